@@ -1,0 +1,1 @@
+"""Users, guests, signing in and API tokens."""

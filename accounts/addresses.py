@@ -1,0 +1,49 @@
+"""The address to put in a link that another device will open."""
+
+from ipaddress import ip_address
+
+import ifaddr
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+
+_listening: dict[str, str] = {}
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _network_address() -> str | None:
+    """Home routers hand out 192.168.x.x; the other private ranges are as often a container's or a VPN's."""
+    found = [ip_address(each.ip) for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)]
+    usable = [str(each) for each in found if not each.is_loopback and not each.is_link_local]
+    return min(usable, key=lambda each: (not each.startswith("192.168."), not each.startswith("10.")), default=None)
+
+
+def listen_on(host: str, port: int) -> str:
+    """Notes where the server listens, and returns its address for a browser on the same machine."""
+    everywhere = host in ("0.0.0.0", "::")
+    here = f"http://{'127.0.0.1' if everywhere else f'[{host}]' if ':' in host else host}:{port}"
+    _listening.clear()
+    if everywhere and (address := _network_address()):
+        _listening["network"] = f"http://{address}:{port}"
+    return here
+
+
+def on_network() -> str | None:
+    return _listening.get("network")
+
+
+def is_local_only(request: HttpRequest) -> bool:
+    return _is_loopback(split_domain_port(request.get_host())[0]) and not on_network()
+
+
+def shareable(request: HttpRequest, path: str) -> str:
+    """The GM's own browser says 127.0.0.1, which on a phone would be the phone."""
+    network = on_network()
+    if network and _is_loopback(split_domain_port(request.get_host())[0]):
+        return network + path
+    return request.build_absolute_uri(path)

@@ -1,0 +1,61 @@
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.contrib.auth import password_validation
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Spelt as the sign-in form reads it, or each variant of a name would get five tries of its own."""
+    typed = (credentials or request.POST).get("username") or ""
+    return unicodedata.normalize("NFKC", typed).strip().casefold().replace("\0", "")[:60]
+
+
+class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Makes an account, or gives one a new user name and password."""
+
+    new_password = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 8 characters."),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+    )
+
+    class Meta:
+        model = User
+        fields = ["username"]
+        widgets = {"username": forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})}
+
+    def clean_new_password(self) -> str:
+        password: str = self.cleaned_data["new_password"]
+        password_validation.validate_password(password)
+        return password
+
+    def save(self, commit: bool = True) -> User:
+        user: User = self.instance
+        user.name = user.name or user.username[:40]
+        user.set_password(self.cleaned_data["new_password"])
+        user.save()
+        return user
+
+
+class ChangeCredentialsForm(CredentialsForm):
+    current_password = forms.CharField(
+        label=_("Current password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+    field_order = ["username", "current_password"]
+
+    def clean_current_password(self) -> None:
+        if not self.instance.check_password(self.cleaned_data["current_password"]):
+            raise forms.ValidationError(_("That is not your current password."))
+
+
+class NameForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["name"]
+        widgets = {"name": forms.TextInput({"autocomplete": "nickname"})}

@@ -1,0 +1,50 @@
+"""Links that sign someone in: for the first start, for a lost password, and for a guest's other devices."""
+
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from accounts.keys import digest, new_secret
+from accounts.models import OneTimeLink, User
+
+LIFETIME = timedelta(days=1)
+
+
+def _new_link(user: User | None) -> str:
+    secret = new_secret()
+    OneTimeLink.objects.filter(user=user).delete()
+    OneTimeLink.objects.create(user=user, digest=digest(secret), expires=timezone.now() + LIFETIME)
+    return secret
+
+
+def first_start() -> str | None:
+    """The path that makes the owner's account, for as long as there is none."""
+    return None if User.objects.filter(owner=True).exists() else reverse("first_start", args=[_new_link(None)])
+
+
+def one_time(user: User) -> str:
+    return reverse("one_time_link", args=[_new_link(user)])
+
+
+def find(secret: str) -> OneTimeLink | None:
+    return OneTimeLink.objects.filter(digest=digest(secret), expires__gt=timezone.now()).first()
+
+
+def use_up(link: OneTimeLink) -> bool:
+    """False if someone else got there first."""
+    return OneTimeLink.objects.filter(pk=link.pk).delete()[0] == 1
+
+
+def _signature(user: User) -> str:
+    return salted_hmac("personal link", user.id + user.link_salt, algorithm="sha256").hexdigest()[:32]
+
+
+def personal(user: User) -> str:
+    return reverse("personal_link", args=[user.id, _signature(user)])
+
+
+def personal_user(user_id: str, signature: str) -> User | None:
+    user = User.objects.filter(id=user_id, guest=True).first()
+    return user if user and constant_time_compare(signature, _signature(user)) else None

@@ -1,0 +1,85 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
+
+from accounts.keys import new_id
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(username=username, **{"name": username[:40], **fields})
+        user.set_password(password)
+        user.full_clean()
+        user.save()
+        return user
+
+
+class User(AbstractBaseUser):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    username = models.CharField(_("User name"), max_length=60, unique=True, validators=[UnicodeUsernameValidator()])
+    name = models.CharField(_("Name at the table"), max_length=40)
+    guest = models.BooleanField(default=False, help_text="Came by an invitation, so may not start campaigns.")
+    owner = models.BooleanField(default=False, help_text="Runs this server.")
+    link_salt = models.CharField(max_length=16, default=new_id, help_text="Changing it cancels the personal link.")
+
+    USERNAME_FIELD = "username"
+    objects: ClassVar[UserManager] = UserManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="username_in_any_case", violation_error_message=_("That user name is taken.")
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def may_host(self) -> bool:
+        return not self.guest or Site.current().sign_up_open
+
+
+class Site(models.Model):
+    """The owner's choices for the whole server. There is one row at most."""
+
+    sign_up_open = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return "site settings"
+
+    @classmethod
+    def current(cls) -> "Site":
+        return cls.objects.first() or cls(pk=1)
+
+
+class OneTimeLink(models.Model):
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True, help_text="Null for the link that makes the owner.")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"link for {self.user or 'the first start'}"
+
+
+class ApiToken(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    label = models.CharField(max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    read_only = models.BooleanField(default=False)
+    campaign = models.CharField(max_length=16, blank=True, help_text="The id of the one campaign it is held to.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return self.label

@@ -1,0 +1,75 @@
+"""The ways in. A link signs nobody in until its button is pressed, since chat apps open links to preview them."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts import links
+from accounts.forms import CredentialsForm
+from accounts.models import Site, User
+from accounts.sessions import sign_in
+
+MAY_RESET = "may_reset_password"
+
+
+@login_not_required
+def sign_in_page(request: HttpRequest) -> HttpResponse:
+    context = {"sign_up_open": Site.current().sign_up_open, "unowned": not User.objects.filter(owner=True).exists()}
+    return LoginView.as_view(template_name="accounts/sign_in.html", extra_context=context)(request)  # type: ignore[return-value]
+
+
+def _spent(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/spent_link.html", status=404)
+
+
+@login_not_required
+def first_start(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find(secret)
+    if link is None or link.user:
+        return _spent(request)
+    form = CredentialsForm(request.POST or None, instance=User(owner=True))
+    if form.is_valid():
+        with transaction.atomic():
+            if not links.use_up(link):
+                return _spent(request)
+            sign_in(request, form.save())
+        return redirect("home")
+    return render(request, "accounts/sign_up.html", {"form": form, "first": True})
+
+
+@login_not_required
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not Site.current().sign_up_open:
+        raise Http404
+    form = CredentialsForm(request.POST or None)
+    if form.is_valid():
+        sign_in(request, form.save())
+        return redirect("home")
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+@login_not_required
+def one_time_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find(secret)
+    if link is None or link.user is None:
+        return _spent(request)
+    if request.method != "POST":
+        return render(request, "accounts/confirm_link.html", {"person": link.user})
+    if not links.use_up(link):
+        return _spent(request)
+    sign_in(request, link.user)
+    request.session[MAY_RESET] = True
+    return redirect("account")
+
+
+@login_not_required
+def personal_link(request: HttpRequest, user_id: str, signature: str) -> HttpResponse:
+    user = links.personal_user(user_id, signature)
+    if user is None:
+        return _spent(request)
+    if request.method != "POST":
+        return render(request, "accounts/confirm_link.html", {"person": user})
+    sign_in(request, user)
+    return redirect("home")

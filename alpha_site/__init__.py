@@ -1,0 +1,1 @@
+"""Settings, root URLs, the ASGI entry, the command line and the translations."""

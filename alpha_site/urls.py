@@ -1,0 +1,41 @@
+from csp.decorators import csp_update
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path, re_path
+from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from campaigns import urls as campaigns
+from campaigns.api.plumbing import no_such_route
+from combat import urls as combat
+from sheets import urls as sheets
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return HttpResponse("ok", content_type="text/plain")
+
+
+# Swagger UI styles its page inline. It gets that much leeway, and none for scripts.
+api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
+
+api = [
+    *campaigns.api,
+    *sheets.api,
+    *combat.api,
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", api_docs, name="api_docs"),
+    re_path(r"", no_such_route, name="api_missing"),
+]
+
+urlpatterns = [
+    path("", include("accounts.urls")),
+    *campaigns.pages,
+    *sheets.pages,
+    *combat.pages,
+    path("api/v1/", include(api)),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path("healthz", healthz, name="healthz"),
+]

@@ -1,0 +1,1 @@
+"""The REST API: its plumbing, and the routes of a campaign."""

@@ -1,0 +1,117 @@
+"""Campaigns, their members and their invitations."""
+
+from django.urls import reverse
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.addresses import shareable
+from accounts.sessions import signed_in
+from campaigns import members
+from campaigns.api.plumbing import Done, Listing, reply
+from campaigns.api.schema import documented
+from campaigns.bodies import json_body
+from campaigns.models import Invitation
+from campaigns.seats import Seat, seat_in, seats, token_of
+from rules.base import View
+from rules.errors import ForbiddenError
+
+
+class CampaignView(View):
+    id: str
+    name: str
+    system: str
+    revision: int
+    role: str
+
+
+class MemberView(View):
+    id: str
+    name: str
+    role: str
+
+
+class InvitationView(View):
+    code: str
+    url: str
+    role: str
+
+
+def _campaign(seat: Seat) -> CampaignView:
+    campaign = seat.campaign
+    return CampaignView(id=campaign.id, name=campaign.name, system=campaign.system, revision=campaign.revision, role=seat.role)
+
+
+def _invitation(request: Request, invitation: Invitation) -> InvitationView:
+    url = shareable(request, reverse("join", args=[invitation.code]))
+    return InvitationView(code=invitation.code, url=url, role=invitation.role)
+
+
+def _check_unscoped(request: Request) -> None:
+    if (token := token_of(request)) and token.campaign:
+        raise ForbiddenError("other_campaign")
+
+
+@documented("list_campaigns", "GET", Listing[CampaignView])
+@documented("create_campaign", "POST", CampaignView, members.NewCampaign, 201)
+@api_view(["GET", "POST"])
+def campaigns(request: Request) -> Response:
+    """The caller's campaigns. Whoever makes one is its GM."""
+    if request.method == "GET":
+        return reply(Listing(results=[_campaign(seat) for seat in seats(request)]))
+    _check_unscoped(request)
+    made = members.start_campaign(signed_in(request), members.NewCampaign.model_validate(json_body(request)))
+    return reply(_campaign(seat_in(request, made.id)), 201)
+
+
+@documented("get_campaign", "GET", CampaignView)
+@documented("rename_campaign", "PATCH", CampaignView, members.Renaming)
+@api_view(["GET", "PATCH"])
+def campaign(request: Request, campaign_id: str) -> Response:
+    if request.method == "PATCH":
+        members.rename(seat_in(request, campaign_id).as_gm(), members.Renaming.model_validate(json_body(request)).name)
+    return reply(_campaign(seat_in(request, campaign_id)))
+
+
+@documented("list_members", "GET", Listing[MemberView])
+@api_view(["GET"])
+def member_list(request: Request, campaign_id: str) -> Response:
+    everyone = seat_in(request, campaign_id).snapshot.members
+    return reply(Listing(results=[MemberView(id=each.user.id, name=each.user.name, role=each.role) for each in everyone]))
+
+
+@documented("change_role", "PATCH", Done, members.RoleChoice)
+@documented("remove_member", "DELETE", Done)
+@api_view(["PATCH", "DELETE"])
+def member(request: Request, campaign_id: str, user_id: str) -> Response:
+    """The GM changes a role or removes a member; anyone may remove themselves."""
+    seat = seat_in(request, campaign_id)
+    role = members.RoleChoice.model_validate(json_body(request)).role if request.method == "PATCH" else None
+    members.change_member(seat, user_id, role)
+    return reply(Done())
+
+
+@documented("list_invitations", "GET", Listing[InvitationView])
+@documented("invite", "POST", InvitationView, members.RoleChoice, 201)
+@api_view(["GET", "POST"])
+def invitations(request: Request, campaign_id: str) -> Response:
+    """An invitation may be used by any number of people until it is revoked."""
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "GET":
+        return reply(Listing(results=[_invitation(request, each) for each in seat.campaign.invitations.all()]))
+    return reply(_invitation(request, members.invite(seat, members.RoleChoice.model_validate(json_body(request)).role)), 201)
+
+
+@documented("revoke_invitation", "DELETE", Done)
+@api_view(["DELETE"])
+def invitation(request: Request, campaign_id: str, code: str) -> Response:
+    members.revoke(seat_in(request, campaign_id), code)
+    return reply(Done())
+
+
+@documented("accept_invitation", "POST", CampaignView)
+@api_view(["POST"])
+def accept(request: Request, code: str) -> Response:
+    _check_unscoped(request)
+    joined = members.accept(signed_in(request), members.find_invitation(code))
+    return reply(_campaign(seat_in(request, joined.campaign_id)))

@@ -1,0 +1,54 @@
+"""What every API view shares: JSON in, JSON out, and one shape for errors."""
+
+from typing import Any, Generic, TypeVar
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework import views
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.middleware import refuse
+from campaigns.problems import Problem, as_refusal, problem, status_of
+from rules.base import View
+from rules.errors import MissingError
+
+T = TypeVar("T")
+
+
+class Listing(View, Generic[T]):
+    results: list[T]
+    next: str | None = None
+
+
+class Done(View):
+    pass
+
+
+def reply(view: View, status: int = 200) -> Response:
+    return Response(view.model_dump(mode="json"), status=status)
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    """A stream's client accepts only `text/event-stream`, and must still be told why it was refused."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+def exception_handler(exception: Exception, context: dict[str, Any]) -> Response | None:
+    if error := as_refusal(exception):
+        return reply(problem(error, name_field=True), status_of(error))
+    response = views.exception_handler(exception, context)
+    if response is not None:
+        detail = response.data["detail"]
+        response.data = Problem(code=detail.code, detail=str(detail)).model_dump()
+    return response
+
+
+@csrf_exempt
+@login_not_required
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    return refuse(request, MissingError())

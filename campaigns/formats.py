@@ -1,0 +1,41 @@
+"""The version of all stored JSON: states, the before-images of states, and events."""
+
+import json
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+from rules.errors import RuleError
+
+Upgrade = Callable[[str, Any], Any]
+
+UPGRADES: list[Upgrade] = []
+"""The first takes format 1 to 2, and so on. Each gets a record's kind, or "event" or "draft", and its JSON.
+
+States are stored without the fields that are at their default, so changing a default needs an upgrade too.
+"""
+
+
+def current() -> int:
+    return len(UPGRADES) + 1
+
+
+def upgraded(kind: str, stored: Any, format: int) -> Any:
+    if format > current():
+        raise RuleError("newer_format")
+    for upgrade in UPGRADES[format - 1 :]:
+        stored = upgrade(kind, stored)
+    return stored
+
+
+def upgraded_text(kind: str, stored: str, format: int) -> str:
+    return stored if format == current() or not stored else json.dumps(upgraded(kind, json.loads(stored), format))
+
+
+def pack(states: dict[str, str]) -> bytes:
+    return zlib.compress(json.dumps(states, ensure_ascii=False).encode()) if states else b""
+
+
+def unpack(packed: bytes | memoryview) -> dict[str, str]:
+    states: dict[str, str] = json.loads(zlib.decompress(packed)) if packed else {}
+    return states

@@ -1,0 +1,41 @@
+"""Renders the current state for a campaign's open streams."""
+
+from collections.abc import Collection
+
+from django.db import close_old_connections
+from django.utils import translation
+
+from accounts.models import ApiToken
+from campaigns.live.messages import Frame, Subscription
+from campaigns.live.pages import PAGES
+from campaigns.models import Campaign
+from campaigns.seats import viewer_for
+from campaigns.snapshot import Snapshot
+from rules.errors import MissingError
+
+
+def frame_for(snapshot: Snapshot, wanted: Subscription) -> Frame | None:
+    """None when the page's subject is no longer the viewer's to see."""
+    if wanted.page is None:
+        return Frame(snapshot.campaign.revision)
+    with translation.override(wanted.language):
+        try:
+            regions = PAGES[wanted.page](snapshot, viewer_for(wanted.user, wanted.role), wanted.subject)
+        except MissingError:
+            return None
+    return Frame(snapshot.campaign.revision, dict(regions))
+
+
+def render_frames(campaign_id: str, wanted: Collection[Subscription]) -> dict[Subscription, Frame | None]:
+    """Runs on the hub's pool. Membership and tokens are checked anew for every revision."""
+    try:
+        campaign = Campaign.objects.filter(id=campaign_id).first()
+        if campaign is None:
+            return {}
+        snapshot = Snapshot(campaign)
+        roles = {member.user_id: member.role for member in snapshot.members}
+        tokens = ApiToken.objects.filter(id__in=[each.token for each in wanted if each.token])
+        valid = {None, *tokens.values_list("id", flat=True)}
+        return {each: frame_for(snapshot, each) for each in wanted if roles.get(each.user) == each.role and each.token in valid}
+    finally:
+        close_old_connections()

@@ -1,0 +1,66 @@
+"""An ordinary view authorises a stream and answers with a marker; the ASGI app then takes the connection over."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Any
+
+from django.http import HttpResponse
+
+from campaigns.live.frames import render_frames
+from campaigns.live.hub import HUB
+from campaigns.live.messages import HEADER, Subscription
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+App = Callable[[Any, Any, Any], Awaitable[None]]
+
+STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+def marker(subscription: Subscription) -> HttpResponse:
+    return HttpResponse(headers={HEADER: subscription.model_dump_json(ensure_ascii=True)})
+
+
+async def _pump(subscription: Subscription, send: Send) -> None:
+    await send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS})
+    async with aclosing(HUB.stream(subscription, render_frames)) as events:
+        async for event in events:
+            await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
+    await send({"type": "http.response.body"})
+
+
+async def _until_gone(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _stream(subscription: Subscription, receive: Receive, send: Send) -> None:
+    tasks = [asyncio.create_task(_pump(subscription, send)), asyncio.create_task(_until_gone(receive))]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+def with_streams(site: App) -> App:
+    async def application(scope: Any, receive: Receive, send: Send) -> None:
+        found: list[bytes] = []
+
+        async def unless_marker(message: Message) -> None:
+            found.extend(value for name, value in message.get("headers", ()) if name.lower() == HEADER.lower().encode())
+            if not found:
+                await send(message)
+
+        await site(scope, receive, unless_marker)
+        if found:
+            await _stream(Subscription.model_validate_json(found[0]), receive, send)
+
+    return application

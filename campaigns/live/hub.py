@@ -1,0 +1,127 @@
+"""Holds the open streams. One that is waiting costs no thread and no database connection."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncGenerator, Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from django.conf import settings
+
+from campaigns.live.messages import Frame, Subscription
+
+HEARTBEAT_SECONDS = 10
+
+Renderer = Callable[[str, Collection[Subscription]], dict[Subscription, Frame | None]]
+
+logger = logging.getLogger(__name__)
+
+
+class Listener:
+    """Keeps only the newest frame, so a slow reader gets the current state and never a growing queue."""
+
+    def __init__(self, subscription: Subscription) -> None:
+        self.subscription = subscription
+        self.newest: Frame | None = None
+        self.sent: Frame | None = None
+        self.farewell: str | None = None
+        self.wake = asyncio.Event()
+
+    def offer(self, frame: Frame) -> None:
+        self.newest = frame
+        self.wake.set()
+
+    def end(self, farewell: str = "") -> None:
+        self.farewell = farewell
+        self.wake.set()
+
+    def news(self) -> str:
+        frame, sent, self.sent = self.newest, self.sent, self.newest
+        if frame is None or frame == sent:
+            return ""
+        data: dict[str, object] = {"revision": frame.revision}
+        if self.subscription.page:
+            data["regions"] = {k: html for k, html in frame.regions.items() if not sent or sent.regions.get(k) != html}
+            if not data["regions"]:
+                return ""
+        return f"id: {frame.revision}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n"
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._listeners: dict[str, set[Listener]] = {}
+        self._stale: dict[str, set[Listener]] = {}
+        self._refreshing: dict[str, asyncio.Task[None]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._pool = ThreadPoolExecutor(settings.THREADS, thread_name_prefix="live")
+        self._render: Renderer | None = None
+
+    def publish(self, campaign: str) -> None:
+        """Called from any thread, after a commit."""
+        if self._loop and campaign in self._listeners:
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(lambda: self._mark(campaign, self._listeners.get(campaign, ())))
+
+    def close(self) -> None:
+        for listeners in self._listeners.values():
+            for listener in listeners:
+                listener.end()
+
+    async def stream(self, subscription: Subscription, render: Renderer) -> AsyncGenerator[str]:
+        self._loop, self._render = asyncio.get_running_loop(), render
+        campaign, listener = subscription.campaign, Listener(subscription)
+        self._listeners.setdefault(campaign, set()).add(listener)
+        self._mark(campaign, [listener])
+        try:
+            while listener.farewell is None:
+                # Heartbeats keep their own time, or one that came late would show that something secret happened.
+                next_beat = self._loop.time() + HEARTBEAT_SECONDS
+                while listener.farewell is None and await _woken(listener, next_beat):
+                    if listener.farewell is None and (news := listener.news()):
+                        yield news
+                yield listener.farewell or ("event: ping\ndata:\n\n" if subscription.page else ": ping\n\n")
+        finally:
+            self._listeners[campaign].discard(listener)
+            if not self._listeners[campaign]:
+                del self._listeners[campaign]
+
+    def _mark(self, campaign: str, listeners: Collection[Listener]) -> None:
+        self._stale.setdefault(campaign, set()).update(listeners)
+        if campaign not in self._refreshing:
+            self._refreshing[campaign] = asyncio.create_task(self._refresh(campaign))
+
+    async def _refresh(self, campaign: str) -> None:
+        """One render at a time for a campaign; the revisions that arrive meanwhile share the next."""
+        assert self._loop
+        assert self._render
+        try:
+            while stale := self._stale.pop(campaign, None):
+                wanted = {listener.subscription for listener in stale}
+                try:
+                    frames = await self._loop.run_in_executor(self._pool, self._render, campaign, wanted)
+                except Exception:
+                    logger.exception("A live update failed; its pages will connect again.")
+                    for listener in stale:
+                        listener.end()
+                    continue
+                for listener in stale:
+                    if frame := frames.get(listener.subscription):
+                        listener.offer(frame)
+                    else:
+                        listener.end("event: gone\ndata:\n\n")
+        finally:
+            del self._refreshing[campaign]
+
+
+async def _woken(listener: Listener, deadline: float) -> bool:
+    try:
+        async with asyncio.timeout_at(deadline):
+            await listener.wake.wait()
+    except TimeoutError:
+        return False
+    listener.wake.clear()
+    return True
+
+
+HUB = Hub()

@@ -1,0 +1,24 @@
+"""What passes between a view, the renderer and the hub."""
+
+from dataclasses import dataclass, field
+
+from rules.base import Frozen
+
+HEADER = "X-Stream"
+
+
+class Subscription(Frozen):
+    campaign: str
+    user: str
+    role: str
+    language: str
+    page: str | None = None
+    """None for the API's stream, which carries revisions alone."""
+    subject: str = ""
+    token: str | None = None
+
+
+@dataclass(frozen=True)
+class Frame:
+    revision: int
+    regions: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,128 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from accounts.keys import new_id
+from accounts.models import User
+from rules.game import Game
+from rules.registry import GAMES
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+class Campaign(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    name = models.CharField(max_length=80)
+    system = models.CharField(max_length=20)
+    revision = models.PositiveIntegerField(default=0, help_text="Every write begins by raising this; it is the lock.")
+    house_rules = models.TextField(default="{}", help_text="A JSON merge patch over the game's starter ruleset.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.system]
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"
+
+
+class Invitation(models.Model):
+    code = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return f"{self.role} in {self.campaign}"
+
+
+class Record(models.Model):
+    """One unit of undoable state: a character, an encounter or the clock.
+
+    The state is JSON in a text column, because PostgreSQL's jsonb would reorder its keys.
+    """
+
+    key = models.CharField(max_length=16, unique=True, help_text="The id that the outside world knows.")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="records", db_index=False)
+    kind = models.CharField(max_length=12)
+    state = models.TextField(blank=True, help_text="Empty once its creation has been undone.")
+    format = models.PositiveSmallIntegerField()
+    stamp = models.PositiveIntegerField(help_text="The revision whose change gave it this state. Undo winds it back.")
+    shelf = models.CharField(max_length=12, help_text="Follows from the state, so that lists need not read it all.")
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["campaign", "shelf"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.key}"
+
+
+class Entry(models.Model):
+    """One line of the log: a write, with all that is needed to take it back."""
+
+    class Kind(models.TextChoices):
+        ACTION = "action"
+        UNDO = "undo"
+        REDO = "redo"
+
+    EVERYONE = "*"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
+    revision = models.PositiveIntegerField()
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    author_name = models.CharField(max_length=40)
+    at = models.DateTimeField(auto_now_add=True)
+    kind = models.CharField(max_length=6, choices=Kind, default=Kind.ACTION)
+    format = models.PositiveSmallIntegerField()
+    events = models.JSONField(default=list)
+    readers = models.TextField(blank=True, help_text="Who besides the GM may read any of it: * or user ids.")
+    dice = models.JSONField(default=list)
+    entered = models.BooleanField(default=False)
+    stamps = models.JSONField(default=dict, help_text="For each record it touched, the stamps before and after.")
+    before = models.BinaryField(default=b"", help_text="The states it replaced, compressed.")
+    live = models.BooleanField(default=False, help_text="It changed game state, and has not been undone.")
+    targets = models.JSONField(default=list, help_text="For an undo or redo, the revisions of the actions.")
+    key = models.CharField(max_length=64, blank=True, help_text="A digest of its author and idempotency key.")
+    request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
+    result = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),
+            models.UniqueConstraint(fields=["campaign", "key"], condition=~models.Q(key=""), name="one_entry_a_key"),
+        ]
+
+    def __str__(self) -> str:
+        return f"revision {self.revision}"
+
+
+class Image(models.Model):
+    """Kept in the database, so that one backup holds everything."""
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.id

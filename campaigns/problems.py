@@ -1,0 +1,60 @@
+"""Turns a refusal into a status and a sentence in the reader's language, for pages and the API alike."""
+
+from django.core.exceptions import RequestDataTooBig
+from pydantic import Field, ValidationError
+
+from campaigns.language import current_language
+from rules.base import View
+from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError, TooLargeError
+from rules.registry import ERRORS
+from rules.text import fill
+
+STATUSES = {InvalidError: 400, ForbiddenError: 403, MissingError: 404, TooLargeError: 413, RuleError: 409}
+PYDANTIC_FAMILIES = {
+    "int": "not_a_number",
+    "finite": "not_a_number",
+    "bool": "not_true_or_false",
+    "string": "not_text",
+    "tuple": "not_a_list",
+    "dict": "not_an_object",
+    "model": "not_an_object",
+}
+
+
+class Problem(View):
+    code: str
+    detail: str
+    field: str | None = Field(None, description="The dotted path of the field at fault.")
+    forceable: bool = Field(False, description="The GM can pass this limit by sending `force`.")
+
+
+def _from_pydantic(error: ValidationError) -> RuleError:
+    first = error.errors(include_url=False, include_input=False)[0]
+    kind = first["type"]
+    code = kind if kind in ERRORS else PYDANTIC_FAMILIES.get(kind.partition("_")[0], "invalid")
+    # A union adds the name of the alternative that it tried, such as `literal['luck']`, which is no field.
+    path = (str(part) for part in first["loc"] if "[" not in str(part) and part != "constrained-str")
+    return InvalidError(code, field=".".join(path)[:200] or None, **first.get("ctx", {}))
+
+
+def as_refusal(error: Exception) -> RuleError | None:
+    if isinstance(error, ValidationError):
+        return _from_pydantic(error)
+    if isinstance(error, RequestDataTooBig):
+        return TooLargeError("too_large", most="1 MB")
+    return error if isinstance(error, RuleError) else None
+
+
+def status_of(error: RuleError) -> int:
+    return STATUSES[type(error)]
+
+
+def problem(error: RuleError, name_field: bool = False) -> Problem:
+    """A page shows the sentence beside the field; an API caller has only the sentence, so it names the field."""
+    detail = fill(ERRORS[error.code], error.values, current_language())
+    return Problem(
+        code=error.code,
+        detail=f"{error.field}: {detail}" if name_field and error.field else detail,
+        field=error.field,
+        forceable=error.values.get("forceable", False),
+    )

@@ -1,0 +1,80 @@
+"""What pages and the API show of a campaign as a whole."""
+
+from pydantic import SerializeAsAny
+
+from campaigns.snapshot import Snapshot
+from rules.base import View
+from rules.characters import Character, Viewer
+from rules.showing import Card, card
+from rules.text import Text
+from rules.tracker.showing import EncounterView, show_encounter
+from rules.tracker.state import Encounter
+
+
+class EncounterSummary(View):
+    id: str
+    name: str
+    phase: str
+    phase_name: Text
+    round: int
+    running: bool
+    secret: bool
+
+
+class Prompt(View):
+    character: str
+    name: str
+    asks: SerializeAsAny[View]
+
+
+def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
+    return snapshot.once(("encounter", key, viewer), lambda: show_encounter(snapshot.onlooker(key, viewer)))
+
+
+def cards(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[Card]:
+    known = [each for each in characters if viewer.knows(each)]
+    anchors = {effect.until.slot for each in known for effect in each.effects if effect.until and effect.until.slot}
+    world = snapshot.world(anchors)
+    names = {key: each.name for key, each in world.characters.items() if viewer.among(world.known_to(each))}
+    return [card(snapshot.game, each, snapshot.ruleset, viewer, names) for each in known]
+
+
+def shelf_cards(snapshot: Snapshot, shelf: str, viewer: Viewer) -> list[Card]:
+    return cards(snapshot, snapshot.shelf(shelf), viewer)
+
+
+def own_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
+    return [each for each in snapshot.shelf("party") if viewer.plays and each.owner == viewer.id]
+
+
+def encounters(snapshot: Snapshot, viewer: Viewer, shelf: str = "encounters") -> list[Encounter]:
+    return [each for each in snapshot.shelf(shelf) if viewer.gm or not each.secret]
+
+
+def summaries(snapshot: Snapshot, viewer: Viewer, shelf: str = "encounters") -> list[EncounterSummary]:
+    return [
+        EncounterSummary(
+            id=each.id,
+            name=each.name,
+            phase=each.phase,
+            phase_name=snapshot.game.words[each.phase],
+            round=each.round,
+            running=each.running,
+            secret=each.secret,
+        )
+        for each in encounters(snapshot, viewer, shelf)
+    ]
+
+
+def current_encounter(snapshot: Snapshot, viewer: Viewer) -> str | None:
+    """The one that the table page shows: the viewer's own fight, else any, else the newest that is on show."""
+    own = {each.encounter for each in own_characters(snapshot, viewer)}
+    on_show = [each for each in reversed(snapshot.shelf("encounters")) if not each.secret]
+    best = max(on_show, key=lambda each: (each.id in own, each.running), default=None)
+    return best.id if best else None
+
+
+def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:
+    """What the viewer's characters are asked to do; the GM can answer for anyone."""
+    asked = ((each, snapshot.game.prompt(each)) for each in snapshot.shelf("party") if viewer.controls(each))
+    return [Prompt(character=each.id, name=each.name, asks=asks) for each, asks in asked if asks]

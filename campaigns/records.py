@@ -1,0 +1,49 @@
+"""Between the rules' states and the rows that hold them."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from campaigns import formats
+from campaigns.models import Record
+from rules.base import Frozen
+from rules.characters import Character
+from rules.clock import Clock
+from rules.game import Game
+from rules.tracker.state import Encounter
+
+VOID = "void"
+
+
+def _model(game: Game, kind: str) -> type[Frozen]:
+    if kind == "encounter":
+        assert game.tracker
+        return game.tracker.encounter_type  # type: ignore[no-any-return]
+    return game.character_type if kind == "character" else Clock
+
+
+def decode(game: Game, kind: str, state: str, format: int) -> Any:
+    if not state:
+        return None
+    try:
+        return _model(game, kind).model_validate_json(formats.upgraded_text(kind, state, format))
+    except ValidationError as error:
+        # Left as it is, this would be answered as the caller's bad input.
+        raise RuntimeError(f"a stored {kind} cannot be read") from error
+
+
+def _filing(state: Frozen) -> tuple[str, str]:
+    if isinstance(state, Character):
+        return "character", "archive" if state.archived else "npcs" if state.npc else "party"
+    if isinstance(state, Encounter):
+        return "encounter", "closed" if state.phase == "closed" else "encounters"
+    return "clock", "clock"
+
+
+def fill(record: Record, state: Frozen | None) -> None:
+    record.format = formats.current()
+    if state is None:
+        record.state, record.shelf = "", VOID
+    else:
+        record.state = state.model_dump_json(exclude_defaults=True)
+        record.kind, record.shelf = _filing(state)

@@ -1,0 +1,105 @@
+"""Reads a campaign's state, each part at most once, however many viewers it is then shown to."""
+
+import json
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, TypeVar
+
+from campaigns import records
+from campaigns.models import Campaign, Membership, Record, Role
+from rules.characters import Character, Viewer
+from rules.clock import Clock
+from rules.dice.source import Dice
+from rules.errors import MissingError
+from rules.game import Game
+from rules.play import Play
+from rules.ruleset import Ruleset
+from rules.tracker.state import Encounter
+from rules.world import World
+
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=256)
+def _ruleset(game: Game, house_rules: str) -> Ruleset:
+    ruleset: Ruleset = game.ruleset(json.loads(house_rules))
+    return ruleset
+
+
+class Snapshot:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.game = campaign.game
+        self.ruleset: Any = _ruleset(self.game, campaign.house_rules)
+        self.records: dict[str, Record] = {}
+        self._states: dict[str, Any] = {}
+        self._memo: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._memo:
+            self._memo[key] = make()
+        made: T = self._memo[key]
+        return made
+
+    def _read(self, **where: Any) -> list[Any]:
+        found = list(Record.objects.filter(campaign=self.campaign, **where))
+        for record in found:
+            if record.key not in self.records:
+                self.records[record.key] = record
+                self._states[record.key] = records.decode(self.game, record.kind, record.state, record.format)
+        return [self._states[record.key] for record in found]
+
+    def load(self, keys: Iterable[str], kind: type[T]) -> dict[str, T]:
+        """Those of the keys that name a state of this kind."""
+        keys = list(keys)
+        if unread := set(keys) - self._states.keys():
+            self._read(key__in=unread)
+            self._states |= dict.fromkeys(unread - self._states.keys())
+        return {key: self._states[key] for key in keys if isinstance(self._states[key], kind)}
+
+    def shelf(self, name: str) -> list[Any]:
+        """One of `party`, `npcs`, `archive`, `encounters` (those not closed) and `closed`, oldest first."""
+        return self.once(("shelf", name), lambda: [state for state in self._read(shelf=name) if state])
+
+    @property
+    def clock(self) -> Clock:
+        return self.load([self.campaign.id], Clock).get(self.campaign.id, Clock())
+
+    @cached_property
+    def members(self) -> list[Membership]:
+        return list(self.campaign.memberships.select_related("user"))
+
+    @property
+    def players(self) -> dict[str, str]:
+        return {each.user_id: each.user.name for each in self.members if each.role != Role.SPECTATOR}
+
+    def character(self, key: str, viewer: Viewer) -> Character:
+        found = self.load([key], Character).get(key)
+        if found is None or not viewer.knows(found):
+            raise MissingError
+        return found
+
+    def encounter(self, key: str, viewer: Viewer) -> Encounter:
+        found = self.load([key], Encounter).get(key)
+        if found is None or (found.secret and not viewer.gm):
+            raise MissingError
+        return found
+
+    def world(self, characters: Iterable[str] = (), encounters: Iterable[str] = ()) -> World:
+        """These characters and encounters, the fights that the characters are in, and everyone in those."""
+        cast = self.load(characters, Character)
+        fights = self.load([*encounters, *(each.encounter for each in cast.values() if each.encounter)], Encounter)
+        cast |= self.load((each.character for fight in fights.values() for each in fight.combatants), Character)
+        return World(cast, fights, self.clock, self.players)
+
+    def onlooker(self, encounter: str, viewer: Viewer) -> Play:
+        """A play of an encounter that is only looked at, so its dice are never rolled."""
+        self.encounter(encounter, viewer)
+        world = self.once(("world", encounter), lambda: self.world(encounters=[encounter]))
+        play = Play(self.game, world, self.ruleset, NO_DICE, viewer)
+        play.encounter_id = encounter
+        return play
+
+
+NO_DICE = Dice(Random(0))

@@ -1,0 +1,88 @@
+"""Tags and filters that every template has. They format; none of them decides anything about a game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import segno
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from campaigns.language import current_language
+from campaigns.live.pieces import piece
+from campaigns.log import EventView
+from rules import text
+from rules.dice.odds import Bar
+from rules.registry import GAMES
+from rules.showing import Gauge
+
+register = template.Library()
+register.simple_tag(piece)
+register.filter(text.signed)
+
+CHART_HEIGHT = 50
+
+
+@register.filter
+def say(value: Any) -> str:
+    return text.say(value, current_language())
+
+
+@register.filter
+def term(key: str, system: str) -> str:
+    return say(GAMES[system].words[key])
+
+
+@register.filter
+def get(mapping: Mapping[str, Any], key: str) -> Any:
+    return mapping.get(key)
+
+
+@register.filter
+def percent(chance: float) -> str:
+    """Rounded, but never to a certainty that it is not."""
+    return f"{chance:.0%}" if chance in (0, 1) else f"{min(max(chance, 0.001), 0.999):.1%}".replace(".0%", "%")
+
+
+@register.filter
+def initial(name: str) -> str:
+    return name[:1].upper()
+
+
+def _marked_up(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:
+    people = {key for key, value in values.items() if isinstance(value, Mapping) and "id" in value}
+    parts = {key: format_html("<b>{}</b>", say(values[key])) for key in people}
+    parts |= {key: escape(say(value)) for key, value in values.items() if f"{{{key}}}" in say(sentence) and key not in people}
+    return mark_safe(escape(say(sentence)).format_map(parts))
+
+
+@register.filter
+def sentence(event: EventView, system: str) -> SafeString:
+    return _marked_up(GAMES[system].words.events[event.code], event.values)
+
+
+@register.filter
+def detail(event: EventView, system: str) -> str:
+    known = GAMES[system].words.details.get(event.code)
+    return _marked_up(known, event.details) if known and event.details else ""
+
+
+@register.filter
+def columns(bars: tuple[Bar, ...]) -> list[dict[str, Any]]:
+    """The geometry of an odds chart. It is drawn as SVG attributes, since the CSP allows no inline style."""
+    tallest = max(bar.chance for bar in bars)
+    heights = [max(1, round(CHART_HEIGHT * bar.chance / tallest)) for bar in bars]
+    return [{"x": 10 * n, "y": CHART_HEIGHT - h, "height": h, "bar": bar} for n, (bar, h) in enumerate(zip(bars, heights, strict=True))]
+
+
+@register.filter
+def span(gauge: Gauge) -> dict[str, int]:
+    """Where a gauge's bar starts and how wide it is, in per cent. A signed one grows from the middle."""
+    share = min(1, abs(gauge.value) / gauge.most) if gauge.most > 0 else float(gauge.value != 0)
+    width = round(share * (50 if gauge.signed else 100))
+    return {"x": (50 - width if gauge.value < 0 else 50) if gauge.signed else 0, "width": width}
+
+
+@register.filter
+def qr_code(address: str) -> SafeString:
+    return mark_safe(segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))

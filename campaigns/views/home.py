@@ -1,0 +1,44 @@
+"""The home page, and joining by invitation."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.forms import NameForm
+from accounts.sessions import sign_in_new_guest, signed_in
+from campaigns import members
+from campaigns.bodies import form_body
+from campaigns.models import Role
+from campaigns.seats import seats
+from rules.errors import MissingError
+from rules.registry import GAMES
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "campaigns/home.html", {"seats": seats(request)[::-1], "games": GAMES.values()})
+
+
+@require_POST
+def start_campaign(request: HttpRequest) -> HttpResponse:
+    wanted = members.NewCampaign.model_validate(form_body(request.POST))
+    campaign = members.start_campaign(signed_in(request), wanted)
+    return HttpResponseClientRedirect(reverse("table" if wanted.demo else "campaign", args=[campaign.id]))
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        invitation = members.find_invitation(code)
+    except MissingError:
+        return render(request, "accounts/spent_link.html", status=404)
+    known = request.user.is_authenticated
+    if known and seats(request, campaign=invitation.campaign):
+        return redirect("campaign", invitation.campaign_id)
+    form = None if known else NameForm(request.POST or None)
+    if request.method == "POST" and (form is None or form.is_valid()):
+        members.accept(sign_in_new_guest(request, form.cleaned_data["name"]) if form else signed_in(request), invitation)
+        return redirect("table" if invitation.role == Role.SPECTATOR else "campaign", invitation.campaign_id)
+    return render(request, "campaigns/join.html", {"invitation": invitation, "form": form})

@@ -1,0 +1,79 @@
+"""The members page: who sits at the table, and the links that bring more."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from accounts.addresses import is_local_only, shareable
+from campaigns import members
+from campaigns.bodies import form_body
+from campaigns.live.pages import Regions, frame_regions, live_page, render_live
+from campaigns.live.pieces import piece
+from campaigns.models import Role
+from campaigns.seats import Seat, seat_in
+from campaigns.snapshot import Snapshot
+from rules.characters import Viewer
+
+
+@live_page
+def members_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
+    party = [each for each in snapshot.shelf("party") if viewer.knows(each)]
+    rows = [
+        {
+            "id": each.user_id,
+            "name": each.user.name,
+            "role": each.role,
+            "me": each.user_id == viewer.id,
+            "plays": [character.name for character in party if character.owner == each.user_id],
+        }
+        for each in snapshot.members
+    ]
+    roles = {role.value: str(role.label) for role in Role}
+    listed = piece("campaigns/members.html#members", members=rows, roles=roles, gm=viewer.gm, campaign=snapshot.campaign.id)
+    return frame_regions(snapshot, viewer) | {"members": listed}
+
+
+def _invitations(request: HttpRequest, seat: Seat) -> dict[str, object]:
+    found = seat.campaign.invitations.all() if seat.viewer.gm else []
+    return {
+        "invitations": [(each, shareable(request, reverse("join", args=[each.code]))) for each in found],
+        "local_only": is_local_only(request),
+    }
+
+
+def _invitations_partial(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return render(request, "campaigns/members.html#invitations", {"campaign": seat.campaign, **_invitations(request, seat)})
+
+
+def member_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    return render_live(request, seat, members_page, "campaigns/members.html", "", tab="members", **_invitations(request, seat))
+
+
+@require_POST
+def invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    members.invite(seat, members.RoleChoice.model_validate(form_body(request.POST)).role)
+    return _invitations_partial(request, seat)
+
+
+@require_POST
+def revoke(request: HttpRequest, campaign_id: str, code: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    members.revoke(seat, code)
+    return _invitations_partial(request, seat)
+
+
+@require_POST
+def change_member(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
+    seat, body = seat_in(request, campaign_id), form_body(request.POST)
+    members.change_member(seat, user_id, members.RoleChoice.model_validate(body).role if body else None)
+    return HttpResponseClientRedirect(reverse("home")) if user_id == seat.user.id and not body else HttpResponse(status=204)
+
+
+@require_POST
+def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    members.rename(seat_in(request, campaign_id).as_gm(), members.Renaming.model_validate(form_body(request.POST)).name)
+    return HttpResponseClientRefresh()

@@ -1,0 +1,101 @@
+"""Where a page's forms are posted. What they change comes back through the stream, for the sender as for everyone."""
+
+from collections.abc import Sequence
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRedirect
+from pydantic import BaseModel, Field
+
+from campaigns import commands, log, undo
+from campaigns.bodies import form_body, retry_of
+from campaigns.live.frames import frame_for
+from campaigns.live.handoff import marker
+from campaigns.live.messages import Subscription
+from campaigns.live.pages import PAGES, entry_piece
+from campaigns.seats import Seat, seat_at, seat_in
+from campaigns.writes import Receipt
+from rules.commands.base import Address, Command
+from rules.errors import MissingError
+
+
+def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpResponse:
+    """Opens what was made if the form asks for that, and shows a roll at once, as the log may be off screen."""
+    opening = request.POST.get("_open")
+    if opening in ("character", "encounter") and opening in receipt.result:
+        return HttpResponseClientRedirect(reverse(opening, args=[receipt.result[opening]]))
+    if "success" in receipt.result or "total" in receipt.result:
+        entries = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
+        shown = [entry_piece(seat.snapshot, entry.model_copy(update={"offer": None})) for entry in entries]
+        return render(request, "campaigns/log.html#toast", {"entries": shown})
+    return HttpResponse(status=204)
+
+
+def _send(request: HttpRequest, seat: Seat, wanted: Sequence[Command]) -> HttpResponse:
+    return acknowledge(request, seat, commands.send(seat, wanted, retry_of(request)))
+
+
+@require_POST
+def command(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    return _send(request, seat, [commands.parse(seat, "campaign", form_body(request.POST))])
+
+
+@require_POST
+def command_each(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    return _send(request, seat, commands.parse_for_each(seat, form_body(request.POST)))
+
+
+@require_POST
+def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
+    seat = seat_at(request, key, address)
+    return _send(request, seat, [commands.parse(seat, address, form_body(request.POST), key)])
+
+
+@require_POST
+def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
+    seat, body = seat_at(request, key, address), form_body(request.POST)
+    body.pop("faces", None)
+    return render(request, "campaigns/odds.html", {"odds": commands.preview(seat, commands.parse(seat, address, body, key))})
+
+
+@require_POST
+def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    undo.undo(seat_in(request, campaign_id), undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request))
+    return HttpResponse(status=204)
+
+
+def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    entries = undo.rewind_list(seat, revision)
+    context = {"campaign": campaign_id, "revision": revision, "seen": entries[-1].revision}
+    return render(request, "campaigns/rewind.html", context | {"entries": [entry_piece(seat.snapshot, each) for each in entries]})
+
+
+class StreamQuery(BaseModel):
+    subject: str = Field("", alias="of", pattern=r"^[a-z0-9]{0,16}$")
+    role: str = Field("", alias="as")
+
+
+@require_GET
+@never_cache
+def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
+    """A page's stream or, with `poll`, the same regions once, for where streams do not get through."""
+    seat, query = seat_in(request, campaign_id), StreamQuery.model_validate(request.GET.dict())
+    # A page drawn for another role has the wrong frame around its regions, and must be loaded again.
+    if page not in PAGES or query.role != seat.role:
+        raise MissingError
+    wanted = Subscription(
+        campaign=campaign_id, user=seat.user.id, role=seat.role, language=get_language(), page=page, subject=query.subject
+    )
+    if "poll" not in request.GET:
+        return marker(wanted)
+    frame = frame_for(seat.snapshot, wanted)
+    if frame is None:
+        raise MissingError
+    return JsonResponse({"revision": frame.revision, "regions": frame.regions})

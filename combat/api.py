@@ -1,0 +1,66 @@
+"""Encounters in the API."""
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns import commands
+from campaigns.api.play import preview_at, send_to
+from campaigns.api.plumbing import Listing, reply
+from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, documented
+from campaigns.bodies import json_body, retry_of
+from campaigns.queries import EncounterSummary, summaries
+from campaigns.seats import seat_at, seat_in
+from campaigns.writes import Receipt
+from combat.queries import EncounterReply, encounter_reply
+from rules.base import Key
+from rules.dice.odds import Odds
+from rules.tracker.commands.scene import EncounterPlan
+
+
+class NewEncounter(EncounterPlan):
+    campaign: Key
+
+
+def _encounter(request: Request, key: str, status: int = 200) -> Response:
+    seat = seat_at(request, key, "encounter")
+    return reply(encounter_reply(seat.snapshot, key, seat.viewer), status)
+
+
+@documented("list_encounters", "GET", Listing[EncounterSummary], parameters=[OpenApiParameter("closed", bool)])
+@api_view(["GET"])
+def encounter_list(request: Request, campaign_id: str) -> Response:
+    """Those prepared or running; with `closed=true`, the closed ones instead."""
+    seat = seat_in(request, campaign_id)
+    shelf = "closed" if request.query_params.get("closed") == "true" else "encounters"
+    return reply(Listing(results=summaries(seat.snapshot, seat.viewer, shelf)))
+
+
+@documented("create_encounter", "POST", EncounterReply, NewEncounter, 201, [IDEMPOTENCY_KEY])
+@api_view(["POST"])
+def create(request: Request) -> Response:
+    wanted = NewEncounter.model_validate(json_body(request))
+    seat = seat_in(request, wanted.campaign)
+    command = commands.parse(seat, "campaign", wanted.model_dump(exclude={"campaign"}) | {"type": "create_encounter"})
+    return _encounter(request, commands.send(seat, [command], retry_of(request)).result["encounter"], 201)
+
+
+@documented("get_encounter", "GET", EncounterReply)
+@api_view(["GET"])
+def encounter(request: Request, key: str) -> Response:
+    return _encounter(request, key)
+
+
+@documented("command_encounter", "POST", Receipt, commands_at("encounter"), parameters=[IDEMPOTENCY_KEY])
+@api_view(["POST"])
+def command(request: Request, key: str) -> Response:
+    """Players command their own characters; the rest is the GM's."""
+    return send_to(request, "encounter", key)
+
+
+@documented("preview_encounter_command", "POST", Odds, commands_at("encounter"))
+@api_view(["POST"])
+def odds(request: Request, key: str) -> Response:
+    """The exact odds of an attack. Nothing is rolled or changed."""
+    return preview_at(request, "encounter", key)

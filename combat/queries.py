@@ -1,0 +1,25 @@
+"""An encounter with what the viewer can do in it."""
+
+from pydantic import Field, SerializeAsAny
+
+from campaigns.queries import encounter_view
+from campaigns.snapshot import Snapshot
+from rules.base import View
+from rules.characters import Viewer
+from rules.tracker.order import tracker
+from rules.tracker.showing import EncounterView
+
+
+class EncounterReply(EncounterView):
+    campaign: str
+    panel: SerializeAsAny[View] = Field(description="The caller's legal actions and offered reactions.")
+
+
+def panel(snapshot: Snapshot, key: str, viewer: Viewer, character: str | None = None) -> View:
+    play = snapshot.onlooker(key, viewer)
+    return tracker(play).panel(play, character)
+
+
+def encounter_reply(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterReply:
+    view = encounter_view(snapshot, key, viewer)
+    return EncounterReply(**dict(view), campaign=snapshot.campaign.id, panel=panel(snapshot, key, viewer))

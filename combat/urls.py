@@ -1,0 +1,28 @@
+from django.urls import path
+
+from campaigns.urls import ONE as CAMPAIGN
+from campaigns.views import play
+from combat import api as combat_api
+from combat import views
+
+ONE = "encounters/<id:key>/"
+
+pages = [
+    path(CAMPAIGN + "table/", views.table, name="table"),
+    path(CAMPAIGN + "screen/", views.screen, name="screen"),
+    path(CAMPAIGN + "encounters/new/", views.new_encounter, name="new_encounter"),
+    path(ONE, views.encounter, name="encounter"),
+    path(ONE + "do/", play.command_at, {"address": "encounter"}, name="encounter_do"),
+    path(ONE + "odds/", play.preview_at, {"address": "encounter"}, name="encounter_odds"),
+    path(ONE + "scene/", views.scene_dialog, name="scene_dialog"),
+    path(ONE + "add/", views.add_dialog, name="add_dialog"),
+    path(ONE + "combatants/<id:character>/", views.combatant_dialog, name="combatant_dialog"),
+]
+
+api = [
+    path(CAMPAIGN + "encounters/", combat_api.encounter_list, name="api_encounters"),
+    path("encounters/", combat_api.create, name="api_create_encounter"),
+    path(ONE, combat_api.encounter, name="api_encounter"),
+    path(ONE + "commands/", combat_api.command, name="api_encounter_commands"),
+    path(ONE + "odds/", combat_api.odds, name="api_encounter_odds"),
+]

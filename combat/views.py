@@ -1,0 +1,98 @@
+"""The table page, the shared screen, and the GM's dialogs."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import SafeString
+
+from campaigns import queries
+from campaigns.live.pages import Regions, frame_regions, live_page, log_region, render_live
+from campaigns.live.pieces import piece
+from campaigns.seats import Seat, seat_at, seat_in
+from campaigns.snapshot import Snapshot
+from combat.queries import panel
+from rules.characters import Viewer
+from rules.errors import MissingError
+
+
+def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[str, Any]) -> Regions:
+    fight = queries.encounter_view(snapshot, key, viewer)
+    return {
+        "strip": piece("combat/strip.html", fight=fight, **shared),
+        "roster": piece("combat/roster.html#roster", fight=fight, **shared),
+        "panel": piece("combat/panel.html#fight", fight=fight, panel=panel(snapshot, key, viewer), **shared),
+    }
+
+
+def _idle_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
+    party, prepared = queries.shelf_cards(snapshot, "party", viewer), queries.summaries(snapshot, viewer)
+    return {
+        "strip": piece("combat/strip.html", fight=None, **shared),
+        "roster": piece("combat/roster.html#party", cards=party, **shared),
+        "panel": piece("combat/panel.html#idle", encounters=prepared, **shared),
+    }
+
+
+@live_page
+def table_page(snapshot: Snapshot, viewer: Viewer, encounter: str) -> Regions:
+    """Without a subject, it follows whichever encounter is current."""
+    shared = {"campaign": snapshot.campaign.id, "system": snapshot.game.id, "gm": viewer.gm, "plays": viewer.plays}
+    key = encounter or queries.current_encounter(snapshot, viewer)
+    own = queries.cards(snapshot, [] if viewer.gm else queries.own_characters(snapshot, viewer), viewer)
+    return {
+        **frame_regions(snapshot, viewer, at_table=True),
+        **(_fight_regions(snapshot, viewer, key, shared) if key else _idle_regions(snapshot, viewer, shared)),
+        "own": piece("combat/table.html#own", cards=own, **shared),
+        "sheetlink": piece("combat/table.html#sheetlink", own=own[0].id if own else None, **shared),
+        "speaker": piece("campaigns/log.html#speaker", speakers=[(each.id, each.name) for each in own]),
+        "log": log_region(snapshot, viewer),
+    }
+
+
+@live_page
+def screen_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
+    """Whoever opens the shared screen, even the GM, it is drawn for nobody in particular."""
+    regions = table_page(snapshot, Viewer(language=viewer.language), "")
+    return {name: regions[name] for name in ("clock", "strip", "roster", "log")} | {"call": SafeString()}
+
+
+def table(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    return render_live(request, seat_in(request, campaign_id), table_page, "combat/table.html", tab="table")
+
+
+def encounter(request: HttpRequest, key: str) -> HttpResponse:
+    return render_live(request, seat_at(request, key, "encounter"), table_page, "combat/table.html", key, tab="table")
+
+
+def screen(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    return render_live(request, seat_in(request, campaign_id), screen_page, "combat/screen.html")
+
+
+def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    return render(request, "combat/dialogs.html#new", {"campaign": seat_in(request, campaign_id).as_gm().campaign.id})
+
+
+def _gm_context(request: HttpRequest, key: str) -> tuple[Seat, dict[str, Any]]:
+    seat = seat_at(request, key, "encounter")
+    fight = queries.encounter_view(seat.snapshot, key, seat.viewer)
+    return seat.as_gm(), {"fight": fight, "campaign": seat.campaign.id, "system": seat.campaign.system, "gm": True}
+
+
+def scene_dialog(request: HttpRequest, key: str) -> HttpResponse:
+    return render(request, "combat/dialogs.html#scene", _gm_context(request, key)[1])
+
+
+def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
+    seat, context = _gm_context(request, key)
+    everyone = (*seat.snapshot.shelf("party"), *seat.snapshot.shelf("npcs"))
+    context["absent"] = [each for each in everyone if each.id not in context["fight"].order]
+    return render(request, "combat/dialogs.html#add", context | {"foes": seat.snapshot.ruleset.foes})
+
+
+def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResponse:
+    seat, context = _gm_context(request, key)
+    row = next((each for each in context["fight"].combatants if each.character.id == character), None)
+    if row is None:
+        raise MissingError
+    return render(request, "combat/dialogs.html#combatant", context | {"row": row, "panel": panel(seat.snapshot, key, seat.viewer, character)})

@@ -1,0 +1,102 @@
+"""Stances, and the actions that a round allows."""
+
+from rules.alpha.derived import value
+from rules.alpha.ruleset import WORDS, AlphaRuleset, Stance
+from rules.alpha.state import ActionKind, AlphaCombatant, AlphaPlay, Declaration, Offer
+from rules.effects import adjustment
+from rules.errors import InvalidError
+from rules.ruleset import pick
+from rules.tracker import order
+
+NO_STANCE = Stance(name=WORDS["no_stance"])
+GRANTS: dict[ActionKind, str] = {"main": "main_actions", "minor": "minor_actions", "move": "moves"}
+
+
+def entry(play: AlphaPlay, character: str) -> AlphaCombatant:
+    found: AlphaCombatant = order.combatant(play, character)
+    return found
+
+
+def stance_in(ruleset: AlphaRuleset, declaration: Declaration | None) -> Stance:
+    """A stance taken out of the library in mid-round counts as none."""
+    return ruleset.stances.get(declaration.stance, NO_STANCE) if declaration else NO_STANCE
+
+
+def stance_of(play: AlphaPlay, character: str) -> Stance:
+    return stance_in(play.ruleset, entry(play, character).declared)
+
+
+def completed(play: AlphaPlay, wanted: Declaration) -> Declaration:
+    """The declaration with its defaults filled in, or a refusal if the stance restricts what it asks."""
+    stance = pick(play.ruleset.stances, wanted.stance, "stance")
+    movement = wanted.movement or ("careful" if stance.careful_only else "full")
+    play.limit(movement == "careful" or not stance.careful_only, "careful_only", stance=stance.name)
+    if movement == "other" and wanted.speed is None:
+        raise InvalidError("missing", field="speed")
+    usual = tuple(play.ruleset.locations)
+    locations = usual if wanted.locations is None else tuple(dict.fromkeys(wanted.locations))
+    for location in locations:
+        pick({**play.ruleset.locations, "torso": None}, location, "locations")
+    play.limit(locations == usual or not stance.fixed_locations, "fixed_locations", stance=stance.name)
+    speed = wanted.speed if movement == "other" else None
+    return Declaration(stance=wanted.stance, movement=movement, speed=speed, locations=locations)
+
+
+def declare(play: AlphaPlay, character: str, declaration: Declaration) -> None:
+    play.change_combatant(character, declared=declaration, queued=None)
+    stance, movement = stance_in(play.ruleset, declaration), WORDS[f"{declaration.movement}_movement"]
+    play.emit("declared", character=play[character], stance=stance.name, movement=movement)
+
+
+def to_declare(play: AlphaPlay) -> list[str]:
+    """Lowest foresight first; on a tie, the one later in initiative."""
+    waiting = [c.character for c in reversed(play.fight.combatants) if not c.declared and order.can_act(play, c)]
+    return sorted(waiting, key=lambda character: value(play[character], "FRS"))
+
+
+def speed(play: AlphaPlay, character: str) -> int:
+    declared = entry(play, character).declared
+    if declared and declared.speed is not None:
+        return declared.speed
+    return max(0, value(play[character], "cMOV" if declared and declared.movement == "careful" else "MOV"))
+
+
+def actions_left(play: AlphaPlay, character: str, kind: ActionKind) -> int:
+    stance = stance_of(play, character)
+    from_stance = {"main": stance.main_actions, "minor": 0, "move": stance.moves}[kind]
+    allowed = 1 + from_stance + adjustment(play[character].effects, GRANTS[kind])
+    return max(0, allowed - entry(play, character).spent.count(kind))
+
+
+def spend(play: AlphaPlay, character: str, kind: ActionKind) -> None:
+    order.check_turn(play, character)
+    play.limit(actions_left(play, character, kind), "no_action", character=play[character].name, kind=WORDS[kind])
+    play.change_combatant(character, spent=(*entry(play, character).spent, kind))
+
+
+def open_offers(play: AlphaPlay) -> list[Offer]:
+    """The offers whose two parties are still in the fight, and in sight of each other."""
+    standing = {each.character for each in play.fight.combatants if order.can_act(play, each)}
+    offers = (each for each in play.fight.offers if {each.character, each.target} <= standing)
+    return [each for each in offers if _sees(play, each.character, each.target)] if play.fight.running else []
+
+
+def _sees(play: AlphaPlay, watcher: str, other: str) -> bool:
+    readers, owner = play.known_to(other), play[watcher].owner
+    return readers is None or owner in readers or (owner is None and play[watcher].npc)
+
+
+def offer_reactions(play: AlphaPlay, mover: str, leaves: bool) -> None:
+    """A move offers overwatch its shot and, unless it is careful, the engaged whom it `leaves` an opportunity."""
+    moved = entry(play, mover)
+    careful = moved.declared and moved.declared.movement == "careful"
+    offers = []
+    for each in play.fight.combatants:
+        if each.side == moved.side or not order.can_act(play, each) or not _sees(play, each.character, mover):
+            continue
+        if stance_in(play.ruleset, each.declared).overwatch and "overwatch" not in each.spent:
+            offers.append(Offer(kind="overwatch", character=each.character, target=mover))
+        if leaves and not careful and each.character in play.fight.engaged_with(mover):
+            offers.append(Offer(kind="opportunity", character=each.character, target=mover))
+    older = (each for each in play.fight.offers if each.but(fresh=True) not in offers)
+    play.change_fight(offers=(*older, *offers))

@@ -1,0 +1,108 @@
+"""An attack, from the roll to hit, location, damage and effects."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rules.alpha import checks, health
+from rules.alpha.actions import entry, stance_of
+from rules.alpha.derived import protection
+from rules.alpha.ruleset import WORDS, AlphaRuleset, Location
+from rules.alpha.sheet import AlphaCharacter, Weapon
+from rules.alpha.state import AlphaPlay
+from rules.dice.odds import Odds
+from rules.dice.rolling import roll_formula
+from rules.effects import MOST_EFFECTS, Term, modifiers
+from rules.timing import add_effect
+from rules.tracker.order import tally
+
+TORSO = Location(name=WORDS["torso"], threshold=1)
+
+
+def weapons_of(character: AlphaCharacter, ruleset: AlphaRuleset) -> dict[str, Weapon]:
+    return {**{weapon.id or "": weapon for weapon in character.sheet.weapons}, "unarmed": ruleset.unarmed}
+
+
+def set_fired(play: AlphaPlay, character: str, weapon: Weapon, fired: int) -> None:
+    weapons = (each.but(fired=fired) if each.id == weapon.id else each for each in play[character].sheet.weapons)
+    play.change_sheet(character, weapons=tuple(weapons))
+
+
+@dataclass(frozen=True)
+class Strike:
+    play: AlphaPlay
+    attacker: str
+    target: str
+    weapon: Weapon
+    modifier: int = 0
+
+    def own_side(self) -> checks.Check:
+        stance = stance_of(self.play, self.attacker)
+        check = checks.prepare(self.play[self.attacker], "attack", self.weapon.stat, self.modifier)
+        return check.plus(Term(label=stance.name, value=stance.attack))
+
+    def check(self) -> checks.Check:
+        target, stance = self.play[self.target], stance_of(self.play, self.target)
+        exposure = (Term(label=stance.name, value=stance.incoming_attack), *modifiers(target.effects, "incoming_attack"))
+        return self.own_side().plus(*exposure, checks.against(target, "AGI"))
+
+    def odds(self) -> Odds:
+        if self.play.by.reads(self.play[self.target]):
+            return checks.odds(self.check())
+        return checks.half_known_odds(self.own_side())
+
+    def location(self, natural: int) -> str:
+        declared, known = entry(self.play, self.attacker).declared, {**self.play.ruleset.locations, "torso": TORSO}
+        wanted = declared.locations if declared and declared.locations is not None else tuple(known)
+        lowered = stance_of(self.play, self.attacker).thresholds
+        return next((key for key in wanted if key in known and natural >= known[key].threshold + lowered), "torso")
+
+    def resolve(self, code: str, hit: bool | None = None, location: str | None = None) -> None:
+        """`hit` and `location` are the GM's word over the dice."""
+        play, check = self.play, self.check()
+        natural, dice = check.roll(play.dice)
+        success = check.succeeds(natural) if hit is None else hit
+        event = play.emit(
+            code,
+            character=play[self.attacker],
+            target=play[self.target],
+            weapon=self.weapon.name,
+            dice=dice,
+            median=natural,
+            success=success,
+            verdict=WORDS["hit" if success else "miss"],
+            details={"terms": check.terms, "total": check.total(natural)},
+        )
+        play.answer(event, "total", "median", "success")
+        self._use_weapon()
+        tally(play, self.attacker, attacks=1, hits=success)
+        if success:
+            self._land(natural, location or self.location(natural))
+            for name in check.triggered(natural):
+                play.emit("triggered", character=play[self.attacker], name=name, only=play[self.attacker].open_to)
+        else:
+            play.dice.ignore_rest()
+            play.result |= {"location": None, "damage": 0}
+
+    def _use_weapon(self) -> None:
+        play, weapon = self.play, self.weapon
+        if weapon.shots_left:
+            set_fired(play, self.attacker, weapon, weapon.fired + 1)
+        if not weapon.ranged and self.target not in play.fight.engaged_with(self.attacker):
+            play.change_fight(engaged=(*play.fight.engaged, (self.attacker, self.target)))
+
+    def _land(self, natural: int, key: str) -> None:
+        play, location = self.play, self.play.ruleset.locations.get(key, TORSO)
+        rolled = roll_formula(self.weapon.damage, play.dice)
+        armour = protection(play[self.target])
+        damage = max(0, rolled.total * location.multiplier - armour)
+        working = f"{self.weapon.damage.upper()} = {rolled.total}"
+        working += f" × {location.multiplier}" * (location.multiplier > 1) + f" − {armour}" * (armour > 0)
+        details: dict[str, Any] = {"working": working, "faces": [die.face for die in rolled.dice]}
+        play.emit("landed", character=play[self.attacker], target=play[self.target], at=location.name, details=details)
+        tally(play, self.attacker, dealt=damage)
+        health.damage(play, self.target, damage)
+        trigger = self.weapon.trigger
+        for effect in (location.effect, trigger.effect if trigger and natural >= trigger.at else None):
+            if effect and len(play[self.target].effects) < MOST_EFFECTS:
+                add_effect(play, self.target, effect.but(public=True))
+        play.result |= {"location": key, "damage": damage}

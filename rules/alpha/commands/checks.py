@@ -1,0 +1,170 @@
+"""One-sided, opposed and luck checks, and the GM's call for one."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import Field
+
+from rules.alpha import checks
+from rules.alpha.effects import Stat
+from rules.alpha.ruleset import WORDS
+from rules.alpha.sheet import AlphaCharacter, CheckTerms
+from rules.alpha.state import AlphaPlay
+from rules.base import Score
+from rules.commands.base import CharacterCommand, Command, Rolls
+from rules.dice.odds import Odds
+from rules.effects import Term
+from rules.errors import RuleError
+from rules.events import narrowest
+from rules.mentions import CharacterId
+
+
+def prepared(character: AlphaCharacter, terms: CheckTerms, opposition: Term | None = None) -> checks.Check:
+    check = checks.prepare(character, terms.stat, terms.stat, terms.modifier)
+    check = replace(check, triggers=(*check.triggers, *terms.triggers))
+    return check.plus(opposition or Term(label=WORDS["difficulty"], value=-terms.difficulty)) if check.stat else check
+
+
+def roll_check(
+    play: AlphaPlay, character: str, check: checks.Check, secret: bool, opponent: AlphaCharacter | None = None
+) -> None:
+    natural, dice = check.roll(play.dice)
+    success, readers = check.succeeds(natural), play.privately(secret)
+    event = play.emit(
+        "checked_against" if opponent else "checked",
+        character=play[character],
+        opponent=opponent,
+        check=check.name,
+        dice=dice,
+        median=natural,
+        success=success,
+        details={"terms": check.terms, "total": check.total(natural)} if check.stat else {"under": check.total(natural)},
+        only=readers,
+    )
+    play.answer(event, "median", "total", "success")
+    play.result["triggered"] = triggered = check.triggered(natural)
+    for name in triggered:
+        only = narrowest(event.readers, play[character].open_to)
+        play.emit("triggered", character=play[character], name=name, only=only)
+
+
+class Check(CharacterCommand, CheckTerms, Rolls):
+    """A one-sided check, against a difficulty or an opponent's base."""
+
+    type: Literal["check"] = "check"
+    opponent: CharacterId | None = None
+    opponent_stat: Stat = "AGI"
+
+    def check(self, play: AlphaPlay) -> checks.Check:
+        opposition = checks.against(play[self.opponent], self.opponent_stat) if self.opponent else None
+        return prepared(play[self.character], self, opposition)
+
+    def run(self, play: AlphaPlay) -> None:
+        roll_check(play, self.character, self.check(play), self.secret, play[self.opponent] if self.opponent else None)
+
+    def preview(self, play: AlphaPlay) -> Odds:
+        if self.opponent and not play.by.reads(play[self.opponent]):
+            return checks.half_known_odds(checks.prepare(play[self.character], self.stat, self.stat, self.modifier))
+        return checks.odds(self.check(play))
+
+
+class Luck(CharacterCommand, Rolls):
+    """A d100 at or under three times Bless."""
+
+    type: Literal["luck"] = "luck"
+    modifier: Score = 0
+    secret: bool = False
+
+    def check(self, play: AlphaPlay) -> checks.Check:
+        return prepared(play[self.character], CheckTerms(stat="luck", modifier=self.modifier))
+
+    def run(self, play: AlphaPlay) -> None:
+        roll_check(play, self.character, self.check(play), self.secret)
+
+    def preview(self, play: AlphaPlay) -> Odds:
+        return checks.odds(self.check(play))
+
+
+class Opposed(CharacterCommand, Rolls):
+    """Both sides roll and the higher wins. `faces` has the character's, the opponent's, and again after a tie."""
+
+    type: Literal["opposed"] = "opposed"
+    stat: Stat
+    modifier: Score = 0
+    opponent: CharacterId
+    opponent_stat: Stat
+    opponent_modifier: Score = 0
+    secret: bool = False
+
+    def sides(self, play: AlphaPlay) -> tuple[checks.Check, checks.Check]:
+        own = checks.prepare(play[self.character], self.stat, self.stat, self.modifier, comparable=True)
+        stat, modifier = self.opponent_stat, self.opponent_modifier
+        return own, checks.prepare(play[self.opponent], stat, stat, modifier, comparable=True)
+
+    def run(self, play: AlphaPlay) -> None:
+        character, opponent = play[self.character], play[self.opponent]
+        readers = narrowest(play.privately(self.secret), play.known_to(character.id), play.known_to(opponent.id))
+        sides = list(zip((character, opponent), self.sides(play), strict=True))
+        totals = [0, 0]
+        while totals[0] == totals[1]:
+            rolls = [(roller, check, *check.roll(play.dice)) for roller, check in sides]
+            totals = [check.total(natural) for _, check, natural, _ in rolls]
+            for key, (roller, check, natural, dice) in zip(("total", "opponent_total"), rolls, strict=True):
+                details = {"terms": check.terms, "total": check.total(natural)}
+                play.emit("contested", character=roller, check=check.name, dice=dice, details=details, only=readers)
+                play.result[key] = check.total(natural) if play.by.reads(roller) else None
+        play.result["success"] = won = totals[0] > totals[1]
+        winner, check, natural, _ = rolls[0 if won else 1]
+        play.emit("won_contest", character=winner, only=readers)
+        for trigger in check.triggers:
+            if natural >= trigger.at:
+                play.emit("triggered", character=winner, name=trigger.name, only=narrowest(readers, winner.open_to))
+
+    def preview(self, play: AlphaPlay) -> Odds:
+        own, other = self.sides(play)
+        return checks.opposed_odds(own, other) if play.by.reads(play[self.opponent]) else checks.half_known_odds(own)
+
+
+class CallCheck(Command, CheckTerms):
+    """Calls one check for the whole party. Each player is asked to roll, unless it is rolled now or in secret."""
+
+    gm_only = True
+    needs_party = True
+    type: Literal["call_check"] = "call_check"
+    characters: tuple[CharacterId, ...] = Field((), max_length=200, description="By default, every player character.")
+    roll_now: bool = False
+
+    def run(self, play: AlphaPlay) -> None:
+        party = self.characters or [c.id for c in play.characters.values() if not c.npc and not c.archived]
+        if not party:
+            raise RuleError("no_party")
+        terms = CheckTerms(**{name: getattr(self, name) for name in CheckTerms.model_fields})
+        play.emit("check_called", check=WORDS[self.stat], only=play.privately(self.secret))
+        results = {}
+        for character in party:
+            if self.roll_now or self.secret:
+                roll_check(play, character, prepared(play[character], terms), self.secret)
+                results[character] = dict(play.result)
+            else:
+                play.put(play[character].but(called=terms))
+        play.result = {"rolls": results}
+
+
+class AnswerCall(CharacterCommand, Rolls):
+    """Rolls the check that the GM called for, or passes on it."""
+
+    type: Literal["answer_call"] = "answer_call"
+    roll: bool = True
+
+    def run(self, play: AlphaPlay) -> None:
+        character = play[self.character]
+        if character.called is None:
+            raise RuleError("nothing_called")
+        play.put(character.but(called=None))
+        if self.roll:
+            roll_check(play, self.character, prepared(character, character.called), secret=False)
+        else:
+            play.emit("passed_on_check", character=character)
+
+
+COMMANDS = (Check, Luck, Opposed, CallCheck, AnswerCall)

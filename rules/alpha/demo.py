@@ -1,0 +1,38 @@
+"""A fight that is ready to play: three characters for players to claim, two hounds, and something unseen."""
+
+from rules.alpha.commands.stances import Declare
+from rules.alpha.state import AlphaPlay
+from rules.commands.characters import create
+from rules.commands.rows import AddRow
+from rules.text import packaged, say
+from rules.tracker.commands.places import SetInitiative, SetZone
+from rules.tracker.commands.roster import AddFoes, Join
+from rules.tracker.commands.scene import CreateEncounter, SetScene, Start
+from rules.tracker.flow import settle_all
+
+
+def set_up(play: AlphaPlay) -> None:
+    demo, language = packaged("rules.alpha", "content/demo.toml"), play.by.language
+    CreateEncounter(name=say(demo["name"], language), scene=say(demo["scene"], language)).perform(play)
+    encounter, zones = play.fight.id, [say(zone, language) for zone in demo["zones"]]
+    SetScene(encounter=encounter, zones=tuple(zones)).perform(play)
+    cast = []
+    for hero in demo["heroes"]:
+        character = create(play, say(hero["name"], language), hero["sheet"]).id
+        for rows, templates in hero["gear"].items():
+            for template in templates:
+                AddRow(character=character, rows=rows, template=template).perform(play)
+        Join(encounter=encounter, character=character, side="party").perform(play)
+        cast.append((character, hero))
+    for foe in demo["foes"]:
+        AddFoes(encounter=encounter, foe=foe["foe"], hidden=foe.get("hidden", False)).perform(play)
+        cast.append((play.result["characters"][0], foe))
+    for character, part in cast:
+        SetInitiative(encounter=encounter, character=character, total=part["initiative"]).perform(play)
+        SetZone(encounter=encounter, character=character, zone=zones[part["zone"]]).perform(play)
+    # The log opens on the fight, not on its making.
+    play.events.clear()
+    Start(encounter=encounter).perform(play)
+    for character, part in cast:
+        Declare(encounter=encounter, character=character, stance=part["stance"]).perform(play)
+    settle_all(play)

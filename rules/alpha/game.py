@@ -1,0 +1,92 @@
+"""Alpha, as the rest of the program sees it."""
+
+from collections.abc import Mapping
+
+from rules.alpha import demo, derived, health, showing
+from rules.alpha.commands import COMMANDS
+from rules.alpha.creation import AlphaDraft
+from rules.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
+from rules.alpha.ruleset import WORDS, AlphaRuleset, starter
+from rules.alpha.sheet import AlphaCharacter
+from rules.alpha.state import AlphaPlay
+from rules.alpha.tracker import AlphaTracker
+from rules.characters import Character
+from rules.effects import Effect, EffectBody
+from rules.game import Game, Moment
+from rules.ruleset import pick
+from rules.showing import Breakdown, Gauge, Health
+from rules.text import Name, Text
+from rules.timing import check_names
+
+ADJUSTABLE = {name: WORDS[name] for name in (*STATS, *derived.DERIVED, "armour", "main_actions", "minor_actions", "moves")}
+CHECKS = {name: WORDS[name] for name in (*STATS, "attack", "incoming_attack", "initiative", "luck")}
+
+
+class Alpha(Game[AlphaCharacter, AlphaRuleset]):
+    id = "alpha"
+    words = WORDS
+    character_type = AlphaCharacter
+    effect_type = AlphaEffect
+    draft_type = AlphaDraft
+    commands = COMMANDS
+    tracker = AlphaTracker()
+    dialogs = ("check", "weapon", "armour", "item", "numbers")
+    group_dialogs = ("damage", "call")
+
+    @property
+    def starter_ruleset(self) -> AlphaRuleset:
+        return starter()
+
+    @property
+    def adjustable(self) -> Mapping[str, Text]:
+        return ADJUSTABLE
+
+    @property
+    def checks(self) -> Mapping[str, Text]:
+        return CHECKS
+
+    def derive(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> derived.AlphaDerived:
+        return derived.derive(character, ruleset)
+
+    def explain(self, character: AlphaCharacter, ruleset: AlphaRuleset, value: str) -> Breakdown:
+        return derived.explain(character, value)
+
+    def sheet_page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> showing.SheetPage:
+        return showing.sheet_page(character, ruleset)
+
+    def subtitle(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Name | None:
+        archetype = ruleset.archetypes.get(character.sheet.archetype or "")
+        return archetype.name if archetype else None
+
+    def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
+        return showing.health(character)
+
+    def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
+        return showing.gauges(character, ruleset)
+
+    def labels(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
+        return showing.labels(character)
+
+    def describe(self, effect: EffectBody) -> list[Name]:
+        assert isinstance(effect, AlphaEffectBody)
+        return showing.describe(effect)
+
+    def prompt(self, character: AlphaCharacter) -> showing.CalledCheck | None:
+        return showing.called_check(character)
+
+    def reconcile(self, play: AlphaPlay, before: Character | None, character: str) -> None:
+        sheet = play[character].sheet
+        # Only a change is checked, so that a sheet outlives an archetype taken out of the library.
+        if sheet.archetype and sheet.archetype != getattr(before and before.sheet, "archetype", None):
+            pick(play.ruleset.archetypes, sheet.archetype, "sheet.archetype")
+        for weapon in sheet.weapons:
+            if weapon.trigger:
+                check_names(self, weapon.trigger.effect)
+
+    def fire(self, play: AlphaPlay, character: str, effect: Effect, moment: Moment) -> None:
+        assert isinstance(effect, AlphaEffect)
+        if effect.fire and effect.fire.when == moment:
+            health.fire(play, character, effect)
+
+    def set_up_demo(self, play: AlphaPlay) -> None:
+        demo.set_up(play)

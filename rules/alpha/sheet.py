@@ -1,0 +1,86 @@
+"""An Alpha character as it is stored."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
+from rules.base import Amount, Change, Count, Frozen, Key, Level, Line, Score
+from rules.characters import Character, Row, Sheet
+from rules.dice.rolling import Formula
+
+MOST_ROWS = 200
+DerivedName = Literal["MOV", "cMOV", "INI", "FRS", "luck", "HP", "ST", "COR"]
+
+
+class Stats(Frozen):
+    PHY: Score
+    AGI: Score
+    DEX: Score
+    VIT: Score
+    MND: Score
+    RSN: Score
+    SOC: Score
+    INS: Score
+    BLESS: Score
+
+
+class WeaponTrigger(Frozen):
+    """An effect put on the target of a hit whose natural median is `at` or above."""
+
+    at: Face
+    effect: AlphaEffectBody
+
+
+class Weapon(Row):
+    stat: Stat = "PHY"
+    damage: Formula
+    ranged: bool = False
+    shots: Count | None = Field(None, description="How many it holds; null if it needs no loading.")
+    fired: Level = 0
+    reload: Literal["minor", "main"] = "minor"
+    trigger: WeaponTrigger | None = None
+
+    @property
+    def shots_left(self) -> int | None:
+        return None if self.shots is None else max(0, self.shots - self.fired)
+
+
+class Armour(Row):
+    protection: Level = 0
+    worn: bool = True
+
+
+class Item(Row):
+    count: Amount = 1
+    note: Line = ""
+
+
+class AlphaSheet(Sheet):
+    archetype: Key | None = Field(None, description="Null for a beast or a machine.")
+    stats: Stats
+    foresight: Literal["INS", "RSN"] | None = Field(None, description="The higher, until the player picks.")
+    hp_bonus: Score = 0
+    stress_bonus: Score = 0
+    damage: Amount = Field(0, description="Damage taken, so that the unhurt stay full when their maximum changes.")
+    stress: Amount = 0
+    corruption: Change = 0
+    overrides: dict[DerivedName, Score] = Field({}, description="Numbers that stand in for a formula.")
+    weapons: tuple[Weapon, ...] = Field((), max_length=MOST_ROWS)
+    armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
+    items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
+
+
+class CheckTerms(Frozen):
+    stat: Stat | Literal["luck"]
+    difficulty: Score = 4
+    modifier: Score = 0
+    triggers: tuple[Trigger, ...] = Field((), max_length=10)
+    secret: bool = False
+
+
+class AlphaCharacter(Character):
+    sheet: AlphaSheet
+    effects: tuple[AlphaEffect, ...] = ()
+    called: CheckTerms | None = None
+    """A check that the GM has called for and the player has yet to roll."""

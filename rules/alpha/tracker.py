@@ -1,0 +1,68 @@
+"""Alpha's part in the turn order."""
+
+from rules.alpha import actions, checks, derived
+from rules.alpha.panel import Panel, panel
+from rules.alpha.ruleset import WORDS, AlphaRuleset
+from rules.alpha.sheet import AlphaCharacter
+from rules.alpha.state import AlphaCombatant, AlphaEncounter, AlphaPlay
+from rules.text import phrase
+from rules.tracker import order
+from rules.tracker.hooks import Tag, Tracker
+from rules.tracker.state import Initiative
+
+
+class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
+    encounter_type = AlphaEncounter
+    combatant_type = AlphaCombatant
+    phases = ("preparation", "stance", "turns", "round_end", "wrap_up")
+
+    def roll_initiative(self, play: AlphaPlay, character: AlphaCharacter) -> Initiative:
+        check = checks.prepare(character, "initiative", "AGI")
+        natural, dice = check.roll(play.dice)
+        details = {"terms": check.terms, "total": check.total(natural)}
+        play.emit("rolled_initiative", character=character, dice=dice, details=details)
+        return Initiative(total=check.total(natural), ties=self.tie_breaks(character, play.ruleset))
+
+    def tie_breaks(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[int, ...]:
+        return derived.score(character, "AGI"), derived.score(character, "INS")
+
+    def is_down(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
+        return character.npc and ruleset.npcs_drop_at_zero and derived.hp(character) == 0
+
+    def to_declare(self, play: AlphaPlay) -> list[str]:
+        return actions.to_declare(play)
+
+    def catch_up(self, play: AlphaPlay) -> None:
+        for character in actions.to_declare(play) if play.fight.phase == "stance" else ():
+            queued = actions.entry(play, character).queued
+            if queued is None:
+                break
+            actions.declare(play, character, queued)
+
+    def turn_ended(self, play: AlphaPlay, character: str) -> None:
+        # An unseen turn must not show in what players are offered.
+        if play.known_to(character) is None:
+            play.change_fight(offers=tuple(each.but(fresh=False) for each in play.fight.offers if each.fresh))
+
+    def round_began(self, play: AlphaPlay) -> None:
+        play.change_fight(offers=())
+
+    def panel(self, play: AlphaPlay, character: str | None = None) -> Panel:
+        return panel(play, character)
+
+    def tags(self, play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
+        each, tags = actions.entry(play, character.id), []
+        if each.declared:
+            tags.append(Tag(name=actions.stance_in(play.ruleset, each.declared).name, kind="stance"))
+        if each.queued and play.by.controls(character):
+            tags.append(Tag(name=phrase(WORDS["queued"], stance=actions.stance_in(play.ruleset, each.queued).name)))
+        if play.fight.phase == "stance" and play.by.reads(character):
+            tags.append(Tag(name=phrase(WORDS["scored"], stat=WORDS["FRS"], score=derived.value(character, "FRS"))))
+        if play.fight.active == character.id and play.by.reads(character):
+            left = {kind: actions.actions_left(play, character.id, kind) for kind in actions.GRANTS}
+            tags.append(Tag(name=phrase(WORDS["actions_left"], **left)))
+        engaged = (other for other in play.fight.engaged_with(character.id) if play.by.among(play.known_to(other)))
+        names = [play[other].name for other in engaged if order.can_act(play, play.fight.find(other) or each)]
+        if names and order.can_act(play, each):
+            tags.append(Tag(name=phrase(WORDS["engaged_with"], names=names)))
+        return tags

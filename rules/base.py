@@ -1,0 +1,83 @@
+"""The base model, and the bounded numbers and texts that all state and commands are made of."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic_core import PydanticCustomError
+
+MILLION = 1_000_000
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]")
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. The rules are trusted, so nothing is validated again."""
+        return self.model_copy(update=changes)
+
+
+class View(BaseModel):
+    """What one viewer is shown. Always built field by field, never by blanking parts of a state."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+def half_width(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+
+
+def _typed_number(value: object) -> object:
+    if isinstance(value, bool):
+        raise PydanticCustomError("int_type", "not a whole number")
+    return half_width(value) if isinstance(value, str) else value
+
+
+def _printable(text: str) -> str:
+    if CONTROL_CHARACTERS.search(text):
+        raise PydanticCustomError("control_character", "control character")
+    return text.replace("\r\n", "\n")
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\t\r\n]+", " ", _printable(text))
+
+
+Typed = BeforeValidator(_typed_number)
+"""Takes numbers as an input method types them: full-width, or with a true minus sign."""
+
+Score = Annotated[int, Field(ge=-99, le=999), Typed]
+Level = Annotated[int, Field(ge=0, le=999), Typed]
+Count = Annotated[int, Field(ge=1, le=999), Typed]
+Amount = Annotated[int, Field(ge=0, le=MILLION), Typed]
+Change = Annotated[int, Field(ge=-MILLION, le=MILLION), Typed]
+
+Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80), AfterValidator(_one_line)]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500), AfterValidator(_one_line)]
+Message = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), AfterValidator(_printable)
+]
+Prose = Annotated[str, StringConstraints(max_length=50_000), AfterValidator(_printable)]
+
+
+def divide(dividend: int, divisor: int) -> int:
+    """Division that drops the fraction toward zero, as the games do; `//` would round -2 / 3 down to -1."""
+    quotient = abs(dividend) // abs(divisor)
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient
+
+
+def merged(document: dict[str, Any], patch: dict[str, Any]) -> dict[str, Any]:
+    """A JSON merge patch (RFC 7396): objects merge key by key, null removes, anything else replaces."""
+    result = dict(document)
+    for key, value in patch.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            old = result.get(key)
+            result[key] = merged(old if isinstance(old, dict) else {}, value)
+        else:
+            result[key] = value
+    return result

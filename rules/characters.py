@@ -1,0 +1,76 @@
+"""What every game's characters have in common, and who may see how much of one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.base import Frozen, Key, Label
+from rules.effects import Effect
+from rules.events import Readers
+from rules.text import Language, Name
+
+Exposure = Literal["hidden", "seen", "open"]
+"""To other players: not there at all; a name and a word for its health; the whole sheet."""
+
+
+class Row(Frozen):
+    """An entry in one of a sheet's lists. It has an id so that two people can edit different rows at once."""
+
+    id: Key | None = None
+    name: Name
+
+
+class Sheet(Frozen):
+    """What was entered. All the rest is derived on read."""
+
+
+class Character(Frozen):
+    id: Key
+    name: Label
+    sheet: Sheet
+    effects: tuple[Effect, ...] = ()
+    owner: str | None = None
+    npc: bool = False
+    exposure: Exposure = "open"
+    portrait: str | None = None
+    encounter: str | None = None
+    """The running encounter it is in."""
+    extra: bool = False
+    """Made from the library for one fight."""
+    archived: bool = False
+
+    @property
+    def keepers(self) -> tuple[str, ...]:
+        return (self.owner,) if self.owner else ()
+
+    @property
+    def known_to(self) -> Readers:
+        return self.keepers if self.exposure == "hidden" else None
+
+    @property
+    def open_to(self) -> Readers:
+        return None if self.exposure == "open" else self.keepers
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Whoever is looking or commanding. Without an id or a GM's rights, that is the shared screen."""
+
+    id: str | None = None
+    gm: bool = False
+    plays: bool = False
+    language: Language = "en"
+
+    def among(self, readers: Readers) -> bool:
+        return self.gm or readers is None or self.id in readers
+
+    def knows(self, character: Character) -> bool:
+        return self.among(character.known_to)
+
+    def reads(self, character: Character) -> bool:
+        return self.among(character.open_to)
+
+    def controls(self, character: Character) -> bool:
+        return self.gm or (self.plays and self.id in character.keepers)
+
+
+GM = Viewer(gm=True, plays=True)

@@ -1,0 +1,1 @@
+"""The commands that every game has. A command is its own schema, permission and behaviour."""

@@ -1,0 +1,186 @@
+"""Making, editing, copying, handing over and archiving characters."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import Field
+
+from rules.base import Key, Label, merged
+from rules.characters import Character, Exposure, Row, Sheet
+from rules.commands.base import CharacterCommand, Command
+from rules.errors import InvalidError, RuleError
+from rules.events import GM_ONLY
+from rules.play import Play
+from rules.text import Name
+
+
+def _with_row_ids(play: Play, sheet: Sheet) -> Sheet:
+    """Gives a new id to each row that came without one, or with one already taken."""
+    taken: set[str | None] = {None}
+
+    def identified(row: Row) -> Row:
+        row = row.but(id=play.dice.new_id()) if row.id in taken else row
+        taken.add(row.id)
+        return row
+
+    lists = {name: rows for name, rows in sheet if isinstance(rows, tuple) and rows and isinstance(rows[0], Row)}
+    return sheet.but(**{name: tuple(map(identified, rows)) for name, rows in lists.items()})
+
+
+def create(play: Play, name: str, sheet: Sheet | dict[str, Any], **fields: Any) -> Character:
+    exposure = "hidden" if fields.get("npc") else "open"
+    made = play.game.character_type(id=play.dice.new_id(), name=name, sheet=sheet, exposure=exposure, **fields)
+    play.put(made.but(sheet=_with_row_ids(play, made.sheet)))
+    play.game.reconcile(play, None, made.id)
+    character: Character = play[made.id]
+    return character
+
+
+def rewrite_sheet(play: Play, character: str, patch: dict[str, Any]) -> None:
+    before = play[character]
+    after = before.model_validate({**dict(before), "sheet": merged(before.sheet.model_dump(), patch)})
+    play.put(before.but(sheet=_with_row_ids(play, after.sheet)))
+    play.game.reconcile(play, before, character)
+
+
+def differences(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
+    nested = [each for each in (before, after) if isinstance(each, dict) and "hant" not in each]
+    if nested and all(each is None or each in nested for each in (before, after)):
+        for key in {**(before or {}), **(after or {})}:
+            yield from differences((before or {}).get(key), (after or {}).get(key), (*path, key))
+    elif before != after:
+        yield path, before, after
+
+
+def field_name(play: Play, path: tuple[str, ...]) -> Name:
+    return play.game.words.terms.get(path[-1], path[-1])
+
+
+def field_value(play: Play, value: Any) -> Any:
+    if isinstance(value, bool):
+        return play.game.words["yes" if value else "no"]
+    return [row["name"] for row in value] if isinstance(value, tuple) else value
+
+
+class CreateCharacter(Command):
+    """Makes a character, owned by the sender. Only the GM makes NPCs."""
+
+    type: Literal["create_character"] = "create_character"
+    name: Label
+    npc: bool = False
+    sheet: dict[str, Any] = {}
+
+    def run(self, play: Play) -> None:
+        if self.npc:
+            play.check_gm()
+        made = create(play, self.name, self.sheet, npc=self.npc, owner=None if self.npc else play.by.id)
+        play.emit("created", character=made)
+        play.result["character"] = made.id
+
+
+class Edit(CharacterCommand):
+    """Changes the name, and merges `sheet` field by field; null resets a field."""
+
+    type: Literal["edit"] = "edit"
+    name: Label | None = None
+    sheet: dict[str, Any] = {}
+
+    def run(self, play: Play) -> None:
+        before = play[self.character]
+        if self.name and self.name != before.name:
+            play.emit("renamed", character=play.put(before.but(name=self.name)), before=before.name)
+        rewrite_sheet(play, self.character, self.sheet)
+        after = play[self.character]
+        for path, old, new in differences(before.sheet.model_dump(), after.sheet.model_dump()):
+            values = {"before": field_value(play, old), "after": field_value(play, new)}
+            play.emit("edited", character=after, name=field_name(play, path), only=after.open_to, **values)
+
+
+class Copy(CharacterCommand):
+    """Makes an independent copy of the sheet, without its effects."""
+
+    for_archived = True
+    type: Literal["copy"] = "copy"
+    name: Label | None = None
+
+    def run(self, play: Play) -> None:
+        original = play[self.character]
+        kept = {"npc": original.npc, "owner": original.owner, "portrait": original.portrait}
+        made = create(play, self.name or f"{original.name[:76]} (2)", original.sheet, **kept)
+        if not made.npc:
+            made = play.put(made.but(exposure=original.exposure))
+        play.emit("created", character=made)
+        play.result["character"] = made.id
+
+
+class Archive(CharacterCommand):
+    """Puts a character away, or brings it back. Nothing is ever deleted."""
+
+    for_archived = True
+    type: Literal["archive"] = "archive"
+    archived: bool = True
+
+    def run(self, play: Play) -> None:
+        character = play[self.character]
+        if character.encounter:
+            raise RuleError("archive_in_fight", character=character.name)
+        play.put(character.but(archived=self.archived))
+        play.emit("put_away" if self.archived else "brought_back", character=character)
+
+
+class Expose(CharacterCommand):
+    """Sets how much of a character other players see."""
+
+    gm_only = True
+    type: Literal["expose"] = "expose"
+    exposure: Exposure
+
+    def run(self, play: Play) -> None:
+        character = play.put(play[self.character].but(exposure=self.exposure))
+        play.emit("exposed", character=character, exposure=play.game.words[self.exposure], only=GM_ONLY)
+
+
+class HandOver(CharacterCommand):
+    """Gives a character to a member; with no `user`, any player may claim it."""
+
+    gm_only = True
+    type: Literal["hand_over"] = "hand_over"
+    user: Key | None = None
+
+    def run(self, play: Play) -> None:
+        if self.user and self.user not in play.players:
+            raise InvalidError("not_a_player", field="user")
+        character = play.put(play[self.character].but(owner=self.user))
+        if self.user:
+            play.emit("handed_over", character=character, player=play.players[self.user])
+        else:
+            play.emit("released", character=character)
+
+
+class Claim(CharacterCommand):
+    """Takes a player character that has no player."""
+
+    type: Literal["claim"] = "claim"
+
+    def actor(self) -> None:
+        return None
+
+    def run(self, play: Play) -> None:
+        character = play[self.character]
+        if character.npc or character.owner or not play.by.id:
+            raise RuleError("not_free", character=character.name)
+        character = play.put(character.but(owner=play.by.id))
+        play.emit("handed_over", character=character, player=play.players[play.by.id])
+
+
+class SetPortrait(CharacterCommand):
+    """Sent by the upload, which has stored the image; it is not among the commands that clients send."""
+
+    type: Literal["set_portrait"] = "set_portrait"
+    image: Key | None = Field(None, description="Null removes the portrait.")
+
+    def run(self, play: Play) -> None:
+        play.emit("portrait_changed", character=play.put(play[self.character].but(portrait=self.image)))
+
+
+COMMANDS = (CreateCharacter, Edit, Copy, Archive, Expose, HandOver, Claim)

@@ -1,0 +1,40 @@
+"""A character in the making. It is kept between visits, but is no game state: it has no place in undo."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Self
+
+from pydantic import Field
+
+from rules.base import Frozen, Label, View, merged
+from rules.characters import Sheet
+from rules.commands.base import Faces
+from rules.errors import InvalidError
+from rules.play import Play
+
+
+class Draft(Frozen, ABC):
+    rolled_fields: ClassVar[frozenset[str]] = frozenset()
+    """What only the dice may fill in."""
+
+    name: Label | None = None
+    npc: bool = False
+
+    def edited(self, patch: dict[str, Any], ruleset: Any) -> Self:
+        for field in self.rolled_fields & patch.keys():
+            raise InvalidError("rolled_field", field=field)
+        return self.model_validate(merged(self.model_dump(), patch))
+
+    def rolled(self, play: Play) -> Self:
+        raise InvalidError("nothing_to_roll")
+
+    @abstractmethod
+    def page(self, ruleset: Any) -> View:
+        """The choices left and the derived values so far."""
+
+    @abstractmethod
+    def finished(self, ruleset: Any) -> Sheet:
+        """The sheet, or a refusal that names what is missing."""
+
+
+class DraftRoll(Frozen):
+    faces: Faces | None = Field(None, description="Real dice, in the order the draft lists them.")

@@ -1,0 +1,64 @@
+"""Where faces come from. The rules are handed one of these and never reach for randomness themselves."""
+
+from collections.abc import Sequence
+from random import Random
+
+from rules.base import View
+from rules.errors import InvalidError
+
+ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
+ID_LENGTH = 16
+
+
+class Die(View):
+    """A die as it is shown: `kept` when it counts toward the result."""
+
+    sides: int
+    face: int
+    kept: bool = True
+
+
+class Dice:
+    def __init__(self, random: Random) -> None:
+        self.random = random
+        self.rolled: list[tuple[int, int]] = []
+
+    def face(self, sides: int) -> int:
+        return self.random.randint(1, sides)
+
+    def roll(self, count: int, sides: int) -> list[int]:
+        faces = [self.face(sides) for _ in range(count)]
+        self.rolled += [(sides, face) for face in faces]
+        return faces
+
+    def new_id(self) -> str:
+        return "".join(self.random.choices(ID_LETTERS, k=ID_LENGTH))
+
+    def ignore_rest(self) -> None:
+        """Says that faces entered for a roll which turned out needless are no mistake."""
+
+
+class EnteredDice(Dice):
+    """The faces of real dice, in the order they are asked for. They join the record of the dice they stand in for."""
+
+    def __init__(self, faces: Sequence[int], instead_of: Dice) -> None:
+        super().__init__(instead_of.random)
+        self.rolled = instead_of.rolled
+        self.faces = faces
+        self.used = 0
+
+    def face(self, sides: int) -> int:
+        if self.used == len(self.faces):
+            raise InvalidError("too_few_faces", field="faces", given=len(self.faces), sides=sides)
+        face = self.faces[self.used]
+        if not 1 <= face <= sides:
+            raise InvalidError("impossible_face", field="faces", face=face, sides=sides)
+        self.used += 1
+        return face
+
+    def ignore_rest(self) -> None:
+        self.faces = self.faces[: self.used]
+
+    def check_all_used(self) -> None:
+        if self.used < len(self.faces):
+            raise InvalidError("too_many_faces", field="faces", given=len(self.faces), needed=self.used)

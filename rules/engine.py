@@ -1,0 +1,37 @@
+"""The one way into the rules."""
+
+from collections.abc import Sequence
+from random import Random
+
+from rules.base import View
+from rules.characters import GM, Viewer
+from rules.commands.base import Command
+from rules.dice.source import Dice
+from rules.game import Game
+from rules.play import Play
+from rules.ruleset import Ruleset
+from rules.tracker.flow import settle_all
+from rules.world import Outcome, World
+
+
+def apply(
+    game: Game, world: World, commands: Sequence[Command], ruleset: Ruleset, dice: Dice, by: Viewer = GM
+) -> Outcome:
+    """The world after some commands taken as one step, or a `RuleError`."""
+    play = Play(game, world, ruleset, dice, by)
+    for command in commands:
+        command.perform(play)
+    settle_all(play)
+    return outcome(play)
+
+
+def outcome(play: Play) -> Outcome:
+    dice = tuple(play.server_dice.rolled)
+    return Outcome(play.world, tuple(play.events), play.result, frozenset(play.relied_on), dice, play.entered)
+
+
+def preview(game: Game, world: World, command: Command, ruleset: Ruleset, by: Viewer = GM) -> View:
+    """What the sender may know of a command before sending it, such as its odds."""
+    play = Play(game, world, ruleset, Dice(Random(0)), by)
+    command.admit(play)
+    return command.preview(play)

@@ -1,0 +1,20 @@
+"""The games, and the commands that each understands. The apps find a game here and nowhere else."""
+
+from functools import cache
+
+from rules.alpha.game import Alpha
+from rules.commands import characters, effects, rows, talk
+from rules.commands.base import Address, Command
+from rules.game import Game
+from rules.tracker import commands as tracker
+
+GAMES: dict[str, Game] = {game.id: game for game in (Alpha(),)}
+COMMON_COMMANDS = (*characters.COMMANDS, *rows.COMMANDS, *effects.COMMANDS, *talk.COMMANDS)
+ERRORS = {code: text for game in GAMES.values() for code, text in game.words.errors.items()}
+
+
+@cache
+def commands(game: Game, address: Address) -> dict[str, type[Command]]:
+    """The commands for a campaign, a character or an encounter, by their `type`."""
+    known = (*COMMON_COMMANDS, *(tracker.COMMANDS if game.tracker else ()), *game.commands)
+    return {command.model_fields["type"].default: command for command in known if command.address == address}

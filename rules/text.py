@@ -1,0 +1,73 @@
+"""Names in three languages, and the data files that hold them."""
+
+import tomllib
+from collections.abc import Mapping
+from importlib import resources
+from typing import Any, Literal
+
+from rules.base import Frozen, Label
+
+Language = Literal["en", "hant", "hans"]
+
+
+class Text(Frozen):
+    en: str
+    hant: str
+    hans: str
+
+
+Name = Label | Text
+"""Shipped content is named in every language; what a user typed stays as typed."""
+
+
+def say(value: Any, language: Language) -> str:
+    """Any value of a view, an event or an error, in words."""
+    if isinstance(value, Text):
+        return str(getattr(value, language))
+    if isinstance(value, Mapping):
+        return say(value.get(language, value.get("name", "…")), language)
+    if isinstance(value, list | tuple):
+        return (", " if language == "en" else "、").join(say(item, language) for item in value)
+    return "—" if value is None else str(value)
+
+
+def packaged(package: str, *files: str) -> dict[str, Any]:
+    """The tables of some TOML files that ship inside a package."""
+    folder = resources.files(package)
+    return {key: table for name in files for key, table in tomllib.loads((folder / name).read_text("utf-8")).items()}
+
+
+class Words(Frozen):
+    """A game's vocabulary, and the sentences for its events and errors."""
+
+    terms: dict[str, Text] = {}
+    events: dict[str, Text] = {}
+    details: dict[str, Text] = {}
+    """What follows an event's sentence for those who may know the numbers."""
+    errors: dict[str, Text] = {}
+
+    def __getitem__(self, term: str) -> Text:
+        return self.terms[term]
+
+    def extended(self, package: str) -> "Words":
+        own = Words.model_validate(packaged(package, "words.toml"))
+        return Words(**{part: {**getattr(self, part), **getattr(own, part)} for part in Words.model_fields})
+
+
+COMMON_WORDS = Words().extended("rules")
+
+
+def fill(sentence: Text, values: Mapping[str, Any], language: Language) -> str:
+    template = say(sentence, language)
+    return template.format_map({key: say(value, language) for key, value in values.items() if f"{{{key}}}" in template})
+
+
+def phrase(sentence: Text, **values: Any) -> Text:
+    """A sentence filled in, in every language."""
+    return Text(
+        en=fill(sentence, values, "en"), hant=fill(sentence, values, "hant"), hans=fill(sentence, values, "hans")
+    )
+
+
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")

@@ -1,0 +1,1 @@
+"""The turn order that the games with initiative have in common."""

@@ -1,0 +1,5 @@
+"""The commands of a fight, whatever the game."""
+
+from rules.tracker.commands import places, roster, scene, turns
+
+COMMANDS = (*scene.COMMANDS, *roster.COMMANDS, *places.COMMANDS, *turns.COMMANDS)

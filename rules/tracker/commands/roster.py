@@ -1,0 +1,151 @@
+"""Joining, leaving, hiding and marking out."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_uppercase
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.base import Key, Label, Typed
+from rules.commands.base import EncounterCommand, Rolls
+from rules.commands.characters import create
+from rules.errors import RuleError
+from rules.mentions import CharacterId
+from rules.play import Play
+from rules.ruleset import pick
+from rules.text import say
+from rules.tracker import order
+from rules.tracker.state import MOST_COMBATANTS
+
+
+def show(play: Play, character: str) -> None:
+    if play[character].exposure == "hidden" and not play.fight.secret:
+        play.put(play[character].but(exposure="seen"))
+
+
+def enlist(play: Play, character: str) -> None:
+    if play[character].encounter:
+        raise RuleError("in_another_fight", character=play[character].name)
+    play.put(play[character].but(encounter=play.fight.id))
+
+
+def join(play: Play, character: str, side: str, hidden: bool) -> None:
+    fight = play.fight
+    if fight.phase == "wrap_up":
+        raise RuleError("wrong_phase")
+    earlier = fight.find(character)
+    if earlier and not earlier.left:
+        raise RuleError("already_joined", character=play[character].name)
+    if earlier:
+        play.change_combatant(character, left=False, side=side, hidden=hidden)
+    elif len(fight.combatants) >= MOST_COMBATANTS:
+        raise RuleError("too_many_combatants", most=MOST_COMBATANTS)
+    else:
+        entrant = order.tracker(play).combatant_type(character=character, side=side, hidden=hidden)
+        play.change_fight(combatants=(*fight.combatants, entrant))
+    if not hidden:
+        show(play, character)
+    play.relied_on.add(character)
+    play.emit("joined", character=play[character])
+    if fight.running:
+        enlist(play, character)
+        # Someone who comes back keeps their place, and whether it has come up.
+        if not earlier:
+            order.roll_initiative(play, character)
+            play.change_combatant(character, reached=order.place_has_passed(play, character))
+
+
+class Join(EncounterCommand, Rolls):
+    """Adds a character. A latecomer rolls initiative at once."""
+
+    gm_only = True
+    type: Literal["join"] = "join"
+    character: CharacterId
+    side: Label
+    hidden: bool = False
+
+    def run(self, play: Play) -> None:
+        rolls_anyway = play.fight.running and not play.fight.find(self.character)
+        join(play, self.character, self.side, self.hidden)
+        if self.faces and not rolls_anyway:
+            order.roll_initiative(play, self.character)
+
+
+def _suffixes(hidden: bool) -> Iterator[str]:
+    """Hidden foes are lettered and the others numbered, so that no gap in the numbers gives one away."""
+    if hidden:
+        return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+    return map(str, count(1))
+
+
+class AddFoes(EncounterCommand):
+    """Makes some copies of a foe from the library, and has them join."""
+
+    gm_only = True
+    type: Literal["add_foes"] = "add_foes"
+    foe: Key
+    count: Annotated[int, Field(ge=1, le=50), Typed] = 1
+    side: Label = "foes"
+    hidden: bool = False
+
+    def run(self, play: Play) -> None:
+        foe = pick(play.ruleset.foes, self.foe, "foe")
+        kind = say(foe.name, play.by.language)[:75]
+        taken = {play[each.character].name for each in play.fight.combatants}
+        names = (name for suffix in _suffixes(self.hidden) if (name := f"{kind} {suffix}") not in taken)
+        play.result["characters"] = made = []
+        for _ in range(self.count):
+            made.append(create(play, next(names), foe.sheet, npc=True, extra=True).id)
+            join(play, made[-1], self.side, self.hidden)
+
+
+class Leave(EncounterCommand):
+    """Takes a character out of the encounter."""
+
+    gm_only = True
+    for_archived = True
+    type: Literal["leave"] = "leave"
+    character: CharacterId
+
+    def run(self, play: Play) -> None:
+        order.combatant(play, self.character)
+        character = play[self.character]
+        play.emit("left", character=character)
+        play.change_combatant(self.character, left=True)
+        if character.encounter == play.fight.id:
+            play.put(character.but(encounter=None))
+
+
+class Hide(EncounterCommand):
+    """Hides a combatant from the players, or reveals it. What it did while hidden stays hidden."""
+
+    gm_only = True
+    type: Literal["hide"] = "hide"
+    character: CharacterId
+    hidden: bool = True
+
+    def run(self, play: Play) -> None:
+        order.combatant(play, self.character)
+        play.change_combatant(self.character, hidden=self.hidden)
+        if not self.hidden:
+            show(play, self.character)
+        play.emit("hid" if self.hidden else "revealed", character=play[self.character])
+
+
+class MarkOut(EncounterCommand):
+    """Has a combatant skipped, or brings them back, whatever their health says."""
+
+    gm_only = True
+    type: Literal["mark_out"] = "mark_out"
+    character: CharacterId
+    out: bool = True
+
+    def run(self, play: Play) -> None:
+        order.combatant(play, self.character)
+        down = order.tracker(play).is_down(play[self.character], play.ruleset)
+        play.change_combatant(self.character, out=self.out if self.out or down else None)
+        play.emit("marked_out" if self.out else "marked_in", character=play[self.character])
+
+
+COMMANDS = (Join, AddFoes, Leave, Hide, MarkOut)

@@ -1,0 +1,103 @@
+"""Moves a fight from phase to phase and from turn to turn."""
+
+from functools import partial
+
+from rules import timing
+from rules.play import Play
+from rules.tracker.order import can_act, tracker
+
+
+def holders(play: Play) -> list[str]:
+    """Whose effects this fight times: also those who left it, unless another fight has them now."""
+    characters = (play[each.character] for each in play.fight.combatants)
+    return [each.id for each in characters if each.encounter in (None, play.fight.id) and not each.archived]
+
+
+def begin_round(play: Play) -> None:
+    play.change_fight(
+        phase="stance",
+        round=play.fight.round + 1,
+        place=None,
+        combatants=tuple(each.for_new_round() for each in play.fight.combatants),
+    )
+    play.emit("round_began", round=play.fight.round)
+    tracker(play).round_began(play)
+
+
+def _reach(play: Play, character: str) -> None:
+    play.change_combatant(character, reached=True)
+    play.change_fight(place=character)
+    timed = holders(play)
+    if character in timed:
+        for effect in play[character].effects:
+            play.game.fire(play, character, effect, "place")
+    timing.count_down(play, timed, partial(timing.after_place, character))
+
+
+def _begin_turn(play: Play, character: str) -> None:
+    play.change_fight(active=character)
+    play.emit("turn_began", character=play[character])
+    if play.fight.find(character).delay:
+        play.change_combatant(character, delay="spent")
+    else:
+        tracker(play).turn_began(play, character)
+
+
+def end_turn(play: Play) -> None:
+    character = play.fight.active
+    play.change_fight(active=None)
+    tracker(play).turn_ended(play, character)
+
+
+def _end_round(play: Play) -> None:
+    play.change_fight(phase="round_end")
+    play.emit("round_ended", round=play.fight.round)
+    timed = holders(play)
+    for character in timed:
+        for effect in play[character].effects:
+            play.game.fire(play, character, effect, "round_end")
+    tracker(play).round_ended(play)
+    timing.count_down(play, timed, timing.after_round)
+
+
+def _step(play: Play) -> None:
+    """With nobody active: a delayer who asked to come back, else the next place, else those still waiting."""
+    fight = play.fight
+    if fight.resuming:
+        play.change_fight(resuming=fight.resuming[1:])
+        upcoming = fight.resuming[0]
+    elif unreached := next((each for each in fight.combatants if not each.reached), None):
+        upcoming = unreached.character
+        _reach(play, upcoming)
+    elif waiting := next((each for each in fight.combatants if each.delay == "waiting" and can_act(play, each)), None):
+        upcoming = waiting.character
+    else:
+        _end_round(play)
+        return
+    if can_act(play, play.fight.find(upcoming)):
+        _begin_turn(play, upcoming)
+
+
+def settle(play: Play) -> None:
+    """Carries a fight on until it has to wait for someone."""
+    tracker(play).catch_up(play)
+    if play.fight.phase == "stance" and not tracker(play).to_declare(play):
+        play.change_fight(phase="turns")
+    if play.fight.active and not can_act(play, play.fight.find(play.fight.active)):
+        end_turn(play)
+    while play.fight.phase == "turns" and play.fight.active is None:
+        _step(play)
+
+
+def settle_all(play: Play) -> None:
+    """Any command can move a fight on: damage dealt from a sheet may fell the foe whose turn it is."""
+    for encounter in [each for each in play.encounters.values() if each.running]:
+        play.encounter_id = encounter.id
+        settle(play)
+
+
+def wrap_up(play: Play) -> None:
+    timed = holders(play) if play.fight.running else []
+    play.emit("wrapped_up", rounds=play.fight.round)
+    timing.count_down(play, timed, timing.after_fight)
+    play.change_fight(phase="wrap_up", active=None, resuming=())

@@ -1,0 +1,55 @@
+"""Where a game's fights differ from one another."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Generic
+
+from rules.base import View
+from rules.play import C, E, Play, R
+from rules.text import Name
+from rules.tracker.state import Combatant, Initiative, Phase
+
+
+class Tag(View):
+    """A short note on a combatant's row."""
+
+    name: Name
+    kind: str = "plain"
+
+
+class Tracker(ABC, Generic[C, R, E]):
+    encounter_type: type[E]
+    combatant_type: ClassVar[type[Combatant]]
+    phases: ClassVar[tuple[Phase, ...]]
+
+    @abstractmethod
+    def roll_initiative(self, play: Play[C, R, E], character: C) -> Initiative:
+        """Rolls, and reports the roll."""
+
+    @abstractmethod
+    def tie_breaks(self, character: C, ruleset: R) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def is_down(self, character: C, ruleset: R) -> bool:
+        """Whether the character is skipped unless the GM says otherwise."""
+
+    @abstractmethod
+    def panel(self, play: Play[C, R, E], character: str | None = None) -> View:
+        """The legal actions of whoever is looking or, for the GM, all that `character` could be made to do."""
+
+    def tags(self, play: Play[C, R, E], character: C) -> list[Tag]:
+        return []
+
+    def to_declare(self, play: Play[C, R, E]) -> list[str]:
+        """Who must still declare before the turns begin, in order."""
+        return []
+
+    def catch_up(self, play: Play[C, R, E]) -> None:
+        """Does whatever happens by itself after any change, before the order moves on."""
+
+    def round_began(self, play: Play[C, R, E]) -> None: ...
+
+    def turn_began(self, play: Play[C, R, E], character: str) -> None: ...
+
+    def turn_ended(self, play: Play[C, R, E], character: str) -> None: ...
+
+    def round_ended(self, play: Play[C, R, E]) -> None: ...

@@ -1,0 +1,121 @@
+"""An encounter as one viewer may see it."""
+
+from pydantic import Field
+
+from rules.base import View
+from rules.play import Play
+from rules.showing import Card, card
+from rules.text import Text
+from rules.tracker import order
+from rules.tracker.commands.places import may_swap
+from rules.tracker.hooks import Tag
+from rules.tracker.state import Combatant, Phase, Tally
+
+
+class Named(View):
+    id: str
+    name: str
+
+
+class CombatantView(View):
+    character: Card
+    side: str
+    initiative: int | None = Field(description="Null before the roll, and where it would give a foe's numbers away.")
+    rolled: bool
+    hidden: bool
+    out: bool
+    active: bool
+    due: bool
+    done: bool
+    delayed: bool
+    resuming: bool
+    may_delay: bool
+    zone: str | None
+    tags: tuple[Tag, ...]
+    may_swap_with: tuple[Named, ...]
+    tally: Tally | None = Field(description="From wrap-up on.")
+
+
+class Step(View):
+    id: Phase
+    name: Text
+
+
+class EncounterView(View):
+    id: str
+    name: str
+    scene: str
+    secret: bool
+    phase: Phase
+    phases: tuple[Step, ...]
+    round: int
+    order: tuple[str, ...]
+    active: str | None
+    due: str | None
+    to_declare: tuple[str, ...]
+    delayed: tuple[str, ...]
+    zones: tuple[str, ...]
+    combatants: tuple[CombatantView, ...]
+
+    @property
+    def current(self) -> CombatantView | None:
+        """Whom the table is waiting for, as far as the viewer can tell."""
+        return next((each for each in self.combatants if each.active or each.due), None)
+
+
+def _swaps(play: Play, each: Combatant, others: list[Combatant]) -> tuple[Named, ...]:
+    if play.fight.phase not in ("preparation", "stance") or not play.by.controls(play[each.character]):
+        return ()
+    allies = (play[other.character] for other in others if may_swap(play, each, other))
+    return tuple(Named(id=ally.id, name=ally.name) for ally in allies)
+
+
+def show_encounter(play: Play) -> EncounterView:
+    fight, viewer, tracker = play.fight, play.by, order.tracker(play)
+    visible = order.seen(play)
+    names = {each.character: play[each.character].name for each in visible}
+    awaited = tracker.to_declare(play) if fight.phase == "stance" else []
+    # Where a foe stands among the declarations would give its foresight away.
+    to_declare = [each for each in awaited if each in names and (viewer.controls(play[each]) or not play[each].npc)]
+    due = awaited[0] if awaited and awaited[0] in to_declare else None
+    in_turns = fight.phase == "turns"
+
+    def row(each: Combatant) -> CombatantView:
+        character, active = play[each.character], fight.active == each.character
+        readable, waiting = viewer.reads(character), in_turns and each.delay == "waiting"
+        return CombatantView(
+            character=card(play.game, character, play.ruleset, viewer, names),
+            side=each.side,
+            initiative=each.initiative.total if each.initiative and readable else None,
+            rolled=each.initiative is not None,
+            hidden=play.known_to(character.id) is not None,
+            out=order.is_out(play, each),
+            active=active,
+            due=due == character.id,
+            done=in_turns and each.reached and not active and not waiting,
+            delayed=waiting,
+            resuming=character.id in fight.resuming,
+            may_delay=active and each.delay is None,
+            zone=each.zone,
+            tags=tuple(tracker.tags(play, character)) if fight.running else (),
+            may_swap_with=_swaps(play, each, visible),
+            tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
+        )
+
+    rows = tuple(map(row, visible))
+    return EncounterView(
+        id=fight.id,
+        name=fight.name,
+        scene=fight.scene,
+        secret=fight.secret,
+        phase=fight.phase,
+        phases=tuple(Step(id=phase, name=play.game.words[phase]) for phase in tracker.phases),
+        round=fight.round,
+        order=tuple(names),
+        active=fight.active if fight.active in names else None,
+        due=due,
+        to_declare=tuple(to_declare),
+        delayed=tuple(each.character.id for each in rows if each.delayed),
+        zones=fight.zones,
+        combatants=rows,
+    )

@@ -1,0 +1,74 @@
+"""An encounter refers to its characters; it copies nothing from them but their initiative."""
+
+from typing import Literal, Self
+
+from rules.base import Frozen, Key, Label
+from rules.characters import Character
+from rules.events import Readers
+
+Phase = Literal["preparation", "stance", "turns", "round_end", "wrap_up", "closed"]
+MOST_COMBATANTS = 200
+
+
+class Initiative(Frozen):
+    total: int
+    ties: tuple[int, ...] = ()
+    """The tie-breaks, as they stood at the roll."""
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        return (self.total, *self.ties)
+
+
+class Tally(Frozen):
+    attacks: int = 0
+    hits: int = 0
+    dealt: int = 0
+    taken: int = 0
+
+
+class Combatant(Frozen):
+    character: Key
+    side: Label
+    hidden: bool = False
+    initiative: Initiative | None = None
+    out: bool | None = None
+    """The GM's word. Without one, the game decides from the character's health."""
+    left: bool = False
+    """Someone who left keeps their place, since effects may be timed by it."""
+    reached: bool = False
+    """Their place has come up this round. Kept per combatant, so no reordering can repeat or skip a turn."""
+    delay: Literal["waiting", "spent"] | None = None
+    zone: Label | None = None
+    tally: Tally = Tally()
+
+    def for_new_round(self) -> Self:
+        return self.but(reached=False, delay=None)
+
+
+class Encounter(Frozen):
+    id: Key
+    name: Label
+    scene: str = ""
+    secret: bool = False
+    """Prepared out of the players' sight."""
+    phase: Phase = "preparation"
+    round: int = 0
+    combatants: tuple[Combatant, ...] = ()
+    """In the order of play. Storing the order is what remembers a roll-off."""
+    active: Key | None = None
+    place: Key | None = None
+    """Whose place was reached last. It differs from `active` while a delayer acts."""
+    resuming: tuple[Key, ...] = ()
+    zones: tuple[Label, ...] = ()
+
+    @property
+    def running(self) -> bool:
+        return self.phase in ("stance", "turns", "round_end")
+
+    def find(self, character: str) -> Combatant | None:
+        return next((each for each in self.combatants if each.character == character), None)
+
+    def visible_to(self, character: Character) -> Readers:
+        combatant = self.find(character.id)
+        return character.keepers if combatant and combatant.hidden else character.known_to

@@ -1,0 +1,1 @@
+"""Characters: their creation, sheets, notes and portraits."""

@@ -1,0 +1,66 @@
+"""Making a character step by step. The draft is saved at each step, so it survives a reload."""
+
+from typing import Any
+
+from django.db import transaction
+
+from campaigns import commands, formats
+from campaigns.seats import Seat
+from campaigns.writes import Receipt, Retry, Write, write
+from rules.commands.base import entering
+from rules.commands.characters import CreateCharacter
+from rules.creation import Draft, DraftRoll
+from rules.errors import InvalidError
+from rules.play import Play
+from sheets.models import SavedDraft
+
+
+def _saved(seat: Seat) -> Any:
+    return SavedDraft.objects.filter(campaign=seat.campaign, user=seat.as_player().user)
+
+
+def load(seat: Seat) -> Draft:
+    saved, model = _saved(seat).first(), seat.campaign.game.draft_type
+    return model.model_validate_json(formats.upgraded_text("draft", saved.state, saved.format) if saved else "{}")
+
+
+def _store(seat: Seat, draft: Draft) -> Draft:
+    values = {"state": draft.model_dump_json(exclude_defaults=True), "format": formats.current()}
+    SavedDraft.objects.update_or_create(campaign=seat.campaign, user=seat.user, defaults=values)
+    return draft
+
+
+@transaction.atomic
+def edit(seat: Seat, patch: dict[str, Any]) -> Draft:
+    draft = load(seat).edited(patch, seat.snapshot.ruleset)
+    if draft.npc:
+        seat.as_gm()
+    return _store(seat, draft)
+
+
+def discard(seat: Seat) -> None:
+    _saved(seat).delete()
+
+
+def roll(seat: Seat, wanted: DraftRoll, retry: Retry | None = None) -> Draft:
+    """Every roll is logged, so the table sees how many tries a character took."""
+
+    def act(play: Play) -> None:
+        with entering(play, wanted.faces):
+            draft = load(seat).rolled(play)
+        _store(seat, draft)
+
+    write(seat.as_player(), lambda current: commands.improvise(current, act), retry)
+    return load(seat)
+
+
+def finish(seat: Seat, retry: Retry | None = None) -> Receipt:
+    def work(current: Write) -> dict[str, Any]:
+        draft = load(seat)
+        sheet = draft.finished(current.snapshot.ruleset)
+        if draft.name is None:
+            raise InvalidError("missing", field="name")
+        discard(seat)
+        return commands.perform(current, [CreateCharacter(name=draft.name, npc=draft.npc, sheet=sheet.model_dump())])
+
+    return write(seat, work, retry)

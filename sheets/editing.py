@@ -1,0 +1,61 @@
+"""The changes to a character that reach beyond its game state: texts, a portrait, a copy."""
+
+from typing import IO, Annotated, Any
+
+from pydantic import Field
+
+from campaigns import commands, images
+from campaigns.models import Image
+from campaigns.seats import Seat
+from campaigns.writes import Receipt, Retry, Write, write
+from rules.base import Frozen, Label, Prose
+from rules.commands.base import Command
+from rules.commands.characters import Copy, Edit, SetPortrait
+from sheets import notes
+
+PORTRAIT_SIDE = 512
+
+Version = Annotated[int | None, Field(ge=0, description="The version that was edited; a stale one gives 409.")]
+
+
+class Patch(Frozen):
+    name: Label | None = None
+    sheet: dict[str, Any] = Field({}, description="Merged field by field; null resets a field.")
+    background: Prose | None = Field(None, description="For all who may read the sheet.")
+    background_version: Version = None
+    notes: Prose | None = Field(None, description="For the owner and the GM.")
+    notes_version: Version = None
+    gm_notes: Prose | None = None
+    gm_notes_version: Version = None
+
+
+def patch(seat: Seat, key: str, wanted: Patch, retry: Retry | None = None) -> Receipt:
+    def work(current: Write) -> dict[str, Any]:
+        texts = {kind: text for kind in notes.KINDS if (text := getattr(wanted, kind)) is not None}
+        if wanted.name or wanted.sheet or not texts:
+            commands.perform(current, [Edit(character=key, name=wanted.name, sheet=wanted.sheet)])
+        return {kind: notes.save(current, key, kind, text, getattr(wanted, f"{kind}_version")) for kind, text in texts.items()}
+
+    return write(seat, work, retry)
+
+
+def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
+    def work(current: Write) -> dict[str, Any]:
+        result = commands.perform(current, [command])
+        if isinstance(command, Copy):
+            notes.copy(command.character, result["character"])
+        return result
+
+    return write(seat, work, retry)
+
+
+def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None) -> Receipt:
+    """The old image is kept, since undo may want it back."""
+    image = Image(campaign=seat.campaign, webp=images.shrunk(upload, PORTRAIT_SIDE)) if upload else None
+
+    def work(current: Write) -> None:
+        commands.perform(current, [SetPortrait(character=key, image=image.id if image else None)])
+        if image:
+            image.save()
+
+    return write(seat, work)

@@ -1,0 +1,34 @@
+from django.db import models
+
+from accounts.models import User
+from campaigns.models import Campaign, Record
+
+
+class Note(models.Model):
+    """Free text on a sheet. It stays outside undo, so that taking back a wound never takes back someone's writing."""
+
+    character = models.ForeignKey(Record, models.CASCADE, to_field="key", related_name="+", db_index=False)
+    kind = models.CharField(max_length=12)
+    text = models.TextField(blank=True)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "kind"], name="one_note_of_a_kind")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of {self.character_id}"
+
+
+class SavedDraft(models.Model):
+    """The character that someone is in the middle of making."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    state = models.TextField()
+    format = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_draft_each")]
+
+    def __str__(self) -> str:
+        return f"draft by {self.user_id}"

@@ -1,0 +1,53 @@
+"""A character's sheet as one viewer may see it."""
+
+from typing import Any
+
+from pydantic import Field, SerializeAsAny
+
+from campaigns.queries import cards
+from campaigns.snapshot import Snapshot
+from rules.base import View
+from rules.characters import Character, Viewer
+from rules.errors import ForbiddenError
+from rules.showing import Breakdown, Card
+from sheets import notes
+
+
+class CharacterView(Card):
+    """Each field from `sheet` on is null for those who may not read it."""
+
+    campaign: str
+    owner: str | None
+    sheet: dict[str, Any] | None = Field(description="In the shape of its game; see docs/api.md.")
+    derived: SerializeAsAny[View] | None
+    background: str | None = None
+    background_version: int | None = None
+    notes: str | None = None
+    notes_version: int | None = None
+    gm_notes: str | None = None
+    gm_notes_version: int | None = None
+
+
+def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterView:
+    character = snapshot.character(key, viewer)
+    readable, texts = viewer.reads(character), notes.readable(viewer, character)
+    return CharacterView(
+        **dict(cards(snapshot, [character], viewer)[0]),
+        campaign=snapshot.campaign.id,
+        owner=character.owner,
+        sheet=character.sheet.model_dump() if readable else None,
+        derived=snapshot.game.derive(character, snapshot.ruleset) if readable else None,
+        **{str(kind): note.text for kind, note in texts.items()},
+        **{f"{kind}_version": note.version for kind, note in texts.items()},
+    )
+
+
+def readable_character(snapshot: Snapshot, key: str, viewer: Viewer) -> Character:
+    character = snapshot.character(key, viewer)
+    if not viewer.reads(character):
+        raise ForbiddenError("not_yours", character=character.name)
+    return character
+
+
+def breakdown(snapshot: Snapshot, key: str, viewer: Viewer, value: str) -> Breakdown:
+    return snapshot.game.explain(readable_character(snapshot, key, viewer), snapshot.ruleset, value)

@@ -1,0 +1,34 @@
+from django.urls import path
+
+from campaigns.urls import ONE as CAMPAIGN
+from campaigns.views import play
+from sheets import api as sheets_api
+from sheets.views import creation, dialogs, sheet
+
+ONE = "characters/<id:key>/"
+
+pages = [
+    path(CAMPAIGN + "characters/", sheet.character_list, name="characters"),
+    path(CAMPAIGN + "characters/new/", creation.create, name="create_character"),
+    path(CAMPAIGN + "dialogs/<id:name>/", dialogs.group_dialog, name="group_dialog"),
+    path(ONE, sheet.sheet, name="character"),
+    path(ONE + "do/", sheet.command, name="character_do"),
+    path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
+    path(ONE + "notes/<id:kind>/", sheet.save_note, name="save_note"),
+    path(ONE + "portrait/", sheet.portrait, name="portrait"),
+    path(ONE + "dialogs/<id:name>/", dialogs.character_dialog, name="character_dialog"),
+    path(ONE + "breakdown/<id:value>/", dialogs.breakdown, name="breakdown"),
+]
+
+api = [
+    path(CAMPAIGN + "characters/", sheets_api.character_list, name="api_characters"),
+    path(CAMPAIGN + "draft/", sheets_api.draft, name="api_draft"),
+    path(CAMPAIGN + "draft/roll/", sheets_api.roll_draft, name="api_roll_draft"),
+    path(CAMPAIGN + "draft/finish/", sheets_api.finish_draft, name="api_finish_draft"),
+    path("characters/", sheets_api.create, name="api_create_character"),
+    path(ONE, sheets_api.character, name="api_character"),
+    path(ONE + "commands/", sheets_api.command, name="api_character_commands"),
+    path(ONE + "odds/", sheets_api.odds, name="api_character_odds"),
+    path(ONE + "portrait/", sheets_api.portrait, name="api_portrait"),
+    path(ONE + "breakdown/<id:value>/", sheets_api.breakdown, name="api_breakdown"),
+]

@@ -1,0 +1,34 @@
+"""The creation page. It is one form, posted whole at every change and drawn again."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from campaigns.bodies import form_body, retry_of
+from campaigns.seats import seat_in
+from rules.creation import DraftRoll
+from sheets import drafts
+
+
+def create(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat, step = seat_in(request, campaign_id), request.POST.get("_step")
+    if step == "discard":
+        drafts.discard(seat)
+        return HttpResponseClientRefresh()
+    body = form_body(request.POST)
+    faces = body.pop("faces", None)
+    draft = drafts.edit(seat, body) if request.method == "POST" else drafts.load(seat)
+    if step == "roll":
+        draft = drafts.roll(seat, DraftRoll(faces=faces), retry_of(request))
+    if step == "finish":
+        return HttpResponseClientRedirect(reverse("character", args=[drafts.finish(seat).result["character"]]))
+    context = {
+        "seat": seat,
+        "campaign": seat.campaign,
+        "tab": "characters",
+        "draft": draft,
+        "page": draft.page(seat.snapshot.ruleset),
+        "steps": f"games/{seat.campaign.system}/creation.html",
+    }
+    return render(request, "sheets/create.html#form" if request.method == "POST" else "sheets/create.html", context)

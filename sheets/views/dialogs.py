@@ -1,0 +1,81 @@
+"""The dialogs that a sheet opens. They are fetched when asked for, so no live update can disturb them."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from pydantic import BaseModel, Field
+
+from campaigns.queries import cards, encounter_view, shelf_cards
+from campaigns.seats import Seat, seat_at, seat_in
+from rules.base import Key
+from rules.errors import ForbiddenError, MissingError
+from rules.showing import Card, describe, duration
+from sheets import queries
+
+
+def _company(seat: Seat, encounter: str | None) -> list[Card]:
+    """Whom a dialog offers: those in the encounter, or else everyone the viewer knows."""
+    snapshot, viewer = seat.snapshot, seat.viewer
+    if encounter:
+        return [each.character for each in encounter_view(snapshot, encounter, viewer).combatants]
+    return [*shelf_cards(snapshot, "party", viewer), *shelf_cards(snapshot, "npcs", viewer)]
+
+
+def _effect_choices(seat: Seat) -> dict[str, Any]:
+    game, library = seat.campaign.game, seat.snapshot.ruleset.effects
+    return {
+        "presets": [(key, body.name, describe(game, body), duration(body.until, {})) for key, body in library.items()],
+        "adjustable": game.adjustable,
+        "checks": game.checks,
+    }
+
+
+def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
+    seat = seat_at(request, key, "character")
+    snapshot, viewer, game = seat.snapshot, seat.viewer, seat.campaign.game
+    character = snapshot.character(key, viewer)
+    if name not in ("manage", *game.dialogs):
+        raise MissingError
+    if not viewer.controls(character):
+        raise ForbiddenError("not_yours", character=character.name)
+    context = {
+        "card": cards(snapshot, [character], viewer)[0],
+        "owner": character.owner,
+        "sheet": character.sheet,
+        "page": game.sheet_page(character, snapshot.ruleset),
+        "library": {field: value for field, value in snapshot.ruleset if field != "foes"},
+        "others": lambda: [each for each in _company(seat, None) if each.id != key],
+        "players": snapshot.players,
+        "gm": viewer.gm,
+        "system": game.id,
+        "asked": request.GET,
+    }
+    return render(request, "sheets/manage.html" if name == "manage" else f"games/{game.id}/dialogs.html#{name}", context)
+
+
+class GroupQuery(BaseModel):
+    ticked: Key | None = Field(None, alias="for")
+    encounter: Key | None = None
+
+
+def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpResponse:
+    """A dialog for doing one thing to several characters; `for` names one who is ticked at first."""
+    seat, asked = seat_in(request, campaign_id).as_player(), GroupQuery.model_validate(request.GET.dict())
+    game = seat.campaign.game
+    if name not in ("effect", *game.group_dialogs):
+        raise MissingError
+    context = {
+        "campaign": campaign_id,
+        "system": game.id,
+        "company": _company(seat, asked.encounter),
+        "ticked": asked.ticked,
+        "gm": seat.viewer.gm,
+    }
+    template = "sheets/effect.html" if name == "effect" else f"games/{game.id}/dialogs.html#{name}"
+    return render(request, template, context | _effect_choices(seat))
+
+
+def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
+    seat = seat_at(request, key, "character")
+    return render(request, "sheets/breakdown.html", {"breakdown": queries.breakdown(seat.snapshot, key, seat.viewer, value)})
