@@ -18,7 +18,9 @@ def _is_loopback(host: str) -> bool:
 
 def _network_address() -> str | None:
     """Home routers hand out 192.168.x.x; the other private ranges are as often a container's or a VPN's."""
-    found = [ip_address(each.ip) for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)]
+    found = [
+        ip_address(each.ip) for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)
+    ]
     usable = [str(each) for each in found if not each.is_loopback and not each.is_link_local]
     return min(usable, key=lambda each: (not each.startswith("192.168."), not each.startswith("10.")), default=None)
 

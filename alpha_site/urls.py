@@ -19,7 +19,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 # Swagger UI styles its page inline. It gets that much leeway, and none for scripts.
-api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
+api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
+    SpectacularSwaggerSplitView.as_view(url_name="schema")
+)
 
 api = [
     *campaigns.api,

@@ -62,7 +62,9 @@ def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
 def perform(current: Write, commands: Sequence[Command]) -> dict[str, Any]:
     snapshot = current.snapshot
     world = _world_for(snapshot, commands)
-    return _keep(current, world, engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), current.seat.viewer))
+    return _keep(
+        current, world, engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), current.seat.viewer)
+    )
 
 
 def improvise(current: Write, act: Callable[[Play], object]) -> None:

@@ -34,4 +34,6 @@ def serve(campaign: Campaign, image_id: str | None) -> HttpResponse:
     image = Image.objects.filter(campaign=campaign, id=image_id or "").first()
     if image is None:
         raise MissingError
-    return HttpResponse(bytes(image.webp), content_type="image/webp", headers={"Cache-Control": "private, max-age=86400"})
+    return HttpResponse(
+        bytes(image.webp), content_type="image/webp", headers={"Cache-Control": "private, max-age=86400"}
+    )

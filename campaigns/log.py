@@ -26,7 +26,6 @@ class EventView(View):
     text: str = Field(description="In the language of the request.")
     values: dict[str, Any]
     details: dict[str, Any] | None = Field(description="Null where the numbers are not the reader's to know.")
-    private: bool = Field(description="Not everyone at the table can read it.")
 
 
 class EntryView(View):
@@ -36,6 +35,7 @@ class EntryView(View):
     kind: str
     undone: bool
     entered: bool = Field(description="Its dice were real ones, typed in.")
+    private: bool = Field(description="The rest of the table can read none of it.")
     events: tuple[EventView, ...]
     offer: Offer | None = Field(None, description="The way back that a page shows beside it; null in the API.")
 
@@ -58,7 +58,6 @@ def _event(event: Event, viewer: Viewer, words: Words) -> EventView:
         text=fill(words.events[event.code], event.values, viewer.language),
         values=event.values,
         details=event.details if event.details and viewer.among(event.detail_readers) else None,
-        private=event.readers is not None,
     )
 
 
@@ -70,6 +69,7 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         kind=entry.kind,
         undone=bool(entry.stamps) and not entry.live,
         entered=entry.entered,
+        private=entry.readers != Entry.EVERYONE,
         events=tuple(_event(event, viewer, words) for event in events_of(entry) if viewer.among(event.readers)),
     )
 

@@ -21,7 +21,11 @@ class ProblemMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        largest = settings.LARGEST_UPLOAD if request.content_type == "multipart/form-data" else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        largest = (
+            settings.LARGEST_UPLOAD
+            if request.content_type == "multipart/form-data"
+            else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        )
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > largest:
             return refuse(request, TooLargeError("too_large", most=f"{largest // 2**20} MB"))

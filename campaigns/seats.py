@@ -33,6 +33,10 @@ class Seat:
     def snapshot(self) -> Snapshot:
         return Snapshot(self.campaign)
 
+    @property
+    def role_name(self) -> str:
+        return str(Role(self.role).label)
+
     def as_gm(self) -> "Seat":
         if self.role != Role.GM:
             raise ForbiddenError("gm_only")

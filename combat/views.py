@@ -95,4 +95,8 @@ def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResp
     row = next((each for each in context["fight"].combatants if each.character.id == character), None)
     if row is None:
         raise MissingError
-    return render(request, "combat/dialogs.html#combatant", context | {"row": row, "panel": panel(seat.snapshot, key, seat.viewer, character)})
+    return render(
+        request,
+        "combat/dialogs.html#combatant",
+        context | {"row": row, "panel": panel(seat.snapshot, key, seat.viewer, character)},
+    )

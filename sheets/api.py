@@ -53,7 +53,9 @@ def character_list(request: Request, campaign_id: str) -> Response:
     """The party, then the NPCs; with `archived=true`, the archive instead."""
     seat = seat_in(request, campaign_id)
     shelves = ["archive"] if request.query_params.get("archived") == "true" else ["party", "npcs"]
-    return reply(Listing(results=[card for shelf in shelves for card in shelf_cards(seat.snapshot, shelf, seat.viewer)]))
+    return reply(
+        Listing(results=[card for shelf in shelves for card in shelf_cards(seat.snapshot, shelf, seat.viewer)])
+    )
 
 
 @documented("create_character", "POST", queries.CharacterView, NewCharacter, 201, [IDEMPOTENCY_KEY])
@@ -71,7 +73,9 @@ def create(request: Request) -> Response:
 @api_view(["GET", "PATCH"])
 def character(request: Request, key: str) -> Response:
     if request.method == "PATCH":
-        editing.patch(seat_at(request, key, "character"), key, editing.Patch.model_validate(json_body(request)), retry_of(request))
+        editing.patch(
+            seat_at(request, key, "character"), key, editing.Patch.model_validate(json_body(request)), retry_of(request)
+        )
     return _character(request, key)
 
 

@@ -34,7 +34,10 @@ def patch(seat: Seat, key: str, wanted: Patch, retry: Retry | None = None) -> Re
         texts = {kind: text for kind in notes.KINDS if (text := getattr(wanted, kind)) is not None}
         if wanted.name or wanted.sheet or not texts:
             commands.perform(current, [Edit(character=key, name=wanted.name, sheet=wanted.sheet)])
-        return {kind: notes.save(current, key, kind, text, getattr(wanted, f"{kind}_version")) for kind, text in texts.items()}
+        return {
+            kind: notes.save(current, key, kind, text, getattr(wanted, f"{kind}_version"))
+            for kind, text in texts.items()
+        }
 
     return write(seat, work, retry)
 

@@ -25,7 +25,11 @@ def may_read(viewer: Viewer, character: Character, kind: Kind) -> bool:
 def readable(viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
     kinds = [kind for kind in KINDS if may_read(viewer, character, kind)]
     stored = {note.kind: note for note in Note.objects.filter(character=character.id, kind__in=kinds)}
-    return {kind: NoteView(kind=kind, text=note.text, version=note.version) for kind in kinds for note in [stored.get(kind, Note())]}
+    return {
+        kind: NoteView(kind=kind, text=note.text, version=note.version)
+        for kind in kinds
+        for note in [stored.get(kind, Note())]
+    }
 
 
 def save(current: Write, key: str, kind: Kind, text: str, version: int | None) -> int:

@@ -39,7 +39,9 @@ class InvitationView(View):
 
 def _campaign(seat: Seat) -> CampaignView:
     campaign = seat.campaign
-    return CampaignView(id=campaign.id, name=campaign.name, system=campaign.system, revision=campaign.revision, role=seat.role)
+    return CampaignView(
+        id=campaign.id, name=campaign.name, system=campaign.system, revision=campaign.revision, role=seat.role
+    )
 
 
 def _invitation(request: Request, invitation: Invitation) -> InvitationView:
@@ -77,7 +79,9 @@ def campaign(request: Request, campaign_id: str) -> Response:
 @api_view(["GET"])
 def member_list(request: Request, campaign_id: str) -> Response:
     everyone = seat_in(request, campaign_id).snapshot.members
-    return reply(Listing(results=[MemberView(id=each.user.id, name=each.user.name, role=each.role) for each in everyone]))
+    return reply(
+        Listing(results=[MemberView(id=each.user.id, name=each.user.name, role=each.role) for each in everyone])
+    )
 
 
 @documented("change_role", "PATCH", Done, members.RoleChoice)
@@ -99,7 +103,9 @@ def invitations(request: Request, campaign_id: str) -> Response:
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "GET":
         return reply(Listing(results=[_invitation(request, each) for each in seat.campaign.invitations.all()]))
-    return reply(_invitation(request, members.invite(seat, members.RoleChoice.model_validate(json_body(request)).role)), 201)
+    return reply(
+        _invitation(request, members.invite(seat, members.RoleChoice.model_validate(json_body(request)).role)), 201
+    )
 
 
 @documented("revoke_invitation", "DELETE", Done)

@@ -42,7 +42,11 @@ def documented(
     parameters: Sequence[OpenApiParameter] = (),
 ) -> Callable[[F], F]:
     """`returns` is a model or a media type; `takes` is a model, a schema, or `UPLOAD`."""
-    answer = {(status, returns): {"type": "string"}} if isinstance(returns, str) else {status: described(returns, "serialization")}
+    answer = (
+        {(status, returns): {"type": "string"}}
+        if isinstance(returns, str)
+        else {status: described(returns, "serialization")}
+    )
     schema = takes if isinstance(takes, dict) else takes and described(takes)
     return extend_schema(
         operation_id=name,
@@ -59,7 +63,9 @@ def add_models(result: dict[str, Any], **context: Any) -> dict[str, Any]:
 
     def filled(node: Any) -> Any:
         if isinstance(node, dict):
-            return schemas[node[MARK], _models[node[MARK]][1]] if MARK in node else {k: filled(v) for k, v in node.items()}
+            return (
+                schemas[node[MARK], _models[node[MARK]][1]] if MARK in node else {k: filled(v) for k, v in node.items()}
+            )
         return [filled(each) for each in node] if isinstance(node, list) else node
 
     document: dict[str, Any] = filled(result)

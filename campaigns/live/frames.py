@@ -36,6 +36,10 @@ def render_frames(campaign_id: str, wanted: Collection[Subscription]) -> dict[Su
         roles = {member.user_id: member.role for member in snapshot.members}
         tokens = ApiToken.objects.filter(id__in=[each.token for each in wanted if each.token])
         valid = {None, *tokens.values_list("id", flat=True)}
-        return {each: frame_for(snapshot, each) for each in wanted if roles.get(each.user) == each.role and each.token in valid}
+        return {
+            each: frame_for(snapshot, each)
+            for each in wanted
+            if roles.get(each.user) == each.role and each.token in valid
+        }
     finally:
         close_old_connections()

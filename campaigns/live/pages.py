@@ -26,7 +26,9 @@ def live_page(regions: LivePage) -> LivePage:
     return regions
 
 
-def render_live(request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", **context: Any) -> HttpResponse:
+def render_live(
+    request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", **context: Any
+) -> HttpResponse:
     live = {
         "regions": page(seat.snapshot, seat.viewer, subject),
         "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query={"of": subject, "as": seat.role}),

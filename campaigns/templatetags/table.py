@@ -12,6 +12,7 @@ from campaigns.language import current_language
 from campaigns.live.pieces import piece
 from campaigns.log import EventView
 from rules import text
+from rules.characters import Row
 from rules.dice.odds import Bar
 from rules.registry import GAMES
 from rules.showing import Gauge
@@ -19,6 +20,7 @@ from rules.showing import Gauge
 register = template.Library()
 register.simple_tag(piece)
 register.filter(text.signed)
+register.filter("split", lambda words: words.split())
 
 CHART_HEIGHT = 50
 
@@ -31,6 +33,16 @@ def say(value: Any) -> str:
 @register.filter
 def term(key: str, system: str) -> str:
     return say(GAMES[system].words[key])
+
+
+@register.filter
+def terms(system: str, keys: str) -> list[tuple[str, str]]:
+    return [(key, term(key, system)) for key in keys.split()]
+
+
+@register.filter
+def row(rows: tuple[Row, ...], key: str) -> Row | None:
+    return next((each for each in rows if each.id == key), None)
 
 
 @register.filter
@@ -52,7 +64,9 @@ def initial(name: str) -> str:
 def _marked_up(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:
     people = {key for key, value in values.items() if isinstance(value, Mapping) and "id" in value}
     parts = {key: format_html("<b>{}</b>", say(values[key])) for key in people}
-    parts |= {key: escape(say(value)) for key, value in values.items() if f"{{{key}}}" in say(sentence) and key not in people}
+    parts |= {
+        key: escape(say(value)) for key, value in values.items() if f"{{{key}}}" in say(sentence) and key not in people
+    }
     return mark_safe(escape(say(sentence)).format_map(parts))
 
 
@@ -72,7 +86,10 @@ def columns(bars: tuple[Bar, ...]) -> list[dict[str, Any]]:
     """The geometry of an odds chart. It is drawn as SVG attributes, since the CSP allows no inline style."""
     tallest = max(bar.chance for bar in bars)
     heights = [max(1, round(CHART_HEIGHT * bar.chance / tallest)) for bar in bars]
-    return [{"x": 10 * n, "y": CHART_HEIGHT - h, "height": h, "bar": bar} for n, (bar, h) in enumerate(zip(bars, heights, strict=True))]
+    return [
+        {"x": 10 * n, "y": CHART_HEIGHT - h, "height": h, "bar": bar}
+        for n, (bar, h) in enumerate(zip(bars, heights, strict=True))
+    ]
 
 
 @register.filter

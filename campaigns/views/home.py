@@ -39,6 +39,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return redirect("campaign", invitation.campaign_id)
     form = None if known else NameForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
-        members.accept(sign_in_new_guest(request, form.cleaned_data["name"]) if form else signed_in(request), invitation)
+        members.accept(
+            sign_in_new_guest(request, form.cleaned_data["name"]) if form else signed_in(request), invitation
+        )
         return redirect("table" if invitation.role == Role.SPECTATOR else "campaign", invitation.campaign_id)
     return render(request, "campaigns/join.html", {"invitation": invitation, "form": form})

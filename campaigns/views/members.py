@@ -31,7 +31,9 @@ def members_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
         for each in snapshot.members
     ]
     roles = {role.value: str(role.label) for role in Role}
-    listed = piece("campaigns/members.html#members", members=rows, roles=roles, gm=viewer.gm, campaign=snapshot.campaign.id)
+    listed = piece(
+        "campaigns/members.html#members", members=rows, roles=roles, gm=viewer.gm, campaign=snapshot.campaign.id
+    )
     return frame_regions(snapshot, viewer) | {"members": listed}
 
 
@@ -44,12 +46,16 @@ def _invitations(request: HttpRequest, seat: Seat) -> dict[str, object]:
 
 
 def _invitations_partial(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return render(request, "campaigns/members.html#invitations", {"campaign": seat.campaign, **_invitations(request, seat)})
+    return render(
+        request, "campaigns/members.html#invitations", {"campaign": seat.campaign, **_invitations(request, seat)}
+    )
 
 
 def member_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    return render_live(request, seat, members_page, "campaigns/members.html", "", tab="members", **_invitations(request, seat))
+    return render_live(
+        request, seat, members_page, "campaigns/members.html", "", tab="members", **_invitations(request, seat)
+    )
 
 
 @require_POST
@@ -70,7 +76,11 @@ def revoke(request: HttpRequest, campaign_id: str, code: str) -> HttpResponse:
 def change_member(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
     seat, body = seat_in(request, campaign_id), form_body(request.POST)
     members.change_member(seat, user_id, members.RoleChoice.model_validate(body).role if body else None)
-    return HttpResponseClientRedirect(reverse("home")) if user_id == seat.user.id and not body else HttpResponse(status=204)
+    return (
+        HttpResponseClientRedirect(reverse("home"))
+        if user_id == seat.user.id and not body
+        else HttpResponse(status=204)
+    )
 
 
 @require_POST

@@ -27,7 +27,9 @@ def overview_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
             **shared,
         ),
         "party": piece("campaigns/cards.html#list", cards=party, **shared),
-        "encounters": piece("campaigns/overview.html#encounters", encounters=queries.summaries(snapshot, viewer), **shared),
+        "encounters": piece(
+            "campaigns/overview.html#encounters", encounters=queries.summaries(snapshot, viewer), **shared
+        ),
         "log": log_region(snapshot, viewer),
     }
 

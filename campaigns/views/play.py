@@ -30,8 +30,8 @@ def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpRespo
         return HttpResponseClientRedirect(reverse(opening, args=[receipt.result[opening]]))
     if "success" in receipt.result or "total" in receipt.result:
         entries = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
-        shown = [entry_piece(seat.snapshot, entry.model_copy(update={"offer": None})) for entry in entries]
-        return render(request, "campaigns/log.html#toast", {"entries": shown})
+        shown = "".join(entry_piece(seat.snapshot, entry.model_copy(update={"offer": None})) for entry in entries)
+        return HttpResponse(shown, headers={"X-Toast": "roll"})
     return HttpResponse(status=204)
 
 
@@ -61,12 +61,16 @@ def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse
 def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
     seat, body = seat_at(request, key, address), form_body(request.POST)
     body.pop("faces", None)
-    return render(request, "campaigns/odds.html", {"odds": commands.preview(seat, commands.parse(seat, address, body, key))})
+    return render(
+        request, "campaigns/odds.html", {"odds": commands.preview(seat, commands.parse(seat, address, body, key))}
+    )
 
 
 @require_POST
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    undo.undo(seat_in(request, campaign_id), undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request))
+    undo.undo(
+        seat_in(request, campaign_id), undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request)
+    )
     return HttpResponse(status=204)
 
 
@@ -74,7 +78,9 @@ def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpRespons
     seat = seat_in(request, campaign_id)
     entries = undo.rewind_list(seat, revision)
     context = {"campaign": campaign_id, "revision": revision, "seen": entries[-1].revision}
-    return render(request, "campaigns/rewind.html", context | {"entries": [entry_piece(seat.snapshot, each) for each in entries]})
+    return render(
+        request, "campaigns/rewind.html", context | {"entries": [entry_piece(seat.snapshot, each) for each in entries]}
+    )
 
 
 class StreamQuery(BaseModel):
@@ -91,7 +97,12 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
     if page not in PAGES or query.role != seat.role:
         raise MissingError
     wanted = Subscription(
-        campaign=campaign_id, user=seat.user.id, role=seat.role, language=get_language(), page=page, subject=query.subject
+        campaign=campaign_id,
+        user=seat.user.id,
+        role=seat.role,
+        language=get_language(),
+        page=page,
+        subject=query.subject,
     )
     if "poll" not in request.GET:
         return marker(wanted)

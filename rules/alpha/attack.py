@@ -42,7 +42,10 @@ class Strike:
 
     def check(self) -> checks.Check:
         target, stance = self.play[self.target], stance_of(self.play, self.target)
-        exposure = (Term(label=stance.name, value=stance.incoming_attack), *modifiers(target.effects, "incoming_attack"))
+        exposure = (
+            Term(label=stance.name, value=stance.incoming_attack),
+            *modifiers(target.effects, "incoming_attack"),
+        )
         return self.own_side().plus(*exposure, checks.against(target, "AGI"))
 
     def odds(self) -> Odds:

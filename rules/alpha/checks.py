@@ -58,7 +58,14 @@ class Check:
         return [each.name for each in self.triggers if self.stat and natural >= each.at and self.succeeds(natural)]
 
 
-def prepare(character: AlphaCharacter, name: CheckName, stat: Stat | Literal["luck"], modifier: int = 0, *, comparable: bool = False) -> Check:
+def prepare(
+    character: AlphaCharacter,
+    name: CheckName,
+    stat: Stat | Literal["luck"],
+    modifier: int = 0,
+    *,
+    comparable: bool = False,
+) -> Check:
     """The check called `name`, based on `stat`, after the character's replacements and modifiers.
 
     A replaced check keeps its name, and so its modifiers. Where effects disagree, the newest counts.

@@ -4,10 +4,10 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from rules.alpha.derived import AlphaDerived, derive
 from rules.alpha.effects import STATS, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.alpha.sheet import AlphaCharacter, AlphaSheet, Stats
+from rules.alpha.showing import Value, sheet_page
 from rules.alpha.state import AlphaPlay
 from rules.base import Key, Score, View
 from rules.creation import Draft
@@ -30,7 +30,6 @@ class DraftStat(View):
     rolled: Rolled | None
     shift: int
     score: int | None
-    bonus: int | None
 
 
 class ShiftChoice(View):
@@ -46,7 +45,7 @@ class DraftPage(View):
     stats: tuple[DraftStat, ...]
     shifts: tuple[ShiftChoice, ...]
     shift_options: tuple[Option, ...]
-    derived: AlphaDerived | None
+    values: tuple[Value, ...]
     weapons: tuple[Option, ...]
     armours: tuple[Option, ...]
     missing: Text | None = Field(description="The next thing to do before the character can be finished.")
@@ -66,7 +65,11 @@ class AlphaDraft(Draft):
 
     def edited(self, patch: dict[str, Any], ruleset: AlphaRuleset) -> Self:
         draft = super().edited(patch, ruleset)
-        for field, library in (("archetype", ruleset.archetypes), ("weapon", ruleset.weapons), ("armour", ruleset.armour)):
+        for field, library in (
+            ("archetype", ruleset.archetypes),
+            ("weapon", ruleset.weapons),
+            ("armour", ruleset.armour),
+        ):
             if patch.get(field):
                 pick(dict.fromkeys(library), getattr(draft, field), field)
         # What was rolled belongs to the dice it was rolled with.
@@ -88,7 +91,9 @@ class AlphaDraft(Draft):
         archetype = self.chosen(ruleset)
         if not (archetype and archetype.shifts and self.method == "roll"):
             return []
-        chosen: dict[str, Stat] = {place: stat for place, stat in self.shifted.items() if stat in archetype.shifts.among}
+        chosen: dict[str, Stat] = {
+            place: stat for place, stat in self.shifted.items() if stat in archetype.shifts.among
+        }
         amounts = enumerate(archetype.shifts.amounts)
         return [ShiftChoice(amount=amount, chosen=chosen.get(str(place))) for place, amount in amounts]
 
@@ -96,7 +101,9 @@ class AlphaDraft(Draft):
         if self.method == "paper":
             return self.typed
         shifts = self.shifts(ruleset)
-        return {stat: roll.total + sum(s.amount for s in shifts if s.chosen == stat) for stat, roll in self.rolls.items()}
+        return {
+            stat: roll.total + sum(s.amount for s in shifts if s.chosen == stat) for stat, roll in self.rolls.items()
+        }
 
     def before_rolling(self, ruleset: AlphaRuleset) -> str | None:
         archetype = self.chosen(ruleset)
@@ -137,9 +144,10 @@ class AlphaDraft(Draft):
 
     def page(self, ruleset: AlphaRuleset) -> DraftPage:
         archetype, scores, dice = self.chosen(ruleset), self.scores(ruleset), self.dice(ruleset)
-        shifts, missing, derived = self.shifts(ruleset), self.missing(ruleset), None
+        shifts, missing = self.shifts(ruleset), self.missing(ruleset)
+        values: tuple[Value, ...] = ()
         if len(scores) == len(STATS):
-            derived = derive(AlphaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset)), ruleset)
+            values = sheet_page(AlphaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset)), ruleset).values
         stats = (
             DraftStat(
                 id=stat,
@@ -149,7 +157,6 @@ class AlphaDraft(Draft):
                 rolled=self.rolls.get(stat),
                 shift=sum(shift.amount for shift in shifts if shift.chosen == stat),
                 score=scores.get(stat),
-                bonus=derived.bonus[stat] if derived else None,
             )
             for stat in STATS
         )
@@ -161,7 +168,7 @@ class AlphaDraft(Draft):
             stats=tuple(stats),
             shifts=tuple(shifts),
             shift_options=_options(archetype.shifts.among if archetype and archetype.shifts else ()),
-            derived=derived,
+            values=values,
             weapons=tuple(Option(id=key, name=each.name) for key, each in ruleset.weapons.items()),
             armours=tuple(Option(id=key, name=each.name) for key, each in ruleset.armour.items()),
             missing=WORDS.errors[missing] if missing else None,

@@ -18,7 +18,9 @@ from rules.showing import Breakdown, Gauge, Health
 from rules.text import Name, Text
 from rules.timing import check_names
 
-ADJUSTABLE = {name: WORDS[name] for name in (*STATS, *derived.DERIVED, "armour", "main_actions", "minor_actions", "moves")}
+ADJUSTABLE = {
+    name: WORDS[name] for name in (*STATS, *derived.DERIVED, "armour", "main_actions", "minor_actions", "moves")
+}
 CHECKS = {name: WORDS[name] for name in (*STATS, "attack", "incoming_attack", "initiative", "luck")}
 
 

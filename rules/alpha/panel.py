@@ -17,6 +17,7 @@ class StanceOption(View):
     name: Name
     does: tuple[Name, ...]
     careful_only: bool
+    fixed_locations: bool
 
 
 class LocationOption(View):
@@ -30,6 +31,9 @@ class Declarer(View):
     name: str
     due: bool
     suggested: Declaration
+    movement: str
+    locations: tuple[str, ...]
+    """The suggested order, with a place for every location."""
     last: Name | None
     queued: Name | None
     MOV: int
@@ -51,6 +55,7 @@ class WeaponOption(View):
     damage: str
     shots: int | None
     shots_left: int | None
+    reload: str
     may_reload: bool
 
 
@@ -59,6 +64,7 @@ class TargetOption(View):
     name: str
     ally: bool
     zone: str | None
+    health: Name
     chance: float | None
 
 
@@ -69,6 +75,7 @@ class Acting(View):
     minor: int
     move: int
     speed: int
+    engaged: bool
     zone: str | None
     targets: tuple[TargetOption, ...]
     weapons: tuple[WeaponOption, ...]
@@ -89,13 +96,16 @@ class Panel(View):
     declaring: Declaring | None
     acting: Acting | None
     offers: tuple[OfferView, ...]
+    declared: tuple[Name, ...] = ()
     locations: tuple[LocationOption, ...]
 
 
 def _does(stance: Stance) -> tuple[Name, ...]:
     numbers = ("attack", "incoming_attack", "thresholds", "main_actions", "moves")
     changes = [(WORDS[name], getattr(stance, name)) for name in numbers]
-    flags = [WORDS[f"stance_{name}"] for name in ("careful_only", "fixed_locations", "overwatch") if getattr(stance, name)]
+    flags = [
+        WORDS[f"stance_{name}"] for name in ("careful_only", "fixed_locations", "overwatch") if getattr(stance, name)
+    ]
     does = (*(phrase(WORDS["adjusts"], name=name, by=signed(by)) for name, by in changes if by), *flags)
     return does or (WORDS["no_change"],)
 
@@ -110,11 +120,17 @@ def _declarer(play: AlphaPlay, each: AlphaCombatant, due: bool) -> Declarer:
     last = each.declared or each.last
     last = last if last and last.stance in stances else None
     plain = Declaration(stance=next(iter(stances)), movement="full", locations=tuple(play.ruleset.locations))
+    suggested = each.queued or last or plain
+    # Careful movement that a stance imposed is no preference to carry over to another.
+    imposed = actions.stance_in(play.ruleset, suggested).careful_only
+    places = len(play.ruleset.locations)
     return Declarer(
         id=character.id,
         name=character.name,
         due=due,
-        suggested=each.queued or last or plain,
+        suggested=suggested,
+        movement="full" if imposed else suggested.movement or "full",
+        locations=(*(suggested.locations or ()), *["torso"] * places)[:places],
         last=stances[last.stance].name if last else None,
         queued=actions.stance_in(play.ruleset, each.queued).name if each.queued else None,
         MOV=value(character, "MOV"),
@@ -141,7 +157,10 @@ def _declaring(play: AlphaPlay) -> Declaring | None:
 
 def _stances(play: AlphaPlay) -> tuple[StanceOption, ...]:
     stances = play.ruleset.stances.items()
-    return tuple(StanceOption(id=k, name=s.name, does=_does(s), careful_only=s.careful_only) for k, s in stances)
+    return tuple(
+        StanceOption(id=k, name=s.name, does=_does(s), careful_only=s.careful_only, fixed_locations=s.fixed_locations)
+        for k, s in stances
+    )
 
 
 def _weapon(key: str, weapon: Weapon, may_reload: bool = False) -> WeaponOption:
@@ -151,6 +170,7 @@ def _weapon(key: str, weapon: Weapon, may_reload: bool = False) -> WeaponOption:
         damage=weapon.damage.upper(),
         shots=weapon.shots,
         shots_left=weapon.shots_left,
+        reload=weapon.reload,
         may_reload=may_reload and bool(weapon.shots and weapon.fired),
     )
 
@@ -168,9 +188,17 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
         name=play[character].name,
         **left,
         speed=actions.speed(play, character),
+        engaged=any(each.character in engaged for each in others),
         zone=me.zone,
         targets=tuple(
-            TargetOption(id=c.character, name=play[c.character].name, ally=c.side == me.side, zone=c.zone, chance=o.chance)
+            TargetOption(
+                id=c.character,
+                name=play[c.character].name,
+                ally=c.side == me.side,
+                zone=c.zone,
+                health=play.game.health(play[c.character], play.ruleset).name,
+                chance=o.chance,
+            )
             for c, o in zip(others, odds, strict=True)
         ),
         weapons=tuple(_weapon(key, weapon, left[weapon.reload] > 0) for key, weapon in weapons.items()),
@@ -187,8 +215,15 @@ def _offer(play: AlphaPlay, offer: Offer) -> OfferView:
         title=phrase(WORDS[f"{offer.kind}_offer"], **names),
         character=offer.character,
         target=offer.target,
-        weapons=tuple(_weapon(key, weapon) for key, weapon in weapons if offer.takes(weapon) and weapon.shots_left != 0),
+        weapons=tuple(
+            _weapon(key, weapon) for key, weapon in weapons if offer.takes(weapon) and weapon.shots_left != 0
+        ),
     )
+
+
+def _declared(play: AlphaPlay, each: AlphaCombatant) -> Name:
+    stance = actions.stance_in(play.ruleset, each.declared)
+    return phrase(WORDS["in_stance"], name=play[each.character].name, stance=stance.name)
 
 
 def panel(play: AlphaPlay, character: str | None = None) -> Panel:
@@ -205,5 +240,8 @@ def panel(play: AlphaPlay, character: str | None = None) -> Panel:
         declaring=_declaring(play),
         acting=_acting(play, active) if active and play.by.controls(play[active]) else None,
         offers=tuple(offer for offer in offers if offer.weapons),
+        declared=tuple(
+            _declared(play, each) for each in order.seen(play) if each.declared and play.fight.phase == "stance"
+        ),
         locations=_locations(play),
     )

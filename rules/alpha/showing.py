@@ -51,13 +51,23 @@ def health(character: AlphaCharacter) -> Health:
 
 def gauges(character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
     hp, stress, limit = derived.hp(character), character.sheet.stress, derived.value(character, "ST")
-    shown = [Gauge(id="hp", name=WORDS["HP"], value=hp, most=derived.value(character, "HP"), warning=None if hp else WORDS["zero_hp"])]
+    shown = [
+        Gauge(
+            id="hp",
+            name=WORDS["HP"],
+            value=hp,
+            most=derived.value(character, "HP"),
+            warning=None if hp else WORDS["zero_hp"],
+        )
+    ]
     if character.sheet.archetype or stress:
         warning = WORDS["stress_limit"] if stress >= limit else None
         shown.append(Gauge(id="stress", name=WORDS["ST"], value=stress, most=limit, warning=warning))
     if corruption := derived.corruption(character, ruleset):
         warning, span = None if corruption.normal else WORDS["abnormal"], corruption.tolerance
-        shown.append(Gauge(id="corruption", name=WORDS["COR"], value=corruption.current, signed=True, most=span, warning=warning))
+        shown.append(
+            Gauge(id="corruption", name=WORDS["COR"], value=corruption.current, signed=True, most=span, warning=warning)
+        )
     return tuple(shown)
 
 
@@ -85,7 +95,10 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
     return SheetPage(
         archetype=ruleset.archetypes.get(character.sheet.archetype or ""),
         stats=stats,
-        values=(*rows, Value(id="armour", name=WORDS["armour"], value=armour, changed=armour != derived.protection(unaffected))),
+        values=(
+            *rows,
+            Value(id="armour", name=WORDS["armour"], value=armour, changed=armour != derived.protection(unaffected)),
+        ),
         overridable=rows,
         foresight=derived.foresight_stat(character),
         too_low=tuple(stat.name for stat in stats if stat.value < 1),
@@ -98,7 +111,11 @@ def labels(character: AlphaCharacter) -> list[tuple[Name, int]]:
         score, bonus = derived.score(character, stat), derived.bonus(character, stat)
         found += [(stat, score), (WORDS[stat], score), (derived.bonus_name(stat), bonus)]
         found += [(f"{stat}{suffix}", bonus) for suffix in (" bonus", "加成")]
-    current: dict[str, int] = {"HP": derived.hp(character), "ST": character.sheet.stress, "COR": character.sheet.corruption}
+    current: dict[str, int] = {
+        "HP": derived.hp(character),
+        "ST": character.sheet.stress,
+        "COR": character.sheet.corruption,
+    }
     for name in derived.DERIVED:
         number = current.get(name, derived.value(character, name))
         found += [(name, number), (WORDS[name], number)]

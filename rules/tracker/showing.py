@@ -9,7 +9,7 @@ from rules.text import Text
 from rules.tracker import order
 from rules.tracker.commands.places import may_swap
 from rules.tracker.hooks import Tag
-from rules.tracker.state import Combatant, Phase, Tally
+from rules.tracker.state import RUNNING, Combatant, Phase, Tally
 
 
 class Named(View):
@@ -56,6 +56,14 @@ class EncounterView(View):
     delayed: tuple[str, ...]
     zones: tuple[str, ...]
     combatants: tuple[CombatantView, ...]
+
+    @property
+    def running(self) -> bool:
+        return self.phase in RUNNING
+
+    @property
+    def opposed(self) -> bool:
+        return len({each.side for each in self.combatants}) > 1
 
     @property
     def current(self) -> CombatantView | None:

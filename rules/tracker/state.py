@@ -7,6 +7,7 @@ from rules.characters import Character
 from rules.events import Readers
 
 Phase = Literal["preparation", "stance", "turns", "round_end", "wrap_up", "closed"]
+RUNNING: tuple[Phase, ...] = ("stance", "turns", "round_end")
 MOST_COMBATANTS = 200
 
 
@@ -64,7 +65,7 @@ class Encounter(Frozen):
 
     @property
     def running(self) -> bool:
-        return self.phase in ("stance", "turns", "round_end")
+        return self.phase in RUNNING
 
     def find(self, character: str) -> Combatant | None:
         return next((each for each in self.combatants if each.character == character), None)

@@ -45,13 +45,15 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         "sheet": character.sheet,
         "page": game.sheet_page(character, snapshot.ruleset),
         "library": {field: value for field, value in snapshot.ruleset if field != "foes"},
-        "others": lambda: [each for each in _company(seat, None) if each.id != key],
+        "others": [each for each in _company(seat, None) if each.id != key],
         "players": snapshot.players,
         "gm": viewer.gm,
         "system": game.id,
-        "asked": request.GET,
+        "asked": {name: request.GET.get(name, "") for name in ("stat", "row")},
     }
-    return render(request, "sheets/manage.html" if name == "manage" else f"games/{game.id}/dialogs.html#{name}", context)
+    return render(
+        request, "sheets/manage.html" if name == "manage" else f"games/{game.id}/dialogs.html#{name}", context
+    )
 
 
 class GroupQuery(BaseModel):
@@ -78,4 +80,6 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
 
 def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
-    return render(request, "sheets/breakdown.html", {"breakdown": queries.breakdown(seat.snapshot, key, seat.viewer, value)})
+    return render(
+        request, "sheets/breakdown.html", {"breakdown": queries.breakdown(seat.snapshot, key, seat.viewer, value)}
+    )

@@ -29,14 +29,22 @@ def characters_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions
 
 def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
     subject = "archive" if "archive" in request.GET else ""
-    return render_live(request, seat_in(request, campaign_id), characters_page, "sheets/list.html", subject, tab="characters")
+    return render_live(
+        request, seat_in(request, campaign_id), characters_page, "sheets/list.html", subject, tab="characters"
+    )
 
 
 @live_page
 def sheet_page(snapshot: Snapshot, viewer: Viewer, key: str) -> Regions:
     character, game = snapshot.character(key, viewer), snapshot.game
     (card,) = cards(snapshot, [character], viewer)
-    shared = {"card": card, "editable": card.mine and not card.archived, "gm": viewer.gm, "system": game.id}
+    shared = {
+        "card": card,
+        "editable": card.mine and not card.archived,
+        "gm": viewer.gm,
+        "system": game.id,
+        "campaign": snapshot.campaign.id,
+    }
     body = SafeString()
     if viewer.reads(character):
         page = game.sheet_page(character, snapshot.ruleset)
@@ -45,7 +53,12 @@ def sheet_page(snapshot: Snapshot, viewer: Viewer, key: str) -> Regions:
     return frame_regions(snapshot, viewer) | {
         "head": piece("sheets/sheet.html#head", player=player, plays=viewer.plays, readable=bool(body), **shared),
         "body": body,
-        "notes": piece("sheets/notes.html#notes", notes=list(notes.readable(viewer, character).values()), key=key, editable=card.mine),
+        "notes": piece(
+            "sheets/notes.html#notes",
+            notes=list(notes.readable(viewer, character).values()),
+            key=key,
+            editable=card.mine,
+        ),
         "log": log_region(snapshot, viewer),
     }
 
@@ -54,7 +67,9 @@ def sheet(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     character = seat.snapshot.character(key, seat.viewer)
     speaker = key if seat.viewer.controls(character) and not character.archived else None
-    return render_live(request, seat, sheet_page, "sheets/sheet.html", key, tab="sheet", name=character.name, speaker=speaker)
+    return render_live(
+        request, seat, sheet_page, "sheets/sheet.html", key, tab="sheet", name=character.name, speaker=speaker
+    )
 
 
 @require_POST
@@ -70,7 +85,9 @@ def save_note(request: HttpRequest, key: str, kind: notes.Kind) -> HttpResponse:
     seat = seat_at(request, key, "character")
     if kind not in notes.KINDS:
         raise MissingError
-    wanted = editing.Patch.model_validate({kind: request.POST.get("text", ""), f"{kind}_version": request.POST.get("version")})
+    wanted = editing.Patch.model_validate(
+        {kind: request.POST.get("text", ""), f"{kind}_version": request.POST.get("version")}
+    )
     try:
         return HttpResponse(status=204, headers={"X-Version": editing.patch(seat, key, wanted).result[kind]})
     except RuleError as error:

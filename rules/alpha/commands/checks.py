@@ -38,7 +38,9 @@ def roll_check(
         dice=dice,
         median=natural,
         success=success,
-        details={"terms": check.terms, "total": check.total(natural)} if check.stat else {"under": check.total(natural)},
+        details={"terms": check.terms, "total": check.total(natural)}
+        if check.stat
+        else {"under": check.total(natural)},
         only=readers,
     )
     play.answer(event, "median", "total", "success")

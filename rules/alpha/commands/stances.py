@@ -8,7 +8,7 @@ from rules.alpha import actions
 from rules.alpha.state import AlphaPlay, Declaration
 from rules.base import Key
 from rules.commands.base import EncounterCommand
-from rules.errors import RuleError
+from rules.errors import InvalidError, RuleError
 from rules.mentions import CharacterId
 from rules.tracker import order
 
@@ -50,11 +50,14 @@ class QueueStance(EncounterCommand, Declaration):
     """Queues a stance in private, to be declared by itself when due. With no `stance`, empties the queue."""
 
     type: Literal["queue_stance"] = "queue_stance"
-    characters: tuple[CharacterId, ...] = Field(min_length=1, max_length=200)
+    character: CharacterId | None = None
+    characters: tuple[CharacterId, ...] = Field((), max_length=200, description="Several at once.")
     stance: Key | None = None  # type: ignore[assignment]
 
     def run(self, play: AlphaPlay) -> None:
-        for character in self.characters:
+        if not play.mentioned:
+            raise InvalidError("missing", field="character")
+        for character in dict.fromkeys(play.mentioned):
             play.check_controls(character)
             actions.entry(play, character)
             queued = actions.completed(play, self) if self.stance else None

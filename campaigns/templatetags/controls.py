@@ -1,0 +1,47 @@
+"""The attributes and small elements that controls are made of."""
+
+import json
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag
+def posts(route: str, /, *args: Any, **values: Any) -> SafeString:
+    """Makes a form or a button post to a route, with these values besides its own fields. `a__b` is `a.b`."""
+    fields = {name.replace("__", "."): str(value) for name, value in values.items() if value is not None}
+    extra = format_html(' hx-vals="{}"', json.dumps(fields)) if fields else ""
+    return format_html('hx-post="{}"{}', reverse(route, args=args), extra)
+
+
+@register.simple_tag
+def opens(route: str, /, *args: Any, **query: Any) -> SafeString:
+    """Makes a button fetch a dialog."""
+    address = reverse(route, args=args, query={name: value for name, value in query.items() if value})
+    return format_html(
+        'type="button" hx-get="{}" hx-target="#dialog-body" hx-swap="innerHTML" aria-haspopup="dialog"', address
+    )
+
+
+@register.simple_tag
+def previews(route: str, key: str) -> SafeString:
+    """Makes an element inside a form show that form's odds, and keep them current."""
+    trigger = "refresh, change from:closest form, input delay:300ms from:closest form"
+    attributes = 'data-preview hx-post="{}" hx-trigger="{}" hx-target="this" hx-swap="innerHTML" hx-sync="this:replace"'
+    return format_html(attributes, reverse(route, args=[key]), trigger)
+
+
+@register.simple_tag
+def hidden(**fields: Any) -> SafeString:
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)

@@ -1,0 +1,41 @@
+// Makes a player's turn unmistakable: in the tab's title and, if they have switched it on, by a chime.
+
+const title = document.title;
+const chimeSwitch = document.getElementById("chime");
+let current, audio;
+
+function chime() {
+  audio ??= new AudioContext();
+  [660, 880].forEach((frequency, beat) => {
+    const start = audio.currentTime + beat * 0.16;
+    const tone = new OscillatorNode(audio, { frequency });
+    const volume = new GainNode(audio, { gain: 0.2 });
+    volume.gain.setTargetAtTime(0, start, 0.12);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(start);
+    tone.stop(start + 0.8);
+  });
+}
+
+function update() {
+  const call = document.querySelector("[data-call]")?.dataset.call;
+  document.title = call ? `● ${call} · ${title}` : title;
+  if (call && call !== current) {
+    if (chimeSwitch?.checked) chime();
+    document.querySelector("[data-shows=panel]")?.setAttribute("data-calling", "");
+  }
+  if (!call) document.querySelector("[data-calling]")?.removeAttribute("data-calling");
+  current = call;
+}
+
+update();
+document.addEventListener("morphed", update);
+if (chimeSwitch) {
+  chimeSwitch.checked = localStorage.getItem("chime") === "true";
+  chimeSwitch.addEventListener("change", () => {
+    localStorage.setItem("chime", chimeSwitch.checked);
+    if (chimeSwitch.checked) chime();
+  });
+  // Browsers let a page make sound only once it has been touched.
+  addEventListener("pointerdown", () => chimeSwitch.checked && (audio ??= new AudioContext()), { once: true });
+}

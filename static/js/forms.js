@@ -1,0 +1,107 @@
+// What every form and command button does around its request.
+import { clearErrors, fragment, showError, toast, words } from "./feedback.js";
+import { markSaved, morph, stateOf } from "./morph.js";
+
+const TYPING_PAUSE_MS = 1200;
+const dialog = document.getElementById("dialog");
+const inFlight = new WeakMap();
+const unanswered = new WeakMap();
+const forcing = new WeakSet();
+const fields = (form) => [...(form.elements ?? [])].filter((each) => each.matches("input, textarea, select"));
+const on = (name, handle) => document.addEventListener(name, handle, true);
+
+// crypto.randomUUID does not exist over plain HTTP.
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+function stop(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+// The reply can come between the two clicks of a double click, by when the button means something else.
+on("click", (event) => event.detail > 1 && event.target.closest("button[hx-post], form[hx-post] button:not([type=button])") && stop(event));
+
+// Enter that confirms a composition is the input method's. Safari sends it just after the composition ends.
+on("keydown", (event) => event.key === "Enter" && (event.isComposing || event.keyCode === 229) && event.target.form && event.preventDefault());
+
+// Enter in a field that saves itself both changes and submits it.
+on("submit", (event) => {
+  const content = new URLSearchParams(new FormData(event.target, event.submitter)).toString();
+  if (inFlight.get(event.target) === content) stop(event);
+  else if (event.target.matches("[hx-post]")) inFlight.set(event.target, content);
+});
+
+function autosave(form) {
+  clearTimeout(form.pause);
+  if (!form.querySelector(".clash")) form.requestSubmit();
+}
+
+on("change", ({ target }) => target.form?.matches("[data-autosave]") && target.name !== "faces" && autosave(target.form));
+on("input", ({ target: { form }, isComposing }) => {
+  if (!form?.matches("[data-autosave=typing]")) return;
+  clearTimeout(form.pause);
+  if (!isComposing) form.pause = setTimeout(() => autosave(form), TYPING_PAUSE_MS);
+});
+
+// A request that got no answer may still have arrived, so sending the same again reuses its key.
+on("htmx:configRequest", ({ detail }) => {
+  if (forcing.delete(detail.elt)) detail.parameters.force = "true";
+  const content = detail.path + new URLSearchParams(detail.formData);
+  if (unanswered.get(detail.elt)?.content !== content) unanswered.set(detail.elt, { content, key: newKey() });
+  detail.headers["Idempotency-Key"] = unanswered.get(detail.elt).key;
+});
+
+function succeeded(sender, xhr, sent) {
+  const untouched = fields(sender).filter((field) => stateOf(field) === sent.get(field));
+  if (sender.matches("[data-autosave]:not([data-reset])")) untouched.forEach(markSaved);
+  else for (const field of untouched) if (field.matches("[data-once]")) field.value = field.defaultValue;
+  if (sender.matches("[data-morph]") && xhr.responseText) morph(sender, xhr.responseText);
+  else if (sender.matches("[data-autosave]")) {
+    sender.dataset.state = "saved";
+    document.getElementById("announce").textContent = words.saved;
+  }
+  if (dialog.contains(sender) && !sender.matches("[data-stay]")) dialog.close();
+  if (xhr.getResponseHeader("X-Toast")) toast(fragment(xhr.responseText));
+  document.dispatchEvent(new Event("sent"));
+}
+
+function failed(sender, xhr, submitter) {
+  if (xhr.getResponseHeader("X-Version")) return sender.append(fragment(xhr.responseText));
+  const json = xhr.getResponseHeader("Content-Type")?.includes("json");
+  const problem = json ? JSON.parse(xhr.responseText) : { detail: xhr.status ? words.broken : words.unsent };
+  const anyway = () => {
+    forcing.add(sender);
+    if (sender.requestSubmit) sender.requestSubmit(submitter);
+    else sender.click();
+  };
+  if (sender.matches("[data-preview]")) sender.replaceChildren();
+  else showError(sender, problem, problem.forceable && "gm" in document.body.dataset && anyway);
+}
+
+on("htmx:beforeRequest", ({ detail: { elt: sender, xhr, requestConfig } }) => {
+  const sent = new Map(fields(sender).map((field) => [field, stateOf(field)]));
+  const commands = requestConfig.verb === "post" && !sender.matches("[data-preview]");
+  if (commands) {
+    clearErrors(sender.closest("#dialog-body") ?? sender);
+    delete sender.dataset.state;
+  }
+  // Heard on the request itself: a live update may have taken the sender off the page by the time it ends.
+  const finish = () => {
+    inFlight.delete(sender);
+    if (xhr.status) unanswered.delete(sender);
+    if (xhr.getResponseHeader("X-Version")) sender.elements.version.value = xhr.getResponseHeader("X-Version");
+    if (xhr.status < 200 || xhr.status >= 400) failed(sender, xhr, requestConfig.triggeringEvent?.submitter);
+    else if (commands) succeeded(sender, xhr, sent);
+  };
+  const { onload, onerror } = xhr;
+  xhr.onload = () => (finish(), onload.call(xhr));
+  xhr.onerror = xhr.ontimeout = () => (finish(), onerror.call(xhr));
+});
+
+on("click", ({ target }) => {
+  if (!target.matches("[data-take-theirs]")) return;
+  const { form } = target;
+  form.elements.text.value = form.querySelector(".clash textarea").value;
+  markSaved(form.elements.text);
+  clearErrors(form);
+});

@@ -1,0 +1,4 @@
+import "./forms.js";
+import "./widgets.js";
+import "./attention.js";
+import "./live.js";

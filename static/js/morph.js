@@ -1,0 +1,78 @@
+// Brings part of the page up to date in place. Nodes are kept, not replaced, so focus, caret, scroll,
+// an input method's composition and a click in progress all survive; so does whatever the user has changed.
+
+const CONTROLS = "input, textarea, select";
+const isToggle = (control) => control.type === "checkbox" || control.type === "radio";
+const keyOf = (node) => node.id || node.dataset?.key || "";
+
+function served(control) {
+  if (isToggle(control)) return control.defaultChecked;
+  if (!control.options) return control.defaultValue;
+  return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0])?.value;
+}
+
+export const stateOf = (control) => (isToggle(control) ? control.checked : control.value);
+
+function setState(control, state) {
+  if (stateOf(control) !== state) control[isToggle(control) ? "checked" : "value"] = state;
+}
+
+export const isEdited = (control) => control.type !== "file" && stateOf(control) !== served(control);
+
+/** Takes what a control now holds as what the server has. */
+export function markSaved(control) {
+  if (isToggle(control)) control.defaultChecked = control.checked;
+  else if (control.options) for (const option of control.options) option.defaultSelected = option.selected;
+  else if (control.type !== "file") control.defaultValue = control.value;
+}
+
+function syncAttributes(old, next) {
+  const own = (name) => (name === "open" && old.tagName === "DETAILS") || name === "data-state" || name === "aria-invalid";
+  for (const { name } of [...old.attributes]) if (!own(name) && !next.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of next.attributes) if (!own(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
+}
+
+function syncNode(old, next) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== next.data) old.data = next.data;
+    return;
+  }
+  // A text being written keeps the version it was written against.
+  if (old.isEqualNode(next) || (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))) return;
+  syncAttributes(old, next);
+  syncChildren(old, next);
+}
+
+function syncChildren(parent, source) {
+  const old = [...parent.childNodes].filter((node) => !node.matches?.("[data-local]"));
+  const free = new Set(old);
+  const pairs = [...source.childNodes].map((next) => {
+    const match = old.find((node) => free.has(node) && node.nodeName === next.nodeName && keyOf(node) === keyOf(next));
+    free.delete(match);
+    return [match, next];
+  });
+  for (const node of free) node.remove();
+  let cursor = parent.firstChild;
+  for (const [match, next] of pairs) {
+    while (cursor?.matches?.("[data-local]")) cursor = cursor.nextSibling;
+    // Moving an element would take its focus away, so the others move round it.
+    if (match && (match === cursor || match.contains(document.activeElement))) cursor = match.nextSibling;
+    else parent.insertBefore(match ?? next, cursor);
+    if (match) syncNode(match, next);
+  }
+}
+
+export function morph(element, html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const edited = new Map([...element.querySelectorAll(CONTROLS)].filter(isEdited).map((each) => [each, stateOf(each)]));
+  syncChildren(element, template.content);
+  for (const control of element.querySelectorAll(CONTROLS)) {
+    if (!edited.has(control) && control.type !== "file") setState(control, served(control));
+  }
+  for (const [control, state] of edited) {
+    if (!control.options || [...control.options].some((option) => option.value === state)) setState(control, state);
+  }
+  htmx.process(element);
+  element.dispatchEvent(new CustomEvent("morphed", { bubbles: true }));
+}

@@ -1,0 +1,71 @@
+// Dialogs, panes, parts of a form that depend on a choice, copying, and the GM's keys.
+import { toast, words } from "./feedback.js";
+
+const dialog = document.getElementById("dialog");
+
+/** `data-when="name=a b"` shows a part of a form, and lets it be sent, only while that field is a or b. */
+function showChosenParts(root) {
+  for (const part of root.querySelectorAll("[data-when]")) {
+    const [name, values] = part.dataset.when.split("=");
+    part.hidden = part.disabled = !values.split(" ").includes(new FormData(part.form).get(name));
+  }
+}
+
+function refreshPreviews(root) {
+  for (const preview of root.querySelectorAll("[data-preview]")) {
+    const chosen = [...preview.closest("form").elements].some((each) => each.checked !== each.defaultChecked || each.value !== (each.defaultValue ?? each.value));
+    if (chosen || !preview.children.length) htmx.trigger(preview, "refresh");
+  }
+}
+
+function open() {
+  showChosenParts(dialog);
+  if (!dialog.open) dialog.showModal();
+  dialog.querySelector("[autofocus]")?.focus();
+}
+
+document.addEventListener("change", ({ target }) => target.form && showChosenParts(target.form), true);
+document.addEventListener("morphed", ({ target }) => (showChosenParts(target), refreshPreviews(target)));
+document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "dialog-body" && open());
+document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "dialog-body" && refreshPreviews(dialog));
+dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog.close());
+showChosenParts(document);
+
+// A page with no live regions shows a change by loading again.
+document.addEventListener("sent", () => document.querySelector("[data-reload]") && location.reload());
+
+// navigator.clipboard does not exist over plain HTTP. If this fails too, the text is left selected.
+function copy(field) {
+  field.select();
+  if (document.execCommand("copy")) toast(words.copied);
+}
+
+function showPane(button) {
+  document.querySelector("[data-pane]").dataset.pane = button.dataset.shows;
+  for (const tab of document.querySelectorAll("[data-shows]")) tab.setAttribute("aria-pressed", tab.dataset.shows === button.dataset.shows);
+}
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(target)) menu.open = false;
+  const button = target.closest("button");
+  if (!button) return;
+  const { dataset } = button;
+  if ("close" in dataset) dialog.close();
+  if ("print" in dataset) print();
+  if (dataset.copy) copy(document.getElementById(dataset.copy));
+  if (dataset.shows) showPane(button);
+  if (dataset.template) {
+    document.getElementById("dialog-body").replaceChildren(document.getElementById(dataset.template).content.cloneNode(true));
+    open();
+  }
+});
+
+// By the key's position, so that the keys work with an input method switched on.
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  if (typing || dialog.open || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = document.querySelector(`[data-hotkey~="${event.key === "?" ? "Slash" : event.code}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+});
