@@ -18,7 +18,7 @@ VOID = "void"
 def _model(game: Game, kind: str) -> type[Frozen]:
     if kind == "encounter":
         assert game.tracker
-        return game.tracker.encounter_type  # type: ignore[no-any-return]
+        return game.tracker.encounter_type
     return game.character_type if kind == "character" else Clock
 
 

@@ -53,7 +53,9 @@ class Write:
 
     def save(self, states: Mapping[str, Frozen | None], stamps: Mapping[str, int]) -> None:
         """Stores `states`, keeping what they replace. Every record in `stamps` gets its stamp, changed or not."""
-        before, new, old = {}, [], []
+        before: dict[str, str] = {}
+        new: list[Record] = []
+        old: list[Record] = []
         for key, stamp in stamps.items():
             record = self.snapshot.records.get(key) or Record(key=key, campaign=self.seat.campaign, stamp=0)
             self.entry.stamps[key], record.stamp = [record.stamp, stamp], stamp

@@ -1,6 +1,7 @@
 """The games, and the commands that each understands. The apps find a game here and nowhere else."""
 
 from functools import cache
+from typing import Any
 
 from rules.alpha.game import Alpha
 from rules.commands import characters, effects, rows, talk
@@ -16,5 +17,5 @@ ERRORS = {code: text for game in GAMES.values() for code, text in game.words.err
 @cache
 def commands(game: Game, address: Address) -> dict[str, type[Command]]:
     """The commands for a campaign, a character or an encounter, by their `type`."""
-    known = (*COMMON_COMMANDS, *(tracker.COMMANDS if game.tracker else ()), *game.commands)
+    known: tuple[Any, ...] = (*COMMON_COMMANDS, *(tracker.COMMANDS if game.tracker else ()), *game.commands)
     return {command.model_fields["type"].default: command for command in known if command.address == address}

@@ -112,7 +112,7 @@ def portrait(request: Request, key: str) -> HttpResponse:
         return images.serve(seat.campaign, seat.snapshot.character(key, seat.viewer).portrait)
     if request.method == "POST" and "file" not in request.FILES:
         raise InvalidError("missing", field="file")
-    return reply(editing.set_portrait(seat, key, request.FILES["file"] if request.method == "POST" else None))
+    return reply(editing.set_portrait(seat, key, request.FILES.get("file") if request.method == "POST" else None))
 
 
 @documented("get_draft", "GET", DraftView)

@@ -24,7 +24,7 @@ def may_read(viewer: Viewer, character: Character, kind: Kind) -> bool:
 
 def readable(viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
     kinds = [kind for kind in KINDS if may_read(viewer, character, kind)]
-    stored = {note.kind: note for note in Note.objects.filter(character=character.id, kind__in=kinds)}
+    stored = {note.kind: note for note in Note.objects.filter(character__key=character.id, kind__in=kinds)}
     return {
         kind: NoteView(kind=kind, text=note.text, version=note.version)
         for kind in kinds
@@ -40,7 +40,7 @@ def save(current: Write, key: str, kind: Kind, text: str, version: int | None) -
         raise ForbiddenError("not_yours", character=character.name)
     if not may_read(viewer, character, kind):
         raise ForbiddenError("gm_only")
-    note = Note.objects.filter(character=key, kind=kind).first() or Note(character_id=key, kind=kind)
+    note = Note.objects.filter(character__key=key, kind=kind).first() or Note(character_id=key, kind=kind)
     if version not in (None, note.version):
         raise RuleError("stale_text", field=kind)
     if note.text != text:
@@ -50,5 +50,5 @@ def save(current: Write, key: str, kind: Kind, text: str, version: int | None) -
 
 
 def copy(original: str, duplicate: str) -> None:
-    notes = Note.objects.filter(character=original)
+    notes = Note.objects.filter(character__key=original)
     Note.objects.bulk_create(Note(character_id=duplicate, kind=each.kind, text=each.text) for each in notes)

@@ -126,7 +126,7 @@ class AlphaDraft(Draft):
             raise InvalidError(missing)
         rolls = {stat: roll_formula(dice, play.dice) for stat, dice in self.dice(play.ruleset).items()}
         archetype, scores = play.ruleset.archetypes[self.archetype or ""], [roll.total for roll in rolls.values()]
-        play.emit("rolled_stats", archetype=archetype.name, scores=scores, only=play.privately(self.npc))
+        play.emit("rolled_stats", speaker=None, archetype=archetype.name, scores=scores, only=play.privately(self.npc))
         return self.but(method="roll", rolls=rolls)
 
     def _sheet(self, ruleset: AlphaRuleset) -> AlphaSheet:

@@ -1,7 +1,7 @@
 """Every value that follows from a sheet and its effects."""
 
 from collections.abc import Callable
-from typing import cast, get_args
+from typing import get_args
 
 from rules.alpha.effects import STATS, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset
@@ -136,7 +136,7 @@ def explain(character: AlphaCharacter, name: str) -> Breakdown:
         return Breakdown(name=WORDS[name], terms=terms, total=protection(character))
     if name not in STATS:
         raise MissingError
-    stat = cast("Stat", name)
+    stat: Stat = name
     base = Term(label=WORDS["base_score"], value=getattr(character.sheet.stats, stat))
     return Breakdown(
         name=WORDS[stat],

@@ -1,6 +1,6 @@
 """Chat and free rolls."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from rules.base import Message
 from rules.commands.base import Command, Rolls
@@ -39,7 +39,7 @@ class Roll(Command, RollRequest):
         # A formula and its total would give a foe's sheet away, so its free rolls stay with those who may read it.
         readers = narrowest(play.privately(self.secret or notation.secret), roller.open_to if roller else None)
         for result in results:
-            what = {"formula": notation.formula, "comment": notation.comment}
+            what: dict[str, Any] = {"formula": notation.formula, "comment": notation.comment}
             play.emit("rolled", speaker=roller, only=readers, **what, **dict(result))
         rolls = [{"total": result.total, "success": result.success} for result in results]
         play.result |= rolls[0] | ({"rolls": rolls} if notation.repeats else {})

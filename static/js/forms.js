@@ -82,6 +82,7 @@ on("htmx:beforeRequest", ({ detail: { elt: sender, xhr, requestConfig } }) => {
   const sent = new Map(fields(sender).map((field) => [field, stateOf(field)]));
   const commands = requestConfig.verb === "post" && !sender.matches("[data-preview]");
   if (commands) {
+    document.getElementById("toast").replaceChildren();
     clearErrors(sender.closest("#dialog-body") ?? sender);
     delete sender.dataset.state;
   }
