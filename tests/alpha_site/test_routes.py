@@ -1,0 +1,172 @@
+"""Every route, as every kind of person. A route that is not listed here fails."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from tests.cast import STATS
+from tests.sheets.test_characters import picture, upload
+
+ROLES = ("gm", "mei", "jun", "spectator", "outsider", "nobody")
+#          gm  owner player spectator outsider nobody
+PUBLIC = "ok ok ok ok ok ok"
+SIGNED_IN = "ok ok ok ok ok 401"
+MEMBERS = "ok ok ok ok 404 401"
+PLAYERS = "ok ok ok 403 404 401"
+OWNER = "ok ok 403 403 404 401"
+GM = "ok 403 403 403 404 401"
+NO_SUCH = "404 404 404 404 404 404"
+
+DAMAGE = {"type": "damage", "amount": 1}
+CHECK = {"type": "check", "stat": "PHY"}
+ATTACK = {"type": "attack", "character": "{hero}", "target": "{foe}"}
+SAY = {"type": "say", "text": "hi"}
+C, H, E = "campaigns/{campaign}/", "characters/{hero}/", "encounters/{fight}/"
+
+PAGES = [
+    ("get", "", SIGNED_IN),
+    ("get", "healthz", PUBLIC),
+    ("post", "language/", PUBLIC, {"language": "en"}),
+    ("get", "sign-in/", PUBLIC),
+    ("get", "sign-in/wrong/", NO_SUCH),
+    ("get", "sign-in/wrong/wrong/", NO_SUCH),
+    ("get", "first-start/wrong/", NO_SUCH),
+    ("get", "sign-up/", NO_SUCH),
+    ("post", "sign-out/", SIGNED_IN),
+    ("get", "account/", SIGNED_IN),
+    ("post", "account/name/", SIGNED_IN),
+    ("post", "account/password/", SIGNED_IN),
+    ("post", "account/link/", SIGNED_IN),
+    ("post", "account/sign-up/", "404 404 404 404 404 401"),
+    ("get", "tokens/", SIGNED_IN),
+    ("post", "tokens/new/", MEMBERS, {"label": "x", "campaign": "{campaign}"}),
+    ("post", "tokens/none/revoke/", SIGNED_IN),
+    ("post", "campaigns/", SIGNED_IN, {"name": "x", "system": "alpha"}),
+    ("get", "join/{code}/", PUBLIC),
+    *[("get", C + page, MEMBERS) for page in ("", "log/", "members/", "characters/", "table/", "screen/")],
+    ("get", C + "live/table_page/?as=player&poll", "404 ok ok 404 404 401"),
+    ("post", C + "name/", GM, {"name": "x"}),
+    ("post", C + "members/{jun}/", GM, {"role": "gm"}),
+    ("post", C + "members/{jun}/", "ok 403 ok 403 404 401"),
+    ("post", C + "invitations/", GM),
+    ("post", C + "invitations/{code}/revoke/", GM),
+    ("post", C + "do/", PLAYERS, SAY),
+    ("post", C + "each/", OWNER, DAMAGE | {"characters[]": "{hero}"}),
+    ("post", C + "undo/", OWNER, {"revision": "{revision}"}),
+    ("get", C + "rewind/{revision}/", GM),
+    ("get", C + "characters/new/", PLAYERS),
+    ("post", C + "characters/new/", GM, {"npc": "true"}),
+    ("get", C + "dialogs/effect/", PLAYERS),
+    ("get", C + "encounters/new/", GM),
+    ("get", H, MEMBERS),
+    ("post", H + "do/", OWNER, DAMAGE),
+    ("post", H + "odds/", OWNER, CHECK),
+    ("post", H + "notes/notes/", OWNER, {"text": "x", "version": "0"}),
+    ("post", H + "notes/gm_notes/", GM, {"text": "x", "version": "0"}),
+    ("get", H + "portrait/", MEMBERS),
+    ("post", H + "portrait/", OWNER),
+    *[("get", f"{H}dialogs/{name}/", OWNER) for name in ("manage", "check", "weapon", "armour", "item", "numbers")],
+    ("get", H + "breakdown/MOV/", MEMBERS),
+    ("get", "characters/{foe}/breakdown/MOV/", GM),
+    ("get", E, MEMBERS),
+    ("post", E + "do/", OWNER, ATTACK),
+    ("post", E + "odds/", OWNER, ATTACK),
+    *[("get", E + dialog, GM) for dialog in ("scene/", "add/", "combatants/{foe}/")],
+]
+API = [
+    ("get", "schema/", PUBLIC),
+    ("get", "docs/", PUBLIC),
+    ("get", "nothing/", NO_SUCH),
+    ("get", "campaigns/", SIGNED_IN),
+    ("post", "campaigns/", SIGNED_IN, {"name": "x", "system": "alpha"}),
+    ("post", "invites/{code}/accept/", SIGNED_IN),
+    *[
+        ("get", C + part, MEMBERS)
+        for part in ("", "members/", "log/", "events/", "ruleset/", "characters/", "encounters/")
+    ],
+    ("patch", C, GM, {"name": "x"}),
+    ("patch", C + "members/{jun}/", GM, {"role": "gm"}),
+    ("delete", C + "members/{jun}/", "ok 403 ok 403 404 401"),
+    ("get", C + "invites/", GM),
+    ("post", C + "invites/", GM),
+    ("delete", C + "invites/{code}/", GM),
+    ("post", C + "commands/", PLAYERS, SAY),
+    ("post", C + "commands/", GM, {"type": "call_check", "stat": "INS"}),
+    ("post", C + "characters/commands/", OWNER, DAMAGE | {"characters": ["{hero}"]}),
+    ("post", C + "rolls/", PLAYERS, {"expression": "1d6"}),
+    ("post", C + "undo/", OWNER, {"revision": "{revision}"}),
+    ("get", C + "rewind/{revision}/", GM),
+    *[(method, C + "draft/", PLAYERS) for method in ("get", "patch", "delete")],
+    *[("post", f"{C}draft/{step}/", "400 400 400 403 404 401") for step in ("roll", "finish")],
+    ("post", "characters/", PLAYERS, {"campaign": "{campaign}", "name": "x", "sheet": {"stats": STATS}}),
+    ("post", "characters/", GM, {"campaign": "{campaign}", "name": "x", "npc": True, "sheet": {"stats": STATS}}),
+    ("get", H, MEMBERS),
+    ("patch", H, OWNER, {"name": "x"}),
+    ("post", H + "commands/", OWNER, DAMAGE),
+    ("post", H + "commands/", GM, DAMAGE | {"force": True}),
+    ("post", H + "odds/", OWNER, CHECK),
+    ("get", H + "portrait/", MEMBERS),
+    ("delete", H + "portrait/", OWNER),
+    ("get", H + "breakdown/MOV/", MEMBERS),
+    ("post", "encounters/", GM, {"campaign": "{campaign}", "name": "x"}),
+    ("get", E, MEMBERS),
+    ("post", E + "commands/", OWNER, ATTACK),
+    ("post", E + "commands/", GM, {"type": "finish"}),
+    ("post", E + "odds/", OWNER, ATTACK),
+]
+
+
+def route_names(patterns):
+    for pattern in patterns:
+        yield from route_names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
+
+
+def filled(value, names):
+    if isinstance(value, dict):
+        return {key: filled(each, names) for key, each in value.items()}
+    if isinstance(value, list):
+        return [filled(each, names) for each in value]
+    return value.format_map(names) if isinstance(value, str) else value
+
+
+def test_every_route_is_in_the_table():
+    names = dict.fromkeys(["campaign", "hero", "foe", "fight", "code", "jun", "revision"], "1")
+    paths = [f"/{row[1]}" for row in PAGES] + [f"/api/v1/{row[1]}" for row in API]
+    listed = {resolve(filled(path, names).partition("?")[0]).url_name for path in paths}
+    assert listed == set(route_names(get_resolver().url_patterns))
+
+
+def as_page(person, method, path, body):
+    client = Client()
+    if person:
+        client.force_login(person.user, "django.contrib.auth.backends.ModelBackend")
+    return getattr(client, method)(f"/{path}", body or None, headers={"HX-Request": "true"})
+
+
+def as_api(person, method, path, body):
+    if person:
+        return person.request(method, path, None if method == "get" else body)
+    return getattr(Client(), method)(f"/api/v1/{path}")
+
+
+@pytest.mark.parametrize(("send", "table"), [(as_page, PAGES), (as_api, API)], ids=["pages", "api"])
+def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.start(hero, foe)
+    upload(cast.mei, hero, picture())
+    names = {"campaign": cast.id, "hero": hero, "foe": foe, "fight": cast.fight.split("/")[1], "code": cast.code}
+    names |= {"jun": cast.jun.user.id, "revision": cast.revision}
+    wrong = []
+    for method, path, expected, *body in table:
+        answers = []
+        for role in ROLES:
+            with transaction.atomic():
+                status = send(
+                    getattr(cast, role, None), method, filled(path, names), filled(body[0] if body else {}, names)
+                ).status_code
+                transaction.set_rollback(True)
+            answers.append("ok" if status < 400 else str(status))
+        if " ".join(answers) != expected:
+            wrong.append((method, path, " ".join(answers)))
+    assert wrong == []

@@ -1,0 +1,40 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import CHROMIUM
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-proxy-server"]
+LAPTOP = {"viewport": {"width": 1440, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def visit(chromium, site):
+    """Opens a path in a browser of its own. A script error or a breach of the CSP on any page fails the test."""
+    contexts, faults = [], []
+
+    def open_page(path, person=None, phone=False, **options):
+        contexts.append(context := chromium.new_context(base_url=site, **(PHONE if phone else LAPTOP), **options))
+        context.set_default_timeout(15_000)
+        if person:
+            context.add_cookies([{"name": "alpha_session", "value": person.browser.session.session_key, "url": site}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.goto(path if "://" in path else f"/{path.lstrip('/')}")
+        if page.locator("body[data-stream]").count():
+            page.wait_for_selector("body[data-connection=live]")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,0 +1,135 @@
+"""A page that is being used while the table moves on."""
+
+import gzip
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.acts import choose, logged, press, unfold
+from tests.cast import at
+
+
+@pytest.fixture
+def fighters(live_cast):
+    cast = live_cast
+    fighters = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙"), cast.foe("丙"), cast.foe("丁")]
+    cast.start(*fighters)
+    return fighters
+
+
+def compose(page, text):
+    session = page.context.new_cdp_session(page)
+    session.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
+    return session
+
+
+@pytest.mark.parametrize("field", ["chat", "notes", "action", "name"])
+def test_text_caret_and_composition_survive_what_others_do(live_cast, fighters, visit, field):
+    page = visit(f"{live_cast.campaign}table/" if field == "action" else at(fighters[0]), live_cast.mei)
+    if field == "action":
+        unfold(page, "Another action")
+    box = page.get_by_label(
+        {"chat": "Chat or dice", "notes": "Private notes", "action": "What you do", "name": "Character's name"}[field]
+    )
+    box.fill("前後")
+    page.keyboard.press("ArrowLeft")
+    session = compose(page, "ㄏㄟ")
+    live_cast.gm.do(at(fighters[0]), "damage", amount=3)
+    live_cast.gm.patch(at(fighters[0]), background="changed", sheet={"stats": {"PHY": 3}})
+    live_cast.step("act", character=fighters[0], kind="main")
+    logged(page, "takes a main action")
+    session.send("Input.insertText", {"text": "黑"})
+    page.keyboard.type("x")
+    expect(box).to_be_focused()
+    expect(box).to_have_value("前黑x後")
+
+
+@pytest.mark.parametrize("how", [{"isComposing": True}, {"keyCode": 229}], ids=["chrome", "safari"])
+def test_enter_that_confirms_a_composition_sends_nothing(live_cast, visit, how):
+    page = visit(live_cast.campaign, live_cast.mei)
+    box = page.get_by_label("Chat or dice")
+    box.fill("你")
+    session = compose(page, "好") if "isComposing" in how else page.context.new_cdp_session(page)
+    code = how.get("keyCode", 13)
+    session.send(
+        "Input.dispatchKeyEvent", {"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": code}
+    )
+    session.send("Input.insertText", {"text": "好"})
+    page.keyboard.press("Enter")
+    logged(page, "你好")
+    expect(box).to_have_value("")
+    assert live_cast.said() == ["你好"]
+
+
+def test_a_choice_and_an_open_fold_survive_an_update_and_the_odds_follow(live_cast, fighters, visit):
+    page = visit(f"{live_cast.campaign}table/", live_cast.gm)
+    choose(page, "丁")
+    unfold(page.locator(".attack"), "Real dice")
+    live_cast.gm.do(at(fighters[3]), "add_effect", name="asleep", modifiers={"incoming_attack": 20})
+    expect(page.locator(".odds strong")).to_have_text("100%")
+    expect(page.get_by_role("radio", name="丁")).to_be_checked()
+    expect(page.locator(".attack [name=faces]")).to_be_visible()
+
+
+def test_three_turns_offline_show_a_banner_and_then_the_same_page_as_a_fresh_load(live_cast, fighters, visit):
+    page = visit(f"{live_cast.campaign}table/", live_cast.mei, phone=True)
+    page.context.set_offline(True)
+    expect(page.locator("#offline")).to_be_visible()
+    for fighter in fighters[:3]:
+        live_cast.step("end_turn", character=fighter)
+    page.context.set_offline(False)
+    expect(page.locator("#offline")).to_be_hidden()
+    logged(page, "丁's turn")
+    fresh = visit(f"{live_cast.campaign}table/", live_cast.mei, phone=True)
+    assert page.locator("main").text_content().split() == fresh.locator("main").text_content().split()
+
+
+def test_a_page_whose_stream_stays_silent_falls_back_to_polling(live_cast, fighters, visit):
+    page = visit("", live_cast.mei)
+    page.route(lambda url: "/live/" in url and "poll" not in url, lambda route: None)
+    page.goto(f"/{live_cast.campaign}table/")
+    live_cast.step("end_turn", character=fighters[0])
+    logged(page, "乙's turn")
+
+
+def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, visit):
+    page = visit(f"{live_cast.campaign}table/", live_cast.gm)
+    page.get_by_role("button", name="End the turn").hover()
+    page.mouse.down(), page.mouse.up()
+    logged(page, "乙's turn")
+    page.mouse.down(click_count=2), page.mouse.up(click_count=2)
+    page.get_by_label("Chat or dice").fill("done")
+    page.keyboard.press("Enter")
+    logged(page, "done")
+    assert live_cast.gm.get(live_cast.fight)["active"] == fighters[1]
+
+
+def test_a_failed_save_keeps_the_text_and_a_retry_after_a_lost_reply_acts_once(live_cast, visit):
+    page = visit(live_cast.campaign, live_cast.mei)
+    page.route("**/do/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.get_by_label("Chat or dice").fill("once")
+    press(page, "Send")
+    expect(page.locator("#chat .error")).to_contain_text("Not saved")
+    press(page, "Send")
+    expect(page.get_by_label("Chat or dice")).to_have_value("")
+    assert live_cast.said() == ["once"]
+
+
+def test_the_gm_can_pass_a_limit_from_its_refusal(live_cast, fighters, visit):
+    page = visit(f"{live_cast.campaign}table/", live_cast.gm)
+    press(page.locator("#live-roster"), "丙")
+    unfold(page, "Attack out of turn")
+    press(page.locator("dialog"), "Roll the attack")
+    press(page, "Do it anyway")
+    logged(page, "The GM overrides the rules")
+
+
+def test_the_table_loads_at_most_60_kb_of_script_and_style_under_a_strict_csp(live_cast, fighters, visit):
+    page, loaded = visit("healthz", live_cast.gm), []
+    page.on("response", lambda reply: reply.request.resource_type in ("script", "stylesheet") and loaded.append(reply))
+    policy = page.goto(f"/{live_cast.campaign}table/").headers["content-security-policy"]
+    page.wait_for_selector("body[data-connection=live]")
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+    assert page.locator("script:not([src]), style, [style]").count() == 0
+    assert 20_000 < sum(len(gzip.compress(reply.body())) for reply in loaded) <= 60_000

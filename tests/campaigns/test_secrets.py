@@ -1,0 +1,161 @@
+"""Each case is played twice, differing only in a secret. All that a player can fetch must come out the same."""
+
+import re
+from random import Random
+
+import pytest
+
+from campaigns import commands
+from rules.dice.source import Dice
+from tests.cast import Cast, at
+
+
+def everything_for(person, cast, characters, fight):
+    api = [f"{cast.campaign}{part}/" for part in ("log", "characters", "encounters", "ruleset")] + [fight]
+    api += [at(each) + part for each in characters for part in ("", "breakdown/AGI/")]
+    pages = [
+        cast.campaign + part for part in ("", "table/", "screen/", "characters/", "members/", "log/", "dialogs/effect/")
+    ]
+    pages += [f"{cast.campaign}live/table_page/?as=player&poll", fight]
+    pages += [at(each) + part for each in characters for part in ("", "dialogs/check/")]
+    replies = [person.request("get", path) for path in api] + [person.browser.get(f"/{path}") for path in pages]
+    for target in characters:
+        attack = {"type": "attack", "character": characters[0], "target": target}
+        replies += [person.request("post", f"{fight}odds/", attack)]
+    return "\n".join(f"{reply.status_code} {reply.content.decode()}" for reply in replies)
+
+
+def normalised(text):
+    """Without what differs between any two campaigns: ids, times and CSRF tokens."""
+    text = re.sub(r'"at":"[^"]+"|\b[A-Za-z0-9]{64}\b', "", text)
+    ids = {}
+    return re.sub(r"\b[a-z2-9]{16}\b", lambda found: ids.setdefault(found[0], f"id{len(ids)}"), text)
+
+
+def hidden_foe(cast, hero, other, secret):
+    foe = cast.foe(["Lurker", "Stalker"][secret], INS=4 + 20 * secret, AGI=5 + secret)
+    cast.start(foe, hero, other, hidden=[foe])
+    cast.step("attack", character=foe, target=hero, damage="3", faces=[12, 12 + secret, 13], modifier=5)
+    cast.gm.do(at(hero), "add_effect", name="dread", until={"slot": foe})
+    cast.gm.do(at(foe), "damage", amount=1 + secret)
+    cast.undo()
+    return [foe]
+
+
+def seen_foes_numbers(cast, hero, other, secret):
+    foe = cast.foe(AGI=12 + 3 * secret, VIT=13 + secret, INS=4 + 20 * secret, PHY=15 + 3 * secret)
+    cast.gm.do(at(foe), "add_effect", name=["cursed", "blessed"][secret], adjust={"MOV": secret})
+    cast.start(hero, foe, other)
+    cast.step("attack", character=hero, target=foe, damage="2", faces=[13] * 3)
+    cast.step("attack", character=foe, target=hero, damage="2", faces=[13] * 3, force=True)
+    cast.mei.do(at(hero), "opposed", stat="PHY", opponent=foe, opponent_stat="AGI", faces=[20] * 3 + [1] * 3)
+    cast.gm.post(f"{cast.campaign}rolls/", expression="1d6+{AGI}", character=foe, faces=[1])
+    cast.gm.patch(at(foe), sheet={"stats": {"SOC": secret}}, background=str(secret))
+    return [foe]
+
+
+def what_a_foe_did_before_it_was_revealed(cast, hero, other, secret):
+    foe = cast.foe()
+    cast.start(foe, hero, other, hidden=[foe])
+    cast.step("act", character=foe, kind="brief", text=["spits", "prays"][secret])
+    cast.step("hide", character=foe, hidden=False)
+    return [foe]
+
+
+def notes_rolls_and_queues(cast, hero, other, secret):
+    cast.start(hero, other)
+    cast.gm.patch(at(hero), gm_notes=["traitor", "loyal"][secret])
+    cast.jun.patch(at(other), notes=["in love", "in debt"][secret])
+    cast.jun.post(f"{cast.campaign}rolls/", expression="S1d20", faces=[1 + secret])
+    cast.gm.do(at(hero), "check", stat="INS", secret=True, faces=[1 + 19 * secret] * 3)
+    cast.jun.do(cast.fight, "queue_stance", character=other, stance=["guard", "dash"][secret])
+    return []
+
+
+def a_secret_encounter(cast, hero, other, secret):
+    foe = cast.foe(["Lurker", "Stalker"][secret])
+    cast.prepare(hero, foe, secret=True, scene=["ambush", "parley"][secret])
+    cast.step("add_foes", foe="rat", count=1 + secret)
+    return [foe]
+
+
+@pytest.mark.parametrize(
+    "story",
+    [hidden_foe, seen_foes_numbers, what_a_foe_did_before_it_was_revealed, notes_rolls_and_queues, a_secret_encounter],
+)
+def test_swapping_a_secret_changes_nothing_that_a_player_receives(db, monkeypatch, story):
+    received = {"mei": [], "gm": []}
+    for secret in (0, 1):
+        random = Random(secret)
+        monkeypatch.setattr(commands, "new_dice", lambda random=random: Dice(random))
+        cast = Cast()
+        party = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")]
+        characters = party + story(cast, *party, secret)
+        for name, seen in received.items():
+            seen.append(normalised(everything_for(getattr(cast, name), cast, characters, cast.fight)))
+    assert received["mei"][0].splitlines() == received["mei"][1].splitlines()
+    assert received["gm"][0] != received["gm"][1]
+
+
+def test_a_hidden_foe_that_rolls_and_acts_is_in_nothing_a_player_receives(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe("Lurker")
+    cast.prepare(hero, foe, hidden=[foe])
+    cast.step("initiative", character=foe, faces=[20] * 3)
+    cast.step("initiative", character=hero, faces=[1] * 3)
+    cast.step("start")
+    cast.declare_all()
+    cast.step("attack", character=foe, target=hero, damage="3", faces=[12] * 3)
+    seen = everything_for(cast.mei, cast, [hero], cast.fight)
+    assert "Lurker" not in seen
+    assert foe not in seen
+    assert "阿明 takes 3 damage" in cast.said(cast.mei)
+    assert not any(row["active"] or row["done"] for row in cast.mei.get(cast.fight)["combatants"])
+
+
+def test_naming_a_hidden_foe_is_answered_as_naming_nobody(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.start(hero, foe, hidden=[foe])
+    answers = [
+        cast.mei.request("post", f"{cast.fight}commands/", {"type": "attack", "character": hero, "target": target})
+        for target in (foe, "nobody")
+    ]
+    assert answers[0].status_code == 404
+    assert answers[0].content == answers[1].content
+
+
+def test_the_shared_screen_shows_no_secret_even_to_the_gm(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe("Lurker")
+    cast.start(hero, foe, hidden=[foe])
+    assert "Lurker" in cast.gm.page(f"{cast.campaign}table/")
+    assert "Lurker" not in cast.gm.page(f"{cast.campaign}screen/")
+
+
+def test_a_known_villain_can_lie_in_ambush(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe("Villain")
+    cast.gm.do(at(foe), "expose", exposure="seen")
+    before = cast.mei.get(at(foe))
+    cast.start(hero, foe, hidden=[foe])
+    assert cast.mei.get(at(foe)) == before
+    assert not any("Villain" in line for line in cast.said(cast.mei))
+
+
+def test_what_users_type_stays_text_on_every_page(cast):
+    trap = '<img src=x onerror="alert(1)">{character}'
+    hero = cast.hero(cast.mei, name=trap)
+    cast.mei.do(at(hero), "add_effect", name=trap)
+    cast.mei.do(at(hero), "add_row", rows="items", values={"name": trap, "note": trap})
+    cast.mei.do(cast.campaign, "say", text=trap, character=hero)
+    cast.mei.do(cast.campaign, "say", text=f"1d6 {trap}")
+    cast.mei.patch(at(hero), notes=f"</textarea>{trap}")
+    cast.gm.patch(cast.campaign, name=trap)
+    cast.start(hero, cast.foe(trap))
+    for path in (
+        cast.campaign,
+        f"{cast.campaign}table/",
+        f"{cast.campaign}members/",
+        at(hero),
+        f"{at(hero)}dialogs/check/",
+    ):
+        html = cast.mei.page(path)
+        assert "&lt;img src=x" in html
+        assert "<img src=x" not in html

@@ -1,0 +1,93 @@
+import json
+import threading
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import pytest
+
+from campaigns.live.hub import Listener
+from campaigns.live.messages import Frame, Subscription
+from tests.cast import at
+
+
+def events(reply):
+    event = {}
+    for line in reply.iter_lines():
+        if line:
+            name, _, value = line.partition(":")
+            event[name] = value.strip()
+        else:
+            yield event
+            event = {}
+
+
+@pytest.fixture
+def follow(site, live_cast):
+    @contextmanager
+    def stream(person, page=None, role="player"):
+        path = f"{live_cast.campaign}live/{page}/?as={role}" if page else f"api/v1/{live_cast.campaign}events/"
+        headers = {
+            "Authorization": f"Bearer {person.token}",
+            "Cookie": f"alpha_session={person.browser.session.session_key}",
+        }
+        with client.stream("GET", f"{site}/{path}", headers=headers) as reply:
+            assert reply.headers["Content-Type"].startswith("text/event-stream")
+            yield events(reply)
+
+    with httpx.Client(trust_env=False, timeout=15) as client:
+        yield stream
+
+
+def regions(event):
+    return json.loads(event["data"])["regions"]
+
+
+def test_the_api_stream_gives_the_revision_at_once_and_after_each_change(live_cast, follow):
+    with follow(live_cast.mei) as stream:
+        assert int(next(stream)["id"]) == live_cast.revision
+        live_cast.hero()
+        assert int(next(stream)["id"]) == live_cast.revision
+
+
+def test_a_page_is_sent_only_the_regions_that_changed_and_nothing_for_a_secret(live_cast, follow):
+    hero, foe = live_cast.hero(live_cast.mei), live_cast.foe()
+    live_cast.start(hero, foe, hidden=[foe])
+    with follow(live_cast.mei, "table_page") as stream, follow(live_cast.gm, "table_page", "gm") as gm_stream:
+        first, page = regions(next(stream)), live_cast.mei.page(f"{live_cast.campaign}table/")
+        assert all(html in page for html in first.values())
+        next(gm_stream)
+        live_cast.gm.do(at(foe), "damage", amount=1)
+        assert "roster" in regions(next(gm_stream))
+        live_cast.gm.do(live_cast.campaign, "say", text="hello")
+        assert regions(next(stream)).keys() == {"log"}
+
+
+def test_a_removed_members_stream_ends(live_cast, follow):
+    with follow(live_cast.mei, "table_page") as stream:
+        next(stream)
+        live_cast.gm.call("delete", f"{live_cast.campaign}members/{live_cast.mei.user.id}/")
+        assert [event.get("event") for event in stream] == ["gone"]
+
+
+def test_a_revoked_tokens_stream_ends_before_the_next_revision(live_cast, follow):
+    with follow(live_cast.mei) as stream:
+        next(stream)
+        live_cast.mei.user.tokens.all().delete()
+        live_cast.hero()
+        assert [event.get("event") for event in stream] == ["gone"]
+
+
+def test_open_streams_hold_no_threads(live_cast, follow):
+    before = threading.active_count()
+    with ExitStack() as open_streams:
+        for _ in range(40):
+            next(open_streams.enter_context(follow(live_cast.mei)))
+        assert threading.active_count() <= before + 8
+
+
+def test_a_slow_reader_gets_the_newest_state_and_no_queue():
+    listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p"))
+    for revision in range(1, 100):
+        listener.offer(Frame(revision, {"log": str(revision)}))
+    assert listener.news() == 'id: 99\ndata: {"revision": 99, "regions": {"log": "99"}}\n\n'
+    assert listener.news() == ""

@@ -1,0 +1,134 @@
+from random import Random
+
+import pytest
+
+from tests.cast import at
+
+
+def test_five_turns_forward_and_five_undone_leave_everything_as_it_was(cast):
+    fighters = [cast.hero() for _ in range(5)]
+    cast.start(*fighters)
+    cast.gm.do(at(fighters[0]), "add_effect", name="ward", until={"slot": fighters[2]})
+    cast.gm.do(at(fighters[1]), "add_effect", name="fire", until={"round_end": 2}, fire={"damage": "1d6"})
+    before = cast.state()
+    for fighter in fighters:
+        cast.step("end_turn", character=fighter)
+    assert cast.hp(fighters[1]) < 18
+    for _ in fighters:
+        cast.undo()
+    assert cast.state() == before
+
+
+def random_command(random, cast, people):
+    who, other = random.sample(people, 2)
+    view = cast.gm.get(cast.fight)
+    actor = view["active"] or view["due"] or who
+    return random.choice(
+        [
+            (at(who), {"type": "damage", "amount": random.randint(1, 12)}),
+            (at(who), {"type": "apply_effect", "template": random.choice(["burning", "bleeding", "rush"])}),
+            (at(who), {"type": "add_effect", "name": "x", "until": {"slot": other}}),
+            (at(who), {"type": random.choice(["archive", "copy"])}),
+            (at(who), {"type": "add_row", "rows": "weapons", "template": "rifle"}),
+            (cast.fight, {"type": "add_foes", "foe": "rat", "hidden": random.random() < 0.5}),
+            (cast.fight, {"type": "join", "character": who, "side": "x"}),
+            (cast.fight, {"type": random.choice(["leave", "mark_out", "hide", "resume"]), "character": who}),
+            (cast.fight, {"type": "queue_stance", "characters": view["order"], "stance": "assault"}),
+            (cast.fight, {"type": "attack", "character": actor, "target": other}),
+            (cast.fight, {"type": random.choice(["start", "next_round", "next_round", "finish", "close"])}),
+            *[(cast.fight, {"type": kind, "character": actor}) for kind in ("end_turn", "end_turn", "delay", "move")],
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_commands_undo_back_through_every_state_and_redo_forward_again(cast, seed):
+    random, people = Random(seed), [cast.hero(), cast.hero(), cast.foe(), cast.foe()]
+    cast.start(*people[:3])
+    states = [cast.state()]
+    for _ in range(40):
+        path, command = random_command(random, cast, people)
+        reply = cast.gm.request("post", f"{path}commands/", command)
+        assert reply.status_code in (200, 400, 409)
+        if reply.status_code != 200:
+            assert cast.state() == states[-1]
+        elif cast.state() != states[-1]:
+            states.append(cast.state())
+    assert len(states) > 8
+    undos = []
+    for state in states[-2::-1]:
+        undos.append(cast.undo()["revision"])
+        assert cast.state() == state
+    for revision, state in zip(reversed(undos), states[1:], strict=True):
+        cast.undo(revision=revision)
+        assert cast.state() == state
+
+
+def test_an_entry_is_undone_alone_while_nothing_later_touched_the_same_thing(cast):
+    a, b = cast.hero(), cast.hero()
+    first = cast.gm.post(f"{at(a)}commands/", type="damage", amount=3)["revision"]
+    cast.gm.do(at(b), "damage", amount=5)
+    cast.undo(revision=first)
+    assert (cast.hp(a), cast.hp(b)) == (18, 13)
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=first) == (409, "cannot_undo")
+
+
+def test_a_rewind_lists_and_takes_what_builds_on_an_entry_and_one_redo_restores_it(cast):
+    a, b, bystander = cast.hero(), cast.hero(), cast.hero()
+    first = cast.gm.post(f"{at(a)}commands/", type="damage", amount=1)["revision"]
+    cast.gm.post(f"{cast.campaign}characters/commands/", type="damage", amount=2, characters=[a, b])
+    cast.gm.do(at(b), "damage", amount=4)
+    cast.gm.do(at(bystander), "damage", amount=8)
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=first) == (409, "undo_blocked")
+    listed = cast.gm.get(f"{cast.campaign}rewind/{first}/")["results"]
+    assert [entry["revision"] for entry in listed] == [first, first + 1, first + 2]
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=first, rewind=True, seen=first + 1) == (
+        409,
+        "rewind_stale",
+    )
+    rewound = cast.undo(revision=first, rewind=True)["revision"]
+    assert [cast.hp(each) for each in (a, b, bystander)] == [18, 18, 10]
+    cast.undo(revision=rewound)
+    assert [cast.hp(each) for each in (a, b, bystander)] == [15, 12, 10]
+
+
+def test_a_redo_is_refused_once_something_else_has_changed_the_same_thing(cast):
+    hero = cast.hero()
+    cast.gm.do(at(hero), "damage", amount=3)
+    undone = cast.undo()["revision"]
+    cast.gm.do(at(hero), "damage", amount=1)
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=undone) == (409, "cannot_redo")
+
+
+def test_a_creation_cannot_be_undone_from_under_an_encounter(cast):
+    hero = cast.hero()
+    created = cast.revision
+    cast.prepare(hero)
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=created) == (409, "undo_blocked")
+
+
+def test_a_player_undoes_their_own_changes_that_involved_no_dice(cast):
+    hero, other = cast.hero(cast.mei), cast.hero(cast.jun)
+    cast.mei.do(at(hero), "damage", amount=3)
+    theirs = cast.jun.post(f"{at(other)}commands/", type="damage", amount=5)["revision"]
+    cast.undo(cast.mei)
+    assert (cast.hp(hero), cast.hp(other)) == (18, 13)
+    assert cast.mei.refused(f"{cast.campaign}undo/", revision=theirs) == (403, "undo_not_yours")
+    cast.start(hero, other)
+    cast.mei.do(cast.fight, "attack", character=hero, target=other, faces=[1, 1, 1])
+    assert cast.mei.refused(f"{cast.campaign}undo/") == (403, "undo_not_yours")
+
+
+def test_undo_passes_over_chat_and_rolls_and_leaves_notes_alone(cast):
+    hero = cast.hero()
+    cast.gm.do(at(hero), "damage", amount=3)
+    cast.gm.patch(at(hero), notes="欠債")
+    cast.gm.do(cast.campaign, "say", text="hello")
+    cast.gm.do(at(hero), "luck")
+    cast.undo()
+    assert (cast.hp(hero), cast.gm.get(at(hero))["notes"]) == (18, "欠債")
+
+
+def test_undo_stops_at_the_making_of_a_demo(cast):
+    demo = cast.gm.post("campaigns/", system="alpha", demo=True)["id"]
+    assert cast.gm.refused(f"campaigns/{demo}/undo/") == (409, "nothing_to_undo")

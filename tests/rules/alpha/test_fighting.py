@@ -1,0 +1,220 @@
+import pytest
+
+from tests.rules.table import JUN, MEI, Table, refused
+
+
+@pytest.fixture
+def duel(table):
+    """Mei's character (attack +5) before a foe (AGI bonus 4), at the stance step."""
+    pair = table.hero(MEI), table.hero(npc=True)
+    table.start(*pair)
+    return pair
+
+
+def arm(table, character, template):
+    return table.do("add_row", character, rows="weapons", template=template)["row"]
+
+
+def test_stances_are_declared_by_foresight_and_on_a_tie_the_later_in_initiative_first(table):
+    a, b, c = table.hero(INS=16), table.hero(INS=16), table.hero(INS=20)
+    table.start(c, a, b)
+    assert table.view().to_declare == (b, a, c)
+    table.do("edit", c, sheet={"foresight": "RSN"})
+    assert table.view().due == c
+
+
+def test_a_queued_stance_is_declared_when_due_and_not_before(table):
+    a, b, c = table.hero(MEI, INS=10), table.hero(JUN, INS=12), table.hero(INS=20)
+    table.start(a, b, c)
+    before = table.view(MEI)
+    table.do("queue_stance", b, by=JUN, stance="guard")
+    assert table.view(MEI) == before
+    table.do("declare", a, by=MEI, stance="steady")
+    assert table.view().to_declare == (c,)
+
+
+def test_nobody_can_queue_for_anothers_character(table, duel):
+    with refused("not_yours"):
+        table.do("queue_stance", by=MEI, characters=duel, stance="guard")
+
+
+def test_the_last_rounds_declaration_can_be_repeated_whole(table, duel):
+    a, b = duel
+    table.do("declare", a, stance="guard", movement="other", speed=40, locations=["legs"])
+    table.declare()
+    table.end_turns(a, b)
+    table.do("next_round")
+    table.do("declare_again", a)
+    table.declare()
+    assert table.panel().acting.speed == 40
+
+
+def test_a_stance_can_restrict_movement(table, duel):
+    with refused("careful_only"):
+        table.do("declare", duel[0], stance="aim", movement="full")
+    table.declare({duel[0]: "aim"})
+    assert table.panel().acting.speed == 3
+
+
+@pytest.mark.parametrize(
+    ("declared", "median", "location", "damage", "wounds"),
+    [
+        ({}, 9, None, 0, []),
+        ({}, 13, "torso", 3, []),
+        ({}, 14, "legs", 3, ["Leg wound"]),
+        ({}, 16, "arms", 3, ["Arm wound"]),
+        ({}, 19, "head", 8, []),
+        ({"locations": ["legs", "head"]}, 20, "legs", 3, ["Leg wound"]),
+        ({"locations": ["head"]}, 18, "torso", 3, []),
+        ({"stance": "aim"}, 17, "head", 8, []),
+        ({"stance": "assault"}, 8, "torso", 3, []),
+        ({"stance": "guard"}, 12, None, 0, []),
+    ],
+)
+def test_an_attack_resolves_to_location_damage_and_effect(table, duel, declared, median, location, damage, wounds):
+    a, b = duel
+    table.do("add_row", b, rows="armour", template="vest")
+    table.do("declare", a, **{"stance": "steady", **declared})
+    table.declare()
+    result = table.do("attack", a, target=b, damage="1d6", faces=[1, median, 20, 5])
+    assert (result["location"], result["damage"], table.effects(b)) == (location, damage, wounds)
+    assert table.derived(b).hp.current == 18 - damage
+
+
+def test_an_attack_takes_its_own_modifiers_and_not_its_stats(table, duel):
+    a, b = duel
+    table.declare()
+    table.do("add_effect", a, name="x", modifiers={"PHY": 50, "attack": 1})
+    table.do("add_effect", b, name="y", modifiers={"AGI": 50, "incoming_attack": 2})
+    assert table.do("attack", a, target=b, damage="0", faces=[10] * 3)["total"] == 14
+
+
+def test_a_player_learns_neither_the_total_nor_the_odds_against_a_closed_sheet(table, duel):
+    a, b = duel
+    table.declare()
+    assert table.preview("attack", a, by=MEI, target=b).chance is None
+    assert table.do("attack", a, by=MEI, target=b, damage="1", faces=[10] * 3)["total"] is None
+    table.do("expose", b, exposure="open")
+    assert table.preview("attack", a, by=MEI, target=b).chance == 4598 / 8000
+
+
+def test_only_the_gm_may_decide_a_hit_and_the_log_says_so(table, duel):
+    a, b = duel
+    table.declare()
+    attack = {"target": b, "damage": "2", "faces": [1] * 3, "hit": True, "location": "head"}
+    with refused("gm_only"):
+        table.do("attack", a, by=MEI, **attack)
+    assert table.do("attack", a, **attack)["damage"] == 4
+    assert "overridden" in table.codes
+
+
+def test_a_gun_runs_empty_and_reloading_takes_its_action(table, duel):
+    a, b = duel
+    gun = arm(table, a, "harpoon")
+    table.do("add_effect", a, name="haste", adjust={"main_actions": 1})
+    table.declare()
+    table.do("attack", a, target=b, weapon=gun, faces=[1] * 3)
+    with refused("unloaded"):
+        table.do("attack", a, target=b, weapon=gun)
+    table.do("reload", a, weapon=gun)
+    with refused("no_action"):
+        table.do("attack", a, target=b, weapon=gun)
+
+
+def test_a_weapons_trigger_leaves_an_effect_that_fires_at_the_victims_place(table, duel):
+    a, b = duel
+    table.declare()
+    table.do("attack", a, target=b, weapon=arm(table, a, "saw"), faces=[16, 16, 16, 1])
+    table.end_turns(a)
+    assert (table.effects(b), table.derived(b).hp.current) == (["Arm wound", "Bleeding"], 14)
+
+
+def test_a_turn_has_one_minor_action_and_any_number_of_brief_ones(table, duel):
+    a, b = duel
+    table.declare()
+    for kind in ("minor", "brief", "brief"):
+        table.do("act", a, kind=kind)
+    table.do("act", b, kind="reaction")
+    for character, kind, code in (
+        (a, "minor", "no_action"),
+        (a, "reaction", "not_a_reaction"),
+        (b, "brief", "not_active"),
+    ):
+        with refused(code):
+            table.do("act", character, kind=kind)
+
+
+def test_dash_trades_the_main_action_for_a_second_move(table, duel):
+    table.declare({duel[0]: "dash"})
+    assert (table.panel().acting.main, table.panel().acting.move) == (0, 2)
+
+
+def test_melee_does_not_reach_another_zone(table, duel):
+    a, b = duel
+    table.do("set_scene", zones=["roof", "yard"])
+    table.do("set_zone", a, zone="roof")
+    table.do("set_zone", b, zone="yard")
+    table.declare()
+    with refused("out_of_reach"):
+        table.do("attack", a, target=b)
+    table.do("move", a, zone="yard")
+    assert "success" in table.do("attack", a, target=b)
+
+
+@pytest.mark.parametrize(
+    ("movement", "stay", "offered"), [("full", False, ["opportunity"]), ("careful", False, []), ("full", True, [])]
+)
+def test_leaving_an_engagement_at_full_speed_offers_an_opportunity_attack(table, duel, movement, stay, offered):
+    a, b = duel
+    table.do("declare", b, stance="steady", movement=movement)
+    table.declare()
+    table.do("attack", a, target=b, faces=[1] * 3)
+    table.end_turns(a)
+    table.do("move", b, stay=stay)
+    assert [offer.kind for offer in table.panel(MEI).offers] == offered
+    assert table.panel(JUN).offers == ()
+
+
+def test_overwatch_gets_one_shot_and_play_does_not_wait_for_it(table, duel):
+    a, b = duel
+    gun = arm(table, a, "revolver")
+    table.declare({a: "overwatch", b: "dash"})
+    table.end_turns(a)
+    table.do("move", b)
+    table.do("move", b)
+    table.end_turns(b)
+    shot = {"by": MEI, "kind": "overwatch", "target": b, "weapon": gun}
+    assert table.do("react", a, **shot, faces=[12, 12, 12, 3])["damage"] == 4
+    with refused("offer_gone"):
+        table.do("react", a, **shot)
+
+
+def test_a_hidden_foes_move_offers_players_nothing(table):
+    a, b = table.hero(MEI), table.hero(npc=True)
+    arm(table, a, "revolver")
+    table.start(b, a, hidden=[b])
+    table.declare({a: "overwatch"})
+    table.do("move", b)
+    assert table.panel(MEI).offers == ()
+
+
+@pytest.mark.parametrize(("house_rule", "skipped"), [(True, True), (False, False)])
+def test_an_npc_at_zero_hp_is_skipped_by_house_rule(house_rule, skipped):
+    table = Table(npcs_drop_at_zero=house_rule)
+    a, b = table.hero(), table.hero(npc=True)
+    table.start(a, b)
+    table.declare()
+    table.do("damage", a, amount=99)
+    table.do("damage", b, amount=99)
+    table.end_turns(a)
+    assert table.view().active == (None if skipped else b)
+
+
+def test_wrap_up_sums_up_the_fight(table, duel):
+    a, b = duel
+    table.declare()
+    table.do("attack", a, target=b, damage="4", faces=[12] * 3)
+    table.do("finish")
+    ours, theirs = (row.tally for row in table.view().combatants)
+    assert (ours.attacks, ours.hits, ours.dealt, theirs.taken) == (1, 1, 4, 4)
+    assert table.view(MEI).combatants[1].tally is None

@@ -1,0 +1,21 @@
+"""The real settings, with a data folder that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["ALPHA_DATA_DIR"] = tempfile.mkdtemp(prefix="alpha-table-tests-")
+atexit.register(shutil.rmtree, os.environ["ALPHA_DATA_DIR"], ignore_errors=True)
+# Playwright keeps an event loop running in the tests' thread, which Django would take for an async view.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+from alpha_site.settings import *  # noqa: E402, F403
+from alpha_site.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, as in real use: a database in memory would not show how threads contend.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+
+API_RATE = "off"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
