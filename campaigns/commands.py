@@ -56,6 +56,7 @@ def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
     current.save(states, dict.fromkeys([*states, *sorted(outcome.relied_on)], campaign.revision))
     current.report(outcome.events)
     current.entry.dice, current.entry.entered = outcome.dice, outcome.entered
+    current.entry.revealing = outcome.revealing
     return outcome.result
 
 

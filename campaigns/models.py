@@ -98,6 +98,7 @@ class Entry(models.Model):
     readers = models.TextField(blank=True, help_text="Who besides the GM may read any of it: * or user ids.")
     dice = models.JSONField(default=list)
     entered = models.BooleanField(default=False)
+    revealing = models.BooleanField(default=False, help_text="It showed its author something: only the GM undoes it.")
     stamps = models.JSONField(default=dict, help_text="For each record it touched, the stamps before and after.")
     before = models.BinaryField(default=b"", help_text="The states it replaced, compressed.")
     live = models.BooleanField(default=False, help_text="It changed game state, and has not been undone.")

@@ -11,7 +11,8 @@ from campaigns.seats import Seat
 from campaigns.writes import Receipt, Retry, Write, write
 from rules.base import Frozen
 from rules.errors import ForbiddenError, MissingError, RuleError
-from rules.events import Event, widest
+from rules.events import Event
+from rules.text import phrase
 
 MOST_REWOUND = 500
 
@@ -38,7 +39,7 @@ def find(seat: Seat, revision: int | None) -> Entry:
         entry = log.readable(seat.campaign, seat.viewer).filter(revision=revision).first()
         if entry is None:
             raise MissingError
-    if not seat.viewer.gm and (entry.author_id != seat.user.id or entry.dice):
+    if not seat.viewer.gm and (entry.author_id != seat.user.id or entry.revealing):
         raise ForbiddenError("undo_not_yours")
     if not entry.live:
         raise RuleError("cannot_undo")
@@ -73,6 +74,16 @@ def _restore(current: Write, entries: list[Entry]) -> None:
     current.save(states, stamps)
 
 
+def _notices(current: Write, entry: Entry, code: str) -> list[Event]:
+    """Says what is taken back, quoting the first of its events that has the most readers."""
+    events = [event for event in log.events_of(entry) if event.code != "overridden"]
+    if entry.kind != Entry.Kind.ACTION:
+        return [event.but(code=code) for event in events]
+    quoted = sorted(events, key=lambda event: (event.readers is not None, not event.readers))[:1]
+    sentences = current.snapshot.game.words.events
+    return [Event(code=code, values={"what": phrase(sentences[e.code], **e.values)}, readers=e.readers) for e in quoted]
+
+
 def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
     seat = current.seat.as_player()
     entry = find(seat, request.revision)
@@ -89,8 +100,7 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
     everything.filter(revision=entry.revision).update(live=False)
     everything.filter(revision__in=targets).update(live=redo)
     current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
-    readers = widest(*(event.readers for each in entries for event in log.events_of(each)))
-    current.report([Event(code="redone" if redo else "undone", readers=readers)])
+    current.report(event for each in entries for event in _notices(current, each, "redone" if redo else "undone"))
     return {"redone" if redo else "undone": targets}
 
 

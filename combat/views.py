@@ -18,10 +18,14 @@ from rules.errors import MissingError
 
 def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[str, Any]) -> Regions:
     fight = queries.encounter_view(snapshot, key, viewer)
+    party = snapshot.shelf("party") if fight.phase == "preparation" else []
+    absent = [(each.id, each.name) for each in party if viewer.controls(each) and each.id not in fight.order]
     return {
         "strip": piece("combat/strip.html", fight=fight, **shared),
         "roster": piece("combat/roster.html#roster", fight=fight, **shared),
-        "panel": piece("combat/panel.html#fight", fight=fight, panel=panel(snapshot, key, viewer), **shared),
+        "panel": piece(
+            "combat/panel.html#fight", fight=fight, panel=panel(snapshot, key, viewer), absent=absent, **shared
+        ),
     }
 
 
@@ -87,7 +91,10 @@ def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
     seat, context = _gm_context(request, key)
     everyone = (*seat.snapshot.shelf("party"), *seat.snapshot.shelf("npcs"))
     context["absent"] = [each for each in everyone if each.id not in context["fight"].order]
-    return render(request, "combat/dialogs.html#add", context | {"foes": seat.snapshot.ruleset.foes})
+    game, ruleset = seat.campaign.game, seat.snapshot.ruleset
+    samples = {key: game.character_type(id=key, name=key, sheet=foe.sheet) for key, foe in ruleset.foes.items()}
+    context |= {"foes": ruleset.foes, "gauges": {key: game.gauges(each, ruleset) for key, each in samples.items()}}
+    return render(request, "combat/dialogs.html#add", context)
 
 
 def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResponse:

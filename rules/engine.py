@@ -21,13 +21,21 @@ def apply(
     play = Play(game, world, ruleset, dice, by)
     for command in commands:
         command.perform(play)
-    settle_all(play)
+    settle_all(play, world)
     return outcome(play)
 
 
 def outcome(play: Play) -> Outcome:
     dice = tuple(play.server_dice.rolled)
-    return Outcome(play.world, tuple(play.events), play.result, frozenset(play.relied_on), dice, play.entered)
+    return Outcome(
+        play.world,
+        tuple(play.events),
+        play.result,
+        frozenset(play.relied_on),
+        dice,
+        play.entered,
+        play.revealing or bool(dice),
+    )
 
 
 def preview(game: Game, world: World, command: Command, ruleset: Ruleset, by: Viewer = GM) -> View:

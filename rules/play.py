@@ -46,6 +46,8 @@ class Play(Generic[C, R, E]):
         self.mentioned: tuple[str, ...] = ()
         self.forced = False
         self.entered = False
+        self.revealing = False
+        """The sender learns something that an undo could not make them forget."""
 
     @property
     def world(self) -> World:
@@ -77,7 +79,8 @@ class Play(Generic[C, R, E]):
     def known_to(self, character: str) -> Readers:
         """Who may learn what a character does here: a known villain can still lie in ambush."""
         subject = self[character]
-        fight = self.encounters.get(self.encounter_id or subject.encounter or "")
+        # Outside the fight, a player must be answered as if the villain were nowhere near it.
+        fight = self.encounters.get(self.encounter_id or (self.by.gm and subject.encounter) or "")
         return fight.visible_to(subject) if fight else subject.known_to
 
     def check_known(self, character: str) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from importlib import resources
 from typing import Any, Literal
 
-from rules.base import Frozen, Label
+from rules.base import Frozen, Label, Line
 
 Language = Literal["en", "hant", "hans"]
 
 
 class Text(Frozen):
-    en: str
-    hant: str
-    hans: str
+    en: Line
+    hant: Line
+    hans: Line
 
 
 Name = Label | Text
@@ -62,9 +62,9 @@ def fill(sentence: Text, values: Mapping[str, Any], language: Language) -> str:
     return template.format_map({key: say(value, language) for key, value in values.items() if f"{{{key}}}" in template})
 
 
-def phrase(sentence: Text, **values: Any) -> Text:
+def phrase(sentence: Text, /, **values: Any) -> Text:
     """A sentence filled in, in every language."""
-    return Text(
+    return Text.model_construct(
         en=fill(sentence, values, "en"), hant=fill(sentence, values, "hant"), hans=fill(sentence, values, "hans")
     )
 

@@ -30,6 +30,8 @@ def add_effect(play: Play, character: str, body: EffectBody) -> Effect:
         raise RuleError("too_many_effects", most=MOST_EFFECTS)
     fields = {name: getattr(body, name) for name in play.game.effect_type.model_fields if name != "id"}
     effect = play.game.effect_type(id=play.dice.new_id(), **fields)
+    if effect.until and effect.until.slot in play.characters:
+        play.relied_on.add(effect.until.slot)
     holder = play.put(before.but(effects=(*before.effects, effect)))
     play.emit("effect_added", character=holder, effect=effect.name, only=_readers(play, character, effect))
     play.game.reconcile(play, before, character)

@@ -41,3 +41,5 @@ class Outcome:
     dice: tuple[tuple[int, int], ...]
     """Sides and face of every die, rolled or entered."""
     entered: bool
+    revealing: bool
+    """Dice were rolled or something came to light, so only the GM may undo it."""

@@ -33,7 +33,9 @@ def opens(route: str, /, *args: Any, **query: Any) -> SafeString:
 def previews(route: str, key: str) -> SafeString:
     """Makes an element inside a form show that form's odds, and keep them current."""
     trigger = "refresh, change from:closest form, input delay:300ms from:closest form"
-    attributes = 'data-preview hx-post="{}" hx-trigger="{}" hx-target="this" hx-swap="innerHTML" hx-sync="this:replace"'
+    attributes = (
+        'data-preview hx-post="{}" hx-trigger="{}" hx-target="this" hx-swap="innerHTML" hx-sync="this:queue last"'
+    )
     return format_html(attributes, reverse(route, args=[key]), trigger)
 
 

@@ -58,7 +58,9 @@ def percent(chance: float) -> str:
 
 @register.filter
 def initial(name: str) -> str:
-    return name[:1].upper()
+    """The first letter, and the number that tells one of a pack from the others."""
+    first, _, last = name.rpartition(" ")
+    return name[:1].upper() + (last if first and last.isdecimal() and len(last) < 3 else "")
 
 
 def _marked_up(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:

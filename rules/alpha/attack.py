@@ -1,7 +1,6 @@
 """An attack, from the roll to hit, location, damage and effects."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from rules.alpha import checks, health
 from rules.alpha.actions import entry, stance_of
@@ -10,8 +9,9 @@ from rules.alpha.ruleset import WORDS, AlphaRuleset, Location
 from rules.alpha.sheet import AlphaCharacter, Weapon
 from rules.alpha.state import AlphaPlay
 from rules.dice.odds import Odds
-from rules.dice.rolling import roll_formula
+from rules.dice.rolling import Rolled, roll_formula
 from rules.effects import MOST_EFFECTS, Term, modifiers
+from rules.text import Name, phrase, signed
 from rules.timing import add_effect
 from rules.tracker.order import tally
 
@@ -43,7 +43,7 @@ class Strike:
     def check(self) -> checks.Check:
         target, stance = self.play[self.target], stance_of(self.play, self.target)
         exposure = (
-            Term(label=stance.name, value=stance.incoming_attack),
+            Term(label=phrase(WORDS["their_stance"], stance=stance.name), value=stance.incoming_attack),
             *modifiers(target.effects, "incoming_attack"),
         )
         return self.own_side().plus(*exposure, checks.against(target, "AGI"))
@@ -64,6 +64,8 @@ class Strike:
         play, check = self.play, self.check()
         natural, dice = check.roll(play.dice)
         success = check.succeeds(natural) if hit is None else hit
+        damage = self._roll_damage(success)
+        play.relied_on |= {self.attacker, self.target}
         event = play.emit(
             code,
             character=play[self.attacker],
@@ -78,13 +80,24 @@ class Strike:
         play.answer(event, "total", "median", "success")
         self._use_weapon()
         tally(play, self.attacker, attacks=1, hits=success)
-        if success:
-            self._land(natural, location or self.location(natural))
+        if success and damage:
+            self._land(natural, location or self.location(natural), damage)
             for name in check.triggered(natural):
                 play.emit("triggered", character=play[self.attacker], name=name, only=play[self.attacker].open_to)
         else:
-            play.dice.ignore_rest()
             play.result |= {"location": None, "damage": 0}
+
+    def _roll_damage(self, success: bool) -> Rolled | None:
+        play = self.play
+        if not play.by.reads(play[self.target]):
+            # Faces refused only on a hit would let a player test a foe's defence without leaving a trace.
+            if not play.dice.exhausted and play.dice is not play.server_dice:
+                return roll_formula(self.weapon.damage, play.dice)
+            return roll_formula(self.weapon.damage, play.server_dice) if success else None
+        if success:
+            return roll_formula(self.weapon.damage, play.dice)
+        play.dice.ignore_rest()
+        return None
 
     def _use_weapon(self) -> None:
         play, weapon = self.play, self.weapon
@@ -93,14 +106,14 @@ class Strike:
         if not weapon.ranged and self.target not in play.fight.engaged_with(self.attacker):
             play.change_fight(engaged=(*play.fight.engaged, (self.attacker, self.target)))
 
-    def _land(self, natural: int, key: str) -> None:
+    def _land(self, natural: int, key: str, rolled: Rolled) -> None:
         play, location = self.play, self.play.ruleset.locations.get(key, TORSO)
-        rolled = roll_formula(self.weapon.damage, play.dice)
         armour = protection(play[self.target])
         damage = max(0, rolled.total * location.multiplier - armour)
-        working = f"{self.weapon.damage.upper()} = {rolled.total}"
-        working += f" × {location.multiplier}" * (location.multiplier > 1) + f" − {armour}" * (armour > 0)
-        details: dict[str, Any] = {"working": working, "faces": [die.face for die in rolled.dice]}
+        working: list[Name] = [phrase(WORDS["rolled_as"], dice=self.weapon.damage.upper(), total=rolled.total)]
+        working += [f"× {location.multiplier}"] * (location.multiplier > 1)
+        working += [phrase(WORDS["adjusts"], name=WORDS["armour"], by=signed(-armour))] * (armour > 0)
+        details = {"working": working, "faces": [die.face for die in rolled.dice]}
         play.emit("landed", character=play[self.attacker], target=play[self.target], at=location.name, details=details)
         tally(play, self.attacker, dealt=damage)
         health.damage(play, self.target, damage)

@@ -105,7 +105,7 @@ def odds(check: Check) -> Odds:
     else:
         caption = phrase(WORDS["needs_at_most"], face=passing[-1])
     return Odds(
-        dice=check.throw.notation(check.sides),
+        dice=check.throw.notation(check.sides) + ("" if check.stat else " ≤"),
         terms=check.terms,
         chance=float(sum(check.chances[natural] for natural in passing)),
         bars=_bars(check, judged=True),
@@ -115,8 +115,7 @@ def odds(check: Check) -> Odds:
 
 def half_known_odds(own: Check) -> Odds:
     """Against someone whose numbers are secret: the roller's own side, and no chance."""
-    dice = own.throw.notation(own.sides)
-    return Odds(dice=dice, terms=own.terms, bars=_bars(own, judged=False), caption=WORDS["odds_unknown"])
+    return Odds(dice=own.throw.notation(own.sides), terms=own.terms, caption=WORDS["odds_unknown"])
 
 
 def opposed_odds(own: Check, other: Check) -> Odds:
@@ -126,4 +125,10 @@ def opposed_odds(own: Check, other: Check) -> Odds:
     wins = sum(chance for margin, chance in margins if margin > 0)
     decided = sum(chance for margin, chance in margins if margin != 0)
     caption = phrase(WORDS["opposed_by"], dice=other.throw.notation(other.sides), base=f"{total(other.terms):+d}")
-    return half_known_odds(own).model_copy(update={"chance": float(wins / decided), "caption": caption})
+    return Odds(
+        dice=own.throw.notation(own.sides),
+        terms=own.terms,
+        chance=float(wins / decided),
+        bars=_bars(own, judged=False),
+        caption=caption,
+    )

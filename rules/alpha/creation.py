@@ -14,7 +14,7 @@ from rules.creation import Draft
 from rules.dice.rolling import Rolled, roll_formula
 from rules.errors import InvalidError
 from rules.ruleset import pick
-from rules.text import Name, Text
+from rules.text import Name, Text, phrase
 
 
 class Option(View):
@@ -125,7 +125,10 @@ class AlphaDraft(Draft):
         if missing := self.before_rolling(play.ruleset):
             raise InvalidError(missing)
         rolls = {stat: roll_formula(dice, play.dice) for stat, dice in self.dice(play.ruleset).items()}
-        archetype, scores = play.ruleset.archetypes[self.archetype or ""], [roll.total for roll in rolls.values()]
+        archetype, scores = (
+            play.ruleset.archetypes[self.archetype or ""],
+            [phrase(WORDS["scored"], stat=WORDS[stat], score=roll.total) for stat, roll in rolls.items()],
+        )
         play.emit("rolled_stats", speaker=None, archetype=archetype.name, scores=scores, only=play.privately(self.npc))
         return self.but(method="roll", rolls=rolls)
 

@@ -8,7 +8,7 @@ from rules.text import packaged, say
 from rules.tracker.commands.places import SetInitiative, SetZone
 from rules.tracker.commands.roster import AddFoes, Join
 from rules.tracker.commands.scene import CreateEncounter, SetScene, Start
-from rules.tracker.flow import settle_all
+from rules.tracker.flow import settle
 
 
 def set_up(play: AlphaPlay) -> None:
@@ -35,4 +35,4 @@ def set_up(play: AlphaPlay) -> None:
     Start(encounter=encounter).perform(play)
     for character, part in cast:
         Declare(encounter=encounter, character=character, stance=part["stance"]).perform(play)
-    settle_all(play)
+    settle(play)

@@ -180,7 +180,7 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
     ready = next(key for key, weapon in weapons.items() if weapon.shots_left != 0)
     engaged = play.fight.engaged_with(character)
     others = [each for each in order.seen(play) if each.character != character and order.can_act(play, each)]
-    others.sort(key=lambda each: (each.side == me.side, each.character not in engaged))
+    others.sort(key=lambda each: (each.side == me.side, each.zone != me.zone, each.character not in engaged))
     odds = [Strike(play, character, each.character, weapons[ready]).odds() for each in others]
     left = {kind: actions.actions_left(play, character, kind) for kind in actions.GRANTS}
     return Acting(

@@ -38,6 +38,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
             if queued is None:
                 break
             actions.declare(play, character, queued)
+            play.revealing |= play.by.among(play.known_to(character)) and not play.by.controls(play[character])
 
     def turn_ended(self, play: AlphaPlay, character: str) -> None:
         # An unseen turn must not show in what players are offered.
@@ -52,7 +53,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
 
     def tags(self, play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
         each, tags = actions.entry(play, character.id), []
-        if each.declared:
+        if each.declared and order.can_act(play, each):
             tags.append(Tag(name=actions.stance_in(play.ruleset, each.declared).name, kind="stance"))
         if each.queued and play.by.controls(character):
             tags.append(Tag(name=phrase(WORDS["queued"], stance=actions.stance_in(play.ruleset, each.queued).name)))

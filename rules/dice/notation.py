@@ -43,7 +43,7 @@ NUMBER: /[0-9]+/
 # One character for one, so that a position in the plain text is the same position in what was typed.
 PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("\u3000\t\n\xa0−×÷。", "    -*/.")
 PREFIX = re.compile(
-    r" *(?P<bot>[./]rr?(?![a-ce-rt-wyz])|(?P<pool>\.ww)|\.(?=[0-9]+wd))? *"
+    r" *(?P<bot>[./]r(?:r|oll)?(?![a-ce-rt-wyz])|(?P<pool>\.ww)|\.(?=[0-9]+wd))? *"
     r"(?P<secret>s *)?(?:x(?P<repeats>[0-9]+) +)?(?P<secret_after>s *)?",
     re.IGNORECASE,
 )
@@ -131,4 +131,5 @@ def is_roll(text: str) -> bool:
         notation = parse(text)
     except InvalidError:
         return False
-    return notation.has_dice or (notation.tree.data == "binary" and not notation.comment)
+    # Bare sums are worked out too, but dashes between numbers are more often a date or a telephone number.
+    return notation.has_dice or (notation.tree.data == "binary" and not notation.comment and "-" not in body)

@@ -17,6 +17,7 @@ from rules.dice.source import Dice, Die
 from rules.errors import InvalidError
 
 MOST_DICE = 1000
+MOST_FORMULA_DICE = 100
 MOST_SIDES = 1000
 LARGEST_NUMBER = 10**12
 POOL_TARGET = 8
@@ -155,13 +156,16 @@ def _rollable(text: str) -> str:
     """A stored formula may be rolled in the middle of someone else's turn, so it must be unable to fail."""
     try:
         notation = parse(text)
-        is_sum = notation.is_plain and re.fullmatch(r"[0-9dkhlm+\- ]+", notation.formula.lower())
-        if is_sum and abs(roll(notation, Dice(Random(0)))[0].total) <= MILLION:
-            return notation.formula
+        # With the dice counted in plain digits, and at most two small factors, no face can break a limit.
+        unscaled = re.sub(r"[*/] *[1-9][0-9]?(?![0-9d])", "", notation.formula.lower(), count=2)
+        if notation.is_plain and re.fullmatch(r"([0-9dkhlm+\- (]|\)(?! *d))+", unscaled):
+            trial = roll(notation, Dice(Random(0)))[0]
+            if abs(trial.total) <= MILLION and len(trial.dice) <= MOST_FORMULA_DICE:
+                return notation.formula
     except InvalidError:
         pass
     raise PydanticCustomError("bad_formula", "not a formula")
 
 
 Formula = Annotated[str, StringConstraints(max_length=40), AfterValidator(_rollable)]
-"""A sum of dice and numbers, such as `2d6+3`."""
+"""Dice and numbers, such as `2d6+3` or `(1d6+2)*2`."""

@@ -37,6 +37,10 @@ class Dice:
     def ignore_rest(self) -> None:
         """Says that faces entered for a roll which turned out needless are no mistake."""
 
+    @property
+    def exhausted(self) -> bool:
+        return False
+
 
 class EnteredDice(Dice):
     """The faces of real dice, in the order they are asked for. They join the record of the dice they stand in for."""
@@ -48,7 +52,7 @@ class EnteredDice(Dice):
         self.used = 0
 
     def face(self, sides: int) -> int:
-        if self.used == len(self.faces):
+        if self.exhausted:
             raise InvalidError("too_few_faces", field="faces", given=len(self.faces), sides=sides)
         face = self.faces[self.used]
         if not 1 <= face <= sides:
@@ -59,6 +63,10 @@ class EnteredDice(Dice):
     def ignore_rest(self) -> None:
         self.faces = self.faces[: self.used]
 
+    @property
+    def exhausted(self) -> bool:
+        return self.used == len(self.faces)
+
     def check_all_used(self) -> None:
-        if self.used < len(self.faces):
+        if not self.exhausted:
             raise InvalidError("too_many_faces", field="faces", given=len(self.faces), needed=self.used)

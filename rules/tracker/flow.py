@@ -5,6 +5,7 @@ from functools import partial
 from rules import timing
 from rules.play import Play
 from rules.tracker.order import can_act, tracker
+from rules.world import World
 
 
 def holders(play: Play) -> list[str]:
@@ -89,11 +90,16 @@ def settle(play: Play) -> None:
         _step(play)
 
 
-def settle_all(play: Play) -> None:
+def settle_all(play: Play, before: World) -> None:
     """Any command can move a fight on: damage dealt from a sheet may fell the foe whose turn it is."""
     for encounter in [each for each in play.encounters.values() if each.running]:
         play.encounter_id = encounter.id
         settle(play)
+        # Undone alone, a fall or a recovery could leave the fight waiting for someone who cannot act.
+        cast = [each.character for each in encounter.combatants if each.character in before.characters]
+        is_down = partial(tracker(play).is_down, ruleset=play.ruleset)
+        if any(is_down(before.characters[each]) != is_down(play[each]) for each in cast):
+            play.relied_on.add(encounter.id)
 
 
 def wrap_up(play: Play) -> None:

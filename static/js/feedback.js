@@ -43,8 +43,8 @@ export function showError(sender, problem, anyway) {
     field.setAttribute("aria-invalid", "true");
     for (let box = field; (box = box.parentElement.closest("details")); ) box.open = true;
     (field.closest("label") ?? field).after(note);
-  } else home.append(note);
-  note.scrollIntoView({ block: "nearest" });
+  } else home.insertBefore(note, home.querySelector(":scope > .primary"));
+  note.scrollIntoView({ block: field ? "nearest" : "center" });
 }
 
 document.getElementById("toast").addEventListener("click", (event) => event.currentTarget.replaceChildren());

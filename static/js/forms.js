@@ -46,6 +46,10 @@ on("input", ({ target: { form }, isComposing }) => {
 // A request that got no answer may still have arrived, so sending the same again reuses its key.
 on("htmx:configRequest", ({ detail }) => {
   if (forcing.delete(detail.elt)) detail.parameters.force = "true";
+  // htmx goes on sending the last button pressed until it loses focus, and a field that saves itself would press it again.
+  for (const button of detail.elt.querySelectorAll("button[name]")) {
+    if (!detail.triggeringEvent?.submitter?.name) detail.formData.delete(button.name);
+  }
   const content = detail.path + new URLSearchParams(detail.formData);
   if (unanswered.get(detail.elt)?.content !== content) unanswered.set(detail.elt, { content, key: newKey() });
   detail.headers["Idempotency-Key"] = unanswered.get(detail.elt).key;

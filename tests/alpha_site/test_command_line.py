@@ -40,7 +40,8 @@ def command(installed, tmp_path):
     yield start
     for process in started:
         process.kill()
-        process.communicate()
+        process.wait()
+        process.stdout.close()
 
 
 def test_a_wheel_serves_pages_static_files_and_translations_and_stops_with_a_stream_open(command):

@@ -119,5 +119,9 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     for page in (gm, mei, jun):
         expect(page.locator("#live-panel tr", has_text="千代")).to_contain_text(re.compile(r"2/2\s*12"))
     expect(porter).not_to_contain_text("Leg wound")
-    assert "/22" not in mei.content()
+    expect(
+        mei.locator(".combatant", has=mei.get_by_role("link", name="Mad porter 1", include_hidden=True)).locator(
+            ".gauge"
+        )
+    ).to_have_count(0)
     assert loads == []

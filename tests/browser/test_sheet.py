@@ -59,7 +59,7 @@ def test_a_check_shows_its_odds_first_and_an_effect_shows_in_the_breakdown(live_
     page.locator("[name='adjust.PHY']").fill("-5")
     press(page, "Add the effect")
     closed(page)
-    press(page, "Physique PHY")
+    press(page, "Physique → 12")
     expect(dialog(page).get_by_role("row", name="Sprain")).to_contain_text("−5")
     page.keyboard.press("Escape")
     press(page, "Roll Physique +4")
@@ -70,13 +70,15 @@ def test_a_check_shows_its_odds_first_and_an_effect_shows_in_the_breakdown(live_
     expect(page.locator("#toast")).to_contain_text("Physique check")
 
 
-def test_creation_survives_a_reload(live_cast, visit):
+def test_creation_rolls_only_when_asked_and_survives_a_reload(live_cast, visit):
     page = visit(f"{live_cast.campaign}characters/new/", live_cast.mei, phone=True)
     choose(page, "Hunter")
     choose(page, "Dexterity")
     press(page, "Roll the stats")
     expect(page.get_by_text("Which one gets −6?")).to_be_visible()
     scores = page.locator(".score").all_text_contents()
+    with page.expect_response("**/characters/new/"):
+        page.get_by_label("Weapon").select_option("sabre")
     page.reload()
     expect(page.locator(".score")).to_have_text(scores)
     expect(page.get_by_role("radio", name="Hunter")).to_be_checked()

@@ -33,7 +33,7 @@ def normalised(text):
 
 
 def hidden_foe(cast, hero, other, secret):
-    foe = cast.foe(["Lurker", "Stalker"][secret], INS=4 + 20 * secret, AGI=5 + secret)
+    foe = cast.foe(["Lurker", "Stalker"][secret], INS=20 + secret, AGI=5 + secret)
     cast.start(foe, hero, other, hidden=[foe])
     cast.step("attack", character=foe, target=hero, damage="3", faces=[12, 12 + secret, 13], modifier=5)
     cast.gm.do(at(hero), "add_effect", name="dread", until={"slot": foe})
@@ -43,12 +43,12 @@ def hidden_foe(cast, hero, other, secret):
 
 
 def seen_foes_numbers(cast, hero, other, secret):
-    foe = cast.foe(AGI=12 + 3 * secret, VIT=13 + secret, INS=4 + 20 * secret, PHY=15 + 3 * secret)
+    foe = cast.foe(AGI=12 + 3 * secret, VIT=13 + secret, INS=20 + secret, PHY=15 + 3 * secret)
     cast.gm.do(at(foe), "add_effect", name=["cursed", "blessed"][secret], adjust={"MOV": secret})
     cast.start(hero, foe, other)
     cast.step("attack", character=hero, target=foe, damage="2", faces=[13] * 3)
     cast.step("attack", character=foe, target=hero, damage="2", faces=[13] * 3, force=True)
-    cast.mei.do(at(hero), "opposed", stat="PHY", opponent=foe, opponent_stat="AGI", faces=[20] * 3 + [1] * 3)
+    cast.gm.do(at(hero), "opposed", stat="PHY", opponent=foe, opponent_stat="AGI", faces=[20] * 3 + [1] * 3)
     cast.gm.post(f"{cast.campaign}rolls/", expression="1d6+{AGI}", character=foe, faces=[1])
     cast.gm.patch(at(foe), sheet={"stats": {"SOC": secret}}, background=str(secret))
     return [foe]
@@ -136,7 +136,15 @@ def test_a_known_villain_can_lie_in_ambush(cast):
     before = cast.mei.get(at(foe))
     cast.start(hero, foe, hidden=[foe])
     assert cast.mei.get(at(foe)) == before
+    assert cast.mei.post(f"{at(hero)}odds/", type="check", stat="PHY", opponent=foe)["chance"] is None
     assert not any("Villain" in line for line in cast.said(cast.mei))
+
+
+def test_a_foe_that_is_hidden_again_is_gone_for_players(cast):
+    foe = cast.foe()
+    cast.start(foe)
+    cast.step("hide", character=foe)
+    assert cast.mei.refused(at(foe), "get") == (404, "not_found")
 
 
 def test_what_users_type_stays_text_on_every_page(cast):
@@ -145,7 +153,7 @@ def test_what_users_type_stays_text_on_every_page(cast):
     cast.mei.do(at(hero), "add_effect", name=trap)
     cast.mei.do(at(hero), "add_row", rows="items", values={"name": trap, "note": trap})
     cast.mei.do(cast.campaign, "say", text=trap, character=hero)
-    cast.mei.do(cast.campaign, "say", text=f"1d6 {trap}")
+    cast.mei.do(cast.campaign, "say", text=f"1d6 for {trap}")
     cast.mei.patch(at(hero), notes=f"</textarea>{trap}")
     cast.gm.patch(cast.campaign, name=trap)
     cast.start(hero, cast.foe(trap))

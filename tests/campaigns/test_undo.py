@@ -132,3 +132,36 @@ def test_undo_passes_over_chat_and_rolls_and_leaves_notes_alone(cast):
 def test_undo_stops_at_the_making_of_a_demo(cast):
     demo = cast.gm.post("campaigns/", system="alpha", demo=True)["id"]
     assert cast.gm.refused(f"campaigns/{demo}/undo/") == (409, "nothing_to_undo")
+
+
+def test_a_player_cannot_take_back_a_declaration_that_showed_them_a_queued_one(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe(INS=30)
+    cast.prepare(hero, foe)
+    cast.step("start")
+    cast.step("queue_stance", character=foe, stance="assault")
+    cast.mei.do(cast.fight, "declare", character=hero, stance="steady")
+    assert cast.mei.refused(f"{cast.campaign}undo/") == (403, "undo_not_yours")
+
+
+def test_a_buff_cannot_be_undone_alone_once_an_attack_has_used_it(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.start(hero, foe)
+    buff = cast.mei.post(f"{at(hero)}commands/", type="add_effect", name="x", modifiers={"attack": 50})["revision"]
+    cast.mei.do(cast.fight, "attack", character=hero, target=foe)
+    assert cast.mei.refused(f"{cast.campaign}undo/", revision=buff) == (409, "undo_blocked")
+
+
+def test_a_recovery_that_the_fight_has_built_on_is_not_undone_alone(cast):
+    hero, foe = cast.hero(), cast.foe()
+    cast.gm.do(at(foe), "damage", amount=99)
+    cast.prepare(hero, foe)
+    cast.step("start")
+    healed = cast.gm.post(f"{at(foe)}commands/", type="heal", amount=5)["revision"]
+    cast.step("declare", character=hero, stance="steady")
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=healed) == (409, "undo_blocked")
+
+
+def test_the_log_says_what_was_undone_and_redone(cast):
+    cast.gm.do(at(cast.hero()), "damage", amount=3)
+    cast.undo(revision=cast.undo()["revision"])
+    assert cast.said(cast.mei)[-2:] == ["Undone: 阿明 takes 3 damage", "Redone: 阿明 takes 3 damage"]

@@ -55,6 +55,8 @@ def test_a_command_for_several_is_refused_whole_if_it_is_refused_for_one(cast):
         ({"type": ["damage"]}, "missing", "type"),
         ({"type": "edit", "name": "a\0b"}, "control_character", "name"),
         ({"type": "edit", "sheet": {"stats": {"PHY": 1000}}}, "less_than_equal", "sheet.stats.PHY"),
+        ({"type": "add_effect", "name": {"en": "x" * 501, "hant": "", "hans": ""}}, "not_text", "name"),
+        ({"type": "add_effect", "name": "x", "fire": {"damage": "101d2"}}, "bad_formula", "fire.damage"),
         ({"type": "add_effect", "name": "x", "until": {}}, "one_duration", "until"),
         ({"type": "add_effect", "name": "x", "fire": {"damage": "1d6/0"}}, "bad_formula", "fire.damage"),
         ({"type": "check", "stat": "PHY", "faces": [1, 2]}, "too_few_faces", "faces"),

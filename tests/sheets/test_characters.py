@@ -66,7 +66,7 @@ def test_a_draft_is_kept_rolled_in_the_open_and_finished(cast):
     draft = f"{cast.campaign}draft/"
     cast.mei.patch(draft, archetype="gentry", weapon="cane")
     cast.mei.post(f"{draft}roll/", faces=[2] * 29)
-    assert cast.said(cast.jun) == ["Stats rolled for a new Gentry: 8, 8, 8, 8, 8, 17, 22, 6, 10"]
+    assert "Mind 8, Reason 17, Society 22, Instinct 6, Bless 10" in cast.said(cast.jun)[0]
     assert cast.mei.refused(f"{draft}finish/") == (400, "choose_shifts")
     cast.mei.patch(draft, shifted={"0": "AGI"}, name="千代")
     sheet = cast.mei.post(f"{draft}finish/")["sheet"]

@@ -88,7 +88,7 @@ class Luck(CharacterCommand, Rolls):
 
 
 class Opposed(CharacterCommand, Rolls):
-    """Both sides roll and the higher wins. `faces` has the character's, the opponent's, and again after a tie."""
+    """Both sides roll and the higher wins. `faces` has the character's; the server rolls whatever follows them."""
 
     type: Literal["opposed"] = "opposed"
     stat: Stat
@@ -107,13 +107,18 @@ class Opposed(CharacterCommand, Rolls):
         character, opponent = play[self.character], play[self.opponent]
         readers = narrowest(play.privately(self.secret), play.known_to(character.id), play.known_to(opponent.id))
         sides = list(zip((character, opponent), self.sides(play), strict=True))
-        totals = [0, 0]
+        totals, dice = [0, 0], play.dice
         while totals[0] == totals[1]:
-            rolls = [(roller, check, *check.roll(play.dice)) for roller, check in sides]
+            rolls = []
+            for roller, check in sides:
+                rolls.append((roller, check, *check.roll(dice)))
+                # Whether more faces were needed would show a tie, and so the base of someone whose sheet is closed.
+                if dice.exhausted or not play.by.reads(opponent):
+                    dice = play.server_dice
             totals = [check.total(natural) for _, check, natural, _ in rolls]
-            for key, (roller, check, natural, dice) in zip(("total", "opponent_total"), rolls, strict=True):
+            for key, (roller, check, natural, shown) in zip(("total", "opponent_total"), rolls, strict=True):
                 details = {"terms": check.terms, "total": check.total(natural)}
-                play.emit("contested", character=roller, check=check.name, dice=dice, details=details, only=readers)
+                play.emit("contested", character=roller, check=check.name, dice=shown, details=details, only=readers)
                 play.result[key] = check.total(natural) if play.by.reads(roller) else None
         play.result["success"] = won = totals[0] > totals[1]
         winner, check, natural, _ = rolls[0 if won else 1]

@@ -9,18 +9,8 @@ from rules.alpha.state import AlphaPlay, Declaration
 from rules.base import Key
 from rules.commands.base import EncounterCommand
 from rules.errors import InvalidError, RuleError
-from rules.mentions import CharacterId
+from rules.mentions import CharacterId, mentions
 from rules.tracker import order
-
-
-def _declare(play: AlphaPlay, character: str, wanted: Declaration) -> None:
-    each, name = actions.entry(play, character), play[character].name
-    if not play.fight.running:
-        raise RuleError("not_running")
-    play.limit(play.fight.phase == "stance", "wrong_phase")
-    play.limit(each.declared is None, "already_declared", character=name)
-    play.limit(order.can_act(play, each), "is_out", character=name)
-    actions.declare(play, character, actions.completed(play, wanted))
 
 
 class Declare(EncounterCommand, Declaration):
@@ -30,11 +20,17 @@ class Declare(EncounterCommand, Declaration):
     character: CharacterId
 
     def run(self, play: AlphaPlay) -> None:
-        _declare(play, self.character, self)
+        each, name = actions.entry(play, self.character), play[self.character].name
+        if not play.fight.running:
+            raise RuleError("not_running")
+        play.limit(play.fight.phase == "stance", "wrong_phase")
+        play.limit(each.declared is None, "already_declared", character=name)
+        play.limit(order.can_act(play, each), "is_out", character=name)
+        actions.declare(play, self.character, actions.completed(play, self))
 
 
 class DeclareAgain(EncounterCommand):
-    """Declares the same as last round."""
+    """Queues the same as last round, which is declared at once if it is due."""
 
     type: Literal["declare_again"] = "declare_again"
     character: CharacterId
@@ -43,7 +39,7 @@ class DeclareAgain(EncounterCommand):
         last = actions.entry(play, self.character).last
         if last is None:
             raise RuleError("no_last_stance", character=play[self.character].name)
-        _declare(play, self.character, last)
+        QueueStance(encounter=self.encounter, character=self.character, **dict(last)).run(play)
 
 
 class QueueStance(EncounterCommand, Declaration):
@@ -55,9 +51,10 @@ class QueueStance(EncounterCommand, Declaration):
     stance: Key | None = None  # type: ignore[assignment]
 
     def run(self, play: AlphaPlay) -> None:
-        if not play.mentioned:
+        characters = dict.fromkeys(mentions(self))
+        if not characters:
             raise InvalidError("missing", field="character")
-        for character in dict.fromkeys(play.mentioned):
+        for character in characters:
             play.check_controls(character)
             actions.entry(play, character)
             queued = actions.completed(play, self) if self.stance else None

@@ -1,5 +1,6 @@
 """Joining, leaving, hiding and marking out."""
 
+import re
 from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_uppercase
@@ -8,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.base import Key, Label, Typed
+from rules.characters import Character
 from rules.commands.base import EncounterCommand, Rolls
 from rules.commands.characters import create
 from rules.errors import RuleError
@@ -16,6 +18,7 @@ from rules.play import Play
 from rules.ruleset import pick
 from rules.text import say
 from rules.tracker import order
+from rules.tracker.commands.places import check_zone
 from rules.tracker.state import MOST_COMBATANTS
 
 
@@ -30,8 +33,9 @@ def enlist(play: Play, character: str) -> None:
     play.put(play[character].but(encounter=play.fight.id))
 
 
-def join(play: Play, character: str, side: str, hidden: bool) -> None:
+def join(play: Play, character: str, side: str, hidden: bool, zone: str | None) -> None:
     fight = play.fight
+    check_zone(play, zone)
     if fight.phase == "wrap_up":
         raise RuleError("wrong_phase")
     earlier = fight.find(character)
@@ -44,6 +48,7 @@ def join(play: Play, character: str, side: str, hidden: bool) -> None:
     else:
         entrant = order.tracker(play).combatant_type(character=character, side=side, hidden=hidden)
         play.change_fight(combatants=(*fight.combatants, entrant))
+    play.change_combatant(character, zone=zone or next(iter(fight.zones), None))
     if not hidden:
         show(play, character)
     play.relied_on.add(character)
@@ -64,19 +69,25 @@ class Join(EncounterCommand, Rolls):
     character: CharacterId
     side: Label
     hidden: bool = False
+    zone: Label | None = Field(None, description="By default the first, if there are any.")
 
     def run(self, play: Play) -> None:
         rolls_anyway = play.fight.running and not play.fight.find(self.character)
-        join(play, self.character, self.side, self.hidden)
+        join(play, self.character, self.side, self.hidden, self.zone)
         if self.faces and not rolls_anyway:
             order.roll_initiative(play, self.character)
 
 
-def _suffixes(hidden: bool) -> Iterator[str]:
-    """Hidden foes are lettered and the others numbered, so that no gap in the numbers gives one away."""
-    if hidden:
-        return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
-    return map(str, count(1))
+def _free_names(play: Play, kind: str, hidden: bool) -> Iterator[str]:
+    """Foes are lettered while hidden and numbered once seen, so that no gap in the numbers gives one away."""
+    letters = ("".join(each) for length in count(1) for each in product(ascii_uppercase, repeat=length))
+    taken = {play[each.character].name for each in play.fight.combatants}
+    return (name for suffix in (letters if hidden else count(1)) if (name := f"{kind} {suffix}") not in taken)
+
+
+def _numbered(play: Play, character: Character) -> str:
+    lettered = character.extra and re.fullmatch(r"(.{1,75}) [A-Z]{1,2}", character.name)
+    return next(_free_names(play, lettered[1], hidden=False)) if lettered else character.name
 
 
 class AddFoes(EncounterCommand):
@@ -88,16 +99,15 @@ class AddFoes(EncounterCommand):
     count: Annotated[int, Field(ge=1, le=50), Typed] = 1
     side: Label = "foes"
     hidden: bool = False
+    zone: Label | None = Field(None, description="By default the first, if there are any.")
 
     def run(self, play: Play) -> None:
         foe = pick(play.ruleset.foes, self.foe, "foe")
-        kind = say(foe.name, play.by.language)[:75]
-        taken = {play[each.character].name for each in play.fight.combatants}
-        names = (name for suffix in _suffixes(self.hidden) if (name := f"{kind} {suffix}") not in taken)
+        names = _free_names(play, say(foe.name, play.by.language)[:75], self.hidden)
         play.result["characters"] = made = []
         for _ in range(self.count):
             made.append(create(play, next(names), foe.sheet, npc=True, extra=True).id)
-            join(play, made[-1], self.side, self.hidden)
+            join(play, made[-1], self.side, self.hidden, self.zone)
 
 
 class Leave(EncounterCommand):
@@ -128,8 +138,12 @@ class Hide(EncounterCommand):
     def run(self, play: Play) -> None:
         order.combatant(play, self.character)
         play.change_combatant(self.character, hidden=self.hidden)
+        character = play[self.character]
         if not self.hidden:
+            play.put(character.but(name=_numbered(play, character)))
             show(play, self.character)
+        elif character.npc:
+            play.put(character.but(exposure="hidden"))
         play.emit("hid" if self.hidden else "revealed", character=play[self.character])
 
 

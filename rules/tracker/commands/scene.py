@@ -31,6 +31,7 @@ def _present(play: Play) -> None:
 class EncounterPlan(Frozen):
     name: Label
     scene: Prose = Field("", description="What the players know of it.")
+    zones: Zones = Field((), description="Everyone starts in the first.")
     secret: bool = Field(False, description="It does not exist for players until it is presented or started.")
     with_party: bool = Field(False, description="Every player character joins, on the side `party`.")
 
@@ -50,7 +51,11 @@ class CreateEncounter(Command, EncounterPlan):
             name=self.name,
             scene=self.scene,
             secret=self.secret,
-            combatants=tuple(tracker.combatant_type(character=each.id, side="party") for each in party),
+            zones=tuple(dict.fromkeys(self.zones)),
+            combatants=tuple(
+                tracker.combatant_type(character=each.id, side="party", zone=next(iter(self.zones), None))
+                for each in party
+            ),
         )
         play.encounters[made.id] = made
         play.encounter_id = play.result["encounter"] = made.id
@@ -72,8 +77,8 @@ class SetScene(EncounterCommand):
         changes = {"name": self.name, "scene": self.scene, "zones": zones}
         play.change_fight(**{field: value for field, value in changes.items() if value is not None})
         for each in play.fight.combatants:
-            if each.zone and each.zone not in play.fight.zones:
-                play.change_combatant(each.character, zone=None)
+            if zones is not None and each.zone not in zones:
+                play.change_combatant(each.character, zone=next(iter(zones), None))
         play.emit("scene_set", name=play.fight.name)
 
 

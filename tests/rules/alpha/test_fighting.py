@@ -45,7 +45,8 @@ def test_the_last_rounds_declaration_can_be_repeated_whole(table, duel):
     table.end_turns(a, b)
     table.do("next_round")
     table.do("declare_again", a)
-    table.declare()
+    assert a in table.view().to_declare
+    table.do("declare", b, stance="steady")
     assert table.panel().acting.speed == 40
 
 
@@ -96,6 +97,23 @@ def test_a_player_learns_neither_the_total_nor_the_odds_against_a_closed_sheet(t
     assert table.do("attack", a, by=MEI, target=b, damage="1", faces=[10] * 3)["total"] is None
     table.do("expose", b, exposure="open")
     assert table.preview("attack", a, by=MEI, target=b).chance == 4598 / 8000
+
+
+@pytest.mark.parametrize("median", [1, 20])
+def test_a_refusal_of_real_dice_does_not_tell_a_player_whether_they_would_hit(table, duel, median):
+    a, b = duel
+    table.declare()
+    for damage_faces, code in (([7, 1], "impossible_face"), ([1], "too_few_faces"), ([1, 1, 1], "too_many_faces")):
+        with refused(code):
+            table.do("attack", a, by=MEI, target=b, damage="2d6", faces=[median] * 3 + damage_faces)
+    assert table.do("attack", a, by=MEI, target=b, damage="(2d6+1)*2", faces=[median] * 3)["success"] == (median == 20)
+
+
+@pytest.mark.parametrize("modifier", [-1, 0, 1])
+def test_a_refusal_of_real_dice_does_not_tell_a_player_of_a_tie(table, duel, modifier):
+    a, b = duel
+    with refused("too_many_faces"):
+        table.do("opposed", a, by=MEI, stat="PHY", modifier=modifier, opponent=b, opponent_stat="PHY", faces=[10] * 7)
 
 
 def test_only_the_gm_may_decide_a_hit_and_the_log_says_so(table, duel):

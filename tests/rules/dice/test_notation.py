@@ -70,7 +70,7 @@ def test_what_follows_the_expression_is_its_comment_as_typed(text, comment):
     assert parse(text).comment == comment
 
 
-@pytest.mark.parametrize("text", ["S1d6", "s 1d6", ".r S1d6", "x2 S1d6", "Ｓ１ｄ６"])
+@pytest.mark.parametrize("text", ["S1d6", "s 1d6", ".r S1d6", "/roll S1d6", "x2 S1d6", "Ｓ１ｄ６"])
 def test_s_makes_a_roll_secret(text):
     assert parse(text).secret
 
@@ -126,7 +126,9 @@ def test_chat_takes_these_for_dice_even_when_mistyped(text):
     assert is_roll(text)
 
 
-@pytest.mark.parametrize("text", ["3 goblins", "so d6 or d8?", "dinner?", "42", "1-2 of them", ".rest", "天快亮了"])
+@pytest.mark.parametrize(
+    "text", ["3 goblins", "so d6 or d8?", "dinner?", "42", "2026-12-25", "1-2 of them", ".rest", "天快亮了"]
+)
 def test_chat_takes_these_for_talk(text):
     assert not is_roll(text)
 

@@ -137,9 +137,10 @@ def test_a_character_may_be_prepared_for_two_fights_but_run_in_one(table, trio):
 
 def test_foes_come_in_numbers_that_do_not_betray_the_hidden_ones_and_are_archived_on_closing(table):
     table.prepare()
-    table.do("add_foes", foe="rat", count=2, hidden=True)
+    unseen = table.do("add_foes", foe="rat", count=3, hidden=True)["characters"]
     seen = table.do("add_foes", foe="rat", count=2)["characters"]
-    assert [row.character.name for row in table.view(MEI).combatants] == ["Pipe rat 1", "Pipe rat 2"]
+    table.do("hide", unseen[2], hidden=False)
+    assert {row.character.name for row in table.view(MEI).combatants} == {"Pipe rat 1", "Pipe rat 2", "Pipe rat 3"}
     table.do("finish")
     table.do("close")
     assert all(table[each].archived for each in seen)
