@@ -17,9 +17,11 @@ APPS = ("accounts", "alpha_site", "campaigns", "combat", "sheets")
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
 # Where OpenCC's word-for-word conversion is not what a mainland reader says, or mistakes a game term for another word.
-MAINLAND = {"「": "“", "」": "”", "权杖": "令牌", "拷贝": "复制", "帐号": "账号", "存盘": "存档", "重命名为": "改名为"}
+MAINLAND = {"「": "“", "」": "”", "拷贝": "复制", "帐号": "账号", "存盘": "存档", "重命名为": "改名为"}
 KEPT = {
     "宣言": "宣言",
+    "API 權杖": "API 令牌",
+    "個權杖": "个令牌",
     "建立": "创建",
     "位置": "位置",
     "行動": "行动",

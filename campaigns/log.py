@@ -109,7 +109,7 @@ def recent(snapshot: Snapshot, viewer: Viewer, before: int | None = None, count:
     offers, views = _offers(entries, complete=before is None), []
     for entry in entries:
         view, offer = show(entry, viewer, snapshot.game.words), offers.get(entry.revision)
-        rolled = any(event.values.get("dice") for event in view.events)
+        rolled = any(event.values.get("dice") or "success" in event.values for event in view.events)
         own = viewer.plays and entry.author_id == viewer.id and offer != "rewind" and not rolled
         views.append(view.model_copy(update={"offer": offer}) if viewer.gm or own else view)
     return views

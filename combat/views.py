@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import SafeString
 
 from campaigns import queries
 from campaigns.live.pages import Regions, frame_regions, live_page, log_region, render_live
@@ -58,7 +57,7 @@ def table_page(snapshot: Snapshot, viewer: Viewer, encounter: str) -> Regions:
 def screen_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
     """Whoever opens the shared screen, even the GM, it is drawn for nobody in particular."""
     regions = table_page(snapshot, Viewer(language=viewer.language), "")
-    return {name: regions[name] for name in ("clock", "strip", "roster", "log")} | {"call": SafeString()}
+    return {name: regions[name] for name in ("clock", "call", "strip", "roster", "log")}
 
 
 def table(request: HttpRequest, campaign_id: str) -> HttpResponse:

@@ -1,12 +1,14 @@
 """What every game's characters have in common, and who may see how much of one."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_origin
 
-from rules.base import Frozen, Key, Label
+from rules.base import Amount, Frozen, Key, Label, Line
 from rules.effects import Effect
 from rules.events import Readers
 from rules.text import Language, Name
+
+MOST_ROWS = 200
 
 Exposure = Literal["hidden", "seen", "open"]
 """To other players: not there at all; a name and a word for its health; the whole sheet."""
@@ -19,8 +21,18 @@ class Row(Frozen):
     name: Name
 
 
+class Item(Row):
+    count: Amount = 1
+    note: Line = ""
+
+
 class Sheet(Frozen):
     """What was entered. All the rest is derived on read."""
+
+    @classmethod
+    def lists(cls) -> list[str]:
+        """The names of the fields that hold rows."""
+        return [name for name, field in cls.model_fields.items() if get_origin(field.annotation) is tuple]
 
 
 class Character(Frozen):

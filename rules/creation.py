@@ -1,15 +1,26 @@
 """A character in the making. It is kept between visits, but is no game state: it has no place in undo."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
 from rules.base import Frozen, Label, View, merged
-from rules.characters import Sheet
+from rules.characters import Row, Sheet
 from rules.commands.base import Faces
 from rules.errors import InvalidError
 from rules.play import Play
+from rules.text import Name
+
+
+class Option(View):
+    id: str
+    name: Name
+
+
+def options(library: Mapping[str, Row]) -> tuple[Option, ...]:
+    return tuple(Option(id=key, name=each.name) for key, each in library.items())
 
 
 class Draft(Frozen, ABC):

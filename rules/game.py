@@ -89,6 +89,10 @@ class Game(ABC, Generic[C, R]):
         """What the game's own fields of an effect do, in short phrases."""
         return []
 
+    def marks(self, character: C, readable: bool) -> list[Name]:
+        """Conditions of the game's own, shown beside the effects."""
+        return []
+
     def prompt(self, character: C) -> View | None:
         """Something that the character's player is asked to do, fight or no fight."""
         return None

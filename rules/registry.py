@@ -7,9 +7,10 @@ from rules.alpha.game import Alpha
 from rules.commands import characters, effects, rows, talk
 from rules.commands.base import Address, Command
 from rules.game import Game
+from rules.infinity.game import Infinity
 from rules.tracker import commands as tracker
 
-GAMES: dict[str, Game] = {game.id: game for game in (Alpha(),)}
+GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity())}
 COMMON_COMMANDS = (*characters.COMMANDS, *rows.COMMANDS, *effects.COMMANDS, *talk.COMMANDS)
 ERRORS = {code: text for game in GAMES.values() for code, text in game.words.errors.items()}
 

@@ -21,12 +21,39 @@ class Breakdown(View):
     total: int
 
 
+class Meter(View):
+    current: int
+    max: int
+
+
+class Value(View):
+    id: str
+    name: Text
+    value: int
+    changed: bool
+    """An effect or an override has moved it."""
+
+
+class Step(View):
+    label: Name
+    shows: str
+
+
+class Working(View):
+    """What a command without dice would do, step by step."""
+
+    steps: tuple[Step, ...]
+    result: str
+    caption: Name
+
+
 class Health(View):
     """A word for how a character is doing, which is all that players learn of a foe's health."""
 
     id: str
     name: Text
     level: Literal["well", "hurt", "grave"]
+    urgent: bool = Field(False, description="It gets worse unless someone acts.")
 
 
 class Gauge(View):
@@ -36,6 +63,8 @@ class Gauge(View):
     signed: bool = Field(False, description="It runs from minus `most` to `most`.")
     most: int
     warning: Text | None = None
+    text: str | None = Field(None, description="Written instead of value and most.")
+    parts: dict[str, int] = Field({}, description="The kinds of point that fill it, in order.")
 
 
 class EffectView(View):
@@ -60,6 +89,7 @@ class Card(View):
     subtitle: Name | None
     gauges: tuple[Gauge, ...]
     effects: tuple[EffectView, ...]
+    marks: tuple[Name, ...]
 
 
 def describe(game: "Game", effect: EffectBody) -> tuple[Name, ...]:
@@ -108,4 +138,5 @@ def card(game: "Game", character: Character, ruleset: Any, viewer: Viewer, names
         subtitle=game.subtitle(character, ruleset) if readable else None,
         gauges=game.gauges(character, ruleset) if readable else (),
         effects=tuple(effects),
+        marks=tuple(game.marks(character, readable)),
     )

@@ -22,7 +22,7 @@ from rules.commands.characters import CreateCharacter
 from rules.creation import Draft, DraftRoll
 from rules.dice.odds import Odds
 from rules.errors import InvalidError
-from rules.showing import Breakdown, Card
+from rules.showing import Breakdown, Card, Working
 from sheets import drafts, editing, queries
 
 
@@ -87,10 +87,10 @@ def command(request: Request, key: str) -> Response:
     return reply(editing.send(seat, commands.parse(seat, "character", json_body(request), key), retry_of(request)))
 
 
-@documented("preview_character_command", "POST", Odds, commands_at("character"))
+@documented("preview_character_command", "POST", Odds | Working, commands_at("character"))
 @api_view(["POST"])
 def odds(request: Request, key: str) -> Response:
-    """The exact odds of a check. Nothing is rolled or changed."""
+    """The exact odds of a check, or the working of a command without dice. Nothing is rolled or changed."""
     return preview_at(request, "character", key)
 
 

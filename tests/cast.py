@@ -79,7 +79,8 @@ class Cast:
         return (by or self.gm).post("characters/", campaign=self.id, name=name, npc=npc, sheet=sheet)["id"]
 
     def hero(self, by=None, name="阿明", npc=False, **stats):
-        return self.make({"archetype": "scholar", "stats": STATS | stats}, by, name, npc)
+        sheet = {"archetype": "scholar", "stats": STATS | stats} if self.system == "alpha" else {}
+        return self.make(sheet, by, name, npc)
 
     def foe(self, name="Brute", **stats):
         return self.hero(name=name, npc=True, **stats)

@@ -13,6 +13,7 @@ from campaigns.live.pieces import piece
 from campaigns.seats import Seat
 from campaigns.snapshot import Snapshot
 from rules.characters import Viewer
+from rules.text import Text
 
 Regions = dict[str, SafeString]
 LivePage = Callable[[Snapshot, Viewer, str], Regions]
@@ -36,6 +37,11 @@ def render_live(
     return render(request, template, {"seat": seat, "campaign": seat.campaign, **live, **context})
 
 
+def urgent(snapshot: Snapshot, viewer: Viewer) -> list[tuple[str, str, Text]]:
+    party = ((each, snapshot.game.health(each, snapshot.ruleset)) for each in snapshot.shelf("party"))
+    return [(each.id, each.name, health.name) for each, health in party if health.urgent and viewer.knows(each)]
+
+
 def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) -> Regions:
     """What every page of a campaign has: the clock, and whatever the viewer is being waited for."""
     clock, campaign = snapshot.clock, snapshot.campaign
@@ -49,6 +55,7 @@ def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) ->
             prompt_template=f"games/{campaign.system}/prompt.html",
             awaited=awaited if awaited and awaited.character.mine else None,
             prompts=queries.prompts(snapshot, viewer),
+            urgent=urgent(snapshot, viewer),
             gm=viewer.gm,
             at_table=at_table,
         ),

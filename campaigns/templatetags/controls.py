@@ -1,6 +1,7 @@
 """The attributes and small elements that controls are made of."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
@@ -8,6 +9,8 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+
+from campaigns.templatetags.table import say
 
 register = template.Library()
 
@@ -47,3 +50,29 @@ def hidden(**fields: Any) -> SafeString:
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.simple_tag
+def field(name: str, label: str, value: Any = "", placeholder: str = "") -> SafeString:
+    markup = '<label>{} <input name="{}" value="{}" placeholder="{}" autocomplete="off"></label>'
+    return format_html(markup, label, name, "" if value is None else value, placeholder)
+
+
+@register.simple_tag
+def choice(name: str, label: str, options: Iterable[Any], chosen: Any = None, blank: str | None = None) -> SafeString:
+    """An option is a pair of value and label, or anything with an `id` and a `name`."""
+    pairs = [each if isinstance(each, tuple) else (each.id, each.name) for each in options]
+    rows = (
+        (key, " selected" * (str(key) == str(chosen)), say(getattr(text, "name", text)))
+        for key, text in [("", blank)] * bool(blank) + pairs
+    )
+    listed = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+    return format_html('<label>{} <select name="{}">{}</select></label>', label, name, listed)
+
+
+@register.simple_tag
+def toggle(name: str, label: str, on: Any = False) -> SafeString:
+    """An unticked box sends nothing, so a hidden field before it says false."""
+    box = '<input type="checkbox" name="{0}" value="true"{2}>'
+    markup = '<input type="hidden" name="{0}" value="false"><label class="check">' + box + "{1}</label>"
+    return format_html(markup, name, label, " checked" * bool(on))

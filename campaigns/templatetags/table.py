@@ -12,7 +12,6 @@ from campaigns.language import current_language
 from campaigns.live.pieces import piece
 from campaigns.log import EventView
 from rules import text
-from rules.characters import Row
 from rules.dice.odds import Bar
 from rules.registry import GAMES
 from rules.showing import Gauge
@@ -41,13 +40,8 @@ def terms(system: str, keys: str) -> list[tuple[str, str]]:
 
 
 @register.filter
-def row(rows: tuple[Row, ...], key: str) -> Row | None:
-    return next((each for each in rows if each.id == key), None)
-
-
-@register.filter
-def get(mapping: Mapping[str, Any], key: str) -> Any:
-    return mapping.get(key)
+def get(mapping: object, key: str) -> Any:
+    return mapping.get(key) if isinstance(mapping, Mapping) else getattr(mapping, key, None)
 
 
 @register.filter
@@ -95,11 +89,20 @@ def columns(bars: tuple[Bar, ...]) -> list[dict[str, Any]]:
 
 
 @register.filter
-def span(gauge: Gauge) -> dict[str, int]:
-    """Where a gauge's bar starts and how wide it is, in per cent. A signed one grows from the middle."""
-    share = min(1, abs(gauge.value) / gauge.most) if gauge.most > 0 else float(gauge.value != 0)
-    width = round(share * (50 if gauge.signed else 100))
-    return {"x": (50 - width if gauge.value < 0 else 50) if gauge.signed else 0, "width": width}
+def spans(gauge: Gauge) -> list[dict[str, Any]]:
+    """Where each part of a gauge's bar starts and how wide it is, in per cent. A signed one grows from the middle."""
+    found, x = [], 0.0
+    for kind, points in (gauge.parts or {"": gauge.value}).items():
+        width = (50 if gauge.signed else 100) * min(1, abs(points) / max(1, gauge.most))
+        x = 50 - width * (points < 0) if gauge.signed else x
+        found.append({"kind": kind or "low" * (width <= 33), "x": f"{x:.1f}", "width": f"{width:.1f}"})
+        x += width
+    return found
+
+
+@register.filter
+def of_game(name: str, system: str) -> str:
+    return f"games/{system}/{name}"
 
 
 @register.filter

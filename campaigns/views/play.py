@@ -20,6 +20,7 @@ from campaigns.live.pages import PAGES, entry_piece
 from campaigns.seats import Seat, seat_at, seat_in
 from campaigns.writes import Receipt
 from rules.commands.base import Address, Command
+from rules.dice.odds import Odds
 from rules.errors import MissingError
 
 
@@ -61,9 +62,9 @@ def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse
 def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
     seat, body = seat_at(request, key, address), form_body(request.POST)
     body.pop("faces", None)
-    return render(
-        request, "campaigns/odds.html", {"odds": commands.preview(seat, commands.parse(seat, address, body, key))}
-    )
+    preview = commands.preview(seat, commands.parse(seat, address, body, key))
+    name = "odds" if isinstance(preview, Odds) else "working"
+    return render(request, f"campaigns/{name}.html", {name: preview})
 
 
 @require_POST

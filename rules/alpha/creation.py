@@ -7,19 +7,15 @@ from pydantic import Field
 from rules.alpha.effects import STATS, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.alpha.sheet import AlphaCharacter, AlphaSheet, Stats
-from rules.alpha.showing import Value, sheet_page
+from rules.alpha.showing import sheet_page
 from rules.alpha.state import AlphaPlay
 from rules.base import Key, Score, View
-from rules.creation import Draft
+from rules.creation import Draft, Option, options
 from rules.dice.rolling import Rolled, roll_formula
 from rules.errors import InvalidError
 from rules.ruleset import pick
-from rules.text import Name, Text, phrase
-
-
-class Option(View):
-    id: str
-    name: Name | str
+from rules.showing import Value
+from rules.text import Text, phrase
 
 
 class DraftStat(View):
@@ -172,8 +168,8 @@ class AlphaDraft(Draft):
             shifts=tuple(shifts),
             shift_options=_options(archetype.shifts.among if archetype and archetype.shifts else ()),
             values=values,
-            weapons=tuple(Option(id=key, name=each.name) for key, each in ruleset.weapons.items()),
-            armours=tuple(Option(id=key, name=each.name) for key, each in ruleset.armour.items()),
+            weapons=options(ruleset.weapons),
+            armours=options(ruleset.armour),
             missing=WORDS.errors[missing] if missing else None,
         )
 

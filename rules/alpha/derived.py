@@ -9,7 +9,7 @@ from rules.alpha.sheet import AlphaCharacter, DerivedName
 from rules.base import View, divide
 from rules.effects import Term, adjustment, adjustments
 from rules.errors import MissingError
-from rules.showing import Breakdown
+from rules.showing import Breakdown, Meter
 from rules.text import Text, phrase
 
 DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
@@ -59,11 +59,6 @@ def is_old_human(character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
         return False
     archetype = ruleset.archetypes.get(character.sheet.archetype)
     return not (archetype and archetype.daywalker)
-
-
-class Meter(View):
-    current: int
-    max: int
 
 
 class Corruption(View):

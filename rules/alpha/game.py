@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from rules.alpha import demo, derived, health, showing
+from rules.alpha import derived, health, showing
 from rules.alpha.commands import COMMANDS
+from rules.alpha.commands.stances import Declare
 from rules.alpha.creation import AlphaDraft
 from rules.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.alpha.ruleset import WORDS, AlphaRuleset, starter
@@ -15,8 +16,9 @@ from rules.effects import Effect, EffectBody
 from rules.game import Game, Moment
 from rules.ruleset import pick
 from rules.showing import Breakdown, Gauge, Health
-from rules.text import Name, Text
+from rules.text import Name, Text, packaged
 from rules.timing import check_names
+from rules.tracker import demo, flow
 
 ADJUSTABLE = {
     name: WORDS[name] for name in (*STATS, *derived.DERIVED, "armour", "main_actions", "minor_actions", "moves")
@@ -32,7 +34,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     draft_type = AlphaDraft
     commands = COMMANDS
     tracker = AlphaTracker()
-    dialogs = ("check", "weapon", "armour", "item", "numbers")
+    dialogs = ("check", "numbers")
     group_dialogs = ("damage", "call")
 
     @property
@@ -91,4 +93,6 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
             health.fire(play, character, effect)
 
     def set_up_demo(self, play: AlphaPlay) -> None:
-        demo.set_up(play)
+        for character, part in demo.stage(play, packaged("rules.alpha", "content/demo.toml")).items():
+            Declare(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
+        flow.settle(play)

@@ -10,6 +10,7 @@ from rules.base import View
 from rules.dice.odds import Odds
 from rules.text import Name, phrase, signed
 from rules.tracker import order
+from rules.tracker.showing import TargetOption, target_option
 
 
 class StanceOption(View):
@@ -57,15 +58,6 @@ class WeaponOption(View):
     shots_left: int | None
     reload: str
     may_reload: bool
-
-
-class TargetOption(View):
-    id: str
-    name: str
-    ally: bool
-    zone: str | None
-    health: Name
-    chance: float | None
 
 
 class Acting(View):
@@ -190,17 +182,7 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
         speed=actions.speed(play, character),
         engaged=any(each.character in engaged for each in others),
         zone=me.zone,
-        targets=tuple(
-            TargetOption(
-                id=c.character,
-                name=play[c.character].name,
-                ally=c.side == me.side,
-                zone=c.zone,
-                health=play.game.health(play[c.character], play.ruleset).name,
-                chance=o.chance,
-            )
-            for c, o in zip(others, odds, strict=True)
-        ),
+        targets=tuple(target_option(play, me, each, chance) for each, chance in zip(others, odds, strict=True)),
         weapons=tuple(_weapon(key, weapon, left[weapon.reload] > 0) for key, weapon in weapons.items()),
         weapon=ready,
         odds=odds[0] if odds else None,

@@ -6,8 +6,9 @@ from functools import cache
 from pydantic import Field
 
 from rules.alpha.effects import AlphaEffectBody, Face, Stat
-from rules.alpha.sheet import AlphaSheet, Armour, Item, Weapon
+from rules.alpha.sheet import AlphaSheet, Armour, Weapon
 from rules.base import Count, Frozen, Key, Score
+from rules.characters import Item
 from rules.dice.rolling import Formula
 from rules.ruleset import Foe, Ruleset
 from rules.text import COMMON_WORDS, Name, Text, packaged

@@ -5,11 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from rules.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
-from rules.base import Amount, Change, Count, Frozen, Key, Level, Line, Score
-from rules.characters import Character, Row, Sheet
+from rules.base import Amount, Change, Count, Frozen, Key, Level, Score
+from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
 from rules.dice.rolling import Formula
 
-MOST_ROWS = 200
 DerivedName = Literal["MOV", "cMOV", "INI", "FRS", "luck", "HP", "ST", "COR"]
 
 
@@ -49,11 +48,6 @@ class Weapon(Row):
 class Armour(Row):
     protection: Level = 0
     worn: bool = True
-
-
-class Item(Row):
-    count: Amount = 1
-    note: Line = ""
 
 
 class AlphaSheet(Sheet):

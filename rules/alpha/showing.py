@@ -7,16 +7,8 @@ from rules.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.alpha.sheet import AlphaCharacter, DerivedName
 from rules.base import View
 from rules.dice.odds import Odds
-from rules.showing import Gauge, Health
+from rules.showing import Gauge, Health, Value
 from rules.text import Name, Text, phrase
-
-
-class Value(View):
-    id: str
-    name: Text
-    value: int
-    changed: bool
-    """An effect or an override has moved it."""
 
 
 class StatRow(Value):

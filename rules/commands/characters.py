@@ -23,8 +23,7 @@ def _with_row_ids(play: Play, sheet: Sheet) -> Sheet:
         taken.add(row.id)
         return row
 
-    lists = {name: rows for name, rows in sheet if isinstance(rows, tuple) and rows and isinstance(rows[0], Row)}
-    return sheet.but(**{name: tuple(map(identified, rows)) for name, rows in lists.items()})
+    return sheet.but(**{name: tuple(map(identified, getattr(sheet, name))) for name in sheet.lists()})
 
 
 def create(play: Play, name: str, sheet: Sheet | dict[str, Any], **fields: Any) -> Character:

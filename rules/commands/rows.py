@@ -1,6 +1,6 @@
 """The lists on a sheet, such as weapons and items, edited a row at a time."""
 
-from typing import Any, Literal, get_origin
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -17,8 +17,7 @@ class RowCommand(CharacterCommand):
 
     def current(self, play: Play) -> list[dict[str, Any]]:
         sheet = play[self.character].sheet
-        fields = type(sheet).model_fields.items()
-        lists = {name: getattr(sheet, name) for name, field in fields if get_origin(field.annotation) is tuple}
+        lists = {name: getattr(sheet, name) for name in sheet.lists()}
         return [row.model_dump() for row in pick(lists, self.rows, "rows")]
 
     def find(self, play: Play, row: str) -> dict[str, Any]:

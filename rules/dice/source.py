@@ -37,6 +37,9 @@ class Dice:
     def ignore_rest(self) -> None:
         """Says that faces entered for a roll which turned out needless are no mistake."""
 
+    def take_any_number(self, sides: int) -> None:
+        """For a roll whose number of dice is a secret: spare faces are ignored, and missing ones are rolled."""
+
     @property
     def exhausted(self) -> bool:
         return False
@@ -50,9 +53,12 @@ class EnteredDice(Dice):
         self.rolled = instead_of.rolled
         self.faces = faces
         self.used = 0
+        self.counted = True
 
     def face(self, sides: int) -> int:
         if self.exhausted:
+            if not self.counted:
+                return super().face(sides)
             raise InvalidError("too_few_faces", field="faces", given=len(self.faces), sides=sides)
         face = self.faces[self.used]
         if not 1 <= face <= sides:
@@ -63,10 +69,16 @@ class EnteredDice(Dice):
     def ignore_rest(self) -> None:
         self.faces = self.faces[: self.used]
 
+    def take_any_number(self, sides: int) -> None:
+        for face in self.faces:
+            if not 1 <= face <= sides:
+                raise InvalidError("impossible_face", field="faces", face=face, sides=sides)
+        self.counted = False
+
     @property
     def exhausted(self) -> bool:
         return self.used == len(self.faces)
 
     def check_all_used(self) -> None:
-        if not self.exhausted:
+        if self.counted and not self.exhausted:
             raise InvalidError("too_many_faces", field="faces", given=len(self.faces), needed=self.used)

@@ -77,6 +77,8 @@ def _step(play: Play) -> None:
         return
     if can_act(play, play.fight.find(upcoming)):
         _begin_turn(play, upcoming)
+    elif not play.fight.find(upcoming).left:
+        tracker(play).turn_skipped(play, upcoming)
 
 
 def settle(play: Play) -> None:

@@ -52,4 +52,7 @@ class Tracker(ABC, Generic[C, R, E]):
 
     def turn_ended(self, play: Play[C, R, E], character: str) -> None: ...
 
+    def turn_skipped(self, play: Play[C, R, E], character: str) -> None:
+        """For someone who is still there, but out."""
+
     def round_ended(self, play: Play[C, R, E]) -> None: ...

@@ -3,9 +3,10 @@
 from pydantic import Field
 
 from rules.base import View
+from rules.dice.odds import Odds
 from rules.play import Play
 from rules.showing import Card, card
-from rules.text import Text
+from rules.text import Name, Text
 from rules.tracker import order
 from rules.tracker.commands.places import may_swap
 from rules.tracker.hooks import Tag
@@ -36,7 +37,16 @@ class CombatantView(View):
     tally: Tally | None = Field(description="From wrap-up on.")
 
 
-class Step(View):
+class TargetOption(View):
+    id: str
+    name: str
+    ally: bool
+    zone: str | None
+    health: Name
+    chance: float | None
+
+
+class PhaseName(View):
     id: Phase
     name: Text
 
@@ -47,7 +57,7 @@ class EncounterView(View):
     scene: str
     secret: bool
     phase: Phase
-    phases: tuple[Step, ...]
+    phases: tuple[PhaseName, ...]
     round: int
     order: tuple[str, ...]
     active: str | None
@@ -69,6 +79,18 @@ class EncounterView(View):
     def current(self) -> CombatantView | None:
         """Whom the table is waiting for, as far as the viewer can tell."""
         return next((each for each in self.combatants if each.active or each.due), None)
+
+
+def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds) -> TargetOption:
+    character = play[target.character]
+    return TargetOption(
+        id=character.id,
+        name=character.name,
+        ally=target.side == attacker.side,
+        zone=target.zone,
+        health=play.game.health(character, play.ruleset).name,
+        chance=odds.chance,
+    )
 
 
 def _swaps(play: Play, each: Combatant, others: list[Combatant]) -> tuple[Named, ...]:
@@ -117,7 +139,7 @@ def show_encounter(play: Play) -> EncounterView:
         scene=fight.scene,
         secret=fight.secret,
         phase=fight.phase,
-        phases=tuple(Step(id=phase, name=play.game.words[phase]) for phase in tracker.phases),
+        phases=tuple(PhaseName(id=phase, name=play.game.words[phase]) for phase in tracker.phases),
         round=fight.round,
         order=tuple(names),
         active=fight.active if fight.active in names else None,

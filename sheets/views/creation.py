@@ -27,8 +27,8 @@ def create(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "seat": seat,
         "campaign": seat.campaign,
         "tab": "characters",
+        "system": seat.campaign.system,
         "draft": draft,
         "page": draft.page(seat.snapshot.ruleset),
-        "steps": f"games/{seat.campaign.system}/creation.html",
     }
     return render(request, "sheets/create.html#form" if request.method == "POST" else "sheets/create.html", context)

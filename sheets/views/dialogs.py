@@ -22,6 +22,10 @@ def _company(seat: Seat, encounter: str | None) -> list[Card]:
     return [*shelf_cards(snapshot, "party", viewer), *shelf_cards(snapshot, "npcs", viewer)]
 
 
+def _library(seat: Seat) -> dict[str, Any]:
+    return {field: value for field, value in seat.snapshot.ruleset if field != "foes"}
+
+
 def _effect_choices(seat: Seat) -> dict[str, Any]:
     game, library = seat.campaign.game, seat.snapshot.ruleset.effects
     return {
@@ -35,22 +39,30 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     snapshot, viewer, game = seat.snapshot, seat.viewer, seat.campaign.game
     character = snapshot.character(key, viewer)
-    if name not in ("manage", *game.dialogs):
+    if name not in ("manage", *game.dialogs, *character.sheet.lists()):
         raise MissingError
     if not viewer.controls(character):
         raise ForbiddenError("not_yours", character=character.name)
     context = {
         "card": cards(snapshot, [character], viewer)[0],
+        "campaign": seat.campaign.id,
         "owner": character.owner,
         "sheet": character.sheet,
         "page": game.sheet_page(character, snapshot.ruleset),
-        "library": {field: value for field, value in snapshot.ruleset if field != "foes"},
+        "library": _library(seat),
         "others": [each for each in _company(seat, None) if each.id != key],
         "players": snapshot.players,
         "gm": viewer.gm,
         "system": game.id,
-        "asked": {name: request.GET.get(name, "") for name in ("stat", "row")},
+        "asked": request.GET.get("about", ""),
     }
+    if name in character.sheet.lists():
+        row = next((each for each in getattr(character.sheet, name) if each.id == context["asked"]), None)
+        return render(
+            request,
+            "sheets/rows.html#dialog",
+            context | {"rows": name, "row": row, "templates": snapshot.ruleset.library(name)},
+        )
     return render(
         request, "sheets/manage.html" if name == "manage" else f"games/{game.id}/dialogs.html#{name}", context
     )
@@ -72,6 +84,7 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "system": game.id,
         "company": _company(seat, asked.encounter),
         "ticked": asked.ticked,
+        "library": _library(seat),
         "gm": seat.viewer.gm,
     }
     template = "sheets/effect.html" if name == "effect" else f"games/{game.id}/dialogs.html#{name}"

@@ -66,7 +66,7 @@ PAGES = [
     ("post", H + "notes/gm_notes/", GM, {"text": "x", "version": "0"}),
     ("get", H + "portrait/", MEMBERS),
     ("post", H + "portrait/", OWNER),
-    *[("get", f"{H}dialogs/{name}/", OWNER) for name in ("manage", "check", "weapon", "armour", "item", "numbers")],
+    *[("get", f"{H}dialogs/{name}/", OWNER) for name in ("manage", "check", "weapons", "armour", "items", "numbers")],
     ("get", H + "breakdown/MOV/", MEMBERS),
     ("get", "characters/{foe}/breakdown/MOV/", GM),
     ("get", E, MEMBERS),

@@ -85,6 +85,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     roll_initiative(jun, 5)
     press(gm, "Start the fight")
 
+    expect(gm.locator(".phases [aria-current]")).to_have_text("Stances")
     unfold(gm, "Queue a stance for all foes")
     press(gm, "Queue it for all foes")
     for phone in (mei, jun):

@@ -79,16 +79,37 @@ def a_secret_encounter(cast, hero, other, secret):
     return [foe]
 
 
-@pytest.mark.parametrize(
-    "story",
-    [hidden_foe, seen_foes_numbers, what_a_foe_did_before_it_was_revealed, notes_rolls_and_queues, a_secret_encounter],
-)
-def test_swapping_a_secret_changes_nothing_that_a_player_receives(db, monkeypatch, story):
+def a_monsters_pool_and_track(cast, hero, other, secret):
+    sheet = {"attributes": {"dexterity": 3 + secret, "perception": 4, "stamina": 9 + secret}, "temporary": secret}
+    foe = cast.make(sheet, name="Ghoul", npc=True)
+    cast.start(foe, hero, other)
+    cast.step("end_turn", character=foe)
+    cast.mei.do(cast.fight, "attack", character=hero, target=foe, faces=[2, 2, 2])
+    cast.gm.do(at(foe), "damage", L=2)
+    cast.gm.do(at(foe), "check", attribute="dexterity", faces=[8] * (3 + secret))
+    cast.jun.do(cast.fight, "brace", character=other, willpower=bool(secret))
+    return [foe]
+
+
+STORIES = {
+    "alpha": [
+        hidden_foe,
+        seen_foes_numbers,
+        what_a_foe_did_before_it_was_revealed,
+        notes_rolls_and_queues,
+        a_secret_encounter,
+    ],
+    "infinity": [a_monsters_pool_and_track],
+}
+
+
+@pytest.mark.parametrize(("system", "story"), [(system, each) for system in STORIES for each in STORIES[system]])
+def test_swapping_a_secret_changes_nothing_that_a_player_receives(db, monkeypatch, system, story):
     received = {"mei": [], "gm": []}
     for secret in (0, 1):
         random = Random(secret)
         monkeypatch.setattr(commands, "new_dice", lambda random=random: Dice(random))
-        cast = Cast()
+        cast = Cast(system)
         party = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")]
         characters = party + story(cast, *party, secret)
         for name, seen in received.items():

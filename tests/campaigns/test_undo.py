@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.cast import at
+from tests.cast import Cast, at
 
 
 def test_five_turns_forward_and_five_undone_leave_everything_as_it_was(cast):
@@ -165,3 +165,14 @@ def test_the_log_says_what_was_undone_and_redone(cast):
     cast.gm.do(at(cast.hero()), "damage", amount=3)
     cast.undo(revision=cast.undo()["revision"])
     assert cast.said(cast.mei)[-2:] == ["Undone: 阿明 takes 3 damage", "Redone: 阿明 takes 3 damage"]
+
+
+def test_undoing_a_knockout_brings_back_track_temporary_hp_and_status(db):
+    cast = Cast("infinity")
+    hero = at(cast.make({"health_max": 6, "temporary": 3}))
+    before = cast.gm.get(hero)["derived"]["health"]
+    cast.gm.do(hero, "damage", L=9)
+    assert cast.gm.get(hero)["derived"]["health"]["status"] == "unconscious"
+    cast.undo()
+    assert cast.gm.get(hero)["derived"]["health"] == before
+    assert (before["temporary"], before["status"]) == (3, "ok")

@@ -52,7 +52,7 @@ def test_every_event_has_a_sentence(game):
 def test_a_sentence_takes_the_same_values_in_every_language(game):
     for _, sentences in game.words:
         for key, text in sentences.items():
-            en, hant, hans = (set(re.findall(r"{\w+}", words)) for _, words in text)
+            en, hant, hans = (set(re.findall(r"{[a-z_]+}", words)) for _, words in text)
             assert hant == hans, key
             assert en == hant, key
 

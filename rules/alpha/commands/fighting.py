@@ -18,7 +18,7 @@ from rules.errors import InvalidError, RuleError
 from rules.mentions import CharacterId
 from rules.ruleset import pick
 from rules.tracker import order
-from rules.tracker.commands.places import check_zone
+from rules.tracker.commands.places import check_reach, check_zone
 
 
 class Striking(EncounterCommand, Rolls):
@@ -66,8 +66,8 @@ class Attack(Striking):
     def run(self, play: AlphaPlay) -> None:
         strike = self.strike(play)
         actions.spend(play, self.character, "main")
-        zones = {actions.entry(play, each).zone for each in (self.character, self.target)} - {None}
-        play.limit(strike.weapon.ranged or len(zones) < 2, "out_of_reach", target=play[self.target].name)
+        if not strike.weapon.ranged:
+            check_reach(play, self.character, self.target)
         self.resolve(strike, "attacked")
 
 

@@ -85,6 +85,11 @@ def check_zone(play: Play, zone: str | None) -> None:
         pick(dict.fromkeys(play.fight.zones), zone, "zone")
 
 
+def check_reach(play: Play, attacker: str, target: str) -> None:
+    zones = {order.combatant(play, each).zone for each in (attacker, target)} - {None}
+    play.limit(len(zones) < 2, "out_of_reach", target=play[target].name)
+
+
 class SetZone(EncounterCommand):
     """Puts a combatant in a zone, without it counting as a move."""
 

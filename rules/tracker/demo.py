@@ -1,18 +1,20 @@
-"""A fight that is ready to play: three characters for players to claim, two hounds, and something unseen."""
+"""Stages a demo from its data: characters for players to claim, and a fight that is ready to play."""
 
-from rules.alpha.commands.stances import Declare
-from rules.alpha.state import AlphaPlay
+from typing import Any
+
 from rules.commands.characters import create
 from rules.commands.rows import AddRow
-from rules.text import packaged, say
+from rules.play import Play
+from rules.text import say
 from rules.tracker.commands.places import SetInitiative, SetZone
 from rules.tracker.commands.roster import AddFoes, Join
 from rules.tracker.commands.scene import CreateEncounter, SetScene, Start
 from rules.tracker.flow import settle
 
 
-def set_up(play: AlphaPlay) -> None:
-    demo, language = packaged("rules.alpha", "content/demo.toml"), play.by.language
+def stage(play: Play, demo: dict[str, Any]) -> dict[str, Any]:
+    """Returns each combatant's part of the data, by its id."""
+    language = play.by.language
     CreateEncounter(name=say(demo["name"], language), scene=say(demo["scene"], language)).perform(play)
     encounter, zones = play.fight.id, [say(zone, language) for zone in demo["zones"]]
     SetScene(encounter=encounter, zones=tuple(zones)).perform(play)
@@ -33,6 +35,5 @@ def set_up(play: AlphaPlay) -> None:
     # The log opens on the fight, not on its making.
     play.events.clear()
     Start(encounter=encounter).perform(play)
-    for character, part in cast:
-        Declare(encounter=encounter, character=character, stance=part["stance"]).perform(play)
     settle(play)
+    return dict(cast)

@@ -1,0 +1,12 @@
+"""無限恐怖's own commands."""
+
+from rules.infinity.commands import checks, fighting, harm, purchases, recovery, resources
+
+COMMANDS = (
+    *harm.COMMANDS,
+    *recovery.COMMANDS,
+    *checks.COMMANDS,
+    *resources.COMMANDS,
+    *purchases.COMMANDS,
+    *fighting.COMMANDS,
+)

@@ -1,0 +1,175 @@
+"""Checks, contests, extended checks and saved powers."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.base import MILLION, Count, Key, Score
+from rules.commands.base import CharacterCommand, Rolls
+from rules.dice.odds import Odds
+from rules.effects import Term
+from rules.errors import InvalidError, RuleError
+from rules.events import narrowest
+from rules.infinity import actions, derived, pools, spending
+from rules.infinity.pools import WILLPOWER, Pool
+from rules.infinity.sheet import InfinityCharacter, Power
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import SAVES, WORDS, Again, Attribute, Save, Skill, kind_of
+from rules.mentions import CharacterId
+from rules.ruleset import pick
+from rules.text import Name
+
+
+def specialty_term(character: InfinityCharacter, row: str | None, skill: str | None) -> Term:
+    if row is None:
+        return Term(label=WORDS["specialty"], value=0)
+    specialty = pick({each.id or "": each for each in character.sheet.specialties}, row, "specialty")
+    if kind_of(specialty.skill) != kind_of(skill or ""):
+        raise InvalidError("specialty_mismatch", field="specialty", name=specialty.name)
+    return Term(label=specialty.name, value=1)
+
+
+def _pool(
+    character: InfinityCharacter, trait: Attribute | Save, skill: str | None, modifier: int, again: int = 10
+) -> Pool:
+    if trait in SAVES:
+        return pools.save_for(character, trait, modifier, again)
+    return pools.pool_for(character, trait, skill, modifier, again)  # type: ignore[arg-type]
+
+
+def roll_check(play: InfinityPlay, character: str, pool: Pool, name: Name, dc: int, secret: bool = False) -> int:
+    play.limit(not derived.is_gone(play[character]), "is_dead", character=play[character].name)
+    thrown = pool.roll(play.dice)
+    event = play.emit(
+        "checked",
+        character=play[character],
+        check=name,
+        success=thrown.successes >= dc,
+        botch=thrown.botch,
+        verdict=WORDS["botch"] if thrown.botch else None,
+        details=pool.working(thrown),
+        only=play.privately(secret),
+    )
+    play.answer(event, "pool", "successes", "success", "botch")
+    return thrown.successes
+
+
+class Checking(CharacterCommand, Rolls):
+    attribute: Attribute | Save = Field(description="An attribute, or one of the three saves.")
+    skill: Skill | None = None
+    specialty: Key | None = Field(None, description="A row of the sheet's specialties, for one more die.")
+    modifier: Score = 0
+    again: Again = 10
+    willpower: bool = Field(False, description="Spends one for three more dice.")
+    secret: bool = False
+
+    def pool(self, play: InfinityPlay) -> Pool:
+        character = play[self.character]
+        pool = _pool(character, self.attribute, self.skill, self.modifier, self.again)
+        return pool.plus(specialty_term(character, self.specialty, self.skill), *[WILLPOWER] * self.willpower)
+
+    def roll(self, play: InfinityPlay, dc: int) -> int:
+        pool = self.pool(play)
+        successes = roll_check(play, self.character, pool, pool.name, dc, self.secret)
+        if self.willpower:
+            spending.change_willpower(play, self.character, -1)
+        return successes
+
+
+class Check(Checking):
+    """A check against a DC or, with a `task`, one roll of an extended check."""
+
+    type: Literal["check"] = "check"
+    dc: Count = 1
+    task: Key | None = Field(None, description="A row of the sheet's tasks, which the successes are added to.")
+
+    def run(self, play: InfinityPlay) -> None:
+        if self.task and self.willpower:
+            raise RuleError("no_willpower_on_tasks")
+        tasks = {each.id or "": each for each in play[self.character].sheet.tasks}
+        task = pick(tasks, self.task, "task") if self.task else None
+        successes = self.roll(play, self.dc)
+        if task and self.task:
+            tasks[self.task] = task = task.but(progress=min(MILLION, task.progress + successes))
+            character = play.change_sheet(self.character, tasks=tuple(tasks.values()))
+            readers = narrowest(character.open_to, play.privately(self.secret))
+            play.emit(
+                "progressed", character=character, name=task.name, progress=task.progress, goal=task.goal, only=readers
+            )
+            play.result |= {"progress": task.progress, "goal": task.goal}
+
+    def preview(self, play: InfinityPlay) -> Odds:
+        return pools.odds(self.pool(play), self.dc)
+
+
+class Contest(Checking):
+    """The opponent rolls first, and their successes are the DC. `faces` are the character's own."""
+
+    type: Literal["contest"] = "contest"
+    opponent: CharacterId
+    opponent_attribute: Attribute | Save
+    opponent_skill: Skill | None = None
+    opponent_successes: Score | None = Field(None, description="GM only: their result, if rolled at the table.")
+
+    def theirs(self, play: InfinityPlay) -> Pool:
+        return _pool(play[self.opponent], self.opponent_attribute, self.opponent_skill, 0)
+
+    def run(self, play: InfinityPlay) -> None:
+        pool = self.theirs(play)
+        if self.opponent_successes is None:
+            thrown = pool.roll(play.server_dice)
+            dc, details = thrown.successes, pool.working(thrown)
+        else:
+            play.check_gm()
+            dc, details = self.opponent_successes, {"total": self.opponent_successes, "notes": []}
+        readers = narrowest(play.privately(self.secret), play.known_to(self.character))
+        play.emit("resisted", character=play[self.opponent], check=pool.name, details=details, only=readers)
+        self.roll(play, max(1, dc))
+        play.result["dc"] = max(1, dc) if play.by.reads(play[self.opponent]) else None
+
+    def preview(self, play: InfinityPlay) -> Odds:
+        own = self.pool(play)
+        if not play.by.reads(play[self.opponent]):
+            return pools.half_known_odds(own)
+        ours, theirs = pools.outcomes(own), pools.outcomes(self.theirs(play))
+        chance = sum(p * q for a, p in ours.items() for b, q in theirs.items() if a >= max(1, b))
+        return Odds(dice=f"{own.size} DP =", terms=own.terms, chance=min(1, chance), caption=WORDS["contest_hint"])
+
+
+class UsePower(CharacterCommand, Rolls):
+    """Pays for a saved power, and rolls it if it has a roll."""
+
+    type: Literal["use_power"] = "use_power"
+    power: Key
+
+    def saved(self, play: InfinityPlay) -> Power:
+        return pick({each.id or "": each for each in play[self.character].sheet.powers}, self.power, "power")
+
+    def run(self, play: InfinityPlay) -> None:
+        power, character = self.saved(play), play[self.character]
+        if power.attribute:
+            roll_check(
+                play,
+                self.character,
+                _pool(character, power.attribute, power.skill, power.modifier, power.again),
+                power.name,
+                power.dc,
+            )
+        else:
+            play.emit("used_power", character=character, name=power.name)
+        spending.pay_for(play, self.character, power)
+
+
+class Reel(CharacterCommand, Rolls):
+    """The Stamina check of someone reeling, made ahead of their next action. Otherwise a fight makes it for them."""
+
+    type: Literal["reel"] = "reel"
+
+    def run(self, play: InfinityPlay) -> None:
+        if derived.status(play[self.character]) != "reeling":
+            raise RuleError("not_reeling", character=play[self.character].name)
+        play.result["success"] = passed = actions.reel(play, self.character, play.dice)
+        play.put(play[self.character].but(steadied=passed))
+
+
+COMMANDS = (Check, Contest, UsePower, Reel)

@@ -1,0 +1,152 @@
+"""Attacks, defences and the other actions of a fight."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.base import Key, Label, Level, Line, Score, Typed
+from rules.commands.base import EncounterCommand, Rolls
+from rules.dice.odds import Odds
+from rules.effects import Term
+from rules.errors import RuleError
+from rules.infinity import actions, derived, spending
+from rules.infinity.attack import MOST_AIM, Strike, traits_of, weapons_of
+from rules.infinity.commands.checks import specialty_term
+from rules.infinity.pools import WILLPOWER
+from rules.infinity.state import Action, InfinityPlay
+from rules.infinity.traits import WORDS
+from rules.mentions import CharacterId
+from rules.ruleset import pick
+from rules.tracker.commands.places import check_reach, check_zone
+
+
+class Attack(EncounterCommand, Rolls):
+    """A standard action. Against a sheet that the sender may not read, any number of `faces` is taken."""
+
+    type: Literal["attack"] = "attack"
+    character: CharacterId
+    target: CharacterId
+    weapon: Key = Field("unarmed", description="A row of the sheet's weapons.")
+    range_steps: Annotated[int, Field(ge=1, le=100), Typed] = 1
+    all_out: bool = False
+    willpower: bool = False
+    specialty: Key | None = None
+    modifier: Score = 0
+    defence_successes: Level | None = Field(None, description="GM only: instead of what the defender has declared.")
+
+    def strike(self, play: InfinityPlay) -> Strike:
+        if self.target == self.character:
+            raise RuleError("attack_self")
+        if self.defence_successes is not None:
+            play.check_gm()
+        attacker = play[self.character]
+        weapon = pick(weapons_of(attacker, play.ruleset), self.weapon, "weapon")
+        extras = (
+            specialty_term(attacker, self.specialty, traits_of(weapon)[1]),
+            Term(label=WORDS["all_out"], value=2 * self.all_out),
+            Term(label=WORDS["range_steps"], value=-2 * (self.range_steps - 1)),
+            Term(label=WORDS["modifier"], value=self.modifier),
+            *[WILLPOWER] * self.willpower,
+        )
+        return Strike(play, self.character, self.target, weapon, extras, self.defence_successes)
+
+    def run(self, play: InfinityPlay) -> None:
+        strike = self.strike(play)
+        if strike.weapon.form in ("unarmed", "melee"):
+            check_reach(play, self.character, self.target)
+        if not actions.spend(play, self.character, "standard"):
+            return
+        strike.resolve()
+        spending.pay_for(play, self.character, strike.weapon)
+        if self.willpower:
+            spending.change_willpower(play, self.character, -1)
+        if self.all_out:
+            play.change_combatant(self.character, posture="all_out")
+
+    def preview(self, play: InfinityPlay) -> Odds:
+        return self.strike(play).odds()
+
+
+class Aim(EncounterCommand):
+    """A standard action: one more die on the next attack, up to three."""
+
+    type: Literal["aim"] = "aim"
+    character: CharacterId
+
+    def run(self, play: InfinityPlay) -> None:
+        aim = actions.entry(play, self.character).aim
+        if aim >= MOST_AIM:
+            raise RuleError("fully_aimed", most=MOST_AIM)
+        if actions.spend(play, self.character, "standard"):
+            play.change_combatant(self.character, aim=aim + 1)
+            play.emit("acted", character=play[self.character], kind=WORDS["aim"])
+
+
+class FullDefence(EncounterCommand):
+    """A standard action: base defence counts twice until the next turn."""
+
+    type: Literal["full_defence"] = "full_defence"
+    character: CharacterId
+
+    def run(self, play: InfinityPlay) -> None:
+        if actions.spend(play, self.character, "standard"):
+            play.change_combatant(self.character, posture="full_defence")
+            play.emit("acted", character=play[self.character], kind=WORDS["full_defence"])
+
+
+class Brace(EncounterCommand):
+    """Says in private, and ahead of time, how to meet attacks, so that no attack waits for its defender."""
+
+    type: Literal["brace"] = "brace"
+    character: CharacterId
+    successes: Level | None = Field(
+        None, description="Defence successes for each attack; by default all that are left."
+    )
+    willpower: bool = Field(False, description="Spends one for +3 defence against the next attack.")
+
+    def run(self, play: InfinityPlay) -> None:
+        actions.entry(play, self.character)
+        play.change_combatant(self.character, parry=self.successes, resolute=self.willpower)
+        play.emit("braced", character=play[self.character], only=play[self.character].keepers)
+
+
+class Move(EncounterCommand):
+    """A move action, or the standard action traded for one."""
+
+    type: Literal["move"] = "move"
+    character: CharacterId
+    zone: Label | None = None
+
+    def run(self, play: InfinityPlay) -> None:
+        check_zone(play, self.zone)
+        if actions.spend(play, self.character, "move"):
+            play.change_combatant(self.character, zone=self.zone or actions.entry(play, self.character).zone)
+            details = {"speed": derived.value(play[self.character], "speed")}
+            play.emit(
+                "moved_to" if self.zone else "moved", character=play[self.character], zone=self.zone, details=details
+            )
+
+
+class Act(EncounterCommand):
+    """Any other action, in the player's own words. A reflex action spends the next turn's swift."""
+
+    type: Literal["act"] = "act"
+    character: CharacterId
+    kind: Action | Literal["reflex_action"]
+    text: Line = ""
+
+    def run(self, play: InfinityPlay) -> None:
+        if self.kind == "reflex_action":
+            if not play.fight.running:
+                raise RuleError("not_running")
+            owes = actions.entry(play, self.character).owes_swift
+            play.limit(not owes, "no_action", character=play[self.character].name, kind=WORDS[self.kind])
+            play.change_combatant(self.character, owes_swift=True)
+            done = actions.stays_up(play, self.character)
+        else:
+            done = actions.spend(play, self.character, self.kind)
+        if done:
+            play.emit("acted", character=play[self.character], kind=WORDS[self.kind], comment=self.text)
+
+
+COMMANDS = (Attack, Aim, FullDefence, Brace, Move, Act)

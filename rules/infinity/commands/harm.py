@@ -1,0 +1,136 @@
+"""Wounds, attribute damage, conditions and death."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules import timing
+from rules.base import Amount, Change, Key, Line, Score
+from rules.commands.base import CharacterCommand
+from rules.commands.effects import AddEffect
+from rules.errors import RuleError
+from rules.infinity import derived, health, wounds
+from rules.infinity.effects import InfinityEffectBody
+from rules.infinity.sheet import Rider, Wounds
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import WORDS, Attribute
+from rules.infinity.wounds import POINTS, Point, Track
+from rules.showing import Working
+
+
+class Damage(CharacterCommand, Wounds):
+    """Mixed damage: reductions take the lightest first, temporary HP the worst, and the track the lightest."""
+
+    type: Literal["damage"] = "damage"
+    reduction: Amount = Field(0, description="Besides what armour and effects give.")
+    rider: Rider | None = None
+
+    def run(self, play: InfinityPlay) -> None:
+        through = health.damage(play, self.character, Track(0, self.B, self.L, self.A), self.reduction, self.rider)
+        play.result |= {"through": through, "rider_applies": through > 0}
+
+    def preview(self, play: InfinityPlay) -> Working:
+        before = play[self.character]
+        steps = health.work_out(play, before, Track(0, self.B, self.L, self.A), self.reduction).steps
+        self.run(play)
+        after = play[self.character]
+        start = health.step(WORDS["before"], derived.track(before))
+        return Working(steps=(start, *steps), result=str(derived.track(after)), caption=WORDS[derived.status(after)])
+
+
+class TemporaryHp(CharacterCommand):
+    """Grants temporary HP. A new grant keeps the higher value."""
+
+    type: Literal["temporary_hp"] = "temporary_hp"
+    amount: Amount
+
+    def run(self, play: InfinityPlay) -> None:
+        character = play.change_sheet(self.character, temporary=max(self.amount, play[self.character].sheet.temporary))
+        play.emit("shielded", character=character, amount=character.sheet.temporary, only=character.open_to)
+
+
+class SetTrack(CharacterCommand):
+    """Writes the track directly, as `8P 3B 4L 5A` or `11B4L5A`."""
+
+    type: Literal["set_track"] = "set_track"
+    track: Line
+
+    def run(self, play: InfinityPlay) -> None:
+        maximum = derived.track(play[self.character]).size
+        health.change(play, self.character, wounds.read(self.track, maximum), "track_set")
+
+
+class MarkBox(CharacterCommand):
+    """Moves one box of this kind on to the next: P, B, L, A, and round to P."""
+
+    type: Literal["mark_box"] = "mark_box"
+    box: Point
+
+    def run(self, play: InfinityPlay) -> None:
+        track = derived.track(play[self.character])
+        if not track.of(self.box):
+            raise RuleError("no_such_wound", character=play[self.character].name, wound=self.box)
+        following = POINTS[(POINTS.index(self.box) + 1) % len(POINTS)]
+        health.change(play, self.character, track.turn(1, (self.box, following)), "track_set")
+
+
+class EndRound(CharacterCommand):
+    """Fast healing, then worsening, for someone who is in no running fight."""
+
+    type: Literal["end_round"] = "end_round"
+
+    def run(self, play: InfinityPlay) -> None:
+        character = play[self.character]
+        play.limit(not character.encounter, "rounds_run_by_tracker", character=character.name)
+        play.emit("round_passed", character=character)
+        health.end_round(play, self.character)
+        timing.count_down(play, [self.character], timing.after_round)
+
+
+class DamageAttribute(CharacterCommand):
+    """Attribute damage, or with a negative amount its healing. Stamina at 0 is death."""
+
+    type: Literal["damage_attribute"] = "damage_attribute"
+    attribute: Attribute
+    amount: Score
+
+    def run(self, play: InfinityPlay) -> None:
+        before = play[self.character]
+        was = derived.attribute(before, self.attribute)
+        lost = min(999, max(0, before.sheet.attribute_damage.get(self.attribute, 0) + min(self.amount, was)))
+        damage = {name: each for name, each in {**before.sheet.attribute_damage, self.attribute: lost}.items() if each}
+        after = play.change_sheet(self.character, attribute_damage=damage)
+        values = {"name": WORDS[self.attribute], "before": was, "after": derived.attribute(after, self.attribute)}
+        play.emit("edited", character=after, only=after.open_to, details=None, details_of=None, **values)
+        health.reconcile(play, before, self.character)
+
+
+class Afflict(CharacterCommand):
+    """Adds points of a condition from the library, or with a negative number takes them off."""
+
+    type: Literal["afflict"] = "afflict"
+    condition: Key
+    points: Change
+
+    def run(self, play: InfinityPlay) -> None:
+        health.afflict(play, self.character, self.condition, self.points)
+
+
+class SetDead(CharacterCommand):
+    """Death by some other cause, or the GM's reprieve from it."""
+
+    gm_only = True
+    type: Literal["set_dead"] = "set_dead"
+    dead: bool = True
+    cause: Line = ""
+
+    def run(self, play: InfinityPlay) -> None:
+        character = play.change_sheet(self.character, dead=self.dead)
+        play.emit("slain" if self.dead else "spared", character=character, comment=self.cause)
+
+
+class AddInfinityEffect(AddEffect, InfinityEffectBody):
+    """Adds an effect. Points from a raised `health_max` or Stamina arrive intact, and losing them can kill."""
+
+
+COMMANDS = (Damage, TemporaryHp, SetTrack, MarkBox, EndRound, DamageAttribute, Afflict, SetDead, AddInfinityEffect)

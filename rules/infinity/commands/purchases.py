@@ -1,0 +1,154 @@
+"""Awards from the GM, and what a character buys with them."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from rules.base import Label, Line
+from rules.commands.base import CharacterCommand
+from rules.commands.characters import rewrite_sheet
+from rules.errors import RuleError
+from rules.infinity import derived, ledger
+from rules.infinity.ledger import Sum, SumText
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import HIGHEST_SKILL, RANKS, WORDS, Attribute, Rank, Skill, kind_of, skill_name
+from rules.showing import Step, Working
+from rules.text import Name, phrase
+
+
+class Award(CharacterCommand):
+    """Gives points, side plots and XP, written as `DD+4600+10XP`."""
+
+    gm_only = True
+    type: Literal["award"] = "award"
+    amount: SumText
+    reason: Line = ""
+
+    def run(self, play: InfinityPlay) -> None:
+        gained = ledger.read(self.amount)
+        ledger.transfer(play, self.character, paid=Sum(), gained=gained)
+        character = play[self.character]
+        balance = str(ledger.balance(character.sheet))
+        play.emit(
+            "awarded",
+            character=character,
+            amount=str(gained),
+            balance=balance,
+            comment=self.reason,
+            only=character.open_to,
+        )
+
+
+class Purchase(CharacterCommand):
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        """What is bought, its price, and the change to the sheet."""
+        raise NotImplementedError
+
+    def gains(self) -> Sum:
+        return Sum()
+
+    def run(self, play: InfinityPlay) -> None:
+        name, price, patch = self.offer(play)
+        ledger.transfer(play, self.character, paid=price, gained=self.gains())
+        character = play[self.character]
+        balance = str(ledger.balance(character.sheet))
+        play.emit("bought", character=character, name=name, price=str(price), balance=balance, only=character.open_to)
+        rewrite_sheet(play, self.character, patch)
+        play.result |= {"price": str(price), "balance": balance}
+
+    def preview(self, play: InfinityPlay) -> Working:
+        name, price, _ = self.offer(play)
+        held = phrase(WORDS["points_held"], points=str(ledger.balance(play[self.character].sheet)))
+        return Working(steps=(Step(label=name, shows=str(price)),), result=str(price), caption=held)
+
+
+def _raised(name: Name, level: int) -> Name:
+    return phrase(WORDS["raised"], name=name, before=level, after=level + 1)
+
+
+class BuyAttribute(Purchase):
+    """Raises an attribute by one, for points or XP."""
+
+    type: Literal["buy_attribute"] = "buy_attribute"
+    attribute: Attribute
+    pay: Literal["points", "xp"] = "points"
+
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        now, prices = getattr(play[self.character].sheet.attributes, self.attribute), play.ruleset.prices
+        price = Sum(points=now * prices.attribute_points) if self.pay == "points" else Sum(xp=now * prices.attribute_xp)
+        return _raised(WORDS[self.attribute], now), price, {"attributes": {self.attribute: now + 1}}
+
+
+class BuySkill(Purchase):
+    """Raises a skill by one, for XP."""
+
+    type: Literal["buy_skill"] = "buy_skill"
+    skill: Skill
+    field: Label | None = Field(None, description="For a skill taken per field, if `skill` does not name one.")
+
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        skill = f"{kind_of(self.skill)}:{self.field}" if self.field else self.skill
+        now, prices = derived.skill(play[self.character], skill), play.ruleset.prices
+        if now >= HIGHEST_SKILL:
+            raise RuleError("skill_at_top", most=HIGHEST_SKILL)
+        price = max(1, (now - 1) * prices.later_skill) if now else prices.first_skill
+        return _raised(skill_name(skill), now), Sum(xp=price), {"skills": {skill: now + 1}}
+
+
+class BuySpecialty(Purchase):
+    """Adds a specialty, for XP."""
+
+    type: Literal["buy_specialty"] = "buy_specialty"
+    name: Label
+    skill: Skill
+
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        rows = [*play[self.character].sheet.specialties, {"name": self.name, "skill": self.skill}]
+        return self.name, Sum(xp=play.ruleset.prices.specialty), {"specialties": rows}
+
+
+class BuyFeat(Purchase):
+    """Buys the next level of the feat with this name, for XP."""
+
+    type: Literal["buy_feat"] = "buy_feat"
+    name: Label
+
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        feats = play[self.character].sheet.feats
+        now = next((each.level for each in feats if each.name == self.name), 0)
+        rows = [each.model_dump() | ({"level": now + 1} if each.name == self.name else {}) for each in feats]
+        rows += [] if now else [{"name": self.name}]
+        return _raised(self.name, now), Sum(xp=(now + 1) * play.ruleset.prices.feat), {"feats": rows}
+
+
+class Buy(Purchase):
+    """Buys anything else from the Lord God, at the price given, and adds it to the items."""
+
+    type: Literal["buy"] = "buy"
+    name: Label
+    price: SumText = Field(description="Such as `C+1500`.")
+
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        return self.name, ledger.read(self.price), {"items": [*play[self.character].sheet.items, {"name": self.name}]}
+
+
+class TradePlots(Purchase):
+    """Trades three side plots of a rank for one of the next or, with `split`, one of the next for three."""
+
+    type: Literal["trade_plots"] = "trade_plots"
+    rank: Literal["D", "C", "B", "A"] = Field(description="The lower of the two.")
+    split: bool = False
+
+    def sides(self) -> tuple[Sum, Sum]:
+        higher: Rank = RANKS[RANKS.index(self.rank) + 1]
+        three, one = Sum(plots={self.rank: 3}), Sum(plots={higher: 1})
+        return (one, three) if self.split else (three, one)
+
+    def gains(self) -> Sum:
+        return self.sides()[1]
+
+    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        return str(self.gains()), self.sides()[0], {}
+
+
+COMMANDS = (Award, BuyAttribute, BuySkill, BuySpecialty, BuyFeat, Buy, TradePlots)

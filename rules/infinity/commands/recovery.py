@@ -1,0 +1,211 @@
+"""Rest, first aid, long-term care, regrowth and the Lord God's repair."""
+
+from math import ceil
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.base import Amount, Label, Level, Score, Typed
+from rules.clock import DAY, HOUR
+from rules.commands.base import CharacterCommand, Rolls
+from rules.dice.odds import Odds
+from rules.effects import Until
+from rules.errors import InvalidError, RuleError
+from rules.infinity import actions, derived, health, ledger, pools, resting
+from rules.infinity.effects import InfinityEffectBody
+from rules.infinity.ledger import Sum
+from rules.infinity.sheet import Care
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import WORDS, Attribute
+from rules.infinity.wounds import Track, Wound
+from rules.mentions import CharacterId
+from rules.showing import Working
+from rules.text import phrase
+from rules.timing import add_effect
+
+CARE: dict[Wound, tuple[int, Wound]] = {"L": (5, "B"), "A": (10, "L")}
+
+
+def check_alive(play: InfinityPlay, character: str) -> None:
+    """No healing works on the dead, unless the GM forces it, which brings them back."""
+    play.limit(not play[character].sheet.dead, "is_dead", character=play[character].name)
+    play.change_sheet(character, dead=False)
+
+
+def check_living_body(play: InfinityPlay, character: str) -> None:
+    check_alive(play, character)
+    if play[character].sheet.object:
+        raise RuleError("is_object", character=play[character].name)
+
+
+class Recover(CharacterCommand):
+    """Time spent resting. What does not add up to a mended point is kept for next time."""
+
+    type: Literal["recover"] = "recover"
+    minutes: Amount
+    long_rests: Level = 0
+    wound: Wound | None = Field(None, description="Holds the rest to one kind of wound.")
+    attribute: Attribute | None = Field(None, description="The damaged attribute that long rests mend first.")
+
+    def run(self, play: InfinityPlay) -> None:
+        check_living_body(play, self.character)
+        resting.mend(play, self.character, self.minutes, self.long_rests, self.wound)
+        resting.sleep(play, self.character, self.long_rests, self.attribute)
+        if care := play[self.character].care:
+            play.put(play[self.character].but(care=care.but(rested=care.rested + self.minutes)))
+
+
+class Tending(CharacterCommand, Rolls):
+    """Addressed to the patient, and sent by the healer's player or the GM."""
+
+    healer: CharacterId
+    successes: Level | None = Field(None, description="The result of a roll made at the table, instead of `faces`.")
+    modifier: Score = 0
+
+    def actor(self) -> str:
+        return self.healer
+
+    def check_healer(self, play: InfinityPlay) -> None:
+        if self.healer == self.character:
+            raise RuleError("someone_else")
+        if self.successes is not None and self.faces is not None:
+            raise InvalidError("successes_or_faces", field="faces")
+        check_living_body(play, self.character)
+        play.limit(derived.is_conscious(play[self.healer]), "not_conscious", character=play[self.healer].name)
+
+    def pool(self, play: InfinityPlay, attribute: Attribute) -> pools.Pool:
+        return pools.pool_for(play[self.healer], attribute, "medicine", self.modifier)
+
+    def roll(self, play: InfinityPlay, attribute: Attribute, code: str) -> int:
+        if self.successes is None:
+            pool = self.pool(play, attribute)
+            thrown = pool.roll(play.dice)
+            successes, details = thrown.successes, pool.working(thrown)
+        else:
+            play.entered, successes, details = True, self.successes, {"total": self.successes, "notes": []}
+        healer = play[self.healer]
+        play.emit(
+            code,
+            healer=healer,
+            character=play[self.character],
+            success=successes > 0,
+            details=details,
+            details_of=[healer],
+        )
+        play.result["successes"] = successes
+        return successes
+
+
+class FirstAid(Tending):
+    """Dexterity + Medicine: one success stops someone dying. In a fight it takes the healer's round."""
+
+    type: Literal["first_aid"] = "first_aid"
+
+    def run(self, play: InfinityPlay) -> None:
+        self.check_healer(play)
+        before = play[self.character]
+        if derived.status(before) != "dying":
+            raise RuleError("not_dying", character=before.name)
+        if not self._takes_the_round(play):
+            return
+        play.result["success"] = worked = self.roll(play, "dexterity", "gave_first_aid") > 0
+        play.change_sheet(self.character, stable=worked)
+        health.settle(play, before, self.character)
+
+    def _takes_the_round(self, play: InfinityPlay) -> bool:
+        fight = play.encounters.get(play[self.healer].encounter or "")
+        if fight is None or (fight.active != self.healer and play.by.gm):
+            return True
+        play.encounter_id = fight.id
+        stays_up = actions.spend(play, self.healer, "standard")
+        play.change_combatant(self.healer, spent=(*actions.entry(play, self.healer).spent, "move"))
+        return stays_up
+
+    def preview(self, play: InfinityPlay) -> Odds:
+        return pools.odds(self.pool(play, "dexterity"), 1)
+
+
+class Treat(Tending):
+    """One hour's roll of long-term care, Intelligence + Medicine. A healer tends one patient a day, for one point."""
+
+    type: Literal["treat"] = "treat"
+    wound: Literal["L", "A"]
+
+    def under_way(self, play: InfinityPlay) -> Care:
+        care, today = play[self.healer].care, play.clock.day
+        if care and care.day == today and care.rested < DAY:
+            if care.patient == self.character and not care.done:
+                return care
+            play.limit(False, "cared_today", character=play[self.healer].name)
+        return Care(patient=self.character, day=today)
+
+    def run(self, play: InfinityPlay) -> None:
+        self.check_healer(play)
+        patient = play[self.character]
+        track, (goal, becomes), care = derived.track(patient), CARE[self.wound], self.under_way(play)
+        # Where the sheet is closed, a refusal would say which wounds are on it.
+        if not track.of(self.wound) and play.by.reads(patient):
+            raise RuleError("no_such_wound", character=patient.name, wound=self.wound)
+        gathered = care.successes + self.roll(play, "intelligence", "gave_care")
+        healer = play.put(play[self.healer].but(care=care.but(successes=gathered, done=gathered >= goal)))
+        play.emit(
+            "progressed",
+            character=healer,
+            name=WORDS["long_term_care"],
+            progress=gathered,
+            goal=goal,
+            only=healer.open_to,
+        )
+        play.result |= {"progress": gathered, "goal": goal, "success": gathered >= goal}
+        if gathered >= goal:
+            mended = track.turn(1, (self.wound, becomes))
+            health.change(play, self.character, mended, "treated", [health.step(f"1{self.wound} → {becomes}", mended)])
+
+    def preview(self, play: InfinityPlay) -> Odds:
+        return pools.odds(self.pool(play, "intelligence"), max(1, CARE[self.wound][0] - self.under_way(play).successes))
+
+
+class Repair(CharacterCommand):
+    """The Lord God mends every wound: B and L for nothing, and each A for points."""
+
+    type: Literal["repair"] = "repair"
+
+    def cost(self, play: InfinityPlay) -> int:
+        return derived.track(play[self.character]).A * play.ruleset.prices.repair
+
+    def run(self, play: InfinityPlay) -> None:
+        check_alive(play, self.character)
+        play.result["cost"] = cost = self.cost(play)
+        bill = self.preview(play).steps
+        ledger.transfer(play, self.character, paid=Sum(points=cost), gained=Sum())
+        health.change(play, self.character, Track(P=derived.track(play[self.character]).size), "repaired", bill)
+        payer = play[self.character]
+        play.emit("billed", character=payer, cost=cost, balance=str(ledger.balance(payer.sheet)), only=payer.open_to)
+
+    def preview(self, play: InfinityPlay) -> Working:
+        track, points = derived.track(play[self.character]), play[self.character].sheet.points
+        steps = (
+            health.step(f"{track.B}B + {track.L}L", 0),
+            health.step(f"{track.A}A × {play.ruleset.prices.repair}", self.cost(play)),
+        )
+        return Working(steps=steps, result=str(self.cost(play)), caption=phrase(WORDS["points_held"], points=points))
+
+
+class Regrow(CharacterCommand):
+    """Starts a lost limb growing back by the best regeneration, as an effect that ends when it has."""
+
+    type: Literal["regrow"] = "regrow"
+    limb: Label
+    size: Annotated[int, Field(ge=0, le=100), Typed] = 1
+
+    def run(self, play: InfinityPlay) -> None:
+        check_alive(play, self.character)
+        rating = max((effect.regeneration for effect in play[self.character].effects), default=0)
+        if not rating:
+            raise RuleError("no_regeneration", character=play[self.character].name)
+        play.result["minutes"] = minutes = ceil(max(1, self.size) * 100 * HOUR / rating)
+        growing = InfinityEffectBody(name=phrase(WORDS["regrowing"], limb=self.limb), until=Until(minutes=minutes))
+        play.result["effect"] = add_effect(play, self.character, growing).id
+
+
+COMMANDS = (Recover, FirstAid, Treat, Repair, Regrow)

@@ -1,0 +1,217 @@
+"""Every value that follows from a sheet and its effects."""
+
+from collections.abc import Callable
+from typing import Literal, get_args
+
+from rules.base import View
+from rules.effects import Term, total
+from rules.errors import MissingError
+from rules.infinity import effects
+from rules.infinity.effects import Bonus
+from rules.infinity.sheet import DerivedName, Energy, InfinityCharacter
+from rules.infinity.traits import ATTRIBUTES, WORDS, Attribute, step, triangle
+from rules.infinity.wounds import Track, resized
+from rules.showing import Breakdown, Meter
+from rules.text import phrase
+
+Status = Literal["ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed"]
+DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
+Parts = Callable[[InfinityCharacter], list[Term]]
+
+
+def _attribute_terms(c: InfinityCharacter, name: Attribute) -> list[Term]:
+    base = Term(label=WORDS["base_score"], value=getattr(c.sheet.attributes, name))
+    lost = c.sheet.attribute_damage.get(name)
+    damage = [Term(label=WORDS["attribute_damage"], value=-lost)] if lost else []
+    return [base, *effects.terms(c.effects, "adjust", name), *damage]
+
+
+def attribute(c: InfinityCharacter, name: Attribute) -> int:
+    base: int = getattr(c.sheet.attributes, name)
+    return max(0, total(_attribute_terms(c, name))) if c.effects or c.sheet.attribute_damage else base
+
+
+def skill(c: InfinityCharacter, name: str) -> int:
+    return c.sheet.skills.get(name, 0)
+
+
+def _score(c: InfinityCharacter, name: Attribute, times: int = 1) -> Term:
+    return Term(
+        label=WORDS[name] if times == 1 else phrase(WORDS["times"], name=WORDS[name], by=times),
+        value=times * attribute(c, name),
+    )
+
+
+def _skill(c: InfinityCharacter, name: str) -> Term:
+    return Term(label=WORDS[name], value=skill(c, name))
+
+
+def legend(c: InfinityCharacter, name: Attribute, scale: Callable[[int], int] = int) -> Term:
+    """What a score past 5 adds."""
+    return Term(label=phrase(WORDS["legend"], name=WORDS[name]), value=scale(step(attribute(c, name))))
+
+
+def _size(c: InfinityCharacter) -> Term:
+    return Term(label=WORDS["size"], value=c.sheet.size)
+
+
+FORMULAS: dict[str, Parts] = {
+    "health_max": lambda c: [_score(c, "stamina"), _size(c), legend(c, "stamina", triangle)],
+    "will": lambda c: [_score(c, "resolve"), _score(c, "composure")],
+    "willpower": lambda c: [
+        Term(label=WORDS["will"], value=value(c, "will")),
+        legend(c, "resolve"),
+        legend(c, "composure"),
+    ],
+    "initiative": lambda c: [_score(c, "dexterity"), _score(c, "composure"), legend(c, "composure")],
+    "speed": lambda c: [_score(c, "strength"), _score(c, "dexterity"), _size(c), legend(c, "dexterity")],
+    "will_save": lambda c: [Term(label=WORDS["will"], value=value(c, "will")), legend(c, "resolve")],
+    "reflex": lambda c: [_score(c, "dexterity"), _skill(c, "athletics")],
+    "fortitude": lambda c: [_score(c, "stamina"), _skill(c, "survival")],
+    "senses": lambda c: [_score(c, "perception", 10), legend(c, "perception", lambda n: 20 * n)],
+    "reduction": lambda c: [Term(label=each.name, value=each.reduction) for each in c.sheet.armour if each.worn],
+}
+
+
+def _override(c: InfinityCharacter, name: str) -> Term | None:
+    overrides: dict[str, int | None] = {
+        "health_max": c.sheet.health_max,
+        **{str(k): v for k, v in c.sheet.overrides.items()},
+    }
+    number = overrides.get(name)
+    return None if number is None else Term(label=WORDS["set_by_hand"], value=number)
+
+
+def defence_parts(c: InfinityCharacter) -> list[Bonus]:
+    """By type, since attacks cut some types and not others. An override stands in for what the attributes give."""
+    base = Term(label=WORDS["base_defence"], value=min(attribute(c, "dexterity"), attribute(c, "perception")))
+    own = [Bonus("base", base), Bonus("dodge", legend(c, "dexterity")), Bonus("insight", legend(c, "perception"))]
+    override = _override(c, "defence")
+    gear = [
+        Bonus("shield" if a.shield else "armour", Term(label=a.name, value=a.defence)) for a in c.sheet.armour if a.worn
+    ]
+    given = effects.bonuses(c.effects, "adjust", "defence")
+    return effects.stacked(
+        [*([Bonus("base", override)] if override else own), *gear, *given, Bonus(None, wound_term(c))]
+    )
+
+
+def parts(c: InfinityCharacter, name: str) -> list[Term]:
+    if name == "defence":
+        return [each.term for each in defence_parts(c)]
+    override = _override(c, name)
+    own = [override] if override else [term for term in FORMULAS[name](c) if term.value]
+    return [*own, *effects.terms(c.effects, "adjust", name)]
+
+
+def value(c: InfinityCharacter, name: str) -> int:
+    number = total(parts(c, name))
+    return number if name == "initiative" else max(0, number)
+
+
+def track(c: InfinityCharacter) -> Track:
+    wounds = c.sheet.wounds
+    return resized(Track(0, wounds.B, wounds.L, wounds.A), value(c, "health_max"))
+
+
+def status(c: InfinityCharacter) -> Status:
+    now = track(c)
+    if c.sheet.object:
+        return "ok" if now.P and not c.sheet.dead else "destroyed"
+    if c.sheet.dead:
+        return "dead"
+    if now.P:
+        return "ok"
+    if now.A:
+        return "stable" if c.sheet.stable else "dying"
+    return "unconscious" if now.L or c.sheet.unconscious else "reeling"
+
+
+def is_gone(c: InfinityCharacter) -> bool:
+    return status(c) in ("dead", "destroyed")
+
+
+def is_conscious(c: InfinityCharacter) -> bool:
+    return status(c) in ("ok", "reeling") or (c.awake and not is_gone(c))
+
+
+def penalty(c: InfinityCharacter) -> int:
+    now = track(c)
+    return 0 if c.sheet.object or now.size == now.P else max(0, 3 - now.P)
+
+
+def wound_term(c: InfinityCharacter) -> Term:
+    return Term(label=WORDS["wound_penalty"], value=-penalty(c))
+
+
+def willpower(c: InfinityCharacter) -> int:
+    return max(0, value(c, "willpower") - c.sheet.willpower_spent)
+
+
+def energy(c: InfinityCharacter, pool: Energy) -> Meter:
+    most = max(0, pool.bonus + sum(attribute(c, each) for each in (pool.first, pool.second) if each))
+    return Meter(current=max(0, most - pool.spent), max=most)
+
+
+def defence_successes(c: InfinityCharacter) -> int:
+    return step(attribute(c, "dexterity")) + step(attribute(c, "perception"))
+
+
+class HealthTrack(View):
+    max: int
+    P: int
+    B: int
+    L: int
+    A: int
+    notation: str
+    temporary: int
+    status: Status
+    penalty: int
+
+
+class InfinityDerived(View):
+    attributes: dict[Attribute, int]
+    health: HealthTrack
+    will: int
+    willpower: Meter
+    initiative: int
+    speed: int
+    defence: int
+    defence_successes: int
+    reduction: int
+    will_save: int
+    reflex: int
+    fortitude: int
+    senses: int
+    energies: dict[str, Meter]
+
+
+def health(c: InfinityCharacter) -> HealthTrack:
+    now = track(c)
+    return HealthTrack(
+        max=now.size,
+        **now._asdict(),
+        notation=str(now),
+        temporary=c.sheet.temporary,
+        status=status(c),
+        penalty=penalty(c),
+    )
+
+
+def derive(c: InfinityCharacter) -> InfinityDerived:
+    return InfinityDerived(
+        attributes={name: attribute(c, name) for name in ATTRIBUTES},
+        health=health(c),
+        willpower=Meter(current=willpower(c), max=value(c, "willpower")),
+        defence_successes=defence_successes(c),
+        energies={pool.id or "": energy(c, pool) for pool in c.sheet.energies},
+        **{name: value(c, name) for name in (*DERIVED, "reduction") if name != "willpower"},
+    )
+
+
+def explain(c: InfinityCharacter, name: str) -> Breakdown:
+    if name in ATTRIBUTES:
+        return Breakdown(name=WORDS[name], terms=tuple(_attribute_terms(c, name)), total=attribute(c, name))
+    if name not in (*FORMULAS, "defence"):
+        raise MissingError
+    return Breakdown(name=WORDS[name], terms=tuple(parts(c, name)), total=value(c, name))

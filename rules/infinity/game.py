@@ -1,0 +1,81 @@
+"""無限恐怖, as the rest of the program sees it."""
+
+from collections.abc import Mapping
+
+from rules.characters import Character
+from rules.effects import EffectBody
+from rules.game import Game
+from rules.infinity import derived, health, showing
+from rules.infinity.commands import COMMANDS
+from rules.infinity.creation import InfinityDraft
+from rules.infinity.effects import InfinityEffect, InfinityEffectBody
+from rules.infinity.ruleset import InfinityRuleset, starter
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.state import InfinityPlay
+from rules.infinity.tracker import InfinityTracker
+from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS
+from rules.showing import Breakdown, Gauge, Health
+from rules.text import Name, Text, packaged
+from rules.tracker import demo
+
+ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, *showing.SHOWN)}
+CHECKS = {name: WORDS[name] for name in ("all", "attack", "initiative", *SAVES, *ATTRIBUTES, *SKILLS)}
+
+
+class Infinity(Game[InfinityCharacter, InfinityRuleset]):
+    id = "infinity"
+    words = WORDS
+    character_type = InfinityCharacter
+    effect_type = InfinityEffect
+    draft_type = InfinityDraft
+    commands = COMMANDS
+    tracker = InfinityTracker()
+    dialogs = ("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers")
+    group_dialogs = ("damage_all", "award", "downtime")
+
+    @property
+    def starter_ruleset(self) -> InfinityRuleset:
+        return starter()
+
+    @property
+    def adjustable(self) -> Mapping[str, Text]:
+        return ADJUSTABLE
+
+    @property
+    def checks(self) -> Mapping[str, Text]:
+        return CHECKS
+
+    def derive(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> derived.InfinityDerived:
+        return derived.derive(character)
+
+    def explain(self, character: InfinityCharacter, ruleset: InfinityRuleset, value: str) -> Breakdown:
+        return derived.explain(character, value)
+
+    def sheet_page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> showing.SheetPage:
+        return showing.sheet_page(character)
+
+    def subtitle(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Name | None:
+        return WORDS["object"] if character.sheet.object else None
+
+    def health(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Health:
+        return showing.health(character)
+
+    def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Gauge, ...]:
+        return showing.gauges(character)
+
+    def marks(self, character: InfinityCharacter, readable: bool) -> list[Name]:
+        return showing.marks(character, readable)
+
+    def labels(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, int]]:
+        return showing.labels(character)
+
+    def describe(self, effect: EffectBody) -> list[Name]:
+        assert isinstance(effect, InfinityEffectBody)
+        return showing.describe(effect)
+
+    def reconcile(self, play: InfinityPlay, before: Character | None, character: str) -> None:
+        assert before is None or isinstance(before, InfinityCharacter)
+        health.reconcile(play, before, character)
+
+    def set_up_demo(self, play: InfinityPlay) -> None:
+        demo.stage(play, packaged("rules.infinity", "content/demo.toml"))

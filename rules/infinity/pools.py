@@ -1,0 +1,155 @@
+"""A pool of d10: what goes into it, its roll and its odds."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from rules.dice.odds import Bar, Odds
+from rules.dice.rolling import MOST_DICE, POOL_TARGET, explode
+from rules.dice.source import Dice, Die
+from rules.effects import Term, total
+from rules.errors import InvalidError
+from rules.infinity import derived, effects
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.traits import SKILLS, WORDS, Attribute, Group, Save, kind_of, skill_name, step
+from rules.text import Name, Text, phrase
+
+SKILL_STEPS = (5, 10, 11, 13, 15)
+UNTRAINED: dict[Group, int] = {"physical": 1, "social": 2, "mental": MOST_DICE}
+"""Successes lost. A mental skill loses them all."""
+SAVED_BY: dict[Save, Attribute] = {"will_save": "resolve", "reflex": "dexterity", "fortitude": "stamina"}
+WILLPOWER = Term(label=WORDS["willpower"], value=3)
+SHOWN_BARS = 24
+
+
+@dataclass(frozen=True)
+class Thrown:
+    dice: list[Die]
+    rolled: int
+    """The successes on the dice, less any lost for being untrained."""
+    successes: int
+    botch: bool
+
+
+@dataclass(frozen=True)
+class Pool:
+    name: Name
+    terms: tuple[Term, ...]
+    bonus_successes: int = 0
+    lost: int = 0
+    again: int = 10
+
+    @property
+    def size(self) -> int:
+        return total(self.terms)
+
+    @property
+    def is_chance(self) -> bool:
+        return self.size <= 0
+
+    @property
+    def bonus(self) -> int:
+        return 0 if self.is_chance else self.bonus_successes
+
+    def plus(self, *terms: Term) -> "Pool":
+        return replace(self, terms=(*self.terms, *(term for term in terms if term.value)))
+
+    def successes(self, on_dice: int) -> int:
+        left = max(0, on_dice - self.lost)
+        return left + self.bonus if left else 0
+
+    def roll(self, dice: Dice) -> Thrown:
+        target, again = (10, 10) if self.is_chance else (POOL_TARGET, self.again)
+        faces = explode(dice, max(1, self.size), 10, again)
+        on_dice = sum(face >= target for face in faces)
+        shown = [Die(sides=10, face=face, kept=face >= target) for face in faces]
+        return Thrown(shown, max(0, on_dice - self.lost), self.successes(on_dice), self.is_chance and faces[0] == 1)
+
+    def working(self, thrown: Thrown) -> dict[str, Any]:
+        """The details of a roll's event. Even the number of dice would give a sheet away."""
+        notes: list[Name] = [WORDS["chance_die"] if self.is_chance else phrase(WORDS["pool_of"], size=self.size)]
+        notes += [WORDS["untrained"]] * bool(self.lost)
+        notes += [phrase(WORDS["bonus_successes"], count=self.bonus)] * bool(self.bonus and thrown.rolled)
+        steps = [{"label": term.label, "shows": f"{term.value:+d}"} for term in self.terms]
+        counts = {"pool": self.size, "successes": thrown.successes, "total": thrown.successes}
+        return {"dice": thrown.dice, "notes": notes, "steps": steps, **counts}
+
+    @property
+    def chances(self) -> tuple[float, ...]:
+        """Of each number of successes on the dice, up to where what is left is far below rounding."""
+        if self.size > MOST_DICE:
+            raise InvalidError("too_many_dice", most=MOST_DICE)
+        return _chances(1, 0, 1) if self.is_chance else _chances(self.size, self.again - POOL_TARGET, 11 - self.again)
+
+
+@lru_cache(maxsize=256)
+def _chances(dice: int, plain: int, adding: int) -> tuple[float, ...]:
+    """A die with `plain` faces that succeed and `adding` that also add a die has the series (f + p·x) / (1 − a·x)."""
+    p, a = plain / 10, adding / 10
+    chances = [1.0] + [0.0] * (2 * dice // 3 + 60)
+    for _ in range(dice):
+        before, chances = chances, [(1 - p - a) * chances[0]]
+        for count in range(1, len(before)):
+            chances.append((1 - p - a) * before[count] + p * before[count - 1] + a * chances[-1])
+    return tuple(chances)
+
+
+def _finish(c: InfinityCharacter, pool: Pool, modifier: int, *names: str) -> Pool:
+    given = effects.terms(c.effects, "modifiers", *names, "all")
+    return pool.plus(*given, Term(label=WORDS["modifier"], value=modifier), derived.wound_term(c))
+
+
+def pool_for(
+    c: InfinityCharacter, attribute: Attribute, skill: str | None, modifier: int = 0, again: int = 10, check: str = ""
+) -> Pool:
+    score, level = derived.attribute(c, attribute), derived.skill(c, skill or "")
+    pool = Pool(
+        name=phrase(WORDS["pair"], attribute=WORDS[attribute], skill=skill_name(skill)) if skill else WORDS[attribute],
+        terms=(Term(label=WORDS[attribute], value=score),),
+        bonus_successes=step(score) + sum(level >= each for each in SKILL_STEPS),
+        lost=UNTRAINED[SKILLS[kind_of(skill)]] if skill and not level else 0,
+        again=again,
+    )
+    pool = pool.plus(Term(label=skill_name(skill), value=level)) if skill else pool
+    pool = pool.plus(derived.legend(c, "strength")) if attribute == "strength" else pool
+    return _finish(c, pool, modifier, attribute, kind_of(skill or ""), check)
+
+
+def save_for(c: InfinityCharacter, save: Save, modifier: int = 0, again: int = 10) -> Pool:
+    base = Term(label=WORDS[save], value=derived.value(c, save))
+    return _finish(
+        c, Pool(WORDS[save], (base,), step(derived.attribute(c, SAVED_BY[save])), again=again), modifier, save
+    )
+
+
+def outcomes(pool: Pool) -> dict[int, float]:
+    """The chance of each final number of successes."""
+    found: dict[int, float] = {}
+    for on_dice, chance in enumerate(pool.chances):
+        found[pool.successes(on_dice)] = found.get(pool.successes(on_dice), 0) + chance
+    return found
+
+
+def half_known_odds(own: Pool) -> Odds:
+    return Odds(dice="DP", terms=own.terms, caption=WORDS["odds_unknown"])
+
+
+def odds(pool: Pool, needed: int, caption: Text | None = None) -> Odds:
+    chances = outcomes(pool)
+    likeliest = sorted(sorted(chances, key=chances.__getitem__, reverse=True)[:SHOWN_BARS])
+    bars = [
+        Bar(value=count, chance=chances[count], success=count >= needed)
+        for count in likeliest
+        if chances[count] >= 0.001
+    ]
+    if pool.lost == MOST_DICE:
+        caption = WORDS["untrained_fails"]
+    elif pool.is_chance:
+        caption = WORDS["chance_die_hint"]
+    return Odds(
+        dice=f"{pool.size} DP =",
+        terms=pool.terms,
+        chance=min(1, sum(chance for count, chance in chances.items() if count >= needed)),
+        bars=tuple(bars),
+        caption=caption or phrase(WORDS["needs_successes"], count=needed),
+    )

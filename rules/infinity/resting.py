@@ -1,0 +1,60 @@
+"""Natural recovery, with its kept progress and faster rates."""
+
+from math import ceil
+from typing import Any
+
+from rules.clock import DAY
+from rules.infinity import derived, health
+from rules.infinity.sheet import InfinityCharacter, Progress
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import WORDS, Attribute
+from rules.infinity.wounds import LIGHTEST_FIRST, Wound
+from rules.text import phrase
+
+NEEDS: dict[Wound, Progress] = {
+    "B": Progress(minutes=15),
+    "L": Progress(minutes=2 * DAY, rests=2),
+    "A": Progress(minutes=7 * DAY, rests=7),
+}
+
+
+def needs(character: InfinityCharacter, wound: Wound) -> Progress:
+    rate, usual = character.sheet.recovery_rate, NEEDS[wound]
+    return Progress(minutes=ceil(usual.minutes / rate), rests=ceil(usual.rests / rate))
+
+
+def mend(play: InfinityPlay, character: str, minutes: int, rests: int, only: Wound | None) -> None:
+    current = play[character]
+    track, progress, steps = derived.track(current), dict(current.sheet.progress), []
+    spent: dict[str, Any] = {"minutes": minutes, "rests": rests}
+    for wound in LIGHTEST_FIRST:
+        if not track.of(wound) or only not in (None, wound):
+            continue
+        need, kept = needs(current, wound), progress.get(wound, Progress())
+        time, sleeps = kept.minutes + minutes, kept.rests + rests
+        mended = min(track.of(wound), time // need.minutes, sleeps // need.rests if need.rests else time)
+        time, sleeps = time - mended * need.minutes, sleeps - mended * need.rests
+        # Days without sleep, or sleep without days, count toward the next point only.
+        progress[wound] = Progress(minutes=min(time, need.minutes), rests=min(sleeps, need.rests))
+        track = track.turn(mended, (wound, "P"))
+        steps.append(health.step(phrase(WORDS["step_mends"], count=mended, wound=wound, **dict(need)), track))
+        if play.ruleset.one_kind_at_a_time:
+            if track.of(wound):
+                break
+            minutes, rests = min(time, minutes), min(sleeps, rests)
+    play.change_sheet(character, progress=progress)
+    health.change(play, character, track, "rested", steps, **spent)
+
+
+def sleep(play: InfinityPlay, character: str, rests: int, first: Attribute | None) -> None:
+    """Each long rest gives back one willpower, and one point of one attribute."""
+    before = play[character]
+    damage, left = dict(before.sheet.attribute_damage), rests
+    for name in sorted(damage, key=lambda name: name != first):
+        healed = min(left, damage[name])
+        damage[name], left = damage[name] - healed, left - healed
+    spent = max(0, min(before.sheet.willpower_spent, derived.value(before, "willpower")) - rests)
+    play.change_sheet(
+        character, attribute_damage={name: lost for name, lost in damage.items() if lost}, willpower_spent=spent
+    )
+    health.reconcile(play, before, character)

@@ -1,0 +1,178 @@
+"""A 無限恐怖 character as it is stored."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.base import Amount, Count, Frozen, Key, Level, Line, Score, Typed
+from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
+from rules.infinity.effects import InfinityEffect
+from rules.infinity.traits import HIGHEST_SKILL, Again, Attribute, Rank, Skill, Vice, Virtue
+from rules.infinity.wounds import Wound
+
+DerivedName = Literal[
+    "will", "willpower", "initiative", "speed", "defence", "will_save", "reflex", "fortitude", "senses"
+]
+Form = Literal["unarmed", "melee", "thrown", "bow", "gun"]
+SkillLevel = Annotated[int, Field(ge=0, le=HIGHEST_SKILL), Typed]
+
+
+class Attributes(Frozen):
+    strength: Level = 1
+    dexterity: Level = 1
+    stamina: Level = 1
+    intelligence: Level = 1
+    perception: Level = 1
+    resolve: Level = 1
+    presence: Level = 1
+    manipulation: Level = 1
+    composure: Level = 1
+
+
+class Wounds(Frozen):
+    B: Amount = 0
+    L: Amount = 0
+    A: Amount = 0
+
+
+class Progress(Frozen):
+    """Rest that has not yet added up to a mended point."""
+
+    minutes: Amount = 0
+    rests: Amount = 0
+
+
+class Specialty(Row):
+    skill: Skill
+
+
+class Graded(Row):
+    """A feat or a language."""
+
+    level: Count = 1
+    note: Line = ""
+
+
+class Energy(Row):
+    first: Attribute | None = Field(None, description="The maximum is these two attributes and `bonus`.")
+    second: Attribute | None = None
+    bonus: Score = 0
+    spent: Amount = 0
+
+
+class Condition(Row):
+    kind: Key | None = Field(None, description="Its id in the library, by which more points find it.")
+    points: Amount = 1
+    harms: bool = Field(False, description="It deals its points as L at the end of the victim's turn.")
+
+
+class Rider(Frozen):
+    """A condition that comes with damage, if any gets past temporary HP."""
+
+    condition: Key
+    points: Count | None = Field(None, description="By default, as many as the damage that got past.")
+
+
+class Powered(Row):
+    again: Again = 10
+    modifier: Score = 0
+    energy: Key | None = Field(None, description="The row of the energy pool that pays for it.")
+    cost: Level = 0
+
+
+class Power(Powered):
+    """A saved roll. Without an attribute, it only pays its cost."""
+
+    attribute: Attribute | None = None
+    skill: Skill | None = None
+    dc: Count = 1
+    note: Line = ""
+
+
+class Weapon(Powered):
+    """A weapon, or a power saved as an attack."""
+
+    form: Form = "melee"
+    damage: Level = 0
+    wound: Wound = "L"
+    piercing: Level = 0
+    high_speed: Level = 0
+    draw: Level = Field(0, description="A bow's Strength.")
+    attribute: Attribute | None = Field(None, description="Instead of the form's own.")
+    skill: Skill | None = None
+    rider: Rider | None = None
+
+
+class Armour(Row):
+    defence: Level = 0
+    reduction: Level = 0
+    shield: bool = False
+    worn: bool = True
+
+
+class Task(Row):
+    """An extended check."""
+
+    goal: Count = 5
+    progress: Amount = 0
+
+
+class InfinitySheet(Sheet):
+    attributes: Attributes = Attributes()
+    skills: dict[Skill, SkillLevel] = Field({}, max_length=MOST_ROWS)
+    size: Level = 5
+    health_max: Count | None = Field(None, description="Replaces the formula.")
+    overrides: dict[DerivedName, Score] = {}
+    object: bool = False
+    recovery_rate: Count = 1
+    heal_lightest_first: bool = Field(False, description="The order that fast healing works in.")
+    virtue: Virtue | None = None
+    vice: Vice | None = None
+    morality: Level = 7
+    gene_lock: Level = 0
+
+    wounds: Wounds = Wounds()
+    temporary: Amount = 0
+    unconscious: bool = Field(False, description="Stored, since it lasts until a point is intact.")
+    stable: bool = False
+    dead: bool = False
+    progress: dict[Wound, Progress] = {}
+    attribute_damage: dict[Attribute, Level] = {}
+    willpower_spent: Amount = 0
+
+    points: Amount = 0
+    xp: Amount = 0
+    plots: dict[Rank, Amount] = {}
+
+    specialties: tuple[Specialty, ...] = Field((), max_length=MOST_ROWS)
+    feats: tuple[Graded, ...] = Field((), max_length=MOST_ROWS)
+    languages: tuple[Graded, ...] = Field((), max_length=MOST_ROWS)
+    energies: tuple[Energy, ...] = Field((), max_length=MOST_ROWS)
+    conditions: tuple[Condition, ...] = Field((), max_length=MOST_ROWS)
+    powers: tuple[Power, ...] = Field((), max_length=MOST_ROWS)
+    weapons: tuple[Weapon, ...] = Field((), max_length=MOST_ROWS)
+    armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
+    items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
+    tasks: tuple[Task, ...] = Field((), max_length=MOST_ROWS)
+
+
+class Care(Frozen):
+    """A healer's long-term care for the day."""
+
+    patient: Key
+    day: int
+    successes: int = 0
+    done: bool = False
+    rested: int = 0
+    """Minutes of rest since. A whole day of it is a new day, whatever the campaign clock says."""
+
+
+class InfinityCharacter(Character):
+    sheet: InfinitySheet
+    effects: tuple[InfinityEffect, ...] = ()
+    care: Care | None = None
+    awake: bool = False
+    """Willpower has bought this round."""
+    steadied: bool = False
+    """The Stamina check for the next action is already passed."""
+    used: tuple[Literal["virtue", "vice"], ...] = ()

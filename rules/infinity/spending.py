@@ -1,0 +1,32 @@
+"""Paying in willpower and energy."""
+
+from rules.errors import RuleError
+from rules.infinity import derived
+from rules.infinity.sheet import Powered
+from rules.infinity.state import InfinityPlay
+
+
+def change_willpower(play: InfinityPlay, character: str, amount: int) -> None:
+    before = play[character]
+    now, most = derived.willpower(before), derived.value(before, "willpower")
+    play.limit(now + amount >= 0, "no_willpower", character=before.name)
+    after = play.change_sheet(character, willpower_spent=most - min(most, max(0, now + amount)))
+    play.emit("willpower", character=after, before=now, after=derived.willpower(after), only=after.open_to)
+
+
+def change_energy(play: InfinityPlay, character: str, row: str, amount: int) -> None:
+    before = play[character]
+    pool = next((each for each in before.sheet.energies if each.id == row), None)
+    if pool is None:
+        raise RuleError("row_gone")
+    meter = derived.energy(before, pool)
+    play.limit(meter.current + amount >= 0, "no_energy", name=pool.name, left=meter.current)
+    left = min(meter.max, max(0, meter.current + amount))
+    energies = tuple(each.but(spent=meter.max - left) if each is pool else each for each in before.sheet.energies)
+    after = play.change_sheet(character, energies=energies)
+    play.emit("energy", character=after, name=pool.name, before=meter.current, after=left, only=after.open_to)
+
+
+def pay_for(play: InfinityPlay, character: str, power: Powered) -> None:
+    if power.energy and power.cost:
+        change_energy(play, character, power.energy, -power.cost)

@@ -1,0 +1,72 @@
+"""無限恐怖's part in the turn order."""
+
+from rules.dice.source import Die
+from rules.effects import Term, total
+from rules.infinity import derived, effects, health
+from rules.infinity.actions import entry
+from rules.infinity.panel import Panel, panel
+from rules.infinity.ruleset import InfinityRuleset
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.state import InfinityCombatant, InfinityEncounter, InfinityPlay
+from rules.infinity.traits import WORDS
+from rules.text import phrase
+from rules.tracker.flow import holders
+from rules.tracker.hooks import Tag, Tracker
+from rules.tracker.state import Initiative
+
+
+class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
+    encounter_type = InfinityEncounter
+    combatant_type = InfinityCombatant
+    phases = ("preparation", "turns", "round_end", "wrap_up")
+
+    def roll_initiative(self, play: InfinityPlay, character: InfinityCharacter) -> Initiative:
+        (face,) = play.dice.roll(1, 10)
+        base = Term(label=WORDS["initiative"], value=derived.value(character, "initiative"))
+        terms = [base, *effects.terms(character.effects, "modifiers", "initiative")]
+        details = {"terms": terms, "total": face + total(terms)}
+        play.emit("rolled_initiative", character=character, dice=[Die(sides=10, face=face)], details=details)
+        return Initiative(total=face + total(terms), ties=self.tie_breaks(character, play.ruleset))
+
+    def tie_breaks(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[int, ...]:
+        return derived.attribute(character, "composure"), derived.attribute(character, "dexterity")
+
+    def is_down(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> bool:
+        """A fallen player character keeps their turn: willpower can still buy them the round."""
+        skipped = character.npc and ruleset.skip_unconscious_npcs and not derived.is_conscious(character)
+        return skipped or derived.is_gone(character)
+
+    def turn_began(self, play: InfinityPlay, character: str) -> None:
+        spent = ("swift",) if entry(play, character).owes_swift else ()
+        play.change_combatant(character, flat_footed=False, spent=spent, owes_swift=False, posture=None)
+
+    def turn_ended(self, play: InfinityPlay, character: str) -> None:
+        health.suffer_conditions(play, character)
+
+    def turn_skipped(self, play: InfinityPlay, character: str) -> None:
+        health.suffer_conditions(play, character)
+
+    def round_ended(self, play: InfinityPlay) -> None:
+        for character in holders(play):
+            if play[character].encounter:
+                health.end_round(play, character)
+
+    def panel(self, play: InfinityPlay, character: str | None = None) -> Panel:
+        return panel(play, character)
+
+    def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
+        each = entry(play, character.id)
+        if derived.is_gone(character):
+            return []
+        tags = [Tag(name=WORDS["flat_footed"])] * each.flat_footed + [
+            Tag(name=WORDS["awake"], kind="stance")
+        ] * character.awake
+        tags += [Tag(name=WORDS[each.posture], kind="stance")] if each.posture else []
+        tags += [Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{each.aim}"), kind="stance")] * bool(
+            each.aim
+        )
+        if play.by.reads(character):
+            tags.append(
+                Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=derived.value(character, "defence")))
+            )
+        return tags
