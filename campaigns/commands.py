@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from campaigns import records
 from campaigns.seats import Seat
 from campaigns.snapshot import Snapshot
 from campaigns.writes import Receipt, Retry, Write, write
@@ -13,11 +14,11 @@ from rules import engine, registry
 from rules.base import Key, View
 from rules.commands.base import Address, Command
 from rules.dice.source import Dice
-from rules.errors import InvalidError
+from rules.errors import InvalidError, MissingError
 from rules.mentions import mentions
 from rules.play import Play
 from rules.ruleset import pick
-from rules.world import CLOCK, Outcome, World
+from rules.world import Outcome, World
 
 
 def new_dice() -> Dice:
@@ -26,9 +27,12 @@ def new_dice() -> Dice:
 
 def parse(seat: Seat, address: Address, body: dict[str, Any], subject: str | None = None) -> Command:
     """`subject` is the character or encounter that the route names."""
+    known = registry.commands(seat.campaign.game, address)
+    if not known:
+        raise MissingError
     if not isinstance(body.get("type"), str):
         raise InvalidError("missing", field="type")
-    command = pick(registry.commands(seat.campaign.game, address), body["type"], "type")
+    command = pick(known, body["type"], "type")
     return command.model_validate({**body, address: subject} if subject else body)
 
 
@@ -51,8 +55,7 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
 def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
     old, campaign = before.parts(), current.seat.campaign
     changed = {key: state for key, state in outcome.world.parts().items() if state != old.get(key)}
-    # A campaign has one clock, which goes by the campaign's own id.
-    states = {campaign.id if key == CLOCK else key: state for key, state in changed.items()}
+    states = {records.key_of(campaign.id, key): state for key, state in changed.items()}
     current.save(states, dict.fromkeys([*states, *sorted(outcome.relied_on)], campaign.revision))
     current.report(outcome.events)
     current.entry.dice, current.entry.entered = outcome.dice, outcome.entered

@@ -17,6 +17,8 @@ from rules.text import Words, fill
 
 RECENT = 30
 PAGE = 100
+REVEALING = {"success", "revealing"}
+"""With dice, the values by which a reader can tell that an entry is the GM's to undo."""
 
 Offer = Literal["undo", "rewind", "redo"]
 
@@ -109,7 +111,7 @@ def recent(snapshot: Snapshot, viewer: Viewer, before: int | None = None, count:
     offers, views = _offers(entries, complete=before is None), []
     for entry in entries:
         view, offer = show(entry, viewer, snapshot.game.words), offers.get(entry.revision)
-        rolled = any(event.values.get("dice") or "success" in event.values for event in view.events)
+        rolled = any(event.values.get("dice") or event.values.keys() & REVEALING for event in view.events)
         own = viewer.plays and entry.author_id == viewer.id and offer != "rewind" and not rolled
         views.append(view.model_copy(update={"offer": offer}) if viewer.gm or own else view)
     return views

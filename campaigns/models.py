@@ -56,12 +56,12 @@ class Invitation(models.Model):
 
 
 class Record(models.Model):
-    """One unit of undoable state: a character, an encounter or the clock.
+    """One unit of undoable state: a character, an encounter, or a campaign's clock, stash or cards.
 
     The state is JSON in a text column, because PostgreSQL's jsonb would reorder its keys.
     """
 
-    key = models.CharField(max_length=16, unique=True, help_text="The id that the outside world knows.")
+    key = models.CharField(max_length=24, unique=True, help_text="The id that the outside world knows.")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="records", db_index=False)
     kind = models.CharField(max_length=12)
     state = models.TextField(blank=True, help_text="Empty once its creation has been undone.")

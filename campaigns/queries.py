@@ -5,8 +5,8 @@ from pydantic import SerializeAsAny
 from campaigns.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Viewer
-from rules.showing import Card, card
-from rules.text import Text
+from rules.showing import Call, Card, card
+from rules.text import COMMON_WORDS, Text
 from rules.tracker.showing import EncounterView, show_encounter
 from rules.tracker.state import Encounter
 
@@ -72,6 +72,19 @@ def current_encounter(snapshot: Snapshot, viewer: Viewer) -> str | None:
     on_show = [each for each in reversed(snapshot.shelf("encounters")) if not each.secret]
     best = max(on_show, key=lambda each: (each.id in own, each.running), default=None)
     return best.id if best else None
+
+
+def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
+    """What a player's characters are awaited for. The GM has the whole table in view, and is never called."""
+    if viewer.gm or not viewer.plays:
+        return []
+    if table := snapshot.game.card_table:
+        return table.calls(snapshot.at_the_cards(viewer))
+    key = current_encounter(snapshot, viewer)
+    awaited = encounter_view(snapshot, key, viewer).current if key else None
+    if awaited is None or not awaited.character.mine:
+        return []
+    return [Call(what=COMMON_WORDS["your_turn" if awaited.active else "your_declaration"], who=awaited.character.name)]
 
 
 def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:

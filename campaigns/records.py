@@ -11,6 +11,7 @@ from rules.characters import Character
 from rules.clock import Clock
 from rules.game import Game
 from rules.tracker.state import Encounter
+from rules.world import SINGLES
 
 VOID = "void"
 
@@ -19,7 +20,15 @@ def _model(game: Game, kind: str) -> type[Frozen]:
     if kind == "encounter":
         assert game.tracker
         return game.tracker.encounter_type
+    if kind == "cards":
+        assert game.card_table
+        return game.card_table.state_type
     return game.character_type if kind == "character" else Clock
+
+
+def key_of(campaign_id: str, part: str) -> str:
+    """The key of the record that holds one of a world's parts."""
+    return f"{campaign_id}-{part}" if part in SINGLES else part
 
 
 def decode(game: Game, kind: str, state: str, format: int) -> Any:
@@ -32,12 +41,12 @@ def decode(game: Game, kind: str, state: str, format: int) -> Any:
         raise RuntimeError(f"a stored {kind} cannot be read") from error
 
 
-def _filing(state: Frozen) -> tuple[str, str]:
+def _filing(key: str, state: Frozen) -> tuple[str, str]:
     if isinstance(state, Character):
         return "character", "archive" if state.archived else "npcs" if state.npc else "party"
     if isinstance(state, Encounter):
         return "encounter", "closed" if state.phase == "closed" else "encounters"
-    return "clock", "clock"
+    return key.partition("-")[2], "single"
 
 
 def fill(record: Record, state: Frozen | None) -> None:
@@ -46,4 +55,4 @@ def fill(record: Record, state: Frozen | None) -> None:
         record.state, record.shelf = "", VOID
     else:
         record.state = state.model_dump_json(exclude_defaults=True)
-        record.kind, record.shelf = _filing(state)
+        record.kind, record.shelf = _filing(record.key, state)

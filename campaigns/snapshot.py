@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 
 from campaigns import records
 from campaigns.models import Campaign, Membership, Record, Role
+from rules.base import Frozen
 from rules.characters import Character, Viewer
 from rules.clock import Clock
 from rules.dice.source import Dice
 from rules.errors import MissingError
 from rules.game import Game
+from rules.mentions import mentions
 from rules.play import Play
 from rules.ruleset import Ruleset
 from rules.tracker.state import Encounter
-from rules.world import World
+from rules.world import SINGLES, World
 
 T = TypeVar("T")
 
@@ -62,9 +64,14 @@ class Snapshot:
         """One of `party`, `npcs`, `archive`, `encounters` (those not closed) and `closed`, oldest first."""
         return self.once(("shelf", name), lambda: [state for state in self._read(shelf=name) if state])
 
+    @cached_property
+    def singles(self) -> dict[str, Any]:
+        keys = {records.key_of(self.campaign.id, name): name for name in SINGLES}
+        return {keys[key]: state for key, state in self.load(keys, Frozen).items()}
+
     @property
     def clock(self) -> Clock:
-        return self.load([self.campaign.id], Clock).get(self.campaign.id, Clock())
+        return self.singles.get("clock") or Clock()
 
     @cached_property
     def members(self) -> list[Membership]:
@@ -87,11 +94,19 @@ class Snapshot:
         return found
 
     def world(self, characters: Iterable[str] = (), encounters: Iterable[str] = ()) -> World:
-        """These characters and encounters, the fights that the characters are in, and everyone in those."""
-        cast = self.load(characters, Character)
+        """These characters and encounters, the characters' fights, everyone in those, and whoever holds cards."""
+        cast = self.load([*characters, *mentions(self.singles.get("cards"))], Character)
         fights = self.load([*encounters, *(each.encounter for each in cast.values() if each.encounter)], Encounter)
         cast |= self.load((each.character for fight in fights.values() for each in fight.combatants), Character)
-        return World(cast, fights, self.clock, self.players)
+        return World(cast, fights, players=self.players, **self.singles)
+
+    def at_the_cards(self, viewer: Viewer) -> Play:
+        """A play of the card table that is only looked at."""
+        shelves = ("party", "npcs") if viewer.gm else ("party",)
+        world = self.once(
+            ("world", shelves), lambda: self.world(each.id for name in shelves for each in self.shelf(name))
+        )
+        return Play(self.game, world, self.ruleset, NO_DICE, viewer)
 
     def onlooker(self, encounter: str, viewer: Viewer) -> Play:
         """A play of an encounter that is only looked at, so its dice are never rolled."""

@@ -1,4 +1,4 @@
-"""Encounters in the API."""
+"""Encounters and the card table in the API."""
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.decorators import api_view
@@ -6,16 +6,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns import commands
-from campaigns.api.play import preview_at, send_to
+from campaigns.api.play import preview_at, send_in, send_to
 from campaigns.api.plumbing import Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, documented
+from campaigns.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
 from campaigns.bodies import json_body, retry_of
 from campaigns.queries import EncounterSummary, summaries
 from campaigns.seats import seat_at, seat_in
 from campaigns.writes import Receipt
-from combat.queries import EncounterReply, encounter_reply
+from combat.queries import EncounterReply, card_table, encounter_reply
 from rules.base import Key
 from rules.dice.odds import Odds
+from rules.registry import GAMES
 from rules.tracker.commands.scene import EncounterPlan
 
 
@@ -64,3 +65,17 @@ def command(request: Request, key: str) -> Response:
 def odds(request: Request, key: str) -> Response:
     """The exact odds of an attack. Nothing is rolled or changed."""
     return preview_at(request, "encounter", key)
+
+
+@documented("get_cards", "GET", any_of(game.card_table.view_type for game in GAMES.values() if game.card_table))
+@api_view(["GET"])
+def cards(request: Request, campaign_id: str) -> Response:
+    """The card table, in a game that has one. A card that the caller may not see is null."""
+    seat = seat_in(request, campaign_id)
+    return reply(card_table(seat.snapshot, seat.viewer))
+
+
+@documented("command_cards", "POST", Receipt, commands_at("cards"), parameters=[IDEMPOTENCY_KEY])
+@api_view(["POST"])
+def command_cards(request: Request, campaign_id: str) -> Response:
+    return send_in(request, "cards", campaign_id)

@@ -1,4 +1,4 @@
-"""An encounter with what the viewer can do in it."""
+"""An encounter or the card table, with what the viewer can do in it."""
 
 from pydantic import Field, SerializeAsAny
 
@@ -6,6 +6,7 @@ from campaigns.queries import encounter_view
 from campaigns.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Viewer
+from rules.errors import MissingError
 from rules.tracker.order import tracker
 from rules.tracker.showing import EncounterView
 
@@ -18,6 +19,12 @@ class EncounterReply(EncounterView):
 def panel(snapshot: Snapshot, key: str, viewer: Viewer, character: str | None = None) -> View:
     play = snapshot.onlooker(key, viewer)
     return tracker(play).panel(play, character)
+
+
+def card_table(snapshot: Snapshot, viewer: Viewer) -> View:
+    if snapshot.game.card_table is None:
+        raise MissingError
+    return snapshot.game.card_table.show(snapshot.at_the_cards(viewer))
 
 
 def encounter_reply(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterReply:

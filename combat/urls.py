@@ -11,6 +11,7 @@ pages = [
     path(CAMPAIGN + "table/", views.table, name="table"),
     path(CAMPAIGN + "screen/", views.screen, name="screen"),
     path(CAMPAIGN + "encounters/new/", views.new_encounter, name="new_encounter"),
+    path(CAMPAIGN + "cards/do/", play.command, {"address": "cards"}, name="cards_do"),
     path(ONE, views.encounter, name="encounter"),
     path(ONE + "do/", play.command_at, {"address": "encounter"}, name="encounter_do"),
     path(ONE + "odds/", play.preview_at, {"address": "encounter"}, name="encounter_odds"),
@@ -21,6 +22,8 @@ pages = [
 
 api = [
     path(CAMPAIGN + "encounters/", combat_api.encounter_list, name="api_encounters"),
+    path(CAMPAIGN + "cards/", combat_api.cards, name="api_cards"),
+    path(CAMPAIGN + "cards/commands/", combat_api.command_cards, name="api_card_commands"),
     path("encounters/", combat_api.create, name="api_create_encounter"),
     path(ONE, combat_api.encounter, name="api_encounter"),
     path(ONE + "commands/", combat_api.command, name="api_encounter_commands"),

@@ -10,7 +10,7 @@ from campaigns.live.pages import Regions, frame_regions, live_page, log_region, 
 from campaigns.live.pieces import piece
 from campaigns.seats import Seat, seat_at, seat_in
 from campaigns.snapshot import Snapshot
-from combat.queries import panel
+from combat.queries import card_table, panel
 from rules.characters import Viewer
 from rules.errors import MissingError
 
@@ -28,7 +28,16 @@ def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[st
     }
 
 
-def _idle_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
+def _card_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
+    views = {"table": card_table(snapshot, viewer), "holds": bool(queries.own_characters(snapshot, viewer)), **shared}
+    return {
+        name: piece(f"games/{snapshot.game.id}/table.html#{name}", **views) for name in ("strip", "roster", "panel")
+    }
+
+
+def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
+    if snapshot.game.card_table:
+        return _card_regions(snapshot, viewer, shared)
     party, prepared = queries.shelf_cards(snapshot, "party", viewer), queries.summaries(snapshot, viewer)
     return {
         "strip": piece("combat/strip.html", fight=None, **shared),
@@ -45,7 +54,7 @@ def table_page(snapshot: Snapshot, viewer: Viewer, encounter: str) -> Regions:
     own = queries.cards(snapshot, [] if viewer.gm else queries.own_characters(snapshot, viewer), viewer)
     return {
         **frame_regions(snapshot, viewer, at_table=True),
-        **(_fight_regions(snapshot, viewer, key, shared) if key else _idle_regions(snapshot, viewer, shared)),
+        **(_fight_regions(snapshot, viewer, key, shared) if key else _other_regions(snapshot, viewer, shared)),
         "own": piece("combat/table.html#own", cards=own, **shared),
         "sheetlink": piece("combat/table.html#sheetlink", own=own[0].id if own else None, **shared),
         "speaker": piece("campaigns/log.html#speaker", speakers=[(each.id, each.name) for each in own]),

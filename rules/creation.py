@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from pydantic import Field
 
 from rules.base import Frozen, Label, View, merged
-from rules.characters import Row, Sheet
+from rules.characters import Sheet
 from rules.commands.base import Faces
 from rules.errors import InvalidError
 from rules.play import Play
@@ -19,7 +19,12 @@ class Option(View):
     name: Name
 
 
-def options(library: Mapping[str, Row]) -> tuple[Option, ...]:
+class Named(Protocol):
+    @property
+    def name(self) -> Name: ...
+
+
+def options(library: Mapping[str, Named]) -> tuple[Option, ...]:
     return tuple(Option(id=key, name=each.name) for key, each in library.items())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Literal
 
 from rules.base import View, merged
+from rules.card_table import CardTable
 from rules.characters import Character
 from rules.commands.base import Command
 from rules.creation import Draft
@@ -27,6 +28,8 @@ class Game(ABC, Generic[C, R]):
     commands: ClassVar[tuple[type[Command], ...]]
     """The game's own commands. The common ones come with the registry."""
     tracker: ClassVar[Tracker | None] = None
+    card_table: ClassVar[CardTable | None] = None
+    """A game has a tracker or a card table, and the table page shows that."""
     dialogs: ClassVar[tuple[str, ...]] = ()
     """The partials of its `dialogs.html` that are about one character."""
     group_dialogs: ClassVar[tuple[str, ...]] = ()
@@ -72,14 +75,12 @@ class Game(ABC, Generic[C, R]):
     def labels(self, character: C, ruleset: R) -> list[tuple[Name, int]]:
         """What `{braces}` can name in a dice expression."""
 
-    @property
     @abstractmethod
-    def adjustable(self) -> Mapping[str, Text]:
+    def adjustable(self, ruleset: R) -> Mapping[str, Name]:
         """The values that an effect's `adjust` may name."""
 
-    @property
     @abstractmethod
-    def checks(self) -> Mapping[str, Text]:
+    def checks(self, ruleset: R) -> Mapping[str, Name]:
         """The checks that an effect's `modifiers` may name."""
 
     @abstractmethod

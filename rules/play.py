@@ -38,6 +38,7 @@ class Play(Generic[C, R, E]):
         self.characters = cast("dict[str, C]", dict(world.characters))
         self.encounters = cast("dict[str, E]", dict(world.encounters))
         self.clock = world.clock
+        self.cards = world.cards
         self.players = world.players
         self.encounter_id: str | None = None
         self.events: list[Event] = []
@@ -51,7 +52,12 @@ class Play(Generic[C, R, E]):
 
     @property
     def world(self) -> World:
-        return World(self.characters, self.encounters, self.clock, self.players)
+        return World(self.characters, self.encounters, self.clock, self.players, self.cards)
+
+    @property
+    def party(self) -> list[C]:
+        """Whole only for a command that `needs_party`."""
+        return [each for each in self.characters.values() if not each.npc and not each.archived]
 
     def __getitem__(self, character: str) -> C:
         return self.characters[character]

@@ -4,19 +4,20 @@ from functools import cache
 from typing import Any
 
 from rules.alpha.game import Alpha
+from rules.arcana.game import Arcana
 from rules.commands import characters, effects, rows, talk
 from rules.commands.base import Address, Command
 from rules.game import Game
 from rules.infinity.game import Infinity
 from rules.tracker import commands as tracker
 
-GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity())}
+GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity(), Arcana())}
 COMMON_COMMANDS = (*characters.COMMANDS, *rows.COMMANDS, *effects.COMMANDS, *talk.COMMANDS)
 ERRORS = {code: text for game in GAMES.values() for code, text in game.words.errors.items()}
 
 
 @cache
 def commands(game: Game, address: Address) -> dict[str, type[Command]]:
-    """The commands for a campaign, a character or an encounter, by their `type`."""
+    """The commands that one address takes, by their `type`."""
     known: tuple[Any, ...] = (*COMMON_COMMANDS, *(tracker.COMMANDS if game.tracker else ()), *game.commands)
     return {command.model_fields["type"].default: command for command in known if command.address == address}

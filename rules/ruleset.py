@@ -24,6 +24,10 @@ class Ruleset(Frozen):
     allies_swap_freely: bool = False
     """Allies may trade places whenever no foe comes between them, not only when tied."""
 
+    def choices(self) -> dict[str, Any]:
+        """What any player's dialogs may offer."""
+        return {field: value for field, value in self if field != "foes"}
+
     def library(self, name: str) -> Mapping[str, Any]:
         """The templates for one of a sheet's lists, which go by the same name here."""
         templates: Mapping[str, Any] = getattr(self, name, {})

@@ -67,6 +67,13 @@ class Gauge(View):
     parts: dict[str, int] = Field({}, description="The kinds of point that fill it, in order.")
 
 
+class Call(View):
+    """Something that the table is waiting for a player to do."""
+
+    what: Text
+    who: Name
+
+
 class EffectView(View):
     id: str
     name: Name
@@ -92,11 +99,16 @@ class Card(View):
     marks: tuple[Name, ...]
 
 
-def describe(game: "Game", effect: EffectBody) -> tuple[Name, ...]:
-    words = COMMON_WORDS
-    adjusts = [phrase(words["adjusts"], name=game.adjustable[k], by=signed(v)) for k, v in effect.adjust.items()]
-    modifies = [phrase(words["modifies"], name=game.checks[k], by=signed(v)) for k, v in effect.modifiers.items()]
-    return (*adjusts, *modifies, *game.describe(effect))
+def describe(game: "Game", ruleset: Any, effect: EffectBody) -> tuple[Name, ...]:
+    """Leaves out a value that the house rules no longer have, since nothing then reads it."""
+    parts = (("adjusts", effect.adjust, game.adjustable(ruleset)), ("modifies", effect.modifiers, game.checks(ruleset)))
+    numbers = [
+        phrase(COMMON_WORDS[term], name=names[key], by=signed(by))
+        for term, changes, names in parts
+        for key, by in changes.items()
+        if key in names
+    ]
+    return (*numbers, *game.describe(effect))
 
 
 def duration(until: Until | None, names: Mapping[str, str]) -> Text | None:
@@ -115,14 +127,16 @@ def duration(until: Until | None, names: Mapping[str, str]) -> Text | None:
     return COMMON_WORDS["lasts_to_wrap_up"]
 
 
-def _effect(game: "Game", effect: Effect, names: Mapping[str, str]) -> EffectView:
-    return EffectView(id=effect.id, name=effect.name, does=describe(game, effect), lasts=duration(effect.until, names))
+def _effect(game: "Game", ruleset: Any, effect: Effect, names: Mapping[str, str]) -> EffectView:
+    return EffectView(
+        id=effect.id, name=effect.name, does=describe(game, ruleset, effect), lasts=duration(effect.until, names)
+    )
 
 
 def card(game: "Game", character: Character, ruleset: Any, viewer: Viewer, names: Mapping[str, str]) -> Card:
     readable = viewer.reads(character)
     if readable:
-        effects = [_effect(game, effect, names) for effect in character.effects]
+        effects = [_effect(game, ruleset, effect, names) for effect in character.effects]
     else:
         effects = [EffectView(id=effect.id, name=effect.name) for effect in character.effects if effect.public]
     return Card(

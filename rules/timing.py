@@ -7,6 +7,7 @@ from rules.effects import MOST_EFFECTS, Effect, EffectBody, Until
 from rules.errors import InvalidError, RuleError
 from rules.events import Readers
 from rules.play import Play
+from rules.ruleset import Ruleset
 
 if TYPE_CHECKING:
     from rules.game import Game
@@ -17,14 +18,14 @@ def _readers(play: Play, character: str, effect: Effect) -> Readers:
     return readers
 
 
-def check_names(game: "Game", body: EffectBody) -> None:
-    for field, known in (("adjust", game.adjustable), ("modifiers", game.checks)):
+def check_names(game: "Game", ruleset: Ruleset, body: EffectBody) -> None:
+    for field, known in (("adjust", game.adjustable(ruleset)), ("modifiers", game.checks(ruleset))):
         for name in sorted(getattr(body, field).keys() - known.keys()):
             raise InvalidError("unknown_choice", field=field, given=name, choices=", ".join(known))
 
 
 def add_effect(play: Play, character: str, body: EffectBody) -> Effect:
-    check_names(play.game, body)
+    check_names(play.game, play.ruleset, body)
     before = play[character]
     if len(before.effects) >= MOST_EFFECTS:
         raise RuleError("too_many_effects", most=MOST_EFFECTS)

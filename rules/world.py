@@ -10,7 +10,8 @@ from rules.clock import Clock
 from rules.events import Event, Readers
 from rules.tracker.state import Encounter
 
-CLOCK = "clock"
+SINGLES = ("clock", "cards")
+"""The parts of which a campaign has one. Each goes by its name."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class World:
     clock: Clock = field(default_factory=Clock)
     players: Mapping[str, str] = field(default_factory=dict)
     """The names of the members who may own a character, by user id."""
+    cards: Frozen | None = None
 
     def known_to(self, character: Character) -> Readers:
         fight = self.encounters.get(character.encounter or "")
@@ -27,7 +29,11 @@ class World:
 
     def parts(self) -> dict[str, Frozen]:
         """Everything that is stored and undone as a unit, by its key."""
-        return {**self.characters, **self.encounters, CLOCK: self.clock}
+        return {
+            **self.characters,
+            **self.encounters,
+            **{name: part for name in SINGLES if (part := getattr(self, name))},
+        }
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,11 @@ def send_to(request: Request, address: Address, key: str) -> Response:
     return reply(commands.send(seat, [commands.parse(seat, address, json_body(request), key)], retry_of(request)))
 
 
+def send_in(request: Request, address: Address, campaign_id: str) -> Response:
+    seat = seat_in(request, campaign_id)
+    return reply(commands.send(seat, [commands.parse(seat, address, json_body(request))], retry_of(request)))
+
+
 def preview_at(request: Request, address: Address, key: str) -> Response:
     seat = seat_at(request, key, address)
     return reply(commands.preview(seat, commands.parse(seat, address, json_body(request), key)))
@@ -39,8 +44,7 @@ def preview_at(request: Request, address: Address, key: str) -> Response:
 @api_view(["POST"])
 def command(request: Request, campaign_id: str) -> Response:
     """Chat, rolls, and the other commands that are addressed to no one character or encounter."""
-    seat = seat_in(request, campaign_id)
-    return reply(commands.send(seat, [commands.parse(seat, "campaign", json_body(request))], retry_of(request)))
+    return send_in(request, "campaign", campaign_id)
 
 
 @documented("command_each", "POST", Receipt, described(commands.Group), parameters=[IDEMPOTENCY_KEY])

@@ -1,6 +1,6 @@
 """Describes the API with the pydantic models that also validate it, so the two cannot drift apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any, Literal, TypeVar
@@ -28,9 +28,12 @@ def described(model: Any, mode: Mode = "validation") -> dict[str, Any]:
     return {MARK: len(_models) - 1}
 
 
+def any_of(models: Iterable[Any]) -> Any:
+    return reduce(or_, dict.fromkeys(models))
+
+
 def commands_at(address: Address) -> Any:
-    known = (command for game in registry.GAMES.values() for command in registry.commands(game, address).values())
-    return reduce(or_, dict.fromkeys(known))
+    return any_of(command for game in registry.GAMES.values() for command in registry.commands(game, address).values())
 
 
 def documented(

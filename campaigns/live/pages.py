@@ -45,15 +45,13 @@ def urgent(snapshot: Snapshot, viewer: Viewer) -> list[tuple[str, str, Text]]:
 def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) -> Regions:
     """What every page of a campaign has: the clock, and whatever the viewer is being waited for."""
     clock, campaign = snapshot.clock, snapshot.campaign
-    key = queries.current_encounter(snapshot, viewer) if viewer.plays and not viewer.gm else None
-    awaited = queries.encounter_view(snapshot, key, viewer).current if key else None
     return {
         "clock": piece("campaigns/frame.html#clock", day=clock.day, time=clock.time),
         "call": piece(
             "campaigns/frame.html#call",
             campaign=campaign.id,
             prompt_template=f"games/{campaign.system}/prompt.html",
-            awaited=awaited if awaited and awaited.character.mine else None,
+            calls=queries.calls(snapshot, viewer),
             prompts=queries.prompts(snapshot, viewer),
             urgent=urgent(snapshot, viewer),
             gm=viewer.gm,

@@ -207,7 +207,7 @@ class Migration(migrations.Migration):
             name="Record",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(help_text="The id that the outside world knows.", max_length=16, unique=True)),
+                ("key", models.CharField(help_text="The id that the outside world knows.", max_length=24, unique=True)),
                 ("kind", models.CharField(max_length=12)),
                 ("state", models.TextField(blank=True, help_text="Empty once its creation has been undone.")),
                 ("format", models.PositiveSmallIntegerField()),

@@ -23,7 +23,7 @@ def overview_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
             alone=len(snapshot.members) == 1,
             own=bool(queries.own_characters(snapshot, viewer)),
             claimable=any(each.unclaimed for each in party),
-            fight=queries.current_encounter(snapshot, viewer) is not None,
+            fight=not snapshot.game.tracker or queries.current_encounter(snapshot, viewer) is not None,
             **shared,
         ),
         "party": piece("campaigns/cards.html#list", cards=party, **shared),

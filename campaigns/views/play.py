@@ -41,9 +41,9 @@ def _send(request: HttpRequest, seat: Seat, wanted: Sequence[Command]) -> HttpRe
 
 
 @require_POST
-def command(request: HttpRequest, campaign_id: str) -> HttpResponse:
+def command(request: HttpRequest, campaign_id: str, address: Address = "campaign") -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    return _send(request, seat, [commands.parse(seat, "campaign", form_body(request.POST))])
+    return _send(request, seat, [commands.parse(seat, address, form_body(request.POST))])
 
 
 @require_POST

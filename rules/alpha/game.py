@@ -16,7 +16,7 @@ from rules.effects import Effect, EffectBody
 from rules.game import Game, Moment
 from rules.ruleset import pick
 from rules.showing import Breakdown, Gauge, Health
-from rules.text import Name, Text, packaged
+from rules.text import Name, packaged
 from rules.timing import check_names
 from rules.tracker import demo, flow
 
@@ -41,12 +41,10 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     def starter_ruleset(self) -> AlphaRuleset:
         return starter()
 
-    @property
-    def adjustable(self) -> Mapping[str, Text]:
+    def adjustable(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
         return ADJUSTABLE
 
-    @property
-    def checks(self) -> Mapping[str, Text]:
+    def checks(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
         return CHECKS
 
     def derive(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> derived.AlphaDerived:
@@ -85,7 +83,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
             pick(play.ruleset.archetypes, sheet.archetype, "sheet.archetype")
         for weapon in sheet.weapons:
             if weapon.trigger:
-                check_names(self, weapon.trigger.effect)
+                check_names(self, play.ruleset, weapon.trigger.effect)
 
     def fire(self, play: AlphaPlay, character: str, effect: Effect, moment: Moment) -> None:
         assert isinstance(effect, AlphaEffect)

@@ -15,7 +15,7 @@ from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.mentions import CharacterId, mentions
 from rules.play import Play
 
-Address = Literal["campaign", "character", "encounter"]
+Address = Literal["campaign", "character", "encounter", "cards"]
 
 
 def _typed_faces(value: object) -> object:

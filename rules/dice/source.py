@@ -31,6 +31,9 @@ class Dice:
         self.rolled += [(sides, face) for face in faces]
         return faces
 
+    def sample(self, cards: Sequence[str], count: int) -> list[str]:
+        return self.random.sample(cards, count)
+
     def new_id(self) -> str:
         return "".join(self.random.choices(ID_LETTERS, k=ID_LENGTH))
 

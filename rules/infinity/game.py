@@ -15,7 +15,7 @@ from rules.infinity.state import InfinityPlay
 from rules.infinity.tracker import InfinityTracker
 from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS
 from rules.showing import Breakdown, Gauge, Health
-from rules.text import Name, Text, packaged
+from rules.text import Name, packaged
 from rules.tracker import demo
 
 ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, *showing.SHOWN)}
@@ -37,12 +37,10 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     def starter_ruleset(self) -> InfinityRuleset:
         return starter()
 
-    @property
-    def adjustable(self) -> Mapping[str, Text]:
+    def adjustable(self, ruleset: InfinityRuleset) -> Mapping[str, Name]:
         return ADJUSTABLE
 
-    @property
-    def checks(self) -> Mapping[str, Text]:
+    def checks(self, ruleset: InfinityRuleset) -> Mapping[str, Name]:
         return CHECKS
 
     def derive(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> derived.InfinityDerived:

@@ -22,16 +22,15 @@ def _company(seat: Seat, encounter: str | None) -> list[Card]:
     return [*shelf_cards(snapshot, "party", viewer), *shelf_cards(snapshot, "npcs", viewer)]
 
 
-def _library(seat: Seat) -> dict[str, Any]:
-    return {field: value for field, value in seat.snapshot.ruleset if field != "foes"}
-
-
 def _effect_choices(seat: Seat) -> dict[str, Any]:
-    game, library = seat.campaign.game, seat.snapshot.ruleset.effects
+    game, ruleset = seat.campaign.game, seat.snapshot.ruleset
     return {
-        "presets": [(key, body.name, describe(game, body), duration(body.until, {})) for key, body in library.items()],
-        "adjustable": game.adjustable,
-        "checks": game.checks,
+        "presets": [
+            (key, body.name, describe(game, ruleset, body), duration(body.until, {}))
+            for key, body in ruleset.effects.items()
+        ],
+        "adjustable": game.adjustable(ruleset),
+        "checks": game.checks(ruleset),
     }
 
 
@@ -49,7 +48,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         "owner": character.owner,
         "sheet": character.sheet,
         "page": game.sheet_page(character, snapshot.ruleset),
-        "library": _library(seat),
+        "library": seat.snapshot.ruleset.choices(),
         "others": [each for each in _company(seat, None) if each.id != key],
         "players": snapshot.players,
         "gm": viewer.gm,
@@ -84,7 +83,8 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "system": game.id,
         "company": _company(seat, asked.encounter),
         "ticked": asked.ticked,
-        "library": _library(seat),
+        "fights": game.tracker is not None,
+        "library": seat.snapshot.ruleset.choices(),
         "gm": seat.viewer.gm,
     }
     template = "sheets/effect.html" if name == "effect" else f"games/{game.id}/dialogs.html#{name}"

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
-from tests.cast import STATS
+from tests.cast import STATS, Cast
 from tests.sheets.test_characters import picture, upload
 
 ROLES = ("gm", "mei", "jun", "spectator", "outsider", "nobody")
@@ -21,6 +21,7 @@ NO_SUCH = "404 404 404 404 404 404"
 DAMAGE = {"type": "damage", "amount": 1}
 CHECK = {"type": "check", "stat": "PHY"}
 ATTACK = {"type": "attack", "character": "{hero}", "target": "{foe}"}
+DRAW = {"type": "draw", "character": "{hero}"}
 SAY = {"type": "say", "text": "hi"}
 C, H, E = "campaigns/{campaign}/", "characters/{hero}/", "encounters/{fight}/"
 
@@ -74,7 +75,16 @@ PAGES = [
     ("post", E + "odds/", OWNER, ATTACK),
     *[("get", E + dialog, GM) for dialog in ("scene/", "add/", "combatants/{foe}/")],
 ]
+CARD_PAGES = [("post", C + "cards/do/", OWNER, DRAW), ("get", C + "dialogs/deal/", PLAYERS)]
+CARD_API = [
+    ("get", C + "cards/", MEMBERS),
+    ("post", C + "cards/commands/", OWNER, DRAW),
+    ("post", C + "cards/commands/", GM, {"type": "deal", "character": "{hero}"}),
+]
+
 API = [
+    ("get", C + "cards/", "404 404 404 404 404 401"),
+    ("post", C + "cards/commands/", "404 404 404 404 404 401", DRAW),
     ("get", "schema/", PUBLIC),
     ("get", "docs/", PUBLIC),
     ("get", "nothing/", NO_SUCH),
@@ -132,7 +142,7 @@ def filled(value, names):
 
 def test_every_route_is_in_the_table():
     names = dict.fromkeys(["campaign", "hero", "foe", "fight", "code", "jun", "revision"], "1")
-    paths = [f"/{row[1]}" for row in PAGES] + [f"/api/v1/{row[1]}" for row in API]
+    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES] + [f"/api/v1/{row[1]}" for row in API]
     listed = {resolve(filled(path, names).partition("?")[0]).url_name for path in paths}
     assert listed == set(route_names(get_resolver().url_patterns))
 
@@ -157,6 +167,16 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
     upload(cast.mei, hero, picture())
     names = {"campaign": cast.id, "hero": hero, "foe": foe, "fight": cast.fight.split("/")[1], "code": cast.code}
     names |= {"jun": cast.jun.user.id, "revision": cast.revision}
+    assert wrong_answers(cast, send, table, names) == []
+
+
+@pytest.mark.parametrize(("send", "table"), [(as_page, CARD_PAGES), (as_api, CARD_API)], ids=["pages", "api"])
+def test_so_does_each_route_of_the_card_table(db, send, table):
+    cast = Cast("arcana")
+    assert wrong_answers(cast, send, table, {"campaign": cast.id, "hero": cast.hero(cast.mei)}) == []
+
+
+def wrong_answers(cast, send, table, names):
     wrong = []
     for method, path, expected, *body in table:
         answers = []
@@ -169,4 +189,4 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
             answers.append("ok" if status < 400 else str(status))
         if " ".join(answers) != expected:
             wrong.append((method, path, " ".join(answers)))
-    assert wrong == []
+    return wrong

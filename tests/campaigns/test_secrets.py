@@ -27,7 +27,7 @@ def everything_for(person, cast, characters, fight):
 
 def normalised(text):
     """Without what differs between any two campaigns: ids, times and CSRF tokens."""
-    text = re.sub(r'"at":"[^"]+"|\b[A-Za-z0-9]{64}\b', "", text)
+    text = re.sub(r'.at.: ?["\'][^"\']+.|\b[A-Za-z0-9]{64}\b', "", text)
     ids = {}
     return re.sub(r"\b[a-z2-9]{16}\b", lambda found: ids.setdefault(found[0], f"id{len(ids)}"), text)
 

@@ -45,7 +45,7 @@ class CreateEncounter(Command, EncounterPlan):
 
     def run(self, play: Play) -> None:
         tracker = order.tracker(play)
-        party = [each for each in play.characters.values() if self.with_party and not each.npc and not each.archived]
+        party = play.party if self.with_party else []
         made = tracker.encounter_type(
             id=play.dice.new_id(),
             name=self.name,

@@ -1,0 +1,1 @@
+"""Arcana: 64 cards, secret hands, and contests in which values remove one another."""

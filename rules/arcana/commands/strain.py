@@ -1,0 +1,26 @@
+"""The cost of overdrawing, which the GM narrates and clears."""
+
+from typing import Literal
+
+from rules.arcana.state import ArcanaPlay
+from rules.base import MILLION, Change
+from rules.commands.base import CharacterCommand
+
+
+def strain(play: ArcanaPlay, character: str, amount: int) -> None:
+    before = play[character].sheet.strain
+    after = play.change_sheet(character, strain=min(MILLION, max(0, before + amount)))
+    play.emit("strained", character=after, before=before, after=after.sheet.strain, only=after.open_to)
+
+
+class Strain(CharacterCommand):
+    """Adds strain, or with a negative amount clears it."""
+
+    type: Literal["strain"] = "strain"
+    amount: Change
+
+    def run(self, play: ArcanaPlay) -> None:
+        strain(play, self.character, self.amount)
+
+
+COMMANDS = (Strain,)

@@ -1,0 +1,101 @@
+"""Arcana, as the rest of the program sees it."""
+
+from collections.abc import Mapping
+
+from rules.arcana import derived, showing
+from rules.arcana.cards import WORDS
+from rules.arcana.commands import COMMANDS
+from rules.arcana.commands.contests import OpenContest
+from rules.arcana.commands.hands import Deal
+from rules.arcana.creation import ArcanaDraft
+from rules.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
+from rules.arcana.sheet import ArcanaCharacter, ArcanaSheet
+from rules.arcana.state import ArcanaPlay
+from rules.arcana.table import ArcanaTable
+from rules.characters import Character
+from rules.commands.characters import create
+from rules.effects import Effect
+from rules.errors import InvalidError
+from rules.game import Game
+from rules.ruleset import pick
+from rules.showing import Breakdown, Gauge, Health
+from rules.text import Name, packaged, phrase, say
+
+
+def _check_changes(before: ArcanaSheet, after: ArcanaSheet, ruleset: ArcanaRuleset) -> None:
+    """Only what has changed is checked, so that a sheet outlives content taken out of the library."""
+    for choice in ORIGINS:
+        if getattr(after, choice) not in (None, getattr(before, choice)):
+            pick(ruleset.origins(choice), getattr(after, choice), f"sheet.{choice}")
+    for key, value in after.traits.items() - before.traits.items():
+        pick(ruleset.traits, key, f"sheet.traits.{key}")
+        if value != derived.clamped(value, ruleset):
+            limits = {"least": ruleset.least_trait, "most": ruleset.most_trait}
+            raise InvalidError("trait_range", field=f"sheet.traits.{key}", **limits)
+    for key in sorted(after.skills.keys() - before.skills.keys()):
+        pick(ruleset.skills, key, f"sheet.skills.{key}")
+    for key in sorted({row.skill for row in after.fields} - {row.skill for row in before.fields}):
+        pick(ruleset.skills, key, "skill")
+
+
+class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
+    id = "arcana"
+    words = WORDS
+    character_type = ArcanaCharacter
+    effect_type = Effect
+    draft_type = ArcanaDraft
+    commands = COMMANDS
+    card_table = ArcanaTable()
+    group_dialogs = ("deal",)
+
+    @property
+    def starter_ruleset(self) -> ArcanaRuleset:
+        return starter()
+
+    def adjustable(self, ruleset: ArcanaRuleset) -> Mapping[str, Name]:
+        return {key: each.name for library in (ruleset.traits, ruleset.skills) for key, each in library.items()}
+
+    def checks(self, ruleset: ArcanaRuleset) -> Mapping[str, Name]:
+        return {"all": WORDS["all"], **self.adjustable(ruleset)}
+
+    def derive(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> derived.ArcanaDerived:
+        return derived.derive(character, ruleset)
+
+    def explain(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, value: str) -> Breakdown:
+        return derived.explain(character, ruleset, value)
+
+    def sheet_page(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> showing.SheetPage:
+        return showing.sheet_page(character, ruleset)
+
+    def subtitle(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> Name | None:
+        origins = (ruleset.origins(choice).get(getattr(character.sheet, choice)) for choice in ORIGINS)
+        names = [origin.name for origin in origins if origin]
+        return phrase(WORDS["listed"], names=names) if names else None
+
+    def health(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> Health:
+        state = "strained" if character.sheet.strain else "fresh"
+        return Health(id=state, name=WORDS[state], level="hurt" if character.sheet.strain else "well")
+
+    def gauges(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[Gauge, ...]:
+        strain = character.sheet.strain
+        return (Gauge(id="strain", name=WORDS["strain"], value=strain, most=showing.FULL_STRAIN_BAR, text=str(strain)),)
+
+    def labels(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, int]]:
+        return showing.labels(character, ruleset)
+
+    def reconcile(self, play: ArcanaPlay, before: Character | None, character: str) -> None:
+        old, new = before.sheet if isinstance(before, ArcanaCharacter) else ArcanaSheet(), play[character].sheet
+        _check_changes(old, new, play.ruleset)
+        if any(getattr(old, choice) != getattr(new, choice) for choice in ORIGINS):
+            typed = dict(new.traits.items() - old.traits.items())
+            play.change_sheet(character, traits=derived.from_origins(dict(new), play.ruleset) | typed)
+
+    def set_up_demo(self, play: ArcanaPlay) -> None:
+        demo, cast = packaged("rules.arcana", "content/demo.toml"), {}
+        for key, each in demo["cast"].items():
+            cast[key] = create(play, say(each["name"], play.by.language), each["sheet"], npc=each.get("npc", False)).id
+            Deal(character=cast[key], main=each["main"], reserve=each["reserve"]).perform(play)
+        # The log opens on the contest, not on its making.
+        play.events.clear()
+        sides = {role: demo[role] | {"character": cast[demo[role]["character"]]} for role in ("active", "passive")}
+        OpenContest.model_validate(sides | {"suits": demo["suits"]}).perform(play)

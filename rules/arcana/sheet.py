@@ -1,0 +1,28 @@
+"""An Arcana character as it is stored."""
+
+from pydantic import Field
+
+from rules.base import Amount, Key, Level
+from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
+
+
+class FieldSkill(Row):
+    """A skill that is taken for one field, which is the row's name."""
+
+    skill: Key
+    level: Level = 1
+
+
+class ArcanaSheet(Sheet):
+    race: Key | None = None
+    category: Key | None = Field(None, description="The class.")
+    tendency: Key | None = None
+    traits: dict[Key, Level] = Field({}, max_length=MOST_ROWS, description="Choosing an origin fills these in.")
+    skills: dict[Key, Level] = Field({}, max_length=MOST_ROWS)
+    strain: Amount = 0
+    fields: tuple[FieldSkill, ...] = Field((), max_length=MOST_ROWS)
+    items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
+
+
+class ArcanaCharacter(Character):
+    sheet: ArcanaSheet

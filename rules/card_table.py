@@ -1,0 +1,22 @@
+"""What the rest of the program asks of a game that is played with cards."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from rules.base import Frozen, View
+from rules.play import Play
+from rules.showing import Call
+
+
+class CardTable(ABC):
+    state_type: ClassVar[type[Frozen]]
+    """One for each campaign. The characters that it names are loaded with it."""
+    view_type: ClassVar[type[View]]
+
+    @abstractmethod
+    def show(self, play: Play) -> View:
+        """The table as the viewer may see it, with what they may do."""
+
+    @abstractmethod
+    def calls(self, play: Play) -> list[Call]:
+        """What the table is waiting for the viewer's characters to do."""
