@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from typing import Any
+from typing import IO, Any
 
 from django.http import HttpRequest, QueryDict
 
@@ -13,23 +13,34 @@ DEEPEST = 12
 EMPTY_MEANS = {"?": None, "!": ""}
 
 
-def _too_deep(value: Any, room: int = DEEPEST) -> bool:
+def _too_deep(value: Any, room: int) -> bool:
     children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return room < 0 or any(_too_deep(child, room - 1) for child in children)
 
 
-def json_body(request: HttpRequest) -> dict[str, Any]:
+def parsed_json(text: str | bytes, deepest: int = DEEPEST) -> dict[str, Any]:
     try:
-        body = json.loads(request.body or "{}")
+        body = json.loads(text)
         # Half a surrogate pair gets through the parser, but could be neither stored nor quoted in an error.
         json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError):
         raise InvalidError("bad_json") from None
     if not isinstance(body, dict):
         raise InvalidError("not_an_object")
-    if _too_deep(body):
-        raise InvalidError("too_deep", most=DEEPEST)
+    if _too_deep(body, deepest):
+        raise InvalidError("too_deep", most=deepest)
     return body
+
+
+def json_body(request: HttpRequest) -> dict[str, Any]:
+    return parsed_json(request.body or "{}")
+
+
+def uploaded(request: HttpRequest) -> IO[bytes]:
+    file: IO[bytes] | None = request.FILES.get("file")
+    if file is None:
+        raise InvalidError("missing", field="file")
+    return file
 
 
 def _place(body: dict[str, Any], path: list[str], value: Any) -> None:

@@ -47,9 +47,11 @@ def parse_for_each(seat: Seat, body: dict[str, Any]) -> list[Command]:
 
 
 def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
-    party = snapshot.shelf("party") if any(command.needs_party for command in commands) else []
+    everyone = any(command.needs_everyone for command in commands)
+    party = snapshot.shelf("party") if everyone or any(command.needs_party for command in commands) else []
+    npcs = snapshot.shelf("npcs") if everyone else []
     encounters = [encounter for command in commands if (encounter := getattr(command, "encounter", None))]
-    return snapshot.world([*(each.id for each in party), *mentions(tuple(commands))], encounters)
+    return snapshot.world([*(each.id for each in (*party, *npcs)), *mentions(tuple(commands))], encounters)
 
 
 def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:

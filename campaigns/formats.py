@@ -5,12 +5,14 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from rules.errors import RuleError
+from rules.errors import InvalidError, RuleError
+from rules.game import Game
+from rules.registry import GAMES
 
 Upgrade = Callable[[str, Any], Any]
 
 UPGRADES: list[Upgrade] = []
-"""The first takes format 1 to 2, and so on. Each gets a record's kind, or "event" or "draft", and its JSON.
+"""The first takes format 1 to 2, and so on. Each gets a record's kind (or event, draft or house_rules) and its JSON.
 
 States are stored without the fields that are at their default, so changing a default needs an upgrade too.
 """
@@ -39,3 +41,8 @@ def pack(states: dict[str, str]) -> bytes:
 def unpack(packed: bytes | memoryview) -> dict[str, str]:
     states: dict[str, str] = json.loads(zlib.decompress(packed)) if packed else {}
     return states
+
+
+def check_game(system: str, game: Game) -> None:
+    if system != game.id:
+        raise InvalidError("other_game", theirs=GAMES[system].name if system in GAMES else system, ours=game.name)

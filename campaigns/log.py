@@ -13,7 +13,7 @@ from campaigns.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Viewer
 from rules.events import Event
-from rules.text import Words, fill
+from rules.text import COMMON_WORDS, Words, fill, say
 
 RECENT = 30
 PAGE = 100
@@ -76,14 +76,21 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
     )
 
 
-def _listed(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
+def listed(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
     """Entries that are kept only to answer a retry have no events, and nothing to show."""
     return readable(campaign, viewer).exclude(events=[]).defer("before", "dice", "result")
 
 
-def after(campaign: Campaign, viewer: Viewer, revision: int) -> list[EntryView]:
-    entries = _listed(campaign, viewer).filter(revision__gt=revision).order_by("revision")[:PAGE]
-    return [show(entry, viewer, campaign.game.words) for entry in entries]
+def working(event: EventView, viewer: Viewer) -> str:
+    """A roll in plain text: its dice, its total and its verdict, as far as the viewer may know them."""
+    known = {**event.values, **(event.details or {})}
+    parts = [f"[{' '.join(str(die['face']) for die in known['dice'])}]"] if known.get("dice") else []
+    parts += [f"= {known['total']}"] if "total" in known else []
+    if known.get("success") is not None:
+        parts.append(
+            say(known.get("verdict") or COMMON_WORDS["success" if known["success"] else "failure"], viewer.language)
+        )
+    return " ".join(parts) if known.get("dice") or "success" in known else ""
 
 
 def _offers(entries: Iterable[Entry], complete: bool) -> dict[int, Offer]:
@@ -106,7 +113,7 @@ def _offers(entries: Iterable[Entry], complete: bool) -> dict[int, Offer]:
 
 def recent(snapshot: Snapshot, viewer: Viewer, before: int | None = None, count: int = RECENT) -> list[EntryView]:
     """The newest entries first, each with the way back that the viewer is offered."""
-    query = _listed(snapshot.campaign, viewer).order_by("-revision")
+    query = listed(snapshot.campaign, viewer).order_by("-revision")
     entries = list((query if before is None else query.filter(revision__lt=before))[:count])
     offers, views = _offers(entries, complete=before is None), []
     for entry in entries:

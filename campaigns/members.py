@@ -7,6 +7,7 @@ from pydantic import Field
 
 from accounts.models import User
 from campaigns import commands
+from campaigns.journal import writing
 from campaigns.language import current_language
 from campaigns.models import Campaign, Invitation, Membership, Role
 from campaigns.seats import Seat
@@ -34,6 +35,7 @@ class RoleChoice(Frozen):
 
 def _set_up_demo(current: Write) -> None:
     commands.improvise(current, current.snapshot.game.set_up_demo)
+    writing.add_demo_pages(current.seat, current.snapshot.game.demo_pages())
     # Undo stops here: there is nothing before it to go back to.
     current.entry.stamps, current.entry.before, current.entry.live = {}, b"", False
 

@@ -1,10 +1,23 @@
+import json
+from typing import Any
+
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.keys import new_id
 from accounts.models import User
+from campaigns import formats
 from rules.game import Game
 from rules.registry import GAMES
+
+
+class Unescaped(json.JSONEncoder):
+    """Keeps Chinese as it is, so that SQLite can find it."""
+
+    def __init__(self, **options: Any) -> None:
+        options.update(ensure_ascii=False, separators=(",", ":"))
+        super().__init__(**options)
 
 
 class Role(models.TextChoices):
@@ -19,6 +32,9 @@ class Campaign(models.Model):
     system = models.CharField(max_length=20)
     revision = models.PositiveIntegerField(default=0, help_text="Every write begins by raising this; it is the lock.")
     house_rules = models.TextField(default="{}", help_text="A JSON merge patch over the game's starter ruleset.")
+    house_format = models.PositiveSmallIntegerField(default=1)
+    handout = models.CharField(max_length=16, blank=True, help_text="The id of the page that is on every screen.")
+    handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -27,6 +43,10 @@ class Campaign(models.Model):
     @property
     def game(self) -> Game:
         return GAMES[self.system]
+
+    @property
+    def house_rules_now(self) -> str:
+        return formats.upgraded_text("house_rules", self.house_rules, self.house_format)
 
 
 class Membership(models.Model):
@@ -91,10 +111,11 @@ class Entry(models.Model):
     revision = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     author_name = models.CharField(max_length=40)
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.ACTION)
     format = models.PositiveSmallIntegerField()
-    events = models.JSONField(default=list)
+    events = models.JSONField(default=list, encoder=Unescaped)
+    opens_night = models.BooleanField(default=False)
     readers = models.TextField(blank=True, help_text="Who besides the GM may read any of it: * or user ids.")
     dice = models.JSONField(default=list)
     entered = models.BooleanField(default=False)
@@ -109,6 +130,9 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
+        indexes = [
+            models.Index(fields=["campaign", "revision"], condition=models.Q(opens_night=True), name="game_nights")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),
             models.UniqueConstraint(fields=["campaign", "key"], condition=~models.Q(key=""), name="one_entry_a_key"),
@@ -127,3 +151,42 @@ class Image(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+
+class Page(models.Model):
+    class Kind(models.TextChoices):
+        NOTE = "note", _("Note")
+        PERSON = "person", _("Person")
+        PLACE = "place", _("Place")
+        QUEST = "quest", _("Quest")
+        NIGHT = "night", _("Game night")
+        HANDOUT = "handout", _("Handout")
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.NOTE)
+    title = models.CharField(max_length=80)
+    tags = models.TextField(blank=True, help_text="One on each line.")
+    visibility = models.CharField(max_length=5)
+    body = models.TextField(blank=True)
+    public_body = models.TextField(blank=True, help_text="Without the GM's passages. Players' queries read only this.")
+    archived = models.BooleanField(default=False)
+    changed = models.DateTimeField(default=timezone.now)
+    public_changed = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class PageVersion(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
+    title = models.CharField(max_length=80)
+    body = models.TextField(blank=True)
+    author_name = models.CharField(max_length=40)
+    at = models.DateTimeField(default=timezone.now)
+    public = models.BooleanField(help_text="It changed what the table could read.")
+
+    def __str__(self) -> str:
+        return f"{self.title} at {self.at}"

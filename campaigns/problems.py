@@ -5,11 +5,18 @@ from pydantic import Field, ValidationError
 
 from campaigns.language import current_language
 from rules.base import View
-from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError, TooLargeError
+from rules.errors import BusyError, ForbiddenError, InvalidError, MissingError, RuleError, TooLargeError
 from rules.registry import ERRORS
 from rules.text import fill
 
-STATUSES = {InvalidError: 400, ForbiddenError: 403, MissingError: 404, TooLargeError: 413, RuleError: 409}
+STATUSES = {
+    InvalidError: 400,
+    ForbiddenError: 403,
+    MissingError: 404,
+    TooLargeError: 413,
+    BusyError: 429,
+    RuleError: 409,
+}
 PYDANTIC_FAMILIES = {
     "int": "not_a_number",
     "finite": "not_a_number",

@@ -10,6 +10,7 @@ from rules.base import Frozen
 from rules.characters import Character
 from rules.clock import Clock
 from rules.game import Game
+from rules.stash import Stash
 from rules.tracker.state import Encounter
 from rules.world import SINGLES
 
@@ -23,7 +24,8 @@ def _model(game: Game, kind: str) -> type[Frozen]:
     if kind == "cards":
         assert game.card_table
         return game.card_table.state_type
-    return game.character_type if kind == "character" else Clock
+    models: dict[str, type[Frozen]] = {"character": game.character_type, "clock": Clock, "stash": Stash}
+    return models[kind]
 
 
 def key_of(campaign_id: str, part: str) -> str:

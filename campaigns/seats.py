@@ -74,3 +74,8 @@ def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
 def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
     """The seat in the campaign that a character or an encounter belongs to."""
     return _only(seats(request, campaign__records__key=key, campaign__records__kind=kind))
+
+
+def seat_with(request: HttpRequest, page_id: str) -> Seat:
+    """The seat in the campaign that a page of the journal belongs to."""
+    return _only(seats(request, campaign__pages=page_id))

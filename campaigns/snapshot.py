@@ -17,6 +17,7 @@ from rules.game import Game
 from rules.mentions import mentions
 from rules.play import Play
 from rules.ruleset import Ruleset
+from rules.stash import Stash
 from rules.tracker.state import Encounter
 from rules.world import SINGLES, World
 
@@ -33,7 +34,7 @@ class Snapshot:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.game = campaign.game
-        self.ruleset: Any = _ruleset(self.game, campaign.house_rules)
+        self.ruleset: Any = _ruleset(self.game, campaign.house_rules_now)
         self.records: dict[str, Record] = {}
         self._states: dict[str, Any] = {}
         self._memo: dict[Hashable, Any] = {}
@@ -72,6 +73,10 @@ class Snapshot:
     @property
     def clock(self) -> Clock:
         return self.singles.get("clock") or Clock()
+
+    @property
+    def stash(self) -> Stash:
+        return self.singles.get("stash") or Stash()
 
     @cached_property
     def members(self) -> list[Membership]:

@@ -1,10 +1,14 @@
 from django.urls import path
 
 from campaigns.api import campaigns as campaigns_api
+from campaigns.api import house as house_api
+from campaigns.api import journal as journal_api
+from campaigns.api import party as party_api
 from campaigns.api import play as play_api
-from campaigns.views import home, members, overview, play, tokens
+from campaigns.views import history, home, house, journal, members, overview, party, play, tokens
 
 ONE = "campaigns/<id:campaign_id>/"
+PAGE = "pages/<id:page_id>/"
 
 pages = [
     path("", home.home, name="home"),
@@ -14,7 +18,26 @@ pages = [
     path("tokens/new/", tokens.issue, name="issue_token"),
     path("tokens/<id:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path(ONE, overview.overview, name="campaign"),
-    path(ONE + "log/", overview.history, name="history"),
+    path(ONE + "log/", history.entries, name="history"),
+    path(ONE + "replay/", history.export, name="replay"),
+    path(ONE + "clock/", party.clock_dialog, name="clock_dialog"),
+    path(ONE + "clock/do/", play.command, {"address": "clock"}, name="clock_do"),
+    path(ONE + "stash/", party.stash, name="stash"),
+    path(ONE + "stash/do/", play.command, {"address": "stash"}, name="stash_do"),
+    path(ONE + "rules/", house.numbers, name="house"),
+    path(ONE + "rules/reset/", house.reset, name="house_reset"),
+    path(ONE + "rules/pack/", house.pack, name="house_pack"),
+    path(ONE + "library/<id:section>/", house.library, name="house_library"),
+    path(ONE + "library/<id:section>/<id:key>/", house.entry, name="house_entry"),
+    path(ONE + "journal/", journal.index, name="journal"),
+    path(ONE + "journal/new/", journal.new_page, name="new_page"),
+    path(ONE + "handout/", journal.show, name="show_page"),
+    path(ONE + "images/", journal.upload, name="upload_image"),
+    path(ONE + "images/<id:image_id>/", journal.image, name="journal_image"),
+    path(PAGE, journal.page, name="page"),
+    path(PAGE + "edit/", journal.edit, name="edit_page"),
+    path(PAGE + "archive/", journal.archive, name="archive_page"),
+    path(PAGE + "history/", journal.history, name="page_history"),
     path(ONE + "name/", members.rename, name="rename_campaign"),
     path(ONE + "members/", members.member_list, name="members"),
     path(ONE + "members/<id:user_id>/", members.change_member, name="change_member"),
@@ -42,5 +65,20 @@ api = [
     path(ONE + "rewind/<int:revision>/", play_api.rewind, name="api_rewind"),
     path(ONE + "log/", play_api.entries, name="api_log"),
     path(ONE + "events/", play_api.events, name="api_events"),
-    path(ONE + "ruleset/", play_api.ruleset, name="api_ruleset"),
+    path(ONE + "ruleset/", house_api.ruleset, name="api_ruleset"),
+    path(ONE + "house-rules/", house_api.house_rules, name="api_house_rules"),
+    path(ONE + "nights/", play_api.nights, name="api_nights"),
+    path(ONE + "replay/", play_api.export_replay, name="api_replay"),
+    path(ONE + "clock/", party_api.clock, name="api_clock"),
+    path(ONE + "clock/commands/", party_api.command_clock, name="api_clock_commands"),
+    path(ONE + "clock/preview/", party_api.preview_clock, name="api_clock_preview"),
+    path(ONE + "stash/", party_api.stash, name="api_stash"),
+    path(ONE + "stash/commands/", party_api.command_stash, name="api_stash_commands"),
+    path(ONE + "pages/", journal_api.page_list, name="api_pages"),
+    path(ONE + "handout/", journal_api.handout, name="api_handout"),
+    path(ONE + "images/", journal_api.add_image, name="api_images"),
+    path(ONE + "images/<id:image_id>/", journal_api.image, name="api_image"),
+    path(PAGE, journal_api.page, name="api_page"),
+    path(PAGE + "history/", journal_api.history, name="api_page_history"),
+    path(PAGE + "history/<id:version_id>/restore/", journal_api.restore, name="api_restore_page"),
 ]

@@ -15,7 +15,7 @@ from campaigns.models import Campaign, Entry, Membership, Record
 from campaigns.seats import Seat
 from rules.base import Frozen, View
 from rules.errors import MissingError, RuleError
-from rules.events import Event, widest
+from rules.events import NIGHT_BEGAN, Event, widest
 
 
 class Receipt(View):
@@ -49,6 +49,7 @@ class Write:
         events = list(events)
         readers = widest(*(event.readers for event in events))
         self.entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
+        self.entry.opens_night = any(event.code == NIGHT_BEGAN for event in events)
         self.entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
 
     def save(self, states: Mapping[str, Frozen | None], stamps: Mapping[str, int]) -> None:

@@ -13,9 +13,11 @@ from campaigns.bodies import json_body, retry_of
 from campaigns.queries import EncounterSummary, summaries
 from campaigns.seats import seat_at, seat_in
 from campaigns.writes import Receipt
+from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
 from rules.base import Key
 from rules.dice.odds import Odds
+from rules.forecast.tally import Forecast
 from rules.registry import GAMES
 from rules.tracker.commands.scene import EncounterPlan
 
@@ -65,6 +67,15 @@ def command(request: Request, key: str) -> Response:
 def odds(request: Request, key: str) -> Response:
     """The exact odds of an attack. Nothing is rolled or changed."""
     return preview_at(request, "encounter", key)
+
+
+@documented("forecast", "POST", Forecast, forecasting.Wanted)
+@api_view(["POST"])
+def forecast(request: Request, key: str) -> Response:
+    """Plays the encounter out many times, for the GM. Nothing is changed."""
+    plan = forecasting.plan_for(seat_at(request, key, "encounter"), key)
+    wanted = forecasting.Wanted.model_validate(json_body(request))
+    return reply(plan.forecast(forecasting.play_out(plan, wanted.seed, 0, wanted.fights), wanted.seed))
 
 
 @documented("get_cards", "GET", any_of(game.card_table.view_type for game in GAMES.values() if game.card_table))

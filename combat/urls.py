@@ -3,7 +3,7 @@ from django.urls import path
 from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from combat import api as combat_api
-from combat import views
+from combat import forecast_views, views
 
 ONE = "encounters/<id:key>/"
 
@@ -15,6 +15,7 @@ pages = [
     path(ONE, views.encounter, name="encounter"),
     path(ONE + "do/", play.command_at, {"address": "encounter"}, name="encounter_do"),
     path(ONE + "odds/", play.preview_at, {"address": "encounter"}, name="encounter_odds"),
+    path(ONE + "forecast/", forecast_views.dialog, name="forecast"),
     path(ONE + "scene/", views.scene_dialog, name="scene_dialog"),
     path(ONE + "add/", views.add_dialog, name="add_dialog"),
     path(ONE + "combatants/<id:character>/", views.combatant_dialog, name="combatant_dialog"),
@@ -28,4 +29,5 @@ api = [
     path(ONE, combat_api.encounter, name="api_encounter"),
     path(ONE + "commands/", combat_api.command, name="api_encounter_commands"),
     path(ONE + "odds/", combat_api.odds, name="api_encounter_odds"),
+    path(ONE + "forecast/", combat_api.forecast, name="api_forecast"),
 ]

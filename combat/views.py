@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns import queries
-from campaigns.live.pages import Regions, frame_regions, live_page, log_region, render_live
+from campaigns.live.pages import Regions, frame_regions, live_page, log_regions, render_live
 from campaigns.live.pieces import piece
 from campaigns.seats import Seat, seat_at, seat_in
 from campaigns.snapshot import Snapshot
@@ -57,8 +57,7 @@ def table_page(snapshot: Snapshot, viewer: Viewer, encounter: str) -> Regions:
         **(_fight_regions(snapshot, viewer, key, shared) if key else _other_regions(snapshot, viewer, shared)),
         "own": piece("combat/table.html#own", cards=own, **shared),
         "sheetlink": piece("combat/table.html#sheetlink", own=own[0].id if own else None, **shared),
-        "speaker": piece("campaigns/log.html#speaker", speakers=[(each.id, each.name) for each in own]),
-        "log": log_region(snapshot, viewer),
+        **log_regions(snapshot, viewer),
     }
 
 
@@ -66,7 +65,7 @@ def table_page(snapshot: Snapshot, viewer: Viewer, encounter: str) -> Regions:
 def screen_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
     """Whoever opens the shared screen, even the GM, it is drawn for nobody in particular."""
     regions = table_page(snapshot, Viewer(language=viewer.language), "")
-    return {name: regions[name] for name in ("clock", "call", "strip", "roster", "log")}
+    return {name: regions[name] for name in ("clock", "call", "handout", "strip", "roster", "log")}
 
 
 def table(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -82,7 +81,11 @@ def screen(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return render(request, "combat/dialogs.html#new", {"campaign": seat_in(request, campaign_id).as_gm().campaign.id})
+    seat = seat_in(request, campaign_id).as_gm()
+    earlier = [
+        each for shelf in ("closed", "encounters") for each in queries.summaries(seat.snapshot, seat.viewer, shelf)
+    ]
+    return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier[::-1]})
 
 
 def _gm_context(request: HttpRequest, key: str) -> tuple[Seat, dict[str, Any]]:

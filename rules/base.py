@@ -81,3 +81,13 @@ def merged(document: dict[str, Any], patch: dict[str, Any]) -> dict[str, Any]:
         else:
             result[key] = value
     return result
+
+
+def difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """The merge patch that makes one document of another."""
+    patch: dict[str, Any] = dict.fromkeys(before.keys() - after.keys())
+    for key, value in after.items():
+        if key not in before or before[key] != value:
+            nested = isinstance(value, dict) and isinstance(before.get(key), dict)
+            patch[key] = difference(before[key], value) if nested else value
+    return patch

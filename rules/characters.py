@@ -1,7 +1,7 @@
 """What every game's characters have in common, and who may see how much of one."""
 
 from dataclasses import dataclass
-from typing import Literal, get_origin
+from typing import Literal, Self, get_origin
 
 from rules.base import Amount, Frozen, Key, Label, Line
 from rules.effects import Effect
@@ -28,6 +28,12 @@ class Item(Row):
 
 class Sheet(Frozen):
     """What was entered. All the rest is derived on read."""
+
+    money: Amount = 0
+
+    def unhurt(self) -> Self:
+        """As it was before anything happened to it in a fight."""
+        return self
 
     @classmethod
     def lists(cls) -> list[str]:

@@ -30,3 +30,7 @@ class MissingError(RuleError):
 
 class TooLargeError(RuleError):
     """An upload past a stated limit."""
+
+
+class BusyError(RuleError):
+    """Too much at once, or too often. The same request may work in a moment."""

@@ -9,6 +9,8 @@ Readers = tuple[str, ...] | None
 
 GM_ONLY: Readers = ()
 
+NIGHT_BEGAN = "night_began"
+
 
 def narrowest(*audiences: Readers) -> Readers:
     limited = [set(readers) for readers in audiences if readers is not None]

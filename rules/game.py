@@ -12,7 +12,7 @@ from rules.creation import Draft
 from rules.effects import Effect, EffectBody
 from rules.play import C, Play, R
 from rules.showing import Breakdown, Gauge, Health
-from rules.text import Name, Text, Words
+from rules.text import Name, Text, Words, packaged
 from rules.tracker.hooks import Tracker
 
 Moment = Literal["round_end", "place", "expiry"]
@@ -85,6 +85,10 @@ class Game(ABC, Generic[C, R]):
 
     @abstractmethod
     def set_up_demo(self, play: Play[C, R]) -> None: ...
+
+    def demo_pages(self) -> list[dict[str, Any]]:
+        pages: list[dict[str, Any]] = packaged(f"rules.{self.id}", "content/journal.toml")["pages"]
+        return pages
 
     def describe(self, effect: EffectBody) -> list[Name]:
         """What the game's own fields of an effect do, in short phrases."""

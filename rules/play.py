@@ -39,6 +39,7 @@ class Play(Generic[C, R, E]):
         self.encounters = cast("dict[str, E]", dict(world.encounters))
         self.clock = world.clock
         self.cards = world.cards
+        self.stash = world.stash
         self.players = world.players
         self.encounter_id: str | None = None
         self.events: list[Event] = []
@@ -52,7 +53,7 @@ class Play(Generic[C, R, E]):
 
     @property
     def world(self) -> World:
-        return World(self.characters, self.encounters, self.clock, self.players, self.cards)
+        return World(self.characters, self.encounters, self.clock, self.players, self.cards, self.stash)
 
     @property
     def party(self) -> list[C]:

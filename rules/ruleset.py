@@ -1,10 +1,11 @@
 """A campaign's content and house rules. Each game extends this with its own."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from rules.base import Frozen, Key
 from rules.characters import Sheet
+from rules.clock import Daylight
 from rules.effects import EffectBody
 from rules.errors import InvalidError
 from rules.text import Name
@@ -18,11 +19,26 @@ class Foe(Frozen):
     sheet: Sheet
 
 
+UNLISTED = frozenset({"id", "Until.slot", "Until.count"})
+
+
 class Ruleset(Frozen):
+    unlisted: ClassVar[frozenset[str]] = UNLISTED
+    """The fields, as `name` or `Model.name`, that the house-rule editor leaves out."""
+
     effects: Mapping[Key, EffectBody] = {}
     foes: Mapping[Key, Foe] = {}
+    daylight: Daylight = Daylight()
     allies_swap_freely: bool = False
     """Allies may trade places whenever no foe comes between them, not only when tied."""
+
+    def following(self, old: Self) -> Self:
+        """These rules as they take over from others, keeping whatever sheets still need of those."""
+        return self
+
+    def references(self) -> dict[str, Mapping[str, Name]]:
+        """For each field that names other content by its key, the keys that it may hold."""
+        return {}
 
     def choices(self) -> dict[str, Any]:
         """What any player's dialogs may offer."""

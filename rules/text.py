@@ -1,5 +1,6 @@
 """Names in three languages, and the data files that hold them."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from importlib import resources
@@ -49,6 +50,10 @@ class Words(Frozen):
     def __getitem__(self, term: str) -> Text:
         return self.terms[term]
 
+    def label(self, key: str) -> Text:
+        """A field or an option of the ruleset, which may need fuller words than its term."""
+        return self.terms.get(f"rule_{key}") or self.terms[key]
+
     def extended(self, package: str) -> "Words":
         own = Words.model_validate(packaged(package, "words.toml"))
         return Words(**{part: {**getattr(self, part), **getattr(own, part)} for part in Words.model_fields})
@@ -71,3 +76,9 @@ def phrase(sentence: Text, /, **values: Any) -> Text:
 
 def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
+
+
+def inert_markdown(text: str) -> str:
+    """Text that stays text where Markdown is read."""
+    marks = re.sub(r"([\\`*_~|<>#&\[\]])", r"\\\1", text)
+    return re.sub(r"(?m)^( *[0-9]*)([-+=.)])", r"\1\\\2", marks)

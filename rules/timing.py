@@ -46,14 +46,15 @@ def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
     play.game.reconcile(play, before, character)
 
 
-def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None]) -> None:
+def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None], firing: bool = True) -> None:
     """Gives each timed effect the duration that is `left` of it, and ends those with none."""
     for character in holders:
         for effect in play[character].effects:
             if effect.until is None or (until := left(effect.until)) is effect.until:
                 continue
             if until is None:
-                play.game.fire(play, character, effect, "expiry")
+                if firing:
+                    play.game.fire(play, character, effect, "expiry")
                 drop_effect(play, character, effect, "effect_expired")
             else:
                 effects = (each.but(until=until) if each.id == effect.id else each for each in play[character].effects)
@@ -70,6 +71,12 @@ def after_place(character: str, until: Until) -> Until | None:
     if until.slot != character:
         return until
     return until.but(count=until.count - 1) if until.count > 1 else None
+
+
+def after_minutes(minutes: int, until: Until) -> Until | None:
+    if until.minutes is None:
+        return until
+    return until.but(minutes=until.minutes - minutes) if until.minutes > minutes else None
 
 
 def after_fight(until: Until) -> Until | None:

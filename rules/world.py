@@ -8,9 +8,10 @@ from rules.base import Frozen
 from rules.characters import Character
 from rules.clock import Clock
 from rules.events import Event, Readers
+from rules.stash import Stash
 from rules.tracker.state import Encounter
 
-SINGLES = ("clock", "cards")
+SINGLES = ("clock", "stash", "cards")
 """The parts of which a campaign has one. Each goes by its name."""
 
 
@@ -22,6 +23,7 @@ class World:
     players: Mapping[str, str] = field(default_factory=dict)
     """The names of the members who may own a character, by user id."""
     cards: Frozen | None = None
+    stash: Stash = field(default_factory=Stash)
 
     def known_to(self, character: Character) -> Readers:
         fight = self.encounters.get(character.encounter or "")

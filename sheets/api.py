@@ -13,7 +13,7 @@ from campaigns import commands, images
 from campaigns.api.play import preview_at
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
-from campaigns.bodies import json_body, retry_of
+from campaigns.bodies import json_body, retry_of, uploaded
 from campaigns.queries import shelf_cards
 from campaigns.seats import Seat, seat_at, seat_in
 from campaigns.writes import Receipt
@@ -21,9 +21,8 @@ from rules.base import Frozen, Key, Label, View
 from rules.commands.characters import CreateCharacter
 from rules.creation import Draft, DraftRoll
 from rules.dice.odds import Odds
-from rules.errors import InvalidError
 from rules.showing import Breakdown, Card, Working
-from sheets import drafts, editing, queries
+from sheets import drafts, editing, queries, search
 
 
 class NewCharacter(Frozen):
@@ -110,9 +109,7 @@ def portrait(request: Request, key: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     if request.method == "GET":
         return images.serve(seat.campaign, seat.snapshot.character(key, seat.viewer).portrait)
-    if request.method == "POST" and "file" not in request.FILES:
-        raise InvalidError("missing", field="file")
-    return reply(editing.set_portrait(seat, key, request.FILES.get("file") if request.method == "POST" else None))
+    return reply(editing.set_portrait(seat, key, uploaded(request) if request.method == "POST" else None))
 
 
 @documented("get_draft", "GET", DraftView)
@@ -139,3 +136,11 @@ def roll_draft(request: Request, campaign_id: str) -> Response:
 @api_view(["POST"])
 def finish_draft(request: Request, campaign_id: str) -> Response:
     return _character(request, drafts.finish(seat_in(request, campaign_id), retry_of(request)).result["character"], 201)
+
+
+@documented("search", "GET", Listing[search.Hit], parameters=[OpenApiParameter("q", str)])
+@api_view(["GET"])
+def find(request: Request, campaign_id: str) -> Response:
+    """Pages, characters and log entries that hold the text: the latest 50 of each kind."""
+    seat = seat_in(request, campaign_id)
+    return reply(Listing(results=search.search(seat, search.Query.model_validate(request.query_params.dict()).q)))

@@ -3,7 +3,7 @@ from django.urls import path
 from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
-from sheets.views import creation, dialogs, sheet
+from sheets.views import creation, dialogs, search, sheet
 
 ONE = "characters/<id:key>/"
 
@@ -11,6 +11,7 @@ pages = [
     path(CAMPAIGN + "characters/", sheet.character_list, name="characters"),
     path(CAMPAIGN + "characters/new/", creation.create, name="create_character"),
     path(CAMPAIGN + "dialogs/<id:name>/", dialogs.group_dialog, name="group_dialog"),
+    path(CAMPAIGN + "search/", search.results, name="search"),
     path(ONE, sheet.sheet, name="character"),
     path(ONE + "do/", sheet.command, name="character_do"),
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
@@ -25,6 +26,7 @@ api = [
     path(CAMPAIGN + "draft/", sheets_api.draft, name="api_draft"),
     path(CAMPAIGN + "draft/roll/", sheets_api.roll_draft, name="api_roll_draft"),
     path(CAMPAIGN + "draft/finish/", sheets_api.finish_draft, name="api_finish_draft"),
+    path(CAMPAIGN + "search/", sheets_api.find, name="api_search"),
     path("characters/", sheets_api.create, name="api_create_character"),
     path(ONE, sheets_api.character, name="api_character"),
     path(ONE + "commands/", sheets_api.command, name="api_character_commands"),

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 STATS = {"PHY": 17, "AGI": 14, "DEX": 12, "VIT": 13, "MND": 10, "RSN": 9, "SOC": 11, "INS": 16, "BLESS": 18}
@@ -43,6 +44,12 @@ class Person:
 
     def do(self, path, type, **fields):
         return self.post(f"{path}commands/", type=type, **fields)["result"]
+
+    def upload(self, path, content, name="file", **fields):
+        file = SimpleUploadedFile(name, content)
+        return Client(headers={"Authorization": f"Bearer {self.token}"}).post(
+            f"/api/v1/{path}", {"file": file, **fields}
+        )
 
     def refused(self, path, method="post", **body):
         """The status and the code."""

@@ -1,17 +1,16 @@
 """What goes on at a campaign's table: commands, rolls, undo, the log and its stream."""
 
-from typing import Any
+from itertools import islice
 
 from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiParameter
-from pydantic import BaseModel
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
-from campaigns import commands, log, undo
+from campaigns import commands, history, log, replay, undo
 from campaigns.api.plumbing import Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented
+from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
 from campaigns.bodies import json_body, retry_of
 from campaigns.live.handoff import marker
 from campaigns.live.messages import Subscription
@@ -21,7 +20,7 @@ from rules.commands.base import Address
 from rules.commands.talk import RollRequest
 
 
-class Cursor(BaseModel):
+class Cursor(history.Filter):
     after: undo.Revision = 0
 
 
@@ -79,13 +78,18 @@ def rewind(request: Request, campaign_id: str, revision: int) -> Response:
     return reply(Listing(results=undo.rewind_list(seat_in(request, campaign_id), revision)))
 
 
-@documented("list_log", "GET", Listing[log.EntryView], parameters=[OpenApiParameter("after", int)])
+@documented("list_log", "GET", Listing[log.EntryView], parameters=query_of(Cursor))
 @api_view(["GET"])
 def entries(request: Request, campaign_id: str) -> Response:
     """The entries after a revision, oldest first."""
     seat = seat_in(request, campaign_id)
-    found = log.after(seat.campaign, seat.viewer, Cursor.model_validate(request.query_params.dict()).after)
-    following = request.build_absolute_uri(f"?after={found[-1].revision}") if len(found) == log.PAGE else None
+    wanted = Cursor.model_validate(request.query_params.dict())
+    later = (
+        history.candidates(seat.campaign, seat.viewer, wanted).filter(revision__gt=wanted.after).order_by("revision")
+    )
+    found = list(islice(history.matching(seat.campaign, seat.viewer, wanted, later), log.PAGE))
+    here = request.build_absolute_uri()
+    following = replace_query_param(here, "after", found[-1].revision) if len(found) == log.PAGE else None
     return reply(Listing(results=found, next=following))
 
 
@@ -98,9 +102,13 @@ def events(request: Request, campaign_id: str) -> HttpResponse:
     return marker(Subscription(campaign=campaign_id, user=seat.user.id, role=seat.role, language="en", token=token.id))
 
 
-@documented("get_ruleset", "GET", dict[str, Any])
+@documented("list_nights", "GET", Listing[history.Night])
 @api_view(["GET"])
-def ruleset(request: Request, campaign_id: str) -> Response:
-    """The campaign's content and house rules, by the ids that commands use. Only the GM gets the foes."""
-    seat = seat_in(request, campaign_id)
-    return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=None if seat.viewer.gm else {"foes"}))
+def nights(request: Request, campaign_id: str) -> Response:
+    return reply(Listing(results=history.nights(seat_in(request, campaign_id).campaign)))
+
+
+@documented("export_replay", "GET", ("text/html", "text/markdown"), parameters=query_of(replay.Wanted))
+@api_view(["GET"])
+def export_replay(request: Request, campaign_id: str) -> HttpResponse:
+    return replay.export(seat_in(request, campaign_id), replay.Wanted.model_validate(request.query_params.dict()))

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
+from pydantic import BaseModel
 from rest_framework import views
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
@@ -27,7 +28,7 @@ class Done(View):
     pass
 
 
-def reply(view: View, status: int = 200) -> Response:
+def reply(view: BaseModel, status: int = 200) -> Response:
     return Response(view.model_dump(mode="json"), status=status)
 
 

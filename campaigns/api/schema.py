@@ -6,7 +6,7 @@ from operator import or_
 from typing import Any, Literal, TypeVar
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from campaigns.problems import Problem
 from rules import registry
@@ -36,6 +36,14 @@ def commands_at(address: Address) -> Any:
     return any_of(command for game in registry.GAMES.values() for command in registry.commands(game, address).values())
 
 
+def query_of(model: type[BaseModel]) -> list[OpenApiParameter]:
+    fields = model.model_json_schema()["properties"]
+    return [
+        OpenApiParameter(name, each.get("anyOf", [each])[0], description=each.get("description", ""))
+        for name, each in fields.items()
+    ]
+
+
 def documented(
     name: str,
     method: str,
@@ -44,10 +52,13 @@ def documented(
     status: int = 200,
     parameters: Sequence[OpenApiParameter] = (),
 ) -> Callable[[F], F]:
-    """`returns` is a model or a media type; `takes` is a model, a schema, or `UPLOAD`."""
+    """`returns` is a model, or one or more media types; `takes` is a model, a schema, or `UPLOAD`."""
     answer = (
-        {(status, returns): {"type": "string"}}
-        if isinstance(returns, str)
+        {
+            (status, media_type): {"type": "string"}
+            for media_type in ([returns] if isinstance(returns, str) else returns)
+        }
+        if isinstance(returns, str | tuple)
         else {status: described(returns, "serialization")}
     )
     schema = takes if isinstance(takes, dict) else takes and described(takes)

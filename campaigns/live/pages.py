@@ -9,10 +9,12 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from campaigns import log, queries
+from campaigns.journal import reading
 from campaigns.live.pieces import piece
 from campaigns.seats import Seat
 from campaigns.snapshot import Snapshot
 from rules.characters import Viewer
+from rules.clock import show_clock
 from rules.text import Text
 
 Regions = dict[str, SafeString]
@@ -28,7 +30,7 @@ def live_page(regions: LivePage) -> LivePage:
 
 
 def render_live(
-    request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", **context: Any
+    request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", /, **context: Any
 ) -> HttpResponse:
     live = {
         "regions": page(seat.snapshot, seat.viewer, subject),
@@ -37,16 +39,35 @@ def render_live(
     return render(request, template, {"seat": seat, "campaign": seat.campaign, **live, **context})
 
 
+@live_page
+def frame_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
+    return frame_regions(snapshot, viewer)
+
+
+def render_framed(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
+    """For a page whose content stands still, though a call or a handout must reach it."""
+    return render_live(request, seat, frame_page, template, **context)
+
+
+def _handout(snapshot: Snapshot, viewer: Viewer) -> SafeString:
+    shown, campaign = snapshot.once(("handout", viewer.language), lambda: reading.handout(snapshot)), snapshot.campaign
+    if shown is None:
+        return SafeString()
+    views = {"title": shown[0].title, "html": shown[1], "shown_at": campaign.handout_at}
+    return piece("campaigns/journal/page.html#handout", campaign=campaign.id, gm=viewer.gm, **views)
+
+
 def urgent(snapshot: Snapshot, viewer: Viewer) -> list[tuple[str, str, Text]]:
     party = ((each, snapshot.game.health(each, snapshot.ruleset)) for each in snapshot.shelf("party"))
     return [(each.id, each.name, health.name) for each, health in party if health.urgent and viewer.knows(each)]
 
 
 def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) -> Regions:
-    """What every page of a campaign has: the clock, and whatever the viewer is being waited for."""
-    clock, campaign = snapshot.clock, snapshot.campaign
+    """What every page of a campaign has: the clock, any handout, and whatever the viewer is being waited for."""
+    clock, campaign = show_clock(snapshot.clock, snapshot.ruleset.daylight), snapshot.campaign
     return {
-        "clock": piece("campaigns/frame.html#clock", day=clock.day, time=clock.time),
+        "clock": piece("campaigns/frame.html#clock", clock=clock, campaign=campaign.id, gm=viewer.gm),
+        "handout": _handout(snapshot, viewer),
         "call": piece(
             "campaigns/frame.html#call",
             campaign=campaign.id,
@@ -64,5 +85,17 @@ def entry_piece(snapshot: Snapshot, entry: log.EntryView) -> SafeString:
     return piece("campaigns/log.html#entry", entry=entry, campaign=snapshot.campaign.id, system=snapshot.game.id)
 
 
-def log_region(snapshot: Snapshot, viewer: Viewer) -> SafeString:
+def log_regions(snapshot: Snapshot, viewer: Viewer, speaking: str | None = None) -> Regions:
+    """The log, and whom its chat box can speak as and to. `speaking` is the character to offer first."""
+    own = [(each.id, each.name) for each in queries.own_characters(snapshot, viewer) if not viewer.gm]
+    character = snapshot.character(speaking, viewer) if speaking else None
+    first = (
+        [(character.id, character.name)] if character and viewer.controls(character) and not character.archived else []
+    )
+    others = [(key, name) for key, name in snapshot.players.items() if key != viewer.id]
+    speaker = piece("campaigns/log.html#speaker", speakers=first or own, listeners=others, gm=viewer.gm)
+    return {"log": _log(snapshot, viewer), "speaker": speaker}
+
+
+def _log(snapshot: Snapshot, viewer: Viewer) -> SafeString:
     return SafeString("".join(entry_piece(snapshot, entry) for entry in log.recent(snapshot, viewer)))

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns.language import current_language
 from campaigns.live.pieces import piece
 from campaigns.log import EventView
+from campaigns.models import Page
 from rules import text
 from rules.dice.odds import Bar
 from rules.registry import GAMES
@@ -98,6 +99,17 @@ def spans(gauge: Gauge) -> list[dict[str, Any]]:
         found.append({"kind": kind or "low" * (width <= 33), "x": f"{x:.1f}", "width": f"{width:.1f}"})
         x += width
     return found
+
+
+@register.filter
+def side_name(side: str) -> str:
+    """A side is any label, but the usual three have names."""
+    return say(text.COMMON_WORDS[side]) if side in ("party", "foes", "others") else side
+
+
+@register.filter
+def page_kind(kind: str) -> str:
+    return str(Page.Kind(kind).label)
 
 
 @register.filter

@@ -1,21 +1,22 @@
-"""A campaign at a glance, and its whole log."""
+"""A campaign at a glance."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from pydantic import BaseModel
 
-from campaigns import log, queries
-from campaigns.live.pages import Regions, entry_piece, frame_regions, live_page, log_region, render_live
+from campaigns import queries
+from campaigns.journal import reading
+from campaigns.live.pages import Regions, frame_regions, live_page, log_regions, render_live
 from campaigns.live.pieces import piece
 from campaigns.seats import seat_in
 from campaigns.snapshot import Snapshot
-from campaigns.undo import Revision
 from rules.characters import Viewer
+
+LATEST_PAGES = 5
 
 
 @live_page
 def overview_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
     party = queries.shelf_cards(snapshot, "party", viewer)
+    pages = reading.visible(snapshot.campaign, viewer)
     shared = {"campaign": snapshot.campaign.id, "gm": viewer.gm, "plays": viewer.plays}
     return frame_regions(snapshot, viewer) | {
         "next": piece(
@@ -30,25 +31,11 @@ def overview_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
         "encounters": piece(
             "campaigns/overview.html#encounters", encounters=queries.summaries(snapshot, viewer), **shared
         ),
-        "log": log_region(snapshot, viewer),
+        "pages": piece("campaigns/journal/index.html#pages", pages=reading.summaries(pages, viewer, LATEST_PAGES)),
+        "stash": piece("campaigns/overview.html#stash", stash=snapshot.stash),
+        **log_regions(snapshot, viewer),
     }
 
 
 def overview(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render_live(request, seat_in(request, campaign_id), overview_page, "campaigns/overview.html", tab="overview")
-
-
-class Cursor(BaseModel):
-    before: Revision | None = None
-
-
-def history(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat = seat_in(request, campaign_id)
-    entries = log.recent(seat.snapshot, seat.viewer, Cursor.model_validate(request.GET.dict()).before, log.PAGE)
-    context = {
-        "seat": seat,
-        "campaign": seat.campaign,
-        "entries": [entry_piece(seat.snapshot, entry) for entry in entries],
-        "earlier": entries[-1].revision if len(entries) == log.PAGE else None,
-    }
-    return render(request, "campaigns/history.html", context)

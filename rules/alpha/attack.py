@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.alpha import checks, health
 from rules.alpha.actions import entry, stance_of
 from rules.alpha.derived import protection
+from rules.alpha.effects import AlphaEffectBody
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Location
 from rules.alpha.sheet import AlphaCharacter, Weapon
 from rules.alpha.state import AlphaPlay
@@ -27,6 +28,15 @@ def set_fired(play: AlphaPlay, character: str, weapon: Weapon, fired: int) -> No
     play.change_sheet(character, weapons=tuple(weapons))
 
 
+def damage_after(rolled: int, location: Location, armour: int) -> int:
+    return max(0, rolled * location.multiplier - armour)
+
+
+def effects_of_hit(weapon: Weapon, location: Location, natural: int) -> list[AlphaEffectBody]:
+    triggered = weapon.trigger.effect if weapon.trigger and natural >= weapon.trigger.at else None
+    return [effect for effect in (location.effect, triggered) if effect]
+
+
 @dataclass(frozen=True)
 class Strike:
     play: AlphaPlay
@@ -40,13 +50,16 @@ class Strike:
         check = checks.prepare(self.play[self.attacker], "attack", self.weapon.stat, self.modifier)
         return check.plus(Term(label=stance.name, value=stance.attack))
 
-    def check(self) -> checks.Check:
+    def exposure(self) -> tuple[Term, ...]:
         target, stance = self.play[self.target], stance_of(self.play, self.target)
-        exposure = (
+        return (
             Term(label=phrase(WORDS["their_stance"], stance=stance.name), value=stance.incoming_attack),
             *modifiers(target.effects, "incoming_attack"),
+            checks.against(target, "AGI"),
         )
-        return self.own_side().plus(*exposure, checks.against(target, "AGI"))
+
+    def check(self) -> checks.Check:
+        return self.own_side().plus(*self.exposure())
 
     def odds(self) -> Odds:
         if self.play.by.reads(self.play[self.target]):
@@ -109,7 +122,7 @@ class Strike:
     def _land(self, natural: int, key: str, rolled: Rolled) -> None:
         play, location = self.play, self.play.ruleset.locations.get(key, TORSO)
         armour = protection(play[self.target])
-        damage = max(0, rolled.total * location.multiplier - armour)
+        damage = damage_after(rolled.total, location, armour)
         working: list[Name] = [phrase(WORDS["rolled_as"], dice=self.weapon.damage.upper(), total=rolled.total)]
         working += [f"× {location.multiplier}"] * (location.multiplier > 1)
         working += [phrase(WORDS["adjusts"], name=WORDS["armour"], by=signed(-armour))] * (armour > 0)
@@ -117,8 +130,7 @@ class Strike:
         play.emit("landed", character=play[self.attacker], target=play[self.target], at=location.name, details=details)
         tally(play, self.attacker, dealt=damage)
         health.damage(play, self.target, damage)
-        trigger = self.weapon.trigger
-        for effect in (location.effect, trigger.effect if trigger and natural >= trigger.at else None):
-            if effect and len(play[self.target].effects) < MOST_EFFECTS:
+        for effect in effects_of_hit(self.weapon, location, natural):
+            if len(play[self.target].effects) < MOST_EFFECTS:
                 add_effect(play, self.target, effect.but(public=True))
         play.result |= {"location": key, "damage": damage}

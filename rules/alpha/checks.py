@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 from rules.alpha.derived import bonus, bonus_name, value
@@ -42,17 +43,24 @@ class Check:
     def plus(self, *terms: Term) -> "Check":
         return Check(self.stat, self.throw, (*self.terms, *(term for term in terms if term.value)), self.triggers)
 
+    @cached_property
+    def net(self) -> int:
+        return total(self.terms)
+
     def succeeds(self, natural: int) -> bool:
-        return natural + total(self.terms) >= SUCCESS if self.stat else natural <= total(self.terms)
+        return natural + self.net >= SUCCESS if self.stat else natural <= self.net
+
+    def natural(self, faces: list[int]) -> int:
+        return sorted(faces)[self.throw.rank - 1]
 
     def total(self, natural: int) -> int:
-        return natural + total(self.terms) if self.stat else total(self.terms)
+        return natural + self.net if self.stat else self.net
 
     def roll(self, dice: Dice) -> tuple[int, list[Die]]:
         """The natural result, and the dice sorted for showing."""
         faces = sorted(dice.roll(self.throw.count, self.sides))
         shown = [Die(sides=self.sides, face=face, kept=n == self.throw.rank) for n, face in enumerate(faces, 1)]
-        return faces[self.throw.rank - 1], shown
+        return self.natural(faces), shown
 
     def triggered(self, natural: int) -> list[Name]:
         return [each.name for each in self.triggers if self.stat and natural >= each.at and self.succeeds(natural)]

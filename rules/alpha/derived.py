@@ -57,7 +57,7 @@ def protection(character: AlphaCharacter) -> int:
 def is_old_human(character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
     if character.sheet.archetype is None:
         return False
-    archetype = ruleset.archetypes.get(character.sheet.archetype)
+    archetype = ruleset.archetype(character.sheet.archetype)
     return not (archetype and archetype.daywalker)
 
 

@@ -57,7 +57,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
         return showing.sheet_page(character, ruleset)
 
     def subtitle(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Name | None:
-        archetype = ruleset.archetypes.get(character.sheet.archetype or "")
+        archetype = ruleset.archetype(character.sheet.archetype)
         return archetype.name if archetype else None
 
     def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:

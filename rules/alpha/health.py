@@ -2,6 +2,7 @@
 
 from rules.alpha import derived
 from rules.alpha.effects import AlphaEffect
+from rules.alpha.sheet import AlphaCharacter
 from rules.alpha.state import AlphaPlay
 from rules.base import MILLION
 from rules.dice.rolling import roll_formula
@@ -31,20 +32,25 @@ def heal(play: AlphaPlay, character: str, amount: int) -> None:
 
 
 def stress(play: AlphaPlay, character: str, amount: int) -> None:
-    before = play[character].sheet.stress
-    after = play.change_sheet(character, stress=min(MILLION, max(0, before + amount)))
-    play.emit("stressed", character=after, before=before, after=after.sheet.stress, only=after.open_to)
-    if before < derived.value(after, "ST") <= after.sheet.stress:
-        play.emit("at_stress_limit", character=after, only=after.open_to)
+    before = play[character]
+    after = play.change_sheet(character, stress=min(MILLION, max(0, before.sheet.stress + amount)))
+    play.emit("stressed", character=after, before=before.sheet.stress, after=after.sheet.stress, only=after.open_to)
+    report_limits(play, before, after)
 
 
 def corrupt(play: AlphaPlay, character: str, amount: int) -> None:
-    before = derived.corruption(play[character], play.ruleset)
-    if before is None:
-        raise RuleError("no_corruption", character=play[character].name)
-    after = play.change_sheet(character, corruption=min(MILLION, max(-MILLION, before.current + amount)))
-    play.emit("corrupted", character=after, before=before.current, after=after.sheet.corruption, only=after.open_to)
-    if before.normal and abs(after.sheet.corruption) > before.tolerance:
+    before, was = play[character], play[character].sheet.corruption
+    if not derived.is_old_human(before, play.ruleset):
+        raise RuleError("no_corruption", character=before.name)
+    after = play.change_sheet(character, corruption=min(MILLION, max(-MILLION, was + amount)))
+    play.emit("corrupted", character=after, before=was, after=after.sheet.corruption, only=after.open_to)
+    report_limits(play, before, after)
+
+
+def report_limits(play: AlphaPlay, before: AlphaCharacter, after: AlphaCharacter) -> None:
+    if before.sheet.stress < derived.value(after, "ST") <= after.sheet.stress:
+        play.emit("at_stress_limit", character=after, only=after.open_to)
+    if abs(before.sheet.corruption) <= derived.value(after, "COR") < abs(after.sheet.corruption):
         play.emit("abnormal", character=after, only=after.open_to)
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
-from rules.alpha.effects import AlphaEffectBody, Face, Stat
+from rules.alpha.effects import STATS, AlphaEffectBody, Face, Stat
 from rules.alpha.sheet import AlphaSheet, Armour, Weapon
-from rules.base import Count, Frozen, Key, Score
+from rules.base import Count, Frozen, Key, Level, Line, Score, Typed
 from rules.characters import Item
 from rules.dice.rolling import Formula
-from rules.ruleset import Foe, Ruleset
+from rules.ruleset import UNLISTED, Foe, Ruleset
 from rules.text import COMMON_WORDS, Name, Text, packaged
 
 WORDS = COMMON_WORDS.extended("rules.alpha")
@@ -27,12 +29,18 @@ class Shifts(Frozen):
     """After rolling, each amount goes to a different one of these stats."""
 
     among: tuple[Stat, ...] = Field(min_length=1)
-    amounts: tuple[Score, ...] = Field(min_length=1)
+    amounts: tuple[Score, ...] = Field(min_length=1, max_length=4)
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if len(self.amounts) > len(set(self.among)):
+            raise PydanticCustomError("too_many_shifts", "more amounts than stats")
+        return self
 
 
 class Archetype(Frozen):
     name: Name
-    concept: Text | str = ""
+    concept: Text | Line = ""
     traits: tuple[Name, ...] = ()
     daywalker: bool = False
     evil: bool = False
@@ -60,13 +68,34 @@ class Location(Frozen):
     effect: AlphaEffectBody | None = None
 
 
+class Exposure(Frozen):
+    """An hour of daylight in one kind of shelter: an MND check, and the stress of failing it."""
+
+    difficulty: Score
+    stress: Formula
+
+
+class Survival(Frozen):
+    bare: Exposure = Exposure(difficulty=8, stress="1d6")
+    suit: Exposure = Exposure(difficulty=5, stress="1d6")
+    small_bonfire: Exposure = Exposure(difficulty=2, stress="1")
+    dose: Formula = "1d6"
+    dawn_loss: Level = 1
+    sleep_hours: Annotated[int, Field(ge=1, le=24), Typed] = 8
+    least_rest: Level = 1
+
+
 class AlphaFoe(Foe):
     sheet: AlphaSheet
 
 
 class AlphaRuleset(Ruleset):
-    dice: dict[Stat, Formula]
-    archetypes: dict[Key, Archetype]
+    unlisted = UNLISTED | {"retired", "fired", "AlphaSheet.damage", "AlphaSheet.stress", "corruption", "foresight"}
+
+    dice: dict[Stat, Formula] = Field(min_length=len(STATS))
+    archetypes: dict[Key, Archetype] = Field(min_length=1)
+    retired: dict[Key, Archetype] = {}
+    """Archetypes taken out of the library. Nobody can pick one, and those who have one keep it."""
     stances: dict[Key, Stance] = Field(min_length=1)
     locations: dict[Key, Location]
     unarmed: Weapon
@@ -76,6 +105,23 @@ class AlphaRuleset(Ruleset):
     effects: Mapping[Key, AlphaEffectBody] = {}
     foes: Mapping[Key, AlphaFoe] = {}
     npcs_drop_at_zero: bool = True
+    survival: Survival = Survival()
+
+    @field_validator("locations")
+    @classmethod
+    def _hardest_first(cls, locations: dict[str, Location]) -> dict[str, Location]:
+        """The usual order; one listed after an easier location could never be hit."""
+        return dict(sorted(locations.items(), key=lambda pair: -pair[1].threshold))
+
+    def archetype(self, key: str | None) -> Archetype | None:
+        return self.archetypes.get(key or "") or self.retired.get(key or "")
+
+    def following(self, old: Self) -> Self:
+        known = old.retired | old.archetypes
+        return self.but(retired={key: each for key, each in known.items() if key not in self.archetypes})
+
+    def references(self) -> dict[str, Mapping[str, Name]]:
+        return {"archetype": {key: each.name for key, each in self.archetypes.items()}}
 
 
 @cache

@@ -1,6 +1,6 @@
 """An Alpha character as it is stored."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -64,6 +64,9 @@ class AlphaSheet(Sheet):
     armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
 
+    def unhurt(self) -> Self:
+        return self.but(damage=0, stress=0, corruption=0, weapons=tuple(each.but(fired=0) for each in self.weapons))
+
 
 class CheckTerms(Frozen):
     stat: Stat | Literal["luck"]
@@ -78,3 +81,5 @@ class AlphaCharacter(Character):
     effects: tuple[AlphaEffect, ...] = ()
     called: CheckTerms | None = None
     """A check that the GM has called for and the player has yet to roll."""
+    sunlight: int = 0
+    """Minutes of today's daylight that have not yet made up an hour."""

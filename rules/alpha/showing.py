@@ -85,7 +85,7 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
     rows = tuple(row(name) for name in derived.DERIVED if name != "COR" or derived.is_old_human(character, ruleset))
     armour = derived.protection(character)
     return SheetPage(
-        archetype=ruleset.archetypes.get(character.sheet.archetype or ""),
+        archetype=ruleset.archetype(character.sheet.archetype),
         stats=stats,
         values=(
             *rows,

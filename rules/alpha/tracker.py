@@ -4,7 +4,9 @@ from rules.alpha import actions, checks, derived
 from rules.alpha.panel import Panel, panel
 from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
+from rules.alpha.skirmish import AlphaSkirmish
 from rules.alpha.state import AlphaCombatant, AlphaEncounter, AlphaPlay
+from rules.forecast.skirmish import QuietPlay
 from rules.text import phrase
 from rules.tracker import order
 from rules.tracker.hooks import Tag, Tracker
@@ -50,6 +52,9 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
 
     def panel(self, play: AlphaPlay, character: str | None = None) -> Panel:
         return panel(play, character)
+
+    def skirmish(self, play: QuietPlay) -> AlphaSkirmish:
+        return AlphaSkirmish(play)
 
     def tags(self, play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
         each, tags = actions.entry(play, character.id), []

@@ -10,7 +10,7 @@ from pydantic_core import PydanticCustomError
 from rules.arcana.cards import DECK, card_name
 from rules.base import Frozen, Key, Level, Score, Typed
 from rules.characters import Item
-from rules.ruleset import Ruleset
+from rules.ruleset import UNLISTED, Ruleset
 from rules.text import Name, packaged
 
 MAIN_HAND = 5
@@ -37,6 +37,8 @@ class Origin(Frozen):
 
 
 class ArcanaRuleset(Ruleset):
+    unlisted = UNLISTED | {"foes", "allies_swap_freely", "Until.round_end", "Until.wrap_up"}
+
     traits: dict[Key, Trait] = Field(min_length=4)
     skills: dict[Key, Skill] = Field(min_length=1)
     races: dict[Key, Origin]
@@ -66,6 +68,10 @@ class ArcanaRuleset(Ruleset):
 
     def choices(self) -> dict[str, Any]:
         return super().choices() | {"cards": [(key, card_name(key, self.playing_card_suits)) for key in DECK]}
+
+    def references(self) -> dict[str, Mapping[str, Name]]:
+        traits = {key: each.name for key, each in self.traits.items()}
+        return {"trait": traits, "traits": traits}
 
     def origins(self, choice: str) -> Mapping[str, Origin]:
         return self.library(ORIGINS[choice])

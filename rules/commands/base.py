@@ -15,7 +15,7 @@ from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.mentions import CharacterId, mentions
 from rules.play import Play
 
-Address = Literal["campaign", "character", "encounter", "cards"]
+Address = Literal["campaign", "character", "encounter", "cards", "clock", "stash"]
 
 
 def _typed_faces(value: object) -> object:
@@ -50,6 +50,8 @@ class Command(Frozen):
     for_archived: ClassVar[bool] = False
     needs_party: ClassVar[bool] = False
     """It concerns the player characters without naming them."""
+    needs_everyone: ClassVar[bool] = False
+    """The NPCs too."""
 
     type: str
     force: bool = Field(False, description="GM only: passes a limit of the rules.")
@@ -97,6 +99,7 @@ class CharacterCommand(Command):
 
 class EncounterCommand(Command):
     address = "encounter"
+    for_closed: ClassVar[bool] = False
 
     encounter: SkipJsonSchema[Key]
 
@@ -105,5 +108,5 @@ class EncounterCommand(Command):
             raise MissingError
         play.encounter_id = self.encounter
         super().admit(play)
-        if play.fight.phase == "closed":
+        if play.fight.phase == "closed" and not self.for_closed:
             raise RuleError("encounter_closed")

@@ -26,11 +26,12 @@ def _with_row_ids(play: Play, sheet: Sheet) -> Sheet:
     return sheet.but(**{name: tuple(map(identified, getattr(sheet, name))) for name in sheet.lists()})
 
 
-def create(play: Play, name: str, sheet: Sheet | dict[str, Any], **fields: Any) -> Character:
+def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = False, **fields: Any) -> Character:
+    """A `copied` sheet is taken as it stands, even if it uses content that has since left the library."""
     exposure = "hidden" if fields.get("npc") else "open"
     made = play.game.character_type(id=play.dice.new_id(), name=name, sheet=sheet, exposure=exposure, **fields)
     play.put(made.but(sheet=_with_row_ids(play, made.sheet)))
-    play.game.reconcile(play, None, made.id)
+    play.game.reconcile(play, play[made.id] if copied else None, made.id)
     character: Character = play[made.id]
     return character
 
@@ -104,8 +105,8 @@ class Copy(CharacterCommand):
 
     def run(self, play: Play) -> None:
         original = play[self.character]
-        kept = {"npc": original.npc, "owner": original.owner, "portrait": original.portrait}
-        made = create(play, self.name or f"{original.name[:76]} (2)", original.sheet, **kept)
+        kept: dict[str, Any] = {"npc": original.npc, "owner": original.owner, "portrait": original.portrait}
+        made = create(play, self.name or f"{original.name[:76]} (2)", original.sheet, copied=True, **kept)
         if not made.npc:
             made = play.put(made.but(exposure=original.exposure))
         play.emit("created", character=made)

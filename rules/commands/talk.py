@@ -1,13 +1,15 @@
-"""Chat and free rolls."""
+"""Chat, free rolls, and the mark between one game night and the next."""
 
 from typing import Any, Literal
 
-from rules.base import Message
+from pydantic import Field
+
+from rules.base import Key, Label, Message
 from rules.commands.base import Command, Rolls
 from rules.dice.notation import is_roll, parse
 from rules.dice.rolling import roll
 from rules.errors import InvalidError
-from rules.events import narrowest
+from rules.events import NIGHT_BEGAN, narrowest, widest
 from rules.mentions import CharacterId
 from rules.play import Play
 from rules.text import Text
@@ -51,16 +53,37 @@ class Say(Command, Rolls):
     type: Literal["say"] = "say"
     text: Message
     character: CharacterId | None = None
+    alias: Label | None = Field(None, description="GM only: speaks as someone who has no sheet.")
     secret: bool = False
+    to: tuple[Key, ...] = Field((), max_length=50, description="Whispers to these members. The GM reads every whisper.")
 
     def run(self, play: Play) -> None:
+        if self.alias:
+            play.check_gm()
+        if not set(self.to) <= play.players.keys():
+            raise InvalidError("not_a_player", field="to")
         if is_roll(self.text):
-            Roll(expression=self.text, character=self.character, secret=self.secret).run(play)
-        elif self.faces:
+            Roll(expression=self.text, character=self.character, secret=self.secret or bool(self.to)).run(play)
+            return
+        if self.faces:
             raise InvalidError("faces_without_roll", field="faces")
+        speaker = play[self.character] if self.character else self.alias and {"name": self.alias}
+        if self.to:
+            names, readers = [play.players[each] for each in self.to], widest(self.to, play.privately())
+            play.emit("whispered", speaker=speaker, text=self.text, to=names, only=readers)
         else:
-            speaker = play[self.character] if self.character else None
             play.emit("said", speaker=speaker, text=self.text, only=play.privately(self.secret))
 
 
-COMMANDS = (Roll, Say)
+class BeginNight(Command):
+    """Marks where a game night begins, for the log and its replay."""
+
+    gm_only = True
+    type: Literal["begin_night"] = "begin_night"
+    name: Label
+
+    def run(self, play: Play) -> None:
+        play.emit(NIGHT_BEGAN, name=self.name)
+
+
+COMMANDS = (Roll, Say, BeginNight)

@@ -20,7 +20,7 @@ class Die(View):
 
 class Dice:
     def __init__(self, random: Random) -> None:
-        self.random = random
+        self.random = self.ids = random
         self.rolled: list[tuple[int, int]] = []
 
     def face(self, sides: int) -> int:
@@ -35,7 +35,7 @@ class Dice:
         return self.random.sample(cards, count)
 
     def new_id(self) -> str:
-        return "".join(self.random.choices(ID_LETTERS, k=ID_LENGTH))
+        return "".join(self.ids.choices(ID_LETTERS, k=ID_LENGTH))
 
     def ignore_rest(self) -> None:
         """Says that faces entered for a roll which turned out needless are no mistake."""

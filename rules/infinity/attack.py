@@ -44,6 +44,10 @@ def cap(character: InfinityCharacter, weapon: Weapon) -> int:
     )
 
 
+def dealt(pool: Pool, rolled: int, parry: int, most: int) -> int:
+    return min(most, rolled - parry + pool.bonus) if rolled > parry else 0
+
+
 @dataclass(frozen=True)
 class Strike:
     play: InfinityPlay
@@ -107,8 +111,7 @@ class Strike:
             # How many faces the pool takes is the target's defence, so no count of them may be refused.
             play.dice.take_any_number(sides=10)
         thrown, most = pool.roll(play.dice), cap(play[self.attacker], weapon)
-        hit = thrown.rolled > parry
-        damage = min(most, thrown.rolled - parry + pool.bonus) if hit else 0
+        hit, damage = thrown.rolled > parry, dealt(pool, thrown.rolled, parry, most)
         working = pool.working(thrown)
         working["notes"] += [phrase(WORDS["parried"], count=parry)] * bool(parry)
         working["notes"] += [phrase(WORDS["capped"], cap=most)] * (hit and thrown.successes - parry > most)
@@ -131,5 +134,9 @@ class Strike:
         play.change_combatant(self.attacker, aim=0)
         tally(play, self.attacker, attacks=1, hits=hit, dealt=damage)
         if damage:
-            rider = weapon.rider if weapon.rider and weapon.rider.condition in play.ruleset.conditions else None
-            health.damage(play, self.target, Track().plus(weapon.wound, damage), rider=rider)
+            self.land(damage)
+
+    def land(self, damage: int) -> None:
+        rider = self.weapon.rider
+        known = rider if rider and rider.condition in self.play.ruleset.conditions else None
+        health.damage(self.play, self.target, Track().plus(self.weapon.wound, damage), rider=known)

@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.base import Key, Level
 from rules.effects import Effect, EffectBody, Term
 
+BONUS_TYPES = ("dodge", "feat", "perfect", "armour", "shield", "cover", "insight", "enhancement", "morale")
 ALWAYS_STACK = (None, "dodge", "feat", "perfect")
 
 

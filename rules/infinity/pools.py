@@ -1,7 +1,7 @@
 """A pool of d10: what goes into it, its roll and its odds."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from rules.dice.odds import Bar, Odds
@@ -39,7 +39,7 @@ class Pool:
     lost: int = 0
     again: int = 10
 
-    @property
+    @cached_property
     def size(self) -> int:
         return total(self.terms)
 
@@ -58,12 +58,20 @@ class Pool:
         left = max(0, on_dice - self.lost)
         return left + self.bonus if left else 0
 
+    @cached_property
+    def target(self) -> int:
+        return 10 if self.is_chance else POOL_TARGET
+
+    def faces(self, dice: Dice) -> list[int]:
+        return explode(dice, max(1, self.size), 10, 10 if self.is_chance else self.again)
+
+    def count(self, faces: list[int]) -> int:
+        return max(0, sum(face >= self.target for face in faces) - self.lost)
+
     def roll(self, dice: Dice) -> Thrown:
-        target, again = (10, 10) if self.is_chance else (POOL_TARGET, self.again)
-        faces = explode(dice, max(1, self.size), 10, again)
-        on_dice = sum(face >= target for face in faces)
-        shown = [Die(sides=10, face=face, kept=face >= target) for face in faces]
-        return Thrown(shown, max(0, on_dice - self.lost), self.successes(on_dice), self.is_chance and faces[0] == 1)
+        faces = self.faces(dice)
+        rolled, shown = self.count(faces), [Die(sides=10, face=face, kept=face >= self.target) for face in faces]
+        return Thrown(shown, rolled, rolled + self.bonus if rolled else 0, self.is_chance and faces[0] == 1)
 
     def working(self, thrown: Thrown) -> dict[str, Any]:
         """The details of a roll's event. Even the number of dice would give a sheet away."""

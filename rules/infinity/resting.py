@@ -58,3 +58,17 @@ def sleep(play: InfinityPlay, character: str, rests: int, first: Attribute | Non
         character, attribute_damage={name: lost for name, lost in damage.items() if lost}, willpower_spent=spent
     )
     health.reconcile(play, before, character)
+
+
+def rest(
+    play: InfinityPlay,
+    character: str,
+    minutes: int,
+    rests: int,
+    only: Wound | None = None,
+    first: Attribute | None = None,
+) -> None:
+    mend(play, character, minutes, rests, only)
+    sleep(play, character, rests, first)
+    if care := play[character].care:
+        play.put(play[character].but(care=care.but(rested=care.rested + minutes)))

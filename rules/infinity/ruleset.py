@@ -6,10 +6,14 @@ from typing import Literal
 
 from rules.base import Amount, Frozen, Key
 from rules.characters import Item
-from rules.infinity.effects import InfinityEffectBody
-from rules.infinity.sheet import Armour, Condition, Energy, InfinitySheet, Weapon
-from rules.ruleset import Foe, Ruleset
-from rules.text import packaged
+from rules.infinity.effects import BONUS_TYPES, InfinityEffectBody
+from rules.infinity.sheet import WEAR, Armour, Condition, Energy, InfinitySheet, Weapon
+from rules.infinity.traits import SKILLS, WORDS
+from rules.ruleset import UNLISTED, Foe, Ruleset
+from rules.text import Name, packaged
+
+PLAYERS_OWN = ("virtue", "vice", "morality", "xp", "plots", "specialties", "feats", "languages", "powers", "tasks")
+"""The parts of a sheet that a foe in the library does without."""
 
 
 class Prices(Frozen):
@@ -27,6 +31,12 @@ class InfinityFoe(Foe):
 
 
 class InfinityRuleset(Ruleset):
+    unlisted = (
+        UNLISTED
+        | {*WEAR, *PLAYERS_OWN} - {"conditions"}
+        | {"InfinitySheet.conditions", "spent", "energy", "cost", "kind"}
+    )
+
     lethal_overflow: Literal["A", "L"] = "A"
     """What lethal damage makes of a B when nothing is intact: A in edition 2.29, L in 2.31."""
     one_kind_at_a_time: bool = False
@@ -40,6 +50,15 @@ class InfinityRuleset(Ruleset):
     conditions: dict[Key, Condition]
     effects: Mapping[Key, InfinityEffectBody] = {}
     foes: Mapping[Key, InfinityFoe] = {}
+
+    def references(self) -> dict[str, Mapping[str, Name]]:
+        skills = {key: WORDS[key] for key in SKILLS}
+        return {
+            "condition": {key: each.name for key, each in self.conditions.items()},
+            "bonus_type": {key: WORDS[key] for key in BONUS_TYPES},
+            "skill": skills,
+            "skills": skills,
+        }
 
 
 @cache

@@ -1,6 +1,6 @@
 """A 無限恐怖 character as it is stored."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -15,6 +15,8 @@ DerivedName = Literal[
 ]
 Form = Literal["unarmed", "melee", "thrown", "bow", "gun"]
 SkillLevel = Annotated[int, Field(ge=0, le=HIGHEST_SKILL), Typed]
+WEAR = ("wounds", "unconscious", "stable", "dead", "progress", "attribute_damage", "willpower_spent", "conditions")
+"""The fields of a sheet that play fills in."""
 
 
 class Attributes(Frozen):
@@ -154,6 +156,10 @@ class InfinitySheet(Sheet):
     armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
     tasks: tuple[Task, ...] = Field((), max_length=MOST_ROWS)
+
+    def unhurt(self) -> Self:
+        energies = tuple(each.but(spent=0) for each in self.energies)
+        return self.but(energies=energies, **{name: InfinitySheet.model_fields[name].default for name in WEAR})
 
 
 class Care(Frozen):

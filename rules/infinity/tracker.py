@@ -2,11 +2,13 @@
 
 from rules.dice.source import Die
 from rules.effects import Term, total
+from rules.forecast.skirmish import QuietPlay
 from rules.infinity import derived, effects, health
 from rules.infinity.actions import entry
 from rules.infinity.panel import Panel, panel
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.skirmish import InfinitySkirmish
 from rules.infinity.state import InfinityCombatant, InfinityEncounter, InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.text import phrase
@@ -53,6 +55,9 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
 
     def panel(self, play: InfinityPlay, character: str | None = None) -> Panel:
         return panel(play, character)
+
+    def skirmish(self, play: QuietPlay) -> InfinitySkirmish:
+        return InfinitySkirmish(play)
 
     def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
         each = entry(play, character.id)

@@ -8,6 +8,7 @@ from rules.errors import InvalidError
 
 Wound = Literal["B", "L", "A"]
 Point = Literal["P", Wound]
+PRICE_OF_A = 4
 LIGHTEST_FIRST: tuple[Wound, ...] = ("B", "L", "A")
 WORST_FIRST: tuple[Wound, ...] = ("A", "L", "B")
 POINTS: tuple[Point, ...] = ("P", *LIGHTEST_FIRST)
@@ -70,7 +71,7 @@ def worsened(track: Track) -> Track:
 def fast_healed(track: Track, rating: int, order: tuple[Wound, ...] = WORST_FIRST) -> Track:
     """One source's work for a round: 4 of its rating for an A, 1 for an L or a B."""
     for wound in order:
-        price = 4 if wound == "A" else 1
+        price = PRICE_OF_A if wound == "A" else 1
         mended = min(track.of(wound), rating // price)
         track, rating = track.turn(mended, (wound, "P")), rating - mended * price
     return track

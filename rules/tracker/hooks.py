@@ -1,12 +1,15 @@
 """Where a game's fights differ from one another."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from rules.base import View
 from rules.play import C, E, Play, R
 from rules.text import Name
 from rules.tracker.state import Combatant, Initiative, Phase
+
+if TYPE_CHECKING:
+    from rules.forecast.skirmish import QuietPlay, Skirmish
 
 
 class Tag(View):
@@ -35,6 +38,10 @@ class Tracker(ABC, Generic[C, R, E]):
     @abstractmethod
     def panel(self, play: Play[C, R, E], character: str | None = None) -> View:
         """The legal actions of whoever is looking or, for the GM, all that `character` could be made to do."""
+
+    @abstractmethod
+    def skirmish(self, play: "QuietPlay") -> "Skirmish[Any]":
+        """The game's tactic for a forecast."""
 
     def tags(self, play: Play[C, R, E], character: C) -> list[Tag]:
         return []

@@ -7,7 +7,8 @@ from django.views.decorators.http import require_POST
 
 from campaigns import commands, images
 from campaigns.bodies import form_body, retry_of
-from campaigns.live.pages import Regions, frame_regions, live_page, log_region, render_live
+from campaigns.journal import reading
+from campaigns.live.pages import Regions, frame_regions, live_page, log_regions, render_live
 from campaigns.live.pieces import piece
 from campaigns.queries import cards, shelf_cards
 from campaigns.seats import seat_at, seat_in
@@ -59,17 +60,17 @@ def sheet_page(snapshot: Snapshot, viewer: Viewer, key: str) -> Regions:
             key=key,
             editable=card.mine,
         ),
-        "log": log_region(snapshot, viewer),
+        "backlinks": piece(
+            "campaigns/journal/index.html#backlinks", pages=reading.backlinks(snapshot.campaign, viewer, character.name)
+        ),
+        **log_regions(snapshot, viewer, key),
     }
 
 
 def sheet(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     character = seat.snapshot.character(key, seat.viewer)
-    speaker = key if seat.viewer.controls(character) and not character.archived else None
-    return render_live(
-        request, seat, sheet_page, "sheets/sheet.html", key, tab="sheet", name=character.name, speaker=speaker
-    )
+    return render_live(request, seat, sheet_page, "sheets/sheet.html", key, tab="sheet", name=character.name)
 
 
 @require_POST
@@ -94,7 +95,7 @@ def save_note(request: HttpRequest, key: str, kind: notes.Kind) -> HttpResponse:
         if error.code != "stale_text":
             raise
     theirs = notes.readable(seat.viewer, seat.snapshot.character(key, seat.viewer))[kind]
-    clash = render(request, "sheets/notes.html#clash", {"note": theirs}, status=409)
+    clash = render(request, "campaigns/clash.html", {"theirs": theirs.text}, status=409)
     clash["X-Version"] = theirs.version
     return clash
 

@@ -39,3 +39,8 @@ if (chimeSwitch) {
   // Browsers let a page make sound only once it has been touched.
   addEventListener("pointerdown", () => chimeSwitch.checked && (audio ??= new AudioContext()), { once: true });
 }
+
+// A handout that has been folded away stays so from page to page.
+const handout = document.querySelector(".handout");
+if (handout && sessionStorage.getItem("folded") === handout.dataset.key) handout.open = false;
+document.addEventListener("toggle", ({ target }) => target.matches(".handout") && sessionStorage.setItem("folded", target.open ? "" : target.dataset.key), true);

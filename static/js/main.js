@@ -1,4 +1,5 @@
 import "./forms.js";
 import "./widgets.js";
+import "./editor.js";
 import "./attention.js";
 import "./live.js";

@@ -1,5 +1,7 @@
 """Every route, as every kind of person. A route that is not listed here fails."""
 
+from collections import defaultdict
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -16,14 +18,17 @@ MEMBERS = "ok ok ok ok 404 401"
 PLAYERS = "ok ok ok 403 404 401"
 OWNER = "ok ok 403 403 404 401"
 GM = "ok 403 403 403 404 401"
+HIDDEN = "ok 404 404 404 404 401"
 NO_SUCH = "404 404 404 404 404 404"
 
 DAMAGE = {"type": "damage", "amount": 1}
 CHECK = {"type": "check", "stat": "PHY"}
 ATTACK = {"type": "attack", "character": "{hero}", "target": "{foe}"}
 DRAW = {"type": "draw", "character": "{hero}"}
+ADVANCE = {"type": "advance", "minutes": 1}
 SAY = {"type": "say", "text": "hi"}
 C, H, E = "campaigns/{campaign}/", "characters/{hero}/", "encounters/{fight}/"
+P = "pages/{page}/"
 
 PAGES = [
     ("get", "", SIGNED_IN),
@@ -60,6 +65,25 @@ PAGES = [
     ("post", C + "characters/new/", GM, {"npc": "true"}),
     ("get", C + "dialogs/effect/", PLAYERS),
     ("get", C + "encounters/new/", GM),
+    *[
+        ("get", C + page, MEMBERS)
+        for page in ("replay/", "stash/", "rules/", "library/stances/", "journal/", "search/?q=x")
+    ],
+    *[("get", C + page, GM) for page in ("replay/?edition=gm", "clock/", "rules/pack/", "library/stances/aim/")],
+    ("get", C + "library/foes/", HIDDEN),
+    *[("post", C + form, GM, ADVANCE) for form in ("clock/", "clock/do/")],
+    ("post", C + "stash/do/", PLAYERS, {"type": "fund", "amount": 1}),
+    ("post", C + "library/stances/aim/", GM, {"_remove": "1"}),
+    *[("post", C + form, GM) for form in ("rules/reset/", "handout/")],
+    ("post", C + "rules/", "400 403 403 403 404 401"),
+    ("post", C + "journal/new/", PLAYERS, {"title": "x"}),
+    ("post", C + "images/", "400 400 400 403 404 401"),
+    ("get", C + "images/{image}/", HIDDEN),
+    *[("get", P + part, MEMBERS) for part in ("", "history/")],
+    *[("get", "pages/{secret}/" + part, HIDDEN) for part in ("", "history/", "edit/")],
+    *[("post", P + part, OWNER) for part in ("edit/", "archive/")],
+    ("post", P + "history/", OWNER, {"version": "{version}"}),
+    ("get", E + "forecast/", GM),
     ("get", H, MEMBERS),
     ("post", H + "do/", OWNER, DAMAGE),
     ("post", H + "odds/", OWNER, CHECK),
@@ -119,6 +143,24 @@ API = [
     ("get", H + "portrait/", MEMBERS),
     ("delete", H + "portrait/", OWNER),
     ("get", H + "breakdown/MOV/", MEMBERS),
+    *[
+        ("get", C + part, MEMBERS)
+        for part in ("nights/", "replay/", "clock/", "stash/", "pages/", "handout/", "search/")
+    ],
+    *[(method, C + "house-rules/", GM) for method in ("get", "delete")],
+    ("patch", C + "ruleset/", GM),
+    *[("post", C + part, GM, ADVANCE) for part in ("clock/commands/", "clock/preview/")],
+    ("post", C + "stash/commands/", PLAYERS, {"type": "fund", "amount": 1}),
+    ("post", C + "pages/", PLAYERS, {"title": "x"}),
+    ("post", C + "pages/", GM, {"title": "x", "visibility": "gm"}),
+    ("put", C + "handout/", GM),
+    ("post", C + "images/", "415 415 415 403 404 401"),
+    ("get", C + "images/{image}/", HIDDEN),
+    *[("get", P + part, MEMBERS) for part in ("", "history/")],
+    *[("get", "pages/{secret}/" + part, HIDDEN) for part in ("", "history/")],
+    ("patch", P, OWNER, {"body": "x"}),
+    ("post", P + "history/{version}/restore/", OWNER),
+    ("post", E + "forecast/", GM, {"fights": 1}),
     ("post", "encounters/", GM, {"campaign": "{campaign}", "name": "x"}),
     ("get", E, MEMBERS),
     ("post", E + "commands/", OWNER, ATTACK),
@@ -141,7 +183,7 @@ def filled(value, names):
 
 
 def test_every_route_is_in_the_table():
-    names = dict.fromkeys(["campaign", "hero", "foe", "fight", "code", "jun", "revision"], "1")
+    names = defaultdict(lambda: "1")
     paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES] + [f"/api/v1/{row[1]}" for row in API]
     listed = {resolve(filled(path, names).partition("?")[0]).url_name for path in paths}
     assert listed == set(route_names(get_resolver().url_patterns))
@@ -167,6 +209,11 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
     upload(cast.mei, hero, picture())
     names = {"campaign": cast.id, "hero": hero, "foe": foe, "fight": cast.fight.split("/")[1], "code": cast.code}
     names |= {"jun": cast.jun.user.id, "revision": cast.revision}
+    names["page"], names["secret"] = (
+        each.post(f"{cast.campaign}pages/", title="x")["id"] for each in (cast.mei, cast.gm)
+    )
+    names["version"] = cast.gm.get(f"pages/{names['page']}/history/")["results"][0]["id"]
+    names["image"] = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
     assert wrong_answers(cast, send, table, names) == []
 
 

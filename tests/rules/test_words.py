@@ -15,6 +15,7 @@ REFUSALS = {
     "InvalidError": 0,
     "ForbiddenError": 0,
     "TooLargeError": 0,
+    "BusyError": 0,
     "PydanticCustomError": 0,
     "limit": 1,
 }

@@ -1,5 +1,5 @@
 """Alpha's own commands."""
 
-from rules.alpha.commands import checks, fighting, gauges, stances
+from rules.alpha.commands import checks, daylight, fighting, gauges, stances
 
-COMMANDS = (*gauges.COMMANDS, *checks.COMMANDS, *stances.COMMANDS, *fighting.COMMANDS)
+COMMANDS = (*gauges.COMMANDS, *checks.COMMANDS, *stances.COMMANDS, *fighting.COMMANDS, *daylight.COMMANDS)

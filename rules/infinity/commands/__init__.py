@@ -1,6 +1,6 @@
 """無限恐怖's own commands."""
 
-from rules.infinity.commands import checks, fighting, harm, purchases, recovery, resources
+from rules.infinity.commands import checks, downtime, fighting, harm, purchases, recovery, resources
 
 COMMANDS = (
     *harm.COMMANDS,
@@ -9,4 +9,5 @@ COMMANDS = (
     *resources.COMMANDS,
     *purchases.COMMANDS,
     *fighting.COMMANDS,
+    *downtime.COMMANDS,
 )

@@ -49,10 +49,7 @@ class Recover(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         check_living_body(play, self.character)
-        resting.mend(play, self.character, self.minutes, self.long_rests, self.wound)
-        resting.sleep(play, self.character, self.long_rests, self.attribute)
-        if care := play[self.character].care:
-            play.put(play[self.character].but(care=care.but(rested=care.rested + self.minutes)))
+        resting.rest(play, self.character, self.minutes, self.long_rests, self.wound, self.attribute)
 
 
 class Tending(CharacterCommand, Rolls):

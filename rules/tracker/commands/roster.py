@@ -106,7 +106,7 @@ class AddFoes(EncounterCommand):
         names = _free_names(play, say(foe.name, play.by.language)[:75], self.hidden)
         play.result["characters"] = made = []
         for _ in range(self.count):
-            made.append(create(play, next(names), foe.sheet, npc=True, extra=True).id)
+            made.append(create(play, next(names), foe.sheet, copied=True, npc=True, extra=True).id)
             join(play, made[-1], self.side, self.hidden, self.zone)
 
 

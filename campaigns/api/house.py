@@ -1,0 +1,44 @@
+"""The ruleset and the house rules in the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.api.plumbing import reply
+from campaigns.api.schema import documented
+from campaigns.bodies import json_body
+from campaigns.house import rulebook
+from campaigns.seats import seat_in
+
+PART = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
+
+
+@documented("get_ruleset", "GET", dict[str, Any])
+@documented("edit_ruleset", "PATCH", dict[str, Any], dict[str, Any])
+@api_view(["GET", "PATCH"])
+def ruleset(request: Request, campaign_id: str) -> Response:
+    """The campaign's content and house rules, by the ids that commands use. Only the GM gets the foes.
+
+    `PATCH` takes a JSON merge patch, in which null removes an entry.
+    """
+    if request.method == "PATCH":
+        rulebook.patch(seat_in(request, campaign_id).as_gm(), json_body(request))
+    seat = seat_in(request, campaign_id)
+    return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=None if seat.viewer.gm else {"foes"}))
+
+
+@documented("export_house_rules", "GET", rulebook.Pack)
+@documented("import_house_rules", "POST", rulebook.Pack, rulebook.Pack)
+@documented("reset_house_rules", "DELETE", rulebook.Pack, parameters=PART)
+@api_view(["GET", "POST", "DELETE"])
+def house_rules(request: Request, campaign_id: str) -> Response:
+    """The house rules as a pack. `POST` lays another pack over them; `DELETE` resets all, a `section`, or one `key`."""
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "POST":
+        rulebook.adopt(seat, json_body(request))
+    if request.method == "DELETE":
+        rulebook.reset(seat, request.query_params.get("section"), request.query_params.get("key"))
+    return reply(rulebook.pack_of(seat_in(request, campaign_id)))

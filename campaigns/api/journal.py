@@ -1,0 +1,90 @@
+"""The journal in the API."""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from pydantic import Field
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.api.plumbing import Listing, reply
+from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented
+from campaigns.bodies import json_body, retry_of, uploaded
+from campaigns.journal import reading, writing
+from campaigns.models import Page
+from campaigns.seats import Seat, seat_in, seat_with
+from campaigns.views import journal as pages
+from rules.base import View
+
+
+class NewImage(View):
+    id: str
+    markdown: str = Field(description="Put this in a page. Players can fetch the image while they can read it there.")
+
+
+def _view(seat: Seat, page: Page, status: int = 200) -> Response:
+    return reply(reading.page_view(seat.campaign, page, seat.viewer), status)
+
+
+@documented("list_pages", "GET", Listing[reading.PageSummary], parameters=[OpenApiParameter("archived", bool)])
+@documented("create_page", "POST", reading.PageView, writing.NewPage, 201, [IDEMPOTENCY_KEY])
+@api_view(["GET", "POST"])
+def page_list(request: Request, campaign_id: str) -> Response:
+    """The latest changed first. A GM's new page is secret unless its `visibility` is `table`."""
+    seat = seat_in(request, campaign_id)
+    if request.method == "POST":
+        return _view(
+            seat, writing.create(seat, writing.NewPage.model_validate(json_body(request)), retry_of(request)), 201
+        )
+    found = reading.visible(seat.campaign, seat.viewer, request.query_params.get("archived") == "true")
+    return reply(Listing(results=reading.summaries(found, seat.viewer)))
+
+
+@documented("get_page", "GET", reading.PageView)
+@documented("edit_page", "PATCH", reading.PageView, writing.PageEdit, parameters=[IDEMPOTENCY_KEY])
+@api_view(["GET", "PATCH"])
+def page(request: Request, page_id: str) -> Response:
+    seat = seat_with(request, page_id)
+    if request.method == "PATCH":
+        return _view(
+            seat, writing.edit(seat, page_id, writing.PageEdit.model_validate(json_body(request)), retry_of(request))
+        )
+    return _view(seat, reading.find(seat.campaign, page_id, seat.viewer))
+
+
+@documented("list_versions", "GET", Listing[reading.VersionView])
+@api_view(["GET"])
+def history(request: Request, page_id: str) -> Response:
+    seat = seat_with(request, page_id)
+    return reply(Listing(results=reading.history(reading.find(seat.campaign, page_id, seat.viewer), seat.viewer)))
+
+
+@documented("restore_version", "POST", reading.PageView)
+@api_view(["POST"])
+def restore(request: Request, page_id: str, version_id: str) -> Response:
+    seat = seat_with(request, page_id)
+    return _view(seat, writing.restore(seat, page_id, version_id))
+
+
+@documented("get_handout", "GET", writing.Showing)
+@documented("show_handout", "PUT", writing.Showing, writing.Showing)
+@api_view(["GET", "PUT"])
+def handout(request: Request, campaign_id: str) -> Response:
+    """The page that is on every screen. Showing one opens it to the table."""
+    if request.method == "PUT":
+        writing.show(seat_in(request, campaign_id), writing.Showing.model_validate(json_body(request)).page)
+    shown = reading.handout(seat_in(request, campaign_id).snapshot)
+    return reply(writing.Showing(page=shown[0].id if shown else None))
+
+
+@documented("add_image", "POST", NewImage, UPLOAD, 201)
+@api_view(["POST"])
+def add_image(request: Request, campaign_id: str) -> Response:
+    made = writing.add_image(seat_in(request, campaign_id).as_player(), uploaded(request))
+    return reply(NewImage(id=made.id, markdown=f"![](image:{made.id})"), 201)
+
+
+@documented("get_image", "GET", "image/webp")
+@api_view(["GET"])
+def image(request: Request, campaign_id: str, image_id: str) -> HttpResponse:
+    return pages.image(request, campaign_id, image_id)

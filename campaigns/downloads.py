@@ -1,0 +1,16 @@
+"""Answering with a file."""
+
+import re
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+
+def download(content: str | bytes, name: str, media_type: str) -> HttpResponse:
+    """`name` may hold whatever a user typed."""
+    safe = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', "_", name).lstrip(".")
+    response = HttpResponse(
+        content, content_type=f"{media_type}; charset=utf-8" if isinstance(content, str) else media_type
+    )
+    response["Content-Disposition"] = str(content_disposition_header(True, safe))
+    return response

@@ -1,0 +1,134 @@
+"""The controls that a ruleset's forms are made of. Each can draw a value, and read back what was posted for it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from campaigns.language import current_language
+from rules.text import say
+
+Posted = Any
+
+
+def _said(value: Any) -> str:
+    return "" if value is None else say(value, current_language())
+
+
+@dataclass
+class Control:
+    label: str
+    default: Any = None
+    options: dict[str, str] = field(default_factory=dict)
+    optional: bool = False
+    widget = "text"
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        return {"widget": self.widget, "path": path, "label": self.label, "value": _said(value)}
+
+    def read(self, posted: Posted, old: Any) -> Any:
+        """A shipped name that was left as it was shown keeps its three languages."""
+        return old if old is not None and posted == _said(old) else posted
+
+    def told(self, value: Any) -> list[str]:
+        """The value in short phrases, for a list."""
+        return [] if value in (None, self.default) else [f"{self.label} {self.options.get(str(value), _said(value))}"]
+
+
+class Toggle(Control):
+    widget = "toggle"
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        return super().drawn(path, value) | {"value": value}
+
+    def told(self, value: Any) -> list[str]:
+        return [self.label] if value and not self.default else []
+
+
+class Select(Control):
+    widget = "select"
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        # What has left the library stays on offer to whatever still uses it.
+        options = self.options if value is None else {str(value): str(value), **self.options}
+        ordered = sorted(options.items(), key=lambda pair: [*self.options, pair[0]].index(pair[0]))
+        return super().drawn(path, value) | {"options": ordered, "blank": "—" if self.optional else None}
+
+
+class Ticks(Control):
+    widget = "ticks"
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        return super().drawn(path, None) | {"options": self.options.items(), "value": value or []}
+
+    def read(self, posted: Posted, old: Any) -> Any:
+        return old if isinstance(posted, list) and sorted(map(str, posted)) == sorted(old or ()) else posted
+
+    def told(self, value: Any) -> list[str]:
+        return [f"{self.label} {_said([self.options[each] for each in value])}"] if value else []
+
+
+class Series(Control):
+    """Several names or numbers in one line."""
+
+    def read(self, posted: Posted, old: Any) -> Any:
+        kept = {_said(each): each for each in old or ()}
+        if old and posted == _said(old):
+            return old
+        return [kept.get(each, each) for part in re.split("[,，、]", str(posted or "")) if (each := part.strip())]
+
+    def told(self, value: Any) -> list[str]:
+        return super().told(value or None)
+
+
+@dataclass
+class Group(Control):
+    """A model's fields, or the values of a mapping. Those that it has no control for are kept as they were."""
+
+    children: dict[str, Control] = field(default_factory=dict)
+    widget = "group"
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        given = value or {}
+        children = [
+            child.drawn(f"{path}.{name}".lstrip("."), given.get(name, child.default))
+            for name, child in self.children.items()
+        ]
+        return super().drawn(path, None) | {
+            "plain": [each for each in children if each["widget"] in ("text", "select")],
+            "others": [each for each in children if each["widget"] not in ("text", "select")],
+            "optional": self.optional,
+            "opens": self.default is None,
+            "value": value is not None,
+            "told": _said(self.told(value)) if value else "",
+        }
+
+    def read(self, posted: Posted, old: Any) -> Any:
+        if posted is None and self.optional:
+            return None
+        given, old = posted if isinstance(posted, dict) else {}, old or {}
+        values = old | {name: child.read(given.get(name), old.get(name)) for name, child in self.children.items()}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def told(self, value: Any) -> list[str]:
+        return [phrase for name, child in self.children.items() if value for phrase in child.told(value.get(name))]
+
+
+@dataclass
+class Rows(Control):
+    """A list of models: each one, and an empty one to add."""
+
+    row: Group = field(default_factory=lambda: Group(""))
+    widget = "rows"
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        rows = [self.row.drawn(f"{path}.{n}", each) for n, each in enumerate([*(value or ()), None])]
+        names = [_said(each["name"]) for each in value or ()]
+        return super().drawn(path, None) | {"rows": list(zip([*names, ""], rows, strict=True)), "told": _said(names)}
+
+    def read(self, posted: Posted, old: Any) -> Any:
+        given = posted if isinstance(posted, dict) else {}
+        rows = (self.row.read(given.get(str(n)), each) for n, each in enumerate([*(old or ()), None]))
+        return [each for each in rows if each is not None]
+
+    def told(self, value: Any) -> list[str]:
+        return [_said(each["name"]) for each in value or ()]

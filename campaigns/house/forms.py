@@ -1,0 +1,99 @@
+"""Makes a ruleset's forms from its models, so that a field added to a game is editable at once."""
+
+from collections.abc import Mapping
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from campaigns.house.controls import Control, Group, Rows, Select, Series, Ticks, Toggle
+from campaigns.language import current_language
+from rules.game import Game
+from rules.ruleset import Ruleset
+from rules.text import Text, say
+
+
+def _alternatives(annotation: Any) -> list[Any]:
+    if get_origin(annotation) is Annotated:
+        return _alternatives(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return [each for part in get_args(annotation) for each in _alternatives(part)]
+    return [annotation]
+
+
+def _is_model(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation is not Text
+
+
+def _entry_model(annotation: Any) -> Any:
+    """For a library, the model of its entries."""
+    is_mapping = get_origin(annotation) in (dict, Mapping)
+    return get_args(annotation)[1] if is_mapping and _is_model(get_args(annotation)[1]) else None
+
+
+class Forms:
+    def __init__(self, game: Game, ruleset: Ruleset) -> None:
+        self.game, self.ruleset = game, ruleset
+        self.references = {
+            "adjust": game.adjustable(ruleset),
+            "modifiers": game.checks(ruleset),
+            **ruleset.references(),
+        }
+
+    def label(self, key: str) -> str:
+        return say(self.game.words.label(key), current_language())
+
+    def _options(self, name: str, annotation: Any) -> dict[str, str]:
+        literals = [
+            value for each in _alternatives(annotation) if get_origin(each) is Literal for value in get_args(each)
+        ]
+        if literals:
+            return {str(value): self.label(value) if isinstance(value, str) else str(value) for value in literals}
+        return {key: say(each, current_language()) for key, each in self.references.get(name, {}).items()}
+
+    def _listed(self, model: type[BaseModel]) -> dict[str, Any]:
+        owners = [each.__name__ for each in model.__mro__]
+        return {
+            name: info
+            for name, info in model.model_fields.items()
+            if self.ruleset.unlisted.isdisjoint([name, *(f"{owner}.{name}" for owner in owners)])
+        }
+
+    def _field(self, name: str, info: Any) -> Control:
+        control = self._control(name, info.annotation)
+        control.default = None if info.is_required() else to_jsonable_python(info.default)
+        return control
+
+    def _group(self, label: str, model: type[BaseModel], optional: bool = False) -> Group:
+        children = {name: self._field(name, info) for name, info in self._listed(model).items()}
+        return Group(label, optional=optional, children=children)
+
+    def _control(self, name: str, annotation: Any) -> Control:
+        label, kinds = self.label(name), _alternatives(annotation)
+        kind, optional = kinds[0], NoneType in kinds
+        if _is_model(kind):
+            return self._group(label, kind, optional)
+        if get_origin(kind) is dict:
+            keys = self._options(name, get_args(kind)[0])
+            return Group(label, children={key: Control(each) for key, each in keys.items()})
+        if get_origin(kind) is tuple:
+            item = get_args(kind)[0]
+            if _is_model(item):
+                return Rows(label, row=self._group(label, item, optional=True))
+            return Ticks(label, options=options) if (options := self._options(name, item)) else Series(label)
+        if options := self._options(name, annotation):
+            return Select(label, options=options, optional=optional)
+        return Toggle(label) if kind is bool else Control(label)
+
+    @property
+    def sections(self) -> list[str]:
+        return [name for name, info in self._listed(type(self.ruleset)).items() if _entry_model(info.annotation)]
+
+    def entry(self, section: str) -> Group:
+        return self._group(self.label(section), _entry_model(type(self.ruleset).model_fields[section].annotation))
+
+    def numbers(self) -> Group:
+        """Everything that is in no library."""
+        listed = self._listed(type(self.ruleset)).items()
+        return Group("", children={name: self._field(name, info) for name, info in listed if name not in self.sections})

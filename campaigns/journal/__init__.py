@@ -1,0 +1,1 @@
+"""The journal: Markdown pages with links, history, and passages for the GM alone."""

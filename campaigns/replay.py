@@ -1,0 +1,77 @@
+"""A game night as a document to keep: one HTML file that needs nothing else, or Markdown."""
+
+import base64
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from pydantic import Field
+
+from campaigns import history, log
+from campaigns.downloads import download
+from campaigns.journal import markup, reading
+from campaigns.models import Campaign, Entry, Image
+from campaigns.seats import Seat
+from rules.characters import Viewer
+from rules.errors import TooLargeError
+from rules.events import NIGHT_BEGAN
+from rules.text import fill, inert_markdown
+
+MOST_ENTRIES = 20_000
+
+
+class Wanted(history.Filter):
+    edition: Literal["table", "gm"] = Field("table", description="The table's holds only what everyone could read.")
+    form: Literal["html", "markdown"] = "html"
+
+
+def _embedded(campaign: Campaign, image_id: str) -> str:
+    image = Image.objects.filter(campaign=campaign, id=image_id).first()
+    return f"data:image/webp;base64,{base64.b64encode(image.webp).decode()}" if image else ""
+
+
+def _handouts(campaign: Campaign, viewer: Viewer, entries: list[log.EntryView]) -> dict[str, str]:
+    shown = {event.values["page"] for entry in entries for event in entry.events if event.code == "handout_shown"}
+    return {page.id: reading.body_for(page, viewer) for page in reading.visible(campaign, viewer).filter(id__in=shown)}
+
+
+def _markdown(context: dict[str, Any], viewer: Viewer, details: dict[str, Any]) -> Iterator[str]:
+    yield f"# {inert_markdown(context['title'])}"
+    for entry in context["entries"]:
+        for event in entry.events:
+            more = (
+                fill(details[event.code], event.details, viewer.language)
+                if event.details and event.code in details
+                else ""
+            )
+            line = inert_markdown(
+                " ".join(filter(None, [history.spoken(entry, event, viewer), log.working(event, viewer), more]))
+            )
+            lock = "🔒 " * entry.private
+            if event.code == NIGHT_BEGAN:
+                yield f"## {inert_markdown(event.values['name'])}"
+            else:
+                yield lock + line.replace("\n", "  \n") if event.code in history.TALK else f"> {lock}{line}"
+            if body := context["handouts"].get(event.values.get("page")):
+                yield re.sub(r"(?m)^", "> ", inert_markdown(re.sub(r"!\[[^\]]*\]\(image:\w+\)", "", body)))
+
+
+def export(seat: Seat, wanted: Wanted) -> HttpResponse:
+    """What was undone is left out, and so is the undoing."""
+    campaign = seat.campaign
+    viewer = seat.as_gm().viewer if wanted.edition == "gm" else Viewer(language=seat.viewer.language)
+    found = history.candidates(campaign, viewer, wanted).filter(kind=Entry.Kind.ACTION).order_by("revision")
+    if found[MOST_ENTRIES:].exists():
+        raise TooLargeError("replay_too_long", most=f"{MOST_ENTRIES:,}")
+    entries = [entry for entry in history.matching(campaign, viewer, wanted, found) if not entry.undone]
+    night = next((each.name for each in history.nights(campaign) if each.id == wanted.night), None)
+    title, handouts = " · ".join(filter(None, [campaign.name, night])), _handouts(campaign, viewer, entries)
+    context = {"title": title, "entries": entries, "handouts": handouts, "system": campaign.system, "gm": viewer.gm}
+    if wanted.form == "markdown":
+        text = "\n\n".join(_markdown(context, viewer, campaign.game.words.details))
+        return download(f"{text}\n", f"{title}.md", "text/markdown")
+    context["handouts"] = {key: markup.render(body, {}, partial(_embedded, campaign)) for key, body in handouts.items()}
+    return download(render_to_string("campaigns/replay.html", context), f"{title}.html", "text/html")

@@ -1,0 +1,36 @@
+"""The whole log, and its replay."""
+
+from itertools import islice
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns import history, log, replay
+from campaigns.bodies import form_body
+from campaigns.live.pages import entry_piece, render_framed
+from campaigns.seats import seat_in
+from campaigns.undo import Revision
+
+
+class Query(history.Filter):
+    before: Revision | None = None
+
+
+def entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    campaign, viewer, wanted = seat.campaign, seat.viewer, Query.model_validate(form_body(request.GET))
+    if wanted.narrows:
+        found = history.candidates(campaign, viewer, wanted).filter(revision__lt=wanted.before or campaign.revision + 1)
+        shown = list(islice(history.matching(campaign, viewer, wanted, found.order_by("-revision")), log.PAGE))
+    else:
+        shown = log.recent(seat.snapshot, viewer, wanted.before, log.PAGE)
+    context = {
+        "wanted": wanted,
+        "nights": history.nights(campaign)[::-1],
+        "entries": [entry_piece(seat.snapshot, entry) for entry in shown],
+        "earlier": shown[-1].revision if len(shown) == log.PAGE else None,
+    }
+    return render_framed(request, seat, "campaigns/history.html", **context)
+
+
+def export(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    return replay.export(seat_in(request, campaign_id), replay.Wanted.model_validate(form_body(request.GET)))

@@ -1,0 +1,99 @@
+"""The library and the house rules. Everyone may read them, but for the foes; the GM edits them."""
+
+import json
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from accounts.keys import new_id
+from campaigns.bodies import form_body, parsed_json, uploaded
+from campaigns.downloads import download
+from campaigns.house import rulebook
+from campaigns.house.forms import Forms
+from campaigns.live.pages import render_framed
+from campaigns.seats import Seat, seat_in
+from rules.base import difference
+from rules.errors import MissingError
+
+
+def _open(request: HttpRequest, campaign_id: str, section: str | None = None) -> tuple[Seat, Forms, list[str]]:
+    seat = seat_in(request, campaign_id)
+    forms = Forms(seat.campaign.game, seat.snapshot.ruleset)
+    sections = [each for each in forms.sections if seat.viewer.gm or each != "foes"]
+    if section not in (None, *sections):
+        raise MissingError
+    return seat, forms, sections
+
+
+def _render(request: HttpRequest, seat: Seat, forms: Forms, sections: list[str], **context: object) -> HttpResponse:
+    tabs = [(each, forms.label(each)) for each in sections]
+    return render_framed(request, seat, "campaigns/house/page.html", tab="house", sections=tabs, **context)
+
+
+def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat, forms, sections = _open(request, campaign_id)
+    if request.method == "POST":
+        rulebook.change(seat, lambda rules: forms.numbers().read(form_body(request.POST), rules))
+        return HttpResponse(status=204)
+    form = forms.numbers().drawn("", forms.ruleset.model_dump(mode="json"))
+    return _render(request, seat, forms, sections, form=form)
+
+
+def library(request: HttpRequest, campaign_id: str, section: str) -> HttpResponse:
+    seat, forms, sections = _open(request, campaign_id, section)
+    own, now = rulebook.starter(seat.campaign.game)[section], forms.ruleset.model_dump(mode="json")[section]
+    changed, control = difference(own, now), forms.entry(section)
+    entries = [
+        {
+            "key": key,
+            "name": entry["name"],
+            "told": control.told({**entry, "name": None}),
+            "state": "removed" if key not in now else "added" if key not in own else "changed" * (key in changed),
+        }
+        for key, entry in (own | now).items()
+    ]
+    return _render(request, seat, forms, sections, section=section, entries=entries, new_key=new_id()[:8])
+
+
+def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> HttpResponse:
+    """With `like`, the form starts as a copy of another entry."""
+    seat, forms, _ = _open(request, campaign_id, section)
+    control, entries = forms.entry(section), forms.ruleset.model_dump(mode="json")[section]
+    model = entries.get(request.GET.get("like") or request.POST.get("_like"))
+    seat.as_gm()
+    if request.method != "POST":
+        shown = entries.get(key, model)
+        context = {"campaign": campaign_id, "section": section, "key": key, "exists": key in entries}
+        context |= {"title": control.label, "like": request.GET.get("like", ""), "new_key": new_id()[:8]}
+        return render(
+            request, "campaigns/house/entry.html", {**context, "form": control.drawn(f"{section}.{key}", shown)}
+        )
+    if "_remove" in request.POST:
+        rulebook.put(seat, section, key, lambda old: None)
+    else:
+        posted = form_body(request.POST)
+        for step in (section, key):
+            posted = posted.get(step, {}) if isinstance(posted, dict) else {}
+        rulebook.put(seat, section, key, lambda old: control.read(posted, old or model))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat, forms, _ = _open(request, campaign_id)
+    if "numbers" in request.POST:
+        own = rulebook.starter(seat.campaign.game)
+        rulebook.change(seat, lambda rules: rules | {name: own[name] for name in forms.numbers().children})
+    else:
+        rulebook.reset(seat.as_gm(), request.POST.get("section"), request.POST.get("key"))
+    return HttpResponse(status=204)
+
+
+def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "POST":
+        rulebook.adopt(seat, parsed_json(uploaded(request).read()))
+        return HttpResponse(status=204)
+    text = json.dumps(rulebook.pack_of(seat).model_dump(), ensure_ascii=False, indent=2)
+    return download(text, f"{seat.campaign.name}.rules.json", "application/json")

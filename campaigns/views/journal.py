@@ -1,0 +1,128 @@
+"""The journal's pages."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaigns import images
+from campaigns.bodies import form_body, retry_of, uploaded
+from campaigns.journal import reading, writing
+from campaigns.live.pages import Regions, frame_regions, live_page, render_framed, render_live
+from campaigns.live.pieces import piece
+from campaigns.models import Page
+from campaigns.seats import Seat, seat_in, seat_with
+from campaigns.snapshot import Snapshot
+from rules.characters import Viewer
+from rules.errors import ForbiddenError, MissingError, RuleError
+
+
+def _open(page: Page) -> HttpResponse:
+    return HttpResponseClientRedirect(reverse("page", args=[page.id]))
+
+
+def _page(request: HttpRequest, page_id: str) -> tuple[Seat, Page]:
+    seat = seat_with(request, page_id)
+    return seat, reading.find(seat.campaign, page_id, seat.viewer)
+
+
+def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat, kind, tag = seat_in(request, campaign_id), request.GET.get("kind"), request.GET.get("tag")
+    pages = reading.summaries(reading.visible(seat.campaign, seat.viewer, "archive" in request.GET), seat.viewer)
+    context = {
+        "pages": [each for each in pages if kind in (None, each.kind) and tag in (None, *each.tags)],
+        "kinds": [choice for choice in Page.Kind.choices if any(each.kind == choice[0] for each in pages)],
+        "tags": sorted({tag for each in pages for tag in each.tags}),
+    }
+    return render_framed(request, seat, "campaigns/journal/index.html", tab="journal", **context)
+
+
+@live_page
+def journal_page(snapshot: Snapshot, viewer: Viewer, page_id: str) -> Regions:
+    page = reading.find(snapshot.campaign, page_id, viewer)
+    view = reading.page_view(snapshot.campaign, page, viewer)
+    html = reading.html(snapshot, viewer, view.body)
+    article = piece(
+        "campaigns/journal/page.html#article", page=view, gm=viewer.gm, campaign=snapshot.campaign.id, html=html
+    )
+    return frame_regions(snapshot, viewer) | {"article": article}
+
+
+def page(request: HttpRequest, page_id: str) -> HttpResponse:
+    seat, found = _page(request, page_id)
+    return render_live(
+        request, seat, journal_page, "campaigns/journal/page.html", page_id, tab="journal", name=found.title
+    )
+
+
+def _editor(request: HttpRequest, seat: Seat, page: Page, **context: Any) -> HttpResponse:
+    if not reading.may_edit(page, seat.viewer):
+        raise ForbiddenError("not_your_page")
+    context |= {"page": page, "body": reading.body_for(page, seat.viewer), "kinds": Page.Kind.choices}
+    return render_framed(request, seat, "campaigns/journal/edit.html", tab="journal", **context)
+
+
+def _posted(request: HttpRequest) -> dict[str, Any]:
+    fields = form_body(request.POST)
+    fields.pop("text", None)
+    return fields | {"body": request.POST.get("text", "")}
+
+
+def new_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id).as_player()
+    if request.method == "POST":
+        return _open(writing.create(seat, writing.NewPage.model_validate(_posted(request)), retry_of(request)))
+    return _editor(request, seat, writing.blank(seat))
+
+
+def edit(request: HttpRequest, page_id: str) -> HttpResponse:
+    """A clash is answered with the other text, to be shown beside the writer's own."""
+    seat, found = _page(request, page_id)
+    if request.method != "POST":
+        return _editor(request, seat, found, version=reading.version_for(found, seat.viewer))
+    try:
+        return _open(writing.edit(seat, page_id, writing.PageEdit.model_validate(_posted(request))))
+    except RuleError as error:
+        if error.code != "stale_text":
+            raise
+    found.refresh_from_db()
+    clash = render(request, "campaigns/clash.html", {"theirs": reading.body_for(found, seat.viewer)}, status=409)
+    clash["X-Version"] = reading.version_for(found, seat.viewer)
+    return clash
+
+
+@require_POST
+def archive(request: HttpRequest, page_id: str) -> HttpResponse:
+    seat, found = _page(request, page_id)
+    writing.edit(seat, page_id, writing.PageEdit(archived=not found.archived))
+    return HttpResponse(status=204)
+
+
+def history(request: HttpRequest, page_id: str) -> HttpResponse:
+    seat, found = _page(request, page_id)
+    if request.method == "POST":
+        return _open(writing.restore(seat, page_id, request.POST.get("version", "")))
+    context = {"versions": reading.history(found, seat.viewer), "editable": reading.may_edit(found, seat.viewer)}
+    return render_framed(request, seat, "campaigns/journal/history.html", tab="journal", page=found, **context)
+
+
+@require_POST
+def show(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    writing.show(seat_in(request, campaign_id), writing.Showing.model_validate(form_body(request.POST)).page)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def upload(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    image = writing.add_image(seat_in(request, campaign_id).as_player(), uploaded(request))
+    return HttpResponse(f"![](image:{image.id})", content_type="text/plain")
+
+
+def image(request: HttpRequest, campaign_id: str, image_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    if not reading.may_see_image(seat.campaign, seat.viewer, image_id):
+        raise MissingError
+    return images.serve(seat.campaign, image_id)

@@ -1,0 +1,99 @@
+"""Letting campaign time pass."""
+
+import re
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
+
+from rules import timing
+from rules.base import MILLION, Typed, half_width
+from rules.clock import DAY, HOUR, Clock, span
+from rules.commands.base import Command
+from rules.errors import InvalidError
+from rules.play import Play
+from rules.showing import Step, Working
+from rules.text import COMMON_WORDS, Name, phrase, say
+
+MOST_DAYS = 90
+
+
+def note(play: Play, character: str, what: Name, shows: Name) -> Step:
+    """A line of the preview."""
+    label = phrase(COMMON_WORDS["of_character"], character=play[character].name, what=what)
+    return Step(label=label, shows=say(shows, play.by.language))
+
+
+def pass_time(play: Play, minutes: int) -> None:
+    play.clock = Clock(minutes=play.clock.minutes + minutes)
+    holders = [each.id for each in play.characters.values() if each.effects and not each.archived]
+    timing.count_down(play, holders, partial(timing.after_minutes, minutes))
+
+
+def nights_in(minutes: int, sleep: int) -> int:
+    """One for the first `sleep` minutes of rest, and one for each further day."""
+    return (minutes + DAY - sleep) // DAY
+
+
+class Advance(Command):
+    """Ends timed effects, and runs the game's rules of time for the whole party. A game extends it with its own."""
+
+    address = "clock"
+    gm_only = True
+    needs_everyone = True
+    type: Literal["advance"] = "advance"
+    minutes: Annotated[int, Field(ge=0, le=MOST_DAYS * DAY), Typed] = 0
+    hours: Annotated[int, Field(ge=0, le=MOST_DAYS * 24), Typed] = 0
+    days: Annotated[int, Field(ge=0, le=MOST_DAYS), Typed] = 0
+    until: Literal["dawn", "dusk"] | None = Field(None, description="Instead of a span.")
+
+    def length(self, play: Play) -> int:
+        given = self.minutes + self.hours * HOUR + self.days * DAY
+        if bool(given) == bool(self.until) or given > MOST_DAYS * DAY:
+            raise InvalidError("span_or_until", field="minutes", most=MOST_DAYS)
+        return given or play.clock.until(getattr(play.ruleset.daylight, str(self.until)))
+
+    def live_through(self, play: Play, minutes: int) -> list[Step]:
+        """Passes the time, and returns what can be said of it before any dice are rolled."""
+        pass_time(play, minutes)
+        return []
+
+    def run(self, play: Play) -> None:
+        minutes = self.length(play)
+        then = Clock(minutes=play.clock.minutes + minutes)
+        play.emit("time_passed", span=span(minutes), day=then.day, time=then.time)
+        self.live_through(play, minutes)
+        play.result |= {"day": then.day, "time": then.time}
+
+    def preview(self, play: Play) -> Working:
+        minutes = self.length(play)
+        steps = self.live_through(play, minutes)
+        ended = (event.values for event in play.events if event.code == "effect_expired")
+        steps += [note(play, each["character"]["id"], each["effect"], COMMON_WORDS["ends"]) for each in ended]
+        caption = phrase(COMMON_WORDS["after_span"], span=span(minutes), day=play.clock.day)
+        return Working(steps=tuple(steps), result=play.clock.time, caption=caption)
+
+
+def _time_of_day(typed: str) -> str:
+    if not re.fullmatch(r"([01]?[0-9]|2[0-3]):[0-5][0-9]", half_width(typed)):
+        raise PydanticCustomError("bad_time", "not a time of day")
+    return half_width(typed)
+
+
+class SetClock(Command):
+    """Corrects the clock. No effect ends and no rule runs."""
+
+    address = "clock"
+    gm_only = True
+    type: Literal["set_clock"] = "set_clock"
+    day: Annotated[int, Field(ge=1, le=MILLION), Typed]
+    time: Annotated[str, AfterValidator(_time_of_day)] = Field(examples=["06:30"])
+
+    def run(self, play: Play) -> None:
+        hour, minute = map(int, self.time.split(":"))
+        play.clock = Clock(minutes=(self.day - 1) * DAY + hour * HOUR + minute)
+        play.emit("clock_set", day=play.clock.day, time=play.clock.time)
+
+
+COMMANDS = (Advance, SetClock)

@@ -1,0 +1,1 @@
+"""Playing an encounter out many times, to see how it tends to go."""

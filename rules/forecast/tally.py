@@ -1,0 +1,48 @@
+"""Counting the fights of a forecast, and what the counts mean."""
+
+from collections import Counter
+from math import sqrt
+from typing import Self
+
+from pydantic import Field
+
+from rules.base import Amount, Frozen, View
+
+Z_95 = 1.96
+
+
+class Counts(Frozen):
+    fights: Amount = 0
+    wins: dict[str, Amount] = {}
+    rounds: dict[int, Amount] = {}
+    down: dict[str, Amount] = {}
+
+    def plus(self, other: "Counts") -> Self:
+        parts = {
+            name: dict(Counter(getattr(self, name)) + Counter(getattr(other, name)))
+            for name in ("wins", "rounds", "down")
+        }
+        return self.but(fights=self.fights + other.fights, **parts)
+
+
+class Risk(View):
+    id: str
+    name: str
+    side: str
+    down: float
+
+
+class Forecast(View):
+    fights: int
+    seed: int
+    wins: dict[str, float]
+    intervals: dict[str, tuple[float, float]] = Field(description="Wilson's 95% interval for each side's share.")
+    draws: float = Field(description="Nobody was left, or the limit of rounds was reached.")
+    rounds: dict[int, float] = Field(description="The share of fights of each length.")
+    characters: tuple[Risk, ...]
+
+
+def wilson(successes: int, trials: int) -> tuple[float, float]:
+    share, pull = successes / trials, Z_95**2 / trials
+    centre, spread = share + pull / 2, sqrt(pull * (share * (1 - share) + pull / 4))
+    return max(0.0, (centre - spread) / (1 + pull)), min(1.0, (centre + spread) / (1 + pull))

@@ -1,0 +1,68 @@
+"""無限恐怖 in a forecast: the best weapon that costs no energy, no willpower, and out once unconscious."""
+
+from collections.abc import Sequence
+
+from rules.effects import Term
+from rules.forecast.skirmish import Fighter, Skirmish, State
+from rules.infinity import derived, health
+from rules.infinity.attack import Strike, cap, dealt
+from rules.infinity.pools import Pool, pool_for
+from rules.infinity.sheet import InfinityCharacter, Weapon
+from rules.infinity.traits import WORDS
+
+
+class InfinityFighter(Fighter[InfinityCharacter]):
+    flat_footed = True
+    parried = 0
+    status = "ok"
+
+
+class InfinitySkirmish(Skirmish[InfinityFighter]):
+    def muster(self, state: State[InfinityCharacter], side: str) -> InfinityFighter:
+        return InfinityFighter(state, side)
+
+    def settle(self, fighter: InfinityFighter) -> None:
+        fighter.status = self.ask(fighter, "status", lambda: derived.status(fighter.state.character))
+        fighter.down = fighter.status not in ("ok", "reeling")
+
+    def end_round(self, fighter: InfinityFighter) -> None:
+        fighter.parried = 0
+        if fighter.state.character.effects:
+            self.change(fighter, "end_round", lambda: health.end_round(self.play, fighter.id))
+
+    def take_turn(self, fighter: InfinityFighter, everyone: Sequence[InfinityFighter]) -> None:
+        fighter.flat_footed = False
+        target = None if fighter.down or fighter.state.character.sheet.object else self.target(fighter, everyone)
+        if target and self._stays_up(fighter):
+            self._attack(fighter, target)
+        # The fallen stay down unless something heals them, so only then is it worth following them further.
+        if fighter.state.character.sheet.conditions and (fighter.state.character.effects or not fighter.down):
+            self.change(fighter, "conditions", lambda: health.suffer_conditions(self.play, fighter.id))
+
+    def _stays_up(self, fighter: InfinityFighter) -> bool:
+        if fighter.status == "reeling":
+            stamina = self.ask(fighter, "stamina", lambda: pool_for(fighter.state.character, "stamina", None))
+            if not stamina.count(stamina.faces(self.dice)):
+                self.change(fighter, "faint", lambda: self.play.change_sheet(fighter.id, unconscious=True))
+        return not fighter.down
+
+    def _arm(self, fighter: InfinityFighter) -> tuple[Weapon, Pool, int]:
+        character = fighter.state.character
+        free = [each for each in character.sheet.weapons if not each.cost] or [self.play.ruleset.unarmed]
+        pools = ((each, Strike(self.play, fighter.id, fighter.id, each).own_side()) for each in free)
+        weapon, pool = max(pools, key=lambda pair: pair[1].size - 3 * pair[1].lost)
+        return weapon, pool, cap(character, weapon)
+
+    def _defence(self, strike: Strike, flat_footed: bool) -> tuple[int, int]:
+        self.play.change_combatant(strike.target, flat_footed=flat_footed)
+        return strike.defence(), derived.defence_successes(self.play[strike.target])
+
+    def _attack(self, fighter: InfinityFighter, target: InfinityFighter) -> None:
+        weapon, own, most = self.ask(fighter, "weapon", lambda: self._arm(fighter))
+        strike = Strike(self.play, fighter.id, target.id, weapon)
+        met = ("defence", weapon.piercing, weapon.high_speed, target.flat_footed)
+        defence, parries = self.ask(target, met, lambda: self._defence(strike, target.flat_footed))
+        pool = self.ask(fighter, defence, lambda: own.plus(Term(label=WORDS["their_defence"], value=-defence)))
+        parry, target.parried = max(0, parries - target.parried), max(parries, target.parried)
+        if damage := dealt(pool, pool.count(pool.faces(self.dice)), parry, most):
+            self.change(target, (damage, weapon.wound, weapon.rider), lambda: strike.land(damage))

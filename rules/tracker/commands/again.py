@@ -1,0 +1,32 @@
+"""Preparing an encounter once, and using it more than once."""
+
+from typing import Literal
+
+from rules.commands.base import EncounterCommand
+from rules.commands.characters import create
+from rules.play import Play
+from rules.tracker.commands.roster import join
+from rules.tracker.commands.scene import CreateEncounter
+
+
+class Reuse(EncounterCommand):
+    """Prepares a secret copy of any encounter, even a closed one. The foes from the library are new and unhurt."""
+
+    gm_only = True
+    for_closed = True
+    type: Literal["reuse"] = "reuse"
+
+    def run(self, play: Play) -> None:
+        old = play.fight
+        CreateEncounter(name=old.name, scene=old.scene, zones=old.zones, secret=True).run(play)
+        for each in old.combatants:
+            character = play[each.character]
+            if each.left and old.phase == "preparation":
+                continue
+            if character.extra:
+                character = create(play, character.name, character.sheet.unhurt(), copied=True, npc=True, extra=True)
+            if not character.archived:
+                join(play, character.id, each.side, each.hidden, each.zone)
+
+
+COMMANDS = (Reuse,)

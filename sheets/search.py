@@ -1,0 +1,77 @@
+"""One search over pages, characters and the log. It looks for substrings, since Chinese has no spaces to split on."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated, Literal
+
+from django.db.models import Q
+from django.urls import reverse
+from pydantic import BaseModel, Field
+
+from campaigns import history
+from campaigns.journal import reading
+from campaigns.seats import Seat
+from rules.base import Line, View
+from rules.text import say
+from sheets import notes
+from sheets.models import Note
+
+MOST_OF_A_KIND = 50
+AROUND = 40
+
+
+class Query(BaseModel):
+    q: Annotated[Line, Field(description="All of its words must be found.")] = ""
+
+
+class Hit(View):
+    kind: Literal["page", "character", "log"]
+    id: str
+    title: str
+    excerpt: str
+    url: str
+
+
+def _excerpt(text: str, words: list[str]) -> str:
+    start = max(0, text.casefold().find(words[0]) - AROUND)
+    end = start + 2 * AROUND + len(words[0])
+    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+
+
+def _pages(seat: Seat, words: list[str]) -> Iterator[Hit]:
+    pages, body = reading.visible(seat.campaign, seat.viewer), reading.body_field(seat.viewer)
+    for word in words:
+        pages = pages.filter(Q(title__icontains=word) | Q(tags__icontains=word) | Q(**{f"{body}__icontains": word}))
+    for page in pages[:MOST_OF_A_KIND]:
+        excerpt = _excerpt(getattr(page, body), words)
+        yield Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
+
+
+def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
+    viewer, stored = seat.viewer, Note.objects.filter(character__campaign=seat.campaign)
+    written = {(note.character_id, note.kind): note.text for note in stored}
+    for character in (each for shelf in ("party", "npcs") for each in seat.snapshot.shelf(shelf) if viewer.knows(each)):
+        lists = character.sheet.lists() if viewer.reads(character) else []
+        texts = [
+            written.get((character.id, kind), "") for kind in notes.KINDS if notes.may_read(viewer, character, kind)
+        ]
+        texts += [say(row.name, viewer.language) for name in lists for row in getattr(character.sheet, name)]
+        text = " ".join(filter(None, texts))
+        if all(word in f"{character.name} {text}".casefold() for word in words):
+            url = reverse("character", args=[character.id])
+            yield Hit(kind="character", id=character.id, title=character.name, excerpt=_excerpt(text, words), url=url)
+
+
+def _entries(seat: Seat, words: list[str]) -> Iterator[Hit]:
+    campaign, viewer, wanted = seat.campaign, seat.viewer, history.Filter(q=" ".join(words)[:500])
+    found = history.candidates(campaign, viewer, wanted).order_by("-revision")
+    for entry in history.matching(campaign, viewer, wanted, found):
+        excerpt = _excerpt(" ".join(history.spoken(entry, event, viewer) for event in entry.events), words)
+        url = reverse("history", args=[campaign.id], query={"before": entry.revision + 1})
+        yield Hit(kind="log", id=str(entry.revision), title=entry.author, excerpt=excerpt, url=url)
+
+
+def search(seat: Seat, text: str) -> list[Hit]:
+    words = text.casefold().split()[:10]
+    sources = (_pages, _characters, _entries) if words else ()
+    return [hit for source in sources for hit in islice(source(seat, words), MOST_OF_A_KIND)]

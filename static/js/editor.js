@@ -1,0 +1,25 @@
+// The journal's editor: buttons that wrap the selection, images put in at the caret, and a guard on unsaved text.
+import { isEdited } from "./morph.js";
+
+const editor = document.querySelector("[data-guard]");
+let leaving = false;
+
+function wrap(before, after = "") {
+  const { text } = editor.elements;
+  const { selectionStart: start, selectionEnd: end } = text;
+  text.setRangeText(before + text.value.slice(start, end) + after);
+  text.focus();
+  text.setSelectionRange(start + before.length, end + before.length);
+}
+
+editor?.addEventListener("click", ({ target }) => target.dataset.wrap && wrap(...target.dataset.wrap.split("|")));
+editor?.addEventListener("htmx:beforeOnLoad", ({ detail }) => (leaving = detail.xhr.status < 300));
+document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+  if (detail.successful) wrap(detail.xhr.responseText);
+  target.reset();
+});
+if (editor) addEventListener("beforeunload", (event) => !leaving && isEdited(editor.elements.text) && event.preventDefault());
+
+for (const time of document.querySelectorAll("time")) {
+  time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+}

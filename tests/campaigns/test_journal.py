@@ -1,0 +1,123 @@
+import re
+
+import pytest
+
+from campaigns.journal import passages
+from tests.campaigns.test_secrets import normalised
+from tests.cast import Cast, at
+from tests.sheets.test_characters import picture
+
+
+def write(cast, title, body, by=None, **fields):
+    page = (by or cast.gm).post(f"{cast.campaign}pages/", title=title, body=body, **{"visibility": "table"} | fields)
+    return f"pages/{page['id']}/"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a\n\n:::gm\nX\n:::\n\nb",
+        "a\n\nb :::GM X",
+        "> a\n> ：：：ｇｍ X：：：b",
+        "a :::gm X :::gm X ::: b",
+        "a::::gm X ::::gm X:::: b",
+    ],
+)
+def test_a_passage_is_cut_out_however_it_is_written(body):
+    assert re.sub(r"[\s>]", "", passages.public(body)) == "ab"
+
+
+def test_a_passage_and_its_image_are_in_nothing_that_a_player_receives(db):
+    received = {"mei": [], "gm": []}
+    for secret in ("the butler [[Manor]] [[阿明]]", "nobody"):
+        cast = Cast()
+        hero, manor = cast.hero(cast.mei), write(cast, "Manor", "old")
+        image = cast.gm.upload(f"{cast.campaign}images/", picture()).json()
+        page = write(cast, "Murder", f"A body.\n\n:::gm\n{secret} {image['markdown']}\n:::")
+        cast.gm.patch(page, body=f"A body, and a knife.\n\n:::gm\n{secret} {image['markdown']}\n:::")
+        cast.gm.call("put", f"{cast.campaign}handout/", {"page": page.split("/")[1]})
+        cast.gm.patch(manor, body="old :::gm haunted :::" if "butler" in secret else "old")
+        write(cast, secret[:6], "[[Manor]]", visibility="gm", tags=[secret[:6]])
+        api = [
+            page,
+            f"{page}history/",
+            manor,
+            f"{manor}history/",
+            f"{cast.campaign}pages/",
+            f"{cast.campaign}search/?q=butler",
+        ]
+        pages = [page, f"{page}history/", manor, at(hero), cast.campaign]
+        pages += [
+            cast.campaign + part
+            for part in ("journal/", "screen/", "search/?q=butler", "replay/", "replay/?form=markdown")
+        ]
+        for name, seen in received.items():
+            person = getattr(cast, name)
+            text = "\n".join([*(str(person.get(path)) for path in api), *map(person.page, pages)])
+            seen.append(re.sub(r"\d{4}-\d\d-\d\d[T ][\d:.+Z]+", "", normalised(text)))
+        assert cast.mei.browser.get(f"/{cast.campaign}images/{image['id']}/").status_code == 404
+    assert received["mei"][0].splitlines() == received["mei"][1].splitlines()
+    assert "the butler" in received["gm"][0]
+    cast.gm.patch(page, body=image["markdown"])
+    assert cast.mei.browser.get(f"/{cast.campaign}images/{image['id']}/").status_code == 200
+    assert "data:image/webp" in cast.mei.page(f"{cast.campaign}replay/")
+
+
+def test_links_reach_pages_and_characters_and_survive_a_new_title(cast):
+    hero, foe, station = cast.hero(), cast.foe("Lurker"), write(cast, "車站", "")
+    page = write(cast, "Notes", "[[車站|there]], [[阿明]], [[lurker]], `[[阿明]]`")
+    cast.gm.patch(station, title="廢站")
+    html = cast.mei.page(page)
+    assert f'href="/{station}" rel="noopener noreferrer">there' in html
+    assert (html.count(f'href="/{at(hero)}"'), foe in html, foe in cast.gm.page(page)) == (1, False, True)
+    assert [each["title"] for each in cast.mei.get(station)["backlinks"]] == ["Notes"]
+    assert page in cast.mei.page(at(hero))
+
+
+def test_a_players_edit_keeps_the_gms_passage_and_any_version_can_be_restored(cast):
+    page = write(cast, "Diary", "first", cast.mei)
+    version = cast.mei.get(page)["version"]
+    cast.gm.patch(page, body="first\n\n:::gm she is wrong :::")
+    cast.mei.patch(page, body="second", version=version)
+    assert cast.gm.get(page)["body"] == "second\n\n:::gm she is wrong :::"
+    assert cast.mei.refused(page, "patch", body="third", version=version) == (409, "stale_text")
+    assert cast.mei.refused(page, "patch", body=":::gm x") == (403, "gm_passage")
+    oldest = cast.mei.get(f"{page}history/")["results"][-1]
+    assert cast.mei.post(f"{page}history/{oldest['id']}/restore/")["body"] == "first"
+    assert len(cast.gm.get(f"{page}history/")["results"]) == 4
+
+
+def test_search_finds_chinese_inside_pages_notes_and_the_log_and_no_whisper_of_others(cast):
+    write(cast, "車站", "我們在車站找到黑血與煤。")
+    hero = cast.hero(cast.jun)
+    cast.jun.patch(at(hero), background="喝黑血長大", notes="偷藏了煤")
+    cast.jun.do(cast.campaign, "say", text='這是"黑血"嗎？100%')
+    cast.gm.do(cast.campaign, "say", text="煤在鐘樓", to=[cast.jun.user.id])
+
+    def found(person, text):
+        return [hit["kind"] for hit in person.get(f"{cast.campaign}search/?q={text}")["results"]]
+
+    assert found(cast.mei, "黑血") == found(cast.jun, "煤") == ["page", "character", "log"]
+    assert found(cast.mei, "煤") == ["page"]
+    assert found(cast.mei, '"黑血" 0%25') == ["log"]
+    assert found(cast.mei, "speaker") == []
+
+
+def test_script_in_a_page_a_name_or_a_chat_line_stays_text_in_the_app_and_the_replay(cast):
+    trap = '<script>alert(1)</script><img src=x onerror="alert(1)">'
+    hero = cast.hero(cast.mei, name=trap)
+    page = write(
+        cast, trap, f"{trap}\n\n[a](javascript:alert(1)) ![b](https://example.org/x.png) [[{trap}]]", tags=[trap]
+    )
+    cast.gm.patch(cast.campaign, name=trap)
+    cast.gm.do(cast.campaign, "begin_night", name=trap)
+    cast.gm.do(cast.campaign, "say", text=trap, alias=trap)
+    cast.mei.do(cast.campaign, "say", text=trap, character=hero)
+    cast.gm.call("put", f"{cast.campaign}handout/", {"page": page.split("/")[1]})
+    for path in (
+        page,
+        *(cast.campaign + part for part in ("journal/", "log/", "search/?q=alert", "replay/", "replay/?form=markdown")),
+    ):
+        text = cast.mei.page(path)
+        assert "alert(1)" in text
+        assert not re.search(r'(?<!\\)<(script\\?>alert|img src=("https|x))|href="javascript', text), path

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.rules.table import Table, refused
+
+
+def at_dawn(**house_rules):
+    table = Table(**house_rules)
+    table.do("set_clock", day=2, time="06:00")
+    return table
+
+
+def exposure(table):
+    return next((event.values for event in table.events if event.code == "exposed_to_day"), {"checks": 0})
+
+
+@pytest.mark.parametrize(("shelter", "least_face"), [("bare", 16), ("suit", 13), ("small_bonfire", 10)])
+def test_each_full_hour_of_daylight_is_a_check_at_the_shelters_difficulty(shelter, least_face):
+    for face in (least_face - 1, least_face):
+        table = at_dawn()
+        hero = table.hero()
+        table.random.randint = lambda low, high, face=face: face if high == 20 else 4
+        table.do("advance", hours=20, shelter=shelter)
+        assert exposure(table)["checks"] == 12
+        assert table[hero].sheet.stress == (0 if face == least_face else 12 if shelter == "small_bonfire" else 48)
+
+
+def test_parts_of_an_hour_add_up_and_daywalkers_and_the_sheltered_are_spared():
+    table = at_dawn()
+    _, jade, indoors = table.hero(), table.hero(archetype="jade"), table.hero()
+    for checks in (0, 1):
+        table.do("advance", minutes=40, shelter="bare", shelters={indoors: "large_bonfire"})
+        assert table.codes.count("exposed_to_day") == exposure(table)["checks"] == checks
+    assert table[jade].sunlight == 0
+
+
+def test_each_dawn_takes_one_corruption_and_a_dose_from_the_sheet_adds_a_die():
+    table = Table()
+    hero, jade = table.hero(), table.hero(archetype="jade")
+    table.do("add_row", hero, rows="items", template="black_blood")
+    table.do("dose", hero, faces=[4])
+    table.do("advance", days=3)
+    assert (table[hero].sheet.corruption, table[hero].sheet.items[0].count, table[jade].sheet.corruption) == (1, 0, 0)
+    with refused("no_corruption"):
+        table.do("advance", hours=1, doses=[jade])
+
+
+@pytest.mark.parametrize(("hours", "damage", "stress"), [(7, 10, 9), (8, 6, 8), (31, 6, 8), (32, 2, 7)])
+def test_a_nights_rest_heals_the_bonuses_and_at_least_one(hours, damage, stress):
+    table = Table()
+    hero = table.hero(MND=2)
+    table.do("edit", hero, sheet={"damage": 10, "stress": 9})
+    table.do("advance", hours=hours, rest=True)
+    assert (table[hero].sheet.damage, table[hero].sheet.stress) == (damage, stress)
+
+
+def test_the_preview_counts_the_checks_and_names_the_effects_that_end_on_anyone():
+    table = Table(daylight={"dawn": 5})
+    table.hero()
+    table.do("add_effect", table.hero(npc=True), name="藥效", until={"minutes": 60})
+    preview = table.preview("advance", hours=13, shelter="suit")
+    assert [step.shows for step in preview.steps] == ["2 checks at 35%", "−1", "ends"]
+    assert preview.result == "07:00"
