@@ -1,9 +1,11 @@
 """The web server."""
 
 import socket
+from threading import Event, Thread
 
 import uvicorn
 
+from campaigns.discord import courier
 from campaigns.live.hub import HUB
 
 
@@ -22,6 +24,15 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        stopping = Event()
+        posting = Thread(target=courier.run, args=[stopping], name="discord", daemon=True)
+        posting.start()
+        try:
+            super().run(sockets)
+        finally:
+            stopping.set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Streams never end by themselves, and uvicorn waits for every response.

@@ -27,9 +27,16 @@ THREADS = 4
 """Requests and live renders each get a pool of this size, which also bounds the database connections."""
 
 LARGEST_UPLOAD = 10 * 1024 * 1024
+LARGEST_CAMPAIGN = 200 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_UPLOAD
 API_RATE = env.str("ALPHA_API_RATE", "1200/min")
+DISCORD_ORIGIN = env.str("ALPHA_DISCORD_ORIGIN", "https://discord.com")
+
+CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("ALPHA_CORS_ORIGINS", default=[])]
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = ["accept-language", "authorization", "content-type", "idempotency-key", "last-event-id"]
+CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
 
 database: dict[str, Any]
 if env.str("DATABASE_URL", ""):
@@ -61,6 +68,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "corsheaders",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -69,6 +77,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",

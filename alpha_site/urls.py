@@ -23,9 +23,10 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
     SpectacularSwaggerSplitView.as_view(url_name="schema")
 )
 
+# `sheets` comes first, or its `campaigns/import/` would be taken for a campaign's id.
 api = [
-    *campaigns.api,
     *sheets.api,
+    *campaigns.api,
     *combat.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
@@ -34,8 +35,8 @@ api = [
 
 urlpatterns = [
     path("", include("accounts.urls")),
-    *campaigns.pages,
     *sheets.pages,
+    *campaigns.pages,
     *combat.pages,
     path("api/v1/", include(api)),
     path("language/", login_not_required(set_language), name="set_language"),

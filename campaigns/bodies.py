@@ -23,8 +23,8 @@ def parsed_json(text: str | bytes, deepest: int = DEEPEST) -> dict[str, Any]:
         body = json.loads(text)
         # Half a surrogate pair gets through the parser, but could be neither stored nor quoted in an error.
         json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError):
-        raise InvalidError("bad_json") from None
+    except (ValueError, RecursionError) as error:
+        raise InvalidError("bad_json", line=getattr(error, "lineno", "?")) from None
     if not isinstance(body, dict):
         raise InvalidError("not_an_object")
     if _too_deep(body, deepest):

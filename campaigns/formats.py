@@ -22,9 +22,13 @@ def current() -> int:
     return len(UPGRADES) + 1
 
 
-def upgraded(kind: str, stored: Any, format: int) -> Any:
-    if format > current():
+def check_readable(format: object) -> None:
+    if isinstance(format, int) and format > current():
         raise RuleError("newer_format")
+
+
+def upgraded(kind: str, stored: Any, format: int) -> Any:
+    check_readable(format)
     for upgrade in UPGRADES[format - 1 :]:
         stored = upgrade(kind, stored)
     return stored

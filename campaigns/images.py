@@ -30,6 +30,14 @@ def shrunk(upload: IO[bytes], side: int) -> bytes:
     return output.getvalue()
 
 
+def kept_or_shrunk(content: bytes, side: int) -> bytes:
+    """One that we could have written ourselves is kept, since each encoding would blur it a little more."""
+    again = shrunk(io.BytesIO(content), side)
+    with Pillow.open(io.BytesIO(content)) as picture:
+        ours = picture.format == "WEBP" and max(picture.size) <= side and not picture.info.keys() & {"exif", "xmp"}
+    return content if ours and len(content) < 4 * len(again) else again
+
+
 def serve(campaign: Campaign, image_id: str | None) -> HttpResponse:
     image = Image.objects.filter(campaign=campaign, id=image_id or "").first()
     if image is None:

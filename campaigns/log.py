@@ -69,7 +69,7 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         at=entry.at,
         author=entry.author_name,
         kind=entry.kind,
-        undone=bool(entry.stamps) and not entry.live,
+        undone=entry.undone,
         entered=entry.entered,
         private=entry.readers != Entry.EVERYONE,
         events=tuple(_event(event, viewer, words) for event in events_of(entry) if viewer.among(event.readers)),

@@ -14,6 +14,12 @@ def refuse(request: HttpRequest, error: RuleError) -> HttpResponse:
     return render(request, "refused.html", {"problem": problem(error)}, status=status_of(error))
 
 
+def _largest(request: HttpRequest) -> int:
+    if request.content_type != "multipart/form-data":
+        return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    return int(settings.LARGEST_CAMPAIGN if request.path.endswith("/campaigns/import/") else settings.LARGEST_UPLOAD)
+
+
 class ProblemMiddleware:
     """Views raise the rules' refusals as they are; this answers them."""
 
@@ -21,12 +27,7 @@ class ProblemMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        largest = (
-            settings.LARGEST_UPLOAD
-            if request.content_type == "multipart/form-data"
-            else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        )
-        length = request.headers.get("Content-Length", "")
+        largest, length = _largest(request), request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > largest:
             return refuse(request, TooLargeError("too_large", most=f"{largest // 2**20} MB"))
         return self.get_response(request)

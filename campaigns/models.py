@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.keys import new_id
 from accounts.models import User
 from campaigns import formats
+from rules.events import NIGHT_BEGAN, Event, widest
 from rules.game import Game
 from rules.registry import GAMES
 
@@ -141,6 +142,16 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"revision {self.revision}"
 
+    @property
+    def undone(self) -> bool:
+        return bool(self.stamps) and not self.live
+
+    def tell(self, events: list[Event]) -> None:
+        readers = widest(*(event.readers for event in events))
+        self.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
+        self.readers = self.EVERYONE if readers is None else " ".join(readers)
+        self.opens_night = any(event.code == NIGHT_BEGAN for event in events)
+
 
 class Image(models.Model):
     """Kept in the database, so that one backup holds everything."""
@@ -190,3 +201,22 @@ class PageVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title} at {self.at}"
+
+
+class Webhook(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    path = models.CharField(max_length=240, help_text="A secret: whoever has it can post to the channel.")
+    thread = models.CharField(max_length=25, blank=True)
+    language = models.CharField(max_length=4)
+    revision = models.PositiveIntegerField(help_text="The log has been posted up to here,")
+    lines = models.PositiveIntegerField(default=0, help_text="and this many lines of the next entry.")
+    not_before = models.DateTimeField(
+        default=timezone.now, help_text="Discord's wait, a back-off, or a process's lease."
+    )
+    failures = models.PositiveSmallIntegerField(default=0)
+    stopped = models.BooleanField(default=False)
+    last_status = models.PositiveSmallIntegerField(null=True)
+    last_posted = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"webhook of {self.campaign_id}"

@@ -5,7 +5,7 @@ from campaigns.api import house as house_api
 from campaigns.api import journal as journal_api
 from campaigns.api import party as party_api
 from campaigns.api import play as play_api
-from campaigns.views import history, home, house, journal, members, overview, party, play, tokens
+from campaigns.views import history, home, house, journal, members, overview, party, play, settings, tokens
 
 ONE = "campaigns/<id:campaign_id>/"
 PAGE = "pages/<id:page_id>/"
@@ -38,6 +38,8 @@ pages = [
     path(PAGE + "edit/", journal.edit, name="edit_page"),
     path(PAGE + "archive/", journal.archive, name="archive_page"),
     path(PAGE + "history/", journal.history, name="page_history"),
+    path(ONE + "settings/", settings.page, name="settings"),
+    path(ONE + "discord/", settings.webhook, name="webhook"),
     path(ONE + "name/", members.rename, name="rename_campaign"),
     path(ONE + "members/", members.member_list, name="members"),
     path(ONE + "members/<id:user_id>/", members.change_member, name="change_member"),
@@ -67,6 +69,7 @@ api = [
     path(ONE + "events/", play_api.events, name="api_events"),
     path(ONE + "ruleset/", house_api.ruleset, name="api_ruleset"),
     path(ONE + "house-rules/", house_api.house_rules, name="api_house_rules"),
+    path(ONE + "discord/", campaigns_api.webhook, name="api_webhook"),
     path(ONE + "nights/", play_api.nights, name="api_nights"),
     path(ONE + "replay/", play_api.export_replay, name="api_replay"),
     path(ONE + "clock/", party_api.clock, name="api_clock"),

@@ -15,7 +15,7 @@ from campaigns.models import Campaign, Entry, Membership, Record
 from campaigns.seats import Seat
 from rules.base import Frozen, View
 from rules.errors import MissingError, RuleError
-from rules.events import NIGHT_BEGAN, Event, widest
+from rules.events import Event
 
 
 class Receipt(View):
@@ -46,11 +46,7 @@ class Write:
         )
 
     def report(self, events: Iterable[Event]) -> None:
-        events = list(events)
-        readers = widest(*(event.readers for event in events))
-        self.entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
-        self.entry.opens_night = any(event.code == NIGHT_BEGAN for event in events)
-        self.entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
+        self.entry.tell(list(events))
 
     def save(self, states: Mapping[str, Frozen | None], stamps: Mapping[str, int]) -> None:
         """Stores `states`, keeping what they replace. Every record in `stamps` gets its stamp, changed or not."""

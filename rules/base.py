@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_core import PydanticCustomError
 
 MILLION = 1_000_000
+LONGEST_PROSE = 50_000
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]")
 
 
@@ -60,7 +61,7 @@ Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500), 
 Message = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), AfterValidator(_printable)
 ]
-Prose = Annotated[str, StringConstraints(max_length=50_000), AfterValidator(_printable)]
+Prose = Annotated[str, StringConstraints(max_length=LONGEST_PROSE), AfterValidator(_printable)]
 
 
 def divide(dividend: int, divisor: int) -> int:

@@ -10,6 +10,7 @@ from rules.characters import Character
 from rules.commands.base import Command
 from rules.creation import Draft
 from rules.effects import Effect, EffectBody
+from rules.exchange.slots import Exchange
 from rules.play import C, Play, R
 from rules.showing import Breakdown, Gauge, Health
 from rules.text import Name, Text, Words, packaged
@@ -27,6 +28,7 @@ class Game(ABC, Generic[C, R]):
     draft_type: ClassVar[type[Draft]]
     commands: ClassVar[tuple[type[Command], ...]]
     """The game's own commands. The common ones come with the registry."""
+    exchange: ClassVar[Exchange]
     tracker: ClassVar[Tracker | None] = None
     card_table: ClassVar[CardTable | None] = None
     """A game has a tracker or a card table, and the table page shows that."""

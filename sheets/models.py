@@ -1,7 +1,8 @@
 from django.db import models
 
+from accounts.keys import new_id
 from accounts.models import User
-from campaigns.models import Campaign, Record
+from campaigns.models import Campaign, Membership, Record
 
 
 class Note(models.Model):
@@ -32,3 +33,12 @@ class SavedDraft(models.Model):
 
     def __str__(self) -> str:
         return f"draft by {self.user_id}"
+
+
+class SheetLink(models.Model):
+    code = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    character = models.OneToOneField(Record, models.CASCADE, to_field="key", related_name="+")
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="+", help_text="It ends when they leave.")
+
+    def __str__(self) -> str:
+        return f"link to {self.character_id}"

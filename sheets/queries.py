@@ -1,16 +1,24 @@
 """A character's sheet as one viewer may see it."""
 
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
 
-from pydantic import Field, SerializeAsAny
+from pydantic import SerializeAsAny
 
 from campaigns.queries import cards
 from campaigns.snapshot import Snapshot
 from rules.base import View
-from rules.characters import Character, Viewer
+from rules.characters import Character, Sheet, Viewer
 from rules.errors import ForbiddenError
+from rules.registry import GAMES
 from rules.showing import Breakdown, Card
 from sheets import notes
+
+if TYPE_CHECKING:
+    AnySheet = Sheet
+else:
+    AnySheet = reduce(or_, (game.character_type.model_fields["sheet"].annotation for game in GAMES.values()))
 
 
 class CharacterView(Card):
@@ -18,7 +26,7 @@ class CharacterView(Card):
 
     campaign: str
     owner: str | None
-    sheet: dict[str, Any] | None = Field(description="In the shape of its game; see docs/api.md.")
+    sheet: AnySheet | None
     derived: SerializeAsAny[View] | None
     background: str | None = None
     background_version: int | None = None
@@ -35,7 +43,7 @@ def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterVie
         **dict(cards(snapshot, [character], viewer)[0]),
         campaign=snapshot.campaign.id,
         owner=character.owner,
-        sheet=character.sheet.model_dump() if readable else None,
+        sheet=character.sheet if readable else None,
         derived=snapshot.game.derive(character, snapshot.ruleset) if readable else None,
         **{str(kind): note.text for kind, note in texts.items()},
         **{f"{kind}_version": note.version for kind, note in texts.items()},

@@ -3,11 +3,20 @@ from django.urls import path
 from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
-from sheets.views import creation, dialogs, search, sheet
+from sheets import files_api
+from sheets.views import creation, dialogs, files, search, sheet
 
 ONE = "characters/<id:key>/"
 
 pages = [
+    path("campaigns/import/", files.import_campaign, name="import_campaign"),
+    path("shared/<id:code>/", files.shared_sheet, name="shared_sheet"),
+    path(CAMPAIGN + "export/", files.export_campaign, name="export_campaign"),
+    path(CAMPAIGN + "characters/export/<id:form>/", files.export_party, name="export_party"),
+    path(CAMPAIGN + "imports/", files.import_characters, name="import_characters"),
+    path(ONE + "export/", files.export_dialog, name="export_dialog"),
+    path(ONE + "export/<id:form>/", files.export, name="export"),
+    path(ONE + "link/", files.link, name="sheet_link"),
     path(CAMPAIGN + "characters/", sheet.character_list, name="characters"),
     path(CAMPAIGN + "characters/new/", creation.create, name="create_character"),
     path(CAMPAIGN + "dialogs/<id:name>/", dialogs.group_dialog, name="group_dialog"),
@@ -22,6 +31,12 @@ pages = [
 ]
 
 api = [
+    path("campaigns/import/", files_api.import_campaign, name="api_import_campaign"),
+    path(CAMPAIGN + "export/", files_api.export_campaign, name="api_export_campaign"),
+    path(CAMPAIGN + "characters/export/<id:form>/", files_api.export_party, name="api_export_party"),
+    path(CAMPAIGN + "imports/", files_api.import_characters, name="api_import_characters"),
+    path(ONE + "export/<id:form>/", files_api.export, name="api_export"),
+    path(ONE + "link/", files_api.link, name="api_sheet_link"),
     path(CAMPAIGN + "characters/", sheets_api.character_list, name="api_characters"),
     path(CAMPAIGN + "draft/", sheets_api.draft, name="api_draft"),
     path(CAMPAIGN + "draft/roll/", sheets_api.roll_draft, name="api_roll_draft"),

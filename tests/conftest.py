@@ -4,9 +4,11 @@ import threading
 import time
 
 import pytest
+import uvicorn
 from hypothesis import HealthCheck, settings
 
 from tests.cast import Cast
+from tests.discord import StandIn
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -43,7 +45,8 @@ def _served(django_db_setup):
     from alpha_site.server import Server, listen
 
     listener, server = listen("127.0.0.1", 0), Server()
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    # Without the background threads, which would go on using the database between tests.
+    thread = threading.Thread(target=uvicorn.Server.run, args=(server, [listener]), daemon=True)
     thread.start()
     while not server.started and thread.is_alive():
         time.sleep(0.01)
@@ -56,3 +59,10 @@ def _served(django_db_setup):
 def site(_served, transactional_db):
     """The address of the real server, on the tests' database."""
     return _served
+
+
+@pytest.fixture
+def discord():
+    with StandIn() as stand_in:
+        yield stand_in
+        stand_in.shutdown()

@@ -11,6 +11,7 @@ from campaigns import members
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import documented
 from campaigns.bodies import json_body
+from campaigns.discord import settings as discord
 from campaigns.models import Invitation
 from campaigns.seats import Seat, seat_in, seats, token_of
 from rules.base import View
@@ -37,7 +38,7 @@ class InvitationView(View):
     role: str
 
 
-def _campaign(seat: Seat) -> CampaignView:
+def campaign_view(seat: Seat) -> CampaignView:
     campaign = seat.campaign
     return CampaignView(
         id=campaign.id, name=campaign.name, system=campaign.system, revision=campaign.revision, role=seat.role
@@ -49,7 +50,7 @@ def _invitation(request: Request, invitation: Invitation) -> InvitationView:
     return InvitationView(code=invitation.code, url=url, role=invitation.role)
 
 
-def _check_unscoped(request: Request) -> None:
+def check_unscoped(request: Request) -> None:
     if (token := token_of(request)) and token.campaign:
         raise ForbiddenError("other_campaign")
 
@@ -60,10 +61,10 @@ def _check_unscoped(request: Request) -> None:
 def campaigns(request: Request) -> Response:
     """The caller's campaigns. Whoever makes one is its GM."""
     if request.method == "GET":
-        return reply(Listing(results=[_campaign(seat) for seat in seats(request)]))
-    _check_unscoped(request)
+        return reply(Listing(results=[campaign_view(seat) for seat in seats(request)]))
+    check_unscoped(request)
     made = members.start_campaign(signed_in(request), members.NewCampaign.model_validate(json_body(request)))
-    return reply(_campaign(seat_in(request, made.id)), 201)
+    return reply(campaign_view(seat_in(request, made.id)), 201)
 
 
 @documented("get_campaign", "GET", CampaignView)
@@ -72,7 +73,7 @@ def campaigns(request: Request) -> Response:
 def campaign(request: Request, campaign_id: str) -> Response:
     if request.method == "PATCH":
         members.rename(seat_in(request, campaign_id).as_gm(), members.Renaming.model_validate(json_body(request)).name)
-    return reply(_campaign(seat_in(request, campaign_id)))
+    return reply(campaign_view(seat_in(request, campaign_id)))
 
 
 @documented("list_members", "GET", Listing[MemberView])
@@ -118,6 +119,20 @@ def invitation(request: Request, campaign_id: str, code: str) -> Response:
 @documented("accept_invitation", "POST", CampaignView)
 @api_view(["POST"])
 def accept(request: Request, code: str) -> Response:
-    _check_unscoped(request)
+    check_unscoped(request)
     joined = members.accept(signed_in(request), members.find_invitation(code))
-    return reply(_campaign(seat_in(request, joined.campaign_id)))
+    return reply(campaign_view(seat_in(request, joined.campaign_id)))
+
+
+@documented("get_webhook", "GET", discord.WebhookView)
+@documented("set_webhook", "PUT", discord.WebhookView, discord.NewWebhook)
+@documented("remove_webhook", "DELETE", discord.WebhookView)
+@api_view(["GET", "PUT", "DELETE"])
+def webhook(request: Request, campaign_id: str) -> Response:
+    """The Discord channel that public rolls and turns are posted to."""
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "PUT":
+        discord.connect(seat, discord.NewWebhook.model_validate(json_body(request)).url)
+    if request.method == "DELETE":
+        discord.disconnect(seat)
+    return reply(discord.show(seat))

@@ -5,9 +5,10 @@ from functools import reduce
 from operator import or_
 from typing import Any, Literal, TypeVar
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
 from pydantic import BaseModel, TypeAdapter
 
+from campaigns.api.examples import EXAMPLES
 from campaigns.problems import Problem
 from rules import registry
 from rules.commands.base import Address
@@ -55,7 +56,7 @@ def documented(
     """`returns` is a model, or one or more media types; `takes` is a model, a schema, or `UPLOAD`."""
     answer = (
         {
-            (status, media_type): {"type": "string"}
+            (status, media_type): {"type": "object" if media_type == "application/json" else "string"}
             for media_type in ([returns] if isinstance(returns, str) else returns)
         }
         if isinstance(returns, str | tuple)
@@ -68,6 +69,7 @@ def documented(
         request=schema and {"multipart/form-data" if takes is UPLOAD else "application/json": schema},
         responses={**answer, "4XX": described(Problem, "serialization")},
         parameters=parameters,
+        examples=[OpenApiExample(title, body, request_only=True) for title, body in EXAMPLES.get(name, {}).items()],
     )
 
 

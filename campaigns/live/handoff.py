@@ -15,7 +15,9 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Any, Any, Any], Awaitable[None]]
+Headers = list[tuple[bytes, bytes]]
 
+MARK = HEADER.lower().encode()
 STREAM_HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store, no-transform"),
@@ -27,8 +29,8 @@ def marker(subscription: Subscription) -> HttpResponse:
     return HttpResponse(headers={HEADER: subscription.model_dump_json(ensure_ascii=True)})
 
 
-async def _pump(subscription: Subscription, send: Send) -> None:
-    await send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS})
+async def _pump(subscription: Subscription, headers: Headers, send: Send) -> None:
+    await send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS + headers})
     async with aclosing(HUB.stream(subscription, render_frames)) as events:
         async for event in events:
             await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
@@ -40,8 +42,8 @@ async def _until_gone(receive: Receive) -> None:
         pass
 
 
-async def _stream(subscription: Subscription, receive: Receive, send: Send) -> None:
-    tasks = [asyncio.create_task(_pump(subscription, send)), asyncio.create_task(_until_gone(receive))]
+async def _stream(subscription: Subscription, headers: Headers, receive: Receive, send: Send) -> None:
+    tasks = [asyncio.create_task(_pump(subscription, headers, send)), asyncio.create_task(_until_gone(receive))]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
@@ -52,15 +54,17 @@ async def _stream(subscription: Subscription, receive: Receive, send: Send) -> N
 
 def with_streams(site: App) -> App:
     async def application(scope: Any, receive: Receive, send: Send) -> None:
-        found: list[bytes] = []
+        marked: dict[bytes, bytes] = {}
 
         async def unless_marker(message: Message) -> None:
-            found.extend(value for name, value in message.get("headers", ()) if name.lower() == HEADER.lower().encode())
-            if not found:
+            headers = {name.lower(): value for name, value in message.get("headers", ())}
+            marked.update(headers if MARK in headers else {})
+            if not marked:
                 await send(message)
 
         await site(scope, receive, unless_marker)
-        if found:
-            await _stream(Subscription.model_validate_json(found[0]), receive, send)
+        if marked:
+            kept = [(name, value) for name, value in marked.items() if name.startswith((b"access-control-", b"vary"))]
+            await _stream(Subscription.model_validate_json(marked[MARK]), kept, receive, send)
 
     return application

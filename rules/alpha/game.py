@@ -7,6 +7,7 @@ from rules.alpha.commands import COMMANDS
 from rules.alpha.commands.stances import Declare
 from rules.alpha.creation import AlphaDraft
 from rules.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
+from rules.alpha.exchange import AlphaExchange
 from rules.alpha.ruleset import WORDS, AlphaRuleset, starter
 from rules.alpha.sheet import AlphaCharacter
 from rules.alpha.state import AlphaPlay
@@ -33,6 +34,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     effect_type = AlphaEffect
     draft_type = AlphaDraft
     commands = COMMANDS
+    exchange = AlphaExchange()
     tracker = AlphaTracker()
     dialogs = ("check", "numbers")
     group_dialogs = ("damage", "call")

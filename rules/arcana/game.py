@@ -8,6 +8,7 @@ from rules.arcana.commands import COMMANDS
 from rules.arcana.commands.contests import OpenContest
 from rules.arcana.commands.hands import Deal
 from rules.arcana.creation import ArcanaDraft
+from rules.arcana.exchange import ArcanaExchange
 from rules.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
 from rules.arcana.sheet import ArcanaCharacter, ArcanaSheet
 from rules.arcana.state import ArcanaPlay
@@ -45,6 +46,7 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     effect_type = Effect
     draft_type = ArcanaDraft
     commands = COMMANDS
+    exchange = ArcanaExchange()
     card_table = ArcanaTable()
     group_dialogs = ("deal",)
 

@@ -118,7 +118,9 @@ def parse(text: str) -> Notation:
     except UnexpectedInput:
         raise InvalidError("bad_roll", near=(rest.strip() or text.strip())[:20]) from None
     if prefix["pool"] and not _has_dice(tree):
-        tree = Tree("pool", [tree, Token("POOL", "a10")])
+        size, *comparison = tree.children if tree.data == "compare" else [tree]
+        pool: Tree[Token] = Tree("pool", [size, Token("POOL", "a10")])
+        tree = Tree("compare", [pool, *comparison]) if comparison else pool
     return Notation(tree, formula.strip(), rest.strip(), bool(prefix["secret"] or prefix["secret_after"]), repeats)
 
 

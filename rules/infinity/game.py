@@ -9,6 +9,7 @@ from rules.infinity import derived, health, showing
 from rules.infinity.commands import COMMANDS
 from rules.infinity.creation import InfinityDraft
 from rules.infinity.effects import InfinityEffect, InfinityEffectBody
+from rules.infinity.exchange import InfinityExchange
 from rules.infinity.ruleset import InfinityRuleset, starter
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
@@ -29,6 +30,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     effect_type = InfinityEffect
     draft_type = InfinityDraft
     commands = COMMANDS
+    exchange = InfinityExchange()
     tracker = InfinityTracker()
     dialogs = ("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers")
     group_dialogs = ("damage_all", "award", "downtime")

@@ -26,7 +26,7 @@ on("keydown", (event) => event.key === "Enter" && (event.isComposing || event.ke
 
 // Enter in a field that saves itself both changes and submits it.
 on("submit", (event) => {
-  const content = new URLSearchParams(new FormData(event.target, event.submitter)).toString();
+  const content = JSON.stringify([...new FormData(event.target, event.submitter)].map(([name, value]) => [name, value.name ?? value]));
   if (inFlight.get(event.target) === content) stop(event);
   else if (event.target.matches("[hx-post]")) inFlight.set(event.target, content);
 });
@@ -78,6 +78,7 @@ function failed(sender, xhr, submitter) {
     if (sender.requestSubmit) sender.requestSubmit(submitter);
     else sender.click();
   };
+  if (sender.dataset.replaces) document.querySelector(sender.dataset.replaces).replaceChildren();
   if (sender.matches("[data-preview]")) sender.replaceChildren();
   else showError(sender, problem, problem.forceable && "gm" in document.body.dataset && anyway);
 }

@@ -24,7 +24,7 @@ def crawl(person, campaign):
     while waiting:
         path = waiting.pop()
         kind = re.sub(r"\b[a-z2-9]{16}\b|(?<=about=)\w+|(?<=like=).*|\b[a-z2-9]{8}/$", "", path)
-        if kind not in opened:
+        if kind not in opened and not re.search(r"export/\w+/$|campaigns/\w+/export/$", path):
             opened[kind] = page = person.page(path[1:])
             found = re.findall(r'(?:href|hx-get)="(/(?:campaigns|characters|encounters|pages)/[^"]+)"', page)
             waiting += map(html.unescape, found)

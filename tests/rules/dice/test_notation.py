@@ -140,3 +140,8 @@ def test_chat_takes_these_for_talk(text):
 def test_any_line_is_rolled_or_refused_cleanly(pieces):
     with suppress(InvalidError):
         assert roll(parse("".join(pieces)), Dice(Random(0)), SHEET)
+
+
+def test_a_bots_bare_pool_can_be_compared():
+    (rolled,) = roll(parse(".ww 2>=2"), EnteredDice([8, 9], Dice(Random(0))))
+    assert (rolled.total, rolled.success) == (2, True)

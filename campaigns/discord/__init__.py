@@ -1,0 +1,1 @@
+"""Posting a campaign's public rolls and turns to a Discord webhook."""

@@ -1,0 +1,59 @@
+"""The GM's side of a webhook. Its address is a secret, and is never shown again."""
+
+import re
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from campaigns.discord.messages import CONNECTED
+from campaigns.models import Webhook
+from campaigns.seats import Seat
+from campaigns.writes import Write, write
+from rules.base import Frozen, Line, View
+from rules.errors import InvalidError
+from rules.events import Event
+
+ADDRESS = re.compile(
+    r"https://(?:ptb\.|canary\.)?discord(?:app)?\.com/api(?:/v[0-9]+)?"
+    r"(?P<path>/webhooks/[0-9]{1,25}/[A-Za-z0-9_-]{1,200})/?(?:\?thread_id=(?P<thread>[0-9]{1,25}))?"
+)
+
+
+class NewWebhook(Frozen):
+    url: Line = Field(
+        description="As Discord gives it, with `?thread_id=` for a thread. Posts are in the request's language."
+    )
+
+
+class WebhookView(View):
+    state: Literal["off", "on", "retrying", "stopped"]
+    last_status: int | None = Field(None, description="Discord's last answer; 0 if it could not be reached.")
+    last_posted: datetime | None = None
+
+
+def show(seat: Seat) -> WebhookView:
+    hook = Webhook.objects.filter(campaign=seat.as_gm().campaign).first()
+    if hook is None:
+        return WebhookView(state="off")
+    state: Literal["on", "retrying", "stopped"] = "stopped" if hook.stopped else "retrying" if hook.failures else "on"
+    return WebhookView(state=state, last_status=hook.last_status, last_posted=hook.last_posted)
+
+
+def disconnect(seat: Seat) -> None:
+    Webhook.objects.filter(campaign=seat.as_gm().campaign).delete()
+
+
+def connect(seat: Seat, url: str) -> None:
+    """Only the path is kept, so no address that a user types can send a request anywhere but to Discord."""
+    found, campaign = ADDRESS.fullmatch(url), seat.as_gm().campaign
+    if found is None:
+        raise InvalidError("not_a_webhook", field="url")
+
+    def work(current: Write) -> None:
+        disconnect(current.seat)
+        where = {"path": found["path"], "thread": found["thread"] or "", "language": seat.viewer.language}
+        Webhook.objects.create(campaign=campaign, revision=current.entry.revision - 1, **where)
+        current.report([Event(code=CONNECTED)])
+
+    write(seat, work)

@@ -1,0 +1,84 @@
+"""Alpha in other tools. BCDice has no median, so a check there needs two hits in three dice, at the same odds."""
+
+import re
+from typing import Any
+
+from rules.alpha import derived
+from rules.alpha.effects import STATS, Stat
+from rules.alpha.ruleset import WORDS, AlphaRuleset
+from rules.alpha.sheet import AlphaCharacter
+from rules.exchange.slots import Exchange, Macro, Slot
+from rules.showing import Meter
+from rules.text import Language, Name, phrase, say
+
+USUAL_STAT = 14
+USUAL_DIFFICULTY = 4
+
+
+def _damage(formula: str) -> str | None:
+    """None for what BCDice cannot roll: a median, or one filter after another."""
+    written = re.sub(r"(?<![0-9])D(?=[0-9])", "1D", formula.upper().replace(" ", ""))
+    written = re.sub(r"([KD][HL])(?![0-9])", r"\g<1>1", written)
+    if re.search(r"M|[KD][HL][0-9]+[KD][HL]|K(?![HL])|(?<![0-9])0+D", written):
+        return None
+    return written if "D" in written else f"C({written})"
+
+
+class AlphaExchange(Exchange[AlphaCharacter, AlphaRuleset]):
+    gauge_fields = {"HP": "damage", "ST": "stress", "COR": "corruption"}
+
+    def slots(self, ruleset: AlphaRuleset) -> list[Slot]:
+        archetypes = {key: each.name for key, each in ruleset.archetypes.items()}
+        return [
+            Slot("archetype", WORDS["archetype"], kind="choice", options=archetypes),
+            *(Slot(f"stats.{stat}", WORDS[stat], default=USUAL_STAT, expected=True) for stat in STATS),
+            *(Slot(gauge, WORDS[gauge], kind="gauge") for gauge in ("HP", "ST", "COR")),
+        ]
+
+    def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> dict[str, Meter]:
+        sheet = character.sheet
+        gauges = {
+            "HP": Meter(current=derived.hp(character), max=derived.value(character, "HP")),
+            "ST": Meter(current=sheet.stress, max=derived.value(character, "ST")),
+        }
+        if derived.is_old_human(character, ruleset):
+            gauges["COR"] = Meter(current=sheet.corruption, max=derived.value(character, "COR"))
+        return gauges
+
+    def fills(self, gauge: str) -> bool:
+        return gauge == "HP"
+
+    def with_maximum(self, gauge: str, most: int) -> dict[str, Any]:
+        return {"overrides": {gauge: most}}
+
+    def with_current(self, gauge: str, now: Meter, current: int) -> dict[str, Any]:
+        return {self.gauge_fields[gauge]: now.max - current if self.fills(gauge) else current}
+
+    def derived(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
+        bonuses = [(derived.bonus_name(stat), derived.bonus(character, stat)) for stat in STATS]
+        return [*bonuses, *((WORDS[name], derived.value(character, name)) for name in derived.DERIVED[:5])]
+
+    def initiative(self, character: AlphaCharacter) -> int:
+        return derived.value(character, "INI")
+
+    def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[Macro]:
+        def check(name: Name, stat: Stat) -> Macro:
+            bcdice = f"3B20>=11-({{{say(derived.bonus_name(stat), language)}}}-{USUAL_DIFFICULTY})"
+            note = phrase(WORDS["palette_check"], name=name, difficulty=USUAL_DIFFICULTY)
+            return Macro(
+                say(name, language), bcdice, f".rr 3d20dh1dl1{derived.bonus(character, stat):+d}", say(note, language)
+            )
+
+        luck, bonus = say(WORDS["luck"], language), self.initiative(character)
+        note = say(phrase(WORDS["palette_initiative"], bonus=f"{bonus:+d}"), language)
+        macros = [
+            Macro(say(WORDS["INI"], language), "3D20DH1", f".rr 3d20dh1dl1{bonus:+d}", note),
+            Macro(luck, f"1D100<={{{luck}}}", f".rr 1d100<={derived.value(character, 'luck')}"),
+            *(check(WORDS[stat], stat) for stat in STATS),
+        ]
+        for weapon in character.sheet.weapons:
+            macros.append(check(weapon.name, weapon.stat))
+            if damage := _damage(weapon.damage):
+                name = say(phrase(WORDS["adjusts"], name=weapon.name, by=WORDS["damage"]), language)
+                macros.append(Macro(name, damage, f".rr {weapon.damage.lower().replace(' ', '')}"))
+        return macros

@@ -1,0 +1,37 @@
+"""Arcana in other tools, where a d14 has to stand in for a card."""
+
+from rules.arcana.cards import SUITS, WORDS
+from rules.arcana.ruleset import ORIGINS, ArcanaRuleset
+from rules.arcana.sheet import ArcanaCharacter
+from rules.exchange.slots import Exchange, Macro, Slot
+from rules.text import Language, say
+
+
+class ArcanaExchange(Exchange[ArcanaCharacter, ArcanaRuleset]):
+    def slots(self, ruleset: ArcanaRuleset) -> list[Slot]:
+        return [
+            *(
+                Slot(
+                    choice,
+                    WORDS[choice],
+                    kind="choice",
+                    options={k: o.name for k, o in ruleset.origins(choice).items()},
+                )
+                for choice in ORIGINS
+            ),
+            *(Slot(f"traits.{key}", trait.name, expected=True, blank=1) for key, trait in ruleset.traits.items()),
+            *(Slot(f"skills.{key}", skill.name, sparse=True) for key, skill in ruleset.skills.items()),
+            Slot("strain", WORDS["strain"]),
+        ]
+
+    def palette(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, language: Language) -> list[Macro]:
+        trained = [
+            (skill.name, level) for key, skill in ruleset.skills.items() if (level := character.sheet.skills.get(key))
+        ]
+        trained += [(row.name, row.level) for row in character.sheet.fields]
+        suits = ",".join(say(WORDS[suit], language) for suit in SUITS)
+        return [
+            Macro(say(WORDS["palette_suit"], language), f"choice[{suits}]"),
+            Macro(say(WORDS["palette_card"], language), "1D14", ".rr 1d14"),
+            *(Macro(say(name, language), f"1D14+{level}", f".rr 1d14+{level}") for name, level in trained),
+        ]

@@ -1,0 +1,69 @@
+"""Recognising a label, however it is spelled."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from rules.base import half_width
+from rules.exchange.slots import Slot
+from rules.text import COMMON_WORDS, Language, Name, Text, phrase, say
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+NAME, BACKGROUND, REST = "name", "background", "rest"
+MAXIMUM = " max"
+COMMON = (
+    Slot(
+        NAME,
+        COMMON_WORDS["sheet_name"],
+        (COMMON_WORDS["name"], "名字", "角色", "角色名", "角色名稱", "角色名称", "character"),
+        "text",
+    ),
+    Slot("money", COMMON_WORDS["money"], sparse=True),
+)
+CLOSING = (
+    Slot(BACKGROUND, COMMON_WORDS["background"], kind="text"),
+    Slot(REST, COMMON_WORDS["sheet_rest"], kind="text"),
+)
+
+
+@lru_cache(maxsize=4096)
+def folded(label: str) -> str:
+    return re.sub(r"[\W_]+", "", half_width(label).casefold())
+
+
+def spellings(*names: Name) -> Iterator[str]:
+    for name in names:
+        yield from map(folded, (name.en, name.hant, name.hans) if isinstance(name, Text) else (name,))
+
+
+class Labels:
+    def __init__(self, game: "Game", ruleset: Any) -> None:
+        sheet: Any = game.character_type.model_fields["sheet"].annotation
+        rows = [Slot(name, game.words[name], kind="rows") for name in sheet.lists()]
+        self.slots: dict[str, Slot] = {}
+        for slot in (COMMON[0], *game.exchange.slots(ruleset), *COMMON[1:], *rows, *CLOSING):
+            self.slots[slot.id] = slot
+            if slot.kind == "gauge":
+                names = [phrase(COMMON_WORDS["maximum_of"], name=each) for each in (slot.name, slot.id)]
+                self.slots[slot.id + MAXIMUM] = Slot(slot.id + MAXIMUM, names[0], (names[1], f"max {slot.id}"))
+        self._ids: dict[str, str] = {folded(key): key for key in self.slots}
+        for slot in self.slots.values():
+            known, code = list(spellings(slot.name, *slot.aliases)), folded(slot.id.rpartition(".")[2])
+            for spelling in (*known, code, *(code + each for each in known), *(each + code for each in known)):
+                self._ids.setdefault(spelling, slot.id)
+        self._ids.pop("", None)
+
+    def find(self, label: str) -> Slot | None:
+        return self.slots.get(self._ids.get(folded(label), "")) if len(label) <= 120 else None
+
+    def written(self, slot: Slot, language: Language) -> str:
+        """Its name, unless house rules have made that another's too, or put marks in it that other tools trip on."""
+        name = say(slot.name, language)
+        return name if self.find(name) is slot and not re.search(r"[{}:：;\]~]", name) else slot.id
+
+    @property
+    def chinese(self) -> set[str]:
+        return {each for each in self._ids if not each.isascii()}

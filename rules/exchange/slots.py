@@ -1,0 +1,75 @@
+"""What a game says about how its sheets are written out and read in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal
+
+from rules.play import C, R
+from rules.showing import Meter
+from rules.text import Language, Name
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One labelled value. Its id is its dotted path in the sheet, or the name of a gauge."""
+
+    id: str
+    name: Name
+    aliases: tuple[Name, ...] = ()
+    kind: Literal["number", "choice", "gauge", "rows", "text"] = "number"
+    default: int | None = None
+    blank: int = 0
+    """What the sheet means when it holds no value."""
+    expected: bool = False
+    """An import that lacks it says so."""
+    sparse: bool = False
+    """A zero is not stored."""
+    options: Mapping[str, Name] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Macro:
+    """A roll for another tool's dice bot."""
+
+    name: str
+    bcdice: str
+    hktrpg: str | None = None
+    note: str | None = None
+    """Written after the BCDice command, if the name alone would not say how to read it."""
+
+
+class Exchange(ABC, Generic[C, R]):
+    gauge_fields: Mapping[str, str] = {}
+    """The field of the sheet that each gauge carries."""
+
+    @abstractmethod
+    def slots(self, ruleset: R) -> list[Slot]: ...
+
+    @abstractmethod
+    def palette(self, character: C, ruleset: R, language: Language) -> list[Macro]: ...
+
+    def derived(self, character: C, ruleset: R) -> list[tuple[Name, int]]:
+        """What the palette's `{labels}` need besides the slots."""
+        return []
+
+    def initiative(self, character: C) -> int:
+        return 0
+
+    def gauges(self, character: C, ruleset: R) -> dict[str, Meter]:
+        return {}
+
+    def fills(self, gauge: str) -> bool:
+        """Whether it is full when all is well, so that a lone number above the maximum must be a new maximum."""
+        return False
+
+    def with_maximum(self, gauge: str, most: int) -> dict[str, Any]:
+        """A patch of the sheet."""
+        raise NotImplementedError
+
+    def with_current(self, gauge: str, now: Meter, current: int) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def expand(self, slot: str, text: str) -> dict[str, str]:
+        """For a notation of the game's own, which stands for several slots."""
+        return {slot: text}

@@ -1,0 +1,70 @@
+"""What is in the file of a whole campaign: `campaign.json`, `log.jsonl` and `images/`."""
+
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, Field
+
+from campaigns.journal.writing import Kind as PageKind
+from campaigns.journal.writing import Tags, Visibility
+from campaigns.undo import Revision
+from rules.base import Frozen, Key, Label, Line, Prose
+from sheets.notes import Kind as NoteKind
+
+HEAD, LOG, IMAGES = "campaign.json", "log.jsonl", "images/"
+
+
+class SavedRecord(Frozen):
+    key: Key
+    kind: Literal["character", "encounter", "clock", "stash", "cards"]
+    state: dict[str, Any]
+
+
+class SavedNote(Frozen):
+    character: Key
+    kind: NoteKind
+    text: Prose
+
+
+class SavedVersion(Frozen):
+    title: Label
+    body: str
+    author_name: Line
+    at: AwareDatetime
+    public: bool
+
+
+class SavedPage(Frozen):
+    id: Key
+    kind: PageKind
+    title: Label
+    tags: Tags
+    visibility: Visibility
+    body: str
+    archived: bool
+    changed: AwareDatetime
+    public_changed: AwareDatetime
+    versions: list[SavedVersion]
+
+
+class SavedEntry(Frozen):
+    revision: Revision
+    at: AwareDatetime
+    author_name: Line
+    kind: Literal["action", "undo", "redo"]
+    events: list[dict[str, Any]] = Field(min_length=1)
+    dice: list[tuple[int, int]]
+    entered: bool
+    undone: bool
+
+
+class CampaignFile(Frozen):
+    kind: Literal["alpha-table campaign"] = "alpha-table campaign"
+    format: int = Field(ge=1)
+    id: Key
+    name: Label
+    system: Key
+    house_rules: dict[str, Any]
+    players: dict[str, str] = Field(description="The names of the characters' owners, by their ids on the old server.")
+    records: list[SavedRecord]
+    notes: list[SavedNote]
+    pages: list[SavedPage]

@@ -1,0 +1,116 @@
+"""Telling what a file is by what is in it, whatever it is called."""
+
+import io
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Any
+from zipfile import ZipFile
+
+from campaigns.bodies import parsed_json
+from rules.characters import Character
+from rules.errors import InvalidError, TooLargeError
+from rules.exchange.labels import Labels
+from rules.exchange.reading import Arrival, Paper, read_in
+from rules.exchange.writing import write_out
+from rules.game import Game
+from rules.text import Language
+from sheets.exchange import archives, ccfolia, decoding, own, posts, tables, udonarium
+from sheets.exchange.grids import Found
+
+MOST_CHARACTERS = 200
+MOST_UNPACKED_MEGABYTES = 100
+LONGEST_TEXT = 2_000_000
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass
+class Delivery:
+    arrivals: list[Arrival]
+    skipped: list[str] = field(default_factory=list)
+
+
+class Reader:
+    def __init__(self, game: Game, ruleset: Any, language: Language) -> None:
+        self.game, self.ruleset, self.language, self.labels = game, ruleset, language, Labels(game, ruleset)
+
+    def file(self, content: bytes) -> Delivery:
+        if content.startswith(OLD_OFFICE):
+            raise InvalidError("old_workbook", field="file")
+        if not content.startswith(b"PK\x03\x04"):
+            return self.text(decoding.decoded(content, self.labels))
+        with archives.opened(io.BytesIO(content), MOST_UNPACKED_MEGABYTES) as archive:
+            names = archive.namelist()
+            if "campaign.json" in names:
+                raise InvalidError("whole_campaign", field="file")
+            if "xl/workbook.xml" in names:
+                return self._delivery(tables.read_xlsx(io.BytesIO(content), self.labels))
+            return self._delivery(Found(self._udonarium(archive)))
+
+    def text(self, text: str) -> Delivery:
+        # A paste from a chat often comes in a code fence.
+        text = re.sub(r"(?s)\A\s*```\w*\n(.*)```\s*\Z", r"\n\1", text)
+        start = text.lstrip()
+        if not start:
+            raise InvalidError("empty_file", field="file")
+        if start.startswith("{") or re.match(r"\[\s*\{", start):
+            return self._json(start)
+        if start.startswith("<"):
+            return self._delivery(Found(udonarium.read(start, self.labels, self.language)))
+        if len(text) > LONGEST_TEXT:
+            raise TooLargeError("too_large", field="file", most=f"{LONGEST_TEXT // 10**6} MB")
+        (in_cells, separator), in_lines = tables.best_grid(text, self.labels), posts.score(text, self.labels)
+        if max(in_cells, in_lines) < 2:
+            raise InvalidError("no_labels", field="file", game=self.game.name)
+        found = tables.read_csv(text, separator, self.labels) if in_cells >= in_lines else posts.read(text, self.labels)
+        return self._delivery(found)
+
+    def summary(self, character: Character) -> str:
+        written = write_out(self.game, self.ruleset, character, "", self.language)
+        main = (key for key, slot in self.labels.slots.items() if slot.expected)
+        return " · ".join(f"{written.labels[key]} {written.values[key]}" for key in main)
+
+    def _json(self, text: str) -> Delivery:
+        listed = parsed_json(f'{{"all": {text if text[0] == "[" else f"[{text}]"}}}', udonarium.DEEPEST)["all"]
+        kinds = {str(each.get("kind")) if isinstance(each, dict) else "" for each in listed}
+        self._check_count(len(listed))
+        if kinds == {own.KIND}:
+            return Delivery([own.read(each, self.game) for each in listed])
+        if kinds == {"character"}:
+            return self._delivery(Found([ccfolia.read(each, self.labels, self.language) for each in listed]))
+        raise InvalidError("unknown_file", field="file")
+
+    def _udonarium(self, archive: ZipFile) -> list[Paper]:
+        files = {name: PurePosixPath(name) for name in archive.namelist() if "__MACOSX" not in name}
+        images = {path.stem: name for name, path in files.items() if path.suffix.lower() != ".xml"}
+        texts = (decoding.decoded(archive.read(name), self.labels) for name in files.keys() - images.values())
+
+        def image(stem: str) -> bytes | None:
+            return archive.read(images[stem]) if stem in images else None
+
+        saves = (text for text in texts if "<character" in text)
+        return [paper for text in sorted(saves) for paper in udonarium.read(text, self.labels, self.language, image)]
+
+    def _check_count(self, count: int) -> None:
+        if not count:
+            raise InvalidError("no_characters", field="file")
+        if count > MOST_CHARACTERS:
+            raise TooLargeError("too_many_characters", field="file", most=MOST_CHARACTERS)
+
+    def _arrival(self, paper: Paper) -> Arrival:
+        """A palette that we would write ourselves says nothing new, so it need not be kept."""
+        label = ccfolia.palette_cell("", self.language).label
+        palettes = {cell.text.strip() for cell in paper.cells if cell.label == label}
+        others = replace(paper, cells=[cell for cell in paper.cells if cell.label != label])
+        arrival = read_in(self.game, self.ruleset, self.labels, others)
+        languages: tuple[Language, ...] = ("hant", "hans", "en")
+        ours = (ccfolia.palette(write_out(self.game, self.ruleset, arrival.character, "", each)) for each in languages)
+        return (
+            arrival
+            if palettes <= {""} or any(each in palettes for each in ours)
+            else read_in(self.game, self.ruleset, self.labels, paper)
+        )
+
+    def _delivery(self, found: Found) -> Delivery:
+        self._check_count(len(found.papers))
+        return Delivery([self._arrival(paper) for paper in found.papers], found.skipped)

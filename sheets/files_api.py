@@ -1,0 +1,82 @@
+"""Imports, exports and links to sheets in the API."""
+
+from collections.abc import Iterable
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter
+from pydantic import BaseModel, Field
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.sessions import signed_in
+from campaigns.api.campaigns import CampaignView, campaign_view, check_unscoped
+from campaigns.api.plumbing import reply
+from campaigns.api.schema import UPLOAD, documented, query_of
+from campaigns.bodies import uploaded
+from campaigns.seats import seat_at, seat_in
+from rules.base import View
+from sheets import sharing
+from sheets.exchange import campaign_export, campaign_import, exporting, importing
+from sheets.views.files import link_address
+
+
+class ImportOptions(BaseModel):
+    preview: bool = Field(False, description="Answers as the import would, and keeps nothing.")
+    npc: bool = False
+
+
+class LinkView(View):
+    url: str | None
+
+
+def _formats(names: Iterable[str]) -> list[OpenApiParameter]:
+    return [OpenApiParameter("form", str, "path", enum=list(names))]
+
+
+@documented("export_character", "GET", exporting.MEDIA_TYPES, parameters=_formats(exporting.FORMATS))
+@api_view(["GET"])
+def export(request: Request, key: str, form: str) -> HttpResponseBase:
+    """Labels are in the language of the request."""
+    return exporting.character_file(seat_at(request, key, "character"), key, form)
+
+
+@documented("export_party", "GET", ("text/csv", exporting.XLSX), parameters=_formats(exporting.TABLES))
+@api_view(["GET"])
+def export_party(request: Request, campaign_id: str, form: str) -> HttpResponseBase:
+    return exporting.party_file(seat_in(request, campaign_id), form)
+
+
+@documented("import_characters", "POST", importing.Imported, UPLOAD, 201, query_of(ImportOptions))
+@api_view(["POST"])
+def import_characters(request: Request, campaign_id: str) -> Response:
+    """Any format that docs/files.md lists. A failed import changes nothing."""
+    seat, options = seat_in(request, campaign_id).as_player(), ImportOptions.model_validate(request.query_params.dict())
+    return reply(importing.bring_in(seat, uploaded(request).read(), options.npc, options.preview), 201)
+
+
+@documented("export_campaign", "GET", "application/zip")
+@api_view(["GET"])
+def export_campaign(request: Request, campaign_id: str) -> HttpResponseBase:
+    return campaign_export.export(seat_in(request, campaign_id))
+
+
+@documented("import_campaign", "POST", CampaignView, UPLOAD, 201)
+@api_view(["POST"])
+def import_campaign(request: Request) -> Response:
+    """Makes a new copy, with the caller as its GM and its characters free to be handed over."""
+    check_unscoped(request)
+    made = campaign_import.import_campaign(signed_in(request), uploaded(request))
+    return reply(campaign_view(seat_in(request, made.id)), 201)
+
+
+@documented("get_sheet_link", "GET", LinkView)
+@documented("make_sheet_link", "POST", LinkView)
+@documented("revoke_sheet_link", "DELETE", LinkView)
+@api_view(["GET", "POST", "DELETE"])
+def link(request: Request, key: str) -> Response:
+    """A read-only link for people outside the campaign. Making one cancels the last."""
+    seat = seat_at(request, key, "character")
+    if request.method in ("POST", "DELETE"):
+        (sharing.share if request.method == "POST" else sharing.revoke)(seat, key)
+    return reply(LinkView(url=link_address(request, seat, key)))

@@ -1,0 +1,93 @@
+"""Importing and exporting on the pages, and a sheet seen by its link."""
+
+import base64
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.addresses import shareable
+from accounts.sessions import signed_in
+from campaigns.bodies import uploaded
+from campaigns.live.pages import render_framed
+from campaigns.seats import Seat, seat_at, seat_in
+from rules.characters import Viewer
+from rules.showing import card
+from sheets import notes, queries, sharing
+from sheets.exchange import campaign_export, campaign_import, exporting, importing
+
+
+def link_address(request: HttpRequest, seat: Seat, key: str) -> str | None:
+    link = sharing.current(seat, key)
+    return shareable(request, reverse("shared_sheet", args=[link.code])) if link else None
+
+
+def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
+    seat = seat_at(request, key, "character")
+    character = queries.readable_character(seat.snapshot, key, seat.viewer)
+    written, mine = exporting.written(seat, character), seat.viewer.controls(character)
+    context = {"key": key, "texts": {name: write(written) for name, write in exporting.PASTED.items()}, "mine": mine}
+    return render(request, "sheets/export.html", context | {"address": mine and link_address(request, seat, key)})
+
+
+def export(request: HttpRequest, key: str, form: str) -> HttpResponse:
+    return exporting.character_file(seat_at(request, key, "character"), key, form)
+
+
+def export_party(request: HttpRequest, campaign_id: str, form: str) -> HttpResponse:
+    return exporting.party_file(seat_in(request, campaign_id), form)
+
+
+def export_campaign(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
+    return campaign_export.export(seat_in(request, campaign_id))
+
+
+@require_POST
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    made = campaign_import.import_campaign(signed_in(request), uploaded(request))
+    return HttpResponseClientRedirect(reverse("campaign", args=[made.id]))
+
+
+def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id).as_player()
+    if request.method != "POST":
+        return render_framed(request, seat, "sheets/import.html", tab="characters")
+    content = uploaded(request).read() if "file" in request.FILES else request.POST.get("text", "")
+    preview = "_save" not in request.POST
+    imported = importing.bring_in(seat, content, "npc" in request.POST, preview)
+    if preview:
+        return render(request, "sheets/import.html#preview", {"imported": imported})
+    only, *others = imported.characters
+    return HttpResponseClientRedirect(
+        reverse("characters", args=[campaign_id]) if others else reverse("character", args=[only.id])
+    )
+
+
+@require_POST
+def link(request: HttpRequest, key: str) -> HttpResponse:
+    seat = seat_at(request, key, "character")
+    (sharing.revoke if "revoke" in request.POST else sharing.share)(seat, key)
+    return render(request, "sheets/export.html#link", {"key": key, "address": link_address(request, seat, key)})
+
+
+@login_not_required
+@never_cache
+def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
+    seat, character = sharing.follow(code)
+    game, ruleset, anyone = seat.campaign.game, seat.snapshot.ruleset, Viewer()
+    character, portrait = character.but(exposure="open"), exporting.portrait_of(character)
+    context = {
+        "card": card(game, character, ruleset, anyone, {}),
+        "sheet": character.sheet,
+        "page": game.sheet_page(character, ruleset),
+        "notes": notes.readable(anyone, character).values(),
+        "portrait": portrait and base64.b64encode(portrait).decode(),
+        "system": game.id,
+    }
+    response = render(request, "sheets/shared.html", context)
+    response["X-Robots-Tag"] = "noindex"
+    return response

@@ -1,0 +1,87 @@
+import pytest
+from django.utils import timezone
+
+from campaigns.discord import courier
+from campaigns.models import Webhook
+from tests.cast import at
+from tests.discord import ADDRESS
+
+
+@pytest.fixture
+def channel(cast, discord, settings):
+    settings.DISCORD_ORIGIN = discord.origin
+    cast.gm.call("put", f"{cast.campaign}discord/", {"url": f"{ADDRESS}?thread_id=7"})
+    deliver()
+    assert discord.posted.pop() == "Rolls and turns are now posted to Discord"
+    return discord
+
+
+def deliver():
+    while courier.deliver_due():
+        pass
+
+
+def wait_out():
+    """How long the courier meant to wait."""
+    left = (Webhook.objects.get().not_before - timezone.now()).total_seconds()
+    Webhook.objects.update(not_before=timezone.now())
+    return round(left)
+
+
+def roll(cast, text, **fields):
+    cast.mei.post(f"{cast.campaign}rolls/", expression=text, **fields)
+
+
+def test_public_rolls_and_turns_are_posted_outside_the_request_and_nothing_secret_is(cast, channel):
+    hero, foe, lurker = cast.hero(cast.mei, "@everyone *x*"), cast.foe(), cast.foe("Lurker")
+    cast.start(lurker, hero, foe, hidden=[lurker])
+    cast.step("attack", character=lurker, target=hero, faces=[1] * 3)
+    cast.step("end_turn", character=lurker)
+    cast.step("attack", character=hero, target=foe, faces=[1, 2, 3])
+    cast.gm.do(at(hero), "check", stat="INS", secret=True)
+    cast.mei.do(cast.campaign, "say", text="hello")
+    roll(cast, "S1d6")
+    roll(cast, "1d6 [a](b)", faces=[4])
+    assert channel.posted == []
+    deliver()
+    assert channel.lines == [
+        r"**@everyone \*x\*'s turn**",
+        r"@everyone \*x\* attacks Brute with Fists \[1 2 3\] Miss",
+        r"mei: 1d6 \[a\](b) \[4\] = 4",
+    ]
+    path, body = channel.requests[-1]
+    assert (path, body["allowed_mentions"]) == ("/api/webhooks/123/s3cret?wait=true&thread_id=7", {"parse": []})
+    assert "s3cret" not in cast.gm.page(f"{cast.campaign}settings/") + str(cast.gm.get(f"{cast.campaign}discord/"))
+
+
+def test_a_backlog_goes_in_order_within_the_length_limit_through_waits_and_failures(cast, channel):
+    for number in range(3):
+        roll(cast, f"x60 10d6 {'😀' * 9} {number}")
+    limited = (200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "9.2"}, {})
+    channel.script = [(429, {}, {"retry_after": 30.4}), limited, (502, {}, {}), (503, {}, {})]
+    for seconds in (30, 9, 1, 2):
+        deliver()
+        assert wait_out() == seconds
+    assert cast.gm.get(f"{cast.campaign}discord/")["state"] == "retrying"
+    deliver()
+    assert [line.split()[3] for line in channel.lines] == ["0"] * 60 + ["1"] * 60 + ["2"] * 60
+    assert max(len(content.encode("utf-16-le")) for content in channel.posted) <= 4000
+    assert cast.gm.get(f"{cast.campaign}discord/")["state"] == "on"
+
+
+@pytest.mark.parametrize("status", [302, 401, 403, 404])
+def test_it_stops_for_good_when_refused_and_follows_no_redirect(cast, channel, status):
+    channel.script, before = [(status, {"Location": f"{channel.origin}/elsewhere"}, {})], len(channel.requests)
+    for _ in range(2):
+        roll(cast, "1d6")
+        deliver()
+    assert len(channel.requests) == before + 1
+    assert f"refused the webhook ({status})" in cast.gm.page(f"{cast.campaign}settings/")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [ADDRESS.replace("https", "http"), ADDRESS.replace(".com", ".com.example"), f"{ADDRESS}/../x", f"{ADDRESS}?a=b"],
+)
+def test_only_discords_own_addresses_are_taken(cast, url):
+    assert cast.gm.refused(f"{cast.campaign}discord/", "put", url=url) == (400, "not_a_webhook")
