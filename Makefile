@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The checks load Django's settings, which must not touch the data of a real installation.
 SCRATCH := ALPHA_DATA_DIR=.venv/scratch
 
-.PHONY: run setup test check translations
+.PHONY: run setup test check bench translations
 
 run: setup
 	$(BIN)/alpha-table serve --lan $(ARGS)
@@ -26,6 +26,9 @@ check: setup
 	$(BIN)/djlint templates --lint
 	$(SCRATCH) $(BIN)/alpha-table makemigrations --check --dry-run
 	$(SCRATCH) $(BIN)/alpha-table translations --check
+
+bench: setup
+	$(BIN)/python -m tests.bench $(ARGS)
 
 translations: setup
 	$(SCRATCH) $(BIN)/alpha-table translations

@@ -3,6 +3,7 @@
 from ipaddress import ip_address
 
 import ifaddr
+from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
@@ -40,11 +41,13 @@ def on_network() -> str | None:
 
 
 def is_local_only(request: HttpRequest) -> bool:
-    return _is_loopback(split_domain_port(request.get_host())[0]) and not on_network()
+    return _is_loopback(split_domain_port(request.get_host())[0]) and not (on_network() or settings.PUBLIC_URL)
 
 
 def shareable(request: HttpRequest, path: str) -> str:
     """The GM's own browser says 127.0.0.1, which on a phone would be the phone."""
+    if settings.PUBLIC_URL:
+        return f"{settings.PUBLIC_URL}{path}"
     network = on_network()
     if network and _is_loopback(split_domain_port(request.get_host())[0]):
         return network + path

@@ -14,6 +14,10 @@ def new_secret() -> str:
     return secrets.token_urlsafe(32)
 
 
+def new_secret_key() -> str:
+    return secrets.token_urlsafe(48)
+
+
 def digest(secret: str) -> str:
     """A plain hash is enough: these secrets are random, so there is nothing to guess from."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

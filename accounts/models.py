@@ -4,9 +4,10 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.keys import new_id
+from accounts.keys import new_id, new_secret_key
 
 
 class UserManager(BaseUserManager["User"]):
@@ -51,6 +52,7 @@ class Site(models.Model):
     """The owner's choices for the whole server. There is one row at most."""
 
     sign_up_open = models.BooleanField(default=False)
+    secret_key = models.CharField(max_length=100, default=new_secret_key)
 
     def __str__(self) -> str:
         return "site settings"
@@ -76,7 +78,7 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     read_only = models.BooleanField(default=False)
     campaign = models.CharField(max_length=16, blank=True, help_text="The id of the one campaign it is held to.")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["created"]

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 USAGE = """\
@@ -11,6 +13,8 @@ usage: alpha-table COMMAND [--help]
   serve        Create or update the database, and serve the site
   token        Print a new API token for an account
   login-link   Print a one-time sign-in link for an account
+  backup       Write the whole installation to one file
+  restore      Fill the database from such a file
 
 Django's own commands work too; `alpha-table help` lists them."""
 
@@ -21,4 +25,8 @@ def main() -> None:
         print(USAGE)
         return
     program, command, *rest = sys.argv
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 (loads them, so that a bad variable is one line and not a traceback)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
     execute_from_command_line([program, command if command.startswith("-") else command.replace("-", "_"), *rest])

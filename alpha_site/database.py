@@ -1,14 +1,56 @@
 """Bringing the database up to date before a command uses it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from alpha_site import copies
+
+MIGRATION_LOCK = 0x414C5048
+
+
+def is_sqlite() -> bool:
+    return connection.vendor == "sqlite"
+
+
+def has_tables(alias: str = "default") -> bool:
+    return "accounts_site" in connections[alias].introspection.table_names()
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    if is_sqlite():
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def is_behind(alias: str) -> bool:
+    executor = MigrationExecutor(connections[alias])
+    if {
+        each for each in executor.loader.applied_migrations if each[0] in copies.APPS
+    } - executor.loader.graph.nodes.keys():
+        raise CommandError("That data was saved by a newer version of Alpha Table. Upgrade to open it.")
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
 
 def prepare() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    try:
+        with _alone():
+            if is_behind("default"):
+                if is_sqlite() and has_tables():
+                    copies.keep_copy("before-upgrade")
+                call_command("migrate", verbosity=0, skip_checks=True)
+    except DatabaseError as error:
+        raise CommandError(f"The database cannot be used: {error}") from None

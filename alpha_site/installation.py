@@ -1,15 +1,14 @@
-"""The data folder and the secret key kept in it."""
+"""The secret key. It is kept in the database, so that every host has it and a backup carries it."""
 
-import secrets
-from pathlib import Path
-
-from filelock import FileLock
+from functools import cache
 
 
-def secret_key(folder: Path) -> str:
-    file = folder / "secret-key"
-    with FileLock(folder / "secret-key.lock"):
-        if not file.exists() or not file.read_text():
-            file.touch(mode=0o600)
-            file.write_text(secrets.token_urlsafe(50))
-        return file.read_text()
+@cache
+def stored_secret_key() -> str:
+    # The settings import this module, before any app can be loaded.
+    from accounts.models import Site
+    from alpha_site import database
+
+    if not database.has_tables():
+        database.prepare()
+    return Site.objects.get_or_create(pk=1)[0].secret_key

@@ -1,12 +1,27 @@
 """The web server."""
 
 import socket
+import sys
+from contextlib import suppress
 from threading import Event, Thread
 
 import uvicorn
+from django.conf import settings
 
+from alpha_site import copies, database
 from campaigns.discord import courier
+from campaigns.live import relay
 from campaigns.live.hub import HUB
+
+
+def _allow_many_streams() -> None:
+    """Each is an open file, and the usual limit is about a thousand."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(10_000, hard if hard > 0 else 10_000)), hard))
 
 
 class Server(uvicorn.Server):
@@ -20,6 +35,7 @@ class Server(uvicorn.Server):
             access_log=False,
             log_config=None,
             server_header=False,
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
             timeout_keep_alive=30,
             timeout_graceful_shutdown=3,
         )
@@ -27,8 +43,9 @@ class Server(uvicorn.Server):
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         stopping = Event()
-        posting = Thread(target=courier.run, args=[stopping], name="discord", daemon=True)
-        posting.start()
+        _allow_many_streams()
+        for job in (courier.run, copies.run_daily if database.is_sqlite() else relay.listen):
+            Thread(target=job, args=[stopping], daemon=True).start()
         try:
             super().run(sockets)
         finally:

@@ -1,13 +1,17 @@
 """Settings. Everything that differs between installations comes from the environment; see docs/hosting.md."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
 
-from alpha_site.installation import secret_key
+from alpha_site.installation import stored_secret_key
 
 env = environ.Env()
 
@@ -16,12 +20,24 @@ PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DATA_DIR = Path(env.str("ALPHA_DATA_DIR", "") or platformdirs.user_data_dir("alpha-table", appauthor=False)).resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-SECRET_KEY = env.str("ALPHA_SECRET_KEY", "") or secret_key(DATA_DIR)
+SECRET_KEY = env.str("ALPHA_SECRET_KEY", "") or lazy(stored_secret_key, str)()
 DEBUG = False
-# A laptop is reached by whatever address its network gives it, and no link is ever mailed.
-ALLOWED_HOSTS = ["*"]
+
+PUBLIC_URL = env.str("ALPHA_PUBLIC_URL", "").rstrip("/")
+TRUSTED_PROXIES = env.str("ALPHA_TRUSTED_PROXIES", "127.0.0.1,::1")
+if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@ ]+", PUBLIC_URL):
+    raise ImproperlyConfigured("ALPHA_PUBLIC_URL must be like https://table.example.org, with no path.")
+# Without a public address, it is a laptop: reached by whatever address its network gives it, and mailing no links.
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "127.0.0.1", "localhost", "[::1]"] if PUBLIC_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains and the browsers' preload list would bind the owner's other sites, which are not ours to bind.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 THREADS = 4
 """Requests and live renders each get a pool of this size, which also bounds the database connections."""
@@ -31,6 +47,8 @@ LARGEST_CAMPAIGN = 200 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_UPLOAD
 API_RATE = env.str("ALPHA_API_RATE", "1200/min")
+if not re.fullmatch(r"off|[0-9]+/(s|sec|second|m|min|minute|h|hour|d|day)", API_RATE):
+    raise ImproperlyConfigured("ALPHA_API_RATE must be like 1200/min, or off.")
 DISCORD_ORIGIN = env.str("ALPHA_DISCORD_ORIGIN", "https://discord.com")
 
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("ALPHA_CORS_ORIGINS", default=[])]
@@ -41,8 +59,9 @@ CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
 database: dict[str, Any]
 if env.str("DATABASE_URL", ""):
     database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 2 * THREADS + 2}
+    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 2 * THREADS + 2, "timeout": 5}
 else:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "alpha-table.sqlite3",
@@ -54,6 +73,7 @@ else:
         },
     }
 DATABASES = {"default": database}
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -81,6 +101,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -184,8 +205,14 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"class": "alpha_site.logs.Redacting", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+    },
 }

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from accounts.limits import CHAT
 from campaigns import records
 from campaigns.seats import Seat
 from campaigns.snapshot import Snapshot
@@ -13,6 +14,7 @@ from campaigns.writes import Receipt, Retry, Write, write
 from rules import engine, registry
 from rules.base import Key, View
 from rules.commands.base import Address, Command
+from rules.commands.talk import Say
 from rules.dice.source import Dice
 from rules.errors import InvalidError, MissingError
 from rules.mentions import mentions
@@ -83,6 +85,8 @@ def improvise(current: Write, act: Callable[[Play], object]) -> None:
 
 
 def send(seat: Seat, commands: Sequence[Command], retry: Retry | None = None) -> Receipt:
+    if any(isinstance(command, Say) for command in commands):
+        CHAT.count(seat.user.id)
     return write(seat, lambda current: perform(current, commands), retry)
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from django.db import transaction
 from pydantic import Field
 
+from accounts.limits import WRONG_INVITATIONS
 from accounts.models import User
 from campaigns import commands
 from campaigns.journal import writing
@@ -70,9 +71,11 @@ def revoke(seat: Seat, code: str) -> None:
         raise MissingError
 
 
-def find_invitation(code: str) -> Invitation:
+def find_invitation(code: str, address: str) -> Invitation:
+    WRONG_INVITATIONS.check(address)
     invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
     if invitation is None:
+        WRONG_INVITATIONS.count(address)
         raise MissingError
     return invitation
 

@@ -5,13 +5,15 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from campaigns.problems import as_refusal, problem, status_of
-from rules.errors import RuleError, TooLargeError
+from rules.errors import RuleError, TooLargeError, UnavailableError
 
 
 def refuse(request: HttpRequest, error: RuleError) -> HttpResponse:
     if "HX-Request" in request.headers or request.path.startswith("/api/"):
         return JsonResponse(problem(error).model_dump(), status=status_of(error))
-    return render(request, "refused.html", {"problem": problem(error)}, status=status_of(error))
+    # Without the request, the page does not ask the database who is signed in.
+    whose = None if isinstance(error, UnavailableError) else request
+    return render(whose, "refused.html", {"problem": problem(error)}, status=status_of(error))
 
 
 def _largest(request: HttpRequest) -> int:

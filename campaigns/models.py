@@ -36,7 +36,7 @@ class Campaign(models.Model):
     house_format = models.PositiveSmallIntegerField(default=1)
     handout = models.CharField(max_length=16, blank=True, help_text="The id of the page that is on every screen.")
     handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.name
@@ -67,7 +67,7 @@ class Invitation(models.Model):
     code = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["created"]

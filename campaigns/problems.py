@@ -1,11 +1,22 @@
 """Turns a refusal into a status and a sentence in the reader's language, for pages and the API alike."""
 
+import logging
+
 from django.core.exceptions import RequestDataTooBig
+from django.db import OperationalError
 from pydantic import Field, ValidationError
 
 from campaigns.language import current_language
 from rules.base import View
-from rules.errors import BusyError, ForbiddenError, InvalidError, MissingError, RuleError, TooLargeError
+from rules.errors import (
+    BusyError,
+    ForbiddenError,
+    InvalidError,
+    MissingError,
+    RuleError,
+    TooLargeError,
+    UnavailableError,
+)
 from rules.registry import ERRORS
 from rules.text import fill
 
@@ -15,6 +26,7 @@ STATUSES = {
     MissingError: 404,
     TooLargeError: 413,
     BusyError: 429,
+    UnavailableError: 503,
     RuleError: 409,
 }
 PYDANTIC_FAMILIES = {
@@ -26,6 +38,8 @@ PYDANTIC_FAMILIES = {
     "dict": "not_an_object",
     "model": "not_an_object",
 }
+
+logger = logging.getLogger(__name__)
 
 
 class Problem(View):
@@ -47,6 +61,9 @@ def _from_pydantic(error: ValidationError) -> RuleError:
 def as_refusal(error: Exception) -> RuleError | None:
     if isinstance(error, ValidationError):
         return _from_pydantic(error)
+    if isinstance(error, OperationalError):
+        logger.error("The database failed: %s", error)
+        return UnavailableError("storage_failed")
     if isinstance(error, RequestDataTooBig):
         return TooLargeError("too_large", most="1 MB")
     return error if isinstance(error, RuleError) else None

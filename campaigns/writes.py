@@ -10,6 +10,7 @@ from django.db.models import F
 
 from accounts.keys import digest
 from campaigns import formats, records
+from campaigns.live import relay
 from campaigns.live.hub import HUB
 from campaigns.models import Campaign, Entry, Membership, Record
 from campaigns.seats import Seat
@@ -70,6 +71,7 @@ class Write:
 def lock(campaign_id: str) -> None:
     """Raising the revision is the lock on both databases; `select_for_update` does nothing on SQLite."""
     Campaign.objects.filter(id=campaign_id).update(revision=F("revision") + 1)
+    relay.announce(campaign_id)
     transaction.on_commit(partial(HUB.publish, campaign_id))
 
 

@@ -34,3 +34,7 @@ class TooLargeError(RuleError):
 
 class BusyError(RuleError):
     """Too much at once, or too often. The same request may work in a moment."""
+
+
+class UnavailableError(RuleError):
+    """The database cannot be reached or written."""

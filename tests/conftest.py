@@ -1,14 +1,17 @@
 import os
 import shutil
+import sys
 import threading
 import time
 
 import pytest
 import uvicorn
+from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 from tests.cast import Cast
 from tests.discord import StandIn
+from tests.servers import INITDB
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -16,17 +19,26 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-collect_ignore = [] if CHROMIUM else ["browser"]
+NEEDS = {
+    "browser": (CHROMIUM, "chromium on PATH"),
+    "hosting": (INITDB and sys.platform == "linux", "PostgreSQL on Linux"),
+}
+collect_ignore = [folder for folder, (found, _) in NEEDS.items() if not found]
 
 
 def pytest_configure():
-    if os.environ.get("CI") and not CHROMIUM:
-        raise pytest.UsageError("CI must run the browser tests, and there is no chromium on PATH.")
+    for folder in collect_ignore if os.environ.get("CI") else ():
+        raise pytest.UsageError(f"CI must run the {folder} tests, which need {NEEDS[folder][1]}.")
 
 
 def pytest_terminal_summary(terminalreporter):
-    if not CHROMIUM:
-        terminalreporter.write_line("The browser tests were left out: there is no chromium on PATH.", yellow=True)
+    for folder in collect_ignore:
+        terminalreporter.write_line(f"The {folder} tests were left out: they need {NEEDS[folder][1]}.", yellow=True)
+
+
+@pytest.fixture(autouse=True)
+def _fresh_limits():
+    cache.clear()
 
 
 @pytest.fixture

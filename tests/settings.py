@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["ALPHA_DATA_DIR"] = tempfile.mkdtemp(prefix="alpha-table-tests-")
 atexit.register(shutil.rmtree, os.environ["ALPHA_DATA_DIR"], ignore_errors=True)
+os.environ["ALPHA_SECRET_KEY"] = "for the tests"
 # No test may reach Discord, not even from a server that it starts. Nothing is sent to an address with no host.
 os.environ["ALPHA_DISCORD_ORIGIN"] = "http://"
 # Playwright keeps an event loop running in the tests' thread, which Django would take for an async view.

@@ -79,5 +79,5 @@ def renew_personal_link(request: HttpRequest) -> HttpResponse:
 def switch_sign_up(request: HttpRequest) -> HttpResponse:
     if not signed_in(request).owner:
         raise Http404
-    Site(pk=1, sign_up_open="open" in request.POST).save()
+    Site.objects.update_or_create(pk=1, defaults={"sign_up_open": "open" in request.POST})
     return _saved(request)

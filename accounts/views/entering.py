@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from accounts import links
 from accounts.forms import CredentialsForm
+from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.models import Site, User
 from accounts.sessions import sign_in
 
@@ -45,6 +46,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         raise Http404
     form = CredentialsForm(request.POST or None)
     if form.is_valid():
+        NEW_ACCOUNTS.count(address_of(request))
         sign_in(request, form.save())
         return redirect("home")
     return render(request, "accounts/sign_up.html", {"form": form})

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.addresses import shareable
+from accounts.limits import address_of
 from accounts.sessions import signed_in
 from campaigns import members
 from campaigns.api.plumbing import Done, Listing, reply
@@ -120,7 +121,7 @@ def invitation(request: Request, campaign_id: str, code: str) -> Response:
 @api_view(["POST"])
 def accept(request: Request, code: str) -> Response:
     check_unscoped(request)
-    joined = members.accept(signed_in(request), members.find_invitation(code))
+    joined = members.accept(signed_in(request), members.find_invitation(code, address_of(request)))
     return reply(campaign_view(seat_in(request, joined.campaign_id)))
 
 

@@ -63,6 +63,10 @@ class Hub:
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(lambda: self._mark(campaign, self._listeners.get(campaign, ())))
 
+    def publish_all(self) -> None:
+        for campaign in list(self._listeners):
+            self.publish(campaign)
+
     def close(self) -> None:
         for listeners in self._listeners.values():
             for listener in listeners:

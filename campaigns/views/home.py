@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import NameForm
+from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.sessions import sign_in_new_guest, signed_in
 from campaigns import members
 from campaigns.bodies import form_body
@@ -31,7 +32,7 @@ def start_campaign(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
-        invitation = members.find_invitation(code)
+        invitation = members.find_invitation(code, address_of(request))
     except MissingError:
         return render(request, "accounts/spent_link.html", status=404)
     known = request.user.is_authenticated
@@ -39,6 +40,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return redirect("campaign", invitation.campaign_id)
     form = None if known else NameForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
+        if form:
+            NEW_ACCOUNTS.count(address_of(request))
         members.accept(
             sign_in_new_guest(request, form.cleaned_data["name"]) if form else signed_in(request), invitation
         )

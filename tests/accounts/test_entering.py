@@ -107,3 +107,10 @@ def test_each_token_has_its_own_rate(cast, settings):
 def test_a_link_made_on_the_server_itself_carries_its_network_address(rf, monkeypatch, host, shared):
     monkeypatch.setitem(addresses._listening, "network", "http://192.168.1.5:8000")
     assert addresses.shareable(rf.get("/", headers={"Host": host}), "/x") == shared
+
+
+def test_opening_sign_up_keeps_the_secret_key(cast):
+    User.objects.filter(id=cast.gm.user.id).update(owner=True)
+    key = Site.objects.create(pk=1).secret_key
+    cast.gm.submit("account/sign-up/", {"open": "on"})
+    assert (Site.current().sign_up_open, Site.current().secret_key) == (True, key)

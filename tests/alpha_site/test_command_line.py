@@ -26,6 +26,7 @@ def installed(tmp_path_factory):
 def command(installed, tmp_path):
     env = os.environ | {"ALPHA_DATA_DIR": str(tmp_path / "data"), "DATABASE_URL": "", "PYTHONPATH": str(installed)}
     env.pop("DJANGO_SETTINGS_MODULE", None)
+    env.pop("ALPHA_SECRET_KEY")
     started = []
 
     def start(*words):

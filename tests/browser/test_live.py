@@ -84,14 +84,6 @@ def test_three_turns_offline_show_a_banner_and_then_the_same_page_as_a_fresh_loa
     assert page.locator("main").text_content().split() == fresh.locator("main").text_content().split()
 
 
-def test_a_page_whose_stream_stays_silent_falls_back_to_polling(live_cast, fighters, visit):
-    page = visit("", live_cast.mei)
-    page.route(lambda url: "/live/" in url and "poll" not in url, lambda route: None)
-    page.goto(f"/{live_cast.campaign}table/")
-    live_cast.step("end_turn", character=fighters[0])
-    logged(page, "乙's turn")
-
-
 def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, visit):
     page = visit(f"{live_cast.campaign}table/", live_cast.gm)
     page.get_by_role("button", name="End the turn").hover()

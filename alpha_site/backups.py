@@ -1,0 +1,107 @@
+"""A backup is a SQLite database, whichever database it came from.
+
+So one `restore` reads them all, the ordinary migrations bring an old one up to date, and moving to PostgreSQL is a
+backup and a restore.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from accounts.models import User
+from alpha_site import copies, database, exclusion
+
+ALIAS = "backup"
+
+
+@contextmanager
+def _attached(file: Path) -> Iterator[None]:
+    wanted = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}}
+    connections.settings[ALIAS] = connections.configure_settings(wanted)["default"]
+    try:
+        yield
+    finally:
+        connections[ALIAS].close()
+        del connections[ALIAS], connections.settings[ALIAS]
+
+
+def _models(registry: Any) -> list[Any]:
+    return [model for model in registry.get_models() if model._meta.app_label in copies.APPS]
+
+
+def _copy_rows(models: list[Any], source: str, target: str) -> None:
+    """Foreign keys are checked at the commit, so the order of the tables does not matter."""
+    for model in models:
+        rows = model._base_manager.using(source).order_by("pk").iterator(chunk_size=100)
+        while batch := list(islice(rows, 100)):
+            model._base_manager.using(target).bulk_create(batch)
+
+
+def _copy_postgres(file: Path) -> None:
+    """As far as the database is migrated, so that it can be backed up before an upgrade."""
+    loader = MigrationExecutor(connection).loader
+    applied = [each for each in loader.graph.nodes if each in loader.applied_migrations]
+    latest = [
+        each for each in applied if not any(child.key in applied for child in loader.graph.node_map[each].children)
+    ]
+    with _attached(file):
+        MigrationExecutor(connections[ALIAS]).migrate(latest)
+        with transaction.atomic(), transaction.atomic(ALIAS):
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            _copy_rows(_models(loader.project_state(latest).apps), "default", ALIAS)
+
+
+def back_up(file: Path) -> None:
+    if not database.has_tables():
+        raise CommandError("There is nothing to back up: this database has never been used.")
+    if database.is_sqlite() and file.resolve() == settings.DATABASES["default"]["NAME"]:
+        raise CommandError("That is the database itself. Choose another file.")
+    database.is_behind("default")
+    with copies.replacing(file) as partial:
+        if database.is_sqlite():
+            copies.copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
+        else:
+            _copy_postgres(partial)
+
+
+def _check_and_upgrade(name: str) -> None:
+    try:
+        sound = connections[ALIAS].cursor().execute("PRAGMA quick_check").fetchone() == ("ok",)
+    except DatabaseError:
+        sound = False
+    if not (sound and database.has_tables(ALIAS)):
+        raise CommandError(f"{name} is not a backup of Alpha Table, or it is damaged.")
+    if database.is_behind(ALIAS):
+        call_command("migrate", database=ALIAS, verbosity=0, skip_checks=True)
+
+
+def restore(file: Path, force: bool) -> None:
+    """One transaction: if anything fails, the database is as it was."""
+    with TemporaryDirectory() as folder, _attached(Path(shutil.copyfile(file, Path(folder, "backup.sqlite3")))):
+        _check_and_upgrade(str(file))
+        database.prepare()
+        if not force and exclusion.is_served():
+            raise CommandError("A server is using this database. Stop it first.")
+        if User.objects.exists():
+            if not force:
+                raise CommandError("This database already has data. --force replaces all of it.")
+            if database.is_sqlite():
+                copies.keep_copy("before-restore")
+        models = _models(apps)
+        with transaction.atomic(), connection.cursor() as cursor:
+            for model in models:
+                cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+            _copy_rows(models, ALIAS, "default")
+            for statement in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(statement)

@@ -1,0 +1,1 @@
+"""The benchmark: `make bench`. Its method and its figures are in docs/performance.md."""

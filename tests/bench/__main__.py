@@ -1,0 +1,25 @@
+import asyncio
+import os
+import resource
+import sys
+import tempfile
+
+import django
+
+from tests.servers import Installation
+
+with tempfile.TemporaryDirectory() as folder:
+    server = Installation(folder, DATABASE_URL=os.environ.get("DATABASE_URL", ""))
+    # The tables are laid from this process, on the server's own database.
+    os.environ.update(server.env, DJANGO_SETTINGS_MODULE="alpha_site.settings", DJANGO_ALLOW_ASYNC_UNSAFE="true")
+    django.setup()
+    from tests.bench import measures
+
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    try:
+        for name in dict.fromkeys(["start", *(sys.argv[1:] or measures.ALL)]):
+            measured = getattr(measures, name)(server)
+            if asyncio.iscoroutine(measured):
+                asyncio.run(measured)
+    finally:
+        server.kill()

@@ -1,0 +1,89 @@
+"""Campaigns to measure on."""
+
+from functools import cache
+from random import Random
+
+from django.db import connection
+from django.db.models import F
+
+from campaigns import commands
+from campaigns.models import Campaign, Entry, Role
+from campaigns.seats import Seat
+from rules.commands.characters import Archive, CreateCharacter
+from tests.cast import STATS, Person, at
+
+
+@cache
+def people():
+    return [Person(name) for name in ("gm", *(f"player{number}" for number in range(6)))]
+
+
+class Fight:
+    """A GM, six players with a character each, and foes to make up the number, in the first round's turns."""
+
+    def __init__(self, combatants=12, system="alpha"):
+        self.gm, *self.players = people()
+        self.id = self.gm.post("campaigns/", name="篝火之夜", system=system)["id"]
+        self.campaign = f"campaigns/{self.id}/"
+        code, self.heroes = self.gm.post(f"{self.campaign}invites/")["code"], []
+        sheet = {"archetype": "hunter", "stats": STATS | {"VIT": 900}, "weapons": [{"name": "軍刀", "damage": "1d8+2"}]}
+        for player in self.players:
+            player.post(f"invites/{code}/accept/")
+            self.heroes.append(
+                player.post("characters/", campaign=self.id, name=f"獵人{len(self.heroes)}", sheet=sheet)["id"]
+            )
+        self.fight = f"encounters/{self.gm.post('encounters/', campaign=self.id, name='夜襲', with_party=True)['id']}/"
+        for first in range(6, combatants, 50):
+            self.gm.do(self.fight, "add_foes", foe="engine", count=min(50, combatants - first))
+        self.gm.do(self.fight, "start")
+        self.order = self.gm.get(self.fight)["order"]
+        self.gm.do(self.fight, "queue_stance", characters=self.order, stance="steady")
+        self.random = Random(self.id)
+
+    def fill_log(self):
+        for _ in range(30):
+            self.gm.do(self.fight, **self.attack())
+
+    def attack(self):
+        """By a foe or at one, out of turn, so that any number can be sent."""
+        attacker, target = self.random.choice(self.order), self.random.choice(self.heroes)
+        target = target if target != attacker else next(each for each in self.order if each not in self.heroes)
+        faces = self.random.choice([[5, 6, 7], [12, 12, 13, 1]])
+        return {
+            "type": "attack",
+            "character": attacker,
+            "target": target,
+            "damage": "1d4",
+            "faces": faces,
+            "force": True,
+        }
+
+    def age(self, entries, characters):
+        """Years of play: the characters beyond the fight are NPCs, half of them archived."""
+        seat = Seat(Campaign.objects.get(id=self.id), self.gm.user, Role.GM)
+        for number in range(characters - len(self.order)):
+            made = commands.send(seat, [CreateCharacter(name=f"路人{number}", npc=True, sheet={"stats": STATS})])
+            if number % 2:
+                commands.send(seat, [Archive(character=made.result["character"])])
+        self.fill_log()
+        latest = Entry.objects.filter(campaign=self.id).latest("revision")
+        fields = {
+            each.attname: getattr(latest, each.attname)
+            for each in Entry._meta.fields
+            if each.name not in ("id", "revision")
+        }
+        Entry.objects.bulk_create((Entry(revision=latest.revision + 1 + n, **fields) for n in range(entries)), 2000)
+        Campaign.objects.filter(id=self.id).update(revision=F("revision") + entries)
+        self.fill_log()
+
+    @property
+    def sheet(self):
+        return at(self.heroes[0])
+
+
+def stored_bytes():
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            return cursor.execute("PRAGMA page_count").fetchone()[0] * cursor.execute("PRAGMA page_size").fetchone()[0]
+        cursor.execute("SELECT pg_total_relation_size('campaigns_entry')")
+        return cursor.fetchone()[0]

@@ -1,0 +1,80 @@
+"""HTTP on bare sockets, since a full client would take more of the two cores than the server does."""
+
+import asyncio
+import json
+import re
+from contextlib import suppress
+from functools import cache
+from time import perf_counter
+
+LANGUAGE = "Accept-Language: zh-TW"
+
+
+@cache
+def cookie(person):
+    return f"Cookie: alpha_session={person.browser.session.session_key}"
+
+
+class Line:
+    """One connection that is kept alive."""
+
+    @classmethod
+    async def to(cls, server):
+        line = cls()
+        line.reader, line.writer = await asyncio.open_connection("127.0.0.1", server.port, limit=2**23)
+        return line
+
+    async def ask(self, request, header, body=b""):
+        lines = [f"{request} HTTP/1.1", "Host: 127.0.0.1", LANGUAGE, header, "Content-Type: application/json"]
+        self.writer.write("\r\n".join([*lines, f"Content-Length: {len(body)}", "", ""]).encode() + body)
+        head = await self.reader.readuntil(b"\r\n\r\n")
+        assert head.startswith(b"HTTP/1.1 200"), head
+        length = re.search(rb"(?i)content-length: (\d+)", head)
+        return await self.reader.readexactly(int(length[1])) if length else b""
+
+    async def page(self, person, path):
+        return await self.ask(f"GET /{path}", f"{cookie(person)}\r\nAccept-Encoding: gzip")
+
+    async def api(self, person, method, path, body):
+        return json.loads(
+            await self.ask(
+                f"{method} /api/v1/{path}", f"Authorization: Bearer {person.token}", json.dumps(body).encode()
+            )
+        )
+
+
+class Stream:
+    """A table page's stream, noting when each revision arrived."""
+
+    @classmethod
+    async def of(cls, server, table, person):
+        stream, role = cls(), "gm" if person is table.gm else "player"
+        stream.line, stream.arrivals, stream.woken = await Line.to(server), [], asyncio.Event()
+        await stream.line.ask(f"GET /{table.campaign}live/table_page/?as={role}", cookie(person))
+        stream.task = asyncio.create_task(stream.read())
+        await stream.reaches(0)
+        return stream
+
+    async def read(self):
+        with suppress(asyncio.IncompleteReadError):
+            while event := await self.line.reader.readuntil(b"\n\n"):
+                if found := re.search(rb"id: (\d+)\n", event[:40]):
+                    self.arrivals.append((int(found[1]), perf_counter()))
+                    self.woken.set()
+
+    async def reaches(self, revision):
+        while not self.arrivals or self.arrivals[-1][0] < revision:
+            self.woken.clear()
+            await self.woken.wait()
+        return next(at for arrived, at in self.arrivals if arrived >= revision)
+
+    def close(self):
+        self.task.cancel()
+        self.line.writer.close()
+
+
+async def delivery(line, table, streams):
+    """Seconds from sending a command until the last stream has it."""
+    began = perf_counter()
+    revision = (await line.api(table.gm, "POST", f"{table.fight}commands/", table.attack()))["revision"]
+    return max([await stream.reaches(revision) for stream in streams]) - began
