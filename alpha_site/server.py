@@ -1,8 +1,10 @@
 """The web server."""
 
+import gc
 import socket
 import sys
 from contextlib import suppress
+from importlib import import_module
 from threading import Event, Thread
 
 import uvicorn
@@ -50,6 +52,13 @@ class Server(uvicorn.Server):
             super().run(sockets)
         finally:
             stopping.set()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        import_module(settings.ROOT_URLCONF)
+        # All that is loaded by now stays for good, and each full collection that walked it would be a visible pause.
+        gc.freeze()
+        gc.set_threshold(20_000, 10, 100)
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Streams never end by themselves, and uvicorn waits for every response.

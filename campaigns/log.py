@@ -11,12 +11,13 @@ from campaigns import formats
 from campaigns.models import Campaign, Entry
 from campaigns.snapshot import Snapshot
 from rules.base import View
-from rules.characters import Viewer
+from rules.characters import GM, Viewer
 from rules.events import Event
 from rules.text import COMMON_WORDS, Words, fill, say
 
 RECENT = 30
 PAGE = 100
+OUTLINE = ("id", "revision", "at", "kind", "live", "readers", "author_id", "stamps")
 REVEALING = {"success", "revealing"}
 """With dice, the values by which a reader can tell that an entry is the GM's to undo."""
 
@@ -93,7 +94,7 @@ def working(event: EventView, viewer: Viewer) -> str:
     return " ".join(parts) if known.get("dice") or "success" in known else ""
 
 
-def _offers(entries: Iterable[Entry], complete: bool) -> dict[int, Offer]:
+def _offers(entries: Iterable[Any], complete: bool) -> dict[int, Offer]:
     """Judged from the entries that the viewer can read, newest first, so that a button never betrays another."""
     acted: set[str] = set()
     moved: set[str] = set()
@@ -111,14 +112,31 @@ def _offers(entries: Iterable[Entry], complete: bool) -> dict[int, Offer]:
     return offers
 
 
-def recent(snapshot: Snapshot, viewer: Viewer, before: int | None = None, count: int = RECENT) -> list[EntryView]:
-    """The newest entries first, each with the way back that the viewer is offered."""
-    query = listed(snapshot.campaign, viewer).order_by("-revision")
-    entries = list((query if before is None else query.filter(revision__lt=before))[:count])
-    offers, views = _offers(entries, complete=before is None), []
-    for entry in entries:
-        view, offer = show(entry, viewer, snapshot.game.words), offers.get(entry.revision)
-        rolled = any(event.values.get("dice") or event.values.keys() & REVEALING for event in view.events)
-        own = viewer.plays and entry.author_id == viewer.id and offer != "rewind" and not rolled
-        views.append(view.model_copy(update={"offer": offer}) if viewer.gm or own else view)
-    return views
+def _outlines(entries: QuerySet[Entry], count: int) -> list[Any]:
+    return list(entries.order_by("-revision").values_list(*OUTLINE, named=True)[:count])
+
+
+def recent(
+    snapshot: Snapshot, viewer: Viewer, before: int | None = None, count: int = RECENT
+) -> list[tuple[Any, Offer | None]]:
+    """The newest entries in outline, each with the way back that the viewer may be offered."""
+    if before is None:
+        # One query serves everyone at the table, unless nearly all of it is secret from someone.
+        latest = snapshot.once(("log", count), lambda: _outlines(listed(snapshot.campaign, GM), 2 * count))
+        outlines = [each for each in latest if each.readers == Entry.EVERYONE or viewer.among(each.readers.split())][
+            :count
+        ]
+        if len(outlines) < count and len(latest) == 2 * count:
+            outlines = _outlines(listed(snapshot.campaign, viewer), count)
+    else:
+        outlines = _outlines(listed(snapshot.campaign, viewer).filter(revision__lt=before), count)
+    offers = _offers(outlines, complete=before is None)
+    if not viewer.gm:
+        own = {each.revision for each in outlines if viewer.plays and each.author_id == viewer.id}
+        offers = {revision: offer for revision, offer in offers.items() if revision in own and offer != "rewind"}
+    return [(each, offers.get(each.revision)) for each in outlines]
+
+
+def with_offer(view: EntryView, viewer: Viewer, offer: Offer | None) -> EntryView:
+    rolled = any(event.values.get("dice") or event.values.keys() & REVEALING for event in view.events)
+    return view.model_copy(update={"offer": offer}) if viewer.gm or not rolled else view

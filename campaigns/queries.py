@@ -1,5 +1,7 @@
 """What pages and the API show of a campaign as a whole."""
 
+from collections.abc import Hashable
+
 from pydantic import SerializeAsAny
 
 from campaigns.snapshot import Snapshot
@@ -7,7 +9,7 @@ from rules.base import View
 from rules.characters import Character, Viewer
 from rules.showing import Call, Card, card
 from rules.text import COMMON_WORDS, Text
-from rules.tracker.showing import EncounterView, show_encounter
+from rules.tracker.showing import CombatantView, EncounterView, show_encounter
 from rules.tracker.state import Encounter
 
 
@@ -28,7 +30,8 @@ class Prompt(View):
 
 
 def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
-    return snapshot.once(("encounter", key, viewer), lambda: show_encounter(snapshot.onlooker(key, viewer)))
+    rows = snapshot.once(("rows", key), dict[Hashable, CombatantView])
+    return snapshot.once(("encounter", key, viewer), lambda: show_encounter(snapshot.onlooker(key, viewer), rows))
 
 
 def cards(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[Card]:

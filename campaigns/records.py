@@ -1,5 +1,6 @@
 """Between the rules' states and the rows that hold them."""
 
+from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -33,7 +34,9 @@ def key_of(campaign_id: str, part: str) -> str:
     return f"{campaign_id}-{part}" if part in SINGLES else part
 
 
+@lru_cache(maxsize=200)
 def decode(game: Game, kind: str, state: str, format: int) -> Any:
+    """States are frozen, so a command and the renders that follow it can share them."""
     if not state:
         return None
     try:

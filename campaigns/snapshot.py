@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from campaigns import records
 from campaigns.models import Campaign, Membership, Record, Role
-from rules.base import Frozen
 from rules.characters import Character, Viewer
 from rules.clock import Clock
 from rules.dice.source import Dice
@@ -19,9 +18,10 @@ from rules.play import Play
 from rules.ruleset import Ruleset
 from rules.stash import Stash
 from rules.tracker.state import Encounter
-from rules.world import SINGLES, World
+from rules.world import World
 
 T = TypeVar("T")
+NEAR_SHELVES = ("single", "party", "encounters")
 
 
 @lru_cache(maxsize=256)
@@ -45,30 +45,41 @@ class Snapshot:
         made: T = self._memo[key]
         return made
 
-    def _read(self, **where: Any) -> list[Any]:
-        found = list(Record.objects.filter(campaign=self.campaign, **where))
-        for record in found:
-            if record.key not in self.records:
-                self.records[record.key] = record
-                self._states[record.key] = records.decode(self.game, record.kind, record.state, record.format)
-        return [self._states[record.key] for record in found]
+    def _read(self, **where: Any) -> list[Record]:
+        return [
+            self.records.setdefault(each.key, each) for each in Record.objects.filter(campaign=self.campaign, **where)
+        ]
+
+    @cached_property
+    def _near(self) -> list[Record]:
+        """What nearly everything needs, in one query."""
+        return self._read(shelf__in=NEAR_SHELVES)
+
+    def _state(self, key: str) -> Any:
+        if key not in self._states:
+            record = self.records.get(key)
+            self._states[key] = record and records.decode(self.game, record.kind, record.state, record.format)
+        return self._states[key]
 
     def load(self, keys: Iterable[str], kind: type[T]) -> dict[str, T]:
         """Those of the keys that name a state of this kind."""
-        keys = list(keys)
-        if unread := set(keys) - self._states.keys():
+        keys, near = list(keys), {each.key for each in self._near}
+        if unread := set(keys) - near - self.records.keys() - self._states.keys():
             self._read(key__in=unread)
-            self._states |= dict.fromkeys(unread - self._states.keys())
-        return {key: self._states[key] for key in keys if isinstance(self._states[key], kind)}
+        return {key: state for key in keys if isinstance(state := self._state(key), kind)}
 
     def shelf(self, name: str) -> list[Any]:
         """One of `party`, `npcs`, `archive`, `encounters` (those not closed) and `closed`, oldest first."""
-        return self.once(("shelf", name), lambda: [state for state in self._read(shelf=name) if state])
+
+        def states() -> list[Any]:
+            found = self._near if name in NEAR_SHELVES else self._read(shelf=name)
+            return [self._state(each.key) for each in found if each.shelf == name]
+
+        return self.once(("shelf", name), states)
 
     @cached_property
     def singles(self) -> dict[str, Any]:
-        keys = {records.key_of(self.campaign.id, name): name for name in SINGLES}
-        return {keys[key]: state for key, state in self.load(keys, Frozen).items()}
+        return {each.kind: self._state(each.key) for each in self._near if each.shelf == "single"}
 
     @property
     def clock(self) -> Clock:

@@ -17,13 +17,14 @@ from rules.errors import MissingError
 
 def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[str, Any]) -> Regions:
     fight = queries.encounter_view(snapshot, key, viewer)
+    brief = fight.in_brief(with_own=not viewer.gm)
     party = snapshot.shelf("party") if fight.phase == "preparation" else []
     absent = [(each.id, each.name) for each in party if viewer.controls(each) and each.id not in fight.order]
     return {
-        "strip": piece("combat/strip.html", fight=fight, **shared),
+        "strip": piece("combat/strip.html", fight=brief, **shared),
         "roster": piece("combat/roster.html#roster", fight=fight, **shared),
         "panel": piece(
-            "combat/panel.html#fight", fight=fight, panel=panel(snapshot, key, viewer), absent=absent, **shared
+            "combat/panel.html#fight", fight=brief, panel=panel(snapshot, key, viewer), absent=absent, **shared
         ),
     }
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib import resources
 from typing import Any, Literal
 
@@ -23,6 +24,8 @@ Name = Label | Text
 
 def say(value: Any, language: Language) -> str:
     """Any value of a view, an event or an error, in words."""
+    if isinstance(value, str | int):
+        return str(value)
     if isinstance(value, Text):
         return str(getattr(value, language))
     if isinstance(value, Mapping):
@@ -69,9 +72,21 @@ def fill(sentence: Text, values: Mapping[str, Any], language: Language) -> str:
 
 def phrase(sentence: Text, /, **values: Any) -> Text:
     """A sentence filled in, in every language."""
+    fixed = tuple((key, tuple(value) if type(value) is list else value) for key, value in values.items())
+    try:
+        return _remembered_phrase(sentence, fixed)
+    except TypeError:  # one of the values cannot be hashed
+        return _phrase(sentence, fixed)
+
+
+def _phrase(sentence: Text, fixed: tuple[tuple[str, Any], ...]) -> Text:
+    values = dict(fixed)
     return Text.model_construct(
         en=fill(sentence, values, "en"), hant=fill(sentence, values, "hant"), hans=fill(sentence, values, "hans")
     )
+
+
+_remembered_phrase = lru_cache(maxsize=2048)(_phrase)
 
 
 def signed(number: int) -> str:

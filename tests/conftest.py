@@ -9,6 +9,7 @@ import uvicorn
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
+from campaigns import records
 from tests.cast import Cast
 from tests.discord import StandIn
 from tests.servers import INITDB
@@ -37,8 +38,9 @@ def pytest_terminal_summary(terminalreporter):
 
 
 @pytest.fixture(autouse=True)
-def _fresh_limits():
+def _nothing_remembered():
     cache.clear()
+    records.decode.cache_clear()
 
 
 @pytest.fixture

@@ -34,6 +34,7 @@ async def _pump(subscription: Subscription, headers: Headers, send: Send) -> Non
     async with aclosing(HUB.stream(subscription, render_frames)) as events:
         async for event in events:
             await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
+            del event  # or each stream would hold its last page until the next
     await send({"type": "http.response.body"})
 
 

@@ -24,7 +24,9 @@ class Listener:
     def __init__(self, subscription: Subscription) -> None:
         self.subscription = subscription
         self.newest: Frame | None = None
-        self.sent: Frame | None = None
+        self.revision: int | None = None
+        self.sent: dict[str, int] = {}
+        """A hash of each region, since a thousand copies of a page would fill the memory."""
         self.farewell: str | None = None
         self.wake = asyncio.Event()
 
@@ -37,12 +39,14 @@ class Listener:
         self.wake.set()
 
     def news(self) -> str:
-        frame, sent, self.sent = self.newest, self.sent, self.newest
-        if frame is None or frame == sent:
+        frame, self.newest = self.newest, None
+        if frame is None or (frame.revision == self.revision and not self.subscription.page):
             return ""
+        sent, self.revision = self.sent, frame.revision
+        self.sent = {name: hash(html) for name, html in frame.regions.items()}
         data: dict[str, object] = {"revision": frame.revision}
         if self.subscription.page:
-            data["regions"] = {k: html for k, html in frame.regions.items() if not sent or sent.regions.get(k) != html}
+            data["regions"] = {k: html for k, html in frame.regions.items() if sent.get(k) != self.sent[k]}
             if not data["regions"]:
                 return ""
         return f"id: {frame.revision}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n"
@@ -84,6 +88,7 @@ class Hub:
                 while listener.farewell is None and await _woken(listener, next_beat):
                     if listener.farewell is None and (news := listener.news()):
                         yield news
+                        del news
                 yield listener.farewell or ("event: ping\ndata:\n\n" if subscription.page else ": ping\n\n")
         finally:
             self._listeners[campaign].discard(listener)

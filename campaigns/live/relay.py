@@ -32,7 +32,9 @@ def announce(campaign: str) -> None:
 def listen(stopping: Event) -> None:
     import psycopg  # SQLite's installations need not load it
 
-    options = KEEPALIVE | connection.get_connection_params() | {"application_name": LISTENER, "autocommit": True}
+    options: dict[str, Any] = (
+        KEEPALIVE | connection.get_connection_params() | {"application_name": LISTENER, "autocommit": True}
+    )
     while not stopping.is_set():
         try:
             with psycopg.connect(**options) as listener:

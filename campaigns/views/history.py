@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns import history, log, replay
 from campaigns.bodies import form_body
-from campaigns.live.pages import entry_piece, render_framed
+from campaigns.live.pages import entry_piece, entry_pieces, render_framed
 from campaigns.seats import seat_in
 from campaigns.undo import Revision
 
@@ -21,13 +21,15 @@ def entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if wanted.narrows:
         found = history.candidates(campaign, viewer, wanted).filter(revision__lt=wanted.before or campaign.revision + 1)
         shown = list(islice(history.matching(campaign, viewer, wanted, found.order_by("-revision")), log.PAGE))
+        revisions, pieces = [each.revision for each in shown], [entry_piece(seat.snapshot, each) for each in shown]
     else:
-        shown = log.recent(seat.snapshot, viewer, wanted.before, log.PAGE)
+        outlines = log.recent(seat.snapshot, viewer, wanted.before, log.PAGE)
+        revisions, pieces = [each.revision for each, _ in outlines], entry_pieces(seat.snapshot, viewer, outlines)
     context = {
         "wanted": wanted,
         "nights": history.nights(campaign)[::-1],
-        "entries": [entry_piece(seat.snapshot, entry) for entry in shown],
-        "earlier": shown[-1].revision if len(shown) == log.PAGE else None,
+        "entries": pieces,
+        "earlier": revisions[-1] if len(revisions) == log.PAGE else None,
     }
     return render_framed(request, seat, "campaigns/history.html", **context)
 

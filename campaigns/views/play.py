@@ -16,7 +16,7 @@ from campaigns.bodies import form_body, retry_of
 from campaigns.live.frames import frame_for
 from campaigns.live.handoff import marker
 from campaigns.live.messages import Subscription
-from campaigns.live.pages import PAGES, entry_piece
+from campaigns.live.pages import PAGES, entry_piece, entry_pieces
 from campaigns.seats import Seat, seat_at, seat_in
 from campaigns.writes import Receipt
 from rules.commands.base import Address, Command
@@ -30,8 +30,8 @@ def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpRespo
     if opening in ("character", "encounter") and opening in receipt.result:
         return HttpResponseClientRedirect(reverse(opening, args=[receipt.result[opening]]))
     if "success" in receipt.result or "total" in receipt.result:
-        entries = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
-        shown = "".join(entry_piece(seat.snapshot, entry.model_copy(update={"offer": None})) for entry in entries)
+        newest = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
+        shown = "".join(entry_pieces(seat.snapshot, seat.viewer, [(outline, None) for outline, _ in newest]))
         return HttpResponse(shown, headers={"X-Toast": "roll"})
     return HttpResponse(status=204)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from rules.alpha.derived import bonus, bonus_name, value
@@ -105,6 +105,12 @@ def _bars(check: Check, judged: bool) -> tuple[Bar, ...]:
 
 
 def odds(check: Check) -> Odds:
+    return _odds_at(check.stat, check.throw, check.net).model_copy(update={"terms": check.terms})
+
+
+@lru_cache(maxsize=256)
+def _odds_at(stat: Stat | None, throw: Throw, net: int) -> Odds:
+    check = Check(stat, throw, (Term(label=WORDS["modifier"], value=net),))
     passing = [natural for natural in check.chances if check.succeeds(natural)]
     if not passing:
         caption = WORDS["hopeless"]

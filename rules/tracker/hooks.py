@@ -44,6 +44,7 @@ class Tracker(ABC, Generic[C, R, E]):
         """The game's tactic for a forecast."""
 
     def tags(self, play: Play[C, R, E], character: C) -> list[Tag]:
+        """They may depend only on whom the viewer can see, and on whether they read or control this character."""
         return []
 
     def to_declare(self, play: Play[C, R, E]) -> list[str]:

@@ -1,5 +1,7 @@
 """An encounter as one viewer may see it."""
 
+from collections.abc import Hashable
+
 from pydantic import Field
 
 from rules.base import View
@@ -65,15 +67,17 @@ class EncounterView(View):
     to_declare: tuple[str, ...]
     delayed: tuple[str, ...]
     zones: tuple[str, ...]
+    opposed: bool = Field(description="More than one side is in it.")
     combatants: tuple[CombatantView, ...]
 
     @property
     def running(self) -> bool:
         return self.phase in RUNNING
 
-    @property
-    def opposed(self) -> bool:
-        return len({each.side for each in self.combatants}) > 1
+    def in_brief(self, with_own: bool) -> "EncounterView":
+        """Without those who are only standing by, so that what is drawn from it outlasts a change to them."""
+        kept = (c for c in self.combatants if c.active or c.due or c.delayed or (with_own and c.character.mine))
+        return self.model_copy(update={"combatants": tuple(kept)}) if self.running else self
 
     @property
     def current(self) -> CombatantView | None:
@@ -100,7 +104,9 @@ def _swaps(play: Play, each: Combatant, others: list[Combatant]) -> tuple[Named,
     return tuple(Named(id=ally.id, name=ally.name) for ally in allies)
 
 
-def show_encounter(play: Play) -> EncounterView:
+def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = None) -> EncounterView:
+    """`shared` holds the rows already made for other viewers of the same state. Those who stand alike get the same."""
+    rows_made = {} if shared is None else shared
     fight, viewer, tracker = play.fight, play.by, order.tracker(play)
     visible = order.seen(play)
     names = {each.character: play[each.character].name for each in visible}
@@ -132,7 +138,13 @@ def show_encounter(play: Play) -> EncounterView:
             tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
         )
 
-    rows = tuple(map(row, visible))
+    def shared_row(each: Combatant) -> CombatantView:
+        character = play[each.character]
+        standing = (character.id, viewer.gm, viewer.reads(character), viewer.controls(character), due, in_sight)
+        return rows_made.get(standing) or rows_made.setdefault(standing, row(each))
+
+    in_sight = " ".join(names)
+    rows = tuple(map(shared_row, visible))
     return EncounterView(
         id=fight.id,
         name=fight.name,
@@ -147,5 +159,6 @@ def show_encounter(play: Play) -> EncounterView:
         to_declare=tuple(to_declare),
         delayed=tuple(each.character.id for each in rows if each.delayed),
         zones=fight.zones,
+        opposed=len({each.side for each in visible}) > 1,
         combatants=rows,
     )

@@ -6,7 +6,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from accounts import addresses, links, tokens
-from accounts.models import ApiToken, OneTimeLink, User
+from accounts.models import ApiToken, OneTimeLink, Site, User
 
 pytestmark = pytest.mark.django_db
 ACCOUNT = {"username": "阿德", "new_password": "a long phrase"}

@@ -116,7 +116,7 @@ document.addEventListener("morphed", () => (window.changed = now()));"""
 
 
 def browsers(server):
-    table, samples = Fight(), []
+    table, samples, api = Fight(), [], server.caller(token=people()[0].token)
     table.fill_log()
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
@@ -133,7 +133,7 @@ def browsers(server):
         gm, *players = pages
         while len(samples) < SAMPLES // 2:
             if table.gm.get(table.fight)["phase"] == "stance":
-                table.gm.do(table.fight, "queue_stance", characters=table.order, stance="steady")
+                api.send_json(f"{table.fight}commands/", type="queue_stance", characters=table.order, stance="steady")
             gm.wait_for_timeout(400)
             gm.evaluate("document.querySelector('.next').click()")
             gm.wait_for_timeout(500)

@@ -33,8 +33,9 @@ class Fight:
                 player.post("characters/", campaign=self.id, name=f"獵人{len(self.heroes)}", sheet=sheet)["id"]
             )
         self.fight = f"encounters/{self.gm.post('encounters/', campaign=self.id, name='夜襲', with_party=True)['id']}/"
+        self.gm.patch(f"{self.campaign}ruleset/", foes={"hound": {"sheet": {"hp_bonus": 900}}})
         for first in range(6, combatants, 50):
-            self.gm.do(self.fight, "add_foes", foe="engine", count=min(50, combatants - first))
+            self.gm.do(self.fight, "add_foes", foe="hound", count=min(50, combatants - first))
         self.gm.do(self.fight, "start")
         self.order = self.gm.get(self.fight)["order"]
         self.gm.do(self.fight, "queue_stance", characters=self.order, stance="steady")
@@ -45,9 +46,9 @@ class Fight:
             self.gm.do(self.fight, **self.attack())
 
     def attack(self):
-        """By a foe or at one, out of turn, so that any number can be sent."""
-        attacker, target = self.random.choice(self.order), self.random.choice(self.heroes)
-        target = target if target != attacker else next(each for each in self.order if each not in self.heroes)
+        """Between a hero and the foe that they are paired with; out of turn, so that any number can be sent."""
+        foes = [each for each in self.order if each not in self.heroes]
+        attacker, target = self.random.sample(self.random.choice(list(zip(self.heroes, foes, strict=False))), 2)
         faces = self.random.choice([[5, 6, 7], [12, 12, 13, 1]])
         return {
             "type": "attack",

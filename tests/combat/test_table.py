@@ -62,3 +62,8 @@ def test_a_demo_opens_on_a_player_characters_turn(cast, system):
     fight = cast.gm.get(f"encounters/{summary['id']}/")
     assert cast.gm.get(f"characters/{fight['active']}/")["unclaimed"]
     assert "Roll the attack" in cast.gm.page(f"campaigns/{demo}/table/")
+
+
+def test_a_waiting_player_is_offered_a_reaction_of_their_own(cast):
+    cast.start(cast.foe(), cast.hero(cast.mei))
+    assert "A reaction by 阿明" in cast.mei.page(f"{cast.campaign}table/")

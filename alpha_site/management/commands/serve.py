@@ -1,3 +1,4 @@
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str | None, port: int, lan: bool, workers: int, **options: Any) -> None:
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
+        if database.is_sqlite():
+            # Django REST framework would load the driver just to see whether it is there.
+            sys.modules.setdefault("psycopg", None)  # type: ignore[arg-type]
         with exclusion.only_server(workers):
             database.prepare()
             try:
