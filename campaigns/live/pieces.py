@@ -45,7 +45,7 @@ class Renderings:
                 self._room += len(self._kept.popitem(last=False)[1]) + OVERHEAD
 
 
-_parts, _regions, _aliases = Renderings(28 * MEGABYTE), Renderings(6 * MEGABYTE), Renderings(12 * MEGABYTE)
+_parts, _regions, _aliases = Renderings(24 * MEGABYTE), Renderings(4 * MEGABYTE), Renderings(12 * MEGABYTE)
 
 
 def _key(identity: object) -> bytes:

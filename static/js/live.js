@@ -6,6 +6,7 @@ const SILENCE_MS = 25000;
 const POLL_MS = 2000;
 const HIDDEN_POLL_MS = 5000;
 
+const PART = /<li data-key="(\w+)" data-part.*?<\/li>/gs;
 const address = document.body.dataset.stream;
 const shown = {};
 let revision = -1;
@@ -16,13 +17,19 @@ function connected(yes) {
   document.getElementById("offline").hidden = yes;
 }
 
+/** Most of a list is as it was, and parsing it again would be most of the work. A part has no list inside it. */
+function abridged(html, before = "") {
+  const known = new Set(before.match(PART));
+  return html.replace(PART, (part, key) => (known.has(part) ? `<li data-key="${key}" data-same></li>` : part));
+}
+
 function show(frameRevision, regions) {
   connected(true);
   if (frameRevision < revision) return;
   revision = frameRevision;
   for (const [name, html] of Object.entries(regions)) {
     const region = document.getElementById(`live-${name}`);
-    if (region && shown[name] !== html) morph(region, html);
+    if (region && shown[name] !== html) morph(region, abridged(html, shown[name]));
     shown[name] = html;
   }
 }

@@ -5,6 +5,8 @@ const CONTROLS = "input, textarea, select";
 const isToggle = (control) => control.type === "checkbox" || control.type === "radio";
 const keyOf = (node) => node.id || node.dataset?.key || "";
 
+const touched = [];
+
 function served(control) {
   if (isToggle(control)) return control.defaultChecked;
   if (!control.options) return control.defaultValue;
@@ -38,8 +40,9 @@ function syncNode(old, next) {
     return;
   }
   // A text being written keeps the version it was written against.
-  if (old.isEqualNode(next) || (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))) return;
+  if (next.hasAttribute("data-same") || old.isEqualNode(next) || (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))) return;
   syncAttributes(old, next);
+  if (old.matches("[hx-get], [hx-post]")) touched.push(old);
   syncChildren(old, next);
 }
 
@@ -59,6 +62,7 @@ function syncChildren(parent, source) {
     if (match && (match === cursor || match.contains(document.activeElement))) cursor = match.nextSibling;
     else parent.insertBefore(match ?? next, cursor);
     if (match) syncNode(match, next);
+    else if (next.nodeType === Node.ELEMENT_NODE) touched.push(next);
   }
 }
 
@@ -73,6 +77,6 @@ export function morph(element, html) {
   for (const [control, state] of edited) {
     if (!control.options || [...control.options].some((option) => option.value === state)) setState(control, state);
   }
-  htmx.process(element);
+  for (const node of touched.splice(0)) if (node.matches("[hx-get], [hx-post], :has([hx-get], [hx-post])")) htmx.process(node);
   element.dispatchEvent(new CustomEvent("morphed", { bubbles: true }));
 }

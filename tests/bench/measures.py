@@ -119,7 +119,7 @@ def browsers(server):
     table, samples, api = Fight(), [], server.caller(token=people()[0].token)
     table.fill_log()
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+        quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
         chromium, pages = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet), []
         for person in people():
             width = 1440 if person is table.gm else 390
