@@ -6,7 +6,7 @@ backup and a restore.
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,7 +67,7 @@ def back_up(file: Path) -> None:
         raise CommandError("There is nothing to back up: this database has never been used.")
     if database.is_sqlite() and file.resolve() == settings.DATABASES["default"]["NAME"]:
         raise CommandError("That is the database itself. Choose another file.")
-    database.is_behind("default")
+    database.checked_executor("default")
     with copies.replacing(file) as partial:
         if database.is_sqlite():
             copies.copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
@@ -86,18 +86,33 @@ def _check_and_upgrade(name: str) -> None:
         call_command("migrate", database=ALIAS, verbosity=0, skip_checks=True)
 
 
+def _make_way(force: bool) -> None:
+    if not force and exclusion.is_served():
+        raise CommandError("A server is using this database. Stop it first.")
+    try:
+        database.prepare()
+    except CommandError:
+        # It is damaged, or newer: just when a backup is wanted most.
+        if not (force and database.is_sqlite()) or exclusion.is_served():
+            raise
+        connection.close()
+        copies.set_aside()
+        database.prepare()
+    if User.objects.exists():
+        if not force:
+            raise CommandError("This database already has data. --force replaces all of it.")
+        if database.is_sqlite():
+            copies.keep_copy("before-restore")
+
+
 def restore(file: Path, force: bool) -> None:
     """One transaction: if anything fails, the database is as it was."""
-    with TemporaryDirectory() as folder, _attached(Path(shutil.copyfile(file, Path(folder, "backup.sqlite3")))):
+    with TemporaryDirectory() as folder, _attached(Path(shutil.copyfile(file, Path(folder, "backup")))):
+        # The database of an installation that crashed has its last commits in a file beside it.
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{file}-wal", Path(folder, "backup-wal"))
         _check_and_upgrade(str(file))
-        database.prepare()
-        if not force and exclusion.is_served():
-            raise CommandError("A server is using this database. Stop it first.")
-        if User.objects.exists():
-            if not force:
-                raise CommandError("This database already has data. --force replaces all of it.")
-            if database.is_sqlite():
-                copies.keep_copy("before-restore")
+        _make_way(force)
         models = _models(apps)
         with transaction.atomic(), connection.cursor() as cursor:
             for model in models:

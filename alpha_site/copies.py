@@ -54,9 +54,16 @@ def keep_copy(reason: str) -> Path:
     return file
 
 
-def keep_daily_copy() -> None:
-    if not any(_folder().glob(f"daily-{timezone.now():%Y-%m-%d}-*")):
-        keep_copy("daily")
+def keep_daily_copy(reason: str = "daily") -> None:
+    if not any(_folder().glob(f"{reason}-{timezone.now():%Y-%m-%d}-*")):
+        keep_copy(reason)
+
+
+def set_aside() -> None:
+    """Moves a database that cannot be opened out of the way, without destroying it."""
+    live, stamp = settings.DATABASES["default"]["NAME"], f"{timezone.now():%Y-%m-%d-%H%M%S}"
+    for file in live.parent.glob(f"{live.name}*"):
+        file.replace(_folder() / f"unreadable-{stamp}-{file.name}")
 
 
 def run_daily(stopping: Event) -> None:

@@ -36,12 +36,17 @@ def _alone() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 
-def is_behind(alias: str) -> bool:
+def checked_executor(alias: str) -> MigrationExecutor:
     executor = MigrationExecutor(connections[alias])
     if {
         each for each in executor.loader.applied_migrations if each[0] in copies.APPS
     } - executor.loader.graph.nodes.keys():
         raise CommandError("That data was saved by a newer version of Alpha Table. Upgrade to open it.")
+    return executor
+
+
+def is_behind(alias: str) -> bool:
+    executor = checked_executor(alias)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
@@ -50,7 +55,8 @@ def prepare() -> None:
         with _alone():
             if is_behind("default"):
                 if is_sqlite() and has_tables():
-                    copies.keep_copy("before-upgrade")
+                    # Once a day, or an upgrade that fails at every restart would push out the last good copy.
+                    copies.keep_daily_copy("before-upgrade")
                 call_command("migrate", verbosity=0, skip_checks=True)
     except DatabaseError as error:
         raise CommandError(f"The database cannot be used: {error}") from None

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 from contextlib import suppress
-from multiprocessing.connection import wait
 from threading import Event, Thread
 
 import django
@@ -39,7 +38,7 @@ def supervise(count: int, listener: socket.socket, host: str) -> None:
         while len(workers) < count:
             workers.append(context.Process(target=_work, args=(listener, host)))
             workers[-1].start()
-        wait([each.sentinel for each in workers], timeout=0.5)
+        stopping.wait(1)
     for each in workers:
         each.terminate()
     for each in workers:

@@ -47,13 +47,18 @@ def spoken(entry: log.EntryView, event: log.EventView, viewer: Viewer) -> str:
     return " ".join([*speaker, event.text, event.values.get("comment") or ""]).strip()
 
 
+def searchable(text: str) -> list[str]:
+    """The words that a database can look for: SQLite ignores case in ASCII alone."""
+    return [word for word in text.split()[:10] if word.isascii() or word.lower() == word.upper()]
+
+
 def candidates(campaign: Campaign, viewer: Viewer, wanted: Filter) -> QuerySet[Entry]:
     """The database narrows by all that an entry holds, secrets too; `keeps` then judges by what the viewer can read."""
     entries = log.listed(campaign, viewer).alias(text=Cast("events", TextField()))
     if wanted.night is not None:
         following = [each.id for each in nights(campaign) if each.id > wanted.night]
         entries = entries.filter(revision__gte=wanted.night, **({"revision__lt": following[0]} if following else {}))
-    for word in wanted.q.split()[:10]:
+    for word in searchable(wanted.q):
         found = Q(text__icontains=json.dumps(word, ensure_ascii=False)[1:-1]) | Q(author_name__icontains=word)
         for code, sentence in campaign.game.words.events.items():
             if word.casefold() in say(sentence, viewer.language).casefold():

@@ -1,6 +1,7 @@
 """Uploaded pictures are decoded and written again, so that only pixels are ever served."""
 
 import io
+from contextlib import suppress
 from typing import IO
 
 from django.http import HttpResponse
@@ -32,10 +33,14 @@ def shrunk(upload: IO[bytes], side: int) -> bytes:
 
 def kept_or_shrunk(content: bytes, side: int) -> bytes:
     """One that we could have written ourselves is kept, since each encoding would blur it a little more."""
-    again = shrunk(io.BytesIO(content), side)
-    with Pillow.open(io.BytesIO(content)) as picture:
-        ours = picture.format == "WEBP" and max(picture.size) <= side and not picture.info.keys() & {"exif", "xmp"}
-    return content if ours and len(content) < 4 * len(again) else again
+    with (
+        suppress(OSError, ValueError, Pillow.DecompressionBombError),
+        Pillow.open(io.BytesIO(content), formats=["WEBP"]) as picture,
+    ):
+        if max(picture.size) <= side and len(content) <= side * side and not picture.info.keys() & {"exif", "xmp"}:
+            picture.load()
+            return content
+    return shrunk(io.BytesIO(content), side)
 
 
 def serve(campaign: Campaign, image_id: str | None) -> HttpResponse:

@@ -46,18 +46,19 @@ def decode(game: Game, kind: str, state: str, format: int) -> Any:
         raise RuntimeError(f"a stored {kind} cannot be read") from error
 
 
-def _filing(key: str, state: Frozen) -> tuple[str, str]:
+def _filing(record: Record, state: Frozen | None) -> tuple[str, str]:
+    """The record's kind and shelf."""
+    if single := record.key.partition("-")[2]:
+        # An emptied one stays on its shelf: its key is fixed, so the next write must find the row.
+        return single, "single"
     if isinstance(state, Character):
         return "character", "archive" if state.archived else "npcs" if state.npc else "party"
     if isinstance(state, Encounter):
         return "encounter", "closed" if state.phase == "closed" else "encounters"
-    return key.partition("-")[2], "single"
+    return record.kind, VOID
 
 
 def fill(record: Record, state: Frozen | None) -> None:
     record.format = formats.current()
-    if state is None:
-        record.state, record.shelf = "", VOID
-    else:
-        record.state = state.model_dump_json(exclude_defaults=True)
-        record.kind, record.shelf = _filing(record.key, state)
+    record.state = "" if state is None else state.model_dump_json(exclude_defaults=True)
+    record.kind, record.shelf = _filing(record, state)

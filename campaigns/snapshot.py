@@ -79,7 +79,7 @@ class Snapshot:
 
     @cached_property
     def singles(self) -> dict[str, Any]:
-        return {each.kind: self._state(each.key) for each in self._near if each.shelf == "single"}
+        return {each.kind: self._state(each.key) for each in self._near if each.shelf == "single" and each.state}
 
     @property
     def clock(self) -> Clock:

@@ -60,6 +60,8 @@ class Write:
             if key in states:
                 before[key] = record.state and formats.upgraded_text(record.kind, record.state, record.format)
                 records.fill(record, states[key])
+                # A state that could not be read back would take its campaign with it, so such a write fails instead.
+                records.decode(self.snapshot.game, record.kind, record.state, record.format)
             (old if record.pk else new).append(record)
         Record.objects.bulk_create(new)
         # An upsert is one short statement for any number of rows, where `bulk_update` builds a CASE for each.

@@ -45,6 +45,10 @@ def play_out(plan: Plan, seed: int, first: int, count: int) -> Counts:
         )
     except subprocess.TimeoutExpired:
         raise RuleError("forecast_too_slow", most=MOST_SECONDS) from None
+    except subprocess.CalledProcessError as error:
+        if error.returncode > 0:
+            raise
+        raise BusyError("forecast_busy") from None  # it was killed, as when memory runs short
     finally:
         _running.release()
     answer = json.loads(child.stdout)

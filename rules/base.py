@@ -43,7 +43,7 @@ def _printable(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[\t\r\n]+", " ", _printable(text))
+    return re.sub(r"[\t\r\n\x85\u2028\u2029]+", " ", _printable(text))
 
 
 Typed = BeforeValidator(_typed_number)

@@ -54,7 +54,13 @@ class Character(Frozen):
     """The running encounter it is in."""
     extra: bool = False
     """Made from the library for one fight."""
+    reserved: bool = False
+    """Its player has yet to arrive, and has notes on it: only the GM can hand it over."""
     archived: bool = False
+
+    @property
+    def unclaimed(self) -> bool:
+        return not (self.npc or self.owner or self.reserved)
 
     @property
     def keepers(self) -> tuple[str, ...]:

@@ -32,6 +32,8 @@ class Game(ABC, Generic[C, R]):
     tracker: ClassVar[Tracker | None] = None
     card_table: ClassVar[CardTable | None] = None
     """A game has a tracker or a card table, and the table page shows that."""
+    highlights: ClassVar[tuple[str, ...]] = ("turn_began",)
+    """The events without dice that are worth telling an outside channel."""
     dialogs: ClassVar[tuple[str, ...]] = ()
     """The partials of its `dialogs.html` that are about one character."""
     group_dialogs: ClassVar[tuple[str, ...]] = ()

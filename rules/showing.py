@@ -144,7 +144,7 @@ def card(game: "Game", character: Character, ruleset: Any, viewer: Viewer, names
         name=character.name,
         npc=character.npc,
         mine=viewer.controls(character),
-        unclaimed=not character.npc and character.owner is None,
+        unclaimed=character.unclaimed,
         archived=character.archived,
         exposure=character.exposure if viewer.gm else None,
         portrait=character.portrait,

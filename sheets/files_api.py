@@ -64,7 +64,7 @@ def export_campaign(request: Request, campaign_id: str) -> HttpResponseBase:
 @documented("import_campaign", "POST", CampaignView, UPLOAD, 201)
 @api_view(["POST"])
 def import_campaign(request: Request) -> Response:
-    """Makes a new copy, with the caller as its GM and its characters free to be handed over."""
+    """Makes a new copy, with the caller as its GM and its characters waiting to be handed over."""
     check_unscoped(request)
     made = campaign_import.import_campaign(signed_in(request), uploaded(request))
     return reply(campaign_view(seat_in(request, made.id)), 201)

@@ -38,16 +38,18 @@ def _excerpt(text: str, words: list[str]) -> str:
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
 
 
-def _pages(seat: Seat, words: list[str]) -> Iterator[Hit]:
+def _pages(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
     pages, body = reading.visible(seat.campaign, seat.viewer), reading.body_field(seat.viewer)
-    for word in words:
+    for word in history.searchable(typed):
         pages = pages.filter(Q(title__icontains=word) | Q(tags__icontains=word) | Q(**{f"{body}__icontains": word}))
-    for page in pages[:MOST_OF_A_KIND]:
+    for page in pages.iterator():
+        if not all(word in f"{page.title} {page.tags} {getattr(page, body)}".casefold() for word in words):
+            continue
         excerpt = _excerpt(getattr(page, body), words)
         yield Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
 
 
-def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
+def _characters(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
     viewer, stored = seat.viewer, Note.objects.filter(character__campaign=seat.campaign)
     written = {(note.character_id, note.kind): note.text for note in stored}
     for character in (each for shelf in ("party", "npcs") for each in seat.snapshot.shelf(shelf) if viewer.knows(each)):
@@ -62,8 +64,8 @@ def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
             yield Hit(kind="character", id=character.id, title=character.name, excerpt=_excerpt(text, words), url=url)
 
 
-def _entries(seat: Seat, words: list[str]) -> Iterator[Hit]:
-    campaign, viewer, wanted = seat.campaign, seat.viewer, history.Filter(q=" ".join(words)[:500])
+def _entries(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
+    campaign, viewer, wanted = seat.campaign, seat.viewer, history.Filter(q=typed)
     found = history.candidates(campaign, viewer, wanted).order_by("-revision")
     for entry in history.matching(campaign, viewer, wanted, found):
         excerpt = _excerpt(" ".join(history.spoken(entry, event, viewer) for event in entry.events), words)
@@ -74,4 +76,4 @@ def _entries(seat: Seat, words: list[str]) -> Iterator[Hit]:
 def search(seat: Seat, text: str) -> list[Hit]:
     words = text.casefold().split()[:10]
     sources = (_pages, _characters, _entries) if words else ()
-    return [hit for source in sources for hit in islice(source(seat, words), MOST_OF_A_KIND)]
+    return [hit for source in sources for hit in islice(source(seat, text, words), MOST_OF_A_KIND)]

@@ -7,11 +7,11 @@ from typing import cast
 from campaigns import history, log
 from campaigns.models import Webhook
 from rules.characters import Viewer
+from rules.game import Game
 from rules.text import Language, inert_markdown
 
 LONGEST = 2000
 CONNECTED = "discord_connected"
-ALWAYS = {CONNECTED, "turn_began", "contest_won", "showed"}
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Message:
     """Where the queue stands once this is posted: all of `revision` and before, and this many lines of what follows."""
 
 
-def _lines(entry: log.EntryView, viewer: Viewer) -> Iterator[str]:
+def _lines(entry: log.EntryView, viewer: Viewer, game: Game) -> Iterator[str]:
     for event in () if entry.undone else entry.events:
-        if (working := log.working(event, viewer)) or event.code in ALWAYS:
+        if (working := log.working(event, viewer)) or event.code in (CONNECTED, *game.highlights):
             said = inert_markdown(history.spoken(entry, event, viewer)[:400]).replace("\n", " ")
             # The total is at the end, so it is the middle of a long roll that goes.
             working = working if len(working) <= 600 else f"{working[:500]}… {working[-90:]}"
@@ -37,7 +37,7 @@ def next_message(hook: Webhook) -> Message:
     waiting = log.listed(campaign, viewer).filter(revision__gt=hook.revision, revision__lte=campaign.revision)
     entries, content, done, skip = list(waiting.order_by("revision")[: log.PAGE]), "", hook.revision, hook.lines
     for entry in entries:
-        for number, line in enumerate(_lines(log.show(entry, viewer, campaign.game.words), viewer)):
+        for number, line in enumerate(_lines(log.show(entry, viewer, campaign.game.words), viewer, campaign.game)):
             if number >= skip:
                 # Discord counts in UTF-16.
                 if len(f"{content}{line}".encode("utf-16-le")) > 2 * LONGEST and content:

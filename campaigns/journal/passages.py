@@ -1,29 +1,56 @@
 """The GM's passages, from `:::gm` to `:::`.
 
 They are cut out as plain text, before any Markdown is read. So the marks work anywhere, even in a quote or in the
-middle of a line, and one that is never closed keeps the rest of the page secret.
+middle of a line. Whatever is in doubt stays secret: passages nest, and one left open takes the rest of the page.
 """
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-OPENING = r"[:：]{3,}[ \t\u3000]*[gｇ][mｍ]"
-PASSAGE = re.compile(rf"{OPENING}(.*?)(?:(?!{OPENING})(?<![:：])[:：]{{3,}}|\Z)", re.IGNORECASE | re.DOTALL)
+MARK = re.compile(r"([:：]{3,})(?:(?P<gm>[ \t\u3000]{0,9}[gｇ][mｍ])|(?P<other>[a-z]))?", re.IGNORECASE)
 
 
-def parts(body: str) -> list[tuple[str, bool]]:
+class Passage(NamedTuple):
+    start: int
+    end: int
+    text: str
+    closed: bool
+
+
+def find(body: str) -> Iterator[Passage]:
+    opened: list[re.Match[str]] = []
+    for mark in MARK.finditer(body):
+        if mark["gm"] or (opened and mark["other"]):
+            opened.append(mark)
+        elif opened and len(mark[1]) >= len(opened[-1][1]):
+            opening = opened.pop()
+            if not opened:
+                yield Passage(opening.start(), mark.end(), body[opening.end() : mark.start()], True)
+    if opened:
+        yield Passage(opened[0].start(), len(body), body[opened[0].end() :], False)
+
+
+def parts(body: str) -> Iterator[tuple[str, bool]]:
     """The stretches of a text, each with whether it is secret."""
-    return [(text, place % 2 == 1) for place, text in enumerate(PASSAGE.split(body))]
-
-
-def secret_parts(body: str) -> list[str]:
-    return PASSAGE.findall(body)
+    place = 0
+    for passage in find(body):
+        yield from ((body[place : passage.start], False), (passage.text, True))
+        place = passage.end
+    yield body[place:], False
 
 
 def public(body: str) -> str:
     """Not even a gap shows where a passage was."""
-    return re.sub(r"\n{3,}", "\n\n", PASSAGE.sub("", body)).strip()
+    return re.sub(r"\n{3,}", "\n\n", "".join(text for text, secret in parts(body) if not secret)).strip()
 
 
 def with_secrets_of(old: str, new: str) -> str:
-    """A player's edit, followed by the passages that they could not see."""
-    return "\n\n".join([new, *(f":::gm{text}:::" for text in secret_parts(old))])
+    """A player's edit, with the passages that they could not see: each after the line it followed, or at the end."""
+    lines, place, line = new.split("\n"), 0, ""
+    following: dict[int, list[str]] = {}
+    for passage in find(old):
+        line, place = old[place : passage.start].strip().rpartition("\n")[2] or line, passage.end
+        number = lines.index(line) if line and line in lines and passage.closed else len(lines) - 1
+        following.setdefault(number, []).append(old[passage.start : passage.end])
+    return "\n".join("\n\n".join([text, *following.get(number, ())]) for number, text in enumerate(lines))

@@ -49,7 +49,7 @@ class Showing(Frozen):
 
 
 def _seen_by_table(page: Page) -> tuple[str, str] | None:
-    return (page.title, page.public_body) if page.visibility == "table" else None
+    return (page.title, page.public_body) if page.visibility == "table" and not page.archived else None
 
 
 def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
@@ -62,7 +62,7 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
     if wanted.visibility == "gm":
         seat.as_gm()
     if wanted.body is not None and not viewer.gm:
-        if passages.secret_parts(wanted.body):
+        if any(passages.find(wanted.body)):
             raise ForbiddenError("gm_passage", field="body")
         changes["body"] = passages.with_secrets_of(page.body, wanted.body)
     for name, value in changes.items():

@@ -8,13 +8,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from campaigns import log, queries
+from campaigns import queries
 from campaigns.journal import reading
-from campaigns.live.pieces import piece, recalled
-from campaigns.models import Entry
+from campaigns.live.pieces import piece
 from campaigns.seats import Seat
 from campaigns.snapshot import Snapshot
-from rules.characters import GM, Viewer
+from rules.characters import Viewer
 from rules.clock import show_clock
 from rules.text import Text
 
@@ -80,38 +79,3 @@ def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) ->
             at_table=at_table,
         ),
     }
-
-
-def entry_piece(snapshot: Snapshot, entry: log.EntryView, alias: str | None = None) -> SafeString:
-    return piece("campaigns/log.html#entry", alias, entry=entry, campaign=snapshot.campaign.id, system=snapshot.game.id)
-
-
-def log_regions(snapshot: Snapshot, viewer: Viewer, speaking: str | None = None) -> Regions:
-    """The log, and whom its chat box can speak as and to. `speaking` is the character to offer first."""
-    own = [(each.id, each.name) for each in queries.own_characters(snapshot, viewer) if not viewer.gm]
-    character = snapshot.character(speaking, viewer) if speaking else None
-    first = (
-        [(character.id, character.name)] if character and viewer.controls(character) and not character.archived else []
-    )
-    others = [(key, name) for key, name in snapshot.players.items() if key != viewer.id]
-    speaker = piece("campaigns/log.html#speaker", speakers=first or own, listeners=others, gm=viewer.gm)
-    return {
-        "log": SafeString("".join(entry_pieces(snapshot, viewer, log.recent(snapshot, viewer)))),
-        "speaker": speaker,
-    }
-
-
-def entry_pieces(snapshot: Snapshot, viewer: Viewer, outlines: list[tuple[Any, log.Offer | None]]) -> list[SafeString]:
-    """An entry never changes but for being undone, so it is read in full only when a viewer first meets it."""
-    reader = f"{snapshot.campaign.id} {viewer.gm or viewer.id} {viewer.language}"
-    aliases = [f"{reader} {each.id} {each.at.microsecond} {each.live} {offer}" for each, offer in outlines]
-    pieces, entries = [recalled(alias) for alias in aliases], snapshot.once("entries", dict[int, Entry])
-    if unread := {each.id for (each, _), html in zip(outlines, pieces, strict=True) if html is None} - entries.keys():
-        entries |= log.listed(snapshot.campaign, GM).in_bulk(unread)
-
-    def rendered(alias: str, outline: Any, offer: log.Offer | None) -> SafeString:
-        entry = entries[outline.id]
-        entry.live = outline.live
-        return entry_piece(snapshot, log.with_offer(log.show(entry, viewer, snapshot.game.words), viewer, offer), alias)
-
-    return [html or rendered(alias, *line) for line, alias, html in zip(outlines, aliases, pieces, strict=True)]

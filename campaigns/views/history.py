@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns import history, log, replay
 from campaigns.bodies import form_body
-from campaigns.live.pages import entry_piece, entry_pieces, render_framed
+from campaigns.live.log_regions import entry_piece, entry_pieces
+from campaigns.live.pages import render_framed
 from campaigns.seats import seat_in
 from campaigns.undo import Revision
 

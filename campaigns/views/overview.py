@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns import queries
 from campaigns.journal import reading
-from campaigns.live.pages import Regions, frame_regions, live_page, log_regions, render_live
+from campaigns.live.log_regions import log_regions
+from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
 from campaigns.seats import seat_in
 from campaigns.snapshot import Snapshot

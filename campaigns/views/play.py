@@ -15,8 +15,9 @@ from campaigns import commands, log, undo
 from campaigns.bodies import form_body, retry_of
 from campaigns.live.frames import frame_for
 from campaigns.live.handoff import marker
+from campaigns.live.log_regions import entry_piece, entry_pieces
 from campaigns.live.messages import Subscription
-from campaigns.live.pages import PAGES, entry_piece, entry_pieces
+from campaigns.live.pages import PAGES
 from campaigns.seats import Seat, seat_at, seat_in
 from campaigns.writes import Receipt
 from rules.commands.base import Address, Command

@@ -9,7 +9,7 @@ from rules.base import View
 from rules.effects import Term, adjustment, adjustments, modifiers, total
 from rules.errors import MissingError
 from rules.showing import Breakdown
-from rules.text import Name, phrase
+from rules.text import Name, clipped, phrase
 
 
 class Ability(View):
@@ -57,7 +57,7 @@ def ability(character: ArcanaCharacter, ruleset: ArcanaRuleset, key: str) -> Abi
     name = skill.name if skill else WORDS["former_skill"]
     return Ability(
         id=key,
-        name=phrase(WORDS["in_field"], skill=name, field=row.name) if row else name,
+        name=clipped(phrase(WORDS["in_field"], skill=name, field=row.name)) if row else name,
         level=level,
         bonus=level + sum(total(modifiers(character.effects, check)) for check in checks),
         main=min(MAIN_HAND, trait(character, ruleset, skill.trait) if skill else ruleset.least_trait),

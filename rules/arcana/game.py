@@ -48,6 +48,7 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     commands = COMMANDS
     exchange = ArcanaExchange()
     card_table = ArcanaTable()
+    highlights = ("contest_won", "showed")
     group_dialogs = ("deal",)
 
     @property

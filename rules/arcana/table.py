@@ -168,7 +168,8 @@ class ArcanaTable(CardTable):
         contest = look.contest(cards.contest) if cards.contest else None
         last = look.reveal(cards.last) if cards.last else None
         return TableView(
-            deck=len(cards.deck),
+            # A hidden NPC's hand counts as if it were still in the deck.
+            deck=len(cards.deck) + sum(len(hand.cards) for hand in cards.hands if not look.known(hand.character)),
             discard=cards.discard,
             time_unit=cards.time_unit,
             hands=hands,

@@ -150,7 +150,7 @@ class HandOver(CharacterCommand):
     def run(self, play: Play) -> None:
         if self.user and self.user not in play.players:
             raise InvalidError("not_a_player", field="user")
-        character = play.put(play[self.character].but(owner=self.user))
+        character = play.put(play[self.character].but(owner=self.user, reserved=False))
         if self.user:
             play.emit("handed_over", character=character, player=play.players[self.user])
         else:
@@ -167,7 +167,7 @@ class Claim(CharacterCommand):
 
     def run(self, play: Play) -> None:
         character = play[self.character]
-        if character.npc or character.owner or not play.by.id:
+        if not character.unclaimed or not play.by.id:
             raise RuleError("not_free", character=character.name)
         character = play.put(character.but(owner=play.by.id))
         play.emit("handed_over", character=character, player=play.players[play.by.id])

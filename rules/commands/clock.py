@@ -31,11 +31,6 @@ def pass_time(play: Play, minutes: int) -> None:
     timing.count_down(play, holders, partial(timing.after_minutes, minutes))
 
 
-def nights_in(minutes: int, sleep: int) -> int:
-    """One for the first `sleep` minutes of rest, and one for each further day."""
-    return (minutes + DAY - sleep) // DAY
-
-
 class Advance(Command):
     """Ends timed effects, and runs the game's rules of time for the whole party. A game extends it with its own."""
 

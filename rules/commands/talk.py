@@ -34,12 +34,13 @@ class Roll(Command, RollRequest):
 
     type: Literal["roll"] = "roll"
 
-    def run(self, play: Play) -> None:
+    def run(self, play: Play, to: tuple[str, ...] = ()) -> None:
         notation = parse(self.expression)
         results = roll(notation, play.dice, _labels(play, self.character) if self.character else None)
         roller = play[self.character] if self.character else None
         # A formula and its total would give a foe's sheet away, so its free rolls stay with those who may read it.
-        readers = narrowest(play.privately(self.secret or notation.secret), roller.open_to if roller else None)
+        audience = widest(to, play.privately(self.secret or notation.secret or bool(to)))
+        readers = narrowest(audience, roller.open_to if roller else None)
         for result in results:
             what: dict[str, Any] = {"formula": notation.formula, "comment": notation.comment}
             play.emit("rolled", speaker=roller, only=readers, **what, **dict(result))
@@ -63,7 +64,7 @@ class Say(Command, Rolls):
         if not set(self.to) <= play.players.keys():
             raise InvalidError("not_a_player", field="to")
         if is_roll(self.text):
-            Roll(expression=self.text, character=self.character, secret=self.secret or bool(self.to)).run(play)
+            Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
             return
         if self.faces:
             raise InvalidError("faces_without_roll", field="faces")

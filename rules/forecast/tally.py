@@ -2,11 +2,12 @@
 
 from collections import Counter
 from math import sqrt
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from rules.base import Amount, Frozen, View
+from rules.forecast.skirmish import MOST_ROUNDS
 
 Z_95 = 1.96
 
@@ -14,7 +15,7 @@ Z_95 = 1.96
 class Counts(Frozen):
     fights: Amount = 0
     wins: dict[str, Amount] = {}
-    rounds: dict[int, Amount] = {}
+    rounds: dict[Annotated[int, Field(ge=0, le=MOST_ROUNDS)], Amount] = {}
     down: dict[str, Amount] = {}
 
     def plus(self, other: "Counts") -> Self:

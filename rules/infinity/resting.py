@@ -23,12 +23,15 @@ def needs(character: InfinityCharacter, wound: Wound) -> Progress:
     return Progress(minutes=ceil(usual.minutes / rate), rests=ceil(usual.rests / rate))
 
 
-def mend(play: InfinityPlay, character: str, minutes: int, rests: int, only: Wound | None) -> None:
+def mend(
+    play: InfinityPlay, character: str, minutes: int, rests: int, only: Wound | None, waking: bool = False
+) -> None:
+    """Waking hours count toward the days that an L or an A needs, and do nothing for a B."""
     current = play[character]
     track, progress, steps = derived.track(current), dict(current.sheet.progress), []
     spent: dict[str, Any] = {"minutes": minutes, "rests": rests}
     for wound in LIGHTEST_FIRST:
-        if not track.of(wound) or only not in (None, wound):
+        if not track.of(wound) or only not in (None, wound) or (waking and wound == "B"):
             continue
         need, kept = needs(current, wound), progress.get(wound, Progress())
         time, sleeps = kept.minutes + minutes, kept.rests + rests
@@ -43,7 +46,8 @@ def mend(play: InfinityPlay, character: str, minutes: int, rests: int, only: Wou
                 break
             minutes, rests = min(time, minutes), min(sleeps, rests)
     play.change_sheet(character, progress=progress)
-    health.change(play, character, track, "rested", steps, **spent)
+    if not waking or track != derived.track(current):
+        health.change(play, character, track, "rested", steps, **spent)
 
 
 def sleep(play: InfinityPlay, character: str, rests: int, first: Attribute | None) -> None:

@@ -15,7 +15,6 @@ from campaigns import formats, images, members, queries, records
 from campaigns.bodies import parsed_json
 from campaigns.journal import passages
 from campaigns.journal.writing import IMAGE_SIDE
-from campaigns.live.pages import PAGES
 from campaigns.models import Campaign, Entry, Image, Page, PageVersion, Record, Role
 from campaigns.seats import Seat
 from campaigns.writes import write
@@ -72,7 +71,7 @@ class _Copy:
             if player := self.head.players.get(state.owner or ""):
                 values = {"character": {"id": state.id, "name": state.name}, "player": player}
                 self.played_by.append(Event(code="was_played_by", values=values, readers=GM_ONLY))
-            state = state.but(owner=None)
+            state = state.but(owner=None, reserved=state.reserved or bool(state.owner))
         record = Record(key=each.key, campaign=self.campaign, stamp=0)
         records.fill(record, state)
         return record
@@ -134,8 +133,8 @@ class _Copy:
             queries.shelf_cards(snapshot, shelf, GM)
         for each in (*snapshot.shelf("encounters"), *snapshot.shelf("closed")):
             queries.encounter_view(snapshot, each.id, GM)
-        for page in ("table_page", "stash_page"):
-            PAGES[page](snapshot, seat.viewer, "")
+        if table := snapshot.game.card_table:
+            table.show(snapshot.at_the_cards(GM))
 
 
 def import_campaign(user: User, file: IO[bytes]) -> Campaign:

@@ -46,6 +46,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         "card": cards(snapshot, [character], viewer)[0],
         "campaign": seat.campaign.id,
         "owner": character.owner,
+        "reserved": character.reserved,
         "sheet": character.sheet,
         "page": game.sheet_page(character, snapshot.ruleset),
         "library": seat.snapshot.ruleset.choices(),

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 from campaigns import commands, images
 from campaigns.bodies import form_body, retry_of
 from campaigns.journal import reading
-from campaigns.live.pages import Regions, frame_regions, live_page, log_regions, render_live
+from campaigns.live.log_regions import log_regions
+from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
 from campaigns.queries import cards, shelf_cards
 from campaigns.seats import seat_at, seat_in

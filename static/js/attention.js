@@ -44,3 +44,14 @@ if (chimeSwitch) {
 const handout = document.querySelector(".handout");
 if (handout && sessionStorage.getItem("folded") === handout.dataset.key) handout.open = false;
 document.addEventListener("toggle", ({ target }) => target.matches(".handout") && sessionStorage.setItem("folded", target.open ? "" : target.dataset.key), true);
+
+// In a long order, whoever is acting is kept in view. Only the list scrolls, never the page.
+const roster = document.getElementById("live-roster");
+let followed;
+function followTurn() {
+  const row = roster?.querySelector(".current");
+  if (row && row !== followed) roster.scrollTo({ top: row.offsetTop - roster.clientHeight / 3 });
+  followed = row;
+}
+followTurn();
+roster?.addEventListener("morphed", () => requestAnimationFrame(followTurn));

@@ -71,6 +71,7 @@ def test_a_change_is_the_campaigns_own_travels_as_a_pack_and_can_be_reset(cast):
         ("alpha", {"dice": {"PHY": None}}, "too_short"),
         ("alpha", {"daylight": {"dawn": 20}}, "dawn_after_dusk"),
         ("arcana", {"traits": {"body": None}}, "trait_in_use"),
+        ("arcana", {"traits": dict.fromkeys(["body", "will", "craft"])}, "too_short"),
     ],
 )
 def test_rules_that_could_not_be_played_are_refused(db, system, change, code):

@@ -18,9 +18,10 @@ def write(cast, title, body, by=None, **fields):
     [
         "a\n\n:::gm\nX\n:::\n\nb",
         "a\n\nb :::GM X",
-        "> a\n> ：：：ｇｍ X：：：b",
-        "a :::gm X :::gm X ::: b",
-        "a::::gm X ::::gm X:::: b",
+        "> a\n> ：：：ｇｍ X：：： b",
+        "a :::gm X :::gm X ::: X ::: b",
+        "a :::gm X :::warning X ::: X ::: b",
+        "a ::::gm X ::: X :::: b",
     ],
 )
 def test_a_passage_is_cut_out_however_it_is_written(body):
@@ -121,3 +122,22 @@ def test_script_in_a_page_a_name_or_a_chat_line_stays_text_in_the_app_and_the_re
         text = cast.mei.page(path)
         assert "alert(1)" in text
         assert not re.search(r'(?<!\\)<(script\\?>alert|img src=("https|x))|href="javascript', text), path
+
+
+def test_a_passage_stays_after_its_line_when_a_player_edits_round_it():
+    assert passages.with_secrets_of("a\n\n:::gm X :::\n\nb", "new\n\na\n\nb!") == "new\n\na\n\n:::gm X :::\n\nb!"
+
+
+def test_what_was_written_while_a_page_was_archived_is_not_in_the_players_history(cast):
+    page = write(cast, "Inn", "one")
+    for change in ({"archived": True}, {"body": "draft"}, {"body": "two"}, {"archived": False}):
+        cast.gm.patch(page, **change)
+    assert [each["body"] for each in cast.mei.get(f"{page}history/")["results"]] == ["two", "one"]
+
+
+def test_search_ignores_case_in_any_alphabet_and_no_tag_breaks_the_export(cast):
+    write(cast, "Éowyn", "ＮＰＣ Straße", tags=["a\u2028\u2028b"])
+    cast.gm.do(cast.campaign, "say", text="Éowyn ＮＰＣ Straße")
+    for word in ("éowyn", "ＮＰＣ", "Straße"):
+        assert len(cast.mei.get(f"{cast.campaign}search/?q={word}")["results"]) == 2
+    assert cast.gm.request("get", f"{cast.campaign}export/").status_code == 200

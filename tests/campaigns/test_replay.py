@@ -1,3 +1,5 @@
+import pytest
+
 from tests.cast import at
 
 
@@ -18,8 +20,9 @@ def test_a_replay_holds_one_night_in_one_edition_without_what_was_undone(cast):
     assert "Halt" not in cast.gm.page(f"{replay}&show=rolls")
 
 
-def test_a_whisper_reaches_its_listener_and_the_gm_alone(cast):
-    cast.mei.do(cast.campaign, "say", text="psst", to=[cast.jun.user.id])
+@pytest.mark.parametrize("text", ["psst", "1d6"])
+def test_a_whisper_reaches_its_listener_and_the_gm_alone(cast, text):
+    cast.mei.do(cast.campaign, "say", text=text, to=[cast.jun.user.id])
     assert [bool(cast.said(each)) for each in (cast.mei, cast.jun, cast.gm, cast.spectator)] == [
         True,
         True,

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from campaigns import formats, log
+from campaigns import formats, log, records
 from campaigns.models import Record
 from tests.cast import at
 
@@ -103,6 +103,7 @@ def test_states_before_images_and_events_are_upgraded_as_they_are_read(cast, mon
     monkeypatch.setattr(
         formats, "UPGRADES", [lambda kind, stored: json.loads(json.dumps(stored).replace("old name", kind))]
     )
+    records.decode.cache_clear()
     assert cast.gm.get(at(hero))["name"] == "character"
     assert cast.said()[-1] == "event takes 3 damage"
     cast.undo()

@@ -147,3 +147,14 @@ def test_a_draw_is_the_gms_to_undo_and_placing_the_card_is_the_players(db, monke
     assert cast.mei.refused(f"{cast.campaign}undo/") == (403, "undo_not_yours")
     cast.undo()
     assert cast.mei.get(cast.cards)["deck"] == 64
+
+
+def test_a_field_with_the_longest_name_can_be_played_and_read_back(db, monkeypatch):
+    cast = new_table(monkeypatch, 0)
+    hero = cast.make(
+        {"fields": [{"id": "f", "skill": "art", "name": dict.fromkeys(["en", "hant", "hans"], "長" * 500)}]}
+    )
+    cast.gm.do(cast.cards, "contest", active={"character": hero, "skill": "f"}, passive={"values": [1]})
+    cast.gm.do(cast.cards, "play", character=hero)
+    cast.gm.do(cast.cards, "resolve")
+    assert cast.gm.get(cast.cards)["last"]["winner"] == "passive"

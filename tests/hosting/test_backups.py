@@ -69,3 +69,15 @@ def test_there_is_one_daily_copy_a_day_and_the_last_seven_are_kept(settings, tmp
     copies.keep_daily_copy()
     kept = sorted(each.name[6:16] for each in (tmp_path / "backups").iterdir())
     assert (len(kept), kept[0], kept[-2]) == (7, "2020-01-04", "2020-01-09")
+
+
+def test_a_crashed_installations_own_file_restores_whole_even_over_a_damaged_database(install):
+    crashed, other = install().start(), install()
+    game = Game.on(crashed)
+    game.write().raise_for_status()
+    crashed.kill()
+    (other.folder / "data").mkdir()
+    (other.folder / "data/alpha-table.sqlite3").write_bytes(b"damaged" * 999)
+    assert other.run("restore", crashed.folder / "data/alpha-table.sqlite3", "--force").stderr == ""
+    assert game.through(other.start()).written == 1
+    assert len(list((other.folder / "data/backups").glob("unreadable-*"))) == 1

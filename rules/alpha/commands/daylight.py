@@ -15,6 +15,7 @@ from rules.commands.clock import Advance, note, pass_time
 from rules.dice.rolling import roll_formula
 from rules.effects import Term
 from rules.errors import RuleError
+from rules.exchange.labels import spellings
 from rules.mentions import CharacterId
 from rules.showing import Step
 from rules.text import phrase, signed
@@ -23,9 +24,8 @@ Shelter = Literal["bare", "suit", "small_bonfire", "large_bonfire"]
 
 
 def _check(play: AlphaPlay, character: str, exposure: Exposure) -> checks.Check:
-    return checks.prepare(play[character], "MND", "MND").plus(
-        Term(label=WORDS["difficulty"], value=-exposure.difficulty)
-    )
+    check = checks.prepare(play[character], "MND", "MND")
+    return check.plus(Term(label=WORDS["difficulty"], value=-exposure.difficulty)) if check.stat else check
 
 
 def dose(play: AlphaPlay, character: str) -> None:
@@ -33,7 +33,8 @@ def dose(play: AlphaPlay, character: str) -> None:
     if not derived.is_old_human(play[character], play.ruleset):
         raise RuleError("no_corruption", character=play[character].name)
     stocked, items = play.ruleset.items.get("black_blood"), play[character].sheet.items
-    used = next((each for each in items if stocked and each.name == stocked.name and each.count), None)
+    names = set(spellings(stocked.name)) if stocked else set()
+    used = next((each for each in items if each.count and names.intersection(spellings(each.name))), None)
     play.change_sheet(
         character, items=tuple(each.but(count=each.count - 1) if each is used else each for each in items)
     )

@@ -147,6 +147,8 @@ class UsePower(CharacterCommand, Rolls):
 
     def run(self, play: InfinityPlay) -> None:
         power, character = self.saved(play), play[self.character]
+        if not actions.stays_up(play, self.character):
+            return
         if power.attribute:
             roll_check(
                 play,

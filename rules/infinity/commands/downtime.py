@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from rules.base import Key
-from rules.clock import HOUR
-from rules.commands.clock import Advance, nights_in, note, pass_time
+from rules.clock import DAY, HOUR
+from rules.commands.clock import Advance, note, pass_time
 from rules.infinity import derived, health, resting, wounds
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
@@ -31,13 +31,15 @@ class InfinityAdvance(Advance):
 
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
         living = [each for each in play.party if not derived.is_gone(each) and not each.sheet.object]
-        rests = nights_in(minutes, LONG_REST)
+        rests = (minutes + DAY - LONG_REST) // DAY
         for each in living:
             _heal_fast(play, each.id)
             dying = derived.status(play[each.id]) == "dying"
             play.limit(not dying, "someone_dying", character=each.name)
             if self.rest and each.id not in self.busy and not dying:
                 resting.rest(play, each.id, minutes, rests)
+            elif not dying:
+                resting.mend(play, each.id, minutes, 0, None, waking=True)
         pass_time(play, minutes)
         return [
             note(play, each.id, WORDS[term], f"{show(each)} → {show(play[each.id])}")

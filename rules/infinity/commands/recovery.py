@@ -38,6 +38,13 @@ def check_living_body(play: InfinityPlay, character: str) -> None:
         raise RuleError("is_object", character=play[character].name)
 
 
+def check_at_leisure(play: InfinityPlay, character: str) -> None:
+    """Rest and care take hours, which neither a fight nor the dying have."""
+    name, fight = play[character].name, play.encounters.get(play[character].encounter or "")
+    play.limit(derived.status(play[character]) != "dying", "someone_dying", character=name)
+    play.limit(not (fight and play.by.among(fight.visible_to(play[character]))), "busy_fighting", character=name)
+
+
 class Recover(CharacterCommand):
     """Time spent resting. What does not add up to a mended point is kept for next time."""
 
@@ -49,6 +56,7 @@ class Recover(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         check_living_body(play, self.character)
+        check_at_leisure(play, self.character)
         resting.rest(play, self.character, self.minutes, self.long_rests, self.wound, self.attribute)
 
 
@@ -112,8 +120,10 @@ class FirstAid(Tending):
     def _takes_the_round(self, play: InfinityPlay) -> bool:
         fight = play.encounters.get(play[self.healer].encounter or "")
         if fight is None or (fight.active != self.healer and play.by.gm):
-            return True
+            return actions.stays_up(play, self.healer)
         play.encounter_id = fight.id
+        moved = "move" in actions.entry(play, self.healer).spent
+        play.limit(not moved, "no_action", character=play[self.healer].name, kind=WORDS["move"])
         stays_up = actions.spend(play, self.healer, "standard")
         play.change_combatant(self.healer, spent=(*actions.entry(play, self.healer).spent, "move"))
         return stays_up
@@ -138,6 +148,8 @@ class Treat(Tending):
 
     def run(self, play: InfinityPlay) -> None:
         self.check_healer(play)
+        for each in (self.character, self.healer):
+            check_at_leisure(play, each)
         patient = play[self.character]
         track, (goal, becomes), care = derived.track(patient), CARE[self.wound], self.under_way(play)
         # Where the sheet is closed, a refusal would say which wounds are on it.

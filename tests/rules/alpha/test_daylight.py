@@ -36,7 +36,7 @@ def test_parts_of_an_hour_add_up_and_daywalkers_and_the_sheltered_are_spared():
 def test_each_dawn_takes_one_corruption_and_a_dose_from_the_sheet_adds_a_die():
     table = Table()
     hero, jade = table.hero(), table.hero(archetype="jade")
-    table.do("add_row", hero, rows="items", template="black_blood")
+    table.do("add_row", hero, rows="items", values={"name": "dose of black blood"})
     table.do("dose", hero, faces=[4])
     table.do("advance", days=3)
     assert (table[hero].sheet.corruption, table[hero].sheet.items[0].count, table[jade].sheet.corruption) == (1, 0, 0)
@@ -60,3 +60,9 @@ def test_the_preview_counts_the_checks_and_names_the_effects_that_end_on_anyone(
     preview = table.preview("advance", hours=13, shelter="suit")
     assert [step.shows for step in preview.steps] == ["2 checks at 35%", "−1", "ends"]
     assert preview.result == "07:00"
+
+
+def test_a_luck_check_in_place_of_mnd_has_no_difficulty():
+    table = at_dawn()
+    table.do("add_effect", table.hero(), name="x", replace={"check": "MND", "stat": "luck"})
+    assert table.preview("advance", hours=1, shelter="bare").steps[0].shows == "1 checks at 54%"

@@ -236,3 +236,15 @@ def test_wrap_up_sums_up_the_fight(table, duel):
     ours, theirs = (row.tally for row in table.view().combatants)
     assert (ours.attacks, ours.hits, ours.dealt, theirs.taken) == (1, 1, 4, 4)
     assert table.view(MEI).combatants[1].tally is None
+
+
+def test_initiative_is_the_median_and_the_bonus_and_a_stance_may_be_declared_early():
+    table = Table(stances={"aim": {"fixed_locations": True}})
+    keen, dull = table.hero(AGI=17, INS=20), table.hero(INS=5)
+    table.prepare(keen, dull)
+    assert table.do("initiative", keen, faces=[1, 9, 20])["total"] == 14
+    table.do("start")
+    with refused("fixed_locations"):
+        table.do("declare", keen, stance="aim", locations=["legs"])
+    table.do("declare", keen, stance="aim")
+    assert table.view().to_declare == (dull,)

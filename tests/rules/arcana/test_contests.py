@@ -117,3 +117,14 @@ def test_a_field_has_its_own_level_and_effects_reach_it(cards):
     cards.do("contest", active={"character": cards.a, "skill": row}, passive={"values": "１０ 7"})
     able = cards.seen_by(MEI).hands[cards.a].may.play
     assert (able.name.en, able.bonus, able.main, able.reserve) == ("Academics (史)", 2, 5, 2)
+
+
+def test_an_unanswered_apocrypha_of_the_right_suit_is_a_critical_failure_and_is_discarded(cards):
+    cards.deal(cards.a, "swords-14 swords-apocrypha cups-apocrypha")
+    cards.duel("swords", passive={"values": [1]})
+    cards.lay(cards.a, "swords-14")
+    with refused("wrong_suit"):
+        cards.do("trigger", card="cups-apocrypha")
+    cards.do("trigger", card="swords-apocrypha")
+    assert cards.do("resolve") == {"winner": "passive", "critical": True}
+    assert cards.hand(cards.a).cards == ("cups-apocrypha",)

@@ -85,4 +85,18 @@ def test_a_hidden_npcs_hand_is_not_at_a_players_table(cards):
     npc = cards.make({}, npc=True)
     cards.deal(npc, "cups-apocrypha")
     assert npc not in cards.seen_by(MEI).hands
-    assert cards.seen_by(MEI).faces == {}
+    assert (cards.seen_by(MEI).faces, cards.seen_by(MEI).deck) == ({}, 64)
+
+
+def test_the_main_hand_takes_several_cards_in_one_time_unit_each_seen_by_its_holder_alone(cards):
+    for card in ("cups-1", "cups-2"):
+        cards.stack(card)
+        cards.do("draw", cards.a, MEI)
+        assert [cards.seen_by(each).hands[cards.a].drawn for each in (MEI, JUN)] == [card, None]
+        cards.do("place", cards.a, MEI, hand="main")
+
+
+def test_a_gospel_cancels_an_apocrypha_outside_a_contest_too(cards):
+    cards.deal(cards.a, "swords-apocrypha cups-gospel")
+    cards.do("redeem", cards.a, MEI, gospel="cups-gospel", apocrypha="swords-apocrypha")
+    assert cards.seen_by(JUN).discard == ("cups-gospel", "swords-apocrypha")

@@ -70,7 +70,7 @@ def test_any_history_conserves_points_and_equals_the_point_by_point_model(size, 
             film.do("end_round", hero)
             model.end_round(*numbers)
         else:
-            film.do("recover", hero, minutes=15 * numbers[0], wound="B")
+            film.do("recover", hero, minutes=15 * numbers[0], wound="B", force=True)
             for _ in range(numbers[0]):
                 model.swap("BP")
         track = derived.track(film[hero])

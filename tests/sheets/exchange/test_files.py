@@ -101,7 +101,11 @@ def test_a_whole_campaign_travels_and_undo_stops_at_its_import(cast, system):
 def test_imported_characters_wait_for_their_players(cast):
     cast.hero(cast.mei)
     copy = cast.gm.upload("campaigns/import/", fetched(cast.gm, f"{cast.campaign}export/")).json()["id"]
-    assert cast.gm.get(f"campaigns/{copy}/characters/")["results"][0]["unclaimed"]
+    hero = at(cast.gm.get(f"campaigns/{copy}/characters/")["results"][0]["id"])
+    cast.jun.post(f"invites/{cast.gm.post(f'campaigns/{copy}/invites/')['code']}/accept/")
+    assert cast.jun.refused(f"{hero}commands/", type="claim") == (409, "not_free")
+    cast.gm.do(hero, "hand_over", user=cast.jun.user.id)
+    assert cast.jun.get(hero)["mine"]
     assert "was played by mei" in cast.gm.page(f"campaigns/{copy}/log/")
 
 
