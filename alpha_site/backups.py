@@ -22,18 +22,18 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.models import User
 from alpha_site import copies, database, exclusion
 
-ALIAS = "backup"
+READ, WRITTEN = "backup_read", "backup_written"
 
 
 @contextmanager
-def _attached(file: Path) -> Iterator[None]:
+def _attached(file: Path, alias: str) -> Iterator[None]:
     wanted = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}}
-    connections.settings[ALIAS] = connections.configure_settings(wanted)["default"]
+    connections.settings[alias] = connections.configure_settings(wanted)["default"]
     try:
         yield
     finally:
-        connections[ALIAS].close()
-        del connections[ALIAS], connections.settings[ALIAS]
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
 
 
 def _models(registry: Any) -> list[Any]:
@@ -55,11 +55,11 @@ def _copy_postgres(file: Path) -> None:
     latest = [
         each for each in applied if not any(child.key in applied for child in loader.graph.node_map[each].children)
     ]
-    with _attached(file):
-        MigrationExecutor(connections[ALIAS]).migrate(latest)
-        with transaction.atomic(), transaction.atomic(ALIAS):
+    with _attached(file, WRITTEN):
+        MigrationExecutor(connections[WRITTEN]).migrate(latest)
+        with transaction.atomic(), transaction.atomic(WRITTEN):
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            _copy_rows(_models(loader.project_state(latest).apps), "default", ALIAS)
+            _copy_rows(_models(loader.project_state(latest).apps), "default", WRITTEN)
 
 
 def back_up(file: Path) -> None:
@@ -77,13 +77,13 @@ def back_up(file: Path) -> None:
 
 def _check_and_upgrade(name: str) -> None:
     try:
-        sound = connections[ALIAS].cursor().execute("PRAGMA quick_check").fetchone() == ("ok",)
+        sound = connections[READ].cursor().execute("PRAGMA quick_check").fetchone() == ("ok",)
     except DatabaseError:
         sound = False
-    if not (sound and database.has_tables(ALIAS)):
+    if not (sound and database.has_tables(READ)):
         raise CommandError(f"{name} is not a backup of Alpha Table, or it is damaged.")
-    if database.is_behind(ALIAS):
-        call_command("migrate", database=ALIAS, verbosity=0, skip_checks=True)
+    if database.is_behind(READ):
+        call_command("migrate", database=READ, verbosity=0, skip_checks=True)
 
 
 def _make_way(force: bool) -> None:
@@ -101,13 +101,12 @@ def _make_way(force: bool) -> None:
     if User.objects.exists():
         if not force:
             raise CommandError("This database already has data. --force replaces all of it.")
-        if database.is_sqlite():
-            copies.keep_copy("before-restore")
+        copies.keep_copy("before-restore", back_up)
 
 
 def restore(file: Path, force: bool) -> None:
     """One transaction: if anything fails, the database is as it was."""
-    with TemporaryDirectory() as folder, _attached(Path(shutil.copyfile(file, Path(folder, "backup")))):
+    with TemporaryDirectory() as folder, _attached(Path(shutil.copyfile(file, Path(folder, "backup"))), READ):
         # The database of an installation that crashed has its last commits in a file beside it.
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{file}-wal", Path(folder, "backup-wal"))
@@ -117,6 +116,6 @@ def restore(file: Path, force: bool) -> None:
         with transaction.atomic(), connection.cursor() as cursor:
             for model in models:
                 cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
-            _copy_rows(models, ALIAS, "default")
+            _copy_rows(models, READ, "default")
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)

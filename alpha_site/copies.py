@@ -3,7 +3,7 @@
 import logging
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
@@ -40,15 +40,19 @@ def copy_sqlite(source: Path, target: Path) -> None:
 
 def _folder() -> Path:
     folder: Path = settings.DATA_DIR / "backups"
-    folder.mkdir(mode=0o700, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
-def keep_copy(reason: str) -> Path:
+def _copy_live(target: Path) -> None:
+    with replacing(target) as partial:
+        copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
+
+
+def keep_copy(reason: str, write: Callable[[Path], None] = _copy_live) -> Path:
     """Of the copies taken for each reason, the newest few are kept."""
     file = _folder() / f"{reason}-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3"
-    with replacing(file) as partial:
-        copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
+    write(file)
     for old in sorted(_folder().glob(f"{reason}-*.sqlite3"))[:-KEPT]:
         old.unlink()
     return file

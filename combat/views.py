@@ -1,9 +1,12 @@
 """The table page, the shared screen, and the GM's dialogs."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from campaigns import queries
 from campaigns.live.log_regions import log_regions
@@ -14,27 +17,43 @@ from campaigns.snapshot import Snapshot
 from combat.queries import card_table, panel
 from rules.characters import Viewer
 from rules.errors import MissingError
+from rules.tracker.showing import CombatantView, EncounterView
+
+
+def _roster(snapshot: Snapshot, viewer: Viewer, fight: EncounterView, shared: dict[str, Any]) -> SafeString:
+    def drawn(row: CombatantView) -> SafeString:
+        # Viewers who stand alike are given the very same row.
+        draw = partial(piece, "combat/roster.html#row", row=row, encounter=fight.id, gm=viewer.gm)
+        return snapshot.once(("row", id(row), viewer.language), draw)
+
+    heading = piece("combat/roster.html#heading", fight={"id": fight.id, "phase": fight.phase}, **shared)
+    rows = SafeString("".join(map(drawn, fight.combatants)))
+    return format_html("{}<ol>{}</ol>", heading, rows or piece("combat/roster.html#nobody"))
 
 
 def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[str, Any]) -> Regions:
     fight = queries.encounter_view(snapshot, key, viewer)
-    brief = fight.in_brief(with_own=not viewer.gm)
+    brief = fight.in_brief()
     party = snapshot.shelf("party") if fight.phase == "preparation" else []
     absent = [(each.id, each.name) for each in party if viewer.controls(each) and each.id not in fight.order]
     return {
         "strip": piece("combat/strip.html", fight=brief, **shared),
-        "roster": piece("combat/roster.html#roster", fight=fight, **shared),
+        "roster": _roster(snapshot, viewer, fight, shared),
+        "title": piece("combat/panel.html#title", fight=brief, **shared),
         "panel": piece(
-            "combat/panel.html#fight", fight=brief, panel=panel(snapshot, key, viewer), absent=absent, **shared
+            "combat/panel.html#fight",
+            fight=brief if viewer.gm else fight.own_part(),
+            panel=panel(snapshot, key, viewer),
+            absent=absent,
+            **shared,
         ),
     }
 
 
 def _card_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
     views = {"table": card_table(snapshot, viewer), "holds": bool(queries.own_characters(snapshot, viewer)), **shared}
-    return {
-        name: piece(f"games/{snapshot.game.id}/table.html#{name}", **views) for name in ("strip", "roster", "panel")
-    }
+    names = ("strip", "roster", "title", "panel")
+    return {name: piece(f"games/{snapshot.game.id}/table.html#{name}", **views) for name in names}
 
 
 def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
@@ -44,6 +63,7 @@ def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -
     return {
         "strip": piece("combat/strip.html", fight=None, **shared),
         "roster": piece("combat/roster.html#party", cards=party, **shared),
+        "title": piece("combat/panel.html#title", fight=None, **shared),
         "panel": piece("combat/panel.html#idle", encounters=prepared, **shared),
     }
 

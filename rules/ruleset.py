@@ -19,7 +19,7 @@ class Foe(Frozen):
     sheet: Sheet
 
 
-UNLISTED = frozenset({"id", "Until.slot", "Until.count"})
+UNLISTED = frozenset({"id", "money", "Until.slot", "Until.count"})
 
 
 class Ruleset(Frozen):
@@ -39,6 +39,10 @@ class Ruleset(Frozen):
     def references(self) -> dict[str, Mapping[str, Name]]:
         """For each field that names other content by its key, the keys that it may hold."""
         return {}
+
+    def new_entry(self, section: str) -> dict[str, Any] | None:
+        """What the editor fills in for a new entry, beyond the fields' own defaults."""
+        return None
 
     def choices(self) -> dict[str, Any]:
         """What any player's dialogs may offer."""

@@ -9,13 +9,15 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
 from campaigns.journal import passages
 
 LINK = re.compile(r"\[\[([^\[\]|\n]{1,80})(?:\|([^\[\]\n]{1,200}))?\]\]")
 IMAGE = re.compile(r"image:([a-z0-9]{16})")
+STARS = re.compile(r"\*+")
+WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 ATTRIBUTES = {"a": {"href", "title"}, "img": {"src", "alt"}, "ol": {"start"}, "span": {"class"}}
 
 
@@ -37,6 +39,18 @@ def _read_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _read_emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space outside `**「…」**`, and Chinese has none. So beside Chinese, any mark will do."""
+    stars = STARS.match(state.src, state.pos, state.posMax)
+    if stars is None or not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[max(0, stars.start() - 1) : stars.start()], state.src[stars.end() : stars.end() + 1]
+    if WIDE.search(before + after):
+        for delimiter in state.delimiters[-len(stars[0]) :]:
+            delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
+    return True
+
+
 def _write_link(renderer: Any, tokens: list[Token], place: int, options: Any, env: dict[str, Any]) -> str:
     title, label = tokens[place].meta["title"], tokens[place].meta["label"]
     if address := env["links"].get(folded(title)):
@@ -53,6 +67,7 @@ def _write_image(renderer: Any, tokens: list[Token], place: int, options: Any, e
 
 
 _markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+_markdown.inline.ruler.before("emphasis", "chinese_emphasis", _read_emphasis)
 _markdown.inline.ruler.before("link", "wikilink", _read_link)
 _markdown.add_render_rule("wikilink", _write_link)
 _markdown.add_render_rule("image", _write_image)

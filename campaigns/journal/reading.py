@@ -13,7 +13,7 @@ from campaigns.journal import markup, passages
 from campaigns.models import Campaign, Page, PageVersion
 from campaigns.snapshot import Snapshot
 from rules.base import View
-from rules.characters import Viewer
+from rules.characters import Character, Viewer
 from rules.errors import MissingError
 
 
@@ -125,18 +125,28 @@ def history(page: Page, viewer: Viewer) -> list[VersionView]:
     ]
 
 
+def _characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
+    return [each for shelf in ("npcs", "party") for each in snapshot.shelf(shelf) if viewer.knows(each)]
+
+
 def _links(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
     """Later entries win: a page's present title over a character's name, and that over a page's former title."""
     pages = visible(snapshot.campaign, viewer)
     former = versions_for(viewer).filter(page__in=pages).order_by("at").values_list("title", "page")
-    characters = (each for shelf in ("npcs", "party") for each in snapshot.shelf(shelf) if viewer.knows(each))
     targets = [
         *((title, "page", key) for title, key in former),
-        *((each.name, "character", each.id) for each in characters),
+        *((each.name, "character", each.id) for each in _characters(snapshot, viewer)),
         *((title, "page", key) for title, key in pages.values_list("title", "id")),
     ]
     found = {markup.folded(title): (route, key) for title, route, key in targets}
     return {title: reverse(route, args=[key]) for title, (route, key) in found.items()}
+
+
+def linkable(snapshot: Snapshot, viewer: Viewer) -> list[str]:
+    """The titles and names that the editor offers to link to."""
+    titles = visible(snapshot.campaign, viewer).values_list("title", flat=True)
+    known = [*titles, *(each.name for each in _characters(snapshot, viewer))]
+    return sorted({each for each in known if markup.LINK.fullmatch(f"[[{each}]]") and "|" not in each})
 
 
 def _image_address(campaign_id: str, image_id: str) -> str:

@@ -1,17 +1,20 @@
 """Renders the current state for a campaign's open streams."""
 
+import logging
 from collections.abc import Collection
 
 from django.db import close_old_connections
 from django.utils import translation
 
 from accounts.models import ApiToken
-from campaigns.live.messages import Frame, Subscription
+from campaigns.live.messages import Deliver, Frame, Subscription
 from campaigns.live.pages import PAGES
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Role
 from campaigns.seats import viewer_for
 from campaigns.snapshot import Snapshot
 from rules.errors import MissingError
+
+logger = logging.getLogger(__name__)
 
 
 def frame_for(snapshot: Snapshot, wanted: Subscription) -> Frame | None:
@@ -26,20 +29,24 @@ def frame_for(snapshot: Snapshot, wanted: Subscription) -> Frame | None:
     return Frame(snapshot.campaign.revision, dict(regions))
 
 
-def render_frames(campaign_id: str, wanted: Collection[Subscription]) -> dict[Subscription, Frame | None]:
+def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[Subscription]:
+    roles = {member.user_id: member.role for member in snapshot.members}
+    tokens = ApiToken.objects.filter(id__in=[each.token for each in wanted if each.token])
+    valid = {None, *tokens.values_list("id", flat=True)}
+    return {each for each in wanted if roles.get(each.user) == each.role and each.token in valid}
+
+
+def render_frames(campaign_id: str, wanted: Collection[Subscription], deliver: Deliver) -> None:
     """Runs on the hub's pool. Membership and tokens are checked anew for every revision."""
     try:
         campaign = Campaign.objects.filter(id=campaign_id).first()
-        if campaign is None:
-            return {}
-        snapshot = Snapshot(campaign)
-        roles = {member.user_id: member.role for member in snapshot.members}
-        tokens = ApiToken.objects.filter(id__in=[each.token for each in wanted if each.token])
-        valid = {None, *tokens.values_list("id", flat=True)}
-        return {
-            each: frame_for(snapshot, each)
-            for each in wanted
-            if roles.get(each.user) == each.role and each.token in valid
-        }
+        snapshot = campaign and Snapshot(campaign)
+        allowed = _still_allowed(snapshot, wanted) if snapshot else set()
+        # The GM's page takes the longest, so it comes last.
+        for each in sorted(wanted, key=lambda each: each.role == Role.GM):
+            try:
+                deliver(each, frame_for(snapshot, each) if snapshot and each in allowed else None)
+            except Exception:
+                logger.exception("A page could not be drawn; it will connect again.")
     finally:
         close_old_connections()

@@ -6,14 +6,15 @@ import logging
 from collections.abc import AsyncGenerator, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 
 from django.conf import settings
 
-from campaigns.live.messages import Frame, Subscription
+from campaigns.live.messages import Deliver, Frame, Subscription
 
 HEARTBEAT_SECONDS = 10
 
-Renderer = Callable[[str, Collection[Subscription]], dict[Subscription, Frame | None]]
+Renderer = Callable[[str, Collection[Subscription], Deliver], None]
 
 logger = logging.getLogger(__name__)
 
@@ -102,25 +103,35 @@ class Hub:
 
     async def _refresh(self, campaign: str) -> None:
         """One render at a time for a campaign; the revisions that arrive meanwhile share the next."""
-        assert self._loop
-        assert self._render
         try:
             while stale := self._stale.pop(campaign, None):
-                wanted = {listener.subscription for listener in stale}
-                try:
-                    frames = await self._loop.run_in_executor(self._pool, self._render, campaign, wanted)
-                except Exception:
-                    logger.exception("A live update failed; its pages will connect again.")
-                    for listener in stale:
-                        listener.end()
-                    continue
-                for listener in stale:
-                    if frame := frames.get(listener.subscription):
-                        listener.offer(frame)
-                    else:
-                        listener.end("event: gone\ndata:\n\n")
+                await self._serve(campaign, stale)
         finally:
             del self._refreshing[campaign]
+
+    async def _serve(self, campaign: str, listeners: set[Listener]) -> None:
+        loop = asyncio.get_running_loop()
+        assert self._render
+        waiting: dict[Subscription, list[Listener]] = {}
+        for listener in listeners:
+            waiting.setdefault(listener.subscription, []).append(listener)
+
+        def hand_over(subscription: Subscription, frame: Frame | None) -> None:
+            for listener in waiting.pop(subscription):
+                if frame:
+                    listener.offer(frame)
+                else:
+                    listener.end("event: gone\ndata:\n\n")
+
+        def deliver(subscription: Subscription, frame: Frame | None) -> None:
+            loop.call_soon_threadsafe(hand_over, subscription, frame)
+
+        try:
+            await loop.run_in_executor(self._pool, self._render, campaign, list(waiting), deliver)
+        except Exception:
+            logger.exception("A live update failed; its pages will connect again.")
+        for listener in chain(*waiting.values()):
+            listener.end()
 
 
 async def _woken(listener: Listener, deadline: float) -> bool:

@@ -1,5 +1,6 @@
 """What passes between a view, the renderer and the hub."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rules.base import Frozen
@@ -22,3 +23,7 @@ class Subscription(Frozen):
 class Frame:
     revision: int
     regions: dict[str, str] = field(default_factory=dict)
+
+
+Deliver = Callable[[Subscription, Frame | None], None]
+"""Takes each frame as soon as it is drawn, or None for a subscription that has ended."""

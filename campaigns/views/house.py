@@ -48,7 +48,8 @@ def library(request: HttpRequest, campaign_id: str, section: str) -> HttpRespons
         {
             "key": key,
             "name": entry["name"],
-            "told": control.told({**entry, "name": None}),
+            "about": entry.get("about"),
+            "told": control.told({**entry, "name": None, "about": None}),
             "state": "removed" if key not in now else "added" if key not in own else "changed" * (key in changed),
         }
         for key, entry in (own | now).items()
@@ -63,7 +64,7 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
     model = entries.get(request.GET.get("like") or request.POST.get("_like"))
     seat.as_gm()
     if request.method != "POST":
-        shown = entries.get(key, model)
+        shown = entries.get(key, model or forms.ruleset.new_entry(section))
         context = {"campaign": campaign_id, "section": section, "key": key, "exists": key in entries}
         context |= {"title": control.label, "like": request.GET.get("like", ""), "new_key": new_id()[:8]}
         return render(

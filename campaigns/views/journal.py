@@ -62,6 +62,7 @@ def _editor(request: HttpRequest, seat: Seat, page: Page, **context: Any) -> Htt
     if not reading.may_edit(page, seat.viewer):
         raise ForbiddenError("not_your_page")
     context |= {"page": page, "body": reading.body_for(page, seat.viewer), "kinds": Page.Kind.choices}
+    context["linkable"] = reading.linkable(seat.snapshot, seat.viewer)
     return render_framed(request, seat, "campaigns/journal/edit.html", tab="journal", **context)
 
 

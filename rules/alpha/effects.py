@@ -12,6 +12,7 @@ from rules.text import Name
 
 Stat = Literal["PHY", "AGI", "DEX", "VIT", "MND", "RSN", "SOC", "INS", "BLESS"]
 STATS: tuple[Stat, ...] = get_args(Stat)
+USUAL_STAT = 14
 CheckName = Literal[Stat, "attack", "initiative", "luck"]
 Face = Annotated[int, Field(ge=1, le=20), Typed]
 

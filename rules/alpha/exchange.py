@@ -4,14 +4,13 @@ import re
 from typing import Any
 
 from rules.alpha import derived
-from rules.alpha.effects import STATS, Stat
+from rules.alpha.effects import STATS, USUAL_STAT, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
 from rules.exchange.slots import Exchange, Macro, Slot
 from rules.showing import Meter
 from rules.text import Language, Name, phrase, say
 
-USUAL_STAT = 14
 USUAL_DIFFICULTY = 4
 
 
@@ -30,7 +29,7 @@ class AlphaExchange(Exchange[AlphaCharacter, AlphaRuleset]):
     def slots(self, ruleset: AlphaRuleset) -> list[Slot]:
         archetypes = {key: each.name for key, each in ruleset.archetypes.items()}
         return [
-            Slot("archetype", WORDS["archetype"], kind="choice", options=archetypes),
+            Slot("archetype", WORDS["archetype"], ("職業", "职业", "class"), kind="choice", options=archetypes),
             *(Slot(f"stats.{stat}", WORDS[stat], default=USUAL_STAT, expected=True) for stat in STATS),
             *(Slot(gauge, WORDS[gauge], kind="gauge") for gauge in ("HP", "ST", "COR")),
         ]

@@ -18,7 +18,7 @@ def damage(play: AlphaPlay, character: str, amount: int) -> int:
     play.emit("damaged", character=hurt, amount=amount, details={"before": before, "after": before - lost})
     if lost and lost == before:
         play.emit("at_zero", character=hurt)
-    tally(play, character, taken=lost)
+    tally(play, character, taken=amount)
     return lost
 
 

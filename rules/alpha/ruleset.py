@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
-from rules.alpha.effects import STATS, AlphaEffectBody, Face, Stat
+from rules.alpha.effects import STATS, USUAL_STAT, AlphaEffectBody, Face, Stat
 from rules.alpha.sheet import AlphaSheet, Armour, Weapon
 from rules.base import Count, Frozen, Key, Level, Line, Score, Typed
 from rules.characters import Item
@@ -119,6 +119,9 @@ class AlphaRuleset(Ruleset):
     def following(self, old: Self) -> Self:
         known = old.retired | old.archetypes
         return self.but(retired={key: each for key, each in known.items() if key not in self.archetypes})
+
+    def new_entry(self, section: str) -> dict[str, Any] | None:
+        return {"sheet": {"stats": dict.fromkeys(STATS, USUAL_STAT)}} if section == "foes" else None
 
     def references(self) -> dict[str, Mapping[str, Name]]:
         return {"archetype": {key: each.name for key, each in self.archetypes.items()}}

@@ -54,6 +54,7 @@ class DraftPage(View):
     all_skills: tuple[Dot, ...]
     budgets: dict[str, Budget]
     warnings: tuple[Text, ...]
+    unspent: tuple[Text, ...]
     picks: dict[str, tuple[Pick, ...]]
     values: tuple[Value, ...]
     weapons: tuple[Option, ...]
@@ -145,6 +146,12 @@ class InfinityDraft(Draft):
         ]
         if max(self.skills.values(), default=0) > HIGHEST_STARTING_SKILL:
             warnings.append(phrase(WORDS["skill_too_high"], most=HIGHEST_STARTING_SKILL))
+        pools = {
+            "attributes": (*for_scores.values(), free_scores),
+            "skills": (*for_levels.values(), free_levels),
+            **{name: (budgets[name],) for name in ("specialties", "feats", "languages")},
+        }
+        left = {name: sum(max(0, each.allowed - each.spent) for each in pool) for name, pool in pools.items()}
         slots = {"specialties": SLOTS[:SPECIALTIES], "feats": SLOTS, "languages": SLOTS[:3]}
         return DraftPage(
             attributes=tuple(DotGroup(budget=for_scores[group], dots=scores[group]) for group in GROUPS),
@@ -152,6 +159,7 @@ class InfinityDraft(Draft):
             all_skills=tuple(dot for dots in levels.values() for dot in dots),
             budgets=budgets,
             warnings=tuple(warnings),
+            unspent=tuple(phrase(WORDS["unspent"], name=WORDS[name], count=n) for name, n in left.items() if n),
             picks={name: tuple(getattr(self, name).get(slot, Pick()) for slot in each) for name, each in slots.items()},
             values=values(InfinityCharacter(id="draft", name="draft", sheet=sheet)),
             weapons=options(ruleset.weapons),

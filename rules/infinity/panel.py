@@ -71,7 +71,7 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
     armed = tuple(_weapon(character, each, weapon) for each, weapon in weapons.items())
     ready = next(each.id for each in armed if each.ready)
     others = [each for each in order.seen(play) if each.character != key and not derived.is_gone(play[each.character])]
-    others.sort(key=lambda each: (each.side == me.side, not order.can_act(play, each), each.zone != me.zone))
+    others.sort(key=lambda each: (each.side == me.side, order.is_out(play, each), each.zone != me.zone))
     odds = [Strike(play, key, each.character, weapons[ready]).odds() for each in others]
     dying = (play[each.character] for each in others if derived.status(play[each.character]) == "dying")
     return Acting(

@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from rules.clock import DAY
+from rules.clock import DAY, span
 from rules.infinity import derived, health
 from rules.infinity.sheet import InfinityCharacter, Progress
 from rules.infinity.state import InfinityPlay
@@ -29,7 +29,7 @@ def mend(
     """Waking hours count toward the days that an L or an A needs, and do nothing for a B."""
     current = play[character]
     track, progress, steps = derived.track(current), dict(current.sheet.progress), []
-    spent: dict[str, Any] = {"minutes": minutes, "rests": rests}
+    spent: dict[str, Any] = {"minutes": minutes, "span": span(minutes), "rests": rests}
     for wound in LIGHTEST_FIRST:
         if not track.of(wound) or only not in (None, wound) or (waking and wound == "B"):
             continue

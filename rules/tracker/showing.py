@@ -43,9 +43,15 @@ class TargetOption(View):
     id: str
     name: str
     ally: bool
+    out: bool
     zone: str | None
     health: Name
     chance: float | None
+
+    @property
+    def threat(self) -> bool:
+        """Anyone else is attacked only on purpose, so is never one tap away."""
+        return not (self.ally or self.out)
 
 
 class PhaseName(View):
@@ -68,16 +74,23 @@ class EncounterView(View):
     delayed: tuple[str, ...]
     zones: tuple[str, ...]
     opposed: bool = Field(description="More than one side is in it.")
+    decided: bool = Field(description="It is running, and of its sides no more than one is standing.")
     combatants: tuple[CombatantView, ...]
 
     @property
     def running(self) -> bool:
         return self.phase in RUNNING
 
-    def in_brief(self, with_own: bool) -> "EncounterView":
+    def in_brief(self) -> "EncounterView":
         """Without those who are only standing by, so that what is drawn from it outlasts a change to them."""
-        kept = (c for c in self.combatants if c.active or c.due or c.delayed or (with_own and c.character.mine))
-        return self.model_copy(update={"combatants": tuple(kept)}) if self.running else self
+        kept = tuple(each for each in self.combatants if each.active or each.due)
+        return self.model_copy(update={"combatants": kept}) if self.running else self
+
+    def own_part(self) -> "EncounterView":
+        """Only the viewer's own combatants, so that what is drawn from it outlasts everyone else's turns."""
+        kept = tuple(each for each in self.combatants if each.character.mine)
+        waiting = {} if self.current in kept else {"active": None, "due": None, "to_declare": ()}
+        return self.model_copy(update={"combatants": kept, **waiting}) if self.running else self
 
     @property
     def current(self) -> CombatantView | None:
@@ -91,6 +104,7 @@ def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds
         id=character.id,
         name=character.name,
         ally=target.side == attacker.side,
+        out=order.is_out(play, target),
         zone=target.zone,
         health=play.game.health(character, play.ruleset).name,
         chance=odds.chance,
@@ -145,6 +159,7 @@ def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = No
 
     in_sight = " ".join(names)
     rows = tuple(map(shared_row, visible))
+    opposed = len({each.side for each in rows}) > 1
     return EncounterView(
         id=fight.id,
         name=fight.name,
@@ -159,6 +174,7 @@ def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = No
         to_declare=tuple(to_declare),
         delayed=tuple(each.character.id for each in rows if each.delayed),
         zones=fight.zones,
-        opposed=len({each.side for each in visible}) > 1,
+        opposed=opposed,
+        decided=fight.running and opposed and len({each.side for each in rows if not each.out}) <= 1,
         combatants=rows,
     )

@@ -19,8 +19,9 @@ function chime() {
 
 function update() {
   const call = document.querySelector("[data-call]")?.dataset.call;
+  if (call === current) return;
   document.title = call ? `● ${call} · ${title}` : title;
-  if (call && call !== current) {
+  if (call) {
     if (chimeSwitch?.checked) chime();
     document.querySelector("[data-shows=panel]")?.setAttribute("data-calling", "");
   }

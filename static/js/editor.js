@@ -12,7 +12,14 @@ function wrap(before, after = "") {
   text.setSelectionRange(start + before.length, end + before.length);
 }
 
-editor?.addEventListener("click", ({ target }) => target.dataset.wrap && wrap(...target.dataset.wrap.split("|")));
+editor?.addEventListener("click", ({ target }) => target.dataset.wrap && wrap(...target.dataset.wrap.replaceAll("\\n", "\n").split("|")));
+editor?.querySelector("[data-links]").addEventListener("change", ({ target }) => {
+  const { selectionStart: start, selectionEnd: end } = editor.elements.text;
+  // Selected words become the link's label.
+  if (start < end) wrap(`[[${target.value}|`, "]]");
+  else wrap(`[[${target.value}]]`);
+  target.value = "";
+});
 editor?.addEventListener("htmx:beforeOnLoad", ({ detail }) => (leaving = detail.xhr.status < 300));
 document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   if (detail.successful) wrap(detail.xhr.responseText);

@@ -7,7 +7,7 @@ const dialog = document.getElementById("dialog");
 function showChosenParts(root) {
   for (const part of root.querySelectorAll("[data-when]")) {
     const [name, values] = part.dataset.when.split("=");
-    part.hidden = part.disabled = !values.split(" ").includes(new FormData(part.form).get(name));
+    part.hidden = part.disabled = !values.split(" ").includes(new FormData(part.form).get(name) ?? "");
   }
 }
 
@@ -65,7 +65,7 @@ document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing || dialog.open || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = document.querySelector(`[data-hotkey~="${event.key === "?" ? "Slash" : event.code}"]`);
-  if (!control) return;
+  if (!control || control.closest("details:not([open])")) return;
   event.preventDefault();
   control.click();
 });

@@ -10,7 +10,7 @@ import pytest
 from campaigns.api.examples import EXAMPLES
 from rules import registry
 from tests.cast import Cast
-from tests.sheets.test_characters import picture
+from tests.pictures import picture
 from tests.waiting import eventually
 
 

@@ -8,7 +8,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from tests.cast import STATS, Cast
-from tests.sheets.test_characters import picture, upload
+from tests.pictures import picture
+from tests.sheets.test_characters import upload
 
 ROLES = ("gm", "mei", "jun", "spectator", "outsider", "nobody")
 #          gm  owner player spectator outsider nobody

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
@@ -12,7 +13,7 @@ from django.db import connection
 from playwright.sync_api import sync_playwright
 
 from tests.bench.tables import Fight, people, stored_bytes
-from tests.bench.wire import Line, Stream, delivery
+from tests.bench.wire import LANGUAGE, Line, Stream, cookie, delivery
 from tests.cast import STATS
 
 ALL = ["start", "at_the_server", "forecast", "browsers", "crowd"]
@@ -115,33 +116,49 @@ addEventListener("click", () => (window.clicked = now()), true);
 document.addEventListener("morphed", () => (window.changed = now()));"""
 
 
+def open_page(chromium, server, table, person):
+    width = 1440 if person is table.gm else 390
+    context = chromium.new_context(locale="zh-TW", viewport={"width": width, "height": 800})
+    context.add_cookies([{"name": "alpha_session", "value": person.browser.session.session_key, "url": server.url}])
+    context.add_init_script(WATCH)
+    page = context.new_page()
+    page.goto(f"{server.url}/{table.campaign}table/")
+    return page
+
+
+def clicks(server, table, gm, players):
+    """Milliseconds from each press of the next step's button until the last of these pages has changed."""
+    api = server.caller(token=table.gm.token)
+    for _ in range(SAMPLES // 2):
+        if table.gm.get(table.fight)["phase"] == "stance":
+            api.send_json(f"{table.fight}commands/", type="queue_stance", characters=table.order, stance="steady")
+        gm.wait_for_timeout(400)
+        gm.evaluate("document.querySelector('.next').click()")
+        gm.wait_for_timeout(500)
+        took = [page.evaluate("window.changed") - gm.evaluate("window.clicked") for page in players]
+        assert min(took) > 0, "a page did not change"
+        yield max(took)
+
+
 def browsers(server):
-    table, samples, api = Fight(), [], server.caller(token=people()[0].token)
+    table = Fight()
     table.fill_log()
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, httpx.Client(trust_env=False) as client, ExitStack() as streams:
         quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
-        chromium, pages = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet), []
-        for person in people():
-            width = 1440 if person is table.gm else 390
-            context = chromium.new_context(locale="zh-TW", viewport={"width": width, "height": 800})
-            context.add_cookies(
-                [{"name": "alpha_session", "value": person.browser.session.session_key, "url": server.url}]
-            )
-            context.add_init_script(WATCH)
-            pages.append(context.new_page())
-            pages[-1].goto(f"{server.url}/{table.campaign}table/")
-        gm, *players = pages
-        while len(samples) < SAMPLES // 2:
-            if table.gm.get(table.fight)["phase"] == "stance":
-                api.send_json(f"{table.fight}commands/", type="queue_stance", characters=table.order, stance="steady")
-            gm.wait_for_timeout(400)
-            gm.evaluate("document.querySelector('.next').click()")
-            gm.wait_for_timeout(500)
-            took = [page.evaluate("window.changed") - gm.evaluate("window.clicked") for page in players]
-            assert min(took) > 0, "a page did not change"
-            samples.append(max(took))
-    report("The GM's click to the slowest of six browsers, median", median(samples), "ms")
-    report("  p95", p95(samples), "ms", 70)
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        gm, *players = (open_page(chromium, server, table, person) for person in people())
+        samples = list(clicks(server, table, gm, players))
+        report("The GM's click to the slowest of six browsers, median", median(samples), "ms")
+        report("  p95", p95(samples), "ms", 70)
+        # The server does the same work, but five of the pages no longer take the cores from it.
+        for person, page in zip(table.players[1:], players[1:], strict=True):
+            page.close()
+            headers = dict(line.split(": ") for line in (LANGUAGE, cookie(person)))
+            stream = client.stream("GET", f"{server.url}/{table.campaign}live/table_page/?as=player", headers=headers)
+            streams.enter_context(stream).raise_for_status()
+        samples = list(clicks(server, table, gm, players[:1]))
+        report("  with one browser and five bare streams, median", median(samples), "ms")
+        report("  p95", p95(samples), "ms")
 
 
 async def crowd(server):

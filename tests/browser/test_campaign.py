@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.acts import choose, closed, dialog, logged, press, unfold
-from tests.sheets.test_characters import picture
+from tests.pictures import picture
 
 
 def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(live_cast, visit, tmp_path):
@@ -57,7 +57,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     press(dialog(gm), "Let time pass")
     expect(mei.locator("#live-clock")).to_contain_text("Day 2, 06:00")
 
-    gm.get_by_role("link", name="All, and replay").click()
+    gm.get_by_role("link", name="Full log and replay").click()
     with gm.expect_download() as saved:
         press(gm, "Export the replay")
     saved.value.save_as(tmp_path / "replay.html")

@@ -44,7 +44,7 @@ def attack(phone, faces):
 
 
 def gm_ends_turn_of(gm, name):
-    expect(gm.locator("#live-panel h2")).to_have_text(f"{name}'s turn")
+    expect(gm.locator("#live-title")).to_have_text(f"{name}'s turn")
     press(gm, "End the turn")
 
 
@@ -107,7 +107,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
 
     for phone in (mei, jun):
         press(phone, "同上一輪：強攻")
-    expect(gm.locator("#live-panel h2")).to_have_text("Mad porter 1 declares")
+    expect(gm.locator("#live-title")).to_have_text("Mad porter 1 declares")
     gm.keyboard.press("n")
     attack(mei, "14 14 14 8")
     expect(porter).to_contain_text("Leg wound")

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from campaigns.journal import passages
+from campaigns.journal import markup, passages
 from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast, at
-from tests.sheets.test_characters import picture
+from tests.pictures import picture
 
 
 def write(cast, title, body, by=None, **fields):
@@ -141,3 +141,27 @@ def test_search_ignores_case_in_any_alphabet_and_no_tag_breaks_the_export(cast):
     for word in ("éowyn", "ＮＰＣ", "Straße"):
         assert len(cast.mei.get(f"{cast.campaign}search/?q={word}")["results"]) == 2
     assert cast.gm.request("get", f"{cast.campaign}export/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("body", "html"),
+    [
+        ("他說**「快跑」**就走了", "他說<strong>「快跑」</strong>就走了"),
+        ("**注意：**門後有*東西*。", "<strong>注意：</strong>門後有<em>東西</em>。"),
+        ("三 * 四 * 五，`**「碼」**`", "三 * 四 * 五，<code>**「碼」**</code>"),
+        ('a**"b"**c', 'a**"b"**c'),
+    ],
+)
+def test_emphasis_needs_no_spaces_in_chinese(body, html):
+    assert markup.render(body, {}, str).strip() == f"<p>{html}</p>"
+
+
+def test_the_editor_offers_links_only_to_what_the_writer_can_see(cast):
+    write(cast, "鐘樓", "")
+    write(cast, "真相", "", visibility="gm")
+    cast.foe("幕後黑手"), cast.hero(cast.mei)
+
+    def offered(person):
+        return set(re.findall(r'<option value="([^\x00-\x7f]+)"', person.page(f"{cast.campaign}journal/new/")))
+
+    assert (offered(cast.gm), offered(cast.mei)) == ({"鐘樓", "真相", "幕後黑手", "阿明"}, {"鐘樓", "阿明"})

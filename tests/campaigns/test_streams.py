@@ -7,6 +7,7 @@ import pytest
 
 from campaigns.live.hub import Listener
 from campaigns.live.messages import Frame, Subscription
+from campaigns.live.pages import PAGES
 from tests.cast import at
 
 
@@ -75,6 +76,15 @@ def test_a_revoked_tokens_stream_ends_before_the_next_revision(live_cast, follow
         live_cast.mei.user.tokens.all().delete()
         live_cast.hero()
         assert [event.get("event") for event in stream] == ["gone"]
+
+
+def test_a_page_that_cannot_be_drawn_ends_only_its_own_stream(live_cast, follow, monkeypatch):
+    with follow(live_cast.mei, "frame_page") as broken, follow(live_cast.gm, "table_page", "gm") as sound:
+        next(broken), next(sound)
+        monkeypatch.setitem(PAGES, "frame_page", lambda *args: 1 / 0)
+        live_cast.gm.do(live_cast.campaign, "say", text="hello")
+        assert "hello" in regions(next(sound))["log"]
+        assert "gone" not in [event.get("event") for event in broken]
 
 
 def test_open_streams_hold_no_threads(live_cast, follow):

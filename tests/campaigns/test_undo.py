@@ -176,3 +176,9 @@ def test_undoing_a_knockout_brings_back_track_temporary_hp_and_status(db):
     cast.undo()
     assert cast.gm.get(hero)["derived"]["health"] == before
     assert (before["temporary"], before["status"]) == (3, "ok")
+
+
+def test_the_first_change_to_the_clock_can_be_undone_and_made_again(cast):
+    cast.gm.do(f"{cast.campaign}clock/", "advance", hours=1)
+    cast.undo()
+    assert cast.gm.do(f"{cast.campaign}clock/", "advance", hours=2)["time"] == "20:00"

@@ -67,3 +67,32 @@ def test_a_demo_opens_on_a_player_characters_turn(cast, system):
 def test_a_waiting_player_is_offered_a_reaction_of_their_own(cast):
     cast.start(cast.foe(), cast.hero(cast.mei))
     assert "A reaction by 阿明" in cast.mei.page(f"{cast.campaign}table/")
+
+
+@pytest.mark.parametrize("system", ["alpha", "infinity"])
+def test_with_no_foe_standing_the_next_step_is_to_end_the_fight_and_no_ally_is_one_tap_away(db, system):
+    cast = Cast(system)
+    hero, friend, foe = cast.hero(cast.mei), cast.hero(cast.jun), cast.foe()
+    cast.prepare(foe)
+    for each in (hero, friend):
+        cast.step("join", character=each, side="party")
+    cast.step("set_initiative", character=hero, total=99)
+    cast.step("start")
+    cast.declare_all()
+
+    def signs():
+        gm, mei = (each.page(f"{cast.campaign}table/") for each in (cast.gm, cast.mei))
+        return cast.gm.get(cast.fight)["decided"], "Nobody is left" in gm, "Attack all the same" in mei
+
+    assert signs() == (False, False, False)
+    cast.step("mark_out", character=foe)
+    assert signs() == (True, True, True)
+
+
+def test_queueing_the_same_stance_again_adds_nothing_to_the_log(cast):
+    hero = cast.hero()
+    cast.prepare(hero)
+    cast.step("queue_stance", character=hero, stance="guard")
+    said = cast.said()
+    cast.step("queue_stance", character=hero, stance="guard")
+    assert cast.said() == said

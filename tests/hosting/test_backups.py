@@ -5,7 +5,7 @@ import pytest
 
 from alpha_site import copies
 from tests.hosting.conftest import Game
-from tests.sheets.test_characters import picture
+from tests.pictures import picture
 
 
 def everything(game):
@@ -43,6 +43,11 @@ def test_restore_refuses_a_database_that_is_in_use_or_has_data_unless_forced(ins
     assert server.run("restore", tmp_path / "saved", "--force").returncode == 0
     server.start()
     assert game.written == 0
+    server.kill()
+    (replaced,) = (server.folder / "data/backups").glob("before-restore-*")
+    assert server.run("restore", replaced, "--force").returncode == 0
+    server.start()
+    assert game.written == 1
 
 
 def test_sqlite_is_copied_before_a_migration_and_a_newer_database_is_refused(install):

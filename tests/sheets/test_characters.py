@@ -6,6 +6,7 @@ from PIL import Image
 
 from campaigns import images
 from tests.cast import STATS, at
+from tests.pictures import picture
 
 
 def test_the_gms_damage_and_a_players_notes_both_stay(cast):
@@ -77,12 +78,6 @@ def test_a_draft_is_kept_rolled_in_the_open_and_finished(cast):
 def test_a_sheet_typed_from_paper_is_taken_as_final(cast):
     cast.mei.patch(f"{cast.campaign}draft/", archetype="labourer", method="paper", typed=STATS, name="老巴")
     assert cast.mei.post(f"{cast.campaign}draft/finish/")["sheet"]["stats"] == STATS
-
-
-def picture(size=(900, 600)):
-    file = io.BytesIO()
-    Image.new("RGB", size, "red").save(file, "PNG")
-    return file.getvalue()
 
 
 def upload(person, character, content):

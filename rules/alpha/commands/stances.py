@@ -56,8 +56,10 @@ class QueueStance(EncounterCommand, Declaration):
             raise InvalidError("missing", field="character")
         for character in characters:
             play.check_controls(character)
-            actions.entry(play, character)
+            before = actions.entry(play, character).queued
             queued = actions.completed(play, self) if self.stance else None
+            if queued == before:
+                continue
             play.change_combatant(character, queued=queued)
             stance, owner = actions.stance_in(play.ruleset, queued).name, play[character]
             play.emit("queued" if queued else "unqueued", character=owner, stance=stance, only=owner.keepers)

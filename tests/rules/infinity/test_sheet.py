@@ -48,4 +48,5 @@ def test_point_buy_shows_its_budgets_and_warns_without_blocking(film):
     assert [(each.budget.spent, each.budget.allowed) for each in page.attributes] == [(5, 3), (2, 2), (1, 1)]
     assert (page.budgets["attributes"].spent, page.budgets["languages"].allowed) == (2, 6)
     assert len(page.warnings) == 1
+    assert [each.en for each in page.unspent][:2] == ["Attributes: 1", "Skills: 16"]
     assert draft.finished(film.ruleset).skills == {"brawl": 4}

@@ -9,7 +9,8 @@ from django.test import Client
 from rules.registry import GAMES
 from tests.campaigns.test_secrets import normalised
 from tests.cast import at
-from tests.sheets.test_characters import picture, upload
+from tests.pictures import picture
+from tests.sheets.test_characters import upload
 from tests.sheets.test_pages import crawl
 
 
