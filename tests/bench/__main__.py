@@ -1,12 +1,16 @@
 import asyncio
 import os
 import resource
+import signal
 import sys
 import tempfile
 
 import django
 
 from tests.servers import Installation
+
+# The server has a process group of its own, and would outlive a benchmark that was simply ended.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 with tempfile.TemporaryDirectory() as folder:
     server = Installation(folder, DATABASE_URL=os.environ.get("DATABASE_URL", ""))
