@@ -1,6 +1,7 @@
 """Each function prints its figures beside their targets."""
 
 import asyncio
+import os
 import re
 import shutil
 from contextlib import ExitStack
@@ -20,6 +21,8 @@ ALL = ["start", "at_the_server", "forecast", "browsers", "crowd"]
 SAMPLES = 200
 TABLES = 200
 INTERVAL = 10
+PATIENCE = 60
+"""A delivery that takes longer than this counts as lost. One that is merely late shows in the percentiles."""
 
 
 def report(what, figure, unit, most=None):
@@ -35,6 +38,11 @@ def p95(samples):
 
 def status(server, field):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
+
+
+def processor_seconds(server):
+    user, system = Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def connections(server):
@@ -178,15 +186,17 @@ async def crowd(server):
         for number in range(6):
             await asyncio.sleep(began + number * INTERVAL - perf_counter())
             try:
-                samples.append(await asyncio.wait_for(delivery(line, table, streams[table]), INTERVAL))
+                samples.append(await asyncio.wait_for(delivery(line, table, streams[table]), PATIENCE))
             except TimeoutError:
                 lost.append(table)
                 return
 
+    before = processor_seconds(server)
     await asyncio.gather(*map(play, tables))
     report(f"{TABLES} tables of six streams: delivery, median", 1000 * median(samples), "ms")
     report("  p95", 1000 * p95(samples), "ms", 250)
     report(f"  lost, of {len(samples) + len(lost)} commands", len(lost), "", 0)
+    report("  the server's processor time for each", 1000 * (processor_seconds(server) - before) / len(samples), "ms")
     report("  peak memory", status(server, "VmHWM") / 1024, "MB", 200)
     print(f"  threads and database connections: {few} with a tenth of the streams open and idle,")
     print(f"  {status(server, 'Threads'), connections(server)} with all of them in play")
