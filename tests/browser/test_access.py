@@ -38,7 +38,7 @@ def dialog_faults(page, opened):
 
 
 @pytest.mark.parametrize(
-    ("system", "theme", "phone"), zip(GAMES, ["dark", "light", "light"], [False, True, False], strict=True)
+    ("system", "theme", "phone"), list(zip(GAMES, ["dark", "light", "light"], [False, True, False], strict=True))
 )
 def test_axe_finds_nothing_serious_on_any_page_or_dialog(live_cast, visit, system, theme, phone):
     gm, mei = live_cast.gm, live_cast.mei

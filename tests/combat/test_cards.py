@@ -56,7 +56,7 @@ def placed(table):
     return Counter(filter(None, [*table["discard"], *hands, *down]))
 
 
-@pytest.mark.parametrize(("seed", "hands"), enumerate([2, 3, 5, 8, 9, 9]))
+@pytest.mark.parametrize(("seed", "hands"), list(enumerate([2, 3, 5, 8, 9, 9])))
 def test_after_any_commands_and_undos_all_64_cards_are_somewhere_exactly_once(db, monkeypatch, seed, hands):
     cast, random, done = new_table(monkeypatch, seed), Random(seed), Counter()
     people = [cast.make({"traits": {"body": 3}, "skills": {"melee": 3}}, npc=n % 3 == 2) for n in range(hands)]
