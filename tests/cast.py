@@ -17,6 +17,7 @@ class Person:
 
         self.user = User.objects.filter(username=name).first() or User.objects.create_user(name)
         self.token = tokens.issue(self.user, "tests")
+        self.client = Client()
 
     @cached_property
     def browser(self):
@@ -25,8 +26,9 @@ class Person:
         return browser
 
     def request(self, method, path, body=None, **headers):
-        send = getattr(Client(headers={"Authorization": f"Bearer {self.token}", **headers}), method)
-        return send(f"/api/v1/{path}", *([] if body is None else [body, "application/json"]))
+        given = [] if body is None else [body, "application/json"]
+        headers = {"Authorization": f"Bearer {self.token}", **headers}
+        return getattr(self.client, method)(f"/api/v1/{path}", *given, headers=headers)
 
     def call(self, method, path, body=None):
         reply = self.request(method, path, body)
@@ -45,10 +47,10 @@ class Person:
     def do(self, path, type, **fields):
         return self.post(f"{path}commands/", type=type, **fields)["result"]
 
-    def upload(self, path, content, name="file", **fields):
-        file = SimpleUploadedFile(name, content)
-        return Client(headers={"Authorization": f"Bearer {self.token}"}).post(
-            f"/api/v1/{path}", {"file": file, **fields}
+    def upload(self, path, content, name="file", headers=None, **fields):
+        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
+        return self.client.post(
+            f"/api/v1/{path}", {"file": SimpleUploadedFile(name, content), **fields}, headers=headers
         )
 
     def refused(self, path, method="post", **body):

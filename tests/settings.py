@@ -22,3 +22,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 
 API_RATE = "off"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each test client would begin by listing every static file.
+WHITENOISE_AUTOREFRESH = True
