@@ -10,6 +10,7 @@ from rules.characters import Character
 from rules.commands.base import Command
 from rules.creation import Draft
 from rules.effects import Effect, EffectBody
+from rules.errors import InvalidError
 from rules.exchange.slots import Exchange
 from rules.play import C, Play, R
 from rules.showing import Breakdown, Gauge, Health
@@ -105,6 +106,10 @@ class Game(ABC, Generic[C, R]):
     def prompt(self, character: C) -> View | None:
         """Something that the character's player is asked to do, fight or no fight."""
         return None
+
+    def change_gauge(self, play: Play[C, R], character: str, gauge: str, by: int) -> None:
+        """Moves one of its `gauges` as the game's own command for that would, for a chat line such as `:HP-3`."""
+        raise InvalidError("gauge_not_by_chat")
 
     def reconcile(self, play: Play[C, R], before: Character | None, character: str) -> None:
         """Checks a character and brings it into line, after its sheet or its effects have changed."""

@@ -62,7 +62,7 @@ class Words(Frozen):
         return Words(**{part: {**getattr(self, part), **getattr(own, part)} for part in Words.model_fields})
 
 
-COMMON_WORDS = Words().extended("rules")
+COMMON_WORDS = Words().extended("rules").extended("rules.dice").extended("rules.exchange").extended("rules.tracker")
 
 
 def fill(sentence: Text, values: Mapping[str, Any], language: Language) -> str:
