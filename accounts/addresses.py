@@ -1,11 +1,14 @@
 """The address to put in a link that another device will open."""
 
+import re
 from ipaddress import ip_address
 
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
+
+VIRTUAL_ADAPTER = re.compile(r"^(vbox|vmnet|virbr|docker|br-|veth|lxc|lxd)|VirtualBox|VMware|Hyper-V", re.IGNORECASE)
 
 _listening: dict[str, str] = {}
 
@@ -17,13 +20,19 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def _unlikeliness(adapter_name: str, address: str) -> tuple[bool, ...]:
+    """A computer is usually .1 only on a network that it made itself, and home routers hand out 192.168.x.x."""
+    made_here = bool(VIRTUAL_ADAPTER.search(adapter_name))
+    return made_here, address.endswith(".1"), not address.startswith("192.168."), not address.startswith("10.")
+
+
 def _network_address() -> str | None:
-    """Home routers hand out 192.168.x.x; the other private ranges are as often a container's or a VPN's."""
-    found = [
-        ip_address(each.ip) for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)
-    ]
-    usable = [str(each) for each in found if not each.is_loopback and not each.is_link_local]
-    return min(usable, key=lambda each: (not each.startswith("192.168."), not each.startswith("10.")), default=None)
+    found = []
+    for adapter in ifaddr.get_adapters():
+        for address in (entry.ip for entry in adapter.ips):
+            if isinstance(address, str) and not (_is_loopback(address) or ip_address(address).is_link_local):
+                found.append((_unlikeliness(adapter.nice_name, address), address))
+    return min(found)[1] if found else None
 
 
 def listen_on(host: str, port: int) -> str:

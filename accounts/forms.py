@@ -3,16 +3,21 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import password_validation
+from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import OneTimeLink, User
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """Spelt as the sign-in form reads it, or each variant of a name would get five tries of its own."""
     typed = (credentials or request.POST).get("username") or ""
     return unicodedata.normalize("NFKC", typed).strip().casefold().replace("\0", "")[:60]
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {**AuthenticationForm.error_messages, "invalid_login": _("The user name or password is wrong.")}
 
 
 class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -28,6 +33,7 @@ class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
+        error_messages = {"username": {"unique": _("That user name is taken.")}}
         widgets = {"username": forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})}
 
     def clean_new_password(self) -> str:
@@ -40,6 +46,8 @@ class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
         user.name = user.name or user.username[:40]
         user.set_password(self.cleaned_data["new_password"])
         user.save()
+        # Whoever holds a sign-in link from before must not get round the new password.
+        OneTimeLink.objects.filter(user=user).delete()
         return user
 
 

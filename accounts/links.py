@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from accounts.keys import digest, new_secret
+from accounts.keys import digest, new_id, new_secret
 from accounts.models import OneTimeLink, User
 
 LIFETIME = timedelta(days=1)
@@ -46,5 +46,14 @@ def personal(user: User) -> str:
 
 
 def personal_user(user_id: str, signature: str) -> User | None:
-    user = User.objects.filter(id=user_id, guest=True).first()
-    return user if user and constant_time_compare(signature, _signature(user)) else None
+    user = User.objects.filter(id=user_id).first()
+    if user and user.relies_on_link and constant_time_compare(signature, _signature(user)):
+        return user
+    return None
+
+
+def replace_personal(user: User) -> None:
+    """Sessions are bound to the password, and each unusable one is different, so this also ends them all."""
+    user.link_salt = new_id()
+    user.set_unusable_password()
+    user.save(update_fields=["link_salt", "password"])

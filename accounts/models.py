@@ -44,6 +44,11 @@ class User(AbstractBaseUser):
         return self.name
 
     @property
+    def relies_on_link(self) -> bool:
+        """A guest with no password, whose only way back in is a link."""
+        return self.guest and not self.has_usable_password()
+
+    @property
     def may_host(self) -> bool:
         return not self.guest or Site.current().sign_up_open
 

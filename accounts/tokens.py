@@ -1,12 +1,14 @@
 """API tokens. One is shown once, when it is made."""
 
-from accounts.keys import digest, new_secret
+from accounts.keys import digest, new_id, new_secret
 from accounts.models import ApiToken, User
 
 
-def issue(user: User, label: str, read_only: bool = False, campaign: str = "") -> str:
+def issue(user: User, label: str, read_only: bool = False, campaign: str = "", request: str = "") -> str:
+    """The same `request` again replaces the token that it made, whose secret never arrived."""
     secret = f"at_{new_secret()}"
-    ApiToken.objects.create(user=user, label=label, digest=digest(secret), read_only=read_only, campaign=campaign)
+    fields = {"label": label, "digest": digest(secret), "read_only": read_only, "campaign": campaign}
+    ApiToken.objects.update_or_create(id=request[:16] or new_id(), user=user, defaults=fields)
     return secret
 
 

@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from accounts.views import account, entering
@@ -8,7 +7,7 @@ urlpatterns = [
     path("sign-in/<id:secret>/", entering.one_time_link, name="one_time_link"),
     path("sign-in/<id:user_id>/<id:signature>/", entering.personal_link, name="personal_link"),
     path("sign-up/", entering.sign_up, name="sign_up"),
-    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("sign-out/", account.sign_out, name="sign_out"),
     path("first-start/<id:secret>/", entering.first_start, name="first_start"),
     path("account/", account.account, name="account"),
     path("account/name/", account.change_name, name="change_name"),

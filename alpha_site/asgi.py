@@ -1,10 +1,8 @@
-"""Django runs as WSGI on a small pool; only the event streams are asynchronous."""
+"""Django runs as WSGI on small pools; the network and the event streams are asynchronous."""
 
 import os
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
-from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 
@@ -12,9 +10,10 @@ def build() -> Any:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "alpha_site.settings")
     site: Any = get_wsgi_application()
 
-    from campaigns.live.handoff import with_streams  # needs the apps loaded
+    from alpha_site.gateway import Gateway  # these need the apps loaded
+    from campaigns.live.handoff import with_streams
 
-    return with_streams(WSGIMiddleware(site, workers=settings.THREADS))
+    return with_streams(Gateway(site))
 
 
 application = build()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, connections
+from django.db import DatabaseError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -50,6 +50,14 @@ def is_behind(alias: str) -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
+def _migrate() -> None:
+    """All or nothing: by itself, Django commits a migration before it records it, and can be stopped in between."""
+    # SQLite's checks can only be switched off outside a transaction. Each migration still ends by running them.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        # `fake_initial` takes up a first start that an earlier version left in just that state.
+        call_command("migrate", fake_initial=True, verbosity=0, skip_checks=True)
+
+
 def prepare() -> None:
     try:
         with _alone():
@@ -57,6 +65,6 @@ def prepare() -> None:
                 if is_sqlite() and has_tables():
                     # Once a day, or an upgrade that fails at every restart would push out the last good copy.
                     copies.keep_daily_copy("before-upgrade")
-                call_command("migrate", verbosity=0, skip_checks=True)
+                _migrate()
     except DatabaseError as error:
         raise CommandError(f"The database cannot be used: {error}") from None

@@ -33,6 +33,8 @@ class Server(uvicorn.Server):
             interface="asgi3",
             lifespan="off",
             ws="none",
+            # Windows's own loop stops accepting for good if a phone drops while connecting (CPython issue 93821).
+            loop="asyncio:SelectorEventLoop",
             # Addresses hold invitation codes and sign-in links.
             access_log=False,
             log_config=None,
@@ -58,6 +60,8 @@ class Server(uvicorn.Server):
         # All that is loaded by now stays for good, and each full collection that walked it would be a visible pause.
         gc.freeze()
         gc.set_threshold(20_000, 10, 100)
+        # A roll gives up the interpreter at each query. Beside a long job, it would wait 5 ms each time to get it back.
+        sys.setswitchinterval(0.0005)
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

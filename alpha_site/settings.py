@@ -42,8 +42,11 @@ if PUBLIC_URL.startswith("https:"):
 THREADS = 4
 """Requests and live renders each get a pool of this size, which also bounds the database connections."""
 
+SLOW_THREADS = 3
+"""For uploads, exports, searches and forecasts. Importing a campaign has one more."""
+LARGEST_IMAGE = 40 * 1024 * 1024
 LARGEST_UPLOAD = 10 * 1024 * 1024
-LARGEST_CAMPAIGN = 200 * 1024 * 1024
+LARGEST_CAMPAIGN = 2000 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_UPLOAD
 API_RATE = env.str("ALPHA_API_RATE", "1200/min")
@@ -59,7 +62,11 @@ CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
 database: dict[str, Any]
 if env.str("DATABASE_URL", ""):
     database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 2 * THREADS + 2, "timeout": 5}
+    database.setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": 2 * THREADS + SLOW_THREADS + 3,
+        "timeout": 5,
+    }
 else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     database = {
@@ -111,6 +118,7 @@ MIDDLEWARE = [
     "campaigns.middleware.ProblemMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
+    "accounts.middleware.renew_session",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -163,7 +171,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "sign_in"
 # A guest has no password to come back with, so a session must outlast the gaps between game nights.
 SESSION_COOKIE_AGE = 400 * 24 * 60 * 60
 SESSION_COOKIE_NAME = "alpha_session"
@@ -175,6 +182,7 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "accounts.forms.attempted_username"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 
 LANGUAGE_CODE = "en"

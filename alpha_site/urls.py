@@ -33,6 +33,8 @@ api = [
     re_path(r"", no_such_route, name="api_missing"),
 ]
 
+handler500 = "campaigns.middleware.server_error"
+
 urlpatterns = [
     path("", include("accounts.urls")),
     *sheets.pages,

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
-from typing import IO, Any
+from typing import IO, Any, cast
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, QueryDict
 
+from accounts.keys import digest
+from campaigns import sizes
 from campaigns.writes import Retry
 from rules.errors import InvalidError
 
@@ -72,6 +75,14 @@ def form_body(form: QueryDict) -> dict[str, Any]:
 
 def retry_of(request: HttpRequest) -> Retry | None:
     key = request.headers.get("Idempotency-Key")
-    if not key or request.content_type == "multipart/form-data":
+    if not key:
         return None
-    return Retry(key, hashlib.sha256(request.path.encode() + b" " + request.body).hexdigest())
+    if not sizes.is_upload(request.content_type or ""):
+        return Retry(key, hashlib.sha256(request.path.encode() + b" " + request.body).hexdigest())
+    # By its parts, since a client picks a new boundary each time that it sends a form.
+    parts: list[Any] = [request.get_full_path(), sorted(request.POST.lists())]
+    for file in request.FILES.values():
+        upload = cast("UploadedFile[bytes]", file)
+        parts += [hashlib.sha256(chunk).hexdigest() for chunk in upload.chunks()]
+        upload.seek(0)
+    return Retry(key, digest(json.dumps(parts)))

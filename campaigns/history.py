@@ -10,6 +10,7 @@ from django.db.models.functions import Cast
 from pydantic import BaseModel, Field
 
 from campaigns import log
+from campaigns.matching import folded, might_hold
 from campaigns.models import Campaign, Entry
 from campaigns.undo import Revision
 from rules.base import Line, View
@@ -59,9 +60,9 @@ def candidates(campaign: Campaign, viewer: Viewer, wanted: Filter) -> QuerySet[E
         following = [each.id for each in nights(campaign) if each.id > wanted.night]
         entries = entries.filter(revision__gte=wanted.night, **({"revision__lt": following[0]} if following else {}))
     for word in searchable(wanted.q):
-        found = Q(text__icontains=json.dumps(word, ensure_ascii=False)[1:-1]) | Q(author_name__icontains=word)
+        found = might_hold(json.dumps(word, ensure_ascii=False)[1:-1], "text") | might_hold(word, "author_name")
         for code, sentence in campaign.game.words.events.items():
-            if word.casefold() in say(sentence, viewer.language).casefold():
+            if folded(word) in folded(say(sentence, viewer.language)):
                 found |= Q(text__contains=f'"{code}"')
         entries = entries.filter(found)
     return entries
@@ -70,9 +71,9 @@ def candidates(campaign: Campaign, viewer: Viewer, wanted: Filter) -> QuerySet[E
 def keeps(wanted: Filter, entry: log.EntryView, viewer: Viewer) -> bool:
     talk = any(event.code in TALK for event in entry.events)
     rolls = any("dice" in event.values or "success" in event.values for event in entry.events)
-    text = " ".join(spoken(entry, event, viewer) for event in entry.events).casefold()
+    text = folded(" ".join(spoken(entry, event, viewer) for event in entry.events)) if wanted.q else ""
     kind = {"all": True, "story": talk or rolls, "talk": talk, "rolls": rolls}[wanted.show]
-    return kind and all(word in text for word in wanted.q.casefold().split())
+    return kind and all(word in text for word in folded(wanted.q).split())
 
 
 def matching(campaign: Campaign, viewer: Viewer, wanted: Filter, entries: QuerySet[Entry]) -> Iterator[log.EntryView]:

@@ -1,31 +1,72 @@
 """Uploaded pictures are decoded and written again, so that only pixels are ever served."""
 
 import io
-from contextlib import suppress
+from contextlib import closing, suppress
+from math import ceil
+from threading import Lock
 from typing import IO
 
 from django.http import HttpResponse
 from PIL import Image as Pillow
 from PIL import ImageOps
+from PIL.ExifTags import Base
 
 from campaigns.models import Campaign, Image
 from rules.errors import InvalidError, MissingError, TooLargeError
 
-MOST_PIXELS = 50_000_000
+MOST_PIXELS = 65_000_000
+MOST_WEBP_PIXELS = 25_000_000
+"""Its decoder holds four copies of a picture."""
+LONGEST_SIDE = 30_000
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+STRIP_PIXELS = 1_000_000
+
+_converting = Lock()
+"""One at a time, since the largest takes a quarter of a gigabyte."""
+
+# Blocks of this size are mapped one by one, and so go back to the system. Smaller ones would stay with their thread.
+Pillow.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
+
+
+def _check_size(picture: Pillow.Image) -> None:
+    most = MOST_WEBP_PIXELS if picture.format == "WEBP" else MOST_PIXELS
+    if picture.width * picture.height > most:
+        raise TooLargeError("too_many_pixels", field="file", most=f"{most:,}")
+    if max(picture.size) > LONGEST_SIDE:
+        raise TooLargeError("image_too_long", field="file", most=f"{LONGEST_SIDE:,}")
+
+
+def _in_colour(picture: Pillow.Image) -> Pillow.Image:
+    """Scaling a palette's picture drops its thin lines, and converting sixteen bits of grey clips them to white."""
+    if picture.mode.startswith("I"):
+        picture = picture.convert("I").point(lambda grey: grey / 256)
+    return picture.convert("RGBA")
+
+
+def _reduced(picture: Pillow.Image, side: int) -> Pillow.Image:
+    """To less than twice the side, a strip at a time, so that the whole is never in memory twice."""
+    factor = max(1, max(picture.size) // side)
+    rows = factor * max(1, STRIP_PIXELS // (picture.width * factor))
+    reduced = Pillow.new("RGBA", (ceil(picture.width / factor), ceil(picture.height / factor)))
+    for top in range(0, picture.height, rows):
+        strip = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
+        reduced.paste(_in_colour(strip).reduce(factor), (0, top // factor))
+    reduced.getexif().update({Base.Orientation: picture.getexif().get(Base.Orientation, 1)})
+    return reduced
 
 
 def shrunk(upload: IO[bytes], side: int) -> bytes:
-    too_large = TooLargeError("too_many_pixels", field="file", most=f"{MOST_PIXELS:,}")
+    output = io.BytesIO()
     try:
-        with Pillow.open(upload, formats=FORMATS) as picture:
-            if picture.width * picture.height > MOST_PIXELS:
-                raise too_large
-            picture.thumbnail((side, side))
-            output = io.BytesIO()
-            ImageOps.exif_transpose(picture).convert("RGBA").save(output, "WEBP", quality=85)
+        with _converting, closing(Pillow.open(upload, formats=FORMATS)) as picture:
+            _check_size(picture)
+            scale = min(1, side / max(picture.size))
+            picture.draft(None, (ceil(picture.width * scale), ceil(picture.height * scale)))
+            small = _reduced(picture, side)
+            small.thumbnail((side, side))
+            ImageOps.exif_transpose(small).save(output, "WEBP", quality=85)
     except Pillow.DecompressionBombError:
-        raise too_large from None
+        raise TooLargeError("too_many_pixels", field="file", most=f"{MOST_PIXELS:,}") from None
     except (OSError, ValueError, SyntaxError):
         raise InvalidError("bad_image", field="file") from None
     return output.getvalue()

@@ -13,11 +13,11 @@ from campaigns.snapshot import Snapshot
 from rules.base import View
 from rules.characters import GM, Viewer
 from rules.events import Event
-from rules.text import COMMON_WORDS, Words, fill, say
+from rules.text import COMMON_WORDS, Language, Words, fill, say
 
 RECENT = 30
 PAGE = 100
-OUTLINE = ("id", "revision", "at", "kind", "live", "readers", "author_id", "stamps")
+OUTLINE = ("id", "revision", "at", "kind", "live", "readers", "author_id", "stamps", "struck", "edition", "rolled")
 REVEALING = {"success", "revealing"}
 """With dice, the values by which a reader can tell that an entry is the GM's to undo."""
 
@@ -43,6 +43,11 @@ class EntryView(View):
     offer: Offer | None = Field(None, description="The way back that a page shows beside it; null in the API.")
 
 
+class NextUndo(View):
+    revision: int
+    what: str
+
+
 def readable(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
     entries = Entry.objects.filter(campaign=campaign)
     if viewer.gm:
@@ -53,6 +58,12 @@ def readable(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
 
 def events_of(entry: Entry) -> list[Event]:
     return [Event.model_validate(formats.upgraded("event", each, entry.format)) for each in entry.events]
+
+
+def headline(entry: Entry) -> Event | None:
+    """The event that an entry is known by: the first of those that have the most readers."""
+    events = [event for event in events_of(entry) if event.code != "overridden"]
+    return min(events, key=lambda event: (event.readers is not None, not event.readers), default=None)
 
 
 def _event(event: Event, viewer: Viewer, words: Words) -> EventView:
@@ -113,7 +124,28 @@ def _offers(entries: Iterable[Any], complete: bool) -> dict[int, Offer]:
 
 
 def _outlines(entries: QuerySet[Entry], count: int) -> list[Any]:
+    entries = entries.annotate(rolled=~Q(dice=[]))
     return list(entries.order_by("-revision").values_list(*OUTLINE, named=True)[:count])
+
+
+def _latest(snapshot: Snapshot, count: int) -> list[Any]:
+    return snapshot.once(("log", count), lambda: _outlines(listed(snapshot.campaign, GM), 2 * count))
+
+
+def next_undo(snapshot: Snapshot, language: Language) -> NextUndo | None:
+    """What the GM's Undo button takes: the latest change, or a roll that came after it and changed nothing."""
+    actions = listed(snapshot.campaign, GM).filter(kind=Entry.Kind.ACTION).order_by("-revision")
+    entry = None
+    for outline in _latest(snapshot, RECENT):
+        bare_roll = outline.rolled and not outline.stamps and not outline.struck
+        if outline.kind == Entry.Kind.ACTION and (outline.live or bare_roll):
+            entry = actions.get(id=outline.id)
+            break
+    entry = entry or actions.filter(live=True).first()
+    event = headline(entry) if entry else None
+    if entry is None or event is None:
+        return None
+    return NextUndo(revision=entry.revision, what=fill(snapshot.game.words.events[event.code], event.values, language))
 
 
 def recent(
@@ -122,7 +154,7 @@ def recent(
     """The newest entries in outline, each with the way back that the viewer may be offered."""
     if before is None:
         # One query serves everyone at the table, unless nearly all of it is secret from someone.
-        latest = snapshot.once(("log", count), lambda: _outlines(listed(snapshot.campaign, GM), 2 * count))
+        latest = _latest(snapshot, count)
         outlines = [each for each in latest if each.readers == Entry.EVERYONE or viewer.among(each.readers.split())][
             :count
         ]

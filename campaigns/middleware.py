@@ -1,11 +1,16 @@
+import sys
 from collections.abc import Callable
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.views import defaults
 
+from campaigns import sizes
 from campaigns.problems import as_refusal, problem, status_of
 from rules.errors import RuleError, TooLargeError, UnavailableError
+
+REFUSAL = "alpha_table.refusal"
+"""Where the server leaves its reason, if it would not or could not take a request's body."""
 
 
 def refuse(request: HttpRequest, error: RuleError) -> HttpResponse:
@@ -16,10 +21,15 @@ def refuse(request: HttpRequest, error: RuleError) -> HttpResponse:
     return render(whose, "refused.html", {"problem": problem(error)}, status=status_of(error))
 
 
-def _largest(request: HttpRequest) -> int:
-    if request.content_type != "multipart/form-data":
-        return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return int(settings.LARGEST_CAMPAIGN if request.path.endswith("/campaigns/import/") else settings.LARGEST_UPLOAD)
+def server_error(request: HttpRequest) -> HttpResponse:
+    """For all that fails outside a view, such as reading the session while the database is away."""
+    exception = sys.exception()
+    error = as_refusal(exception) if isinstance(exception, Exception) else None
+    if error:
+        return refuse(request, error)
+    if request.path.startswith("/api/"):
+        return JsonResponse(problem(RuleError("server_error")).model_dump(), status=500)
+    return defaults.server_error(request)
 
 
 class ProblemMiddleware:
@@ -29,9 +39,13 @@ class ProblemMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        largest, length = _largest(request), request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > largest:
-            return refuse(request, TooLargeError("too_large", most=f"{largest // 2**20} MB"))
+        length = request.headers.get("Content-Length", "")
+        try:
+            sizes.check(request.path, request.content_type or "", int(length) if length.isdecimal() else 0)
+        except TooLargeError as error:
+            return refuse(request, error)
+        if REFUSAL in request.META:
+            return refuse(request, request.META[REFUSAL])
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -34,9 +34,14 @@ class Campaign(models.Model):
     revision = models.PositiveIntegerField(default=0, help_text="Every write begins by raising this; it is the lock.")
     house_rules = models.TextField(default="{}", help_text="A JSON merge patch over the game's starter ruleset.")
     house_format = models.PositiveSmallIntegerField(default=1)
+    house_stamp = models.PositiveIntegerField(default=0, help_text="The revision that gave it these house rules.")
     handout = models.CharField(max_length=16, blank=True, help_text="The id of the page that is on every screen.")
     handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
     created = models.DateTimeField(default=timezone.now)
+    key = models.CharField(max_length=64, blank=True, help_text="A digest of the request that made it, for a retry.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key"], condition=~models.Q(key=""), name="one_campaign_a_key")]
 
     def __str__(self) -> str:
         return self.name
@@ -61,6 +66,23 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.campaign}"
+
+
+class FormerMember(models.Model):
+    """Someone who sat at a campaign before it was imported, until the GM says who they are here."""
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_members")
+    old_id = models.CharField(max_length=16, help_text="The id by which the imported log knows them.")
+    name = models.CharField(max_length=40)
+    characters = models.JSONField(default=list)
+    pages = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["name", "old_id"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Invitation(models.Model):
@@ -124,6 +146,8 @@ class Entry(models.Model):
     stamps = models.JSONField(default=dict, help_text="For each record it touched, the stamps before and after.")
     before = models.BinaryField(default=b"", help_text="The states it replaced, compressed.")
     live = models.BooleanField(default=False, help_text="It changed game state, and has not been undone.")
+    struck = models.BooleanField(default=False, help_text="It was taken back, though it has no states to restore.")
+    edition = models.PositiveIntegerField(default=0, help_text="Raised whenever its events are rewritten.")
     targets = models.JSONField(default=list, help_text="For an undo or redo, the revisions of the actions.")
     key = models.CharField(max_length=64, blank=True, help_text="A digest of its author and idempotency key.")
     request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
@@ -144,7 +168,12 @@ class Entry(models.Model):
 
     @property
     def undone(self) -> bool:
-        return bool(self.stamps) and not self.live
+        return self.struck or (bool(self.stamps) and not self.live)
+
+    @property
+    def is_bare_roll(self) -> bool:
+        """A roll that changed nothing, so that taking it back only strikes it out."""
+        return self.kind == self.Kind.ACTION and bool(self.dice) and not self.stamps
 
     def tell(self, events: list[Event]) -> None:
         readers = widest(*(event.readers for event in events))
@@ -198,6 +227,7 @@ class PageVersion(models.Model):
     author_name = models.CharField(max_length=40)
     at = models.DateTimeField(default=timezone.now)
     public = models.BooleanField(help_text="It changed what the table could read.")
+    withdrawn = models.BooleanField(default=False, help_text="The players' history has started again since.")
 
     def __str__(self) -> str:
         return f"{self.title} at {self.at}"

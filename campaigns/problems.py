@@ -3,7 +3,7 @@
 import logging
 
 from django.core.exceptions import RequestDataTooBig
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from pydantic import Field, ValidationError
 
 from campaigns.language import current_language
@@ -14,6 +14,7 @@ from rules.errors import (
     InvalidError,
     MissingError,
     RuleError,
+    TimedOutError,
     TooLargeError,
     UnavailableError,
 )
@@ -24,6 +25,7 @@ STATUSES = {
     InvalidError: 400,
     ForbiddenError: 403,
     MissingError: 404,
+    TimedOutError: 408,
     TooLargeError: 413,
     BusyError: 429,
     UnavailableError: 503,
@@ -61,9 +63,12 @@ def _from_pydantic(error: ValidationError) -> RuleError:
 def as_refusal(error: Exception) -> RuleError | None:
     if isinstance(error, ValidationError):
         return _from_pydantic(error)
-    if isinstance(error, OperationalError):
+    if isinstance(error, OperationalError | InterfaceError):
         logger.error("The database failed: %s", error)
         return UnavailableError("storage_failed")
+    if isinstance(error, OSError):
+        logger.error("A temporary file failed: %s", error)
+        return UnavailableError("disk_failed")
     if isinstance(error, RequestDataTooBig):
         return TooLargeError("too_large", most="1 MB")
     return error if isinstance(error, RuleError) else None

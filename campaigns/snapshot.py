@@ -58,7 +58,11 @@ class Snapshot:
     def _state(self, key: str) -> Any:
         if key not in self._states:
             record = self.records.get(key)
-            self._states[key] = record and records.decode(self.game, record.kind, record.state, record.format)
+            state = record and records.decode(self.game, record.kind, record.state, record.format)
+            if isinstance(state, Character) and state.owner and state.owner not in self.players:
+                # An undo can bring back an owner who has since left, or become a spectator.
+                state = state.but(owner=None)
+            self._states[key] = state
         return self._states[key]
 
     def load(self, keys: Iterable[str], kind: type[T]) -> dict[str, T]:
@@ -93,9 +97,21 @@ class Snapshot:
     def members(self) -> list[Membership]:
         return list(self.campaign.memberships.select_related("user"))
 
-    @property
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each member's name by their id. Namesakes are numbered in the order that they joined."""
+        names: dict[str, str] = {}
+        for member in self.members:
+            name, number = member.user.name, 1
+            while name in names.values():
+                number += 1
+                name = f"{member.user.name[:34]} ({number})"
+            names[member.user_id] = name
+        return names
+
+    @cached_property
     def players(self) -> dict[str, str]:
-        return {each.user_id: each.user.name for each in self.members if each.role != Role.SPECTATOR}
+        return {each.user_id: self.names[each.user_id] for each in self.members if each.role != Role.SPECTATOR}
 
     def character(self, key: str, viewer: Viewer) -> Character:
         found = self.load([key], Character).get(key)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.keys import digest
-from campaigns import formats, records
+from campaigns import courtesy, formats, records
 from campaigns.live import relay
 from campaigns.live.hub import HUB
 from campaigns.models import Campaign, Entry, Membership, Record
@@ -17,6 +17,9 @@ from campaigns.seats import Seat
 from rules.base import Frozen, View
 from rules.errors import MissingError, RuleError
 from rules.events import Event
+
+HOUSE_RULES = "house_rules"
+"""Stands among an entry's record keys for the house rules, which are kept on the campaign itself."""
 
 
 class Receipt(View):
@@ -31,6 +34,10 @@ class Retry:
     key: str
     request: str
 
+    def sent_by(self, user_id: str) -> str:
+        """Names what the request makes, for things that are made outside any campaign's log."""
+        return digest(f"{user_id} {self.key} {self.request}")
+
 
 class Write:
     """What a piece of work has to hand: a seat read under the lock, and the entry that it is filling in."""
@@ -42,7 +49,7 @@ class Write:
             campaign=seat.campaign,
             revision=seat.campaign.revision,
             author=seat.user,
-            author_name=seat.user.name,
+            author_name=self.snapshot.names[seat.user.id],
             format=formats.current(),
         )
 
@@ -69,6 +76,18 @@ class Write:
         Record.objects.bulk_create(old, update_conflicts=True, unique_fields=["id"], update_fields=changing)
         self.entry.before, self.entry.live = formats.pack(before), bool(stamps)
 
+    def save_house_rules(self, stored: str, stamp: int) -> None:
+        campaign = self.seat.campaign
+        self.entry.stamps[HOUSE_RULES] = [campaign.house_stamp, stamp]
+        self.entry.before, self.entry.live = formats.pack({HOUSE_RULES: campaign.house_rules_now}), True
+        changes = {"house_rules": stored, "house_format": formats.current(), "house_stamp": stamp}
+        Campaign.objects.filter(id=campaign.id).update(**changes)
+
+    def save_for_good(self, states: Mapping[str, Frozen]) -> None:
+        """For a change that follows from who sits at the table. Undo neither takes it back nor stumbles on it."""
+        self.save(states, {key: self.snapshot.records[key].stamp for key in states})
+        self.entry.stamps, self.entry.before, self.entry.live = {}, b"", False
+
 
 def lock(campaign_id: str) -> None:
     """Raising the revision is the lock on both databases; `select_for_update` does nothing on SQLite."""
@@ -85,7 +104,7 @@ def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
 
 
 def write(seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Retry | None = None) -> Receipt:
-    with transaction.atomic():
+    with courtesy.playing(), transaction.atomic():
         lock(seat.campaign.id)
         # Read again under the lock: the member may have been removed, or the house rules changed, since.
         member = Membership.objects.select_related("campaign").filter(campaign=seat.campaign, user=seat.user).first()

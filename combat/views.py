@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns import queries
+from campaigns import log, queries
 from campaigns.live.log_regions import log_regions
 from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
@@ -18,6 +18,10 @@ from combat.queries import card_table, panel
 from rules.characters import Viewer
 from rules.errors import MissingError
 from rules.tracker.showing import CombatantView, EncounterView
+
+
+def _undo(snapshot: Snapshot, viewer: Viewer) -> log.NextUndo | None:
+    return log.next_undo(snapshot, viewer.language) if viewer.gm else None
 
 
 def _roster(snapshot: Snapshot, viewer: Viewer, fight: EncounterView, shared: dict[str, Any]) -> SafeString:
@@ -37,7 +41,7 @@ def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[st
     party = snapshot.shelf("party") if fight.phase == "preparation" else []
     absent = [(each.id, each.name) for each in party if viewer.controls(each) and each.id not in fight.order]
     return {
-        "strip": piece("combat/strip.html", fight=brief, **shared),
+        "strip": piece("combat/strip.html", fight=brief, undo=_undo(snapshot, viewer), **shared),
         "roster": _roster(snapshot, viewer, fight, shared),
         "title": piece("combat/panel.html#title", fight=brief, **shared),
         "panel": piece(
@@ -52,8 +56,9 @@ def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[st
 
 def _card_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
     views = {"table": card_table(snapshot, viewer), "holds": bool(queries.own_characters(snapshot, viewer)), **shared}
-    names = ("strip", "roster", "title", "panel")
-    return {name: piece(f"games/{snapshot.game.id}/table.html#{name}", **views) for name in names}
+    template = f"games/{snapshot.game.id}/table.html"
+    regions = {name: piece(f"{template}#{name}", **views) for name in ("roster", "title", "panel")}
+    return {"strip": piece(f"{template}#strip", undo=_undo(snapshot, viewer), **views), **regions}
 
 
 def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
@@ -61,7 +66,7 @@ def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -
         return _card_regions(snapshot, viewer, shared)
     party, prepared = queries.shelf_cards(snapshot, "party", viewer), queries.summaries(snapshot, viewer)
     return {
-        "strip": piece("combat/strip.html", fight=None, **shared),
+        "strip": piece("combat/strip.html", fight=None, undo=_undo(snapshot, viewer), **shared),
         "roster": piece("combat/roster.html#party", cards=party, **shared),
         "title": piece("combat/panel.html#title", fight=None, **shared),
         "panel": piece("combat/panel.html#idle", encounters=prepared, **shared),

@@ -32,9 +32,13 @@ class TooLargeError(RuleError):
     """An upload past a stated limit."""
 
 
+class TimedOutError(RuleError):
+    """The sender fell silent in the middle of a request."""
+
+
 class BusyError(RuleError):
     """Too much at once, or too often. The same request may work in a moment."""
 
 
 class UnavailableError(RuleError):
-    """The database cannot be reached or written."""
+    """The database or the disk cannot be reached or written."""

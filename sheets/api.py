@@ -109,7 +109,8 @@ def portrait(request: Request, key: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     if request.method == "GET":
         return images.serve(seat.campaign, seat.snapshot.character(key, seat.viewer).portrait)
-    return reply(editing.set_portrait(seat, key, uploaded(request) if request.method == "POST" else None))
+    upload = uploaded(request) if request.method == "POST" else None
+    return reply(editing.set_portrait(seat, key, upload, retry_of(request)))
 
 
 @documented("get_draft", "GET", DraftView)

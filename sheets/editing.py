@@ -11,6 +11,7 @@ from campaigns.writes import Receipt, Retry, Write, write
 from rules.base import Frozen, Label, Prose
 from rules.commands.base import Command
 from rules.commands.characters import Copy, Edit, SetPortrait
+from rules.errors import ForbiddenError
 from sheets import notes
 
 PORTRAIT_SIDE = 512
@@ -52,8 +53,11 @@ def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
     return write(seat, work, retry)
 
 
-def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None) -> Receipt:
+def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None, retry: Retry | None = None) -> Receipt:
     """The old image is kept, since undo may want it back."""
+    character = seat.snapshot.character(key, seat.viewer)
+    if not seat.as_player().viewer.controls(character):
+        raise ForbiddenError("not_yours", character=character.name)
     image = Image(campaign=seat.campaign, webp=images.shrunk(upload, PORTRAIT_SIDE)) if upload else None
 
     def work(current: Write) -> None:
@@ -61,4 +65,4 @@ def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None) -> Receipt:
         if image:
             image.save()
 
-    return write(seat, work)
+    return write(seat, work, retry)

@@ -41,7 +41,7 @@ def save(current: Write, key: str, kind: Kind, text: str, version: int | None) -
     if not may_read(viewer, character, kind):
         raise ForbiddenError("gm_only")
     note = Note.objects.filter(character__key=key, kind=kind).first() or Note(character_id=key, kind=kind)
-    if version not in (None, note.version):
+    if version not in (None, note.version) and note.text != text:
         raise RuleError("stale_text", field=kind)
     if note.text != text:
         note.text, note.version = text, note.version + 1

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Literal
 
-from django.db.models import Q
 from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from campaigns import history
-from campaigns.journal import reading
+from campaigns.journal import links, reading
+from campaigns.matching import folded, might_hold
 from campaigns.seats import Seat
 from rules.base import Line, View
 from rules.text import say
@@ -33,7 +33,7 @@ class Hit(View):
 
 
 def _excerpt(text: str, words: list[str]) -> str:
-    start = max(0, text.casefold().find(words[0]) - AROUND)
+    start = max(0, folded(text).find(words[0]) - AROUND)
     end = start + 2 * AROUND + len(words[0])
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
 
@@ -41,11 +41,14 @@ def _excerpt(text: str, words: list[str]) -> str:
 def _pages(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
     pages, body = reading.visible(seat.campaign, seat.viewer), reading.body_field(seat.viewer)
     for word in history.searchable(typed):
-        pages = pages.filter(Q(title__icontains=word) | Q(tags__icontains=word) | Q(**{f"{body}__icontains": word}))
-    for page in pages.iterator():
-        if not all(word in f"{page.title} {page.tags} {getattr(page, body)}".casefold() for word in words):
+        pages = pages.filter(might_hold(word, "title", "tags", body))
+    for page in pages.iterator(chunk_size=20):
+        text = links.as_words(getattr(page, body))
+        # Only the GM finds a page by the title behind a link's label.
+        searched = folded(f"{page.title} {page.tags} {text} {page.body if seat.viewer.gm else ''}")
+        if not all(word in searched for word in words):
             continue
-        excerpt = _excerpt(getattr(page, body), words)
+        excerpt = _excerpt(text, words)
         yield Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
 
 
@@ -59,7 +62,7 @@ def _characters(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
         ]
         texts += [say(row.name, viewer.language) for name in lists for row in getattr(character.sheet, name)]
         text = " ".join(filter(None, texts))
-        if all(word in f"{character.name} {text}".casefold() for word in words):
+        if all(word in folded(f"{character.name} {text}") for word in words):
             url = reverse("character", args=[character.id])
             yield Hit(kind="character", id=character.id, title=character.name, excerpt=_excerpt(text, words), url=url)
 
@@ -74,6 +77,6 @@ def _entries(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
 
 
 def search(seat: Seat, text: str) -> list[Hit]:
-    words = text.casefold().split()[:10]
+    words = folded(text).split()[:10]
     sources = (_pages, _characters, _entries) if words else ()
     return [hit for source in sources for hit in islice(source(seat, text, words), MOST_OF_A_KIND)]

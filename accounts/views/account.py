@@ -1,20 +1,22 @@
 """The account page and its forms."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth import logout, update_session_auth_hash
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from accounts import addresses, links
 from accounts.forms import ChangeCredentialsForm, CredentialsForm, NameForm
-from accounts.keys import new_id
 from accounts.models import Site, User
 from accounts.sessions import signed_in
 from accounts.views.entering import MAY_RESET
+
+View = Callable[[HttpRequest], HttpResponse]
 
 
 def _own_copy(request: HttpRequest) -> User:
@@ -29,12 +31,27 @@ def _credentials_form(request: HttpRequest, data: Any = None) -> CredentialsForm
     return CredentialsForm(data, instance=user, initial={"username": ""} if user.username.startswith("guest-") else {})
 
 
+def _personal_link(request: HttpRequest) -> str | None:
+    user = signed_in(request)
+    return addresses.shareable(request, links.personal(user)) if user.relies_on_link else None
+
+
+def _account_form(view: View) -> View:
+    """A refused form stays at the address it was posted to, which a change of language then opens."""
+
+    @wraps(view)
+    def posted(request: HttpRequest) -> HttpResponse:
+        return view(request) if request.method == "POST" else redirect("account")
+
+    return posted
+
+
 def _page(request: HttpRequest, **forms: object) -> HttpResponse:
     user = signed_in(request)
     context = {
         "name_form": NameForm(instance=user),
         "credentials_form": _credentials_form(request),
-        "personal_link": addresses.shareable(request, links.personal(user)) if user.guest else None,
+        "personal_link": _personal_link(request),
         "site": Site.current() if user.owner else None,
     }
     return render(request, "accounts/account.html", context | forms)
@@ -49,7 +66,7 @@ def account(request: HttpRequest) -> HttpResponse:
     return _page(request)
 
 
-@require_POST
+@_account_form
 def change_name(request: HttpRequest) -> HttpResponse:
     form = NameForm(request.POST, instance=_own_copy(request))
     if not form.is_valid():
@@ -58,7 +75,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
     return _saved(request)
 
 
-@require_POST
+@_account_form
 def change_credentials(request: HttpRequest) -> HttpResponse:
     form = _credentials_form(request, request.POST)
     if not form.is_valid():
@@ -69,13 +86,25 @@ def change_credentials(request: HttpRequest) -> HttpResponse:
     return _saved(request)
 
 
-@require_POST
+@_account_form
 def renew_personal_link(request: HttpRequest) -> HttpResponse:
-    User.objects.filter(id=signed_in(request).id).update(link_salt=new_id())
-    return _saved(request)
+    user = signed_in(request)
+    if user.relies_on_link:
+        links.replace_personal(user)
+        update_session_auth_hash(request, user)
+        messages.success(request, _("The link is replaced, and every other device is signed out."))
+    return redirect("account")
 
 
-@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    """The account page sends a guest with no password here first, to be warned."""
+    if request.method != "POST":
+        return render(request, "accounts/sign_out.html", {"personal_link": _personal_link(request)})
+    logout(request)
+    return redirect("sign_in")
+
+
+@_account_form
 def switch_sign_up(request: HttpRequest) -> HttpResponse:
     if not signed_in(request).owner:
         raise Http404

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts import links
-from accounts.forms import CredentialsForm
+from accounts.forms import CredentialsForm, SignInForm
 from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.models import Site, User
 from accounts.sessions import sign_in
@@ -18,7 +18,8 @@ MAY_RESET = "may_reset_password"
 @login_not_required
 def sign_in_page(request: HttpRequest) -> HttpResponse:
     context = {"sign_up_open": Site.current().sign_up_open, "unowned": not User.objects.filter(owner=True).exists()}
-    return LoginView.as_view(template_name="accounts/sign_in.html", extra_context=context)(request)  # type: ignore[return-value]
+    view = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm, extra_context=context)
+    return view(request)  # type: ignore[return-value]
 
 
 def _spent(request: HttpRequest) -> HttpResponse:
@@ -62,6 +63,8 @@ def one_time_link(request: HttpRequest, secret: str) -> HttpResponse:
     if not links.use_up(link):
         return _spent(request)
     sign_in(request, link.user)
+    if link.user.relies_on_link:
+        return redirect("home")
     request.session[MAY_RESET] = True
     return redirect("account")
 

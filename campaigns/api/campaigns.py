@@ -8,10 +8,10 @@ from rest_framework.response import Response
 from accounts.addresses import shareable
 from accounts.limits import address_of
 from accounts.sessions import signed_in
-from campaigns import members
+from campaigns import former_members, members
 from campaigns.api.plumbing import Done, Listing, reply
-from campaigns.api.schema import documented
-from campaigns.bodies import json_body
+from campaigns.api.schema import IDEMPOTENCY_KEY, documented
+from campaigns.bodies import json_body, retry_of
 from campaigns.discord import settings as discord
 from campaigns.models import Invitation
 from campaigns.seats import Seat, seat_in, seats, token_of
@@ -31,6 +31,10 @@ class MemberView(View):
     id: str
     name: str
     role: str
+
+
+class SignInLink(View):
+    url: str
 
 
 class InvitationView(View):
@@ -57,14 +61,15 @@ def check_unscoped(request: Request) -> None:
 
 
 @documented("list_campaigns", "GET", Listing[CampaignView])
-@documented("create_campaign", "POST", CampaignView, members.NewCampaign, 201)
+@documented("create_campaign", "POST", CampaignView, members.NewCampaign, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def campaigns(request: Request) -> Response:
     """The caller's campaigns. Whoever makes one is its GM."""
     if request.method == "GET":
         return reply(Listing(results=[campaign_view(seat) for seat in seats(request)]))
     check_unscoped(request)
-    made = members.start_campaign(signed_in(request), members.NewCampaign.model_validate(json_body(request)))
+    wanted = members.NewCampaign.model_validate(json_body(request))
+    made = members.start_campaign(signed_in(request), wanted, retry_of(request))
     return reply(campaign_view(seat_in(request, made.id)), 201)
 
 
@@ -80,10 +85,12 @@ def campaign(request: Request, campaign_id: str) -> Response:
 @documented("list_members", "GET", Listing[MemberView])
 @api_view(["GET"])
 def member_list(request: Request, campaign_id: str) -> Response:
-    everyone = seat_in(request, campaign_id).snapshot.members
-    return reply(
-        Listing(results=[MemberView(id=each.user.id, name=each.user.name, role=each.role) for each in everyone])
-    )
+    snapshot = seat_in(request, campaign_id).snapshot
+    views = [
+        MemberView(id=seated.user_id, name=snapshot.names[seated.user_id], role=seated.role)
+        for seated in snapshot.members
+    ]
+    return reply(Listing(results=views))
 
 
 @documented("change_role", "PATCH", Done, members.RoleChoice)
@@ -97,17 +104,47 @@ def member(request: Request, campaign_id: str, user_id: str) -> Response:
     return reply(Done())
 
 
+@documented("make_sign_in_link", "POST", SignInLink, None, 201)
+@api_view(["POST"])
+def way_back_in(request: Request, campaign_id: str, user_id: str) -> Response:
+    """For a guest with no password, who plays at no other GM's table. It works once, within a day."""
+    check_unscoped(request)
+    return reply(SignInLink(url=shareable(request, members.way_back_in(seat_in(request, campaign_id), user_id))), 201)
+
+
+@documented("list_former_members", "GET", Listing[former_members.FormerMemberView])
+@api_view(["GET"])
+def former_list(request: Request, campaign_id: str) -> Response:
+    """Those who sat at the campaign before it was imported, and have not been matched to a member."""
+    return reply(Listing(results=former_members.waiting(seat_in(request, campaign_id).as_gm().snapshot)))
+
+
+@documented("match_former_member", "POST", Done, former_members.Match)
+@documented("forget_former_member", "DELETE", Done)
+@api_view(["POST", "DELETE"])
+def former_member(request: Request, campaign_id: str, former_id: str) -> Response:
+    """Gives a member the old one's characters, pages and private lines. It cannot be undone."""
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "DELETE":
+        former_members.forget(seat, former_id)
+    else:
+        former_members.match(seat, former_id, former_members.Match.model_validate(json_body(request)).user)
+    return reply(Done())
+
+
 @documented("list_invitations", "GET", Listing[InvitationView])
-@documented("invite", "POST", InvitationView, members.RoleChoice, 201)
+@documented("invite", "POST", InvitationView, members.RoleChoice, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def invitations(request: Request, campaign_id: str) -> Response:
     """An invitation may be used by any number of people until it is revoked."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat, token = seat_in(request, campaign_id).as_gm(), token_of(request)
+    if token and token.read_only:
+        # Whoever reads an invitation can join with it, and then write.
+        raise ForbiddenError("read_only")
     if request.method == "GET":
         return reply(Listing(results=[_invitation(request, each) for each in seat.campaign.invitations.all()]))
-    return reply(
-        _invitation(request, members.invite(seat, members.RoleChoice.model_validate(json_body(request)).role)), 201
-    )
+    role = members.RoleChoice.model_validate(json_body(request)).role
+    return reply(_invitation(request, members.invite(seat, role, retry_of(request))), 201)
 
 
 @documented("revoke_invitation", "DELETE", Done)

@@ -6,9 +6,10 @@ from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
-from campaigns.api.plumbing import Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented
+from campaigns.api.plumbing import Done, Listing, reply
+from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from campaigns.bodies import json_body, retry_of, uploaded
 from campaigns.journal import reading, writing
 from campaigns.models import Page
@@ -52,18 +53,29 @@ def page(request: Request, page_id: str) -> Response:
     return _view(seat, reading.find(seat.campaign, page_id, seat.viewer))
 
 
-@documented("list_versions", "GET", Listing[reading.VersionView])
+@documented("list_versions", "GET", Listing[reading.VersionView], parameters=query_of(reading.HistoryQuery))
 @api_view(["GET"])
 def history(request: Request, page_id: str) -> Response:
-    seat = seat_with(request, page_id)
-    return reply(Listing(results=reading.history(reading.find(seat.campaign, page_id, seat.viewer), seat.viewer)))
+    """Newest first."""
+    seat, skip = seat_with(request, page_id), reading.HistoryQuery.model_validate(request.query_params.dict()).skip
+    versions, more = reading.history_page(reading.find(seat.campaign, page_id, seat.viewer), seat.viewer, skip)
+    following = replace_query_param(request.build_absolute_uri(), "skip", more) if more else None
+    return reply(Listing(results=versions, next=following))
 
 
-@documented("restore_version", "POST", reading.PageView)
+@documented("delete_version", "DELETE", Done)
+@api_view(["DELETE"])
+def version(request: Request, page_id: str, version_id: str) -> Response:
+    """For the GM. It is gone for good, and from the replay too if it was shown."""
+    writing.delete_version(seat_with(request, page_id), page_id, version_id)
+    return reply(Done())
+
+
+@documented("restore_version", "POST", reading.PageView, writing.Restoring)
 @api_view(["POST"])
 def restore(request: Request, page_id: str, version_id: str) -> Response:
-    seat = seat_with(request, page_id)
-    return _view(seat, writing.restore(seat, page_id, version_id))
+    seat, wanted = seat_with(request, page_id), writing.Restoring.model_validate(json_body(request))
+    return _view(seat, writing.restore(seat, page_id, version_id, wanted.force))
 
 
 @documented("get_handout", "GET", writing.Showing)
@@ -77,10 +89,10 @@ def handout(request: Request, campaign_id: str) -> Response:
     return reply(writing.Showing(page=shown[0].id if shown else None))
 
 
-@documented("add_image", "POST", NewImage, UPLOAD, 201)
+@documented("add_image", "POST", NewImage, UPLOAD, 201, [IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def add_image(request: Request, campaign_id: str) -> Response:
-    made = writing.add_image(seat_in(request, campaign_id).as_player(), uploaded(request))
+    made = writing.add_image(seat_in(request, campaign_id).as_player(), uploaded(request), retry_of(request))
     return reply(NewImage(id=made.id, markdown=f"![](image:{made.id})"), 201)
 
 

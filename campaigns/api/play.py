@@ -3,6 +3,7 @@
 from itertools import islice
 
 from django.http import HttpResponse
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,6 +23,10 @@ from rules.commands.talk import RollRequest
 
 class Cursor(history.Filter):
     after: undo.Revision = 0
+
+
+class RewindView(Listing[log.EntryView]):
+    staying: list[log.EntryView] = Field(description="The latest 100 of the later changes that it would leave.")
 
 
 def send_to(request: Request, address: Address, key: str) -> Response:
@@ -71,11 +76,12 @@ def take_back(request: Request, campaign_id: str) -> Response:
     return reply(undo.undo(seat, undo.UndoRequest.model_validate(json_body(request)), retry_of(request)))
 
 
-@documented("list_rewind", "GET", Listing[log.EntryView])
+@documented("list_rewind", "GET", RewindView)
 @api_view(["GET"])
 def rewind(request: Request, campaign_id: str, revision: int) -> Response:
     """What a rewind to this revision would undo, oldest first."""
-    return reply(Listing(results=undo.rewind_list(seat_in(request, campaign_id), revision)))
+    taken, staying = undo.rewind_lists(seat_in(request, campaign_id), revision)
+    return reply(RewindView(results=taken, staying=staying))
 
 
 @documented("list_log", "GET", Listing[log.EntryView], parameters=query_of(Cursor))

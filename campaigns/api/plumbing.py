@@ -11,10 +11,13 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from campaigns.language import current_language
 from campaigns.middleware import refuse
 from campaigns.problems import Problem, as_refusal, problem, status_of
 from rules.base import View
 from rules.errors import MissingError
+from rules.registry import ERRORS
+from rules.text import say
 
 T = TypeVar("T")
 
@@ -45,7 +48,8 @@ def exception_handler(exception: Exception, context: dict[str, Any]) -> Response
     response = views.exception_handler(exception, context)
     if response is not None:
         detail = response.data["detail"]
-        response.data = Problem(code=detail.code, detail=str(detail)).model_dump()
+        sentence = say(ERRORS[detail.code], current_language()) if detail.code in ERRORS else str(detail)
+        response.data = Problem(code=detail.code, detail=sentence).model_dump()
     return response
 
 

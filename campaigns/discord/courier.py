@@ -2,6 +2,7 @@
 
 import logging
 from datetime import timedelta
+from importlib.metadata import version
 from threading import Event
 from typing import Any
 
@@ -41,7 +42,8 @@ def _post(hook: Webhook, message: Message) -> tuple[int, float]:
     }
     try:
         reply = httpx.post(
-            f"{settings.DISCORD_ORIGIN}/api{hook.path}",
+            f"{settings.DISCORD_ORIGIN}/api/v10{hook.path}",
+            headers={"User-Agent": f"DiscordBot ({settings.PUBLIC_URL or 'alpha-table'}, {version('alpha-table')})"},
             params={"wait": "true"} | ({"thread_id": hook.thread} if hook.thread else {}),
             json=body,
             timeout=TIMEOUT_SECONDS,

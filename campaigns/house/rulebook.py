@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from campaigns import formats
-from campaigns.models import Campaign
 from campaigns.seats import Seat
 from campaigns.writes import Write, write
 from rules.base import Frozen, Key, difference, merged
@@ -54,16 +53,27 @@ def _announce(current: Write, changed: list[str]) -> None:
     current.report(events)
 
 
+def _stored(game: Game, ruleset: Ruleset) -> str:
+    return json.dumps(difference(starter(game), ruleset.model_dump(mode="json")), ensure_ascii=False)
+
+
+def restore(current: Write, earlier: Rules, stamp: int) -> None:
+    """For undo. As in any change, what sheets and fights may have come to use since stays known to the ruleset."""
+    game = current.snapshot.game
+    current.save_house_rules(_stored(game, game.ruleset(earlier).following(current.snapshot.ruleset)), stamp)
+
+
 def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
     """`edit` gets the whole ruleset as it stands under the lock, and returns the one that is to follow it."""
 
     def work(current: Write) -> None:
         game, old = current.seat.as_gm().campaign.game, current.snapshot.ruleset
         new = _checked(game, old, edit(old.model_dump(mode="json")))
-        stored = json.dumps(difference(starter(game), new.model_dump(mode="json")), ensure_ascii=False)
+        stored = _stored(game, new)
         if len(stored.encode()) > LARGEST:
             raise TooLargeError("house_rules_too_large", most=f"{LARGEST // 1024} KB")
-        Campaign.objects.filter(id=seat.campaign.id).update(house_rules=stored, house_format=formats.current())
+        if new != old:
+            current.save_house_rules(stored, current.entry.revision)
         _announce(current, [name for name, value in new if value != getattr(old, name) and name not in new.unlisted])
 
     write(seat.as_gm(), work)

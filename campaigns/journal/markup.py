@@ -9,24 +9,36 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
 
-from campaigns.journal import passages
+from campaigns.journal import budget, passages
+from campaigns.journal.links import LINK, folded, linked_titles
+from rules.errors import TooLargeError
 
-LINK = re.compile(r"\[\[([^\[\]|\n]{1,80})(?:\|([^\[\]\n]{1,200}))?\]\]")
+__all__ = ["LINK", "check", "folded", "linked_titles", "render"]
+
 IMAGE = re.compile(r"image:([a-z0-9]{16})")
-STARS = re.compile(r"\*+")
+MARKS = re.compile(r"\*+|~{2,}")
 WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
-ATTRIBUTES = {"a": {"href", "title"}, "img": {"src", "alt"}, "ol": {"start"}, "span": {"class"}}
+LINK_BAR = "\uffff"
+"""Stands in for the bar of a link while tables are cut into cells. No page can hold this character."""
+ATTRIBUTES = {
+    "a": {"href", "title"},
+    "img": {"src", "alt"},
+    "input": {"type", "checked", "disabled"},
+    "ol": {"start"},
+    **{tag: {"class"} for tag in ("li", "span", "td", "th")},
+}
 
 
-def folded(title: str) -> str:
-    return " ".join(title.split()).casefold()
-
-
-def linked_titles(body: str) -> set[str]:
-    return {folded(found[1]) for found in LINK.finditer(body)}
+def _cut_into_blocks(state: StateCore) -> None:
+    state.tokens = budget.Tokens(state.env["budget"])
+    text = LINK.sub(lambda found: found[0].replace("\\|", "|").replace("|", LINK_BAR), state.src)
+    state.md.block.parse(text, state.md, state.env, state.tokens)
+    for token in state.tokens:
+        token.content = token.content.replace(LINK_BAR, "|")
 
 
 def _read_link(state: StateInline, silent: bool) -> bool:
@@ -41,12 +53,12 @@ def _read_link(state: StateInline, silent: bool) -> bool:
 
 def _read_emphasis(state: StateInline, silent: bool) -> bool:
     """CommonMark wants a space outside `**「…」**`, and Chinese has none. So beside Chinese, any mark will do."""
-    stars = STARS.match(state.src, state.pos, state.posMax)
-    if stars is None or not emphasis.tokenize(state, silent):
+    marks, first = MARKS.match(state.src, state.pos, state.posMax), len(state.delimiters)
+    if marks is None or not (emphasis.tokenize(state, silent) or strikethrough.tokenize(state, silent)):
         return False
-    before, after = state.src[max(0, stars.start() - 1) : stars.start()], state.src[stars.end() : stars.end() + 1]
+    before, after = state.src[max(0, marks.start() - 1) : marks.start()], state.src[marks.end() : marks.end() + 1]
     if WIDE.search(before + after):
-        for delimiter in state.delimiters[-len(stars[0]) :]:
+        for delimiter in state.delimiters[first:]:
             delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
     return True
 
@@ -66,28 +78,65 @@ def _write_image(renderer: Any, tokens: list[Token], place: int, options: Any, e
     return format_html('<a href="{}">{}</a>', source, label or source)
 
 
-_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
-_markdown.inline.ruler.before("emphasis", "chinese_emphasis", _read_emphasis)
+_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True, "tasklists": True})
+_markdown.enable(["table", "strikethrough"])
+_markdown.core.ruler.at("block", _cut_into_blocks)
+_markdown.inline.ruler.before("strikethrough", "chinese_emphasis", _read_emphasis)
 _markdown.inline.ruler.before("link", "wikilink", _read_link)
 _markdown.add_render_rule("wikilink", _write_link)
 _markdown.add_render_rule("image", _write_image)
 
 
-def _stretch(text: str, env: dict[str, Any]) -> SafeString:
-    tokens = _markdown.parse(text, env)
+def _parsed(body: str) -> list[tuple[list[Token], bool]]:
+    """The stretches of a page, each with whether it is the GM's."""
+    allowance, stretches = budget.Budget(), []
+    env = {"budget": allowance}
+    for text, secret in passages.parts(body):
+        allowance.spend(budget.STRETCH_PARTS)
+        tokens = _markdown.parse(text, env)
+        for token in tokens:
+            budget.spend_on_spans(allowance, token)
+        stretches.append((tokens, secret))
+    return stretches
+
+
+def check(body: str) -> None:
+    """Refuses a page that would cost too much to draw."""
+    _parsed(body)
+
+
+def _drawn(tokens: list[Token], env: dict[str, Any]) -> SafeString:
     for token in tokens:
-        # The page's title is its one first-level heading.
-        token.tag = "h2" if token.tag == "h1" else token.tag
+        if token.tag == "h1":  # the page's title is its one first-level heading
+            token.tag = "h2"
+        if alignment := token.attrs.pop("style", None):  # the CSP allows no inline style
+            token.attrs["class"] = str(alignment).removeprefix("text-align:")
     html = _markdown.renderer.render(tokens, _markdown.options, env)
-    return mark_safe(nh3.clean(html, attributes=ATTRIBUTES, url_schemes={"http", "https", "mailto", "data"}))
+    schemes = {"http", "https", "mailto", "data"}
+    return mark_safe(
+        nh3.clean(
+            html,
+            tags=nh3.ALLOWED_TAGS | {"input"},
+            attributes=ATTRIBUTES,
+            set_tag_attribute_values={"input": {"aria-label": _("Done")}},
+            url_schemes=schemes,
+        )
+    )
 
 
 def render(body: str, links: Mapping[str, str], image: Callable[[str], str]) -> SafeString:
     """`body` is the text that the reader may see; any passage still in it is drawn as the GM's."""
-    env, aside = {"links": links, "image": image}, '<aside class="secret"><span class="tag">{}</span>{}</aside>'
-    return mark_safe(
-        "".join(
-            format_html(aside, _("For the GM alone"), _stretch(text, env)) if secret else _stretch(text, env)
-            for text, secret in passages.parts(body)
-        )
-    )
+    try:
+        stretches = _parsed(body)
+    except TooLargeError:
+        # An earlier version saved it, or it came in a campaign's file.
+        return format_html('<p class="prose">{}</p>', body)
+    drawn = []
+    for tokens, secret in stretches:
+        html = _drawn(tokens, {"links": links, "image": image})
+        if secret:
+            html = format_html(
+                '<aside class="secret"><span class="tag">{}</span>{}</aside>', _("For the GM alone"), html
+            )
+        drawn.append(html)
+    return mark_safe("".join(drawn))

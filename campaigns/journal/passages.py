@@ -54,3 +54,17 @@ def with_secrets_of(old: str, new: str) -> str:
         number = lines.index(line) if line and line in lines and passage.closed else len(lines) - 1
         following.setdefault(number, []).append(old[passage.start : passage.end])
     return "\n".join("\n\n".join([text, *following.get(number, ())]) for number, text in enumerate(lines))
+
+
+def lines_lost(before: str, after: str) -> list[str]:
+    """The lines of one text that are nowhere in another."""
+    kept = {line.strip() for line in after.splitlines()}
+    lines = dict.fromkeys(line.strip() for line in before.splitlines())
+    return [line for line in lines if line not in kept and line not in after]
+
+
+def since_hidden(earlier: str, body: str) -> list[str]:
+    """The lines of an earlier public text that have since gone, whole or in part, into one of a page's passages."""
+    secrets = [passage.text.strip() for passage in find(body) if passage.text.strip()]
+    lost = lines_lost(earlier, public(body)) if secrets else []
+    return [line for line in lost if any(line in secret or secret in line for secret in secrets)]

@@ -1,20 +1,23 @@
 """The journal as one viewer may read it."""
 
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
-from pydantic import Field
+from django.utils.translation import get_language
+from pydantic import BaseModel, Field
 
 from accounts.keys import digest
-from campaigns.journal import markup, passages
+from campaigns.journal import links, markup, passages
 from campaigns.models import Campaign, Page, PageVersion
 from campaigns.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Viewer
 from rules.errors import MissingError
+
+VERSIONS_A_PAGE = 20
 
 
 class PageSummary(View):
@@ -28,10 +31,16 @@ class PageSummary(View):
 
 
 class PageView(PageSummary):
-    body: str = Field(description="Markdown. The GM's passages are in it for the GM alone.")
+    body: str = Field(
+        description="Markdown. Only the GM gets the GM's passages, and the titles that secret links name."
+    )
     version: str = Field(description="Send it back with an edit, and a clash gives 409.")
     editable: bool
     backlinks: tuple[PageSummary, ...]
+
+
+class HistoryQuery(BaseModel):
+    skip: int = Field(0, ge=0, le=10**9, description="How many of the newest versions to pass over.")
 
 
 class VersionView(View):
@@ -40,6 +49,7 @@ class VersionView(View):
     body: str
     author: str
     at: datetime
+    secret: bool = Field(False, description="The players' history does not have it.")
 
 
 def visible(campaign: Campaign, viewer: Viewer, archived: bool = False) -> QuerySet[Page]:
@@ -61,13 +71,27 @@ def body_field(viewer: Viewer) -> str:
     return "body" if viewer.gm else "public_body"
 
 
-def body_for(page: Page, viewer: Viewer) -> str:
-    return page.body if viewer.gm else page.public_body
+def known_titles(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
+    """All that the viewer's links can lead to, with the addresses."""
+    return snapshot.once(("links", viewer), lambda: _links(snapshot, viewer))
+
+
+def text_for(snapshot: Snapshot, viewer: Viewer, body: str) -> str:
+    """What the viewer may read of any version of a page."""
+    if viewer.gm:
+        return body
+    public = passages.public(body)
+    return links.masked(public, known_titles(snapshot, viewer)) if "[[" in public else public
+
+
+def body_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> str:
+    return text_for(snapshot or Snapshot(page.campaign), viewer, getattr(page, body_field(viewer)))
 
 
 def version_for(page: Page, viewer: Viewer) -> str:
     """A digest and not a count, which would tell a player when a secret was edited."""
-    return digest(f"{page.title}\n{body_for(page, viewer)}")[:12]
+    body = page.body if viewer.gm else links.masked(page.public_body)
+    return digest(f"{page.title}\n{body}")[:12]
 
 
 def may_edit(page: Page, viewer: Viewer) -> bool:
@@ -95,34 +119,47 @@ def versions_for(viewer: Viewer) -> QuerySet[PageVersion]:
 
 
 def backlinks(campaign: Campaign, viewer: Viewer, *titles: str) -> list[PageSummary]:
-    wanted = set(map(markup.folded, titles))
-    linking = visible(campaign, viewer).filter(**{f"{body_field(viewer)}__contains": "[["})
-    return [summary(page, viewer) for page in linking if wanted & markup.linked_titles(body_for(page, viewer))]
+    wanted, body = set(map(links.folded, titles)), body_field(viewer)
+    linking = visible(campaign, viewer).filter(**{f"{body}__contains": "[["})
+    return [summary(page, viewer) for page in linking if wanted & links.linked_titles(getattr(page, body))]
 
 
-def page_view(campaign: Campaign, page: Page, viewer: Viewer) -> PageView:
+def page_view(campaign: Campaign, page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> PageView:
     titles = versions_for(viewer).filter(page=page).values_list("title", flat=True)
     return PageView(
         **dict(summary(page, viewer)),
-        body=body_for(page, viewer),
+        body=body_for(page, viewer, snapshot),
         version=version_for(page, viewer),
         editable=may_edit(page, viewer),
         backlinks=tuple(each for each in backlinks(campaign, viewer, *titles) if each.id != page.id),
     )
 
 
-def history(page: Page, viewer: Viewer) -> list[VersionView]:
-    """Newest first. A player gets only those that changed what the table could read."""
+def versions_of(page: Page, viewer: Viewer) -> QuerySet[PageVersion]:
+    """Newest first. A player gets those that changed what the table could read, since text was last withdrawn."""
+    versions = versions_for(viewer).filter(page=page).order_by("-at")
+    return versions if viewer.gm else versions.filter(withdrawn=False)
+
+
+def history(page: Page, viewer: Viewer, skip: int = 0, most: int | None = None) -> list[VersionView]:
+    snapshot = Snapshot(page.campaign)
     return [
         VersionView(
-            id=each.id,
-            title=each.title,
-            body=each.body if viewer.gm else passages.public(each.body),
-            author=each.author_name,
-            at=each.at,
+            id=version.id,
+            title=version.title,
+            body=text_for(snapshot, viewer, version.body),
+            author=version.author_name,
+            at=version.at,
+            secret=version.withdrawn or not version.public,
         )
-        for each in versions_for(viewer).filter(page=page).order_by("-at")
+        for version in versions_of(page, viewer)[skip:][:most]
     ]
+
+
+def history_page(page: Page, viewer: Viewer, skip: int) -> tuple[list[VersionView], int | None]:
+    """Some versions, and how many to skip for the next ones, if there are any."""
+    found = history(page, viewer, skip, VERSIONS_A_PAGE + 1)
+    return found[:VERSIONS_A_PAGE], skip + VERSIONS_A_PAGE if len(found) > VERSIONS_A_PAGE else None
 
 
 def _characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
@@ -138,7 +175,7 @@ def _links(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
         *((each.name, "character", each.id) for each in _characters(snapshot, viewer)),
         *((title, "page", key) for title, key in pages.values_list("title", "id")),
     ]
-    found = {markup.folded(title): (route, key) for title, route, key in targets}
+    found = {links.folded(title): (route, key) for title, route, key in targets}
     return {title: reverse(route, args=[key]) for title, (route, key) in found.items()}
 
 
@@ -146,16 +183,23 @@ def linkable(snapshot: Snapshot, viewer: Viewer) -> list[str]:
     """The titles and names that the editor offers to link to."""
     titles = visible(snapshot.campaign, viewer).values_list("title", flat=True)
     known = [*titles, *(each.name for each in _characters(snapshot, viewer))]
-    return sorted({each for each in known if markup.LINK.fullmatch(f"[[{each}]]") and "|" not in each})
+    return sorted({each for each in known if links.LINK.fullmatch(f"[[{each}]]") and "|" not in each})
 
 
 def _image_address(campaign_id: str, image_id: str) -> str:
     return reverse("journal_image", args=[campaign_id, image_id])
 
 
+@lru_cache(maxsize=32)
+def _drawn(body: str, addresses: tuple[tuple[str, str], ...], campaign_id: str, language: str) -> SafeString:
+    """An open page or a handout is asked for again at every change in its campaign."""
+    return markup.render(body, dict(addresses), partial(_image_address, campaign_id))
+
+
 def html(snapshot: Snapshot, viewer: Viewer, body: str) -> SafeString:
-    links = snapshot.once(("links", viewer), lambda: _links(snapshot, viewer)) if "[[" in body else {}
-    return markup.render(body, links, partial(_image_address, snapshot.campaign.id))
+    known = known_titles(snapshot, viewer) if "[[" in body else {}
+    addresses = tuple((title, known[title]) for title in sorted(links.linked_titles(body) & known.keys()))
+    return _drawn(body, addresses, snapshot.campaign.id, get_language())
 
 
 def may_see_image(campaign: Campaign, viewer: Viewer, image_id: str) -> bool:
@@ -167,4 +211,4 @@ def handout(snapshot: Snapshot) -> tuple[Page, SafeString] | None:
     anyone = Viewer()
     key = snapshot.campaign.handout
     page = visible(snapshot.campaign, anyone).filter(id=key).first() if key else None
-    return (page, html(snapshot, anyone, page.public_body)) if page else None
+    return (page, html(snapshot, anyone, body_for(page, anyone, snapshot))) if page else None

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
 from typing import IO, Annotated, Any, Literal
 
 from django.utils import timezone
 from pydantic import BeforeValidator, Field
 
 from campaigns import images
-from campaigns.journal import passages, reading
+from campaigns.journal import links, markup, passages, reading
 from campaigns.models import Campaign, Image, Page, PageVersion
 from campaigns.seats import Seat
 from campaigns.writes import Retry, Write, write
@@ -48,12 +49,34 @@ class Showing(Frozen):
     page: Key | None = Field(None, description="Null puts it away.")
 
 
+class Restoring(Frozen):
+    force: bool = Field(False, description="Even though it shows the players text that they cannot read now.")
+
+
 def _seen_by_table(page: Page) -> tuple[str, str] | None:
-    return (page.title, page.public_body) if page.visibility == "table" and not page.archived else None
+    """Without the links' targets, or a change to a secret one would show as an edit."""
+    return (page.title, links.masked(page.public_body)) if page.visibility == "table" and not page.archived else None
+
+
+def _players_edit(seat: Seat, page: Page, edited: str) -> str:
+    """The page's new text, keeping all that the player could not see of the old."""
+    if any(passages.find(edited)):
+        raise ForbiddenError("gm_passage", field="body")
+    if "[[" in edited:
+        edited = links.unmasked(edited, page.public_body, reading.known_titles(seat.snapshot, seat.viewer))
+    return passages.with_secrets_of(page.body, edited)
+
+
+def _takes_text_back(old: Page, new: Page) -> bool:
+    """Judged by the public text alone, so that the players' history says nothing of what is in a passage."""
+    if old.visibility != "table":
+        return False
+    lost = passages.lines_lost(links.masked(old.public_body), links.masked(new.public_body))
+    return new.visibility != "table" or bool(lost)
 
 
 def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
-    viewer, text_before, public_before = seat.viewer, (page.title, page.body), _seen_by_table(page)
+    viewer, old = seat.viewer, copy(page)
     if not reading.may_edit(page, viewer):
         raise ForbiddenError("not_your_page")
     if wanted.version not in (None, reading.version_for(page, viewer)):
@@ -62,20 +85,23 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
     if wanted.visibility == "gm":
         seat.as_gm()
     if wanted.body is not None and not viewer.gm:
-        if any(passages.find(wanted.body)):
-            raise ForbiddenError("gm_passage", field="body")
-        changes["body"] = passages.with_secrets_of(page.body, wanted.body)
+        changes["body"] = _players_edit(seat, page, wanted.body)
     for name, value in changes.items():
         setattr(page, name, "\n".join(dict.fromkeys(value)) if name == "tags" else value)
     page.public_body, page.changed = passages.public(page.body), timezone.now()
-    public = _seen_by_table(page) not in (None, public_before)
+    public = _seen_by_table(page) not in (None, _seen_by_table(old))
     if public:
         page.public_changed = page.changed
     page.save()
-    if public or (page.title, page.body) != text_before:
+    if viewer.gm and _takes_text_back(old, page):
+        page.versions.filter(public=True, withdrawn=False).update(withdrawn=True)
+    if public or (page.title, page.body) != (old.title, old.body):
         PageVersion.objects.create(
             page=page, title=page.title, body=page.body, author_name=seat.user.name, public=public
         )
+    if _seen_by_table(old) is None or _seen_by_table(page) is None:
+        # Only Show puts a page on the screens: opening it to the table again must not.
+        Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")
     return page
 
 
@@ -94,36 +120,80 @@ def blank(seat: Seat) -> Page:
 
 
 def create(seat: Seat, wanted: NewPage, retry: Retry | None = None) -> Page:
+    seat.as_player()
+    markup.check(wanted.body or "")
     return _write(seat, lambda current: store(current.seat, blank(current.seat), wanted), retry)
 
 
 def edit(seat: Seat, page_id: str, wanted: PageEdit, retry: Retry | None = None) -> Page:
+    seat.as_player()
+    markup.check(wanted.body or "")
     return _write(seat, lambda current: store(current.seat, _found(current, page_id), wanted), retry)
 
 
-def restore(seat: Seat, page_id: str, version_id: str) -> Page:
+def _version(current: Write, page: Page, version_id: str) -> PageVersion:
+    version = reading.versions_of(page, current.seat.viewer).filter(id=version_id).first()
+    if version is None:
+        raise MissingError
+    return version
+
+
+def _would_reveal(page: Page, version: PageVersion) -> bool:
+    if page.visibility != "table" or (version.public and not version.withdrawn):
+        return False
+    return version.title != page.title or bool(passages.lines_lost(passages.public(version.body), page.public_body))
+
+
+def restore(seat: Seat, page_id: str, version_id: str, force: bool = False) -> Page:
     """The old text becomes the newest version, so restoring loses nothing."""
-    for each in reading.history(reading.find(seat.campaign, page_id, seat.viewer), seat.viewer):
-        if each.id == version_id:
-            return edit(seat, page_id, PageEdit.model_construct(title=each.title, body=each.body))
-    raise MissingError
+
+    def change(current: Write) -> Page:
+        page = _found(current, page_id)
+        version = _version(current, page, version_id)
+        if _would_reveal(page, version) and not force:
+            raise RuleError("restore_reveals", forceable=True)
+        body = version.body if current.seat.viewer.gm else passages.public(version.body)
+        return store(current.seat, page, PageEdit.model_construct(title=version.title, body=body))
+
+    return _write(seat, change)
 
 
-def show(seat: Seat, page_id: str | None) -> None:
+def delete_version(seat: Seat, page_id: str, version_id: str) -> Page:
+    def change(current: Write) -> Page:
+        page = _found(current, page_id)
+        current.seat.as_gm()
+        version = _version(current, page, version_id)
+        if version == page.versions.latest("at"):
+            raise RuleError("newest_version")
+        version.delete()
+        return page
+
+    return _write(seat, change)
+
+
+def show(seat: Seat, page_id: str | None, retry: Retry | None = None) -> None:
     """Puts a page on every screen, and opens it to the table if it was not. With none, puts the last one away."""
 
     def work(current: Write) -> None:
         campaign = current.seat.as_gm().campaign
         if page_id:
             page = store(current.seat, _found(current, page_id), PageEdit(visibility="table", archived=False))
-            current.report([Event(code="handout_shown", values={"title": page.title, "page": page.id})])
+            shown = page.versions.filter(public=True).order_by("at").values_list("id", flat=True).last()
+            values = {"title": page.title, "page": page.id, "version": shown}
+            current.report([Event(code="handout_shown", values=values)])
         Campaign.objects.filter(id=campaign.id).update(handout=page_id or "", handout_at=campaign.revision)
 
-    write(seat, work)
+    write(seat, work, retry)
 
 
-def add_image(seat: Seat, upload: IO[bytes]) -> Image:
-    return Image.objects.create(campaign=seat.as_player().campaign, webp=images.shrunk(upload, IMAGE_SIDE))
+def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Image:
+    image = Image(campaign=seat.as_player().campaign, webp=images.shrunk(upload, IMAGE_SIDE))
+
+    def work(current: Write) -> dict[str, Any]:
+        image.save(force_insert=True)
+        return {"image": image.id}
+
+    return Image.objects.defer("webp").get(id=write(seat, work, retry).result["image"])
 
 
 def add_demo_pages(seat: Seat, pages: list[dict[str, Any]]) -> None:

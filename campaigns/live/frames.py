@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Collection
 
+from django.contrib.sessions.models import Session
 from django.db import close_old_connections
-from django.utils import translation
+from django.utils import timezone, translation
 
 from accounts.models import ApiToken
 from campaigns.live.messages import Deliver, Frame, Subscription
@@ -30,14 +31,24 @@ def frame_for(snapshot: Snapshot, wanted: Subscription) -> Frame | None:
 
 
 def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[Subscription]:
-    roles = {member.user_id: member.role for member in snapshot.members}
-    tokens = ApiToken.objects.filter(id__in=[each.token for each in wanted if each.token])
-    valid = {None, *tokens.values_list("id", flat=True)}
-    return {each for each in wanted if roles.get(each.user) == each.role and each.token in valid}
+    members = {member.user_id: member for member in snapshot.members}
+    tokens = ApiToken.objects.filter(id__in=[stream.token for stream in wanted if stream.token])
+    sessions = Session.objects.filter(
+        pk__in=[stream.session for stream in wanted if stream.session], expire_date__gt=timezone.now()
+    )
+    valid = {None, *tokens.values_list("pk", flat=True), *sessions.values_list("pk", flat=True)}
+    allowed = set()
+    for stream in wanted:
+        member = members.get(stream.user)
+        if member is None or member.role != stream.role or not {stream.token, stream.session} <= valid:
+            continue
+        if stream.password_stamp in (None, member.user.get_session_auth_hash()):
+            allowed.add(stream)
+    return allowed
 
 
 def render_frames(campaign_id: str, wanted: Collection[Subscription], deliver: Deliver) -> None:
-    """Runs on the hub's pool. Membership and tokens are checked anew for every revision."""
+    """Runs on the hub's pool. Membership, sessions and tokens are checked anew for every revision."""
     try:
         campaign = Campaign.objects.filter(id=campaign_id).first()
         snapshot = campaign and Snapshot(campaign)

@@ -32,16 +32,19 @@ def log_regions(snapshot: Snapshot, viewer: Viewer, speaking: str | None = None)
 
 
 def entry_pieces(snapshot: Snapshot, viewer: Viewer, outlines: list[tuple[Any, log.Offer | None]]) -> list[SafeString]:
-    """An entry never changes but for being undone, so it is read in full only when a viewer first meets it."""
+    """An entry seldom changes, so it is read in full only when a viewer first meets it."""
     reader = f"{snapshot.campaign.id} {viewer.gm or viewer.id} {viewer.language}"
-    aliases = [f"{reader} {each.id} {each.at.microsecond} {each.live} {offer}" for each, offer in outlines]
+    aliases = [
+        f"{reader} {each.id} {each.at.microsecond} {each.live} {each.struck} {each.edition} {offer}"
+        for each, offer in outlines
+    ]
     pieces, entries = [recalled(alias) for alias in aliases], snapshot.once("entries", dict[int, Entry])
     if unread := {each.id for (each, _), html in zip(outlines, pieces, strict=True) if html is None} - entries.keys():
         entries |= log.listed(snapshot.campaign, GM).in_bulk(unread)
 
     def rendered(alias: str, outline: Any, offer: log.Offer | None) -> SafeString:
         entry = entries[outline.id]
-        entry.live = outline.live
+        entry.live, entry.struck = outline.live, outline.struck
         return entry_piece(snapshot, log.with_offer(log.show(entry, viewer, snapshot.game.words), viewer, offer), alias)
 
     return [html or rendered(alias, *line) for line, alias, html in zip(outlines, aliases, pieces, strict=True)]

@@ -17,6 +17,10 @@ class Subscription(Frozen):
     """None for the API's stream, which carries revisions alone."""
     subject: str = ""
     token: str | None = None
+    session: str | None = None
+    """A page's stream belongs to the session that opened it, as the API's does to its token."""
+    password_stamp: str | None = None
+    """The session's hash of the user's password. A new password leaves it behind, and so ends the stream."""
 
 
 @dataclass(frozen=True)

@@ -118,5 +118,11 @@ def of_game(name: str, system: str) -> str:
 
 
 @register.filter
+def outside_line(address: str) -> str:
+    """Without this, LINE opens a link in a browser of its own, and the session stays there."""
+    return f"{address}?openExternalBrowser=1"
+
+
+@register.filter
 def qr_code(address: str) -> SafeString:
     return mark_safe(segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))

@@ -11,7 +11,7 @@ from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.sessions import sign_in_new_guest, signed_in
 from campaigns import members
-from campaigns.bodies import form_body
+from campaigns.bodies import form_body, retry_of
 from campaigns.models import Role
 from campaigns.seats import seats
 from rules.errors import MissingError
@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_POST
 def start_campaign(request: HttpRequest) -> HttpResponse:
     wanted = members.NewCampaign.model_validate(form_body(request.POST))
-    campaign = members.start_campaign(signed_in(request), wanted)
+    campaign = members.start_campaign(signed_in(request), wanted, retry_of(request))
     return HttpResponseClientRedirect(reverse("table" if wanted.demo else "campaign", args=[campaign.id]))
 
 

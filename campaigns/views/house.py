@@ -4,13 +4,16 @@ import json
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.keys import new_id
+from campaigns import log
 from campaigns.bodies import form_body, parsed_json, uploaded
 from campaigns.downloads import download
 from campaigns.house import rulebook
 from campaigns.house.forms import Forms
+from campaigns.live.log_regions import entry_pieces
 from campaigns.live.pages import render_framed
 from campaigns.seats import Seat, seat_in
 from rules.base import difference
@@ -31,11 +34,22 @@ def _render(request: HttpRequest, seat: Seat, forms: Forms, sections: list[str],
     return render_framed(request, seat, "campaigns/house/page.html", tab="house", sections=tabs, **context)
 
 
+def _saved(request: HttpRequest, before: Seat) -> HttpResponse:
+    """A toast that says what has changed, with its Undo."""
+    seat = seat_in(request, before.campaign.id)
+    stamp = seat.campaign.house_stamp
+    if stamp == before.campaign.house_stamp:
+        return HttpResponse(_("Nothing has changed."), headers={"X-Toast": "saved"})
+    newest = log.recent(seat.snapshot, seat.viewer, before=stamp + 1, count=1)
+    shown = entry_pieces(seat.snapshot, seat.viewer, [(outline, "undo") for outline, offer in newest])
+    return HttpResponse("".join(shown), headers={"X-Toast": "saved"})
+
+
 def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, forms, sections = _open(request, campaign_id)
     if request.method == "POST":
         rulebook.change(seat, lambda rules: forms.numbers().read(form_body(request.POST), rules))
-        return HttpResponse(status=204)
+        return _saved(request, seat)
     form = forms.numbers().drawn("", forms.ruleset.model_dump(mode="json"))
     return _render(request, seat, forms, sections, form=form)
 
@@ -59,7 +73,7 @@ def library(request: HttpRequest, campaign_id: str, section: str) -> HttpRespons
 
 def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> HttpResponse:
     """With `like`, the form starts as a copy of another entry."""
-    seat, forms, _ = _open(request, campaign_id, section)
+    seat, forms, _sections = _open(request, campaign_id, section)
     control, entries = forms.entry(section), forms.ruleset.model_dump(mode="json")[section]
     model = entries.get(request.GET.get("like") or request.POST.get("_like"))
     seat.as_gm()
@@ -77,24 +91,24 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
         for step in (section, key):
             posted = posted.get(step, {}) if isinstance(posted, dict) else {}
         rulebook.put(seat, section, key, lambda old: control.read(posted, old or model))
-    return HttpResponse(status=204)
+    return _saved(request, seat)
 
 
 @require_POST
 def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat, forms, _ = _open(request, campaign_id)
+    seat, forms, _sections = _open(request, campaign_id)
     if "numbers" in request.POST:
         own = rulebook.starter(seat.campaign.game)
         rulebook.change(seat, lambda rules: rules | {name: own[name] for name in forms.numbers().children})
     else:
         rulebook.reset(seat.as_gm(), request.POST.get("section"), request.POST.get("key"))
-    return HttpResponse(status=204)
+    return _saved(request, seat)
 
 
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "POST":
         rulebook.adopt(seat, parsed_json(uploaded(request).read()))
-        return HttpResponse(status=204)
+        return _saved(request, seat)
     text = json.dumps(rulebook.pack_of(seat).model_dump(), ensure_ascii=False, indent=2)
     return download(text, f"{seat.campaign.name}.rules.json", "application/json")

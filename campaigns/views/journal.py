@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaigns import images
 from campaigns.bodies import form_body, retry_of, uploaded
-from campaigns.journal import reading, writing
+from campaigns.journal import links, reading, writing
 from campaigns.live.pages import Regions, frame_regions, live_page, render_framed, render_live
 from campaigns.live.pieces import piece
 from campaigns.models import Page
@@ -43,7 +43,7 @@ def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @live_page
 def journal_page(snapshot: Snapshot, viewer: Viewer, page_id: str) -> Regions:
     page = reading.find(snapshot.campaign, page_id, viewer)
-    view = reading.page_view(snapshot.campaign, page, viewer)
+    view = reading.page_view(snapshot.campaign, page, viewer, snapshot)
     html = reading.html(snapshot, viewer, view.body)
     article = piece(
         "campaigns/journal/page.html#article", page=view, gm=viewer.gm, campaign=snapshot.campaign.id, html=html
@@ -62,7 +62,8 @@ def _editor(request: HttpRequest, seat: Seat, page: Page, **context: Any) -> Htt
     if not reading.may_edit(page, seat.viewer):
         raise ForbiddenError("not_your_page")
     context |= {"page": page, "body": reading.body_for(page, seat.viewer), "kinds": Page.Kind.choices}
-    context["linkable"] = reading.linkable(seat.snapshot, seat.viewer)
+    linkable, public = reading.linkable(seat.snapshot, seat.viewer), reading.known_titles(seat.snapshot, Viewer())
+    context["linkable"] = [(title, links.folded(title) not in public) for title in linkable]
     return render_framed(request, seat, "campaigns/journal/edit.html", tab="journal", **context)
 
 
@@ -85,7 +86,7 @@ def edit(request: HttpRequest, page_id: str) -> HttpResponse:
     if request.method != "POST":
         return _editor(request, seat, found, version=reading.version_for(found, seat.viewer))
     try:
-        return _open(writing.edit(seat, page_id, writing.PageEdit.model_validate(_posted(request))))
+        return _open(writing.edit(seat, page_id, writing.PageEdit.model_validate(_posted(request)), retry_of(request)))
     except RuleError as error:
         if error.code != "stale_text":
             raise
@@ -98,27 +99,34 @@ def edit(request: HttpRequest, page_id: str) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, page_id: str) -> HttpResponse:
     seat, found = _page(request, page_id)
-    writing.edit(seat, page_id, writing.PageEdit(archived=not found.archived))
+    writing.edit(seat, page_id, writing.PageEdit(archived=not found.archived), retry_of(request))
     return HttpResponse(status=204)
 
 
 def history(request: HttpRequest, page_id: str) -> HttpResponse:
     seat, found = _page(request, page_id)
+    version = request.POST.get("version", "")
+    if "_delete" in request.POST:
+        writing.delete_version(seat, page_id, version)
+        return HttpResponseClientRefresh()
     if request.method == "POST":
-        return _open(writing.restore(seat, page_id, request.POST.get("version", "")))
-    context = {"versions": reading.history(found, seat.viewer), "editable": reading.may_edit(found, seat.viewer)}
+        return _open(writing.restore(seat, page_id, version, "force" in request.POST))
+    skip = reading.HistoryQuery.model_validate(request.GET.dict()).skip
+    versions, more = reading.history_page(found, seat.viewer, skip)
+    context = {"versions": versions, "skip": skip, "more": more, "editable": reading.may_edit(found, seat.viewer)}
     return render_framed(request, seat, "campaigns/journal/history.html", tab="journal", page=found, **context)
 
 
 @require_POST
 def show(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    writing.show(seat_in(request, campaign_id), writing.Showing.model_validate(form_body(request.POST)).page)
+    seat = seat_in(request, campaign_id)
+    writing.show(seat, writing.Showing.model_validate(form_body(request.POST)).page, retry_of(request))
     return HttpResponse(status=204)
 
 
 @require_POST
 def upload(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    image = writing.add_image(seat_in(request, campaign_id).as_player(), uploaded(request))
+    image = writing.add_image(seat_in(request, campaign_id).as_player(), uploaded(request), retry_of(request))
     return HttpResponse(f"![](image:{image.id})", content_type="text/plain")
 
 

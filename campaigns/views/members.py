@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.addresses import is_local_only, shareable
-from campaigns import members
-from campaigns.bodies import form_body
+from campaigns import former_members, members
+from campaigns.bodies import form_body, retry_of
 from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
 from campaigns.models import Role
@@ -23,7 +23,8 @@ def members_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
     rows = [
         {
             "id": each.user_id,
-            "name": each.user.name,
+            "name": snapshot.names[each.user_id],
+            "needs_link": viewer.gm and each.user.relies_on_link,
             "role": each.role,
             "me": each.user_id == viewer.id,
             "plays": [character.name for character in party if character.owner == each.user_id],
@@ -34,7 +35,13 @@ def members_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
     listed = piece(
         "campaigns/members.html#members", members=rows, roles=roles, gm=viewer.gm, campaign=snapshot.campaign.id
     )
-    return frame_regions(snapshot, viewer) | {"members": listed}
+    former = piece(
+        "campaigns/former_members.html",
+        waiting=former_members.waiting(snapshot) if viewer.gm else [],
+        players=list(snapshot.players.items()),
+        campaign=snapshot.campaign.id,
+    )
+    return frame_regions(snapshot, viewer) | {"members": listed, "former": former}
 
 
 def _invitations(request: HttpRequest, seat: Seat) -> dict[str, object]:
@@ -61,7 +68,7 @@ def member_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    members.invite(seat, members.RoleChoice.model_validate(form_body(request.POST)).role)
+    members.invite(seat, members.RoleChoice.model_validate(form_body(request.POST)).role, retry_of(request))
     return _invitations_partial(request, seat)
 
 
@@ -87,3 +94,20 @@ def change_member(request: HttpRequest, campaign_id: str, user_id: str) -> HttpR
 def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
     members.rename(seat_in(request, campaign_id).as_gm(), members.Renaming.model_validate(form_body(request.POST)).name)
     return HttpResponseClientRefresh()
+
+
+@require_POST
+def way_back_in(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id)
+    address = shareable(request, members.way_back_in(seat, user_id))
+    return render(request, "campaigns/way_back.html", {"address": address, "player": seat.snapshot.names[user_id]})
+
+
+@require_POST
+def match_former(request: HttpRequest, campaign_id: str, former_id: str) -> HttpResponse:
+    seat = seat_in(request, campaign_id).as_gm()
+    if "_forget" in request.POST:
+        former_members.forget(seat, former_id)
+    else:
+        former_members.match(seat, former_id, former_members.Match.model_validate(form_body(request.POST)).user)
+    return HttpResponse(status=204)

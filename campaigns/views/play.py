@@ -70,19 +70,26 @@ def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse
 
 @require_POST
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    undo.undo(
-        seat_in(request, campaign_id), undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request)
-    )
-    return HttpResponse(status=204)
+    """Answers with its own entry, which the page shows as a toast with the way back."""
+    seat = seat_in(request, campaign_id)
+    receipt = undo.undo(seat, undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request))
+    newest = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
+    offer: log.Offer | None = "redo" if "undone" in receipt.result else None
+    own = [(outline, offer) for outline, _ in newest if outline.revision == receipt.revision]
+    return HttpResponse("".join(entry_pieces(seat.snapshot, seat.viewer, own)), headers={"X-Toast": "undo"})
 
 
 def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    entries = undo.rewind_list(seat, revision)
-    context = {"campaign": campaign_id, "revision": revision, "seen": entries[-1].revision}
-    return render(
-        request, "campaigns/rewind.html", context | {"entries": [entry_piece(seat.snapshot, each) for each in entries]}
-    )
+    taken, staying = undo.rewind_lists(seat, revision)
+    context = {
+        "campaign": campaign_id,
+        "revision": revision,
+        "seen": taken[-1].revision,
+        "entries": [entry_piece(seat.snapshot, entry) for entry in taken],
+        "staying": [entry_piece(seat.snapshot, entry) for entry in staying],
+    }
+    return render(request, "campaigns/rewind.html", context)
 
 
 class StreamQuery(BaseModel):
@@ -105,6 +112,8 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         language=get_language(),
         page=page,
         subject=query.subject,
+        session=request.session.session_key,
+        password_stamp=seat.user.get_session_auth_hash(),
     )
     if "poll" not in request.GET:
         return marker(wanted)

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import tokens
 from accounts.sessions import signed_in
-from campaigns.bodies import form_body
+from campaigns.bodies import form_body, retry_of
 from campaigns.seats import seat_in, seats
 from rules.base import Frozen, Key, Label
 
@@ -31,7 +31,9 @@ def token_list(request: HttpRequest) -> HttpResponse:
 def issue(request: HttpRequest) -> HttpResponse:
     wanted = NewToken.model_validate(form_body(request.POST))
     campaign = seat_in(request, wanted.campaign).campaign.id if wanted.campaign else ""
-    return _page(request, "#tokens", tokens.issue(signed_in(request), wanted.label, wanted.read_only, campaign))
+    user, retry = signed_in(request), retry_of(request)
+    secret = tokens.issue(user, wanted.label, wanted.read_only, campaign, retry.sent_by(user.id) if retry else "")
+    return _page(request, "#tokens", secret)
 
 
 @require_POST

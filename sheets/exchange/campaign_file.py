@@ -1,4 +1,4 @@
-"""What is in the file of a whole campaign: `campaign.json`, `log.jsonl` and `images/`."""
+"""What is in the file of a whole campaign: `campaign.json`, files with one thing on each line, and `images/`."""
 
 from typing import Any, Literal
 
@@ -11,6 +11,8 @@ from rules.base import Frozen, Key, Label, Line, Prose
 from sheets.notes import Kind as NoteKind
 
 HEAD, LOG, IMAGES = "campaign.json", "log.jsonl", "images/"
+NOTES, PAGES, VERSIONS = "notes.jsonl", "pages.jsonl", "versions.jsonl"
+"""Format 1 has these in `campaign.json`."""
 
 
 class SavedRecord(Frozen):
@@ -31,6 +33,9 @@ class SavedVersion(Frozen):
     author_name: Line
     at: AwareDatetime
     public: bool
+    withdrawn: bool = False
+    id: Key | None = None
+    page: Key | None = None
 
 
 class SavedPage(Frozen):
@@ -43,7 +48,8 @@ class SavedPage(Frozen):
     archived: bool
     changed: AwareDatetime
     public_changed: AwareDatetime
-    versions: list[SavedVersion]
+    versions: list[SavedVersion] = []
+    author: Key | None = None
 
 
 class SavedEntry(Frozen):
@@ -64,7 +70,8 @@ class CampaignFile(Frozen):
     name: Label
     system: Key
     house_rules: dict[str, Any]
-    players: dict[str, str] = Field(description="The names of the characters' owners, by their ids on the old server.")
+    players: dict[str, str] = Field(description="The members' names, by their ids on the old server.")
     records: list[SavedRecord]
-    notes: list[SavedNote]
-    pages: list[SavedPage]
+    notes: list[SavedNote] = []
+    pages: list[SavedPage] = []
+    exported_by: Key | None = None

@@ -10,7 +10,7 @@ from campaigns.models import Image
 from campaigns.queries import cards
 from campaigns.seats import Seat
 from campaigns.snapshot import Snapshot
-from campaigns.writes import Write, write
+from campaigns.writes import Retry, Write, write
 from rules.base import CONTROL_CHARACTERS, LONGEST_PROSE, View
 from rules.characters import Character
 from rules.commands.characters import create
@@ -91,13 +91,15 @@ class _Import:
         return {"characters": made}
 
 
-def bring_in(seat: Seat, content: bytes | str, npc: bool = False, preview: bool = False) -> Imported:
+def bring_in(
+    seat: Seat, content: bytes | str, npc: bool = False, preview: bool = False, retry: Retry | None = None
+) -> Imported:
     """A preview does the whole import and then takes it back, so that it cannot differ from the real one."""
     viewer = (seat.as_gm() if npc else seat.as_player()).viewer
     reader = Reader(seat.campaign.game, seat.snapshot.ruleset, viewer.language)
     job = _Import(seat, reader.file(content) if isinstance(content, bytes) else reader.text(tidied(content)), npc)
     with transaction.atomic():
-        keys, after = write(seat, job.work).result["characters"], Snapshot(seat.campaign)
+        keys, after = write(seat, job.work, None if preview else retry).result["characters"], Snapshot(seat.campaign)
         characters = list(after.load(keys, Character).values())
         made = cards(after, characters, viewer)
         transaction.set_rollback(preview)

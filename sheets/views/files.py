@@ -12,7 +12,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.addresses import shareable
 from accounts.sessions import signed_in
-from campaigns.bodies import uploaded
+from campaigns import members
+from campaigns.bodies import retry_of, uploaded
 from campaigns.live.pages import render_framed
 from campaigns.seats import Seat, seat_at, seat_in
 from rules.characters import Viewer
@@ -48,7 +49,8 @@ def export_campaign(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
 
 @require_POST
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    made = campaign_import.import_campaign(signed_in(request), uploaded(request))
+    members.check_may_host(signed_in(request))
+    made = campaign_import.import_campaign(signed_in(request), uploaded(request), retry_of(request))
     return HttpResponseClientRedirect(reverse("campaign", args=[made.id]))
 
 
@@ -56,9 +58,10 @@ def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_player()
     if request.method != "POST":
         return render_framed(request, seat, "sheets/import.html", tab="characters")
+    retry = retry_of(request)
     content = uploaded(request).read() if "file" in request.FILES else request.POST.get("text", "")
     preview = "_save" not in request.POST
-    imported = importing.bring_in(seat, content, "npc" in request.POST, preview)
+    imported = importing.bring_in(seat, content, "npc" in request.POST, preview, retry)
     if preview:
         return render(request, "sheets/import.html#preview", {"imported": imported})
     only, *others = imported.characters

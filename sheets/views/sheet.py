@@ -105,5 +105,5 @@ def portrait(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     if request.method != "POST":
         return images.serve(seat.campaign, seat.snapshot.character(key, seat.viewer).portrait)
-    editing.set_portrait(seat, key, request.FILES.get("file"))
+    editing.set_portrait(seat, key, request.FILES.get("file"), retry_of(request))
     return HttpResponse(status=204)

@@ -4,8 +4,13 @@ const title = document.title;
 const chimeSwitch = document.getElementById("chime");
 let current, audio;
 
-function chime() {
+function wakeAudio() {
   audio ??= new AudioContext();
+  audio.resume();
+}
+
+function chime() {
+  wakeAudio();
   [660, 880].forEach((frequency, beat) => {
     const start = audio.currentTime + beat * 0.16;
     const tone = new OscillatorNode(audio, { frequency });
@@ -37,8 +42,8 @@ if (chimeSwitch) {
     localStorage.setItem("chime", chimeSwitch.checked);
     if (chimeSwitch.checked) chime();
   });
-  // Browsers let a page make sound only once it has been touched.
-  addEventListener("pointerdown", () => chimeSwitch.checked && (audio ??= new AudioContext()), { once: true });
+  // Browsers allow sound only after a touch has ended, and a phone takes that back whenever it has slept.
+  for (const gesture of ["touchend", "click", "keydown"]) addEventListener(gesture, () => chimeSwitch.checked && wakeAudio());
 }
 
 // A handout that has been folded away stays so from page to page.

@@ -10,6 +10,7 @@ function wrap(before, after = "") {
   text.setRangeText(before + text.value.slice(start, end) + after);
   text.focus();
   text.setSelectionRange(start + before.length, end + before.length);
+  text.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 editor?.addEventListener("click", ({ target }) => target.dataset.wrap && wrap(...target.dataset.wrap.replaceAll("\\n", "\n").split("|")));
@@ -30,3 +31,5 @@ if (editor) addEventListener("beforeunload", (event) => !leaving && isEdited(edi
 for (const time of document.querySelectorAll("time")) {
   time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 }
+
+for (const field of document.querySelectorAll("[data-zone]")) field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;

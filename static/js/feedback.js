@@ -44,7 +44,13 @@ export function showError(sender, problem, anyway) {
     for (let box = field; (box = box.parentElement.closest("details")); ) box.open = true;
     (field.closest("label") ?? field).after(note);
   } else home.insertBefore(note, home.querySelector(":scope > .primary"));
-  note.scrollIntoView({ block: field ? "nearest" : "center" });
+  // The middle, since a form's button may be stuck over the bottom of the view.
+  note.scrollIntoView({ block: field && !home.closest("dialog") ? "nearest" : "center" });
 }
+
+/** For a page that is about to load again, or give way to another. */
+export const handToastOn = () => sessionStorage.setItem("toast", document.getElementById("toast").innerHTML);
+if (sessionStorage.getItem("toast")) toast(fragment(sessionStorage.getItem("toast")));
+sessionStorage.removeItem("toast");
 
 document.getElementById("toast").addEventListener("click", (event) => event.currentTarget.replaceChildren());

@@ -3,15 +3,19 @@ import { clearErrors, fragment, showError, toast, words } from "./feedback.js";
 import { markSaved, morph, stateOf } from "./morph.js";
 
 const TYPING_PAUSE_MS = 1200;
+const SECOND_TAP_MS = 8000;
 const dialog = document.getElementById("dialog");
 const inFlight = new WeakMap();
-const unanswered = new WeakMap();
+const unanswered = new Map();
 const forcing = new WeakSet();
 const fields = (form) => [...(form.elements ?? [])].filter((each) => each.matches("input, textarea, select"));
 const on = (name, handle) => document.addEventListener(name, handle, true);
 
 // crypto.randomUUID does not exist over plain HTTP.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+const valueOf = (value) => (value instanceof File ? [value.name, value.size, value.size && value.lastModified] : value);
+const contentOf = (formData) => JSON.stringify([...formData].map(([name, value]) => [name, valueOf(value)]));
 
 function stop(event) {
   event.preventDefault();
@@ -26,9 +30,14 @@ on("keydown", (event) => event.key === "Enter" && (event.isComposing || event.ke
 
 // Enter in a field that saves itself both changes and submits it.
 on("submit", (event) => {
-  const content = JSON.stringify([...new FormData(event.target, event.submitter)].map(([name, value]) => [name, value.name ?? value]));
+  const content = contentOf(new FormData(event.target, event.submitter));
   if (inFlight.get(event.target) === content) stop(event);
   else if (event.target.matches("[hx-post]")) inFlight.set(event.target, content);
+  else if (event.target.matches("[method=post]")) {
+    // A second tap on a slow link would cancel the first, and lose the cookie that its answer carries.
+    inFlight.set(event.target, content);
+    setTimeout(() => inFlight.delete(event.target), SECOND_TAP_MS);
+  }
 });
 
 function autosave(form) {
@@ -50,10 +59,15 @@ on("htmx:configRequest", ({ detail }) => {
   for (const button of detail.elt.querySelectorAll("button[name]")) {
     if (!detail.triggeringEvent?.submitter?.name) detail.formData.delete(button.name);
   }
-  const content = detail.path + new URLSearchParams(detail.formData);
-  if (unanswered.get(detail.elt)?.content !== content) unanswered.set(detail.elt, { content, key: newKey() });
-  detail.headers["Idempotency-Key"] = unanswered.get(detail.elt).key;
+  const content = detail.path + contentOf(detail.formData);
+  if (!unanswered.has(content)) unanswered.set(content, newKey());
+  detail.headers["Idempotency-Key"] = unanswered.get(content);
 });
+
+function forgetKey(key) {
+  for (const [content, kept] of unanswered) if (kept === key) unanswered.delete(content);
+}
+addEventListener("pageshow", () => unanswered.clear());
 
 function succeeded(sender, xhr, sent) {
   const untouched = fields(sender).filter((field) => stateOf(field) === sent.get(field));
@@ -66,6 +80,8 @@ function succeeded(sender, xhr, sent) {
   }
   if (dialog.contains(sender) && !sender.matches("[data-stay]")) dialog.close();
   if (xhr.getResponseHeader("X-Toast")) toast(fragment(xhr.responseText));
+  if (xhr.getResponseHeader("X-Toast") === "undo") document.getElementById("live-log")?.scrollTo({ top: 0 });
+  sender.dispatchEvent(new CustomEvent("answered", { detail: { leaving: Boolean(xhr.getResponseHeader("HX-Redirect")) } }));
   document.dispatchEvent(new Event("sent"));
 }
 
@@ -75,9 +91,13 @@ function failed(sender, xhr, submitter) {
   const problem = json ? JSON.parse(xhr.responseText) : { detail: xhr.status ? words.broken : words.unsent };
   const anyway = () => {
     forcing.add(sender);
-    if (sender.requestSubmit) sender.requestSubmit(submitter);
+    // htmx sends a button's value only after a click on it.
+    if (submitter) submitter.click();
+    else if (sender.requestSubmit) sender.requestSubmit();
     else sender.click();
   };
+  // Choosing the same file again would otherwise be no change, and send nothing.
+  if (sender.matches("form[data-autosave]:not(:has(button.primary))")) for (const field of fields(sender)) if (field.type === "file") field.value = "";
   if (sender.dataset.replaces) document.querySelector(sender.dataset.replaces).replaceChildren();
   if (sender.matches("[data-preview]")) sender.replaceChildren();
   else showError(sender, problem, problem.forceable && "gm" in document.body.dataset && anyway);
@@ -94,7 +114,9 @@ on("htmx:beforeRequest", ({ detail: { elt: sender, xhr, requestConfig } }) => {
   // Heard on the request itself: a live update may have taken the sender off the page by the time it ends.
   const finish = () => {
     inFlight.delete(sender);
-    if (xhr.status) unanswered.delete(sender);
+    // A proxy's 502 is no answer, and neither is a redirect until the next page has come.
+    const answered = xhr.status > 0 && xhr.status < 500 && !xhr.getResponseHeader("HX-Redirect");
+    if (answered || !commands) forgetKey(requestConfig.headers["Idempotency-Key"]);
     if (xhr.getResponseHeader("X-Version")) sender.elements.version.value = xhr.getResponseHeader("X-Version");
     if (xhr.status < 200 || xhr.status >= 400) failed(sender, xhr, requestConfig.triggeringEvent?.submitter);
     else if (commands) succeeded(sender, xhr, sent);

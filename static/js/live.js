@@ -1,4 +1,5 @@
 // Keeps a page's regions current: by a stream where one gets through, and by polling where none does.
+import { handToastOn, toast, words } from "./feedback.js";
 import { morph } from "./morph.js";
 
 const FIRST_FRAME_MS = 3000;
@@ -34,6 +35,18 @@ function show(frameRevision, regions) {
   }
 }
 
+/** The page is no longer what the viewer may see. If its subject has gone, the nearest thing that is left is opened. */
+async function leave() {
+  source?.close();
+  const isThere = async (path) => (await fetch(path, { method: "HEAD" })).status !== 404;
+  if (await isThere(location.href)) return location.reload();
+  const { campaign } = document.body.dataset;
+  const next = (await isThere(campaign)) ? campaign : "/";
+  if (!document.getElementById("toast").hasChildNodes()) toast(words.gone);
+  handToastOn();
+  location.replace(next);
+}
+
 function pollIn(delay) {
   clearTimeout(pollTimer);
   pollTimer = setTimeout(poll, delay);
@@ -43,7 +56,7 @@ async function poll() {
   polling = true;
   try {
     const reply = await fetch(`${address}&poll`, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(8000) });
-    if (reply.status === 401 || reply.status === 404) return location.reload();
+    if (reply.status === 401 || reply.status === 404) return await leave();
     const frame = await reply.json();
     if (!polling) return;
     if (frame.revision < revision) revision = -1; // the server was restored from a backup
@@ -69,7 +82,7 @@ function listen() {
     show(frame.revision, Object.assign(streamed, frame.regions));
   };
   source.addEventListener("ping", heard);
-  source.addEventListener("gone", () => location.reload());
+  source.addEventListener("gone", () => leave().catch(() => pollIn(POLL_MS)));
   source.onerror = () => {
     source.close();
     if (!polling) pollIn(300);

@@ -15,7 +15,7 @@ function served(control) {
 
 export const stateOf = (control) => (isToggle(control) ? control.checked : control.value);
 
-function setState(control, state) {
+export function setState(control, state) {
   if (stateOf(control) !== state) control[isToggle(control) ? "checked" : "value"] = state;
 }
 

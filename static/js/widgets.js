@@ -1,5 +1,5 @@
 // Dialogs, panes, parts of a form that depend on a choice, copying, and the GM's keys.
-import { toast, words } from "./feedback.js";
+import { handToastOn, toast, words } from "./feedback.js";
 
 const dialog = document.getElementById("dialog");
 
@@ -32,7 +32,11 @@ dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog
 showChosenParts(document);
 
 // A page with no live regions shows a change by loading again.
-document.addEventListener("sent", () => document.querySelector("[data-reload]") && location.reload());
+document.addEventListener("sent", () => {
+  if (!document.querySelector("[data-reload]")) return;
+  handToastOn();
+  location.reload();
+});
 
 // navigator.clipboard does not exist over plain HTTP. If this fails too, the text is left selected.
 function copy(field) {

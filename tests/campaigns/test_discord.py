@@ -50,7 +50,7 @@ def test_public_rolls_and_turns_are_posted_outside_the_request_and_nothing_secre
         r"mei: 1d6 \[a\](b) \[4\] = 4",
     ]
     path, body = channel.requests[-1]
-    assert (path, body["allowed_mentions"]) == ("/api/webhooks/123/s3cret?wait=true&thread_id=7", {"parse": []})
+    assert (path, body["allowed_mentions"]) == ("/api/v10/webhooks/123/s3cret?wait=true&thread_id=7", {"parse": []})
     assert "s3cret" not in cast.gm.page(f"{cast.campaign}settings/") + str(cast.gm.get(f"{cast.campaign}discord/"))
 
 
