@@ -2,52 +2,35 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Token, Tree, UnexpectedInput
 
+from rules.dice.choices import read_choice
+from rules.dice.grammar import expression_length, parser
+from rules.dice.openings import bracket_end, plain, read_opening
+from rules.dice.resemblance import is_sum_to_work_out, looks_like_dice
 from rules.errors import InvalidError
 
 MOST_CHARACTERS = 500
 MOST_BRACKETS = 20
 MOST_REPEATS = 100
 
-GRAMMAR = r"""
-?start: sum
-      | sum COMPARE sum         -> compare
-      | atom BATCH COMPARE sum  -> batch
+DICE = {"dice", "sixes", "advantage", "d66", "pool", "batch", "tally", "choice"}
+PLAIN_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "<>"})
 
-?sum: product | sum ADD product           -> binary
-?product: signed | product MULTIPLY signed -> binary
-?signed: roll | ADD roll                   -> sign
-?roll: atom
-     | atom SIDES  -> dice
-     | SIDES       -> dice
-     | atom POOL   -> pool
-?atom: NUMBER -> number
-     | LABEL  -> label
-     | "(" sum ")"
-
-SIDES: /d([0-9]+|%)(m|[kd][hl][0-9]*)*/i
-POOL: /(?<! )(a[0-9]+|wd[0-9]*)/i
-BATCH: /(?<! )(b[0-9]+|r[0-9]+(\[(>=)?[0-9]+\])?)/i
-COMPARE: /<=|>=|<>|!=|==|[<>=]/
-ADD: /[+-]/
-MULTIPLY: /[*\/]/
-LABEL: /\{[^{}]+\}/
-NUMBER: /[0-9]+/
-%ignore " "
-"""
-
-# One character for one, so that a position in the plain text is the same position in what was typed.
-PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("\u3000\t\n\xa0−×÷。", "    -*/.")
-PREFIX = re.compile(
-    r" *(?P<bot>[./]r(?:r|oll)?(?![a-ce-rt-wyz])|(?P<pool>\.ww)|\.(?=[0-9]+wd))? *"
-    r"(?P<secret>s *)?(?:x(?P<repeats>[0-9]+) +)?(?P<secret_after>s *)?",
-    re.IGNORECASE,
+# What follows an expression and is more likely a part of it that was not understood than a comment.
+SLIP = re.compile(
+    r"""
+      [a-z0-9^%\[{!@] | \.[a-z]                 # 2d6kx
+    | [^\w\ ]\ *d?[0-9]                         # 1.5*2 and 1d20,1d6
+    | \ *[-+*/<>=≤≥≠)] | \ *[—―ー±]\ *[0-9]
+    | \ *(?:[kd][hl][0-9]*|[kqx][0-9]+|m|[优優劣][势勢])(?![^-+*/<>=≤≥\ .])  # 4d6 kh3
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-STARTS_WITH_DICE = re.compile(r"[ (]*([0-9]+|\{[^{}]+\})?d[0-9%]|[0-9]+(a|wd|[rb][0-9]+[\[<>=])[0-9>=]", re.IGNORECASE)
+POOL_OPTIONS = re.compile(r"(?: *[akmq][0-9]+)*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,78 +43,113 @@ class Notation:
 
     @property
     def has_dice(self) -> bool:
-        return _has_dice(self.tree)
+        return _holds(self.tree, DICE)
+
+    @property
+    def is_number(self) -> bool:
+        """It is not a comparison, a count of successes or a list."""
+        return self.tree.data not in ("compare", "undecided", "batch", "tally", "choice")
 
     @property
     def is_plain(self) -> bool:
         """Just a number to be rolled, as a weapon's damage must be."""
-        extras = self.comment or self.secret or self.repeats or any(self.tree.find_data("label"))
-        return not extras and self.tree.data not in ("compare", "batch")
+        extras = self.comment or self.secret or self.repeats or _holds(self.tree, {"label", "name"})
+        return self.is_number and not extras
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr")
+def _holds(tree: Tree[Token], kinds: set[str]) -> bool:
+    return any(branch.data in kinds for branch in tree.iter_subtrees())
 
 
-def _has_dice(tree: Tree[Token]) -> bool:
-    return any(branch.data in ("dice", "pool", "batch") for branch in tree.iter_subtrees())
+def _as_pool(body: str) -> str:
+    """Spells out what follows `.ww`, whose first term is the number of dice: `8+2` is `8a10+2`."""
+    if body.startswith(("(", "{")):
+        end = bracket_end(body)
+    else:
+        first = re.match(r"[0-9]+|[a-z_]*[^\W\d_a-z]+|[a-z_]+(?![a-z_0-9%({])", body, re.IGNORECASE)
+        end = first.end() if first else 0
+    size, rest = body[:end], body[end:]
+    if not size or re.match(r"[bdruw]", rest, re.IGNORECASE):
+        return body
+    if not size[0].isdigit() and re.match(r" *[-+] *(?:\{|[^\W\d]{2})", rest):
+        raise InvalidError("pool_needs_brackets")
+    options = POOL_OPTIONS.match(rest)
+    assert options, "every option may be left out"
+    form = options[0].replace(" ", "")
+    if not form.lower().startswith("a"):
+        form = f"a10{form}"
+    return size + form + rest[options.end() :]
 
 
-def _split(text: str) -> tuple[re.Match[str], str]:
-    plain = text.translate(PLAIN)
-    prefix = PREFIX.match(plain)
-    assert prefix, "every part of the prefix is optional"
-    return prefix, plain[prefix.end() :]
+def _is_cut_short(tree: Tree[Token], rest: str) -> bool:
+    if SLIP.match(rest) or tree.data == "name":
+        return True
+    if _holds(tree, {"pool"}) and re.match(r" +[am][0-9]+(?![^ .])", rest, re.IGNORECASE):
+        return True
+    # "2 d6" and "8 a9" are not the numbers 2 and 8.
+    return not _holds(tree, DICE) and (looks_like_dice(rest.strip()) or bool(re.match(r" +[aA][0-9]", rest)))
 
 
-def _formula_length(text: str) -> int:
-    """How far the grammar gets. What follows is the comment."""
-    parser = _parser().parse_interactive(text)
-    end = 0
+def _read_expression(body: str) -> tuple[Tree[Token], int]:
+    length = expression_length(body)
+    formula, rest = body[:length], body[length:]
+    if max(accumulate((c == "(") - (c == ")") for c in formula), default=0) > MOST_BRACKETS:
+        raise InvalidError("too_many_brackets", most=MOST_BRACKETS)
+    slip = InvalidError("bad_roll", near=(rest.strip() or body.strip())[:20])
     try:
-        for token in parser.lexer_thread.lex(parser.parser_state):  # type: ignore[no-untyped-call]
-            parser.feed_token(token)
-            end = token.end_pos
+        tree = parser().parse(formula)
     except UnexpectedInput:
-        pass
-    return end
+        raise slip from None
+    if _is_cut_short(tree, rest):
+        raise slip
+    return tree, length
+
+
+def _ending(text: str, length: int) -> str:
+    """The last characters of a line, as they were typed."""
+    return text[len(text) - length :]
 
 
 @lru_cache(maxsize=512)
 def parse(text: str) -> Notation:
     if len(text) > MOST_CHARACTERS:
         raise InvalidError("roll_too_long", most=MOST_CHARACTERS)
-    prefix, body = _split(text)
-    repeats = int(prefix["repeats"]) if prefix["repeats"] else None
+    opening = read_opening(text)
+    body = opening.body
+    if len(opening.repeats) > 1:
+        raise InvalidError("repeated_repeat")
+    repeats = opening.repeats[0] if opening.repeats else None
     if repeats is not None and not 1 <= repeats <= MOST_REPEATS:
         raise InvalidError("too_many_repeats", most=MOST_REPEATS)
-    length = _formula_length(body)
-    formula, rest = body[:length], text[prefix.end() + length :]
-    if max(accumulate((c == "(") - (c == ")") for c in formula), default=0) > MOST_BRACKETS:
-        raise InvalidError("too_many_brackets", most=MOST_BRACKETS)
-    # "2d6kx" and "1.5*2" are slips, not a roll with a comment.
-    if re.match(r"[A-Za-z0-9.^%\[]| *[-+*/<>=)]", body[length:]):
-        raise InvalidError("bad_roll", near=rest.strip()[:20])
-    try:
-        tree = _parser().parse(formula)
-    except UnexpectedInput:
-        raise InvalidError("bad_roll", near=(rest.strip() or text.strip())[:20]) from None
-    if prefix["pool"] and not _has_dice(tree):
-        size, *comparison = tree.children if tree.data == "compare" else [tree]
-        pool: Tree[Token] = Tree("pool", [size, Token("POOL", "a10")])
-        tree = Tree("compare", [pool, *comparison]) if comparison else pool
-    return Notation(tree, formula.strip(), rest.strip(), bool(prefix["secret"] or prefix["secret_after"]), repeats)
+    if not body:
+        raise InvalidError("dice_not_named")
+
+    typed = _ending(text, len(body))
+    if choice := read_choice(typed):
+        options = [Token("OPTION", option) for option in choice.options]
+        tree: Tree[Token] = Tree("choice", [Token("NUMBER", str(choice.takes)), *options])
+        formula, length = typed[: choice.length], choice.length
+    else:
+        body = _as_pool(body) if opening.pool else re.sub(r"^[cC](?=[0-9(])", "", body)
+        tree, length = _read_expression(body)
+        formula = body[:length].translate(PLAIN_SIGNS)
+    # BCDice's "2D" has six sides, and SealDice's ".r 2d" a hundred.
+    if opening.bot and _holds(tree, {"sixes"}):
+        raise InvalidError("dice_not_named")
+    comment = _ending(text, len(body) - length).strip().lstrip("。｡．.").strip()
+    return Notation(tree, formula.strip(), comment, opening.secret, repeats)
 
 
 def is_roll(text: str) -> bool:
     """Whether a chat line is meant as dice. A mistyped roll counts, so that it is refused and not said aloud."""
-    prefix, body = _split(text)
-    if prefix["bot"] or STARTS_WITH_DICE.match(body):
+    opening = read_opening(text)
+    if opening.bot or looks_like_dice(opening.body) or looks_like_dice(plain(text).strip()):
         return True
     try:
         notation = parse(text)
     except InvalidError:
         return False
-    # Bare sums are worked out too, but dashes between numbers are more often a date or a telephone number.
-    return notation.has_dice or (notation.tree.data == "binary" and not notation.comment and "-" not in body)
+    if not notation.has_dice:
+        return not notation.comment and is_sum_to_work_out(opening.body)
+    # With nothing before them, "damage+1d6" and "3D glasses" are talk.
+    return bool(opening.secret or opening.repeats) or not re.match(r"[^\W\d]|[0-9]+[dD]", opening.body)

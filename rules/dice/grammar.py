@@ -1,0 +1,92 @@
+"""The grammar of a dice expression, and where in a line one ends."""
+
+from functools import cache
+
+from lark import Lark, UnexpectedInput
+
+GRAMMAR = r"""
+?start: sum
+      | sum COMPARE sum      -> compare
+      | sum COMPARE "?"      -> undecided
+      | batch
+      | atom TALLY size      -> tally
+
+batch: _handfuls [bracketed] [bonus] [target] [at]
+_handfuls: handful | _handfuls ADD handful
+handful: atom BATCH size
+bracketed: "[" [COMPARE] sum "]"
+at: _AT [COMPARE] sum
+target: COMPARE sum
+bonus: ADD product       -> sign
+     | bonus ADD product -> binary
+
+?sum: product
+    | sum ADD product                 -> binary
+?product: signed
+        | product TIMES signed        -> binary
+        | product _OVER signed [ROUND] -> quotient
+?signed: roll
+       | ADD+ roll                    -> sign
+?roll: atom
+     | [atom] _D sides [EXPLODE] filter* -> dice
+     | atom _D_ALONE filter*          -> sixes
+     | [atom] _D sides ADVANTAGE      -> advantage
+     | [atom] D66                     -> d66
+     | atom POOL                      -> pool
+filter: KEEP [size] | PICK
+?sides: size
+      | "%"                           -> percent
+?atom: size
+     | NAME                           -> name
+?size: NUMBER                         -> number
+     | LABEL                          -> label
+     | "(" sum ")"                    -> group
+
+D66.3: /d66(?![0-9])[adns]?/i
+_D.2: /d(?=[0-9%({])/i
+_D_ALONE: /d(?![a-z])|d(?=[kd][hl]|max|min)/i
+EXPLODE: /!(?![<>=≤≥])/
+KEEP: /[kd][hl]|k|q/i
+PICK: /max|min|m/i
+ADVANTAGE: /[优優劣][势勢]/
+POOL: /a[0-9]+([akmq][0-9]+)*|wo?d[0-9]*/i
+BATCH: /[bru](?=[0-9({])/i
+TALLY: /t[yz]/i
+ROUND: /[cfru](?![0-9({])/i
+COMPARE: /<=|>=|=<|=>|<>|!=|==|[<>=≤≥≠]/
+ADD: /[+-]/
+TIMES: "*"
+_OVER: "/"
+_AT: /@(?= *[0-9({<>=!≤≥≠])/
+LABEL: /\{[^{}]+\}/
+NAME: /[a-z_]*[^\W\d_a-z]+|[a-z_]+/i
+NUMBER: /[0-9]+/
+%ignore " "
+"""
+OPERATORS = {"ADD", "TIMES", "_OVER", "COMPARE", "_AT"}
+
+
+@cache
+def parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr")
+
+
+def expression_length(text: str) -> int:
+    """How far the grammar gets. Outside brackets a space stops it too, unless an operator stands beside the space."""
+    reader = parser().parse_interactive(text)
+    end = depth = 0
+    after_operator = True
+    try:
+        for token in reader.lexer_thread.lex(reader.parser_state):  # type: ignore[no-untyped-call]
+            is_operator = token.type in OPERATORS
+            if token.start_pos > end and not (depth or is_operator or after_operator):
+                break
+            reader.feed_token(token)
+            if token in ("(", "["):
+                depth += 1
+            elif token in (")", "]"):
+                depth -= 1
+            end, after_operator = token.end_pos, is_operator
+    except UnexpectedInput:
+        pass
+    return end
