@@ -18,7 +18,9 @@ from rules.play import Play
 from rules.text import Text
 
 
-def _labels(play: Play, character: str) -> dict[str, int]:
+def _labels(play: Play, character: str | None) -> dict[str, int]:
+    if not character:
+        return {}
     return {
         plain(spelling).casefold(): value
         for name, value in play.game.labels(play[character], play.ruleset)
@@ -53,9 +55,9 @@ def _report(play: Play, character: str | None, audience: Readers, result: Rolled
 
 def _change_gauge(play: Play, character: str, line: GaugeLine) -> None:
     gauges = play.game.gauges(play[character], play.ruleset)
-    gauge = line.find(gauges)
+    gauge = line.find(gauges, play.game.words.terms)
     if gauge is None:
-        raise InvalidError("unknown_gauge", name=line.name, gauges=[each.name for each in gauges])
+        raise InvalidError("unknown_gauge", name=line.name, gauges=[known.name for known in gauges])
     amount = line.amount()
     (result,) = roll(amount, play.dice, _labels(play, character))
     by = line.change(gauge, result.total)
@@ -82,7 +84,7 @@ class Roll(Command, RollRequest):
 
     def run(self, play: Play, to: tuple[str, ...] = ()) -> None:
         notation = parse(self.expression)
-        results = roll(notation, play.dice, _labels(play, self.character) if self.character else None)
+        results = roll(notation, play.dice, _labels(play, self.character))
         audience = widest(to, play.privately(self.secret or notation.secret or bool(to)))
         for result in results:
             _report(play, self.character, audience, result, notation.formula, notation.comment)
@@ -105,7 +107,7 @@ class Say(Command, Rolls):
         line = read_gauge_line(self.text)
         if line is None or line.has_amount:
             return line
-        if self.character and line.find(play.game.gauges(play[self.character], play.ruleset)):
+        if self.character and line.find(play.game.gauges(play[self.character], play.ruleset), play.game.words.terms):
             return line
         return None
 
@@ -114,14 +116,15 @@ class Say(Command, Rolls):
             play.check_gm()
         if not set(self.to) <= play.players.keys():
             raise InvalidError("not_a_player", field="to")
-        if line := self._gauge_line(play):
+        line = self._gauge_line(play)
+        if line:
             if not self.character:
                 raise InvalidError("gauge_without_character", name=line.name)
             if self.secret or self.to:
                 raise InvalidError("gauge_in_secret")
             _change_gauge(play, self.character, line)
             return
-        if is_roll(self.text):
+        if is_roll(self.text, _labels(play, self.character)):
             Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
             return
         if self.faces:

@@ -4,6 +4,9 @@ from functools import cache
 
 from lark import Lark, UnexpectedInput
 
+# Latin letters after Chinese ones are not a part of the name, so that "力量d6" is dice.
+NAME = r"[a-z_]*[^\W\d_a-z]+|[a-z_]+"
+
 GRAMMAR = r"""
 ?start: sum
       | sum COMPARE sum      -> compare
@@ -59,7 +62,6 @@ TIMES: "*"
 _OVER: "/"
 _AT: /@(?= *[0-9({<>=!≤≥≠])/
 LABEL: /\{[^{}]+\}/
-NAME: /[a-z_]*[^\W\d_a-z]+|[a-z_]+/i
 NUMBER: /[0-9]+/
 %ignore " "
 """
@@ -68,7 +70,7 @@ OPERATORS = {"ADD", "TIMES", "_OVER", "COMPARE", "_AT"}
 
 @cache
 def parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr")
+    return Lark(f"{GRAMMAR}NAME: /{NAME}/i", parser="lalr")
 
 
 def expression_length(text: str) -> int:

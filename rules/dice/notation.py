@@ -1,6 +1,7 @@
 """Reads a line of dice as it is written for the common dice bots."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -8,9 +9,9 @@ from itertools import accumulate
 from lark import Token, Tree, UnexpectedInput
 
 from rules.dice.choices import read_choice
-from rules.dice.grammar import expression_length, parser
+from rules.dice.grammar import NAME, expression_length, parser
 from rules.dice.openings import bracket_end, plain, read_opening
-from rules.dice.resemblance import is_sum_to_work_out, looks_like_dice
+from rules.dice.resemblance import is_foreign_command, is_sum_to_work_out, looks_like_dice, mentions_dice
 from rules.errors import InvalidError
 
 MOST_CHARACTERS = 500
@@ -24,9 +25,10 @@ PLAIN_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "<>"})
 SLIP = re.compile(
     r"""
       [a-z0-9^%\[{!@] | \.[a-z]                 # 2d6kx
-    | [^\w\ ]\ *d?[0-9]                         # 1.5*2 and 1d20,1d6
-    | \ *[-+*/<>=≤≥≠)] | \ *[—―ー±]\ *[0-9]
-    | \ *(?:[kd][hl][0-9]*|[kqx][0-9]+|m|[优優劣][势勢])(?![^-+*/<>=≤≥\ .])  # 4d6 kh3
+    | (?:[^\w\ ]|[加減减乘除])\ *d?[0-9]         # 1.5*2, 1d20,1d6 and 2d6加3
+    | \ *[-+*/<>=≤≥≠)] | \ *[—―ー±]\ *[0-9]     # 2d6+
+    | \ *(?:[kd][hl][0-9]*|[kq][0-9]+|x\ *[0-9]+|m|adv|dis|[优優劣][势勢])
+      (?![^-+*/<>=≤≥\ .])                       # 4d6 kh3
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -66,7 +68,7 @@ def _as_pool(body: str) -> str:
     if body.startswith(("(", "{")):
         end = bracket_end(body)
     else:
-        first = re.match(r"[0-9]+|[a-z_]*[^\W\d_a-z]+|[a-z_]+(?![a-z_0-9%({])", body, re.IGNORECASE)
+        first = re.match(rf"[0-9]+|{NAME}(?![a-z_0-9%({{])", body, re.IGNORECASE)
         end = first.end() if first else 0
     size, rest = body[:end], body[end:]
     if not size or re.match(r"[bdruw]", rest, re.IGNORECASE):
@@ -75,6 +77,9 @@ def _as_pool(body: str) -> str:
         raise InvalidError("pool_needs_brackets")
     options = POOL_OPTIONS.match(rest)
     assert options, "every option may be left out"
+    # In ".ww 8 A4出口", the A4 could be an option or the start of the comment.
+    if " " in options[0] and rest[options.end() :][:1].isalpha():
+        raise InvalidError("bad_roll", near=rest.strip()[:20])
     form = options[0].replace(" ", "")
     if not form.lower().startswith("a"):
         form = f"a10{form}"
@@ -82,12 +87,16 @@ def _as_pool(body: str) -> str:
 
 
 def _is_cut_short(tree: Tree[Token], rest: str) -> bool:
-    if SLIP.match(rest) or tree.data == "name":
+    if SLIP.match(rest):
         return True
     if _holds(tree, {"pool"}) and re.match(r" +[am][0-9]+(?![^ .])", rest, re.IGNORECASE):
         return True
-    # "2 d6" and "8 a9" are not the numbers 2 and 8.
-    return not _holds(tree, DICE) and (looks_like_dice(rest.strip()) or bool(re.match(r" +[aA][0-9]", rest)))
+    if _holds(tree, {"sixes"}) and re.match(r" +[0-9]+(?![^-+ .])", rest):
+        return True
+    if _holds(tree, DICE):
+        return False
+    # "2 d6", "8 a9" and "3 times 1d6" are not the numbers 2, 8 and 3.
+    return mentions_dice(rest) or looks_like_dice(rest.strip()) or bool(re.match(r" +[aA][0-9]", rest))
 
 
 def _read_expression(body: str) -> tuple[Tree[Token], int]:
@@ -100,6 +109,8 @@ def _read_expression(body: str) -> tuple[Tree[Token], int]:
         tree = parser().parse(formula)
     except UnexpectedInput:
         raise slip from None
+    if tree.data == "name":
+        raise InvalidError("dice_not_named")
     if _is_cut_short(tree, rest):
         raise slip
     return tree, length
@@ -121,6 +132,8 @@ def parse(text: str) -> Notation:
     repeats = opening.repeats[0] if opening.repeats else None
     if repeats is not None and not 1 <= repeats <= MOST_REPEATS:
         raise InvalidError("too_many_repeats", most=MOST_REPEATS)
+    if is_foreign_command(body) or is_foreign_command(plain(text).strip()):
+        raise InvalidError("foreign_command")
     if not body:
         raise InvalidError("dice_not_named")
 
@@ -136,14 +149,26 @@ def parse(text: str) -> Notation:
     # BCDice's "2D" has six sides, and SealDice's ".r 2d" a hundred.
     if opening.bot and _holds(tree, {"sixes"}):
         raise InvalidError("dice_not_named")
-    comment = _ending(text, len(body) - length).strip().lstrip("。｡．.").strip()
+    comment = _ending(text, len(body) - length).strip().lstrip("。｡．.，,").strip()
     return Notation(tree, formula.strip(), comment, opening.secret, repeats)
 
 
-def is_roll(text: str) -> bool:
-    """Whether a chat line is meant as dice. A mistyped roll counts, so that it is refused and not said aloud."""
+def _with_values_in_braces(body: str, labels: Container[str]) -> str:
+    def braced(name: re.Match[str]) -> str:
+        return f"{{{name[0]}}}" if name[0].casefold() in labels else name[0]
+
+    return re.sub(rf"(?<!\{{)(?:{NAME})", braced, body, flags=re.IGNORECASE)
+
+
+def is_roll(text: str, labels: Container[str] = ()) -> bool:
+    """Whether a chat line is meant as dice. A mistyped roll counts, so that it is refused and not said aloud.
+
+    `labels` are the case-folded names on the speaker's sheet: "力量+1d6" is a roll, and "傷害+1d6" is talk.
+    """
     opening = read_opening(text)
-    if opening.bot or looks_like_dice(opening.body) or looks_like_dice(plain(text).strip()):
+    if opening.bot or looks_like_dice(plain(text).strip()):
+        return True
+    if looks_like_dice(_with_values_in_braces(opening.body, labels)):
         return True
     try:
         notation = parse(text)

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 # One character for one, so that a position in the plain text is the same position in what was typed.
 PLAIN = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-    | str.maketrans("\u3000\t\n\xa0", "    ")
+    | dict.fromkeys(map(ord, "\t\r\n\xa0\u2002\u2003\u2009\u200b\u202f\u2060\u3000\ufeff"), ord(" "))
     | str.maketrans("−–‐‑‒﹣﹢×﹡÷﹤﹥﹦﹙﹚。｡≧≦⩾⩽", "------+**/<>=()..≥≤≥≤")
 )
 
 # The dice may touch the command, as in ".rd20", but ".rest" is a word.
 COMMAND_ENDS = r"(?![a-ce-rt-wyz./])"
 MARKS = {
-    "secret_bot": rf"[./]rh{COMMAND_ENDS}|/gmr(?:oll)?(?![a-z])",
-    "bot": rf"[./]r(?:r|oll)?{COMMAND_ENDS}|\.(?=[0-9]+wo?d)",
+    "secret_bot": rf"[./!]rh{COMMAND_ENDS}|/gmr(?:oll)?(?![a-z])",
+    "bot": rf"[./!]r(?:r|oll)?{COMMAND_ENDS}|\.(?=[0-9]+wo?d)",
     "secret_pool": r"\.ww?h(?![a-z])",
     "pool": r"\.ww(?![a-z.])|\.w(?=[ 0-9({])",
-    "secret": r"d?dr +|s(?![a-z])|s(?=d[0-9%({]|c[0-9(c]|choice|(?:x|rep|repeat)[0-9])",
+    "secret": r"d?dr(?: +|(?=[0-9]*d[0-9%]))|s(?![a-z])|s(?=d[0-9%({]|c[0-9(c]|choice|(?:x|rep|repeat)[0-9])",
     "repeats": r"(?:x|rep|repeat|\.)[0-9]+ +|[0-9]+ *#",
 }
 MARK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in MARKS.items()), re.IGNORECASE)

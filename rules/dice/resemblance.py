@@ -1,45 +1,71 @@
-"""Tells what is meant as dice, whether or not it can be rolled here, from ordinary talk."""
+"""Tells what is meant as dice, whether or not it can be rolled here, from ordinary talk.
+
+Every line given to these functions is in plain characters.
+"""
 
 import re
+
+FLAGS = re.IGNORECASE | re.VERBOSE
 
 # The possessive spaces keep a long row of signs from being tried in every possible way.
 ARITHMETIC = r"(?:[0-9)]|(?<=[0-9])\.(?=[0-9])|\{[^{}]+\}|\ *+[-+*/(]\ *+)*"
 DICE = rf"""
     {ARITHMETIC}
-    (?: d[0-9%] | d\([0-9({{] | d\{{
-      | (?<=[0-9)}}])
-        (?: d(?:[fx](?![a-z])|[kd][hl]|max|min|\.?$|\ *[-+*/<>=≤≥]+\ *[0-9({{](?![0-9]*d(?![0-9])))
-          | a[0-9](?!b$) | wo?d(?![a-z]) | (?:[bru]|t[yz])(?:[0-9{{]|\([0-9({{])
+    (?: d[0-9%] | d\([0-9({{] | d\{{                               # d6, d(2+4)
+      | (?<=[0-9)}}])                                              # the rest need a number before them
+        (?: d[fx](?![a-z]) | d(?:[kd][hl]|max|min) | d\.?$         # 4dF, 5Dkh3, 2D
+          | d\ *[-+*/<>=≤≥]+\ *[0-9({{](?![0-9]*d(?![0-9]))        # 2D+3, but not 2D/3D
+          | a[0-9](?!b$) | wo?d(?![a-z])                           # 8a10, 8wd, but not the game 1A2B
+          | (?:[bru]|t[yz])(?:[0-9{{]|\([0-9({{])                  # 8B10, 20TY6
         )
     )
 """
-DICE_LIKE = re.compile(
+STARTS_AS_DICE = re.compile(
     rf"""
-      {DICE}
-    | [./!](?:[a-z]+\ +)?{DICE}                                  # some other bot's command
-    | [0-9]+\ +[0-9]*d[0-9]+(?![^-+*/<>=≤≥\ .kmd])               # 2 d6
-    | c\(\ *[-+(]*[0-9{{] | c[0-9]+[+*/][0-9(]                   # C(10-4), but not the explosive C4
+      [./!]?{DICE}
+    | [0-9]+\ +[0-9]*d[0-9]+(?![^-+*/<>=≤≥\ .kmd])                 # 2 d6
+    | [0-9]*\ *d\ +[0-9]+(?:$|\ *[-+]) | [0-9]+\ +a(?:8|9|10)$     # 2d 6, 8 a10
+    | c\(\ *[-+(]*[0-9{{] | c[0-9]+[+*/][0-9(]                     # C(10-4), but not the explosive C4
     | s?choice[0-9]*\ *[\[(【{{] | (?:schoice[0-9]*|choice[0-9]+)\ +[^\ ]
-    | choice\ (?!.*(?-i:[a-z]{{2}}))                             # not "choice is yours"
-    | \.(?:r[ac][bhpv]?|rh[abcpx]|r[bip]|s[ct]|dxh?)(?![a-z])    # SealDice's commands for other games
-    | ccb?(?:\(?-?[0-9]\)?)?(?:<=|≤|\ +[0-9]+(?![^\ ]))          # Call of Cthulhu's checks
-    | d?ddr\ +(?![a-z]) | dddr\ | rep(?:eat)?[0-9]+\ +[^\ ]
+    | choice\ (?!.*(?-i:[a-z]{{2}}))                               # not "choice is yours"
+    | rep(?:eat)?[0-9]+\ +[^\ ]
+    | (?-i:d{{1,3}}r)\ +[^a-z\ ] | dddr\                           # a secret roll of something, but not "DDR 4"
     """,
-    re.IGNORECASE | re.VERBOSE,
+    FLAGS,
 )
+FOREIGN_COMMAND = re.compile(
+    r"""
+      \.(?:r[ac][bhpv]?|rh[abcpx]|rxh?|r[bip]|s[ct]|dxh?)(?![a-z])  # SealDice's commands for other games
+    | ccb?(?:\(?-?[0-9]\)?)?(?:<=|≤|\ +[0-9]+(?![^\ ]))             # Call of Cthulhu's checks
+    """,
+    FLAGS,
+)
+COMMAND = re.compile(r"(?:[./!][a-z]+|\. +r[a-z]*|d{1,3}r) ", re.IGNORECASE)
+DICE_IN_TEXT = re.compile(r"(?<![a-z0-9])[0-9]*d[0-9%]", re.IGNORECASE)
+
+
+def mentions_dice(line: str) -> bool:
+    return bool(DICE_IN_TEXT.search(line))
+
+
+def is_foreign_command(line: str) -> bool:
+    return bool(FOREIGN_COMMAND.match(line))
 
 
 def looks_like_dice(line: str) -> bool:
-    """`line` is in plain characters."""
-    return bool(DICE_LIKE.match(line))
+    # "/w gm 1d20" and "ddr spot 1d100" were meant for a bot, and perhaps for nobody else.
+    if COMMAND.match(line) and mentions_dice(line):
+        return True
+    return bool(STARTS_AS_DICE.match(line)) or is_foreign_command(line)
 
 
 def is_sum_to_work_out(line: str) -> bool:
-    """Numbers with dashes, `2026/12/25` and `12/25` are more often a date or a telephone number."""
+    """Numbers with dashes, `2026/12/25`, `3/4` and `50/50` are more often a date, a telephone number or a share."""
     line = line.replace(" ", "").removesuffix(".")
-    if re.fullmatch(r"[0-9]+/[0-9]+/[0-9]+", line):
+    if re.fullmatch(r"[0-9]+/[0-9]+/[0-9]+|(?:19|20)[0-9]{2}/(?:0[1-9]|1[0-2])|0[0-9]+/[0-9]+", line):
         return False
-    if fraction := re.fullmatch(r"([0-9]+)/([0-9]+)", line):
-        is_month = re.fullmatch(r"(?:19|20)[0-9]{2}/(?:0?[1-9]|1[0-2])", line) and len(fraction[2]) == 2
-        return not is_month and not line.startswith("0") and int(fraction[1]) >= int(fraction[2])
-    return bool(re.fullmatch(r"(?:[0-9+*/()]|(?<=[0-9)])[cfruCFRU]|\{[^{}]+\})+", line) and re.search(r".[+*/]", line))
+    fraction = re.fullmatch(r"([0-9]+)/([0-9]+)", line)
+    if fraction:
+        return int(fraction[1]) > int(fraction[2])
+    only_arithmetic = re.fullmatch(r"(?:[0-9+*/()]|(?<=[0-9)])[cfruCFRU]|\{[^{}]+\})+", line)
+    return bool(only_arithmetic and re.search(r".[+*/]", line))
