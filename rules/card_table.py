@@ -20,3 +20,11 @@ class CardTable(ABC):
     @abstractmethod
     def calls(self, play: Play) -> list[Call]:
         """What the table is waiting for the viewer's characters to do."""
+
+    def holds_cards(self, play: Play, character: str) -> bool:
+        """Whoever takes such a character over is shown a secret hand."""
+        return False
+
+    def in_contest(self, play: Play, character: str) -> bool:
+        """The table cannot go on without such a character."""
+        return False

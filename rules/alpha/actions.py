@@ -37,15 +37,26 @@ def completed(play: AlphaPlay, wanted: Declaration) -> Declaration:
     locations = usual if wanted.locations is None else tuple(dict.fromkeys(wanted.locations))
     for location in locations:
         pick({**play.ruleset.locations, "torso": None}, location, "locations")
+    # The form has a place for every location, and fills the spare ones with the torso.
+    aimed = [location for location in wanted.locations or () if location != "torso"]
+    if len(set(aimed)) < len(aimed):
+        raise InvalidError("location_twice", field="locations")
     play.limit(locations == usual or not stance.fixed_locations, "fixed_locations", stance=stance.name)
     speed = wanted.speed if movement == "other" else None
     return Declaration(stance=wanted.stance, movement=movement, speed=speed, locations=locations)
+
+
+def can_shoot(play: AlphaPlay, character: str) -> bool:
+    weapons = (*play[character].sheet.weapons, play.ruleset.unarmed)
+    return any(weapon.ranged and weapon.shots_left != 0 for weapon in weapons)
 
 
 def declare(play: AlphaPlay, character: str, declaration: Declaration) -> None:
     play.change_combatant(character, declared=declaration, queued=None)
     stance, movement = stance_in(play.ruleset, declaration), WORDS[f"{declaration.movement}_movement"]
     play.emit("declared", character=play[character], stance=stance.name, movement=movement)
+    if stance.overwatch and not can_shoot(play, character):
+        play.emit("nothing_to_shoot", character=play[character], stance=stance.name, only=play[character].keepers)
 
 
 def to_declare(play: AlphaPlay) -> list[str]:

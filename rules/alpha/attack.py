@@ -128,8 +128,8 @@ class Strike:
         working += [phrase(WORDS["adjusts"], name=WORDS["armour"], by=signed(-armour))] * (armour > 0)
         details = {"working": working, "faces": [die.face for die in rolled.dice]}
         play.emit("landed", character=play[self.attacker], target=play[self.target], at=location.name, details=details)
-        tally(play, self.attacker, dealt=damage)
-        health.damage(play, self.target, damage)
+        lost = health.damage(play, self.target, damage)
+        tally(play, self.attacker, dealt=health.announced_damage(play[self.target], damage, lost))
         for effect in effects_of_hit(self.weapon, location, natural):
             if len(play[self.target].effects) < MOST_EFFECTS:
                 add_effect(play, self.target, effect.but(public=True))

@@ -1,5 +1,6 @@
 """Archetype, the choice that changes the dice, the roll, the choices after it."""
 
+from random import Random
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from rules.alpha.state import AlphaPlay
 from rules.base import Key, Score, View
 from rules.creation import Draft, Option, options
 from rules.dice.rolling import Rolled, roll_formula
+from rules.dice.source import Dice
 from rules.errors import InvalidError
 from rules.ruleset import pick
 from rules.showing import Value
@@ -45,6 +47,7 @@ class DraftPage(View):
     weapons: tuple[Option, ...]
     armours: tuple[Option, ...]
     missing: Text | None = Field(description="The next thing to do before the character can be finished.")
+    faces_needed: int = Field(0, description="How many real dice the roll takes.")
 
 
 class AlphaDraft(Draft):
@@ -171,7 +174,13 @@ class AlphaDraft(Draft):
             weapons=options(ruleset.weapons),
             armours=options(ruleset.armour),
             missing=WORDS.errors[missing] if missing else None,
+            faces_needed=sum(map(_dice_in, dice.values())),
         )
+
+
+def _dice_in(formula: str) -> int:
+    """A stored formula never adds dice, so any roll of it has the same number."""
+    return len(roll_formula(formula, Dice(Random(0))).dice)
 
 
 def _options(stats: tuple[Stat, ...]) -> tuple[Option, ...]:

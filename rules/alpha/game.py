@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rules.alpha import derived, health, showing
 from rules.alpha.commands import COMMANDS
+from rules.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
 from rules.alpha.commands.stances import Declare
 from rules.alpha.creation import AlphaDraft
 from rules.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
@@ -77,6 +78,18 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
 
     def prompt(self, character: AlphaCharacter) -> showing.CalledCheck | None:
         return showing.called_check(character)
+
+    def change_gauge(self, play: AlphaPlay, character: str, gauge: str, by: int) -> None:
+        if gauge == "hp" and by < 0:
+            Damage(character=character, amount=-by).perform(play)
+        elif gauge == "hp":
+            Heal(character=character, amount=by).perform(play)
+        elif gauge == "stress":
+            Stress(character=character, amount=by).perform(play)
+        elif gauge == "corruption":
+            Corrupt(character=character, amount=by).perform(play)
+        else:
+            super().change_gauge(play, character, gauge, by)
 
     def reconcile(self, play: AlphaPlay, before: Character | None, character: str) -> None:
         sheet = play[character].sheet

@@ -10,15 +10,21 @@ from rules.errors import RuleError
 from rules.tracker.order import tally
 
 
+def announced_damage(target: AlphaCharacter, amount: int, lost: int) -> int:
+    """What the table is told. Of a closed sheet that is the blow, since the loss would give its HP away."""
+    return lost if target.open_to is None else amount
+
+
 def damage(play: AlphaPlay, character: str, amount: int) -> int:
     """Deals damage, which stops at 0 HP, and returns what was lost."""
     before = derived.hp(play[character])
     lost = min(amount, before)
     hurt = play.change_sheet(character, damage=play[character].sheet.damage + lost)
-    play.emit("damaged", character=hurt, amount=amount, details={"before": before, "after": before - lost})
+    details = {"before": before, "after": before - lost}
+    play.emit("damaged", character=hurt, amount=announced_damage(hurt, amount, lost), details=details)
     if lost and lost == before:
         play.emit("at_zero", character=hurt)
-    tally(play, character, taken=amount)
+    tally(play, character, taken=lost)
     return lost
 
 
@@ -28,7 +34,11 @@ def heal(play: AlphaPlay, character: str, amount: int) -> None:
     taken = min(before.sheet.damage, max(0, derived.value(before, "HP"))) if amount else before.sheet.damage
     healed = play.change_sheet(character, damage=max(0, taken - amount))
     details = {"before": derived.hp(before), "after": derived.hp(healed)}
-    play.emit("healed", character=healed, amount=amount, details=details)
+    gained = details["after"] - details["before"]
+    if healed.open_to is None:
+        play.emit("healed", character=healed, amount=gained, details=details)
+    else:
+        play.emit("healed_unseen", character=healed, details={"amount": gained, **details})
 
 
 def stress(play: AlphaPlay, character: str, amount: int) -> None:

@@ -13,18 +13,21 @@ from rules.tracker import order
 from rules.tracker.showing import TargetOption, target_option
 
 
+class LocationOption(View):
+    id: str
+    name: Name
+    threshold: int
+
+
 class StanceOption(View):
     id: str
     name: Name
     does: tuple[Name, ...]
     careful_only: bool
     fixed_locations: bool
-
-
-class LocationOption(View):
-    id: str
-    name: Name
-    threshold: int
+    overwatch: bool = False
+    thresholds: tuple[LocationOption, ...] = ()
+    """Only where the stance moves them."""
 
 
 class Declarer(View):
@@ -39,6 +42,7 @@ class Declarer(View):
     queued: Name | None
     MOV: int
     cMOV: int
+    can_shoot: bool = True
 
 
 class Declaring(View):
@@ -74,6 +78,8 @@ class Acting(View):
     weapon: str
     """The one to start from."""
     odds: Odds | None
+    chances: dict[str, dict[str, float]] = {}
+    """By target, then by weapon. A target whose sheet is closed is left out."""
 
 
 class OfferView(View):
@@ -102,9 +108,9 @@ def _does(stance: Stance) -> tuple[Name, ...]:
     return does or (WORDS["no_change"],)
 
 
-def _locations(play: AlphaPlay) -> tuple[LocationOption, ...]:
+def _locations(play: AlphaPlay, moved_by: int = 0) -> tuple[LocationOption, ...]:
     known = play.ruleset.locations.items()
-    return tuple(LocationOption(id=key, name=each.name, threshold=each.threshold) for key, each in known)
+    return tuple(LocationOption(id=key, name=each.name, threshold=each.threshold + moved_by) for key, each in known)
 
 
 def _declarer(play: AlphaPlay, each: AlphaCombatant, due: bool) -> Declarer:
@@ -125,8 +131,9 @@ def _declarer(play: AlphaPlay, each: AlphaCombatant, due: bool) -> Declarer:
         locations=(*(suggested.locations or ()), *["torso"] * places)[:places],
         last=stances[last.stance].name if last else None,
         queued=actions.stance_in(play.ruleset, each.queued).name if each.queued else None,
-        MOV=value(character, "MOV"),
-        cMOV=value(character, "cMOV"),
+        MOV=max(0, value(character, "MOV")),
+        cMOV=max(0, value(character, "cMOV")),
+        can_shoot=actions.can_shoot(play, character.id),
     )
 
 
@@ -148,10 +155,17 @@ def _declaring(play: AlphaPlay) -> Declaring | None:
 
 
 def _stances(play: AlphaPlay) -> tuple[StanceOption, ...]:
-    stances = play.ruleset.stances.items()
     return tuple(
-        StanceOption(id=k, name=s.name, does=_does(s), careful_only=s.careful_only, fixed_locations=s.fixed_locations)
-        for k, s in stances
+        StanceOption(
+            id=key,
+            name=stance.name,
+            does=_does(stance),
+            careful_only=stance.careful_only,
+            fixed_locations=stance.fixed_locations,
+            overwatch=stance.overwatch,
+            thresholds=_locations(play, stance.thresholds) if stance.thresholds else (),
+        )
+        for key, stance in play.ruleset.stances.items()
     )
 
 
@@ -165,6 +179,21 @@ def _weapon(key: str, weapon: Weapon, may_reload: bool = False) -> WeaponOption:
         reload=weapon.reload,
         may_reload=may_reload and bool(weapon.shots and weapon.fired),
     )
+
+
+def _chances(play: AlphaPlay, attacker: str, targets: list[AlphaCombatant]) -> dict[str, dict[str, float]]:
+    weapons = weapons_of(play[attacker], play.ruleset)
+    # Of all that a weapon has, only its stat bears on the odds.
+    one_for_each_stat = {weapon.stat: weapon for weapon in weapons.values()}
+    chances = {}
+    for target in targets:
+        if not play.by.reads(play[target.character]):
+            continue
+        by_stat = {}
+        for stat, weapon in one_for_each_stat.items():
+            by_stat[stat] = Strike(play, attacker, target.character, weapon).odds().chance or 0.0
+        chances[target.character] = {key: by_stat[weapon.stat] for key, weapon in weapons.items()}
+    return chances
 
 
 def _acting(play: AlphaPlay, character: str) -> Acting:
@@ -186,6 +215,7 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
         weapons=tuple(_weapon(key, weapon, left[weapon.reload] > 0) for key, weapon in weapons.items()),
         weapon=ready,
         odds=odds[0] if odds else None,
+        chances=_chances(play, character, others),
     )
 
 

@@ -76,10 +76,23 @@ class CheckTerms(Frozen):
     secret: bool = False
 
 
+class CalledTerms(CheckTerms):
+    id: Key = "call"
+    """So that two people who answer one call at once do not roll the next as well."""
+
+
 class AlphaCharacter(Character):
     sheet: AlphaSheet
     effects: tuple[AlphaEffect, ...] = ()
-    called: CheckTerms | None = None
-    """A check that the GM has called for and the player has yet to roll."""
+    called: CalledTerms | None = None
+    """The oldest check that the GM has called for and the player has yet to roll."""
+    called_later: tuple[CalledTerms, ...] = ()
     sunlight: int = 0
     """Minutes of today's daylight that have not yet made up an hour."""
+
+    @property
+    def calls(self) -> tuple[CalledTerms, ...]:
+        return (self.called, *self.called_later) if self.called else ()
+
+    def with_calls(self, *calls: CalledTerms) -> Self:
+        return self.but(called=calls[0] if calls else None, called_later=calls[1:])

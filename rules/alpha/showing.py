@@ -29,6 +29,12 @@ class SheetPage(View):
 class CalledCheck(View):
     check: Name
     odds: Odds
+    id: str | None = None
+    later: tuple["CalledCheck", ...] = ()
+
+    @property
+    def waiting(self) -> tuple["CalledCheck", ...]:
+        return (self, *self.later)
 
 
 def health(character: AlphaCharacter) -> Health:
@@ -130,7 +136,11 @@ def describe(effect: AlphaEffectBody) -> list[Name]:
 
 
 def called_check(character: AlphaCharacter) -> CalledCheck | None:
-    if character.called is None:
+    """The oldest, with those called after it."""
+    waiting = []
+    for terms in character.calls:
+        check = prepared(character, terms)
+        waiting.append(CalledCheck(id=terms.id, check=check.name, odds=checks.odds(check)))
+    if not waiting:
         return None
-    check = prepared(character, character.called)
-    return CalledCheck(check=check.name, odds=checks.odds(check))
+    return waiting[0].model_copy(update={"later": tuple(waiting[1:])})

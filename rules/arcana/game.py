@@ -7,6 +7,7 @@ from rules.arcana.cards import WORDS
 from rules.arcana.commands import COMMANDS
 from rules.arcana.commands.contests import OpenContest
 from rules.arcana.commands.hands import Deal
+from rules.arcana.commands.strain import Strain, check_strain_change
 from rules.arcana.creation import ArcanaDraft
 from rules.arcana.exchange import ArcanaExchange
 from rules.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
@@ -86,9 +87,16 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     def labels(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, int]]:
         return showing.labels(character, ruleset)
 
+    def change_gauge(self, play: ArcanaPlay, character: str, gauge: str, by: int) -> None:
+        if gauge == "strain":
+            Strain(character=character, amount=by).perform(play)
+        else:
+            super().change_gauge(play, character, gauge, by)
+
     def reconcile(self, play: ArcanaPlay, before: Character | None, character: str) -> None:
         old, new = before.sheet if isinstance(before, ArcanaCharacter) else ArcanaSheet(), play[character].sheet
         _check_changes(old, new, play.ruleset)
+        check_strain_change(play, new.strain - old.strain)
         if any(getattr(old, choice) != getattr(new, choice) for choice in ORIGINS):
             typed = dict(new.traits.items() - old.traits.items())
             play.change_sheet(character, traits=derived.from_origins(dict(new), play.ruleset) | typed)

@@ -71,7 +71,10 @@ class ArcanaRuleset(Ruleset):
 
     def references(self) -> dict[str, Mapping[str, Name]]:
         traits = {key: each.name for key, each in self.traits.items()}
-        return {"trait": traits, "traits": traits}
+        references: dict[str, Mapping[str, Name]] = {"trait": traits, "traits": traits}
+        for field, library in {**ORIGINS, "skill": "skills"}.items():
+            references[field] = {key: each.name for key, each in self.library(library).items()}
+        return references
 
     def origins(self, choice: str) -> Mapping[str, Origin]:
         return self.library(ORIGINS[choice])

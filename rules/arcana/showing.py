@@ -27,6 +27,8 @@ class SheetPage(View):
     groups: tuple[TraitGroup, ...]
     field_skills: tuple[Option, ...]
     skill_names: dict[str, Name]
+    field_levels: dict[str, int] = {}
+    """By row, after effects."""
 
 
 def groups(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[TraitGroup, ...]:
@@ -49,11 +51,13 @@ def groups(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[TraitGro
 
 def sheet_page(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> SheetPage:
     names: dict[str, Name] = {row.skill: WORDS["former_skill"] for row in character.sheet.fields}
+    rows = [str(row.id) for row in character.sheet.fields]
     return SheetPage(
         origins={choice: options(ruleset.origins(choice)) for choice in ORIGINS},
         groups=groups(character, ruleset),
         field_skills=options({key: skill for key, skill in ruleset.skills.items() if skill.per_field}),
         skill_names=names | {key: ruleset.skills[key].name for key in names if key in ruleset.skills},
+        field_levels={row: derived.ability(character, ruleset, row).level for row in rows},
     )
 
 

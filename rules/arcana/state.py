@@ -42,6 +42,8 @@ class Commitment(Frozen):
     main: tuple[CardId, ...] = ()
     reserve: tuple[CardId, ...] = ()
     spend: CardId | None = None
+    bonus: int | None = None
+    """What each rank gains, fixed as the cards are laid. Cards stored without it use the sheet at the reveal."""
 
     @property
     def cards(self) -> tuple[str, ...]:

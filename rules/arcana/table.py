@@ -22,7 +22,7 @@ from rules.arcana.views import (
 from rules.card_table import CardTable
 from rules.creation import Option
 from rules.showing import Call, card
-from rules.text import Name
+from rules.text import Name, phrase
 
 
 def face(key: str, ruleset: ArcanaRuleset) -> Face:
@@ -87,7 +87,8 @@ class _Look:
         known, played = self.known(side.character), side.played or Commitment()
         own = self.viewer.controls(known) if known else self.viewer.gm
         down = (*played.cards, *side.drawn)
-        answers = rights.redemptions(self.play, self.table.hand(known.id)) if known and own else []
+        pairs = rights.redemptions(self.play, self.table.hand(known.id)) if known and own else []
+        answers = tuple(gospel for gospel, apocrypha in pairs if apocrypha == side.triggered)
         offered = (
             rights.fitting(self.play, contest, role) if known and rights.may_trigger(self.play, contest, role) else []
         )
@@ -103,7 +104,8 @@ class _Look:
             spend=played.spend if own else None,
             triggered=side.triggered if known else None,
             may_trigger=tuple(offered),
-            may_answer=any(apocrypha == side.triggered for _, apocrypha in answers),
+            may_answer=bool(answers),
+            answers=answers,
         )
 
     def suits(self, suits: tuple[str, ...]) -> tuple[Option, ...]:
@@ -139,10 +141,10 @@ class _Look:
             for of, trait in ruleset.traits.items()
         }
         for each in cast:
-            keys = (str(row.id) for row in each.sheet.fields)
-            groups.setdefault(each.name, []).extend(
-                Option(id=k, name=derived.ability(each, ruleset, k).name) for k in keys
-            )
+            for row in each.sheet.fields:
+                able = derived.ability(each, ruleset, str(row.id))
+                name = phrase(WORDS["at_level"], skill=able.name, level=able.level)
+                groups.setdefault(each.name, []).append(Option(id=able.id, name=name))
         return Setup(
             characters=tuple(Option(id=each.id, name=each.name) for each in cast),
             skills=tuple(SkillGroup(name=name, skills=tuple(skills)) for name, skills in groups.items() if skills),
@@ -178,6 +180,12 @@ class ArcanaTable(CardTable):
             faces={key: face(key, play.ruleset) for key in DECK if key in look.seen},
             setup=look.setup() if play.by.gm else None,
         )
+
+    def holds_cards(self, play: ArcanaPlay, character: str) -> bool:
+        return bool(table(play).hand(character).cards)
+
+    def in_contest(self, play: ArcanaPlay, character: str) -> bool:
+        return table(play).side_of(character) is not None
 
     def calls(self, play: ArcanaPlay) -> list[Call]:
         look, contest = _Look(play), table(play).contest

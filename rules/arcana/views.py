@@ -52,6 +52,7 @@ class SideView(View):
     triggered: str | None
     may_trigger: tuple[str, ...]
     may_answer: bool = Field(description="A Gospel could still lift the failure. For the holder and the GM.")
+    answers: tuple[str, ...] = Field((), description="The Gospels that could.")
 
 
 class ContestView(View):
@@ -63,6 +64,10 @@ class ContestView(View):
     @property
     def sides(self) -> tuple[SideView, SideView]:
         return self.active, self.passive
+
+    @property
+    def triggered(self) -> list[str]:
+        return [side.triggered for side in self.sides if side.triggered]
 
 
 class ValueView(View):
@@ -113,3 +118,7 @@ class TableView(View):
     last: RevealView | None = Field(description="The latest reveal, until the next contest opens.")
     faces: dict[str, Face] = Field(description="How to draw each card that the viewer can see.")
     setup: Setup | None = Field(description="For the GM.")
+
+    @property
+    def own_hands(self) -> list[HandView]:
+        return [hand for hand in self.hands.values() if hand.may]

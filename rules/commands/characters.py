@@ -1,5 +1,6 @@
 """Making, editing, copying, handing over and archiving characters."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -8,10 +9,14 @@ from pydantic import Field
 from rules.base import Key, Label, merged
 from rules.characters import Character, Exposure, Row, Sheet
 from rules.commands.base import CharacterCommand, Command
+from rules.dice.source import ID_LENGTH, ID_LETTERS
 from rules.errors import InvalidError, RuleError
 from rules.events import GM_ONLY
 from rules.play import Play
-from rules.text import Name
+from rules.text import Name, phrase
+
+FREE_TEXT = ("name", "note")
+GENERATED_ID = re.compile(f"[{ID_LETTERS}]{{{ID_LENGTH}}}")
 
 
 def _with_row_ids(play: Play, sheet: Sheet) -> Sheet:
@@ -52,14 +57,67 @@ def differences(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator
         yield path, before, after
 
 
+def _term(play: Play, key: str) -> Name:
+    """The words for a key, which may be a skill with its field, such as `crafts:joinery`."""
+    terms = play.game.words.terms
+    skill, _, field = key.partition(":")
+    if field and skill in terms:
+        return phrase(terms["taken_for_field"], skill=terms[skill], field=field)
+    return terms.get(key) or terms.get(f"rule_{key}") or key
+
+
 def field_name(play: Play, path: tuple[str, ...]) -> Name:
-    return play.game.words.terms.get(path[-1], path[-1])
+    # A campaign's own traits and skills are named in its ruleset, not among the game's words.
+    ratings = play.game.adjustable(play.ruleset)
+    if len(path) > 1 and path[-1] in ratings:
+        return ratings[path[-1]]
+    return _term(play, path[-1])
 
 
 def field_value(play: Play, value: Any) -> Any:
     if isinstance(value, bool):
         return play.game.words["yes" if value else "no"]
     return [row["name"] for row in value] if isinstance(value, tuple) else value
+
+
+def _shown_value(play: Play, sheet: Sheet, field: str, value: Any) -> Any:
+    """A key of the library, a row's id or one of the game's choices is shown by its name."""
+    if not isinstance(value, str) or field in FREE_TEXT:
+        return field_value(play, value)
+    library = play.ruleset.references().get(field, {})
+    if value in library:
+        return library[value]
+    for rows in sheet.lists():
+        for row in getattr(sheet, rows):
+            if row.id == value:
+                return row.name
+    return play.game.words["removed_row"] if GENERATED_ID.fullmatch(value) else _term(play, value)
+
+
+def changes_in_words(play: Play, character: str, before: Any, after: Any) -> Iterator[dict[str, Any]]:
+    """The values of one log line for each difference between two dumps of a character's sheet, or of a row on it."""
+    sheet = play[character].sheet
+    for path, old, new in differences(before, after):
+        yield {
+            "name": field_name(play, path),
+            "before": _shown_value(play, sheet, path[-1], old),
+            "after": _shown_value(play, sheet, path[-1], new),
+        }
+
+
+def _check_no_number_emptied(patch: dict[str, Any], saved: dict[str, Any], path: str) -> None:
+    """Null resets a field, so an emptied box would be saved as a number that nobody typed."""
+    for key, value in patch.items():
+        if value is None and isinstance(saved.get(key), int):
+            raise InvalidError("missing", field=f"{path}.{key}")
+        if isinstance(value, dict) and isinstance(saved.get(key), dict):
+            _check_no_number_emptied(value, saved[key], f"{path}.{key}")
+
+
+def _check_not_struck_down(play: Play, before: Character, after: Character) -> None:
+    was, now = play.game.health(before, play.ruleset), play.game.health(after, play.ruleset)
+    if now.level == "grave" and now.id != was.id:
+        raise RuleError("grave_edit", character=after.name, state=now.name)
 
 
 class CreateCharacter(Command):
@@ -84,6 +142,10 @@ class Edit(CharacterCommand):
     type: Literal["edit"] = "edit"
     name: Label | None = None
     sheet: dict[str, Any] = {}
+    careful: bool = Field(
+        False,
+        description="Refuses a null that would reset a number, and an edit that would kill or fell the character.",
+    )
 
     def run(self, play: Play) -> None:
         before = play[self.character]
@@ -91,9 +153,11 @@ class Edit(CharacterCommand):
             play.emit("renamed", character=play.put(before.but(name=self.name)), before=before.name)
         rewrite_sheet(play, self.character, self.sheet)
         after = play[self.character]
-        for path, old, new in differences(before.sheet.model_dump(), after.sheet.model_dump()):
-            values = {"before": field_value(play, old), "after": field_value(play, new)}
-            play.emit("edited", character=after, name=field_name(play, path), only=after.open_to, **values)
+        if self.careful:
+            _check_no_number_emptied(self.sheet, after.sheet.model_dump(), "sheet")
+            _check_not_struck_down(play, before, after)
+        for values in changes_in_words(play, self.character, before.sheet.model_dump(), after.sheet.model_dump()):
+            play.emit("edited", character=after, only=after.open_to, **values)
 
 
 class Copy(CharacterCommand):
@@ -124,6 +188,9 @@ class Archive(CharacterCommand):
         character = play[self.character]
         if character.encounter:
             raise RuleError("archive_in_fight", character=character.name)
+        table = play.game.card_table
+        if self.archived and table and table.in_contest(play, self.character):
+            raise RuleError("archive_in_contest", character=character.name)
         play.put(character.but(archived=self.archived))
         play.emit("put_away" if self.archived else "brought_back", character=character)
 
@@ -158,7 +225,7 @@ class HandOver(CharacterCommand):
 
 
 class Claim(CharacterCommand):
-    """Takes a player character that has no player."""
+    """Takes a player character that has no player. If that shows a hand or a closed sheet, only the GM can undo it."""
 
     type: Literal["claim"] = "claim"
 
@@ -169,8 +236,12 @@ class Claim(CharacterCommand):
         character = play[self.character]
         if not character.unclaimed or not play.by.id:
             raise RuleError("not_free", character=character.name)
-        character = play.put(character.but(owner=play.by.id))
-        play.emit("handed_over", character=character, player=play.players[play.by.id])
+        values: dict[str, Any] = {"player": play.players[play.by.id]}
+        table = play.game.card_table
+        shows_hand = table is not None and table.holds_cards(play, self.character)
+        if shows_hand or not play.by.reads(character):
+            play.revealing = values["revealing"] = True
+        play.emit("handed_over", character=play.put(character.but(owner=play.by.id)), **values)
 
 
 class SetPortrait(CharacterCommand):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.base import Key, merged
 from rules.commands.base import CharacterCommand
-from rules.commands.characters import differences, field_name, field_value, rewrite_sheet
+from rules.commands.characters import changes_in_words, rewrite_sheet
 from rules.errors import RuleError
 from rules.play import Play
 from rules.ruleset import pick
@@ -58,9 +58,8 @@ class EditRow(RowCommand):
         before = self.find(play, self.row)
         edited = merged(before, self.values | {"id": self.row})
         rewrite_sheet(play, self.character, {self.rows: [edited if r == before else r for r in self.current(play)]})
-        for path, old, new in differences(before, self.find(play, self.row)):
-            values = {"before": field_value(play, old), "after": field_value(play, new)}
-            self.report(play, "row_edited", before, name=field_name(play, path), **values)
+        for values in changes_in_words(play, self.character, before, self.find(play, self.row)):
+            self.report(play, "row_edited", before, **values)
 
 
 class RemoveRow(RowCommand):

@@ -140,6 +140,8 @@ class Deposit(Transfer):
         for name in PORTABLE:
             rows = _rows(play, self.character, name)
             for found in (each for each in rows if each["id"] == self.row):
+                if found.get("count") == 0:
+                    raise RuleError("not_enough")
                 going, staying = _split(found, self.count)
                 left = [kept for each in rows if (kept := staying if each is found else each)]
                 rewrite_sheet(play, self.character, {name: left})

@@ -21,14 +21,19 @@ def create(request: HttpRequest, campaign_id: str) -> HttpResponse:
     draft = drafts.edit(seat, body) if request.method == "POST" else drafts.load(seat)
     if step == "roll":
         draft = drafts.roll(seat, DraftRoll(faces=faces), retry_of(request))
+        faces = None
     if step == "finish":
-        return HttpResponseClientRedirect(reverse("character", args=[drafts.finish(seat).result["character"]]))
+        made = drafts.finish(seat, retry_of(request)).result["character"]
+        # A repeated request makes nobody, but its form has just been saved as a draft again.
+        drafts.discard(seat)
+        return HttpResponseClientRedirect(reverse("character", args=[made]))
     context = {
         "seat": seat,
         "campaign": seat.campaign,
         "tab": "characters",
         "system": seat.campaign.system,
         "draft": draft,
+        "faces": faces or "",
         "page": draft.page(seat.snapshot.ruleset),
     }
     return render(request, "sheets/create.html#form" if request.method == "POST" else "sheets/create.html", context)

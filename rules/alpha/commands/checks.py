@@ -7,16 +7,20 @@ from pydantic import Field
 
 from rules.alpha import checks
 from rules.alpha.effects import Stat
+from rules.alpha.percentile import percentile_faces
 from rules.alpha.ruleset import WORDS
-from rules.alpha.sheet import AlphaCharacter, CheckTerms
+from rules.alpha.sheet import AlphaCharacter, CalledTerms, CheckTerms
 from rules.alpha.state import AlphaPlay
-from rules.base import Score
+from rules.base import Key, Score
 from rules.commands.base import CharacterCommand, Command, Rolls
 from rules.dice.odds import Odds
+from rules.dice.source import EnteredDice
 from rules.effects import Term
 from rules.errors import RuleError
 from rules.events import narrowest
 from rules.mentions import CharacterId
+
+MOST_CALLS = 10
 
 
 def prepared(character: AlphaCharacter, terms: CheckTerms, opposition: Term | None = None) -> checks.Check:
@@ -28,6 +32,8 @@ def prepared(character: AlphaCharacter, terms: CheckTerms, opposition: Term | No
 def roll_check(
     play: AlphaPlay, character: str, check: checks.Check, secret: bool, opponent: AlphaCharacter | None = None
 ) -> None:
+    if check.stat is None and isinstance(play.dice, EnteredDice):
+        play.dice.faces = percentile_faces(play.dice.faces, check.throw.count)
     natural, dice = check.roll(play.dice)
     success, readers = check.succeeds(natural), play.privately(secret)
     event = play.emit(
@@ -71,7 +77,7 @@ class Check(CharacterCommand, CheckTerms, Rolls):
 
 
 class Luck(CharacterCommand, Rolls):
-    """A d100 at or under three times Bless."""
+    """A d100 at or under three times Bless. `faces` has that die, or two d10 with the tens first; 00 is 100."""
 
     type: Literal["luck"] = "luck"
     modifier: Score = 0
@@ -145,31 +151,35 @@ class CallCheck(Command, CheckTerms):
         party = self.characters or [c.id for c in play.characters.values() if not c.npc and not c.archived]
         if not party:
             raise RuleError("no_party")
-        terms = CheckTerms(**{name: getattr(self, name) for name in CheckTerms.model_fields})
+        terms = CalledTerms(id=play.dice.new_id(), **{name: getattr(self, name) for name in CheckTerms.model_fields})
         play.emit("check_called", check=WORDS[self.stat], only=play.privately(self.secret))
         results = {}
-        for character in party:
+        for character in dict.fromkeys(party):
             if self.roll_now or self.secret:
                 roll_check(play, character, prepared(play[character], terms), self.secret)
                 results[character] = dict(play.result)
+            elif len(play[character].calls) >= MOST_CALLS:
+                raise RuleError("too_many_calls", character=play[character].name, most=MOST_CALLS)
             else:
-                play.put(play[character].but(called=terms))
+                play.put(play[character].with_calls(*play[character].calls, terms))
         play.result = {"rolls": results}
 
 
 class AnswerCall(CharacterCommand, Rolls):
-    """Rolls the check that the GM called for, or passes on it."""
+    """Rolls a check that the GM called for, or passes on it."""
 
     type: Literal["answer_call"] = "answer_call"
     roll: bool = True
+    call: Key | None = Field(None, description="Which of those that wait. By default, the oldest.")
 
     def run(self, play: AlphaPlay) -> None:
         character = play[self.character]
-        if character.called is None:
+        answered = next((each for each in character.calls if self.call in (None, each.id)), None)
+        if answered is None:
             raise RuleError("nothing_called")
-        play.put(character.but(called=None))
+        play.put(character.with_calls(*(each for each in character.calls if each is not answered)))
         if self.roll:
-            roll_check(play, self.character, prepared(character, character.called), secret=False)
+            roll_check(play, self.character, prepared(character, answered), secret=False)
         else:
             play.emit("passed_on_check", character=character)
 

@@ -150,7 +150,9 @@ class PlayCards(CardCommand):
         able = derived.ability(character, play.ruleset, side.skill)
         play.limit(len(self.main) <= able.main, "too_many_main", skill=able.name, most=able.main)
         play.limit(len(self.reserve) <= able.reserve, "too_many_reserve", skill=able.name, most=able.reserve)
-        change_side(play, self.character, played=Commitment(main=self.main, reserve=self.reserve, spend=self.spend))
+        played = Commitment(main=self.main, reserve=self.reserve, spend=self.spend, bonus=able.bonus)
+        change_side(play, self.character, played=played)
+        play.relied_on.add(character.id)
         code = "overdrew" if self.reserve else "played"
         play.emit(code, character=character, count=len(self.main), extra=len(self.reserve))
 
@@ -158,7 +160,11 @@ class PlayCards(CardCommand):
 def _values(play: ArcanaPlay, side: Side) -> list[Value]:
     cards, bonus = side.drawn, side.bonus
     if side.character and side.skill and side.played:
-        cards, bonus = side.played.cards, derived.ability(play[side.character], play.ruleset, side.skill).bonus
+        cards = side.played.cards
+        if side.played.bonus is None:
+            bonus = derived.ability(play[side.character], play.ruleset, side.skill).bonus
+        else:
+            bonus = side.played.bonus
     ranked = [Value(card=card, value=DECK[card].rank + bonus if DECK[card].rank else None) for card in cards]
     return [*ranked, *(Value(value=value) for value in side.values)]
 

@@ -5,6 +5,12 @@ from typing import Literal
 from rules.arcana.state import ArcanaPlay
 from rules.base import MILLION, Change
 from rules.commands.base import CharacterCommand
+from rules.errors import ForbiddenError
+
+
+def check_strain_change(play: ArcanaPlay, amount: int) -> None:
+    if amount < 0 and not play.by.gm:
+        raise ForbiddenError("gm_clears_strain")
 
 
 def strain(play: ArcanaPlay, character: str, amount: int) -> None:
@@ -14,12 +20,13 @@ def strain(play: ArcanaPlay, character: str, amount: int) -> None:
 
 
 class Strain(CharacterCommand):
-    """Adds strain, or with a negative amount clears it."""
+    """Adds strain, or with a negative amount clears it, which only the GM may do."""
 
     type: Literal["strain"] = "strain"
     amount: Change
 
     def run(self, play: ArcanaPlay) -> None:
+        check_strain_change(play, self.amount)
         strain(play, self.character, self.amount)
 
 
