@@ -1,4 +1,5 @@
 // Dialogs, panes, parts of a form that depend on a choice, copying, and the GM's keys.
+import "./edits.js";
 import { toast, words } from "./feedback.js";
 
 const dialog = document.getElementById("dialog");
@@ -7,8 +8,26 @@ const dialog = document.getElementById("dialog");
 function showChosenParts(root) {
   for (const part of root.querySelectorAll("[data-when]")) {
     const [name, values] = part.dataset.when.split("=");
-    part.hidden = part.disabled = !values.split(" ").includes(new FormData(part.form).get(name) ?? "");
+    part.hidden = part.disabled = !values.split(" ").includes(new FormData(part.closest("form")).get(name) ?? "");
   }
+}
+
+/** When an update takes the chosen option away, such as a target that has fallen, the suggested one is chosen. */
+function keepOneChosen(root) {
+  for (const suggested of root.querySelectorAll("form [type=radio][checked]:enabled")) {
+    const group = [...suggested.form.elements].filter((each) => each.name === suggested.name);
+    if (!group.some((each) => each.checked && !each.disabled)) suggested.checked = true;
+  }
+}
+
+/** Within `data-distinct`, a select that already had the chosen option gets one that nobody has, so the two swap. */
+function keepDistinct(changed) {
+  if (changed.selectedOptions[0].matches("[data-repeats]")) return;
+  const selects = [...changed.closest("[data-distinct]").querySelectorAll("select")];
+  const rival = selects.find((each) => each !== changed && each.value === changed.value);
+  if (!rival) return;
+  const taken = selects.map((each) => each.value);
+  rival.value = [...rival.options].find((option) => !taken.includes(option.value)).value;
 }
 
 function refreshPreviews(root) {
@@ -25,7 +44,12 @@ function open() {
 }
 
 document.addEventListener("change", ({ target }) => target.form && showChosenParts(target.form), true);
-document.addEventListener("morphed", ({ target }) => (showChosenParts(target), refreshPreviews(target)));
+document.addEventListener("change", ({ target }) => target.matches("[data-distinct] select") && keepDistinct(target));
+document.addEventListener("morphed", ({ target }) => {
+  keepOneChosen(target);
+  showChosenParts(target);
+  refreshPreviews(target);
+});
 document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "dialog-body" && open());
 document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "dialog-body" && refreshPreviews(dialog));
 dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog.close());
@@ -58,6 +82,14 @@ document.addEventListener("click", ({ target }) => {
     document.getElementById("dialog-body").replaceChildren(document.getElementById(dataset.template).content.cloneNode(true));
     open();
   }
+});
+
+// Enter in a filled field with `data-enter` presses the button of that id, instead of the form's first.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || event.defaultPrevented || !field.dataset.enter || !field.value.trim()) return;
+  event.preventDefault();
+  field.form.requestSubmit(document.getElementById(field.dataset.enter));
 });
 
 // By the key's position, so that the keys work with an input method switched on.
