@@ -73,7 +73,7 @@ class ArcanaRuleset(Ruleset):
         traits = {key: each.name for key, each in self.traits.items()}
         references: dict[str, Mapping[str, Name]] = {"trait": traits, "traits": traits}
         for field, library in {**ORIGINS, "skill": "skills"}.items():
-            references[field] = {key: each.name for key, each in self.library(library).items()}
+            references[field] = {key: entry.name for key, entry in self.library(library).items()}
         return references
 
     def origins(self, choice: str) -> Mapping[str, Origin]:

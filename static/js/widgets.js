@@ -15,8 +15,8 @@ function showChosenParts(root) {
 /** When an update takes the chosen option away, such as a target that has fallen, the suggested one is chosen. */
 function keepOneChosen(root) {
   for (const suggested of root.querySelectorAll("form [type=radio][checked]:enabled")) {
-    const group = [...suggested.form.elements].filter((each) => each.name === suggested.name);
-    if (!group.some((each) => each.checked && !each.disabled)) suggested.checked = true;
+    const group = [...suggested.form.elements].filter((radio) => radio.name === suggested.name);
+    if (!group.some((radio) => radio.checked && !radio.disabled)) suggested.checked = true;
   }
 }
 
@@ -24,9 +24,9 @@ function keepOneChosen(root) {
 function keepDistinct(changed) {
   if (changed.selectedOptions[0].matches("[data-repeats]")) return;
   const selects = [...changed.closest("[data-distinct]").querySelectorAll("select")];
-  const rival = selects.find((each) => each !== changed && each.value === changed.value);
+  const rival = selects.find((select) => select !== changed && select.value === changed.value);
   if (!rival) return;
-  const taken = selects.map((each) => each.value);
+  const taken = selects.map((select) => select.value);
   rival.value = [...rival.options].find((option) => !taken.includes(option.value)).value;
 }
 
@@ -89,7 +89,8 @@ document.addEventListener("keydown", (event) => {
   const field = event.target;
   if (event.key !== "Enter" || event.defaultPrevented || !field.dataset.enter || !field.value.trim()) return;
   event.preventDefault();
-  field.form.requestSubmit(document.getElementById(field.dataset.enter));
+  // htmx sends a button's value only after a click on it, which requestSubmit does not make.
+  document.getElementById(field.dataset.enter).click();
 });
 
 // By the key's position, so that the keys work with an input method switched on.

@@ -174,10 +174,10 @@ class AnswerCall(CharacterCommand, Rolls):
 
     def run(self, play: AlphaPlay) -> None:
         character = play[self.character]
-        answered = next((each for each in character.calls if self.call in (None, each.id)), None)
+        answered = next((call for call in character.calls if self.call in (None, call.id)), None)
         if answered is None:
             raise RuleError("nothing_called")
-        play.put(character.with_calls(*(each for each in character.calls if each is not answered)))
+        play.put(character.with_calls(*(call for call in character.calls if call is not answered)))
         if self.roll:
             roll_check(play, self.character, prepared(character, answered), secret=False)
         else:

@@ -7,11 +7,11 @@ from pydantic import Field
 from rules.base import Label, Line
 from rules.commands.base import CharacterCommand
 from rules.commands.characters import rewrite_sheet
-from rules.errors import RuleError
+from rules.errors import InvalidError, RuleError
 from rules.infinity import derived, ledger
 from rules.infinity.ledger import Sum, SumText
 from rules.infinity.state import InfinityPlay
-from rules.infinity.traits import HIGHEST_SKILL, RANKS, WORDS, Attribute, Rank, Skill, kind_of, skill_name
+from rules.infinity.traits import HIGHEST_SKILL, PER_FIELD, RANKS, WORDS, Attribute, Rank, Skill, kind_of, skill_name
 from rules.showing import Step, Working
 from rules.text import Name, phrase
 
@@ -87,6 +87,8 @@ class BuySkill(Purchase):
     field: Label | None = Field(None, description="For a skill taken per field, if `skill` does not name one.")
 
     def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
+        if self.field and kind_of(self.skill) not in PER_FIELD:
+            raise InvalidError("skill_takes_no_field", field="field", skill=skill_name(self.skill))
         skill = f"{kind_of(self.skill)}:{self.field}" if self.field else self.skill
         now, prices = derived.skill(play[self.character], skill), play.ruleset.prices
         if now >= HIGHEST_SKILL:
