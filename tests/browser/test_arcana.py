@@ -1,7 +1,20 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acts import choose, logged, press
-from tests.cast import Cast
+from tests.cast import Cast, at
+
+
+@pytest.fixture
+def cast(transactional_db):
+    cast = Cast("arcana")
+    cast.cards = f"{cast.campaign}cards/"
+    return cast
+
+
+def open_contest(cast, character, **more):
+    active = {"character": character, "skill": "melee"}
+    cast.gm.do(cast.cards, "contest", active=active, passive={"values": [5]}, **more)
 
 
 def tap(page, *cards):
@@ -9,8 +22,7 @@ def tap(page, *cards):
         page.get_by_role("checkbox", name=card).tap()
 
 
-def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(transactional_db, visit):
-    cast = Cast("arcana")
+def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(cast, visit):
     mei = visit(f"{cast.campaign}characters/new/", cast.mei, phone=True)
     mei.get_by_label("Character's name").fill("Lan")
     for origin in ("Human", "Detective", "Reckless"):
@@ -60,3 +72,46 @@ def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(t
     press(jun, "Draw a card")
     press(jun, "Put it in the main hand")
     expect(gm.locator("#deck")).to_have_text("Deck: 55")
+
+
+def test_a_second_n_after_the_reveal_leaves_the_result_on_the_table(cast, visit):
+    hero = cast.hero(cast.mei)
+    cast.gm.do(cast.cards, "deal", character=hero, main=["cups-9"])
+    open_contest(cast, hero)
+    cast.gm.do(cast.cards, "play", character=hero, main=["cups-9"])
+    gm = visit(f"{cast.campaign}table/", cast.gm)
+    gm.keyboard.press("n")
+    expect(gm.locator(".won:visible")).to_contain_text("阿明 wins")
+    sent = []
+    gm.on("request", lambda request: request.method == "POST" and sent.append(request.post_data))
+    gm.keyboard.press("n")
+    press(gm, "Next time unit")
+    expect(gm.locator(".strip")).to_contain_text("Time unit 2")
+    assert sent == ["type=advance_time"]
+
+
+def test_two_hands_are_named_and_a_gospels_answer_needs_no_scrolling(cast, visit):
+    lan, fang = cast.hero(cast.mei, "Lan"), cast.hero(cast.mei, "Fang")
+    cast.gm.do(cast.cards, "deal", character=lan, main=["cups-1", "cups-2"], reserve=["cups-3"])
+    cast.gm.do(cast.cards, "deal", character=fang, main=["swords-apocrypha", "wands-4"], reserve=["cups-gospel"])
+    phone = visit(f"{cast.campaign}table/", cast.mei, phone=True)
+    assert sorted(phone.locator("#live-panel [data-key=actions] h3").all_text_contents()) == ["Fang", "Lan"]
+    open_contest(cast, fang, suits=["swords"])
+    cast.gm.do(cast.cards, "trigger", card="swords-apocrypha")
+    expect(phone.locator(".call")).to_contain_text("A Gospel can lift your failure")
+    expect(phone.get_by_role("button", name="Cancel Apocrypha of Swords")).to_be_in_viewport(ratio=1)
+
+
+def test_the_spades_and_hearts_apocrypha_are_upright_and_differ_in_colour(cast, visit):
+    cast.gm.patch(f"{cast.campaign}ruleset/", playing_card_suits=True)
+    cast.gm.do(cast.cards, "deal", character=cast.hero(cast.mei), main=["swords-apocrypha", "cups-apocrypha"])
+    phone = visit(f"{cast.campaign}table/", cast.mei, phone=True)
+    spade, heart = (phone.locator(f"#live-panel .apocrypha.{suit} svg") for suit in ("spades", "hearts"))
+    for symbol in (spade, heart):
+        expect(symbol).to_have_css("rotate", "none")
+    expect(spade).not_to_have_css("color", heart.evaluate("symbol => getComputedStyle(symbol).color"))
+
+
+def test_a_new_sheet_prints_on_one_page(cast, visit):
+    page = visit(at(cast.hero(cast.mei)), cast.mei, locale="zh-TW")
+    assert b"/Count 1\n" in page.pdf(format="A4")

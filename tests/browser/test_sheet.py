@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.acts import choose, closed, dialog, logged, press, unfold
-from tests.cast import at
+from tests.cast import Cast, at
 
 
 @pytest.fixture
@@ -104,3 +104,63 @@ def test_no_page_has_a_serious_accessibility_fault_or_overflows_a_phone(live_cas
             (path, each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")
         ] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_real_dice_in_creation_outlast_other_choices_and_enter_rolls_them(live_cast, visit):
+    page = visit(f"{live_cast.campaign}characters/new/", live_cast.mei, phone=True)
+    choose(page, "Hunter")
+    choose(page, "Dexterity")
+    unfold(page, "Real dice")
+    faces, typed = page.get_by_label("Type all 33 faces"), " ".join("2" * 32)
+    faces.fill(typed)
+    with page.expect_response("**/characters/new/"):
+        page.get_by_label("Weapon").select_option("sabre")
+    faces.press("Enter")
+    expect(page.locator(".error")).to_contain_text("32")
+    expect(faces).to_have_value(typed)
+    faces.fill(f"{typed} 2")
+    faces.press("Enter")
+    expect(page.locator(".score")).to_have_text(["8", "8", "19", "8", "8", "8", "8", "16", "10"])
+
+
+def test_one_button_adds_a_weapon_of_ones_own_or_one_from_the_library(live_cast, hero, visit):
+    page = visit(at(hero), live_cast.mei, phone=True)
+    press(page, "Add Weapons")
+    choose(dialog(page), "My own")
+    dialog(page).get_by_label("Name", exact=True).fill("祖傳大鎚")
+    dialog(page).locator("[name^='values.damage']").fill("2d8")
+    expect(dialog(page).get_by_role("button", name="Add")).to_have_count(1)
+    press(dialog(page), "Add")
+    closed(page)
+    press(page, "Add Weapons")
+    choose(dialog(page), "Cavalry sabre")
+    press(dialog(page), "Add")
+    expect(page.locator("[data-key=weapons] li b")).to_have_text(["祖傳大鎚", "Cavalry sabre"])
+
+
+def test_an_emptied_field_is_refused_and_an_edit_that_would_kill_asks_first(transactional_db, visit):
+    cast = Cast("infinity")
+    hero = cast.make({"attributes": {"stamina": 4}}, cast.mei)
+    cast.gm.do(at(hero), "damage", A=7)
+    page = visit(at(hero), cast.mei, phone=True)
+    stamina = page.get_by_role("textbox", name="Stamina")
+    stamina.fill("")
+    stamina.blur()
+    expect(page.locator(".error")).to_have_text("This is required.")
+    stamina.fill("1")
+    stamina.blur()
+    expect(page.locator(".error")).to_contain_text("Dead")
+    assert cast.gm.get(at(hero))["sheet"]["attributes"]["stamina"] == 4
+    press(page, "Do it anyway")
+    logged(page, "Stamina 4 → 1")
+
+
+def test_two_called_checks_both_wait_on_the_players_page(live_cast, hero, visit):
+    phone = visit(at(hero), live_cast.mei, phone=True)
+    for stat in ("INS", "RSN"):
+        live_cast.gm.do(live_cast.campaign, "call_check", stat=stat)
+    calls = phone.locator("#live-call form")
+    expect(calls).to_have_count(2)
+    press(calls.last, "Roll")
+    logged(phone, "Reason check")
+    expect(calls).to_contain_text(["Instinct"])

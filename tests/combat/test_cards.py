@@ -158,3 +158,17 @@ def test_a_field_with_the_longest_name_can_be_played_and_read_back(db, monkeypat
     cast.gm.do(cast.cards, "play", character=hero)
     cast.gm.do(cast.cards, "resolve")
     assert cast.gm.get(cast.cards)["last"]["winner"] == "passive"
+
+
+def test_a_claim_that_showed_a_hand_is_the_gms_to_undo(db):
+    cast = Cast("arcana")
+    dealt, undealt = cast.hero(cast.mei), cast.hero(cast.mei)
+    cast.gm.do(f"{cast.campaign}cards/", "deal", character=dealt, main=["cups-7"])
+    for character in (dealt, undealt):
+        cast.gm.do(at(character), "hand_over")
+    cast.jun.do(at(undealt), "claim")
+    cast.undo(cast.jun)
+    cast.jun.do(at(dealt), "claim")
+    assert cast.jun.refused(f"{cast.campaign}undo/") == (403, "undo_not_yours")
+    cast.undo()
+    assert cast.gm.get(at(dealt))["owner"] is None

@@ -10,6 +10,7 @@ from rules.characters import GM, Viewer
 from rules.dice.source import Dice
 from rules.errors import RuleError
 from rules.play import Play
+from rules.text import fill
 from rules.tracker.showing import show_encounter
 from rules.world import World
 from tests.cast import STATS
@@ -68,6 +69,11 @@ class Table:
     @property
     def codes(self):
         return [event.code for event in self.events]
+
+    def sentences(self, by=GM, language="en"):
+        """What the last command wrote in this viewer's log."""
+        readable = [event for event in self.events if by.among(event.readers)]
+        return [fill(self.game.words.events[event.code], event.values, language) for event in readable]
 
     def play(self, by=GM):
         play = Play(self.game, self.world, self.ruleset, Dice(self.random), by)

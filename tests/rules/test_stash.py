@@ -52,3 +52,11 @@ def test_like_things_stack_and_the_second_of_two_takers_is_refused():
     with refused("not_in_stash"):
         table.do("withdraw", theirs, JUN, row=coal.id)
     assert [(row.name, row.count) for row in table[mine].sheet.items] == [("煤", 4)]
+
+
+def test_an_item_that_has_run_out_cannot_be_stowed():
+    table = Table()
+    hero = table.hero()
+    row = table.do("add_row", hero, rows="items", values={"name": "煤", "count": 0})["row"]
+    with refused("not_enough"):
+        table.do("deposit", hero, row=row)

@@ -1,10 +1,12 @@
 import io
+from urllib.parse import urlencode
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from campaigns import images
+from sheets.models import SavedDraft
 from tests.cast import STATS, at
 from tests.pictures import picture
 
@@ -100,3 +102,14 @@ def test_a_portrait_is_shrunk_and_is_as_secret_as_its_character(cast):
 def test_a_bad_portrait_is_refused_by_name(cast, monkeypatch, content, code):
     monkeypatch.setattr(images, "MOST_PIXELS", 1_000_000)
     assert upload(cast.gm, cast.hero(), content).json()["code"] == code
+
+
+def test_finishing_a_character_twice_with_one_key_makes_one_and_leaves_no_draft(cast):
+    path = f"/{cast.campaign}characters/new/"
+    typed = {f"typed.{stat}": score for stat, score in STATS.items()}
+    form = urlencode({"name": "千代", "archetype": "scholar", "method": "paper", "_step": "finish", **typed})
+    headers = {"HX-Request": "true", "Idempotency-Key": "once"}
+    replies = [cast.mei.browser.post(path, form, "application/x-www-form-urlencoded", headers=headers) for _ in "12"]
+    (made,) = cast.mei.get(f"{cast.campaign}characters/")["results"]
+    assert [reply["HX-Redirect"] for reply in replies] == [f"/{at(made['id'])}"] * 2
+    assert not SavedDraft.objects.exists()

@@ -5,6 +5,7 @@ from itertools import product
 import icepool
 import pytest
 
+from rules.alpha.commands.checks import MOST_CALLS
 from rules.dice.odds import ranked
 from tests.rules.table import JUN, MEI, refused
 
@@ -118,3 +119,69 @@ def test_a_secret_call_is_rolled_at_once_for_the_gm_alone(table):
     party = {table.hero(MEI), table.hero(JUN)}
     assert table.do("call_check", stat="INS", secret=True)["rolls"].keys() == party
     assert not any(MEI.among(event.readers) for event in table.events)
+
+
+def test_a_second_called_check_waits_behind_the_first(table):
+    hero = table.hero(MEI)
+    table.do("call_check", stat="INS", difficulty=6)
+    table.do("call_check", stat="RSN", difficulty=2)
+    assert [asked.check.en for asked in table.game.prompt(table[hero]).waiting] == ["Instinct", "Reason"]
+    assert [table.do("answer_call", hero, by=MEI, faces=[12] * 3)["total"] for _ in range(2)] == [11, 13]
+    assert table.game.prompt(table[hero]) is None
+
+
+def test_answering_one_call_twice_does_not_roll_the_other(table):
+    hero = table.hero(MEI)
+    table.do("call_check", stat="INS")
+    table.do("call_check", stat="RSN")
+    second = table[hero].calls[1].id
+    table.do("answer_call", hero, by=MEI, call=second)
+    with refused("nothing_called"):
+        table.do("answer_call", hero, call=second)
+    assert [call.stat for call in table[hero].calls] == ["INS"]
+
+
+def test_only_so_many_calls_can_wait(table):
+    table.hero(MEI)
+    for _ in range(MOST_CALLS):
+        table.do("call_check", stat="INS")
+    with refused("too_many_calls"):
+        table.do("call_check", stat="INS")
+
+
+def test_a_call_stored_without_an_id_can_still_be_answered(table):
+    hero = table.hero(MEI)
+    stored = table[hero].model_dump(exclude={"called_later"}) | {"called": {"stat": "INS", "difficulty": 6}}
+    table.world.characters[hero] = table.game.character_type.model_validate(stored)
+    asked = table.game.prompt(table[hero])
+    assert table.do("answer_call", hero, by=MEI, call=asked.id, faces=[12] * 3)["total"] == 11
+
+
+@pytest.mark.parametrize(
+    ("typed", "rolled"),
+    [("54", 54), ("00", 100), ("100", 100), ("5 4", 54), ("50 4", 54), ("00 7", 7), ("0 0", 100), ("3 10", 30)],
+)
+def test_luck_takes_a_d100_or_two_d10(table, typed, rolled):
+    table.do("luck", table.hero(), faces=typed)
+    assert [die["face"] for die in table.events[0].values["dice"]] == [rolled]
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        ("10 5", "unclear_tens"),
+        ("55 4", "impossible_face"),
+        ("5 11", "impossible_face"),
+        ("101", "impossible_face"),
+        ("1 2 3", "too_many_faces"),
+    ],
+)
+def test_luck_refuses_faces_that_it_would_have_to_guess_at(table, typed, code):
+    with refused(code):
+        table.do("luck", table.hero(), faces=typed)
+
+
+def test_a_called_luck_check_takes_two_d10_too(table):
+    hero = table.hero(MEI, BLESS=18)
+    table.do("call_check", stat="luck")
+    assert table.do("answer_call", hero, by=MEI, faces="5 4")["success"] is True

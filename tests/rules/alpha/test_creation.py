@@ -67,3 +67,11 @@ def test_the_choices_after_the_roll_must_be_complete_different_and_allowed(table
 def test_rolls_cannot_be_typed_in(table):
     with refused("rolled_field"):
         AlphaDraft().edited({"rolls": {}}, table.ruleset)
+
+
+@pytest.mark.parametrize(("archetype", "needed"), [("scholar", 37), ("gentry", 29), ("hunter", 33)])
+def test_the_page_says_how_many_real_dice_the_roll_takes(table, archetype, needed):
+    draft = AlphaDraft(archetype=archetype, picked="DEX" if archetype == "hunter" else None)
+    play = table.play()
+    draft.rolled(play)
+    assert draft.page(table.ruleset).faces_needed == len(play.dice.rolled) == needed

@@ -248,3 +248,62 @@ def test_initiative_is_the_median_and_the_bonus_and_a_stance_may_be_declared_ear
         table.do("declare", keen, stance="aim", locations=["legs"])
     table.do("declare", keen, stance="aim")
     assert table.view().to_declare == (dull,)
+
+
+def test_each_target_has_odds_for_each_weapon_and_they_are_the_attacks_own(table, duel):
+    hero, foe = duel
+    sabre, knife = arm(table, hero, "sabre"), arm(table, hero, "knife")
+    table.declare({foe: "guard"})
+    chances = table.panel().acting.chances[foe]
+    for weapon in (sabre, knife, "unarmed"):
+        assert chances[weapon] == table.preview("attack", hero, target=foe, weapon=weapon).chance
+    assert (chances[sabre], chances[knife]) == (2816 / 8000, 2254 / 8000)
+
+
+def test_a_player_gets_no_odds_for_any_weapon_against_a_closed_sheet(table, duel):
+    table.declare()
+    assert table.panel(MEI).acting.chances == {}
+
+
+def test_a_hit_location_has_one_place_in_the_order_but_the_torso_may_fill_the_rest(table, duel):
+    with refused("location_twice"):
+        table.do("declare", duel[0], stance="steady", locations=["head", "head", "legs"])
+    table.do("declare", duel[0], stance="steady", locations=["legs", "torso", "torso"])
+    assert table.play().fight.find(duel[0]).declared.locations == ("legs", "torso")
+
+
+@pytest.mark.parametrize(("weapon", "fired", "warned"), [("sabre", 0, True), ("rifle", 3, True), ("rifle", 2, False)])
+def test_overwatch_without_a_loaded_gun_warns_its_player_alone(table, duel, weapon, fired, warned):
+    table.do("add_row", duel[0], rows="weapons", template=weapon, values={"fired": fired})
+    assert table.panel(MEI).declaring.declarers[0].can_shoot is not warned
+    table.do("declare", duel[0], by=MEI, stance="overwatch")
+    assert ("no loaded ranged weapon" in " ".join(table.sentences(MEI))) is warned
+    assert "no loaded ranged weapon" not in " ".join(table.sentences(JUN))
+
+
+def test_the_stance_form_gives_the_speed_and_thresholds_that_the_rules_will_use(table, duel):
+    hero, _ = duel
+    table.do("add_effect", hero, name="mired", adjust={"MOV": -40})
+    declaring = table.panel(MEI).declaring
+    aim = next(stance for stance in declaring.stances if stance.id == "aim")
+    assert [location.threshold for location in aim.thresholds] == [17, 14, 12]
+    table.declare()
+    assert declaring.declarers[0].MOV == table.panel().acting.speed == 0
+
+
+def test_no_stance_offer_or_counted_effect_reaches_the_next_fight(table, duel):
+    hero, foe = duel
+    arm(table, hero, "rifle")
+    table.declare({hero: "overwatch"})
+    table.do("add_effect", hero, name="haste", adjust={"main_actions": 1}, until={"round_end": 3})
+    table.do("queue_stance", hero, stance="dash")
+    table.end_turns(hero)
+    table.do("move", foe)
+    assert len(table.panel().offers) == 1
+    table.do("finish")
+    table.do("close")
+    table.start(hero, foe)
+    assert set(table.view().to_declare) == {hero, foe}
+    table.declare()
+    panel = table.panel()
+    assert (panel.offers, panel.acting.main, panel.acting.move, table.effects(hero)) == ((), 1, 1, [])

@@ -1,5 +1,6 @@
 import pytest
 
+from rules.arcana.state import Commitment, change_side
 from rules.characters import GM
 from tests.rules.arcana.conftest import CardTable
 from tests.rules.table import JUN, MEI, refused
@@ -128,3 +129,45 @@ def test_an_unanswered_apocrypha_of_the_right_suit_is_a_critical_failure_and_is_
     cards.do("trigger", card="swords-apocrypha")
     assert cards.do("resolve") == {"winner": "passive", "critical": True}
     assert cards.hand(cards.a).cards == ("cups-apocrypha",)
+
+
+@pytest.mark.parametrize(
+    ("command", "fields"),
+    [("edit", {"sheet": {"skills": {"melee": 9}}}), ("add_effect", {"name": "rage", "modifiers": {"all": 9}})],
+)
+def test_values_are_fixed_when_the_cards_are_laid(cards, command, fields):
+    cards.deal(cards.a, "cups-3")
+    cards.deal(cards.b, "coins-9")
+    cards.duel()
+    cards.lay(cards.a, "cups-3")
+    cards.lay(cards.b, "coins-9")
+    cards.do(command, cards.a, by=MEI, **fields)
+    assert cards.do("resolve")["winner"] == "passive"
+    assert [shown.value for shown in cards.seen_by(MEI).last.active.values] == [4]
+
+
+def test_cards_stored_without_their_bonus_take_it_from_the_sheet(cards):
+    cards.deal(cards.a, "cups-3")
+    cards.duel(passive={"values": [3]})
+    play = cards.play()
+    change_side(play, cards.a, played=Commitment(main=("cups-3",)))
+    cards.world = play.world
+    assert cards.do("resolve")["winner"] == "active"
+
+
+def test_nobody_is_archived_out_of_an_open_contest(cards):
+    cards.duel()
+    with refused("archive_in_contest"):
+        cards.do("archive", cards.b, by=JUN)
+    cards.do("cancel_contest")
+    cards.do("archive", cards.b, by=JUN)
+    assert cards[cards.b].archived
+
+
+def test_a_skill_by_field_shows_the_level_that_a_contest_will_use(cards):
+    joinery = {"name": "木工", "skill": "crafts", "level": 2}
+    row = cards.do("add_row", cards.a, rows="fields", values=joinery)["row"]
+    cards.do("add_effect", cards.a, name="tools", adjust={"crafts": 1})
+    offered = {skill.id: skill.name for group in cards.seen_by(GM).setup.skills for skill in group.skills}
+    assert offered[row].hant == "工藝（木工） 3 級"
+    assert cards.game.sheet_page(cards[cards.a], cards.ruleset).field_levels == {row: 3}

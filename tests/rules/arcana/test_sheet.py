@@ -1,7 +1,7 @@
 import pytest
 
 from rules.arcana.ruleset import starter
-from tests.rules.table import refused
+from tests.rules.table import MEI, refused
 
 
 def test_there_are_59_skills_under_six_traits():
@@ -35,3 +35,20 @@ def test_race_class_and_tendency_add_up_to_the_traits_and_direct_entry_stands(ca
 def test_a_sheet_keeps_to_the_campaigns_content(cards, sheet, code):
     with refused(code):
         cards.make(sheet)
+
+
+def test_a_player_can_take_strain_but_only_the_gm_clears_it(cards):
+    cards.do("strain", cards.a, by=MEI, amount=2)
+    for command, fields in [("strain", {"amount": -1}), ("edit", {"sheet": {"strain": None}})]:
+        with refused("gm_clears_strain"):
+            cards.do(command, cards.a, by=MEI, **fields)
+    cards.do("strain", cards.a, amount=-1)
+    assert cards[cards.a].sheet.strain == 1
+
+
+def test_moving_the_strain_gauge_keeps_to_the_same_rule(cards):
+    play = cards.play(MEI)
+    cards.game.change_gauge(play, cards.a, "strain", 2)
+    assert play[cards.a].sheet.strain == 2
+    with refused("gm_clears_strain"):
+        cards.game.change_gauge(play, cards.a, "strain", -1)
