@@ -10,6 +10,7 @@ from rules.text import COMMON_WORDS, Text, phrase
 
 HOUR = 60
 DAY = 24 * HOUR
+ROUNDS_A_MINUTE = 10
 
 Hour = Annotated[int, Field(ge=0, le=23), Typed]
 

@@ -54,6 +54,7 @@ class Health(View):
     name: Text
     level: Literal["well", "hurt", "grave"]
     urgent: bool = Field(False, description="It gets worse unless someone acts.")
+    gone: bool = Field(False, description="Dead or destroyed.")
 
 
 class Gauge(View):

@@ -1,11 +1,16 @@
 """Effects arriving, counting down and ending."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
+from math import ceil
 from typing import TYPE_CHECKING
 
+from rules.characters import Character
+from rules.clock import ROUNDS_A_MINUTE
 from rules.effects import MOST_EFFECTS, Effect, EffectBody, Until
 from rules.errors import InvalidError, RuleError
 from rules.events import Readers
+from rules.lifetimes import Lasts, lapsed
 from rules.play import Play
 from rules.ruleset import Ruleset
 
@@ -82,3 +87,53 @@ def after_minutes(minutes: int, until: Until) -> Until | None:
 def after_fight(until: Until) -> Until | None:
     """With no more rounds to count, only campaign time outlasts a fight."""
     return until if until.minutes else None
+
+
+def after_idle_rounds(rounds: int, until: Until) -> Until | None:
+    """Outside a fight, where everyone's place counts as coming up once a round."""
+    if until.round_end:
+        return until.but(round_end=until.round_end - rounds) if until.round_end > rounds else None
+    if until.slot:
+        return until.but(count=until.count - rounds) if until.count > rounds else None
+    return until
+
+
+def rounds_left(holder: Character, effect: Effect) -> int | None:
+    """How many rounds of the clock an effect has left. None if the clock will not end it."""
+    until = effect.until
+    if until and until.minutes:
+        return until.minutes * ROUNDS_A_MINUTE
+    if until is None or until.wrap_up or holder.encounter:
+        return None
+    return until.round_end or until.count
+
+
+def rounds_at_work(holder: Character, effect: Effect, minutes: int) -> int:
+    """In how many rounds of these minutes an effect acts. A fight's rounds are the tracker's to run."""
+    if holder.encounter:
+        return 0
+    rounds = minutes * ROUNDS_A_MINUTE
+    return min(rounds, rounds_left(holder, effect) or rounds)
+
+
+def minutes_to_next_end(holder: Character) -> int | None:
+    ends = [rounds for effect in holder.effects if (rounds := rounds_left(holder, effect))]
+    return ceil(min(ends) / ROUNDS_A_MINUTE) if ends else None
+
+
+def end_round_flags(play: Play, character: str) -> None:
+    play.put(lapsed(play[character], Lasts.A_ROUND))
+
+
+def pass_idle_rounds(play: Play, character: str, rounds: int, firing: bool = True) -> None:
+    end_round_flags(play, character)
+    count_down(play, [character], partial(after_idle_rounds, rounds), firing)
+
+
+def pass_minutes(play: Play, character: str, minutes: int, firing: bool = True) -> None:
+    """Runs down all that the clock times for one character."""
+    if not minutes:
+        return
+    if not play[character].encounter:
+        pass_idle_rounds(play, character, minutes * ROUNDS_A_MINUTE, firing)
+    count_down(play, [character], partial(after_minutes, minutes), firing)

@@ -1,7 +1,7 @@
 """Letting campaign time pass."""
 
 import re
-from functools import partial
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -9,6 +9,7 @@ from pydantic_core import PydanticCustomError
 
 from rules import timing
 from rules.base import MILLION, Typed, half_width
+from rules.characters import Character
 from rules.clock import DAY, HOUR, Clock, span
 from rules.commands.base import Command
 from rules.errors import InvalidError
@@ -25,10 +26,20 @@ def note(play: Play, character: str, what: Name, shows: Name) -> Step:
     return Step(label=label, shows=say(shows, play.by.language))
 
 
+def in_play(play: Play) -> list[Character]:
+    """Those for whom time passes."""
+    return [each for each in play.characters.values() if not each.archived]
+
+
 def pass_time(play: Play, minutes: int) -> None:
     play.clock = Clock(minutes=play.clock.minutes + minutes)
-    holders = [each.id for each in play.characters.values() if each.effects and not each.archived]
-    timing.count_down(play, holders, partial(timing.after_minutes, minutes))
+    for each in in_play(play):
+        timing.pass_minutes(play, each.id, minutes)
+
+
+def check_free_to_rest(play: Play, resting: Iterable[Character]) -> None:
+    for each in resting:
+        play.limit(not each.encounter, "busy_fighting", character=each.name)
 
 
 class Advance(Command):
@@ -62,6 +73,8 @@ class Advance(Command):
         play.result |= {"day": then.day, "time": then.time}
 
     def preview(self, play: Play) -> Working:
+        # The GM is shown what would come of it even where it has to be forced.
+        play.forced = True
         minutes = self.length(play)
         steps = self.live_through(play, minutes)
         ended = (event.values for event in play.events if event.code == "effect_expired")

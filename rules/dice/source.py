@@ -8,6 +8,7 @@ from rules.errors import InvalidError
 
 ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 ID_LENGTH = 16
+MOST_RECORDED = 24
 
 
 class Die(View):
@@ -31,6 +32,12 @@ class Dice:
         self.rolled += [(sides, face) for face in faces]
         return faces
 
+    def roll_many(self, count: int, sides: int) -> list[int]:
+        """For dice that the log only sums up. Past a few, they are drawn in bulk and left out of the record."""
+        if count <= MOST_RECORDED:
+            return self.roll(count, sides)
+        return Random(self.random.getrandbits(128)).choices(range(1, sides + 1), k=count)
+
     def sample(self, cards: Sequence[str], count: int) -> list[str]:
         return self.random.sample(cards, count)
 
@@ -46,6 +53,11 @@ class Dice:
     @property
     def exhausted(self) -> bool:
         return False
+
+    @property
+    def given(self) -> int | None:
+        """How many faces were entered, if these are real dice."""
+        return None
 
 
 class EnteredDice(Dice):
@@ -81,6 +93,10 @@ class EnteredDice(Dice):
     @property
     def exhausted(self) -> bool:
         return self.used == len(self.faces)
+
+    @property
+    def given(self) -> int:
+        return len(self.faces)
 
     def check_all_used(self) -> None:
         if self.counted and not self.exhausted:

@@ -45,10 +45,37 @@ def stays_up(play: InfinityPlay, character: str) -> bool:
     return stays
 
 
-def spend(play: InfinityPlay, character: str, kind: Action) -> bool:
+def is_flat_footed(play: InfinityPlay, character: str) -> bool:
+    """An object has no first turn to wait for."""
+    if play[character].sheet.object:
+        return False
+    return entry(play, character).flat_footed or not derived.is_conscious(play[character])
+
+
+def spend(play: InfinityPlay, character: str, kind: Action, keeps_aim: bool = False) -> bool:
+    """Any standard action ends full defence. That or a move also loses an aim, unless it is to aim or to shoot."""
     order.check_turn(play, character)
     combatant = entry(play, character)
     paid = payable_with(combatant, kind)
     play.limit(paid, "no_action", character=play[character].name, kind=WORDS[kind])
     play.change_combatant(character, spent=(*combatant.spent, paid or kind))
+    if kind == "standard" and combatant.posture == "full_defence":
+        play.change_combatant(character, posture=None)
+    if kind != "swift" and not keeps_aim:
+        play.change_combatant(character, aim=0)
     return stays_up(play, character)
+
+
+def spend_from_sheet(play: InfinityPlay, character: str, whole_round: bool = False) -> bool:
+    """For a command that also works outside a fight: in one, it takes the standard action, or the move as well."""
+    fight = play.encounters.get(play[character].encounter or "")
+    if fight is None or (fight.active != character and play.by.gm):
+        return stays_up(play, character)
+    play.encounter_id = fight.id
+    if not whole_round:
+        return spend(play, character, "standard")
+    moved = "move" in entry(play, character).spent
+    play.limit(not moved, "no_action", character=play[character].name, kind=WORDS["move"])
+    stays = spend(play, character, "standard")
+    play.change_combatant(character, spent=(*entry(play, character).spent, "move"))
+    return stays

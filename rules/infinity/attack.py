@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rules.dice.odds import Odds
-from rules.effects import Term, total
-from rules.infinity import derived, health, pools, spending
+from rules.effects import Term
+from rules.infinity import defence, derived, health, pools, spending
 from rules.infinity.actions import entry
-from rules.infinity.pools import WILLPOWER, Pool
+from rules.infinity.pools import Pool
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import Form, InfinityCharacter, Weapon
 from rules.infinity.state import InfinityPlay
@@ -24,6 +24,9 @@ FORMS: dict[Form, tuple[Attribute, str]] = {
     "gun": ("dexterity", "firearms"),
 }
 MOST_AIM = 3
+FURTHEST_AIM = 3
+"""In range steps."""
+REACH: dict[Form, int] = {"gun": 5, "bow": 8}
 
 
 def weapons_of(character: InfinityCharacter, ruleset: InfinityRuleset) -> dict[str, Weapon]:
@@ -39,9 +42,16 @@ def cap(character: InfinityCharacter, weapon: Weapon) -> int:
     attribute, skill = traits_of(weapon)
     strength = derived.attribute(character, "strength")
     extra = {"gun": weapon.damage, "bow": weapon.damage + weapon.draw}.get(weapon.form, strength)
-    return (
-        weapon.damage + derived.skill(character, skill) + extra + triangle(step(strength)) * (attribute == "strength")
-    )
+    if attribute == "strength":
+        extra += triangle(step(strength))
+    elif weapon.form == "unarmed":
+        extra = 0
+    return weapon.damage + derived.skill(character, skill) + extra
+
+
+def reach(character: InfinityCharacter, weapon: Weapon) -> int:
+    """Of a ranged weapon, in range steps."""
+    return REACH.get(weapon.form) or max(1, derived.attribute(character, "strength"))
 
 
 def dealt(pool: Pool, rolled: int, parry: int, most: int) -> int:
@@ -57,47 +67,38 @@ class Strike:
     extras: tuple[Term, ...] = ()
     declared: int | None = None
     """The GM's word on the defence successes, over what the defender has asked for."""
-
-    @cached_property
-    def helpless(self) -> bool:
-        return not derived.is_conscious(self.play[self.target])
-
-    @cached_property
-    def flat_footed(self) -> bool:
-        return self.helpless or entry(self.play, self.target).flat_footed
-
-    @cached_property
-    def resists(self) -> bool:
-        wants = entry(self.play, self.target).resolute
-        return wants and not self.flat_footed and derived.willpower(self.play[self.target]) > 0
+    range_steps: int = 1
 
     @cached_property
     def parry(self) -> int:
-        defender = entry(self.play, self.target)
-        left = 0 if self.helpless else max(0, derived.defence_successes(self.play[self.target]) - defender.parried)
         if self.declared is not None:
             return self.declared
-        return left if defender.parry is None else min(left, defender.parry)
+        left, asked = defence.successes_left(self.play, self.target), entry(self.play, self.target).parry
+        return left if asked is None else min(left, asked)
 
     def defence(self) -> int:
-        parts, posture = derived.defence_parts(self.play[self.target]), entry(self.play, self.target).posture
-
-        def of(*types: str) -> int:
-            return total(each.term for each in parts if each.type in types)
-
-        agile = 0 if self.flat_footed else of("base", "dodge") + of("base") * (posture == "full_defence")
-        others = total(each.term for each in parts) - of("base", "dodge", "armour")
-        cut = max(0, agile - self.weapon.high_speed) + max(0, of("armour") - self.weapon.piercing)
-        return max(0, cut + others - 2 * (posture == "all_out") + WILLPOWER.value * self.resists)
+        high_speed = self.weapon.high_speed
+        watchful = entry(self.play, self.target).posture == "full_defence"
+        if watchful and self.weapon.form == "gun" and not entry(self.play, self.attacker).hidden:
+            high_speed = 0
+        return defence.against(self.play, self.target, self.weapon.piercing, high_speed)
 
     def own_side(self) -> Pool:
-        weapon = self.weapon
-        pool = pools.pool_for(self.play[self.attacker], *traits_of(weapon), weapon.modifier, weapon.again, "attack")
-        aim = Term(label=WORDS["aim"], value=entry(self.play, self.attacker).aim)
-        return pool.plus(Term(label=weapon.name, value=weapon.damage), aim, *self.extras)
+        weapon, attacker = self.weapon, self.play[self.attacker]
+        pool = pools.pool_for(attacker, *traits_of(weapon), weapon.modifier, weapon.again, "attack")
+        terms = [Term(label=weapon.name, value=weapon.damage)]
+        if weapon.ranged and self.range_steps <= FURTHEST_AIM:
+            terms.append(Term(label=WORDS["aim"], value=entry(self.play, self.attacker).aim))
+        if derived.bulk(attacker) > 0:
+            terms.append(Term(label=WORDS["size"], value=-derived.bulk(attacker)))
+        return pool.plus(*terms, *self.extras)
 
     def pool(self) -> Pool:
         return self.own_side().plus(Term(label=WORDS["their_defence"], value=-self.defence()))
+
+    def chance(self) -> float:
+        pool = self.pool()
+        return min(1, sum(pool.chances[self.parry + pool.lost + 1 :]))
 
     def odds(self) -> Odds:
         if not self.play.by.reads(self.play[self.target]):
@@ -107,7 +108,8 @@ class Strike:
 
     def resolve(self) -> None:
         play, weapon, pool, parry = self.play, self.weapon, self.pool(), self.parry
-        if not play.by.reads(play[self.target]):
+        closed = not play.by.reads(play[self.target])
+        if closed:
             # How many faces the pool takes is the target's defence, so no count of them may be refused.
             play.dice.take_any_number(sides=10)
         thrown, most = pool.roll(play.dice), cap(play[self.attacker], weapon)
@@ -127,14 +129,37 @@ class Strike:
         play.answer(event, "pool", "successes", "success", "botch")
         play.result |= {"damage": damage, "wound": weapon.wound}
         play.relied_on |= {self.attacker, self.target}
-        if self.resists:
-            spending.change_willpower(play, self.target, -1)
-            play.change_combatant(self.target, resolute=False)
-        play.change_combatant(self.target, parried=entry(play, self.target).parried + parry)
+        if closed and play.dice.given is not None:
+            self._report_real_dice(play.dice.given, needed=len(thrown.dice))
+        self._wear_defence(hit)
         play.change_combatant(self.attacker, aim=0)
-        tally(play, self.attacker, attacks=1, hits=hit, dealt=damage)
+        tally(play, self.attacker, attacks=1, hits=hit, dealt=self._counted(damage))
         if damage:
             self.land(damage)
+
+    def _report_real_dice(self, given: int, needed: int) -> None:
+        """The sender is told the same whatever the count, which only those who read both sheets learn."""
+        attacker, target = self.play[self.attacker], self.play[self.target]
+        details = {"needed": needed, "rolled": max(0, needed - given), "ignored": max(0, given - needed)}
+        self.play.emit("dice_fitted", character=attacker, target=target, given=given, details=details)
+
+    def _wear_defence(self, hit: bool) -> None:
+        play, defender = self.play, entry(self.play, self.target)
+        if defence.resists(play, self.target):
+            spending.change_willpower(play, self.target, -1)
+            play.change_combatant(self.target, resolute=False)
+        play.change_combatant(
+            self.target, parried=defender.parried + self.parry, attacks_suffered=defender.attacks_suffered + 1
+        )
+        if hit and not self.weapon.ranged:
+            play.change_combatant(self.target, aim=0)
+
+    def _counted(self, damage: int) -> int:
+        """For the attacker's summary: what lands, unless that would give a closed sheet away."""
+        target = self.play[self.target]
+        if target.open_to is not None:
+            return damage
+        return health.work_out(self.play, target, Track().plus(self.weapon.wound, damage)).landed.size
 
     def land(self, damage: int) -> None:
         rider = self.weapon.rider

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, get_args
 
-from rules.base import View
+from rules.base import View, divide
 from rules.effects import Term, total
 from rules.errors import MissingError
 from rules.infinity import effects
@@ -17,18 +17,31 @@ from rules.text import phrase
 Status = Literal["ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed"]
 DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
 Parts = Callable[[InfinityCharacter], list[Term]]
+USUAL_SIZE = 5
+
+
+def bulk(c: InfinityCharacter) -> int:
+    """One for each 2 of size above the usual, and minus one for each 2 below, on a sheet that counts it."""
+    return divide(c.sheet.size - USUAL_SIZE, 2) if c.sheet.size_adjusts else 0
 
 
 def _attribute_terms(c: InfinityCharacter, name: Attribute) -> list[Term]:
-    base = Term(label=WORDS["base_score"], value=getattr(c.sheet.attributes, name))
-    lost = c.sheet.attribute_damage.get(name)
-    damage = [Term(label=WORDS["attribute_damage"], value=-lost)] if lost else []
-    return [base, *effects.terms(c.effects, "adjust", name), *damage]
+    terms = [Term(label=WORDS["base_score"], value=getattr(c.sheet.attributes, name))]
+    if name == "strength" and bulk(c):
+        terms.append(Term(label=WORDS["size"], value=bulk(c)))
+    if name == "dexterity" and bulk(c) < 0:
+        terms.append(Term(label=WORDS["size"], value=-bulk(c)))
+    terms += effects.terms(c.effects, "adjust", name)
+    if lost := c.sheet.attribute_damage.get(name):
+        terms.append(Term(label=WORDS["attribute_damage"], value=-lost))
+    return terms
 
 
 def attribute(c: InfinityCharacter, name: Attribute) -> int:
+    if c.effects or c.sheet.attribute_damage or c.sheet.size_adjusts:
+        return max(0, total(_attribute_terms(c, name)))
     base: int = getattr(c.sheet.attributes, name)
-    return max(0, total(_attribute_terms(c, name))) if c.effects or c.sheet.attribute_damage else base
+    return base
 
 
 def skill(c: InfinityCharacter, name: str) -> int:
@@ -82,10 +95,20 @@ def _override(c: InfinityCharacter, name: str) -> Term | None:
     return None if number is None else Term(label=WORDS["set_by_hand"], value=number)
 
 
+def _size_defence(c: InfinityCharacter) -> list[Bonus]:
+    steps = bulk(c)
+    if steps > 0:
+        hide = Bonus("natural", Term(label=WORDS["size_natural"], value=steps))
+        return [hide, Bonus("base", Term(label=WORDS["size"], value=-steps))]
+    return [Bonus("dodge", Term(label=WORDS["size"], value=-steps))] if steps else []
+
+
 def defence_parts(c: InfinityCharacter) -> list[Bonus]:
     """By type, since attacks cut some types and not others. An override stands in for what the attributes give."""
     base = Term(label=WORDS["base_defence"], value=min(attribute(c, "dexterity"), attribute(c, "perception")))
-    own = [Bonus("base", base), Bonus("dodge", legend(c, "dexterity")), Bonus("insight", legend(c, "perception"))]
+    # Perception's insight stacks with all other insight, so it goes without a type.
+    own = [Bonus("base", base), Bonus("dodge", legend(c, "dexterity")), Bonus(None, legend(c, "perception"))]
+    own += _size_defence(c)
     override = _override(c, "defence")
     gear = [
         Bonus("shield" if a.shield else "armour", Term(label=a.name, value=a.defence)) for a in c.sheet.armour if a.worn
@@ -137,7 +160,9 @@ def is_conscious(c: InfinityCharacter) -> bool:
 
 def penalty(c: InfinityCharacter) -> int:
     now = track(c)
-    return 0 if c.sheet.object or now.size == now.P else max(0, 3 - now.P)
+    if c.sheet.object or c.sheet.no_wound_penalty or now.size == now.P:
+        return 0
+    return max(0, 3 - now.P)
 
 
 def wound_term(c: InfinityCharacter) -> Term:

@@ -8,12 +8,12 @@ from pydantic import Field
 from rules.base import Key, Level
 from rules.effects import Effect, EffectBody, Term
 
-BONUS_TYPES = ("dodge", "feat", "perfect", "armour", "shield", "cover", "insight", "enhancement", "morale")
+BONUS_TYPES = ("dodge", "feat", "perfect", "armour", "shield", "natural", "cover", "insight", "enhancement", "morale")
 ALWAYS_STACK = (None, "dodge", "feat", "perfect")
 
 
 class InfinityEffectBody(EffectBody):
-    bonus_type: Key | None = Field(None, description="Of bonuses with the same named type, only the best counts.")
+    bonus_type: Key | None = Field(None, description="Of one named type, the largest bonus and penalty count.")
     fast_healing: Level = 0
     regeneration: Level = Field(0, description="Heals as fast healing does, and regrows limbs.")
     prevents_death: bool = False
@@ -29,10 +29,14 @@ class Bonus(NamedTuple):
 
 
 def stacked(bonuses: Iterable[Bonus]) -> list[Bonus]:
-    """Those that count. Penalties always do."""
-    given = [each for each in bonuses if each.term.value]
-    best = {each.type: each for each in sorted(given, key=lambda each: each.term.value)}
-    return [each for each in given if each.type in ALWAYS_STACK or each.term.value < 0 or best[each.type] is each]
+    """Those that count: of a type that does not stack, the largest bonus and the largest penalty."""
+    given = [bonus for bonus in bonuses if bonus.term.value]
+    largest = {}
+    for bonus in sorted(given, key=lambda bonus: abs(bonus.term.value)):
+        largest[bonus.type, bonus.term.value > 0] = bonus
+    return [
+        bonus for bonus in given if bonus.type in ALWAYS_STACK or largest[bonus.type, bonus.term.value > 0] is bonus
+    ]
 
 
 def bonuses(effects: Iterable[InfinityEffect], kind: Literal["adjust", "modifiers"], *names: str) -> list[Bonus]:

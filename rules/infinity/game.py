@@ -7,6 +7,9 @@ from rules.effects import EffectBody
 from rules.game import Game
 from rules.infinity import derived, health, showing
 from rules.infinity.commands import COMMANDS
+from rules.infinity.commands.harm import Damage, SetTrack
+from rules.infinity.commands.recovery import check_alive
+from rules.infinity.commands.resources import Willpower
 from rules.infinity.creation import InfinityDraft
 from rules.infinity.effects import InfinityEffect, InfinityEffectBody
 from rules.infinity.exchange import InfinityExchange
@@ -52,7 +55,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
         return derived.explain(character, value)
 
     def sheet_page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> showing.SheetPage:
-        return showing.sheet_page(character)
+        return showing.sheet_page(character, ruleset.prices.repair)
 
     def subtitle(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Name | None:
         return WORDS["object"] if character.sheet.object else None
@@ -72,6 +75,18 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     def describe(self, effect: EffectBody) -> list[Name]:
         assert isinstance(effect, InfinityEffectBody)
         return showing.describe(effect)
+
+    def change_gauge(self, play: InfinityPlay, character: str, gauge: str, by: int) -> None:
+        """A line of chat names no kind of wound. A loss is taken as lethal, and a gain mends the lightest first."""
+        if gauge == "willpower":
+            Willpower(character=character, amount=by).perform(play)
+        elif by < 0:
+            Damage(character=character, L=-by).perform(play)
+        else:
+            play.check_controls(character)
+            check_alive(play, character)
+            mended = derived.track(play[character]).turn(by, ("B", "P"), ("L", "P"), ("A", "P"))
+            SetTrack(character=character, track=str(mended)).perform(play)
 
     def reconcile(self, play: InfinityPlay, before: Character | None, character: str) -> None:
         assert before is None or isinstance(before, InfinityCharacter)

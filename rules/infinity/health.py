@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from rules.base import MILLION
 from rules.characters import MOST_ROWS
-from rules.infinity import derived, wounds
+from rules.infinity import conditions, derived, wounds
 from rules.infinity.sheet import InfinityCharacter, Rider, Wounds
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
-from rules.infinity.wounds import LIGHTEST_FIRST, WORST_FIRST, Track
+from rules.infinity.wounds import LIGHTEST_FIRST, WORST_FIRST, Track, Wound
 from rules.ruleset import pick
 from rules.showing import Step
 from rules.text import Name, phrase
 from rules.tracker.order import tally
+
+NO_DAMAGE = Track()
 
 
 def step(label: Name, shows: object) -> Step:
@@ -45,6 +47,8 @@ def settle(play: InfinityPlay, before: InfinityCharacter | None, character: str,
 
 def reconcile(play: InfinityPlay, before: InfinityCharacter | None, character: str) -> None:
     """After an edit or an effect, which may have moved the maximum."""
+    if before and before.sheet.dead and not play[character].sheet.dead:
+        play.check_gm()
     if (
         before
         and (old := derived.track(before)).size != (new := derived.track(play[character])).size
@@ -85,6 +89,8 @@ class Blow:
     temporary: int
     through: int
     """The damage that got past temporary HP."""
+    landed: Track = NO_DAMAGE
+    """The part of that which changed the track."""
 
 
 def work_out(play: InfinityPlay, character: InfinityCharacter, damage: Track, reduction: int = 0) -> Blow:
@@ -98,11 +104,13 @@ def work_out(play: InfinityPlay, character: InfinityCharacter, damage: Track, re
     if absorbed := min(temporary, damage.size):
         damage = damage.without(absorbed, WORST_FIRST)
         steps.append(step(phrase(WORDS["step_temporary"], amount=absorbed), damage))
+    landed = Track()
     for wound in LIGHTEST_FIRST:
         if amount := damage.of(wound):
+            landed = landed.plus(wound, min(amount, wounds.room_for(track, wound, play.ruleset.lethal_overflow)))
             track = wounds.hurt(track, wound, amount, play.ruleset.lethal_overflow)
             steps.append(step(phrase(WORDS["step_takes"], damage=f"{amount}{wound}"), track))
-    return Blow(steps, track, temporary - absorbed, damage.size)
+    return Blow(steps, track, temporary - absorbed, damage.size, landed)
 
 
 def damage(play: InfinityPlay, character: str, dealt: Track, reduction: int = 0, rider: Rider | None = None) -> int:
@@ -111,46 +119,65 @@ def damage(play: InfinityPlay, character: str, dealt: Track, reduction: int = 0,
         pick(play.ruleset.conditions, rider.condition, "rider.condition")
     blow = work_out(play, play[character], dealt, reduction)
     play.change_sheet(character, temporary=blow.temporary)
-    change(play, character, blow.track, "wounded", blow.steps, wounded=blow.through > 0, damage=str(dealt))
-    tally(play, character, taken=blow.through)
+    wounded = blow.through > 0
+    # Of a closed sheet the table hears only the blow, since what landed would give its armour and health away.
+    if blow.landed.size == dealt.size or play[character].open_to is not None:
+        change(play, character, blow.track, "wounded", blow.steps, wounded, damage=str(dealt))
+    else:
+        amounts = {"damage": str(blow.landed), "blow": str(dealt)}
+        change(play, character, blow.track, "wounded_in_part", blow.steps, wounded, **amounts)
+    tally(play, character, taken=blow.landed.size)
     if rider and blow.through:
         afflict(play, character, rider.condition, rider.points or blow.through)
     return blow.through
 
 
 def afflict(play: InfinityPlay, character: str, kind: str, points: int) -> None:
-    template, conditions = pick(play.ruleset.conditions, kind, "condition"), play[character].sheet.conditions
-    old = next((each for each in conditions if each.kind == kind), None) or template.but(
-        id=play.dice.new_id(), kind=kind, points=0
-    )
-    new = old.but(points=min(MILLION, max(0, old.points + points)))
-    kept = (*(each for each in conditions if each is not old), *[new] * bool(new.points))
-    victim = play.change_sheet(character, conditions=kept[:MOST_ROWS])
-    play.emit(
-        "afflicted" if new.points else "relieved", character=victim, name=new.name, details={"points": new.points}
-    )
+    """Of two afflictions of one kind the higher counts, unless that kind adds up. Negative points come off."""
+    template, old = pick(play.ruleset.conditions, kind, "condition"), conditions.worst(play[character], kind)
+    if points <= 0:
+        conditions.ease(play, character, kind, -points)
+        return
+    old = old or template.but(id=play.dice.new_id(), kind=kind, points=0)
+    new = old.but(points=min(MILLION, old.points + points) if template.adds_up else max(old.points, points))
+    others = [condition for condition in play[character].sheet.conditions if condition.id != old.id]
+    victim = play.change_sheet(character, conditions=(*others, new)[:MOST_ROWS])
+    play.emit("afflicted", character=victim, name=new.name, details={"points": new.points})
 
 
 def suffer_conditions(play: InfinityPlay, character: str) -> None:
-    for condition in play[character].sheet.conditions:
-        if condition.harms and condition.points and not derived.is_gone(play[character]):
+    """At the end of the victim's turn. Natural fire then dies down by a point."""
+    for condition in conditions.harming(play[character]):
+        if not derived.is_gone(play[character]):
             play.emit("condition_harms", character=play[character], name=condition.name)
             damage(play, character, Track(L=condition.points))
+    fire = conditions.worst(play[character], conditions.BURNING)
+    if fire and not fire.persists and not derived.is_gone(play[character]):
+        conditions.ease(play, character, conditions.BURNING, 1)
 
 
-def end_round(play: InfinityPlay, character: str) -> None:
-    """Each source of fast healing on its own, and then the dying worsen."""
-    current = play.put(play[character].but(awake=False)) if play[character].awake else play[character]
+def healing_order(character: InfinityCharacter) -> tuple[Wound, ...]:
+    return LIGHTEST_FIRST if character.sheet.heal_lightest_first else WORST_FIRST
+
+
+def heal_fast(play: InfinityPlay, character: str) -> None:
+    """One round of each source, on its own."""
+    current = play[character]
     if derived.is_gone(current):
         return
     track, steps = derived.track(current), []
-    order = LIGHTEST_FIRST if current.sheet.heal_lightest_first else WORST_FIRST
     for effect in current.effects:
         for rating in (effect.fast_healing, effect.regeneration):
-            if (healed := wounds.fast_healed(track, rating, order)) != track:
+            if (healed := wounds.fast_healed(track, rating, healing_order(current))) != track:
                 track = healed
                 steps.append(step(phrase(WORDS["step_source"], name=effect.name, rating=rating), track))
     if steps:
         change(play, character, track, "fast_healed", steps)
+
+
+def end_round(play: InfinityPlay, character: str) -> None:
+    """Fast healing, and then the dying worsen."""
+    heal_fast(play, character)
+    track = derived.track(play[character])
     if derived.status(play[character]) == "dying" and (worse := wounds.worsened(track)) != track:
         change(play, character, worse, "worsened", [step(WORDS["step_worsens"], worse)])

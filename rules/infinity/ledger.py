@@ -1,6 +1,7 @@
 """Points, XP and side plots. Nothing is bought on credit."""
 
 import re
+from collections import Counter
 from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
@@ -25,22 +26,51 @@ class Sum(Frozen):
         return "+".join(filter(None, [plots, str(self.points or ""), f"{self.xp}XP" * bool(self.xp)])) or "0"
 
 
+PLOTS = r"\((?P<run>[0-9]{1,7})(?P<rank>[DCBAS])\)|(?P<plot>[DCBAS])"
+NUMBER = r"(?P<number>[0-9]{1,7})(?P<unit>XP|分|點|点)?"
+
+
 def read(notation: str) -> Sum:
-    points, xp, plots = 0, 0, ""
-    for part in re.sub(r"\s", "", half_width(notation).upper()).split("+"):
-        found = re.fullmatch(r"([DCBAS]*)(?:([0-9]{1,7})(XP|分)?)?", part)
-        if not (part and found):
-            raise PydanticCustomError("bad_sum", "not points and side plots")
-        number, plots = int(found[2] or 0), plots + found[1]
-        points, xp = (points, xp + number) if found[3] == "XP" else (points + number, xp)
-    return Sum(points=points, xp=xp, plots={rank: plots.count(rank) for rank in RANKS if rank in plots})
+    """Parts are set apart by a plus or a space. `2 000` is refused, since it may be one number or two."""
+    text = re.sub(r"\s+(?=XP|分|點|点)", "", half_width(notation).upper())
+    words = re.split(r"\s*\+\s*|\s+", text)
+    two_bare_numbers = re.search(r"[0-9]\s+[0-9]+(?![0-9]|XP)", text)
+    if two_bare_numbers or not all(word and re.fullmatch(f"(?:{PLOTS})*(?:{NUMBER})?", word) for word in words):
+        raise PydanticCustomError("bad_sum", "not points and side plots")
+    points, xp, plots = 0, 0, Counter[str]()
+    for part in re.finditer(f"{PLOTS}|{NUMBER}", text):
+        if part["run"]:
+            plots[part["rank"]] += int(part["run"])
+        elif part["plot"]:
+            plots[part["plot"]] += 1
+        elif part["unit"] == "XP":
+            xp += int(part["number"])
+        else:
+            points += int(part["number"])
+    return Sum(points=points, xp=xp, plots={rank: plots[rank] for rank in RANKS if plots[rank]})
+
+
+def read_signed(notation: str) -> tuple[Sum, bool]:
+    """The sum, and whether it is taken away. A leading minus covers all of it, since `D+500` is one price."""
+    text = half_width(notation)
+    if text.startswith("-"):
+        return read(text[1:].replace("-", "+")), True
+    return read(text.removeprefix("+")), False
 
 
 SumText = Annotated[str, StringConstraints(max_length=80), AfterValidator(lambda text: read(text) and text)]
+SignedSumText = Annotated[
+    str, StringConstraints(max_length=80), AfterValidator(lambda text: read_signed(text) and text)
+]
 
 
 def balance(sheet: InfinitySheet) -> Sum:
     return Sum(points=sheet.points, xp=sheet.xp, plots=sheet.plots)
+
+
+def covers(held: Sum, wanted: Sum) -> bool:
+    enough_plots = all(held.plots.get(rank, 0) >= count for rank, count in wanted.plots.items())
+    return enough_plots and held.points >= wanted.points and held.xp >= wanted.xp
 
 
 def transfer(play: InfinityPlay, character: str, paid: Sum, gained: Sum) -> None:

@@ -18,6 +18,7 @@ SKILL_STEPS = (5, 10, 11, 13, 15)
 UNTRAINED: dict[Group, int] = {"physical": 1, "social": 2, "mental": MOST_DICE}
 """Successes lost. A mental skill loses them all."""
 SAVED_BY: dict[Save, Attribute] = {"will_save": "resolve", "reflex": "dexterity", "fortitude": "stamina"}
+SAVING_SKILL: dict[Save, str] = {"reflex": "athletics", "fortitude": "survival"}
 WILLPOWER = Term(label=WORDS["willpower"], value=3)
 SHOWN_BARS = 24
 
@@ -38,6 +39,8 @@ class Pool:
     bonus_successes: int = 0
     lost: int = 0
     again: int = 10
+    luck: int = 0
+    """What Presence past 5 adds to the face of a chance die. Only a natural 10 adds another."""
 
     @cached_property
     def size(self) -> int:
@@ -60,7 +63,7 @@ class Pool:
 
     @cached_property
     def target(self) -> int:
-        return 10 if self.is_chance else POOL_TARGET
+        return max(2, 10 - self.luck) if self.is_chance else POOL_TARGET
 
     def faces(self, dice: Dice) -> list[int]:
         return explode(dice, max(1, self.size), 10, 10 if self.is_chance else self.again)
@@ -76,6 +79,8 @@ class Pool:
     def working(self, thrown: Thrown) -> dict[str, Any]:
         """The details of a roll's event. Even the number of dice would give a sheet away."""
         notes: list[Name] = [WORDS["chance_die"] if self.is_chance else phrase(WORDS["pool_of"], size=self.size)]
+        if self.is_chance and self.luck:
+            notes.append(phrase(WORDS["adjusts"], name=WORDS["presence"], by=f"+{self.luck}"))
         notes += [WORDS["untrained"]] * bool(self.lost)
         notes += [phrase(WORDS["bonus_successes"], count=self.bonus)] * bool(self.bonus and thrown.rolled)
         steps = [{"label": term.label, "shows": f"{term.value:+d}"} for term in self.terms]
@@ -87,7 +92,9 @@ class Pool:
         """Of each number of successes on the dice, up to where what is left is far below rounding."""
         if self.size > MOST_DICE:
             raise InvalidError("too_many_dice", most=MOST_DICE)
-        return _chances(1, 0, 1) if self.is_chance else _chances(self.size, self.again - POOL_TARGET, 11 - self.again)
+        if self.is_chance:
+            return _chances(1, 10 - self.target, 1)
+        return _chances(self.size, self.again - POOL_TARGET, 11 - self.again)
 
 
 @lru_cache(maxsize=256)
@@ -104,7 +111,13 @@ def _chances(dice: int, plain: int, adding: int) -> tuple[float, ...]:
 
 def _finish(c: InfinityCharacter, pool: Pool, modifier: int, *names: str) -> Pool:
     given = effects.terms(c.effects, "modifiers", *names, "all")
+    if luck := step(derived.attribute(c, "presence")):
+        pool = replace(pool, luck=luck)
     return pool.plus(*given, Term(label=WORDS["modifier"], value=modifier), derived.wound_term(c))
+
+
+def _skill_bonus(level: int) -> int:
+    return sum(level >= needed for needed in SKILL_STEPS)
 
 
 def pool_for(
@@ -114,7 +127,7 @@ def pool_for(
     pool = Pool(
         name=phrase(WORDS["pair"], attribute=WORDS[attribute], skill=skill_name(skill)) if skill else WORDS[attribute],
         terms=(Term(label=WORDS[attribute], value=score),),
-        bonus_successes=step(score) + sum(level >= each for each in SKILL_STEPS),
+        bonus_successes=step(score) + _skill_bonus(level),
         lost=UNTRAINED[SKILLS[kind_of(skill)]] if skill and not level else 0,
         again=again,
     )
@@ -125,9 +138,8 @@ def pool_for(
 
 def save_for(c: InfinityCharacter, save: Save, modifier: int = 0, again: int = 10) -> Pool:
     base = Term(label=WORDS[save], value=derived.value(c, save))
-    return _finish(
-        c, Pool(WORDS[save], (base,), step(derived.attribute(c, SAVED_BY[save])), again=again), modifier, save
-    )
+    bonus = step(derived.attribute(c, SAVED_BY[save])) + _skill_bonus(derived.skill(c, SAVING_SKILL.get(save, "")))
+    return _finish(c, Pool(WORDS[save], (base,), bonus, again=again), modifier, save)
 
 
 def outcomes(pool: Pool) -> dict[int, float]:
@@ -152,6 +164,8 @@ def odds(pool: Pool, needed: int, caption: Text | None = None) -> Odds:
     ]
     if pool.lost == MOST_DICE:
         caption = WORDS["untrained_fails"]
+    elif pool.is_chance and pool.luck:
+        caption = phrase(WORDS["lucky_chance_die_hint"], face=pool.target)
     elif pool.is_chance:
         caption = WORDS["chance_die_hint"]
     return Odds(

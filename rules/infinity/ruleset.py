@@ -23,7 +23,9 @@ class Prices(Frozen):
     first_skill: Amount = 3
     later_skill: Amount = 2
     specialty: Amount = 3
+    earned_specialty: Amount = 1
     feat: Amount = 3
+    team_feat: Amount = 6
 
 
 class InfinityFoe(Foe):

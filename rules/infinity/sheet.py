@@ -9,6 +9,7 @@ from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
 from rules.infinity.effects import InfinityEffect
 from rules.infinity.traits import HIGHEST_SKILL, Again, Attribute, Rank, Skill, Vice, Virtue
 from rules.infinity.wounds import Wound
+from rules.lifetimes import Lasts
 
 DerivedName = Literal[
     "will", "willpower", "initiative", "speed", "defence", "will_save", "reflex", "fortitude", "senses"
@@ -46,6 +47,7 @@ class Progress(Frozen):
 
 class Specialty(Row):
     skill: Skill
+    earned: bool = Field(False, description="Bought at the low price that levels 3 and 4 of its skill each allow once.")
 
 
 class Graded(Row):
@@ -53,6 +55,10 @@ class Graded(Row):
 
     level: Count = 1
     note: Line = ""
+
+
+class Feat(Graded):
+    team: bool = Field(False, description="One of the dearer feats that only a team's members can take.")
 
 
 class Energy(Row):
@@ -66,6 +72,8 @@ class Condition(Row):
     kind: Key | None = Field(None, description="Its id in the library, by which more points find it.")
     points: Amount = 1
     harms: bool = Field(False, description="It deals its points as L at the end of the victim's turn.")
+    adds_up: bool = Field(False, description="New points add to the old. Otherwise the higher number counts.")
+    persists: bool = Field(False, description="Burning or bleeding that does not ease by itself.")
 
 
 class Rider(Frozen):
@@ -104,6 +112,10 @@ class Weapon(Powered):
     skill: Skill | None = None
     rider: Rider | None = None
 
+    @property
+    def ranged(self) -> bool:
+        return self.form not in ("unarmed", "melee")
+
 
 class Armour(Row):
     defence: Level = 0
@@ -123,6 +135,8 @@ class InfinitySheet(Sheet):
     attributes: Attributes = Attributes()
     skills: dict[Skill, SkillLevel] = Field({}, max_length=MOST_ROWS)
     size: Level = 5
+    size_adjusts: bool = Field(False, description="A size far from 5 changes Strength, Dexterity, attacks and defence.")
+    no_wound_penalty: bool = False
     health_max: Count | None = Field(None, description="Replaces the formula.")
     overrides: dict[DerivedName, Score] = {}
     object: bool = False
@@ -147,7 +161,7 @@ class InfinitySheet(Sheet):
     plots: dict[Rank, Amount] = {}
 
     specialties: tuple[Specialty, ...] = Field((), max_length=MOST_ROWS)
-    feats: tuple[Graded, ...] = Field((), max_length=MOST_ROWS)
+    feats: tuple[Feat, ...] = Field((), max_length=MOST_ROWS)
     languages: tuple[Graded, ...] = Field((), max_length=MOST_ROWS)
     energies: tuple[Energy, ...] = Field((), max_length=MOST_ROWS)
     conditions: tuple[Condition, ...] = Field((), max_length=MOST_ROWS)
@@ -177,8 +191,8 @@ class InfinityCharacter(Character):
     sheet: InfinitySheet
     effects: tuple[InfinityEffect, ...] = ()
     care: Care | None = None
-    awake: bool = False
+    awake: Annotated[bool, Lasts.A_ROUND] = False
     """Willpower has bought this round."""
-    steadied: bool = False
+    steadied: Annotated[bool, Lasts.A_ROUND] = False
     """The Stamina check for the next action is already passed."""
     used: tuple[Literal["virtue", "vice"], ...] = ()

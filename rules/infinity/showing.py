@@ -1,7 +1,7 @@
 """A 無限恐怖 character in words, gauges and rows."""
 
 from rules.base import View
-from rules.infinity import derived, ledger, resting
+from rules.infinity import conditions, derived, ledger, resting
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.traits import (
@@ -41,6 +41,9 @@ class SheetPage(View):
     mending: tuple[Text, ...]
     regenerates: bool
     heals_fast: bool
+    suffers: bool
+    burning: bool
+    bleeding: bool
     fighting: bool
     may_wake: bool
     all_skills: tuple[Trait, ...]
@@ -52,12 +55,15 @@ class SheetPage(View):
     values: tuple[Value, ...]
     energies: dict[str, Meter]
     balance: str
+    affordable: int
+    """How many of their own A they can pay the Lord God for."""
 
 
 def health(character: InfinityCharacter) -> Health:
     status, track = derived.status(character), derived.track(character)
     if status != "ok":
-        return Health(id=status, name=WORDS[status], level="grave", urgent=status == "dying")
+        gone = status in ("dead", "destroyed")
+        return Health(id=status, name=WORDS[status], level="grave", urgent=status == "dying", gone=gone)
     if track.size == track.P:
         return Health(id="unhurt", name=WORDS["unhurt"], level="well")
     word = "hurt" if track.size < 2 * track.P else "badly_hurt"
@@ -86,8 +92,8 @@ def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
 
 def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
     """Anyone can see that a foe is on fire; how badly is one of its numbers."""
-    conditions = [each for each in character.sheet.conditions if each.kind or readable]
-    shown = [phrase(WORDS["adjusts"], name=each.name, by=each.points) if readable else each.name for each in conditions]
+    visible = [each for each in character.sheet.conditions if each.kind or readable]
+    shown = [phrase(WORDS["adjusts"], name=each.name, by=each.points) if readable else each.name for each in visible]
     penalty = derived.penalty(character) if readable and derived.is_conscious(character) else 0
     return [*shown, *[phrase(WORDS["adjusts"], name=WORDS["wound_penalty"], by=f"−{penalty}")] * bool(penalty)]
 
@@ -131,7 +137,7 @@ def _mending(character: InfinityCharacter) -> list[Text]:
     return lines
 
 
-def sheet_page(character: InfinityCharacter) -> SheetPage:
+def sheet_page(character: InfinityCharacter, repair_price: int = 0) -> SheetPage:
     everything, skills = derived.derive(character), skills_of(character)
     track = derived.track(character)
     boxes = "".join(kind * min(track.of(kind), MOST_BOXES) for kind in reversed(POINTS))[:MOST_BOXES]
@@ -150,6 +156,9 @@ def sheet_page(character: InfinityCharacter) -> SheetPage:
         mending=tuple(_mending(character)),
         regenerates=any(effect.regeneration for effect in character.effects),
         heals_fast=any(effect.regeneration or effect.fast_healing for effect in character.effects),
+        suffers=bool(conditions.harming(character)),
+        burning=conditions.worst(character, conditions.BURNING) is not None,
+        bleeding=conditions.worst(character, conditions.BLEEDING) is not None,
         fighting=character.encounter is not None,
         may_wake=not (track.P or character.awake or derived.is_gone(character)) and everything.willpower.current > 0,
         all_skills=tuple(_skill(character, skill) for skill in skills),
@@ -160,6 +169,7 @@ def sheet_page(character: InfinityCharacter) -> SheetPage:
         values=values(character),
         energies=everything.energies,
         balance=str(ledger.balance(character.sheet)),
+        affordable=min(track.A, character.sheet.points // repair_price) if repair_price else track.A,
     )
 
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from rules.effects import Term
 from rules.forecast.skirmish import Fighter, Skirmish, State
-from rules.infinity import derived, health
+from rules.infinity import conditions, derived, health
 from rules.infinity.attack import Strike, cap, dealt
+from rules.infinity.conditions import BLEEDING
+from rules.infinity.defence import successes_left
 from rules.infinity.pools import Pool, pool_for
 from rules.infinity.sheet import InfinityCharacter, Weapon
 from rules.infinity.traits import WORDS
@@ -14,6 +16,7 @@ from rules.infinity.traits import WORDS
 class InfinityFighter(Fighter[InfinityCharacter]):
     flat_footed = True
     parried = 0
+    attacks_suffered = 0
     status = "ok"
 
 
@@ -26,24 +29,35 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
         fighter.down = fighter.status not in ("ok", "reeling")
 
     def end_round(self, fighter: InfinityFighter) -> None:
-        fighter.parried = 0
+        fighter.attacks_suffered = 0
         if fighter.state.character.effects:
             self.change(fighter, "end_round", lambda: health.end_round(self.play, fighter.id))
 
     def take_turn(self, fighter: InfinityFighter, everyone: Sequence[InfinityFighter]) -> None:
-        fighter.flat_footed = False
+        fighter.flat_footed, fighter.parried = False, 0
+        # The fallen stay down unless something heals them, so only then is it worth following them further.
+        afflicted = fighter.state.character.sheet.conditions and (fighter.state.character.effects or not fighter.down)
+        if afflicted:
+            self._clot(fighter)
         target = None if fighter.down or fighter.state.character.sheet.object else self.target(fighter, everyone)
         if target and self._stays_up(fighter):
             self._attack(fighter, target)
-        # The fallen stay down unless something heals them, so only then is it worth following them further.
-        if fighter.state.character.sheet.conditions and (fighter.state.character.effects or not fighter.down):
+        if afflicted:
             self.change(fighter, "conditions", lambda: health.suffer_conditions(self.play, fighter.id))
 
+    def _roll_stamina(self, fighter: InfinityFighter) -> int:
+        stamina = self.ask(fighter, "stamina", lambda: pool_for(fighter.state.character, "stamina", None))
+        rolled = stamina.count(stamina.faces(self.dice))
+        return rolled + stamina.bonus if rolled else 0
+
+    def _clot(self, fighter: InfinityFighter) -> None:
+        if self.ask(fighter, "bleeds", lambda: conditions.may_clot(fighter.state.character)):
+            points = self._roll_stamina(fighter)
+            self.change(fighter, ("clot", points), lambda: conditions.ease(self.play, fighter.id, BLEEDING, points))
+
     def _stays_up(self, fighter: InfinityFighter) -> bool:
-        if fighter.status == "reeling":
-            stamina = self.ask(fighter, "stamina", lambda: pool_for(fighter.state.character, "stamina", None))
-            if not stamina.count(stamina.faces(self.dice)):
-                self.change(fighter, "faint", lambda: self.play.change_sheet(fighter.id, unconscious=True))
+        if fighter.status == "reeling" and not self._roll_stamina(fighter):
+            self.change(fighter, "faint", lambda: self.play.change_sheet(fighter.id, unconscious=True))
         return not fighter.down
 
     def _arm(self, fighter: InfinityFighter) -> tuple[Weapon, Pool, int]:
@@ -53,15 +67,16 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
         weapon, pool = max(pools, key=lambda pair: pair[1].size - 3 * pair[1].lost)
         return weapon, pool, cap(character, weapon)
 
-    def _defence(self, strike: Strike, flat_footed: bool) -> tuple[int, int]:
-        self.play.change_combatant(strike.target, flat_footed=flat_footed)
-        return strike.defence(), derived.defence_successes(self.play[strike.target])
+    def _defence(self, strike: Strike, target: InfinityFighter) -> tuple[int, int]:
+        self.play.change_combatant(target.id, flat_footed=target.flat_footed, attacks_suffered=target.attacks_suffered)
+        return strike.defence(), successes_left(self.play, target.id)
 
     def _attack(self, fighter: InfinityFighter, target: InfinityFighter) -> None:
         weapon, own, most = self.ask(fighter, "weapon", lambda: self._arm(fighter))
         strike = Strike(self.play, fighter.id, target.id, weapon)
-        met = ("defence", weapon.piercing, weapon.high_speed, target.flat_footed)
-        defence, parries = self.ask(target, met, lambda: self._defence(strike, target.flat_footed))
+        met = ("defence", weapon.piercing, weapon.high_speed, target.flat_footed, target.attacks_suffered)
+        defence, parries = self.ask(target, met, lambda: self._defence(strike, target))
+        target.attacks_suffered += 1
         pool = self.ask(fighter, defence, lambda: own.plus(Term(label=WORDS["their_defence"], value=-defence)))
         parry, target.parried = max(0, parries - target.parried), max(parries, target.parried)
         if damage := dealt(pool, pool.count(pool.faces(self.dice)), parry, most):

@@ -2,7 +2,7 @@
 
 from rules.errors import RuleError
 from rules.infinity import derived
-from rules.infinity.sheet import Powered
+from rules.infinity.sheet import Energy, InfinityCharacter, Powered
 from rules.infinity.state import InfinityPlay
 
 
@@ -27,6 +27,14 @@ def change_energy(play: InfinityPlay, character: str, row: str, amount: int) -> 
     play.emit("energy", character=after, name=pool.name, before=meter.current, after=left, only=after.open_to)
 
 
+def pool_of(character: InfinityCharacter, power: Powered) -> Energy | None:
+    return next((pool for pool in character.sheet.energies if pool.id == power.energy), None)
+
+
 def pay_for(play: InfinityPlay, character: str, power: Powered) -> None:
-    if power.energy and power.cost:
-        change_energy(play, character, power.energy, -power.cost)
+    if not power.cost:
+        return
+    pool = pool_of(play[character], power)
+    play.limit(pool, "pool_missing", name=power.name, cost=power.cost)
+    if pool and pool.id:
+        change_energy(play, character, pool.id, -power.cost)

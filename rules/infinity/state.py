@@ -1,9 +1,10 @@
 """What a 無限恐怖 fight adds to an encounter."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal
 
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
+from rules.lifetimes import Lasts
 from rules.play import Play
 from rules.tracker.state import Combatant, Encounter
 
@@ -13,20 +14,18 @@ ACTIONS: tuple[Action, ...] = ("standard", "move", "swift")
 
 class InfinityCombatant(Combatant):
     flat_footed: bool = True
-    spent: tuple[Action, ...] = ()
+    spent: Annotated[tuple[Action, ...], Lasts.TO_NEXT_TURN] = ()
     owes_swift: bool = False
     aim: int = 0
     posture: Literal["all_out", "full_defence"] | None = None
-    """Lasts until their next turn."""
-    parried: int = 0
-    """Defence successes used this round."""
+    """An all-out attack lasts until their next turn, and full defence until their next standard action."""
+    parried: Annotated[int, Lasts.TO_NEXT_TURN] = 0
+    """Defence successes used."""
+    attacks_suffered: Annotated[int, Lasts.A_ROUND] = 0
     parry: int | None = None
     """How many to declare against each attack; by default, all that are left."""
     resolute: bool = False
     """Willpower is to be spent against the next attack."""
-
-    def for_new_round(self) -> Self:
-        return super().for_new_round().but(parried=0)
 
 
 class InfinityEncounter(Encounter):

@@ -3,7 +3,7 @@
 from rules.dice.source import Die
 from rules.effects import Term, total
 from rules.forecast.skirmish import QuietPlay
-from rules.infinity import derived, effects, health
+from rules.infinity import conditions, defence, derived, effects, health
 from rules.infinity.actions import entry
 from rules.infinity.panel import Panel, panel
 from rules.infinity.ruleset import InfinityRuleset
@@ -38,14 +38,22 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         skipped = character.npc and ruleset.skip_unconscious_npcs and not derived.is_conscious(character)
         return skipped or derived.is_gone(character)
 
+    def takes_turns(self, character: InfinityCharacter) -> bool:
+        return not character.sheet.object
+
     def turn_began(self, play: InfinityPlay, character: str) -> None:
         spent = ("swift",) if entry(play, character).owes_swift else ()
-        play.change_combatant(character, flat_footed=False, spent=spent, owes_swift=False, posture=None)
+        play.change_combatant(character, flat_footed=False, spent=spent, owes_swift=False)
+        if entry(play, character).posture == "all_out":
+            play.change_combatant(character, posture=None)
+        conditions.clot(play, character)
 
     def turn_ended(self, play: InfinityPlay, character: str) -> None:
         health.suffer_conditions(play, character)
 
     def turn_skipped(self, play: InfinityPlay, character: str) -> None:
+        play.change_combatant(character, posture=None, aim=0)
+        conditions.clot(play, character)
         health.suffer_conditions(play, character)
 
     def round_ended(self, play: InfinityPlay) -> None:
@@ -60,18 +68,19 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         return InfinitySkirmish(play)
 
     def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
-        each = entry(play, character.id)
         if derived.is_gone(character):
             return []
-        tags = [Tag(name=WORDS["flat_footed"])] * each.flat_footed + [
-            Tag(name=WORDS["awake"], kind="stance")
-        ] * character.awake
-        tags += [Tag(name=WORDS[each.posture], kind="stance")] if each.posture else []
-        tags += [Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{each.aim}"), kind="stance")] * bool(
-            each.aim
-        )
+        combatant, tags = entry(play, character.id), []
+        if combatant.flat_footed and not character.sheet.object:
+            tags.append(Tag(name=WORDS["flat_footed"]))
+        if character.awake:
+            tags.append(Tag(name=WORDS["awake"], kind="stance"))
+        if combatant.posture:
+            tags.append(Tag(name=WORDS[combatant.posture], kind="stance"))
+        if combatant.aim:
+            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}"), kind="stance"))
         if play.by.reads(character):
-            tags.append(
-                Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=derived.value(character, "defence")))
-            )
+            # That willpower is held ready is the defender's own secret.
+            number = defence.against(play, character.id, willpower=play.by.controls(character))
+            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=number)))
         return tags

@@ -1,6 +1,7 @@
 """The wound track's arithmetic. Each step moves whole runs of points, so a million costs no more than one."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from rules.base import half_width
@@ -51,10 +52,23 @@ class Track(NamedTuple):
         return track
 
 
+def _moves(wound: Wound, lethal_overflow: Wound) -> tuple[tuple[Point, Point], ...]:
+    overflow: dict[Wound, Wound] = {"B": "L", "L": lethal_overflow, "A": "A"}
+    return ("P", wound), ("B", overflow[wound]), ("L", "A")
+
+
 def hurt(track: Track, wound: Wound, amount: int, lethal_overflow: Wound = "A") -> Track:
     """`lethal_overflow` is what lethal damage makes of a B once no P is left: A in edition 2.29, L in 2.31."""
-    overflow: dict[Wound, Wound] = {"B": "L", "L": lethal_overflow, "A": "A"}
-    return track.turn(amount, ("P", wound), ("B", overflow[wound]), ("L", "A"))
+    return track.turn(amount, *_moves(wound, lethal_overflow))
+
+
+def room_for(track: Track, wound: Wound, lethal_overflow: Wound) -> int:
+    """How much damage of one kind would make the whole track A. Any more changes nothing."""
+    room = 0
+    for old, new in _moves(wound, lethal_overflow):
+        room += track.of(old)
+        track = track.turn(track.of(old), (old, new))
+    return room
 
 
 def resized(track: Track, maximum: int) -> Track:
@@ -74,6 +88,22 @@ def fast_healed(track: Track, rating: int, order: tuple[Wound, ...] = WORST_FIRS
         price = PRICE_OF_A if wound == "A" else 1
         mended = min(track.of(wound), rating // price)
         track, rating = track.turn(mended, (wound, "P")), rating - mended * price
+    return track
+
+
+def fast_healed_for(track: Track, ratings: Sequence[int], rounds: int, order: tuple[Wound, ...]) -> Track:
+    """Many rounds of several sources. Rounds that mend the same points are taken together."""
+    while rounds:
+        healed = track
+        for rating in ratings:
+            healed = fast_healed(healed, rating, order)
+        mended = {wound: track.of(wound) - healed.of(wound) for wound in order if track.of(wound) > healed.of(wound)}
+        if not mended:
+            break
+        alike = min(rounds, *(track.of(wound) // count for wound, count in mended.items()))
+        for wound, count in mended.items():
+            track = track.turn(count * alike, (wound, "P"))
+        rounds -= alike
     return track
 
 

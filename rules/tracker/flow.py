@@ -3,8 +3,9 @@
 from functools import partial
 
 from rules import timing
+from rules.lifetimes import Lasts, defaults
 from rules.play import Play
-from rules.tracker.order import can_act, tracker
+from rules.tracker.order import can_act, gets_a_turn, tracker
 from rules.world import World
 
 
@@ -35,12 +36,18 @@ def _reach(play: Play, character: str) -> None:
     timing.count_down(play, timed, partial(timing.after_place, character))
 
 
+def _end_turn_flags(play: Play, character: str) -> None:
+    if fresh := defaults(tracker(play).combatant_type, Lasts.TO_NEXT_TURN):
+        play.change_combatant(character, **fresh)
+
+
 def _begin_turn(play: Play, character: str) -> None:
     play.change_fight(active=character)
     play.emit("turn_began", character=play[character])
     if play.fight.find(character).delay:
         play.change_combatant(character, delay="spent")
     else:
+        _end_turn_flags(play, character)
         tracker(play).turn_began(play, character)
 
 
@@ -48,6 +55,12 @@ def end_turn(play: Play) -> None:
     character = play.fight.active
     play.change_fight(active=None)
     tracker(play).turn_ended(play, character)
+
+
+def _end_round_flags(play: Play) -> None:
+    for character in holders(play):
+        if play[character].encounter:
+            timing.end_round_flags(play, character)
 
 
 def _end_round(play: Play) -> None:
@@ -59,6 +72,7 @@ def _end_round(play: Play) -> None:
             play.game.fire(play, character, effect, "round_end")
     tracker(play).round_ended(play)
     timing.count_down(play, timed, timing.after_round)
+    _end_round_flags(play)
 
 
 def _step(play: Play) -> None:
@@ -75,9 +89,10 @@ def _step(play: Play) -> None:
     else:
         _end_round(play)
         return
-    if can_act(play, play.fight.find(upcoming)):
+    if gets_a_turn(play, play.fight.find(upcoming)):
         _begin_turn(play, upcoming)
     elif not play.fight.find(upcoming).left:
+        _end_turn_flags(play, upcoming)
         tracker(play).turn_skipped(play, upcoming)
 
 
@@ -108,4 +123,5 @@ def wrap_up(play: Play) -> None:
     timed = holders(play) if play.fight.running else []
     play.emit("wrapped_up", rounds=play.fight.round)
     timing.count_down(play, timed, timing.after_fight)
+    _end_round_flags(play)
     play.change_fight(phase="wrap_up", active=None, resuming=())

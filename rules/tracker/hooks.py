@@ -43,6 +43,10 @@ class Tracker(ABC, Generic[C, R, E]):
     def skirmish(self, play: "QuietPlay") -> "Skirmish[Any]":
         """The game's tactic for a forecast."""
 
+    def takes_turns(self, character: C) -> bool:
+        """False for scenery, which stands in a fight and can be attacked, but does nothing."""
+        return True
+
     def tags(self, play: Play[C, R, E], character: C) -> list[Tag]:
         """They may depend only on whom the viewer can see, and on whether they read or control this character."""
         return []
@@ -61,6 +65,6 @@ class Tracker(ABC, Generic[C, R, E]):
     def turn_ended(self, play: Play[C, R, E], character: str) -> None: ...
 
     def turn_skipped(self, play: Play[C, R, E], character: str) -> None:
-        """For someone who is still there, but out."""
+        """For someone who is still there, but is out or takes no turns."""
 
     def round_ended(self, play: Play[C, R, E]) -> None: ...

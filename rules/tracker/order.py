@@ -39,6 +39,10 @@ def can_act(play: Play, each: Combatant) -> bool:
     return not each.left and not is_out(play, each)
 
 
+def gets_a_turn(play: Play, each: Combatant) -> bool:
+    return can_act(play, each) and tracker(play).takes_turns(play[each.character])
+
+
 def check_turn(play: Play, character: str) -> None:
     combatant(play, character)
     if not play.fight.running:

@@ -1,10 +1,11 @@
 """An encounter refers to its characters; it copies nothing from them but their initiative."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from rules.base import Frozen, Key, Label
 from rules.characters import Character
 from rules.events import Readers
+from rules.lifetimes import Lasts, lapsed
 
 Phase = Literal["preparation", "stance", "turns", "round_end", "wrap_up", "closed"]
 RUNNING: tuple[Phase, ...] = ("stance", "turns", "round_end")
@@ -37,14 +38,14 @@ class Combatant(Frozen):
     """The GM's word. Without one, the game decides from the character's health."""
     left: bool = False
     """Someone who left keeps their place, since effects may be timed by it."""
-    reached: bool = False
+    reached: Annotated[bool, Lasts.A_ROUND] = False
     """Their place has come up this round. Kept per combatant, so no reordering can repeat or skip a turn."""
-    delay: Literal["waiting", "spent"] | None = None
+    delay: Annotated[Literal["waiting", "spent"] | None, Lasts.A_ROUND] = None
     zone: Label | None = None
     tally: Tally = Tally()
 
     def for_new_round(self) -> Self:
-        return self.but(reached=False, delay=None)
+        return lapsed(self, Lasts.A_ROUND)
 
 
 class Encounter(Frozen):

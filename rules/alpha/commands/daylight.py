@@ -1,17 +1,23 @@
 """Day and night: exposure by shelter, black blood and rest."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from rules.alpha import checks, derived, health
+from rules import timing
+from rules.alpha import checks, derived, health, lingering
 from rules.alpha.ruleset import WORDS, Exposure
+from rules.alpha.sheet import AlphaCharacter
 from rules.alpha.state import AlphaPlay
 from rules.base import MILLION, Key
-from rules.clock import DAY, HOUR
+from rules.clock import DAY, HOUR, Clock, Daylight
 from rules.commands.base import CharacterCommand, Rolls
-from rules.commands.clock import Advance, note, pass_time
+from rules.commands.clock import Advance, check_free_to_rest, in_play, note
+from rules.dice.repeating import roll_repeatedly
 from rules.dice.rolling import roll_formula
 from rules.effects import Term
 from rules.errors import RuleError
@@ -21,6 +27,7 @@ from rules.showing import Step
 from rules.text import phrase, signed
 
 Shelter = Literal["bare", "suit", "small_bonfire", "large_bonfire"]
+Happening = Literal["check", "dawn", "waking"]
 
 
 def _check(play: AlphaPlay, character: str, exposure: Exposure) -> checks.Check:
@@ -43,6 +50,43 @@ def dose(play: AlphaPlay, character: str) -> None:
     health.corrupt(play, character, rolled.total)
 
 
+class _Timeline(NamedTuple):
+    minutes: tuple[int, ...]
+    """When each thing happens, counted from the start."""
+    happenings: tuple[Happening, ...]
+    sunlight: int
+    """The part of an hour in the sun that is left over at the end."""
+
+
+@lru_cache(maxsize=64)
+def _timeline(
+    start: Clock, length: int, daylight: Daylight, sleep: int | None, exposed: bool, sunlight: int
+) -> _Timeline:
+    """What a stretch of time holds. Most of a party share one, so it is worked out once."""
+    minutes: list[int] = []
+    happenings: list[Happening] = []
+    passed, waking = 0, sleep or length + 1
+    while passed < length:
+        now = Clock(minutes=start.minutes + passed)
+        dawn = passed + now.until(daylight.dawn)
+        end = min(length, waking, dawn, passed + now.until(daylight.dusk))
+        if exposed and daylight.at(now):
+            for minute in range(passed + HOUR - sunlight, end + 1, HOUR):
+                minutes.append(minute)
+                happenings.append("check")
+            sunlight = (sunlight + end - passed) % HOUR
+        if end == dawn:
+            minutes.append(end)
+            happenings.append("dawn")
+            sunlight = 0
+        if end == waking:
+            minutes.append(end)
+            happenings.append("waking")
+            waking += DAY
+        passed = end
+    return _Timeline(tuple(minutes), tuple(happenings), sunlight)
+
+
 @dataclass
 class _Stay:
     """One character's hours, summed up so that a month is a few lines of the log."""
@@ -50,58 +94,98 @@ class _Stay:
     play: AlphaPlay
     character: str
     shelter: Shelter
+    passed: int = 0
     checks: int = 0
     failures: int = 0
     stress: int = 0
     dawns: int = 0
     nights: int = 0
     relieved: int = 0
+    hp_at_bedtime: int = 0
+    hp_on_waking: int = 0
+    most_healed: int = 0
 
     def __post_init__(self) -> None:
         self.before = self.play[self.character]
+        self.changes: list[tuple[AlphaCharacter, AlphaCharacter]] = []
         self.old_human = derived.is_old_human(self.before, self.play.ruleset)
         self.exposure: Exposure | None = (
             getattr(self.play.ruleset.survival, self.shelter, None) if self.old_human else None
         )
         self.chance = checks.odds(_check(self.play, self.character, self.exposure)).chance if self.exposure else None
 
-    def _change(self, **changes: int) -> None:
-        self.play.change_sheet(self.character, **{name: min(MILLION, value) for name, value in changes.items()})
+    def live(self, length: int, rest: bool) -> None:
+        """The sheet is read and written once for each run of happenings in which no effect ends."""
+        play = self.play
+        if lingering.fires_each_round(self.before):
+            self.passed = min(length, lingering.MOST_MINUTES)
+            lingering.play_rounds(play, self.character, self.passed)
+        if not self.before.npc:
+            sleep = play.ruleset.survival.sleep_hours * HOUR if rest else None
+            exposed = self.exposure is not None
+            timeline = _timeline(play.clock, length, play.ruleset.daylight, sleep, exposed, self.before.sunlight)
+            first = 0
+            while first < len(timeline.minutes):
+                self._pass_to(timeline.minutes[first])
+                steady = timing.minutes_to_next_end(play[self.character]) or length + 1
+                last = bisect_left(timeline.minutes, self.passed + steady)
+                self._go_through(timeline.happenings[first:last])
+                first = last
+            play.put(play[self.character].but(sunlight=timeline.sunlight))
+        self._pass_to(length)
 
-    def to_next_check(self) -> int:
-        return HOUR - self.play[self.character].sunlight if self.exposure else DAY
+    def _pass_to(self, minute: int) -> None:
+        if minute > self.passed:
+            timing.pass_minutes(self.play, self.character, minute - self.passed)
+            self.passed = minute
 
-    def in_the_sun(self, minutes: int) -> None:
-        play, current = self.play, self.play[self.character]
-        if self.exposure is None:
-            return
-        play.put(current.but(sunlight=(current.sunlight + minutes) % HOUR))
-        if current.sunlight + minutes >= HOUR:
-            check = _check(play, self.character, self.exposure)
-            self.checks += 1
-            if not check.succeeds(check.roll(play.dice)[0]):
-                taken = max(0, roll_formula(self.exposure.stress, play.dice).total)
-                self.failures, self.stress = self.failures + 1, self.stress + taken
-                self._change(stress=current.sheet.stress + taken)
+    def _roll_checks(self, count: int) -> list[int]:
+        """The stress that each of so many hours in the sun brings."""
+        if not (count and self.exposure):
+            return []
+        dice, check = self.play.dice, _check(self.play, self.character, self.exposure)
+        failing = {face for face in range(1, check.sides + 1) if not check.succeeds(face)}
+        columns = [dice.roll_many(count, check.sides) for _ in range(check.throw.count)]
+        rank = check.throw.rank - 1
+        failed = [faces[rank] in failing for faces in map(sorted, zip(*columns, strict=True))]
+        rolled = iter(roll_repeatedly(self.exposure.stress, sum(failed), dice))
+        taken = [max(0, next(rolled)) if failure else 0 for failure in failed]
+        self.checks += count
+        self.failures += sum(failed)
+        self.stress += sum(taken)
+        return taken
 
-    def dawn(self) -> None:
-        current = self.play.put(self.play[self.character].but(sunlight=0))
-        if self.old_human:
-            self.dawns += 1
-            self._change(corruption=max(-MILLION, current.sheet.corruption - self.play.ruleset.survival.dawn_loss))
+    def _go_through(self, happenings: Sequence[Happening]) -> None:
+        play, survival, current = self.play, self.play.ruleset.survival, self.play[self.character]
+        hours = iter(self._roll_checks(happenings.count("check")))
+        stress, calm = current.sheet.stress, max(survival.least_rest, derived.bonus(current, "MND"))
+        for happening in happenings:
+            if happening == "check":
+                stress += next(hours)
+            elif happening == "waking":
+                self.relieved += min(stress, calm)
+                stress = max(0, stress - calm)
+        dawns = happenings.count("dawn") if self.old_human else 0
+        self.dawns += dawns
+        corruption = max(-MILLION, current.sheet.corruption - dawns * survival.dawn_loss)
+        after = play.change_sheet(self.character, stress=min(MILLION, stress), corruption=corruption)
+        self.changes.append((current, after))
+        if nights := happenings.count("waking"):
+            self._heal(nights)
 
-    def night(self) -> None:
-        current, least = self.play[self.character], self.play.ruleset.survival.least_rest
-        self.nights += 1
+    def _heal(self, nights: int) -> None:
+        current = self.play[self.character]
+        if not self.nights:
+            self.hp_at_bedtime = derived.hp(current)
+        healed = nights * max(self.play.ruleset.survival.least_rest, derived.bonus(current, "VIT"))
         taken = min(current.sheet.damage, max(0, derived.value(current, "HP")))
-        relieved = min(current.sheet.stress, max(least, derived.bonus(current, "MND")))
-        self.relieved += relieved
-        self._change(
-            damage=max(0, taken - max(least, derived.bonus(current, "VIT"))), stress=current.sheet.stress - relieved
-        )
+        self.hp_on_waking = derived.hp(self.play.change_sheet(self.character, damage=max(0, taken - healed)))
+        self.nights += nights
+        self.most_healed += healed
 
     def report(self) -> list[Step]:
-        play, before, after, steps = self.play, self.before, self.play[self.character], []
+        play, before, after = self.play, self.before, self.play[self.character]
+        steps = lingering.foretell(play, before, self.passed)
         if self.checks:
             counts: dict[str, Any] = {"checks": self.checks, "failures": self.failures, "stress": self.stress}
             play.emit("exposed_to_day", character=after, shelter=WORDS[self.shelter], only=after.open_to, **counts)
@@ -112,10 +196,13 @@ class _Stay:
             play.emit("corrupted", character=after, before=was, after=now, only=after.open_to)
             steps.append(note(play, after.id, WORDS["COR"], signed(now - was)))
         if self.nights:
-            healed = f"{derived.hp(before)} → {derived.hp(after)}"
+            healed = f"{self.hp_at_bedtime} → {self.hp_on_waking}"
             play.emit("slept", character=after, nights=self.nights, hp=healed, stress=self.relieved, only=after.open_to)
-            steps.append(note(play, after.id, phrase(WORDS["nights_of_rest"], count=self.nights), healed))
-        health.report_limits(play, before, after)
+            unknown = lingering.rolls_for_hp(before, self.passed)
+            outlook = phrase(WORDS["heals_up_to"], most=self.most_healed) if unknown else healed
+            steps.append(note(play, after.id, phrase(WORDS["nights_of_rest"], count=self.nights), outlook))
+        for was_so, is_so in self.changes:
+            health.report_limits(play, was_so, is_so)
         return steps
 
 
@@ -128,28 +215,18 @@ class AlphaAdvance(Advance):
     rest: bool = Field(False, description="The party sleeps once, and once more in each further day.")
 
     def live_through(self, play: AlphaPlay, minutes: int) -> list[Step]:
+        if self.rest:
+            check_free_to_rest(play, play.party)
         steps = []
         for character in dict.fromkeys(self.doses):
             dose(play, character)
             steps.append(note(play, character, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}"))
-        stays = [_Stay(play, each.id, self.shelters.get(each.id, self.shelter)) for each in play.party]
-        daylight, end = play.ruleset.daylight, play.clock.minutes + minutes
-        waking = play.clock.minutes + play.ruleset.survival.sleep_hours * HOUR
-        while (now := play.clock).minutes < end:
-            sunlit = stays if daylight.at(now) else []
-            turns = (end - now.minutes, waking - now.minutes, now.until(daylight.dawn), now.until(daylight.dusk))
-            stretch = min([*turns, *(stay.to_next_check() for stay in sunlit)])
-            # An effect that runs out within the stretch is gone by the check at its end.
-            pass_time(play, stretch)
-            for stay in sunlit:
-                stay.in_the_sun(stretch)
-            for stay in stays if stretch == now.until(daylight.dawn) else ():
-                stay.dawn()
-            if play.clock.minutes == waking:
-                waking += DAY
-                for stay in stays if self.rest else ():
-                    stay.night()
-        return steps + [step for stay in stays for step in stay.report()]
+        for each in in_play(play):
+            stay = _Stay(play, each.id, self.shelters.get(each.id, self.shelter))
+            stay.live(minutes, self.rest)
+            steps += stay.report()
+        play.clock = Clock(minutes=play.clock.minutes + minutes)
+        return steps
 
 
 class Dose(CharacterCommand, Rolls):

@@ -10,7 +10,7 @@ from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import InvalidError, RuleError
 from rules.events import narrowest
-from rules.infinity import actions, derived, pools, spending
+from rules.infinity import actions, conditions, derived, pools, spending
 from rules.infinity.pools import WILLPOWER, Pool
 from rules.infinity.sheet import InfinityCharacter, Power
 from rules.infinity.state import InfinityPlay
@@ -174,4 +174,19 @@ class Reel(CharacterCommand, Rolls):
         play.put(play[self.character].but(steadied=passed))
 
 
-COMMANDS = (Check, Contest, UsePower, Reel)
+class PutOut(CharacterCommand, Rolls):
+    """A standard action: each success of a reflex roll takes a point off the character's own burning."""
+
+    type: Literal["put_out"] = "put_out"
+    modifier: Score = Field(0, description="Rolling on the ground gives 2.")
+
+    def run(self, play: InfinityPlay) -> None:
+        if not conditions.worst(play[self.character], conditions.BURNING):
+            raise RuleError("not_burning", character=play[self.character].name)
+        if actions.spend_from_sheet(play, self.character):
+            pool = pools.save_for(play[self.character], "reflex", self.modifier)
+            successes = roll_check(play, self.character, pool, WORDS["put_out"], 1)
+            conditions.ease(play, self.character, conditions.BURNING, successes)
+
+
+COMMANDS = (Check, Contest, UsePower, Reel, PutOut)

@@ -1,56 +1,70 @@
-"""What the campaign clock does to the party."""
+"""What the campaign clock does to everyone."""
 
 from pydantic import Field
 
 from rules.base import Key
 from rules.clock import DAY, HOUR
-from rules.commands.clock import Advance, note, pass_time
-from rules.infinity import derived, health, resting, wounds
+from rules.commands.clock import Advance, check_free_to_rest, in_play, note, pass_time
+from rules.infinity import conditions, derived, lingering, resting
+from rules.infinity.pools import pool_for
+from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
-from rules.showing import Step, Working
+from rules.mentions import CharacterId
+from rules.showing import Step
+from rules.text import phrase
 
 LONG_REST = 8 * HOUR
 
 
-def _heal_fast(play: InfinityPlay, character: str) -> None:
-    """A minute is many rounds, so each source mends all that its rating can."""
-    current = play[character]
-    rating = max((max(each.fast_healing, each.regeneration) for each in current.effects), default=0)
-    track = derived.track(current)
-    left = track.A if rating < wounds.PRICE_OF_A else 0
-    if rating and track.size - left > track.P:
-        health.change(play, character, wounds.Track(P=track.size - left, A=left), "fast_healed")
+def _outlook(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
+    """Lines of the preview. What a bleeder's dice will leave of them is not guessed at."""
+    after, steps = play[before.id], []
+    bleeding = conditions.worst(before, conditions.BLEEDING)
+    if bleeding and conditions.may_clot(before) and not before.encounter:
+        dice = max(1, pool_for(before, "stamina", None).size)
+        return [note(play, before.id, bleeding.name, phrase(WORDS["will_bleed"], points=bleeding.points, dice=dice))]
+    if (was := derived.track(before)) != (now := derived.track(after)):
+        steps.append(note(play, before.id, WORDS["health"], f"{was} → {now}"))
+    if (had := derived.willpower(before)) != (has := derived.willpower(after)):
+        steps.append(note(play, before.id, WORDS["willpower"], f"{had} → {has}"))
+    return steps
 
 
 class InfinityAdvance(Advance):
-    """Passes time for the party. A new day also gives each healer a new patient."""
+    """Passes time, at ten rounds a minute for those in no fight. A new day also gives each healer a new patient."""
 
-    rest: bool = Field(False, description="The time is spent resting, with a long rest in each day of it.")
+    rest: bool = Field(False, description="The party spends the time resting, with a long rest in each day of it.")
     busy: tuple[Key, ...] = Field((), max_length=200, description="Those characters who do not rest.")
+    resting: tuple[CharacterId, ...] = Field((), max_length=200, description="These rest, with or without `rest`.")
+
+    def rests(self, character: InfinityCharacter) -> bool:
+        with_party = self.rest and not character.npc and character.id not in self.busy
+        return with_party or character.id in self.resting
 
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
-        living = [each for each in play.party if not derived.is_gone(each) and not each.sheet.object]
-        rests = (minutes + DAY - LONG_REST) // DAY
-        for each in living:
-            _heal_fast(play, each.id)
-            dying = derived.status(play[each.id]) == "dying"
-            play.limit(not dying, "someone_dying", character=each.name)
-            if self.rest and each.id not in self.busy and not dying:
-                resting.rest(play, each.id, minutes, rests)
-            elif not dying:
-                resting.mend(play, each.id, minutes, 0, None, waking=True)
+        everyone = [play[character.id] for character in in_play(play)]
+        everyone = [character for character in everyone if not derived.is_gone(character)]
+        check_free_to_rest(play, filter(self.rests, everyone))
+        for before in everyone:
+            lingering.play_rounds(play, before.id, minutes)
+            if not before.sheet.object and (self.rests(before) or not before.npc):
+                self._recover(play, before, minutes)
         pass_time(play, minutes)
-        return [
-            note(play, each.id, WORDS[term], f"{show(each)} → {show(play[each.id])}")
-            for each in living
-            for term, show in (("health", derived.track), ("willpower", derived.willpower))
-            if show(each) != show(play[each.id])
-        ]
+        steps = []
+        for before in everyone:
+            if before != play[before.id] or before.sheet.conditions:
+                steps += _outlook(play, before)
+        return steps
 
-    def preview(self, play: InfinityPlay) -> Working:
-        play.forced = True
-        return super().preview(play)
+    def _recover(self, play: InfinityPlay, before: InfinityCharacter, minutes: int) -> None:
+        if lingering.in_peril(play[before.id]):
+            play.limit(not lingering.in_peril(before), "someone_dying", character=before.name)
+            play.limit(False, "would_succumb", character=before.name)
+        elif self.rests(before):
+            resting.rest(play, before.id, minutes, (minutes + DAY - LONG_REST) // DAY)
+        else:
+            resting.mend(play, before.id, minutes, 0, None, waking=True)
 
 
 COMMANDS = (InfinityAdvance,)

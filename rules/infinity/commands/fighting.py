@@ -10,7 +10,7 @@ from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import RuleError
 from rules.infinity import actions, derived, spending
-from rules.infinity.attack import MOST_AIM, Strike, traits_of, weapons_of
+from rules.infinity.attack import MOST_AIM, Strike, reach, traits_of, weapons_of
 from rules.infinity.commands.checks import specialty_term
 from rules.infinity.pools import WILLPOWER
 from rules.infinity.state import Action, InfinityPlay
@@ -41,6 +41,10 @@ class Attack(EncounterCommand, Rolls):
             play.check_gm()
         attacker = play[self.character]
         weapon = pick(weapons_of(attacker, play.ruleset), self.weapon, "weapon")
+        play.limit(not (self.all_out and weapon.ranged), "all_out_in_melee")
+        if weapon.ranged:
+            furthest = reach(attacker, weapon)
+            play.limit(self.range_steps <= furthest, "beyond_range", name=weapon.name, most=furthest)
         extras = (
             specialty_term(attacker, self.specialty, traits_of(weapon)[1]),
             Term(label=WORDS["all_out"], value=2 * self.all_out),
@@ -48,13 +52,13 @@ class Attack(EncounterCommand, Rolls):
             Term(label=WORDS["modifier"], value=self.modifier),
             *[WILLPOWER] * self.willpower,
         )
-        return Strike(play, self.character, self.target, weapon, extras, self.defence_successes)
+        return Strike(play, self.character, self.target, weapon, extras, self.defence_successes, self.range_steps)
 
     def run(self, play: InfinityPlay) -> None:
         strike = self.strike(play)
-        if strike.weapon.form in ("unarmed", "melee"):
+        if not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
-        if not actions.spend(play, self.character, "standard"):
+        if not actions.spend(play, self.character, "standard", keeps_aim=True):
             return
         strike.resolve()
         spending.pay_for(play, self.character, strike.weapon)
@@ -68,7 +72,7 @@ class Attack(EncounterCommand, Rolls):
 
 
 class Aim(EncounterCommand):
-    """A standard action: one more die on the next attack, up to three."""
+    """A standard action: one more die on the next ranged attack, up to three."""
 
     type: Literal["aim"] = "aim"
     character: CharacterId
@@ -77,13 +81,15 @@ class Aim(EncounterCommand):
         aim = actions.entry(play, self.character).aim
         if aim >= MOST_AIM:
             raise RuleError("fully_aimed", most=MOST_AIM)
-        if actions.spend(play, self.character, "standard"):
+        armed = any(weapon.ranged for weapon in play[self.character].sheet.weapons)
+        play.limit(armed, "nothing_to_aim", character=play[self.character].name)
+        if actions.spend(play, self.character, "standard", keeps_aim=True):
             play.change_combatant(self.character, aim=aim + 1)
             play.emit("acted", character=play[self.character], kind=WORDS["aim"])
 
 
 class FullDefence(EncounterCommand):
-    """A standard action: base defence counts twice until the next turn."""
+    """A standard action: base defence counts twice, and a seen gun has no high speed, until the next one."""
 
     type: Literal["full_defence"] = "full_defence"
     character: CharacterId
@@ -139,8 +145,9 @@ class Act(EncounterCommand):
         if self.kind == "reflex_action":
             if not play.fight.running:
                 raise RuleError("not_running")
-            owes = actions.entry(play, self.character).owes_swift
-            play.limit(not owes, "no_action", character=play[self.character].name, kind=WORDS[self.kind])
+            combatant, name = actions.entry(play, self.character), play[self.character].name
+            play.limit(not combatant.flat_footed, "caught_flat_footed", character=name)
+            play.limit(not combatant.owes_swift, "no_action", character=name, kind=WORDS[self.kind])
             play.change_combatant(self.character, owes_swift=True)
             done = actions.stays_up(play, self.character)
         else:

@@ -9,7 +9,7 @@ from rules.base import Amount, Change, Key, Line, Score
 from rules.commands.base import CharacterCommand
 from rules.commands.effects import AddEffect
 from rules.errors import RuleError
-from rules.infinity import derived, health, wounds
+from rules.infinity import conditions, derived, health, wounds
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.sheet import Rider, Wounds
 from rules.infinity.state import InfinityPlay
@@ -39,14 +39,16 @@ class Damage(CharacterCommand, Wounds):
 
 
 class TemporaryHp(CharacterCommand):
-    """Grants temporary HP. A new grant keeps the higher value."""
+    """Grants temporary HP. A new grant keeps the higher value, unless it is to `replace` the old."""
 
     type: Literal["temporary_hp"] = "temporary_hp"
     amount: Amount
+    replace: bool = Field(False, description="Sets exactly this amount; 0 ends it.")
 
     def run(self, play: InfinityPlay) -> None:
-        character = play.change_sheet(self.character, temporary=max(self.amount, play[self.character].sheet.temporary))
-        play.emit("shielded", character=character, amount=character.sheet.temporary, only=character.open_to)
+        amount = self.amount if self.replace else max(self.amount, play[self.character].sheet.temporary)
+        character = play.change_sheet(self.character, temporary=amount)
+        play.emit("shielded", character=character, amount=amount, only=character.open_to)
 
 
 class SetTrack(CharacterCommand):
@@ -75,7 +77,7 @@ class MarkBox(CharacterCommand):
 
 
 class EndRound(CharacterCommand):
-    """Fast healing, then worsening, for someone who is in no running fight."""
+    """Burning and bleeding, fast healing, then worsening, for someone who is in no running fight."""
 
     type: Literal["end_round"] = "end_round"
 
@@ -83,8 +85,10 @@ class EndRound(CharacterCommand):
         character = play[self.character]
         play.limit(not character.encounter, "rounds_run_by_tracker", character=character.name)
         play.emit("round_passed", character=character)
+        conditions.clot(play, self.character)
+        health.suffer_conditions(play, self.character)
         health.end_round(play, self.character)
-        timing.count_down(play, [self.character], timing.after_round)
+        timing.pass_idle_rounds(play, self.character, 1)
 
 
 class DamageAttribute(CharacterCommand):
@@ -106,7 +110,7 @@ class DamageAttribute(CharacterCommand):
 
 
 class Afflict(CharacterCommand):
-    """Adds points of a condition from the library, or with a negative number takes them off."""
+    """Gives a condition from the library, of which the higher points count. A negative number takes points off."""
 
     type: Literal["afflict"] = "afflict"
     condition: Key

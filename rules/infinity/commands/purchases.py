@@ -9,34 +9,52 @@ from rules.commands.base import CharacterCommand
 from rules.commands.characters import rewrite_sheet
 from rules.errors import RuleError
 from rules.infinity import derived, ledger
-from rules.infinity.ledger import Sum, SumText
+from rules.infinity.ledger import SignedSumText, Sum, SumText
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import HIGHEST_SKILL, RANKS, WORDS, Attribute, Rank, Skill, kind_of, skill_name
 from rules.showing import Step, Working
 from rules.text import Name, phrase
 
+SPECIALTY_LEVELS = (3, 4)
+
 
 class Award(CharacterCommand):
-    """Gives points, side plots and XP, written as `DD+4600+10XP`."""
+    """Gives points, side plots and XP, written as `DD+4600+10XP`. With a minus in front, it takes all that away."""
 
     gm_only = True
     type: Literal["award"] = "award"
-    amount: SumText
+    amount: SignedSumText
     reason: Line = ""
 
     def run(self, play: InfinityPlay) -> None:
-        gained = ledger.read(self.amount)
-        ledger.transfer(play, self.character, paid=Sum(), gained=gained)
+        amount, taken = ledger.read_signed(self.amount)
+        held = ledger.balance(play[self.character].sheet)
+        if not taken:
+            ledger.transfer(play, self.character, paid=Sum(), gained=amount)
+        elif ledger.covers(held, amount):
+            ledger.transfer(play, self.character, paid=amount, gained=Sum())
+        else:
+            raise RuleError("cannot_take", character=play[self.character].name, amount=str(amount), balance=str(held))
         character = play[self.character]
-        balance = str(ledger.balance(character.sheet))
         play.emit(
-            "awarded",
+            "docked" if taken else "awarded",
             character=character,
-            amount=str(gained),
-            balance=balance,
+            amount=str(amount),
+            balance=str(ledger.balance(character.sheet)),
             comment=self.reason,
             only=character.open_to,
         )
+
+    def preview(self, play: InfinityPlay) -> Working:
+        """How the amount was read, which is the same for whoever gets it."""
+        amount, taken = ledger.read_signed(self.amount)
+        sign, steps = "−" if taken else "+", []
+        if amount.plots:
+            steps.append(Step(label=WORDS["plots"], shows=f"{sign}{Sum(plots=amount.plots)}"))
+        for name, number in (("points", amount.points), ("xp", amount.xp)):
+            if number:
+                steps.append(Step(label=WORDS[name], shows=f"{sign}{number:,}"))
+        return Working(steps=tuple(steps), result=str(amount), caption=WORDS["each_loses" if taken else "each_gets"])
 
 
 class Purchase(CharacterCommand):
@@ -58,8 +76,8 @@ class Purchase(CharacterCommand):
 
     def preview(self, play: InfinityPlay) -> Working:
         name, price, _ = self.offer(play)
-        held = phrase(WORDS["points_held"], points=str(ledger.balance(play[self.character].sheet)))
-        return Working(steps=(Step(label=name, shows=str(price)),), result=str(price), caption=held)
+        held = Step(label=WORDS["held"], shows=str(ledger.balance(play[self.character].sheet)))
+        return Working(steps=(held,), result=str(price), caption=phrase(WORDS["price_of"], name=name))
 
 
 def _raised(name: Name, level: int) -> Name:
@@ -96,15 +114,19 @@ class BuySkill(Purchase):
 
 
 class BuySpecialty(Purchase):
-    """Adds a specialty, for XP."""
+    """Adds a specialty, for XP. Levels 3 and 4 of its skill each allow one at a lower price."""
 
     type: Literal["buy_specialty"] = "buy_specialty"
     name: Label
     skill: Skill
 
     def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        rows = [*play[self.character].sheet.specialties, {"name": self.name, "skill": self.skill}]
-        return self.name, Sum(xp=play.ruleset.prices.specialty), {"specialties": rows}
+        character, prices = play[self.character], play.ruleset.prices
+        allowed = sum(derived.skill(character, self.skill) >= level for level in SPECIALTY_LEVELS)
+        used = sum(row.earned and row.skill == self.skill for row in character.sheet.specialties)
+        earned = used < allowed
+        rows = [*character.sheet.specialties, {"name": self.name, "skill": self.skill, "earned": earned}]
+        return self.name, Sum(xp=prices.earned_specialty if earned else prices.specialty), {"specialties": rows}
 
 
 class BuyFeat(Purchase):
@@ -112,13 +134,18 @@ class BuyFeat(Purchase):
 
     type: Literal["buy_feat"] = "buy_feat"
     name: Label
+    team: bool = Field(False, description="A team feat, which costs more. Its later levels remember that.")
 
     def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        feats = play[self.character].sheet.feats
-        now = next((each.level for each in feats if each.name == self.name), 0)
-        rows = [each.model_dump() | ({"level": now + 1} if each.name == self.name else {}) for each in feats]
-        rows += [] if now else [{"name": self.name}]
-        return _raised(self.name, now), Sum(xp=(now + 1) * play.ruleset.prices.feat), {"feats": rows}
+        feats, prices = play[self.character].sheet.feats, play.ruleset.prices
+        known = next((feat for feat in feats if feat.name == self.name), None)
+        now, team = (known.level, known.team or self.team) if known else (0, self.team)
+        bought = {"name": self.name, "level": now + 1, "team": team}
+        rows = [feat.model_dump() | (bought if feat is known else {}) for feat in feats]
+        if known is None:
+            rows.append(bought)
+        price = (now + 1) * (prices.team_feat if team else prices.feat)
+        return _raised(self.name, now), Sum(xp=price), {"feats": rows}
 
 
 class Buy(Purchase):

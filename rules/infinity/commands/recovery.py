@@ -10,14 +10,15 @@ from rules.clock import DAY, HOUR
 from rules.commands.base import CharacterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Until
-from rules.errors import InvalidError, RuleError
-from rules.infinity import actions, derived, health, ledger, pools, resting
+from rules.errors import ForbiddenError, InvalidError, RuleError
+from rules.infinity import actions, conditions, derived, health, ledger, pools, repairs, resting
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.ledger import Sum
+from rules.infinity.repairs import Quote
 from rules.infinity.sheet import Care
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
-from rules.infinity.wounds import Track, Wound
+from rules.infinity.wounds import Wound
 from rules.mentions import CharacterId
 from rules.showing import Working
 from rules.text import phrase
@@ -27,9 +28,9 @@ CARE: dict[Wound, tuple[int, Wound]] = {"L": (5, "B"), "A": (10, "L")}
 
 
 def check_alive(play: InfinityPlay, character: str) -> None:
-    """No healing works on the dead, unless the GM forces it, which brings them back."""
-    play.limit(not play[character].sheet.dead, "is_dead", character=play[character].name)
-    play.change_sheet(character, dead=False)
+    """No healing works on the dead, even if forced: only `set_dead` brings anyone back."""
+    if play[character].sheet.dead:
+        raise RuleError("is_dead", character=play[character].name)
 
 
 def check_living_body(play: InfinityPlay, character: str) -> None:
@@ -38,11 +39,17 @@ def check_living_body(play: InfinityPlay, character: str) -> None:
         raise RuleError("is_object", character=play[character].name)
 
 
+def check_not_fighting(play: InfinityPlay, character: str) -> None:
+    """A fight in which the sender cannot see them does not count, or the refusal would give it away."""
+    fight = play.encounters.get(play[character].encounter or "")
+    seen = fight and play.by.among(fight.visible_to(play[character]))
+    play.limit(not seen, "busy_fighting", character=play[character].name)
+
+
 def check_at_leisure(play: InfinityPlay, character: str) -> None:
     """Rest and care take hours, which neither a fight nor the dying have."""
-    name, fight = play[character].name, play.encounters.get(play[character].encounter or "")
-    play.limit(derived.status(play[character]) != "dying", "someone_dying", character=name)
-    play.limit(not (fight and play.by.among(fight.visible_to(play[character]))), "busy_fighting", character=name)
+    play.limit(derived.status(play[character]) != "dying", "someone_dying", character=play[character].name)
+    check_not_fighting(play, character)
 
 
 class Recover(CharacterCommand):
@@ -70,8 +77,8 @@ class Tending(CharacterCommand, Rolls):
     def actor(self) -> str:
         return self.healer
 
-    def check_healer(self, play: InfinityPlay) -> None:
-        if self.healer == self.character:
+    def check_healer(self, play: InfinityPlay, may_be_self: bool = False) -> None:
+        if self.healer == self.character and not may_be_self:
             raise RuleError("someone_else")
         if self.successes is not None and self.faces is not None:
             raise InvalidError("successes_or_faces", field="faces")
@@ -102,31 +109,27 @@ class Tending(CharacterCommand, Rolls):
 
 
 class FirstAid(Tending):
-    """Dexterity + Medicine: one success stops someone dying. In a fight it takes the healer's round."""
+    """Dexterity + Medicine: one success stops someone else dying, and each takes a point off anyone's bleeding.
+
+    In a fight it takes the healer's round.
+    """
 
     type: Literal["first_aid"] = "first_aid"
 
     def run(self, play: InfinityPlay) -> None:
-        self.check_healer(play)
         before = play[self.character]
-        if derived.status(before) != "dying":
+        dying, bleeding = derived.status(before) == "dying", conditions.worst(before, conditions.BLEEDING)
+        self.check_healer(play, may_be_self=bleeding is not None)
+        if not (dying or bleeding):
             raise RuleError("not_dying", character=before.name)
-        if not self._takes_the_round(play):
+        if not actions.spend_from_sheet(play, self.healer, whole_round=True):
             return
-        play.result["success"] = worked = self.roll(play, "dexterity", "gave_first_aid") > 0
-        play.change_sheet(self.character, stable=worked)
-        health.settle(play, before, self.character)
-
-    def _takes_the_round(self, play: InfinityPlay) -> bool:
-        fight = play.encounters.get(play[self.healer].encounter or "")
-        if fight is None or (fight.active != self.healer and play.by.gm):
-            return actions.stays_up(play, self.healer)
-        play.encounter_id = fight.id
-        moved = "move" in actions.entry(play, self.healer).spent
-        play.limit(not moved, "no_action", character=play[self.healer].name, kind=WORDS["move"])
-        stays_up = actions.spend(play, self.healer, "standard")
-        play.change_combatant(self.healer, spent=(*actions.entry(play, self.healer).spent, "move"))
-        return stays_up
+        successes = self.roll(play, "dexterity", "gave_first_aid")
+        play.result["success"] = successes > 0
+        conditions.ease(play, self.character, conditions.BLEEDING, successes)
+        if dying and successes and self.healer != self.character:
+            play.change_sheet(self.character, stable=True)
+            health.settle(play, before, self.character)
 
     def preview(self, play: InfinityPlay) -> Odds:
         return pools.odds(self.pool(play, "dexterity"), 1)
@@ -175,29 +178,38 @@ class Treat(Tending):
 
 
 class Repair(CharacterCommand):
-    """The Lord God mends every wound: B and L for nothing, and each A for points."""
+    """The Lord God mends B and L for nothing, and all else by the point. The character pays, whoever is mended."""
 
     type: Literal["repair"] = "repair"
+    patient: CharacterId | None = Field(None, description="Someone else to mend, whose sheet the sender may read.")
+    A: Amount | None = Field(None, description="How many A to pay for. By default, all.")
+    attribute_damage: Amount = Field(0, description="How many points of it to pay for, Stamina first.")
+    conditions: Amount = Field(0, description="How many points of them to pay for, the harmful first.")
+
+    def quote(self, play: InfinityPlay) -> Quote:
+        patient = play[self.patient or self.character]
+        if not play.by.reads(patient):
+            raise ForbiddenError("not_yours", character=patient.name)
+        return repairs.quote(patient, play.ruleset.prices.repair, self.A, self.attribute_damage, self.conditions)
 
     def cost(self, play: InfinityPlay) -> int:
-        return derived.track(play[self.character]).A * play.ruleset.prices.repair
+        return self.quote(play).cost
 
     def run(self, play: InfinityPlay) -> None:
-        check_alive(play, self.character)
-        play.result["cost"] = cost = self.cost(play)
-        bill = self.preview(play).steps
-        ledger.transfer(play, self.character, paid=Sum(points=cost), gained=Sum())
-        health.change(play, self.character, Track(P=derived.track(play[self.character]).size), "repaired", bill)
-        payer = play[self.character]
-        play.emit("billed", character=payer, cost=cost, balance=str(ledger.balance(payer.sheet)), only=payer.open_to)
+        patient, quote = self.patient or self.character, self.quote(play)
+        check_alive(play, patient)
+        check_not_fighting(play, patient)
+        ledger.transfer(play, self.character, paid=Sum(points=quote.cost), gained=Sum())
+        repairs.carry_out(play, patient, quote)
+        payer, play.result["cost"] = play[self.character], quote.cost
+        balance = str(ledger.balance(payer.sheet))
+        play.emit("billed", character=payer, cost=quote.cost, balance=balance, only=payer.open_to)
 
     def preview(self, play: InfinityPlay) -> Working:
-        track, points = derived.track(play[self.character]), play[self.character].sheet.points
-        steps = (
-            health.step(f"{track.B}B + {track.L}L", 0),
-            health.step(f"{track.A}A × {play.ruleset.prices.repair}", self.cost(play)),
-        )
-        return Working(steps=steps, result=str(self.cost(play)), caption=phrase(WORDS["points_held"], points=points))
+        quote = self.quote(play)
+        outcome = health.step(WORDS["afterwards"], quote.track)
+        held = health.step(WORDS["held"], play[self.character].sheet.points)
+        return Working(steps=(*quote.bill, outcome, held), result=str(quote.cost), caption=WORDS["price"])
 
 
 class Regrow(CharacterCommand):

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules import timing
 from rules.base import Key, Label, Typed
 from rules.characters import Character
 from rules.commands.base import EncounterCommand, Rolls
@@ -31,6 +32,7 @@ def enlist(play: Play, character: str) -> None:
     if play[character].encounter:
         raise RuleError("in_another_fight", character=play[character].name)
     play.put(play[character].but(encounter=play.fight.id))
+    timing.end_round_flags(play, character)
 
 
 def join(play: Play, character: str, side: str, hidden: bool, zone: str | None) -> None:
@@ -125,6 +127,7 @@ class Leave(EncounterCommand):
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:
             play.put(character.but(encounter=None))
+            timing.end_round_flags(play, self.character)
 
 
 class Hide(EncounterCommand):
