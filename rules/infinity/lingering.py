@@ -8,7 +8,7 @@ from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 
 MOST_ROUNDS = 100
-"""Of one advance, only these burn and bleed. Whoever has lasted so long is healing as fast as they are hurt."""
+"""Of one advance, no more rounds of harm than these are played one by one, since other tables wait for it."""
 
 
 def in_peril(character: InfinityCharacter) -> bool:
@@ -41,12 +41,18 @@ def _heal(play: InfinityPlay, character: str, sources: list[tuple[int, int]], st
 def _suffer(play: InfinityPlay, character: str, sources: list[tuple[int, int]], rounds: int) -> int:
     """Plays rounds until the harm is over or someone must step in, and returns how many."""
     played = 0
-    while played < min(rounds, MOST_ROUNDS) and conditions.harming(play[character]):
+    for _ in range(MOST_ROUNDS):
+        before = play[character]
         conditions.clot(play, character)
         health.suffer_conditions(play, character)
         _heal(play, character, sources, played, played + 1)
-        played += 1
-        if in_peril(play[character]) or derived.is_gone(play[character]):
+        after = play[character]
+        if after.sheet == before.sheet and not conditions.may_clot(after):
+            # Harm and healing cancel out, and will until a source runs out.
+            played = min((last for _, last in sources if last > played), default=rounds)
+        else:
+            played += 1
+        if played == rounds or in_peril(after) or derived.is_gone(after) or not conditions.harming(after):
             break
     return played
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import closed, dialog, logged, press, unfold
+from tests.browser.acts import choose, closed, dialog, logged, press, unfold
 from tests.cast import Cast, at
 
 
@@ -68,3 +68,62 @@ def test_every_box_of_a_long_track_shows_and_works(film, visit, size):
     assert boxes.evaluate_all("all => all.every(box => box.getBoundingClientRect().right <= innerWidth)")
     boxes.last.click()
     expect(page.locator("#track")).to_have_text(f"{size - 1}P 1B")
+
+
+def test_the_party_rests_a_week_by_the_clock_without_its_dead(film, visit):
+    hero, dead = film.make({"wounds": {"A": 1}}, name="小蘭"), film.make({"wounds": {"A": 6}}, name="阿福")
+    film.prepare(hero)
+    gm = visit(f"{film.campaign}table/", film.gm)
+    press(gm, "Rest")
+    resting = dialog(gm).locator("form").first
+    expect(resting.get_by_label("小蘭")).to_be_checked()
+    expect(resting.get_by_label("阿福")).not_to_be_checked()
+    choose(resting, "A week")
+    expect(resting.get_by_role("status")).to_contain_text("5P 1A → 6P")
+    press(resting, "Rest and move the clock")
+    closed(gm)
+    assert film.gm.get(f"{film.campaign}clock/")["day"] == 8
+    assert [film.gm.get(at(key))["derived"]["health"]["status"] for key in (hero, dead)] == ["ok", "dead"]
+
+
+def test_an_award_is_previewed_and_temporary_hp_is_ended(film, visit):
+    gm = visit(at(film.make({"temporary": 30})), film.gm)
+    press(gm, "Award")
+    dialog(gm).get_by_label("Side plots, points and XP").fill("2000 10XP")
+    expect(dialog(gm).get_by_role("status")).to_contain_text("+2,000")
+    press(dialog(gm), "Award")
+    expect(gm.locator("#balance")).to_have_text("2000+10XP")
+    press(gm.locator("[data-key=health]"), "More")
+    dialog(gm).get_by_label("Set temporary HP").fill("0")
+    gm.keyboard.press("Enter")
+    closed(gm)
+    expect(gm.locator("[data-key=health]")).not_to_contain_text("Temporary HP")
+
+
+def test_a_player_pays_for_what_they_can_afford_and_for_a_friend(film, visit):
+    hero = film.make({"health_max": 20, "points": 500, "wounds": {"B": 3, "L": 4, "A": 5}}, film.mei)
+    friend = film.make({"wounds": {"L": 2}}, film.jun, "醫師")
+    mei = visit(at(hero), film.mei, phone=True)
+    press(mei, "repair")
+    expect(dialog(mei).locator(".notation")).to_have_text("400")
+    press(mei, "Pay and be repaired")
+    expect(mei.locator("#track")).to_have_text("17P 3A")
+    press(mei, "repair")
+    dialog(mei).get_by_label("Patient").select_option(friend)
+    expect(dialog(mei).get_by_role("status")).to_contain_text("6P")
+    press(mei, "Pay and be repaired")
+    logged(mei, "The Lord God repairs 醫師")
+
+
+def test_the_attack_form_offers_all_out_in_melee_and_explains_real_dice(film, visit):
+    hero = film.make({"weapons": [{"name": "手槍", "form": "gun"}]}, film.mei)
+    film.start(hero, film.foe())
+    mei = visit(f"{film.campaign}table/", film.mei, phone=True)
+    expect(mei.get_by_label("All-out attack")).to_be_hidden()
+    choose(mei, "Unarmed")
+    expect(mei.get_by_label("All-out attack")).to_be_visible()
+    unfold(mei, "Real dice, modifier")
+    expect(mei.locator("form.attack")).to_contain_text("Spare dice at the end are ignored")
+    mei.locator("form.attack [name=faces]").fill("2 3 4")
+    press(mei, "Roll the attack")
+    logged(mei, "gave 3 real dice")

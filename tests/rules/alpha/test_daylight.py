@@ -1,5 +1,6 @@
 import pytest
 
+from rules.play import Play
 from tests.rules.table import Table, refused
 
 
@@ -66,3 +67,44 @@ def test_a_luck_check_in_place_of_mnd_has_no_difficulty():
     table = at_dawn()
     table.do("add_effect", table.hero(), name="x", replace={"check": "MND", "stat": "luck"})
     assert table.preview("advance", hours=1, shelter="bare").steps[0].shows == "1 checks at 54%"
+
+
+@pytest.mark.parametrize(("rounds", "damage", "effects"), [(3, 3, []), (12, 10, ["毒"])])
+def test_a_minute_of_the_clock_is_ten_rounds_of_an_effect(rounds, damage, effects):
+    table = Table()
+    hero = table.hero()
+    table.do("add_effect", hero, name="毒", fire={"damage": "1"}, until={"round_end": rounds})
+    table.do("advance", minutes=1)
+    assert (table[hero].sheet.damage, table.effects(hero)) == (damage, effects)
+
+
+@pytest.mark.parametrize(("when", "count"), [("round_end", 3), ("expiry", 1)])
+def test_the_preview_names_an_effects_dice_and_guesses_no_hp(when, count):
+    table = Table()
+    table.do("add_effect", table.hero(), name="毒", fire={"when": when, "damage": "1d4"}, until={"round_end": 3})
+    shown = [step.shows for step in table.preview("advance", hours=8, rest=True).steps]
+    assert shown == [f"damage 1D4 × {count}", "heals up to 4", "ends"]
+
+
+def test_nobody_sleeps_by_the_clock_in_a_fight_unless_the_gm_forces_it():
+    table = Table()
+    table.start(table.hero())
+    with refused("busy_fighting"):
+        table.do("advance", hours=8, rest=True)
+    table.do("advance", hours=8, rest=True, force=True)
+    assert "slept" in table.codes
+
+
+def test_ninety_days_change_a_character_no_more_often_than_two(monkeypatch):
+    table = at_dawn()
+    table.hero()
+    put, changes = Play.put, []
+    monkeypatch.setattr(Play, "put", lambda play, character: changes.append(character) or put(play, character))
+    counts = []
+    for days in (2, 90):
+        changes.clear()
+        table.do("advance", days=days, shelter="bare", rest=True)
+        counts.append(len(changes))
+    assert counts[0] == counts[1]
+    assert exposure(table)["checks"] == 90 * 12
+    assert exposure(table)["failures"] / (90 * 12) == pytest.approx(0.84, abs=0.04)

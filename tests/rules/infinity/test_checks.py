@@ -86,3 +86,20 @@ def test_a_virtue_refills_once_a_film_and_a_vice_gives_one_once_a_scene(film):
     film.do("indulge", hero, trait="vice")
     with refused("virtue_used"):
         film.do("indulge", hero, trait="virtue")
+
+
+@pytest.mark.parametrize(("save", "skill"), [("reflex", "athletics"), ("fortitude", "survival")])
+def test_a_save_gains_its_skills_bonus_successes(film, save, skill):
+    hero = film.person(skills={skill: 5})
+    assert film.do("check", hero, attribute=save, faces=[8, 1, 1, 1, 1, 1])["successes"] == 2
+
+
+def test_presence_past_five_adds_to_a_chance_die_but_adds_no_die(film):
+    hero, hopeless = film.person(presence=11), {"attribute": "strength", "modifier": -5}
+    assert [film.do("check", hero, faces=[face], **hopeless)["successes"] for face in (7, 8, 9)] == [0, 1, 1]
+    assert film.preview("check", hero, **hopeless).chance == pytest.approx(0.3)
+
+
+def test_a_sheet_can_do_without_the_wound_penalty(film):
+    hero = film.person("19B", sheet={"no_wound_penalty": True}, strength=3)
+    assert film.do("check", hero, attribute="strength")["pool"] == 3

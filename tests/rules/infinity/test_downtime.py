@@ -1,3 +1,5 @@
+import pytest
+
 from tests.rules.table import Table, refused
 
 
@@ -100,3 +102,67 @@ def test_what_prevents_death_does_so_when_a_maximum_falls(film):
     film.do("add_effect", hero, name="diehard", prevents_death=True)
     film.do("edit", hero, sheet={"health_max": 2})
     assert (film.track(hero), film.status(hero)) == ("2A", "dying")
+
+
+@pytest.mark.parametrize("npc", [False, True])
+@pytest.mark.parametrize(("rounds", "track", "effects"), [(3, "21P 19L", []), (12, "35P 5L", ["spray"])])
+def test_a_minute_of_the_clock_is_ten_rounds_of_fast_healing(film, npc, rounds, track, effects):
+    hero = film.person("25L", health=40, npc=npc)
+    film.do("add_effect", hero, name="spray", fast_healing=2, until={"round_end": rounds})
+    film.do("advance", minutes=1)
+    assert (film.track(hero), film.effects(hero)) == (track, effects)
+
+
+def test_the_clock_leaves_a_fights_rounds_to_the_tracker(film):
+    hero = film.person("15L")
+    film.do("add_effect", hero, name="spray", fast_healing=2, until={"round_end": 3})
+    film.start(hero)
+    film.do("advance", minutes=1)
+    assert (film.track(hero), film.effects(hero)) == ("5P 15L", ["spray"])
+
+
+def test_fire_burns_itself_out_by_the_clock(film):
+    hero = film.person()
+    film.do("afflict", hero, condition="burning", points=3)
+    film.do("advance", minutes=1)
+    assert (film.track(hero), film.codes) == ("14P 6L", ["time_passed", "suffered", "relieved"])
+
+
+def test_harm_that_healing_matches_resumes_when_the_healing_ends(film):
+    hero = film.person()
+    film.do("add_row", hero, rows="conditions", values={"name": "curse", "harms": True})
+    film.do("add_effect", hero, name="x", fast_healing=1, until={"round_end": 595})
+    film.do("advance", hours=1)
+    assert film.track(hero) == "15P 5L"
+
+
+def test_the_clock_stops_for_someone_who_would_burn_to_death(film):
+    hero = film.person(health=6)
+    film.do("afflict", hero, condition="burning", points=4)
+    with refused("would_succumb"):
+        film.do("advance", hours=1)
+    film.do("advance", hours=1, force=True)
+    assert film.status(hero) == "dying"
+
+
+def test_the_preview_names_a_bleeders_dice_and_guesses_no_track(film):
+    film.do("afflict", film.person(stamina=3), condition="bleeding", points=2)
+    shown = [step.shows for step in film.preview("advance", hours=1).steps]
+    assert shown == ["2L a round, until 3D10 a round stop it"]
+
+
+def test_nobody_rests_by_the_clock_in_a_fight_unless_the_gm_forces_it(film):
+    fighter = film.person("1B")
+    film.start(fighter)
+    with refused("busy_fighting"):
+        film.do("advance", hours=1, rest=True)
+    film.do("advance", hours=1, rest=True, busy=[fighter])
+    assert film.track(fighter) == "19P 1B"
+    film.do("advance", hours=1, rest=True, force=True)
+    assert film.track(fighter) == "20P"
+
+
+def test_a_week_mends_an_a_of_those_named_and_the_dead_stay_dead(film):
+    npc, other, dead = film.person("1A", npc=True), film.person("1A"), film.person("20A")
+    film.do("advance", days=7, resting=[npc, dead], force=True)
+    assert (film.track(npc), film.track(other), film.status(dead)) == ("20P", "19P 1A", "dead")

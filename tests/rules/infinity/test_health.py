@@ -147,3 +147,28 @@ def test_the_lord_god_bills_for_aggravated_wounds_alone_and_gives_no_credit(film
     film.do("award", hero, amount="1")
     assert film.do("repair", hero) == {"cost": 1000}
     assert (film.track(hero), film[hero].sheet.points) == ("20P", 0)
+
+
+def test_temporary_hp_can_be_set_lower_and_ended(film):
+    hero, left = film.person(), []
+    for amount, replace in ((30, False), (3, False), (3, True), (0, True)):
+        film.do("temporary_hp", hero, amount=amount, replace=replace)
+        left.append(film[hero].sheet.temporary)
+    assert left == [30, 30, 3, 0]
+
+
+@pytest.mark.parametrize(("by", "track"), [(-3, "12P 2B 5L 1A"), (3, "18P 1L 1A"), (99, "20P")])
+def test_a_chat_line_deals_lethal_damage_and_mends_the_lightest_first(film, by, track):
+    hero = film.person("2B 2L 1A")
+    play = film.play()
+    film.game.change_gauge(play, hero, "wounds", by)
+    assert film.game.derive(play[hero], film.ruleset).health.notation == track
+
+
+def test_a_chat_line_spends_willpower_and_heals_no_one_dead(film):
+    hero, dead = film.person(), film.person("20A")
+    play = film.play()
+    film.game.change_gauge(play, hero, "willpower", -1)
+    assert play[hero].sheet.willpower_spent == 1
+    with refused("is_dead"):
+        film.game.change_gauge(play, dead, "wounds", 1)

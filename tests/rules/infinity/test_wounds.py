@@ -108,3 +108,13 @@ def test_a_track_is_read_as_players_write_it(written):
 def test_a_track_that_cannot_be_is_refused(written, code):
     with refused(code):
         wounds.read(written, 20)
+
+
+@pytest.mark.parametrize("order", [wounds.WORST_FIRST, wounds.LIGHTEST_FIRST])
+@pytest.mark.parametrize("ratings", [(1,), (3, 2), (5,), (9, 4, 1)])
+def test_many_rounds_of_fast_healing_at_once_equal_one_at_a_time(ratings, order):
+    start = stepped = wounds.Track(0, 7, 11, 5)
+    for rounds in range(1, 25):
+        for rating in ratings:
+            stepped = wounds.fast_healed(stepped, rating, order)
+        assert wounds.fast_healed_for(start, ratings, rounds, order) == stepped
