@@ -45,7 +45,7 @@ class InfinityAdvance(Advance):
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
         everyone = [play[character.id] for character in in_play(play)]
         everyone = [character for character in everyone if not derived.is_gone(character)]
-        check_free_to_rest(play, filter(self.rests, everyone))
+        check_free_to_rest(play, [character for character in everyone if self.rests(character)])
         for before in everyone:
             lingering.play_rounds(play, before.id, minutes)
             if not before.sheet.object and (self.rests(before) or not before.npc):
