@@ -33,8 +33,10 @@ class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
-        error_messages = {"username": {"unique": _("That user name is taken.")}}
         widgets = {"username": forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})}
+
+    def validate_unique(self) -> None:
+        """The model's constraint on the name in any case covers this, and says it in our own words."""
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]

@@ -26,6 +26,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         status, headers, answer = self.server.script.pop(0) if self.server.script else (200, {}, {})
         self.server.requests.append((self.path, body))
+        self.server.agent = self.headers["User-Agent"]
         self.server.posted += [body["content"]] * (status == 200)
         self.send_response(status)
         for name, value in headers.items():

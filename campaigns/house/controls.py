@@ -118,17 +118,23 @@ class Rows(Control):
     """A list of models: each one, and an empty one to add."""
 
     row: Group = field(default_factory=lambda: Group(""))
+    library: dict[str, Any] = field(default_factory=dict)
+    """Entries of which a copy can be added instead, such as the campaign's weapons for a foe."""
     widget = "rows"
 
     def drawn(self, path: str, value: Any) -> dict[str, Any]:
         rows = [self.row.drawn(f"{path}.{n}", each) for n, each in enumerate([*(value or ()), None])]
         names = [_said(each["name"]) for each in value or ()]
-        return super().drawn(path, None) | {"rows": list(zip([*names, ""], rows, strict=True)), "told": _said(names)}
+        return super().drawn(path, None) | {
+            "rows": list(zip([*names, ""], rows, strict=True)),
+            "told": _said(names),
+            "library": [(key, _said(entry["name"])) for key, entry in self.library.items()],
+        }
 
     def read(self, posted: Posted, old: Any) -> Any:
         given = posted if isinstance(posted, dict) else {}
         rows = (self.row.read(given.get(str(n)), each) for n, each in enumerate([*(old or ()), None]))
-        return [each for each in rows if each is not None]
+        return [each for each in (*rows, self.library.get(str(given.get("copy")))) if each is not None]
 
     def told(self, value: Any) -> list[str]:
         return [_said(each["name"]) for each in value or ()]

@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from campaigns.house.controls import Control, Group, Rows, Select, Series, Ticks, Toggle
 from campaigns.language import current_language
+from rules.characters import Row
 from rules.game import Game
 from rules.ruleset import Ruleset
 from rules.text import Text, say
@@ -80,7 +81,8 @@ class Forms:
         if get_origin(kind) is tuple:
             item = get_args(kind)[0]
             if _is_model(item):
-                return Rows(label, row=self._group(label, item, optional=True))
+                library = to_jsonable_python(self.ruleset.library(name)) if issubclass(item, Row) else {}
+                return Rows(label, row=self._group(label, item, optional=True), library=library)
             return Ticks(label, options=options) if (options := self._options(name, item)) else Series(label)
         if options := self._options(name, annotation):
             return Select(label, options=options, optional=optional)

@@ -1,8 +1,14 @@
 import re
 from datetime import timedelta
+from io import StringIO
 
+import ifaddr
 import pytest
+from axes.models import AccessAttempt
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
+from django.core.management import CommandError, call_command
+from django.test import Client
 from django.utils import timezone
 
 from accounts import addresses, links, tokens
@@ -114,3 +120,76 @@ def test_opening_sign_up_keeps_the_secret_key(cast):
     key = Site.objects.create(pk=1).secret_key
     cast.gm.submit("account/sign-up/", {"open": "on"})
     assert (Site.current().sign_up_open, Site.current().secret_key) == (True, key)
+
+
+def test_replacing_a_link_signs_out_every_other_device(client):
+    link, other = links.personal(User.objects.create_user("guest-1", guest=True)), Client()
+    client.post(link), other.post(link)
+    client.post("/account/link/")
+    assert (signed_in(client), signed_in(other), other.post(link).status_code) == (True, False, 404)
+
+
+def test_adding_a_password_ends_every_link_as_the_page_says(client):
+    guest = User.objects.create_user("guest-1", guest=True)
+    personal, one_time = links.personal(guest), links.one_time(guest)
+    client.post(personal)
+    assert "signs out every other phone" in client.get("/account/").content.decode()
+    client.post("/account/password/", ACCOUNT)
+    assert [Client().post(link).status_code for link in (personal, one_time)] == [404, 404]
+    assert "/sign-in/" not in client.get("/account/").content.decode()
+
+
+def test_a_session_in_use_is_renewed_once_a_day(cast):
+    browser = cast.mei.browser
+    Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
+    replies = [browser.get("/", headers={"Accept": "text/html"}) for _ in range(2)]
+    assert ["alpha_session" in reply.cookies for reply in replies] == [True, False]
+    assert Session.objects.get().expire_date > timezone.now() + timedelta(days=399)
+
+
+def test_a_try_during_a_lock_out_does_not_start_it_again(client):
+    for _ in range(5):
+        client.post("/sign-in/", {"username": "mei", "password": "wrong"})
+    AccessAttempt.objects.update(attempt_time=(began := timezone.now() - timedelta(minutes=14)))
+    assert client.post("/sign-in/", {"username": "mei", "password": "wrong"}).status_code == 429
+    assert AccessAttempt.objects.get().attempt_time == began
+
+
+def test_refusals_at_the_door_are_in_our_own_words_and_the_readers_language(cast, client):
+    chinese = {"Accept-Language": "zh-TW"}
+    taken = cast.mei.browser.post("/account/password/", ACCOUNT | {"username": "jun"}).content.decode()
+    assert taken.count("That user name is taken.") == 1
+    assert "名稱或密碼不正確" in client.post("/sign-in/", {"username": "a", "password": "b"}, headers=chinese).text
+    assert client.get("/api/v1/campaigns/", headers=chinese).json()["detail"].startswith("請附上")
+
+
+def test_changing_language_after_a_refused_form_leads_back_to_the_account(cast):
+    reply = cast.mei.browser.post("/language/", {"language": "zh-hant", "next": "/account/name/"}, follow=True)
+    assert (reply.status_code, reply.redirect_chain[-1][0]) == (200, "/account/")
+
+
+@pytest.mark.parametrize(
+    "virtual",
+    [
+        ("VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"),
+        ("Ethernet 2", "192.168.56.1"),
+        ("docker0", "192.168.0.2"),
+    ],
+)
+@pytest.mark.parametrize("real", ["192.168.1.5", "10.0.0.7", "172.20.10.3"])
+def test_the_address_for_phones_is_no_virtual_adapters(monkeypatch, virtual, real):
+    found = [virtual, ("lo", "127.0.0.1"), ("Wi-Fi", real)]
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in found]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(addresses, "_listening", {})
+    addresses.listen_on("0.0.0.0", 8000)
+    assert addresses.on_network() == f"http://{real}:8000"
+
+
+def test_login_link_knows_a_guest_by_the_name_shown_and_lists_namesakes():
+    first = User.objects.create_user("guest-1", guest=True, name="小華")
+    call_command("login_link", "小華", stdout=StringIO())
+    assert OneTimeLink.objects.get().user == first
+    User.objects.create_user("guest-2", guest=True, name="小華")
+    with pytest.raises(CommandError, match=r"(?s)guest-\d.*guest-\d"):
+        call_command("login_link", "小華")

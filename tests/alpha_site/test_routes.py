@@ -7,6 +7,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from campaigns.models import FormerMember
 from tests.cast import STATS, Cast
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
@@ -56,6 +57,8 @@ PAGES = [
     ("post", C + "name/", GM, {"name": "x"}),
     ("post", C + "members/{jun}/", GM, {"role": "gm"}),
     ("post", C + "members/{jun}/", "ok 403 ok 403 404 401"),
+    ("post", C + "members/{jun}/link/", "409 403 403 403 404 401"),
+    ("post", C + "former-members/{former}/", GM, {"user": "{jun}"}),
     ("post", C + "invitations/", GM),
     ("post", C + "invitations/{code}/revoke/", GM),
     ("post", C + "do/", PLAYERS, SAY),
@@ -132,6 +135,10 @@ API = [
     ("patch", C, GM, {"name": "x"}),
     ("patch", C + "members/{jun}/", GM, {"role": "gm"}),
     ("delete", C + "members/{jun}/", "ok 403 ok 403 404 401"),
+    ("post", C + "members/{jun}/link/", "409 403 403 403 404 401"),
+    ("get", C + "former-members/", GM),
+    *[(method, C + "former-members/{former}/", GM, {"user": "{jun}"}) for method in ("post", "delete")],
+    ("delete", P + "history/{version}/", GM),
     ("get", C + "invites/", GM),
     ("post", C + "invites/", GM),
     ("delete", C + "invites/{code}/", GM),
@@ -230,6 +237,8 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
         each.post(f"{cast.campaign}pages/", title="x")["id"] for each in (cast.mei, cast.gm)
     )
     names["version"] = cast.gm.get(f"pages/{names['page']}/history/")["results"][0]["id"]
+    cast.mei.patch(f"pages/{names['page']}/", body="more")
+    names["former"] = FormerMember.objects.create(campaign_id=cast.id, old_id="a" * 16, name="x").id
     names["image"] = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
     assert wrong_answers(cast, send, table, names) == []
 

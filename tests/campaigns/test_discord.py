@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.utils import timezone
 
@@ -50,6 +52,7 @@ def test_public_rolls_and_turns_are_posted_outside_the_request_and_nothing_secre
         r"mei: 1d6 \[a\](b) \[4\] = 4",
     ]
     path, body = channel.requests[-1]
+    assert re.fullmatch(r"DiscordBot \(\S+, [0-9.]+\)", channel.agent)
     assert (path, body["allowed_mentions"]) == ("/api/v10/webhooks/123/s3cret?wait=true&thread_id=7", {"parse": []})
     assert "s3cret" not in cast.gm.page(f"{cast.campaign}settings/") + str(cast.gm.get(f"{cast.campaign}discord/"))
 

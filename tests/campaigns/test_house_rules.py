@@ -5,7 +5,7 @@ import pytest
 
 from campaigns.house.forms import Forms
 from rules.registry import GAMES
-from tests.cast import Cast, at
+from tests.cast import STATS, Cast, at
 from tests.sheets.test_pages import crawl
 
 
@@ -46,7 +46,7 @@ def test_saving_every_form_untouched_changes_nothing(db, system):
     sections = Forms(GAMES[system], starter).sections
     for path in ["rules/", *(f"library/{section}/{key}/" for section in sections for key in getattr(starter, section))]:
         reply = cast.gm.submit(cast.campaign + path, Filled(cast.gm.page(cast.campaign + path)).fields)
-        assert (path, reply.content, house_rules(cast)["rules"]) == (path, b"", {})
+        assert (path, reply.content.decode(), house_rules(cast)["rules"]) == (path, "沒有任何變更。", {})
 
 
 def test_a_change_is_the_campaigns_own_travels_as_a_pack_and_can_be_reset(cast):
@@ -111,3 +111,44 @@ def test_a_closed_encounter_is_used_again_with_new_unhurt_foes(cast):
     again = cast.gm.get(f"encounters/{cast.step('reuse')['encounter']}/")
     assert (again["phase"], again["secret"], again["order"][0]) == ("preparation", True, hero)
     assert (cast.hp(again["order"][1]), cast.hp(rat)) == (6, 0)
+
+
+def test_removing_a_foe_and_resetting_the_numbers_say_so_and_can_be_taken_back(cast):
+    boss = cast.gm.get(f"{cast.campaign}ruleset/")["foes"]["rat"] | {"name": "鼠王"}
+    cast.gm.patch(f"{cast.campaign}ruleset/", foes={"boss": boss}, daylight={"dawn": 5})
+    before, revisions = house_rules(cast), []
+    for path, fields in (("library/foes/boss/", {"_remove": "1"}), ("rules/reset/", {"numbers": "1"})):
+        toast = cast.gm.submit(cast.campaign + path, fields).content.decode()
+        assert "The house rules have changed" in toast
+        assert "Undo" in toast
+        revisions.append(cast.revision)
+    assert house_rules(cast)["rules"] == {}
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=revisions[0]) == (409, "undo_blocked")
+    rewound = cast.undo(revision=revisions[0], rewind=True)["revision"]
+    assert house_rules(cast) == before
+    assert not any("Foes" in line for line in cast.said(cast.mei))
+    cast.undo(revision=rewound)
+    assert house_rules(cast)["rules"] == {}
+
+
+def test_a_sheet_keeps_an_archetype_whose_adding_is_undone(cast):
+    scholar = cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"]["scholar"]
+    cast.gm.patch(f"{cast.campaign}ruleset/", archetypes={"sage": scholar})
+    added, hero = cast.revision, cast.make({"archetype": "sage", "stats": STATS})
+    before = cast.gm.get(at(hero))["derived"]
+    cast.undo(revision=added)
+    assert "sage" not in cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"]
+    assert cast.gm.get(at(hero))["derived"] == before
+
+
+@pytest.mark.parametrize(("system", "foe"), [("alpha", "rat"), ("infinity", "shambler")])
+def test_a_foes_weapon_can_come_from_the_library(db, system, foe):
+    cast = Cast(system)
+    path, (key, weapon) = (
+        f"{cast.campaign}library/foes/{foe}/",
+        cast.gm.get(f"{cast.campaign}ruleset/")["weapons"].popitem(),
+    )
+    page = cast.gm.page(path)
+    assert f'name="foes.{foe}.sheet.weapons.copy"' in page
+    cast.gm.submit(path, Filled(page).fields | {f"foes.{foe}.sheet.weapons.copy": key})
+    assert cast.gm.get(f"{cast.campaign}ruleset/")["foes"][foe]["sheet"]["weapons"][-1] == weapon

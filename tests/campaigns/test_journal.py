@@ -3,6 +3,7 @@ import re
 import pytest
 
 from campaigns.journal import markup, passages
+from campaigns.models import Page
 from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast, at
 from tests.pictures import picture
@@ -61,6 +62,7 @@ def test_a_passage_and_its_image_are_in_nothing_that_a_player_receives(db):
     assert "the butler" in received["gm"][0]
     cast.gm.patch(page, body=image["markdown"])
     assert cast.mei.browser.get(f"/{cast.campaign}images/{image['id']}/").status_code == 200
+    cast.gm.call("put", f"{cast.campaign}handout/", {"page": page.split("/")[1]})
     assert "data:image/webp" in cast.mei.page(f"{cast.campaign}replay/")
 
 
@@ -132,7 +134,7 @@ def test_what_was_written_while_a_page_was_archived_is_not_in_the_players_histor
     page = write(cast, "Inn", "one")
     for change in ({"archived": True}, {"body": "draft"}, {"body": "two"}, {"archived": False}):
         cast.gm.patch(page, **change)
-    assert [each["body"] for each in cast.mei.get(f"{page}history/")["results"]] == ["two", "one"]
+    assert [each["body"] for each in cast.mei.get(f"{page}history/")["results"]] == ["two"]
 
 
 def test_search_ignores_case_in_any_alphabet_and_no_tag_breaks_the_export(cast):
@@ -150,6 +152,8 @@ def test_search_ignores_case_in_any_alphabet_and_no_tag_breaks_the_export(cast):
         ("**注意：**門後有*東西*。", "<strong>注意：</strong>門後有<em>東西</em>。"),
         ("三 * 四 * 五，`**「碼」**`", "三 * 四 * 五，<code>**「碼」**</code>"),
         ('a**"b"**c', 'a**"b"**c'),
+        ("他~~「舊」~~的", "他<s>「舊」</s>的"),
+        ("一~二~三", "一~二~三"),
     ],
 )
 def test_emphasis_needs_no_spaces_in_chinese(body, html):
@@ -165,3 +169,47 @@ def test_the_editor_offers_links_only_to_what_the_writer_can_see(cast):
         return set(re.findall(r'<option value="([^\x00-\x7f]+)"', person.page(f"{cast.campaign}journal/new/")))
 
     assert (offered(cast.gm), offered(cast.mei)) == ({"鐘樓", "真相", "幕後黑手", "阿明"}, {"鐘樓", "阿明"})
+
+
+def test_tables_keep_their_links_and_alignment_and_tasks_have_boxes():
+    html = markup.render(
+        "| 人 | 錢 |\n|:-:|--:|\n| [[頁|名]] | [[頁\\|號]] |\n\n- [ ] 煤\n- [x] 水\n\n`[[a|b]]`", {"頁": "/p"}, str
+    )
+    assert re.findall(r'<td class="(\w+)"><a href="/p"[^>]*>(.)</a>', html) == [("center", "名"), ("right", "號")]
+    assert ["checked" in box for box in re.findall(r"<input[^>]*disabled[^>]*>", html)] == [False, True]
+    assert "<code>[[a|b]]</code>" in html
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 260 + "\n") * 32,
+        f"[a]: /{'x' * 20_000}\n\n" + "[a] " * 7000,
+        ":::gm a::: " * 4500,
+        "*a* " * 12_000,
+    ],
+    ids=["cells", "references", "passages", "spans"],
+)
+def test_a_page_that_would_cost_too_much_to_draw_is_refused_or_if_stored_already_shown_as_text(cast, body):
+    assert cast.mei.refused(f"{cast.campaign}pages/", title="x", body=body) == (413, "page_too_intricate")
+    page = write(cast, "x", "")
+    assert cast.gm.refused(page, "patch", body=body) == (413, "page_too_intricate")
+    Page.objects.update(body=body)
+    assert len(body) < len(cast.gm.page(page)) < 2 * len(body) + 20_000
+
+
+def test_the_longest_page_of_ordinary_writing_is_within_the_budget(cast):
+    table = "|名|價|重|註|\n|-|-|-|-|\n" + "|煤|3|1|無|\n" * 300
+    body = table + "\n" + "他說**快跑**，就往[[車站]]去了，頭也不回。\n\n" * 1700
+    assert 45_000 < len(body) <= 50_000
+    assert cast.gm.page(write(cast, "x", body)).count("<strong>快跑") == 1700
+
+
+def test_search_finds_either_script_and_shows_words_and_no_markup(cast):
+    write(cast, "地圖", "![舊圖](image:aaaaaaaaaaaaaaaa) 去[[車站|那裡]]看[鐘樓](https://example.org)")
+    cast.hero(name="鐘樓怪人")
+    cast.gm.do(cast.campaign, "say", text="钟楼塌了")
+    for word in ("钟楼", "鐘樓"):
+        hits = cast.mei.get(f"{cast.campaign}search/?q={word}")["results"]
+        assert [hit["kind"] for hit in hits] == ["page", "character", "log", "log"]
+        assert hits[0]["excerpt"] == "舊圖 去那裡看鐘樓"

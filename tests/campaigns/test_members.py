@@ -1,7 +1,11 @@
+import re
+
+import pytest
 from django.test import Client
 
+from accounts import tokens
 from accounts.models import User
-from tests.cast import at
+from tests.cast import Cast, at
 
 
 def test_a_guest_joins_by_a_link_with_just_a_name(cast):
@@ -47,3 +51,85 @@ def test_a_character_without_a_player_goes_to_the_first_who_claims_it(cast):
     cast.mei.do(at(hero), "claim")
     assert cast.jun.refused(f"{at(hero)}commands/", type="claim") == (409, "not_free")
     assert cast.mei.get(at(hero))["mine"]
+
+
+def demote(cast, hero):
+    cast.gm.patch(f"{cast.campaign}members/{cast.mei.user.id}/", role="spectator")
+
+
+def hand_over(cast, hero):
+    cast.gm.do(at(hero), "hand_over")
+
+
+def demote_and_undo_back_to_her(cast, hero):
+    hand_over(cast, hero)
+    demote(cast, hero)
+    cast.undo()
+
+
+@pytest.mark.parametrize("lose", [demote, hand_over, demote_and_undo_back_to_her])
+def test_no_new_card_reaches_whoever_has_lost_a_character_and_another_can_claim_it(db, lose):
+    cast = Cast("arcana")
+    hero, cards = cast.hero(cast.mei), f"{cast.campaign}cards/"
+    lose(cast, hero)
+    cast.gm.do(cards, "place", character=hero, cards=["cups-7"])
+    assert "cups-7" not in str([cast.log(cast.mei), cast.mei.get(cards)])
+    cast.jun.do(at(hero), "claim")
+    assert "cups-7" in str(cast.jun.get(cards))
+
+
+def test_a_character_stays_free_when_its_player_comes_back_and_older_changes_can_still_be_undone(cast):
+    hero = cast.hero(cast.mei)
+    cast.gm.do(at(hero), "damage", amount=3)
+    cast.gm.call("delete", f"{cast.campaign}members/{cast.mei.user.id}/")
+    assert cast.said()[-1] == "阿明 is free for a player to claim"
+    cast.mei.post(f"invites/{cast.gm.post(f'{cast.campaign}invites/')['code']}/accept/")
+    assert cast.mei.get(at(hero))["unclaimed"]
+    cast.undo()
+    assert cast.hp(hero) == 18
+
+
+def join_as_guest(cast, name="小華"):
+    phone = Client()
+    phone.post(cast.gm.post(f"{cast.campaign}invites/")["url"], {"name": name})
+    return phone, phone.session["_auth_user_id"]
+
+
+def test_namesakes_are_told_apart(cast):
+    _, (phone, _) = join_as_guest(cast), join_as_guest(cast)
+    phone.post(f"/{cast.campaign}do/", {"type": "say", "text": "hi"})
+    assert [member["name"] for member in cast.mei.get(f"{cast.campaign}members/")["results"]][-2:] == [
+        "小華",
+        "小華 (2)",
+    ]
+    assert cast.log()[-1]["author"] == "小華 (2)"
+
+
+def test_a_guest_is_warned_before_signing_out_and_the_gm_can_make_a_way_back(cast):
+    phone, guest = join_as_guest(cast)
+    assert 'href="/sign-out/"' in phone.get("/account/").content.decode()
+    assert "You have no password" in phone.get("/sign-out/").content.decode()
+    phone.post("/sign-out/")
+    link = cast.gm.post(f"{cast.campaign}members/{guest}/link/")["url"]
+    phone.post(link)
+    assert phone.get(f"/{cast.campaign}").status_code == 200
+    assert Client().post(link).status_code == 404
+    assert cast.said(cast.mei)[-1] == "The GM makes 小華 a link to sign in again"
+
+
+def test_a_gm_gets_no_way_into_another_gms_table(cast):
+    phone, guest = join_as_guest(cast)
+    other = cast.outsider.post("campaigns/", name="x", system="alpha")["id"]
+    phone.post(cast.outsider.post(f"campaigns/{other}/invites/")["url"])
+    assert cast.gm.refused(f"{cast.campaign}members/{guest}/link/") == (409, "no_way_back")
+
+
+def test_a_read_only_token_gets_no_invitations(cast):
+    cast.gm.token = tokens.issue(cast.gm.user, "x", read_only=True)
+    assert cast.gm.refused(f"{cast.campaign}invites/", "get") == (403, "read_only")
+
+
+def test_an_invitation_asks_line_for_the_phones_own_browser(cast):
+    link = re.search(r'value="(http[^"]+/join/[^"]+)"', cast.gm.page(f"{cast.campaign}members/"))[1]
+    assert link.endswith("/?openExternalBrowser=1")
+    assert Client().post(link, {"name": "x"}).status_code == 302

@@ -1,9 +1,11 @@
 """Each case is played twice, differing only in a secret. All that a player can fetch must come out the same."""
 
 import re
+from itertools import zip_longest
 from random import Random
 
 import pytest
+from django.db import transaction
 
 from campaigns import commands
 from campaigns.live.frames import frame_for
@@ -13,26 +15,27 @@ from campaigns.models import Campaign
 from campaigns.snapshot import Snapshot
 from rules.dice.source import Dice
 from tests.cast import Cast, at
+from tests.pictures import picture
+from tests.routes import Atlas, fetch
+
+ROLES = {"gm": "gm", "mei": "player", "spectator": "spectator"}
+SECRET_WORDS = ("Lurker", "traitor", "butler", "priest")
 
 
-def everything_for(person, cast, characters, fight):
-    api = [f"{cast.campaign}{part}/" for part in ("log", "characters", "encounters", "ruleset")] + [fight]
-    api += [at(each) + part for each in characters for part in ("", "breakdown/AGI/")]
-    pages = [
-        cast.campaign + part for part in ("", "table/", "screen/", "characters/", "members/", "log/", "dialogs/effect/")
-    ]
-    pages += [f"{cast.campaign}live/table_page/?as=player&poll", fight]
-    pages += [at(each) + part for each in characters for part in ("", "dialogs/check/")]
-    replies = [person.request("get", path) for path in api] + [person.browser.get(f"/{path}") for path in pages]
-    for target in characters:
+def everything_for(name, cast, characters):
+    person = getattr(cast, name)
+    for path in Atlas(cast.id, characters, SECRET_WORDS).paths(ROLES[name]):
+        status, text = fetch(person, path)
+        assert status < 500
+        yield f"{path} {status} {text}"
+    for target in characters if hasattr(cast, "fight") else ():
         attack = {"type": "attack", "character": characters[0], "target": target}
-        replies += [person.request("post", f"{fight}odds/", attack)]
-    return "\n".join(f"{reply.status_code} {reply.content.decode()}" for reply in replies)
+        yield person.request("post", f"{cast.fight}odds/", attack).content.decode()
 
 
 def normalised(text):
     """Without what differs between any two campaigns: ids, times and CSRF tokens."""
-    text = re.sub(r'.at.: ?["\'][^"\']+.|\b[A-Za-z0-9]{64}\b', "", text)
+    text = re.sub(r'.at.: ?["\'][^"\']+.|\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\d([T ][\d:.+Z]+)?', "", text)
     ids = {}
     return re.sub(r"\b[a-z2-9]{16}\b", lambda found: ids.setdefault(found[0], f"id{len(ids)}"), text)
 
@@ -96,6 +99,29 @@ def a_monsters_pool_and_track(cast, hero, other, secret):
     return [foe]
 
 
+def the_journal(cast, hero, other, secret):
+    pages, culprit = f"{cast.campaign}pages/", ["butler", "cook"][secret]
+    cast.gm.post(pages, title=culprit, body=f"[[Church]] {culprit}", tags=[culprit])
+    foe = cast.foe(["Lurker", "Stalker"][secret])
+    image = cast.gm.upload(f"{cast.campaign}images/", picture((9, 9 + secret))).json()["markdown"]
+    body = (
+        f"A [[{culprit}|priest]], a [[{cast.gm.get(at(foe))['name']}\\|shadow]].\n\n:::gm {culprit} [[甲]] {image}:::"
+    )
+    page = cast.gm.post(pages, title="Church", body=body, visibility="table")["id"]
+    cast.gm.call("put", f"{cast.campaign}handout/", {"page": page})
+    cast.gm.patch(f"pages/{page}/", body=body.replace(culprit, "nobody") if secret else body)
+    cast.gm.patch(f"{cast.campaign}ruleset/", foes={"rat": {"name": culprit}})
+    return [foe]
+
+
+def hands_and_whispers(cast, hero, other, secret):
+    foe, cards = cast.make({}, name="Ghost", npc=True), f"{cast.campaign}cards/"
+    cast.gm.do(cards, "place", character=other, cards=[["cups-7", "coins-2"][secret]])
+    cast.gm.do(cards, "place", character=foe, cards=[["cups-8", "swords-3"][secret]])
+    cast.gm.do(cast.campaign, "say", text=["traitor", "loyal"][secret], to=[cast.jun.user.id])
+    return [foe]
+
+
 STORIES = {
     "alpha": [
         hidden_foe,
@@ -103,24 +129,40 @@ STORIES = {
         what_a_foe_did_before_it_was_revealed,
         notes_rolls_and_queues,
         a_secret_encounter,
+        the_journal,
     ],
+    "arcana": [hands_and_whispers],
     "infinity": [a_monsters_pool_and_track],
 }
 
 
-@pytest.mark.parametrize(("system", "story"), [(system, each) for system in STORIES for each in STORIES[system]])
-def test_swapping_a_secret_changes_nothing_that_a_player_receives(db, monkeypatch, system, story):
-    received = {"mei": [], "gm": []}
+def played_both_ways(monkeypatch, system, story, people):
+    """For each person, the lines that they receive in one telling and not in the other."""
+    received = {name: [] for name in people}
     for secret in (0, 1):
-        random = Random(secret)
-        monkeypatch.setattr(commands, "new_dice", lambda random=random: Dice(random))
-        cast = Cast(system)
-        party = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")]
-        characters = party + story(cast, *party, secret)
-        for name, seen in received.items():
-            seen.append(normalised(everything_for(getattr(cast, name), cast, characters, cast.fight)))
-    assert received["mei"][0].splitlines() == received["mei"][1].splitlines()
-    assert received["gm"][0] != received["gm"][1]
+        with transaction.atomic():
+            random = Random(secret)
+            monkeypatch.setattr(commands, "new_dice", lambda random=random: Dice(random))
+            cast = Cast(system)
+            party = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")]
+            characters = party + story(cast, *party, secret)
+            for name, seen in received.items():
+                seen.append(normalised("\n".join(everything_for(name, cast, characters))).splitlines())
+            transaction.set_rollback(True)
+    return {name: [pair for pair in zip_longest(*seen) if pair[0] != pair[1]] for name, seen in received.items()}
+
+
+@pytest.mark.parametrize(("system", "story"), [(system, each) for system in STORIES for each in STORIES[system]])
+def test_swapping_a_secret_changes_nothing_that_a_player_or_a_spectator_receives(db, monkeypatch, system, story):
+    differences = played_both_ways(monkeypatch, system, story, ROLES)
+    assert (differences["mei"][:3], differences["spectator"][:3]) == ([], [])
+    assert differences["gm"]
+
+
+@pytest.mark.urls("tests.leaky_urls")
+def test_the_swap_finds_a_leak_in_a_route_that_nobody_told_it_of(db, monkeypatch):
+    [(one, other)] = played_both_ways(monkeypatch, "alpha", hidden_foe, ["spectator"])["spectator"]
+    assert (one.partition("/leak/")[2], other.partition("/leak/")[2]) == (" 200 Lurker", " 200 Stalker")
 
 
 def test_a_hidden_foe_that_rolls_and_acts_is_in_nothing_a_player_receives(cast):
@@ -131,7 +173,7 @@ def test_a_hidden_foe_that_rolls_and_acts_is_in_nothing_a_player_receives(cast):
     cast.step("start")
     cast.declare_all()
     cast.step("attack", character=foe, target=hero, damage="3", faces=[12] * 3)
-    seen = everything_for(cast.mei, cast, [hero], cast.fight)
+    seen = "".join(everything_for("mei", cast, [hero])).replace("q=Lurker", "").replace('value="Lurker"', "")
     assert "Lurker" not in seen
     assert foe not in seen
     assert "阿明 takes 3 damage" in cast.said(cast.mei)

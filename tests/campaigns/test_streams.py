@@ -5,10 +5,11 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import pytest
 
+from accounts.models import User
 from campaigns.live.hub import Listener
 from campaigns.live.messages import Frame, Subscription
 from campaigns.live.pages import PAGES
-from tests.cast import at
+from tests.cast import Person, at
 
 
 def events(reply):
@@ -101,3 +102,28 @@ def test_a_slow_reader_gets_the_newest_state_and_no_queue():
         listener.offer(Frame(revision, {"log": str(revision)}))
     assert listener.news() == 'id: 99\ndata: {"revision": 99, "regions": {"log": "99"}}\n\n'
     assert listener.news() == ""
+
+
+def sign_out(person):
+    person.browser.post("/sign-out/")
+
+
+def change_the_password_elsewhere(person):
+    Person(person.user.username).browser.post(
+        "/account/password/", {"username": "mei", "new_password": "a long phrase"}
+    )
+
+
+def replace_the_link_elsewhere(person):
+    User.objects.filter(id=person.user.id).update(guest=True)
+    Person(person.user.username).browser.post("/account/link/")
+
+
+@pytest.mark.parametrize("end", [sign_out, change_the_password_elsewhere, replace_the_link_elsewhere])
+def test_a_pages_stream_ends_with_its_session_without_waiting_for_a_change(live_cast, follow, end):
+    with follow(live_cast.mei, "table_page") as stream, follow(live_cast.jun, "table_page") as other:
+        next(stream), next(other)
+        end(live_cast.mei)
+        assert next(stream)["event"] == "gone"
+        live_cast.gm.do(live_cast.campaign, "say", text="hello")
+        assert "hello" in regions(next(other))["log"]

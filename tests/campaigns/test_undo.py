@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -182,3 +183,54 @@ def test_the_first_change_to_the_clock_can_be_undone_and_made_again(cast):
     cast.gm.do(f"{cast.campaign}clock/", "advance", hours=1)
     cast.undo()
     assert cast.gm.do(f"{cast.campaign}clock/", "advance", hours=2)["time"] == "20:00"
+
+
+@pytest.mark.parametrize("system", ["alpha", "infinity"])
+def test_a_rewind_takes_what_was_done_from_the_sheets_of_anyone_in_the_fight_and_lists_the_rest(db, system):
+    cast = Cast(system)
+    first, second, third, elsewhere = (cast.hero(name=name) for name in "甲乙丙丁")
+    cast.start(first, second, third)
+    before = cast.state()
+    cast.step("end_turn", character=first)
+    mistake = cast.revision
+    cast.gm.do(at(third), "add_effect", name="cover")
+    cast.gm.do(at(elsewhere), "add_effect", name="asleep")
+    latecomer = cast.hero(cast.mei, "戊")
+    kept = {key: cast.state()[key] for key in (elsewhere, latecomer)}
+    cast.step("join", character=latecomer, side="party")
+    cast.gm.do(at(latecomer), "add_effect", name="winded")
+    listed = cast.gm.get(f"{cast.campaign}rewind/{mistake}/")
+    assert [entry["revision"] - mistake for entry in listed["results"]] == [0, 1, 4, 5]
+    assert [entry["revision"] - mistake for entry in listed["staying"]] == [2, 3]
+    assert "asleep" in cast.gm.page(f"{cast.campaign}rewind/{mistake}/").partition("will stay")[2]
+    cast.undo(revision=mistake, rewind=True)
+    assert cast.state() == before | kept
+
+
+def test_a_rewind_to_a_change_on_a_sheet_takes_the_fight_with_it(cast):
+    first, second = cast.hero(), cast.hero()
+    cast.start(first, second)
+    before, mistake = cast.state(), cast.gm.post(f"{at(first)}commands/", type="stress", amount=1)["revision"]
+    cast.gm.do(at(second), "stress", amount=1)
+    cast.undo(revision=mistake, rewind=True)
+    assert cast.state() == before
+
+
+def undo_button(cast):
+    button = re.search(r'<button class="undo".*?</button>', cast.gm.page(f"{cast.campaign}table/"), re.DOTALL)[0]
+    return re.search(r'title="(.*?)"', button)[1], re.search(r"revision&quot;: &quot;(\d+)", button)[1]
+
+
+def test_the_undo_button_names_what_it_takes_and_strikes_out_a_roll_that_changed_nothing(cast):
+    hero = cast.hero(cast.mei)
+    cast.mei.do(at(hero), "check", stat="PHY")
+    cast.mei.do(cast.campaign, "say", text="oops")
+    before, (what, revision) = cast.state(), undo_button(cast)
+    assert what.startswith("阿明: ")
+    assert cast.mei.refused(f"{cast.campaign}undo/", revision=int(revision)) == (403, "undo_not_yours")
+    toast = cast.gm.submit(f"{cast.campaign}undo/", {"revision": revision}).content.decode()
+    assert "Redo" in toast
+    assert ([entry["undone"] for entry in cast.log(cast.mei)], cast.state()) == ([False, True, False, False], before)
+    assert undo_button(cast)[0] == "阿明 is created"
+    cast.undo(revision=cast.revision)
+    assert undo_button(cast) == (what, revision)

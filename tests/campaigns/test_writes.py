@@ -100,14 +100,14 @@ def test_the_log_is_read_in_pages_oldest_first(cast, monkeypatch):
 def test_states_before_images_and_events_are_upgraded_as_they_are_read(cast, monkeypatch):
     hero = cast.hero(name="old name")
     cast.gm.do(at(hero), "damage", amount=3)
-    monkeypatch.setattr(
-        formats, "UPGRADES", [lambda kind, stored: json.loads(json.dumps(stored).replace("old name", kind))]
-    )
+    upgrades = [*formats.UPGRADES, lambda kind, stored: json.loads(json.dumps(stored).replace("old name", kind))]
+    monkeypatch.setattr(formats, "UPGRADES", upgrades)
     records.decode.cache_clear()
     assert cast.gm.get(at(hero))["name"] == "character"
     assert cast.said()[-1] == "event takes 3 damage"
     cast.undo()
-    assert (cast.gm.get(at(hero))["name"], cast.hp(hero), Record.objects.get(key=hero).format) == ("character", 18, 2)
+    assert (cast.gm.get(at(hero))["name"], cast.hp(hero)) == ("character", 18)
+    assert Record.objects.get(key=hero).format == len(upgrades) + 1
 
 
 def test_state_from_a_newer_version_is_refused_clearly(cast):

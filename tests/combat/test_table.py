@@ -96,3 +96,10 @@ def test_queueing_the_same_stance_again_adds_nothing_to_the_log(cast):
     said = cast.said()
     cast.step("queue_stance", character=hero, stance="guard")
     assert cast.said() == said
+
+
+def test_a_log_of_the_largest_rolls_is_folded(cast):
+    for _ in range(30):
+        cast.mei.post(f"{cast.campaign}rolls/", expression="1000d1000")
+    page = cast.mei.page(f"{cast.campaign}table/")
+    assert (len(page) < 100_000, page.count("and 960 more")) == (True, 30)

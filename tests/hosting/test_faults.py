@@ -1,9 +1,13 @@
 """Nothing that was acknowledged is lost."""
 
 import resource
+import shutil
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import pytest
@@ -53,6 +57,8 @@ def test_postgresql_restarted_under_open_streams(install, postgres):
         postgres.control("stop")
         try:
             assert game.write().json()["code"] == "storage_failed"
+            page = httpx.get(first.url, cookies={"alpha_session": "a" * 32}, trust_env=False, timeout=60)
+            assert (page.status_code, "database" in page.text) == (503, True)
         finally:
             postgres.control("start")
         revision = eventually(lambda: game.write().json().get("revision"))
@@ -111,3 +117,42 @@ def test_sigterm_stops_every_worker_with_streams_open(install):
     assert server.process.wait(timeout=30) == 0
     with pytest.raises(httpx.TransportError):
         game.write()
+
+
+STOP_AT_A_MIGRATION = """
+import os, sys
+from django.db.migrations.executor import MigrationExecutor
+from alpha_site.cli import main
+
+record = MigrationExecutor.record_migration
+
+def stop_before_recording(self, migration):
+    if f"{migration.app_label}.{migration.name}" == os.environ["STOP_AT"]:
+        os._exit(9)
+    record(self, migration)
+
+MigrationExecutor.record_migration = stop_before_recording
+sys.argv = ["alpha-table", "token", "gm", "--create"]
+main()
+"""
+
+
+def stop_at(server, migration):
+    env = server.env | {"STOP_AT": migration}
+    assert subprocess.run([sys.executable, "-c", STOP_AT_A_MIGRATION], env=env).returncode == 9
+
+
+@BOTH
+def test_a_first_start_that_was_stopped_in_a_migration_starts_again(install, database):
+    server = install(database)
+    stop_at(server, "campaigns.0002_format_2")
+    assert Game.on(server.start()).write().status_code == 200
+
+
+def test_an_upgrade_that_was_stopped_in_a_migration_resumes_with_nothing_lost(install):
+    server = install()
+    (server.folder / "data").mkdir()
+    backup = Path(__file__).parent.parent / "fixtures/format-1/installation.backup"
+    shutil.copyfile(backup, server.folder / "data/alpha-table.sqlite3")
+    stop_at(server, "campaigns.0002_format_2")
+    assert len(server.start().caller().read("campaigns/")["results"]) == 3

@@ -66,6 +66,8 @@ def everything_in(person, campaign):
     with ZipFile(io.BytesIO(fetched(person, f"campaigns/{campaign}/export/"))) as archive:
         head = json.loads(archive.read("campaign.json"))
         images = sorted(archive.read(name) for name in archive.namelist() if name.startswith("images/"))
+        for name in ("notes", "pages", "versions"):
+            head[name] = [json.loads(line) | {"author": None} for line in archive.read(f"{name}.jsonl").splitlines()]
         lines = archive.read("log.jsonl").decode().splitlines()
     return normalised(json.dumps(head | {"players": None}, ensure_ascii=False)), images, lines
 
@@ -127,6 +129,7 @@ def test_a_campaign_file_that_does_not_hold_together_leaves_nothing_behind(cast,
     ):
         change(head := json.loads(old.read("campaign.json")))
         new.writestr("campaign.json", json.dumps(head))
-        new.writestr("log.jsonl", old.read("log.jsonl"))
+        for name in set(old.namelist()) - {"campaign.json"}:
+            new.writestr(name, old.read(name))
     assert cast.gm.upload("campaigns/import/", file.getvalue()).json()["code"] == code
     assert len(cast.gm.get("campaigns/")["results"]) == 1

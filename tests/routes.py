@@ -1,0 +1,96 @@
+"""Every address that can be fetched in a campaign, taken from the URL configuration, so that no route is forgotten."""
+
+import io
+import re
+from itertools import product
+from zipfile import ZipFile
+
+from django.urls import URLResolver, get_resolver
+
+from campaigns.house.forms import Forms
+from campaigns.live.pages import PAGES
+from campaigns.models import Campaign, Entry, PageVersion
+from sheets.exchange import exporting
+
+PARAMETER = re.compile(r"<\w+:(\w+)>")
+SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing"}
+QUERIES = {
+    "replay": ["form=markdown", "edition=gm"],
+    "api_replay": ["form=markdown", "edition=gm"],
+    "journal": ["archive"],
+    "characters": ["archive"],
+    "api_characters": ["archived=true"],
+    "api_pages": ["archived=true"],
+    "api_encounters": ["closed=true"],
+}
+SEARCHES = ("search", "api_search", "history", "api_log")
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield pattern.name, prefix + str(pattern.pattern)
+
+
+class Atlas:
+    """All that a route's parameters can stand for, secret or not. One that is not known here fails the test."""
+
+    def __init__(self, campaign_id, characters=None, words=()):
+        self.campaign, self.words = Campaign.objects.get(id=campaign_id), words
+        game, records = self.campaign.game, self.campaign.records
+        self.characters = characters or [record.key for record in records.filter(kind="character")]
+        self.encounters = [record.key for record in records.filter(kind="encounter")]
+        self.pages = list(self.campaign.pages.order_by("changed").values_list("id", flat=True))
+        self.sections = Forms(game, game.starter_ruleset).sections
+        lists = game.character_type.model_fields["sheet"].annotation.lists()
+        self.values = {
+            "campaign_id": [campaign_id],
+            "page_id": self.pages,
+            "character": self.characters,
+            "image_id": list(self.campaign.images.values_list("id", flat=True)),
+            "version_id": [version.id for version in PageVersion.objects.filter(page__in=self.pages)[:1]],
+            "revision": [entry.revision for entry in Entry.objects.filter(campaign=campaign_id, live=True)[:1]],
+            "section": self.sections,
+            "name": ["manage", "effect", *dict.fromkeys([*game.dialogs, *game.group_dialogs, *lists])],
+            "form": list(exporting.FORMATS),
+            "value": list(game.adjustable(game.starter_ruleset))[:2],
+            "kind": ["notes"],
+            "page": list(PAGES),
+            **{name: ["none"] for name in ("code", "secret", "signature", "token_id", "user_id", "former_id")},
+        }
+
+    def _choices(self, route, parameter):
+        if parameter != "key":
+            return self.values[parameter]
+        if "library/" in route:
+            return ["rat"]
+        return self.encounters if "encounters/" in route else self.characters
+
+    def _queries(self, name, path, role):
+        if name == "stream":
+            subjects = {"sheet_page": self.characters, "journal_page": self.pages, "table_page": ["", *self.encounters]}
+            return [f"poll&as={role}&of={subject}" for subject in subjects.get(path.split("/")[-2], [""])]
+        return ["", *QUERIES.get(name, ()), *(f"q={word}" for word in self.words if name in SEARCHES)]
+
+    def paths(self, role):
+        for name, route in routes():
+            if name in SAME_FOR_EVERY_CAMPAIGN:
+                continue
+            parameters = PARAMETER.findall(route)
+            for values in product(*(self._choices(route, parameter) for parameter in parameters)):
+                path = "/" + PARAMETER.sub("{}", route).format(*values)
+                for query in self._queries(name, path, role):
+                    yield f"{path}?{query}".rstrip("?")
+
+
+def fetch(person, path):
+    """The status and the content as text, with any zip unpacked."""
+    is_api = path.startswith("/api/")
+    reply = person.request("get", path.removeprefix("/api/v1/")) if is_api else person.browser.get(path)
+    content = reply.getvalue()
+    if content.startswith(b"PK"):
+        with ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(archive.read(name) for name in archive.namelist() if name != "docProps/core.xml")
+    return reply.status_code, content.decode(errors="replace")
