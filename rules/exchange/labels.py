@@ -63,7 +63,3 @@ class Labels:
         """Its name, unless house rules have made that another's too, or put marks in it that other tools trip on."""
         name = say(slot.name, language)
         return name if self.find(name) is slot and not re.search(r"[{}:：;\]~]", name) else slot.id
-
-    @property
-    def chinese(self) -> set[str]:
-        return {each for each in self._ids if not each.isascii()}

@@ -38,7 +38,7 @@ class Reader:
         if content.startswith(OLD_OFFICE):
             raise InvalidError("old_workbook", field="file")
         if not content.startswith(b"PK\x03\x04"):
-            return self.text(decoding.decoded(content, self.labels))
+            return self.text(decoding.decoded(content))
         with archives.opened(io.BytesIO(content), MOST_UNPACKED_MEGABYTES) as archive:
             names = archive.namelist()
             if "campaign.json" in names:
@@ -83,7 +83,7 @@ class Reader:
     def _udonarium(self, archive: ZipFile) -> list[Paper]:
         files = {name: PurePosixPath(name) for name in archive.namelist() if "__MACOSX" not in name}
         images = {path.stem: name for name, path in files.items() if path.suffix.lower() != ".xml"}
-        texts = (decoding.decoded(archive.read(name), self.labels) for name in files.keys() - images.values())
+        texts = (decoding.decoded(archive.read(name)) for name in files.keys() - images.values())
 
         def image(stem: str) -> bytes | None:
             return archive.read(images[stem]) if stem in images else None
