@@ -1,26 +1,17 @@
 """Alpha in other tools. BCDice has no median, so a check there needs two hits in three dice, at the same odds."""
 
-import re
 from typing import Any
 
 from rules.alpha import derived
 from rules.alpha.effects import STATS, USUAL_STAT, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
+from rules.exchange.formulas import for_bcdice, for_hktrpg
 from rules.exchange.slots import Exchange, Macro, Slot
 from rules.showing import Meter
 from rules.text import Language, Name, phrase, say
 
 USUAL_DIFFICULTY = 4
-
-
-def _damage(formula: str) -> str | None:
-    """None for what BCDice cannot roll: a median, or one filter after another."""
-    written = re.sub(r"(?<![0-9])D(?=[0-9])", "1D", formula.upper().replace(" ", ""))
-    written = re.sub(r"([KD][HL])(?![0-9])", r"\g<1>1", written)
-    if re.search(r"M|[KD][HL][0-9]+[KD][HL]|K(?![HL])|(?<![0-9])0+D", written):
-        return None
-    return written if "D" in written else f"C({written})"
 
 
 class AlphaExchange(Exchange[AlphaCharacter, AlphaRuleset]):
@@ -77,7 +68,6 @@ class AlphaExchange(Exchange[AlphaCharacter, AlphaRuleset]):
         ]
         for weapon in character.sheet.weapons:
             macros.append(check(weapon.name, weapon.stat))
-            if damage := _damage(weapon.damage):
-                name = say(phrase(WORDS["adjusts"], name=weapon.name, by=WORDS["damage"]), language)
-                macros.append(Macro(name, damage, f".rr {weapon.damage.lower().replace(' ', '')}"))
+            name = say(phrase(WORDS["adjusts"], name=weapon.name, by=WORDS["damage"]), language)
+            macros.append(Macro(name, for_bcdice(weapon.damage), for_hktrpg(weapon.damage)))
         return macros

@@ -1,10 +1,12 @@
 """Arcana in other tools, where a d14 has to stand in for a card."""
 
+from typing import Any
+
 from rules.arcana.cards import SUITS, WORDS
 from rules.arcana.ruleset import ORIGINS, ArcanaRuleset
 from rules.arcana.sheet import ArcanaCharacter
 from rules.exchange.slots import Exchange, Macro, Slot
-from rules.text import Language, say
+from rules.text import Language, Name, say
 
 
 class ArcanaExchange(Exchange[ArcanaCharacter, ArcanaRuleset]):
@@ -20,9 +22,20 @@ class ArcanaExchange(Exchange[ArcanaCharacter, ArcanaRuleset]):
                 for choice in ORIGINS
             ),
             *(Slot(f"traits.{key}", trait.name, expected=True, blank=1) for key, trait in ruleset.traits.items()),
-            *(Slot(f"skills.{key}", skill.name, sparse=True) for key, skill in ruleset.skills.items()),
+            *(
+                Slot(f"skills.{key}", skill.name, sparse=True, by_field=skill.per_field)
+                for key, skill in ruleset.skills.items()
+            ),
             Slot("strain", WORDS["strain"]),
         ]
+
+    def field_skills(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, Name, int]]:
+        known = [row for row in character.sheet.fields if row.skill in ruleset.skills]
+        return [(ruleset.skills[row.skill].name, row.name, row.level) for row in known]
+
+    def with_field(self, sheet: dict[str, Any], slot: str, name: str, level: int) -> dict[str, Any]:
+        row = {"name": name, "skill": slot.removeprefix("skills."), "level": level}
+        return {"fields": [*sheet.get("fields", []), row]}
 
     def palette(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, language: Language) -> list[Macro]:
         trained = [

@@ -27,11 +27,23 @@ CLOSING = (
     Slot(BACKGROUND, COMMON_WORDS["background"], kind="text"),
     Slot(REST, COMMON_WORDS["sheet_rest"], kind="text"),
 )
+LONGEST_LABEL = 120
+TOTALS = (
+    *("total", "totals", "final", "合計", "合计", "總計", "总计", "總和", "总和"),
+    *("總值", "总值", "最終", "最终", "最終值", "最终值"),
+)
+IN_FIELD = re.compile(r"\W*([^-–—·・:_/(\[【]+)[-–—·・:_/(\[【] *([^()\[\]【】.]+?)[)\]】]?")
 
 
-@lru_cache(maxsize=4096)
 def folded(label: str) -> str:
-    return re.sub(r"[\W_]+", "", half_width(label).casefold())
+    return _folded_label(label) if len(label) <= LONGEST_LABEL else _folded(label)
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\W_]+", "", half_width(text).casefold())
+
+
+_folded_label = lru_cache(maxsize=4096)(_folded)
 
 
 def spellings(*names: Name) -> Iterator[str]:
@@ -55,9 +67,27 @@ class Labels:
             for spelling in (*known, code, *(code + each for each in known), *(each + code for each in known)):
                 self._ids.setdefault(spelling, slot.id)
         self._ids.pop("", None)
+        for spelling, key in list(self._ids.items()):
+            if self.slots[key].expected:
+                for total in TOTALS:
+                    self._ids.setdefault(spelling + total, key)
 
     def find(self, label: str) -> Slot | None:
-        return self.slots.get(self._ids.get(folded(label), "")) if len(label) <= 120 else None
+        return self.slots.get(self._ids.get(folded(label), "")) if len(label) <= LONGEST_LABEL else None
+
+    def find_field(self, label: str) -> tuple[Slot, str] | None:
+        """The skill and the field in a label such as `手藝-木工` or `Crafts (joinery)`."""
+        parts = IN_FIELD.fullmatch(half_width(label)) if len(label) <= LONGEST_LABEL else None
+        slot = self.find(parts[1]) if parts else None
+        return (slot, parts[2].strip()) if parts and slot and slot.by_field else None
+
+    def knows(self, label: str) -> bool:
+        return bool(self.find(label) or self.find_field(label))
+
+    def is_main(self, label: str) -> bool:
+        """Whether it names one of the stats that every character has."""
+        slot = self.find(label)
+        return slot is not None and slot.expected
 
     def written(self, slot: Slot, language: Language) -> str:
         """Its name, unless house rules have made that another's too, or put marks in it that other tools trip on."""

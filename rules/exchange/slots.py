@@ -26,6 +26,8 @@ class Slot:
     sparse: bool = False
     """A zero is not stored."""
     options: Mapping[str, Name] = field(default_factory=dict)
+    by_field: bool = False
+    """A skill that can be taken for one field, as in `手藝-木工`."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Macro:
 
     name: str
     bcdice: str
+    """Empty if BCDice cannot roll it."""
     hktrpg: str | None = None
     note: str | None = None
     """Written after the BCDice command, if the name alone would not say how to read it."""
@@ -73,3 +76,15 @@ class Exchange(ABC, Generic[C, R]):
     def expand(self, slot: str, text: str) -> dict[str, str]:
         """For a notation of the game's own, which stands for several slots."""
         return {slot: text}
+
+    def field_skills(self, character: C, ruleset: R) -> list[tuple[Name, Name, int]]:
+        """Each skill that is taken for one field: the skill's name, the field and the level."""
+        return []
+
+    def with_field(self, sheet: dict[str, Any], slot: str, name: str, level: int) -> dict[str, Any]:
+        """A patch that gives a `by_field` slot a level in the field of this name."""
+        raise NotImplementedError
+
+    def with_remarks(self, sheet: dict[str, Any], slot: str, remarks: list[str]) -> dict[str, Any] | None:
+        """A patch for the names in brackets after a number, or None if they mean nothing there."""
+        return None

@@ -1,7 +1,8 @@
 """Writing a sheet out. Effects are left off, so that what comes back is the sheet and not the moment."""
 
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -9,8 +10,8 @@ from rules.base import merged
 from rules.characters import Character
 from rules.exchange import rows
 from rules.exchange.labels import BACKGROUND, MAXIMUM, NAME, REST, Labels
-from rules.exchange.slots import Macro
-from rules.text import Language, say
+from rules.exchange.slots import Macro, Slot
+from rules.text import COMMON_WORDS, Language, Name, phrase, say
 
 if TYPE_CHECKING:
     from rules.game import Game
@@ -26,6 +27,8 @@ class Written:
     derived: dict[str, int]
     palette: list[Macro]
     initiative: int
+    field_skills: dict[str, int] = field(default_factory=dict)
+    """For the brief list. In the full one they are among the rest."""
 
     @property
     def name(self) -> str:
@@ -47,7 +50,8 @@ class Written:
             *(key + MAXIMUM for key in self.gauges),
             *(self.unremarkable if brief else ()),
         }
-        return [(self.labels[key], value) for key, value in self.values.items() if key not in apart and value != ""]
+        listed = [(self.labels[key], value) for key, value in self.values.items() if key not in apart and value != ""]
+        return [*listed, *self.field_skills.items()] if brief else listed
 
 
 def patch_at(path: str, value: Any) -> dict[str, Any]:
@@ -59,8 +63,26 @@ def _value_at(sheet: Any, path: str) -> Any:
     return reduce(lambda part, step: (part or {}).get(step), path.split("."), sheet)
 
 
-def _anonymous(listed: list[rows.Values]) -> list[rows.Values]:
-    return [row | {"id": None} for row in listed]
+def _means_the_same_elsewhere(slot: Slot, value: Any, shipped: dict[str, Slot]) -> bool:
+    """Whether a campaign without this one's house rules would know the label, and the option, by name."""
+    usual = shipped.get(slot.id)
+    return usual is not None and usual.name == slot.name and usual.options.get(value) == slot.options.get(value)
+
+
+def _without_ids(listed: list[rows.Values], sheet: dict[str, Any]) -> list[rows.Values]:
+    if _linked(sheet, listed):
+        return listed
+    return [{key: value for key, value in row.items() if key != "id"} for row in listed]
+
+
+def _field_skills(skills: list[tuple[Name, Name, int]], labels: Labels, language: Language) -> dict[str, int]:
+    written = {}
+    for skill, name, level in skills:
+        label = say(phrase(COMMON_WORDS["labelled_field"], skill=skill, field=name), language)
+        # A field that is named only in signs would be read as the skill itself.
+        if not labels.find(label):
+            written[re.sub("[:：=]", " ", label)] = level
+    return written
 
 
 def write_out(game: "Game", ruleset: Any, character: Character, background: str, language: Language) -> Written:
@@ -74,20 +96,25 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
     values[NAME], values[BACKGROUND] = character.name, background
     for key, meter in gauges.items():
         values[key], values[key + MAXIMUM] = meter.current, meter.max
-    carried = [name for key, name in game.exchange.gauge_fields.items() if key in gauges]
+    shipped, carried = Labels(game, game.starter_ruleset).slots, []
     for key, slot in labels.slots.items():
         value = _value_at(sheet, key)
+        if slot.kind == "rows":
+            # A name alone would be looked up in the library of whichever campaign reads it, so the rows go too.
+            values[key] = rows.written(value, language)
+            if value:
+                rest[key] = _without_ids(rest[key], sheet)
+            continue
         if slot.kind == "number" and not key.endswith(MAXIMUM):
             values[key] = slot.blank if value is None else value
         elif slot.kind == "choice" and value in slot.options:
             values[key] = say(slot.options[value], language)
-        elif slot.kind == "rows":
-            values[key] = text = rows.written(value, language)
-            if _anonymous(rows.read(text, [], ruleset.library(key))) != _anonymous(value) or _linked(sheet, value):
-                continue
         else:
             continue
-        carried.append(key)
+        if _means_the_same_elsewhere(slot, value, shipped):
+            carried.append(key)
+    gauges_elsewhere = game.exchange.gauges(character, game.starter_ruleset)
+    carried += [name for key, name in game.exchange.gauge_fields.items() if key in gauges and key in gauges_elsewhere]
     for path in carried:
         rest = merged(rest, patch_at(path, None))
     if left := {key: value for key, value in rest.items() if value != {}}:
@@ -100,10 +127,11 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
         derived={say(name, language): value for name, value in game.exchange.derived(character, ruleset)},
         palette=game.exchange.palette(character, ruleset, language),
         initiative=game.exchange.initiative(character),
+        field_skills=_field_skills(game.exchange.field_skills(character, ruleset), labels, language),
     )
 
 
 def _linked(sheet: dict[str, Any], listed: list[rows.Values]) -> bool:
     """Whether another row names one of these by its id, as a power names the pool that pays for it."""
     whole = json.dumps(sheet)
-    return any(whole.count(f'"{row["id"]}"') > 1 for row in listed if row["id"])
+    return any(whole.count(f'"{row["id"]}"') > 1 for row in listed if row.get("id"))

@@ -7,22 +7,78 @@ from rules.base import half_width
 from rules.exchange.slots import Exchange, Macro, Slot
 from rules.infinity import derived, pools
 from rules.infinity.attack import traits_of
+from rules.infinity.pools import Pool
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
-from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS, Vice, Virtue
+from rules.infinity.traits import (
+    ATTRIBUTES,
+    PER_FIELD,
+    SAVES,
+    SKILLS,
+    WORDS,
+    Attribute,
+    Vice,
+    Virtue,
+    kind_of,
+    skill_name,
+)
 from rules.showing import Meter
-from rules.text import Language, Name, say
+from rules.text import Language, Name, phrase, say
 
 MOST_BCDICE = 200
-USUAL_ATTRIBUTE = {"physical": "dexterity", "mental": "intelligence", "social": "presence"}
+MOST_HKTRPG = 600
+USUAL_ATTRIBUTE: dict[str, Attribute] = {"physical": "dexterity", "mental": "intelligence", "social": "presence"}
 TRACK = re.compile(r"([0-9]{1,7}) *([PBLA])", re.IGNORECASE)
+OLDER_NAMES = {
+    "dexterity": ("靈巧", "灵巧"),
+    "stamina": ("體質", "体质", "體魄", "体魄"),
+    "perception": ("反應", "反应"),
+    "resolve": ("堅毅", "坚毅"),
+    "presence": ("儀態", "仪态"),
+    "manipulation": ("操縱", "操纵"),
+    "composure": ("冷靜", "冷静"),
+    "survival": ("生存",),
+    "empathy": ("理解",),
+    "animal_ken": ("馴獸", "驯兽"),
+    "stealth": ("躲藏",),
+    "intimidation": ("脅迫", "胁迫"),
+    "larceny": ("手上功夫",),
+}
+"""What other editions of the rules call them."""
 
 
-def _macro(name: str, size: int, written: str | None = None, again: int = 10) -> Macro:
-    if size <= 0:
-        return Macro(name, "1R10[10]>=10")
-    pool = written if written and size <= MOST_BCDICE else min(size, MOST_BCDICE)
-    return Macro(name, f"({pool})R10[{again}]>=8", f".{size}wd{again}")
+def _chance_die(name: str) -> Macro:
+    return Macro(name, "1R10[10]>=10", ".rr 1d10!>9>9")
+
+
+def _macro(name: str, pool: Pool, language: Language, named: dict[str, int] | None = None) -> Macro:
+    """`named` are the exported values that the pool is made of, so that the palette follows edits to them."""
+    if pool.is_chance:
+        return _chance_die(name)
+    size = str(min(pool.size, MOST_BCDICE))
+    if named and pool.size <= MOST_BCDICE:
+        others = pool.size - sum(named.values())
+        size = "+".join(f"{{{label}}}" for label in named) + (f"{others:+d}" if others else "")
+    # BCDice would read a trailing `+2` as a higher target, so bonus successes can only be named in the comment.
+    remarks: list[Name] = []
+    if pool.lost:
+        remarks.append(WORDS["untrained"])
+    if pool.bonus:
+        remarks.append(phrase(WORDS["bonus_successes"], count=pool.bonus))
+    note = f"{name} ({say(remarks, language)})" if remarks else None
+    hktrpg, added = None, pool.bonus - pool.lost
+    if pool.lost < pools.UNTRAINED["mental"]:
+        hktrpg = f".{min(pool.size, MOST_HKTRPG)}wd{pool.again}" + (f"{added:+d}" if added else "")
+    return Macro(name, f"({size})R10[{pool.again}]>=8", hktrpg, note)
+
+
+def _skill_macro(character: InfinityCharacter, skill: str, language: Language) -> Macro:
+    attribute = USUAL_ATTRIBUTE[SKILLS[kind_of(skill)]]
+    attribute_name, name = say(WORDS[attribute], language), say(skill_name(skill), language)
+    named = {attribute_name: getattr(character.sheet.attributes, attribute)}
+    if skill in SKILLS:
+        named[name] = character.sheet.skills[skill]
+    return _macro(f"{attribute_name}+{name}", pools.pool_for(character, attribute, skill), language, named)
 
 
 class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
@@ -30,8 +86,14 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
 
     def slots(self, ruleset: InfinityRuleset) -> list[Slot]:
         return [
-            *(Slot(f"attributes.{name}", WORDS[name], default=1, expected=True) for name in ATTRIBUTES),
-            *(Slot(f"skills.{name}", WORDS[name], sparse=True) for name in SKILLS),
+            *(
+                Slot(f"attributes.{name}", WORDS[name], OLDER_NAMES.get(name, ()), default=1, expected=True)
+                for name in ATTRIBUTES
+            ),
+            *(
+                Slot(f"skills.{name}", WORDS[name], OLDER_NAMES.get(name, ()), sparse=True, by_field=name in PER_FIELD)
+                for name in SKILLS
+            ),
             Slot("health", WORDS["health"], ("HP", "生命"), "gauge"),
             *(Slot(f"wounds.{wound}", WORDS[wound], sparse=True) for wound in "BLA"),
             Slot("willpower", WORDS["willpower"], kind="gauge"),
@@ -49,6 +111,24 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
         points = {kind.upper(): int(count) for count, kind in TRACK.findall(half_width(text))}
         most = {"health max": str(sum(points.values()))} if "P" in points else {}
         return most | {f"wounds.{wound}": str(points.get(wound, 0)) for wound in "BLA" if points}
+
+    def field_skills(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, Name, int]]:
+        found: list[tuple[Name, Name, int]] = []
+        for skill, level in character.sheet.skills.items():
+            kind, _, field = skill.partition(":")
+            if field:
+                found.append((WORDS[kind], field, level))
+        return found
+
+    def with_field(self, sheet: dict[str, Any], slot: str, name: str, level: int) -> dict[str, Any]:
+        return {"skills": {f"{slot.removeprefix('skills.')}:{name}": level}}
+
+    def with_remarks(self, sheet: dict[str, Any], slot: str, remarks: list[str]) -> dict[str, Any] | None:
+        """The names after a skill's level are its specialties."""
+        if not slot.startswith("skills."):
+            return None
+        added = [{"name": name, "skill": slot.removeprefix("skills.")} for name in remarks]
+        return {"specialties": [*sheet.get("specialties", []), *added]}
 
     def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> dict[str, Meter]:
         track = derived.track(character)
@@ -79,21 +159,26 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
         def word(key: str) -> str:
             return say(WORDS[key], language)
 
+        # A macro is kept for longer than a wound lasts.
+        character = character.but(sheet=character.sheet.unhurt())
         sheet = character.sheet
         macros = [
             Macro(word("initiative"), f"1D10+{{{word('initiative')}}}", f".rr 1d10{self.initiative(character):+d}")
         ]
-        macros += [_macro(word(save), derived.value(character, save), f"{{{word(save)}}}") for save in SAVES]
-        macros += [_macro(word(name), getattr(sheet.attributes, name), f"{{{word(name)}}}") for name in ATTRIBUTES]
-        for skill in (each for each in SKILLS if sheet.skills.get(each)):
-            attribute = USUAL_ATTRIBUTE[SKILLS[skill]]
-            size = getattr(sheet.attributes, attribute) + sheet.skills[skill]
-            macros.append(_macro(f"{word(attribute)}+{word(skill)}", size, f"{{{word(attribute)}}}+{{{word(skill)}}}"))
+        for save in SAVES:
+            named = {word(save): derived.value(character, save)}
+            macros.append(_macro(word(save), pools.save_for(character, save), language, named))
+        for attribute in ATTRIBUTES:
+            named = {word(attribute): getattr(sheet.attributes, attribute)}
+            macros.append(_macro(word(attribute), pools.pool_for(character, attribute, None), language, named))
+        for skill in sorted(sheet.skills, key=lambda skill: (list(SKILLS).index(kind_of(skill)), skill)):
+            if sheet.skills[skill]:
+                macros.append(_skill_macro(character, skill, language))
         for weapon in sheet.weapons:
-            size = pools.pool_for(character, *traits_of(weapon), weapon.modifier).size + weapon.damage
-            macros.append(_macro(say(weapon.name, language), size, again=weapon.again))
+            pool = pools.pool_for(character, *traits_of(weapon), weapon.modifier + weapon.damage, weapon.again)
+            macros.append(_macro(say(weapon.name, language), pool, language))
         for power in sheet.powers:
             if power.attribute:
-                size = pools.pool_for(character, power.attribute, power.skill, power.modifier).size
-                macros.append(_macro(say(power.name, language), size, again=power.again))
-        return [*macros, _macro(word("chance_die"), 0)]
+                pool = pools.pool_for(character, power.attribute, power.skill, power.modifier, power.again)
+                macros.append(_macro(say(power.name, language), pool, language))
+        return [*macros, _chance_die(word("chance_die"))]

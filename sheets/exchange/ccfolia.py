@@ -14,7 +14,8 @@ UNBRACED = str.maketrans("{}｛｝", "()()")
 
 
 def palette(character: Written) -> str:
-    return "\n".join(f"{macro.bcdice} {(macro.note or macro.name).translate(UNBRACED)}" for macro in character.palette)
+    macros = [macro for macro in character.palette if macro.bcdice]
+    return "\n".join(f"{macro.bcdice} {(macro.note or macro.name).translate(UNBRACED)}" for macro in macros)
 
 
 def palette_cell(text: str, language: Language) -> Cell:

@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 from zipfile import ZipFile
@@ -14,13 +15,11 @@ from rules.exchange.labels import Labels
 from rules.exchange.reading import Arrival, Paper, read_in
 from rules.exchange.writing import write_out
 from rules.game import Game
-from rules.text import Language
-from sheets.exchange import archives, ccfolia, decoding, own, posts, tables, udonarium
+from rules.text import COMMON_WORDS, Language, Name, phrase, say
+from sheets.exchange import archives, ccfolia, decoding, limits, own, posts, tables, udonarium
 from sheets.exchange.grids import Found
 
-MOST_CHARACTERS = 200
-MOST_UNPACKED_MEGABYTES = 100
-LONGEST_TEXT = 2_000_000
+MOST_SKIPPED = 40
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -28,6 +27,16 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 class Delivery:
     arrivals: list[Arrival]
     skipped: list[str] = field(default_factory=list)
+
+
+def _check_json(document: Any) -> None:
+    waiting, count = [document], 0
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            count += len(value)
+            limits.check_values(count)
+            waiting += value.values() if isinstance(value, dict) else value
 
 
 class Reader:
@@ -39,7 +48,7 @@ class Reader:
             raise InvalidError("old_workbook", field="file")
         if not content.startswith(b"PK\x03\x04"):
             return self.text(decoding.decoded(content))
-        with archives.opened(io.BytesIO(content), MOST_UNPACKED_MEGABYTES) as archive:
+        with archives.opened(io.BytesIO(content), limits.MOST_UNPACKED_MEGABYTES) as archive:
             names = archive.namelist()
             if "campaign.json" in names:
                 raise InvalidError("whole_campaign", field="file")
@@ -57,8 +66,7 @@ class Reader:
             return self._json(start)
         if start.startswith("<"):
             return self._delivery(Found(udonarium.read(start, self.labels, self.language)))
-        if len(text) > LONGEST_TEXT:
-            raise TooLargeError("too_large", field="file", most=f"{LONGEST_TEXT // 10**6} MB")
+        limits.check_text(len(text))
         (in_cells, separator), in_lines = tables.best_grid(text, self.labels), posts.score(text, self.labels)
         if max(in_cells, in_lines) < 2:
             raise InvalidError("no_labels", field="file", game=self.game.name)
@@ -67,11 +75,13 @@ class Reader:
 
     def summary(self, character: Character) -> str:
         written = write_out(self.game, self.ruleset, character, "", self.language)
-        main = (key for key, slot in self.labels.slots.items() if slot.expected)
-        return " · ".join(f"{written.labels[key]} {written.values[key]}" for key in main)
+        main = [(written.labels[key], written.values[key]) for key, slot in self.labels.slots.items() if slot.expected]
+        others = [pair for pair in written.plain(brief=True) if pair not in main and pair[1]]
+        return " · ".join(f"{label} {value}" for label, value in main + others)
 
     def _json(self, text: str) -> Delivery:
-        listed = parsed_json(f'{{"all": {text if text[0] == "[" else f"[{text}]"}}}', udonarium.DEEPEST)["all"]
+        listed = parsed_json(f'{{"all": {text if text[0] == "[" else f"[{text}]"}}}', limits.DEEPEST)["all"]
+        _check_json(listed)
         kinds = {str(each.get("kind")) if isinstance(each, dict) else "" for each in listed}
         self._check_count(len(listed))
         if kinds == {own.KIND}:
@@ -83,19 +93,32 @@ class Reader:
     def _udonarium(self, archive: ZipFile) -> list[Paper]:
         files = {name: PurePosixPath(name) for name in archive.namelist() if "__MACOSX" not in name}
         images = {path.stem: name for name, path in files.items() if path.suffix.lower() != ".xml"}
-        texts = (decoding.decoded(archive.read(name)) for name in files.keys() - images.values())
 
+        @cache
         def image(stem: str) -> bytes | None:
             return archive.read(images[stem]) if stem in images else None
 
-        saves = (text for text in texts if "<character" in text)
+        saves, size = [], 0
+        for name in sorted(name for name, path in files.items() if path.suffix.lower() == ".xml"):
+            # A room's save also holds its chat, which can be long.
+            content = archive.read(name)
+            if b"<character" in content or b"<\0c\0h\0a\0r\0a\0" in content:
+                size += len(content)
+                if size > limits.MOST_XML_MEGABYTES * 2**20:
+                    raise TooLargeError("unpacks_too_large", field="file", most=f"{limits.MOST_XML_MEGABYTES} MB")
+                saves.append(decoding.decoded(content))
+        limits.check_values(sum(map(udonarium.count_elements, saves)))
         return [paper for text in sorted(saves) for paper in udonarium.read(text, self.labels, self.language, image)]
 
     def _check_count(self, count: int) -> None:
         if not count:
             raise InvalidError("no_characters", field="file")
-        if count > MOST_CHARACTERS:
-            raise TooLargeError("too_many_characters", field="file", most=MOST_CHARACTERS)
+        limits.check_characters(count)
+
+    def _is_our_palette(self, palettes: set[str], character: Character) -> bool:
+        languages: tuple[Language, ...] = ("hant", "hans", "en")
+        ours = (ccfolia.palette(write_out(self.game, self.ruleset, character, "", each)) for each in languages)
+        return any(each in palettes for each in ours)
 
     def _arrival(self, paper: Paper) -> Arrival:
         """A palette that we would write ourselves says nothing new, so it need not be kept."""
@@ -103,14 +126,16 @@ class Reader:
         palettes = {cell.text.strip() for cell in paper.cells if cell.label == label}
         others = replace(paper, cells=[cell for cell in paper.cells if cell.label != label])
         arrival = read_in(self.game, self.ruleset, self.labels, others)
-        languages: tuple[Language, ...] = ("hant", "hans", "en")
-        ours = (ccfolia.palette(write_out(self.game, self.ruleset, arrival.character, "", each)) for each in languages)
-        return (
-            arrival
-            if palettes <= {""} or any(each in palettes for each in ours)
-            else read_in(self.game, self.ruleset, self.labels, paper)
-        )
+        if palettes <= {""} or self._is_our_palette(palettes, arrival.character):
+            return arrival
+        return read_in(self.game, self.ruleset, self.labels, paper)
 
     def _delivery(self, found: Found) -> Delivery:
         self._check_count(len(found.papers))
-        return Delivery([self._arrival(paper) for paper in found.papers], found.skipped)
+        limits.check_values(sum(len(paper.cells) for paper in found.papers))
+        skipped: list[Name] = list(found.skipped)
+        if len(skipped) > MOST_SKIPPED:
+            skipped[MOST_SKIPPED - 1 :] = [phrase(COMMON_WORDS["and_more"], count=len(skipped) - MOST_SKIPPED + 1)]
+        return Delivery(
+            [self._arrival(paper) for paper in found.papers], [say(text, self.language) for text in skipped]
+        )

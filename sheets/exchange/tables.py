@@ -3,19 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
-from itertools import islice
-from typing import IO, Any
+from typing import IO
+from xml.parsers.expat import ExpatError
 
 from rules.errors import InvalidError, RuleError
 from rules.exchange.labels import Labels
 from rules.exchange.writing import Written
-from sheets.exchange import grids
+from sheets.exchange import archives, grids, limits, worksheets
+from sheets.exchange.workbooks import Workbook
 
 FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 LONGEST_CELL = 32_767
+
+csv.field_size_limit(limits.LONGEST_TEXT)
 
 
 def _table(characters: Sequence[Written]) -> list[list[int | str]]:
@@ -56,7 +58,15 @@ def _unescaped(cell: str) -> str:
 
 def _split(text: str, separator: str, strict: bool) -> grids.Grid:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    return [[_unescaped(cell) for cell in line] for line in islice(reader, grids.MOST_LINES + 1)]
+    grid: grids.Grid = []
+    for line in reader:
+        cells = [_unescaped(cell) for cell in line]
+        # Empty rows past the limit do not count against it, and one filled row is enough to show that it is passed.
+        if len(grid) < limits.MOST_LINES:
+            grid.append(cells)
+        elif grids.trimmed(cells):
+            return [*grid, cells]
+    return grid
 
 
 def best_grid(text: str, labels: Labels) -> tuple[int, str]:
@@ -81,37 +91,9 @@ def read_csv(text: str, separator: str, labels: Labels) -> grids.Found:
     return grids.characters_in([[] if re.fullmatch(r"[-: ]+", "".join(line)) else line for line in grid], labels)
 
 
-def _cell_text(value: Any) -> str:
-    return "" if value is None else value.isoformat()[:10] if isinstance(value, date) else str(value)
-
-
-def _sheets(file: IO[bytes]) -> Iterator[tuple[str, grids.Grid]]:
-    import openpyxl
-
-    for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[:50]:
-        sheet.reset_dimensions()
-        grid: grids.Grid = []
-        for number, row in enumerate(islice(sheet.iter_rows(values_only=True), 50 * grids.MOST_LINES)):
-            # Formatting can stretch a sheet far past its last value.
-            if width := max((n + 1 for n, value in enumerate(row) if value is not None), default=0):
-                grids.check_size(number + 1, width)
-                grid += [*[[]] * (number - len(grid)), [_cell_text(value) for value in row[:width]]]
-        yield sheet.title, grid
-
-
 def read_xlsx(file: IO[bytes], labels: Labels) -> grids.Found:
-    try:
-        sheets = list(_sheets(file))
-    except RuleError:
-        raise
-    except Exception:  # openpyxl has no error of its own for a damaged file
-        raise InvalidError("bad_workbook", field="file") from None
-    found = grids.Found()
-    for title, grid in sheets:
-        if grids.score(grid, labels) >= 2:
-            here = grids.characters_in(grid, labels)
-            found.papers += here.papers
-            found.skipped += here.skipped
-        elif grid:
-            found.skipped.append(title)
-    return found
+    with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
+        try:
+            return worksheets.read(Workbook(archive), labels)
+        except (ExpatError, LookupError, ValueError):
+            raise InvalidError("bad_workbook", field="file") from None

@@ -11,13 +11,16 @@ from defusedxml import DefusedXmlException, ElementTree
 from PIL import Image
 
 from rules.errors import InvalidError
-from rules.exchange.labels import BACKGROUND, NAME, Labels
+from rules.exchange.labels import BACKGROUND, NAME, Labels, folded, spellings
 from rules.exchange.reading import Cell, Paper
 from rules.exchange.writing import Written
 from rules.text import COMMON_WORDS, Language, say
-from sheets.exchange import ccfolia
+from sheets.exchange import ccfolia, limits
+from sheets.exchange.limits import DEEPEST
 
-DEEPEST = 32
+OF_THE_PIECE = ("name", "size", "altitude", "height")
+GROUPS = ("gauges", "sheet", "derived")
+OUR_GROUPS = set(spellings(*(COMMON_WORDS[f"group_{group}"] for group in GROUPS)))
 
 
 def _data(parent: Element, name: str, text: object = None, **attributes: str) -> Element:
@@ -37,9 +40,7 @@ def write(character: Written, portrait: bytes | None, language: Language) -> byt
     common, detail = _data(top, "common"), _data(top, "detail")
     _data(common, "name", character.name)
     _data(common, "size", 1)
-    gauges, sheet, derived = (
-        _data(detail, say(COMMON_WORDS[f"group_{each}"], language)) for each in ("gauges", "sheet", "derived")
-    )
+    gauges, sheet, derived = (_data(detail, say(COMMON_WORDS[f"group_{each}"], language)) for each in GROUPS)
     for label, current, most in character.meters():
         _data(gauges, label, most, type="numberResource", currentValue=str(current))
     for group, values in ((sheet, character.plain()), (derived, list(character.derived.items()))):
@@ -54,6 +55,16 @@ def write(character: Written, portrait: bytes | None, language: Language) -> byt
     return output.getvalue()
 
 
+def _named_only(name: str, group: str, labels: Labels) -> Cell:
+    """An item with no value, such as a pocket watch, goes under its group's name, which may be that of a list."""
+    heading, slot = labels.find(group), labels.find(name)
+    if heading and heading.kind == "rows":
+        return Cell(group, name)
+    if slot and not slot.sparse:
+        return Cell(name, "")
+    return Cell("" if heading or group == "detail" else group, name)
+
+
 def _values(element: Element, labels: Labels, room: int = DEEPEST) -> Iterator[Cell]:
     if not room:
         raise InvalidError("too_deep", field="file", most=DEEPEST)
@@ -61,21 +72,32 @@ def _values(element: Element, labels: Labels, room: int = DEEPEST) -> Iterator[C
         label, text = each.get("name", ""), (each.text or "").strip()
         if each.get("type") == "numberResource":
             yield from ccfolia.gauge_cells(label, each.get("currentValue", ""), text, labels)
-        else:
-            yield Cell(label, text or each.get("currentValue", ""))
+        elif value := text or each.get("currentValue", ""):
+            yield Cell(label, value)
+        elif not len(each) and folded(label) not in OUR_GROUPS:
+            yield _named_only(label, element.get("name", ""), labels)
         yield from _values(each, labels, room - 1)
+
+
+def count_elements(xml: str) -> int:
+    return xml.count("<") - xml.count("</")
 
 
 def read(
     xml: str, labels: Labels, language: Language, image: Callable[[str], bytes | None] = lambda name: None
 ) -> list[Paper]:
+    limits.check_values(count_elements(xml))
     try:
         root = ElementTree.fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", xml), forbid_dtd=True)
     except (ParseError, DefusedXmlException, ValueError) as error:
         raise InvalidError("bad_xml", field="file", why=str(error)[:100]) from None
     papers = []
-    for character in root.iter("character"):
+    characters = list(root.iter("character"))
+    limits.check_characters(len(characters))
+    for character in characters:
         cells = [Cell(NAME, character.findtext("data/data[@name='common']/data[@name='name']", ""))]
+        for common in character.findall("data/data[@name='common']"):
+            cells += [cell for cell in _values(common, labels) if cell.text and cell.label not in OF_THE_PIECE]
         for detail in character.findall("data/data[@name='detail']"):
             cells += _values(detail, labels)
         cells.append(ccfolia.palette_cell(character.findtext("chat-palette", ""), language))

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from zipfile import ZipFile
 
 import openpyxl
@@ -35,6 +36,14 @@ def test_a_character_imported_beside_its_original_is_independent_and_one_undo_re
     assert (cast.hp(hero), cast.hp(twin)) == (18, 13)
     cast.undo(), cast.undo()
     assert cast.mei.refused(at(twin), "get") == (404, "not_found")
+
+
+def test_a_preview_shows_the_text_as_it_was_read(cast):
+    file = "姓名,體力,武器\n許功蓋,17,司爐斧\n".encode("cp950")
+    reply = cast.gm.upload(f"{cast.campaign}imports/?preview=true", file).json()
+    (card,), (summary,) = reply["characters"], reply["summaries"].values()
+    assert card["name"] == "許功蓋"
+    assert re.fullmatch(r"\w+ 17 · .* · Weapons Stoker's axe", summary)
 
 
 def test_an_import_that_fails_at_its_last_character_changes_nothing(cast):

@@ -97,6 +97,16 @@ def test_nothing_is_dropped_silently():
     assert [each.en.split()[0] for each in found.warnings] == ["HP", "Not", "No"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp950", "gbk"])
+def test_a_small_sheet_is_read_in_each_encoding(encoding):
+    (found,) = read(table(HEAD[:4], ROW[:4]).encode(encoding)).arrivals
+    assert (found.character.name, found.character.sheet.stats.PHY) == ("許阿明", 17)
+
+
+def test_big5_needs_no_chinese_labels():
+    assert read("name,PHY\n許阿明,3\n".encode("cp950")).arrivals[0].character.name == "許阿明"
+
+
 def test_a_wound_track_is_read_in_the_games_notation():
     (found,) = read("姓名：小蘭\n耐力：3\n生命值：8P 3B 4L 5A", "infinity").arrivals
     assert (found.character.sheet.health_max, dict(found.character.sheet.wounds)) == (20, {"B": 3, "L": 4, "A": 5})
@@ -120,7 +130,7 @@ def test_a_ccfolia_piece_as_other_tools_write_it():
         (workbook(HEAD, [*ROW[:-1], date(2026, 12, 20)]), "Row 2, column L (耐久): “2026-12-20”"),
         (table([*HEAD, "PHY"], [*ROW, "3"]), "PHY is given a second time"),
         (table(HEAD, ['"許', *ROW[1:]], ROW), "quotation mark"),
-        ("name,PHY\n許,3".encode("cp950"), "Save it as UTF-8"),
+        (bytes(range(128, 256)) + b"\xff", "Save it as UTF-8"),
         ("a,b\n1,2", "No labels of Alpha"),
         (table(HEAD), "No character"),
         (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),

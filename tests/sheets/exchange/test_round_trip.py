@@ -9,6 +9,8 @@ from rules.exchange.writing import write_out
 from rules.registry import GAMES
 from sheets.exchange import hktrpg, own
 from sheets.exchange.detecting import Reader
+from tests.cast import STATS
+from tests.rules.table import Table
 from tests.sheets.exchange.sheets import files_of, made, names, sheets_of
 
 languages = st.sampled_from(["en", "hant", "hans"])
@@ -71,3 +73,45 @@ def test_a_palette_names_only_labels_that_are_exported_and_no_text_breaks_an_hkt
     assert set(re.findall(r"{(.*?)}", piece["commands"])) <= {row["label"] for row in piece["params"]}
     line = hktrpg.write(write_out(table.game, table.ruleset, character, f"{name}\n{name}", language))
     assert re.fullmatch(r"\.char add name\[[^][~;]+\]~( (state|roll|notes)\[([^][~;:\n]+:[^][~;:\n]*;)+\]~)+", line)
+
+
+HOUSE_RULES = {
+    "alpha": {
+        "weapons": {"axe": {"damage": "2d10"}, "whip": {"name": "長鞭", "damage": "1d4"}},
+        "archetypes": {
+            "clerk": GAMES["alpha"].starter_ruleset.model_dump()["archetypes"].popitem()[1] | {"name": "書記"}
+        },
+    },
+    "infinity": {
+        "weapons": {"whip": {"name": "長鞭", "damage": 4}},
+        "armour": {"coat": {"name": "大衣", "defence": 3}},
+    },
+    "arcana": {
+        "skills": {"sailing": {"name": "航海", "trait": next(iter(GAMES["arcana"].starter_ruleset.traits))}},
+        "items": {"map": {"name": "海圖", "note": "缺了一角"}},
+    },
+}
+USING_THEM = {"alpha": {"stats": STATS, "archetype": "clerk"}, "infinity": {}, "arcana": {"skills": {"sailing": 2}}}
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_a_sheet_is_the_same_in_a_campaign_with_other_house_rules(system):
+    table = Table(system)
+    table.ruleset = table.game.ruleset(HOUSE_RULES[system])
+    key = table.make(USING_THEM[system], name="阿明")
+    for rows in HOUSE_RULES[system].keys() & table[key].sheet.lists():
+        for template in HOUSE_RULES[system][rows]:
+            table.do("add_row", key, rows=rows, template=template)
+    files, elsewhere = files_of(table, table[key], "hant"), Reader(table.game, table.game.starter_ruleset, "en")
+    for form in files.keys() - {"text"}:
+        (back,) = elsewhere.file(files[form]).arrivals
+        assert (form, content(table, back.character)) == (form, content(table, table[key]))
+
+
+@pytest.mark.parametrize(("edited", "damages"), [("斧；斧；杖中劍", ["1", "2", "1d6+2"]), ("斧", ["1"]), ("", [])])
+def test_a_list_edited_in_a_spreadsheet_keeps_the_numbers_of_the_rows_that_stay(edited, damages):
+    weapons = [{"name": "斧", "damage": "1"}, {"name": "斧", "damage": "2"}]
+    table, character = made("alpha", "阿明", {"stats": STATS, "weapons": weapons})
+    file = files_of(table, character, "hant")["csv"].replace("斧；斧".encode(), edited.encode())
+    (back,) = Reader(table.game, table.ruleset, "en").file(file).arrivals
+    assert [weapon.damage for weapon in back.character.sheet.weapons] == damages

@@ -1,0 +1,32 @@
+"""How much one import of characters may hold. A small file can unpack to a great deal, so all of it is counted."""
+
+from rules.errors import TooLargeError
+
+MOST_CHARACTERS = 200
+MOST_LINES = 2_000
+MOST_CELLS = 200_000
+LONGEST_TEXT = 2_000_000
+MOST_UNPACKED_MEGABYTES = 100
+MOST_XML_MEGABYTES = 10
+MOST_WORKSHEETS = 250
+MOST_WORKBOOK_TAGS = 3_000_000
+DEEPEST = 32
+
+
+def check_characters(count: int) -> None:
+    if count > MOST_CHARACTERS:
+        raise TooLargeError("too_many_characters", field="file", most=MOST_CHARACTERS)
+
+
+def check_values(count: int) -> None:
+    if count > MOST_CELLS:
+        raise TooLargeError("too_many_values", field="file", most=f"{MOST_CELLS:,}")
+
+
+def check_text(length: int) -> None:
+    if length > LONGEST_TEXT:
+        raise TooLargeError("text_too_long", field="file", most=f"{LONGEST_TEXT:,}")
+
+
+def table_fits(rows: int, columns: int) -> bool:
+    return max(rows, columns) <= MOST_LINES and rows * columns <= MOST_CELLS
