@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from rules.base import half_width
 
-NUMBER = re.compile(r"([+-]?\d{1,9}|[+-]?\d{1,3}(?:,\d{3}){1,2})(?:[.,]0{1,2})?")
+NUMBER = re.compile(r"([+-]? ?(?:\d{1,9}|\d{1,3}(?:[, ]\d{3}){1,2}))(?:[.,]0{1,2})?")
+SCIENTIFIC = re.compile(r"[+-]?\d(?:\.\d{1,15})?[eE]\+?0?\d")
 LONGEST_WORKING = 200
 NAMED_PART = r"[^\W\d_]+ ?\( ?[+-]?\d{1,6} ?\)"
 TERM = rf"(?:{NAMED_PART}|\d{{1,6}}(?: ?\([^\W\d_]+\))?)"
@@ -23,8 +24,11 @@ class Figure:
 
 
 def number(text: str) -> int | None:
-    found = NUMBER.fullmatch(half_width(text).replace(" ", "").lstrip("'"))
-    return int(found[1].replace(",", "")) if found else None
+    text = half_width(text).lstrip("'")
+    if SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    found = NUMBER.fullmatch(text)
+    return int(re.sub("[, ]", "", found[1])) if found else None
 
 
 def _added_up(terms: str) -> int:

@@ -20,6 +20,8 @@ from sheets.exchange import archives, ccfolia, decoding, limits, own, posts, tab
 from sheets.exchange.grids import Found
 
 MOST_SKIPPED = 40
+JSON_KIND = re.compile(r'(?m)^[\s[{]*"kind": ?"(alpha-table )?character"')
+"""JSON with a stray line above it is to be refused as JSON, and not read as `label: value` text."""
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -62,7 +64,7 @@ class Reader:
         start = text.lstrip()
         if not start:
             raise InvalidError("empty_file", field="file")
-        if start.startswith("{") or re.match(r"\[\s*\{", start):
+        if start.startswith("{") or re.match(r"\[\s*\{", start) or JSON_KIND.search(start[:500]):
             return self._json(start)
         if start.startswith("<"):
             return self._delivery(Found(udonarium.read(start, self.labels, self.language)))

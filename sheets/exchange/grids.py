@@ -16,7 +16,7 @@ from sheets.exchange.limits import MOST_CELLS, MOST_CHARACTERS, MOST_LINES, tabl
 
 LONGEST_PARTY = MOST_CHARACTERS + 50
 """Filled rows, with room for titles. What runs on past them is a list of something else."""
-SUMS = {"sum", "average", "平均"}
+NOT_NAMES = {"sum", "average", "平均", "note", "notes", "remarks", "備註", "备注", "說明", "说明"}
 
 
 @dataclass
@@ -74,7 +74,7 @@ def _by_lines(grid: Grid, at: int, labels: Labels, turned: bool) -> Found:
             if text:
                 cells.append(Cell(label, text, place_of(number, column, turned)))
         name = line[naming] if naming is not None and naming < len(line) else ""
-        named = naming is None or (name and not is_total(name) and folded(name[:20]) not in SUMS)
+        named = naming is None or (name and not is_total(name) and folded(name[:20]) not in NOT_NAMES)
         if len(lines) == 1 or (named and len(cells) > 1):
             found.papers.append(Paper(cells + _emptied(header, line, labels)))
         else:

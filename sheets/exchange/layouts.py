@@ -47,17 +47,27 @@ def filled_after(line: list[str], column: int) -> int | None:
     return next((later for later in range(column + 1, len(line)) if line[later]), None)
 
 
-def has_breakdown(grid: Grid, labels: Labels) -> bool:
-    """Whether stats run down the page under headings such as base, bonus and total.
+def _headings(line: list[str]) -> list[int]:
+    """The columns that this line heads as a total or a part of one. With a number after it, such a word is a label."""
+    columns = []
+    for column, cell in enumerate(line):
+        if cell and (is_total(cell) or is_part(cell)):
+            beside = filled_after(line, column)
+            if beside is None or figure(line[beside]) is None:
+                columns.append(column)
+    return columns
 
-    A party's table may have a total too, but there it stands in line with the names.
-    """
+
+def has_breakdown(grid: Grid, labels: Labels) -> bool:
+    """Whether stats run down the page under headings such as base, bonus and total."""
     naming = {column for line in grid for column, cell in enumerate(line) if NAME in known_in([cell], labels)}
     for row, line in enumerate(grid):
-        headings = [column for column, cell in enumerate(line) if is_part(cell)]
-        if naming and not headings:
-            headings = [column for column, cell in enumerate(line) if is_total(cell) and column not in naming]
-        if headings and NAME not in known_in(line, labels):
+        headings = _headings(line)
+        if not headings:
+            continue
+        # A party's table may have a total too, but there it stands in line with the names.
+        apart_from_names = naming and NAME not in known_in(line, labels) and not naming.issuperset(headings)
+        if apart_from_names or any(is_part(line[column]) for column in headings):
             below = [cell for later in grid[row + 1 : row + 6] for cell in later[: headings[0]]]
             if any(map(labels.is_main, below)):
                 return True
@@ -77,25 +87,34 @@ class _Form:
 
     def _note_headings(self, line: list[str]) -> None:
         """They hold for the rows below, until the next line of headings."""
-        if not any(is_total(cell) or is_part(cell) for cell in line) or any(map(figure, line)):
+        headed = _headings(line)
+        if not headed:
             return
         self.headings = {}
         for column, cell in enumerate(line):
-            if cell and not self.labels.knows(cell):
+            if cell and not self.labels.knows(cell) and not figure(cell):
                 self.headings[column] = cell
-        headed = [column for column, cell in self.headings.items() if is_total(cell) or is_part(cell)]
         for column in headed:
             line[column] = ""
 
+    def _columns_of_parts(self, row: int, start: int) -> list[int]:
+        """They end at the next label, or where the headings begin again."""
+        line, columns, passed = self.grid[row], [], set[str]()
+        for column in range(start, len(line)):
+            heading, text = self.headings.get(column), line[column]
+            if heading in passed or (text and (heading is None or self.labels.knows(text))):
+                break
+            if text and not figure(text) and any(map(is_total, passed)):
+                break
+            if heading:
+                passed.add(heading)
+            if text:
+                columns.append(column)
+        return columns
+
     def _take_total(self, label: str, row: int, start: int) -> bool:
         """The total counts, and its parts are kept for the notes."""
-        line, columns = self.grid[row], []
-        for column in range(start, len(line)):
-            if not line[column]:
-                continue
-            if column not in self.headings or figure(line[column]) is None:
-                break
-            columns.append(column)
+        line, columns = self.grid[row], self._columns_of_parts(row, start)
         if not columns:
             return False
         total = next((column for column in columns if is_total(self.headings[column])), columns[0])
@@ -119,23 +138,32 @@ class _Form:
             return False
         if beside == column + 1 or figure(line[beside].partition("/")[0]):
             return True
-        # Across a gap, words are the next label if a number follows them, and never a stat's value.
-        following = filled_after(line, beside)
-        if following is not None and figure(line[following]):
-            return False
-        return slot is not None and slot.kind not in ("number", "gauge")
+        return slot is not None and slot.kind not in ("number", "gauge") and not self._is_label(line, beside)
+
+    def _is_label(self, line: list[str], column: int) -> bool:
+        """One that we do not know is told by the number after it."""
+        following = filled_after(line, column)
+        return self.labels.knows(line[column]) or (following is not None and figure(line[following]) is not None)
+
+    def _value_of(self, label: str, row: int, column: int) -> tuple[int, int] | None:
+        line, slot = self.grid[row], self.labels.find(label)
+        beside = filled_after(line, column)
+        if beside is not None and self._suits(line, label, column, beside):
+            return row, beside
+        if slot and self._below(row, column) and self._is_value_below(slot.kind, row, column):
+            return row + 1, column
+        # A main stat is seldom left empty, so words in its place are a mistake to be pointed out.
+        if slot and slot.expected and beside is not None and not self._is_label(line, beside):
+            return row, beside
+        return None
 
     def _read_label(self, row: int, column: int) -> None:
-        line = self.grid[row]
-        label, line[column] = line[column], ""
-        beside, below = filled_after(line, column), self._below(row, column)
+        label, self.grid[row][column] = self.grid[row][column], ""
         slot = self.labels.find(label)
         if (slot is None or slot.kind == "number") and self._take_total(label, row, column + 1):
             return
-        if beside is not None and self._suits(line, label, column, beside):
-            self._take(label, row, beside)
-        elif slot and below and self._is_value_below(slot.kind, row, column):
-            self._take(label, row + 1, column)
+        if place := self._value_of(label, row, column):
+            self._take(label, *place)
         else:
             self.cells.append(Cell(label, ""))
 

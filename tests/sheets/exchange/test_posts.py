@@ -124,7 +124,8 @@ def test_a_heading_with_no_value_is_kept():
 def test_a_piece_keeps_its_items_that_have_no_value():
     (found,) = read(
         '<character><data name="character"><data name="detail"><data name="力量">3</data>'
-        '<data name="隨身物"><data name="銀懷錶"/><data name="電腦"/></data><data name="物品"><data name="舊地圖"/></data>'
+        '<data name="隨身物"><data name="銀懷錶"/><data name="電腦"/></data>'
+        '<data name="物品"><data name="舊地圖"/></data>'
         "</data></data></character>",
         "infinity",
     ).arrivals

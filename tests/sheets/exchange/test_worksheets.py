@@ -35,6 +35,7 @@ LAYOUTS = {
     ],
     "merged labels in a column": [[label, None, value] for label, value in FORM],
     "base, bonus and total": [NAME, [], ["屬性", "基礎", "加值", "總計"], *PARTS],
+    "a dash for no bonus": [NAME, ["屬性", "基礎", "加值", "總計"], *PARTS[:2], ["耐力", 1, "—", 2]],
     "parts of any name": [NAME, [None, "天生", "血統", "合計"], *PARTS],
     "the total first": [NAME, ["Stat", "Total", "Base"], *([row[0], row[3], row[1]] for row in PARTS)],
     "two blocks": [NAME, [None, "基礎", "加值", "總計"] * 2, PARTS[0] + PARTS[1], PARTS[2]],
