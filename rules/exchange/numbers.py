@@ -24,6 +24,8 @@ class Figure:
 
 
 def number(text: str) -> int | None:
+    if len(text) > LONGEST_WORKING:
+        return None
     text = half_width(text).lstrip("'")
     if SCIENTIFIC.fullmatch(text) and float(text).is_integer():
         return int(float(text))

@@ -12,7 +12,7 @@ from rules.characters import MOST_ROWS, Character
 from rules.errors import InvalidError
 from rules.exchange import rows
 from rules.exchange.labels import BACKGROUND, MAXIMUM, NAME, REST, Labels, folded, spellings
-from rules.exchange.numbers import Figure, figure
+from rules.exchange.numbers import LONGEST_WORKING, Figure, figure
 from rules.exchange.numbers import number as number
 from rules.exchange.slots import Slot
 from rules.exchange.writing import patch_at
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rules.game import Game
 
 MOST_NAMED = 40
-LONGEST_REST = 2_000_000
+MOST_IN_REST = 100_000
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ class _Reading:
             self._take_unlisted(cell)
         elif slot.kind == "rows":
             self.lists.setdefault(slot.id, []).append(cell)
+        elif slot.kind != "text" and len(cell.text) > LONGEST_WORKING:
+            self.reject(cell, "cell_not_a_number" if slot.kind != "choice" else "")
         elif cell.text:
             self._take_value(slot, cell)
 
@@ -237,7 +239,7 @@ class _Reading:
 
 
 def _rest(text: str) -> dict[str, Any] | None:
-    if len(text) > LONGEST_REST:
+    if text.count(",") > MOST_IN_REST:
         return None
     try:
         rest = json.loads(text)

@@ -47,7 +47,8 @@ def names_in(text: str) -> list[str]:
 def is_unchanged(text: str, exact: list[Values]) -> bool:
     """Whether the names are as they were exported. Older exports give no levels."""
     unlevelled = [row | {"level": 1} for row in exact]
-    return folded(text) in {folded(written(rows, language)) for rows in (exact, unlevelled) for language in LANGUAGES}
+    exported = [written(rows, language) for rows in (exact, unlevelled) for language in LANGUAGES]
+    return len(text) <= 2 * max(map(len, exported)) and folded(text) in map(folded, exported)
 
 
 class Matcher:

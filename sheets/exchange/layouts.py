@@ -14,6 +14,8 @@ PARTS = {
     *("內在", "内在", "加值", "加成", "修正", "調整值", "调整值"),
 }
 """The headings of the columns that a total is made of."""
+REACH = 30
+"""How many columns a label and its parts may span, since merged cells count as several."""
 
 
 def place_of(row: int, column: int, turned: bool = False) -> Text:
@@ -100,7 +102,7 @@ class _Form:
     def _columns_of_parts(self, row: int, start: int) -> list[int]:
         """They end at the next label, or where the headings begin again."""
         line, columns, passed = self.grid[row], [], set[str]()
-        for column in range(start, len(line)):
+        for column in range(start, min(len(line), start + REACH)):
             heading, text = self.headings.get(column), line[column]
             if heading in passed or (text and (heading is None or self.labels.knows(text))):
                 break
@@ -170,11 +172,15 @@ class _Form:
     def _is_value_below(self, kind: str, row: int, column: int) -> bool:
         """It is not, if it is a label itself or the value of one on its left."""
         line = self.grid[row + 1]
-        if any(map(self.labels.knows, line[: column + 1])):
+        if any(map(self.labels.knows, line[max(0, column - REACH) : column + 1])):
             return False
         if kind in ("number", "gauge"):
             return figure(line[column].partition("/")[0]) is not None
-        return not is_total(line[column]) and not is_part(line[column]) and not any(map(figure, line[column + 1 :][:1]))
+        return (
+            not is_total(line[column])
+            and not is_part(line[column])
+            and not any(map(figure, line[column + 1 : column + 2]))
+        )
 
     def paper(self) -> Paper:
         for row, line in enumerate(self.grid):

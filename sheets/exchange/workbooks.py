@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 from xml.parsers import expat
@@ -20,6 +21,7 @@ CHUNK = 16_384
 LONGEST_TAG = 1_000_000
 MOST_NAMES = 2_000
 MOST_COLUMNS = 16_384
+FIRST_DAY = date(1899, 12, 30)
 
 
 class Tag(NamedTuple):
@@ -174,8 +176,6 @@ class Workbook:
 
     def _cell_text(self, cell: dict[str, str], stored: str) -> str:
         """A date is written out, so that the `12/20` that Excel made one of is not taken for a number."""
-        from openpyxl.utils.datetime import from_excel
-
         kind = cell.get("t", "n")
         if kind == "s":
             return _unescaped(self._shared_text(int(stored)))
@@ -184,8 +184,8 @@ class Workbook:
         if kind != "n":
             return _unescaped(stored)
         number = float(stored)
-        if cell.get("s", "0") in self._date_styles and 0 <= number < 2_958_466:
-            return str(from_excel(number).isoformat()[:10])
+        if cell.get("s") and cell["s"] in self._date_styles and 0 <= number <= (date.max - FIRST_DAY).days:
+            return (FIRST_DAY + timedelta(days=number)).isoformat()
         return f"{number:.15g}"
 
     def rows(self, worksheet: Worksheet) -> Iterator[tuple[int, dict[int, str]]]:

@@ -1,6 +1,7 @@
 """Workbooks for the tests."""
 
 import io
+import re
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -25,4 +26,21 @@ def edited(content, path, old, new):
         for name in source.namelist():
             part = source.read(name)
             target.writestr(name, part.replace(old.encode(), new.encode(), 1) if name == path else part)
+    return file.getvalue()
+
+
+def with_shared_texts(content, ending="</sst>"):
+    """The same workbook as Excel saves it, with the texts in a table of their own."""
+    texts = []
+
+    def moved(cell):
+        texts.append(f"<si>{cell[1]}</si>")
+        return f't="s"><v>{len(texts) - 1}</v>'
+
+    link = '<Relationship Id="texts" Type="relationships/sharedStrings" Target="texts.xml"/></Relationships>'
+    with ZipFile(io.BytesIO(content)) as source, ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            part = re.sub(r't="inlineStr"><is>(.*?)</is>', moved, source.read(name).decode())
+            target.writestr(name, part.replace("</Relationships>", link))
+        target.writestr("xl/texts.xml", f"<sst>{''.join(texts)}{ending}")
     return file.getvalue()

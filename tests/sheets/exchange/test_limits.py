@@ -35,6 +35,7 @@ PAST_A_LIMIT = {
     "json": (lambda: piece(params=[1] * 200_001), "too_many_values"),
     "xml": (lambda: f"<character>{'<a/>' * 200_001}</character>", "too_many_values"),
     "xml in a zip": (lambda: zipped(data=f"<character>{' ' * 11 * 2**20}</character>"), "unpacks_too_large"),
+    "a namespace": (lambda: f'<character xmlns="{"x" * 500}"/>', "bad_xml"),
     "pieces": (lambda: f"<room>{'<character/>' * 201}</room>", "too_many_characters"),
 }
 

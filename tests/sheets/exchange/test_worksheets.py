@@ -6,7 +6,7 @@ import pytest
 
 from rules.infinity.traits import SKILLS
 from tests.rules.table import refused
-from tests.sheets.exchange.books import book, edited
+from tests.sheets.exchange.books import book, edited, with_shared_texts
 from tests.sheets.exchange.test_reading import read, table
 
 NAME = ["姓名", "林小安"]
@@ -108,3 +108,9 @@ def test_a_formula_gives_its_saved_result_and_styled_text_is_joined():
     )
     (found,) = read(edited(book(card=FORM), FIRST_SHEET, "</sheetData>", cells), "infinity").arrivals
     assert found.character.sheet.attributes.intelligence == 7
+
+
+def test_shared_texts_are_read_only_as_far_as_they_are_needed():
+    content = with_shared_texts(book(card=[*FORM, ["背景", "一_x000A_二"]]), "<si/>" * 10_000 + "</broken>")
+    delivery = read(content, "infinity")
+    assert (stats(delivery), delivery.arrivals[0].texts["background"]) == (("林小安", 3, 4, 2), "一\n二")
