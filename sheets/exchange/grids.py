@@ -101,6 +101,8 @@ def _has_pairs_apart(grid: Grid, header: list[str], labels: Labels) -> bool:
             if slot.id == NAME and not labels.find(line[beside]) and len(list(filter(None, line))) <= 6:
                 return True
             if slot.kind == "number" and figure(line[beside]):
+                if slot.expected:
+                    return True
                 apart.add(slot.id)
     return len(apart) > 1
 

@@ -82,7 +82,8 @@ def _values(element: Element, labels: Labels, room: int = DEEPEST) -> Iterator[C
 
 
 def count_elements(xml: str) -> int:
-    return xml.count("<") - xml.count("</")
+    """Attributes take memory too, so they count once there are more than the three that an element usually has."""
+    return max(xml.count("<") - xml.count("</"), xml.count("=") // 3)
 
 
 def read(

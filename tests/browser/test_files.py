@@ -44,3 +44,13 @@ def test_nothing_of_a_long_chinese_sheet_is_cut_off_in_print(live_cast, visit):
     assert page.evaluate(clipped) == []
     expect(page.locator(".print-only", has_text="完")).to_be_visible()
     assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") > 8
+
+
+def test_the_preview_of_a_big5_file_shows_its_text_and_fits_a_phone(live_cast, visit):
+    page = visit(f"{live_cast.campaign}imports/", live_cast.mei, phone=True)
+    content = "姓名,體力,武器,物品\n許功蓋,17,司爐斧、祖傳大鎚,銀懷錶\n".encode("cp950")
+    page.get_by_label("A file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+    for words in ("許功蓋", "Stoker's axe", "銀懷錶", "kept in the notes: 祖傳大鎚"):
+        expect(page.locator("#preview")).to_contain_text(words)
+    expect(page.locator("#preview").get_by_text("銀懷錶")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -33,6 +33,7 @@ LAYOUTS = {
         ["力量", None, 3, "敏捷", None, 4],
         ["耐力", None, 2, "智力", None, None],
     ],
+    "one stat to the side": [NAME, ["力量", 3, "敏捷", 4], ["耐力", 2], ["智力", 1]],
     "merged labels in a column": [[label, None, value] for label, value in FORM],
     "base, bonus and total": [NAME, [], ["屬性", "基礎", "加值", "總計"], *PARTS],
     "a dash for no bonus": [NAME, ["屬性", "基礎", "加值", "總計"], *PARTS[:2], ["耐力", 1, "—", 2]],
