@@ -65,6 +65,8 @@ SAVED = {
     "upright, with no label for the name": table(["", ROW[0]], *PAIRS[1:]),
     "a form": table(*([*PAIRS[n], "", *PAIRS[n + 1], *PAIRS[n + 2]] for n in range(0, 12, 3))),
     "markdown": table(["", *HEAD, ""], ["", *["---"] * 12, ""], ["", *ROW, ""], by="|"),
+    "scientific numbers": table(HEAD, [*ROW[:2], "1.70E+01", *ROW[3:]]),
+    "upright, with remarks": table([*PAIRS[0], "備註"], *([*pair, "已確認"] for pair in PAIRS[1:])),
     "a total row": table(HEAD, ROW, ["合計", "", *ROW[2:]]),
     "a code fence": f"```csv\n{table(HEAD, ROW)}```",
     "a post": table(*PAIRS, by="："),
@@ -97,6 +99,16 @@ def test_nothing_is_dropped_silently():
     assert [each.en.split()[0] for each in found.warnings] == ["HP", "Not", "No"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp950", "gbk"])
+def test_a_small_sheet_is_read_in_each_encoding(encoding):
+    (found,) = read(table(HEAD[:4], ROW[:4]).encode(encoding)).arrivals
+    assert (found.character.name, found.character.sheet.stats.PHY) == ("許阿明", 17)
+
+
+def test_big5_needs_no_chinese_labels():
+    assert read("name,PHY\n許阿明,3\n".encode("cp950")).arrivals[0].character.name == "許阿明"
+
+
 def test_a_wound_track_is_read_in_the_games_notation():
     (found,) = read("姓名：小蘭\n耐力：3\n生命值：8P 3B 4L 5A", "infinity").arrivals
     assert (found.character.sheet.health_max, dict(found.character.sheet.wounds)) == (20, {"B": 3, "L": 4, "A": 5})
@@ -120,7 +132,9 @@ def test_a_ccfolia_piece_as_other_tools_write_it():
         (workbook(HEAD, [*ROW[:-1], date(2026, 12, 20)]), "Row 2, column L (耐久): “2026-12-20”"),
         (table([*HEAD, "PHY"], [*ROW, "3"]), "PHY is given a second time"),
         (table(HEAD, ['"許', *ROW[1:]], ROW), "quotation mark"),
-        ("name,PHY\n許,3".encode("cp950"), "Save it as UTF-8"),
+        (bytes(range(128, 256)) + b"\xff", "Save it as UTF-8"),
+        ("姓名,,甲\n體力,,很高,敏捷,,3\n技術,,2,生命,,3", "Row 2, column C (體力): “很高”"),
+        ('// mine\n{"kind": "character", "data": {"name": "x", "params": [{"label": "PHY"}]}}', "JSON"),
         ("a,b\n1,2", "No labels of Alpha"),
         (table(HEAD), "No character"),
         (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
