@@ -30,7 +30,9 @@ from sheets.models import Note
 class Imported(View):
     characters: list[Card]
     warnings: list[str]
-    summaries: dict[str, str] = Field(description="Each character's main numbers, to check against the file.")
+    summaries: dict[str, str] = Field(
+        description="Each character's numbers, skills and gear, to check against the file."
+    )
 
 
 class _Import:
@@ -42,6 +44,7 @@ class _Import:
             self.warnings.append(phrase(COMMON_WORDS["warn_skipped"], texts=skipped))
         for arrival in self.arrivals:
             self.warn(arrival, *arrival.warnings)
+        self.converted: dict[bytes, bytes] = {}
         self.portraits = [self._portrait(each) for each in self.arrivals]
 
     def warn(self, arrival: Arrival, *warnings: Name) -> None:
@@ -53,7 +56,9 @@ class _Import:
         if not arrival.portrait:
             return None
         try:
-            return Image(campaign=self.seat.campaign, webp=images.kept_or_shrunk(arrival.portrait, PORTRAIT_SIDE))
+            if arrival.portrait not in self.converted:
+                self.converted[arrival.portrait] = images.kept_or_shrunk(arrival.portrait, PORTRAIT_SIDE)
+            return Image(campaign=self.seat.campaign, webp=self.converted[arrival.portrait])
         except RuleError:
             self.warn(arrival, COMMON_WORDS["warn_portrait"])
             return None

@@ -1,5 +1,7 @@
 """How much one import of characters may hold. A small file can unpack to a great deal, so all of it is counted."""
 
+import re
+
 from rules.errors import TooLargeError
 
 MOST_CHARACTERS = 200
@@ -9,8 +11,11 @@ LONGEST_TEXT = 2_000_000
 MOST_UNPACKED_MEGABYTES = 100
 MOST_XML_MEGABYTES = 10
 MOST_WORKSHEETS = 250
-MOST_WORKBOOK_TAGS = 3_000_000
+MOST_PART_NODES = 1_000_000
+MOST_WORKBOOK_NODES = 3_000_000
 DEEPEST = 32
+LONG_NAMESPACE = re.compile(r"""\sxmlns[^\s=]*+\s*+=\s*+("[^"]{200}|'[^']{200})""")
+"""An XML parser copies a namespace into every name that uses it, which can fill the memory."""
 
 
 def check_characters(count: int) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
-from xml.parsers.expat import ExpatError
+from xml.etree.ElementTree import ParseError
 
 from rules.errors import InvalidError, RuleError
 from rules.exchange.labels import Labels
@@ -94,6 +94,6 @@ def read_csv(text: str, separator: str, labels: Labels) -> grids.Found:
 def read_xlsx(file: IO[bytes], labels: Labels) -> grids.Found:
     with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
         try:
-            return worksheets.read(Workbook(archive), labels)
-        except (ExpatError, LookupError, ValueError):
+            return worksheets.read(Workbook(file, archive), labels)
+        except (ParseError, LookupError, ValueError, TypeError, AttributeError, OSError):
             raise InvalidError("bad_workbook", field="file") from None

@@ -18,8 +18,6 @@ from rules.text import COMMON_WORDS, Language, say
 from sheets.exchange import ccfolia, limits
 from sheets.exchange.limits import DEEPEST
 
-LONG_NAMESPACE = re.compile(r"""\sxmlns[^\s=]*+\s*+=\s*+("[^"]{100}|'[^']{100})""")
-"""The parser copies a namespace into every name that uses it, which can fill the memory. Udonarium writes none."""
 OF_THE_PIECE = ("name", "size", "altitude", "height")
 GROUPS = ("gauges", "sheet", "derived")
 OUR_GROUPS = set(spellings(*(COMMON_WORDS[f"group_{group}"] for group in GROUPS)))
@@ -90,7 +88,7 @@ def read(
     xml: str, labels: Labels, language: Language, image: Callable[[str], bytes | None] = lambda name: None
 ) -> list[Paper]:
     limits.check_values(count_elements(xml))
-    if LONG_NAMESPACE.search(xml):
+    if limits.LONG_NAMESPACE.search(xml):
         raise InvalidError("bad_xml", field="file", why="xmlns")
     try:
         root = ElementTree.fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", xml), forbid_dtd=True)

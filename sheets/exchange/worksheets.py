@@ -63,6 +63,9 @@ def read(book: Workbook, labels: Labels) -> Found:
         if worksheet.hidden:
             left_out[worksheet] = phrase(COMMON_WORDS["hidden_worksheet"], title=worksheet.title)
             continue
+        if not book.fits(worksheet):
+            left_out[worksheet] = phrase(COMMON_WORDS["huge_worksheet"], title=worksheet.title)
+            continue
         seen = _glance(book, worksheet)
         here = _characters(_grid(book, worksheet), labels) if any(map(labels.is_main, seen)) else None
         if here:

@@ -5,6 +5,7 @@ import re
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 
 def book(hidden=(), **worksheets):
@@ -29,7 +30,7 @@ def edited(content, path, old, new):
     return file.getvalue()
 
 
-def with_shared_texts(content, ending="</sst>"):
+def with_shared_texts(content):
     """The same workbook as Excel saves it, with the texts in a table of their own."""
     texts = []
 
@@ -37,10 +38,10 @@ def with_shared_texts(content, ending="</sst>"):
         texts.append(f"<si>{cell[1]}</si>")
         return f't="s"><v>{len(texts) - 1}</v>'
 
-    link = '<Relationship Id="texts" Type="relationships/sharedStrings" Target="texts.xml"/></Relationships>'
+    listed = f'<Override PartName="/xl/texts.xml" ContentType="{SHARED_STRINGS}"/>'
     with ZipFile(io.BytesIO(content)) as source, ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as target:
         for name in source.namelist():
             part = re.sub(r't="inlineStr"><is>(.*?)</is>', moved, source.read(name).decode())
-            target.writestr(name, part.replace("</Relationships>", link))
-        target.writestr("xl/texts.xml", f"<sst>{''.join(texts)}{ending}")
+            target.writestr(name, part.replace("<Override", listed + "<Override", 1))
+        target.writestr("xl/texts.xml", f'<sst xmlns="{SHEET_MAIN_NS}">{"".join(texts)}</sst>')
     return file.getvalue()

@@ -23,11 +23,11 @@ def piece(**data):
 PAST_A_LIMIT = {
     "worksheets": (lambda: book(**{f"s{number}": [] for number in range(251)}), "too_many_worksheets"),
     "a party": (lambda: book(party=[HEAD, *[ROW] * 300]), "too_many_characters"),
-    "a far row": (lambda: with_rows('<row r="999999"><c><v>1</v></c></row>'), "table_too_large"),
+    "a far row": (lambda: with_rows('<row r="99999"><c><v>1</v></c></row>'), "table_too_large"),
     "a far column": (lambda: with_rows('<row><c r="XFD3"><v>1</v></c></row>'), "table_too_large"),
-    "an endless row": (lambda: with_rows(f"<row>{'<c/>' * 20_000}</row>"), "bad_workbook"),
-    "an endless tag": (lambda: with_rows(f'<row a="{"x" * 2_000_000}"/>'), "bad_workbook"),
-    "nesting": (lambda: with_rows("<a>" * 20_000 + "</a>" * 20_000), "bad_workbook"),
+    "an endless row": (lambda: with_rows(f"<row>{'<c/>' * 20_000}<c><v>1</v></c></row>"), "table_too_large"),
+    "styles": (lambda: edited(with_rows(""), "xl/styles.xml", "<xf", "<xf/>" * 10**6 + "<xf"), "workbook_too_large"),
+    "a namespace in a workbook": (lambda: with_rows(f'<row xmlns:a="{"x" * 500}"/>'), "bad_workbook"),
     "entities": (lambda: edited(with_rows(""), SHEET, "<worksheet", "<!DOCTYPE a []><worksheet"), "bad_workbook"),
     "one text many times": (lambda: book(card=[HEAD, *[[*ROW, "長" * 30_000]] * 70]), "text_too_long"),
     "text": (lambda: table(HEAD, ROW) + " " * 2_000_000, "text_too_long"),
@@ -46,8 +46,8 @@ def test_a_file_past_a_limit_is_refused_by_name(make, code):
         read(make())
 
 
-def test_a_workbook_is_read_for_only_so_many_tags(monkeypatch):
-    monkeypatch.setattr(limits, "MOST_WORKBOOK_TAGS", 1000)
+def test_a_workbook_is_read_for_only_so_long(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_WORKBOOK_NODES", 1000)
     with refused("workbook_too_large"):
         read(with_rows("<row/>" * 1000))
 

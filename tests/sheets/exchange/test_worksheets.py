@@ -104,14 +104,20 @@ def test_a_worksheet_of_other_things_is_not_read_to_its_end():
 
 def test_a_formula_gives_its_saved_result_and_styled_text_is_joined():
     cells = (
-        '<row><c t="inlineStr"><is><r><t>智</t></r><r><t>力</t></r><rPh><t>ちりょく</t></rPh></is></c>'
+        '<row><c t="inlineStr"><is><r><t>智</t></r><r><t>力</t></r>'
+        '<rPh sb="0" eb="2"><t>ちりょく</t></rPh></is></c>'
         "<c><f>B2+B3</f><v>7.0000000000000009</v></c></row></sheetData>"
     )
     (found,) = read(edited(book(card=FORM), FIRST_SHEET, "</sheetData>", cells), "infinity").arrivals
     assert found.character.sheet.attributes.intelligence == 7
 
 
-def test_shared_texts_are_read_only_as_far_as_they_are_needed():
-    content = with_shared_texts(book(card=[*FORM, ["背景", "一_x000A_二"]]), "<si/>" * 10_000 + "</broken>")
+def test_a_huge_worksheet_is_left_out_by_name():
+    content = edited(book(data=FORM, card=FORM), FIRST_SHEET, "</sheetData>", "<row/>" * 10**6 + "</sheetData>")
+    assert read(content, "infinity").skipped == ["data (too large to read)"]
+
+
+def test_texts_are_read_from_the_table_that_excel_keeps_them_in():
+    content = with_shared_texts(book(card=[*FORM, ["背景", "一_x000A_二"]]))
     delivery = read(content, "infinity")
     assert (stats(delivery), delivery.arrivals[0].texts["background"]) == (("林小安", 3, 4, 2), "一\n二")
