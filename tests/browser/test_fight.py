@@ -76,7 +76,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     choose(dialog(gm), "Mad porter")
     press(gm, "Add the foes")
     closed(gm)
-    press(gm, "Mad porter 1")
+    press(gm.locator(".panes"), "Mad porter 1")
     dialog(gm).get_by_label("Initiative").fill("-5")
     gm.keyboard.press("Enter")
     logged(gm, "initiative to -5")
