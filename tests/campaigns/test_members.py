@@ -72,7 +72,7 @@ def test_no_new_card_reaches_whoever_has_lost_a_character_and_another_can_claim_
     cast = Cast("arcana")
     hero, cards = cast.hero(cast.mei), f"{cast.campaign}cards/"
     lose(cast, hero)
-    cast.gm.do(cards, "place", character=hero, cards=["cups-7"])
+    cast.gm.do(cards, "deal", character=hero, main=["cups-7"])
     assert "cups-7" not in str([cast.log(cast.mei), cast.mei.get(cards)])
     cast.jun.do(at(hero), "claim")
     assert "cups-7" in str(cast.jun.get(cards))

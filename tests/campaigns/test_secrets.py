@@ -116,8 +116,8 @@ def the_journal(cast, hero, other, secret):
 
 def hands_and_whispers(cast, hero, other, secret):
     foe, cards = cast.make({}, name="Ghost", npc=True), f"{cast.campaign}cards/"
-    cast.gm.do(cards, "place", character=other, cards=[["cups-7", "coins-2"][secret]])
-    cast.gm.do(cards, "place", character=foe, cards=[["cups-8", "swords-3"][secret]])
+    cast.gm.do(cards, "deal", character=other, main=[["cups-7", "coins-2"][secret]])
+    cast.gm.do(cards, "deal", character=foe, main=[["cups-8", "swords-3"][secret]])
     cast.gm.do(cast.campaign, "say", text=["traitor", "loyal"][secret], to=[cast.jun.user.id])
     return [foe]
 
