@@ -17,12 +17,15 @@ with tempfile.TemporaryDirectory() as folder:
     # The tables are laid from this process, on the server's own database.
     os.environ.update(server.env, DJANGO_SETTINGS_MODULE="alpha_site.settings", DJANGO_ALLOW_ASYNC_UNSAFE="true")
     django.setup()
-    from tests.bench import measures
+    from tests.bench import measures, neighbours
+
+    parts = [measures.start, measures.at_the_server, measures.forecast, measures.browsers, measures.crowd]
+    by_name = {part.__name__: part for part in [*parts, neighbours.neighbours, neighbours.capped]}
 
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     try:
-        for name in dict.fromkeys(["start", *(sys.argv[1:] or measures.ALL)]):
-            measured = getattr(measures, name)(server)
+        for name in dict.fromkeys(["start", *(sys.argv[1:] or by_name)]):
+            measured = by_name[name](server)
             if asyncio.iscoroutine(measured):
                 asyncio.run(measured)
     finally:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,11 +12,11 @@ import httpx
 from django.db import connection
 from playwright.sync_api import sync_playwright
 
+from tests.bench.figures import report, status
 from tests.bench.tables import Fight, people, stored_bytes
 from tests.bench.wire import LANGUAGE, Line, Stream, cookie, delivery
 from tests.cast import STATS
 
-ALL = ["start", "at_the_server", "forecast", "browsers", "crowd"]
 SAMPLES = 200
 TABLES = 200
 INTERVAL = 10
@@ -25,19 +24,8 @@ PATIENCE = 60
 """A delivery that takes longer than this counts as lost. One that is merely late shows in the percentiles."""
 
 
-def report(what, figure, unit, most=None):
-    verdict = "" if most is None else f"at most {most}: {'met' if figure <= most else 'MISSED'}"
-    print(
-        f"{what:<66}{figure:>9.{2 if unit in ('s', '×') else 1 if unit == 'ms' else 0}f} {unit:<4}{verdict}", flush=True
-    )
-
-
 def p95(samples):
     return quantiles(samples, n=20)[-1]
-
-
-def status(server, field):
-    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
 
 
 def processor_seconds(server):
