@@ -101,8 +101,8 @@ def neighbours(server):
             report(f"  failed, of {len(took)} in {perf_counter() - began:.0f} s", failed, "", 0)
 
 
-def with_parts(campaign, **parts):
-    with ZipFile(io.BytesIO(campaign)) as old, ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as new:
+def with_parts(exported, **parts):
+    with ZipFile(io.BytesIO(exported)) as old, ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as new:
         for name in old.namelist():
             new.writestr(name, parts.get(name.partition(".")[0]) or old.read(name))
     return file.getvalue()
