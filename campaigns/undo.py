@@ -11,6 +11,7 @@ from campaigns.models import Entry
 from campaigns.seats import Seat
 from campaigns.writes import HOUSE_RULES, Receipt, Retry, Write, write
 from rules.base import Frozen
+from rules.characters import Character
 from rules.errors import ForbiddenError, MissingError, RuleError
 from rules.events import Event
 from rules.text import phrase
@@ -62,6 +63,20 @@ def _restore_house_rules(current: Write, entries: list[Entry]) -> None:
     rulebook.restore(current, earlier, first.stamps[HOUSE_RULES][0])
 
 
+def _changes_hands(current: Write, entries: list[Entry]) -> bool:
+    actions = entries
+    if entries[0].targets:
+        actions = list(current.seat.campaign.entries.filter(revision__in=entries[0].targets))
+    return any(event.code in ("handed_over", "released") for entry in actions for event in log.events_of(entry))
+
+
+def _keep_owners(current: Write, states: dict[str, Frozen | None]) -> None:
+    """A member who leaves, or is matched after an import, changes a character's owner outside undo."""
+    for key, now in current.snapshot.load(states, Character).items():
+        if earlier := states[key]:
+            states[key] = earlier.but(owner=now.owner, reserved=now.reserved)
+
+
 def _restore(current: Write, entries: list[Entry]) -> None:
     snapshot = current.snapshot
     snapshot.load({key for entry in entries for key in entry.stamps}, object)
@@ -75,6 +90,8 @@ def _restore(current: Write, entries: list[Entry]) -> None:
             stamps[key] = before
         for key, state in formats.unpack(entry.before).items():
             states[key] = records.decode(snapshot.game, snapshot.records[key].kind, state, entry.format)
+    if not _changes_hands(current, entries):
+        _keep_owners(current, states)
     current.save(states, stamps)
 
 
