@@ -38,6 +38,16 @@ class SavedVersion(Frozen):
     page: Key | None = None
 
 
+class InlineVersion(Frozen):
+    """In format 1, which has all of them in memory at once. As text, one emoji would make each letter four bytes."""
+
+    title: Label
+    body: bytes
+    author_name: Line
+    at: AwareDatetime
+    public: bool
+
+
 class SavedPage(Frozen):
     id: Key
     kind: PageKind
@@ -48,7 +58,7 @@ class SavedPage(Frozen):
     archived: bool
     changed: AwareDatetime
     public_changed: AwareDatetime
-    versions: list[SavedVersion] = []
+    versions: list[InlineVersion] = []
     author: Key | None = None
 
 

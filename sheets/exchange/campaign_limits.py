@@ -1,5 +1,6 @@
 """What a campaign's file may hold. The export keeps to the import's limits, so whatever exports, imports."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from zipfile import ZipFile
 
@@ -24,7 +25,7 @@ def head(archive: ZipFile, name: str) -> bytes:
     content = whole(archive, name, LARGEST_PART_MEGABYTES)
     if sum(content.count(mark) for mark in (b",", b"[", b"{")) > MOST_VALUES:
         raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
-    return content
+    return content.removeprefix(BOM_UTF8)
 
 
 def lines(archive: ZipFile, name: str) -> Iterator[bytes]:
@@ -32,4 +33,5 @@ def lines(archive: ZipFile, name: str) -> Iterator[bytes]:
         while line := file.readline(LONGEST_LINE_MEGABYTES * MEGABYTE + 1):
             if len(line) > LONGEST_LINE_MEGABYTES * MEGABYTE:
                 raise TooLargeError("line_too_long", field="file", most=f"{LONGEST_LINE_MEGABYTES} MB")
-            yield line
+            if not line.isspace():
+                yield line.removeprefix(BOM_UTF8)

@@ -26,14 +26,23 @@ class _Format(BaseModel):
     format: int
 
 
+def _parts(archive: ZipFile) -> dict[str, str]:
+    """The zip's members by their path from `campaign.json`. A file that was unzipped and zipped again has a folder."""
+    names = {name.replace("\\", "/"): name for name in archive.namelist()}
+    heads = [path for path in names if path.rpartition("/")[2] == saved.HEAD]
+    if len(heads) != 1:
+        raise InvalidError("not_a_campaign", field="file")
+    folder = heads[0].removesuffix(saved.HEAD)
+    return {path.removeprefix(folder): name for path, name in names.items()}
+
+
 class Source:
     def __init__(self, archive: ZipFile) -> None:
-        if saved.HEAD not in archive.namelist():
-            raise InvalidError("not_a_campaign", field="file")
-        self.archive, content = archive, limits.head(archive, saved.HEAD)
+        self.archive, self.parts = archive, _parts(archive)
+        content = limits.head(archive, self.parts[saved.HEAD])
         formats.check_readable(_Format.model_validate_json(content).format)
         self.head = saved.CampaignFile.model_validate_json(content)
-        self.pictures = {found[1]: name for name in archive.namelist() if (found := PICTURE.fullmatch(name))}
+        self.pictures = {found[1]: name for part, name in self.parts.items() if (found := PICTURE.fullmatch(part))}
         old_ids = [self.head.id, *self.pictures, *(record.key for record in self.head.records)]
         old_ids += [page.id for page in self.head.pages]
         old_ids += [page.id for page in self._lines(saved.PAGES, saved.SavedPage)]
@@ -42,7 +51,7 @@ class Source:
 
     def _lines(self, name: str, model: type[M]) -> Iterator[M]:
         if self.head.format > 1:
-            yield from map(model.model_validate_json, limits.lines(self.archive, name))
+            yield from map(model.model_validate_json, limits.lines(self.archive, self.parts[name]))
 
     def _with_new_ids(self, text: bytes) -> bytes:
         return ID.sub(lambda found: self.ids.get(old := found[0].decode(), old).encode(), text)
@@ -66,13 +75,14 @@ class Source:
 
     def versions(self) -> Iterator[saved.SavedVersion]:
         for page in self.head.pages:
-            for version in page.versions:
+            for inline in page.versions:
+                version = saved.SavedVersion(**dict(inline))
                 withdrawn = bool(passages.since_hidden(passages.public(version.body), page.body))
                 yield self._renamed(version.but(page=page.id, withdrawn=withdrawn))
         yield from map(self._renamed, self._lines(saved.VERSIONS, saved.SavedVersion))
 
     def entries(self) -> Iterator[saved.SavedEntry]:
-        for line in limits.lines(self.archive, saved.LOG):
+        for line in limits.lines(self.archive, self.parts[saved.LOG]):
             yield saved.SavedEntry.model_validate_json(self._with_new_ids(line))
 
     def images(self) -> Iterator[tuple[str, bytes]]:

@@ -69,7 +69,9 @@ def test_a_player_who_is_matched_gets_her_character_her_diary_and_her_whispers(c
     mei.post(f"invites/{gm.post(f'{here}invites/')['code']}/accept/")
     assert "<abbr" not in mei.page(here)
     [former] = [former["id"] for former in gm.get(f"{here}former-members/")["results"] if former["name"] == "mei"]
+    gm.do(at(gm.get(f"{here}characters/")["results"][0]["id"]), "damage", amount=1)
     gm.post(f"{here}former-members/{former}/", user=mei.user.id)
+    gm.post(f"{here}undo/")
     page = mei.page(here)
     assert ["for mei" in page, "for jun" in page, "<abbr" in page] == [True, False, True]
     assert mei.get(f"{here}characters/")["results"][0]["mine"]
@@ -150,3 +152,20 @@ def test_what_a_crash_left_of_an_import_is_cleared_by_a_later_one(cast):
     Campaign.objects.filter(id=cast.id).update(created=left.created)
     moved(cast)
     assert [Campaign.objects.filter(id=key).exists() for key in (left.id, cast.id)] == [False, True]
+
+
+@pytest.mark.parametrize("folder", ["", "篝火之夜/", "篝火之夜\\"])
+def test_a_file_that_was_unzipped_edited_and_zipped_again_imports_whole(cast, folder):
+    image = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
+    cast.gm.post(f"{cast.campaign}pages/", title="x", body=f"![](image:{image})")
+    cast.gm.do(cast.campaign, "say", text="still here")
+
+    def by_hand(parts):
+        for name in list(parts):
+            part = parts.pop(name)
+            path = folder + name.replace("/", folder[-1:] or "/")
+            parts[path] = b"\xef\xbb\xbf" + part + b"\r\n" if part and ".json" in name else part
+
+    here = moved(cast, repacked(exported(cast.gm, cast.campaign), by_hand))
+    assert "still here" in cast.outsider.page(here)
+    assert Campaign.objects.get(id=here.split("/")[1]).images.count() == 1
