@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.keys import digest, new_id, new_secret
-from accounts.models import OneTimeLink, User
+from accounts.models import ApiToken, OneTimeLink, User
 
 LIFETIME = timedelta(days=1)
 
@@ -57,3 +57,6 @@ def replace_personal(user: User) -> None:
     user.link_salt = new_id()
     user.set_unusable_password()
     user.save(update_fields=["link_salt", "password"])
+    # Whoever had the old link could have made these.
+    OneTimeLink.objects.filter(user=user).delete()
+    ApiToken.objects.filter(user=user).delete()

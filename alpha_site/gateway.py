@@ -45,6 +45,7 @@ class Gateway:
         self._usual = ThreadPoolExecutor(settings.THREADS, "request")
         self._slow = ThreadPoolExecutor(settings.SLOW_THREADS, "slow")
         self._importing = ThreadPoolExecutor(1, "import")
+        self._pictures = ThreadPoolExecutor(1, "pictures")
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         with suppress(receiving.SenderGoneError):
@@ -73,6 +74,8 @@ class Gateway:
         path, content_type = environ["PATH_INFO"], environ.get("CONTENT_TYPE", "")
         if sizes.is_campaign_import(path, content_type):
             return self._importing
+        if sizes.is_picture(path, content_type):
+            return self._pictures
         return self._slow if sizes.is_upload(content_type) or SLOW_PATHS.search(path) else self._usual
 
     async def _run(self, pool: ThreadPoolExecutor, environ: Environ) -> Answer:

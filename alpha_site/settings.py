@@ -43,7 +43,7 @@ THREADS = 4
 """Requests and live renders each get a pool of this size, which also bounds the database connections."""
 
 SLOW_THREADS = 3
-"""For uploads, exports, searches and forecasts. Importing a campaign has one more."""
+"""For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
 LARGEST_IMAGE = 40 * 1024 * 1024
 LARGEST_UPLOAD = 10 * 1024 * 1024
 LARGEST_CAMPAIGN = 2000 * 1024 * 1024
@@ -64,7 +64,7 @@ if env.str("DATABASE_URL", ""):
     database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
     database.setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
-        "max_size": 2 * THREADS + SLOW_THREADS + 3,
+        "max_size": 2 * THREADS + SLOW_THREADS + 4,
         "timeout": 5,
     }
 else:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from accounts import links
 from accounts.limits import WRONG_INVITATIONS
-from accounts.models import User
+from accounts.models import OneTimeLink, User
 from campaigns import commands
 from campaigns.journal import writing
 from campaigns.language import current_language
@@ -112,6 +112,9 @@ def find_invitation(code: str, address: str) -> Invitation:
 def accept(user: User, invitation: Invitation) -> Membership:
     """A member keeps the role they have, so a GM who tries the players' link is not demoted by it."""
     lock(invitation.campaign_id)
+    if user.relies_on_link:
+        # A way back in that one GM made must not open another's table.
+        OneTimeLink.objects.filter(user=user).delete()
     defaults = {"role": invitation.role}
     return Membership.objects.get_or_create(campaign=invitation.campaign, user=user, defaults=defaults)[0]
 

@@ -16,12 +16,16 @@ def is_campaign_import(path: str, content_type: str) -> bool:
     return is_upload(content_type) and path in ("/campaigns/import/", "/api/v1/campaigns/import/")
 
 
+def is_picture(path: str, content_type: str) -> bool:
+    return is_upload(content_type) and path.endswith(("/images/", "/portrait/"))
+
+
 def _largest(path: str, content_type: str) -> int:
     if is_campaign_import(path, content_type):
         return int(settings.LARGEST_CAMPAIGN)
     if not is_upload(content_type):
         return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return int(settings.LARGEST_IMAGE if path.endswith(("/images/", "/portrait/")) else settings.LARGEST_UPLOAD)
+    return int(settings.LARGEST_IMAGE if is_picture(path, content_type) else settings.LARGEST_UPLOAD)
 
 
 def check(path: str, content_type: str, size: int) -> None:

@@ -72,7 +72,7 @@ def _takes_text_back(old: Page, new: Page) -> bool:
     if old.visibility != "table":
         return False
     lost = passages.lines_lost(links.masked(old.public_body), links.masked(new.public_body))
-    return new.visibility != "table" or bool(lost)
+    return new.visibility != "table" or new.title != old.title or bool(lost)
 
 
 def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:

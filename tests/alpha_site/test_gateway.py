@@ -69,8 +69,10 @@ def test_slow_conversions_leave_the_tables_their_threads(live_cast, gm, begin, m
     form = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\na\r\n--x--\r\n'
     phones = [begin(f"POST /api/v1/{live_cast.campaign}images/", len(form), form) for _ in range(8)]
     try:
-        eventually(lambda: len(begun) >= 3)
+        eventually(lambda: begun)
         assert rolls(gm, live_cast)
+        assert gm.get(f"{live_cast.campaign}search/?q=x").is_success
+        assert len(begun) == 1
     finally:
         finish.set()
     assert [phone.recv(12) for phone in phones] == [b"HTTP/1.1 201"] * 8

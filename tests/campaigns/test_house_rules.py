@@ -2,6 +2,7 @@ import json
 from html.parser import HTMLParser
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaigns.house.forms import Forms
 from rules.registry import GAMES
@@ -152,3 +153,14 @@ def test_a_foes_weapon_can_come_from_the_library(db, system, foe):
     assert f'name="foes.{foe}.sheet.weapons.copy"' in page
     cast.gm.submit(path, Filled(page).fields | {f"foes.{foe}.sheet.weapons.copy": key})
     assert cast.gm.get(f"{cast.campaign}ruleset/")["foes"][foe]["sheet"]["weapons"][-1] == weapon
+
+
+def test_taking_in_a_pack_on_the_page_says_what_it_did(cast):
+    pack = cast.gm.get(f"{cast.campaign}house-rules/") | {"rules": {"allies_swap_freely": True}}
+
+    def take_in():
+        file = SimpleUploadedFile("x.json", json.dumps(pack).encode())
+        return cast.gm.submit(f"{cast.campaign}rules/pack/", {"file": file}).content.decode()
+
+    assert "Undo" in take_in()
+    assert take_in() == "Nothing has changed."

@@ -45,6 +45,7 @@ def test_a_players_edit_keeps_the_links_that_she_cannot_see_through(cast):
         [{"body": "Kind.\n\n:::gm\nA murderer, twice.\n:::"}],
         [{"body": "Kind.\n\nA :::gm murderer:::."}],
         [{"body": "Kind."}],
+        [{"title": "A kind man"}],
         [{"visibility": "gm"}, {"body": "Kind."}, {"visibility": "table"}],
         [{"archived": True}, {"body": "Kind."}, {"archived": False}],
     ],

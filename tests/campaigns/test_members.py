@@ -87,6 +87,7 @@ def test_a_character_stays_free_when_its_player_comes_back_and_older_changes_can
     assert cast.mei.get(at(hero))["unclaimed"]
     cast.undo()
     assert cast.hp(hero) == 18
+    assert cast.mei.get(at(hero))["unclaimed"]
 
 
 def join_as_guest(cast, name="小華"):
@@ -120,7 +121,9 @@ def test_a_guest_is_warned_before_signing_out_and_the_gm_can_make_a_way_back(cas
 def test_a_gm_gets_no_way_into_another_gms_table(cast):
     phone, guest = join_as_guest(cast)
     other = cast.outsider.post("campaigns/", name="x", system="alpha")["id"]
+    earlier = cast.gm.post(f"{cast.campaign}members/{guest}/link/")["url"]
     phone.post(cast.outsider.post(f"campaigns/{other}/invites/")["url"])
+    assert Client().post(earlier).status_code == 404
     assert cast.gm.refused(f"{cast.campaign}members/{guest}/link/") == (409, "no_way_back")
 
 
@@ -133,3 +136,20 @@ def test_an_invitation_asks_line_for_the_phones_own_browser(cast):
     link = re.search(r'value="(http[^"]+/join/[^"]+)"', cast.gm.page(f"{cast.campaign}members/"))[1]
     assert link.endswith("/?openExternalBrowser=1")
     assert Client().post(link, {"name": "x"}).status_code == 302
+
+
+def test_replacing_a_personal_link_closes_every_other_way_in(cast):
+    phone, guest = join_as_guest(cast)
+    link = cast.gm.post(f"{cast.campaign}members/{guest}/link/")["url"]
+    cast.mei.token = tokens.issue(User.objects.get(id=guest), "x")
+    phone.post("/account/link/")
+    assert (Client().post(link).status_code, cast.mei.refused(cast.campaign, "get")[0]) == (404, 401)
+
+
+def test_undo_and_redo_of_a_hand_over_move_the_character(cast):
+    hero = cast.hero(cast.mei)
+    cast.gm.do(at(hero), "hand_over", user=cast.jun.user.id)
+    undone = cast.undo()["revision"]
+    assert cast.mei.get(at(hero))["mine"]
+    cast.undo(revision=undone)
+    assert cast.jun.get(at(hero))["mine"]
