@@ -145,7 +145,10 @@ def next_undo(snapshot: Snapshot, language: Language) -> NextUndo | None:
     event = headline(entry) if entry else None
     if entry is None or event is None:
         return None
-    return NextUndo(revision=entry.revision, what=fill(snapshot.game.words.events[event.code], event.values, language))
+    what = fill(snapshot.game.words.events[event.code], event.values, language)
+    if "speaker" in event.values:
+        what = f"{say(event.values['speaker'] or entry.author_name, language)}: {what}"
+    return NextUndo(revision=entry.revision, what=what)
 
 
 def recent(

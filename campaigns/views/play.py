@@ -86,6 +86,7 @@ def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpRespons
         "campaign": campaign_id,
         "revision": revision,
         "seen": taken[-1].revision,
+        "again": "again" in request.GET,
         "entries": [entry_piece(seat.snapshot, entry) for entry in taken],
         "staying": [entry_piece(seat.snapshot, entry) for entry in staying],
     }

@@ -33,6 +33,7 @@ NUMBER = r"(?P<number>[0-9]{1,7})(?P<unit>XP|分|點|点)?"
 def read(notation: str) -> Sum:
     """Parts are set apart by a plus or a space. `2 000` is refused, since it may be one number or two."""
     text = re.sub(r"\s+(?=XP|分|點|点)", "", half_width(notation).upper())
+    text = re.sub(r"(?<![0-9,])[0-9]{1,3}(,[0-9]{3})+(?![0-9,])", lambda found: found[0].replace(",", ""), text)
     words = re.split(r"\s*\+\s*|\s+", text)
     two_bare_numbers = re.search(r"[0-9]\s+[0-9]+(?![0-9]|XP)", text)
     if two_bare_numbers or not all(word and re.fullmatch(f"(?:{PLOTS})*(?:{NUMBER})?", word) for word in words):

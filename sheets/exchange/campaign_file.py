@@ -1,8 +1,8 @@
 """What is in the file of a whole campaign: `campaign.json`, files with one thing on each line, and `images/`."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, FailFast, Field
 
 from campaigns.journal.writing import Kind as PageKind
 from campaigns.journal.writing import Tags, Visibility
@@ -13,6 +13,10 @@ from sheets.notes import Kind as NoteKind
 HEAD, LOG, IMAGES = "campaign.json", "log.jsonl", "images/"
 NOTES, PAGES, VERSIONS = "notes.jsonl", "pages.jsonl", "versions.jsonl"
 """Format 1 has these in `campaign.json`."""
+
+T = TypeVar("T")
+Many = Annotated[list[T], FailFast()]
+"""An error for each of a million members would fill the memory."""
 
 
 class SavedRecord(Frozen):
@@ -58,7 +62,7 @@ class SavedPage(Frozen):
     archived: bool
     changed: AwareDatetime
     public_changed: AwareDatetime
-    versions: list[InlineVersion] = []
+    versions: Many[InlineVersion] = []
     author: Key | None = None
 
 
@@ -67,8 +71,8 @@ class SavedEntry(Frozen):
     at: AwareDatetime
     author_name: Line
     kind: Literal["action", "undo", "redo"]
-    events: list[dict[str, Any]] = Field(min_length=1)
-    dice: list[tuple[int, int]]
+    events: Many[dict[str, Any]] = Field(min_length=1)
+    dice: Many[tuple[int, int]]
     entered: bool
     undone: bool
 
@@ -81,7 +85,7 @@ class CampaignFile(Frozen):
     system: Key
     house_rules: dict[str, Any]
     players: dict[str, str] = Field(description="The members' names, by their ids on the old server.")
-    records: list[SavedRecord]
-    notes: list[SavedNote] = []
-    pages: list[SavedPage] = []
+    records: Many[SavedRecord]
+    notes: Many[SavedNote] = []
+    pages: Many[SavedPage] = []
     exported_by: Key | None = None

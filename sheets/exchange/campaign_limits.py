@@ -21,10 +21,15 @@ def whole(archive: ZipFile, name: str, most_megabytes: int) -> bytes:
     return archive.read(name)
 
 
+def _check_values(content: bytes) -> None:
+    """The parser makes room in advance for the members of each list and object."""
+    if content.count(b",") + 3 * content.count(b"[") + 6 * content.count(b"{") > MOST_VALUES:
+        raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
+
+
 def head(archive: ZipFile, name: str) -> bytes:
     content = whole(archive, name, LARGEST_PART_MEGABYTES)
-    if sum(content.count(mark) for mark in (b",", b"[", b"{")) > MOST_VALUES:
-        raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
+    _check_values(content)
     return content.removeprefix(BOM_UTF8)
 
 
@@ -33,5 +38,6 @@ def lines(archive: ZipFile, name: str) -> Iterator[bytes]:
         while line := file.readline(LONGEST_LINE_MEGABYTES * MEGABYTE + 1):
             if len(line) > LONGEST_LINE_MEGABYTES * MEGABYTE:
                 raise TooLargeError("line_too_long", field="file", most=f"{LONGEST_LINE_MEGABYTES} MB")
+            _check_values(line)
             if not line.isspace():
                 yield line.removeprefix(BOM_UTF8)

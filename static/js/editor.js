@@ -26,6 +26,7 @@ document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", 
   if (detail.successful) wrap(detail.xhr.responseText);
   target.reset();
 });
+document.addEventListener("evicted", () => (leaving = true));
 if (editor) addEventListener("beforeunload", (event) => !leaving && isEdited(editor.elements.text) && event.preventDefault());
 
 for (const time of document.querySelectorAll("time")) {

@@ -69,6 +69,13 @@ function forgetKey(key) {
 }
 addEventListener("pageshow", () => unanswered.clear());
 
+/** On a phone it is the page that scrolls, and not the log. */
+function showNewestEntry() {
+  const log = document.getElementById("live-log");
+  log?.scrollTo({ top: 0 });
+  if (log?.getBoundingClientRect().top < 0) log.parentElement.scrollIntoView();
+}
+
 function succeeded(sender, xhr, sent) {
   const untouched = fields(sender).filter((field) => stateOf(field) === sent.get(field));
   if (sender.matches("[data-autosave]:not([data-reset])")) untouched.forEach(markSaved);
@@ -80,7 +87,7 @@ function succeeded(sender, xhr, sent) {
   }
   if (dialog.contains(sender) && !sender.matches("[data-stay]")) dialog.close();
   if (xhr.getResponseHeader("X-Toast")) toast(fragment(xhr.responseText));
-  if (xhr.getResponseHeader("X-Toast") === "undo") document.getElementById("live-log")?.scrollTo({ top: 0 });
+  if (xhr.getResponseHeader("X-Toast") === "undo") showNewestEntry();
   sender.dispatchEvent(new CustomEvent("answered", { detail: { leaving: Boolean(xhr.getResponseHeader("HX-Redirect")) } }));
   document.dispatchEvent(new Event("sent"));
 }

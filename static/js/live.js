@@ -38,6 +38,7 @@ function show(frameRevision, regions) {
 /** The page is no longer what the viewer may see. If its subject has gone, the nearest thing that is left is opened. */
 async function leave() {
   source?.close();
+  document.dispatchEvent(new Event("evicted"));
   const isThere = async (path) => (await fetch(path, { method: "HEAD" })).status !== 404;
   if (await isThere(location.href)) return location.reload();
   const { campaign } = document.body.dataset;

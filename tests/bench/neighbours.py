@@ -175,16 +175,19 @@ def extremes(server, table):
     yield "A format 1 campaign with 710 long versions", None, imported(old_campaign(campaign, 710, "長"))
     yield "One whose campaign.json is 127 MB", None, imported(old_campaign(campaign, 2700, "a"))
     yield "A larger one", "unpacks_too_large", imported(old_campaign(campaign, 2800, "a"))
-    nested = b'{"format":2,"house_rules":{"x":[' + b"{}," * 1_490_000 + b"{}]}}"
+    nested = b'{"format":2,"house_rules":{"x":[' + b"{}," * 425_000 + b"{}]}}"
     yield (
         "A campaign.json of nothing but empty objects",
         "damaged_campaign",
         imported(with_parts(campaign, campaign=nested)),
     )
     yield "One with more", "too_many_values", imported(with_parts(campaign, campaign=nested * 2))
-    line = b'{"events":[' + b"{}," * 2_700_000 + b"{}]}"
+    line = b'{"events":[' + b"{}," * 425_000 + b"{}]}"
     yield "An entry of nothing but empty objects", "damaged_campaign", imported(with_parts(campaign, log=line))
-    yield "A longer one", "line_too_long", imported(with_parts(campaign, log=line * 2))
+    yield "One with more", "too_many_values", imported(with_parts(campaign, log=line * 2))
+    lists = b'{"events":[' + b"[]," * 745_000 + b"[]]}"
+    yield "One of nothing but empty lists", "damaged_campaign", imported(with_parts(campaign, log=lists))
+    yield "A longer one", "line_too_long", imported(with_parts(campaign, log=line * 7))
 
 
 def capped(server):

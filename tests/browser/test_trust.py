@@ -138,3 +138,27 @@ def test_do_it_anyway_restores_a_secret_version(live_cast, visit):
     press(gm, "Restore this version")
     press(gm, "Do it anyway")
     expect(gm.locator("article")).to_have_text("A murderer.")
+
+
+def test_a_rewinds_list_catches_up_with_a_change_made_while_it_is_open(live_cast, visit):
+    cast, hero = live_cast, live_cast.hero(live_cast.mei)
+    for amount in (1, 2):
+        cast.gm.do(at(hero), "damage", amount=amount)
+    gm = visit(f"{cast.campaign}table/", cast.gm)
+    gm.locator("#live-log").get_by_role("button", name="Rewind").first.click()
+    expect(dialog(gm).locator(".entry")).to_have_count(2)
+    cast.mei.do(at(hero), "damage", amount=3)
+    press(dialog(gm), "Rewind")
+    expect(dialog(gm).locator(".entry")).to_have_count(3)
+    press(dialog(gm), "Rewind")
+    expect(dialog(gm)).to_be_hidden()
+    assert cast.hp(hero) == 18
+
+
+def test_an_editor_with_unsaved_text_does_not_outlast_its_session(live_cast, visit):
+    mei = visit(f"{live_cast.campaign}journal/new/", live_cast.mei, phone=True)
+    mei.on("dialog", lambda asked: asked.dismiss())
+    mei.locator("textarea").click()
+    mei.keyboard.type("my secret")
+    live_cast.mei.browser.post("/sign-out/")
+    expect(mei.get_by_label("Password")).to_be_visible()
