@@ -5,6 +5,7 @@ nothing more. Requests that are slow in themselves have threads of their own, an
 """
 
 import asyncio
+import gc
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -90,6 +91,9 @@ class Gateway:
             close_old_connections()
             return Answer(response.status_code, headers, file=response)
         response.close()
+        if sizes.is_upload(environ.get("CONTENT_TYPE", "")):
+            # What a parser leaves behind can be hundreds of megabytes, and full collections are otherwise rare.
+            gc.collect()
         return Answer(response.status_code, headers, response.content)
 
     async def _send(self, answer: Answer, send: Send) -> None:

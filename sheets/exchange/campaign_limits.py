@@ -23,7 +23,7 @@ def whole(archive: ZipFile, name: str, most_megabytes: int) -> bytes:
 
 def _check_values(content: bytes) -> None:
     """The parser makes room in advance for the members of each list and object."""
-    if content.count(b",") + 3 * content.count(b"[") + 6 * content.count(b"{") > MOST_VALUES:
+    if content.count(b",") + 6 * (content.count(b"[") + content.count(b"{")) > MOST_VALUES:
         raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
 
 

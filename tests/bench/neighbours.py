@@ -185,7 +185,7 @@ def extremes(server, table):
     line = b'{"events":[' + b"{}," * 425_000 + b"{}]}"
     yield "An entry of nothing but empty objects", "damaged_campaign", imported(with_parts(campaign, log=line))
     yield "One with more", "too_many_values", imported(with_parts(campaign, log=line * 2))
-    lists = b'{"events":[' + b"[]," * 745_000 + b"[]]}"
+    lists = b'{"events":[' + b"[]," * 425_000 + b"[]]}"
     yield "One of nothing but empty lists", "damaged_campaign", imported(with_parts(campaign, log=lists))
     yield "A longer one", "line_too_long", imported(with_parts(campaign, log=line * 7))
 
