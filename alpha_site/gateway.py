@@ -19,10 +19,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
 from alpha_site import receiving
-from campaigns import sizes
 from campaigns.live.handoff import Headers, Receive, Send
-from campaigns.middleware import REFUSAL
-from campaigns.problems import as_refusal
+from campaigns.web import sizes
+from campaigns.web.middleware import REFUSAL
+from campaigns.web.problems import as_refusal
 from rules.errors import RuleError
 
 PIECE = 256 * 1024

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 
-from campaigns import sizes
 from campaigns.live.handoff import Receive
+from campaigns.web import sizes
 from rules.errors import BusyError, TimedOutError
 
 PATIENCE_SECONDS = 60

@@ -9,7 +9,9 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from campaigns import urls as campaigns
 from campaigns.api.plumbing import no_such_route
 from combat import urls as combat
+from search import urls as search
 from sheets import urls as sheets
+from transfer import urls as transfer
 
 
 @login_not_required
@@ -23,8 +25,10 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
     SpectacularSwaggerSplitView.as_view(url_name="schema")
 )
 
-# `sheets` comes first, or its `campaigns/import/` would be taken for a campaign's id.
+# `transfer` comes first, or its `campaigns/import/` would be taken for a campaign's id.
 api = [
+    *transfer.api,
+    *search.api,
     *sheets.api,
     *campaigns.api,
     *combat.api,
@@ -33,10 +37,12 @@ api = [
     re_path(r"", no_such_route, name="api_missing"),
 ]
 
-handler500 = "campaigns.middleware.server_error"
+handler500 = "campaigns.web.middleware.server_error"
 
 urlpatterns = [
     path("", include("accounts.urls")),
+    *transfer.pages,
+    *search.pages,
     *sheets.pages,
     *campaigns.pages,
     *combat.pages,

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.keys import new_id
 from accounts.models import User
-from campaigns import formats
+from campaigns.storage import formats
 from rules.events import NIGHT_BEGAN, Event, widest
 from rules.game import Game
 from rules.registry import GAMES

@@ -5,14 +5,14 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns import commands
 from campaigns.api.play import preview_at, send_in, send_to
 from campaigns.api.plumbing import Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
-from campaigns.bodies import json_body, retry_of
-from campaigns.queries import EncounterSummary, summaries
-from campaigns.seats import seat_at, seat_in
-from campaigns.writes import Receipt
+from campaigns.membership.seats import seat_at, seat_in
+from campaigns.shown import EncounterSummary, summaries
+from campaigns.storage import commands
+from campaigns.storage.writes import Receipt
+from campaigns.web.bodies import json_body, retry_of
 from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
 from rules.base import Key

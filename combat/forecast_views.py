@@ -5,8 +5,8 @@ from django.shortcuts import render
 from pydantic import Json
 
 from accounts.keys import digest
-from campaigns.bodies import form_body
-from campaigns.seats import seat_at
+from campaigns.membership.seats import seat_at
+from campaigns.web.bodies import form_body
 from combat import forecasting
 from rules.dice.odds import Bar
 from rules.errors import RuleError

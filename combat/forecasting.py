@@ -10,7 +10,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from campaigns.seats import Seat
+from campaigns.membership.seats import Seat
 from rules.base import Frozen, Typed
 from rules.errors import BusyError, RuleError
 from rules.forecast.plan import MOST_FIGHTS, Plan

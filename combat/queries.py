@@ -2,13 +2,13 @@
 
 from pydantic import Field, SerializeAsAny
 
-from campaigns.queries import encounter_view
-from campaigns.snapshot import Snapshot
+from campaigns.shown import encounter_view
+from campaigns.storage.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Viewer
 from rules.errors import MissingError
+from rules.shown.encounters import EncounterView
 from rules.tracker.order import tracker
-from rules.tracker.showing import EncounterView
 
 
 class EncounterReply(EncounterView):

@@ -8,16 +8,17 @@ from django.shortcuts import render
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns import log, queries
+from campaigns import shown
 from campaigns.live.log_regions import log_regions
 from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
-from campaigns.seats import Seat, seat_at, seat_in
-from campaigns.snapshot import Snapshot
+from campaigns.logbook import log
+from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns.storage.snapshot import Snapshot
 from combat.queries import card_table, panel
 from rules.characters import Viewer
 from rules.errors import MissingError
-from rules.tracker.showing import CombatantView, EncounterView
+from rules.shown.encounters import CombatantView, EncounterView
 
 
 def _undo(snapshot: Snapshot, viewer: Viewer) -> log.NextUndo | None:
@@ -36,7 +37,7 @@ def _roster(snapshot: Snapshot, viewer: Viewer, fight: EncounterView, shared: di
 
 
 def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[str, Any]) -> Regions:
-    fight = queries.encounter_view(snapshot, key, viewer)
+    fight = shown.encounter_view(snapshot, key, viewer)
     brief = fight.in_brief()
     party = snapshot.shelf("party") if fight.phase == "preparation" else []
     absent = [(each.id, each.name) for each in party if viewer.controls(each) and each.id not in fight.order]
@@ -55,7 +56,7 @@ def _fight_regions(snapshot: Snapshot, viewer: Viewer, key: str, shared: dict[st
 
 
 def _card_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
-    views = {"table": card_table(snapshot, viewer), "holds": bool(queries.own_characters(snapshot, viewer)), **shared}
+    views = {"table": card_table(snapshot, viewer), "holds": bool(shown.own_characters(snapshot, viewer)), **shared}
     template = f"games/{snapshot.game.id}/table.html"
     regions = {name: piece(f"{template}#{name}", **views) for name in ("roster", "title", "panel")}
     return {"strip": piece(f"{template}#strip", undo=_undo(snapshot, viewer), **views), **regions}
@@ -64,10 +65,10 @@ def _card_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) ->
 def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -> Regions:
     if snapshot.game.card_table:
         return _card_regions(snapshot, viewer, shared)
-    party, prepared = queries.shelf_cards(snapshot, "party", viewer), queries.summaries(snapshot, viewer)
+    party, prepared = shown.shelf_glances(snapshot, "party", viewer), shown.summaries(snapshot, viewer)
     return {
         "strip": piece("combat/strip.html", fight=None, undo=_undo(snapshot, viewer), **shared),
-        "roster": piece("combat/roster.html#party", cards=party, **shared),
+        "roster": piece("combat/roster.html#party", glances=party, **shared),
         "title": piece("combat/panel.html#title", fight=None, **shared),
         "panel": piece("combat/panel.html#idle", encounters=prepared, **shared),
     }
@@ -77,12 +78,12 @@ def _other_regions(snapshot: Snapshot, viewer: Viewer, shared: dict[str, Any]) -
 def table_page(snapshot: Snapshot, viewer: Viewer, encounter: str) -> Regions:
     """Without a subject, it follows whichever encounter is current."""
     shared = {"campaign": snapshot.campaign.id, "system": snapshot.game.id, "gm": viewer.gm, "plays": viewer.plays}
-    key = encounter or queries.current_encounter(snapshot, viewer)
-    own = queries.cards(snapshot, [] if viewer.gm else queries.own_characters(snapshot, viewer), viewer)
+    key = encounter or shown.current_encounter(snapshot, viewer)
+    own = shown.glances(snapshot, [] if viewer.gm else shown.own_characters(snapshot, viewer), viewer)
     return {
         **frame_regions(snapshot, viewer, at_table=True),
         **(_fight_regions(snapshot, viewer, key, shared) if key else _other_regions(snapshot, viewer, shared)),
-        "own": piece("combat/table.html#own", cards=own, **shared),
+        "own": piece("combat/table.html#own", glances=own, **shared),
         "sheetlink": piece("combat/table.html#sheetlink", own=own[0].id if own else None, **shared),
         **log_regions(snapshot, viewer),
     }
@@ -110,14 +111,14 @@ def screen(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
     earlier = [
-        each for shelf in ("closed", "encounters") for each in queries.summaries(seat.snapshot, seat.viewer, shelf)
+        each for shelf in ("closed", "encounters") for each in shown.summaries(seat.snapshot, seat.viewer, shelf)
     ]
     return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier[::-1]})
 
 
 def _gm_context(request: HttpRequest, key: str) -> tuple[Seat, dict[str, Any]]:
     seat = seat_at(request, key, "encounter")
-    fight = queries.encounter_view(seat.snapshot, key, seat.viewer)
+    fight = shown.encounter_view(seat.snapshot, key, seat.viewer)
     return seat.as_gm(), {"fight": fight, "campaign": seat.campaign.id, "system": seat.campaign.system, "gm": True}
 
 

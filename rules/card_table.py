@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from rules.base import Frozen, View
+from rules.figures import Call
 from rules.play import Play
-from rules.showing import Call
 
 
 class CardTable(ABC):
@@ -28,3 +28,7 @@ class CardTable(ABC):
     def in_contest(self, play: Play, character: str) -> bool:
         """The table cannot go on without such a character."""
         return False
+
+
+def card_table(play: Play) -> CardTable | None:
+    return play.game.card_table if isinstance(play.game.card_table, CardTable) else None

@@ -1,25 +1,80 @@
-"""The scratch copy of a world that one command works on. The world it was made from is never changed."""
+"""The scratch copy of a world that one command works on, and what it asks of its game. The world is never changed."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic, cast
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Generic, Literal, cast
 
 from pydantic_core import to_jsonable_python
 from typing_extensions import TypeVar
 
 from rules.characters import Character, Viewer
 from rules.dice.source import Dice
-from rules.errors import ForbiddenError, MissingError, RuleError
+from rules.effects import Effect, EffectBody
+from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.events import GM_ONLY, Event, Readers, narrowest
+from rules.figures import Gauge, Health
 from rules.ruleset import Ruleset
+from rules.text import Name, Words
 from rules.tracker.state import Encounter
 from rules.world import World
-
-if TYPE_CHECKING:
-    from rules.game import Game
 
 C = TypeVar("C", bound=Character, default=Any)
 R = TypeVar("R", bound=Ruleset, default=Any)
 E = TypeVar("E", bound=Encounter, default=Any)
+
+Moment = Literal["round_end", "place", "expiry"]
+"""When an effect may fire: at the end of a round, at its holder's place in the order, or as it runs out."""
+
+
+class Rulebook(ABC, Generic[C, R]):
+    """What the rules that all games share ask of the game being played. `rules.game.Game` adds all the rest."""
+
+    id: ClassVar[str]
+    words: ClassVar[Words]
+    character_type: type[C]
+    effect_type: ClassVar[type[Effect]]
+    tracker: ClassVar[object] = None
+    card_table: ClassVar[object] = None
+    """Rules reach these through `tracker.order.tracker` and `card_table.card_table`, which know their types."""
+
+    @abstractmethod
+    def subtitle(self, character: C, ruleset: R) -> Name | None: ...
+
+    @abstractmethod
+    def health(self, character: C, ruleset: R) -> Health: ...
+
+    @abstractmethod
+    def gauges(self, character: C, ruleset: R) -> tuple[Gauge, ...]: ...
+
+    @abstractmethod
+    def labels(self, character: C, ruleset: R) -> list[tuple[Name, int]]:
+        """What `{braces}` can name in a dice expression."""
+
+    @abstractmethod
+    def adjustable(self, ruleset: R) -> Mapping[str, Name]:
+        """The values that an effect's `adjust` may name."""
+
+    @abstractmethod
+    def checks(self, ruleset: R) -> Mapping[str, Name]:
+        """The checks that an effect's `modifiers` may name."""
+
+    def describe(self, effect: EffectBody) -> list[Name]:
+        """What the game's own fields of an effect do, in short phrases."""
+        return []
+
+    def marks(self, character: C, readable: bool) -> list[Name]:
+        """Conditions of the game's own, shown beside the effects."""
+        return []
+
+    def change_gauge(self, play: "Play[C, R]", character: str, gauge: str, by: int) -> None:
+        """Moves one of its `gauges` as the game's own command for that would, for a chat line such as `:HP-3`."""
+        raise InvalidError("gauge_not_by_chat")
+
+    def reconcile(self, play: "Play[C, R]", before: Character | None, character: str) -> None:
+        """Checks a character and brings it into line, after its sheet or its effects have changed."""
+
+    def fire(self, play: "Play[C, R]", character: str, effect: Effect, moment: Moment) -> None:
+        """Lets an effect do whatever it does at this moment."""
 
 
 def _plain(value: Any) -> Any:
@@ -27,7 +82,7 @@ def _plain(value: Any) -> Any:
 
 
 class Play(Generic[C, R, E]):
-    def __init__(self, game: "Game", world: World, ruleset: R, dice: Dice, by: Viewer) -> None:
+    def __init__(self, game: Rulebook[Any, Any], world: World, ruleset: R, dice: Dice, by: Viewer) -> None:
         self.game = game
         self.ruleset = ruleset
         self.by = by

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from math import ceil
-from typing import TYPE_CHECKING
 
 from rules.characters import Character
 from rules.clock import ROUNDS_A_MINUTE
@@ -11,11 +10,8 @@ from rules.effects import MOST_EFFECTS, Effect, EffectBody, Until
 from rules.errors import InvalidError, RuleError
 from rules.events import Readers
 from rules.lifetimes import Lasts, lapsed
-from rules.play import Play
+from rules.play import Play, Rulebook
 from rules.ruleset import Ruleset
-
-if TYPE_CHECKING:
-    from rules.game import Game
 
 
 def _readers(play: Play, character: str, effect: Effect) -> Readers:
@@ -23,7 +19,7 @@ def _readers(play: Play, character: str, effect: Effect) -> Readers:
     return readers
 
 
-def check_names(game: "Game", ruleset: Ruleset, body: EffectBody) -> None:
+def check_names(game: Rulebook, ruleset: Ruleset, body: EffectBody) -> None:
     for field, known in (("adjust", game.adjustable(ruleset)), ("modifiers", game.checks(ruleset))):
         for name in sorted(getattr(body, field).keys() - known.keys()):
             raise InvalidError("unknown_choice", field=field, given=name, choices=", ".join(known))

@@ -9,20 +9,22 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns import commands, images
+from campaigns import images
 from campaigns.api.play import preview_at
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
-from campaigns.bodies import json_body, retry_of, uploaded
-from campaigns.queries import shelf_cards
-from campaigns.seats import Seat, seat_at, seat_in
-from campaigns.writes import Receipt
+from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns.shown import shelf_glances
+from campaigns.storage import commands
+from campaigns.storage.writes import Receipt
+from campaigns.web.bodies import json_body, retry_of, uploaded
 from rules.base import Frozen, Key, Label, View
 from rules.commands.characters import CreateCharacter
 from rules.creation import Draft, DraftRoll
 from rules.dice.odds import Odds
-from rules.showing import Breakdown, Card, Working
-from sheets import drafts, editing, queries, search
+from rules.figures import Breakdown, Working
+from rules.shown.characters import Glance
+from sheets import drafts, editing, queries
 
 
 class NewCharacter(Frozen):
@@ -46,14 +48,14 @@ def _draft(seat: Seat, draft: Draft) -> Response:
     return reply(DraftView(draft=draft.model_dump(), page=draft.page(seat.snapshot.ruleset)))
 
 
-@documented("list_characters", "GET", Listing[Card], parameters=[OpenApiParameter("archived", bool)])
+@documented("list_characters", "GET", Listing[Glance], parameters=[OpenApiParameter("archived", bool)])
 @api_view(["GET"])
 def character_list(request: Request, campaign_id: str) -> Response:
     """The party, then the NPCs; with `archived=true`, the archive instead."""
     seat = seat_in(request, campaign_id)
     shelves = ["archive"] if request.query_params.get("archived") == "true" else ["party", "npcs"]
     return reply(
-        Listing(results=[card for shelf in shelves for card in shelf_cards(seat.snapshot, shelf, seat.viewer)])
+        Listing(results=[card for shelf in shelves for card in shelf_glances(seat.snapshot, shelf, seat.viewer)])
     )
 
 
@@ -137,11 +139,3 @@ def roll_draft(request: Request, campaign_id: str) -> Response:
 @api_view(["POST"])
 def finish_draft(request: Request, campaign_id: str) -> Response:
     return _character(request, drafts.finish(seat_in(request, campaign_id), retry_of(request)).result["character"], 201)
-
-
-@documented("search", "GET", Listing[search.Hit], parameters=[OpenApiParameter("q", str)])
-@api_view(["GET"])
-def find(request: Request, campaign_id: str) -> Response:
-    """Pages, characters and log entries that hold the text: the latest 50 of each kind."""
-    seat = seat_in(request, campaign_id)
-    return reply(Listing(results=search.search(seat, search.Query.model_validate(request.query_params.dict()).q)))

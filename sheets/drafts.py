@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db import transaction
 
-from campaigns import commands, formats
-from campaigns.seats import Seat
-from campaigns.writes import Receipt, Retry, Write, write
+from campaigns.membership.seats import Seat
+from campaigns.storage import commands, formats
+from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules.commands.base import entering
 from rules.commands.characters import CreateCharacter
 from rules.creation import Draft, DraftRoll

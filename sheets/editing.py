@@ -4,10 +4,11 @@ from typing import IO, Annotated, Any
 
 from pydantic import Field
 
-from campaigns import commands, images
+from campaigns import images
+from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.seats import Seat
-from campaigns.writes import Receipt, Retry, Write, write
+from campaigns.storage import commands
+from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules.base import Frozen, Label, Prose
 from rules.commands.base import Command
 from rules.commands.characters import Copy, Edit, SetPortrait

@@ -9,16 +9,13 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.sessions import signed_in
-from campaigns import members
-from campaigns.api.campaigns import CampaignView, campaign_view, check_unscoped
 from campaigns.api.plumbing import reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
-from campaigns.bodies import retry_of, uploaded
-from campaigns.seats import seat_at, seat_in
+from campaigns.membership.seats import seat_at, seat_in
+from campaigns.web.bodies import retry_of, uploaded
 from rules.base import View
 from sheets import sharing
-from sheets.exchange import campaign_export, campaign_import, exporting, importing
+from sheets.exchange import exporting, importing
 from sheets.views.files import link_address
 
 
@@ -55,22 +52,6 @@ def import_characters(request: Request, campaign_id: str) -> Response:
     seat, options = seat_in(request, campaign_id).as_player(), ImportOptions.model_validate(request.query_params.dict())
     retry = retry_of(request)
     return reply(importing.bring_in(seat, uploaded(request).read(), options.npc, options.preview, retry), 201)
-
-
-@documented("export_campaign", "GET", "application/zip")
-@api_view(["GET"])
-def export_campaign(request: Request, campaign_id: str) -> HttpResponseBase:
-    return campaign_export.export(seat_in(request, campaign_id))
-
-
-@documented("import_campaign", "POST", CampaignView, UPLOAD, 201, [IDEMPOTENCY_KEY])
-@api_view(["POST"])
-def import_campaign(request: Request) -> Response:
-    """Makes a new copy, with the caller as its GM and its characters waiting to be handed over."""
-    check_unscoped(request)
-    members.check_may_host(signed_in(request))
-    made = campaign_import.import_campaign(signed_in(request), uploaded(request), retry_of(request))
-    return reply(campaign_view(seat_in(request, made.id)), 201)
 
 
 @documented("get_sheet_link", "GET", LinkView)

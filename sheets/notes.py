@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from campaigns.writes import Write
+from campaigns.storage.writes import Write
 from rules.base import View
 from rules.characters import Character, Viewer
 from rules.errors import ForbiddenError, RuleError

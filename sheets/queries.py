@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import SerializeAsAny
 
-from campaigns.queries import cards
-from campaigns.snapshot import Snapshot
+from campaigns.shown import glances
+from campaigns.storage.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Sheet, Viewer
 from rules.errors import ForbiddenError
+from rules.figures import Breakdown
 from rules.registry import GAMES
-from rules.showing import Breakdown, Card
+from rules.shown.characters import Glance
 from sheets import notes
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ else:
     AnySheet = reduce(or_, (game.character_type.model_fields["sheet"].annotation for game in GAMES.values()))
 
 
-class CharacterView(Card):
+class CharacterView(Glance):
     """Each field from `sheet` on is null for those who may not read it."""
 
     campaign: str
@@ -40,7 +41,7 @@ def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterVie
     character = snapshot.character(key, viewer)
     readable, texts = viewer.reads(character), notes.readable(viewer, character)
     return CharacterView(
-        **dict(cards(snapshot, [character], viewer)[0]),
+        **dict(glances(snapshot, [character], viewer)[0]),
         campaign=snapshot.campaign.id,
         owner=character.owner,
         sheet=character.sheet if readable else None,

@@ -4,14 +4,12 @@ from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
 from sheets import files_api
-from sheets.views import creation, dialogs, files, search, sheet
+from sheets.views import creation, dialogs, files, sheet
 
 ONE = "characters/<id:key>/"
 
 pages = [
-    path("campaigns/import/", files.import_campaign, name="import_campaign"),
     path("shared/<id:code>/", files.shared_sheet, name="shared_sheet"),
-    path(CAMPAIGN + "export/", files.export_campaign, name="export_campaign"),
     path(CAMPAIGN + "characters/export/<id:form>/", files.export_party, name="export_party"),
     path(CAMPAIGN + "imports/", files.import_characters, name="import_characters"),
     path(ONE + "export/", files.export_dialog, name="export_dialog"),
@@ -20,7 +18,6 @@ pages = [
     path(CAMPAIGN + "characters/", sheet.character_list, name="characters"),
     path(CAMPAIGN + "characters/new/", creation.create, name="create_character"),
     path(CAMPAIGN + "dialogs/<id:name>/", dialogs.group_dialog, name="group_dialog"),
-    path(CAMPAIGN + "search/", search.results, name="search"),
     path(ONE, sheet.sheet, name="character"),
     path(ONE + "do/", sheet.command, name="character_do"),
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
@@ -31,8 +28,6 @@ pages = [
 ]
 
 api = [
-    path("campaigns/import/", files_api.import_campaign, name="api_import_campaign"),
-    path(CAMPAIGN + "export/", files_api.export_campaign, name="api_export_campaign"),
     path(CAMPAIGN + "characters/export/<id:form>/", files_api.export_party, name="api_export_party"),
     path(CAMPAIGN + "imports/", files_api.import_characters, name="api_import_characters"),
     path(ONE + "export/<id:form>/", files_api.export, name="api_export"),
@@ -41,7 +36,6 @@ api = [
     path(CAMPAIGN + "draft/", sheets_api.draft, name="api_draft"),
     path(CAMPAIGN + "draft/roll/", sheets_api.roll_draft, name="api_roll_draft"),
     path(CAMPAIGN + "draft/finish/", sheets_api.finish_draft, name="api_finish_draft"),
-    path(CAMPAIGN + "search/", sheets_api.find, name="api_search"),
     path("characters/", sheets_api.create, name="api_create_character"),
     path(ONE, sheets_api.character, name="api_character"),
     path(ONE + "commands/", sheets_api.command, name="api_character_commands"),

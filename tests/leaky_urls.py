@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.urls import path
 
 from alpha_site.urls import urlpatterns as site
-from campaigns.seats import seat_in
+from campaigns.membership.seats import seat_in
 
 
 def leak(request, campaign_id):

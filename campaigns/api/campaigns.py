@@ -8,13 +8,13 @@ from rest_framework.response import Response
 from accounts.addresses import shareable
 from accounts.limits import address_of
 from accounts.sessions import signed_in
-from campaigns import former_members, members
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, documented
-from campaigns.bodies import json_body, retry_of
 from campaigns.discord import settings as discord
+from campaigns.membership import former_members, members
+from campaigns.membership.seats import Seat, seat_in, seats, token_of
 from campaigns.models import Invitation
-from campaigns.seats import Seat, seat_in, seats, token_of
+from campaigns.web.bodies import json_body, retry_of
 from rules.base import View
 from rules.errors import ForbiddenError
 

@@ -9,9 +9,9 @@ from rest_framework.response import Response
 
 from campaigns.api.plumbing import reply
 from campaigns.api.schema import documented
-from campaigns.bodies import json_body
 from campaigns.house import rulebook
-from campaigns.seats import seat_in
+from campaigns.membership.seats import seat_in
+from campaigns.web.bodies import json_body
 
 PART = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
 

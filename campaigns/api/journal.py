@@ -10,11 +10,11 @@ from rest_framework.utils.urls import replace_query_param
 
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
-from campaigns.bodies import json_body, retry_of, uploaded
 from campaigns.journal import reading, writing
+from campaigns.membership.seats import Seat, seat_in, seat_with
 from campaigns.models import Page
-from campaigns.seats import Seat, seat_in, seat_with
 from campaigns.views import journal as pages
+from campaigns.web.bodies import json_body, retry_of, uploaded
 from rules.base import View
 
 

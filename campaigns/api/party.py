@@ -4,15 +4,15 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns import commands
 from campaigns.api.play import send_in
 from campaigns.api.plumbing import reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, documented
-from campaigns.bodies import json_body
-from campaigns.seats import seat_in
-from campaigns.writes import Receipt
+from campaigns.membership.seats import seat_in
+from campaigns.storage import commands
+from campaigns.storage.writes import Receipt
+from campaigns.web.bodies import json_body
 from rules.clock import ClockView, show_clock
-from rules.showing import Working
+from rules.figures import Working
 from rules.stash import Stash
 
 

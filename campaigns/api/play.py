@@ -9,14 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from campaigns import commands, history, log, replay, undo
 from campaigns.api.plumbing import Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
-from campaigns.bodies import json_body, retry_of
 from campaigns.live.handoff import marker
 from campaigns.live.messages import Subscription
-from campaigns.seats import seat_at, seat_in, token_of
-from campaigns.writes import Receipt
+from campaigns.logbook import history, log, replay
+from campaigns.membership.seats import seat_at, seat_in, token_of
+from campaigns.storage import commands, undo
+from campaigns.storage.writes import Receipt
+from campaigns.web.bodies import json_body, retry_of
 from rules.commands.base import Address
 from rules.commands.talk import RollRequest
 

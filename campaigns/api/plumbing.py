@@ -11,9 +11,9 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.language import current_language
-from campaigns.middleware import refuse
-from campaigns.problems import Problem, as_refusal, problem, status_of
+from campaigns.web.language import current_language
+from campaigns.web.middleware import refuse
+from campaigns.web.problems import Problem, as_refusal, problem, status_of
 from rules.base import View
 from rules.errors import MissingError
 from rules.registry import ERRORS

@@ -9,7 +9,7 @@ from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schem
 from pydantic import BaseModel, TypeAdapter
 
 from campaigns.api.examples import EXAMPLES
-from campaigns.problems import Problem
+from campaigns.web.problems import Problem
 from rules import registry
 from rules.commands.base import Address
 

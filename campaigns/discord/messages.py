@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
-from campaigns import history, log
+from campaigns.logbook import history, log
 from campaigns.models import Webhook
 from rules.characters import Viewer
 from rules.game import Game

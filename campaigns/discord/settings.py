@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import Field
 
 from campaigns.discord.messages import CONNECTED
+from campaigns.membership.seats import Seat
 from campaigns.models import Webhook
-from campaigns.seats import Seat
-from campaigns.writes import Write, write
+from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Line, View
 from rules.errors import InvalidError
 from rules.events import Event

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from campaigns.language import current_language
+from campaigns.web.language import current_language
 from rules.text import say
 
 Posted = Any

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from campaigns.house.controls import Control, Group, Rows, Select, Series, Ticks, Toggle
-from campaigns.language import current_language
+from campaigns.web.language import current_language
 from rules.characters import Row
 from rules.game import Game
 from rules.ruleset import Ruleset

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from campaigns import formats
-from campaigns.seats import Seat
-from campaigns.writes import Write, write
+from campaigns.membership.seats import Seat
+from campaigns.storage import formats
+from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Key, difference, merged
 from rules.effects import EffectBody
 from rules.errors import InvalidError, MissingError, TooLargeError

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from accounts.keys import digest
 from campaigns.journal import links, markup, passages
 from campaigns.models import Campaign, Page, PageVersion
-from campaigns.snapshot import Snapshot
+from campaigns.storage.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Viewer
 from rules.errors import MissingError

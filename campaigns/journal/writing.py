@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field
 
 from campaigns import images
 from campaigns.journal import links, markup, passages, reading
+from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Image, Page, PageVersion
-from campaigns.seats import Seat
-from campaigns.writes import Retry, Write, write
+from campaigns.storage.writes import Retry, Write, write
 from rules.base import Frozen, Key, Label, Prose
 from rules.errors import ForbiddenError, MissingError, RuleError
 from rules.events import Event

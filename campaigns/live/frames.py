@@ -10,9 +10,9 @@ from django.utils import timezone, translation
 from accounts.models import ApiToken
 from campaigns.live.messages import Deliver, Frame, Subscription
 from campaigns.live.pages import PAGES
+from campaigns.membership.seats import viewer_for
 from campaigns.models import Campaign, Role
-from campaigns.seats import viewer_for
-from campaigns.snapshot import Snapshot
+from campaigns.storage.snapshot import Snapshot
 from rules.errors import MissingError
 
 logger = logging.getLogger(__name__)

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from campaigns import log, queries
+from campaigns import shown
 from campaigns.live.pages import Regions
 from campaigns.live.pieces import piece, recalled
+from campaigns.logbook import log
 from campaigns.models import Entry
-from campaigns.snapshot import Snapshot
+from campaigns.storage.snapshot import Snapshot
 from rules.characters import GM, Viewer
 
 
@@ -18,7 +19,7 @@ def entry_piece(snapshot: Snapshot, entry: log.EntryView, alias: str | None = No
 
 def log_regions(snapshot: Snapshot, viewer: Viewer, speaking: str | None = None) -> Regions:
     """The log, and whom its chat box can speak as and to. `speaking` is the character to offer first."""
-    own = [(each.id, each.name) for each in queries.own_characters(snapshot, viewer) if not viewer.gm]
+    own = [(each.id, each.name) for each in shown.own_characters(snapshot, viewer) if not viewer.gm]
     character = snapshot.character(speaking, viewer) if speaking else None
     first = (
         [(character.id, character.name)] if character and viewer.controls(character) and not character.archived else []

@@ -8,11 +8,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from campaigns import queries
+from campaigns import shown
 from campaigns.journal import reading
 from campaigns.live.pieces import piece
-from campaigns.seats import Seat
-from campaigns.snapshot import Snapshot
+from campaigns.membership.seats import Seat
+from campaigns.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.clock import show_clock
 from rules.text import Text
@@ -72,8 +72,8 @@ def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) ->
             "campaigns/frame.html#call",
             campaign=campaign.id,
             prompt_template=f"games/{campaign.system}/prompt.html",
-            calls=queries.calls(snapshot, viewer),
-            prompts=queries.prompts(snapshot, viewer),
+            calls=shown.calls(snapshot, viewer),
+            prompts=shown.prompts(snapshot, viewer),
             urgent=urgent(snapshot, viewer),
             gm=viewer.gm,
             at_table=at_table,

@@ -8,14 +8,14 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaigns.language import current_language
 from campaigns.live.pieces import piece
-from campaigns.log import EventView
+from campaigns.logbook.log import EventView
 from campaigns.models import Page
+from campaigns.web.language import current_language
 from rules import text
 from rules.dice.odds import Bar
+from rules.figures import Gauge
 from rules.registry import GAMES
-from rules.showing import Gauge
 
 register = template.Library()
 register.simple_tag(piece)

@@ -4,12 +4,12 @@ from itertools import islice
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns import history, log, replay
-from campaigns.bodies import form_body
 from campaigns.live.log_regions import entry_piece, entry_pieces
 from campaigns.live.pages import render_framed
-from campaigns.seats import seat_in
-from campaigns.undo import Revision
+from campaigns.logbook import history, log, replay
+from campaigns.membership.seats import seat_in
+from campaigns.storage.undo import Revision
+from campaigns.web.bodies import form_body
 
 
 class Query(history.Filter):

@@ -10,10 +10,10 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.sessions import sign_in_new_guest, signed_in
-from campaigns import members
-from campaigns.bodies import form_body, retry_of
+from campaigns.membership import members
+from campaigns.membership.seats import seats
 from campaigns.models import Role
-from campaigns.seats import seats
+from campaigns.web.bodies import form_body, retry_of
 from rules.errors import MissingError
 from rules.registry import GAMES
 

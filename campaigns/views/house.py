@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.keys import new_id
-from campaigns import log
-from campaigns.bodies import form_body, parsed_json, uploaded
-from campaigns.downloads import download
 from campaigns.house import rulebook
 from campaigns.house.forms import Forms
 from campaigns.live.log_regions import entry_pieces
 from campaigns.live.pages import render_framed
-from campaigns.seats import Seat, seat_in
+from campaigns.logbook import log
+from campaigns.membership.seats import Seat, seat_in
+from campaigns.web.bodies import form_body, parsed_json, uploaded
+from campaigns.web.downloads import download
 from rules.base import difference
 from rules.errors import MissingError
 

@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaigns import images
-from campaigns.bodies import form_body, retry_of, uploaded
 from campaigns.journal import links, reading, writing
 from campaigns.live.pages import Regions, frame_regions, live_page, render_framed, render_live
 from campaigns.live.pieces import piece
+from campaigns.membership.seats import Seat, seat_in, seat_with
 from campaigns.models import Page
-from campaigns.seats import Seat, seat_in, seat_with
-from campaigns.snapshot import Snapshot
+from campaigns.storage.snapshot import Snapshot
+from campaigns.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
 

@@ -7,13 +7,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.addresses import is_local_only, shareable
-from campaigns import former_members, members
-from campaigns.bodies import form_body, retry_of
 from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
+from campaigns.membership import former_members, members
+from campaigns.membership.seats import Seat, seat_in
 from campaigns.models import Role
-from campaigns.seats import Seat, seat_in
-from campaigns.snapshot import Snapshot
+from campaigns.storage.snapshot import Snapshot
+from campaigns.web.bodies import form_body, retry_of
 from rules.characters import Viewer
 
 

@@ -3,12 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import commands, queries
-from campaigns.bodies import form_body
+from campaigns import shown
 from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
-from campaigns.seats import seat_in
-from campaigns.snapshot import Snapshot
+from campaigns.membership.seats import seat_in
+from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
+from campaigns.web.bodies import form_body
 from rules.characters import Viewer
 from rules.clock import show_clock
 from rules.stash import PORTABLE
@@ -24,7 +25,7 @@ def clock_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "campaign": campaign_id,
         "system": seat.campaign.system,
         "clock": show_clock(snapshot.clock, snapshot.ruleset.daylight),
-        "party": queries.shelf_cards(snapshot, "party", seat.viewer),
+        "party": shown.shelf_glances(snapshot, "party", seat.viewer),
     }
     return render(request, "campaigns/clock.html", context)
 

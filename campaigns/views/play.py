@@ -11,15 +11,16 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 from pydantic import BaseModel, Field
 
-from campaigns import commands, log, undo
-from campaigns.bodies import form_body, retry_of
 from campaigns.live.frames import frame_for
 from campaigns.live.handoff import marker
 from campaigns.live.log_regions import entry_piece, entry_pieces
 from campaigns.live.messages import Subscription
 from campaigns.live.pages import PAGES
-from campaigns.seats import Seat, seat_at, seat_in
-from campaigns.writes import Receipt
+from campaigns.logbook import log
+from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns.storage import commands, undo
+from campaigns.storage.writes import Receipt
+from campaigns.web.bodies import form_body, retry_of
 from rules.commands.base import Address, Command
 from rules.dice.odds import Odds
 from rules.errors import MissingError

@@ -3,10 +3,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns.bodies import form_body
 from campaigns.discord import settings as discord
 from campaigns.live.pages import render_framed
-from campaigns.seats import seat_in
+from campaigns.membership.seats import seat_in
+from campaigns.web.bodies import form_body
 
 
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_POST
 
 from accounts import tokens
 from accounts.sessions import signed_in
-from campaigns.bodies import form_body, retry_of
-from campaigns.seats import seat_in, seats
+from campaigns.membership.seats import seat_in, seats
+from campaigns.web.bodies import form_body, retry_of
 from rules.base import Frozen, Key, Label
 
 

@@ -8,15 +8,15 @@ from pydantic import Field
 from rules.alpha.effects import STATS, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.alpha.sheet import AlphaCharacter, AlphaSheet, Stats
-from rules.alpha.showing import sheet_page
+from rules.alpha.shown.sheet import sheet_page
 from rules.alpha.state import AlphaPlay
 from rules.base import Key, Score, View
 from rules.creation import Draft, Option, options
 from rules.dice.rolling import Rolled, roll_formula
 from rules.dice.source import Dice
 from rules.errors import InvalidError
+from rules.figures import Value
 from rules.ruleset import pick
-from rules.showing import Value
 from rules.text import Text, phrase
 
 

@@ -9,7 +9,7 @@ from rules.alpha.sheet import AlphaCharacter, DerivedName
 from rules.base import View, divide
 from rules.effects import Term, adjustment, adjustments
 from rules.errors import MissingError
-from rules.showing import Breakdown, Meter
+from rules.figures import Breakdown, Meter
 from rules.text import Text, phrase
 
 DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)

@@ -8,7 +8,7 @@ from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
 from rules.exchange.formulas import for_bcdice, for_hktrpg
 from rules.exchange.slots import Exchange, Macro, Slot
-from rules.showing import Meter
+from rules.figures import Meter
 from rules.text import Language, Name, phrase, say
 
 USUAL_DIFFICULTY = 4

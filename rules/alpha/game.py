@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules.alpha import derived, health, showing
+from rules.alpha import derived, health
 from rules.alpha.commands import COMMANDS
 from rules.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
 from rules.alpha.commands.stances import Declare
@@ -11,13 +11,15 @@ from rules.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.alpha.exchange import AlphaExchange
 from rules.alpha.ruleset import WORDS, AlphaRuleset, starter
 from rules.alpha.sheet import AlphaCharacter
+from rules.alpha.shown import sheet as shown_sheet
 from rules.alpha.state import AlphaPlay
 from rules.alpha.tracker import AlphaTracker
 from rules.characters import Character
 from rules.effects import Effect, EffectBody
-from rules.game import Game, Moment
+from rules.figures import Breakdown, Gauge, Health
+from rules.game import Game
+from rules.play import Moment
 from rules.ruleset import pick
-from rules.showing import Breakdown, Gauge, Health
 from rules.text import Name, packaged
 from rules.timing import check_names
 from rules.tracker import demo, flow
@@ -56,28 +58,28 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     def explain(self, character: AlphaCharacter, ruleset: AlphaRuleset, value: str) -> Breakdown:
         return derived.explain(character, value)
 
-    def sheet_page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> showing.SheetPage:
-        return showing.sheet_page(character, ruleset)
+    def sheet_page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> shown_sheet.SheetPage:
+        return shown_sheet.sheet_page(character, ruleset)
 
     def subtitle(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Name | None:
         archetype = ruleset.archetype(character.sheet.archetype)
         return archetype.name if archetype else None
 
     def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
-        return showing.health(character)
+        return shown_sheet.health(character)
 
     def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
-        return showing.gauges(character, ruleset)
+        return shown_sheet.gauges(character, ruleset)
 
     def labels(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
-        return showing.labels(character)
+        return shown_sheet.labels(character)
 
     def describe(self, effect: EffectBody) -> list[Name]:
         assert isinstance(effect, AlphaEffectBody)
-        return showing.describe(effect)
+        return shown_sheet.describe(effect)
 
-    def prompt(self, character: AlphaCharacter) -> showing.CalledCheck | None:
-        return showing.called_check(character)
+    def prompt(self, character: AlphaCharacter) -> shown_sheet.CalledCheck | None:
+        return shown_sheet.called_check(character)
 
     def change_gauge(self, play: AlphaPlay, character: str, gauge: str, by: int) -> None:
         if gauge == "hp" and by < 0:

@@ -9,7 +9,7 @@ from rules.alpha.state import AlphaPlay
 from rules.clock import ROUNDS_A_MINUTE
 from rules.commands.clock import note
 from rules.dice.repeating import dice_in, roll_repeatedly
-from rules.showing import Step
+from rules.figures import Step
 from rules.text import phrase
 
 MOST_MINUTES = 10

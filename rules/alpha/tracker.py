@@ -1,12 +1,12 @@
 """Alpha's part in the turn order."""
 
 from rules.alpha import actions, checks, derived
-from rules.alpha.panel import Panel, panel
 from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
+from rules.alpha.shown.panel import Panel, panel
 from rules.alpha.skirmish import AlphaSkirmish
 from rules.alpha.state import AlphaCombatant, AlphaEncounter, AlphaPlay
-from rules.forecast.skirmish import QuietPlay
+from rules.forecast.quiet import QuietPlay
 from rules.text import phrase
 from rules.tracker import order
 from rules.tracker.hooks import Tag, Tracker

@@ -4,10 +4,11 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from rules.arcana import derived, showing
+from rules.arcana import derived
 from rules.arcana.cards import WORDS
 from rules.arcana.ruleset import ORIGINS, ArcanaRuleset
 from rules.arcana.sheet import ArcanaCharacter, ArcanaSheet
+from rules.arcana.shown import sheet as shown_sheet
 from rules.base import Key, Level, View
 from rules.characters import MOST_ROWS
 from rules.creation import Draft
@@ -24,7 +25,7 @@ class OriginOption(View):
 
 class DraftPage(View):
     origins: dict[str, tuple[OriginOption, ...]]
-    groups: tuple[showing.TraitGroup, ...]
+    groups: tuple[shown_sheet.TraitGroup, ...]
     missing: Text | None
 
 
@@ -76,7 +77,7 @@ class ArcanaDraft(Draft):
         missing = [WORDS[choice] for choice in self._missing(ruleset)]
         return DraftPage(
             origins={choice: _options(ruleset, choice) for choice in ORIGINS},
-            groups=showing.groups(ArcanaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset)), ruleset),
+            groups=shown_sheet.groups(ArcanaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset)), ruleset),
             missing=phrase(WORDS["still_to_choose"], choices=missing) if missing else None,
         )
 

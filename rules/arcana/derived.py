@@ -8,7 +8,7 @@ from rules.arcana.sheet import ArcanaCharacter, FieldSkill
 from rules.base import View
 from rules.effects import Term, adjustment, adjustments, modifiers, total
 from rules.errors import MissingError
-from rules.showing import Breakdown
+from rules.figures import Breakdown
 from rules.text import Name, clipped, phrase
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules.arcana import derived, showing
+from rules.arcana import derived
 from rules.arcana.cards import WORDS
 from rules.arcana.commands import COMMANDS
 from rules.arcana.commands.contests import OpenContest
@@ -12,15 +12,16 @@ from rules.arcana.creation import ArcanaDraft
 from rules.arcana.exchange import ArcanaExchange
 from rules.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
 from rules.arcana.sheet import ArcanaCharacter, ArcanaSheet
+from rules.arcana.shown import sheet as shown_sheet
+from rules.arcana.shown.table import ArcanaTable
 from rules.arcana.state import ArcanaPlay
-from rules.arcana.table import ArcanaTable
 from rules.characters import Character
 from rules.commands.characters import create
 from rules.effects import Effect
 from rules.errors import InvalidError
+from rules.figures import Breakdown, Gauge, Health
 from rules.game import Game
 from rules.ruleset import pick
-from rules.showing import Breakdown, Gauge, Health
 from rules.text import Name, packaged, phrase, say
 
 
@@ -68,8 +69,8 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     def explain(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, value: str) -> Breakdown:
         return derived.explain(character, ruleset, value)
 
-    def sheet_page(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> showing.SheetPage:
-        return showing.sheet_page(character, ruleset)
+    def sheet_page(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> shown_sheet.SheetPage:
+        return shown_sheet.sheet_page(character, ruleset)
 
     def subtitle(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> Name | None:
         origins = (ruleset.origins(choice).get(getattr(character.sheet, choice)) for choice in ORIGINS)
@@ -82,10 +83,12 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
 
     def gauges(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[Gauge, ...]:
         strain = character.sheet.strain
-        return (Gauge(id="strain", name=WORDS["strain"], value=strain, most=showing.FULL_STRAIN_BAR, text=str(strain)),)
+        return (
+            Gauge(id="strain", name=WORDS["strain"], value=strain, most=shown_sheet.FULL_STRAIN_BAR, text=str(strain)),
+        )
 
     def labels(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, int]]:
-        return showing.labels(character, ruleset)
+        return shown_sheet.labels(character, ruleset)
 
     def change_gauge(self, play: ArcanaPlay, character: str, gauge: str, by: int) -> None:
         if gauge == "strain":

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from rules.base import Key, Label, merged
+from rules.card_table import card_table
 from rules.characters import Character, Exposure, Row, Sheet
 from rules.commands.base import CharacterCommand, Command
 from rules.dice.source import ID_LENGTH, ID_LETTERS
@@ -188,7 +189,7 @@ class Archive(CharacterCommand):
         character = play[self.character]
         if character.encounter:
             raise RuleError("archive_in_fight", character=character.name)
-        table = play.game.card_table
+        table = card_table(play)
         if self.archived and table and table.in_contest(play, self.character):
             raise RuleError("archive_in_contest", character=character.name)
         play.put(character.but(archived=self.archived))
@@ -237,7 +238,7 @@ class Claim(CharacterCommand):
         if not character.unclaimed or not play.by.id:
             raise RuleError("not_free", character=character.name)
         values: dict[str, Any] = {"player": play.players[play.by.id]}
-        table = play.game.card_table
+        table = card_table(play)
         shows_hand = table is not None and table.holds_cards(play, self.character)
         if shows_hand or not play.by.reads(character):
             play.revealing = values["revealing"] = True

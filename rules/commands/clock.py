@@ -13,8 +13,8 @@ from rules.characters import Character
 from rules.clock import DAY, HOUR, Clock, span
 from rules.commands.base import Command
 from rules.errors import InvalidError
+from rules.figures import Step, Working
 from rules.play import Play
-from rules.showing import Step, Working
 from rules.text import COMMON_WORDS, Name, phrase, say
 
 MOST_DAYS = 90

@@ -8,7 +8,7 @@ from rules.dice.grammar import NAME
 from rules.dice.notation import Notation, parse
 from rules.dice.openings import plain
 from rules.errors import InvalidError
-from rules.showing import Gauge
+from rules.figures import Gauge
 from rules.text import Text
 
 # One Latin letter is no name, since ":D +1" is a smile.

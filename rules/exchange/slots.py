@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal
 
+from rules.figures import Meter
 from rules.play import C, R
-from rules.showing import Meter
 from rules.text import Language, Name
 
 

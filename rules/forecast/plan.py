@@ -7,7 +7,8 @@ from typing import Any, Self
 from rules.base import Frozen
 from rules.characters import GM
 from rules.errors import RuleError
-from rules.forecast.skirmish import LightDice, QuietPlay
+from rules.forecast.quiet import QuietPlay
+from rules.forecast.skirmish import LightDice
 from rules.forecast.tally import Counts, Forecast, Risk, wilson
 from rules.play import Play
 from rules.registry import GAMES

@@ -13,13 +13,12 @@ from typing import Any, Generic, TypeVar
 from rules import timing
 from rules.characters import Character
 from rules.dice.source import Dice
-from rules.events import Event
-from rules.play import C, Play
+from rules.forecast.quiet import QuietPlay as QuietPlay
+from rules.play import C
 from rules.tracker.order import tracker
 
 MOST_ROUNDS = 50
 T = TypeVar("T")
-NOTHING = Event(code="")
 
 
 class LightDice(Dice):
@@ -28,11 +27,6 @@ class LightDice(Dice):
     def roll(self, count: int, sides: int) -> list[int]:
         draw = self.random.random
         return [int(draw() * sides) + 1 for _ in range(count)]
-
-
-class QuietPlay(Play):
-    def emit(self, code: str, /, **values: Any) -> Event:
-        return NOTHING
 
 
 class State(Generic[C]):

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from rules.base import Frozen, Key, Label, Level, Typed, View
 from rules.creation import Draft, Option, options
+from rules.figures import Value
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import Attributes, InfinityCharacter, InfinitySheet, SkillLevel
-from rules.infinity.showing import values
+from rules.infinity.shown.sheet import values
 from rules.infinity.traits import ATTRIBUTES_OF, GROUPS, PER_FIELD, SKILLS_OF, WORDS, Group, Skill, Vice, Virtue
-from rules.showing import Value
 from rules.text import Text, phrase
 
 Slot = Literal["0", "1", "2", "3", "4"]

@@ -6,12 +6,12 @@ from typing import Literal, get_args
 from rules.base import View, divide
 from rules.effects import Term, total
 from rules.errors import MissingError
+from rules.figures import Breakdown, Meter
 from rules.infinity import effects
 from rules.infinity.effects import Bonus
 from rules.infinity.sheet import DerivedName, Energy, InfinityCharacter
 from rules.infinity.traits import ATTRIBUTES, WORDS, Attribute, step, triangle
 from rules.infinity.wounds import Track, resized
-from rules.showing import Breakdown, Meter
 from rules.text import phrase
 
 Status = Literal["ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed"]

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from rules.base import half_width
 from rules.exchange.slots import Exchange, Macro, Slot
+from rules.figures import Meter
 from rules.infinity import derived, pools
 from rules.infinity.attack import traits_of
 from rules.infinity.pools import Pool
@@ -22,7 +23,6 @@ from rules.infinity.traits import (
     kind_of,
     skill_name,
 )
-from rules.showing import Meter
 from rules.text import Language, Name, phrase, say
 
 MOST_BCDICE = 200

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from rules.characters import Character
 from rules.effects import EffectBody
+from rules.figures import Breakdown, Gauge, Health
 from rules.game import Game
-from rules.infinity import derived, health, showing
+from rules.infinity import derived, health
 from rules.infinity.commands import COMMANDS
 from rules.infinity.commands.harm import Damage, SetTrack
 from rules.infinity.commands.recovery import check_alive
@@ -15,14 +16,14 @@ from rules.infinity.effects import InfinityEffect, InfinityEffectBody
 from rules.infinity.exchange import InfinityExchange
 from rules.infinity.ruleset import InfinityRuleset, starter
 from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.shown import sheet as shown_sheet
 from rules.infinity.state import InfinityPlay
 from rules.infinity.tracker import InfinityTracker
 from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS
-from rules.showing import Breakdown, Gauge, Health
 from rules.text import Name, packaged
 from rules.tracker import demo
 
-ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, *showing.SHOWN)}
+ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, *shown_sheet.SHOWN)}
 CHECKS = {name: WORDS[name] for name in ("all", "attack", "initiative", *SAVES, *ATTRIBUTES, *SKILLS)}
 
 
@@ -54,27 +55,27 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     def explain(self, character: InfinityCharacter, ruleset: InfinityRuleset, value: str) -> Breakdown:
         return derived.explain(character, value)
 
-    def sheet_page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> showing.SheetPage:
-        return showing.sheet_page(character, ruleset.prices.repair)
+    def sheet_page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> shown_sheet.SheetPage:
+        return shown_sheet.sheet_page(character, ruleset.prices.repair)
 
     def subtitle(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Name | None:
         return WORDS["object"] if character.sheet.object else None
 
     def health(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Health:
-        return showing.health(character)
+        return shown_sheet.health(character)
 
     def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Gauge, ...]:
-        return showing.gauges(character)
+        return shown_sheet.gauges(character)
 
     def marks(self, character: InfinityCharacter, readable: bool) -> list[Name]:
-        return showing.marks(character, readable)
+        return shown_sheet.marks(character, readable)
 
     def labels(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, int]]:
-        return showing.labels(character)
+        return shown_sheet.labels(character)
 
     def describe(self, effect: EffectBody) -> list[Name]:
         assert isinstance(effect, InfinityEffectBody)
-        return showing.describe(effect)
+        return shown_sheet.describe(effect)
 
     def change_gauge(self, play: InfinityPlay, character: str, gauge: str, by: int) -> None:
         """A line of chat names no kind of wound. A loss is taken as lethal, and a gain mends the lightest first."""

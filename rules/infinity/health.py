@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from rules.base import MILLION
 from rules.characters import MOST_ROWS
+from rules.figures import Step
 from rules.infinity import conditions, derived, wounds
 from rules.infinity.sheet import InfinityCharacter, Rider, Wounds
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.infinity.wounds import LIGHTEST_FIRST, WORST_FIRST, Track, Wound
 from rules.ruleset import pick
-from rules.showing import Step
 from rules.text import Name, phrase
 from rules.tracker.order import tally
 

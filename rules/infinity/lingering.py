@@ -2,7 +2,7 @@
 
 from rules import timing
 from rules.clock import ROUNDS_A_MINUTE
-from rules.forecast.skirmish import QuietPlay
+from rules.forecast.quiet import QuietPlay
 from rules.infinity import conditions, derived, health, wounds
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from rules.figures import Step
 from rules.infinity import conditions, derived, health
 from rules.infinity.sheet import Condition, InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
 from rules.infinity.wounds import Track
-from rules.showing import Step
 from rules.text import Name, phrase
 
 

@@ -2,12 +2,12 @@
 
 from rules.dice.source import Die
 from rules.effects import Term, total
-from rules.forecast.skirmish import QuietPlay
+from rules.forecast.quiet import QuietPlay
 from rules.infinity import conditions, defence, derived, effects, health
 from rules.infinity.actions import entry
-from rules.infinity.panel import Panel, panel
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.shown.panel import Panel, panel
 from rules.infinity.skirmish import InfinitySkirmish
 from rules.infinity.state import InfinityCombatant, InfinityEncounter, InfinityPlay
 from rules.infinity.traits import WORDS

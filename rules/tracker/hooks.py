@@ -1,15 +1,13 @@
 """Where a game's fights differ from one another."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import ClassVar, Generic
 
 from rules.base import View
+from rules.forecast.quiet import Fights, QuietPlay
 from rules.play import C, E, Play, R
 from rules.text import Name
 from rules.tracker.state import Combatant, Initiative, Phase
-
-if TYPE_CHECKING:
-    from rules.forecast.skirmish import QuietPlay, Skirmish
 
 
 class Tag(View):
@@ -40,7 +38,7 @@ class Tracker(ABC, Generic[C, R, E]):
         """The legal actions of whoever is looking or, for the GM, all that `character` could be made to do."""
 
     @abstractmethod
-    def skirmish(self, play: "QuietPlay") -> "Skirmish[Any]":
+    def skirmish(self, play: QuietPlay[C, R, E]) -> Fights:
         """The game's tactic for a forecast."""
 
     def takes_turns(self, character: C) -> bool:

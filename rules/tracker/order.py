@@ -9,7 +9,7 @@ from rules.tracker.state import Combatant, Initiative
 
 
 def tracker(play: Play) -> Tracker:
-    assert play.game.tracker, "only games with a tracker are given its commands"
+    assert isinstance(play.game.tracker, Tracker), "only games with a tracker are given its commands"
     return play.game.tracker
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from zipfile import ZipFile
 
-from campaigns.bodies import parsed_json
+from campaigns.web.bodies import parsed_json
 from rules.characters import Character
 from rules.errors import InvalidError, TooLargeError
 from rules.exchange.labels import Labels

@@ -2,9 +2,9 @@
 
 from django.http import HttpResponse
 
-from campaigns.downloads import download
+from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.seats import Seat
+from campaigns.web.downloads import download
 from rules.characters import Character
 from rules.errors import MissingError, RuleError
 from rules.exchange.writing import Written, write_out

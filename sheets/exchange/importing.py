@@ -5,12 +5,13 @@ from typing import Any
 from django.db import transaction
 from pydantic import Field
 
-from campaigns import commands, images
+from campaigns import images
+from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.queries import cards
-from campaigns.seats import Seat
-from campaigns.snapshot import Snapshot
-from campaigns.writes import Retry, Write, write
+from campaigns.shown import glances
+from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
+from campaigns.storage.writes import Retry, Write, write
 from rules.base import CONTROL_CHARACTERS, LONGEST_PROSE, View
 from rules.characters import Character
 from rules.commands.characters import create
@@ -18,7 +19,7 @@ from rules.effects import MOST_EFFECTS
 from rules.errors import InvalidError, RuleError
 from rules.exchange.reading import Arrival
 from rules.play import Play
-from rules.showing import Card
+from rules.shown.characters import Glance
 from rules.text import COMMON_WORDS, Name, phrase, say
 from sheets import notes
 from sheets.editing import PORTRAIT_SIDE
@@ -28,7 +29,7 @@ from sheets.models import Note
 
 
 class Imported(View):
-    characters: list[Card]
+    characters: list[Glance]
     warnings: list[str]
     summaries: dict[str, str] = Field(
         description="Each character's numbers, skills and gear, to check against the file."
@@ -106,7 +107,7 @@ def bring_in(
     with transaction.atomic():
         keys, after = write(seat, job.work, None if preview else retry).result["characters"], Snapshot(seat.campaign)
         characters = list(after.load(keys, Character).values())
-        made = cards(after, characters, viewer)
+        made = glances(after, characters, viewer)
         transaction.set_rollback(preview)
     shown = [card.model_copy(update={"portrait": None}) for card in made] if preview else made
     return Imported(

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Base64Bytes, Field
 
-from campaigns import formats
+from campaigns.storage import formats
 from rules.base import Frozen, Key, Prose
 from rules.characters import Character
 from rules.effects import Until

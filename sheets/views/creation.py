@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
-from campaigns.bodies import form_body, retry_of
-from campaigns.seats import seat_in
+from campaigns.membership.seats import seat_in
+from campaigns.web.bodies import form_body, retry_of
 from rules.creation import DraftRoll
 from sheets import drafts
 

@@ -6,20 +6,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic import BaseModel, Field
 
-from campaigns.queries import cards, encounter_view, shelf_cards
-from campaigns.seats import Seat, seat_at, seat_in
+from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns.shown import encounter_view, glances, shelf_glances
 from rules.base import Key
 from rules.errors import ForbiddenError, MissingError
-from rules.showing import Card, describe, duration
+from rules.shown.characters import Glance, describe, duration
 from sheets import queries
 
 
-def _company(seat: Seat, encounter: str | None) -> list[Card]:
+def _company(seat: Seat, encounter: str | None) -> list[Glance]:
     """Whom a dialog offers: those in the encounter, or else everyone the viewer knows."""
     snapshot, viewer = seat.snapshot, seat.viewer
     if encounter:
         return [each.character for each in encounter_view(snapshot, encounter, viewer).combatants]
-    return [*shelf_cards(snapshot, "party", viewer), *shelf_cards(snapshot, "npcs", viewer)]
+    return [*shelf_glances(snapshot, "party", viewer), *shelf_glances(snapshot, "npcs", viewer)]
 
 
 def _effect_choices(seat: Seat) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     if not viewer.controls(character):
         raise ForbiddenError("not_yours", character=character.name)
     context = {
-        "card": cards(snapshot, [character], viewer)[0],
+        "glance": glances(snapshot, [character], viewer)[0],
         "campaign": seat.campaign.id,
         "owner": character.owner,
         "reserved": character.reserved,

@@ -3,7 +3,7 @@
 import base64
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -11,15 +11,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.addresses import shareable
-from accounts.sessions import signed_in
-from campaigns import members
-from campaigns.bodies import retry_of, uploaded
 from campaigns.live.pages import render_framed
-from campaigns.seats import Seat, seat_at, seat_in
+from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns.web.bodies import retry_of, uploaded
 from rules.characters import Viewer
-from rules.showing import card
+from rules.shown.characters import glance
 from sheets import notes, queries, sharing
-from sheets.exchange import campaign_export, campaign_import, exporting, importing
+from sheets.exchange import exporting, importing
 
 
 def link_address(request: HttpRequest, seat: Seat, key: str) -> str | None:
@@ -41,17 +39,6 @@ def export(request: HttpRequest, key: str, form: str) -> HttpResponse:
 
 def export_party(request: HttpRequest, campaign_id: str, form: str) -> HttpResponse:
     return exporting.party_file(seat_in(request, campaign_id), form)
-
-
-def export_campaign(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
-    return campaign_export.export(seat_in(request, campaign_id))
-
-
-@require_POST
-def import_campaign(request: HttpRequest) -> HttpResponse:
-    members.check_may_host(signed_in(request))
-    made = campaign_import.import_campaign(signed_in(request), uploaded(request), retry_of(request))
-    return HttpResponseClientRedirect(reverse("campaign", args=[made.id]))
 
 
 def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -84,7 +71,7 @@ def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
     game, ruleset, anyone = seat.campaign.game, seat.snapshot.ruleset, Viewer()
     character, portrait = character.but(exposure="open"), exporting.portrait_of(character)
     context = {
-        "card": card(game, character, ruleset, anyone, {}),
+        "glance": glance(game, character, ruleset, anyone, {}),
         "sheet": character.sheet,
         "page": game.sheet_page(character, ruleset),
         "notes": notes.readable(anyone, character).values(),

@@ -5,16 +5,17 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from campaigns import commands, images
-from campaigns.bodies import form_body, retry_of
+from campaigns import images
 from campaigns.journal import reading
 from campaigns.live.log_regions import log_regions
 from campaigns.live.pages import Regions, frame_regions, live_page, render_live
 from campaigns.live.pieces import piece
-from campaigns.queries import cards, shelf_cards
-from campaigns.seats import seat_at, seat_in
-from campaigns.snapshot import Snapshot
+from campaigns.membership.seats import seat_at, seat_in
+from campaigns.shown import glances, shelf_glances
+from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
 from campaigns.views.play import acknowledge
+from campaigns.web.bodies import form_body, retry_of
 from rules.characters import Viewer
 from rules.errors import MissingError, RuleError
 from sheets import editing, notes
@@ -24,7 +25,7 @@ from sheets import editing, notes
 def characters_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
     shared = {"campaign": snapshot.campaign.id, "gm": viewer.gm, "plays": viewer.plays}
     return frame_regions(snapshot, viewer) | {
-        shelf: piece("campaigns/cards.html#list", cards=shelf_cards(snapshot, shelf, viewer), **shared)
+        shelf: piece("campaigns/glances.html#list", glances=shelf_glances(snapshot, shelf, viewer), **shared)
         for shelf in (["archive"] if subject else ["party", "npcs"])
     }
 
@@ -39,10 +40,10 @@ def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @live_page
 def sheet_page(snapshot: Snapshot, viewer: Viewer, key: str) -> Regions:
     character, game = snapshot.character(key, viewer), snapshot.game
-    (card,) = cards(snapshot, [character], viewer)
+    (glance,) = glances(snapshot, [character], viewer)
     shared = {
-        "card": card,
-        "editable": card.mine and not card.archived,
+        "glance": glance,
+        "editable": glance.mine and not glance.archived,
         "gm": viewer.gm,
         "system": game.id,
         "campaign": snapshot.campaign.id,
@@ -59,7 +60,7 @@ def sheet_page(snapshot: Snapshot, viewer: Viewer, key: str) -> Regions:
             "sheets/notes.html#notes",
             notes=list(notes.readable(viewer, character).values()),
             key=key,
-            editable=card.mine,
+            editable=glance.mine,
         ),
         "backlinks": piece(
             "campaigns/journal/index.html#backlinks", pages=reading.backlinks(snapshot.campaign, viewer, character.name)

@@ -6,9 +6,9 @@ from random import Random
 from django.db import connection
 from django.db.models import F
 
-from campaigns import commands
+from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, Role
-from campaigns.seats import Seat
+from campaigns.storage import commands
 from rules.commands.characters import Archive, CreateCharacter
 from tests.cast import STATS, Person, at
 

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from campaigns import commands
 from campaigns.live.frames import frame_for
 from campaigns.live.messages import Subscription
 from campaigns.live.pieces import Renderings
 from campaigns.models import Campaign
-from campaigns.snapshot import Snapshot
+from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
 from rules.dice.source import Dice
 from tests.cast import Cast, at
 from tests.pictures import picture

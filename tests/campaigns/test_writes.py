@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from campaigns import formats, log, records
+from campaigns.logbook import log
 from campaigns.models import Record
+from campaigns.storage import formats, records
 from tests.cast import at
 
 

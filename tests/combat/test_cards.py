@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from campaigns import commands
+from campaigns.storage import commands
 from rules.arcana.cards import DECK, SUITS, is_apocrypha
 from rules.dice.source import Dice
 from tests.campaigns.test_secrets import normalised

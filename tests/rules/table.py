@@ -10,8 +10,8 @@ from rules.characters import GM, Viewer
 from rules.dice.source import Dice
 from rules.errors import RuleError
 from rules.play import Play
+from rules.shown.encounters import show_encounter
 from rules.text import fill
-from rules.tracker.showing import show_encounter
 from rules.world import World
 from tests.cast import STATS
 

@@ -22,8 +22,8 @@ from rules.dice.rolling import roll_formula
 from rules.effects import Term
 from rules.errors import RuleError
 from rules.exchange.labels import spellings
+from rules.figures import Step
 from rules.mentions import CharacterId
-from rules.showing import Step
 from rules.text import phrase, signed
 
 Shelter = Literal["bare", "suit", "small_bonfire", "large_bonfire"]

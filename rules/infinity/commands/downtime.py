@@ -5,13 +5,13 @@ from pydantic import Field
 from rules.base import Key
 from rules.clock import DAY, HOUR
 from rules.commands.clock import Advance, check_free_to_rest, in_play, note, pass_time
+from rules.figures import Step
 from rules.infinity import conditions, derived, lingering, resting
 from rules.infinity.pools import pool_for
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.mentions import CharacterId
-from rules.showing import Step
 from rules.text import phrase
 
 LONG_REST = 8 * HOUR

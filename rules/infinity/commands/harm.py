@@ -9,13 +9,13 @@ from rules.base import Amount, Change, Key, Line, Score
 from rules.commands.base import CharacterCommand
 from rules.commands.effects import AddEffect
 from rules.errors import RuleError
+from rules.figures import Working
 from rules.infinity import conditions, derived, health, wounds
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.sheet import Rider, Wounds
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
 from rules.infinity.wounds import POINTS, Point, Track
-from rules.showing import Working
 
 
 class Damage(CharacterCommand, Wounds):

@@ -8,11 +8,11 @@ from rules.base import Label, Line
 from rules.commands.base import CharacterCommand
 from rules.commands.characters import rewrite_sheet
 from rules.errors import InvalidError, RuleError
+from rules.figures import Step, Working
 from rules.infinity import derived, ledger
 from rules.infinity.ledger import SignedSumText, Sum, SumText
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import HIGHEST_SKILL, PER_FIELD, RANKS, WORDS, Attribute, Rank, Skill, kind_of, skill_name
-from rules.showing import Step, Working
 from rules.text import Name, phrase
 
 SPECIALTY_LEVELS = (3, 4)

@@ -11,6 +11,7 @@ from rules.commands.base import CharacterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Until
 from rules.errors import ForbiddenError, InvalidError, RuleError
+from rules.figures import Working
 from rules.infinity import actions, conditions, derived, health, ledger, pools, repairs, resting
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.ledger import Sum
@@ -20,7 +21,6 @@ from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
 from rules.infinity.wounds import Wound
 from rules.mentions import CharacterId
-from rules.showing import Working
 from rules.text import phrase
 from rules.timing import add_effect
 

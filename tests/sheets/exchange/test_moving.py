@@ -9,10 +9,11 @@ import pytest
 from django.utils import timezone
 
 from campaigns.models import Campaign, Entry
-from sheets.exchange import campaign_import, campaign_limits
 from tests.cast import Person, at
 from tests.pictures import picture
 from tests.servers import Caller
+from transfer import importing as campaign_import
+from transfer import limits as campaign_limits
 
 
 def exported(person, here):

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import openpyxl
 import pytest
 
-from campaigns.problems import as_refusal, problem
+from campaigns.web.problems import as_refusal, problem
 from rules.dice.notation import parse
 from rules.dice.rolling import roll
 from rules.dice.source import Dice

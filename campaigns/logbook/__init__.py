@@ -1,0 +1,1 @@
+"""The log as people read it: the latest entries, the whole history, and replays."""

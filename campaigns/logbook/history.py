@@ -1,0 +1,81 @@
+"""Finding things in the log: by game night, by kind and by text."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from pydantic import BaseModel, Field
+
+from campaigns.logbook import log
+from campaigns.logbook.matching import folded, might_hold
+from campaigns.models import Campaign, Entry
+from campaigns.storage.undo import Revision
+from rules.base import Line, View
+from rules.characters import Viewer
+from rules.events import NIGHT_BEGAN
+from rules.text import say
+
+TALK = {"said", "whispered", "handout_shown", NIGHT_BEGAN}
+
+
+class Night(View):
+    id: int = Field(description="The revision at which it begins.")
+    name: str
+    at: datetime
+
+
+class Filter(BaseModel):
+    night: Revision | None = None
+    show: Literal["all", "story", "talk", "rolls"] = Field("all", description="`story` is talk and rolls.")
+    q: Line = ""
+
+    @property
+    def narrows(self) -> bool:
+        return self.night is not None or self.show != "all" or bool(self.q)
+
+
+def nights(campaign: Campaign) -> list[Night]:
+    marks = Entry.objects.filter(campaign=campaign, opens_night=True).order_by("revision")
+    return [Night(id=each.revision, name=log.events_of(each)[0].values["name"], at=each.at) for each in marks]
+
+
+def spoken(entry: log.EntryView, event: log.EventView, viewer: Viewer) -> str:
+    """An event in plain words, with who said it and why."""
+    speaker = [say(event.values["speaker"] or entry.author, viewer.language) + ":"] if "speaker" in event.values else []
+    return " ".join([*speaker, event.text, event.values.get("comment") or ""]).strip()
+
+
+def searchable(text: str) -> list[str]:
+    """The words that a database can look for: SQLite ignores case in ASCII alone."""
+    return [word for word in text.split()[:10] if word.isascii() or word.lower() == word.upper()]
+
+
+def candidates(campaign: Campaign, viewer: Viewer, wanted: Filter) -> QuerySet[Entry]:
+    """The database narrows by all that an entry holds, secrets too; `keeps` then judges by what the viewer can read."""
+    entries = log.listed(campaign, viewer).alias(text=Cast("events", TextField()))
+    if wanted.night is not None:
+        following = [each.id for each in nights(campaign) if each.id > wanted.night]
+        entries = entries.filter(revision__gte=wanted.night, **({"revision__lt": following[0]} if following else {}))
+    for word in searchable(wanted.q):
+        found = might_hold(json.dumps(word, ensure_ascii=False)[1:-1], "text") | might_hold(word, "author_name")
+        for code, sentence in campaign.game.words.events.items():
+            if folded(word) in folded(say(sentence, viewer.language)):
+                found |= Q(text__contains=f'"{code}"')
+        entries = entries.filter(found)
+    return entries
+
+
+def keeps(wanted: Filter, entry: log.EntryView, viewer: Viewer) -> bool:
+    talk = any(event.code in TALK for event in entry.events)
+    rolls = any("dice" in event.values or "success" in event.values for event in entry.events)
+    text = folded(" ".join(spoken(entry, event, viewer) for event in entry.events)) if wanted.q else ""
+    kind = {"all": True, "story": talk or rolls, "talk": talk, "rolls": rolls}[wanted.show]
+    return kind and all(word in text for word in folded(wanted.q).split())
+
+
+def matching(campaign: Campaign, viewer: Viewer, wanted: Filter, entries: QuerySet[Entry]) -> Iterator[log.EntryView]:
+    shown = (log.show(entry, viewer, campaign.game.words) for entry in entries.iterator(chunk_size=log.PAGE))
+    return (entry for entry in shown if keeps(wanted, entry, viewer))

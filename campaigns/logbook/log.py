@@ -1,0 +1,177 @@
+"""The log as one viewer may read it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import Q, QuerySet
+from pydantic import Field
+
+from campaigns.models import Campaign, Entry
+from campaigns.storage import formats
+from campaigns.storage.snapshot import Snapshot
+from rules.base import View
+from rules.characters import GM, Viewer
+from rules.events import Event
+from rules.text import COMMON_WORDS, Language, Words, fill, say
+
+RECENT = 30
+PAGE = 100
+OUTLINE = ("id", "revision", "at", "kind", "live", "readers", "author_id", "stamps", "struck", "edition", "rolled")
+REVEALING = {"success", "revealing"}
+"""With dice, the values by which a reader can tell that an entry is the GM's to undo."""
+
+Offer = Literal["undo", "rewind", "redo"]
+
+
+class EventView(View):
+    code: str
+    text: str = Field(description="In the language of the request.")
+    values: dict[str, Any]
+    details: dict[str, Any] | None = Field(description="Null where the numbers are not the reader's to know.")
+
+
+class EntryView(View):
+    revision: int
+    at: datetime
+    author: str
+    kind: str
+    undone: bool
+    entered: bool = Field(description="Its dice were real ones, typed in.")
+    private: bool = Field(description="The rest of the table can read none of it.")
+    events: tuple[EventView, ...]
+    offer: Offer | None = Field(None, description="The way back that a page shows beside it; null in the API.")
+
+
+class NextUndo(View):
+    revision: int
+    what: str
+
+
+def readable(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(campaign=campaign)
+    if viewer.gm:
+        return entries
+    public = Q(readers=Entry.EVERYONE)
+    return entries.filter(public | Q(readers__contains=viewer.id) if viewer.id else public)
+
+
+def events_of(entry: Entry) -> list[Event]:
+    return [Event.model_validate(formats.upgraded("event", each, entry.format)) for each in entry.events]
+
+
+def headline(entry: Entry) -> Event | None:
+    """The event that an entry is known by: the first of those that have the most readers."""
+    events = [event for event in events_of(entry) if event.code != "overridden"]
+    return min(events, key=lambda event: (event.readers is not None, not event.readers), default=None)
+
+
+def _event(event: Event, viewer: Viewer, words: Words) -> EventView:
+    return EventView(
+        code=event.code,
+        text=fill(words.events[event.code], event.values, viewer.language),
+        values=event.values,
+        details=event.details if event.details and viewer.among(event.detail_readers) else None,
+    )
+
+
+def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
+    return EntryView(
+        revision=entry.revision,
+        at=entry.at,
+        author=entry.author_name,
+        kind=entry.kind,
+        undone=entry.undone,
+        entered=entry.entered,
+        private=entry.readers != Entry.EVERYONE,
+        events=tuple(_event(event, viewer, words) for event in events_of(entry) if viewer.among(event.readers)),
+    )
+
+
+def listed(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
+    """Entries that are kept only to answer a retry have no events, and nothing to show."""
+    return readable(campaign, viewer).exclude(events=[]).defer("before", "dice", "result")
+
+
+def working(event: EventView, viewer: Viewer) -> str:
+    """A roll in plain text: its dice, its total and its verdict, as far as the viewer may know them."""
+    known = {**event.values, **(event.details or {})}
+    parts = [f"[{' '.join(str(die['face']) for die in known['dice'])}]"] if known.get("dice") else []
+    parts += [f"= {known['total']}"] if "total" in known else []
+    if known.get("success") is not None:
+        parts.append(
+            say(known.get("verdict") or COMMON_WORDS["success" if known["success"] else "failure"], viewer.language)
+        )
+    return " ".join(parts) if known.get("dice") or "success" in known else ""
+
+
+def _offers(entries: Iterable[Any], complete: bool) -> dict[int, Offer]:
+    """Judged from the entries that the viewer can read, newest first, so that a button never betrays another."""
+    acted: set[str] = set()
+    moved: set[str] = set()
+    offers: dict[int, Offer] = {}
+    for entry in entries:
+        if not entry.live:
+            continue
+        if entry.kind == Entry.Kind.ACTION:
+            offers[entry.revision] = "undo" if complete and acted.isdisjoint(entry.stamps) else "rewind"
+            acted |= entry.stamps.keys()
+        elif entry.kind == Entry.Kind.UNDO and complete and moved.isdisjoint(entry.stamps):
+            offers[entry.revision] = "redo"
+        if entry.kind != Entry.Kind.REDO:
+            moved |= entry.stamps.keys()
+    return offers
+
+
+def _outlines(entries: QuerySet[Entry], count: int) -> list[Any]:
+    entries = entries.annotate(rolled=~Q(dice=[]))
+    return list(entries.order_by("-revision").values_list(*OUTLINE, named=True)[:count])
+
+
+def _latest(snapshot: Snapshot, count: int) -> list[Any]:
+    return snapshot.once(("log", count), lambda: _outlines(listed(snapshot.campaign, GM), 2 * count))
+
+
+def next_undo(snapshot: Snapshot, language: Language) -> NextUndo | None:
+    """What the GM's Undo button takes: the latest change, or a roll that came after it and changed nothing."""
+    actions = listed(snapshot.campaign, GM).filter(kind=Entry.Kind.ACTION).order_by("-revision")
+    entry = None
+    for outline in _latest(snapshot, RECENT):
+        bare_roll = outline.rolled and not outline.stamps and not outline.struck
+        if outline.kind == Entry.Kind.ACTION and (outline.live or bare_roll):
+            entry = actions.get(id=outline.id)
+            break
+    entry = entry or actions.filter(live=True).first()
+    event = headline(entry) if entry else None
+    if entry is None or event is None:
+        return None
+    what = fill(snapshot.game.words.events[event.code], event.values, language)
+    if "speaker" in event.values:
+        what = f"{say(event.values['speaker'] or entry.author_name, language)}: {what}"
+    return NextUndo(revision=entry.revision, what=what)
+
+
+def recent(
+    snapshot: Snapshot, viewer: Viewer, before: int | None = None, count: int = RECENT
+) -> list[tuple[Any, Offer | None]]:
+    """The newest entries in outline, each with the way back that the viewer may be offered."""
+    if before is None:
+        # One query serves everyone at the table, unless nearly all of it is secret from someone.
+        latest = _latest(snapshot, count)
+        outlines = [each for each in latest if each.readers == Entry.EVERYONE or viewer.among(each.readers.split())][
+            :count
+        ]
+        if len(outlines) < count and len(latest) == 2 * count:
+            outlines = _outlines(listed(snapshot.campaign, viewer), count)
+    else:
+        outlines = _outlines(listed(snapshot.campaign, viewer).filter(revision__lt=before), count)
+    offers = _offers(outlines, complete=before is None)
+    if not viewer.gm:
+        own = {each.revision for each in outlines if viewer.plays and each.author_id == viewer.id}
+        offers = {revision: offer for revision, offer in offers.items() if revision in own and offer != "rewind"}
+    return [(each, offers.get(each.revision)) for each in outlines]
+
+
+def with_offer(view: EntryView, viewer: Viewer, offer: Offer | None) -> EntryView:
+    rolled = any(event.values.get("dice") or event.values.keys() & REVEALING for event in view.events)
+    return view.model_copy(update={"offer": offer}) if viewer.gm or not rolled else view

@@ -1,0 +1,1 @@
+"""Who sits at a campaign, and in what role."""

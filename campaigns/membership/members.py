@@ -1,0 +1,172 @@
+"""Starting a campaign, and who sits at it."""
+
+from typing import Any, Literal
+
+from django.db import transaction
+from pydantic import Field
+
+from accounts import links
+from accounts.limits import WRONG_INVITATIONS
+from accounts.models import OneTimeLink, User
+from campaigns.journal import writing
+from campaigns.membership.seats import Seat
+from campaigns.models import Campaign, Invitation, Membership, Role
+from campaigns.storage import commands
+from campaigns.storage.writes import Retry, Write, lock, write
+from campaigns.web.language import current_language
+from rules.base import Frozen, Key, Label
+from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
+from rules.events import Event
+from rules.registry import GAMES
+from rules.ruleset import pick
+from rules.text import say
+
+
+class NewCampaign(Frozen):
+    name: Label | None = Field(None, description="Required, except for a demo.")
+    system: Key
+    demo: bool = Field(False, description="Comes with characters and a fight that is ready to play.")
+
+
+class Renaming(Frozen):
+    name: Label
+
+
+class RoleChoice(Frozen):
+    role: Literal["gm", "player", "spectator"] = "player"
+
+
+def _set_up_demo(current: Write) -> None:
+    commands.improvise(current, current.snapshot.game.set_up_demo)
+    writing.add_demo_pages(current.seat, current.snapshot.game.demo_pages())
+    # Undo stops here: there is nothing before it to go back to.
+    current.entry.stamps, current.entry.before, current.entry.live = {}, b"", False
+
+
+def check_may_host(user: User) -> None:
+    if not user.may_host:
+        raise ForbiddenError("guest_cannot_host")
+
+
+def made_before(user: User, retry: Retry | None) -> Campaign | None:
+    """The campaign that this very request has already made, if its answer was lost."""
+    return Campaign.objects.filter(key=retry.sent_by(user.id), memberships__user=user).first() if retry else None
+
+
+def claim_request(user: User, retry: Retry | None) -> str:
+    """The key for a new campaign. Until the transaction ends, another copy of the request waits here."""
+    User.objects.select_for_update(no_key=True).get(id=user.id)
+    if retry is None:
+        return ""
+    key = retry.sent_by(user.id)
+    Campaign.objects.filter(key=key).exclude(memberships__user=user).update(key="")
+    return key
+
+
+@transaction.atomic
+def start_campaign(user: User, wanted: NewCampaign, retry: Retry | None = None) -> Campaign:
+    check_may_host(user)
+    key = claim_request(user, retry)
+    if earlier := made_before(user, retry):
+        return earlier
+    game = pick(GAMES, wanted.system, "system")
+    if not (wanted.name or wanted.demo):
+        raise InvalidError("missing", field="name")
+    name = wanted.name or say(game.words["demo"], current_language())
+    campaign = Campaign.objects.create(name=name, system=game.id, key=key)
+    Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+    if wanted.demo:
+        campaign.revision = write(Seat(campaign, user, Role.GM), _set_up_demo).revision
+    return campaign
+
+
+def rename(seat: Seat, name: str) -> None:
+    def work(current: Write) -> None:
+        Campaign.objects.filter(id=current.seat.as_gm().campaign.id).update(name=name)
+
+    write(seat, work)
+
+
+def invite(seat: Seat, role: str, retry: Retry | None = None) -> Invitation:
+    def work(current: Write) -> dict[str, Any]:
+        return {"code": Invitation.objects.create(campaign=current.seat.as_gm().campaign, role=role).code}
+
+    return Invitation(campaign=seat.campaign, role=role, code=write(seat.as_gm(), work, retry).result["code"])
+
+
+def revoke(seat: Seat, code: str) -> None:
+    if not Invitation.objects.filter(campaign=seat.as_gm().campaign, code=code).delete()[0]:
+        raise MissingError
+
+
+def find_invitation(code: str, address: str) -> Invitation:
+    WRONG_INVITATIONS.check(address)
+    invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
+    if invitation is None:
+        WRONG_INVITATIONS.count(address)
+        raise MissingError
+    return invitation
+
+
+@transaction.atomic
+def accept(user: User, invitation: Invitation) -> Membership:
+    """A member keeps the role they have, so a GM who tries the players' link is not demoted by it."""
+    lock(invitation.campaign_id)
+    if user.relies_on_link:
+        # A way back in that one GM made must not open another's table.
+        OneTimeLink.objects.filter(user=user).delete()
+    defaults = {"role": invitation.role}
+    return Membership.objects.get_or_create(campaign=invitation.campaign, user=user, defaults=defaults)[0]
+
+
+def _release_characters(current: Write, user_id: str) -> None:
+    snapshot = current.snapshot
+    characters = [character for shelf in ("party", "npcs", "archive") for character in snapshot.shelf(shelf)]
+    theirs = [character for character in characters if character.owner == user_id]
+    current.save_for_good({character.id: character.but(owner=None) for character in theirs})
+    current.report(
+        Event(
+            code="released",
+            values={"character": {"id": character.id, "name": character.name}},
+            readers=character.known_to,
+        )
+        for character in theirs
+        if not (character.npc or character.archived)
+    )
+
+
+def way_back_in(seat: Seat, user_id: str) -> str:
+    """The path of a one-time sign-in link for a guest who has lost theirs. The table is told that it was made."""
+    paths = []
+
+    def work(current: Write) -> None:
+        member = current.seat.as_gm().campaign.memberships.filter(user=user_id).first()
+        if member is None:
+            raise MissingError
+        # The link signs in as the guest, which must give the GM nothing that they could not see already.
+        run_by_gm = seat.user.memberships.filter(role=Role.GM).values("campaign")
+        if not member.user.relies_on_link or member.user.memberships.exclude(campaign__in=run_by_gm).exists():
+            raise RuleError("no_way_back")
+        paths.append(links.one_time(member.user))
+        current.report([Event(code="way_back_made", values={"player": current.snapshot.names[user_id]})])
+
+    write(seat, work)
+    return paths[0]
+
+
+def change_member(seat: Seat, user_id: str, role: str | None) -> None:
+    """With no role, removes them. Anyone may leave; the rest is the GM's. Only players own characters."""
+
+    def work(current: Write) -> None:
+        if role or user_id != seat.user.id:
+            current.seat.as_gm()
+        if role in (None, Role.SPECTATOR):
+            _release_characters(current, user_id)
+        memberships = seat.campaign.memberships
+        member = memberships.filter(user=user_id)
+        if not (member.update(role=role) if role else member.delete()[0]):
+            raise MissingError
+        if not memberships.filter(role=Role.GM).exists():
+            raise RuleError("last_gm")
+
+    write(seat, work)

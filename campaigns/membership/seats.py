@@ -1,0 +1,81 @@
+"""Fetching a campaign and authorising its reader are one step. To an outsider, nothing is there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpRequest
+
+from accounts.models import ApiToken, User
+from accounts.sessions import signed_in
+from campaigns.models import Campaign, Membership, Role
+from campaigns.storage.snapshot import Snapshot
+from campaigns.web.language import current_language
+from rules.characters import Viewer
+from rules.errors import ForbiddenError, MissingError
+
+
+def viewer_for(user_id: str, role: str) -> Viewer:
+    return Viewer(id=user_id, gm=role == Role.GM, plays=role != Role.SPECTATOR, language=current_language())
+
+
+@dataclass(frozen=True)
+class Seat:
+    campaign: Campaign
+    user: User
+    role: str
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return viewer_for(self.user.id, self.role)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.campaign)
+
+    @property
+    def role_name(self) -> str:
+        return str(Role(self.role).label)
+
+    def as_gm(self) -> "Seat":
+        if self.role != Role.GM:
+            raise ForbiddenError("gm_only")
+        return self
+
+    def as_player(self) -> "Seat":
+        if self.role == Role.SPECTATOR:
+            raise ForbiddenError("spectator")
+        return self
+
+
+def token_of(request: HttpRequest) -> ApiToken | None:
+    token = getattr(request, "auth", None)
+    return token if isinstance(token, ApiToken) else None
+
+
+def seats(request: HttpRequest, **where: Any) -> list[Seat]:
+    user, token = signed_in(request), token_of(request)
+    memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
+    if token and token.campaign:
+        memberships = memberships.filter(campaign=token.campaign)
+    return [Seat(each.campaign, user, each.role) for each in memberships]
+
+
+def _only(found: list[Seat]) -> Seat:
+    if not found:
+        raise MissingError
+    return found[0]
+
+
+def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
+    return _only(seats(request, campaign=campaign_id))
+
+
+def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
+    """The seat in the campaign that a character or an encounter belongs to."""
+    return _only(seats(request, campaign__records__key=key, campaign__records__kind=kind))
+
+
+def seat_with(request: HttpRequest, page_id: str) -> Seat:
+    """The seat in the campaign that a page of the journal belongs to."""
+    return _only(seats(request, campaign__pages=page_id))

@@ -1,0 +1,97 @@
+"""What pages and the API show of a campaign as a whole."""
+
+from collections.abc import Hashable
+
+from pydantic import SerializeAsAny
+
+from campaigns.storage.snapshot import Snapshot
+from rules.base import View
+from rules.characters import Character, Viewer
+from rules.figures import Call
+from rules.shown.characters import Glance, glance
+from rules.shown.encounters import CombatantView, EncounterView, show_encounter
+from rules.text import COMMON_WORDS, Text
+from rules.tracker.state import Encounter
+
+
+class EncounterSummary(View):
+    id: str
+    name: str
+    phase: str
+    phase_name: Text
+    round: int
+    running: bool
+    secret: bool
+
+
+class Prompt(View):
+    character: str
+    name: str
+    asks: SerializeAsAny[View]
+
+
+def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
+    rows = snapshot.once(("rows", key), dict[Hashable, CombatantView])
+    return snapshot.once(("encounter", key, viewer), lambda: show_encounter(snapshot.onlooker(key, viewer), rows))
+
+
+def glances(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[Glance]:
+    known = [each for each in characters if viewer.knows(each)]
+    anchors = {effect.until.slot for each in known for effect in each.effects if effect.until and effect.until.slot}
+    world = snapshot.world(anchors)
+    names = {key: each.name for key, each in world.characters.items() if viewer.among(world.known_to(each))}
+    return [glance(snapshot.game, each, snapshot.ruleset, viewer, names) for each in known]
+
+
+def shelf_glances(snapshot: Snapshot, shelf: str, viewer: Viewer) -> list[Glance]:
+    return glances(snapshot, snapshot.shelf(shelf), viewer)
+
+
+def own_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
+    return [each for each in snapshot.shelf("party") if viewer.plays and each.owner == viewer.id]
+
+
+def encounters(snapshot: Snapshot, viewer: Viewer, shelf: str = "encounters") -> list[Encounter]:
+    return [each for each in snapshot.shelf(shelf) if viewer.gm or not each.secret]
+
+
+def summaries(snapshot: Snapshot, viewer: Viewer, shelf: str = "encounters") -> list[EncounterSummary]:
+    return [
+        EncounterSummary(
+            id=each.id,
+            name=each.name,
+            phase=each.phase,
+            phase_name=snapshot.game.words[each.phase],
+            round=each.round,
+            running=each.running,
+            secret=each.secret,
+        )
+        for each in encounters(snapshot, viewer, shelf)
+    ]
+
+
+def current_encounter(snapshot: Snapshot, viewer: Viewer) -> str | None:
+    """The one that the table page shows: the viewer's own fight, else any, else the newest that is on show."""
+    own = {each.encounter for each in own_characters(snapshot, viewer)}
+    on_show = [each for each in reversed(snapshot.shelf("encounters")) if not each.secret]
+    best = max(on_show, key=lambda each: (each.id in own, each.running), default=None)
+    return best.id if best else None
+
+
+def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
+    """What a player's characters are awaited for. The GM has the whole table in view, and is never called."""
+    if viewer.gm or not viewer.plays:
+        return []
+    if table := snapshot.game.card_table:
+        return table.calls(snapshot.at_the_cards(viewer))
+    key = current_encounter(snapshot, viewer)
+    awaited = encounter_view(snapshot, key, viewer).current if key else None
+    if awaited is None or not awaited.character.mine:
+        return []
+    return [Call(what=COMMON_WORDS["your_turn" if awaited.active else "your_declaration"], who=awaited.character.name)]
+
+
+def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:
+    """What the viewer's characters are asked to do; the GM can answer for anyone."""
+    asked = ((each, snapshot.game.prompt(each)) for each in snapshot.shelf("party") if viewer.controls(each))
+    return [Prompt(character=each.id, name=each.name, asks=asks) for each, asks in asked if asks]

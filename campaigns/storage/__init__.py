@@ -1,0 +1,1 @@
+"""Keeping a campaign's state: the write path, snapshots to read from, and undo."""

@@ -1,0 +1,95 @@
+"""Takes a command from JSON to the rules, and their outcome to the database."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from accounts.limits import CHAT
+from campaigns.membership.seats import Seat
+from campaigns.storage import records
+from campaigns.storage.snapshot import Snapshot
+from campaigns.storage.writes import Receipt, Retry, Write, write
+from rules import engine, registry
+from rules.base import Key, View
+from rules.commands.base import Address, Command
+from rules.commands.talk import Say
+from rules.dice.source import Dice
+from rules.errors import InvalidError, MissingError
+from rules.mentions import mentions
+from rules.play import Play
+from rules.ruleset import pick
+from rules.world import Outcome, World
+
+
+def new_dice() -> Dice:
+    return Dice(secrets.SystemRandom())
+
+
+def parse(seat: Seat, address: Address, body: dict[str, Any], subject: str | None = None) -> Command:
+    """`subject` is the character or encounter that the route names."""
+    known = registry.commands(seat.campaign.game, address)
+    if not known:
+        raise MissingError
+    if not isinstance(body.get("type"), str):
+        raise InvalidError("missing", field="type")
+    command = pick(known, body["type"], "type")
+    return command.model_validate({**body, address: subject} if subject else body)
+
+
+class Group(BaseModel):
+    characters: Annotated[tuple[Key, ...], Field(min_length=1, max_length=200)]
+
+
+def parse_for_each(seat: Seat, body: dict[str, Any]) -> list[Command]:
+    """A character's command, with a list of `characters` who each get it."""
+    command = {field: value for field, value in body.items() if field != "characters"}
+    return [parse(seat, "character", command, each) for each in dict.fromkeys(Group.model_validate(body).characters)]
+
+
+def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
+    everyone = any(command.needs_everyone for command in commands)
+    party = snapshot.shelf("party") if everyone or any(command.needs_party for command in commands) else []
+    npcs = snapshot.shelf("npcs") if everyone else []
+    encounters = [encounter for command in commands if (encounter := getattr(command, "encounter", None))]
+    return snapshot.world([*(each.id for each in (*party, *npcs)), *mentions(tuple(commands))], encounters)
+
+
+def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
+    old, campaign = before.parts(), current.seat.campaign
+    changed = {key: state for key, state in outcome.world.parts().items() if state != old.get(key)}
+    states = {records.key_of(campaign.id, key): state for key, state in changed.items()}
+    current.save(states, dict.fromkeys([*states, *sorted(outcome.relied_on)], campaign.revision))
+    current.report(outcome.events)
+    current.entry.dice, current.entry.entered = outcome.dice, outcome.entered
+    current.entry.revealing = outcome.revealing
+    return outcome.result
+
+
+def perform(current: Write, commands: Sequence[Command]) -> dict[str, Any]:
+    snapshot = current.snapshot
+    world = _world_for(snapshot, commands)
+    return _keep(
+        current, world, engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), current.seat.viewer)
+    )
+
+
+def improvise(current: Write, act: Callable[[Play], object]) -> None:
+    """For the rules' work that is no command, and needs nothing loaded: rolling a draft, setting up a demo."""
+    snapshot = current.snapshot
+    world = snapshot.world()
+    play = Play(snapshot.game, world, snapshot.ruleset, new_dice(), current.seat.viewer)
+    act(play)
+    _keep(current, world, engine.outcome(play))
+
+
+def send(seat: Seat, commands: Sequence[Command], retry: Retry | None = None) -> Receipt:
+    if any(isinstance(command, Say) for command in commands):
+        CHAT.count(seat.user.id)
+    return write(seat, lambda current: perform(current, commands), retry)
+
+
+def preview(seat: Seat, command: Command) -> View:
+    snapshot = seat.snapshot
+    return engine.preview(snapshot.game, _world_for(snapshot, [command]), command, snapshot.ruleset, seat.viewer)

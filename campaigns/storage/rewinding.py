@@ -1,0 +1,74 @@
+"""What a rewind takes: every later change to what an entry touched, to its fight, and to anyone in that fight."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaigns.membership.seats import Seat
+from campaigns.models import Entry
+from campaigns.storage import formats, records
+from rules.characters import Character
+from rules.errors import RuleError
+from rules.mentions import mentions
+from rules.tracker.state import Encounter
+
+MOST_REWOUND = 500
+
+
+@dataclass
+class Rewind:
+    taken: list[Entry] = field(default_factory=list)
+    """After the entry itself, oldest first."""
+    staying: list[int] = field(default_factory=list)
+    """The revisions of the later changes that it leaves."""
+
+
+def live_actions(seat: Seat) -> QuerySet[Entry]:
+    return Entry.objects.filter(campaign=seat.campaign, live=True, kind=Entry.Kind.ACTION)
+
+
+def _state_before(seat: Seat, key: str, revision: int) -> Any:
+    snapshot = seat.snapshot
+    now = snapshot.load([key], object)[key]
+    if key not in snapshot.records:
+        return None
+    changes = live_actions(seat).filter(revision__gte=revision, stamps__has_key=key).order_by("revision")
+    for before, format in changes.values_list("before", "format").iterator(chunk_size=10):
+        states = formats.unpack(before)
+        if key in states:
+            return records.decode(snapshot.game, snapshot.records[key].kind, states[key], format)
+    return now
+
+
+def _company(state: Any) -> list[str]:
+    """A character's fight, a fight's combatants, or whoever is at the card table."""
+    if isinstance(state, Character):
+        return [state.encounter] if state.encounter else []
+    if isinstance(state, Encounter):
+        return [combatant.character for combatant in state.combatants]
+    return list(mentions(state))
+
+
+def _widen(seat: Seat, reach: set[str], entry: Entry) -> None:
+    """Judged as things stood at that entry, or a rewind would unmake a character who only joined the fight later."""
+    waiting = list(entry.stamps)
+    while waiting:
+        key = waiting.pop()
+        if key not in reach:
+            reach.add(key)
+            waiting += _company(_state_before(seat, key, entry.revision))
+
+
+def plan(seat: Seat, entry: Entry) -> Rewind:
+    rewind, reach = Rewind(), set[str]()
+    _widen(seat, reach, entry)
+    for later in live_actions(seat).filter(revision__gt=entry.revision).order_by("revision").iterator(chunk_size=100):
+        if reach.isdisjoint(later.stamps):
+            rewind.staying.append(later.revision)
+            continue
+        _widen(seat, reach, later)
+        rewind.taken.append(later)
+        if len(rewind.taken) >= MOST_REWOUND:
+            raise RuleError("rewind_too_far", most=MOST_REWOUND)
+    return rewind

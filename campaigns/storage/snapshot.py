@@ -1,0 +1,152 @@
+"""Reads a campaign's state, each part at most once, however many viewers it is then shown to."""
+
+import json
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, TypeVar
+
+from campaigns.models import Campaign, Membership, Record, Role
+from campaigns.storage import records
+from rules.characters import Character, Viewer
+from rules.clock import Clock
+from rules.dice.source import Dice
+from rules.errors import MissingError
+from rules.game import Game
+from rules.mentions import mentions
+from rules.play import Play
+from rules.ruleset import Ruleset
+from rules.stash import Stash
+from rules.tracker.state import Encounter
+from rules.world import World
+
+T = TypeVar("T")
+NEAR_SHELVES = ("single", "party", "encounters")
+
+
+@lru_cache(maxsize=256)
+def _ruleset(game: Game, house_rules: str) -> Ruleset:
+    ruleset: Ruleset = game.ruleset(json.loads(house_rules))
+    return ruleset
+
+
+class Snapshot:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.game = campaign.game
+        self.ruleset: Any = _ruleset(self.game, campaign.house_rules_now)
+        self.records: dict[str, Record] = {}
+        self._states: dict[str, Any] = {}
+        self._memo: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._memo:
+            self._memo[key] = make()
+        made: T = self._memo[key]
+        return made
+
+    def _read(self, **where: Any) -> list[Record]:
+        return [
+            self.records.setdefault(each.key, each) for each in Record.objects.filter(campaign=self.campaign, **where)
+        ]
+
+    @cached_property
+    def _near(self) -> list[Record]:
+        """What nearly everything needs, in one query."""
+        return self._read(shelf__in=NEAR_SHELVES)
+
+    def _state(self, key: str) -> Any:
+        if key not in self._states:
+            record = self.records.get(key)
+            state = record and records.decode(self.game, record.kind, record.state, record.format)
+            if isinstance(state, Character) and state.owner and state.owner not in self.players:
+                # An undo can bring back an owner who has since left, or become a spectator.
+                state = state.but(owner=None)
+            self._states[key] = state
+        return self._states[key]
+
+    def load(self, keys: Iterable[str], kind: type[T]) -> dict[str, T]:
+        """Those of the keys that name a state of this kind."""
+        keys, near = list(keys), {each.key for each in self._near}
+        if unread := set(keys) - near - self.records.keys() - self._states.keys():
+            self._read(key__in=unread)
+        return {key: state for key in keys if isinstance(state := self._state(key), kind)}
+
+    def shelf(self, name: str) -> list[Any]:
+        """One of `party`, `npcs`, `archive`, `encounters` (those not closed) and `closed`, oldest first."""
+
+        def states() -> list[Any]:
+            found = self._near if name in NEAR_SHELVES else self._read(shelf=name)
+            return [self._state(each.key) for each in found if each.shelf == name]
+
+        return self.once(("shelf", name), states)
+
+    @cached_property
+    def singles(self) -> dict[str, Any]:
+        return {each.kind: self._state(each.key) for each in self._near if each.shelf == "single" and each.state}
+
+    @property
+    def clock(self) -> Clock:
+        return self.singles.get("clock") or Clock()
+
+    @property
+    def stash(self) -> Stash:
+        return self.singles.get("stash") or Stash()
+
+    @cached_property
+    def members(self) -> list[Membership]:
+        return list(self.campaign.memberships.select_related("user"))
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each member's name by their id. Namesakes are numbered in the order that they joined."""
+        names: dict[str, str] = {}
+        for member in self.members:
+            name, number = member.user.name, 1
+            while name in names.values():
+                number += 1
+                name = f"{member.user.name[:34]} ({number})"
+            names[member.user_id] = name
+        return names
+
+    @cached_property
+    def players(self) -> dict[str, str]:
+        return {each.user_id: self.names[each.user_id] for each in self.members if each.role != Role.SPECTATOR}
+
+    def character(self, key: str, viewer: Viewer) -> Character:
+        found = self.load([key], Character).get(key)
+        if found is None or not viewer.knows(found):
+            raise MissingError
+        return found
+
+    def encounter(self, key: str, viewer: Viewer) -> Encounter:
+        found = self.load([key], Encounter).get(key)
+        if found is None or (found.secret and not viewer.gm):
+            raise MissingError
+        return found
+
+    def world(self, characters: Iterable[str] = (), encounters: Iterable[str] = ()) -> World:
+        """These characters and encounters, the characters' fights, everyone in those, and whoever holds cards."""
+        cast = self.load([*characters, *mentions(self.singles.get("cards"))], Character)
+        fights = self.load([*encounters, *(each.encounter for each in cast.values() if each.encounter)], Encounter)
+        cast |= self.load((each.character for fight in fights.values() for each in fight.combatants), Character)
+        return World(cast, fights, players=self.players, **self.singles)
+
+    def at_the_cards(self, viewer: Viewer) -> Play:
+        """A play of the card table that is only looked at."""
+        shelves = ("party", "npcs") if viewer.gm else ("party",)
+        world = self.once(
+            ("world", shelves), lambda: self.world(each.id for name in shelves for each in self.shelf(name))
+        )
+        return Play(self.game, world, self.ruleset, NO_DICE, viewer)
+
+    def onlooker(self, encounter: str, viewer: Viewer) -> Play:
+        """A play of an encounter that is only looked at, so its dice are never rolled."""
+        self.encounter(encounter, viewer)
+        world = self.once(("world", encounter), lambda: self.world(encounters=[encounter]))
+        play = Play(self.game, world, self.ruleset, NO_DICE, viewer)
+        play.encounter_id = encounter
+        return play
+
+
+NO_DICE = Dice(Random(0))

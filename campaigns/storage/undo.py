@@ -1,0 +1,153 @@
+"""Undo restores before-images and never replays, so a later fix to the rules cannot rewrite history."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from campaigns.house import rulebook
+from campaigns.logbook import log
+from campaigns.membership.seats import Seat
+from campaigns.models import Entry
+from campaigns.storage import formats, records, rewinding
+from campaigns.storage.writes import HOUSE_RULES, Receipt, Retry, Write, write
+from rules.base import Frozen
+from rules.characters import Character
+from rules.errors import ForbiddenError, MissingError, RuleError
+from rules.events import Event
+from rules.text import phrase
+
+Revision = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class UndoRequest(Frozen):
+    revision: Revision | None = Field(
+        None,
+        description="By default, the latest change of game state. An undo's revision redoes; a roll's strikes it out.",
+    )
+    rewind: bool = Field(False, description="GM only: also undoes all that has since happened in its fight.")
+    seen: Revision | None = Field(None, description="Refuses a rewind that would take anything later than this.")
+
+
+def find(seat: Seat, revision: int | None) -> Entry:
+    if revision is None:
+        changes = rewinding.live_actions(seat).exclude(stamps__has_key=HOUSE_RULES)
+        own = changes if seat.viewer.gm else changes.filter(author=seat.user)
+        entry = own.order_by("-revision").first()
+        if entry is None:
+            raise RuleError("nothing_to_undo")
+    else:
+        entry = log.readable(seat.campaign, seat.viewer).filter(revision=revision).first()
+        if entry is None:
+            raise MissingError
+    if not seat.viewer.gm and (entry.author_id != seat.user.id or entry.revealing):
+        raise ForbiddenError("undo_not_yours")
+    if not (entry.live or (entry.is_bare_roll and not entry.struck)):
+        raise RuleError("cannot_undo")
+    return entry
+
+
+def built_on(seat: Seat, entry: Entry) -> list[Entry]:
+    """The later changes that must go if this one does, oldest first."""
+    return rewinding.plan(seat, entry).taken
+
+
+def _blocked(entry: Entry) -> RuleError:
+    return RuleError("undo_blocked" if entry.kind == Entry.Kind.ACTION else "cannot_redo")
+
+
+def _restore_house_rules(current: Write, entries: list[Entry]) -> None:
+    first, last = entries[0], entries[-1]
+    if current.seat.campaign.house_stamp != last.stamps[HOUSE_RULES][1]:
+        raise _blocked(last)
+    earlier = formats.upgraded("house_rules", json.loads(formats.unpack(first.before)[HOUSE_RULES]), first.format)
+    rulebook.restore(current, earlier, first.stamps[HOUSE_RULES][0])
+
+
+def _changes_hands(current: Write, entries: list[Entry]) -> bool:
+    actions = entries
+    if entries[0].targets:
+        actions = list(current.seat.campaign.entries.filter(revision__in=entries[0].targets))
+    return any(event.code in ("handed_over", "released") for entry in actions for event in log.events_of(entry))
+
+
+def _keep_owners(current: Write, states: dict[str, Frozen | None]) -> None:
+    """A member who leaves, or is matched after an import, changes a character's owner outside undo."""
+    for key, now in current.snapshot.load(states, Character).items():
+        if earlier := states[key]:
+            states[key] = earlier.but(owner=now.owner, reserved=now.reserved)
+
+
+def _restore(current: Write, entries: list[Entry]) -> None:
+    snapshot = current.snapshot
+    snapshot.load({key for entry in entries for key in entry.stamps}, object)
+    states: dict[str, Frozen | None] = {}
+    stamps: dict[str, int] = {}
+    for entry in reversed(entries):
+        for key, (before, after) in entry.stamps.items():
+            # A record still bears the stamp that an entry gave it just when nothing has built on that entry.
+            if stamps.get(key, snapshot.records[key].stamp) != after:
+                raise _blocked(entry)
+            stamps[key] = before
+        for key, state in formats.unpack(entry.before).items():
+            states[key] = records.decode(snapshot.game, snapshot.records[key].kind, state, entry.format)
+    if not _changes_hands(current, entries):
+        _keep_owners(current, states)
+    current.save(states, stamps)
+
+
+def _notices(current: Write, entry: Entry, code: str) -> list[Event]:
+    """Says what is taken back, to those who could read that."""
+    if entry.kind != Entry.Kind.ACTION:
+        return [event.but(code=code) for event in log.events_of(entry)]
+    quoted = log.headline(entry)
+    if quoted is None:
+        return []
+    what = phrase(current.snapshot.game.words.events[quoted.code], **quoted.values)
+    return [Event(code=code, values={"what": what}, readers=quoted.readers)]
+
+
+def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
+    seat = current.seat.as_player()
+    entry = find(seat, request.revision)
+    entries = [entry]
+    if request.rewind and entry.kind == Entry.Kind.ACTION:
+        entries += built_on(seat.as_gm(), entry)
+        if request.seen is not None and entries[-1].revision > request.seen:
+            raise RuleError("rewind_stale")
+    if HOUSE_RULES in entry.stamps:
+        _restore_house_rules(current, entries)
+    else:
+        _restore(current, entries)
+
+    redo = entry.kind == Entry.Kind.UNDO
+    targets = entry.targets or [each.revision for each in entries]
+    everything = Entry.objects.filter(campaign=seat.campaign)
+    everything.filter(revision=entry.revision).update(live=False)
+    if entry.stamps:
+        everything.filter(revision__in=targets).update(live=redo)
+    else:
+        everything.filter(revision__in=targets).update(struck=not redo)
+        current.entry.live = not redo
+    current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
+    current.report(event for each in entries for event in _notices(current, each, "redone" if redo else "undone"))
+    return {"redone" if redo else "undone": targets}
+
+
+def undo(seat: Seat, request: UndoRequest, retry: Retry | None = None) -> Receipt:
+    return write(seat, lambda current: _undo(current, request), retry)
+
+
+def rewind_lists(seat: Seat, revision: int) -> tuple[list[log.EntryView], list[log.EntryView]]:
+    """What a rewind would take, and the latest of the changes since that it would leave. Both are oldest first."""
+    entry = find(seat.as_gm(), min(revision, 2**31 - 1))
+    rewind, words = rewinding.plan(seat, entry), seat.campaign.game.words
+    staying = log.listed(seat.campaign, seat.viewer).filter(revision__in=rewind.staying[-log.PAGE :])
+    return (
+        [log.show(taken, seat.viewer, words) for taken in (entry, *rewind.taken)],
+        [log.show(left, seat.viewer, words) for left in staying.order_by("revision")],
+    )
+
+
+def rewind_list(seat: Seat, revision: int) -> list[log.EntryView]:
+    return rewind_lists(seat, revision)[0]

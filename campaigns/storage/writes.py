@@ -1,0 +1,123 @@
+"""The one write path. Every change to a campaign, from a page or the API, is one call to `write`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.keys import digest
+from campaigns.live import relay
+from campaigns.live.hub import HUB
+from campaigns.membership.seats import Seat
+from campaigns.models import Campaign, Entry, Membership, Record
+from campaigns.storage import courtesy, formats, records
+from rules.base import Frozen, View
+from rules.errors import MissingError, RuleError
+from rules.events import Event
+
+HOUSE_RULES = "house_rules"
+"""Stands among an entry's record keys for the house rules, which are kept on the campaign itself."""
+
+
+class Receipt(View):
+    revision: int
+    result: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Retry:
+    """An idempotency key, and a digest of the request that it came with."""
+
+    key: str
+    request: str
+
+    def sent_by(self, user_id: str) -> str:
+        """Names what the request makes, for things that are made outside any campaign's log."""
+        return digest(f"{user_id} {self.key} {self.request}")
+
+
+class Write:
+    """What a piece of work has to hand: a seat read under the lock, and the entry that it is filling in."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+        self.snapshot = seat.snapshot
+        self.entry = Entry(
+            campaign=seat.campaign,
+            revision=seat.campaign.revision,
+            author=seat.user,
+            author_name=self.snapshot.names[seat.user.id],
+            format=formats.current(),
+        )
+
+    def report(self, events: Iterable[Event]) -> None:
+        self.entry.tell(list(events))
+
+    def save(self, states: Mapping[str, Frozen | None], stamps: Mapping[str, int]) -> None:
+        """Stores `states`, keeping what they replace. Every record in `stamps` gets its stamp, changed or not."""
+        before: dict[str, str] = {}
+        new: list[Record] = []
+        old: list[Record] = []
+        for key, stamp in stamps.items():
+            record = self.snapshot.records.get(key) or Record(key=key, campaign=self.seat.campaign, stamp=0)
+            self.entry.stamps[key], record.stamp = [record.stamp, stamp], stamp
+            if key in states:
+                before[key] = record.state and formats.upgraded_text(record.kind, record.state, record.format)
+                records.fill(record, states[key])
+                # A state that could not be read back would take its campaign with it, so such a write fails instead.
+                records.decode(self.snapshot.game, record.kind, record.state, record.format)
+            (old if record.pk else new).append(record)
+        Record.objects.bulk_create(new)
+        # An upsert is one short statement for any number of rows, where `bulk_update` builds a CASE for each.
+        changing = ["state", "format", "stamp", "shelf"]
+        Record.objects.bulk_create(old, update_conflicts=True, unique_fields=["id"], update_fields=changing)
+        self.entry.before, self.entry.live = formats.pack(before), bool(stamps)
+
+    def save_house_rules(self, stored: str, stamp: int) -> None:
+        campaign = self.seat.campaign
+        self.entry.stamps[HOUSE_RULES] = [campaign.house_stamp, stamp]
+        self.entry.before, self.entry.live = formats.pack({HOUSE_RULES: campaign.house_rules_now}), True
+        changes = {"house_rules": stored, "house_format": formats.current(), "house_stamp": stamp}
+        Campaign.objects.filter(id=campaign.id).update(**changes)
+
+    def save_for_good(self, states: Mapping[str, Frozen]) -> None:
+        """For a change that follows from who sits at the table. Undo neither takes it back nor stumbles on it."""
+        self.save(states, {key: self.snapshot.records[key].stamp for key in states})
+        self.entry.stamps, self.entry.before, self.entry.live = {}, b"", False
+
+
+def lock(campaign_id: str) -> None:
+    """Raising the revision is the lock on both databases; `select_for_update` does nothing on SQLite."""
+    Campaign.objects.filter(id=campaign_id).update(revision=F("revision") + 1)
+    relay.announce(campaign_id)
+    transaction.on_commit(partial(HUB.publish, campaign_id))
+
+
+def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
+    earlier = Entry.objects.filter(campaign=campaign, key=key).exclude(key="").order_by().first()
+    if earlier and earlier.request != retry.request:
+        raise RuleError("key_reused")
+    return Receipt(revision=earlier.revision, result=earlier.result) if earlier else None
+
+
+def write(seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Retry | None = None) -> Receipt:
+    with courtesy.playing(), transaction.atomic():
+        lock(seat.campaign.id)
+        # Read again under the lock: the member may have been removed, or the house rules changed, since.
+        member = Membership.objects.select_related("campaign").filter(campaign=seat.campaign, user=seat.user).first()
+        if member is None:
+            raise MissingError
+        key = digest(f"{seat.user.id} {retry.key}") if retry else ""
+        if retry and (answer := _first_answer(member.campaign, key, retry)):
+            transaction.set_rollback(True)
+            return answer
+        current = Write(Seat(member.campaign, seat.user, member.role))
+        result = work(current) or {}
+        if retry:
+            current.entry.key, current.entry.request, current.entry.result = key, retry.request, result
+        if retry or current.entry.events or current.entry.stamps:
+            current.entry.save()
+        return Receipt(revision=current.entry.revision, result=result)

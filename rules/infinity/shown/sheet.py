@@ -1,0 +1,192 @@
+"""A 無限恐怖 character in words, gauges and rows."""
+
+from rules.base import View
+from rules.figures import Gauge, Health, Meter, Value
+from rules.infinity import conditions, derived, ledger, resting
+from rules.infinity.effects import InfinityEffectBody
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.traits import (
+    ATTRIBUTES,
+    ATTRIBUTES_OF,
+    GROUPS,
+    SKILLS,
+    WORDS,
+    Attribute,
+    kind_of,
+    skill_name,
+    usual_attribute,
+)
+from rules.infinity.wounds import LIGHTEST_FIRST, POINTS
+from rules.text import Name, Text, phrase
+
+MOST_BOXES = 1000
+SHOWN = ("health_max", *derived.DERIVED, "reduction")
+
+
+class Trait(Value):
+    base: int
+
+
+class TraitGroup(View):
+    name: Text
+    attributes: tuple[Trait, ...]
+    skills: tuple[Trait, ...]
+
+
+class SheetPage(View):
+    health: derived.HealthTrack
+    boxes: str
+    """One letter for each point, worst first."""
+    undrawn: int
+    mending: tuple[Text, ...]
+    regenerates: bool
+    heals_fast: bool
+    suffers: bool
+    burning: bool
+    bleeding: bool
+    fighting: bool
+    may_wake: bool
+    all_skills: tuple[Trait, ...]
+    usual_attribute: dict[str, str]
+    """What a check of each skill starts from."""
+    willpower: Meter
+    used: tuple[str, ...]
+    groups: tuple[TraitGroup, ...]
+    values: tuple[Value, ...]
+    energies: dict[str, Meter]
+    balance: str
+    affordable: int
+    """How many of their own A they can pay the Lord God for."""
+
+
+def health(character: InfinityCharacter) -> Health:
+    status, track = derived.status(character), derived.track(character)
+    if status != "ok":
+        gone = status in ("dead", "destroyed")
+        return Health(id=status, name=WORDS[status], level="grave", urgent=status == "dying", gone=gone)
+    if track.size == track.P:
+        return Health(id="unhurt", name=WORDS["unhurt"], level="well")
+    word = "hurt" if track.size < 2 * track.P else "badly_hurt"
+    return Health(id=word, name=WORDS[word], level="hurt")
+
+
+def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
+    track, status, temporary = derived.track(character), derived.status(character), character.sheet.temporary
+    wounds = Gauge(
+        id="wounds",
+        name=WORDS["health"],
+        value=track.P,
+        most=track.size,
+        text=f"{track}{f' +{temporary}' * bool(temporary)}",
+        parts={kind: track.of(kind) for kind in POINTS if track.of(kind)},
+        warning=None if status == "ok" else WORDS[status],
+    )
+    will = Gauge(
+        id="willpower",
+        name=WORDS["willpower"],
+        value=derived.willpower(character),
+        most=derived.value(character, "willpower"),
+    )
+    return (wounds,) if character.sheet.object or character.extra else (wounds, will)
+
+
+def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
+    """Anyone can see that a foe is on fire; how badly is one of its numbers."""
+    visible = [each for each in character.sheet.conditions if each.kind or readable]
+    shown = [phrase(WORDS["adjusts"], name=each.name, by=each.points) if readable else each.name for each in visible]
+    penalty = derived.penalty(character) if readable and derived.is_conscious(character) else 0
+    return [*shown, *[phrase(WORDS["adjusts"], name=WORDS["wound_penalty"], by=f"−{penalty}")] * bool(penalty)]
+
+
+def values(character: InfinityCharacter) -> tuple[Value, ...]:
+    plain = character.but(effects=(), sheet=character.sheet.but(overrides={}, health_max=None, attribute_damage={}))
+    numbers = ((name, derived.value(character, name)) for name in SHOWN)
+    return tuple(
+        Value(id=name, name=WORDS[name], value=now, changed=now != derived.value(plain, name)) for name, now in numbers
+    )
+
+
+def _attribute(character: InfinityCharacter, name: Attribute) -> Trait:
+    base, now = getattr(character.sheet.attributes, name), derived.attribute(character, name)
+    return Trait(id=name, name=WORDS[name], base=base, value=now, changed=now != base)
+
+
+def skills_of(character: InfinityCharacter) -> list[str]:
+    """Every skill, each followed by the fields that it has been taken in."""
+    return sorted({*SKILLS, *character.sheet.skills}, key=lambda skill: (list(SKILLS).index(kind_of(skill)), skill))
+
+
+def _skill(character: InfinityCharacter, skill: str) -> Trait:
+    level = derived.skill(character, skill)
+    return Trait(id=skill, name=skill_name(skill), base=level, value=level, changed=False)
+
+
+def _mending(character: InfinityCharacter) -> list[Text]:
+    lines = []
+    for wound in LIGHTEST_FIRST:
+        if kept := character.sheet.progress.get(wound):
+            need = resting.needs(character, wound)
+            lines.append(
+                phrase(
+                    WORDS["mending"],
+                    wound=wound,
+                    minutes=f"{kept.minutes}/{need.minutes}",
+                    rests=f"{kept.rests}/{need.rests}",
+                )
+            )
+    return lines
+
+
+def sheet_page(character: InfinityCharacter, repair_price: int = 0) -> SheetPage:
+    everything, skills = derived.derive(character), skills_of(character)
+    track = derived.track(character)
+    boxes = "".join(kind * min(track.of(kind), MOST_BOXES) for kind in reversed(POINTS))[:MOST_BOXES]
+    groups = (
+        TraitGroup(
+            name=WORDS[group],
+            attributes=tuple(_attribute(character, name) for name in ATTRIBUTES_OF[group]),
+            skills=tuple(_skill(character, skill) for skill in skills if SKILLS[kind_of(skill)] == group),
+        )
+        for group in GROUPS
+    )
+    return SheetPage(
+        health=everything.health,
+        boxes=boxes,
+        undrawn=track.size - len(boxes),
+        mending=tuple(_mending(character)),
+        regenerates=any(effect.regeneration for effect in character.effects),
+        heals_fast=any(effect.regeneration or effect.fast_healing for effect in character.effects),
+        suffers=bool(conditions.harming(character)),
+        burning=conditions.worst(character, conditions.BURNING) is not None,
+        bleeding=conditions.worst(character, conditions.BLEEDING) is not None,
+        fighting=character.encounter is not None,
+        may_wake=not (track.P or character.awake or derived.is_gone(character)) and everything.willpower.current > 0,
+        all_skills=tuple(_skill(character, skill) for skill in skills),
+        usual_attribute={skill: usual_attribute(skill) for skill in skills},
+        willpower=everything.willpower,
+        used=character.used,
+        groups=tuple(groups),
+        values=values(character),
+        energies=everything.energies,
+        balance=str(ledger.balance(character.sheet)),
+        affordable=min(track.A, character.sheet.points // repair_price) if repair_price else track.A,
+    )
+
+
+def labels(character: InfinityCharacter) -> list[tuple[Name, int]]:
+    numbers = {str(name): derived.attribute(character, name) for name in ATTRIBUTES}
+    numbers |= {name: derived.value(character, name) for name in SHOWN}
+    numbers |= {"willpower": derived.willpower(character), "wound_penalty": derived.penalty(character)}
+    named: list[tuple[Name, int]] = [(WORDS[name], number) for name, number in numbers.items()]
+    for skill in skills_of(character):
+        named += [(spelling, derived.skill(character, skill)) for spelling in (skill, skill_name(skill))]
+    return [*numbers.items(), *named]
+
+
+def describe(effect: InfinityEffectBody) -> list[Name]:
+    rated = (name for name in ("fast_healing", "regeneration") if getattr(effect, name))
+    does: list[Name] = [phrase(WORDS["adjusts"], name=WORDS[name], by=getattr(effect, name)) for name in rated]
+    does += [WORDS["prevents_death"]] * effect.prevents_death
+    if effect.bonus_type:
+        does.append(phrase(WORDS["typed_bonus"], name=WORDS.terms.get(effect.bonus_type, effect.bonus_type)))
+    return does

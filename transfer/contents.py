@@ -1,0 +1,91 @@
+"""What is in the file of a whole campaign: `campaign.json`, files with one thing on each line, and `images/`."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AwareDatetime, FailFast, Field
+
+from campaigns.journal.writing import Kind as PageKind
+from campaigns.journal.writing import Tags, Visibility
+from campaigns.storage.undo import Revision
+from rules.base import Frozen, Key, Label, Line, Prose
+from sheets.notes import Kind as NoteKind
+
+HEAD, LOG, IMAGES = "campaign.json", "log.jsonl", "images/"
+NOTES, PAGES, VERSIONS = "notes.jsonl", "pages.jsonl", "versions.jsonl"
+"""Format 1 has these in `campaign.json`."""
+
+T = TypeVar("T")
+Many = Annotated[list[T], FailFast()]
+"""An error for each of a million members would fill the memory."""
+
+
+class SavedRecord(Frozen):
+    key: Key
+    kind: Literal["character", "encounter", "clock", "stash", "cards"]
+    state: dict[str, Any]
+
+
+class SavedNote(Frozen):
+    character: Key
+    kind: NoteKind
+    text: Prose
+
+
+class SavedVersion(Frozen):
+    title: Label
+    body: str
+    author_name: Line
+    at: AwareDatetime
+    public: bool
+    withdrawn: bool = False
+    id: Key | None = None
+    page: Key | None = None
+
+
+class InlineVersion(Frozen):
+    """In format 1, which has all of them in memory at once. As text, one emoji would make each letter four bytes."""
+
+    title: Label
+    body: bytes
+    author_name: Line
+    at: AwareDatetime
+    public: bool
+
+
+class SavedPage(Frozen):
+    id: Key
+    kind: PageKind
+    title: Label
+    tags: Tags
+    visibility: Visibility
+    body: str
+    archived: bool
+    changed: AwareDatetime
+    public_changed: AwareDatetime
+    versions: Many[InlineVersion] = []
+    author: Key | None = None
+
+
+class SavedEntry(Frozen):
+    revision: Revision
+    at: AwareDatetime
+    author_name: Line
+    kind: Literal["action", "undo", "redo"]
+    events: Many[dict[str, Any]] = Field(min_length=1)
+    dice: Many[tuple[int, int]]
+    entered: bool
+    undone: bool
+
+
+class CampaignFile(Frozen):
+    kind: Literal["alpha-table campaign"] = "alpha-table campaign"
+    format: int = Field(ge=1)
+    id: Key
+    name: Label
+    system: Key
+    house_rules: dict[str, Any]
+    players: dict[str, str] = Field(description="The members' names, by their ids on the old server.")
+    records: Many[SavedRecord]
+    notes: Many[SavedNote] = []
+    pages: Many[SavedPage] = []
+    exported_by: Key | None = None

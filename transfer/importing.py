@@ -1,0 +1,209 @@
+"""A new campaign from an exported one.
+
+It is written in many short transactions, so that other tables play on. Nobody sees it until the last gives it a GM.
+"""
+
+import json
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import IO, Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Model
+from django.utils import timezone
+
+from accounts.keys import new_id
+from accounts.models import User
+from campaigns import images, shown
+from campaigns.journal import passages
+from campaigns.journal.writing import IMAGE_SIDE
+from campaigns.membership import members
+from campaigns.membership.seats import Seat
+from campaigns.models import Campaign, Entry, FormerMember, Image, Membership, Page, PageVersion, Record, Role
+from campaigns.storage import courtesy, formats, records
+from campaigns.storage.snapshot import Snapshot
+from campaigns.storage.writes import Retry, write
+from rules.characters import GM, Character
+from rules.errors import InvalidError
+from rules.events import GM_ONLY, Event
+from rules.registry import GAMES
+from rules.ruleset import pick
+from rules.text import fill
+from sheets.exchange import archives
+from sheets.models import Note
+from transfer import limits
+from transfer.reading import Source
+
+BATCH_BYTES = 50_000
+ABANDONED_AFTER = timedelta(days=1)
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, AssertionError, RuntimeError, IntegrityError)
+
+Weighed = tuple[Model, int]
+"""A row, and about how many bytes it holds."""
+
+
+def _batches(rows: Iterator[Weighed]) -> Iterator[list[Model]]:
+    batch, weight = [], 0
+    for row, size in rows:
+        batch.append(row)
+        weight += size + 1000
+        if weight > BATCH_BYTES:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def _store(model: type[Model], rows: Iterator[Weighed]) -> None:
+    for batch in _batches(rows):
+        courtesy.give_way()
+        model._default_manager.bulk_create(batch)
+
+
+class _Copy:
+    def __init__(self, source: Source, user: User) -> None:
+        self.source, head = source, source.head
+        house_rules = formats.upgraded("house_rules", head.house_rules, head.format)
+        self.campaign = Campaign(
+            id=source.ids[head.id],
+            name=head.name,
+            system=pick(GAMES, head.system, "system").id,
+            house_rules=json.dumps(house_rules, ensure_ascii=False),
+            house_format=formats.current(),
+        )
+        self.former = {
+            old_id: FormerMember(campaign=self.campaign, old_id=old_id, name=name[:40])
+            for old_id, name in head.players.items()
+            if old_id not in (user.id, head.exported_by) and len(old_id) == len(user.id)
+        }
+        self.played_by: list[Event] = []
+        self.keys: set[str] = set()
+        """Of the characters and pages stored so far. Nothing in the file may hang on another campaign's."""
+
+    def _own(self, key: str | None) -> str:
+        if key is None or key not in self.keys:
+            raise ValueError(key)
+        return key
+
+    def _without_player(self, character: Character) -> Character:
+        if player := self.source.head.players.get(character.owner or ""):
+            values = {"character": {"id": character.id, "name": character.name}, "player": player}
+            self.played_by.append(Event(code="was_played_by", values=values, readers=GM_ONLY))
+        if character.owner in self.former:
+            self.former[character.owner].characters.append(character.id)
+        return character.but(owner=None, reserved=character.reserved or bool(player))
+
+    def _records(self) -> Iterator[Weighed]:
+        for saved in self.source.records():
+            state = records.decode(self.campaign.game, saved.kind, json.dumps(saved.state), self.source.head.format)
+            if saved.key != getattr(state, "id", records.key_of(self.campaign.id, saved.kind)):
+                raise ValueError(saved.key)
+            record = Record(key=saved.key, campaign=self.campaign, stamp=0)
+            records.fill(record, self._without_player(state) if isinstance(state, Character) else state)
+            self.keys.add(saved.key)
+            yield record, len(record.state)
+
+    def _notes(self) -> Iterator[Weighed]:
+        for saved in self.source.notes():
+            yield Note(character_id=self._own(saved.character), kind=saved.kind, text=saved.text), len(saved.text)
+
+    def _images(self) -> Iterator[Weighed]:
+        for key, content in self.source.images():
+            webp = images.kept_or_shrunk(content, IMAGE_SIDE)
+            yield Image(id=key, campaign=self.campaign, webp=webp), len(webp)
+
+    def _pages(self) -> Iterator[Weighed]:
+        for saved in self.source.pages():
+            self.keys.add(saved.id)
+            if saved.author in self.former:
+                self.former[saved.author].pages.append(saved.id)
+            fields = saved.model_dump(exclude={"versions", "tags", "author"})
+            fields |= {"tags": "\n".join(saved.tags), "public_body": passages.public(saved.body)}
+            yield Page(campaign=self.campaign, **fields), len(saved.body)
+
+    def _versions(self) -> Iterator[Weighed]:
+        for saved in self.source.versions():
+            fields = saved.model_dump(exclude={"page"})
+            fields |= {"id": saved.id or new_id(), "author_name": saved.author_name[:40]}
+            yield PageVersion(page_id=self._own(saved.page), **fields), len(saved.body)
+
+    def _entries(self) -> Iterator[Weighed]:
+        """They keep no before-images, so undo stops here."""
+        words, format = self.campaign.game.words, self.source.head.format
+        for saved in self.source.entries():
+            events = [Event.model_validate(formats.upgraded("event", event, format)) for event in saved.events]
+            for event in events:
+                fill(words.events[event.code], event.values, "en")
+            fields = saved.model_dump(exclude={"events", "undone"}) | {"author_name": saved.author_name[:40]}
+            entry = Entry(campaign=self.campaign, format=formats.current(), struck=saved.undone, **fields)
+            entry.tell(events)
+            self.campaign.revision = max(self.campaign.revision, saved.revision)
+            yield entry, len(repr(saved.events))
+
+    def store(self) -> None:
+        self.campaign.save(force_insert=True)
+        _store(Record, self._records())
+        self._try_out()
+        _store(Note, self._notes())
+        _store(Image, self._images())
+        _store(Page, self._pages())
+        _store(PageVersion, self._versions())
+        _store(Entry, self._entries())
+        _store(FormerMember, ((former, 0) for former in self.former.values()))
+
+    def _try_out(self) -> None:
+        """A file that was edited by hand could be sound in each part, and still name what is not there."""
+        snapshot = Snapshot(self.campaign)
+        for shelf in ("party", "npcs", "archive"):
+            shown.shelf_glances(snapshot, shelf, GM)
+        for each in (*snapshot.shelf("encounters"), *snapshot.shelf("closed")):
+            shown.encounter_view(snapshot, each.id, GM)
+        if table := snapshot.game.card_table:
+            table.show(snapshot.at_the_cards(GM))
+
+    @transaction.atomic
+    def hand_to(self, user: User, retry: Retry | None) -> Campaign:
+        self.campaign.key = members.claim_request(user, retry)
+        if earlier := members.made_before(user, retry):
+            return earlier
+        self.campaign.save()
+        Membership.objects.create(campaign=self.campaign, user=user, role=Role.GM)
+        events = [Event(code="campaign_imported"), *self.played_by]
+        write(Seat(self.campaign, user, Role.GM), lambda current: current.report(events))
+        return self.campaign
+
+
+def _discard_unfinished(**where: Any) -> None:
+    for campaign in Campaign.objects.filter(memberships=None, **where):
+        versions = PageVersion.objects.filter(page__campaign=campaign)
+        tables: list[tuple[Any, int]] = [
+            (campaign.entries, 200),
+            (campaign.images, 2),
+            (versions, 20),
+            (campaign.records, 50),
+        ]
+        for rows, size in tables:
+            while batch := list(rows.values_list("pk", flat=True)[:size]):
+                courtesy.give_way()
+                rows.filter(pk__in=batch).delete()
+        campaign.delete()
+
+
+def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> Campaign:
+    members.check_may_host(user)
+    if earlier := members.made_before(user, retry):
+        return earlier
+    # What an import left behind when the server was stopped in the middle of it.
+    _discard_unfinished(created__lt=timezone.now() - ABANDONED_AFTER)
+    copy = None
+    try:
+        with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
+            try:
+                copy = _Copy(Source(archive), user)
+                copy.store()
+            except DAMAGE as error:
+                raise InvalidError("damaged_campaign", field="file", why=type(error).__name__) from None
+        return copy.hand_to(user, retry)
+    finally:
+        if copy:
+            _discard_unfinished(id=copy.campaign.id)

@@ -1,0 +1,90 @@
+"""Reads a campaign's file, of any format, a piece at a time. All gets a new id, so it can stand beside its original."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import TypeVar
+from zipfile import ZipFile
+
+from django.conf import settings
+from pydantic import BaseModel
+
+from accounts.keys import new_id
+from campaigns.journal import passages
+from campaigns.storage import formats
+from rules.errors import InvalidError
+from transfer import contents as saved
+from transfer import limits
+
+M = TypeVar("M", bound=BaseModel)
+
+ID = re.compile(rb"(?<![a-z0-9])[a-z2-9]{16}(?![a-z0-9])")
+PICTURE = re.compile(rf"{saved.IMAGES}(\w{{16}})\.webp")
+
+
+class _Format(BaseModel):
+    format: int
+
+
+def _parts(archive: ZipFile) -> dict[str, str]:
+    """The zip's members by their path from `campaign.json`. A file that was unzipped and zipped again has a folder."""
+    names = {name.replace("\\", "/"): name for name in archive.namelist()}
+    heads = [path for path in names if path.rpartition("/")[2] == saved.HEAD]
+    if len(heads) != 1:
+        raise InvalidError("not_a_campaign", field="file")
+    folder = heads[0].removesuffix(saved.HEAD)
+    return {path.removeprefix(folder): name for path, name in names.items()}
+
+
+class Source:
+    def __init__(self, archive: ZipFile) -> None:
+        self.archive, self.parts = archive, _parts(archive)
+        content = limits.head(archive, self.parts[saved.HEAD])
+        formats.check_readable(_Format.model_validate_json(content).format)
+        self.head = saved.CampaignFile.model_validate_json(content)
+        self.pictures = {found[1]: name for part, name in self.parts.items() if (found := PICTURE.fullmatch(part))}
+        old_ids = [self.head.id, *self.pictures, *(record.key for record in self.head.records)]
+        old_ids += [page.id for page in self.head.pages]
+        old_ids += [page.id for page in self._lines(saved.PAGES, saved.SavedPage)]
+        old_ids += [version.id for version in self._lines(saved.VERSIONS, saved.SavedVersion) if version.id]
+        self.ids = {key: new_id() for key in old_ids}
+
+    def _lines(self, name: str, model: type[M]) -> Iterator[M]:
+        if self.head.format > 1:
+            yield from map(model.model_validate_json, limits.lines(self.archive, self.parts[name]))
+
+    def _with_new_ids(self, text: bytes) -> bytes:
+        return ID.sub(lambda found: self.ids.get(old := found[0].decode(), old).encode(), text)
+
+    def _renamed(self, part: M) -> M:
+        return part.model_validate_json(self._with_new_ids(part.model_dump_json(exclude={"versions"}).encode()))
+
+    def records(self) -> Iterator[saved.SavedRecord]:
+        return map(self._renamed, self.head.records)
+
+    def notes(self) -> Iterator[saved.SavedNote]:
+        return map(self._renamed, chain(self.head.notes, self._lines(saved.NOTES, saved.SavedNote)))
+
+    def pages(self) -> Iterator[saved.SavedPage]:
+        for page in self.head.pages:
+            # Format 1 names only the author of each version.
+            first = page.versions[0].author_name if page.versions else None
+            authors = [key for key, name in self.head.players.items() if name == first]
+            yield self._renamed(page.but(author=authors[0] if len(authors) == 1 else None))
+        yield from map(self._renamed, self._lines(saved.PAGES, saved.SavedPage))
+
+    def versions(self) -> Iterator[saved.SavedVersion]:
+        for page in self.head.pages:
+            for inline in page.versions:
+                version = saved.SavedVersion(**dict(inline))
+                withdrawn = bool(passages.since_hidden(passages.public(version.body), page.body))
+                yield self._renamed(version.but(page=page.id, withdrawn=withdrawn))
+        yield from map(self._renamed, self._lines(saved.VERSIONS, saved.SavedVersion))
+
+    def entries(self) -> Iterator[saved.SavedEntry]:
+        for line in limits.lines(self.archive, self.parts[saved.LOG]):
+            yield saved.SavedEntry.model_validate_json(self._with_new_ids(line))
+
+    def images(self) -> Iterator[tuple[str, bytes]]:
+        for key, name in self.pictures.items():
+            yield self.ids[key], limits.whole(self.archive, name, settings.LARGEST_IMAGE // limits.MEGABYTE)

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from campaigns.urls import ONE as CAMPAIGN
+from transfer import api as transfer_api
+from transfer import views
+
+pages = [
+    path("campaigns/import/", views.import_campaign, name="import_campaign"),
+    path(CAMPAIGN + "export/", views.export_campaign, name="export_campaign"),
+]
+
+api = [
+    path("campaigns/import/", transfer_api.import_campaign, name="api_import_campaign"),
+    path(CAMPAIGN + "export/", transfer_api.export_campaign, name="api_export_campaign"),
+]
