@@ -17,6 +17,8 @@ class Frozen(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. The rules are trusted, so nothing is validated again."""
+        for name in changes.keys() - self.__pydantic_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {name!r}")
         return self.model_copy(update=changes)
 
 

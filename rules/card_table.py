@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules.base import Frozen, View
 from rules.figures import Call
-from rules.play import Play
+from rules.play import AnyPlay, Play
 
 
 class CardTable(ABC):
@@ -14,18 +14,18 @@ class CardTable(ABC):
     view_type: ClassVar[type[View]]
 
     @abstractmethod
-    def show(self, play: Play) -> View:
+    def show(self, play: AnyPlay) -> View:
         """The table as the viewer may see it, with what they may do."""
 
     @abstractmethod
-    def calls(self, play: Play) -> list[Call]:
+    def calls(self, play: AnyPlay) -> list[Call]:
         """What the table is waiting for the viewer's characters to do."""
 
-    def holds_cards(self, play: Play, character: str) -> bool:
+    def holds_cards(self, play: AnyPlay, character: str) -> bool:
         """Whoever takes such a character over is shown a secret hand."""
         return False
 
-    def in_contest(self, play: Play, character: str) -> bool:
+    def in_contest(self, play: AnyPlay, character: str) -> bool:
         """The table cannot go on without such a character."""
         return False
 

@@ -10,7 +10,7 @@ from rules.base import Frozen, Label, View, merged
 from rules.characters import Sheet
 from rules.commands.base import Faces
 from rules.errors import InvalidError
-from rules.play import Play
+from rules.play import AnyPlay
 from rules.text import Name
 
 
@@ -40,7 +40,7 @@ class Draft(Frozen, ABC):
             raise InvalidError("rolled_field", field=field)
         return self.model_validate(merged(self.model_dump(), patch))
 
-    def rolled(self, play: Play) -> Self:
+    def rolled(self, play: AnyPlay) -> Self:
         raise InvalidError("nothing_to_roll")
 
     @abstractmethod

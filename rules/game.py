@@ -9,7 +9,7 @@ from rules.commands.base import Command
 from rules.creation import Draft
 from rules.exchange.slots import Exchange
 from rules.figures import Breakdown
-from rules.play import C, Play, R, Rulebook
+from rules.play import AnyPlay, C, R, Rulebook
 from rules.play import Moment as Moment
 from rules.text import Text, packaged
 from rules.tracker.hooks import Tracker
@@ -58,7 +58,7 @@ class Game(Rulebook[C, R]):
         """What the game's sheet template shows, beyond the sheet itself."""
 
     @abstractmethod
-    def set_up_demo(self, play: Play[C, R]) -> None: ...
+    def set_up_demo(self, play: AnyPlay) -> None: ...
 
     def demo_pages(self) -> list[dict[str, Any]]:
         pages: list[dict[str, Any]] = packaged(f"rules.{self.id}", "content/journal.toml")["pages"]

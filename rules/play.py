@@ -21,6 +21,12 @@ from rules.world import World
 C = TypeVar("C", bound=Character, default=Any)
 R = TypeVar("R", bound=Ruleset, default=Any)
 E = TypeVar("E", bound=Encounter, default=Any)
+"""For a game and its hooks. The apps hold those without knowing which game they are."""
+
+# A bare `Play` is that of any game, and knows only what all games have.
+C_co = TypeVar("C_co", bound=Character, default=Character, covariant=True)
+R_co = TypeVar("R_co", bound=Ruleset, default=Ruleset, covariant=True)
+E_co = TypeVar("E_co", bound=Encounter, default=Encounter, covariant=True)
 
 Moment = Literal["round_end", "place", "expiry"]
 """When an effect may fire: at the end of a round, at its holder's place in the order, or as it runs out."""
@@ -66,14 +72,14 @@ class Rulebook(ABC, Generic[C, R]):
         """Conditions of the game's own, shown beside the effects."""
         return []
 
-    def change_gauge(self, play: "Play[C, R]", character: str, gauge: str, by: int) -> None:
+    def change_gauge(self, play: "AnyPlay", character: str, gauge: str, by: int) -> None:
         """Moves one of its `gauges` as the game's own command for that would, for a chat line such as `:HP-3`."""
         raise InvalidError("gauge_not_by_chat")
 
-    def reconcile(self, play: "Play[C, R]", before: Character | None, character: str) -> None:
+    def reconcile(self, play: "AnyPlay", before: Character | None, character: str) -> None:
         """Checks a character and brings it into line, after its sheet or its effects have changed."""
 
-    def fire(self, play: "Play[C, R]", character: str, effect: Effect, moment: Moment) -> None:
+    def fire(self, play: "AnyPlay", character: str, effect: Effect, moment: Moment) -> None:
         """Lets an effect do whatever it does at this moment."""
 
 
@@ -81,8 +87,8 @@ def _plain(value: Any) -> Any:
     return {"id": value.id, "name": value.name} if isinstance(value, Character) else to_jsonable_python(value)
 
 
-class Play(Generic[C, R, E]):
-    def __init__(self, game: Rulebook[Any, Any], world: World, ruleset: R, dice: Dice, by: Viewer) -> None:
+class Play(Generic[C_co, R_co, E_co]):
+    def __init__(self, game: Rulebook[Any, Any], world: World, ruleset: R_co, dice: Dice, by: Viewer) -> None:
         self.game = game
         self.ruleset = ruleset
         self.by = by
@@ -90,8 +96,8 @@ class Play(Generic[C, R, E]):
         """The dice of the command's own roll: real ones, if their faces were entered."""
         self.server_dice = dice
         """For what the command sets off besides, which nobody could have rolled in advance."""
-        self.characters = cast("dict[str, C]", dict(world.characters))
-        self.encounters = cast("dict[str, E]", dict(world.encounters))
+        self.characters = cast("dict[str, C_co]", dict(world.characters))
+        self.encounters = cast("dict[str, E_co]", dict(world.encounters))
         self.clock = world.clock
         self.cards = world.cards
         self.stash = world.stash
@@ -111,22 +117,22 @@ class Play(Generic[C, R, E]):
         return World(self.characters, self.encounters, self.clock, self.players, self.cards, self.stash)
 
     @property
-    def party(self) -> list[C]:
+    def party(self) -> list[C_co]:
         """Whole only for a command that `needs_party`."""
         return [each for each in self.characters.values() if not each.npc and not each.archived]
 
-    def __getitem__(self, character: str) -> C:
+    def __getitem__(self, character: str) -> C_co:
         return self.characters[character]
 
-    def put(self, character: C) -> C:
+    def put(self, character: C_co) -> C_co:  # type: ignore[misc]  # a shared rule puts back only what it took out
         self.characters[character.id] = character
         return character
 
-    def change_sheet(self, character: str, **changes: Any) -> C:
+    def change_sheet(self, character: str, **changes: Any) -> C_co:
         return self.put(self[character].but(sheet=self[character].sheet.but(**changes)))
 
     @property
-    def fight(self) -> E:
+    def fight(self) -> E_co:
         """The encounter that the command is addressed to, or that is being brought up to date after it."""
         assert self.encounter_id
         return self.encounters[self.encounter_id]
@@ -205,3 +211,7 @@ class Play(Generic[C, R, E]):
         if not secret:
             return None
         return (self.by.id,) if self.by.id else GM_ONLY
+
+
+AnyPlay = Play[Any, Any, Any]
+"""Only for a method that each game overrides with its own kind of play."""

@@ -74,7 +74,7 @@ def _changes_hands(current: Write, entries: list[Entry]) -> bool:
 def _keep_owners(current: Write, states: dict[str, Frozen | None]) -> None:
     """A member who leaves, or is matched after an import, changes a character's owner outside undo."""
     for key, now in current.snapshot.load(states, Character).items():
-        if earlier := states[key]:
+        if isinstance(earlier := states[key], Character):
             states[key] = earlier.but(owner=now.owner, reserved=now.reserved)
 
 

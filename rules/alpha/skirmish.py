@@ -8,9 +8,12 @@ from rules.alpha import actions, derived
 from rules.alpha.attack import TORSO, Strike, damage_after, effects_of_hit
 from rules.alpha.checks import Check
 from rules.alpha.effects import AlphaEffect
+from rules.alpha.ruleset import AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter, Weapon
+from rules.alpha.state import AlphaEncounter
 from rules.dice.rolling import roll_formula
 from rules.effects import MOST_EFFECTS, total
+from rules.forecast.quiet import QuietPlay
 from rules.forecast.skirmish import Fighter, LightDice, Skirmish, State
 from rules.timing import add_effect
 
@@ -32,6 +35,8 @@ class AlphaFighter(Fighter[AlphaCharacter]):
 
 
 class AlphaSkirmish(Skirmish[AlphaFighter]):
+    play: QuietPlay[AlphaCharacter, AlphaRuleset, AlphaEncounter]
+
     def muster(self, state: State[AlphaCharacter], side: str) -> AlphaFighter:
         return AlphaFighter(state, side, self.play.ruleset.unarmed)
 

@@ -1,6 +1,6 @@
 """Where the cards are. The deck is whatever is nowhere else, so it has no order for anyone to learn."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from rules.arcana.cards import DECK, CardId, Suit, card_name
 from rules.arcana.clash import Reason, Role, Value
@@ -126,7 +126,7 @@ def table(play: ArcanaPlay) -> Cards:
     return play.cards if isinstance(play.cards, Cards) else Cards()
 
 
-def change_table(play: ArcanaPlay, **changes: object) -> None:
+def change_table(play: ArcanaPlay, **changes: Any) -> None:
     play.cards = table(play).but(**changes)
 
 
@@ -136,12 +136,13 @@ def put_hand(play: ArcanaPlay, hand: Hand) -> None:
     play.relied_on.add(str(hand.character))
 
 
-def change_side(play: ArcanaPlay, character: str, **changes: object) -> None:
+def change_side(play: ArcanaPlay, character: str, **changes: Any) -> None:
     contest = table(play).contest
     assert contest
     role = contest.role_of(character)
     assert role
-    change_table(play, contest=contest.but(**{role: contest.sides[role].but(**changes)}))
+    side = contest.sides[role].but(**changes)
+    change_table(play, contest=contest.but(active=side) if role == "active" else contest.but(passive=side))
 
 
 def named(play: ArcanaPlay, *cards: str) -> list[Text]:

@@ -13,7 +13,7 @@ from rules.dice.rolling import MOST_DICE
 from rules.dice.source import EnteredDice
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.mentions import CharacterId, mentions
-from rules.play import Play
+from rules.play import AnyPlay, Play
 
 Address = Literal["campaign", "character", "encounter", "cards", "clock", "stash"]
 
@@ -80,10 +80,10 @@ class Command(Frozen):
         with entering(play, getattr(self, "faces", None)):
             self.run(play)
 
-    def run(self, play: Play) -> None:
+    def run(self, play: AnyPlay) -> None:
         raise NotImplementedError
 
-    def preview(self, play: Play) -> View:
+    def preview(self, play: AnyPlay) -> View:
         raise InvalidError("no_preview")
 
 

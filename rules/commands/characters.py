@@ -29,7 +29,8 @@ def _with_row_ids(play: Play, sheet: Sheet) -> Sheet:
         taken.add(row.id)
         return row
 
-    return sheet.but(**{name: tuple(map(identified, getattr(sheet, name))) for name in sheet.lists()})
+    lists: dict[str, Any] = {name: tuple(map(identified, getattr(sheet, name))) for name in sheet.lists()}
+    return sheet.but(**lists)
 
 
 def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = False, **fields: Any) -> Character:

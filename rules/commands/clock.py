@@ -14,7 +14,7 @@ from rules.clock import DAY, HOUR, Clock, span
 from rules.commands.base import Command
 from rules.errors import InvalidError
 from rules.figures import Step, Working
-from rules.play import Play
+from rules.play import AnyPlay, Play
 from rules.text import COMMON_WORDS, Name, phrase, say
 
 MOST_DAYS = 90
@@ -60,7 +60,7 @@ class Advance(Command):
             raise InvalidError("span_or_until", field="minutes", most=MOST_DAYS)
         return given or play.clock.until(getattr(play.ruleset.daylight, str(self.until)))
 
-    def live_through(self, play: Play, minutes: int) -> list[Step]:
+    def live_through(self, play: AnyPlay, minutes: int) -> list[Step]:
         """Passes the time, and returns what can be said of it before any dice are rolled."""
         pass_time(play, minutes)
         return []

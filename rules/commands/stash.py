@@ -56,7 +56,7 @@ def _take_out(play: Play, row: str | None, count: int | None) -> tuple[str, Valu
     if found is None:
         raise RuleError("not_in_stash")
     going, staying = _split(found.values, count)
-    goods = (each.but(values=staying) if each is found else each for each in play.stash.goods)
+    goods = (each.but(values=staying or {}) if each is found else each for each in play.stash.goods)
     play.stash = play.stash.but(goods=tuple(each for each in goods if each.values))
     return found.rows, going
 

@@ -3,12 +3,12 @@
 from typing import Any, Protocol
 
 from rules.events import Event
-from rules.play import C, E, Play, R
+from rules.play import C_co, E_co, Play, R_co
 
 NOTHING = Event(code="")
 
 
-class QuietPlay(Play[C, R, E]):
+class QuietPlay(Play[C_co, R_co, E_co]):
     def emit(self, code: str, /, **values: Any) -> Event:
         return NOTHING
 

@@ -54,7 +54,7 @@ def _standing(fighters: Sequence[Fighter[Any]]) -> set[str]:
 class Skirmish(ABC, Generic[F]):
     """The shared tactic: attack a standing enemy, picked at random, until one side is left."""
 
-    def __init__(self, play: QuietPlay) -> None:
+    def __init__(self, play: QuietPlay[Any, Any, Any]) -> None:
         self.play, self.dice = play, play.dice
         self._states: dict[tuple[str, str], State] = {}
         self._start = [(self._state_of(play[each.character]), each.side) for each in play.fight.combatants]

@@ -64,7 +64,7 @@ def play_rounds(play: InfinityPlay, character: str, minutes: int) -> None:
         return
     sources = _ratings(before, minutes)
     if conditions.harming(before) and (sources or not in_peril(before)):
-        quiet = QuietPlay(play.game, play.world, play.ruleset, play.server_dice, play.by)
+        quiet: InfinityPlay = QuietPlay(play.game, play.world, play.ruleset, play.server_dice, play.by)
         played = _suffer(quiet, character, sources, rounds)
         after = play.put(quiet[character])
         details = {"before": str(derived.track(before)), "after": str(derived.track(after)), "rounds": played}

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 from rules.effects import Term
+from rules.forecast.quiet import QuietPlay
 from rules.forecast.skirmish import Fighter, Skirmish, State
 from rules.infinity import conditions, derived, health
 from rules.infinity.attack import Strike, cap, dealt
 from rules.infinity.conditions import BLEEDING
 from rules.infinity.defence import successes_left
 from rules.infinity.pools import Pool, pool_for
+from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter, Weapon
+from rules.infinity.state import InfinityEncounter
 from rules.infinity.traits import WORDS
 
 
@@ -21,6 +24,8 @@ class InfinityFighter(Fighter[InfinityCharacter]):
 
 
 class InfinitySkirmish(Skirmish[InfinityFighter]):
+    play: QuietPlay[InfinityCharacter, InfinityRuleset, InfinityEncounter]
+
     def muster(self, state: State[InfinityCharacter], side: str) -> InfinityFighter:
         return InfinityFighter(state, side)
 

@@ -42,8 +42,8 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         return not character.sheet.object
 
     def turn_began(self, play: InfinityPlay, character: str) -> None:
-        spent = ("swift",) if entry(play, character).owes_swift else ()
-        play.change_combatant(character, flat_footed=False, spent=spent, owes_swift=False)
+        owed = entry(play, character).owes_swift
+        play.change_combatant(character, flat_footed=False, spent=("swift",) if owed else (), owes_swift=False)
         if entry(play, character).posture == "all_out":
             play.change_combatant(character, posture=None)
         conditions.clot(play, character)

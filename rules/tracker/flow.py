@@ -44,7 +44,7 @@ def _end_turn_flags(play: Play, character: str) -> None:
 def _begin_turn(play: Play, character: str) -> None:
     play.change_fight(active=character)
     play.emit("turn_began", character=play[character])
-    if play.fight.find(character).delay:
+    if play.fight.place_of(character).delay:
         play.change_combatant(character, delay="spent")
     else:
         _end_turn_flags(play, character)
@@ -53,6 +53,7 @@ def _begin_turn(play: Play, character: str) -> None:
 
 def end_turn(play: Play) -> None:
     character = play.fight.active
+    assert character
     play.change_fight(active=None)
     tracker(play).turn_ended(play, character)
 
@@ -89,9 +90,9 @@ def _step(play: Play) -> None:
     else:
         _end_round(play)
         return
-    if gets_a_turn(play, play.fight.find(upcoming)):
+    if gets_a_turn(play, play.fight.place_of(upcoming)):
         _begin_turn(play, upcoming)
-    elif not play.fight.find(upcoming).left:
+    elif not play.fight.place_of(upcoming).left:
         _end_turn_flags(play, upcoming)
         tracker(play).turn_skipped(play, upcoming)
 
@@ -101,7 +102,7 @@ def settle(play: Play) -> None:
     tracker(play).catch_up(play)
     if play.fight.phase == "stance" and not tracker(play).to_declare(play):
         play.change_fight(phase="turns")
-    if play.fight.active and not can_act(play, play.fight.find(play.fight.active)):
+    if play.fight.active and not can_act(play, play.fight.place_of(play.fight.active)):
         end_turn(play)
     while play.fight.phase == "turns" and play.fight.active is None:
         _step(play)

@@ -68,8 +68,8 @@ def roll_initiative(play: Play, character: str) -> None:
 def place_has_passed(play: Play, character: str) -> bool:
     """For a latecomer: whether the round has already gone by where they now stand."""
     order = [each.character for each in play.fight.combatants]
-    if play.fight.phase != "turns":
-        return bool(play.fight.phase == "round_end")
+    if play.fight.phase != "turns" or play.fight.place is None:
+        return play.fight.phase == "round_end"
     ahead = play.fight.combatants[: order.index(character)]
     return order.index(play.fight.place) > len(ahead) and all(each.reached for each in ahead)
 
@@ -79,7 +79,7 @@ def tally(play: Play, character: str, **more: int) -> None:
     fight = play.encounters.get(play[character].encounter or "")
     if fight is None or not fight.running:
         return
-    old = fight.find(character).tally
+    old = fight.place_of(character).tally
     new = old.but(**{name: getattr(old, name) + amount for name, amount in more.items()})
     combatants = tuple(each.but(tally=new) if each.character == character else each for each in fight.combatants)
     play.encounters[fight.id] = fight.but(combatants=combatants)

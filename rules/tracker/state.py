@@ -71,6 +71,12 @@ class Encounter(Frozen):
     def find(self, character: str) -> Combatant | None:
         return next((each for each in self.combatants if each.character == character), None)
 
+    def place_of(self, character: str) -> Combatant:
+        """For someone who is known to have one."""
+        found = self.find(character)
+        assert found
+        return found
+
     def visible_to(self, character: Character) -> Readers:
         combatant = self.find(character.id)
         return character.keepers if combatant and combatant.hidden else character.known_to

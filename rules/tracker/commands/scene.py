@@ -1,6 +1,6 @@
 """Setting up an encounter, starting it and ending it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -74,7 +74,7 @@ class SetScene(EncounterCommand):
 
     def run(self, play: Play) -> None:
         zones = None if self.zones is None else tuple(dict.fromkeys(self.zones))
-        changes = {"name": self.name, "scene": self.scene, "zones": zones}
+        changes: dict[str, Any] = {"name": self.name, "scene": self.scene, "zones": zones}
         play.change_fight(**{field: value for field, value in changes.items() if value is not None})
         for each in play.fight.combatants:
             if zones is not None and each.zone not in zones:
