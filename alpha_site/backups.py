@@ -37,7 +37,8 @@ def _attached(file: Path, alias: str) -> Iterator[None]:
 
 
 def _models(registry: Any) -> list[Any]:
-    return [model for model in registry.get_models() if model._meta.app_label in copies.APPS]
+    ours = [model for model in registry.get_models() if model._meta.app_label in copies.APPS]
+    return [model for model in ours if not model._meta.proxy]
 
 
 def _copy_rows(models: list[Any], source: str, target: str) -> None:

@@ -42,6 +42,9 @@ if PUBLIC_URL.startswith("https:"):
 THREADS = 4
 """Requests and live renders each get a pool of this size, which also bounds the database connections."""
 
+ROOM_FOR_PARTS = 48 * 1024 * 1024
+"""For the drawn parts of live pages. A table of seven in a fight needs about 200 KB."""
+
 SLOW_THREADS = 3
 """For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
 LARGEST_IMAGE = 40 * 1024 * 1024

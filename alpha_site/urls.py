@@ -6,8 +6,10 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
+from campaigns import addresses
 from campaigns import urls as campaigns
 from campaigns.api.plumbing import no_such_route
+from campaigns.storage.kinds import KINDS
 from combat import urls as combat
 from search import urls as search
 from sheets import urls as sheets
@@ -25,6 +27,8 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
     SpectacularSwaggerSplitView.as_view(url_name="schema")
 )
 
+addressed = [kind for kind in KINDS.values() if kind.path]
+
 # `transfer` comes first, or its `campaigns/import/` would be taken for a campaign's id.
 api = [
     *transfer.api,
@@ -32,6 +36,7 @@ api = [
     *sheets.api,
     *campaigns.api,
     *combat.api,
+    *map(addresses.api_route, addressed),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -46,6 +51,7 @@ urlpatterns = [
     *sheets.pages,
     *campaigns.pages,
     *combat.pages,
+    *map(addresses.page_route, addressed),
     path("api/v1/", include(api)),
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),

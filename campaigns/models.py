@@ -1,5 +1,5 @@
 import json
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
 from django.utils import timezone
@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.keys import new_id
 from accounts.models import User
 from campaigns.storage import formats
+from campaigns.storage.kinds import Declared, Kind
+from rules import clock, stash
 from rules.events import NIGHT_BEGAN, Event, widest
 from rules.game import Game
 from rules.registry import GAMES
@@ -99,7 +101,7 @@ class Invitation(models.Model):
 
 
 class Record(models.Model):
-    """One unit of undoable state: a character, an encounter, or a campaign's clock, stash or cards.
+    """One unit of undoable state, of any of the kinds that proxies of this model declare.
 
     The state is JSON in a text column, because PostgreSQL's jsonb would reorder its keys.
     """
@@ -118,6 +120,27 @@ class Record(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"
+
+
+class Clock(Record):
+    objects: ClassVar[Declared] = Declared(Kind("clock", clock.Clock, path="clock"))
+
+    class Meta:
+        proxy = True
+
+
+class Stash(Record):
+    objects: ClassVar[Declared] = Declared(Kind("stash", stash.Stash, path="stash"))
+
+    class Meta:
+        proxy = True
+
+
+class Entries(models.Manager["Entry"]):
+    def get_queryset(self) -> models.QuerySet["Entry"]:
+        """`live` is the released name of `in_force`."""
+        released: dict[str, Any] = {"live": models.F("in_force")}
+        return super().get_queryset().alias(**released)
 
 
 class Entry(models.Model):
@@ -145,13 +168,15 @@ class Entry(models.Model):
     revealing = models.BooleanField(default=False, help_text="It showed its author something: only the GM undoes it.")
     stamps = models.JSONField(default=dict, help_text="For each record it touched, the stamps before and after.")
     before = models.BinaryField(default=b"", help_text="The states it replaced, compressed.")
-    live = models.BooleanField(default=False, help_text="It changed game state, and has not been undone.")
+    in_force = models.BooleanField(default=False, db_column="live", help_text="It changed states, and is not undone.")
     struck = models.BooleanField(default=False, help_text="It was taken back, though it has no states to restore.")
     edition = models.PositiveIntegerField(default=0, help_text="Raised whenever its events are rewritten.")
     targets = models.JSONField(default=list, help_text="For an undo or redo, the revisions of the actions.")
     key = models.CharField(max_length=64, blank=True, help_text="A digest of its author and idempotency key.")
     request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
     result = models.JSONField(default=dict)
+
+    objects = Entries()
 
     class Meta:
         verbose_name_plural = "entries"
@@ -167,8 +192,16 @@ class Entry(models.Model):
         return f"revision {self.revision}"
 
     @property
+    def live(self) -> bool:
+        return self.in_force
+
+    @live.setter
+    def live(self, in_force: bool) -> None:
+        self.in_force = in_force
+
+    @property
     def undone(self) -> bool:
-        return self.struck or (bool(self.stamps) and not self.live)
+        return self.struck or (bool(self.stamps) and not self.in_force)
 
     @property
     def is_bare_roll(self) -> bool:

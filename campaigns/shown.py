@@ -1,7 +1,5 @@
 """What pages and the API show of a campaign as a whole."""
 
-from collections.abc import Hashable
-
 from pydantic import SerializeAsAny
 
 from campaigns.storage.snapshot import Snapshot
@@ -9,7 +7,7 @@ from rules.base import View
 from rules.characters import Character, Viewer
 from rules.figures import Call
 from rules.shown.characters import Glance, glance
-from rules.shown.encounters import CombatantView, EncounterView, show_encounter
+from rules.shown.encounters import EncounterView, Sight
 from rules.text import COMMON_WORDS, Text
 from rules.tracker.state import Encounter
 
@@ -30,16 +28,29 @@ class Prompt(View):
     asks: SerializeAsAny[View]
 
 
+def sight(snapshot: Snapshot, key: str, viewer: Viewer) -> Sight:
+    return snapshot.once(("sight", key, viewer), lambda: Sight(snapshot.onlooker(key, viewer)))
+
+
 def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
-    rows = snapshot.once(("rows", key), dict[Hashable, CombatantView])
-    return snapshot.once(("encounter", key, viewer), lambda: show_encounter(snapshot.onlooker(key, viewer), rows))
+    seen = sight(snapshot, key, viewer)
+    return seen.view(map(seen.row, seen.visible))
+
+
+def timing_names(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> dict[str, str]:
+    """Of those whose places time these characters' effects, as far as the viewer can see them."""
+    anchors = {
+        effect.until.slot for each in characters for effect in each.effects if effect.until and effect.until.slot
+    }
+    if not anchors:
+        return {}
+    world = snapshot.world(anchors)
+    return {key: each.name for key, each in world.characters.items() if viewer.among(world.known_to(each))}
 
 
 def glances(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[Glance]:
     known = [each for each in characters if viewer.knows(each)]
-    anchors = {effect.until.slot for each in known for effect in each.effects if effect.until and effect.until.slot}
-    world = snapshot.world(anchors)
-    names = {key: each.name for key, each in world.characters.items() if viewer.among(world.known_to(each))}
+    names = timing_names(snapshot, known, viewer)
     return [glance(snapshot.game, each, snapshot.ruleset, viewer, names) for each in known]
 
 
@@ -85,10 +96,11 @@ def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
     if table := snapshot.game.card_table:
         return table.calls(snapshot.at_the_cards(viewer))
     key = current_encounter(snapshot, viewer)
-    awaited = encounter_view(snapshot, key, viewer).current if key else None
-    if awaited is None or not awaited.character.mine:
+    seen = sight(snapshot, key, viewer) if key else None
+    if seen is None or seen.current is None or not viewer.controls(seen.play[seen.current.character]):
         return []
-    return [Call(what=COMMON_WORDS["your_turn" if awaited.active else "your_declaration"], who=awaited.character.name)]
+    what = COMMON_WORDS["your_turn" if seen.active else "your_declaration"]
+    return [Call(what=what, who=seen.names[seen.current.character])]
 
 
 def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:

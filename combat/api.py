@@ -5,13 +5,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.play import preview_at, send_in, send_to
+from campaigns.api.play import preview_at
 from campaigns.api.plumbing import Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
 from campaigns.membership.seats import seat_at, seat_in
 from campaigns.shown import EncounterSummary, summaries
 from campaigns.storage import commands
-from campaigns.storage.writes import Receipt
 from campaigns.web.bodies import json_body, retry_of
 from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
@@ -55,13 +54,6 @@ def encounter(request: Request, key: str) -> Response:
     return _encounter(request, key)
 
 
-@documented("command_encounter", "POST", Receipt, commands_at("encounter"), parameters=[IDEMPOTENCY_KEY])
-@api_view(["POST"])
-def command(request: Request, key: str) -> Response:
-    """Players command their own characters; the rest is the GM's."""
-    return send_to(request, "encounter", key)
-
-
 @documented("preview_encounter_command", "POST", Odds, commands_at("encounter"))
 @api_view(["POST"])
 def odds(request: Request, key: str) -> Response:
@@ -84,9 +76,3 @@ def cards(request: Request, campaign_id: str) -> Response:
     """The card table, in a game that has one. A card that the caller may not see is null."""
     seat = seat_in(request, campaign_id)
     return reply(card_table(seat.snapshot, seat.viewer))
-
-
-@documented("command_cards", "POST", Receipt, commands_at("cards"), parameters=[IDEMPOTENCY_KEY])
-@api_view(["POST"])
-def command_cards(request: Request, campaign_id: str) -> Response:
-    return send_in(request, "cards", campaign_id)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from hashlib import blake2b
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
@@ -14,6 +15,17 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]")
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    # In a slot, so that it is neither compared nor carried over to a changed copy.
+    __slots__ = ("_fingerprint",)
+
+    @property
+    def fingerprint(self) -> bytes:
+        """Stands for all of its content, in the key of whatever is drawn from it."""
+        found: bytes | None = getattr(self, "_fingerprint", None)
+        if found is None:
+            found = blake2b(self.__pydantic_serializer__.to_json(self), digest_size=16).digest()
+            object.__setattr__(self, "_fingerprint", found)
+        return found
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. The rules are trusted, so nothing is validated again."""

@@ -101,6 +101,7 @@ class Play(Generic[C_co, R_co, E_co]):
         self.clock = world.clock
         self.cards = world.cards
         self.stash = world.stash
+        self.others = dict(world.others)
         self.players = world.players
         self.encounter_id: str | None = None
         self.events: list[Event] = []
@@ -114,7 +115,7 @@ class Play(Generic[C_co, R_co, E_co]):
 
     @property
     def world(self) -> World:
-        return World(self.characters, self.encounters, self.clock, self.players, self.cards, self.stash)
+        return World(self.characters, self.encounters, self.clock, self.players, self.cards, self.stash, self.others)
 
     @property
     def party(self) -> list[C_co]:

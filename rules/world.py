@@ -12,7 +12,7 @@ from rules.stash import Stash
 from rules.tracker.state import Encounter
 
 SINGLES = ("clock", "stash", "cards")
-"""The parts of which a campaign has one. Each goes by its name."""
+"""The parts of which a campaign has one, and which are fields of a world. Any further kind is among its `others`."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,23 @@ class World:
     """The names of the members who may own a character, by user id."""
     cards: Frozen | None = None
     stash: Stash = field(default_factory=Stash)
+    others: Mapping[str, Frozen] = field(default_factory=dict)
+    """By id or, where a campaign has just one, by the name of its kind."""
+
+    @classmethod
+    def of(cls, parts: Mapping[str, Any], players: Mapping[str, str]) -> "World":
+        """The reverse of `parts`."""
+        characters, encounters, singles, others = {}, {}, {}, {}
+        for key, state in parts.items():
+            if isinstance(state, Character):
+                characters[key] = state
+            elif isinstance(state, Encounter):
+                encounters[key] = state
+            elif key in SINGLES:
+                singles[key] = state
+            else:
+                others[key] = state
+        return cls(characters, encounters, players=players, others=others, **singles)
 
     def known_to(self, character: Character) -> Readers:
         fight = self.encounters.get(character.encounter or "")
@@ -34,6 +51,7 @@ class World:
         return {
             **self.characters,
             **self.encounters,
+            **self.others,
             **{name: part for name in SINGLES if (part := getattr(self, name))},
         }
 

@@ -1,8 +1,36 @@
+from typing import ClassVar
+
 from django.db import models
 
 from accounts.keys import new_id
 from accounts.models import User
 from campaigns.models import Campaign, Membership, Record
+from campaigns.storage.kinds import Declared, Kind
+from rules import characters
+
+
+def _shelf(character: characters.Character) -> str:
+    if character.archived:
+        return "archive"
+    return "npcs" if character.npc else "party"
+
+
+class Character(Record):
+    """Its commands are routed by this app, since an edit may carry notes and a copy takes them along."""
+
+    objects: ClassVar[Declared] = Declared(
+        Kind(
+            "character",
+            characters.Character,
+            in_game=lambda game: game.character_type,
+            shelf=_shelf,
+            near=("party",),
+            images=lambda character: [character.portrait],
+        )
+    )
+
+    class Meta:
+        proxy = True
 
 
 class Note(models.Model):

@@ -51,7 +51,7 @@ class Atlas:
             "character": self.characters,
             "image_id": list(self.campaign.images.values_list("id", flat=True)),
             "version_id": [version.id for version in PageVersion.objects.filter(page__in=self.pages)[:1]],
-            "revision": [entry.revision for entry in Entry.objects.filter(campaign=campaign_id, live=True)[:1]],
+            "revision": [entry.revision for entry in Entry.objects.filter(campaign=campaign_id, in_force=True)[:1]],
             "section": self.sections,
             "name": ["manage", "effect", *dict.fromkeys([*game.dialogs, *game.group_dialogs, *lists])],
             "form": list(exporting.FORMATS),

@@ -21,7 +21,7 @@ Many = Annotated[list[T], FailFast()]
 
 class SavedRecord(Frozen):
     key: Key
-    kind: Literal["character", "encounter", "clock", "stash", "cards"]
+    kind: Key
     state: dict[str, Any]
 
 

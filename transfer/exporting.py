@@ -13,7 +13,8 @@ from pydantic import BaseModel
 from campaigns.journal import markup
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, PageVersion
-from campaigns.storage import formats
+from campaigns.storage import formats, records
+from campaigns.storage.kinds import KINDS
 from campaigns.web.downloads import file_name
 from campaigns.web.problems import problem
 from rules.errors import TooLargeError
@@ -41,8 +42,8 @@ class _Export:
     def _records(self) -> Iterator[saved.SavedRecord]:
         for record in self.campaign.records.exclude(state=""):
             state = formats.upgraded(record.kind, json.loads(record.state), record.format)
-            if state.get("portrait"):
-                self.used_images.add(state["portrait"])
+            decoded = records.decode(self.campaign.game, record.kind, record.state, record.format)
+            self.used_images.update(filter(None, KINDS[record.kind].images(decoded)))
             if state.get("reserved") and record.key in self.waiting:
                 state["owner"] = self.waiting[record.key]
             yield saved.SavedRecord(key=record.key, kind=record.kind, state=state)

@@ -4,12 +4,10 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.play import send_in
 from campaigns.api.plumbing import reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, documented
+from campaigns.api.schema import commands_at, documented
 from campaigns.membership.seats import seat_in
 from campaigns.storage import commands
-from campaigns.storage.writes import Receipt
 from campaigns.web.bodies import json_body
 from rules.clock import ClockView, show_clock
 from rules.figures import Working
@@ -21,12 +19,6 @@ from rules.stash import Stash
 def clock(request: Request, campaign_id: str) -> Response:
     snapshot = seat_in(request, campaign_id).snapshot
     return reply(show_clock(snapshot.clock, snapshot.ruleset.daylight))
-
-
-@documented("command_clock", "POST", Receipt, commands_at("clock"), parameters=[IDEMPOTENCY_KEY])
-@api_view(["POST"])
-def command_clock(request: Request, campaign_id: str) -> Response:
-    return send_in(request, "clock", campaign_id)
 
 
 @documented("preview_clock_command", "POST", Working, commands_at("clock"))
@@ -41,9 +33,3 @@ def preview_clock(request: Request, campaign_id: str) -> Response:
 @api_view(["GET"])
 def stash(request: Request, campaign_id: str) -> Response:
     return reply(seat_in(request, campaign_id).snapshot.stash)
-
-
-@documented("command_stash", "POST", Receipt, commands_at("stash"), parameters=[IDEMPOTENCY_KEY])
-@api_view(["POST"])
-def command_stash(request: Request, campaign_id: str) -> Response:
-    return send_in(request, "stash", campaign_id)

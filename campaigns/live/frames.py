@@ -1,4 +1,4 @@
-"""Renders the current state for a campaign's open streams."""
+"""Draws the current state for a campaign's open streams."""
 
 import logging
 from collections.abc import Collection
@@ -8,11 +8,15 @@ from django.db import close_old_connections
 from django.utils import timezone, translation
 
 from accounts.models import ApiToken
-from campaigns.live.messages import Deliver, Frame, Subscription
+from campaigns.live.messages import Deliver, Frame, Saved, Subscription
 from campaigns.live.pages import PAGES
+from campaigns.live.parts import Drawing
+from campaigns.logbook import lines
 from campaigns.membership.seats import viewer_for
 from campaigns.models import Campaign, Role
 from campaigns.storage.snapshot import Snapshot
+from campaigns.web.language import current_language
+from rules.characters import Viewer
 from rules.errors import MissingError
 
 logger = logging.getLogger(__name__)
@@ -23,20 +27,23 @@ def frame_for(snapshot: Snapshot, wanted: Subscription) -> Frame | None:
     if wanted.page is None:
         return Frame(snapshot.campaign.revision)
     with translation.override(wanted.language):
+        viewer = Viewer(language=current_language()) if wanted.for_all else viewer_for(wanted.user, wanted.role)
         try:
-            regions = PAGES[wanted.page](snapshot, viewer_for(wanted.user, wanted.role), wanted.subject)
+            regions = PAGES[wanted.page](Drawing(snapshot, viewer), wanted.subject)
         except MissingError:
             return None
-    return Frame(snapshot.campaign.revision, dict(regions))
+    return Frame(snapshot.campaign.revision, regions)
 
 
 def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[Subscription]:
     members = {member.user_id: member for member in snapshot.members}
-    tokens = ApiToken.objects.filter(id__in=[stream.token for stream in wanted if stream.token])
-    sessions = Session.objects.filter(
-        pk__in=[stream.session for stream in wanted if stream.session], expire_date__gt=timezone.now()
-    )
-    valid = {None, *tokens.values_list("pk", flat=True), *sessions.values_list("pk", flat=True)}
+    valid: set[str | None] = {None}
+    if tokens := [stream.token for stream in wanted if stream.token]:
+        valid.update(ApiToken.objects.filter(id__in=tokens).values_list("pk", flat=True))
+    if sessions := [stream.session for stream in wanted if stream.session]:
+        valid.update(
+            Session.objects.filter(pk__in=sessions, expire_date__gt=timezone.now()).values_list("pk", flat=True)
+        )
     allowed = set()
     for stream in wanted:
         member = members.get(stream.user)
@@ -47,17 +54,34 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
     return allowed
 
 
-def render_frames(campaign_id: str, wanted: Collection[Subscription], deliver: Deliver) -> None:
-    """Runs on the hub's pool. Membership, sessions and tokens are checked anew for every revision."""
-    try:
-        campaign = Campaign.objects.filter(id=campaign_id).first()
-        snapshot = campaign and Snapshot(campaign)
-        allowed = _still_allowed(snapshot, wanted) if snapshot else set()
-        # The GM's page takes the longest, so it comes last.
-        for each in sorted(wanted, key=lambda each: each.role == Role.GM):
-            try:
-                deliver(each, frame_for(snapshot, each) if snapshot and each in allowed else None)
-            except Exception:
-                logger.exception("A page could not be drawn; it will connect again.")
-    finally:
-        close_old_connections()
+class Feed:
+    """Draws one campaign's frames, on the hub's pool. Between revisions it keeps only the outline of the log."""
+
+    def __init__(self, campaign_id: str) -> None:
+        self.campaign_id = campaign_id
+        self.revision = -1
+        self._lines: list[lines.Line] | None = None
+
+    def _snapshot(self, saved: Saved | None) -> Snapshot | None:
+        if saved is None:
+            campaign = Campaign.objects.filter(id=self.campaign_id).first()
+            return Snapshot(campaign) if campaign else None
+        if self._lines is not None and saved.revision == self.revision + 1:
+            lines.carry_on(saved.snapshot, self._lines, saved.entry)
+        return saved.snapshot
+
+    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None:
+        """Membership, sessions and tokens are checked anew for every revision."""
+        try:
+            snapshot = self._snapshot(saved)
+            allowed = _still_allowed(snapshot, wanted) if snapshot else set()
+            # The GM's page takes the longest, so it comes last.
+            for each in sorted(wanted, key=lambda each: each.role == Role.GM):
+                try:
+                    deliver(each, frame_for(snapshot, each) if snapshot and each in allowed else None)
+                except Exception:
+                    logger.exception("A page could not be drawn; it will connect again.")
+            if snapshot:
+                self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
+        finally:
+            close_old_connections()

@@ -1,87 +1,69 @@
 """Holds the open streams. One that is waiting costs no thread and no database connection."""
 
 import asyncio
-import json
 import logging
-from collections.abc import AsyncGenerator, Callable, Collection
+from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import chain
 
 from django.conf import settings
 
-from campaigns.live.messages import Deliver, Frame, Subscription
+from campaigns.live.listener import Listener
+from campaigns.live.messages import Draws, Frame, Saved, Signal, Subscription
 
 HEARTBEAT_SECONDS = 10
-
-Renderer = Callable[[str, Collection[Subscription], Deliver], None]
 
 logger = logging.getLogger(__name__)
 
 
-class Listener:
-    """Keeps only the newest frame, so a slow reader gets the current state and never a growing queue."""
+@dataclass
+class Room:
+    """The streams of one campaign."""
 
-    def __init__(self, subscription: Subscription) -> None:
-        self.subscription = subscription
-        self.newest: Frame | None = None
-        self.revision: int | None = None
-        self.sent: dict[str, int] = {}
-        """A hash of each region, since a thousand copies of a page would fill the memory."""
-        self.farewell: str | None = None
-        self.wake = asyncio.Event()
-
-    def offer(self, frame: Frame) -> None:
-        self.newest = frame
-        self.wake.set()
-
-    def end(self, farewell: str = "") -> None:
-        self.farewell = farewell
-        self.wake.set()
-
-    def news(self) -> str:
-        frame, self.newest = self.newest, None
-        if frame is None or (frame.revision == self.revision and not self.subscription.page):
-            return ""
-        sent, self.revision = self.sent, frame.revision
-        self.sent = {name: hash(html) for name, html in frame.regions.items()}
-        data: dict[str, object] = {"revision": frame.revision}
-        if self.subscription.page:
-            data["regions"] = {k: html for k, html in frame.regions.items() if sent.get(k) != self.sent[k]}
-            if not data["regions"]:
-                return ""
-        return f"id: {frame.revision}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n"
+    feed: Draws
+    listeners: set[Listener] = field(default_factory=set)
+    stale: set[Listener] = field(default_factory=set)
+    saved: Saved | None = None
+    """What the stale ones can be drawn from. Without it, the campaign is read."""
+    refreshing: asyncio.Task[None] | None = None
 
 
 class Hub:
     def __init__(self) -> None:
-        self._listeners: dict[str, set[Listener]] = {}
-        self._stale: dict[str, set[Listener]] = {}
-        self._refreshing: dict[str, asyncio.Task[None]] = {}
+        self._rooms: dict[str, Room] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._pool = ThreadPoolExecutor(settings.THREADS, thread_name_prefix="live")
-        self._render: Renderer | None = None
 
-    def publish(self, campaign: str) -> None:
+    def publish(self, campaign: str, saved: Saved | None = None) -> None:
         """Called from any thread, after a commit."""
-        if self._loop and campaign in self._listeners:
-            with suppress(RuntimeError):  # the loop has closed
-                self._loop.call_soon_threadsafe(lambda: self._mark(campaign, self._listeners.get(campaign, ())))
+        self._in_room(campaign, lambda room: self._mark(room, room.listeners, saved))
 
     def publish_all(self) -> None:
-        for campaign in list(self._listeners):
+        for campaign in list(self._rooms):
             self.publish(campaign)
 
+    def signal(self, campaign: str, signal: Signal) -> None:
+        """Called from any thread."""
+
+        def pass_on(room: Room) -> None:
+            for listener in room.listeners:
+                listener.signal(signal)
+
+        self._in_room(campaign, pass_on)
+
     def close(self) -> None:
-        for listeners in self._listeners.values():
-            for listener in listeners:
+        for room in self._rooms.values():
+            for listener in room.listeners:
                 listener.end()
 
-    async def stream(self, subscription: Subscription, render: Renderer) -> AsyncGenerator[str]:
-        self._loop, self._render = asyncio.get_running_loop(), render
+    async def stream(self, subscription: Subscription, new_feed: Callable[[str], Draws]) -> AsyncGenerator[bytes]:
+        self._loop = asyncio.get_running_loop()
         campaign, listener = subscription.campaign, Listener(subscription)
-        self._listeners.setdefault(campaign, set()).add(listener)
-        self._mark(campaign, [listener])
+        room = self._rooms.setdefault(campaign, Room(new_feed(campaign)))
+        room.listeners.add(listener)
+        self._mark(room, {listener}, None)
         try:
             while listener.farewell is None:
                 # Heartbeats keep their own time, or one that came late would show that something secret happened.
@@ -90,28 +72,36 @@ class Hub:
                     if listener.farewell is None and (news := listener.news()):
                         yield news
                         del news
-                yield listener.farewell or ("event: ping\ndata:\n\n" if subscription.page else ": ping\n\n")
+                yield listener.farewell or (b"event: ping\ndata:\n\n" if subscription.page else b": ping\n\n")
         finally:
-            self._listeners[campaign].discard(listener)
-            if not self._listeners[campaign]:
-                del self._listeners[campaign]
+            room.listeners.discard(listener)
+            if not room.listeners:
+                del self._rooms[campaign]
 
-    def _mark(self, campaign: str, listeners: Collection[Listener]) -> None:
-        self._stale.setdefault(campaign, set()).update(listeners)
-        if campaign not in self._refreshing:
-            self._refreshing[campaign] = asyncio.create_task(self._refresh(campaign))
+    def _in_room(self, campaign: str, act: Callable[[Room], None]) -> None:
+        if self._loop and (room := self._rooms.get(campaign)):
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(act, room)
 
-    async def _refresh(self, campaign: str) -> None:
-        """One render at a time for a campaign; the revisions that arrive meanwhile share the next."""
+    def _mark(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
+        # Two writes can get here in either order, so when they meet, the campaign is read.
+        room.saved = None if room.stale else saved
+        room.stale |= listeners
+        if room.refreshing is None:
+            room.refreshing = asyncio.create_task(self._refresh(room))
+
+    async def _refresh(self, room: Room) -> None:
+        """One drawing at a time for a campaign; the revisions that arrive meanwhile share the next."""
         try:
-            while stale := self._stale.pop(campaign, None):
-                await self._serve(campaign, stale)
+            while room.stale:
+                stale, saved = room.stale, room.saved
+                room.stale, room.saved = set(), None
+                await self._serve(room.feed, stale, saved if saved and saved.revision > room.feed.revision else None)
         finally:
-            del self._refreshing[campaign]
+            room.refreshing = None
 
-    async def _serve(self, campaign: str, listeners: set[Listener]) -> None:
+    async def _serve(self, feed: Draws, listeners: set[Listener], saved: Saved | None) -> None:
         loop = asyncio.get_running_loop()
-        assert self._render
         waiting: dict[Subscription, list[Listener]] = {}
         for listener in listeners:
             waiting.setdefault(listener.subscription, []).append(listener)
@@ -121,13 +111,13 @@ class Hub:
                 if frame:
                     listener.offer(frame)
                 else:
-                    listener.end("event: gone\ndata:\n\n")
+                    listener.end(b"event: gone\ndata:\n\n")
 
         def deliver(subscription: Subscription, frame: Frame | None) -> None:
             loop.call_soon_threadsafe(hand_over, subscription, frame)
 
         try:
-            await loop.run_in_executor(self._pool, self._render, campaign, list(waiting), deliver)
+            await loop.run_in_executor(self._pool, feed.draw, list(waiting), saved, deliver)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
         for listener in chain(*waiting.values()):

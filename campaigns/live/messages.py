@@ -1,11 +1,33 @@
-"""What passes between a view, the renderer and the hub."""
+"""What passes between a view or a write, the hub, and the feed that draws its frames."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import Any, Protocol
 
+from campaigns.models import Entry, Role
+from campaigns.storage.snapshot import Snapshot
 from rules.base import Frozen
+from rules.events import Readers
 
 HEADER = "X-Stream"
+
+Part = bytes
+"""HTML in UTF-8, which takes half the memory that it would as text."""
+Rows = dict[str, Part]
+"""In order, by key. Each is one element, with that key as its `data-key`."""
+Region = Part | Rows
+Regions = dict[str, Region]
+"""Each fills the element whose id is `live-` and its name."""
+
+
+class Signal(Frozen):
+    """Something that passes and is never stored, such as who is typing. A page that is not open misses it."""
+
+    name: str
+    sender: str
+    """A reader who is behind gets only the newest signal of one name from one sender."""
+    values: dict[str, Any] = {}
+    readers: Readers
 
 
 class Subscription(Frozen):
@@ -16,18 +38,46 @@ class Subscription(Frozen):
     page: str | None = None
     """None for the API's stream, which carries revisions alone."""
     subject: str = ""
+    for_all: bool = False
+    """The page is drawn for nobody in particular, whoever has opened it."""
     token: str | None = None
     session: str | None = None
     """A page's stream belongs to the session that opened it, as the API's does to its token."""
     password_stamp: str | None = None
     """The session's hash of the user's password. A new password leaves it behind, and so ends the stream."""
 
+    def hears(self, signal: Signal) -> bool:
+        if self.page is None:
+            return False
+        if signal.readers is None:
+            return True
+        return not self.for_all and (self.role == Role.GM or self.user in signal.readers)
+
 
 @dataclass(frozen=True)
 class Frame:
     revision: int
-    regions: dict[str, str] = field(default_factory=dict)
+    regions: Regions = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a write hands to the hub."""
+
+    snapshot: Snapshot
+    entry: Entry
+
+    @property
+    def revision(self) -> int:
+        return self.entry.revision
 
 
 Deliver = Callable[[Subscription, Frame | None], None]
 """Takes each frame as soon as it is drawn, or None for a subscription that has ended."""
+
+
+class Draws(Protocol):
+    revision: int
+    """The one that it drew last."""
+
+    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None: ...

@@ -1,27 +1,29 @@
-"""A live page is a function from a snapshot and a viewer to its regions. The first load and the stream both call it."""
+"""A live page is a function from a drawing to its regions. The first load and the stream both call it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.safestring import SafeString
 
 from campaigns import shown
 from campaigns.journal import reading
-from campaigns.live.pieces import piece
+from campaigns.live.messages import Part, Regions, Rows
+from campaigns.live.parts import Drawing, html
 from campaigns.membership.seats import Seat
 from campaigns.storage.snapshot import Snapshot
-from rules.characters import Viewer
+from rules.characters import Character, Viewer
 from rules.clock import show_clock
+from rules.shown.characters import glance, glance_audience, glance_reads
 from rules.text import Text
 
-Regions = dict[str, SafeString]
-LivePage = Callable[[Snapshot, Viewer, str], Regions]
+LivePage = Callable[[Drawing, str], Regions]
 """The last argument is the page's subject: a character's id, say, or nothing."""
 
 PAGES: dict[str, LivePage] = {}
+FOR_ALL: set[str] = set()
 
 
 def live_page(regions: LivePage) -> LivePage:
@@ -29,19 +31,26 @@ def live_page(regions: LivePage) -> LivePage:
     return regions
 
 
+def live_page_for_all(regions: LivePage) -> LivePage:
+    """Whoever opens it, even the GM, it is drawn for nobody in particular."""
+    FOR_ALL.add(regions.__name__)
+    return live_page(regions)
+
+
 def render_live(
     request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", /, **context: Any
 ) -> HttpResponse:
+    viewer = Viewer(language=seat.viewer.language) if page.__name__ in FOR_ALL else seat.viewer
     live = {
-        "regions": page(seat.snapshot, seat.viewer, subject),
+        "regions": {name: html(region) for name, region in page(Drawing(seat.snapshot, viewer), subject).items()},
         "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query={"of": subject, "as": seat.role}),
     }
     return render(request, template, {"seat": seat, "campaign": seat.campaign, **live, **context})
 
 
 @live_page
-def frame_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
-    return frame_regions(snapshot, viewer)
+def frame_page(drawing: Drawing, subject: str) -> Regions:
+    return frame_regions(drawing)
 
 
 def render_framed(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
@@ -49,33 +58,56 @@ def render_framed(request: HttpRequest, seat: Seat, template: str, **context: An
     return render_live(request, seat, frame_page, template, **context)
 
 
-def _handout(snapshot: Snapshot, viewer: Viewer) -> SafeString:
-    shown, campaign = snapshot.once(("handout", viewer.language), lambda: reading.handout(snapshot)), snapshot.campaign
-    if shown is None:
-        return SafeString()
-    views = {"title": shown[0].title, "html": shown[1], "shown_at": campaign.handout_at}
-    return piece("campaigns/journal/page.html#handout", campaign=campaign.id, gm=viewer.gm, **views)
+def glance_rows(drawing: Drawing, characters: list[Character], template: str = "campaigns/glances.html#glance") -> Rows:
+    snapshot, viewer = drawing.snapshot, drawing.viewer
+    known = [character for character in characters if viewer.knows(character)]
+    names = shown.timing_names(snapshot, known, viewer)
+
+    def views(character: Character) -> dict[str, Any]:
+        return {"glance": glance(snapshot.game, character, snapshot.ruleset, viewer, names)}
+
+    rows = {}
+    for character in known:
+        reads = glance_reads(character, names), glance_audience(character, viewer)
+        rows[character.id] = drawing.shared(template, reads, partial(views, character))
+    return rows
 
 
-def urgent(snapshot: Snapshot, viewer: Viewer) -> list[tuple[str, str, Text]]:
-    party = ((each, snapshot.game.health(each, snapshot.ruleset)) for each in snapshot.shelf("party"))
-    return [(each.id, each.name, health.name) for each, health in party if health.urgent and viewer.knows(each)]
+def or_nobody(drawing: Drawing, rows: Rows) -> Rows:
+    return rows or {"nobody": drawing.part("campaigns/glances.html#nobody")}
 
 
-def frame_regions(snapshot: Snapshot, viewer: Viewer, at_table: bool = False) -> Regions:
+def _handout(drawing: Drawing) -> Part:
+    snapshot = drawing.snapshot
+    found = snapshot.once(("handout", drawing.viewer.language), lambda: reading.handout(snapshot))
+    if found is None:
+        return b""
+    page, text = found
+    shown_at = snapshot.campaign.handout_at
+    return drawing.part("campaigns/journal/page.html#handout", title=page.title, html=text, shown_at=shown_at)
+
+
+def _worsening(snapshot: Snapshot) -> list[tuple[Character, Text]]:
+    party = ((character, snapshot.game.health(character, snapshot.ruleset)) for character in snapshot.shelf("party"))
+    return [(character, health.name) for character, health in party if health.urgent]
+
+
+def frame_regions(drawing: Drawing, at_table: bool = False) -> Regions:
     """What every page of a campaign has: the clock, any handout, and whatever the viewer is being waited for."""
-    clock, campaign = show_clock(snapshot.clock, snapshot.ruleset.daylight), snapshot.campaign
+    snapshot, viewer = drawing.snapshot, drawing.viewer
+    worsening = snapshot.once("worsening", lambda: _worsening(snapshot))
     return {
-        "clock": piece("campaigns/frame.html#clock", clock=clock, campaign=campaign.id, gm=viewer.gm),
-        "handout": _handout(snapshot, viewer),
-        "call": piece(
+        "clock": drawing.shared(
+            "campaigns/frame.html#clock",
+            snapshot.clock.fingerprint,
+            lambda: {"clock": show_clock(snapshot.clock, snapshot.ruleset.daylight)},
+        ),
+        "handout": _handout(drawing),
+        "call": drawing.part(
             "campaigns/frame.html#call",
-            campaign=campaign.id,
-            prompt_template=f"games/{campaign.system}/prompt.html",
-            calls=shown.calls(snapshot, viewer),
-            prompts=shown.prompts(snapshot, viewer),
-            urgent=urgent(snapshot, viewer),
-            gm=viewer.gm,
+            calls=tuple(shown.calls(snapshot, viewer)),
+            prompts=tuple(shown.prompts(snapshot, viewer)),
+            urgent=tuple((each.id, each.name, state) for each, state in worsening if viewer.knows(each)),
             at_table=at_table,
         ),
     }

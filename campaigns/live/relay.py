@@ -1,4 +1,4 @@
-"""On PostgreSQL, tells every other process of a change, and hears of theirs."""
+"""On PostgreSQL, tells every other process of a change or a signal, and hears of theirs."""
 
 import logging
 import secrets
@@ -8,6 +8,7 @@ from typing import Any
 from django.db import connection
 
 from campaigns.live.hub import HUB
+from campaigns.live.messages import Signal
 
 CHANNEL = "alpha_table"
 LISTENER = "alpha-table listener"
@@ -22,11 +23,31 @@ KEEPALIVE: dict[str, Any] = {
 logger = logging.getLogger(__name__)
 
 
-def announce(campaign: str) -> None:
-    """Within the write's transaction, so that it is sent just if that commits."""
+def _notify(*words: str) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{PROCESS} {campaign}"])
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, " ".join([PROCESS, *words])])
+
+
+def announce(campaign: str) -> None:
+    """Within the write's transaction, so that it is sent just if that commits."""
+    _notify(campaign)
+
+
+def pass_on(campaign: str, signal: Signal) -> None:
+    """Sends a signal to its readers' open pages, in every process. PostgreSQL carries under 8,000 bytes."""
+    _notify(campaign, signal.model_dump_json())
+    HUB.signal(campaign, signal)
+
+
+def _hear(payload: str) -> None:
+    process, campaign, *signal = payload.split(" ", 2)
+    if process == PROCESS:
+        return
+    if signal:
+        HUB.signal(campaign, Signal.model_validate_json(signal[0]))
+    else:
+        HUB.publish(campaign)
 
 
 def listen(stopping: Event) -> None:
@@ -43,9 +64,7 @@ def listen(stopping: Event) -> None:
                 HUB.publish_all()
                 while not stopping.is_set():
                     for notice in listener.notifies(timeout=1):
-                        process, _, campaign = notice.payload.partition(" ")
-                        if process != PROCESS:
-                            HUB.publish(campaign)
+                        _hear(notice.payload)
         except psycopg.Error as error:
             logger.warning("Lost the database, and trying again: %s", str(error).partition("\n")[0])
             stopping.wait(1)

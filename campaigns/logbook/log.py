@@ -7,6 +7,8 @@ from typing import Any, Literal
 from django.db.models import Q, QuerySet
 from pydantic import Field
 
+from campaigns.logbook import lines
+from campaigns.logbook.lines import Line
 from campaigns.models import Campaign, Entry
 from campaigns.storage import formats
 from campaigns.storage.snapshot import Snapshot
@@ -15,11 +17,11 @@ from rules.characters import GM, Viewer
 from rules.events import Event
 from rules.text import COMMON_WORDS, Language, Words, fill, say
 
-RECENT = 30
+RECENT = lines.RECENT
 PAGE = 100
-OUTLINE = ("id", "revision", "at", "kind", "live", "readers", "author_id", "stamps", "struck", "edition", "rolled")
 REVEALING = {"success", "revealing"}
 """With dice, the values by which a reader can tell that an entry is the GM's to undo."""
+ACTION, UNDO, REDO = Entry.Kind.values
 
 Offer = Literal["undo", "rewind", "redo"]
 
@@ -105,71 +107,69 @@ def working(event: EventView, viewer: Viewer) -> str:
     return " ".join(parts) if known.get("dice") or "success" in known else ""
 
 
-def _offers(entries: Iterable[Any], complete: bool) -> dict[int, Offer]:
+def _offers(found: Iterable[Line], complete: bool) -> dict[int, Offer]:
     """Judged from the entries that the viewer can read, newest first, so that a button never betrays another."""
     acted: set[str] = set()
     moved: set[str] = set()
     offers: dict[int, Offer] = {}
-    for entry in entries:
-        if not entry.live:
+    for line in found:
+        if not line.in_force:
             continue
-        if entry.kind == Entry.Kind.ACTION:
-            offers[entry.revision] = "undo" if complete and acted.isdisjoint(entry.stamps) else "rewind"
-            acted |= entry.stamps.keys()
-        elif entry.kind == Entry.Kind.UNDO and complete and moved.isdisjoint(entry.stamps):
-            offers[entry.revision] = "redo"
-        if entry.kind != Entry.Kind.REDO:
-            moved |= entry.stamps.keys()
+        if line.kind == ACTION:
+            offers[line.revision] = "undo" if complete and acted.isdisjoint(line.stamps) else "rewind"
+            acted.update(line.stamps)
+        elif line.kind == UNDO and complete and moved.isdisjoint(line.stamps):
+            offers[line.revision] = "redo"
+        if line.kind != REDO:
+            moved.update(line.stamps)
     return offers
 
 
-def _outlines(entries: QuerySet[Entry], count: int) -> list[Any]:
-    entries = entries.annotate(rolled=~Q(dice=[]))
-    return list(entries.order_by("-revision").values_list(*OUTLINE, named=True)[:count])
-
-
-def _latest(snapshot: Snapshot, count: int) -> list[Any]:
-    return snapshot.once(("log", count), lambda: _outlines(listed(snapshot.campaign, GM), 2 * count))
-
-
-def next_undo(snapshot: Snapshot, language: Language) -> NextUndo | None:
+def next_to_undo(snapshot: Snapshot) -> Line | None:
     """What the GM's Undo button takes: the latest change, or a roll that came after it and changed nothing."""
-    actions = listed(snapshot.campaign, GM).filter(kind=Entry.Kind.ACTION).order_by("-revision")
-    entry = None
-    for outline in _latest(snapshot, RECENT):
-        bare_roll = outline.rolled and not outline.stamps and not outline.struck
-        if outline.kind == Entry.Kind.ACTION and (outline.live or bare_roll):
-            entry = actions.get(id=outline.id)
-            break
-    entry = entry or actions.filter(live=True).first()
-    event = headline(entry) if entry else None
-    if entry is None or event is None:
+    latest = lines.latest(snapshot)
+    for line in latest:
+        bare_roll = line.rolled and not line.stamps and not line.struck
+        if line.kind == ACTION and (line.in_force or bare_roll):
+            return line
+    if len(latest) < 2 * RECENT:
         return None
-    what = fill(snapshot.game.words.events[event.code], event.values, language)
+    return next(iter(lines.newest(listed(snapshot.campaign, GM).filter(kind=ACTION, in_force=True), 1)), None)
+
+
+def undo_label(entry: Entry, words: Words, language: Language) -> NextUndo | None:
+    event = headline(entry)
+    if event is None:
+        return None
+    what = fill(words.events[event.code], event.values, language)
     if "speaker" in event.values:
         what = f"{say(event.values['speaker'] or entry.author_name, language)}: {what}"
     return NextUndo(revision=entry.revision, what=what)
 
 
+def _readable_lines(snapshot: Snapshot, viewer: Viewer, before: int | None, count: int) -> list[Line]:
+    if before is None and count <= RECENT:
+        latest = lines.latest(snapshot)
+        found = [line for line in latest if line.is_for(viewer)][:count]
+        if len(found) == count or len(latest) < 2 * RECENT:
+            return found
+    entries = listed(snapshot.campaign, viewer)
+    return lines.newest(entries if before is None else entries.filter(revision__lt=before), count)
+
+
 def recent(
     snapshot: Snapshot, viewer: Viewer, before: int | None = None, count: int = RECENT
-) -> list[tuple[Any, Offer | None]]:
+) -> list[tuple[Line, Offer | None]]:
     """The newest entries in outline, each with the way back that the viewer may be offered."""
-    if before is None:
-        # One query serves everyone at the table, unless nearly all of it is secret from someone.
-        latest = _latest(snapshot, count)
-        outlines = [each for each in latest if each.readers == Entry.EVERYONE or viewer.among(each.readers.split())][
-            :count
-        ]
-        if len(outlines) < count and len(latest) == 2 * count:
-            outlines = _outlines(listed(snapshot.campaign, viewer), count)
-    else:
-        outlines = _outlines(listed(snapshot.campaign, viewer).filter(revision__lt=before), count)
-    offers = _offers(outlines, complete=before is None)
-    if not viewer.gm:
-        own = {each.revision for each in outlines if viewer.plays and each.author_id == viewer.id}
+    found = _readable_lines(snapshot, viewer, before, count)
+    if viewer.gm:
+        offers = _offers(found, complete=before is None)
+    elif own := {line.revision for line in found if line.author_id == viewer.id and viewer.plays}:
+        offers = _offers(found, complete=before is None)
         offers = {revision: offer for revision, offer in offers.items() if revision in own and offer != "rewind"}
-    return [(each, offers.get(each.revision)) for each in outlines]
+    else:
+        offers = {}
+    return [(line, offers.get(line.revision)) for line in found]
 
 
 def with_offer(view: EntryView, viewer: Viewer, offer: Offer | None) -> EntryView:

@@ -40,7 +40,7 @@ def _set_up_demo(current: Write) -> None:
     commands.improvise(current, current.snapshot.game.set_up_demo)
     writing.add_demo_pages(current.seat, current.snapshot.game.demo_pages())
     # Undo stops here: there is nothing before it to go back to.
-    current.entry.stamps, current.entry.before, current.entry.live = {}, b"", False
+    current.entry.stamps, current.entry.before, current.entry.in_force = {}, b"", False
 
 
 def check_may_host(user: User) -> None:

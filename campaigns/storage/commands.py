@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from accounts.limits import CHAT
 from campaigns.membership.seats import Seat
 from campaigns.storage import records
+from campaigns.storage.kinds import KINDS
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules import engine, registry
@@ -52,8 +53,11 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     everyone = any(command.needs_everyone for command in commands)
     party = snapshot.shelf("party") if everyone or any(command.needs_party for command in commands) else []
     npcs = snapshot.shelf("npcs") if everyone else []
+    cast = [*(each.id for each in (*party, *npcs)), *mentions(tuple(commands))]
     encounters = [encounter for command in commands if (encounter := getattr(command, "encounter", None))]
-    return snapshot.world([*(each.id for each in (*party, *npcs)), *mentions(tuple(commands))], encounters)
+    with_ids = [kind.name for kind in KINDS.values() if not kind.single]
+    subjects = [getattr(command, command.address) for command in commands if command.address in with_ids]
+    return snapshot.world(cast, encounters, subjects)
 
 
 def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
@@ -87,7 +91,7 @@ def improvise(current: Write, act: Callable[[Play], object]) -> None:
 def send(seat: Seat, commands: Sequence[Command], retry: Retry | None = None) -> Receipt:
     if any(isinstance(command, Say) for command in commands):
         CHAT.count(seat.user.id)
-    return write(seat, lambda current: perform(current, commands), retry)
+    return write(seat, lambda current: perform(current, commands), retry, only_states=True)
 
 
 def preview(seat: Seat, command: Command) -> View:

@@ -7,31 +7,16 @@ from pydantic import ValidationError
 
 from campaigns.models import Record
 from campaigns.storage import formats
+from campaigns.storage.kinds import KINDS, SINGLE
 from rules.base import Frozen
-from rules.characters import Character
-from rules.clock import Clock
 from rules.game import Game
-from rules.stash import Stash
-from rules.tracker.state import Encounter
-from rules.world import SINGLES
 
 VOID = "void"
 
 
-def _model(game: Game, kind: str) -> type[Frozen]:
-    if kind == "encounter":
-        assert game.tracker
-        return game.tracker.encounter_type
-    if kind == "cards":
-        assert game.card_table
-        return game.card_table.state_type
-    models: dict[str, type[Frozen]] = {"character": game.character_type, "clock": Clock, "stash": Stash}
-    return models[kind]
-
-
 def key_of(campaign_id: str, part: str) -> str:
-    """The key of the record that holds one of a world's parts."""
-    return f"{campaign_id}-{part}" if part in SINGLES else part
+    """The key of the record that holds one of a world's parts: its id or, for a single, its kind's name."""
+    return f"{campaign_id}-{part}" if part in KINDS and KINDS[part].single else part
 
 
 @lru_cache(maxsize=200)
@@ -40,7 +25,7 @@ def decode(game: Game, kind: str, state: str, format: int) -> Any:
     if not state:
         return None
     try:
-        return _model(game, kind).model_validate_json(formats.upgraded_text(kind, state, format))
+        return KINDS[kind].model(game).model_validate_json(formats.upgraded_text(kind, state, format))
     except ValidationError as error:
         # Left as it is, this would be answered as the caller's bad input.
         raise RuntimeError(f"a stored {kind} cannot be read") from error
@@ -50,12 +35,13 @@ def _filing(record: Record, state: Frozen | None) -> tuple[str, str]:
     """The record's kind and shelf."""
     if single := record.key.partition("-")[2]:
         # An emptied one stays on its shelf: its key is fixed, so the next write must find the row.
-        return single, "single"
-    if isinstance(state, Character):
-        return "character", "archive" if state.archived else "npcs" if state.npc else "party"
-    if isinstance(state, Encounter):
-        return "encounter", "closed" if state.phase == "closed" else "encounters"
-    return record.kind, VOID
+        return single, SINGLE
+    if state is None:
+        return record.kind, VOID
+    for kind in KINDS.values():
+        if kind.shelf and isinstance(state, kind.state):
+            return kind.name, kind.shelf(state)
+    raise TypeError(f"no app declares {type(state).__name__} as a kind of state")
 
 
 def fill(record: Record, state: Frozen | None) -> None:

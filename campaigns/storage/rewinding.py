@@ -24,8 +24,8 @@ class Rewind:
     """The revisions of the later changes that it leaves."""
 
 
-def live_actions(seat: Seat) -> QuerySet[Entry]:
-    return Entry.objects.filter(campaign=seat.campaign, live=True, kind=Entry.Kind.ACTION)
+def actions_in_force(seat: Seat) -> QuerySet[Entry]:
+    return Entry.objects.filter(campaign=seat.campaign, in_force=True, kind=Entry.Kind.ACTION)
 
 
 def _state_before(seat: Seat, key: str, revision: int) -> Any:
@@ -33,7 +33,7 @@ def _state_before(seat: Seat, key: str, revision: int) -> Any:
     now = snapshot.load([key], object)[key]
     if key not in snapshot.records:
         return None
-    changes = live_actions(seat).filter(revision__gte=revision, stamps__has_key=key).order_by("revision")
+    changes = actions_in_force(seat).filter(revision__gte=revision, stamps__has_key=key).order_by("revision")
     for before, format in changes.values_list("before", "format").iterator(chunk_size=10):
         states = formats.unpack(before)
         if key in states:
@@ -63,7 +63,9 @@ def _widen(seat: Seat, reach: set[str], entry: Entry) -> None:
 def plan(seat: Seat, entry: Entry) -> Rewind:
     rewind, reach = Rewind(), set[str]()
     _widen(seat, reach, entry)
-    for later in live_actions(seat).filter(revision__gt=entry.revision).order_by("revision").iterator(chunk_size=100):
+    for later in (
+        actions_in_force(seat).filter(revision__gt=entry.revision).order_by("revision").iterator(chunk_size=100)
+    ):
         if reach.isdisjoint(later.stamps):
             rewind.staying.append(later.revision)
             continue

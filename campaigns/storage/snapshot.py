@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from campaigns.models import Campaign, Membership, Record, Role
 from campaigns.storage import records
+from campaigns.storage.kinds import KINDS, SINGLE
+from rules.base import Frozen
 from rules.characters import Character, Viewer
 from rules.clock import Clock
 from rules.dice.source import Dice
@@ -21,13 +23,17 @@ from rules.tracker.state import Encounter
 from rules.world import World
 
 T = TypeVar("T")
-NEAR_SHELVES = ("single", "party", "encounters")
+FIRST_CLOCK = Clock()
 
 
 @lru_cache(maxsize=256)
 def _ruleset(game: Game, house_rules: str) -> Ruleset:
     ruleset: Ruleset = game.ruleset(json.loads(house_rules))
     return ruleset
+
+
+def _near_shelves() -> list[str]:
+    return [SINGLE, *(shelf for kind in KINDS.values() for shelf in kind.near)]
 
 
 class Snapshot:
@@ -39,11 +45,25 @@ class Snapshot:
         self._states: dict[str, Any] = {}
         self._memo: dict[Hashable, Any] = {}
 
+    def as_saved(self) -> "Snapshot":
+        """After a write has changed some of these records: the campaign as it now is, without reading it again."""
+        saved, near = Snapshot(self.campaign), _near_shelves()
+        saved.records, saved.members = self.records, self.members
+        if "_near" in vars(self):
+            saved._near = sorted(
+                (each for each in self.records.values() if each.shelf in near), key=lambda each: each.pk
+            )
+        return saved
+
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._memo:
             self._memo[key] = make()
         made: T = self._memo[key]
         return made
+
+    def known(self, key: Hashable) -> Any:
+        """What `once` has made, or None."""
+        return self._memo.get(key)
 
     def _read(self, **where: Any) -> list[Record]:
         return [
@@ -53,7 +73,7 @@ class Snapshot:
     @cached_property
     def _near(self) -> list[Record]:
         """What nearly everything needs, in one query."""
-        return self._read(shelf__in=NEAR_SHELVES)
+        return self._read(shelf__in=_near_shelves())
 
     def _state(self, key: str) -> Any:
         if key not in self._states:
@@ -73,21 +93,21 @@ class Snapshot:
         return {key: state for key in keys if isinstance(state := self._state(key), kind)}
 
     def shelf(self, name: str) -> list[Any]:
-        """One of `party`, `npcs`, `archive`, `encounters` (those not closed) and `closed`, oldest first."""
+        """Oldest first. Each kind of state names its shelves where it is declared."""
 
         def states() -> list[Any]:
-            found = self._near if name in NEAR_SHELVES else self._read(shelf=name)
+            found = self._near if name in _near_shelves() else self._read(shelf=name)
             return [self._state(each.key) for each in found if each.shelf == name]
 
         return self.once(("shelf", name), states)
 
     @cached_property
     def singles(self) -> dict[str, Any]:
-        return {each.kind: self._state(each.key) for each in self._near if each.shelf == "single" and each.state}
+        return {each.kind: self._state(each.key) for each in self._near if each.shelf == SINGLE and each.state}
 
     @property
     def clock(self) -> Clock:
-        return self.singles.get("clock") or Clock()
+        return self.singles.get("clock") or FIRST_CLOCK
 
     @property
     def stash(self) -> Stash:
@@ -125,12 +145,16 @@ class Snapshot:
             raise MissingError
         return found
 
-    def world(self, characters: Iterable[str] = (), encounters: Iterable[str] = ()) -> World:
-        """These characters and encounters, the characters' fights, everyone in those, and whoever holds cards."""
-        cast = self.load([*characters, *mentions(self.singles.get("cards"))], Character)
+    def world(
+        self, characters: Iterable[str] = (), encounters: Iterable[str] = (), others: Iterable[str] = ()
+    ) -> World:
+        """These states and the singles, with the characters that those name, their fights, and everyone in them."""
+        rest = self.singles | self.load(others, Frozen)
+        rest = {key: state for key, state in rest.items() if not isinstance(state, Character | Encounter)}
+        cast = self.load([*characters, *mentions(tuple(rest.values()))], Character)
         fights = self.load([*encounters, *(each.encounter for each in cast.values() if each.encounter)], Encounter)
         cast |= self.load((each.character for fight in fights.values() for each in fight.combatants), Character)
-        return World(cast, fights, players=self.players, **self.singles)
+        return World.of({**cast, **fights, **rest}, self.players)
 
     def at_the_cards(self, viewer: Viewer) -> Play:
         """A play of the card table that is only looked at."""

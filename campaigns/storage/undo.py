@@ -31,7 +31,7 @@ class UndoRequest(Frozen):
 
 def find(seat: Seat, revision: int | None) -> Entry:
     if revision is None:
-        changes = rewinding.live_actions(seat).exclude(stamps__has_key=HOUSE_RULES)
+        changes = rewinding.actions_in_force(seat).exclude(stamps__has_key=HOUSE_RULES)
         own = changes if seat.viewer.gm else changes.filter(author=seat.user)
         entry = own.order_by("-revision").first()
         if entry is None:
@@ -42,7 +42,7 @@ def find(seat: Seat, revision: int | None) -> Entry:
             raise MissingError
     if not seat.viewer.gm and (entry.author_id != seat.user.id or entry.revealing):
         raise ForbiddenError("undo_not_yours")
-    if not (entry.live or (entry.is_bare_roll and not entry.struck)):
+    if not (entry.in_force or (entry.is_bare_roll and not entry.struck)):
         raise RuleError("cannot_undo")
     return entry
 
@@ -123,12 +123,12 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
     redo = entry.kind == Entry.Kind.UNDO
     targets = entry.targets or [each.revision for each in entries]
     everything = Entry.objects.filter(campaign=seat.campaign)
-    everything.filter(revision=entry.revision).update(live=False)
+    everything.filter(revision=entry.revision).update(in_force=False)
     if entry.stamps:
-        everything.filter(revision__in=targets).update(live=redo)
+        everything.filter(revision__in=targets).update(in_force=redo)
     else:
         everything.filter(revision__in=targets).update(struck=not redo)
-        current.entry.live = not redo
+        current.entry.in_force = not redo
     current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
     current.report(event for each in entries for event in _notices(current, each, "redone" if redo else "undone"))
     return {"redone" if redo else "undone": targets}

@@ -11,6 +11,7 @@ from django.db.models import F
 from accounts.keys import digest
 from campaigns.live import relay
 from campaigns.live.hub import HUB
+from campaigns.live.messages import Saved
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, Membership, Record
 from campaigns.storage import courtesy, formats, records
@@ -70,29 +71,35 @@ class Write:
                 # A state that could not be read back would take its campaign with it, so such a write fails instead.
                 records.decode(self.snapshot.game, record.kind, record.state, record.format)
             (old if record.pk else new).append(record)
+            self.snapshot.records[key] = record
         Record.objects.bulk_create(new)
         # An upsert is one short statement for any number of rows, where `bulk_update` builds a CASE for each.
         changing = ["state", "format", "stamp", "shelf"]
         Record.objects.bulk_create(old, update_conflicts=True, unique_fields=["id"], update_fields=changing)
-        self.entry.before, self.entry.live = formats.pack(before), bool(stamps)
+        self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
 
     def save_house_rules(self, stored: str, stamp: int) -> None:
         campaign = self.seat.campaign
         self.entry.stamps[HOUSE_RULES] = [campaign.house_stamp, stamp]
-        self.entry.before, self.entry.live = formats.pack({HOUSE_RULES: campaign.house_rules_now}), True
+        self.entry.before, self.entry.in_force = formats.pack({HOUSE_RULES: campaign.house_rules_now}), True
         changes = {"house_rules": stored, "house_format": formats.current(), "house_stamp": stamp}
         Campaign.objects.filter(id=campaign.id).update(**changes)
 
     def save_for_good(self, states: Mapping[str, Frozen]) -> None:
         """For a change that follows from who sits at the table. Undo neither takes it back nor stumbles on it."""
         self.save(states, {key: self.snapshot.records[key].stamp for key in states})
-        self.entry.stamps, self.entry.before, self.entry.live = {}, b"", False
+        self.entry.stamps, self.entry.before, self.entry.in_force = {}, b"", False
+
+
+def _raise_revision(campaign_id: str) -> None:
+    """This is the lock on both databases; `select_for_update` does nothing on SQLite."""
+    Campaign.objects.filter(id=campaign_id).update(revision=F("revision") + 1)
+    relay.announce(campaign_id)
 
 
 def lock(campaign_id: str) -> None:
-    """Raising the revision is the lock on both databases; `select_for_update` does nothing on SQLite."""
-    Campaign.objects.filter(id=campaign_id).update(revision=F("revision") + 1)
-    relay.announce(campaign_id)
+    """For a change by someone who has no seat yet."""
+    _raise_revision(campaign_id)
     transaction.on_commit(partial(HUB.publish, campaign_id))
 
 
@@ -103,9 +110,12 @@ def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
     return Receipt(revision=earlier.revision, result=earlier.result) if earlier else None
 
 
-def write(seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Retry | None = None) -> Receipt:
+def write(
+    seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Retry | None = None, only_states: bool = False
+) -> Receipt:
+    """Work that changes `only_states` leaves its snapshot true, so open pages are drawn from that and read nothing."""
     with courtesy.playing(), transaction.atomic():
-        lock(seat.campaign.id)
+        _raise_revision(seat.campaign.id)
         # Read again under the lock: the member may have been removed, or the house rules changed, since.
         member = Membership.objects.select_related("campaign").filter(campaign=seat.campaign, user=seat.user).first()
         if member is None:
@@ -120,4 +130,6 @@ def write(seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Ret
             current.entry.key, current.entry.request, current.entry.result = key, retry.request, result
         if retry or current.entry.events or current.entry.stamps:
             current.entry.save()
+        saved = Saved(current.snapshot.as_saved(), current.entry) if only_states else None
+        transaction.on_commit(partial(HUB.publish, seat.campaign.id, saved))
         return Receipt(revision=current.entry.revision, result=result)

@@ -8,7 +8,7 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaigns.live.pieces import piece
+from campaigns.live.parts import inner_part
 from campaigns.logbook.log import EventView
 from campaigns.models import Page
 from campaigns.web.language import current_language
@@ -18,7 +18,7 @@ from rules.figures import Gauge
 from rules.registry import GAMES
 
 register = template.Library()
-register.simple_tag(piece)
+register.simple_tag(inner_part, name="part")
 register.filter(text.signed)
 register.filter("split", lambda words: words.split())
 

@@ -4,9 +4,9 @@ from itertools import islice
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.live.log_regions import entry_piece, entry_pieces
 from campaigns.live.pages import render_framed
 from campaigns.logbook import history, log, replay
+from campaigns.logbook.regions import entries_html, views_html
 from campaigns.membership.seats import seat_in
 from campaigns.storage.undo import Revision
 from campaigns.web.bodies import form_body
@@ -22,14 +22,14 @@ def entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if wanted.narrows:
         found = history.candidates(campaign, viewer, wanted).filter(revision__lt=wanted.before or campaign.revision + 1)
         shown = list(islice(history.matching(campaign, viewer, wanted, found.order_by("-revision")), log.PAGE))
-        revisions, pieces = [each.revision for each in shown], [entry_piece(seat.snapshot, each) for each in shown]
+        revisions, rows = [each.revision for each in shown], views_html(seat, shown)
     else:
         outlines = log.recent(seat.snapshot, viewer, wanted.before, log.PAGE)
-        revisions, pieces = [each.revision for each, _ in outlines], entry_pieces(seat.snapshot, viewer, outlines)
+        revisions, rows = [each.revision for each, _ in outlines], entries_html(seat, outlines)
     context = {
         "wanted": wanted,
         "nights": history.nights(campaign)[::-1],
-        "entries": pieces,
+        "entries": rows,
         "earlier": revisions[-1] if len(revisions) == log.PAGE else None,
     }
     return render_framed(request, seat, "campaigns/history.html", **context)

@@ -10,9 +10,8 @@ from django.views.decorators.http import require_POST
 from accounts.keys import new_id
 from campaigns.house import rulebook
 from campaigns.house.forms import Forms
-from campaigns.live.log_regions import entry_pieces
 from campaigns.live.pages import render_framed
-from campaigns.logbook import log
+from campaigns.logbook.regions import entry_html
 from campaigns.membership.seats import Seat, seat_in
 from campaigns.web.bodies import form_body, parsed_json, uploaded
 from campaigns.web.downloads import download
@@ -40,9 +39,7 @@ def _saved(request: HttpRequest, before: Seat) -> HttpResponse:
     stamp = seat.campaign.house_stamp
     if stamp == before.campaign.house_stamp:
         return HttpResponse(_("Nothing has changed."), headers={"X-Toast": "saved"})
-    newest = log.recent(seat.snapshot, seat.viewer, before=stamp + 1, count=1)
-    shown = entry_pieces(seat.snapshot, seat.viewer, [(outline, "undo") for outline, offer in newest])
-    return HttpResponse("".join(shown), headers={"X-Toast": "saved"})
+    return HttpResponse(entry_html(seat, stamp, "undo"), headers={"X-Toast": "saved"})
 
 
 def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:

@@ -10,11 +10,11 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from campaigns import images
 from campaigns.journal import links, reading, writing
-from campaigns.live.pages import Regions, frame_regions, live_page, render_framed, render_live
-from campaigns.live.pieces import piece
+from campaigns.live.messages import Regions
+from campaigns.live.pages import frame_regions, live_page, render_framed, render_live
+from campaigns.live.parts import Drawing
 from campaigns.membership.seats import Seat, seat_in, seat_with
 from campaigns.models import Page
-from campaigns.storage.snapshot import Snapshot
 from campaigns.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
@@ -41,14 +41,13 @@ def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 @live_page
-def journal_page(snapshot: Snapshot, viewer: Viewer, page_id: str) -> Regions:
+def journal_page(drawing: Drawing, page_id: str) -> Regions:
+    snapshot, viewer = drawing.snapshot, drawing.viewer
     page = reading.find(snapshot.campaign, page_id, viewer)
     view = reading.page_view(snapshot.campaign, page, viewer, snapshot)
     html = reading.html(snapshot, viewer, view.body)
-    article = piece(
-        "campaigns/journal/page.html#article", page=view, gm=viewer.gm, campaign=snapshot.campaign.id, html=html
-    )
-    return frame_regions(snapshot, viewer) | {"article": article}
+    article = drawing.fresh("campaigns/journal/page.html#article", page=view, html=html)
+    return frame_regions(drawing) | {"article": article}
 
 
 def page(request: HttpRequest, page_id: str) -> HttpResponse:

@@ -7,18 +7,18 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.addresses import is_local_only, shareable
-from campaigns.live.pages import Regions, frame_regions, live_page, render_live
-from campaigns.live.pieces import piece
+from campaigns.live.messages import Regions
+from campaigns.live.pages import frame_regions, live_page, render_live
+from campaigns.live.parts import Drawing
 from campaigns.membership import former_members, members
 from campaigns.membership.seats import Seat, seat_in
 from campaigns.models import Role
-from campaigns.storage.snapshot import Snapshot
 from campaigns.web.bodies import form_body, retry_of
-from rules.characters import Viewer
 
 
 @live_page
-def members_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
+def members_page(drawing: Drawing, subject: str) -> Regions:
+    snapshot, viewer = drawing.snapshot, drawing.viewer
     party = [each for each in snapshot.shelf("party") if viewer.knows(each)]
     rows = [
         {
@@ -32,16 +32,13 @@ def members_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
         for each in snapshot.members
     ]
     roles = {role.value: str(role.label) for role in Role}
-    listed = piece(
-        "campaigns/members.html#members", members=rows, roles=roles, gm=viewer.gm, campaign=snapshot.campaign.id
-    )
-    former = piece(
+    listed = drawing.fresh("campaigns/members.html#members", members=rows, roles=roles)
+    former = drawing.part(
         "campaigns/former_members.html",
-        waiting=former_members.waiting(snapshot) if viewer.gm else [],
-        players=list(snapshot.players.items()),
-        campaign=snapshot.campaign.id,
+        waiting=tuple(former_members.waiting(snapshot)) if viewer.gm else (),
+        players=tuple(snapshot.players.items()),
     )
-    return frame_regions(snapshot, viewer) | {"members": listed, "former": former}
+    return frame_regions(drawing) | {"members": listed, "former": former}
 
 
 def _invitations(request: HttpRequest, seat: Seat) -> dict[str, object]:

@@ -1,16 +1,18 @@
 """What the party has in common: its time and its stash."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns import shown
-from campaigns.live.pages import Regions, frame_regions, live_page, render_live
-from campaigns.live.pieces import piece
+from campaigns.live.messages import Regions
+from campaigns.live.pages import frame_regions, live_page, render_live
+from campaigns.live.parts import Drawing
 from campaigns.membership.seats import seat_in
 from campaigns.storage import commands
-from campaigns.storage.snapshot import Snapshot
 from campaigns.web.bodies import form_body
-from rules.characters import Viewer
+from rules.characters import Character
 from rules.clock import show_clock
 from rules.stash import PORTABLE
 
@@ -30,20 +32,20 @@ def clock_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render(request, "campaigns/clock.html", context)
 
 
+def _carrier(character: Character) -> dict[str, Any]:
+    rows = [row for name in PORTABLE for row in getattr(character.sheet, name, ())]
+    return {"id": character.id, "name": character.name, "money": character.sheet.money, "rows": rows}
+
+
 @live_page
-def stash_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
-    carriers = [
-        {
-            "id": each.id,
-            "name": each.name,
-            "money": each.sheet.money,
-            "rows": [row for name in PORTABLE for row in getattr(each.sheet, name, ())],
-        }
-        for each in snapshot.shelf("party")
-        if viewer.controls(each)
-    ]
-    shown = {"stash": snapshot.stash, "carriers": carriers, "plays": viewer.plays, "campaign": snapshot.campaign.id}
-    return frame_regions(snapshot, viewer) | {"stash": piece("campaigns/stash.html#stash", **shown)}
+def stash_page(drawing: Drawing, subject: str) -> Regions:
+    snapshot, viewer = drawing.snapshot, drawing.viewer
+    own = [character for character in snapshot.shelf("party") if viewer.controls(character)]
+    reads = snapshot.stash.fingerprint, *(character.fingerprint for character in own)
+    stash = drawing.shared(
+        "campaigns/stash.html#stash", reads, lambda: {"stash": snapshot.stash, "carriers": list(map(_carrier, own))}
+    )
+    return frame_regions(drawing) | {"stash": stash}
 
 
 def stash(request: HttpRequest, campaign_id: str) -> HttpResponse:

@@ -11,12 +11,13 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 from pydantic import BaseModel, Field
 
+from campaigns.live import patches
 from campaigns.live.frames import frame_for
 from campaigns.live.handoff import marker
-from campaigns.live.log_regions import entry_piece, entry_pieces
 from campaigns.live.messages import Subscription
-from campaigns.live.pages import PAGES
+from campaigns.live.pages import FOR_ALL, PAGES
 from campaigns.logbook import log
+from campaigns.logbook.regions import entry_html, views_html
 from campaigns.membership.seats import Seat, seat_at, seat_in
 from campaigns.storage import commands, undo
 from campaigns.storage.writes import Receipt
@@ -32,9 +33,7 @@ def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpRespo
     if opening in ("character", "encounter") and opening in receipt.result:
         return HttpResponseClientRedirect(reverse(opening, args=[receipt.result[opening]]))
     if "success" in receipt.result or "total" in receipt.result:
-        newest = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
-        shown = "".join(entry_pieces(seat.snapshot, seat.viewer, [(outline, None) for outline, _ in newest]))
-        return HttpResponse(shown, headers={"X-Toast": "roll"})
+        return HttpResponse(entry_html(seat, receipt.revision), headers={"X-Toast": "roll"})
     return HttpResponse(status=204)
 
 
@@ -74,10 +73,8 @@ def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Answers with its own entry, which the page shows as a toast with the way back."""
     seat = seat_in(request, campaign_id)
     receipt = undo.undo(seat, undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request))
-    newest = log.recent(seat.snapshot, seat.viewer, before=receipt.revision + 1, count=1)
     offer: log.Offer | None = "redo" if "undone" in receipt.result else None
-    own = [(outline, offer) for outline, _ in newest if outline.revision == receipt.revision]
-    return HttpResponse("".join(entry_pieces(seat.snapshot, seat.viewer, own)), headers={"X-Toast": "undo"})
+    return HttpResponse(entry_html(seat, receipt.revision, offer), headers={"X-Toast": "undo"})
 
 
 def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
@@ -88,8 +85,8 @@ def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpRespons
         "revision": revision,
         "seen": taken[-1].revision,
         "again": "again" in request.GET,
-        "entries": [entry_piece(seat.snapshot, entry) for entry in taken],
-        "staying": [entry_piece(seat.snapshot, entry) for entry in staying],
+        "entries": views_html(seat, taken),
+        "staying": views_html(seat, staying),
     }
     return render(request, "campaigns/rewind.html", context)
 
@@ -114,6 +111,7 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         language=get_language(),
         page=page,
         subject=query.subject,
+        for_all=page in FOR_ALL,
         session=request.session.session_key,
         password_stamp=seat.user.get_session_auth_hash(),
     )
@@ -122,4 +120,4 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
     frame = frame_for(seat.snapshot, wanted)
     if frame is None:
         raise MissingError
-    return JsonResponse({"revision": frame.revision, "regions": frame.regions})
+    return JsonResponse({"revision": frame.revision, "regions": patches.between({}, frame.regions)})

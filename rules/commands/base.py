@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
@@ -15,7 +15,8 @@ from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.mentions import CharacterId, mentions
 from rules.play import AnyPlay, Play
 
-Address = Literal["campaign", "character", "encounter", "cards", "clock", "stash"]
+Address = str
+"""`campaign`, or the name of a kind of state. A command to a state with an id has that in a field of the same name."""
 
 
 def _typed_faces(value: object) -> object:

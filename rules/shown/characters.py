@@ -1,6 +1,6 @@
 """Characters as one viewer may see them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from pydantic import Field
@@ -93,3 +93,13 @@ def glance(game: Rulebook, character: Character, ruleset: Any, viewer: Viewer, n
         effects=tuple(effects),
         marks=tuple(game.marks(character, readable)),
     )
+
+
+def glance_reads(character: Character, names: Mapping[str, str]) -> Hashable:
+    timed_by = [names.get(effect.until.slot) for effect in character.effects if effect.until and effect.until.slot]
+    return character.fingerprint, *timed_by
+
+
+def glance_audience(character: Character, viewer: Viewer) -> Hashable:
+    """Viewers for whom this is equal get the same glance."""
+    return viewer.gm, viewer.reads(character), viewer.controls(character)

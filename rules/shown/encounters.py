@@ -1,13 +1,14 @@
 """An encounter as one viewer may see it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from functools import cached_property
 
 from pydantic import Field
 
 from rules.base import View
 from rules.dice.odds import Odds
 from rules.play import Play
-from rules.shown.characters import Glance, glance
+from rules.shown.characters import Glance, glance, glance_audience, glance_reads
 from rules.text import Name, Text
 from rules.tracker import order
 from rules.tracker.commands.places import may_swap
@@ -111,70 +112,147 @@ def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds
     )
 
 
-def _swaps(play: Play, each: Combatant, others: list[Combatant]) -> tuple[Named, ...]:
-    if play.fight.phase not in ("preparation", "stance") or not play.by.controls(play[each.character]):
-        return ()
-    allies = (play[other.character] for other in others if may_swap(play, each, other))
-    return tuple(Named(id=ally.id, name=ally.name) for ally in allies)
+class Sight:
+    """An encounter as far as one viewer can see it. It says what each view would read, without building the view."""
 
+    def __init__(self, play: Play) -> None:
+        self.play, self.fight, self.viewer, self.tracker = play, play.fight, play.by, order.tracker(play)
+        self.visible: list[Combatant] = order.seen(play)
+        self.names = {each.character: play[each.character].name for each in self.visible}
+        awaited = self.tracker.to_declare(play) if self.fight.phase == "stance" else []
+        # Where a foe stands among the declarations would give its foresight away.
+        self.to_declare = [
+            key for key in awaited if key in self.names and (self.viewer.controls(play[key]) or not play[key].npc)
+        ]
+        self.due = awaited[0] if awaited and awaited[0] in self.to_declare else None
+        self.active = self.fight.active if self.fight.active in self.names else None
+        self.current = next((each for each in self.visible if each.character in (self.active, self.due)), None)
+        """Whom the table is waiting for, as far as the viewer can tell."""
 
-def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = None) -> EncounterView:
-    """`shared` holds the rows already made for other viewers of the same state. Those who stand alike get the same."""
-    rows_made = {} if shared is None else shared
-    fight, viewer, tracker = play.fight, play.by, order.tracker(play)
-    visible = order.seen(play)
-    names = {each.character: play[each.character].name for each in visible}
-    awaited = tracker.to_declare(play) if fight.phase == "stance" else []
-    # Where a foe stands among the declarations would give its foresight away.
-    to_declare = [each for each in awaited if each in names and (viewer.controls(play[each]) or not play[each].npc)]
-    due = awaited[0] if awaited and awaited[0] in to_declare else None
-    in_turns = fight.phase == "turns"
+    @cached_property
+    def own(self) -> list[Combatant]:
+        return [each for each in self.visible if self.viewer.controls(self.play[each.character])]
 
-    def row(each: Combatant) -> CombatantView:
+    @property
+    def opposed(self) -> bool:
+        return len({each.side for each in self.visible}) > 1
+
+    @property
+    def decided(self) -> bool:
+        standing: set[str] = set()
+        for each in self.visible:
+            if each.side not in standing and not order.is_out(self.play, each):
+                standing.add(each.side)
+        return self.fight.running and self.opposed and len(standing) <= 1
+
+    def _swaps(self, each: Combatant) -> tuple[Named, ...]:
+        play = self.play
+        if self.fight.phase not in ("preparation", "stance") or not self.viewer.controls(play[each.character]):
+            return ()
+        allies = (play[other.character] for other in self.visible if may_swap(play, each, other))
+        return tuple(Named(id=ally.id, name=ally.name) for ally in allies)
+
+    def _is_delayed(self, each: Combatant) -> bool:
+        return self.fight.phase == "turns" and each.delay == "waiting"
+
+    def row(self, each: Combatant) -> CombatantView:
+        play, fight = self.play, self.fight
         character, active = play[each.character], fight.active == each.character
-        readable, waiting = viewer.reads(character), in_turns and each.delay == "waiting"
+        readable, delayed = self.viewer.reads(character), self._is_delayed(each)
         return CombatantView(
-            character=glance(play.game, character, play.ruleset, viewer, names),
+            character=glance(play.game, character, play.ruleset, self.viewer, self.names),
             side=each.side,
             initiative=each.initiative.total if each.initiative and readable else None,
             rolled=each.initiative is not None,
             hidden=play.known_to(character.id) is not None,
             out=order.is_out(play, each),
             active=active,
-            due=due == character.id,
-            done=in_turns and each.reached and not active and not waiting,
-            delayed=waiting,
+            due=self.due == character.id,
+            done=fight.phase == "turns" and each.reached and not active and not delayed,
+            delayed=delayed,
             resuming=character.id in fight.resuming,
             may_delay=active and each.delay is None,
             zone=each.zone,
-            tags=tuple(tracker.tags(play, character)) if fight.running else (),
-            may_swap_with=_swaps(play, each, visible),
+            tags=tuple(self.tracker.tags(play, character)) if fight.running else (),
+            may_swap_with=self._swaps(each),
             tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
         )
 
-    def shared_row(each: Combatant) -> CombatantView:
-        character = play[each.character]
-        standing = (character.id, viewer.gm, viewer.reads(character), viewer.controls(character), due, in_sight)
-        return rows_made.get(standing) or rows_made.setdefault(standing, row(each))
+    def row_reads(self, each: Combatant) -> Hashable:
+        """What a row reads for everyone who sees these combatants. `row_audience` has the rest."""
+        fight, key = self.fight, each.character
+        return (
+            fight.id,
+            fight.phase,
+            each.fingerprint,
+            glance_reads(self.play[key], self.names),
+            key == fight.active,
+            key in fight.resuming,
+            self.tracker.company(self.play, key),
+        )
 
-    in_sight = " ".join(names)
-    rows = tuple(map(shared_row, visible))
-    opposed = len({each.side for each in rows}) > 1
-    return EncounterView(
-        id=fight.id,
-        name=fight.name,
-        scene=fight.scene,
-        secret=fight.secret,
-        phase=fight.phase,
-        phases=tuple(PhaseName(id=phase, name=play.game.words[phase]) for phase in tracker.phases),
-        round=fight.round,
-        order=tuple(names),
-        active=fight.active if fight.active in names else None,
-        due=due,
-        to_declare=tuple(to_declare),
-        delayed=tuple(each.character.id for each in rows if each.delayed),
-        zones=fight.zones,
-        opposed=opposed,
-        decided=fight.running and opposed and len({each.side for each in rows if not each.out}) <= 1,
-        combatants=rows,
-    )
+    def row_audience(self, each: Combatant) -> Hashable:
+        return glance_audience(self.play[each.character], self.viewer), self.due == each.character, self._swaps(each)
+
+    def view(self, rows: Iterable[CombatantView]) -> EncounterView:
+        """With the rows given, which need not be all."""
+        fight, words = self.fight, self.play.game.words
+        return EncounterView(
+            id=fight.id,
+            name=fight.name,
+            scene=fight.scene,
+            secret=fight.secret,
+            phase=fight.phase,
+            phases=tuple(PhaseName(id=phase, name=words[phase]) for phase in self.tracker.phases),
+            round=fight.round,
+            order=tuple(self.names),
+            active=self.active,
+            due=self.due,
+            to_declare=tuple(self.to_declare),
+            delayed=tuple(each.character for each in self.visible if self._is_delayed(each)),
+            zones=fight.zones,
+            opposed=self.opposed,
+            decided=self.decided,
+            combatants=tuple(rows),
+        )
+
+    def progress(self) -> Hashable:
+        """How far the fight has got, which is all that its headings read."""
+        fight, current = self.fight, self.current
+        awaited = current and (self.names[current.character], current.delay)
+        return fight.id, fight.name, fight.phase, fight.round, self.active, self.due, awaited
+
+    def own_reads(self) -> Hashable:
+        """What the viewer's plans for later read, and all that a player's panel reads while others take turns."""
+        fight = self.fight
+        if fight.phase not in ("turns", "round_end"):
+            return self.everything()
+        if self.viewer.gm:
+            own: list[Hashable] = [
+                (each.character, self.play[each.character].npc, order.can_act(self.play, each)) for each in self.visible
+            ]
+        else:
+            own = [self._own_place(each) for each in self.own]
+        return fight.id, fight.phase, fight.round, fight.scene, *own
+
+    def _own_place(self, each: Combatant) -> Hashable:
+        key = each.character
+        return each.fingerprint, self.play[key].fingerprint, key == self.active, key in self.fight.resuming
+
+    def panel_reads(self) -> Hashable:
+        involved = self.viewer.gm or self.current in self.own or self.tracker.has_offers(self.play)
+        return self.everything() if involved else self.own_reads()
+
+    def everything(self) -> Hashable:
+        return self.fight.fingerprint, b"".join(each.fingerprint for each in self.play.characters.values())
+
+
+def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = None) -> EncounterView:
+    """`shared` holds rows that were made for other viewers, and is given the new ones."""
+    sight, made, rows = Sight(play), {} if shared is None else shared, []
+    for each in sight.visible:
+        key = (sight.row_reads(each), sight.row_audience(each))
+        if key not in made:
+            made[key] = sight.row(each)
+        rows.append(made[key])
+    return sight.view(rows)

@@ -46,8 +46,18 @@ class Tracker(ABC, Generic[C, R, E]):
         return True
 
     def tags(self, play: Play[C, R, E], character: C) -> list[Tag]:
-        """They may depend only on whom the viewer can see, and on whether they read or control this character."""
+        """A row is drawn again only when what it reads has changed. So its tags may read only the character, its
+        combatant, its `company`, the phase, whether it is active, and whether the viewer reads or controls it.
+        """
         return []
+
+    def company(self, play: Play[C, R, E], character: str) -> tuple[str, ...]:
+        """What a character's tags say of the others whom the viewer can see."""
+        return ()
+
+    def has_offers(self, play: Play[C, R, E]) -> bool:
+        """Whether a player may be offered something out of turn. If not, their panel reads only their own states."""
+        return False
 
     def to_declare(self, play: Play[C, R, E]) -> list[str]:
         """Who must still declare before the turns begin, in order."""

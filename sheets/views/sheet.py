@@ -1,33 +1,33 @@
 """The list of characters, and the sheet."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from campaigns import images
 from campaigns.journal import reading
-from campaigns.live.log_regions import log_regions
-from campaigns.live.pages import Regions, frame_regions, live_page, render_live
-from campaigns.live.pieces import piece
+from campaigns.live.messages import Regions
+from campaigns.live.pages import frame_regions, glance_rows, live_page, or_nobody, render_live
+from campaigns.live.parts import Drawing
+from campaigns.logbook.regions import log_regions
 from campaigns.membership.seats import seat_at, seat_in
-from campaigns.shown import glances, shelf_glances
+from campaigns.shown import glances, timing_names
 from campaigns.storage import commands
-from campaigns.storage.snapshot import Snapshot
 from campaigns.views.play import acknowledge
 from campaigns.web.bodies import form_body, retry_of
-from rules.characters import Viewer
 from rules.errors import MissingError, RuleError
+from rules.shown.characters import glance_audience, glance_reads
 from sheets import editing, notes
 
 
 @live_page
-def characters_page(snapshot: Snapshot, viewer: Viewer, subject: str) -> Regions:
-    shared = {"campaign": snapshot.campaign.id, "gm": viewer.gm, "plays": viewer.plays}
-    return frame_regions(snapshot, viewer) | {
-        shelf: piece("campaigns/glances.html#list", glances=shelf_glances(snapshot, shelf, viewer), **shared)
-        for shelf in (["archive"] if subject else ["party", "npcs"])
-    }
+def characters_page(drawing: Drawing, subject: str) -> Regions:
+    regions = frame_regions(drawing)
+    for shelf in ["archive"] if subject else ["party", "npcs"]:
+        regions[shelf] = or_nobody(drawing, glance_rows(drawing, drawing.snapshot.shelf(shelf)))
+    return regions
 
 
 def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -38,34 +38,29 @@ def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 @live_page
-def sheet_page(snapshot: Snapshot, viewer: Viewer, key: str) -> Regions:
+def sheet_page(drawing: Drawing, key: str) -> Regions:
+    snapshot, viewer = drawing.snapshot, drawing.viewer
     character, game = snapshot.character(key, viewer), snapshot.game
-    (glance,) = glances(snapshot, [character], viewer)
-    shared = {
-        "glance": glance,
-        "editable": glance.mine and not glance.archived,
-        "gm": viewer.gm,
-        "system": game.id,
-        "campaign": snapshot.campaign.id,
-    }
-    body = SafeString()
-    if viewer.reads(character):
-        page = game.sheet_page(character, snapshot.ruleset)
-        body = piece(f"games/{game.id}/sheet.html", sheet=character.sheet, page=page, **shared)
-    player = snapshot.players.get(character.owner or "")
-    return frame_regions(snapshot, viewer) | {
-        "head": piece("sheets/sheet.html#head", player=player, plays=viewer.plays, readable=bool(body), **shared),
-        "body": body,
-        "notes": piece(
-            "sheets/notes.html#notes",
-            notes=list(notes.readable(viewer, character).values()),
-            key=key,
-            editable=glance.mine,
+    readable, mine = viewer.reads(character), viewer.controls(character)
+    player, texts = snapshot.players.get(character.owner or ""), notes.readable(viewer, character)
+    reads = glance_reads(character, timing_names(snapshot, [character], viewer)), glance_audience(character, viewer)
+
+    def head() -> dict[str, Any]:
+        (glance,) = glances(snapshot, [character], viewer)
+        return {"glance": glance, "editable": mine and not character.archived, "player": player, "readable": readable}
+
+    def body() -> dict[str, Any]:
+        return head() | {"sheet": character.sheet, "page": game.sheet_page(character, snapshot.ruleset)}
+
+    return frame_regions(drawing) | {
+        "head": drawing.shared("sheets/sheet.html#head", (reads, player), head),
+        "body": drawing.shared(f"games/{game.id}/sheet.html", reads, body) if readable else b"",
+        "notes": drawing.part("sheets/notes.html#notes", notes=tuple(texts.values()), key=key, editable=mine),
+        "backlinks": drawing.part(
+            "campaigns/journal/index.html#backlinks",
+            pages=tuple(reading.backlinks(snapshot.campaign, viewer, character.name)),
         ),
-        "backlinks": piece(
-            "campaigns/journal/index.html#backlinks", pages=reading.backlinks(snapshot.campaign, viewer, character.name)
-        ),
-        **log_regions(snapshot, viewer, key),
+        **log_regions(drawing, key),
     }
 
 

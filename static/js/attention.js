@@ -52,7 +52,7 @@ if (handout && sessionStorage.getItem("folded") === handout.dataset.key) handout
 document.addEventListener("toggle", ({ target }) => target.matches(".handout") && sessionStorage.setItem("folded", target.open ? "" : target.dataset.key), true);
 
 // In a long order, whoever is acting is kept in view. Only the list scrolls, never the page.
-const roster = document.getElementById("live-roster");
+const roster = document.getElementById("roster");
 let followed;
 function followTurn() {
   const row = roster?.querySelector(".current");

@@ -1,13 +1,12 @@
 // Keeps a page's regions current: by a stream where one gets through, and by polling where none does.
 import { handToastOn, toast, words } from "./feedback.js";
-import { morph } from "./morph.js";
+import { morph, morphRows } from "./morph.js";
 
 const FIRST_FRAME_MS = 3000;
 const SILENCE_MS = 25000;
 const POLL_MS = 2000;
 const HIDDEN_POLL_MS = 5000;
 
-const PART = /<li data-key="(\w+)" data-part.*?<\/li>/gs;
 const address = document.body.dataset.stream;
 const shown = {};
 let revision = -1;
@@ -18,20 +17,30 @@ function connected(yes) {
   document.getElementById("offline").hidden = yes;
 }
 
-/** Most of a list is as it was, and parsing it again would be most of the work. A part has no list inside it. */
-function abridged(html, before = "") {
-  const known = new Set(before.match(PART));
-  return html.replace(PART, (part, key) => (known.has(part) ? `<li data-key="${key}" data-same></li>` : part));
+/** A region is HTML, or a map of rows by key. A patch of rows has those to `put`, and their `order` if it is new. */
+function patched(regions, patches) {
+  const next = { ...regions };
+  for (const [name, patch] of Object.entries(patches)) {
+    if (typeof patch === "string") {
+      next[name] = patch;
+      continue;
+    }
+    const order = patch.order ?? [...regions[name].keys()];
+    next[name] = new Map(order.map((key) => [key, patch.put?.[key] ?? regions[name].get(key)]));
+  }
+  return next;
 }
 
 function show(frameRevision, regions) {
   connected(true);
   if (frameRevision < revision) return;
   revision = frameRevision;
-  for (const [name, html] of Object.entries(regions)) {
+  for (const [name, content] of Object.entries(regions)) {
     const region = document.getElementById(`live-${name}`);
-    if (region && shown[name] !== html) morph(region, abridged(html, shown[name]));
-    shown[name] = html;
+    if (!region || shown[name] === content) continue;
+    if (content instanceof Map) morphRows(region, content, shown[name] instanceof Map ? shown[name] : new Map());
+    else morph(region, content);
+    shown[name] = content;
   }
 }
 
@@ -61,7 +70,7 @@ async function poll() {
     const frame = await reply.json();
     if (!polling) return;
     if (frame.revision < revision) revision = -1; // the server was restored from a backup
-    show(frame.revision, frame.regions);
+    show(frame.revision, patched({}, frame.regions));
     if (!document.hidden && source?.readyState !== EventSource.OPEN) listen();
   } catch {
     if (polling) connected(false);
@@ -70,7 +79,7 @@ async function poll() {
 }
 
 function listen() {
-  const streamed = {};
+  let streamed = {};
   const heard = () => {
     polling = false;
     pollIn(SILENCE_MS);
@@ -80,9 +89,14 @@ function listen() {
   source.onmessage = (event) => {
     const frame = JSON.parse(event.data);
     heard();
-    show(frame.revision, Object.assign(streamed, frame.regions));
+    streamed = patched(streamed, frame.regions);
+    show(frame.revision, streamed);
   };
   source.addEventListener("ping", heard);
+  source.addEventListener("signal", (event) => {
+    const signal = JSON.parse(event.data);
+    document.dispatchEvent(new CustomEvent(`signal:${signal.name}`, { detail: signal }));
+  });
   source.addEventListener("gone", () => leave().catch(() => pollIn(POLL_MS)));
   source.onerror = () => {
     source.close();

@@ -3,6 +3,8 @@
 
 const CONTROLS = "input, textarea, select";
 const isToggle = (control) => control.type === "checkbox" || control.type === "radio";
+const SENDERS = "[hx-get], [hx-post]";
+const isLocal = (node) => node?.matches?.("[data-local]");
 const keyOf = (node) => node.id || node.dataset?.key || "";
 
 const touched = [];
@@ -40,43 +42,68 @@ function syncNode(old, next) {
     return;
   }
   // A text being written keeps the version it was written against.
-  if (next.hasAttribute("data-same") || old.isEqualNode(next) || (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))) return;
+  if (old.isEqualNode(next) || (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))) return;
   syncAttributes(old, next);
-  if (old.matches("[hx-get], [hx-post]")) touched.push(old);
+  if (old.matches(SENDERS)) touched.push(old);
   syncChildren(old, next);
 }
 
-function syncChildren(parent, source) {
-  const old = [...parent.childNodes].filter((node) => !node.matches?.("[data-local]"));
-  const free = new Set(old);
-  const pairs = [...source.childNodes].map((next) => {
-    const match = old.find((node) => free.has(node) && node.nodeName === next.nodeName && keyOf(node) === keyOf(next));
-    free.delete(match);
-    return [match, next];
-  });
-  for (const node of free) node.remove();
+/** Makes these the parent's children. Each pair is a node that it has, a new node, or both. */
+function arrange(parent, pairs) {
+  const kept = new Set(pairs.map(([match]) => match));
+  for (const node of [...parent.childNodes]) if (!kept.has(node) && !isLocal(node)) node.remove();
   let cursor = parent.firstChild;
   for (const [match, next] of pairs) {
-    while (cursor?.matches?.("[data-local]")) cursor = cursor.nextSibling;
+    while (isLocal(cursor)) cursor = cursor.nextSibling;
     // Moving an element would take its focus away, so the others move round it.
     if (match && (match === cursor || match.contains(document.activeElement))) cursor = match.nextSibling;
     else parent.insertBefore(match ?? next, cursor);
-    if (match) syncNode(match, next);
-    else if (next.nodeType === Node.ELEMENT_NODE) touched.push(next);
+    if (match && next) syncNode(match, next);
+    else if (next?.nodeType === Node.ELEMENT_NODE) touched.push(next);
   }
 }
 
-export function morph(element, html) {
+function syncChildren(parent, source) {
+  const free = [...parent.childNodes].filter((node) => !isLocal(node));
+  const pairs = [...source.childNodes].map((next) => {
+    const place = free.findIndex((node) => node.nodeName === next.nodeName && keyOf(node) === keyOf(next));
+    return [place < 0 ? undefined : free.splice(place, 1)[0], next];
+  });
+  arrange(parent, pairs);
+}
+
+function parsed(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  const edited = new Map([...element.querySelectorAll(CONTROLS)].filter(isEdited).map((each) => [each, stateOf(each)]));
-  syncChildren(element, template.content);
-  for (const control of element.querySelectorAll(CONTROLS)) {
+  return template.content;
+}
+
+function keepingEdits(element, change) {
+  const controls = () => [...element.querySelectorAll(CONTROLS)];
+  const edited = new Map(controls().filter(isEdited).map((control) => [control, stateOf(control)]));
+  change();
+  for (const control of controls()) {
     if (!edited.has(control) && control.type !== "file") setState(control, served(control));
   }
   for (const [control, state] of edited) {
     if (!control.options || [...control.options].some((option) => option.value === state)) setState(control, state);
   }
-  for (const node of touched.splice(0)) if (node.matches("[hx-get], [hx-post], :has([hx-get], [hx-post])")) htmx.process(node);
+  for (const node of touched.splice(0)) {
+    if (node.matches(SENDERS) || node.querySelector(SENDERS)) htmx.process(node);
+  }
   element.dispatchEvent(new CustomEvent("morphed", { bubbles: true }));
+}
+
+export function morph(element, html) {
+  keepingEdits(element, () => syncChildren(element, parsed(html)));
+}
+
+/** For a list whose rows are given by key. A row whose HTML is as it was `before` is not even parsed. */
+export function morphRows(list, rows, before) {
+  const nodes = new Map([...list.children].map((node) => [keyOf(node), node]));
+  const pairs = [...rows].map(([key, html]) => {
+    const isSame = nodes.has(key) && before.get(key) === html;
+    return [nodes.get(key), isSame ? undefined : parsed(html).firstElementChild];
+  });
+  keepingEdits(list, () => arrange(list, pairs));
 }

@@ -109,7 +109,7 @@ def test_a_failed_save_keeps_the_text_and_a_retry_after_a_lost_reply_acts_once(l
 
 def test_the_gm_can_pass_a_limit_from_its_refusal(live_cast, fighters, visit):
     page = visit(f"{live_cast.campaign}table/", live_cast.gm)
-    press(page.locator("#live-roster"), "丙")
+    press(page.locator("#roster"), "丙")
     unfold(page, "Attack out of turn")
     press(page.locator("dialog"), "Roll the attack")
     press(page, "Do it anyway")

@@ -7,12 +7,7 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from campaigns.live.frames import frame_for
-from campaigns.live.messages import Subscription
-from campaigns.live.pieces import Renderings
-from campaigns.models import Campaign
 from campaigns.storage import commands
-from campaigns.storage.snapshot import Snapshot
 from rules.dice.source import Dice
 from tests.cast import Cast, at
 from tests.pictures import picture
@@ -235,17 +230,3 @@ def test_what_users_type_stays_text_on_every_page(cast):
         html = cast.mei.page(path)
         assert "&lt;img src=x" in html
         assert "<img src=x" not in html
-
-
-@pytest.mark.parametrize("story", STORIES["alpha"])
-def test_pages_rendered_together_are_what_each_viewer_would_get_alone(cast, monkeypatch, story):
-    story(cast, cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙"), 0)
-    roles = {"gm": "gm", "jun": "player", "mei": "player", "spectator": "spectator"}
-    wanted = [
-        Subscription(campaign=cast.id, user=getattr(cast, name).user.id, role=role, language="en", page="table_page")
-        for name, role in roles.items()
-    ]
-    shared = Snapshot(Campaign.objects.get(id=cast.id))
-    together = [frame_for(shared, each) for each in wanted]
-    monkeypatch.setattr(Renderings, "get", lambda self, key: None)
-    assert together == [frame_for(Snapshot(shared.campaign), each) for each in wanted]

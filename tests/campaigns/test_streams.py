@@ -6,8 +6,9 @@ import httpx
 import pytest
 
 from accounts.models import User
-from campaigns.live.hub import Listener
-from campaigns.live.messages import Frame, Subscription
+from campaigns.live import relay
+from campaigns.live.listener import Listener
+from campaigns.live.messages import Frame, Signal, Subscription
 from campaigns.live.pages import PAGES
 from tests.cast import Person, at
 
@@ -41,7 +42,10 @@ def follow(site, live_cast):
 
 
 def regions(event):
-    return json.loads(event["data"])["regions"]
+    patches = json.loads(event["data"])["regions"].items()
+    return {
+        name: patch if isinstance(patch, str) else "".join(patch.get("put", {}).values()) for name, patch in patches
+    }
 
 
 def test_the_api_stream_gives_the_revision_at_once_and_after_each_change(live_cast, follow):
@@ -59,7 +63,7 @@ def test_a_page_is_sent_only_the_regions_that_changed_and_nothing_for_a_secret(l
         assert all(html in page for html in first.values())
         next(gm_stream)
         live_cast.gm.do(at(foe), "damage", amount=1)
-        assert "roster" in regions(next(gm_stream))
+        assert "order" in regions(next(gm_stream))
         live_cast.gm.do(live_cast.campaign, "say", text="hello")
         assert regions(next(stream)).keys() == {"log"}
 
@@ -99,9 +103,28 @@ def test_open_streams_hold_no_threads(live_cast, follow):
 def test_a_slow_reader_gets_the_newest_state_and_no_queue():
     listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p"))
     for revision in range(1, 100):
-        listener.offer(Frame(revision, {"log": str(revision)}))
-    assert listener.news() == 'id: 99\ndata: {"revision": 99, "regions": {"log": "99"}}\n\n'
-    assert listener.news() == ""
+        listener.offer(Frame(revision, {"title": b"%d" % revision}))
+        listener.signal(Signal(name="at", sender="u", values={"x": revision}, readers=None))
+    assert listener.news().decode().split("\n\n") == [
+        'id: 99\ndata: {"revision":99,"regions":{"title":"99"}}',
+        'event: signal\ndata: {"name":"at","sender":"u","values":{"x":99}}',
+        "",
+    ]
+    assert listener.news() == b""
+
+
+def test_a_signal_reaches_only_its_readers_and_never_the_shared_screen_with_a_secret(live_cast, follow):
+    cast, revision = live_cast, live_cast.revision
+    with (
+        follow(cast.mei, "table_page") as mei,
+        follow(cast.jun, "table_page") as jun,
+        follow(cast.gm, "screen_page", "gm") as screen,
+    ):
+        next(mei), next(jun), next(screen)
+        relay.pass_on(cast.id, Signal(name="secret", sender="x", readers=(cast.mei.user.id,)))
+        relay.pass_on(cast.id, Signal(name="open", sender="x", readers=None))
+        assert [json.loads(next(page)["data"])["name"] for page in (mei, jun, screen)] == ["secret", "open", "open"]
+    assert cast.revision == revision
 
 
 def sign_out(person):

@@ -1,0 +1,97 @@
+"""Draws the parts of live pages, each once for any one set of things that it reads.
+
+A part gets no request, no user and no CSRF token, and is looked up before its views are built. So a key that leaves
+something out shows a stale part, or one viewer's part to another: `tests/campaigns/test_parts.py` hunts for those.
+"""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+from campaigns.live.messages import Part, Region
+from campaigns.storage.snapshot import Snapshot
+from rules.characters import Viewer
+
+OVERHEAD = 450
+"""About what a key and its place in the cache take, in bytes."""
+
+
+class Renderings:
+    """The most recently used parts, up to a number of bytes."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._kept: OrderedDict[Hashable, Part] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Hashable) -> Part | None:
+        with self._lock:
+            found = self._kept.get(key)
+            if found is not None:
+                self._kept.move_to_end(key)
+            return found
+
+    def keep(self, key: Hashable, part: Part) -> Part:
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = part
+                self._room -= len(part) + OVERHEAD
+            while self._room < 0:
+                self._room += len(self._kept.popitem(last=False)[1]) + OVERHEAD
+        return part
+
+
+CACHE = Renderings(settings.ROOM_FOR_PARTS)
+
+
+def _render(template: str, context: dict[str, Any]) -> Part:
+    return render_to_string(template, context).strip().encode()
+
+
+def html(region: Region) -> SafeString:
+    """For a page that is loaded whole."""
+    return SafeString((b"".join(region.values()) if isinstance(region, dict) else region).decode())
+
+
+def inner_part(template: str, /, **values: Hashable) -> SafeString:
+    """The `{% part %}` tag: for a costly stretch of a template that is the same in many parts."""
+    key = (template, get_language(), *values.values())
+    return html(CACHE.get(key) or CACHE.keep(key, _render(template, values)))
+
+
+class Drawing:
+    """One snapshot as one viewer is shown it. Every template gets `campaign`, `system`, `gm` and `plays`."""
+
+    def __init__(self, snapshot: Snapshot, viewer: Viewer) -> None:
+        self.snapshot, self.viewer = snapshot, viewer
+        campaign = snapshot.campaign
+        self._context = {"campaign": campaign.id, "system": campaign.system, "gm": viewer.gm, "plays": viewer.plays}
+        self._setting = (
+            f"{campaign.id} {snapshot.ruleset.fingerprint.hex()} {viewer.language} {viewer.gm} {viewer.plays}"
+        )
+
+    def fresh(self, template: str, /, **context: Any) -> Part:
+        """Drawn every time: for what is read from tables that have nothing to key it by."""
+        return _render(template, self._context | context)
+
+    def part(self, template: str, /, **values: Hashable) -> Part:
+        """For a template that is given a few plain values, which are then its key."""
+        return self.shared(template, tuple(values.values()), lambda: values)
+
+    def shared(self, template: str, reads: Hashable, views: Callable[[], dict[str, Any]]) -> Part:
+        """Viewers with the same role and language share this part, so `reads` must say whatever sets them apart."""
+        return self.kept((template, reads), lambda: self.fresh(template, **views()))
+
+    def private(self, template: str, reads: Hashable, views: Callable[[], dict[str, Any]]) -> Part:
+        return self.shared(template, (self.viewer.id, reads), views)
+
+    def kept(self, reads: Hashable, draw: Callable[[], Part]) -> Part:
+        key = (self._setting, reads)
+        found = CACHE.get(key)
+        return CACHE.keep(key, draw()) if found is None else found

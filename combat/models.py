@@ -1,0 +1,42 @@
+from typing import ClassVar
+
+from campaigns.models import Record
+from campaigns.storage.kinds import Declared, Kind
+from rules.base import Frozen
+from rules.game import Game
+from rules.tracker import state
+
+
+def _encounter_type(game: Game) -> type[Frozen]:
+    assert game.tracker
+    return game.tracker.encounter_type
+
+
+def _cards_type(game: Game) -> type[Frozen]:
+    assert game.card_table
+    return game.card_table.state_type
+
+
+class Encounter(Record):
+    objects: ClassVar[Declared] = Declared(
+        Kind(
+            "encounter",
+            state.Encounter,
+            in_game=_encounter_type,
+            shelf=lambda encounter: "closed" if encounter.phase == "closed" else "encounters",
+            near=("encounters",),
+            path="encounters",
+        )
+    )
+
+    class Meta:
+        proxy = True
+
+
+class Cards(Record):
+    """The card table, in a game that has one."""
+
+    objects: ClassVar[Declared] = Declared(Kind("cards", Frozen, in_game=_cards_type, path="cards"))
+
+    class Meta:
+        proxy = True

@@ -1,0 +1,131 @@
+"""Cached equals uncached, and patched equals freshly loaded, for every viewer, after random commands and undos."""
+
+import json
+from random import Random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaigns.live import frames, parts, patches
+from campaigns.live.hub import HUB
+from campaigns.live.listener import Listener
+from campaigns.live.messages import Subscription
+from campaigns.logbook import regions as log_regions
+from campaigns.models import Campaign
+from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
+from rules.dice.source import Dice
+from rules.shown import encounters
+from tests.cast import Person, at
+from tests.improvised import ROLES, Evening, patched
+
+STEPS = 120
+
+
+class Screens:
+    """Open pages, fed as the hub feeds them: from what each write hands over."""
+
+    def __init__(self, monkeypatch, capture_commits, campaign_id, wanted):
+        self.monkeypatch, self.capture_commits, self.feed = monkeypatch, capture_commits, frames.Feed(campaign_id)
+        self.listeners = {subscription: Listener(subscription) for subscription in wanted}
+        self.shown = {subscription: {} for subscription in wanted}
+        monkeypatch.setattr(frames, "close_old_connections", lambda: None)
+        self.draw(None)
+
+    def draw(self, saved):
+        """What each page was sent."""
+        self.feed.draw(self.listeners, saved, lambda key, frame: frame and self.listeners[key].offer(frame))
+        sent = {}
+        for subscription, listener in self.listeners.items():
+            if news := listener.news():
+                sent[subscription] = json.loads(news.partition(b"data: ")[2])["regions"]
+                self.shown[subscription] = patched(self.shown[subscription], sent[subscription])
+        return sent
+
+    def handed_over(self, change):
+        published = []
+        self.monkeypatch.setattr(HUB, "publish", lambda campaign, saved=None: published.append(saved))
+        with self.capture_commits(execute=True):
+            change()
+        return published[-1]
+
+    def check(self, subscriptions):
+        with self.monkeypatch.context() as patching:
+            patching.setattr(parts, "CACHE", parts.Renderings(0))
+            for subscription in subscriptions:
+                if fresh := frames.frame_for(Snapshot(Campaign.objects.get(id=subscription.campaign)), subscription):
+                    assert self.shown[subscription] == patched({}, patches.between({}, fresh.regions)), subscription
+
+
+@pytest.fixture
+def screens(db, monkeypatch, django_capture_on_commit_callbacks):
+    return lambda *given: Screens(monkeypatch, django_capture_on_commit_callbacks, *given)
+
+
+def page(campaign_id, person, name="table_page", language="en", **more):
+    role = ROLES[person.user.username]
+    return Subscription(campaign=campaign_id, user=person.user.id, role=role, language=language, page=name, **more)
+
+
+@pytest.fixture
+def play(screens, monkeypatch):
+    def evening(system, steps=STEPS):
+        people, dice = {name: Person(name) for name in ROLES}, Random(0)
+        monkeypatch.setattr(commands, "new_dice", lambda: Dice(dice))
+        evening = Evening(system, lambda name, *request: people[name].request(*request))
+        tables = [page(evening.id, person) for person in people.values()]
+        others = [
+            page(evening.id, people["gm"], "screen_page", for_all=True),
+            page(evening.id, people["mei"], language="zh-hant"),
+            *(page(evening.id, people[name], "sheet_page", subject=evening.heroes[0]) for name in ("gm", "mei", "jun")),
+            *(page(evening.id, people[name], "characters_page") for name in ("mei", "jun")),
+            *(page(evening.id, people["jun"], name) for name in ("overview_page", "stash_page")),
+            page(evening.id, people["mei"], "stash_page"),
+        ]
+        open_pages = screens(evening.id, tables + others)
+        for number in range(steps):
+            open_pages.draw(open_pages.handed_over(evening.step))
+            open_pages.check([*tables, others[number % len(others)]])
+        return evening
+
+    return evening
+
+
+@pytest.mark.parametrize(
+    ("system", "must_happen"),
+    [
+        ("alpha", {"attack", "end_turn", "hide", "declare"}),
+        ("infinity", {"attack", "end_turn", "hide", "brace"}),
+        ("arcana", {"draw", "play", "resolve"}),
+    ],
+)
+def test_every_page_follows_an_evening_exactly(play, system, must_happen):
+    assert play(system).done.keys() >= {"undo", "expose", "hand_over", "say", *must_happen}
+
+
+@pytest.mark.parametrize(
+    ("home", "name", "wrong"),
+    [
+        (encounters, "glance_audience", lambda character, viewer: viewer.gm),
+        (encounters, "glance_reads", lambda character, names: character.id),
+        (encounters.Sight, "own_reads", lambda sight: sight.fight.phase),
+        (log_regions, "_reads", lambda drawing, line, offer: (line.id, offer)),
+    ],
+)
+def test_a_wrong_key_is_caught(play, monkeypatch, home, name, wrong):
+    monkeypatch.setattr(home, name, wrong)
+    with pytest.raises(AssertionError, match="table_page"):
+        play("alpha")
+
+
+def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screens):
+    hero, other, foe = cast.hero(cast.mei), cast.hero(cast.jun), cast.foe()
+    cast.start(foe, hero, other)
+    mei = page(cast.id, cast.mei)
+    open_pages = screens(cast.id, [mei, page(cast.id, cast.gm)])
+    saved = open_pages.handed_over(lambda: cast.gm.do(at(other), "damage", amount=1))
+    with CaptureQueriesContext(connection) as queries:
+        sent = open_pages.draw(saved)[mei]
+    assert {name: list(patch["put"]) for name, patch in sent.items()} == {"order": [other], "log": [str(cast.revision)]}
+    assert len(queries) == 0

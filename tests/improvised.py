@@ -1,0 +1,124 @@
+"""An evening of random commands and undos in a game's demo, and a page that follows it by patches."""
+
+from collections import Counter
+from random import Random
+
+ROLES = {"gm": "gm", "mei": "player", "jun": "player", "spectator": "spectator"}
+FOES = {"alpha": "hound", "infinity": "shambler"}
+
+
+def patched(regions, patches):
+    """What `static/js/live.js` does with a frame. Rows are kept as pairs, so that their order counts."""
+    regions = dict(regions)
+    for name, patch in patches.items():
+        if isinstance(patch, str):
+            regions[name] = patch
+            continue
+        rows = dict(regions[name]) if isinstance(regions.get(name), list) else {}
+        regions[name] = [(key, (rows | patch.get("put", {}))[key]) for key in patch.get("order", list(rows))]
+    return regions
+
+
+class Evening:
+    """`send(name, method, path, body)` makes a request as that person, and gives a reply with `json()`."""
+
+    def __init__(self, system, send, seed=0):
+        self.system, self.send, self.random, self.done = system, send, Random(seed), Counter()
+        self.id = self.gm("post", "campaigns/", {"system": system, "demo": True})["id"]
+        self.campaign = f"campaigns/{self.id}/"
+        for name in ("mei", "jun", "spectator"):
+            code = self.gm("post", f"{self.campaign}invites/", {"role": ROLES[name]})["code"]
+            send(name, "post", f"invites/{code}/accept/", {})
+        self.users = {member["name"]: member["id"] for member in self.listed("members")}
+        self.heroes = [character["id"] for character in self.listed("characters") if not character["npc"]]
+        for name, hero in zip(("mei", "jun"), self.heroes, strict=False):
+            self.gm("post", f"characters/{hero}/commands/", {"type": "hand_over", "user": self.users[name]})
+
+    def gm(self, method, path, body=None):
+        return self.send("gm", method, path, body).json()
+
+    def listed(self, what):
+        return self.gm("get", f"{self.campaign}{what}/")["results"]
+
+    def step(self):
+        """Goes on until a request is accepted."""
+        while True:
+            cast = [character["id"] for character in self.listed("characters")]
+            play = self._cards if self.system == "arcana" else self._fight
+            choices = self.random.choices([self._talk, self._sheets, self._undo, play], [1, 3, 1, 6])[0](cast)
+            path, body, *method = self.random.choice(choices)
+            for name in self.random.choice([["mei", "jun", "gm"], ["gm"]]):
+                if self.send(name, *(method or ["post"]), path, body).status_code < 300:
+                    self.done[body.get("type", path.split("/")[-2])] += 1
+                    return
+
+    def _coin(self):
+        return self.random.random() < 0.5
+
+    def _talk(self, cast):
+        here, pick = f"{self.campaign}commands/", self.random.choice
+        return [
+            (here, {"type": "say", "text": "psst", "to": [self.users[pick(["mei", "jun"])]]}),
+            (here, {"type": "roll", "expression": "1d20", "secret": self._coin(), "character": pick(cast)}),
+            (here, {"type": "call_check", "stat": "INS"}),
+            (f"{self.campaign}clock/commands/", {"type": "advance", "minutes": 1, "force": True}),
+            (f"{self.campaign}stash/commands/", {"type": "fund", "amount": 1}),
+            (f"{self.campaign}ruleset/", {"allies_swap_freely": self._coin()}, "patch"),
+        ]
+
+    def _sheets(self, cast):
+        pick, number = self.random.choice, self.random.randint(1, 9)
+        harm = {"alpha": {"type": "damage", "amount": number}, "infinity": {"type": "damage", "L": number % 4 + 1}}
+        commands = [
+            *[harm.get(self.system, {"type": "strain", "amount": 1})] * 2,
+            {"type": "heal", "amount": number},
+            {"type": "edit", "name": f"名{number}"},
+            {"type": "expose", "exposure": pick(["hidden", "seen", "open"])},
+            {"type": "hand_over", "user": self.users[pick(["mei", "jun"])]},
+            {"type": "add_effect", "name": "dread", "public": self._coin(), "until": {"slot": pick(cast)}},
+            {"type": "answer_call"},
+        ]
+        return [(f"characters/{pick(cast)}/commands/", command) for command in commands]
+
+    def _undo(self, cast):
+        revision = self.gm("get", self.campaign)["revision"] - self.random.randint(0, 3)
+        return [(f"{self.campaign}undo/", body) for body in ({}, {"revision": revision, "rewind": self._coin()})]
+
+    def _fight(self, cast):
+        encounters, pick = self.listed("encounters"), self.random.choice
+        if not encounters:
+            return [(f"{self.campaign}commands/", {"type": "create_encounter", "name": "again", "with_party": True})]
+        fight = self.gm("get", f"encounters/{encounters[-1]['id']}/")
+        one, other = pick(fight["order"] or cast), pick(fight["order"] or cast)
+        actor, stance = fight["active"] or fight["due"] or one, pick(["steady", "guard", "overwatch"])
+        commands = [
+            *[{"type": "end_turn", "character": actor}, {"type": "attack", "character": actor, "target": other}] * 2,
+            *[{"type": "declare", "character": actor, "stance": stance}, {"type": "next_round"}] * 3,
+            *({"type": name, "character": actor} for name in ("move", "delay", "aim", "full_defence")),
+            {"type": "resume", "character": pick(fight["delayed"] or cast)},
+            {"type": "queue_stance", "character": one, "stance": stance},
+            {"type": "brace", "character": one, "willpower": self._coin()},
+            {"type": "hide", "character": one, "hidden": self._coin()},
+            {"type": "mark_out", "character": one, "out": pick([True, None, None])},
+            {"type": "swap", "character": one, "ally": other},
+            {"type": "set_scene", "name": pick("甲乙"), "scene": pick("丙丁")},
+            *({"type": name} for name in ("start", "close")),
+        ]
+        if self.random.random() < 0.15:
+            commands += [{"type": "finish"}, {"type": "leave", "character": one}]
+            commands += [{"type": "add_foes", "foe": FOES[self.system], "hidden": self._coin()}] * 3
+        return [(f"encounters/{fight['id']}/commands/", command) for command in commands]
+
+    def _cards(self, cast):
+        pick = self.random.choice
+        one, other = self.random.sample(cast, 2)
+        hand = self.gm("get", f"{self.campaign}cards/")["hands"].get(one, {})
+        sides = {role: {"character": key, "skill": "acting"} for role, key in (("active", one), ("passive", other))}
+        commands = [
+            *({"type": name, "character": one} for name in ("draw", "deal", "discard")),
+            {"type": "place", "character": one, "hand": pick(["main", "reserve"])},
+            *[{"type": "play", "character": one, "main": hand.get("main", [])[:1]}] * 4,
+            {"type": "contest", **sides},
+            *({"type": name} for name in ("resolve", "resolve", "advance_time", "reshuffle")),
+        ]
+        return [(f"{self.campaign}cards/commands/", command) for command in commands]
