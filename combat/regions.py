@@ -6,7 +6,7 @@ from typing import Any
 from campaigns import shown
 from campaigns.live.messages import Regions, Rows
 from campaigns.live.pages import frame_regions, glance_rows, live_page, live_page_for_all, or_nobody
-from campaigns.live.parts import Drawing
+from campaigns.live.parts import Drawing, html
 from campaigns.logbook.regions import log_regions, log_rows, undo_button
 from combat.queries import card_table
 from rules.shown.encounters import Sight
@@ -15,7 +15,14 @@ from rules.tracker.state import Combatant
 
 def _order(drawing: Drawing, sight: Sight) -> Rows:
     def views(combatant: Combatant) -> dict[str, Any]:
-        return {"row": sight.row(combatant), "encounter": sight.fight.id}
+        row, character = sight.row(combatant), sight.play[combatant.character]
+        # A row changes with every turn, and these two seldom do.
+        own = {"glance": row.character}
+        looks = character.id, character.name, character.npc, character.portrait
+        avatar = drawing.shared("campaigns/glances.html#avatar", looks, own.copy)
+        health = character.fingerprint, drawing.viewer.reads(character)
+        vitals = drawing.shared("campaigns/glances.html#vitals", health, own.copy)
+        return {"row": row, "encounter": sight.fight.id, "avatar": html(avatar), "vitals": html(vitals)}
 
     # Worked out once for all who see the same combatants.
     seen = ("rows", sight.fight.id, *sight.names)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from hashlib import blake2b
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 from pydantic_core import PydanticCustomError
@@ -38,6 +38,10 @@ class View(BaseModel):
     """What one viewer is shown. Always built field by field, never by blanking parts of a state."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
+
+    if not TYPE_CHECKING:
+        # A template tries `view[name]` before `view.name`, and failing at that was an eighth of its time.
+        __getitem__ = object.__getattribute__
 
 
 def half_width(text: str) -> str:

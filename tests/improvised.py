@@ -7,15 +7,21 @@ ROLES = {"gm": "gm", "mei": "player", "jun": "player", "spectator": "spectator"}
 FOES = {"alpha": "hound", "infinity": "shambler"}
 
 
+def _joined(lines, before):
+    known = before.split("\n") if isinstance(before, str) else []
+    return "\n".join(known[line] if isinstance(line, int) else line for line in lines)
+
+
 def patched(regions, patches):
     """What `static/js/live.js` does with a frame. Rows are kept as pairs, so that their order counts."""
     regions = dict(regions)
     for name, patch in patches.items():
-        if isinstance(patch, str):
-            regions[name] = patch
+        if isinstance(patch, list):
+            regions[name] = _joined(patch, regions.get(name))
             continue
         rows = dict(regions[name]) if isinstance(regions.get(name), list) else {}
-        regions[name] = [(key, (rows | patch.get("put", {}))[key]) for key in patch.get("order", list(rows))]
+        rows |= {key: _joined(lines, rows.get(key)) for key, lines in patch.get("put", {}).items()}
+        regions[name] = [(key, rows[key]) for key in patch.get("order", list(rows))]
     return regions
 
 

@@ -54,6 +54,18 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
     return allowed
 
 
+def _frames(
+    snapshot: Snapshot | None, wanted: list[Subscription], allowed: set[Subscription]
+) -> dict[Subscription, Frame | None]:
+    frames: dict[Subscription, Frame | None] = {}
+    for each in wanted:
+        try:
+            frames[each] = frame_for(snapshot, each) if snapshot and each in allowed else None
+        except Exception:
+            logger.exception("A page could not be drawn; it will connect again.")
+    return frames
+
+
 class Feed:
     """Draws one campaign's frames, on the hub's pool. Between revisions it keeps only the outline of the log."""
 
@@ -75,12 +87,9 @@ class Feed:
         try:
             snapshot = self._snapshot(saved)
             allowed = _still_allowed(snapshot, wanted) if snapshot else set()
-            # The GM's page takes the longest, so it comes last.
-            for each in sorted(wanted, key=lambda each: each.role == Role.GM):
-                try:
-                    deliver(each, frame_for(snapshot, each) if snapshot and each in allowed else None)
-                except Exception:
-                    logger.exception("A page could not be drawn; it will connect again.")
+            # The GM's page takes the longest, so the others do not wait for it.
+            for gm in (False, True):
+                deliver(_frames(snapshot, [each for each in wanted if (each.role == Role.GM) == gm], allowed))
             if snapshot:
                 self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
         finally:

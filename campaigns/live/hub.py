@@ -106,15 +106,16 @@ class Hub:
         for listener in listeners:
             waiting.setdefault(listener.subscription, []).append(listener)
 
-        def hand_over(subscription: Subscription, frame: Frame | None) -> None:
-            for listener in waiting.pop(subscription):
-                if frame:
-                    listener.offer(frame)
-                else:
-                    listener.end(b"event: gone\ndata:\n\n")
+        def hand_over(frames: dict[Subscription, Frame | None]) -> None:
+            for subscription, frame in frames.items():
+                for listener in waiting.pop(subscription):
+                    if frame:
+                        listener.offer(frame)
+                    else:
+                        listener.end(b"event: gone\ndata:\n\n")
 
-        def deliver(subscription: Subscription, frame: Frame | None) -> None:
-            loop.call_soon_threadsafe(hand_over, subscription, frame)
+        def deliver(frames: dict[Subscription, Frame | None]) -> None:
+            loop.call_soon_threadsafe(hand_over, frames)
 
         try:
             await loop.run_in_executor(self._pool, feed.draw, list(waiting), saved, deliver)

@@ -72,8 +72,8 @@ class Saved:
         return self.entry.revision
 
 
-Deliver = Callable[[Subscription, Frame | None], None]
-"""Takes each frame as soon as it is drawn, or None for a subscription that has ended."""
+Deliver = Callable[[dict[Subscription, Frame | None]], None]
+"""Takes frames as they are drawn, with None for a subscription that has ended."""
 
 
 class Draws(Protocol):

@@ -6,11 +6,12 @@ something out shows a stale part, or one viewer's part to another: `tests/campai
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import cache
 from threading import Lock
 from typing import Any
 
 from django.conf import settings
-from django.template.loader import render_to_string
+from django.template import Context, Engine, Template
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
@@ -50,8 +51,14 @@ class Renderings:
 CACHE = Renderings(settings.ROOM_FOR_PARTS)
 
 
+@cache
+def _compiled(name: str) -> Template:
+    return Engine.get_default().get_template(name)
+
+
 def _render(template: str, context: dict[str, Any]) -> Part:
-    return render_to_string(template, context).strip().encode()
+    # Our languages write numbers alike, and looking that up for each one is slow.
+    return _compiled(template).render(Context(context, use_l10n=False)).strip().encode()
 
 
 def html(region: Region) -> SafeString:

@@ -1,14 +1,25 @@
-"""What a page needs to get from one frame to another."""
+"""What a page needs to get from one frame to another.
 
+A part is sent as its lines, with a number for each line that the page already has in that part. A list is sent as the
+rows to `put`, and the `order` of all its keys if that has changed; a row that the order lacks is removed.
+"""
+
+from functools import lru_cache
 from typing import Any
 
-from campaigns.live.messages import Region, Regions, Rows
+from campaigns.live.messages import Part, Region, Regions, Rows
+
+
+@lru_cache(maxsize=32)
+def _lines(old: Part, new: Part) -> list[int | str]:
+    """Most players are sent the same, one after another."""
+    known = {line: number for number, line in enumerate(old.split(b"\n"))} if old else {}
+    return [known[line] if line in known else line.decode() for line in new.split(b"\n")]
 
 
 def _rows_patch(old: Rows, new: Rows) -> dict[str, Any]:
-    """The rows to `put`, and the `order` of all if that has changed. A key that the order lacks is removed."""
     patch: dict[str, Any] = {}
-    if put := {key: row.decode() for key, row in new.items() if old.get(key) != row}:
+    if put := {key: _lines(old.get(key, b""), row) for key, row in new.items() if old.get(key) != row}:
         patch["put"] = put
     if list(old) != list(new) or not old:
         patch["order"] = list(new)
@@ -28,5 +39,5 @@ def between(old: Regions, new: Regions) -> dict[str, Any]:
         if isinstance(region, dict):
             changes[name] = _rows_patch(before if isinstance(before, dict) else {}, region)
         else:
-            changes[name] = region.decode()
+            changes[name] = _lines(before if isinstance(before, bytes) else b"", region)
     return changes

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaigns.templatetags.table import say
@@ -16,19 +17,27 @@ register = template.Library()
 
 
 @register.simple_tag
-def posts(route: str, /, *args: Any, **values: Any) -> SafeString:
-    """Makes a form or a button post to a route, with these values besides its own fields. `a__b` is `a.b`."""
-    fields = {name.replace("__", "."): str(value) for name, value in values.items() if value is not None}
-    extra = format_html(' hx-vals="{}"', json.dumps(fields)) if fields else ""
-    return format_html('hx-post="{}"{}', reverse(route, args=args), extra)
+@lru_cache(maxsize=4096)
+def address(route: str, /, *args: Any) -> SafeString:
+    """As `url`, for parts that are drawn often."""
+    return escape(reverse(route, args=args))
 
 
 @register.simple_tag
+def posts(route: str, /, *args: Any, **values: Any) -> SafeString:
+    """Makes a form or a button post to a route, with these values besides its own fields. `a__b` is `a.b`."""
+    fields = {name.replace("__", "."): str(value) for name, value in values.items() if value is not None}
+    extra = f' hx-vals="{escape(json.dumps(fields))}"' if fields else ""
+    return SafeString(f'hx-post="{address(route, *args)}"{extra}')
+
+
+@register.simple_tag
+@lru_cache(maxsize=4096)
 def opens(route: str, /, *args: Any, **query: Any) -> SafeString:
     """Makes a button fetch a dialog."""
-    address = reverse(route, args=args, query={name: value for name, value in query.items() if value})
+    source = reverse(route, args=args, query={name: value for name, value in query.items() if value})
     return format_html(
-        'type="button" hx-get="{}" hx-target="#dialog-body" hx-swap="innerHTML" aria-haspopup="dialog"', address
+        'type="button" hx-get="{}" hx-target="#dialog-body" hx-swap="innerHTML" aria-haspopup="dialog"', source
     )
 
 
@@ -39,7 +48,7 @@ def previews(route: str, key: str) -> SafeString:
     attributes = (
         'data-preview hx-post="{}" hx-trigger="{}" hx-target="this" hx-swap="innerHTML" hx-sync="this:queue last"'
     )
-    return format_html(attributes, reverse(route, args=[key]), trigger)
+    return format_html(attributes, address(route, key), trigger)
 
 
 @register.simple_tag
@@ -48,6 +57,7 @@ def hidden(**fields: Any) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
 

@@ -108,6 +108,10 @@ def odds(check: Check) -> Odds:
     return _odds_at(check.stat, check.throw, check.net).model_copy(update={"terms": check.terms})
 
 
+def chance(check: Check, more: int) -> float:
+    return _odds_at(check.stat, check.throw, check.net + more).chance or 0.0
+
+
 @lru_cache(maxsize=256)
 def _odds_at(stat: Stat | None, throw: Throw, net: int) -> Odds:
     check = Check(stat, throw, (Term(label=WORDS["modifier"], value=net),))

@@ -100,6 +100,10 @@ class EncounterView(View):
 
 
 def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds) -> TargetOption:
+    return target_at(play, attacker, target, odds.chance)
+
+
+def target_at(play: Play, attacker: Combatant, target: Combatant, chance: float | None) -> TargetOption:
     character = play[target.character]
     return TargetOption(
         id=character.id,
@@ -108,7 +112,7 @@ def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds
         out=order.is_out(play, target),
         zone=target.zone,
         health=play.game.health(character, play.ruleset).name,
-        chance=odds.chance,
+        chance=chance,
     )
 
 

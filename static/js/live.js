@@ -17,16 +17,23 @@ function connected(yes) {
   document.getElementById("offline").hidden = yes;
 }
 
-/** A region is HTML, or a map of rows by key. A patch of rows has those to `put`, and their `order` if it is new. */
+/** A line that the part already has is sent as its number. */
+function joined(lines, before) {
+  const known = typeof before === "string" ? before.split("\n") : [];
+  return lines.map((line) => (typeof line === "number" ? known[line] : line)).join("\n");
+}
+
+function patchedRows(before, { put = {}, order }) {
+  const rows = before instanceof Map ? before : new Map();
+  const keys = order ?? [...rows.keys()];
+  return new Map(keys.map((key) => [key, put[key] ? joined(put[key], rows.get(key)) : rows.get(key)]));
+}
+
+/** A region is HTML, or a map of rows by key. `campaigns/live/patches.py` makes the patches. */
 function patched(regions, patches) {
   const next = { ...regions };
   for (const [name, patch] of Object.entries(patches)) {
-    if (typeof patch === "string") {
-      next[name] = patch;
-      continue;
-    }
-    const order = patch.order ?? [...regions[name].keys()];
-    next[name] = new Map(order.map((key) => [key, patch.put?.[key] ?? regions[name].get(key)]));
+    next[name] = Array.isArray(patch) ? joined(patch, regions[name]) : patchedRows(regions[name], patch);
   }
   return next;
 }

@@ -35,9 +35,12 @@ class Screens:
 
     def draw(self, saved):
         """What each page was sent."""
-        self.feed.draw(self.listeners, saved, lambda key, frame: frame and self.listeners[key].offer(frame))
+        drawn = {}
+        self.feed.draw(self.listeners, saved, drawn.update)
         sent = {}
         for subscription, listener in self.listeners.items():
+            if drawn[subscription]:
+                listener.offer(drawn[subscription])
             if news := listener.news():
                 sent[subscription] = json.loads(news.partition(b"data: ")[2])["regions"]
                 self.shown[subscription] = patched(self.shown[subscription], sent[subscription])

@@ -1,6 +1,7 @@
 import json
 import threading
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 
 import httpx
 import pytest
@@ -42,10 +43,12 @@ def follow(site, live_cast):
 
 
 def regions(event):
-    patches = json.loads(event["data"])["regions"].items()
-    return {
-        name: patch if isinstance(patch, str) else "".join(patch.get("put", {}).values()) for name, patch in patches
-    }
+    """The lines that are new in each region."""
+    found = {}
+    for name, patch in json.loads(event["data"])["regions"].items():
+        lines = patch if isinstance(patch, list) else chain(*patch.get("put", {}).values())
+        found[name] = "\n".join(line for line in lines if isinstance(line, str))
+    return found
 
 
 def test_the_api_stream_gives_the_revision_at_once_and_after_each_change(live_cast, follow):
@@ -60,7 +63,7 @@ def test_a_page_is_sent_only_the_regions_that_changed_and_nothing_for_a_secret(l
     live_cast.start(hero, foe, hidden=[foe])
     with follow(live_cast.mei, "table_page") as stream, follow(live_cast.gm, "table_page", "gm") as gm_stream:
         first, page = regions(next(stream)), live_cast.mei.page(f"{live_cast.campaign}table/")
-        assert all(html in page for html in first.values())
+        assert all(line in page for html in first.values() for line in html.splitlines())
         next(gm_stream)
         live_cast.gm.do(at(foe), "damage", amount=1)
         assert "order" in regions(next(gm_stream))
@@ -106,7 +109,7 @@ def test_a_slow_reader_gets_the_newest_state_and_no_queue():
         listener.offer(Frame(revision, {"title": b"%d" % revision}))
         listener.signal(Signal(name="at", sender="u", values={"x": revision}, readers=None))
     assert listener.news().decode().split("\n\n") == [
-        'id: 99\ndata: {"revision":99,"regions":{"title":"99"}}',
+        'id: 99\ndata: {"revision":99,"regions":{"title":["99"]}}',
         'event: signal\ndata: {"name":"at","sender":"u","values":{"x":99}}',
         "",
     ]

@@ -1,6 +1,6 @@
 """What the viewer may do in an Alpha fight right now."""
 
-from rules.alpha import actions
+from rules.alpha import actions, checks
 from rules.alpha.attack import Strike, weapons_of
 from rules.alpha.derived import value
 from rules.alpha.ruleset import WORDS, Stance
@@ -8,7 +8,8 @@ from rules.alpha.sheet import Weapon
 from rules.alpha.state import AlphaCombatant, AlphaPlay, Declaration, Offer
 from rules.base import View
 from rules.dice.odds import Odds
-from rules.shown.encounters import TargetOption, target_option
+from rules.effects import total
+from rules.shown.encounters import TargetOption, target_at
 from rules.text import Name, phrase, signed
 from rules.tracker import order
 
@@ -182,17 +183,14 @@ def _weapon(key: str, weapon: Weapon, may_reload: bool = False) -> WeaponOption:
 
 
 def _chances(play: AlphaPlay, attacker: str, targets: list[AlphaCombatant]) -> dict[str, dict[str, float]]:
+    """By target, then by weapon. The attacker's side is the same for every target, and a target's for every weapon."""
     weapons = weapons_of(play[attacker], play.ruleset)
-    # Of all that a weapon has, only its stat bears on the odds.
-    one_for_each_stat = {weapon.stat: weapon for weapon in weapons.values()}
+    readable = [each.character for each in targets if play.by.reads(play[each.character])]
+    own_sides = {key: Strike(play, attacker, attacker, weapon).own_side() for key, weapon in weapons.items()}
     chances = {}
-    for target in targets:
-        if not play.by.reads(play[target.character]):
-            continue
-        by_stat = {}
-        for stat, weapon in one_for_each_stat.items():
-            by_stat[stat] = Strike(play, attacker, target.character, weapon).odds().chance or 0.0
-        chances[target.character] = {key: by_stat[weapon.stat] for key, weapon in weapons.items()}
+    for target in readable:
+        exposure = total(Strike(play, attacker, target, play.ruleset.unarmed).exposure())
+        chances[target] = {key: checks.chance(own, exposure) for key, own in own_sides.items()}
     return chances
 
 
@@ -202,7 +200,7 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
     engaged = play.fight.engaged_with(character)
     others = [each for each in order.seen(play) if each.character != character and order.can_act(play, each)]
     others.sort(key=lambda each: (each.side == me.side, each.zone != me.zone, each.character not in engaged))
-    odds = [Strike(play, character, each.character, weapons[ready]).odds() for each in others]
+    chances = _chances(play, character, others)
     left = {kind: actions.actions_left(play, character, kind) for kind in actions.GRANTS}
     return Acting(
         id=character,
@@ -211,11 +209,11 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
         speed=actions.speed(play, character),
         engaged=any(each.character in engaged for each in others),
         zone=me.zone,
-        targets=tuple(target_option(play, me, each, chance) for each, chance in zip(others, odds, strict=True)),
+        targets=tuple(target_at(play, me, each, chances.get(each.character, {}).get(ready)) for each in others),
         weapons=tuple(_weapon(key, weapon, left[weapon.reload] > 0) for key, weapon in weapons.items()),
         weapon=ready,
-        odds=odds[0] if odds else None,
-        chances=_chances(play, character, others),
+        odds=Strike(play, character, others[0].character, weapons[ready]).odds() if others else None,
+        chances=chances,
     )
 
 
