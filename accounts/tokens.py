@@ -13,4 +13,4 @@ def issue(user: User, label: str, read_only: bool = False, campaign: str = "", r
 
 
 def find(secret: str) -> ApiToken | None:
-    return ApiToken.objects.select_related("user").filter(digest=digest(secret)).first()
+    return next(iter(ApiToken.objects.select_related("user").filter(digest=digest(secret)).order_by()), None)

@@ -7,9 +7,10 @@ nothing more. Requests that are slow in themselves have threads of their own, an
 import asyncio
 import gc
 import re
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,7 @@ from campaigns.web.middleware import REFUSAL
 from campaigns.web.problems import as_refusal
 from rules.errors import RuleError
 
+USUAL_SWITCH = sys.getswitchinterval()
 PIECE = 256 * 1024
 SLOW_PATHS = re.compile(r"/(export|replay|forecast|search|schema|imports)/")
 
@@ -47,6 +49,7 @@ class Gateway:
         self._slow = ThreadPoolExecutor(settings.SLOW_THREADS, "slow")
         self._importing = ThreadPoolExecutor(1, "import")
         self._pictures = ThreadPoolExecutor(1, "pictures")
+        self._long_jobs = 0
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         with suppress(receiving.SenderGoneError):
@@ -80,7 +83,23 @@ class Gateway:
         return self._slow if sizes.is_upload(content_type) or SLOW_PATHS.search(path) else self._usual
 
     async def _run(self, pool: ThreadPoolExecutor, environ: Environ) -> Answer:
-        return await asyncio.get_running_loop().run_in_executor(pool, self._call_django, environ)
+        with nullcontext() if pool is self._usual else self._long_job():
+            return await asyncio.get_running_loop().run_in_executor(pool, self._call_django, environ)
+
+    @contextmanager
+    def _long_job(self) -> Iterator[None]:
+        """A roll gives up the interpreter at each query. Beside a long job, it would wait 5 ms to get it back.
+
+        Switching threads sooner costs a twelfth of every command, so it is done only while there is such a job.
+        """
+        self._long_jobs += 1
+        sys.setswitchinterval(USUAL_SWITCH / 10)
+        try:
+            yield
+        finally:
+            self._long_jobs -= 1
+            if not self._long_jobs:
+                sys.setswitchinterval(USUAL_SWITCH)
 
     def _call_django(self, environ: Environ) -> Answer:
         started: list[Any] = []

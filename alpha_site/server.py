@@ -60,8 +60,6 @@ class Server(uvicorn.Server):
         # All that is loaded by now stays for good, and each full collection that walked it would be a visible pause.
         gc.freeze()
         gc.set_threshold(20_000, 10, 100)
-        # A roll gives up the interpreter at each query. Beside a long job, it would wait 5 ms each time to get it back.
-        sys.setswitchinterval(0.0005)
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -67,7 +67,7 @@ def _panel(drawing: Drawing, sight: Sight) -> Rows:
 
     return {
         "now": drawing.private("combat/panel.html#now", (sight.panel_reads(), absent), views),
-        "plans": drawing.private("combat/panel.html#plans", sight.own_reads(), views),
+        "plans": drawing.private("combat/panel.html#plans", sight.plans_reads(), views),
     }
 
 

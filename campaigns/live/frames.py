@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Collection
 
-from django.contrib.sessions.models import Session
 from django.db import close_old_connections
-from django.utils import timezone, translation
+from django.utils import translation
 
 from accounts.models import ApiToken
 from campaigns.live.messages import Deliver, Frame, Saved, Subscription
@@ -13,7 +12,8 @@ from campaigns.live.pages import PAGES
 from campaigns.live.parts import Drawing
 from campaigns.logbook import lines
 from campaigns.membership.seats import viewer_for
-from campaigns.models import Campaign, Role
+from campaigns.models import Role
+from campaigns.storage import statements
 from campaigns.storage.snapshot import Snapshot
 from campaigns.web.language import current_language
 from rules.characters import Viewer
@@ -40,10 +40,7 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
     valid: set[str | None] = {None}
     if tokens := [stream.token for stream in wanted if stream.token]:
         valid.update(ApiToken.objects.filter(id__in=tokens).values_list("pk", flat=True))
-    if sessions := [stream.session for stream in wanted if stream.session]:
-        valid.update(
-            Session.objects.filter(pk__in=sessions, expire_date__gt=timezone.now()).values_list("pk", flat=True)
-        )
+    valid.update(statements.open_sessions([stream.session for stream in wanted if stream.session]))
     allowed = set()
     for stream in wanted:
         member = members.get(stream.user)
@@ -76,7 +73,7 @@ class Feed:
 
     def _snapshot(self, saved: Saved | None) -> Snapshot | None:
         if saved is None:
-            campaign = Campaign.objects.filter(id=self.campaign_id).first()
+            campaign = statements.campaign(self.campaign_id)
             return Snapshot(campaign) if campaign else None
         if self._lines is not None and saved.revision == self.revision + 1:
             lines.carry_on(saved.snapshot, self._lines, saved.entry)

@@ -32,6 +32,23 @@ class EventView(View):
     values: dict[str, Any]
     details: dict[str, Any] | None = Field(description="Null where the numbers are not the reader's to know.")
 
+    # A template is slow to find that a key is missing, and most events lack these.
+    @property
+    def comment(self) -> str:
+        return str(self.values.get("comment") or "")
+
+    @property
+    def dice(self) -> list[dict[str, Any]]:
+        return [*(self.values.get("dice") or ()), *((self.details or {}).get("dice") or ())]
+
+    @property
+    def has_working(self) -> bool:
+        return bool(self.values.get("dice")) or "success" in self.values or "total" in (self.details or ())
+
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        return (self.details or {}).get("steps") or []
+
 
 class EntryView(View):
     revision: int

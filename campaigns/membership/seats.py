@@ -55,10 +55,10 @@ def token_of(request: HttpRequest) -> ApiToken | None:
 
 def seats(request: HttpRequest, **where: Any) -> list[Seat]:
     user, token = signed_in(request), token_of(request)
-    memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
+    memberships = Membership.objects.filter(user=user, **where).select_related("campaign").order_by()
     if token and token.campaign:
         memberships = memberships.filter(campaign=token.campaign)
-    return [Seat(each.campaign, user, each.role) for each in memberships]
+    return [Seat(each.campaign, user, each.role) for each in sorted(memberships, key=lambda each: each.pk)]
 
 
 def _only(found: list[Seat]) -> Seat:

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from campaigns.models import Campaign, Membership, Record, Role
-from campaigns.storage import records
+from campaigns.storage import records, statements
 from campaigns.storage.kinds import KINDS, SINGLE
 from rules.base import Frozen
 from rules.characters import Character, Viewer
@@ -65,15 +65,13 @@ class Snapshot:
         """What `once` has made, or None."""
         return self._memo.get(key)
 
-    def _read(self, **where: Any) -> list[Record]:
-        return [
-            self.records.setdefault(each.key, each) for each in Record.objects.filter(campaign=self.campaign, **where)
-        ]
+    def _keep(self, read: list[Record]) -> list[Record]:
+        return [self.records.setdefault(record.key, record) for record in read]
 
     @cached_property
     def _near(self) -> list[Record]:
         """What nearly everything needs, in one query."""
-        return self._read(shelf__in=_near_shelves())
+        return self._keep(statements.records_on(self.campaign.id, _near_shelves()))
 
     def _state(self, key: str) -> Any:
         if key not in self._states:
@@ -87,16 +85,21 @@ class Snapshot:
 
     def load(self, keys: Iterable[str], kind: type[T]) -> dict[str, T]:
         """Those of the keys that name a state of this kind."""
-        keys, near = list(keys), {each.key for each in self._near}
-        if unread := set(keys) - near - self.records.keys() - self._states.keys():
-            self._read(key__in=unread)
+        keys = list(keys)
+        if not keys:
+            return {}
+        self._near  # noqa: B018 (reads them)
+        if unread := set(keys) - self.records.keys() - self._states.keys():
+            self._keep(statements.records_with(self.campaign.id, unread))
         return {key: state for key in keys if isinstance(state := self._state(key), kind)}
 
     def shelf(self, name: str) -> list[Any]:
         """Oldest first. Each kind of state names its shelves where it is declared."""
 
         def states() -> list[Any]:
-            found = self._near if name in _near_shelves() else self._read(shelf=name)
+            found = (
+                self._near if name in _near_shelves() else self._keep(statements.records_on(self.campaign.id, [name]))
+            )
             return [self._state(each.key) for each in found if each.shelf == name]
 
         return self.once(("shelf", name), states)
@@ -115,7 +118,7 @@ class Snapshot:
 
     @cached_property
     def members(self) -> list[Membership]:
-        return list(self.campaign.memberships.select_related("user"))
+        return statements.members(self.campaign)
 
     @cached_property
     def names(self) -> dict[str, str]:

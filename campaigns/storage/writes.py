@@ -6,15 +6,14 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 
 from accounts.keys import digest
 from campaigns.live import relay
 from campaigns.live.hub import HUB
 from campaigns.live.messages import Saved
 from campaigns.membership.seats import Seat
-from campaigns.models import Campaign, Entry, Membership, Record
-from campaigns.storage import courtesy, formats, records
+from campaigns.models import Campaign, Entry, Record
+from campaigns.storage import courtesy, formats, records, statements
 from rules.base import Frozen, View
 from rules.errors import MissingError, RuleError
 from rules.events import Event
@@ -73,9 +72,7 @@ class Write:
             (old if record.pk else new).append(record)
             self.snapshot.records[key] = record
         Record.objects.bulk_create(new)
-        # An upsert is one short statement for any number of rows, where `bulk_update` builds a CASE for each.
-        changing = ["state", "format", "stamp", "shelf"]
-        Record.objects.bulk_create(old, update_conflicts=True, unique_fields=["id"], update_fields=changing)
+        statements.update_records(old)
         self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
 
     def save_house_rules(self, stored: str, stamp: int) -> None:
@@ -93,7 +90,7 @@ class Write:
 
 def _raise_revision(campaign_id: str) -> None:
     """This is the lock on both databases; `select_for_update` does nothing on SQLite."""
-    Campaign.objects.filter(id=campaign_id).update(revision=F("revision") + 1)
+    statements.raise_revision(campaign_id)
     relay.announce(campaign_id)
 
 
@@ -110,21 +107,30 @@ def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
     return Receipt(revision=earlier.revision, result=earlier.result) if earlier else None
 
 
+def _seat_now(seat: Seat) -> Seat:
+    """Read again under the lock: the member may have been removed, or the house rules changed, since."""
+    campaign = statements.campaign(seat.campaign.id)
+    members = statements.members(campaign) if campaign else []
+    role = next((member.role for member in members if member.user_id == seat.user.id), None)
+    if campaign is None or role is None:
+        raise MissingError
+    now = Seat(campaign, seat.user, role)
+    now.snapshot.members = members
+    return now
+
+
 def write(
     seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Retry | None = None, only_states: bool = False
 ) -> Receipt:
     """Work that changes `only_states` leaves its snapshot true, so open pages are drawn from that and read nothing."""
     with courtesy.playing(), transaction.atomic():
         _raise_revision(seat.campaign.id)
-        # Read again under the lock: the member may have been removed, or the house rules changed, since.
-        member = Membership.objects.select_related("campaign").filter(campaign=seat.campaign, user=seat.user).first()
-        if member is None:
-            raise MissingError
+        seat = _seat_now(seat)
         key = digest(f"{seat.user.id} {retry.key}") if retry else ""
-        if retry and (answer := _first_answer(member.campaign, key, retry)):
+        if retry and (answer := _first_answer(seat.campaign, key, retry)):
             transaction.set_rollback(True)
             return answer
-        current = Write(Seat(member.campaign, seat.user, member.role))
+        current = Write(seat)
         result = work(current) or {}
         if retry:
             current.entry.key, current.entry.request, current.entry.result = key, retry.request, result

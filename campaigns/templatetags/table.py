@@ -5,7 +5,7 @@ from typing import Any
 
 import segno
 from django import template
-from django.utils.html import escape, format_html
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from campaigns.live.parts import inner_part
@@ -59,12 +59,14 @@ def initial(name: str) -> str:
 
 
 def _marked_up(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:
-    people = {key for key, value in values.items() if isinstance(value, Mapping) and "id" in value}
-    parts = {key: format_html("<b>{}</b>", say(values[key])) for key in people}
-    parts |= {
-        key: escape(say(value)) for key, value in values.items() if f"{{{key}}}" in say(sentence) and key not in people
-    }
-    return mark_safe(escape(say(sentence)).format_map(parts))
+    """People's names are in bold."""
+    language, parts = current_language(), {}
+    wording = text.say(sentence, language)
+    for key, value in values.items():
+        if f"{{{key}}}" in wording:
+            words = escape(text.say(value, language))
+            parts[key] = f"<b>{words}</b>" if isinstance(value, dict) and "id" in value else words
+    return mark_safe(escape(wording).format_map(parts))
 
 
 @register.filter

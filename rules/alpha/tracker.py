@@ -67,13 +67,14 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
         if play.fight.active == character.id and play.by.reads(character):
             left = {kind: actions.actions_left(play, character.id, kind) for kind in actions.GRANTS}
             tags.append(Tag(name=phrase(WORDS["actions_left"], **left)))
-        if (names := self.company(play, character.id)) and order.can_act(play, each):
+        engaged = [other for other in self.company(play, character.id) if play.by.among(play.known_to(other))]
+        names = [play[other].name for other in engaged if order.can_act(play, play.fight.place_of(other))]
+        if names and order.can_act(play, each):
             tags.append(Tag(name=phrase(WORDS["engaged_with"], names=names)))
         return tags
 
     def company(self, play: AlphaPlay, character: str) -> tuple[str, ...]:
-        engaged = [other for other in play.fight.engaged_with(character) if play.by.among(play.known_to(other))]
-        return tuple(play[other].name for other in engaged if order.can_act(play, play.fight.place_of(other)))
+        return tuple(play.fight.engaged_with(character))
 
     def has_offers(self, play: AlphaPlay) -> bool:
         return any(play.by.controls(play[offer.character]) for offer in play.fight.offers)

@@ -137,16 +137,19 @@ class Sight:
     def own(self) -> list[Combatant]:
         return [each for each in self.visible if self.viewer.controls(self.play[each.character])]
 
+    @cached_property
+    def _standing(self) -> dict[str, str]:
+        """The names of those who can act."""
+        standing = [each.character for each in self.visible if not order.is_out(self.play, each)]
+        return {key: self.names[key] for key in standing}
+
     @property
     def opposed(self) -> bool:
         return len({each.side for each in self.visible}) > 1
 
     @property
     def decided(self) -> bool:
-        standing: set[str] = set()
-        for each in self.visible:
-            if each.side not in standing and not order.is_out(self.play, each):
-                standing.add(each.side)
+        standing = {each.side for each in self.visible if each.character in self._standing}
         return self.fight.running and self.opposed and len(standing) <= 1
 
     def _swaps(self, each: Combatant) -> tuple[Named, ...]:
@@ -192,7 +195,7 @@ class Sight:
             glance_reads(self.play[key], self.names),
             key == fight.active,
             key in fight.resuming,
-            self.tracker.company(self.play, key),
+            *(self._standing.get(other) for other in self.tracker.company(self.play, key)),
         )
 
     def row_audience(self, each: Combatant) -> Hashable:
@@ -226,26 +229,30 @@ class Sight:
         awaited = current and (self.names[current.character], current.delay)
         return fight.id, fight.name, fight.phase, fight.round, self.active, self.due, awaited
 
-    def own_reads(self) -> Hashable:
-        """What the viewer's plans for later read, and all that a player's panel reads while others take turns."""
-        fight = self.fight
-        if fight.phase not in ("turns", "round_end"):
+    @property
+    def _taking_turns(self) -> bool:
+        return self.fight.phase in ("turns", "round_end")
+
+    def plans_reads(self) -> Hashable:
+        """For the part of the panel that is about later: a queued stance, a defence, a reaction."""
+        play, fight = self.play, self.fight
+        if not self._taking_turns:
             return self.everything()
+        own: list[Hashable]
         if self.viewer.gm:
-            own: list[Hashable] = [
-                (each.character, self.play[each.character].npc, order.can_act(self.play, each)) for each in self.visible
-            ]
+            own = [key for key in self._standing if play[key].npc]
         else:
-            own = [self._own_place(each) for each in self.own]
+            own = [(each.fingerprint, play[each.character].fingerprint, each is self.current) for each in self.own]
         return fight.id, fight.phase, fight.round, fight.scene, *own
 
-    def _own_place(self, each: Combatant) -> Hashable:
-        key = each.character
-        return each.fingerprint, self.play[key].fingerprint, key == self.active, key in self.fight.resuming
-
     def panel_reads(self) -> Hashable:
-        involved = self.viewer.gm or self.current in self.own or self.tracker.has_offers(self.play)
-        return self.everything() if involved else self.own_reads()
+        """For the part that is about now. A player who is only waiting can do nothing there but end a delay."""
+        fight = self.fight
+        acts = self.current is not None and self.viewer.controls(self.play[self.current.character])
+        if self.viewer.gm or acts or not self._taking_turns or self.tracker.has_offers(self.play):
+            return self.everything()
+        delaying = [each.character for each in self.own if self._is_delayed(each)]
+        return fight.id, fight.phase, *((key, self.names[key], key in fight.resuming) for key in delaying)
 
     def everything(self) -> Hashable:
         return self.fight.fingerprint, b"".join(each.fingerprint for each in self.play.characters.values())

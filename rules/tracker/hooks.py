@@ -52,11 +52,11 @@ class Tracker(ABC, Generic[C, R, E]):
         return []
 
     def company(self, play: Play[C, R, E], character: str) -> tuple[str, ...]:
-        """What a character's tags say of the others whom the viewer can see."""
+        """Those of whom a character's tags read the name, whether they can act, and whether the viewer sees them."""
         return ()
 
     def has_offers(self, play: Play[C, R, E]) -> bool:
-        """Whether a player may be offered something out of turn. If not, their panel reads only their own states."""
+        """Whether a player may be offered something out of turn. If not, their panel has only their own plans."""
         return False
 
     def to_declare(self, play: Play[C, R, E]) -> list[str]:

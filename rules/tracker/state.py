@@ -69,7 +69,10 @@ class Encounter(Frozen):
         return self.phase in RUNNING
 
     def find(self, character: str) -> Combatant | None:
-        return next((each for each in self.combatants if each.character == character), None)
+        for combatant in self.combatants:
+            if combatant.character == character:
+                return combatant
+        return None
 
     def place_of(self, character: str) -> Combatant:
         """For someone who is known to have one."""

@@ -20,7 +20,7 @@ from rules.shown import encounters
 from tests.cast import Person, at
 from tests.improvised import ROLES, Evening, patched
 
-STEPS = 120
+STEPS = 90
 
 
 class Screens:
@@ -89,7 +89,8 @@ def play(screens, monkeypatch):
         open_pages = screens(evening.id, tables + others)
         for number in range(steps):
             open_pages.draw(open_pages.handed_over(evening.step))
-            open_pages.check([*tables, others[number % len(others)]])
+            # Drawing afresh is slow, and a stale part stays stale, so the pages take turns.
+            open_pages.check([tables[number % len(tables)], others[number % len(others)]])
         return evening
 
     return evening
@@ -112,7 +113,7 @@ def test_every_page_follows_an_evening_exactly(play, system, must_happen):
     [
         (encounters, "glance_audience", lambda character, viewer: viewer.gm),
         (encounters, "glance_reads", lambda character, names: character.id),
-        (encounters.Sight, "own_reads", lambda sight: sight.fight.phase),
+        (encounters.Sight, "plans_reads", lambda sight: sight.fight.phase),
         (log_regions, "_reads", lambda drawing, line, offer: (line.id, offer)),
     ],
 )

@@ -1,5 +1,7 @@
 """What the viewer may do in an Alpha fight right now."""
 
+from functools import lru_cache
+
 from rules.alpha import actions, checks
 from rules.alpha.attack import Strike, weapons_of
 from rules.alpha.derived import value
@@ -155,17 +157,22 @@ def _declaring(play: AlphaPlay) -> Declaring | None:
     )
 
 
+@lru_cache(maxsize=256)
+def _stance_option(key: str, stance: Stance, thresholds: tuple[LocationOption, ...]) -> StanceOption:
+    return StanceOption(
+        id=key,
+        name=stance.name,
+        does=_does(stance),
+        careful_only=stance.careful_only,
+        fixed_locations=stance.fixed_locations,
+        overwatch=stance.overwatch,
+        thresholds=thresholds,
+    )
+
+
 def _stances(play: AlphaPlay) -> tuple[StanceOption, ...]:
     return tuple(
-        StanceOption(
-            id=key,
-            name=stance.name,
-            does=_does(stance),
-            careful_only=stance.careful_only,
-            fixed_locations=stance.fixed_locations,
-            overwatch=stance.overwatch,
-            thresholds=_locations(play, stance.thresholds) if stance.thresholds else (),
-        )
+        _stance_option(key, stance, _locations(play, stance.thresholds) if stance.thresholds else ())
         for key, stance in play.ruleset.stances.items()
     )
 

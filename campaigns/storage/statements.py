@@ -1,0 +1,75 @@
+"""The statements that every command runs, as plain SQL. Building them with the ORM took a fifth of a command's time."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import User
+from campaigns.models import Campaign, Membership, Record
+
+RECORD_COLUMNS = [field.attname for field in Record._meta.concrete_fields]
+AT_ONCE = 500
+"""Well under what SQLite takes as parameters."""
+
+
+def _rows(sql: str, values: Collection[str], *first: Any) -> list[tuple[Any, ...]]:
+    """`sql` ends in `IN`, which gets the values."""
+    found, listed = [], list(values)
+    with connection.cursor() as cursor:
+        for start in range(0, len(listed), AT_ONCE):
+            some = listed[start : start + AT_ONCE]
+            cursor.execute(f"{sql} ({', '.join(['%s'] * len(some))})", [*first, *some])
+            found += cursor.fetchall()
+    return found
+
+
+def raise_revision(campaign_id: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE campaigns_campaign SET revision = revision + 1 WHERE id = %s", [campaign_id])
+
+
+def campaign(campaign_id: str) -> Campaign | None:
+    return next(iter(Campaign.objects.raw("SELECT * FROM campaigns_campaign WHERE id = %s", [campaign_id])), None)
+
+
+def members(campaign: Campaign) -> list[Membership]:
+    """With their users, in the order that they joined."""
+    users = User.objects.raw(
+        """SELECT u.*, m.id AS membership_id, m.role FROM accounts_user u
+        JOIN campaigns_membership m ON m.user_id = u.id WHERE m.campaign_id = %s ORDER BY m.id""",
+        [campaign.id],
+    )
+    return [Membership(id=user.membership_id, campaign=campaign, user=user, role=user.role) for user in users]
+
+
+def _records(campaign_id: str, column: str, values: Collection[str]) -> list[Record]:
+    columns = ", ".join(f'"{name}"' for name in RECORD_COLUMNS)
+    rows = _rows(
+        f'SELECT {columns} FROM campaigns_record WHERE campaign_id = %s AND "{column}" IN', values, campaign_id
+    )
+    return [Record.from_db(connection.alias, RECORD_COLUMNS, row) for row in sorted(rows)]
+
+
+def records_on(campaign_id: str, shelves: Collection[str]) -> list[Record]:
+    """Oldest first."""
+    return _records(campaign_id, "shelf", shelves)
+
+
+def records_with(campaign_id: str, keys: Collection[str]) -> list[Record]:
+    return _records(campaign_id, "key", keys)
+
+
+def update_records(records: Iterable[Record]) -> None:
+    rows = [(record.state, record.format, record.stamp, record.shelf, record.pk) for record in records]
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE campaigns_record SET state = %s, format = %s, stamp = %s, shelf = %s WHERE id = %s", rows
+        )
+
+
+def open_sessions(keys: Collection[str]) -> list[str]:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    rows = _rows("SELECT session_key FROM django_session WHERE expire_date > %s AND session_key IN", keys, now)
+    return [key for (key,) in rows]
