@@ -17,6 +17,14 @@ from tests.waiting import eventually
 
 INITDB = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")
 PROGRAM = str(Path(sys.executable).with_name("alpha-table"))
+SIGN_IN = """
+from accounts.models import User
+from django.test import Client
+for user in User.objects.all():
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    print(user.username, client.session.session_key)
+"""
 
 
 def free_port():
@@ -61,6 +69,10 @@ class Installation:
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
             self.process = None
+
+    def sessions(self):
+        """Signs everyone in, and gives their session keys by user name."""
+        return dict(line.split() for line in self.run("shell", "-v", "0", "-c", SIGN_IN).stdout.splitlines())
 
     def caller(self, name="gm", token=None):
         return Caller(self.url, token or self.run("token", name, "--create").stdout.split()[-1])

@@ -36,7 +36,7 @@ def campaign(campaign_id: str) -> Campaign | None:
 
 def members(campaign: Campaign) -> list[Membership]:
     """With their users, in the order that they joined."""
-    users = User.objects.raw(
+    users: Iterable[Any] = User.objects.raw(
         """SELECT u.*, m.id AS membership_id, m.role FROM accounts_user u
         JOIN campaigns_membership m ON m.user_id = u.id WHERE m.campaign_id = %s ORDER BY m.id""",
         [campaign.id],

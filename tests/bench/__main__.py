@@ -17,10 +17,11 @@ with tempfile.TemporaryDirectory() as folder:
     # The tables are laid from this process, on the server's own database.
     os.environ.update(server.env, DJANGO_SETTINGS_MODULE="alpha_site.settings", DJANGO_ALLOW_ASYNC_UNSAFE="true")
     django.setup()
-    from tests.bench import measures, neighbours
+    from tests.bench import clicks, crowds, measures, neighbours
 
-    parts = [measures.start, measures.at_the_server, measures.forecast, measures.browsers, measures.crowd]
-    by_name = {part.__name__: part for part in [*parts, neighbours.neighbours, neighbours.capped]}
+    parts = [measures.start, measures.at_the_server, measures.forecast, clicks.browsers]
+    parts += [crowds.crowd, crowds.two_workers, neighbours.neighbours, neighbours.capped]
+    by_name = {part.__name__: part for part in parts}
 
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     try:

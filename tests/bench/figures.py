@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from statistics import quantiles
 
 
 def report(what, figure, unit, most=None):
@@ -13,3 +14,7 @@ def report(what, figure, unit, most=None):
 
 def status(server, field):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
+
+
+def p95(samples):
+    return quantiles(samples, n=20)[-1]

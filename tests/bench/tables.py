@@ -1,16 +1,21 @@
 """Campaigns to measure on."""
 
+from copy import copy
 from functools import cache
 from random import Random
 
-from django.db import connection
+from django.core import serializers
+from django.db import connection, transaction
 from django.db.models import F
 
+from accounts.keys import new_id
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, Role
 from campaigns.storage import commands
 from rules.commands.characters import Archive, CreateCharacter
 from tests.cast import STATS, Person, at
+
+HUNTER = {"archetype": "hunter", "stats": STATS | {"VIT": 900}, "weapons": [{"name": "軍刀", "damage": "1d8+2"}]}
 
 
 @cache
@@ -26,11 +31,10 @@ class Fight:
         self.id = self.gm.post("campaigns/", name="篝火之夜", system=system)["id"]
         self.campaign = f"campaigns/{self.id}/"
         code, self.heroes = self.gm.post(f"{self.campaign}invites/")["code"], []
-        sheet = {"archetype": "hunter", "stats": STATS | {"VIT": 900}, "weapons": [{"name": "軍刀", "damage": "1d8+2"}]}
         for player in self.players:
             player.post(f"invites/{code}/accept/")
             self.heroes.append(
-                player.post("characters/", campaign=self.id, name=f"獵人{len(self.heroes)}", sheet=sheet)["id"]
+                player.post("characters/", campaign=self.id, name=f"獵人{len(self.heroes)}", sheet=HUNTER)["id"]
             )
         self.fight = f"encounters/{self.gm.post('encounters/', campaign=self.id, name='夜襲', with_party=True)['id']}/"
         self.gm.patch(f"{self.campaign}ruleset/", foes={"hound": {"sheet": {"hp_bonus": 900}}})
@@ -58,6 +62,23 @@ class Fight:
             "faces": faces,
             "force": True,
         }
+
+    def clone(self):
+        """Another table that has got as far, made in a fraction of the time."""
+        campaign, twin = Campaign.objects.get(id=self.id), copy(self)
+        rows = [campaign, *campaign.memberships.all(), *campaign.records.all(), *campaign.entries.order_by("id")]
+        text = serializers.serialize("json", rows)
+        ids = {key: new_id() for key in (self.id, self.fight.split("/")[1], *self.order)}
+        for old, new in ids.items():
+            text = text.replace(old, new)
+        with transaction.atomic():
+            for row in serializers.deserialize("json", text):
+                row.object.pk = row.object.pk if isinstance(row.object, Campaign) else None
+                row.save()
+        twin.id, twin.random = ids[self.id], Random(self.random.random())
+        twin.campaign, twin.fight = f"campaigns/{twin.id}/", f"encounters/{ids[self.fight.split('/')[1]]}/"
+        twin.heroes, twin.order = ([ids[key] for key in keys] for keys in (self.heroes, self.order))
+        return twin
 
     def age(self, entries, characters):
         """Years of play: the characters beyond the fight are NPCs, half of them archived."""

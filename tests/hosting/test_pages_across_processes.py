@@ -12,14 +12,6 @@ from tests.improvised import ROLES, Evening, patched
 from tests.waiting import eventually
 
 UNCACHED = {"DJANGO_SETTINGS_MODULE": "tests.uncached_settings", "PYTHONPATH": str(Path(__file__).parents[2])}
-SIGN_IN = """
-from accounts.models import User
-from django.test import Client
-for user in User.objects.all():
-    client = Client()
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    print(user.username, client.session.session_key)
-"""
 TYPE = """
 from campaigns.live import relay
 from campaigns.live.messages import Signal
@@ -56,7 +48,7 @@ def test_pages_follow_an_evening_that_is_played_through_two_processes(install, s
         return callers[0][name].request(method, path, json=body)
 
     evening = Evening(system, send, seed=1)
-    sessions = dict(line.split() for line in first.run("shell", "-v", "0", "-c", SIGN_IN).stdout.splitlines())
+    sessions = first.sessions()
     with ExitStack() as browsers:
         pages = {}
         for number, (name, role) in enumerate(ROLES.items()):
