@@ -40,10 +40,12 @@ if PUBLIC_URL.startswith("https:"):
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 THREADS = 4
-"""Requests and live renders each get a pool of this size, which also bounds the database connections."""
+"""For requests. The pools also bound the database connections."""
+LIVE_THREADS = 2
+"""Drawing pages is nearly all Python, so more threads would only take turns."""
 
-ROOM_FOR_PARTS = 48 * 1024 * 1024
-"""For the drawn parts of live pages. A table of seven in a fight needs about 200 KB."""
+ROOM_FOR_PARTS = 36 * 1024 * 1024
+"""For the drawn parts of live pages. A table of seven in a fight needs about 150 KB."""
 
 SLOW_THREADS = 3
 """For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
@@ -67,7 +69,7 @@ if env.str("DATABASE_URL", ""):
     database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
     database.setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
-        "max_size": 2 * THREADS + SLOW_THREADS + 4,
+        "max_size": THREADS + LIVE_THREADS + SLOW_THREADS + 4,
         "timeout": 5,
     }
 else:
@@ -79,7 +81,8 @@ else:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Any write empties the other connections' caches, so large ones would only take up memory.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-400",
         },
     }
 DATABASES = {"default": database}

@@ -29,14 +29,15 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
 
 addressed = [kind for kind in KINDS.values() if kind.path]
 
-# `transfer` comes first, or its `campaigns/import/` would be taken for a campaign's id.
+# Routes are tried in order, so commands lead. `transfer` comes before `campaigns`, or its
+# `campaigns/import/` would be taken for a campaign's id.
 api = [
+    *map(addresses.api_route, addressed),
     *transfer.api,
     *search.api,
     *sheets.api,
     *campaigns.api,
     *combat.api,
-    *map(addresses.api_route, addressed),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -45,14 +46,14 @@ api = [
 handler500 = "campaigns.web.middleware.server_error"
 
 urlpatterns = [
+    path("api/v1/", include(api)),
+    *map(addresses.page_route, addressed),
     path("", include("accounts.urls")),
     *transfer.pages,
     *search.pages,
     *sheets.pages,
     *campaigns.pages,
     *combat.pages,
-    *map(addresses.page_route, addressed),
-    path("api/v1/", include(api)),
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),
 ]

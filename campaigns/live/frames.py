@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Collection
+from functools import cache, partial
+from itertools import groupby
 
 from django.db import close_old_connections
 from django.utils import translation
@@ -16,7 +18,7 @@ from campaigns.models import Role
 from campaigns.storage import statements
 from campaigns.storage.snapshot import Snapshot
 from campaigns.web.language import current_language
-from rules.characters import Viewer
+from rules.characters import Character, Viewer
 from rules.errors import MissingError
 
 logger = logging.getLogger(__name__)
@@ -49,6 +51,15 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
         if stream.password_stamp in (None, member.user.get_session_auth_hash()):
             allowed.add(stream)
     return allowed
+
+
+def _place_in_line(snapshot: Snapshot | None, wanted: Subscription) -> int:
+    """Whoever the table is waiting for comes first. The GM's page takes the longest, so nobody waits for it."""
+    if wanted.role == Role.GM:
+        return 2
+    fights = snapshot.shelf("encounters") if snapshot and wanted.page else []
+    active = snapshot.load([fight.active for fight in fights if fight.active], Character) if snapshot else {}
+    return 0 if any(character.owner == wanted.user for character in active.values()) else 1
 
 
 def _frames(
@@ -84,9 +95,9 @@ class Feed:
         try:
             snapshot = self._snapshot(saved)
             allowed = _still_allowed(snapshot, wanted) if snapshot else set()
-            # The GM's page takes the longest, so the others do not wait for it.
-            for gm in (False, True):
-                deliver(_frames(snapshot, [each for each in wanted if (each.role == Role.GM) == gm], allowed))
+            place = cache(partial(_place_in_line, snapshot))
+            for _, group in groupby(sorted(wanted, key=place), key=place):
+                deliver(_frames(snapshot, list(group), allowed))
             if snapshot:
                 self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
         finally:

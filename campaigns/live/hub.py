@@ -34,7 +34,7 @@ class Hub:
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._pool = ThreadPoolExecutor(settings.THREADS, thread_name_prefix="live")
+        self._pool = ThreadPoolExecutor(settings.LIVE_THREADS, thread_name_prefix="live")
 
     def publish(self, campaign: str, saved: Saved | None = None) -> None:
         """Called from any thread, after a commit."""

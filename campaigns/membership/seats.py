@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from accounts.models import ApiToken, User
 from accounts.sessions import signed_in
 from campaigns.models import Campaign, Membership, Role
+from campaigns.storage import statements
 from campaigns.storage.snapshot import Snapshot
 from campaigns.web.language import current_language
 from rules.characters import Viewer
@@ -55,10 +56,10 @@ def token_of(request: HttpRequest) -> ApiToken | None:
 
 def seats(request: HttpRequest, **where: Any) -> list[Seat]:
     user, token = signed_in(request), token_of(request)
-    memberships = Membership.objects.filter(user=user, **where).select_related("campaign").order_by()
+    memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
     if token and token.campaign:
         memberships = memberships.filter(campaign=token.campaign)
-    return [Seat(each.campaign, user, each.role) for each in sorted(memberships, key=lambda each: each.pk)]
+    return [Seat(each.campaign, user, each.role) for each in memberships]
 
 
 def _only(found: list[Seat]) -> Seat:
@@ -72,8 +73,13 @@ def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
 
 
 def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
-    """The seat in the campaign that a character or an encounter belongs to."""
-    return _only(seats(request, campaign__records__key=key, campaign__records__kind=kind))
+    """The seat in the campaign that a character, an encounter or another state belongs to."""
+    user, token = signed_in(request), token_of(request)
+    found = statements.campaign_at(key, kind, user.id)
+    if found is None or (token and token.campaign and token.campaign != found[0].id):
+        raise MissingError
+    campaign, role = found
+    return Seat(campaign, user, role)
 
 
 def seat_with(request: HttpRequest, page_id: str) -> Seat:

@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns.models import Campaign, Membership, Record
+from campaigns.models import Campaign, Entry, Membership, Record
 
 RECORD_COLUMNS = [field.attname for field in Record._meta.concrete_fields]
 AT_ONCE = 500
@@ -32,6 +32,16 @@ def raise_revision(campaign_id: str) -> None:
 
 def campaign(campaign_id: str) -> Campaign | None:
     return next(iter(Campaign.objects.raw("SELECT * FROM campaigns_campaign WHERE id = %s", [campaign_id])), None)
+
+
+def campaign_at(key: str, kind: str, user_id: str) -> tuple[Campaign, str] | None:
+    """The campaign that holds a record, and the user's role in it."""
+    found: Iterable[Any] = Campaign.objects.raw(
+        """SELECT c.*, m.role FROM campaigns_record r JOIN campaigns_campaign c ON c.id = r.campaign_id
+        JOIN campaigns_membership m ON m.campaign_id = c.id WHERE r."key" = %s AND r.kind = %s AND m.user_id = %s""",
+        [key, kind, user_id],
+    )
+    return next(((campaign, campaign.role) for campaign in found), None)
 
 
 def members(campaign: Campaign) -> list[Membership]:
@@ -73,3 +83,9 @@ def open_sessions(keys: Collection[str]) -> list[str]:
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     rows = _rows("SELECT session_key FROM django_session WHERE expire_date > %s AND session_key IN", keys, now)
     return [key for (key,) in rows]
+
+
+def entry_with(campaign_id: str, key: str) -> Entry | None:
+    """By its idempotency key. The last condition lets the database use the partial index."""
+    sql = """SELECT * FROM campaigns_entry WHERE campaign_id = %s AND "key" = %s AND NOT ("key" = '')"""
+    return next(iter(Entry.objects.raw(sql, [campaign_id, key])), None)

@@ -101,7 +101,7 @@ def lock(campaign_id: str) -> None:
 
 
 def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
-    earlier = Entry.objects.filter(campaign=campaign, key=key).exclude(key="").order_by().first()
+    earlier = statements.entry_with(campaign.id, key)
     if earlier and earlier.request != retry.request:
         raise RuleError("key_reused")
     return Receipt(revision=earlier.revision, result=earlier.result) if earlier else None
