@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The checks load Django's settings, which must not touch the data of a real installation.
 SCRATCH := ALPHA_DATA_DIR=.venv/scratch
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
+NEWER_TEMPLATES = $(filter-out $(shell cat .ci/older-templates),$(shell find templates -name '*.html'))
 
 .PHONY: run setup test check bench translations
 
@@ -24,6 +26,10 @@ check: setup
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --lint
+	@echo 'No line of a newer template is over 120 characters.'
+	@! LC_ALL=C.UTF-8 grep -nE '^.{121,}' $(NEWER_TEMPLATES)
+	$(DENO) lint --quiet static/js
+	$(DENO) fmt --check --quiet static/js static/css
 	$(SCRATCH) $(BIN)/alpha-table makemigrations --check --dry-run
 	$(SCRATCH) $(BIN)/alpha-table translations --check
 

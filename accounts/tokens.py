@@ -13,4 +13,8 @@ def issue(user: User, label: str, read_only: bool = False, campaign: str = "", r
 
 
 def find(secret: str) -> ApiToken | None:
-    return next(iter(ApiToken.objects.select_related("user").filter(digest=digest(secret)).order_by()), None)
+    """In plain SQL, since every request of the API begins here, and building the join took longer than running it."""
+    for token in ApiToken.objects.raw("SELECT * FROM accounts_apitoken WHERE digest = %s", [digest(secret)]):
+        token.user = User.objects.raw("SELECT * FROM accounts_user WHERE id = %s", [token.user_id])[0]
+        return token
+    return None

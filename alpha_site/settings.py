@@ -44,8 +44,8 @@ THREADS = 4
 LIVE_THREADS = 2
 """Drawing pages is nearly all Python, so more threads would only take turns."""
 
-ROOM_FOR_PARTS = 36 * 1024 * 1024
-"""For the drawn parts of live pages. A table of seven in a fight needs about 150 KB."""
+ROOM_FOR_PARTS = 8 * 1024 * 1024
+"""For recently drawn parts of live pages, besides those that open pages hold."""
 
 SLOW_THREADS = 3
 """For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""

@@ -1,7 +1,7 @@
 """Draws the current state for a campaign's open streams."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cache, partial
 from itertools import groupby
 
@@ -9,9 +9,9 @@ from django.db import close_old_connections
 from django.utils import translation
 
 from accounts.models import ApiToken
-from campaigns.live.messages import Deliver, Frame, Saved, Subscription
+from campaigns.live.messages import Deliver, Frame, Part, Saved, Subscription
 from campaigns.live.pages import PAGES
-from campaigns.live.parts import Drawing
+from campaigns.live.parts import Drawing, in_use
 from campaigns.logbook import lines
 from campaigns.membership.seats import viewer_for
 from campaigns.models import Role
@@ -75,12 +75,13 @@ def _frames(
 
 
 class Feed:
-    """Draws one campaign's frames, on the hub's pool. Between revisions it keeps only the outline of the log."""
+    """Draws one campaign's frames, on the hub's pool. Between revisions it keeps their parts and the log's outline."""
 
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.revision = -1
         self._lines: list[lines.Line] | None = None
+        self._parts: dict[Hashable, Part] = {}
 
     def _snapshot(self, saved: Saved | None) -> Snapshot | None:
         if saved is None:
@@ -90,15 +91,20 @@ class Feed:
             lines.carry_on(saved.snapshot, self._lines, saved.entry)
         return saved.snapshot
 
-    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None:
+    def draw(
+        self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver, everyone: bool = True
+    ) -> None:
         """Membership, sessions and tokens are checked anew for every revision."""
         try:
             snapshot = self._snapshot(saved)
             allowed = _still_allowed(snapshot, wanted) if snapshot else set()
+            if snapshot:
+                in_use(snapshot).before = self._parts
             place = cache(partial(_place_in_line, snapshot))
             for _, group in groupby(sorted(wanted, key=place), key=place):
                 deliver(_frames(snapshot, list(group), allowed))
             if snapshot:
                 self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
+                self._parts = in_use(snapshot).now if everyone else in_use(snapshot).now | self._parts
         finally:
             close_old_connections()

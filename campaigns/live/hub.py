@@ -96,11 +96,11 @@ class Hub:
             while room.stale:
                 stale, saved = room.stale, room.saved
                 room.stale, room.saved = set(), None
-                await self._serve(room.feed, stale, saved if saved and saved.revision > room.feed.revision else None)
+                await self._serve(room, stale, saved if saved and saved.revision > room.feed.revision else None)
         finally:
             room.refreshing = None
 
-    async def _serve(self, feed: Draws, listeners: set[Listener], saved: Saved | None) -> None:
+    async def _serve(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
         loop = asyncio.get_running_loop()
         waiting: dict[Subscription, list[Listener]] = {}
         for listener in listeners:
@@ -118,7 +118,9 @@ class Hub:
             loop.call_soon_threadsafe(hand_over, frames)
 
         try:
-            await loop.run_in_executor(self._pool, feed.draw, list(waiting), saved, deliver)
+            await loop.run_in_executor(
+                self._pool, room.feed.draw, list(waiting), saved, deliver, listeners >= room.listeners
+            )
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
         for listener in chain(*waiting.values()):

@@ -80,4 +80,5 @@ class Draws(Protocol):
     revision: int
     """The one that it drew last."""
 
-    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None: ...
+    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver, everyone: bool) -> None:
+        """Unless it is for `everyone`, other streams are open that need no new frame."""

@@ -6,7 +6,9 @@ something out shows a stale part, or one viewer's part to another: `tests/campai
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import cache
+from sys import intern
 from threading import Lock
 from typing import Any
 
@@ -51,6 +53,18 @@ class Renderings:
 CACHE = Renderings(settings.ROOM_FOR_PARTS)
 
 
+@dataclass
+class InUse:
+    """The parts on a campaign's open pages. They hold them anyway, so these are found however full the cache is."""
+
+    before: dict[Hashable, Part] = field(default_factory=dict)
+    now: dict[Hashable, Part] = field(default_factory=dict)
+
+
+def in_use(snapshot: Snapshot) -> InUse:
+    return snapshot.once("parts", InUse)
+
+
 @cache
 def _compiled(name: str) -> Template:
     return Engine.get_default().get_template(name)
@@ -79,9 +93,9 @@ class Drawing:
         self.snapshot, self.viewer = snapshot, viewer
         campaign = snapshot.campaign
         self._context = {"campaign": campaign.id, "system": campaign.system, "gm": viewer.gm, "plays": viewer.plays}
-        self._setting = (
-            f"{campaign.id} {snapshot.ruleset.fingerprint.hex()} {viewer.language} {viewer.gm} {viewer.plays}"
-        )
+        rules = snapshot.ruleset.fingerprint.hex()
+        self._setting = intern(f"{campaign.id} {rules} {viewer.language} {viewer.gm} {viewer.plays}")
+        self._in_use = in_use(snapshot)
 
     def fresh(self, template: str, /, **context: Any) -> Part:
         """Drawn every time: for what is read from tables that have nothing to key it by."""
@@ -100,5 +114,8 @@ class Drawing:
 
     def kept(self, reads: Hashable, draw: Callable[[], Part]) -> Part:
         key = (self._setting, reads)
-        found = CACHE.get(key)
-        return CACHE.keep(key, draw()) if found is None else found
+        found = self._in_use.now.get(key)
+        if found is None:
+            found = self._in_use.before.get(key) or CACHE.get(key) or CACHE.keep(key, draw())
+            self._in_use.now[key] = found
+        return found

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from sys import intern
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -34,7 +35,7 @@ class Line:
 
     @classmethod
     def of(cls, entry: Any, rolled: bool) -> "Line":
-        """From an entry, or from its `COLUMNS`."""
+        """From an entry, or from its `COLUMNS`. Lines are kept while pages are open, so they share their texts."""
         insiders: set[str] = set()
         for event in entry.events:
             insiders.update(event.get("readers") or (), event.get("detail_readers") or ())
@@ -42,12 +43,12 @@ class Line:
             id=entry.id,
             revision=entry.revision,
             at=entry.at,
-            kind=entry.kind,
+            kind=intern(str(entry.kind)),
             in_force=entry.in_force,
             struck=entry.struck,
             readers=entry.readers,
-            author_id=entry.author_id,
-            stamps=tuple(entry.stamps),
+            author_id=entry.author_id and intern(entry.author_id),
+            stamps=tuple(intern(str(key)) for key in entry.stamps),
             rolled=rolled,
             insiders=tuple(insiders),
             identity=f"{entry.id} {entry.at.microsecond} {entry.edition} {entry.in_force:d}{entry.struck:d}",

@@ -72,7 +72,10 @@ function pollIn(delay) {
 async function poll() {
   polling = true;
   try {
-    const reply = await fetch(`${address}&poll`, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(8000) });
+    const reply = await fetch(`${address}&poll`, {
+      headers: { "HX-Request": "true" },
+      signal: AbortSignal.timeout(8000),
+    });
     if (reply.status === 401 || reply.status === 404) return await leave();
     const frame = await reply.json();
     if (!polling) return;

@@ -26,14 +26,17 @@ export const isEdited = (control) => control.type !== "file" && stateOf(control)
 /** Takes what a control now holds as what the server has. */
 export function markSaved(control) {
   if (isToggle(control)) control.defaultChecked = control.checked;
-  else if (control.options) for (const option of control.options) option.defaultSelected = option.selected;
+  else if (control.options) { for (const option of control.options) option.defaultSelected = option.selected; }
   else if (control.type !== "file") control.defaultValue = control.value;
 }
 
 function syncAttributes(old, next) {
-  const own = (name) => (name === "open" && old.tagName === "DETAILS") || name === "data-state" || name === "aria-invalid";
+  const own = (name) =>
+    (name === "open" && old.tagName === "DETAILS") || name === "data-state" || name === "aria-invalid";
   for (const { name } of [...old.attributes]) if (!own(name) && !next.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of next.attributes) if (!own(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
+  for (const { name, value } of next.attributes) {
+    if (!own(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
 }
 
 function syncNode(old, next) {
@@ -42,7 +45,10 @@ function syncNode(old, next) {
     return;
   }
   // A text being written keeps the version it was written against.
-  if (old.isEqualNode(next) || (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))) return;
+  if (
+    old.isEqualNode(next) ||
+    (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))
+  ) return;
   syncAttributes(old, next);
   if (old.matches(SENDERS)) touched.push(old);
   syncChildren(old, next);
