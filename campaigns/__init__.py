@@ -20,8 +20,8 @@ keep_old_names(
         "campaigns.replay": "campaigns.logbook.replay",
         "campaigns.members": "campaigns.membership.members",
         "campaigns.seats": "campaigns.membership.seats",
-        "campaigns.shown": "campaigns.shown",
+        "campaigns.queries": "campaigns.shown",
         "campaigns.queries:cards": "campaigns.shown:glances",
-        "campaigns.queries:shelf_glances": "campaigns.shown:shelf_glances",
+        "campaigns.queries:shelf_cards": "campaigns.shown:shelf_glances",
     }
 )

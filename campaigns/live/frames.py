@@ -84,7 +84,8 @@ class Feed:
         self._parts: dict[Hashable, Part] = {}
 
     def _snapshot(self, saved: Saved | None) -> Snapshot | None:
-        if saved is None:
+        # What a page reads besides the states is read now, so its members must be those of now.
+        if saved is None or statements.revision_of(self.campaign_id) != saved.revision:
             campaign = statements.campaign(self.campaign_id)
             return Snapshot(campaign) if campaign else None
         if self._lines is not None and saved.revision == self.revision + 1:

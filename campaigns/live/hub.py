@@ -84,7 +84,7 @@ class Hub:
                 self._loop.call_soon_threadsafe(act, room)
 
     def _mark(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
-        # Two writes can get here in either order, so when they meet, the campaign is read.
+        # What was saved knows nothing of any other reason to look again, such as a new password.
         room.saved = None if room.stale else saved
         room.stale |= listeners
         if room.refreshing is None:
@@ -96,7 +96,7 @@ class Hub:
             while room.stale:
                 stale, saved = room.stale, room.saved
                 room.stale, room.saved = set(), None
-                await self._serve(room, stale, saved if saved and saved.revision > room.feed.revision else None)
+                await self._serve(room, stale, saved)
         finally:
             room.refreshing = None
 

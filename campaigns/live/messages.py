@@ -38,6 +38,8 @@ class Subscription(Frozen):
     page: str | None = None
     """None for the API's stream, which carries revisions alone."""
     subject: str = ""
+    patched: bool = False
+    """Otherwise it gets each changed region whole."""
     for_all: bool = False
     """The page is drawn for nobody in particular, whoever has opened it."""
     token: str | None = None
@@ -77,8 +79,5 @@ Deliver = Callable[[dict[Subscription, Frame | None]], None]
 
 
 class Draws(Protocol):
-    revision: int
-    """The one that it drew last."""
-
     def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver, everyone: bool) -> None:
         """Unless it is for `everyone`, other streams are open that need no new frame."""

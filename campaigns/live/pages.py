@@ -41,9 +41,10 @@ def render_live(
     request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", /, **context: Any
 ) -> HttpResponse:
     viewer = Viewer(language=seat.viewer.language) if page.__name__ in FOR_ALL else seat.viewer
+    query = {"of": subject, "as": seat.role, "patched": ""}
     live = {
         "regions": {name: html(region) for name, region in page(Drawing(seat.snapshot, viewer), subject).items()},
-        "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query={"of": subject, "as": seat.role}),
+        "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query=query),
     }
     return render(request, template, {"seat": seat, "campaign": seat.campaign, **live, **context})
 

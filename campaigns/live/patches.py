@@ -7,7 +7,7 @@ rows to `put`, and the `order` of all its keys if that has changed; a row that t
 from functools import lru_cache
 from typing import Any
 
-from campaigns.live.messages import Part, Region, Regions, Rows
+from campaigns.live.messages import Part, Region, Regions, Rows, Subscription
 
 
 @lru_cache(maxsize=32)
@@ -41,3 +41,22 @@ def between(old: Regions, new: Regions) -> dict[str, Any]:
         else:
             changes[name] = _lines(before if isinstance(before, bytes) else b"", region)
     return changes
+
+
+def _undivided(regions: Regions) -> dict[str, Part]:
+    parts = {name: b"".join(each.values()) if isinstance(each, dict) else each for name, each in regions.items()}
+    if "order" in parts:
+        parts["roster"] += b"<ol>%s</ol>" % parts.pop("order")
+    if "undo" in parts:
+        parts["strip"] += b'<div class="row push">%s%s</div>' % (parts.pop("undo"), parts.pop("steps"))
+    return parts
+
+
+def whole(old: Regions, new: Regions) -> dict[str, Any]:
+    """For a reader that does not ask for patches, such as a page that was opened under the first release."""
+    before = _undivided(old)
+    return {name: part.decode() for name, part in _undivided(new).items() if before.get(name) != part}
+
+
+def for_reader(reader: Subscription, old: Regions, new: Regions) -> dict[str, Any]:
+    return between(old, new) if reader.patched else whole(old, new)

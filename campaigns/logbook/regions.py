@@ -1,5 +1,6 @@
 """The log and its chat box, as regions of a page."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,9 @@ Offered = list[tuple[Line, log.Offer | None]]
 
 def _view(drawing: Drawing, line: Line, among: list[Line]) -> log.EntryView:
     snapshot = drawing.snapshot
-    return log.show(lines.entry_of(snapshot, line, among), drawing.viewer, snapshot.game.words)
+    # The row is keyed by the line, and the entry may have been given new readers since that was read.
+    viewer = drawing.viewer if drawing.viewer.id in line.insiders else replace(drawing.viewer, id=None)
+    return log.show(lines.entry_of(snapshot, line, among), viewer, snapshot.game.words)
 
 
 def _row(drawing: Drawing, line: Line, offer: log.Offer | None, among: list[Line]) -> Part:

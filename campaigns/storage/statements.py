@@ -30,6 +30,11 @@ def raise_revision(campaign_id: str) -> None:
         cursor.execute("UPDATE campaigns_campaign SET revision = revision + 1 WHERE id = %s", [campaign_id])
 
 
+def revision_of(campaign_id: str) -> int | None:
+    rows = _rows("SELECT revision FROM campaigns_campaign WHERE id IN", [campaign_id])
+    return rows[0][0] if rows else None
+
+
 def campaign(campaign_id: str) -> Campaign | None:
     return next(iter(Campaign.objects.raw("SELECT * FROM campaigns_campaign WHERE id = %s", [campaign_id])), None)
 

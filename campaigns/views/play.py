@@ -111,6 +111,7 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         language=get_language(),
         page=page,
         subject=query.subject,
+        patched="patched" in request.GET,
         for_all=page in FOR_ALL,
         session=request.session.session_key,
         password_stamp=seat.user.get_session_auth_hash(),
@@ -120,4 +121,4 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
     frame = frame_for(seat.snapshot, wanted)
     if frame is None:
         raise MissingError
-    return JsonResponse({"revision": frame.revision, "regions": patches.between({}, frame.regions)})
+    return JsonResponse({"revision": frame.revision, "regions": patches.for_reader(wanted, {}, frame.regions)})

@@ -68,7 +68,8 @@ def screens(db, monkeypatch, django_capture_on_commit_callbacks):
 
 def page(campaign_id, person, name="table_page", language="en", **more):
     role = ROLES[person.user.username]
-    return Subscription(campaign=campaign_id, user=person.user.id, role=role, language=language, page=name, **more)
+    who = {"campaign": campaign_id, "user": person.user.id, "role": role}
+    return Subscription(**who, language=language, page=name, patched=True, **more)
 
 
 @pytest.fixture
@@ -131,5 +132,13 @@ def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screen
     saved = open_pages.handed_over(lambda: cast.gm.do(at(other), "damage", amount=1))
     with CaptureQueriesContext(connection) as queries:
         sent = open_pages.draw(saved)[mei]
+    assert [query["sql"].split()[:2] for query in queries] == [["SELECT", "revision"]]
     assert {name: list(patch["put"]) for name, patch in sent.items()} == {"order": [other], "log": [str(cast.revision)]}
-    assert len(queries) == 0
+
+
+def test_what_a_write_handed_over_is_not_drawn_for_a_member_who_has_since_been_removed(cast, screens):
+    mei = page(cast.id, cast.mei)
+    open_pages = screens(cast.id, [mei])
+    saved = open_pages.handed_over(lambda: cast.gm.do(cast.campaign, "say", text="hello"))
+    cast.gm.call("delete", f"{cast.campaign}members/{cast.mei.user.id}/")
+    assert open_pages.draw(saved) == {}

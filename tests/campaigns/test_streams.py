@@ -29,7 +29,7 @@ def events(reply):
 def follow(site, live_cast):
     @contextmanager
     def stream(person, page=None, role="player"):
-        path = f"{live_cast.campaign}live/{page}/?as={role}" if page else f"api/v1/{live_cast.campaign}events/"
+        path = f"{live_cast.campaign}live/{page}/?as={role}&patched" if page else f"api/v1/{live_cast.campaign}events/"
         headers = {
             "Authorization": f"Bearer {person.token}",
             "Cookie": f"alpha_session={person.browser.session.session_key}",
@@ -104,7 +104,7 @@ def test_open_streams_hold_no_threads(live_cast, follow):
 
 
 def test_a_slow_reader_gets_the_newest_state_and_no_queue():
-    listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p"))
+    listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p", patched=True))
     for revision in range(1, 100):
         listener.offer(Frame(revision, {"title": b"%d" % revision}))
         listener.signal(Signal(name="at", sender="u", values={"x": revision}, readers=None))
@@ -153,3 +153,9 @@ def test_a_pages_stream_ends_with_its_session_without_waiting_for_a_change(live_
         assert next(stream)["event"] == "gone"
         live_cast.gm.do(live_cast.campaign, "say", text="hello")
         assert "hello" in regions(next(other))["log"]
+
+
+def test_a_reader_that_asks_for_no_patches_gets_whole_regions(cast):
+    cast.start(cast.hero(cast.mei))
+    whole = json.loads(cast.gm.page(f"{cast.campaign}live/table_page/?as=gm&poll"))["regions"]
+    assert ["阿明" in whole["roster"], "Undo" in whole["strip"], "End the turn" in whole["strip"]] == [True] * 3

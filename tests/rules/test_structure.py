@@ -48,6 +48,7 @@ def test_mypy_catches_a_typo_in_a_change_and_in_a_bare_play(tmp_path):
     ("old", "new"),
     [
         ("campaigns.writes:write", "campaigns.storage.writes:write"),
+        ("campaigns.queries:shelf_cards", "campaigns.shown:shelf_glances"),
         ("rules.showing:Card", "rules.shown.characters:Glance"),
         ("rules.showing:Gauge", "rules.figures:Gauge"),
         ("sheets.search:search", "search.finding:search"),
