@@ -41,7 +41,7 @@ def patch(seat: Seat, key: str, wanted: Patch, retry: Retry | None = None) -> Re
             for kind, text in texts.items()
         }
 
-    return write(seat, work, retry)
+    return write(seat, work, retry, only_states=True)
 
 
 def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
@@ -51,7 +51,7 @@ def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
             notes.copy(command.character, result["character"])
         return result
 
-    return write(seat, work, retry)
+    return write(seat, work, retry, only_states=True)
 
 
 def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None, retry: Retry | None = None) -> Receipt:
@@ -66,4 +66,4 @@ def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None, retry: Retry | 
         if image:
             image.save()
 
-    return write(seat, work, retry)
+    return write(seat, work, retry, only_states=True)

@@ -64,16 +64,21 @@ class Hub:
         room = self._rooms.setdefault(campaign, Room(new_feed(campaign)))
         room.listeners.add(listener)
         self._mark(room, {listener}, None)
+        beat = self._loop.call_later(HEARTBEAT_SECONDS, listener.ping)
         try:
             while listener.farewell is None:
+                await listener.wake.wait()
+                listener.wake.clear()
                 # Heartbeats keep their own time, or one that came late would show that something secret happened.
-                next_beat = self._loop.time() + HEARTBEAT_SECONDS
-                while listener.farewell is None and await _woken(listener, next_beat):
-                    if listener.farewell is None and (news := listener.news()):
-                        yield news
-                        del news
-                yield listener.farewell or (b"event: ping\ndata:\n\n" if subscription.page else b": ping\n\n")
+                if listener.owes_ping:
+                    beat = self._loop.call_later(HEARTBEAT_SECONDS, listener.ping)
+                if listener.farewell is None and (news := listener.news()):
+                    yield news
+                    del news
+            if listener.farewell:
+                yield listener.farewell
         finally:
+            beat.cancel()
             room.listeners.discard(listener)
             if not room.listeners:
                 del self._rooms[campaign]
@@ -125,16 +130,6 @@ class Hub:
             logger.exception("A live update failed; its pages will connect again.")
         for listener in chain(*waiting.values()):
             listener.end()
-
-
-async def _woken(listener: Listener, deadline: float) -> bool:
-    try:
-        async with asyncio.timeout_at(deadline):
-            await listener.wake.wait()
-    except TimeoutError:
-        return False
-    listener.wake.clear()
-    return True
 
 
 HUB = Hub()

@@ -14,6 +14,7 @@ class Listener:
     def __init__(self, subscription: Subscription) -> None:
         self.subscription = subscription
         self.farewell: bytes | None = None
+        self.owes_ping = False
         self.wake = asyncio.Event()
         self._sent = self._newest = Frame(-1)
         self._signals: dict[tuple[str, str], Signal] = {}
@@ -27,6 +28,10 @@ class Listener:
             self._signals[signal.name, signal.sender] = signal
             self.wake.set()
 
+    def ping(self) -> None:
+        self.owes_ping = True
+        self.wake.set()
+
     def end(self, farewell: bytes = b"") -> None:
         self.farewell = farewell
         self.wake.set()
@@ -34,6 +39,9 @@ class Listener:
     def news(self) -> bytes:
         signals, self._signals = self._signals.values(), {}
         passing = [b"event: signal\ndata: %s\n\n" % to_json(each, exclude={"readers"}) for each in signals]
+        if self.owes_ping:
+            self.owes_ping = False
+            passing.append(b"event: ping\ndata:\n\n" if self.subscription.page else b": ping\n\n")
         return b"".join([self._frame_event(), *passing])
 
     def _frame_event(self) -> bytes:

@@ -13,7 +13,9 @@ from campaigns.live.messages import Part, Region, Regions, Rows, Subscription
 @lru_cache(maxsize=32)
 def _lines(old: Part, new: Part) -> list[int | str]:
     """Most players are sent the same, one after another."""
-    known = {line: number for number, line in enumerate(old.split(b"\n"))} if old else {}
+    if not old:
+        return [new.decode()]
+    known = {line: number for number, line in enumerate(old.split(b"\n"))}
     return [known[line] if line in known else line.decode() for line in new.split(b"\n")]
 
 
