@@ -45,13 +45,15 @@ class Atlas:
         self.pages = list(self.campaign.pages.order_by("changed").values_list("id", flat=True))
         self.sections = Forms(game, game.starter_ruleset).sections
         lists = game.character_type.model_fields["sheet"].annotation.lists()
+        changes = Entry.objects.filter(campaign=campaign_id, in_force=True).order_by("revision")
+        versions = PageVersion.objects.filter(page__in=self.pages).order_by("at")
         self.values = {
             "campaign_id": [campaign_id],
             "page_id": self.pages,
             "character": self.characters,
             "image_id": list(self.campaign.images.values_list("id", flat=True)),
-            "version_id": [version.id for version in PageVersion.objects.filter(page__in=self.pages)[:1]],
-            "revision": [entry.revision for entry in Entry.objects.filter(campaign=campaign_id, in_force=True)[:1]],
+            "version_id": [version.id for version in versions[:1]],
+            "revision": [entry.revision for entry in changes[:1]],
             "section": self.sections,
             "name": ["manage", "effect", *dict.fromkeys([*game.dialogs, *game.group_dialogs, *lists])],
             "form": list(exporting.FORMATS),
