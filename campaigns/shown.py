@@ -7,7 +7,7 @@ from rules.base import View
 from rules.characters import Character, Viewer
 from rules.figures import Call
 from rules.shown.characters import Glance, glance
-from rules.shown.encounters import EncounterView, Sight
+from rules.shown.encounters import EncounterView, Sight, show_encounter
 from rules.text import COMMON_WORDS, Text
 from rules.tracker.state import Encounter
 
@@ -33,8 +33,7 @@ def sight(snapshot: Snapshot, key: str, viewer: Viewer) -> Sight:
 
 
 def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
-    seen = sight(snapshot, key, viewer)
-    return seen.view(map(seen.row, seen.visible))
+    return show_encounter(snapshot.onlooker(key, viewer))
 
 
 def timing_names(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> dict[str, str]:

@@ -53,22 +53,22 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
     return allowed
 
 
-def _place_in_line(snapshot: Snapshot | None, wanted: Subscription) -> int:
+def _place_in_line(snapshot: Snapshot, wanted: Subscription) -> int:
     """Whoever the table is waiting for comes first. The GM's page takes the longest, so nobody waits for it."""
     if wanted.role == Role.GM:
         return 2
-    fights = snapshot.shelf("encounters") if snapshot and wanted.page else []
-    active = snapshot.load([fight.active for fight in fights if fight.active], Character) if snapshot else {}
+    fights = snapshot.shelf("encounters") if wanted.page else []
+    active = snapshot.load([fight.active for fight in fights if fight.active], Character)
     return 0 if any(character.owner == wanted.user for character in active.values()) else 1
 
 
 def _frames(
-    snapshot: Snapshot | None, wanted: list[Subscription], allowed: set[Subscription]
+    snapshot: Snapshot, wanted: list[Subscription], allowed: set[Subscription]
 ) -> dict[Subscription, Frame | None]:
     frames: dict[Subscription, Frame | None] = {}
     for each in wanted:
         try:
-            frames[each] = frame_for(snapshot, each) if snapshot and each in allowed else None
+            frames[each] = frame_for(snapshot, each) if each in allowed else None
         except Exception:
             logger.exception("A page could not be drawn; it will connect again.")
     return frames
@@ -98,14 +98,15 @@ class Feed:
         """Membership, sessions and tokens are checked anew for every revision."""
         try:
             snapshot = self._snapshot(saved)
-            allowed = _still_allowed(snapshot, wanted) if snapshot else set()
-            if snapshot:
-                in_use(snapshot).before = self._parts
+            if snapshot is None:
+                deliver(dict.fromkeys(wanted))
+                return
+            allowed, parts = _still_allowed(snapshot, wanted), in_use(snapshot)
+            parts.before = self._parts
             place = cache(partial(_place_in_line, snapshot))
             for _, group in groupby(sorted(wanted, key=place), key=place):
                 deliver(_frames(snapshot, list(group), allowed))
-            if snapshot:
-                self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
-                self._parts = in_use(snapshot).now if everyone else in_use(snapshot).now | self._parts
+            self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
+            self._parts = parts.now if everyone else parts.now | self._parts
         finally:
             close_old_connections()
