@@ -9,6 +9,8 @@ const HIDDEN_POLL_MS = 5000;
 
 const address = document.body.dataset.stream;
 const shown = {};
+const outOfSight = new Set();
+let newest = {};
 let revision = -1;
 let source, pollTimer, polling;
 
@@ -38,18 +40,32 @@ function patched(regions, patches) {
   return next;
 }
 
-function show(frameRevision, regions) {
-  connected(true);
-  if (frameRevision < revision) return;
-  revision = frameRevision;
-  for (const [name, content] of Object.entries(regions)) {
+function draw() {
+  for (const [name, content] of Object.entries(newest)) {
     const region = document.getElementById(`live-${name}`);
-    if (!region || shown[name] === content) continue;
+    if (!region || shown[name] === content || outOfSight.has(region)) continue;
     if (content instanceof Map) morphRows(region, content, shown[name] instanceof Map ? shown[name] : new Map());
     else morph(region, content);
     shown[name] = content;
   }
 }
+
+function show(frameRevision, regions) {
+  connected(true);
+  if (frameRevision < revision) return;
+  [revision, newest] = [frameRevision, regions];
+  draw();
+}
+
+// A phone shows one pane at a time. A `data-lazy` region in another is drawn when it comes back, before it is painted.
+const sizes = new ResizeObserver((changes) => {
+  for (const { target, contentRect } of changes) {
+    if (contentRect.width) outOfSight.delete(target);
+    else outOfSight.add(target);
+  }
+  draw();
+});
+for (const region of document.querySelectorAll("[data-lazy]")) sizes.observe(region);
 
 /** The page is no longer what the viewer may see. If its subject has gone, the nearest thing that is left is opened. */
 async function leave() {

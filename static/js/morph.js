@@ -7,7 +7,19 @@ const SENDERS = "[hx-get], [hx-post]";
 const isLocal = (node) => node?.matches?.("[data-local]");
 const keyOf = (node) => node.id || node.dataset?.key || "";
 
-const touched = [];
+/** Elements that htmx has yet to see. Most are replaced again untouched, so it is shown them only at the first use. */
+const touched = new Set();
+
+function introduceToHtmx({ target }) {
+  const used = target.form ?? target.closest?.("form") ?? target;
+  for (const node of touched) {
+    if (!node.contains(used) && !used.contains(node)) continue;
+    touched.delete(node);
+    htmx.process(node);
+  }
+}
+
+for (const use of ["click", "submit", "input", "change", "refresh"]) addEventListener(use, introduceToHtmx, true);
 
 function served(control) {
   if (isToggle(control)) return control.defaultChecked;
@@ -50,7 +62,7 @@ function syncNode(old, next) {
     (old.matches("[data-hold]") && [...old.elements].some((each) => each.matches(CONTROLS) && isEdited(each)))
   ) return;
   syncAttributes(old, next);
-  if (old.matches(SENDERS)) touched.push(old);
+  if (old.matches(SENDERS)) touched.add(old);
   syncChildren(old, next);
 }
 
@@ -65,7 +77,7 @@ function arrange(parent, pairs) {
     if (match && (match === cursor || match.contains(document.activeElement))) cursor = match.nextSibling;
     else parent.insertBefore(match ?? next, cursor);
     if (match && next) syncNode(match, next);
-    else if (next?.nodeType === Node.ELEMENT_NODE) touched.push(next);
+    else if (next?.nodeType === Node.ELEMENT_NODE) touched.add(next);
   }
 }
 
@@ -94,9 +106,7 @@ function keepingEdits(element, change) {
   for (const [control, state] of edited) {
     if (!control.options || [...control.options].some((option) => option.value === state)) setState(control, state);
   }
-  for (const node of touched.splice(0)) {
-    if (node.matches(SENDERS) || node.querySelector(SENDERS)) htmx.process(node);
-  }
+  for (const node of touched) if (!node.isConnected) touched.delete(node);
   element.dispatchEvent(new CustomEvent("morphed", { bubbles: true }));
 }
 

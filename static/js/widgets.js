@@ -6,9 +6,16 @@ const dialog = document.getElementById("dialog");
 
 /** `data-when="name=a b"` shows a part of a form, and lets it be sent, only while that field is a or b. */
 function showChosenParts(root) {
+  const chosen = new Map();
   for (const part of root.querySelectorAll("[data-when]")) {
     const [name, values] = part.dataset.when.split("=");
-    part.hidden = part.disabled = !values.split(" ").includes(new FormData(part.closest("form")).get(name) ?? "");
+    const form = part.closest("form");
+    if (!chosen.has(form)) chosen.set(form, new FormData(form));
+    const unwanted = !values.split(" ").includes(chosen.get(form).get(name) ?? "");
+    if (part.hidden === unwanted && Boolean(part.disabled) === unwanted) continue;
+    part.hidden = part.disabled = unwanted;
+    // A part that has been switched off takes its fields out of the form.
+    if (part.elements) chosen.delete(form);
   }
 }
 

@@ -81,7 +81,10 @@ def test_three_turns_offline_show_a_banner_and_then_the_same_page_as_a_fresh_loa
     expect(page.locator("#offline")).to_be_hidden()
     logged(page, "丁's turn")
     fresh = visit(f"{live_cast.campaign}table/", live_cast.mei, phone=True)
-    assert page.locator("main").text_content().split() == fresh.locator("main").text_content().split()
+    for pane in ("panel", "roster", "log"):
+        for each in (page, fresh):
+            each.locator(f"[data-shows={pane}]").click()
+        expect(page.locator("main")).to_have_text(fresh.locator("main").inner_text(), use_inner_text=True)
 
 
 def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, visit):
