@@ -234,7 +234,7 @@ class Sight:
         return self.fight.phase in ("turns", "round_end")
 
     def plans_reads(self) -> Hashable:
-        """For the part of the panel that is about later: a queued stance, a defence, a reaction."""
+        """For the part of the panel that is about later: a queued stance, or a defence."""
         play, fight = self.play, self.fight
         if not self._taking_turns:
             return self.everything()
@@ -242,17 +242,19 @@ class Sight:
         if self.viewer.gm:
             own = [key for key in self._standing if play[key].npc]
         else:
-            own = [(each.fingerprint, play[each.character].fingerprint, each is self.current) for each in self.own]
+            own = [(each.fingerprint, play[each.character].fingerprint) for each in self.own]
         return fight.id, fight.phase, fight.round, fight.scene, *own
 
     def panel_reads(self) -> Hashable:
-        """For the part that is about now. A player who is only waiting can do nothing there but end a delay."""
+        """For the part that is about now. A player who is only waiting can do nothing there but react or end a delay."""
         fight = self.fight
         acts = self.current is not None and self.viewer.controls(self.play[self.current.character])
         if self.viewer.gm or acts or not self._taking_turns or self.tracker.has_offers(self.play):
             return self.everything()
+        own = [each.character for each in self.own]
         delaying = [each.character for each in self.own if self._is_delayed(each)]
-        return fight.id, fight.phase, *((key, self.names[key], key in fight.resuming) for key in delaying)
+        states = ((key, self.names[key], key in self._standing, key in delaying, key in fight.resuming) for key in own)
+        return fight.id, fight.phase, *states
 
     def everything(self) -> Hashable:
         return self.fight.fingerprint, b"".join(each.fingerprint for each in self.play.characters.values())
