@@ -110,8 +110,8 @@ class Gateway:
             close_old_connections()
             return Answer(response.status_code, headers, file=response)
         response.close()
-        if sizes.is_upload(environ.get("CONTENT_TYPE", "")):
-            # What a parser leaves behind can be hundreds of megabytes, and full collections are otherwise rare.
+        if environ["PATH_INFO"].endswith("/imports/"):
+            # What a workbook's parser leaves can be hundreds of megabytes, and full collections are otherwise rare.
             gc.collect()
         return Answer(response.status_code, headers, response.content)
 
