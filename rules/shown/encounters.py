@@ -246,7 +246,7 @@ class Sight:
         return fight.id, fight.phase, fight.round, fight.scene, *own
 
     def panel_reads(self) -> Hashable:
-        """For the part that is about now. A player who is only waiting can do nothing there but react or end a delay."""
+        """For the part that is about now. A player who is waiting can do nothing there but react or end a delay."""
         fight = self.fight
         acts = self.current is not None and self.viewer.controls(self.play[self.current.character])
         if self.viewer.gm or acts or not self._taking_turns or self.tracker.has_offers(self.play):
