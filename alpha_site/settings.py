@@ -92,6 +92,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "alpha_site",
     "combat",
+    "stage",
     "sheets",
     "campaigns",
     "accounts",
@@ -149,6 +150,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "campaigns.templatetags.controls",
                 "campaigns.templatetags.table",
+                "campaigns.templatetags.talk",
             ],
         },
     }

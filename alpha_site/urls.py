@@ -13,6 +13,7 @@ from campaigns.storage.kinds import KINDS
 from combat import urls as combat
 from search import urls as search
 from sheets import urls as sheets
+from stage import urls as stage
 from transfer import urls as transfer
 
 
@@ -38,6 +39,7 @@ api = [
     *sheets.api,
     *campaigns.api,
     *combat.api,
+    *stage.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -54,6 +56,7 @@ urlpatterns = [
     *sheets.pages,
     *campaigns.pages,
     *combat.pages,
+    *stage.pages,
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),
 ]

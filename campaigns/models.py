@@ -10,6 +10,7 @@ from accounts.models import User
 from campaigns.storage import formats
 from campaigns.storage.kinds import Declared, Kind
 from rules import clock, stash
+from rules.channels import channel_of
 from rules.events import NIGHT_BEGAN, Event, widest
 from rules.game import Game
 from rules.registry import GAMES
@@ -161,6 +162,8 @@ class Entry(models.Model):
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.ACTION)
     format = models.PositiveSmallIntegerField()
     events = models.JSONField(default=list, encoder=Unescaped)
+    channel = models.CharField(max_length=7, default="game", help_text="Follows from its events.")
+    omitted = models.BooleanField(default=False, help_text="The GM has struck it from the replay.")
     opens_night = models.BooleanField(default=False)
     readers = models.TextField(blank=True, help_text="Who besides the GM may read any of it: * or user ids.")
     dice = models.JSONField(default=list)
@@ -181,7 +184,9 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         indexes = [
-            models.Index(fields=["campaign", "revision"], condition=models.Q(opens_night=True), name="game_nights")
+            models.Index(fields=["campaign", "revision"], condition=models.Q(opens_night=True), name="game_nights"),
+            models.Index(fields=["campaign", "channel", "revision"], name="channels"),
+            models.Index(fields=["campaign", "revision"], condition=models.Q(in_force=True), name="in_force"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),
@@ -212,6 +217,7 @@ class Entry(models.Model):
         readers = widest(*(event.readers for event in events))
         self.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
         self.readers = self.EVERYONE if readers is None else " ".join(readers)
+        self.channel = channel_of(events, self.campaign.game.story)
         self.opens_night = any(event.code == NIGHT_BEGAN for event in events)
 
 
@@ -242,6 +248,7 @@ class Page(models.Model):
     title = models.CharField(max_length=80)
     tags = models.TextField(blank=True, help_text="One on each line.")
     visibility = models.CharField(max_length=5)
+    readers = models.TextField(blank=True, default="", help_text="The ids of the players to whom a GM's page is open.")
     body = models.TextField(blank=True)
     public_body = models.TextField(blank=True, help_text="Without the GM's passages. Players' queries read only this.")
     archived = models.BooleanField(default=False)
@@ -271,6 +278,7 @@ class Webhook(models.Model):
     path = models.CharField(max_length=240, help_text="A secret: whoever has it can post to the channel.")
     thread = models.CharField(max_length=25, blank=True)
     language = models.CharField(max_length=4)
+    talk = models.BooleanField(default=False, help_text="The main channel's public talk is posted too.")
     revision = models.PositiveIntegerField(help_text="The log has been posted up to here,")
     lines = models.PositiveIntegerField(default=0, help_text="and this many lines of the next entry.")
     not_before = models.DateTimeField(

@@ -5,10 +5,10 @@ from pydantic import SerializeAsAny
 from campaigns.storage.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Viewer
-from rules.figures import Call
+from rules.figures import Call, CalledCheck
 from rules.shown.characters import Glance, glance
 from rules.shown.encounters import EncounterView, Sight, show_encounter
-from rules.text import COMMON_WORDS, Text
+from rules.text import COMMON_WORDS, Name, Text
 from rules.tracker.state import Encounter
 
 
@@ -26,6 +26,16 @@ class Prompt(View):
     character: str
     name: str
     asks: SerializeAsAny[View]
+
+
+class AwaitedCheck(View):
+    """One call, with those who have yet to answer it."""
+
+    id: str
+    check: Name
+    why: str
+    private: bool
+    waiting: tuple[Prompt, ...]
 
 
 def sight(snapshot: Snapshot, key: str, viewer: Viewer) -> Sight:
@@ -104,5 +114,19 @@ def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
 
 def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:
     """What the viewer's characters are asked to do; the GM can answer for anyone."""
-    asked = ((each, snapshot.game.prompt(each)) for each in snapshot.shelf("party") if viewer.controls(each))
+    party = [each for each in snapshot.shelf("party") if each.called and viewer.controls(each)]
+    asked = ((each, snapshot.game.prompt(each, snapshot.ruleset)) for each in party)
     return [Prompt(character=each.id, name=each.name, asks=asks) for each, asks in asked if asks]
+
+
+def awaited_checks(snapshot: Snapshot, viewer: Viewer) -> tuple[AwaitedCheck, ...]:
+    by_call: dict[str, list[tuple[Prompt, CalledCheck]]] = {}
+    for prompt in prompts(snapshot, viewer):
+        for asked in prompt.asks.waiting if isinstance(prompt.asks, CalledCheck) else ():
+            by_call.setdefault(asked.id or "", []).append((prompt, asked))
+    found = []
+    for key, pairs in by_call.items():
+        waiting = tuple(prompt.model_copy(update={"asks": asked}) for prompt, asked in pairs)
+        first = pairs[0][1]
+        found.append(AwaitedCheck(id=key, check=first.check, why=first.why, private=first.private, waiting=waiting))
+    return tuple(found)

@@ -1,11 +1,12 @@
 from django.urls import path
 
+from campaigns import pictures
 from campaigns.api import campaigns as campaigns_api
 from campaigns.api import house as house_api
 from campaigns.api import journal as journal_api
 from campaigns.api import party as party_api
 from campaigns.api import play as play_api
-from campaigns.views import history, home, house, journal, members, overview, party, play, settings, tokens
+from campaigns.views import history, home, house, journal, members, overview, party, play, settings, talk, tokens
 
 ONE = "campaigns/<id:campaign_id>/"
 PAGE = "pages/<id:page_id>/"
@@ -35,6 +36,7 @@ pages = [
     path(PAGE, journal.page, name="page"),
     path(PAGE + "edit/", journal.edit, name="edit_page"),
     path(PAGE + "archive/", journal.archive, name="archive_page"),
+    path(PAGE + "readers/", journal.readers, name="page_readers"),
     path(PAGE + "history/", journal.history, name="page_history"),
     path(ONE + "settings/", settings.page, name="settings"),
     path(ONE + "discord/", settings.webhook, name="webhook"),
@@ -46,6 +48,11 @@ pages = [
     path(ONE + "invitations/", members.invite, name="invite"),
     path(ONE + "invitations/<id:code>/revoke/", members.revoke, name="revoke_invitation"),
     path(ONE + "do/", play.command, name="campaign_do"),
+    path(ONE + "say/", talk.say, name="say"),
+    path(ONE + "typing/", talk.typing, name="typing"),
+    path(ONE + "speakers/", talk.speakers_dialog, name="speakers_dialog"),
+    path(ONE + "lines/<int:revision>/", talk.line_dialog, name="line_dialog"),
+    path(ONE + "pictures/<id:image_id>/<id:signature>/", pictures.serve, name="picture"),
     path(ONE + "each/", play.command_each, name="each_do"),
     path(ONE + "undo/", play.take_back, name="undo"),
     path(ONE + "rewind/<int:revision>/", play.rewind, name="rewind"),
@@ -82,6 +89,7 @@ api = [
     path(ONE + "handout/", journal_api.handout, name="api_handout"),
     path(ONE + "images/", journal_api.add_image, name="api_images"),
     path(ONE + "images/<id:image_id>/", journal_api.image, name="api_image"),
+    path(ONE + "pictures/<id:image_id>/<id:signature>/", journal_api.picture, name="api_picture"),
     path(PAGE, journal_api.page, name="api_page"),
     path(PAGE + "history/", journal_api.history, name="api_page_history"),
     path(PAGE + "history/<id:version_id>/", journal_api.version, name="api_page_version"),

@@ -4,13 +4,16 @@ from functools import cache, partial
 from typing import Any
 
 from campaigns import shown
-from campaigns.live.messages import Regions, Rows
+from campaigns.live.messages import Part, Regions, Rows
 from campaigns.live.pages import frame_regions, glance_rows, live_page, live_page_for_all, or_nobody
 from campaigns.live.parts import Drawing, html
 from campaigns.logbook.regions import log_regions, log_rows, undo_button
+from combat.focus import Focus, focus_of
 from combat.queries import card_table
 from rules.shown.encounters import Sight
 from rules.tracker.state import Combatant
+from stage.queries import stage_of
+from stage.regions import notes, scene_list, scene_regions
 
 
 def _order(drawing: Drawing, sight: Sight) -> Rows:
@@ -18,7 +21,7 @@ def _order(drawing: Drawing, sight: Sight) -> Rows:
         row, character = sight.row(combatant), sight.play[combatant.character]
         # A row changes with every turn, and these two seldom do.
         own = {"glance": row.character}
-        looks = character.id, character.name, character.npc, character.portrait
+        looks = character.id, character.name, character.npc, character.portrait, character.crop
         avatar = drawing.shared("campaigns/glances.html#avatar", looks, own.copy)
         health = character.fingerprint, drawing.viewer.reads(character)
         vitals = drawing.shared("campaigns/glances.html#vitals", health, own.copy)
@@ -76,7 +79,7 @@ def _fight_regions(drawing: Drawing, key: str) -> Regions:
     return {**_headings(drawing, sight), "order": _order(drawing, sight), "panel": _panel(drawing, sight)}
 
 
-def _card_regions(drawing: Drawing) -> Regions:
+def _card_regions(drawing: Drawing, *names: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     states = snapshot.at_the_cards(viewer)
     reads = states.cards and states.cards.fingerprint, b"".join(each.fingerprint for each in states.characters.values())
@@ -85,48 +88,96 @@ def _card_regions(drawing: Drawing) -> Regions:
     def views() -> dict[str, Any]:
         return {"table": card_table(snapshot, viewer), "holds": bool(shown.own_characters(snapshot, viewer))}
 
-    names = ["strip", "roster", "title", "panel", *(["steps"] if viewer.gm else [])]
     return {name: drawing.private(f"games/{snapshot.game.id}/table.html#{name}", reads, views) for name in names}
 
 
-def _idle_regions(drawing: Drawing) -> Regions:
+def _own_rolls(drawing: Drawing) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
+    own = [] if viewer.gm else shown.own_characters(snapshot, viewer)
+
+    def views() -> dict[str, Any]:
+        return {"palettes": [(each, snapshot.game.palette(each, snapshot.ruleset, viewer.language)) for each in own]}
+
+    return {
+        "title": drawing.part("combat/panel.html#on_stage", own=bool(own)),
+        "panel": drawing.shared("stage/rolls.html", tuple(each.fingerprint for each in own), views),
+    }
+
+
+def _stage_steps(drawing: Drawing, focus: Focus) -> Part:
+    snapshot, scene = drawing.snapshot, stage_of(drawing.snapshot).scene
+    prepared = {each.id: each.name for each in snapshot.shelf("encounters") if each.phase == "preparation"}
+    following = scene.leads_to if scene and scene.leads_to in prepared else None
+    return drawing.part(
+        "stage/strip.html#steps", encounter=following, name=prepared.get(following or ""), behind=focus.behind
+    )
+
+
+def _stage_regions(drawing: Drawing, focus: Focus) -> Regions:
+    snapshot, scene = drawing.snapshot, stage_of(drawing.snapshot).scene
     regions: Regions = {
-        "strip": drawing.part("combat/strip.html#strip"),
-        "title": drawing.part("combat/panel.html#title"),
+        "strip": drawing.part("stage/strip.html#strip", title=scene and scene.title),
         "roster": drawing.part("combat/roster.html#party"),
         "order": or_nobody(drawing, glance_rows(drawing, snapshot.shelf("party"))),
-        "panel": drawing.part("combat/panel.html#idle", encounters=tuple(shown.summaries(snapshot, viewer))),
     }
-    if viewer.gm:
-        regions["steps"] = b""
-    return regions
+    if drawing.viewer.gm:
+        regions["steps"] = _stage_steps(drawing, focus)
+    if snapshot.game.card_table and not drawing.viewer.gm:
+        return regions | snapshot.until_changed(
+            ("cards", drawing.viewer), lambda: _card_regions(drawing, "title", "panel")
+        )
+    return regions | _own_rolls(drawing)
 
 
-def _play_regions(drawing: Drawing, encounter: str) -> Regions:
-    if key := encounter or shown.current_encounter(drawing.snapshot, drawing.viewer):
-        return _fight_regions(drawing, key)
-    return _card_regions(drawing) if drawing.snapshot.game.card_table else _idle_regions(drawing)
+def _play_regions(drawing: Drawing, focus: Focus) -> Regions:
+    if focus.on_stage:
+        regions = _stage_regions(drawing, focus)
+    elif focus.encounter:
+        regions = _fight_regions(drawing, focus.encounter.id)
+    else:
+        steps = ["steps"] if drawing.viewer.gm else []
+        regions = {"order": {}, **_card_regions(drawing, "strip", "roster", "title", "panel", *steps)}
+    return regions | scene_regions(drawing) | {"view": b"stage" if focus.on_stage else b"play"}
+
+
+def _switch(drawing: Drawing, focus: Focus) -> Part:
+    scene = stage_of(drawing.snapshot).scene
+    return drawing.part(
+        "stage/strip.html#switch",
+        on_stage=focus.on_stage,
+        playable=focus.encounter is not None or drawing.snapshot.game.card_table is not None,
+        behind=focus.behind,
+        resting=focus.resting,
+        scene=scene and scene.id,
+    )
 
 
 @live_page
 def table_page(drawing: Drawing, encounter: str) -> Regions:
-    """Without a subject, it follows whichever encounter is current."""
-    viewer = drawing.viewer
-    own = [] if viewer.gm else shown.own_characters(drawing.snapshot, viewer)
+    """Without a subject, it follows whatever the table is at."""
+    snapshot, viewer = drawing.snapshot, drawing.viewer
+    focus = focus_of(snapshot, viewer, encounter, drawing.wishes.view)
+    own = [] if viewer.gm else shown.own_characters(snapshot, viewer)
     regions = {
         **frame_regions(drawing, at_table=True),
-        **_play_regions(drawing, encounter),
+        **_play_regions(drawing, focus),
+        "unwished": focus.unwished.encode(),
+        "switch": _switch(drawing, focus),
+        "notes": notes(drawing, focus.on_stage),
         "own": glance_rows(drawing, own, "combat/table.html#own"),
         "sheetlink": drawing.part("combat/table.html#sheetlink", own=own[0].id if own else None),
         **log_regions(drawing),
     }
     if viewer.gm:
+        scene = stage_of(snapshot).scene
         regions["undo"] = undo_button(drawing)
+        regions["scenes"] = scene_list(drawing) if focus.on_stage else b""
+        regions["scenenotes"] = ((scene and scene.notes) or "").encode()
     return regions
 
 
 @live_page_for_all
 def screen_page(drawing: Drawing, subject: str) -> Regions:
-    play = {name: region for name, region in _play_regions(drawing, "").items() if name not in ("title", "panel")}
-    return {**frame_regions(drawing, at_table=True), **play, "log": log_rows(drawing)}
+    play = _play_regions(drawing, focus_of(drawing.snapshot, drawing.viewer))
+    play = {name: region for name, region in play.items() if name not in ("title", "panel")}
+    return {**frame_regions(drawing, at_table=True), **play, **log_rows(drawing)}

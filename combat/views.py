@@ -10,7 +10,7 @@ from campaigns.live.pages import render_live
 from campaigns.membership.seats import Seat, seat_at, seat_in
 from combat.queries import panel
 from combat.regions import screen_page, table_page
-from rules.errors import MissingError
+from rules.errors import MissingError, RuleError
 
 
 def table(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -63,3 +63,20 @@ def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResp
         "combat/dialogs.html#combatant",
         context | {"row": row, "panel": panel(seat.snapshot, key, seat.viewer, character)},
     )
+
+
+def answer_dialog(request: HttpRequest, campaign_id: str, character: str) -> HttpResponse:
+    """In a game of cards, a check that was called for is answered from the hand."""
+    seat = seat_in(request, campaign_id)
+    snapshot, table = seat.snapshot, seat.campaign.game.card_table
+    play = snapshot.at_the_cards(seat.viewer)
+    play.check_known(character)
+    if table is None:
+        raise MissingError
+    play.check_controls(character)
+    called = next((each for each in play[character].calls if request.GET.get("call") in (None, each.id)), None)
+    if called is None:
+        raise RuleError("nothing_called")
+    context = {"campaign": campaign_id, "system": snapshot.game.id, "gm": seat.viewer.gm, "called": called}
+    context["table"] = table.show_answer(play, character, called)
+    return render(request, f"games/{snapshot.game.id}/dialogs.html#answer", context)

@@ -1,7 +1,7 @@
 """What the rest of the program asks of a game that is played with cards."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rules.base import Frozen, View
 from rules.figures import Call
@@ -20,6 +20,14 @@ class CardTable(ABC):
     @abstractmethod
     def calls(self, play: AnyPlay) -> list[Call]:
         """What the table is waiting for the viewer's characters to do."""
+
+    def show_answer(self, play: AnyPlay, character: str, called: Any) -> View:
+        """The table with one hand alone, and the limits of the check that it is to answer."""
+        return self.show(play)
+
+    def in_play(self, state: Any) -> Frozen | None:
+        """The contest or its outcome, while either lies on the table."""
+        return None
 
     def holds_cards(self, play: AnyPlay, character: str) -> bool:
         """Whoever takes such a character over is shown a secret hand."""

@@ -1,11 +1,13 @@
 """What every game's characters have in common, and who may see how much of one."""
 
 from dataclasses import dataclass
-from typing import Literal, Self, get_origin
+from typing import Any, Literal, Self, get_origin
 
 from rules.base import Amount, Frozen, Key, Label, Line
+from rules.calls import Called
 from rules.effects import Effect
 from rules.events import Readers
+from rules.looks import Colour, Crop, Look, Voice
 from rules.text import Language, Name
 
 MOST_ROWS = 200
@@ -50,6 +52,8 @@ class Character(Frozen):
     npc: bool = False
     exposure: Exposure = "open"
     portrait: str | None = None
+    crop: Crop | None = None
+    colour: Colour | None = None
     encounter: str | None = None
     """The running encounter it is in."""
     extra: bool = False
@@ -57,6 +61,24 @@ class Character(Frozen):
     reserved: bool = False
     """Its player has yet to arrive, and has notes on it: only the GM can hand it over."""
     archived: bool = False
+    called: Called | None = None
+    """The oldest check that the GM has called for and the player has yet to answer."""
+    called_later: tuple[Called, ...] = ()
+
+    @property
+    def calls(self) -> tuple[Any, ...]:
+        return (self.called, *self.called_later) if self.called else ()
+
+    def with_calls(self, *calls: Called) -> Self:
+        return self.but(called=calls[0] if calls else None, called_later=calls[1:])
+
+    @property
+    def look(self) -> Look:
+        return Look(colour=self.colour, portrait=self.portrait, crop=self.crop)
+
+    @property
+    def voice(self) -> Voice:
+        return Voice.of(self.name, self.look, self.id)
 
     @property
     def unclaimed(self) -> bool:

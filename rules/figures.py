@@ -5,8 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from rules.base import View
+from rules.calls import Called
+from rules.dice.odds import Odds
 from rules.effects import Term
-from rules.text import Name, Text
+from rules.text import COMMON_WORDS, Language, Name, Text, say
 
 
 class Breakdown(View):
@@ -68,3 +70,39 @@ class Call(View):
 
     what: Text
     who: Name
+
+
+class CalledCheck(View):
+    check: Name
+    odds: Odds | None = Field(description="Null where it is answered with cards.")
+    id: str | None = None
+    why: str = ""
+    private: bool = False
+    later: tuple["CalledCheck", ...] = ()
+
+    @classmethod
+    def of(cls, called: Called, check: Name, odds: Odds | None) -> "CalledCheck":
+        return cls(id=called.id, why=called.why, private=called.private, check=check, odds=odds)
+
+    @staticmethod
+    def oldest(waiting: list["CalledCheck"]) -> "CalledCheck | None":
+        """With those called after it."""
+        return waiting[0].model_copy(update={"later": tuple(waiting[1:])}) if waiting else None
+
+    @property
+    def waiting(self) -> tuple["CalledCheck", ...]:
+        return (self, *self.later)
+
+
+class PaletteLine(View):
+    name: str
+    text: str = Field(description="Send it with `say`.")
+
+    @classmethod
+    def checking(cls, name: Name, against: int | None, language: Language) -> "PaletteLine":
+        words = [say(COMMON_WORDS["check_command"], language), say(name, language)]
+        return cls(name=words[1], text=" ".join(words if against is None else [*words, str(against)]))
+
+    @classmethod
+    def rolling(cls, name: Name, formula: str, language: Language) -> "PaletteLine":
+        return cls(name=say(name, language), text=f"{formula} {say(name, language)}")

@@ -5,13 +5,14 @@ from typing import Any, ClassVar
 
 from rules.base import View, merged
 from rules.card_table import CardTable
+from rules.channels import STORY
 from rules.commands.base import Command
 from rules.creation import Draft
 from rules.exchange.slots import Exchange
-from rules.figures import Breakdown
+from rules.figures import Breakdown, PaletteLine
 from rules.play import AnyPlay, C, R, Rulebook
 from rules.play import Moment as Moment
-from rules.text import Text, packaged
+from rules.text import Language, Text, packaged
 from rules.tracker.hooks import Tracker
 
 
@@ -25,6 +26,8 @@ class Game(Rulebook[C, R]):
     """A game has a tracker or a card table, and the table page shows that."""
     highlights: ClassVar[tuple[str, ...]] = ("turn_began",)
     """The events without dice that are worth telling an outside channel."""
+    story: ClassVar[frozenset[str]] = STORY
+    """The events that belong in the main channel and the replay."""
     dialogs: ClassVar[tuple[str, ...]] = ()
     """The partials of its `dialogs.html` that are about one character."""
     group_dialogs: ClassVar[tuple[str, ...]] = ()
@@ -60,10 +63,22 @@ class Game(Rulebook[C, R]):
     @abstractmethod
     def set_up_demo(self, play: AnyPlay) -> None: ...
 
+    def set_up_opening(self, play: AnyPlay) -> None:
+        """The demo as it is before its fight has begun."""
+        self.set_up_demo(play)
+
     def demo_pages(self) -> list[dict[str, Any]]:
         pages: list[dict[str, Any]] = packaged(f"rules.{self.id}", "content/journal.toml")["pages"]
         return pages
 
-    def prompt(self, character: C) -> View | None:
+    def demo_scene(self) -> dict[str, Any]:
+        """With the page of the GM's `notes` for it."""
+        return packaged(f"rules.{self.id}", "content/scene.toml")
+
+    def palette(self, character: C, ruleset: R, language: Language) -> list[PaletteLine]:
+        """The character's own rolls, as they are typed in chat."""
+        return []
+
+    def prompt(self, character: C, ruleset: R | None = None) -> View | None:
         """Something that the character's player is asked to do, fight or no fight."""
         return None

@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, Literal, cast
 
+from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 from typing_extensions import TypeVar
 
+from rules.calls import Called, Wording, read_wording
 from rules.characters import Character, Viewer
 from rules.dice.source import Dice
 from rules.effects import Effect, EffectBody
@@ -75,6 +77,23 @@ class Rulebook(ABC, Generic[C, R]):
     def change_gauge(self, play: "AnyPlay", character: str, gauge: str, by: int) -> None:
         """Moves one of its `gauges` as the game's own command for that would, for a chat line such as `:HP-3`."""
         raise InvalidError("gauge_not_by_chat")
+
+    def check_names(self, ruleset: R, character: C | None) -> Mapping[str, Name]:
+        """What a note or a line of chat can name a check by."""
+        return self.checks(ruleset)
+
+    def check_named(self, wording: Wording, ruleset: R) -> Called | None:
+        return None
+
+    def read_check(self, text: str, ruleset: R, character: C | None = None) -> Called | None:
+        """None for words that name no check, or a number that is out of range."""
+        try:
+            return self.check_named(read_wording(text, self.check_names(ruleset, character)), ruleset)
+        except ValidationError:
+            return None
+
+    def roll_called(self, play: "AnyPlay", character: str, called: Any) -> None:
+        raise InvalidError("checks_take_cards")
 
     def reconcile(self, play: "AnyPlay", before: Character | None, character: str) -> None:
         """Checks a character and brings it into line, after its sheet or its effects have changed."""
@@ -201,6 +220,10 @@ class Play(Generic[C_co, R_co, E_co]):
         )
         self.events.append(event)
         return event
+
+    def annotate(self, first: int, /, **values: Any) -> None:
+        """Adds to the events from the `first` on."""
+        self.events[first:] = [event.but(values=event.values | values) for event in self.events[first:]]
 
     def answer(self, event: Event, *keys: str) -> None:
         """Answers the sender from an event, with null for each detail that is not theirs to know."""

@@ -5,14 +5,17 @@ from typing import Any
 
 from rules.alpha.game import Alpha
 from rules.arcana.game import Arcana
-from rules.commands import characters, clock, effects, rows, stash, talk
+from rules.commands import characters, clock, effects, lines, rows, stash, talk
 from rules.commands.base import Address, Command
 from rules.game import Game
 from rules.infinity.game import Infinity
+from rules.stage import commands as stage
 from rules.tracker import commands as tracker
 
 GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity(), Arcana())}
-COMMON_COMMANDS = tuple(each for part in (characters, rows, effects, talk, clock, stash) for each in part.COMMANDS)
+COMMON_COMMANDS = tuple(
+    each for part in (characters, rows, effects, talk, lines, clock, stash, stage) for each in part.COMMANDS
+)
 ERRORS = {code: text for game in GAMES.values() for code, text in game.words.errors.items()}
 
 

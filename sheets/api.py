@@ -22,7 +22,7 @@ from rules.base import Frozen, Key, Label, View
 from rules.commands.characters import CreateCharacter
 from rules.creation import Draft, DraftRoll
 from rules.dice.odds import Odds
-from rules.figures import Breakdown, Working
+from rules.figures import Breakdown, PaletteLine, Working
 from rules.shown.characters import Glance
 from sheets import drafts, editing, queries
 
@@ -101,6 +101,14 @@ def breakdown(request: Request, key: str, value: str) -> Response:
     """How a stat or a derived value comes about."""
     seat = seat_at(request, key, "character")
     return reply(queries.breakdown(seat.snapshot, key, seat.viewer, value))
+
+
+@documented("get_palette", "GET", Listing[PaletteLine])
+@api_view(["GET"])
+def palette(request: Request, key: str) -> Response:
+    """The character's own rolls, as lines of chat."""
+    seat = seat_at(request, key, "character")
+    return reply(Listing(results=queries.palette(seat.snapshot, key, seat.viewer)))
 
 
 @documented("get_portrait", "GET", "image/webp")

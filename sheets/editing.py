@@ -15,7 +15,7 @@ from rules.commands.characters import Copy, Edit, SetPortrait
 from rules.errors import ForbiddenError
 from sheets import notes
 
-PORTRAIT_SIDE = 512
+PORTRAIT_SIDE = 1024
 
 Version = Annotated[int | None, Field(ge=0, description="The version that was edited; a stale one gives 409.")]
 

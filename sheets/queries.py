@@ -11,7 +11,7 @@ from campaigns.storage.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Sheet, Viewer
 from rules.errors import ForbiddenError
-from rules.figures import Breakdown
+from rules.figures import Breakdown, PaletteLine
 from rules.registry import GAMES
 from rules.shown.characters import Glance
 from sheets import notes
@@ -60,3 +60,7 @@ def readable_character(snapshot: Snapshot, key: str, viewer: Viewer) -> Characte
 
 def breakdown(snapshot: Snapshot, key: str, viewer: Viewer, value: str) -> Breakdown:
     return snapshot.game.explain(readable_character(snapshot, key, viewer), snapshot.ruleset, value)
+
+
+def palette(snapshot: Snapshot, key: str, viewer: Viewer) -> list[PaletteLine]:
+    return snapshot.game.palette(readable_character(snapshot, key, viewer), snapshot.ruleset, viewer.language)

@@ -23,6 +23,7 @@ pages = [
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
     path(ONE + "notes/<id:kind>/", sheet.save_note, name="save_note"),
     path(ONE + "portrait/", sheet.portrait, name="portrait"),
+    path(ONE + "palette/", dialogs.palette, name="palette"),
     path(ONE + "dialogs/<id:name>/", dialogs.character_dialog, name="character_dialog"),
     path(ONE + "breakdown/<id:value>/", dialogs.breakdown, name="breakdown"),
 ]
@@ -40,6 +41,7 @@ api = [
     path(ONE, sheets_api.character, name="api_character"),
     path(ONE + "commands/", sheets_api.command, name="api_character_commands"),
     path(ONE + "odds/", sheets_api.odds, name="api_character_odds"),
+    path(ONE + "palette/", sheets_api.palette, name="api_palette"),
     path(ONE + "portrait/", sheets_api.portrait, name="api_portrait"),
     path(ONE + "breakdown/<id:value>/", sheets_api.breakdown, name="api_breakdown"),
 ]

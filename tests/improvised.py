@@ -4,6 +4,11 @@ from collections import Counter
 from random import Random
 
 ROLES = {"gm": "gm", "mei": "player", "jun": "player", "spectator": "spectator"}
+CHECKS = {
+    "alpha": {"stat": "INS"},
+    "infinity": {"attribute": "perception"},
+    "arcana": {"skill": "acting", "values": [7]},
+}
 FOES = {"alpha": "hound", "infinity": "shambler"}
 
 
@@ -21,7 +26,7 @@ def patched(regions, patches):
             continue
         rows = dict(regions[name]) if isinstance(regions.get(name), list) else {}
         rows |= {key: _joined(lines, rows.get(key)) for key, lines in patch.get("put", {}).items()}
-        regions[name] = [(key, rows[key]) for key in patch.get("order", list(rows))]
+        regions[name] = [(key, rows[key]) for key in patch.get("order", rows) if key not in patch.get("drop", ())]
     return regions
 
 
@@ -36,6 +41,7 @@ class Evening:
             code = self.gm("post", f"{self.campaign}invites/", {"role": ROLES[name]})["code"]
             send(name, "post", f"invites/{code}/accept/", {})
         self.users = {member["name"]: member["id"] for member in self.listed("members")}
+        self.notes = self.listed("scenes")[0]["notes"]
         self.heroes = [character["id"] for character in self.listed("characters") if not character["npc"]]
         for name, hero in zip(("mei", "jun"), self.heroes, strict=False):
             self.gm("post", f"characters/{hero}/commands/", {"type": "hand_over", "user": self.users[name]})
@@ -51,7 +57,8 @@ class Evening:
         while True:
             cast = [character["id"] for character in self.listed("characters")]
             play = self._cards if self.system == "arcana" else self._fight
-            choices = self.random.choices([self._talk, self._sheets, self._undo, play], [1, 3, 1, 6])[0](cast)
+            sorts = [self._talk, self._stage, self._sheets, self._undo, play]
+            choices = self.random.choices(sorts, [2, 1, 3, 1, 7])[0](cast)
             path, body, *method = self.random.choice(choices)
             for name in self.random.choice([["mei", "jun", "gm"], ["gm"]]):
                 if self.send(name, *(method or ["post"]), path, body).status_code < 300:
@@ -66,10 +73,24 @@ class Evening:
         return [
             (here, {"type": "say", "text": "psst", "to": [self.users[pick(["mei", "jun"])]]}),
             (here, {"type": "roll", "expression": "1d20", "secret": self._coin(), "character": pick(cast)}),
-            (here, {"type": "call_check", "stat": "INS"}),
+            (here, {"type": "say", "text": "hello", "channel": pick(["main", "aside"]), "character": pick(cast)}),
+            (here, {"type": "call_check", "private": self._coin(), **CHECKS[self.system]}),
             (f"{self.campaign}clock/commands/", {"type": "advance", "minutes": 1, "force": True}),
             (f"{self.campaign}stash/commands/", {"type": "fund", "amount": 1}),
             (f"{self.campaign}ruleset/", {"allies_swap_freely": self._coin()}, "patch"),
+        ]
+
+    def _stage(self, cast):
+        here, pick = f"{self.campaign}stage/commands/", self.random.choice
+        scene, line = pick(self.listed("scenes"))["id"], pick(self.listed("log"))["revision"]
+        lines = [{"type": "amend", "text": "rather"}, {"type": "retract"}, {"type": "strike"}]
+        return [
+            (here, {"type": "create_scene", "title": pick("甲乙")}),
+            (here, {"type": "edit_scene", "scene": scene, "title": pick("丙丁"), "cast": [pick(cast)]}),
+            (here, {"type": "show", "scene": pick([scene, scene, None])}),
+            (here, {"type": "turn_to_play"}),
+            *((f"{self.campaign}commands/", command | {"revision": line}) for command in lines),
+            (f"pages/{self.notes}/", {"readers": [self.users[pick(["mei", "jun"])]]}, "patch"),
         ]
 
     def _sheets(self, cast):
@@ -83,6 +104,7 @@ class Evening:
             {"type": "hand_over", "user": self.users[pick(["mei", "jun"])]},
             {"type": "add_effect", "name": "dread", "public": self._coin(), "until": {"slot": pick(cast)}},
             {"type": "answer_call"},
+            {"type": "set_look", "colour": pick(["teal", "rose"])},
         ]
         return [(f"characters/{pick(cast)}/commands/", command) for command in commands]
 

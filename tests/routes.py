@@ -14,14 +14,16 @@ from sheets.exchange import exporting
 
 PARAMETER = re.compile(r"<\w+:(\w+)>")
 SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing"}
+REPLAYS = ["form=markdown", "form=bbcode&asides=true&bookkeeping=true", "edition=gm"]
 QUERIES = {
-    "replay": ["form=markdown", "edition=gm"],
-    "api_replay": ["form=markdown", "edition=gm"],
+    "replay": REPLAYS,
+    "api_replay": REPLAYS,
     "journal": ["archive"],
     "characters": ["archive"],
     "api_characters": ["archived=true"],
     "api_pages": ["archived=true"],
     "api_encounters": ["closed=true"],
+    "api_scenes": ["archived=true"],
 }
 SEARCHES = ("search", "api_search", "history", "api_log")
 
@@ -42,20 +44,24 @@ class Atlas:
         game, records = self.campaign.game, self.campaign.records
         self.characters = characters or [record.key for record in records.filter(kind="character")]
         self.encounters = [record.key for record in records.filter(kind="encounter")]
+        self.scenes = [record.key for record in records.filter(kind="scene")]
         self.pages = list(self.campaign.pages.order_by("changed").values_list("id", flat=True))
         self.sections = Forms(game, game.starter_ruleset).sections
         lists = game.character_type.model_fields["sheet"].annotation.lists()
         changes = Entry.objects.filter(campaign=campaign_id, in_force=True).order_by("revision")
+        whispers = Entry.objects.filter(campaign=campaign_id, channel="whisper").order_by("revision")
         versions = PageVersion.objects.filter(page__in=self.pages).order_by("at")
         self.values = {
             "campaign_id": [campaign_id],
             "page_id": self.pages,
             "character": self.characters,
+            "scene_id": self.scenes,
+            "number": [0],
             "image_id": list(self.campaign.images.values_list("id", flat=True)),
             "version_id": [version.id for version in versions[:1]],
-            "revision": [entry.revision for entry in changes[:1]],
+            "revision": [entry.revision for entry in (*changes[:1], *whispers[:1])],
             "section": self.sections,
-            "name": ["manage", "effect", *dict.fromkeys([*game.dialogs, *game.group_dialogs, *lists])],
+            "name": ["manage", "look", "effect", *dict.fromkeys([*game.dialogs, *game.group_dialogs, *lists])],
             "form": list(exporting.FORMATS),
             "value": list(game.adjustable(game.starter_ruleset))[:2],
             "kind": ["notes"],
@@ -70,10 +76,18 @@ class Atlas:
             return ["rat"]
         return self.encounters if "encounters/" in route else self.characters
 
+    def _wishes(self):
+        yield "channels=main+aside+whisper+game&older=whisper&since=0"
+        yield from (f"view={view}" for view in ("stage", "play", *self.encounters))
+        yield from (f"notes={page}" for page in self.pages)
+
     def _queries(self, name, path, role):
         if name == "stream":
             subjects = {"sheet_page": self.characters, "journal_page": self.pages, "table_page": ["", *self.encounters]}
-            return [f"poll&as={role}&of={subject}" for subject in subjects.get(path.split("/")[-2], [""])]
+            page = path.split("/")[-2]
+            queries = [f"of={subject}" for subject in subjects.get(page, [""])]
+            queries += [f"patched&{wish}" for wish in self._wishes() if page == "table_page"]
+            return [f"poll&as={role}&{query}" for query in queries]
         return ["", *QUERIES.get(name, ()), *(f"q={word}" for word in self.words if name in SEARCHES)]
 
     def paths(self, role):

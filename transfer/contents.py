@@ -64,6 +64,7 @@ class SavedPage(Frozen):
     public_changed: AwareDatetime
     versions: Many[InlineVersion] = []
     author: Key | None = None
+    readers: Many[Key] = []
 
 
 class SavedEntry(Frozen):
@@ -75,6 +76,7 @@ class SavedEntry(Frozen):
     dice: Many[tuple[int, int]]
     entered: bool
     undone: bool
+    omitted: bool = False
 
 
 class CampaignFile(Frozen):

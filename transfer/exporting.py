@@ -71,7 +71,14 @@ class _Export:
             self.used_images.update(markup.IMAGE.findall(page.body))
             author = page.author_id or self.waiting.get(page.id)
             yield saved.SavedPage(
-                **_fields(page, saved.SavedPage, tags=page.tags.splitlines(), versions=[], author=author)
+                **_fields(
+                    page,
+                    saved.SavedPage,
+                    tags=page.tags.splitlines(),
+                    versions=[],
+                    author=author,
+                    readers=page.readers.split(),
+                )
             )
 
     def versions(self, pages: set[str]) -> Iterator[saved.SavedVersion]:
@@ -81,10 +88,12 @@ class _Export:
                 yield saved.SavedVersion(**_fields(version, saved.SavedVersion, page=version.page_id))
 
 
-def _entries(campaign: Campaign) -> Iterator[saved.SavedEntry]:
+def _entries(campaign: Campaign, used_images: set[str]) -> Iterator[saved.SavedEntry]:
     entries = campaign.entries.filter(revision__lte=campaign.revision).exclude(events=[]).defer("before")
     for entry in entries.order_by("revision").iterator(chunk_size=100):
         events = [formats.upgraded("event", each, entry.format) for each in entry.events]
+        for values in (event.get("values", {}) for event in events):
+            used_images.update(filter(None, [values.get("image"), values.get("look", {}).get("portrait")]))
         yield saved.SavedEntry(**_fields(entry, saved.SavedEntry, events=events))
 
 
@@ -103,7 +112,7 @@ def _write(seat: Seat, file: IO[bytes]) -> None:
         _write_lines(archive, saved.NOTES, job.notes({record.key for record in head.records}))
         _write_lines(archive, saved.PAGES, job.pages(pages))
         _write_lines(archive, saved.VERSIONS, job.versions(pages))
-        _write_lines(archive, saved.LOG, _entries(seat.campaign))
+        _write_lines(archive, saved.LOG, _entries(seat.campaign, job.used_images))
         for key in sorted(job.used_images):
             if image := seat.campaign.images.filter(id=key).first():
                 archive.writestr(f"{saved.IMAGES}{key}.webp", bytes(image.webp), ZIP_STORED)

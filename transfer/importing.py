@@ -11,6 +11,7 @@ from typing import IO, Any
 from django.db import IntegrityError, transaction
 from django.db.models import Model
 from django.utils import timezone
+from pydantic import BaseModel
 
 from accounts.keys import new_id
 from accounts.models import User
@@ -23,11 +24,14 @@ from campaigns.models import Campaign, Entry, FormerMember, Image, Membership, P
 from campaigns.storage import courtesy, formats, records
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Retry, write
+from rules.base import Key
 from rules.characters import GM, Character
 from rules.errors import InvalidError
 from rules.events import GM_ONLY, Event
+from rules.looks import Look
 from rules.registry import GAMES
 from rules.ruleset import pick
+from rules.stage.state import Backdrop
 from rules.text import fill
 from sheets.exchange import archives
 from sheets.models import Note
@@ -58,6 +62,15 @@ def _store(model: type[Model], rows: Iterator[Weighed]) -> None:
     for batch in _batches(rows):
         courtesy.give_way()
         model._default_manager.bulk_create(batch)
+
+
+class _Addresses(BaseModel):
+    """The values of an event that addresses are made from as the log is drawn, which must not fail."""
+
+    look: Look = Look()
+    image: Key | None = None
+    backdrop: Backdrop | None = None
+    page: Key | None = None
 
 
 class _Copy:
@@ -119,6 +132,7 @@ class _Copy:
                 self.former[saved.author].pages.append(saved.id)
             fields = saved.model_dump(exclude={"versions", "tags", "author"})
             fields |= {"tags": "\n".join(saved.tags), "public_body": passages.public(saved.body)}
+            fields["readers"] = " ".join(saved.readers)
             yield Page(campaign=self.campaign, **fields), len(saved.body)
 
     def _versions(self) -> Iterator[Weighed]:
@@ -134,6 +148,7 @@ class _Copy:
             events = [Event.model_validate(formats.upgraded("event", event, format)) for event in saved.events]
             for event in events:
                 fill(words.events[event.code], event.values, "en")
+                _Addresses.model_validate(event.values)
             fields = saved.model_dump(exclude={"events", "undone"}) | {"author_name": saved.author_name[:40]}
             entry = Entry(campaign=self.campaign, format=formats.current(), struck=saved.undone, **fields)
             entry.tell(events)

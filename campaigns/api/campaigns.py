@@ -164,13 +164,17 @@ def accept(request: Request, code: str) -> Response:
 
 @documented("get_webhook", "GET", discord.WebhookView)
 @documented("set_webhook", "PUT", discord.WebhookView, discord.NewWebhook)
+@documented("set_webhook_options", "PATCH", discord.WebhookView, discord.Options)
 @documented("remove_webhook", "DELETE", discord.WebhookView)
-@api_view(["GET", "PUT", "DELETE"])
+@api_view(["GET", "PUT", "PATCH", "DELETE"])
 def webhook(request: Request, campaign_id: str) -> Response:
     """The Discord channel that public rolls and turns are posted to."""
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "PUT":
-        discord.connect(seat, discord.NewWebhook.model_validate(json_body(request)).url)
+        wanted = discord.NewWebhook.model_validate(json_body(request))
+        discord.connect(seat, wanted.url, wanted.talk)
+    if request.method == "PATCH":
+        discord.set_options(seat, discord.Options.model_validate(json_body(request)))
     if request.method == "DELETE":
         discord.disconnect(seat)
     return reply(discord.show(seat))

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from campaigns import pictures
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from campaigns.journal import reading, writing
@@ -100,3 +101,10 @@ def add_image(request: Request, campaign_id: str) -> Response:
 @api_view(["GET"])
 def image(request: Request, campaign_id: str, image_id: str) -> HttpResponse:
     return pages.image(request, campaign_id, image_id)
+
+
+@documented("get_picture", "GET", "image/webp")
+@api_view(["GET"])
+def picture(request: Request, campaign_id: str, image_id: str, signature: str) -> HttpResponse:
+    """A scene's backdrop, at the address that the stage gives."""
+    return pictures.serve(request, campaign_id, image_id, signature)

@@ -115,7 +115,7 @@ def nights(request: Request, campaign_id: str) -> Response:
     return reply(Listing(results=history.nights(seat_in(request, campaign_id).campaign)))
 
 
-@documented("export_replay", "GET", ("text/html", "text/markdown"), parameters=query_of(replay.Wanted))
+@documented("export_replay", "GET", ("text/html", "text/markdown", "text/plain"), parameters=query_of(replay.Wanted))
 @api_view(["GET"])
 def export_replay(request: Request, campaign_id: str) -> HttpResponse:
     return replay.export(seat_in(request, campaign_id), replay.Wanted.model_validate(request.query_params.dict()))

@@ -11,7 +11,7 @@ from campaigns.membership.seats import Seat
 from campaigns.models import Webhook
 from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Line, View
-from rules.errors import InvalidError
+from rules.errors import InvalidError, MissingError
 from rules.events import Event
 
 ADDRESS = re.compile(
@@ -20,7 +20,11 @@ ADDRESS = re.compile(
 )
 
 
-class NewWebhook(Frozen):
+class Options(Frozen):
+    talk: bool = Field(False, description="The main channel's public talk is posted too.")
+
+
+class NewWebhook(Options):
     url: Line = Field(
         description="As Discord gives it, with `?thread_id=` for a thread. Posts are in the request's language."
     )
@@ -30,6 +34,7 @@ class WebhookView(View):
     state: Literal["off", "on", "retrying", "stopped"]
     last_status: int | None = Field(None, description="Discord's last answer; 0 if it could not be reached.")
     last_posted: datetime | None = None
+    talk: bool = False
 
 
 def show(seat: Seat) -> WebhookView:
@@ -37,14 +42,19 @@ def show(seat: Seat) -> WebhookView:
     if hook is None:
         return WebhookView(state="off")
     state: Literal["on", "retrying", "stopped"] = "stopped" if hook.stopped else "retrying" if hook.failures else "on"
-    return WebhookView(state=state, last_status=hook.last_status, last_posted=hook.last_posted)
+    return WebhookView(state=state, last_status=hook.last_status, last_posted=hook.last_posted, talk=hook.talk)
 
 
 def disconnect(seat: Seat) -> None:
     Webhook.objects.filter(campaign=seat.as_gm().campaign).delete()
 
 
-def connect(seat: Seat, url: str) -> None:
+def set_options(seat: Seat, options: Options) -> None:
+    if not Webhook.objects.filter(campaign=seat.as_gm().campaign).update(talk=options.talk):
+        raise MissingError
+
+
+def connect(seat: Seat, url: str, talk: bool = False) -> None:
     """Only the path is kept, so no address that a user types can send a request anywhere but to Discord."""
     found, campaign = ADDRESS.fullmatch(url), seat.as_gm().campaign
     if found is None:
@@ -53,7 +63,7 @@ def connect(seat: Seat, url: str) -> None:
     def work(current: Write) -> None:
         disconnect(current.seat)
         where = {"path": found["path"], "thread": found["thread"] or "", "language": seat.viewer.language}
-        Webhook.objects.create(campaign=campaign, revision=current.entry.revision - 1, **where)
+        Webhook.objects.create(campaign=campaign, revision=current.entry.revision - 1, talk=talk, **where)
         current.report([Event(code=CONNECTED)])
 
     write(seat, work)

@@ -17,7 +17,7 @@ from campaigns.journal import budget, passages
 from campaigns.journal.links import LINK, folded, linked_titles
 from rules.errors import TooLargeError
 
-__all__ = ["LINK", "check", "folded", "linked_titles", "render"]
+__all__ = ["LINK", "Stretch", "check", "draw", "folded", "linked_titles", "parsed", "render"]
 
 IMAGE = re.compile(r"image:([a-z0-9]{16})")
 MARKS = re.compile(r"\*+|~{2,}")
@@ -25,12 +25,18 @@ WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 LINK_BAR = "\uffff"
 """Stands in for the bar of a link while tables are cut into cells. No page can hold this character."""
 ATTRIBUTES = {
-    "a": {"href", "title"},
+    "a": {"href", "title", "data-notes", "data-view"},
     "img": {"src", "alt"},
     "input": {"type", "checked", "disabled"},
     "ol": {"start"},
+    # A page's own text can hold no HTML, so these come only from whoever has worked on its tokens.
+    "button": {"class", "type", "role", *(f"hx-{name}" for name in ("get", "post", "vals", "target", "swap"))}
+    | {"aria-checked", "aria-haspopup", "aria-label"},
     **{tag: {"class"} for tag in ("li", "span", "td", "th")},
 }
+
+
+Stretch = tuple[list[Token], bool]
 
 
 def _cut_into_blocks(state: StateCore) -> None:
@@ -87,7 +93,7 @@ _markdown.add_render_rule("wikilink", _write_link)
 _markdown.add_render_rule("image", _write_image)
 
 
-def _parsed(body: str) -> list[tuple[list[Token], bool]]:
+def parsed(body: str) -> list[Stretch]:
     """The stretches of a page, each with whether it is the GM's."""
     allowance, stretches = budget.Budget(), []
     env = {"budget": allowance}
@@ -102,7 +108,7 @@ def _parsed(body: str) -> list[tuple[list[Token], bool]]:
 
 def check(body: str) -> None:
     """Refuses a page that would cost too much to draw."""
-    _parsed(body)
+    parsed(body)
 
 
 def _drawn(tokens: list[Token], env: dict[str, Any]) -> SafeString:
@@ -116,7 +122,7 @@ def _drawn(tokens: list[Token], env: dict[str, Any]) -> SafeString:
     return mark_safe(
         nh3.clean(
             html,
-            tags=nh3.ALLOWED_TAGS | {"input"},
+            tags=nh3.ALLOWED_TAGS | {"input", "button"},
             attributes=ATTRIBUTES,
             set_tag_attribute_values={"input": {"aria-label": _("Done")}},
             url_schemes=schemes,
@@ -127,10 +133,13 @@ def _drawn(tokens: list[Token], env: dict[str, Any]) -> SafeString:
 def render(body: str, links: Mapping[str, str], image: Callable[[str], str]) -> SafeString:
     """`body` is the text that the reader may see; any passage still in it is drawn as the GM's."""
     try:
-        stretches = _parsed(body)
+        return draw(parsed(body), links, image)
     except TooLargeError:
         # An earlier version saved it, or it came in a campaign's file.
         return format_html('<p class="prose">{}</p>', body)
+
+
+def draw(stretches: list[Stretch], links: Mapping[str, str], image: Callable[[str], str]) -> SafeString:
     drawn = []
     for tokens, secret in stretches:
         html = _drawn(tokens, {"links": links, "image": image})

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import lru_cache, partial
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -28,6 +28,7 @@ class PageSummary(View):
     visibility: str
     archived: bool
     changed: datetime
+    personal: bool = Field(False, description="It is open to chosen players alone.")
 
 
 class PageView(PageSummary):
@@ -37,6 +38,7 @@ class PageView(PageSummary):
     version: str = Field(description="Send it back with an edit, and a clash gives 409.")
     editable: bool
     backlinks: tuple[PageSummary, ...]
+    readers: tuple[str, ...] | None = Field(None, description="The chosen players' ids, for the GM.")
 
 
 class HistoryQuery(BaseModel):
@@ -57,7 +59,8 @@ def visible(campaign: Campaign, viewer: Viewer, archived: bool = False) -> Query
     if viewer.gm:
         return pages.order_by("-changed")
     pages = pages.filter(author=viewer.id or "") if archived else pages
-    return pages.filter(visibility="table").order_by("-public_changed")
+    chosen = Q(readers__contains=viewer.id) if viewer.id and not archived else Q()
+    return pages.filter(Q(visibility="table") | chosen).order_by("-public_changed")
 
 
 def find(campaign: Campaign, page_id: str, viewer: Viewer) -> Page:
@@ -95,7 +98,7 @@ def version_for(page: Page, viewer: Viewer) -> str:
 
 
 def may_edit(page: Page, viewer: Viewer) -> bool:
-    return viewer.gm or (viewer.plays and page.author_id == viewer.id)
+    return viewer.gm or (viewer.plays and page.author_id == viewer.id and page.visibility == "table")
 
 
 def summary(page: Page, viewer: Viewer) -> PageSummary:
@@ -107,6 +110,7 @@ def summary(page: Page, viewer: Viewer) -> PageSummary:
         visibility=page.visibility,
         archived=page.archived,
         changed=page.changed if viewer.gm else page.public_changed,
+        personal=bool(page.readers),
     )
 
 
@@ -125,12 +129,13 @@ def backlinks(campaign: Campaign, viewer: Viewer, *titles: str) -> list[PageSumm
 
 
 def page_view(campaign: Campaign, page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> PageView:
-    titles = versions_for(viewer).filter(page=page).values_list("title", flat=True)
+    titles = [page.title, *versions_for(viewer).filter(page=page).values_list("title", flat=True)]
     return PageView(
         **dict(summary(page, viewer)),
         body=body_for(page, viewer, snapshot),
         version=version_for(page, viewer),
         editable=may_edit(page, viewer),
+        readers=tuple(page.readers.split()) if viewer.gm else None,
         backlinks=tuple(each for each in backlinks(campaign, viewer, *titles) if each.id != page.id),
     )
 
@@ -186,14 +191,14 @@ def linkable(snapshot: Snapshot, viewer: Viewer) -> list[str]:
     return sorted({each for each in known if links.LINK.fullmatch(f"[[{each}]]") and "|" not in each})
 
 
-def _image_address(campaign_id: str, image_id: str) -> str:
+def image_address(campaign_id: str, image_id: str) -> str:
     return reverse("journal_image", args=[campaign_id, image_id])
 
 
 @lru_cache(maxsize=32)
 def _drawn(body: str, addresses: tuple[tuple[str, str], ...], campaign_id: str, language: str) -> SafeString:
     """An open page or a handout is asked for again at every change in its campaign."""
-    return markup.render(body, dict(addresses), partial(_image_address, campaign_id))
+    return markup.render(body, dict(addresses), partial(image_address, campaign_id))
 
 
 def html(snapshot: Snapshot, viewer: Viewer, body: str) -> SafeString:

@@ -14,11 +14,12 @@ from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Image, Page, PageVersion
 from campaigns.storage.writes import Retry, Write, write
 from rules.base import Frozen, Key, Label, Prose
-from rules.errors import ForbiddenError, MissingError, RuleError
+from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.events import Event
 from rules.text import say
 
 IMAGE_SIDE = 2000
+TICK = re.compile(r"\[[xX]\]")
 
 Kind = Literal["note", "person", "place", "quest", "night", "handout"]
 Visibility = Literal["gm", "table"]
@@ -37,6 +38,7 @@ class PageEdit(Frozen):
     kind: Kind | None = None
     tags: Tags | None = None
     visibility: Visibility | None = Field(None, description="Only the GM makes a page `gm`.")
+    readers: tuple[Key, ...] | None = Field(None, max_length=50, description="Opens a `gm` page to just these members.")
     archived: bool | None = None
     version: str | None = Field(None, description="The version that was edited; a stale one gives 409.")
 
@@ -71,8 +73,18 @@ def _takes_text_back(old: Page, new: Page) -> bool:
     """Judged by the public text alone, so that the players' history says nothing of what is in a passage."""
     if old.visibility != "table":
         return False
-    lost = passages.lines_lost(links.masked(old.public_body), links.masked(new.public_body))
+    lost = passages.lines_lost(*(TICK.sub("[ ]", links.masked(page.public_body)) for page in (old, new)))
     return new.visibility != "table" or new.title != old.title or bool(lost)
+
+
+def _readers(seat: Seat, page: Page, wanted: tuple[str, ...] | None) -> str:
+    if wanted is None:
+        return page.readers if page.visibility == "gm" else ""
+    if not set(wanted) <= {*seat.as_gm().snapshot.players, *page.readers.split()}:
+        raise InvalidError("not_a_player", field="readers")
+    if wanted and page.visibility != "gm":
+        raise RuleError("readers_of_open_page", field="readers")
+    return " ".join(dict.fromkeys(wanted))
 
 
 def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
@@ -81,7 +93,7 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
         raise ForbiddenError("not_your_page")
     if wanted.version not in (None, reading.version_for(page, viewer)):
         raise RuleError("stale_text", field="body")
-    changes = wanted.model_dump(exclude={"version"}, exclude_none=True)
+    changes = wanted.model_dump(exclude={"version", "readers"}, exclude_none=True)
     if wanted.visibility == "gm":
         seat.as_gm()
     if wanted.body is not None and not viewer.gm:
@@ -89,8 +101,9 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
     for name, value in changes.items():
         setattr(page, name, "\n".join(dict.fromkeys(value)) if name == "tags" else value)
     page.public_body, page.changed = passages.public(page.body), timezone.now()
+    page.readers = _readers(seat, page, wanted.readers)
     public = _seen_by_table(page) not in (None, _seen_by_table(old))
-    if public:
+    if public or (page.readers and not old.readers):
         page.public_changed = page.changed
     page.save()
     if viewer.gm and _takes_text_back(old, page):
@@ -102,6 +115,19 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
     if _seen_by_table(old) is None or _seen_by_table(page) is None:
         # Only Show puts a page on the screens: opening it to the table again must not.
         Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")
+    return page
+
+
+def _store_and_tell(current: Write, page: Page, wanted: PageEdit) -> Page:
+    """Each new reader is told, and nobody else."""
+    before = page.readers.split()
+    store(current.seat, page, wanted)
+    told = {"title": page.title, "page": page.id, "channel": "whisper"}
+    current.report(
+        Event(code="page_opened", values=told | {"player": current.snapshot.names[reader]}, readers=(reader,))
+        for reader in page.readers.split()
+        if reader not in before
+    )
     return page
 
 
@@ -122,13 +148,13 @@ def blank(seat: Seat) -> Page:
 def create(seat: Seat, wanted: NewPage, retry: Retry | None = None) -> Page:
     seat.as_player()
     markup.check(wanted.body or "")
-    return _write(seat, lambda current: store(current.seat, blank(current.seat), wanted), retry)
+    return _write(seat, lambda current: _store_and_tell(current, blank(current.seat), wanted), retry)
 
 
 def edit(seat: Seat, page_id: str, wanted: PageEdit, retry: Retry | None = None) -> Page:
     seat.as_player()
     markup.check(wanted.body or "")
-    return _write(seat, lambda current: store(current.seat, _found(current, page_id), wanted), retry)
+    return _write(seat, lambda current: _store_and_tell(current, _found(current, page_id), wanted), retry)
 
 
 def _version(current: Write, page: Page, version_id: str) -> PageVersion:
@@ -196,7 +222,11 @@ def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Imag
     return Image.objects.defer("webp").get(id=write(seat, work, retry).result["image"])
 
 
+def add_demo_page(seat: Seat, page: dict[str, Any]) -> Page:
+    texts = {name: say(page[name], seat.viewer.language) for name in ("title", "body")}
+    return store(seat, blank(seat), NewPage.model_validate(page | texts))
+
+
 def add_demo_pages(seat: Seat, pages: list[dict[str, Any]]) -> None:
     for page in pages:
-        texts = {name: say(page[name], seat.viewer.language) for name in ("title", "body")}
-        store(seat, blank(seat), NewPage.model_validate(page | texts))
+        add_demo_page(seat, page)

@@ -31,7 +31,7 @@ def frame_for(snapshot: Snapshot, wanted: Subscription) -> Frame | None:
     with translation.override(wanted.language):
         viewer = Viewer(language=current_language()) if wanted.for_all else viewer_for(wanted.user, wanted.role)
         try:
-            regions = PAGES[wanted.page](Drawing(snapshot, viewer), wanted.subject)
+            regions = PAGES[wanted.page](Drawing(snapshot, viewer, wanted.wishes), wanted.subject)
         except MissingError:
             return None
     return Frame(snapshot.campaign.revision, regions)
@@ -80,7 +80,8 @@ class Feed:
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.revision = -1
-        self._lines: list[lines.Line] | None = None
+        self._windows: lines.Windows = {}
+        self._unchanged: dict[Hashable, object] = {}
         self._parts: dict[Hashable, Part] = {}
 
     def _snapshot(self, saved: Saved | None) -> Snapshot | None:
@@ -88,8 +89,10 @@ class Feed:
         if saved is None or statements.revision_of(self.campaign_id) != saved.revision:
             campaign = statements.campaign(self.campaign_id)
             return Snapshot(campaign) if campaign else None
-        if self._lines is not None and saved.revision == self.revision + 1:
-            lines.carry_on(saved.snapshot, self._lines, saved.entry)
+        if saved.revision == self.revision + 1:
+            lines.carry_on(saved.snapshot, self._windows, saved.entry)
+            if not saved.entry.stamps:
+                saved.snapshot.unchanged = self._unchanged
         return saved.snapshot
 
     def draw(
@@ -106,7 +109,8 @@ class Feed:
             place = cache(partial(_place_in_line, snapshot))
             for _, group in groupby(sorted(wanted, key=place), key=place):
                 deliver(_frames(snapshot, list(group), allowed))
-            self.revision, self._lines = snapshot.campaign.revision, lines.already_read(snapshot)
+            self.revision, self._windows = snapshot.campaign.revision, lines.already_read(snapshot)
+            self._unchanged = snapshot.unchanged
             self._parts = parts.now if everyone else parts.now | self._parts
         finally:
             close_old_connections()

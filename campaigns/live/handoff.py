@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from campaigns.live.frames import Feed
 from campaigns.live.hub import HUB
 from campaigns.live.messages import HEADER, Subscription
+from campaigns.live.presence import attending
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -31,10 +32,11 @@ def marker(subscription: Subscription) -> HttpResponse:
 
 async def _pump(subscription: Subscription, headers: Headers, send: Send) -> None:
     await send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS + headers})
-    async with aclosing(HUB.stream(subscription, Feed)) as events:
-        async for event in events:
-            await send({"type": "http.response.body", "body": event, "more_body": True})
-            del event  # or each stream would hold its last page until the next
+    with attending(subscription):
+        async with aclosing(HUB.stream(subscription, Feed)) as events:
+            async for event in events:
+                await send({"type": "http.response.body", "body": event, "more_body": True})
+                del event  # or each stream would hold its last page until the next
     await send({"type": "http.response.body"})
 
 

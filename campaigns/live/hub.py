@@ -38,7 +38,7 @@ class Hub:
 
     def publish(self, campaign: str, saved: Saved | None = None) -> None:
         """Called from any thread, after a commit."""
-        self._in_room(campaign, lambda room: self._mark(room, room.listeners, saved))
+        self.in_room(campaign, lambda room: self._mark(room, room.listeners, saved))
 
     def publish_all(self) -> None:
         for campaign in list(self._rooms):
@@ -51,7 +51,14 @@ class Hub:
             for listener in room.listeners:
                 listener.signal(signal)
 
-        self._in_room(campaign, pass_on)
+        self.in_room(campaign, pass_on)
+
+    def subscriptions(self, campaign: str) -> list[Subscription]:
+        room = self._rooms.get(campaign)
+        return [listener.subscription for listener in room.listeners] if room else []
+
+    def in_background(self, work: Callable[..., None], *given: object) -> None:
+        self._pool.submit(work, *given)
 
     def close(self) -> None:
         for room in self._rooms.values():
@@ -83,7 +90,7 @@ class Hub:
             if not room.listeners:
                 del self._rooms[campaign]
 
-    def _in_room(self, campaign: str, act: Callable[[Room], None]) -> None:
+    def in_room(self, campaign: str, act: Callable[[Room], None]) -> None:
         if self._loop and (room := self._rooms.get(campaign)):
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(act, room)

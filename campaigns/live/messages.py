@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Annotated, Any, Protocol
+
+from pydantic import AfterValidator, Field
 
 from campaigns.models import Entry, Role
 from campaigns.storage.snapshot import Snapshot
-from rules.base import Frozen
+from rules.base import Frozen, Key
+from rules.channels import Channel
 from rules.events import Readers
 
 HEADER = "X-Stream"
@@ -30,6 +33,21 @@ class Signal(Frozen):
     readers: Readers
 
 
+class Wishes(Frozen):
+    """What the reader of one page has chosen to look at. The page asks for a new stream when that changes."""
+
+    channels: Annotated[tuple[Channel, ...], AfterValidator(lambda given: tuple(dict.fromkeys(given)))] = ("main",)
+    older: Channel | None = None
+    since: Annotated[int, Field(ge=0, lt=2**31)] | None = None
+    """The `older` channel has all its lines from this revision on, and some more."""
+    view: Key | None = None
+    """`stage`, `play`, or an encounter's id."""
+    notes: Key | None = None
+
+
+NO_WISHES = Wishes()
+
+
 class Subscription(Frozen):
     campaign: str
     user: str
@@ -38,6 +56,9 @@ class Subscription(Frozen):
     page: str | None = None
     """None for the API's stream, which carries revisions alone."""
     subject: str = ""
+    wishes: Wishes = NO_WISHES
+    name: str = ""
+    """The user's, for the list of who is here."""
     patched: bool = False
     """Otherwise it gets each changed region whole."""
     for_all: bool = False

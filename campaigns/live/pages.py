@@ -7,11 +7,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from pydantic_core import to_json
 
 from campaigns import shown
 from campaigns.journal import reading
 from campaigns.live.messages import Part, Regions, Rows
 from campaigns.live.parts import Drawing, html
+from campaigns.logbook import conversation
 from campaigns.membership.seats import Seat
 from campaigns.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
@@ -93,10 +95,21 @@ def _worsening(snapshot: Snapshot) -> list[tuple[Character, Text]]:
     return [(character, health.name) for character, health in party if health.urgent]
 
 
-def frame_regions(drawing: Drawing, at_table: bool = False) -> Regions:
-    """What every page of a campaign has: the clock, any handout, and whatever the viewer is being waited for."""
+def _call(drawing: Drawing, at_table: bool) -> Part:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     worsening = snapshot.once("worsening", lambda: _worsening(snapshot))
+    return drawing.part(
+        "campaigns/calls.html",
+        calls=tuple(shown.calls(snapshot, viewer)),
+        checks=shown.awaited_checks(snapshot, viewer),
+        urgent=tuple((each.id, each.name, state) for each, state in worsening if viewer.knows(each)),
+        at_table=at_table,
+    )
+
+
+def frame_regions(drawing: Drawing, at_table: bool = False) -> Regions:
+    """What every page of a campaign has: the clock, any handout, what is new, and what the viewer is awaited for."""
+    snapshot, viewer = drawing.snapshot, drawing.viewer
     return {
         "clock": drawing.shared(
             "campaigns/frame.html#clock",
@@ -104,11 +117,6 @@ def frame_regions(drawing: Drawing, at_table: bool = False) -> Regions:
             lambda: {"clock": show_clock(snapshot.clock, snapshot.ruleset.daylight)},
         ),
         "handout": _handout(drawing),
-        "call": drawing.part(
-            "campaigns/frame.html#call",
-            calls=tuple(shown.calls(snapshot, viewer)),
-            prompts=tuple(shown.prompts(snapshot, viewer)),
-            urgent=tuple((each.id, each.name, state) for each, state in worsening if viewer.knows(each)),
-            at_table=at_table,
-        ),
+        "call": _call(drawing, at_table),
+        "news": to_json(conversation.news(snapshot, viewer)) if viewer.id else b"",
     }

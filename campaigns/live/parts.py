@@ -17,7 +17,7 @@ from django.template import Context, Engine, Template
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from campaigns.live.messages import Part, Region
+from campaigns.live.messages import NO_WISHES, Part, Region, Wishes
 from campaigns.storage.snapshot import Snapshot
 from rules.characters import Viewer
 
@@ -89,8 +89,8 @@ def inner_part(template: str, /, **values: Hashable) -> SafeString:
 class Drawing:
     """One snapshot as one viewer is shown it. Every template gets `campaign`, `system`, `gm` and `plays`."""
 
-    def __init__(self, snapshot: Snapshot, viewer: Viewer) -> None:
-        self.snapshot, self.viewer = snapshot, viewer
+    def __init__(self, snapshot: Snapshot, viewer: Viewer, wishes: Wishes = NO_WISHES) -> None:
+        self.snapshot, self.viewer, self.wishes = snapshot, viewer, wishes
         campaign = snapshot.campaign
         self._context = {"campaign": campaign.id, "system": campaign.system, "gm": viewer.gm, "plays": viewer.plays}
         rules = snapshot.ruleset.fingerprint.hex()
@@ -111,6 +111,10 @@ class Drawing:
 
     def private(self, template: str, reads: Hashable, views: Callable[[], dict[str, Any]]) -> Part:
         return self.shared(template, (self.viewer.id, reads), views)
+
+    def until_changed(self, name: Hashable, draw: Callable[[], Part]) -> Part:
+        """For a part whose key would take queries to work out. Only talk leaves it standing."""
+        return self.snapshot.until_changed((self.viewer, name), draw)
 
     def kept(self, reads: Hashable, draw: Callable[[], Part]) -> Part:
         key = (self._setting, reads)

@@ -1,7 +1,8 @@
 """What a page needs to get from one frame to another.
 
 A part is sent as its lines, with a number for each line that the page already has in that part. A list is sent as the
-rows to `put`, and the `order` of all its keys if that has changed; a row that the order lacks is removed.
+rows to `put`, of which a new one goes to the end, and the keys to `drop`. Where that would not give the right order,
+it comes with the `order` of all its keys instead.
 """
 
 from functools import lru_cache
@@ -23,8 +24,13 @@ def _rows_patch(old: Rows, new: Rows) -> dict[str, Any]:
     patch: dict[str, Any] = {}
     if put := {key: _lines(old.get(key, b""), row) for key, row in new.items() if old.get(key) != row}:
         patch["put"] = put
-    if list(old) != list(new) or not old:
+    kept = [key for key in old if key in new]
+    added = [key for key in new if key not in old]
+    # A script reads an object's numeric keys in an order of its own, so only one row is ever added without the order.
+    if not old or len(added) > 1 or kept + added != list(new):
         patch["order"] = list(new)
+    elif len(kept) < len(old):
+        patch["drop"] = [key for key in old if key not in new]
     return patch
 
 
@@ -47,6 +53,8 @@ def between(old: Regions, new: Regions) -> dict[str, Any]:
 
 def _undivided(regions: Regions) -> dict[str, Part]:
     parts = {name: b"".join(each.values()) if isinstance(each, dict) else each for name, each in regions.items()}
+    if isinstance(log := regions.get("log"), dict):
+        parts["log"] = b"".join(reversed(log.values()))
     if "order" in parts:
         parts["roster"] += b"<ol>%s</ol>" % parts.pop("order")
     if "undo" in parts:

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 from threading import Event
 from typing import Any
 
@@ -19,6 +20,9 @@ KEEPALIVE: dict[str, Any] = {
     "keepalives_count": 3,
     "connect_timeout": 5,
 }
+
+HEARERS: list[Callable[[str, Signal], None]] = [HUB.signal]
+"""Each is given every signal from another process."""
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +49,9 @@ def _hear(payload: str) -> None:
     if process == PROCESS:
         return
     if signal:
-        HUB.signal(campaign, Signal.model_validate_json(signal[0]))
+        heard = Signal.model_validate_json(signal[0])
+        for hear in HEARERS:
+            hear(campaign, heard)
     else:
         HUB.publish(campaign)
 

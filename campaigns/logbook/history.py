@@ -18,7 +18,7 @@ from rules.characters import Viewer
 from rules.events import NIGHT_BEGAN
 from rules.text import say
 
-TALK = {"said", "whispered", "handout_shown", NIGHT_BEGAN}
+TALK = {"said", "whispered", "handout_shown", "scene_shown", NIGHT_BEGAN}
 
 
 class Night(View):
@@ -44,8 +44,11 @@ def nights(campaign: Campaign) -> list[Night]:
 
 def spoken(entry: log.EntryView, event: log.EventView, viewer: Viewer) -> str:
     """An event in plain words, with who said it and why."""
-    speaker = [say(event.values["speaker"] or entry.author, viewer.language) + ":"] if "speaker" in event.values else []
-    return " ".join([*speaker, event.text, event.values.get("comment") or ""]).strip()
+    speaker = []
+    if "speaker" in event.values and event.manner != "narration":
+        speaker = [say(event.values["speaker"] or entry.author, viewer.language) + ":" * (event.manner != "emote")]
+    more = event.values["text"] if event.code == "scene_shown" else event.comment
+    return " ".join([*speaker, event.text, more]).strip()
 
 
 def searchable(text: str) -> list[str]:

@@ -13,8 +13,10 @@ from campaigns.models import Campaign, Entry
 from campaigns.storage import formats
 from campaigns.storage.snapshot import Snapshot
 from rules.base import View
-from rules.characters import GM, Viewer
+from rules.channels import SPOKEN, TALK
+from rules.characters import Viewer
 from rules.events import Event
+from rules.looks import Look, Voice
 from rules.text import COMMON_WORDS, Language, Words, fill, say
 
 RECENT = lines.RECENT
@@ -38,6 +40,18 @@ class EventView(View):
         return str(self.values.get("comment") or "")
 
     @property
+    def manner(self) -> str:
+        return str(self.values.get("manner") or "")
+
+    @property
+    def spoken(self) -> bool:
+        return self.code in SPOKEN
+
+    def voice(self, author: str) -> Voice:
+        name = say(self.values.get("speaker") or author, "en")
+        return Voice.of(name, Look.model_validate(self.values.get("look", {})))
+
+    @property
     def dice(self) -> list[dict[str, Any]]:
         return [*(self.values.get("dice") or ()), *((self.details or {}).get("dice") or ())]
 
@@ -59,7 +73,14 @@ class EntryView(View):
     entered: bool = Field(description="Its dice were real ones, typed in.")
     private: bool = Field(description="The rest of the table can read none of it.")
     events: tuple[EventView, ...]
+    channel: str = Field("game", description="`main`, `aside`, `whisper`, or `game` for bookkeeping.")
+    omitted: bool = Field(False, description="The GM has struck it from the replay.")
+    mine: bool = Field(False, description="The reader wrote it.")
     offer: Offer | None = Field(None, description="The way back that a page shows beside it; null in the API.")
+
+    @property
+    def is_talk(self) -> bool:
+        return any(event.code in TALK for event in self.events)
 
 
 class NextUndo(View):
@@ -102,6 +123,9 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         kind=entry.kind,
         undone=entry.undone,
         entered=entry.entered,
+        channel=entry.channel,
+        omitted=entry.omitted,
+        mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
         events=tuple(_event(event, viewer, words) for event in events_of(entry) if viewer.among(event.readers)),
     )
@@ -151,7 +175,7 @@ def next_to_undo(snapshot: Snapshot) -> Line | None:
             return line
     if len(latest) < 2 * RECENT:
         return None
-    return next(iter(lines.newest(listed(snapshot.campaign, GM).filter(kind=ACTION, in_force=True), 1)), None)
+    return next(iter(lines.through(snapshot, lines.Window(size=1, changes=True))), None)
 
 
 def undo_label(entry: Entry, words: Words, language: Language) -> NextUndo | None:
@@ -166,10 +190,7 @@ def undo_label(entry: Entry, words: Words, language: Language) -> NextUndo | Non
 
 def _readable_lines(snapshot: Snapshot, viewer: Viewer, before: int | None, count: int) -> list[Line]:
     if before is None and count <= RECENT:
-        latest = lines.latest(snapshot)
-        found = [line for line in latest if line.is_for(viewer)][:count]
-        if len(found) == count or len(latest) < 2 * RECENT:
-            return found
+        return lines.readable(snapshot, viewer, count=count)
     entries = listed(snapshot.campaign, viewer)
     return lines.newest(entries if before is None else entries.filter(revision__lt=before), count)
 

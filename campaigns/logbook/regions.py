@@ -1,4 +1,4 @@
-"""The log and its chat box, as regions of a page."""
+"""The conversation and its composer, as regions of a page."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,16 +6,14 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from campaigns import shown
 from campaigns.live.messages import Part, Regions, Rows
 from campaigns.live.parts import Drawing, html
-from campaigns.logbook import lines, log
+from campaigns.logbook import conversation, lines, log, speakers
+from campaigns.logbook.conversation import Offered
 from campaigns.logbook.lines import Line
 from campaigns.membership.seats import Seat
 
 ENTRY = "campaigns/log.html#entry"
-
-Offered = list[tuple[Line, log.Offer | None]]
 
 
 def _view(drawing: Drawing, line: Line, among: list[Line]) -> log.EntryView:
@@ -42,7 +40,7 @@ def _reads(drawing: Drawing, line: Line, offer: log.Offer | None) -> tuple[str |
 
 
 def entry_rows(drawing: Drawing, offered: Offered) -> Rows:
-    among = [line for line, _ in offered]
+    among = sorted((line for line, _ in offered), key=lambda line: -line.revision)
     return {
         str(line.revision): drawing.kept(_reads(drawing, line, offer), partial(_row, drawing, line, offer, among))
         for line, offer in offered
@@ -75,22 +73,21 @@ def undo_button(drawing: Drawing) -> Part:
     return drawing.shared("combat/undo.html", line and line.identity, views)
 
 
-def log_rows(drawing: Drawing) -> Rows:
-    return entry_rows(drawing, log.recent(drawing.snapshot, drawing.viewer))
+def log_rows(drawing: Drawing) -> Regions:
+    offered, longer = conversation.opened(drawing.snapshot, drawing.viewer, drawing.wishes)
+    return {"log": entry_rows(drawing, offered), "longer": " ".join(longer).encode()}
 
 
 def log_regions(drawing: Drawing, speaking: str | None = None) -> Regions:
-    """The log, and whom its chat box can speak as and to. `speaking` is the character to offer first."""
+    """The log, and whom its composer can speak as and to. `speaking` is the character to offer first."""
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    speakers = [] if viewer.gm else shown.own_characters(snapshot, viewer)
+    voices = speakers.offered(snapshot, viewer)
     character = snapshot.character(speaking, viewer) if speaking else None
-    if character and viewer.controls(character) and not character.archived:
-        speakers = [character]
-    return {
-        "log": log_rows(drawing),
-        "speaker": drawing.part(
-            "campaigns/log.html#speaker",
-            speakers=tuple((each.id, each.name) for each in speakers),
-            listeners=tuple((key, name) for key, name in snapshot.players.items() if key != viewer.id),
-        ),
+    first = character is not None and viewer.controls(character) and not character.archived
+    if character and first:
+        voices = (character.voice, *(each for each in voices if each.id != character.id))
+    listeners = tuple((key, name) for key, name in snapshot.players.items() if key != viewer.id)
+    return log_rows(drawing) | {
+        "speakers": drawing.part("campaigns/composer.html#speakers", speakers=voices, narrates=viewer.gm and not first),
+        "audience": drawing.part("campaigns/composer.html#audience", listeners=listeners),
     }

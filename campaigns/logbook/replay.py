@@ -1,11 +1,8 @@
-"""A game night as a document to keep: one HTML file that needs nothing else, or Markdown."""
+"""A game night as a document to keep: one HTML file that needs nothing else, Markdown, or BBCode."""
 
-import base64
-import re
-from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from django.http import HttpResponse
@@ -13,23 +10,23 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from pydantic import Field
 
-from campaigns.journal import links, markup, passages, reading
-from campaigns.logbook import history, log
+from campaigns.journal import markup, passages, reading
+from campaigns.logbook import embedding, history, log, transcripts
 from campaigns.membership.seats import Seat
-from campaigns.models import Campaign, Entry, Image, Page, PageVersion
+from campaigns.models import Campaign, Entry, Page, PageVersion
 from campaigns.web.downloads import download
 from rules.base import Line
 from rules.characters import Viewer
 from rules.errors import InvalidError, TooLargeError
-from rules.events import NIGHT_BEGAN
-from rules.text import fill, inert_markdown
 
 MOST_ENTRIES = 20_000
 
 
 class Wanted(history.Filter):
     edition: Literal["table", "gm"] = Field("table", description="The table's holds only what everyone could read.")
-    form: Literal["html", "markdown"] = "html"
+    form: Literal["html", "markdown", "bbcode"] = "html"
+    asides: bool = False
+    bookkeeping: bool = False
     zone: Line = Field("UTC", description="The time zone of its dates, such as `Asia/Taipei`.")
 
 
@@ -38,11 +35,6 @@ def _zone(name: str) -> ZoneInfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise InvalidError("invalid", field="zone") from None
-
-
-def _embedded(campaign: Campaign, image_id: str) -> str:
-    image = Image.objects.filter(campaign=campaign, id=image_id).first()
-    return f"data:image/webp;base64,{base64.b64encode(image.webp).decode()}" if image else ""
 
 
 def _version_shown(page: Page, entry: log.EntryView, event: log.EventView) -> PageVersion | None:
@@ -72,41 +64,44 @@ def _handouts(seat: Seat, viewer: Viewer, entries: list[log.EntryView]) -> dict[
     return shown
 
 
-def _markdown(context: dict[str, Any], viewer: Viewer, details: dict[str, Any]) -> Iterator[str]:
-    yield f"# {inert_markdown(context['title'])}"
-    for entry in context["entries"]:
-        for event in entry.events:
-            more = (
-                fill(details[event.code], event.details, viewer.language)
-                if event.details and event.code in details
-                else ""
-            )
-            line = inert_markdown(
-                " ".join(filter(None, [history.spoken(entry, event, viewer), log.working(event, viewer), more]))
-            )
-            lock = "🔒 " * entry.private
-            if event.code == NIGHT_BEGAN:
-                yield f"## {inert_markdown(event.values['name'])}"
-            else:
-                yield lock + line.replace("\n", "  \n") if event.code in history.TALK else f"> {lock}{line}"
-            if body := context["handouts"].get(entry.revision):
-                yield re.sub(r"(?m)^", "> ", inert_markdown(links.as_words(body)))
+def _told(campaign: Campaign, entry: log.EntryView, wanted: Wanted) -> log.EntryView:
+    def is_told(event: log.EventView) -> bool:
+        return event.code != "retracted" and (wanted.bookkeeping or event.code in campaign.game.story)
+
+    return entry.model_copy(update={"events": tuple(filter(is_told, entry.events))})
+
+
+def _entries(campaign: Campaign, viewer: Viewer, wanted: Wanted) -> list[log.EntryView]:
+    """What was undone is left out, and so is the undoing."""
+    channels = ["main", "whisper", *["aside"] * wanted.asides, *["game"] * wanted.bookkeeping]
+    found = history.candidates(campaign, viewer, wanted).order_by("revision")
+    found = found.filter(kind=Entry.Kind.ACTION, channel__in=channels, omitted=False)
+    if found[MOST_ENTRIES:].exists():
+        raise TooLargeError("replay_too_long", most=f"{MOST_ENTRIES:,}")
+    told = (_told(campaign, entry, wanted) for entry in history.matching(campaign, viewer, wanted, found))
+    return [entry for entry in told if entry.events and not entry.undone]
 
 
 def export(seat: Seat, wanted: Wanted) -> HttpResponse:
-    """What was undone is left out, and so is the undoing."""
     campaign, zone = seat.campaign, _zone(wanted.zone)
     viewer = seat.as_gm().viewer if wanted.edition == "gm" else Viewer(language=seat.viewer.language)
-    found = history.candidates(campaign, viewer, wanted).filter(kind=Entry.Kind.ACTION).order_by("revision")
-    if found[MOST_ENTRIES:].exists():
-        raise TooLargeError("replay_too_long", most=f"{MOST_ENTRIES:,}")
-    entries = [entry for entry in history.matching(campaign, viewer, wanted, found) if not entry.undone]
+    entries = _entries(campaign, viewer, wanted)
     night = next((each.name for each in history.nights(campaign) if each.id == wanted.night), None)
     title, handouts = " · ".join(filter(None, [campaign.name, night])), _handouts(seat, viewer, entries)
-    context = {"title": title, "entries": entries, "handouts": handouts, "system": campaign.system, "gm": viewer.gm}
-    if wanted.form == "markdown":
-        text = "\n\n".join(_markdown(context, viewer, campaign.game.words.details))
-        return download(f"{text}\n", f"{title}.md", "text/markdown")
-    context["handouts"] = {key: markup.render(body, {}, partial(_embedded, campaign)) for key, body in handouts.items()}
+    if wanted.form != "html":
+        dialect = transcripts.DIALECTS[wanted.form]
+        text = transcripts.write(dialect, title, entries, handouts, viewer, campaign.game.words)
+        return download(text, f"{title}.{dialect.suffix}", dialect.media_type)
+    context = {
+        "title": title,
+        "entries": entries,
+        "handouts": {
+            key: markup.render(body, {}, partial(embedding.source, campaign)) for key, body in handouts.items()
+        },
+        "pictures": embedding.pictures(campaign, entries),
+        "hues": transcripts.HUES,
+        "system": campaign.system,
+        "gm": viewer.gm,
+    }
     with timezone.override(zone):
         return download(render_to_string("campaigns/replay.html", context), f"{title}.html", "text/html")

@@ -1,8 +1,8 @@
 """After an import, the GM says who is who, and what was each old member's goes to the new one."""
 
 from django.db import transaction
-from django.db.models import F, TextField
-from django.db.models.functions import Cast
+from django.db.models import F, TextField, Value
+from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
 from campaigns.logbook import log
@@ -90,6 +90,8 @@ def match(seat: Seat, former_id: str, user_id: str) -> None:
         theirs = [character.but(owner=user_id, reserved=False) for character in characters if character.reserved]
         current.save_for_good({character.id: character for character in theirs})
         seat.campaign.pages.filter(id__in=former.pages).update(author=user_id)
+        chosen = seat.campaign.pages.filter(readers__contains=former.old_id)
+        chosen.update(readers=Replace("readers", Value(former.old_id), Value(user_id), output_field=TextField()))
         values = {"before": former.name, "player": current.snapshot.names[user_id]}
         current.report([Event(code="member_matched", values=values)])
 

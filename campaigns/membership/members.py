@@ -1,5 +1,6 @@
 """Starting a campaign, and who sits at it."""
 
+from functools import partial
 from typing import Any, Literal
 
 from django.db import transaction
@@ -17,8 +18,10 @@ from campaigns.web.language import current_language
 from rules.base import Frozen, Key, Label
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.events import Event
+from rules.play import Play
 from rules.registry import GAMES
 from rules.ruleset import pick
+from rules.stage.demo import open_on
 from rules.text import say
 
 
@@ -26,6 +29,7 @@ class NewCampaign(Frozen):
     name: Label | None = Field(None, description="Required, except for a demo.")
     system: Key
     demo: bool = Field(False, description="Comes with characters and a fight that is ready to play.")
+    opening: bool = Field(False, description="The demo opens on the scene before its fight.")
 
 
 class Renaming(Frozen):
@@ -36,9 +40,20 @@ class RoleChoice(Frozen):
     role: Literal["gm", "player", "spectator"] = "player"
 
 
-def _set_up_demo(current: Write) -> None:
-    commands.improvise(current, current.snapshot.game.set_up_demo)
-    writing.add_demo_pages(current.seat, current.snapshot.game.demo_pages())
+def _set_up_demo(current: Write, opening: bool) -> None:
+    game = current.snapshot.game
+    scene = game.demo_scene()
+    writing.add_demo_pages(current.seat, game.demo_pages())
+    notes = writing.add_demo_page(current.seat, scene["notes"])
+
+    def set_up(play: Play) -> None:
+        if opening:
+            game.set_up_opening(play)
+        else:
+            game.set_up_demo(play)
+        open_on(play, scene, notes.id, opening)
+
+    commands.improvise(current, set_up)
     # Undo stops here: there is nothing before it to go back to.
     current.entry.stamps, current.entry.before, current.entry.in_force = {}, b"", False
 
@@ -76,7 +91,7 @@ def start_campaign(user: User, wanted: NewCampaign, retry: Retry | None = None) 
     campaign = Campaign.objects.create(name=name, system=game.id, key=key)
     Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
     if wanted.demo:
-        campaign.revision = write(Seat(campaign, user, Role.GM), _set_up_demo).revision
+        campaign.revision = write(Seat(campaign, user, Role.GM), partial(_set_up_demo, opening=wanted.opening)).revision
     return campaign
 
 

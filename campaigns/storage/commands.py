@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from accounts.limits import CHAT
+from campaigns.logbook.amending import rewrite_line
 from campaigns.membership.seats import Seat
 from campaigns.storage import records
 from campaigns.storage.kinds import KINDS
@@ -15,7 +16,8 @@ from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules import engine, registry
 from rules.base import Key, View
 from rules.commands.base import Address, Command
-from rules.commands.talk import Say
+from rules.commands.lines import LineCommand
+from rules.commands.talk import Talk
 from rules.dice.source import Dice
 from rules.errors import InvalidError, MissingError
 from rules.mentions import mentions
@@ -57,7 +59,9 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     encounters = [encounter for command in commands if (encounter := getattr(command, "encounter", None))]
     with_ids = [kind.name for kind in KINDS.values() if not kind.single]
     subjects = [getattr(command, command.address) for command in commands if command.address in with_ids]
-    return snapshot.world(cast, encounters, subjects)
+    named = [key for command in commands for key in command.needs() if key]
+    shelved = [each.id for command in commands for shelf in command.needs_shelves for each in snapshot.shelf(shelf)]
+    return snapshot.world(cast, [*encounters, *shelved], [*subjects, *named, *shelved])
 
 
 def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
@@ -89,8 +93,10 @@ def improvise(current: Write, act: Callable[[Play], object]) -> None:
 
 
 def send(seat: Seat, commands: Sequence[Command], retry: Retry | None = None) -> Receipt:
-    if any(isinstance(command, Say) for command in commands):
+    if any(isinstance(command, Talk | LineCommand) for command in commands):
         CHAT.count(seat.user.id)
+    if len(commands) == 1 and isinstance(command := commands[0], LineCommand):
+        return write(seat, lambda current: rewrite_line(current, command), retry)
     return write(seat, lambda current: perform(current, commands), retry, only_states=True)
 
 

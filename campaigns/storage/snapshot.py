@@ -44,6 +44,7 @@ class Snapshot:
         self.records: dict[str, Record] = {}
         self._states: dict[str, Any] = {}
         self._memo: dict[Hashable, Any] = {}
+        self.unchanged: dict[Hashable, Any] = {}
 
     def as_saved(self) -> "Snapshot":
         """After a write has changed some of these records: the campaign as it now is, without reading it again."""
@@ -61,9 +62,12 @@ class Snapshot:
         made: T = self._memo[key]
         return made
 
-    def known(self, key: Hashable) -> Any:
-        """What `once` has made, or None."""
-        return self._memo.get(key)
+    def until_changed(self, key: Hashable, make: Callable[[], T]) -> T:
+        """As `once`, but a feed hands it on across talk and bare rolls. It must not read the log or a sheet's notes."""
+        if key not in self.unchanged:
+            self.unchanged[key] = make()
+        made: T = self.unchanged[key]
+        return made
 
     def _keep(self, read: list[Record]) -> list[Record]:
         return [self.records.setdefault(record.key, record) for record in read]

@@ -94,3 +94,8 @@ def entry_with(campaign_id: str, key: str) -> Entry | None:
     """By its idempotency key. The last condition lets the database use the partial index."""
     sql = """SELECT * FROM campaigns_entry WHERE campaign_id = %s AND "key" = %s AND NOT ("key" = '')"""
     return next(iter(Entry.objects.raw(sql, [campaign_id, key])), None)
+
+
+def newest_keys(campaign_id: str, shelf: str, count: int) -> list[str]:
+    shelved = Record.objects.filter(campaign=campaign_id, shelf=shelf)
+    return list(shelved.order_by("-id").values_list("key", flat=True)[:count])

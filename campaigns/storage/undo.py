@@ -131,6 +131,8 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
         current.entry.in_force = not redo
     current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
     current.report(event for each in entries for event in _notices(current, each, "redone" if redo else "undone"))
+    # The way back is offered where the line was.
+    current.entry.channel = next((each for each in entries if each.readers == Entry.EVERYONE), entry).channel
     return {"redone" if redo else "undone": targets}
 
 

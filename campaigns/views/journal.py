@@ -14,7 +14,7 @@ from campaigns.live.messages import Regions
 from campaigns.live.pages import frame_regions, live_page, render_framed, render_live
 from campaigns.live.parts import Drawing
 from campaigns.membership.seats import Seat, seat_in, seat_with
-from campaigns.models import Page
+from campaigns.models import Page, Role
 from campaigns.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
@@ -100,6 +100,19 @@ def archive(request: HttpRequest, page_id: str) -> HttpResponse:
     seat, found = _page(request, page_id)
     writing.edit(seat, page_id, writing.PageEdit(archived=not found.archived), retry_of(request))
     return HttpResponse(status=204)
+
+
+def readers(request: HttpRequest, page_id: str) -> HttpResponse:
+    """The dialog for handing a page out."""
+    seat, found = _page(request, page_id)
+    snapshot = seat.as_gm().snapshot
+    if request.method == "POST":
+        wanted = writing.PageEdit.model_validate({"readers": request.POST.getlist("readers")})
+        writing.edit(seat, page_id, wanted, retry_of(request))
+        return HttpResponse(status=204)
+    players = [(each.user_id, snapshot.names[each.user_id]) for each in snapshot.members if each.role == Role.PLAYER]
+    context = {"campaign": seat.campaign.id, "page": found, "players": players, "chosen": found.readers.split()}
+    return render(request, "campaigns/journal/readers.html", context)
 
 
 def history(request: HttpRequest, page_id: str) -> HttpResponse:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from campaigns.live import patches
 from campaigns.live.frames import frame_for
 from campaigns.live.handoff import marker
-from campaigns.live.messages import Subscription
+from campaigns.live.messages import Subscription, Wishes
 from campaigns.live.pages import FOR_ALL, PAGES
 from campaigns.logbook import log
 from campaigns.logbook.regions import entry_html, views_html
@@ -22,6 +22,7 @@ from campaigns.membership.seats import Seat, seat_at, seat_in
 from campaigns.storage import commands, undo
 from campaigns.storage.writes import Receipt
 from campaigns.web.bodies import form_body, retry_of
+from rules.channels import CHANNELS
 from rules.commands.base import Address, Command
 from rules.dice.odds import Odds
 from rules.errors import MissingError
@@ -96,6 +97,13 @@ class StreamQuery(BaseModel):
     role: str = Field("", alias="as")
 
 
+def _wishes(request: HttpRequest) -> Wishes:
+    if "patched" not in request.GET:
+        return Wishes(channels=CHANNELS)
+    given = {name: value for name in Wishes.model_fields if (value := request.GET.get(name))}
+    return Wishes.model_validate(given | {"channels": given.get("channels", "main").split()})
+
+
 @require_GET
 @never_cache
 def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
@@ -111,6 +119,8 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         language=get_language(),
         page=page,
         subject=query.subject,
+        wishes=_wishes(request),
+        name=seat.user.name,
         patched="patched" in request.GET,
         for_all=page in FOR_ALL,
         session=request.session.session_key,

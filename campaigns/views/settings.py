@@ -18,6 +18,8 @@ def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
     if "_off" in request.POST:
         discord.disconnect(seat)
+    elif "talk" in request.POST:
+        discord.set_options(seat, discord.Options.model_validate(form_body(request.POST)))
     elif request.method == "POST":
         discord.connect(seat, discord.NewWebhook.model_validate(form_body(request.POST)).url)
     return render(request, "campaigns/settings.html#state", {"campaign": seat.campaign, "webhook": discord.show(seat)})

@@ -67,7 +67,7 @@ def form_body(form: QueryDict) -> dict[str, Any]:
     for name, values in form.lists():
         if name.startswith(("_", "csrf")) or not name:
             continue
-        value = [each for each in values if each] if name.endswith("[]") else values[-1]
+        value = [each for each in values if each] if name.endswith("[]") else values[-1].replace("\r\n", "\n")
         if value or name[-1] in EMPTY_MEANS:
             _place(body, name.rstrip("?!").split("."), value or EMPTY_MEANS[name[-1]])
     return body

@@ -17,7 +17,7 @@ def is_campaign_import(path: str, content_type: str) -> bool:
 
 
 def is_picture(path: str, content_type: str) -> bool:
-    return is_upload(content_type) and path.endswith(("/images/", "/portrait/"))
+    return is_upload(content_type) and path.endswith(("/images/", "/portrait/", "/backdrop/"))
 
 
 def _largest(path: str, content_type: str) -> int:

@@ -4,23 +4,26 @@ from collections.abc import Mapping
 
 from rules.alpha import derived, health
 from rules.alpha.commands import COMMANDS
+from rules.alpha.commands.checks import prepared, roll_check
 from rules.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
-from rules.alpha.commands.stances import Declare
+from rules.alpha.commands.stances import Declare, QueueStance
 from rules.alpha.creation import AlphaDraft
 from rules.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.alpha.exchange import AlphaExchange
 from rules.alpha.ruleset import WORDS, AlphaRuleset, starter
-from rules.alpha.sheet import AlphaCharacter
+from rules.alpha.sheet import AlphaCharacter, CalledTerms
 from rules.alpha.shown import sheet as shown_sheet
 from rules.alpha.state import AlphaPlay
 from rules.alpha.tracker import AlphaTracker
+from rules.calls import Wording
+from rules.channels import STORY
 from rules.characters import Character
 from rules.effects import Effect, EffectBody
-from rules.figures import Breakdown, Gauge, Health
+from rules.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
 from rules.game import Game
 from rules.play import Moment
 from rules.ruleset import pick
-from rules.text import Name, packaged
+from rules.text import Language, Name, packaged
 from rules.timing import check_names
 from rules.tracker import demo, flow
 
@@ -39,6 +42,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     commands = COMMANDS
     exchange = AlphaExchange()
     tracker = AlphaTracker()
+    story = STORY | {"damaged", "healed", "at_zero", "checked_against", "contested", "won_contest", "triggered"}
     dialogs = ("check", "numbers")
     group_dialogs = ("damage", "call")
 
@@ -78,8 +82,20 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
         assert isinstance(effect, AlphaEffectBody)
         return shown_sheet.describe(effect)
 
-    def prompt(self, character: AlphaCharacter) -> shown_sheet.CalledCheck | None:
+    def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
+        return shown_sheet.palette(character, language)
+
+    def prompt(self, character: AlphaCharacter, ruleset: AlphaRuleset | None = None) -> CalledCheck | None:
         return shown_sheet.called_check(character)
+
+    def check_named(self, wording: Wording, ruleset: AlphaRuleset) -> CalledTerms | None:
+        if len(wording.keys) != 1 or wording.keys[0] not in (*STATS, "luck") or len(wording.numbers) > 1:
+            return None
+        terms = dict(zip(("stat", "difficulty"), (*wording.keys, *wording.numbers), strict=False))
+        return CalledTerms.model_validate(terms | {"why": wording.why})
+
+    def roll_called(self, play: AlphaPlay, character: str, called: CalledTerms) -> None:
+        roll_check(play, character, prepared(play[character], called), secret=False)
 
     def change_gauge(self, play: AlphaPlay, character: str, gauge: str, by: int) -> None:
         if gauge == "hp" and by < 0:
@@ -111,3 +127,8 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
         for character, part in demo.stage(play, packaged("rules.alpha", "content/demo.toml")).items():
             Declare(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
         flow.settle(play)
+
+    def set_up_opening(self, play: AlphaPlay) -> None:
+        for character, part in demo.prepare(play, packaged("rules.alpha", "content/demo.toml"), secret=True).items():
+            QueueStance(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
+        play.events.clear()

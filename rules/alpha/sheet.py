@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rules.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 from rules.base import Amount, Change, Count, Frozen, Key, Level, Score
+from rules.calls import Called
 from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
 from rules.dice.rolling import Formula
 
@@ -76,23 +77,14 @@ class CheckTerms(Frozen):
     secret: bool = False
 
 
-class CalledTerms(CheckTerms):
-    id: Key = "call"
-    """So that two people who answer one call at once do not roll the next as well."""
+class CalledTerms(CheckTerms, Called):
+    pass
 
 
 class AlphaCharacter(Character):
     sheet: AlphaSheet
     effects: tuple[AlphaEffect, ...] = ()
     called: CalledTerms | None = None
-    """The oldest check that the GM has called for and the player has yet to roll."""
     called_later: tuple[CalledTerms, ...] = ()
     sunlight: int = 0
     """Minutes of today's daylight that have not yet made up an hour."""
-
-    @property
-    def calls(self) -> tuple[CalledTerms, ...]:
-        return (self.called, *self.called_later) if self.called else ()
-
-    def with_calls(self, *calls: CalledTerms) -> Self:
-        return self.but(called=calls[0] if calls else None, called_later=calls[1:])

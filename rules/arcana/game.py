@@ -11,18 +11,20 @@ from rules.arcana.commands.strain import Strain, check_strain_change
 from rules.arcana.creation import ArcanaDraft
 from rules.arcana.exchange import ArcanaExchange
 from rules.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
-from rules.arcana.sheet import ArcanaCharacter, ArcanaSheet
+from rules.arcana.sheet import ArcanaCharacter, ArcanaSheet, CalledTest
 from rules.arcana.shown import sheet as shown_sheet
 from rules.arcana.shown.table import ArcanaTable
 from rules.arcana.state import ArcanaPlay
+from rules.calls import Wording
+from rules.channels import STORY
 from rules.characters import Character
 from rules.commands.characters import create
 from rules.effects import Effect
 from rules.errors import InvalidError
-from rules.figures import Breakdown, Gauge, Health
+from rules.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
 from rules.game import Game
 from rules.ruleset import pick
-from rules.text import Name, packaged, phrase, say
+from rules.text import Language, Name, packaged, phrase, say
 
 
 def _check_changes(before: ArcanaSheet, after: ArcanaSheet, ruleset: ArcanaRuleset) -> None:
@@ -51,7 +53,8 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     exchange = ArcanaExchange()
     card_table = ArcanaTable()
     highlights = ("contest_won", "showed")
-    group_dialogs = ("deal",)
+    story = STORY | {"contest_began", "test_began", "triggered", "redeemed", "contest_won", "showed"}
+    group_dialogs = ("deal", "call")
 
     @property
     def starter_ruleset(self) -> ArcanaRuleset:
@@ -89,6 +92,22 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
 
     def labels(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, int]]:
         return shown_sheet.labels(character, ruleset)
+
+    def palette(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, language: Language) -> list[PaletteLine]:
+        skills = [derived.ability(character, ruleset, key) for key in derived.derive(character, ruleset).skills]
+        return [PaletteLine.rolling(each.name, f"1d14{each.bonus:+d}", language) for each in skills if each.level]
+
+    def prompt(self, character: ArcanaCharacter, ruleset: ArcanaRuleset | None = None) -> CalledCheck | None:
+        waiting = []
+        for called in character.calls:
+            skill = derived.ability(character, ruleset or starter(), called.skill)
+            waiting.append(CalledCheck.of(called, skill.name, None))
+        return CalledCheck.oldest(waiting)
+
+    def check_named(self, wording: Wording, ruleset: ArcanaRuleset) -> CalledTest | None:
+        if len(wording.keys) != 1 or wording.keys[0] not in ruleset.skills:
+            return None
+        return CalledTest(skill=wording.keys[0], values=wording.numbers, why=wording.why)
 
     def change_gauge(self, play: ArcanaPlay, character: str, gauge: str, by: int) -> None:
         if gauge == "strain":

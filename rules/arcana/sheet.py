@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from rules.base import Amount, Key, Level
+from rules.base import Amount, Key, Level, Score
+from rules.calls import Called
 from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
 
 
@@ -24,5 +25,13 @@ class ArcanaSheet(Sheet):
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
 
 
+class CalledTest(Called):
+    skill: Key
+    values: tuple[Score, ...]
+    """The GM's, which the player learns only by answering."""
+
+
 class ArcanaCharacter(Character):
     sheet: ArcanaSheet
+    called: CalledTest | None = None
+    called_later: tuple[CalledTest, ...] = ()

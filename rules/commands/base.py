@@ -53,6 +53,8 @@ class Command(Frozen):
     """It concerns the player characters without naming them."""
     needs_everyone: ClassVar[bool] = False
     """The NPCs too."""
+    needs_shelves: ClassVar[tuple[str, ...]] = ()
+    """It concerns every state on these."""
 
     type: str
     force: bool = Field(False, description="GM only: passes a limit of the rules.")
@@ -60,6 +62,10 @@ class Command(Frozen):
     def actor(self) -> str | None:
         """The character whose player may send this."""
         return getattr(self, "character", None)
+
+    def needs(self) -> tuple[str | None, ...]:
+        """The ids of the states that it names, besides characters and the one that it is addressed to."""
+        return ()
 
     def admit(self, play: Play) -> None:
         play.mentioned = tuple(mentions(self))

@@ -13,6 +13,7 @@ from rules.commands.base import CharacterCommand, Command
 from rules.dice.source import ID_LENGTH, ID_LETTERS
 from rules.errors import InvalidError, RuleError
 from rules.events import GM_ONLY
+from rules.looks import Colour, Crop
 from rules.play import Play
 from rules.text import Name, phrase
 
@@ -171,7 +172,7 @@ class Copy(CharacterCommand):
 
     def run(self, play: Play) -> None:
         original = play[self.character]
-        kept: dict[str, Any] = {"npc": original.npc, "owner": original.owner, "portrait": original.portrait}
+        kept: dict[str, Any] = {"npc": original.npc, "owner": original.owner, **dict(original.look)}
         made = create(play, self.name or f"{original.name[:76]} (2)", original.sheet, copied=True, **kept)
         if not made.npc:
             made = play.put(made.but(exposure=original.exposure))
@@ -253,7 +254,18 @@ class SetPortrait(CharacterCommand):
     image: Key | None = Field(None, description="Null removes the portrait.")
 
     def run(self, play: Play) -> None:
-        play.emit("portrait_changed", character=play.put(play[self.character].but(portrait=self.image)))
+        play.emit("portrait_changed", character=play.put(play[self.character].but(portrait=self.image, crop=None)))
 
 
-COMMANDS = (CreateCharacter, Edit, Copy, Archive, Expose, HandOver, Claim)
+class SetLook(CharacterCommand):
+    """Sets the colour of a character's name, and the part of their portrait that stands beside their lines."""
+
+    type: Literal["set_look"] = "set_look"
+    colour: Colour | None = Field(None, description="Null picks one by the name.")
+    crop: Crop | None = Field(None, description="Null takes the top of the portrait.")
+
+    def run(self, play: Play) -> None:
+        play.emit("look_changed", character=play.put(play[self.character].but(colour=self.colour, crop=self.crop)))
+
+
+COMMANDS = (CreateCharacter, Edit, Copy, Archive, Expose, HandOver, Claim, SetLook)

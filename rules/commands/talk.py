@@ -1,11 +1,15 @@
 """Chat, free rolls, and the mark between one game night and the next."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field
 
 from rules.base import MILLION, Key, Label, Message
+from rules.calls import MARK
+from rules.characters import Character
 from rules.commands.base import Command, Rolls
+from rules.commands.calls import answering
 from rules.dice.gauge_lines import GaugeLine, read_gauge_line
 from rules.dice.notation import is_roll, parse
 from rules.dice.openings import plain
@@ -16,6 +20,9 @@ from rules.events import NIGHT_BEGAN, Readers, narrowest, widest
 from rules.mentions import CharacterId
 from rules.play import Play
 from rules.text import Text
+
+EMOTE = re.compile(r"/me +(?=\S)|/me(?=[^\x00-\x7f])", re.IGNORECASE)
+CHECK = re.compile(rf"/{MARK}", re.IGNORECASE)
 
 
 def _labels(play: Play, character: str | None) -> dict[str, int]:
@@ -92,15 +99,52 @@ class Roll(Command, RollRequest):
         play.result |= rolls[0] | ({"rolls": rolls} if notation.repeats else {})
 
 
-class Say(Command, Rolls):
-    """A line of chat, which is rolled instead if it is a dice expression. `:HP-3` changes a gauge of `character`."""
+def _spoken_in(text: str) -> dict[str, str]:
+    deed = EMOTE.match(plain(text))
+    return {"text": text[deed.end() :], "manner": "emote"} if deed else {"text": text}
 
-    type: Literal["say"] = "say"
+
+def _roll_check(play: Play, character: str | None, wording: str, audience: Readers) -> None:
+    if not character:
+        raise InvalidError("check_without_character", field="text")
+    called = play.game.read_check(wording, play.ruleset, play[character])
+    if called is None:
+        raise InvalidError("unknown_check", field="text", example=play.game.words["check_example"])
+    with answering(play, called, audience):
+        play.game.roll_called(play, character, called)
+
+
+class Talk(Command):
     text: Message
-    character: CharacterId | None = None
-    alias: Label | None = Field(None, description="GM only: speaks as someone who has no sheet.")
     secret: bool = False
     to: tuple[Key, ...] = Field((), max_length=50, description="Whispers to these members. The GM reads every whisper.")
+
+    def audience(self, play: Play) -> Readers:
+        if not set(self.to) <= play.players.keys():
+            raise InvalidError("not_a_player", field="to")
+        return widest(self.to, play.privately(self.secret or bool(self.to)))
+
+    def tell(self, play: Play, **values: Any) -> None:
+        readers = self.audience(play)
+        if self.to:
+            play.emit("whispered", to=[play.players[each] for each in self.to], only=readers, **values)
+        else:
+            play.emit("said", only=readers, **values)
+
+
+class Say(Talk, Rolls):
+    """A line of chat, which is rolled instead if it is a dice expression.
+
+    `/me` tells what the speaker does, `/check` rolls a check of `character`, and `:HP-3` changes one of their gauges.
+    """
+
+    type: Literal["say"] = "say"
+    character: CharacterId | None = None
+    alias: Label | None = Field(None, description="GM only: speaks as someone who has no sheet.")
+    channel: Literal["main", "aside"] = Field("main", description="A replay leaves asides out unless asked.")
+    aloud: bool = Field(
+        False, description="An NPC's talk is heard even while it is hidden, by its name and face alone."
+    )
 
     def _gauge_line(self, play: Play) -> GaugeLine | None:
         """A line such as ":well-done", with no amount and no gauge's name, is talk."""
@@ -111,30 +155,48 @@ class Say(Command, Rolls):
             return line
         return None
 
+    def _speaker(self, play: Play) -> Character | dict[str, str] | None:
+        if not self.character:
+            return {"name": self.alias} if self.alias else None
+        character = play[self.character]
+        return {"name": character.name} if self.aloud and character.npc else character
+
+    def _say(self, play: Play, audience: Readers) -> None:
+        if check := CHECK.match(plain(self.text)):
+            _roll_check(play, self.character, self.text[check.end() :], audience)
+        elif not EMOTE.match(plain(self.text)) and is_roll(self.text, _labels(play, self.character)):
+            Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
+        elif self.faces:
+            raise InvalidError("faces_without_roll", field="faces")
+        else:
+            self.tell(play, speaker=self._speaker(play), **_spoken_in(self.text))
+
     def run(self, play: Play) -> None:
         if self.alias:
             play.check_gm()
-        if not set(self.to) <= play.players.keys():
-            raise InvalidError("not_a_player", field="to")
-        line = self._gauge_line(play)
-        if line:
+        audience, first = self.audience(play), len(play.events)
+        if line := self._gauge_line(play):
             if not self.character:
                 raise InvalidError("gauge_without_character", name=line.name)
-            if self.secret or self.to:
+            if audience is not None:
                 raise InvalidError("gauge_in_secret")
             _change_gauge(play, self.character, line)
             return
-        if is_roll(self.text, _labels(play, self.character)):
-            Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
-            return
-        if self.faces:
-            raise InvalidError("faces_without_roll", field="faces")
-        speaker = play[self.character] if self.character else self.alias and {"name": self.alias}
-        if self.to:
-            names, readers = [play.players[each] for each in self.to], widest(self.to, play.privately())
-            play.emit("whispered", speaker=speaker, text=self.text, to=names, only=readers)
-        else:
-            play.emit("said", speaker=speaker, text=self.text, only=play.privately(self.secret))
+        self._say(play, audience)
+        if audience is not None or self.channel == "aside":
+            play.annotate(first, channel="aside" if audience is None else "whisper")
+        if self.character and (look := play[self.character].look.model_dump(exclude_none=True)):
+            play.annotate(first, look=look)
+
+
+class Narrate(Talk):
+    """The GM's own voice, which has no name beside it and is never taken for dice."""
+
+    gm_only = True
+    type: Literal["narrate"] = "narrate"
+
+    def run(self, play: Play) -> None:
+        self.tell(play, speaker=None, text=self.text, manner="narration")
 
 
 class BeginNight(Command):
@@ -148,4 +210,4 @@ class BeginNight(Command):
         play.emit(NIGHT_BEGAN, name=self.name)
 
 
-COMMANDS = (Roll, Say, BeginNight)
+COMMANDS = (Roll, Say, Narrate, BeginNight)

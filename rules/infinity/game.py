@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
+from rules.calls import Wording
+from rules.channels import STORY
 from rules.characters import Character
 from rules.effects import EffectBody
-from rules.figures import Breakdown, Gauge, Health
+from rules.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
 from rules.game import Game
 from rules.infinity import derived, health
 from rules.infinity.commands import COMMANDS
+from rules.infinity.commands.checks import roll_called
 from rules.infinity.commands.harm import Damage, SetTrack
 from rules.infinity.commands.recovery import check_alive
 from rules.infinity.commands.resources import Willpower
@@ -15,12 +18,13 @@ from rules.infinity.creation import InfinityDraft
 from rules.infinity.effects import InfinityEffect, InfinityEffectBody
 from rules.infinity.exchange import InfinityExchange
 from rules.infinity.ruleset import InfinityRuleset, starter
-from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.sheet import CalledPool, InfinityCharacter
+from rules.infinity.shown import checks as shown_checks
 from rules.infinity.shown import sheet as shown_sheet
 from rules.infinity.state import InfinityPlay
 from rules.infinity.tracker import InfinityTracker
-from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS
-from rules.text import Name, packaged
+from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS, kind_of, skill_name, usual_attribute
+from rules.text import Language, Name, packaged
 from rules.tracker import demo
 
 ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, *shown_sheet.SHOWN)}
@@ -36,8 +40,10 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     commands = COMMANDS
     exchange = InfinityExchange()
     tracker = InfinityTracker()
+    story = STORY | {"wounded", "wounded_in_part", "slain", "resisted", "used_power", "reeled", "gave_first_aid"}
+    story |= {f"now_{state}" for state in ("ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed")}
     dialogs = ("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers")
-    group_dialogs = ("damage_all", "award", "downtime")
+    group_dialogs = ("damage_all", "award", "downtime", "call")
 
     @property
     def starter_ruleset(self) -> InfinityRuleset:
@@ -77,6 +83,27 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
         assert isinstance(effect, InfinityEffectBody)
         return shown_sheet.describe(effect)
 
+    def palette(self, character: InfinityCharacter, ruleset: InfinityRuleset, language: Language) -> list[PaletteLine]:
+        return shown_checks.palette(character, language)
+
+    def prompt(self, character: InfinityCharacter, ruleset: InfinityRuleset | None = None) -> CalledCheck | None:
+        return shown_checks.called_check(character)
+
+    def check_named(self, wording: Wording, ruleset: InfinityRuleset) -> CalledPool | None:
+        """A skill alone is rolled with its usual attribute."""
+        skills = [key for key in wording.keys if kind_of(key) in SKILLS]
+        traits = [key for key in wording.keys if key not in skills] or [usual_attribute(key) for key in skills]
+        if len(traits) != 1 or traits[0] not in (*ATTRIBUTES, *SAVES) or len(skills) > 1 or len(wording.numbers) > 1:
+            return None
+        terms = {"attribute": traits[0], "skill": next(iter(skills), None), "dc": next(iter(wording.numbers), 1)}
+        return CalledPool.model_validate(terms | {"why": wording.why})
+
+    def check_names(self, ruleset: InfinityRuleset, character: InfinityCharacter | None) -> Mapping[str, Name]:
+        return {**CHECKS, **{skill: skill_name(skill) for skill in (character.sheet.skills if character else ())}}
+
+    def roll_called(self, play: InfinityPlay, character: str, called: CalledPool) -> None:
+        roll_called(play, character, called)
+
     def change_gauge(self, play: InfinityPlay, character: str, gauge: str, by: int) -> None:
         """A line of chat names no kind of wound. A loss is taken as lethal, and a gain mends the lightest first."""
         if gauge == "willpower":
@@ -95,3 +122,6 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
 
     def set_up_demo(self, play: InfinityPlay) -> None:
         demo.stage(play, packaged("rules.infinity", "content/demo.toml"))
+
+    def set_up_opening(self, play: InfinityPlay) -> None:
+        demo.prepare(play, packaged("rules.infinity", "content/demo.toml"), secret=True)

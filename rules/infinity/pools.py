@@ -120,12 +120,16 @@ def _skill_bonus(level: int) -> int:
     return sum(level >= needed for needed in SKILL_STEPS)
 
 
+def name_of(attribute: str, skill: str | None) -> Name:
+    return phrase(WORDS["pair"], attribute=WORDS[attribute], skill=skill_name(skill)) if skill else WORDS[attribute]
+
+
 def pool_for(
     c: InfinityCharacter, attribute: Attribute, skill: str | None, modifier: int = 0, again: int = 10, check: str = ""
 ) -> Pool:
     score, level = derived.attribute(c, attribute), derived.skill(c, skill or "")
     pool = Pool(
-        name=phrase(WORDS["pair"], attribute=WORDS[attribute], skill=skill_name(skill)) if skill else WORDS[attribute],
+        name=name_of(attribute, skill),
         terms=(Term(label=WORDS[attribute], value=score),),
         bonus_successes=step(score) + _skill_bonus(level),
         lost=UNTRAINED[SKILLS[kind_of(skill)]] if skill and not level else 0,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from rules.base import Amount, Frozen, Key
 from rules.characters import Item
@@ -61,6 +61,9 @@ class InfinityRuleset(Ruleset):
             "skill": skills,
             "skills": skills,
         }
+
+    def choices(self) -> dict[str, Any]:
+        return super().choices() | {"skills": [(skill, WORDS[skill]) for skill in SKILLS]}
 
 
 @cache

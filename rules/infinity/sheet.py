@@ -5,9 +5,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from rules.base import Amount, Count, Frozen, Key, Level, Line, Score, Typed
+from rules.calls import Called
 from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
 from rules.infinity.effects import InfinityEffect
-from rules.infinity.traits import HIGHEST_SKILL, Again, Attribute, Rank, Skill, Vice, Virtue
+from rules.infinity.traits import HIGHEST_SKILL, Again, Attribute, Rank, Save, Skill, Vice, Virtue
 from rules.infinity.wounds import Wound
 from rules.lifetimes import Lasts
 
@@ -187,9 +188,22 @@ class Care(Frozen):
     """Minutes of rest since. A whole day of it is a new day, whatever the campaign clock says."""
 
 
+class PoolTerms(Frozen):
+    attribute: Attribute | Save = Field(description="An attribute, or one of the three saves.")
+    skill: Skill | None = None
+    modifier: Score = 0
+    dc: Count = 1
+
+
+class CalledPool(PoolTerms, Called):
+    pass
+
+
 class InfinityCharacter(Character):
     sheet: InfinitySheet
     effects: tuple[InfinityEffect, ...] = ()
+    called: CalledPool | None = None
+    called_later: tuple[CalledPool, ...] = ()
     care: Care | None = None
     awake: Annotated[bool, Lasts.A_ROUND] = False
     """Willpower has bought this round."""

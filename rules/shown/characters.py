@@ -9,6 +9,7 @@ from rules.base import View
 from rules.characters import Character, Viewer
 from rules.effects import Effect, EffectBody, Until
 from rules.figures import Gauge, Health
+from rules.looks import Colour, Crop
 from rules.play import Rulebook
 from rules.text import COMMON_WORDS, Name, Text, phrase, signed
 
@@ -31,6 +32,8 @@ class Glance(View):
     archived: bool
     exposure: str | None = Field(description="For the GM alone.")
     portrait: str | None
+    crop: Crop | None = None
+    colour: Colour | None = None
     health: Health
     subtitle: Name | None
     gauges: tuple[Gauge, ...]
@@ -87,6 +90,8 @@ def glance(game: Rulebook, character: Character, ruleset: Any, viewer: Viewer, n
         archived=character.archived,
         exposure=character.exposure if viewer.gm else None,
         portrait=character.portrait,
+        crop=character.crop,
+        colour=character.colour,
         health=game.health(character, ruleset),
         subtitle=game.subtitle(character, ruleset) if readable else None,
         gauges=game.gauges(character, ruleset) if readable else (),

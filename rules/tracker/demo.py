@@ -12,10 +12,10 @@ from rules.tracker.commands.scene import CreateEncounter, SetScene, Start
 from rules.tracker.flow import settle
 
 
-def stage(play: Play, demo: dict[str, Any]) -> dict[str, Any]:
+def prepare(play: Play, demo: dict[str, Any], secret: bool = False) -> dict[str, Any]:
     """Returns each combatant's part of the data, by its id."""
     language = play.by.language
-    CreateEncounter(name=say(demo["name"], language), scene=say(demo["scene"], language)).perform(play)
+    CreateEncounter(name=say(demo["name"], language), scene=say(demo["scene"], language), secret=secret).perform(play)
     encounter, zones = play.fight.id, [say(zone, language) for zone in demo["zones"]]
     SetScene(encounter=encounter, zones=tuple(zones)).perform(play)
     cast = []
@@ -34,6 +34,11 @@ def stage(play: Play, demo: dict[str, Any]) -> dict[str, Any]:
         SetZone(encounter=encounter, character=character, zone=zones[part["zone"]]).perform(play)
     # The log opens on the fight, not on its making.
     play.events.clear()
-    Start(encounter=encounter).perform(play)
-    settle(play)
     return dict(cast)
+
+
+def stage(play: Play, demo: dict[str, Any]) -> dict[str, Any]:
+    cast = prepare(play, demo)
+    Start(encounter=play.fight.id).perform(play)
+    settle(play)
+    return cast

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from campaigns.membership.seats import Seat, seat_at, seat_in
 from campaigns.shown import encounter_view, glances, shelf_glances
-from rules.base import Key
+from rules.base import Key, Line
 from rules.errors import ForbiddenError, MissingError
+from rules.looks import COLOURS, Crop
 from rules.shown.characters import Glance, describe, duration
 from sheets import queries
 
@@ -38,7 +39,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     snapshot, viewer, game = seat.snapshot, seat.viewer, seat.campaign.game
     character = snapshot.character(key, viewer)
-    if name not in ("manage", *game.dialogs, *character.sheet.lists()):
+    if name not in ("manage", "look", *game.dialogs, *character.sheet.lists()):
         raise MissingError
     if not viewer.controls(character):
         raise ForbiddenError("not_yours", character=character.name)
@@ -54,6 +55,9 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         "players": snapshot.players,
         "gm": viewer.gm,
         "system": game.id,
+        "colours": COLOURS,
+        "colour": character.voice.colour,
+        "crop": character.crop or Crop(x=50, y=25, size=45),
         "asked": request.GET.get("about", ""),
     }
     if name in character.sheet.lists():
@@ -64,13 +68,17 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
             context | {"rows": name, "row": row, "templates": snapshot.ruleset.library(name)},
         )
     return render(
-        request, "sheets/manage.html" if name == "manage" else f"games/{game.id}/dialogs.html#{name}", context
+        request,
+        f"sheets/{name}.html" if name in ("manage", "look") else f"games/{game.id}/dialogs.html#{name}",
+        context,
     )
 
 
 class GroupQuery(BaseModel):
     ticked: Key | None = Field(None, alias="for")
     encounter: Key | None = None
+    check: Line = ""
+    """As a note words it."""
 
 
 def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpResponse:
@@ -84,6 +92,7 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "system": game.id,
         "company": _company(seat, asked.encounter),
         "ticked": asked.ticked,
+        "called": game.read_check(asked.check, seat.snapshot.ruleset),
         "fights": game.tracker is not None,
         "library": seat.snapshot.ruleset.choices(),
         "gm": seat.viewer.gm,
@@ -96,4 +105,11 @@ def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     return render(
         request, "sheets/breakdown.html", {"breakdown": queries.breakdown(seat.snapshot, key, seat.viewer, value)}
+    )
+
+
+def palette(request: HttpRequest, key: str) -> HttpResponse:
+    seat = seat_at(request, key, "character")
+    return render(
+        request, "campaigns/composer.html#palette", {"lines": queries.palette(seat.snapshot, key, seat.viewer)}
     )

@@ -2,7 +2,15 @@
 
 const title = document.title;
 const chimeSwitch = document.getElementById("chime");
-let current, audio;
+let current, audio, unread;
+
+const retitle = () => (document.title = (unread ? `(${unread}) ` : "") + (current ? `● ${current} · ` : "") + title);
+
+export function showUnread(count) {
+  if (count === unread) return;
+  unread = count;
+  retitle();
+}
 
 function wakeAudio() {
   audio ??= new AudioContext();
@@ -25,13 +33,13 @@ function chime() {
 function update() {
   const call = document.querySelector("[data-call]")?.dataset.call;
   if (call === current) return;
-  document.title = call ? `● ${call} · ${title}` : title;
   if (call) {
     if (chimeSwitch?.checked) chime();
     document.querySelector("[data-shows=panel]")?.setAttribute("data-calling", "");
   }
   if (!call) document.querySelector("[data-calling]")?.removeAttribute("data-calling");
   current = call;
+  retitle();
 }
 
 update();

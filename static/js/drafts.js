@@ -1,7 +1,7 @@
 // A form with `data-draft` keeps what is typed and chosen in the browser, since a phone may drop a page without warning.
 import { isEdited, setState, stateOf } from "./morph.js";
 
-const PREFIX = "draft ";
+export const PREFIX = "draft ";
 const forms = [...document.querySelectorAll("form[data-draft]")];
 
 const keyOf = (form) => `${PREFIX}${document.body.dataset.user} ${form.dataset.draft}`;
@@ -10,7 +10,7 @@ const savedFor = (form) => JSON.parse(localStorage.getItem(keyOf(form)) ?? "{}")
 function save(form) {
   const draft = {};
   for (const control of form.elements) {
-    if (control.matches("input[name], textarea, select[name]") && isEdited(control)) {
+    if (control.matches("input[name]:not([type=radio]), textarea, select[name]") && isEdited(control)) {
       draft[control.name] = { state: stateOf(control), label: control.selectedOptions?.[0]?.text };
     }
   }
@@ -34,6 +34,7 @@ function restoreAll(form) {
     if (!control) continue;
     restore(control, saved);
     control.closest("details")?.setAttribute("open", "");
+    control.closest("[hidden]")?.removeAttribute("hidden");
     form.querySelector("[data-recovered]")?.removeAttribute("hidden");
   }
 }

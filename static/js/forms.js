@@ -69,13 +69,6 @@ function forgetKey(key) {
 }
 addEventListener("pageshow", () => unanswered.clear());
 
-/** On a phone it is the page that scrolls, and not the log. */
-function showNewestEntry() {
-  const log = document.getElementById("live-log");
-  log?.scrollTo({ top: 0 });
-  if (log?.getBoundingClientRect().top < 0) log.parentElement.scrollIntoView();
-}
-
 function succeeded(sender, xhr, sent) {
   const untouched = fields(sender).filter((field) => stateOf(field) === sent.get(field));
   if (sender.matches("[data-autosave]:not([data-reset])")) untouched.forEach(markSaved);
@@ -87,7 +80,7 @@ function succeeded(sender, xhr, sent) {
   }
   if (dialog.contains(sender) && !sender.matches("[data-stay]")) dialog.close();
   if (xhr.getResponseHeader("X-Toast")) toast(fragment(xhr.responseText));
-  if (xhr.getResponseHeader("X-Toast") === "undo") showNewestEntry();
+  if (xhr.getResponseHeader("X-Toast") === "undo") document.dispatchEvent(new Event("undone"));
   sender.dispatchEvent(new CustomEvent("answered", { detail: { leaving: Boolean(xhr.getResponseHeader("HX-Redirect")) } }));
   document.dispatchEvent(new Event("sent"));
 }

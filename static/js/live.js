@@ -7,12 +7,15 @@ const SILENCE_MS = 25000;
 const POLL_MS = 2000;
 const HIDDEN_POLL_MS = 5000;
 
-const address = document.body.dataset.stream;
+const stream = document.body.dataset.stream;
+const wishes = {};
 const shown = {};
 const outOfSight = new Set();
 let newest = {};
 let revision = -1;
 let source, pollTimer, polling;
+
+const address = () => `${stream}&${new URLSearchParams(wishes)}`;
 
 function connected(yes) {
   document.body.dataset.connection = yes ? "live" : "lost";
@@ -25,9 +28,9 @@ function joined(lines, before) {
   return lines.map((line) => (typeof line === "number" ? known[line] : line)).join("\n");
 }
 
-function patchedRows(before, { put = {}, order }) {
+function patchedRows(before, { put = {}, drop = [], order }) {
   const rows = before instanceof Map ? before : new Map();
-  const keys = order ?? [...rows.keys()];
+  const keys = order ?? [...new Set([...rows.keys(), ...Object.keys(put)])].filter((key) => !drop.includes(key));
   return new Map(keys.map((key) => [key, put[key] ? joined(put[key], rows.get(key)) : rows.get(key)]));
 }
 
@@ -88,7 +91,7 @@ function pollIn(delay) {
 async function poll() {
   polling = true;
   try {
-    const reply = await fetch(`${address}&poll`, {
+    const reply = await fetch(`${address()}&poll`, {
       headers: { "HX-Request": "true" },
       signal: AbortSignal.timeout(8000),
     });
@@ -111,7 +114,8 @@ function listen() {
     pollIn(SILENCE_MS);
   };
   source?.close();
-  source = new EventSource(address);
+  source = new EventSource(address());
+  source.onopen = () => document.dispatchEvent(new Event("listening"));
   source.onmessage = (event) => {
     const frame = JSON.parse(event.data);
     heard();
@@ -137,8 +141,18 @@ function follow() {
   pollIn(document.hidden ? HIDDEN_POLL_MS : FIRST_FRAME_MS);
 }
 
-if (address) {
+/** Asks for what this reader has chosen to look at: the fields of `Wishes` in `campaigns/live/messages.py`. */
+export function wish(changes) {
+  if (Object.entries(changes).every(([name, value]) => (wishes[name] ?? "") === value)) return;
+  Object.assign(wishes, changes);
+  if (!source && !polling) return;
   follow();
+  if (polling) pollIn(0);
+}
+
+if (stream) {
+  // After the other modules have made their first wishes.
+  queueMicrotask(follow);
   document.addEventListener("visibilitychange", follow);
   addEventListener("online", follow);
   addEventListener("offline", () => {

@@ -75,9 +75,9 @@ function copy(field) {
   if (document.execCommand("copy")) toast(words.copied);
 }
 
-function showPane(button) {
-  document.querySelector("[data-pane]").dataset.pane = button.dataset.shows;
-  for (const tab of document.querySelectorAll("[data-shows]")) tab.setAttribute("aria-pressed", tab.dataset.shows === button.dataset.shows);
+export function showPane(pane) {
+  document.querySelector("[data-pane]").dataset.pane = pane;
+  for (const tab of document.querySelectorAll("[data-shows]")) tab.setAttribute("aria-pressed", tab.dataset.shows === pane);
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -88,7 +88,7 @@ document.addEventListener("click", ({ target }) => {
   if ("close" in dataset) dialog.close();
   if ("print" in dataset) print();
   if (dataset.copy) copy(document.getElementById(dataset.copy));
-  if (dataset.shows) showPane(button);
+  if (dataset.shows) showPane(dataset.shows);
   if (dataset.template) {
     document.getElementById("dialog-body").replaceChildren(document.getElementById(dataset.template).content.cloneNode(true));
     open();

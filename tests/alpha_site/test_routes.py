@@ -7,6 +7,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from campaigns import pictures
 from campaigns.models import FormerMember
 from tests.cast import STATS, Cast
 from tests.pictures import picture
@@ -28,6 +29,8 @@ CHECK = {"type": "check", "stat": "PHY"}
 ATTACK = {"type": "attack", "character": "{hero}", "target": "{foe}"}
 DRAW = {"type": "draw", "character": "{hero}"}
 ADVANCE = {"type": "advance", "minutes": 1}
+SHOW = {"type": "show", "scene": "{scene}"}
+NOTES = "|1d2|x|\n|-|-|\n|1-2|y|\n\n- [ ] z"
 SAY = {"type": "say", "text": "hi"}
 C, H, E = "campaigns/{campaign}/", "characters/{hero}/", "encounters/{fight}/"
 P = "pages/{page}/"
@@ -105,14 +108,36 @@ PAGES = [
     ("get", H + "portrait/", MEMBERS),
     ("post", H + "portrait/", OWNER),
     *[("get", f"{H}dialogs/{name}/", OWNER) for name in ("manage", "check", "weapons", "armour", "items", "numbers")],
+    ("get", H + "dialogs/look/", OWNER),
     ("get", H + "breakdown/MOV/", MEMBERS),
     ("get", "characters/{foe}/breakdown/MOV/", GM),
     ("get", E, MEMBERS),
     ("post", E + "do/", OWNER, ATTACK),
     ("post", E + "odds/", OWNER, ATTACK),
     *[("get", E + dialog, GM) for dialog in ("scene/", "add/", "combatants/{foe}/")],
+    ("post", C + "say/", PLAYERS, {"text": "hi"}),
+    ("post", C + "say/", OWNER, {"text": "hi", "speaker": "character:{hero}"}),
+    *[("post", C + "say/", GM, {"text": "hi", "speaker": speaker}) for speaker in ("narrator", "alias:x")],
+    ("post", C + "typing/", PLAYERS, {"audience": "main"}),
+    ("get", C + "lines/{revision}/", PLAYERS),
+    *[("get", C + dialog, GM) for dialog in ("speakers/", "scenes/new/", "scenes/{scene}/")],
+    *[("post", C + form, GM, {"title": "x"}) for form in ("scenes/new/", "scenes/{scene}/")],
+    ("post", C + "scenes/backdrop/", "400 403 403 403 404 401"),
+    ("post", C + "stage/do/", GM, SHOW),
+    *[("get", page, MEMBERS) for page in (C + "notes/", C + "pictures/{image}/{signature}/", H + "palette/")],
+    ("get", C + "pictures/{image}/wrong/", "404 404 404 404 404 401"),
+    ("get", "characters/{foe}/palette/", GM),
+    *[(method, "pages/{secret}/readers/", HIDDEN) for method in ("get", "post")],
+    ("get", P + "readers/", GM),
+    ("post", P + "tables/0/roll/", PLAYERS),
+    ("post", P + "tasks/0/", OWNER),
+    *[("post", "pages/{secret}/" + part, HIDDEN) for part in ("tables/0/roll/", "tasks/0/")],
 ]
-CARD_PAGES = [("post", C + "cards/do/", OWNER, DRAW), ("get", C + "dialogs/deal/", PLAYERS)]
+CARD_PAGES = [
+    ("post", C + "cards/do/", OWNER, DRAW),
+    ("get", C + "dialogs/deal/", PLAYERS),
+    ("get", C + "cards/answer/{hero}/", OWNER),
+]
 CARD_API = [
     ("get", C + "cards/", MEMBERS),
     ("post", C + "cards/commands/", OWNER, DRAW),
@@ -190,6 +215,11 @@ API = [
     ("post", E + "commands/", OWNER, ATTACK),
     ("post", E + "commands/", GM, {"type": "finish"}),
     ("post", E + "odds/", OWNER, ATTACK),
+    *[(method, C + "scenes/", GM, {"title": "x"}) for method in ("get", "post")],
+    *[("get", part, MEMBERS) for part in (C + "stage/", C + "pictures/{image}/{signature}/", H + "palette/")],
+    ("post", C + "stage/commands/", GM, SHOW),
+    ("post", P + "tables/0/roll/", PLAYERS),
+    ("post", "pages/{secret}/tables/0/roll/", HIDDEN),
 ]
 
 
@@ -234,19 +264,23 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
     names = {"campaign": cast.id, "hero": hero, "foe": foe, "fight": cast.fight.split("/")[1], "code": cast.code}
     names |= {"jun": cast.jun.user.id, "revision": cast.revision}
     names["page"], names["secret"] = (
-        each.post(f"{cast.campaign}pages/", title="x")["id"] for each in (cast.mei, cast.gm)
+        each.post(f"{cast.campaign}pages/", title="x", body=NOTES)["id"] for each in (cast.mei, cast.gm)
     )
     names["version"] = cast.gm.get(f"pages/{names['page']}/history/")["results"][0]["id"]
-    cast.mei.patch(f"pages/{names['page']}/", body="more")
+    cast.mei.patch(f"pages/{names['page']}/", body=f"{NOTES} more")
     names["former"] = FormerMember.objects.create(campaign_id=cast.id, old_id="a" * 16, name="x").id
     names["image"] = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
+    names["signature"] = pictures.address(cast.id, names["image"]).split("/")[-2]
+    names["scene"] = cast.gm.post(f"{cast.campaign}scenes/", title="x")["id"]
     assert wrong_answers(cast, send, table, names) == []
 
 
 @pytest.mark.parametrize(("send", "table"), [(as_page, CARD_PAGES), (as_api, CARD_API)], ids=["pages", "api"])
 def test_so_does_each_route_of_the_card_table(db, send, table):
     cast = Cast("arcana")
-    assert wrong_answers(cast, send, table, {"campaign": cast.id, "hero": cast.hero(cast.mei)}) == []
+    hero = cast.hero(cast.mei)
+    cast.gm.do(cast.campaign, "call_check", skill="acting", values=[7])
+    assert wrong_answers(cast, send, table, {"campaign": cast.id, "hero": hero}) == []
 
 
 def wrong_answers(cast, send, table, names):

@@ -26,3 +26,20 @@ def closed(page):
 
 def logged(page, text):
     expect(page.locator("#live-log")).to_contain_text(text)
+
+
+def booked(page, text):
+    """As `logged`, for the tab of bookkeeping, even in a pane that a phone is not showing."""
+    page.locator("[data-opens=game]").dispatch_event("click")
+    logged(page, text)
+
+
+def tab(page, name):
+    page.locator(".channels").get_by_role("button", name=name).click()
+
+
+def compose(page, text):
+    """Leaves `text` in an input method, not yet confirmed."""
+    session = page.context.new_cdp_session(page)
+    session.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
+    return session

@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from rules.registry import GAMES
-from tests.browser.acts import closed, dialog, logged
+from tests.browser.acts import booked, closed, dialog, logged
 from tests.cast import at
 
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
@@ -26,7 +26,7 @@ def faults(page, where, scope=None):
 def dialog_faults(page, opened):
     found = []
     for button in page.locator("[aria-haspopup=dialog]").all():
-        kind = re.sub(r"\b[a-z2-9]{16}\b|\?.*|(?<=breakdown/).*|(?<=library/).*", "", button.get_attribute("hx-get"))
+        kind = re.sub(r"\b[a-z2-9]{16}\b|\?.*|(breakdown|library|lines)/.*", r"\1", button.get_attribute("hx-get"))
         if kind not in opened:
             opened.add(kind)
             button.dispatch_event("click")
@@ -108,4 +108,4 @@ def test_a_whole_round_is_run_by_keyboard(live_cast, visit):
     logged(gm, "Brute attacks")
     for next_step in ("End of round 1", "Round 2"):
         gm.keyboard.press("n")
-        logged(gm, next_step)
+        booked(gm, next_step)

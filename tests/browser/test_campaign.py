@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
 from tests.pictures import picture
 
 
@@ -45,7 +45,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     press(gm, "Start the fight")
     choose(mei, "Berserk")
     press(mei, "Declare")
-    logged(gm, "Berserk")
+    booked(gm, "Berserk")
     cast.declare_all()
     press(mei, "Roll")
     logged(gm, "Hit")
@@ -57,7 +57,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     press(dialog(gm), "Let time pass")
     expect(mei.locator("#live-clock")).to_contain_text("Day 2, 06:00")
 
-    gm.get_by_role("link", name="Full log and replay").click()
+    gm.get_by_role("link", name="Replay").click()
     with gm.expect_download() as saved:
         press(gm, "Export the replay")
     saved.value.save_as(tmp_path / "replay.html")

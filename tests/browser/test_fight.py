@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from accounts import links
-from tests.browser.acts import choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, press, unfold
 
 
 def join_and_roll(visit, invitation, name, archetype, weapon):
@@ -65,7 +65,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     gm.get_by_role("link", name="Table").click()
     press(gm, "New encounter")
     dialog(gm).get_by_label("Name").fill("車站")
-    press(gm, "Set the scene")
+    press(gm, "Make the encounter")
     gm.wait_for_url("**/encounters/*/")
     loads = []
     for page in (gm, mei, jun):
@@ -79,7 +79,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     press(gm.locator(".panes"), "Mad porter 1")
     dialog(gm).get_by_label("Initiative").fill("-5")
     gm.keyboard.press("Enter")
-    logged(gm, "initiative to -5")
+    booked(gm, "initiative to -5")
     gm.keyboard.press("Escape")
     roll_initiative(mei, 20)
     roll_initiative(jun, 5)
@@ -114,7 +114,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     press(mei, "結束回合")
     gm_ends_turn_of(gm, "阿岳")
     gm_ends_turn_of(gm, "Mad porter 1")
-    logged(jun, "第 2 輪終了")
+    booked(jun, "第 2 輪終了")
 
     press(gm, "End the fight")
     for page in (gm, mei, jun):

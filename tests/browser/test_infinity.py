@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
 from tests.cast import Cast, at
 
 
@@ -34,7 +34,7 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
 
     take(mei, "8P 3B 4L 5A", B=3, L=4, A=5)
     take(mei, "4B 6L 10A", B=10, L=5)
-    unfold(mei.locator("#live-log"), "Step by step")
+    unfold(mei.locator("#live-log .entry", has_text="4B 6L 10A"), "Step by step")
     expect(mei.locator("#live-log details[open]")).to_contain_text("9B 6L 5A")
     press(mei, "A round passes")
     expect(mei.locator("#track")).to_have_text("3B 6L 11A")
@@ -57,7 +57,7 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
     press(mei, "Pay and be repaired")
     expect(mei.locator("#track")).to_have_text("20P")
     expect(gm.locator("#balance")).to_have_text("D+800")
-    logged(gm, "2200")
+    booked(gm, "2200")
 
 
 @pytest.mark.parametrize("size", [20, 200])
@@ -112,7 +112,7 @@ def test_a_player_pays_for_what_they_can_afford_and_for_a_friend(film, visit):
     dialog(mei).get_by_label("Patient").select_option(friend)
     expect(dialog(mei).get_by_role("status")).to_contain_text("6P")
     press(mei, "Pay and be repaired")
-    logged(mei, "The Lord God repairs 醫師")
+    booked(mei, "The Lord God repairs 醫師")
 
 
 def test_the_attack_form_offers_all_out_in_melee_and_explains_real_dice(film, visit):

@@ -5,7 +5,7 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, logged, press, unfold
+from tests.browser.acts import booked, choose, compose, logged, press, unfold
 from tests.cast import at
 
 
@@ -15,12 +15,6 @@ def fighters(live_cast):
     fighters = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙"), cast.foe("丙"), cast.foe("丁")]
     cast.start(*fighters)
     return fighters
-
-
-def compose(page, text):
-    session = page.context.new_cdp_session(page)
-    session.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
-    return session
 
 
 @pytest.mark.parametrize("field", ["chat", "notes", "action", "name"])
@@ -79,8 +73,9 @@ def test_three_turns_offline_show_a_banner_and_then_the_same_page_as_a_fresh_loa
         live_cast.step("end_turn", character=fighter)
     page.context.set_offline(False)
     expect(page.locator("#offline")).to_be_hidden()
-    logged(page, "丁's turn")
+    booked(page, "丁's turn")
     fresh = visit(f"{live_cast.campaign}table/", live_cast.mei, phone=True)
+    booked(fresh, "丁's turn")
     for pane in ("panel", "roster", "log"):
         for each in (page, fresh):
             each.locator(f"[data-shows={pane}]").click()
@@ -91,7 +86,7 @@ def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, 
     page = visit(f"{live_cast.campaign}table/", live_cast.gm)
     page.get_by_role("button", name="End the turn").hover()
     page.mouse.down(), page.mouse.up()
-    logged(page, "乙's turn")
+    booked(page, "乙's turn")
     page.mouse.down(click_count=2), page.mouse.up(click_count=2)
     page.get_by_label("Chat or dice").fill("done")
     page.keyboard.press("Enter")
@@ -101,7 +96,7 @@ def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, 
 
 def test_a_failed_save_keeps_the_text_and_a_retry_after_a_lost_reply_acts_once(live_cast, visit):
     page = visit(live_cast.campaign, live_cast.mei)
-    page.route("**/do/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.route("**/say/", lambda route: (route.fetch(), route.abort()), times=1)
     page.get_by_label("Chat or dice").fill("once")
     press(page, "Send")
     expect(page.locator("#chat .error")).to_contain_text("Not saved")

@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
 from tests.cast import Cast, at
 
 
@@ -38,7 +38,7 @@ def test_a_clash_of_notes_shows_both_texts(live_cast, hero, visit, choice, kept)
     notes = page.get_by_label("Private notes")
     notes.fill("mine")
     live_cast.gm.patch(at(hero), notes="theirs", name="renamed")
-    logged(page, "renamed")
+    booked(page, "renamed")
     notes.blur()
     while not held:
         page.wait_for_timeout(20)
@@ -86,8 +86,8 @@ def test_creation_rolls_only_when_asked_and_survives_a_reload(live_cast, visit):
 
 def test_a_called_check_reaches_a_player_on_any_page(live_cast, hero, visit):
     gm, phone = visit(f"{live_cast.campaign}table/", live_cast.gm), visit(at(hero), live_cast.mei, phone=True)
-    press(gm, "Party check")
-    press(gm, "Ask each player to roll")
+    press(gm, "Ask for a check")
+    press(gm, "Ask for it")
     press(phone.locator("#live-call"), "Roll")
     logged(gm, "Instinct check")
 
@@ -152,7 +152,7 @@ def test_an_emptied_field_is_refused_and_an_edit_that_would_kill_asks_first(tran
     expect(page.locator(".error")).to_contain_text("Dead")
     assert cast.gm.get(at(hero))["sheet"]["attributes"]["stamina"] == 4
     press(page, "Do it anyway")
-    logged(page, "Stamina 4 → 1")
+    booked(page, "Stamina 4 → 1")
 
 
 def test_two_called_checks_both_wait_on_the_players_page(live_cast, hero, visit):

@@ -2,19 +2,18 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, logged, press, unfold
+from tests.browser.acts import dialog, logged, press, tab, unfold
 from tests.cast import at
 
 
 def test_a_draft_and_its_listener_survive_a_reload_and_a_listener_who_leaves(live_cast, visit):
     cast = live_cast
     mei = visit(cast.campaign, cast.mei, phone=True)
-    unfold(mei, "Speaker, whispers")
-    mei.get_by_label("Whisper to").select_option(label="jun")
+    mei.get_by_label("Who hears it").select_option(label="Whisper to jun")
     mei.get_by_label("Chat or dice").fill("I have the key")
     mei.reload()
     expect(mei.get_by_label("Chat or dice")).to_have_value("I have the key")
-    expect(mei.get_by_label("Whisper to")).to_be_visible()
+    expect(mei.get_by_label("Who hears it")).to_have_value(cast.jun.user.id)
     press(mei, "Send")
     logged(mei, "(whispers to jun) I have the key")
     mei.reload()
@@ -69,7 +68,8 @@ def test_undo_names_its_change_and_leads_away_from_what_it_unmakes(live_cast, vi
     gm.keyboard.press("z")
     expect(mei).to_have_url(f"/{cast.campaign}")
     expect(mei.locator("#toast")).to_contain_text("no longer there")
-    press(gm.locator("#live-log"), "Redo")
+    tab(gm, "Log")
+    press(gm.locator("#live-log [data-channel=game]"), "Redo")
     expect(mei.locator("#live-party")).to_contain_text("阿明")
 
 
@@ -78,11 +78,12 @@ def test_the_log_goes_back_to_its_newest_line_after_a_rewind(live_cast, visit):
     for _ in range(25):
         live_cast.gm.do(at(hero), "stress", amount=1)
     gm = visit(f"{live_cast.campaign}table/", live_cast.gm)
-    gm.locator("#live-log").get_by_role("button", name="Rewind").nth(-2).click()
-    assert gm.locator("#live-log").evaluate("log => log.scrollTop") > 0
+    tab(gm, "Log")
+    gm.locator("#live-log").get_by_role("button", name="Rewind").nth(1).click()
+    assert gm.locator("#lines").evaluate("log => log.scrollTop") < 0
     press(dialog(gm), "Rewind")
     logged(gm, "Undone")
-    expect(gm.locator("#live-log .entry").first.locator("div").first).to_be_in_viewport()
+    expect(gm.locator("#live-log .entry").last.locator("div").last).to_be_in_viewport()
 
 
 def test_a_removed_foe_comes_back_from_the_toast_and_an_error_is_not_under_save(live_cast, visit):

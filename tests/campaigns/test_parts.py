@@ -10,11 +10,12 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.live import frames, parts, patches
 from campaigns.live.hub import HUB
 from campaigns.live.listener import Listener
-from campaigns.live.messages import Subscription
+from campaigns.live.messages import Subscription, Wishes
 from campaigns.logbook import regions as log_regions
 from campaigns.models import Campaign
 from campaigns.storage import commands
 from campaigns.storage.snapshot import Snapshot
+from rules.channels import CHANNELS
 from rules.dice.source import Dice
 from rules.shown import encounters
 from tests.cast import Person, at
@@ -74,21 +75,25 @@ def page(campaign_id, person, name="table_page", language="en", **more):
 
 @pytest.fixture
 def play(screens, monkeypatch):
-    def evening(system, steps=STEPS):
+    def evening(system, must_happen=frozenset()):
         people, dice = {name: Person(name) for name in ROLES}, Random(0)
         monkeypatch.setattr(commands, "new_dice", lambda: Dice(dice))
         evening = Evening(system, lambda name, *request: people[name].request(*request))
         tables = [page(evening.id, person) for person in people.values()]
+        beside = Wishes(channels=CHANNELS, view="stage", notes=evening.notes)
         others = [
             page(evening.id, people["gm"], "screen_page", for_all=True),
             page(evening.id, people["mei"], language="zh-hant"),
+            *(page(evening.id, people[name], wishes=beside) for name in ("gm", "jun")),
             *(page(evening.id, people[name], "sheet_page", subject=evening.heroes[0]) for name in ("gm", "mei", "jun")),
             *(page(evening.id, people[name], "characters_page") for name in ("mei", "jun")),
             *(page(evening.id, people["jun"], name) for name in ("overview_page", "stash_page")),
             page(evening.id, people["mei"], "stash_page"),
         ]
         open_pages = screens(evening.id, tables + others)
-        for number in range(steps):
+        for number in range(3 * STEPS):
+            if number >= STEPS and evening.done.keys() >= must_happen:
+                break
             open_pages.draw(open_pages.handed_over(evening.step))
             # Drawing afresh is slow, and a stale part stays stale, so the pages take turns.
             open_pages.check([tables[number % len(tables)], others[number % len(others)]])
@@ -106,7 +111,8 @@ def play(screens, monkeypatch):
     ],
 )
 def test_every_page_follows_an_evening_exactly(play, system, must_happen):
-    assert play(system).done.keys() >= {"undo", "expose", "hand_over", "say", *must_happen}
+    must_happen = must_happen | {"undo", "expose", "hand_over", "say", "show", "call_check"}
+    assert play(system, must_happen).done.keys() >= must_happen
 
 
 @pytest.mark.parametrize(

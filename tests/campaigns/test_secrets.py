@@ -117,6 +117,45 @@ def hands_and_whispers(cast, hero, other, secret):
     return [foe]
 
 
+def scenes_in_waiting(cast, hero, other, secret):
+    scenes, foe = f"{cast.campaign}scenes/", cast.foe(["Lurker", "Stalker"][secret])
+    image = cast.gm.upload(f"{cast.campaign}images/", picture((9, 9 + secret))).json()["id"]
+    notes = cast.gm.post(f"{cast.campaign}pages/", title=["butler", "cook"][secret])["id"]
+    cast.gm.post(scenes, title=["traitor", "loyal"][secret], text=str(secret), image=image, cast=[foe][:secret])
+    shown = cast.gm.post(scenes, title="Church", backdrop="town", notes=[notes, None][secret])["id"]
+    cast.gm.do(f"{cast.campaign}stage/", "show", scene=shown)
+    return [foe]
+
+
+def what_one_player_alone_is_told(cast, hero, other, secret):
+    """In one telling Jun is whispered to, and in the other something else is done in secret."""
+    word, jun = ["butler", "cook"][secret], [cast.jun.user.id]
+    body = f"{word}\n\n|1d2|{word}|\n|-|-|\n|1-2|{word}|"
+    page = cast.gm.post(f"{cast.campaign}pages/", title=word, body=body, readers=jun)["id"]
+    cast.jun.post(f"pages/{page}/tables/0/roll/")
+    cast.gm.do(cast.campaign, "call_check", stat=["INS", "PHY"][secret], why=word, characters=[other], private=True)
+    if secret:
+        cast.gm.do(cast.campaign, "narrate", text=word, to=jun)
+    else:
+        cast.jun.do(cast.campaign, "say", text="1d6", secret=True)
+    cast.gm.do(
+        cast.campaign, "amend" if secret else "strike", revision=cast.revision, **({"text": word} if secret else {})
+    )
+    return []
+
+
+def words_that_were_taken_back(cast, hero, other, secret):
+    for command, more in (("amend", {"text": "nothing"}), ("retract", {})):
+        cast.jun.do(cast.campaign, "say", text=["traitor", "loyal"][secret], character=other)
+        cast.jun.do(cast.campaign, command, revision=cast.revision, **more)
+    return []
+
+
+def the_values_of_a_called_check(cast, hero, other, secret):
+    cast.gm.do(cast.campaign, "call_check", skill="acting", values=[[7], [12, 9]][secret])
+    return []
+
+
 STORIES = {
     "alpha": [
         hidden_foe,
@@ -125,8 +164,11 @@ STORIES = {
         notes_rolls_and_queues,
         a_secret_encounter,
         the_journal,
+        scenes_in_waiting,
+        what_one_player_alone_is_told,
+        words_that_were_taken_back,
     ],
-    "arcana": [hands_and_whispers],
+    "arcana": [hands_and_whispers, the_values_of_a_called_check],
     "infinity": [a_monsters_pool_and_track],
 }
 

@@ -28,7 +28,7 @@ def events(reply):
 @pytest.fixture
 def follow(site, live_cast):
     @contextmanager
-    def stream(person, page=None, role="player"):
+    def stream(person, page=None, role="player", presence=False):
         path = f"{live_cast.campaign}live/{page}/?as={role}&patched" if page else f"api/v1/{live_cast.campaign}events/"
         headers = {
             "Authorization": f"Bearer {person.token}",
@@ -36,7 +36,7 @@ def follow(site, live_cast):
         }
         with client.stream("GET", f"{site}/{path}", headers=headers) as reply:
             assert reply.headers["Content-Type"].startswith("text/event-stream")
-            yield events(reply)
+            yield (event for event in events(reply) if presence or '"name":"here"' not in event.get("data", ""))
 
     with httpx.Client(trust_env=False, timeout=15) as client:
         yield stream
@@ -68,7 +68,7 @@ def test_a_page_is_sent_only_the_regions_that_changed_and_nothing_for_a_secret(l
         live_cast.gm.do(at(foe), "damage", amount=1)
         assert "order" in regions(next(gm_stream))
         live_cast.gm.do(live_cast.campaign, "say", text="hello")
-        assert regions(next(stream)).keys() == {"log"}
+        assert regions(next(stream)).keys() == {"log", "news"}
 
 
 def test_a_removed_members_stream_ends(live_cast, follow):
@@ -128,6 +128,26 @@ def test_a_signal_reaches_only_its_readers_and_never_the_shared_screen_with_a_se
         relay.pass_on(cast.id, Signal(name="open", sender="x", readers=None))
         assert [json.loads(next(page)["data"])["name"] for page in (mei, jun, screen)] == ["secret", "open", "open"]
     assert cast.revision == revision
+
+
+def test_typing_is_signalled_by_the_members_own_name_and_never_for_a_whisper(live_cast, follow):
+    cast = live_cast
+    with follow(cast.mei, "table_page") as mei:
+        next(mei)
+        for audience in ("secret", cast.mei.user.id, cast.jun.user.id, "aside"):
+            cast.gm.submit(f"{cast.campaign}typing/", {"audience": audience, "speaker": "alias:Lurker"})
+        assert json.loads(next(mei)["data"])["values"] == {"name": "gm", "channel": "aside", "typing": True}
+
+
+def test_who_is_here_follows_arrivals_and_departures_and_leaves_out_the_shared_screen(live_cast, follow):
+    def wait_for(*names):
+        signals = (json.loads(event["data"]) for event in mei if event.get("event") == "signal")
+        assert any(sorted(signal["values"]["people"].values()) == list(names) for signal in signals)
+
+    with follow(live_cast.mei, "table_page", presence=True) as mei, follow(live_cast.gm, "screen_page", "gm"):
+        with follow(live_cast.jun, "frame_page"):
+            wait_for("jun", "mei")
+        wait_for("mei")
 
 
 def sign_out(person):

@@ -23,6 +23,7 @@ class Page(Thread):
     def __init__(self, browser, address):
         super().__init__(daemon=True)
         self.browser, self.address, self.regions, self.signals = browser, address, {}, []
+        self.here = {}
         self.start()
 
     def run(self):
@@ -31,6 +32,8 @@ class Page(Thread):
                 for data in (json.loads(line[5:]) for line in reply.iter_lines() if line.startswith("data: {")):
                     if "regions" in data:
                         self.regions = patched(self.regions, data["regions"])
+                    elif data["name"] == "here":
+                        self.here[data["sender"]] = data["values"]["people"].values()
                     else:
                         self.signals.append(data["name"])
         except httpx.TransportError:
@@ -65,3 +68,4 @@ def test_pages_follow_an_evening_that_is_played_through_two_processes(install, s
         first.run("shell", "-c", TYPE.format(evening.id, evening.users["mei"]))
         eventually(lambda: pages["mei"][0].signals and pages["gm"][0].signals)
         assert [page.signals for page, _ in pages.values()] == [["typing"], ["typing"], [], []]
+        assert all(set().union(*page.here.values()) == set(ROLES) for page, _ in pages.values())

@@ -88,9 +88,9 @@ def upload(person, character, content):
 
 def test_a_portrait_is_shrunk_and_is_as_secret_as_its_character(cast):
     foe = cast.foe()
-    upload(cast.gm, foe, picture())
+    upload(cast.gm, foe, picture((600, 1200)))
     served = Image.open(io.BytesIO(cast.gm.browser.get(f"/{at(foe)}portrait/").content))
-    assert (served.format, served.size) == ("WEBP", (512, 341))
+    assert (served.format, served.size) == ("WEBP", (512, 1024))
     assert cast.mei.browser.get(f"/{at(foe)}portrait/").status_code == 404
 
 

@@ -1,9 +1,7 @@
 """One-sided, opposed and luck checks, and the GM's call for one."""
 
 from dataclasses import replace
-from typing import Literal
-
-from pydantic import Field
+from typing import Any, Literal
 
 from rules.alpha import checks
 from rules.alpha.effects import Stat
@@ -11,16 +9,17 @@ from rules.alpha.percentile import percentile_faces
 from rules.alpha.ruleset import WORDS
 from rules.alpha.sheet import AlphaCharacter, CalledTerms, CheckTerms
 from rules.alpha.state import AlphaPlay
-from rules.base import Key, Score
-from rules.commands.base import CharacterCommand, Command, Rolls
+from rules.base import Score
+from rules.commands.base import CharacterCommand, Rolls
+from rules.commands.calls import MOST_CALLS as MOST_CALLS
+from rules.commands.calls import AnswerCall as AnswerCall
+from rules.commands.calls import Calling
 from rules.dice.odds import Odds
 from rules.dice.source import EnteredDice
 from rules.effects import Term
-from rules.errors import RuleError
 from rules.events import narrowest
 from rules.mentions import CharacterId
-
-MOST_CALLS = 10
+from rules.text import Name
 
 
 def prepared(character: AlphaCharacter, terms: CheckTerms, opposition: Term | None = None) -> checks.Check:
@@ -138,50 +137,17 @@ class Opposed(CharacterCommand, Rolls):
         return checks.opposed_odds(own, other) if play.by.reads(play[self.opponent]) else checks.half_known_odds(own)
 
 
-class CallCheck(Command, CheckTerms):
-    """Calls one check for the whole party. Each player is asked to roll, unless it is rolled now or in secret."""
+class CallCheck(Calling, CheckTerms):
+    """Asks for a check. Each player is to roll it, unless it is rolled now or, by the GM alone, in secret."""
 
-    gm_only = True
-    needs_party = True
-    type: Literal["call_check"] = "call_check"
-    characters: tuple[CharacterId, ...] = Field((), max_length=200, description="By default, every player character.")
     roll_now: bool = False
 
-    def run(self, play: AlphaPlay) -> None:
-        party = self.characters or [c.id for c in play.characters.values() if not c.npc and not c.archived]
-        if not party:
-            raise RuleError("no_party")
-        terms = CalledTerms(id=play.dice.new_id(), **{name: getattr(self, name) for name in CheckTerms.model_fields})
-        play.emit("check_called", check=WORDS[self.stat], only=play.privately(self.secret))
-        results = {}
-        for character in dict.fromkeys(party):
-            if self.roll_now or self.secret:
-                roll_check(play, character, prepared(play[character], terms), self.secret)
-                results[character] = dict(play.result)
-            elif len(play[character].calls) >= MOST_CALLS:
-                raise RuleError("too_many_calls", character=play[character].name, most=MOST_CALLS)
-            else:
-                play.put(play[character].with_calls(*play[character].calls, terms))
-        play.result = {"rolls": results}
-
-
-class AnswerCall(CharacterCommand, Rolls):
-    """Rolls a check that the GM called for, or passes on it."""
-
-    type: Literal["answer_call"] = "answer_call"
-    roll: bool = True
-    call: Key | None = Field(None, description="Which of those that wait. By default, the oldest.")
+    def called(self, play: AlphaPlay, **common: Any) -> tuple[CalledTerms, Name]:
+        terms = {name: getattr(self, name) for name in CheckTerms.model_fields}
+        return CalledTerms(**terms, **common), WORDS[self.stat]
 
     def run(self, play: AlphaPlay) -> None:
-        character = play[self.character]
-        answered = next((call for call in character.calls if self.call in (None, call.id)), None)
-        if answered is None:
-            raise RuleError("nothing_called")
-        play.put(character.with_calls(*(call for call in character.calls if call is not answered)))
-        if self.roll:
-            roll_check(play, self.character, prepared(character, answered), secret=False)
-        else:
-            play.emit("passed_on_check", character=character)
+        self.ask(play, self.roll_now, self.secret)
 
 
 COMMANDS = (Check, Luck, Opposed, CallCheck, AnswerCall)

@@ -4,11 +4,11 @@ from rules.alpha import checks, derived
 from rules.alpha.commands.checks import prepared
 from rules.alpha.effects import STATS, AlphaEffectBody
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Archetype
-from rules.alpha.sheet import AlphaCharacter, DerivedName
+from rules.alpha.sheet import AlphaCharacter, CheckTerms, DerivedName
 from rules.base import View
-from rules.dice.odds import Odds
-from rules.figures import Gauge, Health, Value
-from rules.text import Name, Text, phrase
+from rules.figures import CalledCheck as CalledCheck
+from rules.figures import Gauge, Health, PaletteLine, Value
+from rules.text import Language, Name, Text, phrase
 
 
 class StatRow(Value):
@@ -24,17 +24,6 @@ class SheetPage(View):
     overridable: tuple[Value, ...]
     foresight: str
     too_low: tuple[Text, ...]
-
-
-class CalledCheck(View):
-    check: Name
-    odds: Odds
-    id: str | None = None
-    later: tuple["CalledCheck", ...] = ()
-
-    @property
-    def waiting(self) -> tuple["CalledCheck", ...]:
-        return (self, *self.later)
 
 
 def health(character: AlphaCharacter) -> Health:
@@ -136,11 +125,17 @@ def describe(effect: AlphaEffectBody) -> list[Name]:
 
 
 def called_check(character: AlphaCharacter) -> CalledCheck | None:
-    """The oldest, with those called after it."""
     waiting = []
-    for terms in character.calls:
-        check = prepared(character, terms)
-        waiting.append(CalledCheck(id=terms.id, check=check.name, odds=checks.odds(check)))
-    if not waiting:
-        return None
-    return waiting[0].model_copy(update={"later": tuple(waiting[1:])})
+    for called in character.calls:
+        check = prepared(character, called)
+        waiting.append(CalledCheck.of(called, check.name, checks.odds(check)))
+    return CalledCheck.oldest(waiting)
+
+
+def palette(character: AlphaCharacter, language: Language) -> list[PaletteLine]:
+    usual = CheckTerms(stat="luck").difficulty
+    return [
+        *(PaletteLine.checking(WORDS[stat], usual, language) for stat in STATS),
+        PaletteLine.checking(WORDS["luck"], None, language),
+        *(PaletteLine.rolling(weapon.name, weapon.damage, language) for weapon in character.sheet.weapons),
+    ]

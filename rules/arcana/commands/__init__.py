@@ -1,5 +1,5 @@
-"""Arcana's commands. All but `strain` are addressed to the card table."""
+"""Arcana's commands. All but `strain` and the calls are addressed to the card table."""
 
-from rules.arcana.commands import apocrypha, contests, hands, strain
+from rules.arcana.commands import apocrypha, calls, contests, hands, strain
 
-COMMANDS = (*hands.COMMANDS, *contests.COMMANDS, *apocrypha.COMMANDS, *strain.COMMANDS)
+COMMANDS = (*hands.COMMANDS, *contests.COMMANDS, *apocrypha.COMMANDS, *strain.COMMANDS, *calls.COMMANDS)

@@ -36,6 +36,9 @@ def _typed_values(value: object) -> object:
     return re.findall(r"[^\s,、;]+", half_width(value)) if isinstance(value, str) else value
 
 
+GivenValues = Annotated[tuple[Score, ...], Field(max_length=MOST_VALUES), BeforeValidator(_typed_values)]
+
+
 class Contender(Frozen):
     character: CharacterId
     skill: Key = Field(description="A skill's id, or the id of a row in the sheet's `fields`.")
@@ -46,7 +49,7 @@ class Obstacle(Frozen):
 
     character: CharacterId | None = None
     skill: Key | None = None
-    values: Annotated[tuple[Score, ...], Field(max_length=MOST_VALUES), BeforeValidator(_typed_values)] = ()
+    values: GivenValues = ()
     draw: Annotated[int, Field(ge=1, le=MOST_VALUES), Typed] | None = None
     bonus: Score = Field(0, description="Added to the rank of each drawn card.")
 

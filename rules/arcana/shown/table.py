@@ -4,7 +4,7 @@ from rules.arcana import derived, rights
 from rules.arcana.cards import DECK, SUITS, WORDS, card_name, is_apocrypha, shown_suit
 from rules.arcana.clash import Role
 from rules.arcana.ruleset import ArcanaRuleset
-from rules.arcana.sheet import ArcanaCharacter
+from rules.arcana.sheet import ArcanaCharacter, CalledTest
 from rules.arcana.shown.views import (
     Choices,
     ContestView,
@@ -19,6 +19,7 @@ from rules.arcana.shown.views import (
     ValueView,
 )
 from rules.arcana.state import ArcanaPlay, Cards, Commitment, Contest, Hand, Reveal, table
+from rules.base import Frozen
 from rules.card_table import CardTable
 from rules.creation import Option
 from rules.figures import Call
@@ -52,10 +53,10 @@ class _Look:
         known = self.known(character)
         return known.name if known else WORDS["someone" if character else "the_gm"]
 
-    def choices(self, hand: Hand) -> Choices:
+    def choices(self, hand: Hand, asked: str | None = None) -> Choices:
         side, room = self.table.side_of(hand.character), rights.main_has_room(hand)
         apocrypha = bool(hand.drawn and is_apocrypha(hand.drawn))
-        due = side.skill if side and not side.played and not hand.drawn else None
+        due = side.skill if side and not side.played and not hand.drawn else asked
         able = derived.ability(self.play[hand.character], self.play.ruleset, due) if due else None
         return Choices(
             draw=not rights.draw_obstacle(self.play, hand),
@@ -181,6 +182,15 @@ class ArcanaTable(CardTable):
             faces={key: face(key, play.ruleset) for key in DECK if key in look.seen},
             setup=look.setup() if play.by.gm else None,
         )
+
+    def show_answer(self, play: ArcanaPlay, character: str, called: CalledTest) -> TableView:
+        look = _Look(play)
+        choices = look.choices(look.table.hand(character), called.skill)
+        hand = look.hand(play[character]).model_copy(update={"may": choices})
+        return self.show(play).model_copy(update={"hands": {character: hand}})
+
+    def in_play(self, state: Cards) -> Frozen | None:
+        return state.contest or state.last
 
     def holds_cards(self, play: ArcanaPlay, character: str) -> bool:
         return bool(table(play).hand(character).cards)

@@ -1,18 +1,19 @@
 """Checks, contests, extended checks and saved powers."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from rules.base import MILLION, Count, Key, Score
 from rules.commands.base import CharacterCommand, Rolls
+from rules.commands.calls import Answering, Calling
 from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import InvalidError, RuleError
 from rules.events import narrowest
 from rules.infinity import actions, conditions, derived, pools, spending
 from rules.infinity.pools import WILLPOWER, Pool
-from rules.infinity.sheet import InfinityCharacter, Power
+from rules.infinity.sheet import CalledPool, InfinityCharacter, PoolTerms, Power
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import SAVES, WORDS, Again, Attribute, Save, Skill, kind_of
 from rules.mentions import CharacterId
@@ -189,4 +190,41 @@ class PutOut(CharacterCommand, Rolls):
             conditions.ease(play, self.character, conditions.BURNING, successes)
 
 
-COMMANDS = (Check, Contest, UsePower, Reel, PutOut)
+def called_pool(character: InfinityCharacter, terms: PoolTerms) -> Pool:
+    return _pool(character, terms.attribute, terms.skill, terms.modifier)
+
+
+def roll_called(play: InfinityPlay, character: str, terms: PoolTerms, willpower: bool = False) -> None:
+    pool = called_pool(play[character], terms).plus(*[WILLPOWER] * willpower)
+    roll_check(play, character, pool, pool.name, terms.dc)
+    if willpower:
+        spending.change_willpower(play, character, -1)
+
+
+class CallCheck(Calling, PoolTerms):
+    """Asks for a check. Each player is to roll it, unless it is rolled now or, by the GM alone, in secret."""
+
+    roll_now: bool = False
+    secret: bool = False
+
+    def called(self, play: InfinityPlay, **common: Any) -> tuple[CalledPool, Name]:
+        terms = {name: getattr(self, name) for name in PoolTerms.model_fields}
+        return CalledPool(**terms, **common), pools.name_of(
+            self.attribute, None if self.attribute in SAVES else self.skill
+        )
+
+    def run(self, play: InfinityPlay) -> None:
+        living = tuple(each.id for each in play.party if not derived.is_gone(each))
+        self.but(characters=self.characters or living).ask(play, self.roll_now, self.secret)
+
+
+class AnswerCall(Answering, Rolls):
+    """Rolls a check that the GM called for, or passes on it."""
+
+    willpower: bool = Field(False, description="Spends one for three more dice.")
+
+    def attempt(self, play: InfinityPlay, called: CalledPool) -> None:
+        roll_called(play, self.character, called, self.willpower)
+
+
+COMMANDS = (Check, Contest, UsePower, Reel, PutOut, CallCheck, AnswerCall)

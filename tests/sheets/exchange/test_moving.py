@@ -73,7 +73,7 @@ def test_a_player_who_is_matched_gets_her_character_her_diary_and_her_whispers(c
     gm.do(at(gm.get(f"{here}characters/")["results"][0]["id"]), "damage", amount=1)
     gm.post(f"{here}former-members/{former}/", user=mei.user.id)
     gm.post(f"{here}undo/")
-    page = mei.page(here)
+    page = mei.page(f"{here}log/")
     assert ["for mei" in page, "for jun" in page, "<abbr" in page] == [True, False, True]
     assert mei.get(f"{here}characters/")["results"][0]["mine"]
     mei.patch(f"pages/{mei.get(f'{here}pages/')['results'][0]['id']}/", body="still mine")

@@ -1,0 +1,49 @@
+"""Whom the composer can speak as, and the command that its form stands for."""
+
+from typing import Any
+
+from campaigns import shown
+from campaigns.storage import statements
+from campaigns.storage.snapshot import Snapshot
+from rules.base import Frozen, Key, Line, Message
+from rules.characters import Character, Viewer
+from rules.commands.talk import Narrate, Say, Talk
+from rules.looks import Voice
+
+NEWEST_NPCS = 4
+AUDIENCES: dict[str, dict[str, Any]] = {"main": {}, "aside": {"channel": "aside"}, "secret": {"secret": True}}
+
+
+class Composed(Frozen):
+    text: Message
+    speaker: Line = "self"
+    """Or `narrator`, `character:ID`, `alias:NAME`."""
+    audience: Key = "main"
+    """Or a member's id."""
+    faces: str | None = None
+
+    def command(self) -> Talk:
+        """An aside is said in one's own name."""
+        kind, _, who = ("self" if self.audience == "aside" else self.speaker).partition(":")
+        fields = {"text": self.text, **AUDIENCES.get(self.audience, {"to": [self.audience]})}
+        if kind == "narrator":
+            return Narrate.model_validate(fields)
+        if kind in ("character", "alias"):
+            fields[kind] = who
+        return Say.model_validate(fields | {"faces": self.faces, "aloud": True})
+
+
+def _gms(snapshot: Snapshot, with_newest: bool) -> tuple[Voice, ...]:
+    stage = snapshot.singles.get("stage")
+    keys = list(stage.scene.cast) if stage and stage.scene else []
+    keys += statements.newest_keys(snapshot.campaign.id, "npcs", NEWEST_NPCS) if with_newest else []
+    found = snapshot.load(keys, Character).values()
+    return tuple(each.voice for each in found if each.npc and not (each.archived or each.extra))
+
+
+def offered(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:
+    """A player's characters; or for the GM, those in the scene and, outside a fight, the newest NPCs."""
+    if not viewer.gm:
+        return tuple(each.voice for each in shown.own_characters(snapshot, viewer))
+    fighting = any(each.running for each in snapshot.shelf("encounters"))
+    return snapshot.until_changed("speakers", lambda: _gms(snapshot, not fighting))

@@ -1,0 +1,47 @@
+"""What takes the centre of the table page: the stage, an encounter, or the cards."""
+
+from dataclasses import dataclass
+
+from campaigns import shown
+from campaigns.storage.snapshot import Snapshot
+from rules.base import Frozen
+from rules.characters import Viewer
+from rules.stage.state import mark_of
+from rules.tracker.state import Encounter
+from stage.queries import stage_of
+
+
+@dataclass(frozen=True)
+class Focus:
+    on_stage: bool
+    encounter: Encounter | None
+    """The one that is shown, or would be if the stage were not."""
+    unwished: str
+    """Stands for what the table as a whole is at. When it changes, a page drops its reader's own choice."""
+    behind: bool
+    """Something lies on the table, and the GM has put the stage in front of it."""
+    resting: bool
+    """Something is in front of the stage, and the GM could put it behind."""
+
+
+def _in_play(snapshot: Snapshot, viewer: Viewer, subject: str) -> Frozen | None:
+    if key := subject or shown.current_encounter(snapshot, viewer):
+        return snapshot.encounter(key, viewer)
+    table, cards = snapshot.game.card_table, snapshot.singles.get("cards")
+    return table.in_play(cards) if table and cards else None
+
+
+def focus_of(snapshot: Snapshot, viewer: Viewer, subject: str = "", wish: str | None = None) -> Focus:
+    """A page with a `subject` is that encounter's own, and starts with it in front."""
+    stage, in_play = stage_of(snapshot), _in_play(snapshot, viewer, subject)
+    encounter = in_play if isinstance(in_play, Encounter) else None
+    behind = in_play is not None and not subject and mark_of(in_play) in stage.behind
+    on_stage = in_play is None or behind
+    running = encounter is not None and encounter.running
+    what = "stage" if on_stage else f"{encounter.id} {running}" if encounter else "cards"
+    resting = not (on_stage or running or subject)
+    if wished := next((each for each in shown.encounters(snapshot, viewer) if each.id == wish), None):
+        on_stage, resting, encounter = False, resting and wished is encounter, wished
+    elif wish == "stage" or (wish == "play" and (encounter or snapshot.game.card_table)):
+        on_stage = wish == "stage"
+    return Focus(on_stage, encounter, f"{what} {stage.scene and stage.scene.id}", behind, resting)

@@ -1,0 +1,25 @@
+"""The checks that a character is asked for, and those that their player types most."""
+
+from rules.dice.rolling import MOST_DICE
+from rules.figures import CalledCheck, PaletteLine
+from rules.infinity import pools
+from rules.infinity.commands.checks import called_pool
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.traits import ATTRIBUTES, SAVES, usual_attribute
+from rules.text import Language
+
+
+def called_check(character: InfinityCharacter) -> CalledCheck | None:
+    waiting = []
+    for called in character.calls:
+        pool = called_pool(character, called)
+        odds = pools.odds(pool, called.dc) if pool.size <= MOST_DICE else pools.half_known_odds(pool)
+        waiting.append(CalledCheck.of(called, pool.name, odds))
+    return CalledCheck.oldest(waiting)
+
+
+def palette(character: InfinityCharacter, language: Language) -> list[PaletteLine]:
+    trained = [skill for skill, level in character.sheet.skills.items() if level]
+    names = [pools.name_of(usual_attribute(skill), skill) for skill in trained]
+    names += [pools.name_of(trait, None) for trait in (*SAVES, *ATTRIBUTES)]
+    return [PaletteLine.checking(name, 1, language) for name in names]

@@ -1,0 +1,1 @@
+"""Scenes, the stage that shows them, and the notes that open beside it."""

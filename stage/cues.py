@@ -1,0 +1,120 @@
+"""Makes a page live: its paragraphs, dice, checks, tables, links and tasks become buttons."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import count
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from markdown_it.token import Token
+
+from campaigns.journal import links, markup, reading
+from campaigns.models import Page
+from campaigns.storage.snapshot import Snapshot
+from rules.calls import names_a_check
+from rules.characters import Viewer
+from rules.dice.openings import plain
+from rules.dice.resemblance import looks_like_dice
+from rules.errors import TooLargeError
+from rules.stage.tables import DICE
+from stage import tables
+
+MOST_CUES = 1000
+"""Past these, the rest of a page is only text."""
+
+
+def _text(content: str) -> Token:
+    return Token("text", "", 0, content=content)
+
+
+class _Cues:
+    def __init__(self, snapshot: Snapshot, viewer: Viewer, page: Page) -> None:
+        self.snapshot, self.viewer, self.page = snapshot, viewer, page
+        self.known = reading.known_titles(snapshot, viewer) if "[[" in page.body else {}
+        self.context = {"campaign": snapshot.campaign.id, "page": page.id, "version": reading.version_for(page, viewer)}
+        self.made, self.tasks = count(), count()
+
+    def _cue(self, name: str, instead: str = "", **values: Any) -> Token:
+        if next(self.made) >= MOST_CUES:
+            return _text(instead)
+        html = render_to_string(f"stage/cues.html#{name}", self.context | values)
+        return Token("html_inline", "", 0, content=html.strip())
+
+    @cached_property
+    def _targets(self) -> dict[str, tuple[str, str]]:
+        """By title, the kind of cue and the id. Later entries win."""
+        gm, shelf = self.viewer.gm, self.snapshot.shelf
+        pages = reading.visible(self.snapshot.campaign, self.viewer).values_list("title", "kind", "id")
+        found = [(title, "handout" if gm and kind == "handout" else "page", key) for title, kind, key in pages]
+        if gm:
+            found += [(each.name, "encounter", each.id) for each in shelf("encounters")]
+            found += [(each.title, "scene", each.id) for each in shelf("scenes")]
+        return {links.folded(title): (kind, key) for title, kind, key in found}
+
+    def _link(self, token: Token, secret: bool) -> Token:
+        title, label = token.meta["title"], token.meta["label"]
+        if target := self._targets.get(links.folded(title)):
+            return self._cue(target[0], label, key=target[1], label=label)
+        if links.folded(title) in self.known:
+            return token
+        if self.viewer.plays and looks_like_dice(plain(title)):
+            return self._cue("dice", label, expression=title, label=label, secret=secret)
+        if self.viewer.gm and names_a_check(title) and self.snapshot.game.read_check(title, self.snapshot.ruleset):
+            return self._cue("check", label, wording=title, label=label)
+        return token
+
+    def _with_dice(self, text: str, secret: bool) -> Iterator[Token]:
+        place = 0
+        for found in DICE.finditer(plain(text)):
+            typed = text[found.start() : found.end()]
+            yield _text(text[place : found.start()])
+            yield self._cue("dice", typed, expression=found[0], label=typed, secret=secret)
+            place = found.end()
+        yield _text(text[place:])
+
+    def _spans(self, spans: list[Token], secret: bool) -> Iterator[Token]:
+        in_link = False
+        for span in spans:
+            in_link = span.type == "link_open" or (in_link and span.type != "link_close")
+            if span.type == "wikilink" and not in_link:
+                yield self._link(span, secret)
+            elif span.type == "text" and self.viewer.plays and not in_link:
+                yield from self._with_dice(span.content, secret)
+            else:
+                yield span
+
+    def _words_to_read(self, paragraph: Token) -> str:
+        """Nothing for one that holds only pictures and links."""
+        is_prose = any(span.type == "text" and span.content.strip() for span in paragraph.children or ())
+        return links.as_words(paragraph.content) if is_prose else ""
+
+    def enliven(self, tokens: list[Token], in_passage: bool) -> None:
+        """A passage of the GM's has no button to read it out, so that no slip can."""
+        secret, box = in_passage or self.page.visibility != "table", None
+        for before, token in zip([None, *tokens], tokens, strict=False):
+            if "checked" in token.meta and reading.may_edit(self.page, self.viewer):
+                box = self._cue("task", number=next(self.tasks), done=token.meta.pop("checked"))
+            if token.type != "inline" or before is None:
+                continue
+            reads = self.viewer.gm and not in_passage and before.type == "paragraph_open" and not before.hidden
+            words = self._words_to_read(token) if reads else ""
+            token.children = [*filter(None, [box]), *self._spans(token.children or [], secret)]
+            token.children += [self._cue("read", text=words)] if words else []
+            box = None
+
+    def html(self, body: str) -> SafeString:
+        stretches = markup.parsed(body)
+        for number, table in enumerate(list(tables.rollable(stretches)) if self.viewer.plays else ()):
+            table.head.children = [self._cue("table", table.dice, number=number, label=table.dice)]
+        for tokens, in_passage in stretches:
+            self.enliven(tokens, in_passage)
+        return markup.draw(stretches, self.known, partial(reading.image_address, self.snapshot.campaign.id))
+
+
+def live_html(snapshot: Snapshot, viewer: Viewer, page: Page) -> SafeString:
+    body = reading.body_for(page, viewer, snapshot)
+    try:
+        return _Cues(snapshot, viewer, page).html(body)
+    except TooLargeError:
+        return reading.html(snapshot, viewer, body)

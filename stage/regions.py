@@ -1,0 +1,60 @@
+"""What the stage adds to the table page: the scene, the GM's list of scenes, and the notes."""
+
+from campaigns import shown
+from campaigns.journal import reading
+from campaigns.live.messages import Part, Regions
+from campaigns.live.parts import Drawing
+from campaigns.logbook import conversation
+from stage import cues
+from stage.queries import stage_of, stage_view
+
+LATEST_PAGES = 8
+
+
+def scene_regions(drawing: Drawing) -> Regions:
+    snapshot = drawing.snapshot
+    if stage_of(snapshot).scene is None:
+        return {"scene": b"", "figure": b""}
+    view = snapshot.until_changed("stage", lambda: stage_view(snapshot))
+    portrait = snapshot.once("standing", lambda: conversation.standing(snapshot))
+    return {
+        "scene": drawing.part("stage/scene.html#scene", scene=view.scene),
+        "figure": drawing.part("stage/scene.html#figure", portrait=portrait),
+    }
+
+
+def scene_list(drawing: Drawing) -> Part:
+    snapshot = drawing.snapshot
+
+    def draw() -> Part:
+        on_stage = stage_of(snapshot).scene
+        return drawing.part(
+            "stage/scenes.html",
+            scenes=tuple((each.id, each.title) for each in snapshot.shelf("scenes")),
+            shown=on_stage and on_stage.id,
+            encounters=tuple(shown.summaries(snapshot, drawing.viewer)),
+            fights=snapshot.game.tracker is not None,
+        )
+
+    return drawing.until_changed("scenes", draw)
+
+
+def notes(drawing: Drawing, on_stage: bool) -> Part:
+    """The page that the reader has opened; or beside the stage, the scene's own for the GM, or else a few to choose."""
+    snapshot, viewer, scene = drawing.snapshot, drawing.viewer, stage_of(drawing.snapshot).scene
+    key = drawing.wishes.notes or (scene.notes if scene and on_stage and viewer.gm else None)
+
+    def draw() -> Part:
+        pages = reading.visible(snapshot.campaign, viewer)
+        page = pages.filter(id=key).first() if key else None
+        if page:
+            html = cues.live_html(snapshot, viewer, page)
+            editable = reading.may_edit(page, viewer)
+            return drawing.fresh(
+                "stage/notes.html#page", page=reading.summary(page, viewer), html=html, editable=editable
+            )
+        if not on_stage:
+            return b""
+        return drawing.part("stage/notes.html#latest", pages=tuple(reading.summaries(pages, viewer, LATEST_PAGES)))
+
+    return drawing.until_changed(("notes", key, on_stage), draw) if key or on_stage else b""

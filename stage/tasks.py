@@ -1,0 +1,39 @@
+"""Ticks a task's box by editing its page."""
+
+import re
+from collections.abc import Iterator
+
+from campaigns.journal import markup, passages, reading, writing
+from campaigns.membership.seats import Seat
+from campaigns.storage.writes import Retry
+from rules.base import Frozen
+from rules.errors import MissingError
+from stage.tables import page_as_read
+
+BOX = re.compile(r"\[[ xX]\]")
+
+
+class Tick(Frozen):
+    done: bool = True
+    version: str | None = None
+
+
+def _boxes(body: str) -> Iterator[re.Match[str]]:
+    """Where each task's box is in the text. Markdown knows only its line within a stretch."""
+    starts = [0]
+    for passage in passages.find(body):
+        starts += [passage.start + body[passage.start :].index(passage.text), passage.end]
+    for start, (tokens, _) in zip(starts, markup.parsed(body), strict=True):
+        tasks = [token.map[0] for token in tokens if "checked" in token.meta and token.map]
+        lines = [start, *(found.end() for found in re.compile(r"\r\n?|\n").finditer(body, start))] if tasks else []
+        yield from filter(None, (BOX.search(body, lines[line]) for line in tasks))
+
+
+def tick(seat: Seat, page_id: str, number: int, wanted: Tick, retry: Retry | None = None) -> None:
+    page = page_as_read(seat, page_id, wanted.version)
+    body = reading.body_for(page, seat.viewer, seat.snapshot)
+    boxes = list(_boxes(body))
+    if number >= len(boxes):
+        raise MissingError
+    ticked = body[: boxes[number].start()] + ("[x]" if wanted.done else "[ ]") + body[boxes[number].end() :]
+    writing.edit(seat, page_id, writing.PageEdit(body=ticked, version=reading.version_for(page, seat.viewer)), retry)

@@ -1,0 +1,86 @@
+// The composer: who hears a line, how it is sent, and the signal that someone is typing.
+import { openChannel, toNewest } from "./conversation.js";
+import "./drafts.js";
+
+const TYPING_EVERY_MS = 3000;
+
+const form = document.getElementById("chat");
+const box = form?.elements.text;
+const audience = () => form.elements.audience;
+const channelOf = (heard) => (heard === "main" || heard === "aside" ? heard : "whisper");
+let lastWhisper = "secret";
+let signalled = 0;
+let sent, composing;
+
+function signal(more = {}) {
+  fetch(form.dataset.typing, {
+    method: "POST",
+    headers: JSON.parse(document.body.getAttribute("hx-headers")),
+    body: new URLSearchParams({ audience: more.stopped ? "main" : audience().value, ...more }),
+  }).catch(() => {});
+}
+
+function stopTyping() {
+  if (Date.now() - signalled < 2 * TYPING_EVERY_MS) signal({ stopped: true });
+  signalled = 0;
+}
+
+function typed() {
+  if (channelOf(audience().value) === "whisper" || !box.value) return stopTyping();
+  if (Date.now() - signalled < TYPING_EVERY_MS) return;
+  signalled = Date.now();
+  signal();
+}
+
+function followAudience() {
+  const { value } = audience();
+  form.dataset.audience = value;
+  if (channelOf(value) === "whisper") lastWhisper = value;
+  openChannel(channelOf(value));
+}
+
+/** Words that were meant for one listener never change listeners with the tab. */
+function followTab() {
+  if (box.value) return;
+  const { channel } = document.body.dataset;
+  const listener = [...audience().options].some(({ value }) => value === lastWhisper) ? lastWhisper : "secret";
+  audience().value = form.dataset.audience = { aside: "aside", whisper: listener }[channel] ?? "main";
+  form.dispatchEvent(new Event("input"));
+}
+
+/** A quick typist has begun the next line before the last is answered. */
+function dropWhatWasSent() {
+  if (composing || !sent) return;
+  if (box.value.startsWith(sent)) box.setRangeText("", 0, sent.length);
+  sent = undefined;
+  form.dispatchEvent(new Event("input"));
+}
+
+if (form) {
+  let sending;
+  followAudience();
+  form.addEventListener("change", ({ target }) => target === audience() && (followAudience(), stopTyping()));
+  document.addEventListener("tabbed", followTab);
+  box.addEventListener("input", typed);
+  box.addEventListener("compositionstart", () => (composing = true));
+  box.addEventListener("compositionend", () => {
+    composing = false;
+    dropWhatWasSent();
+  });
+  // A phone's keyboard has no Shift+Enter, so there Enter starts a new line and the button sends.
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.defaultPrevented || event.shiftKey) return;
+    if (!(event.ctrlKey || event.metaKey) && matchMedia("(hover: none)").matches) return;
+    event.preventDefault();
+    if (box.value.trim()) form.requestSubmit();
+  });
+  form.addEventListener("submit", () => box.focus());
+  form.addEventListener("htmx:beforeRequest", ({ target }) => target === form && (sending = box.value));
+  form.addEventListener("answered", () => {
+    sent = sending;
+    dropWhatWasSent();
+    stopTyping();
+    followAudience();
+    toNewest();
+  });
+}

@@ -1,0 +1,70 @@
+// Whom the composer speaks as. The choice, and the GM's recent ones, are kept on this device.
+import { PREFIX } from "./drafts.js";
+
+const MOST_RECENT = 5;
+
+const form = document.getElementById("chat");
+const KEY = `${PREFIX}${document.body.dataset.user} speakers ${document.body.dataset.campaign}`;
+const kept = JSON.parse(localStorage.getItem(KEY) ?? '{"recent": []}');
+let chosen = form?.matches("[data-remembers]") ? kept.chosen : undefined;
+
+const radios = (scope) => [...form.querySelectorAll(`${scope} [name=speaker]`)];
+
+function chip({ value, name, palette, colour }) {
+  const radio = Object.assign(document.createElement("input"), { type: "radio", name: "speaker", value });
+  if (palette) radio.dataset.palette = palette;
+  const label = Object.assign(document.createElement("label"), { className: `chip ${colour ?? ""}` });
+  label.append(radio, name);
+  return label;
+}
+
+function show() {
+  const offered = radios("#live-speakers").map(({ value }) => value);
+  const others = kept.recent.filter(({ value }) => !offered.includes(value));
+  if (String(others.map(({ value }) => value)) !== String(radios("#recent").map(({ value }) => value))) {
+    document.getElementById("recent").replaceChildren(...others.map(chip));
+  }
+  const radio = radios("").find(({ value }) => value === chosen);
+  if (radio) radio.checked = true;
+  return radio;
+}
+
+function choose(speaker) {
+  chosen = speaker.value;
+  if ("gm" in document.body.dataset && chosen.includes(":") && !kept.recent.some(({ value }) => value === chosen)) {
+    kept.recent = [speaker, ...kept.recent].slice(0, MOST_RECENT);
+  }
+  if (form.matches("[data-remembers]")) kept.chosen = chosen;
+  localStorage.setItem(KEY, JSON.stringify(kept));
+  show().parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+function chooseInDialog(speaker) {
+  document.getElementById("dialog").close();
+  choose(speaker);
+  form.elements.text.focus();
+}
+
+if (form) {
+  show();
+  form.addEventListener("morphed", show);
+  form.addEventListener("change", ({ target }) => {
+    if (target.name !== "speaker") return;
+    const { innerText, classList } = target.parentElement;
+    choose({ value: target.value, name: innerText.trim(), palette: target.dataset.palette, colour: classList[1] });
+  });
+  // After a tap, and not after an arrow key, which is moving among the speakers.
+  form.addEventListener("click", ({ target, detail }) => {
+    if (detail && target.name === "speaker") form.elements.text.focus();
+  });
+  document.addEventListener("click", ({ target }) => {
+    const { speaker, palette, colour } = target.dataset ?? {};
+    if (speaker) chooseInDialog({ value: speaker, name: target.textContent, palette, colour });
+  });
+  document.addEventListener("submit", (event) => {
+    if (event.target.getAttribute("id") !== "alias") return;
+    event.preventDefault();
+    const name = event.target.elements.alias.value.trim();
+    if (name) chooseInDialog({ value: `alias:${name}`, name });
+  });
+}

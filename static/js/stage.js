@@ -1,0 +1,55 @@
+// The table page follows what the table is at, though its reader may look elsewhere and open a page beside it.
+import { wish } from "./live.js";
+import { showPane } from "./widgets.js";
+
+const main = document.querySelector("main[data-view]");
+const region = (name) => document.getElementById(`live-${name}`);
+const KEY = `notes ${document.body.dataset.user} ${document.body.dataset.campaign}`;
+
+function openNotes(page) {
+  sessionStorage.setItem(KEY, page);
+  wish({ notes: page });
+}
+
+function followView() {
+  const view = region("view").textContent;
+  if (view === main.dataset.view) return;
+  main.dataset.view = view;
+  // A phone turns to the pane that matters now, but not from under someone who is typing.
+  if (main.dataset.pane && !document.activeElement.matches("textarea, input:not([type=radio])")) {
+    showPane(view === "stage" ? "log" : region("speakers") ? "panel" : "roster");
+  }
+}
+
+/** A region is morphed once as its stream begins, which is no change. */
+function onChange(name, act) {
+  let text = region(name).textContent;
+  region(name).addEventListener(
+    "morphed",
+    ({ target }) => text !== target.textContent && act(text = target.textContent),
+  );
+}
+
+function press(event) {
+  const control = event.target.closest(":is(a, button):is([data-view], [data-notes])");
+  if (!control || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  document.getElementById("dialog").close();
+  if (control.dataset.view) return wish({ view: control.dataset.view });
+  openNotes(control.dataset.notes);
+  showPane("panel");
+  const reveal = () => region("notes").scrollIntoView({ block: "nearest" });
+  region("notes").addEventListener("morphed", reveal, { once: true });
+}
+
+if (main) region("view").addEventListener("morphed", followView);
+
+if (main?.dataset.pane) {
+  const linked = new URLSearchParams(location.search).get("notes");
+  if (linked) history.replaceState(null, "", location.pathname);
+  openNotes(/^\w{1,16}$/.test(linked ?? "") ? linked : sessionStorage.getItem(KEY) ?? "");
+  showPane(linked ? "panel" : main.dataset.pane);
+  onChange("unwished", () => wish({ view: "" }));
+  onChange("scenenotes", (page) => page && openNotes(""));
+  document.addEventListener("click", press);
+}
