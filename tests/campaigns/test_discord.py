@@ -88,3 +88,15 @@ def test_it_stops_for_good_when_refused_and_follows_no_redirect(cast, channel, s
 )
 def test_only_discords_own_addresses_are_taken(cast, url):
     assert cast.gm.refused(f"{cast.campaign}discord/", "put", url=url) == (400, "not_a_webhook")
+
+
+def test_public_talk_is_posted_once_it_is_asked_for(cast, channel):
+    cast.gm.patch(f"{cast.campaign}discord/", talk=True)
+    cast.mei.do(cast.campaign, "say", text="**hello** [a](b)")
+    cast.mei.do(cast.campaign, "say", text="tea?", channel="aside")
+    cast.mei.do(cast.campaign, "say", text="psst", to=[cast.jun.user.id])
+    cast.gm.do(cast.campaign, "narrate", text="😀" * 2000)
+    deliver()
+    assert channel.lines[0] == r"mei: **hello** \[a\](b)"
+    assert "".join(channel.lines[1:]) == "😀" * 2000
+    assert max(len(content.encode("utf-16-le")) for content in channel.posted) <= 4000

@@ -30,3 +30,42 @@ def test_a_whisper_reaches_its_listener_and_the_gm_alone(cast, text):
         False,
     ]
     assert cast.mei.refused(f"{cast.campaign}commands/", type="say", text="x", alias="King") == (403, "gm_only")
+
+
+@pytest.fixture
+def story(cast):
+    hero = cast.hero(cast.mei)
+    scene = cast.gm.post(f"{cast.campaign}scenes/", title="Church", text="*Candles*.", backdrop="town")["id"]
+    cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene)
+    cast.mei.do(at(hero), "set_look", colour="teal")
+    cast.mei.do(cast.campaign, "say", text="**Who** is [b]there?", character=hero)
+    cast.mei.do(cast.campaign, "say", text="/me kneels", character=hero)
+    cast.jun.do(cast.campaign, "say", text="tea?", channel="aside")
+    for command in ("strike", "retract"):
+        cast.jun.do(cast.campaign, "say", text="oops")
+        cast.gm.do(cast.campaign, command, revision=cast.revision)
+    return lambda query="": cast.mei.page(f"{cast.campaign}replay/?{query}")
+
+
+def test_the_replay_for_a_forum(story):
+    assert story("form=bbcode").split("\n\n") == [
+        "[size=6][b]篝火之夜[/b][/size]",
+        "[size=4][b]Church[/b][/size]",
+        "[i]Candles[/i].",
+        "[color=#30a692][b]阿明[/b][/color]: [b]Who[/b] is ［b］there?",
+        "[color=#30a692][b]阿明[/b][/color] kneels\n",
+    ]
+
+
+@pytest.mark.parametrize("form", ["html", "markdown", "bbcode"])
+def test_asides_and_bookkeeping_are_told_only_when_asked_for_and_struck_lines_never(story, form):
+    def told(query):
+        return [words in story(f"form={form}&{query}") for words in ("kneels", "tea?", "is created", "oops")]
+
+    assert told("") == [True, False, False, False]
+    assert told("asides=true") == [True, True, False, False]
+    assert told("bookkeeping=true") == [True, False, True, False]
+
+
+def test_the_html_replay_carries_its_backdrop(story):
+    assert story().count("data:image/svg+xml") == 1
