@@ -19,7 +19,7 @@ with tempfile.TemporaryDirectory() as folder:
     django.setup()
     from tests.bench import clicks, crowds, measures, neighbours
 
-    parts = [measures.start, measures.at_the_server, measures.forecast, clicks.browsers]
+    parts = [measures.start, measures.at_the_server, measures.talk, measures.forecast, clicks.browsers]
     parts += [crowds.crowd, crowds.two_workers, neighbours.neighbours, neighbours.capped]
     by_name = {part.__name__: part for part in parts}
 

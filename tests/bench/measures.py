@@ -63,6 +63,26 @@ async def at_the_server(server):
         stream.close()
 
 
+async def talk(server):
+    """A line and an attack take turns, at a new table and at an old one."""
+    tables = {"usual": Fight(), "old": Fight()}
+    tables["usual"].fill_log()
+    tables["old"].age(100_000, 500, in_talk=True)
+    line, samples = await Line.to(server), {}
+    streams = {name: [await Stream.of(server, table, each) for each in people()[:6]] for name, table in tables.items()}
+    for number in range(SAMPLES // 2):
+        for name, table in tables.items():
+            speaker = table.players[number % len(table.players)]
+            for kind, who in (("line", speaker), ("attack", None)):
+                samples.setdefault((name, kind), []).append(await delivery(line, table, streams[name], who))
+    ms = {key: 1000 * median(each) for key, each in samples.items()}
+    report("A line of talk with its renders for six viewers, median", ms["usual", "line"], "ms")
+    report("  as a share of an attack's time", ms["usual", "line"] / ms["usual", "attack"], "×", 1)
+    report("  with 100,000 lines and 500 characters", ms["old", "line"] / ms["usual", "line"], "×", 1.2)
+    for stream in (each for table in streams.values() for each in table):
+        stream.close()
+
+
 def forecast(server):
     gm = server.caller(token=people()[0].token)
     for system, sheet, foe in (

@@ -63,6 +63,10 @@ class Fight:
             "force": True,
         }
 
+    def talk(self, player):
+        hero = self.heroes[self.players.index(player)]
+        return {"type": "say", "character": hero, "text": f"我沿著月臺往前走了 {self.random.randrange(999)} 步。"}
+
     def clone(self):
         """Another table that has got as far, made in a fraction of the time."""
         campaign, twin = Campaign.objects.get(id=self.id), copy(self)
@@ -80,7 +84,7 @@ class Fight:
         twin.heroes, twin.order = ([ids[key] for key in keys] for keys in (self.heroes, self.order))
         return twin
 
-    def age(self, entries, characters):
+    def age(self, entries, characters, in_talk=False):
         """Years of play: the characters beyond the fight are NPCs, half of them archived."""
         seat = Seat(Campaign.objects.get(id=self.id), self.gm.user, Role.GM)
         for number in range(characters - len(self.order)):
@@ -88,6 +92,8 @@ class Fight:
             if number % 2:
                 commands.send(seat, [Archive(character=made.result["character"])])
         self.fill_log()
+        if in_talk:
+            self.players[0].do(self.campaign, **self.talk(self.players[0]))
         latest = Entry.objects.filter(campaign=self.id).latest("revision")
         fields = {
             each.attname: getattr(latest, each.attname)

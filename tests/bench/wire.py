@@ -73,8 +73,12 @@ class Stream:
         self.line.writer.close()
 
 
-async def delivery(line, table, streams):
-    """Seconds from sending a command until the last stream has it."""
+async def delivery(line, table, streams, speaker=None):
+    """Seconds from sending an attack, or a player's line, until the last stream has it."""
     began = perf_counter()
-    revision = (await line.api(table.gm, "POST", f"{table.fight}commands/", table.attack()))["revision"]
+    if speaker:
+        sent = line.api(speaker, "POST", f"{table.campaign}commands/", table.talk(speaker))
+    else:
+        sent = line.api(table.gm, "POST", f"{table.fight}commands/", table.attack())
+    revision = (await sent)["revision"]
     return max([await stream.reaches(revision) for stream in streams]) - began
