@@ -13,13 +13,14 @@ from campaigns.membership.seats import seat_in
 from rules.errors import MissingError
 
 
-def _signature(image_id: str) -> str:
-    return b32encode(salted_hmac("picture", image_id, algorithm="sha256").digest()[:10]).decode().lower()
+def _signature(campaign_id: str, image_id: str) -> str:
+    signed = salted_hmac("picture", f"{campaign_id} {image_id}", algorithm="sha256")
+    return b32encode(signed.digest()[:10]).decode().lower()
 
 
 @lru_cache(maxsize=1024)
 def address(campaign_id: str, image_id: str, route: str = "picture") -> str:
-    return reverse(route, args=[campaign_id, image_id, _signature(image_id)])
+    return reverse(route, args=[campaign_id, image_id, _signature(campaign_id, image_id)])
 
 
 def backdrop(campaign_id: str, shipped: str | None, image_id: str | None, route: str = "picture") -> str | None:
@@ -30,6 +31,6 @@ def backdrop(campaign_id: str, shipped: str | None, image_id: str | None, route:
 
 def serve(request: HttpRequest, campaign_id: str, image_id: str, signature: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    if not constant_time_compare(signature, _signature(image_id)):
+    if not constant_time_compare(signature, _signature(campaign_id, image_id)):
         raise MissingError
     return images.serve(seat.campaign, image_id)

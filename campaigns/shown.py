@@ -129,4 +129,5 @@ def awaited_checks(snapshot: Snapshot, viewer: Viewer) -> tuple[AwaitedCheck, ..
         waiting = tuple(prompt.model_copy(update={"asks": asked}) for prompt, asked in pairs)
         first = pairs[0][1]
         found.append(AwaitedCheck(id=key, check=first.check, why=first.why, private=first.private, waiting=waiting))
-    return tuple(found)
+    # Or the GM's buttons would change places as answers come in.
+    return tuple(sorted(found, key=lambda check: check.id) if viewer.gm else found)

@@ -22,10 +22,26 @@ from stage import tables
 
 MOST_CUES = 1000
 """Past these, the rest of a page is only text."""
+LONGEST_LINE = 2000
+MARKS = {
+    "em_open": "*",
+    "em_close": "*",
+    "strong_open": "**",
+    "strong_close": "**",
+    "softbreak": "\n",
+    "hardbreak": "\n",
+}
 
 
 def _text(content: str) -> Token:
     return Token("text", "", 0, content=content)
+
+
+def _as_said(span: Token) -> str:
+    """What the page shows of it, in the markup of talk. A check's difficulty is not for reading out."""
+    if span.type == "wikilink":
+        return "" if names_a_check(span.meta["title"]) else str(span.meta["label"])
+    return span.content if span.type in ("text", "code_inline") else MARKS.get(span.type, "")
 
 
 class _Cues:
@@ -84,10 +100,14 @@ class _Cues:
             else:
                 yield span
 
-    def _words_to_read(self, paragraph: Token) -> str:
-        """Nothing for one that holds only pictures and links."""
-        is_prose = any(span.type == "text" and span.content.strip() for span in paragraph.children or ())
-        return links.as_words(paragraph.content) if is_prose else ""
+    def _reading_cues(self, spans: list[Token]) -> list[Token]:
+        """None for a paragraph of pictures and links alone, and several for one that is longer than a line of talk."""
+        if not any(span.type == "text" and span.content.strip() for span in spans):
+            return []
+        words = "".join(map(_as_said, spans)).strip()
+        return [
+            self._cue("read", text=words[start : start + LONGEST_LINE]) for start in range(0, len(words), LONGEST_LINE)
+        ]
 
     def enliven(self, tokens: list[Token], in_passage: bool) -> None:
         """A passage of the GM's has no button to read it out, so that no slip can."""
@@ -98,9 +118,9 @@ class _Cues:
             if token.type != "inline" or before is None:
                 continue
             reads = self.viewer.gm and not in_passage and before.type == "paragraph_open" and not before.hidden
-            words = self._words_to_read(token) if reads else ""
-            token.children = [*filter(None, [box]), *self._spans(token.children or [], secret)]
-            token.children += [self._cue("read", text=words)] if words else []
+            spans = token.children or []
+            token.children = [*filter(None, [box]), *self._spans(spans, secret)]
+            token.children += self._reading_cues(spans) if reads else []
             box = None
 
     def html(self, body: str) -> SafeString:

@@ -73,7 +73,7 @@ def page_as_read(seat: Seat, page_id: str, version: str | None) -> Page:
 
 
 def _readers(page: Page, table: Rollable) -> Readers:
-    if table.secret:
+    if table.secret or page.archived:
         return GM_ONLY
     return None if page.visibility == "table" else tuple(page.readers.split())
 

@@ -91,3 +91,8 @@ class CampaignFile(Frozen):
     notes: Many[SavedNote] = []
     pages: Many[SavedPage] = []
     exported_by: Key | None = None
+
+
+def all_values(event: dict[str, Any]) -> list[dict[str, Any]]:
+    """An event's own, and those that a retracted line keeps for when it is put back."""
+    return [event.get("values", {}), event.get("details", {}).get("values", {})]

@@ -92,7 +92,7 @@ def _entries(campaign: Campaign, used_images: set[str]) -> Iterator[saved.SavedE
     entries = campaign.entries.filter(revision__lte=campaign.revision).exclude(events=[]).defer("before")
     for entry in entries.order_by("revision").iterator(chunk_size=100):
         events = [formats.upgraded("event", each, entry.format) for each in entry.events]
-        for values in (event.get("values", {}) for event in events):
+        for values in (values for event in events for values in saved.all_values(event)):
             used_images.update(filter(None, [values.get("image"), values.get("look", {}).get("portrait")]))
         yield saved.SavedEntry(**_fields(entry, saved.SavedEntry, events=events))
 

@@ -36,6 +36,7 @@ from rules.text import fill
 from sheets.exchange import archives
 from sheets.models import Note
 from transfer import limits
+from transfer.contents import all_values
 from transfer.reading import Source
 
 BATCH_BYTES = 50_000
@@ -88,6 +89,9 @@ class _Copy:
             old_id: FormerMember(campaign=self.campaign, old_id=old_id, name=name[:40])
             for old_id, name in head.players.items()
             if old_id not in (user.id, head.exported_by) and len(old_id) == len(user.id)
+        }
+        self.own_names = {
+            name: user.id for old_id, name in head.players.items() if old_id in (user.id, head.exported_by)
         }
         self.played_by: list[Event] = []
         self.keys: set[str] = set()
@@ -148,9 +152,11 @@ class _Copy:
             events = [Event.model_validate(formats.upgraded("event", event, format)) for event in saved.events]
             for event in events:
                 fill(words.events[event.code], event.values, "en")
-                _Addresses.model_validate(event.values)
+                for values in all_values(dict(event)):
+                    _Addresses.model_validate(values)
             fields = saved.model_dump(exclude={"events", "undone"}) | {"author_name": saved.author_name[:40]}
             entry = Entry(campaign=self.campaign, format=formats.current(), struck=saved.undone, **fields)
+            entry.author_id = self.own_names.get(saved.author_name)
             entry.tell(events)
             self.campaign.revision = max(self.campaign.revision, saved.revision)
             yield entry, len(repr(saved.events))

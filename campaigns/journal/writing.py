@@ -126,7 +126,7 @@ def _store_and_tell(current: Write, page: Page, wanted: PageEdit) -> Page:
     current.report(
         Event(code="page_opened", values=told | {"player": current.snapshot.names[reader]}, readers=(reader,))
         for reader in page.readers.split()
-        if reader not in before
+        if reader not in before and not page.archived
     )
     return page
 
@@ -165,7 +165,7 @@ def _version(current: Write, page: Page, version_id: str) -> PageVersion:
 
 
 def _would_reveal(page: Page, version: PageVersion) -> bool:
-    if page.visibility != "table" or (version.public and not version.withdrawn):
+    if (page.visibility != "table" and not page.readers) or (version.public and not version.withdrawn):
         return False
     return version.title != page.title or bool(passages.lines_lost(passages.public(version.body), page.public_body))
 

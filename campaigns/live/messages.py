@@ -13,6 +13,7 @@ from rules.channels import Channel
 from rules.events import Readers
 
 HEADER = "X-Stream"
+AT_FIRST: tuple[Channel, ...] = ("main", "whisper")
 
 Part = bytes
 """HTML in UTF-8, which takes half the memory that it would as text."""
@@ -36,7 +37,7 @@ class Signal(Frozen):
 class Wishes(Frozen):
     """What the reader of one page has chosen to look at. The page asks for a new stream when that changes."""
 
-    channels: Annotated[tuple[Channel, ...], AfterValidator(lambda given: tuple(dict.fromkeys(given)))] = ("main",)
+    channels: Annotated[tuple[Channel, ...], AfterValidator(lambda given: tuple(dict.fromkeys(given)))] = AT_FIRST
     older: Channel | None = None
     since: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     """The `older` channel has all its lines from this revision on, and some more."""

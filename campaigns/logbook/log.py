@@ -21,7 +21,7 @@ from rules.text import COMMON_WORDS, Language, Words, fill, say
 
 RECENT = lines.RECENT
 PAGE = 100
-REVEALING = {"success", "revealing"}
+REVEALING = {"success", "revealing", "cards"}
 """With dice, the values by which a reader can tell that an entry is the GM's to undo."""
 ACTION, UNDO, REDO = Entry.Kind.values
 
@@ -115,7 +115,15 @@ def _event(event: Event, viewer: Viewer, words: Words) -> EventView:
     )
 
 
+def _taken_down(event: Event) -> Event:
+    """A scene that is undone was most likely shown by mistake."""
+    if event.code != "scene_shown":
+        return event
+    return event.but(values={"title": event.values["title"], "text": ""})
+
+
 def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
+    events = map(_taken_down, events_of(entry)) if entry.undone else events_of(entry)
     return EntryView(
         revision=entry.revision,
         at=entry.at,
@@ -127,7 +135,7 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         omitted=entry.omitted,
         mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
-        events=tuple(_event(event, viewer, words) for event in events_of(entry) if viewer.among(event.readers)),
+        events=tuple(_event(event, viewer, words) for event in events if viewer.among(event.readers)),
     )
 
 
@@ -140,6 +148,7 @@ def working(event: EventView, viewer: Viewer) -> str:
     """A roll in plain text: its dice, its total and its verdict, as far as the viewer may know them."""
     known = {**event.values, **(event.details or {})}
     parts = [f"[{' '.join(str(die['face']) for die in known['dice'])}]"] if known.get("dice") else []
+    parts += [f"{term['value']:+d}" for term in known.get("terms", ()) if "total" in known]
     parts += [f"= {known['total']}"] if "total" in known else []
     if known.get("success") is not None:
         parts.append(
@@ -211,5 +220,5 @@ def recent(
 
 
 def with_offer(view: EntryView, viewer: Viewer, offer: Offer | None) -> EntryView:
-    rolled = any(event.values.get("dice") or event.values.keys() & REVEALING for event in view.events)
+    rolled = any(event.dice or event.values.keys() & REVEALING for event in view.events)
     return view.model_copy(update={"offer": offer}) if viewer.gm or not rolled else view

@@ -21,6 +21,8 @@ class Composed(Frozen):
     audience: Key = "main"
     """Or a member's id."""
     faces: str | None = None
+    aloud: bool = True
+    """Not on a sheet, whose character is the speaker without anyone choosing it."""
 
     def command(self) -> Talk:
         """An aside is said in one's own name."""
@@ -30,15 +32,15 @@ class Composed(Frozen):
             return Narrate.model_validate(fields)
         if kind in ("character", "alias"):
             fields[kind] = who
-        return Say.model_validate(fields | {"faces": self.faces, "aloud": True})
+        return Say.model_validate(fields | {"faces": self.faces, "aloud": self.aloud})
 
 
 def _gms(snapshot: Snapshot, with_newest: bool) -> tuple[Voice, ...]:
     stage = snapshot.singles.get("stage")
-    keys = list(stage.scene.cast) if stage and stage.scene else []
-    keys += statements.newest_keys(snapshot.campaign.id, "npcs", NEWEST_NPCS) if with_newest else []
-    found = snapshot.load(keys, Character).values()
-    return tuple(each.voice for each in found if each.npc and not (each.archived or each.extra))
+    cast = stage.scene.cast if stage and stage.scene else ()
+    newest = statements.newest_keys(snapshot.campaign.id, "npcs", NEWEST_NPCS) if with_newest else []
+    npcs = [each for each in snapshot.load([*cast, *newest], Character).values() if each.npc and not each.archived]
+    return tuple(npc.voice for npc in npcs if npc.id in cast or not npc.extra)
 
 
 def offered(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:

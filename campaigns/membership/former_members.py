@@ -56,6 +56,7 @@ def _hand_over_lines(former: FormerMember, user_id: str) -> None:
         return readers and tuple(user_id if reader == former.old_id else reader for reader in readers)
 
     entries = Entry.objects.filter(campaign=former.campaign_id)
+    entries.filter(author=None, author_name=former.name).update(author=user_id, edition=F("edition") + 1)
     naming = entries.alias(text=Cast("events", TextField())).filter(text__contains=former.old_id)
     ids = list(naming.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH):

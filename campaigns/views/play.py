@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from campaigns.live import patches
 from campaigns.live.frames import frame_for
 from campaigns.live.handoff import marker
-from campaigns.live.messages import Subscription, Wishes
+from campaigns.live.messages import AT_FIRST, Subscription, Wishes
 from campaigns.live.pages import FOR_ALL, PAGES
 from campaigns.logbook import log
 from campaigns.logbook.regions import entry_html, views_html
@@ -101,7 +101,7 @@ def _wishes(request: HttpRequest) -> Wishes:
     if "patched" not in request.GET:
         return Wishes(channels=CHANNELS)
     given = {name: value for name in Wishes.model_fields if (value := request.GET.get(name))}
-    return Wishes.model_validate(given | {"channels": given.get("channels", "main").split()})
+    return Wishes.model_validate(given | {"channels": given.get("channels", "").split() or AT_FIRST})
 
 
 @require_GET

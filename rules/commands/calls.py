@@ -46,12 +46,14 @@ class Calling(Command):
         raise NotImplementedError
 
     def _announce(self, play: Play, asked: list[str], check: Name, readers: Readers) -> None:
-        if not self.private and set(asked) == {each.id for each in play.party}:
-            play.emit("check_called", check=check, comment=self.why, only=readers)
+        if self.private:
+            for key in asked:
+                only = narrowest(readers, play[key].keepers)
+                play.emit("check_asked", character=play[key], check=check, comment=self.why, only=only)
             return
-        for key in asked:
-            only = narrowest(readers, play[key].keepers if self.private else None)
-            play.emit("check_asked", character=play[key], check=check, comment=self.why, only=only)
+        names = [play[key].name for key in asked if play.known_to(key) is None]
+        details = None if set(asked) == {each.id for each in play.party} else {"names": names}
+        play.emit("check_called", check=check, comment=self.why, details=details, only=readers)
 
     def ask(self, play: Play, at_once: bool = False, secret: bool = False) -> None:
         asked = list(dict.fromkeys(self.characters or [each.id for each in play.party]))

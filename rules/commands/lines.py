@@ -9,6 +9,7 @@ from rules.base import Message, Typed
 from rules.channels import SPOKEN, TALK
 from rules.characters import Viewer
 from rules.commands.base import Command
+from rules.commands.talk import spoken_in
 from rules.errors import ForbiddenError, RuleError
 from rules.events import GM_ONLY, Event
 
@@ -45,7 +46,8 @@ class Amend(LineCommand):
         if line.author != by.id:
             raise ForbiddenError("not_your_line")
         event = line.only(*SPOKEN)
-        amended = event.but(values=event.values | {"text": self.text, "amended": True})
+        words = {"text": self.text} if event.values.get("manner") == "narration" else spoken_in(self.text)
+        amended = event.but(values=event.values | words | {"amended": True})
         return replace(line, events=(amended,)), "line_amended"
 
 
@@ -64,10 +66,10 @@ class Retract(LineCommand):
                 raise ForbiddenError("gm_only")
             return replace(line, events=(Event(readers=stub.readers, **stub.details),)), "line_put_back"
         event = line.only(*SPOKEN)
-        kept = {name: event.values[name] for name in ("speaker", "channel") if name in event.values}
+        kept = {"channel": event.values["channel"]} if "channel" in event.values else {}
         stub = Event(
             code="retracted",
-            values=kept | {"by_gm": line.author != by.id},
+            values=kept | {"speaker": None, "by_gm": line.author != by.id},
             readers=event.readers,
             details={"code": event.code, "values": event.values},
             detail_readers=GM_ONLY,

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from rules.base import MILLION, Key, Label, Message
-from rules.calls import MARK
+from rules.calls import MARK, read_wording
 from rules.characters import Character
 from rules.commands.base import Command, Rolls
 from rules.commands.calls import answering
@@ -99,9 +99,19 @@ class Roll(Command, RollRequest):
         play.result |= rolls[0] | ({"rolls": rolls} if notation.repeats else {})
 
 
-def _spoken_in(text: str) -> dict[str, str]:
+def spoken_in(text: str) -> dict[str, str]:
     deed = EMOTE.match(plain(text))
     return {"text": text[deed.end() :], "manner": "emote"} if deed else {"text": text}
+
+
+def _check_in(play: Play, text: str) -> str | None:
+    """Its wording. With neither a check's name nor a number, as in "/check this out", a line is talk."""
+    command = CHECK.match(plain(text))
+    if command is None:
+        return None
+    wording = text[command.end() :]
+    names = read_wording(wording, play.game.check_names(play.ruleset, None)).keys
+    return wording if names or re.search(r"\d", wording) else None
 
 
 def _roll_check(play: Play, character: str | None, wording: str, audience: Readers) -> None:
@@ -162,14 +172,14 @@ class Say(Talk, Rolls):
         return {"name": character.name} if self.aloud and character.npc else character
 
     def _say(self, play: Play, audience: Readers) -> None:
-        if check := CHECK.match(plain(self.text)):
-            _roll_check(play, self.character, self.text[check.end() :], audience)
+        if wording := _check_in(play, self.text):
+            _roll_check(play, self.character, wording, audience)
         elif not EMOTE.match(plain(self.text)) and is_roll(self.text, _labels(play, self.character)):
             Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
         elif self.faces:
             raise InvalidError("faces_without_roll", field="faces")
         else:
-            self.tell(play, speaker=self._speaker(play), **_spoken_in(self.text))
+            self.tell(play, speaker=self._speaker(play), **spoken_in(self.text))
 
     def run(self, play: Play) -> None:
         if self.alias:
@@ -185,6 +195,8 @@ class Say(Talk, Rolls):
         self._say(play, audience)
         if audience is not None or self.channel == "aside":
             play.annotate(first, channel="aside" if audience is None else "whisper")
+        if self.alias and not self.character:
+            play.annotate(first, speaker=self._speaker(play))
         if self.character and (look := play[self.character].look.model_dump(exclude_none=True)):
             play.annotate(first, look=look)
 

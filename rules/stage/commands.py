@@ -1,10 +1,12 @@
 """Preparing scenes, and showing them."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
 
-from rules.base import Frozen, Key, Label, Prose
+from rules.base import Frozen, Key, Label, Prose, half_width
 from rules.card_table import card_table
 from rules.commands.base import Command
 from rules.errors import MissingError, RuleError
@@ -34,8 +36,11 @@ def _is_shown(play: Play, key: str) -> bool:
 
 
 def _put_on(play: Play, scene: Scene | None) -> None:
+    """Reveals only those who have just come on: the GM may since have hidden one of the others."""
+    shown = stage(play).scene
+    already = shown.cast if shown and scene and shown.id == scene.id else ()
     for key in scene.cast if scene else ():
-        if key in play.characters and play[key].exposure == "hidden" and not play[key].archived:
+        if key not in already and key in play.characters and play[key].exposure == "hidden" and not play[key].archived:
             play.put(play[key].but(exposure="seen"))
     play.others["stage"] = stage(play).but(scene=scene.setting if scene else None)
 
@@ -50,8 +55,16 @@ class StageCommand(Command):
     gm_only = True
 
 
+def _without_passages(text: str) -> str:
+    if re.search(r":::\s*gm", half_width(text), re.IGNORECASE):
+        raise PydanticCustomError("passage_in_scene", "a passage of the GM's")
+    return text
+
+
 class SceneParts(Frozen):
-    text: Annotated[Prose, Field(max_length=LONGEST_TEXT, description="Read aloud when the scene is shown.")] = ""
+    text: Annotated[Prose, Field(max_length=LONGEST_TEXT), AfterValidator(_without_passages)] = Field(
+        "", description="Read aloud when the scene is shown."
+    )
     backdrop: Backdrop | None = Field(None, description="One of those that are shipped.")
     image: Key | None = Field(None, description="An uploaded image, which comes before `backdrop`.")
     cast: Cast = Field((), max_length=MOST_IN_CAST, description="Showing the scene reveals any who are hidden.")

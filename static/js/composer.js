@@ -39,12 +39,19 @@ function followAudience() {
   openChannel(channelOf(value));
 }
 
-/** Words that were meant for one listener never change listeners with the tab. */
+/** Whoever else whispered last, or else whom this reader last whispered to. */
+function likelyListener() {
+  const options = [...audience().options];
+  const authors = [...document.querySelectorAll("#live-log > [data-by]")].map((line) => line.dataset.by).reverse();
+  const whisperer = authors.map((name) => options.find((option) => option.dataset.name === name)).find(Boolean);
+  return (whisperer ?? options.find(({ value }) => value === lastWhisper))?.value ?? "secret";
+}
+
+/** The tab never gives words that have been typed a wider audience, or another listener. */
 function followTab() {
-  if (box.value) return;
   const { channel } = document.body.dataset;
-  const listener = [...audience().options].some(({ value }) => value === lastWhisper) ? lastWhisper : "secret";
-  audience().value = form.dataset.audience = { aside: "aside", whisper: listener }[channel] ?? "main";
+  if (box.value && channelOf(audience().value) === "whisper") return;
+  audience().value = form.dataset.audience = { aside: "aside", whisper: likelyListener() }[channel] ?? "main";
   form.dispatchEvent(new Event("input"));
 }
 

@@ -1,4 +1,5 @@
 // The conversation's tabs and its scrolling: it follows the newest line unless the reader has gone back.
+import { toast } from "./feedback.js";
 import { wish } from "./live.js";
 
 const NEAR_PX = 40;
@@ -8,7 +9,7 @@ const { dataset } = document.body;
 const [scroller, list, older, oldest, newest] = ["lines", "live-log", "older", "oldest", "newest"].map((id) =>
   document.getElementById(id)
 );
-const opened = new Set(["main"]);
+const opened = new Set(["main", "whisper"]);
 /** While the reader is back in the log: a line that they can see, and how far down it is. */
 let place;
 let inSight = false;
@@ -67,7 +68,19 @@ function loadOlder() {
   if (first) wish({ older: dataset.channel, since: first.dataset.key });
 }
 
+const newestHandout = () => [...list.querySelectorAll("[data-channel=whisper] a[data-notes]")].at(-1);
+let announced;
+
+/** A page that is handed to this reader alone is worth more than a mark on a tab. */
+function announceHandout() {
+  const link = newestHandout();
+  if (link && link.href !== announced && !("gm" in dataset)) toast(link.cloneNode(true));
+  announced = link?.href;
+}
+
 if (scroller) {
+  announced = newestHandout()?.href;
+  list.addEventListener("morphed", announceHandout);
   showEnds();
   scroller.addEventListener("scroll", notePlace, { passive: true });
   scroller.parentElement.addEventListener("morphed", ({ target }) => {

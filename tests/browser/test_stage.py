@@ -91,8 +91,7 @@ def test_a_gm_and_two_phones_play_a_scene_a_fight_and_export_the_replay(live_cas
     dialog(gm).get_by_label("mei").check()
     press(dialog(gm), "Hand out")
     closed(gm)
-    tab(mei, "Whispers")
-    mei.get_by_role("link", name="The GM opens “The letter”").click()
+    mei.locator("#toast").get_by_role("link", name="The GM opens “The letter”").click()
     expect(mei.locator("#live-notes article")).to_have_text("You are the heir.")
     assert "letter" not in jun.content()
 
@@ -159,6 +158,16 @@ def test_typing_shows_until_it_becomes_a_whisper_and_unread_marks_reach_other_pa
     jun.get_by_role("button", name="Send").click()
     expect(gm.locator("nav [data-unread]")).to_have_text("1")
     assert cast.said(cast.mei) == []
+
+
+def test_the_tab_of_whispers_answers_whoever_whispered_last(live_cast, visit):
+    cast = live_cast
+    cast.jun.do(cast.campaign, "say", text="psst", to=[cast.mei.user.id])
+    mei = visit(f"{cast.campaign}table/", cast.mei, phone=True)
+    box(mei).fill("begun in the open")
+    tab(mei, "Whispers")
+    say(mei, "what?")
+    assert (cast.said(cast.jun)[-1], cast.said(cast.spectator)) == ("(whispers to jun) what?", [])
 
 
 def test_the_composer_completes_a_roll_and_keeps_a_line_that_is_too_long(live_cast, visit):

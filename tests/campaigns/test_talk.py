@@ -157,3 +157,23 @@ def test_older_lines_load_a_page_at_a_time_up_to_a_limit(cast, monkeypatch):
     for count in (60, 70):
         shown = regions(cast, cast.mei, f"older=main&since={shown[0]}")["log"]["order"]
         assert shown == said[-count:]
+
+
+def test_a_hidden_npc_does_not_speak_aloud_from_its_own_sheet(cast):
+    foe = cast.foe("Lurker")
+    assert 'name="aloud" value="false"' in cast.gm.page(at(foe))
+    cast.gm.submit(f"{cast.campaign}say/", {"text": "brb", "speaker": f"character:{foe}", "aloud": "false"})
+    assert cast.said(cast.mei) == []
+
+
+def test_an_alias_keeps_its_name_on_a_roll_and_loses_it_with_a_retraction(cast):
+    say(cast, cast.gm, "1d6", alias="Guard")
+    cast.gm.do(cast.campaign, "retract", revision=say(cast, cast.gm, "Boo", alias="Lurker"))
+    assert [name in str(cast.log(cast.mei)) for name in ("Guard", "Lurker")] == [True, False]
+
+
+def test_check_is_talk_unless_a_check_or_a_number_follows(cast):
+    say(cast, cast.mei, "/check this out")
+    assert cast.said() == ["/check this out"]
+    mistyped = {"type": "say", "text": "/check Instnct 5", "character": cast.hero(cast.mei)}
+    assert cast.mei.refused(f"{cast.campaign}commands/", **mistyped) == (400, "unknown_check")

@@ -97,3 +97,16 @@ def test_readers_are_members_and_a_page_that_all_read_has_none(cast):
     secret, open_to_all = write(cast, ""), write(cast, "", visibility="table")
     assert cast.gm.refused(f"pages/{secret}/", "patch", readers=[cast.outsider.user.id]) == (400, "not_a_player")
     assert cast.gm.refused(f"pages/{open_to_all}/", "patch", readers=[cast.mei.user.id])[1] == "readers_of_open_page"
+
+
+def test_a_paragraph_is_read_out_as_it_is_shown_and_a_long_one_in_parts(cast):
+    page = write(cast, f"A _soft_ &amp; [maid][butler]. [[Instinct check 5]]\n\n[butler]: /x\n\n{'字' * 2001}")
+    notes = unescape(beside_the_stage(cast, page))
+    assert ('"text": "A *soft* & maid."' in notes, notes.count("narrate")) == (True, 3)
+
+
+def test_restoring_a_secret_version_of_a_personal_page_asks_first(cast):
+    page = write(cast, "The butler did it.")
+    first = cast.gm.get(f"pages/{page}/history/")["results"][0]["id"]
+    cast.gm.patch(f"pages/{page}/", title="Letter", body="Nobody knows.", readers=[cast.mei.user.id])
+    assert cast.gm.refused(f"pages/{page}/history/{first}/restore/") == (409, "restore_reveals")

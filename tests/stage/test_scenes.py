@@ -1,5 +1,6 @@
 import pytest
 
+from campaigns import pictures
 from rules.registry import GAMES
 from rules.stage import commands
 from tests.cast import at
@@ -132,3 +133,29 @@ def test_the_campaigns_file_keeps_scenes_faces_channels_and_handouts(cast):
     mei = next(each for each in cast.gm.get(f"{here}former-members/")["results"] if each["name"] == "mei")
     cast.gm.post(f"{here}former-members/{mei['id']}/", user=cast.outsider.user.id)
     assert cast.outsider.get(f"pages/{scene['notes']}/")["title"] == "Letter"
+    hello = next(
+        entry for entry in cast.outsider.get(f"{here}log/")["results"] if entry["events"][0]["text"] == "hello"
+    )
+    cast.outsider.do(here, "amend", revision=hello["revision"], text="hi")
+
+
+def test_an_edit_reveals_only_newcomers_and_an_undone_scene_loses_its_text(cast):
+    priest, thief = cast.foe("Priest"), cast.foe("Thief")
+    scene = prepare(cast, text="The butler did it.", cast=[priest])
+    direct(cast, "show", scene=scene)
+    shown = cast.revision
+    cast.gm.do(at(priest), "expose", exposure="hidden")
+    direct(cast, "edit_scene", scene=scene, cast=[priest, thief])
+    assert [each["name"] for each in on_stage(cast)["cast"]] == ["Thief"]
+    cast.undo(revision=shown, rewind=True)
+    assert "did it" not in str(cast.log(cast.mei)) + cast.mei.page(f"{cast.campaign}search/?q=butler")
+
+
+def test_a_scenes_text_takes_no_passage_of_the_gms(cast):
+    assert cast.gm.refused(f"{cast.campaign}scenes/", title="x", text="a\n：：：GM\nb") == (400, "passage_in_scene")
+
+
+def test_a_pictures_signature_holds_in_its_own_campaign_alone(cast):
+    image = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
+    elsewhere = pictures.address("a" * 16, image).replace("a" * 16, cast.id)
+    assert cast.mei.browser.get(elsewhere).status_code == 404

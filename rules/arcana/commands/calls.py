@@ -42,7 +42,7 @@ class AnswerCall(Answering):
 
     def attempt(self, play: ArcanaPlay, called: CalledTest) -> None:
         before, character = table(play), play[self.character]
-        if before.side_of(self.character):
+        if (side := before.side_of(self.character)) and side.played:
             raise RuleError("answer_in_contest", character=character.name)
         skill = derived.ability(character, play.ruleset, called.skill).name
         play.emit("test_began", character=character, skill=skill, count=len(called.values))

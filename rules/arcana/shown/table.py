@@ -56,7 +56,7 @@ class _Look:
     def choices(self, hand: Hand, asked: str | None = None) -> Choices:
         side, room = self.table.side_of(hand.character), rights.main_has_room(hand)
         apocrypha = bool(hand.drawn and is_apocrypha(hand.drawn))
-        due = side.skill if side and not side.played and not hand.drawn else asked
+        due = asked or (side.skill if side and not side.played and not hand.drawn else None)
         able = derived.ability(self.play[hand.character], self.play.ruleset, due) if due else None
         return Choices(
             draw=not rights.draw_obstacle(self.play, hand),
