@@ -122,7 +122,8 @@ def _stage_regions(drawing: Drawing, focus: Focus) -> Regions:
     }
     if drawing.viewer.gm:
         regions["steps"] = _stage_steps(drawing, focus)
-    if snapshot.game.card_table and not drawing.viewer.gm:
+    # In a scene, the GM has their notes there.
+    if snapshot.game.card_table and not (drawing.viewer.gm and scene):
         return regions | snapshot.until_changed(
             ("cards", drawing.viewer), lambda: _card_regions(drawing, "title", "panel")
         )

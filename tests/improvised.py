@@ -132,7 +132,7 @@ class Evening:
             {"type": "set_scene", "name": pick("甲乙"), "scene": pick("丙丁")},
             *({"type": name} for name in ("start", "close")),
         ]
-        if self.random.random() < 0.15:
+        if self.random.random() < 0.15 and self.done["end_turn"]:
             commands += [{"type": "finish"}, {"type": "leave", "character": one}]
             commands += [{"type": "add_foes", "foe": FOES[self.system], "hidden": self._coin()}] * 3
         return [(f"encounters/{fight['id']}/commands/", command) for command in commands]

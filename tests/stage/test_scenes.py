@@ -12,7 +12,7 @@ def prepare(cast, /, title="Church", **more):
     return cast.gm.post(f"{cast.campaign}scenes/", title=title, **more)["id"]
 
 
-def direct(cast, type, **fields):
+def direct(cast, type, /, **fields):
     cast.gm.do(f"{cast.campaign}stage/", type, **fields)
 
 
