@@ -1,7 +1,8 @@
 """Uploaded pictures are decoded and written again, so that only pixels are ever served."""
 
 import io
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from math import ceil
 from threading import Lock
 from typing import IO
@@ -17,23 +18,39 @@ from rules.errors import InvalidError, MissingError, TooLargeError
 MOST_PIXELS = 65_000_000
 MOST_WEBP_PIXELS = 25_000_000
 """Its decoder holds four copies of a picture."""
+MOST_MAP_PIXELS = 130_000_000
+MOST_WEBP_MAP_PIXELS = 36_000_000
 LONGEST_SIDE = 30_000
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 STRIP_PIXELS = 1_000_000
 
 _converting = Lock()
-"""One at a time, since the largest takes a quarter of a gigabyte."""
+"""One at a time, since the largest takes half a gigabyte."""
 
+Pillow.MAX_IMAGE_PIXELS = MOST_MAP_PIXELS
 # Blocks of this size are mapped one by one, and so go back to the system. Smaller ones would stay with their thread.
 Pillow.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 
 
-def _check_size(picture: Pillow.Image) -> None:
-    most = MOST_WEBP_PIXELS if picture.format == "WEBP" else MOST_PIXELS
+def _check_size(picture: Pillow.Image, most: int, most_of_webp: int) -> None:
+    most = most_of_webp if picture.format == "WEBP" else most
     if picture.width * picture.height > most:
         raise TooLargeError("too_many_pixels", field="file", most=f"{most:,}")
     if max(picture.size) > LONGEST_SIDE:
         raise TooLargeError("image_too_long", field="file", most=f"{LONGEST_SIDE:,}")
+
+
+@contextmanager
+def opened(upload: IO[bytes], most: int, most_of_webp: int) -> Iterator[Pillow.Image]:
+    """It is decoded within this block, so that is where a damaged file is refused."""
+    try:
+        with _converting, closing(Pillow.open(upload, formats=FORMATS)) as picture:
+            _check_size(picture, most, most_of_webp)
+            yield picture
+    except Pillow.DecompressionBombError:
+        raise TooLargeError("too_many_pixels", field="file", most=f"{most:,}") from None
+    except (OSError, ValueError, SyntaxError):
+        raise InvalidError("bad_image", field="file") from None
 
 
 def _in_colour(picture: Pillow.Image) -> Pillow.Image:
@@ -43,32 +60,25 @@ def _in_colour(picture: Pillow.Image) -> Pillow.Image:
     return picture.convert("RGBA")
 
 
-def _reduced(picture: Pillow.Image, side: int) -> Pillow.Image:
-    """To less than twice the side, a strip at a time, so that the whole is never in memory twice."""
-    factor = max(1, max(picture.size) // side)
+def reduced(picture: Pillow.Image, factor: int) -> Pillow.Image:
+    """A strip at a time, so that the whole is never in memory twice."""
     rows = factor * max(1, STRIP_PIXELS // (picture.width * factor))
-    reduced = Pillow.new("RGBA", (ceil(picture.width / factor), ceil(picture.height / factor)))
+    small = Pillow.new("RGBA", (ceil(picture.width / factor), ceil(picture.height / factor)))
     for top in range(0, picture.height, rows):
         strip = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
-        reduced.paste(_in_colour(strip).reduce(factor), (0, top // factor))
-    reduced.getexif().update({Base.Orientation: picture.getexif().get(Base.Orientation, 1)})
-    return reduced
+        small.paste(_in_colour(strip).reduce(factor), (0, top // factor))
+    small.getexif().update({Base.Orientation: picture.getexif().get(Base.Orientation, 1)})
+    return small
 
 
 def shrunk(upload: IO[bytes], side: int) -> bytes:
     output = io.BytesIO()
-    try:
-        with _converting, closing(Pillow.open(upload, formats=FORMATS)) as picture:
-            _check_size(picture)
-            scale = min(1, side / max(picture.size))
-            picture.draft(None, (ceil(picture.width * scale), ceil(picture.height * scale)))
-            small = _reduced(picture, side)
-            small.thumbnail((side, side))
-            ImageOps.exif_transpose(small).save(output, "WEBP", quality=85)
-    except Pillow.DecompressionBombError:
-        raise TooLargeError("too_many_pixels", field="file", most=f"{MOST_PIXELS:,}") from None
-    except (OSError, ValueError, SyntaxError):
-        raise InvalidError("bad_image", field="file") from None
+    with opened(upload, MOST_PIXELS, MOST_WEBP_PIXELS) as picture:
+        scale = min(1, side / max(picture.size))
+        picture.draft(None, (ceil(picture.width * scale), ceil(picture.height * scale)))
+        small = reduced(picture, max(1, max(picture.size) // side))
+        small.thumbnail((side, side))
+        ImageOps.exif_transpose(small).save(output, "WEBP", quality=85)
     return output.getvalue()
 
 
