@@ -31,6 +31,7 @@ class Limit:
 
 CHAT = Limit("chat", 60, 1)
 TYPING = Limit("typing", 120, 1)
+PINGS = Limit("pings", 60, 1)
 NEW_ACCOUNTS = Limit("accounts", 40, 60)
 WRONG_INVITATIONS = Limit("invitations", 20, 10)
 

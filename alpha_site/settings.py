@@ -50,6 +50,7 @@ ROOM_FOR_PARTS = 8 * 1024 * 1024
 SLOW_THREADS = 3
 """For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
 LARGEST_IMAGE = 40 * 1024 * 1024
+LARGEST_MAP = 100 * 1024 * 1024
 LARGEST_UPLOAD = 10 * 1024 * 1024
 LARGEST_CAMPAIGN = 2000 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
@@ -92,6 +93,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "alpha_site",
     "combat",
+    "board",
     "stage",
     "sheets",
     "campaigns",
@@ -148,6 +150,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "board.templatetags.boards",
                 "campaigns.templatetags.controls",
                 "campaigns.templatetags.table",
                 "campaigns.templatetags.talk",

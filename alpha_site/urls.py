@@ -6,6 +6,7 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
+from board import urls as board
 from campaigns import addresses
 from campaigns import urls as campaigns
 from campaigns.api.plumbing import no_such_route
@@ -39,6 +40,7 @@ api = [
     *sheets.api,
     *campaigns.api,
     *combat.api,
+    *board.api,
     *stage.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
@@ -56,6 +58,7 @@ urlpatterns = [
     *sheets.pages,
     *campaigns.pages,
     *combat.pages,
+    *board.pages,
     *stage.pages,
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),

@@ -15,6 +15,7 @@ from campaigns.web.bodies import json_body, retry_of
 from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
 from rules.base import Key
+from rules.board.moving import Way
 from rules.dice.odds import Odds
 from rules.forecast.tally import Forecast
 from rules.registry import GAMES
@@ -54,17 +55,17 @@ def encounter(request: Request, key: str) -> Response:
     return _encounter(request, key)
 
 
-@documented("preview_encounter_command", "POST", Odds, commands_at("encounter"))
+@documented("preview_encounter_command", "POST", any_of([Odds, Way]), commands_at("encounter"))
 @api_view(["POST"])
 def odds(request: Request, key: str) -> Response:
-    """The exact odds of an attack. Nothing is rolled or changed."""
+    """The exact odds of an attack, or the way that a move would take on a board. Nothing is rolled or changed."""
     return preview_at(request, "encounter", key)
 
 
 @documented("forecast", "POST", Forecast, forecasting.Wanted)
 @api_view(["POST"])
 def forecast(request: Request, key: str) -> Response:
-    """Plays the encounter out many times, for the GM. Nothing is changed."""
+    """Plays the encounter out many times, for the GM, without its board. Nothing is changed."""
     plan = forecasting.plan_for(seat_at(request, key, "encounter"), key)
     wanted = forecasting.Wanted.model_validate(json_body(request))
     return reply(plan.forecast(forecasting.play_out(plan, wanted.seed, 0, wanted.fights), wanted.seed))

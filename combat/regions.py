@@ -1,8 +1,10 @@
 """The regions of the table page and the shared screen."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from board.regions import NO_BOARD, board_regions
 from campaigns import shown
 from campaigns.live.messages import Part, Regions, Rows
 from campaigns.live.pages import frame_regions, glance_rows, live_page, live_page_for_all, or_nobody
@@ -10,6 +12,7 @@ from campaigns.live.parts import Drawing, html
 from campaigns.logbook.regions import log_regions, log_rows, undo_button
 from combat.focus import Focus, focus_of
 from combat.queries import card_table
+from rules.base import View
 from rules.shown.encounters import Sight
 from rules.tracker.state import Combatant
 from stage.queries import stage_of
@@ -53,7 +56,7 @@ def _headings(drawing: Drawing, sight: Sight) -> Regions:
     return regions
 
 
-def _panel(drawing: Drawing, sight: Sight) -> Rows:
+def _panel(drawing: Drawing, sight: Sight, panel: Callable[[], View]) -> Rows:
     snapshot, viewer, fight = drawing.snapshot, drawing.viewer, sight.fight
     party = snapshot.shelf("party") if fight.phase == "preparation" else []
     absent = tuple((each.id, each.name) for each in party if viewer.controls(each) and each.id not in sight.names)
@@ -66,7 +69,7 @@ def _panel(drawing: Drawing, sight: Sight) -> Rows:
             view = sight.view([])
         else:
             view = sight.view(map(sight.row, sight.own)).own_part()
-        return {"fight": view, "panel": sight.tracker.panel(sight.play), "absent": absent}
+        return {"fight": view, "panel": panel(), "absent": absent}
 
     return {
         "now": drawing.private("combat/panel.html#now", (sight.panel_reads(), absent), views),
@@ -76,7 +79,9 @@ def _panel(drawing: Drawing, sight: Sight) -> Rows:
 
 def _fight_regions(drawing: Drawing, key: str) -> Regions:
     sight = shown.sight(drawing.snapshot, key, drawing.viewer)
-    return {**_headings(drawing, sight), "order": _order(drawing, sight), "panel": _panel(drawing, sight)}
+    panel = cache(lambda: sight.tracker.panel(sight.play))
+    regions: Regions = {"order": _order(drawing, sight), "panel": _panel(drawing, sight, panel)}
+    return _headings(drawing, sight) | regions | board_regions(drawing, sight, panel)
 
 
 def _card_regions(drawing: Drawing, *names: str) -> Regions:
@@ -138,7 +143,7 @@ def _play_regions(drawing: Drawing, focus: Focus) -> Regions:
     else:
         steps = ["steps"] if drawing.viewer.gm else []
         regions = {"order": {}, **_card_regions(drawing, "strip", "roster", "title", "panel", *steps)}
-    return regions | scene_regions(drawing) | {"view": b"stage" if focus.on_stage else b"play"}
+    return NO_BOARD | regions | scene_regions(drawing) | {"view": b"stage" if focus.on_stage else b"play"}
 
 
 def _switch(drawing: Drawing, focus: Focus) -> Part:
@@ -180,5 +185,5 @@ def table_page(drawing: Drawing, encounter: str) -> Regions:
 @live_page_for_all
 def screen_page(drawing: Drawing, subject: str) -> Regions:
     play = _play_regions(drawing, focus_of(drawing.snapshot, drawing.viewer))
-    play = {name: region for name, region in play.items() if name not in ("title", "panel")}
+    play = {name: region for name, region in play.items() if name not in ("title", "panel", "turn")}
     return {**frame_regions(drawing, at_table=True), **play, **log_rows(drawing)}

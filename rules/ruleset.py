@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self, TypeVar
 
 from rules.base import Frozen, Key
+from rules.board.state import BoardRules
 from rules.characters import Sheet
 from rules.clock import Daylight
 from rules.effects import EffectBody
@@ -29,6 +30,7 @@ class Ruleset(Frozen):
     effects: Mapping[Key, EffectBody] = {}
     foes: Mapping[Key, Foe] = {}
     daylight: Daylight = Daylight()
+    board: BoardRules = BoardRules()
     allies_swap_freely: bool = False
     """Allies may trade places whenever no foe comes between them, not only when tied."""
 

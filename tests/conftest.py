@@ -41,6 +41,7 @@ def pytest_terminal_summary(terminalreporter):
 def _nothing_remembered():
     cache.clear()
     records.decode.cache_clear()
+    records.decode_large.cache_clear()
 
 
 @pytest.fixture

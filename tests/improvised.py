@@ -57,8 +57,8 @@ class Evening:
         while True:
             cast = [character["id"] for character in self.listed("characters")]
             play = self._cards if self.system == "arcana" else self._fight
-            sorts = [self._talk, self._stage, self._sheets, self._undo, play]
-            choices = self.random.choices(sorts, [2, 1, 3, 1, 7])[0](cast)
+            sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board]
+            choices = self.random.choices(sorts, [2, 1, 3, 1, 7, 3 * (self.system != "arcana")])[0](cast)
             path, body, *method = self.random.choice(choices)
             for name in self.random.choice([["mei", "jun", "gm"], ["gm"]]):
                 if self.send(name, *(method or ["post"]), path, body).status_code < 300:
@@ -119,8 +119,10 @@ class Evening:
         fight = self.gm("get", f"encounters/{encounters[-1]['id']}/")
         one, other = pick(fight["order"] or cast), pick(fight["order"] or cast)
         actor, stance = fight["active"] or fight["due"] or one, pick(["steady", "guard", "overwatch"])
+        attack = {"type": "attack", "character": actor, "target": other, "force": self._coin()}
         commands = [
-            *[{"type": "end_turn", "character": actor}, {"type": "attack", "character": actor, "target": other}] * 2,
+            *[{"type": "end_turn", "character": actor}] * 5,
+            *[attack] * 2,
             *[{"type": "declare", "character": actor, "stance": stance}, {"type": "next_round"}] * 3,
             *({"type": name, "character": actor} for name in ("move", "delay", "aim", "full_defence")),
             {"type": "resume", "character": pick(fight["delayed"] or cast)},
@@ -136,6 +138,25 @@ class Evening:
             commands += [{"type": "finish"}, {"type": "leave", "character": one}]
             commands += [{"type": "add_foes", "foe": FOES[self.system], "hidden": self._coin()}] * 3
         return [(f"encounters/{fight['id']}/commands/", command) for command in commands]
+
+    def _board(self, cast):
+        encounters, pick = self.listed("encounters"), self.random.choice
+        if not encounters:
+            return self._fight(cast)
+        here = f"encounters/{encounters[-1]['id']}/"
+        actor, board = self.gm("get", here)["active"] or pick(cast), self.gm("get", f"{here}board/")
+        x, y = cell = [self.random.randint(1, 20), self.random.randint(1, 12)]
+        row, *columns = pick(board.get("reach") or [[y, x, x]])
+        commands = [
+            *[{"type": "move", "character": actor, "to": [pick(columns), row]}] * 3,
+            *[{"type": "put", "character": pick(cast), "cell": cell}] * 2,
+            {"type": "door", "door": self.random.randrange(3), "open": self._coin()},
+            {"type": "carry_light", "character": actor, "radius": pick([None, 0])},
+            {"type": "draw_wall", "line": [x, y, x, y + 5]},
+            {"type": "paint", "layer": pick(["cover", "rough", "fog"]), "cell": cell, "to": [x + 3, y + 2]},
+            {"type": "edit_board", "fog": self._coin(), "dark": self._coin()},
+        ]
+        return [(f"{here}commands/", command) for command in commands]
 
     def _cards(self, cast):
         pick = self.random.choice

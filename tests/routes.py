@@ -24,6 +24,7 @@ QUERIES = {
     "api_pages": ["archived=true"],
     "api_encounters": ["closed=true"],
     "api_scenes": ["archived=true"],
+    "board_pick": ["tool=circle&start=0,0&to=249,249"],
 }
 SEARCHES = ("search", "api_search", "history", "api_log")
 

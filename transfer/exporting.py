@@ -42,7 +42,7 @@ class _Export:
     def _records(self) -> Iterator[saved.SavedRecord]:
         for record in self.campaign.records.exclude(state=""):
             state = formats.upgraded(record.kind, json.loads(record.state), record.format)
-            decoded = records.decode(self.campaign.game, record.kind, record.state, record.format)
+            decoded = records.state_of(self.campaign.game, record.kind, record.state, record.format)
             self.used_images.update(filter(None, KINDS[record.kind].images(decoded)))
             if state.get("reserved") and record.key in self.waiting:
                 state["owner"] = self.waiting[record.key]

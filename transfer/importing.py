@@ -112,7 +112,7 @@ class _Copy:
 
     def _records(self) -> Iterator[Weighed]:
         for saved in self.source.records():
-            state = records.decode(self.campaign.game, saved.kind, json.dumps(saved.state), self.source.head.format)
+            state = records.state_of(self.campaign.game, saved.kind, json.dumps(saved.state), self.source.head.format)
             if saved.key != getattr(state, "id", records.key_of(self.campaign.id, saved.kind)):
                 raise ValueError(saved.key)
             record = Record(key=saved.key, campaign=self.campaign, stamp=0)

@@ -44,6 +44,8 @@ class Wishes(Frozen):
     view: Key | None = None
     """`stage`, `play`, or an encounter's id."""
     notes: Key | None = None
+    eyes: bool = False
+    """The GM looks at the board through the players'."""
 
 
 NO_WISHES = Wishes()

@@ -6,7 +6,7 @@
 It is then stored, undone, exported and imported, and commands whose `address` is its name get their routes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,8 @@ class Kind:
     """Its commands go to `PATH/ID/`, or for a single to `campaigns/ID/PATH/`. None if its app routes them."""
     images: Callable[[Any], Iterable[str | None]] = lambda state: ()
     """The images that go into the campaign's file with it."""
+    with_fights: Callable[[Any, Mapping[str, Any]], Mapping[str, Frozen]] | None = None
+    """Given a snapshot and some encounters, the states that are loaded whenever those are."""
 
     @property
     def single(self) -> bool:

@@ -12,6 +12,8 @@ from rules.base import Frozen
 from rules.game import Game
 
 VOID = "void"
+LARGE = 30_000
+"""In characters. A board with a thousand walls is past it."""
 
 
 def key_of(campaign_id: str, part: str) -> str:
@@ -19,9 +21,7 @@ def key_of(campaign_id: str, part: str) -> str:
     return f"{campaign_id}-{part}" if part in KINDS and KINDS[part].single else part
 
 
-@lru_cache(maxsize=200)
-def decode(game: Game, kind: str, state: str, format: int) -> Any:
-    """States are frozen, so a command and the renders that follow it can share them."""
+def _decoded(game: Game, kind: str, state: str, format: int) -> Any:
     if not state:
         return None
     try:
@@ -29,6 +29,15 @@ def decode(game: Game, kind: str, state: str, format: int) -> Any:
     except ValidationError as error:
         # Left as it is, this would be answered as the caller's bad input.
         raise RuntimeError(f"a stored {kind} cannot be read") from error
+
+
+decode = lru_cache(maxsize=200)(_decoded)
+decode_large = lru_cache(maxsize=12)(_decoded)
+
+
+def state_of(game: Game, kind: str, state: str, format: int) -> Any:
+    """States are frozen, so a command and the renders that follow it can share them. Few large ones are kept."""
+    return (decode_large if len(state) > LARGE else decode)(game, kind, state, format)
 
 
 def _filing(record: Record, state: Frozen | None) -> tuple[str, str]:

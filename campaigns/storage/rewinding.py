@@ -37,7 +37,7 @@ def _state_before(seat: Seat, key: str, revision: int) -> Any:
     for before, format in changes.values_list("before", "format").iterator(chunk_size=10):
         states = formats.unpack(before)
         if key in states:
-            return records.decode(snapshot.game, snapshot.records[key].kind, states[key], format)
+            return records.state_of(snapshot.game, snapshot.records[key].kind, states[key], format)
     return now
 
 

@@ -80,7 +80,7 @@ class Snapshot:
     def _state(self, key: str) -> Any:
         if key not in self._states:
             record = self.records.get(key)
-            state = record and records.decode(self.game, record.kind, record.state, record.format)
+            state = record and records.state_of(self.game, record.kind, record.state, record.format)
             if isinstance(state, Character) and state.owner and state.owner not in self.players:
                 # An undo can bring back an owner who has since left, or become a spectator.
                 state = state.but(owner=None)
@@ -161,6 +161,8 @@ class Snapshot:
         cast = self.load([*characters, *mentions(tuple(rest.values()))], Character)
         fights = self.load([*encounters, *(each.encounter for each in cast.values() if each.encounter)], Encounter)
         cast |= self.load((each.character for fight in fights.values() for each in fight.combatants), Character)
+        for kind in KINDS.values():
+            rest |= kind.with_fights(self, fights) if kind.with_fights and fights else {}
         return World.of({**cast, **fights, **rest}, self.players)
 
     def at_the_cards(self, viewer: Viewer) -> Play:

@@ -90,7 +90,7 @@ def _restore(current: Write, entries: list[Entry]) -> None:
                 raise _blocked(entry)
             stamps[key] = before
         for key, state in formats.unpack(entry.before).items():
-            states[key] = records.decode(snapshot.game, snapshot.records[key].kind, state, entry.format)
+            states[key] = records.state_of(snapshot.game, snapshot.records[key].kind, state, entry.format)
     if not _changes_hands(current, entries):
         _keep_owners(current, states)
     current.save(states, stamps)

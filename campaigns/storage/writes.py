@@ -68,7 +68,7 @@ class Write:
                 before[key] = record.state and formats.upgraded_text(record.kind, record.state, record.format)
                 records.fill(record, states[key])
                 # A state that could not be read back would take its campaign with it, so such a write fails instead.
-                records.decode(self.snapshot.game, record.kind, record.state, record.format)
+                records.state_of(self.snapshot.game, record.kind, record.state, record.format)
             (old if record.pk else new).append(record)
             self.snapshot.records[key] = record
         Record.objects.bulk_create(new)

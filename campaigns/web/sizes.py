@@ -17,7 +17,7 @@ def is_campaign_import(path: str, content_type: str) -> bool:
 
 
 def is_picture(path: str, content_type: str) -> bool:
-    return is_upload(content_type) and path.endswith(("/images/", "/portrait/", "/backdrop/"))
+    return is_upload(content_type) and path.endswith(("/images/", "/portrait/", "/backdrop/", "/board/"))
 
 
 def _largest(path: str, content_type: str) -> int:
@@ -25,6 +25,8 @@ def _largest(path: str, content_type: str) -> int:
         return int(settings.LARGEST_CAMPAIGN)
     if not is_upload(content_type):
         return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    if path.endswith("/board/"):
+        return int(settings.LARGEST_MAP)
     return int(settings.LARGEST_IMAGE if is_picture(path, content_type) else settings.LARGEST_UPLOAD)
 
 

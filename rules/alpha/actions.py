@@ -3,6 +3,7 @@
 from rules.alpha.derived import value
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Stance
 from rules.alpha.state import ActionKind, AlphaCombatant, AlphaPlay, Declaration, Offer
+from rules.board.ground import ground_of
 from rules.effects import adjustment
 from rules.errors import InvalidError
 from rules.ruleset import pick
@@ -97,17 +98,46 @@ def _sees(play: AlphaPlay, watcher: str, other: str) -> bool:
     return readers is None or owner in readers or (owner is None and play[watcher].npc)
 
 
+def opponents(play: AlphaPlay, mover: str) -> list[AlphaCombatant]:
+    """Those who could react to a move."""
+    others = (each for each in play.fight.combatants if each.side != entry(play, mover).side)
+    return [each for each in others if order.can_act(play, each) and _sees(play, each.character, mover)]
+
+
+def is_watching(play: AlphaPlay, combatant: AlphaCombatant) -> bool:
+    return stance_in(play.ruleset, combatant.declared).overwatch and "overwatch" not in combatant.spent
+
+
+def is_careful(play: AlphaPlay, character: str) -> bool:
+    declared = entry(play, character).declared
+    return declared is not None and declared.movement == "careful"
+
+
+def engaged_with(play: AlphaPlay, character: str) -> list[str]:
+    """On a board, neighbours on different sides are engaged. Without one, it takes a blow."""
+    ground = ground_of(play)
+    if ground is None:
+        return play.fight.engaged_with(character)
+    if character not in ground.tokens:
+        return []
+    here, side = ground.tokens[character], entry(play, character).side
+    near = (key for key, cell in ground.tokens.items() if ground.are_neighbours(here, cell))
+    return [key for key in near if entry(play, key).side != side]
+
+
+def add_offers(play: AlphaPlay, offers: list[Offer]) -> None:
+    """Each replaces an older one of its kind between the same two."""
+    renewed = [each.but(cell=None) for each in offers]
+    older = (each for each in play.fight.offers if each.but(fresh=True, cell=None) not in renewed)
+    play.change_fight(offers=(*older, *offers))
+
+
 def offer_reactions(play: AlphaPlay, mover: str, leaves: bool) -> None:
     """A move offers overwatch its shot and, unless it is careful, the engaged whom it `leaves` an opportunity."""
-    moved = entry(play, mover)
-    careful = moved.declared and moved.declared.movement == "careful"
     offers = []
-    for each in play.fight.combatants:
-        if each.side == moved.side or not order.can_act(play, each) or not _sees(play, each.character, mover):
-            continue
-        if stance_in(play.ruleset, each.declared).overwatch and "overwatch" not in each.spent:
+    for each in opponents(play, mover):
+        if is_watching(play, each):
             offers.append(Offer(kind="overwatch", character=each.character, target=mover))
-        if leaves and not careful and each.character in play.fight.engaged_with(mover):
+        if leaves and not is_careful(play, mover) and each.character in engaged_with(play, mover):
             offers.append(Offer(kind="opportunity", character=each.character, target=mover))
-    older = (each for each in play.fight.offers if each.but(fresh=True) not in offers)
-    play.change_fight(offers=(*older, *offers))
+    add_offers(play, offers)

@@ -1,6 +1,7 @@
 """An attack, from the roll to hit, location, damage and effects."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from rules.alpha import checks, health
 from rules.alpha.actions import entry, stance_of
@@ -9,9 +10,13 @@ from rules.alpha.effects import AlphaEffectBody
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Location
 from rules.alpha.sheet import AlphaCharacter, Weapon
 from rules.alpha.state import AlphaPlay
+from rules.board import aiming
+from rules.board.aiming import Aim
+from rules.board.cells import Cell
 from rules.dice.odds import Odds
 from rules.dice.rolling import Rolled, roll_formula
 from rules.effects import MOST_EFFECTS, Term, modifiers
+from rules.errors import RuleError
 from rules.text import Name, phrase, signed
 from rules.timing import add_effect
 from rules.tracker.order import tally
@@ -37,6 +42,18 @@ def effects_of_hit(weapon: Weapon, location: Location, natural: int) -> list[Alp
     return [effect for effect in (location.effect, triggered) if effect]
 
 
+def obstacle(aim: Aim, weapon: Weapon) -> RuleError | None:
+    if aim.clear and weapon.ranged and weapon.range and aim.metres > 2 * weapon.range:
+        return RuleError("past_twice_the_range", weapon=weapon.name, most=2 * weapon.range)
+    return aim.obstacle(weapon.ranged)
+
+
+def situation(aim: Aim, weapon: Weapon, ruleset: AlphaRuleset) -> tuple[Term, ...]:
+    is_far = weapon.ranged and weapon.range is not None and aim.metres > weapon.range
+    holds = {"long_range": is_far, "in_cover": aim.cover, "in_the_dark": aim.dark}
+    return tuple(Term(label=WORDS[name], value=getattr(ruleset.board, name)) for name in holds if holds[name])
+
+
 @dataclass(frozen=True)
 class Strike:
     play: AlphaPlay
@@ -44,6 +61,18 @@ class Strike:
     target: str
     weapon: Weapon
     modifier: int = 0
+    at: Cell | None = None
+    """On a board, where the target was when this reaction was earned."""
+
+    @cached_property
+    def aim(self) -> Aim | None:
+        return aiming.aim(self.play, self.attacker, self.target, self.at)
+
+    def obstacle(self) -> RuleError | None:
+        return obstacle(self.aim, self.weapon) if self.aim else None
+
+    def situation(self) -> tuple[Term, ...]:
+        return situation(self.aim, self.weapon, self.play.ruleset) if self.aim else ()
 
     def own_side(self) -> checks.Check:
         stance = stance_of(self.play, self.attacker)
@@ -59,12 +88,14 @@ class Strike:
         )
 
     def check(self) -> checks.Check:
-        return self.own_side().plus(*self.exposure())
+        return self.own_side().plus(*self.situation(), *self.exposure())
 
     def odds(self) -> Odds:
-        if self.play.by.reads(self.play[self.target]):
+        in_the_way = self.obstacle()
+        if self.play.by.reads(self.play[self.target]) and not in_the_way:
             return checks.odds(self.check())
-        return checks.half_known_odds(self.own_side())
+        known = checks.half_known_odds(self.own_side().plus(*self.situation()))
+        return known.model_copy(update={"caption": aiming.in_words(self.play, in_the_way)}) if in_the_way else known
 
     def location(self, natural: int) -> str:
         declared, known = entry(self.play, self.attacker).declared, {**self.play.ruleset.locations, "torso": TORSO}
@@ -116,7 +147,7 @@ class Strike:
         play, weapon = self.play, self.weapon
         if weapon.shots_left:
             set_fired(play, self.attacker, weapon, weapon.fired + 1)
-        if not weapon.ranged and self.target not in play.fight.engaged_with(self.attacker):
+        if not (weapon.ranged or self.aim) and self.target not in play.fight.engaged_with(self.attacker):
             play.change_fight(engaged=(*play.fight.engaged, (self.attacker, self.target)))
 
     def _land(self, natural: int, key: str, rolled: Rolled) -> None:

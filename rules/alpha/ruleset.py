@@ -10,6 +10,7 @@ from pydantic_core import PydanticCustomError
 from rules.alpha.effects import STATS, USUAL_STAT, AlphaEffectBody, Face, Stat
 from rules.alpha.sheet import AlphaSheet, Armour, Weapon
 from rules.base import Count, Frozen, Key, Level, Line, Score, Typed
+from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.dice.rolling import Formula
 from rules.ruleset import UNLISTED, Foe, Ruleset
@@ -85,6 +86,12 @@ class Survival(Frozen):
     least_rest: Level = 1
 
 
+class AlphaBoardRules(BoardRules):
+    long_range: Score = -2
+    in_cover: Score = -2
+    in_the_dark: Score = -2
+
+
 class AlphaFoe(Foe):
     sheet: AlphaSheet
 
@@ -106,6 +113,7 @@ class AlphaRuleset(Ruleset):
     foes: Mapping[Key, AlphaFoe] = {}
     npcs_drop_at_zero: bool = True
     survival: Survival = Survival()
+    board: AlphaBoardRules = AlphaBoardRules()
 
     @field_validator("locations")
     @classmethod

@@ -36,6 +36,7 @@ class Weapon(Row):
     stat: Stat = "PHY"
     damage: Formula
     ranged: bool = False
+    range: Count | None = Field(None, description="In metres, on a board; null has no limit.")
     shots: Count | None = Field(None, description="How many it holds; null if it needs no loading.")
     fired: Level = 0
     reload: Literal["minor", "main"] = "minor"

@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.alpha.ruleset import AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter, Weapon
 from rules.base import Frozen, Key, Level
+from rules.board.state import StoredCell
 from rules.play import Play
 from rules.tracker.state import Combatant, Encounter
 
@@ -39,6 +40,8 @@ class Offer(Frozen):
     target: Key
     fresh: bool = True
     """It outlasts the turn it arose in by one more, so that a quick GM does not sweep it away."""
+    cell: StoredCell | None = None
+    """On a board, where the target was when this was earned."""
 
     def takes(self, weapon: Weapon) -> bool:
         return weapon.ranged == (self.kind == "overwatch")

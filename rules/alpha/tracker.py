@@ -1,11 +1,12 @@
 """Alpha's part in the turn order."""
 
-from rules.alpha import actions, checks, derived
+from rules.alpha import actions, checks, derived, marching
 from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
 from rules.alpha.shown.panel import Panel, panel
 from rules.alpha.skirmish import AlphaSkirmish
 from rules.alpha.state import AlphaCombatant, AlphaEncounter, AlphaPlay
+from rules.board.ground import cell_seen, ground_of
 from rules.forecast.quiet import QuietPlay
 from rules.text import phrase
 from rules.tracker import order
@@ -68,13 +69,24 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
             left = {kind: actions.actions_left(play, character.id, kind) for kind in actions.GRANTS}
             tags.append(Tag(name=phrase(WORDS["actions_left"], **left)))
         engaged = [other for other in self.company(play, character.id) if play.by.among(play.known_to(other))]
+        if ground := ground_of(play) if engaged else None:
+            engaged = [
+                other for other in engaged if cell_seen(play, ground, other) and cell_seen(play, ground, character.id)
+            ]
         names = [play[other].name for other in engaged if order.can_act(play, play.fight.place_of(other))]
         if names and order.can_act(play, each):
             tags.append(Tag(name=phrase(WORDS["engaged_with"], names=names)))
         return tags
 
     def company(self, play: AlphaPlay, character: str) -> tuple[str, ...]:
-        return tuple(play.fight.engaged_with(character))
+        return tuple(actions.engaged_with(play, character))
+
+    def paces(self, play: AlphaPlay, character: str) -> tuple[float, float]:
+        return marching.paces(play, character)
+
+    def work_door(self, play: AlphaPlay, character: str) -> bool:
+        actions.spend(play, character, "minor")
+        return True
 
     def has_offers(self, play: AlphaPlay) -> bool:
         return any(play.by.controls(play[offer.character]) for offer in play.fight.offers)

@@ -37,7 +37,7 @@ class Origin(Frozen):
 
 
 class ArcanaRuleset(Ruleset):
-    unlisted = UNLISTED | {"foes", "allies_swap_freely", "Until.round_end", "Until.wrap_up"}
+    unlisted = UNLISTED | {"foes", "board", "allies_swap_freely", "Until.round_end", "Until.wrap_up"}
 
     traits: dict[Key, Trait] = Field(min_length=4)
     skills: dict[Key, Skill] = Field(min_length=1)

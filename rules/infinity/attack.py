@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 
+from rules.board import aiming
+from rules.board.aiming import Aim
 from rules.dice.odds import Odds
 from rules.effects import Term
+from rules.errors import RuleError
 from rules.infinity import defence, derived, health, pools, spending
 from rules.infinity.actions import entry
 from rules.infinity.pools import Pool
@@ -68,6 +72,36 @@ class Strike:
     declared: int | None = None
     """The GM's word on the defence successes, over what the defender has asked for."""
     range_steps: int = 1
+    """As the attacker gives them. A board adds any more that the distance takes."""
+
+    @cached_property
+    def aim(self) -> Aim | None:
+        return aiming.aim(self.play, self.attacker, self.target)
+
+    @property
+    def steps(self) -> int:
+        if self.aim is None or not (self.weapon.ranged and self.weapon.range):
+            return self.range_steps
+        return max(self.range_steps, ceil(self.aim.metres / self.weapon.range))
+
+    def obstacle(self) -> RuleError | None:
+        if self.aim is None:
+            return None
+        furthest = reach(self.play[self.attacker], self.weapon)
+        if self.aim.clear and self.weapon.ranged and self.steps > furthest:
+            return RuleError("beyond_range", name=self.weapon.name, most=furthest)
+        return self.aim.obstacle(self.weapon.ranged)
+
+    def situation(self) -> tuple[Term, ...]:
+        """Cover adds to defence, which comes to the same as taking dice away, and is no secret of the target's."""
+        if self.aim is None:
+            return ()
+        rules = self.play.ruleset.board
+        return (
+            Term(label=WORDS["range_steps"], value=-2 * (self.steps - self.range_steps)),
+            Term(label=WORDS["in_cover"], value=rules.in_cover if self.aim.cover else 0),
+            Term(label=WORDS["in_the_dark"], value=rules.in_the_dark if self.aim.dark else 0),
+        )
 
     @cached_property
     def parry(self) -> int:
@@ -87,11 +121,11 @@ class Strike:
         weapon, attacker = self.weapon, self.play[self.attacker]
         pool = pools.pool_for(attacker, *traits_of(weapon), weapon.modifier, weapon.again, "attack")
         terms = [Term(label=weapon.name, value=weapon.damage)]
-        if weapon.ranged and self.range_steps <= FURTHEST_AIM:
+        if weapon.ranged and self.steps <= FURTHEST_AIM:
             terms.append(Term(label=WORDS["aim"], value=entry(self.play, self.attacker).aim))
         if derived.bulk(attacker) > 0:
             terms.append(Term(label=WORDS["size"], value=-derived.bulk(attacker)))
-        return pool.plus(*terms, *self.extras)
+        return pool.plus(*terms, *self.extras, *self.situation())
 
     def pool(self) -> Pool:
         return self.own_side().plus(Term(label=WORDS["their_defence"], value=-self.defence()))
@@ -101,6 +135,9 @@ class Strike:
         return min(1, sum(pool.chances[self.parry + pool.lost + 1 :]))
 
     def odds(self) -> Odds:
+        if in_the_way := self.obstacle():
+            caption = aiming.in_words(self.play, in_the_way)
+            return pools.half_known_odds(self.own_side()).model_copy(update={"caption": caption})
         if not self.play.by.reads(self.play[self.target]):
             return pools.half_known_odds(self.own_side())
         caption = phrase(WORDS["needs_to_hit"], count=self.parry + 1, cap=cap(self.play[self.attacker], self.weapon))

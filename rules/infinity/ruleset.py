@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal
 
-from rules.base import Amount, Frozen, Key
+from rules.base import Amount, Frozen, Key, Score
+from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.infinity.effects import BONUS_TYPES, InfinityEffectBody
 from rules.infinity.sheet import WEAR, Armour, Condition, Energy, InfinitySheet, Weapon
@@ -28,6 +29,11 @@ class Prices(Frozen):
     team_feat: Amount = 6
 
 
+class InfinityBoardRules(BoardRules):
+    in_cover: Score = -2
+    in_the_dark: Score = -2
+
+
 class InfinityFoe(Foe):
     sheet: InfinitySheet
 
@@ -44,6 +50,7 @@ class InfinityRuleset(Ruleset):
     one_kind_at_a_time: bool = False
     skip_unconscious_npcs: bool = True
     prices: Prices = Prices()
+    board: InfinityBoardRules = InfinityBoardRules()
     unarmed: Weapon
     weapons: dict[Key, Weapon]
     armour: dict[Key, Armour]

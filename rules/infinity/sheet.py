@@ -108,6 +108,7 @@ class Weapon(Powered):
     wound: Wound = "L"
     piercing: Level = 0
     high_speed: Level = 0
+    range: Count | None = Field(None, description="One range step in metres, on a board; null has no limit.")
     draw: Level = Field(0, description="A bow's Strength.")
     attribute: Attribute | None = Field(None, description="Instead of the form's own.")
     skill: Skill | None = None

@@ -3,8 +3,8 @@
 from rules.dice.source import Die
 from rules.effects import Term, total
 from rules.forecast.quiet import QuietPlay
-from rules.infinity import conditions, defence, derived, effects, health
-from rules.infinity.actions import entry
+from rules.infinity import conditions, defence, derived, effects, health, marching
+from rules.infinity.actions import entry, spend
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.shown.panel import Panel, panel
@@ -21,6 +21,7 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
     encounter_type = InfinityEncounter
     combatant_type = InfinityCombatant
     phases = ("preparation", "turns", "round_end", "wrap_up")
+    harm_dialog = "damage_all"
 
     def roll_initiative(self, play: InfinityPlay, character: InfinityCharacter) -> Initiative:
         (face,) = play.dice.roll(1, 10)
@@ -40,6 +41,12 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
 
     def takes_turns(self, character: InfinityCharacter) -> bool:
         return not character.sheet.object
+
+    def paces(self, play: InfinityPlay, character: str) -> tuple[float, float]:
+        return marching.paces(play, character)
+
+    def work_door(self, play: InfinityPlay, character: str) -> bool:
+        return spend(play, character, "swift")
 
     def turn_began(self, play: InfinityPlay, character: str) -> None:
         owed = entry(play, character).owes_swift

@@ -2,10 +2,14 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from typing import TypeVar
 
 from pydantic import Field
 
 from rules.base import View
+from rules.board import aiming
+from rules.board.cells import Cell
+from rules.board.ground import ground_of
 from rules.dice.odds import Odds
 from rules.play import Play
 from rules.shown.characters import Glance, glance, glance_audience, glance_reads
@@ -14,6 +18,8 @@ from rules.tracker import order
 from rules.tracker.commands.places import may_swap
 from rules.tracker.hooks import Tag
 from rules.tracker.state import RUNNING, Combatant, Phase, Tally
+
+AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 
 
 class Named(View):
@@ -35,6 +41,7 @@ class CombatantView(View):
     resuming: bool
     may_delay: bool
     zone: str | None
+    out_of_sight: bool = Field(False, description="There is a board, and the party does not see its token.")
     tags: tuple[Tag, ...]
     may_swap_with: tuple[Named, ...]
     tally: Tally | None = Field(description="From wrap-up on.")
@@ -48,6 +55,9 @@ class TargetOption(View):
     zone: str | None
     health: Name
     chance: float | None
+    cell: Cell | None = None
+    metres: float | None = Field(None, description="On a board.")
+    notes: tuple[Name, ...] = ()
 
     @property
     def threat(self) -> bool:
@@ -74,6 +84,7 @@ class EncounterView(View):
     to_declare: tuple[str, ...]
     delayed: tuple[str, ...]
     zones: tuple[str, ...]
+    has_board: bool = False
     opposed: bool = Field(description="More than one side is in it.")
     decided: bool = Field(description="It is running, and of its sides no more than one is standing.")
     combatants: tuple[CombatantView, ...]
@@ -104,7 +115,7 @@ def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds
 
 
 def target_at(play: Play, attacker: Combatant, target: Combatant, chance: float | None) -> TargetOption:
-    character = play[target.character]
+    character, aim = play[target.character], aiming.aim(play, attacker.character, target.character)
     return TargetOption(
         id=character.id,
         name=character.name,
@@ -113,7 +124,22 @@ def target_at(play: Play, attacker: Combatant, target: Combatant, chance: float 
         zone=target.zone,
         health=play.game.health(character, play.ruleset).name,
         chance=chance,
+        cell=aim.cell if aim else None,
+        metres=aim.metres if aim and aim.cell else None,
+        notes=aim.notes if aim else (),
     )
+
+
+def nearest_first(play: Play, attacker: Combatant, others: list[AnyCombatant]) -> list[AnyCombatant]:
+    """On a board: foes before allies, those in sight first, and none whom the viewer cannot see."""
+    ranked = []
+    for other in others:
+        aim = aiming.aim(play, attacker.character, other.character)
+        if aim is None:
+            return others
+        if aim.cell or play.by.gm:
+            ranked.append(((other.side == attacker.side, order.is_out(play, other), not aim.clear, aim.metres), other))
+    return [other for _, other in sorted(ranked, key=lambda pair: pair[0])]
 
 
 class Sight:
@@ -122,6 +148,7 @@ class Sight:
     def __init__(self, play: Play) -> None:
         self.play, self.fight, self.viewer, self.tracker = play, play.fight, play.by, order.tracker(play)
         self.visible: list[Combatant] = order.seen(play)
+        self.ground = ground_of(play)
         self.names = {each.character: play[each.character].name for each in self.visible}
         awaited = self.tracker.to_declare(play) if self.fight.phase == "stance" else []
         # Where a foe stands among the declarations would give its foresight away.
@@ -143,6 +170,9 @@ class Sight:
         standing = [each.character for each in self.visible if not order.is_out(self.play, each)]
         return {key: self.names[key] for key in standing}
 
+    def is_standing(self, character: str) -> bool:
+        return character in self._standing
+
     @property
     def opposed(self) -> bool:
         return len({each.side for each in self.visible}) > 1
@@ -158,6 +188,9 @@ class Sight:
             return ()
         allies = (play[other.character] for other in self.visible if may_swap(play, each, other))
         return tuple(Named(id=ally.id, name=ally.name) for ally in allies)
+
+    def _is_unseen(self, character: str) -> bool:
+        return self.ground is not None and not self.ground.shows(character)
 
     def _is_delayed(self, each: Combatant) -> bool:
         return self.fight.phase == "turns" and each.delay == "waiting"
@@ -179,7 +212,8 @@ class Sight:
             delayed=delayed,
             resuming=character.id in fight.resuming,
             may_delay=active and each.delay is None,
-            zone=each.zone,
+            zone=None if self.ground else each.zone,
+            out_of_sight=self._is_unseen(each.character),
             tags=tuple(self.tracker.tags(play, character)) if fight.running else (),
             may_swap_with=self._swaps(each),
             tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
@@ -195,7 +229,8 @@ class Sight:
             glance_reads(self.play[key], self.names),
             key == fight.active,
             key in fight.resuming,
-            *(self._standing.get(other) for other in self.tracker.company(self.play, key)),
+            self.ground and self._is_unseen(key),
+            *((self._standing.get(other), self._is_unseen(other)) for other in self.tracker.company(self.play, key)),
         )
 
     def row_audience(self, each: Combatant) -> Hashable:
@@ -218,6 +253,7 @@ class Sight:
             to_declare=tuple(self.to_declare),
             delayed=tuple(each.character for each in self.visible if self._is_delayed(each)),
             zones=fight.zones,
+            has_board=self.ground is not None,
             opposed=self.opposed,
             decided=self.decided,
             combatants=tuple(rows),
@@ -257,7 +293,8 @@ class Sight:
         return fight.id, fight.phase, *states
 
     def everything(self) -> Hashable:
-        return self.fight.fingerprint, b"".join(each.fingerprint for each in self.play.characters.values())
+        characters = b"".join(each.fingerprint for each in self.play.characters.values())
+        return self.fight.fingerprint, characters, self.ground and self.ground.key
 
 
 def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = None) -> EncounterView:

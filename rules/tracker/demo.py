@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rules.board.demo import lay_out
 from rules.commands.characters import create
 from rules.commands.rows import AddRow
 from rules.play import Play
@@ -32,6 +33,7 @@ def prepare(play: Play, demo: dict[str, Any], secret: bool = False) -> dict[str,
     for character, part in cast:
         SetInitiative(encounter=encounter, character=character, total=part["initiative"]).perform(play)
         SetZone(encounter=encounter, character=character, zone=zones[part["zone"]]).perform(play)
+    lay_out(play, demo["board"], dict(cast))
     # The log opens on the fight, not on its making.
     play.events.clear()
     return dict(cast)

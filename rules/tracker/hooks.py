@@ -21,6 +21,8 @@ class Tracker(ABC, Generic[C, R, E]):
     encounter_type: type[E]
     combatant_type: ClassVar[type[Combatant]]
     phases: ClassVar[tuple[Phase, ...]]
+    harm_dialog: ClassVar[str] = "damage"
+    """Of the game's `group_dialogs`, the one that deals damage."""
 
     @abstractmethod
     def roll_initiative(self, play: Play[C, R, E], character: C) -> Initiative:
@@ -40,6 +42,14 @@ class Tracker(ABC, Generic[C, R, E]):
     @abstractmethod
     def skirmish(self, play: QuietPlay[C, R, E]) -> Fights:
         """The game's tactic for a forecast."""
+
+    def paces(self, play: Play[C, R, E], character: str) -> tuple[float, float]:
+        """On a board, how far they can still go this turn: at the game's easier pace, and at most."""
+        return 0, 0
+
+    def work_door(self, play: Play[C, R, E], character: str) -> bool:
+        """Spends the action that a door takes. False if the character fails in the attempt."""
+        return True
 
     def takes_turns(self, character: C) -> bool:
         """False for scenery, which stands in a fight and can be attacked, but does nothing."""

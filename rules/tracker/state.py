@@ -42,6 +42,8 @@ class Combatant(Frozen):
     """Their place has come up this round. Kept per combatant, so no reordering can repeat or skip a turn."""
     delay: Annotated[Literal["waiting", "spent"] | None, Lasts.A_ROUND] = None
     zone: Label | None = None
+    metres_left: Annotated[float, Lasts.A_ROUND, Lasts.TO_NEXT_TURN] = 0
+    """On a board, of a move that has been begun."""
     tally: Tally = Tally()
 
     def for_new_round(self) -> Self:

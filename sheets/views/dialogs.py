@@ -75,14 +75,14 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
 
 
 class GroupQuery(BaseModel):
-    ticked: Key | None = Field(None, alias="for")
+    ticked: str = Field("", alias="for", pattern=r"^[A-Za-z0-9_ -]{0,4000}$")
     encounter: Key | None = None
     check: Line = ""
     """As a note words it."""
 
 
 def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpResponse:
-    """A dialog for doing one thing to several characters; `for` names one who is ticked at first."""
+    """A dialog for doing one thing to several characters; `for` names those who are ticked at first."""
     seat, asked = seat_in(request, campaign_id).as_player(), GroupQuery.model_validate(request.GET.dict())
     game = seat.campaign.game
     if name not in ("effect", *game.group_dialogs):
@@ -91,7 +91,8 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "campaign": campaign_id,
         "system": game.id,
         "company": _company(seat, asked.encounter),
-        "ticked": asked.ticked,
+        "ticked": next(iter(asked.ticked.split()), None),
+        "all_ticked": asked.ticked.split(),
         "called": game.read_check(asked.check, seat.snapshot.ruleset),
         "fights": game.tracker is not None,
         "library": seat.snapshot.ruleset.choices(),

@@ -42,7 +42,17 @@ function press(event) {
   region("notes").addEventListener("morphed", reveal, { once: true });
 }
 
-if (main) region("view").addEventListener("morphed", followView);
+/** Its script is fetched only by a page that has a board. */
+function followBoard() {
+  if (region("board").childElementCount) import("./board/main.js");
+  else if (main.dataset.pane === "board") showPane("panel");
+}
+
+if (main) {
+  region("view").addEventListener("morphed", followView);
+  region("board").addEventListener("morphed", followBoard);
+  followBoard();
+}
 
 if (main?.dataset.pane) {
   const linked = new URLSearchParams(location.search).get("notes");

@@ -77,7 +77,7 @@ function copy(field) {
 
 export function showPane(pane) {
   document.querySelector("[data-pane]").dataset.pane = pane;
-  for (const tab of document.querySelectorAll("[data-shows]")) tab.setAttribute("aria-pressed", tab.dataset.shows === pane);
+  for (const tab of document.querySelectorAll(".tabs [data-shows]")) tab.setAttribute("aria-pressed", tab.dataset.shows === pane);
 }
 
 document.addEventListener("click", ({ target }) => {

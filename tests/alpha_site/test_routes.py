@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from campaigns import pictures
 from campaigns.models import FormerMember
+from tests.board.maps import lay, map_file
 from tests.cast import STATS, Cast
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
@@ -115,6 +116,12 @@ PAGES = [
     ("post", E + "do/", OWNER, ATTACK),
     ("post", E + "odds/", OWNER, ATTACK),
     *[("get", E + dialog, GM) for dialog in ("scene/", "add/", "combatants/{foe}/")],
+    ("get", E + "board/", GM),
+    ("post", E + "board/", "400 403 403 403 404 401"),
+    *[("get", E + part, MEMBERS) for part in ("board/pick/?to=1,1", "board/tiles/0/")],
+    ("get", E + "board/pick/?tool=light&to=1,1", GM),
+    ("get", E + "board/tiles/1/", HIDDEN),
+    ("post", E + "board/ping/", PLAYERS, {"cell": "1,1"}),
     ("post", C + "say/", PLAYERS, {"text": "hi"}),
     ("post", C + "say/", OWNER, {"text": "hi", "speaker": "character:{hero}"}),
     *[("post", C + "say/", GM, {"text": "hi", "speaker": speaker}) for speaker in ("narrator", "alias:x")],
@@ -215,6 +222,9 @@ API = [
     ("post", E + "commands/", OWNER, ATTACK),
     ("post", E + "commands/", GM, {"type": "finish"}),
     ("post", E + "odds/", OWNER, ATTACK),
+    *[("get", E + part, MEMBERS) for part in ("board/", "board/picture/")],
+    ("post", E + "board/", "415 403 403 403 404 401"),
+    ("post", E + "board/ping/", PLAYERS, {"cell": [1, 1]}),
     *[(method, C + "scenes/", GM, {"title": "x"}) for method in ("get", "post")],
     *[("get", part, MEMBERS) for part in (C + "stage/", C + "pictures/{image}/{signature}/", H + "palette/")],
     ("post", C + "stage/commands/", GM, SHOW),
@@ -258,8 +268,7 @@ def as_api(person, method, path, body):
 
 @pytest.mark.parametrize(("send", "table"), [(as_page, PAGES), (as_api, API)], ids=["pages", "api"])
 def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
-    hero, foe = cast.hero(cast.mei), cast.foe()
-    cast.start(hero, foe)
+    hero, foe = lay(cast, (4, 4), (3, 4), map_file())
     upload(cast.mei, hero, picture())
     names = {"campaign": cast.id, "hero": hero, "foe": foe, "fight": cast.fight.split("/")[1], "code": cast.code}
     names |= {"jun": cast.jun.user.id, "revision": cast.revision}

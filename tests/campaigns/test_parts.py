@@ -84,6 +84,7 @@ def play(screens, monkeypatch):
         others = [
             page(evening.id, people["gm"], "screen_page", for_all=True),
             page(evening.id, people["mei"], language="zh-hant"),
+            page(evening.id, people["gm"], wishes=Wishes(eyes=True)),
             *(page(evening.id, people[name], wishes=beside) for name in ("gm", "jun")),
             *(page(evening.id, people[name], "sheet_page", subject=evening.heroes[0]) for name in ("gm", "mei", "jun")),
             *(page(evening.id, people[name], "characters_page") for name in ("mei", "jun")),
@@ -105,8 +106,8 @@ def play(screens, monkeypatch):
 @pytest.mark.parametrize(
     ("system", "must_happen"),
     [
-        ("alpha", {"attack", "end_turn", "hide", "declare"}),
-        ("infinity", {"attack", "end_turn", "hide", "brace"}),
+        ("alpha", {"attack", "end_turn", "hide", "declare", "move", "put", "door"}),
+        ("infinity", {"attack", "end_turn", "hide", "brace", "move", "put", "paint"}),
         ("arcana", {"draw", "play", "resolve"}),
     ],
 )
@@ -127,7 +128,7 @@ def test_every_page_follows_an_evening_exactly(play, system, must_happen):
 def test_a_wrong_key_is_caught(play, monkeypatch, home, name, wrong):
     monkeypatch.setattr(home, name, wrong)
     with pytest.raises(AssertionError, match="table_page"):
-        play("alpha")
+        play("alpha", must_happen={"the longest evening"})
 
 
 def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screens):

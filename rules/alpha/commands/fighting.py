@@ -1,16 +1,20 @@
 """The five kinds of action."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
 
-from rules.alpha import actions
+from rules.alpha import actions, marching
 from rules.alpha.attack import Strike, set_fired, weapons_of
 from rules.alpha.effects import Stat
 from rules.alpha.ruleset import WORDS
 from rules.alpha.sheet import Weapon
 from rules.alpha.state import AlphaPlay, Offer
 from rules.base import Key, Label, Line, Score
+from rules.board import aiming
+from rules.board.fields import GivenCell
+from rules.board.moving import Way
 from rules.commands.base import EncounterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.dice.rolling import Formula
@@ -66,7 +70,10 @@ class Attack(Striking):
     def run(self, play: AlphaPlay) -> None:
         strike = self.strike(play)
         actions.spend(play, self.character, "main")
-        if not strike.weapon.ranged:
+        if strike.aim:
+            order.combatant(play, self.target)
+            aiming.check(play, strike.obstacle())
+        elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
         self.resolve(strike, "attacked")
 
@@ -85,9 +92,16 @@ class React(Striking):
     type: Literal["react"] = "react"
     kind: Literal["overwatch", "opportunity"]
 
+    def strike(self, play: AlphaPlay) -> Strike:
+        wanted = (self.kind, self.character, self.target)
+        cells = (each.cell for each in actions.open_offers(play) if (each.kind, each.character, each.target) == wanted)
+        return replace(super().strike(play), at=next(cells, None))
+
     def run(self, play: AlphaPlay) -> None:
         strike, offer = self.strike(play), _take_offer(play, self.kind, self.character, self.target)
         play.limit(offer.takes(strike.weapon), f"{self.kind}_weapon")
+        if offer.cell:
+            aiming.check(play, strike.obstacle())
         if self.kind == "overwatch":
             play.change_combatant(self.character, spent=(*actions.entry(play, self.character).spent, "overwatch"))
             others = (each for each in play.fight.offers if (each.kind, each.character) != (self.kind, self.character))
@@ -119,8 +133,19 @@ class Move(EncounterCommand):
     character: CharacterId
     zone: Label | None = None
     stay: bool = False
+    to: GivenCell | None = Field(
+        None, description="On a board. What is left of the move can be used later in the turn."
+    )
+
+    def preview(self, play: AlphaPlay) -> Way:
+        if self.to is None:
+            raise InvalidError("no_preview")
+        return marching.way(play, self.character, self.to)
 
     def run(self, play: AlphaPlay) -> None:
+        if self.to:
+            marching.march(play, self.character, self.to)
+            return
         actions.spend(play, self.character, "move")
         check_zone(play, self.zone)
         leaves = not self.stay or self.zone not in (None, actions.entry(play, self.character).zone)

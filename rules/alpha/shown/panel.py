@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from rules.alpha import actions, checks
-from rules.alpha.attack import Strike, weapons_of
+from rules.alpha.attack import Strike, obstacle, situation, weapons_of
 from rules.alpha.derived import value
 from rules.alpha.ruleset import WORDS, Stance
 from rules.alpha.sheet import Weapon
@@ -11,7 +11,7 @@ from rules.alpha.state import AlphaCombatant, AlphaPlay, Declaration, Offer
 from rules.base import View
 from rules.dice.odds import Odds
 from rules.effects import total
-from rules.shown.encounters import TargetOption, target_at
+from rules.shown.encounters import TargetOption, nearest_first, target_at
 from rules.text import Name, phrase, signed
 from rules.tracker import order
 
@@ -65,6 +65,7 @@ class WeaponOption(View):
     shots_left: int | None
     reload: str
     may_reload: bool
+    range: int | None = None
 
 
 class Acting(View):
@@ -74,6 +75,7 @@ class Acting(View):
     minor: int
     move: int
     speed: int
+    metres_left: float = 0
     engaged: bool
     zone: str | None
     targets: tuple[TargetOption, ...]
@@ -186,6 +188,7 @@ def _weapon(key: str, weapon: Weapon, may_reload: bool = False) -> WeaponOption:
         shots_left=weapon.shots_left,
         reload=weapon.reload,
         may_reload=may_reload and bool(weapon.shots and weapon.fired),
+        range=weapon.range if weapon.ranged else None,
     )
 
 
@@ -196,17 +199,25 @@ def _chances(play: AlphaPlay, attacker: str, targets: list[AlphaCombatant]) -> d
     own_sides = {key: Strike(play, attacker, attacker, weapon).own_side() for key, weapon in weapons.items()}
     chances = {}
     for target in readable:
-        exposure = total(Strike(play, attacker, target, play.ruleset.unarmed).exposure())
-        chances[target] = {key: checks.chance(own, exposure) for key, own in own_sides.items()}
+        strike = Strike(play, attacker, target, play.ruleset.unarmed)
+        exposure, aim = total(strike.exposure()), strike.aim
+        chances[target] = {
+            key: checks.chance(own, exposure + (total(situation(aim, weapons[key], play.ruleset)) if aim else 0))
+            for key, own in own_sides.items()
+            if not (aim and obstacle(aim, weapons[key]))
+        }
     return chances
 
 
 def _acting(play: AlphaPlay, character: str) -> Acting:
     me, weapons = actions.entry(play, character), weapons_of(play[character], play.ruleset)
-    ready = next(key for key, weapon in weapons.items() if weapon.shots_left != 0)
-    engaged = play.fight.engaged_with(character)
+    engaged = actions.engaged_with(play, character)
     others = [each for each in order.seen(play) if each.character != character and order.can_act(play, each)]
     others.sort(key=lambda each: (each.side == me.side, each.zone != me.zone, each.character not in engaged))
+    others = nearest_first(play, me, others)
+    loaded = [key for key, weapon in weapons.items() if weapon.shots_left != 0]
+    reaching = (key for key in loaded if not Strike(play, character, others[0].character, weapons[key]).obstacle())
+    ready = next(reaching, loaded[0]) if others else loaded[0]
     chances = _chances(play, character, others)
     left = {kind: actions.actions_left(play, character, kind) for kind in actions.GRANTS}
     return Acting(
@@ -214,6 +225,7 @@ def _acting(play: AlphaPlay, character: str) -> Acting:
         name=play[character].name,
         **left,
         speed=actions.speed(play, character),
+        metres_left=me.metres_left,
         engaged=any(each.character in engaged for each in others),
         zone=me.zone,
         targets=tuple(target_at(play, me, each, chances.get(each.character, {}).get(ready)) for each in others),

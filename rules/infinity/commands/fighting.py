@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.base import Key, Label, Level, Line, Score, Typed
+from rules.board import aiming
+from rules.board.fields import GivenCell
+from rules.board.moving import Way
 from rules.commands.base import EncounterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Term
-from rules.errors import RuleError
-from rules.infinity import actions, derived, spending
+from rules.errors import InvalidError, RuleError
+from rules.infinity import actions, derived, marching, spending
 from rules.infinity.attack import MOST_AIM, Strike, reach, traits_of, weapons_of
 from rules.infinity.commands.checks import specialty_term
 from rules.infinity.pools import WILLPOWER
@@ -56,7 +59,10 @@ class Attack(EncounterCommand, Rolls):
 
     def run(self, play: InfinityPlay) -> None:
         strike = self.strike(play)
-        if not strike.weapon.ranged:
+        if strike.aim:
+            actions.entry(play, self.target)
+            aiming.check(play, strike.obstacle())
+        elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
         if not actions.spend(play, self.character, "standard", keeps_aim=True):
             return
@@ -122,8 +128,20 @@ class Move(EncounterCommand):
     type: Literal["move"] = "move"
     character: CharacterId
     zone: Label | None = None
+    to: GivenCell | None = Field(
+        None, description="On a board. What is left of the move can be used later in the turn."
+    )
+    trade: bool = Field(False, description="On a board: the standard action may go for a second move.")
+
+    def preview(self, play: InfinityPlay) -> Way:
+        if self.to is None:
+            raise InvalidError("no_preview")
+        return marching.way(play, self.character, self.to)
 
     def run(self, play: InfinityPlay) -> None:
+        if self.to:
+            marching.march(play, self.character, self.to, self.trade)
+            return
         check_zone(play, self.zone)
         if actions.spend(play, self.character, "move"):
             play.change_combatant(self.character, zone=self.zone or actions.entry(play, self.character).zone)

@@ -10,7 +10,7 @@ from rules.infinity.sheet import InfinityCharacter, Weapon
 from rules.infinity.spending import pool_of
 from rules.infinity.state import ACTIONS, InfinityPlay
 from rules.infinity.traits import WORDS
-from rules.shown.encounters import Named, TargetOption, target_option
+from rules.shown.encounters import Named, TargetOption, nearest_first, target_option
 from rules.text import Name, phrase
 from rules.tracker import order
 
@@ -34,6 +34,7 @@ class Acting(View):
     may_aim: bool
     willpower: int
     speed: int
+    metres_left: float = 0
     zone: str | None
     targets: tuple[TargetOption, ...]
     weapons: tuple[WeaponOption, ...]
@@ -65,6 +66,8 @@ class Panel(View):
 
 def _weapon(character: InfinityCharacter, key: str, weapon: Weapon) -> WeaponOption:
     facts: list[Name] = [f"{weapon.damage}{weapon.wound}"]
+    if weapon.ranged and weapon.range:
+        facts.append(phrase(WORDS["range_of"], metres=weapon.range))
     pool, ready = pool_of(character, weapon), True
     if weapon.cost:
         facts.append(phrase(WORDS["costs"], cost=weapon.cost, name=pool.name) if pool else WORDS["no_pool"])
@@ -76,7 +79,8 @@ def _chances(play: InfinityPlay, attacker: str, targets: list[str]) -> dict[str,
     weapons, chances = weapons_of(play[attacker], play.ruleset), {}
     for target in targets:
         if play.by.reads(play[target]):
-            chances[target] = {key: Strike(play, attacker, target, weapon).chance() for key, weapon in weapons.items()}
+            strikes = {key: Strike(play, attacker, target, weapon) for key, weapon in weapons.items()}
+            chances[target] = {key: strike.chance() for key, strike in strikes.items() if not strike.obstacle()}
     return chances
 
 
@@ -91,9 +95,12 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
     me, character = entry(play, key), play[key]
     weapons = weapons_of(character, play.ruleset)
     armed = tuple(_weapon(character, each, weapon) for each, weapon in weapons.items())
-    ready = next((each.id for each in armed if each.ready), "unarmed")
     others = [each for each in order.seen(play) if each.character != key and not derived.is_gone(play[each.character])]
     others.sort(key=lambda each: (each.side == me.side, order.is_out(play, each), each.zone != me.zone))
+    others = nearest_first(play, me, others)
+    usable = [each.id for each in armed if each.ready] or ["unarmed"]
+    reaching = (row for row in usable if not Strike(play, key, others[0].character, weapons[row]).obstacle())
+    ready = next(reaching, usable[0]) if others else usable[0]
     odds = [Strike(play, key, each.character, weapons[ready]).odds() for each in others]
     keys = [other.character for other in others]
     return Acting(
@@ -107,6 +114,7 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
         may_aim=me.aim < MOST_AIM and any(weapon.ranged for weapon in weapons.values()),
         willpower=derived.willpower(character),
         speed=derived.value(character, "speed"),
+        metres_left=me.metres_left,
         zone=me.zone,
         targets=tuple(target_option(play, me, each, chance) for each, chance in zip(others, odds, strict=True)),
         weapons=armed,

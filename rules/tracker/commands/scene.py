@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from rules.base import Frozen, Label, Prose
+from rules.board.placing import put_away
 from rules.commands.base import Command, EncounterCommand
 from rules.errors import RuleError
 from rules.events import GM_ONLY
@@ -157,6 +158,7 @@ class Close(EncounterCommand):
         for each in extras:
             play.put(each.but(archived=True))
         play.change_fight(phase="closed")
+        put_away(play)
         play.emit("encounter_closed", name=play.fight.name)
         if extras:
             play.emit("foes_put_away", count=len(extras), only=GM_ONLY)

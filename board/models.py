@@ -1,0 +1,46 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from campaigns.models import Record
+from campaigns.storage.kinds import Declared, Kind
+from campaigns.storage.snapshot import Snapshot
+from rules.base import Frozen
+from rules.board import state
+from rules.tracker.state import Encounter
+
+
+def _boards_of(snapshot: Snapshot, fights: Mapping[str, Encounter]) -> dict[str, Frozen]:
+    """Placements are small and are read with every request, so an encounter without a board costs no query."""
+    any_closed = any(fight.phase == "closed" for fight in fights.values())
+    shelved = snapshot.shelf("placements") + (snapshot.shelf("old_placements") if any_closed else [])
+    placements = {placement.id: placement for placement in shelved if placement.encounter in fights}
+    return {**placements, **snapshot.load((placement.board for placement in placements.values()), state.Board)}
+
+
+class Board(Record):
+    objects: ClassVar[Declared] = Declared(
+        Kind(
+            "board",
+            state.Board,
+            shelf=lambda board: "boards",
+            images=lambda board: board.picture.tiles if board.picture else (),
+            with_fights=_boards_of,
+        )
+    )
+
+    class Meta:
+        proxy = True
+
+
+class Placement(Record):
+    objects: ClassVar[Declared] = Declared(
+        Kind(
+            "placement",
+            state.Placement,
+            shelf=lambda placement: "old_placements" if placement.closed else "placements",
+            near=("placements",),
+        )
+    )
+
+    class Meta:
+        proxy = True

@@ -1,0 +1,140 @@
+"""What a board adds to the table page. Its layers are rows of one region, from the picture up."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.urls import reverse
+
+from board import pictures, shapes
+from campaigns.live.messages import Part, Regions, Rows
+from campaigns.live.parts import Drawing
+from rules.board.cells import Cell
+from rules.board.ground import Ground
+from rules.board.segments import Line
+from rules.shown import board as shown
+from rules.shown.characters import glance, glance_reads
+from rules.shown.encounters import Sight
+
+LAYERS = "board/layers.html"
+NO_BOARD: Regions = {"board": b"", "map": {}, "turn": b""}
+
+
+def _picture(encounter: str, ground: Ground, whole: bool) -> dict[str, Any]:
+    found = []
+    for tile in pictures.tiles(ground, whole):
+        query = {"v": tile.version} if whole else {"v": tile.version, "eyes": "1"}
+        found.append((tile.number, reverse("board_tile", args=[encounter, tile.number], query=query), tile.box))
+    return {"tiles": found, "picture": ground.board.picture}
+
+
+def _terrain(ground: Ground, whole: bool) -> dict[str, Any]:
+    survey = shown.Survey(ground, whole)
+    doors: dict[str, list[Line]] = {}
+    for door in survey.doors:
+        kind = "open" if door.open else "secret" if door.secret else "locked" if door.locked else "shut"
+        doors.setdefault(kind, []).append(shapes.swung(door.line) if door.open else door.line)
+    return {
+        "rough": shapes.area(survey.rough),
+        "cover": shapes.area(survey.cover),
+        "dark": shapes.area(survey.in_sight & ~survey.lit),
+        "lit": shapes.area(survey.lit) if ground.board.dark else "",
+        "remembered": shapes.area(ground.known & ~ground.in_sight),
+        "unknown": shapes.area(ground.everywhere & ~ground.known),
+        "painted": shapes.area(ground.board.covered & ground.everywhere) if whole else "",
+        "doors": {kind: shapes.strokes(lines) for kind, lines in doors.items()},
+        "lights": [(*light.cell, round(light.radius / ground.board.metres + 1, 1)) for light in survey.lights],
+        "whole": whole,
+    }
+
+
+def _walls(drawing: Drawing, ground: Ground, whole: bool) -> Part:
+    reads = ground.board.fingerprint if whole else ground.key
+    return drawing.shared(
+        f"{LAYERS}#walls", (whole, reads), lambda: {"walls": shapes.strokes(shown.Survey(ground, whole).walls)}
+    )
+
+
+def _token(drawing: Drawing, sight: Sight, key: str, cell: Cell, is_seen: bool) -> Part:
+    play, character = sight.play, sight.play[key]
+    state = {
+        "cell": cell,
+        "current": sight.current is not None and sight.current.character == key,
+        "out": not sight.is_standing(key),
+        "unseen": not is_seen or play.known_to(key) is not None,
+        "friend": not character.npc or sight.fight.place_of(key).side == "party",
+    }
+
+    def views() -> dict[str, Any]:
+        return state | {"glance": glance(play.game, character, play.ruleset, sight.viewer, sight.names)}
+
+    audience = sight.viewer.reads(character), sight.viewer.controls(character)
+    return drawing.shared(f"{LAYERS}#token", (glance_reads(character, sight.names), audience, *state.values()), views)
+
+
+def _tokens(drawing: Drawing, sight: Sight, ground: Ground, whole: bool) -> Rows:
+    rows = {}
+    for key, cell in shown.tokens(sight, ground).items():
+        is_seen = ground.shows(key)
+        if whole or not sight.viewer.gm or (is_seen and sight.play.known_to(key) is None):
+            rows[key] = _token(drawing, sight, key, cell, is_seen)
+    return rows
+
+
+def _reach(sight: Sight, ground: Ground) -> dict[str, Any]:
+    easy, most = shown.reach(sight, ground)
+    return {"easy": shapes.area(easy), "most": shapes.area(most & ~easy)}
+
+
+def _turn(sight: Sight, ground: Ground, mover: str) -> dict[str, Any]:
+    easy, most = sight.tracker.paces(sight.play, mover)
+    return {
+        "encounter": sight.fight.id,
+        "mover": mover,
+        "active": sight.active is not None,
+        "easy": easy,
+        "most": most,
+        "doors": shown.doors_beside(ground, ground.tokens[mover], sight.viewer.gm) if sight.active else [],
+        "dark": ground.board.dark,
+        "lantern": ground.placement.tokens[mover].light,
+    }
+
+
+def _frame(drawing: Drawing, sight: Sight, ground: Ground) -> Part:
+    board, picture = ground.board, ground.board.picture
+    return drawing.part(
+        "board/pane.html#frame",
+        encounter=sight.fight.id,
+        size=(board.width, board.height),
+        edition=board.edition,
+        aligns=picture is not None,
+        preparing=sight.fight.phase == "preparation",
+    )
+
+
+def board_regions(drawing: Drawing, sight: Sight, panel: Callable[[], Any]) -> Regions:
+    """`panel` gives the viewer's actions, whose targets are labelled on the board."""
+    ground = sight.ground
+    if ground is None:
+        return NO_BOARD
+    whole, board = drawing.viewer.gm and not drawing.wishes.eyes, ground.board
+    layers: Rows = {"floor": drawing.part(f"{LAYERS}#floor", width=board.width, height=board.height)}
+    if board.picture:
+        layers["picture"] = drawing.shared(
+            f"{LAYERS}#picture", (whole, ground.key), partial(_picture, sight.fight.id, ground, whole)
+        )
+    layers["grid"] = drawing.part(f"{LAYERS}#grid", width=board.width, height=board.height)
+    layers["terrain"] = drawing.shared(f"{LAYERS}#terrain", (whole, ground.key), partial(_terrain, ground, whole))
+    mover = shown.mover(sight, ground) if whole or not drawing.viewer.gm else None
+    if mover:
+        layers["reach"] = drawing.shared(f"{LAYERS}#reach", sight.everything(), partial(_reach, sight, ground))
+    layers["walls"] = _walls(drawing, ground, whole)
+    layers |= _tokens(drawing, sight, ground, whole)
+    if mover and sight.active:
+        layers["aims"] = drawing.private(f"{LAYERS}#aims", sight.everything(), lambda: {"acting": panel().acting})
+    if mover:
+        turn = drawing.shared("board/pane.html#turn", sight.everything(), partial(_turn, sight, ground, mover))
+    else:
+        unplaced = [name for key, name in sight.names.items() if key not in ground.tokens] if drawing.viewer.gm else []
+        turn = drawing.part("board/pane.html#waiting", unplaced=tuple(unplaced))
+    return {"board": _frame(drawing, sight, ground), "map": layers, "turn": turn}

@@ -1,0 +1,86 @@
+"""Lining the grid up with a picture. All that is on the board stays over the same part of the picture."""
+
+from dataclasses import dataclass
+from math import floor
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.base import Typed
+from rules.board import cells, segments
+from rules.board.cells import LONGEST_SIDE, Cell, Cells
+from rules.board.drawing import BoardCommand, save
+from rules.board.ground import the_ground
+from rules.board.segments import UNIT, Line
+from rules.board.state import Picture, Token
+from rules.errors import RuleError, TooLargeError
+from rules.play import Play
+
+Share = Annotated[float, Field(ge=0, le=1), Typed]
+
+
+@dataclass(frozen=True)
+class Regridding:
+    old: Picture
+    new: Picture
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        scale = self.old.grid / self.new.grid
+        return (x + self.old.x) * scale - self.new.x, (y + self.old.y) * scale - self.new.y
+
+    def cell(self, cell: Cell) -> Cell:
+        (x, y), (width, height) = self.point(cell[0] + 0.5, cell[1] + 0.5), self.new.cells
+        return min(max(0, floor(x)), width - 1), min(max(0, floor(y)), height - 1)
+
+    def line(self, line: Line) -> Line | None:
+        moved, (width, height) = segments.segment((*self.point(*line[:2]), *self.point(*line[2:]))), self.new.cells
+        piece = segments.inside(moved, (0, 0, width * UNIT, height * UNIT))
+        return segments.line(piece) if piece else None
+
+    def area(self, area: Cells) -> Cells:
+        found = 0
+        for y, first, last in cells.runs(area):
+            (left, top), (right, bottom) = self.point(first, y), self.point(last + 1, y + 1)
+            found |= cells.block(round(left), round(top), round(right) - 1, round(bottom) - 1)
+        return found
+
+    def token(self, token: Token) -> Token:
+        return token.but(cell=self.cell(token.cell), start=token.start and self.cell(token.start))
+
+
+class AlignBoard(BoardCommand):
+    """Fits the grid to the picture. The party forgets what it has seen, since those were other cells."""
+
+    type: Literal["align_board"] = "align_board"
+    across: Annotated[float, Field(ge=1, le=LONGEST_SIDE), Typed] = Field(description="The picture's width in cells.")
+    x: Share = Field(0, description="How far into the picture the grid begins, as a share of a cell.")
+    y: Share = 0
+
+    def run(self, play: Play) -> None:
+        ground = the_ground(play)
+        board, placement = ground.board, ground.placement
+        if board.picture is None:
+            raise RuleError("no_picture")
+        picture = board.picture.but(grid=max(0.01, board.picture.width / self.across), x=self.x, y=self.y)
+        if max(picture.cells) > LONGEST_SIDE:
+            raise TooLargeError("board_too_large", most=LONGEST_SIDE)
+        moved = Regridding(board.picture, picture)
+        doors = {line: door.but(line=line) for door in board.doors if (line := moved.line(door.line))}
+        board = board.but(
+            edition=play.dice.new_id(),
+            width=picture.cells[0],
+            height=picture.cells[1],
+            picture=picture,
+            walls=tuple(filter(None, map(moved.line, board.walls))),
+            doors=tuple(doors.values()),
+            lights=tuple(light.but(cell=moved.cell(light.cell)) for light in board.lights),
+            cover=moved.area(board.cover),
+            rough=moved.area(board.rough),
+            covered=moved.area(board.covered),
+            revealed=moved.area(board.revealed),
+        )
+        save(play, board, "the_grid")
+        if placement.tokens or placement.swung:
+            tokens = {key: moved.token(token) for key, token in placement.tokens.items()}
+            swung = tuple(filter(None, map(moved.line, placement.swung)))
+            play.others[placement.id] = placement.on(board).but(tokens=tokens, swung=swung)

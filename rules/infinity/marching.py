@@ -1,0 +1,48 @@
+"""無限恐怖's moves on a board. The standard action is traded for a second move only when the player says so."""
+
+from rules.board import moving
+from rules.board.cells import Cell
+from rules.board.moving import Route, Way
+from rules.infinity import actions, derived
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import WORDS
+from rules.tracker import order
+
+
+def _speed(play: InfinityPlay, character: str) -> int:
+    return max(0, derived.value(play[character], "speed"))
+
+
+def paces(play: InfinityPlay, character: str) -> tuple[float, float]:
+    """With the move action, and with the standard action too."""
+    combatant, speed = actions.entry(play, character), _speed(play, character)
+    if not derived.is_conscious(play[character]):
+        return 0, 0
+    easy = combatant.metres_left + (0 if "move" in combatant.spent else speed)
+    return easy, easy + (0 if "standard" in combatant.spent else speed)
+
+
+def _plan(play: InfinityPlay, character: str, goal: Cell, trade: bool) -> Route:
+    order.check_turn(play, character)
+    easy, most = paces(play, character)
+    return moving.plan(play, character, goal, most if trade else easy)
+
+
+def way(play: InfinityPlay, character: str, goal: Cell) -> Way:
+    route, (easy, most) = _plan(play, character, goal, trade=True), paces(play, character)
+    if route.metres <= easy:
+        return Way(cells=route.cells, metres=route.metres, allowance=easy, warnings=())
+    warnings = (WORDS["takes_the_standard"],)
+    return Way(cells=route.cells, metres=route.metres, allowance=most, warnings=warnings, needs={"trade": True})
+
+
+def march(play: InfinityPlay, character: str, goal: Cell, trade: bool) -> None:
+    planned = _plan(play, character, goal, trade)
+    went, paid = moving.as_far_as_it_goes(play, character, planned), actions.entry(play, character).metres_left
+    for action in ("move", "standard") if trade else ("move",):
+        if paid < went.metres and action not in actions.entry(play, character).spent:
+            if not actions.spend(play, character, "move"):
+                return
+            paid += _speed(play, character)
+    play.change_combatant(character, metres_left=max(0, round(paid - went.metres, 4)), aim=0)
+    moving.walk(play, character, went, planned)

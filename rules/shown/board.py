@@ -1,0 +1,117 @@
+"""A board as one viewer may see it. Players, spectators and the shared screen all have the party's view."""
+
+from pydantic import Field
+
+from rules.base import View
+from rules.board import cells, moving, segments
+from rules.board.cells import Cell, Cells, Run
+from rules.board.ground import Ground, cell_seen
+from rules.board.segments import Line
+from rules.board.state import Light
+from rules.shown.encounters import Sight
+
+
+class DoorView(View):
+    line: Line
+    open: bool
+    locked: bool | None = Field(None, description="For the GM alone, as is `secret`.")
+    secret: bool | None = None
+
+
+class BoardView(View):
+    """A set of cells is a list of runs, each a row with its first and last column."""
+
+    width: int
+    height: int
+    metres: float
+    fog: bool
+    dark: bool
+    picture: bool
+    tokens: dict[str, Cell]
+    walls: tuple[Line, ...]
+    doors: tuple[DoorView, ...]
+    lights: tuple[Light, ...]
+    cover: tuple[Run, ...]
+    rough: tuple[Run, ...]
+    in_sight: tuple[Run, ...] = Field(description="Of the party, now.")
+    known: tuple[Run, ...] = Field(description="Those, and all that it has seen before.")
+    lit: tuple[Run, ...]
+    reach: tuple[Run, ...] = Field(description="Where the caller's character can move to, on its turn.")
+
+
+class Survey:
+    """Everything on a board but its tokens: for the GM `whole`, or else as far as the party knows it."""
+
+    def __init__(self, ground: Ground, whole: bool) -> None:
+        self.ground, self.whole = ground, whole
+        known = ground.everywhere if whole else ground.known
+        self.in_sight = ground.everywhere if whole else ground.in_sight
+        self.cover, self.rough = ground.board.cover & known, ground.board.rough & known
+
+    @property
+    def lit(self) -> Cells:
+        return self.ground.lit & self.in_sight
+
+    @property
+    def walls(self) -> tuple[Line, ...]:
+        return self.ground.board.walls if self.whole else tuple(map(segments.line, self.ground.known_walls))
+
+    @property
+    def doors(self) -> tuple[DoorView, ...]:
+        ground, found = self.ground, []
+        for door in ground.board.doors if self.whole else ground.known_doors:
+            is_open = segments.segment(door.line) in (ground.opened if self.whole else ground.believed_open)
+            private = {"locked": door.locked, "secret": door.secret} if self.whole else {}
+            found.append(DoorView(line=door.line, open=is_open, **private))
+        return tuple(found)
+
+    @property
+    def lights(self) -> tuple[Light, ...]:
+        return tuple(light for light in self.ground.lights if cells.has(self.in_sight, light.cell))
+
+
+def doors_beside(ground: Ground, cell: Cell, whole: bool) -> list[DoorView]:
+    near = {door.line for door in ground.board.doors if cell in ground.beside(door)}
+    return [door for door in Survey(ground, whole).doors if door.line in near] if near else []
+
+
+def tokens(sight: Sight, ground: Ground) -> dict[str, Cell]:
+    return {key: cell for key in sight.names if (cell := cell_seen(sight.play, ground, key))}
+
+
+def mover(sight: Sight, ground: Ground) -> str | None:
+    """Whoever is to act or to declare, if the viewer may move them."""
+    key = sight.current.character if sight.current else None
+    return key if key and key in ground.tokens and sight.viewer.controls(sight.play[key]) else None
+
+
+def reach(sight: Sight, ground: Ground) -> tuple[Cells, Cells]:
+    """Where the mover can go at the game's easier pace, and at all."""
+    key = mover(sight, ground)
+    if key is None:
+        return 0, 0
+    easy, most = sight.tracker.paces(sight.play, key)
+    found = moving.reach(sight.play, ground, key, most)
+    return found.within(easy), found.within(most)
+
+
+def show_board(sight: Sight, ground: Ground) -> BoardView:
+    board, survey = ground.board, Survey(ground, sight.viewer.gm)
+    return BoardView(
+        width=board.width,
+        height=board.height,
+        metres=board.metres,
+        fog=board.fog,
+        dark=board.dark,
+        picture=board.picture is not None,
+        tokens=tokens(sight, ground),
+        walls=survey.walls,
+        doors=survey.doors,
+        lights=survey.lights,
+        cover=tuple(cells.runs(survey.cover)),
+        rough=tuple(cells.runs(survey.rough)),
+        in_sight=tuple(cells.runs(ground.in_sight)),
+        known=tuple(cells.runs(ground.known)),
+        lit=tuple(cells.runs(survey.lit)),
+        reach=tuple(cells.runs(reach(sight, ground)[1] if sight.active else 0)),
+    )

@@ -1,0 +1,130 @@
+// Joins the board's view, pointers and keys to the rest of the table page.
+import { wish } from "../live.js";
+import { showPane } from "../widgets.js";
+import { dropCursor, followKeys } from "./keys.js";
+import { clear, pick, picked, show, tool } from "./picking.js";
+import { centreOf, followPointers } from "./pointers.js";
+import { bringIntoView, fit, isFitted, map, resized, settings, size, unfit, zoom } from "./view.js";
+
+const PING_MS = 3000;
+
+const [frame, layers, bar] = ["live-board", "live-map", "picked"].map((id) => document.getElementById(id));
+const currentToken = () => map.querySelector(".token.current[data-mine]");
+let shownBoard, shownMover, pressed;
+
+function home() {
+  const token = currentToken() ?? map.querySelector(".token[data-mine], .token.friend");
+  return token ? centreOf(token) : size().map((side) => side / 2);
+}
+
+function nearestFoe() {
+  const [x, y] = home();
+  const away = (foe) => Math.hypot(foe[0] - x, foe[1] - y);
+  return [...map.querySelectorAll(".token.foe")].map(centreOf).sort((one, other) => away(one) - away(other))[0];
+}
+
+function startOver() {
+  dropCursor();
+  document.getElementById("picture")?.removeAttribute("transform");
+  if (!bar) return;
+  clear();
+  if (tool() === "align" && settings()) pick(undefined, [0, 0]);
+}
+
+function followBoard() {
+  const board = settings() && [settings().encounter, settings().edition, settings().size].join();
+  if (board !== shownBoard) {
+    shownBoard = board;
+    unfit();
+    startOver();
+  }
+  if (board && !isFitted()) fit(home(), nearestFoe());
+}
+
+function followLayers() {
+  followBoard();
+  const token = currentToken();
+  if (token?.dataset.key !== shownMover) {
+    shownMover = token?.dataset.key;
+    if (token) bringIntoView(centreOf(token));
+    if (tool() === "play") startOver();
+  }
+  if (picked.to && tool() !== "align") show();
+}
+
+function showPing({ detail: { values } }) {
+  if (values.encounter !== settings()?.encounter) return;
+  const [x, y] = values.cell.map((number) => number + 0.5);
+  const [ring, name] = ["circle", "text"].map((tag) => document.createElementNS(map.namespaceURI, tag));
+  const ping = document.createElementNS(map.namespaceURI, "g");
+  ping.setAttribute("class", "ping");
+  ping.setAttribute("transform", `translate(${x} ${y}) scale(.01)`);
+  name.textContent = values.name;
+  ring.setAttribute("r", 90);
+  name.setAttribute("y", -110);
+  ping.append(ring, name);
+  document.getElementById("pointers").append(ping);
+  if (!picked.to) bringIntoView([x, y]);
+  setTimeout(() => ping.remove(), PING_MS);
+}
+
+/** Slides the picture under the grid. Nothing is saved until the form is. */
+function previewGrid(form) {
+  const picture = document.getElementById("picture");
+  const { grid, width, x, y } = picture.dataset;
+  const wanted = Object.fromEntries(new FormData(form));
+  if (!(wanted.across >= 1)) return;
+  const scale = grid * wanted.across / width;
+  picture.setAttribute("transform", `translate(${-wanted.x} ${-wanted.y}) scale(${scale}) translate(${x} ${y})`);
+}
+
+function aimAtPicked() {
+  const id = bar.querySelector("[data-target]")?.dataset.target;
+  const radio = id && document.querySelector(`#live-panel [name=target][value="${id}"]`);
+  if (radio && !radio.checked) radio.click();
+  return radio;
+}
+
+function toTheAttack() {
+  showPane("panel");
+  const radio = aimAtPicked();
+  for (let fold = radio?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  radio?.form.querySelector(".primary").focus();
+}
+
+function press({ target }) {
+  pressed = target.closest("button");
+  if (pressed?.matches("[data-cancel]")) startOver();
+  if (pressed?.matches("[data-attack]")) toTheAttack();
+}
+
+/** A wall goes on from where the last one ended. */
+function done() {
+  if (!pressed?.matches("[hx-post], form *")) return;
+  const end = pressed.matches("[data-goes-on]") && !map.dataset.dragged && picked.to;
+  pressed = undefined;
+  if (end) pick(undefined, end);
+  else startOver();
+}
+
+frame.addEventListener("morphed", followBoard);
+layers.addEventListener("morphed", followLayers);
+frame.addEventListener("click", ({ target }) => target.dataset.zoom && zoom(Number(target.dataset.zoom)));
+frame.addEventListener("change", ({ target }) => {
+  if (target.name === "eyes") return wish({ eyes: target.checked ? "1" : "" });
+  if (target.name === "setting" && !target.checked) frame.querySelector("[value=play]").checked = true;
+  startOver();
+});
+document.addEventListener("signal:ping", showPing);
+new ResizeObserver(() => (resized(), followBoard())).observe(map);
+followPointers();
+followKeys(home);
+followLayers();
+
+if (bar) {
+  bar.addEventListener("click", press, true);
+  bar.addEventListener("morphed", aimAtPicked);
+  bar.addEventListener("input", ({ target }) => target.form.matches("[data-aligns]") && previewGrid(target.form));
+  document.addEventListener("sent", done);
+  document.addEventListener("click", ({ target }) => target.closest(".to-board") && map.focus());
+}

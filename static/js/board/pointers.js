@@ -1,0 +1,62 @@
+// A finger pans, pinches and taps, and never drags anything. A mouse also drags tokens and shapes.
+import { confirmAtOnce, pick, takesTwo, tap, tool } from "./picking.js";
+import { cellPixels, map, onBoard, pan, pointAt, zoom } from "./view.js";
+
+const SLIP_PX = 7;
+
+const down = new Map();
+let gesture;
+
+export const centreOf = (token) => [token.x.baseVal.value + 0.5, token.y.baseVal.value + 0.5];
+const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+
+/** Far out, a token is smaller than the pointer's aim. */
+function tokenNear([x, y]) {
+  const off = (token) => Math.max(Math.abs(centreOf(token)[0] - x), Math.abs(centreOf(token)[1] - y));
+  const [nearest] = [...map.querySelectorAll(".token[data-mine]")].sort((one, other) => off(one) - off(other));
+  return nearest && off(nearest) <= Math.max(0.5, SLIP_PX / cellPixels()) ? centreOf(nearest) : undefined;
+}
+
+function dragStart(event) {
+  if (event.pointerType !== "mouse" || event.button !== 0) return;
+  if (takesTwo()) return onBoard(pointAt(event));
+  if (tool() === "play") return tokenNear(pointAt(event));
+}
+
+function pressed(event) {
+  map.setPointerCapture(event.pointerId);
+  down.set(event.pointerId, event);
+  gesture = down.size > 1 ? { moved: true } : { first: event, drags: dragStart(event) };
+}
+
+function moved(event) {
+  const before = down.get(event.pointerId);
+  if (!before || (!gesture.moved && apart(gesture.first, event) < SLIP_PX)) return;
+  gesture.moved = true;
+  down.set(event.pointerId, event);
+  if (gesture.drags) return pick(gesture.drags, onBoard(pointAt(event)));
+  const other = [...down.values()].find((each) => each !== event);
+  if (other) zoom(apart(other, event) / Math.max(1, apart(other, before)), pointAt(other));
+  pan((event.clientX - before.clientX) / down.size, (event.clientY - before.clientY) / down.size);
+}
+
+async function released(event) {
+  if (!down.delete(event.pointerId) || down.size || event.type === "pointercancel" || event.button !== 0) return;
+  const point = onBoard(pointAt(event));
+  map.dataset.dragged = gesture.moved ? "yes" : "";
+  if (gesture.moved && gesture.drags) {
+    await pick(gesture.drags, point);
+    confirmAtOnce();
+  } else if (!gesture.moved && (await tap(point)) && event.pointerType === "mouse") confirmAtOnce();
+}
+
+export function followPointers() {
+  map.addEventListener("pointerdown", pressed);
+  map.addEventListener("pointermove", moved);
+  for (const end of ["pointerup", "pointercancel"]) map.addEventListener(end, released);
+  map.addEventListener("contextmenu", (event) => event.preventDefault());
+  map.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    zoom(Math.exp(-Math.sign(event.deltaY) * Math.min(0.25, Math.abs(event.deltaY) / 100)), pointAt(event));
+  }, { passive: false });
+}
