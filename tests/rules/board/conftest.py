@@ -1,0 +1,57 @@
+from collections import Counter
+
+import pytest
+
+from rules.board.ground import the_ground
+from rules.characters import GM
+from rules.shown.board import show_board
+from rules.shown.encounters import Sight
+from tests.rules.table import MEI, Table
+
+GUN = {"name": "gun", "stat": "DEX", "damage": "1", "ranged": True, "range": 10}
+ROOM = {"walls": [[5, 0, 5, 10]], "doors": [{"line": [5, 4, 5, 5]}], "fog": True}
+"""A wall across the whole board, with a shut door between [4, 4] and [5, 4]."""
+
+
+class Field(Table):
+    """Mei's character and a foe, in that order. In Alpha they have MOV 15 and cMOV 3, and shoot at +0."""
+
+    def armed(self, **who):
+        character = self.hero(**who)
+        self.do("add_row", character, rows="weapons", values=GUN)
+        return character
+
+    def lay(self, mine, theirs, stances=None, hidden=False, **board):
+        self.me, self.foe = self.armed(by=MEI), self.armed(npc=True)
+        self.prepare(self.me, self.foe, hidden=[self.foe] * hidden, sides=["party", "foes"])
+        self.do("set_board", **{"width": 30, "height": 10, **board})
+        for character, cell, total in ((self.me, mine, 18), (self.foe, theirs, 2)):
+            self.do("put", character, cell=cell)
+            self.do("set_initiative", character, total=total)
+        self.do("start")
+        self.declare(dict(zip((self.me, self.foe), stances or (), strict=False)))
+
+    def gun(self, character):
+        return self[character].sheet.weapons[0].id
+
+    def move(self, *cell, **more):
+        return self.do("move", self.me, by=MEI, to=cell, **more)["metres"]
+
+    def terms(self, type="attack", **more):
+        odds = self.preview(type, self.me, target=self.foe, weapon=self.gun(self.me), **more)
+        found = Counter()
+        for term in odds.terms:
+            found[getattr(term.label, "en", term.label)] += term.value
+        return {label: value for label, value in found.items() if value}
+
+    def board(self, by=GM):
+        return show_board(Sight(self.play(by)), the_ground(self.play(by)))
+
+    @property
+    def offers(self):
+        return [(offer.kind, offer.cell) for offer in self.world.encounters[self.encounter].offers]
+
+
+@pytest.fixture
+def field():
+    return Field()
