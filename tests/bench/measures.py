@@ -83,6 +83,28 @@ async def talk(server):
         stream.close()
 
 
+async def board(server):
+    """A move on each board and an attack without one take turns. The turns between are passed through this process."""
+    tables = {"attack": Fight(), "usual": Fight(), "large": Fight()}
+    tables["usual"].lay_board(60, 500)
+    tables["large"].lay_board(190, 5000)
+    line, samples = await Line.to(server), {name: [] for name in tables}
+    streams = {name: [await Stream.of(server, table, each) for each in people()[:6]] for name, table in tables.items()}
+    for number in range(SAMPLES // 2):
+        for name, table in tables.items():
+            command = table.attack() if name == "attack" else table.move()
+            # The server has not heard of those turns, and any command brings its pages up to date.
+            await delivery(line, table, streams[name], command={"type": "set_scene", "scene": str(number)})
+            samples[name].append(await delivery(line, table, streams[name], command=command))
+    ms = {key: 1000 * median(each) for key, each in samples.items()}
+    report("A move on 60 × 60 cells with 500 walls, with its renders for six viewers, median", ms["usual"], "ms")
+    report("  p95", 1000 * p95(samples["usual"]), "ms")
+    report("  as a share of an attack's time without a board", ms["usual"] / ms["attack"], "×", 3)
+    report("  on 190 × 190 cells with 5,000 walls", ms["large"] / ms["usual"], "×", 10)
+    for stream in (each for table in streams.values() for each in table):
+        stream.close()
+
+
 def forecast(server):
     gm = server.caller(token=people()[0].token)
     for system, sheet, foe in (

@@ -17,8 +17,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from PIL import Image
 
 from campaigns import images, models
+from rules.board.state import MOST_WALLS
 from tests.bench.figures import report, status
 from tests.bench.tables import Fight, people
+from tests.board.maps import map_file, noise, points
 from tests.sheets.exchange.books import book, edited
 from tests.sheets.exchange.test_reading import HEAD, ROW
 
@@ -136,6 +138,22 @@ def workbook(rows, **replacing):
     return content
 
 
+def maps(server, table):
+    def uploaded(picture, **changes):
+        content = map_file(picture, resolution={"map_size": {"x": 250, "y": 250}}, **changes)
+        return [partial(upload, server, f"{table.fight}board/", content)]
+
+    side, random = int(images.MOST_MAP_PIXELS**0.5), Random(0)
+    corners = [(random.randrange(245), random.randrange(245)) for _ in range(MOST_WALLS - 2)]
+    walls = [points(x, y, x + 2.8, y + 2.7) for x, y in corners]
+    largest = Image.new("RGBA", (side, side))
+    largest.paste(noise((4400, 4400)))
+    yield "A map file of 90 MB, 130 megapixels and 10,000 walls", None, uploaded(largest, line_of_sight=walls)
+    yield "One with more pixels", "too_many_pixels", uploaded(Image.new("1", (side + 1, side + 1)))
+    yield "One with more points", "map_too_detailed", uploaded(None, line_of_sight=[points(*range(500_000))])
+    yield "One of 101 MB", "too_large", [partial(upload, server, f"{table.fight}board/", bytes(101 * 2**20))]
+
+
 def extremes(server, table):
     """Each is a name, the code that must refuse it or None, and the requests that are sent at once."""
     gm, side = server.caller(token=table.gm.token), int(images.MOST_PIXELS**0.5)
@@ -166,6 +184,7 @@ def extremes(server, table):
     yield "A larger PNG", "too_many_pixels", image("1", (side + 1, side + 1), "PNG")
     yield "A larger WebP", "too_many_pixels", image("RGB", (5001, 5000), "WEBP", lossless=True, method=0)
     yield "A 41 MB image", "too_large", [partial(upload, server, f"{table.campaign}images/", bytes(41 * 2**20))]
+    yield from maps(server, table)
     yield "A page of 7,000 cells", None, page("|a" * 100 + "\n" + "|-" * 100 + "\n" + ("|a" * 100 + "\n") * 69)
     yield (
         "A page of two million cells",

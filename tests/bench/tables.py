@@ -63,6 +63,33 @@ class Fight:
             "force": True,
         }
 
+    def lay_board(self, side, walls):
+        """Short walls at random, with fog on, and everyone somewhere on it."""
+        random, lines = Random(side), []
+        while len(lines) < walls:
+            x, y, length = random.randrange(side), random.randrange(side), random.choice([1, 1, 2])
+            dx, dy = random.choice([(length, 0), (0, length), (0.7, 0.4)])
+            lines.append([x, y, min(side, x + dx), min(side, y + dy)])
+        self.gm.do(self.fight, "set_board", width=side, height=side, walls=lines, fog=True)
+        for character in self.order:
+            self.gm.do(self.fight, "put", character=character, cell=[random.randrange(side), random.randrange(side)])
+
+    def move(self):
+        """Of whichever hero is next to act, to a cell in reach that is at least five away."""
+        while (fight := self.gm.get(self.fight))["active"] not in self.heroes or not self._reach():
+            if fight["active"]:
+                self.gm.do(self.fight, "end_turn", character=fight["active"])
+            else:
+                self.gm.do(self.fight, "next_round")
+                self.gm.do(self.fight, "queue_stance", characters=self.order, stance="steady")
+        return {"type": "move", "character": fight["active"], "to": self.random.choice(self._reach())}
+
+    def _reach(self):
+        board = self.gm.get(f"{self.fight}board/")
+        x0, y0 = board["tokens"][self.gm.get(self.fight)["active"]]
+        reach = [(x, y) for y, first, last in board["reach"] for x in range(first, last + 1)]
+        return [(x, y) for x, y in reach if max(abs(x - x0), abs(y - y0)) >= 5]
+
     def talk(self, player):
         hero = self.heroes[self.players.index(player)]
         return {"type": "say", "character": hero, "text": f"我沿著月臺往前走了 {self.random.randrange(999)} 步。"}

@@ -73,12 +73,12 @@ class Stream:
         self.line.writer.close()
 
 
-async def delivery(line, table, streams, speaker=None):
-    """Seconds from sending an attack, or a player's line, until the last stream has it."""
+async def delivery(line, table, streams, speaker=None, command=None):
+    """Seconds from sending an attack, a player's line or a given command, until the last stream has it."""
     began = perf_counter()
     if speaker:
         sent = line.api(speaker, "POST", f"{table.campaign}commands/", table.talk(speaker))
     else:
-        sent = line.api(table.gm, "POST", f"{table.fight}commands/", table.attack())
+        sent = line.api(table.gm, "POST", f"{table.fight}commands/", command or table.attack())
     revision = (await sent)["revision"]
     return max([await stream.reaches(revision) for stream in streams]) - began
