@@ -56,16 +56,20 @@ class Strips:
             for strip, square, piece in _pieces(x1, y1, x2, y2, wall):
                 found[strip].append((square, piece))
         self.filed = {strip: sorted(pairs) for strip, pairs in found.items()}
+        self.squares = {strip: [square for square, _ in pairs] for strip, pairs in self.filed.items()}
 
-    def _near(self, strip: int, first: int, last: int) -> list[tuple[int, Piece]]:
-        filed = self.filed.get(strip, [])
-        return filed[bisect_left(filed, (first,)) : bisect_right(filed, (last + 1,))]
-
-    def _shadows(self, eye: Cell, strip: int, depth: int, gap: Slopes, ignored: Container[Segment]) -> list[Slopes]:
-        low, high = gap
-        first = floor(eye[0] + min(low * (depth - 1), low * depth))
-        last = floor(eye[0] + max(high * (depth - 1), high * depth))
-        return sorted(_shadow(eye, piece) for _, piece in self._near(strip, first, last) if piece.whole not in ignored)
+    def _past(self, strip: int, eye: Cell, depth: int, gaps: list[Slopes], ignored: Container[Segment]) -> list[Slopes]:
+        """The gaps that are left on the far side of a strip."""
+        filed, squares, left = self.filed.get(strip, []), self.squares.get(strip, []), []
+        for low, high in gaps:
+            first = bisect_left(squares, floor(eye[0] + low * (depth if low < 0 else depth - 1)))
+            last = bisect_right(squares, eye[0] + high * (depth if high > 0 else depth - 1), first)
+            if first == last:
+                left.append((low, high))
+            else:
+                shadows = [_shadow(eye, piece) for _, piece in filed[first:last] if piece.whole not in ignored]
+                left += _lit((low, high), sorted(shadows))
+        return left
 
     def seen(self, eye: Cell, way: int, size: Cell, furthest: int, ignored: Container[Segment]) -> Cells:
         """One quarter of the view, toward higher rows if `way` is 1 and lower if it is -1."""
@@ -73,23 +77,23 @@ class Strips:
         stretch = cells.column if self.turned else cells.row
         seen, gaps = 0, [QUARTER]
         for depth in range(1, min(furthest, height - 1 - y if way > 0 else y) + 1):
-            strip = y + depth - 1 if way > 0 else y - depth
-            gaps = [left for gap in gaps for left in _lit(gap, self._shadows((x, y), strip, depth, gap, ignored))]
+            gaps = self._past(y + depth - 1 if way > 0 else y - depth, (x, y), depth, gaps, ignored)
+            gaps = [(low, high) for low, high in gaps if x + high * depth > -1 and x + low * depth < width]
             for low, high in gaps:
-                first, last = max(0, x + floor(low * depth + NUDGE) + 1), min(width, x + ceil(high * depth - NUDGE)) - 1
-                if first <= last:
-                    seen |= stretch(y + way * depth, first, last)
+                first, last = x + floor(low * depth + NUDGE) + 1, x + ceil(high * depth - NUDGE) - 1
+                if first <= last and first < width and last >= 0:
+                    seen |= stretch(y + way * depth, max(0, first), min(width - 1, last))
         return seen
 
 
 def _shadow(eye: Cell, piece: Piece) -> Slopes:
-    x, y = (eye[0] * UNIT + HALF) * piece.scale, (eye[1] * UNIT + HALF) * piece.scale
-    slopes = []
-    for end_x, end_y in (piece.near, piece.far):
-        if end_x == x and end_y == y:
-            return -inf, inf
-        slopes.append((end_x - x) / abs(end_y - y) if end_y != y else copysign(inf, end_x - x))
-    return min(slopes), max(slopes)
+    (near_x, near_y), (far_x, far_y), scale, _ = piece
+    x, y = (eye[0] * UNIT + HALF) * scale, (eye[1] * UNIT + HALF) * scale
+    if (x, y) in (piece.near, piece.far):
+        return -inf, inf
+    one = (near_x - x) / abs(near_y - y) if near_y != y else copysign(inf, near_x - x)
+    other = (far_x - x) / abs(far_y - y) if far_y != y else copysign(inf, far_x - x)
+    return (one, other) if one < other else (other, one)
 
 
 def _lit(gap: Slopes, shadows: list[Slopes]) -> Iterator[Slopes]:
