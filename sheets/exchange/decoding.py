@@ -2,8 +2,6 @@
 
 import unicodedata
 
-from charset_normalizer import from_bytes
-
 from rules.errors import InvalidError
 from rules.exchange.labels import Labels
 
@@ -12,6 +10,8 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp950", "gb18030"]
 
 def decoded(content: bytes, labels: Labels | None = None) -> str:
     """`labels` is not used, and stays for callers that pass it."""
+    from charset_normalizer import from_bytes  # large, and seldom needed
+
     match = from_bytes(content, cp_isolation=ENCODINGS).best()
     if match is None:
         raise InvalidError("unknown_encoding", field="file")

@@ -25,9 +25,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str | None, port: int, lan: bool, workers: int, **options: Any) -> None:
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        if database.is_sqlite():
-            # Django REST framework would load the driver just to see whether it is there.
-            sys.modules.setdefault("psycopg", None)  # type: ignore[arg-type]
+        # Django REST framework would load each of these just to see whether it is there.
+        for unused in ["pygments", "requests"] + ["psycopg"] * database.is_sqlite():
+            sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
         with exclusion.only_server(workers):
             database.prepare()
             try:
