@@ -15,6 +15,7 @@ STORY = TALK | {
     *("rolled", "rolled_choice", "rolled_tally", "rolled_open_ended", "table_rolled"),
     *("check_called", "check_asked", "passed_on_check", "checked"),
     *("encounter_opened", "round_began", "revealed", "attacked", "acted", "encounter_closed"),
+    *("opened_door", "door_opened"),
 }
 """What a reader of the evening's story would miss. Each game adds its own; all the rest is bookkeeping."""
 

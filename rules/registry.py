@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.alpha.game import Alpha
 from rules.arcana.game import Arcana
-from rules.board import drawing, placing
+from rules.board import commands as board
 from rules.commands import characters, clock, effects, lines, rows, stash, talk
 from rules.commands.base import Address, Command
 from rules.game import Game
@@ -23,6 +23,6 @@ ERRORS = {code: text for game in GAMES.values() for code, text in game.words.err
 @cache
 def commands(game: Game, address: Address) -> dict[str, type[Command]]:
     """The commands that one address takes, by their `type`."""
-    of_fights = (*tracker.COMMANDS, *drawing.COMMANDS, *placing.COMMANDS) if game.tracker else ()
+    of_fights = (*tracker.COMMANDS, *board.COMMANDS) if game.tracker else ()
     known: tuple[Any, ...] = (*COMMON_COMMANDS, *of_fights, *game.commands)
     return {command.model_fields["type"].default: command for command in known if command.address == address}

@@ -51,10 +51,11 @@ def _first_watched(
     return None
 
 
-def _last_beside(ground: Ground, foe: str, route: Route) -> Cell | None:
+def _parting_cell(ground: Ground, foe: str, route: Route) -> Cell | None:
     post = ground.tokens[foe]
     for cell, following in pairwise(route.cells):
-        if ground.are_neighbours(post, cell) and not ground.are_neighbours(post, following):
+        unfogged = foe not in ground.party or cells.has(ground.in_sight, cell)
+        if unfogged and ground.are_neighbours(post, cell) and not ground.are_neighbours(post, following):
             return cell
     return None
 
@@ -70,7 +71,7 @@ def reactions(play: AlphaPlay, mover: str, route: Route, guessing: bool = False)
             furthest = inf if guessing and not play.by.reads(play[foe]) else _watched_range(play, foe)
             if cell := _first_watched(ground, foe, route, furthest, ground.seems_clear if guessing else ground.sees):
                 offers.append(Offer(kind="overwatch", character=foe, target=mover, cell=cell))
-        if not actions.is_careful(play, mover) and (cell := _last_beside(ground, foe, route)):
+        if not actions.is_careful(play, mover) and (cell := _parting_cell(ground, foe, route)):
             offers.append(Offer(kind="opportunity", character=foe, target=mover, cell=cell))
     return offers
 

@@ -1,22 +1,27 @@
 """Lining the grid up with a picture. All that is on the board stays over the same part of the picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import floor
+from math import ceil, floor
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rules.base import Typed
-from rules.board import cells, segments
+from rules.board import cells, paths, segments
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.drawing import BoardCommand, save
 from rules.board.ground import the_ground
 from rules.board.segments import UNIT, Line
-from rules.board.state import Picture, Token
+from rules.board.state import EVERYWHERE, Picture, Token
 from rules.errors import RuleError, TooLargeError
 from rules.play import Play
 
 Share = Annotated[float, Field(ge=0, le=1), Typed]
+Rounding = Callable[[float], int]
+
+NUDGED = 12
+"""How far a token is moved at most to find a free cell, in half cells."""
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,25 @@ class Regridding:
         piece = segments.inside(moved, (0, 0, width * UNIT, height * UNIT))
         return segments.line(piece) if piece else None
 
-    def area(self, area: Cells) -> Cells:
+    def area(self, area: Cells, low: Rounding = round, high: Rounding = round) -> Cells:
+        """`low` rounds its left and top edges to the new grid, and `high` the other two."""
         found = 0
         for y, first, last in cells.runs(area):
-            (left, top), (right, bottom) = self.point(first, y), self.point(last + 1, y + 1)
-            found |= cells.block(round(left), round(top), round(right) - 1, round(bottom) - 1)
+            left, top, right, bottom = (round(at, 6) for at in (*self.point(first, y), *self.point(last + 1, y + 1)))
+            found |= cells.block(low(left), low(top), high(right) - 1, high(bottom) - 1)
         return found
 
-    def token(self, token: Token) -> Token:
-        return token.but(cell=self.cell(token.cell), start=token.start and self.cell(token.start))
+    def tokens(self, tokens: dict[str, Token]) -> dict[str, Token]:
+        """Where a coarser grid would put two on one cell, the second stands on the nearest free one."""
+        free, moved = cells.block(0, 0, self.new.cells[0] - 1, self.new.cells[1] - 1), {}
+        for key, token in tokens.items():
+            cell = self.cell(token.cell)
+            near = (paths.around(cell, radius, 3) & free for radius in range(NUDGED))
+            cell = next((next(cells.listed(found)) for found in near if found), cell)
+            free &= ~cells.one(cell)
+            start = cell if token.start == token.cell else token.start and self.cell(token.start)
+            moved[key] = token.but(cell=cell, start=start)
+        return moved
 
 
 class AlignBoard(BoardCommand):
@@ -76,11 +91,11 @@ class AlignBoard(BoardCommand):
             lights=tuple(light.but(cell=moved.cell(light.cell)) for light in board.lights),
             cover=moved.area(board.cover),
             rough=moved.area(board.rough),
-            covered=moved.area(board.covered),
-            revealed=moved.area(board.revealed),
+            covered=moved.area(board.covered, floor, ceil),
+            revealed=moved.area(board.revealed) & ~moved.area(EVERYWHERE & ~board.revealed, floor, ceil),
         )
         save(play, board, "the_grid")
         if placement.tokens or placement.swung:
-            tokens = {key: moved.token(token) for key, token in placement.tokens.items()}
+            tokens = moved.tokens(placement.tokens)
             swung = tuple(filter(None, map(moved.line, placement.swung)))
             play.others[placement.id] = placement.on(board).but(tokens=tokens, swung=swung)

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
 from rules.board import cells, segments
+from rules.board.cells import Cells
 from rules.board.fields import GivenCell, GivenLine, with_length
 from rules.board.ground import states_of, the_ground
 from rules.board.moving import check_on_board
@@ -18,10 +19,14 @@ from rules.play import Play
 from rules.text import COMMON_WORDS
 
 
-def save(play: Play, board: Board, what: str) -> None:
+def _within_limits(board: Board) -> Board:
     if past := board.past_limit():
         raise TooLargeError(past[0], most=f"{past[1]:,}")
-    play.others[board.id] = board
+    return board
+
+
+def save(play: Play, board: Board, what: str) -> None:
+    play.others[board.id] = _within_limits(board)
     play.emit("board_changed", what=COMMON_WORDS[what], only=GM_ONLY)
 
 
@@ -31,14 +36,14 @@ def blank_board(play: Play, width: int, height: int) -> Board:
     board = Board(
         id=states[0].id if states else play.dice.new_id(), edition=play.dice.new_id(), width=width, height=height
     )
-    if states is None:
-        placement = Placement(id=play.dice.new_id(), encounter=play.fight.id, board=board.id, edition=board.edition)
-        play.others[placement.id] = placement
+    key = states[1].id if states else play.dice.new_id()
+    play.others[key] = Placement(id=key, encounter=play.fight.id, board=board.id, edition=board.edition)
     return board
 
 
 def _distinct(doors: tuple[Door, ...]) -> tuple[Door, ...]:
-    return tuple({door.line: door for door in (each.but(line=with_length(each.line)) for each in doors)}.values())
+    exact = (each.but(line=with_length(each.line)) for each in doors)
+    return tuple({frozenset((door.line[:2], door.line[2:])): door for door in exact}.values())
 
 
 def _with_gaps(walls: tuple[Line, ...], doors: tuple[Door, ...]) -> tuple[Line, ...]:
@@ -62,7 +67,7 @@ class BoardPlan(Frozen):
 
     def laid_on(self, board: Board) -> Board:
         fields: dict[str, Any] = {name: getattr(self, name) for name in BoardPlan.model_fields}
-        return board.but(**fields).but(walls=_with_gaps(self.walls, self.doors))
+        return _within_limits(board.but(**fields)).but(walls=_with_gaps(self.walls, self.doors))
 
 
 class SetBoard(BoardCommand, BoardPlan):
@@ -140,6 +145,9 @@ class DrawDoor(BoardCommand):
         door = (old or Door(line=self.line)).but(**self.model_dump(include={"locked", "secret"}, exclude_none=True))
         doors = tuple(door if each is old else each for each in board.doors) if old else (*board.doors, door)
         save(play, board.but(doors=doors, walls=_with_gaps(board.walls, (door,))), "door")
+        placement = the_ground(play).placement
+        if old is None and door.line in (*placement.swung, *placement.swung_as_seen):
+            play.others[placement.id] = placement.without_door(door.line)
 
 
 class Erase(BoardCommand):
@@ -169,12 +177,17 @@ class Paint(BoardCommand):
     def run(self, play: Play) -> None:
         ground = the_ground(play)
         area = cells.between(self.cell, self.to or self.cell) & ground.everywhere
-        board, marked = ground.board, area if self.on else 0
+        board = ground.board
+
+        def painted(layer: Cells, on: bool) -> Cells:
+            return layer | area if on else layer & ~area
+
         if self.layer == "fog":
-            board = board.but(covered=board.covered & ~area | marked, revealed=board.revealed & ~area | area ^ marked)
+            board = board.but(covered=painted(board.covered, self.on), revealed=painted(board.revealed, not self.on))
+        elif self.layer == "cover":
+            board = board.but(cover=painted(board.cover, self.on))
         else:
-            changes: dict[str, Any] = {self.layer: getattr(board, self.layer) & ~area | marked}
-            board = board.but(**changes)
+            board = board.but(rough=painted(board.rough, self.on))
         save(play, board, f"{self.layer}_cells")
 
 

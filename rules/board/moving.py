@@ -123,11 +123,18 @@ def as_far_as_it_goes(play: Play, mover: str, route: Route) -> Route:
     return route.up_to(place)
 
 
+def if_revealing(play: Play) -> dict[str, Any]:
+    """For an event's values: the log then offers its player no undo."""
+    return {"revealing": True} if play.revealing else {}
+
+
 def _report(play: Play, before: Ground, mover: str, went: Route, planned: Route) -> None:
     character, seen = play[mover], [cells.has(before.in_sight, cell) for cell in went.cells]
     in_the_open = mover in before.party or all(seen)
-    told: dict[str, Any] = {"revealing": True} if play.revealing else {}
-    play.emit("walked", character=character, metres=went.metres, only=None if in_the_open else GM_ONLY, **told)
+    readers = None if in_the_open else GM_ONLY
+    if not in_the_open:
+        play.events[:] = [each.but(readers=readers) if each.code == "overridden" else each for each in play.events]
+    play.emit("walked", character=character, metres=went.metres, only=readers, **if_revealing(play))
     if not in_the_open and any(seen):
         play.emit("moved", character=character)
     if went != planned:

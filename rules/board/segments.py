@@ -1,5 +1,6 @@
 """Straight pieces of wall, in hundredths of a cell. Whole numbers make "touches" exact, and so sight mutual."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -101,11 +102,12 @@ def outside(piece: Segment, box: Segment) -> list[Segment]:
 def with_gaps(walls: Iterable[Segment], doors: Iterable[Segment]) -> Iterator[Segment]:
     """What is left of the walls when the doors that run along them are set in."""
     gaps: dict[tuple[int, int, int], list[Segment]] = defaultdict(list)
-    for door in doors:
+    for door in merged(doors):
         gaps[_course(door)].append(door)
     for wall in walls:
-        left = [wall]
-        for gap in gaps.get(_course(wall), ()):
+        along, ends, left = gaps.get(_course(wall), []), _ordered(wall), [wall]
+        first = bisect_right(along, ends[:2], key=lambda gap: gap[2:])
+        for gap in along[first : bisect_left(along, ends[2:], key=lambda gap: gap[:2])]:
             left = [rest for piece in left for rest in outside(piece, gap)]
         yield from left
 

@@ -17,6 +17,8 @@ from rules.board.cells import LONGEST_SIDE, Cells
 MOST_WALLS = 10_000
 MOST_DOORS = 500
 MOST_LIGHTS = 500
+WIDEST_LIGHTS = 5_000
+"""The radii of all placed lights together, in cells."""
 LONGEST_WALLS = 40_000
 """Of all walls and doors together, in cells."""
 TILE = 512
@@ -130,10 +132,12 @@ class Board(Frozen):
     def past_limit(self) -> tuple[str, int] | None:
         """The code of the refusal, and the limit."""
         lines = (*self.walls, *(door.line for door in self.doors))
+        radii = (min(light.radius / self.metres, max(self.width, self.height)) for light in self.lights)
         measured = {
             "too_many_walls": (len(self.walls), MOST_WALLS),
             "too_many_doors": (len(self.doors), MOST_DOORS),
             "too_many_lights": (len(self.lights), MOST_LIGHTS),
+            "lights_too_wide": (sum(radii), WIDEST_LIGHTS),
             "walls_too_long": (sum(hypot(x2 - x1, y2 - y1) for x1, y1, x2, y2 in lines), LONGEST_WALLS),
         }
         return next(((code, most) for code, (found, most) in measured.items() if found > most), None)
@@ -167,6 +171,10 @@ class Placement(Frozen):
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
+
+    def without_door(self, line: StoredLine) -> "Placement":
+        swung, as_seen = (tuple(each for each in lines if each != line) for lines in (self.swung, self.swung_as_seen))
+        return self.but(swung=swung, swung_as_seen=as_seen)
 
     def on(self, board: Board) -> "Placement":
         if self.edition == board.edition:

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from rules.board import cells, paths, segments
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
-from rules.board.segments import Segment
+from rules.board.segments import UNIT, Segment
 from rules.board.shadows import Strips
 
 MOST_FIELDS = 200
@@ -53,6 +53,10 @@ class Walls:
         return found
 
     def glow(self, lamp: Cell, opened: Doors, radius: int, diagonal: int) -> Cells:
+        """Only the doors within its reach count, so that working one leaves nearly every glow as it was."""
+        x, y, reach = lamp[0] * UNIT, lamp[1] * UNIT, (radius // paths.STRAIGHT + 1) * UNIT
+        box = x - reach, y - reach, x + UNIT + reach, y + UNIT + reach
+        opened = frozenset(door for door in opened if segments.share_in(door, box))
         key = (lamp, opened, radius, diagonal)
         if (found := self._glows.get(key)) is None:
             if len(self._glows) >= MOST_GLOWS:
@@ -88,12 +92,12 @@ class Walls:
 
     @cached_property
     def beside(self) -> dict[Segment, frozenset[Cell]]:
-        """For each door, the cells that have a step which it alone blocks; failing those, the cells that it lies on."""
+        """For each door, the cells that have a step which it alone blocks. If it blocks none, those it lies on."""
         by_walls, by_door = self._crossed
         found = {}
         for door, steps in by_door.items():
             near = [cell for step in steps - by_walls for cell in (step[0], _end(step))]
-            found[door] = frozenset(near or [cell for _, _, under in segments.by_cell(door) for cell in under])
+            found[door] = frozenset(near if steps else [cell for *_, under in segments.by_cell(door) for cell in under])
         return found
 
 

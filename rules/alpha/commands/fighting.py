@@ -100,7 +100,7 @@ class React(Striking):
     def run(self, play: AlphaPlay) -> None:
         strike, offer = self.strike(play), _take_offer(play, self.kind, self.character, self.target)
         play.limit(offer.takes(strike.weapon), f"{self.kind}_weapon")
-        if offer.cell:
+        if strike.aim:
             aiming.check(play, strike.obstacle())
         if self.kind == "overwatch":
             play.change_combatant(self.character, spent=(*actions.entry(play, self.character).spent, "overwatch"))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rules.board.ground import ground_of
-from rules.board.placing import lay_again
+from rules.board.reusing import lay_again
 from rules.commands.base import EncounterCommand
 from rules.commands.characters import create
 from rules.play import Play

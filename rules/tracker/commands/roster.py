@@ -10,6 +10,7 @@ from pydantic import Field
 
 from rules import timing
 from rules.base import Key, Label, Typed
+from rules.board.memory import before_leaving
 from rules.characters import Character
 from rules.commands.base import EncounterCommand, Rolls
 from rules.commands.characters import create
@@ -124,6 +125,7 @@ class Leave(EncounterCommand):
         order.combatant(play, self.character)
         character = play[self.character]
         play.emit("left", character=character)
+        before_leaving(play, self.character)
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:
             play.put(character.but(encounter=None))

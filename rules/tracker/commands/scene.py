@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from rules.base import Frozen, Label, Prose
-from rules.board.placing import put_away
+from rules.board.reusing import put_away
 from rules.commands.base import Command, EncounterCommand
 from rules.errors import RuleError
 from rules.events import GM_ONLY

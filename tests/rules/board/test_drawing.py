@@ -50,11 +50,12 @@ def test_drawing_is_the_gms_and_players_are_told_nothing_of_it(blank):
         ({"walls": [[0, 0, 250, 0]] * 161}, "walls_too_long"),
         ({"doors": [{"line": [0, 0, 1, n / 100]} for n in range(state.MOST_DOORS + 1)]}, "too_many_doors"),
         ({"lights": [{"cell": [0, 0], "radius": 1}] * (state.MOST_LIGHTS + 1)}, "too_many_lights"),
+        ({"lights": [{"cell": [0, 0], "radius": 99}] * 51, "width": 99}, "lights_too_wide"),
     ],
 )
 def test_a_board_past_a_limit_is_refused_by_name(blank, plan, code):
     with refused(code):
-        blank.do("set_board", width=9, height=9, **plan)
+        blank.do("set_board", **{"width": 9, "height": 9} | plan)
 
 
 @pytest.mark.parametrize(
@@ -64,3 +65,17 @@ def test_a_board_past_a_limit_is_refused_by_name(blank, plan, code):
 def test_a_plan_that_makes_no_sense_is_refused(blank, plan):
     with pytest.raises(ValidationError):
         blank.do("set_board", **{"width": 9, "height": 9} | plan)
+
+
+def test_several_doors_along_one_wall_each_cut_their_gap_and_a_door_given_twice_is_one(blank):
+    doors = [{"line": line} for line in ([5, 7, 5, 6], [5, 2, 5, 3], [5, 3, 5, 2], [5, 9, 5, 10])]
+    blank.do("set_board", width=30, height=10, walls=[[5, 8, 5, 0]], doors=doors)
+    assert (blank.board().walls, len(blank.board().doors)) == (((5, 8, 5, 7), (5, 6, 5, 3), (5, 2, 5, 0)), 3)
+
+
+def test_a_door_that_is_drawn_again_is_shut(blank):
+    blank.do("draw_door", line=[5, 4, 5, 5])
+    blank.do("door", door=0)
+    blank.do("erase", box=[4, 3, 8, 6])
+    blank.do("draw_door", line=[5, 4, 5, 5])
+    assert [door.open for door in blank.board().doors] == [False]

@@ -90,3 +90,29 @@ def test_a_board_is_reused_as_it_was_before_the_fight(field):
     board = field.board()
     assert (sorted(board.tokens.values()), board.doors[0].open) == ([(4, 4), (9, 4)], False)
     assert sum(last - first + 1 for _, first, last in board.known) == cells.block(0, 0, 4, 9).bit_count()
+
+
+def test_a_foe_under_painted_fog_offers_no_parting_blow(field):
+    field.lay([4, 4], [5, 4])
+    field.do("paint", layer="fog", cell=[5, 0], to=[20, 9])
+    field.end_turns(field.me)
+    field.do("move", field.foe, to=[9, 4])
+    assert field.offers == []
+
+
+def test_a_forced_move_out_of_sight_tells_players_nothing(field):
+    field.lay([4, 4], [9, 4], **ROOM)
+    field.do("move", field.foe, to=[12, 4], force=True)
+    assert (field.codes, field.sentences(MEI)) == (["overridden", "walked"], [])
+
+
+def test_a_door_behind_a_wall_is_not_known(field):
+    field.lay([4, 4], [9, 4], walls=[[4.9, 0, 4.9, 10]], doors=[{"line": [5, 4, 5, 5]}], fog=True)
+    assert field.board(MEI).doors == ()
+
+
+def test_the_party_remembers_what_one_who_has_left_saw(field):
+    field.lay([4, 4], [9, 4], **ROOM)
+    known = field.board(MEI).known
+    field.do("leave", field.me)
+    assert (field.board(MEI).known, field.board(MEI).in_sight) == (known, ())
