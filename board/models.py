@@ -39,6 +39,7 @@ class Placement(Record):
             state.Placement,
             shelf=lambda placement: "old_placements" if placement.closed else "placements",
             near=("placements",),
+            fight=lambda placement: placement.encounter,
         )
     )
 

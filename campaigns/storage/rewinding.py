@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from campaigns.membership.seats import Seat
 from campaigns.models import Entry
 from campaigns.storage import formats, records
+from campaigns.storage.kinds import KINDS
 from rules.characters import Character
 from rules.errors import RuleError
 from rules.mentions import mentions
@@ -41,12 +42,21 @@ def _state_before(seat: Seat, key: str, revision: int) -> Any:
     return now
 
 
-def _company(state: Any) -> list[str]:
-    """A character's fight, a fight's combatants, or whoever is at the card table."""
+def _fight_of(state: Any) -> str | None:
+    named = (kind.fight(state) for kind in KINDS.values() if isinstance(state, kind.state))
+    return next(filter(None, named), None)
+
+
+def _company(seat: Seat, state: Any) -> list[str]:
+    """A state's fight, a fight's combatants and tokens, or whoever is at the card table."""
+    if isinstance(state, Encounter):
+        others = seat.snapshot.world(encounters=[state.id]).others
+        belonging = [key for key, other in others.items() if _fight_of(other) == state.id]
+        return [*(combatant.character for combatant in state.combatants), *belonging]
     if isinstance(state, Character):
         return [state.encounter] if state.encounter else []
-    if isinstance(state, Encounter):
-        return [combatant.character for combatant in state.combatants]
+    if fight := _fight_of(state):
+        return [fight]
     return list(mentions(state))
 
 
@@ -57,7 +67,7 @@ def _widen(seat: Seat, reach: set[str], entry: Entry) -> None:
         key = waiting.pop()
         if key not in reach:
             reach.add(key)
-            waiting += _company(_state_before(seat, key, entry.revision))
+            waiting += _company(seat, _state_before(seat, key, entry.revision))
 
 
 def plan(seat: Seat, entry: Entry) -> Rewind:

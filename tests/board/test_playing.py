@@ -90,3 +90,44 @@ def test_a_ping_on_a_secret_encounter_stays_with_the_gm(cast, monkeypatch):
     cast.step("present")
     cast.mei.post(f"{cast.fight}board/ping/", cell=[3, 4])
     assert [(each.values["cell"], each.readers) for each in signals] == [((1, 2), ()), ((3, 4), None)]
+
+
+def test_a_rewind_takes_the_tokens_and_the_turns_together(cast):
+    hero, foe = lay(cast)
+    cast.step("put", character=foe, cell=[7, 7])
+    put = cast.revision
+    cast.step("end_turn", character=hero)
+    ended = cast.revision
+    cast.step("door", door=0)
+    cast.undo(revision=ended, rewind=True)
+    assert [door["open"] for door in board(cast)["doors"]] == [False]
+    cast.step("end_turn", character=hero)
+    cast.undo(revision=put, rewind=True)
+    assert (board(cast)["tokens"][foe], cast.gm.get(cast.fight)["active"]) == ([9, 4], hero)
+
+
+def test_rewinding_a_new_map_brings_the_old_one_back_with_its_tokens(cast):
+    hero, _ = lay(cast)
+    before = board(cast)
+    loaded = cast.gm.upload(f"{cast.fight}board/", map_file()).json()["revision"]
+    cast.step("put", character=hero, cell=[1, 1])
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=loaded) == (409, "undo_blocked")
+    cast.undo(revision=loaded, rewind=True)
+    assert board(cast) == before
+
+
+def test_a_coarser_grid_stacks_no_tokens_and_lifts_no_painted_fog(cast):
+    lay(cast, mine=(0, 0), theirs=(1, 1), file=map_file())
+    cast.step("paint", layer="fog", cell=[3, 7])
+    cast.step("align_board", across=4)
+    assert sorted(board(cast)["tokens"].values()) == [[0, 0], [1, 0]]
+    assert [2, 0, 0] in board(cast, cast.mei)["known"]
+
+
+def test_a_campaign_still_travels_after_an_encounter_is_undone_from_under_its_board(cast):
+    cast.prepare()
+    made = cast.revision
+    cast.step("set_board", width=5, height=5)
+    cast.undo(revision=made)
+    exported = cast.gm.request("get", f"{cast.campaign}export/").getvalue()
+    assert cast.gm.upload("campaigns/import/", exported).status_code == 201
