@@ -135,6 +135,7 @@ def board_regions(drawing: Drawing, sight: Sight, panel: Callable[[], Any]) -> R
     if mover:
         turn = drawing.shared("board/pane.html#turn", sight.everything(), partial(_turn, sight, ground, mover))
     else:
-        unplaced = [name for key, name in sight.names.items() if key not in ground.tokens] if drawing.viewer.gm else []
-        turn = drawing.part("board/pane.html#waiting", unplaced=tuple(unplaced))
+        unplaced = tuple(sight.names[each.character] for each in sight.own if each.character not in ground.tokens)
+        awaited = sight.current and sight.names[sight.current.character]
+        turn = drawing.part("board/pane.html#waiting", unplaced=unplaced, awaited=awaited)
     return {"board": _frame(drawing, sight, ground), "map": layers, "turn": turn}

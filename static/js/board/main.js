@@ -7,10 +7,12 @@ import { centreOf, followPointers } from "./pointers.js";
 import { bringIntoView, fit, isFitted, map, resized, settings, size, unfit, zoom } from "./view.js";
 
 const PING_MS = 3000;
+const UNSEEN_PING_MS = 20_000;
 
 const [frame, layers, bar] = ["live-board", "live-map", "picked"].map((id) => document.getElementById(id));
 const currentToken = () => map.querySelector(".token.current[data-mine]");
-let shownBoard, shownMover, pressed;
+const isGm = "gm" in document.body.dataset;
+let shownBoard, shownMover, wasPlaced, pressed, pinged;
 
 function home() {
   const token = currentToken() ?? map.querySelector(".token[data-mine], .token.friend");
@@ -43,10 +45,13 @@ function followBoard() {
 
 function followLayers() {
   followBoard();
-  const token = currentToken();
+  const [token, own] = [currentToken(), !isGm && map.querySelector(".token[data-mine]")];
+  if (own && !wasPlaced) bringIntoView(centreOf(own));
+  wasPlaced = Boolean(own);
   if (token?.dataset.key !== shownMover) {
     shownMover = token?.dataset.key;
     if (token) bringIntoView(centreOf(token));
+    if (token && !isGm) frame.querySelector("[value=play]").checked = true;
     if (tool() === "play") startOver();
   }
   if (picked.to && tool() !== "align") show();
@@ -64,8 +69,9 @@ function showPing({ detail: { values } }) {
   name.setAttribute("y", -110);
   ping.append(ring, name);
   document.getElementById("pointers").append(ping);
-  if (!picked.to) bringIntoView([x, y]);
-  setTimeout(() => ping.remove(), PING_MS);
+  if (!map.clientWidth) pinged = [x, y];
+  else if (!picked.to) bringIntoView([x, y]);
+  setTimeout(() => (ping.remove(), pinged = undefined), pinged ? UNSEEN_PING_MS : PING_MS);
 }
 
 /** Slides the picture under the grid. Nothing is saved until the form is. */
@@ -116,7 +122,7 @@ frame.addEventListener("change", ({ target }) => {
   startOver();
 });
 document.addEventListener("signal:ping", showPing);
-new ResizeObserver(() => (resized(), followBoard())).observe(map);
+new ResizeObserver(() => (resized(), followBoard(), pinged && map.clientWidth && bringIntoView(pinged))).observe(map);
 followPointers();
 followKeys(home);
 followLayers();
