@@ -51,9 +51,11 @@ SLOW_THREADS = 3
 """For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
 LARGEST_IMAGE = 40 * 1024 * 1024
 LARGEST_MAP = 100 * 1024 * 1024
+LARGEST_CATALOGUE = 100 * 1024 * 1024
 LARGEST_UPLOAD = 10 * 1024 * 1024
 LARGEST_CAMPAIGN = 2000 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_UPLOAD
 API_RATE = env.str("ALPHA_API_RATE", "1200/min")
 if not re.fullmatch(r"off|[0-9]+/(s|sec|second|m|min|minute|h|hour|d|day)", API_RATE):
@@ -94,6 +96,8 @@ INSTALLED_APPS = [
     "alpha_site",
     "combat",
     "board",
+    "catalogue",
+    "films",
     "stage",
     "sheets",
     "campaigns",

@@ -13,7 +13,19 @@ from django.conf import settings
 from django.utils.translation import templatize
 
 ROOT: Path = settings.PACKAGE.parent
-APPS = ("accounts", "alpha_site", "board", "campaigns", "combat", "search", "sheets", "stage", "transfer")
+APPS = (
+    "accounts",
+    "alpha_site",
+    "board",
+    "campaigns",
+    "catalogue",
+    "combat",
+    "films",
+    "search",
+    "sheets",
+    "stage",
+    "transfer",
+)
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
 # Where OpenCC's word-for-word conversion is not what a mainland reader says, or mistakes a game term for another word.

@@ -11,7 +11,9 @@ from campaigns import addresses
 from campaigns import urls as campaigns
 from campaigns.api.plumbing import no_such_route
 from campaigns.storage.kinds import KINDS
+from catalogue import urls as catalogue
 from combat import urls as combat
+from films import urls as films
 from search import urls as search
 from sheets import urls as sheets
 from stage import urls as stage
@@ -42,6 +44,8 @@ api = [
     *combat.api,
     *board.api,
     *stage.api,
+    *catalogue.api,
+    *films.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -60,6 +64,8 @@ urlpatterns = [
     *combat.pages,
     *board.pages,
     *stage.pages,
+    *catalogue.pages,
+    *films.pages,
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),
 ]

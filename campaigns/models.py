@@ -117,7 +117,7 @@ class Record(models.Model):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["campaign", "shelf"])]
+        indexes = [models.Index(fields=["campaign", "shelf", "stamp"])]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"

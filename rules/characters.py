@@ -72,6 +72,10 @@ class Character(Frozen):
     def with_calls(self, *calls: Called) -> Self:
         return self.but(called=calls[0] if calls else None, called_later=calls[1:])
 
+    def at_rest(self) -> Self:
+        """Without what passes, as a sheet is written out."""
+        return self.but(effects=())
+
     @property
     def look(self) -> Look:
         return Look(colour=self.colour, portrait=self.portrait, crop=self.crop)

@@ -72,6 +72,13 @@ class Call(View):
     who: Name
 
 
+class Chance(View):
+    what: Text
+    odds: float | None
+    take: str = Field(description="The type of the character's command that takes it.")
+    let_go: str
+
+
 class CalledCheck(View):
     check: Name
     odds: Odds | None = Field(description="Null where it is answered with cards.")

@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 from rules.base import View, merged
 from rules.card_table import CardTable
+from rules.catalogue import Catalogue
 from rules.channels import STORY
 from rules.commands.base import Command
 from rules.creation import Draft
 from rules.exchange.slots import Exchange
-from rules.figures import Breakdown, PaletteLine
+from rules.figures import Breakdown, Chance, PaletteLine
 from rules.play import AnyPlay, C, R, Rulebook
 from rules.play import Moment as Moment
 from rules.text import Language, Text, packaged
@@ -24,6 +25,9 @@ class Game(Rulebook[C, R]):
     tracker: ClassVar[Tracker | None] = None
     card_table: ClassVar[CardTable | None] = None
     """A game has a tracker or a card table, and the table page shows that."""
+    catalogue: ClassVar[Catalogue | None] = None
+    opening_rules: ClassVar[dict[str, Any]] = {}
+    """The house rules that a new campaign starts with. They turn on what would change an older one's numbers."""
     highlights: ClassVar[tuple[str, ...]] = ("turn_began",)
     """The events without dice that are worth telling an outside channel."""
     story: ClassVar[frozenset[str]] = STORY
@@ -81,4 +85,8 @@ class Game(Rulebook[C, R]):
 
     def prompt(self, character: C, ruleset: R | None = None) -> View | None:
         """Something that the character's player is asked to do, fight or no fight."""
+        return None
+
+    def chance(self, character: C) -> Chance | None:
+        """Something that has come the character's way, which their player may take or let go."""
         return None

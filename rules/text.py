@@ -8,6 +8,7 @@ from importlib import resources
 from typing import Any, Literal
 
 from rules.base import Frozen, Label, Line
+from rules.scripts import folded
 
 Language = Literal["en", "hant", "hans"]
 
@@ -103,3 +104,12 @@ def inert_markdown(text: str) -> str:
     """Text that stays text where Markdown is read."""
     marks = re.sub(r"([\\`*_~|<>#&\[\]])", r"\\\1", text)
     return re.sub(r"(?m)^( *[0-9]*)([-+=.)])", r"\1\\\2", marks)
+
+
+def is_named(name: Name, other: Name) -> bool:
+    """Whether two names are one, in any of their languages and either script."""
+
+    def spellings(each: Name) -> set[str]:
+        return {folded(words) for words in ((each.en, each.hant) if isinstance(each, Text) else (each,))}
+
+    return not spellings(name).isdisjoint(spellings(other))

@@ -40,6 +40,17 @@ def add_effect(play: Play, character: str, body: EffectBody) -> Effect:
     return effect
 
 
+def replace_effect(play: Play, character: str, effect: Effect) -> None:
+    check_names(play.game, play.ruleset, effect)
+    before = play[character]
+    old = next(each for each in before.effects if each.id == effect.id)
+    if effect.until and effect.until.slot and effect.until.slot != (old.until and old.until.slot):
+        play.check_known(effect.until.slot)
+    holder = play.put(before.but(effects=tuple(effect if each is old else each for each in before.effects)))
+    play.emit("effect_edited", character=holder, effect=effect.name, only=_readers(play, character, effect))
+    play.game.reconcile(play, before, character)
+
+
 def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
     before = play[character]
     holder = play.put(before.but(effects=tuple(each for each in before.effects if each.id != effect.id)))

@@ -4,7 +4,7 @@ from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
 from sheets import files_api
-from sheets.views import creation, dialogs, files, sheet
+from sheets.views import creation, dialogs, fields, files, sheet
 
 ONE = "characters/<id:key>/"
 
@@ -22,6 +22,7 @@ pages = [
     path(ONE + "do/", sheet.command, name="character_do"),
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
     path(ONE + "notes/<id:kind>/", sheet.save_note, name="save_note"),
+    path(ONE + "fields/<id:rows>/<id:row_id>/", fields.all_fields, name="all_fields"),
     path(ONE + "portrait/", sheet.portrait, name="portrait"),
     path(ONE + "palette/", dialogs.palette, name="palette"),
     path(ONE + "dialogs/<id:name>/", dialogs.character_dialog, name="character_dialog"),

@@ -57,8 +57,9 @@ class Evening:
         while True:
             cast = [character["id"] for character in self.listed("characters")]
             play = self._cards if self.system == "arcana" else self._fight
-            sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board]
-            choices = self.random.choices(sorts, [2, 1, 3, 1, 7, 3 * (self.system != "arcana")])[0](cast)
+            sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board, self._lord_god]
+            weights = [2, 1, 3, 1, 7, 3 * (self.system != "arcana"), 3 * (self.system == "infinity")]
+            choices = self.random.choices(sorts, weights)[0](cast)
             path, body, *method = self.random.choice(choices)
             for name in self.random.choice([["mei", "jun", "gm"], ["gm"]]):
                 if self.send(name, *(method or ["post"]), path, body).status_code < 300:
@@ -157,6 +158,30 @@ class Evening:
             {"type": "edit_board", "fog": self._coin(), "dark": self._coin()},
         ]
         return [(f"{here}commands/", command) for command in commands]
+
+    def _lord_god(self, cast):
+        pick, film = self.random.choice, f"{self.campaign}film/"
+        hero, entry = pick(self.heroes), pick(self.listed("catalogue"))["id"]
+        sheet, missions = self.gm("get", f"characters/{hero}/")["sheet"], self.gm("get", film)["missions"]
+        power, mission = (pick(rows or [{"id": "none"}])["id"] for rows in (sheet["powers"], missions))
+        own = [
+            *[{"type": "buy_entry", "entry": entry, "gift": True}] * 2,
+            *[{"type": "use_power", "power": power, "targets": [pick(cast)][: self._coin()], "force": True}] * 2,
+            {"type": "afflict", "condition": pick(["fear", "entangled"]), "points": 1},
+            *({"type": f"{verb}_gene_lock"} for verb in ("stir", "open", "close")),
+        ]
+        of_the_film = [
+            {"type": "begin_film", "title": "霧港"},
+            {"type": "add_mission", "name": pick("甲乙"), "reward": "D+100", "secret": self._coin()},
+            {"type": "edit_mission", "mission": mission, "done": self._coin()},
+            {"type": "return_home", "force": True},
+        ]
+        owned = pick([row["entry"] for row in sheet["holdings"] if row["entry"]] or [entry])
+        return [
+            *((f"characters/{hero}/commands/", command) for command in own),
+            *((f"{film}commands/", command) for command in of_the_film),
+            (f"{self.campaign}catalogue/{owned}/", {"text": pick("甲乙"), "secret": self._coin()}, "patch"),
+        ]
 
     def _cards(self, cast):
         pick = self.random.choice

@@ -26,7 +26,7 @@ QUERIES = {
     "api_scenes": ["archived=true"],
     "board_pick": ["tool=circle&start=0,0&to=249,249"],
 }
-SEARCHES = ("search", "api_search", "history", "api_log")
+SEARCHES = ("search", "api_search", "history", "api_log", "catalogue_results", "api_catalogue")
 
 
 def routes(patterns=None, prefix=""):
@@ -46,6 +46,7 @@ class Atlas:
         self.characters = characters or [record.key for record in records.filter(kind="character")]
         self.encounters = [record.key for record in records.filter(kind="encounter")]
         self.scenes = [record.key for record in records.filter(kind="scene")]
+        wares = [record.key for record in records.filter(kind="ware")]
         self.pages = list(self.campaign.pages.order_by("changed").values_list("id", flat=True))
         self.sections = Forms(game, game.starter_ruleset).sections
         lists = game.character_type.model_fields["sheet"].annotation.lists()
@@ -57,6 +58,8 @@ class Atlas:
             "page_id": self.pages,
             "character": self.characters,
             "scene_id": self.scenes,
+            "ware_id": wares[:3] or ["none"],
+            "rows": ["effects", "holdings"],
             "number": [0],
             "image_id": list(self.campaign.images.values_list("id", flat=True)),
             "version_id": [version.id for version in versions[:1]],
@@ -67,7 +70,9 @@ class Atlas:
             "value": list(game.adjustable(game.starter_ruleset))[:2],
             "kind": ["notes"],
             "page": list(PAGES),
-            **{name: ["none"] for name in ("code", "secret", "signature", "token_id", "user_id", "former_id")},
+            **{
+                name: ["none"] for name in ("code", "secret", "signature", "token_id", "user_id", "former_id", "row_id")
+            },
         }
 
     def _choices(self, route, parameter):

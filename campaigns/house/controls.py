@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from campaigns.web.language import current_language
+from rules.base import half_width
+from rules.errors import InvalidError
+from rules.scripts import folded
 from rules.text import say
 
 Posted = Any
@@ -42,6 +45,35 @@ class Toggle(Control):
 
     def told(self, value: Any) -> list[str]:
         return [self.label] if value and not self.default else []
+
+
+class Area(Control):
+    widget = "area"
+
+
+class Tallies(Control):
+    """Numbers by name in one line, such as `Strength +2, Perception +1`."""
+
+    def drawn(self, path: str, value: Any) -> dict[str, Any]:
+        example = f"{next(iter(self.options.values()), '')} 1"
+        return super().drawn(path, self._written(value)) | {"placeholder": example}
+
+    def _written(self, value: Any) -> list[str]:
+        return [f"{self.options.get(key, key)} {number}" for key, number in (value or {}).items()]
+
+    def read(self, posted: Posted, old: Any) -> Any:
+        keys = {folded(half_width(name)): key for key, label in self.options.items() for name in (key, label)}
+        found = {}
+        for name, number in re.findall(
+            r"([^,、;\s][^,、;]*?)(?:[ :]*([+-]? ?\d+)|(?=[,、;]|$))", half_width(str(posted or ""))
+        ):
+            if folded(name) not in keys or not number:
+                raise InvalidError("bad_scores", given=name[:40])
+            found[keys[folded(name)]] = number.replace(" ", "")
+        return found
+
+    def told(self, value: Any) -> list[str]:
+        return [f"{self.label} {_said(self._written(value))}"] if value else []
 
 
 class Select(Control):
@@ -124,10 +156,11 @@ class Rows(Control):
 
     def drawn(self, path: str, value: Any) -> dict[str, Any]:
         rows = [self.row.drawn(f"{path}.{n}", each) for n, each in enumerate([*(value or ()), None])]
-        names = [_said(each["name"]) for each in value or ()]
+        names = self.told(value)
         return super().drawn(path, None) | {
             "rows": list(zip([*names, ""], rows, strict=True)),
             "told": _said(names),
+            "opens": bool(self.default),
             "library": [(key, _said(entry["name"])) for key, entry in self.library.items()],
         }
 
@@ -137,4 +170,4 @@ class Rows(Control):
         return [each for each in (*rows, self.library.get(str(given.get("copy")))) if each is not None]
 
     def told(self, value: Any) -> list[str]:
-        return [_said(each["name"]) for each in value or ()]
+        return [_said(each.get("name") or each.get("rank") or n) for n, each in enumerate(value or (), 1)]

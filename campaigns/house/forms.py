@@ -7,12 +7,15 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from campaigns.house.controls import Control, Group, Rows, Select, Series, Ticks, Toggle
+from campaigns.house.controls import Area, Control, Group, Rows, Select, Series, Tallies, Ticks, Toggle
 from campaigns.web.language import current_language
 from rules.characters import Row
 from rules.game import Game
 from rules.ruleset import Ruleset
 from rules.text import Text, say
+
+RARELY_SET = ("successes", "again_on", "resists")
+"""Mappings that get one line, and not a box for each key."""
 
 
 def _alternatives(annotation: Any) -> list[Any]:
@@ -34,8 +37,10 @@ def _entry_model(annotation: Any) -> Any:
 
 
 class Forms:
-    def __init__(self, game: Game, ruleset: Ruleset) -> None:
-        self.game, self.ruleset = game, ruleset
+    def __init__(self, game: Game, ruleset: Ruleset, unlisted: frozenset[str] | None = None) -> None:
+        """With fields of their own to leave out, they are the forms of something else, and are more compact."""
+        self.game, self.ruleset, self.compact = game, ruleset, unlisted is not None
+        self.unlisted = ruleset.unlisted if unlisted is None else unlisted
         self.references = {
             "adjust": game.adjustable(ruleset),
             "modifiers": game.checks(ruleset),
@@ -49,6 +54,8 @@ class Forms:
         literals = [
             value for each in _alternatives(annotation) if get_origin(each) is Literal for value in get_args(each)
         ]
+        if literals and name == "rank":
+            return {value: value for value in literals}
         if literals:
             return {str(value): self.label(value) if isinstance(value, str) else str(value) for value in literals}
         return {key: say(each, current_language()) for key, each in self.references.get(name, {}).items()}
@@ -58,7 +65,7 @@ class Forms:
         return {
             name: info
             for name, info in model.model_fields.items()
-            if self.ruleset.unlisted.isdisjoint([name, *(f"{owner}.{name}" for owner in owners)])
+            if self.unlisted.isdisjoint([name, *(f"{owner}.{name}" for owner in owners)])
         }
 
     def _field(self, name: str, info: Any) -> Control:
@@ -77,6 +84,8 @@ class Forms:
             return self._group(label, kind, optional)
         if get_origin(kind) is dict:
             keys = self._options(name, get_args(kind)[0])
+            if self.compact or name in RARELY_SET:
+                return Tallies(label, options=keys)
             return Group(label, children={key: Control(each) for key, each in keys.items()})
         if get_origin(kind) is tuple:
             item = get_args(kind)[0]
@@ -86,11 +95,14 @@ class Forms:
             return Ticks(label, options=options) if (options := self._options(name, item)) else Series(label)
         if options := self._options(name, annotation):
             return Select(label, options=options, optional=optional)
-        return Toggle(label) if kind is bool else Control(label)
+        return Toggle(label) if kind is bool else Area(label) if name == "text" else Control(label)
 
     @property
     def sections(self) -> list[str]:
         return [name for name, info in self._listed(type(self.ruleset)).items() if _entry_model(info.annotation)]
+
+    def of(self, model: type[BaseModel]) -> Group:
+        return self._group("", model)
 
     def entry(self, section: str) -> Group:
         return self._group(self.label(section), _entry_model(type(self.ruleset).model_fields[section].annotation))

@@ -54,7 +54,11 @@ def _announce(current: Write, changed: list[str]) -> None:
 
 
 def _stored(game: Game, ruleset: Ruleset) -> str:
-    return json.dumps(difference(starter(game), ruleset.model_dump(mode="json")), ensure_ascii=False)
+    """An added foe goes without the defaults of its sheet, which would be most of it."""
+    changes = difference(starter(game), ruleset.model_dump(mode="json"))
+    for key in ruleset.foes.keys() - game.starter_ruleset.foes.keys():
+        changes["foes"][key] = ruleset.foes[key].model_dump(mode="json", exclude_defaults=True)
+    return json.dumps(changes, ensure_ascii=False)
 
 
 def restore(current: Write, earlier: Rules, stamp: int) -> None:
@@ -84,6 +88,11 @@ def starter(game: Game) -> Rules:
     return rules
 
 
+def at_the_start(game: Game) -> Rules:
+    """Those of a new campaign."""
+    return merged(starter(game), game.opening_rules)
+
+
 def patch(seat: Seat, changes: Rules) -> None:
     change(seat, lambda rules: merged(rules, changes))
 
@@ -102,7 +111,7 @@ def put(seat: Seat, section: str, key: str, entry: Callable[[Any], Any]) -> None
 
 def reset(seat: Seat, section: str | None = None, key: str | None = None) -> None:
     """Back to the game's own: one entry, one part, or everything."""
-    own = starter(seat.campaign.game)
+    own = at_the_start(seat.campaign.game)
     if section is None:
         change(seat, lambda rules: own)
     elif section not in own:

@@ -18,6 +18,7 @@ from campaigns.membership.seats import Seat
 from campaigns.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
 from rules.clock import show_clock
+from rules.figures import Chance
 from rules.shown.characters import glance, glance_audience, glance_reads
 from rules.text import Text
 
@@ -95,15 +96,21 @@ def _worsening(snapshot: Snapshot) -> list[tuple[Character, Text]]:
     return [(character, health.name) for character, health in party if health.urgent]
 
 
+def _chances(snapshot: Snapshot) -> list[tuple[Character, Chance]]:
+    return [(character, chance) for character in snapshot.shelf("party") if (chance := snapshot.game.chance(character))]
+
+
 def _call(drawing: Drawing, at_table: bool) -> Part:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     worsening = snapshot.once("worsening", lambda: _worsening(snapshot))
+    chances = snapshot.once("chances", lambda: _chances(snapshot))
     return drawing.part(
         "campaigns/calls.html",
         calls=tuple(shown.calls(snapshot, viewer)),
         checks=shown.awaited_checks(snapshot, viewer),
         urgent=tuple((each.id, each.name, state) for each, state in worsening if viewer.knows(each)),
         at_table=at_table,
+        chances=tuple((each.id, each.name, chance) for each, chance in chances if viewer.controls(each)),
     )
 
 

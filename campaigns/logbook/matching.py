@@ -1,33 +1,23 @@
 """What counts as finding a word: in any case, and in either Chinese script."""
 
 from functools import cache, reduce
-from importlib import resources
 from operator import or_
 
 from django.db.models import Q
+
+from rules.scripts import folded as folded
+from rules.scripts import simplifications
 
 MOST_LOOKED_UP = 4
 """The database looks for this many of a word's Chinese characters, which narrows the search enough."""
 
 
 @cache
-def _simplifications() -> dict[int, str]:
-    """OpenCC's table of characters, without its phrases, so that a folded text keeps its length."""
-    table = resources.files("opencc_purepy").joinpath("dicts/TSCharacters.txt").read_text("utf-8")
-    rows = [line.split() for line in table.splitlines() if line and not line.startswith("#")]
-    return {ord(traditional): simplified for traditional, simplified, *_ in rows}
-
-
-@cache
 def _spellings() -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
-    for traditional, simplified in _simplifications().items():
+    for traditional, simplified in simplifications().items():
         found.setdefault(simplified, {simplified}).add(chr(traditional))
     return found
-
-
-def folded(text: str) -> str:
-    return text.casefold() if text.isascii() else text.casefold().translate(_simplifications())
 
 
 def might_hold(word: str, *fields: str) -> Q:

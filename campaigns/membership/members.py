@@ -1,5 +1,6 @@
 """Starting a campaign, and who sits at it."""
 
+import json
 from functools import partial
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from accounts.models import OneTimeLink, User
 from campaigns.journal import writing
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Invitation, Membership, Role
-from campaigns.storage import commands
+from campaigns.storage import commands, formats
 from campaigns.storage.writes import Retry, Write, lock, write
 from campaigns.web.language import current_language
 from rules.base import Frozen, Key, Label
@@ -52,6 +53,9 @@ def _set_up_demo(current: Write, opening: bool) -> None:
         else:
             game.set_up_demo(play)
         open_on(play, scene, notes.id, opening)
+        for ware in game.catalogue.starter() if game.catalogue else ():
+            key = play.dice.new_id()
+            play.others[key] = ware.but(id=key)
 
     commands.improvise(current, set_up)
     # Undo stops here: there is nothing before it to go back to.
@@ -88,7 +92,8 @@ def start_campaign(user: User, wanted: NewCampaign, retry: Retry | None = None) 
     if not (wanted.name or wanted.demo):
         raise InvalidError("missing", field="name")
     name = wanted.name or say(game.words["demo"], current_language())
-    campaign = Campaign.objects.create(name=name, system=game.id, key=key)
+    opening = {"house_rules": json.dumps(game.opening_rules), "house_format": formats.current()}
+    campaign = Campaign.objects.create(name=name, system=game.id, key=key, **opening)
     Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
     if wanted.demo:
         campaign.revision = write(Seat(campaign, user, Role.GM), partial(_set_up_demo, opening=wanted.opening)).revision

@@ -21,7 +21,7 @@ def key_of(campaign_id: str, part: str) -> str:
     return f"{campaign_id}-{part}" if part in KINDS and KINDS[part].single else part
 
 
-def _decoded(game: Game, kind: str, state: str, format: int) -> Any:
+def decode_once(game: Game, kind: str, state: str, format: int) -> Any:
     if not state:
         return None
     try:
@@ -31,8 +31,8 @@ def _decoded(game: Game, kind: str, state: str, format: int) -> Any:
         raise RuntimeError(f"a stored {kind} cannot be read") from error
 
 
-decode = lru_cache(maxsize=200)(_decoded)
-decode_large = lru_cache(maxsize=12)(_decoded)
+decode = lru_cache(maxsize=200)(decode_once)
+decode_large = lru_cache(maxsize=12)(decode_once)
 
 
 def state_of(game: Game, kind: str, state: str, format: int) -> Any:

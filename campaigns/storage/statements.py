@@ -99,3 +99,8 @@ def entry_with(campaign_id: str, key: str) -> Entry | None:
 def newest_keys(campaign_id: str, shelf: str, count: int) -> list[str]:
     shelved = Record.objects.filter(campaign=campaign_id, shelf=shelf)
     return list(shelved.order_by("-id").values_list("key", flat=True)[:count])
+
+
+def stamps_on(campaign_id: str, shelf: str) -> list[tuple[int, int]]:
+    """The primary key and the stamp of each record on a shelf, from the index alone."""
+    return _rows("SELECT id, stamp FROM campaigns_record WHERE campaign_id = %s AND shelf IN", [shelf], campaign_id)

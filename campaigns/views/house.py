@@ -33,7 +33,7 @@ def _render(request: HttpRequest, seat: Seat, forms: Forms, sections: list[str],
     return render_framed(request, seat, "campaigns/house/page.html", tab="house", sections=tabs, **context)
 
 
-def _saved(request: HttpRequest, before: Seat) -> HttpResponse:
+def saved_toast(request: HttpRequest, before: Seat) -> HttpResponse:
     """A toast that says what has changed, with its Undo."""
     seat = seat_in(request, before.campaign.id)
     stamp = seat.campaign.house_stamp
@@ -46,7 +46,7 @@ def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, forms, sections = _open(request, campaign_id)
     if request.method == "POST":
         rulebook.change(seat, lambda rules: forms.numbers().read(form_body(request.POST), rules))
-        return _saved(request, seat)
+        return saved_toast(request, seat)
     form = forms.numbers().drawn("", forms.ruleset.model_dump(mode="json"))
     return _render(request, seat, forms, sections, form=form)
 
@@ -88,24 +88,24 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
         for step in (section, key):
             posted = posted.get(step, {}) if isinstance(posted, dict) else {}
         rulebook.put(seat, section, key, lambda old: control.read(posted, old or model))
-    return _saved(request, seat)
+    return saved_toast(request, seat)
 
 
 @require_POST
 def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, forms, _sections = _open(request, campaign_id)
     if "numbers" in request.POST:
-        own = rulebook.starter(seat.campaign.game)
+        own = rulebook.at_the_start(seat.campaign.game)
         rulebook.change(seat, lambda rules: rules | {name: own[name] for name in forms.numbers().children})
     else:
         rulebook.reset(seat.as_gm(), request.POST.get("section"), request.POST.get("key"))
-    return _saved(request, seat)
+    return saved_toast(request, seat)
 
 
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "POST":
         rulebook.adopt(seat, parsed_json(uploaded(request).read()))
-        return _saved(request, seat)
+        return saved_toast(request, seat)
     text = json.dumps(rulebook.pack_of(seat).model_dump(), ensure_ascii=False, indent=2)
     return download(text, f"{seat.campaign.name}.rules.json", "application/json")

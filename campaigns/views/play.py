@@ -35,6 +35,8 @@ def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpRespo
         return HttpResponseClientRedirect(reverse(opening, args=[receipt.result[opening]]))
     if "success" in receipt.result or "total" in receipt.result:
         return HttpResponse(entry_html(seat, receipt.revision), headers={"X-Toast": "roll"})
+    if "price" in receipt.result:
+        return HttpResponse(entry_html(seat, receipt.revision, "undo"), headers={"X-Toast": "saved"})
     return HttpResponse(status=204)
 
 

@@ -27,6 +27,8 @@ def _largest(path: str, content_type: str) -> int:
         return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     if path.endswith("/board/"):
         return int(settings.LARGEST_MAP)
+    if path.endswith("/catalogue/pack/"):
+        return int(settings.LARGEST_CATALOGUE)
     return int(settings.LARGEST_IMAGE if is_picture(path, content_type) else settings.LARGEST_UPLOAD)
 
 

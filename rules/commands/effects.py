@@ -1,14 +1,21 @@
 """Putting effects on a character and taking them off."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from rules.base import Key
+from rules.base import Key, merged
 from rules.commands.base import CharacterCommand
-from rules.effects import EffectBody, Until
+from rules.effects import Effect, EffectBody, Until
 from rules.errors import RuleError
 from rules.play import Play
 from rules.ruleset import pick
-from rules.timing import add_effect, drop_effect
+from rules.timing import add_effect, drop_effect, replace_effect
+
+
+def _find(play: Play, character: str, key: str) -> Effect:
+    effect = next((each for each in play[character].effects if each.id == key), None)
+    if effect is None:
+        raise RuleError("effect_gone")
+    return effect
 
 
 class AddEffect(CharacterCommand, EffectBody):
@@ -32,6 +39,19 @@ class ApplyEffect(CharacterCommand):
         play.result["effect"] = add_effect(play, self.character, body.but(until=self.until or body.until)).id
 
 
+class EditEffect(CharacterCommand):
+    """Merges `values` into an effect. A new `until` replaces the old one whole."""
+
+    type: Literal["edit_effect"] = "edit_effect"
+    effect: Key
+    values: dict[str, Any]
+
+    def run(self, play: Play) -> None:
+        old = _find(play, self.character, self.effect)
+        kept = old.model_dump(exclude={"until"} & self.values.keys())
+        replace_effect(play, self.character, old.model_validate(merged(kept, self.values | {"id": old.id})))
+
+
 class RemoveEffect(CharacterCommand):
     """Takes an effect off without letting it fire."""
 
@@ -39,10 +59,7 @@ class RemoveEffect(CharacterCommand):
     effect: Key
 
     def run(self, play: Play) -> None:
-        effect = next((each for each in play[self.character].effects if each.id == self.effect), None)
-        if effect is None:
-            raise RuleError("effect_gone")
-        drop_effect(play, self.character, effect, "effect_removed")
+        drop_effect(play, self.character, _find(play, self.character, self.effect), "effect_removed")
 
 
-COMMANDS = (AddEffect, ApplyEffect, RemoveEffect)
+COMMANDS = (AddEffect, ApplyEffect, EditEffect, RemoveEffect)

@@ -63,7 +63,7 @@ class Labels:
                 self.slots[slot.id + MAXIMUM] = Slot(slot.id + MAXIMUM, names[0], (names[1], f"max {slot.id}"))
         self._ids: dict[str, str] = {folded(key): key for key in self.slots}
         for slot in self.slots.values():
-            known, code = list(spellings(slot.name, *slot.aliases)), folded(slot.id.rpartition(".")[2])
+            known, code = list(spellings(slot.name, *slot.aliases)), folded(slot.id.rpartition(".")[2]) * slot.coded
             for spelling in (*known, code, *(code + each for each in known), *(each + code for each in known)):
                 self._ids.setdefault(spelling, slot.id)
         self._ids.pop("", None)

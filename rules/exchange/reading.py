@@ -221,6 +221,9 @@ class _Reading:
             elif key in self.found and slot.kind in ("number", "choice") and not key.endswith(MAXIMUM):
                 unstored = slot.sparse and not self.value(key)
                 sheet = self._laid_over(sheet, patch_at(key, None if unstored else self.value(key)), key)
+        for key, added in self.game.exchange.given(self._character(sheet)).items():
+            if key in self.found:
+                sheet = self._laid_over(sheet, patch_at(key, self.value(key) - added), key)
         sheet = self._with_remarks(self._with_fields(sheet))
         for slot in slots.values():
             sheet = self._with_gauge(sheet, slot) if slot.kind == "gauge" else sheet

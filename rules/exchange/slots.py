@@ -28,6 +28,8 @@ class Slot:
     options: Mapping[str, Name] = field(default_factory=dict)
     by_field: bool = False
     """A skill that can be taken for one field, as in `手藝-木工`."""
+    coded: bool = True
+    """The last part of its id names it too."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class Exchange(ABC, Generic[C, R]):
     def derived(self, character: C, ruleset: R) -> list[tuple[Name, int]]:
         """What the palette's `{labels}` need besides the slots."""
         return []
+
+    def given(self, character: C) -> dict[str, int]:
+        """What the sheet's own rows add to its slots. The totals are written out, and this is taken off them again."""
+        return {}
 
     def initiative(self, character: C) -> int:
         return 0

@@ -86,12 +86,12 @@ def _field_skills(skills: list[tuple[Name, Name, int]], labels: Labels, language
 
 
 def write_out(game: "Game", ruleset: Any, character: Character, background: str, language: Language) -> Written:
-    character, labels = character.but(effects=()), Labels(game, ruleset)
+    character, labels = character.at_rest(), Labels(game, ruleset)
     sheet, rest = (
         character.sheet.model_dump(mode="json"),
         character.sheet.model_dump(mode="json", exclude_defaults=True),
     )
-    gauges = game.exchange.gauges(character, ruleset)
+    gauges, given = game.exchange.gauges(character, ruleset), game.exchange.given(character)
     values: dict[str, int | str] = dict.fromkeys(labels.slots, "")
     values[NAME], values[BACKGROUND] = character.name, background
     for key, meter in gauges.items():
@@ -106,7 +106,7 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
                 rest[key] = _without_ids(rest[key], sheet)
             continue
         if slot.kind == "number" and not key.endswith(MAXIMUM):
-            values[key] = slot.blank if value is None else value
+            values[key] = (slot.blank if value is None else value) + given.get(key, 0)
         elif slot.kind == "choice" and value in slot.options:
             values[key] = say(slot.options[value], language)
         else:

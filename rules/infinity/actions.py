@@ -1,8 +1,11 @@
 """A turn's three actions, and the Stamina check that someone reeling makes before each."""
 
 from rules.dice.source import Dice
+from rules.errors import RuleError
 from rules.infinity import derived, health
+from rules.infinity.chapters import ailments
 from rules.infinity.pools import pool_for
+from rules.infinity.sheet import Timing
 from rules.infinity.state import ACTIONS, Action, InfinityCombatant, InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.tracker import order
@@ -58,6 +61,9 @@ def spend(play: InfinityPlay, character: str, kind: Action, keeps_aim: bool = Fa
     combatant = entry(play, character)
     paid = payable_with(combatant, kind)
     play.limit(paid, "no_action", character=play[character].name, kind=WORDS[kind])
+    ailments.check_able(play, character, kind)
+    if play.fight.is_surprise:
+        play.limit(not combatant.spent, "one_action_in_a_surprise")
     play.change_combatant(character, spent=(*combatant.spent, paid or kind))
     if kind == "standard" and combatant.posture == "full_defence":
         play.change_combatant(character, posture=None)
@@ -66,16 +72,37 @@ def spend(play: InfinityPlay, character: str, kind: Action, keeps_aim: bool = Fa
     return stays_up(play, character)
 
 
-def spend_from_sheet(play: InfinityPlay, character: str, whole_round: bool = False) -> bool:
-    """For a command that also works outside a fight: in one, it takes the standard action, or the move as well."""
-    fight = play.encounters.get(play[character].encounter or "")
-    if fight is None or (fight.active != character and play.by.gm):
-        return stays_up(play, character)
-    play.encounter_id = fight.id
-    if not whole_round:
-        return spend(play, character, "standard")
+def spend_round(play: InfinityPlay, character: str) -> bool:
     moved = "move" in entry(play, character).spent
     play.limit(not moved, "no_action", character=play[character].name, kind=WORDS["move"])
+    play.limit(not play.fight.is_surprise, "one_action_in_a_surprise")
     stays = spend(play, character, "standard")
     play.change_combatant(character, spent=(*entry(play, character).spent, "move"))
     return stays
+
+
+def spend_reflex(play: InfinityPlay, character: str) -> bool:
+    if not play.fight.running:
+        raise RuleError("not_running")
+    combatant, name = entry(play, character), play[character].name
+    play.limit(not combatant.flat_footed, "caught_flat_footed", character=name)
+    play.limit(not combatant.owes_swift, "no_action", character=name, kind=WORDS["reflex_action"])
+    play.change_combatant(character, owes_swift=True)
+    return stays_up(play, character)
+
+
+def take(play: InfinityPlay, character: str, timing: Timing | None) -> bool:
+    """For a command that also works outside a fight. Out of turn, the GM spends nobody's action."""
+    fight = play.encounters.get(play[character].encounter or "")
+    if fight is None or timing in (None, "free_action"):
+        return stays_up(play, character)
+    if timing != "reflex_action" and fight.active != character and play.by.gm:
+        return stays_up(play, character)
+    play.encounter_id = fight.id
+    if timing == "reflex_action":
+        return spend_reflex(play, character)
+    return spend(play, character, timing) if timing in ACTIONS else spend_round(play, character)
+
+
+def spend_from_sheet(play: InfinityPlay, character: str, whole_round: bool = False) -> bool:
+    return take(play, character, "whole_round" if whole_round else "standard")

@@ -11,9 +11,12 @@ from rules.effects import Term
 from rules.errors import RuleError
 from rules.infinity import defence, derived, health, pools, spending
 from rules.infinity.actions import entry
+from rules.infinity.chapters import ailments, genes
+from rules.infinity.chapters.damage_types import Nature
+from rules.infinity.defence import Approach
 from rules.infinity.pools import Pool
 from rules.infinity.ruleset import InfinityRuleset
-from rules.infinity.sheet import Form, InfinityCharacter, Weapon
+from rules.infinity.sheet import Form, InfinityCharacter, Rider, Weapon
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute, step, triangle
 from rules.infinity.wounds import Track
@@ -73,6 +76,15 @@ class Strike:
     """The GM's word on the defence successes, over what the defender has asked for."""
     range_steps: int = 1
     """As the attacker gives them. A board adds any more that the distance takes."""
+    touch: bool = False
+
+    @property
+    def nature(self) -> Nature:
+        return Nature(self.weapon.damage_type, self.weapon.qualities, self.weapon.piercing)
+
+    @property
+    def most(self) -> int:
+        return cap(self.play[self.attacker], self.weapon)
 
     @cached_property
     def aim(self) -> Aim | None:
@@ -115,7 +127,14 @@ class Strike:
         watchful = entry(self.play, self.target).posture == "full_defence"
         if watchful and self.weapon.form == "gun" and not entry(self.play, self.attacker).hidden:
             high_speed = 0
-        return defence.against(self.play, self.target, self.weapon.piercing, high_speed)
+        psychic = self.play.ruleset.chapters.damage_types and self.weapon.damage_type == "psychic"
+        approach = Approach(self.attacker, self.weapon.ranged, self.touch or psychic)
+        return defence.against(self.play, self.target, self.weapon.piercing, high_speed, approach=approach)
+
+    def hindrance(self) -> list[Term]:
+        me = entry(self.play, self.attacker)
+        held = me.held_by in defence.grappling(self.play, self.attacker) if me.held_by else False
+        return [Term(label=WORDS["grappled"], value=-me.grip)] if held else []
 
     def own_side(self) -> Pool:
         weapon, attacker = self.weapon, self.play[self.attacker]
@@ -125,7 +144,7 @@ class Strike:
             terms.append(Term(label=WORDS["aim"], value=entry(self.play, self.attacker).aim))
         if derived.bulk(attacker) > 0:
             terms.append(Term(label=WORDS["size"], value=-derived.bulk(attacker)))
-        return pool.plus(*terms, *self.extras, *self.situation())
+        return pool.plus(*terms, *self.hindrance(), *self.extras, *self.situation())
 
     def pool(self) -> Pool:
         return self.own_side().plus(Term(label=WORDS["their_defence"], value=-self.defence()))
@@ -140,16 +159,17 @@ class Strike:
             return pools.half_known_odds(self.own_side()).model_copy(update={"caption": caption})
         if not self.play.by.reads(self.play[self.target]):
             return pools.half_known_odds(self.own_side())
-        caption = phrase(WORDS["needs_to_hit"], count=self.parry + 1, cap=cap(self.play[self.attacker], self.weapon))
+        caption = phrase(WORDS["needs_to_hit"], count=self.parry + 1, cap=self.most)
         return pools.odds(replace(self.pool(), bonus_successes=0), self.parry + 1, caption)
 
-    def resolve(self) -> None:
+    def resolve(self) -> int:
+        """Returns the damage, before any guard against it."""
         play, weapon, pool, parry = self.play, self.weapon, self.pool(), self.parry
         closed = not play.by.reads(play[self.target])
         if closed:
             # How many faces the pool takes is the target's defence, so no count of them may be refused.
             play.dice.take_any_number(sides=10)
-        thrown, most = pool.roll(play.dice), cap(play[self.attacker], weapon)
+        thrown, most = pool.roll(play.dice), self.most
         hit, damage = thrown.rolled > parry, dealt(pool, thrown.rolled, parry, most)
         working = pool.working(thrown)
         working["notes"] += [phrase(WORDS["parried"], count=parry)] * bool(parry)
@@ -170,9 +190,21 @@ class Strike:
             self._report_real_dice(play.dice.given, needed=len(thrown.dice))
         self._wear_defence(hit)
         play.change_combatant(self.attacker, aim=0)
-        tally(play, self.attacker, attacks=1, hits=hit, dealt=self._counted(damage))
+        if not weapon.ranged and entry(play, self.attacker).feinted == self.target:
+            play.change_combatant(self.attacker, feinted=None)
+        tally(play, self.attacker, attacks=1, hits=hit)
         if damage:
-            self.land(damage)
+            self.hit(damage)
+        return damage
+
+    def hit(self, damage: int) -> None:
+        play, before, rider = self.play, self.play[self.target], self._rider()
+        tally(play, self.attacker, dealt=self._counted(damage))
+        through = health.damage(play, self.target, Track().plus(self.weapon.wound, damage), nature=self.nature)
+        if rider and through:
+            points = ailments.after_resisting(play, self.target, rider.condition, rider.points or through)
+            health.afflict(play, self.target, rider.condition, points)
+        genes.stir(play, before, self.attacker)
 
     def _report_real_dice(self, given: int, needed: int) -> None:
         """The sender is told the same whatever the count, which only those who read both sheets learn."""
@@ -196,9 +228,23 @@ class Strike:
         target = self.play[self.target]
         if target.open_to is not None:
             return damage
-        return health.work_out(self.play, target, Track().plus(self.weapon.wound, damage)).landed.size
+        return health.work_out(
+            self.play, target, Track().plus(self.weapon.wound, damage), nature=self.nature
+        ).landed.size
+
+    def _rider(self) -> Rider | None:
+        rider = self.weapon.rider
+        return rider if rider and rider.condition in self.play.ruleset.conditions else None
 
     def land(self, damage: int) -> None:
-        rider = self.weapon.rider
-        known = rider if rider and rider.condition in self.play.ruleset.conditions else None
-        health.damage(self.play, self.target, Track().plus(self.weapon.wound, damage), rider=known)
+        """As `hit`, but with no dice, so that a forecast can remember what came of it."""
+        blow = Track().plus(self.weapon.wound, damage)
+        health.damage(self.play, self.target, blow, rider=self._rider(), nature=self.nature)
+
+
+class Touch(Strike):
+    """It hits or misses, and what follows is the GM's to say."""
+
+    @property
+    def most(self) -> int:
+        return 0

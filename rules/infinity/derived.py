@@ -9,7 +9,7 @@ from rules.errors import MissingError
 from rules.figures import Breakdown, Meter
 from rules.infinity import effects
 from rules.infinity.effects import Bonus
-from rules.infinity.sheet import DerivedName, Energy, InfinityCharacter
+from rules.infinity.sheet import Condition, DerivedName, Energy, InfinityCharacter, Resistance, Severe
 from rules.infinity.traits import ATTRIBUTES, WORDS, Attribute, step, triangle
 from rules.infinity.wounds import Track, resized
 from rules.text import phrase
@@ -18,6 +18,9 @@ Status = Literal["ok", "reeling", "unconscious", "dying", "stable", "dead", "des
 DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
 Parts = Callable[[InfinityCharacter], list[Term]]
 USUAL_SIZE = 5
+AGILE = ("base", "dodge")
+HELD: tuple[Severe, ...] = ("held_fast", "icebound")
+SENSELESS: tuple[Severe, ...] = ("swooned", "asleep")
 
 
 def bulk(c: InfinityCharacter) -> int:
@@ -31,14 +34,14 @@ def _attribute_terms(c: InfinityCharacter, name: Attribute) -> list[Term]:
         terms.append(Term(label=WORDS["size"], value=bulk(c)))
     if name == "dexterity" and bulk(c) < 0:
         terms.append(Term(label=WORDS["size"], value=-bulk(c)))
-    terms += effects.terms(c.effects, "adjust", name)
+    terms += effects.terms(c.boons, "adjust", name)
     if lost := c.sheet.attribute_damage.get(name):
         terms.append(Term(label=WORDS["attribute_damage"], value=-lost))
     return terms
 
 
 def attribute(c: InfinityCharacter, name: Attribute) -> int:
-    if c.effects or c.sheet.attribute_damage or c.sheet.size_adjusts:
+    if c.boons or c.sheet.attribute_damage or c.sheet.size_adjusts:
         return max(0, total(_attribute_terms(c, name)))
     base: int = getattr(c.sheet.attributes, name)
     return base
@@ -95,6 +98,55 @@ def _override(c: InfinityCharacter, name: str) -> Term | None:
     return None if number is None else Term(label=WORDS["set_by_hand"], value=number)
 
 
+def ailing(c: InfinityCharacter, *names: str) -> list[Term]:
+    """What conditions take off any of these checks or values. Each kind counts once."""
+    if not c.sheet.conditions:
+        return []
+    rows = sorted(c.sheet.conditions, key=lambda row: row.points)
+    worst = {row.kind or row.id: row for row in rows if not set(names).isdisjoint(row.penalises)}
+    return [Term(label=row.name, value=-row.points) for row in worst.values()]
+
+
+def resistance(c: InfinityCharacter, key: Resistance) -> Term:
+    if key == "will":
+        return Term(label=WORDS[key], value=value(c, key))
+    if key == "grit":
+        return Term(label=WORDS[key], value=attribute(c, "stamina") + attribute(c, "resolve"))
+    return _score(c, key)
+
+
+def is_severe(c: InfinityCharacter, row: Condition) -> bool:
+    return bool(row.severe and row.resisted_by) and all(
+        row.points > resistance(c, key).value for key in row.resisted_by
+    )
+
+
+def severely(c: InfinityCharacter, among: tuple[Severe, ...]) -> Severe | None:
+    for row in c.sheet.conditions:
+        if row.severe in among and is_severe(c, row):
+            return row.severe
+    return None
+
+
+def _slowed(c: InfinityCharacter, terms: list[Term]) -> list[Term]:
+    speed = max(0, total(terms))
+    if form := severely(c, HELD):
+        return [Term(label=WORDS[form], value=-speed)]
+    halved = severely(c, ("exhausted", "blind"))
+    return [*([Term(label=WORDS[halved], value=speed // 2 - speed)] if halved else []), *ailing(c, "speed")]
+
+
+def _hampered(c: InfinityCharacter, defence: list[Bonus]) -> list[Bonus]:
+    """Conditions cut base and dodge defence, and no further."""
+    agile, cuts = max(0, sum(each.term.value for each in defence if each.type in AGILE)), []
+    held = severely(c, HELD)
+    for term in [Term(label=WORDS[held], value=-agile)] if held else ailing(c, "defence"):
+        if cut := min(agile, -term.value):
+            agile -= cut
+            cuts.append(Bonus("dodge", Term(label=term.label, value=-cut)))
+    return cuts
+
+
 def _size_defence(c: InfinityCharacter) -> list[Bonus]:
     steps = bulk(c)
     if steps > 0:
@@ -113,10 +165,12 @@ def defence_parts(c: InfinityCharacter) -> list[Bonus]:
     gear = [
         Bonus("shield" if a.shield else "armour", Term(label=a.name, value=a.defence)) for a in c.sheet.armour if a.worn
     ]
-    given = effects.bonuses(c.effects, "adjust", "defence")
-    return effects.stacked(
+    given = effects.bonuses(c.boons, "adjust", "defence")
+    given += [Bonus("natural", Term(label=b.name, value=b.natural_defence)) for b in c.boons if b.natural_defence]
+    counted = effects.stacked(
         [*([Bonus("base", override)] if override else own), *gear, *given, Bonus(None, wound_term(c))]
     )
+    return counted + _hampered(c, counted) if c.sheet.conditions else counted
 
 
 def parts(c: InfinityCharacter, name: str) -> list[Term]:
@@ -124,7 +178,8 @@ def parts(c: InfinityCharacter, name: str) -> list[Term]:
         return [each.term for each in defence_parts(c)]
     override = _override(c, name)
     own = [override] if override else [term for term in FORMULAS[name](c) if term.value]
-    return [*own, *effects.terms(c.effects, "adjust", name)]
+    own += effects.terms(c.boons, "adjust", name)
+    return own + _slowed(c, own) if name == "speed" and c.sheet.conditions else own
 
 
 def value(c: InfinityCharacter, name: str) -> int:
@@ -155,7 +210,8 @@ def is_gone(c: InfinityCharacter) -> bool:
 
 
 def is_conscious(c: InfinityCharacter) -> bool:
-    return status(c) in ("ok", "reeling") or (c.awake and not is_gone(c))
+    on_their_feet = status(c) in ("ok", "reeling") or (c.awake and not is_gone(c))
+    return on_their_feet and not severely(c, SENSELESS)
 
 
 def penalty(c: InfinityCharacter) -> int:

@@ -4,16 +4,19 @@ import re
 from typing import Any, get_args
 
 from rules.base import half_width
+from rules.effects import total
 from rules.exchange.slots import Exchange, Macro, Slot
 from rules.figures import Meter
-from rules.infinity import derived, pools
+from rules.infinity import derived, effects, pools, powers, sums
 from rules.infinity.attack import traits_of
 from rules.infinity.pools import Pool
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.sums import Sum
 from rules.infinity.traits import (
     ATTRIBUTES,
     PER_FIELD,
+    RANKS,
     SAVES,
     SKILLS,
     WORDS,
@@ -45,6 +48,49 @@ OLDER_NAMES = {
     "larceny": ("手上功夫",),
 }
 """What other editions of the rules call them."""
+OTHER_LABELS: dict[str, tuple[Name, ...]] = {
+    "size": ("體型", "体型"),
+    "morality": ("道德值", "道德", "品行"),
+    "gene_lock": (WORDS["the_gene_lock"], "基因鎖等級", "基因锁等级", "基因鎖階段", "基因锁阶段"),
+    "points": (WORDS["ledger"], "獎勵點", "奖励点", "分數", "分数", "積分", "积分", "剩餘點數", "剩余点数"),
+    "xp": ("經驗", "经验", "經驗值", "经验值"),
+    "D": (WORDS["plots"], "支線劇情", "支线剧情", "劇情支線", "剧情支线"),
+}
+NOTHING = re.compile(r"[-—無无]|未開[啟鎖]?|未开[启锁]?|未解[鎖锁]|沒有|没有")
+STAGE = re.compile(r"第?([零一二三四五0-5])[階阶級级層层][初中高]?")
+COUNTED_PLOTS = re.compile(r"([0-9]{1,3})[個个]? ?([DCBAS])(?![×*X0-9])|([DCBAS]) ?[×*X] ?([0-9]{1,3})")
+
+
+def _sum_in(text: str) -> Sum | None:
+    """Also `2D 1C` and `D級支線×2`."""
+    typed = re.sub("[級级]|支[線线]|[劇剧]情", "", half_width(text).upper())
+    typed = COUNTED_PLOTS.sub(lambda found: f" ({found[1] or found[4]}{found[2] or found[3]}) ", typed)
+    try:
+        return sums.read(re.sub(r"[\s、;]+|,(?![0-9]{3})", " ", typed).strip())
+    except ValueError:
+        return None
+
+
+def _holdings_in(slot: str, text: str) -> dict[str, str]:
+    """A gene lock's stage in words, and side plots and points as the game writes them."""
+    if NOTHING.fullmatch(text.strip()):
+        return {slot: "0"}
+    if slot == "gene_lock":
+        found = STAGE.fullmatch(half_width(text))
+        return {slot: str("零一二三四五012345".index(found[1]) % 6) if found else text}
+    held = _sum_in(text) if re.search("[A-Za-zＡ-Ｚ]", text) else None
+    if held is None:
+        return {slot: text}
+    amounts = {"points": held.points, "xp": held.xp, **{f"plots.{rank}": count for rank, count in held.plots.items()}}
+    return {key: str(amount) for key, amount in amounts.items() if amount}
+
+
+def _from_holdings(character: InfinityCharacter, name: Attribute) -> int:
+    return total(effects.terms(character.at_rest().boons, "adjust", name))
+
+
+def _written(character: InfinityCharacter, name: Attribute) -> int:
+    return int(getattr(character.sheet.attributes, name)) + _from_holdings(character, name)
 
 
 def _chance_die(name: str) -> Macro:
@@ -75,7 +121,7 @@ def _macro(name: str, pool: Pool, language: Language, named: dict[str, int] | No
 def _skill_macro(character: InfinityCharacter, skill: str, language: Language) -> Macro:
     attribute = USUAL_ATTRIBUTE[SKILLS[kind_of(skill)]]
     attribute_name, name = say(WORDS[attribute], language), say(skill_name(skill), language)
-    named = {attribute_name: getattr(character.sheet.attributes, attribute)}
+    named = {attribute_name: _written(character, attribute)}
     if skill in SKILLS:
         named[name] = character.sheet.skills[skill]
     return _macro(f"{attribute_name}+{name}", pools.pool_for(character, attribute, skill), language, named)
@@ -97,8 +143,21 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
             Slot("health", WORDS["health"], ("HP", "生命"), "gauge"),
             *(Slot(f"wounds.{wound}", WORDS[wound], sparse=True) for wound in "BLA"),
             Slot("willpower", WORDS["willpower"], kind="gauge"),
-            *(Slot(name, WORDS[name]) for name in ("size", "morality")),
-            *(Slot(name, WORDS[name], sparse=True) for name in ("temporary", "gene_lock", "points", "xp")),
+            *(Slot(name, WORDS[name], OTHER_LABELS.get(name, ())) for name in ("size", "morality")),
+            *(
+                Slot(name, WORDS[name], OTHER_LABELS.get(name, ()), sparse=True)
+                for name in ("temporary", "gene_lock", "points", "xp")
+            ),
+            *(
+                Slot(
+                    f"plots.{rank}",
+                    phrase(WORDS["plots_of_rank"], rank=rank),
+                    OTHER_LABELS.get(rank, ()),
+                    sparse=True,
+                    coded=False,
+                )
+                for rank in RANKS
+            ),
             *(
                 Slot(name, WORDS[name], kind="choice", options={key: WORDS[key] for key in keys})
                 for name, keys in (("virtue", get_args(Virtue)), ("vice", get_args(Vice)))
@@ -106,6 +165,8 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
         ]
 
     def expand(self, slot: str, text: str) -> dict[str, str]:
+        if slot in ("gene_lock", "points", "plots.D"):
+            return _holdings_in(slot, text)
         if slot != "health" or TRACK.sub("", half_width(text)).strip(" ,+"):
             return {slot: text}
         points = {kind.upper(): int(count) for count, kind in TRACK.findall(half_width(text))}
@@ -152,6 +213,9 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
     def derived(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, int]]:
         return [(WORDS[name], derived.value(character, name)) for name in ("initiative", "defence", "speed", *SAVES)]
 
+    def given(self, character: InfinityCharacter) -> dict[str, int]:
+        return {f"attributes.{name}": added for name in ATTRIBUTES if (added := _from_holdings(character, name))}
+
     def initiative(self, character: InfinityCharacter) -> int:
         return derived.value(character, "initiative")
 
@@ -169,7 +233,7 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
             named = {word(save): derived.value(character, save)}
             macros.append(_macro(word(save), pools.save_for(character, save), language, named))
         for attribute in ATTRIBUTES:
-            named = {word(attribute): getattr(sheet.attributes, attribute)}
+            named = {word(attribute): _written(character, attribute)}
             macros.append(_macro(word(attribute), pools.pool_for(character, attribute, None), language, named))
         for skill in sorted(sheet.skills, key=lambda skill: (list(SKILLS).index(kind_of(skill)), skill)):
             if sheet.skills[skill]:
@@ -178,7 +242,6 @@ class InfinityExchange(Exchange[InfinityCharacter, InfinityRuleset]):
             pool = pools.pool_for(character, *traits_of(weapon), weapon.modifier + weapon.damage, weapon.again)
             macros.append(_macro(say(weapon.name, language), pool, language))
         for power in sheet.powers:
-            if power.attribute:
-                pool = pools.pool_for(character, power.attribute, power.skill, power.modifier, power.again)
-                macros.append(_macro(say(power.name, language), pool, language))
+            if rolled := powers.pool_of(character, power):
+                macros.append(_macro(say(power.name, language), rolled, language))
         return [*macros, _chance_die(word("chance_die"))]

@@ -6,18 +6,19 @@ from rules.calls import Wording
 from rules.channels import STORY
 from rules.characters import Character
 from rules.effects import EffectBody
-from rules.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
+from rules.figures import Breakdown, CalledCheck, Chance, Gauge, Health, PaletteLine
 from rules.game import Game
 from rules.infinity import derived, health
+from rules.infinity.catalogue import InfinityCatalogue
 from rules.infinity.commands import COMMANDS
 from rules.infinity.commands.checks import roll_called
 from rules.infinity.commands.harm import Damage, SetTrack
 from rules.infinity.commands.recovery import check_alive
-from rules.infinity.commands.resources import Willpower
+from rules.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.infinity.creation import InfinityDraft
 from rules.infinity.effects import InfinityEffect, InfinityEffectBody
 from rules.infinity.exchange import InfinityExchange
-from rules.infinity.ruleset import InfinityRuleset, starter
+from rules.infinity.ruleset import ADJUSTABLE, CHECKS, Chapters, InfinityRuleset, starter
 from rules.infinity.sheet import CalledPool, InfinityCharacter
 from rules.infinity.shown import checks as shown_checks
 from rules.infinity.shown import sheet as shown_sheet
@@ -26,9 +27,6 @@ from rules.infinity.tracker import InfinityTracker
 from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS, kind_of, skill_name, usual_attribute
 from rules.text import Language, Name, packaged
 from rules.tracker import demo
-
-ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, *shown_sheet.SHOWN)}
-CHECKS = {name: WORDS[name] for name in ("all", "attack", "initiative", *SAVES, *ATTRIBUTES, *SKILLS)}
 
 
 class Infinity(Game[InfinityCharacter, InfinityRuleset]):
@@ -40,10 +38,17 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     commands = COMMANDS
     exchange = InfinityExchange()
     tracker = InfinityTracker()
+    catalogue = InfinityCatalogue()
+    opening_rules = {"chapters": dict.fromkeys(Chapters.model_fields, True)}
     story = STORY | {"wounded", "wounded_in_part", "slain", "resisted", "used_power", "reeled", "gave_first_aid"}
     story |= {f"now_{state}" for state in ("ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed")}
-    dialogs = ("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers")
-    group_dialogs = ("damage_all", "award", "downtime", "call")
+    story |= {"healed", "overcome", "tried_the_lock", "lock_opened", "lock_closed", "served", "surprise_round"}
+    story |= {"film_began", "mission_given", "mission_done", "film_ended"}
+    dialogs = (
+        *("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers"),
+        *("power", "gene_lock", "sin", "service", "ledger"),
+    )
+    group_dialogs = ("damage_all", "award", "downtime", "call", "surprise")
 
     @property
     def starter_ruleset(self) -> InfinityRuleset:
@@ -62,7 +67,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
         return derived.explain(character, value)
 
     def sheet_page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> shown_sheet.SheetPage:
-        return shown_sheet.sheet_page(character, ruleset.prices.repair)
+        return shown_sheet.sheet_page(character, ruleset.prices.repair, ruleset)
 
     def subtitle(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Name | None:
         return WORDS["object"] if character.sheet.object else None
@@ -89,6 +94,9 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     def prompt(self, character: InfinityCharacter, ruleset: InfinityRuleset | None = None) -> CalledCheck | None:
         return shown_checks.called_check(character)
 
+    def chance(self, character: InfinityCharacter) -> Chance | None:
+        return shown_checks.gene_lock_chance(character) if character.lock_stirs else None
+
     def check_named(self, wording: Wording, ruleset: InfinityRuleset) -> CalledPool | None:
         """A skill alone is rolled with its usual attribute."""
         skills = [key for key in wording.keys if kind_of(key) in SKILLS]
@@ -108,6 +116,8 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
         """A line of chat names no kind of wound. A loss is taken as lethal, and a gain mends the lightest first."""
         if gauge == "willpower":
             Willpower(character=character, amount=by).perform(play)
+        elif gauge != "wounds":
+            ChangeEnergy(character=character, pool=gauge.removeprefix(shown_sheet.POOL), amount=by).perform(play)
         elif by < 0:
             Damage(character=character, L=-by).perform(play)
         else:

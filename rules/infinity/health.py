@@ -7,9 +7,12 @@ from rules.base import MILLION
 from rules.characters import MOST_ROWS
 from rules.figures import Step
 from rules.infinity import conditions, derived, wounds
+from rules.infinity.chapters import ailments, damage_types, slots
+from rules.infinity.chapters.damage_types import PLAIN, Nature
 from rules.infinity.sheet import InfinityCharacter, Rider, Wounds
 from rules.infinity.state import InfinityPlay
-from rules.infinity.traits import WORDS
+from rules.infinity.traits import WORDS, Attribute
+from rules.infinity.wares import owning
 from rules.infinity.wounds import LIGHTEST_FIRST, WORST_FIRST, Track, Wound
 from rules.ruleset import pick
 from rules.text import Name, phrase
@@ -25,7 +28,7 @@ def step(label: Name, shows: object) -> Step:
 def _doomed(character: InfinityCharacter) -> bool:
     now = derived.track(character)
     spent = now.size == now.A or derived.attribute(character, "stamina") == 0
-    return spent and not character.sheet.object and not any(effect.prevents_death for effect in character.effects)
+    return spent and not character.sheet.object and not any(effect.prevents_death for effect in character.boons)
 
 
 def settle(play: InfinityPlay, before: InfinityCharacter | None, character: str, wounded: bool = False) -> None:
@@ -49,6 +52,9 @@ def reconcile(play: InfinityPlay, before: InfinityCharacter | None, character: s
     """After an edit or an effect, which may have moved the maximum."""
     if before and before.sheet.dead and not play[character].sheet.dead:
         play.check_gm()
+    owning.keep_in_order(play, before, character)
+    slots.keep_one_in_each(play, before, character)
+    ailments.follow_the_switch(play, character)
     if (
         before
         and (old := derived.track(before)).size != (new := derived.track(play[character])).size
@@ -93,9 +99,16 @@ class Blow:
     """The part of that which changed the track."""
 
 
-def work_out(play: InfinityPlay, character: InfinityCharacter, damage: Track, reduction: int = 0) -> Blow:
-    steps, track, temporary = [], derived.track(character), character.sheet.temporary
-    if reduction := reduction + derived.value(character, "reduction"):
+def work_out(
+    play: InfinityPlay, character: InfinityCharacter, damage: Track, reduction: int = 0, nature: Nature = PLAIN
+) -> Blow:
+    steps: list[Step] = []
+    track, temporary = derived.track(character), character.sheet.temporary
+    if play.ruleset.chapters.damage_types:
+        damage, steps = damage_types.guarded(character, damage, nature)
+    else:
+        reduction += derived.value(character, "reduction")
+    if reduction:
         damage = damage.without(reduction, LIGHTEST_FIRST)
         steps.append(step(phrase(WORDS["step_reduction"], amount=reduction), damage))
     if character.sheet.object:
@@ -113,11 +126,18 @@ def work_out(play: InfinityPlay, character: InfinityCharacter, damage: Track, re
     return Blow(steps, track, temporary - absorbed, damage.size, landed)
 
 
-def damage(play: InfinityPlay, character: str, dealt: Track, reduction: int = 0, rider: Rider | None = None) -> int:
+def damage(
+    play: InfinityPlay,
+    character: str,
+    dealt: Track,
+    reduction: int = 0,
+    rider: Rider | None = None,
+    nature: Nature = PLAIN,
+) -> int:
     """Returns how much got past temporary HP."""
     if rider:
         pick(play.ruleset.conditions, rider.condition, "rider.condition")
-    blow = work_out(play, play[character], dealt, reduction)
+    blow = work_out(play, play[character], dealt, reduction, nature)
     play.change_sheet(character, temporary=blow.temporary)
     wounded = blow.through > 0
     # Of a closed sheet the table hears only the blow, since what landed would give its armour and health away.
@@ -140,9 +160,25 @@ def afflict(play: InfinityPlay, character: str, kind: str, points: int) -> None:
         return
     old = old or template.but(id=play.dice.new_id(), kind=kind, points=0)
     new = old.but(points=min(MILLION, old.points + points) if template.adds_up else max(old.points, points))
+    new = ailments.as_ruled(
+        play, new.but(resisted_by=template.resisted_by, penalises=template.penalises, severe=template.severe)
+    )
     others = [condition for condition in play[character].sheet.conditions if condition.id != old.id]
     victim = play.change_sheet(character, conditions=(*others, new)[:MOST_ROWS])
     play.emit("afflicted", character=victim, name=new.name, details={"points": new.points})
+    if new.severe and derived.is_severe(victim, new) and not derived.is_severe(victim, old):
+        play.emit("overcome", character=victim, state=WORDS[new.severe])
+
+
+def damage_attribute(play: InfinityPlay, character: str, attribute: Attribute, amount: int) -> None:
+    before = play[character]
+    was = derived.attribute(before, attribute)
+    lost = min(999, max(0, before.sheet.attribute_damage.get(attribute, 0) + min(amount, was)))
+    damage = {name: each for name, each in {**before.sheet.attribute_damage, attribute: lost}.items() if each}
+    after = play.change_sheet(character, attribute_damage=damage)
+    values = {"name": WORDS[attribute], "before": was, "after": derived.attribute(after, attribute)}
+    play.emit("edited", character=after, only=after.open_to, details=None, details_of=None, **values)
+    reconcile(play, before, character)
 
 
 def suffer_conditions(play: InfinityPlay, character: str) -> None:
@@ -166,7 +202,7 @@ def heal_fast(play: InfinityPlay, character: str) -> None:
     if derived.is_gone(current):
         return
     track, steps = derived.track(current), []
-    for effect in current.effects:
+    for effect in current.boons:
         for rating in (effect.fast_healing, effect.regeneration):
             if (healed := wounds.fast_healed(track, rating, healing_order(current))) != track:
                 track = healed

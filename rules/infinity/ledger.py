@@ -1,80 +1,52 @@
-"""Points, XP and side plots. Nothing is bought on credit."""
+"""What a character holds, has been paid and has spent. Nothing is bought on credit."""
 
-import re
-from collections import Counter
-from typing import Annotated
-
-from pydantic import AfterValidator, StringConstraints
-from pydantic_core import PydanticCustomError
-
-from rules.base import MILLION, Frozen, half_width
+from rules.base import MILLION
 from rules.errors import RuleError
-from rules.infinity.sheet import InfinitySheet
+from rules.films import film_of
+from rules.infinity.sheet import MOST_LEDGER_LINES, InfinitySheet, LedgerLine
 from rules.infinity.state import InfinityPlay
-from rules.infinity.traits import RANKS, Rank
-
-
-class Sum(Frozen):
-    points: int = 0
-    xp: int = 0
-    plots: dict[Rank, int] = {}
-
-    def __str__(self) -> str:
-        """As the game writes it: `DD+4600`. A long run of one rank is counted instead."""
-        counts = ((rank, self.plots.get(rank, 0)) for rank in reversed(RANKS))
-        plots = "".join(rank * count if count <= 5 else f"({count}{rank})" for rank, count in counts)
-        return "+".join(filter(None, [plots, str(self.points or ""), f"{self.xp}XP" * bool(self.xp)])) or "0"
-
-
-PLOTS = r"\((?P<run>[0-9]{1,7})(?P<rank>[DCBAS])\)|(?P<plot>[DCBAS])"
-NUMBER = r"(?P<number>[0-9]{1,7})(?P<unit>XP|分|點|点)?"
-
-
-def read(notation: str) -> Sum:
-    """Parts are set apart by a plus or a space. `2 000` is refused, since it may be one number or two."""
-    text = re.sub(r"\s+(?=XP|分|點|点)", "", half_width(notation).upper())
-    text = re.sub(r"(?<![0-9,])[0-9]{1,3}(,[0-9]{3})+(?![0-9,])", lambda found: found[0].replace(",", ""), text)
-    words = re.split(r"\s*\+\s*|\s+", text)
-    two_bare_numbers = re.search(r"[0-9]\s+[0-9]+(?![0-9]|XP)", text)
-    if two_bare_numbers or not all(word and re.fullmatch(f"(?:{PLOTS})*(?:{NUMBER})?", word) for word in words):
-        raise PydanticCustomError("bad_sum", "not points and side plots")
-    points, xp, plots = 0, 0, Counter[str]()
-    for part in re.finditer(f"{PLOTS}|{NUMBER}", text):
-        if part["run"]:
-            plots[part["rank"]] += int(part["run"])
-        elif part["plot"]:
-            plots[part["plot"]] += 1
-        elif part["unit"] == "XP":
-            xp += int(part["number"])
-        else:
-            points += int(part["number"])
-    return Sum(points=points, xp=xp, plots={rank: plots[rank] for rank in RANKS if plots[rank]})
-
-
-def read_signed(notation: str) -> tuple[Sum, bool]:
-    """The sum, and whether it is taken away. A leading minus covers all of it, since `D+500` is one price."""
-    text = half_width(notation)
-    if text.startswith("-"):
-        return read(text[1:].replace("-", "+")), True
-    return read(text.removeprefix("+")), False
-
-
-SumText = Annotated[str, StringConstraints(max_length=80), AfterValidator(lambda text: read(text) and text)]
-SignedSumText = Annotated[
-    str, StringConstraints(max_length=80), AfterValidator(lambda text: read_signed(text) and text)
-]
+from rules.infinity.sums import NUMBER as NUMBER
+from rules.infinity.sums import PLOTS as PLOTS
+from rules.infinity.sums import SignedSumText as SignedSumText
+from rules.infinity.sums import Sum as Sum
+from rules.infinity.sums import SumText as SumText
+from rules.infinity.sums import covers as covers
+from rules.infinity.sums import read as read
+from rules.infinity.sums import read_signed as read_signed
+from rules.infinity.traits import RANKS
+from rules.text import Name, Text, clipped
 
 
 def balance(sheet: InfinitySheet) -> Sum:
     return Sum(points=sheet.points, xp=sheet.xp, plots=sheet.plots)
 
 
-def covers(held: Sum, wanted: Sum) -> bool:
-    enough_plots = all(held.plots.get(rank, 0) >= count for rank, count in wanted.plots.items())
-    return enough_plots and held.points >= wanted.points and held.xp >= wanted.xp
+def worth(sheet: InfinitySheet) -> Sum:
+    """Side plots and points, spent or not. What went on repairs and services is gone."""
+    return (balance(sheet) + sheet.ledger.invested).but(xp=0)
 
 
-def transfer(play: InfinityPlay, character: str, paid: Sum, gained: Sum) -> None:
+def check_with_the_lord_god(play: InfinityPlay) -> None:
+    film = film_of(play)
+    play.limit(not film.running, "film_is_running", title=film.title)
+
+
+def _record(play: InfinityPlay, character: str, name: Name, paid: Sum, gained: Sum, invests: bool) -> None:
+    ledger, amounts = play[character].sheet.ledger, (str(each) if each != Sum() else "" for each in (paid, gained))
+    line = LedgerLine(
+        film=film_of(play).title,
+        name=clipped(name) if isinstance(name, Text) else name[:80],
+        paid=next(amounts),
+        gained=next(amounts),
+    )
+    invested = ledger.invested + paid if invests else ledger.invested
+    play.change_sheet(character, ledger=ledger.but(lines=(*ledger.lines, line)[-MOST_LEDGER_LINES:], invested=invested))
+
+
+def transfer(
+    play: InfinityPlay, character: str, paid: Sum, gained: Sum, name: Name | None = None, invests: bool = False
+) -> None:
+    """With a `name`, it gets a line in the ledger. What it `invests` still counts toward the character's worth."""
     have = balance(play[character].sheet)
     points, xp = have.points - paid.points + gained.points, have.xp - paid.xp + gained.xp
     plots = {rank: have.plots.get(rank, 0) - paid.plots.get(rank, 0) + gained.plots.get(rank, 0) for rank in RANKS}
@@ -83,3 +55,5 @@ def transfer(play: InfinityPlay, character: str, paid: Sum, gained: Sum) -> None
     if max(points, xp, *plots.values()) > MILLION:
         raise RuleError("ledger_full", most=f"{MILLION:,}")
     play.change_sheet(character, points=points, xp=xp, plots={rank: count for rank, count in plots.items() if count})
+    if name and paid + gained != Sum():
+        _record(play, character, name, paid, gained, invests)

@@ -18,6 +18,9 @@ def in_peril(character: InfinityCharacter) -> bool:
 def _ratings(character: InfinityCharacter, minutes: int) -> list[tuple[int, int]]:
     """Each source of fast healing, with the number of rounds that it lasts."""
     sources = []
+    for held in character.sheet.holdings:
+        ratings = (held.fast_healing, held.regeneration) if held.worn and held.count else ()
+        sources += [(rating, minutes * ROUNDS_A_MINUTE) for rating in ratings if rating]
     for effect in character.effects:
         for rating in filter(None, (effect.fast_healing, effect.regeneration)):
             sources.append((rating, timing.rounds_at_work(character, effect, minutes)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any
 
 from rules.dice.odds import Bar, Odds
@@ -10,7 +11,7 @@ from rules.dice.source import Dice, Die
 from rules.effects import Term, total
 from rules.errors import InvalidError
 from rules.infinity import derived, effects
-from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.sheet import Condition, InfinityCharacter
 from rules.infinity.traits import SKILLS, WORDS, Attribute, Group, Save, kind_of, skill_name, step
 from rules.text import Name, Text, phrase
 
@@ -110,10 +111,22 @@ def _chances(dice: int, plain: int, adding: int) -> tuple[float, ...]:
 
 
 def _finish(c: InfinityCharacter, pool: Pool, modifier: int, *names: str) -> Pool:
-    given = effects.terms(c.effects, "modifiers", *names, "all")
+    boons, names = c.boons, (*names, "all")
     if luck := step(derived.attribute(c, "presence")):
         pool = replace(pool, luck=luck)
+    if boons:
+        bonus = max(0, pool.bonus_successes + total(effects.terms(boons, "successes", *names)))
+        again = min(pool.again, *(boon.again_on.get(name, 10) for boon in boons for name in names))
+        pool = replace(pool, bonus_successes=bonus, again=again)
+    given = *effects.terms(boons, "modifiers", *names), *derived.ailing(c, *names)
     return pool.plus(*given, Term(label=WORDS["modifier"], value=modifier), derived.wound_term(c))
+
+
+def willpower(c: InfinityCharacter) -> Term:
+    """The dice, or the defence, that one willpower buys them."""
+    return Term(
+        label=WILLPOWER.label, value=WILLPOWER.value + max((boon.willpower_dice for boon in c.boons), default=0)
+    )
 
 
 def _skill_bonus(level: int) -> int:
@@ -128,16 +141,17 @@ def pool_for(
     c: InfinityCharacter, attribute: Attribute, skill: str | None, modifier: int = 0, again: int = 10, check: str = ""
 ) -> Pool:
     score, level = derived.attribute(c, attribute), derived.skill(c, skill or "")
+    trained = level or any(boon.all_trained for boon in c.boons)
     pool = Pool(
         name=name_of(attribute, skill),
         terms=(Term(label=WORDS[attribute], value=score),),
         bonus_successes=step(score) + _skill_bonus(level),
-        lost=UNTRAINED[SKILLS[kind_of(skill)]] if skill and not level else 0,
+        lost=UNTRAINED[SKILLS[kind_of(skill)]] if skill and not trained else 0,
         again=again,
     )
     pool = pool.plus(Term(label=skill_name(skill), value=level)) if skill else pool
     pool = pool.plus(derived.legend(c, "strength")) if attribute == "strength" else pool
-    return _finish(c, pool, modifier, attribute, kind_of(skill or ""), check)
+    return _finish(c, pool, modifier, attribute, check, *([kind_of(skill), "skills"] if skill else []))
 
 
 def save_for(c: InfinityCharacter, save: Save, modifier: int = 0, again: int = 10) -> Pool:
@@ -146,12 +160,27 @@ def save_for(c: InfinityCharacter, save: Save, modifier: int = 0, again: int = 1
     return _finish(c, Pool(WORDS[save], (base,), bonus, again=again), modifier, save)
 
 
+def resisting(c: InfinityCharacter, condition: Condition) -> Pool:
+    """The lower of its key attributes, and Survival."""
+    key = min((derived.resistance(c, each) for each in condition.resisted_by), key=lambda term: term.value)
+    level = derived.skill(c, "survival")
+    name = phrase(WORDS["pair"], attribute=key.label, skill=WORDS["survival"])
+    pool = Pool(name, (key,), step(key.value) + _skill_bonus(level)).plus(Term(label=WORDS["survival"], value=level))
+    return _finish(c, pool, 0, "survival")
+
+
 def outcomes(pool: Pool) -> dict[int, float]:
     """The chance of each final number of successes."""
     found: dict[int, float] = {}
     for on_dice, chance in enumerate(pool.chances):
         found[pool.successes(on_dice)] = found.get(pool.successes(on_dice), 0) + chance
     return found
+
+
+def chance_to_beat(ours: Pool, theirs: Pool, by: int) -> float:
+    """With at least one success, and `by` more than theirs."""
+    both = product(outcomes(ours).items(), outcomes(theirs).items())
+    return min(1, sum(p * q for (own, p), (other, q) in both if own >= max(1, other + by)))
 
 
 def half_known_odds(own: Pool) -> Odds:

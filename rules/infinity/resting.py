@@ -4,7 +4,8 @@ from math import ceil
 from typing import Any
 
 from rules.clock import DAY, span
-from rules.infinity import derived, health
+from rules.infinity import derived, health, spending
+from rules.infinity.chapters import ailments
 from rules.infinity.sheet import InfinityCharacter, Progress
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
@@ -74,5 +75,8 @@ def rest(
 ) -> None:
     mend(play, character, minutes, rests, only)
     sleep(play, character, rests, first)
+    ailments.rest(play, character, minutes, rests)
+    if rests:
+        spending.renew(play, character, "a_scene", "a_day")
     if care := play[character].care:
         play.put(play[character].but(care=care.but(rested=care.rested + minutes)))

@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from rules.base import Amount, Frozen, Key, Score
 from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.infinity.effects import BONUS_TYPES, InfinityEffectBody
-from rules.infinity.sheet import WEAR, Armour, Condition, Energy, InfinitySheet, Weapon
-from rules.infinity.traits import SKILLS, WORDS
+from rules.infinity.sheet import WEAR, Armour, Condition, DerivedName, Energy, InfinitySheet, Weapon
+from rules.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS
 from rules.ruleset import UNLISTED, Foe, Ruleset
 from rules.text import Name, packaged
 
-PLAYERS_OWN = ("virtue", "vice", "morality", "xp", "plots", "specialties", "feats", "languages", "powers", "tasks")
+PLAYERS_OWN = ("virtue", "vice", "morality", "xp", "plots", "specialties", "feats", "languages", "tasks")
 """The parts of a sheet that a foe in the library does without."""
+ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, "health_max", *get_args(DerivedName), "reduction")}
+CHECKS = {
+    name: WORDS[name] for name in ("all", "attack", "powers", "skills", "initiative", *SAVES, *ATTRIBUTES, *SKILLS)
+}
 
 
 class Prices(Frozen):
@@ -27,6 +31,23 @@ class Prices(Frozen):
     earned_specialty: Amount = 1
     feat: Amount = 3
     team_feat: Amount = 6
+    organ: Amount = 200
+    new_body: Amount = 1000
+    lifting: Amount = 200
+    film_xp: Amount = 10
+
+
+class Chapters(Frozen):
+    """Each is left to the GM until it is switched on. A new campaign starts with them all on."""
+
+    damage_types: bool = False
+    ailments: bool = False
+    manoeuvres: bool = False
+    genes: bool = False
+    morals: bool = False
+    slots: bool = False
+    talents: bool = False
+    services: bool = False
 
 
 class InfinityBoardRules(BoardRules):
@@ -43,12 +64,14 @@ class InfinityRuleset(Ruleset):
         UNLISTED
         | {*WEAR, *PLAYERS_OWN} - {"conditions"}
         | {"InfinitySheet.conditions", "spent", "energy", "cost", "kind"}
+        | {"ledger", "gene_practice", "resurrected", "source", "entry", "edition", "regained", "fired", "used"}
     )
 
     lethal_overflow: Literal["A", "L"] = "A"
     """What lethal damage makes of a B when nothing is intact: A in edition 2.29, L in 2.31."""
     one_kind_at_a_time: bool = False
     skip_unconscious_npcs: bool = True
+    chapters: Chapters = Chapters()
     prices: Prices = Prices()
     board: InfinityBoardRules = InfinityBoardRules()
     unarmed: Weapon
@@ -67,6 +90,10 @@ class InfinityRuleset(Ruleset):
             "bonus_type": {key: WORDS[key] for key in BONUS_TYPES},
             "skill": skills,
             "skills": skills,
+            "successes": CHECKS,
+            "again_on": CHECKS,
+            "penalises": {**CHECKS, "speed": WORDS["speed"], "defence": WORDS["defence"]},
+            "needs": {**{key: WORDS[key] for key in ATTRIBUTES}, **skills},
         }
 
     def choices(self) -> dict[str, Any]:
@@ -75,4 +102,6 @@ class InfinityRuleset(Ruleset):
 
 @cache
 def starter() -> InfinityRuleset:
-    return InfinityRuleset.model_validate(packaged("rules.infinity", "content/library.toml", "content/foes.toml"))
+    return InfinityRuleset.model_validate(
+        packaged("rules.infinity", "content/library.toml", "content/conditions.toml", "content/foes.toml")
+    )

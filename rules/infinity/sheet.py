@@ -4,18 +4,44 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from rules.base import Amount, Count, Frozen, Key, Level, Line, Score, Typed
+from rules.base import Amount, Count, Frozen, Key, Level, Line, Prose, Score, Typed
 from rules.calls import Called
 from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
-from rules.infinity.effects import InfinityEffect
-from rules.infinity.traits import HIGHEST_SKILL, Again, Attribute, Rank, Save, Skill, Vice, Virtue
+from rules.infinity.effects import Boon, InfinityEffect, InfinityEffectBody
+from rules.infinity.sums import Sum
+from rules.infinity.traits import (
+    HIGHEST_SKILL,
+    Again,
+    Attribute,
+    DamageType,
+    Quality,
+    Rank,
+    Save,
+    Skill,
+    Slot,
+    Vice,
+    Virtue,
+    WareKind,
+)
 from rules.infinity.wounds import Wound
 from rules.lifetimes import Lasts
+from rules.text import Name, Text
 
 DerivedName = Literal[
     "will", "willpower", "initiative", "speed", "defence", "will_save", "reflex", "fortitude", "senses"
 ]
 Form = Literal["unarmed", "melee", "thrown", "bow", "gun"]
+Burst = Literal["short_burst", "long_burst", "full_auto"]
+Timing = Literal["standard", "move", "swift", "whole_round", "reflex_action", "free_action"]
+Resistance = Attribute | Literal["will", "grit"]
+"""Grit is Stamina and Resolve together."""
+Severe = Literal[
+    "retching", "deaf", "blind", "held_fast", "icebound", "swooned", "asleep", "exhausted",
+    "enthralled", "fleeing", "despairing", "frantic",
+]  # fmt: skip
+Stage = Annotated[int, Field(ge=1, le=4), Typed]
+MOST_LEDGER_LINES = 300
+MOST_TARGETS = 50
 SkillLevel = Annotated[int, Field(ge=0, le=HIGHEST_SKILL), Typed]
 WEAR = ("wounds", "unconscious", "stable", "dead", "progress", "attribute_damage", "willpower_spent", "conditions")
 """The fields of a sheet that play fills in."""
@@ -62,11 +88,31 @@ class Feat(Graded):
     team: bool = Field(False, description="One of the dearer feats that only a team's members can take.")
 
 
-class Energy(Row):
+class Installed(Row):
+    source: Key | None = Field(None, description="The row of the holdings that it came with, and goes with.")
+
+
+class Holding(Boon, Row):
+    """Something that was bought, or that is in the character's nature. Its grants are those of all its ranks."""
+
+    kind: WareKind = "trait"
+    text: Prose | Text = ""
+    level: Count = Field(1, description="How many of its ranks are owned.")
+    rank: Rank | None = None
+    count: Amount = 1
+    consumable: bool = Field(False, description="Each use of one of its powers takes one.")
+    slot: Slot | None = None
+    worn: bool = Field(True, description="Otherwise it grants nothing.")
+    entry: Key | None = Field(None, description="In the catalogue.")
+    edition: Key | None = Field(None, description="Of that entry, when it was last taken or turned down.")
+
+
+class Energy(Installed):
     first: Attribute | None = Field(None, description="The maximum is these two attributes and `bonus`.")
     second: Attribute | None = None
     bonus: Score = 0
     spent: Amount = 0
+    regained: Level = Field(0, description="How often it has been gained again. Each time raises its maximum.")
 
 
 class Condition(Row):
@@ -75,6 +121,11 @@ class Condition(Row):
     harms: bool = Field(False, description="It deals its points as L at the end of the victim's turn.")
     adds_up: bool = Field(False, description="New points add to the old. Otherwise the higher number counts.")
     persists: bool = Field(False, description="Burning or bleeding that does not ease by itself.")
+    resisted_by: tuple[Resistance, ...] = Field(
+        (), max_length=4, description="The lower resists it; past the higher it is severe."
+    )
+    penalises: tuple[Key, ...] = Field((), max_length=60, description="The checks and values that lose its points.")
+    severe: Severe | None = None
 
 
 class Rider(Frozen):
@@ -84,20 +135,47 @@ class Rider(Frozen):
     points: Count | None = Field(None, description="By default, as many as the damage that got past.")
 
 
-class Powered(Row):
+class Powered(Installed):
     again: Again = 10
     modifier: Score = 0
     energy: Key | None = Field(None, description="The row of the energy pool that pays for it.")
     cost: Level = 0
+    pool: Name | None = Field(None, description="Without `energy`, the pool of this name pays.")
+    any_pool: bool = Field(False, description="Or else the first that can.")
+    damage_type: DamageType = "kinetic"
 
 
 class Power(Powered):
-    """A saved roll. Without an attribute, it only pays its cost."""
+    """Something that is used. With none of the later fields it is a saved roll, or only pays its cost."""
 
     attribute: Attribute | None = None
     skill: Skill | None = None
-    dc: Count = 1
+    dc: Count = Field(1, description="Or, for one that has no roll, the successes that a save is made against.")
     note: Line = ""
+    text: Prose | Text = ""
+    action: Timing | None = None
+    willpower_cost: Level = 0
+    once: Literal["a_scene", "a_day", "a_film"] | None = None
+    used: bool = False
+    potency: Level = Field(0, description="Adds dice, and caps its damage.")
+    against: Literal["dc", "defence", "touch"] | Save = "dc"
+    targets: Annotated[int, Field(ge=0, le=MOST_TARGETS), Typed] = Field(0, description="At most. 0 is its user.")
+    range: Count | None = Field(None, description="In metres, on a board.")
+    deals: Wound | None = None
+    heals: Wound | None = Field(None, description="The worst kind of wound that it mends.")
+    condition: Key | None = None
+    amount: Count | None = Field(None, description="Of those three. By default, one for each net success.")
+    effect: InfinityEffectBody | None = None
+    per_success: bool = Field(False, description="The effect lasts its time for each net success.")
+
+    @property
+    def strikes(self) -> bool:
+        return self.against in ("defence", "touch")
+
+    @property
+    def most_targets(self) -> int:
+        """Whatever is resisted has a target, and an attack has just one."""
+        return 1 if self.strikes else max(self.targets, self.against != "dc")
 
 
 class Weapon(Powered):
@@ -113,13 +191,17 @@ class Weapon(Powered):
     attribute: Attribute | None = Field(None, description="Instead of the form's own.")
     skill: Skill | None = None
     rider: Rider | None = None
+    qualities: tuple[Quality, ...] = Field((), max_length=5)
+    bursts: tuple[Burst, ...] = Field((), max_length=3)
+    magazine: Count | None = None
+    fired: Amount = 0
 
     @property
     def ranged(self) -> bool:
         return self.form not in ("unarmed", "melee")
 
 
-class Armour(Row):
+class Armour(Installed):
     defence: Level = 0
     reduction: Level = 0
     shield: bool = False
@@ -131,6 +213,18 @@ class Task(Row):
 
     goal: Count = 5
     progress: Amount = 0
+
+
+class LedgerLine(Frozen):
+    film: Line = ""
+    name: Name
+    paid: Line = ""
+    gained: Line = ""
+
+
+class Ledger(Frozen):
+    lines: tuple[LedgerLine, ...] = Field((), max_length=MOST_LEDGER_LINES)
+    invested: Sum = Field(Sum(), description="All that was spent on what the character still has.")
 
 
 class InfinitySheet(Sheet):
@@ -148,6 +242,8 @@ class InfinitySheet(Sheet):
     vice: Vice | None = None
     morality: Level = 7
     gene_lock: Level = 0
+    gene_practice: Level = Field(0, description="What earlier openings and films add to a roll for that stage.")
+    resurrected: bool = False
 
     wounds: Wounds = Wounds()
     temporary: Amount = 0
@@ -161,6 +257,7 @@ class InfinitySheet(Sheet):
     points: Amount = 0
     xp: Amount = 0
     plots: dict[Rank, Amount] = {}
+    ledger: Ledger = Ledger()
 
     specialties: tuple[Specialty, ...] = Field((), max_length=MOST_ROWS)
     feats: tuple[Feat, ...] = Field((), max_length=MOST_ROWS)
@@ -172,10 +269,15 @@ class InfinitySheet(Sheet):
     armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
     tasks: tuple[Task, ...] = Field((), max_length=MOST_ROWS)
+    holdings: tuple[Holding, ...] = Field((), max_length=MOST_ROWS)
 
     def unhurt(self) -> Self:
         energies = tuple(each.but(spent=0) for each in self.energies)
-        return self.but(energies=energies, **{name: InfinitySheet.model_fields[name].default for name in WEAR})
+        ready = self.but(
+            powers=tuple(each.but(used=False) for each in self.powers),
+            weapons=tuple(each.but(fired=0) for each in self.weapons),
+        )
+        return ready.but(energies=energies, **{name: InfinitySheet.model_fields[name].default for name in WEAR})
 
 
 class Care(Frozen):
@@ -200,6 +302,13 @@ class CalledPool(PoolTerms, Called):
     pass
 
 
+class OpenLock(Boon):
+    """The gene lock while it is open."""
+
+    stage: Stage
+    rounds: Amount = 0
+
+
 class InfinityCharacter(Character):
     sheet: InfinitySheet
     effects: tuple[InfinityEffect, ...] = ()
@@ -211,3 +320,17 @@ class InfinityCharacter(Character):
     steadied: Annotated[bool, Lasts.A_ROUND] = False
     """The Stamina check for the next action is already passed."""
     used: tuple[Literal["virtue", "vice"], ...] = ()
+    lock: OpenLock | None = None
+    lock_stirs: bool = False
+    """Danger has given them a roll to open the gene lock."""
+
+    @property
+    def boons(self) -> tuple[Boon, ...]:
+        """All that grants them something now."""
+        if not (self.sheet.holdings or self.lock):
+            return self.effects
+        working = (each for each in self.sheet.holdings if each.worn and each.count)
+        return (*working, *self.effects, *([self.lock] if self.lock else []))
+
+    def at_rest(self) -> Self:
+        return super().at_rest().but(lock=None)

@@ -31,17 +31,19 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
 
     def settle(self, fighter: InfinityFighter) -> None:
         fighter.status = self.ask(fighter, "status", lambda: derived.status(fighter.state.character))
-        fighter.down = fighter.status not in ("ok", "reeling")
+        fighter.down = not self.ask(
+            fighter, "up", lambda: derived.is_conscious(fighter.state.character.but(awake=False))
+        )
 
     def end_round(self, fighter: InfinityFighter) -> None:
         fighter.attacks_suffered = 0
-        if fighter.state.character.effects:
+        if fighter.state.character.boons:
             self.change(fighter, "end_round", lambda: health.end_round(self.play, fighter.id))
 
     def take_turn(self, fighter: InfinityFighter, everyone: Sequence[InfinityFighter]) -> None:
         fighter.flat_footed, fighter.parried = False, 0
         # The fallen stay down unless something heals them, so only then is it worth following them further.
-        afflicted = fighter.state.character.sheet.conditions and (fighter.state.character.effects or not fighter.down)
+        afflicted = fighter.state.character.sheet.conditions and (fighter.state.character.boons or not fighter.down)
         if afflicted:
             self._clot(fighter)
         target = None if fighter.down or fighter.state.character.sheet.object else self.target(fighter, everyone)
@@ -79,10 +81,17 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
     def _attack(self, fighter: InfinityFighter, target: InfinityFighter) -> None:
         weapon, own, most = self.ask(fighter, "weapon", lambda: self._arm(fighter))
         strike = Strike(self.play, fighter.id, target.id, weapon)
-        met = ("defence", weapon.piercing, weapon.high_speed, target.flat_footed, target.attacks_suffered)
+        met = (
+            "defence",
+            weapon.piercing,
+            weapon.high_speed,
+            weapon.damage_type,
+            target.flat_footed,
+            target.attacks_suffered,
+        )
         defence, parries = self.ask(target, met, lambda: self._defence(strike, target))
         target.attacks_suffered += 1
         pool = self.ask(fighter, defence, lambda: own.plus(Term(label=WORDS["their_defence"], value=-defence)))
         parry, target.parried = max(0, parries - target.parried), max(parries, target.parried)
         if damage := dealt(pool, pool.count(pool.faces(self.dice)), parry, most):
-            self.change(target, (damage, weapon.wound, weapon.rider), lambda: strike.land(damage))
+            self.change(target, (damage, weapon.wound, weapon.rider, strike.nature), lambda: strike.land(damage))

@@ -4,6 +4,7 @@ from rules.errors import RuleError
 from rules.infinity import derived
 from rules.infinity.sheet import Energy, InfinityCharacter, Powered
 from rules.infinity.state import InfinityPlay
+from rules.text import is_named
 
 
 def change_willpower(play: InfinityPlay, character: str, amount: int) -> None:
@@ -28,7 +29,19 @@ def change_energy(play: InfinityPlay, character: str, row: str, amount: int) -> 
 
 
 def pool_of(character: InfinityCharacter, power: Powered) -> Energy | None:
-    return next((pool for pool in character.sheet.energies if pool.id == power.energy), None)
+    pools = character.sheet.energies
+    named = [each for each in pools if each.id == power.energy or (power.pool and is_named(each.name, power.pool))]
+    able = [each for each in pools if derived.energy(character, each).current >= power.cost] or pools
+    return next(iter(named or (able if power.any_pool else ())), None)
+
+
+def renew(play: InfinityPlay, character: str, *spans: str) -> None:
+    """Lets the powers be used again that work once in any of these."""
+    powers = play[character].sheet.powers
+    if any(each.used for each in powers):
+        play.change_sheet(
+            character, powers=tuple(each.but(used=False) if each.once in spans else each for each in powers)
+        )
 
 
 def pay_for(play: InfinityPlay, character: str, power: Powered) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from rules.base import Key
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
 from rules.lifetimes import Lasts
@@ -26,10 +27,26 @@ class InfinityCombatant(Combatant):
     """How many to declare against each attack; by default, all that are left."""
     resolute: bool = False
     """Willpower is to be spent against the next attack."""
+    blocking: Annotated[int, Lasts.TO_NEXT_TURN] = 0
+    charged: Annotated[int, Lasts.TO_NEXT_TURN] = 0
+    prone: bool = False
+    held_by: Key | None = None
+    grip: int = 0
+    """By how much that grapple was won."""
+    feinted: Key | None = None
+    """Whom they have fooled, until the end of the round in `feint_ends`."""
+    feint_ends: int = 0
 
 
 class InfinityEncounter(Encounter):
     combatants: tuple[InfinityCombatant, ...] = ()
+    instigator: Key | None = None
+    """With one, round 1 is a surprise round."""
+    aware: tuple[Key, ...] = ()
+
+    @property
+    def is_surprise(self) -> bool:
+        return self.instigator is not None and self.round == 1
 
 
 InfinityPlay = Play[InfinityCharacter, InfinityRuleset, InfinityEncounter]

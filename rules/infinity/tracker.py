@@ -3,8 +3,9 @@
 from rules.dice.source import Die
 from rules.effects import Term, total
 from rules.forecast.quiet import QuietPlay
-from rules.infinity import conditions, defence, derived, effects, health, marching
+from rules.infinity import conditions, defence, derived, effects, health, marching, spending
 from rules.infinity.actions import entry, spend
+from rules.infinity.chapters import genes, manoeuvres
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.shown.panel import Panel, panel
@@ -26,7 +27,11 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
     def roll_initiative(self, play: InfinityPlay, character: InfinityCharacter) -> Initiative:
         (face,) = play.dice.roll(1, 10)
         base = Term(label=WORDS["initiative"], value=derived.value(character, "initiative"))
-        terms = [base, *effects.terms(character.effects, "modifiers", "initiative")]
+        terms = [
+            base,
+            *effects.terms(character.boons, "modifiers", "initiative"),
+            *derived.ailing(character, "initiative"),
+        ]
         details = {"terms": terms, "total": face + total(terms)}
         play.emit("rolled_initiative", character=character, dice=[Die(sides=10, face=face)], details=details)
         return Initiative(total=face + total(terms), ties=self.tie_breaks(character, play.ruleset))
@@ -51,6 +56,8 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
     def turn_began(self, play: InfinityPlay, character: str) -> None:
         owed = entry(play, character).owes_swift
         play.change_combatant(character, flat_footed=False, spent=("swift",) if owed else (), owes_swift=False)
+        if derived.severely(play[character], ("exhausted",)):
+            play.change_combatant(character, spent=(*entry(play, character).spent, "move"))
         if entry(play, character).posture == "all_out":
             play.change_combatant(character, posture=None)
         conditions.clot(play, character)
@@ -67,12 +74,26 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         for character in holders(play):
             if play[character].encounter:
                 health.end_round(play, character)
+                genes.count_round(play, character)
+
+    def round_began(self, play: InfinityPlay) -> None:
+        manoeuvres.spring_surprise(play)
+
+    def fight_ended(self, play: InfinityPlay, character: str) -> None:
+        genes.calm_down(play, character)
+        spending.renew(play, character, "a_scene")
+        for weapon in play[character].sheet.weapons:
+            if weapon.fired:
+                manoeuvres.set_fired(play, character, weapon, 0)
 
     def panel(self, play: InfinityPlay, character: str | None = None) -> Panel:
         return panel(play, character)
 
     def skirmish(self, play: QuietPlay) -> InfinitySkirmish:
         return InfinitySkirmish(play)
+
+    def company(self, play: InfinityPlay, character: str) -> tuple[str, ...]:
+        return tuple(defence.grappling(play, character))
 
     def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
         if derived.is_gone(character):
@@ -84,6 +105,7 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
             tags.append(Tag(name=WORDS["awake"], kind="stance"))
         if combatant.posture:
             tags.append(Tag(name=WORDS[combatant.posture], kind="stance"))
+        tags += [Tag(name=name, kind="stance") for name in manoeuvres.postures(play, character.id)]
         if combatant.aim:
             tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}"), kind="stance"))
         if play.by.reads(character):

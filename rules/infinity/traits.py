@@ -8,7 +8,7 @@ from pydantic_core import PydanticCustomError
 from rules.base import Label, Typed
 from rules.text import COMMON_WORDS, Text, phrase
 
-WORDS = COMMON_WORDS.extended("rules.infinity")
+WORDS = COMMON_WORDS.extended("rules.infinity").extended("rules.infinity.chapters").extended("rules.infinity.wares")
 
 Attribute = Literal[
     "strength", "dexterity", "stamina", "intelligence", "perception", "resolve", "presence", "manipulation", "composure"
@@ -45,6 +45,18 @@ Virtue = Literal["charity", "faith", "mettle", "hope", "justice", "prudence", "t
 Vice = Literal["envy", "gluttony", "greed", "lust", "pride", "sloth", "wrath"]
 Rank = Literal["D", "C", "B", "A", "S"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
+
+
+Physical = Literal["kinetic", "slashing", "stabbing", "blunt"]
+Energetic = Literal["heat", "cold", "electric", "acid", "sonic", "radiant", "pure", "holy", "unholy"]
+DamageType = Literal[Physical, Energetic, "psychic", "force_field", "poison", "falling"]
+Quality = Literal["magic", "divine", "silver", "cold_iron", "adamant"]
+
+WareKind = Literal[
+    "bloodline", "modification", "eye_art", "title", "technique", "spell", "energy", "feat",
+    "talent", "flaw", "quirk", "weapon", "armour", "item", "derangement", "trait",
+]  # fmt: skip
+Slot = Literal["helmet", "amulet", "cloak", "belt", "body_armour", "gloves", "ring", "boots", "concept"]
 
 
 def kind_of(skill: str) -> str:

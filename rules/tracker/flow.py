@@ -124,5 +124,7 @@ def wrap_up(play: Play) -> None:
     timed = holders(play) if play.fight.running else []
     play.emit("wrapped_up", rounds=play.fight.round)
     timing.count_down(play, timed, timing.after_fight)
+    for character in timed:
+        tracker(play).fight_ended(play, character)
     _end_round_flags(play)
     play.change_fight(phase="wrap_up", active=None, resuming=())

@@ -59,6 +59,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         "colour": character.voice.colour,
         "crop": character.crop or Crop(x=50, y=25, size=45),
         "asked": request.GET.get("about", ""),
+        "company": _company(seat, character.encounter),
     }
     if name in character.sheet.lists():
         row = next((each for each in getattr(character.sheet, name) if each.id == context["asked"]), None)
@@ -94,6 +95,7 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "ticked": next(iter(asked.ticked.split()), None),
         "all_ticked": asked.ticked.split(),
         "called": game.read_check(asked.check, seat.snapshot.ruleset),
+        "encounter": asked.encounter,
         "fights": game.tracker is not None,
         "library": seat.snapshot.ruleset.choices(),
         "gm": seat.viewer.gm,

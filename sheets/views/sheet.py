@@ -17,6 +17,8 @@ from campaigns.shown import glances, timing_names
 from campaigns.storage import commands
 from campaigns.views.play import acknowledge
 from campaigns.web.bodies import form_body, retry_of
+from rules.catalogue import Update, Ware, may_see
+from rules.characters import Character
 from rules.errors import MissingError, RuleError
 from rules.shown.characters import glance_audience, glance_reads
 from sheets import editing, notes
@@ -37,6 +39,14 @@ def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
     )
 
 
+def _updates(drawing: Drawing, character: Character) -> tuple[Update, ...]:
+    catalogue = drawing.snapshot.game.catalogue
+    if catalogue is None:
+        return ()
+    wares = drawing.snapshot.load(catalogue.owned(character), Ware)
+    return catalogue.updates(character, {key: ware for key, ware in wares.items() if may_see(drawing.viewer, ware)})
+
+
 @live_page
 def sheet_page(drawing: Drawing, key: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
@@ -54,6 +64,9 @@ def sheet_page(drawing: Drawing, key: str) -> Regions:
 
     return frame_regions(drawing) | {
         "head": drawing.shared("sheets/sheet.html#head", (reads, player), head),
+        "updates": drawing.part(
+            "sheets/sheet.html#updates", key=key, updates=_updates(drawing, character) if mine else ()
+        ),
         "body": drawing.shared(f"games/{game.id}/sheet.html", reads, body) if readable else b"",
         "notes": drawing.part("sheets/notes.html#notes", notes=tuple(texts.values()), key=key, editable=mine),
         "backlinks": drawing.part(

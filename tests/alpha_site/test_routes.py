@@ -150,6 +150,33 @@ CARD_API = [
     ("post", C + "cards/commands/", OWNER, DRAW),
     ("post", C + "cards/commands/", GM, {"type": "deal", "character": "{hero}"}),
 ]
+K = C + "catalogue/"
+PASTE, MISSION = {"text": "x\n力量1 敏捷1 耐力1"}, {"type": "add_mission", "name": "x", "reward": "1"}
+LORD_GOD_PAGES = [
+    *[("get", page, MEMBERS) for page in (K, K + "results/", K + "{ware}/", C + "film/")],
+    *[("get", K + dialog, PLAYERS) for dialog in ("new/", "paste/")],
+    ("post", K + "paste/", PLAYERS, PASTE),
+    *[("get", page, GM) for page in (K + "foes/", K + "pack/", K + "{ware}/edit/", C + "film/return/")],
+    *[("post", K + form, GM, PASTE) for form in ("foes/", "starter/", "{ware}/change/", "{ware}/remove/")],
+    ("post", K + "pack/", "400 403 403 403 404 401"),
+    ("get", K + "{secret}/", HIDDEN),
+    ("get", K + "{proposal}/", "ok ok 404 404 404 401"),
+    ("post", K + "{proposal}/change/", GM),
+    ("post", K + "{proposal}/remove/", "ok ok 404 403 404 401"),
+    ("post", C + "film/do/", GM, MISSION),
+    *[(method, H + "fields/powers/p/", OWNER, {"name": "x"}) for method in ("get", "post")],
+]
+LORD_GOD_API = [
+    *[("get", part, MEMBERS) for part in (K, K + "{ware}/", C + "film/")],
+    *[("post", part, GM, PASTE) for part in (K, K + "foes/")],
+    ("post", K + "proposals/", PLAYERS, PASTE),
+    ("get", K + "pack/", GM),
+    ("post", K + "pack/", "415 403 403 403 404 401"),
+    ("get", K + "{secret}/", HIDDEN),
+    *[(method, K + "{ware}/", GM) for method in ("patch", "delete")],
+    *[(method, K + "{proposal}/", "ok ok 404 403 404 401") for method in ("patch", "delete")],
+    ("post", C + "film/commands/", GM, MISSION),
+]
 
 API = [
     ("get", C + "cards/", "404 404 404 404 404 401"),
@@ -248,7 +275,8 @@ def filled(value, names):
 
 def test_every_route_is_in_the_table():
     names = defaultdict(lambda: "1")
-    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES] + [f"/api/v1/{row[1]}" for row in API]
+    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES + LORD_GOD_PAGES]
+    paths += [f"/api/v1/{row[1]}" for row in API + LORD_GOD_API]
     listed = {resolve(filled(path, names).partition("?")[0]).url_name for path in paths}
     assert listed == set(route_names(get_resolver().url_patterns))
 
@@ -290,6 +318,17 @@ def test_so_does_each_route_of_the_card_table(db, send, table):
     hero = cast.hero(cast.mei)
     cast.gm.do(cast.campaign, "call_check", skill="acting", values=[7])
     assert wrong_answers(cast, send, table, {"campaign": cast.id, "hero": hero}) == []
+
+
+@pytest.mark.parametrize(("send", "table"), [(as_page, LORD_GOD_PAGES), (as_api, LORD_GOD_API)], ids=["pages", "api"])
+def test_so_does_each_route_of_the_catalogue_and_the_film(db, send, table):
+    cast = Cast("infinity")
+    names = {"campaign": cast.id, "hero": cast.make({"powers": [{"id": "p", "name": "x"}]}, cast.mei)}
+    for name, author in (("ware", cast.gm), ("secret", cast.gm), ("proposal", cast.mei)):
+        added = author.post(f"{cast.campaign}catalogue/proposals/", text=name, secret=name == "secret")
+        names[name] = added["entries"][0]["id"]
+    cast.gm.do(f"{cast.campaign}film/", "begin_film", title="x")
+    assert wrong_answers(cast, send, table, names) == []
 
 
 def wrong_answers(cast, send, table, names):

@@ -44,10 +44,10 @@ def house_rules(cast):
 def test_saving_every_form_untouched_changes_nothing(db, system):
     cast, starter = Cast(system), GAMES[system].starter_ruleset
     cast.gm.browser.cookies["django_language"] = "zh-hant"
-    sections = Forms(GAMES[system], starter).sections
+    sections, opening = Forms(GAMES[system], starter).sections, house_rules(cast)["rules"]
     for path in ["rules/", *(f"library/{section}/{key}/" for section in sections for key in getattr(starter, section))]:
         reply = cast.gm.submit(cast.campaign + path, Filled(cast.gm.page(cast.campaign + path)).fields)
-        assert (path, reply.content.decode(), house_rules(cast)["rules"]) == (path, "沒有任何變更。", {})
+        assert (path, reply.content.decode(), house_rules(cast)["rules"]) == (path, "沒有任何變更。", opening)
 
 
 def test_a_change_is_the_campaigns_own_travels_as_a_pack_and_can_be_reset(cast):

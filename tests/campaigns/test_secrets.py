@@ -156,6 +156,26 @@ def the_values_of_a_called_check(cast, hero, other, secret):
     return []
 
 
+def secret_entries_proposals_and_missions(cast, hero, other, secret):
+    word, catalogue, film = ["butler", "cook"][secret], f"{cast.campaign}catalogue/", f"{cast.campaign}film/"
+    cast.gm.post(catalogue, text=f"{word}\n價格：{1 + secret}分", secret=True)
+    cast.jun.post(f"{catalogue}proposals/", text=f"{word}s\n價格：D+{1 + secret}")
+    cast.gm.do(film, "begin_film", title="霧港")
+    cast.gm.do(film, "add_mission", name=word, reward=str(1 + secret), secret=True)
+    cast.gm.do(film, "return_home")
+    return []
+
+
+def a_monsters_saves_and_guards(cast, hero, other, secret):
+    guard = {"name": ["butler", "cook"][secret], "resists": {"cold": 1 + secret}}
+    foe = cast.make({"attributes": {"resolve": 40 + secret}, "holdings": [guard]}, name="Ghoul", npc=True)
+    power = {"id": "p", "name": "咒", "attribute": "presence", "against": "will_save", "deals": "L"}
+    cast.mei.patch(at(hero), sheet={"powers": [power]})
+    cast.start(hero, foe, other)
+    cast.mei.do(at(hero), "use_power", power="p", targets=[foe], faces=[8])
+    return [foe]
+
+
 STORIES = {
     "alpha": [
         hidden_foe,
@@ -169,7 +189,7 @@ STORIES = {
         words_that_were_taken_back,
     ],
     "arcana": [hands_and_whispers, the_values_of_a_called_check],
-    "infinity": [a_monsters_pool_and_track],
+    "infinity": [a_monsters_pool_and_track, secret_entries_proposals_and_missions, a_monsters_saves_and_guards],
 }
 
 

@@ -11,7 +11,9 @@ from rules.clock import Clock
 
 
 def test_no_module_imports_itself_through_others():
-    graph = grimp.build_graph("rules", "accounts", "campaigns", "sheets", "combat", "stage", "board", cache_dir=None)
+    graph = grimp.build_graph(
+        "rules", "accounts", "campaigns", "sheets", "combat", "stage", "board", "catalogue", "films", cache_dir=None
+    )
     circles = [
         (module, imported)
         for module in graph.modules

@@ -1,13 +1,34 @@
 """無限恐怖's own commands."""
 
-from rules.infinity.commands import checks, downtime, fighting, harm, purchases, recovery, resources
-
-COMMANDS = (
-    *harm.COMMANDS,
-    *recovery.COMMANDS,
-    *checks.COMMANDS,
-    *resources.COMMANDS,
-    *purchases.COMMANDS,
-    *fighting.COMMANDS,
-    *downtime.COMMANDS,
+from rules.infinity.commands import (
+    checks,
+    downtime,
+    fighting,
+    films,
+    genes,
+    harm,
+    manoeuvres,
+    morals,
+    purchases,
+    recovery,
+    resources,
+    services,
+    shopping,
 )
+
+_PARTS = (
+    harm,
+    recovery,
+    checks,
+    resources,
+    purchases,
+    shopping,
+    services,
+    fighting,
+    manoeuvres,
+    genes,
+    morals,
+    downtime,
+    films,
+)
+COMMANDS = tuple(command for part in _PARTS for command in part.COMMANDS)

@@ -1,4 +1,4 @@
-"""Checks, contests, extended checks and saved powers."""
+"""Checks, contests and extended checks."""
 
 from typing import Any, Literal
 
@@ -12,8 +12,10 @@ from rules.effects import Term
 from rules.errors import InvalidError, RuleError
 from rules.events import narrowest
 from rules.infinity import actions, conditions, derived, pools, spending
-from rules.infinity.pools import WILLPOWER, Pool
-from rules.infinity.sheet import CalledPool, InfinityCharacter, PoolTerms, Power
+from rules.infinity.commands.powers import UsePower
+from rules.infinity.pools import Pool
+from rules.infinity.rolling import roll_check as roll_check
+from rules.infinity.sheet import CalledPool, InfinityCharacter, PoolTerms
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import SAVES, WORDS, Again, Attribute, Save, Skill, kind_of
 from rules.mentions import CharacterId
@@ -38,23 +40,6 @@ def _pool(
     return pools.pool_for(character, trait, skill, modifier, again)  # type: ignore[arg-type]
 
 
-def roll_check(play: InfinityPlay, character: str, pool: Pool, name: Name, dc: int, secret: bool = False) -> int:
-    play.limit(not derived.is_gone(play[character]), "is_dead", character=play[character].name)
-    thrown = pool.roll(play.dice)
-    event = play.emit(
-        "checked",
-        character=play[character],
-        check=name,
-        success=thrown.successes >= dc,
-        botch=thrown.botch,
-        verdict=WORDS["botch"] if thrown.botch else None,
-        details=pool.working(thrown),
-        only=play.privately(secret),
-    )
-    play.answer(event, "pool", "successes", "success", "botch")
-    return thrown.successes
-
-
 class Checking(CharacterCommand, Rolls):
     attribute: Attribute | Save = Field(description="An attribute, or one of the three saves.")
     skill: Skill | None = None
@@ -67,7 +52,9 @@ class Checking(CharacterCommand, Rolls):
     def pool(self, play: InfinityPlay) -> Pool:
         character = play[self.character]
         pool = _pool(character, self.attribute, self.skill, self.modifier, self.again)
-        return pool.plus(specialty_term(character, self.specialty, self.skill), *[WILLPOWER] * self.willpower)
+        return pool.plus(
+            specialty_term(character, self.specialty, self.skill), *[pools.willpower(character)] * self.willpower
+        )
 
     def roll(self, play: InfinityPlay, dc: int) -> int:
         pool = self.pool(play)
@@ -132,35 +119,8 @@ class Contest(Checking):
         own = self.pool(play)
         if not play.by.reads(play[self.opponent]):
             return pools.half_known_odds(own)
-        ours, theirs = pools.outcomes(own), pools.outcomes(self.theirs(play))
-        chance = sum(p * q for a, p in ours.items() for b, q in theirs.items() if a >= max(1, b))
-        return Odds(dice=f"{own.size} DP =", terms=own.terms, chance=min(1, chance), caption=WORDS["contest_hint"])
-
-
-class UsePower(CharacterCommand, Rolls):
-    """Pays for a saved power, and rolls it if it has a roll."""
-
-    type: Literal["use_power"] = "use_power"
-    power: Key
-
-    def saved(self, play: InfinityPlay) -> Power:
-        return pick({each.id or "": each for each in play[self.character].sheet.powers}, self.power, "power")
-
-    def run(self, play: InfinityPlay) -> None:
-        power, character = self.saved(play), play[self.character]
-        if not actions.stays_up(play, self.character):
-            return
-        if power.attribute:
-            roll_check(
-                play,
-                self.character,
-                _pool(character, power.attribute, power.skill, power.modifier, power.again),
-                power.name,
-                power.dc,
-            )
-        else:
-            play.emit("used_power", character=character, name=power.name)
-        spending.pay_for(play, self.character, power)
+        chance = pools.chance_to_beat(own, self.theirs(play), by=0)
+        return Odds(dice=f"{own.size} DP =", terms=own.terms, chance=chance, caption=WORDS["contest_hint"])
 
 
 class Reel(CharacterCommand, Rolls):
@@ -195,7 +155,7 @@ def called_pool(character: InfinityCharacter, terms: PoolTerms) -> Pool:
 
 
 def roll_called(play: InfinityPlay, character: str, terms: PoolTerms, willpower: bool = False) -> None:
-    pool = called_pool(play[character], terms).plus(*[WILLPOWER] * willpower)
+    pool = called_pool(play[character], terms).plus(*[pools.willpower(play[character])] * willpower)
     roll_check(play, character, pool, pool.name, terms.dc)
     if willpower:
         spending.change_willpower(play, character, -1)

@@ -7,6 +7,7 @@ from rules.clock import DAY, HOUR
 from rules.commands.clock import Advance, check_free_to_rest, in_play, note, pass_time
 from rules.figures import Step
 from rules.infinity import conditions, derived, lingering, resting
+from rules.infinity.chapters import genes
 from rules.infinity.pools import pool_for
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
@@ -47,6 +48,8 @@ class InfinityAdvance(Advance):
         everyone = [character for character in everyone if not derived.is_gone(character)]
         check_free_to_rest(play, [character for character in everyone if self.rests(character)])
         for before in everyone:
+            if not before.encounter:
+                genes.calm_down(play, before.id)
             lingering.play_rounds(play, before.id, minutes)
             if not before.sheet.object and (self.rests(before) or not before.npc):
                 self._recover(play, before, minutes)

@@ -12,10 +12,12 @@ from rules.commands.base import EncounterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import InvalidError, RuleError
-from rules.infinity import actions, derived, marching, spending
-from rules.infinity.attack import MOST_AIM, Strike, reach, traits_of, weapons_of
+from rules.infinity import actions, defence, derived, marching, pools, spending
+from rules.infinity.attack import MOST_AIM, Strike, Touch, reach, traits_of, weapons_of
+from rules.infinity.chapters import manoeuvres
+from rules.infinity.chapters.manoeuvres import Mark
 from rules.infinity.commands.checks import specialty_term
-from rules.infinity.pools import WILLPOWER
+from rules.infinity.sheet import Burst, Weapon
 from rules.infinity.state import Action, InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.mentions import CharacterId
@@ -36,6 +38,27 @@ class Attack(EncounterCommand, Rolls):
     specialty: Key | None = None
     modifier: Score = 0
     defence_successes: Level | None = Field(None, description="GM only: instead of what the defender has declared.")
+    charge: Level = Field(0, description="The metres of a straight run at the target. It takes the move action too.")
+    touch: bool = Field(False, description="Only to touch: past armour, shield and natural defence, for no damage.")
+    called_shot: Mark | None = None
+    burst: Burst | None = None
+    cover: Annotated[int, Field(ge=0, le=8), Typed] = Field(0, description="2, 4 or 8, besides any on a board.")
+
+    def charging(self, play: InfinityPlay) -> int:
+        return min(self.charge, derived.attribute(play[self.character], "strength"))
+
+    def manoeuvring(self, play: InfinityPlay, weapon: Weapon) -> list[Term]:
+        if not (self.charge or self.touch or self.called_shot or self.burst or self.cover):
+            return []
+        manoeuvres.check_on(play)
+        play.limit(not (self.charge and weapon.ranged), "charge_in_melee")
+        play.limit(self.burst in (None, *weapon.bursts), "no_such_burst", name=weapon.name)
+        terms = [Term(label=WORDS["charge"], value=self.charging(play)), Term(label=WORDS["cover"], value=-self.cover)]
+        if self.called_shot:
+            terms.append(Term(label=WORDS[self.called_shot], value=manoeuvres.CALLED_SHOTS[self.called_shot].dice))
+        if self.burst:
+            terms.append(Term(label=WORDS[self.burst], value=manoeuvres.BURSTS[self.burst][0]))
+        return terms
 
     def strike(self, play: InfinityPlay) -> Strike:
         if self.target == self.character:
@@ -53,9 +76,25 @@ class Attack(EncounterCommand, Rolls):
             Term(label=WORDS["all_out"], value=2 * self.all_out),
             Term(label=WORDS["range_steps"], value=-2 * (self.range_steps - 1)),
             Term(label=WORDS["modifier"], value=self.modifier),
-            *[WILLPOWER] * self.willpower,
+            *[pools.willpower(attacker)] * self.willpower,
+            *self.manoeuvring(play, weapon),
         )
-        return Strike(play, self.character, self.target, weapon, extras, self.defence_successes, self.range_steps)
+        kind = Touch if self.touch else Strike
+        return kind(
+            play, self.character, self.target, weapon, extras, self.defence_successes, self.range_steps, self.touch
+        )
+
+    def _fire(self, play: InfinityPlay, weapon: Weapon) -> None:
+        left, needed = manoeuvres.rounds_left(play, weapon), manoeuvres.BURSTS[self.burst][1]
+        if left is not None:
+            play.limit(left >= needed, "out_of_rounds", name=weapon.name, left=left)
+            manoeuvres.set_fired(play, self.character, weapon, weapon.fired + min(left, needed))
+
+    def _spend(self, play: InfinityPlay) -> bool:
+        """On a board, the run of a charge has been made already."""
+        if self.charge and "move" not in actions.entry(play, self.character).spent:
+            return actions.spend_round(play, self.character)
+        return actions.spend(play, self.character, "standard", keeps_aim=True)
 
     def run(self, play: InfinityPlay) -> None:
         strike = self.strike(play)
@@ -64,9 +103,14 @@ class Attack(EncounterCommand, Rolls):
             aiming.check(play, strike.obstacle())
         elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
-        if not actions.spend(play, self.character, "standard", keeps_aim=True):
+        if not self._spend(play):
             return
-        strike.resolve()
+        self._fire(play, strike.weapon)
+        damage = strike.resolve()
+        if self.called_shot:
+            manoeuvres.land_called_shot(play, self.target, self.called_shot, damage)
+        if self.charge:
+            play.change_combatant(self.character, charged=self.charging(play))
         spending.pay_for(play, self.character, strike.weapon)
         if self.willpower:
             spending.change_willpower(play, self.character, -1)
@@ -143,6 +187,7 @@ class Move(EncounterCommand):
             marching.march(play, self.character, self.to, self.trade)
             return
         check_zone(play, self.zone)
+        play.limit(not defence.grappling(play, self.character), "in_a_grapple", character=play[self.character].name)
         if actions.spend(play, self.character, "move"):
             play.change_combatant(self.character, zone=self.zone or actions.entry(play, self.character).zone)
             details = {"speed": derived.value(play[self.character], "speed")}
@@ -161,13 +206,7 @@ class Act(EncounterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         if self.kind == "reflex_action":
-            if not play.fight.running:
-                raise RuleError("not_running")
-            combatant, name = actions.entry(play, self.character), play[self.character].name
-            play.limit(not combatant.flat_footed, "caught_flat_footed", character=name)
-            play.limit(not combatant.owes_swift, "no_action", character=name, kind=WORDS[self.kind])
-            play.change_combatant(self.character, owes_swift=True)
-            done = actions.stays_up(play, self.character)
+            done = actions.spend_reflex(play, self.character)
         else:
             done = actions.spend(play, self.character, self.kind)
         if done:

@@ -11,10 +11,12 @@ from rules.commands.effects import AddEffect
 from rules.errors import RuleError
 from rules.figures import Working
 from rules.infinity import conditions, derived, health, wounds
+from rules.infinity.chapters import ailments, damage_types, genes
+from rules.infinity.chapters.damage_types import Nature
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.sheet import Rider, Wounds
 from rules.infinity.state import InfinityPlay
-from rules.infinity.traits import WORDS, Attribute
+from rules.infinity.traits import WORDS, Attribute, DamageType, Quality
 from rules.infinity.wounds import POINTS, Point, Track
 
 
@@ -24,14 +26,28 @@ class Damage(CharacterCommand, Wounds):
     type: Literal["damage"] = "damage"
     reduction: Amount = Field(0, description="Besides what armour and effects give.")
     rider: Rider | None = None
+    damage_type: DamageType = "kinetic"
+    qualities: tuple[Quality, ...] = Field((), max_length=5)
+    fall: Amount = Field(0, description="In metres. It adds its L, and makes all of this falling damage.")
+    self_inflicted: bool = Field(False, description="Or by a teammate. It then cannot open the gene lock.")
+
+    @property
+    def blow(self) -> Track:
+        return Track(0, self.B, self.L + damage_types.fall(self.fall), self.A)
+
+    @property
+    def nature(self) -> Nature:
+        return Nature("falling" if self.fall else self.damage_type, self.qualities)
 
     def run(self, play: InfinityPlay) -> None:
-        through = health.damage(play, self.character, Track(0, self.B, self.L, self.A), self.reduction, self.rider)
+        before = play[self.character]
+        through = health.damage(play, self.character, self.blow, self.reduction, self.rider, self.nature)
+        genes.stir(play, before, self.character if self.self_inflicted else None)
         play.result |= {"through": through, "rider_applies": through > 0}
 
     def preview(self, play: InfinityPlay) -> Working:
         before = play[self.character]
-        steps = health.work_out(play, before, Track(0, self.B, self.L, self.A), self.reduction).steps
+        steps = health.work_out(play, before, self.blow, self.reduction, self.nature).steps
         self.run(play)
         after = play[self.character]
         start = health.step(WORDS["before"], derived.track(before))
@@ -88,6 +104,7 @@ class EndRound(CharacterCommand):
         conditions.clot(play, self.character)
         health.suffer_conditions(play, self.character)
         health.end_round(play, self.character)
+        genes.count_round(play, self.character)
         timing.pass_idle_rounds(play, self.character, 1)
 
 
@@ -99,14 +116,7 @@ class DamageAttribute(CharacterCommand):
     amount: Score
 
     def run(self, play: InfinityPlay) -> None:
-        before = play[self.character]
-        was = derived.attribute(before, self.attribute)
-        lost = min(999, max(0, before.sheet.attribute_damage.get(self.attribute, 0) + min(self.amount, was)))
-        damage = {name: each for name, each in {**before.sheet.attribute_damage, self.attribute: lost}.items() if each}
-        after = play.change_sheet(self.character, attribute_damage=damage)
-        values = {"name": WORDS[self.attribute], "before": was, "after": derived.attribute(after, self.attribute)}
-        play.emit("edited", character=after, only=after.open_to, details=None, details_of=None, **values)
-        health.reconcile(play, before, self.character)
+        health.damage_attribute(play, self.character, self.attribute, self.amount)
 
 
 class Afflict(CharacterCommand):
@@ -115,9 +125,13 @@ class Afflict(CharacterCommand):
     type: Literal["afflict"] = "afflict"
     condition: Key
     points: Change
+    resist: bool = Field(False, description="The victim first rolls against it, if it has key attributes.")
 
     def run(self, play: InfinityPlay) -> None:
-        health.afflict(play, self.character, self.condition, self.points)
+        points = (
+            ailments.after_resisting(play, self.character, self.condition, self.points) if self.resist else self.points
+        )
+        health.afflict(play, self.character, self.condition, points)
 
 
 class SetDead(CharacterCommand):

@@ -30,9 +30,9 @@ class Award(CharacterCommand):
         amount, taken = ledger.read_signed(self.amount)
         held = ledger.balance(play[self.character].sheet)
         if not taken:
-            ledger.transfer(play, self.character, paid=Sum(), gained=amount)
+            ledger.transfer(play, self.character, Sum(), amount, self.reason or WORDS["award"])
         elif ledger.covers(held, amount):
-            ledger.transfer(play, self.character, paid=amount, gained=Sum())
+            ledger.transfer(play, self.character, amount, Sum(), self.reason or WORDS["award"])
         else:
             raise RuleError("cannot_take", character=play[self.character].name, amount=str(amount), balance=str(held))
         character = play[self.character]
@@ -67,7 +67,8 @@ class Purchase(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         name, price, patch = self.offer(play)
-        ledger.transfer(play, self.character, paid=price, gained=self.gains())
+        ledger.check_with_the_lord_god(play)
+        ledger.transfer(play, self.character, price, self.gains(), name, invests=self.gains() == Sum())
         character = play[self.character]
         balance = str(ledger.balance(character.sheet))
         play.emit("bought", character=character, name=name, price=str(price), balance=balance, only=character.open_to)

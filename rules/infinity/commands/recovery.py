@@ -199,7 +199,8 @@ class Repair(CharacterCommand):
         patient, quote = self.patient or self.character, self.quote(play)
         check_alive(play, patient)
         check_not_fighting(play, patient)
-        ledger.transfer(play, self.character, paid=Sum(points=quote.cost), gained=Sum())
+        ledger.check_with_the_lord_god(play)
+        ledger.transfer(play, self.character, Sum(points=quote.cost), Sum(), WORDS["repair"])
         repairs.carry_out(play, patient, quote)
         payer, play.result["cost"] = play[self.character], quote.cost
         balance = str(ledger.balance(payer.sheet))
@@ -221,7 +222,7 @@ class Regrow(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         check_alive(play, self.character)
-        rating = max((effect.regeneration for effect in play[self.character].effects), default=0)
+        rating = max((effect.regeneration for effect in play[self.character].boons), default=0)
         if not rating:
             raise RuleError("no_regeneration", character=play[self.character].name)
         play.result["minutes"] = minutes = ceil(max(1, self.size) * 100 * HOUR / rating)

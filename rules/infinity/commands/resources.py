@@ -62,6 +62,7 @@ class NewScene(CharacterCommand):
     def run(self, play: InfinityPlay) -> None:
         character = play[self.character]
         play.put(character.but(used=tuple(each for each in character.used if each == "virtue" and not self.film)))
+        spending.renew(play, self.character, "a_scene", *("a_day", "a_film") * self.film)
         play.emit("new_film" if self.film else "new_scene", character=character)
 
 

@@ -1,11 +1,12 @@
 """The checks that a character is asked for, and those that their player types most."""
 
 from rules.dice.rolling import MOST_DICE
-from rules.figures import CalledCheck, PaletteLine
+from rules.figures import CalledCheck, Chance, PaletteLine
 from rules.infinity import pools
+from rules.infinity.chapters import genes
 from rules.infinity.commands.checks import called_pool
 from rules.infinity.sheet import InfinityCharacter
-from rules.infinity.traits import ATTRIBUTES, SAVES, usual_attribute
+from rules.infinity.traits import ATTRIBUTES, SAVES, WORDS, usual_attribute
 from rules.text import Language
 
 
@@ -23,3 +24,9 @@ def palette(character: InfinityCharacter, language: Language) -> list[PaletteLin
     names = [pools.name_of(usual_attribute(skill), skill) for skill in trained]
     names += [pools.name_of(trait, None) for trait in (*SAVES, *ATTRIBUTES)]
     return [PaletteLine.checking(name, 1, language) for name in names]
+
+
+def gene_lock_chance(character: InfinityCharacter) -> Chance:
+    stage = genes.next_stage(character)
+    odds = genes.chance(character, stage) if stage else 1
+    return Chance(what=WORDS["lock_may_open"], odds=odds, take="open_gene_lock", let_go="close_gene_lock")

@@ -3,10 +3,12 @@
 from rules.base import View
 from rules.creation import Option, options
 from rules.dice.odds import Odds
-from rules.infinity import conditions, derived
+from rules.infinity import conditions, defence, derived
 from rules.infinity.actions import entry, is_flat_footed, payable_with
 from rules.infinity.attack import MOST_AIM, Strike, weapons_of
+from rules.infinity.chapters import genes, manoeuvres
 from rules.infinity.sheet import InfinityCharacter, Weapon
+from rules.infinity.shown.powers import PowerOption, power_options
 from rules.infinity.spending import pool_of
 from rules.infinity.state import ACTIONS, InfinityPlay
 from rules.infinity.traits import WORDS
@@ -20,6 +22,25 @@ class WeaponOption(View):
     name: Name
     facts: tuple[Name, ...]
     ready: bool
+    bursts: tuple[str, ...] = ()
+    reloads: bool = False
+
+
+class Aiming(View):
+    """The powers that pick their targets alike."""
+
+    powers: tuple[str, ...]
+    hostile: bool
+    several: bool
+    friends: tuple[Named, ...]
+    """Everyone, with the user and their side first."""
+
+
+class Tactics(View):
+    may_block: bool
+    prone: bool
+    held_by: Named | None
+    holding: bool
 
 
 class Acting(View):
@@ -47,7 +68,12 @@ class Acting(View):
     patients: tuple[Named, ...]
     burning: bool
     specialties: tuple[Option, ...]
-    powers: tuple[Option, ...]
+    powers: tuple[PowerOption, ...]
+    aims: tuple[Aiming, ...] = ()
+    tactics: Tactics | None = None
+    """Null where the chapter on manoeuvres is off."""
+    may_open_lock: bool = False
+    lock_is_open: bool = False
 
 
 class Defending(View):
@@ -57,14 +83,18 @@ class Defending(View):
     parry: int | None
     resolute: bool
     may_react: bool
+    may_drop: bool = False
+    reactions: tuple[PowerOption, ...] = ()
 
 
 class Panel(View):
     acting: Acting | None
     defending: tuple[Defending, ...]
+    may_surprise: bool = False
+    instigator: str | None = None
 
 
-def _weapon(character: InfinityCharacter, key: str, weapon: Weapon) -> WeaponOption:
+def _weapon(play: InfinityPlay, character: InfinityCharacter, key: str, weapon: Weapon) -> WeaponOption:
     facts: list[Name] = [f"{weapon.damage}{weapon.wound}"]
     if weapon.ranged and weapon.range:
         facts.append(phrase(WORDS["range_of"], metres=weapon.range))
@@ -72,7 +102,41 @@ def _weapon(character: InfinityCharacter, key: str, weapon: Weapon) -> WeaponOpt
     if weapon.cost:
         facts.append(phrase(WORDS["costs"], cost=weapon.cost, name=pool.name) if pool else WORDS["no_pool"])
         ready = pool is not None and derived.energy(character, pool).current >= weapon.cost
-    return WeaponOption(id=key, name=weapon.name, facts=tuple(facts), ready=ready)
+    left = manoeuvres.rounds_left(play, weapon)
+    if left is not None:
+        facts.append(f"{left}/{weapon.magazine}")
+    return WeaponOption(
+        id=key,
+        name=weapon.name,
+        facts=tuple(facts),
+        ready=ready and left != 0,
+        bursts=weapon.bursts if play.ruleset.chapters.manoeuvres else (),
+        reloads=left is not None and weapon.fired > 0,
+    )
+
+
+def _aims(play: InfinityPlay, key: str, powers: tuple[PowerOption, ...], others: list[str]) -> tuple[Aiming, ...]:
+    alike: dict[tuple[bool, bool], list[str]] = {}
+    for power in powers:
+        if power.most_targets:
+            alike.setdefault((power.hostile, power.most_targets > 1), []).append(power.id)
+    everyone = sorted([key, *others], key=lambda each: entry(play, each).side != entry(play, key).side) if alike else []
+    friends = tuple(Named(id=each, name=play[each].name) for each in everyone)
+    return tuple(
+        Aiming(powers=tuple(ids), hostile=hostile, several=several, friends=friends)
+        for (hostile, several), ids in alike.items()
+    )
+
+
+def _tactics(play: InfinityPlay, key: str) -> Tactics:
+    me, partners = entry(play, key), defence.grappling(play, key)
+    holder = next((each for each in partners if each == me.held_by and play.by.among(play.known_to(each))), None)
+    return Tactics(
+        may_block=not me.blocking and any(derived.skill(play[key], skill) for skill in ("brawl", "weaponry")),
+        prone=me.prone,
+        held_by=Named(id=holder, name=play[holder].name) if holder else None,
+        holding=any(each != me.held_by for each in partners),
+    )
 
 
 def _chances(play: InfinityPlay, attacker: str, targets: list[str]) -> dict[str, dict[str, float]]:
@@ -94,7 +158,7 @@ def _patients(play: InfinityPlay, healer: str, others: list[str]) -> list[Infini
 def _acting(play: InfinityPlay, key: str) -> Acting:
     me, character = entry(play, key), play[key]
     weapons = weapons_of(character, play.ruleset)
-    armed = tuple(_weapon(character, each, weapon) for each, weapon in weapons.items())
+    armed = tuple(_weapon(play, character, each, weapon) for each, weapon in weapons.items())
     others = [each for each in order.seen(play) if each.character != key and not derived.is_gone(play[each.character])]
     others.sort(key=lambda each: (each.side == me.side, order.is_out(play, each), each.zone != me.zone))
     others = nearest_first(play, me, others)
@@ -102,11 +166,11 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
     reaching = (row for row in usable if not Strike(play, key, others[0].character, weapons[row]).obstacle())
     ready = next(reaching, usable[0]) if others else usable[0]
     odds = [Strike(play, key, each.character, weapons[ready]).odds() for each in others]
-    keys = [other.character for other in others]
+    keys, powers = [other.character for other in others], power_options(character, play.ruleset)
     return Acting(
         id=key,
         name=character.name,
-        status=derived.status(character),
+        status=derived.severely(character, derived.SENSELESS) or derived.status(character),
         conscious=derived.is_conscious(character),
         must_reel=derived.status(character) == "reeling" and not (character.steadied or character.awake),
         left={kind: kind not in me.spent for kind in ACTIONS},
@@ -126,7 +190,11 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
         patients=tuple(Named(id=each.id, name=each.name) for each in _patients(play, key, keys)),
         burning=conditions.worst(character, conditions.BURNING) is not None,
         specialties=options({each.id or "": each for each in character.sheet.specialties}),
-        powers=options({each.id or "": each for each in character.sheet.powers}),
+        powers=powers,
+        aims=_aims(play, key, powers, keys),
+        tactics=_tactics(play, key) if play.ruleset.chapters.manoeuvres else None,
+        may_open_lock=play.ruleset.chapters.genes and not character.npc and genes.may_open(character),
+        lock_is_open=character.lock is not None,
     )
 
 
@@ -139,12 +207,16 @@ def _defending(play: InfinityPlay, key: str) -> Defending:
         parry=me.parry,
         resolute=me.resolute,
         may_react=play.fight.phase == "turns" and not me.owes_swift and not is_flat_footed(play, key),
+        may_drop=play.ruleset.chapters.manoeuvres and not me.prone,
+        reactions=tuple(each for each in power_options(play[key], play.ruleset) if each.action == "reflex_action"),
     )
 
 
 def panel(play: InfinityPlay, character: str | None = None) -> Panel:
     if not play.fight.running:
-        return Panel(acting=None, defending=())
+        may_surprise = play.by.gm and play.ruleset.chapters.manoeuvres and play.fight.phase == "preparation"
+        instigator = play[play.fight.instigator].name if may_surprise and play.fight.instigator else None
+        return Panel(acting=None, defending=(), may_surprise=may_surprise, instigator=instigator)
     if character:
         return Panel(acting=_acting(play, character), defending=(_defending(play, character),))
     active = play.fight.active

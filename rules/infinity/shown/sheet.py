@@ -3,8 +3,13 @@
 from rules.base import View
 from rules.figures import Gauge, Health, Meter, Value
 from rules.infinity import conditions, derived, ledger, resting
+from rules.infinity.chapters import genes
 from rules.infinity.effects import InfinityEffectBody
-from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.ruleset import CHECKS, Chapters, InfinityRuleset, starter
+from rules.infinity.sheet import Condition, InfinityCharacter
+from rules.infinity.shown import facts
+from rules.infinity.shown.ledger import LedgerView, show_ledger
+from rules.infinity.shown.powers import PowerOption, power_options
 from rules.infinity.traits import (
     ATTRIBUTES,
     ATTRIBUTES_OF,
@@ -20,6 +25,8 @@ from rules.infinity.wounds import LIGHTEST_FIRST, POINTS
 from rules.text import Name, Text, phrase
 
 MOST_BOXES = 1000
+MOST_POOL_GAUGES = 3
+POOL = "pool-"
 SHOWN = ("health_max", *derived.DERIVED, "reduction")
 
 
@@ -57,6 +64,14 @@ class SheetPage(View):
     balance: str
     affordable: int
     """How many of their own A they can pay the Lord God for."""
+    powers: dict[str, PowerOption] = {}
+    facts: dict[str, tuple[Name, ...]] = {}
+    """What each holding and condition does, by its row."""
+    ledger: LedgerView | None = None
+    chapters: Chapters = Chapters()
+    lock: Name | None = None
+    may_open_lock: bool = False
+    may_reach_higher: bool = False
 
 
 def health(character: InfinityCharacter) -> Health:
@@ -87,19 +102,35 @@ def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
         value=derived.willpower(character),
         most=derived.value(character, "willpower"),
     )
-    return (wounds,) if character.sheet.object or character.extra else (wounds, will)
+    pools = []
+    for pool in character.sheet.energies[:MOST_POOL_GAUGES]:
+        meter = derived.energy(character, pool)
+        name = pool.name if isinstance(pool.name, Text) else Text(en=pool.name, hant=pool.name, hans=pool.name)
+        pools.append(Gauge(id=f"{POOL}{pool.id}", name=name, value=meter.current, most=meter.max))
+    return (wounds, *pools) if character.sheet.object or character.extra else (wounds, will, *pools)
+
+
+def _lock(character: InfinityCharacter) -> Name | None:
+    lock = character.lock
+    if lock is None:
+        return None
+    return phrase(WORDS["lock_rounds"], name=lock.name, rounds=lock.rounds, safe=genes.safe_rounds(character))
 
 
 def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
     """Anyone can see that a foe is on fire; how badly is one of its numbers."""
     visible = [each for each in character.sheet.conditions if each.kind or readable]
     shown = [phrase(WORDS["adjusts"], name=each.name, by=each.points) if readable else each.name for each in visible]
+    shown += [WORDS[each.severe] for each in visible if each.severe and derived.is_severe(character, each)]
+    if character.lock:
+        shown.append(_lock(character) or "" if readable else character.lock.name)
     penalty = derived.penalty(character) if readable and derived.is_conscious(character) else 0
     return [*shown, *[phrase(WORDS["adjusts"], name=WORDS["wound_penalty"], by=f"−{penalty}")] * bool(penalty)]
 
 
 def values(character: InfinityCharacter) -> tuple[Value, ...]:
-    plain = character.but(effects=(), sheet=character.sheet.but(overrides={}, health_max=None, attribute_damage={}))
+    bare = character.sheet.but(overrides={}, health_max=None, attribute_damage={}, conditions=())
+    plain = character.at_rest().but(sheet=bare)
     numbers = ((name, derived.value(character, name)) for name in SHOWN)
     return tuple(
         Value(id=name, name=WORDS[name], value=now, changed=now != derived.value(plain, name)) for name, now in numbers
@@ -137,7 +168,35 @@ def _mending(character: InfinityCharacter) -> list[Text]:
     return lines
 
 
-def sheet_page(character: InfinityCharacter, repair_price: int = 0) -> SheetPage:
+def _condition_facts(character: InfinityCharacter, row: Condition) -> list[Name]:
+    does: list[Name] = []
+    if row.penalises:
+        does.append(
+            phrase(
+                WORDS["costs_dice"],
+                points=row.points,
+                names=[CHECKS.get(key) or WORDS.terms.get(key, key) for key in row.penalises],
+            )
+        )
+    if row.severe and row.resisted_by:
+        limit = max(derived.resistance(character, key).value for key in row.resisted_by)
+        does.append(
+            phrase(WORDS["severe_past"], limit=limit, state=WORDS[row.severe], about=WORDS[f"about_{row.severe}"])
+        )
+    return does
+
+
+def _facts(character: InfinityCharacter) -> dict[str, tuple[Name, ...]]:
+    sheet = character.sheet
+    found = {each.id: facts.of_grants(each) for each in sheet.holdings}
+    found |= {each.id: _condition_facts(character, each) for each in sheet.conditions}
+    return {key or "": tuple(does) for key, does in found.items()}
+
+
+def sheet_page(
+    character: InfinityCharacter, repair_price: int = 0, ruleset: InfinityRuleset | None = None
+) -> SheetPage:
+    ruleset = ruleset or starter()
     everything, skills = derived.derive(character), skills_of(character)
     track = derived.track(character)
     boxes = "".join(kind * min(track.of(kind), MOST_BOXES) for kind in reversed(POINTS))[:MOST_BOXES]
@@ -154,8 +213,8 @@ def sheet_page(character: InfinityCharacter, repair_price: int = 0) -> SheetPage
         boxes=boxes,
         undrawn=track.size - len(boxes),
         mending=tuple(_mending(character)),
-        regenerates=any(effect.regeneration for effect in character.effects),
-        heals_fast=any(effect.regeneration or effect.fast_healing for effect in character.effects),
+        regenerates=any(effect.regeneration for effect in character.boons),
+        heals_fast=any(effect.regeneration or effect.fast_healing for effect in character.boons),
         suffers=bool(conditions.harming(character)),
         burning=conditions.worst(character, conditions.BURNING) is not None,
         bleeding=conditions.worst(character, conditions.BLEEDING) is not None,
@@ -170,6 +229,13 @@ def sheet_page(character: InfinityCharacter, repair_price: int = 0) -> SheetPage
         energies=everything.energies,
         balance=str(ledger.balance(character.sheet)),
         affordable=min(track.A, character.sheet.points // repair_price) if repair_price else track.A,
+        powers={each.id: each for each in power_options(character, ruleset)},
+        facts=_facts(character),
+        ledger=show_ledger(character.sheet),
+        chapters=ruleset.chapters,
+        lock=_lock(character),
+        may_open_lock=genes.may_open(character),
+        may_reach_higher=genes.at_will(character) == 1,
     )
 
 
@@ -184,9 +250,4 @@ def labels(character: InfinityCharacter) -> list[tuple[Name, int]]:
 
 
 def describe(effect: InfinityEffectBody) -> list[Name]:
-    rated = (name for name in ("fast_healing", "regeneration") if getattr(effect, name))
-    does: list[Name] = [phrase(WORDS["adjusts"], name=WORDS[name], by=getattr(effect, name)) for name in rated]
-    does += [WORDS["prevents_death"]] * effect.prevents_death
-    if effect.bonus_type:
-        does.append(phrase(WORDS["typed_bonus"], name=WORDS.terms.get(effect.bonus_type, effect.bonus_type)))
-    return does
+    return facts.beyond_numbers(effect)

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from rules.infinity import derived
+from rules.infinity import derived, ledger
+from rules.infinity.ruleset import Chapters
+from rules.text import is_named
 from tests.rules.table import Table
 
 
@@ -15,6 +19,23 @@ class Film(Table):
             self.do("set_track", made, track=track)
         return made
 
+    def stock(self, entry):
+        """Pasted text, or an entry's fields."""
+        catalogue = self.game.catalogue
+        ware = catalogue.read(entry, self.ruleset).found[0] if isinstance(entry, str) else catalogue.ware_type(**entry)
+        key = entry.get("id") if isinstance(entry, dict) and "id" in entry else f"ware{len(self.world.others)}"
+        self.world = replace(self.world, others={**self.world.others, key: ware.but(id=key)})
+        return key
+
+    def row(self, character, rows, name):
+        return next(row for row in getattr(self[character].sheet, rows) if is_named(row.name, name))
+
+    def balance(self, character):
+        return str(ledger.balance(self[character].sheet))
+
+    def ailments(self, character):
+        return {row.kind: row.points for row in self[character].sheet.conditions}
+
     def track(self, character):
         return str(derived.track(self[character]))
 
@@ -25,3 +46,9 @@ class Film(Table):
 @pytest.fixture
 def film():
     return Film()
+
+
+@pytest.fixture
+def whole():
+    """With every chapter on, as a new campaign has them."""
+    return Film(chapters=dict.fromkeys(Chapters.model_fields, True))

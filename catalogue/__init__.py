@@ -1,0 +1,1 @@
+"""What a campaign's characters can buy, in a game that has a catalogue."""

@@ -1,0 +1,131 @@
+"""Adding, changing and removing entries. The GM stocks the catalogue, and players propose."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from django.db.models import Sum
+from django.db.models.functions import Length
+
+from accounts.keys import new_id
+from campaigns.membership.seats import Seat
+from campaigns.models import Record
+from campaigns.storage import courtesy
+from campaigns.storage.writes import Receipt, Retry, Write, write
+from catalogue.finding import find_ware
+from catalogue.games import catalogue_of
+from catalogue.models import SHELF
+from catalogue.outlines import outlines
+from rules.catalogue import LONGEST_WARE, MOST_CHARACTERS, MOST_WARES, Ware, may_see
+from rules.errors import ForbiddenError, RuleError, TooLargeError
+from rules.events import GM_ONLY, Event
+
+AT_ONCE = 250
+"""In one write, and so in one step of undo. Every table of the server waits for a write."""
+MOST_PROPOSALS = 30
+MOST_NAMED = 5
+
+
+def _size(ware: Ware) -> int:
+    return len(ware.model_dump_json(exclude_defaults=True))
+
+
+def _checked_size(seat: Seat, ware: Ware) -> int:
+    catalogue_of(seat.campaign).check(ware, seat.snapshot.ruleset)
+    size = _size(ware)
+    if size > LONGEST_WARE:
+        raise TooLargeError("entry_too_long", name=ware.name, most=f"{LONGEST_WARE:,}")
+    return size
+
+
+def _check_room(seat: Seat, count: int, size: int) -> None:
+    known = outlines(seat.campaign)
+    if len(known) + count > MOST_WARES:
+        raise TooLargeError("catalogue_full", most=f"{MOST_WARES:,}")
+    if not seat.viewer.gm and count + sum(each.proposed_by == seat.user.id for each in known) > MOST_PROPOSALS:
+        raise RuleError("too_many_proposals", most=MOST_PROPOSALS)
+    stored = Record.objects.filter(campaign=seat.campaign, shelf=SHELF).aggregate(size=Sum(Length("state"), default=0))
+    if stored["size"] + size > MOST_CHARACTERS:
+        raise TooLargeError("catalogue_too_long", most=f"{MOST_CHARACTERS:,}")
+
+
+def _editions(seat: Seat) -> dict[str, str]:
+    """Of the entries that the sender would be adding a second time, with their ids."""
+    alike = (each for each in outlines(seat.campaign) if may_see(seat.viewer, each))
+    return {each.edition: each.id for each in alike if not (seat.viewer.gm and each.proposed_by)}
+
+
+def _tell(current: Write, code: str, ware: Ware, **values: Any) -> None:
+    readers = (ware.proposed_by,) if ware.proposed_by else GM_ONLY
+    event = Event(code=code, values=values or ware.model_dump(mode="json", include={"name"}), readers=readers)
+    current.report([event])
+
+
+def _add_some(wares: dict[str, Ware], current: Write) -> None:
+    seat, known = current.seat.as_player(), _editions(current.seat)
+    new = [ware for edition, ware in wares.items() if edition not in known]
+    if not new:
+        return
+    if not all(ware.proposed_by for ware in new):
+        seat.as_gm()
+    current.save({ware.id: ware for ware in new}, dict.fromkeys((ware.id for ware in new), current.entry.revision))
+    names = [ware.model_dump(mode="json")["name"] for ware in new[:MOST_NAMED]] + ["…"] * (len(new) > MOST_NAMED)
+    _tell(current, "ware_proposed" if new[0].proposed_by else "wares_added", new[0], count=len(new), names=names)
+
+
+def add(seat: Seat, wares: Sequence[Ware]) -> list[Ware]:
+    """Returns them as they are stored. One that is there already is not added again, so a retry is safe."""
+    own: dict[str, Any] = (
+        {"proposed_by": None} if seat.as_player().viewer.gm else {"proposed_by": seat.user.id, "secret": False}
+    )
+    editions, known = [ware.edition for ware in wares], _editions(seat)
+    new = {
+        edition: ware.but(id=new_id(), **own)
+        for edition, ware in zip(editions, wares, strict=True)
+        if edition not in known
+    }
+    _check_room(seat, len(new), sum(_checked_size(seat, ware) for ware in new.values()))
+    waiting = list(new.items())
+    for start in range(0, len(waiting), AT_ONCE):
+        courtesy.give_way()
+        write(seat, partial(_add_some, dict(waiting[start : start + AT_ONCE])))
+        known = _editions(seat)
+    return [ware.but(id=known.get(edition, ware.id), **own) for edition, ware in zip(editions, wares, strict=True)]
+
+
+def own_ware(seat: Seat, key: str) -> Ware:
+    ware = find_ware(seat.as_player(), key)
+    if not (seat.viewer.gm or ware.proposed_by):
+        raise ForbiddenError("gm_only")
+    return ware
+
+
+def change(seat: Seat, key: str, edit: Callable[[Ware], dict[str, Any]], retry: Retry | None = None) -> Receipt:
+    """`edit` gets the entry as it is under the lock, and returns all the fields that it is to have."""
+
+    def work(current: Write) -> None:
+        old = own_ware(current.seat, key)
+        new = old.model_validate(edit(old) | {"id": key})
+        if (new.secret, new.proposed_by) != (old.secret, old.proposed_by):
+            current.seat.as_gm()
+            new = new.but(proposed_by=new.proposed_by and old.proposed_by)
+        size = _checked_size(current.seat, new)
+        if new.edition != old.edition:
+            _check_room(current.seat, 0, size - _size(old))
+        if new != old:
+            current.save({key: new}, {key: current.entry.revision})
+            _tell(current, "ware_accepted" if old.proposed_by and not new.proposed_by else "ware_edited", old)
+
+    outlines(seat.campaign)
+    return write(seat, work, retry)
+
+
+def remove(seat: Seat, key: str, retry: Retry | None = None) -> Receipt:
+    """Those who have bought it keep it."""
+
+    def work(current: Write) -> None:
+        old = own_ware(current.seat, key)
+        current.save({key: None}, {key: current.entry.revision})
+        _tell(current, "ware_removed", old)
+
+    return write(seat, work, retry)

@@ -1,0 +1,1 @@
+"""The film that a team is in, with its missions."""

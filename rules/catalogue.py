@@ -1,0 +1,137 @@
+"""A catalogue of things to buy, as the rest of the program sees one. What an entry does is its game's to say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import Field
+
+from rules.base import Frozen, Key, Prose, View
+from rules.characters import Viewer
+from rules.play import C, R
+from rules.text import Name, Text
+
+MOST_WARES = 10_000
+MOST_CHARACTERS = 30_000_000
+"""Of all of a campaign's entries as they are stored."""
+LONGEST_WARE = 200_000
+
+T = TypeVar("T")
+
+
+class Ware(Frozen):
+    id: Key = "new"
+    name: Name
+    kind: Key
+    text: Prose | Text = ""
+    secret: bool = False
+    proposed_by: Key | None = Field(None, description="A player's id. Until the GM accepts it, nobody can buy it.")
+
+    @property
+    def edition(self) -> str:
+        """The same for entries that say the same, in any campaign."""
+        content = self.model_dump_json(exclude={"id", "secret", "proposed_by"}, exclude_defaults=True)
+        return blake2b(content.encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a search needs of an entry. A whole catalogue of these is kept in memory."""
+
+    id: str
+    name: Name
+    kind: str
+    secret: bool
+    proposed_by: str | None
+    edition: str
+    ranks: tuple[str, ...]
+    prices: tuple[str | None, ...]
+    names: str
+    words: str
+    """Folded, as its `names` are: those, and all its text."""
+
+
+def may_see(viewer: Viewer, ware: Ware | Outline) -> bool:
+    return viewer.gm or (not ware.secret and ware.proposed_by in (None, viewer.id))
+
+
+@dataclass
+class Reading(Generic[T]):
+    found: list[T] = field(default_factory=list)
+    warnings: list[Text] = field(default_factory=list)
+
+
+class Part(View):
+    """One purchase of an entry, such as a rank of a bloodline."""
+
+    title: Name | None
+    price: str | None
+    requires: Name | None
+    facts: tuple[Name, ...] = Field(description="What the rules will do with it. All the rest is text.")
+    text: str | Text
+
+
+class Offer(View):
+    """What one character would get by buying an entry now."""
+
+    level: int = Field(description="How many of its parts they have.")
+    title: Name | None = None
+    price: str | None = None
+    other_price: str | None = None
+    owned: bool = False
+    complete: bool = False
+    obstacle: Text | None = None
+
+
+class Update(View):
+    """Something owned whose entry has since been edited."""
+
+    row: str
+    entry: str
+    name: Name
+
+
+class Catalogue(ABC, Generic[C, R]):
+    ware_type: ClassVar[type[Ware]]
+    kinds: ClassVar[Mapping[str, Name]]
+    ranks: ClassVar[tuple[str, ...]]
+    unlisted: ClassVar[frozenset[str]]
+    """The fields that its form leaves out."""
+
+    @abstractmethod
+    def read(self, text: str, ruleset: R) -> Reading[Ware]: ...
+
+    @abstractmethod
+    def read_foes(self, text: str, ruleset: R) -> Reading[Any]: ...
+
+    @abstractmethod
+    def starter(self) -> list[Ware]: ...
+
+    @abstractmethod
+    def check(self, ware: Any, ruleset: R) -> None:
+        """Refuses one that names what the ruleset does not know."""
+
+    @abstractmethod
+    def outline(self, ware: Any) -> Outline: ...
+
+    @abstractmethod
+    def parts(self, ware: Any, ruleset: R) -> tuple[Part, ...]: ...
+
+    @abstractmethod
+    def balance(self, character: C) -> str: ...
+
+    @abstractmethod
+    def affords(self, character: C) -> Callable[[Outline], bool]:
+        """Made once for a search, and asked of every entry."""
+
+    @abstractmethod
+    def offer(self, ware: Any, character: C, ruleset: R) -> Offer: ...
+
+    @abstractmethod
+    def owned(self, character: C) -> list[str]:
+        """The ids of the entries that they have bought."""
+
+    @abstractmethod
+    def updates(self, character: C, wares: Mapping[str, Ware]) -> tuple[Update, ...]: ...

@@ -1,0 +1,157 @@
+"""無限恐怖's catalogue, as the rest of the program sees it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Any, get_args
+
+from rules.catalogue import Catalogue, Offer, Outline, Part, Reading, Update, Ware
+from rules.errors import InvalidError, RuleError
+from rules.infinity import ledger, sums
+from rules.infinity.pasting import entries, stat_blocks
+from rules.infinity.ruleset import ADJUSTABLE, CHECKS, InfinityRuleset
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.shown import facts
+from rules.infinity.traits import ATTRIBUTES, RANKS, SKILLS, WORDS, WareKind
+from rules.infinity.wares import terms
+from rules.infinity.wares.state import GEAR, InfinityWare, Tier
+from rules.ruleset import UNLISTED, pick
+from rules.scripts import folded
+from rules.text import Name, Text, packaged, phrase
+
+_sum = lru_cache(maxsize=4096)(sums.read)
+
+
+@cache
+def _starter() -> list[Ware]:
+    return [
+        InfinityWare.model_validate(each) for each in packaged("rules.infinity", "content/catalogue.toml")["entries"]
+    ]
+
+
+def _spellings(*names: Name | None) -> Iterator[str]:
+    for name in filter(None, names):
+        yield from (name.hant, name.en) if isinstance(name, Text) else (name,)
+
+
+def _title(tier: Tier) -> Name | None:
+    rank = tier.rank and phrase(WORDS["of_rank"], rank=tier.rank)
+    return phrase(WORDS["adjusts"], name=rank, by=tier.title) if rank and tier.title else rank or tier.title
+
+
+def _facts(tier: Tier, ruleset: InfinityRuleset) -> Iterator[Name]:
+    if granted := facts.of_grants(tier.grants):
+        yield phrase(WORDS["described"], name=WORDS["grants"], facts=granted)
+    rows = [
+        *((each.name, [WORDS["energy"], *facts.of_energy(each)]) for each in tier.energies),
+        *((each.name, facts.of_weapon(each) + facts.cost_of(each, None)) for each in tier.weapons),
+        *((each.name, facts.of_armour(each)) for each in tier.armour),
+        *((each.name, facts.of_power(each, ruleset) + facts.cost_of(each, None)) for each in tier.powers),
+    ]
+    for name, does in rows:
+        yield phrase(WORDS["described"], name=name, facts=does or WORDS["text_only"])
+
+
+def _requires(tier: Tier) -> Name | None:
+    least = [phrase(WORDS["adjusts"], name=WORDS[key], by=level) for key, level in tier.needs.items()]
+    return tier.requires or (phrase(WORDS["listed"], names=least) if least else None)
+
+
+class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
+    ware_type = InfinityWare
+    kinds = {kind: WORDS[kind] for kind in get_args(WareKind) if kind not in ("derangement", "trait")}
+    ranks = RANKS
+    unlisted = UNLISTED | {"proposed_by", "source", "energy", "spent", "regained", "fired", "used", "worn", "note"}
+
+    def read(self, text: str, ruleset: InfinityRuleset) -> Reading[Ware]:
+        return entries.read(text, ruleset)
+
+    def read_foes(self, text: str, ruleset: InfinityRuleset) -> Reading[Any]:
+        return stat_blocks.read(text)
+
+    def starter(self) -> list[Ware]:
+        return _starter()
+
+    def check(self, ware: InfinityWare, ruleset: InfinityRuleset) -> None:
+        for tier in ware.tiers:
+            for name in tier.needs:
+                pick(dict.fromkeys((*ATTRIBUTES, *SKILLS)), name, "needs")
+            for power in tier.powers:
+                if power.effect and power.effect.until and power.effect.until.slot:
+                    raise InvalidError("one_duration", field="until")
+            for grants in (tier.grants, *(power.effect for power in tier.powers if power.effect)):
+                for field in ("adjust", "modifiers", "successes", "again_on"):
+                    for name in getattr(grants, field):
+                        pick(ADJUSTABLE if field == "adjust" else CHECKS, name, field)
+
+    def outline(self, ware: InfinityWare) -> Outline:
+        texts = [ware.name, ware.text]
+        for tier in ware.tiers:
+            texts += [*filter(None, (tier.title, tier.requires, tier.text)), *(power.name for power in tier.powers)]
+        prices = tuple(ware.price(level) for level in range(len(ware.tiers)))
+        return Outline(
+            id=ware.id,
+            name=ware.name,
+            kind=ware.kind,
+            secret=ware.secret,
+            proposed_by=ware.proposed_by,
+            edition=ware.edition,
+            ranks=tuple(tier.rank for tier in ware.tiers if tier.rank),
+            prices=prices,
+            names=folded(" ".join(_spellings(ware.name))),
+            words=folded("\n".join(_spellings(*texts))),
+        )
+
+    def parts(self, ware: InfinityWare, ruleset: InfinityRuleset) -> tuple[Part, ...]:
+        return tuple(
+            Part(
+                title=_title(tier),
+                price=ware.price(level, ruleset.prices.feat),
+                requires=_requires(tier),
+                facts=tuple(_facts(tier, ruleset)),
+                text=tier.text,
+            )
+            for level, tier in enumerate(ware.tiers)
+        )
+
+    def balance(self, character: InfinityCharacter) -> str:
+        return str(ledger.balance(character.sheet))
+
+    def affords(self, character: InfinityCharacter) -> Callable[[Outline], bool]:
+        held, levels = ledger.balance(character.sheet), {each.entry: each.level for each in character.sheet.holdings}
+        is_covered = cache(lambda price: sums.covers(held, _sum(price)))
+
+        def affords(outline: Outline) -> bool:
+            level = 0 if len(outline.prices) == 1 and outline.kind in GEAR else levels.get(outline.id, 0)
+            return (
+                level < len(outline.prices) and outline.prices[level] is not None and is_covered(outline.prices[level])
+            )
+
+        return affords
+
+    def offer(self, ware: InfinityWare, character: InfinityCharacter, ruleset: InfinityRuleset) -> Offer:
+        level, owned = terms.level_of(character, ware), terms.held(character.sheet.holdings, ware) is not None
+        if level >= len(ware.tiers):
+            return Offer(owned=True, complete=True, level=level)
+        tier, price, held = ware.tiers[level], ware.price(level, ruleset.prices.feat), ledger.balance(character.sheet)
+        obstacle = next(terms.obstacles(character, ware, ruleset), None)
+        if obstacle is None and not any(sums.covers(held, _sum(each)) for each in (price, tier.other_price) if each):
+            obstacle = RuleError("cannot_afford", price=price, balance=str(held))
+        return Offer(
+            level=level,
+            title=_title(tier) if len(ware.tiers) > 1 else None,
+            price=price,
+            other_price=tier.other_price,
+            owned=owned,
+            obstacle=obstacle and phrase(WORDS.errors[obstacle.code], **obstacle.values),
+        )
+
+    def owned(self, character: InfinityCharacter) -> list[str]:
+        return [each.entry for each in character.sheet.holdings if each.entry]
+
+    def updates(self, character: InfinityCharacter, wares: Mapping[str, Ware]) -> tuple[Update, ...]:
+        found = ((each, wares.get(each.entry or "")) for each in character.sheet.holdings)
+        return tuple(
+            Update(row=str(held.id), entry=ware.id, name=held.name)
+            for held, ware in found
+            if ware and ware.edition != held.edition
+        )

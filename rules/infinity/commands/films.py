@@ -1,0 +1,170 @@
+"""A film's missions, and the return to the Lord God's space."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.base import Key, Label, Level
+from rules.commands.base import Command
+from rules.errors import RuleError
+from rules.events import GM_ONLY
+from rules.figures import Step, Working
+from rules.films import MOST_MISSIONS, Film, Mission, film_of
+from rules.infinity import derived, ledger, spending, sums
+from rules.infinity.chapters import genes
+from rules.infinity.sheet import InfinityCharacter
+from rules.infinity.state import InfinityPlay
+from rules.infinity.sums import SignedSumText, Sum
+from rules.infinity.traits import RANKS, WORDS, step
+from rules.text import Name
+
+XP_FOR_LEGENDARY_INTELLIGENCE = 3
+
+
+class FilmCommand(Command):
+    address = "film"
+    gm_only = True
+
+
+def _running(play: InfinityPlay) -> Film:
+    film = film_of(play)
+    if not film.running:
+        raise RuleError("no_film")
+    return film
+
+
+def _mission(film: Film, key: str) -> Mission:
+    found = next((each for each in film.missions if each.id == key), None)
+    if found is None:
+        raise RuleError("mission_gone")
+    return found
+
+
+class BeginFilm(FilmCommand):
+    """Until the team returns, the Lord God sells and repairs nothing unless the GM forces it."""
+
+    type: Literal["begin_film"] = "begin_film"
+    title: Label
+
+    def run(self, play: InfinityPlay) -> None:
+        if (film := film_of(play)).running:
+            raise RuleError("film_is_running", title=film.title)
+        play.others["film"] = Film(title=self.title, running=True)
+        play.emit("film_began", title=self.title)
+
+
+class AddMission(FilmCommand):
+    """A reward with a minus in front is a penalty, which takes what each has if that is less."""
+
+    type: Literal["add_mission"] = "add_mission"
+    name: Label
+    reward: SignedSumText
+    secret: bool = False
+
+    def run(self, play: InfinityPlay) -> None:
+        film = _running(play)
+        if len(film.missions) >= MOST_MISSIONS:
+            raise RuleError("too_many_missions", most=MOST_MISSIONS)
+        amount, taken = sums.read_signed(self.reward)
+        mission = Mission(id=play.dice.new_id(), name=self.name, reward=f"{'-' * taken}{amount}", secret=self.secret)
+        play.others["film"] = film.but(missions=(*film.missions, mission))
+        play.emit("mission_given", name=mission.name, reward=mission.reward, only=GM_ONLY if mission.secret else None)
+        play.result["mission"] = mission.id
+
+
+class EditMission(FilmCommand):
+    """Changes the fields that are given."""
+
+    needs_party = True
+    type: Literal["edit_mission"] = "edit_mission"
+    mission: Key
+    done: bool | None = None
+    secret: bool | None = None
+    earners: tuple[Key, ...] | None = Field(None, max_length=200, description="Empty for every survivor.")
+
+    def run(self, play: InfinityPlay) -> None:
+        film = _running(play)
+        old = _mission(film, self.mission)
+        new = old.but(**self.model_dump(include={"done", "secret"}, exclude_none=True))
+        if self.earners is not None:
+            new = new.but(earners=tuple(each.id for each in play.party if each.id in self.earners))
+        play.others["film"] = film.but(missions=tuple(new if each is old else each for each in film.missions))
+        if old.secret and not new.secret:
+            play.emit("mission_given", name=new.name, reward=new.reward)
+        elif new.done and not old.done:
+            play.emit("mission_done", name=new.name, only=GM_ONLY if new.secret else None)
+        else:
+            play.emit("mission_changed", name=new.name, only=GM_ONLY)
+
+
+class RemoveMission(FilmCommand):
+    """Takes a mission off the list."""
+
+    type: Literal["remove_mission"] = "remove_mission"
+    mission: Key
+
+    def run(self, play: InfinityPlay) -> None:
+        film = _running(play)
+        old = _mission(film, self.mission)
+        play.others["film"] = film.but(missions=tuple(each for each in film.missions if each is not old))
+        play.emit("mission_removed", name=old.name, only=GM_ONLY if old.secret else None)
+
+
+def _pay(play: InfinityPlay, character: str, name: Name, reward: str) -> None:
+    amount, taken = sums.read_signed(reward)
+    if not taken:
+        ledger.transfer(play, character, Sum(), amount, name)
+        return
+    held = ledger.balance(play[character].sheet)
+    plots = {rank: count for rank in RANKS if (count := min(held.plots.get(rank, 0), amount.plots.get(rank, 0)))}
+    payable = Sum(points=min(held.points, amount.points), xp=min(held.xp, amount.xp), plots=plots)
+    ledger.transfer(play, character, payable, Sum(), name)
+
+
+def _renew(play: InfinityPlay, character: str) -> None:
+    genes.calm_down(play, character)
+    spending.renew(play, character, "a_scene", "a_day", "a_film")
+    c = play.put(play[character].but(used=()))
+    if play.ruleset.chapters.genes and c.sheet.gene_lock in (1, 2) and not genes.has_mastered(c, c.sheet.gene_lock):
+        play.change_sheet(character, gene_practice=c.sheet.gene_practice + genes.PRACTICE)
+
+
+class ReturnHome(FilmCommand):
+    """Ends the film: pays each survivor for its missions, and renews all that works once in a film."""
+
+    needs_party = True
+    type: Literal["return_home"] = "return_home"
+    xp: Level | None = Field(None, description="For each survivor, before what Intelligence adds. By default 10.")
+
+    def survivors(self, play: InfinityPlay) -> list[InfinityCharacter]:
+        return [each for each in play.party if not derived.is_gone(each)]
+
+    def run(self, play: InfinityPlay) -> None:
+        film, xp = _running(play), play.ruleset.prices.film_xp if self.xp is None else self.xp
+        done = [each for each in film.missions if each.done]
+        play.emit("film_ended", title=film.title)
+        for each in done:
+            if each.secret:
+                play.emit("mission_done", name=each.name)
+        for before in self.survivors(play):
+            play.limit(not before.encounter, "busy_fighting", character=before.name)
+            for mission in done:
+                if before.id in mission.earners or not mission.earners:
+                    _pay(play, before.id, mission.name, mission.reward)
+            insight = XP_FOR_LEGENDARY_INTELLIGENCE * step(derived.attribute(before.at_rest(), "intelligence"))
+            _pay(play, before.id, WORDS["survived"], f"{xp + insight}XP")
+            _renew(play, before.id)
+            was, now = (str(ledger.balance(each.sheet)) for each in (before, play[before.id]))
+            play.emit("paid", character=play[before.id], before=was, after=now, only=before.open_to)
+        missions = tuple(each.but(secret=each.secret and not each.done) for each in film.missions)
+        play.others["film"] = film.but(running=False, missions=missions)
+
+    def preview(self, play: InfinityPlay) -> Working:
+        play.forced = True
+        self.run(play)
+        paid = [event.values for event in play.events if event.code == "paid"]
+        steps = (Step(label=each["character"]["name"], shows=f"{each['before']} → {each['after']}") for each in paid)
+        return Working(steps=tuple(steps), result=str(len(paid)), caption=WORDS["survivors"])
+
+
+COMMANDS = (BeginFilm, AddMission, EditMission, RemoveMission, ReturnHome)

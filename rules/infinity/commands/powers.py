@@ -1,0 +1,129 @@
+"""Using a power."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.base import Key, Score
+from rules.board import aiming
+from rules.commands.base import CharacterCommand, Rolls
+from rules.dice.odds import Odds
+from rules.effects import Term
+from rules.errors import InvalidError, RuleError
+from rules.infinity import actions, pools, powers, spending
+from rules.infinity.pools import Pool
+from rules.infinity.powers import Casting
+from rules.infinity.rolling import roll_against, roll_check
+from rules.infinity.sheet import MOST_TARGETS, Power
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import SAVES, WORDS
+from rules.infinity.wares import owning
+from rules.mentions import CharacterId
+from rules.ruleset import pick
+from rules.text import phrase
+
+
+class UsePower(CharacterCommand, Rolls):
+    """Takes a power's action and cost, rolls it, and does what it says to each target. `faces` are the user's own."""
+
+    type: Literal["use_power"] = "use_power"
+    power: Key
+    targets: tuple[CharacterId, ...] = Field((), max_length=MOST_TARGETS)
+    willpower: bool = Field(False, description="Spends one for more dice.")
+    modifier: Score = 0
+
+    def saved(self, play: InfinityPlay) -> Power:
+        return pick({each.id or "": each for each in play[self.character].sheet.powers}, self.power, "power")
+
+    def aimed_at(self, play: InfinityPlay, power: Power) -> list[str]:
+        """In a fight, only those who are in it."""
+        targets, most = list(dict.fromkeys(self.targets)), power.most_targets
+        if most and not targets:
+            raise InvalidError("pick_a_target", field="targets")
+        play.limit(len(targets) <= most, "too_many_targets", name=power.name, most=most)
+        if power.strikes and (len(targets) > 1 or self.character in targets):
+            raise RuleError("attack_self" if self.character in targets else "one_target_at_a_time")
+        if fight := play[self.character].encounter:
+            play.encounter_id = fight
+            for target in targets:
+                play.check_known(target)
+                actions.entry(play, target)
+        elif power.strikes:
+            raise RuleError("power_needs_a_fight", name=power.name)
+        return targets or [self.character]
+
+    def extras(self, play: InfinityPlay) -> tuple[Term, ...]:
+        willpower = [pools.willpower(play[self.character])] * self.willpower
+        return Term(label=WORDS["modifier"], value=self.modifier), *willpower
+
+    def pool(self, play: InfinityPlay, power: Power) -> Pool | None:
+        pool = powers.pool_of(play[self.character], power)
+        return pool and pool.plus(*self.extras(play))
+
+    def _save(self, play: InfinityPlay, power: Power, target: str) -> Pool | None:
+        return next((pools.save_for(play[target], save) for save in SAVES if save == power.against), None)
+
+    def _resolve(self, play: InfinityPlay, power: Power, targets: list[str]) -> None:
+        """A power that is saved against needs only one success of its own. Without a roll, it has its DC."""
+        pool, needed = self.pool(play, power), power.dc if power.against == "dc" else 1
+        if pool:
+            successes = roll_check(play, self.character, pool, power.name, needed)
+        else:
+            play.emit("used_power", character=play[self.character], name=power.name)
+            successes = power.dc
+        for target in targets if successes >= needed else ():
+            save = self._save(play, power, target)
+            net = successes - (roll_against(play, target, save) if save else 0)
+            if net > 0:
+                powers.apply(play, self.character, target, power, net)
+            else:
+                play.emit("shrugged_off", character=play[target], name=power.name)
+
+    def _use_up(self, play: InfinityPlay, power: Power) -> None:
+        sheet = play[self.character].sheet
+        source = owning.source_of(sheet, power)
+        if power.once:
+            play.limit(not power.used, "power_is_spent", name=power.name, span=WORDS[power.once])
+            play.change_sheet(
+                self.character, powers=tuple(row.but(used=True) if row is power else row for row in sheet.powers)
+            )
+        if source:
+            play.limit(source.worn, "not_worn", name=source.name)
+        if source and source.consumable:
+            play.limit(source.count, "none_left", name=source.name)
+            left = source.but(count=max(0, source.count - 1))
+            play.change_sheet(self.character, holdings=tuple(left if row is source else row for row in sheet.holdings))
+
+    def run(self, play: InfinityPlay) -> None:
+        power = self.saved(play)
+        targets = self.aimed_at(play, power)
+        for target in targets:
+            aiming.check(play, powers.obstacle(play, self.character, target, power))
+        if not actions.take(play, self.character, power.action):
+            return
+        self._use_up(play, power)
+        if power.strikes:
+            Casting.of(play, self.character, targets[0], power, self.extras(play)).resolve()
+        else:
+            self._resolve(play, power, targets)
+        spending.pay_for(play, self.character, power)
+        if willpower := power.willpower_cost + (self.willpower and (power.strikes or power.attribute is not None)):
+            spending.change_willpower(play, self.character, -willpower)
+
+    def preview(self, play: InfinityPlay) -> Odds:
+        """Against the first of several targets."""
+        power = self.saved(play)
+        target = self.aimed_at(play, power)[0]
+        if power.strikes:
+            return Casting.of(play, self.character, target, power, self.extras(play)).odds()
+        pool, save = self.pool(play, power), self._save(play, power, target)
+        dice, terms = (f"{pool.size} DP =", pool.terms) if pool else ("", ())
+        if in_the_way := powers.obstacle(play, self.character, target, power):
+            return Odds(dice=dice, terms=terms, caption=aiming.in_words(play, in_the_way))
+        if save is None:
+            return pools.odds(pool, power.dc) if pool else Odds(dice="", terms=(), chance=1, caption=WORDS["no_roll"])
+        caption = phrase(WORDS["saved_against"], save=save.name)
+        if not play.by.reads(play[target]):
+            return Odds(dice=dice, terms=terms, caption=caption)
+        chance = pools.chance_to_beat(pool, save, by=1) if pool else 1 - (pools.odds(save, power.dc).chance or 0)
+        return Odds(dice=dice, terms=terms, chance=chance, caption=caption)

@@ -1,0 +1,101 @@
+"""What a power rolls, and what it does to each target that it gets through to."""
+
+from dataclasses import dataclass, field, replace
+
+from rules import timing
+from rules.base import MILLION
+from rules.board import aiming
+from rules.effects import Term, Until
+from rules.errors import RuleError
+from rules.infinity import derived, health, pools
+from rules.infinity.attack import Strike
+from rules.infinity.chapters import genes
+from rules.infinity.chapters.damage_types import Nature
+from rules.infinity.pools import Pool
+from rules.infinity.sheet import Form, InfinityCharacter, Power, Weapon
+from rules.infinity.state import InfinityPlay
+from rules.infinity.traits import WORDS
+from rules.infinity.wounds import LIGHTEST_FIRST, Track
+from rules.tracker.order import tally
+
+UNCAPPED = 999
+
+
+def pool_of(user: InfinityCharacter, power: Power) -> Pool | None:
+    if power.attribute is None:
+        return None
+    pool = pools.pool_for(user, power.attribute, power.skill, power.modifier, power.again, "powers")
+    return pool.plus(Term(label=WORDS["potency"], value=power.potency))
+
+
+def obstacle(play: InfinityPlay, user: str, target: str, power: Power) -> RuleError | None:
+    aim = aiming.aim(play, user, target) if play.encounter_id and user != target else None
+    if aim is None:
+        return None
+    if aim.clear and power.range and aim.metres > power.range and not aim.adjacent:
+        return RuleError("out_of_range", name=power.name, metres=power.range)
+    return aim.obstacle(ranged=True)
+
+
+def _lasting(until: Until | None, times: int) -> Until | None:
+    if until and until.round_end:
+        return until.but(round_end=min(999, until.round_end * times))
+    return until.but(minutes=min(MILLION, until.minutes * times)) if until and until.minutes else until
+
+
+def _heal(play: InfinityPlay, target: str, power: Power, amount: int) -> None:
+    assert power.heals
+    kinds = LIGHTEST_FIRST[: LIGHTEST_FIRST.index(power.heals) + 1]
+    mended = derived.track(play[target]).turn(amount, *((kind, "P") for kind in reversed(kinds)))
+    health.change(play, target, mended, "healed", name=power.name)
+
+
+def apply(play: InfinityPlay, user: str, target: str, power: Power, net: int) -> None:
+    before, amount = play[target], power.amount or net
+    if power.deals:
+        damage = power.amount or min(net, power.potency or UNCAPPED)
+        health.damage(play, target, Track().plus(power.deals, damage), nature=Nature(power.damage_type))
+        tally(play, user, dealt=damage)
+        genes.stir(play, before, user)
+    if derived.is_gone(play[target]):
+        return
+    if power.heals:
+        _heal(play, target, power, amount)
+    if power.condition in play.ruleset.conditions:
+        health.afflict(play, target, str(power.condition), amount)
+    if body := power.effect:
+        for old in play[target].effects:
+            # The same buff does not stack with itself.
+            if old.name == body.name:
+                timing.drop_effect(play, target, old, "effect_removed")
+        until = _lasting(body.until, net if power.per_success else 1)
+        timing.add_effect(play, target, body.but(until=until, public=body.public or target != user))
+
+
+@dataclass(frozen=True)
+class Casting(Strike):
+    """A power that meets a defence. It is an attack in all but its range and what a hit does."""
+
+    power: Power = field(kw_only=True)
+
+    @classmethod
+    def of(cls, play: InfinityPlay, user: str, target: str, power: Power, extras: tuple[Term, ...]) -> "Casting":
+        form: Form = "thrown" if (power.range or 0) > 1 else "unarmed"
+        weapon = Weapon(name=power.name, form=form, wound=power.deals or "L", damage_type=power.damage_type)
+        return cls(play, user, target, weapon, extras, touch=power.against == "touch", power=power)
+
+    @property
+    def most(self) -> int:
+        return self.power.potency if self.power.deals and self.power.potency else UNCAPPED
+
+    def obstacle(self) -> RuleError | None:
+        return obstacle(self.play, self.attacker, self.target, self.power)
+
+    def own_side(self) -> Pool:
+        power = self.power
+        pool = pool_of(self.play[self.attacker], power.but(attribute=power.attribute or "dexterity"))
+        assert pool
+        return replace(pool, name=power.name).plus(*self.hindrance(), *self.extras, *self.situation())
+
+    def hit(self, damage: int) -> None:
+        apply(self.play, self.attacker, self.target, self.power, damage)

@@ -1,0 +1,1 @@
+"""The Lord God's catalogue: its entries, reading them from a paste, and putting them on a sheet."""

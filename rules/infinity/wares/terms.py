@@ -1,0 +1,61 @@
+"""Whether a character may buy an entry's next tier."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.catalogue import Outline
+from rules.errors import RuleError
+from rules.infinity import derived
+from rules.infinity.ruleset import InfinityRuleset
+from rules.infinity.sheet import Holding, InfinityCharacter
+from rules.infinity.traits import ATTRIBUTES, WORDS, kind_of
+from rules.infinity.wares.state import ONE_OF_EACH, InfinityWare
+from rules.text import is_named
+
+FLAWS_FOR_A_TALENT = 2
+MOST_QUIRKS, XP_FOR_A_QUIRK = 5, 2
+
+
+def held(holdings: Sequence[Holding], ware: InfinityWare | Outline) -> Holding | None:
+    """By name too, since a character can come from another campaign that has the same pack."""
+    alike = (each for each in holdings if each.kind == ware.kind and is_named(each.name, ware.name))
+    return next((each for each in holdings if each.entry == ware.id), None) or next(alike, None)
+
+
+def level_of(c: InfinityCharacter, ware: InfinityWare) -> int:
+    """How many of its tiers count as bought."""
+    owned = held(c.sheet.holdings, ware)
+    return owned.level if owned and not ware.restocks else 0
+
+
+def _levels(c: InfinityCharacter, kind: str) -> int:
+    return sum(each.level for each in c.sheet.holdings if each.kind == kind)
+
+
+def _score(c: InfinityCharacter, name: str) -> int:
+    if name in ATTRIBUTES:
+        return derived.attribute(c.at_rest(), name)
+    return max((level for skill, level in c.sheet.skills.items() if kind_of(skill) == name), default=0)
+
+
+def obstacles(c: InfinityCharacter, ware: InfinityWare, ruleset: InfinityRuleset) -> Iterator[RuleError]:
+    """Those that the GM may force. Its price is not among them."""
+    level = level_of(c, ware)
+    if ware.price(level) is None:
+        yield RuleError("no_price", name=ware.name)
+    for name, least in ware.tiers[level].needs.items():
+        if _score(c, name) < least:
+            yield RuleError("needs_more", name=WORDS[name], least=least)
+    if not level and ware.kind in ONE_OF_EACH and _levels(c, ware.kind):
+        yield RuleError("one_of_a_kind", kind=WORDS[ware.kind])
+    if not ruleset.chapters.talents:
+        return
+    if (
+        ware.kind == "talent"
+        and not ware.tiers[level].price
+        and _levels(c, "talent") >= _levels(c, "flaw") // FLAWS_FOR_A_TALENT
+    ):
+        yield RuleError("no_talent_point")
+    if ware.kind == "quirk" and _levels(c, "quirk") >= MOST_QUIRKS:
+        yield RuleError("too_many_quirks", most=MOST_QUIRKS)
+    if ware.key_attribute and _score(c, ware.key_attribute) <= level:
+        yield RuleError("needs_more", name=WORDS[ware.key_attribute], least=level + 1)

@@ -1,0 +1,123 @@
+import pytest
+
+from rules.infinity import defence
+from tests.rules.table import refused
+
+KNIFE = {"id": "knife", "name": "knife", "damage": 2}
+GUN = {"id": "gun", "name": "gun", "form": "gun", "damage": 2, "bursts": ["short_burst"], "magazine": 4}
+SKILLS = {"weaponry": 3, "firearms": 3, "brawl": 3}
+
+
+@pytest.fixture
+def duel(whole):
+    """Pools of 8 against a defence of 3 + 2 armour, on the hero's turn."""
+    hero = whole.person(strength=3, dexterity=3, perception=3, skills=SKILLS, sheet={"weapons": [KNIFE, GUN]})
+    foe = whole.person(npc=True, dexterity=3, perception=3, sheet={"armour": [{"name": "vest", "defence": 2}]})
+    whole.start(foe, hero)
+    whole.end_turns(foe)
+    return hero, foe
+
+
+def dice(table, hero, foe, weapon="knife", **fields):
+    return sum(term.value for term in table.preview("attack", hero, target=foe, weapon=weapon, **fields).terms)
+
+
+@pytest.mark.parametrize(
+    ("fields", "pool"),
+    [
+        ({}, 3),
+        ({"charge": 9}, 6),
+        ({"touch": True}, 5),
+        ({"called_shot": "belly"}, 1),
+        ({"cover": 2}, 1),
+        ({"weapon": "gun", "burst": "short_burst"}, 4),
+    ],
+)
+def test_what_each_does_to_the_pool(whole, duel, fields, pool):
+    assert dice(whole, *duel, **fields) == pool
+
+
+def test_a_charge_takes_both_actions_and_lowers_defence_until_the_next_turn(whole, duel):
+    hero, foe = duel
+    whole.do("attack", hero, target=foe, weapon="knife", charge=2)
+    assert (defence.against(whole.play(), hero), set(whole.play().fight.place_of(hero).spent)) == (
+        1,
+        {"standard", "move"},
+    )
+    whole.end_turns(hero)
+    whole.do("next_round")
+    whole.end_turns(foe)
+    assert defence.against(whole.play(), hero) == 3
+
+
+def test_a_block_adds_the_better_skill(whole, duel):
+    whole.do("block", duel[0])
+    assert defence.against(whole.play(), duel[0]) == 6
+
+
+def test_the_prone_are_easier_to_stab_and_harder_to_shoot(whole, duel):
+    whole.do("go_prone", duel[1])
+    assert (dice(whole, *duel), dice(whole, *duel, "gun")) == (7, -1)
+
+
+def test_a_called_shot_afflicts_and_a_touch_does_no_harm(whole, duel):
+    hero, foe = duel
+    before = whole.world
+    whole.do("attack", hero, target=foe, weapon="knife", touch=True, faces=[8] * 5)
+    assert whole.track(foe) == "20P"
+    whole.world = before
+    whole.do("attack", hero, target=foe, weapon="knife", called_shot="eyes", modifier=8, faces=[8] * 6)
+    assert whole.ailments(foe)["dazzled"] >= 4
+
+
+def test_bursts_empty_the_magazine_until_it_is_reloaded(whole, duel):
+    hero, foe = duel
+    whole.do("attack", hero, target=foe, weapon="gun", burst="short_burst")
+    whole.end_turns(hero)
+    whole.do("next_round")
+    whole.end_turns(foe)
+    with refused("out_of_rounds"):
+        whole.do("attack", hero, target=foe, weapon="gun", burst="short_burst")
+    whole.do("reload", hero, weapon="gun")
+    whole.do("attack", hero, target=foe, weapon="gun", burst="short_burst")
+    assert whole.row(hero, "weapons", "gun").fired == 3
+
+
+def test_a_grapple_holds_both_until_it_is_let_go(whole, duel):
+    hero, foe = duel
+    whole.do("manoeuvre", hero, target=foe, kind="grapple", faces=[8] * 6)
+    with refused("in_a_grapple"):
+        whole.do("move", hero)
+    assert defence.against(whole.play(), foe) == 2
+    whole.do("let_go", hero)
+    assert defence.against(whole.play(), foe) == 5
+
+
+@pytest.mark.parametrize(("faces", "prone"), [([8] * 6, True), ([2] * 6, False)])
+def test_a_trip_is_a_contest(whole, duel, faces, prone):
+    whole.do("manoeuvre", duel[0], target=duel[1], kind="trip", faces=faces)
+    assert whole.play().fight.place_of(duel[1]).prone == prone
+
+
+def test_in_a_surprise_round_the_instigator_goes_first_and_the_unaware_not_at_all(whole):
+    quick, aware, instigator = whole.person(), whole.person(), whole.person(npc=True)
+    whole.prepare(quick, aware, instigator)
+    for character, total in ((quick, 20), (aware, 10), (instigator, 1)):
+        whole.do("set_initiative", character, total=total)
+    whole.do("surprise", instigator=instigator, aware=[aware])
+    whole.do("start")
+    whole.end_turns(instigator)
+    whole.do("full_defence", aware)
+    with refused("one_action_in_a_surprise"):
+        whole.do("move", aware)
+    whole.end_turns(aware)
+    whole.do("next_round")
+    assert (whole.view().round, whole.view().active) == (2, quick)
+
+
+def test_with_the_chapter_off_they_are_refused(film):
+    hero, foe = film.person(skills=SKILLS), film.person(npc=True)
+    film.start(hero, foe)
+    for command, fields in (("block", {}), ("attack", {"target": foe, "charge": 1})):
+        with refused("chapter_off"):
+            film.do(command, hero, **fields)
