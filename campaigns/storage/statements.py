@@ -59,21 +59,20 @@ def members(campaign: Campaign) -> list[Membership]:
     return [Membership(id=user.membership_id, campaign=campaign, user=user, role=user.role) for user in users]
 
 
-def _records(campaign_id: str, column: str, values: Collection[str]) -> list[Record]:
+def _records(condition: str, values: Collection[str], *first: Any) -> list[Record]:
     columns = ", ".join(f'"{name}"' for name in RECORD_COLUMNS)
-    rows = _rows(
-        f'SELECT {columns} FROM campaigns_record WHERE campaign_id = %s AND "{column}" IN', values, campaign_id
-    )
+    rows = _rows(f"SELECT {columns} FROM campaigns_record WHERE {condition}", values, *first)
     return [Record.from_db(connection.alias, RECORD_COLUMNS, row) for row in sorted(rows)]
 
 
 def records_on(campaign_id: str, shelves: Collection[str]) -> list[Record]:
     """Oldest first."""
-    return _records(campaign_id, "shelf", shelves)
+    return _records("campaign_id = %s AND shelf IN", shelves, campaign_id)
 
 
 def records_with(campaign_id: str, keys: Collection[str]) -> list[Record]:
-    return _records(campaign_id, "key", keys)
+    """Given the campaign too, SQLite would go through all of its records."""
+    return [record for record in _records('"key" IN', keys) if record.campaign_id == campaign_id]
 
 
 def update_records(records: Iterable[Record]) -> None:

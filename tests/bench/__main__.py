@@ -19,7 +19,8 @@ with tempfile.TemporaryDirectory() as folder:
     django.setup()
     from tests.bench import clicks, crowds, measures, neighbours
 
-    parts = [measures.start, measures.at_the_server, measures.talk, measures.board, measures.forecast]
+    parts = [measures.start, measures.at_the_server, measures.talk, measures.board, measures.catalogue]
+    parts += [measures.forecast]
     parts += [clicks.browsers, crowds.crowd, crowds.two_workers, neighbours.neighbours, neighbours.capped]
     by_name = {part.__name__: part for part in parts}
 

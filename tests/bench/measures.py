@@ -6,7 +6,7 @@ from time import perf_counter
 import httpx
 
 from tests.bench.figures import p95, report, status
-from tests.bench.tables import Fight, people, stored_bytes
+from tests.bench.tables import Fight, Film, people, stored_bytes
 from tests.bench.wire import Line, Stream, delivery
 from tests.cast import STATS
 
@@ -101,6 +101,26 @@ async def board(server):
     report("  p95", 1000 * p95(samples["usual"]), "ms")
     report("  as a share of an attack's time without a board", ms["usual"] / ms["attack"], "×", 3)
     report("  on 190 × 190 cells with 5,000 walls", ms["large"] / ms["usual"], "×", 10)
+    for stream in (each for table in streams.values() for each in table):
+        stream.close()
+
+
+async def catalogue(server):
+    """A table with 5,000 entries and one with none take turns. Each search is for other words than the last."""
+    tables = {"bare": Film(), "stocked": Film(5000)}
+    line, samples, stocked = await Line.to(server), {}, tables["stocked"]
+    streams = {name: [await Stream.of(server, table, each) for each in people()[:6]] for name, table in tables.items()}
+    first = await timed(line.page(stocked.players[0], stocked.search()))
+    for _ in range(SAMPLES):
+        for name, table in tables.items():
+            samples.setdefault(name, []).append(await delivery(line, table, streams[name]))
+        for name, path in (("sheet", stocked.sheet), ("search", stocked.search())):
+            samples.setdefault(name, []).append(await timed(line.page(stocked.players[0], path)))
+    ms = {key: 1000 * median(each) for key, each in samples.items()}
+    report("A search of 5,000 entries, median", ms["search"], "ms")
+    report("  as a share of the sheet's time", ms["search"] / ms["sheet"], "×", 2)
+    report("  the first after a start", first, "s")
+    report("An attack beside 5,000 entries, as a share of one beside none", ms["stocked"] / ms["bare"], "×", 1.05)
     for stream in (each for table in streams.values() for each in table):
         stream.close()
 

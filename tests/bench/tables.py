@@ -3,6 +3,7 @@
 from copy import copy
 from functools import cache
 from random import Random
+from urllib.parse import urlencode
 
 from django.core import serializers
 from django.db import connection, transaction
@@ -14,6 +15,7 @@ from campaigns.models import Campaign, Entry, Role
 from campaigns.storage import commands
 from rules.commands.characters import Archive, CreateCharacter
 from tests.cast import STATS, Person, at
+from tests.entries import CRANE, PISTOL, TIDES, page
 
 HUNTER = {"archetype": "hunter", "stats": STATS | {"VIT": 900}, "weapons": [{"name": "軍刀", "damage": "1d8+2"}]}
 
@@ -134,6 +136,46 @@ class Fight:
     @property
     def sheet(self):
         return at(self.heroes[0])
+
+
+class Film:
+    """A fight of 無限恐怖, six against six, beside a catalogue."""
+
+    def __init__(self, entries=0):
+        self.gm, *self.players = people()
+        self.id = self.gm.post("campaigns/", name="霧港", system="infinity")["id"]
+        self.campaign, self.random = f"campaigns/{self.id}/", Random(0)
+        code, sheet = (
+            self.gm.post(f"{self.campaign}invites/")["code"],
+            {"health_max": 60, "points": 3000, "plots": {"D": 2}},
+        )
+        for player in self.players:
+            player.post(f"invites/{code}/accept/")
+        self.heroes = [
+            each.post("characters/", campaign=self.id, name="隊員", sheet=sheet)["id"] for each in self.players
+        ]
+        self.sheet = at(self.heroes[0])
+        self.fight = f"encounters/{self.gm.post('encounters/', campaign=self.id, name='夜襲', with_party=True)['id']}/"
+        self.gm.do(self.fight, "add_foes", foe="shambler", count=6)
+        self.gm.do(self.fight, "start")
+        self.foes = [each for each in self.gm.get(self.fight)["order"] if each not in self.heroes]
+        for first in range(0, entries, 50):
+            self.gm.post(f"{self.campaign}catalogue/", text=page(*map(self._entry, range(first, first + 50))))
+
+    def _words(self, count):
+        return "".join(chr(0x4E00 + self.random.randrange(600)) for _ in range(count))
+
+    def _entry(self, number):
+        return f"{number}{self.random.choice([PISTOL, CRANE, TIDES])}\n{self._words(800)}。"
+
+    def search(self):
+        filters = self.random.choice([{}, {"kind": "weapon"}, {"rank": "D"}, {"affordable": "true"}])
+        asked = {"q": self._words(self.random.randrange(3)), "buyer": self.heroes[0], **filters}
+        return f"{self.campaign}catalogue/results/?{urlencode(asked)}"
+
+    def attack(self):
+        pair = {"character": self.random.choice(self.foes), "target": self.random.choice(self.heroes)}
+        return {"type": "attack", "touch": True, "force": True, **pair}
 
 
 def stored_bytes():
