@@ -90,7 +90,9 @@ def add(seat: Seat, wares: Sequence[Ware]) -> list[Ware]:
         courtesy.give_way()
         write(seat, partial(_add_some, dict(waiting[start : start + AT_ONCE])))
         known = _editions(seat)
-    return [ware.but(id=known.get(edition, ware.id), **own) for edition, ware in zip(editions, wares, strict=True)]
+    hidden = {each.id for each in outlines(seat.campaign) if each.secret}
+    keys = [known.get(edition, ware.id) for edition, ware in zip(editions, wares, strict=True)]
+    return [ware.but(id=key, **own | {"secret": key in hidden}) for key, ware in zip(keys, wares, strict=True)]
 
 
 def own_ware(seat: Seat, key: str) -> Ware:

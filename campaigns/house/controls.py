@@ -11,6 +11,7 @@ from rules.scripts import folded
 from rules.text import say
 
 Posted = Any
+LONGEST_TALLIES = 2000
 
 
 def _said(value: Any) -> str:
@@ -63,10 +64,10 @@ class Tallies(Control):
 
     def read(self, posted: Posted, old: Any) -> Any:
         keys = {folded(half_width(name)): key for key, label in self.options.items() for name in (key, label)}
-        found = {}
-        for name, number in re.findall(
-            r"([^,、;\s][^,、;]*?)(?:[ :]*([+-]? ?\d+)|(?=[,、;]|$))", half_width(str(posted or ""))
-        ):
+        found, typed = {}, " ".join(half_width(str(posted or "")).split())
+        if len(typed) > LONGEST_TALLIES:
+            raise InvalidError("bad_scores", given=typed[:40])
+        for name, number in re.findall(r"([^,、;\s][^,、;]*?)(?:[ :]*([+-]? ?\d+)|(?=[,、;]|$))", typed):
             if folded(name) not in keys or not number:
                 raise InvalidError("bad_scores", given=name[:40])
             found[keys[folded(name)]] = number.replace(" ", "")

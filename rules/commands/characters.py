@@ -80,7 +80,9 @@ def field_name(play: Play, path: tuple[str, ...]) -> Name:
 def field_value(play: Play, value: Any) -> Any:
     if isinstance(value, bool):
         return play.game.words["yes" if value else "no"]
-    return [row["name"] for row in value] if isinstance(value, tuple) else value
+    if isinstance(value, tuple):
+        return [each["name"] if isinstance(each, dict) else _term(play, str(each)) for each in value]
+    return value
 
 
 def _shown_value(play: Play, sheet: Sheet, field: str, value: Any) -> Any:

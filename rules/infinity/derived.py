@@ -85,7 +85,7 @@ FORMULAS: dict[str, Parts] = {
     "reflex": lambda c: [_score(c, "dexterity"), _skill(c, "athletics")],
     "fortitude": lambda c: [_score(c, "stamina"), _skill(c, "survival")],
     "senses": lambda c: [_score(c, "perception", 10), legend(c, "perception", lambda n: 20 * n)],
-    "reduction": lambda c: [Term(label=each.name, value=each.reduction) for each in c.sheet.armour if each.worn],
+    "reduction": lambda c: [Term(label=each.name, value=each.reduction) for each in c.sheet.worn_armour],
 }
 
 
@@ -162,9 +162,7 @@ def defence_parts(c: InfinityCharacter) -> list[Bonus]:
     own = [Bonus("base", base), Bonus("dodge", legend(c, "dexterity")), Bonus(None, legend(c, "perception"))]
     own += _size_defence(c)
     override = _override(c, "defence")
-    gear = [
-        Bonus("shield" if a.shield else "armour", Term(label=a.name, value=a.defence)) for a in c.sheet.armour if a.worn
-    ]
+    gear = [Bonus("shield" if a.shield else "armour", Term(label=a.name, value=a.defence)) for a in c.sheet.worn_armour]
     given = effects.bonuses(c.boons, "adjust", "defence")
     given += [Bonus("natural", Term(label=b.name, value=b.natural_defence)) for b in c.boons if b.natural_defence]
     counted = effects.stacked(

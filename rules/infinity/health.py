@@ -186,7 +186,8 @@ def suffer_conditions(play: InfinityPlay, character: str) -> None:
     for condition in conditions.harming(play[character]):
         if not derived.is_gone(play[character]):
             play.emit("condition_harms", character=play[character], name=condition.name)
-            damage(play, character, Track(L=condition.points))
+            nature = Nature("heat") if condition.kind == conditions.BURNING else Nature(from_within=True)
+            damage(play, character, Track(L=condition.points), nature=nature)
     fire = conditions.worst(play[character], conditions.BURNING)
     if fire and not fire.persists and not derived.is_gone(play[character]):
         conditions.ease(play, character, conditions.BURNING, 1)

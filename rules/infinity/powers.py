@@ -9,12 +9,12 @@ from rules.effects import Term, Until
 from rules.errors import RuleError
 from rules.infinity import derived, health, pools
 from rules.infinity.attack import Strike
-from rules.infinity.chapters import genes
+from rules.infinity.chapters import ailments, genes
 from rules.infinity.chapters.damage_types import Nature
 from rules.infinity.pools import Pool
 from rules.infinity.sheet import Form, InfinityCharacter, Power, Weapon
 from rules.infinity.state import InfinityPlay
-from rules.infinity.traits import WORDS
+from rules.infinity.traits import SAVES, WORDS
 from rules.infinity.wounds import LIGHTEST_FIRST, Track
 from rules.tracker.order import tally
 
@@ -62,11 +62,14 @@ def apply(play: InfinityPlay, user: str, target: str, power: Power, net: int) ->
     if power.heals:
         _heal(play, target, power, amount)
     if power.condition in play.ruleset.conditions:
-        health.afflict(play, target, str(power.condition), amount)
+        kind = str(power.condition)
+        # A save that was made against the power stands for the roll against its condition.
+        points = amount if power.against in SAVES else ailments.after_resisting(play, target, kind, amount)
+        health.afflict(play, target, kind, points)
     if body := power.effect:
         for old in play[target].effects:
             # The same buff does not stack with itself.
-            if old.name == body.name:
+            if old.name == body.name and (old.public or play.by.controls(play[target])):
                 timing.drop_effect(play, target, old, "effect_removed")
         until = _lasting(body.until, net if power.per_success else 1)
         timing.add_effect(play, target, body.but(until=until, public=body.public or target != user))

@@ -173,6 +173,17 @@ class Power(Powered):
         return self.against in ("defence", "touch")
 
     @property
+    def takes(self) -> Timing | None:
+        """House rule: whatever reaches others is a standard action, unless it says otherwise."""
+        return self.action or ("standard" if self.most_targets else None)
+
+    @property
+    def harms(self) -> bool:
+        effect = self.effect
+        changes = (*effect.adjust.values(), *effect.modifiers.values(), *effect.successes.values()) if effect else ()
+        return bool(self.deals or self.condition) or any(each < 0 for each in changes)
+
+    @property
     def most_targets(self) -> int:
         """Whatever is resisted has a target, and an attack has just one."""
         return 1 if self.strikes else max(self.targets, self.against != "dc")
@@ -224,7 +235,7 @@ class LedgerLine(Frozen):
 
 class Ledger(Frozen):
     lines: tuple[LedgerLine, ...] = Field((), max_length=MOST_LEDGER_LINES)
-    invested: Sum = Field(Sum(), description="All that was spent on what the character still has.")
+    invested: Sum = Field(Sum(), description="All that was spent on lasting things.")
 
 
 class InfinitySheet(Sheet):
@@ -270,6 +281,12 @@ class InfinitySheet(Sheet):
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
     tasks: tuple[Task, ...] = Field((), max_length=MOST_ROWS)
     holdings: tuple[Holding, ...] = Field((), max_length=MOST_ROWS)
+
+    @property
+    def worn_armour(self) -> list[Armour]:
+        """What came with a holding is off while that is."""
+        off = {each.id for each in self.holdings if not each.worn}
+        return [each for each in self.armour if each.worn and each.source not in off]
 
     def unhurt(self) -> Self:
         energies = tuple(each.but(spent=0) for each in self.energies)

@@ -147,3 +147,7 @@ def test_stat_blocks_go_to_the_library_and_from_there_into_a_fight(shop):
 
 def test_a_game_without_a_catalogue_has_no_such_pages(cast):
     assert [cast.gm.refused(f"{cast.campaign}{part}/", "get")[0] for part in ("catalogue", "film")] == [404, 404]
+
+
+def test_a_secret_paste_of_an_open_entry_says_that_it_is_open(shop, stocked):
+    assert [each["secret"] for each in shop.gm.post(shop.catalogue, text=PISTOL, secret=True)["entries"]] == [False]

@@ -21,6 +21,8 @@ class Nature:
     type: DamageType = "kinetic"
     qualities: tuple[Quality, ...] = ()
     piercing: int = 0
+    from_within: bool = False
+    """As bleeding is. Nothing guards against it."""
 
     def has(self, bypass: str | None) -> bool:
         """Physical damage of no named sort is all three."""
@@ -62,7 +64,9 @@ def _lightened(damage: Track, points: int) -> Track:
 
 def guarded(c: InfinityCharacter, damage: Track, nature: Nature) -> tuple[Track, list[Step]]:
     """What is left of a blow, with the working."""
-    steps = []
+    steps: list[Step] = []
+    if nature.from_within:
+        return damage, steps
 
     def leave(left: Track, guard: str, amount: int) -> Track:
         if amount and damage.size:

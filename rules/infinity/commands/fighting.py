@@ -12,7 +12,7 @@ from rules.commands.base import EncounterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import InvalidError, RuleError
-from rules.infinity import actions, defence, derived, marching, pools, spending
+from rules.infinity import actions, defence, derived, health, marching, pools, spending
 from rules.infinity.attack import MOST_AIM, Strike, Touch, reach, traits_of, weapons_of
 from rules.infinity.chapters import manoeuvres
 from rules.infinity.chapters.manoeuvres import Mark
@@ -20,6 +20,7 @@ from rules.infinity.commands.checks import specialty_term
 from rules.infinity.sheet import Burst, Weapon
 from rules.infinity.state import Action, InfinityPlay
 from rules.infinity.traits import WORDS
+from rules.infinity.wounds import Track
 from rules.mentions import CharacterId
 from rules.ruleset import pick
 from rules.tracker.commands.places import check_reach, check_zone
@@ -90,9 +91,10 @@ class Attack(EncounterCommand, Rolls):
             play.limit(left >= needed, "out_of_rounds", name=weapon.name, left=left)
             manoeuvres.set_fired(play, self.character, weapon, weapon.fired + min(left, needed))
 
-    def _spend(self, play: InfinityPlay) -> bool:
+    def _spend(self, play: InfinityPlay, on_a_board: bool) -> bool:
         """On a board, the run of a charge has been made already."""
-        if self.charge and "move" not in actions.entry(play, self.character).spent:
+        me = actions.entry(play, self.character)
+        if self.charge and not (on_a_board and "move" in me.spent and not me.blocking):
             return actions.spend_round(play, self.character)
         return actions.spend(play, self.character, "standard", keeps_aim=True)
 
@@ -103,12 +105,13 @@ class Attack(EncounterCommand, Rolls):
             aiming.check(play, strike.obstacle())
         elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
-        if not self._spend(play):
+        if not self._spend(play, strike.aim is not None):
             return
         self._fire(play, strike.weapon)
-        damage = strike.resolve()
+        unhurt, blow = play[self.target], Track().plus(strike.weapon.wound, strike.resolve())
         if self.called_shot:
-            manoeuvres.land_called_shot(play, self.target, self.called_shot, damage)
+            through = health.work_out(play, unhurt, blow, nature=strike.nature).through
+            manoeuvres.land_called_shot(play, self.target, self.called_shot, through)
         if self.charge:
             play.change_combatant(self.character, charged=self.charging(play))
         spending.pay_for(play, self.character, strike.weapon)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.base import Key, Label, Level
+from rules.base import MILLION, Key, Label, Level
 from rules.commands.base import Command
 from rules.errors import RuleError
 from rules.events import GM_ONLY
@@ -66,6 +66,8 @@ class AddMission(FilmCommand):
         if len(film.missions) >= MOST_MISSIONS:
             raise RuleError("too_many_missions", most=MOST_MISSIONS)
         amount, taken = sums.read_signed(self.reward)
+        if max(amount.points, amount.xp, *amount.plots.values()) > MILLION:
+            raise RuleError("ledger_full", most=f"{MILLION:,}")
         mission = Mission(id=play.dice.new_id(), name=self.name, reward=f"{'-' * taken}{amount}", secret=self.secret)
         play.others["film"] = film.but(missions=(*film.missions, mission))
         play.emit("mission_given", name=mission.name, reward=mission.reward, only=GM_ONLY if mission.secret else None)

@@ -21,6 +21,7 @@ from rules.infinity.wares import owning
 from rules.mentions import CharacterId
 from rules.ruleset import pick
 from rules.text import phrase
+from rules.tracker.commands.places import check_reach
 
 
 class UsePower(CharacterCommand, Rolls):
@@ -50,7 +51,17 @@ class UsePower(CharacterCommand, Rolls):
                 actions.entry(play, target)
         elif power.strikes:
             raise RuleError("power_needs_a_fight", name=power.name)
+        else:
+            self._check_outside_a_fight(play, power, targets)
         return targets or [self.character]
+
+    def _check_outside_a_fight(self, play: InfinityPlay, power: Power, targets: list[str]) -> None:
+        """Players write their own powers, and here no turn order holds them back."""
+        for target in (play[each] for each in targets if not play.by.controls(play[each])):
+            if power.harms:
+                raise RuleError("harm_needs_the_gm", name=power.name)
+            if target.encounter and not target.npc:
+                raise RuleError("busy_fighting", character=target.name)
 
     def extras(self, play: InfinityPlay) -> tuple[Term, ...]:
         willpower = [pools.willpower(play[self.character])] * self.willpower
@@ -99,7 +110,9 @@ class UsePower(CharacterCommand, Rolls):
         targets = self.aimed_at(play, power)
         for target in targets:
             aiming.check(play, powers.obstacle(play, self.character, target, power))
-        if not actions.take(play, self.character, power.action):
+            if power.range == 1 and play.encounter_id and not aiming.aim(play, self.character, target):
+                check_reach(play, self.character, target)
+        if not actions.take(play, self.character, power.takes):
             return
         self._use_up(play, power)
         if power.strikes:

@@ -7,7 +7,7 @@ from rules.infinity.pasting.lines import Line
 from rules.infinity.traits import RANKS, Rank
 
 PLOTS = r"(?<![A-Za-z])[DCBAS]{1,5}"
-NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,6})(?!\d)"
+NUMBER = r"(?:\d{1,3},\d{3}|\d{1,6})(?!\d|,\d{3})"
 _IN_PLOTS = rf"{PLOTS}(?:级?支线(?:剧情)?)? *\+ *{NUMBER}|{PLOTS} ?\d{{3,5}}(?!\d)"
 PRICE = rf"(?:{_IN_PLOTS})(?:奖励点数?|分|点)?(?: ?\+ ?\d{{1,3}} ?(?i:XP))?"
 POINTS = rf"{NUMBER} ?(?:奖励点数?|分(?!钟))"
@@ -62,7 +62,7 @@ class Heading:
 
 def tidy(name: str) -> str:
     """Without the marks around it, or a bracket that was left open where its price began."""
-    name = re.sub(r"^名[称稱字][:：]|[(（][^)）]*$", "", name).strip(" \u3000:：︰/／-—·•*●■▇◆★☆,，")
+    name = re.sub(r"^名[称稱字][:：]|[(（][^)）]*$", "", name[:200]).strip(" \u3000:：︰/／-—·•*●■▇◆★☆,，")
     wrapped = re.fullmatch(r"[【\[『「]([^】\]』」]+)[】\]』」]", name)
     return (wrapped[1] if wrapped else name)[:80]
 

@@ -9,7 +9,7 @@ from rules.base import CONTROL_CHARACTERS
 from rules.scripts import simplifications
 
 SEPARATOR = re.compile(r"[=＝]{3,}|^(?:[-_－＿]{4,}|[—─━]{3,})$")
-LABELLED = re.compile(r"[*·•\-]?\s*([^:,。!?]{1,20}?)\s*:\s*")
+LABELLED = re.compile(r"[*·•\-]?\s*([^:,。!?]{1,20}?)\s*(?::|(?<=价格);)\s*")
 LABELS = {
     "price": "价格 售价 价钱 兑换价格 购买价格 总价",
     "kind": "分类 类别 类型 种类",
@@ -65,7 +65,7 @@ class Line:
 
     @cached_property
     def _label(self) -> re.Match[str] | None:
-        return LABELLED.match(self.plain)
+        return LABELLED.match(self.plain, endpos=64)
 
     @property
     def label(self) -> str | None:
@@ -89,11 +89,12 @@ class Line:
 
 
 def blocks(text: str) -> Iterator[list[Line]]:
-    """What lies between separators, which may also end a line."""
+    """What lies between separators, which may also end a line. A run of empty lines counts as one."""
     block: list[Line] = []
     for typed in CONTROL_CHARACTERS.sub("", text.replace("\ufeff", "")).splitlines():
         first, *others = SEPARATOR.split(typed.strip())
-        block.append(Line(first.strip()))
+        if first.strip() or (block and block[-1].raw):
+            block.append(Line(first.strip()))
         for each in others:
             yield block
             block = [Line(each.strip())]

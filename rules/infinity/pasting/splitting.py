@@ -10,6 +10,8 @@ from rules.infinity.traits import RANKS
 from rules.infinity.wares.state import MOST_TIERS
 
 LOOK_AHEAD = 6
+HEAD = 60
+"""The most lines that an entry's name and its price lie apart."""
 GOING_ON = ("增幅", "进化", "强化", "升级", "注", "注意", "连续技", "加成")
 """Labels that go on with an entry, and begin none."""
 
@@ -21,7 +23,7 @@ class Section:
 
     @property
     def is_priced(self) -> bool:
-        return bool(self.heading.price) or any(line.meaning == "price" for line in self.lines)
+        return bool(self.heading.price) or any(line.meaning == "price" for line in self.lines[:HEAD])
 
     @property
     def is_blank(self) -> bool:
@@ -50,7 +52,7 @@ def _is_plain_name(line: Line) -> bool:
 
 def _trailing_head(lines: list[Line]) -> int | None:
     """Where the name stands that is above the labelled lines at the end."""
-    for place in reversed(range(len(lines))):
+    for place in reversed(range(len(lines))[-HEAD:]):
         line = lines[place]
         if line.meaning == "price" and line.value:
             return None
@@ -98,7 +100,7 @@ class _Splitter:
 
     def _take_heading(self, place: int, heading: Heading) -> None:
         line, current, is_rank = self.lines[place], self.current, self._reads_as_a_rank(place)
-        earlier = [each for each in current.last.lines if each.raw]
+        earlier = [each for each in current.last.lines[-LOOK_AHEAD:] if each.raw]
         if heading.price and not heading.name and current.ranks and len(earlier) <= 2 and not current.last.is_priced:
             current.last.heading = Heading(current.last.heading.name, current.last.heading.rank, heading.price)
             current.last.lines.append(line)

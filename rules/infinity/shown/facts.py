@@ -82,7 +82,7 @@ def _outcome(power: Power, ruleset: InfinityRuleset) -> list[Name]:
 
 def of_power(power: Power, ruleset: InfinityRuleset) -> list[Name]:
     """Without its cost."""
-    does: list[Name] = [WORDS[power.action]] if power.action else []
+    does: list[Name] = [WORDS[power.takes]] if power.takes else []
     if power.attribute:
         roll = pools.name_of(power.attribute, power.skill)
         does.append(_rated(roll, signed(more)) if (more := power.modifier + power.potency) else roll)

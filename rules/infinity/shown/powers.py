@@ -46,7 +46,7 @@ def power_option(c: InfinityCharacter, power: Power, ruleset: InfinityRuleset) -
         facts=tuple(facts.of_power(power, ruleset)),
         costs=tuple(facts.cost_of(power, pool.name if pool else None)),
         text=power.text or power.note or (source.text if source else ""),
-        action=power.action,
+        action=power.takes,
         rolls=power.attribute is not None or power.strikes,
         hostile=bool(power.deals or power.condition or power.against != "dc"),
         most_targets=power.most_targets,

@@ -80,8 +80,11 @@ def _gaining(pools: Sequence[Energy], arriving: Sequence[Energy], source: str, a
         old = next((each for each in found if is_named(each.name, pool.name)), None)
         if old is None:
             found.append(pool.but(id=None, source=source))
-        elif again and old.regained < len(REGAINED):
-            found[found.index(old)] = old.but(bonus=old.bonus + REGAINED[old.regained], regained=old.regained + 1)
+        elif again:
+            gain = REGAINED[old.regained] if old.regained < len(REGAINED) else 0
+            # What two holdings give goes with neither.
+            keeper = source if old.source == source else None
+            found[found.index(old)] = old.but(bonus=old.bonus + gain, regained=old.regained + bool(gain), source=keeper)
     return tuple(found)
 
 

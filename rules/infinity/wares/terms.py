@@ -8,7 +8,7 @@ from rules.infinity import derived
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import Holding, InfinityCharacter
 from rules.infinity.traits import ATTRIBUTES, WORDS, kind_of
-from rules.infinity.wares.state import ONE_OF_EACH, InfinityWare
+from rules.infinity.wares.state import GEAR, ONE_OF_EACH, InfinityWare
 from rules.text import is_named
 
 FLAWS_FOR_A_TALENT = 2
@@ -16,8 +16,13 @@ MOST_QUIRKS, XP_FOR_A_QUIRK = 5, 2
 
 
 def held(holdings: Sequence[Holding], ware: InfinityWare | Outline) -> Holding | None:
-    """By name too, since a character can come from another campaign that has the same pack."""
-    alike = (each for each in holdings if each.kind == ware.kind and is_named(each.name, ware.name))
+    """By name too, since a character can come from another campaign. Gear of one name can differ, so it must match."""
+    alike = (
+        each
+        for each in holdings
+        if each.kind == ware.kind
+        and (each.edition == ware.edition if ware.kind in GEAR else is_named(each.name, ware.name))
+    )
     return next((each for each in holdings if each.entry == ware.id), None) or next(alike, None)
 
 

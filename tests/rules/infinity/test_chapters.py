@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.infinity import derived, pools
+from rules.infinity import derived, health, pools
 from tests.rules.table import MEI, refused
 
 SILVER = {"toughness": 4, "bypass": "silver"}
@@ -112,3 +112,22 @@ def test_a_curse_is_lifted_at_the_price_of_its_rank(whole):
 def test_a_chapter_that_is_off_says_so(film, command, fields):
     with refused("chapter_off"):
         film.do(command, film.person(sheet={"points": 999}), **fields)
+
+
+@pytest.mark.parametrize(
+    ("condition", "guard", "track"),
+    [
+        ("burning", {"hardness": 9}, "17P 3L"),
+        ("burning", {"immune": ["heat"]}, "20P"),
+        ("bleeding", {"hardness": 9, "full_absorption": 9}, "17P 3L"),
+    ],
+)
+def test_burning_is_heat_and_nothing_guards_against_bleeding(whole, condition, guard, track):
+    sheet = {
+        "holdings": [{"name": "殼", **guard}],
+        "conditions": [{"name": "x", "kind": condition, "harms": True, "points": 3}],
+    }
+    victim = whole.person(sheet=sheet)
+    play = whole.play()
+    health.suffer_conditions(play, victim)
+    assert str(derived.track(play[victim])) == track

@@ -63,3 +63,8 @@ def test_nobody_returns_from_the_middle_of_a_fight_and_no_player_ends_a_film(who
         whole.do("return_home")
     with refused("gm_only"):
         whole.do("return_home", by=MEI)
+
+
+def test_a_reward_that_no_ledger_could_hold_is_refused(mission):
+    with refused("ledger_full"):
+        mission("橫財", "9999999+9999999")

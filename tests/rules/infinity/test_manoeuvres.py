@@ -1,5 +1,6 @@
 import pytest
 
+from rules.errors import RuleError
 from rules.infinity import defence
 from tests.rules.table import refused
 
@@ -121,3 +122,17 @@ def test_with_the_chapter_off_they_are_refused(film):
     for command, fields in (("block", {}), ("attack", {"target": foe, "charge": 1})):
         with refused("chapter_off"):
             film.do(command, hero, **fields)
+
+
+def test_a_block_leaves_no_move_for_a_charge(whole, duel):
+    hero, foe = duel
+    whole.do("block", hero)
+    with pytest.raises(RuleError):
+        whole.do("attack", hero, target=foe, weapon="knife", charge=2)
+
+
+def test_a_called_shot_that_is_all_absorbed_does_nothing(whole, duel):
+    hero, foe = duel
+    whole.do("add_effect", foe, name="殼", hardness=20, adjust={"perception": -3})
+    whole.do("attack", hero, target=foe, weapon="knife", called_shot="eyes", modifier=60)
+    assert ("afflicted" in whole.codes, whole.track(foe)) == (False, "20P")

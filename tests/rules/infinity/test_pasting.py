@@ -143,3 +143,12 @@ def test_blocks_with_nothing_between_them_are_told_apart_and_other_text_is_named
     reading = stat_blocks.read(page(f"{HOUND}\n{HOUND.replace('鐘樓', '地窖')}", "後記：都是編的。"))
     assert [foe.name for foe in reading.found] == ["鐘樓獵犬", "地窖獵犬"]
     assert ["後記" in say(warning, "en") for warning in reading.warnings] == [True]
+
+
+def test_a_price_past_all_reason_is_a_warning_that_names_its_entry():
+    reading = read(page(PISTOL, "月球\n价格：10,000,000"))
+    assert ([each.price(0) for each in reading.found], "月球" in reading.warnings[0].hant) == (["C+1500", None], True)
+
+
+def test_a_semicolon_after_the_price_label_is_a_slip_for_a_colon():
+    assert one(PISTOL.replace("價格：", "價格；")).price(0) == "C+1500"

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.infinity import derived, pools
-from tests.rules.table import MEI, refused
+from tests.rules.table import JUN, MEI, refused
 
 ROLLED = {"attribute": "presence", "skill": "occult"}
 
@@ -134,3 +134,42 @@ def test_an_effect_grants_successes_and_an_again_threshold_and_can_be_edited(who
     assert (pool.bonus, pool.again) == (1, 9)
     whole.do("edit_effect", hero, effect=whole[hero].effects[0].id, values={"name": "夜", "successes": {"stealth": 3}})
     assert (whole.effects(hero), pools.pool_for(whole[hero], "dexterity", "stealth").bonus) == (["夜"], 3)
+
+
+@pytest.mark.parametrize(
+    "does", [{"deals": "A", "amount": 99}, {"condition": "fear"}, {"effect": {"name": "咒", "adjust": {"stamina": -9}}}]
+)
+def test_outside_a_fight_only_the_gm_turns_a_power_on_another(whole, caster, does):
+    hero, other = caster(targets=1, **does), whole.person(by=JUN)
+    with refused("harm_needs_the_gm"):
+        whole.do("use_power", hero, MEI, power="p", targets=[other])
+    whole.do("use_power", hero, power="p", targets=[other])
+
+
+def test_a_fight_is_not_reached_from_outside(whole, caster):
+    hero, other = caster(targets=1, heals="L"), whole.person("18P 2L", by=JUN)
+    whole.start(other, whole.person(npc=True))
+    with refused("busy_fighting"):
+        whole.do("use_power", hero, MEI, power="p", targets=[other])
+
+
+def test_a_buff_does_not_lift_an_unseen_effect_of_its_name(whole, caster):
+    hero, other = caster(targets=1, effect={"name": "印記"}), whole.person(by=JUN)
+    whole.do("add_effect", other, name="印記", public=False)
+    for _ in range(2):
+        whole.do("use_power", hero, MEI, power="p", targets=[other])
+    assert [each.public for each in whole[other].effects] == [False, True]
+
+
+def test_one_with_targets_and_no_stated_action_is_a_standard_action(whole, caster):
+    hero, foe = caster(targets=1, deals="L", amount=1), whole.person(npc=True)
+    whole.start(hero, foe)
+    whole.do("use_power", hero, MEI, power="p", targets=[foe])
+    assert whole.play().fight.place_of(hero).spent == ("standard",)
+
+
+def test_a_condition_that_met_no_save_is_resisted(whole, caster):
+    hero = caster(targets=1, condition="fear", amount=1)
+    brave = whole.person(npc=True, resolve=40, composure=40)
+    whole.do("use_power", hero, power="p", targets=[brave])
+    assert whole.ailments(brave) == {}

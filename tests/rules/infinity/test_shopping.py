@@ -147,3 +147,33 @@ def test_every_entry_that_we_ship_can_be_bought_to_its_last_rank_and_every_power
             assert whole.sentences()
         whole.do("finish")
         whole.do("close")
+
+
+def test_two_items_of_one_name_stay_apart(whole, buyer):
+    for defence in (1, 2):
+        entry = {"name": "護符", "tiers": [{"price": "1", "grants": {"adjust": {"defence": defence}}}]}
+        whole.do("buy_entry", buyer, MEI, entry=whole.stock(entry))
+    assert [(each.count, each.adjust["defence"]) for each in whole[buyer].sheet.holdings] == [(1, 1), (1, 2)]
+
+
+def test_a_pool_that_two_holdings_give_outlasts_the_first(whole, buyer):
+    for name in ("甲", "乙"):
+        entry = {"name": name, "kind": "technique", "tiers": [{"price": "1", "energies": [{"name": "內力"}]}]}
+        whole.do("buy_entry", buyer, MEI, entry=whole.stock(entry))
+    whole.do("remove_row", buyer, MEI, rows="holdings", row=whole.row(buyer, "holdings", "甲").id)
+    assert [each.name for each in whole[buyer].sheet.energies] == ["內力"]
+
+
+def test_armour_that_has_lost_its_slot_does_not_guard(whole, buyer):
+    bare = derived.value(whole[buyer], "defence")
+    for name, defence in (("板甲", 5), ("皮甲", 1)):
+        tier = {"price": "1", "armour": [{"name": name, "defence": defence}]}
+        entry = {"name": name, "kind": "armour", "slot": "body_armour", "tiers": [tier]}
+        whole.do("buy_entry", buyer, MEI, entry=whole.stock(entry))
+    assert derived.value(whole[buyer], "defence") == bare + 1
+
+
+def test_editing_a_list_of_choices_names_them_in_the_log(whole):
+    hero = whole.person(by=MEI, sheet={"weapons": [{"id": "g", "name": "槍"}]})
+    whole.do("edit_row", hero, MEI, rows="weapons", row="g", values={"bursts": ["short_burst"]})
+    assert "短點射" in whole.sentences(language="hant")[0]
