@@ -11,7 +11,7 @@ from threading import Event
 from django.conf import settings
 from django.utils import timezone
 
-APPS = ("accounts", "board", "campaigns", "catalogue", "combat", "films", "sheets", "stage", "sessions")
+APPS = ("accounts", "board", "campaigns", "catalogue", "combat", "films", "route", "sheets", "stage", "sessions")
 """Those whose rows make up an installation."""
 KEPT = 7
 FIRST_LOOK_SECONDS = 5

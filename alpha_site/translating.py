@@ -21,6 +21,7 @@ APPS = (
     "catalogue",
     "combat",
     "films",
+    "route",
     "search",
     "sheets",
     "stage",

@@ -14,6 +14,7 @@ from campaigns.storage.kinds import KINDS
 from catalogue import urls as catalogue
 from combat import urls as combat
 from films import urls as films
+from route import urls as route
 from search import urls as search
 from sheets import urls as sheets
 from stage import urls as stage
@@ -46,6 +47,7 @@ api = [
     *stage.api,
     *catalogue.api,
     *films.api,
+    *route.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -66,6 +68,7 @@ urlpatterns = [
     *stage.pages,
     *catalogue.pages,
     *films.pages,
+    *route.pages,
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),
 ]

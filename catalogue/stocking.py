@@ -92,7 +92,7 @@ def add(seat: Seat, wares: Sequence[Ware]) -> list[Ware]:
         known = _editions(seat)
     hidden = {each.id for each in outlines(seat.campaign) if each.secret}
     keys = [known.get(edition, ware.id) for edition, ware in zip(editions, wares, strict=True)]
-    return [ware.but(id=key, **own | {"secret": key in hidden}) for key, ware in zip(keys, wares, strict=True)]
+    return [ware.but(**own).but(id=key, secret=key in hidden) for key, ware in zip(keys, wares, strict=True)]
 
 
 def own_ware(seat: Seat, key: str) -> Ware:

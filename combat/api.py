@@ -19,6 +19,7 @@ from rules.board.moving import Way
 from rules.dice.odds import Odds
 from rules.forecast.tally import Forecast
 from rules.registry import GAMES
+from rules.tracker.commands.looting import Spoil, spoils
 from rules.tracker.commands.scene import EncounterPlan
 
 
@@ -77,3 +78,13 @@ def cards(request: Request, campaign_id: str) -> Response:
     """The card table, in a game that has one. A card that the caller may not see is null."""
     seat = seat_in(request, campaign_id)
     return reply(card_table(seat.snapshot, seat.viewer))
+
+
+@documented("list_loot", "GET", Listing[Spoil])
+@api_view(["GET"])
+def loot(request: Request, key: str) -> Response:
+    """For the GM: what the encounter's NPCs carry, and `loot` could take."""
+    seat = seat_at(request, key, "encounter")
+    play = seat.snapshot.onlooker(key, seat.viewer)
+    seat.as_gm()
+    return reply(Listing(results=spoils(play)))

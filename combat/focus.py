@@ -22,6 +22,8 @@ class Focus:
     """Something lies on the table, and the GM has put the stage in front of it."""
     resting: bool
     """Something is in front of the stage, and the GM could put it behind."""
+    on_route: bool = False
+    """The stage has the route in place of a scene."""
 
 
 def _in_play(snapshot: Snapshot, viewer: Viewer, subject: str) -> Frozen | None:
@@ -42,6 +44,8 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, subject: str = "", wish: str | 
     resting = not (on_stage or running or subject)
     if wished := next((each for each in shown.encounters(snapshot, viewer) if each.id == wish), None):
         on_stage, resting, encounter = False, resting and wished is encounter, wished
-    elif wish == "stage" or (wish == "play" and (encounter or snapshot.game.card_table)):
-        on_stage = wish == "stage"
-    return Focus(on_stage, encounter, f"{what} {stage.scene and stage.scene.id}", behind, resting)
+    elif wish in ("stage", "route") or (wish == "play" and (encounter or snapshot.game.card_table)):
+        on_stage = wish != "play"
+    on_show = "route" if stage.route else stage.scene and stage.scene.id
+    on_route = on_stage and (stage.route or wish == "route")
+    return Focus(on_stage, encounter, f"{what} {on_show}", behind, resting, on_route)

@@ -12,11 +12,14 @@ from campaigns.live.parts import Drawing, html
 from campaigns.logbook.regions import log_regions, log_rows, undo_button
 from combat.focus import Focus, focus_of
 from combat.queries import card_table
+from route.queries import caravan_in
+from route.regions import NO_ROUTE, route_regions
 from rules.base import View
 from rules.shown.encounters import Sight
+from rules.stage.state import Scene
 from rules.tracker.state import Combatant
 from stage.queries import stage_of
-from stage.regions import notes, scene_list, scene_regions
+from stage.regions import NO_SCENE, notes, scene_list, scene_regions
 
 
 def _order(drawing: Drawing, sight: Sight) -> Rows:
@@ -112,9 +115,15 @@ def _own_rolls(drawing: Drawing) -> Regions:
 def _stage_steps(drawing: Drawing, focus: Focus) -> Part:
     snapshot, scene = drawing.snapshot, stage_of(drawing.snapshot).scene
     prepared = {each.id: each.name for each in snapshot.shelf("encounters") if each.phase == "preparation"}
-    following = scene.leads_to if scene and scene.leads_to in prepared else None
+    following = caravan_in(snapshot).met if focus.on_route else scene and scene.leads_to
+    scenes = snapshot.load([following], Scene) if focus.on_route and following else {}
     return drawing.part(
-        "stage/strip.html#steps", encounter=following, name=prepared.get(following or ""), behind=focus.behind
+        "stage/strip.html#steps",
+        encounter=following if following in prepared else None,
+        name=prepared.get(following or ""),
+        scene=next(((each.id, each.title) for each in scenes.values() if not each.archived), None),
+        route=following == "route",
+        behind=focus.behind and not (focus.on_route or following == "route"),
     )
 
 
@@ -127,6 +136,8 @@ def _stage_regions(drawing: Drawing, focus: Focus) -> Regions:
     }
     if drawing.viewer.gm:
         regions["steps"] = _stage_steps(drawing, focus)
+    if focus.on_route:
+        return regions | route_regions(drawing)
     # In a scene, the GM has their notes there.
     if snapshot.game.card_table and not (drawing.viewer.gm and scene):
         return regions | snapshot.until_changed(
@@ -143,7 +154,8 @@ def _play_regions(drawing: Drawing, focus: Focus) -> Regions:
     else:
         steps = ["steps"] if drawing.viewer.gm else []
         regions = {"order": {}, **_card_regions(drawing, "strip", "roster", "title", "panel", *steps)}
-    return NO_BOARD | regions | scene_regions(drawing) | {"view": b"stage" if focus.on_stage else b"play"}
+    scenery = NO_SCENE if focus.on_route else scene_regions(drawing)
+    return NO_BOARD | NO_ROUTE | regions | scenery | {"view": b"stage" if focus.on_stage else b"play"}
 
 
 def _switch(drawing: Drawing, focus: Focus) -> Part:
@@ -155,6 +167,9 @@ def _switch(drawing: Drawing, focus: Focus) -> Part:
         behind=focus.behind,
         resting=focus.resting,
         scene=scene and scene.id,
+        route_is_shown=stage_of(drawing.snapshot).route,
+        on_route=focus.on_route,
+        has_route=caravan_in(drawing.snapshot).at is not None,
     )
 
 
@@ -169,7 +184,7 @@ def table_page(drawing: Drawing, encounter: str) -> Regions:
         **_play_regions(drawing, focus),
         "unwished": focus.unwished.encode(),
         "switch": _switch(drawing, focus),
-        "notes": notes(drawing, focus.on_stage),
+        "notes": notes(drawing, focus.on_stage and not focus.on_route),
         "own": glance_rows(drawing, own, "combat/table.html#own"),
         "sheetlink": drawing.part("combat/table.html#sheetlink", own=own[0].id if own else None),
         **log_regions(drawing),

@@ -16,6 +16,7 @@ pages = [
     path(ONE + "odds/", play.preview_at, {"address": "encounter"}, name="encounter_odds"),
     path(ONE + "forecast/", forecast_views.dialog, name="forecast"),
     path(ONE + "scene/", views.scene_dialog, name="scene_dialog"),
+    path(ONE + "loot/", views.loot_dialog, name="loot_dialog"),
     path(ONE + "add/", views.add_dialog, name="add_dialog"),
     path(ONE + "combatants/<id:character>/", views.combatant_dialog, name="combatant_dialog"),
 ]
@@ -26,5 +27,6 @@ api = [
     path("encounters/", combat_api.create, name="api_create_encounter"),
     path(ONE, combat_api.encounter, name="api_encounter"),
     path(ONE + "odds/", combat_api.odds, name="api_encounter_odds"),
+    path(ONE + "loot/", combat_api.loot, name="api_loot"),
     path(ONE + "forecast/", combat_api.forecast, name="api_forecast"),
 ]

@@ -11,6 +11,7 @@ from campaigns.membership.seats import Seat, seat_at, seat_in
 from combat.queries import panel
 from combat.regions import screen_page, table_page
 from rules.errors import MissingError, RuleError
+from rules.tracker.commands.looting import spoils
 
 
 def table(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -51,6 +52,13 @@ def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
     samples = {key: game.character_type(id=key, name=key, sheet=foe.sheet) for key, foe in ruleset.foes.items()}
     context |= {"foes": ruleset.foes, "gauges": {key: game.gauges(each, ruleset) for key, each in samples.items()}}
     return render(request, "combat/dialogs.html#add", context)
+
+
+def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
+    seat = seat_at(request, key, "encounter")
+    play = seat.snapshot.onlooker(key, seat.viewer)
+    seat.as_gm()
+    return render(request, "combat/loot.html", {"encounter": key, "spoils": spoils(play)})
 
 
 def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResponse:

@@ -16,6 +16,7 @@ STORY = TALK | {
     *("check_called", "check_asked", "passed_on_check", "checked"),
     *("encounter_opened", "round_began", "revealed", "attacked", "acted", "encounter_closed"),
     *("opened_door", "door_opened"),
+    *("arrived", "halted", "camped", "place_revealed", "leg_revealed", "looted", "used_ability", "used_ability_on"),
 }
 """What a reader of the evening's story would miss. Each game adds its own; all the rest is bookkeeping."""
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self, get_origin
 
-from rules.base import Amount, Frozen, Key, Label, Line
+from pydantic import Field
+
+from rules.base import Amount, Change, Frozen, Key, Label, Line
 from rules.calls import Called
 from rules.effects import Effect
 from rules.events import Readers
@@ -23,7 +25,11 @@ class Row(Frozen):
     name: Name
 
 
-class Item(Row):
+class Gear(Row):
+    price: Amount | None = Field(None, description="Of one, in a market.")
+
+
+class Item(Gear):
     count: Amount = 1
     note: Line = ""
 
@@ -32,6 +38,11 @@ class Sheet(Frozen):
     """What was entered. All the rest is derived on read."""
 
     money: Amount = 0
+    own_numbers: dict[Key, Change] = Field({}, max_length=MOST_ROWS, description="By the ruleset's `own_values`.")
+    own_texts: dict[Key, Line] = Field({}, max_length=MOST_ROWS)
+
+    def at_dawn(self) -> Self:
+        return self
 
     def unhurt(self) -> Self:
         """As it was before anything happened to it in a fight."""
@@ -41,6 +52,12 @@ class Sheet(Frozen):
     def lists(cls) -> list[str]:
         """The names of the fields that hold rows."""
         return [name for name, field in cls.model_fields.items() if get_origin(field.annotation) is tuple]
+
+
+class Improvement(Frozen):
+    day: int
+    changes: tuple[Name, ...]
+    reason: Line
 
 
 class Character(Frozen):
@@ -64,6 +81,7 @@ class Character(Frozen):
     called: Called | None = None
     """The oldest check that the GM has called for and the player has yet to answer."""
     called_later: tuple[Called, ...] = ()
+    growth: tuple[Improvement, ...] = ()
 
     @property
     def calls(self) -> tuple[Any, ...]:

@@ -28,6 +28,8 @@ class Game(Rulebook[C, R]):
     catalogue: ClassVar[Catalogue | None] = None
     opening_rules: ClassVar[dict[str, Any]] = {}
     """The house rules that a new campaign starts with. They turn on what would change an older one's numbers."""
+    has_bonfires: ClassVar[bool] = False
+    """Daylight is a danger on the road, so places and vehicles may have one."""
     highlights: ClassVar[tuple[str, ...]] = ("turn_began",)
     """The events without dice that are worth telling an outside channel."""
     story: ClassVar[frozenset[str]] = STORY
@@ -78,6 +80,10 @@ class Game(Rulebook[C, R]):
     def demo_scene(self) -> dict[str, Any]:
         """With the page of the GM's `notes` for it."""
         return packaged(f"rules.{self.id}", "content/scene.toml")
+
+    def demo_route(self) -> dict[str, Any] | None:
+        """An expedition that leads to that scene."""
+        return None
 
     def palette(self, character: C, ruleset: R, language: Language) -> list[PaletteLine]:
         """The character's own rolls, as they are typed in chat."""

@@ -9,13 +9,17 @@ from rules.board import commands as board
 from rules.commands import characters, clock, effects, lines, rows, stash, talk
 from rules.commands.base import Address, Command
 from rules.game import Game
+from rules.growth import commands as growth
 from rules.infinity.game import Infinity
+from rules.route import commands as route
 from rules.stage import commands as stage
 from rules.tracker import commands as tracker
 
 GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity(), Arcana())}
 COMMON_COMMANDS = tuple(
-    each for part in (characters, rows, effects, talk, lines, clock, stash, stage) for each in part.COMMANDS
+    each
+    for part in (characters, rows, effects, talk, lines, clock, stash, stage, route, growth)
+    for each in part.COMMANDS
 )
 ERRORS = {code: text for game in GAMES.values() for code, text in game.words.errors.items()}
 

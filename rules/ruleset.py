@@ -1,9 +1,11 @@
 """A campaign's content and house rules. Each game extends this with its own."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
-from rules.base import Frozen, Key
+from pydantic import Field
+
+from rules.base import Amount, Change, Frozen, Key
 from rules.board.state import BoardRules
 from rules.characters import Sheet
 from rules.clock import Daylight
@@ -20,7 +22,16 @@ class Foe(Frozen):
     sheet: Sheet
 
 
-UNLISTED = frozenset({"id", "money", "Until.slot", "Until.count"})
+class OwnValue(Frozen):
+    """A gauge or a field that every sheet of a campaign has, besides the game's."""
+
+    name: Name
+    shown_as: Literal["own_gauge", "own_number", "own_text"] = "own_gauge"
+    starts_at: Change = 0
+    up_to: Amount = Field(10, description="Of a gauge.")
+
+
+UNLISTED = frozenset({"id", "money", "own_numbers", "own_texts", "times_used", "Until.slot", "Until.count"})
 
 
 class Ruleset(Frozen):
@@ -29,6 +40,7 @@ class Ruleset(Frozen):
 
     effects: Mapping[Key, EffectBody] = {}
     foes: Mapping[Key, Foe] = {}
+    own_values: Mapping[Key, OwnValue] = Field({}, max_length=50)
     daylight: Daylight = Daylight()
     board: BoardRules = BoardRules()
     allies_swap_freely: bool = False

@@ -9,7 +9,7 @@ from pydantic import SerializeAsAny
 from campaigns.shown import glances
 from campaigns.storage.snapshot import Snapshot
 from rules.base import View
-from rules.characters import Character, Sheet, Viewer
+from rules.characters import Character, Improvement, Sheet, Viewer
 from rules.errors import ForbiddenError
 from rules.figures import Breakdown, PaletteLine
 from rules.registry import GAMES
@@ -29,6 +29,7 @@ class CharacterView(Glance):
     owner: str | None
     sheet: AnySheet | None
     derived: SerializeAsAny[View] | None
+    growth: tuple[Improvement, ...] | None = None
     background: str | None = None
     background_version: int | None = None
     notes: str | None = None
@@ -46,6 +47,7 @@ def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterVie
         owner=character.owner,
         sheet=character.sheet if readable else None,
         derived=snapshot.game.derive(character, snapshot.ruleset) if readable else None,
+        growth=character.growth if readable else None,
         **{str(kind): note.text for kind, note in texts.items()},
         **{f"{kind}_version": note.version for kind, note in texts.items()},
     )

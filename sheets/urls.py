@@ -4,7 +4,7 @@ from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
 from sheets import files_api
-from sheets.views import creation, dialogs, fields, files, sheet
+from sheets.views import creation, dialogs, fields, files, growth, sheet
 
 ONE = "characters/<id:key>/"
 
@@ -23,6 +23,8 @@ pages = [
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
     path(ONE + "notes/<id:kind>/", sheet.save_note, name="save_note"),
     path(ONE + "fields/<id:rows>/<id:row_id>/", fields.all_fields, name="all_fields"),
+    path(ONE + "growth/", growth.growth_dialog, name="growth_dialog"),
+    path(ONE + "abilities/<id:row_id>/", growth.ability_dialog, name="ability_dialog"),
     path(ONE + "portrait/", sheet.portrait, name="portrait"),
     path(ONE + "palette/", dialogs.palette, name="palette"),
     path(ONE + "dialogs/<id:name>/", dialogs.character_dialog, name="character_dialog"),

@@ -23,6 +23,7 @@ class SceneView(View):
 
 class StageView(View):
     scene: SceneView | None
+    route: bool = Field(False, description="The route is shown in place of a scene.")
 
 
 def stage_of(snapshot: Snapshot) -> Stage:
@@ -49,4 +50,4 @@ def _scene_view(snapshot: Snapshot, scene: Setting, route: str) -> SceneView:
 
 def stage_view(snapshot: Snapshot, route: str = "picture") -> StageView:
     scene = stage_of(snapshot).scene
-    return StageView(scene=_scene_view(snapshot, scene, route) if scene else None)
+    return StageView(scene=_scene_view(snapshot, scene, route) if scene else None, route=stage_of(snapshot).route)

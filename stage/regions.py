@@ -9,12 +9,13 @@ from stage import cues
 from stage.queries import stage_of, stage_view
 
 LATEST_PAGES = 8
+NO_SCENE: Regions = {"scene": b"", "figure": b""}
 
 
 def scene_regions(drawing: Drawing) -> Regions:
     snapshot = drawing.snapshot
     if stage_of(snapshot).scene is None:
-        return {"scene": b"", "figure": b""}
+        return NO_SCENE
     view = snapshot.until_changed("stage", lambda: stage_view(snapshot))
     portrait = snapshot.once("standing", lambda: conversation.standing(snapshot))
     return {
@@ -32,6 +33,7 @@ def scene_list(drawing: Drawing) -> Part:
             "stage/scenes.html",
             scenes=tuple((each.id, each.title) for each in snapshot.shelf("scenes")),
             shown=on_stage and on_stage.id,
+            route=stage_of(snapshot).route,
             encounters=tuple(shown.summaries(snapshot, drawing.viewer)),
             fights=snapshot.game.tracker is not None,
         )

@@ -53,7 +53,8 @@ def _grids(tokens: list[Token]) -> Iterator[list[list[Token]]]:
 
 def _row(cells: list[Token]) -> Row:
     text = " · ".join(filter(None, map(_words, cells[1:])))
-    return Row(ranges=ranges_in(_words(cells[0])), text=text[:LONGEST_RESULT])
+    titles = (span.meta["title"] for cell in cells[1:] for span in cell.children or () if span.type == "wikilink")
+    return Row(ranges=ranges_in(_words(cells[0])), text=text[:LONGEST_RESULT], links=tuple(titles))
 
 
 def rollable(stretches: list[markup.Stretch]) -> Iterator[Rollable]:

@@ -12,6 +12,7 @@ from campaigns.views.play import acknowledge
 from campaigns.web.bodies import form_body, retry_of, uploaded
 from rules.stage.commands import CreateScene, EditScene
 from rules.stage.state import BACKDROPS
+from rules.text import COMMON_WORDS
 from stage import tables, tasks
 from stage.queries import find_scene
 
@@ -38,7 +39,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
         "backdrops": BACKDROPS,
         "characters": [*reversed(snapshot.shelf("npcs")), *snapshot.shelf("party")],
         "pages": list(reading.visible(seat.campaign, seat.viewer).values_list("id", "title")),
-        "encounters": shown.summaries(snapshot, seat.viewer),
+        "next_steps": [*shown.summaries(snapshot, seat.viewer), ("route", COMMON_WORDS["route"])],
         "archived": [] if scene_id else snapshot.shelf("old_scenes")[::-1],
     }
     return render(request, "stage/dialog.html", context)

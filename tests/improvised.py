@@ -57,8 +57,8 @@ class Evening:
         while True:
             cast = [character["id"] for character in self.listed("characters")]
             play = self._cards if self.system == "arcana" else self._fight
-            sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board, self._lord_god]
-            weights = [2, 1, 3, 1, 7, 3 * (self.system != "arcana"), 3 * (self.system == "infinity")]
+            sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board, self._lord_god, self._route]
+            weights = [2, 1, 3, 1, 7, 3 * (self.system != "arcana"), 3 * (self.system == "infinity"), 2]
             choices = self.random.choices(sorts, weights)[0](cast)
             path, body, *method = self.random.choice(choices)
             for name in self.random.choice([["mei", "jun", "gm"], ["gm"]]):
@@ -181,6 +181,23 @@ class Evening:
             *((f"characters/{hero}/commands/", command) for command in own),
             *((f"{film}commands/", command) for command in of_the_film),
             (f"{self.campaign}catalogue/{owned}/", {"text": pick("甲乙"), "secret": self._coin()}, "patch"),
+        ]
+
+    def _route(self, cast):
+        pick, route = self.random.choice, f"{self.campaign}route/"
+        places = [each["id"] for each in self.gm("get", route)["places"]]
+        new = {"type": "add_place", "name": pick("甲乙"), "x": self.random.randrange(999), "y": 9, "minutes": 3}
+        commands = [
+            new | {"secret": self._coin(), "near": pick(places or [None])},
+            {"type": "edit_place", "place": pick(places or ["none"]), "secret": self._coin()},
+            *[{"type": "travel", "to": pick(places or ["none"]), "force": True}] * 2,
+            {"type": "add_supply", "name": "煤", "amount": 1, "every": pick([1, 2]), "per": "party"},
+            {"type": "set_vehicle", "vehicle": {"name": "車", "speed": pick([50, 100])}},
+        ]
+        return [
+            *((f"{route}commands/", command) for command in commands),
+            (f"{self.campaign}stage/commands/", {"type": "show_route"}),
+            (f"{self.campaign}stash/commands/", {"type": "stock", "name": "煤"}),
         ]
 
     def _cards(self, cast):

@@ -10,6 +10,8 @@ from django.urls import URLResolver, get_resolver
 from campaigns.house.forms import Forms
 from campaigns.live.pages import PAGES
 from campaigns.models import Campaign, Entry, PageVersion
+from campaigns.storage.snapshot import Snapshot
+from route.queries import chart_in
 from sheets.exchange import exporting
 
 PARAMETER = re.compile(r"<\w+:(\w+)>")
@@ -48,6 +50,8 @@ class Atlas:
         self.scenes = [record.key for record in records.filter(kind="scene")]
         wares = [record.key for record in records.filter(kind="ware")]
         self.pages = list(self.campaign.pages.order_by("changed").values_list("id", flat=True))
+        chart = chart_in(Snapshot(self.campaign))
+        self.places = [place.id for place in chart.places]
         self.sections = Forms(game, game.starter_ruleset).sections
         lists = game.character_type.model_fields["sheet"].annotation.lists()
         changes = Entry.objects.filter(campaign=campaign_id, in_force=True).order_by("revision")
@@ -59,6 +63,8 @@ class Atlas:
             "character": self.characters,
             "scene_id": self.scenes,
             "ware_id": wares[:3] or ["none"],
+            "place_id": self.places or ["none"],
+            "leg_id": [leg.id for leg in chart.legs] or ["none"],
             "rows": ["effects", "holdings"],
             "number": [0],
             "image_id": list(self.campaign.images.values_list("id", flat=True)),
@@ -84,12 +90,13 @@ class Atlas:
 
     def _wishes(self):
         yield "channels=main+aside+whisper+game&older=whisper&since=0"
-        yield from (f"view={view}" for view in ("stage", "play", *self.encounters))
+        yield from (f"view={view}" for view in ("stage", "route", "play", *self.encounters))
         yield from (f"notes={page}" for page in self.pages)
 
     def _queries(self, name, path, role):
         if name == "stream":
             subjects = {"sheet_page": self.characters, "journal_page": self.pages, "table_page": ["", *self.encounters]}
+            subjects["market_page"] = self.places
             page = path.split("/")[-2]
             queries = [f"of={subject}" for subject in subjects.get(page, [""])]
             queries += [f"patched&{wish}" for wish in self._wishes() if page == "table_page"]

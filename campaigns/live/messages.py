@@ -42,7 +42,7 @@ class Wishes(Frozen):
     since: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     """The `older` channel has all its lines from this revision on, and some more."""
     view: Key | None = None
-    """`stage`, `play`, or an encounter's id."""
+    """`stage`, `route`, `play`, or an encounter's id."""
     notes: Key | None = None
     eyes: bool = False
     """The GM looks at the board through the players'."""

@@ -21,6 +21,7 @@ from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.events import Event
 from rules.play import Play
 from rules.registry import GAMES
+from rules.route.demo import set_out
 from rules.ruleset import pick
 from rules.stage.demo import open_on
 from rules.text import say
@@ -30,7 +31,7 @@ class NewCampaign(Frozen):
     name: Label | None = Field(None, description="Required, except for a demo.")
     system: Key
     demo: bool = Field(False, description="Comes with characters and a fight that is ready to play.")
-    opening: bool = Field(False, description="The demo opens on the scene before its fight.")
+    opening: bool = Field(False, description="The demo opens on a scene, and Alpha's has a journey to its fight.")
 
 
 class Renaming(Frozen):
@@ -46,6 +47,8 @@ def _set_up_demo(current: Write, opening: bool) -> None:
     scene = game.demo_scene()
     writing.add_demo_pages(current.seat, game.demo_pages())
     notes = writing.add_demo_page(current.seat, scene["notes"])
+    route = game.demo_route() if opening else None
+    route_pages = [writing.add_demo_page(current.seat, route[name]).id for name in ("notes", "table")] if route else []
 
     def set_up(play: Play) -> None:
         if opening:
@@ -53,6 +56,8 @@ def _set_up_demo(current: Write, opening: bool) -> None:
         else:
             game.set_up_demo(play)
         open_on(play, scene, notes.id, opening)
+        if route:
+            set_out(play, route, *route_pages)
         for ware in game.catalogue.starter() if game.catalogue else ():
             key = play.dice.new_id()
             play.others[key] = ware.but(id=key)

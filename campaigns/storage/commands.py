@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -61,7 +62,11 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     subjects = [getattr(command, command.address) for command in commands if command.address in with_ids]
     named = [key for command in commands for key in command.needs() if key]
     shelved = [each.id for command in commands for shelf in command.needs_shelves for each in snapshot.shelf(shelf)]
-    return snapshot.world(cast, [*encounters, *shelved], [*subjects, *named, *shelved])
+    world = snapshot.world(cast, [*encounters, *shelved], [*subjects, *named, *shelved])
+    for kind in KINDS.values():
+        if kind.lends and any(command.address == kind.name for command in commands):
+            world = replace(world, others={**world.others, **kind.lends(snapshot)})
+    return world
 
 
 def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:

@@ -35,6 +35,8 @@ class Kind:
     """The images that go into the campaign's file with it."""
     with_fights: Callable[[Any, Mapping[str, Any]], Mapping[str, Frozen]] | None = None
     """Given a snapshot and some encounters, the states that are loaded whenever those are."""
+    lends: Callable[[Any], Mapping[str, Frozen]] | None = None
+    """Given a snapshot, what else the commands that are addressed to it work with."""
     fight: Callable[[Any], str | None] = lambda state: None
     """The encounter that a state is rewound with."""
 

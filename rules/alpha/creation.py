@@ -132,8 +132,11 @@ class AlphaDraft(Draft):
         return self.but(method="roll", rolls=rolls)
 
     def _sheet(self, ruleset: AlphaRuleset) -> AlphaSheet:
+        archetype = self.chosen(ruleset)
+        born_with = archetype.born_with if archetype else ()
         return AlphaSheet(
-            archetype=self.archetype if self.chosen(ruleset) else None,
+            archetype=self.archetype if archetype else None,
+            abilities=tuple(each for key, each in ruleset.abilities.items() if key in born_with),
             stats=Stats(**self.scores(ruleset)),
             weapons=tuple(each for key, each in ruleset.weapons.items() if key == self.weapon),
             armour=tuple(each for key, each in ruleset.armour.items() if key == self.armour),

@@ -1,6 +1,7 @@
 """Alpha, as the rest of the program sees it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from rules.alpha import derived, health
 from rules.alpha.commands import COMMANDS
@@ -43,6 +44,8 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     exchange = AlphaExchange()
     tracker = AlphaTracker()
     story = STORY | {"damaged", "healed", "at_zero", "checked_against", "contested", "won_contest", "triggered"}
+    opening_rules = {"survival": {"doses_are_counted": True}}
+    has_bonfires = True
     dialogs = ("check", "numbers")
     group_dialogs = ("damage", "call")
 
@@ -128,7 +131,12 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
             Declare(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
         flow.settle(play)
 
+    def demo_route(self) -> dict[str, Any]:
+        return packaged("rules.alpha", "content/route.toml")
+
     def set_up_opening(self, play: AlphaPlay) -> None:
-        for character, part in demo.prepare(play, packaged("rules.alpha", "content/demo.toml"), secret=True).items():
+        fight = packaged("rules.alpha", "content/demo.toml")
+        fight["foes"] += fight["expedition_foes"]
+        for character, part in demo.prepare(play, fight, secret=True).items():
             QueueStance(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
         play.events.clear()

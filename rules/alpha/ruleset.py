@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
 from rules.alpha.effects import STATS, USUAL_STAT, AlphaEffectBody, Face, Stat
-from rules.alpha.sheet import AlphaSheet, Armour, Weapon
+from rules.alpha.sheet import AlphaAbility, AlphaSheet, Armour, Weapon
 from rules.base import Count, Frozen, Key, Level, Line, Score, Typed
 from rules.board.state import BoardRules
 from rules.characters import Item
@@ -43,6 +43,7 @@ class Archetype(Frozen):
     name: Name
     concept: Text | Line = ""
     traits: tuple[Name, ...] = ()
+    born_with: tuple[Key, ...] = Field((), max_length=20, description="Abilities that a new character starts with.")
     daywalker: bool = False
     evil: bool = False
     dice: dict[Stat, Formula] = {}
@@ -81,6 +82,7 @@ class Survival(Frozen):
     suit: Exposure = Exposure(difficulty=5, stress="1d6")
     small_bonfire: Exposure = Exposure(difficulty=2, stress="1")
     dose: Formula = "1d6"
+    doses_are_counted: bool = False
     dawn_loss: Level = 1
     sleep_hours: Annotated[int, Field(ge=1, le=24), Typed] = 8
     least_rest: Level = 1
@@ -109,6 +111,7 @@ class AlphaRuleset(Ruleset):
     weapons: dict[Key, Weapon]
     armour: dict[Key, Armour]
     items: dict[Key, Item]
+    abilities: dict[Key, AlphaAbility] = {}
     effects: Mapping[Key, AlphaEffectBody] = {}
     foes: Mapping[Key, AlphaFoe] = {}
     npcs_drop_at_zero: bool = True
@@ -132,10 +135,13 @@ class AlphaRuleset(Ruleset):
         return {"sheet": {"stats": dict.fromkeys(STATS, USUAL_STAT)}} if section == "foes" else None
 
     def references(self) -> dict[str, Mapping[str, Name]]:
-        return {"archetype": {key: each.name for key, each in self.archetypes.items()}}
+        return {
+            "archetype": {key: each.name for key, each in self.archetypes.items()},
+            "born_with": {key: each.name for key, each in self.abilities.items()},
+        }
 
 
 @cache
 def starter() -> AlphaRuleset:
-    files = ("archetypes.toml", "fighting.toml", "gear.toml", "foes.toml")
+    files = ("archetypes.toml", "fighting.toml", "gear.toml", "abilities.toml", "foes.toml")
     return AlphaRuleset.model_validate(packaged("rules.alpha", *(f"content/{name}" for name in files)))

@@ -7,8 +7,9 @@ from pydantic import Field
 from rules.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 from rules.base import Amount, Change, Count, Frozen, Key, Level, Score
 from rules.calls import Called
-from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
+from rules.characters import MOST_ROWS, Character, Gear, Item
 from rules.dice.rolling import Formula
+from rules.growth.state import Ability, AbleSheet
 
 DerivedName = Literal["MOV", "cMOV", "INI", "FRS", "luck", "HP", "ST", "COR"]
 
@@ -32,7 +33,7 @@ class WeaponTrigger(Frozen):
     effect: AlphaEffectBody
 
 
-class Weapon(Row):
+class Weapon(Gear):
     stat: Stat = "PHY"
     damage: Formula
     ranged: bool = False
@@ -47,12 +48,16 @@ class Weapon(Row):
         return None if self.shots is None else max(0, self.shots - self.fired)
 
 
-class Armour(Row):
+class Armour(Gear):
     protection: Level = 0
     worn: bool = True
 
 
-class AlphaSheet(Sheet):
+class AlphaAbility(Ability):
+    effect: AlphaEffectBody | None = None
+
+
+class AlphaSheet(AbleSheet):
     archetype: Key | None = Field(None, description="Null for a beast or a machine.")
     stats: Stats
     foresight: Literal["INS", "RSN"] | None = Field(None, description="The higher, until the player picks.")
@@ -65,6 +70,7 @@ class AlphaSheet(Sheet):
     weapons: tuple[Weapon, ...] = Field((), max_length=MOST_ROWS)
     armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
+    abilities: tuple[AlphaAbility, ...] = Field((), max_length=MOST_ROWS)
 
     def unhurt(self) -> Self:
         return self.but(damage=0, stress=0, corruption=0, weapons=tuple(each.but(fired=0) for each in self.weapons))

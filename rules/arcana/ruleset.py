@@ -10,6 +10,7 @@ from pydantic_core import PydanticCustomError
 from rules.arcana.cards import DECK, card_name
 from rules.base import Frozen, Key, Level, Score, Typed
 from rules.characters import Item
+from rules.growth.state import Ability
 from rules.ruleset import UNLISTED, Ruleset
 from rules.text import Name, packaged
 
@@ -45,6 +46,7 @@ class ArcanaRuleset(Ruleset):
     categories: dict[Key, Origin]
     tendencies: dict[Key, Origin]
     items: dict[Key, Item] = {}
+    abilities: dict[Key, Ability] = {}
     least_trait: Annotated[int, Field(ge=0, le=MAIN_HAND), Typed] = 1
     most_trait: Annotated[int, Field(ge=MAIN_HAND, le=99), Typed] = 5
     deal_main: Annotated[int, Field(ge=1, le=MAIN_HAND), Typed] = MAIN_HAND

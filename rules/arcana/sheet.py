@@ -4,7 +4,8 @@ from pydantic import Field
 
 from rules.base import Amount, Key, Level, Score
 from rules.calls import Called
-from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
+from rules.characters import MOST_ROWS, Character, Item, Row
+from rules.growth.state import AbleSheet
 
 
 class FieldSkill(Row):
@@ -14,7 +15,7 @@ class FieldSkill(Row):
     level: Level = 1
 
 
-class ArcanaSheet(Sheet):
+class ArcanaSheet(AbleSheet):
     race: Key | None = None
     category: Key | None = Field(None, description="The class.")
     tendency: Key | None = None

@@ -17,7 +17,7 @@ from rules.looks import Colour, Crop
 from rules.play import Play
 from rules.text import Name, phrase
 
-FREE_TEXT = ("name", "note")
+FREE_TEXT = ("name", "note", "rolls")
 GENERATED_ID = re.compile(f"[{ID_LETTERS}]{{{ID_LENGTH}}}")
 
 
@@ -72,6 +72,8 @@ def _term(play: Play, key: str) -> Name:
 def field_name(play: Play, path: tuple[str, ...]) -> Name:
     # A campaign's own traits and skills are named in its ruleset, not among the game's words.
     ratings = play.game.adjustable(play.ruleset)
+    if path[0] in ("own_numbers", "own_texts") and path[-1] in play.ruleset.own_values:
+        return play.ruleset.own_values[path[-1]].name
     if len(path) > 1 and path[-1] in ratings:
         return ratings[path[-1]]
     return _term(play, path[-1])
@@ -103,10 +105,13 @@ def changes_in_words(play: Play, character: str, before: Any, after: Any) -> Ite
     """The values of one log line for each difference between two dumps of a character's sheet, or of a row on it."""
     sheet = play[character].sheet
     for path, old, new in differences(before, after):
+        field = "note" if path[0] == "own_texts" else path[-1]
+        if path[0] == "own_numbers" and (own := play.ruleset.own_values.get(path[-1])):
+            old, new = (own.starts_at if each is None else each for each in (old, new))
         yield {
             "name": field_name(play, path),
-            "before": _shown_value(play, sheet, path[-1], old),
-            "after": _shown_value(play, sheet, path[-1], new),
+            "before": _shown_value(play, sheet, field, old),
+            "after": _shown_value(play, sheet, field, new),
         }
 
 

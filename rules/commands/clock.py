@@ -31,8 +31,15 @@ def in_play(play: Play) -> list[Character]:
     return [each for each in play.characters.values() if not each.archived]
 
 
-def pass_time(play: Play, minutes: int) -> None:
+def move_the_clock(play: Play, minutes: int) -> None:
+    if minutes >= play.clock.until(play.ruleset.daylight.dawn):
+        for each in in_play(play):
+            play.put(each.but(sheet=each.sheet.at_dawn()))
     play.clock = Clock(minutes=play.clock.minutes + minutes)
+
+
+def pass_time(play: Play, minutes: int) -> None:
+    move_the_clock(play, minutes)
     for each in in_play(play):
         timing.pass_minutes(play, each.id, minutes)
 

@@ -1,72 +1,26 @@
 """Moving things and money between the party's stash and the sheets. Each move is one step, so none can double."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from rules.base import MILLION, Change, Key, Label, Line, Typed
-from rules.characters import MOST_ROWS, Item
+from rules.base import MILLION, Amount, Change, Key, Label, Line, Typed
+from rules.characters import Item
 from rules.commands.base import Command
 from rules.commands.characters import rewrite_sheet
 from rules.errors import RuleError
 from rules.mentions import CharacterId
 from rules.play import Play
-from rules.stash import PORTABLE, Stowed
+from rules.stash import PORTABLE
+from rules.stowing import Values as Values
+from rules.stowing import checked, counted, split, stack_for, stow, take_out
 
 Some = Annotated[int, Field(ge=1, le=MILLION), Typed]
-Values = dict[str, Any]
-
-
-def _checked(amount: int) -> int:
-    if not 0 <= amount <= MILLION:
-        raise RuleError("not_enough" if amount < 0 else "too_much", most=f"{MILLION:,}")
-    return amount
-
-
-def _split(values: Values, count: int | None) -> tuple[Values, Values | None]:
-    """The part that goes, and the part that stays."""
-    held = values.get("count", 1)
-    if count is None or not _checked(held - count):
-        return values, None
-    return values | {"count": count}, values | {"count": held - count}
-
-
-def _stack_for(piles: Sequence[Values], arriving: Values) -> int | None:
-    """Counted things that are alike in all else make one row."""
-    apart = {"id": None, "count": None}
-    return next((n for n, each in enumerate(piles) if "count" in each and each | apart == arriving | apart), None)
-
-
-def _stow(play: Play, rows: str, values: Values) -> None:
-    goods = list(play.stash.goods)
-    if (place := _stack_for([each.values for each in goods], values)) is not None:
-        count = _checked(goods[place].values["count"] + values["count"])
-        goods[place] = goods[place].but(values=goods[place].values | {"count": count})
-    elif len(goods) >= MOST_ROWS:
-        raise RuleError("stash_full", most=MOST_ROWS)
-    else:
-        goods.append(Stowed(id=play.dice.new_id(), rows=rows, values=values | {"id": None}))
-    play.stash = play.stash.but(goods=tuple(goods))
-
-
-def _take_out(play: Play, row: str | None, count: int | None) -> tuple[str, Values]:
-    found = next((each for each in play.stash.goods if each.id == row), None)
-    if found is None:
-        raise RuleError("not_in_stash")
-    going, staying = _split(found.values, count)
-    goods = (each.but(values=staying or {}) if each is found else each for each in play.stash.goods)
-    play.stash = play.stash.but(goods=tuple(each for each in goods if each.values))
-    return found.rows, going
 
 
 def _rows(play: Play, character: str, name: str) -> list[Values]:
     return [row.model_dump() for row in getattr(play[character].sheet, name, ())]
-
-
-def _counted(values: Values) -> dict[str, Any]:
-    return {"row": values["name"], "count": values.get("count", 1)}
 
 
 class StashCommand(Command):
@@ -80,11 +34,12 @@ class Stock(StashCommand):
     name: Label
     count: Some = 1
     note: Line = ""
+    price: Amount | None = Field(None, description="Of one, in a market.")
 
     def run(self, play: Play) -> None:
-        values = Item(name=self.name, count=self.count, note=self.note).model_dump()
-        _stow(play, "items", values)
-        play.emit("stocked", **_counted(values))
+        values = Item(name=self.name, count=self.count, note=self.note, price=self.price).model_dump()
+        stow(play, "items", values)
+        play.emit("stocked", **counted(values))
 
 
 class Unstock(StashCommand):
@@ -95,7 +50,7 @@ class Unstock(StashCommand):
     count: Some | None = None
 
     def run(self, play: Play) -> None:
-        play.emit("unstocked", **_counted(_take_out(play, self.row, self.count)[1]))
+        play.emit("unstocked", **counted(take_out(play, self.row, self.count)[1]))
 
 
 class Fund(StashCommand):
@@ -105,7 +60,7 @@ class Fund(StashCommand):
     amount: Change
 
     def run(self, play: Play) -> None:
-        before, play.stash = play.stash.money, play.stash.but(money=_checked(play.stash.money + self.amount))
+        before, play.stash = play.stash.money, play.stash.but(money=checked(play.stash.money + self.amount))
         play.emit("funded", before=before, after=play.stash.money)
 
 
@@ -122,8 +77,8 @@ class Transfer(StashCommand):
         return self
 
     def pay_in(self, play: Play, amount: int) -> dict[str, Any]:
-        play.change_sheet(self.character, money=_checked(play[self.character].sheet.money - amount))
-        play.stash = play.stash.but(money=_checked(play.stash.money + amount))
+        play.change_sheet(self.character, money=checked(play[self.character].sheet.money - amount))
+        play.stash = play.stash.but(money=checked(play.stash.money + amount))
         return {"row": play.game.words["money"], "count": abs(amount)}
 
 
@@ -142,11 +97,11 @@ class Deposit(Transfer):
             for found in (each for each in rows if each["id"] == self.row):
                 if found.get("count") == 0:
                     raise RuleError("not_enough")
-                going, staying = _split(found, self.count)
+                going, staying = split(found, self.count)
                 left = [kept for each in rows if (kept := staying if each is found else each)]
                 rewrite_sheet(play, self.character, {name: left})
-                _stow(play, name, going)
-                return _counted(going)
+                stow(play, name, going)
+                return counted(going)
         raise RuleError("row_gone")
 
 
@@ -160,14 +115,14 @@ class Withdraw(Transfer):
         play.emit("withdrew", character=play[self.character], **moved)
 
     def _hand_out(self, play: Play) -> dict[str, Any]:
-        name, going = _take_out(play, self.row, self.count)
+        name, going = take_out(play, self.row, self.count)
         rows = _rows(play, self.character, name)
-        if (place := _stack_for(rows, going)) is None:
+        if (place := stack_for(rows, going)) is None:
             rows.append(going)
         else:
-            rows[place]["count"] = _checked(rows[place]["count"] + going["count"])
+            rows[place]["count"] = checked(rows[place]["count"] + going["count"])
         rewrite_sheet(play, self.character, {name: rows})
-        return _counted(going)
+        return counted(going)
 
 
 COMMANDS = (Stock, Unstock, Fund, Deposit, Withdraw)

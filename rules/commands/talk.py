@@ -17,6 +17,8 @@ from rules.dice.results import Listed, OpenEnded, Picked, Rolled, Tallied
 from rules.dice.rolling import roll
 from rules.errors import InvalidError
 from rules.events import NIGHT_BEGAN, Readers, narrowest, widest
+from rules.figures import Gauge
+from rules.growth import own_values
 from rules.mentions import CharacterId
 from rules.play import Play
 from rules.text import Text
@@ -28,9 +30,10 @@ CHECK = re.compile(rf"/{MARK}", re.IGNORECASE)
 def _labels(play: Play, character: str | None) -> dict[str, int]:
     if not character:
         return {}
+    roller = play[character]
     return {
         plain(spelling).casefold(): value
-        for name, value in play.game.labels(play[character], play.ruleset)
+        for name, value in (*own_values.labels(roller, play.ruleset), *play.game.labels(roller, play.ruleset))
         for spelling in ((name.en, name.hant, name.hans) if isinstance(name, Text) else (name,))
     }
 
@@ -60,8 +63,12 @@ def _report(play: Play, character: str | None, audience: Readers, result: Rolled
         play.emit("rolled", only=readers, **what)
 
 
+def _gauges(play: Play, character: str) -> tuple[Gauge, ...]:
+    return *play.game.gauges(play[character], play.ruleset), *own_values.gauges(play[character], play.ruleset)
+
+
 def _change_gauge(play: Play, character: str, line: GaugeLine) -> None:
-    gauges = play.game.gauges(play[character], play.ruleset)
+    gauges = _gauges(play, character)
     gauge = line.find(gauges, play.game.words.terms)
     if gauge is None:
         raise InvalidError("unknown_gauge", name=line.name, gauges=[known.name for known in gauges])
@@ -72,7 +79,9 @@ def _change_gauge(play: Play, character: str, line: GaugeLine) -> None:
         raise InvalidError("number_too_large", most=f"{MILLION:,}")
     if amount.comment or not amount.formula.isdigit():
         _report(play, character, None, result, f":{line.name}{line.sign}{amount.formula}", amount.comment)
-    if by:
+    if by and gauge not in play.game.gauges(play[character], play.ruleset):
+        own_values.change(play, character, gauge.id, by)
+    elif by:
         play.game.change_gauge(play, character, gauge.id, by)
     else:
         play.emit("gauge_unchanged", character=play[character], gauge=gauge.name, only=play[character].open_to)
@@ -124,6 +133,14 @@ def _roll_check(play: Play, character: str | None, wording: str, audience: Reade
         play.game.roll_called(play, character, called)
 
 
+def roll_line(play: Play, character: str, text: str) -> None:
+    """A check or dice, worded as in chat."""
+    if wording := _check_in(play, text):
+        _roll_check(play, character, wording, None)
+    else:
+        Roll(expression=text, character=character).run(play)
+
+
 class Talk(Command):
     text: Message
     secret: bool = False
@@ -161,7 +178,7 @@ class Say(Talk, Rolls):
         line = read_gauge_line(self.text)
         if line is None or line.has_amount:
             return line
-        if self.character and line.find(play.game.gauges(play[self.character], play.ruleset), play.game.words.terms):
+        if self.character and line.find(_gauges(play, self.character), play.game.words.terms):
             return line
         return None
 

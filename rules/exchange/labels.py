@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules.base import half_width
 from rules.exchange.slots import Slot
+from rules.ruleset import Ruleset
 from rules.text import COMMON_WORDS, Language, Name, Text, phrase, say
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ CLOSING = (
     Slot(BACKGROUND, COMMON_WORDS["background"], kind="text"),
     Slot(REST, COMMON_WORDS["sheet_rest"], kind="text"),
 )
+OWN_TEXT = "own_texts."
 LONGEST_LABEL = 120
 TOTALS = (
     *("total", "totals", "final", "合計", "合计", "總計", "总计", "總和", "总和"),
@@ -51,12 +53,20 @@ def spellings(*names: Name) -> Iterator[str]:
         yield from map(folded, (name.en, name.hant, name.hans) if isinstance(name, Text) else (name,))
 
 
+def own_slots(ruleset: Ruleset) -> Iterator[Slot]:
+    for key, own in ruleset.own_values.items():
+        if own.shown_as == "own_text":
+            yield Slot(f"{OWN_TEXT}{key}", own.name, kind="text", coded=False)
+        else:
+            yield Slot(f"own_numbers.{key}", own.name, blank=own.starts_at, coded=False)
+
+
 class Labels:
     def __init__(self, game: "Game", ruleset: Any) -> None:
         sheet: Any = game.character_type.model_fields["sheet"].annotation
         rows = [Slot(name, game.words[name], kind="rows") for name in sheet.lists()]
         self.slots: dict[str, Slot] = {}
-        for slot in (COMMON[0], *game.exchange.slots(ruleset), *COMMON[1:], *rows, *CLOSING):
+        for slot in (COMMON[0], *game.exchange.slots(ruleset), *COMMON[1:], *rows, *own_slots(ruleset), *CLOSING):
             self.slots[slot.id] = slot
             if slot.kind == "gauge":
                 names = [phrase(COMMON_WORDS["maximum_of"], name=each) for each in (slot.name, slot.id)]

@@ -11,7 +11,7 @@ from rules.base import CONTROL_CHARACTERS, half_width, merged
 from rules.characters import MOST_ROWS, Character
 from rules.errors import InvalidError
 from rules.exchange import rows
-from rules.exchange.labels import BACKGROUND, MAXIMUM, NAME, REST, Labels, folded, spellings
+from rules.exchange.labels import BACKGROUND, MAXIMUM, NAME, OWN_TEXT, REST, Labels, folded, spellings
 from rules.exchange.numbers import LONGEST_WORKING, Figure, figure
 from rules.exchange.numbers import number as number
 from rules.exchange.slots import Slot
@@ -221,6 +221,8 @@ class _Reading:
             elif key in self.found and slot.kind in ("number", "choice") and not key.endswith(MAXIMUM):
                 unstored = slot.sparse and not self.value(key)
                 sheet = self._laid_over(sheet, patch_at(key, None if unstored else self.value(key)), key)
+            elif key in self.found and key.startswith(OWN_TEXT):
+                sheet = self._laid_over(sheet, patch_at(key, self.value(key)), key)
         for key, added in self.game.exchange.given(self._character(sheet)).items():
             if key in self.found:
                 sheet = self._laid_over(sheet, patch_at(key, self.value(key) - added), key)

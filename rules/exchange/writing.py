@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rules.base import merged
 from rules.characters import Character
 from rules.exchange import rows
-from rules.exchange.labels import BACKGROUND, MAXIMUM, NAME, REST, Labels
+from rules.exchange.labels import BACKGROUND, MAXIMUM, NAME, OWN_TEXT, REST, Labels
 from rules.exchange.slots import Macro, Slot
 from rules.text import COMMON_WORDS, Language, Name, phrase, say
 
@@ -109,6 +109,8 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
             values[key] = (slot.blank if value is None else value) + given.get(key, 0)
         elif slot.kind == "choice" and value in slot.options:
             values[key] = say(slot.options[value], language)
+        elif key.startswith(OWN_TEXT):
+            values[key] = value or ""
         else:
             continue
         if _means_the_same_elsewhere(slot, value, shipped):

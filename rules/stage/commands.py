@@ -45,6 +45,12 @@ def _put_on(play: Play, scene: Scene | None) -> None:
     play.others["stage"] = stage(play).but(scene=scene.setting if scene else None)
 
 
+def _bring_forward(play: Play, route: bool) -> None:
+    table = card_table(play)
+    cards = table.in_play(play.cards) if table and play.cards else None
+    play.others["stage"] = stage(play).but(route=route, behind=marks_behind([*play.encounters.values(), cards]))
+
+
 def _check_room(play: Play) -> None:
     if sum(isinstance(each, Scene) and not each.archived for each in play.others.values()) > MOST_SCENES:
         raise RuleError("too_many_scenes", most=MOST_SCENES)
@@ -69,7 +75,7 @@ class SceneParts(Frozen):
     image: Key | None = Field(None, description="An uploaded image, which comes before `backdrop`.")
     cast: Cast = Field((), max_length=MOST_IN_CAST, description="Showing the scene reveals any who are hidden.")
     notes: Key | None = Field(None, description="The page that opens beside it for the GM.")
-    leads_to: Key | None = Field(None, description="The encounter that the GM is offered to start from it.")
+    leads_to: Key | None = Field(None, description="What the GM is offered next: an encounter, or `route`.")
 
 
 class ScenePlan(SceneParts):
@@ -134,10 +140,20 @@ class Show(StageCommand):
         else:
             play.emit("scene_shown", title=scene.title, text=scene.text, backdrop=scene.backdrop, image=scene.image)
         _put_on(play, scene)
-        table = card_table(play)
-        cards = table.in_play(play.cards) if table and play.cards else None
-        play.others["stage"] = stage(play).but(behind=marks_behind([*play.encounters.values(), cards]))
+        _bring_forward(play, route=False)
         play.relied_on |= {scene.id} if scene else set()
+
+
+class ShowRoute(StageCommand):
+    """Puts the route on every screen, as if it were a scene."""
+
+    needs_shelves = ("encounters",)
+    type: Literal["show_route"] = "show_route"
+
+    def run(self, play: Play) -> None:
+        play.emit("route_shown")
+        _put_on(play, None)
+        _bring_forward(play, route=True)
 
 
 class TurnToPlay(StageCommand):
@@ -151,4 +167,4 @@ class TurnToPlay(StageCommand):
             play.emit("turned_to_play")
 
 
-COMMANDS = (CreateScene, EditScene, Show, TurnToPlay)
+COMMANDS = (CreateScene, EditScene, Show, ShowRoute, TurnToPlay)

@@ -38,6 +38,8 @@ class Scene(Setting):
 
 class Stage(Frozen):
     scene: Setting | None = None
+    route: bool = False
+    """It is shown in place of a scene."""
     behind: tuple[str, ...] = ()
     """What lay on the table when the scene was shown, as `mark_of` names it. It comes forward when it changes."""
 

@@ -52,6 +52,10 @@ def dice_in(header: str) -> str | None:
 class Row(Frozen):
     ranges: tuple[Range, ...]
     text: str
+    links: tuple[str, ...] = ()
+
+    def holds(self, total: int) -> bool:
+        return any(low <= total <= high for low, high in self.ranges)
 
 
 class RollTable(Command, Rolls):
@@ -65,6 +69,6 @@ class RollTable(Command, Rolls):
 
     def run(self, play: Play) -> None:
         (result,) = roll(parse(self.dice), play.dice, {})
-        hit = (row.text for row in self.rows if any(low <= result.total <= high for low, high in row.ranges))
+        hit = (row.text for row in self.rows if row.holds(result.total))
         play.result |= {"total": result.total, "text": next(hit, None)}
         play.emit("table_rolled", name=self.name, formula=self.dice, dice=result.dice, only=self.readers, **play.result)

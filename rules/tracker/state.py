@@ -45,6 +45,8 @@ class Combatant(Frozen):
     metres_left: Annotated[float, Lasts.A_ROUND, Lasts.TO_NEXT_TURN] = 0
     """On a board, of a move that has been begun."""
     tally: Tally = Tally()
+    looted: tuple[Key, ...] = ()
+    """Of a library foe, the rows that are in the stash. They stay on its sheet, for when the encounter is reused."""
 
     def for_new_round(self) -> Self:
         return lapsed(self, Lasts.A_ROUND)

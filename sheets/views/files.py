@@ -18,6 +18,7 @@ from rules.characters import Viewer
 from rules.shown.characters import glance
 from sheets import notes, queries, sharing
 from sheets.exchange import exporting, importing
+from sheets.views.growth import own_fields
 
 
 def link_address(request: HttpRequest, seat: Seat, key: str) -> str | None:
@@ -74,6 +75,7 @@ def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
         "glance": glance(game, character, ruleset, anyone, {}),
         "sheet": character.sheet,
         "page": game.sheet_page(character, ruleset),
+        "own_values": own_fields(character, ruleset),
         "notes": notes.readable(anyone, character).values(),
         "portrait": portrait and base64.b64encode(portrait).decode(),
         "system": game.id,

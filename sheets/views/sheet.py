@@ -22,6 +22,7 @@ from rules.characters import Character
 from rules.errors import MissingError, RuleError
 from rules.shown.characters import glance_audience, glance_reads
 from sheets import editing, notes
+from sheets.views.growth import own_fields
 
 
 @live_page
@@ -60,7 +61,12 @@ def sheet_page(drawing: Drawing, key: str) -> Regions:
         return {"glance": glance, "editable": mine and not character.archived, "player": player, "readable": readable}
 
     def body() -> dict[str, Any]:
-        return head() | {"sheet": character.sheet, "page": game.sheet_page(character, snapshot.ruleset)}
+        return head() | {
+            "sheet": character.sheet,
+            "page": game.sheet_page(character, snapshot.ruleset),
+            "own_values": own_fields(character, snapshot.ruleset),
+            "growth": character.growth,
+        }
 
     return frame_regions(drawing) | {
         "head": drawing.shared("sheets/sheet.html#head", (reads, player), head),

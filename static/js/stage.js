@@ -35,6 +35,7 @@ function press(event) {
   if (!control || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   document.getElementById("dialog").close();
+  if (control.dataset.view === "route") showPane("panel");
   if (control.dataset.view) return wish({ view: control.dataset.view });
   openNotes(control.dataset.notes);
   showPane("panel");
@@ -48,7 +49,12 @@ function followBoard() {
   else if (main.dataset.pane === "board") showPane("panel");
 }
 
+/** As is the route's. */
+const followRoute = () => region("route").childElementCount && import("./route.js");
+
 if (main) {
+  region("route").addEventListener("morphed", followRoute);
+  followRoute();
   region("view").addEventListener("morphed", followView);
   region("board").addEventListener("morphed", followBoard);
   followBoard();

@@ -177,6 +177,30 @@ LORD_GOD_API = [
     *[(method, K + "{proposal}/", "ok ok 404 403 404 401") for method in ("patch", "delete")],
     ("post", C + "film/commands/", GM, MISSION),
 ]
+R = C + "route/"
+TRAVEL = {"type": "travel", "to": "{tower}"}
+BUY = {"type": "buy_goods", "goods": "{goods}"}
+ROUTE_PAGES = [
+    ("post", R + "do/", GM, TRAVEL),
+    ("post", R + "do/", PLAYERS, BUY),
+    ("post", R + "plan/", MEMBERS, TRAVEL),
+    ("post", R + "plan/", HIDDEN, {"to": "{lair}"}),
+    *[("get", R + dialog, GM) for dialog in ("outfit/", "places/new/", "places/{town}/", "legs/{leg}/")],
+    ("post", R + "places/{town}/", GM, {"name": "x"}),
+    ("post", R + "picture/", "400 403 403 403 404 401"),
+    ("get", R + "places/{town}/market/", MEMBERS),
+    ("get", R + "places/{lair}/market/", HIDDEN),
+    ("get", E + "loot/", GM),
+    *[("get", H + dialog, OWNER) for dialog in ("growth/", "abilities/{ability}/")],
+]
+ROUTE_API = [
+    *[("get", part, MEMBERS) for part in (R, R + "places/{town}/market/")],
+    ("get", R + "places/{lair}/market/", HIDDEN),
+    ("post", R + "commands/", GM, TRAVEL),
+    ("post", R + "commands/", PLAYERS, BUY),
+    ("post", R + "preview/", MEMBERS, TRAVEL),
+    ("get", E + "loot/", GM),
+]
 
 API = [
     ("get", C + "cards/", "404 404 404 404 404 401"),
@@ -275,8 +299,8 @@ def filled(value, names):
 
 def test_every_route_is_in_the_table():
     names = defaultdict(lambda: "1")
-    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES + LORD_GOD_PAGES]
-    paths += [f"/api/v1/{row[1]}" for row in API + LORD_GOD_API]
+    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES + LORD_GOD_PAGES + ROUTE_PAGES]
+    paths += [f"/api/v1/{row[1]}" for row in API + LORD_GOD_API + ROUTE_API]
     listed = {resolve(filled(path, names).partition("?")[0]).url_name for path in paths}
     assert listed == set(route_names(get_resolver().url_patterns))
 
@@ -329,6 +353,18 @@ def test_so_does_each_route_of_the_catalogue_and_the_film(db, send, table):
         names[name] = added["entries"][0]["id"]
     cast.gm.do(f"{cast.campaign}film/", "begin_film", title="x")
     assert wrong_answers(cast, send, table, names) == []
+
+
+@pytest.mark.parametrize(("send", "table"), [(as_page, ROUTE_PAGES), (as_api, ROUTE_API)], ids=["pages", "api"])
+def test_so_does_each_route_of_an_expedition(cast, send, table):
+    names, route = {"campaign": cast.id, "hero": cast.hero(cast.mei)}, f"{cast.campaign}route/"
+    for name in ("town", "tower", "lair"):
+        names |= {name: cast.gm.do(route, "add_place", name=name, x=1, y=1, secret=name == "lair")["place"]}
+    names |= cast.gm.do(route, "add_leg", between=[names["town"], names["tower"]], minutes=5)
+    names |= cast.gm.do(route, "list_goods", place=names["town"], name="x", price=0)
+    names["ability"] = cast.mei.do(f"characters/{names['hero']}/", "add_row", rows="abilities", template="venom")["row"]
+    cast.prepare()
+    assert wrong_answers(cast, send, table, names | {"fight": cast.fight.split("/")[1]}) == []
 
 
 def wrong_answers(cast, send, table, names):

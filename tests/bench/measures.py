@@ -6,7 +6,7 @@ from time import perf_counter
 import httpx
 
 from tests.bench.figures import p95, report, status
-from tests.bench.tables import Fight, Film, people, stored_bytes
+from tests.bench.tables import Expedition, Fight, Film, people, stored_bytes
 from tests.bench.wire import Line, Stream, delivery
 from tests.cast import STATS
 
@@ -123,6 +123,21 @@ async def catalogue(server):
     report("An attack beside 5,000 entries, as a share of one beside none", ms["stocked"] / ms["bare"], "×", 1.05)
     for stream in (each for table in streams.values() for each in table):
         stream.close()
+
+
+async def route(server):
+    """The table page is that of a fight, as in the other figures. Each plan is to another far place."""
+    fight, expedition, line, samples = Fight(), Expedition(500), await Line.to(server), {}
+    for _ in range(SAMPLES):
+        requests = {
+            "table": line.page(fight.players[0], f"{fight.campaign}table/"),
+            "plan": line.form(expedition.players[0], f"{expedition.campaign}route/plan/", {"to": expedition.far()}),
+        }
+        for name, request in requests.items():
+            samples.setdefault(name, []).append(await timed(request))
+    ms = {key: 1000 * median(each) for key, each in samples.items()}
+    report("A plan across 500 places, median", ms["plan"], "ms")
+    report("  as a share of the table page's time", ms["plan"] / ms["table"], "×", 2)
 
 
 def forecast(server):

@@ -178,6 +178,31 @@ class Film:
         return {"type": "attack", "touch": True, "force": True, **pair}
 
 
+class Expedition:
+    """Six hunters at one corner of a grid of places, each joined to its neighbours. The far side is days away."""
+
+    def __init__(self, count, width=25):
+        self.gm, *self.players = people()
+        self.id = self.gm.post("campaigns/", name="遠征", system="alpha")["id"]
+        self.campaign, self.random, self.places = f"campaigns/{self.id}/", Random(0), []
+        code, route = self.gm.post(f"{self.campaign}invites/")["code"], f"{self.campaign}route/"
+        for player in self.players:
+            player.post(f"invites/{code}/accept/")
+            player.post("characters/", campaign=self.id, name="獵人", sheet=HUNTER)
+        for number in range(count):
+            row, column = divmod(number, width)
+            self.places.append(self.gm.do(route, "add_place", name=f"地點{number}", x=40 * column, y=row)["place"])
+            for other in [number - 1] * bool(column) + [number - width] * bool(row):
+                ends = [self.places[other], self.places[number]]
+                self.gm.do(route, "add_leg", between=ends, minutes=self.random.randint(30, 180))
+        self.gm.do(route, "set_vehicle", vehicle={"name": "車", "bonfire": True})
+        self.gm.do(f"{self.campaign}stash/", "stock", name="煤", count=40)
+        self.gm.do(route, "add_supply", name="煤", amount=1, every=60, per="party", fuel=True)
+
+    def far(self):
+        return self.random.choice(self.places[-25:])
+
+
 def stored_bytes():
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":

@@ -6,7 +6,11 @@ import re
 from contextlib import suppress
 from functools import cache
 from time import perf_counter
+from urllib.parse import urlencode
 
+from django.conf import settings
+
+TOKEN = "a" * 32
 LANGUAGE = "Accept-Language: zh-TW"
 
 
@@ -24,8 +28,8 @@ class Line:
         line.reader, line.writer = await asyncio.open_connection("127.0.0.1", server.port, limit=2**23)
         return line
 
-    async def ask(self, request, header, body=b""):
-        lines = [f"{request} HTTP/1.1", "Host: 127.0.0.1", LANGUAGE, header, "Content-Type: application/json"]
+    async def ask(self, request, header, body=b"", sort="application/json"):
+        lines = [f"{request} HTTP/1.1", "Host: 127.0.0.1", LANGUAGE, header, f"Content-Type: {sort}"]
         self.writer.write("\r\n".join([*lines, f"Content-Length: {len(body)}", "", ""]).encode() + body)
         head = await self.reader.readuntil(b"\r\n\r\n")
         assert head.startswith(b"HTTP/1.1 200"), head
@@ -34,6 +38,10 @@ class Line:
 
     async def page(self, person, path):
         return await self.ask(f"GET /{path}", f"{cookie(person)}\r\nAccept-Encoding: gzip")
+
+    async def form(self, person, path, fields):
+        header = f"{cookie(person)}; {settings.CSRF_COOKIE_NAME}={TOKEN}\r\nX-CSRFToken: {TOKEN}"
+        return await self.ask(f"POST /{path}", header, urlencode(fields).encode(), "application/x-www-form-urlencoded")
 
     async def api(self, person, method, path, body):
         return json.loads(

@@ -189,6 +189,13 @@ def test_a_demos_first_attack_or_contest_is_within_six_clicks(live_cast, visit, 
     gm = visit("", live_cast.gm)
     gm.locator(f"button[hx-vals*={system}]").click()
     expect(gm.locator(".backdrop")).to_be_visible()
+    if system == "alpha":
+        press(gm, "To the route")
+        press(gm, "Set off")
+        # The road may be ambushed, and that fight is a click nearer.
+        if "Put on" in gm.locator(".next").inner_text():
+            gm.locator(".next").click()
+            expect(gm.locator(".backdrop")).to_be_visible()
     gm.locator(".next").click()
     if system == "arcana":
         gm.locator("#live-panel details[open] .pick").first.click()

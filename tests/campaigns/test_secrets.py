@@ -23,6 +23,9 @@ def everything_for(name, cast, characters):
         status, text = fetch(person, path)
         assert status < 500
         yield f"{path} {status} {text}"
+    for place in Atlas(cast.id).places:
+        yield person.request("post", f"{cast.campaign}route/preview/", {"to": place}).content.decode()
+        yield person.submit(f"{cast.campaign}route/plan/", {"to": place}).content.decode()
     for target in characters if hasattr(cast, "fight") else ():
         attack = {"type": "attack", "character": characters[0], "target": target}
         yield person.request("post", f"{cast.fight}odds/", attack).content.decode()
@@ -176,6 +179,26 @@ def a_monsters_saves_and_guards(cast, hero, other, secret):
     return [foe]
 
 
+def secret_places_legs_and_road_tables(cast, hero, other, secret):
+    route, word = f"{cast.campaign}route/", ["butler", "cook"][secret]
+    scene = cast.gm.post(f"{cast.campaign}scenes/", title=word)["id"]
+    page = cast.gm.post(f"{cast.campaign}pages/", title=word, body=f"|1d{6 + secret}|{word}|\n|-|-|\n|1+|[[{word}]]|")[
+        "id"
+    ]
+    town, bridge, tower = (cast.gm.do(route, "add_place", name=name, x=1, y=1)["place"] for name in "鎮橋塔")
+    lair = cast.gm.do(route, "add_place", name=word, x=secret, y=1, secret=True)["place"]
+    cast.gm.do(route, "edit_place", place=tower, page=page, scenes=[scene])
+    cast.gm.do(route, "list_goods", place=tower, name=word, price=secret)
+    cast.gm.do(route, "add_leg", between=[town, bridge], minutes=60, by_night=page)
+    cast.gm.do(route, "add_leg", between=[bridge, tower], minutes=60, by_day=[page, None][secret], rolls=1 + secret)
+    cast.gm.do(route, "add_leg", between=[town, tower], minutes=1 + secret, secret=True)
+    for end in (town, [bridge, tower][secret]):
+        cast.gm.do(route, "add_leg", between=[end, lair], minutes=1)
+    cast.gm.do(f"{cast.campaign}stage/", "show_route")
+    assert cast.gm.do(route, "travel", to=tower)["met"] == scene
+    return []
+
+
 STORIES = {
     "alpha": [
         hidden_foe,
@@ -187,6 +210,7 @@ STORIES = {
         scenes_in_waiting,
         what_one_player_alone_is_told,
         words_that_were_taken_back,
+        secret_places_legs_and_road_tables,
     ],
     "arcana": [hands_and_whispers, the_values_of_a_called_check],
     "infinity": [a_monsters_pool_and_track, secret_entries_proposals_and_missions, a_monsters_saves_and_guards],

@@ -35,7 +35,7 @@ class Table:
         self.events = []
 
     def command(self, type, character, fields):
-        for address in ("encounter", "character", "campaign", "cards", "clock", "stash", "film"):
+        for address in ("encounter", "character", "campaign", "cards", "clock", "stash", "film", "route", "stage"):
             known = registry.commands(self.game, address)
             if type in known:
                 subject = {"encounter": self.encounter} if address == "encounter" else {}

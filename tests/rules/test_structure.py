@@ -12,7 +12,17 @@ from rules.clock import Clock
 
 def test_no_module_imports_itself_through_others():
     graph = grimp.build_graph(
-        "rules", "accounts", "campaigns", "sheets", "combat", "stage", "board", "catalogue", "films", cache_dir=None
+        "rules",
+        "accounts",
+        "campaigns",
+        "sheets",
+        "combat",
+        "stage",
+        "board",
+        "catalogue",
+        "films",
+        "route",
+        cache_dir=None,
     )
     circles = [
         (module, imported)

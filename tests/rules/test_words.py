@@ -34,7 +34,18 @@ def codes(paths, calls):
 def test_every_refusal_has_a_sentence():
     sources = [
         path
-        for package in ("rules", "accounts", "campaigns", "sheets", "combat", "stage", "board", "catalogue", "films")
+        for package in (
+            "rules",
+            "accounts",
+            "campaigns",
+            "sheets",
+            "combat",
+            "stage",
+            "board",
+            "catalogue",
+            "films",
+            "route",
+        )
         for path in (ROOT / package).rglob("*.py")
     ]
     assert set(codes(sources, REFUSALS)) - ERRORS.keys() == {"int_type"}

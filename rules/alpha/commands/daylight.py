@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from rules import timing
+from rules import stowing, timing
 from rules.alpha import checks, derived, health, lingering
 from rules.alpha.ruleset import WORDS, Exposure
 from rules.alpha.sheet import AlphaCharacter
@@ -16,7 +16,7 @@ from rules.alpha.state import AlphaPlay
 from rules.base import MILLION, Key
 from rules.clock import DAY, HOUR, Clock, Daylight
 from rules.commands.base import CharacterCommand, Rolls
-from rules.commands.clock import Advance, check_free_to_rest, in_play, note
+from rules.commands.clock import Advance, check_free_to_rest, in_play, move_the_clock, note
 from rules.dice.repeating import roll_repeatedly
 from rules.dice.rolling import roll_formula
 from rules.effects import Term
@@ -35,16 +35,26 @@ def _check(play: AlphaPlay, character: str, exposure: Exposure) -> checks.Check:
     return check.plus(Term(label=WORDS["difficulty"], value=-exposure.difficulty)) if check.stat else check
 
 
+def _use_a_dose(play: AlphaPlay, character: str) -> None:
+    """From the sheet or, where doses are counted, the stash."""
+    stocked, items = play.ruleset.items.get("black_blood"), play[character].sheet.items
+    name = stocked.name if stocked else WORDS["black_blood"]
+    names = set(spellings(name))
+    if used := next((each for each in items if each.count and names.intersection(spellings(each.name))), None):
+        left = tuple(each.but(count=each.count - 1) if each is used else each for each in items)
+        play.change_sheet(character, items=left)
+    elif play.ruleset.survival.doses_are_counted:
+        before = stowing.held(play.stash, name)
+        play.limit(before, "no_dose", character=play[character].name, name=name)
+        stowing.use_up(play, name, 1)
+        if before:
+            play.emit("supply_used", name=name, before=before, after=before - 1)
+
+
 def dose(play: AlphaPlay, character: str) -> None:
-    """Uses one from the sheet, if it has any."""
     if not derived.is_old_human(play[character], play.ruleset):
         raise RuleError("no_corruption", character=play[character].name)
-    stocked, items = play.ruleset.items.get("black_blood"), play[character].sheet.items
-    names = set(spellings(stocked.name)) if stocked else set()
-    used = next((each for each in items if each.count and names.intersection(spellings(each.name))), None)
-    play.change_sheet(
-        character, items=tuple(each.but(count=each.count - 1) if each is used else each for each in items)
-    )
+    _use_a_dose(play, character)
     rolled = roll_formula(play.ruleset.survival.dose, play.dice)
     play.emit("dosed", character=play[character], dice=rolled.dice, only=play[character].open_to)
     health.corrupt(play, character, rolled.total)
@@ -225,12 +235,12 @@ class AlphaAdvance(Advance):
             stay = _Stay(play, each.id, self.shelters.get(each.id, self.shelter))
             stay.live(minutes, self.rest)
             steps += stay.report()
-        play.clock = Clock(minutes=play.clock.minutes + minutes)
+        move_the_clock(play, minutes)
         return steps
 
 
 class Dose(CharacterCommand, Rolls):
-    """Takes a dose of black blood, from the sheet's items if there is one."""
+    """Takes a dose of black blood, from the sheet's items or, where doses are counted, from the stash."""
 
     type: Literal["dose"] = "dose"
 

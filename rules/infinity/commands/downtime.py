@@ -13,6 +13,8 @@ from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.mentions import CharacterId
+from rules.route.commands.travelling import Travel
+from rules.route.supplies import Spell
 from rules.text import phrase
 
 LONG_REST = 8 * HOUR
@@ -70,4 +72,18 @@ class InfinityAdvance(Advance):
             resting.mend(play, before.id, minutes, 0, None, waking=True)
 
 
-COMMANDS = (InfinityAdvance,)
+class InfinityTravel(Travel):
+    """Passes a journey's time as `advance` does, and uses up its supplies. Anyone may preview it."""
+
+    rest: bool = Field(False, description="The party rests: in camp, if it makes any.")
+    busy: tuple[Key, ...] = Field((), max_length=200, description="Those characters who do not rest.")
+    resting: tuple[CharacterId, ...] = Field((), max_length=200, description="These rest, with or without `rest`.")
+
+    def advance(self, play: InfinityPlay, spell: Spell, first: bool, may_rest: bool) -> InfinityAdvance:
+        return InfinityAdvance(rest=self.rest, busy=self.busy, resting=self.resting) if may_rest else InfinityAdvance()
+
+
+COMMANDS = (
+    InfinityTravel,
+    InfinityAdvance,
+)

@@ -1,0 +1,1 @@
+"""The route on the stage, the plans of journeys, and markets."""

@@ -1,0 +1,62 @@
+"""The route, a market and a plan, as one viewer may see them."""
+
+from typing import Any
+
+from campaigns import pictures
+from campaigns.journal import reading
+from campaigns.membership.seats import Seat
+from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
+from rules.characters import Viewer
+from rules.errors import InvalidError, MissingError
+from rules.route.plans import Plan
+from rules.route.roads import Roads
+from rules.route.state import Caravan, Chart, Place
+from rules.shown.route import MarketView, RouteView, show_market, show_route
+
+NO_CHART, NO_CARAVAN = Chart(), Caravan()
+
+
+def chart_in(snapshot: Snapshot) -> Chart:
+    found: Chart = next(iter(snapshot.shelf("charts")), NO_CHART)
+    return found
+
+
+def caravan_in(snapshot: Snapshot) -> Caravan:
+    return snapshot.singles.get("route") or NO_CARAVAN
+
+
+def roads_in(snapshot: Snapshot) -> Roads:
+    return snapshot.once("roads", lambda: Roads(chart_in(snapshot), caravan_in(snapshot)))
+
+
+def find_place(snapshot: Snapshot, key: str, viewer: Viewer) -> Place:
+    found = next((each for each in chart_in(snapshot).places if each.id == key), None)
+    if found is None or (found.secret and not viewer.gm):
+        raise MissingError
+    return found
+
+
+def readable_pages(snapshot: Snapshot, viewer: Viewer, places: list[Place]) -> set[str]:
+    keys = [each.page for each in places if each.page]
+    return set(reading.visible(snapshot.campaign, viewer).filter(id__in=keys).values_list("id", flat=True))
+
+
+def route_view(snapshot: Snapshot, viewer: Viewer) -> RouteView:
+    chart = chart_in(snapshot)
+    picture = pictures.backdrop(snapshot.campaign.id, None, chart.image, "api_picture")
+    readable = readable_pages(snapshot, viewer, list(chart.places))
+    return show_route(chart, caravan_in(snapshot), snapshot.stash, viewer, readable, picture)
+
+
+def market_view(snapshot: Snapshot, key: str, viewer: Viewer) -> MarketView:
+    place, here = find_place(snapshot, key, viewer), roads_in(snapshot).here
+    return show_market(place, here is not None and here.id == key, snapshot.stash, viewer)
+
+
+def plan(seat: Seat, body: dict[str, Any]) -> Plan:
+    if body.get("type", "travel") != "travel":
+        raise InvalidError("no_preview")
+    found = commands.preview(seat, commands.parse(seat, "route", body | {"type": "travel"}))
+    assert isinstance(found, Plan)
+    return found

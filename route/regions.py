@@ -1,0 +1,61 @@
+"""What the route adds to the stage: the chart, the party's mark on it, and the form that plans a journey."""
+
+from typing import Any
+
+from campaigns import pictures, shown
+from campaigns.live.messages import Part, Regions
+from campaigns.live.parts import Drawing
+from route.drawing import lines
+from route.queries import caravan_in, chart_in, roads_in
+from rules import stowing
+from rules.shown.route import show_route, show_supplies, whereabouts
+
+NO_ROUTE: Regions = {"route": b"", "sheet": b"", "chart": b"", "caravan": b""}
+
+
+def _chart(drawing: Drawing) -> Regions:
+    snapshot = drawing.snapshot
+    chart, caravan, roads = chart_in(snapshot), caravan_in(snapshot), roads_in(snapshot)
+
+    def views() -> dict[str, Any]:
+        view = show_route(chart, caravan, snapshot.stash, drawing.viewer)
+        return {"places": view.places, "lines": lines(view)}
+
+    picture = pictures.backdrop(snapshot.campaign.id, None, chart.image)
+    return {
+        "route": drawing.part("route/map.html#tools", empty=drawing.viewer.gm and not chart.places),
+        "sheet": drawing.part("route/map.html#sheet", picture=picture),
+        "chart": drawing.shared("route/map.html#chart", (chart.fingerprint, roads.speed), views),
+        "caravan": drawing.part("route/map.html#caravan", spot=whereabouts(roads, caravan).spot),
+    }
+
+
+def _journey(drawing: Drawing) -> Part:
+    snapshot, viewer = drawing.snapshot, drawing.viewer
+    chart, caravan, roads, stash = chart_in(snapshot), caravan_in(snapshot), roads_in(snapshot), snapshot.stash
+    party = shown.shelf_glances(snapshot, "party", viewer) if viewer.gm else []
+
+    def views() -> dict[str, Any]:
+        return {
+            "where": whereabouts(roads, caravan),
+            "here": roads.here,
+            "toward": roads.underway and roads.underway.end,
+            "places": chart.places if viewer.gm else roads.places.values(),
+            "supplies": show_supplies(caravan, stash),
+            "vehicle": caravan.vehicle,
+            "load": stowing.load(stash),
+            "party": party,
+        }
+
+    names = tuple((each.id, each.name, len(each.gauges)) for each in party)
+    reads = chart.fingerprint, caravan.fingerprint, stash.fingerprint, names
+    return drawing.shared("route/journey.html", reads, views)
+
+
+def route_regions(drawing: Drawing) -> Regions:
+    """Talk leaves them standing, so a line of it does not read the chart."""
+
+    def draw() -> Regions:
+        return _chart(drawing) | {"title": drawing.part("route/map.html#title"), "panel": _journey(drawing)}
+
+    return drawing.snapshot.until_changed(("route", drawing.viewer), draw)

@@ -1,0 +1,41 @@
+"""The record of how a character has grown."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from rules.base import Key, Line
+from rules.characters import MOST_ROWS, Improvement
+from rules.commands.base import CharacterCommand
+from rules.commands.characters import changes_in_words, rewrite_sheet
+from rules.commands.rows import AddRow
+from rules.play import Play
+from rules.text import COMMON_WORDS, clipped, phrase
+
+MOST_CHANGES = 20
+
+
+class Improve(CharacterCommand):
+    """As `edit`, but kept in the character's record with its reason. It costs nothing: the table sets any price."""
+
+    type: Literal["improve"] = "improve"
+    reason: Annotated[Line, Field(min_length=1)]
+    sheet: dict[str, Any] = {}
+    ability: Key | None = Field(None, description="One from the library, which is added.")
+
+    def run(self, play: Play) -> None:
+        before = play[self.character].sheet.model_dump()
+        rewrite_sheet(play, self.character, self.sheet)
+        differences = changes_in_words(play, self.character, before, play[self.character].sheet.model_dump())
+        changes = [clipped(phrase(COMMON_WORDS["from_and_to"], **values)) for values in differences][:MOST_CHANGES]
+        first = len(play.events)
+        if self.ability:
+            AddRow(character=self.character, rows="abilities", template=self.ability).run(play)
+            changes.append(clipped(phrase(COMMON_WORDS["learns"], name=play.events[-1].values["row"])))
+            del play.events[first:]
+        line = Improvement(day=play.clock.day, changes=tuple(changes), reason=self.reason)
+        grown = play.put(play[self.character].but(growth=(*play[self.character].growth, line)[-MOST_ROWS:]))
+        play.emit("improved", character=grown, changes=changes or "—", reason=self.reason, only=grown.open_to)
+
+
+COMMANDS = (Improve,)

@@ -1,0 +1,69 @@
+"""The party's supplies and its vehicle."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from rules.base import Count, Label, merged
+from rules.clock import span
+from rules.errors import RuleError
+from rules.play import Play
+from rules.route.commands.charting import RouteCommand
+from rules.route.state import MOST_SUPPLIES, Minutes, Supply, Vehicle, caravan_of
+from rules.text import is_named
+
+
+class AddSupply(RouteCommand):
+    """A rule for journeys. It replaces any of the same name."""
+
+    type: Literal["add_supply"] = "add_supply"
+    name: Label = Field(description="Of the goods in the stash that it is drawn from.")
+    amount: Count
+    every: Minutes = Field(description="In minutes.")
+    per: Literal["party", "person"]
+    fuel: bool = Field(False, description="It feeds the vehicle's Bonfire.")
+
+    def run(self, play: Play) -> None:
+        caravan = caravan_of(play)
+        others = [each for each in caravan.supplies if not is_named(each.name, self.name)]
+        if len(others) >= MOST_SUPPLIES:
+            raise RuleError("too_many_supplies", most=MOST_SUPPLIES)
+        play.others["route"] = caravan.but(supplies=(*others, Supply(**self.given(Supply))))
+        code = "supply_for_each" if self.per == "person" else "supply_for_all"
+        play.emit(code, name=self.name, amount=self.amount, span=span(self.every))
+
+
+class RemoveSupply(RouteCommand):
+    """The goods stay in the stash."""
+
+    type: Literal["remove_supply"] = "remove_supply"
+    name: Label
+
+    def run(self, play: Play) -> None:
+        caravan = caravan_of(play)
+        others = tuple(each for each in caravan.supplies if not is_named(each.name, self.name))
+        if others == caravan.supplies:
+            raise RuleError("row_gone")
+        play.others["route"] = caravan.but(supplies=others)
+        play.emit("supply_removed", name=self.name)
+
+
+class SetVehicle(RouteCommand):
+    """Merges into the vehicle: `name`, `speed` in per cent, `health`, `most_health`, `hold` and `bonfire`."""
+
+    type: Literal["set_vehicle"] = "set_vehicle"
+    vehicle: dict[str, Any] | None = Field(None, description="Null leaves the party on foot.")
+
+    def run(self, play: Play) -> None:
+        caravan = caravan_of(play)
+        if self.vehicle is None:
+            play.others["route"] = caravan.but(vehicle=None)
+            play.emit("on_foot")
+            return
+        new = Vehicle.model_validate(merged(caravan.vehicle.model_dump() if caravan.vehicle else {}, self.vehicle))
+        new = new.but(health=min(new.health, new.most_health))
+        play.others["route"] = caravan.but(vehicle=new)
+        play.emit("vehicle_set", name=new.name, health=new.health, most=new.most_health)
+
+
+COMMANDS = (AddSupply, RemoveSupply, SetVehicle)
