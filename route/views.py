@@ -44,6 +44,11 @@ def _about(seat: Seat, key: str) -> dict[str, Any]:
     }
 
 
+def _is_halted(seat: Seat) -> bool:
+    """Then what the party has met comes before setting off again."""
+    return bool(queries.caravan_in(seat.snapshot).underway)
+
+
 @require_POST
 def plan(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """A journey that cannot be made is answered with the reason, in the plan's place."""
@@ -53,7 +58,7 @@ def plan(request: HttpRequest, campaign_id: str) -> HttpResponse:
     context = _common(seat) | _about(seat, body["to"])
     try:
         found = queries.plan(seat, body)
-        context |= {"plan": found, "timeline": timeline(found)}
+        context |= {"plan": found, "timeline": timeline(found), "halted": _is_halted(seat)}
     except RuleError as error:
         context["refusal"] = phrase(seat.campaign.game.words.errors[error.code], **error.values)
     return render(request, "route/plan.html", context)
@@ -62,8 +67,13 @@ def plan(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def _save_place(request: HttpRequest, seat: Seat, key: str | None) -> HttpResponse:
     """A list with nothing ticked is not posted."""
     which = {"type": "edit_place", "place": key} if key else {"type": "add_place"}
-    command = commands.parse(seat, "route", {"scenes": [], "encounters": [], **form_body(request.POST), **which})
-    return acknowledge(request, seat, commands.send(seat, [command], retry_of(request)))
+    body = form_body(request.POST)
+    leg: dict[str, Any] = {name: body.pop(name) for name in ("near", "hours", "minutes") if key and name in body}
+    bodies = [{"scenes": [], "encounters": [], **body, **which}]
+    if near := leg.pop("near", None):
+        bodies.append({"type": "add_leg", "between": [key, near], **leg})
+    parsed = [commands.parse(seat, "route", each) for each in bodies]
+    return acknowledge(request, seat, commands.send(seat, parsed, retry_of(request)))
 
 
 def place_dialog(request: HttpRequest, campaign_id: str, place_id: str | None = None) -> HttpResponse:

@@ -126,6 +126,7 @@ class Play(Generic[C_co, R_co, E_co]):
         self.events: list[Event] = []
         self.result: dict[str, Any] = {}
         self.relied_on: set[str] = set()
+        self.overridden: list[RuleError] = []
         self.mentioned: tuple[str, ...] = ()
         self.forced = False
         self.entered = False
@@ -172,7 +173,7 @@ class Play(Generic[C_co, R_co, E_co]):
         return fight.visible_to(subject) if fight else subject.known_to
 
     def check_known(self, character: str) -> None:
-        if character not in self.characters or not self.by.among(self.known_to(character)):
+        if character not in self.characters or self[character].binned or not self.by.among(self.known_to(character)):
             raise MissingError
 
     def check_gm(self) -> None:
@@ -187,8 +188,10 @@ class Play(Generic[C_co, R_co, E_co]):
         """A limit of the rules, which the GM may pass with `force`; the log then says so."""
         if holds:
             return
+        refusal = RuleError(code, forceable=True, **values)
         if not self.forced:
-            raise RuleError(code, forceable=True, **values)
+            raise refusal
+        self.overridden.append(refusal)
         self.note_override()
 
     def note_override(self) -> None:

@@ -26,6 +26,12 @@ def note(play: Play, character: str, what: Name, shows: Name) -> Step:
     return Step(label=label, shows=say(shows, play.by.language))
 
 
+def endings(play: Play) -> list[Step]:
+    """A line of the preview for each effect that has run out."""
+    ended = (event.values for event in play.events if event.code == "effect_expired")
+    return [note(play, each["character"]["id"], each["effect"], COMMON_WORDS["ends"]) for each in ended]
+
+
 def in_play(play: Play) -> list[Character]:
     """Those for whom time passes."""
     return [each for each in play.characters.values() if not each.archived]
@@ -83,9 +89,7 @@ class Advance(Command):
         # The GM is shown what would come of it even where it has to be forced.
         play.forced = True
         minutes = self.length(play)
-        steps = self.live_through(play, minutes)
-        ended = (event.values for event in play.events if event.code == "effect_expired")
-        steps += [note(play, each["character"]["id"], each["effect"], COMMON_WORDS["ends"]) for each in ended]
+        steps = self.live_through(play, minutes) + endings(play)
         caption = phrase(COMMON_WORDS["after_span"], span=span(minutes), day=play.clock.day)
         return Working(steps=tuple(steps), result=play.clock.time, caption=caption)
 

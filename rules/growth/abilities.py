@@ -9,9 +9,15 @@ from rules.base import Key
 from rules.commands.base import CharacterCommand, Rolls
 from rules.commands.talk import roll_line
 from rules.errors import InvalidError, RuleError
-from rules.growth.state import AbleSheet
-from rules.mentions import CharacterId
+from rules.growth.state import Ability, AbleSheet
+from rules.mentions import CharacterId, mentions
 from rules.play import Play
+from rules.tracker import order
+
+
+def _is_in_the_library(play: Play, ability: Ability) -> bool:
+    """A player can write any effect on their own sheet, so only the campaign's own may be put on others."""
+    return any(each.effect == ability.effect for each in play.ruleset.library("abilities").values())
 
 
 class UseAbility(CharacterCommand, Rolls):
@@ -19,16 +25,19 @@ class UseAbility(CharacterCommand, Rolls):
 
     type: Literal["use_ability"] = "use_ability"
     ability: Key
-    target: CharacterId | None = Field(None, description="Of its effect. A player reaches others only in a fight.")
+    target: CharacterId | None = Field(None, description="Of its effect. A player reaches others only on their turn.")
 
-    def _reached(self, play: Play) -> str:
+    def _reached(self, play: Play, ability: Ability) -> str:
         user, target = play[self.character], play[self.target or self.character]
         if not play.by.controls(target):
             if not user.encounter:
                 raise RuleError("effect_needs_the_gm")
             play.encounter_id = user.encounter
             play.check_known(target.id)
-            if target.encounter != user.encounter:
+            if target.encounter != user.encounter or not _is_in_the_library(play, ability):
+                raise RuleError("effect_needs_the_gm")
+            order.check_turn(play, user.id)
+            if not order.can_act(play, order.combatant(play, user.id)):
                 raise RuleError("effect_needs_the_gm")
         return target.id
 
@@ -38,7 +47,7 @@ class UseAbility(CharacterCommand, Rolls):
         ability = next((each for each in sheet.abilities if each.id == self.ability), None)
         if ability is None:
             raise RuleError("row_gone")
-        target = self._reached(play)
+        target = self._reached(play, ability)
         play.limit(ability.uses_left != 0, "ability_is_spent", name=ability.name)
         if ability.uses_left:
             used = ability.but(times_used=ability.times_used + 1)
@@ -53,4 +62,6 @@ class UseAbility(CharacterCommand, Rolls):
         elif self.faces:
             raise InvalidError("faces_without_roll", field="faces")
         if effect := ability.effect:
+            for character in mentions(effect):
+                play.check_known(character)
             timing.add_effect(play, target, effect.but(public=effect.public or target != self.character))

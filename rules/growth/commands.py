@@ -1,15 +1,19 @@
 """The record of how a character has grown."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rules.base import Key, Line
+from rules.base import Key, Line, half_width
 from rules.characters import MOST_ROWS, Improvement
 from rules.commands.base import CharacterCommand
 from rules.commands.characters import changes_in_words, rewrite_sheet
 from rules.commands.rows import AddRow
+from rules.errors import InvalidError
+from rules.growth import own_values
 from rules.play import Play
+from rules.ruleset import pick
 from rules.text import COMMON_WORDS, clipped, phrase
 
 MOST_CHANGES = 20
@@ -38,4 +42,20 @@ class Improve(CharacterCommand):
         play.emit("improved", character=grown, changes=changes or "—", reason=self.reason, only=grown.open_to)
 
 
-COMMANDS = (Improve,)
+class SetOwnGauge(CharacterCommand):
+    """One of the campaign's own gauges."""
+
+    type: Literal["set_own_gauge"] = "set_own_gauge"
+    gauge: Key
+    to: Annotated[str, Field(max_length=20)] = Field(description="A number or, with a sign, a change: `7`, `+3`, `-2`.")
+
+    def run(self, play: Play) -> None:
+        pick({each.id: each for each in own_values.gauges(play[self.character], play.ruleset)}, self.gauge, "gauge")
+        typed = half_width(self.to)
+        if not re.fullmatch(r"[+-]?[0-9]+", typed):
+            raise InvalidError("not_a_number", field="to")
+        base = 0 if typed[0] in "+-" else own_values.number(play[self.character], play.ruleset, self.gauge)
+        own_values.change(play, self.character, self.gauge, int(typed) - base)
+
+
+COMMANDS = (Improve, SetOwnGauge)

@@ -4,12 +4,18 @@ from rules.base import MILLION
 from rules.characters import Character
 from rules.figures import Gauge
 from rules.play import Play
-from rules.ruleset import Ruleset
+from rules.ruleset import OwnValue, Ruleset
 from rules.text import Name, Text
 
 
+def _within(own: OwnValue, value: int) -> int:
+    least, most = (0, own.up_to) if own.shown_as == "own_gauge" else (-MILLION, MILLION)
+    return max(least, min(most, value))
+
+
 def number(character: Character, ruleset: Ruleset, key: str) -> int:
-    return character.sheet.own_numbers.get(key, ruleset.own_values[key].starts_at)
+    own = ruleset.own_values[key]
+    return _within(own, character.sheet.own_numbers.get(key, own.starts_at))
 
 
 def labels(character: Character, ruleset: Ruleset) -> list[tuple[Name, int]]:
@@ -33,7 +39,6 @@ def gauges(character: Character, ruleset: Ruleset) -> tuple[Gauge, ...]:
 
 def change(play: Play, character: str, key: str, by: int) -> None:
     own, before = play.ruleset.own_values[key], number(play[character], play.ruleset, key)
-    least, most = (0, own.up_to) if own.shown_as == "own_gauge" else (-MILLION, MILLION)
-    after = max(least, min(most, before + by))
+    after = _within(own, before + by)
     changed = play.change_sheet(character, own_numbers=play[character].sheet.own_numbers | {key: after})
     play.emit("edited", character=changed, name=own.name, before=before, after=after, only=changed.open_to)

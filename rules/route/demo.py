@@ -27,6 +27,8 @@ def _draw(play: Play, demo: dict[str, Any], table: str) -> dict[str, str]:
     for rows, templates in demo["market"].items():
         for template in templates:
             ListGoods(place=ids["town"], rows=rows, template=template).run(play)
+    ListGoods(place=ids["station"], template=demo["salvage"], price=0).run(play)
+    EditPlace(place=ids["station"], pays=0).run(play)
     return ids
 
 

@@ -95,6 +95,8 @@ class Caravan(Frozen):
     """Or, while it is `underway`, the place that it last left."""
     underway: Underway | None = None
     bound: Key | None = None
+    charted: bool = False
+    """Set with the first drawing, so that redoing that cannot add a second chart beside a newer one."""
     supplies: tuple[Supply, ...] = ()
     vehicle: Vehicle | None = None
     met: Key | None = None

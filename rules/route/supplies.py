@@ -23,6 +23,8 @@ class Spell:
     minutes: int
     in_camp: bool
     bonfire: Bonfire | None
+    rested: int = 0
+    """The minutes for which the party may have been resting when it begins."""
 
 
 def _portion(play: Play, supply: Supply) -> int:

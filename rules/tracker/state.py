@@ -1,6 +1,6 @@
 """An encounter refers to its characters; it copies nothing from them but their initiative."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from rules.base import Frozen, Key, Label
 from rules.characters import Character
@@ -45,8 +45,8 @@ class Combatant(Frozen):
     metres_left: Annotated[float, Lasts.A_ROUND, Lasts.TO_NEXT_TURN] = 0
     """On a board, of a move that has been begun."""
     tally: Tally = Tally()
-    looted: tuple[Key, ...] = ()
-    """Of a library foe, the rows that are in the stash. They stay on its sheet, for when the encounter is reused."""
+    unlooted: dict[str, Any] = {}
+    """Of a library foe, the fields of its sheet as they were before any looting, for when the encounter is reused."""
 
     def for_new_round(self) -> Self:
         return lapsed(self, Lasts.A_ROUND)

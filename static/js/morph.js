@@ -56,6 +56,8 @@ function syncNode(old, next) {
     if (old.data !== next.data) old.data = next.data;
     return;
   }
+  // Its content came from a request of its own.
+  if (old.matches("[data-kept]")) return;
   // A text being written keeps the version it was written against.
   if (
     old.isEqualNode(next) ||

@@ -1,4 +1,6 @@
 // The route's chart: picking a destination, showing its plan's way, zooming, and the GM's drawing.
+import { clearErrors } from "./feedback.js";
+
 const byId = (id) => document.getElementById(id);
 const [route, pane, chart] = ["route", "chart-window", "chart"].map(byId);
 const DRAG_PIXELS = 6;
@@ -77,7 +79,11 @@ byId("live-route").addEventListener("morphed", drawAtOnce);
 
 // The way and the camps that were chosen belong to the last destination.
 document.addEventListener("change", ({ target }) => target === destination() && preview().replaceChildren(), true);
-document.addEventListener("htmx:afterSwap", ({ target }) => target === preview() && showWay());
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target !== preview()) return;
+  clearErrors(byId("journey"));
+  showWay();
+});
 for (const name of ["panel", "clock", "order", "chart"]) byId(`live-${name}`)?.addEventListener("morphed", replan);
 drawAtOnce();
 replan();

@@ -15,7 +15,7 @@ class Filled(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.fields, self.off, self.select = {}, [], None
+        self.fields, self.off, self.select, self.area = {}, [], None, None
         self.feed(html[html.index('class="nested outermost"') : html.index('class="primary"', html.index("outermost"))])
 
     def handle_starttag(self, tag, attributes):
@@ -24,6 +24,8 @@ class Filled(HTMLParser):
             self.off.append("data-when" in given and given["data-when"].removesuffix("=on") not in self.fields)
         elif any(self.off):
             return
+        elif tag == "textarea":
+            self.area = self.fields.setdefault(given["name"], [])
         elif tag == "select":
             self.select = given["name"]
         elif tag == "option" and ("selected" in given or self.select not in self.fields):
@@ -31,7 +33,12 @@ class Filled(HTMLParser):
         elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
             self.fields.setdefault(given["name"], []).append(given.get("value", "on"))
 
+    def handle_data(self, data):
+        if self.area is not None:
+            self.area.append(data)
+
     def handle_endtag(self, tag):
+        self.area = None
         if tag == "fieldset" and self.off:
             self.off.pop()
 
@@ -55,13 +62,16 @@ def test_a_change_is_the_campaigns_own_travels_as_a_pack_and_can_be_reset(cast):
     cast.gm.submit(path, Filled(cast.gm.page(path)).fields | {"stances.aim.attack": "＋２"})
     cast.gm.patch(f"{cast.campaign}ruleset/", stances={"dash": None}, survival={"dawn_loss": 2})
     pack, other = json.loads(cast.gm.page(f"{cast.campaign}rules/pack/")), Cast()
-    assert pack["rules"] == {"stances": {"aim": {"attack": 2}, "dash": None}, "survival": {"dawn_loss": 2}}
-    assert house_rules(other)["rules"] == {}
+    assert pack["rules"] == {
+        "stances": {"aim": {"attack": 2}, "dash": None},
+        "survival": {"dawn_loss": 2, "doses_are_counted": True},
+    }
+    assert house_rules(other)["rules"] == GAMES["alpha"].opening_rules
     assert other.gm.post(f"{other.campaign}house-rules/", **pack) == pack
     assert cast.gm.refused(f"{Cast('arcana').campaign}house-rules/", **pack) == (400, "other_game")
     cast.gm.call("delete", f"{cast.campaign}house-rules/?section=stances&key=dash")
     assert house_rules(cast)["rules"]["stances"] == {"aim": {"attack": 2}}
-    assert cast.gm.call("delete", f"{cast.campaign}house-rules/")["rules"] == {}
+    assert cast.gm.call("delete", f"{cast.campaign}house-rules/")["rules"] == GAMES["alpha"].opening_rules
 
 
 @pytest.mark.parametrize(
@@ -123,13 +133,13 @@ def test_removing_a_foe_and_resetting_the_numbers_say_so_and_can_be_taken_back(c
         assert "The house rules have changed" in toast
         assert "Undo" in toast
         revisions.append(cast.revision)
-    assert house_rules(cast)["rules"] == {}
+    assert house_rules(cast)["rules"] == GAMES["alpha"].opening_rules
     assert cast.gm.refused(f"{cast.campaign}undo/", revision=revisions[0]) == (409, "undo_blocked")
     rewound = cast.undo(revision=revisions[0], rewind=True)["revision"]
     assert house_rules(cast) == before
     assert not any("Foes" in line for line in cast.said(cast.mei))
     cast.undo(revision=rewound)
-    assert house_rules(cast)["rules"] == {}
+    assert house_rules(cast)["rules"] == GAMES["alpha"].opening_rules
 
 
 def test_a_sheet_keeps_an_archetype_whose_adding_is_undone(cast):

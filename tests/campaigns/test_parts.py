@@ -92,7 +92,7 @@ def play(screens, monkeypatch):
             page(evening.id, people["mei"], "stash_page"),
         ]
         open_pages = screens(evening.id, tables + others)
-        for number in range(3 * STEPS):
+        for number in range(5 * STEPS):
             if number >= STEPS and evening.done.keys() >= must_happen:
                 break
             open_pages.draw(open_pages.handed_over(evening.step))

@@ -136,3 +136,28 @@ def test_a_campaigns_own_values_and_abilities_go_out_and_come_back(cast, form):
         sheet["abilities"][0].pop("id")
     assert sheets[0] == sheets[1]
     assert form == "json" or "飽食" in file.decode()
+
+
+def test_a_journey_is_not_undone_from_under_a_purchase(demo):
+    station = demo.places["The dead station"]
+    demo.gm.do(demo.route, "set_at", place=station)
+    moved = demo.revision
+    [coal] = demo.gm.get(f"{demo.route}places/{station}/market/")["sells"]
+    demo.gm.do(demo.route, "buy_goods", goods=coal["id"])
+    assert demo.gm.refused(f"{demo.campaign}undo/", revision=moved)[0] == 409
+
+
+def test_redoing_a_first_drawing_makes_no_second_chart(cast):
+    route = f"{cast.campaign}route/"
+    cast.gm.do(route, "add_place", name="舊", x=1, y=1, secret=True)
+    cast.undo()
+    undone = cast.revision
+    cast.gm.do(route, "add_place", name="新", x=1, y=1, secret=True)
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=undone)[0] == 409
+
+
+def test_one_save_edits_a_place_and_adds_a_leg(demo):
+    mine, town = demo.places["The dead station"], demo.gm.get(demo.route)["at"]
+    legs = len(demo.gm.get(demo.route)["legs"])
+    assert demo.gm.submit(f"{demo.route}places/{mine}/", {"name": "終點", "near": town, "hours": "2"}).status_code < 300
+    assert len(demo.gm.get(demo.route)["legs"]) == legs + 1

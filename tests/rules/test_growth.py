@@ -48,6 +48,14 @@ def test_a_player_puts_an_effect_on_another_only_in_their_fight(table):
     with refused("effect_needs_the_gm"):
         table.do("use_ability", hero, MEI, ability=venom, target=other)
     table.start(hero, other, lurker, hidden=[lurker])
+    table.declare()
+    poisoned = table.do("add_row", other, rows="abilities", template="venom")["row"]
+    with refused("not_active"):
+        table.do("use_ability", other, JUN, ability=poisoned, target=hero)
+    deadly = {"name": "即死", "effect": {"name": "死", "adjust": {"HP": -99}}}
+    own = table.do("add_row", hero, MEI, rows="abilities", values=deadly)["row"]
+    with refused("effect_needs_the_gm"):
+        table.do("use_ability", hero, MEI, ability=own, target=other)
     table.do("use_ability", hero, MEI, ability=venom, target=other)
     assert table.effects(other) == ["Poisoned"]
     with refused("not_found"):
@@ -68,3 +76,12 @@ def test_a_change_is_recorded_with_its_reason(table):
     [line] = table[hero].growth
     assert sorted(each.hant for each in line.changes) == sorted(["體力 12 → 13", "飽食 8 → 9", "習得攀爬"])
     assert (line.reason, table[hero].sheet.stats.PHY, table.codes) == ("搬了一冬的煤", 13, ["improved"])
+
+
+@pytest.mark.parametrize(("typed", "value"), [("3", 3), ("＋１", 9), ("-2", 6), ("-20", 0), ("15", 10)])
+def test_a_sign_changes_a_gauge_and_a_bare_number_sets_it(table, typed, value):
+    hero = table.hero(MEI)
+    table.do("set_own_gauge", hero, MEI, gauge="hunger", to=typed)
+    assert table[hero].sheet.own_numbers == {"hunger": value}
+    with refused("not_a_number"):
+        table.do("set_own_gauge", hero, MEI, gauge="hunger", to="many")

@@ -43,7 +43,9 @@ def test_rows_are_added_edited_and_removed_one_at_a_time(cast):
     coal = cast.gm.do(hero, "add_row", rows="items", values={"name": "煤", "count": "１２"})["row"]
     cast.gm.do(hero, "edit_row", rows="items", row=coal, values={"note": "濕的"})
     cast.gm.do(hero, "remove_row", rows="items", row=rope)
-    assert cast.gm.get(hero)["sheet"]["items"] == [{"id": coal, "name": "煤", "count": 12, "note": "濕的"}]
+    assert cast.gm.get(hero)["sheet"]["items"] == [
+        {"id": coal, "name": "煤", "count": 12, "note": "濕的", "price": None}
+    ]
     assert cast.gm.refused(f"{hero}commands/", type="remove_row", rows="items", row=rope) == (409, "row_gone")
 
 

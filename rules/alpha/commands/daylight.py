@@ -124,14 +124,13 @@ class _Stay:
         )
         self.chance = checks.odds(_check(self.play, self.character, self.exposure)).chance if self.exposure else None
 
-    def live(self, length: int, rest: bool) -> None:
+    def live(self, length: int, sleep: int | None) -> None:
         """The sheet is read and written once for each run of happenings in which no effect ends."""
         play = self.play
         if lingering.fires_each_round(self.before):
             self.passed = min(length, lingering.MOST_MINUTES)
             lingering.play_rounds(play, self.character, self.passed)
         if not self.before.npc:
-            sleep = play.ruleset.survival.sleep_hours * HOUR if rest else None
             exposed = self.exposure is not None
             timeline = _timeline(play.clock, length, play.ruleset.daylight, sleep, exposed, self.before.sunlight)
             first = 0
@@ -223,6 +222,11 @@ class AlphaAdvance(Advance):
     shelters: dict[Key, Shelter] = Field({}, description="For those characters whose shelter differs.")
     doses: tuple[CharacterId, ...] = Field((), max_length=200, description="Who takes black blood first.")
     rest: bool = Field(False, description="The party sleeps once, and once more in each further day.")
+    rested: int = Field(0, ge=0, description="Continues a rest that has lasted so many minutes.")
+
+    def _until_waking(self, play: AlphaPlay) -> int:
+        left = play.ruleset.survival.sleep_hours * HOUR - self.rested
+        return left if left > 0 else left % DAY or DAY
 
     def live_through(self, play: AlphaPlay, minutes: int) -> list[Step]:
         if self.rest:
@@ -233,7 +237,7 @@ class AlphaAdvance(Advance):
             steps.append(note(play, character, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}"))
         for each in in_play(play):
             stay = _Stay(play, each.id, self.shelters.get(each.id, self.shelter))
-            stay.live(minutes, self.rest)
+            stay.live(minutes, self._until_waking(play) if self.rest else None)
             steps += stay.report()
         move_the_clock(play, minutes)
         return steps

@@ -41,6 +41,7 @@ def _find_leg(play: Play, key: str) -> Leg:
 def _redraw(play: Play, **changes: Any) -> None:
     chart = chart_of(play)
     key = chart.id or play.dice.new_id()
+    play.others["route"] = caravan_of(play).but(charted=True)
     play.others[key] = chart.but(id=key, **changes)
 
 

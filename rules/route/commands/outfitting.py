@@ -61,6 +61,8 @@ class SetVehicle(RouteCommand):
             play.emit("on_foot")
             return
         new = Vehicle.model_validate(merged(caravan.vehicle.model_dump() if caravan.vehicle else {}, self.vehicle))
+        if "most_health" not in new.model_fields_set and new.health:
+            new = new.but(most_health=new.health)
         new = new.but(health=min(new.health, new.most_health))
         play.others["route"] = caravan.but(vehicle=new)
         play.emit("vehicle_set", name=new.name, health=new.health, most=new.most_health)

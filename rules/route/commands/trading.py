@@ -36,6 +36,7 @@ def _market(play: Play) -> Place:
     here = Roads(chart_of(play), caravan_of(play)).here
     if here is None or not here.market:
         raise RuleError("no_market_here")
+    play.relied_on.add("route")
     return here
 
 

@@ -1,6 +1,7 @@
 """Making a journey."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from pydantic import Field
 from rules import stowing
 from rules.base import Key
 from rules.clock import DAY, show_clock, span
-from rules.commands.clock import Advance, check_free_to_rest
+from rules.commands.clock import Advance, check_free_to_rest, endings
 from rules.dice.notation import parse
 from rules.dice.rolling import roll
 from rules.errors import RuleError
@@ -96,10 +97,12 @@ class Travel(RouteCommand):
 
     def _live_through(self, play: Play, spells: list[Spell]) -> list[Step]:
         """A party that makes camp rests only there."""
-        steps, camping = [], any(each.in_camp for each in spells)
+        steps, rested, camping = [], 0, any(each.in_camp for each in spells)
         for spell in spells:
-            advance = self.advance(play, spell, spell is spells[0], spell.in_camp or not camping)
+            may_rest = spell.in_camp or not camping
+            advance = self.advance(play, replace(spell, rested=rested), spell is spells[0], may_rest)
             steps += advance.live_through(play, spell.minutes)
+            rested = rested + spell.minutes if may_rest else 0
         return steps
 
     def _arrive(self, play: Play, stretches: list[Stretch], met: str | None) -> None:
@@ -156,11 +159,13 @@ class Travel(RouteCommand):
         ways, way = self._way(roads)
         stretches = self._stretches(play, roads, way)
         spells, uses, tables = supplies.spells(play, stretches), supplies.uses(play, stretches), tables_of(play)
-        obstacles = [phrase(play.game.words.errors[e.code], **e.values) for e in _obstacles(play, stretches, uses)]
+        obstacles = list(_obstacles(play, stretches, uses))
         pages = [page for _, _, page in table_rolls(stretches, daylight) if play.by.gm and page in tables]
         play.forced = True
         play.characters = {each.id: each for each in play.party if play.by.reads(each)}
-        steps, bands = self._live_through(play, spells), plans.bands(stretches, daylight)
+        check_free_to_rest(play, play.party)
+        steps, bands = self._live_through(play, spells) + endings(play), plans.bands(stretches, daylight)
+        reasons = [phrase(play.game.words.errors[each.code], **each.values) for each in obstacles + play.overridden]
         return Plan(
             to=self.to,
             minutes=play.clock.minutes - start.minutes,
@@ -175,7 +180,7 @@ class Travel(RouteCommand):
             camps=tuple(plans.camp_offers(roads, way, stretches, self.camps, daylight)),
             ways=tuple(plans.way_offers(ways, way)),
             tables=tuple(tables[page].name for page in pages),
-            obstacles=tuple(obstacles),
+            obstacles=tuple(dict.fromkeys(reasons)),
         )
 
 

@@ -26,7 +26,8 @@ class Reuse(EncounterCommand):
             if each.left and old.phase == "preparation":
                 continue
             if character.extra:
-                character = create(play, character.name, character.sheet.unhurt(), copied=True, npc=True, extra=True)
+                sheet = character.sheet.model_validate(character.sheet.model_dump() | each.unlooted)
+                character = create(play, character.name, sheet.unhurt(), copied=True, npc=True, extra=True)
             if not character.archived:
                 join(play, character.id, each.side, each.hidden, each.zone)
                 copies[each.character] = character.id

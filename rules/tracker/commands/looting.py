@@ -46,7 +46,7 @@ def spoils(play: Play) -> list[Spoil]:
         found += [
             Spoil(id=f"{foe.id}:{row}", rows=rows, row=row, name=name, count=count, price=price, **owner)
             for rows, row, name, count, price in things
-            if count and row not in combatant.looted
+            if count
         ]
     return found
 
@@ -61,9 +61,9 @@ def _take(play: Play, spoil: Spoil) -> None:
         stowing.stow(play, spoil.rows, next(each for each in rows if each["id"] == spoil.row))
         left = [each for each in rows if each["id"] != spoil.row]
     if foe.extra:
-        play.change_combatant(foe.id, looted=(*play.fight.place_of(foe.id).looted, spoil.row))
-    else:
-        rewrite_sheet(play, foe.id, {spoil.rows: left})
+        whole = foe.sheet.model_dump(mode="json", include={spoil.rows})
+        play.change_combatant(foe.id, unlooted=whole | play.fight.place_of(foe.id).unlooted)
+    rewrite_sheet(play, foe.id, {spoil.rows: left})
 
 
 class Loot(EncounterCommand):

@@ -67,3 +67,10 @@ def test_a_named_npc_loses_what_is_taken(trip):
     trip.do("loot", take=[each.id for each in spoils(trip.play())])
     assert (trip[villain].sheet.money, trip[villain].sheet.items) == (0, ())
     assert (trip.world.stash.money, trip.held("鑰匙")) == (7, 1)
+
+
+def test_a_foe_that_is_kept_has_lost_what_was_taken(trip, won):
+    trip.do("finish")
+    trip.do("loot", take=won)
+    sheet = trip[won[0].partition(":")[0]].sheet
+    assert not [each for each in (*sheet.weapons, *sheet.armour) if each.price]

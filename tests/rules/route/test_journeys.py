@@ -175,3 +175,25 @@ def test_where_doses_are_counted_one_comes_from_the_sheet_and_then_the_stash():
     trip.do("travel", to=trip.bridge, doses=[hero])
     with refused("no_dose"):
         trip.do("dose", hero, MEI)
+
+
+@pytest.mark.parametrize(("hours", "nights"), [(7, 0), (10, 1), (20, 1), (33, 2)])
+def test_a_rest_goes_on_when_the_bonfire_goes_out(trip, hours, nights):
+    trip.do("set_vehicle", vehicle={"name": "車", "bonfire": True})
+    trip.supply("煤", 5, fuel=True)
+    far = trip.place("遠方", near=trip.town, hours=hours)
+    trip.do("travel", to=far, rest=True, force=True)
+    assert sum(event.values["nights"] for event in trip.events if event.code == "slept") == nights
+
+
+def test_the_plan_says_what_would_end_and_what_would_be_refused(trip):
+    trip.do("add_effect", trip.mei, name="微醺", until={"minutes": 30})
+    trip.start(trip.mei)
+    plan = trip.preview("travel", to=trip.bridge)
+    assert [each.label.en for each in plan.steps if each.shows == "ends"] == [f"{trip[trip.mei].name} · 微醺"]
+    assert len(plan.obstacles) == 1
+
+
+def test_a_new_vehicle_is_whole(trip):
+    trip.do("set_vehicle", vehicle={"name": "車", "health": 30})
+    assert (trip.caravan.vehicle.health, trip.caravan.vehicle.most_health) == (30, 30)

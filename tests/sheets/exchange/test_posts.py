@@ -102,7 +102,7 @@ def test_a_weapon_that_is_added_without_its_numbers_says_so():
 
 def test_a_comma_in_brackets_does_not_split_an_item():
     items = arrival("物品：繩索(10m, 麻)、煤x3, Box 2, 火把×2（濕）", "alpha").character.sheet.items
-    assert [(item.name, item.count) for item in items] == [
+    assert [(say(item.name, "hant"), item.count) for item in items] == [
         ("繩索(10m, 麻)", 1),
         ("煤", 3),
         ("Box 2", 1),
