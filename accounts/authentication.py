@@ -10,9 +10,9 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
 
-from accounts import tokens
+from accounts import limits, tokens
 from accounts.models import ApiToken, User
-from rules.errors import ForbiddenError
+from rules.errors import BusyError, ForbiddenError
 
 
 class BearerToken(BaseAuthentication):
@@ -21,7 +21,7 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             return None
         token = tokens.find(secret.strip())
-        if token is None:
+        if token is None or not token.user.is_active:
             raise AuthenticationFailed
         if token.read_only and request.method not in SAFE_METHODS:
             raise ForbiddenError("read_only")
@@ -33,6 +33,7 @@ class BearerToken(BaseAuthentication):
 
 class BearerTokenSchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
     target_class = BearerToken
+    match_subclasses = True
     name = "token"
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
@@ -45,3 +46,16 @@ class PerTokenRate(SimpleRateThrottle):
 
     def get_cache_key(self, request: Request, view: Any) -> str | None:
         return f"rate-{request.auth.id}" if isinstance(request.auth, ApiToken) else None
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        limit, key = limits.requests(), self.get_cache_key(request, view)
+        try:
+            if limit and key:
+                limit.count(key)
+        except BusyError:
+            return False
+        return True
+
+    def wait(self) -> float | None:
+        limit = limits.requests()
+        return 60 * limit.minutes if limit else None

@@ -46,7 +46,7 @@ def personal(user: User) -> str:
 
 
 def personal_user(user_id: str, signature: str) -> User | None:
-    user = User.objects.filter(id=user_id).first()
+    user = User.objects.filter(id=user_id, is_active=True).first()
     if user and user.relies_on_link and constant_time_compare(signature, _signature(user)):
         return user
     return None

@@ -29,6 +29,11 @@ class User(AbstractBaseUser):
     guest = models.BooleanField(default=False, help_text="Came by an invitation, so may not start campaigns.")
     owner = models.BooleanField(default=False, help_text="Runs this server.")
     link_salt = models.CharField(max_length=16, default=new_id, help_text="Changing it cancels the personal link.")
+    is_active = models.BooleanField(default=True, help_text="Otherwise the owner has shut them out.")
+    hosts = models.BooleanField(
+        blank=True, null=True, help_text="The owner's word on whether they may start campaigns."
+    )
+    bot = models.BooleanField(default=False)
 
     USERNAME_FIELD = "username"
     objects: ClassVar[UserManager] = UserManager()
@@ -50,6 +55,8 @@ class User(AbstractBaseUser):
 
     @property
     def may_host(self) -> bool:
+        if self.hosts is not None:
+            return self.hosts
         return not self.guest or Site.current().sign_up_open
 
 
@@ -85,8 +92,22 @@ class ApiToken(models.Model):
     campaign = models.CharField(max_length=16, blank=True, help_text="The id of the one campaign it is held to.")
     created = models.DateTimeField(default=timezone.now)
 
+    via = ""
+    """For one request: the name of the bot that is using it to act for a player."""
+
     class Meta:
         ordering = ["created"]
 
     def __str__(self) -> str:
         return self.label
+
+
+class Tally(models.Model):
+    """On PostgreSQL, how often someone has done something lately, for all workers to see."""
+
+    key = models.CharField(primary_key=True, max_length=200)
+    count = models.PositiveIntegerField()
+    until = models.FloatField(help_text="In seconds since 1970.")
+
+    def __str__(self) -> str:
+        return self.key

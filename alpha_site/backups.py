@@ -21,6 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import User
 from alpha_site import copies, database, exclusion
+from upkeep.server import LAST_BACKUP
 
 READ, WRITTEN = "backup_read", "backup_written"
 
@@ -74,6 +75,8 @@ def back_up(file: Path) -> None:
             copies.copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
         else:
             _copy_postgres(partial)
+    with suppress(OSError):
+        (settings.DATA_DIR / LAST_BACKUP).touch()
 
 
 def _check_and_upgrade(name: str) -> None:

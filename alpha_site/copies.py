@@ -11,7 +11,19 @@ from threading import Event
 from django.conf import settings
 from django.utils import timezone
 
-APPS = ("accounts", "board", "campaigns", "catalogue", "combat", "films", "route", "sheets", "stage", "sessions")
+APPS = (
+    "accounts",
+    "board",
+    "campaigns",
+    "catalogue",
+    "combat",
+    "films",
+    "route",
+    "sheets",
+    "stage",
+    "vault",
+    "sessions",
+)
 """Those whose rows make up an installation."""
 KEPT = 7
 FIRST_LOOK_SECONDS = 5
@@ -36,6 +48,8 @@ def copy_sqlite(source: Path, target: Path) -> None:
     with closing(sqlite3.connect(source, timeout=20)) as live, closing(sqlite3.connect(target)) as copy:
         live.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
+        # Free pages are copied too, with whatever was deleted from them.
+        copy.execute("VACUUM")
 
 
 def _folder() -> Path:

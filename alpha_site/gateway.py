@@ -28,7 +28,7 @@ from rules.errors import RuleError
 
 USUAL_SWITCH = sys.getswitchinterval()
 PIECE = 256 * 1024
-SLOW_PATHS = re.compile(r"/(export|replay|forecast|search|schema|imports|picture|tiles|catalogue)/")
+SLOW_PATHS = re.compile(r"/(export|replay|forecast|search|schema|imports|picture|tiles|catalogue|storage|erase|data)/")
 
 Environ = dict[str, Any]
 

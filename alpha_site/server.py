@@ -14,6 +14,7 @@ from alpha_site import copies, database
 from campaigns.discord import courier
 from campaigns.live import relay
 from campaigns.live.hub import HUB
+from upkeep import housekeeping
 
 
 def _allow_many_streams() -> None:
@@ -48,7 +49,7 @@ class Server(uvicorn.Server):
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         stopping = Event()
         _allow_many_streams()
-        for job in (courier.run, copies.run_daily if database.is_sqlite() else relay.listen):
+        for job in (courier.run, housekeeping.run, copies.run_daily if database.is_sqlite() else relay.listen):
             Thread(target=job, args=[stopping], daemon=True).start()
         try:
             super().run(sockets)

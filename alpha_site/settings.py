@@ -60,11 +60,21 @@ FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_UPLOAD
 API_RATE = env.str("ALPHA_API_RATE", "1200/min")
 if not re.fullmatch(r"off|[0-9]+/(s|sec|second|m|min|minute|h|hour|d|day)", API_RATE):
     raise ImproperlyConfigured("ALPHA_API_RATE must be like 1200/min, or off.")
+CAMPAIGN_MEGABYTES = env.int("ALPHA_CAMPAIGN_MB", 2000)
+VAULT_MEGABYTES = env.int("ALPHA_VAULT_MB", 100)
+PERSON_MEGABYTES = env.int("ALPHA_PERSON_MB", 10_000)
 DISCORD_ORIGIN = env.str("ALPHA_DISCORD_ORIGIN", "https://discord.com")
 
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("ALPHA_CORS_ORIGINS", default=[])]
 CORS_URLS_REGEX = r"^/api/"
-CORS_ALLOW_HEADERS = ["accept-language", "authorization", "content-type", "idempotency-key", "last-event-id"]
+CORS_ALLOW_HEADERS = [
+    "accept-language",
+    "acting-for",
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "last-event-id",
+]
 CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
 
 database: dict[str, Any]
@@ -94,6 +104,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "alpha_site",
+    "upkeep",
+    "vault",
     "combat",
     "board",
     "catalogue",
@@ -209,7 +221,7 @@ LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.membership.acting.BearerOrBot"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["accounts.authentication.PerTokenRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

@@ -26,6 +26,8 @@ APPS = (
     "sheets",
     "stage",
     "transfer",
+    "upkeep",
+    "vault",
 )
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -42,6 +44,7 @@ KEPT = {
     "指令": "指令",
     "智慧": "智慧",
     "復原": "撤销",
+    "路線": "路线",
 }
 
 _converter = opencc.OpenCC("tw2sp")

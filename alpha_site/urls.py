@@ -19,6 +19,8 @@ from search import urls as search
 from sheets import urls as sheets
 from stage import urls as stage
 from transfer import urls as transfer
+from upkeep import urls as upkeep
+from vault import urls as vault
 
 
 @login_not_required
@@ -48,6 +50,8 @@ api = [
     *catalogue.api,
     *films.api,
     *route.api,
+    *vault.api,
+    *upkeep.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -69,6 +73,8 @@ urlpatterns = [
     *catalogue.pages,
     *films.pages,
     *route.pages,
+    *vault.pages,
+    *upkeep.pages,
     path("language/", login_not_required(set_language), name="set_language"),
     path("healthz", healthz, name="healthz"),
 ]

@@ -12,7 +12,7 @@ from board import uvtt
 from campaigns import images
 from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.storage import commands, courtesy
+from campaigns.storage import commands, courtesy, quotas
 from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules.board.drawing import BoardPlan, LoadMap
 from rules.board.state import PICTURE_SIDE, TILE, CellSize, Picture
@@ -71,6 +71,7 @@ def load(seat: Seat, encounter: str, upload: IO[bytes], wanted: Wanted, retry: R
 
     def work(current: Write) -> dict[str, Any]:
         nonlocal revision
+        quotas.charge(current.seat.campaign, seat.user, sum(len(tile.webp) for tile in tiles))
         result = commands.perform(current, [command])
         revision = current.entry.revision
         return result

@@ -8,10 +8,10 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from campaigns.api.answers import Answer
 from campaigns.api.play import send_in, send_to
 from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, documented
 from campaigns.storage.kinds import Kind
-from campaigns.storage.writes import Receipt
 from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 
@@ -26,7 +26,7 @@ def page_route(kind: Kind) -> URLPattern:
 
 
 def api_route(kind: Kind) -> URLPattern:
-    @documented(f"command_{kind.name}", "POST", Receipt, commands_at(kind.name), parameters=[IDEMPOTENCY_KEY])
+    @documented(f"command_{kind.name}", "POST", Answer, commands_at(kind.name), parameters=[IDEMPOTENCY_KEY])
     @api_view(["POST"])
     def command(request: Request, campaign_id: str = "", key: str = "") -> Response:
         """Players command their own characters; the rest is the GM's."""

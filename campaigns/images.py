@@ -95,7 +95,7 @@ def kept_or_shrunk(content: bytes, side: int) -> bytes:
 
 
 def serve(campaign: Campaign, image_id: str | None) -> HttpResponse:
-    image = Image.objects.filter(campaign=campaign, id=image_id or "").first()
+    image = Image.objects.filter(campaign=campaign, id=image_id or "", binned=None).first()
     if image is None:
         raise MissingError
     return HttpResponse(

@@ -42,9 +42,23 @@ class Campaign(models.Model):
     handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True, help_text="A digest of the request that made it, for a retry.")
+    vault_of = models.ForeignKey(
+        User,
+        models.CASCADE,
+        null=True,
+        related_name="vaults",
+        help_text="It is no table, but where they keep characters.",
+    )
+    archived = models.BooleanField(default=False, help_text="It is folded away on the home page.")
+    binned = models.DateTimeField(null=True, help_text="From then on, it is not there for anyone.")
+    stored = models.PositiveBigIntegerField(default=0, help_text="In bytes, as measured, with every large write since.")
+    measured_at = models.PositiveIntegerField(default=0, help_text="The revision at which it was measured.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["key"], condition=~models.Q(key=""), name="one_campaign_a_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["key"], condition=~models.Q(key=""), name="one_campaign_a_key"),
+            models.UniqueConstraint(fields=["vault_of", "system"], name="one_vault_a_game"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -69,6 +83,23 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.campaign}"
+
+
+class BotLink(models.Model):
+    """A player's leave for a bot to act for them."""
+
+    bot = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+    handle = models.CharField(max_length=80, help_text="What the bot knows them by, such as an id in a chat.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "player"], name="one_link_each"),
+            models.UniqueConstraint(fields=["bot", "handle"], name="one_player_a_handle"),
+        ]
+
+    def __str__(self) -> str:
+        return self.handle
 
 
 class FormerMember(models.Model):
@@ -158,6 +189,7 @@ class Entry(models.Model):
     revision = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     author_name = models.CharField(max_length=40)
+    via = models.CharField(max_length=40, blank=True, default="", help_text="The bot that acted for its author.")
     at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.ACTION)
     format = models.PositiveSmallIntegerField()
@@ -227,6 +259,8 @@ class Image(models.Model):
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
     webp = models.BinaryField()
+    binned = models.DateTimeField(null=True)
+    unused_since = models.DateTimeField(null=True, help_text="It is still served, since an undo may want it back.")
 
     def __str__(self) -> str:
         return self.id
@@ -252,6 +286,7 @@ class Page(models.Model):
     body = models.TextField(blank=True)
     public_body = models.TextField(blank=True, help_text="Without the GM's passages. Players' queries read only this.")
     archived = models.BooleanField(default=False)
+    binned = models.DateTimeField(null=True, help_text="Only an archived page goes to the bin.")
     changed = models.DateTimeField(default=timezone.now)
     public_changed = models.DateTimeField(default=timezone.now)
 

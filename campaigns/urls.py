@@ -6,6 +6,7 @@ from campaigns.api import house as house_api
 from campaigns.api import journal as journal_api
 from campaigns.api import party as party_api
 from campaigns.api import play as play_api
+from campaigns.api import tools as tools_api
 from campaigns.views import history, home, house, journal, members, overview, party, play, settings, talk, tokens
 
 ONE = "campaigns/<id:campaign_id>/"
@@ -39,6 +40,11 @@ pages = [
     path(PAGE + "readers/", journal.readers, name="page_readers"),
     path(PAGE + "history/", journal.history, name="page_history"),
     path(ONE + "settings/", settings.page, name="settings"),
+    path(ONE + "archive/", settings.archive, name="archive_campaign"),
+    path(ONE + "delete/", settings.delete, name="delete_campaign"),
+    path(ONE + "restore/", settings.restore, name="restore_campaign"),
+    path(ONE + "bots/", members.make_bot, name="make_bot"),
+    path(ONE + "bots/<id:user_id>/link/", members.link_bot, name="link_bot"),
     path(ONE + "discord/", settings.webhook, name="webhook"),
     path(ONE + "name/", members.rename, name="rename_campaign"),
     path(ONE + "members/", members.member_list, name="members"),
@@ -63,6 +69,10 @@ api = [
     path("campaigns/", campaigns_api.campaigns, name="api_campaigns"),
     path("invites/<id:code>/accept/", campaigns_api.accept, name="api_accept"),
     path(ONE, campaigns_api.campaign, name="api_campaign"),
+    path("me/", tools_api.me, name="api_me"),
+    path(ONE + "restore/", campaigns_api.restore, name="api_restore_campaign"),
+    path(ONE + "bots/", tools_api.bot_list, name="api_bots"),
+    path(ONE + "bots/<id:user_id>/link/", tools_api.link, name="api_link_bot"),
     path(ONE + "members/", campaigns_api.member_list, name="api_members"),
     path(ONE + "members/<id:user_id>/", campaigns_api.member, name="api_member"),
     path(ONE + "members/<id:user_id>/link/", campaigns_api.way_back_in, name="api_way_back_in"),

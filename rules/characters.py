@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self, get_origin
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from rules.base import Amount, Change, Frozen, Key, Label, Line
 from rules.calls import Called
@@ -78,6 +78,9 @@ class Character(Frozen):
     reserved: bool = False
     """Its player has yet to arrive, and has notes on it: only the GM can hand it over."""
     archived: bool = False
+    binned: AwareDatetime | None = None
+    erased: bool = False
+    """Its time in the bin is over. A blank is left, since old encounters name it."""
     called: Called | None = None
     """The oldest check that the GM has called for and the player has yet to answer."""
     called_later: tuple[Called, ...] = ()

@@ -10,10 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns import images
+from campaigns.api.answers import Answer, answer
 from campaigns.api.play import preview_at
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
-from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns.membership.belongings import OwnCharacter, characters_at
+from campaigns.membership.seats import Seat, seat_at, seat_in, seats
 from campaigns.shown import shelf_glances
 from campaigns.storage import commands
 from campaigns.storage.writes import Receipt
@@ -59,10 +61,13 @@ def character_list(request: Request, campaign_id: str) -> Response:
     )
 
 
+@documented("list_my_characters", "GET", Listing[OwnCharacter])
 @documented("create_character", "POST", queries.CharacterView, NewCharacter, 201, [IDEMPOTENCY_KEY])
-@api_view(["POST"])
+@api_view(["GET", "POST"])
 def create(request: Request) -> Response:
-    """Makes a character that the caller owns. Only the GM makes NPCs."""
+    """Lists the caller's characters in every campaign, or makes one that they own. Only the GM makes NPCs."""
+    if request.method == "GET":
+        return reply(Listing(results=characters_at(seats(request))))
     wanted = NewCharacter.model_validate(json_body(request))
     command = CreateCharacter(name=wanted.name, npc=wanted.npc, sheet=wanted.sheet)
     receipt = commands.send(seat_in(request, wanted.campaign), [command], retry_of(request))
@@ -80,12 +85,14 @@ def character(request: Request, key: str) -> Response:
     return _character(request, key)
 
 
-@documented("command_character", "POST", Receipt, commands_at("character"), parameters=[IDEMPOTENCY_KEY])
+@documented("command_character", "POST", Answer, commands_at("character"), parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def command(request: Request, key: str) -> Response:
     """A command, by the character's owner or the GM."""
     seat = seat_at(request, key, "character")
-    return reply(editing.send(seat, commands.parse(seat, "character", json_body(request), key), retry_of(request)))
+    return answer(
+        seat, editing.send(seat, commands.parse(seat, "character", json_body(request), key), retry_of(request))
+    )
 
 
 @documented("preview_character_command", "POST", Odds | Working, commands_at("character"))

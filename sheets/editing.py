@@ -7,13 +7,13 @@ from pydantic import Field
 from campaigns import images
 from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.storage import commands
+from campaigns.storage import commands, quotas
 from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules.base import Frozen, Label, Prose
 from rules.commands.base import Command
 from rules.commands.characters import Copy, Edit, SetPortrait
 from rules.errors import ForbiddenError
-from sheets import notes
+from sheets import metadata, notes
 
 PORTRAIT_SIDE = 1024
 
@@ -29,13 +29,16 @@ class Patch(Frozen):
     notes_version: Version = None
     gm_notes: Prose | None = None
     gm_notes_version: Version = None
+    metadata: dict[str, Any] | None = Field(None, description="For outside tools: merged, 16 KB in all, outside undo.")
 
 
 def patch(seat: Seat, key: str, wanted: Patch, retry: Retry | None = None) -> Receipt:
     def work(current: Write) -> dict[str, Any]:
         texts = {kind: text for kind in notes.KINDS if (text := getattr(wanted, kind)) is not None}
-        if wanted.name or wanted.sheet or not texts:
+        if wanted.name or wanted.sheet or not (texts or wanted.metadata):
             commands.perform(current, [Edit(character=key, name=wanted.name, sheet=wanted.sheet)])
+        if wanted.metadata:
+            metadata.merge(current, key, wanted.metadata)
         return {
             kind: notes.save(current, key, kind, text, getattr(wanted, f"{kind}_version"))
             for kind, text in texts.items()
@@ -64,6 +67,7 @@ def set_portrait(seat: Seat, key: str, upload: IO[bytes] | None, retry: Retry | 
     def work(current: Write) -> None:
         commands.perform(current, [SetPortrait(character=key, image=image.id if image else None)])
         if image:
+            quotas.charge(current.seat.campaign, seat.user, len(image.webp))
             image.save()
 
     return write(seat, work, retry, only_states=True)

@@ -10,6 +10,8 @@ from rules import characters
 
 
 def _shelf(character: characters.Character) -> str:
+    if character.binned:
+        return "erased" if character.erased else "bin"
     if character.archived:
         return "archive"
     return "npcs" if character.npc else "party"

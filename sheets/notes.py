@@ -2,6 +2,7 @@
 
 from typing import Literal, get_args
 
+from campaigns.storage import quotas
 from campaigns.storage.writes import Write
 from rules.base import View
 from rules.characters import Character, Viewer
@@ -44,6 +45,7 @@ def save(current: Write, key: str, kind: Kind, text: str, version: int | None) -
     if version not in (None, note.version) and note.text != text:
         raise RuleError("stale_text", field=kind)
     if note.text != text:
+        quotas.charge(current.seat.campaign, current.seat.user, len(text.encode()) - len(note.text.encode()))
         note.text, note.version = text, note.version + 1
         note.save()
     return note.version

@@ -2,7 +2,7 @@
 
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import SerializeAsAny
 
@@ -14,7 +14,7 @@ from rules.errors import ForbiddenError
 from rules.figures import Breakdown, PaletteLine
 from rules.registry import GAMES
 from rules.shown.characters import Glance
-from sheets import notes
+from sheets import metadata, notes
 
 if TYPE_CHECKING:
     AnySheet = Sheet
@@ -30,6 +30,7 @@ class CharacterView(Glance):
     sheet: AnySheet | None
     derived: SerializeAsAny[View] | None
     growth: tuple[Improvement, ...] | None = None
+    metadata: dict[str, Any] | None = None
     background: str | None = None
     background_version: int | None = None
     notes: str | None = None
@@ -47,6 +48,7 @@ def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterVie
         owner=character.owner,
         sheet=character.sheet if readable else None,
         derived=snapshot.game.derive(character, snapshot.ruleset) if readable else None,
+        metadata=metadata.read(key) if readable else None,
         growth=character.growth if readable else None,
         **{str(kind): note.text for kind, note in texts.items()},
         **{f"{kind}_version": note.version for kind, note in texts.items()},

@@ -31,7 +31,7 @@ def share(seat: Seat, key: str) -> SheetLink:
 
 def follow(code: str) -> tuple[Seat, Character]:
     link = SheetLink.objects.select_related("member__campaign", "member__user").filter(code=code).first()
-    if link is None:
+    if link is None or link.member.campaign.binned or not link.member.user.is_active:
         raise MissingError
     seat = Seat(link.member.campaign, link.member.user, link.member.role)
     character = seat.snapshot.character(link.character_id, seat.viewer)

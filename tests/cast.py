@@ -67,6 +67,16 @@ class Person:
         return self.browser.post(f"/{path}", fields, headers={"HX-Request": "true"})
 
 
+class Bot(Person):
+    def __init__(self, cast, acting_for):
+        made = cast.gm.post(f"{cast.campaign}bots/", name="骰子")
+        self.id, self.token, self.handle, self.client = made["id"], made["token"], acting_for.user.name, Client()
+        acting_for.call("put", f"{cast.campaign}bots/{self.id}/link/", {"handle": self.handle})
+
+    def request(self, method, path, body=None, **headers):
+        return super().request(method, path, body, **({"Acting-For": self.handle} if self.handle else {}), **headers)
+
+
 def at(character):
     return f"characters/{character}/"
 

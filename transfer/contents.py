@@ -1,12 +1,13 @@
 """What is in the file of a whole campaign: `campaign.json`, files with one thing on each line, and `images/`."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AwareDatetime, FailFast, Field
+from pydantic import AwareDatetime, FailFast, Field, model_validator
 
 from campaigns.journal.writing import Kind as PageKind
 from campaigns.journal.writing import Tags, Visibility
 from campaigns.storage.undo import Revision
+from campaigns.web.bodies import parsed_json
 from rules.base import Frozen, Key, Label, Line, Prose
 from sheets.notes import Kind as NoteKind
 
@@ -27,8 +28,14 @@ class SavedRecord(Frozen):
 
 class SavedNote(Frozen):
     character: Key
-    kind: NoteKind
+    kind: NoteKind | Literal["metadata"]
     text: Prose
+
+    @model_validator(mode="after")
+    def _metadata_is_an_object(self) -> Self:
+        if self.kind == "metadata":
+            parsed_json(self.text)
+        return self
 
 
 class SavedVersion(Frozen):
@@ -77,6 +84,7 @@ class SavedEntry(Frozen):
     entered: bool
     undone: bool
     omitted: bool = False
+    via: Annotated[Line, Field(max_length=40)] = ""
 
 
 class CampaignFile(Frozen):

@@ -66,7 +66,7 @@ class _Export:
                 yield saved.SavedNote(character=note.character_id, kind=note.kind, text=note.text)
 
     def pages(self, keys: set[str]) -> Iterator[saved.SavedPage]:
-        for page in self.campaign.pages.order_by("changed").iterator(chunk_size=20):
+        for page in self.campaign.pages.filter(binned=None).order_by("changed").iterator(chunk_size=20):
             keys.add(page.id)
             self.used_images.update(markup.IMAGE.findall(page.body))
             author = page.author_id or self.waiting.get(page.id)
@@ -114,7 +114,7 @@ def _write(seat: Seat, file: IO[bytes]) -> None:
         _write_lines(archive, saved.VERSIONS, job.versions(pages))
         _write_lines(archive, saved.LOG, _entries(seat.campaign, job.used_images))
         for key in sorted(job.used_images):
-            if image := seat.campaign.images.filter(id=key).first():
+            if image := seat.campaign.images.filter(id=key, binned=None).first():
                 archive.writestr(f"{saved.IMAGES}{key}.webp", bytes(image.webp), ZIP_STORED)
 
 

@@ -21,7 +21,7 @@ from campaigns.journal.writing import IMAGE_SIDE
 from campaigns.membership import members
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, FormerMember, Image, Membership, Page, PageVersion, Record, Role
-from campaigns.storage import courtesy, formats, records
+from campaigns.storage import courtesy, formats, quotas, records
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Retry, write
 from rules.base import Key
@@ -38,6 +38,8 @@ from sheets.models import Note
 from transfer import limits
 from transfer.contents import all_values
 from transfer.reading import Source
+from upkeep.erasing import erase
+from upkeep.measuring import measure
 
 BATCH_BYTES = 50_000
 ABANDONED_AFTER = timedelta(days=1)
@@ -196,24 +198,14 @@ class _Copy:
 
 def _discard_unfinished(**where: Any) -> None:
     for campaign in Campaign.objects.filter(memberships=None, **where):
-        versions = PageVersion.objects.filter(page__campaign=campaign)
-        tables: list[tuple[Any, int]] = [
-            (campaign.entries, 200),
-            (campaign.images, 2),
-            (versions, 20),
-            (campaign.records, 50),
-        ]
-        for rows, size in tables:
-            while batch := list(rows.values_list("pk", flat=True)[:size]):
-                courtesy.give_way()
-                rows.filter(pk__in=batch).delete()
-        campaign.delete()
+        erase(campaign)
 
 
 def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> Campaign:
     members.check_may_host(user)
     if earlier := members.made_before(user, retry):
         return earlier
+    quotas.check_person(user)
     # What an import left behind when the server was stopped in the middle of it.
     _discard_unfinished(created__lt=timezone.now() - ABANDONED_AFTER)
     copy = None
@@ -224,6 +216,7 @@ def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> 
                 copy.store()
             except DAMAGE as error:
                 raise InvalidError("damaged_campaign", field="file", why=type(error).__name__) from None
+        measure(copy.campaign)
         return copy.hand_to(user, retry)
     finally:
         if copy:

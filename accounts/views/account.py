@@ -109,4 +109,5 @@ def switch_sign_up(request: HttpRequest) -> HttpResponse:
     if not signed_in(request).owner:
         raise Http404
     Site.objects.update_or_create(pk=1, defaults={"sign_up_open": "open" in request.POST})
-    return _saved(request)
+    messages.success(request, _("Saved."))
+    return redirect("server")

@@ -11,8 +11,8 @@ from accounts.sessions import signed_in
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, documented
 from campaigns.discord import settings as discord
-from campaigns.membership import former_members, members
-from campaigns.membership.seats import Seat, seat_in, seats, token_of
+from campaigns.membership import endings, former_members, members
+from campaigns.membership.seats import Seat, seat_in, seat_in_the_bin, seats, token_of
 from campaigns.models import Invitation
 from campaigns.web.bodies import json_body, retry_of
 from rules.base import View
@@ -25,6 +25,7 @@ class CampaignView(View):
     system: str
     revision: int
     role: str
+    archived: bool = False
 
 
 class MemberView(View):
@@ -46,7 +47,12 @@ class InvitationView(View):
 def campaign_view(seat: Seat) -> CampaignView:
     campaign = seat.campaign
     return CampaignView(
-        id=campaign.id, name=campaign.name, system=campaign.system, revision=campaign.revision, role=seat.role
+        id=campaign.id,
+        name=campaign.name,
+        system=campaign.system,
+        revision=campaign.revision,
+        role=seat.role,
+        archived=campaign.archived,
     )
 
 
@@ -74,11 +80,23 @@ def campaigns(request: Request) -> Response:
 
 
 @documented("get_campaign", "GET", CampaignView)
-@documented("rename_campaign", "PATCH", CampaignView, members.Renaming)
-@api_view(["GET", "PATCH"])
+@documented("rename_campaign", "PATCH", CampaignView, members.CampaignEdit)
+@documented("delete_campaign", "DELETE", Done)
+@api_view(["GET", "PATCH", "DELETE"])
 def campaign(request: Request, campaign_id: str) -> Response:
+    """A deleted campaign is in the bin for 30 days, where it is not there for anyone."""
+    if request.method == "DELETE":
+        endings.put_in_the_bin(seat_in(request, campaign_id))
+        return reply(Done())
     if request.method == "PATCH":
-        members.rename(seat_in(request, campaign_id).as_gm(), members.Renaming.model_validate(json_body(request)).name)
+        members.edit(seat_in(request, campaign_id).as_gm(), members.CampaignEdit.model_validate(json_body(request)))
+    return reply(campaign_view(seat_in(request, campaign_id)))
+
+
+@documented("restore_campaign", "POST", CampaignView)
+@api_view(["POST"])
+def restore(request: Request, campaign_id: str) -> Response:
+    endings.restore(seat_in_the_bin(request, campaign=campaign_id))
     return reply(campaign_view(seat_in(request, campaign_id)))
 
 

@@ -3,12 +3,13 @@
 from itertools import islice
 
 from django.http import HttpResponse
-from pydantic import Field
+from pydantic import BaseModel, Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from campaigns.api.answers import Answer, answer
 from campaigns.api.plumbing import Listing, reply
 from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
 from campaigns.live.handoff import marker
@@ -32,12 +33,14 @@ class RewindView(Listing[log.EntryView]):
 
 def send_to(request: Request, address: Address, key: str) -> Response:
     seat = seat_at(request, key, address)
-    return reply(commands.send(seat, [commands.parse(seat, address, json_body(request), key)], retry_of(request)))
+    return answer(
+        seat, commands.send(seat, [commands.parse(seat, address, json_body(request), key)], retry_of(request))
+    )
 
 
 def send_in(request: Request, address: Address, campaign_id: str) -> Response:
     seat = seat_in(request, campaign_id)
-    return reply(commands.send(seat, [commands.parse(seat, address, json_body(request))], retry_of(request)))
+    return answer(seat, commands.send(seat, [commands.parse(seat, address, json_body(request))], retry_of(request)))
 
 
 def preview_at(request: Request, address: Address, key: str) -> Response:
@@ -45,28 +48,28 @@ def preview_at(request: Request, address: Address, key: str) -> Response:
     return reply(commands.preview(seat, commands.parse(seat, address, json_body(request), key)))
 
 
-@documented("command_campaign", "POST", Receipt, commands_at("campaign"), parameters=[IDEMPOTENCY_KEY])
+@documented("command_campaign", "POST", Answer, commands_at("campaign"), parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def command(request: Request, campaign_id: str) -> Response:
     """Chat, rolls, and the other commands that are addressed to no one character or encounter."""
     return send_in(request, "campaign", campaign_id)
 
 
-@documented("command_each", "POST", Receipt, described(commands.Group), parameters=[IDEMPOTENCY_KEY])
+@documented("command_each", "POST", Answer, described(commands.Group), parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def command_each(request: Request, campaign_id: str) -> Response:
     """Any command for a character, with a list of `characters` added. They all get it, as one step to undo."""
     seat = seat_in(request, campaign_id)
-    return reply(commands.send(seat, commands.parse_for_each(seat, json_body(request)), retry_of(request)))
+    return answer(seat, commands.send(seat, commands.parse_for_each(seat, json_body(request)), retry_of(request)))
 
 
-@documented("roll", "POST", Receipt, RollRequest, parameters=[IDEMPOTENCY_KEY])
+@documented("roll", "POST", Answer, RollRequest, parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def roll(request: Request, campaign_id: str) -> Response:
     """Rolls a dice expression."""
     seat = seat_in(request, campaign_id)
     wanted = commands.parse(seat, "campaign", json_body(request) | {"type": "roll"})
-    return reply(commands.send(seat, [wanted], retry_of(request)))
+    return answer(seat, commands.send(seat, [wanted], retry_of(request)))
 
 
 @documented("undo", "POST", Receipt, undo.UndoRequest, parameters=[IDEMPOTENCY_KEY])
@@ -100,13 +103,21 @@ def entries(request: Request, campaign_id: str) -> Response:
     return reply(Listing(results=found, next=following))
 
 
-@documented("follow", "GET", "text/event-stream")
+class Following(BaseModel):
+    entries: bool = Field(False, description="Each event also has the `entries` since the last, 100 at most.")
+
+
+@documented("follow", "GET", "text/event-stream", parameters=query_of(Following))
 @api_view(["GET"])
 def events(request: Request, campaign_id: str) -> HttpResponse:
-    """Server-sent events, each with the newest revision as its id. The first comes at once."""
+    """Server-sent events, each with a revision as its id. The first comes at once, and `Last-Event-ID` resumes."""
     seat, token = seat_in(request, campaign_id), token_of(request)
     assert token
-    return marker(Subscription(campaign=campaign_id, user=seat.user.id, role=seat.role, language="en", token=token.id))
+    wanted = Subscription(campaign=campaign_id, user=seat.user.id, role=seat.role, language="en", token=token.id)
+    if Following.model_validate(request.query_params.dict()).entries:
+        seen = Cursor.model_validate({"after": request.headers.get("Last-Event-ID") or seat.campaign.revision}).after
+        wanted = wanted.but(after=min(seen, seat.campaign.revision), language=seat.viewer.language)
+    return marker(wanted)
 
 
 @documented("list_nights", "GET", Listing[history.Night])

@@ -73,6 +73,12 @@ def documented(
     )
 
 
+def _title(name: str) -> str:
+    """Generators name their classes by it. Where two games have an `Attack`, they become `AlphaAttack` and so on."""
+    *modules, model = name.split("__")
+    return modules[1].title() + model if modules[1:] and modules[1] in registry.GAMES else name
+
+
 def add_models(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     inputs = [(index, mode, TypeAdapter(model)) for index, (model, mode) in enumerate(_models)]
     schemas, shared = TypeAdapter.json_schemas(inputs, ref_template="#/components/schemas/{model}")
@@ -85,5 +91,5 @@ def add_models(result: dict[str, Any], **context: Any) -> dict[str, Any]:
         return [filled(each) for each in node] if isinstance(node, list) else node
 
     document: dict[str, Any] = filled(result)
-    document["components"]["schemas"] = shared["$defs"]
+    document["components"]["schemas"] = {name: each | {"title": _title(name)} for name, each in shared["$defs"].items()}
     return document

@@ -55,7 +55,7 @@ class VersionView(View):
 
 
 def visible(campaign: Campaign, viewer: Viewer, archived: bool = False) -> QuerySet[Page]:
-    pages = Page.objects.filter(campaign=campaign, archived=archived)
+    pages = Page.objects.filter(campaign=campaign, archived=archived, binned=None)
     if viewer.gm:
         return pages.order_by("-changed")
     pages = pages.filter(author=viewer.id or "") if archived else pages

@@ -12,6 +12,7 @@ from campaigns import images
 from campaigns.journal import links, markup, passages, reading
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Image, Page, PageVersion
+from campaigns.storage import quotas
 from campaigns.storage.writes import Retry, Write, write
 from rules.base import Frozen, Key, Label, Prose
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
@@ -105,6 +106,9 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
     public = _seen_by_table(page) not in (None, _seen_by_table(old))
     if public or (page.readers and not old.readers):
         page.public_changed = page.changed
+    if page.body != old.body:
+        # It is kept whole, without the GM's passages, and as a version.
+        quotas.charge(seat.campaign, seat.user, 3 * len(page.body.encode()) - 2 * len(old.body.encode()))
     page.save()
     if viewer.gm and _takes_text_back(old, page):
         page.versions.filter(public=True, withdrawn=False).update(withdrawn=True)
@@ -216,6 +220,7 @@ def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Imag
     image = Image(campaign=seat.as_player().campaign, webp=images.shrunk(upload, IMAGE_SIDE))
 
     def work(current: Write) -> dict[str, Any]:
+        quotas.charge(current.seat.campaign, seat.user, len(image.webp))
         image.save(force_insert=True)
         return {"image": image.id}
 

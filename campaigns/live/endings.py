@@ -13,7 +13,7 @@ from campaigns.live.hub import HUB
 from campaigns.models import Membership
 
 
-def _check_streams_of(user_id: str | None) -> None:
+def check_streams_of(user_id: str | None) -> None:
     for campaign in Membership.objects.filter(user=user_id or "").values_list("campaign", flat=True):
         relay.announce(campaign)
         transaction.on_commit(partial(HUB.publish, campaign))
@@ -21,8 +21,8 @@ def _check_streams_of(user_id: str | None) -> None:
 
 def session_ended(instance: Session, **details: Any) -> None:
     """Signing out deletes a session. So does changing a password, which gives the device at hand a new one."""
-    _check_streams_of(instance.get_decoded().get(SESSION_KEY))
+    check_streams_of(instance.get_decoded().get(SESSION_KEY))
 
 
 def token_revoked(instance: ApiToken, **details: Any) -> None:
-    _check_streams_of(instance.user_id)
+    check_streams_of(instance.user_id)

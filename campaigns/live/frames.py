@@ -7,14 +7,15 @@ from itertools import groupby
 
 from django.db import close_old_connections
 from django.utils import translation
+from pydantic_core import to_json
 
 from accounts.models import ApiToken
 from campaigns.live.messages import Deliver, Frame, Part, Saved, Subscription
 from campaigns.live.pages import PAGES
 from campaigns.live.parts import Drawing, in_use
-from campaigns.logbook import lines
+from campaigns.logbook import lines, log
 from campaigns.membership.seats import viewer_for
-from campaigns.models import Role
+from campaigns.models import Campaign, Role
 from campaigns.storage import statements
 from campaigns.storage.snapshot import Snapshot
 from campaigns.web.language import current_language
@@ -46,7 +47,9 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
     allowed = set()
     for stream in wanted:
         member = members.get(stream.user)
-        if member is None or member.role != stream.role or not {stream.token, stream.session} <= valid:
+        if member is None or not member.user.is_active or member.role != stream.role:
+            continue
+        if not {stream.token, stream.session} <= valid:
             continue
         if stream.password_stamp in (None, member.user.get_session_auth_hash()):
             allowed.add(stream)
@@ -114,3 +117,14 @@ class Feed:
             self._parts = parts.now if everyone else parts.now | self._parts
         finally:
             close_old_connections()
+
+    def entries(self, wanted: Subscription, after: int, newest: int) -> tuple[int, bytes]:
+        try:
+            with translation.override(wanted.language):
+                campaign, viewer = Campaign.objects.get(id=self.campaign_id), viewer_for(wanted.user, wanted.role)
+            listed = log.listed(campaign, viewer).filter(revision__gt=after, revision__lte=newest).order_by("revision")
+            found = [log.show(entry, viewer, campaign.game.words) for entry in listed[: log.PAGE]]
+        finally:
+            close_old_connections()
+        reached = found[-1].revision if len(found) == log.PAGE else newest
+        return reached, b"id: %d\ndata: %s\n\n" % (reached, to_json({"revision": reached, "entries": found}))

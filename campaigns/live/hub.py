@@ -82,6 +82,10 @@ class Hub:
                 if listener.farewell is None and (news := listener.news()):
                     yield news
                     del news
+                while listener.farewell is None and (newest := listener.owed()) is not None:
+                    asked = subscription, listener.told, newest
+                    listener.told, event = await self._loop.run_in_executor(self._pool, room.feed.entries, *asked)
+                    yield event
             if listener.farewell:
                 yield listener.farewell
         finally:

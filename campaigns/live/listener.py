@@ -16,6 +16,8 @@ class Listener:
         self.farewell: bytes | None = None
         self.owes_ping = False
         self.wake = asyncio.Event()
+        self.told = subscription.after or 0
+        """The revision up to which it has the log's entries, if it wants them."""
         self._sent = self._newest = Frame(-1)
         self._signals: dict[tuple[str, str], Signal] = {}
 
@@ -36,6 +38,13 @@ class Listener:
         self.farewell = farewell
         self.wake.set()
 
+    def owed(self) -> int | None:
+        """The newest revision, if it is owed the entries up to that."""
+        if self.subscription.after is None or self._newest.revision == self._sent.revision <= self.told:
+            return None
+        self._sent = self._newest
+        return self._newest.revision
+
     def news(self) -> bytes:
         signals, self._signals = self._signals.values(), {}
         passing = [b"event: signal\ndata: %s\n\n" % to_json(each, exclude={"readers"}) for each in signals]
@@ -45,6 +54,8 @@ class Listener:
         return b"".join([self._frame_event(), *passing])
 
     def _frame_event(self) -> bytes:
+        if self.subscription.after is not None:
+            return b""
         sent, frame = self._sent, self._newest
         self._sent = frame
         data: dict[str, object] = {"revision": frame.revision}

@@ -58,6 +58,8 @@ class Subscription(Frozen):
     language: str
     page: str | None = None
     """None for the API's stream, which carries revisions alone."""
+    after: int | None = None
+    """With this, the API's stream also carries the entries of the log that follow it."""
     subject: str = ""
     wishes: Wishes = NO_WISHES
     name: str = ""
@@ -105,3 +107,6 @@ Deliver = Callable[[dict[Subscription, Frame | None]], None]
 class Draws(Protocol):
     def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver, everyone: bool) -> None:
         """Unless it is for `everyone`, other streams are open that need no new frame."""
+
+    def entries(self, wanted: Subscription, after: int, newest: int) -> tuple[int, bytes]:
+        """The next stretch of the log as an event, and the revision that it reaches."""

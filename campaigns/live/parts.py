@@ -87,12 +87,13 @@ def inner_part(template: str, /, **values: Hashable) -> SafeString:
 
 
 class Drawing:
-    """One snapshot as one viewer is shown it. Every template gets `campaign`, `system`, `gm` and `plays`."""
+    """One snapshot as one viewer is shown it. Every template gets `campaign`, `system`, `gm`, `plays` and `vault`."""
 
     def __init__(self, snapshot: Snapshot, viewer: Viewer, wishes: Wishes = NO_WISHES) -> None:
         self.snapshot, self.viewer, self.wishes = snapshot, viewer, wishes
         campaign = snapshot.campaign
         self._context = {"campaign": campaign.id, "system": campaign.system, "gm": viewer.gm, "plays": viewer.plays}
+        self._context["vault"] = campaign.vault_of_id is not None
         rules = snapshot.ruleset.fingerprint.hex()
         self._setting = intern(f"{campaign.id} {rules} {viewer.language} {viewer.gm} {viewer.plays}")
         self._in_use = in_use(snapshot)

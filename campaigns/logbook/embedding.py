@@ -38,7 +38,7 @@ def _as_data(content: bytes, media_type: str) -> str:
 
 
 def _uploaded(campaign: Campaign, image_id: str) -> Picture | None:
-    image = Image.objects.filter(campaign=campaign, id=image_id).first()
+    image = Image.objects.filter(campaign=campaign, id=image_id, binned=None).first()
     if image is None:
         return None
     with Pillow.open(io.BytesIO(image.webp)) as opened:

@@ -75,6 +75,7 @@ class EntryView(View):
     events: tuple[EventView, ...]
     channel: str = Field("game", description="`main`, `aside`, `whisper`, or `game` for bookkeeping.")
     omitted: bool = Field(False, description="The GM has struck it from the replay.")
+    via: str = Field("", description="The bot that acted for its author.")
     mine: bool = Field(False, description="The reader wrote it.")
     offer: Offer | None = Field(None, description="The way back that a page shows beside it; null in the API.")
 
@@ -133,6 +134,7 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         entered=entry.entered,
         channel=entry.channel,
         omitted=entry.omitted,
+        via=entry.via,
         mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
         events=tuple(_event(event, viewer, words) for event in events if viewer.among(event.readers)),

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Literal
 
 from django.db import transaction
+from django.db.models import Q
 from pydantic import Field
 
 from accounts import links
@@ -13,7 +14,7 @@ from accounts.models import OneTimeLink, User
 from campaigns.journal import writing
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Invitation, Membership, Role
-from campaigns.storage import commands, formats
+from campaigns.storage import commands, formats, quotas
 from campaigns.storage.writes import Retry, Write, lock, write
 from campaigns.web.language import current_language
 from rules.base import Frozen, Key, Label
@@ -36,6 +37,11 @@ class NewCampaign(Frozen):
 
 class Renaming(Frozen):
     name: Label
+
+
+class CampaignEdit(Frozen):
+    name: Label | None = None
+    archived: bool | None = Field(None, description="Folds it away on everyone's home page. It can still be played.")
 
 
 class RoleChoice(Frozen):
@@ -64,7 +70,7 @@ def _set_up_demo(current: Write, opening: bool) -> None:
 
     commands.improvise(current, set_up)
     # Undo stops here: there is nothing before it to go back to.
-    current.entry.stamps, current.entry.before, current.entry.in_force = {}, b"", False
+    current.close_to_undo()
 
 
 def check_may_host(user: User) -> None:
@@ -93,6 +99,7 @@ def start_campaign(user: User, wanted: NewCampaign, retry: Retry | None = None) 
     key = claim_request(user, retry)
     if earlier := made_before(user, retry):
         return earlier
+    quotas.check_person(user)
     game = pick(GAMES, wanted.system, "system")
     if not (wanted.name or wanted.demo):
         raise InvalidError("missing", field="name")
@@ -106,8 +113,12 @@ def start_campaign(user: User, wanted: NewCampaign, retry: Retry | None = None) 
 
 
 def rename(seat: Seat, name: str) -> None:
+    edit(seat, CampaignEdit.model_construct(name=name))
+
+
+def edit(seat: Seat, wanted: CampaignEdit) -> None:
     def work(current: Write) -> None:
-        Campaign.objects.filter(id=current.seat.as_gm().campaign.id).update(name=name)
+        Campaign.objects.filter(id=current.seat.as_gm().campaign.id).update(**wanted.model_dump(exclude_none=True))
 
     write(seat, work)
 
@@ -126,7 +137,7 @@ def revoke(seat: Seat, code: str) -> None:
 
 def find_invitation(code: str, address: str) -> Invitation:
     WRONG_INVITATIONS.check(address)
-    invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
+    invitation = Invitation.objects.select_related("campaign").filter(code=code, campaign__binned=None).first()
     if invitation is None:
         WRONG_INVITATIONS.count(address)
         raise MissingError
@@ -170,7 +181,9 @@ def way_back_in(seat: Seat, user_id: str) -> str:
             raise MissingError
         # The link signs in as the guest, which must give the GM nothing that they could not see already.
         run_by_gm = seat.user.memberships.filter(role=Role.GM).values("campaign")
-        if not member.user.relies_on_link or member.user.memberships.exclude(campaign__in=run_by_gm).exists():
+        elsewhere = member.user.memberships.exclude(campaign__in=run_by_gm)
+        unused_vault = Q(campaign__vault_of=member.user, campaign__revision=0)
+        if not member.user.relies_on_link or elsewhere.exclude(unused_vault).exists():
             raise RuleError("no_way_back")
         paths.append(links.one_time(member.user))
         current.report([Event(code="way_back_made", values={"player": current.snapshot.names[user_id]})])

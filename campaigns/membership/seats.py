@@ -25,6 +25,8 @@ class Seat:
     campaign: Campaign
     user: User
     role: str
+    via: str = ""
+    """The name of the bot that is acting for the user."""
 
     @cached_property
     def viewer(self) -> Viewer:
@@ -54,12 +56,26 @@ def token_of(request: HttpRequest) -> ApiToken | None:
     return token if isinstance(token, ApiToken) else None
 
 
-def seats(request: HttpRequest, **where: Any) -> list[Seat]:
+def _seats(request: HttpRequest, **where: Any) -> list[Seat]:
     user, token = signed_in(request), token_of(request)
     memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
     if token and token.campaign:
         memberships = memberships.filter(campaign=token.campaign)
-    return [Seat(each.campaign, user, each.role) for each in memberships]
+    return [Seat(each.campaign, user, each.role, token.via if token else "") for each in memberships]
+
+
+def seats(request: HttpRequest, **where: Any) -> list[Seat]:
+    """At tables, which a vault is not."""
+    return _seats(request, campaign__binned=None, campaign__vault_of=None, **where)
+
+
+def all_seats(request: HttpRequest) -> list[Seat]:
+    """In the user's vaults and in the bin too."""
+    return _seats(request)
+
+
+def seat_in_the_bin(request: HttpRequest, **where: Any) -> Seat:
+    return _only(_seats(request, campaign__binned__isnull=False, **where))
 
 
 def _only(found: list[Seat]) -> Seat:
@@ -69,7 +85,7 @@ def _only(found: list[Seat]) -> Seat:
 
 
 def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
-    return _only(seats(request, campaign=campaign_id))
+    return _only(_seats(request, campaign=campaign_id, campaign__binned=None))
 
 
 def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
@@ -79,9 +95,9 @@ def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
     if found is None or (token and token.campaign and token.campaign != found[0].id):
         raise MissingError
     campaign, role = found
-    return Seat(campaign, user, role)
+    return Seat(campaign, user, role, token.via if token else "")
 
 
 def seat_with(request: HttpRequest, page_id: str) -> Seat:
     """The seat in the campaign that a page of the journal belongs to."""
-    return _only(seats(request, campaign__pages=page_id))
+    return _only(_seats(request, campaign__pages=page_id, campaign__binned=None))

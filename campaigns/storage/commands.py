@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field
 from accounts.limits import CHAT
 from campaigns.logbook.amending import rewrite_line
 from campaigns.membership.seats import Seat
-from campaigns.storage import records
+from campaigns.storage import quotas, records
 from campaigns.storage.kinds import KINDS
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules import engine, registry
 from rules.base import Key, View
 from rules.commands.base import Address, Command
+from rules.commands.characters import Archive
 from rules.commands.lines import LineCommand
 from rules.commands.talk import Talk
 from rules.dice.source import Dice
@@ -73,7 +74,8 @@ def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
     old, campaign = before.parts(), current.seat.campaign
     changed = {key: state for key, state in outcome.world.parts().items() if state != old.get(key)}
     states = {records.key_of(campaign.id, key): state for key, state in changed.items()}
-    current.save(states, dict.fromkeys([*states, *sorted(outcome.relied_on)], campaign.revision))
+    relied_on = sorted(records.key_of(campaign.id, key) for key in outcome.relied_on)
+    current.save(states, dict.fromkeys([*states, *relied_on], campaign.revision))
     current.report(outcome.events)
     current.entry.dice, current.entry.entered = outcome.dice, outcome.entered
     current.entry.revealing = outcome.revealing
@@ -81,6 +83,9 @@ def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
 
 
 def perform(current: Write, commands: Sequence[Command]) -> dict[str, Any]:
+    # What is to be deleted is archived first.
+    if not all(isinstance(command, Archive) for command in commands):
+        quotas.check(current.seat.campaign)
     snapshot = current.snapshot
     world = _world_for(snapshot, commands)
     return _keep(
@@ -90,6 +95,7 @@ def perform(current: Write, commands: Sequence[Command]) -> dict[str, Any]:
 
 def improvise(current: Write, act: Callable[[Play], object]) -> None:
     """For the rules' work that is no command, and needs nothing loaded: rolling a draft, setting up a demo."""
+    quotas.check(current.seat.campaign)
     snapshot = current.snapshot
     world = snapshot.world()
     play = Play(snapshot.game, world, snapshot.ruleset, new_dice(), current.seat.viewer)

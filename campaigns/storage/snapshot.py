@@ -142,7 +142,7 @@ class Snapshot:
 
     def character(self, key: str, viewer: Viewer) -> Character:
         found = self.load([key], Character).get(key)
-        if found is None or not viewer.knows(found):
+        if found is None or found.binned or not viewer.knows(found):
             raise MissingError
         return found
 

@@ -36,14 +36,16 @@ def revision_of(campaign_id: str) -> int | None:
 
 
 def campaign(campaign_id: str) -> Campaign | None:
-    return next(iter(Campaign.objects.raw("SELECT * FROM campaigns_campaign WHERE id = %s", [campaign_id])), None)
+    sql = "SELECT * FROM campaigns_campaign WHERE id = %s AND binned IS NULL"
+    return next(iter(Campaign.objects.raw(sql, [campaign_id])), None)
 
 
 def campaign_at(key: str, kind: str, user_id: str) -> tuple[Campaign, str] | None:
     """The campaign that holds a record, and the user's role in it."""
     found: Iterable[Any] = Campaign.objects.raw(
         """SELECT c.*, m.role FROM campaigns_record r JOIN campaigns_campaign c ON c.id = r.campaign_id
-        JOIN campaigns_membership m ON m.campaign_id = c.id WHERE r."key" = %s AND r.kind = %s AND m.user_id = %s""",
+        JOIN campaigns_membership m ON m.campaign_id = c.id
+        WHERE r."key" = %s AND r.kind = %s AND m.user_id = %s AND c.binned IS NULL""",
         [key, kind, user_id],
     )
     return next(((campaign, campaign.role) for campaign in found), None)
@@ -93,6 +95,11 @@ def entry_with(campaign_id: str, key: str) -> Entry | None:
     """By its idempotency key. The last condition lets the database use the partial index."""
     sql = """SELECT * FROM campaigns_entry WHERE campaign_id = %s AND "key" = %s AND NOT ("key" = '')"""
     return next(iter(Entry.objects.raw(sql, [campaign_id, key])), None)
+
+
+def entry_at(campaign_id: str, revision: int) -> Entry | None:
+    sql = "SELECT * FROM campaigns_entry WHERE campaign_id = %s AND revision = %s"
+    return next(iter(Entry.objects.raw(sql, [campaign_id, revision])), None)
 
 
 def newest_keys(campaign_id: str, shelf: str, count: int) -> list[str]:

@@ -13,7 +13,7 @@ from campaigns.live.hub import HUB
 from campaigns.live.messages import Saved
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, Record
-from campaigns.storage import courtesy, formats, records, statements
+from campaigns.storage import courtesy, formats, quotas, records, statements
 from rules.base import Frozen, View
 from rules.errors import MissingError, RuleError
 from rules.events import Event
@@ -50,6 +50,7 @@ class Write:
             revision=seat.campaign.revision,
             author=seat.user,
             author_name=self.snapshot.names[seat.user.id],
+            via=seat.via,
             format=formats.current(),
         )
 
@@ -61,12 +62,14 @@ class Write:
         before: dict[str, str] = {}
         new: list[Record] = []
         old: list[Record] = []
+        growth = 0
         for key, stamp in stamps.items():
             record = self.snapshot.records.get(key) or Record(key=key, campaign=self.seat.campaign, stamp=0)
             self.entry.stamps[key], record.stamp = [record.stamp, stamp], stamp
             if key in states:
                 before[key] = record.state and formats.upgraded_text(record.kind, record.state, record.format)
                 records.fill(record, states[key])
+                growth += len(record.state) - len(before[key])
                 # A state that could not be read back would take its campaign with it, so such a write fails instead.
                 records.state_of(self.snapshot.game, record.kind, record.state, record.format)
             (old if record.pk else new).append(record)
@@ -74,6 +77,12 @@ class Write:
         Record.objects.bulk_create(new)
         statements.update_records(old)
         self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
+        if (size := growth + len(self.entry.before)) > quotas.LARGE_WRITE:
+            quotas.count(self.seat.campaign, size)
+
+    def close_to_undo(self) -> None:
+        """What it has saved cannot be undone, and neither can any earlier change to the same states."""
+        self.entry.stamps, self.entry.before, self.entry.in_force = {}, b"", False
 
     def save_house_rules(self, stored: str, stamp: int) -> None:
         campaign = self.seat.campaign
@@ -85,7 +94,7 @@ class Write:
     def save_for_good(self, states: Mapping[str, Frozen]) -> None:
         """For a change that follows from who sits at the table. Undo neither takes it back nor stumbles on it."""
         self.save(states, {key: self.snapshot.records[key].stamp for key in states})
-        self.entry.stamps, self.entry.before, self.entry.in_force = {}, b"", False
+        self.close_to_undo()
 
 
 def _raise_revision(campaign_id: str) -> None:
@@ -114,7 +123,7 @@ def _seat_now(seat: Seat) -> Seat:
     role = next((member.role for member in members if member.user_id == seat.user.id), None)
     if campaign is None or role is None:
         raise MissingError
-    now = Seat(campaign, seat.user, role)
+    now = Seat(campaign, seat.user, role, seat.via)
     now.snapshot.members = members
     return now
 

@@ -11,7 +11,8 @@ from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.sessions import sign_in_new_guest, signed_in
 from campaigns.membership import members
-from campaigns.membership.seats import seats
+from campaigns.membership.belongings import OwnCharacter, characters_at
+from campaigns.membership.seats import all_seats, seats
 from campaigns.models import Role
 from campaigns.web.bodies import form_body, retry_of
 from rules.errors import MissingError
@@ -19,7 +20,21 @@ from rules.registry import GAMES
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "campaigns/home.html", {"seats": seats(request)[::-1], "games": GAMES.values()})
+    everywhere = all_seats(request)[::-1]
+    characters: dict[str, list[OwnCharacter]] = {seat.campaign.id: [] for seat in everywhere}
+    for character in characters_at(everywhere):
+        characters[character.campaign].append(character)
+    tables = [(seat, characters[seat.campaign.id]) for seat in everywhere if not seat.campaign.vault_of_id]
+    kept = {seat.campaign.system: characters[seat.campaign.id] for seat in everywhere if seat.campaign.vault_of_id}
+    present = [row for row in tables if not row[0].campaign.binned]
+    context = {
+        "tables": [row for row in present if not row[0].campaign.archived],
+        "archived": [row for row in present if row[0].campaign.archived],
+        "binned": [(seat, own) for seat, own in tables if seat.campaign.binned and (own or seat.role == Role.GM)],
+        "vaults": [(game, kept.get(game.id)) for game in GAMES.values()],
+        "games": GAMES.values(),
+    }
+    return render(request, "campaigns/home.html", context)
 
 
 @require_POST

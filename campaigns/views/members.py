@@ -10,7 +10,7 @@ from accounts.addresses import is_local_only, shareable
 from campaigns.live.messages import Regions
 from campaigns.live.pages import frame_regions, live_page, render_live
 from campaigns.live.parts import Drawing
-from campaigns.membership import former_members, members
+from campaigns.membership import bots, former_members, members
 from campaigns.membership.seats import Seat, seat_in
 from campaigns.models import Role
 from campaigns.web.bodies import form_body, retry_of
@@ -26,6 +26,7 @@ def members_page(drawing: Drawing, subject: str) -> Regions:
             "name": snapshot.names[each.user_id],
             "needs_link": viewer.gm and each.user.relies_on_link,
             "role": each.role,
+            "bot": each.user.bot,
             "me": each.user_id == viewer.id,
             "plays": [character.name for character in party if character.owner == each.user_id],
         }
@@ -38,7 +39,10 @@ def members_page(drawing: Drawing, subject: str) -> Regions:
         waiting=tuple(former_members.waiting(snapshot)) if viewer.gm else (),
         players=tuple(snapshot.players.items()),
     )
-    return frame_regions(drawing) | {"members": listed, "former": former}
+    linkable = drawing.part(
+        "campaigns/bots.html#links", bots=bots.bots_in(snapshot, viewer), names=tuple(snapshot.names.items())
+    )
+    return frame_regions(drawing) | {"members": listed, "former": former, "bots": linkable}
 
 
 def _invitations(request: HttpRequest, seat: Seat) -> dict[str, object]:
@@ -107,4 +111,16 @@ def match_former(request: HttpRequest, campaign_id: str, former_id: str) -> Http
         former_members.forget(seat, former_id)
     else:
         former_members.match(seat, former_id, former_members.Match.model_validate(form_body(request.POST)).user)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def make_bot(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    made = bots.make(seat_in(request, campaign_id).as_gm(), bots.NewBot.model_validate(form_body(request.POST)))
+    return render(request, "campaigns/bots.html#token", {"bot": made, "campaign": campaign_id})
+
+
+@require_POST
+def link_bot(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
+    bots.link(seat_in(request, campaign_id), user_id, bots.Linking.model_validate(form_body(request.POST)))
     return HttpResponse(status=204)

@@ -1,11 +1,15 @@
-"""The GM's page for a campaign's name, its export and its Discord channel."""
+"""The GM's page for a campaign's name, its export, its Discord channel and its ending."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.discord import settings as discord
 from campaigns.live.pages import render_framed
-from campaigns.membership.seats import seat_in
+from campaigns.membership import endings, members
+from campaigns.membership.seats import seat_in, seat_in_the_bin
 from campaigns.web.bodies import form_body
 
 
@@ -23,3 +27,21 @@ def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
     elif request.method == "POST":
         discord.connect(seat, discord.NewWebhook.model_validate(form_body(request.POST)).url)
     return render(request, "campaigns/settings.html#state", {"campaign": seat.campaign, "webhook": discord.show(seat)})
+
+
+@require_POST
+def archive(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    members.edit(seat_in(request, campaign_id).as_gm(), members.CampaignEdit.model_validate(form_body(request.POST)))
+    return HttpResponseClientRedirect(reverse("home"))
+
+
+@require_POST
+def delete(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    endings.put_in_the_bin(seat_in(request, campaign_id))
+    return HttpResponseClientRedirect(reverse("home"))
+
+
+@require_POST
+def restore(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    endings.restore(seat_in_the_bin(request, campaign=campaign_id))
+    return HttpResponseClientRedirect(reverse("campaign", args=[campaign_id]))

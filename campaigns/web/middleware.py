@@ -1,13 +1,15 @@
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views import defaults
 
+from accounts import limits
 from campaigns.web import sizes
 from campaigns.web.problems import as_refusal, problem, status_of
-from rules.errors import RuleError, TooLargeError, UnavailableError
+from rules.errors import BusyError, RuleError, TooLargeError, UnavailableError
 
 REFUSAL = "alpha_table.refusal"
 """Where the server leaves its reason, if it would not or could not take a request's body."""
@@ -47,6 +49,16 @@ class ProblemMiddleware:
         if REFUSAL in request.META:
             return refuse(request, request.META[REFUSAL])
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        """Counts a page's writes. The API counts its own requests."""
+        limit, is_a_write = limits.requests(), request.method == "POST" and not request.path.startswith("/api/")
+        try:
+            if limit and is_a_write and request.user.is_authenticated:
+                limit.count(str(request.user.pk))
+        except BusyError as error:
+            return refuse(request, error)
+        return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         error = as_refusal(exception)

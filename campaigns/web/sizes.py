@@ -17,7 +17,9 @@ def is_campaign_import(path: str, content_type: str) -> bool:
 
 
 def is_picture(path: str, content_type: str) -> bool:
-    return is_upload(content_type) and path.endswith(("/images/", "/portrait/", "/backdrop/", "/board/"))
+    return is_upload(content_type) and path.endswith(
+        ("/images/", "/portrait/", "/backdrop/", "/board/", "/route/picture/")
+    )
 
 
 def _largest(path: str, content_type: str) -> int:

@@ -188,7 +188,7 @@ class Copy(CharacterCommand):
 
 
 class Archive(CharacterCommand):
-    """Puts a character away, or brings it back. Nothing is ever deleted."""
+    """Puts a character away, or brings it back."""
 
     for_archived = True
     type: Literal["archive"] = "archive"

@@ -9,11 +9,11 @@ from campaigns import images
 from campaigns.membership.seats import Seat
 from campaigns.models import Image
 from campaigns.shown import glances
-from campaigns.storage import commands
+from campaigns.storage import commands, quotas
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Retry, Write, write
 from rules.base import CONTROL_CHARACTERS, LONGEST_PROSE, View
-from rules.characters import Character
+from rules.characters import MOST_ROWS, Character
 from rules.commands.characters import create
 from rules.effects import MOST_EFFECTS
 from rules.errors import InvalidError, RuleError
@@ -71,6 +71,7 @@ class _Import:
             raise RuleError("too_many_effects", most=MOST_EFFECTS)
         fields: dict[str, Any] = {"npc": gm and (self.npc or given.npc), "owner": None if gm else play.by.id}
         fields["effects"] = tuple(each.but(id=play.dice.new_id()) for each in given.effects)
+        fields |= {"growth": given.growth[-MOST_ROWS:], "colour": given.colour, "crop": portrait and given.crop}
         made = create(play, given.name, given.sheet, arrival.exact, portrait=portrait and portrait.id, **fields)
         play.emit("created", character=made)
         return made.id
@@ -91,6 +92,9 @@ class _Import:
         made: list[str] = []
         pairs = list(zip(self.arrivals, self.portraits, strict=True))
         commands.improvise(current, lambda play: made.extend(self._make(play, *pair) for pair in pairs))
+        texts = (text for arrival in self.arrivals for text in arrival.texts.values())
+        size = sum(len(text.encode()) for text in texts) + sum(len(each.webp) for each in self.portraits if each)
+        quotas.charge(current.seat.campaign, current.seat.user, size)
         Image.objects.bulk_create(filter(None, self.portraits))
         for key, arrival in zip(made, self.arrivals, strict=True):
             self._write_texts(current, key, arrival)

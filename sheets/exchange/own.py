@@ -14,7 +14,7 @@ from rules.game import Game
 from sheets.notes import Kind
 
 KIND = "alpha-table character"
-TRAVELS = {"name", "sheet", "effects", "npc"}
+TRAVELS = {"name", "sheet", "effects", "npc", "growth", "colour", "crop"}
 
 
 class CharacterFile(Frozen):

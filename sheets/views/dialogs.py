@@ -46,6 +46,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     context = {
         "glance": glances(snapshot, [character], viewer)[0],
         "campaign": seat.campaign.id,
+        "vault": seat.campaign.vault_of_id is not None,
         "owner": character.owner,
         "reserved": character.reserved,
         "sheet": character.sheet,

@@ -1,5 +1,6 @@
 """The API as other programs meet it."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,15 +10,16 @@ import pytest
 
 from campaigns.api.examples import EXAMPLES
 from rules import registry
-from tests.cast import Cast
+from tests.cast import Bot, Cast
 from tests.pictures import picture
 from tests.waiting import eventually
 
+BOT = Path(__file__).parents[2] / "docs/examples/bot.py"
+
 
 def test_the_example_bot_follows_the_stream_and_rolls(live_cast, site):
-    script = Path(__file__).parents[2] / "docs/examples/bot.py"
     with subprocess.Popen(
-        [sys.executable, script, site, live_cast.jun.token, live_cast.id], stdout=subprocess.PIPE
+        [sys.executable, BOT, site, live_cast.jun.token, live_cast.id], stdout=subprocess.PIPE
     ) as bot:
         try:
             bot.stdout.readline()
@@ -25,6 +27,29 @@ def test_the_example_bot_follows_the_stream_and_rolls(live_cast, site):
             eventually(lambda: live_cast.said() == ["!weather", "2d6"])
         finally:
             bot.kill()
+
+
+def test_the_example_bot_rolls_for_a_linked_player(live_cast, site):
+    command = [sys.executable, BOT, site, Bot(live_cast, acting_for=live_cast.mei).token, live_cast.id]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as bot:
+        try:
+            bot.stdout.readline()
+            print("mei 1d1+41", file=bot.stdin, flush=True)
+            assert "42" in bot.stdout.readline()
+            assert (live_cast.log()[-1]["author"], live_cast.log()[-1]["via"]) == ("mei", "骰子")
+        finally:
+            bot.kill()
+
+
+def test_a_client_from_a_stock_generator_plays_a_fight(live_cast, site, tmp_path):
+    tools = Path(sys.executable).parent
+    options = ["--url", f"{site}/api/v1/schema/?format=json", "--meta", "none", "--output-path", tmp_path / "generated"]
+    (tmp_path / "config.json").write_text('{"post_hooks": []}')
+    options += ["--config", tmp_path / "config.json"]
+    subprocess.run([tools / "openapi-python-client", "generate", *options], check=True)
+    fight = [sys.executable, Path(__file__).with_name("generated_fight.py"), site, live_cast.gm.token, live_cast.id]
+    subprocess.run(fight, check=True, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert "Brute takes 3 damage" in live_cast.said()
 
 
 def test_only_chosen_origins_may_call_the_api_and_its_stream_from_a_browser(live_cast, site, settings):

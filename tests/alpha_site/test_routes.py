@@ -7,10 +7,11 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from accounts.models import User
 from campaigns import pictures
 from campaigns.models import FormerMember
 from tests.board.maps import lay, map_file
-from tests.cast import STATS, Cast
+from tests.cast import STATS, Bot, Cast, at
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
 
@@ -201,6 +202,50 @@ ROUTE_API = [
     ("post", R + "preview/", MEMBERS, TRAVEL),
     ("get", E + "loot/", GM),
 ]
+V, M = "vault/{own}/", "server/people/{jun}/"
+ONLY_MEI = "404 ok 404 404 404 401"
+SERVER_OWNER = "404 404 404 404 ok 401"
+BINNED = {"kind": "character", "id": "{binned}"}
+UPKEEP_PAGES = [
+    ("post", "vault/", SIGNED_IN, {"system": "alpha"}),
+    *[(method, V + "bring/", ONLY_MEI, {"campaign": "{campaign}"}) for method in ("get", "post")],
+    *[("get", page, ONLY_MEI) for page in ("characters/{own}/", V + "versions/", V + "versions/{version}/")],
+    ("post", V + "versions/{version}/", ONLY_MEI),
+    ("post", H + "keep/", OWNER),
+    ("get", C + "bring/", PLAYERS),
+    ("get", C + "leave/", MEMBERS),
+    ("post", C + "leave/", "409 ok ok ok 404 401"),
+    ("get", C + "storage/", PLAYERS),
+    *[("post", C + "storage/", "ok ok 404 403 404 401", BINNED | {"_act": act}) for act in ("restore", "erase")],
+    *[("post", C + form, GM) for form in ("archive/", "delete/")],
+    *[("post", "campaigns/{deleted}/" + form, GM) for form in ("restore/", "erase/")],
+    ("get", "campaigns/{deleted}/", "404 404 404 404 404 401"),
+    ("post", C + "bots/", GM, {"name": "x"}),
+    ("post", C + "bots/{bot}/link/", "409 ok ok 403 404 401", {"handle": "x"}),
+    *[("get", "account/" + page, SIGNED_IN) for page in ("data/", "erase/")],
+    ("get", "server/", SERVER_OWNER),
+    *[("post", form, SERVER_OWNER) for form in (M, M + "link/")],
+]
+UPKEEP_API = [
+    *[("get", part, SIGNED_IN) for part in ("me/", "me/data/", "characters/", "vault/", "bin/")],
+    ("post", "vault/", SIGNED_IN, {"system": "arcana", "name": "x"}),
+    *[("get", V + part, ONLY_MEI) for part in ("", "versions/", "versions/{version}/")],
+    *[("post", V + part, ONLY_MEI, {"campaign": "{campaign}"}) for part in ("bring/", "versions/{version}/")],
+    ("post", H + "keep/", OWNER),
+    ("patch", H, OWNER, {"metadata": {"x": "y"}}),
+    ("delete", C, GM),
+    *[("post", "campaigns/{deleted}/" + part, GM) for part in ("restore/", "erase/")],
+    ("get", C + "storage/", GM),
+    ("get", C + "bin/", PLAYERS),
+    ("post", C + "bin/", OWNER, {"kind": "character", "id": "{archived}"}),
+    *[("post", C + part, "ok ok 404 403 404 401", BINNED) for part in ("bin/restore/", "bin/erase/")],
+    ("get", C + "bots/", MEMBERS),
+    ("post", C + "bots/", GM, {"name": "x"}),
+    ("put", C + "bots/{bot}/link/", "409 ok ok 403 404 401", {"handle": "x"}),
+    ("get", "server/", SERVER_OWNER),
+    ("patch", M, SERVER_OWNER),
+    ("post", M + "link/", SERVER_OWNER),
+]
 
 API = [
     ("get", C + "cards/", "404 404 404 404 404 401"),
@@ -299,8 +344,8 @@ def filled(value, names):
 
 def test_every_route_is_in_the_table():
     names = defaultdict(lambda: "1")
-    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES + LORD_GOD_PAGES + ROUTE_PAGES]
-    paths += [f"/api/v1/{row[1]}" for row in API + LORD_GOD_API + ROUTE_API]
+    paths = [f"/{row[1]}" for row in PAGES + CARD_PAGES + LORD_GOD_PAGES + ROUTE_PAGES + UPKEEP_PAGES]
+    paths += [f"/api/v1/{row[1]}" for row in API + LORD_GOD_API + ROUTE_API + UPKEEP_API]
     listed = {resolve(filled(path, names).partition("?")[0]).url_name for path in paths}
     assert listed == set(route_names(get_resolver().url_patterns))
 
@@ -365,6 +410,22 @@ def test_so_does_each_route_of_an_expedition(cast, send, table):
     names["ability"] = cast.mei.do(f"characters/{names['hero']}/", "add_row", rows="abilities", template="venom")["row"]
     cast.prepare()
     assert wrong_answers(cast, send, table, names | {"fight": cast.fight.split("/")[1]}) == []
+
+
+@pytest.mark.parametrize(("send", "table"), [(as_page, UPKEEP_PAGES), (as_api, UPKEEP_API)], ids=["pages", "api"])
+def test_so_does_each_route_of_the_vault_the_bin_bots_and_the_servers_owner(cast, send, table):
+    User.objects.filter(id=cast.outsider.user.id).update(owner=True)
+    names = {"campaign": cast.id, "deleted": Cast().id, "jun": cast.jun.user.id, "bot": Bot(cast, cast.jun).id}
+    names |= {name: cast.hero(cast.mei) for name in ("hero", "archived", "binned")}
+    for name in ("first", "second"):
+        cast.mei.patch(at(names["archived"]), name=name)
+        names["own"] = cast.mei.post(f"{at(names['archived'])}keep/")["id"]
+    names["version"] = cast.mei.get(f"vault/{names['own']}/versions/")["results"][0]["id"]
+    for name in ("archived", "binned"):
+        cast.mei.do(at(names[name]), "archive")
+    cast.mei.post(f"{cast.campaign}bin/", **filled(BINNED, names))
+    cast.gm.request("delete", f"campaigns/{names['deleted']}/")
+    assert wrong_answers(cast, send, table, names) == []
 
 
 def wrong_answers(cast, send, table, names):

@@ -6,9 +6,9 @@ from time import perf_counter
 import httpx
 
 from tests.bench.figures import p95, report, status
-from tests.bench.tables import Expedition, Fight, Film, people, stored_bytes
+from tests.bench.tables import HUNTER, Expedition, Fight, Film, people, stored_bytes
 from tests.bench.wire import Line, Stream, delivery
-from tests.cast import STATS
+from tests.cast import STATS, Person
 
 SAMPLES = 200
 
@@ -138,6 +138,23 @@ async def route(server):
     ms = {key: 1000 * median(each) for key, each in samples.items()}
     report("A plan across 500 places, median", ms["plan"], "ms")
     report("  as a share of the table page's time", ms["plan"] / ms["table"], "×", 2)
+
+
+async def home(server):
+    fight, collector, samples = Fight(), Person("collector"), {}
+    for number in range(50):
+        campaign = fight.gm.post("campaigns/", name=f"第{number}團", system="alpha")["id"]
+        collector.post(f"invites/{fight.gm.post(f'campaigns/{campaign}/invites/')['code']}/accept/")
+        for name in "甲乙丙丁":
+            collector.post("characters/", campaign=campaign, name=name, sheet=HUNTER)
+    assert len(collector.get("characters/")["results"]) == 200
+    line = await Line.to(server)
+    for _ in range(SAMPLES):
+        for name, person, path in (("table", fight.gm, f"{fight.campaign}table/"), ("home", collector, "")):
+            samples.setdefault(name, []).append(await timed(line.page(person, path)))
+    ms = {key: 1000 * median(each) for key, each in samples.items()}
+    report("Home with 50 campaigns and 200 characters, median", ms["home"], "ms")
+    report("  as a share of the table page's time", ms["home"] / ms["table"], "×", 2)
 
 
 def forecast(server):

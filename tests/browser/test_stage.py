@@ -187,7 +187,7 @@ def test_the_composer_completes_a_roll_and_keeps_a_line_that_is_too_long(live_ca
 @pytest.mark.parametrize("system", GAMES)
 def test_a_demos_first_attack_or_contest_is_within_six_clicks(live_cast, visit, system):
     gm = visit("", live_cast.gm)
-    gm.locator(f"button[hx-vals*={system}]").click()
+    gm.locator(f"button[hx-vals*=demo][hx-vals*={system}]").click()
     expect(gm.locator(".backdrop")).to_be_visible()
     if system == "alpha":
         press(gm, "To the route")

@@ -7,14 +7,16 @@ from random import Random
 import pytest
 from django.db import transaction
 
+from accounts.models import User
 from campaigns.storage import commands
 from rules.dice.source import Dice
-from tests.cast import Cast, at
+from tests.cast import STATS, Bot, Cast, at
 from tests.pictures import picture
 from tests.routes import Atlas, fetch
 
 ROLES = {"gm": "gm", "mei": "player", "spectator": "spectator"}
 SECRET_WORDS = ("Lurker", "traitor", "butler", "priest")
+STORED = re.compile(r'"stored":\d+|[\d.]+\s(KB|bytes)')
 
 
 def everything_for(name, cast, characters):
@@ -22,7 +24,8 @@ def everything_for(name, cast, characters):
     for path in Atlas(cast.id, characters, SECRET_WORDS).paths(ROLES[name]):
         status, text = fetch(person, path)
         assert status < 500
-        yield f"{path} {status} {text}"
+        # The owner of the server is told how much each campaign stores, secrets and all.
+        yield f"{path} {status} {STORED.sub('', text) if path.endswith('/server/') else text}"
     for place in Atlas(cast.id).places:
         yield person.request("post", f"{cast.campaign}route/preview/", {"to": place}).content.decode()
         yield person.submit(f"{cast.campaign}route/plan/", {"to": place}).content.decode()
@@ -199,6 +202,23 @@ def secret_places_legs_and_road_tables(cast, hero, other, secret):
     return []
 
 
+def vaults_the_bin_and_bots(cast, hero, other, secret):
+    """The spectator runs the server here, and so gets the owner's page too."""
+    User.objects.filter(id=cast.spectator.user.id).update(owner=True)
+    word = ["butler", "priest"][secret]
+    own = cast.jun.post("vault/", system="alpha", name=word, sheet={"stats": STATS})["id"]
+    foe, page = cast.foe(word), cast.gm.post(f"{cast.campaign}pages/", title=word)["id"]
+    cast.gm.patch(at(foe), metadata={"role": word})
+    cast.gm.do(at(foe), "archive")
+    cast.gm.patch(f"pages/{page}/", archived=True)
+    for kind, key in (("character", foe), ("page", page)):
+        cast.gm.post(f"{cast.campaign}bin/", kind=kind, id=key)
+    bot = Bot(cast, acting_for=cast.jun)
+    bot.post(f"{cast.campaign}rolls/", expression="S1d20", faces=[1 + secret])
+    cast.jun.call("put", f"{cast.campaign}bots/{bot.id}/link/", {"handle": word})
+    return [own, foe]
+
+
 STORIES = {
     "alpha": [
         hidden_foe,
@@ -211,6 +231,7 @@ STORIES = {
         what_one_player_alone_is_told,
         words_that_were_taken_back,
         secret_places_legs_and_road_tables,
+        vaults_the_bin_and_bots,
     ],
     "arcana": [hands_and_whispers, the_values_of_a_called_check],
     "infinity": [a_monsters_pool_and_track, secret_entries_proposals_and_missions, a_monsters_saves_and_guards],

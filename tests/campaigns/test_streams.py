@@ -186,3 +186,17 @@ def test_a_quiet_stream_goes_on_sending_heartbeats(live_cast, follow, monkeypatc
     with follow(live_cast.mei, "frame_page") as stream:
         kinds = [next(stream).get("event") for _ in range(4)]
     assert kinds.count("ping") == 3
+
+
+def test_events_carry_the_readers_entries_and_resume(live_cast, site):
+    cast, seen = live_cast, live_cast.revision
+    cast.gm.do(cast.campaign, "say", text="to Jun", to=[cast.jun.user.id])
+    cast.gm.do(cast.campaign, "say", text="missed")
+    headers = {"Authorization": f"Bearer {cast.mei.token}", "Last-Event-ID": str(seen)}
+    address = f"{site}/api/v1/{cast.campaign}events/?entries=1"
+    with httpx.stream("GET", address, headers=headers, trust_env=False, timeout=15) as reply:
+        given = (json.loads(event["data"])["entries"] for event in events(reply) if "data" in event)
+        entries = chain.from_iterable(given)
+        assert next(entries) == cast.log(cast.mei)[-1]
+        cast.jun.do(cast.campaign, "say", text="live")
+        assert next(entries) == cast.log(cast.mei)[-1]

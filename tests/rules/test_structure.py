@@ -22,6 +22,8 @@ def test_no_module_imports_itself_through_others():
         "catalogue",
         "films",
         "route",
+        "upkeep",
+        "vault",
         cache_dir=None,
     )
     circles = [

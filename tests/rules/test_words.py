@@ -45,6 +45,8 @@ def test_every_refusal_has_a_sentence():
             "catalogue",
             "films",
             "route",
+            "upkeep",
+            "vault",
         )
         for path in (ROOT / package).rglob("*.py")
     ]

@@ -1,0 +1,51 @@
+"""A command's answer. That of a roll also has its dice, and a line that a bot can post as it is."""
+
+from typing import Any
+
+from pydantic import Field
+from rest_framework.response import Response
+
+from campaigns.api.plumbing import reply
+from campaigns.logbook import history, log
+from campaigns.membership.seats import Seat
+from campaigns.storage import statements
+from campaigns.storage.writes import Receipt
+from rules.base import View
+from rules.characters import Viewer
+from rules.text import inert_markdown
+
+
+class Rolled(View):
+    dice: list[dict[str, Any]]
+    line: str = Field(description="In the language of the request, and inert where Markdown and mentions are read.")
+    private: bool = Field(
+        description="The line is for the caller alone. Otherwise it holds what the whole table reads."
+    )
+
+
+class Answer(Receipt):
+    roll: Rolled | None = Field(None, description="Absent unless dice were rolled.")
+
+
+def _rolled(seat: Seat, revision: int) -> Rolled | None:
+    entry, words, public = (
+        statements.entry_at(seat.campaign.id, revision),
+        seat.campaign.game.words,
+        Viewer(language=seat.viewer.language),
+    )
+    if entry is None:
+        return None
+    for viewer in (public, seat.viewer):
+        shown = log.show(entry, viewer, words)
+        said = [(event, log.working(event, viewer)) for event in shown.events]
+        if lines := [f"{history.spoken(shown, event, viewer)} {working}" for event, working in said if working]:
+            line = inert_markdown("\n".join(lines)).replace("@", "@\u200b")
+            return Rolled(
+                dice=[die for event in shown.events for die in event.dice], line=line, private=viewer is not public
+            )
+    return None
+
+
+def answer(seat: Seat, receipt: Receipt) -> Response:
+    roll = _rolled(seat, receipt.revision) if receipt.result.keys() & {"total", "success"} else None
+    return reply(Answer(**dict(receipt), roll=roll) if roll else receipt)

@@ -1,0 +1,30 @@
+"""A person's characters, wherever they are."""
+
+import json
+from collections.abc import Sequence
+
+from campaigns.membership.seats import Seat
+from campaigns.models import Record
+from rules.base import View
+
+
+class OwnCharacter(View):
+    id: str
+    name: str
+    system: str
+    campaign: str
+    campaign_name: str
+
+
+def characters_at(seats: Sequence[Seat]) -> list[OwnCharacter]:
+    """Of one user, in one query, and without working out any sheet. Those that are archived are left out."""
+    if not seats:
+        return []
+    campaigns, user = {seat.campaign.id: seat.campaign for seat in seats}, seats[0].user.id
+    records = Record.objects.filter(campaign__in=campaigns, shelf="party", state__contains=user)
+    states = ((campaigns[key], json.loads(state)) for key, state in records.values_list("campaign", "state"))
+    return [
+        OwnCharacter(id=each["id"], name=each["name"], system=at.system, campaign=at.id, campaign_name=at.name)
+        for at, each in states
+        if each.get("owner") == user
+    ]

@@ -1,0 +1,57 @@
+"""All that is one person's own, as a zip file."""
+
+import json
+from tempfile import TemporaryFile
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.http import FileResponse
+
+from accounts.models import User
+from campaigns.journal import reading
+from campaigns.logbook import log
+from campaigns.membership.seats import Seat
+from campaigns.web.downloads import file_name
+from vault.models import Version
+from vault.moving import packed
+
+
+def _add_seat(archive: ZipFile, seat: Seat) -> None:
+    campaign, viewer = seat.campaign, seat.viewer
+    folder = (
+        f"vault/{campaign.system}" if campaign.vault_of_id else f"campaigns/{file_name(campaign.name)} {campaign.id}"
+    )
+    for character in (each for shelf in ("party", "archive", "bin") for each in seat.snapshot.shelf(shelf)):
+        if character.owner == viewer.id:
+            name = f"{folder}/characters/{file_name(character.name)} {character.id}"
+            archive.writestr(f"{name}.json", packed(seat, character))
+            for version in Version.objects.filter(character=character.id).iterator(chunk_size=10):
+                archive.writestr(f"{name}/{version.at:%Y-%m-%d} {version.id}.json", version.file)
+    pages = reading.visible(campaign, viewer) | reading.visible(campaign, viewer, archived=True)
+    for page in pages.filter(author=seat.user).iterator(chunk_size=20):
+        archive.writestr(
+            f"{folder}/pages/{file_name(page.title)} {page.id}.md", reading.body_for(page, viewer, seat.snapshot)
+        )
+    with archive.open(f"{folder}/log.jsonl", "w", force_zip64=True) as lines:
+        for entry in (
+            log.listed(campaign, viewer).filter(author=seat.user).order_by("revision").iterator(chunk_size=100)
+        ):
+            lines.write(log.show(entry, viewer, campaign.game.words).model_dump_json().encode() + b"\n")
+
+
+def download(user: User, seats: list[Seat]) -> FileResponse:
+    """A whole campaign is its GM's to export."""
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    tables = [
+        {"id": each.campaign.id, "name": each.campaign.name, "role": each.role}
+        for each in seats
+        if not each.campaign.vault_of_id
+    ]
+    account = {"id": user.id, "username": user.username, "name": user.name, "campaigns": tables}
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("account.json", json.dumps(account, ensure_ascii=False, indent=2))
+        for seat in seats:
+            _add_seat(archive, seat)
+    file.seek(0)
+    response = FileResponse(file, as_attachment=True, filename=file_name(f"{user.name}.zip"))
+    response["Content-Encoding"] = "identity"
+    return response

@@ -1,0 +1,48 @@
+"""Finding a person's vault, which is made when it is first wanted."""
+
+import json
+
+from django.db import transaction
+from django.http import HttpRequest
+
+from accounts.models import User
+from campaigns.membership.seats import Seat, all_seats, seat_at, token_of
+from campaigns.models import Campaign, Membership, Role
+from campaigns.storage import formats
+from campaigns.web.language import current_language
+from rules.errors import ForbiddenError, MissingError
+from rules.registry import GAMES
+from rules.ruleset import pick
+from rules.text import say
+
+
+@transaction.atomic
+def vault_of(user: User, system: str) -> Seat:
+    game = pick(GAMES, system, "system")
+    fields = {
+        "name": say(game.name, current_language()),
+        "house_rules": json.dumps(game.opening_rules),
+        "house_format": formats.current(),
+    }
+    vault, is_new = Campaign.objects.get_or_create(vault_of=user, system=game.id, defaults=fields)
+    if is_new:
+        Membership.objects.create(campaign=vault, user=user, role=Role.PLAYER)
+    return Seat(vault, user, Role.PLAYER)
+
+
+def check_is_the_person(request: HttpRequest) -> None:
+    """A token that is held to a campaign, as every bot's is, does not reach a vault."""
+    if (token := token_of(request)) and token.campaign:
+        raise ForbiddenError("other_campaign")
+
+
+def vaults(request: HttpRequest) -> list[Seat]:
+    return [seat for seat in all_seats(request) if seat.campaign.vault_of_id]
+
+
+def vault_with(request: HttpRequest, key: str) -> Seat:
+    seat = seat_at(request, key, "character")
+    if not seat.campaign.vault_of_id:
+        raise MissingError
+    seat.snapshot.character(key, seat.viewer)
+    return seat
