@@ -9,10 +9,13 @@ from django.utils import timezone
 from campaigns.journal import reading
 from campaigns.membership.seats import Seat
 from campaigns.models import Page
+from campaigns.storage.snapshot import NO_DICE
 from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Key, View
+from rules.card_table import card_table
 from rules.characters import Character
 from rules.errors import ForbiddenError, MissingError, RuleError
+from rules.play import Play
 from upkeep import erasing, measuring
 
 KEPT_FOR = timedelta(days=30)
@@ -56,6 +59,13 @@ def _check_in_the_bin(seat: Seat, thing: Thing) -> None:
         raise MissingError
 
 
+def _check_holds_no_cards(seat: Seat, character: Character) -> None:
+    snapshot = seat.snapshot
+    play = Play(snapshot.game, snapshot.world(), snapshot.ruleset, NO_DICE, seat.viewer)
+    if (table := card_table(play)) and table.holds_cards(play, character.id):
+        raise RuleError("holds_cards", character=character.name)
+
+
 def _check_may_go(seat: Seat, thing: Thing) -> None:
     viewer = seat.as_player().viewer
     if thing.kind == "image":
@@ -73,6 +83,7 @@ def _check_may_go(seat: Seat, thing: Thing) -> None:
         found = seat.snapshot.character(thing.id, viewer)
         if not viewer.controls(found):
             raise ForbiddenError("not_yours", character=found.name)
+        _check_holds_no_cards(seat, found)
     if not found.archived:
         raise RuleError("archive_it_first")
 
@@ -81,7 +92,8 @@ def _mark(current: Write, thing: Thing, when: datetime | None) -> None:
     campaign = current.seat.campaign
     if thing.kind == "character":
         character = current.snapshot.load([thing.id], Character)[thing.id]
-        current.save({thing.id: character.but(binned=when)}, {thing.id: current.entry.revision})
+        # It keeps its stamp, so undoing its archiving still brings it back.
+        current.save({thing.id: character.but(binned=when)}, {thing.id: current.snapshot.records[thing.id].stamp})
         current.close_to_undo()
     else:
         (campaign.pages if thing.kind == "page" else campaign.images).filter(id=thing.id).update(binned=when)
@@ -106,9 +118,14 @@ def restore(seat: Seat, thing: Thing) -> None:
 
 
 def erase(seat: Seat, thing: Thing) -> None:
+    """The GM's to do, since a player's page or character may have the GM's notes."""
     _check_in_the_bin(seat, thing)
+    if not seat.campaign.vault_of_id:
+        seat.as_gm()
     if thing.kind == "character":
         erasing.erase_character(seat.campaign, thing.id)
+    elif thing.kind == "image" and thing.id in measuring.images_on_show(seat.campaign):
+        raise RuleError("image_is_in_use")
     else:
         things = seat.campaign.pages if thing.kind == "page" else seat.campaign.images
         things.filter(id=thing.id).exclude(binned=None).delete()

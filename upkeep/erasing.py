@@ -4,13 +4,14 @@ from typing import Any
 
 from axes.models import AccessAttempt
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import User
 from campaigns.membership import members
 from campaigns.membership.belongings import characters_at
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Membership, PageVersion, Record, Role
-from campaigns.storage import courtesy, records
+from campaigns.storage import courtesy, records, undo
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import lock
 from rules.base import merged
@@ -26,6 +27,7 @@ NAMELESS = "—"
 
 def erase(campaign: Campaign) -> None:
     """Its seats go first, so that half a campaign is nobody's, and the next housekeeping finishes it."""
+    Campaign.objects.filter(id=campaign.id).update(binned=timezone.now(), vault_of=None)
     campaign.memberships.all().delete()
     tables: list[tuple[Any, int]] = [
         (campaign.entries, 200),
@@ -43,7 +45,7 @@ def erase(campaign: Campaign) -> None:
 def erase_campaign(seat: Seat, force: bool = False) -> None:
     """One that is in the bin, before its time."""
     for member in seat.as_gm().campaign.memberships.exclude(user=seat.user).select_related("user"):
-        if not force and characters_at([Seat(seat.campaign, member.user, member.role)]):
+        if not force and characters_at([Seat(seat.campaign, member.user, member.role)], with_archived=True):
             raise RuleError("players_have_characters", forceable=True, player=member.user.name)
     erase(seat.campaign)
 
@@ -70,9 +72,7 @@ def erase_character(campaign: Campaign, key: str) -> None:
     record.save()
     for model in (Note, SheetLink, Version, Origin):
         model.objects.filter(character__key=key).delete()
-    touching = campaign.entries.filter(stamps__has_key=key)
-    touching.filter(in_force=False, kind="action").update(struck=True)
-    touching.update(stamps={}, before=b"", in_force=False)
+    undo.seal(campaign, key)
     campaign.images.filter(id=old.portrait or "").exclude(id__in=images_on_show(campaign)).delete()
 
 

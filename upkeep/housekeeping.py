@@ -28,6 +28,9 @@ def _empty_the_bins() -> set[str]:
     due = timezone.now() - KEPT_FOR
     for campaign in Campaign.objects.filter(Q(binned__lt=due) | Q(binned__isnull=False, memberships=None)).distinct():
         erasing.erase(campaign)
+    # An undo may have put an image back on show.
+    for campaign in Campaign.objects.filter(id__in=Image.objects.exclude(binned=None).values("campaign")):
+        campaign.images.filter(id__in=measuring.images_on_show(campaign)).exclude(binned=None).update(binned=None)
     touched = set()
     for rows in (Page.objects.filter(binned__lt=due), Image.objects.filter(binned__lt=due)):
         for key, campaign_id in rows.values_list("id", "campaign"):

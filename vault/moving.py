@@ -5,7 +5,7 @@ from typing import Any
 
 from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.storage import commands, quotas
+from campaigns.storage import commands, quotas, undo
 from campaigns.storage.writes import Retry, Write, write
 from rules.characters import Character
 from rules.commands.characters import create
@@ -108,6 +108,7 @@ def _replace(current: Write, old: Character, file: str, followed_by: str) -> Non
         _unpack(current, file, "kept", old)
         # Its texts have changed with it, so the way back is by its versions.
         current.close_to_undo()
+        undo.seal(current.seat.campaign, old.id)
 
 
 def keep(table: Seat, key: str, retry: Retry | None = None) -> str:

@@ -71,7 +71,7 @@ def version(request: HttpRequest, key: str, version_id: str) -> HttpResponse:
 def leave(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Offers to keep the player's characters first."""
     seat = seat_in(request, campaign_id)
-    own = characters_at([seat])
+    own = characters_at([seat], with_archived=True)
     if request.method != "POST":
         return render(request, "vault/dialogs.html#leave", {"campaign": seat.campaign, "own": own})
     for character in own:

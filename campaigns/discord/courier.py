@@ -82,7 +82,7 @@ def _deliver(hook: Webhook) -> dict[str, Any]:
 def deliver_due() -> int:
     """One message for each webhook that has any waiting. Returns how many were seen to."""
     due = Webhook.objects.filter(stopped=False, not_before__lte=timezone.now(), revision__lt=F("campaign__revision"))
-    hooks = list(due.select_related("campaign"))
+    hooks = list(due.filter(campaign__binned=None).select_related("campaign"))
     for hook in hooks:
         # Of several processes, the one whose update lands has the webhook to itself until the lease runs out.
         if Webhook.objects.filter(id=hook.id, not_before=hook.not_before).update(not_before=timezone.now() + LEASE):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from campaigns.membership.seats import Seat
-from campaigns.storage import formats
+from campaigns.storage import formats, quotas
 from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Key, difference, merged
 from rules.effects import EffectBody
@@ -77,6 +77,7 @@ def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
         if len(stored.encode()) > LARGEST:
             raise TooLargeError("house_rules_too_large", most=f"{LARGEST // 1024} KB")
         if new != old:
+            quotas.check(seat.campaign)
             current.save_house_rules(stored, current.entry.revision)
         _announce(current, [name for name, value in new if value != getattr(old, name) and name not in new.unlisted])
 

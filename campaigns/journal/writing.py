@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from campaigns import images
 from campaigns.journal import links, markup, passages, reading
+from campaigns.journal.markup import IMAGE
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Image, Page, PageVersion
 from campaigns.storage import quotas
@@ -106,13 +107,18 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
     public = _seen_by_table(page) not in (None, _seen_by_table(old))
     if public or (page.readers and not old.readers):
         page.public_changed = page.changed
-    if page.body != old.body:
-        # It is kept whole, without the GM's passages, and as a version.
-        quotas.charge(seat.campaign, seat.user, 3 * len(page.body.encode()) - 2 * len(old.body.encode()))
+    is_new_version = public or (page.title, page.body) != (old.title, old.body)
+    # It is kept whole, without the GM's passages, and as a version.
+    size = 3 * len(page.body.encode()) - 2 * len(old.body.encode()) + len(page.title.encode())
+    if len(page.body) < len(old.body) and len(IMAGE.findall(page.body)) < len(IMAGE.findall(old.body)):
+        # Even a full campaign takes the cut that frees an image.
+        quotas.count(seat.campaign, max(0, size))
+    elif is_new_version:
+        quotas.charge(seat.campaign, seat.user, size)
     page.save()
     if viewer.gm and _takes_text_back(old, page):
         page.versions.filter(public=True, withdrawn=False).update(withdrawn=True)
-    if public or (page.title, page.body) != (old.title, old.body):
+    if is_new_version:
         PageVersion.objects.create(
             page=page, title=page.title, body=page.body, author_name=seat.user.name, public=public
         )

@@ -51,7 +51,7 @@ def _handouts(seat: Seat, viewer: Viewer, entries: list[log.EntryView]) -> dict[
     shown = {}
     for entry in entries:
         for event in entry.events:
-            page = pages.filter(id=event.values["page"]).first() if event.code == "handout_shown" else None
+            page = pages.filter(id=event.values["page"], binned=None).first() if event.code == "handout_shown" else None
             version = page and _version_shown(page, entry, event)
             if page is None or version is None:
                 continue

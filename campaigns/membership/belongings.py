@@ -16,12 +16,13 @@ class OwnCharacter(View):
     campaign_name: str
 
 
-def characters_at(seats: Sequence[Seat]) -> list[OwnCharacter]:
-    """Of one user, in one query, and without working out any sheet. Those that are archived are left out."""
+def characters_at(seats: Sequence[Seat], with_archived: bool = False) -> list[OwnCharacter]:
+    """Of one user, in one query, and without working out any sheet."""
     if not seats:
         return []
     campaigns, user = {seat.campaign.id: seat.campaign for seat in seats}, seats[0].user.id
-    records = Record.objects.filter(campaign__in=campaigns, shelf="party", state__contains=user)
+    shelves = ["party", "archive"] if with_archived else ["party"]
+    records = Record.objects.filter(campaign__in=campaigns, shelf__in=shelves, state__contains=user)
     states = ((campaigns[key], json.loads(state)) for key, state in records.values_list("campaign", "state"))
     return [
         OwnCharacter(id=each["id"], name=each["name"], system=at.system, campaign=at.id, campaign_name=at.name)

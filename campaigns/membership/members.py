@@ -202,6 +202,8 @@ def change_member(seat: Seat, user_id: str, role: str | None) -> None:
             _release_characters(current, user_id)
         memberships = seat.campaign.memberships
         member = memberships.filter(user=user_id)
+        if role and member.filter(user__bot=True).exists():
+            raise RuleError("bot_stays_a_bot")
         if not (member.update(role=role) if role else member.delete()[0]):
             raise MissingError
         if not memberships.filter(role=Role.GM).exists():

@@ -17,7 +17,7 @@ from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules import engine, registry
 from rules.base import Key, View
 from rules.commands.base import Address, Command
-from rules.commands.characters import Archive
+from rules.commands.characters import Archive, SetPortrait
 from rules.commands.lines import LineCommand
 from rules.commands.talk import Talk
 from rules.dice.source import Dice
@@ -82,9 +82,13 @@ def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
     return outcome.result
 
 
+def _makes_room(command: Command) -> bool:
+    """What is to be deleted is first archived, or taken off show."""
+    return isinstance(command, Archive) or (isinstance(command, SetPortrait) and command.image is None)
+
+
 def perform(current: Write, commands: Sequence[Command]) -> dict[str, Any]:
-    # What is to be deleted is archived first.
-    if not all(isinstance(command, Archive) for command in commands):
+    if not all(map(_makes_room, commands)):
         quotas.check(current.seat.campaign)
     snapshot = current.snapshot
     world = _world_for(snapshot, commands)

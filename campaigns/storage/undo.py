@@ -8,7 +8,7 @@ from pydantic import Field
 from campaigns.house import rulebook
 from campaigns.logbook import log
 from campaigns.membership.seats import Seat
-from campaigns.models import Entry
+from campaigns.models import Campaign, Entry
 from campaigns.storage import formats, records, rewinding
 from campaigns.storage.writes import HOUSE_RULES, Receipt, Retry, Write, write
 from rules.base import Frozen
@@ -153,3 +153,10 @@ def rewind_lists(seat: Seat, revision: int) -> tuple[list[log.EntryView], list[l
 
 def rewind_list(seat: Seat, revision: int) -> list[log.EntryView]:
     return rewind_lists(seat, revision)[0]
+
+
+def seal(campaign: Campaign, key: str) -> None:
+    """Forgets a record's earlier states. Its entries stay as text, without the dice that would offer to strike them."""
+    touching = campaign.entries.filter(stamps__has_key=key)
+    touching.filter(in_force=False, kind=Entry.Kind.ACTION).update(struck=True)
+    touching.update(stamps={}, before=b"", dice=[], in_force=False)

@@ -81,7 +81,7 @@ class Write:
             quotas.count(self.seat.campaign, size)
 
     def close_to_undo(self) -> None:
-        """What it has saved cannot be undone, and neither can any earlier change to the same states."""
+        """What it has saved cannot be undone."""
         self.entry.stamps, self.entry.before, self.entry.in_force = {}, b"", False
 
     def save_house_rules(self, stored: str, stamp: int) -> None:

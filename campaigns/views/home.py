@@ -22,7 +22,9 @@ from rules.registry import GAMES
 def home(request: HttpRequest) -> HttpResponse:
     everywhere = all_seats(request)[::-1]
     characters: dict[str, list[OwnCharacter]] = {seat.campaign.id: [] for seat in everywhere}
-    for character in characters_at(everywhere):
+    kept_on = [seat for seat in everywhere if not seat.campaign.binned]
+    deleted = [seat for seat in everywhere if seat.campaign.binned]
+    for character in characters_at(kept_on) + characters_at(deleted, with_archived=True):
         characters[character.campaign].append(character)
     tables = [(seat, characters[seat.campaign.id]) for seat in everywhere if not seat.campaign.vault_of_id]
     kept = {seat.campaign.system: characters[seat.campaign.id] for seat in everywhere if seat.campaign.vault_of_id}

@@ -82,6 +82,14 @@ def test_it_stops_for_good_when_refused_and_follows_no_redirect(cast, channel, s
     assert f"refused the webhook ({status})" in cast.gm.page(f"{cast.campaign}settings/")
 
 
+def test_a_deleted_campaign_posts_nothing_more(cast, channel):
+    before = len(channel.requests)
+    roll(cast, "1d6")
+    cast.gm.request("delete", cast.campaign)
+    deliver()
+    assert len(channel.requests) == before
+
+
 @pytest.mark.parametrize(
     "url",
     [ADDRESS.replace("https", "http"), ADDRESS.replace(".com", ".com.example"), f"{ADDRESS}/../x", f"{ADDRESS}?a=b"],

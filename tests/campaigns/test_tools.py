@@ -62,3 +62,7 @@ def test_metadata_is_merged_limited_and_read_with_the_sheet(cast):
     copy = cast.gm.upload("campaigns/import/", cast.gm.request("get", f"{cast.campaign}export/").getvalue()).json()
     [twin] = [each for each in cast.gm.get(f"campaigns/{copy['id']}/characters/")["results"] if not each["npc"]]
     assert cast.gm.get(at(twin["id"]))["metadata"] == {"bot": {"colour": "red", "xp": 2}}
+
+
+def test_a_bot_is_never_made_a_gm(cast, bot):
+    assert cast.gm.refused(f"{cast.campaign}members/{bot.id}/", "patch", role="gm") == (409, "bot_stays_a_bot")

@@ -2,6 +2,7 @@
 
 import io
 from datetime import timedelta
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -10,10 +11,11 @@ from django.utils import timezone
 from accounts.models import User
 from alpha_site import backups
 from campaigns.models import Campaign, Image
+from campaigns.storage import courtesy
 from tests.cast import Cast, at
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
-from upkeep import housekeeping
+from upkeep import erasing, housekeeping
 
 
 @pytest.fixture
@@ -141,3 +143,76 @@ def test_a_persons_data_has_what_is_theirs(cast):
     with ZipFile(io.BytesIO(cast.mei.request("get", "me/data/").getvalue())) as archive:
         text = b"".join(map(archive.read, archive.namelist())).decode()
     assert ["我的" in text, "旅人" in text, "別人的" in text] == [True, True, False]
+
+
+def binned(cast, character):
+    cast.gm.do(at(character), "archive")
+    cast.gm.post(f"{cast.campaign}bin/", kind="character", id=character)
+
+
+def test_undo_goes_on_through_the_bin(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.gm.do(at(hero), "damage", amount=2)
+    binned(cast, foe)
+    cast.undo()
+    cast.undo()
+    assert (cast.hp(hero), cast.gm.get(at(foe))["name"], cast.gm.get(f"{cast.campaign}bin/")["results"]) == (
+        18,
+        "Brute",
+        [],
+    )
+
+
+def test_what_an_erased_character_did_is_not_undone_in_name_only(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.start(foe, hero)
+    cast.step("attack", character=foe, target=hero, damage="2", hit=True)
+    attack = cast.revision
+    cast.step("leave", character=foe)
+    binned(cast, foe)
+    cast.gm.post(f"{cast.campaign}bin/erase/", kind="character", id=foe)
+    assert cast.gm.refused(f"{cast.campaign}undo/", revision=attack) == (409, "cannot_undo")
+
+
+def test_an_image_that_an_undo_has_put_back_is_kept(cast, wait):
+    hero = cast.hero(cast.mei)
+    upload(cast.mei, hero, picture())
+    cast.mei.request("delete", f"{at(hero)}portrait/")
+    cast.gm.post(f"{cast.campaign}bin/", kind="image", id=Image.objects.get().id)
+    cast.undo()
+    wait(31)
+    assert cast.mei.request("get", f"{at(hero)}portrait/").status_code == 200
+
+
+def test_an_archived_character_is_offered_too(cast):
+    cast.mei.do(at(cast.hero(cast.mei)), "archive")
+    assert "Keep 阿明" in cast.mei.page(f"{cast.campaign}leave/")
+    cast.gm.request("delete", cast.campaign)
+    assert "Keep 阿明" in cast.mei.page("")
+
+
+def test_a_deletion_that_was_cut_off_is_finished_later(cast, monkeypatch):
+    cast.outsider.post("vault/", system="arcana", name="旅人")
+    with monkeypatch.context() as patch:
+        patch.setattr(courtesy, "give_way", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            erasing.erase_account(cast.outsider.user)
+    housekeeping.tidy()
+    assert list(Campaign.objects.values_list("id", flat=True)) == [cast.id]
+
+
+def test_no_card_goes_to_the_bin(db):
+    cast = Cast("arcana")
+    hero = cast.hero(cast.mei)
+    cast.gm.do(f"{cast.campaign}cards/", "deal", character=hero)
+    cast.gm.do(at(hero), "archive")
+    assert cast.gm.refused(f"{cast.campaign}bin/", kind="character", id=hero) == (409, "holds_cards")
+
+
+def test_a_handout_in_the_bin_is_in_no_replay(cast):
+    page = cast.gm.post(f"{cast.campaign}pages/", title="信", body="午夜見", visibility="table")["id"]
+    cast.gm.call("put", f"{cast.campaign}handout/", {"page": page})
+    assert "午夜見" in cast.mei.page(f"{cast.campaign}replay/?form=markdown")
+    cast.gm.patch(f"pages/{page}/", archived=True)
+    cast.gm.post(f"{cast.campaign}bin/", kind="page", id=page)
+    assert "午夜見" not in cast.mei.page(f"{cast.campaign}replay/?form=markdown")

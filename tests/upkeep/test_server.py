@@ -74,3 +74,13 @@ def test_a_limit_is_counted_where_every_worker_sees_it(db):
         limit.count("mei")
     # SQLite is served by one process.
     assert list(Tally.objects.values_list("count", flat=True)) == ([] if connection.vendor == "sqlite" else [3])
+
+
+def test_a_full_campaign_takes_only_the_edits_that_free_something(cast, settings):
+    hero, image = cast.hero(cast.mei), cast.gm.upload(f"{cast.campaign}images/", picture()).json()["markdown"]
+    page = f"pages/{cast.gm.post(f'{cast.campaign}pages/', title='x', body=image)['id']}/"
+    Campaign.objects.update(stored=settings.CAMPAIGN_MEGABYTES * 2**20)
+    assert cast.gm.refused(page, "patch", title="y")[0] == 413
+    assert cast.gm.refused(f"{cast.campaign}ruleset/", "patch", daylight={"dawn": 5})[0] == 413
+    assert cast.gm.patch(page, body="l")["body"] == "l"
+    assert cast.mei.request("delete", f"{at(hero)}portrait/").status_code == 200
