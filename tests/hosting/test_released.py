@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from campaigns.storage import formats
-from tests.fixtures.contents import character, contents
+from tests.fixtures.contents import character, contents, since_format_2
 
 FOLDERS = sorted(each.parent for each in Path(__file__).parent.parent.glob("fixtures/*/expected.json"))
 released = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -38,7 +38,7 @@ def test_a_backup_restores_whole_and_its_last_change_can_be_undone(install, fold
     campaigns = {each["system"]: f"campaigns/{each['id']}/" for each in gm.read("campaigns/")["results"]}
     for system, expected in expected_of(folder).items():
         here = campaigns[system]
-        assert as_far_as(expected, contents(gm, here)) == expected
+        assert as_far_as(expected, contents(gm, here) | since_format_2(gm, here)) == expected
         hero = gm.read(f"{here}characters/")["results"][0]["id"]
         assert gm.get(f"characters/{hero}/portrait/").headers["Content-Type"].startswith("image/")
         before = character(gm, hero)
@@ -55,7 +55,7 @@ def test_exports_of_campaigns_and_characters_import_whole(install, folder):
 
     for system, expected in expected_of(folder).items():
         here = f"campaigns/{imported('campaigns/import/', f'{system}-campaign.zip')['id']}/"
-        found = contents(gm, here)
+        found = contents(gm, here) | since_format_2(gm, here)
         # The import tells of itself at the end of the log.
         del found["events"][len(expected["events"]) :]
         assert as_far_as(expected, found) == expected
