@@ -20,7 +20,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+WEBKIT = shutil.which("WebKitWebDriver")
 NEEDS = {
+    "webkit": (WEBKIT and shutil.which("Xvfb"), "WebKitWebDriver and Xvfb on PATH"),
     "browser": (CHROMIUM, "chromium on PATH"),
     "hosting": (INITDB and sys.platform == "linux", "PostgreSQL on Linux"),
 }

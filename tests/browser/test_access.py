@@ -1,11 +1,16 @@
 """By screen reader, by keyboard, and on the narrowest phone."""
 
+import io
+import json
 import re
+from urllib.parse import urljoin
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
+from accounts.models import User
 from rules.registry import GAMES
 from tests.browser.acts import booked, closed, dialog, logged
 from tests.cast import at
@@ -82,6 +87,35 @@ def test_axe_finds_nothing_serious_on_any_page_or_dialog(live_cast, visit, syste
     assert found == []
 
 
+def newer_pages(cast, system):
+    """The pages of a demo as it opens, and the sheet of a character that was kept from it."""
+    here = f"campaigns/{cast.gm.post('campaigns/', system=system, demo=True, opening=True)['id']}/"
+    cast.mei.post(f"invites/{cast.gm.post(f'{here}invites/')['code']}/accept/")
+    hero = cast.gm.get(f"{here}characters/")["results"][0]["id"]
+    cast.mei.do(at(hero), "claim")
+    parts = ["table/", "storage/"]
+    if system == "alpha":
+        cast.gm.do(f"{here}stage/", "show_route")
+        parts += [f"route/places/{cast.gm.get(f'{here}route/')['at']}/market/"]
+    if system == "infinity":
+        parts += ["catalogue/", "film/"]
+    return [here + part for part in parts], at(cast.mei.post(f"{at(hero)}keep/")["id"])
+
+
+@pytest.mark.parametrize(("system", "theme", "width"), [("alpha", "light", 768), ("infinity", "dark", 360)])
+def test_nor_on_the_stage_the_route_the_catalogue_or_a_persons_own_pages(live_cast, visit, system, theme, width):
+    User.objects.filter(id=live_cast.mei.user.id).update(owner=True)
+    paths, own = newer_pages(live_cast, system)
+    found, opened = [], set()
+    for person, theirs in ((live_cast.gm, paths), (live_cast.mei, ["", own, "server/"])):
+        page = visit("", person, color_scheme=theme)
+        page.set_viewport_size({"width": width, "height": 800})
+        for path in theirs:
+            page.goto(f"/{path}")
+            found += faults(page, path) + dialog_faults(page, opened)
+    assert found == []
+
+
 def tab_to(page, name):
     for _ in range(80):
         page.keyboard.press("Tab")
@@ -109,3 +143,12 @@ def test_a_whole_round_is_run_by_keyboard(live_cast, visit):
     for next_step in ("End of round 1", "Round 2"):
         gm.keyboard.press("n")
         booked(gm, next_step)
+
+
+def test_the_site_can_sit_on_a_home_screen(visit):
+    page = visit("sign-in/", phone=True)
+    manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert (manifest["errors"], manifest["manifest"]["display"]) == ([], "kStandalone")
+    for icon in json.loads(manifest["data"])["icons"]:
+        picture = Image.open(io.BytesIO(page.request.get(urljoin(manifest["url"], icon["src"])).body()))
+        assert "{}x{}".format(*picture.size) == icon["sizes"]
