@@ -19,6 +19,7 @@ from catalogue.outlines import outlines
 from rules.catalogue import Ware, may_see
 from rules.characters import Character
 from rules.errors import RuleError
+from rules.films import Film
 
 
 def _context(seat: Seat, **more: Any) -> dict[str, Any]:
@@ -50,6 +51,7 @@ def _results(seat: Seat, search: finding.Search) -> dict[str, Any]:
         buyer=buyer,
         may_buy=buyer is not None and seat.viewer.controls(buyer),
         balance=buyer and catalogue.balance(buyer),
+        film_is_running=(seat.snapshot.singles.get("film") or Film()).running,
     )
 
 

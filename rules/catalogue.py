@@ -83,6 +83,7 @@ class Offer(View):
     owned: bool = False
     complete: bool = False
     obstacle: Text | None = None
+    caution: Text | None = Field(None, description="Why it may be of no use yet. It can be bought all the same.")
 
 
 class Update(View):

@@ -143,6 +143,7 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
             other_price=tier.other_price,
             owned=owned,
             obstacle=obstacle and phrase(WORDS.errors[obstacle.code], **obstacle.values),
+            caution=WORDS["nothing_pays"] if terms.lacks_a_pool(character, tier) else None,
         )
 
     def owned(self, character: InfinityCharacter) -> list[str]:

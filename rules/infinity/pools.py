@@ -201,10 +201,13 @@ def odds(pool: Pool, needed: int, caption: Text | None = None) -> Odds:
         caption = phrase(WORDS["lucky_chance_die_hint"], face=pool.target)
     elif pool.is_chance:
         caption = WORDS["chance_die_hint"]
+    caption = caption or phrase(WORDS["needs_successes"], count=needed)
+    if 0 < pool.lost < MOST_DICE:
+        caption = phrase(WORDS["less_untrained"], needs=caption, lost=pool.lost)
     return Odds(
         dice=f"{pool.size} DP =",
         terms=pool.terms,
         chance=min(1, sum(chance for count, chance in chances.items() if count >= needed)),
         bars=tuple(bars),
-        caption=caption or phrase(WORDS["needs_successes"], count=needed),
+        caption=caption,
     )

@@ -46,8 +46,17 @@ function restoreChoices(form) {
   }
 }
 
-for (const form of forms) {
+/** A form that saves itself sends what its last page was closed too soon to send. */
+function finishSaving(form) {
+  const { text } = savedFor(form);
+  if (!text || text.state === form.elements.text.value) return localStorage.removeItem(keyOf(form));
   restoreAll(form);
+  addEventListener("load", () => form.requestSubmit());
+}
+
+for (const form of forms) {
+  if (form.matches("[data-autosave]")) finishSaving(form);
+  else restoreAll(form);
   form.addEventListener("input", () => save(form));
   form.addEventListener("morphed", () => restoreChoices(form));
   form.addEventListener("answered", ({ detail }) => detail.leaving ? localStorage.removeItem(keyOf(form)) : save(form));

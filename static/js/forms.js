@@ -1,6 +1,7 @@
 // What every form and command button does around its request.
+import "./taps.js";
 import { clearErrors, fragment, showError, toast, words } from "./feedback.js";
-import { markSaved, morph, stateOf } from "./morph.js";
+import { markSaved, morph, served, setState, stateOf } from "./morph.js";
 
 const TYPING_PAUSE_MS = 1200;
 const SECOND_TAP_MS = 8000;
@@ -21,9 +22,6 @@ function stop(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
-
-// The reply can come between the two clicks of a double click, by when the button means something else.
-on("click", (event) => event.detail > 1 && event.target.closest("button[hx-post], form[hx-post] button:not([type=button])") && stop(event));
 
 // Enter that confirms a composition is the input method's. Safari sends it just after the composition ends.
 on("keydown", (event) => event.key === "Enter" && (event.isComposing || event.keyCode === 229) && event.target.form && event.preventDefault());
@@ -72,7 +70,7 @@ addEventListener("pageshow", () => unanswered.clear());
 function succeeded(sender, xhr, sent) {
   const untouched = fields(sender).filter((field) => stateOf(field) === sent.get(field));
   if (sender.matches("[data-autosave]:not([data-reset])")) untouched.forEach(markSaved);
-  else for (const field of untouched) if (field.matches("[data-once]")) field.value = field.defaultValue;
+  else for (const field of untouched) if (field.matches("[data-once]")) setState(field, served(field));
   if (sender.matches("[data-morph]") && xhr.responseText) morph(sender, xhr.responseText);
   else if (sender.matches("[data-autosave]")) {
     sender.dataset.state = "saved";

@@ -21,7 +21,7 @@ function introduceToHtmx({ target }) {
 
 for (const use of ["click", "submit", "input", "change", "refresh"]) addEventListener(use, introduceToHtmx, true);
 
-function served(control) {
+export function served(control) {
   if (isToggle(control)) return control.defaultChecked;
   if (!control.options) return control.defaultValue;
   return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0])?.value;

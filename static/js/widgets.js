@@ -1,7 +1,9 @@
 // Dialogs, panes, parts of a form that depend on a choice, copying, and the GM's keys.
 import { handToastOn, toast, words } from "./feedback.js";
+import { isEdited } from "./morph.js";
 import "./edits.js";
 
+const SENTENCE = 12;
 const dialog = document.getElementById("dialog");
 
 /** `data-when="name=a b"` shows a part of a form, and lets it be sent, only while that field is a or b. */
@@ -44,6 +46,12 @@ function refreshPreviews(root) {
   }
 }
 
+/** Esc, a phone's Back and a tap beside the dialog are easy slips, so they ask first if they would lose a sentence. */
+function mayClose() {
+  const typed = [...dialog.querySelectorAll("textarea, input:not([type]), input[type=text]")].filter(isEdited);
+  return typed.map((field) => field.value).join("").length < SENTENCE || confirm(words.discard);
+}
+
 function open() {
   showChosenParts(dialog);
   if (!dialog.open) dialog.showModal();
@@ -59,7 +67,8 @@ document.addEventListener("morphed", ({ target }) => {
 });
 document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "dialog-body" && open());
 document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "dialog-body" && refreshPreviews(dialog));
-dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog.close());
+dialog.addEventListener("mousedown", ({ target, detail }) => target === dialog && detail < 2 && mayClose() && dialog.close());
+dialog.addEventListener("cancel", (event) => mayClose() || event.preventDefault());
 showChosenParts(document);
 
 // A page with no live regions shows a change by loading again.

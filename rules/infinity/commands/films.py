@@ -40,6 +40,13 @@ def _mission(film: Film, key: str) -> Mission:
     return found
 
 
+def _reward(typed: str) -> str:
+    amount, taken = sums.read_signed(typed)
+    if max(amount.points, amount.xp, *amount.plots.values()) > MILLION:
+        raise RuleError("ledger_full", most=f"{MILLION:,}")
+    return f"{'-' * taken}{amount}"
+
+
 class BeginFilm(FilmCommand):
     """Until the team returns, the Lord God sells and repairs nothing unless the GM forces it."""
 
@@ -65,10 +72,7 @@ class AddMission(FilmCommand):
         film = _running(play)
         if len(film.missions) >= MOST_MISSIONS:
             raise RuleError("too_many_missions", most=MOST_MISSIONS)
-        amount, taken = sums.read_signed(self.reward)
-        if max(amount.points, amount.xp, *amount.plots.values()) > MILLION:
-            raise RuleError("ledger_full", most=f"{MILLION:,}")
-        mission = Mission(id=play.dice.new_id(), name=self.name, reward=f"{'-' * taken}{amount}", secret=self.secret)
+        mission = Mission(id=play.dice.new_id(), name=self.name, reward=_reward(self.reward), secret=self.secret)
         play.others["film"] = film.but(missions=(*film.missions, mission))
         play.emit("mission_given", name=mission.name, reward=mission.reward, only=GM_ONLY if mission.secret else None)
         play.result["mission"] = mission.id
@@ -80,6 +84,8 @@ class EditMission(FilmCommand):
     needs_party = True
     type: Literal["edit_mission"] = "edit_mission"
     mission: Key
+    name: Label | None = None
+    reward: SignedSumText | None = None
     done: bool | None = None
     secret: bool | None = None
     earners: tuple[Key, ...] | None = Field(None, max_length=200, description="Empty for every survivor.")
@@ -87,7 +93,9 @@ class EditMission(FilmCommand):
     def run(self, play: InfinityPlay) -> None:
         film = _running(play)
         old = _mission(film, self.mission)
-        new = old.but(**self.model_dump(include={"done", "secret"}, exclude_none=True))
+        new = old.but(**self.model_dump(include={"name", "done", "secret"}, exclude_none=True))
+        if self.reward is not None:
+            new = new.but(reward=_reward(self.reward))
         if self.earners is not None:
             new = new.but(earners=tuple(each.id for each in play.party if each.id in self.earners))
         play.others["film"] = film.but(missions=tuple(new if each is old else each for each in film.missions))

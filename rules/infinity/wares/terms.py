@@ -7,8 +7,9 @@ from rules.errors import RuleError
 from rules.infinity import derived
 from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import Holding, InfinityCharacter
+from rules.infinity.spending import pool_of
 from rules.infinity.traits import ATTRIBUTES, WORDS, kind_of
-from rules.infinity.wares.state import GEAR, ONE_OF_EACH, InfinityWare
+from rules.infinity.wares.state import GEAR, ONE_OF_EACH, InfinityWare, Tier
 from rules.text import is_named
 
 FLAWS_FOR_A_TALENT = 2
@@ -64,3 +65,7 @@ def obstacles(c: InfinityCharacter, ware: InfinityWare, ruleset: InfinityRuleset
         yield RuleError("too_many_quirks", most=MOST_QUIRKS)
     if ware.key_attribute and _score(c, ware.key_attribute) <= level:
         yield RuleError("needs_more", name=WORDS[ware.key_attribute], least=level + 1)
+
+
+def lacks_a_pool(c: InfinityCharacter, tier: Tier) -> bool:
+    return not tier.energies and any(power.cost and pool_of(c, power) is None for power in tier.powers)

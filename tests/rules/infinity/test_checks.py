@@ -103,3 +103,8 @@ def test_presence_past_five_adds_to_a_chance_die_but_adds_no_die(film):
 def test_a_sheet_can_do_without_the_wound_penalty(film):
     hero = film.person("19B", sheet={"no_wound_penalty": True}, strength=3)
     assert film.do("check", hero, attribute="strength")["pool"] == 3
+
+
+def test_the_odds_say_what_being_untrained_takes_off():
+    pool = pools.Pool("x", (Term(label="x", value=4),), lost=1)
+    assert "untrained: 1 taken off" in pools.odds(pool, 1).caption.en

@@ -28,6 +28,15 @@ def test_one_return_pays_each_survivor_for_what_was_done(whole, mission):
         whole.do("return_home")
 
 
+def test_a_mistyped_mission_is_put_right(whole, mission):
+    hero, key = whole.person(), mission("活到天量", "D+100")
+    whole.do("edit_mission", mission=key, name="活到天亮", reward="d + 1000")
+    with refused("ledger_full"):
+        whole.do("edit_mission", mission=key, reward="9999999")
+    whole.do("return_home", xp=0)
+    assert (whole.balance(hero), film_of(whole.play()).missions[0].name) == ("D+1000", "活到天亮")
+
+
 def test_a_penalty_takes_no_more_than_there_is(whole, mission):
     hero = whole.person(sheet={"points": 300})
     mission("洩漏主神", "-500")

@@ -177,3 +177,13 @@ def test_editing_a_list_of_choices_names_them_in_the_log(whole):
     hero = whole.person(by=MEI, sheet={"weapons": [{"id": "g", "name": "槍"}]})
     whole.do("edit_row", hero, MEI, rows="weapons", row="g", values={"bursts": ["short_burst"]})
     assert "短點射" in whole.sentences(language="hant")[0]
+
+
+def test_the_shop_warns_of_a_power_that_nothing_can_pay_for(whole, buyer):
+    catalogue = whole.game.catalogue
+    spell = catalogue.ware_type(
+        name="火球", tiers=[{"price": "1", "powers": [{"name": "火球", "cost": 1, "pool": "魔力"}]}]
+    )
+    mage = whole.person(sheet={"energies": [{"name": "魔力"}]})
+    warned = [bool(catalogue.offer(spell, whole[each], whole.ruleset).caution) for each in (buyer, mage)]
+    assert warned == [True, False]
