@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
+from campaigns.web.problems import field_at_fault
 from rules.board import segments
 from rules.board.cells import LONGEST_SIDE
 from rules.board.drawing import BoardPlan
@@ -116,8 +117,7 @@ def read(content: bytes) -> MapFile:
     try:
         found = MapFile.model_validate_json(content.removeprefix(BOM_UTF8))
     except ValidationError as error:
-        where = ".".join(map(str, error.errors(include_input=False)[0]["loc"])) or "JSON"
-        raise InvalidError("bad_map", field="file", where=where[:80]) from None
+        raise InvalidError("bad_map", field="file", where=field_at_fault(error) or "JSON") from None
     if min(found.size) < 1:
         raise InvalidError("bad_map", field="file", where="resolution.map_size")
     if max(found.size) > LONGEST_SIDE:

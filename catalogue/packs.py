@@ -10,6 +10,7 @@ from campaigns.membership.seats import Seat
 from campaigns.models import Record
 from campaigns.storage import formats
 from campaigns.web.downloads import download
+from campaigns.web.problems import field_at_fault
 from catalogue import stocking
 from catalogue.games import catalogue_of
 from catalogue.models import SHELF
@@ -49,6 +50,8 @@ def _pack(upload: IO[bytes]) -> Pack:
         raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
     try:
         return Pack.model_validate(json.loads(content))
+    except json.JSONDecodeError as error:
+        raise InvalidError("bad_json", field="file", line=error.lineno) from None
     except (ValueError, RecursionError):
         raise InvalidError("not_a_catalogue", field="file") from None
 
@@ -64,6 +67,6 @@ def adopt(seat: Seat, upload: IO[bytes]) -> list[Ware]:
         try:
             wares.append(ware_type.model_validate_json(json.dumps(formats.upgraded("ware", entry, pack.format))))
         except ValidationError as error:
-            where = ".".join(map(str, error.errors()[0]["loc"]))[:80]
+            where = field_at_fault(error)
             raise InvalidError("bad_entry_in_pack", field="file", number=number, where=where) from None
     return stocking.add(seat, wares)

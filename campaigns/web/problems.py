@@ -51,13 +51,17 @@ class Problem(View):
     forceable: bool = Field(False, description="The GM can pass this limit by sending `force`.")
 
 
+def field_at_fault(error: ValidationError) -> str:
+    path = map(str, error.errors(include_url=False, include_input=False)[0]["loc"])
+    # A union adds the name of the alternative that it tried, such as `literal['luck']`, which is no field.
+    return ".".join(part for part in path if "[" not in part and part != "constrained-str")[:200]
+
+
 def _from_pydantic(error: ValidationError) -> RuleError:
     first = error.errors(include_url=False, include_input=False)[0]
     kind = first["type"]
     code = kind if kind in ERRORS else PYDANTIC_FAMILIES.get(kind.partition("_")[0], "invalid")
-    # A union adds the name of the alternative that it tried, such as `literal['luck']`, which is no field.
-    path = (str(part) for part in first["loc"] if "[" not in str(part) and part != "constrained-str")
-    return InvalidError(code, field=".".join(path)[:200] or None, **first.get("ctx", {}))
+    return InvalidError(code, field=field_at_fault(error) or None, **first.get("ctx", {}))
 
 
 def as_refusal(error: Exception) -> RuleError | None:

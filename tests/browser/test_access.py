@@ -149,6 +149,7 @@ def test_the_site_can_sit_on_a_home_screen(visit):
     page = visit("sign-in/", phone=True)
     manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
     assert (manifest["errors"], manifest["manifest"]["display"]) == ([], "kStandalone")
+    assert page.request.get(manifest["url"]).headers["content-type"] == "application/manifest+json"
     for icon in json.loads(manifest["data"])["icons"]:
         picture = Image.open(io.BytesIO(page.request.get(urljoin(manifest["url"], icon["src"])).body()))
         assert "{}x{}".format(*picture.size) == icon["sizes"]

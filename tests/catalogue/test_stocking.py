@@ -112,6 +112,14 @@ def test_a_pack_with_one_bad_entry_adds_nothing_and_names_it(shop, stocked):
     assert (reply["code"], "tiers.1.price" in reply["detail"], other.names()) == ("bad_entry_in_pack", True, [])
 
 
+def test_a_pack_that_was_edited_by_hand_is_refused_by_its_line_or_its_field(shop, stocked):
+    text = shop.gm.request("get", f"{shop.catalogue}pack/").getvalue().decode()
+    nameless = json.loads(text)
+    nameless["entries"][0]["name"] = None
+    for content, cause in ((text.replace("\n]}", ",\n]}"), "(line 5)"), (json.dumps(nameless), "at “name”.")):
+        assert cause in shop.gm.upload(f"{shop.catalogue}pack/", content.encode()).json()["detail"]
+
+
 def test_the_campaigns_file_has_the_catalogue_the_film_and_who_owns_what(shop, stocked):
     hero = shop.make({"plots": {"D": 1, "C": 1}, "points": 1800})
     shop.gm.do(at(hero), "buy_entry", entry=stocked[2])
