@@ -81,15 +81,15 @@ def keep(request: Request, key: str) -> Response:
     return reply(Kept(id=moving.keep(queries.seat_to_keep_from(request, key), key, retry_of(request))))
 
 
-@documented("list_versions", "GET", Listing[queries.VersionView])
+@documented("list_kept_versions", "GET", Listing[queries.VersionView])
 @api_view(["GET"])
 def versions(request: Request, key: str) -> Response:
     vaults.vault_with(request, key)
     return reply(Listing(results=queries.versions_of(key)))
 
 
-@documented("get_version", "GET", "application/json")
-@documented("restore_version", "POST", CharacterView)
+@documented("get_kept_version", "GET", "application/json")
+@documented("restore_kept_version", "POST", CharacterView)
 @api_view(["GET", "POST"])
 def version(request: Request, key: str, version_id: str) -> HttpResponse:
     """Gives an earlier version as a character's file, or makes it the newest."""
