@@ -131,6 +131,10 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
             Declare(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
         flow.settle(play)
 
+    def ready_demo_fight(self, play: AlphaPlay) -> None:
+        everyone = tuple(each.character for each in play.fight.combatants)
+        QueueStance(encounter=play.fight.id, characters=everyone, stance="steady").run(play)
+
     def demo_route(self) -> dict[str, Any]:
         return packaged("rules.alpha", "content/route.toml")
 

@@ -46,6 +46,7 @@ def _fit_out(play: Play, demo: dict[str, Any]) -> None:
 def _lay_ambush(play: Play, ambush: dict[str, Any]) -> None:
     CreateEncounter(name=say(ambush["name"], play.by.language), secret=True, with_party=True).run(play)
     AddFoes(encounter=play.fight.id, foe=ambush["foe"], count=ambush["count"]).run(play)
+    play.game.ready_demo_fight(play)
     play.encounter_id = None
 
 

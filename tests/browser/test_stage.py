@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rules.registry import GAMES
 from tests.browser.acts import booked, choose, closed, compose, dialog, logged, press, tab
 from tests.pictures import picture
 
@@ -54,7 +53,7 @@ def test_a_gm_and_two_phones_play_a_scene_a_fight_and_export_the_replay(live_cas
     expect(dialog(gm).get_by_role("radio", name="My picture")).to_be_checked()
     dialog(gm).get_by_label("Mayor").check()
     dialog(gm).get_by_label("My notes").select_option(label="Tonight")
-    dialog(gm).get_by_label("The encounter that follows").select_option(label="夜襲")
+    dialog(gm).get_by_label("What follows it").select_option(label="夜襲")
     press(gm, "Save")
     expect(gm.locator("#live-scenes")).to_contain_text("The square")
     assert "square" not in mei.content()
@@ -184,18 +183,22 @@ def test_the_composer_completes_a_roll_and_keeps_a_line_that_is_too_long(live_ca
     expect(box(mei)).to_have_value("字" * 2001)
 
 
-@pytest.mark.parametrize("system", GAMES)
-def test_a_demos_first_attack_or_contest_is_within_six_clicks(live_cast, visit, system):
+@pytest.mark.parametrize(
+    ("system", "road"), [("alpha", "Nothing"), ("alpha", "[[Rats on the line]]"), ("infinity", None), ("arcana", None)]
+)
+def test_a_demos_first_attack_or_contest_is_within_six_clicks(live_cast, visit, system, road):
     gm = visit("", live_cast.gm)
     gm.locator(f"button[hx-vals*=demo][hx-vals*={system}]").click()
     expect(gm.locator(".backdrop")).to_be_visible()
-    if system == "alpha":
+    if road:
+        pages = live_cast.gm.get(f"{gm.locator('body').get_attribute('data-campaign').lstrip('/')}pages/")["results"]
+        table = next(each["id"] for each in pages if each["title"] == "On the railway")
+        live_cast.gm.patch(f"pages/{table}/", body=f"| 1d6 | On the railway |\n|---|---|\n| 1-6 | {road} |")
         press(gm, "To the route")
         press(gm, "Set off")
-        # The road may be ambushed, and that fight is a click nearer.
-        if "Put on" in gm.locator(".next").inner_text():
-            gm.locator(".next").click()
-            expect(gm.locator(".backdrop")).to_be_visible()
+        if road == "Nothing":
+            press(gm.locator(".strip"), "Put on")
+        expect(gm.locator(".next")).to_contain_text("Start the fight")
     gm.locator(".next").click()
     if system == "arcana":
         gm.locator("#live-panel details[open] .pick").first.click()

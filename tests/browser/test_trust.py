@@ -40,7 +40,7 @@ def test_a_journal_draft_outlives_its_page_until_it_is_saved_and_still_notices_a
     expect(again.get_by_text("a draft that you had not saved")).to_be_visible()
     press(again, "Save")
     expect(again.locator(".clash textarea")).to_have_value("one, says the GM")
-    press(again, "Save")
+    press(again, "Save mine")
     expect(again.locator("article")).to_have_text("one and two")
     assert again.evaluate("localStorage.length") == 0
 
