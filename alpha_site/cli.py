@@ -19,6 +19,15 @@ usage: alpha-table COMMAND [--help]
 Django's own commands work too; `alpha-table help` lists them."""
 
 
+def _keep_out_unused() -> None:
+    """Django, its REST framework or Lark would load each of these just to see whether it is there."""
+    unused = ["django.contrib.postgres", "jinja2", "pygments", "regex", "requests"]
+    if settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+        unused.append("psycopg")
+    for name in unused:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+
+
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "alpha_site.settings")
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
@@ -29,4 +38,6 @@ def main() -> None:
         settings.INSTALLED_APPS  # noqa: B018 (loads them, so that a bad variable is one line and not a traceback)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    if command == "serve":
+        _keep_out_unused()
     execute_from_command_line([program, command if command.startswith("-") else command.replace("-", "_"), *rest])

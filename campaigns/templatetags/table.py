@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import segno
 from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
@@ -127,4 +126,6 @@ def outside_line(address: str) -> str:
 
 @register.filter
 def qr_code(address: str) -> SafeString:
+    import segno  # large, and seldom needed
+
     return mark_safe(segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))

@@ -1,8 +1,6 @@
-import sys
 from contextlib import suppress
 from typing import Any
 
-import segno
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
@@ -25,9 +23,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str | None, port: int, lan: bool, workers: int, **options: Any) -> None:
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        # Django REST framework would load each of these just to see whether it is there.
-        for unused in ["pygments", "requests"] + ["psycopg"] * database.is_sqlite():
-            sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
         with exclusion.only_server(workers):
             database.prepare()
             try:
@@ -47,6 +42,8 @@ class Command(BaseCommand):
         self.stdout.write(f"Alpha Table is at {here}/  (data in {data})")
         if (lan := addresses.on_network()) and not settings.PUBLIC_URL:
             self.stdout.write(f"Phones on the same network: {lan}/")
+            import segno  # large, and seldom needed
+
             with suppress(UnicodeEncodeError):
                 segno.make(lan, micro=False).terminal(compact=True)
         if path := links.first_start():
