@@ -44,7 +44,7 @@ THREADS = 4
 LIVE_THREADS = 2
 """Drawing pages is nearly all Python, so more threads would only take turns."""
 
-ROOM_FOR_PARTS = 8 * 1024 * 1024
+ROOM_FOR_PARTS = 4 * 1024 * 1024
 """For recently drawn parts of live pages, besides those that open pages hold."""
 
 SLOW_THREADS = 3

@@ -27,7 +27,7 @@ STREAM_HEADERS = [
 
 
 def marker(subscription: Subscription) -> HttpResponse:
-    return HttpResponse(headers={HEADER: subscription.model_dump_json(ensure_ascii=True)})
+    return HttpResponse(headers={HEADER: subscription.model_dump_json(ensure_ascii=True, exclude_defaults=True)})
 
 
 async def _pump(subscription: Subscription, headers: Headers, send: Send) -> None:
@@ -68,6 +68,8 @@ def with_streams(site: App) -> App:
         await site(scope, receive, unless_marker)
         if marked:
             kept = [(name, value) for name, value in marked.items() if name.startswith((b"access-control-", b"vary"))]
-            await _stream(Subscription.model_validate_json(marked[MARK]), kept, receive, send)
+            subscription = Subscription.model_validate_json(marked[MARK])
+            marked.clear()  # or the stream would hold them for as long as it is open
+            await _stream(subscription, kept, receive, send)
 
     return application

@@ -59,6 +59,11 @@ class InUse:
 
     before: dict[Hashable, Part] = field(default_factory=dict)
     now: dict[Hashable, Part] = field(default_factory=dict)
+    _drawn: dict[Part, Part] = field(default_factory=dict)
+
+    def one_copy(self, part: Part) -> Part:
+        """Many parts come out the same for the GM as for players, though their keys differ."""
+        return self._drawn.setdefault(part, part)
 
 
 def in_use(snapshot: Snapshot) -> InUse:
@@ -117,10 +122,10 @@ class Drawing:
         """For a part whose key would take queries to work out. Only talk leaves it standing."""
         return self.snapshot.until_changed((self.viewer, name), draw)
 
-    def kept(self, reads: Hashable, draw: Callable[[], Part]) -> Part:
-        key = (self._setting, reads)
+    def kept(self, reads: tuple[Hashable, ...], draw: Callable[[], Part]) -> Part:
+        key = (self._setting, *reads)
         found = self._in_use.now.get(key)
         if found is None:
-            found = self._in_use.before.get(key) or CACHE.get(key) or CACHE.keep(key, draw())
+            found = self._in_use.before.get(key) or CACHE.get(key) or CACHE.keep(key, self._in_use.one_copy(draw()))
             self._in_use.now[key] = found
         return found
