@@ -73,9 +73,6 @@ class Game(Rulebook[C, R]):
         """The demo as it is before its fight has begun."""
         self.set_up_demo(play)
 
-    def ready_demo_fight(self, play: AnyPlay) -> None:
-        """Makes the choices that would stand between a demo's prepared fight and its first attack."""
-
     def demo_pages(self) -> list[dict[str, Any]]:
         pages: list[dict[str, Any]] = packaged(f"rules.{self.id}", "content/journal.toml")["pages"]
         return pages

@@ -78,6 +78,9 @@ class Rulebook(ABC, Generic[C, R]):
         """Moves one of its `gauges` as the game's own command for that would, for a chat line such as `:HP-3`."""
         raise InvalidError("gauge_not_by_chat")
 
+    def ready_demo_fight(self, play: "AnyPlay") -> None:
+        """Makes the choices that would stand between a demo's prepared fight and its first attack."""
+
     def check_names(self, ruleset: R, character: C | None) -> Mapping[str, Name]:
         """What a note or a line of chat can name a check by."""
         return self.checks(ruleset)
