@@ -75,6 +75,8 @@ def _check_not_there_yet(current: Write, key: str) -> None:
     for each in current.snapshot.load(earlier.values_list("character__key", flat=True), Character).values():
         if each.owner == current.seat.user.id:
             raise RuleError("at_the_table_already", character=each.name)
+        if each.owner is None:
+            raise RuleError("left_at_the_table", character=each.name)
 
 
 def bring(vault: Seat, key: str, table: Seat, retry: Retry | None = None) -> dict[str, Any]:

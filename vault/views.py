@@ -51,6 +51,8 @@ def choose(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def keep(request: HttpRequest, key: str) -> HttpResponse:
     kept = moving.keep(queries.seat_to_keep_from(request, key), key, retry_of(request))
     messages.success(request, _("It is kept among your own characters."))
+    if queries.versions_of(kept):
+        messages.info(request, _("What it replaced is under “Earlier versions”."))
     return _to_the_sheet(kept)
 
 

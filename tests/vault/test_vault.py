@@ -51,6 +51,14 @@ def test_what_is_brought_is_a_copy_with_its_portrait_and_notes(cast, own):
     assert cast.mei.refused(f"vault/{own}/bring/", campaign=cast.id) == (409, "at_the_table_already")
 
 
+def test_one_that_was_left_at_a_table_is_claimed_again_and_not_doubled(cast, own):
+    seated = bring(cast, own)["character"]
+    cast.mei.submit(f"{cast.campaign}leave/", {})
+    cast.mei.post(f"invites/{cast.gm.post(f'{cast.campaign}invites/')['code']}/accept/")
+    assert cast.mei.refused(f"vault/{own}/bring/", campaign=cast.id) == (409, "left_at_the_table")
+    cast.mei.do(at(seated), "claim")
+
+
 def test_a_character_is_brought_again_after_its_bringing_was_undone(cast, own):
     bring(cast, own)
     cast.undo()
