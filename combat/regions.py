@@ -62,6 +62,9 @@ def _headings(drawing: Drawing, sight: Sight) -> Regions:
 def _panel(drawing: Drawing, sight: Sight, panel: Callable[[], View]) -> Rows:
     snapshot, viewer, fight = drawing.snapshot, drawing.viewer, sight.fight
     party = snapshot.shelf("party") if fight.phase == "preparation" else []
+    if fight.running and fight.round == 1:
+        # A fight that is started from a scene or the route is never seen in preparation.
+        party = [each for each in snapshot.shelf("party") if each.owner]
     absent = tuple((each.id, each.name) for each in party if viewer.controls(each) and each.id not in sight.names)
 
     @cache

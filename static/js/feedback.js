@@ -39,7 +39,10 @@ export function showError(sender, problem, anyway) {
   const home = sender.isConnected && (sender.closest("form") ?? sender.closest("#dialog-body"));
   if (!home) return toast(note);
   const field = home.elements && fieldFor(home, problem.field);
-  if (field) {
+  if (field?.type === "checkbox" && problem.code === "missing") {
+    note.textContent = words.tick;
+    (field.closest("label") ?? field).before(note);
+  } else if (field) {
     field.setAttribute("aria-invalid", "true");
     for (let box = field; (box = box.parentElement.closest("details")); ) box.open = true;
     (field.closest("label") ?? field).after(note);

@@ -78,3 +78,34 @@ def test_the_next_mission_is_not_secret_because_the_last_was(transactional_db, v
     expect(gm.get_by_label("找到燈塔")).to_be_visible()
     press(gm, "Let it be seen")
     logged(mei, "找到燈塔")
+
+
+def test_a_player_who_was_left_out_of_a_fight_is_told_and_added_in_its_first_round(live_cast, visit):
+    cast = live_cast
+    cast.hero(cast.mei, "千代")
+    cast.start(cast.hero(cast.jun, "阿岳"), cast.foe())
+    gm, mei = visit(f"{cast.campaign}table/", cast.gm), visit(f"{cast.campaign}table/", cast.mei, phone=True)
+    notice = mei.get_by_text("The GM has not put 千代 in this encounter.")
+    expect(notice).to_be_visible()
+    press(gm, "千代 is not in this encounter")
+    expect(notice).to_have_count(0)
+
+
+def test_a_form_with_no_box_ticked_asks_for_one(live_cast, visit):
+    live_cast.start(live_cast.hero(live_cast.mei), live_cast.foe())
+    gm = visit(f"{live_cast.campaign}table/", live_cast.gm)
+    press(gm, "Damage")
+    dialog(gm).locator("[name=amount]").fill("3")
+    dialog(gm).locator("button.primary").first.click()
+    expect(dialog(gm).get_by_role("alert")).to_have_text("Tick at least one.")
+
+
+def test_back_from_a_page_just_written_finds_no_half_of_it(live_cast, visit):
+    mei = visit(f"{live_cast.campaign}journal/new/", live_cast.mei, phone=True)
+    mei.get_by_label("Title").fill("Diary")
+    mei.locator("textarea").fill("It rained.")
+    press(mei, "Save")
+    expect(mei.locator("article")).to_have_text("It rained.")
+    mei.go_back()
+    mei.wait_for_selector("body[data-connection=live]")
+    expect(mei.locator("textarea")).to_have_value("")
