@@ -12,7 +12,7 @@ from rules.tracker.state import Encounter
 def _boards_of(snapshot: Snapshot, fights: Mapping[str, Encounter]) -> dict[str, Frozen]:
     """Placements are small and are read with every request, so an encounter without a board costs no query."""
     any_closed = any(fight.phase == "closed" for fight in fights.values())
-    shelved = snapshot.shelf("placements") + (snapshot.shelf("old_placements") if any_closed else [])
+    shelved = snapshot.shelf("placements") + (snapshot.shelf("put_away") if any_closed else [])
     placements = {placement.id: placement for placement in shelved if placement.encounter in fights}
     return {**placements, **snapshot.load((placement.board for placement in placements.values()), state.Board)}
 
@@ -37,7 +37,7 @@ class Placement(Record):
         Kind(
             "placement",
             state.Placement,
-            shelf=lambda placement: "old_placements" if placement.closed else "placements",
+            shelf=lambda placement: "put_away" if placement.closed else "placements",
             near=("placements",),
             fight=lambda placement: placement.encounter,
         )
