@@ -103,7 +103,7 @@ def test_a_campaign_is_not_erased_from_under_its_players_unasked(cast):
     assert cast.gm.refused(f"{cast.campaign}erase/") == (409, "players_have_characters")
 
 
-def test_a_new_backup_holds_nothing_of_what_was_deleted_for_good(live_cast, tmp_path, settings):
+def test_a_new_backup_holds_nothing_of_what_was_deleted_for_good(live_cast, tmp_path, settings, django_db_blocker):
     settings.DATA_DIR = tmp_path
     staying, going, leaver = live_cast, Cast(), live_cast.outsider
     furnished(staying, "留下來的字", (30, 30))
@@ -116,7 +116,8 @@ def test_a_new_backup_holds_nothing_of_what_was_deleted_for_good(live_cast, tmp_
     before = exported(staying)
 
     def found_in_a_backup(name):
-        backups.back_up(tmp_path / name)
+        with django_db_blocker.unblock():  # PostgreSQL is copied through a connection to the new file
+            backups.back_up(tmp_path / name)
         return [each in (tmp_path / name).read_bytes() for each in gone]
 
     assert all(found_in_a_backup("before"))
