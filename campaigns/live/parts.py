@@ -125,7 +125,13 @@ class Drawing:
     def kept(self, reads: tuple[Hashable, ...], draw: Callable[[], Part]) -> Part:
         key = (self._setting, *reads)
         found = self._in_use.now.get(key)
+        if found is not None:
+            return found
+        # Many parts are empty, so none of these can be tested for truth.
+        found = self._in_use.before.get(key)
         if found is None:
-            found = self._in_use.before.get(key) or CACHE.get(key) or CACHE.keep(key, self._in_use.one_copy(draw()))
-            self._in_use.now[key] = found
+            found = CACHE.get(key)
+        if found is None:
+            found = CACHE.keep(key, self._in_use.one_copy(draw()))
+        self._in_use.now[key] = found
         return found

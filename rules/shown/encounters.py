@@ -20,6 +20,7 @@ from rules.tracker.hooks import Tag
 from rules.tracker.state import RUNNING, Combatant, Phase, Tally
 
 AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
+NO_TALLY = Tally()
 
 
 class Named(View):
@@ -219,13 +220,17 @@ class Sight:
             tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
         )
 
+    def _entry_reads(self, each: Combatant) -> bytes:
+        """A tally changes with every blow, and is shown only when the fight is over."""
+        return (each.but(tally=NO_TALLY) if self.fight.running else each).fingerprint
+
     def row_reads(self, each: Combatant) -> Hashable:
         """What a row reads for everyone who sees these combatants. `row_audience` has the rest."""
         fight, key = self.fight, each.character
         return (
             fight.id,
             fight.phase,
-            each.fingerprint,
+            self._entry_reads(each),
             glance_reads(self.play[key], self.names),
             key == fight.active,
             key in fight.resuming,
@@ -278,7 +283,7 @@ class Sight:
         if self.viewer.gm:
             own = [key for key in self._standing if play[key].npc]
         else:
-            own = [(each.fingerprint, play[each.character].fingerprint) for each in self.own]
+            own = [(self._entry_reads(each), play[each.character].fingerprint) for each in self.own]
         return fight.id, fight.phase, fight.round, fight.scene, *own
 
     def panel_reads(self) -> Hashable:
@@ -287,9 +292,10 @@ class Sight:
         acts = self.current is not None and self.viewer.controls(self.play[self.current.character])
         if self.viewer.gm or acts or not self._taking_turns or self.tracker.has_offers(self.play):
             return self.everything()
-        own = [each.character for each in self.own]
-        delaying = [each.character for each in self.own if self._is_delayed(each)]
-        states = ((key, self.names[key], key in self._standing, key in delaying, key in fight.resuming) for key in own)
+        states = []
+        for each in self.own:
+            key, out = each.character, order.is_out(self.play, each)
+            states.append((key, self.names[key], out, self._is_delayed(each), key in fight.resuming))
         return fight.id, fight.phase, *states
 
     def everything(self) -> Hashable:

@@ -143,6 +143,17 @@ def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screen
     assert {name: list(patch["put"]) for name, patch in sent.items()} == {"order": [other], "log": [str(cast.revision)]}
 
 
+def test_a_part_that_came_out_empty_is_not_drawn_again(cast, screens, monkeypatch):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.start(foe, hero)
+    open_pages = screens(cast.id, [page(cast.id, cast.mei), page(cast.id, cast.gm)])
+    drawn, render = [], parts._render
+    monkeypatch.setattr(parts, "_render", lambda name, context: drawn.append(name) or render(name, context))
+    open_pages.draw(open_pages.handed_over(lambda: cast.gm.do(at(foe), "damage", amount=1)))
+    assert "combat/roster.html#row" in drawn
+    assert "campaigns/calls.html" not in drawn
+
+
 def test_what_a_write_handed_over_is_not_drawn_for_a_member_who_has_since_been_removed(cast, screens):
     mei = page(cast.id, cast.mei)
     open_pages = screens(cast.id, [mei])
