@@ -25,6 +25,12 @@ def people():
     return [Person(name) for name in ("gm", *(f"player{number}" for number in range(6)))]
 
 
+def to_a_players_turn(table):
+    """Then each blow redraws a player's attack form too. Left to initiative, like tables differ by a quarter."""
+    while (active := table.gm.get(table.fight)["active"]) != table.heroes[0]:
+        table.gm.do(table.fight, "end_turn", character=active)
+
+
 class Fight:
     """A GM, six players with a character each, and foes to make up the number, in the first round's turns."""
 
@@ -45,6 +51,7 @@ class Fight:
         self.gm.do(self.fight, "start")
         self.order = self.gm.get(self.fight)["order"]
         self.gm.do(self.fight, "queue_stance", characters=self.order, stance="steady")
+        to_a_players_turn(self)
         self.random = Random(self.id)
 
     def fill_log(self):
@@ -158,6 +165,7 @@ class Film:
         self.fight = f"encounters/{self.gm.post('encounters/', campaign=self.id, name='夜襲', with_party=True)['id']}/"
         self.gm.do(self.fight, "add_foes", foe="shambler", count=6)
         self.gm.do(self.fight, "start")
+        to_a_players_turn(self)
         self.foes = [each for each in self.gm.get(self.fight)["order"] if each not in self.heroes]
         for first in range(0, entries, 50):
             self.gm.post(f"{self.campaign}catalogue/", text=page(*map(self._entry, range(first, first + 50))))
