@@ -57,7 +57,10 @@ class Roads:
             return None
         whole = self._hop(self.last.id, stop.toward)
         gone = stop.gone * whole.length // stop.of
-        return Hop(whole.leg, whole.start, whole.end, whole.length, gone) if gone else None
+        if not gone:
+            return None
+        hop = Hop(whole.leg, whole.start, whole.end, whole.length, gone)
+        return hop.turned_back() if stop.returning else hop
 
     def length(self, leg: Leg) -> int:
         return ceil(leg.minutes * 100 / self.speed)

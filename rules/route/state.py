@@ -88,6 +88,8 @@ class Underway(Frozen):
     gone: int
     of: int
     """The leg's minutes as they were then, since the GM may change them or the vehicle."""
+    returning: bool = False
+    """It has turned its back on `toward`, and faces the place that it left."""
 
 
 class Caravan(Frozen):

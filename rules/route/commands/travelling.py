@@ -117,8 +117,11 @@ class Travel(RouteCommand):
             "time": last.ends.time,
         }
         if met:
-            stop = Underway(toward=last.place.id, gone=last.hop.gone + last.minutes, of=last.hop.length)
-            play.others["route"] = caravan.but(at=last.hop.start.id, underway=stop, bound=self.to, met=met)
+            reached = replace(last.hop, gone=last.hop.gone + last.minutes)
+            returning = len(stretches) == 1 and last.place.id == caravan.at
+            hop = reached.turned_back() if returning else reached
+            stop = Underway(toward=hop.end.id, gone=hop.gone, of=hop.length, returning=returning)
+            play.others["route"] = caravan.but(at=hop.start.id, underway=stop, bound=self.to, met=met)
             play.emit("halted", name=last.place.name, **when)
         else:
             waiting = next(iter((*last.place.scenes, *last.place.encounters)), None)

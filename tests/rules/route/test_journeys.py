@@ -119,6 +119,17 @@ def test_a_party_on_a_leg_that_is_removed_is_back_where_it_left(trip):
     assert trip.do("travel", to=trip.tower)["minutes"] == 390
 
 
+def test_a_party_that_is_halted_on_its_way_back_has_not_been_to_the_far_end(trip):
+    trip.do("edit_leg", leg=trip.second, by_night="wilds", rolls=3)
+    trip.lend("wilds", "ambush")
+    assert [trip.do("travel", to=goal)["minutes"] for goal in (trip.tower, trip.tower, trip.bridge)] == [115, 50, 50]
+    assert [trip.preview("travel", to=goal).minutes for goal in (trip.bridge, trip.tower)] == [25, 125]
+    assert trip.do("travel", to=trip.tower)["minutes"] == 50
+    trip.do("travel", to=trip.bridge)
+    trip.do("remove_leg", leg=trip.second)
+    assert trip.preview("travel", to=trip.town).minutes == 90
+
+
 def test_a_players_plan_holds_no_closed_sheet(trip):
     jun = trip.make({"archetype": "scholar", "stats": trip[trip.mei].sheet.stats.model_dump()}, JUN, name="阿俊")
     trip.do("expose", jun, exposure="seen")
