@@ -17,6 +17,10 @@ class Rating(View):
     base: int
     value: int
 
+    @property
+    def changed(self) -> bool:
+        return self.value != self.base
+
 
 class TraitGroup(Rating):
     skills: tuple[Rating, ...]
