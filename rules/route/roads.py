@@ -1,7 +1,7 @@
 """The chart as the party knows it, and the ways across it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from math import ceil
 
@@ -59,7 +59,7 @@ class Roads:
         gone = stop.gone * whole.length // stop.of
         if not gone:
             return None
-        hop = Hop(whole.leg, whole.start, whole.end, whole.length, gone)
+        hop = replace(whole, gone=gone)
         return hop.turned_back() if stop.returning else hop
 
     def length(self, leg: Leg) -> int:
