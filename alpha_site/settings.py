@@ -145,6 +145,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
     "accounts.middleware.renew_session",
+    "campaigns.web.retries.RetryMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -6,11 +6,13 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
+from alpha_site import styles
 from board import urls as board
 from campaigns import addresses
 from campaigns import urls as campaigns
 from campaigns.api.plumbing import no_such_route
 from campaigns.storage.kinds import KINDS
+from campaigns.web import retries
 from catalogue import urls as catalogue
 from combat import urls as combat
 from films import urls as films
@@ -75,6 +77,8 @@ urlpatterns = [
     *route.pages,
     *vault.pages,
     *upkeep.pages,
+    path("sent/<slug:given_key>/", retries.outcome, name="post_outcome"),
     path("language/", login_not_required(set_language), name="set_language"),
+    path("styles.css", styles.stylesheet, name="stylesheet"),
     path("healthz", healthz, name="healthz"),
 ]

@@ -15,7 +15,7 @@ from route.queries import chart_in
 from sheets.exchange import exporting
 
 PARAMETER = re.compile(r"<\w+:(\w+)>")
-SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing"}
+SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing", "stylesheet"}
 REPLAYS = ["form=markdown", "form=bbcode&asides=true&bookkeeping=true", "edition=gm"]
 QUERIES = {
     "replay": REPLAYS,
@@ -75,6 +75,7 @@ class Atlas:
             "form": list(exporting.FORMATS),
             "value": list(game.adjustable(game.starter_ruleset))[:2],
             "kind": ["notes"],
+            "given_key": ["none"],
             "page": list(PAGES),
             **{
                 name: ["none"] for name in ("code", "secret", "signature", "token_id", "user_id", "former_id", "row_id")

@@ -7,7 +7,7 @@ from campaigns.storage import statements
 from campaigns.storage.snapshot import Snapshot
 from rules.base import Frozen, Key, Line, Message
 from rules.characters import Character, Viewer
-from rules.commands.talk import Narrate, Say, Talk
+from rules.commands.talk import Say
 from rules.looks import Voice
 
 NEWEST_NPCS = 4
@@ -24,12 +24,12 @@ class Composed(Frozen):
     aloud: bool = True
     """Not on a sheet, whose character is the speaker without anyone choosing it."""
 
-    def command(self) -> Talk:
-        """An aside is said in one's own name."""
+    def command(self) -> Say:
+        """Returns the line as a command. An aside is said in one's own name, and dice roll whoever speaks."""
         kind, _, who = ("self" if self.audience == "aside" else self.speaker).partition(":")
         fields = {"text": self.text, **AUDIENCES.get(self.audience, {"to": [self.audience]})}
         if kind == "narrator":
-            return Narrate.model_validate(fields)
+            fields["narrating"] = True
         if kind in ("character", "alias"):
             fields[kind] = who
         return Say.model_validate(fields | {"faces": self.faces, "aloud": self.aloud})

@@ -97,6 +97,15 @@ def entry_with(campaign_id: str, key: str) -> Entry | None:
     return next(iter(Entry.objects.raw(sql, [campaign_id, key])), None)
 
 
+def is_key_logged(user_id: str, key: str) -> bool:
+    """Tells whether any campaign of the user's has an entry with this idempotency key."""
+    sql = """SELECT 1 FROM campaigns_membership m JOIN campaigns_entry e ON e.campaign_id = m.campaign_id
+        WHERE m.user_id = %s AND e."key" = %s AND NOT (e."key" = '')"""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [user_id, key])
+        return cursor.fetchone() is not None
+
+
 def entry_at(campaign_id: str, revision: int) -> Entry | None:
     sql = "SELECT * FROM campaigns_entry WHERE campaign_id = %s AND revision = %s"
     return next(iter(Entry.objects.raw(sql, [campaign_id, revision])), None)

@@ -39,6 +39,11 @@ class Retry:
         return digest(f"{user_id} {self.key} {self.request}")
 
 
+def stored_key(user_id: str, idempotency_key: str) -> str:
+    """Returns the key as an entry keeps it. Two people may pick the same key, so the sender is part of it."""
+    return digest(f"{user_id} {idempotency_key}")
+
+
 class Write:
     """What a piece of work has to hand: a seat read under the lock, and the entry that it is filling in."""
 
@@ -135,7 +140,7 @@ def write(
     with courtesy.playing(), transaction.atomic():
         _raise_revision(seat.campaign.id)
         seat = _seat_now(seat)
-        key = digest(f"{seat.user.id} {retry.key}") if retry else ""
+        key = stored_key(seat.user.id, retry.key) if retry else ""
         if retry and (answer := _first_answer(seat.campaign, key, retry)):
             transaction.set_rollback(True)
             return answer

@@ -14,6 +14,8 @@ from rules.errors import InvalidError
 
 DEEPEST = 12
 EMPTY_MEANS = {"?": None, "!": ""}
+VIEW_TAKES_KEY = "alpha_table.view_takes_key"
+"""This is set in a request's META once its view has asked for the idempotency key."""
 
 
 def _too_deep(value: Any, room: int) -> bool:
@@ -77,6 +79,7 @@ def retry_of(request: HttpRequest) -> Retry | None:
     key = request.headers.get("Idempotency-Key")
     if not key:
         return None
+    request.META[VIEW_TAKES_KEY] = True
     if not sizes.is_upload(request.content_type or ""):
         return Retry(key, hashlib.sha256(request.path.encode() + b" " + request.body).hexdigest())
     # By its parts, since a client picks a new boundary each time that it sends a form.

@@ -158,6 +158,9 @@ class Talk(Command):
         else:
             play.emit("said", only=readers, **values)
 
+    def narrate(self, play: Play) -> None:
+        self.tell(play, speaker=None, text=self.text, manner="narration")
+
 
 class Say(Talk, Rolls):
     """A line of chat, which is rolled instead if it is a dice expression.
@@ -168,6 +171,7 @@ class Say(Talk, Rolls):
     type: Literal["say"] = "say"
     character: CharacterId | None = None
     alias: Label | None = Field(None, description="GM only: speaks as someone who has no sheet.")
+    narrating: bool = Field(False, description="GM only: what is not rolled is told as narration, with no name.")
     channel: Literal["main", "aside"] = Field("main", description="A replay leaves asides out unless asked.")
     aloud: bool = Field(
         False, description="An NPC's talk is heard even while it is hidden, by its name and face alone."
@@ -195,11 +199,13 @@ class Say(Talk, Rolls):
             Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
         elif self.faces:
             raise InvalidError("faces_without_roll", field="faces")
+        elif self.narrating:
+            self.narrate(play)
         else:
             self.tell(play, speaker=self._speaker(play), **spoken_in(self.text))
 
     def run(self, play: Play) -> None:
-        if self.alias:
+        if self.alias or self.narrating:
             play.check_gm()
         audience, first = self.audience(play), len(play.events)
         if line := self._gauge_line(play):
@@ -225,7 +231,7 @@ class Narrate(Talk):
     type: Literal["narrate"] = "narrate"
 
     def run(self, play: Play) -> None:
-        self.tell(play, speaker=None, text=self.text, manner="narration")
+        self.narrate(play)
 
 
 class BeginNight(Command):

@@ -11,7 +11,13 @@ from lark import Token, Tree, UnexpectedInput
 from rules.dice.choices import read_choice
 from rules.dice.grammar import NAME, expression_length, parser
 from rules.dice.openings import bracket_end, plain, read_opening
-from rules.dice.resemblance import is_foreign_command, is_sum_to_work_out, looks_like_dice, mentions_dice
+from rules.dice.resemblance import (
+    is_foreign_command,
+    is_sum_to_work_out,
+    is_talk_about_dice,
+    looks_like_dice,
+    mentions_dice,
+)
 from rules.errors import InvalidError
 
 MOST_CHARACTERS = 500
@@ -165,6 +171,8 @@ def is_roll(text: str, labels: Container[str] = ()) -> bool:
 
     `labels` are the case-folded names on the speaker's sheet: "力量+1d6" is a roll, and "傷害+1d6" is talk.
     """
+    if is_talk_about_dice(plain(text).strip()):
+        return False
     opening = read_opening(text)
     if opening.bot or looks_like_dice(plain(text).strip()):
         return True

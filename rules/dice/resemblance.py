@@ -43,6 +43,24 @@ FOREIGN_COMMAND = re.compile(
 COMMAND = re.compile(r"(?:[./!][a-z]+|\. +r[a-z]*|d{1,3}r) ", re.IGNORECASE)
 DICE_IN_TEXT = re.compile(r"(?<![a-z0-9])[0-9]*d[0-9%]", re.IGNORECASE)
 
+# The start of a sentence whose subject is some dice, as in "2d6是什麼意思". A roll's comment names an action instead.
+TALK_ABOUT_DICE = re.compile(
+    r"""
+    [0-9]*d[0-9%]+ (?:[-+][0-9]+)?
+    (?: \ *(?: 的 | 是(?!否|不是) | 跟(?![蹤踪隨随]) | 代表 | [還还]是 | 或是 | 或者 )
+      | [和或也就都才嗎吗呢吧啊喔耶欸] | [應应][該该] | 好像 | 可以 | 比[較较] | 真的 | 根本 | 其[實实] | 不[夠够是太會会行好]
+      | [夠够] | 太[低高少多小大強强弱痛難难扯] | 有[點点] | [會会]不[會会]
+      | [^\ ]{0,6}(?: [什甚][麼么] | 怎[麼么] | 多少 | 啥 )
+      | \ +(?: is | are | was | were | means | seems )(?![a-z])
+    )
+    """,
+    FLAGS,
+)
+
+
+def is_talk_about_dice(line: str) -> bool:
+    return bool(TALK_ABOUT_DICE.match(line))
+
 
 def mentions_dice(line: str) -> bool:
     return bool(DICE_IN_TEXT.search(line))

@@ -1,6 +1,6 @@
-// The composer: who hears a line, how it is sent, and the signal that someone is typing.
+// The composer: who hears a line, the keys that send it, and the signal that someone is typing.
 import { openChannel, toNewest } from "./conversation.js";
-import "./drafts.js";
+import "./sending.js";
 
 const TYPING_EVERY_MS = 3000;
 
@@ -10,7 +10,6 @@ const audience = () => form.elements.audience;
 const channelOf = (heard) => (heard === "main" || heard === "aside" ? heard : "whisper");
 let lastWhisper = "secret";
 let signalled = 0;
-let sent, composing;
 
 function signal(more = {}) {
   fetch(form.dataset.typing, {
@@ -55,25 +54,11 @@ function followTab() {
   form.dispatchEvent(new Event("input"));
 }
 
-/** A quick typist has begun the next line before the last is answered. */
-function dropWhatWasSent() {
-  if (composing || !sent) return;
-  if (box.value.startsWith(sent)) box.setRangeText("", 0, sent.length);
-  sent = undefined;
-  form.dispatchEvent(new Event("input"));
-}
-
 if (form) {
-  let sending;
   followAudience();
   form.addEventListener("change", ({ target }) => target === audience() && (followAudience(), stopTyping()));
   document.addEventListener("tabbed", followTab);
   box.addEventListener("input", typed);
-  box.addEventListener("compositionstart", () => (composing = true));
-  box.addEventListener("compositionend", () => {
-    composing = false;
-    dropWhatWasSent();
-  });
   // A phone's keyboard has no Shift+Enter, so there Enter starts a new line and the button sends.
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.defaultPrevented || event.shiftKey) return;
@@ -81,11 +66,7 @@ if (form) {
     event.preventDefault();
     if (box.value.trim()) form.requestSubmit();
   });
-  form.addEventListener("submit", () => box.focus());
-  form.addEventListener("htmx:beforeRequest", ({ target }) => target === form && (sending = box.value));
-  form.addEventListener("answered", () => {
-    sent = sending;
-    dropWhatWasSent();
+  form.addEventListener("queued", () => {
     stopTyping();
     followAudience();
     toNewest();

@@ -31,6 +31,13 @@ function fieldFor(form, path) {
   return path && (visible.find((each) => each.name === path) ?? visible.find((each) => last(each.name) === last(path)));
 }
 
+/** Gives a note that stays until it is removed: in the sender's dialog, or else across the top of the page. */
+export function showWaiting(sender, text) {
+  const note = Object.assign(document.createElement("p"), { className: "waiting", role: "status", textContent: text });
+  (sender.closest("#dialog-body") ?? document.body).append(note);
+  return note;
+}
+
 /** `anyway` sends the request again with the GM's override. */
 export function showError(sender, problem, anyway) {
   const note = Object.assign(document.createElement("p"), { className: "error", role: "alert", textContent: problem.detail });

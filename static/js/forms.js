@@ -1,7 +1,9 @@
 // What every form and command button does around its request.
 import "./taps.js";
-import { clearErrors, fragment, showError, toast, words } from "./feedback.js";
+import { draftKey } from "./drafts.js";
+import { clearErrors, fragment, showError, showWaiting, toast, words } from "./feedback.js";
 import { markSaved, morph, served, setState, stateOf } from "./morph.js";
+import { newKey, wasSaved } from "./requests.js";
 
 const TYPING_PAUSE_MS = 1200;
 const SECOND_TAP_MS = 8000;
@@ -11,10 +13,7 @@ const unanswered = new Map();
 const forcing = new WeakSet();
 const fields = (form) => [...(form.elements ?? [])].filter((each) => each.matches("input, textarea, select"));
 const on = (name, handle) => document.addEventListener(name, handle, true);
-
-// crypto.randomUUID does not exist over plain HTTP.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
+const isCommand = (sender, verb) => verb === "post" && !sender.matches("[data-preview]");
 const valueOf = (value) => (value instanceof File ? [value.name, value.size, value.size && value.lastModified] : value);
 const contentOf = (formData) => JSON.stringify([...formData].map(([name, value]) => [name, valueOf(value)]));
 
@@ -57,8 +56,9 @@ on("htmx:configRequest", ({ detail }) => {
   for (const button of detail.elt.querySelectorAll("button[name]")) {
     if (!detail.triggeringEvent?.submitter?.name) detail.formData.delete(button.name);
   }
+  if (!isCommand(detail.elt, detail.verb)) return;
   const content = detail.path + contentOf(detail.formData);
-  if (!unanswered.has(content)) unanswered.set(content, newKey());
+  if (!unanswered.has(content)) unanswered.set(content, draftKey(detail.elt) ?? newKey());
   detail.headers["Idempotency-Key"] = unanswered.get(content);
 });
 
@@ -101,27 +101,56 @@ function failed(sender, xhr, submitter) {
   else showError(sender, problem, problem.forceable && "gm" in document.body.dataset && anyway);
 }
 
+/** Gives a function that sends this request again, byte for byte. */
+function repeater(xhr, { path, headers }) {
+  const send = xhr.send.bind(xhr);
+  let body;
+  xhr.send = (sent) => send(body = sent);
+  return () => {
+    xhr.open("POST", path);
+    for (const [name, value] of Object.entries(headers)) if (value) xhr.setRequestHeader(name, value);
+    send(body);
+  };
+}
+
 on("htmx:beforeRequest", ({ detail: { elt: sender, xhr, requestConfig } }) => {
   const sent = new Map(fields(sender).map((field) => [field, stateOf(field)]));
-  const commands = requestConfig.verb === "post" && !sender.matches("[data-preview]");
+  const commands = isCommand(sender, requestConfig.verb);
+  const key = requestConfig.headers["Idempotency-Key"];
+  const sendAgain = repeater(xhr, requestConfig);
+  let repeated = false;
   if (commands) {
     document.getElementById("toast").replaceChildren();
     clearErrors(sender.closest("#dialog-body") ?? sender);
     delete sender.dataset.state;
   }
-  // Heard on the request itself: a live update may have taken the sender off the page by the time it ends.
   const finish = () => {
     inFlight.delete(sender);
     // A proxy's 502 is no answer, and neither is a redirect until the next page has come.
     const answered = xhr.status > 0 && xhr.status < 500 && !xhr.getResponseHeader("HX-Redirect");
-    if (answered || !commands) forgetKey(requestConfig.headers["Idempotency-Key"]);
+    if (answered) forgetKey(key);
     if (xhr.getResponseHeader("X-Version")) sender.elements.version.value = xhr.getResponseHeader("X-Version");
     if (xhr.status < 200 || xhr.status >= 400) failed(sender, xhr, requestConfig.triggeringEvent?.submitter);
     else if (commands) succeeded(sender, xhr, sent);
   };
+  // Heard on the request itself: a live update may have taken the sender off the page by the time it ends.
+  const ended = async (tellHtmx) => {
+    if (commands && (xhr.status === 0 || xhr.status >= 500)) {
+      const note = showWaiting(sender, words.checking);
+      const saved = await wasSaved(key);
+      note.remove();
+      // It was saved, but the server cannot draw its answer. The page shows the truth when it loads again.
+      if (saved && repeated && xhr.status === 500) return location.reload();
+      repeated = true;
+      // The server gives a repeat its first answer, so all goes on as if the reply had come.
+      if (saved) return sendAgain();
+    }
+    finish();
+    tellHtmx.call(xhr);
+  };
   const { onload, onerror } = xhr;
-  xhr.onload = () => (finish(), onload.call(xhr));
-  xhr.onerror = xhr.ontimeout = () => (finish(), onerror.call(xhr));
+  xhr.onload = () => ended(onload);
+  xhr.onerror = xhr.ontimeout = () => ended(onerror);
 });
 
 on("click", ({ target }) => {

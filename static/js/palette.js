@@ -44,7 +44,7 @@ function showHelp(shown) {
 
 if (form) {
   form.addEventListener("input", () => box.value || !help.hidden ? load() : filter());
-  form.addEventListener("answered", () => {
+  form.addEventListener("queued", () => {
     // The sheet may have changed before the next line.
     loaded = undefined;
     help.hidden = palette.hidden = true;

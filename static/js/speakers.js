@@ -1,4 +1,4 @@
-// Whom the composer speaks as. The choice, and the GM's recent ones, are kept on this device.
+// Whom the composer speaks as. Each tab keeps its own choice, and a new tab starts from the device's last.
 import { PREFIX } from "./drafts.js";
 
 const MOST_RECENT = 5;
@@ -6,7 +6,8 @@ const MOST_RECENT = 5;
 const form = document.getElementById("chat");
 const KEY = `${PREFIX}${document.body.dataset.user} speakers ${document.body.dataset.campaign}`;
 const kept = JSON.parse(localStorage.getItem(KEY) ?? '{"recent": []}');
-let chosen = form?.matches("[data-remembers]") ? kept.chosen : undefined;
+const remembers = form?.matches("[data-remembers]");
+let chosen = remembers ? sessionStorage.getItem(KEY) ?? kept.chosen : undefined;
 
 const radios = (scope) => [...form.querySelectorAll(`${scope} [name=speaker]`)];
 
@@ -29,29 +30,33 @@ function show() {
   return radio;
 }
 
-function choose(speaker) {
+export function speakAs(speaker) {
   chosen = speaker.value;
   if ("gm" in document.body.dataset && chosen.includes(":") && !kept.recent.some(({ value }) => value === chosen)) {
     kept.recent = [speaker, ...kept.recent].slice(0, MOST_RECENT);
   }
-  if (form.matches("[data-remembers]")) kept.chosen = chosen;
+  if (remembers) {
+    kept.chosen = chosen;
+    sessionStorage.setItem(KEY, chosen);
+  }
   localStorage.setItem(KEY, JSON.stringify(kept));
-  show().parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
+  show()?.parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function chooseInDialog(speaker) {
   document.getElementById("dialog").close();
-  choose(speaker);
+  speakAs(speaker);
   form.elements.text.focus();
 }
 
 if (form) {
+  if (remembers) sessionStorage.setItem(KEY, chosen ?? "");
   show();
   form.addEventListener("morphed", show);
   form.addEventListener("change", ({ target }) => {
     if (target.name !== "speaker") return;
     const { innerText, classList } = target.parentElement;
-    choose({ value: target.value, name: innerText.trim(), palette: target.dataset.palette, colour: classList[1] });
+    speakAs({ value: target.value, name: innerText.trim(), palette: target.dataset.palette, colour: classList[1] });
   });
   // After a tap, and not after an arrow key, which is moving among the speakers.
   form.addEventListener("click", ({ target, detail }) => {

@@ -40,6 +40,8 @@ P = "pages/{page}/"
 PAGES = [
     ("get", "", SIGNED_IN),
     ("get", "healthz", PUBLIC),
+    ("get", "styles.css", PUBLIC),
+    ("get", "sent/none/", SIGNED_IN),
     ("post", "language/", PUBLIC, {"language": "en"}),
     ("get", "sign-in/", PUBLIC),
     ("get", "sign-in/wrong/", NO_SUCH),

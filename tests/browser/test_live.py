@@ -94,17 +94,6 @@ def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, 
     assert live_cast.gm.get(live_cast.fight)["active"] == fighters[1]
 
 
-def test_a_failed_save_keeps_the_text_and_a_retry_after_a_lost_reply_acts_once(live_cast, visit):
-    page = visit(live_cast.campaign, live_cast.mei)
-    page.route("**/say/", lambda route: (route.fetch(), route.abort()), times=1)
-    page.get_by_label("Chat or dice").fill("once")
-    press(page, "Send")
-    expect(page.locator("#chat .error")).to_contain_text("Not saved")
-    press(page, "Send")
-    expect(page.get_by_label("Chat or dice")).to_have_value("")
-    assert live_cast.said() == ["once"]
-
-
 def test_the_gm_can_pass_a_limit_from_its_refusal(live_cast, fighters, visit):
     page = visit(f"{live_cast.campaign}table/", live_cast.gm)
     press(page.locator("#roster"), "丙")

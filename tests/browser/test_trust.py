@@ -104,7 +104,7 @@ def test_a_removed_foe_comes_back_from_the_toast_and_an_error_is_not_under_save(
     expect(rat).not_to_contain_text("Removed")
 
 
-def test_an_import_whose_answer_is_lost_can_be_pressed_again(live_cast, visit):
+def test_an_import_whose_answer_is_lost_still_opens_its_one_character(live_cast, visit):
     mei = visit(f"{live_cast.campaign}imports/", live_cast.mei, phone=True)
     mei.get_by_label("Or paste it here").fill("name: Ada\nPHY: 9")
     mei.get_by_label("Or paste it here").blur()
@@ -115,8 +115,6 @@ def test_an_import_whose_answer_is_lost_can_be_pressed_again(live_cast, visit):
         route.abort()
 
     mei.route("**/imports/", lose_the_answer, times=1)
-    mei.locator("button[name=_save]").click()
-    expect(mei.locator(".error")).to_contain_text("cannot be reached")
     mei.locator("button[name=_save]").click()
     mei.wait_for_url("**/characters/*/")
     assert len(live_cast.gm.get(f"{live_cast.campaign}characters/")["results"]) == 1

@@ -22,6 +22,7 @@ TALK = """
     x2 傷害 | repeat that | .5 秒 | 1# 選手 | 。。。 | .right | .www | .w. | .stop | /shrug | !ready | :D
     2026/12/25 | 2026/12 | 12/25 | 3/4 | 50/50 | 0912-345-678 | +886 912345678 | +1 | 1. 先攻 | 100% | (笑)
     choice is yours | choices | 傷害+1d6 | damage+1d6 | 力量不夠 | 力量+2 | 力量 2d6 就夠了 | 你擲 1d6 看看
+    d6的短棍也夠用了 | 2d6是什麼意思 | 2d6 是什麼意思 | １Ｄ８＋２太低了吧 | 1d4也太少 | 2d6要怎麼擲 | 1d6還是1d8 | d20 is cursed
 """
 
 
@@ -45,3 +46,21 @@ def test_ordinary_talk_stays_talk(text):
 def test_a_line_that_starts_with_a_name_is_dice_only_if_the_sheet_has_it(text):
     assert is_roll(text, SHEET)
     assert not is_roll(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2d6攻擊",
+        "2d6攻擊哥布林的頭",
+        "1d8太刀",
+        "1d20跟蹤",
+        "1d100 是否發現",
+        "1d20 有人在嗎",
+        "S2d6是陷阱",
+        "1d6 island",
+    ],
+)
+def test_dice_with_a_reason_after_them_are_rolled(text):
+    assert is_roll(text)
+    assert parse(text).comment

@@ -1,0 +1,38 @@
+"""Serves the stylesheets that every page needs as one file, which compresses to two thirds of the separate ones."""
+
+from functools import cache
+from pathlib import Path
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import conditional_page, require_safe
+
+STYLESHEETS = (
+    "base",
+    "controls",
+    "components",
+    "sheet",
+    "table",
+    "cards",
+    "journal",
+    "conversation",
+    "stage",
+    "powers",
+)
+"""These are files in `static/css`. A later one overrides an earlier one."""
+
+
+@cache
+def _joined() -> bytes:
+    paths = [Path(str(finders.find(f"css/{name}.css"))) for name in STYLESHEETS]
+    return b"\n".join(path.read_bytes() for path in paths)
+
+
+@login_not_required
+@require_safe
+@conditional_page
+@cache_control(public=True, max_age=60)
+def stylesheet(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_joined(), content_type="text/css; charset=utf-8")

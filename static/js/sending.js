@@ -1,0 +1,80 @@
+// Send moves the composer's line into the outbox. This shows what waits there, and brings a refused line back.
+import { restoreField } from "./drafts.js";
+import { clearErrors, showError } from "./feedback.js";
+import * as outbox from "./outbox.js";
+import { speakAs } from "./speakers.js";
+
+const form = document.getElementById("chat");
+const box = form?.elements.text;
+const list = document.getElementById("outbox");
+
+const fieldsNow = () => Object.fromEntries(new FormData(form));
+
+function setText(text, faces = "") {
+  box.value = text;
+  form.elements.faces.value = faces;
+  form.dispatchEvent(new Event("input"));
+}
+
+function send(event) {
+  event.preventDefault();
+  box.focus();
+  if (!box.value.trim()) return;
+  const speaker = form.querySelector("[name=speaker]:checked")?.parentElement.textContent.trim();
+  const audience = form.elements.audience.selectedOptions[0].text;
+  clearErrors(form);
+  outbox.add(fieldsNow(), { speaker, audience });
+  setText("");
+  form.dispatchEvent(new Event("queued"));
+}
+
+function bringBack(line) {
+  const { text, faces, speaker, audience } = line.fields;
+  restoreField(form.elements.audience, { state: audience, label: line.label.audience });
+  form.elements.audience.dispatchEvent(new Event("change", { bubbles: true }));
+  if (speaker) speakAs({ value: speaker, name: line.label.speaker });
+  setText(text, faces);
+  outbox.remove(line);
+  box.focus();
+}
+
+/** A refused line returns to the box by itself only if that disturbs nothing which was typed or chosen since. */
+function takeRefusal({ detail: { line, problem } }) {
+  const now = fieldsNow();
+  if (now.text || now.audience !== line.fields.audience || now.speaker !== line.fields.speaker) return;
+  if (document.hidden || !problem.code) return;
+  bringBack(line);
+  showError(form, problem);
+}
+
+function rowFor(line) {
+  const row = document.getElementById(line.refusal ? "refused-line" : "waiting-line").content.cloneNode(true);
+  row.querySelector("b").textContent = line.label.audience;
+  row.querySelector("span").textContent = line.fields.text;
+  if (line.refusal) {
+    const [edit, again, discard] = row.querySelectorAll("button");
+    row.querySelector("[role=alert]").textContent = line.refusal;
+    edit.onclick = () => bringBack(line);
+    again.onclick = () => outbox.tryAgain(line);
+    discard.onclick = () => outbox.remove(line);
+  }
+  return row;
+}
+
+/** Bringing a line back would replace what is in the box. */
+function guardEditing() {
+  for (const button of list.querySelectorAll("[data-edit]")) button.disabled = Boolean(box.value);
+}
+
+function showOutbox() {
+  list.replaceChildren(...outbox.waitingLines().map(rowFor));
+  guardEditing();
+}
+
+if (form) {
+  showOutbox();
+  form.addEventListener("submit", send);
+  form.addEventListener("outbox", showOutbox);
+  form.addEventListener("refused", takeRefusal);
+  form.addEventListener("input", guardEditing);
+}
