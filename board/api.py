@@ -15,7 +15,14 @@ from campaigns.web.bodies import form_body, json_body, retry_of, uploaded
 from rules.errors import MissingError
 from rules.shown.board import BoardView, show_board
 
-MAP = UPLOAD | {"properties": {"file": {"type": "string", "format": "binary"}, "metres": {"type": "number"}}}
+MAP = UPLOAD | {
+    "properties": {
+        "file": {"type": "string", "format": "binary"},
+        "metres": {"type": "number"},
+        "dark": {"type": "boolean", "default": False},
+        "fog": {"type": "boolean", "default": True},
+    }
+}
 
 
 @documented("get_board", "GET", BoardView)

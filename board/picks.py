@@ -21,7 +21,6 @@ from rules.board.state import Place
 from rules.errors import RuleError
 from rules.shown import board as shown
 from rules.shown.encounters import Sight
-from rules.tracker import order
 
 Point = Annotated[tuple[Place, Place], BeforeValidator(numbers)]
 Context = dict[str, Any]
@@ -33,6 +32,8 @@ class Pick(BaseModel):
     ]
     to: Point = (0, 0)
     start: Point | None = None
+    eyes: bool = False
+    """The GM is looking through the players' eyes, and may be showing them the screen."""
 
 
 class Picking:
@@ -40,7 +41,8 @@ class Picking:
         self.seat, self.sight, self.ground, self.pick = seat, sight, ground, pick
         self.cell = self._cell(pick.to)
         self.start = self._cell(pick.start) if pick.start else None
-        self.tokens = shown.tokens(sight, ground)
+        self.whole = sight.viewer.gm and not pick.eyes
+        self.tokens = shown.tokens(sight, ground, self.whole)
 
     def _cell(self, point: tuple[float, float]) -> Cell:
         return min(floor(point[0]), self.ground.board.width - 1), min(floor(point[1]), self.ground.board.height - 1)
@@ -61,14 +63,17 @@ class Picking:
 
     def play(self) -> Context:
         sight, gm = self.sight, self.sight.viewer.gm
-        mover = shown.mover(sight, self.ground) if sight.active else None
+        # The GM's ways and odds are worked out from all that the GM knows, so the players' eyes get none.
+        may_act = self.whole or not gm
+        mover = shown.mover(sight, self.ground) if sight.active and may_act else None
         token, held = self._token_at(self.cell), self._token_at(self.start) if gm else None
         context: Context = {"mover": mover, "token": token, "held": held}
         if gm:
-            context["doors"] = shown.doors_beside(self.ground, self.cell, whole=True)
+            context["doors"] = shown.doors_beside(self.ground, self.cell, self.whole)
         if token and mover:
             acting: Any = getattr(sight.tracker.panel(sight.play), "acting", None)
             context["target"] = next((each for each in acting.targets if each.id == token["id"]), None)
+            context["may_attack"] = acting.may_attack
         elif mover and (held is None or held["id"] == mover):
             context |= self._way(mover)
         return context
@@ -99,13 +104,16 @@ class Picking:
 
     def light(self) -> Context:
         centre = self.start or self.cell
-        there = next((light for light in self.ground.board.lights if light.cell == centre), None)
+        there = None
+        if self.whole or cells.has(self.ground.in_sight, centre):
+            there = next((light for light in self.ground.board.lights if light.cell == centre), None)
         radius = self.ground.distance(centre, self.cell) or (there.radius if there else self.ground.rules.lantern)
         area = shapes.area(self.ground.around(centre, radius))
         return {"centre": shapes.joined(centre), "metres": radius, "there": there, "area": area}
 
     def place(self) -> Context:
-        present = order.present(self.sight.play)
+        names = shown.names(self.sight, self.whole)
+        present = [combatant for combatant in self.sight.visible if combatant.character in names]
         waiting = [each for each in present if each.character not in self.ground.tokens]
         sides = dict.fromkeys(each.side for each in (*waiting, *present))
         return {

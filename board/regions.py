@@ -74,10 +74,8 @@ def _token(drawing: Drawing, sight: Sight, key: str, cell: Cell, is_seen: bool) 
 
 def _tokens(drawing: Drawing, sight: Sight, ground: Ground, whole: bool) -> Rows:
     rows = {}
-    for key, cell in shown.tokens(sight, ground).items():
-        is_seen = ground.shows(key)
-        if whole or not sight.viewer.gm or (is_seen and sight.play.known_to(key) is None):
-            rows[key] = _token(drawing, sight, key, cell, is_seen)
+    for key, cell in shown.tokens(sight, ground, whole).items():
+        rows[key] = _token(drawing, sight, key, cell, ground.shows(key))
     return rows
 
 
@@ -135,7 +133,9 @@ def board_regions(drawing: Drawing, sight: Sight, panel: Callable[[], Any]) -> R
     if mover:
         turn = drawing.shared("board/pane.html#turn", sight.everything(), partial(_turn, sight, ground, mover))
     else:
-        unplaced = tuple(sight.names[each.character] for each in sight.own if each.character not in ground.tokens)
-        awaited = sight.current and sight.names[sight.current.character]
+        names = shown.names(sight, whole)
+        own = [combatant.character for combatant in sight.own]
+        unplaced = tuple(names[key] for key in own if key in names and key not in ground.tokens)
+        awaited = sight.current and names.get(sight.current.character)
         turn = drawing.part("board/pane.html#waiting", unplaced=unplaced, awaited=awaited)
     return {"board": _frame(drawing, sight, ground), "map": layers, "turn": turn}

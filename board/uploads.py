@@ -24,6 +24,8 @@ CELLS_ALONG = 30
 
 class Wanted(BaseModel):
     metres: CellSize | None = Field(None, description="A cell's side. By default 1, or 1.5 for a map file.")
+    dark: bool = False
+    fog: bool = True
 
 
 def _tile(picture: Pillow.Image, left: int, top: int) -> bytes:
@@ -67,6 +69,7 @@ def load(seat: Seat, encounter: str, upload: IO[bytes], wanted: Wanted, retry: R
     """The picture is stored before the lock is taken, and removed again unless this write is the one that uses it."""
     seat.snapshot.encounter(encounter, seat.viewer)
     plan, picture, tiles = _read(seat.as_gm(), upload, wanted.metres)
+    plan = plan.but(dark=wanted.dark, fog=wanted.fog)
     command, revision = LoadMap.model_construct(encounter=encounter, picture=picture, **dict(plan)), None
 
     def work(current: Write) -> dict[str, Any]:

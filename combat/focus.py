@@ -19,7 +19,7 @@ class Focus:
     unwished: str
     """Stands for what the table as a whole is at. When it changes, a page drops its reader's own choice."""
     behind: bool
-    """Something lies on the table, and the GM has put the stage in front of it."""
+    """Something lies on the table, and the GM has put the stage in front of it. A finished fight does not count."""
     resting: bool
     """Something is in front of the stage, and the GM could put it behind."""
     on_route: bool = False
@@ -39,6 +39,8 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, subject: str = "", wish: str | 
     encounter = in_play if isinstance(in_play, Encounter) else None
     behind = in_play is not None and not subject and mark_of(in_play) in stage.behind
     on_stage = in_play is None or behind
+    if encounter is not None and encounter.phase == "wrap_up":
+        behind = False
     running = encounter is not None and encounter.running
     what = "stage" if on_stage else f"{encounter.id} {running}" if encounter else "cards"
     resting = not (on_stage or running or subject)

@@ -4,7 +4,7 @@ from campaigns.models import Record
 from campaigns.storage.kinds import Declared, Kind
 from rules.base import Frozen
 from rules.game import Game
-from rules.tracker import state
+from rules.tracker import opening, state
 
 
 def _encounter_type(game: Game) -> type[Frozen]:
@@ -26,6 +26,24 @@ class Encounter(Record):
             shelf=lambda encounter: "closed" if encounter.phase == "closed" else "encounters",
             near=("encounters",),
             path="encounters",
+        )
+    )
+
+    class Meta:
+        proxy = True
+
+
+class Opening(Record):
+    """An encounter as it was when its fight began. Only `reuse` reads these."""
+
+    objects: ClassVar[Declared] = Declared(
+        Kind(
+            "opening",
+            opening.Opening,
+            in_game=opening.opening_type,
+            shelf=lambda kept: "openings",
+            images=opening.Opening.images,
+            fight=lambda kept: kept.encounter.id,
         )
     )
 

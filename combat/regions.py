@@ -10,14 +10,16 @@ from campaigns.live.messages import Part, Regions, Rows
 from campaigns.live.pages import frame_regions, glance_rows, live_page, live_page_for_all, or_nobody
 from campaigns.live.parts import Drawing, html
 from campaigns.logbook.regions import log_regions, log_rows, undo_button
+from campaigns.storage.snapshot import Snapshot
 from combat.focus import Focus, focus_of
 from combat.queries import card_table
 from route.queries import caravan_in
 from route.regions import NO_ROUTE, route_regions
 from rules.base import View
+from rules.shown.characters import glance_audience
 from rules.shown.encounters import Sight
 from rules.stage.state import Scene
-from rules.tracker.state import Combatant
+from rules.tracker.state import Combatant, Encounter
 from stage.queries import stage_of
 from stage.regions import NO_SCENE, notes, scene_list, scene_regions
 
@@ -29,9 +31,10 @@ def _order(drawing: Drawing, sight: Sight) -> Rows:
         own = {"glance": row.character}
         looks = character.id, character.name, character.npc, character.portrait, character.crop
         avatar = drawing.shared("campaigns/glances.html#avatar", looks, own.copy)
-        health = character.fingerprint, drawing.viewer.reads(character)
+        health = character.fingerprint, glance_audience(character, drawing.viewer)
         vitals = drawing.shared("campaigns/glances.html#vitals", health, own.copy)
-        return {"row": row, "encounter": sight.fight.id, "avatar": html(avatar), "vitals": html(vitals)}
+        pieces = {"avatar": html(avatar), "vitals": html(vitals)}
+        return {"row": row, "encounter": sight.fight.id, "secret": sight.fight.secret, **pieces}
 
     # Worked out once for all who see the same combatants.
     seen = ("rows", sight.fight.id, *sight.names)
@@ -115,16 +118,25 @@ def _own_rolls(drawing: Drawing) -> Regions:
     }
 
 
+def _is_played_out(snapshot: Snapshot, scene: Scene) -> bool:
+    """Returns whether the fight that a scene leads to is over."""
+    if scene.leads_to is None:
+        return False
+    fight = snapshot.load([scene.leads_to], Encounter).get(scene.leads_to)
+    return fight is not None and fight.phase in ("wrap_up", "closed")
+
+
 def _stage_steps(drawing: Drawing, focus: Focus) -> Part:
     snapshot, scene = drawing.snapshot, stage_of(drawing.snapshot).scene
     prepared = {each.id: each.name for each in snapshot.shelf("encounters") if each.phase == "preparation"}
     following = caravan_in(snapshot).met if focus.on_route else scene and scene.leads_to
     scenes = snapshot.load([following], Scene) if focus.on_route and following else {}
+    offered = [met for met in scenes.values() if not met.archived and not _is_played_out(snapshot, met)]
     return drawing.part(
         "stage/strip.html#steps",
         encounter=following if following in prepared else None,
         name=prepared.get(following or ""),
-        scene=next(((each.id, each.title) for each in scenes.values() if not each.archived), None),
+        scene=(offered[0].id, offered[0].title) if offered else None,
         route=following == "route",
         behind=focus.behind and not (focus.on_route or following == "route"),
     )

@@ -85,6 +85,8 @@ class Character(Frozen):
     """The oldest check that the GM has called for and the player has yet to answer."""
     called_later: tuple[Called, ...] = ()
     growth: tuple[Improvement, ...] = ()
+    last_seen: Self | None = None
+    """Of a known NPC who has been in a fight unseen: the character as the players last saw it."""
 
     @property
     def calls(self) -> tuple[Any, ...]:
@@ -92,6 +94,12 @@ class Character(Frozen):
 
     def with_calls(self, *calls: Called) -> Self:
         return self.but(called=calls[0] if calls else None, called_later=calls[1:])
+
+    def as_seen_by(self, viewer: "Viewer") -> Self:
+        """Returns the character without whatever has happened to it behind this viewer's back."""
+        if self.last_seen is None or viewer.controls(self):
+            return self
+        return self.but(sheet=self.last_seen.sheet, effects=self.last_seen.effects)
 
     def at_rest(self) -> Self:
         """Without what passes, as a sheet is written out."""

@@ -8,9 +8,11 @@ from rules.characters import GM, Viewer
 from rules.commands.base import Command
 from rules.dice.source import Dice
 from rules.game import Game
+from rules.last_seen import update_last_seen
 from rules.play import Play
 from rules.ruleset import Ruleset
 from rules.tracker.flow import settle_all
+from rules.tracker.revealing import notice_foes
 from rules.world import Outcome, World
 
 
@@ -21,7 +23,10 @@ def apply(
     play = Play(game, world, ruleset, dice, by)
     for command in commands:
         command.perform(play)
+        if play.encounter_id:
+            notice_foes(play)
     settle_all(play, world)
+    update_last_seen(play, world)
     return outcome(play)
 
 

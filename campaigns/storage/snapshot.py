@@ -144,7 +144,7 @@ class Snapshot:
         found = self.load([key], Character).get(key)
         if found is None or found.binned or not viewer.knows(found):
             raise MissingError
-        return found
+        return found.as_seen_by(viewer)
 
     def encounter(self, key: str, viewer: Viewer) -> Encounter:
         found = self.load([key], Encounter).get(key)

@@ -14,7 +14,7 @@ from rules.board.cells import Cell
 from rules.board.ground import Ground, cell_seen, the_ground
 from rules.board.moving import Route, Way
 from rules.text import phrase
-from rules.tracker import order
+from rules.tracker import order, revealing
 
 
 def paces(play: AlphaPlay, character: str) -> tuple[float, float]:
@@ -92,5 +92,7 @@ def march(play: AlphaPlay, character: str, goal: Cell) -> None:
     planned = _plan(play, character, goal)
     went = moving.as_far_as_it_goes(play, character, planned)
     _pay(play, character, went.metres)
+    # A watcher is offered a shot only at a foe that is known by then.
+    revealing.notice_passing(play, character, went.cells)
     actions.add_offers(play, reactions(play, character, went))
     moving.walk(play, character, went, planned)

@@ -9,7 +9,7 @@ from rules.base import View
 from rules.effects import Term, adjustment, adjustments, modifiers, total
 from rules.errors import MissingError
 from rules.figures import Breakdown
-from rules.text import Name, clipped, phrase
+from rules.text import Name, phrase
 
 
 class Ability(View):
@@ -47,6 +47,18 @@ def field_of(character: ArcanaCharacter, key: str) -> FieldSkill | None:
     return next((row for row in character.sheet.fields if row.id == key), None)
 
 
+def skill_and_field(character: ArcanaCharacter, ruleset: ArcanaRuleset, key: str) -> tuple[Name, Name | None]:
+    """Returns the name of a skill, and of the field that it was taken for."""
+    row = field_of(character, key)
+    skill = ruleset.skills.get(row.skill if row else key)
+    name = skill.name if skill else WORDS["former_skill"]
+    return name, row.name if row else None
+
+
+def in_field(skill: Name, field: Name | None) -> Name:
+    return phrase(WORDS["in_field"], skill=skill, field=field) if field else skill
+
+
 def ability(character: ArcanaCharacter, ruleset: ArcanaRuleset, key: str) -> Ability:
     """`key` is a skill's, or a row's in `fields`. A skill that has left the library is played with the least trait."""
     row = field_of(character, key)
@@ -54,10 +66,9 @@ def ability(character: ArcanaCharacter, ruleset: ArcanaRuleset, key: str) -> Abi
     skill = ruleset.skills.get(of)
     level = max(0, (row.level if row else character.sheet.skills.get(key, 0)) + adjustment(character.effects, of))
     checks = (of, "all", *([skill.trait] if skill else []))
-    name = skill.name if skill else WORDS["former_skill"]
     return Ability(
         id=key,
-        name=clipped(phrase(WORDS["in_field"], skill=name, field=row.name)) if row else name,
+        name=in_field(*skill_and_field(character, ruleset, key)),
         level=level,
         bonus=level + sum(total(modifiers(character.effects, check)) for check in checks),
         main=min(MAIN_HAND, trait(character, ruleset, skill.trait) if skill else ruleset.least_trait),

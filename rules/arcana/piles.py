@@ -7,7 +7,7 @@ from rules.errors import RuleError
 
 def reshuffle(play: ArcanaPlay) -> None:
     play.emit("reshuffled", count=len(table(play).discard))
-    change_table(play, discard=())
+    change_table(play, discard=(), face_down={})
 
 
 def available(play: ArcanaPlay) -> int:
@@ -29,6 +29,13 @@ def take(play: ArcanaPlay, count: int) -> list[str]:
 def discard(play: ArcanaPlay, character: str, *cards: str) -> None:
     put_hand(play, table(play).hand(character).without(*cards))
     change_table(play, discard=(*table(play).discard, *cards))
+    if play.known_to(character) is not None:
+        turn_face_down(play, character, cards)
+
+
+def turn_face_down(play: ArcanaPlay, character: str, cards: tuple[str, ...]) -> None:
+    """Keeps some discards from everyone but the GM and the player who held them, until the next shuffle."""
+    change_table(play, face_down=table(play).face_down | dict.fromkeys(cards, str(character)))
 
 
 def announce(play: ArcanaPlay, character: str, cards: list[str]) -> None:

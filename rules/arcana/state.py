@@ -90,6 +90,8 @@ class Contest(Frozen):
 class Revealed(Frozen):
     character: CharacterId | None = None
     skill: Name | None = None
+    field: Name | None = None
+    """What the skill was taken for. It is kept apart, since the two together may be longer than a name."""
     values: tuple[Value, ...] = ()
     apocrypha: tuple[CardId, ...] = ()
 
@@ -104,6 +106,8 @@ class Reveal(Frozen):
 class Cards(Frozen):
     hands: tuple[Hand, ...] = ()
     discard: tuple[CardId, ...] = ()
+    face_down: dict[CardId, Key] = {}
+    """The discards that were played in secret, each with the character who held it."""
     time_unit: int = 1
     contest: Contest | None = None
     last: Reveal | None = None

@@ -12,6 +12,7 @@ from rules.board.walls import Doors
 from rules.errors import RuleError
 from rules.play import Play
 from rules.tracker import order
+from rules.tracker.state import Combatant
 
 
 class Ground:
@@ -173,6 +174,13 @@ def states_of(play: Play) -> tuple[Board, Placement] | None:
     return None
 
 
+def _is_hiding(play: Play, combatant: Combatant) -> bool:
+    """A foe that is merely unseen is not hiding, so the light that it carries still spills round the corner."""
+    if combatant.hidden:
+        return True
+    return play[combatant.character].exposure == "hidden" and not combatant.unseen
+
+
 def ground_of(play: Play) -> Ground | None:
     states = states_of(play)
     if states is None or not states[0].in_use:
@@ -181,7 +189,7 @@ def ground_of(play: Play) -> Ground | None:
     present = order.present(play)
     keys = tuple(each.character for each in present)
     party = tuple(key for key in keys if not play[key].npc or play[key].owner)
-    hidden = tuple(each.character for each in present if each.hidden or play[each.character].exposure == "hidden")
+    hidden = tuple(combatant.character for combatant in present if _is_hiding(play, combatant))
     return _ground(board, placement.on(board), play.ruleset.board, keys, party, hidden)
 
 

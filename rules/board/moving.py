@@ -14,7 +14,7 @@ from rules.errors import InvalidError, RuleError
 from rules.events import GM_ONLY
 from rules.play import Play
 from rules.text import Name
-from rules.tracker import order
+from rules.tracker import order, revealing
 
 
 class Way(View):
@@ -145,12 +145,18 @@ def _report(play: Play, before: Ground, mover: str, went: Route, planned: Route)
 
 
 def walk(play: Play, mover: str, went: Route, planned: Route) -> None:
+    revealing.notice_passing(play, mover, went.cells)
     before = the_ground(play)
-    placement = before.remembering(went.cells[1:] if mover in before.party else ())
+    lookouts = went.cells[1:] if mover in before.party else ()
+    glimpsed = revealing.unseen_within(play, before.seen_from(lookouts)) if lookouts else []
+    placement = before.remembering(lookouts)
     token = placement.tokens[mover].but(cell=went.cells[-1])
     play.others[placement.id] = placement.but(tokens=placement.tokens | {mover: token})
     after = the_ground(play)
     met = any(after.shows(key) and not before.shows(key) for key in after.tokens if key not in after.hidden)
     play.revealing |= mover in before.party and (went != planned or met or after.known != before.known)
+    play.revealing |= bool(glimpsed)
     _report(play, before, mover, went, planned)
+    for foe in glimpsed:
+        revealing.reveal(play, foe)
     play.result |= {"metres": went.metres, "cell": went.cells[-1]}

@@ -1,7 +1,7 @@
 """A board when its encounter is closed, and when that is used again."""
 
-from rules.board.ground import Ground, states_of
-from rules.board.state import Placement
+from rules.board.ground import states_of
+from rules.board.state import Board, Placement
 from rules.play import Play
 
 
@@ -11,13 +11,17 @@ def put_away(play: Play) -> None:
         play.others[states[1].id] = states[1].but(closed=True)
 
 
-def lay_again(play: Play, old: Ground, copies: dict[str, str]) -> None:
-    """For an encounter that has just been made from another. `copies` has the new id for each old one."""
-    board, tokens = old.board.but(id=play.dice.new_id()), old.placement.tokens
-    starts = {
-        new: tokens[key].but(cell=tokens[key].start or tokens[key].cell) for key, new in copies.items() if key in tokens
-    }
-    placement = Placement(
-        id=play.dice.new_id(), encounter=play.fight.id, board=board.id, edition=board.edition, tokens=starts
+def tokens_at_their_starts(placement: Placement) -> Placement:
+    """Returns a placement with each token where it was first put, and with no door swung and nothing explored."""
+    tokens = {key: token.but(cell=token.start or token.cell) for key, token in placement.tokens.items()}
+    return placement.but(tokens=tokens, swung=(), swung_as_seen=(), explored=0)
+
+
+def lay_again(play: Play, old_board: Board, old_placement: Placement) -> None:
+    """Gives a copy of a board and its tokens to an encounter that has just been made from another."""
+    board = old_board.but(id=play.dice.new_id())
+    tokens = {key: token for key, token in old_placement.tokens.items() if play.fight.find(key)}
+    placement = old_placement.but(
+        id=play.dice.new_id(), encounter=play.fight.id, board=board.id, closed=False, tokens=tokens
     )
     play.others |= {board.id: board, placement.id: placement}

@@ -152,7 +152,7 @@ class Board(Frozen):
 class Token(Frozen):
     cell: StoredCell
     start: StoredCell | None = None
-    """Where it stood before the fight, and so where it stands when the encounter is used again."""
+    """Where it stood before the fight. An encounter that has no `Opening` is used again from here."""
     light: Radius = 0
 
 

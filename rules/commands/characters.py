@@ -17,6 +17,7 @@ from rules.looks import Colour, Crop
 from rules.play import Play
 from rules.text import Name, phrase
 
+LONGEST_NAME = 80
 FREE_TEXT = ("name", "note", "rolls")
 GENERATED_ID = re.compile(f"[{ID_LETTERS}]{{{ID_LENGTH}}}")
 
@@ -170,6 +171,12 @@ class Edit(CharacterCommand):
             play.emit("edited", character=after, only=after.open_to, **values)
 
 
+def _name_of_copy(name: str) -> str:
+    """Returns the name with "(2)" after it. A name that leaves no room for that is kept as it is."""
+    numbered = f"{name} (2)"
+    return numbered if len(numbered) <= LONGEST_NAME else name
+
+
 class Copy(CharacterCommand):
     """Makes an independent copy of the sheet, without its effects."""
 
@@ -180,7 +187,7 @@ class Copy(CharacterCommand):
     def run(self, play: Play) -> None:
         original = play[self.character]
         kept: dict[str, Any] = {"npc": original.npc, "owner": original.owner, **dict(original.look)}
-        made = create(play, self.name or f"{original.name[:76]} (2)", original.sheet, copied=True, **kept)
+        made = create(play, self.name or _name_of_copy(original.name), original.sheet, copied=True, **kept)
         if not made.npc:
             made = play.put(made.but(exposure=original.exposure))
         play.emit("created", character=made)

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, Self
 
 from rules.base import Frozen
+from rules.board.ground import ground_of
 from rules.characters import GM
 from rules.errors import RuleError
 from rules.forecast.quiet import QuietPlay
@@ -12,6 +13,7 @@ from rules.forecast.skirmish import LightDice
 from rules.forecast.tally import Counts, Forecast, Risk, wilson
 from rules.play import Play
 from rules.registry import GAMES
+from rules.text import COMMON_WORDS, Text
 from rules.tracker import order
 from rules.world import World
 
@@ -19,11 +21,25 @@ MOST_FIGHTERS = 40
 MOST_FIGHTS = 10_000
 
 
+def _left_out(play: Play) -> tuple[Text, ...]:
+    """Returns a sentence for each thing in this encounter that makes no difference to its forecast."""
+    terms = []
+    if ground_of(play):
+        terms.append("leaves_out_board")
+    elif play.fight.zones:
+        terms.append("leaves_out_zones")
+    if any(combatant.concealed for combatant in order.present(play)):
+        terms.append("leaves_out_hiding")
+    terms.append("leaves_out_choices")
+    return tuple(COMMON_WORDS[term] for term in terms)
+
+
 class Plan(Frozen):
     system: str
     house_rules: dict[str, Any]
     characters: tuple[dict[str, Any], ...]
     sides: dict[str, str]
+    leaves_out: tuple[Text, ...] = ()
 
     @classmethod
     def of(cls, play: Play, house_rules: dict[str, Any]) -> Self:
@@ -34,7 +50,9 @@ class Plan(Frozen):
         if len(sides) > MOST_FIGHTERS:
             raise RuleError("too_many_to_forecast", most=MOST_FIGHTERS)
         characters = tuple(play[each].but(encounter=None).model_dump(mode="json") for each in sides)
-        return cls(system=play.game.id, house_rules=house_rules, characters=characters, sides=sides)
+        return cls(
+            system=play.game.id, house_rules=house_rules, characters=characters, sides=sides, leaves_out=_left_out(play)
+        )
 
     def _stage(self) -> QuietPlay:
         game = GAMES[self.system]
@@ -70,6 +88,7 @@ class Plan(Frozen):
         return Forecast(
             fights=fights,
             seed=seed,
+            leaves_out=self.leaves_out,
             wins={side: won / fights for side, won in wins.items()},
             intervals={side: wilson(won, fights) for side, won in wins.items()},
             draws=(fights - sum(wins.values())) / fights,

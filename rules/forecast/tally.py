@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.base import Amount, Frozen, View
 from rules.forecast.skirmish import MOST_ROUNDS
+from rules.text import Text
 
 Z_95 = 1.96
 
@@ -36,6 +37,7 @@ class Risk(View):
 class Forecast(View):
     fights: int
     seed: int
+    leaves_out: tuple[Text, ...] = Field(description="What the encounter has and these figures take no account of.")
     wins: dict[str, float]
     intervals: dict[str, tuple[float, float]] = Field(description="Wilson's 95% interval for each side's share.")
     draws: float = Field(description="Nobody was left, or the limit of rounds was reached.")

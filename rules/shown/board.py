@@ -5,7 +5,7 @@ from pydantic import Field
 from rules.base import View
 from rules.board import cells, moving, segments
 from rules.board.cells import Cell, Cells, Run
-from rules.board.ground import Ground, cell_seen
+from rules.board.ground import Ground
 from rules.board.segments import Line
 from rules.board.state import Light
 from rules.shown.encounters import Sight
@@ -75,8 +75,20 @@ def doors_beside(ground: Ground, cell: Cell, whole: bool) -> list[DoorView]:
     return [door for door in Survey(ground, whole).doors if door.line in near] if near else []
 
 
-def tokens(sight: Sight, ground: Ground) -> dict[str, Cell]:
-    return {key: cell for key in sight.names if (cell := cell_seen(sight.play, ground, key))}
+def names(sight: Sight, whole: bool) -> dict[str, str]:
+    """Returns the combatants' names by id. Unless the view is `whole`, even the GM gets only those that players do."""
+    if whole or not sight.viewer.gm:
+        return sight.names
+    return {key: name for key, name in sight.names.items() if sight.play.known_to(key) is None}
+
+
+def tokens(sight: Sight, ground: Ground, whole: bool) -> dict[str, Cell]:
+    """Returns where the tokens stand: all of them in the GM's `whole` view, or else those that the party sees."""
+    found = {}
+    for key in names(sight, whole):
+        if key in ground.tokens and (whole or ground.shows(key)):
+            found[key] = ground.tokens[key]
+    return found
 
 
 def mover(sight: Sight, ground: Ground) -> str | None:
@@ -104,7 +116,7 @@ def show_board(sight: Sight, ground: Ground) -> BoardView:
         fog=board.fog,
         dark=board.dark,
         picture=board.picture is not None,
-        tokens=tokens(sight, ground),
+        tokens=tokens(sight, ground, sight.viewer.gm),
         walls=survey.walls,
         doors=survey.doors,
         lights=survey.lights,

@@ -76,6 +76,7 @@ def _effect(game: Rulebook, ruleset: Any, effect: Effect, names: Mapping[str, st
 
 
 def glance(game: Rulebook, character: Character, ruleset: Any, viewer: Viewer, names: Mapping[str, str]) -> Glance:
+    character = character.as_seen_by(viewer)
     readable = viewer.reads(character)
     if readable:
         effects = [_effect(game, ruleset, effect, names) for effect in character.effects]
@@ -101,7 +102,10 @@ def glance(game: Rulebook, character: Character, ruleset: Any, viewer: Viewer, n
 
 
 def glance_reads(character: Character, names: Mapping[str, str]) -> Hashable:
-    timed_by = [names.get(effect.until.slot) for effect in character.effects if effect.until and effect.until.slot]
+    effects = character.effects
+    if character.last_seen:
+        effects += character.last_seen.effects
+    timed_by = [names.get(effect.until.slot) for effect in effects if effect.until and effect.until.slot]
     return character.fingerprint, *timed_by
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
@@ -14,13 +14,14 @@ from rules.dice.odds import Odds
 from rules.play import Play
 from rules.shown.characters import Glance, glance, glance_audience, glance_reads
 from rules.text import Name, Text
-from rules.tracker import order
+from rules.tracker import order, revealing
 from rules.tracker.commands.places import may_swap
 from rules.tracker.hooks import Tag
 from rules.tracker.state import RUNNING, Combatant, Phase, Tally
 
 AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 NO_TALLY = Tally()
+Secrecy = Literal["hidden", "unseen", "will_appear"]
 
 
 class Named(View):
@@ -33,7 +34,9 @@ class CombatantView(View):
     side: str
     initiative: int | None = Field(description="Null before the roll, and where it would give a foe's numbers away.")
     rolled: bool
-    hidden: bool
+    hidden: bool = Field(description="While the encounter is secret, this and the next two say how it will begin.")
+    unseen: bool = Field(False, description="Fog keeps it from the players until one of them sees it.")
+    will_appear: bool = Field(False, description="It is an NPC that the players get when the encounter is shown.")
     out: bool
     active: bool
     due: bool
@@ -193,6 +196,19 @@ class Sight:
     def _is_unseen(self, character: str) -> bool:
         return self.ground is not None and not self.ground.shows(character)
 
+    def _secrecy(self, combatant: Combatant) -> Secrecy | None:
+        """Returns why the players do not get a combatant or, in a secret encounter, what will happen at its start."""
+        play, key = self.play, combatant.character
+        if combatant.hidden:
+            return "hidden"
+        if self.fight.secret:
+            if not revealing.is_in_view(play, key):
+                return "unseen"
+            return "will_appear" if play[key].npc else None
+        if combatant.unseen:
+            return "unseen"
+        return None if play.known_to(key) is None else "hidden"
+
     def _is_delayed(self, each: Combatant) -> bool:
         return self.fight.phase == "turns" and each.delay == "waiting"
 
@@ -200,12 +216,15 @@ class Sight:
         play, fight = self.play, self.fight
         character, active = play[each.character], fight.active == each.character
         readable, delayed = self.viewer.reads(character), self._is_delayed(each)
+        secrecy = self._secrecy(each)
         return CombatantView(
             character=glance(play.game, character, play.ruleset, self.viewer, self.names),
             side=each.side,
             initiative=each.initiative.total if each.initiative and readable else None,
             rolled=each.initiative is not None,
-            hidden=play.known_to(character.id) is not None,
+            hidden=secrecy == "hidden",
+            unseen=secrecy == "unseen",
+            will_appear=secrecy == "will_appear",
             out=order.is_out(play, each),
             active=active,
             due=self.due == character.id,
@@ -230,6 +249,7 @@ class Sight:
         return (
             fight.id,
             fight.phase,
+            fight.secret and self._secrecy(each),
             self._entry_reads(each),
             glance_reads(self.play[key], self.names),
             key == fight.active,

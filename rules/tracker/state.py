@@ -33,6 +33,8 @@ class Combatant(Frozen):
     character: Key
     side: Label
     hidden: bool = False
+    unseen: bool = False
+    """The party has yet to see it here. Unless it is also hidden, that ends as soon as it comes into view."""
     initiative: Initiative | None = None
     out: bool | None = None
     """The GM's word. Without one, the game decides from the character's health."""
@@ -46,7 +48,12 @@ class Combatant(Frozen):
     """On a board, of a move that has been begun."""
     tally: Tally = Tally()
     unlooted: dict[str, Any] = {}
-    """Of a library foe, the fields of its sheet as they were before any looting, for when the encounter is reused."""
+    """Of a library foe, the fields of its sheet as they were before any looting, for a reuse without an `Opening`."""
+
+    @property
+    def concealed(self) -> bool:
+        """Whether the players do not know that it is in the encounter."""
+        return self.hidden or self.unseen
 
     def for_new_round(self) -> Self:
         return lapsed(self, Lasts.A_ROUND)
@@ -86,4 +93,4 @@ class Encounter(Frozen):
 
     def visible_to(self, character: Character) -> Readers:
         combatant = self.find(character.id)
-        return character.keepers if combatant and combatant.hidden else character.known_to
+        return character.keepers if combatant and combatant.concealed else character.known_to

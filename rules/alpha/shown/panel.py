@@ -86,6 +86,10 @@ class Acting(View):
     chances: dict[str, dict[str, float]] = {}
     """By target, then by weapon. A target whose sheet is closed is left out."""
 
+    @property
+    def may_attack(self) -> bool:
+        return self.main > 0
+
 
 class OfferView(View):
     kind: str

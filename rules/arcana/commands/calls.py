@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from rules.arcana import derived
+from rules.arcana import derived, piles
 from rules.arcana.cards import CardId
 from rules.arcana.commands.base import CardIds
 from rules.arcana.commands.contests import GivenValues, PlayCards, Resolve
@@ -50,6 +50,9 @@ class AnswerCall(Answering):
         change_table(play, contest=Contest(active=active, passive=passive))
         PlayCards(character=self.character, main=self.main, reserve=self.reserve, spend=self.spend).run(play)
         Resolve().run(play)
+        if called.private:
+            played = tuple(card for card in table(play).discard if card not in before.discard)
+            piles.turn_face_down(play, self.character, played)
         change_table(play, contest=before.contest, last=before.last)
         play.result["success"] = play.result["winner"] == "active"
 

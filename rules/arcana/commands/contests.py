@@ -176,6 +176,14 @@ def _failure(side: Side) -> Failure | None:
     return "triggered" if side.triggered else "given_up" if side.played and side.played.spend else None
 
 
+def _turned_over(play: ArcanaPlay, side: Side, values: tuple[Value, ...]) -> Revealed:
+    shown = Revealed(character=side.character, values=values, apocrypha=tuple(filter(is_apocrypha, side.staked)))
+    if side.character and side.skill:
+        skill, field = derived.skill_and_field(play[side.character], play.ruleset, side.skill)
+        return shown.but(skill=skill, field=field)
+    return shown
+
+
 def _report_side(play: ArcanaPlay, shown: Revealed) -> None:
     fates = [
         phrase(WORDS["with_fate"], what=named(play, each.card) if each.card else each.value, fate=WORDS[each.fate])
@@ -212,15 +220,7 @@ class Resolve(CardCommand):
             {role: failure for role, side in sides.items() if (failure := _failure(side))},
             play.ruleset.values_are_spent,
         )
-        shown = {
-            str(role): Revealed(
-                character=side.character,
-                skill=_skill_name(play, side),
-                values=getattr(result, role),
-                apocrypha=tuple(filter(is_apocrypha, side.staked)),
-            )
-            for role, side in sides.items()
-        }
+        shown = {str(role): _turned_over(play, side, getattr(result, role)) for role, side in sides.items()}
         change_table(play, contest=None, last=Reveal(winner=result.winner, reason=result.reason, **shown))
         winner = sides[result.winner].character
         play.emit(

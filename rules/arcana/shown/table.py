@@ -38,7 +38,18 @@ class _Look:
 
     def __init__(self, play: ArcanaPlay) -> None:
         self.play, self.viewer, self.table = play, play.by, table(play)
-        self.seen = set(self.table.discard)
+        self.seen: set[str] = set()
+
+    def discards(self) -> tuple[str | None, ...]:
+        shown: list[str | None] = []
+        for card in self.table.discard:
+            holder = self.table.face_down.get(card)
+            if holder is None or self.viewer.controls(self.play[holder]):
+                self.seen.add(card)
+                shown.append(card)
+            else:
+                shown.append(None)
+        return tuple(shown)
 
     def cards(self, cards: list[str] | tuple[str, ...], own: bool) -> tuple[str | None, ...]:
         """Face-up cards come first, so that a place in the row tells nothing."""
@@ -125,7 +136,7 @@ class _Look:
         self.seen.update(side.apocrypha, (each.card for each in side.values if each.card))
         return RevealedView(
             name=self.name(side.character),
-            skill=side.skill,
+            skill=side.skill and derived.in_field(side.skill, side.field),
             values=tuple(ValueView(card=v.card, value=v.value if readable else None, fate=v.fate) for v in side.values),
             apocrypha=side.apocrypha,
             won=last.winner == role,
@@ -171,10 +182,11 @@ class ArcanaTable(CardTable):
         hands = {each.id: look.hand(each) for each in look.seated()}
         contest = look.contest(cards.contest) if cards.contest else None
         last = look.reveal(cards.last) if cards.last else None
+        discards = look.discards()
         return TableView(
             # A hidden NPC's hand counts as if it were still in the deck.
             deck=len(cards.deck) + sum(len(hand.cards) for hand in cards.hands if not look.known(hand.character)),
-            discard=cards.discard,
+            discard=discards,
             time_unit=cards.time_unit,
             hands=hands,
             contest=contest,

@@ -111,7 +111,7 @@ class Setup(View):
 
 class TableView(View):
     deck: int
-    discard: tuple[str, ...]
+    discard: tuple[str | None, ...] = Field(description="Oldest first. Those played in secret lie face down.")
     time_unit: int
     hands: dict[str, HandView]
     contest: ContestView | None

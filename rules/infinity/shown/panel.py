@@ -75,6 +75,10 @@ class Acting(View):
     may_open_lock: bool = False
     lock_is_open: bool = False
 
+    @property
+    def may_attack(self) -> bool:
+        return self.conscious and self.may["standard"]
+
 
 class Defending(View):
     id: str

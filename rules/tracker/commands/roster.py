@@ -1,9 +1,5 @@
 """Joining, leaving, hiding and marking out."""
 
-import re
-from collections.abc import Iterator
-from itertools import count, product
-from string import ascii_uppercase
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -11,7 +7,6 @@ from pydantic import Field
 from rules import timing
 from rules.base import Key, Label, Typed
 from rules.board.memory import before_leaving
-from rules.characters import Character
 from rules.commands.base import EncounterCommand, Rolls
 from rules.commands.characters import create
 from rules.errors import RuleError
@@ -19,14 +14,9 @@ from rules.mentions import CharacterId
 from rules.play import Play
 from rules.ruleset import pick
 from rules.text import say
-from rules.tracker import order
+from rules.tracker import naming, order, revealing
 from rules.tracker.commands.places import check_zone
 from rules.tracker.state import MOST_COMBATANTS
-
-
-def show(play: Play, character: str) -> None:
-    if play[character].exposure == "hidden" and not play.fight.secret:
-        play.put(play[character].but(exposure="seen"))
 
 
 def enlist(play: Play, character: str) -> None:
@@ -52,8 +42,12 @@ def join(play: Play, character: str, side: str, hidden: bool, zone: str | None) 
         entrant = order.tracker(play).combatant_type(character=character, side=side, hidden=hidden)
         play.change_fight(combatants=(*fight.combatants, entrant))
     play.change_combatant(character, zone=zone or next(iter(fight.zones), None))
-    if not hidden:
-        show(play, character)
+    # Who is seen in a secret encounter is decided when that is presented.
+    if not fight.secret:
+        if hidden or not revealing.is_in_view(play, character):
+            play.change_combatant(character, unseen=revealing.is_stranger(play[character]))
+        else:
+            revealing.show(play, character)
     play.relied_on.add(character)
     play.emit("joined", character=play[character])
     if fight.running:
@@ -81,18 +75,6 @@ class Join(EncounterCommand, Rolls):
             order.roll_initiative(play, self.character)
 
 
-def _free_names(play: Play, kind: str, hidden: bool) -> Iterator[str]:
-    """Foes are lettered while hidden and numbered once seen, so that no gap in the numbers gives one away."""
-    letters = ("".join(each) for length in count(1) for each in product(ascii_uppercase, repeat=length))
-    taken = {play[each.character].name for each in play.fight.combatants}
-    return (name for suffix in (letters if hidden else count(1)) if (name := f"{kind} {suffix}") not in taken)
-
-
-def _numbered(play: Play, character: Character) -> str:
-    lettered = character.extra and re.fullmatch(r"(.{1,75}) [A-Z]{1,2}", character.name)
-    return next(_free_names(play, lettered[1], hidden=False)) if lettered else character.name
-
-
 class AddFoes(EncounterCommand):
     """Makes some copies of a foe from the library, and has them join."""
 
@@ -106,10 +88,15 @@ class AddFoes(EncounterCommand):
 
     def run(self, play: Play) -> None:
         foe = pick(play.ruleset.foes, self.foe, "foe")
-        names = _free_names(play, say(foe.name, play.by.language)[:75], self.hidden)
+        kind = say(foe.name, play.by.language)
+        if len(kind) > naming.LONGEST_KIND:
+            raise RuleError("foe_name_too_long", field="foe", most=naming.LONGEST_KIND)
+        # A new foe has no token yet, so nobody sees it under fog.
+        lettered = self.hidden or (revealing.is_fogged(play) and not play.fight.secret)
         play.result["characters"] = made = []
         for _ in range(self.count):
-            made.append(create(play, next(names), foe.sheet, copied=True, npc=True, extra=True).id)
+            name = naming.free_name(play, kind, lettered)
+            made.append(create(play, name, foe.sheet, copied=True, npc=True, extra=True).id)
             join(play, made[-1], self.side, self.hidden, self.zone)
 
 
@@ -133,7 +120,10 @@ class Leave(EncounterCommand):
 
 
 class Hide(EncounterCommand):
-    """Hides a combatant from the players, or reveals it. What it did while hidden stays hidden."""
+    """Hides a combatant from the players, or reveals it. What it did while hidden stays hidden.
+
+    A hidden foe under fog first only stops hiding, and appears when it is seen. Sent again, this reveals it at once.
+    """
 
     gm_only = True
     type: Literal["hide"] = "hide"
@@ -141,15 +131,19 @@ class Hide(EncounterCommand):
     hidden: bool = True
 
     def run(self, play: Play) -> None:
-        order.combatant(play, self.character)
+        before = order.combatant(play, self.character)
         play.change_combatant(self.character, hidden=self.hidden)
         character = play[self.character]
-        if not self.hidden:
-            play.put(character.but(name=_numbered(play, character)))
-            show(play, self.character)
-        elif character.npc:
-            play.put(character.but(exposure="hidden"))
-        play.emit("hid" if self.hidden else "revealed", character=play[self.character])
+        waits_to_be_seen = before.hidden and before.unseen and not revealing.is_in_view(play, self.character)
+        if self.hidden:
+            # A known NPC whom the players never saw here stays in their list, or its going would give it away.
+            if character.npc and not (play.fight.secret or before.concealed):
+                play.put(character.but(exposure="hidden"))
+            play.emit("hid", character=character)
+        elif play.fight.secret or waits_to_be_seen:
+            play.emit("stopped_hiding", character=character)
+        else:
+            revealing.reveal(play, self.character)
 
 
 class MarkOut(EncounterCommand):

@@ -10,8 +10,9 @@ from rules.commands.base import Command, EncounterCommand
 from rules.errors import RuleError
 from rules.events import GM_ONLY
 from rules.play import Play
-from rules.tracker import flow, order
-from rules.tracker.commands.roster import enlist, show
+from rules.tracker import flow, order, revealing
+from rules.tracker.commands.roster import enlist
+from rules.tracker.opening import keep_opening
 
 
 def _lines(value: object) -> object:
@@ -24,9 +25,7 @@ Zones = Annotated[tuple[Label, ...], Field(max_length=30), BeforeValidator(_line
 def _present(play: Play) -> None:
     play.change_fight(secret=False)
     play.emit("encounter_opened", name=play.fight.name)
-    for each in order.present(play):
-        if not each.hidden:
-            show(play, each.character)
+    revealing.show_those_in_view(play)
 
 
 class EncounterPlan(Frozen):
@@ -107,6 +106,7 @@ class Start(EncounterCommand):
         play.change_fight(combatants=tuple(order.present(play)))
         if not play.fight.combatants:
             raise RuleError("nobody_to_fight")
+        keep_opening(play)
         if play.fight.secret:
             _present(play)
         for each in play.fight.combatants:
@@ -137,6 +137,8 @@ class Finish(EncounterCommand):
     def run(self, play: Play) -> None:
         if play.fight.phase == "wrap_up":
             raise RuleError("wrong_phase")
+        if play.fight.phase == "preparation":
+            keep_opening(play)
         flow.wrap_up(play)
         for each in play.fight.combatants:
             if play[each.character].encounter == play.fight.id:

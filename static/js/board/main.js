@@ -93,6 +93,7 @@ function aimAtPicked() {
 
 function toTheAttack() {
   showPane("panel");
+  document.querySelector("#live-panel [name=_act][value=attack]:not(:checked)")?.click();
   const radio = aimAtPicked();
   for (let fold = radio?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   radio?.form.querySelector(".primary").focus();
@@ -117,7 +118,7 @@ frame.addEventListener("morphed", followBoard);
 layers.addEventListener("morphed", followLayers);
 frame.addEventListener("click", ({ target }) => target.dataset.zoom && zoom(Number(target.dataset.zoom)));
 frame.addEventListener("change", ({ target }) => {
-  if (target.name === "eyes") return wish({ eyes: target.checked ? "1" : "" });
+  if (target.name === "eyes") wish({ eyes: target.checked ? "1" : "" });
   if (target.name === "setting" && !target.checked) frame.querySelector("[value=play]").checked = true;
   startOver();
 });

@@ -18,6 +18,7 @@ let asked = 0;
 async function ask(number) {
   if (number !== asked) return;
   const query = new URLSearchParams({ tool: tool(), to: picked.to, start: picked.start ?? "" });
+  if (document.querySelector("#live-board [name=eyes]:checked")) query.set("eyes", "1");
   const reply = await fetch(`${settings().picks}?${query}`, { headers: { "HX-Request": "true" } }).catch(() => null);
   const html = reply?.ok ? await reply.text() : "";
   if (!picked.to) return;

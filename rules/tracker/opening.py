@@ -1,0 +1,62 @@
+"""An encounter as it was when its fight began. It is kept so that the encounter can be used again."""
+
+from typing import Any, Generic
+
+from rules.base import Frozen, Key
+from rules.board.ground import ground_of
+from rules.board.state import Board, Placement
+from rules.play import C, E, Play, Rulebook
+from rules.tracker import order
+from rules.tracker.hooks import Tracker
+
+
+class Opening(Frozen, Generic[C, E]):
+    """This is a state of its own, because the encounter is stored again with every blow."""
+
+    id: Key
+    encounter: E
+    foes: tuple[C, ...] = ()
+    """Those from the library. The campaign's own characters live on, so they are not copied."""
+    board: Board | None = None
+    placement: Placement | None = None
+
+    def images(self) -> list[str | None]:
+        found = [foe.portrait for foe in self.foes]
+        if self.board and self.board.picture:
+            found += self.board.picture.tiles
+        return found
+
+
+def opening_type(game: Rulebook) -> type[Opening]:
+    """Returns the class of opening that holds this game's characters and encounters."""
+    assert isinstance(game.tracker, Tracker)
+    generic: Any = Opening
+    chosen: type[Opening] = generic[game.character_type, game.tracker.encounter_type]
+    return chosen
+
+
+def opening_now(play: Play) -> Opening:
+    """Returns the encounter as it stands, with its library foes and its board."""
+    combatants = tuple(order.present(play))
+    characters = [play[combatant.character] for combatant in combatants]
+    ground = ground_of(play)
+    return opening_type(play.game)(
+        id=play.dice.new_id(),
+        encounter=play.fight.but(combatants=combatants),
+        foes=tuple(character for character in characters if character.extra),
+        board=ground.board if ground else None,
+        placement=ground.placement if ground else None,
+    )
+
+
+def keep_opening(play: Play) -> None:
+    """Stores the encounter as it stands. This is done once, as its preparation ends."""
+    opening = opening_now(play)
+    play.others[opening.id] = opening
+
+
+def kept_opening(play: Play) -> Opening | None:
+    for state in play.others.values():
+        if isinstance(state, Opening) and state.encounter.id == play.fight.id:
+            return state
+    return None

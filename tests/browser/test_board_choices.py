@@ -1,0 +1,37 @@
+"""What the GM has chosen beside the board reaches the server."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.board.maps import board, lay, map_file
+from tests.browser.acts import closed, dialog, press
+from tests.browser.pointing import centre
+
+
+@pytest.mark.parametrize(("typed", "dark", "metres"), [("2", True, 2), (None, False, 1.5)])
+def test_an_uploaded_map_takes_the_metres_and_the_darkness_in_the_dialog(
+    live_cast, visit, tmp_path, typed, dark, metres
+):
+    live_cast.prepare()
+    (tmp_path / "cellar.dd2vtt").write_bytes(map_file())
+    gm = visit(live_cast.fight, live_cast.gm)
+    press(gm, "Add a board")
+    if typed:
+        dialog(gm).get_by_label("Metres to a cell").fill(typed)
+    dialog(gm).get_by_label("Dark:").set_checked(dark)
+    dialog(gm).locator("[type=file]").set_input_files(tmp_path / "cellar.dd2vtt")
+    closed(gm)
+    assert [board(live_cast)[field] for field in ("metres", "dark", "fog")] == [metres, dark, True]
+
+
+def test_through_the_players_eyes_a_pick_names_no_foe_in_the_fog(live_cast, visit):
+    _, foe = lay(live_cast)
+    gm = visit(live_cast.fight, live_cast.gm)
+    gm.mouse.click(*centre(gm, (9, 4)))
+    expect(gm.locator("#picked")).to_contain_text("Brute")
+    gm.get_by_text("Players' eyes").click()
+    expect(gm.locator(f'#map .token[data-key="{foe}"]')).to_have_count(0)
+    expect(gm.locator("#picked")).not_to_contain_text("Brute")
+    gm.mouse.click(*centre(gm, (9, 4)))
+    expect(gm.locator("#marks .pick")).to_have_attribute("x", "9")
+    expect(gm.locator("#picked")).not_to_contain_text("Brute")
