@@ -1,19 +1,23 @@
 """Search in the API."""
 
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 from campaigns.api.plumbing import Listing, reply
-from campaigns.api.schema import documented
+from campaigns.api.schema import documented, query_of
 from campaigns.membership.seats import seat_in
 from search import finding
 
 
-@documented("search", "GET", Listing[finding.Hit], parameters=[OpenApiParameter("q", str)])
+@documented("search", "GET", Listing[finding.Hit], parameters=query_of(finding.Query))
 @api_view(["GET"])
 def find(request: Request, campaign_id: str) -> Response:
-    """Pages, characters and log entries that hold the text: the latest 50 of each kind."""
+    """Pages, characters and log entries that hold the text. Each page of results has up to 50 of each kind."""
     seat = seat_in(request, campaign_id)
-    return reply(Listing(results=finding.search(seat, finding.Query.model_validate(request.query_params.dict()).q)))
+    found = finding.search(seat, finding.Query.model_validate(request.query_params.dict()))
+    following = None
+    if found.next_skip:
+        following = replace_query_param(request.build_absolute_uri(), "skip", found.next_skip)
+    return reply(Listing(results=found.hits, next=following))

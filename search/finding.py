@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from django.urls import reverse
 from pydantic import BaseModel, Field
 
-from campaigns.journal import links, reading
-from campaigns.logbook import history
+from campaigns.journal import links, reading, wording
+from campaigns.logbook import emphasis, history
 from campaigns.logbook.matching import folded, might_hold
 from campaigns.membership.seats import Seat
+from campaigns.models import Page
 from rules.base import Line, View
 from rules.text import say
 from sheets import notes
 from sheets.models import Note
 
-MOST_OF_A_KIND = 50
+PAGE_OF_A_KIND = 50
 AROUND = 40
+EMPHASIS_MARKS = str.maketrans("", "", "*_~`")
 
 
 class Query(BaseModel):
     q: Annotated[Line, Field(description="All of its words must be found.")] = ""
+    skip: int = Field(0, ge=0, le=10**9, description="How many results of each kind to pass over.")
 
 
 class Hit(View):
@@ -32,27 +35,41 @@ class Hit(View):
     url: str
 
 
+class Results(NamedTuple):
+    hits: list[Hit]
+    next_skip: int | None
+    """The `skip` of the next page of results, if there is one."""
+
+
 def _excerpt(text: str, words: list[str]) -> str:
     start = max(0, folded(text).find(words[0]) - AROUND)
     end = start + 2 * AROUND + len(words[0])
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
 
 
-def _pages(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
+def _matching_pages(seat: Seat, typed: str, words: list[str]) -> Iterator[tuple[Page, str]]:
+    """Yields each page that holds the words, with the text that the seat may read of it."""
     pages, body = reading.visible(seat.campaign, seat.viewer), reading.body_field(seat.viewer)
     for word in history.searchable(typed):
         pages = pages.filter(might_hold(word, "title", "tags", body))
-    for page in pages.iterator(chunk_size=20):
-        text = links.as_words(getattr(page, body))
+    for page in pages.order_by(*pages.query.order_by, "id").iterator(chunk_size=20):
+        readable = reading.body_for(page, seat.viewer, seat.snapshot)
+        text = links.as_words(readable)
+        searched = [page.title, page.tags, text, text.translate(EMPHASIS_MARKS)]
         # Only the GM finds a page by the title behind a link's label.
-        searched = folded(f"{page.title} {page.tags} {text} {page.body if seat.viewer.gm else ''}")
-        if not all(word in searched for word in words):
-            continue
-        excerpt = _excerpt(text, words)
-        yield Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
+        if seat.viewer.gm:
+            searched.append(page.body)
+        everything = folded(" ".join(searched))
+        if all(word in everything for word in words):
+            yield page, readable
 
 
-def _characters(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
+def _page_hit(page: Page, readable: str, words: list[str]) -> Hit:
+    excerpt = _excerpt(wording.plain_text(readable), words)
+    return Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
+
+
+def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
     viewer, stored = seat.viewer, Note.objects.filter(character__campaign=seat.campaign)
     written = {(note.character_id, note.kind): note.text for note in stored}
     for character in (each for shelf in ("party", "npcs") for each in seat.snapshot.shelf(shelf) if viewer.knows(each)):
@@ -71,12 +88,25 @@ def _entries(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
     campaign, viewer, wanted = seat.campaign, seat.viewer, history.Filter(q=typed)
     found = history.candidates(campaign, viewer, wanted).order_by("-revision")
     for entry in history.matching(campaign, viewer, wanted, found):
-        excerpt = _excerpt(" ".join(history.spoken(entry, event, viewer) for event in entry.events), words)
+        said = " ".join(history.spoken(entry, event, viewer) for event in entry.events)
+        excerpt = _excerpt(emphasis.MARKED.sub(r"\2", said), words)
         url = reverse("history", args=[campaign.id], query={"before": entry.revision + 1})
         yield Hit(kind="log", id=str(entry.revision), title=entry.author, excerpt=excerpt, url=url)
 
 
-def search(seat: Seat, text: str) -> list[Hit]:
-    words = folded(text).split()[:10]
-    sources = (_pages, _characters, _entries) if words else ()
-    return [hit for source in sources for hit in islice(source(seat, text, words), MOST_OF_A_KIND)]
+def search(seat: Seat, query: Query) -> Results:
+    """Returns one page of results, which holds up to `PAGE_OF_A_KIND` of each kind."""
+    words = folded(query.q).split()
+    if not words:
+        return Results([], None)
+    # One more than fits is taken of each kind, to learn whether a next page is needed.
+    end = query.skip + PAGE_OF_A_KIND + 1
+    pages = islice(_matching_pages(seat, query.q, words), query.skip, end)
+    by_kind = [
+        [_page_hit(page, readable, words) for page, readable in pages],
+        list(islice(_characters(seat, words), query.skip, end)),
+        list(islice(_entries(seat, query.q, words), query.skip, end)),
+    ]
+    hits = [hit for found in by_kind for hit in found[:PAGE_OF_A_KIND]]
+    has_more = any(len(found) > PAGE_OF_A_KIND for found in by_kind)
+    return Results(hits, query.skip + PAGE_OF_A_KIND if has_more else None)

@@ -8,5 +8,8 @@ from search import finding
 
 
 def results(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat, text = seat_in(request, campaign_id), finding.Query.model_validate(request.GET.dict()).q
-    return render_framed(request, seat, "search/results.html", tab="journal", q=text, hits=finding.search(seat, text))
+    seat = seat_in(request, campaign_id)
+    query = finding.Query.model_validate(request.GET.dict())
+    found = finding.search(seat, query)
+    context = {"q": query.q, "hits": found.hits, "next_skip": found.next_skip}
+    return render_framed(request, seat, "search/results.html", tab="journal", **context)

@@ -1,5 +1,6 @@
 """Makes a page live: its paragraphs, dice, checks, tables, links and tasks become buttons."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import count
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from campaigns.journal import links, markup, reading
+from campaigns.journal import links, markup, reading, wording
 from campaigns.models import Page
 from campaigns.storage.snapshot import Snapshot
 from rules.calls import names_a_check
@@ -17,11 +18,13 @@ from rules.characters import Viewer
 from rules.dice.openings import plain
 from rules.dice.resemblance import looks_like_dice
 from rules.errors import TooLargeError
-from rules.stage.tables import DICE
-from stage import tables
+from rules.registry import ERRORS
+from rules.stage.headers import DICE_IN_PROSE
+from rules.text import fill
+from stage.layouts import Rollable, dice_tables
 
 MOST_CUES = 1000
-"""Past these, the rest of a page is only text."""
+"""Past these, the rest of a page is only text, and the page says so."""
 LONGEST_LINE = 2000
 MARKS = {
     "em_open": "*",
@@ -37,18 +40,32 @@ def _text(content: str) -> Token:
     return Token("text", "", 0, content=content)
 
 
-def _as_said(span: Token) -> str:
-    """What the page shows of it, in the markup of talk. A check's difficulty is not for reading out."""
+def _as_said(span: Token, titles: links.Titles) -> str:
+    """What the players' page shows of it, in the markup of talk. A check's difficulty is not for reading out."""
     if span.type == "wikilink":
-        return "" if names_a_check(span.meta["title"]) else str(span.meta["label"])
+        return "" if names_a_check(span.meta["title"]) else wording.link_words(span, titles)
     return span.content if span.type in ("text", "code_inline") else MARKS.get(span.type, "")
+
+
+def _read_aloud(spans: list[Token], titles: links.Titles) -> str:
+    """Returns a paragraph as a line of talk. Talk cannot strike words through, so struck words are left out."""
+    said: list[tuple[Token, str]] = []
+    for span in wording.unstruck(spans):
+        words = _as_said(span, titles)
+        if span.nesting == -1 and span.type in MARKS and said and said[-1][0].nesting == 1:
+            # All that was between these marks has been left out.
+            said.pop()
+        elif words:
+            said.append((span, words))
+    return re.sub(" {2,}", " ", "".join(words for _, words in said)).strip()
 
 
 class _Cues:
     def __init__(self, snapshot: Snapshot, viewer: Viewer, page: Page) -> None:
         self.snapshot, self.viewer, self.page = snapshot, viewer, page
         self.known = reading.known_titles(snapshot, viewer) if "[[" in page.body else {}
-        self.context = {"campaign": snapshot.campaign.id, "page": page.id, "version": reading.version_for(page, viewer)}
+        version = reading.version_for(page, viewer, snapshot)
+        self.context = {"campaign": snapshot.campaign.id, "page": page.id, "version": version}
         self.made, self.tasks = count(), count()
 
     def _cue(self, name: str, instead: str = "", **values: Any) -> Token:
@@ -68,6 +85,12 @@ class _Cues:
             found += [(each.title, "scene", each.id) for each in shelf("scenes")]
         return {links.folded(title): (kind, key) for title, kind, key in found}
 
+    @cached_property
+    def _table_titles(self) -> links.Titles:
+        if "[[" not in self.page.body:
+            return links.Titles(linked=(), named=())
+        return reading.titles_for(self.snapshot, Viewer())
+
     def _link(self, token: Token, secret: bool) -> Token:
         title, label = token.meta["title"], token.meta["label"]
         if target := self._targets.get(links.folded(title)):
@@ -82,7 +105,7 @@ class _Cues:
 
     def _with_dice(self, text: str, secret: bool) -> Iterator[Token]:
         place = 0
-        for found in DICE.finditer(plain(text)):
+        for found in DICE_IN_PROSE.finditer(plain(text)):
             typed = text[found.start() : found.end()]
             yield _text(text[place : found.start()])
             yield self._cue("dice", typed, expression=found[0], label=typed, secret=secret)
@@ -104,7 +127,7 @@ class _Cues:
         """None for a paragraph of pictures and links alone, and several for one that is longer than a line of talk."""
         if not any(span.type == "text" and span.content.strip() for span in spans):
             return []
-        words = "".join(map(_as_said, spans)).strip()
+        words = _read_aloud(spans, self._table_titles)
         return [
             self._cue("read", text=words[start : start + LONGEST_LINE]) for start in range(0, len(words), LONGEST_LINE)
         ]
@@ -123,13 +146,24 @@ class _Cues:
             token.children += self._reading_cues(spans) if reads else []
             box = None
 
+    def _table_cue(self, table: Rollable, number: int) -> list[Token]:
+        """Returns what the head of a table shows: its button, or why it has none."""
+        if table.problem is None:
+            return [self._cue("table", table.dice, number=number, label=table.dice)]
+        why = fill(ERRORS[table.problem.code], table.problem.values, self.viewer.language)
+        written = wording.words_of(table.head.children or ())
+        return [self._cue("unrollable", written, label=written, why=why)]
+
     def html(self, body: str) -> SafeString:
         stretches = markup.parsed(body)
-        for number, table in enumerate(list(tables.rollable(stretches)) if self.viewer.plays else ()):
-            table.head.children = [self._cue("table", table.dice, number=number, label=table.dice)]
+        for number, table in enumerate(dice_tables(stretches) if self.viewer.plays else ()):
+            table.head.children = self._table_cue(table, number)
         for tokens, in_passage in stretches:
             self.enliven(tokens, in_passage)
-        return markup.draw(stretches, self.known, partial(reading.image_address, self.snapshot.campaign.id))
+        html = markup.draw(stretches, self.known, partial(reading.image_address, self.snapshot.campaign.id))
+        if next(self.made) > MOST_CUES:
+            return render_to_string("stage/cues.html#too_many", {"most": MOST_CUES}) + html
+        return html
 
 
 def live_html(snapshot: Snapshot, viewer: Viewer, page: Page) -> SafeString:

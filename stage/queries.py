@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from campaigns import pictures
+from campaigns.journal import scenes
 from campaigns.storage.snapshot import Snapshot
 from rules.base import View
 from rules.characters import Character, Viewer
@@ -42,7 +43,7 @@ def _scene_view(snapshot: Snapshot, scene: Setting, route: str) -> SceneView:
     return SceneView(
         id=scene.id,
         title=scene.title,
-        text=scene.text,
+        text=scenes.text_for_table(scene.text),
         backdrop=pictures.backdrop(snapshot.campaign.id, scene.backdrop, scene.image, route),
         cast=tuple(each.voice for each in cast if Viewer().knows(each) and not each.archived),
     )

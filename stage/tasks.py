@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from campaigns.journal import markup, passages, reading, writing
+from campaigns.journal import markup, reading, writing
 from campaigns.membership.seats import Seat
 from campaigns.storage.writes import Retry
 from rules.base import Frozen
@@ -20,10 +20,8 @@ class Tick(Frozen):
 
 def _boxes(body: str) -> Iterator[re.Match[str]]:
     """Where each task's box is in the text. Markdown knows only its line within a stretch."""
-    starts = [0]
-    for passage in passages.find(body):
-        starts += [passage.start + body[passage.start :].index(passage.text), passage.end]
-    for start, (tokens, _) in zip(starts, markup.parsed(body), strict=True):
+    sources, _ = markup.sources(body)
+    for (start, _, _), (tokens, _) in zip(sources, markup.parsed(body), strict=True):
         tasks = [token.map[0] for token in tokens if "checked" in token.meta and token.map]
         lines = [start, *(found.end() for found in re.compile(r"\r\n?|\n").finditer(body, start))] if tasks else []
         yield from filter(None, (BOX.search(body, lines[line]) for line in tasks))
@@ -36,4 +34,5 @@ def tick(seat: Seat, page_id: str, number: int, wanted: Tick, retry: Retry | Non
     if number >= len(boxes):
         raise MissingError
     ticked = body[: boxes[number].start()] + ("[x]" if wanted.done else "[ ]") + body[boxes[number].end() :]
-    writing.edit(seat, page_id, writing.PageEdit(body=ticked, version=reading.version_for(page, seat.viewer)), retry)
+    version = reading.version_for(page, seat.viewer, seat.snapshot)
+    writing.edit(seat, page_id, writing.PageEdit(body=ticked, version=version), retry)

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from accounts.keys import new_id
 from accounts.models import User
 from campaigns import images, shown
-from campaigns.journal import passages
+from campaigns.journal import mentions, passages
 from campaigns.journal.writing import IMAGE_SIDE
 from campaigns.membership import members
 from campaigns.membership.seats import Seat
@@ -172,6 +172,7 @@ class _Copy:
         _store(Page, self._pages())
         _store(PageVersion, self._versions())
         _store(Entry, self._entries())
+        mentions.follow_all(self.campaign.entries.all(), self.campaign.pages.all())
         _store(FormerMember, ((former, 0) for former in self.former.values()))
 
     def _try_out(self) -> None:

@@ -80,12 +80,13 @@ def restore(request: Request, page_id: str, version_id: str) -> Response:
 
 
 @documented("get_handout", "GET", writing.Showing)
-@documented("show_handout", "PUT", writing.Showing, writing.Showing)
+@documented("show_handout", "PUT", writing.Showing, writing.ShowRequest)
 @api_view(["GET", "PUT"])
 def handout(request: Request, campaign_id: str) -> Response:
-    """The page that is on every screen. Showing one opens it to the table."""
+    """The page that is on every screen. Showing one opens it to the table, and `take_back` is the way back."""
     if request.method == "PUT":
-        writing.show(seat_in(request, campaign_id), writing.Showing.model_validate(json_body(request)).page)
+        wanted = writing.ShowRequest.model_validate(json_body(request))
+        writing.show_or_take_back(seat_in(request, campaign_id), wanted)
     shown = reading.handout(seat_in(request, campaign_id).snapshot)
     return reply(writing.Showing(page=shown[0].id if shown else None))
 

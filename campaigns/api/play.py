@@ -129,4 +129,6 @@ def nights(request: Request, campaign_id: str) -> Response:
 @documented("export_replay", "GET", ("text/html", "text/markdown", "text/plain"), parameters=query_of(replay.Wanted))
 @api_view(["GET"])
 def export_replay(request: Request, campaign_id: str) -> HttpResponse:
-    return replay.export(seat_in(request, campaign_id), replay.Wanted.model_validate(request.query_params.dict()))
+    seat = seat_in(request, campaign_id)
+    wanted = replay.Wanted.model_validate(request.query_params.dict())
+    return replay.export(seat, wanted, request.build_absolute_uri("/"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import nh3
 from django.utils.html import format_html
@@ -13,8 +13,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
 
-from campaigns.journal import budget, passages
-from campaigns.journal.links import LINK, folded, linked_titles
+from campaigns.journal import budget, secret_marks
+from campaigns.journal.links import LINK, folded, label_of, linked_titles
 from rules.errors import TooLargeError
 
 __all__ = ["LINK", "Stretch", "check", "draw", "folded", "linked_titles", "parsed", "render"]
@@ -24,6 +24,8 @@ MARKS = re.compile(r"\*+|~{2,}")
 WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 LINK_BAR = "\uffff"
 """Stands in for the bar of a link while tables are cut into cells. No page can hold this character."""
+CELL_SECRET = re.compile("%\ufffe([0-9]+)\ufffe")
+"""Stands in for a passage within a table's row, by its number. No page can hold this either."""
 ATTRIBUTES = {
     "a": {"href", "title", "data-notes", "data-view"},
     "img": {"src", "alt"},
@@ -39,6 +41,14 @@ ATTRIBUTES = {
 Stretch = tuple[list[Token], bool]
 
 
+class Source(NamedTuple):
+    """The text of one stretch, and where it begins in its page."""
+
+    start: int
+    text: str
+    secret: bool
+
+
 def _cut_into_blocks(state: StateCore) -> None:
     state.tokens = budget.Tokens(state.env["budget"])
     text = LINK.sub(lambda found: found[0].replace("\\|", "|").replace("|", LINK_BAR), state.src)
@@ -52,7 +62,18 @@ def _read_link(state: StateInline, silent: bool) -> bool:
     if found is None:
         return False
     if not silent:
-        state.push("wikilink", "", 0).meta = {"title": found[1], "label": found[2] or found[1]}
+        label = label_of(found)
+        state.push("wikilink", "", 0).meta = {"title": found[1], "label": label or found[1], "labelled": bool(label)}
+    state.pos = found.end()
+    return True
+
+
+def _read_cell_secret(state: StateInline, silent: bool) -> bool:
+    found = CELL_SECRET.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        state.push("cell_secret", "", 0).meta = {"text": state.env["cell_secrets"][int(found[1])]}
     state.pos = found.end()
     return True
 
@@ -76,11 +97,18 @@ def _write_link(renderer: Any, tokens: list[Token], place: int, options: Any, en
     return format_html('<span class="unlinked">{}</span>', label)
 
 
+def _write_cell_secret(renderer: Any, tokens: list[Token], place: int, options: Any, env: dict[str, Any]) -> str:
+    return format_html('<span class="secret">{}</span>', tokens[place].meta["text"])
+
+
 def _write_image(renderer: Any, tokens: list[Token], place: int, options: Any, env: dict[str, Any]) -> str:
     """One from elsewhere would tell its host who is reading, so it becomes a link."""
     source, label = str(tokens[place].attrs["src"]), tokens[place].content
     if own := IMAGE.fullmatch(source):
-        return format_html('<img src="{}" alt="{}">', env["image"](own[1]), label)
+        address = env["image"](own[1])
+        if not address:
+            return format_html('<span class="muted">[{}]</span>', label or _("Image"))
+        return format_html('<img src="{}" alt="{}">', address, label)
     return format_html('<a href="{}">{}</a>', source, label or source)
 
 
@@ -89,20 +117,56 @@ _markdown.enable(["table", "strikethrough"])
 _markdown.core.ruler.at("block", _cut_into_blocks)
 _markdown.inline.ruler.before("strikethrough", "chinese_emphasis", _read_emphasis)
 _markdown.inline.ruler.before("link", "wikilink", _read_link)
+_markdown.inline.ruler.before("link", "cell_secret", _read_cell_secret)
+_markdown.add_render_rule("cell_secret", _write_cell_secret)
 _markdown.add_render_rule("wikilink", _write_link)
 _markdown.add_render_rule("image", _write_image)
+
+
+def _is_in_a_row(body: str, passage: secret_marks.Passage) -> bool:
+    line_before = body[body.rfind("\n", 0, passage.start) + 1 : passage.start]
+    return passage.closed and "\n" not in passage.text and line_before.lstrip(" >").startswith("|")
+
+
+def sources(body: str) -> tuple[list[Source], list[str]]:
+    """Cuts a page at its passages, and returns the stretches and the texts of the passages that are in tables.
+
+    A passage within a table's row leaves a `CELL_SECRET` behind, since a cut there would end the table.
+    """
+    found: list[Source] = []
+    cell_secrets: list[str] = []
+    start = place = 0
+    text = ""
+    for passage in secret_marks.find(body):
+        text += body[place : passage.start]
+        place = passage.end
+        if _is_in_a_row(body, passage):
+            text += f"%\ufffe{len(cell_secrets)}\ufffe"
+            cell_secrets.append(passage.text)
+            continue
+        found.append(Source(start, text, secret=False))
+        found.append(Source(body.index(passage.text, passage.start), passage.text, secret=True))
+        start = passage.end
+        text = ""
+    found.append(Source(start, text + body[place:], secret=False))
+    return found, cell_secrets
 
 
 def parsed(body: str) -> list[Stretch]:
     """The stretches of a page, each with whether it is the GM's."""
     allowance, stretches = budget.Budget(), []
-    env = {"budget": allowance}
-    for text, secret in passages.parts(body):
+    found, cell_secrets = sources(body.replace("\ufffe", " "))
+    env = {"budget": allowance, "cell_secrets": cell_secrets}
+    for source in found:
         allowance.spend(budget.STRETCH_PARTS)
-        tokens = _markdown.parse(text, env)
+        tokens = _markdown.parse(source.text, env)
         for token in tokens:
             budget.spend_on_spans(allowance, token)
-        stretches.append((tokens, secret))
+            for code in (token, *(token.children or ())):
+                if code.type in ("fence", "code_block", "code_inline"):
+                    # Code is read out and rolled like any text, so it gets no more than a sign of the secret.
+                    code.content = CELL_SECRET.sub("…", code.content)
+        stretches.append((tokens, source.secret))
     return stretches
 
 

@@ -1,59 +1,56 @@
-"""The GM's passages, from `:::gm` to `:::`.
-
-They are cut out as plain text, before any Markdown is read. So the marks work anywhere, even in a quote or in the
-middle of a line. Whatever is in doubt stays secret: passages nest, and one left open takes the rest of the page.
-"""
+"""Cuts the GM's passages out of a text, and puts them back into a player's edit of it."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable
 
-MARK = re.compile(r"([:：]{3,})(?:(?P<gm>[ \t\u3000]{0,9}[gｇ][mｍ])|(?P<other>[a-z]))?", re.IGNORECASE)
-
-
-class Passage(NamedTuple):
-    start: int
-    end: int
-    text: str
-    closed: bool
-
-
-def find(body: str) -> Iterator[Passage]:
-    opened: list[re.Match[str]] = []
-    for mark in MARK.finditer(body):
-        if mark["gm"] or (opened and mark["other"]):
-            opened.append(mark)
-        elif opened and len(mark[1]) >= len(opened[-1][1]):
-            opening = opened.pop()
-            if not opened:
-                yield Passage(opening.start(), mark.end(), body[opening.end() : mark.start()], True)
-    if opened:
-        yield Passage(opened[0].start(), len(body), body[opened[0].end() :], False)
-
-
-def parts(body: str) -> Iterator[tuple[str, bool]]:
-    """The stretches of a text, each with whether it is secret."""
-    place = 0
-    for passage in find(body):
-        yield from ((body[place : passage.start], False), (passage.text, True))
-        place = passage.end
-    yield body[place:], False
+from campaigns.journal.secret_marks import Passage, find
 
 
 def public(body: str) -> str:
     """Not even a gap shows where a passage was."""
-    return re.sub(r"\n{3,}", "\n\n", "".join(text for text, secret in parts(body) if not secret)).strip()
+    kept = []
+    place = 0
+    for passage in find(body):
+        kept.append(body[place : passage.start])
+        place = passage.end
+    kept.append(body[place:])
+    return re.sub(r"\n{3,}", "\n\n", "".join(kept)).strip()
 
 
-def with_secrets_of(old: str, new: str) -> str:
-    """A player's edit, with the passages that they could not see: each after the line it followed, or at the end."""
+def _as_written(body: str, passage: Passage) -> str:
+    return body[passage.start : passage.end]
+
+
+def _as_block(body: str, passage: Passage) -> str:
+    """Returns a passage between colons, of which there are more than any mark within it has."""
+    longest = max(map(len, re.findall("[:：]+", passage.text)), default=0)
+    colons = ":" * max(3, longest + 1)
+    return f"{colons}gm\n{passage.text}\n{colons}"
+
+
+def _put_back(old: str, new: str, written: Callable[[str, Passage], str]) -> str:
     lines, place, line = new.split("\n"), 0, ""
     following: dict[int, list[str]] = {}
     for passage in find(old):
         line, place = old[place : passage.start].strip().rpartition("\n")[2] or line, passage.end
         number = lines.index(line) if line and line in lines and passage.closed else len(lines) - 1
-        following.setdefault(number, []).append(old[passage.start : passage.end])
-    return "\n".join("\n\n".join([text, *following.get(number, ())]) for number, text in enumerate(lines))
+        following.setdefault(number, []).append(written(old, passage))
+    merged = []
+    for number, text in enumerate(lines):
+        merged.append("\n\n".join([text, *following.get(number, ())]))
+        # Without a blank line, a callout would go on over the player's next line.
+        if number in following and number + 1 < len(lines) and lines[number + 1].strip():
+            merged.append("")
+    return "\n".join(merged)
+
+
+def with_secrets_of(old: str, new: str) -> str:
+    """A player's edit, with the passages that they could not see: each after the line it followed, or at the end."""
+    merged = _put_back(old, new, _as_written)
+    if public(merged).split() == new.split():
+        return merged
+    # The player has put code round the place of a comment, whose marks mean nothing there. Colons work anywhere.
+    return _put_back(old, new, _as_block)
 
 
 def lines_lost(before: str, after: str) -> list[str]:

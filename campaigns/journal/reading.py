@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from pydantic import BaseModel, Field
 
 from accounts.keys import digest
-from campaigns.journal import links, markup, passages
+from campaigns.journal import links, markup, naming, passages
 from campaigns.models import Campaign, Page, PageVersion
 from campaigns.storage.snapshot import Snapshot
 from rules.base import View
@@ -79,22 +79,30 @@ def known_titles(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
     return snapshot.once(("links", viewer), lambda: _links(snapshot, viewer))
 
 
+def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:
+    linked = known_titles(snapshot, viewer)
+    return links.Titles(linked, named=naming.OpenNames(snapshot, viewer))
+
+
+def masked_for(snapshot: Snapshot, viewer: Viewer, public: str) -> str:
+    """Returns a text that has no passages, without the links' titles that the viewer may not know."""
+    return links.masked(public, titles_for(snapshot, viewer)) if "[[" in public else public
+
+
 def text_for(snapshot: Snapshot, viewer: Viewer, body: str) -> str:
     """What the viewer may read of any version of a page."""
-    if viewer.gm:
-        return body
-    public = passages.public(body)
-    return links.masked(public, known_titles(snapshot, viewer)) if "[[" in public else public
+    return body if viewer.gm else masked_for(snapshot, viewer, passages.public(body))
 
 
 def body_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> str:
-    return text_for(snapshot or Snapshot(page.campaign), viewer, getattr(page, body_field(viewer)))
+    if viewer.gm:
+        return page.body
+    return masked_for(snapshot or Snapshot(page.campaign), viewer, page.public_body)
 
 
-def version_for(page: Page, viewer: Viewer) -> str:
+def version_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> str:
     """A digest and not a count, which would tell a player when a secret was edited."""
-    body = page.body if viewer.gm else links.masked(page.public_body)
-    return digest(f"{page.title}\n{body}")[:12]
+    return digest(f"{page.title}\n{body_for(page, viewer, snapshot)}")[:12]
 
 
 def may_edit(page: Page, viewer: Viewer) -> bool:
@@ -133,7 +141,7 @@ def page_view(campaign: Campaign, page: Page, viewer: Viewer, snapshot: Snapshot
     return PageView(
         **dict(summary(page, viewer)),
         body=body_for(page, viewer, snapshot),
-        version=version_for(page, viewer),
+        version=version_for(page, viewer, snapshot),
         editable=may_edit(page, viewer),
         readers=tuple(page.readers.split()) if viewer.gm else None,
         backlinks=tuple(each for each in backlinks(campaign, viewer, *titles) if each.id != page.id),
@@ -189,6 +197,18 @@ def linkable(snapshot: Snapshot, viewer: Viewer) -> list[str]:
     titles = visible(snapshot.campaign, viewer).values_list("title", flat=True)
     known = [*titles, *(each.name for each in _characters(snapshot, viewer))]
     return sorted({each for each in known if links.LINK.fullmatch(f"[[{each}]]") and "|" not in each})
+
+
+def blanked_titles(snapshot: Snapshot, page: Page) -> list[str]:
+    """Returns the titles of the links on a page that its players see as blanks, for the GM to be told."""
+    if "[[" not in page.public_body or (page.visibility != "table" and not page.readers):
+        return []
+    titles = titles_for(snapshot, Viewer())
+    blanked = []
+    for link in links.LINK.finditer(page.public_body):
+        if link[1] != links.BLANK and links.masked(link[0], titles) == f"[[{links.BLANK}]]":
+            blanked.append(link[1])
+    return list(dict.fromkeys(blanked))
 
 
 def image_address(campaign_id: str, image_id: str) -> str:

@@ -9,13 +9,14 @@ from django.utils import timezone
 from pydantic import BeforeValidator, Field
 
 from campaigns import images
-from campaigns.journal import links, markup, passages, reading
+from campaigns.journal import links, markup, mentions, passages, reading, secret_marks
 from campaigns.journal.markup import IMAGE
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Image, Page, PageVersion
 from campaigns.storage import quotas
 from campaigns.storage.writes import Retry, Write, write
 from rules.base import Frozen, Key, Label, Prose
+from rules.characters import Viewer
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 from rules.events import Event
 from rules.text import say
@@ -53,29 +54,52 @@ class Showing(Frozen):
     page: Key | None = Field(None, description="Null puts it away.")
 
 
+class ShowRequest(Showing):
+    take_back: bool = Field(
+        False,
+        description="Makes the page secret again in place of showing it: with no `page`, the one on every screen. "
+        "Those to whom it had been handed out keep it.",
+    )
+
+
 class Restoring(Frozen):
     force: bool = Field(False, description="Even though it shows the players text that they cannot read now.")
 
 
-def _seen_by_table(page: Page) -> tuple[str, str] | None:
-    """Without the links' targets, or a change to a secret one would show as an edit."""
-    return (page.title, links.masked(page.public_body)) if page.visibility == "table" and not page.archived else None
+def _table_text(seat: Seat, page: Page) -> str:
+    """Without the secret links' targets, or a change to one would show as an edit."""
+    return reading.body_for(page, Viewer(), seat.snapshot)
 
 
-def _players_edit(seat: Seat, page: Page, edited: str) -> str:
+def _seen_by_table(seat: Seat, page: Page) -> tuple[str, str] | None:
+    return (page.title, _table_text(seat, page)) if page.visibility == "table" and not page.archived else None
+
+
+def _players_edit(seat: Seat, page: Page, edited: str, restored: bool = False) -> str:
     """The page's new text, keeping all that the player could not see of the old."""
-    if any(passages.find(edited)):
+    if secret_marks.find(edited):
         raise ForbiddenError("gm_passage", field="body")
-    if "[[" in edited:
-        edited = links.unmasked(edited, page.public_body, reading.known_titles(seat.snapshot, seat.viewer))
+    # A restored text is not the player's typing: its links are as they were stored, and may name secrets.
+    if "[[" in edited and not restored:
+        edited = links.unmasked(edited, page.public_body, reading.titles_for(seat.snapshot, seat.viewer))
     return passages.with_secrets_of(page.body, edited)
 
 
-def _takes_text_back(old: Page, new: Page) -> bool:
+def _is_saved_already(seat: Seat, page: Page, wanted: PageEdit) -> bool:
+    """An edit whose answer was lost comes again with the version that it replaced. That is no clash."""
+    if wanted.body is None or wanted.title not in (None, page.title):
+        return False
+    if seat.viewer.gm:
+        return wanted.body == page.body
+    would_read = reading.text_for(seat.snapshot, seat.viewer, _players_edit(seat, page, wanted.body))
+    return would_read.split() == reading.body_for(page, seat.viewer, seat.snapshot).split()
+
+
+def _takes_text_back(seat: Seat, old: Page, new: Page) -> bool:
     """Judged by the public text alone, so that the players' history says nothing of what is in a passage."""
     if old.visibility != "table":
         return False
-    lost = passages.lines_lost(*(TICK.sub("[ ]", links.masked(page.public_body)) for page in (old, new)))
+    lost = passages.lines_lost(*(TICK.sub("[ ]", _table_text(seat, page)) for page in (old, new)))
     return new.visibility != "table" or new.title != old.title or bool(lost)
 
 
@@ -89,22 +113,25 @@ def _readers(seat: Seat, page: Page, wanted: tuple[str, ...] | None) -> str:
     return " ".join(dict.fromkeys(wanted))
 
 
-def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
+def store(seat: Seat, page: Page, wanted: PageEdit, restored: bool = False) -> Page:
     viewer, old = seat.viewer, copy(page)
     if not reading.may_edit(page, viewer):
         raise ForbiddenError("not_your_page")
-    if wanted.version not in (None, reading.version_for(page, viewer)):
-        raise RuleError("stale_text", field="body")
+    if wanted.version not in (None, reading.version_for(page, viewer, seat.snapshot)):
+        if not _is_saved_already(seat, page, wanted):
+            raise RuleError("stale_text", field="body")
+        wanted = wanted.but(body=None)
     changes = wanted.model_dump(exclude={"version", "readers"}, exclude_none=True)
     if wanted.visibility == "gm":
         seat.as_gm()
     if wanted.body is not None and not viewer.gm:
-        changes["body"] = _players_edit(seat, page, wanted.body)
+        changes["body"] = _players_edit(seat, page, wanted.body, restored)
     for name, value in changes.items():
         setattr(page, name, "\n".join(dict.fromkeys(value)) if name == "tags" else value)
     page.public_body, page.changed = passages.public(page.body), timezone.now()
     page.readers = _readers(seat, page, wanted.readers)
-    public = _seen_by_table(page) not in (None, _seen_by_table(old))
+    seen_before, seen_now = _seen_by_table(seat, old), _seen_by_table(seat, page)
+    public = seen_now not in (None, seen_before)
     if public or (page.readers and not old.readers):
         page.public_changed = page.changed
     is_new_version = public or (page.title, page.body) != (old.title, old.body)
@@ -115,16 +142,19 @@ def store(seat: Seat, page: Page, wanted: PageEdit) -> Page:
         quotas.count(seat.campaign, max(0, size))
     elif is_new_version:
         quotas.charge(seat.campaign, seat.user, size)
+    is_new = page._state.adding
     page.save()
-    if viewer.gm and _takes_text_back(old, page):
+    if viewer.gm and _takes_text_back(seat, old, page):
         page.versions.filter(public=True, withdrawn=False).update(withdrawn=True)
     if is_new_version:
         PageVersion.objects.create(
             page=page, title=page.title, body=page.body, author_name=seat.user.name, public=public
         )
-    if _seen_by_table(old) is None or _seen_by_table(page) is None:
+    if seen_before is None or seen_now is None:
         # Only Show puts a page on the screens: opening it to the table again must not.
         Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")
+    if not is_new and mentions.access_to(page) != mentions.access_to(old):
+        mentions.follow(seat.campaign, page)
     return page
 
 
@@ -143,7 +173,8 @@ def _store_and_tell(current: Write, page: Page, wanted: PageEdit) -> Page:
 
 def _write(seat: Seat, change: Callable[[Write], Page], retry: Retry | None = None) -> Page:
     key = write(seat.as_player(), lambda current: {"page": change(current).id}, retry).result["page"]
-    return Page.objects.get(id=key)
+    # A retry may come after the page has been taken from its writer.
+    return reading.find(seat.campaign, key, seat.viewer)
 
 
 def _found(current: Write, page_id: str) -> Page:
@@ -189,7 +220,7 @@ def restore(seat: Seat, page_id: str, version_id: str, force: bool = False) -> P
         if _would_reveal(page, version) and not force:
             raise RuleError("restore_reveals", forceable=True)
         body = version.body if current.seat.viewer.gm else passages.public(version.body)
-        return store(current.seat, page, PageEdit.model_construct(title=version.title, body=body))
+        return store(current.seat, page, PageEdit.model_construct(title=version.title, body=body), restored=True)
 
     return _write(seat, change)
 
@@ -220,6 +251,27 @@ def show(seat: Seat, page_id: str | None, retry: Retry | None = None) -> None:
         Campaign.objects.filter(id=campaign.id).update(handout=page_id or "", handout_at=campaign.revision)
 
     write(seat, work, retry)
+
+
+def take_back(seat: Seat, page_id: str | None, retry: Retry | None = None) -> None:
+    """Makes a page secret again, by default the one on every screen. Those who had been handed it keep it."""
+
+    def work(current: Write) -> None:
+        campaign = current.seat.as_gm().campaign
+        page = _found(current, page_id or campaign.handout)
+        if page.visibility != "table":
+            return
+        handed_to = [reader for reader in mentions.handed_to(campaign, page) if reader in current.snapshot.players]
+        store(current.seat, page, PageEdit.model_construct(visibility="gm", readers=tuple(handed_to)))
+
+    write(seat, work, retry)
+
+
+def show_or_take_back(seat: Seat, wanted: ShowRequest, retry: Retry | None = None) -> None:
+    if wanted.take_back:
+        take_back(seat, wanted.page, retry)
+    else:
+        show(seat, wanted.page, retry)
 
 
 def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Image:

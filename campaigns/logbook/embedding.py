@@ -11,9 +11,10 @@ from PIL import Image as Pillow
 from campaigns.logbook.log import EntryView
 from campaigns.models import Campaign, Image
 from rules.looks import Crop
+from rules.text import Language, say
 
 MOST_BYTES = 30 * 2**20
-"""Of portraits and backdrops. Those past it are left out."""
+"""Of all the pictures in one replay. It names those that are past this, in place of holding them."""
 SHIPPED_SIZE = 1600, 560
 
 
@@ -50,24 +51,42 @@ def _shipped(name: str) -> Picture:
     return Picture(_as_data(drawing, "image/svg+xml"), *SHIPPED_SIZE)
 
 
-def source(campaign: Campaign, image_id: str) -> str:
-    picture = _uploaded(campaign, image_id)
-    return picture.source if picture else ""
+class Album:
+    """Collects the pictures of one replay while there is room, and the names of those that it had to leave out."""
 
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.room = MOST_BYTES
+        self.left_out: list[str] = []
 
-def pictures(campaign: Campaign, entries: list[EntryView]) -> dict[str, Picture]:
-    """Each portrait and backdrop once, by its id or its name, however often it is shown."""
-    found: dict[str, Picture] = {}
-    room = MOST_BYTES
-    for values in (event.values for entry in entries for event in entry.events):
-        image_id = values.get("image") or values.get("look", {}).get("portrait")
-        key = image_id or values.get("backdrop")
-        if (
-            key
-            and key not in found
-            and room > 0
-            and (picture := _uploaded(campaign, key) if image_id else _shipped(key))
-        ):
-            found[key] = picture
-            room -= len(picture.source)
-    return found
+    def _take(self, image_id: str, name: str) -> Picture | None:
+        if self.room <= 0:
+            if name not in self.left_out:
+                self.left_out.append(name)
+            return None
+        picture = _uploaded(self.campaign, image_id)
+        if picture:
+            self.room -= len(picture.source)
+        return picture
+
+    def in_handout(self, title: str, image_id: str) -> str:
+        """Returns an address that holds the picture itself, or nothing if the picture is left out or gone."""
+        picture = self._take(image_id, title)
+        return picture.source if picture else ""
+
+    def faces_and_backdrops(self, entries: list[EntryView], language: Language) -> dict[str, Picture]:
+        """Returns each portrait and backdrop once, by its id or its name, however often it is shown."""
+        found: dict[str, Picture] = {}
+        for entry in entries:
+            for event in entry.events:
+                values = event.values
+                image_id = values.get("image") or values.get("look", {}).get("portrait")
+                backdrop = values.get("backdrop")
+                if image_id and image_id not in found:
+                    name = say(values.get("title") or values.get("speaker") or entry.author, language)
+                    picture = self._take(image_id, name)
+                    if picture:
+                        found[image_id] = picture
+                elif backdrop and not image_id and backdrop not in found:
+                    found[backdrop] = _shipped(backdrop)
+        return found

@@ -19,6 +19,7 @@ from rules.events import NIGHT_BEGAN
 from rules.text import say
 
 TALK = {"said", "whispered", "handout_shown", "scene_shown", NIGHT_BEGAN}
+MOST_WORDS_LOOKED_UP = 10
 
 
 class Night(View):
@@ -52,8 +53,12 @@ def spoken(entry: log.EntryView, event: log.EventView, viewer: Viewer) -> str:
 
 
 def searchable(text: str) -> list[str]:
-    """The words that a database can look for: SQLite ignores case in ASCII alone."""
-    return [word for word in text.split()[:10] if word.isascii() or word.lower() == word.upper()]
+    """Some words by which a database can narrow a search. The caller still checks every word of the text.
+
+    SQLite ignores case in ASCII alone.
+    """
+    words = [word for word in text.split() if word.isascii() or word.lower() == word.upper()]
+    return words[:MOST_WORDS_LOOKED_UP]
 
 
 def candidates(campaign: Campaign, viewer: Viewer, wanted: Filter) -> QuerySet[Entry]:

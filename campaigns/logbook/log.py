@@ -7,6 +7,7 @@ from typing import Any, Literal
 from django.db.models import Q, QuerySet
 from pydantic import Field
 
+from campaigns.journal import scenes
 from campaigns.logbook import lines
 from campaigns.logbook.lines import Line
 from campaigns.models import Campaign, Entry
@@ -108,6 +109,7 @@ def headline(entry: Entry) -> Event | None:
 
 
 def _event(event: Event, viewer: Viewer, words: Words) -> EventView:
+    event = scenes.as_read_aloud(event)
     return EventView(
         code=event.code,
         text=fill(words.events[event.code], event.values, viewer.language),

@@ -2,22 +2,27 @@
 
 from datetime import timedelta
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
+from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from pydantic import Field
 
+from campaigns import pictures
 from campaigns.journal import markup, passages, reading
 from campaigns.logbook import embedding, history, log, transcripts
+from campaigns.logbook.handouts import BBCodeWriter, MarkdownWriter
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, Page, PageVersion
 from campaigns.web.downloads import download
 from rules.base import Line
 from rules.characters import Viewer
 from rules.errors import InvalidError, TooLargeError
+from rules.text import say
 
 MOST_ENTRIES = 20_000
 
@@ -28,6 +33,11 @@ class Wanted(history.Filter):
     asides: bool = False
     bookkeeping: bool = False
     zone: Line = Field("UTC", description="The time zone of its dates, such as `Asia/Taipei`.")
+
+
+class Handout(NamedTuple):
+    title: str
+    body: str
 
 
 def _zone(name: str) -> ZoneInfo:
@@ -45,7 +55,7 @@ def _version_shown(page: Page, entry: log.EntryView, event: log.EventView) -> Pa
     return versions.filter(at__lte=entry.at + timedelta(seconds=1)).order_by("at").last()
 
 
-def _handouts(seat: Seat, viewer: Viewer, entries: list[log.EntryView]) -> dict[int, str]:
+def _handouts(seat: Seat, viewer: Viewer, entries: list[log.EntryView]) -> dict[int, Handout]:
     """The text that each showing put on the screens, by its revision, less what the GM has made secret since."""
     pages = seat.campaign.pages.all() if viewer.gm else seat.campaign.pages.filter(visibility="table")
     shown = {}
@@ -60,7 +70,7 @@ def _handouts(seat: Seat, viewer: Viewer, entries: list[log.EntryView]) -> dict[
                 text = passages.public(text)
                 for line in passages.since_hidden(text, page.body):
                     text = text.replace(line, "")
-            shown[entry.revision] = reading.text_for(seat.snapshot, viewer, text)
+            shown[entry.revision] = Handout(event.values["title"], reading.text_for(seat.snapshot, viewer, text))
     return shown
 
 
@@ -82,23 +92,49 @@ def _entries(campaign: Campaign, viewer: Viewer, wanted: Wanted) -> list[log.Ent
     return [entry for entry in told if entry.events and not entry.undone]
 
 
-def export(seat: Seat, wanted: Wanted) -> HttpResponse:
+def _left_out(album: embedding.Album, viewer: Viewer) -> str:
+    """Returns the sentences that name the pictures for which there was no room, if there are any."""
+    if not album.left_out:
+        return ""
+    sentences = _(
+        "A replay holds %(most)d MB of pictures, so it lacks some for: %(names)s. "
+        "Export one game night at a time to get them."
+    )
+    return sentences % {"most": embedding.MOST_BYTES // 2**20, "names": say(album.left_out, viewer.language)}
+
+
+def _written(handout: Handout, form: str, album: embedding.Album, site: str) -> str:
+    """Returns a handout in the replay's form. A forum's post cannot hold a picture, so BBCode gives its address."""
+    if form == "bbcode":
+        writer = BBCodeWriter(lambda image_id: urljoin(site, pictures.address(album.campaign.id, image_id)))
+        return writer.page(handout.body)
+    embedded = partial(album.in_handout, handout.title)
+    if form == "markdown":
+        return MarkdownWriter(embedded).page(handout.body)
+    return markup.render(handout.body, {}, embedded)
+
+
+def export(seat: Seat, wanted: Wanted, site: str) -> HttpResponse:
+    """Returns the replay as a download. `site` is the server's address, as the reader reaches it."""
     campaign, zone = seat.campaign, _zone(wanted.zone)
     viewer = seat.as_gm().viewer if wanted.edition == "gm" else Viewer(language=seat.viewer.language)
     entries = _entries(campaign, viewer, wanted)
     night = next((each.name for each in history.nights(campaign) if each.id == wanted.night), None)
-    title, handouts = " · ".join(filter(None, [campaign.name, night])), _handouts(seat, viewer, entries)
+    title = " · ".join(filter(None, [campaign.name, night]))
+    album = embedding.Album(campaign)
+    shown = _handouts(seat, viewer, entries)
+    handouts = {revision: _written(handout, wanted.form, album, site) for revision, handout in shown.items()}
     if wanted.form != "html":
         dialect = transcripts.DIALECTS[wanted.form]
-        text = transcripts.write(dialect, title, entries, handouts, viewer, campaign.game.words)
+        notice = _left_out(album, viewer)
+        text = transcripts.write(dialect, title, entries, handouts, viewer, campaign.game.words, notice)
         return download(text, f"{title}.{dialect.suffix}", dialect.media_type)
     context = {
         "title": title,
         "entries": entries,
-        "handouts": {
-            key: markup.render(body, {}, partial(embedding.source, campaign)) for key, body in handouts.items()
-        },
-        "pictures": embedding.pictures(campaign, entries),
+        "handouts": handouts,
+        "pictures": album.faces_and_backdrops(entries, viewer.language),
+        "left_out": _left_out(album, viewer),
         "hues": transcripts.HUES,
         "system": campaign.system,
         "gm": viewer.gm,

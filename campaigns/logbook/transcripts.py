@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from colorsys import hls_to_rgb
 from dataclasses import dataclass
 
-from campaigns.journal import links
 from campaigns.logbook import emphasis, history, log
+from campaigns.logbook.handouts import inert_bbcode, quoted_in_markdown
 from rules.characters import Viewer
 from rules.events import NIGHT_BEGAN
 from rules.looks import COLOURS, Colour
@@ -27,11 +27,6 @@ class Dialect:
     quoted: Callable[[str], str]
 
 
-def _inert_bbcode(text: str) -> str:
-    """BBCode has no escape that every forum knows, so brackets become their full-width twins."""
-    return text.replace("[", "［").replace("]", "］")
-
-
 DIALECTS = {
     "markdown": Dialect(
         suffix="md",
@@ -41,12 +36,12 @@ DIALECTS = {
         headings=("# {}", "## {}", "### {}"),
         name="{name}",
         line_break="  \n",
-        quoted=lambda text: "> " + text.replace("\n", "\n> "),
+        quoted=quoted_in_markdown,
     ),
     "bbcode": Dialect(
         suffix="txt",
         media_type="text/plain",
-        inert=_inert_bbcode,
+        inert=inert_bbcode,
         styles=emphasis.BBCODE,
         headings=("[size=6][b]{}[/b][/size]", "[size=5][b]{}[/b][/size]", "[size=4][b]{}[/b][/size]"),
         name="[color={colour}][b]{name}[/b][/color]",
@@ -99,10 +94,12 @@ def write(
     handouts: Mapping[int, str],
     viewer: Viewer,
     words: Words,
+    notice: str = "",
 ) -> str:
-    paragraphs = [dialect.headings[0].format(dialect.inert(title))]
+    """Returns the replay. The `handouts` are written in the dialect already, and a `notice` goes under the title."""
+    paragraphs = [dialect.headings[0].format(dialect.inert(title)), dialect.inert(notice)]
     for entry in entries:
         paragraphs += _paragraphs(dialect, entry, viewer, words)
         if body := handouts.get(entry.revision):
-            paragraphs.append(dialect.quoted(dialect.inert(links.as_words(body))))
+            paragraphs.append(dialect.quoted(body))
     return "\n\n".join(filter(None, paragraphs)) + "\n"

@@ -36,4 +36,5 @@ def entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 def export(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return replay.export(seat_in(request, campaign_id), replay.Wanted.model_validate(form_body(request.GET)))
+    seat = seat_in(request, campaign_id)
+    return replay.export(seat, replay.Wanted.model_validate(form_body(request.GET)), request.build_absolute_uri("/"))

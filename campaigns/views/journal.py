@@ -46,7 +46,8 @@ def journal_page(drawing: Drawing, page_id: str) -> Regions:
     page = reading.find(snapshot.campaign, page_id, viewer)
     view = reading.page_view(snapshot.campaign, page, viewer, snapshot)
     html = reading.html(snapshot, viewer, view.body)
-    article = drawing.fresh("campaigns/journal/page.html#article", page=view, html=html)
+    blanked = reading.blanked_titles(snapshot, page) if viewer.gm else []
+    article = drawing.fresh("campaigns/journal/page.html#article", page=view, html=html, blanked=blanked)
     return frame_regions(drawing) | {"article": article}
 
 
@@ -62,6 +63,7 @@ def _editor(request: HttpRequest, seat: Seat, page: Page, **context: Any) -> Htt
         raise ForbiddenError("not_your_page")
     context |= {"page": page, "body": reading.body_for(page, seat.viewer), "kinds": Page.Kind.choices}
     linkable, public = reading.linkable(seat.snapshot, seat.viewer), reading.known_titles(seat.snapshot, Viewer())
+    context["blank"] = links.BLANK
     context["linkable"] = [(title, links.folded(title) not in public) for title in linkable]
     return render_framed(request, seat, "campaigns/journal/edit.html", tab="journal", **context)
 
@@ -132,7 +134,7 @@ def history(request: HttpRequest, page_id: str) -> HttpResponse:
 @require_POST
 def show(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    writing.show(seat, writing.Showing.model_validate(form_body(request.POST)).page, retry_of(request))
+    writing.show_or_take_back(seat, writing.ShowRequest.model_validate(form_body(request.POST)), retry_of(request))
     return HttpResponse(status=204)
 
 

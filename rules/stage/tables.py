@@ -2,19 +2,16 @@
 
 import re
 from math import inf
-from typing import Literal
+from typing import Any, Literal
 
 from rules.base import Frozen
 from rules.commands.base import Command, Rolls
 from rules.dice.notation import parse
 from rules.dice.openings import plain
 from rules.dice.rolling import roll
-from rules.events import Readers
+from rules.events import GM_ONLY, Readers
 from rules.play import Play
 
-DICE = re.compile(
-    r"(?<![a-z0-9])[0-9]{0,3}d(?:[1-9][0-9]{0,3}|%)(?:[-+][0-9]{1,4}(?![0-9d]))?(?![a-z0-9])", re.IGNORECASE
-)
 NUMBER = "(-?[0-9]{1,6})"
 BETWEEN = re.compile(rf"{NUMBER}(?:[-~〜—―至到]{NUMBER})?")
 AT_LEAST = re.compile(rf"{NUMBER}(?:\+|以上|[-~〜])|(?:≥|>=){NUMBER}")
@@ -44,11 +41,6 @@ def ranges_in(cell: str) -> tuple[Range, ...]:
     return () if None in found else tuple(each for each in found if each)
 
 
-def dice_in(header: str) -> str | None:
-    found = DICE.search(plain(header))
-    return found[0] if found else None
-
-
 class Row(Frozen):
     ranges: tuple[Range, ...]
     text: str
@@ -58,17 +50,39 @@ class Row(Frozen):
         return any(low <= total <= high for low, high in self.ranges)
 
 
+class Wording(Frozen):
+    """A table as some reader may know it. Its links may show the GM more than they show the players."""
+
+    name: str
+    rows: tuple[Row, ...]
+
+    def text_for(self, total: int) -> str | None:
+        return next((row.text for row in self.rows if row.holds(total)), None)
+
+
 class RollTable(Command, Rolls):
     """Made from a page's table; it is not among the commands that clients send."""
 
     type: Literal["roll_table"] = "roll_table"
-    name: str
     dice: str
-    rows: tuple[Row, ...]
+    for_roller: Wording
+    for_players: Wording
     readers: Readers
+    page: str | None = None
+    """The page whose title stands in for the table's name."""
 
     def run(self, play: Play) -> None:
         (result,) = roll(parse(self.dice), play.dice, {})
-        hit = (row.text for row in self.rows if row.holds(result.total))
-        play.result |= {"total": result.total, "text": next(hit, None)}
-        play.emit("table_rolled", name=self.name, formula=self.dice, dice=result.dice, only=self.readers, **play.result)
+        text = self.for_roller.text_for(result.total)
+        players_text = self.for_players.text_for(result.total)
+        play.result |= {"total": result.total, "text": text}
+
+        values: dict[str, Any] = {"formula": self.dice, "dice": result.dice, "total": result.total}
+        if self.page:
+            values["page"] = self.page
+        if self.readers == GM_ONLY:
+            play.emit("table_rolled", name=self.for_roller.name, text=text, aloud=players_text, only=GM_ONLY, **values)
+            return
+        play.emit("table_rolled", name=self.for_players.name, text=players_text, only=self.readers, **values)
+        if play.by.gm and text != players_text:
+            play.emit("table_row_in_full", text=text, only=GM_ONLY)

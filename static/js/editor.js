@@ -14,13 +14,25 @@ function wrap(before, after = "") {
 }
 
 editor?.addEventListener("click", ({ target }) => target.dataset.wrap && wrap(...target.dataset.wrap.replaceAll("\\n", "\n").split("|")));
-editor?.querySelector("[data-links]").addEventListener("change", ({ target }) => {
-  const { selectionStart: start, selectionEnd: end } = editor.elements.text;
-  // Selected words become the link's label.
-  if (start < end) wrap(`[[${target.value}|`, "]]");
-  else wrap(`[[${target.value}]]`);
-  target.value = "";
-});
+
+/** Puts in a link to what the picker has chosen. Selected words become its label, and a secret asks for some. */
+function insertLink(picker) {
+  const { text } = editor.elements;
+  const title = picker.value;
+  const isSecret = "secret" in picker.selectedOptions[0].dataset;
+  picker.value = "";
+  if (text.selectionStart < text.selectionEnd) {
+    wrap(`[[${title}|`, "]]");
+    return;
+  }
+  const answer = isSecret ? prompt(picker.dataset.question) : "";
+  if (answer === null) return;
+  // A bracket would end the link early.
+  const label = answer.trim().replaceAll("[", "［").replaceAll("]", "］");
+  wrap(label ? `[[${title}|${label}]]` : `[[${title}]]`);
+}
+
+editor?.querySelector("[data-links]").addEventListener("change", ({ target }) => insertLink(target));
 editor?.addEventListener("htmx:beforeOnLoad", ({ detail }) => (leaving = detail.xhr.status < 300));
 document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   if (detail.successful) wrap(detail.xhr.responseText);

@@ -5,7 +5,8 @@ from math import inf
 import pytest
 
 from rules.registry import GAMES
-from rules.stage.tables import dice_in, ranges_in
+from rules.stage.headers import dice_in
+from rules.stage.tables import ranges_in
 
 
 @pytest.mark.parametrize(
