@@ -24,6 +24,7 @@ pages = [
     path(ONE + "replay/", history.export, name="replay"),
     path(ONE + "clock/", party.clock_dialog, name="clock_dialog"),
     path(ONE + "stash/", party.stash, name="stash"),
+    path(ONE + "stash/change/", party.change_stash, name="change_stash"),
     path(ONE + "rules/", house.numbers, name="house"),
     path(ONE + "rules/reset/", house.reset, name="house_reset"),
     path(ONE + "rules/pack/", house.pack, name="house_pack"),

@@ -13,6 +13,7 @@ from rules.route.plans import Plan
 from rules.route.roads import Roads
 from rules.route.state import Caravan, Chart, Place
 from rules.shown.route import MarketView, RouteView, show_market, show_route
+from stage.queries import stage_of
 
 NO_CHART, NO_CARAVAN = Chart(), Caravan()
 
@@ -42,9 +43,16 @@ def readable_pages(snapshot: Snapshot, viewer: Viewer, places: list[Place]) -> s
     return set(reading.visible(snapshot.campaign, viewer).filter(id__in=keys).values_list("id", flat=True))
 
 
+def picture_for(snapshot: Snapshot, viewer: Viewer, route: str = "picture") -> str | None:
+    """Returns the address of the picture under the route. Only the GM gets it before the route has been unfolded."""
+    if not viewer.gm and not stage_of(snapshot).route_unfolded:
+        return None
+    return pictures.backdrop(snapshot.campaign.id, None, chart_in(snapshot).image, route)
+
+
 def route_view(snapshot: Snapshot, viewer: Viewer) -> RouteView:
     chart = chart_in(snapshot)
-    picture = pictures.backdrop(snapshot.campaign.id, None, chart.image, "api_picture")
+    picture = picture_for(snapshot, viewer, "api_picture")
     readable = readable_pages(snapshot, viewer, list(chart.places))
     return show_route(chart, caravan_in(snapshot), snapshot.stash, viewer, readable, picture)
 

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from campaigns import pictures, shown
+from campaigns import shown
 from campaigns.live.messages import Part, Regions
 from campaigns.live.parts import Drawing
 from route.drawing import lines
-from route.queries import caravan_in, chart_in, roads_in
+from route.queries import caravan_in, chart_in, picture_for, roads_in
 from rules import stowing
 from rules.shown.route import show_route, show_supplies, whereabouts
+from stage.queries import stage_of
 
 NO_ROUTE: Regions = {"route": b"", "sheet": b"", "chart": b"", "caravan": b""}
 
@@ -21,9 +22,10 @@ def _chart(drawing: Drawing) -> Regions:
         view = show_route(chart, caravan, snapshot.stash, drawing.viewer)
         return {"places": view.places, "lines": lines(view)}
 
-    picture = pictures.backdrop(snapshot.campaign.id, None, chart.image)
+    picture = picture_for(snapshot, drawing.viewer)
+    folded = bool(picture) and not stage_of(snapshot).route_unfolded
     return {
-        "route": drawing.part("route/map.html#tools", empty=drawing.viewer.gm and not chart.places),
+        "route": drawing.part("route/map.html#tools", empty=drawing.viewer.gm and not chart.places, folded=folded),
         "sheet": drawing.part("route/map.html#sheet", picture=picture),
         "chart": drawing.shared("route/map.html#chart", (chart.fingerprint, roads.speed), views),
         "caravan": drawing.part("route/map.html#caravan", spot=whereabouts(roads, caravan).spot),

@@ -1,7 +1,7 @@
 """What every game's characters have in common, and who may see how much of one."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self, get_origin
+from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import AwareDatetime, Field
 
@@ -9,7 +9,9 @@ from rules.base import Amount, Change, Frozen, Key, Label, Line
 from rules.calls import Called
 from rules.effects import Effect
 from rules.events import Readers
+from rules.lifetimes import Lasts
 from rules.looks import Colour, Crop, Look, Voice
+from rules.rests import Rest
 from rules.text import Language, Name
 
 MOST_ROWS = 200
@@ -81,6 +83,8 @@ class Character(Frozen):
     binned: AwareDatetime | None = None
     erased: bool = False
     """Its time in the bin is over. A blank is left, since old encounters name it."""
+    rest: Annotated[Rest | None, Lasts.A_ROUND] = None
+    """Any passing of time clears it, and the clock then sets it again for those who rested."""
     called: Called | None = None
     """The oldest check that the GM has called for and the player has yet to answer."""
     called_later: tuple[Called, ...] = ()

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PlainSerializer, model_validator
 from pydantic_core import PydanticCustomError
 
 from rules.base import Frozen, Typed, View
@@ -13,6 +13,14 @@ DAY = 24 * HOUR
 ROUNDS_A_MINUTE = 10
 
 Hour = Annotated[int, Field(ge=0, le=23), Typed]
+
+
+def _without_empty_fraction(hours: float) -> int | float:
+    return int(hours) if hours == int(hours) else hours
+
+
+PlainlyWritten = PlainSerializer(_without_empty_fraction)
+"""Writes a stored number of hours as 8 or 7.5, and never as 8.0."""
 
 
 class Clock(Frozen):
@@ -51,6 +59,11 @@ class ClockView(View):
     daylight: bool
     minutes_left: int = Field(description="Until dusk by day, and until dawn by night.")
     outlook: Text
+
+
+def in_minutes(minutes: int = 0, hours: float = 0, days: float = 0) -> int:
+    """Returns a length of time to the nearest minute. Hours and days may have fractions."""
+    return round(minutes + hours * HOUR + days * DAY)
 
 
 def span(minutes: int) -> Text:

@@ -1,6 +1,6 @@
 """Effects arriving, counting down and ending."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from math import ceil
 
@@ -58,15 +58,14 @@ def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
     play.game.reconcile(play, before, character)
 
 
-def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None], firing: bool = True) -> None:
+def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None]) -> None:
     """Gives each timed effect the duration that is `left` of it, and ends those with none."""
     for character in holders:
         for effect in play[character].effects:
             if effect.until is None or (until := left(effect.until)) is effect.until:
                 continue
             if until is None:
-                if firing:
-                    play.game.fire(play, character, effect, "expiry")
+                play.game.fire(play, character, effect, "expiry")
                 drop_effect(play, character, effect, "effect_expired")
             else:
                 effects = (each.but(until=until) if each.id == effect.id else each for each in play[character].effects)
@@ -132,15 +131,41 @@ def end_round_flags(play: Play, character: str) -> None:
     play.put(lapsed(play[character], Lasts.A_ROUND))
 
 
-def pass_idle_rounds(play: Play, character: str, rounds: int, firing: bool = True) -> None:
+def pass_idle_rounds(play: Play, character: str, rounds: int) -> None:
     end_round_flags(play, character)
-    count_down(play, [character], partial(after_idle_rounds, rounds), firing)
+    count_down(play, [character], partial(after_idle_rounds, rounds))
 
 
-def pass_minutes(play: Play, character: str, minutes: int, firing: bool = True) -> None:
-    """Runs down all that the clock times for one character."""
-    if not minutes:
-        return
-    if not play[character].encounter:
-        pass_idle_rounds(play, character, minutes * ROUNDS_A_MINUTE, firing)
-    count_down(play, [character], partial(after_minutes, minutes), firing)
+def _rounds_to_next_end(holder: Character, rounds_into_minute: int) -> list[int]:
+    ends = []
+    for effect in holder.effects:
+        rounds = rounds_left(holder, effect)
+        if rounds and effect.until and effect.until.minutes:
+            ends.append(rounds - rounds_into_minute)
+        elif rounds:
+            ends.append(rounds)
+    return ends
+
+
+def steady_rounds(play: Play, character: str, minutes: int) -> Iterator[int]:
+    """Passes minutes for one character, in runs of rounds during which none of their effects ends.
+
+    It yields the length of each run for the caller to play, and then counts the effects down by that much.
+    """
+    passed = 0
+    total = minutes * ROUNDS_A_MINUTE
+    while passed < total:
+        rounds_into_minute = passed % ROUNDS_A_MINUTE
+        rounds = min([total - passed, *_rounds_to_next_end(play[character], rounds_into_minute)])
+        yield rounds
+        if not play[character].encounter:
+            pass_idle_rounds(play, character, rounds)
+        if whole_minutes := (rounds_into_minute + rounds) // ROUNDS_A_MINUTE:
+            count_down(play, [character], partial(after_minutes, whole_minutes))
+        passed += rounds
+
+
+def pass_minutes(play: Play, character: str, minutes: int) -> None:
+    """Runs down all that the clock times for one character. Effects end in the order that their time runs out."""
+    for _ in steady_rounds(play, character, minutes):
+        pass

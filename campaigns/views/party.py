@@ -4,17 +4,32 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel
 
 from campaigns import shown
-from campaigns.live.messages import Regions
+from campaigns.live.messages import Regions, Rows
 from campaigns.live.pages import frame_regions, live_page, render_live
 from campaigns.live.parts import Drawing
+from campaigns.logbook import log
+from campaigns.logbook.regions import entry_html, entry_rows
 from campaigns.membership.seats import seat_in
-from campaigns.storage import commands
-from campaigns.web.bodies import form_body
+from campaigns.storage import commands, records
+from campaigns.storage.snapshot import Snapshot
+from campaigns.web.bodies import form_body, retry_of
 from rules.characters import Character
 from rules.clock import show_clock
+from rules.commands.stash import Some
 from rules.stash import PORTABLE
+
+
+class Payment(BaseModel):
+    money: Some
+
+
+def _has_supplies(snapshot: Snapshot) -> bool:
+    caravan = snapshot.singles.get("route")
+    return bool(caravan and caravan.supplies)
 
 
 def clock_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -28,6 +43,7 @@ def clock_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "system": seat.campaign.system,
         "clock": show_clock(snapshot.clock, snapshot.ruleset.daylight),
         "party": shown.shelf_glances(snapshot, "party", seat.viewer),
+        "has_supplies": _has_supplies(snapshot),
     }
     return render(request, "campaigns/clock.html", context)
 
@@ -37,16 +53,45 @@ def _carrier(character: Character) -> dict[str, Any]:
     return {"id": character.id, "name": character.name, "money": character.sheet.money, "rows": rows}
 
 
+def _latest_changes(drawing: Drawing) -> Rows:
+    """Returns the log's recent entries that changed the stash, newest first, each with its way back."""
+    key = records.key_of(drawing.snapshot.campaign.id, "stash")
+    recent = log.recent(drawing.snapshot, drawing.viewer)
+    changes = entry_rows(drawing, [(line, offer) for line, offer in recent if key in line.stamps])
+    return changes or {"none": drawing.part("campaigns/stash.html#unchanged")}
+
+
 @live_page
 def stash_page(drawing: Drawing, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     own = [character for character in snapshot.shelf("party") if viewer.controls(character)]
     reads = snapshot.stash.fingerprint, *(character.fingerprint for character in own)
-    stash = drawing.shared(
-        "campaigns/stash.html#stash", reads, lambda: {"stash": snapshot.stash, "carriers": list(map(_carrier, own))}
-    )
-    return frame_regions(drawing) | {"stash": stash}
+
+    def views() -> dict[str, Any]:
+        return {"stash": snapshot.stash, "carriers": list(map(_carrier, own)), "takers": own}
+
+    stash = drawing.shared("campaigns/stash.html#stash", reads, views)
+    return frame_regions(drawing) | {"stash": stash, "changes": _latest_changes(drawing)}
 
 
 def stash(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render_live(request, seat_in(request, campaign_id), stash_page, "campaigns/stash.html", tab="overview")
+
+
+def _command_for_button(body: dict[str, Any]) -> dict[str, Any]:
+    """Returns the command for the button that was pressed. The buttons of one row share its amount and its taker."""
+    if body.get("type") in ("add_money", "spend_money"):
+        amount = Payment.model_validate(body).money
+        return {"type": "fund", "amount": amount if body["type"] == "add_money" else -amount}
+    if body.get("type") == "unstock":
+        return {field: value for field, value in body.items() if field != "character"}
+    return body
+
+
+@require_POST
+def change_stash(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Runs what a form of the stash's page asks for, and answers with a toast that offers to undo it."""
+    seat = seat_in(request, campaign_id)
+    command = commands.parse(seat, "stash", _command_for_button(form_body(request.POST)))
+    receipt = commands.send(seat, [command], retry_of(request))
+    return HttpResponse(entry_html(seat, receipt.revision, "undo"), headers={"X-Toast": "saved"})

@@ -12,6 +12,7 @@ from rules.alpha.sheet import AlphaAbility, AlphaSheet, Armour, Weapon
 from rules.base import Count, Frozen, Key, Level, Line, Score, Typed
 from rules.board.state import BoardRules
 from rules.characters import Item
+from rules.clock import PlainlyWritten
 from rules.dice.rolling import Formula
 from rules.ruleset import UNLISTED, Foe, Ruleset
 from rules.text import COMMON_WORDS, Name, Text, packaged
@@ -84,7 +85,7 @@ class Survival(Frozen):
     dose: Formula = "1d6"
     doses_are_counted: bool = False
     dawn_loss: Level = 1
-    sleep_hours: Annotated[int, Field(ge=1, le=24), Typed] = 8
+    sleep_hours: Annotated[float, Field(ge=1, le=24), Typed, PlainlyWritten] = 8
     least_rest: Level = 1
 
 

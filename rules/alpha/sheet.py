@@ -72,6 +72,10 @@ class AlphaSheet(AbleSheet):
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
     abilities: tuple[AlphaAbility, ...] = Field((), max_length=MOST_ROWS)
 
+    @property
+    def worn_armour(self) -> list[Armour]:
+        return [piece for piece in self.armour if piece.worn]
+
     def unhurt(self) -> Self:
         return self.but(damage=0, stress=0, corruption=0, weapons=tuple(each.but(fired=0) for each in self.weapons))
 

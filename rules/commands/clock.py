@@ -10,11 +10,14 @@ from pydantic_core import PydanticCustomError
 from rules import timing
 from rules.base import MILLION, Typed, half_width
 from rules.characters import Character
-from rules.clock import DAY, HOUR, Clock, span
+from rules.clock import DAY, HOUR, Clock, in_minutes, span
 from rules.commands.base import Command
 from rules.errors import InvalidError
 from rules.figures import Step, Working
 from rules.play import AnyPlay, Play
+from rules.rests import Rest, minutes_rested
+from rules.route import supplies
+from rules.route.supplies import Drawn, Use
 from rules.text import COMMON_WORDS, Name, phrase, say
 
 MOST_DAYS = 90
@@ -30,6 +33,14 @@ def endings(play: Play) -> list[Step]:
     """A line of the preview for each effect that has run out."""
     ended = (event.values for event in play.events if event.code == "effect_expired")
     return [note(play, each["character"]["id"], each["effect"], COMMON_WORDS["ends"]) for each in ended]
+
+
+def _stock_left(play: Play, use: Use) -> Step:
+    """Returns the preview's line for something that is taken from the stash."""
+    if use.left >= 0:
+        return Step(label=use.name, shows=f"{use.held} → {use.left}")
+    shows = phrase(COMMON_WORDS["falls_short"], held=use.held, short=-use.left)
+    return Step(label=use.name, shows=say(shows, play.by.language))
 
 
 def in_play(play: Play) -> list[Character]:
@@ -50,28 +61,51 @@ def pass_time(play: Play, minutes: int) -> None:
         timing.pass_minutes(play, each.id, minutes)
 
 
+def rest_so_far(play: Play, character: str) -> int:
+    """Returns the minutes for which a character has been resting without a break."""
+    return minutes_rested(play[character].rest, play.clock)
+
+
+def keep_resting(play: Play, character: str, rested: int, minutes: int) -> list[Step]:
+    """Notes that a rest of `rested` minutes has gone on, before the clock is moved. The preview says that it has."""
+    rest = Rest(minutes=rested + minutes, until=play.clock.minutes + minutes)
+    play.put(play[character].but(rest=rest))
+    if not rested:
+        return []
+    return [note(play, character, COMMON_WORDS["unbroken_rest"], span(rest.minutes))]
+
+
 def check_free_to_rest(play: Play, resting: Iterable[Character]) -> None:
     for each in resting:
         play.limit(not each.encounter, "busy_fighting", character=each.name)
 
 
 class Advance(Command):
-    """Ends timed effects, and runs the game's rules of time for the whole party. A game extends it with its own."""
+    """Ends timed effects, uses up supplies, and runs the game's rules of time. A game extends it with its own."""
 
     address = "clock"
     gm_only = True
     needs_everyone = True
+    needs_shelves = ("charts",)
     type: Literal["advance"] = "advance"
     minutes: Annotated[int, Field(ge=0, le=MOST_DAYS * DAY), Typed] = 0
-    hours: Annotated[int, Field(ge=0, le=MOST_DAYS * 24), Typed] = 0
-    days: Annotated[int, Field(ge=0, le=MOST_DAYS), Typed] = 0
+    hours: Annotated[float, Field(ge=0, le=MOST_DAYS * 24), Typed] = 0
+    days: Annotated[float, Field(ge=0, le=MOST_DAYS), Typed] = 0
     until: Literal["dawn", "dusk"] | None = Field(None, description="Instead of a span.")
+    fed: bool = Field(False, description="The party is provided for, so this time uses none of its supplies.")
 
     def length(self, play: Play) -> int:
-        given = self.minutes + self.hours * HOUR + self.days * DAY
+        given = in_minutes(self.minutes, self.hours, self.days)
         if bool(given) == bool(self.until) or given > MOST_DAYS * DAY:
             raise InvalidError("span_or_until", field="minutes", most=MOST_DAYS)
         return given or play.clock.until(getattr(play.ruleset.daylight, str(self.until)))
+
+    def drawn_first(self, play: AnyPlay) -> list[Drawn]:
+        """Returns what the game's own fields will take from the stash before any time passes."""
+        return []
+
+    def _uses(self, play: Play, minutes: int) -> list[Use]:
+        return supplies.uses(play, supplies.while_staying(play, minutes), self.fed, self.drawn_first(play))
 
     def live_through(self, play: AnyPlay, minutes: int) -> list[Step]:
         """Passes the time, and returns what can be said of it before any dice are rolled."""
@@ -82,14 +116,21 @@ class Advance(Command):
         minutes = self.length(play)
         then = Clock(minutes=play.clock.minutes + minutes)
         play.emit("time_passed", span=span(minutes), day=then.day, time=then.time)
+        uses = self._uses(play, minutes)
+        for shortfall in supplies.shortfalls(uses):
+            play.limit(False, shortfall.code, **shortfall.values)
+        began = play.clock
         self.live_through(play, minutes)
+        supplies.use_up(play, uses, began)
         play.result |= {"day": then.day, "time": then.time}
 
     def preview(self, play: Play) -> Working:
         # The GM is shown what would come of it even where it has to be forced.
         play.forced = True
         minutes = self.length(play)
+        uses = self._uses(play, minutes)
         steps = self.live_through(play, minutes) + endings(play)
+        steps += [_stock_left(play, use) for use in uses if use.left != use.held]
         caption = phrase(COMMON_WORDS["after_span"], span=span(minutes), day=play.clock.day)
         return Working(steps=tuple(steps), result=play.clock.time, caption=caption)
 

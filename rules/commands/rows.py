@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from rules.armour import carry_spares
 from rules.base import Key, merged
 from rules.commands.base import CharacterCommand
 from rules.commands.characters import changes_in_words, rewrite_sheet
@@ -39,11 +40,14 @@ class AddRow(RowCommand):
     values: dict[str, Any] = {}
 
     def run(self, play: Play) -> None:
+        before = play[self.character].sheet
         rows = self.current(play)
         start = pick(play.ruleset.library(self.rows), self.template, "template").model_dump() if self.template else {}
         rewrite_sheet(play, self.character, {self.rows: [*rows, merged(start, self.values | {"id": None})]})
         added = self.current(play)[-1]
         self.report(play, "row_added", added)
+        if "worn" not in self.values:
+            carry_spares(play, self.character, before)
         play.result["row"] = added["id"]
 
 

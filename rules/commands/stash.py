@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
+from rules.armour import carry_spares
 from rules.base import MILLION, Amount, Change, Key, Label, Line, Typed
 from rules.characters import Item
 from rules.commands.base import Command
@@ -106,13 +107,15 @@ class Deposit(Transfer):
 
 
 class Withdraw(Transfer):
-    """From the stash to a sheet."""
+    """From the stash to a sheet. Armour is carried instead of worn if the taker wears some already."""
 
     type: Literal["withdraw"] = "withdraw"
 
     def run(self, play: Play) -> None:
+        before = play[self.character].sheet
         moved = self.pay_in(play, -self.money) if self.money else self._hand_out(play)
         play.emit("withdrew", character=play[self.character], **moved)
+        carry_spares(play, self.character, before)
 
     def _hand_out(self, play: Play) -> dict[str, Any]:
         name, going = take_out(play, self.row, self.count)

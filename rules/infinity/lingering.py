@@ -1,79 +1,101 @@
 """Burning, bleeding and fast healing while the clock runs, where no tracker counts their rounds."""
 
 from rules import timing
-from rules.clock import ROUNDS_A_MINUTE
+from rules.errors import RuleError
 from rules.forecast.quiet import QuietPlay
 from rules.infinity import conditions, derived, health, wounds
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
+from rules.infinity.wounds import Track
 
-MOST_ROUNDS = 100
-"""Of one advance, no more rounds of harm than these are played one by one, since other tables wait for it."""
+MOST_ROUNDS = 4_000
+"""Other tables wait while rounds of harm are played one by one, so an advance that needs more is refused."""
 
 
 def in_peril(character: InfinityCharacter) -> bool:
     return derived.status(character) in ("dying", "dead")
 
 
-def _ratings(character: InfinityCharacter, minutes: int) -> list[tuple[int, int]]:
-    """Each source of fast healing, with the number of rounds that it lasts."""
-    sources = []
-    for held in character.sheet.holdings:
-        ratings = (held.fast_healing, held.regeneration) if held.worn and held.count else ()
-        sources += [(rating, minutes * ROUNDS_A_MINUTE) for rating in ratings if rating]
-    for effect in character.effects:
-        for rating in filter(None, (effect.fast_healing, effect.regeneration)):
-            sources.append((rating, timing.rounds_at_work(character, effect, minutes)))
-    return sources
+def _suffers(character: InfinityCharacter) -> bool:
+    """Returns whether the next round brings harm. The clock leaves the dying no worse."""
+    return bool(conditions.harming(character)) and not in_peril(character)
 
 
-def _heal(play: InfinityPlay, character: str, sources: list[tuple[int, int]], start: int, end: int) -> None:
-    """From the round `start` up to the round `end`, with each source dropping out as it runs out."""
-    current = play[character]
-    if not sources or derived.is_gone(current):
-        return
-    track = before = derived.track(current)
-    for stop in sorted({min(end, rounds) for _, rounds in sources if rounds > start}):
-        ratings = [rating for rating, rounds in sources if rounds >= stop]
-        track = wounds.fast_healed_for(track, ratings, stop - start, health.healing_order(current))
-        start = stop
-    if track != before:
-        health.change(play, character, track, "fast_healed")
+def _healed(character: InfinityCharacter, rounds: int) -> Track:
+    """Returns the track after some rounds of fast healing alone."""
+    ratings = []
+    for boon in character.boons:
+        ratings += [rating for rating in (boon.fast_healing, boon.regeneration) if rating]
+    return wounds.fast_healed_for(derived.track(character), ratings, rounds, health.healing_order(character))
 
 
-def _suffer(play: InfinityPlay, character: str, sources: list[tuple[int, int]], rounds: int) -> int:
-    """Plays rounds until the harm is over or someone must step in, and returns how many."""
-    played = 0
-    for _ in range(MOST_ROUNDS):
-        before = play[character]
-        conditions.clot(play, character)
-        health.suffer_conditions(play, character)
-        _heal(play, character, sources, played, played + 1)
-        after = play[character]
-        if after.sheet == before.sheet and not conditions.may_clot(after):
-            # Harm and healing cancel out, and will until a source runs out.
-            played = min((last for _, last in sources if last > played), default=rounds)
-        else:
-            played += 1
-        if played == rounds or in_peril(after) or derived.is_gone(after) or not conditions.harming(after):
-            break
-    return played
+class Rounds:
+    """Plays one character's rounds without a log, which then gets one line for them all."""
 
+    def __init__(self, play: InfinityPlay, character: str) -> None:
+        self.play = play
+        self.character = character
+        self.before = play[character]
+        self.harmful_rounds = 0
+        self.track_before: Track | None = None
+        self.track_after: Track | None = None
 
-def play_rounds(play: InfinityPlay, character: str, minutes: int) -> None:
-    """The rounds of harm are played without a log, which then gets one line for them all."""
-    before, rounds, played = play[character], minutes * ROUNDS_A_MINUTE, 0
-    if before.encounter or derived.is_gone(before):
-        return
-    sources = _ratings(before, minutes)
-    if conditions.harming(before) and (sources or not in_peril(before)):
-        quiet: InfinityPlay = QuietPlay(play.game, play.world, play.ruleset, play.server_dice, play.by)
-        played = _suffer(quiet, character, sources, rounds)
-        after = play.put(quiet[character])
-        details = {"before": str(derived.track(before)), "after": str(derived.track(after)), "rounds": played}
-        play.emit("suffered", character=after, details=details)
-        for condition in conditions.harming(before):
-            if condition.kind and not conditions.worst(after, condition.kind):
-                play.emit("relieved", character=after, name=condition.name)
-        health.settle(play, before, character)
-    _heal(play, character, sources, played, rounds)
+    def _scratch(self) -> InfinityPlay:
+        play = self.play
+        return QuietPlay(play.game, play.world, play.ruleset, play.server_dice, play.by)
+
+    def are_idle(self) -> bool:
+        """Returns whether a minute of rounds would change nothing, as when harm and healing cancel out."""
+        current = self.play[self.character]
+        if current.encounter or derived.is_gone(current):
+            return True
+        if not _suffers(current):
+            return _healed(current, 1) == derived.track(current)
+        if conditions.may_clot(current) or timing.minutes_to_next_end(current) == 1:
+            return False
+        trial = self._scratch()
+        self._suffer_a_round(trial)
+        return trial[self.character].sheet == current.sheet
+
+    def play_a_minute(self) -> None:
+        self.track_before = self.track_before or derived.track(self.play[self.character])
+        for rounds in timing.steady_rounds(self.play, self.character, minutes=1):
+            scratch = self._scratch()
+            self._play(scratch, rounds)
+            self.play.put(scratch[self.character])
+        self.track_after = derived.track(self.play[self.character])
+
+    def _play(self, scratch: InfinityPlay, rounds: int) -> None:
+        if not conditions.harming(scratch[self.character]):
+            self._heal(scratch, rounds)
+            return
+        for _ in range(rounds):
+            if not _suffers(scratch[self.character]):
+                self._heal(scratch, 1)
+                continue
+            self.harmful_rounds += 1
+            if self.harmful_rounds > MOST_ROUNDS:
+                raise RuleError("too_many_rounds", character=self.before.name)
+            self._suffer_a_round(scratch)
+
+    def _suffer_a_round(self, scratch: InfinityPlay) -> None:
+        conditions.clot(scratch, self.character)
+        health.suffer_conditions(scratch, self.character)
+        self._heal(scratch, 1)
+
+    def _heal(self, scratch: InfinityPlay, rounds: int) -> None:
+        current = scratch[self.character]
+        track = _healed(current, rounds)
+        if track != derived.track(current) and not derived.is_gone(current):
+            health.change(scratch, self.character, track, "fast_healed")
+
+    def report(self) -> None:
+        after = self.play[self.character]
+        tracks = {"before": str(self.track_before), "after": str(self.track_after)}
+        if self.harmful_rounds:
+            self.play.emit("suffered", character=after, details={**tracks, "rounds": self.harmful_rounds})
+            for condition in conditions.harming(self.before):
+                if condition.kind and not conditions.worst(after, condition.kind):
+                    self.play.emit("relieved", character=after, name=condition.name)
+        elif self.track_before != self.track_after:
+            self.play.emit("fast_healed", character=after, details={**tracks, "steps": []})

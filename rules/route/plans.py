@@ -12,8 +12,6 @@ from rules.route.state import Place
 from rules.route.stretches import Stretch, by_light
 from rules.text import Text
 
-MOST_OFFERED = 3
-
 
 class Waypoint(View):
     name: str
@@ -119,7 +117,9 @@ def camp_offers(
 
 
 def way_offers(ways: list[Way], taken: Way) -> Iterator[WayOffer]:
-    for place, way in enumerate(ways if len(ways) > 1 else ()):
-        if place < MOST_OFFERED or way is taken:
-            first = way[0].end
-            yield WayOffer(via=first.id, name=first.name, span=span(minutes_of(way)), chosen=way is taken)
+    """Yields one for each direction that the party can set off in, if there is a choice."""
+    if len(ways) < 2:
+        return
+    for way in ways:
+        first = way[0].end
+        yield WayOffer(via=first.id, name=first.name, span=span(minutes_of(way)), chosen=way is taken)

@@ -51,7 +51,7 @@ class Roads:
         self.here = None if self.underway else self.last
 
     def _underway(self, caravan: Caravan) -> Hop | None:
-        """On a leg that is no longer there, the party is back where it set off."""
+        """If the drawing of its leg has been undone, the party is back where it set off."""
         stop = caravan.underway
         if not (stop and self.last and stop.toward in self._from[self.last.id]):
             return None

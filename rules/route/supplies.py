@@ -1,19 +1,47 @@
-"""What a journey uses up, and how long the vehicle's Bonfire burns."""
+"""What time uses up, on the road or off it, and how long the vehicle's Bonfire burns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rules import stowing
+from rules.clock import Clock
+from rules.errors import RuleError
 from rules.play import Play
-from rules.route.state import LONGEST, Bonfire, Supply, caravan_of
+from rules.route.roads import Roads
+from rules.route.state import LONGEST, Bonfire, Supply, caravan_of, chart_of
 from rules.route.stretches import Stretch
+from rules.text import Name, is_named
+
+
+class TimeSpent(NamedTuple):
+    minutes: int
+    by_a_bonfire: int
+    """The part that is spent waiting at a place's Bonfire, which saves fuel."""
+
+
+class Drawn(NamedTuple):
+    """Goods that a game's own rule takes from the stash, such as doses."""
+
+    name: Name
+    count_wanted: int
 
 
 @dataclass(frozen=True)
 class Use:
-    supply: Supply
-    """With what it carries over to the next journey."""
+    """What some time takes of one of the stash's goods."""
+
+    name: Name
     held: int
-    needed: int
+    drawn: int = 0
+    """How many a game's own rule takes first."""
+    needed: int = 0
+    supply: Supply | None = None
+    """The rule that needs them, with the part of an interval that it carries over."""
+
+    @property
+    def left(self) -> int:
+        return self.held - self.drawn - self.needed
 
 
 @dataclass(frozen=True)
@@ -23,37 +51,99 @@ class Spell:
     minutes: int
     in_camp: bool
     bonfire: Bonfire | None
-    rested: int = 0
-    """The minutes for which the party may have been resting when it begins."""
 
 
 def _portion(play: Play, supply: Supply) -> int:
-    """Someone who is hidden eats nothing, or the stash would give them away."""
-    eaters = (each for each in play.party if each.known_to is None and not play.game.health(each, play.ruleset).gone)
-    return supply.amount * (1 if supply.per == "party" else sum(1 for _ in eaters))
+    """Returns what one interval takes. A player's plan counts only those whom that player knows of."""
+    if supply.per == "party":
+        return supply.amount
+    eaters = 0
+    for character in play.party:
+        if play.by.knows(character) and not play.game.health(character, play.ruleset).gone:
+            eaters += 1
+    return supply.amount * eaters
 
 
-def uses(play: Play, stretches: list[Stretch]) -> list[Use]:
+def on_the_way(stretches: list[Stretch]) -> TimeSpent:
+    sheltered = [stretch for stretch in stretches if stretch.by_a_bonfire]
+    return TimeSpent(sum(stretch.minutes for stretch in stretches), sum(stretch.minutes for stretch in sheltered))
+
+
+def while_staying(play: Play, minutes: int) -> TimeSpent:
+    here = Roads(chart_of(play), caravan_of(play)).here
+    return TimeSpent(minutes, minutes if here and here.bonfire else 0)
+
+
+def uses(play: Play, time: TimeSpent, fed: bool, drawn: Sequence[Drawn]) -> list[Use]:
+    """Returns what each supply would take, and then the other goods that are `drawn`."""
     found = []
-    for supply in caravan_of(play).supplies:
-        minutes = sum(each.minutes for each in stretches if not (supply.fuel and each.by_a_bonfire))
+    rules = () if fed else caravan_of(play).supplies
+    for supply in rules:
+        minutes = time.minutes - time.by_a_bonfire if supply.fuel else time.minutes
         intervals, carried = divmod(supply.carried + minutes, supply.every)
-        needed = intervals * _portion(play, supply)
-        found.append(Use(supply.but(carried=carried), stowing.held(play.stash, supply.name), needed))
+        use = Use(
+            name=supply.name,
+            held=stowing.held(play.stash, supply.name),
+            drawn=sum(goods.count_wanted for goods in drawn if is_named(goods.name, supply.name)),
+            needed=intervals * _portion(play, supply),
+            supply=supply.but(carried=carried),
+        )
+        found.append(use)
+    for goods in drawn:
+        if not any(is_named(goods.name, supply.name) for supply in rules):
+            found.append(Use(goods.name, stowing.held(play.stash, goods.name), drawn=goods.count_wanted))
     return found
 
 
-def _burning_time(play: Play) -> int:
+def shortfalls(planned: list[Use]) -> list[RuleError]:
+    """Returns a refusal for each supply that would run out. A game refuses what it draws in its own words."""
+    return [
+        RuleError("shortfall", name=use.name, needed=use.drawn + use.needed, held=use.held)
+        for use in planned
+        if use.needed and use.left < 0
+    ]
+
+
+def _uneaten(play: Play, supply: Supply, began: Clock) -> int:
+    """Returns the portions that were planned for those who have died since the time `began`."""
+    if supply.per == "party":
+        return 0
+    party = {character.id for character in play.party}
+    meals = (supply.carried + play.clock.minutes - began.minutes) // supply.every
+    missed = 0
+    for event in play.events:
+        if "died_at" in event.values and event.values["character"]["id"] in party:
+            missed += meals - (supply.carried + event.values["died_at"] - began.minutes) // supply.every
+    return missed * supply.amount
+
+
+def use_up(play: Play, planned: list[Use], began: Clock) -> None:
+    """Takes from the stash what the time since `began` has used, and keeps the parts of intervals for next time."""
+    for supply in caravan_of(play).supplies:
+        needed = sum(use.needed for use in planned if use.name == supply.name) - _uneaten(play, supply, began)
+        if needed <= 0:
+            continue
+        held = stowing.held(play.stash, supply.name)
+        stowing.use_up(play, supply.name, needed)
+        if needed > held:
+            play.emit("ran_out", name=supply.name, short=needed - held)
+        else:
+            play.emit("supply_used", name=supply.name, before=held, after=held - needed)
+    if rules := tuple(use.supply for use in planned if use.supply):
+        play.others["route"] = caravan_of(play).but(supplies=rules)
+
+
+def _burning_time(play: Play, fed: bool) -> int:
     caravan, times = caravan_of(play), [LONGEST]
     for supply in caravan.supplies:
-        if supply.fuel and (portion := _portion(play, supply)):
+        if supply.fuel and not fed and (portion := _portion(play, supply)):
             times.append(stowing.held(play.stash, supply.name) // portion * supply.every - supply.carried)
     return max(0, min(times)) if caravan.vehicle and caravan.vehicle.bonfire else 0
 
 
-def spells(play: Play, stretches: list[Stretch]) -> list[Spell]:
+def spells(play: Play, stretches: list[Stretch], fed: bool) -> list[Spell]:
     found: list[Spell] = []
-    fuel = _burning_time(play)
+    fuel = _burning_time(play, fed)
 
     def add(spell: Spell) -> None:
         if found and replace(found[-1], minutes=spell.minutes) == spell:

@@ -48,7 +48,8 @@ def _put_on(play: Play, scene: Scene | None) -> None:
 def _bring_forward(play: Play, route: bool) -> None:
     table = card_table(play)
     cards = table.in_play(play.cards) if table and play.cards else None
-    play.others["stage"] = stage(play).but(route=route, behind=marks_behind([*play.encounters.values(), cards]))
+    behind = marks_behind([*play.encounters.values(), cards])
+    play.others["stage"] = stage(play).but(route=route, route_was_shown=stage(play).route_unfolded, behind=behind)
 
 
 def _check_room(play: Play) -> None:

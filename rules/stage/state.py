@@ -40,8 +40,14 @@ class Stage(Frozen):
     scene: Setting | None = None
     route: bool = False
     """It is shown in place of a scene."""
+    route_was_shown: bool = False
     behind: tuple[str, ...] = ()
     """What lay on the table when the scene was shown, as `mark_of` names it. It comes forward when it changes."""
+
+    @property
+    def route_unfolded(self) -> bool:
+        """Whether the table has ever been shown the route. Until then, its picture is the GM's."""
+        return self.route or self.route_was_shown
 
 
 def mark_of(in_play: Frozen) -> str:

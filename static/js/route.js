@@ -85,5 +85,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   showWay();
 });
 for (const name of ["panel", "clock", "order", "chart"]) byId(`live-${name}`)?.addEventListener("morphed", replan);
+// Setting off clears the ticks that hold for one journey, and the live update may have come before that.
+document.addEventListener("answered", ({ target }) => target === byId("journey") && replan(), true);
 drawAtOnce();
 replan();

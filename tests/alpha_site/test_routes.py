@@ -83,6 +83,7 @@ PAGES = [
     *[("get", C + page, GM) for page in ("replay/?edition=gm", "clock/", "rules/pack/", "library/stances/aim/")],
     ("get", C + "library/foes/", HIDDEN),
     *[("post", C + form, GM, ADVANCE) for form in ("clock/", "clock/do/")],
+    ("post", C + "stash/change/", PLAYERS, {"type": "add_money", "money": 1}),
     ("post", C + "stash/do/", PLAYERS, {"type": "fund", "amount": 1}),
     ("post", C + "library/stances/aim/", GM, {"_remove": "1"}),
     *[("post", C + form, GM) for form in ("rules/reset/", "handout/")],

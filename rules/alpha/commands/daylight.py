@@ -10,13 +10,15 @@ from pydantic import Field
 
 from rules import stowing, timing
 from rules.alpha import checks, derived, health, lingering
+from rules.alpha.drift import Drift
 from rules.alpha.ruleset import WORDS, Exposure
 from rules.alpha.sheet import AlphaCharacter
 from rules.alpha.state import AlphaPlay
 from rules.base import MILLION, Key
-from rules.clock import DAY, HOUR, Clock, Daylight
+from rules.characters import Item
+from rules.clock import DAY, HOUR, Clock, Daylight, in_minutes
 from rules.commands.base import CharacterCommand, Rolls
-from rules.commands.clock import Advance, check_free_to_rest, in_play, move_the_clock, note
+from rules.commands.clock import Advance, check_free_to_rest, in_play, keep_resting, move_the_clock, note, rest_so_far
 from rules.dice.repeating import roll_repeatedly
 from rules.dice.rolling import roll_formula
 from rules.effects import Term
@@ -24,7 +26,9 @@ from rules.errors import RuleError
 from rules.exchange.labels import spellings
 from rules.figures import Step
 from rules.mentions import CharacterId
-from rules.text import phrase, signed
+from rules.rests import minutes_to_waking
+from rules.route.supplies import Drawn
+from rules.text import Name, phrase, signed
 
 Shelter = Literal["bare", "suit", "small_bonfire", "large_bonfire"]
 Happening = Literal["check", "dawn", "waking"]
@@ -35,13 +39,22 @@ def _check(play: AlphaPlay, character: str, exposure: Exposure) -> checks.Check:
     return check.plus(Term(label=WORDS["difficulty"], value=-exposure.difficulty)) if check.stat else check
 
 
+def _dose_name(play: AlphaPlay) -> Name:
+    stocked = play.ruleset.items.get("black_blood")
+    return stocked.name if stocked else WORDS["black_blood"]
+
+
+def _doses_carried(play: AlphaPlay, character: str) -> list[Item]:
+    names = set(spellings(_dose_name(play)))
+    return [item for item in play[character].sheet.items if item.count and names.intersection(spellings(item.name))]
+
+
 def _use_a_dose(play: AlphaPlay, character: str) -> None:
     """From the sheet or, where doses are counted, the stash."""
-    stocked, items = play.ruleset.items.get("black_blood"), play[character].sheet.items
-    name = stocked.name if stocked else WORDS["black_blood"]
-    names = set(spellings(name))
-    if used := next((each for each in items if each.count and names.intersection(spellings(each.name))), None):
-        left = tuple(each.but(count=each.count - 1) if each is used else each for each in items)
+    name = _dose_name(play)
+    if carried := _doses_carried(play, character):
+        used = carried[0]
+        left = tuple(item.but(count=item.count - 1) if item is used else item for item in play[character].sheet.items)
         play.change_sheet(character, items=left)
     elif play.ruleset.survival.doses_are_counted:
         before = stowing.held(play.stash, name)
@@ -104,7 +117,10 @@ class _Stay:
     play: AlphaPlay
     character: str
     shelter: Shelter
+    drift: Drift
     passed: int = 0
+    strain: int = 0
+    """The stress that effects have brought, round by round."""
     checks: int = 0
     failures: int = 0
     stress: int = 0
@@ -127,26 +143,44 @@ class _Stay:
     def live(self, length: int, sleep: int | None) -> None:
         """The sheet is read and written once for each run of happenings in which no effect ends."""
         play = self.play
-        if lingering.fires_each_round(self.before):
-            self.passed = min(length, lingering.MOST_MINUTES)
-            lingering.play_rounds(play, self.character, self.passed)
+        lingering.announce(play, self.before, length)
         if not self.before.npc:
             exposed = self.exposure is not None
             timeline = _timeline(play.clock, length, play.ruleset.daylight, sleep, exposed, self.before.sunlight)
             first = 0
             while first < len(timeline.minutes):
                 self._pass_to(timeline.minutes[first])
-                steady = timing.minutes_to_next_end(play[self.character]) or length + 1
-                last = bisect_left(timeline.minutes, self.passed + steady)
+                last = self._end_of_run(timeline, first)
+                if lingering.fired_each_round(play[self.character]):
+                    self._pass_to(timeline.minutes[last - 1])
                 self._go_through(timeline.happenings[first:last])
                 first = last
             play.put(play[self.character].but(sunlight=timeline.sunlight))
         self._pass_to(length)
 
+    def _end_of_run(self, timeline: _Timeline, first: int) -> int:
+        """Returns the place after the last happening that can be taken together with the `first`."""
+        current = self.play[self.character]
+        last = len(timeline.minutes)
+        if steady := timing.minutes_to_next_end(current):
+            last = bisect_left(timeline.minutes, self.passed + steady)
+        fires = lingering.fired_each_round(current)
+        if any(fire.stress for fire in fires):
+            return first + 1
+        if fires and "waking" in timeline.happenings[first:last]:
+            # A night heals only the damage that has been dealt by then.
+            return timeline.happenings.index("waking", first) + 1
+        return last
+
     def _pass_to(self, minute: int) -> None:
-        if minute > self.passed:
-            timing.pass_minutes(self.play, self.character, minute - self.passed)
-            self.passed = minute
+        play, character = self.play, self.character
+        for rounds in timing.steady_rounds(play, character, minute - self.passed):
+            before = play[character]
+            lingering.play_rounds(play, character, rounds, self.drift)
+            if strain := play[character].sheet.stress - before.sheet.stress:
+                self.strain += strain
+                self.changes.append((before, play[character]))
+        self.passed = minute
 
     def _roll_checks(self, count: int) -> list[int]:
         """The stress that each of so many hours in the sun brings."""
@@ -195,6 +229,8 @@ class _Stay:
     def report(self) -> list[Step]:
         play, before, after = self.play, self.before, self.play[self.character]
         steps = lingering.foretell(play, before, self.passed)
+        if self.strain:
+            play.emit("strained_by_effects", character=after, stress=signed(self.strain), only=after.open_to)
         if self.checks:
             counts: dict[str, Any] = {"checks": self.checks, "failures": self.failures, "stress": self.stress}
             play.emit("exposed_to_day", character=after, shelter=WORDS[self.shelter], only=after.open_to, **counts)
@@ -222,23 +258,44 @@ class AlphaAdvance(Advance):
     shelters: dict[Key, Shelter] = Field({}, description="For those characters whose shelter differs.")
     doses: tuple[CharacterId, ...] = Field((), max_length=200, description="Who takes black blood first.")
     rest: bool = Field(False, description="The party sleeps once, and once more in each further day.")
-    rested: int = Field(0, ge=0, description="Continues a rest that has lasted so many minutes.")
+    rested: int = Field(
+        0, ge=0, le=MILLION, description="Counts the rest as having lasted at least so many minutes already."
+    )
 
-    def _until_waking(self, play: AlphaPlay) -> int:
-        left = play.ruleset.survival.sleep_hours * HOUR - self.rested
-        return left if left > 0 else left % DAY or DAY
+    def drawn_first(self, play: AlphaPlay) -> list[Drawn]:
+        """Returns the doses that come from the stash. A player's plan counts only the sheets that they may read."""
+        count = 0
+        for character in set(self.doses):
+            if play.by.reads(play[character]) and not _doses_carried(play, character):
+                count += 1
+        if count and play.ruleset.survival.doses_are_counted:
+            return [Drawn(_dose_name(play), count)]
+        return []
+
+    def _take_doses(self, play: AlphaPlay) -> list[Step]:
+        steps = []
+        for character in dict.fromkeys(self.doses):
+            carried = sum(item.count for item in _doses_carried(play, character))
+            dose(play, character)
+            steps.append(note(play, character, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}"))
+            if carried:
+                steps.append(note(play, character, _dose_name(play), f"{carried} → {carried - 1}"))
+        return steps
 
     def live_through(self, play: AlphaPlay, minutes: int) -> list[Step]:
         if self.rest:
             check_free_to_rest(play, play.party)
-        steps = []
-        for character in dict.fromkeys(self.doses):
-            dose(play, character)
-            steps.append(note(play, character, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}"))
-        for each in in_play(play):
-            stay = _Stay(play, each.id, self.shelters.get(each.id, self.shelter))
-            stay.live(minutes, self._until_waking(play) if self.rest else None)
+        steps = self._take_doses(play)
+        drift = Drift(play.server_dice)
+        night = in_minutes(hours=play.ruleset.survival.sleep_hours)
+        for character in in_play(play):
+            sleeps = self.rest and not character.npc
+            rested = max(self.rested, rest_so_far(play, character.id))
+            stay = _Stay(play, character.id, self.shelters.get(character.id, self.shelter), drift)
+            stay.live(minutes, minutes_to_waking(rested, night) if sleeps else None)
             steps += stay.report()
+            if sleeps:
+                steps += keep_resting(play, character.id, rested, minutes)
         move_the_clock(play, minutes)
         return steps
 

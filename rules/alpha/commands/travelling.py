@@ -33,7 +33,6 @@ class AlphaTravel(Travel):
             shelters=shelters if spell.in_camp else shelters | self.shelters,
             doses=tuple(each for each in self.doses if first and each in play.characters),
             rest=self.rest and may_rest,
-            rested=spell.rested,
         )
 
 

@@ -2,13 +2,14 @@
 
 from pydantic import Field
 
+from rules import timing
 from rules.base import Key
-from rules.clock import DAY, HOUR
-from rules.commands.clock import Advance, check_free_to_rest, in_play, note, pass_time
+from rules.commands.clock import Advance, check_free_to_rest, in_play, keep_resting, move_the_clock, note, rest_so_far
 from rules.figures import Step
-from rules.infinity import conditions, derived, lingering, resting
+from rules.infinity import conditions, derived, lingering
 from rules.infinity.chapters import genes
 from rules.infinity.pools import pool_for
+from rules.infinity.recovering import Recovery
 from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
@@ -16,8 +17,6 @@ from rules.mentions import CharacterId
 from rules.route.commands.travelling import Travel
 from rules.route.supplies import Spell
 from rules.text import phrase
-
-LONG_REST = 8 * HOUR
 
 
 def _outlook(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
@@ -46,30 +45,30 @@ class InfinityAdvance(Advance):
         return with_party or character.id in self.resting
 
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
-        everyone = [play[character.id] for character in in_play(play)]
-        everyone = [character for character in everyone if not derived.is_gone(character)]
-        check_free_to_rest(play, [character for character in everyone if self.rests(character)])
-        for before in everyone:
-            if not before.encounter:
-                genes.calm_down(play, before.id)
-            lingering.play_rounds(play, before.id, minutes)
-            if not before.sheet.object and (self.rests(before) or not before.npc):
-                self._recover(play, before, minutes)
-        pass_time(play, minutes)
+        living = [character for character in in_play(play) if not derived.is_gone(character)]
+        check_free_to_rest(play, [character for character in living if self.rests(character)])
         steps = []
-        for before in everyone:
-            if before != play[before.id] or before.sheet.conditions:
-                steps += _outlook(play, before)
+        for before in in_play(play):
+            if derived.is_gone(before):
+                timing.pass_minutes(play, before.id, minutes)
+            else:
+                steps += self._live(play, before, minutes)
+        move_the_clock(play, minutes)
         return steps
 
-    def _recover(self, play: InfinityPlay, before: InfinityCharacter, minutes: int) -> None:
-        if lingering.in_peril(play[before.id]):
+    def _live(self, play: InfinityPlay, before: InfinityCharacter, minutes: int) -> list[Step]:
+        rested = rest_so_far(play, before.id) if self.rests(before) else None
+        if not before.encounter:
+            genes.calm_down(play, before.id)
+        recovery = Recovery(play, before.id, rested)
+        recovery.live(minutes)
+        if recovery.mends and lingering.in_peril(play[before.id]):
             play.limit(not lingering.in_peril(before), "someone_dying", character=before.name)
             play.limit(False, "would_succumb", character=before.name)
-        elif self.rests(before):
-            resting.rest(play, before.id, minutes, (minutes + DAY - LONG_REST) // DAY)
-        else:
-            resting.mend(play, before.id, minutes, 0, None, waking=True)
+        steps = _outlook(play, before) if before != play[before.id] or before.sheet.conditions else []
+        if rested is not None and not derived.is_gone(play[before.id]):
+            steps += keep_resting(play, before.id, rested, minutes)
+        return steps
 
 
 class InfinityTravel(Travel):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rules.armour import carry_spares
 from rules.base import MILLION, Key
 from rules.catalogue import may_see
 from rules.commands.base import CharacterCommand
@@ -76,6 +77,8 @@ class BuyEntry(WareCommand):
             self.change(play, owned.but(count=min(MILLION, owned.count + 1)))
         else:
             installing.install(play, self.character, ware, None if ware.restocks else owned)
+        if ware.kind == "armour":
+            carry_spares(play, self.character, buyer.sheet)
         play.result |= {"price": str(price), "balance": balance}
 
 

@@ -5,15 +5,18 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from rules.base import Key, Label, Typed
-from rules.clock import DAY, HOUR
+from rules.clock import DAY, HOUR, in_minutes
 from rules.commands.base import Command
 from rules.errors import InvalidError, RuleError
 from rules.events import GM_ONLY
 from rules.play import Play
+from rules.route.roads import Roads
 from rules.route.state import (
     LONGEST,
     MOST_LEGS,
     MOST_PLACES,
+    Caravan,
+    Chart,
     Leg,
     LegParts,
     Place,
@@ -38,11 +41,22 @@ def _find_leg(play: Play, key: str) -> Leg:
     return found
 
 
+def _check_road_stays(chart: Chart, redrawn: Chart, caravan: Caravan) -> None:
+    """Refuses to remove or hide the leg that the party has halted on, which would undo its hours on that leg."""
+    if caravan.underway is None:
+        return
+    hop = Roads(chart, caravan).underway
+    if hop and all(leg.id != hop.leg.id for leg in Roads(redrawn, caravan).legs):
+        raise RuleError("party_is_on_the_leg", one=hop.start.name, other=hop.end.name)
+
+
 def _redraw(play: Play, **changes: Any) -> None:
     chart = chart_of(play)
     key = chart.id or play.dice.new_id()
+    redrawn = chart.but(id=key, **changes)
+    _check_road_stays(chart, redrawn, caravan_of(play))
     play.others["route"] = caravan_of(play).but(charted=True)
-    play.others[key] = chart.but(id=key, **changes)
+    play.others[key] = redrawn
 
 
 def put_place(play: Play, place: Place) -> None:
@@ -64,10 +78,10 @@ class RouteCommand(Command):
 
 class Timed(RouteCommand):
     minutes: Annotated[int, Field(ge=0, le=LONGEST), Typed] = 0
-    hours: Annotated[int, Field(ge=0, le=LONGEST // HOUR), Typed] = Field(0, description="Added to `minutes`.")
+    hours: Annotated[float, Field(ge=0, le=LONGEST // HOUR), Typed] = Field(0, description="Added to `minutes`.")
 
     def length(self) -> int:
-        minutes = self.minutes + self.hours * HOUR
+        minutes = in_minutes(self.minutes, self.hours)
         if not 0 < minutes <= LONGEST:
             raise InvalidError("leg_takes_time", field="minutes", most=LONGEST // DAY)
         return minutes
@@ -168,7 +182,7 @@ class EditLeg(Timed, LegParts):
 
 
 class RemoveLeg(RouteCommand):
-    """A party that is on it is back where it set off."""
+    """Takes a leg off the chart, unless the party has halted on it."""
 
     type: Literal["remove_leg"] = "remove_leg"
     leg: Key
@@ -180,7 +194,7 @@ class RemoveLeg(RouteCommand):
 
 
 class SetSheet(RouteCommand):
-    """Lays the chart on an uploaded image, all of which players see."""
+    """Lays the chart on an uploaded image, all of which players see once the route has been unfolded."""
 
     type: Literal["set_sheet"] = "set_sheet"
     image: Key | None = Field(None, description="Null is a plain sheet.")

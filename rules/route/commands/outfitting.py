@@ -14,7 +14,7 @@ from rules.text import is_named
 
 
 class AddSupply(RouteCommand):
-    """A rule for journeys. It replaces any of the same name."""
+    """Adds a rule for what time uses up, on the road or off it. It replaces any of the same name."""
 
     type: Literal["add_supply"] = "add_supply"
     name: Label = Field(description="Of the goods in the stash that it is drawn from.")

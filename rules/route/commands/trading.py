@@ -40,6 +40,11 @@ def _market(play: Play) -> Place:
     return here
 
 
+def _check_price(values: Values, seen: int | None, now: int) -> None:
+    if seen is not None and seen != now:
+        raise RuleError("market_price_changed", name=values["name"], seen=seen, now=now)
+
+
 class ListGoods(RouteCommand):
     """Puts something on a place's list, or changes its price: a `template` from the library, or an item by `name`."""
 
@@ -95,11 +100,13 @@ class BuyGoods(RouteCommand):
     type: Literal["buy_goods"] = "buy_goods"
     goods: Key
     count: Count = 1
+    price: Amount | None = Field(None, description="Of one, as the buyer saw it. If it has changed, nothing is bought.")
 
     def run(self, play: Play) -> None:
         found = next((each for each in _market(play).goods if each.id == self.goods), None)
         if found is None:
             raise RuleError("not_for_sale")
+        _check_price(found.values, self.price, found.price)
         price, money = found.price * self.count, play.stash.money
         if price > money:
             raise RuleError("cannot_pay", price=price, money=money)
@@ -119,12 +126,14 @@ class SellGoods(RouteCommand):
     type: Literal["sell_goods"] = "sell_goods"
     row: Key
     count: Some | None = None
+    price: Amount | None = Field(None, description="For one, as the seller saw it. If it has changed, nothing is sold.")
 
     def run(self, play: Play) -> None:
         market, (_, going) = _market(play), stowing.take_out(play, self.row, self.count)
         each = offered_for(market, going)
         if each is None:
             raise RuleError("no_buyer", name=going["name"])
+        _check_price(going, self.price, each)
         price = each * going.get("count", 1)
         play.stash = play.stash.but(money=stowing.checked(play.stash.money + price))
         play.emit("goods_sold", price=price, money=play.stash.money, **stowing.counted(going))

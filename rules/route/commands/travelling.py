@@ -24,13 +24,11 @@ from rules.route.roads import Roads, Way
 from rules.route.state import LONGEST, Underway, caravan_of, chart_of, tables_of
 from rules.route.stretches import Stretch, cut_short, laid_out, table_rolls
 from rules.route.supplies import Spell, Use
-from rules.text import phrase
+from rules.text import phrase, say
 
 
 def _obstacles(play: Play, stretches: list[Stretch], uses: list[Use]) -> Iterator[RuleError]:
-    for use in uses:
-        if use.needed > use.held:
-            yield RuleError("shortfall", name=use.supply.name, needed=use.needed, held=use.held)
+    yield from supplies.shortfalls(uses)
     vehicle = caravan_of(play).vehicle
     if vehicle and any(each.hop for each in stretches):
         if not vehicle.health:
@@ -53,16 +51,6 @@ def _meet_the_tables(play: Play, stretches: list[Stretch]) -> tuple[list[Stretch
     return stretches, None
 
 
-def _use_up(play: Play, uses: list[Use]) -> None:
-    for use in uses:
-        stowing.use_up(play, use.supply.name, use.needed)
-        if use.needed > use.held:
-            play.emit("ran_out", name=use.supply.name, short=use.needed - use.held)
-        elif use.needed:
-            play.emit("supply_used", name=use.supply.name, before=use.held, after=use.held - use.needed)
-    play.others["route"] = caravan_of(play).but(supplies=tuple(use.supply for use in uses))
-
-
 class Travel(RouteCommand):
     """Passes a journey's time on the clock, and uses up its supplies. Anyone may preview it."""
 
@@ -71,6 +59,7 @@ class Travel(RouteCommand):
     to: Key
     via: Key | None = Field(None, description="The first place on the way. Otherwise, the quickest way is taken.")
     camps: tuple[Key, ...] = Field((), max_length=100, description="Waits for dusk at these, as far as they come up.")
+    fed: bool = Field(False, description="The party is provided for, so the journey uses none of its supplies.")
 
     def advance(self, play: AnyPlay, spell: Spell, first: bool, may_rest: bool) -> Advance:
         """A game gives its own, with the fields that were sent."""
@@ -95,14 +84,18 @@ class Travel(RouteCommand):
             raise RuleError("journey_too_long", most=LONGEST // DAY)
         return stretches
 
+    def _uses(self, play: Play, stretches: list[Stretch]) -> list[Use]:
+        spells = supplies.spells(play, stretches, self.fed)
+        drawn = self.advance(play, spells[0], first=True, may_rest=False).drawn_first(play) if spells else []
+        return supplies.uses(play, supplies.on_the_way(stretches), self.fed, drawn)
+
     def _live_through(self, play: Play, spells: list[Spell]) -> list[Step]:
         """A party that makes camp rests only there."""
-        steps, rested, camping = [], 0, any(each.in_camp for each in spells)
+        steps = []
+        camping = any(spell.in_camp for spell in spells)
         for spell in spells:
-            may_rest = spell.in_camp or not camping
-            advance = self.advance(play, replace(spell, rested=rested), spell is spells[0], may_rest)
+            advance = self.advance(play, spell, first=spell is spells[0], may_rest=spell.in_camp or not camping)
             steps += advance.live_through(play, spell.minutes)
-            rested = rested + spell.minutes if may_rest else 0
         return steps
 
     def _arrive(self, play: Play, stretches: list[Stretch], met: str | None) -> None:
@@ -143,17 +136,19 @@ class Travel(RouteCommand):
         if not whole:
             raise RuleError("already_there", name=roads.places[self.to].name)
         check_free_to_rest(play, play.party)
-        for obstacle in _obstacles(play, whole, supplies.uses(play, whole)):
+        for obstacle in _obstacles(play, whole, self._uses(play, whole)):
             play.limit(False, obstacle.code, **obstacle.values)
         first = len(play.events)
         stretches, met = _meet_the_tables(play, whole)
         rolls, play.events[first:] = play.events[first:], []
-        spells, uses = supplies.spells(play, stretches), supplies.uses(play, stretches)
+        spells = supplies.spells(play, stretches, self.fed)
+        uses = self._uses(play, stretches)
         # The journey's own line leads the entry.
         self._arrive(play, stretches, met)
         play.events += rolls
-        _use_up(play, uses)
+        began = play.clock
         self._live_through(play, spells)
+        supplies.use_up(play, uses, began)
         minutes = sum(each.minutes for each in stretches)
         play.result |= {"minutes": minutes, "day": play.clock.day, "time": play.clock.time, "met": caravan_of(play).met}
 
@@ -161,7 +156,9 @@ class Travel(RouteCommand):
         roads, daylight, start = Roads(chart_of(play), caravan_of(play)), play.ruleset.daylight, play.clock
         ways, way = self._way(roads)
         stretches = self._stretches(play, roads, way)
-        spells, uses, tables = supplies.spells(play, stretches), supplies.uses(play, stretches), tables_of(play)
+        spells = supplies.spells(play, stretches, self.fed)
+        uses = self._uses(play, stretches)
+        tables = tables_of(play)
         obstacles = list(_obstacles(play, stretches, uses))
         pages = [page for _, _, page in table_rolls(stretches, daylight) if play.by.gm and page in tables]
         play.forced = True
@@ -179,7 +176,9 @@ class Travel(RouteCommand):
             sunrise=plans.sunrise(stretches, daylight),
             minutes_in_the_sun=sum(each.minutes for each in bands if each.daylight and not each.in_camp),
             steps=tuple(steps),
-            supplies=tuple(Remainder(name=use.supply.name, held=use.held, left=use.held - use.needed) for use in uses),
+            supplies=tuple(
+                Remainder(name=say(use.name, play.by.language), held=use.held, left=use.left) for use in uses
+            ),
             camps=tuple(plans.camp_offers(roads, way, stretches, self.camps, daylight)),
             ways=tuple(plans.way_offers(ways, way)),
             tables=tuple(tables[page].name for page in pages),

@@ -41,6 +41,7 @@ def test_waking_hours_count_toward_an_l_but_it_still_needs_both_long_rests(film)
     for left in ("19P 1L", "20P"):
         film.do("advance", hours=8, rest=True)
         assert film.track(hero) == left
+        film.do("advance", minutes=1)
 
 
 def test_there_is_no_rest_or_care_for_the_dying_or_in_a_fight(film):

@@ -111,12 +111,20 @@ def test_the_table_is_that_of_the_hour_and_only_the_gm_is_told_of_it(trip):
     assert trip.preview("travel", by=MEI, to=trip.bridge).tables == ()
 
 
-def test_a_party_on_a_leg_that_is_removed_is_back_where_it_left(trip):
+def test_the_leg_that_the_party_has_halted_on_cannot_be_removed_or_hidden(trip):
     trip.do("edit_leg", leg=trip.second, by_night="wilds")
     trip.lend("wilds", "ambush")
     trip.do("travel", to=trip.tower)
-    trip.do("remove_leg", leg=trip.second)
-    assert trip.do("travel", to=trip.tower)["minutes"] == 390
+    for command, fields in (
+        ("remove_leg", {"leg": trip.second}),
+        ("edit_leg", {"leg": trip.second, "secret": True}),
+        ("remove_place", {"place": trip.tower}),
+        ("edit_place", {"place": trip.bridge, "secret": True}),
+    ):
+        with refused("party_is_on_the_leg"):
+            trip.do(command, **fields)
+    trip.do("remove_leg", leg=trip.first)
+    assert trip.do("travel", to=trip.tower)["minutes"] == 75
 
 
 def test_a_party_that_is_halted_on_its_way_back_has_not_been_to_the_far_end(trip):
@@ -126,8 +134,7 @@ def test_a_party_that_is_halted_on_its_way_back_has_not_been_to_the_far_end(trip
     assert [trip.preview("travel", to=goal).minutes for goal in (trip.bridge, trip.tower)] == [25, 125]
     assert trip.do("travel", to=trip.tower)["minutes"] == 50
     trip.do("travel", to=trip.bridge)
-    trip.do("remove_leg", leg=trip.second)
-    assert trip.preview("travel", to=trip.town).minutes == 90
+    assert (trip.caravan.at, trip.caravan.underway.toward) == (trip.bridge, trip.tower)
 
 
 def test_a_players_plan_holds_no_closed_sheet(trip):
