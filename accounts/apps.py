@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.urls import register_converter
 
 from accounts.keys import IdConverter
@@ -9,3 +10,7 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(IdConverter, "id")
+
+        from accounts import sessions
+
+        user_logged_in.connect(sessions.release_hold)

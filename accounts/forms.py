@@ -19,6 +19,13 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
 class SignInForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": _("The user name or password is wrong.")}
 
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        """Someone who is shut out is told so, but only when they give the right password."""
+        shut_out = User.objects.filter(username__iexact=self.cleaned_data["username"], is_active=False).first()
+        if shut_out and shut_out.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError(_("Whoever runs this server has shut this account out."), code="inactive")
+        return super().get_invalid_login_error()
+
 
 class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
     """Makes an account, or gives one a new user name and password."""

@@ -12,10 +12,12 @@ from accounts.models import ApiToken, OneTimeLink, User
 LIFETIME = timedelta(days=1)
 
 
-def _new_link(user: User | None) -> str:
+def _new_link(user: User | None, campaign: str = "", made_by: str = "") -> str:
     secret = new_secret()
-    OneTimeLink.objects.filter(user=user).delete()
-    OneTimeLink.objects.create(user=user, digest=digest(secret), expires=timezone.now() + LIFETIME)
+    OneTimeLink.objects.filter(user=user, campaign=campaign).delete()
+    OneTimeLink.objects.create(
+        user=user, campaign=campaign, made_by=made_by, digest=digest(secret), expires=timezone.now() + LIFETIME
+    )
     return secret
 
 
@@ -26,6 +28,11 @@ def first_start() -> str | None:
 
 def one_time(user: User) -> str:
     return reverse("one_time_link", args=[_new_link(user)])
+
+
+def to_one_campaign(guest: User, campaign_id: str, gm: User) -> str:
+    """Returns the path of a one-time link that signs the guest in for this campaign and nothing else."""
+    return reverse("one_time_link", args=[_new_link(guest, campaign_id, gm.id)])
 
 
 def find(secret: str) -> OneTimeLink | None:
@@ -46,7 +53,7 @@ def personal(user: User) -> str:
 
 
 def personal_user(user_id: str, signature: str) -> User | None:
-    user = User.objects.filter(id=user_id, is_active=True).first()
+    user = User.objects.filter(id=user_id).first()
     if user and user.relies_on_link and constant_time_compare(signature, _signature(user)):
         return user
     return None

@@ -78,6 +78,8 @@ class OneTimeLink(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, help_text="Null for the link that makes the owner.")
     expires = models.DateTimeField()
+    campaign = models.CharField(max_length=16, blank=True, help_text="For a GM's link, the one campaign it opens.")
+    made_by = models.CharField(max_length=16, blank=True, help_text="For a GM's link, the id of that GM.")
 
     def __str__(self) -> str:
         return f"link for {self.user or 'the first start'}"
@@ -91,6 +93,7 @@ class ApiToken(models.Model):
     read_only = models.BooleanField(default=False)
     campaign = models.CharField(max_length=16, blank=True, help_text="The id of the one campaign it is held to.")
     created = models.DateTimeField(default=timezone.now)
+    made_by = models.CharField(max_length=16, blank=True, help_text="For a bot's token, the GM who was shown it.")
 
     via = ""
     """For one request: the name of the bot that is using it to act for a player."""

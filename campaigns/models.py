@@ -108,9 +108,13 @@ class FormerMember(models.Model):
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_members")
     old_id = models.CharField(max_length=16, help_text="The id by which the imported log knows them.")
+    account = models.CharField(max_length=16, blank=True, help_text="Their id on the server that the file came from.")
     name = models.CharField(max_length=40)
+    has_namesake = models.BooleanField(default=True, help_text="Their name alone does not say who they were.")
     characters = models.JSONField(default=list)
     pages = models.JSONField(default=list)
+    draft = models.TextField(blank=True, help_text="The character that they were in the middle of making.")
+    draft_format = models.PositiveSmallIntegerField(default=1)
 
     class Meta:
         ordering = ["name", "old_id"]
@@ -189,6 +193,9 @@ class Entry(models.Model):
     revision = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     author_name = models.CharField(max_length=40)
+    former_author = models.CharField(
+        max_length=16, blank=True, default="", help_text="After an import, the `old_id` of whoever wrote it."
+    )
     via = models.CharField(max_length=40, blank=True, default="", help_text="The bot that acted for its author.")
     at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.ACTION)

@@ -71,12 +71,12 @@ def _page_hit(page: Page, readable: str, words: list[str]) -> Hit:
 
 def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
     viewer, stored = seat.viewer, Note.objects.filter(character__campaign=seat.campaign)
-    written = {(note.character_id, note.kind): note.text for note in stored}
+    written: dict[str, list[Note]] = {}
+    for note in stored:
+        written.setdefault(note.character_id, []).append(note)
     for character in (each for shelf in ("party", "npcs") for each in seat.snapshot.shelf(shelf) if viewer.knows(each)):
         lists = character.sheet.lists() if viewer.reads(character) else []
-        texts = [
-            written.get((character.id, kind), "") for kind in notes.KINDS if notes.may_read(viewer, character, kind)
-        ]
+        texts = [note.text for note in notes.readable_among(written.get(character.id, []), viewer, character).values()]
         texts += [say(row.name, viewer.language) for name in lists for row in getattr(character.sheet, name)]
         text = " ".join(filter(None, texts))
         if all(word in folded(f"{character.name} {text}") for word in words):

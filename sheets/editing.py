@@ -11,9 +11,9 @@ from campaigns.storage import commands, quotas
 from campaigns.storage.writes import Receipt, Retry, Write, write
 from rules.base import Frozen, Label, Prose
 from rules.commands.base import Command
-from rules.commands.characters import Copy, Edit, SetPortrait
+from rules.commands.characters import Copy, Edit, HandOver, SetPortrait
 from rules.errors import ForbiddenError
-from sheets import metadata, notes
+from sheets import metadata, notes, private_notes
 
 PORTRAIT_SIDE = 1024
 
@@ -49,6 +49,8 @@ def patch(seat: Seat, key: str, wanted: Patch, retry: Retry | None = None) -> Re
 
 def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
     def work(current: Write) -> dict[str, Any]:
+        if isinstance(command, HandOver):
+            private_notes.send_along(current, command.character)
         result = commands.perform(current, [command])
         if isinstance(command, Copy):
             notes.copy(command.character, result["character"])

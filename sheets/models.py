@@ -1,4 +1,5 @@
-from typing import ClassVar
+import json
+from typing import Any, ClassVar
 
 from django.db import models
 
@@ -38,16 +39,33 @@ class Character(Record):
 class Note(models.Model):
     """Free text on a sheet. It stays outside undo, so that taking back a wound never takes back someone's writing."""
 
+    PRIVATE = "notes"
+    """The kind that belongs to a player, and not to the character. Each of its players has a row of their own."""
+    UNKNOWN_PLAYER = "?"
+    """Earlier releases did not record whose private notes were. Those of a character with no player get this."""
+
     character = models.ForeignKey(Record, models.CASCADE, to_field="key", related_name="+", db_index=False)
     kind = models.CharField(max_length=12)
+    player = models.CharField(
+        max_length=16,
+        blank=True,
+        default="",
+        help_text="Whose private notes these are. Empty if the GM wrote them for whoever plays it.",
+    )
     text = models.TextField(blank=True)
     version = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["character", "kind"], name="one_note_of_a_kind")]
+        constraints = [models.UniqueConstraint(fields=["character", "kind", "player"], name="one_note_each")]
 
     def __str__(self) -> str:
         return f"{self.kind} of {self.character_id}"
+
+    def save(self, *args: Any, **options: Any) -> None:
+        """New private notes belong to the character's player, whether they were typed, imported or brought."""
+        if self._state.adding and self.kind == self.PRIVATE and not self.player:
+            self.player = json.loads(self.character.state).get("owner") or ""
+        super().save(*args, **options)
 
 
 class SavedDraft(models.Model):

@@ -14,7 +14,7 @@ from rules.errors import ForbiddenError
 from rules.figures import Breakdown, PaletteLine
 from rules.registry import GAMES
 from rules.shown.characters import Glance
-from sheets import metadata, notes
+from sheets import metadata, notes, private_notes
 
 if TYPE_CHECKING:
     AnySheet = Sheet
@@ -35,6 +35,7 @@ class CharacterView(Glance):
     background_version: int | None = None
     notes: str | None = None
     notes_version: int | None = None
+    earlier_notes: tuple[private_notes.EarlierNotes, ...] | None = None
     gm_notes: str | None = None
     gm_notes_version: int | None = None
 
@@ -50,6 +51,7 @@ def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterVie
         derived=snapshot.game.derive(character, snapshot.ruleset) if readable else None,
         metadata=metadata.read(key) if readable else None,
         growth=character.growth if readable else None,
+        earlier_notes=private_notes.earlier(snapshot, viewer, character) or None,
         **{str(kind): note.text for kind, note in texts.items()},
         **{f"{kind}_version": note.version for kind, note in texts.items()},
     )

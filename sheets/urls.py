@@ -4,7 +4,7 @@ from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
 from sheets import files_api
-from sheets.views import creation, dialogs, fields, files, growth, sheet
+from sheets.views import creation, dialogs, fields, files, growth, private_notes, sheet
 
 ONE = "characters/<id:key>/"
 
@@ -22,6 +22,7 @@ pages = [
     path(ONE + "do/", sheet.command, name="character_do"),
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
     path(ONE + "notes/<id:kind>/", sheet.save_note, name="save_note"),
+    path(ONE + "hand-over-notes/", private_notes.hand_over, name="hand_over_notes"),
     path(ONE + "fields/<id:rows>/<id:row_id>/", fields.all_fields, name="all_fields"),
     path(ONE + "growth/", growth.growth_dialog, name="growth_dialog"),
     path(ONE + "abilities/<id:row_id>/", growth.ability_dialog, name="ability_dialog"),
@@ -43,6 +44,7 @@ api = [
     path("characters/", sheets_api.create, name="api_create_character"),
     path(ONE, sheets_api.character, name="api_character"),
     path(ONE + "commands/", sheets_api.command, name="api_character_commands"),
+    path(ONE + "hand-over-notes/", private_notes.api_hand_over, name="api_hand_over_notes"),
     path(ONE + "odds/", sheets_api.odds, name="api_character_odds"),
     path(ONE + "palette/", sheets_api.palette, name="api_palette"),
     path(ONE + "portrait/", sheets_api.portrait, name="api_portrait"),

@@ -83,6 +83,8 @@ def at(character):
 
 class Cast:
     def __init__(self, system="alpha"):
+        from campaigns.models import Entry
+
         self.gm, self.mei, self.jun, self.spectator, self.outsider = map(
             Person, ("gm", "mei", "jun", "spectator", "outsider")
         )
@@ -93,6 +95,8 @@ class Cast:
             self.code = self.gm.post(f"{self.campaign}invites/", role=role)["code"]
             for person in people:
                 person.post(f"invites/{self.code}/accept/")
+        # Each test starts from an empty log, without the lines that say who joined.
+        Entry.objects.filter(campaign=self.id).delete()
 
     def make(self, sheet, by=None, name="阿明", npc=False):
         return (by or self.gm).post("characters/", campaign=self.id, name=name, npc=npc, sheet=sheet)["id"]

@@ -1,1 +1,1 @@
-"""A whole campaign as one file."""
+"""A whole campaign as one file, and all of a person's data as another."""

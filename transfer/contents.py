@@ -19,6 +19,8 @@ T = TypeVar("T")
 Many = Annotated[list[T], FailFast()]
 """An error for each of a million members would fill the memory."""
 
+PersonName = Annotated[Line, Field(max_length=40)]
+
 
 class SavedRecord(Frozen):
     key: Key
@@ -30,6 +32,7 @@ class SavedNote(Frozen):
     character: Key
     kind: NoteKind | Literal["metadata"]
     text: Prose
+    player: str | None = Field(None, max_length=16, description="Whose private notes. Older files do not say.")
 
     @model_validator(mode="after")
     def _metadata_is_an_object(self) -> Self:
@@ -41,7 +44,7 @@ class SavedNote(Frozen):
 class SavedVersion(Frozen):
     title: Label
     body: str
-    author_name: Line
+    author_name: PersonName
     at: AwareDatetime
     public: bool
     withdrawn: bool = False
@@ -54,7 +57,7 @@ class InlineVersion(Frozen):
 
     title: Label
     body: bytes
-    author_name: Line
+    author_name: PersonName
     at: AwareDatetime
     public: bool
 
@@ -72,19 +75,26 @@ class SavedPage(Frozen):
     versions: Many[InlineVersion] = []
     author: Key | None = None
     readers: Many[Key] = []
+    binned: AwareDatetime | None = None
 
 
 class SavedEntry(Frozen):
     revision: Revision
     at: AwareDatetime
-    author_name: Line
+    author_name: PersonName
     kind: Literal["action", "undo", "redo"]
     events: Many[dict[str, Any]] = Field(min_length=1)
     dice: Many[tuple[int, int]]
     entered: bool
     undone: bool
     omitted: bool = False
-    via: Annotated[Line, Field(max_length=40)] = ""
+    via: PersonName = ""
+    author: Key | None = None
+
+
+class SavedImage(Frozen):
+    id: Key
+    binned: AwareDatetime | None = None
 
 
 class CampaignFile(Frozen):
@@ -94,13 +104,28 @@ class CampaignFile(Frozen):
     name: Label
     system: Key
     house_rules: dict[str, Any]
-    players: dict[str, str] = Field(description="The members' names, by their ids on the old server.")
+    players: dict[str, PersonName] = Field(description="The members' names, by their ids on the old server.")
     records: Many[SavedRecord]
     notes: Many[SavedNote] = []
     pages: Many[SavedPage] = []
     exported_by: Key | None = None
+    handout: Key | None = Field(None, description="The page that is on every screen.")
+    drafts: dict[Key, dict[str, Any]] = Field({}, description="Unfinished characters, by their makers' ids.")
+    images: Many[SavedImage] = Field([], description="Those that were packed. Older files do not say.")
+
+
+def image_file(image_id: str) -> str:
+    return f"{IMAGES}{image_id}.webp"
 
 
 def all_values(event: dict[str, Any]) -> list[dict[str, Any]]:
     """An event's own, and those that a retracted line keeps for when it is put back."""
     return [event.get("values", {}), event.get("details", {}).get("values", {})]
+
+
+def images_in(event: dict[str, Any]) -> list[str]:
+    """Returns the ids of the backdrops and portraits that an event shows."""
+    found = []
+    for values in all_values(event):
+        found += [values.get("image"), values.get("look", {}).get("portrait")]
+    return [image for image in found if image]

@@ -19,7 +19,7 @@ from campaigns.web.downloads import file_name
 from campaigns.web.problems import problem
 from rules.errors import TooLargeError
 from sheets.exchange import archives
-from sheets.models import Note
+from sheets.models import Note, SavedDraft
 from transfer import contents as saved
 from transfer import limits
 
@@ -32,7 +32,9 @@ class _Export:
     def __init__(self, seat: Seat) -> None:
         self.seat, self.campaign = seat, seat.campaign
         self.used_images: set[str] = set()
-        self.names = dict(seat.snapshot.names)
+        # A bot is made anew, with a new token, so nobody is to be matched to it.
+        people = [member.user_id for member in seat.snapshot.members if not member.user.bot]
+        self.names = {user_id: seat.snapshot.names[user_id] for user_id in people}
         # What is waiting for a member from an earlier import goes on waiting for them.
         self.waiting: dict[str, str] = {}
         for former in self.campaign.former_members.all():
@@ -48,6 +50,14 @@ class _Export:
                 state["owner"] = self.waiting[record.key]
             yield saved.SavedRecord(key=record.key, kind=record.kind, state=state)
 
+    def _drafts(self) -> dict[str, dict[str, Any]]:
+        drafts = {}
+        for former in self.campaign.former_members.exclude(draft=""):
+            drafts[former.old_id] = formats.upgraded("draft", json.loads(former.draft), former.draft_format)
+        for draft in SavedDraft.objects.filter(campaign=self.campaign, user__in=self.names):
+            drafts[draft.user_id] = formats.upgraded("draft", json.loads(draft.state), draft.format)
+        return drafts
+
     def head(self) -> saved.CampaignFile:
         return saved.CampaignFile(
             format=formats.current(),
@@ -57,16 +67,18 @@ class _Export:
             house_rules=json.loads(self.campaign.house_rules_now),
             players=self.names,
             exported_by=self.seat.user.id,
+            handout=self.campaign.handout or None,
+            drafts=self._drafts(),
             records=list(self._records()),
         )
 
     def notes(self, keys: set[str]) -> Iterator[saved.SavedNote]:
         for note in Note.objects.filter(character__campaign=self.campaign).order_by("id").iterator(chunk_size=20):
             if note.character_id in keys:
-                yield saved.SavedNote(character=note.character_id, kind=note.kind, text=note.text)
+                yield saved.SavedNote(character=note.character_id, kind=note.kind, text=note.text, player=note.player)
 
     def pages(self, keys: set[str]) -> Iterator[saved.SavedPage]:
-        for page in self.campaign.pages.filter(binned=None).order_by("changed").iterator(chunk_size=20):
+        for page in self.campaign.pages.order_by("changed").iterator(chunk_size=20):
             keys.add(page.id)
             self.used_images.update(markup.IMAGE.findall(page.body))
             author = page.author_id or self.waiting.get(page.id)
@@ -92,9 +104,10 @@ def _entries(campaign: Campaign, used_images: set[str]) -> Iterator[saved.SavedE
     entries = campaign.entries.filter(revision__lte=campaign.revision).exclude(events=[]).defer("before")
     for entry in entries.order_by("revision").iterator(chunk_size=100):
         events = [formats.upgraded("event", each, entry.format) for each in entry.events]
-        for values in (values for event in events for values in saved.all_values(event)):
-            used_images.update(filter(None, [values.get("image"), values.get("look", {}).get("portrait")]))
-        yield saved.SavedEntry(**_fields(entry, saved.SavedEntry, events=events))
+        for event in events:
+            used_images.update(saved.images_in(event))
+        author = entry.author_id or entry.former_author or None
+        yield saved.SavedEntry(**_fields(entry, saved.SavedEntry, events=events, author=author))
 
 
 def _write_lines(archive: ZipFile, name: str, rows: Iterable[BaseModel]) -> None:
@@ -103,19 +116,29 @@ def _write_lines(archive: ZipFile, name: str, rows: Iterable[BaseModel]) -> None
             lines.write(row.model_dump_json().encode() + b"\n")
 
 
-def _write(seat: Seat, file: IO[bytes]) -> None:
+def _write_images(archive: ZipFile, campaign: Campaign, used: set[str]) -> list[saved.SavedImage]:
+    """Packs the images that are in use or in the bin, and returns the list of them."""
+    in_the_bin = campaign.images.exclude(binned=None).values_list("id", flat=True)
+    packed = []
+    for key in sorted(used.union(in_the_bin)):
+        image = campaign.images.filter(id=key).first()
+        if image:
+            archive.writestr(saved.image_file(key), bytes(image.webp), ZIP_STORED)
+            packed.append(saved.SavedImage(id=key, binned=image.binned))
+    return packed
+
+
+def write_campaign(seat: Seat, file: IO[bytes]) -> None:
     """Play goes on meanwhile, so each part keeps to the characters and pages that the one before it has."""
-    job, pages = _Export(seat), set[str]()
+    job, pages = _Export(seat.as_gm()), set[str]()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         head = job.head()
-        archive.writestr(saved.HEAD, head.model_dump_json())
         _write_lines(archive, saved.NOTES, job.notes({record.key for record in head.records}))
         _write_lines(archive, saved.PAGES, job.pages(pages))
         _write_lines(archive, saved.VERSIONS, job.versions(pages))
         _write_lines(archive, saved.LOG, _entries(seat.campaign, job.used_images))
-        for key in sorted(job.used_images):
-            if image := seat.campaign.images.filter(id=key, binned=None).first():
-                archive.writestr(f"{saved.IMAGES}{key}.webp", bytes(image.webp), ZIP_STORED)
+        images = _write_images(archive, seat.campaign, job.used_images)
+        archive.writestr(saved.HEAD, head.but(images=images).model_dump_json())
 
 
 def _check_it_imports(file: IO[bytes]) -> None:
@@ -130,7 +153,7 @@ def _check_it_imports(file: IO[bytes]) -> None:
 
 def export(seat: Seat) -> FileResponse:
     campaign, file = seat.as_gm().campaign, TemporaryFile()  # noqa: SIM115 (the response closes it)
-    _write(seat, file)
+    write_campaign(seat, file)
     try:
         _check_it_imports(file)
     except TooLargeError as error:

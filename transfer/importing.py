@@ -16,16 +16,19 @@ from pydantic import BaseModel
 from accounts.keys import new_id
 from accounts.models import User
 from campaigns import images, shown
-from campaigns.journal import mentions, passages
+from campaigns.journal import markup, mentions, passages
 from campaigns.journal.writing import IMAGE_SIDE
 from campaigns.membership import members
+from campaigns.membership.former_members import has_namesake
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry, FormerMember, Image, Membership, Page, PageVersion, Record, Role
 from campaigns.storage import courtesy, formats, quotas, records
+from campaigns.storage.kinds import KINDS
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Retry, write
 from rules.base import Key
 from rules.characters import GM, Character
+from rules.creation import Draft
 from rules.errors import InvalidError
 from rules.events import GM_ONLY, Event
 from rules.looks import Look
@@ -34,9 +37,10 @@ from rules.ruleset import pick
 from rules.stage.state import Backdrop
 from rules.text import fill
 from sheets.exchange import archives
-from sheets.models import Note
+from sheets.models import Note, SavedDraft
 from transfer import limits
-from transfer.contents import all_values
+from transfer.contents import all_values, images_in
+from transfer.missing import MissingImages
 from transfer.reading import Source
 from upkeep.erasing import erase
 from upkeep.measuring import measure
@@ -67,6 +71,12 @@ def _store(model: type[Model], rows: Iterator[Weighed]) -> None:
         model._default_manager.bulk_create(batch)
 
 
+def _name_of(state: object) -> str:
+    """Returns what a state is called, for the kinds that have a name or a title."""
+    name = getattr(state, "name", None) or getattr(state, "title", None)
+    return name if isinstance(name, str) else ""
+
+
 class _Addresses(BaseModel):
     """The values of an event that addresses are made from as the log is drawn, which must not fail."""
 
@@ -87,17 +97,49 @@ class _Copy:
             house_rules=json.dumps(house_rules, ensure_ascii=False),
             house_format=formats.current(),
         )
-        self.former = {
-            old_id: FormerMember(campaign=self.campaign, old_id=old_id, name=name[:40])
-            for old_id, name in head.players.items()
-            if old_id not in (user.id, head.exported_by) and len(old_id) == len(user.id)
-        }
-        self.own_names = {
-            name: user.id for old_id, name in head.players.items() if old_id in (user.id, head.exported_by)
-        }
+        self.user = user
+        self.names = {source.ids[old_id]: name for old_id, name in head.players.items()}
+        self.former = self._former_members()
+        self.missing = MissingImages(source)
+        self.players_of: dict[str, str] = {}
+        """For each character, whose its private notes are if the file is too old to say."""
         self.played_by: list[Event] = []
         self.keys: set[str] = set()
         """Of the characters and pages stored so far. Nothing in the file may hang on another campaign's."""
+
+    def _draft(self, old_id: str) -> str:
+        head = self.source.head
+        if old_id not in head.drafts:
+            return ""
+        stored = formats.upgraded("draft", head.drafts[old_id], head.format)
+        draft: Draft = self.campaign.game.draft_type.model_validate_json(json.dumps(stored))
+        return draft.model_dump_json(exclude_defaults=True)
+
+    def _former_members(self) -> dict[str, FormerMember]:
+        """Returns everyone but the importer, by the ids that stand for them until they are matched."""
+        players = self.source.head.players
+        former = {}
+        for old_id, name in players.items():
+            stand_in = self.source.ids[old_id]
+            if stand_in == self.user.id or len(old_id) != len(stand_in):
+                continue
+            former[stand_in] = FormerMember(
+                campaign=self.campaign,
+                old_id=stand_in,
+                account=old_id,
+                name=name,
+                has_namesake=has_namesake(name, players.values()),
+                draft=self._draft(old_id),
+                draft_format=formats.current(),
+            )
+        return former
+
+    def _own_draft(self) -> Iterator[Weighed]:
+        for old_id in self.source.head.drafts:
+            if self.source.ids.get(old_id) == self.user.id:
+                state = self._draft(old_id)
+                draft = SavedDraft(campaign=self.campaign, user=self.user, state=state, format=formats.current())
+                yield draft, len(state)
 
     def _own(self, key: str | None) -> str:
         if key is None or key not in self.keys:
@@ -105,7 +147,10 @@ class _Copy:
         return key
 
     def _without_player(self, character: Character) -> Character:
-        if player := self.source.head.players.get(character.owner or ""):
+        self.players_of[character.id] = character.owner or ("" if character.npc else Note.UNKNOWN_PLAYER)
+        if character.owner == self.user.id:
+            return character
+        if player := self.names.get(character.owner or ""):
             values = {"character": {"id": character.id, "name": character.name}, "player": player}
             self.played_by.append(Event(code="was_played_by", values=values, readers=GM_ONLY))
         if character.owner in self.former:
@@ -120,16 +165,21 @@ class _Copy:
             record = Record(key=saved.key, campaign=self.campaign, stamp=0)
             records.fill(record, self._without_player(state) if isinstance(state, Character) else state)
             self.keys.add(saved.key)
+            self.missing.check(KINDS[saved.kind].images(state), _name_of(state))
             yield record, len(record.state)
 
     def _notes(self) -> Iterator[Weighed]:
         for saved in self.source.notes():
-            yield Note(character_id=self._own(saved.character), kind=saved.kind, text=saved.text), len(saved.text)
+            note = Note(character_id=self._own(saved.character), kind=saved.kind, text=saved.text)
+            if saved.kind == Note.PRIVATE:
+                note.player = self.players_of[saved.character] if saved.player is None else saved.player
+            yield note, len(saved.text)
 
     def _images(self) -> Iterator[Weighed]:
+        binned = {self.source.ids.get(image.id): image.binned for image in self.source.head.images}
         for key, content in self.source.images():
             webp = images.kept_or_shrunk(content, IMAGE_SIDE)
-            yield Image(id=key, campaign=self.campaign, webp=webp), len(webp)
+            yield Image(id=key, campaign=self.campaign, webp=webp, binned=binned.get(key)), len(webp)
 
     def _pages(self) -> Iterator[Weighed]:
         for saved in self.source.pages():
@@ -139,12 +189,18 @@ class _Copy:
             fields = saved.model_dump(exclude={"versions", "tags", "author"})
             fields |= {"tags": "\n".join(saved.tags), "public_body": passages.public(saved.body)}
             fields["readers"] = " ".join(saved.readers)
+            if saved.author == self.user.id:
+                fields["author"] = self.user
+            if saved.id == self.source.ids.get(self.source.head.handout or ""):
+                self.campaign.handout = saved.id
+            self.missing.check(markup.IMAGE.findall(saved.body), saved.title)
             yield Page(campaign=self.campaign, **fields), len(saved.body)
 
     def _versions(self) -> Iterator[Weighed]:
         for saved in self.source.versions():
             fields = saved.model_dump(exclude={"page"})
-            fields |= {"id": saved.id or new_id(), "author_name": saved.author_name[:40]}
+            fields["id"] = saved.id or new_id()
+            self.missing.check(markup.IMAGE.findall(saved.body))
             yield PageVersion(page_id=self._own(saved.page), **fields), len(saved.body)
 
     def _entries(self) -> Iterator[Weighed]:
@@ -156,9 +212,13 @@ class _Copy:
                 fill(words.events[event.code], event.values, "en")
                 for values in all_values(dict(event)):
                     _Addresses.model_validate(values)
-            fields = saved.model_dump(exclude={"events", "undone"}) | {"author_name": saved.author_name[:40]}
+                self.missing.check(images_in(dict(event)))
+            fields = saved.model_dump(exclude={"events", "undone", "author"})
             entry = Entry(campaign=self.campaign, format=formats.current(), struck=saved.undone, **fields)
-            entry.author_id = self.own_names.get(saved.author_name)
+            if saved.author == self.user.id:
+                entry.author = self.user
+            elif saved.author in self.former:
+                entry.former_author = saved.author
             entry.tell(events)
             self.campaign.revision = max(self.campaign.revision, saved.revision)
             yield entry, len(repr(saved.events))
@@ -168,6 +228,7 @@ class _Copy:
         _store(Record, self._records())
         self._try_out()
         _store(Note, self._notes())
+        _store(SavedDraft, self._own_draft())
         _store(Image, self._images())
         _store(Page, self._pages())
         _store(PageVersion, self._versions())
@@ -190,9 +251,10 @@ class _Copy:
         self.campaign.key = members.claim_request(user, retry)
         if earlier := members.made_before(user, retry):
             return earlier
+        self.campaign.handout_at = self.campaign.revision
         self.campaign.save()
         Membership.objects.create(campaign=self.campaign, user=user, role=Role.GM)
-        events = [Event(code="campaign_imported"), *self.played_by]
+        events = [Event(code="campaign_imported"), *self.played_by, *self.missing.events()]
         write(Seat(self.campaign, user, Role.GM), lambda current: current.report(events))
         return self.campaign
 
@@ -213,7 +275,7 @@ def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> 
     try:
         with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
             try:
-                copy = _Copy(Source(archive), user)
+                copy = _Copy(Source(archive, user.id), user)
                 copy.store()
             except DAMAGE as error:
                 raise InvalidError("damaged_campaign", field="file", why=type(error).__name__) from None

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from accounts.keys import new_id
 from campaigns.journal import passages
+from campaigns.membership.former_members import has_namesake
 from campaigns.storage import formats
 from rules.errors import InvalidError
 from transfer import contents as saved
@@ -37,7 +38,7 @@ def _parts(archive: ZipFile) -> dict[str, str]:
 
 
 class Source:
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, archive: ZipFile, importer_id: str) -> None:
         self.archive, self.parts = archive, _parts(archive)
         content = limits.head(archive, self.parts[saved.HEAD])
         formats.check_readable(_Format.model_validate_json(content).format)
@@ -47,11 +48,22 @@ class Source:
         old_ids += [page.id for page in self.head.pages]
         old_ids += [page.id for page in self._lines(saved.PAGES, saved.SavedPage)]
         old_ids += [version.id for version in self._lines(saved.VERSIONS, saved.SavedVersion) if version.id]
+        # People get new ids too. Nothing is anyone's until the GM says so, even if their account is on this server.
+        old_ids += self.head.players
         self.ids = {key: new_id() for key in old_ids}
+        # The importer is taken to be the exporter, unless the file knows them as another member.
+        own_id = importer_id if importer_id in self.head.players else self.head.exported_by
+        if own_id:
+            self.ids[own_id] = importer_id
+
+    def _part(self, name: str) -> str:
+        if name not in self.parts:
+            raise InvalidError("campaign_part_missing", field="file", file=name)
+        return self.parts[name]
 
     def _lines(self, name: str, model: type[M]) -> Iterator[M]:
         if self.head.format > 1:
-            yield from map(model.model_validate_json, limits.lines(self.archive, self.parts[name]))
+            yield from map(model.model_validate_json, limits.lines(self.archive, self._part(name)))
 
     def _with_new_ids(self, text: bytes) -> bytes:
         return ID.sub(lambda found: self.ids.get(old := found[0].decode(), old).encode(), text)
@@ -70,7 +82,10 @@ class Source:
             # Format 1 names only the author of each version.
             first = page.versions[0].author_name if page.versions else None
             authors = [key for key, name in self.head.players.items() if name == first]
-            yield self._renamed(page.but(author=authors[0] if len(authors) == 1 else None))
+            author = None
+            if first and len(authors) == 1 and not has_namesake(first, self.head.players.values()):
+                author = authors[0]
+            yield self._renamed(page.but(author=author))
         yield from map(self._renamed, self._lines(saved.PAGES, saved.SavedPage))
 
     def versions(self) -> Iterator[saved.SavedVersion]:
@@ -82,7 +97,7 @@ class Source:
         yield from map(self._renamed, self._lines(saved.VERSIONS, saved.SavedVersion))
 
     def entries(self) -> Iterator[saved.SavedEntry]:
-        for line in limits.lines(self.archive, self.parts[saved.LOG]):
+        for line in limits.lines(self.archive, self._part(saved.LOG)):
             yield saved.SavedEntry.model_validate_json(self._with_new_ids(line))
 
     def images(self) -> Iterator[tuple[str, bytes]]:

@@ -1,19 +1,17 @@
-from django.http import HttpResponseBase
 from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.addresses import shareable
-from accounts.sessions import signed_in
-from campaigns.api.campaigns import CampaignView, SignInLink, campaign_view, check_unscoped
+from campaigns.api.campaigns import CampaignView, SignInLink, campaign_view
 from campaigns.api.plumbing import Done, Listing, reply
 from campaigns.api.schema import documented
 from campaigns.membership.seats import all_seats, seat_in, seat_in_the_bin
 from campaigns.storage import quotas
 from campaigns.web.bodies import json_body
 from rules.base import Frozen, View
-from upkeep import bin, erasing, measuring, personal_data, server
+from upkeep import bin, erasing, measuring, server
 
 
 class Erasure(Frozen):
@@ -73,14 +71,6 @@ def restore(request: Request, campaign_id: str) -> Response:
 def erase(request: Request, campaign_id: str) -> Response:
     bin.erase(seat_in(request, campaign_id), bin.Thing.model_validate(json_body(request)))
     return reply(Done())
-
-
-@documented("download_my_data", "GET", "application/zip")
-@api_view(["GET"])
-def my_data(request: Request) -> HttpResponseBase:
-    """An account is deleted on its own page, so that no token can do it."""
-    check_unscoped(request)
-    return personal_data.download(signed_in(request), all_seats(request))
 
 
 @documented("get_server", "GET", server.ServerView)

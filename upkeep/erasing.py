@@ -6,7 +6,7 @@ from axes.models import AccessAttempt
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import ApiToken, User
 from campaigns.membership import members
 from campaigns.membership.belongings import characters_at
 from campaigns.membership.seats import Seat
@@ -29,6 +29,7 @@ def erase(campaign: Campaign) -> None:
     """Its seats go first, so that half a campaign is nobody's, and the next housekeeping finishes it."""
     Campaign.objects.filter(id=campaign.id).update(binned=timezone.now(), vault_of=None)
     campaign.memberships.all().delete()
+    ApiToken.objects.filter(campaign=campaign.id, user__bot=True).delete()
     tables: list[tuple[Any, int]] = [
         (campaign.entries, 200),
         (campaign.images, 2),

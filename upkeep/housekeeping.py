@@ -14,6 +14,7 @@ from campaigns.storage import courtesy
 from campaigns.storage.snapshot import Snapshot
 from upkeep import erasing, measuring
 from upkeep.bin import KEPT_FOR
+from vault.models import Offer
 
 FIRST_LOOK_SECONDS = 15 * 60
 LOOK_EVERY_SECONDS = 6 * 3600
@@ -81,6 +82,7 @@ def tidy() -> None:
         _collect_images(campaign)
         measuring.measure(campaign)
     User.objects.filter(bot=True, memberships=None).delete()
+    Offer.objects.filter(until__lt=timezone.now()).delete()
     Tally.objects.filter(until__lt=time.time()).delete()
     _give_space_back()
 

@@ -11,14 +11,21 @@ from accounts import links
 from accounts.models import OneTimeLink, Site, User
 from accounts.sessions import signed_in
 from campaigns.live.endings import check_streams_of
+from campaigns.membership import ways_in
 from campaigns.membership.seats import token_of
 from campaigns.models import Campaign, Membership, Role
 from campaigns.storage import quotas
+from campaigns.storage.snapshot import Snapshot
 from rules.base import Frozen, View
 from rules.errors import MissingError, RuleError
 
 LAST_BACKUP = "last-backup"
 """A file in the data folder, which the `backup` command touches."""
+
+
+class SeatView(View):
+    campaign: str = Field(description="The campaign's name.")
+    known_as: str = Field(description="Their name at that table, where namesakes are numbered.")
 
 
 class PersonView(View):
@@ -31,6 +38,7 @@ class PersonView(View):
     hosts: bool
     last_sign_in: datetime | None
     campaigns: int
+    seats: list[SeatView]
     stored: int = Field(description="In bytes, as for a campaign: their vaults, and the campaigns that they run.")
 
 
@@ -71,15 +79,27 @@ def _last_backup() -> datetime | None:
 
 
 def overview() -> ServerView:
-    campaigns = {each.id: each for each in Campaign.objects.defer("house_rules").order_by("-created")}
+    campaigns = {each.id: each for each in Campaign.objects.order_by("-created")}
     users, is_open = (
         {each.id: each for each in User.objects.filter(bot=False).order_by("name")},
         Site.current().sign_up_open,
     )
+    names: dict[str, dict[str, str]] = {}
     seats: dict[str, list[Membership]] = {key: [] for key in (*campaigns, *users)}
     for member in Membership.objects.filter(user__bot=False):
         seats.setdefault(member.campaign_id, []).append(member)
         seats.setdefault(member.user_id, []).append(member)
+
+    def seats_of(user: User) -> list[SeatView]:
+        views = []
+        for member in seats[user.id]:
+            campaign = campaigns.get(member.campaign_id)
+            if campaign is None or campaign.vault_of_id:
+                continue
+            if campaign.id not in names:
+                names[campaign.id] = Snapshot(campaign).names
+            views.append(SeatView(campaign=campaign.name, known_as=names[campaign.id].get(user.id, user.name)))
+        return views
 
     def person(user: User) -> PersonView:
         own = [(campaigns[each.campaign_id], each.role) for each in seats[user.id] if each.campaign_id in campaigns]
@@ -93,6 +113,7 @@ def overview() -> ServerView:
             hosts=(is_open or not user.guest) if user.hosts is None else user.hosts,
             last_sign_in=user.last_login,
             campaigns=sum(not each.vault_of_id for each, _ in own),
+            seats=seats_of(user),
             stored=sum(quotas.used(each) for each, role in own if each.vault_of_id or role == Role.GM),
         )
 
@@ -133,6 +154,8 @@ def edit_person(user: User, wanted: PersonEdit) -> None:
     User.objects.filter(id=user.id).update(**{name: value for name, value in changes.items() if value is not None})
     if wanted.active is False:
         OneTimeLink.objects.filter(user=user).delete()
+        if user.is_active:
+            ways_in.close_everywhere(user)
         check_streams_of(user.id)
 
 

@@ -1,7 +1,7 @@
 """The pages for a campaign's storage, for the end of an account, and for the server's owner."""
 
 from django.contrib.auth import logout
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -11,14 +11,13 @@ from accounts.addresses import shareable
 from accounts.limits import WRONG_PASSWORDS
 from accounts.sessions import signed_in
 from campaigns.live.pages import render_framed
-from campaigns.membership.seats import all_seats, seat_in, seat_in_the_bin
+from campaigns.membership.seats import seat_in, seat_in_the_bin
 from campaigns.storage import quotas
 from campaigns.web.bodies import form_body
 from rules.errors import InvalidError
 from rules.ruleset import pick
-from upkeep import bin, erasing, measuring, personal_data, server
+from upkeep import bin, erasing, measuring, server
 
-MOST_IMAGES = 100
 ACTS = {"put": bin.put, "restore": bin.restore, "erase": bin.erase}
 
 
@@ -34,7 +33,7 @@ def storage(request: HttpRequest, campaign_id: str) -> HttpResponse:
     sizes, on_show = measuring.measure(campaign), measuring.images_on_show(campaign)
     images = campaign.images.filter(binned=None).annotate(size=measuring.Bytes("webp")).order_by("-size", "id")
     spare = [row for row in images.values_list("id", "size") if seat.viewer.gm and row[0] not in on_show]
-    figures = {"sizes": sizes, "limit": quotas.limit_of(campaign), "spare": spare[:MOST_IMAGES]}
+    figures = {"sizes": sizes, "limit": quotas.limit_of(campaign), "spare": spare}
     return render_framed(request, seat, "upkeep/storage.html", **context, **figures)
 
 
@@ -43,10 +42,6 @@ def erase_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Its button has asked already."""
     erasing.erase_campaign(seat_in_the_bin(request, campaign=campaign_id), force=True)
     return HttpResponseClientRefresh()
-
-
-def my_data(request: HttpRequest) -> HttpResponseBase:
-    return personal_data.download(signed_in(request), all_seats(request))
 
 
 def erase_account(request: HttpRequest) -> HttpResponse:

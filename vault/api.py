@@ -16,7 +16,7 @@ from campaigns.web.bodies import json_body, retry_of
 from rules.base import Frozen, Key, Label, View
 from rules.commands.characters import CreateCharacter
 from sheets.queries import CharacterView, character_view
-from vault import moving, queries, vaults
+from vault import moving, offers, queries, vaults
 
 
 class NewInVault(Frozen):
@@ -78,7 +78,15 @@ def bring(request: Request, key: str) -> Response:
 @api_view(["POST"])
 def keep(request: Request, key: str) -> Response:
     """Saves it in the caller's vault: as the newest version of the one that it came from, or else as a new one."""
-    return reply(Kept(id=moving.keep(queries.seat_to_keep_from(request, key), key, retry_of(request))))
+    return reply(Kept(id=offers.keep_for_caller(request, key, retry_of(request))))
+
+
+@documented("list_offers", "GET", Listing[offers.OfferView])
+@api_view(["GET"])
+def offer_list(request: Request) -> Response:
+    """The characters that the caller had at tables where they no longer play. Each can be kept for 30 days."""
+    vaults.check_is_the_person(request)
+    return reply(Listing(results=offers.waiting_for(signed_in(request))))
 
 
 @documented("list_kept_versions", "GET", Listing[queries.VersionView])

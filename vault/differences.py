@@ -8,7 +8,6 @@ from rules.game import Game
 from rules.ruleset import Ruleset
 from rules.text import COMMON_WORDS, Text, is_named, phrase
 
-MOST = 20
 WEAR = {"id", "name", "count", "note", "price", "fired", "worn", "times_used", "spent", "used"}
 
 
@@ -44,4 +43,4 @@ def _rows(character: Character, here: Ruleset) -> Iterator[Text]:
 
 def differences(game: Game, character: Character, usual: Ruleset, here: Ruleset) -> list[Text]:
     found = (*_choices(character, usual, here), *_numbers(game, character, usual, here), *_rows(character, here))
-    return list(dict.fromkeys(found))[:MOST]
+    return list(dict.fromkeys(found))

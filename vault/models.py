@@ -31,3 +31,23 @@ class Version(models.Model):
 
     def __str__(self) -> str:
         return f"{self.character_id} until {self.at}"
+
+
+class Offer(models.Model):
+    """A character as it was when its player lost their seat, which they may still keep among their own."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    character = models.CharField(max_length=24, help_text="Its id at the table, where it may since have been deleted.")
+    name = models.CharField(max_length=80)
+    system = models.CharField(max_length=20)
+    campaign_name = models.CharField(max_length=80)
+    file = models.TextField(help_text="As a character is exported in JSON.")
+    until = models.DateTimeField()
+    taken = models.BooleanField(default=False, help_text="It is no longer listed, but a retry still finds it.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["user", "character"], name="one_offer_each")]
+
+    def __str__(self) -> str:
+        return f"{self.name} for {self.user_id}"

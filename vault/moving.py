@@ -3,16 +3,18 @@
 import json
 from typing import Any
 
+from accounts.models import User
 from campaigns.membership.seats import Seat
-from campaigns.models import Image
+from campaigns.models import Image, Record
 from campaigns.storage import commands, quotas, undo
 from campaigns.storage.writes import Retry, Write, write
+from rules.base import LONGEST_PROSE
 from rules.characters import Character
 from rules.commands.characters import create
 from rules.errors import ForbiddenError, MissingError, RuleError
 from rules.exchange.reading import Arrival
 from rules.play import Play
-from rules.text import COMMON_WORDS, say
+from rules.text import COMMON_WORDS, Language, say
 from sheets import notes
 from sheets.exchange import own
 from sheets.exchange.exporting import portrait_of
@@ -79,6 +81,13 @@ def _check_not_there_yet(current: Write, key: str) -> None:
             raise RuleError("left_at_the_table", character=each.name)
 
 
+def _remarks_as_notes(remarks: list[str], language: Language) -> str:
+    text = "\n".join([say(COMMON_WORDS["under_house_rules"], language), *remarks])
+    if len(text) > LONGEST_PROSE:
+        return say(COMMON_WORDS["differences_are_in_the_log"], language)
+    return text
+
+
 def bring(vault: Seat, key: str, table: Seat, retry: Retry | None = None) -> dict[str, Any]:
     """The GM finds what the house rules make of it in the log, and in their notes on its sheet."""
     game, character = table.as_player().campaign.game, vault.snapshot.character(key, vault.viewer)
@@ -95,9 +104,7 @@ def bring(vault: Seat, key: str, table: Seat, retry: Retry | None = None) -> dic
         Origin.objects.create(character_id=made, kept_as_id=key, user=table.user)
         remarks = [say(each, table.viewer.language) for each in found]
         if remarks:
-            _set_text(
-                made, "gm_notes", "\n".join([say(COMMON_WORDS["under_house_rules"], table.viewer.language), *remarks])
-            )
+            _set_text(made, "gm_notes", _remarks_as_notes(remarks, table.viewer.language))
         return {"character": made, "differences": remarks}
 
     return write(table, work, retry).result
@@ -120,21 +127,27 @@ def keep(table: Seat, key: str, retry: Retry | None = None) -> str:
         return key
     if not table.viewer.controls(character):
         raise ForbiddenError("not_yours", character=character.name)
-    file = packed(table, character)
+    return keep_file(table.user, table.campaign.system, key, packed(table, character), table.campaign.name, retry)
+
+
+def keep_file(user: User, system: str, key: str, file: str, campaign_name: str, retry: Retry | None = None) -> str:
+    """Saves the file of the table's character with this key in the user's vault, and returns its id there."""
 
     def work(current: Write) -> dict[str, Any]:
-        kept_as = Origin.objects.filter(character__key=key, user=table.user).values_list("kept_as__key", flat=True)
+        kept_as = Origin.objects.filter(character__key=key, user=user).values_list("kept_as__key", flat=True)
         old = next((each for each in current.snapshot.load(kept_as, Character).values() if not each.binned), None)
         if old:
-            _replace(current, old, file, table.campaign.name)
+            _replace(current, old, file, campaign_name)
             return {"id": old.id}
         made = _unpack(current, file, "kept")
-        Origin.objects.update_or_create(
-            character__key=key, user=table.user, defaults={"character_id": key, "kept_as_id": made}
-        )
+        # An offer can outlast the campaign that it came from.
+        if Record.objects.filter(key=key).exists():
+            Origin.objects.update_or_create(
+                character__key=key, user=user, defaults={"character_id": key, "kept_as_id": made}
+            )
         return {"id": made}
 
-    return str(write(vault_of(table.user, table.campaign.system), work, retry).result["id"])
+    return str(write(vault_of(user, system), work, retry).result["id"])
 
 
 def find_version(key: str, version_id: str) -> Version:

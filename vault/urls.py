@@ -18,6 +18,7 @@ pages = [
 ]
 
 api = [
+    path("me/offers/", vault_api.offer_list, name="api_offers"),
     path("vault/", vault_api.vault, name="api_vault"),
     path(ONE, vault_api.character, name="api_vault_character"),
     path(ONE + "bring/", vault_api.bring, name="api_bring"),

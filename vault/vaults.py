@@ -6,6 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from accounts.models import User
+from accounts.sessions import check_not_held
 from campaigns.membership.seats import Seat, all_seats, seat_at, token_of
 from campaigns.models import Campaign, Membership, Role
 from campaigns.storage import formats
@@ -31,7 +32,8 @@ def vault_of(user: User, system: str) -> Seat:
 
 
 def check_is_the_person(request: HttpRequest) -> None:
-    """A token that is held to a campaign, as every bot's is, does not reach a vault."""
+    """A session or a token that is held to a campaign, as every bot's is, does not reach a vault."""
+    check_not_held(request)
     if (token := token_of(request)) and token.campaign:
         raise ForbiddenError("other_campaign")
 

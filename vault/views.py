@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.sessions import signed_in
+from accounts.sessions import is_held, signed_in
 from campaigns.membership import members
 from campaigns.membership.belongings import characters_at
 from campaigns.membership.seats import seat_in, seats
 from campaigns.web.bodies import retry_of
 from campaigns.web.downloads import download
 from rules.ruleset import pick
-from vault import moving, queries, vaults
+from vault import moving, offers, queries, vaults
 
 OPENS = {"new": "create_character", "import": "import_characters", "list": "characters"}
 
@@ -43,13 +43,14 @@ def bring(request: HttpRequest, key: str) -> HttpResponse:
 def choose(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Bringing, as it is begun at the table."""
     system = seat_in(request, campaign_id).as_player().campaign.system
+    vaults.check_is_the_person(request)
     kept = characters_at([each for each in vaults.vaults(request) if each.campaign.system == system])
     return render(request, "vault/dialogs.html#choose", {"campaign": campaign_id, "kept": kept})
 
 
 @require_POST
 def keep(request: HttpRequest, key: str) -> HttpResponse:
-    kept = moving.keep(queries.seat_to_keep_from(request, key), key, retry_of(request))
+    kept = offers.keep_for_caller(request, key, retry_of(request))
     messages.success(request, _("It is kept among your own characters."))
     if queries.versions_of(kept):
         messages.info(request, _("What it replaced is under “Earlier versions”."))
@@ -73,11 +74,14 @@ def version(request: HttpRequest, key: str, version_id: str) -> HttpResponse:
 def leave(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Offers to keep the player's characters first."""
     seat = seat_in(request, campaign_id)
-    own = characters_at([seat], with_archived=True)
+    # A held session does not reach the vault. The characters wait on the home page for a full sign-in.
+    own = [] if is_held(request) else characters_at([seat], with_archived=True)
     if request.method != "POST":
         return render(request, "vault/dialogs.html#leave", {"campaign": seat.campaign, "own": own})
     for character in own:
         if character.id in request.POST.getlist("keep"):
             moving.keep(seat, character.id)
     members.change_member(seat, seat.user.id, None)
+    # The player has just said which of these to keep.
+    offers.open_to(seat.user).filter(character__in=[character.id for character in own]).delete()
     return HttpResponseClientRedirect(reverse("home"))

@@ -10,10 +10,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from accounts import addresses, links
+from accounts import links, signing_out
 from accounts.forms import ChangeCredentialsForm, CredentialsForm, NameForm
 from accounts.models import Site, User
-from accounts.sessions import signed_in
+from accounts.sessions import is_held, signed_in
 from accounts.views.entering import MAY_RESET
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -31,11 +31,6 @@ def _credentials_form(request: HttpRequest, data: Any = None) -> CredentialsForm
     return CredentialsForm(data, instance=user, initial={"username": ""} if user.username.startswith("guest-") else {})
 
 
-def _personal_link(request: HttpRequest) -> str | None:
-    user = signed_in(request)
-    return addresses.shareable(request, links.personal(user)) if user.relies_on_link else None
-
-
 def _account_form(view: View) -> View:
     """A refused form stays at the address it was posted to, which a change of language then opens."""
 
@@ -51,7 +46,7 @@ def _page(request: HttpRequest, **forms: object) -> HttpResponse:
     context = {
         "name_form": NameForm(instance=user),
         "credentials_form": _credentials_form(request),
-        "personal_link": _personal_link(request),
+        "personal_link": signing_out.personal_link(request),
         "site": Site.current() if user.owner else None,
     }
     return render(request, "accounts/account.html", context | forms)
@@ -63,6 +58,8 @@ def _saved(request: HttpRequest) -> HttpResponse:
 
 
 def account(request: HttpRequest) -> HttpResponse:
+    if is_held(request):
+        return render(request, "accounts/held.html")
     return _page(request)
 
 
@@ -99,7 +96,7 @@ def renew_personal_link(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     """The account page sends a guest with no password here first, to be warned."""
     if request.method != "POST":
-        return render(request, "accounts/sign_out.html", {"personal_link": _personal_link(request)})
+        return render(request, "accounts/sign_out.html", {"at_risk": signing_out.guest_at_risk(request)})
     logout(request)
     return redirect("sign_in")
 

@@ -1,6 +1,7 @@
 """Campaigns, their members and their invitations."""
 
 from django.urls import reverse
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -42,6 +43,10 @@ class InvitationView(View):
     code: str
     url: str
     role: str
+
+
+class MemberChanged(View):
+    invitations: list[InvitationView] = Field(description="These replace the ones that the member could know.")
 
 
 def campaign_view(seat: Seat) -> CampaignView:
@@ -111,21 +116,21 @@ def member_list(request: Request, campaign_id: str) -> Response:
     return reply(Listing(results=views))
 
 
-@documented("change_role", "PATCH", Done, members.RoleChoice)
-@documented("remove_member", "DELETE", Done)
+@documented("change_role", "PATCH", MemberChanged, members.RoleChoice)
+@documented("remove_member", "DELETE", MemberChanged)
 @api_view(["PATCH", "DELETE"])
 def member(request: Request, campaign_id: str, user_id: str) -> Response:
     """The GM changes a role or removes a member; anyone may remove themselves."""
     seat = seat_in(request, campaign_id)
     role = members.RoleChoice.model_validate(json_body(request)).role if request.method == "PATCH" else None
-    members.change_member(seat, user_id, role)
-    return reply(Done())
+    replacements = members.change_member(seat, user_id, role)
+    return reply(MemberChanged(invitations=[_invitation(request, invitation) for invitation in replacements]))
 
 
 @documented("make_sign_in_link", "POST", SignInLink, None, 201)
 @api_view(["POST"])
 def way_back_in(request: Request, campaign_id: str, user_id: str) -> Response:
-    """For a guest with no password, who plays at no other GM's table. It works once, within a day."""
+    """For a guest with no password. It works once, within a day, and opens this campaign only."""
     check_unscoped(request)
     return reply(SignInLink(url=shareable(request, members.way_back_in(seat_in(request, campaign_id), user_id))), 201)
 

@@ -75,7 +75,9 @@ def make(seat: Seat, wanted: NewBot) -> MadeBot:
             current.report([Event(code="bot_added", values={"name": wanted.name})])
         bot = bots[wanted.name]
         bot.tokens.all().delete()
-        made.append(MadeBot(id=bot.id, name=bot.name, token=tokens.issue(bot, bot.name, campaign=campaign.id)))
+        token = tokens.issue(bot, bot.name, campaign=campaign.id)
+        bot.tokens.update(made_by=seat.user.id)
+        made.append(MadeBot(id=bot.id, name=bot.name, token=token))
 
     write(seat, work)
     return made[0]

@@ -1,45 +1,72 @@
 """After an import, the GM says who is who, and what was each old member's goes to the new one."""
 
+import json
+import re
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
-from campaigns.logbook import log
+from campaigns.membership import signals
 from campaigns.membership.seats import Seat
 from campaigns.models import Entry, FormerMember
-from campaigns.storage import courtesy, formats
+from campaigns.storage import courtesy, records
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Key, View
 from rules.characters import Character
 from rules.errors import InvalidError, MissingError
-from rules.events import Event, Readers
+from rules.events import Event
 
 BATCH = 20
+NUMBERED = re.compile(r"(.*) \(\d+\)")
+"""A table calls the second of two namesakes "Name (2)"."""
 
 
 class FormerMemberView(View):
     id: str
     name: str
-    likely: str | None = Field(description="The member who has the same account or the same name, if any.")
+    characters: tuple[str, ...] = Field(description="The names of their characters.")
+    likely: str | None = Field(description="The member who has the same account, or a name that nobody shares.")
 
 
 class Match(Frozen):
     user: Key
 
 
+def has_namesake(name: str, names_at_the_table: Iterable[str]) -> bool:
+    if NUMBERED.fullmatch(name):
+        return True
+    for other in names_at_the_table:
+        numbered = NUMBERED.fullmatch(other)
+        # A long name is shortened to make room for its number.
+        if numbered and name.startswith(numbered[1]):
+            return True
+    return False
+
+
+def _likely(former: FormerMember, snapshot: Snapshot) -> str | None:
+    if former.account in snapshot.players:
+        return former.account
+    if former.has_namesake or has_namesake(former.name, snapshot.names.values()):
+        return None
+    for user_id, name in snapshot.players.items():
+        if name == former.name:
+            return user_id
+    return None
+
+
 def waiting(snapshot: Snapshot) -> list[FormerMemberView]:
-    players = snapshot.players
-    by_name = {name: user_id for user_id, name in players.items()}
-    return [
-        FormerMemberView(
-            id=former.id,
-            name=former.name,
-            likely=former.old_id if former.old_id in players else by_name.get(former.name),
+    views = []
+    for former in snapshot.campaign.former_members.all():
+        characters = snapshot.load(former.characters, Character).values()
+        names = tuple(character.name for character in characters if not character.binned)
+        views.append(
+            FormerMemberView(id=former.id, name=former.name, characters=names, likely=_likely(former, snapshot))
         )
-        for former in snapshot.campaign.former_members.all()
-    ]
+    return views
 
 
 def _find(seat: Seat, former_id: str) -> FormerMember:
@@ -51,26 +78,36 @@ def _find(seat: Seat, former_id: str) -> FormerMember:
 
 def _hand_over_lines(former: FormerMember, user_id: str) -> None:
     """There may be years of them, so this is done outside the lock. Done twice, it changes nothing more."""
-
-    def renamed(readers: Readers) -> Readers:
-        return readers and tuple(user_id if reader == former.old_id else reader for reader in readers)
-
     entries = Entry.objects.filter(campaign=former.campaign_id)
-    entries.filter(author=None, author_name=former.name).update(author=user_id, edition=F("edition") + 1)
+    entries.filter(former_author=former.old_id).update(author=user_id, former_author="", edition=F("edition") + 1)
     naming = entries.alias(text=Cast("events", TextField())).filter(text__contains=former.old_id)
     ids = list(naming.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH):
         courtesy.give_way()
         with transaction.atomic():
             for entry in entries.filter(id__in=ids[start : start + BATCH]).defer("before"):
-                entry.tell(
-                    [
-                        event.but(readers=renamed(event.readers), detail_readers=renamed(event.detail_readers))
-                        for event in log.events_of(entry)
-                    ]
-                )
-                entry.format, entry.edition = formats.current(), F("edition") + 1
-                entry.save(update_fields=["events", "readers", "format", "edition"])
+                entry.events = json.loads(json.dumps(entry.events).replace(former.old_id, user_id))
+                entry.readers = entry.readers.replace(former.old_id, user_id)
+                entry.edition = F("edition") + 1
+                entry.save(update_fields=["events", "readers", "edition"])
+
+
+def _states_for(current: Write, former: FormerMember, user_id: str) -> dict[str, Frozen]:
+    """Returns the former member's characters, and every other state that names them, as they are to be."""
+    snapshot = current.snapshot
+    states: dict[str, Frozen] = {}
+    for character in snapshot.load(former.characters, Character).values():
+        # One that is no longer reserved has been handed to someone in the meantime.
+        if character.reserved:
+            states[character.id] = character.but(owner=user_id, reserved=False)
+
+    # An id is long and random, so wherever its letters stand in a state, they mean this person.
+    naming = snapshot.campaign.records.filter(state__contains=former.old_id).exclude(kind="character")
+    for record in naming:
+        snapshot.records.setdefault(record.key, record)
+        renamed = record.state.replace(former.old_id, user_id)
+        states[record.key] = records.decode_once(snapshot.game, record.kind, renamed, record.format)
+    return states
 
 
 def _check_plays(seat: Seat, user_id: str) -> None:
@@ -86,10 +123,8 @@ def match(seat: Seat, former_id: str, user_id: str) -> None:
     def work(current: Write) -> None:
         _find(current.seat, former_id).delete()
         _check_plays(current.seat, user_id)
-        characters = current.snapshot.load(former.characters, Character).values()
-        # One that is no longer reserved has been handed to someone in the meantime.
-        theirs = [character.but(owner=user_id, reserved=False) for character in characters if character.reserved]
-        current.save_for_good({character.id: character for character in theirs})
+        current.save_for_good(_states_for(current, former, user_id))
+        signals.member_matched.send(FormerMember, former=former, user_id=user_id)
         seat.campaign.pages.filter(id__in=former.pages).update(author=user_id)
         chosen = seat.campaign.pages.filter(readers__contains=former.old_id)
         chosen.update(readers=Replace("readers", Value(former.old_id), Value(user_id), output_field=TextField()))

@@ -5,17 +5,17 @@ from functools import partial
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import Q
 from pydantic import Field
 
 from accounts import links
 from accounts.limits import WRONG_INVITATIONS
 from accounts.models import OneTimeLink, User
 from campaigns.journal import writing
+from campaigns.membership import signals, ways_in
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Invitation, Membership, Role
 from campaigns.storage import commands, formats, quotas
-from campaigns.storage.writes import Retry, Write, lock, write
+from campaigns.storage.writes import Retry, Write, write
 from campaigns.web.language import current_language
 from rules.base import Frozen, Key, Label
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
@@ -26,6 +26,8 @@ from rules.route.demo import set_out
 from rules.ruleset import pick
 from rules.stage.demo import open_on
 from rules.text import say
+
+JOINED = {"gm": "joined_as_gm", "player": "joined_as_player", "spectator": "joined_as_spectator"}
 
 
 class NewCampaign(Frozen):
@@ -147,20 +149,34 @@ def find_invitation(code: str, address: str) -> Invitation:
 @transaction.atomic
 def accept(user: User, invitation: Invitation) -> Membership:
     """A member keeps the role they have, so a GM who tries the players' link is not demoted by it."""
-    lock(invitation.campaign_id)
-    if user.relies_on_link:
-        # A way back in that one GM made must not open another's table.
-        OneTimeLink.objects.filter(user=user).delete()
-    defaults = {"role": invitation.role}
-    return Membership.objects.get_or_create(campaign=invitation.campaign, user=user, defaults=defaults)[0]
+    campaign = invitation.campaign
+    member, is_new = Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"role": invitation.role})
+
+    def work(current: Write) -> None:
+        # It may have been replaced while this request waited for the lock.
+        if not campaign.invitations.filter(code=invitation.code).exists():
+            raise MissingError
+        current.report([Event(code=JOINED[member.role], values={"player": current.snapshot.names[user.id]})])
+
+    if is_new:
+        write(Seat(campaign, user, member.role), work)
+    return member
 
 
-def _release_characters(current: Write, user_id: str) -> None:
+def _member(current: Write, user_id: str) -> Membership:
+    for member in current.snapshot.members:
+        if member.user_id == user_id:
+            return member
+    raise MissingError
+
+
+def _release_characters(current: Write, member: Membership) -> list[Event]:
     snapshot = current.snapshot
     characters = [character for shelf in ("party", "npcs", "archive") for character in snapshot.shelf(shelf)]
-    theirs = [character for character in characters if character.owner == user_id]
+    theirs = [character for character in characters if character.owner == member.user_id]
+    signals.losing_characters.send(Membership, seat=Seat(member.campaign, member.user, member.role), characters=theirs)
     current.save_for_good({character.id: character.but(owner=None) for character in theirs})
-    current.report(
+    return [
         Event(
             code="released",
             values={"character": {"id": character.id, "name": character.name}},
@@ -168,45 +184,84 @@ def _release_characters(current: Write, user_id: str) -> None:
         )
         for character in theirs
         if not (character.npc or character.archived)
-    )
+    ]
 
 
 def way_back_in(seat: Seat, user_id: str) -> str:
-    """The path of a one-time sign-in link for a guest who has lost theirs. The table is told that it was made."""
+    """Returns the path of a one-time link that signs a guest in for this campaign. The table is told of it."""
     paths = []
 
     def work(current: Write) -> None:
-        member = current.seat.as_gm().campaign.memberships.filter(user=user_id).first()
-        if member is None:
-            raise MissingError
-        # The link signs in as the guest, which must give the GM nothing that they could not see already.
-        run_by_gm = seat.user.memberships.filter(role=Role.GM).values("campaign")
-        elsewhere = member.user.memberships.exclude(campaign__in=run_by_gm)
-        unused_vault = Q(campaign__vault_of=member.user, campaign__revision=0)
-        if not member.user.relies_on_link or elsewhere.exclude(unused_vault).exists():
+        campaign = current.seat.as_gm().campaign
+        guest = _member(current, user_id).user
+        if not guest.relies_on_link:
             raise RuleError("no_way_back")
-        paths.append(links.one_time(member.user))
+        if not guest.is_active:
+            raise RuleError("is_shut_out", name=guest.name)
+        paths.append(links.to_one_campaign(guest, campaign.id, seat.user))
         current.report([Event(code="way_back_made", values={"player": current.snapshot.names[user_id]})])
 
     write(seat, work)
     return paths[0]
 
 
-def change_member(seat: Seat, user_id: str, role: str | None) -> None:
-    """With no role, removes them. Anyone may leave; the rest is the GM's. Only players own characters."""
+def _change_role(current: Write, member: Membership, role: str) -> list[Event]:
+    if member.user.bot:
+        raise RuleError("bot_stays_a_bot")
+    Membership.objects.filter(id=member.id).update(role=role)
+    if member.role not in ways_in.roles_above(role):
+        return []
+    # Someone who is demoted could otherwise join again, under another name, in the role that they had.
+    name = current.snapshot.names[member.user_id]
+    events = ways_in.replace_invitations(member.campaign, ways_in.roles_above(role), name)
+    if member.role == Role.GM:
+        events += ways_in.end_what_a_gm_made(member.campaign, member.user_id, name)
+    return events
+
+
+def _remove(current: Write, member: Membership) -> list[Event]:
+    Membership.objects.filter(id=member.id).delete()
+    OneTimeLink.objects.filter(user=member.user, campaign=member.campaign_id).delete()
+    if member.user.bot:
+        member.user.tokens.all().delete()
+        return []
+    name = current.snapshot.names[member.user_id]
+    if member.user_id != current.seat.user.id:
+        return ways_in.close_all(member, name)
+    # Someone who leaves of their own accord is welcome back, but not to the secrets that a GM reads.
+    if member.role == Role.GM:
+        events = ways_in.replace_invitations(member.campaign, [Role.GM], name)
+        return events + ways_in.end_what_a_gm_made(member.campaign, member.user_id, name)
+    return []
+
+
+def change_member(seat: Seat, user_id: str, role: str | None) -> list[Invitation]:
+    """Changes a member's role or, with no role, removes them. Anyone may leave; the rest is the GM's.
+
+    Returns the invitations that have taken the place of those that the member could know, if the caller may see them.
+    """
+    replacements: list[Invitation] = []
 
     def work(current: Write) -> None:
         if role or user_id != seat.user.id:
             current.seat.as_gm()
+        campaign = current.seat.campaign
+        member = _member(current, user_id)
+        old_codes = list(campaign.invitations.values_list("code", flat=True))
+
+        events = []
+        # Only players and GMs own characters.
         if role in (None, Role.SPECTATOR):
-            _release_characters(current, user_id)
-        memberships = seat.campaign.memberships
-        member = memberships.filter(user=user_id)
-        if role and member.filter(user__bot=True).exists():
-            raise RuleError("bot_stays_a_bot")
-        if not (member.update(role=role) if role else member.delete()[0]):
-            raise MissingError
-        if not memberships.filter(role=Role.GM).exists():
+            events += _release_characters(current, member)
+        if role:
+            events += _change_role(current, member, role)
+        else:
+            events += _remove(current, member)
+        if not campaign.memberships.filter(role=Role.GM).exists():
             raise RuleError("last_gm")
+        current.report(events)
+        if user_id != seat.user.id:
+            replacements.extend(campaign.invitations.exclude(code__in=old_codes))
 
     write(seat, work)
+    return replacements

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from accounts.models import ApiToken, User
-from accounts.sessions import signed_in
+from accounts.sessions import held_campaigns, visitor
 from campaigns.models import Campaign, Membership, Role
 from campaigns.storage import statements
 from campaigns.storage.snapshot import Snapshot
@@ -57,10 +57,11 @@ def token_of(request: HttpRequest) -> ApiToken | None:
 
 
 def _seats(request: HttpRequest, **where: Any) -> list[Seat]:
-    user, token = signed_in(request), token_of(request)
+    user, token = visitor(request), token_of(request)
     memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
-    if token and token.campaign:
-        memberships = memberships.filter(campaign=token.campaign)
+    held_to = held_campaigns(request)
+    if held_to is not None:
+        memberships = memberships.filter(campaign__in=held_to)
     return [Seat(each.campaign, user, each.role, token.via if token else "") for each in memberships]
 
 
@@ -90,11 +91,14 @@ def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
 
 def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
     """The seat in the campaign that a character, an encounter or another state belongs to."""
-    user, token = signed_in(request), token_of(request)
+    user, token = visitor(request), token_of(request)
     found = statements.campaign_at(key, kind, user.id)
-    if found is None or (token and token.campaign and token.campaign != found[0].id):
+    if found is None:
         raise MissingError
     campaign, role = found
+    held_to = held_campaigns(request)
+    if held_to is not None and campaign.id not in held_to:
+        raise MissingError
     return Seat(campaign, user, role, token.via if token else "")
 
 

@@ -9,7 +9,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
-from accounts.sessions import sign_in_new_guest, signed_in
+from accounts.sessions import check_not_held, is_held, sign_in_new_guest, signed_in
 from campaigns.membership import members
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from campaigns.membership.seats import all_seats, seats
@@ -35,6 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "binned": [(seat, own) for seat, own in tables if seat.campaign.binned and (own or seat.role == Role.GM)],
         "vaults": [(game, kept.get(game.id)) for game in GAMES.values()],
         "games": GAMES.values(),
+        "held": is_held(request),
     }
     return render(request, "campaigns/home.html", context)
 
@@ -55,6 +56,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     known = request.user.is_authenticated
     if known and seats(request, campaign=invitation.campaign):
         return redirect("campaign", invitation.campaign_id)
+    check_not_held(request)
     form = None if known else NameForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
         if form:

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.addresses import is_local_only, shareable
+from accounts.sessions import check_not_held
 from campaigns.live.messages import Regions
 from campaigns.live.pages import frame_regions, live_page, render_live
 from campaigns.live.parts import Drawing
@@ -53,10 +54,9 @@ def _invitations(request: HttpRequest, seat: Seat) -> dict[str, object]:
     }
 
 
-def _invitations_partial(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return render(
-        request, "campaigns/members.html#invitations", {"campaign": seat.campaign, **_invitations(request, seat)}
-    )
+def _invitations_partial(request: HttpRequest, seat: Seat, replaced: bool = False) -> HttpResponse:
+    context = {"campaign": seat.campaign, "replaced": replaced, **_invitations(request, seat)}
+    return render(request, "campaigns/members.html#invitations", context)
 
 
 def member_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -83,12 +83,13 @@ def revoke(request: HttpRequest, campaign_id: str, code: str) -> HttpResponse:
 @require_POST
 def change_member(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
     seat, body = seat_in(request, campaign_id), form_body(request.POST)
-    members.change_member(seat, user_id, members.RoleChoice.model_validate(body).role if body else None)
-    return (
-        HttpResponseClientRedirect(reverse("home"))
-        if user_id == seat.user.id and not body
-        else HttpResponse(status=204)
-    )
+    role = members.RoleChoice.model_validate(body).role if body else None
+    replacements = members.change_member(seat, user_id, role)
+    if replacements:
+        return _invitations_partial(request, seat, replaced=True)
+    if user_id == seat.user.id and role is None:
+        return HttpResponseClientRedirect(reverse("home"))
+    return HttpResponse(status=204)
 
 
 @require_POST
@@ -100,6 +101,8 @@ def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def way_back_in(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
+    # A held session ends when its link's maker stops being a GM, so it must make nothing that would outlast it.
+    check_not_held(request)
     address = shareable(request, members.way_back_in(seat, user_id))
     return render(request, "campaigns/way_back.html", {"address": address, "player": seat.snapshot.names[user_id]})
 
@@ -116,6 +119,7 @@ def match_former(request: HttpRequest, campaign_id: str, former_id: str) -> Http
 
 @require_POST
 def make_bot(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    check_not_held(request)
     made = bots.make(seat_in(request, campaign_id).as_gm(), bots.NewBot.model_validate(form_body(request.POST)))
     return render(request, "campaigns/bots.html#token", {"bot": made, "campaign": campaign_id})
 

@@ -1,6 +1,7 @@
 """A campaign at a glance."""
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from campaigns import shown
 from campaigns.journal import reading
@@ -40,4 +41,8 @@ def overview_page(drawing: Drawing, subject: str) -> Regions:
 
 
 def overview(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return render_live(request, seat_in(request, campaign_id), overview_page, "campaigns/overview.html", tab="overview")
+    seat = seat_in(request, campaign_id)
+    if seat.campaign.vault_of_id:
+        # A page whose subject has gone comes here, and a vault has only its characters to show.
+        return redirect("characters", campaign_id)
+    return render_live(request, seat, overview_page, "campaigns/overview.html", tab="overview")

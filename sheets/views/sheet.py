@@ -21,7 +21,7 @@ from rules.catalogue import Update, Ware, may_see
 from rules.characters import Character
 from rules.errors import MissingError, RuleError
 from rules.shown.characters import glance_audience, glance_reads
-from sheets import editing, notes
+from sheets import editing, notes, private_notes
 from sheets.views.growth import own_fields
 
 
@@ -74,7 +74,13 @@ def sheet_page(drawing: Drawing, key: str) -> Regions:
             "sheets/sheet.html#updates", key=key, updates=_updates(drawing, character) if mine else ()
         ),
         "body": drawing.shared(f"games/{game.id}/sheet.html", reads, body) if readable else b"",
-        "notes": drawing.part("sheets/notes.html#notes", notes=tuple(texts.values()), key=key, editable=mine),
+        "notes": drawing.part(
+            "sheets/notes.html#notes",
+            notes=tuple(texts.values()),
+            earlier=private_notes.earlier(snapshot, viewer, character),
+            key=key,
+            editable=mine,
+        ),
         "backlinks": drawing.part(
             "campaigns/journal/index.html#backlinks",
             pages=tuple(reading.backlinks(snapshot.campaign, viewer, character.name)),

@@ -110,6 +110,7 @@ PAGES = [
     ("post", H + "odds/", OWNER, CHECK),
     ("post", H + "notes/notes/", OWNER, {"text": "x", "version": "0"}),
     ("post", H + "notes/gm_notes/", GM, {"text": "x", "version": "0"}),
+    ("post", H + "hand-over-notes/", "404 403 403 403 404 401", {"notes": "0"}),
     ("get", H + "portrait/", MEMBERS),
     ("post", H + "portrait/", OWNER),
     *[("get", f"{H}dialogs/{name}/", OWNER) for name in ("manage", "check", "weapons", "armour", "items", "numbers")],
@@ -231,7 +232,7 @@ UPKEEP_PAGES = [
     *[("post", form, SERVER_OWNER) for form in (M, M + "link/")],
 ]
 UPKEEP_API = [
-    *[("get", part, SIGNED_IN) for part in ("me/", "me/data/", "characters/", "vault/", "bin/")],
+    *[("get", part, SIGNED_IN) for part in ("me/", "me/data/", "me/offers/", "characters/", "vault/", "bin/")],
     ("post", "vault/", SIGNED_IN, {"system": "arcana", "name": "x"}),
     *[("get", V + part, ONLY_MEI) for part in ("", "versions/", "versions/{version}/")],
     *[("post", V + part, ONLY_MEI, {"campaign": "{campaign}"}) for part in ("bring/", "versions/{version}/")],
@@ -290,6 +291,7 @@ API = [
     ("post", H + "commands/", OWNER, DAMAGE),
     ("post", H + "commands/", GM, DAMAGE | {"force": True}),
     ("post", H + "odds/", OWNER, CHECK),
+    ("post", H + "hand-over-notes/", "404 403 403 403 404 401", {"notes": "0"}),
     ("get", H + "portrait/", MEMBERS),
     ("delete", H + "portrait/", OWNER),
     ("get", H + "breakdown/MOV/", MEMBERS),

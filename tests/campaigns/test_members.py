@@ -6,6 +6,7 @@ from django.test import Client
 from accounts import tokens
 from accounts.models import User
 from tests.cast import Cast, at
+from tests.guests import join_as_guest
 
 
 def test_a_guest_joins_by_a_link_with_just_a_name(cast):
@@ -90,12 +91,6 @@ def test_a_character_stays_free_when_its_player_comes_back_and_older_changes_can
     assert cast.mei.get(at(hero))["unclaimed"]
 
 
-def join_as_guest(cast, name="小華"):
-    phone = Client()
-    phone.post(cast.gm.post(f"{cast.campaign}invites/")["url"], {"name": name})
-    return phone, phone.session["_auth_user_id"]
-
-
 def test_namesakes_are_told_apart(cast):
     _, (phone, _) = join_as_guest(cast), join_as_guest(cast)
     phone.post(f"/{cast.campaign}do/", {"type": "say", "text": "hi"})
@@ -116,15 +111,6 @@ def test_a_guest_is_warned_before_signing_out_and_the_gm_can_make_a_way_back(cas
     assert phone.get(f"/{cast.campaign}").status_code == 200
     assert Client().post(link).status_code == 404
     assert cast.said(cast.mei)[-1] == "The GM makes 小華 a link to sign in again"
-
-
-def test_a_gm_gets_no_way_into_another_gms_table(cast):
-    phone, guest = join_as_guest(cast)
-    other = cast.outsider.post("campaigns/", name="x", system="alpha")["id"]
-    earlier = cast.gm.post(f"{cast.campaign}members/{guest}/link/")["url"]
-    phone.post(cast.outsider.post(f"campaigns/{other}/invites/")["url"])
-    assert Client().post(earlier).status_code == 404
-    assert cast.gm.refused(f"{cast.campaign}members/{guest}/link/") == (409, "no_way_back")
 
 
 def test_a_read_only_token_gets_no_invitations(cast):

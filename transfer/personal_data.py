@@ -1,6 +1,7 @@
 """All that is one person's own, as a zip file."""
 
 import json
+import shutil
 from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -10,9 +11,37 @@ from accounts.models import User
 from campaigns.journal import reading
 from campaigns.logbook import log
 from campaigns.membership.seats import Seat
+from campaigns.models import Role
 from campaigns.web.downloads import file_name
+from rules.characters import Character
+from sheets.models import Note
+from transfer import exporting
+from vault import offers
 from vault.models import Version
 from vault.moving import packed
+
+
+def _is_the_only_gm(seat: Seat) -> bool:
+    """Says whether the campaign would end with the account, at once or when its time in the bin is over."""
+    return seat.role == Role.GM and seat.campaign.memberships.filter(role=Role.GM).count() == 1
+
+
+def _add_whole_campaign(archive: ZipFile, seat: Seat, name: str) -> None:
+    with TemporaryFile() as file:
+        exporting.write_campaign(seat, file)
+        file.seek(0)
+        with archive.open(name, "w", force_zip64=True) as packed_campaign:
+            shutil.copyfileobj(file, packed_campaign)
+
+
+def _add_earlier_notes(archive: ZipFile, user: User, seats: list[Seat]) -> None:
+    """Adds the private notes that the user wrote for characters that they no longer play."""
+    for seat in seats:
+        written = Note.objects.filter(character__campaign=seat.campaign, kind=Note.PRIVATE, player=user.id)
+        for note in written.exclude(text=""):
+            character = seat.snapshot.load([note.character_id], Character).get(note.character_id)
+            if character and character.owner != user.id and seat.viewer.knows(character):
+                archive.writestr(f"earlier notes/{file_name(character.name)} {character.id}.txt", note.text)
 
 
 def _add_seat(archive: ZipFile, seat: Seat) -> None:
@@ -20,6 +49,8 @@ def _add_seat(archive: ZipFile, seat: Seat) -> None:
     folder = (
         f"vault/{campaign.system}" if campaign.vault_of_id else f"campaigns/{file_name(campaign.name)} {campaign.id}"
     )
+    if _is_the_only_gm(seat):
+        _add_whole_campaign(archive, seat, f"{folder}/campaign.zip")
     for character in (each for shelf in ("party", "archive", "bin") for each in seat.snapshot.shelf(shelf)):
         if character.owner == viewer.id:
             name = f"{folder}/characters/{file_name(character.name)} {character.id}"
@@ -39,7 +70,6 @@ def _add_seat(archive: ZipFile, seat: Seat) -> None:
 
 
 def download(user: User, seats: list[Seat]) -> FileResponse:
-    """A whole campaign is its GM's to export."""
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     tables = [
         {"id": each.campaign.id, "name": each.campaign.name, "role": each.role}
@@ -51,6 +81,9 @@ def download(user: User, seats: list[Seat]) -> FileResponse:
         archive.writestr("account.json", json.dumps(account, ensure_ascii=False, indent=2))
         for seat in seats:
             _add_seat(archive, seat)
+        _add_earlier_notes(archive, user, seats)
+        for offer in offers.open_to(user).filter(taken=False):
+            archive.writestr(f"earlier characters/{file_name(offer.name)} {offer.character}.json", offer.file)
     file.seek(0)
     response = FileResponse(file, as_attachment=True, filename=file_name(f"{user.name}.zip"))
     response["Content-Encoding"] = "identity"

@@ -1,0 +1,71 @@
+"""Closing the ways into a campaign that someone knows, when they lose their seat or some of its rights."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+
+from accounts import sessions
+from accounts.models import ApiToken, User
+from campaigns.membership.seats import Seat
+from campaigns.models import Campaign, Invitation, Membership, Role
+from campaigns.storage.writes import Write, lock, write
+from rules.events import GM_ONLY, Event
+
+ROLES_BY_RANK = [Role.SPECTATOR.value, Role.PLAYER.value, Role.GM.value]
+
+
+def roles_above(role: str) -> list[str]:
+    return ROLES_BY_RANK[ROLES_BY_RANK.index(role) + 1 :]
+
+
+def replace_invitations(campaign: Campaign, roles: Collection[str], name: str) -> list[Event]:
+    """Gives each invitation for these roles a new code.
+
+    Links are passed round in group chats, so a member may know any of them, and not only the one that they used.
+    """
+    known = list(campaign.invitations.filter(role__in=roles))
+    for invitation in known:
+        Invitation.objects.create(campaign=campaign, role=invitation.role, created=invitation.created)
+        invitation.delete()
+    if not known:
+        return []
+    return [Event(code="invitations_replaced", values={"player": name}, readers=GM_ONLY)]
+
+
+def end_what_a_gm_made(campaign: Campaign, gm_id: str, name: str) -> list[Event]:
+    """Ends the sign-in links and the bots' tokens that a GM was shown. The bots keep their seats and their links."""
+    sessions.end_links_made_by(gm_id, campaign.id)
+    events = []
+    # A token from an earlier release does not say who made it, so any GM may know it.
+    tokens = ApiToken.objects.filter(campaign=campaign.id, user__bot=True, made_by__in=[gm_id, ""])
+    for token in tokens.select_related("user"):
+        events.append(Event(code="bot_token_ended", values={"name": token.user.name, "player": name}, readers=GM_ONLY))
+        token.delete()
+    return events
+
+
+def close_all(member: Membership, name: str) -> list[Event]:
+    """Closes every way in that the member could know, and returns what the GM is to be told."""
+    events = replace_invitations(member.campaign, ROLES_BY_RANK, name)
+    if member.role == Role.GM:
+        events += end_what_a_gm_made(member.campaign, member.user_id, name)
+    return events
+
+
+def _close_and_tell(member: Membership) -> None:
+    def work(current: Write) -> None:
+        current.report(close_all(member, current.snapshot.names[member.user_id]))
+
+    write(Seat(member.campaign, member.user, member.role), work)
+
+
+@transaction.atomic
+def close_everywhere(user: User) -> None:
+    """Closes the ways in that someone who is shut out of the server could know, at each of their tables."""
+    for member in user.memberships.filter(campaign__vault_of=None).select_related("campaign"):
+        if member.campaign.binned:
+            # Nothing is logged in the bin, but the campaign may be taken out again.
+            lock(member.campaign_id)
+            close_all(member, user.name)
+        else:
+            _close_and_tell(member)

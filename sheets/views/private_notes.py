@@ -1,0 +1,36 @@
+"""Handing an earlier player's private notes to a character's present one, from the page and in the API."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.api.plumbing import reply
+from campaigns.api.schema import IDEMPOTENCY_KEY, documented
+from campaigns.membership.seats import seat_at
+from campaigns.storage.writes import Receipt
+from campaigns.web.bodies import form_body, json_body, retry_of
+from rules.base import Frozen, Key
+from sheets import private_notes
+
+
+class NotesChoice(Frozen):
+    notes: Key
+
+
+@require_POST
+def hand_over(request: HttpRequest, key: str) -> HttpResponse:
+    seat = seat_at(request, key, "character").as_gm()
+    wanted = NotesChoice.model_validate(form_body(request.POST))
+    private_notes.hand_over(seat, key, wanted.notes, retry_of(request))
+    return HttpResponse(status=204)
+
+
+@documented("hand_over_notes", "POST", Receipt, NotesChoice, parameters=[IDEMPOTENCY_KEY])
+@api_view(["POST"])
+def api_hand_over(request: Request, key: str) -> Response:
+    """The GM adds one of the character's `earlier_notes`, by its id, to its present player's private notes."""
+    seat = seat_at(request, key, "character").as_gm()
+    wanted = NotesChoice.model_validate(json_body(request))
+    return reply(private_notes.hand_over(seat, key, wanted.notes, retry_of(request)))
