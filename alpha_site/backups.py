@@ -5,63 +5,21 @@ backup and a restore.
 """
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import User
 from alpha_site import copies, database, exclusion
 from upkeep.server import LAST_BACKUP
 
-READ, WRITTEN = "backup_read", "backup_written"
-
-
-@contextmanager
-def _attached(file: Path, alias: str) -> Iterator[None]:
-    wanted = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}}
-    connections.settings[alias] = connections.configure_settings(wanted)["default"]
-    try:
-        yield
-    finally:
-        connections[alias].close()
-        del connections[alias], connections.settings[alias]
-
-
-def _models(registry: Any) -> list[Any]:
-    ours = [model for model in registry.get_models() if model._meta.app_label in copies.APPS]
-    return [model for model in ours if not model._meta.proxy]
-
-
-def _copy_rows(models: list[Any], source: str, target: str) -> None:
-    """Foreign keys are checked at the commit, so the order of the tables does not matter."""
-    for model in models:
-        rows = model._base_manager.using(source).order_by("pk").iterator(chunk_size=100)
-        while batch := list(islice(rows, 100)):
-            model._base_manager.using(target).bulk_create(batch)
-
-
-def _copy_postgres(file: Path) -> None:
-    """As far as the database is migrated, so that it can be backed up before an upgrade."""
-    loader = MigrationExecutor(connection).loader
-    applied = [each for each in loader.graph.nodes if each in loader.applied_migrations]
-    latest = [
-        each for each in applied if not any(child.key in applied for child in loader.graph.node_map[each].children)
-    ]
-    with _attached(file, WRITTEN):
-        MigrationExecutor(connections[WRITTEN]).migrate(latest)
-        with transaction.atomic(), transaction.atomic(WRITTEN):
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            _copy_rows(_models(loader.project_state(latest).apps), "default", WRITTEN)
+READ = "backup_read"
 
 
 def back_up(file: Path) -> None:
@@ -70,11 +28,7 @@ def back_up(file: Path) -> None:
     if database.is_sqlite() and file.resolve() == settings.DATABASES["default"]["NAME"]:
         raise CommandError("That is the database itself. Choose another file.")
     database.checked_executor("default")
-    with copies.replacing(file) as partial:
-        if database.is_sqlite():
-            copies.copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
-        else:
-            _copy_postgres(partial)
+    copies.copy_database(file)
     with suppress(OSError):
         (settings.DATA_DIR / LAST_BACKUP).touch()
 
@@ -110,16 +64,19 @@ def _make_way(force: bool) -> None:
 
 def restore(file: Path, force: bool) -> None:
     """One transaction: if anything fails, the database is as it was."""
-    with TemporaryDirectory() as folder, _attached(Path(shutil.copyfile(file, Path(folder, "backup"))), READ):
+    with (
+        TemporaryDirectory() as folder,
+        copies.attached(Path(shutil.copyfile(file, Path(folder, "backup"))), READ),
+    ):
         # The database of an installation that crashed has its last commits in a file beside it.
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{file}-wal", Path(folder, "backup-wal"))
         _check_and_upgrade(str(file))
         _make_way(force)
-        models = _models(apps)
+        models = copies.stored_models(apps)
         with transaction.atomic(), connection.cursor() as cursor:
             for model in models:
                 cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
-            _copy_rows(models, READ, "default")
+            copies.copy_rows(models, READ, "default")
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)

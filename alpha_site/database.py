@@ -1,5 +1,6 @@
 """Bringing the database up to date before a command uses it."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -58,13 +59,22 @@ def _migrate() -> None:
         call_command("migrate", fake_initial=True, verbosity=0, skip_checks=True)
 
 
+def _back_up_before_upgrade() -> None:
+    try:
+        # Once a day, or an upgrade that fails at every restart would push out the last good copy.
+        copies.keep_daily_copy("before-upgrade")
+    except (OSError, DatabaseError, sqlite3.Error) as error:
+        raise CommandError(
+            f"Nothing was upgraded, because a backup cannot be written in {settings.DATA_DIR}: {error}"
+        ) from None
+
+
 def prepare() -> None:
     try:
         with _alone():
             if is_behind("default"):
-                if is_sqlite() and has_tables():
-                    # Once a day, or an upgrade that fails at every restart would push out the last good copy.
-                    copies.keep_daily_copy("before-upgrade")
+                if has_tables():
+                    _back_up_before_upgrade()
                 _migrate()
     except DatabaseError as error:
         raise CommandError(f"The database cannot be used: {error}") from None

@@ -9,7 +9,7 @@ from typing import IO
 
 from django.http import HttpResponse
 from PIL import Image as Pillow
-from PIL import ImageOps
+from PIL import ImageCms, ImageOps
 from PIL.ExifTags import Base
 
 from campaigns.models import Campaign, Image
@@ -17,11 +17,13 @@ from rules.errors import InvalidError, MissingError, TooLargeError
 
 MOST_PIXELS = 65_000_000
 MOST_WEBP_PIXELS = 25_000_000
-"""Its decoder holds four copies of a picture."""
+"""Its decoder holds four copies of a picture. The same limits hold for AVIF."""
 MOST_MAP_PIXELS = 130_000_000
 MOST_WEBP_MAP_PIXELS = 36_000_000
 LONGEST_SIDE = 30_000
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
+PROFILE_MODES = {"RGB": "RGB", "GRAY": "L", "CMYK": "CMYK"}
+"""The mode of the pixels that each kind of colour profile describes."""
 STRIP_PIXELS = 1_000_000
 
 _converting = Lock()
@@ -33,7 +35,7 @@ Pillow.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 
 
 def _check_size(picture: Pillow.Image, most: int, most_of_webp: int) -> None:
-    most = most_of_webp if picture.format == "WEBP" else most
+    most = most_of_webp if picture.format in ("WEBP", "AVIF") else most
     if picture.width * picture.height > most:
         raise TooLargeError("too_many_pixels", field="file", most=f"{most:,}")
     if max(picture.size) > LONGEST_SIDE:
@@ -49,7 +51,7 @@ def opened(upload: IO[bytes], most: int, most_of_webp: int) -> Iterator[Pillow.I
             yield picture
     except Pillow.DecompressionBombError:
         raise TooLargeError("too_many_pixels", field="file", most=f"{most:,}") from None
-    except (OSError, ValueError, SyntaxError):
+    except (OSError, ValueError, SyntaxError, RuntimeError):
         raise InvalidError("bad_image", field="file") from None
 
 
@@ -60,13 +62,42 @@ def _in_colour(picture: Pillow.Image) -> Pillow.Image:
     return picture.convert("RGBA")
 
 
+def _transform_to_srgb(picture: Pillow.Image) -> ImageCms.ImageCmsTransform | None:
+    """Returns None if the picture has no colour profile, or a faulty one, which a browser would ignore too."""
+    embedded = picture.info.get("icc_profile")
+    if not embedded:
+        return None
+    try:
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
+        mode = PROFILE_MODES[profile.profile.xcolor_space.strip()]
+        if (mode == "CMYK") != (picture.mode == "CMYK"):
+            return None
+        if mode == "L" and picture.mode in ("RGB", "RGBA"):
+            return None
+        return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), mode, "RGB")
+    except (OSError, ValueError, KeyError, ImageCms.PyCMSError):
+        return None
+
+
+def _reduced_strip(strip: Pillow.Image, factor: int, to_srgb: ImageCms.ImageCmsTransform | None) -> Pillow.Image:
+    if to_srgb is None:
+        return _in_colour(strip).reduce(factor)
+    if strip.mode == "CMYK":
+        return to_srgb.apply(strip.reduce(factor))
+    small = _in_colour(strip).reduce(factor)
+    converted = to_srgb.apply(small.convert(to_srgb.input_mode))
+    converted.putalpha(small.getchannel("A"))
+    return converted
+
+
 def reduced(picture: Pillow.Image, factor: int) -> Pillow.Image:
-    """A strip at a time, so that the whole is never in memory twice."""
+    """Returns the picture in sRGB. It is made a strip at a time, so that the whole is never in memory twice."""
+    to_srgb = _transform_to_srgb(picture)
     rows = factor * max(1, STRIP_PIXELS // (picture.width * factor))
     small = Pillow.new("RGBA", (ceil(picture.width / factor), ceil(picture.height / factor)))
     for top in range(0, picture.height, rows):
         strip = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
-        small.paste(_in_colour(strip).reduce(factor), (0, top // factor))
+        small.paste(_reduced_strip(strip, factor, to_srgb), (0, top // factor))
     small.getexif().update({Base.Orientation: picture.getexif().get(Base.Orientation, 1)})
     return small
 
@@ -88,7 +119,8 @@ def kept_or_shrunk(content: bytes, side: int) -> bytes:
         suppress(OSError, ValueError, Pillow.DecompressionBombError),
         Pillow.open(io.BytesIO(content), formats=["WEBP"]) as picture,
     ):
-        if max(picture.size) <= side and len(content) <= side * side and not picture.info.keys() & {"exif", "xmp"}:
+        has_metadata = any(picture.info.get(name) for name in ("exif", "xmp", "icc_profile"))
+        if max(picture.size) <= side and len(content) <= side * side and not has_metadata:
             picture.load()
             return content
     return shrunk(io.BytesIO(content), side)

@@ -1,7 +1,7 @@
 """A campaign's content and house rules. Each game extends this with its own."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import Field
 
@@ -37,6 +37,8 @@ UNLISTED = frozenset({"id", "money", "own_numbers", "own_texts", "times_used", "
 class Ruleset(Frozen):
     unlisted: ClassVar[frozenset[str]] = UNLISTED
     """The fields, as `name` or `Model.name`, that the house-rule editor leaves out."""
+    named_in_chat: ClassVar[tuple[str, ...]] = ("own_values",)
+    """The libraries whose entries a roll or a line of chat calls by name, so that no two may share one."""
 
     effects: Mapping[Key, EffectBody] = {}
     foes: Mapping[Key, Foe] = {}
@@ -45,6 +47,18 @@ class Ruleset(Frozen):
     board: BoardRules = BoardRules()
     allies_swap_freely: bool = False
     """Allies may trade places whenever no foe comes between them, not only when tied."""
+
+    @classmethod
+    def libraries(cls) -> list[str]:
+        """Returns the names of the fields that hold entries by key, and that a GM can add to."""
+        names = []
+        for name, field in cls.model_fields.items():
+            if name in cls.unlisted or get_origin(field.annotation) not in (dict, Mapping):
+                continue
+            entry_type = get_args(field.annotation)[1]
+            if isinstance(entry_type, type) and issubclass(entry_type, Frozen):
+                names.append(name)
+        return names
 
     def following(self, old: Self) -> Self:
         """These rules as they take over from others, keeping whatever sheets still need of those."""

@@ -65,7 +65,7 @@ class Words(Frozen):
 
 COMMON_WORDS = Words().extended("rules").extended("rules.dice").extended("rules.exchange").extended("rules.tracker")
 COMMON_WORDS = COMMON_WORDS.extended("rules.commands").extended("rules.stage").extended("rules.board")
-COMMON_WORDS = COMMON_WORDS.extended("rules.route").extended("rules.growth")
+COMMON_WORDS = COMMON_WORDS.extended("rules.route").extended("rules.growth").extended("rules.house")
 
 
 def fill(sentence: Text, values: Mapping[str, Any], language: Language) -> str:

@@ -22,6 +22,7 @@ from sheets.views.files import link_address
 class ImportOptions(BaseModel):
     preview: bool = Field(False, description="Answers as the import would, and keeps nothing.")
     npc: bool = False
+    encoding: str = Field("", description="Of a text file, such as `Big5` or `GBK`. It may be a field of the form too.")
 
 
 class LinkView(View):
@@ -51,7 +52,9 @@ def import_characters(request: Request, campaign_id: str) -> Response:
     """Any format that docs/files.md lists. A failed import changes nothing."""
     seat, options = seat_in(request, campaign_id).as_player(), ImportOptions.model_validate(request.query_params.dict())
     retry = retry_of(request)
-    return reply(importing.bring_in(seat, uploaded(request).read(), options.npc, options.preview, retry), 201)
+    encoding = options.encoding or request.POST.get("encoding")
+    imported = importing.bring_in(seat, uploaded(request).read(), options.npc, options.preview, retry, encoding)
+    return reply(imported, 201)
 
 
 @documented("get_sheet_link", "GET", LinkView)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from campaigns.api.plumbing import reply
 from campaigns.api.schema import documented
-from campaigns.house import rulebook
+from campaigns.house import packs, rulebook
 from campaigns.membership.seats import seat_in
 from campaigns.web.bodies import json_body
 
@@ -30,15 +30,19 @@ def ruleset(request: Request, campaign_id: str) -> Response:
     return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=None if seat.viewer.gm else {"foes"}))
 
 
-@documented("export_house_rules", "GET", rulebook.Pack)
-@documented("import_house_rules", "POST", rulebook.Pack, rulebook.Pack)
-@documented("reset_house_rules", "DELETE", rulebook.Pack, parameters=PART)
+@documented("export_house_rules", "GET", packs.Pack)
+@documented("import_house_rules", "POST", packs.Pack, packs.Pack)
+@documented("reset_house_rules", "DELETE", packs.Pack, parameters=PART)
 @api_view(["GET", "POST", "DELETE"])
 def house_rules(request: Request, campaign_id: str) -> Response:
-    """The house rules as a pack. `POST` lays another pack over them; `DELETE` resets all, a `section`, or one `key`."""
+    """The house rules as a pack.
+
+    `POST` makes them equal another pack's, and keeps the entries that this campaign added by itself. `DELETE` resets
+    all, a `section`, or one `key`, and leaves the switches of chapters as they are.
+    """
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "POST":
-        rulebook.adopt(seat, json_body(request))
+        packs.adopt(seat, json_body(request))
     if request.method == "DELETE":
         rulebook.reset(seat, request.query_params.get("section"), request.query_params.get("key"))
-    return reply(rulebook.pack_of(seat_in(request, campaign_id)))
+    return reply(packs.pack_of(seat_in(request, campaign_id)))

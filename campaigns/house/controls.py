@@ -1,6 +1,7 @@
 """The controls that a ruleset's forms are made of. Each can draw a value, and read back what was posted for it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ from campaigns.web.language import current_language
 from rules.base import half_width
 from rules.errors import InvalidError
 from rules.scripts import folded
-from rules.text import say
+from rules.text import say, signed
 
 Posted = Any
 LONGEST_TALLIES = 2000
@@ -24,6 +25,8 @@ class Control:
     default: Any = None
     options: dict[str, str] = field(default_factory=dict)
     optional: bool = False
+    summary: str | None = None
+    """How it reads in a list: words around `{label}`, `{value}` or `{signed}`, or around the fields of a group."""
     widget = "text"
 
     def drawn(self, path: str, value: Any) -> dict[str, Any]:
@@ -33,9 +36,24 @@ class Control:
         """A shipped name that was left as it was shown keeps its three languages."""
         return old if old is not None and posted == _said(old) else posted
 
+    def options_with(self, in_use: Iterable[Any]) -> dict[str, str]:
+        """Returns the options. What has left the library stays on offer to whatever still uses it."""
+        options = dict(self.options)
+        for key in in_use:
+            options.setdefault(str(key), str(key))
+        return options
+
+    def words(self, value: Any) -> str:
+        """Returns the value alone, as a reader would say it."""
+        return self.options.get(str(value), _said(value))
+
     def told(self, value: Any) -> list[str]:
         """The value in short phrases, for a list."""
-        return [] if value in (None, self.default) else [f"{self.label} {self.options.get(str(value), _said(value))}"]
+        if value in (None, self.default) or not self.words(value):
+            return []
+        words = self.words(value)
+        with_sign = signed(value) if isinstance(value, int) else words
+        return [(self.summary or "{label} {value}").format(label=self.label, value=words, signed=with_sign)]
 
 
 class Toggle(Control):
@@ -45,7 +63,7 @@ class Toggle(Control):
         return super().drawn(path, value) | {"value": value}
 
     def told(self, value: Any) -> list[str]:
-        return [self.label] if value and not self.default else []
+        return [self.summary or self.label] if value and not self.default else []
 
 
 class Area(Control):
@@ -63,7 +81,8 @@ class Tallies(Control):
         return [f"{self.options.get(key, key)} {number}" for key, number in (value or {}).items()]
 
     def read(self, posted: Posted, old: Any) -> Any:
-        keys = {folded(half_width(name)): key for key, label in self.options.items() for name in (key, label)}
+        options = self.options_with(old or ())
+        keys = {folded(half_width(name)): key for key, label in options.items() for name in (key, label)}
         found, typed = {}, " ".join(half_width(str(posted or "")).split())
         if len(typed) > LONGEST_TALLIES:
             raise InvalidError("bad_scores", given=typed[:40])
@@ -73,31 +92,30 @@ class Tallies(Control):
             found[keys[folded(name)]] = number.replace(" ", "")
         return found
 
-    def told(self, value: Any) -> list[str]:
-        return [f"{self.label} {_said(self._written(value))}"] if value else []
+    def words(self, value: Any) -> str:
+        return _said(self._written(value))
 
 
 class Select(Control):
     widget = "select"
 
     def drawn(self, path: str, value: Any) -> dict[str, Any]:
-        # What has left the library stays on offer to whatever still uses it.
-        options = self.options if value is None else {str(value): str(value), **self.options}
-        ordered = sorted(options.items(), key=lambda pair: [*self.options, pair[0]].index(pair[0]))
-        return super().drawn(path, value) | {"options": ordered, "blank": "—" if self.optional else None}
+        options = self.options_with([] if value is None else [value])
+        return super().drawn(path, value) | {"options": list(options.items()), "blank": "—" if self.optional else None}
 
 
 class Ticks(Control):
     widget = "ticks"
 
     def drawn(self, path: str, value: Any) -> dict[str, Any]:
-        return super().drawn(path, None) | {"options": self.options.items(), "value": value or []}
+        return super().drawn(path, None) | {"options": self.options_with(value or ()).items(), "value": value or []}
 
     def read(self, posted: Posted, old: Any) -> Any:
         return old if isinstance(posted, list) and sorted(map(str, posted)) == sorted(old or ()) else posted
 
-    def told(self, value: Any) -> list[str]:
-        return [f"{self.label} {_said([self.options[each] for each in value])}"] if value else []
+    def words(self, value: Any) -> str:
+        """What has left the library does nothing, so it goes unmentioned."""
+        return _said([self.options[str(key)] for key in value if str(key) in self.options])
 
 
 class Series(Control):
@@ -108,9 +126,6 @@ class Series(Control):
         if old and posted == _said(old):
             return old
         return [kept.get(each, each) for part in re.split("[,，、]", str(posted or "")) if (each := part.strip())]
-
-    def told(self, value: Any) -> list[str]:
-        return super().told(value or None)
 
 
 @dataclass
@@ -143,7 +158,12 @@ class Group(Control):
         return {name: value for name, value in values.items() if value is not None}
 
     def told(self, value: Any) -> list[str]:
-        return [phrase for name, child in self.children.items() if value for phrase in child.told(value.get(name))]
+        if not value:
+            return []
+        if self.summary and "{value}" not in self.summary:
+            words = {name: child.words(value.get(name)) for name, child in self.children.items()}
+            return [self.summary.format_map(words)]
+        return [phrase for name, child in self.children.items() for phrase in child.told(value.get(name))]
 
 
 @dataclass

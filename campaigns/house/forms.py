@@ -1,6 +1,5 @@
 """Makes a ruleset's forms from its models, so that a field added to a game is editable at once."""
 
-from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -16,6 +15,8 @@ from rules.text import Text, say
 
 RARELY_SET = ("successes", "again_on", "resists")
 """Mappings that get one line, and not a box for each key."""
+ADDED_TO_A_NUMBER = ("adjust", "modifiers", "traits")
+"""Mappings whose numbers a summary shows with their signs."""
 
 
 def _alternatives(annotation: Any) -> list[Any]:
@@ -28,12 +29,6 @@ def _alternatives(annotation: Any) -> list[Any]:
 
 def _is_model(annotation: Any) -> bool:
     return isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation is not Text
-
-
-def _entry_model(annotation: Any) -> Any:
-    """For a library, the model of its entries."""
-    is_mapping = get_origin(annotation) in (dict, Mapping)
-    return get_args(annotation)[1] if is_mapping and _is_model(get_args(annotation)[1]) else None
 
 
 class Forms:
@@ -71,6 +66,8 @@ class Forms:
     def _field(self, name: str, info: Any) -> Control:
         control = self._control(name, info.annotation)
         control.default = None if info.is_required() else to_jsonable_python(info.default)
+        if summary := self.game.words.terms.get(f"summary_{name}"):
+            control.summary = say(summary, current_language())
         return control
 
     def _group(self, label: str, model: type[BaseModel], optional: bool = False) -> Group:
@@ -86,7 +83,8 @@ class Forms:
             keys = self._options(name, get_args(kind)[0])
             if self.compact or name in RARELY_SET:
                 return Tallies(label, options=keys)
-            return Group(label, children={key: Control(each) for key, each in keys.items()})
+            summary = "{label} {signed}" if name in ADDED_TO_A_NUMBER else None
+            return Group(label, children={key: Control(words, summary=summary) for key, words in keys.items()})
         if get_origin(kind) is tuple:
             item = get_args(kind)[0]
             if _is_model(item):
@@ -99,13 +97,14 @@ class Forms:
 
     @property
     def sections(self) -> list[str]:
-        return [name for name, info in self._listed(type(self.ruleset)).items() if _entry_model(info.annotation)]
+        return self.ruleset.libraries()
 
     def of(self, model: type[BaseModel]) -> Group:
         return self._group("", model)
 
     def entry(self, section: str) -> Group:
-        return self._group(self.label(section), _entry_model(type(self.ruleset).model_fields[section].annotation))
+        _key_type, entry_type = get_args(type(self.ruleset).model_fields[section].annotation)
+        return self._group(self.label(section), entry_type)
 
     def numbers(self) -> Group:
         """Everything that is in no library."""

@@ -1,48 +1,43 @@
 """House rules are stored as their difference from the game's own, so whatever was left alone follows the game."""
 
 import json
-from collections.abc import Callable, Iterator
-from typing import Any, Literal
-
-from pydantic import BaseModel, Field, ValidationError
+from collections.abc import Callable
+from typing import Any
 
 from campaigns.membership.seats import Seat
-from campaigns.storage import formats, quotas
+from campaigns.models import Campaign
+from campaigns.storage import quotas
 from campaigns.storage.writes import Write, write
-from rules.base import Frozen, Key, difference, merged
-from rules.effects import EffectBody
-from rules.errors import InvalidError, MissingError, TooLargeError
+from rules.base import difference, merged
+from rules.errors import MissingError, TooLargeError
 from rules.events import GM_ONLY, Event
 from rules.game import Game
+from rules.house import checks
 from rules.ruleset import Ruleset
-from rules.timing import check_names
 
 LARGEST = 512 * 1024
 Rules = dict[str, Any]
+Removed = dict[str, set[str]]
+"""By library, the keys of the entries that a campaign added and then took out.
+
+They are stored as nulls among the changes, so that a pack can take them out of a campaign that has an older pack.
+"""
 
 
-class Pack(Frozen):
-    kind: Literal["alpha-table house rules"] = "alpha-table house rules"
-    format: int = Field(default_factory=formats.current, ge=1)
-    system: Key
-    rules: Rules = Field(description="A JSON merge patch over the game's own ruleset.")
-
-
-def _effects_in(value: object) -> Iterator[EffectBody]:
-    if isinstance(value, EffectBody):
-        yield value
-    elif isinstance(value, BaseModel | dict | tuple):
-        for each in value if isinstance(value, tuple) else dict(value).values():
-            yield from _effects_in(each)
-
-
-def _checked(game: Game, old: Ruleset, rules: Rules) -> Ruleset:
-    new = old.model_validate(rules).following(old)
-    known = list(_effects_in(old))
-    for effect in _effects_in(new):
-        if effect not in known:
-            check_names(game, new, effect)
-    return new
+def stored_changes(campaign: Campaign) -> tuple[Rules, Removed]:
+    """Returns how a campaign's rules differ from the game's, and apart from that what it has added and removed."""
+    starter_ruleset = campaign.game.starter_ruleset
+    changes: Rules = json.loads(campaign.house_rules_now)
+    removed: Removed = {}
+    for section in starter_ruleset.libraries():
+        entries = changes.get(section) or {}
+        for key, entry in list(entries.items()):
+            if entry is None and key not in starter_ruleset.library(section):
+                removed.setdefault(section, set()).add(key)
+                del entries[key]
+        if section in removed and not entries:
+            del changes[section]
+    return changes, removed
 
 
 def _announce(current: Write, changed: list[str]) -> None:
@@ -53,18 +48,38 @@ def _announce(current: Write, changed: list[str]) -> None:
     current.report(events)
 
 
-def _stored(game: Game, ruleset: Ruleset) -> str:
-    """An added foe goes without the defaults of its sheet, which would be most of it."""
+def _stored(current: Write, ruleset: Ruleset, also_removed: Removed) -> str:
+    """Returns the text that stores these rules, as they take over from the campaign's present ones."""
+    game = current.snapshot.game
     changes = difference(starter(game), ruleset.model_dump(mode="json"))
+    # An added foe goes without the defaults of its sheet, which would be most of it.
     for key in ruleset.foes.keys() - game.starter_ruleset.foes.keys():
         changes["foes"][key] = ruleset.foes[key].model_dump(mode="json", exclude_defaults=True)
+    _changes, removed = stored_changes(current.seat.campaign)
+    for section in ruleset.libraries():
+        ever_held = {*current.snapshot.ruleset.library(section), *removed.get(section, ())}
+        ever_held.update(also_removed.get(section, ()))
+        for key in sorted(ever_held - ruleset.library(section).keys()):
+            changes.setdefault(section, {})[key] = None
     return json.dumps(changes, ensure_ascii=False)
 
 
 def restore(current: Write, earlier: Rules, stamp: int) -> None:
     """For undo. As in any change, what sheets and fights may have come to use since stays known to the ruleset."""
-    game = current.snapshot.game
-    current.save_house_rules(_stored(game, game.ruleset(earlier).following(current.snapshot.ruleset)), stamp)
+    ruleset = current.snapshot.game.ruleset(earlier).following(current.snapshot.ruleset)
+    current.save_house_rules(_stored(current, ruleset, {}), stamp)
+
+
+def save(current: Write, new: Ruleset, also_removed: Removed) -> None:
+    """Stores rules that have been checked, and tells the table which parts have changed."""
+    old = current.snapshot.ruleset
+    stored = _stored(current, new, also_removed)
+    if len(stored.encode()) > LARGEST:
+        raise TooLargeError("house_rules_too_large", most=f"{LARGEST // 1024} KB")
+    if new != old:
+        quotas.check(current.seat.campaign)
+        current.save_house_rules(stored, current.entry.revision)
+    _announce(current, [name for name, value in new if value != getattr(old, name) and name not in new.unlisted])
 
 
 def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
@@ -72,14 +87,10 @@ def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
 
     def work(current: Write) -> None:
         game, old = current.seat.as_gm().campaign.game, current.snapshot.ruleset
-        new = _checked(game, old, edit(old.model_dump(mode="json")))
-        stored = _stored(game, new)
-        if len(stored.encode()) > LARGEST:
-            raise TooLargeError("house_rules_too_large", most=f"{LARGEST // 1024} KB")
-        if new != old:
-            quotas.check(seat.campaign)
-            current.save_house_rules(stored, current.entry.revision)
-        _announce(current, [name for name, value in new if value != getattr(old, name) and name not in new.unlisted])
+        new = old.model_validate(edit(old.model_dump(mode="json"))).following(old)
+        checks.check_effects(game, old, new)
+        checks.check_usable(game, old, new)
+        save(current, new, {})
 
     write(seat.as_gm(), work)
 
@@ -89,50 +100,45 @@ def starter(game: Game) -> Rules:
     return rules
 
 
-def at_the_start(game: Game) -> Rules:
-    """Those of a new campaign."""
-    return merged(starter(game), game.opening_rules)
+def after_reset(game: Game, rules: Rules) -> Rules:
+    """Returns the game's own rules, but with the switches that a new campaign starts with left as they are now.
+
+    An older campaign has those off, and turning one on would change its characters' numbers.
+    """
+    own = starter(game)
+    for section, switches in game.opening_rules.items():
+        for switch in switches:
+            own[section][switch] = rules[section][switch]
+    return own
 
 
 def patch(seat: Seat, changes: Rules) -> None:
     change(seat, lambda rules: merged(rules, changes))
 
 
+def _with_entry(rules: Rules, section: str, key: str, entry: Callable[[Any], Any]) -> Rules:
+    if not isinstance(rules.get(section), dict):
+        raise MissingError
+    entries = rules[section] | {key: entry(rules[section].get(key))}
+    return rules | {section: {name: value for name, value in entries.items() if value is not None}}
+
+
 def put(seat: Seat, section: str, key: str, entry: Callable[[Any], Any]) -> None:
     """Replaces one entry of a library with what `entry` makes of it; None takes it out."""
-
-    def edit(rules: Rules) -> Rules:
-        if not isinstance(rules.get(section), dict):
-            raise MissingError
-        entries = rules[section] | {key: entry(rules[section].get(key))}
-        return rules | {section: {name: each for name, each in entries.items() if each is not None}}
-
-    change(seat, edit)
+    change(seat, lambda rules: _with_entry(rules, section, key, entry))
 
 
 def reset(seat: Seat, section: str | None = None, key: str | None = None) -> None:
     """Back to the game's own: one entry, one part, or everything."""
-    own = at_the_start(seat.campaign.game)
-    if section is None:
-        change(seat, lambda rules: own)
-    elif section not in own:
-        raise MissingError
-    elif key is None:
-        change(seat, lambda rules: rules | {section: own[section]})
-    else:
-        put(seat, section, key, lambda entry: own[section].get(key))
 
+    def edit(rules: Rules) -> Rules:
+        own = after_reset(seat.campaign.game, rules)
+        if section is None:
+            return own
+        if section not in own:
+            raise MissingError
+        if key is None:
+            return rules | {section: own[section]}
+        return _with_entry(rules, section, key, lambda entry: own[section].get(key))
 
-def pack_of(seat: Seat) -> Pack:
-    return Pack(system=seat.campaign.system, rules=json.loads(seat.as_gm().campaign.house_rules_now))
-
-
-def adopt(seat: Seat, document: Any) -> None:
-    """Lays a pack over the campaign's own house rules."""
-    game = seat.as_gm().campaign.game
-    try:
-        pack = Pack.model_validate(document)
-    except ValidationError:
-        raise InvalidError("not_a_pack", field="file") from None
-    formats.check_game(pack.system, game)
-    patch(seat, formats.upgraded("house_rules", pack.rules, pack.format))
+    change(seat, edit)

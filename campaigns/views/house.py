@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.keys import new_id
-from campaigns.house import rulebook
+from campaigns.house import packs, rulebook
 from campaigns.house.forms import Forms
 from campaigns.live.pages import render_framed
 from campaigns.logbook.regions import entry_html
@@ -94,9 +94,13 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
 @require_POST
 def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, forms, _sections = _open(request, campaign_id)
+
+    def with_own_numbers(rules: rulebook.Rules) -> rulebook.Rules:
+        own = rulebook.after_reset(seat.campaign.game, rules)
+        return rules | {name: own[name] for name in forms.numbers().children}
+
     if "numbers" in request.POST:
-        own = rulebook.at_the_start(seat.campaign.game)
-        rulebook.change(seat, lambda rules: rules | {name: own[name] for name in forms.numbers().children})
+        rulebook.change(seat, with_own_numbers)
     else:
         rulebook.reset(seat.as_gm(), request.POST.get("section"), request.POST.get("key"))
     return saved_toast(request, seat)
@@ -105,7 +109,7 @@ def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "POST":
-        rulebook.adopt(seat, parsed_json(uploaded(request).read()))
+        packs.adopt(seat, parsed_json(uploaded(request).read()))
         return saved_toast(request, seat)
-    text = json.dumps(rulebook.pack_of(seat).model_dump(), ensure_ascii=False, indent=2)
+    text = json.dumps(packs.pack_of(seat).model_dump(), ensure_ascii=False, indent=2)
     return download(text, f"{seat.campaign.name}.rules.json", "application/json")

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from rules.alpha.effects import STATS, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset, Archetype
@@ -104,6 +104,14 @@ class AlphaDraft(Draft):
             stat: roll.total + sum(s.amount for s in shifts if s.chosen == stat) for stat, roll in self.rolls.items()
         }
 
+    def _scores_fit_a_sheet(self, ruleset: AlphaRuleset) -> bool:
+        """Tells whether all the scores are there and in range. House rules can give dice that roll past it."""
+        try:
+            Stats(**self.scores(ruleset))
+        except ValidationError:
+            return False
+        return True
+
     def before_rolling(self, ruleset: AlphaRuleset) -> str | None:
         archetype = self.chosen(ruleset)
         if archetype is None:
@@ -116,8 +124,10 @@ class AlphaDraft(Draft):
                 return "choose_archetype"
             return "type_stats" if len(self.typed) < len(STATS) else None
         chosen = [shift.chosen for shift in self.shifts(ruleset)]
-        if not self.rolls:
+        if not self.rolls or self.chosen(ruleset) is None:
             return self.before_rolling(ruleset) or "roll_stats"
+        if not self._scores_fit_a_sheet(ruleset):
+            return "scores_out_of_range"
         return "choose_shifts" if None in chosen or len(set(chosen)) < len(chosen) else None
 
     def rolled(self, play: AlphaPlay) -> Self:
@@ -151,7 +161,7 @@ class AlphaDraft(Draft):
         archetype, scores, dice = self.chosen(ruleset), self.scores(ruleset), self.dice(ruleset)
         shifts, missing = self.shifts(ruleset), self.missing(ruleset)
         values: tuple[Value, ...] = ()
-        if len(scores) == len(STATS):
+        if self._scores_fit_a_sheet(ruleset):
             values = sheet_page(AlphaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset)), ruleset).values
         stats = (
             DraftStat(

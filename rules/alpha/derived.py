@@ -56,7 +56,7 @@ def protection(character: AlphaCharacter) -> int:
 
 def is_old_human(character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
     if character.sheet.archetype is None:
-        return False
+        return character.sheet.old_human
     archetype = ruleset.archetype(character.sheet.archetype)
     return not (archetype and archetype.daywalker)
 

@@ -1,5 +1,6 @@
 """Alpha in other tools. BCDice has no median, so a check there needs two hits in three dice, at the same odds."""
 
+from collections.abc import Collection
 from typing import Any
 
 from rules.alpha import derived
@@ -7,7 +8,8 @@ from rules.alpha.effects import STATS, USUAL_STAT, Stat
 from rules.alpha.ruleset import WORDS, AlphaRuleset
 from rules.alpha.sheet import AlphaCharacter
 from rules.exchange.formulas import for_bcdice, for_hktrpg
-from rules.exchange.slots import Exchange, Macro, Slot
+from rules.exchange.labels import REST
+from rules.exchange.slots import Assumption, Exchange, Macro, Slot
 from rules.figures import Meter
 from rules.text import Language, Name, phrase, say
 
@@ -34,6 +36,18 @@ class AlphaExchange(Exchange[AlphaCharacter, AlphaRuleset]):
         if derived.is_old_human(character, ruleset):
             gauges["COR"] = Meter(current=sheet.corruption, max=derived.value(character, "COR"))
         return gauges
+
+    def assumption(self, character: AlphaCharacter, given: Collection[str]) -> Assumption | None:
+        """A sheet with no archetype would be a beast's, which has no stress or corruption. Most files are people's."""
+        if character.sheet.archetype or character.sheet.old_human:
+            return None
+        is_our_export_of_a_beast = REST in given and "COR" not in given
+        if is_our_export_of_a_beast:
+            return None
+        return Assumption({"old_human": True}, WORDS["warn_no_archetype"])
+
+    def stated(self, character: AlphaCharacter) -> dict[str, Any]:
+        return {} if character.sheet.archetype else {"old_human": character.sheet.old_human}
 
     def fills(self, gauge: str) -> bool:
         return gauge == "HP"

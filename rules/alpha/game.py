@@ -22,6 +22,7 @@ from rules.characters import Character
 from rules.effects import Effect, EffectBody
 from rules.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
 from rules.game import Game
+from rules.house.rolls import check_new_rolls
 from rules.play import Moment
 from rules.ruleset import pick
 from rules.text import Language, Name, packaged
@@ -117,6 +118,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
         # Only a change is checked, so that a sheet outlives an archetype taken out of the library.
         if sheet.archetype and sheet.archetype != getattr(before and before.sheet, "archetype", None):
             pick(play.ruleset.archetypes, sheet.archetype, "sheet.archetype")
+        check_new_rolls(play, before, play[character])
         for weapon in sheet.weapons:
             if weapon.trigger:
                 check_names(self, play.ruleset, weapon.trigger.effect)

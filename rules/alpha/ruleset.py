@@ -129,7 +129,7 @@ class AlphaRuleset(Ruleset):
         return self.archetypes.get(key or "") or self.retired.get(key or "")
 
     def following(self, old: Self) -> Self:
-        known = old.retired | old.archetypes
+        known = self.retired | old.retired | old.archetypes
         return self.but(retired={key: each for key, each in known.items() if key not in self.archetypes})
 
     def new_entry(self, section: str) -> dict[str, Any] | None:

@@ -59,6 +59,7 @@ class AlphaAbility(Ability):
 
 class AlphaSheet(AbleSheet):
     archetype: Key | None = Field(None, description="Null for a beast or a machine.")
+    old_human: bool = Field(False, description="With no archetype, it has stress and corruption all the same.")
     stats: Stats
     foresight: Literal["INS", "RSN"] | None = Field(None, description="The higher, until the player picks.")
     hp_bonus: Score = 0

@@ -23,6 +23,7 @@ from rules.effects import Effect
 from rules.errors import InvalidError
 from rules.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
 from rules.game import Game
+from rules.house.rolls import check_new_rolls
 from rules.ruleset import pick
 from rules.text import Language, Name, packaged, phrase, say
 
@@ -118,6 +119,7 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     def reconcile(self, play: ArcanaPlay, before: Character | None, character: str) -> None:
         old, new = before.sheet if isinstance(before, ArcanaCharacter) else ArcanaSheet(), play[character].sheet
         _check_changes(old, new, play.ruleset)
+        check_new_rolls(play, before, play[character])
         check_strain_change(play, new.strain - old.strain)
         if any(getattr(old, choice) != getattr(new, choice) for choice in ORIGINS):
             typed = dict(new.traits.items() - old.traits.items())

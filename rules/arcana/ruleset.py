@@ -39,6 +39,7 @@ class Origin(Frozen):
 
 class ArcanaRuleset(Ruleset):
     unlisted = UNLISTED | {"foes", "board", "allies_swap_freely", "Until.round_end", "Until.wrap_up"}
+    named_in_chat = ("traits", "skills", "own_values")
 
     traits: dict[Key, Trait] = Field(min_length=4)
     skills: dict[Key, Skill] = Field(min_length=1)

@@ -227,6 +227,9 @@ class _Reading:
             if key in self.found:
                 sheet = self._laid_over(sheet, patch_at(key, self.value(key) - added), key)
         sheet = self._with_remarks(self._with_fields(sheet))
+        if assumption := self.game.exchange.assumption(self._character(sheet), self.found):
+            sheet = merged(sheet, assumption.patch)
+            self.warnings.append(assumption.warning)
         for slot in slots.values():
             sheet = self._with_gauge(sheet, slot) if slot.kind == "gauge" else sheet
         if missing := [slot.name for key, slot in slots.items() if slot.expected and key not in self.found]:

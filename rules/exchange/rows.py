@@ -14,7 +14,7 @@ Values = dict[str, Any]
 LANGUAGES: tuple[Language, ...] = ("en", "hant", "hans")
 MOST_COPIES = 20
 BRACKETED = r"[(（\[【][^()（）\[\]【】\n]{0,500}[)）\]】]"
-NAMED = re.compile(rf"(?:{BRACKETED}|[^;；、,，\n]){{1,600}}")
+NAMED = re.compile(rf"(?:{BRACKETED}|[^;；、,，\n])++")
 COUNTED = re.compile(rf"(.+?)(?: ?[×*＊]| [xX]|(?<![ -~])[xXｘＸ]) ?(\d{{1,7}}) ?({BRACKETED})?")
 LEVELLED = re.compile(r"(.*?[^\d\s]) ?[(（]?(?:lv\.? ?)?(\d{1,3})[級级點点]?[)）]?", re.IGNORECASE)
 
@@ -93,11 +93,3 @@ class Matcher:
         if "count" in self.fields:
             return Entry(text, [row | {"count": count}], known)
         return Entry(text, [row] * count if count <= MOST_COPIES else [], known)
-
-
-def read(text: str, exact: list[Values], library: Mapping[str, Any]) -> list[Values]:
-    """`exact` is the list as it was exported. It stands if the names were left alone, or else lends its rows."""
-    if is_unchanged(text, exact):
-        return exact
-    matcher = Matcher(exact, library, ["count"])
-    return [row for name in names_in(text) for row in matcher.entry(name).rows]

@@ -1,13 +1,13 @@
 """What a game says about how its sheets are written out and read in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal
 
 from rules.figures import Meter
 from rules.play import C, R
-from rules.text import Language, Name
+from rules.text import Language, Name, Text
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,14 @@ class Macro:
     """Written after the BCDice command, if the name alone would not say how to read it."""
 
 
+@dataclass(frozen=True)
+class Assumption:
+    """Something that a file leaves unsaid, and that an import takes for granted."""
+
+    patch: dict[str, Any]
+    warning: Text
+
+
 class Exchange(ABC, Generic[C, R]):
     gauge_fields: Mapping[str, str] = {}
     """The field of the sheet that each gauge carries."""
@@ -60,6 +68,14 @@ class Exchange(ABC, Generic[C, R]):
 
     def given(self, character: C) -> dict[str, int]:
         """What the sheet's own rows add to its slots. The totals are written out, and this is taken off them again."""
+        return {}
+
+    def assumption(self, character: C, given: Collection[str]) -> Assumption | None:
+        """Returns what to assume of a sheet that is being read. `given` are the ids of the slots that its file has."""
+        return None
+
+    def stated(self, character: C) -> dict[str, Any]:
+        """Returns the fields to write out even at their defaults, so that an import assumes nothing else."""
         return {}
 
     def initiative(self, character: C) -> int:

@@ -119,6 +119,7 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
     carried += [name for key, name in game.exchange.gauge_fields.items() if key in gauges and key in gauges_elsewhere]
     for path in carried:
         rest = merged(rest, patch_at(path, None))
+    rest |= game.exchange.stated(character)
     if left := {key: value for key, value in rest.items() if value != {}}:
         values[REST] = json.dumps(left, ensure_ascii=False, separators=(",", ":"))
     return Written(

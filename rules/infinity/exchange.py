@@ -26,7 +26,7 @@ from rules.infinity.traits import (
     kind_of,
     skill_name,
 )
-from rules.text import Language, Name, phrase, say
+from rules.text import COMMON_WORDS, Language, Name, phrase, say
 
 MOST_BCDICE = 200
 MOST_HKTRPG = 600
@@ -111,10 +111,14 @@ def _macro(name: str, pool: Pool, language: Language, named: dict[str, int] | No
         remarks.append(WORDS["untrained"])
     if pool.bonus:
         remarks.append(phrase(WORDS["bonus_successes"], count=pool.bonus))
+    if pool.size > MOST_BCDICE:
+        remarks.append(phrase(COMMON_WORDS["part_of_pool"], rolled=MOST_BCDICE, size=pool.size))
     note = f"{name} ({say(remarks, language)})" if remarks else None
     hktrpg, added = None, pool.bonus - pool.lost
     if pool.lost < pools.UNTRAINED["mental"]:
         hktrpg = f".{min(pool.size, MOST_HKTRPG)}wd{pool.again}" + (f"{added:+d}" if added else "")
+    if pool.size > MOST_HKTRPG:
+        name += f" ({say(phrase(COMMON_WORDS['part_of_pool'], rolled=MOST_HKTRPG, size=pool.size), language)})"
     return Macro(name, f"({size})R10[{pool.again}]>=8", hktrpg, note)
 
 

@@ -66,6 +66,7 @@ class InfinityRuleset(Ruleset):
         | {"InfinitySheet.conditions", "spent", "energy", "cost", "kind"}
         | {"ledger", "gene_practice", "resurrected", "source", "entry", "edition", "regained", "fired", "used"}
     )
+    named_in_chat = ("energies", "own_values")
 
     lethal_overflow: Literal["A", "L"] = "A"
     """What lethal damage makes of a B when nothing is intact: A in edition 2.29, L in 2.31."""

@@ -15,8 +15,8 @@ from rules.exchange.labels import Labels
 from rules.exchange.reading import Arrival, Paper, read_in
 from rules.exchange.writing import write_out
 from rules.game import Game
-from rules.text import COMMON_WORDS, Language, Name, phrase, say
-from sheets.exchange import archives, ccfolia, decoding, limits, own, posts, tables, udonarium
+from rules.text import COMMON_WORDS, Language, Name, Text, phrase, say
+from sheets.exchange import archives, ccfolia, decoding, limits, long_texts, own, posts, tables, udonarium
 from sheets.exchange.grids import Found
 
 MOST_SKIPPED = 40
@@ -29,6 +29,8 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 class Delivery:
     arrivals: list[Arrival]
     skipped: list[str] = field(default_factory=list)
+    warnings: list[Text] = field(default_factory=list)
+    """These are about the whole file. Each arrival has its own."""
 
 
 def _check_json(document: Any) -> None:
@@ -45,18 +47,22 @@ class Reader:
     def __init__(self, game: Game, ruleset: Any, language: Language) -> None:
         self.game, self.ruleset, self.language, self.labels = game, ruleset, language, Labels(game, ruleset)
 
-    def file(self, content: bytes) -> Delivery:
+    def file(self, content: bytes, encoding: str | None = None) -> Delivery:
         if content.startswith(OLD_OFFICE):
             raise InvalidError("old_workbook", field="file")
         if not content.startswith(b"PK\x03\x04"):
-            return self.text(decoding.decoded(content))
+            decoded = decoding.decoded(content, self.labels, encoding)
+            delivery = self.text(decoded.text)
+            if decoded.warning:
+                delivery.warnings.append(decoded.warning)
+            return delivery
         with archives.opened(io.BytesIO(content), limits.MOST_UNPACKED_MEGABYTES) as archive:
             names = archive.namelist()
             if "campaign.json" in names:
                 raise InvalidError("whole_campaign", field="file")
             if "xl/workbook.xml" in names:
                 return self._delivery(tables.read_xlsx(io.BytesIO(content), self.labels))
-            return self._delivery(Found(self._udonarium(archive)))
+            return self._udonarium(archive, encoding)
 
     def text(self, text: str) -> Delivery:
         # A paste from a chat often comes in a code fence.
@@ -92,7 +98,7 @@ class Reader:
             return self._delivery(Found([ccfolia.read(each, self.labels, self.language) for each in listed]))
         raise InvalidError("unknown_file", field="file")
 
-    def _udonarium(self, archive: ZipFile) -> list[Paper]:
+    def _udonarium(self, archive: ZipFile, encoding: str | None) -> Delivery:
         files = {name: PurePosixPath(name) for name in archive.namelist() if "__MACOSX" not in name}
         images = {path.stem: name for name, path in files.items() if path.suffix.lower() != ".xml"}
 
@@ -101,6 +107,7 @@ class Reader:
             return archive.read(images[stem]) if stem in images else None
 
         saves, size = [], 0
+        warnings = []
         for name in sorted(name for name, path in files.items() if path.suffix.lower() == ".xml"):
             # A room's save also holds its chat, which can be long.
             content = archive.read(name)
@@ -108,9 +115,13 @@ class Reader:
                 size += len(content)
                 if size > limits.MOST_XML_MEGABYTES * 2**20:
                     raise TooLargeError("unpacks_too_large", field="file", most=f"{limits.MOST_XML_MEGABYTES} MB")
-                saves.append(decoding.decoded(content))
+                decoded = decoding.decoded(content, self.labels, encoding)
+                saves.append(decoded.text)
+                if decoded.warning:
+                    warnings.append(decoded.warning)
         limits.check_values(sum(map(udonarium.count_elements, saves)))
-        return [paper for text in sorted(saves) for paper in udonarium.read(text, self.labels, self.language, image)]
+        papers = [paper for text in sorted(saves) for paper in udonarium.read(text, self.labels, self.language, image)]
+        return replace(self._delivery(Found(papers)), warnings=warnings)
 
     def _check_count(self, count: int) -> None:
         if not count:
@@ -124,6 +135,7 @@ class Reader:
 
     def _arrival(self, paper: Paper) -> Arrival:
         """A palette that we would write ourselves says nothing new, so it need not be kept."""
+        paper = replace(paper, cells=long_texts.rejoined(paper.cells))
         label = ccfolia.palette_cell("", self.language).label
         palettes = {cell.text.strip() for cell in paper.cells if cell.label == label}
         others = replace(paper, cells=[cell for cell in paper.cells if cell.label != label])

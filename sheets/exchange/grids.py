@@ -136,11 +136,23 @@ def _cuts(grid: Grid) -> Iterator[tuple[Grid, Grid]]:
     yield grid[:gap], grid[gap:end]
 
 
+def _main_stats(grid: Grid, labels: Labels) -> set[str]:
+    return known_in([cell for line in grid for cell in line if cell and labels.is_main(cell)], labels)
+
+
+def _has_stats_below(grid: Grid, listed: Grid, labels: Labels) -> bool:
+    """Tells whether stats are named below the start of a list, and not as the list itself names them."""
+    filled = [line for line in grid if any(line)]
+    return len(_main_stats(filled[LONGEST_PARTY:], labels) - _main_stats(listed, labels)) > 1
+
+
 def beside_a_list(grid: Grid, labels: Labels) -> Found | None:
     """The character that shares its worksheet with a long list, such as a shop's."""
     for rest, listed in _cuts(grid):
         if score(rest, labels) <= max(1, score(listed, labels)):
             continue
+        if _has_stats_below(grid, listed, labels):
+            raise InvalidError("stats_below_list", field="file")
         found = _read(rest, labels)
         if len(found.papers) == 1 and has_stats(found.papers[0], labels):
             start = next(cell for line in listed for cell in line if cell)

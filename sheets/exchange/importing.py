@@ -39,9 +39,9 @@ class Imported(View):
 class _Import:
     def __init__(self, seat: Seat, delivery: Delivery, npc: bool) -> None:
         self.seat, self.npc, self.arrivals = seat, npc, delivery.arrivals
-        self.warnings: list[Name] = []
+        self.warnings: list[Name] = list(delivery.warnings)
         if delivery.skipped:
-            skipped = [CONTROL_CHARACTERS.sub("", each)[:80] for each in delivery.skipped[:40]]
+            skipped = [CONTROL_CHARACTERS.sub("", each)[:80] for each in delivery.skipped]
             self.warnings.append(phrase(COMMON_WORDS["warn_skipped"], texts=skipped))
         for arrival in self.arrivals:
             self.warn(arrival, *arrival.warnings)
@@ -102,12 +102,18 @@ class _Import:
 
 
 def bring_in(
-    seat: Seat, content: bytes | str, npc: bool = False, preview: bool = False, retry: Retry | None = None
+    seat: Seat,
+    content: bytes | str,
+    npc: bool = False,
+    preview: bool = False,
+    retry: Retry | None = None,
+    encoding: str | None = None,
 ) -> Imported:
     """A preview does the whole import and then takes it back, so that it cannot differ from the real one."""
     viewer = (seat.as_gm() if npc else seat.as_player()).viewer
     reader = Reader(seat.campaign.game, seat.snapshot.ruleset, viewer.language)
-    job = _Import(seat, reader.file(content) if isinstance(content, bytes) else reader.text(tidied(content)), npc)
+    delivery = reader.file(content, encoding) if isinstance(content, bytes) else reader.text(tidied(content))
+    job = _Import(seat, delivery, npc)
     with transaction.atomic():
         keys, after = write(seat, job.work, None if preview else retry).result["characters"], Snapshot(seat.campaign)
         characters = list(after.load(keys, Character).values())

@@ -8,14 +8,15 @@ from contextlib import suppress
 from typing import IO
 from xml.etree.ElementTree import ParseError
 
-from rules.errors import InvalidError, RuleError
+from rules.errors import InvalidError
 from rules.exchange.labels import Labels
 from rules.exchange.writing import Written
-from sheets.exchange import archives, grids, limits, worksheets
+from sheets.exchange import archives, grids, limits, long_texts, worksheets
 from sheets.exchange.workbooks import Workbook
 
 FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
-LONGEST_CELL = 32_767
+LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+"""In a workbook, `_x0041_` stands for the letter A unless its first underscore is itself escaped."""
 
 csv.field_size_limit(limits.LONGEST_TEXT)
 
@@ -36,14 +37,16 @@ def write_csv(characters: Sequence[Written]) -> bytes:
     return output.getvalue().encode("utf-8-sig")
 
 
+def _escaped_for_xlsx(cell: int | str) -> int | str:
+    return LOOKS_ESCAPED.sub("_x005F_", cell) if isinstance(cell, str) else cell
+
+
 def write_xlsx(characters: Sequence[Written]) -> bytes:
     import openpyxl  # slow to load, and seldom needed
 
     book, output = openpyxl.Workbook(), io.BytesIO()
-    for row in _table(characters):
-        if any(len(str(cell)) > LONGEST_CELL for cell in row):
-            raise RuleError("cell_too_long", character=row[0], most=f"{LONGEST_CELL:,}")
-        book.active.append(row)
+    for row in long_texts.spread(_table(characters)):
+        book.active.append([_escaped_for_xlsx(cell) for cell in row])
     for cell in (cell for row in book.active.iter_rows() for cell in row if isinstance(cell.value, str)):
         cell.data_type, cell.quotePrefix = "s", bool(FORMULA.match(cell.value))
     book.active.freeze_panes = "B2"

@@ -21,6 +21,8 @@ from sheets.exchange.limits import DEEPEST
 OF_THE_PIECE = ("name", "size", "altitude", "height")
 GROUPS = ("gauges", "sheet", "derived")
 OUR_GROUPS = set(spellings(*(COMMON_WORDS[f"group_{group}"] for group in GROUPS)))
+LARGEST_IMAGE = 2 * 2**20
+"""Udonarium passes over an image of more bytes than this, and says nothing."""
 
 
 def _data(parent: Element, name: str, text: object = None, **attributes: str) -> Element:
@@ -29,11 +31,22 @@ def _data(parent: Element, name: str, text: object = None, **attributes: str) ->
     return element
 
 
+def _as_png(portrait: bytes) -> bytes:
+    """Returns the portrait as a PNG, made smaller if that is needed for Udonarium to load it."""
+    picture = Image.open(io.BytesIO(portrait))
+    while True:
+        output = io.BytesIO()
+        picture.save(output, "PNG")
+        if output.tell() <= LARGEST_IMAGE:
+            return output.getvalue()
+        side = max(picture.size) * 4 // 5
+        picture.thumbnail((side, side))
+
+
 def write(character: Written, portrait: bytes | None, language: Language) -> bytes:
-    picture, output = io.BytesIO(), io.BytesIO()
-    if portrait:
-        Image.open(io.BytesIO(portrait)).save(picture, "PNG")
-    identifier = hashlib.sha256(picture.getvalue()).hexdigest() if portrait else ""
+    picture = _as_png(portrait) if portrait else b""
+    output = io.BytesIO()
+    identifier = hashlib.sha256(picture).hexdigest() if portrait else ""
     root = Element("character", {"location.name": "table", "location.x": "0", "location.y": "0", "posZ": "0"})
     top = _data(root, "character")
     _data(_data(top, "image"), "imageIdentifier", identifier, type="image")
@@ -51,7 +64,7 @@ def write(character: Written, portrait: bytes | None, language: Language) -> byt
     with ZipFile(output, "w", ZIP_DEFLATED) as archive:
         archive.writestr("data.xml", tostring(root, "utf-8", xml_declaration=True))
         if portrait:
-            archive.writestr(f"{identifier}.png", picture.getvalue())
+            archive.writestr(f"{identifier}.png", picture)
     return output.getvalue()
 
 

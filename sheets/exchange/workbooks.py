@@ -66,7 +66,9 @@ def _text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
     if isinstance(value, str):
-        return str(unescape(value)).strip()
+        # An emoji may be escaped as the two halves of a surrogate pair.
+        units = str(unescape(value)).encode("utf-16-le", "surrogatepass")
+        return units.decode("utf-16-le", "replace").strip()
     return str(value).removesuffix(" 00:00:00")
 
 
@@ -86,8 +88,24 @@ class Workbook:
         ]
         if len(self.worksheets) > limits.MOST_WORKSHEETS:
             raise TooLargeError("too_many_worksheets", field="file", most=limits.MOST_WORKSHEETS)
-        self.reader.read_strings()
+        self.shared_texts = self._read_shared_texts()
         apply_stylesheet(self.parts, self.reader.wb)
+
+    def _read_shared_texts(self) -> list[str]:
+        """Returns them still escaped. openpyxl's own reader undoes a part of the escaping, and spoils the rest."""
+        from openpyxl.cell.text import Text
+        from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+        from openpyxl.xml.functions import iterparse
+
+        part = self.reader.package.find(SHARED_STRINGS)
+        if part is None:
+            return []
+        texts = []
+        for _event, element in iterparse(self.parts.open(part.PartName.removeprefix("/"))):
+            if element.tag == f"{{{SHEET_MAIN_NS}}}si":
+                texts.append(Text.from_tree(element).content)
+                element.clear()
+        return texts
 
     def fits(self, worksheet: Worksheet) -> bool:
         return self.parts.fits(worksheet.path)
@@ -96,7 +114,7 @@ class Workbook:
         """Each row that holds anything, with its texts by column. Both count from 0."""
         from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
-        sheet = ReadOnlyWorksheet(self.reader.wb, worksheet.title, worksheet.path, self.reader.shared_strings)
+        sheet = ReadOnlyWorksheet(self.reader.wb, worksheet.title, worksheet.path, self.shared_texts)
         sheet.reset_dimensions()  # some programs state them wrongly
         for number, values in enumerate(sheet.values):
             self.parts.spend(len(values) + 1)

@@ -17,7 +17,7 @@ from campaigns.web.bodies import retry_of, uploaded
 from rules.characters import Viewer
 from rules.shown.characters import glance
 from sheets import notes, queries, sharing
-from sheets.exchange import exporting, importing
+from sheets.exchange import decoding, exporting, hktrpg, importing
 from sheets.views.growth import own_fields
 
 
@@ -31,6 +31,7 @@ def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
     character = queries.readable_character(seat.snapshot, key, seat.viewer)
     written, mine = exporting.written(seat, character), seat.viewer.controls(character)
     context = {"key": key, "texts": {name: write(written) for name, write in exporting.PASTED.items()}, "mine": mine}
+    context["hktrpg_lines"] = hktrpg.lines(written)
     return render(request, "sheets/export.html", context | {"address": mine and link_address(request, seat, key)})
 
 
@@ -45,11 +46,13 @@ def export_party(request: HttpRequest, campaign_id: str, form: str) -> HttpRespo
 def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_player()
     if request.method != "POST":
-        return render_framed(request, seat, "sheets/import.html", tab="characters")
+        return render_framed(
+            request, seat, "sheets/import.html", tab="characters", encodings=decoding.ENCODINGS.values()
+        )
     retry = retry_of(request)
     content = uploaded(request).read() if "file" in request.FILES else request.POST.get("text", "")
     preview = "_save" not in request.POST
-    imported = importing.bring_in(seat, content, "npc" in request.POST, preview, retry)
+    imported = importing.bring_in(seat, content, "npc" in request.POST, preview, retry, request.POST.get("encoding"))
     if preview:
         return render(request, "sheets/import.html#preview", {"imported": imported})
     only, *others = imported.characters

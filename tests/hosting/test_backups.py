@@ -64,6 +64,22 @@ def test_sqlite_is_copied_before_a_migration_and_a_newer_database_is_refused(ins
     assert "newer version" in server.run("serve").stderr
 
 
+def test_postgresql_is_not_migrated_until_it_has_been_backed_up(install):
+    server, elsewhere = install("postgres"), install()
+    gm = server.caller()
+    server.run("migrate", "sheets", "zero")
+    in_the_way = server.folder / "data/backups"
+    in_the_way.touch()
+    assert "Nothing was upgraded" in server.run("token", "gm").stderr
+    in_the_way.unlink()
+    server.caller()
+    (copy,) = (server.folder / "data/backups").glob("before-upgrade-*")
+    with closing(sqlite3.connect(copy)) as stored:
+        assert stored.execute("SELECT name FROM django_migrations WHERE app = 'sheets'").fetchall() == []
+    assert elsewhere.run("restore", copy).stderr == ""
+    assert elsewhere.start().caller(token=gm.token).get("me/").status_code == 200
+
+
 def test_there_is_one_daily_copy_a_day_and_the_last_seven_are_kept(settings, tmp_path, monkeypatch):
     settings.DATA_DIR = tmp_path
     monkeypatch.setitem(settings.DATABASES["default"], "NAME", tmp_path / "live")

@@ -47,7 +47,7 @@ def gauges(character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...
             warning=None if hp else WORDS["zero_hp"],
         )
     ]
-    if character.sheet.archetype or stress:
+    if character.sheet.archetype or character.sheet.old_human or stress:
         warning = WORDS["stress_limit"] if stress >= limit else None
         shown.append(Gauge(id="stress", name=WORDS["ST"], value=stress, most=limit, warning=warning))
     if corruption := derived.corruption(character, ruleset):
