@@ -16,9 +16,18 @@ def entry(play: InfinityPlay, character: str) -> InfinityCombatant:
     return found
 
 
-def payable_with(combatant: InfinityCombatant, kind: Action) -> Action | None:
+def payable_with(combatant: InfinityCombatant, kind: Action, lost: tuple[Action, ...] = ()) -> Action | None:
     """The least action left that will do: each can be traded for the next."""
-    return next((each for each in reversed(ACTIONS[: ACTIONS.index(kind) + 1]) if each not in combatant.spent), None)
+    for action in reversed(ACTIONS[: ACTIONS.index(kind) + 1]):
+        if action not in combatant.spent and action not in lost:
+            return action
+    return None
+
+
+def _check_able(play: InfinityPlay, character: str, able: bool) -> None:
+    if not able:
+        form = derived.severely(play[character], (*derived.HELD, "retching"))
+        play.limit(False, "too_ill", character=play[character].name, state=WORDS[str(form)])
 
 
 def reel(play: InfinityPlay, character: str, dice: Dice) -> bool:
@@ -61,7 +70,10 @@ def spend(play: InfinityPlay, character: str, kind: Action, keeps_aim: bool = Fa
     combatant = entry(play, character)
     paid = payable_with(combatant, kind)
     play.limit(paid, "no_action", character=play[character].name, kind=WORDS[kind])
-    ailments.check_able(play, character, kind)
+    if lost := ailments.lost_actions(play[character]):
+        still_payable = payable_with(combatant, kind, lost)
+        _check_able(play, character, still_payable is not None)
+        paid = still_payable or paid
     if play.fight.is_surprise:
         play.limit(not combatant.spent, "one_action_in_a_surprise")
     play.change_combatant(character, spent=(*combatant.spent, paid or kind))
@@ -87,6 +99,7 @@ def spend_reflex(play: InfinityPlay, character: str) -> bool:
     combatant, name = entry(play, character), play[character].name
     play.limit(not combatant.flat_footed, "caught_flat_footed", character=name)
     play.limit(not combatant.owes_swift, "no_action", character=name, kind=WORDS["reflex_action"])
+    _check_able(play, character, "swift" not in ailments.lost_actions(play[character]))
     play.change_combatant(character, owes_swift=True)
     return stays_up(play, character)
 

@@ -9,7 +9,7 @@ from rules.board.aiming import Aim
 from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import RuleError
-from rules.infinity import defence, derived, health, pools, spending
+from rules.infinity import defence, derived, health, holds, pools, spending
 from rules.infinity.actions import entry
 from rules.infinity.chapters import ailments, genes
 from rules.infinity.chapters.damage_types import Nature
@@ -34,6 +34,8 @@ MOST_AIM = 3
 FURTHEST_AIM = 3
 """In range steps."""
 REACH: dict[Form, int] = {"gun": 5, "bow": 8}
+POINT_BLANK = 5
+"""Within this many metres, a gun has no high speed."""
 
 
 def weapons_of(character: InfinityCharacter, ruleset: InfinityRuleset) -> dict[str, Weapon]:
@@ -56,9 +58,28 @@ def cap(character: InfinityCharacter, weapon: Weapon) -> int:
     return weapon.damage + derived.skill(character, skill) + extra
 
 
+def too_weak_by(character: InfinityCharacter, weapon: Weapon) -> int:
+    """Returns how much Strength an archer lacks for their bow."""
+    if weapon.form != "bow":
+        return 0
+    return max(0, weapon.draw - derived.attribute(character, "strength"))
+
+
 def reach(character: InfinityCharacter, weapon: Weapon) -> int:
     """Of a ranged weapon, in range steps."""
-    return REACH.get(weapon.form) or max(1, derived.attribute(character, "strength"))
+    steps = REACH.get(weapon.form) or derived.attribute(character, "strength")
+    return max(1, steps - too_weak_by(character, weapon))
+
+
+def chance_to_hit(pool: Pool, parry: int) -> float | None:
+    if not pool.has_odds:
+        return None
+    return min(1, sum(pool.chances[parry + pool.lost + 1 :]))
+
+
+def real_dice_fit(given: int, needed: int) -> dict[str, int]:
+    """Returns how many real dice were missing or spare, in a roll whose size is a secret."""
+    return {"needed": needed, "rolled": max(0, needed - given), "ignored": max(0, given - needed)}
 
 
 def dealt(pool: Pool, rolled: int, parry: int, most: int) -> int:
@@ -77,6 +98,11 @@ class Strike:
     range_steps: int = 1
     """As the attacker gives them. A board adds any more that the distance takes."""
     touch: bool = False
+    willpower: bool = False
+    point_blank: bool = False
+    """The attacker says that the target is within 5 m. A board measures that instead."""
+    called_shot_dice: int = 0
+    """What a called shot costs. A target who sees it coming gains as much dodge."""
 
     @property
     def nature(self) -> Nature:
@@ -116,56 +142,109 @@ class Strike:
         )
 
     @cached_property
-    def parry(self) -> int:
+    def _own_parry(self) -> int:
+        """The part of `parry` that comes out of the defender's successes for the round."""
         if self.declared is not None:
             return self.declared
         left, asked = defence.successes_left(self.play, self.target), entry(self.play, self.target).parry
         return left if asked is None else min(left, asked)
 
-    def defence(self) -> int:
-        high_speed = self.weapon.high_speed
+    @cached_property
+    def parry(self) -> int:
+        return self._own_parry + defence.successes_from_willpower(self.play, self.target)
+
+    def _is_point_blank(self) -> bool:
+        """Without a board, those who share a zone or a grapple are that close, since they can trade blows."""
+        if self.aim is not None:
+            return self.aim.metres <= POINT_BLANK
+        if self.point_blank or self.target in holds.grappling(self.play, self.attacker):
+            return True
+        zone = entry(self.play, self.attacker).zone
+        return zone is not None and zone == entry(self.play, self.target).zone and self.range_steps == 1
+
+    def high_speed(self) -> int:
+        if self.weapon.form != "gun" or not self.weapon.high_speed:
+            return self.weapon.high_speed
         watchful = entry(self.play, self.target).posture == "full_defence"
-        if watchful and self.weapon.form == "gun" and not entry(self.play, self.attacker).hidden:
-            high_speed = 0
+        if watchful and not entry(self.play, self.attacker).hidden:
+            return 0
+        return 0 if self._is_point_blank() else self.weapon.high_speed
+
+    def approach(self) -> Approach:
         psychic = self.play.ruleset.chapters.damage_types and self.weapon.damage_type == "psychic"
-        approach = Approach(self.attacker, self.weapon.ranged, self.touch or psychic)
-        return defence.against(self.play, self.target, self.weapon.piercing, high_speed, approach=approach)
+        telegraphed = 0 if entry(self.play, self.attacker).hidden else self.called_shot_dice
+        return Approach(self.attacker, self.weapon.ranged, self.touch or psychic, telegraphed)
 
-    def hindrance(self) -> list[Term]:
-        me = entry(self.play, self.attacker)
-        held = me.held_by in defence.grappling(self.play, self.attacker) if me.held_by else False
-        return [Term(label=WORDS["grappled"], value=-me.grip)] if held else []
+    def defence(self) -> int:
+        piercing = self.weapon.piercing
+        return defence.against(self.play, self.target, piercing, self.high_speed(), approach=self.approach())
 
-    def own_side(self) -> Pool:
+    def involved(self) -> list[InfinityCharacter]:
+        """Returns everyone whose numbers go into the pool. A hold brings in its holder's roll."""
+        keys = [self.attacker, self.target, holds.holder_of(self.play, self.attacker)]
+        if entry(self.play, self.target).blocking:
+            keys.append(holds.holder_of(self.play, self.target))
+        return [self.play[key] for key in keys if key]
+
+    def is_known(self) -> bool:
+        """Says whether the sender may learn the size of the pool."""
+        return all(self.play.by.reads(character) for character in self.involved())
+
+    def _hindrance(self) -> Term:
+        held = holds.holder_of(self.play, self.attacker)
+        return Term(label=WORDS["grappled"], value=-entry(self.play, self.attacker).grip if held else 0)
+
+    def bare_pool(self) -> Pool:
+        """Returns the part of the pool that is the same against any target."""
         weapon, attacker = self.weapon, self.play[self.attacker]
-        pool = pools.pool_for(attacker, *traits_of(weapon), weapon.modifier, weapon.again, "attack")
-        terms = [Term(label=weapon.name, value=weapon.damage)]
-        if weapon.ranged and self.steps <= FURTHEST_AIM:
+        attribute, skill = traits_of(weapon)
+        pool = pools.pool_for(attacker, attribute, skill, weapon.modifier, weapon.again, "attack")
+        if entry(self.play, self.attacker).prone and not weapon.ranged:
+            pool = pools.lying_down(attacker, pool, attribute)
+        return pool.plus(
+            Term(label=weapon.name, value=weapon.damage),
+            Term(label=WORDS["size"], value=-max(0, derived.bulk(attacker))),
+            Term(label=WORDS["too_weak"], value=-2 * too_weak_by(attacker, weapon)),
+        )
+
+    def range_terms(self) -> list[Term]:
+        terms = []
+        if self.weapon.ranged and self.steps <= FURTHEST_AIM:
             terms.append(Term(label=WORDS["aim"], value=entry(self.play, self.attacker).aim))
-        if derived.bulk(attacker) > 0:
-            terms.append(Term(label=WORDS["size"], value=-derived.bulk(attacker)))
-        return pool.plus(*terms, *self.hindrance(), *self.extras, *self.situation())
+        if self.steps > 1 and too_weak_by(self.play[self.attacker], self.weapon):
+            terms.append(Term(label=WORDS["too_weak_at_range"], value=-2 * (self.steps - 1)))
+        return terms
 
-    def pool(self) -> Pool:
-        return self.own_side().plus(Term(label=WORDS["their_defence"], value=-self.defence()))
+    def own_side(self, bare: Pool | None = None) -> Pool:
+        """Returns the pool without anything that comes from another's sheet or roll."""
+        pool = pools.with_willpower(self.play[self.attacker], bare or self.bare_pool(), self.willpower)
+        return pool.plus(*self.range_terms(), *self.extras, *self.situation())
 
-    def chance(self) -> float:
-        pool = self.pool()
-        return min(1, sum(pool.chances[self.parry + pool.lost + 1 :]))
+    def pool(self, bare: Pool | None = None, met: int | None = None) -> Pool:
+        """A caller that weighs many attacks passes the `bare_pool` and the `defence` that it has worked out already."""
+        their_defence = self.defence() if met is None else met
+        return self.own_side(bare).plus(self._hindrance(), Term(label=WORDS["their_defence"], value=-their_defence))
+
+    def _half_known_odds(self) -> Odds:
+        pool = self.own_side()
+        holder = holds.holder_of(self.play, self.attacker)
+        if holder and self.play.by.reads(self.play[holder]):
+            pool = pool.plus(self._hindrance())
+        return pools.half_known_odds(pool)
 
     def odds(self) -> Odds:
         if in_the_way := self.obstacle():
             caption = aiming.in_words(self.play, in_the_way)
-            return pools.half_known_odds(self.own_side()).model_copy(update={"caption": caption})
-        if not self.play.by.reads(self.play[self.target]):
-            return pools.half_known_odds(self.own_side())
+            return self._half_known_odds().model_copy(update={"caption": caption})
+        if not self.is_known():
+            return self._half_known_odds()
         caption = phrase(WORDS["needs_to_hit"], count=self.parry + 1, cap=self.most)
         return pools.odds(replace(self.pool(), bonus_successes=0), self.parry + 1, caption)
 
     def resolve(self) -> int:
         """Returns the damage, before any guard against it."""
         play, weapon, pool, parry = self.play, self.weapon, self.pool(), self.parry
-        closed = not play.by.reads(play[self.target])
+        closed = not self.is_known()
         if closed:
             # How many faces the pool takes is the target's defence, so no count of them may be refused.
             play.dice.take_any_number(sides=10)
@@ -182,6 +261,7 @@ class Strike:
             success=hit,
             verdict=WORDS["hit" if hit else "miss"],
             details=working | {"botch": thrown.botch},
+            details_of=self.involved(),
         )
         play.answer(event, "pool", "successes", "success", "botch")
         play.result |= {"damage": damage, "wound": weapon.wound}
@@ -198,7 +278,7 @@ class Strike:
         return damage
 
     def hit(self, damage: int) -> None:
-        play, before, rider = self.play, self.play[self.target], self._rider()
+        play, before, rider = self.play, self.play[self.target], self.rider()
         tally(play, self.attacker, dealt=self._counted(damage))
         through = health.damage(play, self.target, Track().plus(self.weapon.wound, damage), nature=self.nature)
         if rider and through:
@@ -209,8 +289,10 @@ class Strike:
     def _report_real_dice(self, given: int, needed: int) -> None:
         """The sender is told the same whatever the count, which only those who read both sheets learn."""
         attacker, target = self.play[self.attacker], self.play[self.target]
-        details = {"needed": needed, "rolled": max(0, needed - given), "ignored": max(0, given - needed)}
-        self.play.emit("dice_fitted", character=attacker, target=target, given=given, details=details)
+        details = real_dice_fit(given, needed)
+        self.play.emit(
+            "dice_fitted", character=attacker, target=target, given=given, details=details, details_of=self.involved()
+        )
 
     def _wear_defence(self, hit: bool) -> None:
         play, defender = self.play, entry(self.play, self.target)
@@ -218,7 +300,7 @@ class Strike:
             spending.change_willpower(play, self.target, -1)
             play.change_combatant(self.target, resolute=False)
         play.change_combatant(
-            self.target, parried=defender.parried + self.parry, attacks_suffered=defender.attacks_suffered + 1
+            self.target, parried=defender.parried + self._own_parry, attacks_suffered=defender.attacks_suffered + 1
         )
         if hit and not self.weapon.ranged:
             play.change_combatant(self.target, aim=0)
@@ -232,14 +314,14 @@ class Strike:
             self.play, target, Track().plus(self.weapon.wound, damage), nature=self.nature
         ).landed.size
 
-    def _rider(self) -> Rider | None:
+    def rider(self) -> Rider | None:
         rider = self.weapon.rider
         return rider if rider and rider.condition in self.play.ruleset.conditions else None
 
     def land(self, damage: int) -> None:
-        """As `hit`, but with no dice, so that a forecast can remember what came of it."""
+        """Deals the damage of `hit` without its rider, so that a forecast can remember what came of it."""
         blow = Track().plus(self.weapon.wound, damage)
-        health.damage(self.play, self.target, blow, rider=self._rider(), nature=self.nature)
+        health.damage(self.play, self.target, blow, nature=self.nature)
 
 
 class Touch(Strike):

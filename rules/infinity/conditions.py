@@ -1,11 +1,14 @@
 """Which of a character's conditions count, and how they ease."""
 
 from rules.infinity import derived
-from rules.infinity.pools import pool_for
+from rules.infinity.pools import FROZEN, pool_for
 from rules.infinity.sheet import Condition, InfinityCharacter
 from rules.infinity.state import InfinityPlay
 
 BURNING, BLEEDING = "burning", "bleeding"
+FATIGUE = "fatigue"
+PAIN = "pain"
+OPPOSITES = {BURNING: FROZEN, FROZEN: BURNING}
 
 
 def worst(character: InfinityCharacter, kind: str) -> Condition | None:
@@ -17,6 +20,17 @@ def worst(character: InfinityCharacter, kind: str) -> Condition | None:
 def harming(character: InfinityCharacter) -> list[Condition]:
     rows = [row for row in character.sheet.conditions if row.harms and row.points]
     return [row for row in rows if row.kind is None or row is worst(character, row.kind)]
+
+
+def is_fatigued(character: InfinityCharacter) -> bool:
+    """A row has key attributes only while the chapter on conditions is on."""
+    fatigue = worst(character, FATIGUE)
+    return bool(fatigue and fatigue.resisted_by)
+
+
+def replace(play: InfinityPlay, character: str, changed: Condition) -> None:
+    rows = tuple(changed if row.id == changed.id else row for row in play[character].sheet.conditions)
+    play.change_sheet(character, conditions=rows)
 
 
 def take_off(play: InfinityPlay, character: str, rows: list[Condition], points: int) -> None:
@@ -36,6 +50,35 @@ def take_off(play: InfinityPlay, character: str, rows: list[Condition], points: 
 
 def ease(play: InfinityPlay, character: str, kind: str, points: int) -> None:
     take_off(play, character, [row for row in play[character].sheet.conditions if row.kind == kind], points)
+
+
+def thaw(play: InfinityPlay, character: str, rounds: int) -> None:
+    """The frozen lose a point a round, unless their row says that it does not ease by itself."""
+    frost = worst(play[character], FROZEN)
+    if frost and frost.resisted_by and not frost.persists and not derived.is_gone(play[character]):
+        ease(play, character, FROZEN, rounds)
+
+
+def cancel_opposite(play: InfinityPlay, character: str, kind: str, points: int) -> int:
+    """Fire and frost undo each other point for point. Returns the points of the new one that are left."""
+    opposite = worst(play[character], OPPOSITES[kind]) if kind in OPPOSITES else None
+    if opposite is None or not play.ruleset.chapters.ailments:
+        return points
+    ease(play, character, OPPOSITES[kind], points)
+    return max(0, points - opposite.points)
+
+
+def is_icebound_against(character: InfinityCharacter, kind: str) -> bool:
+    """Someone icebound takes any more frost as wounds, and has no roll against it."""
+    return kind == FROZEN and derived.severely(character, ("icebound",)) is not None
+
+
+def wake(play: InfinityPlay, character: str) -> None:
+    """A sleeper who is hurt wakes, and is left as drowsy as they can be while awake."""
+    sleeper = play[character]
+    for row in sleeper.sheet.conditions:
+        if row.severe == "asleep" and derived.is_severe(sleeper, row):
+            take_off(play, character, [row], max(0, row.points - derived.severe_past(sleeper, row)))
 
 
 def may_clot(character: InfinityCharacter) -> bool:

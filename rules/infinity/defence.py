@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from rules.infinity import derived, pools
+from rules.infinity import derived, holds, pools
 from rules.infinity.actions import entry, is_flat_footed
+from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 
 AGILE = derived.AGILE
@@ -24,6 +25,11 @@ def successes_left(play: InfinityPlay, character: str) -> int:
     return max(0, derived.defence_successes(play[character]) - entry(play, character).parried)
 
 
+def successes_from_willpower(play: InfinityPlay, character: str) -> int:
+    """Returns the defence successes that an open gene lock adds to the willpower spent against the next attack."""
+    return pools.willpower_successes(play[character]) if resists(play, character) else 0
+
+
 def _cut(points: int, by: int) -> int:
     """A cut stops at 0, and leaves a penalty as it is."""
     return max(min(0, points), points - by)
@@ -37,30 +43,54 @@ class Approach:
     ranged: bool = False
     touch: bool = False
     """Past armour, shield and natural defence."""
+    telegraphed: int = 0
+    """The dodge that a called shot gives to a target who sees it coming."""
 
 
 ANYHOW = Approach()
 
 
-def grappling(play: InfinityPlay, character: str) -> list[str]:
-    """Whom they hold, and who holds them. A hold ends when its holder can no longer act."""
-    holds = [(each.held_by, each.character) for each in play.fight.combatants if each.held_by and not each.left]
-    kept = (pair for pair in holds if character in pair and _can_hold(play, pair[0]))
-    return [held if holder == character else holder for holder, held in kept]
+@dataclass
+class Layers:
+    """A sheet's defence before conditions, added up by what can cut it."""
+
+    base: int = 0
+    agile: int = 0
+    """Base and dodge defence together."""
+    armour: int = 0
+    others: int = 0
 
 
-def _can_hold(play: InfinityPlay, character: str) -> bool:
-    return not play.fight.place_of(character).left and derived.is_conscious(play[character])
+def layers_of(character: InfinityCharacter) -> Layers:
+    layers = Layers()
+    for bonus in derived.unhampered_defence(character):
+        if bonus.type == "base":
+            layers.base += bonus.term.value
+        if bonus.type in AGILE:
+            layers.agile += bonus.term.value
+        elif bonus.type in PIERCED:
+            layers.armour += bonus.term.value
+        else:
+            layers.others += bonus.term.value
+    return layers
 
 
 def _loses_base(play: InfinityPlay, character: str, approach: Approach) -> bool:
-    partners = grappling(play, character)
+    partners = holds.grappling(play, character)
     if partners and approach.attacker not in partners:
         return True
     if approach.attacker is None or approach.ranged:
         return False
     attacker = entry(play, approach.attacker)
     return attacker.feinted == character and play.fight.round <= attacker.feint_ends
+
+
+def _block(play: InfinityPlay, character: str, approach: Approach) -> int:
+    """A hold weakens a block. The roster's number leaves that out, since it would tell how well the holder rolled."""
+    combatant = entry(play, character)
+    if combatant.blocking and approach.attacker and holds.holder_of(play, character):
+        return max(0, combatant.blocking - combatant.grip)
+    return combatant.blocking
 
 
 def against(
@@ -72,27 +102,48 @@ def against(
     approach: Approach = ANYHOW,
 ) -> int:
     combatant = entry(play, character)
-    base = agile = armour = others = 0
-    for bonus in derived.defence_parts(play[character]):
-        if bonus.type == "base":
-            base += bonus.term.value
+    defender = play[character]
+    layers = layers_of(defender)
+    base = max(0, layers.base)
+    agile = layers.agile
+    others = layers.others
+
+    if _loses_base(play, character, approach):
+        agile = _cut(agile, base)
+        base = 0
+    elif not derived.is_convulsing(defender):
+        agile += approach.telegraphed
+        if combatant.posture == "full_defence":
+            agile += base
+    agile += _block(play, character, approach)
+    if combatant.prone and approach.ranged:
+        agile += PRONE
+
+    for bonus in derived.hampering(defender, agile, base):
         if bonus.type in AGILE:
             agile += bonus.term.value
-        elif bonus.type in PIERCED:
-            armour += bonus.term.value
         else:
             others += bonus.term.value
-    if _loses_base(play, character, approach):
-        agile = _cut(agile, max(0, base))
-    elif combatant.posture == "full_defence":
-        agile += max(0, base)
-    agile += combatant.blocking
-    if combatant.prone and approach.attacker:
-        agile, others = (agile + PRONE, others) if approach.ranged else (agile, others - PRONE)
-    others -= combatant.charged + (ALL_OUT if combatant.posture == "all_out" else 0)
-    if willpower and resists(play, character):
-        others += pools.willpower(play[character]).value
     if is_flat_footed(play, character):
         agile = min(0, agile)
-    armour = min(0, armour) if approach.touch else _cut(armour, piercing)
-    return max(0, _cut(agile, high_speed + combatant.attacks_suffered) + armour + others)
+    if combatant.prone and approach.attacker and not approach.ranged:
+        # Lying down costs base defence first, which high speed then cannot cut again.
+        from_base = min(PRONE, base, max(0, agile))
+        agile -= from_base
+        others -= PRONE - from_base
+
+    others -= combatant.charged
+    if combatant.posture == "all_out":
+        others -= ALL_OUT
+    if willpower and resists(play, character):
+        others += pools.willpower(defender).value
+    wear = combatant.attacks_suffered
+    if derived.severely(defender, ("deaf",)):
+        wear *= 2
+    armour = min(0, layers.armour) if approach.touch else _cut(layers.armour, piercing)
+    return max(0, _cut(agile, high_speed + wear) + armour + others)
+
+
+def spare_for_a_charge(play: InfinityPlay, character: str) -> int:
+    """Returns how much defence a charge can give up. Full defence does not count, since the charge ends it."""
+    return min(derived.value(play[character], "defence"), against(play, character, willpower=False))

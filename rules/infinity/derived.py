@@ -21,6 +21,8 @@ USUAL_SIZE = 5
 AGILE = ("base", "dodge")
 HELD: tuple[Severe, ...] = ("held_fast", "icebound")
 SENSELESS: tuple[Severe, ...] = ("swooned", "asleep")
+ENTANGLED = "entangled"
+MANIA = "mania"
 
 
 def bulk(c: InfinityCharacter) -> int:
@@ -98,13 +100,18 @@ def _override(c: InfinityCharacter, name: str) -> Term | None:
     return None if number is None else Term(label=WORDS["set_by_hand"], value=number)
 
 
-def ailing(c: InfinityCharacter, *names: str) -> list[Term]:
-    """What conditions take off any of these checks or values. Each kind counts once."""
-    if not c.sheet.conditions:
-        return []
+def _penalising(c: InfinityCharacter, *names: str) -> list[Condition]:
+    """Returns the conditions that take points off any of these checks or values. Each kind counts once."""
     rows = sorted(c.sheet.conditions, key=lambda row: row.points)
     worst = {row.kind or row.id: row for row in rows if not set(names).isdisjoint(row.penalises)}
-    return [Term(label=row.name, value=-row.points) for row in worst.values()]
+    return list(worst.values())
+
+
+def ailing(c: InfinityCharacter, *names: str) -> list[Term]:
+    """What conditions take off any of these checks or values."""
+    if not c.sheet.conditions:
+        return []
+    return [Term(label=row.name, value=-row.points) for row in _penalising(c, *names)]
 
 
 def resistance(c: InfinityCharacter, key: Resistance) -> Term:
@@ -115,10 +122,15 @@ def resistance(c: InfinityCharacter, key: Resistance) -> Term:
     return _score(c, key)
 
 
+def severe_past(c: InfinityCharacter, row: Condition) -> int:
+    """Returns the higher of a condition's key attributes."""
+    return max(resistance(c, key).value for key in row.resisted_by)
+
+
 def is_severe(c: InfinityCharacter, row: Condition) -> bool:
-    return bool(row.severe and row.resisted_by) and all(
-        row.points > resistance(c, key).value for key in row.resisted_by
-    )
+    if not (row.severe and row.resisted_by):
+        return False
+    return row.catastrophic or row.points > severe_past(c, row)
 
 
 def severely(c: InfinityCharacter, among: tuple[Severe, ...]) -> Severe | None:
@@ -128,22 +140,55 @@ def severely(c: InfinityCharacter, among: tuple[Severe, ...]) -> Severe | None:
     return None
 
 
+def is_convulsing(c: InfinityCharacter) -> bool:
+    """Catastrophic nausea leaves no actions and no base defence."""
+    return any(row.catastrophic and row.severe == "retching" for row in c.sheet.conditions)
+
+
 def _slowed(c: InfinityCharacter, terms: list[Term]) -> list[Term]:
+    """Whatever halves speed does so before any points come off."""
     speed = max(0, total(terms))
     if form := severely(c, HELD):
         return [Term(label=WORDS[form], value=-speed)]
-    halved = severely(c, ("exhausted", "blind"))
-    return [*([Term(label=WORDS[halved], value=speed // 2 - speed)] if halved else []), *ailing(c, "speed")]
+    halved_by = [row.name for row in _penalising(c, "speed") if row.kind == ENTANGLED and row.points]
+    halving_forms: tuple[Severe, ...] = ("exhausted", "blind")
+    for halving in halving_forms:
+        if severely(c, (halving,)):
+            halved_by.append(WORDS[halving])
+    cuts = []
+    for cause in halved_by:
+        cuts.append(Term(label=phrase(WORDS["halved_by"], name=cause), value=speed // 2 - speed))
+        speed //= 2
+    return cuts + ailing(c, "speed")
 
 
-def _hampered(c: InfinityCharacter, defence: list[Bonus]) -> list[Bonus]:
-    """Conditions cut base and dodge defence, and no further."""
-    agile, cuts = max(0, sum(each.term.value for each in defence if each.type in AGILE)), []
-    held = severely(c, HELD)
-    for term in [Term(label=WORDS[held], value=-agile)] if held else ailing(c, "defence"):
-        if cut := min(agile, -term.value):
-            agile -= cut
-            cuts.append(Bonus("dodge", Term(label=term.label, value=-cut)))
+def hampering(c: InfinityCharacter, agile: int, base: int) -> list[Bonus]:
+    """Returns what conditions take off a defence whose base, dodge and block come to `agile`.
+
+    Only mania cuts any further than those three.
+    """
+    if not c.sheet.conditions:
+        return []
+    left = max(0, agile)
+    base = min(left, max(0, base))
+    losses = []
+    cuts = []
+    if held := severely(c, HELD):
+        losses.append(Term(label=WORDS[held], value=left))
+    if is_convulsing(c):
+        losses.append(Term(label=WORDS["retching"], value=base))
+    if severely(c, ("despairing",)):
+        losses.append(Term(label=WORDS["despairing"], value=left - base))
+    for row in _penalising(c, "defence"):
+        if row.kind == MANIA:
+            cuts.append(Bonus(None, Term(label=row.name, value=-row.points)))
+        else:
+            losses.append(Term(label=row.name, value=row.points))
+    for loss in losses:
+        cut = min(left, loss.value)
+        if cut:
+            left -= cut
+            cuts.append(Bonus("dodge", Term(label=loss.label, value=-cut)))
     return cuts
 
 
@@ -155,7 +200,7 @@ def _size_defence(c: InfinityCharacter) -> list[Bonus]:
     return [Bonus("dodge", Term(label=WORDS["size"], value=-steps))] if steps else []
 
 
-def defence_parts(c: InfinityCharacter) -> list[Bonus]:
+def unhampered_defence(c: InfinityCharacter) -> list[Bonus]:
     """By type, since attacks cut some types and not others. An override stands in for what the attributes give."""
     base = Term(label=WORDS["base_defence"], value=min(attribute(c, "dexterity"), attribute(c, "perception")))
     # Perception's insight stacks with all other insight, so it goes without a type.
@@ -163,12 +208,21 @@ def defence_parts(c: InfinityCharacter) -> list[Bonus]:
     own += _size_defence(c)
     override = _override(c, "defence")
     gear = [Bonus("shield" if a.shield else "armour", Term(label=a.name, value=a.defence)) for a in c.sheet.worn_armour]
-    given = effects.bonuses(c.boons, "adjust", "defence")
+    given = effects.bonuses([boon for boon in c.boons if boon is not c.lock], "adjust", "defence")
     given += [Bonus("natural", Term(label=b.name, value=b.natural_defence)) for b in c.boons if b.natural_defence]
     counted = effects.stacked(
         [*([Bonus("base", override)] if override else own), *gear, *given, Bonus(None, wound_term(c))]
     )
-    return counted + _hampered(c, counted) if c.sheet.conditions else counted
+    if c.lock and c.lock.adjust.get("defence"):
+        counted.append(Bonus("base", Term(label=c.lock.name, value=c.lock.adjust["defence"])))
+    return counted
+
+
+def defence_parts(c: InfinityCharacter) -> list[Bonus]:
+    counted = unhampered_defence(c)
+    agile = total([bonus.term for bonus in counted if bonus.type in AGILE])
+    base = total([bonus.term for bonus in counted if bonus.type == "base"])
+    return counted + hampering(c, agile, base)
 
 
 def parts(c: InfinityCharacter, name: str) -> list[Term]:

@@ -42,7 +42,16 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     opening_rules = {"chapters": dict.fromkeys(Chapters.model_fields, True)}
     story = STORY | {"wounded", "wounded_in_part", "slain", "resisted", "used_power", "reeled", "gave_first_aid"}
     story |= {f"now_{state}" for state in ("ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed")}
-    story |= {"healed", "overcome", "tried_the_lock", "lock_opened", "lock_closed", "served", "surprise_round"}
+    story |= {
+        "healed",
+        "overcome",
+        "devastated",
+        "tried_the_lock",
+        "lock_opened",
+        "lock_closed",
+        "served",
+        "surprise_round",
+    }
     story |= {"film_began", "mission_given", "mission_done", "film_ended"}
     dialogs = (
         *("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers"),

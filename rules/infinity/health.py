@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from rules.base import MILLION
 from rules.characters import MOST_ROWS
+from rules.errors import RuleError
 from rules.figures import Step
-from rules.infinity import conditions, derived, wounds
+from rules.infinity import conditions, danger, derived, holds, wounds
 from rules.infinity.chapters import ailments, damage_types, slots
 from rules.infinity.chapters.damage_types import PLAIN, Nature
 from rules.infinity.sheet import InfinityCharacter, Rider, Wounds
@@ -19,6 +20,7 @@ from rules.text import Name, phrase
 from rules.tracker.order import tally
 
 NO_DAMAGE = Track()
+MOST_ATTRIBUTE_DAMAGE = 999
 
 
 def step(label: Name, shows: object) -> Step:
@@ -29,6 +31,16 @@ def _doomed(character: InfinityCharacter) -> bool:
     now = derived.track(character)
     spent = now.size == now.A or derived.attribute(character, "stamina") == 0
     return spent and not character.sheet.object and not any(effect.prevents_death for effect in character.boons)
+
+
+def _notice_a_fall(play: InfinityPlay, before: InfinityCharacter, character: str) -> None:
+    """This cannot wait until the command is over, because one command can fell someone and heal them again."""
+    current = play[character]
+    fell = derived.is_conscious(before) and not derived.is_conscious(current)
+    died = derived.is_gone(current) and not derived.is_gone(before)
+    if fell or died:
+        holds.go_limp(play, character)
+        danger.after_a_fall(play, character)
 
 
 def settle(play: InfinityPlay, before: InfinityCharacter | None, character: str, wounded: bool = False) -> None:
@@ -46,6 +58,8 @@ def settle(play: InfinityPlay, before: InfinityCharacter | None, character: str,
     )
     if before and (status := derived.status(current)) != derived.status(before):
         play.emit(f"now_{status}", character=current)
+    if before:
+        _notice_a_fall(play, before, character)
 
 
 def reconcile(play: InfinityPlay, before: InfinityCharacter | None, character: str) -> None:
@@ -86,6 +100,9 @@ def change(
     details = {"before": str(old), "after": str(new), "steps": [step(WORDS["before"], old), *steps] if steps else []}
     play.emit(code, character=current, details=details, details_of=[current], only=None, **values)
     settle(play, before, character, wounded)
+    mended = new.P > old.P or new.A < old.A
+    if mended and not current.encounter:
+        danger.withdraw_offer(play, character)
 
 
 @dataclass(frozen=True)
@@ -133,6 +150,7 @@ def damage(
     reduction: int = 0,
     rider: Rider | None = None,
     nature: Nature = PLAIN,
+    before_a_save: Track | None = None,
 ) -> int:
     """Returns how much got past temporary HP."""
     if rider:
@@ -141,12 +159,18 @@ def damage(
     play.change_sheet(character, temporary=blow.temporary)
     wounded = blow.through > 0
     # Of a closed sheet the table hears only the blow, since what landed would give its armour and health away.
-    if blow.landed.size == dealt.size or play[character].open_to is not None:
+    closed = play[character].open_to is not None
+    if closed and before_a_save:
+        steps = [step(WORDS["step_save"], dealt), *blow.steps]
+        change(play, character, blow.track, "wounded", steps, wounded, damage=str(before_a_save))
+    elif closed or blow.landed.size == dealt.size:
         change(play, character, blow.track, "wounded", blow.steps, wounded, damage=str(dealt))
     else:
         amounts = {"damage": str(blow.landed), "blow": str(dealt)}
         change(play, character, blow.track, "wounded_in_part", blow.steps, wounded, **amounts)
     tally(play, character, taken=blow.landed.size)
+    if wounded:
+        conditions.wake(play, character)
     if rider and blow.through:
         afflict(play, character, rider.condition, rider.points or blow.through)
     return blow.through
@@ -154,26 +178,40 @@ def damage(
 
 def afflict(play: InfinityPlay, character: str, kind: str, points: int) -> None:
     """Of two afflictions of one kind the higher counts, unless that kind adds up. Negative points come off."""
-    template, old = pick(play.ruleset.conditions, kind, "condition"), conditions.worst(play[character], kind)
+    template = pick(play.ruleset.conditions, kind, "condition")
     if points <= 0:
         conditions.ease(play, character, kind, -points)
         return
-    old = old or template.but(id=play.dice.new_id(), kind=kind, points=0)
-    new = old.but(points=min(MILLION, old.points + points) if template.adds_up else max(old.points, points))
+    if conditions.is_icebound_against(play[character], kind):
+        damage(play, character, Track(L=points), nature=Nature("cold"))
+        return
+    points = conditions.cancel_opposite(play, character, kind, points)
+    if not points:
+        return
+    before = play[character]
+    old = conditions.worst(before, kind) or template.but(id=play.dice.new_id(), kind=kind, points=0)
+    new = old.but(points=old.points + points if template.adds_up else max(old.points, points))
     new = ailments.as_ruled(
         play, new.but(resisted_by=template.resisted_by, penalises=template.penalises, severe=template.severe)
     )
-    others = [condition for condition in play[character].sheet.conditions if condition.id != old.id]
-    victim = play.change_sheet(character, conditions=(*others, new)[:MOST_ROWS])
+    others = [condition for condition in before.sheet.conditions if condition.id != old.id]
+    if len(others) >= MOST_ROWS:
+        raise RuleError("too_many_conditions", character=before.name, most=MOST_ROWS)
+    if new.points > MILLION:
+        raise RuleError("too_many_points", name=new.name, most=f"{MILLION:,}")
+    victim = play.change_sheet(character, conditions=(*others, new))
     play.emit("afflicted", character=victim, name=new.name, details={"points": new.points})
     if new.severe and derived.is_severe(victim, new) and not derived.is_severe(victim, old):
         play.emit("overcome", character=victim, state=WORDS[new.severe])
+    _notice_a_fall(play, before, character)
 
 
 def damage_attribute(play: InfinityPlay, character: str, attribute: Attribute, amount: int) -> None:
     before = play[character]
     was = derived.attribute(before, attribute)
-    lost = min(999, max(0, before.sheet.attribute_damage.get(attribute, 0) + min(amount, was)))
+    lost = max(0, before.sheet.attribute_damage.get(attribute, 0) + min(amount, was))
+    if lost > MOST_ATTRIBUTE_DAMAGE:
+        raise RuleError("too_many_points", name=WORDS["attribute_damage"], most=MOST_ATTRIBUTE_DAMAGE)
     damage = {name: each for name, each in {**before.sheet.attribute_damage, attribute: lost}.items() if each}
     after = play.change_sheet(character, attribute_damage=damage)
     values = {"name": WORDS[attribute], "before": was, "after": derived.attribute(after, attribute)}
@@ -213,7 +251,8 @@ def heal_fast(play: InfinityPlay, character: str) -> None:
 
 
 def end_round(play: InfinityPlay, character: str) -> None:
-    """Fast healing, and then the dying worsen."""
+    """The frozen thaw, fast healing works, and then the dying worsen."""
+    conditions.thaw(play, character, 1)
     heal_fast(play, character)
     track = derived.track(play[character])
     if derived.status(play[character]) == "dying" and (worse := wounds.worsened(track)) != track:

@@ -3,14 +3,14 @@
 from rules.board import moving
 from rules.board.cells import Cell
 from rules.board.moving import Route, Way
-from rules.infinity import actions, defence, derived
+from rules.infinity import actions, derived, holds
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.tracker import order
 
 
 def _speed(play: InfinityPlay, character: str) -> int:
-    speed = 0 if defence.grappling(play, character) else derived.value(play[character], "speed")
+    speed = 0 if holds.grappling(play, character) else derived.value(play[character], "speed")
     return speed // 2 if actions.entry(play, character).prone else speed
 
 

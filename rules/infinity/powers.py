@@ -18,7 +18,7 @@ from rules.infinity.traits import SAVES, WORDS
 from rules.infinity.wounds import LIGHTEST_FIRST, Track
 from rules.tracker.order import tally
 
-UNCAPPED = 999
+UNCAPPED = MILLION
 
 
 def pool_of(user: InfinityCharacter, power: Power) -> Pool | None:
@@ -26,6 +26,11 @@ def pool_of(user: InfinityCharacter, power: Power) -> Pool | None:
         return None
     pool = pools.pool_for(user, power.attribute, power.skill, power.modifier, power.again, "powers")
     return pool.plus(Term(label=WORDS["potency"], value=power.potency))
+
+
+def most_successes(user: InfinityCharacter, power: Power) -> int:
+    """Returns the cap on a power's damage. One with no potency has none."""
+    return power.potency or UNCAPPED
 
 
 def obstacle(play: InfinityPlay, user: str, target: str, power: Power) -> RuleError | None:
@@ -50,12 +55,23 @@ def _heal(play: InfinityPlay, target: str, power: Power, amount: int) -> None:
     health.change(play, target, mended, "healed", name=power.name)
 
 
-def apply(play: InfinityPlay, user: str, target: str, power: Power, net: int) -> None:
+def _deal(play: InfinityPlay, user: str, target: str, power: Power, net: int, saved: int) -> None:
+    """Of a closed sheet the table hears the damage before the save, since the difference is the save's roll."""
+    assert power.deals
+    most = most_successes(play[user], power)
+    damage = power.amount or min(net, most)
+    unsaved = power.amount or min(net + saved, most)
+    before_a_save = Track().plus(power.deals, unsaved) if saved else None
+    blow = Track().plus(power.deals, damage)
+    health.damage(play, target, blow, nature=Nature(power.damage_type), before_a_save=before_a_save)
+    tally(play, user, dealt=damage if play[target].open_to is None else unsaved)
+
+
+def apply(play: InfinityPlay, user: str, target: str, power: Power, net: int, saved: int = 0) -> None:
+    """`saved` is how many successes the target's save has taken off already."""
     before, amount = play[target], power.amount or net
     if power.deals:
-        damage = power.amount or min(net, power.potency or UNCAPPED)
-        health.damage(play, target, Track().plus(power.deals, damage), nature=Nature(power.damage_type))
-        tally(play, user, dealt=damage)
+        _deal(play, user, target, power, net, saved)
         genes.stir(play, before, user)
     if derived.is_gone(play[target]):
         return
@@ -82,10 +98,12 @@ class Casting(Strike):
     power: Power = field(kw_only=True)
 
     @classmethod
-    def of(cls, play: InfinityPlay, user: str, target: str, power: Power, extras: tuple[Term, ...]) -> "Casting":
+    def of(
+        cls, play: InfinityPlay, user: str, target: str, power: Power, extras: tuple[Term, ...], willpower: bool
+    ) -> "Casting":
         form: Form = "thrown" if (power.range or 0) > 1 else "unarmed"
         weapon = Weapon(name=power.name, form=form, wound=power.deals or "L", damage_type=power.damage_type)
-        return cls(play, user, target, weapon, extras, touch=power.against == "touch", power=power)
+        return cls(play, user, target, weapon, extras, touch=power.against == "touch", willpower=willpower, power=power)
 
     @property
     def most(self) -> int:
@@ -94,11 +112,14 @@ class Casting(Strike):
     def obstacle(self) -> RuleError | None:
         return obstacle(self.play, self.attacker, self.target, self.power)
 
-    def own_side(self) -> Pool:
+    def bare_pool(self) -> Pool:
         power = self.power
         pool = pool_of(self.play[self.attacker], power.but(attribute=power.attribute or "dexterity"))
         assert pool
-        return replace(pool, name=power.name).plus(*self.hindrance(), *self.extras, *self.situation())
+        return replace(pool, name=power.name)
+
+    def range_terms(self) -> list[Term]:
+        return []
 
     def hit(self, damage: int) -> None:
         apply(self.play, self.attacker, self.target, self.power, damage)

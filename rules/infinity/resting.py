@@ -4,7 +4,7 @@ from math import ceil
 from typing import Any
 
 from rules.clock import DAY, span
-from rules.infinity import derived, health, spending
+from rules.infinity import danger, derived, health, spending
 from rules.infinity.chapters import ailments
 from rules.infinity.sheet import InfinityCharacter, Progress
 from rules.infinity.state import InfinityPlay
@@ -72,10 +72,12 @@ def rest(
     rests: int,
     only: Wound | None = None,
     first: Attribute | None = None,
+    condition: str | None = None,
 ) -> None:
+    danger.withdraw_offer(play, character)
     mend(play, character, minutes, rests, only)
     sleep(play, character, rests, first)
-    ailments.rest(play, character, minutes, rests)
+    ailments.rest(play, character, minutes, rests, condition)
     if rests:
         spending.renew(play, character, "a_scene", "a_day")
     if care := play[character].care:

@@ -65,6 +65,7 @@ class InfinityRuleset(Ruleset):
         | {*WEAR, *PLAYERS_OWN} - {"conditions"}
         | {"InfinitySheet.conditions", "spent", "energy", "cost", "kind"}
         | {"ledger", "gene_practice", "resurrected", "source", "entry", "edition", "regained", "fired", "used"}
+        | {"catastrophic"}
     )
     named_in_chat = ("energies", "own_values")
 
@@ -93,7 +94,7 @@ class InfinityRuleset(Ruleset):
             "skills": skills,
             "successes": CHECKS,
             "again_on": CHECKS,
-            "penalises": {**CHECKS, "speed": WORDS["speed"], "defence": WORDS["defence"]},
+            "penalises": {**CHECKS, **{key: WORDS[key] for key in ("speed", "defence", "mental_powers")}},
             "needs": {**{key: WORDS[key] for key in ATTRIBUTES}, **skills},
         }
 

@@ -126,6 +126,7 @@ class Condition(Row):
     )
     penalises: tuple[Key, ...] = Field((), max_length=60, description="The checks and values that lose its points.")
     severe: Severe | None = None
+    catastrophic: bool = Field(False, description="It stays severe, and no rest eases it.")
 
 
 class Rider(Frozen):
@@ -332,6 +333,8 @@ class InfinityCharacter(Character):
     called: CalledPool | None = None
     called_later: tuple[CalledPool, ...] = ()
     care: Care | None = None
+    minutes_to_a_save: Amount = 0
+    """Rest that has not yet added up to a short rest's save against a condition."""
     awake: Annotated[bool, Lasts.A_ROUND] = False
     """Willpower has bought this round."""
     steadied: Annotated[bool, Lasts.A_ROUND] = False

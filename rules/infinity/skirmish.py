@@ -7,13 +7,15 @@ from rules.forecast.quiet import QuietPlay
 from rules.forecast.skirmish import Fighter, Skirmish, State
 from rules.infinity import conditions, derived, health
 from rules.infinity.attack import Strike, cap, dealt
+from rules.infinity.chapters import ailments
 from rules.infinity.conditions import BLEEDING
 from rules.infinity.defence import successes_left
 from rules.infinity.pools import Pool, pool_for
 from rules.infinity.ruleset import InfinityRuleset
-from rules.infinity.sheet import InfinityCharacter, Weapon
+from rules.infinity.sheet import InfinityCharacter, Rider, Weapon
 from rules.infinity.state import InfinityEncounter
 from rules.infinity.traits import WORDS
+from rules.infinity.wounds import Track
 
 
 class InfinityFighter(Fighter[InfinityCharacter]):
@@ -37,7 +39,7 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
 
     def end_round(self, fighter: InfinityFighter) -> None:
         fighter.attacks_suffered = 0
-        if fighter.state.character.boons:
+        if fighter.state.character.boons or fighter.state.character.sheet.conditions:
             self.change(fighter, "end_round", lambda: health.end_round(self.play, fighter.id))
 
     def take_turn(self, fighter: InfinityFighter, everyone: Sequence[InfinityFighter]) -> None:
@@ -46,16 +48,21 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
         afflicted = fighter.state.character.sheet.conditions and (fighter.state.character.boons or not fighter.down)
         if afflicted:
             self._clot(fighter)
-        target = None if fighter.down or fighter.state.character.sheet.object else self.target(fighter, everyone)
+        target = self.target(fighter, everyone) if self._may_attack(fighter) else None
         if target and self._stays_up(fighter):
             self._attack(fighter, target)
         if afflicted:
             self.change(fighter, "conditions", lambda: health.suffer_conditions(self.play, fighter.id))
 
+    def _may_attack(self, fighter: InfinityFighter) -> bool:
+        character = fighter.state.character
+        if fighter.down or character.sheet.object:
+            return False
+        return "standard" not in self.ask(fighter, "lost actions", lambda: ailments.lost_actions(character))
+
     def _roll_stamina(self, fighter: InfinityFighter) -> int:
         stamina = self.ask(fighter, "stamina", lambda: pool_for(fighter.state.character, "stamina", None))
-        rolled = stamina.count(stamina.faces(self.dice))
-        return rolled + stamina.bonus if rolled else 0
+        return stamina.count_with_bonus(self.dice)
 
     def _clot(self, fighter: InfinityFighter) -> None:
         if self.ask(fighter, "bleeds", lambda: conditions.may_clot(fighter.state.character)):
@@ -93,5 +100,25 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
         target.attacks_suffered += 1
         pool = self.ask(fighter, defence, lambda: own.plus(Term(label=WORDS["their_defence"], value=-defence)))
         parry, target.parried = max(0, parries - target.parried), max(parries, target.parried)
-        if damage := dealt(pool, pool.count(pool.faces(self.dice)), parry, most):
-            self.change(target, (damage, weapon.wound, weapon.rider, strike.nature), lambda: strike.land(damage))
+        damage = dealt(pool, pool.count(self.dice), parry, most)
+        if not damage:
+            return
+        blow = (damage, weapon.wound, strike.nature)
+        rider = strike.rider()
+        through = self.ask(target, ("through", blow), lambda: self._through(strike, damage)) if rider else 0
+        self.change(target, blow, lambda: strike.land(damage))
+        if rider and through:
+            self._afflict(target, rider, through)
+
+    def _through(self, strike: Strike, damage: int) -> int:
+        blow = Track().plus(strike.weapon.wound, damage)
+        return health.work_out(self.play, self.play[strike.target], blow, nature=strike.nature).through
+
+    def _afflict(self, victim: InfinityFighter, rider: Rider, through: int) -> None:
+        kind = rider.condition
+        points = rider.points or through
+        resisting = self.ask(victim, ("resisting", kind), lambda: ailments.resisting(self.play, victim.id, kind))
+        if resisting:
+            points -= resisting.count_with_bonus(self.dice)
+        if points > 0:
+            self.change(victim, ("afflict", kind, points), lambda: health.afflict(self.play, victim.id, kind, points))

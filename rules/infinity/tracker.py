@@ -3,7 +3,7 @@
 from rules.dice.source import Die
 from rules.effects import Term, total
 from rules.forecast.quiet import QuietPlay
-from rules.infinity import conditions, defence, derived, effects, health, marching, spending
+from rules.infinity import conditions, danger, defence, derived, effects, health, holds, marching, spending
 from rules.infinity.actions import entry, spend
 from rules.infinity.chapters import genes, manoeuvres
 from rules.infinity.ruleset import InfinityRuleset
@@ -32,6 +32,9 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
             *effects.terms(character.boons, "modifiers", "initiative"),
             *derived.ailing(character, "initiative"),
         ]
+        if derived.severely(character, ("deaf",)):
+            whole = max(0, face + total(terms))
+            terms.append(Term(label=phrase(WORDS["halved_by"], name=WORDS["deaf"]), value=whole // 2 - whole))
         details = {"terms": terms, "total": face + total(terms)}
         play.emit("rolled_initiative", character=character, dice=[Die(sides=10, face=face)], details=details)
         return Initiative(total=face + total(terms), ties=self.tie_breaks(character, play.ruleset))
@@ -63,18 +66,30 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         conditions.clot(play, character)
 
     def turn_ended(self, play: InfinityPlay, character: str) -> None:
-        health.suffer_conditions(play, character)
+        # An offered roll for the gene lock waits for one turn of its owner's, and no longer.
+        danger.withdraw_offer(play, character)
+        genes.suffer_conditions(play, character)
 
     def turn_skipped(self, play: InfinityPlay, character: str) -> None:
         play.change_combatant(character, posture=None, aim=0)
         conditions.clot(play, character)
-        health.suffer_conditions(play, character)
+        self.turn_ended(play, character)
+
+    def catch_up(self, play: InfinityPlay) -> None:
+        holds.drop_broken(play)
+        for combatant in play.fight.combatants:
+            if combatant.left and not play[combatant.character].encounter:
+                danger.withdraw_offer(play, combatant.character)
 
     def round_ended(self, play: InfinityPlay) -> None:
         for character in holders(play):
-            if play[character].encounter:
-                health.end_round(play, character)
-                genes.count_round(play, character)
+            if not play[character].encounter:
+                continue
+            health.end_round(play, character)
+            genes.count_round(play, character)
+            # The round that willpower bought ends here.
+            if play[character].awake and not derived.is_conscious(play[character].but(awake=False)):
+                holds.go_limp(play, character)
 
     def round_began(self, play: InfinityPlay) -> None:
         manoeuvres.spring_surprise(play)
@@ -93,7 +108,7 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         return InfinitySkirmish(play)
 
     def company(self, play: InfinityPlay, character: str) -> tuple[str, ...]:
-        return tuple(defence.grappling(play, character))
+        return tuple(holds.grappling(play, character))
 
     def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
         if derived.is_gone(character):

@@ -3,15 +3,20 @@
 A row on a sheet carries what it does, so that every total follows from the character alone.
 """
 
+from rules.clock import HOUR
+from rules.dice.source import Dice
 from rules.infinity import conditions, derived, pools
+from rules.infinity.pools import Pool
 from rules.infinity.rolling import roll_against
-from rules.infinity.sheet import Condition, Severe
-from rules.infinity.state import Action, InfinityPlay
-from rules.infinity.traits import WORDS
+from rules.infinity.sheet import Condition, InfinityCharacter
+from rules.infinity.state import ACTIONS, Action, InfinityPlay
+from rules.infinity.traits import Attribute
 from rules.ruleset import pick
 
 SHORT_REST = 15
-BARRED_BY: dict[Action, tuple[Severe, ...]] = {"standard": (*derived.HELD, "retching"), "move": derived.HELD}
+LONG_REST = 8 * HOUR
+LOGGED_SAVES = 4
+"""A rest's first saves against a condition get a line each. The log has only the outcome of any more."""
 
 
 def as_ruled(play: InfinityPlay, row: Condition) -> Condition:
@@ -23,30 +28,78 @@ def follow_the_switch(play: InfinityPlay, character: str) -> None:
         play.change_sheet(character, conditions=tuple(as_ruled(play, row) for row in rows))
 
 
-def after_resisting(play: InfinityPlay, character: str, kind: str, points: int) -> int:
-    """The points of a new affliction that its victim does not shake off."""
+def resisting(play: InfinityPlay, character: str, kind: str, best_of: tuple[Attribute, ...] = ()) -> Pool | None:
+    """Returns what the victim rolls against a new affliction, or None if there is no roll."""
     template = as_ruled(play, pick(play.ruleset.conditions, kind, "condition"))
-    if points <= 0 or not template.resisted_by:
+    if not template.resisted_by or conditions.is_icebound_against(play[character], kind):
+        return None
+    return pools.resisting(play[character], template, best_of)
+
+
+def after_resisting(
+    play: InfinityPlay, character: str, kind: str, points: int, best_of: tuple[Attribute, ...] = ()
+) -> int:
+    """The points of a new affliction that its victim does not shake off."""
+    pool = resisting(play, character, kind, best_of)
+    if points <= 0 or pool is None:
         return points
-    return max(0, points - roll_against(play, character, pools.resisting(play[character], template)))
+    return max(0, points - roll_against(play, character, pool))
 
 
-def check_able(play: InfinityPlay, character: str, kind: Action) -> None:
-    """A swift action is never barred: it may be a thought."""
-    if form := derived.severely(play[character], BARRED_BY.get(kind, ())):
-        play.limit(False, "too_ill", character=play[character].name, state=WORDS[form])
+def lost_actions(character: InfinityCharacter) -> tuple[Action, ...]:
+    """Returns the actions of a turn that conditions take away. The held keep the swift one: it may be a thought."""
+    if not character.sheet.conditions:
+        return ()
+    held = derived.severely(character, derived.HELD)
+    retching = derived.severely(character, ("retching",))
+    if derived.is_convulsing(character) or (held and retching):
+        return ACTIONS
+    if held:
+        return ("standard", "move")
+    if retching:
+        return ("standard", "swift")
+    return ()
 
 
-def rest(play: InfinityPlay, character: str, minutes: int, long_rests: int) -> None:
-    """A rest gives a new save against each. A long one also takes the lower key attribute off the worst."""
-    for row in play[character].sheet.conditions if minutes >= SHORT_REST else ():
-        if row.resisted_by and not row.persists:
-            successes = roll_against(play, character, pools.resisting(play[character], row))
-            conditions.take_off(play, character, [row], successes)
+def eased_by_rest(character: InfinityCharacter) -> list[Condition]:
+    return [row for row in character.sheet.conditions if row.resisted_by and not (row.persists or row.catastrophic)]
+
+
+def _in_order_of_care(character: InfinityCharacter, first: str | None) -> list[Condition]:
+    """The chosen row comes first, and then the worst."""
+    return sorted(eased_by_rest(character), key=lambda row: (row.id != first, -row.points))
+
+
+def _save_against(play: InfinityPlay, character: str, row: Condition, saves: int) -> int:
+    """Rolls against one condition until it or the saves are gone, and returns how many saves that took."""
+    pool = pools.resisting(play[character], row)
+    unlogged = Dice(play.server_dice.random)
+    successes = 0
+    made = 0
+    while made < saves and successes < row.points:
+        if made < LOGGED_SAVES:
+            successes += roll_against(play, character, pool)
+        else:
+            successes += pool.count_with_bonus(unlogged)
+        made += 1
+    conditions.take_off(play, character, [row], successes)
+    return made
+
+
+def rest(play: InfinityPlay, character: str, minutes: int, long_rests: int, first: str | None = None) -> None:
+    """A long rest takes the lower key attribute off one condition. Each other quarter hour is one save against one."""
     for _ in range(long_rests):
-        rows = [row for row in play[character].sheet.conditions if row.resisted_by and not row.persists]
+        rows = _in_order_of_care(play[character], first)
         if not rows:
-            return
-        worst = max(rows, key=lambda row: row.points)
-        lower = min(derived.resistance(play[character], key).value for key in worst.resisted_by)
-        conditions.take_off(play, character, [worst], max(1, lower))
+            break
+        lower = min(derived.resistance(play[character], key).value for key in rows[0].resisted_by)
+        conditions.take_off(play, character, [rows[0]], max(1, lower))
+
+    awake = play[character].minutes_to_a_save + max(0, minutes - long_rests * LONG_REST)
+    saves, spare_minutes = divmod(awake, SHORT_REST)
+    for row in _in_order_of_care(play[character], first):
+        if saves:
+            saves -= _save_against(play, character, row, saves)
+    if not eased_by_rest(play[character]):
+        spare_minutes = 0
+    play.put(play[character].but(minutes_to_a_save=spare_minutes))

@@ -2,8 +2,9 @@
 
 from rules.dice.source import Die
 from rules.effects import Term, total
-from rules.infinity import derived, health
-from rules.infinity.chapters import ailments
+from rules.infinity import danger, derived, health
+from rules.infinity.chapters import ailments, catastrophes
+from rules.infinity.conditions import PAIN
 from rules.infinity.sheet import InfinityCharacter, OpenLock
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import ATTRIBUTES_OF, WORDS, Attribute, step
@@ -12,7 +13,9 @@ from rules.text import phrase
 ROLLS = {1: (1, 10), 2: (2, 18), 4: (4, 36)}
 """For each stage that is rolled for: how many d10, and the total that opens it."""
 PRACTICE = 2
-PAIN = "pain"
+RAISED_BY = 5
+RAISED_SUCCESSES = 2
+PAIN_A_ROUND = 2
 ENDURING: tuple[Attribute, ...] = ("stamina", "composure", "resolve")
 
 
@@ -55,6 +58,10 @@ def may_open(c: InfinityCharacter) -> bool:
     return not derived.is_gone(c) and (c.lock is None or c.lock.stage < furthest)
 
 
+def may_shift(c: InfinityCharacter) -> bool:
+    return c.lock is not None and c.lock.stage >= 2
+
+
 def _offer(play: InfinityPlay, c: InfinityCharacter) -> None:
     if not (c.npc or c.archived or c.lock_stirs) and may_open(c):
         play.emit("lock_stirs", character=play.put(c.but(lock_stirs=True)))
@@ -73,6 +80,21 @@ def stir(play: InfinityPlay, before: InfinityCharacter, attacker: str | None = N
         for companion in play.party:
             if companion.encounter == victim.encounter and derived.is_conscious(companion):
                 _offer(play, companion)
+
+
+def suffer_conditions(play: InfinityPlay, character: str) -> None:
+    """Lets burning and bleeding do their harm, which can offer a roll as a blow does."""
+    before = play[character]
+    health.suffer_conditions(play, character)
+    if before.sheet.conditions:
+        stir(play, before)
+
+
+def without_instinct(c: InfinityCharacter) -> InfinityCharacter:
+    """Returns the character for a roll that willpower cannot help, to which the lock adds no dice either."""
+    if c.lock is None:
+        return c
+    return c.but(lock=c.lock.but(modifiers={}))
 
 
 def roll(play: InfinityPlay, character: str, stage: int) -> bool:
@@ -112,20 +134,32 @@ def open_lock(play: InfinityPlay, character: str, stage: int, raised: Attribute 
     )
     if stage > 1:
         raised = raised or max(ATTRIBUTES_OF["physical"], key=lambda name: derived.attribute(plain, name))
-        lock = lock.but(adjust=lock.adjust | {raised: 5}, successes={raised: 2})
+        lock = lock.but(adjust=lock.adjust | {raised: RAISED_BY}, successes={raised: RAISED_SUCCESSES})
     opened = play.put(before.but(lock=lock))
     play.emit("lock_opened", character=opened, stage=stage, details={"rounds": safe_rounds(opened)})
     health.reconcile(play, before, character)
 
 
+def shift(play: InfinityPlay, character: str, raised: Attribute) -> None:
+    """Moves what the second stage gives to another physical attribute."""
+    before = play[character]
+    assert before.lock
+    adjust = {name: by for name, by in before.lock.adjust.items() if name not in ATTRIBUTES_OF["physical"]}
+    lock = before.lock.but(adjust=adjust | {raised: RAISED_BY}, successes={raised: RAISED_SUCCESSES})
+    play.emit("lock_shifted", character=play.put(before.but(lock=lock)), name=WORDS[raised], only=before.open_to)
+    health.reconcile(play, before, character)
+
+
 def safe_rounds(c: InfinityCharacter) -> int:
+    if c.lock and c.lock.stage == 4:
+        return 10 * derived.value(c.but(lock=None), "will")
     lowest = min(derived.attribute(c.but(lock=None), name) for name in ENDURING)
     return 2 * lowest if c.sheet.gene_lock >= 2 and c.lock and c.lock.stage == 1 else lowest
 
 
 def suffer(play: InfinityPlay, character: str, pain: int, stamina: int) -> None:
     if pain and PAIN in play.ruleset.conditions:
-        health.afflict(play, character, PAIN, pain)
+        catastrophes.afflict(play, character, PAIN, pain)
     if stamina:
         health.damage_attribute(play, character, "stamina", stamina)
 
@@ -142,7 +176,16 @@ def close(play: InfinityPlay, character: str) -> None:
     aftermath = 0
     if not has_mastered(before, before.lock.stage) and PAIN in play.ruleset.conditions:
         aftermath = ailments.after_resisting(play, character, PAIN, rounds)
-    suffer(play, character, 2 * over + aftermath, 2 * (over // 3))
+    suffer(play, character, PAIN_A_ROUND * over + aftermath, 2 * (over // 3))
+
+
+def _is_unbearable(play: InfinityPlay, c: InfinityCharacter) -> bool:
+    """Says whether the pain that an open lock has stored up would be catastrophic."""
+    pain = play.ruleset.conditions.get(PAIN)
+    if c.lock is None or pain is None or not ailments.as_ruled(play, pain).resisted_by:
+        return False
+    stored = PAIN_A_ROUND * (c.lock.rounds - safe_rounds(c))
+    return stored > catastrophes.threshold(c.but(lock=None), pain)
 
 
 def count_round(play: InfinityPlay, character: str) -> None:
@@ -151,10 +194,11 @@ def count_round(play: InfinityPlay, character: str) -> None:
         c = play.put(c.but(lock=c.lock.but(rounds=c.lock.rounds + 1)))
         if c.lock and c.lock.rounds == safe_rounds(c):
             play.emit("lock_strains", character=c, only=c.open_to)
+        if _is_unbearable(play, c):
+            close(play, character)
 
 
 def calm_down(play: InfinityPlay, character: str) -> None:
     """When the danger is over: the lock closes, and the chance to open it has passed."""
     close(play, character)
-    if play[character].lock_stirs:
-        play.put(play[character].but(lock_stirs=False))
+    danger.withdraw_offer(play, character)

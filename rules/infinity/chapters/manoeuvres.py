@@ -3,14 +3,14 @@
 from typing import Literal, NamedTuple
 
 from rules.effects import Term
-from rules.infinity import defence, derived, health, pools
+from rules.infinity import derived, holds, pools
 from rules.infinity.actions import entry
-from rules.infinity.chapters import ailments
+from rules.infinity.chapters import ailments, catastrophes
 from rules.infinity.pools import Pool
 from rules.infinity.sheet import Burst, InfinityCharacter, Weapon
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
-from rules.text import Name, phrase
+from rules.text import Name
 
 Mark = Literal["head", "eyes", "belly", "ribs"]
 Contest = Literal["grapple", "break_free", "trip", "shove", "feint"]
@@ -21,13 +21,15 @@ class CalledShot(NamedTuple):
     dice: int
     condition: str
     damage_for_a_point: int
+    resisted_by: tuple[Attribute, ...]
+    """The target rolls the best of these, with Survival."""
 
 
 CALLED_SHOTS: dict[Mark, CalledShot] = {
-    "head": CalledShot(-3, "dizzy", 2),
-    "eyes": CalledShot(-5, "dazzled", 1),
-    "belly": CalledShot(-2, "nausea", 2),
-    "ribs": CalledShot(-3, "pain", 2),
+    "head": CalledShot(-3, "dizzy", 2, ("stamina",)),
+    "eyes": CalledShot(-5, "dazzled", 1, ("stamina", "dexterity")),
+    "belly": CalledShot(-2, "nausea", 2, ("stamina", "resolve")),
+    "ribs": CalledShot(-3, "pain", 2, ("stamina",)),
 }
 BURSTS: dict[Burst | None, tuple[int, int]] = {
     None: (0, 1),
@@ -47,6 +49,7 @@ CONTESTS: dict[Contest, tuple[Pairs, Pairs]] = {
     "feint": ((("intelligence", "subterfuge"),), (("perception", "empathy"),)),
 }
 """What each side may roll. Both take their best."""
+MARGIN_FOR_A_METRE = 3
 
 
 def check_on(play: InfinityPlay) -> None:
@@ -69,7 +72,16 @@ def land_called_shot(play: InfinityPlay, target: str, mark: Mark, damage: int) -
     shot = CALLED_SHOTS[mark]
     points = damage // shot.damage_for_a_point
     if points and shot.condition in play.ruleset.conditions and not derived.is_gone(play[target]):
-        health.afflict(play, target, shot.condition, ailments.after_resisting(play, target, shot.condition, points))
+        points = ailments.after_resisting(play, target, shot.condition, points, shot.resisted_by)
+        catastrophes.afflict(play, target, shot.condition, points)
+
+
+def block_level(c: InfinityCharacter) -> int:
+    """Returns the better of Brawl and Weaponry. Weaponry counts only for someone who has a melee weapon."""
+    level = derived.skill(c, "brawl")
+    if any(weapon.form == "melee" for weapon in c.sheet.weapons):
+        return max(level, derived.skill(c, "weaponry"))
+    return level
 
 
 def _best(c: InfinityCharacter, pairs: Pairs) -> Pool:
@@ -77,30 +89,52 @@ def _best(c: InfinityCharacter, pairs: Pairs) -> Pool:
 
 
 def sides(play: InfinityPlay, kind: Contest, character: str, target: str) -> tuple[Pool, Pool]:
-    """A larger body resists a trip or a shove with more dice. Taking them off the attacker would give its size away."""
-    own, theirs = _best(play[character], CONTESTS[kind][0]), _best(play[target], CONTESTS[kind][1])
-    larger = max(0, play[target].sheet.size - play[character].sheet.size) if kind in ("trip", "shove") else 0
-    return own, theirs.plus(Term(label=WORDS["size"], value=larger))
+    """Returns the two pools, each as it follows from its own sheet alone."""
+    own, theirs = CONTESTS[kind]
+    return _best(play[character], own), _best(play[target], theirs)
 
 
-def win(play: InfinityPlay, kind: Contest, character: str, target: str, by: int) -> None:
+def counts_size(kind: Contest) -> bool:
+    return kind != "feint"
+
+
+def sized(play: InfinityPlay, kind: Contest, character: str, target: str, own: Pool, theirs: Pool) -> tuple[Pool, Pool]:
+    """In a grapple the smaller side loses the difference in size. In a trip or a shove, only the attacker can."""
+    larger_by = play[target].sheet.size - play[character].sheet.size
+    if counts_size(kind) and larger_by > 0:
+        own = own.plus(Term(label=WORDS["size"], value=-larger_by))
+    if kind in ("grapple", "break_free") and larger_by < 0:
+        theirs = theirs.plus(Term(label=WORDS["size"], value=larger_by))
+    return own, theirs
+
+
+def win(play: InfinityPlay, kind: Contest, character: str, target: str, by: int, knock_down: bool = False) -> None:
+    """The margin is for those who read both sheets, since with one's own roll it gives the other's."""
+    code = f"won_{kind}"
+    details = {"by": by}
     if kind == "grapple":
         play.change_combatant(target, held_by=character, grip=by)
     elif kind == "break_free":
         play.change_combatant(character, held_by=None, grip=0)
-    elif kind == "trip":
-        play.change_combatant(target, prone=True)
     elif kind == "feint":
         play.change_combatant(character, feinted=target, feint_ends=play.fight.round + 1)
-    play.emit(f"won_{kind}", character=play[character], target=play[target], by=by)
+    elif kind == "trip":
+        play.change_combatant(target, prone=True)
+    elif knock_down:
+        code = "knocked_down"
+        play.change_combatant(target, prone=True)
+    else:
+        details["metres"] = 1 + by // MARGIN_FOR_A_METRE
+    play.emit(code, character=play[character], target=play[target], details=details)
 
 
 def postures(play: InfinityPlay, character: str) -> list[Name]:
     me, found = entry(play, character), list[Name]()
     found += [WORDS[name] for name in ("blocking", "charged", "prone") if getattr(me, name)]
-    if partners := defence.grappling(play, character):
-        held = me.held_by in partners
-        found.append(phrase(WORDS["adjusts"], name=WORDS["grappled"], by=f"−{me.grip}") if held else WORDS["grapple"])
+    if holds.holder_of(play, character):
+        found.append(WORDS["grappled"])
+    elif holds.grappling(play, character):
+        found.append(WORDS["grapple"])
     return found
 
 

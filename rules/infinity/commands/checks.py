@@ -12,6 +12,7 @@ from rules.effects import Term
 from rules.errors import InvalidError, RuleError
 from rules.events import narrowest
 from rules.infinity import actions, conditions, derived, pools, spending
+from rules.infinity.chapters import genes
 from rules.infinity.commands.powers import UsePower
 from rules.infinity.pools import Pool
 from rules.infinity.rolling import roll_check as roll_check
@@ -49,12 +50,14 @@ class Checking(CharacterCommand, Rolls):
     willpower: bool = Field(False, description="Spends one for three more dice.")
     secret: bool = False
 
+    def roller(self, play: InfinityPlay) -> InfinityCharacter:
+        return play[self.character]
+
     def pool(self, play: InfinityPlay) -> Pool:
-        character = play[self.character]
+        character = self.roller(play)
         pool = _pool(character, self.attribute, self.skill, self.modifier, self.again)
-        return pool.plus(
-            specialty_term(character, self.specialty, self.skill), *[pools.willpower(character)] * self.willpower
-        )
+        pool = pool.plus(specialty_term(character, self.specialty, self.skill))
+        return pools.with_willpower(character, pool, self.willpower)
 
     def roll(self, play: InfinityPlay, dc: int) -> int:
         pool = self.pool(play)
@@ -70,6 +73,11 @@ class Check(Checking):
     type: Literal["check"] = "check"
     dc: Count = 1
     task: Key | None = Field(None, description="A row of the sheet's tasks, which the successes are added to.")
+
+    def roller(self, play: InfinityPlay) -> InfinityCharacter:
+        if self.task:
+            return genes.without_instinct(play[self.character])
+        return play[self.character]
 
     def run(self, play: InfinityPlay) -> None:
         if self.task and self.willpower:
@@ -155,7 +163,7 @@ def called_pool(character: InfinityCharacter, terms: PoolTerms) -> Pool:
 
 
 def roll_called(play: InfinityPlay, character: str, terms: PoolTerms, willpower: bool = False) -> None:
-    pool = called_pool(play[character], terms).plus(*[pools.willpower(play[character])] * willpower)
+    pool = pools.with_willpower(play[character], called_pool(play[character], terms), willpower)
     roll_check(play, character, pool, pool.name, terms.dc)
     if willpower:
         spending.change_willpower(play, character, -1)

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from rules import timing
 from rules.base import Key
+from rules.clock import ROUNDS_A_MINUTE
 from rules.commands.clock import Advance, check_free_to_rest, in_play, keep_resting, move_the_clock, note, rest_so_far
 from rules.figures import Step
 from rules.infinity import conditions, derived, lingering
@@ -60,6 +61,7 @@ class InfinityAdvance(Advance):
         rested = rest_so_far(play, before.id) if self.rests(before) else None
         if not before.encounter:
             genes.calm_down(play, before.id)
+            conditions.thaw(play, before.id, minutes * ROUNDS_A_MINUTE)
         recovery = Recovery(play, before.id, rested)
         recovery.live(minutes)
         if recovery.mends and lingering.in_peril(play[before.id]):

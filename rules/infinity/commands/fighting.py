@@ -12,7 +12,7 @@ from rules.commands.base import EncounterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import InvalidError, RuleError
-from rules.infinity import actions, defence, derived, health, marching, pools, spending
+from rules.infinity import actions, conditions, defence, derived, health, holds, marching, spending
 from rules.infinity.attack import MOST_AIM, Strike, Touch, reach, traits_of, weapons_of
 from rules.infinity.chapters import manoeuvres
 from rules.infinity.chapters.manoeuvres import Mark
@@ -44,15 +44,36 @@ class Attack(EncounterCommand, Rolls):
     called_shot: Mark | None = None
     burst: Burst | None = None
     cover: Annotated[int, Field(ge=0, le=8), Typed] = Field(0, description="2, 4 or 8, besides any on a board.")
+    point_blank: bool = Field(False, description="Without a board: within 5 m, where a gun has no high speed.")
 
     def charging(self, play: InfinityPlay) -> int:
-        return min(self.charge, derived.attribute(play[self.character], "strength"))
+        """Returns the dice that a charge gains, which is also the defence that it gives up."""
+        if not self.charge:
+            return 0
+        attacker = play[self.character]
+        run = derived.value(attacker, "speed")
+        if play.fight.is_surprise:
+            run //= 2
+        strength = derived.attribute(attacker, "strength")
+        return min(self.charge, run, strength, defence.spare_for_a_charge(play, self.character))
+
+    def _check_body(self, play: InfinityPlay, weapon: Weapon) -> None:
+        """Refuses what the attacker is in no state or position to do."""
+        attacker = play[self.character]
+        if self.charge or self.all_out:
+            play.limit(not conditions.is_fatigued(attacker), "too_tired", character=attacker.name)
+        if self.charge:
+            play.limit(not self.all_out, "charge_or_all_out")
+            play.limit(not holds.grappling(play, self.character), "in_a_grapple", character=attacker.name)
+        if weapon.form == "bow":
+            play.limit(not actions.entry(play, self.character).prone, "no_bow_lying_down")
 
     def manoeuvring(self, play: InfinityPlay, weapon: Weapon) -> list[Term]:
         if not (self.charge or self.touch or self.called_shot or self.burst or self.cover):
             return []
         manoeuvres.check_on(play)
         play.limit(not (self.charge and weapon.ranged), "charge_in_melee")
+        play.limit(weapon.ranged or not self.cover, "cover_at_range")
         play.limit(self.burst in (None, *weapon.bursts), "no_such_burst", name=weapon.name)
         terms = [Term(label=WORDS["charge"], value=self.charging(play)), Term(label=WORDS["cover"], value=-self.cover)]
         if self.called_shot:
@@ -69,6 +90,7 @@ class Attack(EncounterCommand, Rolls):
         attacker = play[self.character]
         weapon = pick(weapons_of(attacker, play.ruleset), self.weapon, "weapon")
         play.limit(not (self.all_out and weapon.ranged), "all_out_in_melee")
+        self._check_body(play, weapon)
         if weapon.ranged:
             furthest = reach(attacker, weapon)
             play.limit(self.range_steps <= furthest, "beyond_range", name=weapon.name, most=furthest)
@@ -77,12 +99,21 @@ class Attack(EncounterCommand, Rolls):
             Term(label=WORDS["all_out"], value=2 * self.all_out),
             Term(label=WORDS["range_steps"], value=-2 * (self.range_steps - 1)),
             Term(label=WORDS["modifier"], value=self.modifier),
-            *[pools.willpower(attacker)] * self.willpower,
             *self.manoeuvring(play, weapon),
         )
         kind = Touch if self.touch else Strike
         return kind(
-            play, self.character, self.target, weapon, extras, self.defence_successes, self.range_steps, self.touch
+            play,
+            self.character,
+            self.target,
+            weapon,
+            extras,
+            declared=self.defence_successes,
+            range_steps=self.range_steps,
+            touch=self.touch,
+            willpower=self.willpower,
+            point_blank=self.point_blank,
+            called_shot_dice=-manoeuvres.CALLED_SHOTS[self.called_shot].dice if self.called_shot else 0,
         )
 
     def _fire(self, play: InfinityPlay, weapon: Weapon) -> None:
@@ -94,15 +125,24 @@ class Attack(EncounterCommand, Rolls):
     def _spend(self, play: InfinityPlay, on_a_board: bool) -> bool:
         """On a board, the run of a charge has been made already."""
         me = actions.entry(play, self.character)
-        if self.charge and not (on_a_board and "move" in me.spent and not me.blocking):
+        has_run = on_a_board and "move" in me.spent and not me.blocking
+        if self.charge and play.fight.is_surprise:
+            # The run and the blow together are the one action that a surprise round allows.
+            if has_run and me.spent == ("move",):
+                play.change_combatant(self.character, spent=(), metres_left=0)
+        elif self.charge and not has_run:
             return actions.spend_round(play, self.character)
         return actions.spend(play, self.character, "standard", keeps_aim=True)
 
     def run(self, play: InfinityPlay) -> None:
         strike = self.strike(play)
+        charged = self.charging(play)
         if strike.aim:
             actions.entry(play, self.target)
             aiming.check(play, strike.obstacle())
+            if self.called_shot:
+                senses = derived.value(play[self.character], "senses")
+                play.limit(strike.aim.metres <= senses, "beyond_senses", metres=senses)
         elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
         if not self._spend(play, strike.aim is not None):
@@ -113,7 +153,7 @@ class Attack(EncounterCommand, Rolls):
             through = health.work_out(play, unhurt, blow, nature=strike.nature).through
             manoeuvres.land_called_shot(play, self.target, self.called_shot, through)
         if self.charge:
-            play.change_combatant(self.character, charged=self.charging(play))
+            play.change_combatant(self.character, charged=charged)
         spending.pay_for(play, self.character, strike.weapon)
         if self.willpower:
             spending.change_willpower(play, self.character, -1)
@@ -190,7 +230,7 @@ class Move(EncounterCommand):
             marching.march(play, self.character, self.to, self.trade)
             return
         check_zone(play, self.zone)
-        play.limit(not defence.grappling(play, self.character), "in_a_grapple", character=play[self.character].name)
+        play.limit(not holds.grappling(play, self.character), "in_a_grapple", character=play[self.character].name)
         if actions.spend(play, self.character, "move"):
             play.change_combatant(self.character, zone=self.zone or actions.entry(play, self.character).zone)
             details = {"speed": derived.value(play[self.character], "speed")}

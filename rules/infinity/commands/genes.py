@@ -77,6 +77,22 @@ class OpenGeneLock(CharacterCommand, Rolls):
         return Odds(dice=f"{dice}D10", terms=genes.bonuses(c, stage), chance=genes.chance(c, stage), caption=caption)
 
 
+class ShiftGeneLock(CharacterCommand):
+    """A swift action: an open lock of the second stage or higher raises another physical attribute instead."""
+
+    type: Literal["shift_gene_lock"] = "shift_gene_lock"
+    raised: Literal["strength", "dexterity", "stamina"]
+
+    def run(self, play: InfinityPlay) -> None:
+        character = play[self.character]
+        if character.lock is None or not genes.may_shift(character):
+            raise RuleError("lock_raises_nothing", character=character.name)
+        if self.raised in character.lock.adjust:
+            raise RuleError("already_so", character=character.name)
+        if actions.take(play, self.character, "swift"):
+            genes.shift(play, self.character, self.raised)
+
+
 class CloseGeneLock(CharacterCommand):
     """Closes it and pays its cost, or lets an offered roll go. The end of a fight does both."""
 
@@ -105,4 +121,4 @@ class StirGeneLock(CharacterCommand):
         play.emit("lock_stirs", character=play.put(play[self.character].but(lock_stirs=True)))
 
 
-COMMANDS = (OpenGeneLock, CloseGeneLock, StirGeneLock)
+COMMANDS = (OpenGeneLock, ShiftGeneLock, CloseGeneLock, StirGeneLock)

@@ -10,8 +10,8 @@ from rules.commands.base import CharacterCommand
 from rules.commands.effects import AddEffect
 from rules.errors import RuleError
 from rules.figures import Working
-from rules.infinity import conditions, derived, health, wounds
-from rules.infinity.chapters import ailments, damage_types, genes
+from rules.infinity import conditions, danger, derived, health, wounds
+from rules.infinity.chapters import ailments, catastrophes, damage_types, genes
 from rules.infinity.chapters.damage_types import Nature
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.sheet import Rider, Wounds
@@ -101,8 +101,9 @@ class EndRound(CharacterCommand):
         character = play[self.character]
         play.limit(not character.encounter, "rounds_run_by_tracker", character=character.name)
         play.emit("round_passed", character=character)
+        danger.withdraw_offer(play, self.character)
         conditions.clot(play, self.character)
-        health.suffer_conditions(play, self.character)
+        genes.suffer_conditions(play, self.character)
         health.end_round(play, self.character)
         genes.count_round(play, self.character)
         timing.pass_idle_rounds(play, self.character, 1)
@@ -126,12 +127,16 @@ class Afflict(CharacterCommand):
     condition: Key
     points: Change
     resist: bool = Field(False, description="The victim first rolls against it, if it has key attributes.")
+    by_power: bool = Field(False, description="What a power or an item inflicts directly is never catastrophic.")
 
     def run(self, play: InfinityPlay) -> None:
         points = (
             ailments.after_resisting(play, self.character, self.condition, self.points) if self.resist else self.points
         )
-        health.afflict(play, self.character, self.condition, points)
+        if self.by_power:
+            health.afflict(play, self.character, self.condition, points)
+        else:
+            catastrophes.afflict(play, self.character, self.condition, points)
 
 
 class SetDead(CharacterCommand):

@@ -10,12 +10,12 @@ from rules.commands.base import EncounterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.errors import RuleError
 from rules.events import GM_ONLY
-from rules.infinity import actions, defence, derived, pools, spending
-from rules.infinity.attack import weapons_of
+from rules.infinity import actions, derived, holds, pools, spending
+from rules.infinity.attack import real_dice_fit, weapons_of
 from rules.infinity.chapters import manoeuvres
 from rules.infinity.chapters.manoeuvres import Contest
 from rules.infinity.pools import Pool
-from rules.infinity.rolling import roll_against, roll_check
+from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.mentions import CharacterId
@@ -31,7 +31,7 @@ class Block(EncounterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         manoeuvres.check_on(play)
-        level = max(derived.skill(play[self.character], skill) for skill in ("brawl", "weaponry"))
+        level = manoeuvres.block_level(play[self.character])
         if not level:
             raise RuleError("cannot_block", character=play[self.character].name)
         if actions.spend(play, self.character, "move"):
@@ -57,26 +57,75 @@ class GoProne(EncounterCommand):
 
 
 class Manoeuvre(EncounterCommand, Rolls):
-    """A standard action, and a contest that takes more successes than the target's to win."""
+    """A standard action, and a contest that takes more successes than the target's to win.
+
+    Where size counts and the sender may not read the target's sheet, any number of `faces` is taken.
+    """
 
     type: Literal["manoeuvre"] = "manoeuvre"
     character: CharacterId
     target: CharacterId
     kind: Contest
     willpower: bool = False
+    knock_down: bool = Field(False, description="A shove lays its target prone instead of pushing them back.")
 
     def sides(self, play: InfinityPlay) -> tuple[Pool, Pool]:
         if self.target == self.character:
             raise RuleError("attack_self")
         actions.entry(play, self.target)
         own, theirs = manoeuvres.sides(play, self.kind, self.character, self.target)
-        return own.plus(*[pools.willpower(play[self.character])] * self.willpower), theirs
+        return pools.with_willpower(play[self.character], own, self.willpower), theirs
+
+    def _sheets_behind(self, play: InfinityPlay, roller: str) -> list[InfinityCharacter]:
+        """Returns those whose numbers a side's dice would tell. Where size counts, that is both of them."""
+        if manoeuvres.counts_size(self.kind):
+            return [play[self.character], play[self.target]]
+        return [play[roller]]
+
+    def _resist(self, play: InfinityPlay, pool: Pool) -> int:
+        if not derived.is_conscious(play[self.target]):
+            return 0
+        thrown = pool.roll(play.server_dice)
+        play.emit(
+            "resisted",
+            character=play[self.target],
+            check=pool.name,
+            details=pool.working(thrown),
+            details_of=self._sheets_behind(play, self.target),
+        )
+        return thrown.successes
+
+    def _attempt(self, play: InfinityPlay, pool: Pool, resisted: int) -> int:
+        sheets = self._sheets_behind(play, self.character)
+        closed = not all(play.by.reads(sheet) for sheet in sheets)
+        if closed:
+            play.dice.take_any_number(sides=10)
+        thrown = pool.roll(play.dice)
+        event = play.emit(
+            "checked",
+            character=play[self.character],
+            check=WORDS[self.kind],
+            success=thrown.successes > resisted,
+            details=pool.working(thrown) | {"botch": thrown.botch},
+            details_of=sheets,
+        )
+        play.answer(event, "pool", "successes", "success", "botch")
+        given = play.dice.given
+        if closed and given is not None:
+            play.emit(
+                "contest_dice_fitted",
+                character=play[self.character],
+                target=play[self.target],
+                given=given,
+                details=real_dice_fit(given, needed=len(thrown.dice)),
+            )
+        return thrown.successes
 
     def run(self, play: InfinityPlay) -> None:
-        own, theirs = self.sides(play)
+        own, theirs = manoeuvres.sized(play, self.kind, self.character, self.target, *self.sides(play))
         if self.kind != "break_free":
             manoeuvres.check_on(play)
-        elif actions.entry(play, self.character).held_by != self.target:
+        elif holds.holder_of(play, self.character) != self.target:
             raise RuleError("not_held", character=play[self.character].name, target=play[self.target].name)
         if aim := aiming.aim(play, self.character, self.target):
             aiming.check(play, aim.obstacle(ranged=False))
@@ -84,10 +133,10 @@ class Manoeuvre(EncounterCommand, Rolls):
             check_reach(play, self.character, self.target)
         if not actions.spend(play, self.character, "standard"):
             return
-        resisted = roll_against(play, self.target, theirs) if derived.is_conscious(play[self.target]) else 0
-        successes = roll_check(play, self.character, own, WORDS[self.kind], resisted + 1)
+        resisted = self._resist(play, theirs)
+        successes = self._attempt(play, own, resisted)
         if successes > resisted:
-            manoeuvres.win(play, self.kind, self.character, self.target, successes - resisted)
+            manoeuvres.win(play, self.kind, self.character, self.target, successes - resisted, self.knock_down)
         if self.willpower:
             spending.change_willpower(play, self.character, -1)
 
@@ -95,6 +144,7 @@ class Manoeuvre(EncounterCommand, Rolls):
         own, theirs = self.sides(play)
         if not play.by.reads(play[self.target]):
             return pools.half_known_odds(own)
+        own, theirs = manoeuvres.sized(play, self.kind, self.character, self.target, own, theirs)
         chance = (
             pools.chance_to_beat(own, theirs, by=1)
             if derived.is_conscious(play[self.target])
@@ -111,7 +161,7 @@ class LetGo(EncounterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         held = [
-            key for key in defence.grappling(play, self.character) if actions.entry(play, key).held_by == self.character
+            key for key in holds.grappling(play, self.character) if actions.entry(play, key).held_by == self.character
         ]
         if not held:
             raise RuleError("already_so", character=play[self.character].name)

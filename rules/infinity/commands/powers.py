@@ -10,7 +10,7 @@ from rules.commands.base import CharacterCommand, Rolls
 from rules.dice.odds import Odds
 from rules.effects import Term
 from rules.errors import InvalidError, RuleError
-from rules.infinity import actions, pools, powers, spending
+from rules.infinity import actions, derived, pools, powers, spending
 from rules.infinity.pools import Pool
 from rules.infinity.powers import Casting
 from rules.infinity.rolling import roll_against, roll_check
@@ -63,15 +63,21 @@ class UsePower(CharacterCommand, Rolls):
             if target.encounter and not target.npc:
                 raise RuleError("busy_fighting", character=target.name)
 
-    def extras(self, play: InfinityPlay) -> tuple[Term, ...]:
-        willpower = [pools.willpower(play[self.character])] * self.willpower
-        return Term(label=WORDS["modifier"], value=self.modifier), *willpower
+    def casting(self, play: InfinityPlay, power: Power, target: str) -> Casting:
+        modifier = Term(label=WORDS["modifier"], value=self.modifier)
+        return Casting.of(play, self.character, target, power, (modifier,), self.willpower)
 
     def pool(self, play: InfinityPlay, power: Power) -> Pool | None:
-        pool = powers.pool_of(play[self.character], power)
-        return pool and pool.plus(*self.extras(play))
+        user = play[self.character]
+        pool = powers.pool_of(user, power)
+        if pool is None:
+            return None
+        return pools.with_willpower(user, pool.plus(Term(label=WORDS["modifier"], value=self.modifier)), self.willpower)
 
     def _save(self, play: InfinityPlay, power: Power, target: str) -> Pool | None:
+        """Someone unconscious cannot get out of the way, so they have no reflex save."""
+        if power.against == "reflex" and not derived.is_conscious(play[target]):
+            return None
         return next((pools.save_for(play[target], save) for save in SAVES if save == power.against), None)
 
     def _resolve(self, play: InfinityPlay, power: Power, targets: list[str]) -> None:
@@ -84,9 +90,9 @@ class UsePower(CharacterCommand, Rolls):
             successes = power.dc
         for target in targets if successes >= needed else ():
             save = self._save(play, power, target)
-            net = successes - (roll_against(play, target, save) if save else 0)
-            if net > 0:
-                powers.apply(play, self.character, target, power, net)
+            saved = roll_against(play, target, save) if save else 0
+            if successes > saved:
+                powers.apply(play, self.character, target, power, successes - saved, saved)
             else:
                 play.emit("shrugged_off", character=play[target], name=power.name)
 
@@ -116,7 +122,7 @@ class UsePower(CharacterCommand, Rolls):
             return
         self._use_up(play, power)
         if power.strikes:
-            Casting.of(play, self.character, targets[0], power, self.extras(play)).resolve()
+            self.casting(play, power, targets[0]).resolve()
         else:
             self._resolve(play, power, targets)
         spending.pay_for(play, self.character, power)
@@ -128,15 +134,20 @@ class UsePower(CharacterCommand, Rolls):
         power = self.saved(play)
         target = self.aimed_at(play, power)[0]
         if power.strikes:
-            return Casting.of(play, self.character, target, power, self.extras(play)).odds()
+            return self.casting(play, power, target).odds()
         pool, save = self.pool(play, power), self._save(play, power, target)
         dice, terms = (f"{pool.size} DP =", pool.terms) if pool else ("", ())
         if in_the_way := powers.obstacle(play, self.character, target, power):
             return Odds(dice=dice, terms=terms, caption=aiming.in_words(play, in_the_way))
         if save is None:
-            return pools.odds(pool, power.dc) if pool else Odds(dice="", terms=(), chance=1, caption=WORDS["no_roll"])
+            needed = power.dc if power.against == "dc" else 1
+            return pools.odds(pool, needed) if pool else Odds(dice="", terms=(), chance=1, caption=WORDS["no_roll"])
         caption = phrase(WORDS["saved_against"], save=save.name)
         if not play.by.reads(play[target]):
             return Odds(dice=dice, terms=terms, caption=caption)
-        chance = pools.chance_to_beat(pool, save, by=1) if pool else 1 - (pools.odds(save, power.dc).chance or 0)
+        if pool:
+            chance = pools.chance_to_beat(pool, save, by=1)
+        else:
+            saves = pools.odds(save, power.dc).chance
+            chance = None if saves is None else 1 - saves
         return Odds(dice=dice, terms=terms, chance=chance, caption=caption)

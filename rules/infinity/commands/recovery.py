@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.base import Amount, Label, Level, Score, Typed
+from rules.base import Amount, Key, Label, Level, Score, Typed
 from rules.clock import DAY, HOUR
 from rules.commands.base import CharacterCommand, Rolls
 from rules.dice.odds import Odds
@@ -21,6 +21,7 @@ from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS, Attribute
 from rules.infinity.wounds import Wound
 from rules.mentions import CharacterId
+from rules.ruleset import pick
 from rules.text import phrase
 from rules.timing import add_effect
 
@@ -60,11 +61,14 @@ class Recover(CharacterCommand):
     long_rests: Level = 0
     wound: Wound | None = Field(None, description="Holds the rest to one kind of wound.")
     attribute: Attribute | None = Field(None, description="The damaged attribute that long rests mend first.")
+    condition: Key | None = Field(None, description="The row of the conditions to ease first. By default, the worst.")
 
     def run(self, play: InfinityPlay) -> None:
         check_living_body(play, self.character)
         check_at_leisure(play, self.character)
-        resting.rest(play, self.character, self.minutes, self.long_rests, self.wound, self.attribute)
+        if self.condition:
+            pick({row.id or "": row for row in play[self.character].sheet.conditions}, self.condition, "condition")
+        resting.rest(play, self.character, self.minutes, self.long_rests, self.wound, self.attribute, self.condition)
 
 
 class Tending(CharacterCommand, Rolls):

@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.base import MILLION, Change, Key
 from rules.commands.base import CharacterCommand
 from rules.errors import RuleError
-from rules.infinity import derived, spending
+from rules.infinity import danger, derived, spending
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 
@@ -63,6 +63,7 @@ class NewScene(CharacterCommand):
         character = play[self.character]
         play.put(character.but(used=tuple(each for each in character.used if each == "virtue" and not self.film)))
         spending.renew(play, self.character, "a_scene", *("a_day", "a_film") * self.film)
+        danger.withdraw_offer(play, self.character)
         play.emit("new_film" if self.film else "new_scene", character=character)
 
 

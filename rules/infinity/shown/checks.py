@@ -1,6 +1,5 @@
 """The checks that a character is asked for, and those that their player types most."""
 
-from rules.dice.rolling import MOST_DICE
 from rules.figures import CalledCheck, Chance, PaletteLine
 from rules.infinity import pools
 from rules.infinity.chapters import genes
@@ -14,8 +13,7 @@ def called_check(character: InfinityCharacter) -> CalledCheck | None:
     waiting = []
     for called in character.calls:
         pool = called_pool(character, called)
-        odds = pools.odds(pool, called.dc) if pool.size <= MOST_DICE else pools.half_known_odds(pool)
-        waiting.append(CalledCheck.of(called, pool.name, odds))
+        waiting.append(CalledCheck.of(called, pool.name, pools.odds(pool, called.dc)))
     return CalledCheck.oldest(waiting)
 
 

@@ -1,12 +1,15 @@
 """What the viewer may do in a 無限恐怖 fight right now."""
 
+from collections.abc import Hashable
+
 from rules.base import View
 from rules.creation import Option, options
 from rules.dice.odds import Odds
-from rules.infinity import conditions, defence, derived
+from rules.infinity import conditions, derived, holds, pools
 from rules.infinity.actions import entry, is_flat_footed, payable_with
-from rules.infinity.attack import MOST_AIM, Strike, weapons_of
-from rules.infinity.chapters import genes, manoeuvres
+from rules.infinity.attack import MOST_AIM, Strike, chance_to_hit, weapons_of
+from rules.infinity.chapters import ailments, genes, manoeuvres
+from rules.infinity.pools import Pool
 from rules.infinity.sheet import InfinityCharacter, Weapon
 from rules.infinity.shown.powers import PowerOption, power_options
 from rules.infinity.spending import pool_of
@@ -54,6 +57,9 @@ class Acting(View):
     """Counting the actions that can be traded down."""
     may_aim: bool
     willpower: int
+    willpower_dice: int
+    may_exert: bool
+    """The fatigued can neither charge nor attack all-out."""
     speed: int
     metres_left: float = 0
     zone: str | None
@@ -61,6 +67,8 @@ class Acting(View):
     weapons: tuple[WeaponOption, ...]
     weapon: str
     melee_weapons: tuple[str, ...]
+    fast_guns: tuple[str, ...]
+    """The guns that have high speed to lose at point-blank range."""
     chances: dict[str, dict[str, float]]
     """Of a hit, by target and then by weapon, for the targets whose sheets the viewer reads."""
     closed_targets: bool
@@ -74,6 +82,7 @@ class Acting(View):
     """Null where the chapter on manoeuvres is off."""
     may_open_lock: bool = False
     lock_is_open: bool = False
+    may_shift_lock: bool = False
 
     @property
     def may_attack(self) -> bool:
@@ -86,6 +95,7 @@ class Defending(View):
     successes: int
     parry: int | None
     resolute: bool
+    willpower_defence: int
     may_react: bool
     may_drop: bool = False
     reactions: tuple[PowerOption, ...] = ()
@@ -133,22 +143,44 @@ def _aims(play: InfinityPlay, key: str, powers: tuple[PowerOption, ...], others:
 
 
 def _tactics(play: InfinityPlay, key: str) -> Tactics:
-    me, partners = entry(play, key), defence.grappling(play, key)
+    me, partners = entry(play, key), holds.grappling(play, key)
     holder = next((each for each in partners if each == me.held_by and play.by.among(play.known_to(each))), None)
     return Tactics(
-        may_block=not me.blocking and any(derived.skill(play[key], skill) for skill in ("brawl", "weaponry")),
+        may_block=not me.blocking and manoeuvres.block_level(play[key]) > 0,
         prone=me.prone,
         held_by=Named(id=holder, name=play[holder].name) if holder else None,
         holding=any(each != me.held_by for each in partners),
     )
 
 
+def _chances_against(strikes: dict[str, Strike], bare: dict[str, Pool]) -> dict[str, float]:
+    """Returns the chance of each weapon against one target. Weapons that are alike meet the same defence."""
+    defences: dict[Hashable, int] = {}
+    parry = strikes["unarmed"].parry
+    chances = {}
+    for key, strike in strikes.items():
+        if strike.obstacle():
+            continue
+        manner = (strike.weapon.piercing, strike.high_speed(), strike.approach())
+        if manner not in defences:
+            defences[manner] = strike.defence()
+        chance = chance_to_hit(strike.pool(bare[key], defences[manner]), parry)
+        if chance is not None:
+            chances[key] = chance
+    return chances
+
+
 def _chances(play: InfinityPlay, attacker: str, targets: list[str]) -> dict[str, dict[str, float]]:
-    weapons, chances = weapons_of(play[attacker], play.ruleset), {}
+    weapons = weapons_of(play[attacker], play.ruleset)
+    bare: dict[str, Pool] = {}
+    chances = {}
     for target in targets:
-        if play.by.reads(play[target]):
-            strikes = {key: Strike(play, attacker, target, weapon) for key, weapon in weapons.items()}
-            chances[target] = {key: strike.chance() for key, strike in strikes.items() if not strike.obstacle()}
+        if not Strike(play, attacker, target, weapons["unarmed"]).is_known():
+            continue
+        strikes = {key: Strike(play, attacker, target, weapon) for key, weapon in weapons.items()}
+        if not bare:
+            bare = {key: strike.bare_pool() for key, strike in strikes.items()}
+        chances[target] = _chances_against(strikes, bare)
     return chances
 
 
@@ -170,6 +202,7 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
     reaching = (row for row in usable if not Strike(play, key, others[0].character, weapons[row]).obstacle())
     ready = next(reaching, usable[0]) if others else usable[0]
     odds = [Strike(play, key, each.character, weapons[ready]).odds() for each in others]
+    lost = ailments.lost_actions(character)
     keys, powers = [other.character for other in others], power_options(character, play.ruleset)
     return Acting(
         id=key,
@@ -177,10 +210,12 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
         status=derived.severely(character, derived.SENSELESS) or derived.status(character),
         conscious=derived.is_conscious(character),
         must_reel=derived.status(character) == "reeling" and not (character.steadied or character.awake),
-        left={kind: kind not in me.spent for kind in ACTIONS},
-        may={kind: payable_with(me, kind) is not None for kind in ACTIONS},
+        left={kind: kind not in me.spent and kind not in lost for kind in ACTIONS},
+        may={kind: payable_with(me, kind, lost) is not None for kind in ACTIONS},
         may_aim=me.aim < MOST_AIM and any(weapon.ranged for weapon in weapons.values()),
         willpower=derived.willpower(character),
+        willpower_dice=pools.willpower(character).value,
+        may_exert=not conditions.is_fatigued(character),
         speed=derived.value(character, "speed"),
         metres_left=me.metres_left,
         zone=me.zone,
@@ -188,6 +223,7 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
         weapons=armed,
         weapon=ready,
         melee_weapons=tuple(row for row, weapon in weapons.items() if not weapon.ranged),
+        fast_guns=tuple(row for row, weapon in weapons.items() if weapon.form == "gun" and weapon.high_speed),
         chances=_chances(play, key, keys),
         closed_targets=any(not play.by.reads(play[other]) for other in keys),
         odds=odds[0] if odds else None,
@@ -199,6 +235,7 @@ def _acting(play: InfinityPlay, key: str) -> Acting:
         tactics=_tactics(play, key) if play.ruleset.chapters.manoeuvres else None,
         may_open_lock=play.ruleset.chapters.genes and not character.npc and genes.may_open(character),
         lock_is_open=character.lock is not None,
+        may_shift_lock=genes.may_shift(character),
     )
 
 
@@ -210,6 +247,7 @@ def _defending(play: InfinityPlay, key: str) -> Defending:
         successes=derived.defence_successes(play[key]),
         parry=me.parry,
         resolute=me.resolute,
+        willpower_defence=pools.willpower(play[key]).value,
         may_react=play.fight.phase == "turns" and not me.owes_swift and not is_flat_footed(play, key),
         may_drop=play.ruleset.chapters.manoeuvres and not me.prone,
         reactions=tuple(each for each in power_options(play[key], play.ruleset) if each.action == "reflex_action"),

@@ -1,9 +1,10 @@
 """A 無限恐怖 character in words, gauges and rows."""
 
 from rules.base import View
+from rules.creation import Option, options
 from rules.figures import Gauge, Health, Meter, Value
-from rules.infinity import conditions, derived, ledger, resting
-from rules.infinity.chapters import genes
+from rules.infinity import conditions, derived, ledger, pools, resting
+from rules.infinity.chapters import ailments, catastrophes, genes
 from rules.infinity.effects import InfinityEffectBody
 from rules.infinity.ruleset import CHECKS, Chapters, InfinityRuleset, starter
 from rules.infinity.sheet import Condition, InfinityCharacter
@@ -72,6 +73,9 @@ class SheetPage(View):
     lock: Name | None = None
     may_open_lock: bool = False
     may_reach_higher: bool = False
+    may_shift_lock: bool = False
+    willpower_dice: int = 3
+    eased_by_rest: tuple[Option, ...] = ()
 
 
 def health(character: InfinityCharacter) -> Health:
@@ -102,12 +106,12 @@ def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
         value=derived.willpower(character),
         most=derived.value(character, "willpower"),
     )
-    pools = []
+    energies = []
     for pool in character.sheet.energies[:MOST_POOL_GAUGES]:
         meter = derived.energy(character, pool)
         name = pool.name if isinstance(pool.name, Text) else Text(en=pool.name, hant=pool.name, hans=pool.name)
-        pools.append(Gauge(id=f"{POOL}{pool.id}", name=name, value=meter.current, most=meter.max))
-    return (wounds, *pools) if character.sheet.object or character.extra else (wounds, will, *pools)
+        energies.append(Gauge(id=f"{POOL}{pool.id}", name=name, value=meter.current, most=meter.max))
+    return (wounds, *energies) if character.sheet.object or character.extra else (wounds, will, *energies)
 
 
 def _lock(character: InfinityCharacter) -> Name | None:
@@ -122,6 +126,9 @@ def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
     visible = [each for each in character.sheet.conditions if each.kind or readable]
     shown = [phrase(WORDS["adjusts"], name=each.name, by=each.points) if readable else each.name for each in visible]
     shown += [WORDS[each.severe] for each in visible if each.severe and derived.is_severe(character, each)]
+    for row in visible:
+        if row.catastrophic and catastrophes.consequence(row):
+            shown.append(phrase(WORDS["is_catastrophic"], name=row.name))
     if character.lock:
         shown.append(_lock(character) or "" if readable else character.lock.name)
     penalty = derived.penalty(character) if readable and derived.is_conscious(character) else 0
@@ -179,10 +186,16 @@ def _condition_facts(character: InfinityCharacter, row: Condition) -> list[Name]
             )
         )
     if row.severe and row.resisted_by:
-        limit = max(derived.resistance(character, key).value for key in row.resisted_by)
+        limit = derived.severe_past(character, row)
         does.append(
             phrase(WORDS["severe_past"], limit=limit, state=WORDS[row.severe], about=WORDS[f"about_{row.severe}"])
         )
+    consequence = catastrophes.consequence(row)
+    if consequence and row.catastrophic:
+        does.append(phrase(WORDS["catastrophe_came"], about=consequence))
+    elif consequence:
+        limit = catastrophes.threshold(character, row)
+        does.append(phrase(WORDS["severe_past"], limit=limit, state=WORDS["catastrophic"], about=consequence))
     return does
 
 
@@ -236,6 +249,9 @@ def sheet_page(
         lock=_lock(character),
         may_open_lock=genes.may_open(character),
         may_reach_higher=genes.at_will(character) == 1,
+        may_shift_lock=genes.may_shift(character),
+        willpower_dice=pools.willpower(character).value,
+        eased_by_rest=options({row.id or "": row for row in ailments.eased_by_rest(character)}),
     )
 
 
