@@ -31,6 +31,7 @@ class Listed(View):
     kind: str
     kind_name: Name
     price: str | None = Field(description="Of its first part.")
+    edition: str = Field(description="Changes with every edit. A purchase can name it, and the price, as it saw them.")
     secret: bool
     proposed_by: str | None = Field(description="The player's name.")
     text: str | Text
@@ -71,6 +72,7 @@ def listed(seat: Seat, ware: Ware, buyer: Character | None = None) -> Listed:
         kind=ware.kind,
         kind_name=seat.campaign.game.words[ware.kind],
         price=parts[0].price,
+        edition=ware.edition,
         secret=ware.secret,
         proposed_by=ware.proposed_by and seat.snapshot.names.get(ware.proposed_by, "—"),
         text=ware.text,
@@ -84,7 +86,7 @@ def whole(seat: Seat, ware: Ware) -> Whole:
 
 
 def _matching(seat: Seat, search: Search, buyer: Character | None) -> list[Outline]:
-    viewer, found, words = seat.viewer, outlines(seat.campaign), folded(search.q).split()[:10]
+    viewer, found, words = seat.viewer, outlines(seat.campaign), list(dict.fromkeys(folded(search.q).split()))
     if search.kind:
         found = [each for each in found if each.kind == search.kind]
     if search.rank:

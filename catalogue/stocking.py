@@ -10,7 +10,7 @@ from django.db.models.functions import Length
 from accounts.keys import new_id
 from campaigns.membership.seats import Seat
 from campaigns.models import Record
-from campaigns.storage import courtesy
+from campaigns.storage import courtesy, records
 from campaigns.storage.writes import Receipt, Retry, Write, write
 from catalogue.finding import find_ware
 from catalogue.games import catalogue_of
@@ -20,8 +20,6 @@ from rules.catalogue import LONGEST_WARE, MOST_CHARACTERS, MOST_WARES, Ware, may
 from rules.errors import ForbiddenError, RuleError, TooLargeError
 from rules.events import GM_ONLY, Event
 
-AT_ONCE = 250
-"""In one write, and so in one step of undo. Every table of the server waits for a write."""
 MOST_PROPOSALS = 30
 MOST_NAMED = 5
 
@@ -32,6 +30,8 @@ def _size(ware: Ware) -> int:
 
 def _checked_size(seat: Seat, ware: Ware) -> int:
     catalogue_of(seat.campaign).check(ware, seat.snapshot.ruleset)
+    # Whatever is stored must be drawn for everyone, so a failure to draw it has to come before the write.
+    catalogue_of(seat.campaign).parts(ware, seat.snapshot.ruleset)
     size = _size(ware)
     if size > LONGEST_WARE:
         raise TooLargeError("entry_too_long", name=ware.name, most=f"{LONGEST_WARE:,}")
@@ -61,16 +61,29 @@ def _tell(current: Write, code: str, ware: Ware, **values: Any) -> None:
     current.report([event])
 
 
-def _add_some(wares: dict[str, Ware], current: Write) -> None:
-    seat, known = current.seat.as_player(), _editions(current.seat)
-    new = [ware for edition, ware in wares.items() if edition not in known]
-    if not new:
+def _as_record(seat: Seat, ware: Ware) -> Record:
+    record = Record(key=ware.id, campaign=seat.campaign)
+    records.fill(record, ware)
+    # An entry that could not be read back would take the catalogue with it, so this fails before it is stored.
+    records.decode_once(seat.campaign.game, record.kind, record.state, record.format)
+    return record
+
+
+def _add_all(wares: dict[str, Ware], prepared: dict[str, Record], current: Write) -> None:
+    """Stores the entries in one write, so that one undo takes them all. Both mappings are keyed by edition."""
+    seat = current.seat.as_player()
+    known = _editions(seat)
+    editions = [edition for edition in wares if edition not in known]
+    if not editions:
         return
-    if not all(ware.proposed_by for ware in new):
+    first = wares[editions[0]]
+    if not first.proposed_by:
         seat.as_gm()
-    current.save({ware.id: ware for ware in new}, dict.fromkeys((ware.id for ware in new), current.entry.revision))
-    names = [ware.model_dump(mode="json")["name"] for ware in new[:MOST_NAMED]] + ["…"] * (len(new) > MOST_NAMED)
-    _tell(current, "ware_proposed" if new[0].proposed_by else "wares_added", new[0], count=len(new), names=names)
+    current.create([prepared[edition] for edition in editions])
+    names = [wares[edition].model_dump(mode="json")["name"] for edition in editions[:MOST_NAMED]]
+    if len(editions) > MOST_NAMED:
+        names.append("…")
+    _tell(current, "ware_proposed" if first.proposed_by else "wares_added", first, count=len(editions), names=names)
 
 
 def add(seat: Seat, wares: Sequence[Ware]) -> list[Ware]:
@@ -85,10 +98,11 @@ def add(seat: Seat, wares: Sequence[Ware]) -> list[Ware]:
         if edition not in known
     }
     _check_room(seat, len(new), sum(_checked_size(seat, ware) for ware in new.values()))
-    waiting = list(new.items())
-    for start in range(0, len(waiting), AT_ONCE):
+    if new:
+        # Every table of the server waits for a write, so the rows are made ready before it begins.
+        prepared = {edition: _as_record(seat, ware) for edition, ware in new.items()}
         courtesy.give_way()
-        write(seat, partial(_add_some, dict(waiting[start : start + AT_ONCE])))
+        write(seat, partial(_add_all, new, prepared))
         known = _editions(seat)
     hidden = {each.id for each in outlines(seat.campaign) if each.secret}
     keys = [known.get(edition, ware.id) for edition, ware in zip(editions, wares, strict=True)]

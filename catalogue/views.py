@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.house.forms import Forms
-from campaigns.live.pages import render_framed
+from campaigns.live.pages import render_live
 from campaigns.logbook.regions import entry_html
 from campaigns.membership.seats import Seat, seat_in
 from campaigns.views.house import saved_toast
 from campaigns.web.bodies import form_body, retry_of, uploaded
 from catalogue import finding, packs, pasting, stocking
+from catalogue.following import catalogue_page
 from catalogue.games import catalogue_of, seat_with_catalogue
 from catalogue.outlines import outlines
 from rules.catalogue import Ware, may_see
@@ -63,8 +64,9 @@ def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
         search = search.model_copy(update={"buyer": buyers[0].id})
     choices = {"buyers": buyers, "kinds": catalogue.kinds.items(), "ranks": [(rank, rank) for rank in catalogue.ranks]}
     waiting = sum(bool(each.proposed_by) and may_see(seat.viewer, each) for each in outlines(seat.campaign))
-    return render_framed(
-        request, seat, "catalogue/page.html", tab="catalogue", waiting=waiting, **choices, **_results(seat, search)
+    context = choices | _results(seat, search)
+    return render_live(
+        request, seat, catalogue_page, "catalogue/page.html", tab="catalogue", waiting=waiting, **context
     )
 
 

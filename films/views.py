@@ -8,17 +8,29 @@ from campaigns.live.pages import frame_regions, live_page, render_live
 from campaigns.live.parts import Drawing
 from campaigns.membership.seats import seat_in
 from campaigns.storage import commands
+from campaigns.storage.snapshot import Snapshot
 from campaigns.web.bodies import form_body
 from films.queries import film_view
+from rules.characters import Character
+from rules.films import FilmView
+
+
+def _possible_earners(snapshot: Snapshot, film: FilmView) -> tuple[tuple[str, str], ...]:
+    """Returns the ids and names of the party, and of those who have left it since a mission was given to them."""
+    names = {character.id: character.name for character in snapshot.shelf("party")}
+    earners = [earner for mission in film.missions for earner in mission.earners]
+    for character in snapshot.load(earners, Character).values():
+        if not character.binned:
+            names[character.id] = character.name
+    return tuple(names.items())
 
 
 @live_page
 def film_page(drawing: Drawing, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    party = tuple((each.id, each.name) for each in snapshot.shelf("party")) if viewer.gm else ()
-    return frame_regions(drawing) | {
-        "film": drawing.part("films/page.html#film", film=film_view(snapshot, viewer), party=party)
-    }
+    film = film_view(snapshot, viewer)
+    party = _possible_earners(snapshot, film) if viewer.gm else ()
+    return frame_regions(drawing) | {"film": drawing.part("films/page.html#film", film=film, party=party)}
 
 
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:

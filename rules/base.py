@@ -54,14 +54,14 @@ def _typed_number(value: object) -> object:
     return half_width(value) if isinstance(value, str) else value
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     if CONTROL_CHARACTERS.search(text):
         raise PydanticCustomError("control_character", "control character")
     return text.replace("\r\n", "\n")
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[\t\r\n\x85\u2028\u2029]+", " ", _printable(text))
+    return re.sub(r"[\t\r\n\x85\u2028\u2029]+", " ", printable(text))
 
 
 Typed = BeforeValidator(_typed_number)
@@ -77,9 +77,9 @@ Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80), AfterValidator(_one_line)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500), AfterValidator(_one_line)]
 Message = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), AfterValidator(_printable)
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), AfterValidator(printable)
 ]
-Prose = Annotated[str, StringConstraints(max_length=LONGEST_PROSE), AfterValidator(_printable)]
+Prose = Annotated[str, StringConstraints(max_length=LONGEST_PROSE), AfterValidator(printable)]
 
 
 def divide(dividend: int, divisor: int) -> int:

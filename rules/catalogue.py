@@ -66,11 +66,21 @@ class Reading(Generic[T]):
 class Part(View):
     """One purchase of an entry, such as a rank of a bloodline."""
 
-    title: Name | None
+    title: str | Text | None
     price: str | None
-    requires: Name | None
-    facts: tuple[Name, ...] = Field(description="What the rules will do with it. All the rest is text.")
+    requires: str | Text | None
+    facts: tuple[str | Text, ...] = Field(description="What the rules will do with it. All the rest is text.")
     text: str | Text
+
+
+class Update(View):
+    """Something owned whose entry has since been edited."""
+
+    row: str
+    entry: str
+    name: Name
+    edition: str
+    changes: tuple[Text, ...] = Field(description="What taking the edit would change on the sheet.")
 
 
 class Offer(View):
@@ -84,14 +94,8 @@ class Offer(View):
     complete: bool = False
     obstacle: Text | None = None
     caution: Text | None = Field(None, description="Why it may be of no use yet. It can be bought all the same.")
-
-
-class Update(View):
-    """Something owned whose entry has since been edited."""
-
-    row: str
-    entry: str
-    name: Name
+    update: Update | None = Field(None, description="An edit of what they own. It must be taken before the next rank.")
+    namesake: Update | None = Field(None, description="Something else of this name, which the GM can make this entry.")
 
 
 class Catalogue(ABC, Generic[C, R]):
@@ -121,6 +125,10 @@ class Catalogue(ABC, Generic[C, R]):
     def parts(self, ware: Any, ruleset: R) -> tuple[Part, ...]: ...
 
     @abstractmethod
+    def terms_digest(self, ruleset: R) -> str:
+        """Returns a text that changes with those of the house rules that bear on an offer."""
+
+    @abstractmethod
     def balance(self, character: C) -> str: ...
 
     @abstractmethod
@@ -135,4 +143,5 @@ class Catalogue(ABC, Generic[C, R]):
         """The ids of the entries that they have bought."""
 
     @abstractmethod
-    def updates(self, character: C, wares: Mapping[str, Ware]) -> tuple[Update, ...]: ...
+    def updates(self, character: C, wares: Mapping[str, Ware], ruleset: R) -> tuple[Update, ...]:
+        """Returns the edits that would change something for them, and that they have not turned down."""

@@ -1,7 +1,7 @@
 """What every game's characters have in common, and who may see how much of one."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
 
 from pydantic import AwareDatetime, Field
 
@@ -10,6 +10,7 @@ from rules.calls import Called
 from rules.effects import Effect
 from rules.events import Readers
 from rules.lifetimes import Lasts
+from rules.long_text import LongText
 from rules.looks import Colour, Crop, Look, Voice
 from rules.rests import Rest
 from rules.text import Language, Name
@@ -58,11 +59,22 @@ class Sheet(Frozen):
 
 class Improvement(Frozen):
     day: int
-    changes: tuple[Name, ...]
+    changes: tuple[Label | LongText, ...]
     reason: Line
 
 
+class Volume(Frozen):
+    """Holds old lines of one of a character's histories, in the field of that history's name. It never changes."""
+
+    id: Key
+    character: Key
+    """This is the character that it was written for. Copies of that character share it."""
+    growth: tuple[Improvement, ...] = ()
+
+
 class Character(Frozen):
+    volume_type: ClassVar[type[Volume]] = Volume
+
     id: Key
     name: Label
     sheet: Sheet
@@ -91,6 +103,16 @@ class Character(Frozen):
     growth: tuple[Improvement, ...] = ()
     last_seen: Self | None = None
     """Of a known NPC who has been in a fight unseen: the character as the players last saw it."""
+    volumes: dict[Key, tuple[Key, ...]] = {}
+    """For each history, these are the ids of the volumes that hold its older lines, oldest first."""
+
+    def histories(self) -> dict[str, tuple[Frozen, ...]]:
+        """Returns the recent lines of each history, by its name. `rules.histories` keeps these lists short."""
+        return {"growth": self.growth}
+
+    def with_history(self, name: str, lines: tuple[Any, ...]) -> Self:
+        """Returns the character with these as the recent lines of one history."""
+        return self.but(growth=lines)
 
     @property
     def calls(self) -> tuple[Any, ...]:

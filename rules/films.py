@@ -4,6 +4,7 @@ from pydantic import Field
 
 from rules.base import Frozen, Key, Label, Line, View
 from rules.characters import Viewer
+from rules.events import GM_ONLY, Readers
 from rules.play import Play
 
 MOST_MISSIONS = 50
@@ -16,6 +17,10 @@ class Mission(Frozen):
     secret: bool = Field(False, description="Players learn of it only if it is done, when it is paid.")
     done: bool = False
     earners: tuple[Key, ...] = Field((), description="Who is paid for it. By default, every survivor.")
+
+    @property
+    def known_to(self) -> Readers:
+        return GM_ONLY if self.secret else None
 
 
 class Film(Frozen):

@@ -36,6 +36,22 @@ class Character(Record):
         proxy = True
 
 
+class Volume(Record):
+    """Holds old lines of a character's history. Only those who read the history load it."""
+
+    objects: ClassVar[Declared] = Declared(
+        Kind(
+            "volume",
+            characters.Volume,
+            in_game=lambda game: game.character_type.volume_type,
+            shelf=lambda volume: "volumes",
+        )
+    )
+
+    class Meta:
+        proxy = True
+
+
 class Note(models.Model):
     """Free text on a sheet. It stays outside undo, so that taking back a wound never takes back someone's writing."""
 

@@ -14,7 +14,7 @@ from rules.errors import ForbiddenError
 from rules.figures import Breakdown, PaletteLine
 from rules.registry import GAMES
 from rules.shown.characters import Glance
-from sheets import metadata, notes, private_notes
+from sheets import metadata, notes, private_notes, volumes
 
 if TYPE_CHECKING:
     AnySheet = Sheet
@@ -43,6 +43,8 @@ class CharacterView(Glance):
 def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterView:
     character = snapshot.character(key, viewer)
     readable, texts = viewer.reads(character), notes.readable(viewer, character)
+    if readable:
+        character = volumes.with_whole_history(snapshot, character)
     return CharacterView(
         **dict(glances(snapshot, [character], viewer)[0]),
         campaign=snapshot.campaign.id,

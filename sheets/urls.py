@@ -4,7 +4,7 @@ from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
 from sheets import files_api
-from sheets.views import creation, dialogs, fields, files, growth, private_notes, sheet
+from sheets.views import creation, dialogs, fields, files, growth, history, private_notes, sheet
 
 ONE = "characters/<id:key>/"
 
@@ -25,6 +25,7 @@ pages = [
     path(ONE + "hand-over-notes/", private_notes.hand_over, name="hand_over_notes"),
     path(ONE + "fields/<id:rows>/<id:row_id>/", fields.all_fields, name="all_fields"),
     path(ONE + "growth/", growth.growth_dialog, name="growth_dialog"),
+    path(ONE + "history/<id:name>/", history.history_dialog, name="history_dialog"),
     path(ONE + "abilities/<id:row_id>/", growth.ability_dialog, name="ability_dialog"),
     path(ONE + "portrait/", sheet.portrait, name="portrait"),
     path(ONE + "palette/", dialogs.palette, name="palette"),

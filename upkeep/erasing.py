@@ -18,6 +18,7 @@ from rules.base import merged
 from rules.characters import Character
 from rules.errors import RuleError
 from rules.exchange.writing import patch_at
+from sheets import volumes
 from sheets.models import Note, SheetLink
 from upkeep.measuring import images_on_show
 from vault.models import Origin, Version
@@ -74,6 +75,7 @@ def erase_character(campaign: Campaign, key: str) -> None:
     for model in (Note, SheetLink, Version, Origin):
         model.objects.filter(character__key=key).delete()
     undo.seal(campaign, key)
+    volumes.forget(campaign, old)
     campaign.images.filter(id=old.portrait or "").exclude(id__in=images_on_show(campaign)).delete()
 
 

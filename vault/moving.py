@@ -8,6 +8,7 @@ from campaigns.membership.seats import Seat
 from campaigns.models import Image, Record
 from campaigns.storage import commands, quotas, undo
 from campaigns.storage.writes import Retry, Write, write
+from rules import histories
 from rules.base import LONGEST_PROSE
 from rules.characters import Character
 from rules.commands.characters import create
@@ -15,7 +16,7 @@ from rules.errors import ForbiddenError, MissingError, RuleError
 from rules.exchange.reading import Arrival
 from rules.play import Play
 from rules.text import COMMON_WORDS, Language, say
-from sheets import notes
+from sheets import notes, volumes
 from sheets.exchange import own
 from sheets.exchange.exporting import portrait_of
 from sheets.models import Note
@@ -29,6 +30,7 @@ TEXTS: tuple[notes.Kind, ...] = ("background", "notes")
 def packed(seat: Seat, character: Character) -> str:
     """Without what belongs to its table: the effects and the GM's notes."""
     texts = {kind: note.text for kind, note in notes.readable(seat.viewer, character).items() if kind in TEXTS}
+    character = volumes.with_whole_history(seat.snapshot, character)
     return own.write(seat.campaign.game, character.at_rest(), texts, portrait_of(character))
 
 
@@ -58,7 +60,8 @@ def _unpack(current: Write, file: str, code: str, onto: Character | None = None,
 
     def place(play: Play) -> None:
         if onto:
-            character = play.put(onto.but(name=given.name, sheet=given.sheet, archived=False, **fields))
+            character = play.put(onto.but(name=given.name, sheet=given.sheet, archived=False, volumes={}, **fields))
+            histories.move_old_lines(play, onto.id)
         else:
             character = create(play, given.name, given.sheet, copied=True, owner=seat.user.id, **fields)
         play.emit(code, character=character, **told)
@@ -118,6 +121,7 @@ def _replace(current: Write, old: Character, file: str, followed_by: str) -> Non
         # Its texts have changed with it, so the way back is by its versions.
         current.close_to_undo()
         undo.seal(current.seat.campaign, old.id)
+        volumes.forget(current.seat.campaign, old)
 
 
 def keep(table: Seat, key: str, retry: Retry | None = None) -> str:

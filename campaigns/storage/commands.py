@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from accounts.limits import CHAT
+from campaigns.logbook import withdrawing
 from campaigns.logbook.amending import rewrite_line
 from campaigns.membership.seats import Seat
 from campaigns.storage import quotas, records
@@ -75,8 +76,10 @@ def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
     changed = {key: state for key, state in outcome.world.parts().items() if state != old.get(key)}
     states = {records.key_of(campaign.id, key): state for key, state in changed.items()}
     relied_on = sorted(records.key_of(campaign.id, key) for key in outcome.relied_on)
+    current.snapshot.load(relied_on, object)  # A command may rely on a state that it had no need to read.
     current.save(states, dict.fromkeys([*states, *relied_on], campaign.revision))
     current.report(outcome.events)
+    current.rewrote_lines = withdrawing.withdraw(campaign, campaign.revision, outcome.events)
     current.entry.dice, current.entry.entered = outcome.dice, outcome.entered
     current.entry.revealing = outcome.revealing
     return outcome.result

@@ -62,6 +62,8 @@ def _company(seat: Seat, state: Any) -> list[str]:
 
 def _widen(seat: Seat, reach: set[str], entry: Entry) -> None:
     """Judged as things stood at that entry, or a rewind would unmake a character who only joined the fight later."""
+    # What the entry made had no company before it. A pack of thousands would otherwise be unpacked for each.
+    reach.update(key for key, state in formats.unpack(entry.before).items() if not state)
     waiting = list(entry.stamps)
     while waiting:
         key = waiting.pop()

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from campaigns.house import rulebook
-from campaigns.logbook import log
+from campaigns.logbook import log, withdrawing
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry
 from campaigns.storage import formats, records, rewinding
@@ -126,6 +126,7 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
     everything.filter(revision=entry.revision).update(in_force=False)
     if entry.stamps:
         everything.filter(revision__in=targets).update(in_force=redo)
+        withdrawing.follow_undo(seat.campaign, targets, redo)
     else:
         everything.filter(revision__in=targets).update(struck=not redo)
         current.entry.in_force = not redo

@@ -50,6 +50,8 @@ class Write:
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self.snapshot = seat.snapshot
+        self.rewrote_lines = False
+        """Earlier lines of the log have changed, so open pages must read it again."""
         self.entry = Entry(
             campaign=seat.campaign,
             revision=seat.campaign.revision,
@@ -83,6 +85,16 @@ class Write:
         statements.update_records(old)
         self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
         if (size := growth + len(self.entry.before)) > quotas.LARGE_WRITE:
+            quotas.count(self.seat.campaign, size)
+
+    def create(self, new: list[Record]) -> None:
+        """Stores new records that were filled before the lock was taken, which keeps a large write short."""
+        for record in new:
+            record.stamp = self.entry.revision
+            self.entry.stamps[record.key] = [0, record.stamp]
+        Record.objects.bulk_create(new, batch_size=statements.AT_ONCE)
+        self.entry.before, self.entry.in_force = formats.pack({record.key: "" for record in new}), True
+        if (size := sum(len(record.state) for record in new)) > quotas.LARGE_WRITE:
             quotas.count(self.seat.campaign, size)
 
     def close_to_undo(self) -> None:
@@ -150,6 +162,6 @@ def write(
             current.entry.key, current.entry.request, current.entry.result = key, retry.request, result
         if retry or current.entry.events or current.entry.stamps:
             current.entry.save()
-        saved = Saved(current.snapshot.as_saved(), current.entry) if only_states else None
+        saved = Saved(current.snapshot.as_saved(), current.entry) if only_states and not current.rewrote_lines else None
         transaction.on_commit(partial(HUB.publish, seat.campaign.id, saved))
         return Receipt(revision=current.entry.revision, result=result)

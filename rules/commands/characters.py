@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from rules import histories
 from rules.base import Key, Label, merged
 from rules.card_table import card_table
 from rules.characters import Character, Exposure, Row, Sheet
@@ -40,6 +41,7 @@ def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = 
     exposure = "hidden" if fields.get("npc") else "open"
     made = play.game.character_type(id=play.dice.new_id(), name=name, sheet=sheet, exposure=exposure, **fields)
     play.put(made.but(sheet=_with_row_ids(play, made.sheet)))
+    histories.move_old_lines(play, made.id)
     play.game.reconcile(play, play[made.id] if copied else None, made.id)
     character: Character = play[made.id]
     return character
@@ -49,6 +51,7 @@ def rewrite_sheet(play: Play, character: str, patch: dict[str, Any]) -> None:
     before = play[character]
     after = before.model_validate({**dict(before), "sheet": merged(before.sheet.model_dump(), patch)})
     play.put(before.but(sheet=_with_row_ids(play, after.sheet)))
+    histories.follow_an_edit(play, before)
     play.game.reconcile(play, before, character)
 
 
@@ -190,6 +193,7 @@ class Copy(CharacterCommand):
         made = create(play, self.name or _name_of_copy(original.name), original.sheet, copied=True, **kept)
         if not made.npc:
             made = play.put(made.but(exposure=original.exposure))
+        histories.share_with_a_copy(play, original, made.id)
         play.emit("created", character=made)
         play.result["character"] = made.id
 

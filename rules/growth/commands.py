@@ -5,18 +5,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from rules import histories
 from rules.base import Key, Line, half_width
-from rules.characters import MOST_ROWS, Improvement
+from rules.characters import Improvement
 from rules.commands.base import CharacterCommand
 from rules.commands.characters import changes_in_words, rewrite_sheet
 from rules.commands.rows import AddRow
 from rules.errors import InvalidError
 from rules.growth import own_values
+from rules.long_text import storable
 from rules.play import Play
 from rules.ruleset import pick
-from rules.text import COMMON_WORDS, clipped, phrase
-
-MOST_CHANGES = 20
+from rules.text import COMMON_WORDS, phrase
 
 
 class Improve(CharacterCommand):
@@ -31,14 +31,15 @@ class Improve(CharacterCommand):
         before = play[self.character].sheet.model_dump()
         rewrite_sheet(play, self.character, self.sheet)
         differences = changes_in_words(play, self.character, before, play[self.character].sheet.model_dump())
-        changes = [clipped(phrase(COMMON_WORDS["from_and_to"], **values)) for values in differences][:MOST_CHANGES]
+        changes = [storable(phrase(COMMON_WORDS["from_and_to"], **values)) for values in differences]
         first = len(play.events)
         if self.ability:
             AddRow(character=self.character, rows="abilities", template=self.ability).run(play)
-            changes.append(clipped(phrase(COMMON_WORDS["learns"], name=play.events[-1].values["row"])))
+            changes.append(storable(phrase(COMMON_WORDS["learns"], name=play.events[-1].values["row"])))
             del play.events[first:]
         line = Improvement(day=play.clock.day, changes=tuple(changes), reason=self.reason)
-        grown = play.put(play[self.character].but(growth=(*play[self.character].growth, line)[-MOST_ROWS:]))
+        histories.append(play, self.character, "growth", line)
+        grown = play[self.character]
         play.emit("improved", character=grown, changes=changes or "—", reason=self.reason, only=grown.open_to)
 
 

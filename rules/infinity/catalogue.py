@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any, get_args
 
+from pydantic import ValidationError
+
 from rules.catalogue import Catalogue, Offer, Outline, Part, Reading, Update, Ware
 from rules.errors import InvalidError, RuleError
 from rules.infinity import ledger, sums
+from rules.infinity.effects import Grants
 from rules.infinity.pasting import entries, stat_blocks
 from rules.infinity.ruleset import ADJUSTABLE, CHECKS, InfinityRuleset
-from rules.infinity.sheet import InfinityCharacter
-from rules.infinity.shown import facts
+from rules.infinity.sheet import Holding, InfinityCharacter
+from rules.infinity.shown import facts, updates
 from rules.infinity.traits import ATTRIBUTES, RANKS, SKILLS, WORDS, WareKind
-from rules.infinity.wares import terms
+from rules.infinity.wares import installing, terms
 from rules.infinity.wares.state import GEAR, InfinityWare, Tier
 from rules.ruleset import UNLISTED, pick
 from rules.scripts import folded
@@ -41,14 +44,22 @@ def _title(tier: Tier) -> Name | None:
 def _facts(tier: Tier, ruleset: InfinityRuleset) -> Iterator[Name]:
     if granted := facts.of_grants(tier.grants):
         yield phrase(WORDS["described"], name=WORDS["grants"], facts=granted)
-    rows = [
-        *((each.name, [WORDS["energy"], *facts.of_energy(each)]) for each in tier.energies),
-        *((each.name, facts.of_weapon(each) + facts.cost_of(each, None)) for each in tier.weapons),
-        *((each.name, facts.of_armour(each)) for each in tier.armour),
-        *((each.name, facts.of_power(each, ruleset) + facts.cost_of(each, None)) for each in tier.powers),
-    ]
-    for name, does in rows:
-        yield phrase(WORDS["described"], name=name, facts=does or WORDS["text_only"])
+    for row in (*tier.energies, *tier.weapons, *tier.armour, *tier.powers):
+        yield phrase(WORDS["described"], name=row.name, facts=facts.of_row(row, ruleset) or WORDS["text_only"])
+
+
+def _update(character: InfinityCharacter, ware: InfinityWare, holding: Holding, ruleset: InfinityRuleset) -> Update:
+    changes = updates.changes(character.sheet, ware, holding, ruleset)
+    return Update(row=str(holding.id), entry=ware.id, name=holding.name, edition=ware.edition, changes=changes)
+
+
+def _check_totals(ware: InfinityWare) -> None:
+    """Refuses an entry whose ranks add up to more than a sheet can hold."""
+    for level in range(2, len(ware.tiers) + 1):
+        try:
+            Grants.model_validate(dict(installing.total_grants(ware.tiers[:level])))
+        except ValidationError:
+            raise InvalidError("ranks_add_up_too_far", field="tiers", name=ware.name) from None
 
 
 def _requires(tier: Tier) -> Name | None:
@@ -61,6 +72,7 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
     kinds = {kind: WORDS[kind] for kind in get_args(WareKind) if kind not in ("derangement", "trait")}
     ranks = RANKS
     unlisted = UNLISTED | {"proposed_by", "source", "energy", "spent", "regained", "fired", "used", "worn", "note"}
+    unlisted |= {"Energy.waited"}
 
     def read(self, text: str, ruleset: InfinityRuleset) -> Reading[Ware]:
         return entries.read(text, ruleset)
@@ -72,6 +84,7 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return _starter()
 
     def check(self, ware: InfinityWare, ruleset: InfinityRuleset) -> None:
+        _check_totals(ware)
         for tier in ware.tiers:
             for name in tier.needs:
                 pick(dict.fromkeys((*ATTRIBUTES, *SKILLS)), name, "needs")
@@ -95,7 +108,8 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
             secret=ware.secret,
             proposed_by=ware.proposed_by,
             edition=ware.edition,
-            ranks=tuple(tier.rank for tier in ware.tiers if tier.rank),
+            # A search for rank A finds AA too.
+            ranks=tuple(tier.rank[0] for tier in ware.tiers if tier.rank),
             prices=prices,
             names=folded(" ".join(_spellings(ware.name))),
             words=folded("\n".join(_spellings(*texts))),
@@ -113,15 +127,22 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
             for level, tier in enumerate(ware.tiers)
         )
 
+    def terms_digest(self, ruleset: InfinityRuleset) -> str:
+        return (ruleset.prices.fingerprint + ruleset.chapters.fingerprint).hex()
+
     def balance(self, character: InfinityCharacter) -> str:
         return str(ledger.balance(character.sheet))
 
     def affords(self, character: InfinityCharacter) -> Callable[[Outline], bool]:
-        held, levels = ledger.balance(character.sheet), {each.entry: each.level for each in character.sheet.holdings}
+        held = ledger.balance(character.sheet)
         is_covered = cache(lambda price: sums.covers(held, _sum(price)))
+        by_entry = {holding.entry: holding.level for holding in character.sheet.holdings}
+        by_edition = {holding.edition: holding.level for holding in character.sheet.holdings}
 
         def affords(outline: Outline) -> bool:
-            level = 0 if len(outline.prices) == 1 and outline.kind in GEAR else levels.get(outline.id, 0)
+            level = by_entry.get(outline.id) or by_edition.get(outline.edition, 0)
+            if len(outline.prices) == 1 and outline.kind in GEAR:
+                level = 0
             return (
                 level < len(outline.prices) and outline.prices[level] is not None and is_covered(outline.prices[level])
             )
@@ -129,30 +150,42 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return affords
 
     def offer(self, ware: InfinityWare, character: InfinityCharacter, ruleset: InfinityRuleset) -> Offer:
-        level, owned = terms.level_of(character, ware), terms.held(character.sheet.holdings, ware) is not None
+        level = terms.level_of(character, ware)
+        owned = terms.held(character.sheet.holdings, ware)
+        update = None
+        if owned and installing.is_behind(character.sheet, ware, owned):
+            update = _update(character, ware, owned, ruleset)
         if level >= len(ware.tiers):
-            return Offer(owned=True, complete=True, level=level)
+            return Offer(owned=True, complete=True, level=level, update=update)
         tier, price, held = ware.tiers[level], ware.price(level, ruleset.prices.feat), ledger.balance(character.sheet)
         obstacle = next(terms.obstacles(character, ware, ruleset), None)
+        if level and update:
+            obstacle = RuleError("take_the_edit_first", name=ware.name)
         if obstacle is None and not any(sums.covers(held, _sum(each)) for each in (price, tier.other_price) if each):
             obstacle = RuleError("cannot_afford", price=price, balance=str(held))
+        caution = WORDS["nothing_pays"] if terms.lacks_a_pool(character, tier) else None
+        namesake = terms.namesake(character.sheet.holdings, ware)
         return Offer(
             level=level,
             title=_title(tier) if len(ware.tiers) > 1 else None,
             price=price,
             other_price=tier.other_price,
-            owned=owned,
+            owned=owned is not None,
             obstacle=obstacle and phrase(WORDS.errors[obstacle.code], **obstacle.values),
-            caution=WORDS["nothing_pays"] if terms.lacks_a_pool(character, tier) else None,
+            caution=WORDS["has_a_namesake"] if namesake else caution,
+            update=update,
+            namesake=_update(character, ware, namesake, ruleset) if namesake else None,
         )
 
     def owned(self, character: InfinityCharacter) -> list[str]:
         return [each.entry for each in character.sheet.holdings if each.entry]
 
-    def updates(self, character: InfinityCharacter, wares: Mapping[str, Ware]) -> tuple[Update, ...]:
-        found = ((each, wares.get(each.entry or "")) for each in character.sheet.holdings)
-        return tuple(
-            Update(row=str(held.id), entry=ware.id, name=held.name)
-            for held, ware in found
-            if ware and ware.edition != held.edition
-        )
+    def updates(
+        self, character: InfinityCharacter, wares: Mapping[str, Ware], ruleset: InfinityRuleset
+    ) -> tuple[Update, ...]:
+        found = []
+        for holding in character.sheet.holdings:
+            ware = wares.get(holding.entry or "")
+            if isinstance(ware, InfinityWare) and ware.edition not in (holding.edition, holding.declined):
+                found.append(_update(character, ware, holding, ruleset))
+        return tuple(update for update in found if update.changes)

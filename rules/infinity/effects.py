@@ -12,7 +12,7 @@ from rules.text import Name
 
 BONUS_TYPES = (
     *("dodge", "feat", "perfect", "armour", "shield", "natural", "cover", "insight", "enhancement", "morale"),
-    "innate",
+    *("innate", "cultivation", "technique_bonus"),
 )
 Tallied = Literal["adjust", "modifiers", "successes"]
 ALWAYS_STACK = (None, "dodge", "feat", "perfect")

@@ -55,7 +55,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     story |= {"film_began", "mission_given", "mission_done", "film_ended"}
     dialogs = (
         *("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers"),
-        *("power", "gene_lock", "sin", "service", "ledger"),
+        *("power", "gene_lock", "sin", "service"),
     )
     group_dialogs = ("damage_all", "award", "downtime", "call", "surprise")
 

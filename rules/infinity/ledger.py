@@ -1,9 +1,10 @@
 """What a character holds, has been paid and has spent. Nothing is bought on credit."""
 
+from rules import histories
 from rules.base import MILLION
 from rules.errors import RuleError
 from rules.films import film_of
-from rules.infinity.sheet import MOST_LEDGER_LINES, InfinitySheet, LedgerLine
+from rules.infinity.sheet import InfinitySheet, LedgerLine
 from rules.infinity.state import InfinityPlay
 from rules.infinity.sums import NUMBER as NUMBER
 from rules.infinity.sums import PLOTS as PLOTS
@@ -14,7 +15,8 @@ from rules.infinity.sums import covers as covers
 from rules.infinity.sums import read as read
 from rules.infinity.sums import read_signed as read_signed
 from rules.infinity.traits import RANKS
-from rules.text import Name, Text, clipped
+from rules.long_text import storable
+from rules.text import Name
 
 
 def balance(sheet: InfinitySheet) -> Sum:
@@ -32,15 +34,16 @@ def check_with_the_lord_god(play: InfinityPlay) -> None:
 
 
 def _record(play: InfinityPlay, character: str, name: Name, paid: Sum, gained: Sum, invests: bool) -> None:
-    ledger, amounts = play[character].sheet.ledger, (str(each) if each != Sum() else "" for each in (paid, gained))
+    if invests:
+        ledger = play[character].sheet.ledger
+        play.change_sheet(character, ledger=ledger.but(invested=ledger.invested + paid))
     line = LedgerLine(
         film=film_of(play).title,
-        name=clipped(name) if isinstance(name, Text) else name[:80],
-        paid=next(amounts),
-        gained=next(amounts),
+        name=storable(name),
+        paid=str(paid) if paid != Sum() else "",
+        gained=str(gained) if gained != Sum() else "",
     )
-    invested = ledger.invested + paid if invests else ledger.invested
-    play.change_sheet(character, ledger=ledger.but(lines=(*ledger.lines, line)[-MOST_LEDGER_LINES:], invested=invested))
+    histories.append(play, character, "ledger", line)
 
 
 def transfer(

@@ -80,7 +80,9 @@ def apply(play: InfinityPlay, user: str, target: str, power: Power, net: int, sa
     if power.condition in play.ruleset.conditions:
         kind = str(power.condition)
         # A save that was made against the power stands for the roll against its condition.
-        points = amount if power.against in SAVES else ailments.after_resisting(play, target, kind, amount)
+        points = power.condition_points or amount
+        if power.against not in SAVES:
+            points = ailments.after_resisting(play, target, kind, points)
         health.afflict(play, target, kind, points)
     if body := power.effect:
         for old in play[target].effects:

@@ -10,7 +10,7 @@ from typing import Any
 from rules import timing
 from rules.clock import HOUR, span
 from rules.events import Event
-from rules.infinity import conditions, derived, health, lingering, resting
+from rules.infinity import conditions, derived, health, lingering, refilling, resting
 from rules.infinity.chapters import ailments
 from rules.infinity.sheet import Progress
 from rules.infinity.state import InfinityPlay
@@ -95,6 +95,7 @@ class Recovery:
 
         track = derived.track(self.play[self.character])
         resting.mend(self.play, self.character, minutes, 0, None, waking=rested_before is None)
+        refilling.pass_time(self.play, self.character, minutes, resting=rested_before is not None)
         if rested_before is not None:
             self._rest(rested_before, minutes)
         self._count_mended(track)

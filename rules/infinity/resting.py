@@ -4,7 +4,7 @@ from math import ceil
 from typing import Any
 
 from rules.clock import DAY, span
-from rules.infinity import danger, derived, health, spending
+from rules.infinity import danger, derived, health, refilling, spending
 from rules.infinity.chapters import ailments
 from rules.infinity.sheet import InfinityCharacter, Progress
 from rules.infinity.state import InfinityPlay
@@ -78,7 +78,9 @@ def rest(
     mend(play, character, minutes, rests, only)
     sleep(play, character, rests, first)
     ailments.rest(play, character, minutes, rests, condition)
+    refilling.pass_time(play, character, minutes, resting=True)
     if rests:
+        refilling.refill(play, character, "each_long_rest", rests)
         spending.renew(play, character, "a_scene", "a_day")
     if care := play[character].care:
         play.put(play[character].but(care=care.but(rested=care.rested + minutes)))

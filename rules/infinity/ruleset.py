@@ -66,6 +66,7 @@ class InfinityRuleset(Ruleset):
         | {"InfinitySheet.conditions", "spent", "energy", "cost", "kind"}
         | {"ledger", "gene_practice", "resurrected", "source", "entry", "edition", "regained", "fired", "used"}
         | {"catastrophic"}
+        | {"Holding.declined", "Holding.given", "Energy.waited"}
     )
     named_in_chat = ("energies", "own_values")
 

@@ -1,12 +1,12 @@
 """A 無限恐怖 character as it is stored."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
 from rules.base import Amount, Count, Frozen, Key, Level, Line, Prose, Score, Typed
 from rules.calls import Called
-from rules.characters import MOST_ROWS, Character, Item, Row, Sheet
+from rules.characters import MOST_ROWS, Character, Item, Row, Sheet, Volume
 from rules.infinity.effects import Boon, InfinityEffect, InfinityEffectBody
 from rules.infinity.sums import Sum
 from rules.infinity.traits import (
@@ -25,6 +25,7 @@ from rules.infinity.traits import (
 )
 from rules.infinity.wounds import Wound
 from rules.lifetimes import Lasts
+from rules.long_text import LongProse, LongText
 from rules.text import Name, Text
 
 DerivedName = Literal[
@@ -39,8 +40,11 @@ Severe = Literal[
     "retching", "deaf", "blind", "held_fast", "icebound", "swooned", "asleep", "exhausted",
     "enthralled", "fleeing", "despairing", "frantic",
 ]  # fmt: skip
+TierRank = Literal[Rank, "AA"]
+"""A tree may end in AA in place of S. That is a rank of what is bought, and no side plot has it."""
+Refill = Literal["each_long_rest", "each_short_rest", "each_hour", "each_day", "each_scene", "each_film", "by_hand"]
+InstalledRows = Literal["weapons", "armour", "energies", "powers"]
 Stage = Annotated[int, Field(ge=1, le=4), Typed]
-MOST_LEDGER_LINES = 300
 MOST_TARGETS = 50
 SkillLevel = Annotated[int, Field(ge=0, le=HIGHEST_SKILL), Typed]
 WEAR = ("wounds", "unconscious", "stable", "dead", "progress", "attribute_damage", "willpower_spent", "conditions")
@@ -92,19 +96,29 @@ class Installed(Row):
     source: Key | None = Field(None, description="The row of the holdings that it came with, and goes with.")
 
 
+class Given(Frozen):
+    """A row that came with a holding. It is remembered, so that what has left the sheet is not given twice."""
+
+    rows: InstalledRows
+    name: Name = Field(description="As the entry has it.")
+    row: Key | None = Field(None, description="Null if it has left the sheet, or is a pool that was there already.")
+
+
 class Holding(Boon, Row):
     """Something that was bought, or that is in the character's nature. Its grants are those of all its ranks."""
 
     kind: WareKind = "trait"
-    text: Prose | Text = ""
+    text: LongProse | Text = ""
     level: Count = Field(1, description="How many of its ranks are owned.")
-    rank: Rank | None = None
+    rank: TierRank | None = None
     count: Amount = 1
     consumable: bool = Field(False, description="Each use of one of its powers takes one.")
     slot: Slot | None = None
     worn: bool = Field(True, description="Otherwise it grants nothing.")
     entry: Key | None = Field(None, description="In the catalogue.")
-    edition: Key | None = Field(None, description="Of that entry, when it was last taken or turned down.")
+    edition: Key | None = Field(None, description="Of that entry, as it was bought or last taken.")
+    declined: Key | None = Field(None, description="The edition that its owner last turned down.")
+    given: tuple[Given, ...] | None = Field(None, max_length=4 * MOST_ROWS, description="Null if it is not known.")
 
 
 class Energy(Installed):
@@ -113,6 +127,9 @@ class Energy(Installed):
     bonus: Score = 0
     spent: Amount = 0
     regained: Level = Field(0, description="How often it has been gained again. Each time raises its maximum.")
+    refills: Refill = "each_long_rest"
+    refills_by: Count | None = Field(None, description="The points that come back each time. By default, all of them.")
+    waited: Amount = Field(0, description="The minutes that count toward its next refill, if that goes by time.")
 
 
 class Condition(Row):
@@ -166,6 +183,7 @@ class Power(Powered):
     heals: Wound | None = Field(None, description="The worst kind of wound that it mends.")
     condition: Key | None = None
     amount: Count | None = Field(None, description="Of those three. By default, one for each net success.")
+    condition_points: Count | None = Field(None, description="Takes the place of `amount` for the condition.")
     effect: InfinityEffectBody | None = None
     per_success: bool = Field(False, description="The effect lasts its time for each net success.")
 
@@ -229,14 +247,18 @@ class Task(Row):
 
 class LedgerLine(Frozen):
     film: Line = ""
-    name: Name
+    name: Line | LongText
     paid: Line = ""
     gained: Line = ""
 
 
 class Ledger(Frozen):
-    lines: tuple[LedgerLine, ...] = Field((), max_length=MOST_LEDGER_LINES)
+    lines: tuple[LedgerLine, ...] = ()
     invested: Sum = Field(Sum(), description="All that was spent on lasting things.")
+
+
+class InfinityVolume(Volume):
+    ledger: tuple[LedgerLine, ...] = ()
 
 
 class InfinitySheet(Sheet):
@@ -290,7 +312,7 @@ class InfinitySheet(Sheet):
         return [each for each in self.armour if each.worn and each.source not in off]
 
     def unhurt(self) -> Self:
-        energies = tuple(each.but(spent=0) for each in self.energies)
+        energies = tuple(each.but(spent=0, waited=0) for each in self.energies)
         ready = self.but(
             powers=tuple(each.but(used=False) for each in self.powers),
             weapons=tuple(each.but(fired=0) for each in self.weapons),
@@ -328,6 +350,8 @@ class OpenLock(Boon):
 
 
 class InfinityCharacter(Character):
+    volume_type: ClassVar[type[Volume]] = InfinityVolume
+
     sheet: InfinitySheet
     effects: tuple[InfinityEffect, ...] = ()
     called: CalledPool | None = None
@@ -349,8 +373,20 @@ class InfinityCharacter(Character):
         """All that grants them something now."""
         if not (self.sheet.holdings or self.lock):
             return self.effects
-        working = (each for each in self.sheet.holdings if each.worn and each.count)
-        return (*working, *self.effects, *([self.lock] if self.lock else []))
+        working: dict[object, Holding] = {}
+        for place, holding in enumerate(self.sheet.holdings):
+            if holding.worn and holding.count:
+                # A bonus never stacks with that of a second copy of the same thing.
+                working.setdefault(holding.entry or place, holding)
+        return (*working.values(), *self.effects, *([self.lock] if self.lock else []))
+
+    def histories(self) -> dict[str, tuple[Frozen, ...]]:
+        return super().histories() | {"ledger": self.sheet.ledger.lines}
+
+    def with_history(self, name: str, lines: tuple[Any, ...]) -> Self:
+        if name != "ledger":
+            return super().with_history(name, lines)
+        return self.but(sheet=self.sheet.but(ledger=self.sheet.ledger.but(lines=lines)))
 
     def at_rest(self) -> Self:
         return super().at_rest().but(lock=None)

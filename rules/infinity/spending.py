@@ -1,7 +1,7 @@
 """Paying in willpower and energy."""
 
 from rules.errors import RuleError
-from rules.infinity import derived
+from rules.infinity import derived, refilling
 from rules.infinity.sheet import Energy, InfinityCharacter, Powered
 from rules.infinity.state import InfinityPlay
 from rules.text import is_named
@@ -36,7 +36,11 @@ def pool_of(character: InfinityCharacter, power: Powered) -> Energy | None:
 
 
 def renew(play: InfinityPlay, character: str, *spans: str) -> None:
-    """Lets the powers be used again that work once in any of these."""
+    """Lets the powers be used again that work once in any of these, and refills the pools that go by them."""
+    if "a_scene" in spans:
+        refilling.refill(play, character, "each_scene")
+    if "a_film" in spans:
+        refilling.refill(play, character, "each_film")
     powers = play[character].sheet.powers
     if any(each.used for each in powers):
         play.change_sheet(

@@ -8,7 +8,7 @@ from campaigns.web.downloads import download
 from rules.characters import Character
 from rules.errors import MissingError, RuleError
 from rules.exchange.writing import Written, write_out
-from sheets import notes, queries
+from sheets import notes, queries, volumes
 from sheets.exchange import ccfolia, hktrpg, own, posts, tables, udonarium
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -32,6 +32,7 @@ def character_file(seat: Seat, key: str, form: str) -> HttpResponse:
     character = queries.readable_character(seat.snapshot, key, seat.viewer)
     if form == "json":
         texts = {kind: note.text for kind, note in notes.readable(seat.viewer, character).items() if note.text}
+        character = volumes.with_whole_history(seat.snapshot, character)
         content = own.write(seat.campaign.game, character, texts, portrait_of(character))
         return download(content, f"{character.name}.json", "application/json")
     if form == "udonarium":

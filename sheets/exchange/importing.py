@@ -13,7 +13,7 @@ from campaigns.storage import commands, quotas
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Retry, Write, write
 from rules.base import CONTROL_CHARACTERS, LONGEST_PROSE, View
-from rules.characters import MOST_ROWS, Character
+from rules.characters import Character
 from rules.commands.characters import create
 from rules.effects import MOST_EFFECTS
 from rules.errors import InvalidError, RuleError
@@ -71,7 +71,7 @@ class _Import:
             raise RuleError("too_many_effects", most=MOST_EFFECTS)
         fields: dict[str, Any] = {"npc": gm and (self.npc or given.npc), "owner": None if gm else play.by.id}
         fields["effects"] = tuple(each.but(id=play.dice.new_id()) for each in given.effects)
-        fields |= {"growth": given.growth[-MOST_ROWS:], "colour": given.colour, "crop": portrait and given.crop}
+        fields |= {"growth": given.growth, "colour": given.colour, "crop": portrait and given.crop}
         made = create(play, given.name, given.sheet, arrival.exact, portrait=portrait and portrait.id, **fields)
         play.emit("created", character=made)
         return made.id

@@ -15,6 +15,7 @@ from rules.errors import ForbiddenError, MissingError, RuleError
 from sheets import editing
 
 UNLISTED = frozenset({"id", "source", "entry", "edition", "energy", "regained", "Until.slot", "Until.count"})
+UNLISTED |= {"Holding.declined", "Holding.given", "Energy.waited"}
 
 
 def all_fields(request: HttpRequest, key: str, rows: str, row_id: str) -> HttpResponse:

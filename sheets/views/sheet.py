@@ -45,7 +45,8 @@ def _updates(drawing: Drawing, character: Character) -> tuple[Update, ...]:
     if catalogue is None:
         return ()
     wares = drawing.snapshot.load(catalogue.owned(character), Ware)
-    return catalogue.updates(character, {key: ware for key, ware in wares.items() if may_see(drawing.viewer, ware)})
+    known = {key: ware for key, ware in wares.items() if may_see(drawing.viewer, ware)}
+    return catalogue.updates(character, known, drawing.snapshot.ruleset)
 
 
 @live_page
@@ -66,6 +67,7 @@ def sheet_page(drawing: Drawing, key: str) -> Regions:
             "page": game.sheet_page(character, snapshot.ruleset),
             "own_values": own_fields(character, snapshot.ruleset),
             "growth": character.growth,
+            "has_older_growth": "growth" in character.volumes,
         }
 
     return frame_regions(drawing) | {

@@ -12,3 +12,4 @@ import "./palette.js";
 import "./presence.js";
 import "./stage.js";
 import "./cropping.js";
+import "./catalogue.js";

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from rules.base import MILLION, Key, Label, Level
 from rules.commands.base import Command
 from rules.errors import RuleError
-from rules.events import GM_ONLY
+from rules.events import GM_ONLY, narrowest
 from rules.figures import Step, Working
 from rules.films import MOST_MISSIONS, Film, Mission, film_of
 from rules.infinity import derived, ledger, spending, sums
@@ -16,7 +16,9 @@ from rules.infinity.sheet import InfinityCharacter
 from rules.infinity.state import InfinityPlay
 from rules.infinity.sums import SignedSumText, Sum
 from rules.infinity.traits import RANKS, WORDS, step
+from rules.mentions import CharacterId
 from rules.text import Name
+from rules.withdrawals import Withdrawal
 
 XP_FOR_LEGENDARY_INTELLIGENCE = 3
 
@@ -47,9 +49,16 @@ def _reward(typed: str) -> str:
     return f"{'-' * taken}{amount}"
 
 
+def _withdraw_lines(play: InfinityPlay, mission: Mission, *codes: str) -> None:
+    """Has the event that was just emitted take the mission's lines with these codes out of the story."""
+    withdrawal = Withdrawal(codes=codes, about=mission.id, since="film_began", name=mission.name)
+    play.annotate(len(play.events) - 1, withdraws=withdrawal.model_dump(mode="json"))
+
+
 class BeginFilm(FilmCommand):
     """Until the team returns, the Lord God sells and repairs nothing unless the GM forces it."""
 
+    needs_party = True
     type: Literal["begin_film"] = "begin_film"
     title: Label
 
@@ -57,6 +66,8 @@ class BeginFilm(FilmCommand):
         if (film := film_of(play)).running:
             raise RuleError("film_is_running", title=film.title)
         play.others["film"] = Film(title=self.title, running=True)
+        # The team goes in with what it has bought, so no purchase can be undone from under the film.
+        play.relied_on.update(character.id for character in play.party)
         play.emit("film_began", title=self.title)
 
 
@@ -74,21 +85,45 @@ class AddMission(FilmCommand):
             raise RuleError("too_many_missions", most=MOST_MISSIONS)
         mission = Mission(id=play.dice.new_id(), name=self.name, reward=_reward(self.reward), secret=self.secret)
         play.others["film"] = film.but(missions=(*film.missions, mission))
-        play.emit("mission_given", name=mission.name, reward=mission.reward, only=GM_ONLY if mission.secret else None)
+        play.emit("mission_given", about=mission.id, name=mission.name, reward=mission.reward, only=mission.known_to)
         play.result["mission"] = mission.id
 
 
 class EditMission(FilmCommand):
     """Changes the fields that are given."""
 
-    needs_party = True
+    for_archived = True
     type: Literal["edit_mission"] = "edit_mission"
     mission: Key
     name: Label | None = None
     reward: SignedSumText | None = None
     done: bool | None = None
     secret: bool | None = None
-    earners: tuple[Key, ...] | None = Field(None, max_length=200, description="Empty for every survivor.")
+    earners: tuple[CharacterId, ...] | None = Field(None, max_length=200, description="Empty for every survivor.")
+
+    @field_validator("earners", mode="before")
+    @classmethod
+    def _without_the_blank(cls, earners: object) -> object:
+        """A form cannot send an empty list, so the page always adds a dash to it."""
+        if isinstance(earners, list | tuple):
+            return [earner for earner in earners if earner != "-"]
+        return earners
+
+    def _report(self, play: InfinityPlay, old: Mission, new: Mission) -> None:
+        if old.secret and not new.secret:
+            play.emit("mission_given", about=new.id, name=new.name, reward=new.reward)
+        if new.done and not old.done:
+            play.emit("mission_done", about=new.id, name=new.name, only=new.known_to)
+        if old.done and not new.done:
+            # Players who never heard that it was done are not told that it is open again.
+            readers = narrowest(old.known_to, new.known_to)
+            play.emit("mission_reopened", about=new.id, name=new.name, only=readers)
+            _withdraw_lines(play, old, "mission_done")
+        if new.secret and not old.secret:
+            play.emit("mission_changed", name=new.name, only=GM_ONLY)
+            _withdraw_lines(play, old, "mission_given", "mission_done", "mission_reopened")
+        if (old.done, old.secret) == (new.done, new.secret):
+            play.emit("mission_changed", name=new.name, only=GM_ONLY)
 
     def run(self, play: InfinityPlay) -> None:
         film = _running(play)
@@ -97,14 +132,9 @@ class EditMission(FilmCommand):
         if self.reward is not None:
             new = new.but(reward=_reward(self.reward))
         if self.earners is not None:
-            new = new.but(earners=tuple(each.id for each in play.party if each.id in self.earners))
+            new = new.but(earners=tuple(dict.fromkeys(map(str, self.earners))))
         play.others["film"] = film.but(missions=tuple(new if each is old else each for each in film.missions))
-        if old.secret and not new.secret:
-            play.emit("mission_given", name=new.name, reward=new.reward)
-        elif new.done and not old.done:
-            play.emit("mission_done", name=new.name, only=GM_ONLY if new.secret else None)
-        else:
-            play.emit("mission_changed", name=new.name, only=GM_ONLY)
+        self._report(play, old, new)
 
 
 class RemoveMission(FilmCommand):
@@ -117,7 +147,9 @@ class RemoveMission(FilmCommand):
         film = _running(play)
         old = _mission(film, self.mission)
         play.others["film"] = film.but(missions=tuple(each for each in film.missions if each is not old))
-        play.emit("mission_removed", name=old.name, only=GM_ONLY if old.secret else None)
+        play.emit("mission_removed", name=old.name, only=old.known_to)
+        if old.done:
+            _withdraw_lines(play, old, "mission_done")
 
 
 def _pay(play: InfinityPlay, character: str, name: Name, reward: str) -> None:
@@ -155,7 +187,7 @@ class ReturnHome(FilmCommand):
         play.emit("film_ended", title=film.title)
         for each in done:
             if each.secret:
-                play.emit("mission_done", name=each.name)
+                play.emit("mission_done", about=each.id, name=each.name)
         for before in self.survivors(play):
             play.limit(not before.encounter, "busy_fighting", character=before.name)
             for mission in done:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from rules.armour import carry_spares
-from rules.base import MILLION, Key
+from rules.base import Key
 from rules.catalogue import may_see
 from rules.commands.base import CharacterCommand
 from rules.errors import MissingError, RuleError
@@ -13,15 +13,18 @@ from rules.infinity import ledger, sums
 from rules.infinity.commands.recovery import check_alive
 from rules.infinity.sheet import Holding
 from rules.infinity.state import InfinityPlay
-from rules.infinity.sums import Sum
+from rules.infinity.sums import Sum, SumText
 from rules.infinity.traits import WORDS
-from rules.infinity.wares import installing, terms
+from rules.infinity.wares import installing, owning, terms
 from rules.infinity.wares.state import InfinityWare
 from rules.text import Name, phrase
 
 
 class WareCommand(CharacterCommand):
     entry: Key
+    edition: Key | None = Field(
+        None, description="The one that the sender saw. Refuses if the entry has changed since."
+    )
 
     def needs(self) -> tuple[str]:
         return (self.entry,)
@@ -34,9 +37,14 @@ class WareCommand(CharacterCommand):
             raise RuleError("only_proposed", name=found.name)
         return found
 
+    def check_edition(self, ware: InfinityWare) -> None:
+        if self.edition not in (None, ware.edition):
+            raise RuleError("ware_changed")
+
     def change(self, play: InfinityPlay, new: Holding) -> None:
-        holdings = play[self.character].sheet.holdings
-        play.change_sheet(self.character, holdings=tuple(new if each.id == new.id else each for each in holdings))
+        sheet = play[self.character].sheet
+        holdings = tuple(new if holding.id == new.id else holding for holding in sheet.holdings)
+        owning.save(play, self.character, sheet.but(holdings=holdings))
 
 
 class BuyEntry(WareCommand):
@@ -48,57 +56,97 @@ class BuyEntry(WareCommand):
         None, ge=0, description="Refuses unless just so many tiers are owned, against a second tap."
     )
     gift: bool = Field(False, description="GM only: for nothing, as something found in a film.")
+    price: SumText | None = Field(None, description="The one that the buyer saw. Refuses if it is now another.")
 
-    def _pay(self, play: InfinityPlay, ware: InfinityWare, level: int, name: Name) -> Sum:
+    def _price(self, play: InfinityPlay, ware: InfinityWare, level: int) -> Sum:
+        chosen = ware.tiers[level].other_price if self.other_price else None
+        price = sums.read(chosen or ware.price(level, play.ruleset.prices.feat) or "0")
+        if self.price is not None and sums.read(self.price) != price:
+            raise RuleError("entry_price_changed", name=ware.name, price=str(price))
+        return price
+
+    def _pay(self, play: InfinityPlay, ware: InfinityWare, price: Sum, name: Name) -> None:
         ledger.check_with_the_lord_god(play)
         for obstacle in terms.obstacles(play[self.character], ware, play.ruleset):
             play.limit(False, obstacle.code, **obstacle.values)
-        chosen = ware.tiers[level].other_price if self.other_price else None
-        price = sums.read(chosen or ware.price(level, play.ruleset.prices.feat) or "0")
         reward = terms.XP_FOR_A_QUIRK if ware.kind == "quirk" and play.ruleset.chapters.talents else 0
         ledger.transfer(play, self.character, price, Sum(xp=reward), name, invests=not ware.consumable)
-        return price
+
+    def _catch_up(self, play: InfinityPlay, ware: InfinityWare, owned: Holding) -> Holding:
+        """Moves a holding to the entry's present edition, provided that this changes nothing that its owner has."""
+        sheet = play[self.character].sheet
+        if installing.is_behind(sheet, ware, owned):
+            raise RuleError("take_the_edit_first", name=ware.name)
+        owning.save(play, self.character, installing.with_edition(sheet, ware, owned, "en", play.dice.new_id))
+        return next(holding for holding in play[self.character].sheet.holdings if holding.id == owned.id)
+
+    def _install(self, play: InfinityPlay, ware: InfinityWare, owned: Holding | None) -> None:
+        sheet = play[self.character].sheet
+        if ware.restocks and ware.kind == "item":
+            for holding in sheet.holdings:
+                # Only things of one edition are counted together.
+                if terms.held([holding], ware) and not installing.is_behind(sheet, ware, holding):
+                    self.change(play, holding.but(count=holding.count + 1))
+                    return
+        sheet = installing.with_next_tier(sheet, ware, owned, play.by.language, play.dice.new_id)
+        owning.save(play, self.character, sheet)
 
     def run(self, play: InfinityPlay) -> None:
         ware, buyer = self.ware(play), play[self.character]
-        owned, level = terms.held(buyer.sheet.holdings, ware), terms.level_of(buyer, ware)
+        level = terms.level_of(buyer, ware)
+        owned = terms.held(buyer.sheet.holdings, ware) if level else None
         check_alive(play, self.character)
         if level >= len(ware.tiers) or self.level not in (None, level):
             raise RuleError("already_owned", character=buyer.name, name=ware.name)
+        price = Sum() if self.gift else self._price(play, ware, level)
+        self.check_edition(ware)
+        if owned and owned.edition != ware.edition:
+            owned = self._catch_up(play, ware, owned)
         rank = ware.tiers[level].rank if len(ware.tiers) > 1 else None
         name = phrase(WORDS["at_rank"], name=ware.name, rank=rank) if rank else ware.name
         if self.gift:
             play.check_gm()
-        price = Sum() if self.gift else self._pay(play, ware, level, name)
+        else:
+            self._pay(play, ware, price, name)
         buyer, balance = play[self.character], str(ledger.balance(play[self.character].sheet))
         code = "given" if self.gift else "bought"
         play.emit(code, character=buyer, name=name, price=str(price), balance=balance, only=buyer.open_to)
-        if owned and ware.restocks and ware.kind == "item":
-            self.change(play, owned.but(count=min(MILLION, owned.count + 1)))
-        else:
-            installing.install(play, self.character, ware, None if ware.restocks else owned)
+        self._install(play, ware, owned)
         if ware.kind == "armour":
             carry_spares(play, self.character, buyer.sheet)
         play.result |= {"price": str(price), "balance": balance}
 
 
 class TakeUpdate(WareCommand):
-    """Takes an entry as it has been edited since it was bought, for nothing, or keeps it as it was."""
+    """Takes an entry as it has been edited since it was bought, for nothing, or keeps it as it was.
+
+    The GM may also name a `row` that only shares the name, as one from another campaign may, to make it this entry.
+    """
 
     type: Literal["take_update"] = "take_update"
     row: Key
     accept: bool = True
 
+    def _holding(self, play: InfinityPlay, ware: InfinityWare) -> Holding:
+        holdings = play[self.character].sheet.holdings
+        holding = next((holding for holding in holdings if holding.id == self.row), None)
+        if holding and holding.entry == ware.id and holding.edition != ware.edition:
+            return holding
+        if holding and self.accept and holding is terms.namesake(holdings, ware):
+            play.check_gm()
+            return holding
+        raise RuleError("nothing_to_update")
+
     def run(self, play: InfinityPlay) -> None:
         ware, owner = self.ware(play), play[self.character]
-        old = next((each for each in owner.sheet.holdings if (each.id, each.entry) == (self.row, ware.id)), None)
-        if old is None or old.edition == ware.edition:
-            raise RuleError("nothing_to_update")
+        old = self._holding(play, ware)
+        self.check_edition(ware)
         play.emit("took_update" if self.accept else "kept_edition", character=owner, name=ware.name, only=owner.open_to)
         if self.accept:
-            installing.refresh(play, self.character, ware, old)
+            sheet = installing.with_edition(owner.sheet, ware, old, play.by.language, play.dice.new_id)
+            owning.save(play, self.character, sheet)
         else:
-            self.change(play, old.but(edition=ware.edition))
+            self.change(play, old.but(declined=ware.edition))
 
 
 COMMANDS = (BuyEntry, TakeUpdate)

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from rules.effects import Until
-from rules.infinity.effects import InfinityEffectBody
-from rules.infinity.pasting import figures
-from rules.infinity.pasting.figures import COUNT, Glossary, first_of, given, glossary, number
+from rules.infinity.effects import Grants, InfinityEffectBody
+from rules.infinity.pasting import bonuses, figures
+from rules.infinity.pasting.figures import COUNT, Glossary, first_of, given, glossary, has_only, number, says_nothing
 from rules.infinity.pasting.gear import DAMAGE
 from rules.infinity.pasting.lines import Line
 from rules.infinity.ruleset import InfinityRuleset
@@ -16,6 +16,7 @@ from rules.infinity.traits import ATTRIBUTES, SKILLS, DamageType
 
 TELLING = ("action", "cost", "potency", "roll", "against", "deals", "heals", "condition")
 """With any of these lines, something is a power."""
+MEANINGS = (*TELLING, "range", "lasts", "targets", "bonus", "once")
 ACTIONS = (
     ("整轮|全回合", "whole_round"), ("标准", "standard"), ("移动", "move"),
     ("迅捷", "swift"), ("反射", "reflex_action"), ("自由|无动作", "free_action"),
@@ -24,7 +25,6 @@ AGAINST = (("意志", "will_save"), ("反射", "reflex"), ("强韧", "fortitude"
 SPANS = (("影片|恐怖片|电影", "a_film"), ("天|日", "a_day"), ("场景|遭遇|战斗", "a_scene"))
 WOUNDS = (("A|恶性", "A"), ("L|严重", "L"), ("B|冲击", "B"))
 MINUTES = {"分钟": 1, "小时": 60, "天": 1440}
-ADJUSTABLE = (*ATTRIBUTES, "defence", "speed", "initiative", "health_max", "fast_healing", "regeneration")
 
 
 def _cost(line: Line) -> dict[str, Any]:
@@ -63,29 +63,43 @@ def _until(text: str) -> Until | None:
 
 
 def _effect(name: str, values: Mapping[str, str]) -> InfinityEffectBody | None:
-    until, adjust = _until(values.get("lasts", "")), glossary(ADJUSTABLE).tallies(values.get("bonus", ""))
-    if not (until or adjust):
+    until = _until(values.get("lasts", ""))
+    grants, _ = bonuses.read(values.get("bonus", ""))
+    if until is None and grants == Grants():
         return None
-    healing: dict[str, Any] = {
-        key: max(0, adjust.pop(key)) for key in ("fast_healing", "regeneration") if key in adjust
-    }
-    modifiers = glossary(("attack", *SKILLS)).tallies(values.get("bonus", ""))
-    return InfinityEffectBody(name=name, until=until, adjust=adjust, modifiers=modifiers, **healing)
+    return InfinityEffectBody(name=name, until=until, **dict(grants))
+
+
+def _fixed_amount(text: str) -> int | None:
+    """Returns the number of points that a line gives, or None if they go by successes."""
+    found = re.search(DAMAGE, text) or re.search(r"(\d{1,3})(?!\d)", text)
+    if found is None or re.search("每|成功", text):
+        return None
+    return int(found[1]) or None
+
+
+def _conditions(text: str, ruleset: InfinityRuleset) -> list[str]:
+    if not text:
+        return []
+    return Glossary({key: condition.name for key, condition in ruleset.conditions.items()}).all_in(text)
 
 
 def _outcome(values: Mapping[str, str], ruleset: InfinityRuleset) -> dict[str, Any]:
     deals, heals, condition = (values.get(key, "") for key in ("deals", "heals", "condition"))
-    said = deals or heals or condition
-    fixed = re.search(DAMAGE, said) or re.search(r"(\d{1,3})(?!\d)", said)
-    return given(
-        deals=first_of(deals, WOUNDS),
-        heals=first_of(heals, WOUNDS) or ("L" if heals else None),
-        condition=Glossary({key: each.name for key, each in ruleset.conditions.items()}).first_in(condition)
-        if condition
-        else None,
-        damage_type=glossary(get_args(DamageType)).first_in(deals),
-        amount=int(fixed[1]) or None if fixed and not re.search("每|成功", said) else None,
-    )
+    fields = given(deals=first_of(deals, WOUNDS), damage_type=glossary(get_args(DamageType)).first_in(deals))
+    amounts = [_fixed_amount(deals)] if "deals" in fields else []
+    # Damage and healing share one amount, so healing by another is left as text.
+    if heals and not says_nothing(heals) and amounts in ([], [_fixed_amount(heals)]):
+        fields["heals"] = first_of(heals, WOUNDS) or "L"
+        amounts.append(_fixed_amount(heals))
+    if conditions := _conditions(condition, ruleset):
+        fields["condition"] = conditions[0]
+        if amounts:
+            fields["condition_points"] = _fixed_amount(condition)
+        amounts.append(_fixed_amount(condition))
+    if amounts:
+        fields["amount"] = amounts[0]
+    return fields
 
 
 def _targets(text: str) -> int | None:
@@ -99,7 +113,8 @@ def _targets(text: str) -> int | None:
 
 def power(name: str, lines: list[Line], ruleset: InfinityRuleset, text: str = "") -> Power | None:
     labelled = {line.meaning: line for line in reversed(lines) if line.meaning}
-    if labelled.keys().isdisjoint(TELLING):
+    is_a_timed_bonus = "bonus" in labelled and "lasts" in labelled and "永久" not in labelled["lasts"].value
+    if labelled.keys().isdisjoint(TELLING) and not is_a_timed_bonus:
         return None
     values = {meaning: line.value.strip() for meaning, line in labelled.items()}
     reach = re.fullmatch(r"(\d{1,3}) ?(?:米|公尺|m)?。?", values.get("range", ""))
@@ -116,3 +131,58 @@ def power(name: str, lines: list[Line], ruleset: InfinityRuleset, text: str = ""
     )
     cost = _cost(labelled["cost"]) if "cost" in labelled else {}
     return Power(name=name, text=text, **fields, **cost, **_roll(values), **_outcome(values, ruleset))
+
+
+def _amount_is_read(text: str, amount: int | None) -> bool:
+    if figures.is_a_formula(text):
+        return False
+    if re.search("每|成功", text):
+        return amount is None and has_only(text, 1, 1)
+    return has_only(text, amount)
+
+
+def _is_read(line: Line, power: Power, ruleset: InfinityRuleset) -> bool:
+    text = line.value.strip()
+    match line.meaning:
+        case "action":
+            return sum(bool(re.search(pattern, text)) for pattern, _ in ACTIONS) == 1 and has_only(text, 1)
+        case "cost":
+            is_fixed = not figures.is_a_formula(text) and "每" not in text
+            return is_fixed and bool(_cost(line)) and has_only(text, power.cost, power.willpower_cost)
+        case "potency":
+            return text.strip("。") == str(power.potency)
+        case "roll":
+            return power.attribute is not None and has_only(text, power.dc)
+        case "against":
+            return (power.against != "dc" or "DC" in text) and has_only(text, power.dc)
+        case "deals":
+            return power.deals is not None and _amount_is_read(text, power.amount)
+        case "heals":
+            return power.heals is not None and _amount_is_read(text, power.amount)
+        case "condition":
+            return len(_conditions(text, ruleset)) == 1 and _amount_is_read(
+                text, power.condition_points or power.amount
+            )
+        case "range":
+            return power.range is not None
+        case "lasts":
+            return _until(text) is not None
+        case "targets":
+            # On a board, it is the user who picks everyone in an area.
+            is_an_area = bool(re.search("半径|锥|范围内", text))
+            return _targets(text) is not None and (is_an_area or has_only(text, power.targets))
+        case "bonus":
+            return bonuses.read(text)[1]
+        case _:
+            return power.once is not None and has_only(text, 1) and not re.search("[两二三四五六七八九十]次", text)
+
+
+def verdicts(lines: list[Line], power: Power, ruleset: InfinityRuleset) -> dict[Line, bool]:
+    """Returns, for each line that a power could be read from, whether all of it was. Of a label, only the first is."""
+    found: dict[Line, bool] = {}
+    seen = set()
+    for line in lines:
+        if line.meaning in MEANINGS:
+            found.setdefault(line, line.meaning not in seen and _is_read(line, power, ruleset))
+            seen.add(line.meaning)
+    return found

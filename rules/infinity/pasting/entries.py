@@ -1,28 +1,40 @@
 """Entries of the catalogue, from a paste. All of its text is kept, and numbers come only from labelled lines."""
 
 import re
-from collections.abc import Iterator
-from typing import get_args
+from collections.abc import Callable, Iterator
+from typing import TypeVar, get_args
 
 from rules.base import LONGEST_PROSE
 from rules.catalogue import Reading, Ware
 from rules.errors import TooLargeError
 from rules.infinity.effects import Grants
-from rules.infinity.pasting import activations, figures, gear, headings, splitting
-from rules.infinity.pasting.figures import first_of, given, glossary
+from rules.infinity.pasting import activations, bonuses, energies, figures, gear, headings, splitting
+from rules.infinity.pasting.figures import first_of, given, glossary, has_only
 from rules.infinity.pasting.lines import Line, joined, plain
 from rules.infinity.pasting.splitting import Draft, Section
 from rules.infinity.ruleset import InfinityRuleset
-from rules.infinity.sheet import Energy, Power
+from rules.infinity.sheet import Armour, Energy, Installed, Power, Weapon
 from rules.infinity.traits import ATTRIBUTES, WORDS, Slot, WareKind
-from rules.infinity.wares.state import GEAR, MOST_OF_A_TIER, ONE_OF_EACH, InfinityWare, Tier
-from rules.text import Name, Text, is_named, phrase
+from rules.infinity.wares import installing
+from rules.infinity.wares.state import GEAR, MOST_OF_A_TIER, MOST_TIERS, InfinityWare, Tier
+from rules.text import Text, phrase
 
 KINDS: tuple[tuple[str, WareKind], ...] = (
     ("血统", "bloodline"), ("改造", "modification"), ("瞳术", "eye_art"), ("称号", "title"),
     ("专长", "feat"), ("天赋", "talent"), ("缺憾|缺陷", "flaw"), ("怪癖", "quirk"),
     ("能量池", "energy"), ("法术", "spell"), ("技艺", "technique"),
 )  # fmt: skip
+LASTING_BONUS: dict[WareKind, str] = {
+    "bloodline": "innate", "modification": "innate", "eye_art": "innate",
+    "title": "cultivation", "technique": "cultivation", "energy": "cultivation",
+}  # fmt: skip
+"""The type of a rise in attributes, by what gives it. Of one type, only the largest counts."""
+TEXT_ONLY = ("kind", "requires", "features", "effect", "other")
+"""Lines with these meanings are shown as they were written, so nothing in them can be missed."""
+QUOTED = 30
+"""A warning quotes this many characters of a line."""
+
+R = TypeVar("R", bound=Installed)
 
 
 def _said(lines: list[Line], meaning: str) -> str:
@@ -33,8 +45,8 @@ def _whole(lines: list[Line], meaning: str) -> str:
     return " ".join(line.plain for line in lines if line.meaning == meaning)
 
 
-def _powers(name: str, lines: list[Line], ruleset: InfinityRuleset) -> Iterator[Power]:
-    """A name alone on its line, with labelled lines below it, is a power of its own."""
+def _paragraphs(name: str, lines: list[Line]) -> Iterator[tuple[str, str, list[Line]]]:
+    """Yields the name, text and lines of each possible power. A name alone above labelled lines begins one."""
     written = [line for line in lines if line.raw]
     starts = [
         place
@@ -43,24 +55,19 @@ def _powers(name: str, lines: list[Line], ruleset: InfinityRuleset) -> Iterator[
     ]
     for start, end in zip([0, *starts], [*starts, len(written)], strict=True):
         own = written[start:end]
-        named = (headings.tidy(own[0].raw) or name, joined(own)) if start else (name, "")
-        if power := activations.power(named[0], own, ruleset, named[1]):
-            yield power
+        if start:
+            yield headings.tidy(own[0].raw) or name, joined(own), own
+        else:
+            yield name, "", own
 
 
-def _energies(lines: list[Line], ruleset: InfinityRuleset) -> Iterator[Energy]:
-    for line in lines:
-        found = (
-            re.match(r"([^\W\d]{1,8}?)池?(?: ?[(, ](.*\+.*|.*\)))?。?$", line.value)
-            if line.meaning == "energy"
-            else None
-        )
-        if found and found[1] not in ("无", "没有", "特殊"):
-            name, keys = line.raw_value[: found.end(1)], glossary(ATTRIBUTES).all_in(found[2] or "")
-            known = next((each for each in ruleset.energies.values() if is_named(each.name, name)), None)
-            yield (
-                known if known and not keys else Energy(name=name, **dict(zip(("first", "second"), keys, strict=False)))
-            )
+def _looks_like_a_rule(line: Line) -> bool:
+    """Returns whether a line has a label that we read numbers from, or a label of its own and little but a number."""
+    if line.meaning:
+        return line.meaning not in TEXT_ONLY and not figures.says_nothing(line.value)
+    if heading := headings.heading(line):
+        return heading.is_upgrade
+    return bool(line.label) and len(line.value) <= 20 and bool(re.search(r"\d", line.value))
 
 
 class _Reader:
@@ -68,13 +75,15 @@ class _Reader:
         self.draft, self.ruleset = draft, ruleset
         self.lines = [line for section in (draft.opening, *draft.ranks) for line in section.lines]
         self.warnings: list[Text] = []
+        self.verdicts: dict[Line, bool] = {}
+        """For each line that was looked at, this says whether all of it was read."""
         self.is_upgraded = any(each.heading.is_upgrade for each in draft.ranks)
         self.first = draft.ranks[0] if self.is_upgraded else draft.opening
         self.name = self._name()
         self.sort = _said(self.first.lines, "kind")
         self.kind = self._kind()
 
-    def warn(self, term: str, **values: Name) -> None:
+    def warn(self, term: str, **values: object) -> None:
         self.warnings.append(phrase(WORDS[term], name=self.name, **values))
 
     def _name(self) -> str:
@@ -107,51 +116,137 @@ class _Reader:
         price = section.heading.price or headings.price_in(written)
         return price, section.heading.other_price or (f"{other[1]}XP" if other else None)
 
-    def _grants(self, lines: list[Line]) -> Grants:
+    def _judge(self, lines: list[Line], meaning: str, is_read: Callable[[Line], object]) -> None:
+        for line in lines:
+            if line.meaning == meaning:
+                self.verdicts[line] = bool(is_read(line))
+
+    def _fitting(self, rows: list[R], term: str) -> tuple[R, ...]:
+        """Returns as many rows as a tier holds, and names the others in a warning."""
+        if left_over := [row.name for row in rows[MOST_OF_A_TIER:]]:
+            self.warn("warn_too_many", most=MOST_OF_A_TIER, rows=WORDS[term], names=left_over)
+        return tuple(rows[:MOST_OF_A_TIER])
+
+    def _attributes(self, lines: list[Line]) -> Grants:
         adjust = glossary(ATTRIBUTES).tallies(_said(lines, "attributes"))
         if _said(lines, "attributes").strip("无。 ") and not adjust:
             self.warn("warn_attributes")
-        return Grants(adjust=adjust, bonus_type="innate" if adjust and self.kind in ONE_OF_EACH else None)
+            self._judge(lines, "attributes", lambda line: True)
+        else:
+            self._judge(lines, "attributes", lambda line: line.value and has_only(line.value, *adjust.values()))
+        return Grants(adjust=adjust, bonus_type=LASTING_BONUS.get(self.kind) if adjust else None)
 
-    def _tier(self, section: Section, is_rank: bool) -> Tier:
-        lines, (price, other_price) = section.lines, self._prices(section)
-        requires = " ".join(line.raw_value for line in lines if line.meaning == "requires")
-        is_plain = self.kind not in GEAR and not re.search("或|/|任", plain(requires))
-        energies = list(_energies(lines, self.ruleset))
-        for pool in energies:
+    def _powers(self, lines: list[Line]) -> tuple[list[Power], Grants]:
+        """Returns the powers, and the bonuses that belong to none of them and so always apply."""
+        powers, passive = [], Grants()
+        for name, text, own in _paragraphs(self.name, lines):
+            power = activations.power(name, own, self.ruleset, text)
+            if power is None:
+                for line in own:
+                    if line.meaning == "bonus":
+                        grants, self.verdicts[line] = bonuses.read(line.value)
+                        passive = installing.added(passive, grants)
+                continue
+            self.verdicts |= activations.verdicts(own, power, self.ruleset)
+            if power.effect and re.search("技艺|招式|心法|护身劲", self.sort):
+                power = power.but(effect=power.effect.but(bonus_type="technique_bonus"))
+            powers.append(power)
+        return powers, passive
+
+    def _pools(self, lines: list[Line]) -> list[Energy]:
+        pools, verdicts = energies.read(lines, self.ruleset)
+        self.verdicts |= verdicts
+        for pool in pools:
             if pool.first is None:
                 self.warn("warn_pool", pool=pool.name)
+        return pools
+
+    def _gear(self, lines: list[Line]) -> tuple[Weapon | None, Armour | None]:
         weapon = gear.weapon(self.name, _whole(lines, "weapon"), _said(lines, "kind") or self.sort)
         armour = gear.armour(self.name, _whole(lines, "armour"))
         if _said(lines, "weapon") and not weapon:
             self.warn("warn_weapon")
+            self._judge(lines, "weapon", lambda line: True)
+        if weapon:
+            self._judge(lines, "weapon", lambda line: gear.is_all_of_the_weapon(line.value, weapon))
+        if armour:
+            self._judge(
+                lines, "armour", lambda line: re.search(r"\d", line.value) and has_only(line.value, armour.defence)
+            )
+        return weapon, armour
+
+    def _judge_prices(self, section: Section, tiers: list[Tier]) -> None:
+        prices = " ".join(f"{tier.price or ''} {tier.other_price or ''}" for tier in tiers)
+        known = [int(digits) for digits in re.findall(r"\d+", prices)]
+        if tiers[0].price:
+            self._judge(section.lines, "price", lambda line: has_only(line.value, *known))
+        elif not self.draft.ranks and not tiers[0].rank:
+            # The warning that there is no price says it already.
+            self._judge(section.lines, "price", lambda line: True)
+        if section.heading.price:
+            ladder = headings.LADDER.search(section.lines[0].plain)
+            self.verdicts[section.lines[0]] = ladder is None or has_only(ladder[0], *known)
+
+    def _prerequisites(self, lines: list[Line]) -> tuple[str, dict[str, int]]:
+        """Returns them in words, and the least scores among them."""
+        requires = " ".join(line.raw_value for line in lines if line.meaning == "requires")
+        if self.kind in GEAR or re.search("或|/|任", plain(requires)):
+            return requires, {}
+        return requires, {key: least for key, least in figures.traits().tallies(plain(requires)).items() if least > 0}
+
+    def _tier(self, section: Section, is_rank: bool) -> Tier:
+        lines = section.lines
+        price, other_price = self._prices(section)
+        requires, needs = self._prerequisites(lines)
+        pools = self._pools(lines)
+        weapon, armour = self._gear(lines)
+        powers, passive = self._powers(lines)
         return Tier(
             rank=section.heading.rank or headings.rank_of(price),
             title=section.heading.name or None if is_rank else None,
             price=price,
             other_price=other_price,
-            requires=requires[:500],
-            needs={key: least for key, least in figures.traits().tallies(plain(requires)).items() if least > 0}
-            if is_plain
-            else {},
+            requires=requires,
+            needs=needs,
             text=joined(lines) if is_rank else "",
-            grants=self._grants(lines),
-            powers=tuple(_powers(self.name, lines, self.ruleset))[:MOST_OF_A_TIER],
-            energies=tuple(energies[:MOST_OF_A_TIER]),
+            grants=dict(installing.added(self._attributes(lines), passive)),
+            powers=self._fitting(powers, "powers"),
+            energies=self._fitting(pools, "energies"),
             **given(weapons=weapon and [weapon], armour=armour and [armour]),
         )
 
-    def _tiers(self) -> list[Tier]:
+    def _ranks(self) -> list[Tier]:
+        tiers = []
+        for section in self.draft.ranks:
+            tiers.append(self._tier(section, is_rank=True))
+            self._judge_prices(section, tiers[-1:])
+        requires, needs = self._prerequisites(self.draft.opening.lines)
+        tiers[0] = tiers[0].but(requires=f"{requires} {tiers[0].requires}".strip(), needs=needs | tiers[0].needs)
+        return tiers
+
+    def _ladder(self) -> list[Tier]:
+        """Returns the tiers of an entry without ranks: one, and another for each further price of a ladder."""
         opening = self.draft.opening
-        if self.draft.ranks:
-            tiers = [self._tier(section, is_rank=True) for section in self.draft.ranks]
-            before = self._tier(Section(lines=[line for line in opening.lines if line.meaning == "requires"]), False)
-            return [
-                tiers[0].but(requires=tiers[0].requires or before.requires, needs=before.needs | tiers[0].needs),
-                *tiers[1:],
-            ]
-        first, ladder = self._tier(opening, is_rank=False), headings.ladder_in(_said(opening.lines, "price"))
-        return [first, *(Tier(rank=headings.rank_of(price), price=price) for price in ladder[1:5])]
+        written = _said(opening.lines, "price")
+        if opening.heading.price and (found := headings.LADDER.search(opening.lines[0].plain)):
+            written = found[0]
+        tiers = [self._tier(opening, is_rank=False)]
+        # A price past the last tier is not read, and so its line is named in a warning.
+        for price in headings.ladder_in(written)[1:MOST_TIERS]:
+            tiers.append(Tier(rank=headings.rank_of(price), price=price))
+        self._judge_prices(opening, tiers)
+        return tiers
+
+    def _warn_of_unread_lines(self) -> None:
+        openers = [section.lines[0] for section in self.draft.ranks if section.heading.is_upgrade]
+        quoted = []
+        for line in dict.fromkeys(self.lines):
+            is_read = self.verdicts.get(line, not _looks_like_a_rule(line) or line in openers)
+            if not is_read and not figures.says_nothing(line.value):
+                start = line.raw if len(line.raw) <= QUOTED else f"{line.raw[:QUOTED]}…"
+                quoted.append(phrase(WORDS["quoted_line"], line=start))
+        if quoted:
+            self.warn("warn_unread", lines=quoted)
 
     def ware(self) -> InfinityWare:
         if sum(len(line.raw) + 1 for line in self.lines) > LONGEST_PROSE:
@@ -166,10 +261,12 @@ class _Reader:
             text=joined(lines),
             slot=glossary(get_args(Slot)).first_in(_said(lines, "slot") or self.sort) if self.kind in GEAR else None,
             consumable="消耗品" in self.sort,
-            tiers=tuple(self._tiers()),
+            tiers=tuple(self._ranks() if self.draft.ranks else self._ladder()),
         )
         if ware.price(0) is None:
             self.warn("warn_no_price")
+        self._judge(lines, "slot", lambda line: ware.slot)
+        self._warn_of_unread_lines()
         return ware
 
 

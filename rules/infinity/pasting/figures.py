@@ -1,6 +1,7 @@
 """The numbers and names within a labelled line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
@@ -65,6 +66,21 @@ def number(text: str, *patterns: str) -> int | None:
         if found := re.search(pattern.replace("#", r" ?(?<!\d)(\d{1,3})(?!\d) ?"), text):
             return int(found[1])
     return None
+
+
+def says_nothing(text: str) -> bool:
+    """Returns whether a labelled line only says that there is nothing to say, as `能量：无` does."""
+    return bool(re.fullmatch(r"(?:无|没有|不需要|不可|立即|即时|瞬间|瞬发|自身|自己|个人|[-—/0])[。 ]*", text.strip()))
+
+
+def has_only(text: str, *known: int | None) -> bool:
+    """Returns whether every number in a text is among those that were read from it, as often as it is written."""
+    written = Counter(int(digits) for digits in re.findall(r"[0-9]{1,20}", re.sub(r"(?<=\d),(?=\d{3})", "", text)))
+    return written <= Counter(abs(value) for value in known if value is not None)
+
+
+def is_a_formula(text: str) -> bool:
+    return bool(re.search(r"[+*×%]|\d ?[dDxX]", text) or traits().first_in(text))
 
 
 def first_of(text: str, meanings: Iterable[tuple[str, Any]]) -> Any:

@@ -4,7 +4,7 @@ import re
 from typing import Any, get_args
 
 from rules.infinity.effects import Grants
-from rules.infinity.pasting.figures import first_of, given, glossary, number
+from rules.infinity.pasting.figures import first_of, given, glossary, has_only, number
 from rules.infinity.sheet import Armour, Burst, Weapon
 from rules.infinity.traits import DamageType, Energetic, Quality
 
@@ -43,6 +43,16 @@ def armour(name: str, words: str) -> Armour | None:
     """Of `5/3`, the first: the second is against shots, which is left to the GM."""
     defence = number(words, r"#/\d", "(?:盔甲|盾牌)防御:?#", "#点?(?:盔甲|盾牌)防御")
     return None if defence is None else Armour(name=name, defence=defence, shield="盾牌" in words)
+
+
+def is_all_of_the_weapon(words: str, weapon: Weapon) -> bool:
+    """Returns whether a line says something about a weapon, and nothing that the weapon lacks."""
+    tags = re.findall(r"[【\[『]([^】\]』]*)", words)
+    known = glossary((*get_args(Quality), *get_args(Burst)))
+    if any(not known.first_in(tag) and not re.search("加骰|破甲|高速", tag) for tag in tags):
+        return False
+    numbers = (weapon.damage, weapon.piercing, weapon.high_speed, weapon.range, weapon.magazine, weapon.again)
+    return bool(tags or re.search(r"\d", words)) and has_only(words, *numbers)
 
 
 def guards(words: str) -> Grants:

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 
 from rules.infinity.pasting.lines import Line
+from rules.infinity.sheet import TierRank
 from rules.infinity.traits import RANKS, Rank
+from rules.infinity.wares.state import TIER_RANKS
 
 PLOTS = r"(?<![A-Za-z])[DCBAS]{1,5}"
 NUMBER = r"(?:\d{1,3},\d{3}|\d{1,6})(?!\d|,\d{3})"
@@ -16,7 +18,7 @@ OTHER_PRICE = re.compile(r" ?(?:或者?|/) ?(\d{1,3}) ?(?i:XP)")
 
 NAME = r"[^。;]{1,32}?"
 WORDY = re.compile(r"花费|支付|价格|每个|每次|每项|需要|可以|购买|兑换|获得|升级|以下|则|为$|是$|[或和及]$")
-RANKED = re.compile(r"[【\[(]?(?P<rank>[DCBAS])(?:[】\])]? ?(?:级|阶)[】\])]?|(?= ?:|$))[ :\-—·]*(?P<rest>.*)")
+RANKED = re.compile(r"[【\[(]?(?P<rank>AA|[DCBAS])(?:[】\])]? ?(?:级|阶)[】\])]?|(?= ?:|$))[ :\-—·]*(?P<rest>.*)")
 PRICE_FIRST = re.compile(
     rf"[(【]?(?P<price>{PRICE}|{POINTS})[)】]?(?:{OTHER_PRICE.pattern})?"
     r"(?:$|[ :]+(?P<name>[^,。;]{1,32}?)[:。]?$|(?P<joined>[^,。;/+\d]{1,16})$|:)"
@@ -25,6 +27,7 @@ PRICE_LAST = re.compile(rf"(?P<name>{NAME})[ :/(【\-—,]*(?:价格[ :]*)?(?P<p
 AFTER_A_HEADING = re.compile(rf"(?:{OTHER_PRICE.pattern})?(?:[)】]|$| |\(|:|/{PRICE}|[。,])")
 UPGRADE = re.compile(rf"升级 ?:(?:花费|价格)?[ :]*(?P<price>{PRICE})。?")
 IN_BRACKETS = re.compile(rf"(?P<name>[^。,(]{{1,48}}?):?\((?:[^()]{{0,20}}[ ,])?(?P<price>{PRICE})[,)]")
+LADDER = re.compile(rf"{PRICE}(?: ?/ ?{PRICE})+")
 EACH = re.compile(rf"(?:每|各|以下|均为)[^,。\d]{{0,7}}?(?P<price>{PRICE})")
 
 
@@ -38,10 +41,10 @@ def price_in(text: str) -> str | None:
 
 
 def ladder_in(text: str) -> list[str]:
-    """`D+500/C+1000`: the prices of several ranks, which rise."""
+    """`D+500/C+1000`: the prices of several ranks, which never fall."""
     prices = [str(price_in(each)) for each in re.findall(PRICE, text)]
     places = [RANKS.index(rank) for each in prices if (rank := rank_of(each))]
-    is_one = len(prices) > 1 and places == sorted(set(places)) and not re.search(r"[^\x00-\x7f]{3}", text)
+    is_one = len(prices) > 1 and places == sorted(places) and not re.search(r"[^\x00-\x7f]{3}", text)
     return prices if is_one else []
 
 
@@ -52,12 +55,19 @@ def rank_of(price: str | None) -> Rank | None:
 @dataclass(frozen=True)
 class Heading:
     name: str = ""
-    rank: Rank | None = None
+    rank: TierRank | None = None
     price: str | None = None
     other_price: str | None = None
     opens_rank: bool = False
     """It begins with its rank or price, as a tier of something larger does."""
     is_upgrade: bool = False
+
+    @property
+    def height(self) -> int:
+        """Returns its place among the ranks of a tree. A price of two A plots stands above one of a single A."""
+        if self.rank == "A" and (self.price or "").startswith("AA"):
+            return TIER_RANKS.index("AA")
+        return TIER_RANKS.index(self.rank or "D")
 
 
 def tidy(name: str) -> str:
@@ -73,7 +83,8 @@ def _other_price(text: str) -> str | None:
 
 
 def _ranked(line: Line, found: re.Match[str]) -> Heading | None:
-    rest, rank = found["rest"], rank_of(found["rank"])
+    rest = found["rest"]
+    rank = next(rank for rank in TIER_RANKS if rank == found["rank"])
     price = re.search(rf"(?:价格[ :]*)?({PRICE}|{POINTS}|^\d{{2,6}}$)(?: ?[或/].*)?\)?", rest)
     title = line.part(found, "rest")
     if price:

@@ -88,16 +88,23 @@ class Line:
         return self.raw[slice(*found.span(group))] if found[group] else ""
 
 
-def blocks(text: str) -> Iterator[list[Line]]:
-    """What lies between separators, which may also end a line. A run of empty lines counts as one."""
-    block: list[Line] = []
+@dataclass
+class Block:
+    lines: list[Line]
+    follows_dashes: bool = False
+    """A line of dashes stands above it. People also draw those within one entry, which they never do with `=`."""
+
+
+def blocks(text: str) -> Iterator[Block]:
+    """Yields what lies between separators, which may also end a line. A run of empty lines counts as one."""
+    block = Block([])
     for typed in CONTROL_CHARACTERS.sub("", text.replace("\ufeff", "")).splitlines():
         first, *others = SEPARATOR.split(typed.strip())
-        if first.strip() or (block and block[-1].raw):
-            block.append(Line(first.strip()))
-        for each in others:
+        if first.strip() or (block.lines and block.lines[-1].raw):
+            block.lines.append(Line(first.strip()))
+        for rest in others:
             yield block
-            block = [Line(each.strip())]
+            block = Block([Line(rest.strip())], follows_dashes=not re.search("[=＝]", typed))
     yield block
 
 

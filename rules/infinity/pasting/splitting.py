@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.infinity.pasting import headings
 from rules.infinity.pasting.headings import Heading
-from rules.infinity.pasting.lines import Line, blocks
-from rules.infinity.traits import RANKS
+from rules.infinity.pasting.lines import Block, Line, blocks
 from rules.infinity.wares.state import MOST_TIERS
 
 LOOK_AHEAD = 6
@@ -43,7 +42,7 @@ class Draft:
         earlier = self.last.heading.rank
         if heading.rank is None or len(self.ranks) >= MOST_TIERS:
             return False
-        return earlier is None or RANKS.index(heading.rank) > RANKS.index(earlier)
+        return earlier is None or heading.height > self.last.heading.height
 
 
 def _is_plain_name(line: Line) -> bool:
@@ -185,6 +184,23 @@ class _Splitter:
         return [draft for draft in self.drafts if draft.ranks or not draft.opening.is_blank]
 
 
+def _goes_on(block: Block) -> bool:
+    """Returns whether a block is the rest of the entry above it: it has no name or price of its own to begin with."""
+    first = next((line for line in block.lines if line.raw), None)
+    if first is None or not block.follows_dashes:
+        return False
+    if heading := headings.heading(first):
+        return heading.is_upgrade or (heading.opens_rank and heading.rank != "D")
+    own = _Splitter(block.lines).split()[0]
+    return bool(first.label) and not own.opening.is_priced and not own.ranks
+
+
 def drafts(text: str) -> Iterator[Draft]:
+    lines: list[Line] = []
     for block in blocks(text):
-        yield from _Splitter(block).split()
+        if _goes_on(block):
+            lines += block.lines
+        else:
+            yield from _Splitter(lines).split()
+            lines = block.lines
+    yield from _Splitter(lines).split()

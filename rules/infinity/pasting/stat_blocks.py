@@ -9,7 +9,7 @@ from rules.catalogue import Reading
 from rules.characters import MOST_ROWS
 from rules.errors import TooLargeError
 from rules.infinity.pasting import gear, headings
-from rules.infinity.pasting.figures import given, glossary
+from rules.infinity.pasting.figures import given, glossary, has_only
 from rules.infinity.pasting.lines import Line, blocks, joined
 from rules.infinity.ruleset import InfinityFoe
 from rules.infinity.sheet import Armour, Holding, InfinitySheet, Weapon
@@ -25,6 +25,8 @@ PARTS = {
     "天生防御": "defence", "天然防御": "defence", "特性": "traits", "特殊能力": "traits",
 }  # fmt: skip
 AFTER_THE_NAME = re.compile(r" ?(?:[DCBAS]{1,3} ?级|无支线|出自|[,——]+)| [^ ]{6}")
+LONGEST_LINE_OF_VALUES = 60
+"""A longer line is prose, which is never read."""
 WORD = r"[一-鿿]{1,6}"
 
 
@@ -96,15 +98,25 @@ def _skills(lines: list[Line]) -> tuple[dict[str, int], list[dict[str, str]]]:
             skill = names.keys[found[1]]
             levels[skill] = min(HIGHEST_SKILL, int(found[2]))
             specialties += [
-                {"name": name[:80], "skill": skill} for name in re.findall(r"[^\s,，、/]+", line.part(found, 3))
+                {"name": name, "skill": skill} for name in re.findall(r"[^\s,，、/]{1,80}", line.part(found, 3))
             ]
-    return levels, specialties[:MOST_ROWS]
+    return levels, specialties
 
 
 def _feats(lines: list[Line]) -> list[dict[str, Any]]:
     listed = " ".join(line.raw_value for line in lines if line.label == "专长")
     found = re.findall(r"([^\s\d,，、。]{1,80}) ?([1-9](?!\d))?", listed)
-    return [{"name": name, "level": int(level or 1)} for name, level in found[:MOST_ROWS] if name not in ("无", "無")]
+    return [{"name": name, "level": int(level or 1)} for name, level in found if name not in ("无", "無")]
+
+
+def _unread(head: list[Line], known: list[int]) -> list[Text]:
+    """Returns, in quotation marks, the short lines of a block's head that have a number which was not read."""
+    quoted = []
+    for line in head:
+        is_read = _scores(line) or line.label == "专长" or has_only(line.plain, *known, 0)
+        if not is_read and len(line.raw) <= LONGEST_LINE_OF_VALUES:
+            quoted.append(phrase(WORDS["quoted_line"], line=line.raw))
+    return quoted
 
 
 def _foe(lines: list[Line], warnings: list[Text]) -> InfinityFoe:
@@ -124,13 +136,21 @@ def _foe(lines: list[Line], warnings: list[Text]) -> InfinityFoe:
             values[VALUES[label]] = int(amount)
     skills, specialties = _skills(parts["head"])
     guards = gear.guards(" ".join(line.plain for line in parts["defence"]))
+    rows: dict[str, list[Any]] = {
+        "specialties": specialties,
+        "feats": _feats(parts["head"]),
+        "weapons": list(_weapons(parts["attack"])),
+        "armour": list(_armour(parts["defence"])),
+    }
+    for term, listed in rows.items():
+        if len(listed) > MOST_ROWS:
+            raise TooLargeError("stat_block_too_long", field="text", name=name, rows=WORDS[term], most=MOST_ROWS)
+    if unread := _unread(parts["head"][1:], [*values.values(), *skills.values()]):
+        warnings.append(phrase(WORDS["warn_unread"], name=name, lines=unread))
     sheet = InfinitySheet(
         attributes={key: score or 0 for key, score in scores.items()},
         skills=skills,
-        specialties=specialties,
-        feats=_feats(parts["head"]),
-        weapons=tuple(_weapons(parts["attack"]))[:MOST_ROWS],
-        armour=tuple(_armour(parts["defence"]))[:MOST_ROWS],
+        **rows,
         holdings=(Holding(name=WORDS["stat_block"], text=text, **dict(guards)),),
         **given(health_max=values.pop("health_max", 0) or None, size=values.pop("size", None)),
         overrides=values,
@@ -143,7 +163,7 @@ def read(text: str) -> Reading[InfinityFoe]:
     """Text that is no creature is named in a warning, and stays in the box that it was pasted into."""
     reading = Reading[InfinityFoe]()
     for block in blocks(text):
-        for lines in _split(block):
+        for lines in _split(block.lines):
             if any(map(_scores, lines)):
                 reading.found.append(_foe(lines, reading.warnings))
             else:

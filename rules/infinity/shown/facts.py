@@ -6,7 +6,7 @@ from rules.effects import Until
 from rules.infinity import pools
 from rules.infinity.effects import Grants
 from rules.infinity.ruleset import CHECKS, InfinityRuleset
-from rules.infinity.sheet import MOST_TARGETS, Armour, Energy, Power, Weapon
+from rules.infinity.sheet import MOST_TARGETS, Armour, Energy, Installed, Power, Weapon
 from rules.infinity.traits import WORDS
 from rules.shown.characters import duration
 from rules.text import Name, phrase, signed
@@ -72,7 +72,7 @@ def _outcome(power: Power, ruleset: InfinityRuleset) -> list[Name]:
     if power.heals:
         does.append(phrase(WORDS["mends_up_to"], amount=amount, wound=power.heals))
     if condition := ruleset.conditions.get(power.condition or ""):
-        does.append(_rated(condition.name, amount))
+        does.append(_rated(condition.name, power.condition_points or amount))
     if power.effect:
         does += of_grants(power.effect)
         if lasts := _lasts(power.effect.until):
@@ -116,4 +116,23 @@ def of_armour(armour: Armour) -> list[Name]:
 
 
 def of_energy(pool: Energy) -> list[Name]:
-    return [*(WORDS[key] for key in (pool.first, pool.second) if key), *([signed(pool.bonus)] if pool.bonus else [])]
+    does: list[Name] = [WORDS[key] for key in (pool.first, pool.second) if key]
+    if pool.bonus:
+        does.append(signed(pool.bonus))
+    if pool.refills_by and pool.refills != "by_hand":
+        does.append(_rated(WORDS[pool.refills], signed(pool.refills_by)))
+    else:
+        does.append(WORDS[pool.refills])
+    return does
+
+
+def of_row(row: Installed, ruleset: InfinityRuleset) -> list[Name]:
+    """Returns what a row that comes with an entry does and costs."""
+    if isinstance(row, Power):
+        return of_power(row, ruleset) + cost_of(row, None)
+    if isinstance(row, Weapon):
+        return of_weapon(row) + cost_of(row, None)
+    if isinstance(row, Armour):
+        return of_armour(row)
+    assert isinstance(row, Energy)
+    return [WORDS["energy"], *of_energy(row)]

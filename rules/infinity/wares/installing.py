@@ -1,24 +1,26 @@
-"""Putting an entry's tiers on a sheet."""
+"""Putting an entry's tiers on a sheet. These functions only return a sheet, so an offer can show what they would do."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any, get_args
 
-from rules.base import LONGEST_PROSE
-from rules.commands.characters import rewrite_sheet
 from rules.infinity.effects import Grants
-from rules.infinity.sheet import Energy, Holding, InfinitySheet, Installed
-from rules.infinity.state import InfinityPlay
-from rules.infinity.wares import owning
+from rules.infinity.sheet import Energy, Given, Holding, InfinitySheet, Installed, InstalledRows
+from rules.infinity.wares import given
 from rules.infinity.wares.state import InfinityWare, Tier
-from rules.text import Language, Text, is_named, say
+from rules.text import Language, Name, Text, is_named, say
 
 REGAINED = (5, 3, 1, 1)
 """What a pool's maximum rises by each time that it is gained again."""
 SUMMED = ("adjust", "modifiers", "successes", "resists")
+FILLED_IN_PLAY = ("id", "source", "fired", "used", "worn", "spent", "waited", "regained", "energy")
+"""A row keeps these fields when a later rank or an edit of its entry replaces it."""
+
+NewId = Callable[[], str]
 
 
-def _added(one: Grants, other: Grants) -> Grants:
+def added(one: Grants, other: Grants) -> Grants:
     """Within one tree, numbers add up and all else is as the later tier has it."""
     changes: dict[str, Any] = {}
     for name, later in other:
@@ -26,9 +28,9 @@ def _added(one: Grants, other: Grants) -> Grants:
         if name in SUMMED:
             sums = Counter(earlier)
             sums.update(later)
-            changes[name] = {key: max(-99, min(999, value)) for key, value in sums.items()}
+            changes[name] = dict(sums)
         elif type(later) is int:
-            changes[name] = min(999, earlier + later)
+            changes[name] = earlier + later
         elif isinstance(later, dict):
             changes[name] = earlier | later
         elif isinstance(later, tuple):
@@ -38,95 +40,201 @@ def _added(one: Grants, other: Grants) -> Grants:
     return one.but(**changes)
 
 
-def _text(ware: InfinityWare, tiers: Sequence[Tier], language: Language) -> str | Text:
-    parts = [each for each in (ware.text, *(tier.text for tier in tiers)) if each]
-    return parts[0] if len(parts) == 1 else "\n\n".join(say(each, language) for each in parts)[:LONGEST_PROSE]
-
-
-def holding_for(ware: InfinityWare, level: int, key: str, language: Language) -> Holding:
-    tiers, grants = ware.tiers[:level], Grants()
+def total_grants(tiers: Sequence[Tier]) -> Grants:
+    grants = Grants()
     for tier in tiers:
-        grants = _added(grants, tier.grants)
-    return Holding(
-        id=key,
-        name=ware.name,
-        kind=ware.kind,
-        text=_text(ware, tiers, language),
-        level=level,
-        rank=tiers[-1].rank,
-        consumable=ware.consumable,
-        slot=ware.slot,
-        entry=ware.id,
-        edition=ware.edition,
-        **dict(grants),
-    )
+        grants = added(grants, tier.grants)
+    return grants
 
 
-def _replacing(rows: Sequence[Any], arriving: Sequence[Installed], source: str) -> tuple[Any, ...]:
-    """A row takes the place, and keeps the id, of the one with its name that the same holding gave before."""
-    found = list(rows)
-    for row in arriving:
-        old = next((each for each in found if each.source == source and is_named(each.name, row.name)), None)
-        if old:
-            found[found.index(old)] = row.but(id=old.id, source=source)
-        else:
-            found.append(row.but(id=None, source=source))
-    return tuple(found)
+def _joined(texts: Sequence[str | Text], language: Language) -> str | Text:
+    parts = [text for text in texts if text]
+    if len(parts) == 1:
+        return parts[0]
+    return "\n\n".join(say(part, language) for part in parts)
 
 
-def _gaining(pools: Sequence[Energy], arriving: Sequence[Energy], source: str, again: bool) -> tuple[Energy, ...]:
-    found = list(pools)
-    for pool in arriving:
-        old = next((each for each in found if is_named(each.name, pool.name)), None)
+def _heading(ware: InfinityWare, level: int) -> dict[str, Any]:
+    """Returns the fields of a holding that say what it is, with this many of an entry's tiers."""
+    return {
+        "name": ware.name,
+        "kind": ware.kind,
+        "level": level,
+        "rank": ware.tiers[level - 1].rank,
+        "consumable": ware.consumable,
+        "slot": ware.slot,
+    }
+
+
+class _Fitter:
+    """Changes the rows that come with one holding, and notes what it has given."""
+
+    def __init__(self, sheet: InfinitySheet, holding: Holding, ware: InfinityWare, new_id: NewId) -> None:
+        self.sheet = sheet
+        self.holding = holding
+        self.ware = ware
+        self.new_id = new_id
+        self.given: list[Given] = []
+
+    def given_before(self, rows: InstalledRows) -> list[Given]:
+        return given.located(self.sheet, self.holding, self.ware.tiers[: self.holding.level], rows)
+
+    def _find(self, rows: InstalledRows, key: str | None) -> Any:
+        return next((row for row in getattr(self.sheet, rows) if key and row.id == key), None)
+
+    def _set(self, rows: InstalledRows, listed: list[Installed]) -> None:
+        changes: dict[str, Any] = {rows: tuple(listed)}
+        self.sheet = self.sheet.but(**changes)
+
+    def _put(self, rows: InstalledRows, new: Installed) -> None:
+        self._set(rows, [new if row.id == new.id else row for row in getattr(self.sheet, rows)])
+
+    def _remove(self, rows: InstalledRows, key: str | None) -> None:
+        self._set(rows, [row for row in getattr(self.sheet, rows) if row.id != key])
+
+    def add(self, rows: InstalledRows, row: Installed) -> None:
+        key = self.new_id()
+        self._set(rows, [*getattr(self.sheet, rows), row.but(id=key, source=self.holding.id)])
+        self.given.append(Given(rows=rows, name=row.name, row=key))
+
+    def replace(self, gift: Given, row: Installed) -> None:
+        """Gives a row the entry's numbers. A row that has left the sheet stays away."""
+        if old := self._find(gift.rows, gift.row):
+            kept = {name: value for name, value in old if name in FILLED_IN_PLAY}
+            if isinstance(row, Energy):
+                kept["bonus"] = row.bonus + sum(REGAINED[: old.regained])
+            self._put(gift.rows, row.but(**kept))
+        self.given.append(gift.but(name=row.name))
+
+    def _pool_named(self, name: Name) -> Energy | None:
+        return next((pool for pool in self.sheet.energies if is_named(pool.name, name)), None)
+
+    def _set_regained(self, pool: Energy, times: int) -> None:
+        bonus = pool.bonus - sum(REGAINED[: pool.regained]) + sum(REGAINED[:times])
+        self._put("energies", pool.but(bonus=bonus, regained=times))
+
+    def gain_pool(self, pool: Installed) -> None:
+        old = self._pool_named(pool.name)
         if old is None:
-            found.append(pool.but(id=None, source=source))
-        elif again:
-            gain = REGAINED[old.regained] if old.regained < len(REGAINED) else 0
-            # What two holdings give goes with neither.
-            keeper = source if old.source == source else None
-            found[found.index(old)] = old.but(bonus=old.bonus + gain, regained=old.regained + bool(gain), source=keeper)
-    return tuple(found)
+            self.add("energies", pool)
+            return
+        # What two holdings give goes with neither.
+        keeper = old.source if old.source == self.holding.id else None
+        self._set_regained(old.but(source=keeper), old.regained + 1)
+        self.given.append(Given(rows="energies", name=pool.name))
+
+    def _lose_pool(self, gift: Given) -> None:
+        pool = self._find("energies", gift.row) or self._pool_named(gift.name)
+        if pool is None:
+            return
+        if gift.row and pool.source == self.holding.id:
+            self._remove("energies", pool.id)
+        else:
+            self._set_regained(pool, max(0, pool.regained - 1))
+
+    def refit_pools(self, tiers: Sequence[Tier]) -> None:
+        pools = given.rows_of(tiers, "energies")
+        partners, lost = given.by_name_then_order(self.given_before("energies"), pools)
+        for place, gift in enumerate(partners):
+            # Only the holding that brought a pool can rename it. Any other now gains a different one.
+            if gift and not gift.row and not is_named(gift.name, pools[place].name):
+                lost.append(gift)
+                partners[place] = None
+        for gift in lost:
+            self._lose_pool(gift)
+        for gift, pool in zip(partners, pools, strict=True):
+            if gift:
+                self.replace(gift, pool)
+            else:
+                self.gain_pool(pool)
+
+    def refit_rows(self, rows: InstalledRows, tiers: Sequence[Tier]) -> None:
+        arriving = given.rows_of(tiers, rows)
+        partners, lost = given.by_name_then_order(self.given_before(rows), arriving)
+        for gift in lost:
+            self._remove(rows, gift.row)
+        for gift, row in zip(partners, arriving, strict=True):
+            if gift:
+                self.replace(gift, row)
+            else:
+                self.add(rows, row)
+
+    def finish(self, **changes: Any) -> InfinitySheet:
+        """Returns the sheet with the holding on it, as one of the entry's present edition."""
+        holding = self.holding.but(**changes)
+        holding = holding.but(entry=self.ware.id, edition=self.ware.edition, declined=None, given=tuple(self.given))
+        holdings = {row.id: row for row in self.sheet.holdings} | {holding.id: holding}
+        return self.sheet.but(holdings=tuple(holdings.values()))
 
 
-def _with_tier(sheet: InfinitySheet, tier: Tier, source: str, is_new: bool) -> InfinitySheet:
-    return sheet.but(
-        powers=_replacing(sheet.powers, tier.powers, source),
-        weapons=_replacing(sheet.weapons, tier.weapons, source),
-        armour=_replacing(sheet.armour, tier.armour, source),
-        energies=_gaining(sheet.energies, tier.energies, source, again=is_new),
+def with_next_tier(
+    sheet: InfinitySheet, ware: InfinityWare, old: Holding | None, language: Language, new_id: NewId
+) -> InfinitySheet:
+    """Returns the sheet after a purchase. The ranks that were owned before stay as they are."""
+    holding = old or Holding(id=new_id(), name=ware.name, text=ware.text, given=())
+    level = old.level + 1 if old else 1
+    tier = ware.tiers[level - 1]
+    fitter = _Fitter(sheet, holding, ware, new_id)
+    for rows in given.REPLACEABLE:
+        arriving: Sequence[Installed] = getattr(tier, rows)
+        partners, untouched = given.by_name(fitter.given_before(rows), arriving)
+        fitter.given += untouched
+        for gift, row in zip(partners, arriving, strict=True):
+            if gift and gift.row:
+                fitter.replace(gift, row)
+            else:
+                fitter.add(rows, row)
+    fitter.given += fitter.given_before("energies")
+    for pool in tier.energies:
+        fitter.gain_pool(pool)
+    grants = {name: getattr(holding, name) for name in Grants.model_fields}
+    return fitter.finish(
+        text=_joined([holding.text, tier.text], language),
+        **_heading(ware, level),
+        **dict(added(Grants().but(**grants), tier.grants)),
     )
 
 
-def _save(play: InfinityPlay, character: str, sheet: InfinitySheet, old: Holding | None, new: Holding) -> None:
-    if old:
-        new = new.but(worn=old.worn, count=old.count)
-    holdings = [new if each.id == new.id else each for each in sheet.holdings] if old else [*sheet.holdings, new]
-    rewrite_sheet(
-        play, character, {"holdings": holdings, **{name: list(getattr(sheet, name)) for name in owning.INSTALLED}}
+def with_edition(
+    sheet: InfinitySheet, ware: InfinityWare, old: Holding, language: Language, new_id: NewId
+) -> InfinitySheet:
+    """Returns the sheet with the owned tiers as the entry now has them. What is spent or given away stays so."""
+    tiers = ware.tiers[: old.level]
+    fitter = _Fitter(sheet, old, ware, new_id)
+    for rows in given.REPLACEABLE:
+        fitter.refit_rows(rows, tiers)
+    fitter.refit_pools(tiers)
+    texts = [ware.text, *(tier.text for tier in tiers)]
+    # A text that was bought in another language has not changed.
+    is_unchanged = any(old.text == _joined(texts, other) for other in get_args(Language))
+    return fitter.finish(
+        text=old.text if is_unchanged else _joined(texts, language),
+        **_heading(ware, len(tiers)),
+        **dict(total_grants(tiers)),
     )
 
 
-def install(play: InfinityPlay, character: str, ware: InfinityWare, old: Holding | None) -> None:
-    """The next tier. If the entry has been edited since, the earlier ones come as they are now."""
-    if old and old.edition != ware.edition:
-        refresh(play, character, ware, old)
-    level, key = (old.level + 1, str(old.id)) if old else (1, play.dice.new_id())
-    sheet = _with_tier(play[character].sheet, ware.tiers[level - 1], key, is_new=True)
-    _save(play, character, sheet, old, holding_for(ware, level, key, play.by.language))
+def if_updated(sheet: InfinitySheet, ware: InfinityWare, old: Holding) -> InfinitySheet:
+    """Returns the sheet as taking the entry's edit would leave it, without the holding's own bookkeeping changed."""
+    if old.edition == ware.edition:
+        return sheet
+    numbers = count()
+    updated = with_edition(sheet, ware, old, "en", lambda: f"new-{next(numbers)}")
+    bookkeeping = {name: getattr(old, name) for name in ("entry", "edition", "declined", "given")}
+    return updated.but(holdings=tuple(row.but(**bookkeeping) if row.id == old.id else row for row in updated.holdings))
 
 
-def refresh(play: InfinityPlay, character: str, ware: InfinityWare, old: Holding) -> None:
-    """The tiers that are owned, as the entry now has them. A pool stays as it is, and so does gear given away."""
-    before, level, key = play[character].sheet, min(old.level, len(ware.tiers)), str(old.id)
-    sheet = owning.without_rows_of(before, [key], ("powers", "weapons", "armour"))
-    for tier in ware.tiers[:level]:
-        sheet = _with_tier(sheet, tier, key, is_new=False)
-    spent = [each.name for each in before.powers if each.source == key and each.used]
-    sheet = sheet.but(
-        powers=tuple(
-            each.but(used=True) if each.source == key and each.name in spent else each for each in sheet.powers
-        )
-    )
-    if ware.restocks and not any(row.source == key for row in (*before.weapons, *before.armour)):
-        sheet = sheet.but(weapons=before.weapons, armour=before.armour)
-    _save(play, character, sheet, old, holding_for(ware, level, key, play.by.language))
+def is_behind(sheet: InfinitySheet, ware: InfinityWare, old: Holding) -> bool:
+    """Returns whether the entry has been edited in something that this holding has. A new price is no such thing."""
+    return if_updated(sheet, ware, old) != sheet
+
+
+def gear_elsewhere(sheet: InfinitySheet, ware: InfinityWare, old: Holding) -> Name | None:
+    """Returns the name of something that the next tier improves, and that has left the sheet."""
+    for rows in given.PORTABLE:
+        before = given.located(sheet, old, ware.tiers[: old.level], rows)
+        partners, _ = given.by_name(before, getattr(ware.tiers[old.level], rows))
+        for gift in partners:
+            if gift and not gift.row:
+                return gift.name
+    return None

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from rules.commands.characters import rewrite_sheet
 from rules.errors import TooLargeError
 from rules.infinity.sheet import Holding, InfinityCharacter, InfinitySheet, Installed
 from rules.infinity.state import InfinityPlay
@@ -24,6 +25,11 @@ def without_rows_of(
         for name in lists
     }
     return sheet.but(**kept)
+
+
+def save(play: InfinityPlay, character: str, sheet: InfinitySheet) -> None:
+    """Gives a character the holdings of this sheet, with the rows that come with them, checked as an edit is."""
+    rewrite_sheet(play, character, sheet.model_dump(include={"holdings", *INSTALLED}))
 
 
 def keep_in_order(play: InfinityPlay, before: InfinityCharacter | None, character: str) -> None:

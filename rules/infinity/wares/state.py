@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from rules.base import Frozen, Key, Level, Line, Prose
+from rules.base import Frozen, Key, Level, Prose
 from rules.catalogue import Ware
 from rules.infinity.effects import Grants
-from rules.infinity.sheet import Armour, Energy, Power, Weapon
+from rules.infinity.sheet import Armour, Energy, Power, TierRank, Weapon
 from rules.infinity.sums import SumText
-from rules.infinity.traits import RANKS, Attribute, Rank, Slot, WareKind
+from rules.infinity.traits import Attribute, Slot, WareKind
 from rules.text import Name, Text
 
 MOST_TIERS = 12
@@ -15,20 +15,21 @@ MOST_OF_A_TIER = 50
 GEAR: tuple[WareKind, ...] = ("weapon", "armour", "item")
 ONE_OF_EACH: tuple[WareKind, ...] = ("bloodline", "modification", "eye_art")
 
-_BLOODLINE, _TITLE, _SKILL = (
-    (600, 1200, 3600, 11000, 22000),
-    (1000, 2000, 4000, 8000, 16000),
-    (500, 1000, 2000, 4000, 8000),
-)
-USUAL_POINTS: dict[WareKind, tuple[int, ...]] = {"bloodline": _BLOODLINE, "title": _TITLE}
+TIER_RANKS: tuple[TierRank, ...] = ("D", "C", "B", "A", "AA", "S")
+
+Points = dict[TierRank, int]
+_BLOODLINE: Points = {"D": 600, "C": 1200, "B": 3600, "A": 11000, "AA": 16000, "S": 22000}
+_TITLE: Points = {"D": 1000, "C": 2000, "B": 4000, "A": 8000, "AA": 12000, "S": 16000}
+_SKILL: Points = {"D": 500, "C": 1000, "B": 2000, "A": 4000, "S": 8000}
+USUAL_POINTS: dict[WareKind, Points] = {"bloodline": _BLOODLINE, "eye_art": _BLOODLINE, "title": _TITLE}
 
 
 class Tier(Frozen):
-    rank: Rank | None = None
+    rank: TierRank | None = None
     title: Name | None = None
     price: SumText | None = Field(None, description="By default, the usual one for its kind and rank.")
     other_price: SumText | None = None
-    requires: Line | Text = ""
+    requires: Prose | Text = ""
     needs: dict[Key, Level] = Field({}, description="The least of each attribute or skill that a buyer must have.")
     text: Prose | Text = ""
     grants: Grants = Field(Grants(), description="These add to those of the tiers before.")
@@ -54,7 +55,10 @@ class InfinityWare(Ware):
             return f"{(level + 1) * feat_xp}XP"
         if self.kind in ("talent", "flaw", "quirk"):
             return "0"
-        return tier.rank and f"{tier.rank}+{USUAL_POINTS.get(self.kind, _SKILL)[RANKS.index(tier.rank)]}"
+        usual = USUAL_POINTS.get(self.kind, _SKILL)
+        if tier.rank is None or tier.rank not in usual:
+            return None
+        return f"{tier.rank}+{usual[tier.rank]}"
 
     @property
     def restocks(self) -> bool:

@@ -9,7 +9,8 @@ from rules.infinity.ruleset import InfinityRuleset
 from rules.infinity.sheet import Holding, InfinityCharacter
 from rules.infinity.spending import pool_of
 from rules.infinity.traits import ATTRIBUTES, WORDS, kind_of
-from rules.infinity.wares.state import GEAR, ONE_OF_EACH, InfinityWare, Tier
+from rules.infinity.wares import installing
+from rules.infinity.wares.state import ONE_OF_EACH, InfinityWare, Tier
 from rules.text import is_named
 
 FLAWS_FOR_A_TALENT = 2
@@ -17,14 +18,21 @@ MOST_QUIRKS, XP_FOR_A_QUIRK = 5, 2
 
 
 def held(holdings: Sequence[Holding], ware: InfinityWare | Outline) -> Holding | None:
-    """By name too, since a character can come from another campaign. Gear of one name can differ, so it must match."""
-    alike = (
-        each
-        for each in holdings
-        if each.kind == ware.kind
-        and (each.edition == ware.edition if ware.kind in GEAR else is_named(each.name, ware.name))
+    """Returns the holding that was bought from this entry, or from an exact copy of it in another campaign."""
+    for holding in holdings:
+        if holding.entry == ware.id:
+            return holding
+    edition = ware.edition if holdings else None
+    return next((holding for holding in holdings if holding.edition == edition), None)
+
+
+def namesake(holdings: Sequence[Holding], ware: InfinityWare) -> Holding | None:
+    """Returns a holding that only has this entry's name and kind. It is the GM who says whether the two are one."""
+    if ware.restocks or held(holdings, ware):
+        return None
+    return next(
+        (holding for holding in holdings if holding.kind == ware.kind and is_named(holding.name, ware.name)), None
     )
-    return next((each for each in holdings if each.entry == ware.id), None) or next(alike, None)
 
 
 def level_of(c: InfinityCharacter, ware: InfinityWare) -> int:
@@ -53,6 +61,9 @@ def obstacles(c: InfinityCharacter, ware: InfinityWare, ruleset: InfinityRuleset
             yield RuleError("needs_more", name=WORDS[name], least=least)
     if not level and ware.kind in ONE_OF_EACH and _levels(c, ware.kind):
         yield RuleError("one_of_a_kind", kind=WORDS[ware.kind])
+    owned = held(c.sheet.holdings, ware)
+    if level and owned and (gear := installing.gear_elsewhere(c.sheet, ware, owned)):
+        yield RuleError("gear_elsewhere", name=gear)
     if not ruleset.chapters.talents:
         return
     if (

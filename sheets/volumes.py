@@ -1,0 +1,22 @@
+"""The volumes that hold the older lines of characters' histories, as they are stored."""
+
+from campaigns.models import Campaign, Record
+from campaigns.storage import records
+from campaigns.storage.snapshot import Snapshot
+from rules import histories
+from rules.characters import Character, Volume
+
+
+def with_whole_history(snapshot: Snapshot, character: Character) -> Character:
+    """Returns the character with every line of its histories on it."""
+    return histories.whole(character, snapshot.load(histories.volume_ids(character), Volume))
+
+
+def forget(campaign: Campaign, old: Character) -> None:
+    """Empties the volumes of a character that has been erased or replaced, unless another character needs them."""
+    stored = Record.objects.filter(campaign=campaign)
+    written_for_it = stored.filter(shelf="volumes", state__contains=f'"character":"{old.id}"')
+    for key in {*written_for_it.values_list("key", flat=True), *histories.volume_ids(old)}:
+        if not stored.filter(kind="character", state__contains=key).exists():
+            # The row stays, because entries of the log may still bear its stamp.
+            stored.filter(key=key).update(state="", shelf=records.VOID)
