@@ -99,7 +99,7 @@ def test_no_edit_by_a_player_uncovers_a_secret_or_hides_her_words(cast, secret, 
 
 
 def upgrade():
-    migration = import_module("campaigns.migrations.0020_hide_journal_secrets")
+    migration = import_module("campaigns.migrations.0010_hide_journal_secrets")
     migration.hide_secrets(apps, SimpleNamespace(connection=connection))
 
 

@@ -55,5 +55,5 @@ def hide_secrets(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("campaigns", "0008_vaults_bins_and_bots")]
+    dependencies = [("campaigns", "0009_former_members_by_id")]
     operations = [migrations.RunPython(hide_secrets, migrations.RunPython.noop)]
