@@ -226,6 +226,7 @@ class Entry(models.Model):
             models.Index(fields=["campaign", "revision"], condition=models.Q(opens_night=True), name="game_nights"),
             models.Index(fields=["campaign", "channel", "revision"], name="channels"),
             models.Index(fields=["campaign", "revision"], condition=models.Q(in_force=True), name="in_force"),
+            models.Index(fields=["campaign"], condition=models.Q(edition__gt=0), name="rewritten"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),
@@ -321,8 +322,8 @@ class Webhook(models.Model):
     thread = models.CharField(max_length=25, blank=True)
     language = models.CharField(max_length=4)
     talk = models.BooleanField(default=False, help_text="The main channel's public talk is posted too.")
-    revision = models.PositiveIntegerField(help_text="The log has been posted up to here,")
-    lines = models.PositiveIntegerField(default=0, help_text="and this many lines of the next entry.")
+    revision = models.PositiveIntegerField(help_text="The log has been read up to here.")
+    behind = models.BooleanField(default=False, help_text="Lines may be waiting to be posted, edited or deleted.")
     not_before = models.DateTimeField(
         default=timezone.now, help_text="Discord's wait, a back-off, or a process's lease."
     )
@@ -333,3 +334,30 @@ class Webhook(models.Model):
 
     def __str__(self) -> str:
         return f"webhook of {self.campaign_id}"
+
+
+class DiscordMessage(models.Model):
+    """A message that a webhook has posted, and can therefore edit or delete."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
+    discord_id = models.CharField(max_length=25)
+    outdated = models.BooleanField(default=False, help_text="One of its lines has changed since Discord was told.")
+
+    def __str__(self) -> str:
+        return f"message {self.discord_id}"
+
+
+class DiscordLine(models.Model):
+    """One line that an entry of the log has on Discord, or is waiting to have."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="lines")
+    message = models.ForeignKey(DiscordMessage, models.SET_NULL, null=True, related_name="lines")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="discord_lines")
+    edition = models.PositiveIntegerField(help_text="The entry's edition that the text was made from.")
+    text = models.TextField(blank=True, help_text="It is empty while the entry has nothing to say here.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text

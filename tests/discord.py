@@ -14,6 +14,8 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.posted = [], [], []
+        self.channel = {}
+        """The text of each message that stands in the channel, by its id."""
         Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     @property
@@ -22,17 +24,43 @@ class StandIn(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+    def answer(self, act):
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
         status, headers, answer = self.server.script.pop(0) if self.server.script else (200, {}, {})
         self.server.requests.append((self.path, body))
         self.server.agent = self.headers["User-Agent"]
-        self.server.posted += [body["content"]] * (status == 200)
+        if status == 200:
+            status, answer = act(body)
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
+
+    def add(self, body):
+        message = str(len(self.server.requests))
+        self.server.posted.append(body["content"])
+        self.server.channel[message] = body["content"]
+        return 200, {"id": message}
+
+    def change(self, body):
+        message = self.path.partition("/messages/")[2].partition("?")[0]
+        if message not in self.server.channel:
+            return 404, {"code": 10008}
+        if body:
+            self.server.channel[message] = body["content"]
+        else:
+            del self.server.channel[message]
+        return 200, {"id": message}
+
+    def do_POST(self):
+        self.answer(self.add)
+
+    def do_PATCH(self):
+        self.answer(self.change)
+
+    def do_DELETE(self):
+        self.answer(self.change)
 
     def log_message(self, *args):
         pass

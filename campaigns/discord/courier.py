@@ -2,91 +2,98 @@
 
 import logging
 from datetime import timedelta
-from importlib.metadata import version
 from threading import Event
-from typing import Any
 
-from django.conf import settings
-from django.db import Error, close_old_connections, connection
-from django.db.models import F
+from django.db import Error, close_old_connections, connection, transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
-from campaigns.discord.messages import Message, next_message
-from campaigns.models import Webhook
+from campaigns.discord import client, messages
+from campaigns.models import DiscordLine, DiscordMessage, Webhook
 
 PAUSE_SECONDS = 1
-TIMEOUT_SECONDS = 10
 LEASE = timedelta(seconds=60)
-LONGEST_WAIT_SECONDS = 3600
-NO_EMBEDS = 4
+LONGEST_BACK_OFF_SECONDS = 300
+NEVER_ACCEPTED = 400
 
 logger = logging.getLogger(__name__)
 
 
-def _seconds(given: object, otherwise: float) -> float:
-    try:
-        return max(0, min(float(str(given)), LONGEST_WAIT_SECONDS))
-    except ValueError:
-        return otherwise
+def _post(hook: Webhook, lines: list[DiscordLine]) -> client.Answer:
+    answer = client.post(hook, messages.content_of(lines))
+    sent = hook.lines.filter(id__in=[line.id for line in lines])
+    if answer.accepted:
+        with transaction.atomic():
+            sent.update(message=hook.messages.create(discord_id=answer.message_id))
+    elif answer.status == NEVER_ACCEPTED:
+        # A message that Discord will never take must not hold up the rest.
+        sent.delete()
+    return answer
 
 
-def _post(hook: Webhook, message: Message) -> tuple[int, float]:
-    """Discord's status, or 0, and how long it asks to be left alone."""
-    import httpx  # most installations never need it
+def _correct(hook: Webhook, message: DiscordMessage) -> client.Answer:
+    """Edits a message to say what its lines now say, or deletes it if they say nothing."""
+    content = messages.content_of(message.lines.all())
+    if content:
+        answer = client.edit(hook, message.discord_id, content)
+    else:
+        answer = client.delete(hook, message.discord_id)
 
-    body = {
-        "content": message.content,
-        "username": "Alpha Table",
-        "allowed_mentions": {"parse": []},
-        "flags": NO_EMBEDS,
-    }
-    try:
-        reply = httpx.post(
-            f"{settings.DISCORD_ORIGIN}/api/v10{hook.path}",
-            headers={"User-Agent": f"DiscordBot ({settings.PUBLIC_URL or 'alpha-table'}, {version('alpha-table')})"},
-            params={"wait": "true"} | ({"thread_id": hook.thread} if hook.thread else {}),
-            json=body,
-            timeout=TIMEOUT_SECONDS,
-            follow_redirects=False,
-            trust_env=settings.DISCORD_ORIGIN.startswith("https:"),
-        )
-    except httpx.HTTPError:
-        return 0, 0
-    if reply.status_code == 429:
-        try:
-            return 429, _seconds(reply.json()["retry_after"], 5)
-        except (ValueError, LookupError, TypeError):
-            return 429, _seconds(reply.headers.get("Retry-After"), 5)
-    spent = reply.headers.get("X-RateLimit-Remaining") == "0"
-    return reply.status_code, _seconds(reply.headers.get("X-RateLimit-Reset-After"), 2) if spent else 0
+    if answer.status == 404:
+        # Someone has deleted the message on Discord. That is no reason to stop, or to post it again.
+        message.lines.all().delete()
+        message.delete()
+        return client.Answer(204, answer.wait)
+    if answer.accepted and not content:
+        message.delete()
+    elif answer.accepted or answer.status == NEVER_ACCEPTED:
+        hook.messages.filter(id=message.id).update(outdated=False)
+    return answer
 
 
-def _deliver(hook: Webhook) -> dict[str, Any]:
-    message = next_message(hook)
-    moved_on = {"revision": message.revision, "lines": message.lines, "failures": 0, "not_before": timezone.now()}
-    if not message.content:
-        return moved_on
-    status, wait = _post(hook, message)
-    if status == 0 or status >= 500:
-        wait = min(2**hook.failures, 300)
+def _send_next(hook: Webhook) -> client.Answer | None:
+    """Makes the most urgent request, if any is needed. A correction may remove a secret, so it goes first."""
+    if outdated := hook.messages.filter(outdated=True).order_by("id").first():
+        return _correct(hook, outdated)
+    if lines := messages.next_batch(hook):
+        return _post(hook, lines)
+    return None
+
+
+def _record(hook: Webhook, answer: client.Answer) -> None:
     now = timezone.now()
-    outcome = {"last_status": status, "not_before": now + timedelta(seconds=wait)}
-    if 200 <= status < 300:
-        return moved_on | outcome | {"last_posted": now}
-    if status in (0, 429) or status >= 500:
-        return outcome | {"failures": min(hook.failures + 1, 20)}
-    # A message that Discord will never take must not hold up the rest. Any other refusal would bring a ban if repeated.
-    return moved_on | outcome if status == 400 else outcome | {"stopped": True}
+    wait = min(2**hook.failures, LONGEST_BACK_OFF_SECONDS) if answer.is_outage else answer.wait
+    stored = Webhook.objects.filter(id=hook.id)
+    stored.update(last_status=answer.status, not_before=now + timedelta(seconds=wait))
+    if answer.accepted:
+        stored.update(failures=0, last_posted=now)
+    elif answer.is_outage or answer.status == 429:
+        stored.update(failures=min(hook.failures + 1, 20))
+    elif answer.status != NEVER_ACCEPTED:
+        # Any other refusal would bring a ban if it were repeated.
+        stored.update(stopped=True)
+
+
+def _deliver(hook: Webhook) -> None:
+    stored = Webhook.objects.filter(id=hook.id)
+    if hook.revision < hook.campaign.revision:
+        with transaction.atomic():
+            messages.follow_rewritten_entries(hook)
+            stored.update(revision=messages.read_new_entries(hook), behind=True)
+    if answer := _send_next(hook):
+        _record(hook, answer)
+    else:
+        stored.update(behind=False, failures=0, not_before=timezone.now())
 
 
 def deliver_due() -> int:
-    """One message for each webhook that has any waiting. Returns how many were seen to."""
-    due = Webhook.objects.filter(stopped=False, not_before__lte=timezone.now(), revision__lt=F("campaign__revision"))
-    hooks = list(due.filter(campaign__binned=None).select_related("campaign"))
+    """Makes one request for each webhook that needs any. Returns how many webhooks were seen to."""
+    ready = Webhook.objects.filter(stopped=False, not_before__lte=timezone.now(), campaign__binned=None)
+    hooks = list(ready.filter(Q(behind=True) | Q(revision__lt=F("campaign__revision"))).select_related("campaign"))
     for hook in hooks:
         # Of several processes, the one whose update lands has the webhook to itself until the lease runs out.
         if Webhook.objects.filter(id=hook.id, not_before=hook.not_before).update(not_before=timezone.now() + LEASE):
-            Webhook.objects.filter(id=hook.id).update(**_deliver(hook))
+            _deliver(hook)
     return len(hooks)
 
 

@@ -1,58 +1,102 @@
-"""What is posted. The log itself is the queue, read as by nobody in particular, so no secret can be in it."""
+"""Keeps a webhook's lines in step with the log, which is read as by nobody in particular, so no secret is in them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import cast
 
+from django.db.models import F, QuerySet
+
 from campaigns.logbook import emphasis, history, log
-from campaigns.models import Webhook
+from campaigns.models import DiscordLine, DiscordMessage, Entry, Webhook
 from rules.characters import Viewer
-from rules.game import Game
 from rules.text import Language, inert_markdown
 
 LONGEST = 2000
 PIECE = 990
+"""So many characters fit a message even if each of them is escaped, or counts as two."""
 CONNECTED = "discord_connected"
 
 
-@dataclass(frozen=True)
-class Message:
-    content: str
-    revision: int
-    lines: int
-    """Where the queue stands once this is posted: all of `revision` and before, and this many lines of what follows."""
+def _pieces(text: str) -> list[str]:
+    return [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
 
 
-def _talk(entry: log.EntryView, event: log.EventView, viewer: Viewer) -> Iterator[str]:
-    """In pieces that fit a post even if every character is escaped, or takes two of Discord's."""
-    text = history.spoken(entry, event, viewer)
-    for start in range(0, len(text), PIECE):
-        yield emphasis.styled(text[start : start + PIECE], emphasis.MARKDOWN, inert_markdown)
+def _event_lines(hook: Webhook, entry: log.EntryView, event: log.EventView, viewer: Viewer) -> Iterator[str]:
+    said = history.spoken(entry, event, viewer)
+    if hook.talk and entry.channel == "main" and event.code in ("said", "scene_shown"):
+        for piece in _pieces(said):
+            yield emphasis.styled(piece, emphasis.MARKDOWN, inert_markdown)
+        return
+
+    working = log.working(event, viewer)
+    if working or event.code in (CONNECTED, *hook.campaign.game.highlights):
+        for piece in _pieces(f"{said} {working}".replace("\n", " ").strip()):
+            line = inert_markdown(piece)
+            yield f"**{line}**" if event.code == "turn_began" else line
 
 
-def _lines(entry: log.EntryView, viewer: Viewer, game: Game, talk: bool) -> Iterator[str]:
-    for event in () if entry.undone else entry.events:
-        if talk and entry.channel == "main" and event.code in ("said", "scene_shown"):
-            yield from _talk(entry, event, viewer)
-        elif (working := log.working(event, viewer)) or event.code in (CONNECTED, *game.highlights):
-            said = inert_markdown(history.spoken(entry, event, viewer)[:400]).replace("\n", " ")
-            # The total is at the end, so it is the middle of a long roll that goes.
-            working = working if len(working) <= 600 else f"{working[:500]}… {working[-90:]}"
-            yield f"**{said}**" if event.code == "turn_began" else f"{said} {inert_markdown(working)}".strip()
+def _entry_lines(hook: Webhook, entry: Entry) -> list[str]:
+    if entry.undone:
+        return []
+    viewer = Viewer(language=cast("Language", hook.language))
+    shown = log.show(entry, viewer, hook.campaign.game.words)
+    return [line for event in shown.events for line in _event_lines(hook, shown, event, viewer)]
 
 
-def next_message(hook: Webhook) -> Message:
-    """As many waiting lines as fit. With nothing to post, its content is empty and it only moves the queue on."""
-    campaign, viewer = hook.campaign, Viewer(language=cast("Language", hook.language))
-    waiting = log.listed(campaign, viewer).filter(revision__gt=hook.revision, revision__lte=campaign.revision)
-    entries, content, done, skip = list(waiting.order_by("revision")[: log.PAGE]), "", hook.revision, hook.lines
+def content_of(lines: Iterable[DiscordLine]) -> str:
+    return "\n".join(line.text for line in lines if line.text)
+
+
+def _fits(lines: Iterable[DiscordLine]) -> bool:
+    # Discord counts in UTF-16.
+    return len(content_of(lines).encode("utf-16-le")) <= 2 * LONGEST
+
+
+def read_new_entries(hook: Webhook) -> int:
+    """Queues the lines of the next page of the log. Returns the revision up to which it has now been read."""
+    campaign = hook.campaign
+    unread = log.listed(campaign, Viewer()).filter(revision__gt=hook.revision, revision__lte=campaign.revision)
+    entries = list(unread.order_by("revision")[: log.PAGE])
+    lines = []
     for entry in entries:
-        shown = log.show(entry, viewer, campaign.game.words)
-        for number, line in enumerate(_lines(shown, viewer, campaign.game, hook.talk)):
-            if number >= skip:
-                # Discord counts in UTF-16.
-                if len(f"{content}{line}".encode("utf-16-le")) > 2 * LONGEST and content:
-                    return Message(content.strip(), done, number)
-                content += f"{line}\n"
-        done, skip = entry.revision, 0
-    return Message(content.strip(), done if len(entries) == log.PAGE else campaign.revision, 0)
+        for text in _entry_lines(hook, entry):
+            lines.append(DiscordLine(webhook=hook, entry=entry, edition=entry.edition, text=text))
+    DiscordLine.objects.bulk_create(lines)
+    if len(entries) == log.PAGE:
+        return entries[-1].revision
+    return campaign.revision
+
+
+def _rewrite(line: DiscordLine, text: str, edition: int) -> None:
+    changed = line.text != text
+    line.text, line.edition = text, edition
+    line.save()
+    if not changed or line.message is None:
+        return
+    DiscordMessage.objects.filter(id=line.message.id).update(outdated=True)
+    if not _fits(line.message.lines.all()):
+        # The line has outgrown its message, so it leaves that and is posted again.
+        line.message = None
+        line.save()
+
+
+def follow_rewritten_entries(hook: Webhook) -> None:
+    """Changes the lines whose entries have been amended, retracted or taken back since."""
+    rewritten = hook.campaign.entries.filter(edition__gt=0, discord_lines__edition__lt=F("edition"))
+    for entry in Entry.objects.filter(id__in=rewritten.values("id")).defer("before").order_by("revision"):
+        for line, text in zip_longest(entry.discord_lines.all(), _entry_lines(hook, entry)):
+            _rewrite(line or DiscordLine(webhook=hook, entry=entry), text or "", entry.edition)
+
+
+def waiting(hook: Webhook) -> QuerySet[DiscordLine]:
+    return hook.lines.filter(message=None).exclude(text="")
+
+
+def next_batch(hook: Webhook) -> list[DiscordLine]:
+    """Returns as many of the waiting lines as fit one message."""
+    batch: list[DiscordLine] = []
+    for line in waiting(hook)[:LONGEST]:
+        if batch and not _fits([*batch, line]):
+            break
+        batch.append(line)
+    return batch

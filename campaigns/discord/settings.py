@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from typing import Literal
 
+from django.utils import timezone
 from pydantic import Field
 
 from campaigns.discord.messages import CONNECTED
@@ -61,9 +62,12 @@ def connect(seat: Seat, url: str, talk: bool = False) -> None:
         raise InvalidError("not_a_webhook", field="url")
 
     def work(current: Write) -> None:
-        disconnect(current.seat)
-        where = {"path": found["path"], "thread": found["thread"] or "", "language": seat.viewer.language}
-        Webhook.objects.create(campaign=campaign, revision=current.entry.revision - 1, talk=talk, **where)
+        address = {"path": found["path"], "thread": found["thread"] or ""}
+        Webhook.objects.filter(campaign=current.seat.as_gm().campaign).exclude(**address).delete()
+        # If the address is the same, the webhook is kept, since it knows the messages that it may have to correct.
+        fresh = {"revision": current.entry.revision - 1, "stopped": False, "failures": 0, "not_before": timezone.now()}
+        options = {"talk": talk, "language": seat.viewer.language}
+        Webhook.objects.update_or_create(campaign=campaign, **address, defaults=fresh | options)
         current.report([Event(code=CONNECTED)])
 
     write(seat, work)

@@ -102,6 +102,11 @@ def events_of(entry: Entry) -> list[Event]:
     return [Event.model_validate(formats.upgraded("event", each, entry.format)) for each in entry.events]
 
 
+def stored_events(entry: Entry) -> list[Event]:
+    """Returns the events without upgrading them, for a rewrite that must leave the entry in its own format."""
+    return [Event.model_validate(stored) for stored in entry.events]
+
+
 def headline(entry: Entry) -> Event | None:
     """The event that an entry is known by: the first of those that have the most readers."""
     events = [event for event in events_of(entry) if event.code != "overridden"]
@@ -118,15 +123,7 @@ def _event(event: Event, viewer: Viewer, words: Words) -> EventView:
     )
 
 
-def _taken_down(event: Event) -> Event:
-    """A scene that is undone was most likely shown by mistake."""
-    if event.code != "scene_shown":
-        return event
-    return event.but(values={"title": event.values["title"], "text": ""})
-
-
 def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
-    events = map(_taken_down, events_of(entry)) if entry.undone else events_of(entry)
     return EntryView(
         revision=entry.revision,
         at=entry.at,
@@ -139,7 +136,7 @@ def show(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         via=entry.via,
         mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
-        events=tuple(_event(event, viewer, words) for event in events if viewer.among(event.readers)),
+        events=tuple(_event(event, viewer, words) for event in events_of(entry) if viewer.among(event.readers)),
     )
 
 

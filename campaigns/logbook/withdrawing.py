@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from campaigns.logbook import log
 from campaigns.models import Campaign, Entry
-from campaigns.storage import formats
 from rules.events import GM_ONLY, Event
 from rules.text import phrase
 from rules.withdrawals import Withdrawal
@@ -21,9 +20,8 @@ def _withdrawals(events: Iterable[Event]) -> list[Withdrawal]:
 
 def _rewrite(entry: Entry, events: list[Event]) -> None:
     entry.tell(events)
-    entry.format = formats.current()
     entry.edition += 1
-    entry.save(update_fields=["events", "readers", "channel", "format", "edition"])
+    entry.save(update_fields=["events", "readers", "channel", "edition"])
 
 
 def _stub(campaign: Campaign, event: Event, revision: int) -> Event:
@@ -44,7 +42,7 @@ def _withdraw_lines(campaign: Campaign, revision: int, withdrawal: Withdrawal) -
     beginning = next(_standing(campaign, withdrawal.since, 0, revision), None)
     for code in withdrawal.codes:
         for entry in _standing(campaign, code, beginning.revision if beginning else 0, revision):
-            events = log.events_of(entry)
+            events = log.stored_events(entry)
             for place, event in enumerate(events):
                 if event.code == code and withdrawal.is_about(event):
                     events[place] = _stub(campaign, event, revision)
@@ -61,7 +59,7 @@ def withdraw(campaign: Campaign, revision: int, events: Iterable[Event]) -> bool
 
 def _put_back(campaign: Campaign, revision: int) -> None:
     for entry in campaign.entries.filter(revision__lt=revision, events__icontains=f'"{STUB}"').defer("before"):
-        events = log.events_of(entry)
+        events = log.stored_events(entry)
         for place, event in enumerate(events):
             if event.code == STUB and event.values["by_revision"] == revision:
                 events[place] = Event.model_validate(event.values["event"])

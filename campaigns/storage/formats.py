@@ -17,7 +17,12 @@ def _to_format_2(kind: str, stored: Any) -> Any:
     return stored
 
 
-UPGRADES: list[Upgrade] = [_to_format_2]
+def _to_format_3(kind: str, stored: Any) -> Any:
+    """All that it adds has a default. The number is raised since format 2 cannot read the additions."""
+    return stored
+
+
+UPGRADES: list[Upgrade] = [_to_format_2, _to_format_3]
 """The first takes format 1 to 2, and so on. Each gets a record's kind (or event, draft or house_rules) and its JSON.
 
 States are stored without the fields that are at their default, so changing a default needs an upgrade too.

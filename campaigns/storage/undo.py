@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from campaigns.house import rulebook
-from campaigns.logbook import log, withdrawing
+from campaigns.logbook import log, taking_back, withdrawing
 from campaigns.membership.seats import Seat
 from campaigns.models import Campaign, Entry
 from campaigns.storage import formats, records, rewinding
@@ -14,7 +14,8 @@ from campaigns.storage.writes import HOUSE_RULES, Receipt, Retry, Write, write
 from rules.base import Frozen
 from rules.characters import Character
 from rules.errors import ForbiddenError, MissingError, RuleError
-from rules.events import Event
+from rules.events import GM_ONLY, Event
+from rules.reveals import Secrets
 from rules.text import phrase
 
 Revision = Annotated[int, Field(ge=0, lt=2**31)]
@@ -78,9 +79,10 @@ def _keep_owners(current: Write, states: dict[str, Frozen | None]) -> None:
             states[key] = earlier.but(owner=now.owner, reserved=now.reserved)
 
 
-def _restore(current: Write, entries: list[Entry]) -> None:
+def _restore(current: Write, entries: list[Entry]) -> Secrets:
+    """Saves the states that the entries replaced. Returns what the players knew, and now are not to."""
     snapshot = current.snapshot
-    snapshot.load({key for entry in entries for key in entry.stamps}, object)
+    present = snapshot.load({key for entry in entries for key in entry.stamps}, object)
     states: dict[str, Frozen | None] = {}
     stamps: dict[str, int] = {}
     for entry in reversed(entries):
@@ -95,16 +97,47 @@ def _restore(current: Write, entries: list[Entry]) -> None:
         _keep_owners(current, states)
     current.save(states, stamps)
 
+    secrets = Secrets()
+    for key, restored in states.items():
+        secrets.add_lost(present.get(key), restored)
+    return secrets
 
-def _notices(current: Write, entry: Entry, code: str) -> list[Event]:
-    """Says what is taken back, to those who could read that."""
-    if entry.kind != Entry.Kind.ACTION:
-        return [event.but(code=code) for event in log.events_of(entry)]
-    quoted = log.headline(entry)
+
+def _notice(current: Write, action: Entry, code: str) -> Event | None:
+    """Returns the line that quotes an undone or redone action, for those who could read the words that it quotes."""
+    quoted = log.headline(action)
     if quoted is None:
-        return []
+        return None
     what = phrase(current.snapshot.game.words.events[quoted.code], **quoted.values)
-    return [Event(code=code, values={"what": what}, readers=quoted.readers)]
+    return Event(code=code, values={"what": what}, readers=quoted.readers)
+
+
+def _actions(campaign: Campaign, revisions: list[int]) -> list[Entry]:
+    return list(campaign.entries.filter(revision__in=revisions).defer("before").order_by("revision"))
+
+
+def _report_undo(current: Write, targets: list[int], secrets: Secrets) -> None:
+    campaign, revision = current.seat.campaign, current.entry.revision
+    actions = _actions(campaign, targets)
+    taken: set[int] = set()
+    if current.seat.viewer.gm:
+        secrets.add_ambushers(event for action in actions for event in log.events_of(action))
+        taken = taking_back.take_back(campaign.entries.all(), revision, targets, secrets)
+
+    events = []
+    for action in actions:
+        if notice := _notice(current, action, "undone"):
+            events.append(notice.but(readers=GM_ONLY) if action.revision in taken else notice)
+    if taken:
+        events.append(Event(code=taking_back.NOTICE, values={"since": min(taken)}))
+    current.report(events)
+
+
+def _report_redo(current: Write, undo: Entry) -> None:
+    campaign = current.seat.campaign
+    taking_back.give_back(campaign, undo)
+    notices = [_notice(current, action, "redone") for action in _actions(campaign, undo.targets)]
+    current.report(notice for notice in notices if notice)
 
 
 def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
@@ -117,8 +150,9 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
             raise RuleError("rewind_stale")
     if HOUSE_RULES in entry.stamps:
         _restore_house_rules(current, entries)
+        secrets = Secrets()
     else:
-        _restore(current, entries)
+        secrets = _restore(current, entries)
 
     redo = entry.kind == Entry.Kind.UNDO
     targets = entry.targets or [each.revision for each in entries]
@@ -131,7 +165,10 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
         everything.filter(revision__in=targets).update(struck=not redo)
         current.entry.in_force = not redo
     current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
-    current.report(event for each in entries for event in _notices(current, each, "redone" if redo else "undone"))
+    if redo:
+        _report_redo(current, entry)
+    else:
+        _report_undo(current, targets, secrets)
     # The way back is offered where the line was.
     current.entry.channel = next((each for each in entries if each.readers == Entry.EVERYONE), entry).channel
     return {"redone" if redo else "undone": targets}

@@ -15,6 +15,7 @@ def channel(cast, discord, settings):
     cast.gm.call("put", f"{cast.campaign}discord/", {"url": f"{ADDRESS}?thread_id=7"})
     deliver()
     assert discord.posted.pop() == "Rolls and turns are now posted to Discord"
+    discord.channel.clear()
     return discord
 
 
@@ -108,3 +109,74 @@ def test_public_talk_is_posted_once_it_is_asked_for(cast, channel):
     assert channel.lines[0] == r"mei: **hello** \[a\](b)"
     assert "".join(channel.lines[1:]) == "😀" * 2000
     assert max(len(content.encode("utf-16-le")) for content in channel.posted) <= 4000
+
+
+@pytest.fixture
+def talk(cast, channel):
+    cast.gm.patch(f"{cast.campaign}discord/", talk=True)
+
+    def say(*texts):
+        revisions = []
+        for text in texts:
+            cast.mei.do(cast.campaign, "say", text=text)
+            revisions.append(cast.revision)
+        deliver()
+        return revisions
+
+    return say
+
+
+def standing(channel):
+    deliver()
+    return list(channel.channel.values())
+
+
+def test_an_amended_line_is_edited_and_a_retracted_one_is_deleted(cast, channel, talk):
+    first, second = talk("one", "two")
+    cast.mei.do(cast.campaign, "amend", revision=first, text="uno")
+    assert standing(channel) == ["mei: uno\nmei: two"]
+    assert channel.requests[-1][0].endswith("?thread_id=7")
+    cast.mei.do(cast.campaign, "retract", revision=second)
+    assert standing(channel) == ["mei: uno"]
+    cast.mei.do(cast.campaign, "retract", revision=first)
+    assert standing(channel) == []
+
+
+def test_a_line_that_is_retracted_during_an_outage_is_never_posted(cast, channel, talk):
+    channel.script = [(502, {}, {})]
+    [line] = talk("oops")
+    cast.mei.do(cast.campaign, "retract", revision=line)
+    wait_out()
+    assert (standing(channel), channel.posted) == ([], [])
+
+
+def test_a_line_that_outgrows_its_message_is_posted_again_whole(cast, channel, talk):
+    first, *_ = talk("short", "a" * 900, "b" * 900)
+    cast.mei.do(cast.campaign, "amend", revision=first, text="c" * 1500)
+    messages = standing(channel)
+    assert max(map(len, messages)) <= 2000
+    assert ["".join(messages).count(text) for text in ("short", "a" * 900, "b" * 900, "c")] == [0, 1, 1, 1500]
+
+
+def test_a_message_that_someone_deleted_on_discord_does_not_stop_the_webhook(cast, channel, talk):
+    [line] = talk("one")
+    channel.channel.clear()
+    cast.mei.do(cast.campaign, "amend", revision=line, text="uno")
+    talk("two")
+    assert standing(channel) == ["mei: two"]
+
+
+def test_a_scene_that_is_undone_leaves_discord_even_after_the_address_is_pasted_again(cast, channel, talk):
+    scene = cast.gm.post(f"{cast.campaign}scenes/", title="Crypt")["id"]
+    cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene)
+    assert "Crypt" in "".join(standing(channel))
+    cast.gm.call("put", f"{cast.campaign}discord/", {"url": f"{ADDRESS}?thread_id=7", "talk": True})
+    cast.undo()
+    assert "Crypt" not in "".join(standing(channel))
+
+
+def test_the_webhook_keeps_its_own_name_and_a_long_roll_is_posted_whole(cast, channel):
+    roll(cast, "500d6", faces=[3] * 500)
+    deliver()
+    assert "".join(channel.lines).count("3") == 500
+    assert "username" not in channel.requests[-1][1]

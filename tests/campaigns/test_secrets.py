@@ -219,6 +219,56 @@ def vaults_the_bin_and_bots(cast, hero, other, secret):
     return [own, foe]
 
 
+def reveals_that_were_undone(cast, hero, other, secret):
+    word, route, stage = ["butler", "cook"][secret], f"{cast.campaign}route/", f"{cast.campaign}stage/"
+    foe = cast.foe(["Lurker", "Stalker"][secret])
+    scene = cast.gm.post(f"{cast.campaign}scenes/", title=word, text=word, cast=[foe])["id"]
+    town = cast.gm.do(route, "add_place", name="鎮", x=1, y=1)["place"]
+    lair = cast.gm.do(route, "add_place", name=word, x=9, y=1, secret=True)["place"]
+    cast.gm.do(route, "add_leg", between=[town, lair], minutes=1)
+    mistakes = [
+        (stage, "show", {"scene": scene}),
+        (route, "edit_place", {"place": lair, "secret": False}),
+        (route, "set_at", {"place": lair}),
+        (at(foe), "expose", {"exposure": "open"}),
+        (at(hero), "add_effect", {"name": word}),
+        (at(hero), "add_row", {"rows": "items", "values": {"name": word}}),
+    ]
+    for path, command, fields in mistakes:
+        cast.gm.do(path, command, **fields)
+        undone = cast.undo()["revision"]
+        cast.undo(revision=cast.undo(revision=undone)["revision"])
+    return [foe]
+
+
+def a_foe_that_acted_before_its_reveal_was_rewound(cast, hero, other, secret):
+    foe = cast.foe(["Lurker", "Stalker"][secret])
+    cast.start(foe, hero, other, hidden=[foe])
+    cast.step("hide", character=foe, hidden=False)
+    revealed = cast.revision
+    cast.gm.do(at(foe), "damage", amount=1)
+    cast.undo()
+    cast.step("attack", character=foe, target=hero, damage="3", faces=[12] * 3)
+    for aloud in (True, False):
+        cast.gm.do(cast.campaign, "say", text="Boo", character=foe, aloud=aloud)
+    cast.undo(revision=revealed, rewind=True)
+    return [foe]
+
+
+def missions_and_entries_that_were_undone(cast, hero, other, secret):
+    word, film = ["butler", "cook"][secret], f"{cast.campaign}film/"
+    cast.gm.post(f"{cast.campaign}catalogue/", text=f"{word}\n價格：1分")
+    cast.undo()
+    cast.gm.do(film, "begin_film", title=word)
+    cast.undo()
+    cast.gm.do(film, "begin_film", title="霧港")
+    mission = cast.gm.do(film, "add_mission", name=word, reward="1", secret=True)["mission"]
+    for change in ({"secret": False}, {"secret": False, "done": True}):
+        cast.gm.do(film, "edit_mission", mission=mission, **change)
+        cast.undo()
+    return []
+
+
 STORIES = {
     "alpha": [
         hidden_foe,
@@ -232,9 +282,16 @@ STORIES = {
         words_that_were_taken_back,
         secret_places_legs_and_road_tables,
         vaults_the_bin_and_bots,
+        reveals_that_were_undone,
+        a_foe_that_acted_before_its_reveal_was_rewound,
     ],
     "arcana": [hands_and_whispers, the_values_of_a_called_check],
-    "infinity": [a_monsters_pool_and_track, secret_entries_proposals_and_missions, a_monsters_saves_and_guards],
+    "infinity": [
+        a_monsters_pool_and_track,
+        secret_entries_proposals_and_missions,
+        a_monsters_saves_and_guards,
+        missions_and_entries_that_were_undone,
+    ],
 }
 
 

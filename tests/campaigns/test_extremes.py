@@ -1,0 +1,208 @@
+"""Whatever is accepted can be shown to everyone, and whatever is refused has saved nothing.
+
+Commands come from the registry and their fields from their schemas, so a new one is covered unasked.
+"""
+
+from contextlib import contextmanager
+from random import Random
+
+import pytest
+from django.db import transaction
+
+from campaigns.models import Campaign, Entry, Record
+from campaigns.storage import commands as storage
+from campaigns.storage.kinds import KINDS
+from rules import registry
+from rules.base import MILLION
+from rules.dice.source import Dice
+from tests.cast import Person, at
+from tests.extremes import WIDE, Extremes
+from tests.routes import Atlas, fetch
+
+SORTS = ("largest", "smallest", "emptiest")
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class Demo:
+    """A game's demo. If it has a fight, it is the turn of Mei's character."""
+
+    def __init__(self, system):
+        self.game, self.gm, self.mei, self.spectator = registry.GAMES[system], *map(Person, ("gm", "mei", "spectator"))
+        self.id = self.gm.post("campaigns/", system=system, demo=True)["id"]
+        self.campaign = f"campaigns/{self.id}/"
+        for role, person in (("player", self.mei), ("spectator", self.spectator)):
+            person.post(f"invites/{self.gm.post(f'{self.campaign}invites/', role=role)['code']}/accept/")
+        self.hero, self.ally = [row["id"] for row in self.listed("characters") if not row["npc"]][:2]
+        self.gm.do(at(self.hero), "hand_over", user=self.mei.user.id)
+        self.paths = {"campaign": self.campaign, "character": at(self.hero)}
+        self.paths |= {kind.name: f"{self.campaign}{kind.path}/" for kind in KINDS.values() if kind.single}
+        if self.game.tracker:
+            self.reach_the_heros_turn()
+        self.known = self.real_ids()
+        self.check_main_pages("the start")
+
+    def listed(self, what):
+        return self.gm.get(f"{self.campaign}{what}/")["results"]
+
+    def reach_the_heros_turn(self):
+        fight = self.paths["encounter"] = f"encounters/{self.listed('encounters')[0]['id']}/"
+        for character in self.gm.get(fight)["to_declare"]:
+            self.gm.do(fight, "declare", character=character, stance="steady", force=True)
+        while (active := self.gm.get(fight)["active"]) != self.hero:
+            self.gm.do(fight, "end_turn", character=active)
+
+    def real_ids(self):
+        route = self.paths["route"]
+        places = [self.gm.do(route, "add_place", name=name, x=1, y=1)["place"] for name in "甲乙"]
+        known = dict.fromkeys(("character", "characters", "earners", "cast", "slot"), self.hero)
+        known |= dict.fromkeys(("target", "targets", "opponent", "ally", "other", "patient"), self.ally)
+        known |= {"user": self.mei.user.id, "scene": self.listed("scenes")[0]["id"], "rows": "items"}
+        known |= {"place": places[0], "to": places[1], "near": places[1]}
+        known |= {"cell": [1, 1], "line": [0, 0, 9, 9], "box": [0, 0, 9, 9], "skill": "athletics"}
+        known["values"] = {"name": WIDE * 40, "count": MILLION, "note": WIDE * 250}
+        self.gm.do(route, "edit_place", place=places[0], market=True)
+        self.gm.do(route, "set_at", place=places[0], force=True)
+        self.gm.do(self.campaign, "say", text="hello")
+        known["revision"] = self.gm.get(self.campaign)["revision"]
+        self.gm.do(at(self.hero), "add_effect", name="dread")
+        known["effect"] = self.gm.get(at(self.hero))["effects"][-1]["id"]
+        known["leg"] = self.gm.do(route, "add_leg", between=places, minutes=60)["leg"]
+        ruleset = self.gm.get(f"{self.campaign}ruleset/")
+        for field, section in ruleset.items():
+            if isinstance(section, dict) and section and field.endswith("s"):
+                known.setdefault(field.removesuffix("s"), next(iter(section)))
+        for field, rows in self.gm.get(at(self.hero))["sheet"].items():
+            if isinstance(rows, list) and rows and isinstance(rows[0], dict) and rows[0].get("id"):
+                known[field.removesuffix("s")] = rows[0]["id"]
+        if self.game.id == "infinity":
+            known["entry"] = self.listed("catalogue")[0]["id"]
+            self.gm.do(self.paths["film"], "begin_film", title="霧港")
+            known["mission"] = self.gm.do(self.paths["film"], "add_mission", name="甲", reward="1")["mission"]
+        if self.game.id == "arcana":
+            known |= {"skill": "acting"}
+        return known | {"row": known.get("item", "none")}
+
+    def stored(self):
+        campaign = Campaign.objects.filter(id=self.id).values_list("revision", "house_rules").get()
+        states = Record.objects.filter(campaign=self.id).values_list("key", "stamp")
+        return campaign, list(states), Entry.objects.filter(campaign=self.id).count()
+
+    def attempt(self, method, path, body):
+        """Sends a request as the GM. Returns the refusal, or None if it is accepted."""
+        before = self.stored()
+        reply = self.gm.request(method, path, body)
+        assert reply.status_code < 500
+        if reply.status_code < 300:
+            return None
+        assert self.stored() == before, f"{reply.json()} saved something"
+        return reply.json()
+
+    def send_all_that_is_taken(self, method, path, wrap, fields, required=()):
+        """Leaves out one refused field after another, and returns whether what is left is accepted."""
+        fields = dict(fields)
+        while True:
+            refusal = self.attempt(method, path, wrap(fields))
+            optional = [name for name in fields if name not in required]
+            if refusal is None or not optional:
+                return refusal is None
+            for name in [name for name in optional if name in str(refusal["field"]).split(".")] or optional[-1:]:
+                del fields[name]
+
+    def check_main_pages(self, cause):
+        table, sheet = f"/{self.campaign}table/", f"/{at(self.hero)}"
+        for person, path in ((self.gm, table), (self.mei, table), (self.mei, sheet)):
+            status, text = fetch(person, path)
+            # A command may hide or archive the character, which is then gone for its player.
+            assert status in (200, 404), f"after {cause}, {path} gives {status}: {text[-300:]}"
+
+    def statuses(self):
+        found = {}
+        for role, person in (("gm", self.gm), ("player", self.mei), ("spectator", self.spectator)):
+            for path in Atlas(self.id, [self.hero]).paths(role):
+                found[role, path] = fetch(person, path)[0]
+        return found
+
+    def extremes(self, sort, schema):
+        return Extremes(sort, schema.get("$defs", {}), self.known)
+
+
+@pytest.fixture(params=registry.GAMES)
+def demo(request, db, monkeypatch):
+    random = Random(0)
+    monkeypatch.setattr(storage, "new_dice", lambda: Dice(random))
+    return Demo(request.param)
+
+
+def every_command(demo):
+    for address, path in demo.paths.items():
+        for name, command in registry.commands(demo.game, address).items():
+            yield name, f"{path}commands/", command.model_json_schema()
+
+
+def send_command(demo, sort, name, path, schema):
+    extremes = demo.extremes(sort, schema)
+    fields = extremes.fields(extremes.resolved(schema))
+    for field in ("type", "force", "faces"):
+        fields.pop(field, None)
+    fixed = {"type": name} | ({"force": True} if "force" in schema["properties"] else {})
+    return demo.send_all_that_is_taken("post", path, lambda some: some | fixed, fields, schema.get("required", ()))
+
+
+def sheet_fields(demo):
+    return demo.game.character_type.model_fields["sheet"].annotation.model_json_schema()["properties"]
+
+
+def fill_field(demo, sort, field):
+    """Gives a field of the hero's sheet an extreme value, or one more row of them. Returns whether that is taken."""
+    schema = demo.game.character_type.model_fields["sheet"].annotation.model_json_schema()
+    extremes, sheet, its_schema = demo.extremes(sort, schema), at(demo.hero), schema["properties"][field]
+    row = extremes.resolved(its_schema.get("items", {}))
+    if "properties" not in row:
+        return demo.attempt("patch", sheet, {"sheet": {field: extremes.value(its_schema, field)}}) is None
+
+    def add_row(values):
+        return {"type": "add_row", "rows": field, "values": values}
+
+    required = row.get("required", ())
+    return demo.send_all_that_is_taken("post", f"{sheet}commands/", add_row, extremes.fields(row), required)
+
+
+@pytest.mark.parametrize("sort", SORTS)
+def test_each_command_with_extreme_fields_is_refused_or_leaves_the_main_pages_standing(demo, sort):
+    accepted = []
+    for name, path, schema in every_command(demo):
+        with rolled_back():
+            if send_command(demo, sort, name, path, schema):
+                accepted.append(name)
+                demo.check_main_pages(name)
+    assert len(accepted) > len(list(every_command(demo))) / 3
+
+
+@pytest.mark.parametrize("sort", SORTS)
+def test_each_field_of_a_sheet_refuses_an_extreme_value_or_shows_it(demo, sort):
+    accepted = []
+    for field in sheet_fields(demo):
+        with rolled_back():
+            if fill_field(demo, sort, field):
+                accepted.append(field)
+                demo.check_main_pages(field)
+    assert len(accepted) > len(sheet_fields(demo)) * 3 / 4
+
+
+def test_every_page_that_opened_still_opens_after_all_the_largest_values_at_once(demo):
+    before = demo.statuses()
+    for field in sheet_fields(demo):
+        if field not in ("dead", "unconscious", "object"):
+            fill_field(demo, "largest", field)
+    for name, path, schema in every_command(demo):
+        if name.startswith(("add_", "set_", "edit", "create_", "say", "narrate", "stock", "fund", "begin_")):
+            send_command(demo, "largest", name, path, schema)
+    after = demo.statuses()
+    broken = {key: status for key, status in after.items() if status >= 500 or (before.get(key), status) == (200, 400)}
+    assert broken == {}
