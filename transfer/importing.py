@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from accounts.keys import new_id
 from accounts.models import User
 from campaigns import images, shown
-from campaigns.journal import markup, mentions, passages
+from campaigns.journal import markup, mentions, passages, upgrading
 from campaigns.journal.writing import IMAGE_SIDE
 from campaigns.membership import members
 from campaigns.membership.former_members import has_namesake
@@ -104,6 +104,7 @@ class _Copy:
         self.players_of: dict[str, str] = {}
         """For each character, whose its private notes are if the file is too old to say."""
         self.played_by: list[Event] = []
+        self.players_pages: list[str] = []
         self.keys: set[str] = set()
         """Of the characters and pages stored so far. Nothing in the file may hang on another campaign's."""
 
@@ -181,11 +182,18 @@ class _Copy:
             webp = images.kept_or_shrunk(content, IMAGE_SIDE)
             yield Image(id=key, campaign=self.campaign, webp=webp, binned=binned.get(key)), len(webp)
 
+    def _was_a_player(self, person: str | None) -> bool:
+        """A file has no roles, so a player is someone who had a character and did not export it."""
+        exporter = self.source.ids.get(self.source.head.exported_by or "")
+        return bool(person) and person != exporter and person in self.players_of.values()
+
     def _pages(self) -> Iterator[Weighed]:
         for saved in self.source.pages():
             self.keys.add(saved.id)
             if saved.author in self.former:
                 self.former[saved.author].pages.append(saved.id)
+            if self._was_a_player(saved.author):
+                self.players_pages.append(saved.id)
             fields = saved.model_dump(exclude={"versions", "tags", "author"})
             fields |= {"tags": "\n".join(saved.tags), "public_body": passages.public(saved.body)}
             fields["readers"] = " ".join(saved.readers)
@@ -232,6 +240,8 @@ class _Copy:
         _store(Image, self._images())
         _store(Page, self._pages())
         _store(PageVersion, self._versions())
+        if self.source.head.format <= upgrading.LAST_FORMAT_WITH_OPEN_LINKS:
+            upgrading.keep_words_of_players_links(self.campaign, self.players_pages)
         _store(Entry, self._entries())
         mentions.follow_all(self.campaign.entries.all(), self.campaign.pages.all())
         _store(FormerMember, ((former, 0) for former in self.former.values()))

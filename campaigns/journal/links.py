@@ -6,9 +6,19 @@ from collections.abc import Container
 from itertools import count
 from typing import NamedTuple
 
-# In a table, people put a backslash before the bar. A label may be empty, span lines or hold a pair of brackets:
-# a link that this failed to find would show its title to everyone.
-LINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|((?:[^\[\]]|\[[^\[\]]*+\])*+))?\]\]")
+# A label may be empty, span lines or hold brackets: a link that was not found would show its title to everyone.
+LINK = re.compile(
+    r"""\[\[ ([^\[\]|\n]+?)
+    (?: \\?\|                                   # In a table, people put a backslash before the bar.
+        ( (?: [^\[\]]
+            | \[ [^\[\]]*+ \] (?! \] (?!\]) )   # A pair of brackets, unless the link needs the second to close.
+            | \[ (?!\[)                         # A bracket by itself.
+            | \] (?!\])
+        )*+ )
+    )?
+    \]\]""",
+    re.VERBOSE,
+)
 BLANK = "＿＿＿"
 """Is shown in place of a link that has no label, to a reader who may not know its title."""
 NEARBY = 20

@@ -1,6 +1,7 @@
 """Decides whether a link that leads nowhere for a player may still show them its title."""
 
 from campaigns.journal.links import folded
+from campaigns.models import PageVersion
 from campaigns.storage.snapshot import Snapshot
 from rules.calls import names_a_check
 from rules.characters import Viewer
@@ -12,6 +13,8 @@ def _names(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
     """Returns the folded name of everything that a link can name, with whether the viewer knows it anyway."""
     known = []
     secret = list(snapshot.campaign.pages.values_list("title", flat=True))
+    # A link goes on leading to a page that has been renamed.
+    secret += PageVersion.objects.filter(page__campaign=snapshot.campaign).values_list("title", flat=True).distinct()
     secret += [scene.title for scene in snapshot.shelf("scenes")]
     for shelf in ("party", "npcs", "archive"):
         for character in snapshot.shelf(shelf):

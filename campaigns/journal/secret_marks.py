@@ -133,11 +133,7 @@ def _cover(text: str, spans: list[Passage] | list[code_spans.Span]) -> str:
     return "".join(pieces) + text[place:]
 
 
-def _comments(body: str, uncovered: str) -> Iterator[Passage]:
-    """As in Obsidian, the marks of a comment mean nothing in code."""
-    if not COMMENT_START.search(uncovered):
-        return
-    prose = _cover(uncovered, list(code_spans.certain_code(uncovered)))
+def _paired_comments(body: str, prose: str) -> Iterator[Passage]:
     place = 0
     while opening := COMMENT_START.search(prose, place):
         closing = COMMENT_END[opening[0][0]].search(prose, opening.end())
@@ -146,6 +142,24 @@ def _comments(body: str, uncovered: str) -> Iterator[Passage]:
             return
         yield Passage(opening.start(), closing.end(), body[opening.end() : closing.start()], closed=True)
         place = closing.end()
+
+
+def _comments(body: str, uncovered: str) -> list[Passage]:
+    """As in Obsidian, the marks of a comment mean nothing in code."""
+    if not COMMENT_START.search(uncovered):
+        return []
+    prose = _cover(uncovered, list(code_spans.certain_code(uncovered)))
+    comments = list(_paired_comments(body, prose))
+    if not comments or comments[-1].closed:
+        return comments
+
+    # One is left open. A stray backtick may have made code of an earlier comment's end, and then every later mark
+    # is paired the wrong way round, so nothing from that comment on is safe to show.
+    for number, comment in enumerate(comments):
+        opening = COMMENT_START.match(prose, comment.start)
+        if opening and COMMENT_END[opening[0][0]].search(comment.text):
+            return [*comments[:number], Passage(comment.start, len(body), body[opening.end() :], closed=False)]
+    return comments
 
 
 def _quote_depth(line: str) -> int:
@@ -178,7 +192,7 @@ def find(body: str) -> list[Passage]:
     # Each kind is looked for outside those before it, so that a stray mark in one secret cannot upset another.
     blocks = list(_blocks(body))
     uncovered = _cover(body, blocks)
-    comments = list(_comments(body, uncovered))
+    comments = _comments(body, uncovered)
     callouts = list(_callouts(body, _cover(uncovered, comments)))
 
     outermost: list[Passage] = []

@@ -15,6 +15,11 @@ function wrap(before, after = "") {
 
 editor?.addEventListener("click", ({ target }) => target.dataset.wrap && wrap(...target.dataset.wrap.replaceAll("\\n", "\n").split("|")));
 
+/** Gives words with full-width brackets, since ordinary ones could break the link and lay its title bare. */
+function asLabel(words) {
+  return words.replaceAll("[", "［").replaceAll("]", "］");
+}
+
 /** Puts in a link to what the picker has chosen. Selected words become its label, and a secret asks for some. */
 function insertLink(picker) {
   const { text } = editor.elements;
@@ -22,13 +27,14 @@ function insertLink(picker) {
   const isSecret = "secret" in picker.selectedOptions[0].dataset;
   picker.value = "";
   if (text.selectionStart < text.selectionEnd) {
+    const selected = text.value.slice(text.selectionStart, text.selectionEnd);
+    text.setRangeText(asLabel(selected));
     wrap(`[[${title}|`, "]]");
     return;
   }
   const answer = isSecret ? prompt(picker.dataset.question) : "";
   if (answer === null) return;
-  // A bracket would end the link early.
-  const label = answer.trim().replaceAll("[", "［").replaceAll("]", "］");
+  const label = asLabel(answer.trim());
   wrap(label ? `[[${title}|${label}]]` : `[[${title}]]`);
 }
 

@@ -20,6 +20,11 @@ def test_the_picker_asks_what_a_link_to_a_secret_should_show(live_cast, visit):
     picker.select_option("Inn")
     expect(text).to_have_value("[[Vampire|a priest]][[Inn]]")
 
+    text.fill("the man at [[Inn]]")
+    text.select_text()
+    picker.select_option("Vampire")
+    expect(text).to_have_value("[[Vampire|the man at ［［Inn］］]]")
+
 
 def test_showing_a_secret_page_from_the_dialog_asks_first_and_can_be_taken_back(live_cast, visit):
     page = live_cast.gm.post(f"{live_cast.campaign}pages/", title="Forgery", body="It is you.")["id"]

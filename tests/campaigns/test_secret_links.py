@@ -19,6 +19,9 @@ from tests.cast import at
         "[[BUTLER｜a man]]",
         "[[BUTLER|two\nlines]]",
         "[[BUTLER|a [tall] man]]",
+        "[[BUTLER|a man [tall]]]",
+        "[[BUTLER|a [tall man]]",
+        "[[BUTLER|a tall] man]]",
         pytest.param(f"[[BUTLER|{'long ' * 50}]]", id="long label"),
         "[a [[BUTLER]]](https://example.org)",
     ],
@@ -43,8 +46,10 @@ def test_a_blank_is_filled_while_the_player_knows_its_target(cast):
 
 
 def test_dice_and_checks_keep_their_words_unless_a_secret_has_that_name(cast):
-    write(cast, "D4 The vault", "", visibility="gm")
+    vault = write(cast, "D4 The vault", "", visibility="gm")
     page = write(cast, "Map", "[[2d6+1]] [[Instinct check 5]] [[D4 The vault]]")
+    assert cast.mei.get(page)["body"] == "[[2d6+1]] [[Instinct check 5]] [[＿＿＿]]"
+    cast.gm.patch(vault, title="Cellar")
     assert cast.mei.get(page)["body"] == "[[2d6+1]] [[Instinct check 5]] [[＿＿＿]]"
 
 

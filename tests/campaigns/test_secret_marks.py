@@ -7,8 +7,10 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from campaigns.journal import markup, passages
-from campaigns.models import Entry, Page, PageVersion
+from campaigns.journal import markup, passages, reading, upgrading
+from campaigns.models import Campaign, Entry, Page, PageVersion
+from campaigns.storage import formats
+from rules.characters import Viewer
 from tests.campaigns.test_journal import write
 from tests.campaigns.test_journal_secrets import show
 
@@ -61,6 +63,8 @@ def test_a_secret_is_cut_out_whole_and_the_gm_sees_it_marked(secret):
         ("`%%` is a mark.%%BUTLER%%", "`%%` is a mark."),
         ("```\n%% a graph\n```\n%%BUTLER%%", "```\n%% a graph\n```"),
         ("```\n%%BUTLER%%", "```"),
+        ("Kind. %%it`s%% Old `x`. %%BUTLER%%", "Kind."),
+        ("Kind. %%one%% Old. %%BUTLER", "Kind.  Old."),
         ("> [!note] Open\n> > [!secret]\n> > BUTLER\n>\n> Open too", "> [!note] Open\n\n>\n> Open too"),
         ("> [!secret]\n> BUTLER\n## Open", "## Open"),
         ("- a\n\n    :::gm\n    BUTLER\n\n    :::\n\nOpen", "- a\n\n    \n\nOpen"),
@@ -119,6 +123,23 @@ def test_the_upgrade_keeps_the_words_of_a_players_own_links(cast):
     cast.gm.patch(page, body="[[Someday]] [[BUTLER]]")
     upgrade()
     assert cast.mei.get(page)["body"] == "[[Someday]] [[＿＿＿]]"
+
+
+def test_a_file_from_before_links_were_blanked_is_protected_as_it_is_imported(cast, monkeypatch):
+    monkeypatch.setattr(upgrading, "LAST_FORMAT_WITH_OPEN_LINKS", formats.current())
+    cast.hero(cast.mei)
+    cast.gm.post(f"{cast.campaign}scenes/", title="BUTLER")
+    diary = write(cast, "Diary", "one", cast.mei)
+    PageVersion.objects.update(body="[[Someday]] [[BUTLER]]")
+    cast.gm.patch(diary, body="[[Someday]] [[BUTLER]] [[BUTLER too]]")
+    write(cast, "Inn", "Kind.%%BUTLER%% [[BUTLER again]]\n\n> [!secret]\n> BUTLER")
+
+    file = b"".join(cast.gm.request("get", f"{cast.campaign}export/"))
+    copy = Campaign.objects.get(id=cast.gm.upload("campaigns/import/", file).json()["id"])
+    assert {page.title: reading.body_for(page, Viewer()) for page in copy.pages.all()} == {
+        "Diary": "[[Someday]] [[＿＿＿]] [[＿＿＿]]",
+        "Inn": "Kind. [[＿＿＿]]",
+    }
 
 
 def test_the_upgrade_takes_withdrawn_handouts_out_of_the_players_log(cast):
