@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def cancel_guests_links(apps, schema_editor):
+def cancel_guests_links(apps: Any, schema_editor: Any) -> None:
     """A link that a GM made before now would open the guest's whole account."""
     links = apps.get_model("accounts", "OneTimeLink").objects.using(schema_editor.connection.alias)
     links.filter(user__guest=True).delete()

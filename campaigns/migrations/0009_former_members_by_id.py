@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def record_accounts(apps, schema_editor):
+def record_accounts(apps: Any, schema_editor: Any) -> None:
     """Earlier imports knew a former member by the id of their old account."""
     former = apps.get_model("campaigns", "FormerMember").objects.using(schema_editor.connection.alias)
     former.update(account=models.F("old_id"))

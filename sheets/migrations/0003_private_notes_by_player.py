@@ -1,9 +1,10 @@
 import json
+from typing import Any
 
 from django.db import migrations, models
 
 
-def record_players(apps, schema_editor):
+def record_players(apps: Any, schema_editor: Any) -> None:
     """Gives each character's private notes to its player, or to the one whom an imported character waits for."""
     database = schema_editor.connection.alias
     waited_for = {}

@@ -1,7 +1,13 @@
 """Private notes stay with their writer and the GM, unless the GM hands them over."""
 
-import pytest
+from importlib import import_module
+from types import SimpleNamespace
 
+import pytest
+from django.apps import apps
+from django.db import connection
+
+from sheets.models import Note
 from tests.cast import at
 from tests.routes import Atlas, fetch
 
@@ -105,3 +111,19 @@ def test_what_the_gm_wrote_for_a_ready_made_character_goes_with_it(cast, how):
     cast.gm.patch(at(ready_made), notes="You are the heir.")
     pass_to_jun(cast, ready_made, how)
     assert cast.jun.get(at(ready_made))["notes"] == "You are the heir."
+
+
+def test_an_upgrade_gives_notes_to_the_player_and_holds_back_those_of_a_free_character(cast, hero):
+    left = cast.hero(cast.jun)
+    cast.jun.patch(at(left), notes="俊的日記")
+    cast.gm.do(at(left), "hand_over")
+    # Earlier releases did not record whose the notes were.
+    Note.objects.update(player="")
+    migration = import_module("sheets.migrations.0003_private_notes_by_player")
+    migration.record_players(apps, SimpleNamespace(connection=connection))
+
+    assert cast.mei.get(at(hero))["notes"] == DIARY
+    cast.mei.do(at(left), "claim")
+    pass_to_jun(cast, hero, "handed over")
+    assert [cast.mei.get(at(left))["notes"], cast.jun.get(at(hero))["notes"]] == ["", ""]
+    assert [notes["text"] for notes in cast.gm.get(at(left))["earlier_notes"]] == ["俊的日記"]
