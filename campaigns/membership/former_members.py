@@ -12,7 +12,7 @@ from pydantic import Field
 from campaigns.membership import signals
 from campaigns.membership.seats import Seat
 from campaigns.models import Entry, FormerMember
-from campaigns.storage import courtesy, records
+from campaigns.storage import courtesy, records, undo
 from campaigns.storage.snapshot import Snapshot
 from campaigns.storage.writes import Write, write
 from rules.base import Frozen, Key, View
@@ -92,22 +92,30 @@ def _hand_over_lines(former: FormerMember, user_id: str) -> None:
                 entry.save(update_fields=["events", "readers", "edition"])
 
 
-def _states_for(current: Write, former: FormerMember, user_id: str) -> dict[str, Frozen]:
-    """Returns the former member's characters, and every other state that names them, as they are to be."""
-    snapshot = current.snapshot
-    states: dict[str, Frozen] = {}
-    for character in snapshot.load(former.characters, Character).values():
+def _hand_over_characters(current: Write, former: FormerMember, user_id: str) -> None:
+    characters = {}
+    for character in current.snapshot.load(former.characters, Character).values():
         # One that is no longer reserved has been handed to someone in the meantime.
         if character.reserved:
-            states[character.id] = character.but(owner=user_id, reserved=False)
+            characters[character.id] = character.but(owner=user_id, reserved=False)
+    current.save_for_good(characters)
 
+
+def _hand_over_other_states(current: Write, former: FormerMember, user_id: str) -> None:
+    """Puts the member in the former member's place in every other state that names them, such as a proposal."""
+    snapshot = current.snapshot
+    states: dict[str, Frozen] = {}
     # An id is long and random, so wherever its letters stand in a state, they mean this person.
     naming = snapshot.campaign.records.filter(state__contains=former.old_id).exclude(kind="character")
-    for record in naming:
+    for record in list(naming):
         snapshot.records.setdefault(record.key, record)
         renamed = record.state.replace(former.old_id, user_id)
         states[record.key] = records.decode_once(snapshot.game, record.kind, renamed, record.format)
-    return states
+        # Its earlier states name someone who is no longer waited for, so no undo may bring one back.
+        undo.seal(snapshot.campaign, record.key)
+    # The stamps are new, because the catalogue reads an entry again only when its stamp has changed.
+    current.save(states, dict.fromkeys(states, current.entry.revision))
+    current.close_to_undo()
 
 
 def _check_plays(seat: Seat, user_id: str) -> None:
@@ -123,7 +131,8 @@ def match(seat: Seat, former_id: str, user_id: str) -> None:
     def work(current: Write) -> None:
         _find(current.seat, former_id).delete()
         _check_plays(current.seat, user_id)
-        current.save_for_good(_states_for(current, former, user_id))
+        _hand_over_characters(current, former, user_id)
+        _hand_over_other_states(current, former, user_id)
         signals.member_matched.send(FormerMember, former=former, user_id=user_id)
         seat.campaign.pages.filter(id__in=former.pages).update(author=user_id)
         chosen = seat.campaign.pages.filter(readers__contains=former.old_id)

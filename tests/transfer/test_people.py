@@ -104,6 +104,18 @@ def test_a_proposal_and_an_unfinished_character_follow_their_maker(db):
     assert mei.get(f"{here}draft/")["draft"]["name"] == "未完成"
 
 
+def test_no_undo_takes_a_proposal_from_its_maker_again(db):
+    cast = Cast("infinity")
+    cast.mei.post(f"{cast.campaign}catalogue/proposals/", text="桃木劍")
+    gm, here = cast.outsider, moved(cast)
+    [proposal] = gm.get(f"{here}catalogue/")["results"]
+    gm.patch(f"{here}catalogue/{proposal['id']}/", name="鐵劍")
+    mei = join(gm, here, Person("美"))
+    match(gm, here, "mei", mei)
+    assert gm.refused(f"{here}undo/") == (409, "nothing_to_undo")
+    assert [ware["name"] for ware in mei.get(f"{here}catalogue/")["results"]] == ["鐵劍"]
+
+
 def test_private_notes_follow_each_of_a_characters_players(cast):
     hero = cast.hero(cast.mei)
     cast.mei.patch(at(hero), notes="美的日記")
