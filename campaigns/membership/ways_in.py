@@ -3,11 +3,13 @@
 from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from accounts import sessions
 from accounts.models import ApiToken, User
 from campaigns.membership.seats import Seat
-from campaigns.models import Campaign, Invitation, Membership, Role
+from campaigns.models import Campaign, Invitation, Membership, Role, Webhook
 from campaigns.storage.writes import Write, lock, write
 from rules.events import GM_ONLY, Event
 
@@ -32,10 +34,27 @@ def replace_invitations(campaign: Campaign, roles: Collection[str], name: str) -
     return [Event(code="invitations_replaced", values={"player": name}, readers=GM_ONLY)]
 
 
+def _end_webhook(campaign: Campaign, gm_id: str, name: str) -> list[Event]:
+    """Disconnects Discord if this GM connected it, because the channel may be theirs."""
+    webhook = Webhook.objects.filter(campaign=campaign).first()
+    if webhook is None:
+        return []
+    entries = campaign.entries.alias(text=Cast("events", TextField())).order_by("-revision")
+    # Someone's talk may quote the code, so the events themselves are checked too.
+    for entry in entries.filter(text__contains='"discord_connected"').defer("before"):
+        if entry.events[0]["code"] != "discord_connected":
+            continue
+        if entry.author_id != gm_id:
+            return []
+        webhook.delete()
+        return [Event(code="discord_ended", values={"player": name}, readers=GM_ONLY)]
+    return []
+
+
 def end_what_a_gm_made(campaign: Campaign, gm_id: str, name: str) -> list[Event]:
-    """Ends the sign-in links and the bots' tokens that a GM was shown. The bots keep their seats and their links."""
+    """Ends a GM's sign-in links, bots' tokens and webhook. The bots keep their seats and their players' links."""
     sessions.end_links_made_by(gm_id, campaign.id)
-    events = []
+    events = _end_webhook(campaign, gm_id, name)
     # A token from an earlier release does not say who made it, so any GM may know it.
     tokens = ApiToken.objects.filter(campaign=campaign.id, user__bot=True, made_by__in=[gm_id, ""])
     for token in tokens.select_related("user"):

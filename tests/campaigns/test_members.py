@@ -83,7 +83,7 @@ def test_a_character_stays_free_when_its_player_comes_back_and_older_changes_can
     hero = cast.hero(cast.mei)
     cast.gm.do(at(hero), "damage", amount=3)
     cast.gm.call("delete", f"{cast.campaign}members/{cast.mei.user.id}/")
-    assert cast.said()[-1] == "阿明 is free for a player to claim"
+    assert cast.said(cast.jun)[-1] == "阿明 is free for a player to claim"
     cast.mei.post(f"invites/{cast.gm.post(f'{cast.campaign}invites/')['code']}/accept/")
     assert cast.mei.get(at(hero))["unclaimed"]
     cast.undo()

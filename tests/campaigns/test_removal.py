@@ -5,6 +5,7 @@ from django.test import Client
 
 from accounts.models import User
 from tests.cast import Bot, at
+from tests.discord import ADDRESS
 from tests.guests import join_as_guest, open_way_back, text_of
 
 
@@ -93,6 +94,18 @@ def test_a_former_gms_invitations_bots_and_sign_in_links_end(cast, owner, ending
     assert [browser.get(f"/{cast.campaign}").status_code for browser in browsers] == [302, 200, 200]
     for token, status in ((their_bot, 401), (other_bot, 200)):
         assert cast.gm.request("get", cast.campaign, Authorization=f"Bearer {token}").status_code == status
+
+
+@pytest.mark.parametrize(("connected_last", "state"), [("jun", "off"), ("gm", "on")])
+def test_discord_is_disconnected_with_the_gm_who_connected_it(cast, connected_last, state):
+    cast.gm.patch(seat_of(cast, cast.jun), role="gm")
+    for person in (cast.gm, cast.jun, getattr(cast, connected_last)):
+        person.call("put", f"{cast.campaign}discord/", {"url": ADDRESS})
+    cast.mei.do(cast.campaign, "say", text="discord_connected")
+    cast.gm.call("delete", seat_of(cast, cast.jun))
+    assert cast.gm.get(f"{cast.campaign}discord/")["state"] == state
+    told = any(line.startswith("Discord is disconnected") for line in cast.said())
+    assert told == (state == "off")
 
 
 def test_a_player_who_is_shut_out_cannot_come_back_as_a_guest(cast, owner):

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import tokens
 from accounts.models import User
 from tests.cast import STATS, Cast, at
+from tests.guests import open_way_back, text_of
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
 
@@ -116,11 +117,10 @@ def test_a_token_that_is_held_to_a_campaign_reaches_no_vault(cast, own):
 
 def test_a_gm_gets_no_way_into_a_guests_vault(cast):
     User.objects.filter(id=cast.mei.user.id).update(guest=True)
-    link = f"{cast.campaign}members/{cast.mei.user.id}/link/"
-    cast.mei.submit("vault/", {"system": "arcana"})
-    assert cast.gm.post(link)["url"]
-    cast.mei.post("vault/", system="arcana", name="旅人")
-    assert cast.gm.refused(link) == (409, "no_way_back")
+    own = cast.mei.post("vault/", system="arcana", name="旅人")["id"]
+    borrowed = open_way_back(cast, cast.mei.user.id)
+    assert [borrowed.get(f"/{path}").status_code for path in (cast.campaign, at(own))] == [200, 404]
+    assert "旅人" not in text_of(borrowed.get("/"))
 
 
 def test_home_lists_characters_in_a_fixed_number_of_queries(cast, own):
