@@ -14,7 +14,7 @@ from campaigns.membership.seats import Seat
 from campaigns.models import Role
 from campaigns.web.downloads import file_name
 from rules.characters import Character
-from sheets.models import Note
+from sheets.models import Note, SavedDraft
 from transfer import exporting
 from vault import offers
 from vault.models import Version
@@ -57,6 +57,8 @@ def _add_seat(archive: ZipFile, seat: Seat) -> None:
             archive.writestr(f"{name}.json", packed(seat, character))
             for version in Version.objects.filter(character=character.id).iterator(chunk_size=10):
                 archive.writestr(f"{name}/{version.at:%Y-%m-%d} {version.id}.json", version.file)
+    for draft in SavedDraft.objects.filter(campaign=campaign, user=seat.user):
+        archive.writestr(f"{folder}/unfinished character.json", draft.state)
     pages = reading.visible(campaign, viewer) | reading.visible(campaign, viewer, archived=True)
     for page in pages.filter(author=seat.user).iterator(chunk_size=20):
         archive.writestr(

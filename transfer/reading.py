@@ -7,7 +7,7 @@ from typing import TypeVar
 from zipfile import ZipFile
 
 from django.conf import settings
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from accounts.keys import new_id
 from campaigns.journal import passages
@@ -21,10 +21,23 @@ M = TypeVar("M", bound=BaseModel)
 
 ID = re.compile(rb"(?<![a-z0-9])[a-z2-9]{16}(?![a-z0-9])")
 PICTURE = re.compile(rf"{saved.IMAGES}(\w{{16}})\.webp")
+LONGEST_PLACE = 200
+"""An unknown field's name is quoted in the refusal, and may be of any length."""
 
 
 class _Format(BaseModel):
     format: int
+
+
+def _parse(model: type[M], content: bytes, place: str) -> M:
+    """Reads one piece of the file. A refusal names the piece and the field, for someone who has edited it."""
+    try:
+        return model.model_validate_json(content)
+    except ValidationError as error:
+        path = error.errors(include_input=False)[0]["loc"]
+        if path:
+            place += " " + ".".join(str(step) for step in path)
+        raise InvalidError("damaged_campaign", field="file", why=place[:LONGEST_PLACE]) from None
 
 
 def _parts(archive: ZipFile) -> dict[str, str]:
@@ -41,8 +54,8 @@ class Source:
     def __init__(self, archive: ZipFile, importer_id: str) -> None:
         self.archive, self.parts = archive, _parts(archive)
         content = limits.head(archive, self.parts[saved.HEAD])
-        formats.check_readable(_Format.model_validate_json(content).format)
-        self.head = saved.CampaignFile.model_validate_json(content)
+        formats.check_readable(_parse(_Format, content, saved.HEAD).format)
+        self.head = _parse(saved.CampaignFile, content, saved.HEAD)
         self.pictures = {found[1]: name for part, name in self.parts.items() if (found := PICTURE.fullmatch(part))}
         old_ids = [self.head.id, *self.pictures, *(record.key for record in self.head.records)]
         old_ids += [page.id for page in self.head.pages]
@@ -63,7 +76,8 @@ class Source:
 
     def _lines(self, name: str, model: type[M]) -> Iterator[M]:
         if self.head.format > 1:
-            yield from map(model.model_validate_json, limits.lines(self.archive, self._part(name)))
+            for number, line in enumerate(limits.lines(self.archive, self._part(name)), start=1):
+                yield _parse(model, line, f"{name}:{number}")
 
     def _with_new_ids(self, text: bytes) -> bytes:
         return ID.sub(lambda found: self.ids.get(old := found[0].decode(), old).encode(), text)
@@ -97,8 +111,8 @@ class Source:
         yield from map(self._renamed, self._lines(saved.VERSIONS, saved.SavedVersion))
 
     def entries(self) -> Iterator[saved.SavedEntry]:
-        for line in limits.lines(self.archive, self._part(saved.LOG)):
-            yield saved.SavedEntry.model_validate_json(self._with_new_ids(line))
+        for number, line in enumerate(limits.lines(self.archive, self._part(saved.LOG)), start=1):
+            yield _parse(saved.SavedEntry, self._with_new_ids(line), f"{saved.LOG}:{number}")
 
     def images(self) -> Iterator[tuple[str, bytes]]:
         for key, name in self.pictures.items():

@@ -59,6 +59,25 @@ def test_a_missing_part_is_refused_by_name(cast, part):
     assert (reply.status_code, reply.json()["detail"]) == (400, f"file: The campaign's file lacks {part}.")
 
 
+@pytest.mark.parametrize(
+    ("part", "old", "new", "place"),
+    [
+        ("campaign.json", b'"name":', b'"name":,', "campaign.json"),
+        ("pages.jsonl", b'"title":"second"', b'"title":7', "pages.jsonl:2 title"),
+        ("log.jsonl", b'"entered":false', b'"entered":null', "log.jsonl:1 entered"),
+    ],
+)
+def test_a_slip_in_an_edited_file_is_refused_with_its_place(cast, part, old, new, place):
+    def edited(parts):
+        parts[part] = parts[part].replace(old, new)
+
+    cast.mei.do(cast.campaign, "say", text="hi")
+    for title in ("first", "second"):
+        cast.gm.post(f"{cast.campaign}pages/", title=title)
+    reply = cast.gm.upload("campaigns/import/", repacked(exported(cast.gm, cast.campaign), edited))
+    assert reply.json()["detail"] == f"file: That campaign file is damaged or incomplete ({place})."
+
+
 def test_a_name_that_is_too_long_to_store_is_refused_and_not_cut(cast):
     def lengthened(parts):
         parts["log.jsonl"] = parts["log.jsonl"].replace(b'"mei"', b'"' + b"m" * 41 + b'"')
@@ -94,6 +113,13 @@ def test_a_player_who_is_left_alone_in_a_campaign_does_not_get_its_secrets(cast)
     assert len(campaigns_in_data_of(cast.gm)) == 1
     assert cast.gm.submit("account/erase/", {"proof": "gm"}).status_code == 200
     assert campaigns_in_data_of(cast.mei) == []
+
+
+def test_my_data_holds_my_unfinished_character(cast):
+    cast.mei.patch(f"{cast.campaign}draft/", name="未完成")
+    with ZipFile(io.BytesIO(cast.mei.request("get", "me/data/").getvalue())) as archive:
+        draft = json.loads(archive.read(f"campaigns/篝火之夜 {cast.id}/unfinished character.json"))
+    assert draft["name"] == "未完成"
 
 
 def test_the_storage_page_lists_every_spare_image(cast):
