@@ -68,7 +68,8 @@ def adopt(seat: Seat, document: Any) -> None:
         new = old.model_validate(rules).following(old)
         checks.check_effects(game, old, new, former_keys)
         if not pack.predates_checks:
-            checks.check_usable(game, old, new)
+            # A roll may name a gauge that the pack's campaign renamed or removed after the roll was saved.
+            checks.check_usable(game, old, new, allow_unknown_labels=True)
         rulebook.save(current, new, removed)
 
     write(seat, work)

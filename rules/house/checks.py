@@ -46,12 +46,17 @@ def check_effects(game: Game, old: Ruleset, new: Ruleset, former_keys: Collectio
                     raise InvalidError("unknown_choice", field=f"{path}.{field}", given=key, choices=", ".join(known))
 
 
-def _check_rolls(game: Game, old: Ruleset, new: Ruleset) -> None:
+def _check_rolls(game: Game, old: Ruleset, new: Ruleset, allow_unknown_labels: bool) -> None:
     old_rolls = {(path, ability.rolls) for path, ability in _find_all(Ability, old)}
     roller = specimen(game, new)
     for path, ability in _find_all(Ability, new):
-        if ability.rolls and (path, ability.rolls) not in old_rolls:
+        if not ability.rolls or (path, ability.rolls) in old_rolls:
+            continue
+        try:
             check_roll(game, new, roller, ability.rolls, f"{path}.rolls")
+        except InvalidError as refusal:
+            if not (allow_unknown_labels and refusal.code == "unknown_label"):
+                raise
 
 
 def _check_gauges(old: Ruleset, new: Ruleset) -> None:
@@ -99,7 +104,8 @@ def _check_names(game: Game, old: Ruleset, new: Ruleset) -> None:
         taken |= _spellings(name)
 
 
-def check_usable(game: Game, old: Ruleset, new: Ruleset) -> None:
+def check_usable(game: Game, old: Ruleset, new: Ruleset, allow_unknown_labels: bool = False) -> None:
+    """Refuses a new name that is ambiguous, a gauge that starts out of range, and a roll that cannot be rolled."""
     _check_names(game, old, new)
     _check_gauges(old, new)
-    _check_rolls(game, old, new)
+    _check_rolls(game, old, new, allow_unknown_labels)

@@ -20,6 +20,7 @@ MEDIA_TYPES = ("application/json", "application/zip", "text/plain", "text/csv", 
 
 def written(seat: Seat, character: Character) -> Written:
     background = notes.readable(seat.viewer, character)["background"].text
+    character = volumes.with_whole_history(seat.snapshot, character)
     return write_out(seat.campaign.game, seat.snapshot.ruleset, character, background, seat.viewer.language)
 
 

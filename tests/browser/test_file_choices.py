@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 from tests.browser.acts import dialog, press, unfold
@@ -37,3 +39,11 @@ def test_the_further_lines_for_hktrpg_can_each_be_copied(live_cast, visit):
     press(page, "Export")
     unfold(dialog(page), "HKTRPG needs these lines too")
     expect(dialog(page).get_by_label("Copy 1")).to_have_value(".char edit name[阿明]~ notes[Background2:完;]~")
+
+
+def test_a_pack_that_is_refused_says_why(live_cast, visit):
+    pack = live_cast.gm.get(f"{live_cast.campaign}house-rules/") | {"rules": {"abilities": {"flight": {"rolls": "up"}}}}
+    page = visit(f"{live_cast.campaign}rules/", live_cast.gm)
+    file = {"name": "a.json", "mimeType": "application/json", "buffer": json.dumps(pack).encode()}
+    page.get_by_label("Lay a pack over these rules").set_input_files(file)
+    expect(page.get_by_text("“up” cannot be rolled")).to_be_visible()

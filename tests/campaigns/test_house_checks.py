@@ -206,6 +206,21 @@ def test_a_library_summary_says_what_an_entry_does_without_the_forms_labels(cast
     assert form_label not in page
 
 
+@pytest.mark.parametrize(
+    ("system", "section", "summary"),
+    [
+        ("alpha", "weapons", "Holds 1 · Reloads with a main action"),
+        ("infinity", "weapons", "9-again · Gun"),
+        ("infinity", "energies", "Maximum from Intelligence · Adds Perception"),
+        ("infinity", "conditions", "Resisted with Resolve, Composure · Lowers Attack, Skills · Despairing when severe"),
+        ("arcana", "skills", "Goes with Craft"),
+    ],
+)
+def test_each_games_summaries_read_as_phrases(db, system, section, summary):
+    cast = Cast(system)
+    assert summary in cast.mei.page(f"{cast.campaign}library/{section}/")
+
+
 def test_a_player_can_read_the_whole_of_a_long_entry(cast):
     cast.gm.patch(f"{cast.campaign}ruleset/", abilities={"flight": {"text": "飛" * 1999 + "完"}})
     assert "飛完" in cast.mei.page(f"{cast.campaign}library/abilities/")

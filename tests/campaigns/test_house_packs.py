@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.models import Campaign
+from rules.registry import GAMES
 from tests.cast import Cast
 
 
@@ -77,3 +78,23 @@ def test_no_reset_switches_a_chapter_on_or_off(db):
     for query in ("", "?section=chapters", "?section=chapters&key=morals"):
         cast.gm.call("delete", f"{cast.campaign}house-rules/{query}")
     assert (rules_of(cast)["chapters"], rules_of(cast)["prices"]["feat"]) == (chapters, 3)
+
+
+def test_a_pack_whose_roll_names_a_removed_gauge_is_taken(db):
+    source, target = Cast(), Cast()
+    change(source, own_values={"food": {"name": "飽食"}}, abilities={"eat": {"name": "吃", "rolls": "1d6+{飽食}"}})
+    change(source, own_values={"food": None})
+    send_pack(source, target)
+    assert rules_of(target) == rules_of(source)
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_a_pack_that_is_sent_twice_or_sent_back_changes_nothing(db, system):
+    source, target = Cast(system), Cast(system)
+    first_item = next(iter(rules_of(source)["items"]))
+    change(source, items={first_item: None, "watch": {"name": "懷錶"}}, own_values={"food": {"name": "飽食"}})
+    wanted = rules_of(source)
+    send_pack(source, target)
+    send_pack(source, target)
+    send_pack(target, source)
+    assert rules_of(source) == rules_of(target) == wanted

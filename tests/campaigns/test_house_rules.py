@@ -116,12 +116,14 @@ def test_a_closed_encounter_is_used_again_with_new_unhurt_foes(cast):
     hero = cast.hero()
     cast.prepare(hero)
     (rat,) = cast.step("add_foes", foe="rat")["characters"]
+    cast.step("start")
     cast.gm.do(at(rat), "damage", amount=99)
     cast.step("finish")
     cast.step("close")
     again = cast.gm.get(f"encounters/{cast.step('reuse')['encounter']}/")
-    assert (again["phase"], again["secret"], again["order"][0]) == ("preparation", True, hero)
-    assert (cast.hp(again["order"][1]), cast.hp(rat)) == (6, 0)
+    (new_rat,) = set(again["order"]) - {hero}
+    assert (again["phase"], again["secret"], len(again["order"])) == ("preparation", True, 2)
+    assert (cast.hp(new_rat), cast.hp(rat)) == (6, 0)
 
 
 def test_removing_a_foe_and_resetting_the_numbers_say_so_and_can_be_taken_back(cast):

@@ -69,6 +69,7 @@ def test_postgresql_is_not_migrated_until_it_has_been_backed_up(install):
     gm = server.caller()
     server.run("migrate", "sheets", "zero")
     in_the_way = server.folder / "data/backups"
+    in_the_way.parent.mkdir(exist_ok=True)
     in_the_way.touch()
     assert "Nothing was upgraded" in server.run("token", "gm").stderr
     in_the_way.unlink()

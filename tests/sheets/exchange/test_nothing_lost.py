@@ -12,7 +12,7 @@ from PIL import Image
 from campaigns.web.downloads import file_name
 from rules.exchange.writing import write_out
 from sheets.exchange import ccfolia, hktrpg, tables, udonarium
-from tests.cast import STATS, at
+from tests.cast import STATS, Cast, at
 from tests.rules.table import refused
 from tests.sheets.exchange.books import book, with_shared_texts
 from tests.sheets.exchange.sheets import files_of, made
@@ -96,6 +96,17 @@ def test_a_long_sheet_goes_into_the_partys_workbook_and_comes_back_whole():
     arrivals = read(content).arrivals
     assert [arrival.texts for arrival in arrivals] == [{"background": text, "notes": ""} for text in backgrounds]
     assert [item.note for item in arrivals[0].character.sheet.items] == ["重" * 500] * 100
+
+
+@pytest.mark.parametrize("form", ["json", "csv", "xlsx", "ccfolia", "udonarium"])
+def test_every_line_of_a_long_ledger_comes_back_from_a_file(db, form):
+    cast = Cast("infinity")
+    names = [f"第{number}筆" for number in range(450)]
+    sheet = {"ledger": {"lines": [{"name": name} for name in names]}}
+    hero = cast.gm.post("characters/", campaign=cast.id, name="阿明", sheet=sheet)["id"]
+    file = cast.gm.request("get", f"{at(hero)}export/{form}/").getvalue()
+    (twin,) = cast.gm.upload(f"{cast.campaign}imports/", file).json()["characters"]
+    assert [line["name"] for line in cast.gm.get(at(twin["id"]))["sheet"]["ledger"]["lines"]] == names
 
 
 def test_a_very_long_name_in_a_list_goes_to_the_notes_in_one_piece():

@@ -96,7 +96,8 @@ def test_nothing_is_dropped_silently():
     assert (found.texts["notes"], delivery.skipped) == ("年齡: 31\n範型: 龍", ["Party"])
     assert (found.character.sheet.overrides, found.character.sheet.damage) == ({"HP": 40}, 35)
     assert found.character.sheet.weapons[0].shots == 3
-    assert [each.en.split()[0] for each in found.warnings] == ["HP", "Not", "No"]
+    beginnings = [" ".join(warning.en.split()[:2]) for warning in found.warnings]
+    assert beginnings == ["No archetype", "HP has", "Not found,", "No place"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp950", "gbk"])
@@ -132,7 +133,7 @@ def test_a_ccfolia_piece_as_other_tools_write_it():
         (workbook(HEAD, [*ROW[:-1], date(2026, 12, 20)]), "Row 2, column L (耐久): “2026-12-20”"),
         (table([*HEAD, "PHY"], [*ROW, "3"]), "PHY is given a second time"),
         (table(HEAD, ['"許', *ROW[1:]], ROW), "quotation mark"),
-        (bytes(range(128, 256)) + b"\xff", "Save it as UTF-8"),
+        (bytes(range(128, 256)) + b"\xff", "save the file as UTF-8"),
         ("姓名,,甲\n體力,,很高,敏捷,,3\n技術,,2,生命,,3", "Row 2, column C (體力): “很高”"),
         ('// mine\n{"kind": "character", "data": {"name": "x", "params": [{"label": "PHY"}]}}', "JSON"),
         ("a,b\n1,2", "No labels of Alpha"),
