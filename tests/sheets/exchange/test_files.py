@@ -75,6 +75,8 @@ def everything_in(person, campaign):
     with ZipFile(io.BytesIO(fetched(person, f"campaigns/{campaign}/export/"))) as archive:
         head = json.loads(archive.read("campaign.json"))
         images = sorted(archive.read(name) for name in archive.namelist() if name.startswith("images/"))
+        # The images are listed in the order of their random ids, which differs between two campaigns.
+        head["images"] = len(head["images"])
         for name in ("notes", "pages", "versions"):
             head[name] = [json.loads(line) | {"author": None} for line in archive.read(f"{name}.jsonl").splitlines()]
         lines = archive.read("log.jsonl").decode().splitlines()
