@@ -58,14 +58,18 @@ def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
     play.game.reconcile(play, before, character)
 
 
-def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None]) -> None:
-    """Gives each timed effect the duration that is `left` of it, and ends those with none."""
+def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None], firing: bool = True) -> None:
+    """Gives each timed effect the duration that is `left` of it, and ends those with none.
+
+    A forecast turns `firing` off, because it rolls for an ending effect by itself.
+    """
     for character in holders:
         for effect in play[character].effects:
             if effect.until is None or (until := left(effect.until)) is effect.until:
                 continue
             if until is None:
-                play.game.fire(play, character, effect, "expiry")
+                if firing:
+                    play.game.fire(play, character, effect, "expiry")
                 drop_effect(play, character, effect, "effect_expired")
             else:
                 effects = (each.but(until=until) if each.id == effect.id else each for each in play[character].effects)

@@ -1,7 +1,8 @@
 """One character's time on the clock.
 
-Every minute is alike: ten rounds of harm and fast healing, and then a minute of natural recovery. Minutes in which the
-rounds change nothing are taken together. So an hour comes to the same whether it is passed whole or in parts.
+Every minute is alike: ten rounds of harm, fast healing and thawing, and then a minute of natural recovery. Minutes are
+taken together only up to the next thing that could change the ones after it: a save, a long rest or an effect's end.
+So an hour comes to the same whether it is passed whole or in parts.
 """
 
 from collections import Counter
@@ -10,8 +11,9 @@ from typing import Any
 from rules import timing
 from rules.clock import HOUR, span
 from rules.events import Event
-from rules.infinity import conditions, derived, health, lingering, refilling, resting
-from rules.infinity.chapters import ailments
+from rules.infinity import conditions, danger, derived, health, lingering, refilling, resting
+from rules.infinity.chapters import genes
+from rules.infinity.easing import Easing
 from rules.infinity.sheet import Progress
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
@@ -26,6 +28,23 @@ def _is_summed_up(event: Event) -> bool:
     return event.code == "rested" or event.code.startswith("now_")
 
 
+def _merge_repeats(events: list[Event]) -> list[Event]:
+    """Returns the events with one line for each condition that has eased, and one for each pool that has refilled."""
+    others = []
+    conditions_eased: dict[str, Event] = {}
+    pools_refilled: dict[str, Event] = {}
+    for event in events:
+        name = str(event.values.get("name"))
+        if event.code in ("eased", "relieved"):
+            conditions_eased[name] = event
+        elif event.code == "energy":
+            first = pools_refilled.get(name, event)
+            pools_refilled[name] = event.but(values=event.values | {"before": first.values["before"]})
+        else:
+            others.append(event)
+    return [*others, *conditions_eased.values(), *pools_refilled.values()]
+
+
 class Recovery:
     """Passes time for one character, and sums it up in a few lines of the log."""
 
@@ -37,6 +56,7 @@ class Recovery:
         self.rested = rested
         self.mends = not self.before.sheet.object and (rested is not None or not self.before.npc)
         self.rounds = lingering.Rounds(play, character)
+        self.easing = Easing(play, character)
         self.long_rests = 0
         self.died_at: int | None = None
         self.mended: Counter[Wound] = Counter()
@@ -45,6 +65,8 @@ class Recovery:
 
     def live(self, minutes: int) -> None:
         first_event = len(self.play.events)
+        self._calm_down()
+        self._note_a_death(passed=0)
         left = minutes
         while left:
             if self.rounds.are_idle():
@@ -53,11 +75,22 @@ class Recovery:
             else:
                 step = 1
                 self.rounds.play_a_minute()
+            self.easing.thaw(step)
             self._recover(step)
             left -= step
-            if self.died_at is None and derived.is_gone(self.play[self.character]):
-                self.died_at = self.play.clock.minutes + minutes - left
+            self._note_a_death(passed=minutes - left)
+        if not self.before.encounter:
+            # Harm along the way may have offered a roll for the gene lock, but that moment has passed too.
+            danger.withdraw_offer(self.play, self.character)
         self._report(first_event, minutes)
+
+    def _calm_down(self) -> None:
+        if not self.before.encounter:
+            genes.calm_down(self.play, self.character)
+
+    def _note_a_death(self, passed: int) -> None:
+        if self.died_at is None and derived.is_gone(self.play[self.character]):
+            self.died_at = self.play.clock.minutes + passed
 
     def _idle_minutes(self, most: int) -> int:
         """Returns how many minutes can be taken together. An effect's last minute is always taken alone."""
@@ -67,11 +100,12 @@ class Recovery:
             limits.append(max(1, to_next_end - 1))
         if self.rested is not None:
             limits.append(minutes_to_waking(self.rested, LONG_REST))
-            if self.rested < ailments.SHORT_REST:
-                limits.append(ailments.SHORT_REST - self.rested)
-        if self.mends and not lingering.in_peril(current) and conditions.harming(current):
-            # A mended point may upset the balance between harm and healing.
-            limits += self._minutes_to_mending()
+        if self.mends and not lingering.in_peril(current):
+            if self.rested is not None and (to_next_save := self.easing.minutes_to_next_save()):
+                limits.append(to_next_save)
+            if conditions.harming(current):
+                # A mended point may upset the balance between harm and healing.
+                limits += self._minutes_to_mending()
         return min(limits)
 
     def _minutes_to_mending(self) -> list[int]:
@@ -90,12 +124,14 @@ class Recovery:
         rested_before = self.rested
         if self.rested is not None:
             self.rested += minutes
-        if not self.mends or lingering.in_peril(self.play[self.character]):
+        if lingering.in_peril(self.play[self.character]):
+            return
+        refilling.pass_time(self.play, self.character, minutes, resting=rested_before is not None)
+        if not self.mends:
             return
 
         track = derived.track(self.play[self.character])
         resting.mend(self.play, self.character, minutes, 0, None, waking=rested_before is None)
-        refilling.pass_time(self.play, self.character, minutes, resting=rested_before is not None)
         if rested_before is not None:
             self._rest(rested_before, minutes)
         self._count_mended(track)
@@ -104,8 +140,7 @@ class Recovery:
         play, character = self.play, self.character
         if care := play[character].care:
             play.put(play[character].but(care=care.but(rested=care.rested + minutes)))
-        if rested_before < ailments.SHORT_REST <= rested_before + minutes:
-            ailments.rest(play, character, ailments.SHORT_REST, 0)
+        self.easing.rest(minutes)
         if minutes == minutes_to_waking(rested_before, LONG_REST):
             resting.rest(play, character, 0, 1)
             self.long_rests += 1
@@ -129,7 +164,7 @@ class Recovery:
         rests = self.rested is not None and self.mends and not lingering.in_peril(after)
         if rests or self.mended.total():
             self._report_mending(minutes)
-        play.events += others
+        play.events += _merge_repeats(others)
         if derived.status(after) != derived.status(self.before):
             # Supplies are counted up to the minute of a death.
             when: dict[str, Any] = {} if self.died_at is None else {"died_at": self.died_at}

@@ -1,6 +1,7 @@
 """Supplies, doses, prices, armour and the route's picture, through the API and the forms."""
 
 import re
+from html import unescape
 
 import pytest
 
@@ -121,16 +122,21 @@ def test_a_leg_and_a_nights_sleep_take_fractions_of_an_hour(party):
     assert party.hp(hero) == 12
 
 
+def route_on_screen(party, person):
+    """Returns what the table's page is sent when this person opens the route."""
+    stream = re.search(r'data-stream="/([^"]+)"', person.page(f"{party.campaign}table/"))[1]
+    return person.page(f"{unescape(stream)}&view=route&poll=1")
+
+
 def test_players_get_the_routes_picture_only_once_the_route_has_been_unfolded(party):
     image = party.gm.upload(f"{party.campaign}images/", picture()).json()["id"]
     party.gm.do(party.route, "set_sheet", image=image)
-    table = f"{party.campaign}table/?view=route"
 
     def reaches(person):
-        return [bool(person.get(party.route)["picture"]), image in person.page(table)]
+        return [bool(person.get(party.route)["picture"]), image in route_on_screen(party, person)]
 
     assert reaches(party.gm) == [True, True]
-    assert "Players will see all of this picture" in party.gm.page(table)
+    assert "Players will see all of this picture" in route_on_screen(party, party.gm)
     assert reaches(party.mei) == reaches(party.spectator) == [False, False]
     party.gm.do(f"{party.campaign}stage/", "show_route")
     party.undo()
@@ -138,6 +144,17 @@ def test_players_get_the_routes_picture_only_once_the_route_has_been_unfolded(pa
     party.gm.do(f"{party.campaign}stage/", "show_route")
     party.gm.do(f"{party.campaign}stage/", "show")
     assert reaches(party.mei) == [True, True]
+
+
+def test_a_second_picture_waits_for_an_unfolding_of_its_own(party):
+    stage = f"{party.campaign}stage/"
+    image = party.gm.upload(f"{party.campaign}images/", picture()).json()["id"]
+    party.gm.do(stage, "show_route")
+    party.gm.do(stage, "show")
+    party.gm.do(party.route, "set_sheet", image=image)
+    assert party.mei.get(party.route)["picture"] is None
+    party.gm.do(stage, "show_route")
+    assert image in party.mei.get(party.route)["picture"]
 
 
 def test_a_trade_at_a_price_that_has_changed_is_refused(party):

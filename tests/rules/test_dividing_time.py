@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 from random import Random
+from typing import get_args
 
 import pytest
 
@@ -9,6 +10,7 @@ from rules.alpha import drift
 from rules.dice.source import Dice
 from rules.infinity import lingering
 from rules.infinity.ruleset import Chapters
+from rules.infinity.sheet import Refill
 from tests.cast import STATS
 from tests.rules.route.conftest import Expedition
 from tests.rules.table import Table, refused
@@ -33,6 +35,18 @@ def alpha_party(trip, random):
     return {"shelter": random.choice(["bare", "suit", "large_bonfire"])}
 
 
+def energy_pool(random):
+    return {
+        "name": "內力",
+        "first": "resolve",
+        "second": "stamina",
+        "bonus": 30,
+        "spent": random.randrange(45),
+        "refills": random.choice(get_args(Refill)),
+        "refills_by": random.choice([None, 1, 4]),
+    }
+
+
 def infinity_party(trip, random, face):
     # Dice that never succeed would never stop any bleeding.
     kinds = [kind for kind in sorted(trip.ruleset.conditions) if kind != "bleeding" or face == 9]
@@ -44,6 +58,7 @@ def infinity_party(trip, random, face):
             "recovery_rate": random.choice([1, 1, 3, 50]),
             "willpower_spent": random.randrange(6),
             "attribute_damage": {"resolve": 2},
+            "energies": [energy_pool(random) for _ in range(2)],
         }
         hero = trip.make(sheet, npc=npc)
         for _ in range(random.randrange(3)):
@@ -51,6 +66,9 @@ def infinity_party(trip, random, face):
             trip.do("add_effect", hero, name="噴霧", until=duration(random), **boon)
         for kind in [random.choice(kinds), random.choice([kinds[0], "burning"])]:
             trip.do("afflict", hero, condition=kind, points=random.randint(1, 9))
+        for kind in random.sample(["fear", "fatigue", "frozen", "dizzy"], 2):
+            row = trip.ruleset.conditions[kind].model_dump() | {"points": random.choice([3, 12, 40, 400])}
+            trip.do("add_row", hero, rows="conditions", values=row)
         if random.random() < 0.4:
             trip.do("add_row", hero, rows="conditions", values={"name": "詛咒", "harms": True})
     return {}

@@ -4,11 +4,9 @@ from pydantic import Field
 
 from rules import timing
 from rules.base import Key
-from rules.clock import ROUNDS_A_MINUTE
 from rules.commands.clock import Advance, check_free_to_rest, in_play, keep_resting, move_the_clock, note, rest_so_far
 from rules.figures import Step
 from rules.infinity import conditions, derived, lingering
-from rules.infinity.chapters import genes
 from rules.infinity.pools import pool_for
 from rules.infinity.recovering import Recovery
 from rules.infinity.sheet import InfinityCharacter
@@ -31,6 +29,10 @@ def _outlook(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
         steps.append(note(play, before.id, WORDS["health"], f"{was} → {now}"))
     if (had := derived.willpower(before)) != (has := derived.willpower(after)):
         steps.append(note(play, before.id, WORDS["willpower"], f"{had} → {has}"))
+    for old, new in zip(before.sheet.energies, after.sheet.energies, strict=True):
+        if new.spent != old.spent:
+            shows = f"{derived.energy(before, old).current} → {derived.energy(after, new).current}"
+            steps.append(note(play, before.id, new.name, shows))
     return steps
 
 
@@ -59,9 +61,6 @@ class InfinityAdvance(Advance):
 
     def _live(self, play: InfinityPlay, before: InfinityCharacter, minutes: int) -> list[Step]:
         rested = rest_so_far(play, before.id) if self.rests(before) else None
-        if not before.encounter:
-            genes.calm_down(play, before.id)
-            conditions.thaw(play, before.id, minutes * ROUNDS_A_MINUTE)
         recovery = Recovery(play, before.id, rested)
         recovery.live(minutes)
         if recovery.mends and lingering.in_peril(play[before.id]):

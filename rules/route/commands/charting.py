@@ -25,6 +25,7 @@ from rules.route.state import (
     caravan_of,
     chart_of,
 )
+from rules.stage.commands import stage
 
 
 def find_place(play: Play, key: str) -> Place:
@@ -193,13 +194,22 @@ class RemoveLeg(RouteCommand):
         play.emit("leg_removed", only=GM_ONLY, **_ends(play, leg))
 
 
+def _hold_back_the_picture(play: Play) -> None:
+    """Makes a new picture wait for an unfolding of its own, unless the route is on the table now."""
+    shown = stage(play)
+    if shown.route_was_shown and not shown.route:
+        play.others["stage"] = shown.but(route_was_shown=False)
+
+
 class SetSheet(RouteCommand):
-    """Lays the chart on an uploaded image, all of which players see once the route has been unfolded."""
+    """Lays the chart on an uploaded image, all of which players see from the next time the route is unfolded."""
 
     type: Literal["set_sheet"] = "set_sheet"
     image: Key | None = Field(None, description="Null is a plain sheet.")
 
     def run(self, play: Play) -> None:
+        if self.image != chart_of(play).image:
+            _hold_back_the_picture(play)
         _redraw(play, image=self.image)
         play.emit("sheet_changed", only=GM_ONLY)
 
