@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
@@ -14,7 +14,7 @@ from rules.clock import DAY, HOUR, Clock, in_minutes, span
 from rules.commands.base import Command
 from rules.errors import InvalidError
 from rules.figures import Step, Working
-from rules.play import AnyPlay, Play
+from rules.play import AnyPlay, C, Play
 from rules.rests import Rest, minutes_rested
 from rules.route import supplies
 from rules.route.supplies import Drawn, Use
@@ -43,7 +43,7 @@ def _stock_left(play: Play, use: Use) -> Step:
     return Step(label=use.name, shows=say(shows, play.by.language))
 
 
-def in_play(play: Play) -> list[Character]:
+def in_play(play: Play[C, Any, Any]) -> list[C]:
     """Those for whom time passes."""
     return [each for each in play.characters.values() if not each.archived]
 

@@ -11,7 +11,7 @@ from typing import Any
 from rules import timing
 from rules.clock import HOUR, span
 from rules.events import Event
-from rules.infinity import conditions, danger, derived, health, lingering, refilling, resting
+from rules.infinity import conditions, derived, health, lingering, refilling, resting
 from rules.infinity.chapters import genes
 from rules.infinity.easing import Easing
 from rules.infinity.sheet import Progress
@@ -79,9 +79,6 @@ class Recovery:
             self._recover(step)
             left -= step
             self._note_a_death(passed=minutes - left)
-        if not self.before.encounter:
-            # Harm along the way may have offered a roll for the gene lock, but that moment has passed too.
-            danger.withdraw_offer(self.play, self.character)
         self._report(first_event, minutes)
 
     def _calm_down(self) -> None:

@@ -122,9 +122,11 @@ def test_days_of_refilling_are_one_line_of_the_preview_and_of_the_log(table):
     assert (refilled["before"], refilled["after"]) == (0, 6)
 
 
-def test_harm_while_the_clock_runs_leaves_no_offer_to_open_the_gene_lock(table):
+def test_the_clock_withdraws_the_gene_locks_offer_and_its_harm_makes_no_new_one(table):
     hero = table.make({"health_max": 10})
     table.do("add_row", hero, rows="conditions", values={"name": "詛咒", "harms": True})
+    table.do("stir_gene_lock", hero)
+    assert table[hero].lock_stirs
     table.do("advance", minutes=1, force=True)
     assert table[hero].sheet.wounds.L == 10
     assert not table[hero].lock_stirs
