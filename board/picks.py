@@ -98,7 +98,8 @@ class Picking:
 
     def paint(self) -> Context:
         board, start = self.ground.board, self.start or self.cell
-        layer = {"cover": board.cover, "rough": board.rough, "fog": board.covered}[self.pick.tool]
+        survey = shown.Survey(self.ground, self.whole)
+        layer = {"cover": survey.cover, "rough": survey.rough, "fog": board.covered}[self.pick.tool]
         area = shapes.area(cells.between(start, self.cell))
         return {"area": area, "corner": shapes.joined(start), "clears": cells.has(layer, start)}
 

@@ -9,15 +9,16 @@ from django.urls import reverse
 from board import pictures, shapes
 from campaigns.live.messages import Part, Regions, Rows
 from campaigns.live.parts import Drawing
-from rules.board.cells import Cell
 from rules.board.ground import Ground
 from rules.board.segments import Line
+from rules.characters import Viewer
 from rules.shown import board as shown
 from rules.shown.characters import glance, glance_reads
 from rules.shown.encounters import Sight
 
 LAYERS = "board/layers.html"
 NO_BOARD: Regions = {"board": b"", "map": {}, "turn": b""}
+SHARED_SCREEN = Viewer()
 
 
 def _picture(encounter: str, ground: Ground, whole: bool) -> dict[str, Any]:
@@ -55,27 +56,32 @@ def _walls(drawing: Drawing, ground: Ground, whole: bool) -> Part:
     )
 
 
-def _token(drawing: Drawing, sight: Sight, key: str, cell: Cell, is_seen: bool) -> Part:
+def _token(drawing: Drawing, sight: Sight, ground: Ground, key: str, whole: bool) -> Part:
     play, character = sight.play, sight.play[key]
+    viewer = sight.viewer
+    if viewer.gm and not whole:
+        # The GM can still drag the token, but it tells no more than it does on the shared screen.
+        viewer = SHARED_SCREEN
     state = {
-        "cell": cell,
-        "current": sight.current is not None and sight.current.character == key,
+        "cell": ground.tokens[key],
+        "mine": sight.viewer.controls(character),
+        "current": shown.awaited(sight, whole) == key,
         "out": not sight.is_standing(key),
-        "unseen": not is_seen or play.known_to(key) is not None,
+        "unseen": not ground.shows(key) or play.known_to(key) is not None,
         "friend": not character.npc or sight.fight.place_of(key).side == "party",
     }
 
     def views() -> dict[str, Any]:
-        return state | {"glance": glance(play.game, character, play.ruleset, sight.viewer, sight.names)}
+        return state | {"glance": glance(play.game, character, play.ruleset, viewer, sight.names)}
 
-    audience = sight.viewer.reads(character), sight.viewer.controls(character)
+    audience = viewer.reads(character), viewer.controls(character)
     return drawing.shared(f"{LAYERS}#token", (glance_reads(character, sight.names), audience, *state.values()), views)
 
 
 def _tokens(drawing: Drawing, sight: Sight, ground: Ground, whole: bool) -> Rows:
     rows = {}
-    for key, cell in shown.tokens(sight, ground, whole).items():
-        rows[key] = _token(drawing, sight, key, cell, ground.shows(key))
+    for key in shown.tokens(sight, ground, whole):
+        rows[key] = _token(drawing, sight, ground, key, whole)
     return rows
 
 
@@ -136,6 +142,6 @@ def board_regions(drawing: Drawing, sight: Sight, panel: Callable[[], Any]) -> R
         names = shown.names(sight, whole)
         own = [combatant.character for combatant in sight.own]
         unplaced = tuple(names[key] for key in own if key in names and key not in ground.tokens)
-        awaited = sight.current and names.get(sight.current.character)
-        turn = drawing.part("board/pane.html#waiting", unplaced=unplaced, awaited=awaited)
+        awaited = shown.awaited(sight, whole)
+        turn = drawing.part("board/pane.html#waiting", unplaced=unplaced, awaited=awaited and names[awaited])
     return {"board": _frame(drawing, sight, ground), "map": layers, "turn": turn}

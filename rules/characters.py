@@ -121,11 +121,16 @@ class Character(Frozen):
     def with_calls(self, *calls: Called) -> Self:
         return self.but(called=calls[0] if calls else None, called_later=calls[1:])
 
+    def last_seen_as(self, earlier: Self) -> Self:
+        """Returns the character with an earlier state of itself, which the players get until they meet it again."""
+        return self.model_copy(update={"last_seen": earlier})
+
     def as_seen_by(self, viewer: "Viewer") -> Self:
         """Returns the character without whatever has happened to it behind this viewer's back."""
         if self.last_seen is None or viewer.controls(self):
             return self
-        return self.but(sheet=self.last_seen.sheet, effects=self.last_seen.effects)
+        seen = self.last_seen
+        return self.but(sheet=seen.sheet, effects=seen.effects, growth=seen.growth, volumes=seen.volumes)
 
     def at_rest(self) -> Self:
         """Without what passes, as a sheet is written out."""

@@ -1,6 +1,7 @@
 """The one way into the rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from rules.base import View
@@ -45,6 +46,7 @@ def outcome(play: Play) -> Outcome:
 
 def preview(game: Game, world: World, command: Command, ruleset: Ruleset, by: Viewer = GM) -> View:
     """What the sender may know of a command before sending it, such as its odds."""
-    play = Play(game, world, ruleset, Dice(Random(0)), by)
+    known = {key: character.as_seen_by(by) for key, character in world.characters.items()}
+    play = Play(game, replace(world, characters=known), ruleset, Dice(Random(0)), by)
     command.admit(play)
     return command.preview(play)

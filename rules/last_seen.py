@@ -66,5 +66,6 @@ def update_last_seen(play: Play, before: World) -> None:
             if character.last_seen and _is_seen_again(play, before, character):
                 play.put(character.but(last_seen=None))
         elif character.npc and character.exposure != "hidden" and character.last_seen is None:
+            # The command that made it a lurker may also have changed it, so it is remembered as it was before that.
             earlier = before.characters.get(character.id, character)
-            play.put(character.but(last_seen=earlier))
+            play.put(character.last_seen_as(earlier))

@@ -75,9 +75,10 @@ def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
     for note in stored:
         written.setdefault(note.character_id, []).append(note)
     for character in (each for shelf in ("party", "npcs") for each in seat.snapshot.shelf(shelf) if viewer.knows(each)):
-        lists = character.sheet.lists() if viewer.reads(character) else []
+        sheet = character.as_seen_by(viewer).sheet
+        lists = sheet.lists() if viewer.reads(character) else []
         texts = [note.text for note in notes.readable_among(written.get(character.id, []), viewer, character).values()]
-        texts += [say(row.name, viewer.language) for name in lists for row in getattr(character.sheet, name)]
+        texts += [say(row.name, viewer.language) for name in lists for row in getattr(sheet, name)]
         text = " ".join(filter(None, texts))
         if all(word in folded(f"{character.name} {text}") for word in words):
             url = reverse("character", args=[character.id])

@@ -52,6 +52,12 @@ class AlphaEncounter(Encounter):
     engaged: tuple[tuple[Key, Key], ...] = ()
     offers: tuple[Offer, ...] = ()
 
+    def with_only(self, combatants: tuple[Combatant, ...]) -> Self:
+        """Nobody stays engaged with someone who is gone."""
+        fight = super().with_only(combatants)
+        engaged = tuple((one, other) for one, other in self.engaged if fight.find(one) and fight.find(other))
+        return fight.but(engaged=engaged)
+
     def engaged_with(self, character: str) -> list[str]:
         return [other for pair in self.engaged if character in pair for other in pair if other != character]
 

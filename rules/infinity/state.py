@@ -1,6 +1,6 @@
 """What a 無限恐怖 fight adds to an encounter."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from rules.base import Key
 from rules.infinity.ruleset import InfinityRuleset
@@ -47,6 +47,13 @@ class InfinityEncounter(Encounter):
     @property
     def is_surprise(self) -> bool:
         return self.instigator is not None and self.round == 1
+
+    def with_only(self, combatants: tuple[Combatant, ...]) -> Self:
+        """A surprise is called off if whoever was to spring it is gone."""
+        fight = super().with_only(combatants)
+        if self.instigator and fight.find(self.instigator) is None:
+            return fight.but(instigator=None, aware=())
+        return fight
 
 
 InfinityPlay = Play[InfinityCharacter, InfinityRuleset, InfinityEncounter]

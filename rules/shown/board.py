@@ -91,6 +91,19 @@ def tokens(sight: Sight, ground: Ground, whole: bool) -> dict[str, Cell]:
     return found
 
 
+def awaited(sight: Sight, whole: bool) -> str | None:
+    """Returns whom the table is waiting for. Unless the view is `whole`, even the GM learns only what players do."""
+    if sight.current is None:
+        return None
+    key = sight.current.character
+    if whole or not sight.viewer.gm:
+        return key
+    # Players are never told which foe is declaring, because that would give its foresight away.
+    if key == sight.due and sight.play[key].npc:
+        return None
+    return key if key in names(sight, whole) else None
+
+
 def mover(sight: Sight, ground: Ground) -> str | None:
     """Whoever is to act or to declare, if the viewer may move them."""
     key = sight.current.character if sight.current else None

@@ -6,6 +6,7 @@ from rules import timing
 from rules.lifetimes import Lasts, defaults
 from rules.play import Play
 from rules.tracker.order import can_act, gets_a_turn, tracker
+from rules.tracker.revealing import notice_foes
 from rules.world import World
 
 
@@ -112,6 +113,8 @@ def settle_all(play: Play, before: World) -> None:
     """Any command can move a fight on: damage dealt from a sheet may fell the foe whose turn it is."""
     for encounter in [each for each in play.encounters.values() if each.running]:
         play.encounter_id = encounter.id
+        # An NPC that is handed to a player lends the party its eyes, for example.
+        notice_foes(play)
         settle(play)
         # Undone alone, a fall or a recovery could leave the fight waiting for someone who cannot act.
         cast = [each.character for each in encounter.combatants if each.character in before.characters]

@@ -32,6 +32,9 @@ def _kind_and_suffix(play: Play, character: Character) -> tuple[str, str] | None
     if not character.extra:
         return None
     kind, _, suffix = character.name.rpartition(" ")
+    if kind == play.fight.place_of(character.id).library_name:
+        return kind, suffix
+    # A foe that was added by an earlier version, or that has joined another encounter, has no `library_name`.
     for foe in play.ruleset.foes.values():
         for language in get_args(Language):
             if say(foe.name, language) == kind:

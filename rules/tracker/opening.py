@@ -42,7 +42,7 @@ def opening_now(play: Play) -> Opening:
     ground = ground_of(play)
     return opening_type(play.game)(
         id=play.dice.new_id(),
-        encounter=play.fight.but(combatants=combatants),
+        encounter=play.fight.with_only(combatants),
         foes=tuple(character for character in characters if character.extra),
         board=ground.board if ground else None,
         placement=ground.placement if ground else None,

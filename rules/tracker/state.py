@@ -35,6 +35,8 @@ class Combatant(Frozen):
     hidden: bool = False
     unseen: bool = False
     """The party has yet to see it here. Unless it is also hidden, that ends as soon as it comes into view."""
+    library_name: Label | None = None
+    """Of a library foe, its name without a number or a letter. The library may since have lost it."""
     initiative: Initiative | None = None
     out: bool | None = None
     """The GM's word. Without one, the game decides from the character's health."""
@@ -90,6 +92,10 @@ class Encounter(Frozen):
         found = self.find(character)
         assert found
         return found
+
+    def with_only(self, combatants: tuple[Combatant, ...]) -> Self:
+        """Returns the encounter with just these combatants. A game drops what its own fields say of any others."""
+        return self.but(combatants=combatants)
 
     def visible_to(self, character: Character) -> Readers:
         combatant = self.find(character.id)

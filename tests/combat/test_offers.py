@@ -14,9 +14,12 @@ def next_step(cast):
 def test_after_a_fight_the_next_step_is_what_the_new_scene_leads_to(cast):
     cast.start(cast.hero(cast.mei), cast.foe())
     cast.step("finish")
-    scene = cast.gm.post(f"{cast.campaign}scenes/", title="Dawn", leads_to="route")["id"]
+    cast.prepare(secret=True)
+    next_fight = cast.fight.split("/")[1]
+    scene = cast.gm.post(f"{cast.campaign}scenes/", title="Dawn", leads_to=next_fight)["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene)
-    assert "To the route" in next_step(cast)
+    assert "Start the fight" in next_step(cast)
+    assert next_fight in next_step(cast)
     assert 'data-view="play"' in cast.gm.page(f"{cast.campaign}table/")
 
 

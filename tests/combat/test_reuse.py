@@ -102,6 +102,35 @@ def test_a_surprise_is_sprung_again_by_the_new_foe(db):
     assert cast.gm.get(at(again["active"]))["npc"]
 
 
+@pytest.mark.parametrize("gone", ["before the start", "after the fight"])
+def test_a_surprise_is_called_off_when_its_instigator_is_gone(db, gone):
+    cast = Cast("infinity")
+    cast.gm.patch(f"{cast.campaign}ruleset/", chapters={"manoeuvres": True})
+    foe = cast.foe()
+    cast.prepare(cast.hero(cast.mei), foe)
+    cast.step("surprise", instigator=foe)
+    if gone == "before the start":
+        cast.step("leave", character=foe)
+    cast.step("start")
+    cast.step("finish")
+    cast.gm.do(at(foe), "archive")
+    reuse(cast)
+    assert cast.gm.get(cast.fight)["panel"]["instigator"] is None
+
+
+def test_a_copy_can_be_played_and_used_again_in_its_turn(cast):
+    foes = prepare_an_ambush(cast)
+    before = combatants(cast), board_by_name(cast)
+    play_it_through(cast, *foes)
+    cast.step("finish")
+    reuse(cast)
+    _, *foes = cast.gm.get(cast.fight)["order"]
+    play_it_through(cast, *foes)
+    cast.step("finish")
+    reuse(cast)
+    assert (combatants(cast), board_by_name(cast)) == before
+
+
 def test_a_character_that_has_since_been_archived_is_left_out(cast):
     hero, foe = cast.hero(cast.mei), cast.foe()
     cast.start(hero, foe)

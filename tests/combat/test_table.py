@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.storage import quotas
 from rules.registry import GAMES
 from tests.cast import Cast
 
@@ -32,7 +33,9 @@ def query_counts(combatants):
     }
 
 
-def test_query_counts_stay_flat_from_4_to_40_combatants(db):
+def test_query_counts_stay_flat_from_4_to_40_combatants(db, monkeypatch):
+    # A large write takes one more query, which counts it against the quota. Here every write is large.
+    monkeypatch.setattr(quotas, "LARGE_WRITE", -1)
     assert query_counts(4) == query_counts(40)
 
 

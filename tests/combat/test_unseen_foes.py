@@ -176,6 +176,22 @@ def test_no_gap_in_the_numbers_gives_an_unseen_foe_away(cast):
     assert set(order(cast)) == {"阿明", f"{kind} 1", f"{kind} 2"}
 
 
+def test_a_foe_gets_the_next_number_after_its_kind_has_left_the_library(cast):
+    cast.gm.patch(f"{cast.campaign}ruleset/", foes={"rat": {"name": "Rat"}})
+    cast.prepare()
+    rats = cast.step("add_foes", foe="rat", count=3, hidden=True)["characters"]
+    cast.gm.patch(f"{cast.campaign}ruleset/", foes={"rat": {"name": "Vole"}})
+    cast.step("hide", character=rats[2], hidden=False)
+    assert order(cast) == ["Rat 1"]
+
+
+def test_an_unseen_npc_that_is_handed_to_a_player_joins_the_party_at_once(cast):
+    _, foe = round_the_corner(cast)
+    stand(cast, cast.foe("Jailer"), [9, 6], 0)
+    cast.gm.do(at(foe), "hand_over", user=cast.jun.user.id)
+    assert order(cast) == ["阿明", "Lurker", "Jailer"]
+
+
 def test_a_name_that_the_gm_gave_is_kept_when_the_foe_appears(cast):
     cast.prepare(secret=True)
     [rat] = cast.step("add_foes", foe="rat")["characters"]
@@ -229,6 +245,20 @@ def test_the_health_word_catches_up_when_the_npc_appears(cast, hurt_in_hiding):
     assert health(cast.mei, hurt_in_hiding) == "hurt"
 
 
+def test_search_and_odds_go_by_an_open_sheet_as_it_was_last_seen(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe("Villain")
+    cast.gm.do(at(foe), "expose", exposure="open")
+    cast.start(hero, foe, hidden=[foe])
+    contest = {"type": "opposed", "stat": "AGI", "opponent": foe, "opponent_stat": "AGI"}
+    odds = cast.mei.post(f"{at(hero)}odds/", **contest)
+    cast.gm.patch(at(foe), sheet={"stats": {"AGI": 3}})
+    cast.gm.do(at(foe), "add_row", rows="weapons", values=GUN | {"name": "Blunderbuss"})
+    assert cast.mei.post(f"{at(hero)}odds/", **contest) == odds != cast.gm.post(f"{at(hero)}odds/", **contest)
+    search = f"{cast.campaign}search/?q=Blunderbuss"
+    assert "Villain" in str(cast.gm.get(search))
+    assert "Villain" not in str(cast.mei.get(search))
+
+
 @pytest.mark.parametrize("how", ["scene", "public wound", "next fight"])
 def test_the_health_word_outlasts_the_fight_until_the_npc_is_met_again(cast, hurt_in_hiding, how):
     cast.step("finish")
@@ -261,5 +291,36 @@ def test_a_pick_through_the_players_eyes_names_nothing_that_they_do_not_get(cast
 def test_the_bar_under_the_players_eyes_does_not_name_the_hidden_foe_who_is_acting(cast):
     round_the_corner(cast, foe_first=True)
     cast.declare_all()
-    reply = cast.gm.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as=gm&eyes=1")
-    assert "Lurker" not in str(reply.json()["regions"]["turn"])
+    assert "Lurker" not in str(regions(cast, cast.gm, "eyes=1")["turn"])
+
+
+def regions(cast, person, wishes=""):
+    role = "gm" if person is cast.gm else "player"
+    return person.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as={role}&{wishes}").json()["regions"]
+
+
+@pytest.mark.parametrize("declared", [False, True])
+def test_a_foes_token_tells_the_players_eyes_no_more_than_it_tells_a_player(cast, declared):
+    hero, foe = round_the_corner(cast, theirs=(3, 3), foe_first=True)
+    cast.gm.do(at(foe), "damage", amount=1)
+    cast.gm.do(at(foe), "add_effect", name="Cursed", public=False)
+    if cast.gm.get(cast.fight)["due"] == hero:
+        cast.step("declare", character=hero, stance="steady")
+    assert cast.gm.get(cast.fight)["due"] == foe
+    if declared:
+        cast.declare_all()
+    for_player = regions(cast, cast.jun)
+    for_eyes = regions(cast, cast.gm, "eyes=1")
+    assert "Cursed" in str(regions(cast, cast.gm)["map"])
+    assert str(for_eyes["map"]).replace(" data-mine", "") == str(for_player["map"])
+    assert ("Lurker" in str(for_eyes["turn"])) == ("Lurker" in str(for_player["turn"])) == declared
+
+
+def test_a_door_does_not_tell_the_players_eyes_whether_it_is_locked(cast):
+    round_the_corner(cast, mine=(4, 4), doors=[{"line": [5, 4, 5, 5], "locked": True}])
+    path = f"{cast.fight}board/pick/?to=4,4"
+    assert "Unlock it" in cast.gm.page(path)
+    for_eyes = cast.gm.page(f"{path}&eyes=1")
+    assert "Open it" in for_eyes
+    assert "Unlock it" not in for_eyes
+    assert "Lock it" not in for_eyes

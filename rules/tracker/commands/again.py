@@ -82,7 +82,8 @@ class Reuse(EncounterCommand):
         opening = _with_new_ids(play, original)
         for foe in opening.foes:
             play.put(foe.but(npc=True, extra=True, exposure="hidden", owner=None, encounter=None, last_seen=None))
-        encounter = opening.encounter.but(secret=True, combatants=_line_up(play, opening.encounter.combatants))
+        combatants = _line_up(play, opening.encounter.combatants)
+        encounter = opening.encounter.with_only(combatants).but(secret=True)
         play.encounters[encounter.id] = encounter
         play.encounter_id = encounter.id
         play.relied_on |= {combatant.character for combatant in encounter.combatants}

@@ -98,6 +98,7 @@ class AddFoes(EncounterCommand):
             name = naming.free_name(play, kind, lettered)
             made.append(create(play, name, foe.sheet, copied=True, npc=True, extra=True).id)
             join(play, made[-1], self.side, self.hidden, self.zone)
+            play.change_combatant(made[-1], library_name=kind)
 
 
 class Leave(EncounterCommand):

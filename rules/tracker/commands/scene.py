@@ -103,7 +103,7 @@ class Start(EncounterCommand):
     def run(self, play: Play) -> None:
         if play.fight.phase != "preparation":
             raise RuleError("wrong_phase")
-        play.change_fight(combatants=tuple(order.present(play)))
+        play.encounters[play.fight.id] = play.fight.with_only(tuple(order.present(play)))
         if not play.fight.combatants:
             raise RuleError("nobody_to_fight")
         keep_opening(play)
