@@ -35,3 +35,13 @@ def test_through_the_players_eyes_a_pick_names_no_foe_in_the_fog(live_cast, visi
     gm.mouse.click(*centre(gm, (9, 4)))
     expect(gm.locator("#marks .pick")).to_have_attribute("x", "9")
     expect(gm.locator("#picked")).not_to_contain_text("Brute")
+
+
+def test_an_open_pick_stops_offering_an_attack_once_the_action_is_spent(live_cast, visit):
+    hero, _ = lay(live_cast, theirs=(2, 4))
+    mei = visit(live_cast.fight, live_cast.mei)
+    mei.mouse.click(*centre(mei, (2, 4)))
+    expect(mei.locator("#picked")).to_contain_text("Attack…")
+    live_cast.mei.do(live_cast.fight, "act", character=hero, kind="main", text="shouts")
+    expect(mei.locator("#picked")).to_contain_text("No action is left for an attack.")
+    expect(mei.locator("#picked [data-attack]")).to_have_count(0)

@@ -99,6 +99,11 @@ function toTheAttack() {
   radio?.form.querySelector(".primary").focus();
 }
 
+/** Spending the last action can leave every layer as it was, so an offer to attack follows the panel too. */
+function followPanel({ target, currentTarget }) {
+  if (target === currentTarget && bar.querySelector("[data-attack]")) show();
+}
+
 function press({ target }) {
   pressed = target.closest("button");
   if (pressed?.matches("[data-cancel]")) startOver();
@@ -131,6 +136,7 @@ followLayers();
 if (bar) {
   bar.addEventListener("click", press, true);
   bar.addEventListener("morphed", aimAtPicked);
+  document.getElementById("live-panel")?.addEventListener("morphed", followPanel);
   bar.addEventListener("input", ({ target }) => target.form.matches("[data-aligns]") && previewGrid(target.form));
   document.addEventListener("sent", done);
   document.addEventListener("click", ({ target }) => target.closest(".to-board") && map.focus());
