@@ -120,3 +120,30 @@ def test_a_stat_block_is_pasted_into_the_library(team, visit):
     expect(dialog(gm).locator(".read")).to_contain_text("Dexterity 5")
     press(gm, "Add those ticked")
     expect(gm.locator("main")).to_contain_text("鐘樓獵犬")
+
+
+def test_an_open_catalogue_follows_a_new_price_and_the_film(team, visit):
+    team.make({"points": 100}, team.mei)
+    catalogue = f"{team.campaign}catalogue/"
+    [rope] = team.gm.post(catalogue, text="幸運繩\n價格：10分")["entries"]
+    mei = visit(catalogue, team.mei, phone=True)
+    expect(mei.get_by_role("button", name="Buy 幸運繩 10")).to_be_visible()
+    team.gm.patch(f"{catalogue}{rope['id']}/", tiers=[{"price": "60"}])
+    press(mei, "Buy 幸運繩 60")
+    expect(mei.locator("#balance")).to_have_text("40")
+    team.gm.do(f"{team.campaign}film/", "begin_film", title="霧港")
+    expect(mei.locator("#results")).to_contain_text("sells and repairs nothing")
+
+
+def test_a_dialog_that_was_opened_before_the_price_changed_buys_nothing(team, visit):
+    hero = team.make({"points": 100}, team.mei)
+    catalogue = f"{team.campaign}catalogue/"
+    [rope] = team.gm.post(catalogue, text="幸運繩\n價格：10分")["entries"]
+    mei = visit(catalogue, team.mei, phone=True)
+    mei.locator(".wares button.bare").tap()
+    buy = dialog(mei).get_by_role("button", name="Buy 幸運繩 10")
+    expect(buy).to_be_visible()
+    team.gm.patch(f"{catalogue}{rope['id']}/", tiers=[{"price": "60"}])
+    buy.tap()
+    expect(mei.get_by_text("The price of 幸運繩 is now 60")).to_be_visible()
+    assert team.mei.get(at(hero))["sheet"]["points"] == 100

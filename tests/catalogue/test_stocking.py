@@ -159,3 +159,58 @@ def test_a_game_without_a_catalogue_has_no_such_pages(cast):
 
 def test_a_secret_paste_of_an_open_entry_says_that_it_is_open(shop, stocked):
     assert [each["secret"] for each in shop.gm.post(shop.catalogue, text=PISTOL, secret=True)["entries"]] == [False]
+
+
+def test_one_undo_takes_a_whole_pack_and_one_redo_brings_it_back(shop):
+    pack = json.loads(shop.gm.request("get", f"{shop.catalogue}pack/").getvalue())
+    pack["entries"] = [{"name": f"繩{number}", "kind": "item"} for number in range(1100)]
+    shop.gm.upload(f"{shop.catalogue}pack/", json.dumps(pack).encode())
+    undone = shop.undo()["revision"]
+    assert shop.gm.get(shop.catalogue)["count"] == 0
+    shop.undo(revision=undone)
+    assert shop.gm.get(shop.catalogue)["count"] == 1100
+
+
+def test_every_word_of_a_search_counts(shop):
+    shop.paste("繩\n價格：5分\n效果：a b c d e f g h i j")
+    assert shop.names("q=a b c d e f g h i j 沒有這個") == []
+
+
+def open_every_page(shop, entry, buyer):
+    for person in (shop.gm, shop.mei):
+        person.get(f"{shop.catalogue}?buyer={buyer}")
+        person.page(f"{shop.catalogue}?buyer={buyer}")
+        person.page(at(buyer))
+        assert person.page(f"{shop.catalogue}{entry}/?buyer={buyer}")
+
+
+@pytest.mark.parametrize("times", [9, 5000])
+def test_a_proposal_with_a_long_prerequisite_is_shown_whole(shop, times):
+    requirement = "曾在燈塔守過一整夜，" * times
+    [entry] = shop.mei.post(f"{shop.catalogue}proposals/", text=f"守燈\n價格：D+500\n前提：{requirement[:49_000]}")[
+        "entries"
+    ]
+    open_every_page(shop, entry["id"], shop.make({}, shop.mei))
+    assert requirement[:49_000] in shop.gm.page(f"{shop.catalogue}{entry['id']}/")
+
+
+def test_an_entry_with_the_longest_names_can_be_shown_bought_and_edited(shop):
+    name = "長" * 80
+    tier = {
+        "rank": "AA",
+        "title": name,
+        "price": "1",
+        "requires": "前" * 600,
+        "needs": {"strength": 1, "dexterity": 1},
+        "grants": {"adjust": dict.fromkeys(("strength", "dexterity", "stamina", "resolve", "perception"), 99)},
+        "weapons": [{"name": name, "damage": 9}],
+        "armour": [{"name": name, "defence": 9}],
+        "energies": [{"name": name, "first": "stamina"}],
+        "powers": [{"name": name, "cost": 1, "pool": name, "effect": {"name": name}}],
+    }
+    [entry] = shop.gm.post(shop.catalogue, entry={"name": name, "kind": "technique", "tiers": [tier, tier]})["entries"]
+    buyer = shop.make({"points": 2}, shop.mei, name)
+    shop.mei.do(at(buyer), "buy_entry", entry=entry["id"])
+    shop.gm.patch(f"{shop.catalogue}{entry['id']}/", name="短" * 80)
+    open_every_page(shop, entry["id"], buyer)
+    assert name in shop.mei.page(f"{at(buyer)}history/ledger/")

@@ -25,13 +25,15 @@ AGAINST = (("意志", "will_save"), ("反射", "reflex"), ("强韧", "fortitude"
 SPANS = (("影片|恐怖片|电影", "a_film"), ("天|日", "a_day"), ("场景|遭遇|战斗", "a_scene"))
 WOUNDS = (("A|恶性", "A"), ("L|严重", "L"), ("B|冲击", "B"))
 MINUTES = {"分钟": 1, "小时": 60, "天": 1440}
+MINUTES_IN_A_YEAR = 365 * MINUTES["天"]
+POOL_NAME = r"(?:(?![或和及与])[一-鿿]){0,5}"
 
 
 def _cost(line: Line) -> dict[str, Any]:
     """Of `1点魔力`, `内力1点` or a bare `1`. A pool that is not named is any."""
     text, willpower = line.value, number(line.value, "#点?意志", "意志力?#")
     text = re.sub(r"\d+ ?点?意志力?|意志力? ?\d+ ?点?", lambda found: " " * len(found[0]), text)
-    found = re.search(r"(?P<before>[一-鿿]{0,5}) ?(?P<cost>\d{1,3})(?!\d) ?点?(?P<after>[一-鿿]{0,5})", text)
+    found = re.search(rf"(?P<before>{POOL_NAME}) ?(?P<cost>\d{{1,3}})(?!\d) ?点?(?P<after>{POOL_NAME})", text)
     if found is None:
         return given(willpower_cost=willpower)
     start, end = found.span("after" if found["after"] else "before")
@@ -59,7 +61,10 @@ def _until(text: str) -> Until | None:
     amount = figures.count(found[1]) if found else 0
     if found is None or not amount:
         return None
-    return Until(minutes=min(amount * MINUTES[found[2]], 525_600)) if found[2] in MINUTES else Until(round_end=amount)
+    if found[2] not in MINUTES:
+        return Until(round_end=amount)
+    minutes = amount * MINUTES[found[2]]
+    return Until(minutes=minutes) if minutes <= MINUTES_IN_A_YEAR else None
 
 
 def _effect(name: str, values: Mapping[str, str]) -> InfinityEffectBody | None:
@@ -73,9 +78,10 @@ def _effect(name: str, values: Mapping[str, str]) -> InfinityEffectBody | None:
 def _fixed_amount(text: str) -> int | None:
     """Returns the number of points that a line gives, or None if they go by successes."""
     found = re.search(DAMAGE, text) or re.search(r"(\d{1,3})(?!\d)", text)
+    found = found or re.search(rf"(?<![十百]){COUNT}点", text)
     if found is None or re.search("每|成功", text):
         return None
-    return int(found[1]) or None
+    return figures.count(found[1]) or None
 
 
 def _conditions(text: str, ruleset: InfinityRuleset) -> list[str]:
@@ -138,31 +144,39 @@ def _amount_is_read(text: str, amount: int | None) -> bool:
         return False
     if re.search("每|成功", text):
         return amount is None and has_only(text, 1, 1)
-    return has_only(text, amount)
+    if re.search("[二两三四五六七八九][十百]|十[一二三四五六七八九]", text):
+        return False
+    return _fixed_amount(text) == amount and has_only(text, amount)
+
+
+def _has_one_of(text: str, meanings: tuple[tuple[str, str], ...]) -> bool:
+    return sum(bool(re.search(pattern, text)) for pattern, _ in meanings) == 1
 
 
 def _is_read(line: Line, power: Power, ruleset: InfinityRuleset) -> bool:
     text = line.value.strip()
     match line.meaning:
         case "action":
-            return sum(bool(re.search(pattern, text)) for pattern, _ in ACTIONS) == 1 and has_only(text, 1)
+            return _has_one_of(text, ACTIONS) and has_only(text, 1)
         case "cost":
-            is_fixed = not figures.is_a_formula(text) and "每" not in text
+            is_fixed = not figures.is_a_formula(text) and not re.search("每|或", text)
             return is_fixed and bool(_cost(line)) and has_only(text, power.cost, power.willpower_cost)
         case "potency":
             return text.strip("。") == str(power.potency)
         case "roll":
-            return power.attribute is not None and has_only(text, power.dc)
+            is_whole = set(figures.traits().all_in(text)) <= {power.attribute, power.skill}
+            return power.attribute is not None and is_whole and has_only(text, power.dc)
         case "against":
-            return (power.against != "dc" or "DC" in text) and has_only(text, power.dc)
+            is_one = _has_one_of(text.replace("接触防御", "接触"), AGAINST) if power.against != "dc" else "DC" in text
+            return is_one and has_only(text, power.dc)
         case "deals":
-            return power.deals is not None and _amount_is_read(text, power.amount)
+            is_one = _has_one_of(text, WOUNDS) and len(glossary(get_args(DamageType)).all_in(text)) <= 1
+            return is_one and _amount_is_read(text, power.amount)
         case "heals":
             return power.heals is not None and _amount_is_read(text, power.amount)
         case "condition":
-            return len(_conditions(text, ruleset)) == 1 and _amount_is_read(
-                text, power.condition_points or power.amount
-            )
+            points = power.condition_points or power.amount
+            return len(_conditions(text, ruleset)) == 1 and _amount_is_read(text, points)
         case "range":
             return power.range is not None
         case "lasts":
@@ -174,7 +188,7 @@ def _is_read(line: Line, power: Power, ruleset: InfinityRuleset) -> bool:
         case "bonus":
             return bonuses.read(text)[1]
         case _:
-            return power.once is not None and has_only(text, 1) and not re.search("[两二三四五六七八九十]次", text)
+            return _has_one_of(text, SPANS) and has_only(text, 1) and not re.search("[两二三四五六七八九十]次", text)
 
 
 def verdicts(lines: list[Line], power: Power, ruleset: InfinityRuleset) -> dict[Line, bool]:

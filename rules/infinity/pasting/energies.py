@@ -56,6 +56,14 @@ def _pool(line: Line, ruleset: InfinityRuleset) -> tuple[Energy | None, bool]:
     return recovering or pool, is_whole and recovering is not None
 
 
+def _prose_about_recovery(lines: list[Line], pools: list[Energy]) -> list[Line]:
+    """Returns the paragraphs that are headed by a pool's name and speak of recovery. Prose is never guessed at."""
+    names = {plain(say(pool.name, "hans")) for pool in pools}
+    return [
+        line for line in lines if (line.label or "").removesuffix("池") in names and re.search("[恢回]复", line.value)
+    ]
+
+
 def read(lines: list[Line], ruleset: InfinityRuleset) -> tuple[list[Energy], dict[Line, bool]]:
     """Returns the pools and, for each line that is about one, whether all of it was read."""
     pools: list[Energy] = []
@@ -76,4 +84,6 @@ def read(lines: list[Line], ruleset: InfinityRuleset) -> tuple[list[Energy], dic
                 recovering = _recovering(pool, line.value.strip())
                 verdicts[line] = recovering is not None
                 pools[place] = recovering or pool
+    for line in _prose_about_recovery(lines, pools):
+        verdicts.setdefault(line, False)
     return pools, verdicts

@@ -33,12 +33,19 @@ TEXT_ONLY = ("kind", "requires", "features", "effect", "other")
 """Lines with these meanings are shown as they were written, so nothing in them can be missed."""
 QUOTED = 30
 """A warning quotes this many characters of a line."""
+LONGEST_FIGURES = 20
+LONGEST_WORD = 6
+"""After a label that we do not know, a longer value is prose. The first limit is for a value with a number in it."""
 
 R = TypeVar("R", bound=Installed)
 
 
 def _said(lines: list[Line], meaning: str) -> str:
     return " ".join(line.value for line in lines if line.meaning == meaning)
+
+
+def _first(lines: list[Line], meaning: str) -> str:
+    return next((line.value for line in lines if line.meaning == meaning), "")
 
 
 def _whole(lines: list[Line], meaning: str) -> str:
@@ -62,12 +69,16 @@ def _paragraphs(name: str, lines: list[Line]) -> Iterator[tuple[str, str, list[L
 
 
 def _looks_like_a_rule(line: Line) -> bool:
-    """Returns whether a line has a label that we read numbers from, or a label of its own and little but a number."""
+    """Returns whether a line has a label that we read numbers from, or a label of its own before a short value."""
     if line.meaning:
         return line.meaning not in TEXT_ONLY and not figures.says_nothing(line.value)
     if heading := headings.heading(line):
         return heading.is_upgrade
-    return bool(line.label) and len(line.value) <= 20 and bool(re.search(r"\d", line.value))
+    if not line.label or not line.value or line.label in ("名称", "名字"):
+        return False
+    if re.search(r"\d", line.value):
+        return len(line.value) <= LONGEST_FIGURES
+    return len(line.value) <= LONGEST_WORD and not line.value.endswith("。")
 
 
 class _Reader:
@@ -111,7 +122,7 @@ class _Reader:
         return next((kind for meaning, kind in by_label.items() if meaning in meanings), "technique")
 
     def _prices(self, section: Section) -> tuple[str | None, str | None]:
-        written = next((line.value for line in section.lines if line.meaning == "price"), "")
+        written = _first(section.lines, "price")
         other = headings.OTHER_PRICE.search(written)
         price = section.heading.price or headings.price_in(written)
         return price, section.heading.other_price or (f"{other[1]}XP" if other else None)
@@ -177,15 +188,14 @@ class _Reader:
 
     def _judge_prices(self, section: Section, tiers: list[Tier]) -> None:
         prices = " ".join(f"{tier.price or ''} {tier.other_price or ''}" for tier in tiers)
-        known = [int(digits) for digits in re.findall(r"\d+", prices)]
         if tiers[0].price:
-            self._judge(section.lines, "price", lambda line: has_only(line.value, *known))
+            self._judge(section.lines, "price", lambda line: headings.is_all_in(line.value, prices))
         elif not self.draft.ranks and not tiers[0].rank:
             # The warning that there is no price says it already.
             self._judge(section.lines, "price", lambda line: True)
         if section.heading.price:
             ladder = headings.LADDER.search(section.lines[0].plain)
-            self.verdicts[section.lines[0]] = ladder is None or has_only(ladder[0], *known)
+            self.verdicts[section.lines[0]] = ladder is None or headings.is_all_in(ladder[0], prices)
 
     def _prerequisites(self, lines: list[Line]) -> tuple[str, dict[str, int]]:
         """Returns them in words, and the least scores among them."""
@@ -227,7 +237,7 @@ class _Reader:
     def _ladder(self) -> list[Tier]:
         """Returns the tiers of an entry without ranks: one, and another for each further price of a ladder."""
         opening = self.draft.opening
-        written = _said(opening.lines, "price")
+        written = _first(opening.lines, "price")
         if opening.heading.price and (found := headings.LADDER.search(opening.lines[0].plain)):
             written = found[0]
         tiers = [self._tier(opening, is_rank=False)]
@@ -242,7 +252,7 @@ class _Reader:
         quoted = []
         for line in dict.fromkeys(self.lines):
             is_read = self.verdicts.get(line, not _looks_like_a_rule(line) or line in openers)
-            if not is_read and not figures.says_nothing(line.value):
+            if not is_read and line.raw != self.name and not figures.says_nothing(line.value):
                 start = line.raw if len(line.raw) <= QUOTED else f"{line.raw[:QUOTED]}…"
                 quoted.append(phrase(WORDS["quoted_line"], line=start))
         if quoted:

@@ -1,8 +1,10 @@
 """Prices, and the lines that begin an entry or one of its ranks."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
+from rules.infinity.pasting.figures import has_only
 from rules.infinity.pasting.lines import Line
 from rules.infinity.sheet import TierRank
 from rules.infinity.traits import RANKS, Rank
@@ -44,8 +46,20 @@ def ladder_in(text: str) -> list[str]:
     """`D+500/C+1000`: the prices of several ranks, which never fall."""
     prices = [str(price_in(each)) for each in re.findall(PRICE, text)]
     places = [RANKS.index(rank) for each in prices if (rank := rank_of(each))]
-    is_one = len(prices) > 1 and places == sorted(places) and not re.search(r"[^\x00-\x7f]{3}", text)
-    return prices if is_one else []
+    if len(prices) < 2 or places != sorted(places):
+        return []
+    # Prices that are joined by "or", or by other words, are no ladder.
+    if re.search(rf"或者? ?(?:{PRICE})|[^\x00-\x7f]{{3}}", text):
+        return []
+    return prices
+
+
+def is_all_in(text: str, prices: str) -> bool:
+    """Returns whether some prices hold every number and every side plot that a line's text gives."""
+    if not has_only(text, *(int(digits) for digits in re.findall(r"\d+", prices))):
+        return False
+    written = "".join(re.findall(rf"{PLOTS}(?![A-Za-z])", text))
+    return Counter(written) <= Counter(prices)
 
 
 def rank_of(price: str | None) -> Rank | None:

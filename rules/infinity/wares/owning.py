@@ -27,16 +27,21 @@ def without_rows_of(
     return sheet.but(**kept)
 
 
+def _check_texts(sheet: InfinitySheet) -> None:
+    texts = [row.text for row in sheet.holdings] + [row.text for row in sheet.powers]
+    if sum(len(text) for text in texts if isinstance(text, str)) > LONGEST_TEXTS:
+        raise TooLargeError("sheet_texts_too_long", most=f"{LONGEST_TEXTS:,}")
+
+
 def save(play: InfinityPlay, character: str, sheet: InfinitySheet) -> None:
     """Gives a character the holdings of this sheet, with the rows that come with them, checked as an edit is."""
+    _check_texts(sheet)
     rewrite_sheet(play, character, sheet.model_dump(include={"holdings", *INSTALLED}))
 
 
 def keep_in_order(play: InfinityPlay, before: InfinityCharacter | None, character: str) -> None:
     sheet = play[character].sheet
-    texts = [row.text for row in sheet.holdings] + [row.text for row in sheet.powers]
-    if sum(len(text) for text in texts if isinstance(text, str)) > LONGEST_TEXTS:
-        raise TooLargeError("sheet_texts_too_long", most=f"{LONGEST_TEXTS:,}")
+    _check_texts(sheet)
     had = {each.id for each in before.sheet.holdings} if before else set()
     if gone := had - {each.id for each in sheet.holdings}:
         play.put(play[character].but(sheet=without_rows_of(sheet, gone)))

@@ -106,7 +106,7 @@ def test_a_later_edit_is_offered_once_and_never_forced(whole, buyer, accept, dic
         return whole.stock({"id": "luck", "name": "運", "kind": "title", "tiers": [tier]})
 
     def offered():
-        return whole.game.catalogue.updates(whole[buyer], whole.world.others)
+        return whole.game.catalogue.updates(whole[buyer], whole.world.others, whole.ruleset)
 
     whole.do("buy_entry", buyer, MEI, entry=edition(1))
     assert offered() == ()
