@@ -54,7 +54,7 @@ def test_the_dialog_pages_back_to_the_first_line(team, veteran):
 
 def test_the_ledger_of_a_closed_sheet_is_kept_from_players(team):
     foe = team.make({"ledger": {"lines": LINES}}, npc=True)
-    team.gm.do(at(foe), "expose", exposure="closed")
+    team.gm.do(at(foe), "expose", exposure="seen")
     assert team.jun.browser.get(f"/{at(foe)}history/ledger/?back=1").status_code in (403, 404)
     assert "第0筆" not in str(team.jun.get(at(foe)))
 
@@ -69,12 +69,17 @@ def test_a_copy_has_the_whole_ledger(team, veteran):
     assert ledger_of(team.gm, team.gm.do(at(veteran), "copy")["character"]) == WHOLE
 
 
+def erase(team, character):
+    team.gm.do(at(character), "archive")
+    team.gm.post(f"{team.campaign}bin/", kind="character", id=character)
+    erasing.erase_character(Campaign.objects.get(id=team.id), character)
+
+
 def test_old_lines_are_erased_with_the_last_character_that_has_them(team, veteran):
     copy = team.gm.do(at(veteran), "copy")["character"]
-    campaign = Campaign.objects.get(id=team.id)
-    erasing.erase_character(campaign, veteran)
+    erase(team, veteran)
     assert ledger_of(team.gm, copy) == WHOLE
-    erasing.erase_character(campaign, copy)
+    erase(team, copy)
     assert "第0筆" not in str(team.state())
 
 
