@@ -151,8 +151,8 @@ class _Fitter:
     def refit_rows(self, rows: InstalledRows, tiers: Sequence[Tier]) -> None:
         arriving = given.rows_of(tiers, rows)
         partners, lost = given.by_name_then_order(self.given_before(rows), arriving)
-        for gift in lost:
-            self._remove(rows, gift.row)
+        for dropped in lost:
+            self._remove(rows, dropped.row)
         for gift, row in zip(partners, arriving, strict=True):
             if gift:
                 self.replace(gift, row)
