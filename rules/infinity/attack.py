@@ -153,7 +153,7 @@ class Strike:
     def parry(self) -> int:
         return self._own_parry + defence.successes_from_willpower(self.play, self.target)
 
-    def _is_point_blank(self) -> bool:
+    def is_point_blank(self) -> bool:
         """Without a board, those who share a zone or a grapple are that close, since they can trade blows."""
         if self.aim is not None:
             return self.aim.metres <= POINT_BLANK
@@ -168,7 +168,7 @@ class Strike:
         watchful = entry(self.play, self.target).posture == "full_defence"
         if watchful and not entry(self.play, self.attacker).hidden:
             return 0
-        return 0 if self._is_point_blank() else self.weapon.high_speed
+        return 0 if self.is_point_blank() else self.weapon.high_speed
 
     def approach(self) -> Approach:
         psychic = self.play.ruleset.chapters.damage_types and self.weapon.damage_type == "psychic"

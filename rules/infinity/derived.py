@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, get_args
 
-from rules.base import View, divide
+from rules.base import MILLION, View, divide
 from rules.effects import Term, total
 from rules.errors import MissingError
 from rules.figures import Breakdown, Meter
@@ -236,6 +236,9 @@ def parts(c: InfinityCharacter, name: str) -> list[Term]:
 
 def value(c: InfinityCharacter, name: str) -> int:
     number = total(parts(c, name))
+    if name == "health_max":
+        # A longer track could take more wounds than can be stored.
+        number = min(number, MILLION)
     return number if name == "initiative" else max(0, number)
 
 

@@ -33,8 +33,11 @@ def _doomed(character: InfinityCharacter) -> bool:
     return spent and not character.sheet.object and not any(effect.prevents_death for effect in character.boons)
 
 
-def _notice_a_fall(play: InfinityPlay, before: InfinityCharacter, character: str) -> None:
-    """This cannot wait until the command is over, because one command can fell someone and heal them again."""
+def notice_a_fall(play: InfinityPlay, before: InfinityCharacter, character: str) -> None:
+    """Ends what depended on someone who has just fallen.
+
+    This cannot wait until the command is over, because one command can fell someone and heal them again.
+    """
     current = play[character]
     fell = derived.is_conscious(before) and not derived.is_conscious(current)
     died = derived.is_gone(current) and not derived.is_gone(before)
@@ -59,7 +62,7 @@ def settle(play: InfinityPlay, before: InfinityCharacter | None, character: str,
     if before and (status := derived.status(current)) != derived.status(before):
         play.emit(f"now_{status}", character=current)
     if before:
-        _notice_a_fall(play, before, character)
+        notice_a_fall(play, before, character)
 
 
 def reconcile(play: InfinityPlay, before: InfinityCharacter | None, character: str) -> None:
@@ -203,7 +206,7 @@ def afflict(play: InfinityPlay, character: str, kind: str, points: int) -> None:
     play.emit("afflicted", character=victim, name=new.name, details={"points": new.points})
     if new.severe and derived.is_severe(victim, new) and not derived.is_severe(victim, old):
         play.emit("overcome", character=victim, state=WORDS[new.severe])
-    _notice_a_fall(play, before, character)
+    notice_a_fall(play, before, character)
 
 
 def damage_attribute(play: InfinityPlay, character: str, attribute: Attribute, amount: int) -> None:

@@ -4,6 +4,7 @@ from rules.board import moving
 from rules.board.cells import Cell
 from rules.board.moving import Route, Way
 from rules.infinity import actions, derived, holds
+from rules.infinity.chapters import ailments
 from rules.infinity.state import InfinityPlay
 from rules.infinity.traits import WORDS
 from rules.tracker import order
@@ -19,8 +20,9 @@ def paces(play: InfinityPlay, character: str) -> tuple[float, float]:
     combatant, speed = actions.entry(play, character), _speed(play, character)
     if not derived.is_conscious(play[character]):
         return 0, 0
-    easy = combatant.metres_left + (0 if "move" in combatant.spent else speed)
-    return easy, easy + (0 if "standard" in combatant.spent else speed)
+    gone = (*combatant.spent, *ailments.lost_actions(play[character]))
+    easy = combatant.metres_left + (0 if "move" in gone else speed)
+    return easy, easy + (0 if "standard" in gone else speed)
 
 
 def _plan(play: InfinityPlay, character: str, goal: Cell, trade: bool) -> Route:

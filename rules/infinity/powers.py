@@ -29,8 +29,15 @@ def pool_of(user: InfinityCharacter, power: Power) -> Pool | None:
 
 
 def most_successes(user: InfinityCharacter, power: Power) -> int:
-    """Returns the cap on a power's damage. One with no potency has none."""
-    return power.potency or UNCAPPED
+    """Returns the cap on a power's damage and on its condition's points. One with no potency has none."""
+    if not power.potency:
+        return UNCAPPED
+    most = power.potency
+    if power.attribute:
+        most += derived.attribute(user, power.attribute)
+    if power.skill:
+        most += derived.skill(user, power.skill)
+    return most
 
 
 def obstacle(play: InfinityPlay, user: str, target: str, power: Power) -> RuleError | None:
@@ -80,7 +87,7 @@ def apply(play: InfinityPlay, user: str, target: str, power: Power, net: int, sa
     if power.condition in play.ruleset.conditions:
         kind = str(power.condition)
         # A save that was made against the power stands for the roll against its condition.
-        points = power.condition_points or amount
+        points = power.condition_points or power.amount or min(net, most_successes(play[user], power))
         if power.against not in SAVES:
             points = ailments.after_resisting(play, target, kind, points)
         health.afflict(play, target, kind, points)
@@ -109,7 +116,9 @@ class Casting(Strike):
 
     @property
     def most(self) -> int:
-        return self.power.potency if self.power.deals and self.power.potency else UNCAPPED
+        if not self.power.deals:
+            return UNCAPPED
+        return most_successes(self.play[self.attacker], self.power)
 
     def obstacle(self) -> RuleError | None:
         return obstacle(self.play, self.attacker, self.target, self.power)

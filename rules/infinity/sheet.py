@@ -175,7 +175,7 @@ class Power(Powered):
     willpower_cost: Level = 0
     once: Literal["a_scene", "a_day", "a_film"] | None = None
     used: bool = False
-    potency: Level = Field(0, description="Adds dice, and caps its damage.")
+    potency: Level = Field(0, description="Adds dice. With the attribute and skill, it caps damage.")
     against: Literal["dc", "defence", "touch"] | Save = "dc"
     targets: Annotated[int, Field(ge=0, le=MOST_TARGETS), Typed] = Field(0, description="At most. 0 is its user.")
     range: Count | None = Field(None, description="In metres, on a board.")

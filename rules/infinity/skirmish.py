@@ -18,6 +18,13 @@ from rules.infinity.traits import WORDS
 from rules.infinity.wounds import Track
 
 
+class ForecastStrike(Strike):
+    """An attack in a forecast, which knows no distances."""
+
+    def is_point_blank(self) -> bool:
+        return False
+
+
 class InfinityFighter(Fighter[InfinityCharacter]):
     flat_footed = True
     parried = 0
@@ -87,7 +94,7 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
 
     def _attack(self, fighter: InfinityFighter, target: InfinityFighter) -> None:
         weapon, own, most = self.ask(fighter, "weapon", lambda: self._arm(fighter))
-        strike = Strike(self.play, fighter.id, target.id, weapon)
+        strike = ForecastStrike(self.play, fighter.id, target.id, weapon)
         met = (
             "defence",
             weapon.piercing,

@@ -127,3 +127,41 @@ def test_the_attack_form_offers_all_out_in_melee_and_explains_real_dice(film, vi
     mei.locator("form.attack [name=faces]").fill("2 3 4")
     press(mei, "Roll the attack")
     logged(mei, "gave 3 real dice")
+
+
+def test_a_gun_at_point_blank_range_loses_its_high_speed(film, visit):
+    gun = {"name": "手槍", "form": "gun", "damage": 2, "high_speed": 2}
+    hero = film.make({"attributes": {"dexterity": 3}, "skills": {"firearms": 3}, "weapons": [gun]}, film.mei)
+    foe = film.make({"attributes": {"dexterity": 3, "perception": 3}}, name="Brute", npc=True)
+    film.start(foe, hero)
+    film.step("end_turn", character=foe)
+    gm = visit(f"{film.campaign}table/", film.gm)
+    expect(gm.locator("form.attack")).to_contain_text("7 DP")
+    gm.get_by_label("Within 5 m").check()
+    expect(gm.locator("form.attack")).to_contain_text("5 DP")
+
+
+def test_an_open_gene_lock_shows_what_willpower_buys_and_can_be_shifted(film, visit):
+    attributes = {"strength": 3, "perception": 2, "intelligence": 2, "resolve": 3}
+    hero = film.make({"attributes": attributes, "gene_lock": 2, "gene_practice": 20}, film.mei)
+    film.mei.do(at(hero), "open_gene_lock")
+    film.start(hero, film.foe())
+    mei = visit(f"{film.campaign}table/", film.mei, phone=True)
+    expect(mei.get_by_label("Willpower +5")).to_be_visible()
+    press(mei, "Raise another attribute")
+    dialog(mei).get_by_label("For a swift action").select_option("dexterity")
+    press(dialog(mei), "Apply")
+    logged(mei, "gene lock now raises Dexterity")
+
+
+def test_a_player_chooses_the_condition_that_a_rest_eases(film, visit):
+    hero = film.make({"attributes": {"stamina": 5, "resolve": 5, "composure": 5}}, film.mei)
+    film.gm.do(at(hero), "afflict", condition="nausea", points=2)
+    film.gm.do(at(hero), "afflict", condition="fear", points=3)
+    mei = visit(at(hero), film.mei, phone=True)
+    press(mei.locator("[data-key=health]"), "Rest")
+    choose(dialog(mei), "A long rest")
+    dialog(mei).get_by_label("Eases first").select_option(label="Nausea")
+    press(dialog(mei), "Rest")
+    closed(mei)
+    assert [row["kind"] for row in film.mei.get(at(hero))["sheet"]["conditions"]] == ["fear"]

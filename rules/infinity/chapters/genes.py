@@ -16,6 +16,8 @@ PRACTICE = 2
 RAISED_BY = 5
 RAISED_SUCCESSES = 2
 PAIN_A_ROUND = 2
+MOST_INSTINCT = 999
+"""Effects can raise an attribute past the largest bonus that can be stored."""
 ENDURING: tuple[Attribute, ...] = ("stamina", "composure", "resolve")
 
 
@@ -121,7 +123,7 @@ def open_lock(play: InfinityPlay, character: str, stage: int, raised: Attribute 
     """Stage 4 gives what stage 2 does. The rest of it is the GM's to tell."""
     before = play[character]
     plain = before.but(lock=None)
-    instinct = min(derived.attribute(plain, "perception"), derived.attribute(plain, "intelligence"))
+    instinct = min(derived.attribute(plain, "perception"), derived.attribute(plain, "intelligence"), MOST_INSTINCT)
     lock = OpenLock(
         name=phrase(WORDS["lock_open"], stage=stage),
         stage=stage,

@@ -148,8 +148,10 @@ class SetDead(CharacterCommand):
     cause: Line = ""
 
     def run(self, play: InfinityPlay) -> None:
+        before = play[self.character]
         character = play.change_sheet(self.character, dead=self.dead)
         play.emit("slain" if self.dead else "spared", character=character, comment=self.cause)
+        health.notice_a_fall(play, before, self.character)
 
 
 class AddInfinityEffect(AddEffect, InfinityEffectBody):

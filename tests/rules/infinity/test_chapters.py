@@ -47,7 +47,7 @@ def test_past_the_higher_key_attribute_it_is_severe(whole):
     hero = whole.person(strength=2, dexterity=3, perception=3)
     whole.start(hero, whole.person(npc=True))
     whole.do("afflict", hero, condition="entangled", points=3)
-    assert whole.derived(hero).speed == 7
+    assert whole.derived(hero).speed == 2
     whole.do("afflict", hero, condition="entangled", points=4)
     assert (whole.derived(hero).speed, whole.derived(hero).defence) == (0, 0)
     with refused("too_ill"):

@@ -76,3 +76,94 @@ def test_the_second_stage_raises_a_physical_attribute_until_the_fight_ends(whole
     assert (derived.attribute(whole[hero], "strength"), pools.pool_for(whole[hero], "strength", None).bonus) == (8, 3)
     whole.do("finish")
     assert (whole[hero].lock, whole[hero].sheet.gene_lock) == (None, 2)
+
+
+def opened(table, stage, **attributes):
+    """Returns someone whose lock is open to a stage that they have mastered."""
+    hero = table.person(by=MEI, sheet={"gene_lock": stage, "gene_practice": 20}, **attributes)
+    table.do("open_gene_lock", hero, MEI)
+    assert table[hero].lock.stage == stage
+    return hero
+
+
+@pytest.mark.parametrize(("stage", "successes"), [(1, 1), (2, 3)])
+def test_from_the_second_stage_willpower_also_buys_bonus_successes(whole, stage, successes):
+    hero = opened(whole, stage, perception=2, intelligence=11, resolve=3)
+    answer = whole.do("check", hero, attribute="presence", willpower=True, faces=[8, 2, 2, 2, 2, 2])
+    assert answer["successes"] == successes
+
+
+def test_at_the_second_stage_willpower_spent_on_defence_also_stops_successes(whole):
+    hero = opened(whole, 2, intelligence=11, resolve=3)
+    foe = whole.person(npc=True, strength=5, skills={"brawl": 4})
+    whole.start(foe, hero)
+    whole.end_turns(foe, hero)
+    whole.do("next_round")
+    whole.do("brace", hero, MEI, willpower=True)
+    whole.do("attack", foe, target=hero, weapon="unarmed", faces=[8] * 4)
+    assert whole.track(hero) == "18P 2B"
+
+
+def test_the_panel_says_how_many_dice_willpower_buys(whole):
+    hero = opened(whole, 1, perception=2, intelligence=2, resolve=3)
+    whole.start(hero, whole.person(npc=True))
+    panel = whole.panel(MEI)
+    assert panel.acting.willpower_dice == 5
+
+
+def test_a_swift_action_moves_the_second_stage_to_another_attribute(whole):
+    hero = opened(whole, 2, strength=3)
+    whole.start(hero, whole.person(npc=True))
+    whole.do("shift_gene_lock", hero, MEI, raised="dexterity")
+    assert [derived.attribute(whole[hero], name) for name in ("strength", "dexterity")] == [3, 6]
+    assert whole.play().fight.place_of(hero).spent == ("swift",)
+
+
+def test_the_first_stage_has_no_attribute_to_move(whole):
+    with refused("lock_raises_nothing"):
+        whole.do("shift_gene_lock", opened(whole, 1), MEI, raised="dexterity")
+
+
+def test_it_closes_by_itself_once_its_pain_would_be_catastrophic(whole):
+    hero = opened(whole, 1, stamina=9, resolve=1, composure=2)
+    for _ in range(11):
+        whole.do("end_round", hero)
+    assert whole[hero].lock
+    whole.do("end_round", hero)
+    assert whole[hero].lock is None
+
+
+@pytest.mark.parametrize(
+    ("command", "fields"),
+    [
+        ("end_round", {}),
+        ("recover", {"minutes": 15}),
+        ("new_scene", {}),
+        ("set_track", {"track": "20P"}),
+        ("set_dead", {}),
+    ],
+)
+def test_outside_a_fight_the_offer_passes_with_the_danger(whole, command, fields):
+    hero = whole.person()
+    whole.do("damage", hero, A=1)
+    assert whole[hero].lock_stirs
+    whole.do(command, hero, **fields)
+    assert not whole[hero].lock_stirs
+
+
+@pytest.mark.parametrize("ending", ["their turn ends", "the last foe falls", "they leave", "the fight ends"])
+def test_in_a_fight_the_offer_passes_with_the_danger(whole, ending):
+    hero, foe = whole.person(), whole.person(npc=True)
+    whole.start(foe, hero)
+    whole.do("damage", hero, A=1)
+    whole.end_turns(foe)
+    assert whole[hero].lock_stirs
+    if ending == "their turn ends":
+        whole.end_turns(hero)
+    elif ending == "the last foe falls":
+        whole.do("set_dead", foe)
+    elif ending == "they leave":
+        whole.do("leave", hero)
+    else:
+        whole.do("finish")
+    assert not whole[hero].lock_stirs

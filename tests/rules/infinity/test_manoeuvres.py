@@ -29,8 +29,9 @@ def dice(table, hero, foe, weapon="knife", **fields):
         ({}, 3),
         ({"charge": 9}, 6),
         ({"touch": True}, 5),
-        ({"called_shot": "belly"}, 1),
-        ({"cover": 2}, 1),
+        ({"called_shot": "belly"}, -1),
+        ({"called_shot": "head"}, -3),
+        ({"weapon": "gun", "cover": 2}, 1),
         ({"weapon": "gun", "burst": "short_burst"}, 4),
     ],
 )
@@ -67,7 +68,7 @@ def test_a_called_shot_afflicts_and_a_touch_does_no_harm(whole, duel):
     whole.do("attack", hero, target=foe, weapon="knife", touch=True, faces=[8] * 5)
     assert whole.track(foe) == "20P"
     whole.world = before
-    whole.do("attack", hero, target=foe, weapon="knife", called_shot="eyes", modifier=8, faces=[8] * 6)
+    whole.do("attack", hero, target=foe, weapon="knife", called_shot="eyes", modifier=13, faces=[8] * 6)
     assert whole.ailments(foe)["dazzled"] >= 4
 
 
@@ -136,3 +137,103 @@ def test_a_called_shot_that_is_all_absorbed_does_nothing(whole, duel):
     whole.do("add_effect", foe, name="殼", hardness=20, adjust={"perception": -3})
     whole.do("attack", hero, target=foe, weapon="knife", called_shot="eyes", modifier=60)
     assert ("afflicted" in whole.codes, whole.track(foe)) == (False, "20P")
+
+
+def test_a_called_shot_gives_no_dodge_to_a_target_who_is_caught_unaware(whole):
+    hero, foe = whole.person(strength=9, skills=SKILLS), whole.person(npc=True, dexterity=3, perception=3)
+    whole.start(hero, foe)
+    assert dice(whole, hero, foe, "unarmed") - dice(whole, hero, foe, "unarmed", called_shot="head") == 3
+
+
+def test_a_called_shot_from_hiding_gives_no_dodge(whole):
+    hero, lurker = whole.person(dexterity=3, perception=3), whole.person(npc=True, skills=SKILLS)
+    whole.start(hero, lurker, hidden=[lurker])
+    whole.end_turns(hero)
+    assert dice(whole, lurker, hero, "unarmed") - dice(whole, lurker, hero, "unarmed", called_shot="head") == 3
+
+
+@pytest.mark.parametrize(("strength", "defence_left", "gained"), [(5, 2, 2), (2, 5, 2), (5, 0, 0)])
+def test_a_charge_gains_no_more_than_strength_or_defence(whole, strength, defence_left, gained):
+    hero = whole.person(strength=strength, skills=SKILLS, sheet={"overrides": {"defence": defence_left}})
+    foe = whole.person(npc=True)
+    whole.start(hero, foe)
+    assert dice(whole, hero, foe, "unarmed", charge=9) - dice(whole, hero, foe, "unarmed") == gained
+    whole.do("attack", hero, target=foe, weapon="unarmed", charge=9)
+    assert defence.against(whole.play(), hero) == defence_left - gained
+
+
+def test_a_charge_is_the_one_action_of_a_surprise_round(whole):
+    hero, foe = whole.person(strength=3, dexterity=3, perception=3), whole.person(npc=True)
+    whole.prepare(hero, foe)
+    whole.do("surprise", instigator=hero)
+    whole.do("start")
+    whole.do("attack", hero, target=foe, weapon="unarmed", charge=2)
+    assert whole.play().fight.place_of(hero).charged == 2
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"),
+    [({"charge": 1, "all_out": True}, "charge_or_all_out"), ({"cover": 2}, "cover_at_range")],
+)
+def test_what_a_melee_attack_cannot_be_combined_with(whole, duel, fields, code):
+    with refused(code):
+        whole.do("attack", duel[0], target=duel[1], weapon="knife", **fields)
+
+
+@pytest.mark.parametrize("fields", [{"charge": 1}, {"all_out": True}])
+def test_the_fatigued_neither_charge_nor_attack_all_out(whole, duel, fields):
+    hero, foe = duel
+    whole.do("afflict", hero, condition="fatigue", points=1)
+    assert not whole.panel().acting.may_exert
+    with refused("too_tired"):
+        whole.do("attack", hero, target=foe, weapon="knife", **fields)
+
+
+@pytest.fixture
+def gunfight(whole):
+    """A pool of 8 with high speed 2, against a defence of 3."""
+    hero = whole.person(dexterity=3, skills=SKILLS, sheet={"weapons": [GUN | {"high_speed": 2}]})
+    foe = whole.person(npc=True, dexterity=3, perception=3)
+    whole.start(foe, hero)
+    whole.end_turns(foe)
+    return hero, foe
+
+
+def test_a_gun_has_no_high_speed_when_its_user_says_that_the_target_is_close(whole, gunfight):
+    assert dice(whole, *gunfight, "gun") == 7
+    assert dice(whole, *gunfight, "gun", point_blank=True) == 5
+
+
+@pytest.mark.parametrize(("metres", "pool"), [(1, 5), (5, 5), (6, 7)])
+def test_a_board_measures_whether_a_gun_is_within_five_metres(whole, gunfight, metres, pool):
+    hero, foe = gunfight
+    whole.do("set_board", width=10, height=4)
+    whole.do("put", hero, cell=[0, 0])
+    whole.do("put", foe, cell=[metres, 0])
+    assert dice(whole, hero, foe, "gun") == pool
+
+
+def test_a_bow_that_is_too_strong_costs_dice_and_cannot_be_shot_lying_down(whole):
+    bows = [{"id": f"draw{draw}", "name": "bow", "form": "bow", "draw": draw} for draw in (2, 4)]
+    hero, foe = whole.person(strength=2, sheet={"weapons": bows}), whole.person(npc=True)
+    whole.start(hero, foe)
+    assert dice(whole, hero, foe, "draw2") - dice(whole, hero, foe, "draw4") == 4
+    with refused("beyond_range"):
+        whole.do("attack", hero, target=foe, weapon="draw4", range_steps=7)
+    whole.do("go_prone", hero)
+    with refused("no_bow_lying_down"):
+        whole.do("attack", hero, target=foe, weapon="draw2")
+
+
+def test_a_blow_from_the_ground_loses_a_success(whole, duel):
+    hero, foe = duel
+    whole.do("go_prone", hero)
+    whole.do("attack", hero, target=foe, weapon="knife", faces=[8, 8, 8])
+    assert whole.track(foe) == "18P 2L"
+
+
+def test_weaponry_blocks_only_with_a_melee_weapon(whole):
+    hero = whole.person(skills={"weaponry": 3})
+    whole.start(hero, whole.person(npc=True))
+    with refused("cannot_block"):
+        whole.do("block", hero)

@@ -35,12 +35,20 @@ def test_without_enough_in_the_pool_nothing_happens(whole, caster):
         whole.do("use_power", hero, MEI, power="p")
 
 
-def test_against_a_defence_it_is_an_attack_whose_potency_adds_dice_and_caps_it(whole, caster):
+def test_against_a_defence_it_is_an_attack_whose_potency_adds_dice(whole, caster):
     hero, foe = caster(**ROLLED, potency=2, against="defence", deals="L"), whole.person(npc=True)
     whole.start(hero, foe)
     assert sum(term.value for term in whole.preview("use_power", hero, power="p", targets=[foe]).terms) == 6
     whole.do("use_power", hero, power="p", targets=[foe], faces=[8, 8, 8, 8, 2, 2])
-    assert whole.track(foe) == "18P 2L"
+    assert whole.track(foe) == "16P 4L"
+
+
+def test_attribute_skill_and_potency_cap_its_damage_and_its_condition(whole, caster):
+    hero = caster(**ROLLED, potency=2, against="defence", deals="L", condition="burning")
+    foe = whole.person(npc=True)
+    whole.start(hero, foe)
+    whole.do("use_power", hero, power="p", targets=[foe], modifier=4, faces=[8] * 10)
+    assert (whole.track(foe), whole.ailments(foe)) == ("14P 6L", {"burning": 6})
 
 
 def test_each_target_saves_for_itself_and_takes_the_net_successes(whole, caster):
