@@ -1,7 +1,7 @@
 """Who is holding whom in a grapple, and when a hold ends."""
 
 from rules.infinity import derived
-from rules.infinity.state import InfinityPlay
+from rules.infinity.state import InfinityCombatant, InfinityPlay
 
 
 def _can_hold(play: InfinityPlay, character: str) -> bool:
@@ -12,6 +12,7 @@ def _can_hold(play: InfinityPlay, character: str) -> bool:
 def holder_of(play: InfinityPlay, character: str) -> str | None:
     """Returns whoever is holding the character."""
     combatant = play.fight.place_of(character)
+    assert isinstance(combatant, InfinityCombatant)
     if combatant.held_by and not combatant.left and _can_hold(play, combatant.held_by):
         return combatant.held_by
     return None

@@ -14,8 +14,9 @@ def test_every_page_opens_on_the_turn_of_an_extreme_sheet(db, sheet):
     foe = film.make(sheet, npc=True)
     film.start(hero, foe)
     film.gm.do(film.campaign, "call_check", characters=[hero], attribute="strength", modifier=999)
+    film.gm.do(at(hero), "stir_gene_lock")
     film.mei.do(at(hero), "open_gene_lock")
-    film.mei.do(at(hero), "check", attribute="strength", willpower=False)
+    film.mei.do(at(hero), "check", attribute="strength")
 
     paths = [f"{film.campaign}table/", at(hero), f"{at(hero)}breakdown/defence/"]
     paths += [f"{at(hero)}dialogs/{name}/" for name in GAMES["infinity"].dialogs]

@@ -123,7 +123,8 @@ def test_each_attack_wears_the_defence_of_the_deaf_twice_as_fast(whole):
 
 
 @pytest.mark.parametrize(
-    ("fields", "catastrophic"), [({"points": 6}, False), ({"points": 7}, True), ({"points": 7, "by_power": True}, False)]
+    ("fields", "catastrophic"),
+    [({"points": 6}, False), ({"points": 7}, True), ({"points": 7, "by_power": True}, False)],
 )
 def test_a_catastrophe_begins_past_twice_the_higher_key_attribute(whole, fields, catastrophic):
     hero = whole.person(stamina=2, perception=3)
