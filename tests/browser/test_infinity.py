@@ -160,7 +160,7 @@ def test_a_player_chooses_the_condition_that_a_rest_eases(film, visit):
     film.gm.do(at(hero), "afflict", condition="fear", points=3)
     mei = visit(at(hero), film.mei, phone=True)
     press(mei.locator("[data-key=health]"), "Rest")
-    choose(dialog(mei), "A long rest")
+    choose(dialog(mei), "Long rest")
     dialog(mei).get_by_label("Eases first").select_option(label="Nausea")
     press(dialog(mei), "Rest")
     closed(mei)
