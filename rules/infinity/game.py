@@ -48,6 +48,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
         "devastated",
         "tried_the_lock",
         "lock_opened",
+        "lock_shifted",
         "lock_closed",
         "served",
         "surprise_round",
