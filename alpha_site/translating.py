@@ -2,6 +2,7 @@
 
 import io
 import re
+import tomllib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -31,44 +32,22 @@ APPS = (
 )
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
-# Where OpenCC's word-for-word conversion is not what a mainland reader says, or mistakes a game term for another word.
-MAINLAND = {"「": "“", "」": "”", "拷贝": "复制", "帐号": "账号", "存盘": "存档", "重命名为": "改名为"}
-KEPT = {
-    "宣言": "宣言",
-    "API 權杖": "API 令牌",
-    "個權杖": "个令牌",
-    "建立": "创建",
-    "位置": "位置",
-    "行動": "行动",
-    "登入": "登录",
-    "指令": "指令",
-    "智慧": "智慧",
-    "復原": "撤销",
-    "路線": "路线",
-    "防毒": "防毒",
-    "恢復": "恢复",
-    "資料包": "数据包",
-    "影片": "影片",
-    "行程": "行程",
-    "遮蔽": "遮蔽",
-    "儲存格": "单元格",
-    "儲存空間": "存储空间",
-    "執行": "执行",
-    "啟用": "启用",
-    "點選": "点选",
-    "登出": "退出登录",
-    "身分": "身份",
-}
+EXCEPTIONS = tomllib.loads((settings.PACKAGE / "locale/simplified.toml").read_text("utf-8"))
 
 _converter = opencc.OpenCC("tw2sp")
 
 
+def _any_of(words: dict[str, str]) -> re.Pattern[str]:
+    return re.compile(f"({'|'.join(map(re.escape, words))})")
+
+
 def simplified(traditional: str) -> str:
-    parts = re.split(f"({'|'.join(KEPT)})", traditional)
-    text = "".join(KEPT.get(part) or _converter.convert(part) for part in parts)
-    for taiwan, mainland in MAINLAND.items():
-        text = text.replace(taiwan, mainland)
-    return text
+    """Returns a Traditional Chinese text as a mainland reader would write it."""
+    before, after = EXCEPTIONS["before"], EXCEPTIONS["after"]
+    converted = ""
+    for part in _any_of(before).split(traditional):
+        converted += before.get(part) or _converter.convert(part)
+    return _any_of(after).sub(lambda found: after[found[0]], converted)
 
 
 def _sources() -> Iterator[str]:

@@ -92,11 +92,6 @@ def _phrase(sentence: Text, fixed: tuple[tuple[str, Any], ...]) -> Text:
 _remembered_phrase = lru_cache(maxsize=2048)(_phrase)
 
 
-def clipped(text: Text) -> Text:
-    """A phrase that is short enough to be stored."""
-    return Text(**{language: words[:200] for language, words in text})
-
-
 def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 

@@ -18,6 +18,7 @@ from accounts.models import User
 from campaigns import images, shown
 from campaigns.journal import markup, mentions, passages, upgrading
 from campaigns.journal.writing import IMAGE_SIDE
+from campaigns.logbook import taking_back
 from campaigns.membership import members
 from campaigns.membership.former_members import has_namesake
 from campaigns.membership.seats import Seat
@@ -244,6 +245,7 @@ class _Copy:
             upgrading.keep_words_of_players_links(self.campaign, self.players_pages)
         _store(Entry, self._entries())
         mentions.follow_all(self.campaign.entries.all(), self.campaign.pages.all())
+        taking_back.take_back_old_reveals(self.campaign.entries.all())
         _store(FormerMember, ((former, 0) for former in self.former.values()))
 
     def _try_out(self) -> None:

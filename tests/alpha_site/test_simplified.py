@@ -4,15 +4,17 @@ from alpha_site.translating import simplified
 
 
 @pytest.mark.parametrize(
-    ("taiwan", "mainland"),
+    ("traditional", "mainland"),
     [
-        ("防毒面具", "防毒面具"),
-        ("恢復原本的算法，或按「復原」", "恢复原本的算法，或按“撤销”"),
-        ("新的影片", "新的影片"),
-        ("這份行程", "这份行程"),
-        ("路上的遮蔽", "路上的遮蔽"),
-        ("伺服器上的資料包", "服务器上的数据包"),
+        ("玩家資料", "玩家资料"),
+        ("紀錄", "记录"),
+        ("自訂", "自定义"),
+        ("還原預設", "恢复默认"),
+        ("存取", "存取"),
+        ("權杖", "权杖"),
+        ("它的權杖會失效", "它的令牌会失效"),
+        ("第 {row} 列、{column} 欄", "第 {row} 行、{column} 列"),
     ],
 )
-def test_a_games_word_is_not_taken_for_a_computing_term(taiwan, mainland):
-    assert simplified(taiwan) == mainland
+def test_simplified_chinese_uses_the_mainlands_words(traditional, mainland):
+    assert simplified(traditional) == mainland

@@ -67,7 +67,7 @@ def test_the_parts_of_a_total_are_kept():
 
 
 def test_a_list_on_the_same_worksheet_is_named():
-    assert read(book(card=LAYOUTS["a list alongside"]), "infinity").skipped == ["a long list (名稱…)"]
+    assert read(book(card=LAYOUTS["a list alongside"]), "infinity").skipped == ["a long list (名稱…) and all below it"]
 
 
 def test_a_partys_total_column_is_not_a_breakdown():
