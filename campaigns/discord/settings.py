@@ -62,12 +62,12 @@ def connect(seat: Seat, url: str, talk: bool = False) -> None:
         raise InvalidError("not_a_webhook", field="url")
 
     def work(current: Write) -> None:
-        address = {"path": found["path"], "thread": found["thread"] or ""}
-        Webhook.objects.filter(campaign=current.seat.as_gm().campaign).exclude(**address).delete()
+        path, thread = found["path"], found["thread"] or ""
+        Webhook.objects.filter(campaign=current.seat.as_gm().campaign).exclude(path=path, thread=thread).delete()
         # If the address is the same, the webhook is kept, since it knows the messages that it may have to correct.
         fresh = {"revision": current.entry.revision - 1, "stopped": False, "failures": 0, "not_before": timezone.now()}
         options = {"talk": talk, "language": seat.viewer.language}
-        Webhook.objects.update_or_create(campaign=campaign, **address, defaults=fresh | options)
+        Webhook.objects.update_or_create(campaign=campaign, path=path, thread=thread, defaults=fresh | options)
         current.report([Event(code=CONNECTED)])
 
     write(seat, work)

@@ -26,8 +26,10 @@ def _pass_on(campaign: str, signal: Signal) -> None:
 
 
 def _tell(campaign: str) -> None:
-    people = [(each.user, each.name) for each in HUB.subscriptions(campaign) if _counts(each)]
-    values = {"people": dict(sorted(set(people))[:MOST_NAMED]), "arrival": _due.pop(campaign)}
+    people = sorted({(each.user, each.name) for each in HUB.subscriptions(campaign) if _counts(each)})
+    # A signal must fit one of PostgreSQL's notifications, so a crowd is counted instead of being named.
+    named, unnamed = people[:MOST_NAMED], people[MOST_NAMED:]
+    values = {"people": dict(named), "unnamed": len(unnamed), "arrival": _due.pop(campaign)}
     HUB.in_background(_pass_on, campaign, Signal(name="here", sender=relay.PROCESS, values=values, readers=None))
 
 

@@ -11,9 +11,11 @@ const typists = new Map();
 
 function showHere() {
   const names = Object.values(Object.assign({}, ...[...lists.values()].map(({ people }) => people)));
+  let unnamed = 0;
+  for (const list of lists.values()) unnamed += list.unnamed;
   here.hidden = names.length === 0;
-  here.firstElementChild.textContent = here.dataset.words.replace("{count}", names.length);
-  here.lastElementChild.textContent = names.join("\n");
+  here.firstElementChild.textContent = here.dataset.words.replace("{count}", names.length + unnamed);
+  here.lastElementChild.textContent = names.join("\n") + (unnamed ? `\n+${unnamed}` : "");
 }
 
 function showTyping() {
@@ -30,7 +32,7 @@ function forget(sender) {
 
 if (here) {
   document.addEventListener("signal:here", ({ detail: { sender, values } }) => {
-    lists.set(sender, { people: values.people, at: Date.now() });
+    lists.set(sender, { people: values.people, unnamed: values.unnamed, at: Date.now() });
     showHere();
   });
   // Every process answers a new stream, so one that does not has gone.

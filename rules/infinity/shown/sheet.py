@@ -26,7 +26,6 @@ from rules.infinity.wounds import LIGHTEST_FIRST, POINTS
 from rules.text import Name, Text, phrase
 
 MOST_BOXES = 1000
-MOST_POOL_GAUGES = 3
 POOL = "pool-"
 SHOWN = ("health_max", *derived.DERIVED, "reduction")
 
@@ -107,7 +106,7 @@ def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
         most=derived.value(character, "willpower"),
     )
     energies = []
-    for pool in character.sheet.energies[:MOST_POOL_GAUGES]:
+    for pool in character.sheet.energies:
         meter = derived.energy(character, pool)
         name = pool.name if isinstance(pool.name, Text) else Text(en=pool.name, hant=pool.name, hans=pool.name)
         energies.append(Gauge(id=f"{POOL}{pool.id}", name=name, value=meter.current, most=meter.max))
