@@ -342,6 +342,7 @@ class DiscordMessage(models.Model):
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
     discord_id = models.CharField(max_length=25)
     outdated = models.BooleanField(default=False, help_text="One of its lines has changed since Discord was told.")
+    refused = models.BooleanField(default=False, help_text="Discord would not take the last correction.")
 
     def __str__(self) -> str:
         return f"message {self.discord_id}"

@@ -53,31 +53,38 @@ class Secrets:
     """What the players knew before an undo, and are not to know after it."""
 
     names: set[str] = field(default_factory=set)
-    npcs: dict[str, str] = field(default_factory=dict)
-    """By id, these are the names of the NPCs among them. They may have spoken or rolled since they appeared."""
+    npcs: set[tuple[str, str]] = field(default_factory=set)
+    """These are the ids and names of the NPCs among them. They may have spoken or rolled since they appeared."""
 
     def add_lost(self, before_undo: object, after_undo: object) -> None:
         """Adds the names that one state has lost or made secret."""
         lost = set(_names_in(before_undo)) - set(_names_in(after_undo))
         self.names.update(name for _owner, name in lost)
         if isinstance(before_undo, Character) and before_undo.npc and (before_undo.id, before_undo.name) in lost:
-            self.npcs[before_undo.id] = before_undo.name
+            self.npcs.add((before_undo.id, before_undo.name))
 
     def add_ambushers(self, undone: Iterable[Event]) -> None:
         """Adds those whose appearance is undone. A known villain keeps its name, but is not known to be here."""
         for event in undone:
             if event.code == "revealed":
-                self.names.add(event.values["character"]["name"])
+                character = event.values["character"]
+                self.names.add(character["name"])
+                self.npcs.add((character["id"], character["name"]))
+
+    def are_told_by_target(self, event: Event) -> bool:
+        """Returns whether an event of the action that is being undone gives a secret away."""
+        return event.code in REVEALS or self.are_told_by_undone(event)
 
     def are_told_by_undone(self, event: Event) -> bool:
-        """Returns whether an event that has been undone gives one of the secrets away."""
-        return event.code in REVEALS or not self.names.isdisjoint(_texts_in(event.values))
+        """Returns whether an event that has been undone names one of the secrets."""
+        return not self.names.isdisjoint(_texts_in(event.values))
 
     def are_told_by_standing(self, event: Event) -> bool:
-        """Returns whether an event that still stands names one of the NPCs."""
+        """Returns whether an event that still stands names one of the NPCs. A namesake of theirs does not count."""
         for value in event.values.values():
-            for npc_id, name in self.npcs.items():
-                # An NPC's talk carries its name alone. Every other event also has its id, which rules out a namesake.
-                if value in ({"name": name}, {"id": npc_id, "name": name}):
+            if isinstance(value, dict):
+                # An NPC's talk shows its name alone, and keeps its id among the details.
+                character_id = value.get("id") or event.details.get("speaker_id")
+                if (character_id, value.get("name")) in self.npcs:
                     return True
         return False

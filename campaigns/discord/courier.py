@@ -25,6 +25,8 @@ def _post(hook: Webhook, lines: list[DiscordLine]) -> client.Answer:
     if answer.accepted:
         with transaction.atomic():
             sent.update(message=hook.messages.create(discord_id=answer.message_id))
+        # A post reopens an archived thread, so the corrections that were refused may now be taken.
+        hook.messages.filter(refused=True).update(outdated=True)
     elif answer.status == NEVER_ACCEPTED:
         # A message that Discord will never take must not hold up the rest.
         sent.delete()
@@ -47,7 +49,7 @@ def _correct(hook: Webhook, message: DiscordMessage) -> client.Answer:
     if answer.accepted and not content:
         message.delete()
     elif answer.accepted or answer.status == NEVER_ACCEPTED:
-        hook.messages.filter(id=message.id).update(outdated=False)
+        hook.messages.filter(id=message.id).update(outdated=False, refused=not answer.accepted)
     return answer
 
 

@@ -52,13 +52,20 @@ def _fits(lines: Iterable[DiscordLine]) -> bool:
     return len(content_of(lines).encode("utf-16-le")) <= 2 * LONGEST
 
 
+def _with_redone(hook: Webhook, entries: list[Entry]) -> list[Entry]:
+    """Adds the earlier actions that these entries redo, if they were undone before they could be queued."""
+    redone = [revision for entry in entries if entry.kind == Entry.Kind.REDO for revision in entry.targets]
+    missed = hook.campaign.entries.filter(revision__in=redone, revision__lte=hook.revision, discord_lines=None)
+    return [*missed.order_by("revision"), *entries]
+
+
 def read_new_entries(hook: Webhook) -> int:
     """Queues the lines of the next page of the log. Returns the revision up to which it has now been read."""
     campaign = hook.campaign
     unread = log.listed(campaign, Viewer()).filter(revision__gt=hook.revision, revision__lte=campaign.revision)
     entries = list(unread.order_by("revision")[: log.PAGE])
     lines = []
-    for entry in entries:
+    for entry in _with_redone(hook, entries):
         for text in _entry_lines(hook, entry):
             lines.append(DiscordLine(webhook=hook, entry=entry, edition=entry.edition, text=text))
     DiscordLine.objects.bulk_create(lines)

@@ -55,8 +55,12 @@ def take_back(entries: QuerySet[Any], undo: int, targets: list[int], secrets: Se
             if not taken.isdisjoint(entry.targets):
                 _take(entry, undo, _is_quotation)
             continue
-        is_undone = entry.struck or (entry.stamps and not entry.in_force)
-        tells = secrets.are_told_by_undone if is_undone else secrets.are_told_by_standing
+        if entry.revision in targets:
+            tells = secrets.are_told_by_target
+        elif entry.undone:
+            tells = secrets.are_told_by_undone
+        else:
+            tells = secrets.are_told_by_standing
         if _take(entry, undo, tells):
             taken.add(entry.revision)
     return taken

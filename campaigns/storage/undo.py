@@ -3,6 +3,7 @@
 import json
 from typing import Annotated, Any
 
+from django.db.models import F
 from pydantic import Field
 
 from campaigns.house import rulebook
@@ -84,6 +85,7 @@ def _restore(current: Write, entries: list[Entry]) -> Secrets:
     snapshot = current.snapshot
     present = snapshot.load({key for entry in entries for key in entry.stamps}, object)
     states: dict[str, Frozen | None] = {}
+    passed_through: list[tuple[str, object]] = list(present.items())
     stamps: dict[str, int] = {}
     for entry in reversed(entries):
         for key, (before, after) in entry.stamps.items():
@@ -93,13 +95,16 @@ def _restore(current: Write, entries: list[Entry]) -> Secrets:
             stamps[key] = before
         for key, state in formats.unpack(entry.before).items():
             states[key] = records.state_of(snapshot.game, snapshot.records[key].kind, state, entry.format)
+            passed_through.append((key, states[key]))
     if not _changes_hands(current, entries):
         _keep_owners(current, states)
     current.save(states, stamps)
 
+    # The GM may have hidden or renamed something before rewinding, so every state on the way counts.
     secrets = Secrets()
-    for key, restored in states.items():
-        secrets.add_lost(present.get(key), restored)
+    for key, state in passed_through:
+        if key in states and state is not states[key]:
+            secrets.add_lost(state, states[key])
     return secrets
 
 
@@ -159,10 +164,10 @@ def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
     everything = Entry.objects.filter(campaign=seat.campaign)
     everything.filter(revision=entry.revision).update(in_force=False)
     if entry.stamps:
-        everything.filter(revision__in=targets).update(in_force=redo)
+        everything.filter(revision__in=targets).update(in_force=redo, edition=F("edition") + 1)
         withdrawing.follow_undo(seat.campaign, targets, redo)
     else:
-        everything.filter(revision__in=targets).update(struck=not redo)
+        everything.filter(revision__in=targets).update(struck=not redo, edition=F("edition") + 1)
         current.entry.in_force = not redo
     current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
     if redo:

@@ -70,6 +70,10 @@ class RetryMiddleware:
         if earlier and not earlier.view_takes_key:
             return HttpResponse(status=204, headers=earlier.headers)
 
+        if key in _posts_in_progress:
+            # The page then asks what became of the first, as it does when a reply is lost.
+            return HttpResponse(status=503)
+
         _posts_in_progress.add(key)
         try:
             response = self.get_response(request)

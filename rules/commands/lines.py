@@ -64,15 +64,17 @@ class Retract(LineCommand):
             stub = line.only("retracted")
             if stub.values["by_gm"] and not by.gm:
                 raise ForbiddenError("gm_only")
-            return replace(line, events=(Event(readers=stub.readers, **stub.details),)), "line_put_back"
+            event = Event(readers=stub.readers, taken_back=stub.taken_back, **stub.details)
+            return replace(line, events=(event,)), "line_put_back"
         event = line.only(*SPOKEN)
         kept = {"channel": event.values["channel"]} if "channel" in event.values else {}
         stub = Event(
             code="retracted",
             values=kept | {"speaker": None, "by_gm": line.author != by.id},
             readers=event.readers,
-            details={"code": event.code, "values": event.values},
+            details=event.model_dump(mode="json", exclude={"readers", "taken_back"}, exclude_defaults=True),
             detail_readers=GM_ONLY,
+            taken_back=event.taken_back,
         )
         return replace(line, events=(stub,)), "line_retracted"
 

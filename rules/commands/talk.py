@@ -16,7 +16,7 @@ from rules.dice.openings import plain
 from rules.dice.results import Listed, OpenEnded, Picked, Rolled, Tallied
 from rules.dice.rolling import roll
 from rules.errors import InvalidError
-from rules.events import NIGHT_BEGAN, Readers, narrowest, widest
+from rules.events import GM_ONLY, NIGHT_BEGAN, Readers, narrowest, widest
 from rules.figures import Gauge
 from rules.growth import own_values
 from rules.mentions import CharacterId
@@ -192,6 +192,11 @@ class Say(Talk, Rolls):
         character = play[self.character]
         return {"name": character.name} if self.aloud and character.npc else character
 
+    def _note_npc(self, play: Play) -> None:
+        """Keeps the id of an NPC who speaks by name alone, so that undoing its reveal can find the line."""
+        if self.character and self.aloud and play[self.character].npc:
+            play.events[-1] = play.events[-1].but(details={"speaker_id": self.character}, detail_readers=GM_ONLY)
+
     def _say(self, play: Play, audience: Readers) -> None:
         if wording := _check_in(play, self.text):
             _roll_check(play, self.character, wording, audience)
@@ -203,6 +208,7 @@ class Say(Talk, Rolls):
             self.narrate(play)
         else:
             self.tell(play, speaker=self._speaker(play), **spoken_in(self.text))
+            self._note_npc(play)
 
     def run(self, play: Play) -> None:
         if self.alias or self.narrating:

@@ -7,6 +7,8 @@ import { newKey, outcomeOf } from "./requests.js";
 const REPLY_TIMEOUT_MS = 15000;
 const RETRY_MS = 3000;
 const ARRIVAL_CHECK_MS = 400;
+// An older line may no longer fit the conversation, so its writer decides whether it still goes.
+const STALE_MS = 30 * 60 * 1000;
 const TRY_LATER = [408, 429, 502, 503, 504];
 
 const form = document.getElementById("chat");
@@ -44,7 +46,7 @@ async function deliver(line) {
       signal: controller.signal,
     });
     if (TRY_LATER.includes(reply.status)) return false;
-    if (reply.status === 204) {
+    if (reply.status === 204 || (reply.status >= 500 && await outcomeOf(line.key) === "saved")) {
       remove(line);
       document.dispatchEvent(new Event("sent"));
       return true;
@@ -62,12 +64,22 @@ async function deliver(line) {
   }
 }
 
+/** Drops an old line if it did arrive, and otherwise shows it as not sent. Gives false if the server cannot say. */
+async function holdBack(line) {
+  const outcome = await outcomeOf(line.key);
+  if (outcome === "saved") remove(line);
+  else if (outcome === "unknown") store({ ...line, refusal: words.stale });
+  else return false;
+  return true;
+}
+
 /** Sends the lines one at a time, so that they arrive in order. */
 async function sendAll() {
   while (!sending) {
     const line = waitingLines().find(({ refusal }) => !refusal);
     if (!line) return;
-    if (!await deliver(line)) return sendLater();
+    const settle = Date.now() - line.at > STALE_MS ? holdBack : deliver;
+    if (!await settle(line)) return sendLater();
   }
 }
 
@@ -79,12 +91,12 @@ function sendLater() {
 /** Takes the composer's fields, and a label that says who speaks to whom. */
 export function add(fields, label) {
   const order = (waitingLines().at(-1)?.order ?? 0) + 1;
-  store({ key: newKey(), order, fields, label });
+  store({ key: newKey(), order, at: Date.now(), fields, label });
   sendAll();
 }
 
 export function tryAgain(line) {
-  store({ ...line, refusal: undefined });
+  store({ ...line, at: Date.now(), refusal: undefined });
   sendAll();
 }
 

@@ -3,6 +3,8 @@ import { toast, words } from "./feedback.js";
 
 const CHECK_TIMEOUT_MS = 8000;
 const CHECK_PAUSE_MS = 1500;
+// The post may still be on its way, or at work in another of the server's processes.
+const UNKNOWNS_TO_GIVE_UP = 3;
 const UNANSWERED = "unanswered post";
 
 // crypto.randomUUID does not exist over plain HTTP.
@@ -24,7 +26,9 @@ export async function outcomeOf(key) {
 export async function wasSaved(key) {
   sessionStorage.setItem(UNANSWERED, key);
   let outcome = await outcomeOf(key);
-  while (outcome !== "saved" && outcome !== "unknown") {
+  let unknowns = 0;
+  while (outcome !== "saved") {
+    if (outcome === "unknown" && ++unknowns === UNKNOWNS_TO_GIVE_UP) break;
     await new Promise((resume) => setTimeout(resume, CHECK_PAUSE_MS));
     outcome = await outcomeOf(key);
   }

@@ -1,5 +1,7 @@
 """The chat box on a bad connection, and in two tabs."""
 
+from datetime import datetime, timedelta
+
 from playwright.sync_api import expect
 
 from tests.browser.acts import logged, press, tab
@@ -186,3 +188,15 @@ def test_the_narrator_rolls_a_secret_roll_in_secret(live_cast, visit):
     logged(gm, "is the butler lying")
     assert live_cast.said(live_cast.mei) == []
     assert len(rolls(live_cast)) == 1
+
+
+def test_a_line_that_has_waited_for_long_is_sent_only_if_its_writer_still_wants_it(live_cast, visit):
+    mei = visit(live_cast.campaign, live_cast.mei)
+    mei.route("**/say/", lambda route: route.abort())
+    send(mei, "last week")
+    mei.clock.set_fixed_time(datetime.now() + timedelta(days=7))
+    expect(mei.locator("#outbox")).to_contain_text("Not sent")
+    mei.unroute("**/say/")
+    assert live_cast.said() == []
+    mei.get_by_role("button", name="Try again").click()
+    logged(mei, "last week")

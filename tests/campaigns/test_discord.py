@@ -180,3 +180,22 @@ def test_the_webhook_keeps_its_own_name_and_a_long_roll_is_posted_whole(cast, ch
     deliver()
     assert "".join(channel.lines).count("3") == 500
     assert "username" not in channel.requests[-1][1]
+
+
+def test_a_correction_that_is_refused_is_tried_again_after_the_next_post(cast, channel, talk):
+    [line] = talk("oops")
+    channel.script = [(400, {}, {})]
+    cast.mei.do(cast.campaign, "retract", revision=line)
+    assert standing(channel) == ["mei: oops"]
+    talk("next")
+    assert standing(channel) == ["mei: next"]
+
+
+def test_a_roll_that_is_undone_before_or_after_it_is_posted_is_there_only_once_it_is_redone(cast, channel):
+    roll(cast, "1d6", faces=[4])
+    rolled = cast.revision
+    for _ in range(2):
+        undo = cast.undo(revision=rolled)["revision"]
+        assert standing(channel) == []
+        cast.undo(revision=undo)
+        assert standing(channel) == ["mei: 1d6 \\[4\\] = 4"]

@@ -1,5 +1,7 @@
 """An undone reveal leaves the players' log, and nothing else does."""
 
+import pytest
+
 from campaigns.logbook import taking_back
 from campaigns.models import Entry
 from tests.cast import at
@@ -69,3 +71,61 @@ def test_a_reveal_that_an_earlier_release_undid_is_taken_back_too(cast):
     assert len(cast.said(cast.mei)) == 2
     taking_back.take_back_old_reveals(Entry.objects.filter(campaign=cast.id))
     assert cast.said(cast.mei) == []
+
+
+def reveal_and_speak(cast, name):
+    foe = cast.foe(name)
+    cast.gm.do(at(foe), "expose", exposure="seen")
+    revealed = cast.revision
+    cast.gm.do(cast.campaign, "say", text="Boo", character=foe, aloud=True)
+    return foe, revealed
+
+
+@pytest.mark.parametrize("second_thought", [{"type": "expose", "exposure": "hidden"}, {"type": "edit", "name": "X"}])
+def test_a_rewind_takes_a_name_that_the_gm_had_already_hidden_or_changed(cast, second_thought):
+    foe, revealed = reveal_and_speak(cast, "Dracula")
+    cast.gm.do(at(foe), "damage", amount=1)
+    cast.gm.do(at(foe), **second_thought)
+    cast.undo(revision=revealed, rewind=True)
+    assert "Dracula" not in str(cast.log(cast.jun))
+
+
+def test_a_known_villain_whose_appearance_is_undone_has_said_nothing_there(cast):
+    hero, foe = cast.hero(cast.mei), cast.foe("Dracula")
+    cast.gm.do(at(foe), "expose", exposure="seen")
+    cast.start(hero, foe, hidden=[foe])
+    cast.step("hide", character=foe, hidden=False)
+    appeared = cast.revision
+    cast.gm.do(cast.campaign, "say", text="Boo", character=foe, aloud=True)
+    cast.undo(revision=appeared, rewind=True)
+    assert "Dracula" not in str(cast.log(cast.jun))
+
+
+def test_a_namesakes_talk_stays(cast):
+    first = cast.foe("Guard")
+    _, revealed = reveal_and_speak(cast, "Guard")
+    cast.gm.do(cast.campaign, "say", text="Halt", character=first, aloud=True)
+    cast.undo(revision=revealed)
+    assert cast.said(cast.jun) == ["Halt", "The GM takes something back"]
+    assert first not in str(cast.log(cast.jun))
+
+
+def test_an_unrelated_undo_does_not_keep_a_redone_scene_from_the_players(cast):
+    roll = cast.mei.post(f"{cast.campaign}rolls/", expression="1d6")["revision"]
+    show_scene(cast, "Crypt")
+    undo = cast.undo()["revision"]
+    cast.undo(revision=roll)
+    cast.undo(revision=undo)
+    assert "Scene: Crypt" in cast.said(cast.jun)
+    assert cast.said(cast.jun).count("The GM takes something back") == 1
+
+
+def test_a_line_that_was_retracted_and_put_back_meanwhile_returns_with_the_redo(cast):
+    _, revealed = reveal_and_speak(cast, "Dracula")
+    line = cast.revision
+    undo = cast.undo(revision=revealed)["revision"]
+    for retracted in (True, False):
+        cast.gm.do(cast.campaign, "retract", revision=line, retracted=retracted)
+    assert "Boo" not in cast.said(cast.jun)
+    cast.undo(revision=undo)
+    assert "Boo" in cast.said(cast.jun)
