@@ -102,9 +102,9 @@ def _restore(current: Write, entries: list[Entry]) -> Secrets:
 
     # The GM may have hidden or renamed something before rewinding, so every state on the way counts.
     secrets = Secrets()
-    for key, state in passed_through:
-        if key in states and state is not states[key]:
-            secrets.add_lost(state, states[key])
+    for key, undone_state in passed_through:
+        if key in states and undone_state is not states[key]:
+            secrets.add_lost(undone_state, states[key])
     return secrets
 
 

@@ -60,6 +60,9 @@ def field_at_fault(error: ValidationError) -> str:
 def _from_pydantic(error: ValidationError) -> RuleError:
     first = error.errors(include_url=False, include_input=False)[0]
     kind = first["type"]
+    if kind == "too_long" and first["ctx"]["field_type"] == "Value":
+        # A text whose type has a further limit is reported as if it were a list.
+        kind = "string_too_long"
     code = kind if kind in ERRORS else PYDANTIC_FAMILIES.get(kind.partition("_")[0], "invalid")
     return InvalidError(code, field=field_at_fault(error) or None, **first.get("ctx", {}))
 

@@ -49,8 +49,8 @@ function takeRefusal({ detail: { line, problem } }) {
 
 function rowFor(line) {
   const row = document.getElementById(line.refusal ? "refused-line" : "waiting-line").content.cloneNode(true);
-  row.querySelector("b").textContent = line.label.audience;
-  row.querySelector("span").textContent = line.fields.text;
+  row.querySelector("[data-audience]").textContent = line.label.audience;
+  row.querySelector("[data-text]").textContent = line.fields.text;
   if (line.refusal) {
     const [edit, again, discard] = row.querySelectorAll("button");
     row.querySelector("[role=alert]").textContent = line.refusal;

@@ -197,6 +197,7 @@ ROUTE_PAGES = [
     ("get", R + "places/{lair}/market/", HIDDEN),
     ("get", E + "loot/", GM),
     *[("get", H + dialog, OWNER) for dialog in ("growth/", "abilities/{ability}/")],
+    ("get", H + "history/growth/", MEMBERS),
 ]
 ROUTE_API = [
     *[("get", part, MEMBERS) for part in (R, R + "places/{town}/market/")],

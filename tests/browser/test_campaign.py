@@ -16,7 +16,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     dialog(gm).get_by_label("Name").fill("Berserk")
     dialog(gm).get_by_label("Attack", exact=True).fill("30")
     press(gm, "Save")
-    expect(gm.locator("main li", has_text="Berserk")).to_contain_text("Attack 30")
+    expect(gm.locator("main li", has_text="Berserk")).to_contain_text("Attack +30")
     gm.get_by_role("link", name="Foes").click()
     press(gm.locator("main li", has_text="Pipe rat"), "Edit")
     press(gm, "Make a copy")

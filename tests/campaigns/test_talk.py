@@ -177,3 +177,8 @@ def test_check_is_talk_unless_a_check_or_a_number_follows(cast):
     assert cast.said() == ["/check this out"]
     mistyped = {"type": "say", "text": "/check Instnct 5", "character": cast.hero(cast.mei)}
     assert cast.mei.refused(f"{cast.campaign}commands/", **mistyped) == (400, "unknown_check")
+
+
+def test_a_text_that_is_too_long_is_refused_in_characters(cast):
+    reply = cast.gm.request("post", f"{cast.campaign}scenes/", {"title": "x", "text": "x" * 5001})
+    assert "5000 characters at most" in reply.json()["detail"]
