@@ -11,6 +11,8 @@ from rules.registry import GAMES
 
 Upgrade = Callable[[str, Any], Any]
 
+EYE_ART_POINTS_IN_FORMAT_2 = {"D": 500, "C": 1000, "B": 2000, "A": 4000, "S": 8000}
+
 
 def _to_format_2(kind: str, stored: Any) -> Any:
     """All that it adds has a default. The number is raised since format 1 cannot read the additions."""
@@ -18,8 +20,16 @@ def _to_format_2(kind: str, stored: Any) -> Any:
 
 
 def _to_format_3(kind: str, stored: Any) -> Any:
-    """All that it adds has a default. The number is raised since format 2 cannot read the additions."""
-    return stored
+    """Writes out the prices of a stored eye art, since the price of one that has none has gone up."""
+    if kind != "ware" or stored.get("kind") != "eye_art" or "tiers" not in stored:
+        return stored
+    tiers = []
+    for tier in stored["tiers"]:
+        rank = tier.get("rank")
+        if rank in EYE_ART_POINTS_IN_FORMAT_2 and not tier.get("price"):
+            tier = tier | {"price": f"{rank}+{EYE_ART_POINTS_IN_FORMAT_2[rank]}"}
+        tiers.append(tier)
+    return stored | {"tiers": tiers}
 
 
 UPGRADES: list[Upgrade] = [_to_format_2, _to_format_3]
