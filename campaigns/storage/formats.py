@@ -21,11 +21,12 @@ def _to_format_2(kind: str, stored: Any) -> Any:
 
 def _to_format_3(kind: str, stored: Any) -> Any:
     """Writes out the prices of a stored eye art, since the price of one that has none has gone up."""
-    if kind != "ware" or stored.get("kind") != "eye_art" or "tiers" not in stored:
+    if kind != "ware" or stored.get("kind") != "eye_art" or not isinstance(stored.get("tiers"), list):
         return stored
     tiers = []
     for tier in stored["tiers"]:
-        rank = tier.get("rank")
+        # A pack may have been edited by hand, and is checked only after this.
+        rank = str(tier.get("rank")) if isinstance(tier, dict) else None
         if rank in EYE_ART_POINTS_IN_FORMAT_2 and not tier.get("price"):
             tier = tier | {"price": f"{rank}+{EYE_ART_POINTS_IN_FORMAT_2[rank]}"}
         tiers.append(tier)
