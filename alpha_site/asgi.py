@@ -11,7 +11,7 @@ def build() -> Any:
     site: Any = get_wsgi_application()
 
     from alpha_site.gateway import Gateway  # these need the apps loaded
-    from campaigns.live.handoff import with_streams
+    from core.live.handoff import with_streams
 
     return with_streams(Gateway(site))
 

@@ -8,7 +8,7 @@ from django.db import connection
 from filelock import FileLock, Timeout
 
 from alpha_site import database
-from campaigns.live.relay import LISTENER
+from core.live.relay import LISTENER
 
 WHY_ONE = "SQLite cannot tell one process of another's changes, so open pages would go stale. Use PostgreSQL for more."
 

@@ -20,10 +20,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
 from alpha_site import receiving
-from campaigns.live.handoff import Headers, Receive, Send
-from campaigns.web import sizes
-from campaigns.web.middleware import REFUSAL
-from campaigns.web.problems import as_refusal
+from core.live.handoff import Headers, Receive, Send
+from core.web import sizes
+from core.web.middleware import REFUSAL
+from core.web.problems import as_refusal
 from rules.errors import RuleError
 
 USUAL_SWITCH = sys.getswitchinterval()

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 
-from campaigns.live.handoff import Receive
-from campaigns.web import sizes
+from core.live.handoff import Receive
+from core.web import sizes
 from rules.errors import BusyError, TimedOutError
 
 PATIENCE_SECONDS = 60

@@ -12,9 +12,9 @@ from django.conf import settings
 
 from alpha_site import copies, database
 from campaigns.discord import courier
-from campaigns.live import relay
-from campaigns.live.hub import HUB
-from upkeep import housekeeping
+from campaigns.upkeep import housekeeping
+from core.live import relay
+from core.live.hub import HUB
 
 
 def _allow_many_streams() -> None:

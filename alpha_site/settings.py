@@ -104,15 +104,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "alpha_site",
-    "upkeep",
-    "vault",
+    "table.films",
+    "table.stage",
+    "table.travel",
     "combat",
-    "board",
-    "catalogue",
-    "films",
-    "route",
-    "stage",
+    "combat.board",
     "sheets",
+    "sheets.catalogue",
+    "sheets.vault",
     "campaigns",
     "accounts",
     "django.contrib.auth",
@@ -141,11 +140,11 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "campaigns.web.middleware.ProblemMiddleware",
+    "core.web.middleware.ProblemMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
     "accounts.middleware.renew_session",
-    "campaigns.web.retries.RetryMiddleware",
+    "core.web.retries.RetryMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -168,10 +167,10 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "board.templatetags.boards",
-                "route.templatetags.routes",
-                "campaigns.templatetags.controls",
-                "campaigns.templatetags.table",
+                "combat.board.templatetags.boards",
+                "table.travel.templatetags.routes",
+                "core.templatetags.controls",
+                "core.templatetags.formatting",
                 "campaigns.templatetags.talk",
             ],
         },
@@ -223,14 +222,14 @@ LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.membership.acting.BearerOrBot"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.membership.bot_authentication.BearerOrBot"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["accounts.authentication.PerTokenRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.MultiPartParser"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "campaigns.api.plumbing.AlwaysJson",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.helpers.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "campaigns.api.plumbing.exception_handler",
+    "EXCEPTION_HANDLER": "core.api.helpers.exception_handler",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Alpha Table",
@@ -241,7 +240,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "POSTPROCESSING_HOOKS": ["campaigns.api.schema.add_models"],
+    "POSTPROCESSING_HOOKS": ["core.api.schema.add_models"],
 }
 
 LOGGING = {

@@ -14,22 +14,6 @@ from django.conf import settings
 from django.utils.translation import templatize
 
 ROOT: Path = settings.PACKAGE.parent
-APPS = (
-    "accounts",
-    "alpha_site",
-    "board",
-    "campaigns",
-    "catalogue",
-    "combat",
-    "films",
-    "route",
-    "search",
-    "sheets",
-    "stage",
-    "transfer",
-    "upkeep",
-    "vault",
-)
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
 EXCEPTIONS = tomllib.loads((settings.PACKAGE / "locale/simplified.toml").read_text("utf-8"))
@@ -51,8 +35,9 @@ def simplified(traditional: str) -> str:
 
 
 def _sources() -> Iterator[str]:
-    for app in APPS:
-        yield from (path.read_text("utf-8") for path in sorted((ROOT / app).rglob("*.py")))
+    for package in sorted(ROOT.glob("*/__init__.py")):
+        if package.parent.name != "tests":
+            yield from (path.read_text("utf-8") for path in sorted(package.parent.rglob("*.py")))
     for path in sorted((ROOT / "templates").rglob("*.html")):
         yield re.sub(r"(?m)^\s+", "", templatize(path.read_text("utf-8")))
 

@@ -7,22 +7,23 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from alpha_site import styles
-from board import urls as board
 from campaigns import addresses
 from campaigns import urls as campaigns
-from campaigns.api.plumbing import no_such_route
-from campaigns.storage.kinds import KINDS
-from campaigns.web import retries
-from catalogue import urls as catalogue
+from campaigns.search import urls as search
+from campaigns.transfer import urls as transfer
+from campaigns.upkeep import urls as upkeep
 from combat import urls as combat
-from films import urls as films
-from route import urls as route
-from search import urls as search
+from combat.board import urls as board
+from core.api.helpers import no_such_route
+from core.storage.kinds import KINDS
+from core.web import retries
 from sheets import urls as sheets
-from stage import urls as stage
-from transfer import urls as transfer
-from upkeep import urls as upkeep
-from vault import urls as vault
+from sheets.catalogue import urls as catalogue
+from sheets.vault import urls as vault
+from table import urls as table
+from table.films import urls as films
+from table.stage import urls as stage
+from table.travel import urls as route
 
 
 @login_not_required
@@ -59,7 +60,7 @@ api = [
     re_path(r"", no_such_route, name="api_missing"),
 ]
 
-handler500 = "campaigns.web.middleware.server_error"
+handler500 = "core.web.middleware.server_error"
 
 urlpatterns = [
     path("api/v1/", include(api)),
@@ -70,6 +71,7 @@ urlpatterns = [
     *sheets.pages,
     *campaigns.pages,
     *combat.pages,
+    *table.pages,
     *board.pages,
     *stage.pages,
     *catalogue.pages,

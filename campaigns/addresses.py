@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from campaigns.api.answers import Answer
 from campaigns.api.play import send_in, send_to
-from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, documented
-from campaigns.storage.kinds import Kind
 from campaigns.urls import ONE as CAMPAIGN
 from campaigns.views import play
+from core.api.schema import IDEMPOTENCY_KEY, commands_at, documented
+from core.storage.kinds import Kind
 
 
 def _home(kind: Kind) -> str:

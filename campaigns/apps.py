@@ -6,7 +6,7 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        from campaigns.live import endings
+        from core.live import sign_outs
 
-        post_delete.connect(endings.session_ended, "sessions.Session")
-        post_delete.connect(endings.token_revoked, "accounts.ApiToken")
+        post_delete.connect(sign_outs.session_ended, "sessions.Session")
+        post_delete.connect(sign_outs.token_revoked, "accounts.ApiToken")

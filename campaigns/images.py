@@ -12,7 +12,8 @@ from PIL import Image as Pillow
 from PIL import ImageCms, ImageOps
 from PIL.ExifTags import Base
 
-from campaigns.models import Campaign, Image
+from campaigns.models import Image
+from core.models import Campaign
 from rules.errors import InvalidError, MissingError, TooLargeError
 
 MOST_PIXELS = 65_000_000

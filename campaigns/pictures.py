@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from campaigns import images
-from campaigns.membership.seats import seat_in
+from core.seats import seat_in
 from rules.errors import MissingError
 
 

@@ -1,1 +1,1 @@
-"""Encounters and the table page."""
+"""Encounters, their boards and their forecasts."""

@@ -6,21 +6,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.api.play import preview_at
-from campaigns.api.plumbing import Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
-from campaigns.membership.seats import seat_at, seat_in
-from campaigns.shown import EncounterSummary, summaries
-from campaigns.storage import commands
-from campaigns.web.bodies import json_body, retry_of
+from campaigns.queries import EncounterSummary, summaries
 from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
-from rules.base import Key
-from rules.board.moving import Way
+from core.api.helpers import Listing, reply
+from core.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
+from core.seats import seat_at, seat_in
+from core.storage import commands
+from core.web.bodies import json_body, retry_of
+from rules.board.movement import Way
+from rules.core.base import Key
 from rules.dice.odds import Odds
-from rules.forecast.tally import Forecast
 from rules.registry import GAMES
-from rules.tracker.commands.looting import Spoil, spoils
+from rules.tracker.commands.loot import Spoil, spoils
 from rules.tracker.commands.scene import EncounterPlan
+from rules.tracker.forecast.tally import Forecast
 
 
 class NewEncounter(EncounterPlan):
@@ -37,8 +37,8 @@ def _encounter(request: Request, key: str, status: int = 200) -> Response:
 def encounter_list(request: Request, campaign_id: str) -> Response:
     """Those prepared or running; with `closed=true`, the closed ones instead."""
     seat = seat_in(request, campaign_id)
-    shelf = "closed" if request.query_params.get("closed") == "true" else "encounters"
-    return reply(Listing(results=summaries(seat.snapshot, seat.viewer, shelf)))
+    collection = "closed" if request.query_params.get("closed") == "true" else "encounters"
+    return reply(Listing(results=summaries(seat.snapshot, seat.viewer, collection)))
 
 
 @documented("create_encounter", "POST", EncounterReply, NewEncounter, 201, [IDEMPOTENCY_KEY])
@@ -85,6 +85,6 @@ def cards(request: Request, campaign_id: str) -> Response:
 def loot(request: Request, key: str) -> Response:
     """For the GM: what the encounter's NPCs carry, and `loot` could take."""
     seat = seat_at(request, key, "encounter")
-    play = seat.snapshot.onlooker(key, seat.viewer)
+    play = seat.snapshot.read_only_play(key, seat.viewer)
     seat.as_gm()
     return reply(Listing(results=spoils(play)))

@@ -5,13 +5,13 @@ from django.shortcuts import render
 from pydantic import Json
 
 from accounts.keys import digest
-from campaigns.membership.seats import seat_at
-from campaigns.web.bodies import form_body
 from combat import forecasting
+from core.seats import seat_at
+from core.web.bodies import form_body
 from rules.dice.odds import Bar
 from rules.errors import RuleError
-from rules.forecast.skirmish import MOST_ROUNDS
-from rules.forecast.tally import Counts
+from rules.tracker.forecast.skirmish import MOST_ROUNDS
+from rules.tracker.forecast.tally import Counts
 
 BATCHES = 8
 LEAST_BATCH = 250

@@ -6,7 +6,7 @@ import sys
 from pydantic_core import to_json
 
 from rules.errors import RuleError
-from rules.forecast.plan import Plan
+from rules.tracker.forecast.plan import Plan
 
 
 def main() -> None:

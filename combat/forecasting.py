@@ -10,11 +10,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from campaigns.membership.seats import Seat
-from rules.base import Frozen, Typed
+from core.seats import Seat
+from rules.core.base import Frozen, Typed
 from rules.errors import BusyError, RuleError
-from rules.forecast.plan import MOST_FIGHTS, Plan
-from rules.forecast.tally import Counts
+from rules.tracker.forecast.plan import MOST_FIGHTS, Plan
+from rules.tracker.forecast.tally import Counts
 
 MOST_SECONDS = 30
 _running = BoundedSemaphore(2)
@@ -27,7 +27,7 @@ class Wanted(Frozen):
 
 
 def plan_for(seat: Seat, key: str) -> Plan:
-    play = seat.snapshot.onlooker(key, seat.viewer)
+    play = seat.snapshot.read_only_play(key, seat.viewer)
     return Plan.of(play, json.loads(seat.as_gm().campaign.house_rules_now))
 
 

@@ -1,9 +1,9 @@
 from typing import ClassVar
 
-from campaigns.models import Record
-from campaigns.storage.kinds import Declared, Kind
-from rules.base import Frozen
-from rules.game import Game
+from core.models import Record
+from core.storage.kinds import Declared, Kind
+from rules.core.base import Frozen
+from rules.core.game import Game
 from rules.tracker import opening, state
 
 
@@ -23,7 +23,7 @@ class Encounter(Record):
             "encounter",
             state.Encounter,
             in_game=_encounter_type,
-            shelf=lambda encounter: "closed" if encounter.phase == "closed" else "encounters",
+            collection=lambda encounter: "closed" if encounter.phase == "closed" else "encounters",
             near=("encounters",),
             path="encounters",
         )
@@ -41,7 +41,7 @@ class Opening(Record):
             "opening",
             opening.Opening,
             in_game=opening.opening_type,
-            shelf=lambda kept: "openings",
+            collection=lambda kept: "openings",
             images=opening.Opening.images,
             fight=lambda kept: kept.encounter.id,
         )

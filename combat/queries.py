@@ -2,13 +2,13 @@
 
 from pydantic import Field, SerializeAsAny
 
-from campaigns.shown import encounter_view
-from campaigns.storage.snapshot import Snapshot
-from rules.base import View
+from campaigns.queries import encounter_view
+from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
+from rules.core.base import View
 from rules.errors import MissingError
-from rules.shown.encounters import EncounterView
 from rules.tracker.order import tracker
+from rules.views.encounters import EncounterView
 
 
 class EncounterReply(EncounterView):
@@ -17,7 +17,7 @@ class EncounterReply(EncounterView):
 
 
 def panel(snapshot: Snapshot, key: str, viewer: Viewer, character: str | None = None) -> View:
-    play = snapshot.onlooker(key, viewer)
+    play = snapshot.read_only_play(key, viewer)
     return tracker(play).panel(play, character)
 
 

@@ -8,11 +8,8 @@ from combat import forecast_views, views
 ONE = "encounters/<id:key>/"
 
 pages = [
-    path(CAMPAIGN + "table/", views.table, name="table"),
-    path(CAMPAIGN + "screen/", views.screen, name="screen"),
     path(CAMPAIGN + "encounters/new/", views.new_encounter, name="new_encounter"),
     path(CAMPAIGN + "cards/answer/<id:character>/", views.answer_dialog, name="answer_dialog"),
-    path(ONE, views.encounter, name="encounter"),
     path(ONE + "odds/", play.preview_at, {"address": "encounter"}, name="encounter_odds"),
     path(ONE + "forecast/", forecast_views.dialog, name="forecast"),
     path(ONE + "scene/", views.scene_dialog, name="scene_dialog"),

@@ -1,42 +1,30 @@
-"""The table page, the shared screen, and the GM's dialogs."""
+"""The dialogs of an encounter."""
 
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import shown
-from campaigns.live.pages import render_live
-from campaigns.membership.seats import Seat, seat_at, seat_in
+from campaigns import queries
 from combat.queries import panel
-from combat.regions import screen_page, table_page
+from core.seats import Seat, seat_at, seat_in
 from rules.errors import MissingError, RuleError
-from rules.tracker.commands.looting import spoils
-
-
-def table(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return render_live(request, seat_in(request, campaign_id), table_page, "combat/table.html", tab="table")
-
-
-def encounter(request: HttpRequest, key: str) -> HttpResponse:
-    return render_live(request, seat_at(request, key, "encounter"), table_page, "combat/table.html", key, tab="table")
-
-
-def screen(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    return render_live(request, seat_in(request, campaign_id), screen_page, "combat/screen.html")
+from rules.tracker.commands.loot import spoils
 
 
 def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
     earlier = [
-        each for shelf in ("closed", "encounters") for each in shown.summaries(seat.snapshot, seat.viewer, shelf)
+        each
+        for collection in ("closed", "encounters")
+        for each in queries.summaries(seat.snapshot, seat.viewer, collection)
     ]
     return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier[::-1]})
 
 
 def _gm_context(request: HttpRequest, key: str) -> tuple[Seat, dict[str, Any]]:
     seat = seat_at(request, key, "encounter")
-    fight = shown.encounter_view(seat.snapshot, key, seat.viewer)
+    fight = queries.encounter_view(seat.snapshot, key, seat.viewer)
     return seat.as_gm(), {"fight": fight, "campaign": seat.campaign.id, "system": seat.campaign.system, "gm": True}
 
 
@@ -46,7 +34,7 @@ def scene_dialog(request: HttpRequest, key: str) -> HttpResponse:
 
 def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
     seat, context = _gm_context(request, key)
-    everyone = (*seat.snapshot.shelf("party"), *seat.snapshot.shelf("npcs"))
+    everyone = (*seat.snapshot.collection("party"), *seat.snapshot.collection("npcs"))
     context["absent"] = [each for each in everyone if each.id not in context["fight"].order]
     game, ruleset = seat.campaign.game, seat.snapshot.ruleset
     samples = {key: game.character_type(id=key, name=key, sheet=foe.sheet) for key, foe in ruleset.foes.items()}
@@ -56,7 +44,7 @@ def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
 
 def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_at(request, key, "encounter")
-    play = seat.snapshot.onlooker(key, seat.viewer)
+    play = seat.snapshot.read_only_play(key, seat.viewer)
     seat.as_gm()
     return render(request, "combat/loot.html", {"encounter": key, "spoils": spoils(play)})
 

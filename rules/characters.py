@@ -5,15 +5,15 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
 
 from pydantic import AwareDatetime, Field
 
-from rules.base import Amount, Change, Frozen, Key, Label, Line
-from rules.calls import Called
-from rules.effects import Effect
-from rules.events import Readers
-from rules.lifetimes import Lasts
-from rules.long_text import LongText
-from rules.looks import Colour, Crop, Look, Voice
-from rules.rests import Rest
-from rules.text import Language, Name
+from rules.core.base import Amount, Change, Frozen, Key, Label, Line
+from rules.core.calls import Called
+from rules.core.effects import Effect
+from rules.core.events import Readers
+from rules.core.long_text import LongText
+from rules.core.looks import Colour, Crop, Look, Voice
+from rules.core.text import Language, Name
+from rules.core.time.lifetimes import Lasts
+from rules.core.time.rests import Rest
 
 MOST_ROWS = 200
 
@@ -107,7 +107,7 @@ class Character(Frozen):
     """For each history, these are the ids of the volumes that hold its older lines, oldest first."""
 
     def histories(self) -> dict[str, tuple[Frozen, ...]]:
-        """Returns the recent lines of each history, by its name. `rules.histories` keeps these lists short."""
+        """Returns the recent lines of each history, by its name. `rules.core.histories` keeps these lists short."""
         return {"growth": self.growth}
 
     def with_history(self, name: str, lines: tuple[Any, ...]) -> Self:

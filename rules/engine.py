@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from rules.base import View
 from rules.characters import GM, Viewer
-from rules.commands.base import Command
+from rules.core.base import View
+from rules.core.commands.base import Command
+from rules.core.game import Game
+from rules.core.play import Play
+from rules.core.ruleset import Ruleset
+from rules.core.secrets.last_seen import update_last_seen
 from rules.dice.source import Dice
-from rules.game import Game
-from rules.last_seen import update_last_seen
-from rules.play import Play
-from rules.ruleset import Ruleset
 from rules.tracker.flow import settle_all
-from rules.tracker.revealing import notice_foes
+from rules.tracker.visibility import notice_foes
 from rules.world import Outcome, World
 
 

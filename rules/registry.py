@@ -3,17 +3,17 @@
 from functools import cache
 from typing import Any
 
-from rules.alpha.game import Alpha
-from rules.arcana.game import Arcana
 from rules.board import commands as board
-from rules.commands import characters, clock, effects, lines, rows, stash, talk
-from rules.commands.base import Address, Command
-from rules.game import Game
-from rules.growth import commands as growth
-from rules.infinity.game import Infinity
-from rules.route import commands as route
-from rules.stage import commands as stage
+from rules.core.commands import characters, clock, effects, lines, rows, stash, talk
+from rules.core.commands.base import Address, Command
+from rules.core.game import Game
+from rules.core.growth import commands as growth
+from rules.core.stage import commands as stage
+from rules.games.alpha.game import Alpha
+from rules.games.arcana.game import Arcana
+from rules.games.infinity.game import Infinity
 from rules.tracker import commands as tracker
+from rules.travel import commands as route
 
 GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity(), Arcana())}
 COMMON_COMMANDS = tuple(

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from rules.base import Frozen
 from rules.characters import Character
-from rules.clock import Clock
-from rules.events import Event, Readers
-from rules.stash import Stash
+from rules.core.base import Frozen
+from rules.core.events import Event, Readers
+from rules.core.goods.stash import Stash
+from rules.core.time.clock import Clock
 from rules.tracker.state import Encounter
 
 SINGLES = ("clock", "stash", "cards")

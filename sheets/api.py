@@ -12,20 +12,20 @@ from rest_framework.response import Response
 from campaigns import images
 from campaigns.api.answers import Answer, answer
 from campaigns.api.play import preview_at
-from campaigns.api.plumbing import Done, Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
 from campaigns.membership.belongings import OwnCharacter, characters_at
-from campaigns.membership.seats import Seat, seat_at, seat_in, seats
-from campaigns.shown import shelf_glances
-from campaigns.storage import commands
-from campaigns.storage.writes import Receipt
-from campaigns.web.bodies import json_body, retry_of, uploaded
-from rules.base import Frozen, Key, Label, View
-from rules.commands.characters import CreateCharacter
-from rules.creation import Draft, DraftRoll
+from campaigns.queries import collection_summaries
+from core.api.helpers import Done, Listing, reply
+from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
+from core.seats import Seat, seat_at, seat_in, seats
+from core.storage import commands
+from core.storage.writes import Receipt
+from core.web.bodies import json_body, retry_of, uploaded
+from rules.core.base import Frozen, Key, Label, View
+from rules.core.commands.characters import CreateCharacter
+from rules.core.creation import Draft, DraftRoll
+from rules.core.figures import Breakdown, PaletteLine, Working
 from rules.dice.odds import Odds
-from rules.figures import Breakdown, PaletteLine, Working
-from rules.shown.characters import Glance
+from rules.views.characters import CharacterSummary
 from sheets import drafts, editing, queries
 
 
@@ -50,14 +50,18 @@ def _draft(seat: Seat, draft: Draft) -> Response:
     return reply(DraftView(draft=draft.model_dump(), page=draft.page(seat.snapshot.ruleset)))
 
 
-@documented("list_characters", "GET", Listing[Glance], parameters=[OpenApiParameter("archived", bool)])
+@documented("list_characters", "GET", Listing[CharacterSummary], parameters=[OpenApiParameter("archived", bool)])
 @api_view(["GET"])
 def character_list(request: Request, campaign_id: str) -> Response:
     """The party, then the NPCs; with `archived=true`, the archive instead."""
     seat = seat_in(request, campaign_id)
     shelves = ["archive"] if request.query_params.get("archived") == "true" else ["party", "npcs"]
     return reply(
-        Listing(results=[card for shelf in shelves for card in shelf_glances(seat.snapshot, shelf, seat.viewer)])
+        Listing(
+            results=[
+                card for collection in shelves for card in collection_summaries(seat.snapshot, collection, seat.viewer)
+            ]
+        )
     )
 
 

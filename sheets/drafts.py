@@ -4,14 +4,14 @@ from typing import Any
 
 from django.db import transaction
 
-from campaigns.membership.seats import Seat
-from campaigns.storage import commands, formats
-from campaigns.storage.writes import Receipt, Retry, Write, write
-from rules.commands.base import entering
-from rules.commands.characters import CreateCharacter
-from rules.creation import Draft, DraftRoll
+from core.seats import Seat
+from core.storage import commands, formats
+from core.storage.writes import Receipt, Retry, Write, write
+from rules.core.commands.base import entering
+from rules.core.commands.characters import CreateCharacter
+from rules.core.creation import Draft, DraftRoll
+from rules.core.play import Play
 from rules.errors import InvalidError
-from rules.play import Play
 from sheets.models import SavedDraft
 
 
@@ -50,7 +50,7 @@ def roll(seat: Seat, wanted: DraftRoll, retry: Retry | None = None) -> Draft:
             draft = load(seat).rolled(play)
         _store(seat, draft)
 
-    write(seat.as_player(), lambda current: commands.improvise(current, act), retry)
+    write(seat.as_player(), lambda current: commands.run_in_write(current, act), retry)
     return load(seat)
 
 

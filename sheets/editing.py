@@ -5,13 +5,13 @@ from typing import IO, Annotated, Any
 from pydantic import Field
 
 from campaigns import images
-from campaigns.membership.seats import Seat
 from campaigns.models import Image
-from campaigns.storage import commands, quotas
-from campaigns.storage.writes import Receipt, Retry, Write, write
-from rules.base import Frozen, Label, Prose
-from rules.commands.base import Command
-from rules.commands.characters import Copy, Edit, HandOver, SetPortrait
+from core.seats import Seat
+from core.storage import commands, quotas
+from core.storage.writes import Receipt, Retry, Write, write
+from rules.core.base import Frozen, Label, Prose
+from rules.core.commands.base import Command
+from rules.core.commands.characters import Copy, Edit, HandOver, SetPortrait
 from rules.errors import ForbiddenError
 from sheets import metadata, notes, private_notes
 

@@ -9,13 +9,13 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.plumbing import reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
-from campaigns.membership.seats import seat_at, seat_in
-from campaigns.web.bodies import retry_of, uploaded
-from rules.base import View
+from core.api.helpers import reply
+from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
+from core.seats import seat_at, seat_in
+from core.web.bodies import retry_of, uploaded
+from rules.core.base import View
 from sheets import sharing
-from sheets.exchange import exporting, importing
+from sheets.import_export import exporting, importing
 from sheets.views.files import link_address
 
 

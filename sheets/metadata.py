@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from campaigns.storage import quotas
-from campaigns.storage.writes import Write
-from rules.base import CONTROL_CHARACTERS, merged
+from core.storage import quotas
+from core.storage.writes import Write
+from rules.core.base import CONTROL_CHARACTERS, merged
 from rules.errors import ForbiddenError, TooLargeError
 from sheets.models import Note
 

@@ -5,8 +5,8 @@ from django.db import models
 
 from accounts.keys import new_id
 from accounts.models import User
-from campaigns.models import Campaign, Membership, Record
-from campaigns.storage.kinds import Declared, Kind
+from core.models import Campaign, Membership, Record
+from core.storage.kinds import Declared, Kind
 from rules import characters
 
 
@@ -26,7 +26,7 @@ class Character(Record):
             "character",
             characters.Character,
             in_game=lambda game: game.character_type,
-            shelf=_shelf,
+            collection=_shelf,
             near=("party",),
             images=lambda character: [character.portrait],
         )
@@ -44,7 +44,7 @@ class Volume(Record):
             "volume",
             characters.Volume,
             in_game=lambda game: game.character_type.volume_type,
-            shelf=lambda volume: "volumes",
+            collection=lambda volume: "volumes",
         )
     )
 

@@ -6,10 +6,10 @@ Private notes belong to the player who had the character when they were written.
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from campaigns.storage import quotas
-from campaigns.storage.writes import Write
-from rules.base import View
+from core.storage import quotas
+from core.storage.writes import Write
 from rules.characters import Character, Viewer
+from rules.core.base import View
 from rules.errors import ForbiddenError, RuleError
 from sheets.models import Note
 

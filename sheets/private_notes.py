@@ -4,14 +4,14 @@ from typing import Any
 
 from pydantic import Field
 
-from campaigns.membership.seats import Seat
 from campaigns.models import FormerMember
-from campaigns.storage.snapshot import Snapshot
-from campaigns.storage.writes import Receipt, Retry, Write, write
-from rules.base import LONGEST_PROSE, View
+from core.seats import Seat
+from core.storage.snapshot import Snapshot
+from core.storage.writes import Receipt, Retry, Write, write
 from rules.characters import Character, Viewer
+from rules.core.base import LONGEST_PROSE, View
+from rules.core.events import Event
 from rules.errors import MissingError, RuleError
-from rules.events import Event
 from sheets import notes
 from sheets.models import Note, SavedDraft
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import SerializeAsAny
 
-from campaigns.shown import glances
-from campaigns.storage.snapshot import Snapshot
-from rules.base import View
+from campaigns.queries import glances
+from core.storage.snapshot import Snapshot
 from rules.characters import Character, Improvement, Sheet, Viewer
+from rules.core.base import View
+from rules.core.figures import Breakdown, PaletteLine
 from rules.errors import ForbiddenError
-from rules.figures import Breakdown, PaletteLine
 from rules.registry import GAMES
-from rules.shown.characters import Glance
+from rules.views.characters import CharacterSummary
 from sheets import metadata, notes, private_notes, volumes
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ else:
     AnySheet = reduce(or_, (game.character_type.model_fields["sheet"].annotation for game in GAMES.values()))
 
 
-class CharacterView(Glance):
+class CharacterView(CharacterSummary):
     """Each field from `sheet` on is null for those who may not read it."""
 
     campaign: str

@@ -1,7 +1,7 @@
 """A link that shows a sheet to anyone who has it, for as long as whoever made it could."""
 
-from campaigns.membership.seats import Seat
-from campaigns.models import Membership
+from core.models import Membership
+from core.seats import Seat
 from rules.characters import Character
 from rules.errors import ForbiddenError, MissingError
 from sheets.models import SheetLink

@@ -83,7 +83,7 @@ def at(character):
 
 class Cast:
     def __init__(self, system="alpha"):
-        from campaigns.models import Entry
+        from core.models import Entry
 
         self.gm, self.mei, self.jun, self.spectator, self.outsider = map(
             Person, ("gm", "mei", "jun", "spectator", "outsider")
@@ -146,6 +146,6 @@ class Cast:
 
     def state(self):
         """All the game state there is."""
-        from campaigns.models import Record
+        from core.models import Record
 
         return dict(Record.objects.filter(campaign=self.id).exclude(state="").values_list("key", "state"))

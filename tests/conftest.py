@@ -9,7 +9,7 @@ import uvicorn
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
-from campaigns.storage import records
+from core.storage import records
 from tests.cast import Cast
 from tests.discord import StandIn
 from tests.servers import INITDB

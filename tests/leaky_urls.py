@@ -4,11 +4,11 @@ from django.http import HttpResponse
 from django.urls import path
 
 from alpha_site.urls import urlpatterns as site
-from campaigns.membership.seats import seat_in
+from core.seats import seat_in
 
 
 def leak(request, campaign_id):
-    return HttpResponse(" ".join(npc.name for npc in seat_in(request, campaign_id).snapshot.shelf("npcs")))
+    return HttpResponse(" ".join(npc.name for npc in seat_in(request, campaign_id).snapshot.collection("npcs")))
 
 
 urlpatterns = [path("campaigns/<id:campaign_id>/leak/", leak, name="leak"), *site]

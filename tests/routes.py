@@ -8,11 +8,12 @@ from zipfile import ZipFile
 from django.urls import URLResolver, get_resolver
 
 from campaigns.house.forms import Forms
-from campaigns.live.pages import PAGES
-from campaigns.models import Campaign, Entry, PageVersion
-from campaigns.storage.snapshot import Snapshot
-from route.queries import chart_in
-from sheets.exchange import exporting
+from campaigns.models import PageVersion
+from core.live.pages import PAGES
+from core.models import Campaign, Entry
+from core.storage.snapshot import Snapshot
+from sheets.import_export import exporting
+from table.travel.queries import chart_in
 
 PARAMETER = re.compile(r"<\w+:(\w+)>")
 SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing", "stylesheet"}

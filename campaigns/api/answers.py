@@ -5,14 +5,15 @@ from typing import Any
 from pydantic import Field
 from rest_framework.response import Response
 
-from campaigns.api.plumbing import reply
-from campaigns.logbook import history, log
-from campaigns.membership.seats import Seat
-from campaigns.storage import statements
-from campaigns.storage.writes import Receipt
-from rules.base import View
+from campaigns.log import history
+from core import log
+from core.api.helpers import reply
+from core.seats import Seat
+from core.storage import sql
+from core.storage.writes import Receipt
 from rules.characters import Viewer
-from rules.text import inert_markdown
+from rules.core.base import View
+from rules.core.text import inert_markdown
 
 
 class Rolled(View):
@@ -29,7 +30,7 @@ class Answer(Receipt):
 
 def _rolled(seat: Seat, revision: int) -> Rolled | None:
     entry, words, public = (
-        statements.entry_at(seat.campaign.id, revision),
+        sql.entry_at(seat.campaign.id, revision),
         seat.campaign.game.words,
         Viewer(language=seat.viewer.language),
     )

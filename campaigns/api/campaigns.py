@@ -9,14 +9,14 @@ from rest_framework.response import Response
 from accounts.addresses import shareable
 from accounts.limits import address_of
 from accounts.sessions import signed_in
-from campaigns.api.plumbing import Done, Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, documented
 from campaigns.discord import settings as discord
-from campaigns.membership import endings, former_members, members
-from campaigns.membership.seats import Seat, seat_in, seat_in_the_bin, seats, token_of
+from campaigns.membership import campaign_bin, former_members, members
 from campaigns.models import Invitation
-from campaigns.web.bodies import json_body, retry_of
-from rules.base import View
+from core.api.helpers import Done, Listing, reply
+from core.api.schema import IDEMPOTENCY_KEY, documented
+from core.seats import Seat, seat_in, seat_in_the_bin, seats, token_of
+from core.web.bodies import json_body, retry_of
+from rules.core.base import View
 from rules.errors import ForbiddenError
 
 
@@ -91,7 +91,7 @@ def campaigns(request: Request) -> Response:
 def campaign(request: Request, campaign_id: str) -> Response:
     """A deleted campaign is in the bin for 30 days, where it is not there for anyone."""
     if request.method == "DELETE":
-        endings.put_in_the_bin(seat_in(request, campaign_id))
+        campaign_bin.put_in_the_bin(seat_in(request, campaign_id))
         return reply(Done())
     if request.method == "PATCH":
         members.edit(seat_in(request, campaign_id).as_gm(), members.CampaignEdit.model_validate(json_body(request)))
@@ -101,7 +101,7 @@ def campaign(request: Request, campaign_id: str) -> Response:
 @documented("restore_campaign", "POST", CampaignView)
 @api_view(["POST"])
 def restore(request: Request, campaign_id: str) -> Response:
-    endings.restore(seat_in_the_bin(request, campaign=campaign_id))
+    campaign_bin.restore(seat_in_the_bin(request, campaign=campaign_id))
     return reply(campaign_view(seat_in(request, campaign_id)))
 
 

@@ -7,11 +7,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.plumbing import reply
-from campaigns.api.schema import documented
-from campaigns.house import packs, rulebook
-from campaigns.membership.seats import seat_in
-from campaigns.web.bodies import json_body
+from campaigns.house import packs
+from core.api.helpers import reply
+from core.api.schema import documented
+from core.seats import seat_in
+from core.storage import house_rules as rulebook
+from core.web.bodies import json_body
 
 PART = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
 

@@ -9,14 +9,14 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from campaigns import pictures
-from campaigns.api.plumbing import Done, Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from campaigns.journal import reading, writing
-from campaigns.membership.seats import Seat, seat_in, seat_with
 from campaigns.models import Page
 from campaigns.views import journal as pages
-from campaigns.web.bodies import json_body, retry_of, uploaded
-from rules.base import View
+from core.api.helpers import Done, Listing, reply
+from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
+from core.seats import Seat, seat_in, seat_with
+from core.web.bodies import json_body, retry_of, uploaded
+from rules.core.base import View
 
 
 class NewImage(View):

@@ -4,14 +4,14 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.plumbing import reply
-from campaigns.api.schema import commands_at, documented
-from campaigns.membership.seats import seat_in
-from campaigns.storage import commands
-from campaigns.web.bodies import json_body
-from rules.clock import ClockView, show_clock
-from rules.figures import Working
-from rules.stash import Stash
+from core.api.helpers import reply
+from core.api.schema import commands_at, documented
+from core.seats import seat_in
+from core.storage import commands
+from core.web.bodies import json_body
+from rules.core.figures import Working
+from rules.core.goods.stash import Stash
+from rules.core.time.clock import ClockView, show_clock
 
 
 @documented("get_clock", "GET", ClockView)

@@ -10,17 +10,18 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from campaigns.api.answers import Answer, answer
-from campaigns.api.plumbing import Listing, reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
-from campaigns.live.handoff import marker
-from campaigns.live.messages import Subscription
-from campaigns.logbook import history, log, replay
-from campaigns.membership.seats import seat_at, seat_in, token_of
-from campaigns.storage import commands, undo
-from campaigns.storage.writes import Receipt
-from campaigns.web.bodies import json_body, retry_of
-from rules.commands.base import Address
-from rules.commands.talk import RollRequest
+from campaigns.log import history, replay
+from core import log
+from core.api.helpers import Listing, reply
+from core.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
+from core.live.handoff import marker
+from core.live.messages import Subscription
+from core.seats import seat_at, seat_in, token_of
+from core.storage import commands, undo
+from core.storage.writes import Receipt
+from core.web.bodies import json_body, retry_of
+from rules.core.commands.base import Address
+from rules.core.commands.talk import RollRequest
 
 
 class Cursor(history.Filter):

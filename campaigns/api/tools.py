@@ -6,12 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.sessions import signed_in
-from campaigns.api.plumbing import Done, Listing, reply
-from campaigns.api.schema import documented
 from campaigns.membership import bots
-from campaigns.membership.seats import seat_in, token_of
-from campaigns.web.bodies import json_body
-from rules.base import View
+from core.api.helpers import Done, Listing, reply
+from core.api.schema import documented
+from core.seats import seat_in, token_of
+from core.web.bodies import json_body
+from rules.core.base import View
 
 
 class Me(View):

@@ -6,10 +6,12 @@ from typing import cast
 
 from django.db.models import F, QuerySet
 
-from campaigns.logbook import emphasis, history, log
-from campaigns.models import DiscordLine, DiscordMessage, Entry, Webhook
+from campaigns.log import emphasis, history
+from campaigns.models import DiscordLine, DiscordMessage, Webhook
+from core import log
+from core.models import Entry
 from rules.characters import Viewer
-from rules.text import Language, inert_markdown
+from rules.core.text import Language, inert_markdown
 
 LONGEST = 2000
 PIECE = 990

@@ -8,12 +8,12 @@ from django.utils import timezone
 from pydantic import Field
 
 from campaigns.discord.messages import CONNECTED
-from campaigns.membership.seats import Seat
 from campaigns.models import Webhook
-from campaigns.storage.writes import Write, write
-from rules.base import Frozen, Line, View
+from core.seats import Seat
+from core.storage.writes import Write, write
+from rules.core.base import Frozen, Line, View
+from rules.core.events import Event
 from rules.errors import InvalidError, MissingError
-from rules.events import Event
 
 ADDRESS = re.compile(
     r"https://(?:ptb\.|canary\.)?discord(?:app)?\.com/api(?:/v[0-9]+)?"

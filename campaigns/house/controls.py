@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from campaigns.web.language import current_language
-from rules.base import half_width
+from core.web.language import current_language
+from rules.core.base import half_width
+from rules.core.scripts import folded
+from rules.core.text import say, signed
 from rules.errors import InvalidError
-from rules.scripts import folded
-from rules.text import say, signed
 
 Posted = Any
 LONGEST_TALLIES = 2000

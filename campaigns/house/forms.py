@@ -7,11 +7,11 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from campaigns.house.controls import Area, Control, Group, Rows, Select, Series, Tallies, Ticks, Toggle
-from campaigns.web.language import current_language
+from core.web.language import current_language
 from rules.characters import Row
-from rules.game import Game
-from rules.ruleset import Ruleset
-from rules.text import Text, say
+from rules.core.game import Game
+from rules.core.ruleset import Ruleset
+from rules.core.text import Text, say
 
 RARELY_SET = ("successes", "again_on", "resists")
 """Mappings that get one line, and not a box for each key."""

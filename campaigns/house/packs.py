@@ -4,15 +4,14 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from campaigns.house import rulebook
-from campaigns.house.rulebook import Removed, Rules
-from campaigns.membership.seats import Seat
-from campaigns.storage import formats
-from campaigns.storage.writes import Write, write
-from rules.base import Frozen, Key
+from core.seats import Seat
+from core.storage import formats, house_rules
+from core.storage.house_rules import Removed, Rules
+from core.storage.writes import Write, write
+from rules.core.base import Frozen, Key
+from rules.core.game import Game
+from rules.core.house import checks
 from rules.errors import InvalidError
-from rules.game import Game
-from rules.house import checks
 
 LAST_UNCHECKED_FORMAT = 2
 
@@ -31,7 +30,7 @@ class Pack(Frozen):
 
 
 def pack_of(seat: Seat) -> Pack:
-    rules, removed = rulebook.stored_changes(seat.as_gm().campaign)
+    rules, removed = house_rules.stored_changes(seat.as_gm().campaign)
     listed = {section: sorted(keys) for section, keys in removed.items()}
     return Pack(system=seat.campaign.system, rules=rules, removed=listed)
 
@@ -70,6 +69,6 @@ def adopt(seat: Seat, document: Any) -> None:
         if not pack.predates_checks:
             # A roll may name a gauge that the pack's campaign renamed or removed after the roll was saved.
             checks.check_usable(game, old, new, allow_unknown_labels=True)
-        rulebook.save(current, new, removed)
+        house_rules.save(current, new, removed)
 
     write(seat, work)

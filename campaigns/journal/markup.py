@@ -13,8 +13,9 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
 
-from campaigns.journal import budget, secret_marks
-from campaigns.journal.links import LINK, folded, label_of, linked_titles
+from campaigns.journal import budget
+from core.markup import secret_marks
+from core.markup.links import LINK, folded, label_of, linked_titles
 from rules.errors import TooLargeError
 
 __all__ = ["LINK", "Stretch", "check", "draw", "folded", "linked_titles", "parsed", "render"]

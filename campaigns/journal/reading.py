@@ -10,11 +10,13 @@ from django.utils.translation import get_language
 from pydantic import BaseModel, Field
 
 from accounts.keys import digest
-from campaigns.journal import links, markup, naming, passages
-from campaigns.models import Campaign, Page, PageVersion
-from campaigns.storage.snapshot import Snapshot
-from rules.base import View
+from campaigns.journal import link_titles, markup
+from campaigns.models import Page, PageVersion
+from core.markup import links, passages
+from core.models import Campaign
+from core.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
+from rules.core.base import View
 from rules.errors import MissingError
 
 VERSIONS_A_PAGE = 20
@@ -81,7 +83,7 @@ def known_titles(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
 
 def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:
     linked = known_titles(snapshot, viewer)
-    return links.Titles(linked, named=naming.OpenNames(snapshot, viewer))
+    return links.Titles(linked, named=link_titles.OpenNames(snapshot, viewer))
 
 
 def masked_for(snapshot: Snapshot, viewer: Viewer, public: str) -> str:
@@ -176,7 +178,7 @@ def history_page(page: Page, viewer: Viewer, skip: int) -> tuple[list[VersionVie
 
 
 def _characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
-    return [each for shelf in ("npcs", "party") for each in snapshot.shelf(shelf) if viewer.knows(each)]
+    return [each for collection in ("npcs", "party") for each in snapshot.collection(collection) if viewer.knows(each)]
 
 
 def _links(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:

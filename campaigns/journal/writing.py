@@ -9,17 +9,19 @@ from django.utils import timezone
 from pydantic import BeforeValidator, Field
 
 from campaigns import images
-from campaigns.journal import links, markup, mentions, passages, reading, secret_marks
+from campaigns.journal import log_mentions, markup, reading
 from campaigns.journal.markup import IMAGE
-from campaigns.membership.seats import Seat
-from campaigns.models import Campaign, Image, Page, PageVersion
-from campaigns.storage import quotas
-from campaigns.storage.writes import Retry, Write, write
-from rules.base import Frozen, Key, Label, Prose
+from campaigns.models import Image, Page, PageVersion
+from core.markup import links, passages, secret_marks
+from core.models import Campaign
+from core.seats import Seat
+from core.storage import quotas
+from core.storage.writes import Retry, Write, write
 from rules.characters import Viewer
+from rules.core.base import Frozen, Key, Label, Prose
+from rules.core.events import Event
+from rules.core.text import say
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
-from rules.events import Event
-from rules.text import say
 
 IMAGE_SIDE = 2000
 TICK = re.compile(r"\[[xX]\]")
@@ -153,8 +155,8 @@ def store(seat: Seat, page: Page, wanted: PageEdit, restored: bool = False) -> P
     if seen_before is None or seen_now is None:
         # Only Show puts a page on the screens: opening it to the table again must not.
         Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")
-    if not is_new and mentions.access_to(page) != mentions.access_to(old):
-        mentions.follow(seat.campaign, page)
+    if not is_new and log_mentions.access_to(page) != log_mentions.access_to(old):
+        log_mentions.follow(seat.campaign, page)
     return page
 
 
@@ -261,7 +263,7 @@ def take_back(seat: Seat, page_id: str | None, retry: Retry | None = None) -> No
         page = _found(current, page_id or campaign.handout)
         if page.visibility != "table":
             return
-        handed_to = [reader for reader in mentions.handed_to(campaign, page) if reader in current.snapshot.players]
+        handed_to = [reader for reader in log_mentions.handed_to(campaign, page) if reader in current.snapshot.players]
         store(current.seat, page, PageEdit.model_construct(visibility="gm", readers=tuple(handed_to)))
 
     write(seat, work, retry)

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from campaigns.membership.seats import Seat
-from campaigns.models import Record
-from rules.base import View
+from core.models import Record
+from core.seats import Seat
+from rules.core.base import View
 
 
 class OwnCharacter(View):
@@ -22,7 +22,7 @@ def characters_at(seats: Sequence[Seat], with_archived: bool = False) -> list[Ow
         return []
     campaigns, user = {seat.campaign.id: seat.campaign for seat in seats}, seats[0].user.id
     shelves = ["party", "archive"] if with_archived else ["party"]
-    records = Record.objects.filter(campaign__in=campaigns, shelf__in=shelves, state__contains=user)
+    records = Record.objects.filter(campaign__in=campaigns, collection__in=shelves, state__contains=user)
     states = ((campaigns[key], json.loads(state)) for key, state in records.values_list("campaign", "state"))
     return [
         OwnCharacter(id=each["id"], name=each["name"], system=at.system, campaign=at.id, campaign_name=at.name)

@@ -8,14 +8,15 @@ from pydantic import Field, StringConstraints
 from accounts import tokens
 from accounts.keys import new_id
 from accounts.models import User
-from campaigns.membership.seats import Seat
-from campaigns.models import BotLink, Membership, Role
-from campaigns.storage.snapshot import Snapshot
-from campaigns.storage.writes import Write, write
-from rules.base import Frozen, Label, View
+from campaigns.models import BotLink
+from core.models import Membership, Role
+from core.seats import Seat
+from core.storage.snapshot import Snapshot
+from core.storage.writes import Write, write
 from rules.characters import Viewer
+from rules.core.base import Frozen, Label, View
+from rules.core.events import Event
 from rules.errors import MissingError, RuleError
-from rules.events import Event
 
 MOST_BOTS = 10
 

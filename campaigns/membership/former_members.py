@@ -10,15 +10,16 @@ from django.db.models.functions import Cast, Replace
 from pydantic import Field
 
 from campaigns.membership import signals
-from campaigns.membership.seats import Seat
-from campaigns.models import Entry, FormerMember
-from campaigns.storage import courtesy, records, undo
-from campaigns.storage.snapshot import Snapshot
-from campaigns.storage.writes import Write, write
-from rules.base import Frozen, Key, View
+from campaigns.models import FormerMember
+from core.models import Entry
+from core.seats import Seat
+from core.storage import records, undo, write_priority
+from core.storage.snapshot import Snapshot
+from core.storage.writes import Write, write
 from rules.characters import Character
+from rules.core.base import Frozen, Key, View
+from rules.core.events import Event
 from rules.errors import InvalidError, MissingError
-from rules.events import Event
 
 BATCH = 20
 NUMBERED = re.compile(r"(.*) \(\d+\)")
@@ -83,7 +84,7 @@ def _hand_over_lines(former: FormerMember, user_id: str) -> None:
     naming = entries.alias(text=Cast("events", TextField())).filter(text__contains=former.old_id)
     ids = list(naming.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH):
-        courtesy.give_way()
+        write_priority.give_way()
         with transaction.atomic():
             for entry in entries.filter(id__in=ids[start : start + BATCH]).defer("before"):
                 entry.events = json.loads(json.dumps(entry.events).replace(former.old_id, user_id))

@@ -11,21 +11,22 @@ from accounts import links
 from accounts.limits import WRONG_INVITATIONS
 from accounts.models import OneTimeLink, User
 from campaigns.journal import writing
-from campaigns.membership import signals, ways_in
-from campaigns.membership.seats import Seat
-from campaigns.models import Campaign, Invitation, Membership, Role
-from campaigns.storage import commands, formats, quotas
-from campaigns.storage.writes import Retry, Write, write
-from campaigns.web.language import current_language
-from rules.base import Frozen, Key, Label
+from campaigns.membership import access, signals
+from campaigns.models import Invitation
+from core.models import Campaign, Membership, Role
+from core.seats import Seat
+from core.storage import commands, formats, quotas
+from core.storage.writes import Retry, Write, write
+from core.web.language import current_language
+from rules.core.base import Frozen, Key, Label
+from rules.core.events import Event
+from rules.core.play import Play
+from rules.core.ruleset import pick
+from rules.core.stage.demo import open_on
+from rules.core.text import say
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
-from rules.events import Event
-from rules.play import Play
 from rules.registry import GAMES
-from rules.route.demo import set_out
-from rules.ruleset import pick
-from rules.stage.demo import open_on
-from rules.text import say
+from rules.travel.demo import set_out
 
 JOINED = {"gm": "joined_as_gm", "player": "joined_as_player", "spectator": "joined_as_spectator"}
 
@@ -70,7 +71,7 @@ def _set_up_demo(current: Write, opening: bool) -> None:
             key = play.dice.new_id()
             play.others[key] = ware.but(id=key)
 
-    commands.improvise(current, set_up)
+    commands.run_in_write(current, set_up)
     # Undo stops here: there is nothing before it to go back to.
     current.close_to_undo()
 
@@ -172,7 +173,9 @@ def _member(current: Write, user_id: str) -> Membership:
 
 def _release_characters(current: Write, member: Membership) -> list[Event]:
     snapshot = current.snapshot
-    characters = [character for shelf in ("party", "npcs", "archive") for character in snapshot.shelf(shelf)]
+    characters = [
+        character for collection in ("party", "npcs", "archive") for character in snapshot.collection(collection)
+    ]
     theirs = [character for character in characters if character.owner == member.user_id]
     signals.losing_characters.send(Membership, seat=Seat(member.campaign, member.user, member.role), characters=theirs)
     current.save_for_good({character.id: character.but(owner=None) for character in theirs})
@@ -209,13 +212,13 @@ def _change_role(current: Write, member: Membership, role: str) -> list[Event]:
     if member.user.bot:
         raise RuleError("bot_stays_a_bot")
     Membership.objects.filter(id=member.id).update(role=role)
-    if member.role not in ways_in.roles_above(role):
+    if member.role not in access.roles_above(role):
         return []
     # Someone who is demoted could otherwise join again, under another name, in the role that they had.
     name = current.snapshot.names[member.user_id]
-    events = ways_in.replace_invitations(member.campaign, ways_in.roles_above(role), name)
+    events = access.replace_invitations(member.campaign, access.roles_above(role), name)
     if member.role == Role.GM:
-        events += ways_in.end_what_a_gm_made(member.campaign, member.user_id, name)
+        events += access.end_what_a_gm_made(member.campaign, member.user_id, name)
     return events
 
 
@@ -227,11 +230,11 @@ def _remove(current: Write, member: Membership) -> list[Event]:
         return []
     name = current.snapshot.names[member.user_id]
     if member.user_id != current.seat.user.id:
-        return ways_in.close_all(member, name)
+        return access.close_all(member, name)
     # Someone who leaves of their own accord is welcome back, but not to the secrets that a GM reads.
     if member.role == Role.GM:
-        events = ways_in.replace_invitations(member.campaign, [Role.GM], name)
-        return events + ways_in.end_what_a_gm_made(member.campaign, member.user_id, name)
+        events = access.replace_invitations(member.campaign, [Role.GM], name)
+        return events + access.end_what_a_gm_made(member.campaign, member.user_id, name)
     return []
 
 

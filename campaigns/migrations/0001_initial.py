@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import accounts.keys
-import campaigns.models
+import core.models
 
 
 class Migration(migrations.Migration):
@@ -217,7 +217,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("format", models.PositiveSmallIntegerField()),
-                ("events", models.JSONField(default=list, encoder=campaigns.models.Unescaped)),
+                ("events", models.JSONField(default=list, encoder=core.models.Unescaped)),
                 ("opens_night", models.BooleanField(default=False)),
                 (
                     "readers",

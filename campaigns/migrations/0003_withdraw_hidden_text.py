@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from campaigns.journal import passages
+from core.markup import passages
 
 
 def withdraw(apps: Any, schema_editor: Any) -> None:

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.db import migrations
 
-from campaigns.journal import mentions, passages, upgrading
+from campaigns.journal import log_mentions, old_pages
+from core.markup import passages
 
 
 def hide_secrets(apps: Any, schema_editor: Any) -> None:
@@ -16,10 +17,10 @@ def hide_secrets(apps: Any, schema_editor: Any) -> None:
 
         players = campaign.memberships.exclude(role="gm").values("user_id")
         players_pages = campaign.pages.filter(author_id__in=players).values_list("id", flat=True)
-        upgrading.keep_words_of_players_links(campaign, list(players_pages))
+        old_pages.keep_words_of_players_links(campaign, list(players_pages))
 
         entries = apps.get_model("campaigns", "Entry").objects.using(database).filter(campaign=campaign)
-        mentions.follow_all(entries, campaign.pages.all())
+        log_mentions.follow_all(entries, campaign.pages.all())
 
 
 class Migration(migrations.Migration):

@@ -5,10 +5,11 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from campaigns import pictures
-from campaigns.logbook import emphasis
-from campaigns.logbook.embedding import Picture
-from campaigns.logbook.log import EventView
-from rules.looks import Crop, Voice
+from campaigns.log import emphasis
+from campaigns.log.embedded_pictures import Picture
+from campaigns.models import Page
+from core.log import EventView
+from rules.core.looks import Crop, Voice
 
 register = template.Library()
 register.simple_tag(pictures.backdrop)
@@ -33,3 +34,8 @@ def view_box(crop: Crop | None) -> str:
 @register.filter
 def emphasised(text: str) -> SafeString:
     return mark_safe(emphasis.styled(text, emphasis.HTML, escape))
+
+
+@register.filter
+def page_kind(kind: str) -> str:
+    return str(Page.Kind(kind).label)

@@ -4,12 +4,13 @@ from itertools import islice
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.live.pages import render_framed
-from campaigns.logbook import history, log, replay
-from campaigns.logbook.regions import entries_html, views_html
-from campaigns.membership.seats import seat_in
-from campaigns.storage.undo import Revision
-from campaigns.web.bodies import form_body
+from campaigns.log import history, replay
+from campaigns.log.regions import entries_html, views_html
+from campaigns.regions import render_framed
+from core import log
+from core.seats import seat_in
+from core.storage.undo import Revision
+from core.web.bodies import form_body
 
 
 class Query(history.Filter):

@@ -12,9 +12,9 @@ from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.sessions import check_not_held, is_held, sign_in_new_guest, signed_in
 from campaigns.membership import members
 from campaigns.membership.belongings import OwnCharacter, characters_at
-from campaigns.membership.seats import all_seats, seats
-from campaigns.models import Role
-from campaigns.web.bodies import form_body, retry_of
+from core.models import Role
+from core.seats import all_seats, seats
+from core.web.bodies import form_body, retry_of
 from rules.errors import MissingError
 from rules.registry import GAMES
 

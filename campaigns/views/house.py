@@ -8,14 +8,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.keys import new_id
-from campaigns.house import packs, rulebook
+from campaigns.house import packs
 from campaigns.house.forms import Forms
-from campaigns.live.pages import render_framed
-from campaigns.logbook.regions import entry_html
-from campaigns.membership.seats import Seat, seat_in
-from campaigns.web.bodies import form_body, parsed_json, uploaded
-from campaigns.web.downloads import download
-from rules.base import difference
+from campaigns.log.regions import entry_html
+from campaigns.regions import render_framed
+from core.seats import Seat, seat_in
+from core.storage import house_rules
+from core.web.bodies import form_body, parsed_json, uploaded
+from core.web.downloads import download
+from rules.core.base import difference
 from rules.errors import MissingError
 
 
@@ -45,7 +46,7 @@ def saved_toast(request: HttpRequest, before: Seat) -> HttpResponse:
 def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, forms, sections = _open(request, campaign_id)
     if request.method == "POST":
-        rulebook.change(seat, lambda rules: forms.numbers().read(form_body(request.POST), rules))
+        house_rules.change(seat, lambda rules: forms.numbers().read(form_body(request.POST), rules))
         return saved_toast(request, seat)
     form = forms.numbers().drawn("", forms.ruleset.model_dump(mode="json"))
     return _render(request, seat, forms, sections, form=form)
@@ -53,7 +54,7 @@ def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def library(request: HttpRequest, campaign_id: str, section: str) -> HttpResponse:
     seat, forms, sections = _open(request, campaign_id, section)
-    own, now = rulebook.starter(seat.campaign.game)[section], forms.ruleset.model_dump(mode="json")[section]
+    own, now = house_rules.starter(seat.campaign.game)[section], forms.ruleset.model_dump(mode="json")[section]
     changed, control = difference(own, now), forms.entry(section)
     entries = [
         {
@@ -82,12 +83,12 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
             request, "campaigns/house/entry.html", {**context, "form": control.drawn(f"{section}.{key}", shown)}
         )
     if "_remove" in request.POST:
-        rulebook.put(seat, section, key, lambda old: None)
+        house_rules.put(seat, section, key, lambda old: None)
     else:
         posted = form_body(request.POST)
         for step in (section, key):
             posted = posted.get(step, {}) if isinstance(posted, dict) else {}
-        rulebook.put(seat, section, key, lambda old: control.read(posted, old or model))
+        house_rules.put(seat, section, key, lambda old: control.read(posted, old or model))
     return saved_toast(request, seat)
 
 
@@ -95,14 +96,14 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
 def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, forms, _sections = _open(request, campaign_id)
 
-    def with_own_numbers(rules: rulebook.Rules) -> rulebook.Rules:
-        own = rulebook.after_reset(seat.campaign.game, rules)
+    def with_own_numbers(rules: house_rules.Rules) -> house_rules.Rules:
+        own = house_rules.after_reset(seat.campaign.game, rules)
         return rules | {name: own[name] for name in forms.numbers().children}
 
     if "numbers" in request.POST:
-        rulebook.change(seat, with_own_numbers)
+        house_rules.change(seat, with_own_numbers)
     else:
-        rulebook.reset(seat.as_gm(), request.POST.get("section"), request.POST.get("key"))
+        house_rules.reset(seat.as_gm(), request.POST.get("section"), request.POST.get("key"))
     return saved_toast(request, seat)
 
 

@@ -9,13 +9,16 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaigns import images
-from campaigns.journal import links, reading, writing
-from campaigns.live.messages import Regions
-from campaigns.live.pages import frame_regions, live_page, render_framed, render_live
-from campaigns.live.parts import Drawing
-from campaigns.membership.seats import Seat, seat_in, seat_with
-from campaigns.models import Page, Role
-from campaigns.web.bodies import form_body, retry_of, uploaded
+from campaigns.journal import reading, writing
+from campaigns.models import Page
+from campaigns.regions import frame_regions, render_framed
+from core.live.messages import Regions
+from core.live.pages import live_page, render_live
+from core.live.parts import Renderer
+from core.markup import links
+from core.models import Role
+from core.seats import Seat, seat_in, seat_with
+from core.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
 
@@ -41,7 +44,7 @@ def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 @live_page
-def journal_page(drawing: Drawing, page_id: str) -> Regions:
+def journal_page(drawing: Renderer, page_id: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     page = reading.find(snapshot.campaign, page_id, viewer)
     view = reading.page_view(snapshot.campaign, page, viewer, snapshot)

@@ -8,19 +8,20 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from accounts.addresses import is_local_only, shareable
 from accounts.sessions import check_not_held
-from campaigns.live.messages import Regions
-from campaigns.live.pages import frame_regions, live_page, render_live
-from campaigns.live.parts import Drawing
 from campaigns.membership import bots, former_members, members
-from campaigns.membership.seats import Seat, seat_in
-from campaigns.models import Role
-from campaigns.web.bodies import form_body, retry_of
+from campaigns.regions import frame_regions
+from core.live.messages import Regions
+from core.live.pages import live_page, render_live
+from core.live.parts import Renderer
+from core.models import Role
+from core.seats import Seat, seat_in
+from core.web.bodies import form_body, retry_of
 
 
 @live_page
-def members_page(drawing: Drawing, subject: str) -> Regions:
+def members_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    party = [each for each in snapshot.shelf("party") if viewer.knows(each)]
+    party = [each for each in snapshot.collection("party") if viewer.knows(each)]
     rows = [
         {
             "id": each.user_id,

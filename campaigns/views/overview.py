@@ -3,32 +3,33 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaigns import shown
+from campaigns import queries
 from campaigns.journal import reading
-from campaigns.live.messages import Regions
-from campaigns.live.pages import frame_regions, glance_rows, live_page, or_nobody, render_live
-from campaigns.live.parts import Drawing
-from campaigns.logbook.regions import log_regions
-from campaigns.membership.seats import seat_in
+from campaigns.log.regions import log_regions
+from campaigns.regions import frame_regions, glance_rows, or_nobody
+from core.live.messages import Regions
+from core.live.pages import live_page, render_live
+from core.live.parts import Renderer
+from core.seats import seat_in
 
 LATEST_PAGES = 5
 
 
 @live_page
-def overview_page(drawing: Drawing, subject: str) -> Regions:
+def overview_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    party, pages = snapshot.shelf("party"), reading.visible(snapshot.campaign, viewer)
+    party, pages = snapshot.collection("party"), reading.visible(snapshot.campaign, viewer)
     return frame_regions(drawing) | {
         "next": drawing.part(
             "campaigns/overview.html#next",
             alone=len(snapshot.members) == 1,
-            own=bool(shown.own_characters(snapshot, viewer)),
+            own=bool(queries.own_characters(snapshot, viewer)),
             claimable=any(character.unclaimed and viewer.knows(character) for character in party),
-            fight=not snapshot.game.tracker or shown.current_encounter(snapshot, viewer) is not None,
+            fight=not snapshot.game.tracker or queries.current_encounter(snapshot, viewer) is not None,
         ),
         "party": or_nobody(drawing, glance_rows(drawing, party)),
         "encounters": drawing.part(
-            "campaigns/overview.html#encounters", encounters=tuple(shown.summaries(snapshot, viewer))
+            "campaigns/overview.html#encounters", encounters=tuple(queries.summaries(snapshot, viewer))
         ),
         "pages": drawing.part(
             "campaigns/journal/index.html#pages", pages=tuple(reading.summaries(pages, viewer, LATEST_PAGES))

@@ -7,20 +7,21 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel
 
-from campaigns import shown
-from campaigns.live.messages import Regions, Rows
-from campaigns.live.pages import frame_regions, live_page, render_live
-from campaigns.live.parts import Drawing
-from campaigns.logbook import log
-from campaigns.logbook.regions import entry_html, entry_rows
-from campaigns.membership.seats import seat_in
-from campaigns.storage import commands, records
-from campaigns.storage.snapshot import Snapshot
-from campaigns.web.bodies import form_body, retry_of
+from campaigns import queries
+from campaigns.log.regions import entry_html, entry_rows
+from campaigns.regions import frame_regions
+from core import log
+from core.live.messages import Regions, Rows
+from core.live.pages import live_page, render_live
+from core.live.parts import Renderer
+from core.seats import seat_in
+from core.storage import commands, records
+from core.storage.snapshot import Snapshot
+from core.web.bodies import form_body, retry_of
 from rules.characters import Character
-from rules.clock import show_clock
-from rules.commands.stash import Some
-from rules.stash import PORTABLE
+from rules.core.commands.stash import Some
+from rules.core.goods.stash import PORTABLE
+from rules.core.time.clock import show_clock
 
 
 class Payment(BaseModel):
@@ -42,7 +43,7 @@ def clock_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "campaign": campaign_id,
         "system": seat.campaign.system,
         "clock": show_clock(snapshot.clock, snapshot.ruleset.daylight),
-        "party": shown.shelf_glances(snapshot, "party", seat.viewer),
+        "party": queries.collection_summaries(snapshot, "party", seat.viewer),
         "has_supplies": _has_supplies(snapshot),
     }
     return render(request, "campaigns/clock.html", context)
@@ -53,7 +54,7 @@ def _carrier(character: Character) -> dict[str, Any]:
     return {"id": character.id, "name": character.name, "money": character.sheet.money, "rows": rows}
 
 
-def _latest_changes(drawing: Drawing) -> Rows:
+def _latest_changes(drawing: Renderer) -> Rows:
     """Returns the log's recent entries that changed the stash, newest first, each with its way back."""
     key = records.key_of(drawing.snapshot.campaign.id, "stash")
     recent = log.recent(drawing.snapshot, drawing.viewer)
@@ -62,9 +63,9 @@ def _latest_changes(drawing: Drawing) -> Rows:
 
 
 @live_page
-def stash_page(drawing: Drawing, subject: str) -> Regions:
+def stash_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    own = [character for character in snapshot.shelf("party") if viewer.controls(character)]
+    own = [character for character in snapshot.collection("party") if viewer.controls(character)]
     reads = snapshot.stash.fingerprint, *(character.fingerprint for character in own)
 
     def views() -> dict[str, Any]:

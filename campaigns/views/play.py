@@ -11,19 +11,19 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 from pydantic import BaseModel, Field
 
-from campaigns.live import patches
-from campaigns.live.frames import frame_for
-from campaigns.live.handoff import marker
-from campaigns.live.messages import AT_FIRST, Subscription, Wishes
-from campaigns.live.pages import FOR_ALL, PAGES
-from campaigns.logbook import log
-from campaigns.logbook.regions import entry_html, views_html
-from campaigns.membership.seats import Seat, seat_at, seat_in
-from campaigns.storage import commands, undo
-from campaigns.storage.writes import Receipt
-from campaigns.web.bodies import form_body, retry_of
-from rules.channels import CHANNELS
-from rules.commands.base import Address, Command
+from campaigns.log.regions import entry_html, views_html
+from core import log
+from core.live import patches
+from core.live.feed import frame_for
+from core.live.handoff import marker
+from core.live.messages import AT_FIRST, PageOptions, Subscription
+from core.live.pages import FOR_ALL, PAGES
+from core.seats import Seat, seat_at, seat_in
+from core.storage import commands, undo
+from core.storage.writes import Receipt
+from core.web.bodies import form_body, retry_of
+from rules.core.channels import CHANNELS
+from rules.core.commands.base import Address, Command
 from rules.dice.odds import Odds
 from rules.errors import MissingError
 
@@ -99,11 +99,11 @@ class StreamQuery(BaseModel):
     role: str = Field("", alias="as")
 
 
-def _wishes(request: HttpRequest) -> Wishes:
+def _wishes(request: HttpRequest) -> PageOptions:
     if "patched" not in request.GET:
-        return Wishes(channels=CHANNELS)
-    given = {name: value for name in Wishes.model_fields if (value := request.GET.get(name))}
-    return Wishes.model_validate(given | {"channels": given.get("channels", "").split() or AT_FIRST})
+        return PageOptions(channels=CHANNELS)
+    given = {name: value for name in PageOptions.model_fields if (value := request.GET.get(name))}
+    return PageOptions.model_validate(given | {"channels": given.get("channels", "").split() or AT_FIRST})
 
 
 @require_GET
@@ -121,7 +121,7 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         language=get_language(),
         page=page,
         subject=query.subject,
-        wishes=_wishes(request),
+        options=_wishes(request),
         name=seat.user.name,
         patched="patched" in request.GET,
         for_all=page in FOR_ALL,

@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.discord import settings as discord
-from campaigns.live.pages import render_framed
-from campaigns.membership import endings, members
-from campaigns.membership.seats import seat_in, seat_in_the_bin
-from campaigns.web.bodies import form_body
+from campaigns.membership import campaign_bin, members
+from campaigns.regions import render_framed
+from core.seats import seat_in, seat_in_the_bin
+from core.web.bodies import form_body
 
 
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -37,11 +37,11 @@ def archive(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    endings.put_in_the_bin(seat_in(request, campaign_id))
+    campaign_bin.put_in_the_bin(seat_in(request, campaign_id))
     return HttpResponseClientRedirect(reverse("home"))
 
 
 @require_POST
 def restore(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    endings.restore(seat_in_the_bin(request, campaign=campaign_id))
+    campaign_bin.restore(seat_in_the_bin(request, campaign=campaign_id))
     return HttpResponseClientRedirect(reverse("campaign", args=[campaign_id]))

@@ -5,14 +5,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts.limits import TYPING
-from campaigns.live import relay
-from campaigns.live.messages import Signal
-from campaigns.logbook import amending, log
-from campaigns.logbook.regions import views_html
-from campaigns.logbook.speakers import Composed
-from campaigns.membership.seats import seat_in
-from campaigns.storage import commands
-from campaigns.web.bodies import form_body, retry_of
+from campaigns.log.regions import views_html
+from campaigns.log.speakers import Composed
+from core import log
+from core.live import relay
+from core.live.messages import Signal
+from core.seats import seat_in
+from core.storage import amendments, commands
+from core.web.bodies import form_body, retry_of
 
 
 @require_POST
@@ -36,12 +36,12 @@ def typing(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def speakers_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     snapshot = seat_in(request, campaign_id).as_gm().snapshot
-    everyone = [*reversed(snapshot.shelf("npcs")), *snapshot.shelf("party")]
+    everyone = [*reversed(snapshot.collection("npcs")), *snapshot.collection("party")]
     return render(request, "campaigns/composer.html#others", {"speakers": [each.voice for each in everyone]})
 
 
 def line_dialog(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_player()
-    entry = log.show(amending.find(seat, revision), seat.viewer, seat.campaign.game.words)
+    entry = log.show(amendments.find(seat, revision), seat.viewer, seat.campaign.game.words)
     context = {"campaign": campaign_id, "gm": seat.viewer.gm, "entry": entry, "row": views_html(seat, [entry])}
     return render(request, "campaigns/line.html", context | {"event": entry.events[0]})

@@ -6,9 +6,9 @@ from django.views.decorators.http import require_POST
 
 from accounts import tokens
 from accounts.sessions import signed_in
-from campaigns.membership.seats import seat_in, seats
-from campaigns.web.bodies import form_body, retry_of
-from rules.base import Frozen, Key, Label
+from core.seats import seat_in, seats
+from core.web.bodies import form_body, retry_of
+from rules.core.base import Frozen, Key, Label
 
 
 class NewToken(Frozen):

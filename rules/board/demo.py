@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rules.board.drawing import Paint, SetBoard
-from rules.board.placing import CarryLight, Put
-from rules.play import Play
+from rules.board.editing import Paint, SetBoard
+from rules.board.token_commands import CarryLight, Put
+from rules.core.play import Play
 
 
 def lay_out(play: Play, board: dict[str, Any], cast: dict[str, Any]) -> None:

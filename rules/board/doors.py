@@ -4,18 +4,18 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.base import Level
 from rules.board import segments
+from rules.board.board_state import BoardState, require_board_state
 from rules.board.fields import GivenLine
-from rules.board.ground import Ground, the_ground
 from rules.board.memory import before_a_change
-from rules.board.moving import if_revealing
+from rules.board.movement import if_revealing
 from rules.board.state import Door
-from rules.commands.base import EncounterCommand
+from rules.core.base import Level
+from rules.core.commands.base import EncounterCommand
+from rules.core.events import GM_ONLY
+from rules.core.mentions import CharacterId
+from rules.core.play import Play
 from rules.errors import InvalidError, RuleError
-from rules.events import GM_ONLY
-from rules.mentions import CharacterId
-from rules.play import Play
 from rules.tracker import order
 
 
@@ -28,7 +28,7 @@ class WorkDoor(EncounterCommand):
     open: bool = True
     character: CharacterId | None = None
 
-    def _find(self, play: Play, ground: Ground) -> Door:
+    def _find(self, play: Play, ground: BoardState) -> Door:
         for number, door in enumerate(ground.board.doors if play.by.gm else ground.known_doors):
             if door.line == self.line or (number == self.door and self.line is None):
                 return door
@@ -37,7 +37,7 @@ class WorkDoor(EncounterCommand):
     def run(self, play: Play) -> None:
         if self.character is None:
             play.check_gm()
-        ground = the_ground(play)
+        ground = require_board_state(play)
         door = self._find(play, ground)
         if self.character:
             play.limit(ground.tokens.get(self.character) in ground.beside(door), "not_beside_door")
@@ -51,7 +51,7 @@ class WorkDoor(EncounterCommand):
         play.others[placement.id] = placement.but(swung=tuple(sorted(set(placement.swung) ^ {door.line})))
         self._report(play, ground, door)
 
-    def _report(self, play: Play, before: Ground, door: Door) -> None:
+    def _report(self, play: Play, before: BoardState, door: Door) -> None:
         play.revealing |= self.open and before.board.fog
         state = "opened" if self.open else "shut"
         only = None if door in before.doors_by(before.in_sight) else GM_ONLY

@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator
 from pydantic_core import PydanticCustomError
 
-from rules.base import half_width
 from rules.board import segments
 from rules.board.segments import Line
 from rules.board.state import StoredCell, StoredLine
+from rules.core.base import half_width
 
 
 def numbers(value: object) -> object:

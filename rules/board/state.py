@@ -10,9 +10,9 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 
-from rules.base import Frozen, Key, Level, Typed
 from rules.board import cells
 from rules.board.cells import LONGEST_SIDE, Cells
+from rules.core.base import Frozen, Key, Level, Typed
 
 MOST_WALLS = 10_000
 MOST_DOORS = 500

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from rules.core.figures import Gauge
+from rules.core.text import Text
 from rules.dice.grammar import NAME
 from rules.dice.notation import Notation, parse
 from rules.dice.openings import plain
 from rules.errors import InvalidError
-from rules.figures import Gauge
-from rules.text import Text
 
 # One Latin letter is no name, since ":D +1" is a smile.
 GAUGE_LINE = re.compile(r":(?![a-z][-+*/= ])(?P<name>[^\W\d_][\w ]*?) *(?P<sign>[-+*/=]) *", re.IGNORECASE)

@@ -4,9 +4,9 @@ from fractions import Fraction
 from functools import cache
 from math import comb
 
-from rules.base import View
-from rules.effects import Term
-from rules.text import Name
+from rules.core.base import View
+from rules.core.effects import Term
+from rules.core.text import Name
 
 
 class Bar(View):

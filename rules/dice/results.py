@@ -1,6 +1,6 @@
 """What a roll comes to."""
 
-from rules.base import View
+from rules.core.base import View
 from rules.dice.source import Die
 
 

@@ -11,7 +11,7 @@ from lark import Token, Tree
 from pydantic import AfterValidator, StringConstraints
 from pydantic_core import PydanticCustomError
 
-from rules.base import MILLION, divide
+from rules.core.base import MILLION, divide
 from rules.dice.batches import COMPARISONS, Handful, Threshold, count_hits, count_with_extra_dice, open_ended
 from rules.dice.notation import Notation, parse
 from rules.dice.openings import read_opening

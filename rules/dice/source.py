@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from rules.base import View
+from rules.core.base import View
 from rules.errors import InvalidError
 
 ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"

@@ -3,10 +3,10 @@
 from typing import Any
 
 from rules.board.demo import lay_out
-from rules.commands.characters import create
-from rules.commands.rows import AddRow
-from rules.play import Play
-from rules.text import say
+from rules.core.commands.characters import create
+from rules.core.commands.rows import AddRow
+from rules.core.play import Play
+from rules.core.text import say
 from rules.tracker.commands.places import SetInitiative, SetZone
 from rules.tracker.commands.roster import AddFoes, Join
 from rules.tracker.commands.scene import CreateEncounter, SetScene, Start

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from rules import timing
-from rules.lifetimes import Lasts, defaults
-from rules.play import Play
+from rules.core.play import Play
+from rules.core.time import effect_timing
+from rules.core.time.lifetimes import Lasts, defaults
 from rules.tracker.order import can_act, gets_a_turn, tracker
-from rules.tracker.revealing import notice_foes
+from rules.tracker.visibility import notice_foes
 from rules.world import World
 
 
@@ -34,7 +34,7 @@ def _reach(play: Play, character: str) -> None:
     if character in timed:
         for effect in play[character].effects:
             play.game.fire(play, character, effect, "place")
-    timing.count_down(play, timed, partial(timing.after_place, character))
+    effect_timing.count_down(play, timed, partial(effect_timing.after_place, character))
 
 
 def _end_turn_flags(play: Play, character: str) -> None:
@@ -62,7 +62,7 @@ def end_turn(play: Play) -> None:
 def _end_round_flags(play: Play) -> None:
     for character in holders(play):
         if play[character].encounter:
-            timing.end_round_flags(play, character)
+            effect_timing.end_round_flags(play, character)
 
 
 def _end_round(play: Play) -> None:
@@ -73,7 +73,7 @@ def _end_round(play: Play) -> None:
         for effect in play[character].effects:
             play.game.fire(play, character, effect, "round_end")
     tracker(play).round_ended(play)
-    timing.count_down(play, timed, timing.after_round)
+    effect_timing.count_down(play, timed, effect_timing.after_round)
     _end_round_flags(play)
 
 
@@ -126,7 +126,7 @@ def settle_all(play: Play, before: World) -> None:
 def wrap_up(play: Play) -> None:
     timed = holders(play) if play.fight.running else []
     play.emit("wrapped_up", rounds=play.fight.round)
-    timing.count_down(play, timed, timing.after_fight)
+    effect_timing.count_down(play, timed, effect_timing.after_fight)
     for character in timed:
         tracker(play).fight_ended(play, character)
     _end_round_flags(play)

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, Generic
 
-from rules.base import View
-from rules.forecast.quiet import Fights, QuietPlay
-from rules.play import C, E, Play, R
-from rules.text import Name
+from rules.core.base import View
+from rules.core.play import C, E, Play, R
+from rules.core.text import Name
+from rules.tracker.forecast.quiet import Fights, QuietPlay
 from rules.tracker.state import Combatant, Initiative, Phase
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any, Generic
 
-from rules.base import Frozen, Key
-from rules.board.ground import ground_of
+from rules.board.board_state import board_state_of
 from rules.board.state import Board, Placement
-from rules.play import C, E, Play, Rulebook
+from rules.core.base import Frozen, Key
+from rules.core.play import C, E, Play, Rulebook
 from rules.tracker import order
 from rules.tracker.hooks import Tracker
 
@@ -39,7 +39,7 @@ def opening_now(play: Play) -> Opening:
     """Returns the encounter as it stands, with its library foes and its board."""
     combatants = tuple(order.present(play))
     characters = [play[combatant.character] for combatant in combatants]
-    ground = ground_of(play)
+    ground = board_state_of(play)
     return opening_type(play.game)(
         id=play.dice.new_id(),
         encounter=play.fight.with_only(combatants),

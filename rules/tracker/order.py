@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from rules.core.play import Play
 from rules.errors import RuleError
-from rules.play import Play
 from rules.tracker.hooks import Tracker
 from rules.tracker.state import Combatant, Initiative
 

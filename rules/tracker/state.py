@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from rules.base import Frozen, Key, Label
 from rules.characters import Character
-from rules.events import Readers
-from rules.lifetimes import Lasts, lapsed
+from rules.core.base import Frozen, Key, Label
+from rules.core.events import Readers
+from rules.core.time.lifetimes import Lasts, lapsed
 
 Phase = Literal["preparation", "stance", "turns", "round_end", "wrap_up", "closed"]
 RUNNING: tuple[Phase, ...] = ("stance", "turns", "round_end")

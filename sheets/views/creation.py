@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
-from campaigns.membership.seats import seat_in
-from campaigns.web.bodies import form_body, retry_of
-from rules.creation import DraftRoll
+from core.seats import seat_in
+from core.web.bodies import form_body, retry_of
+from rules.core.creation import DraftRoll
 from sheets import drafts
 
 

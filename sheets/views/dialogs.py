@@ -6,21 +6,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic import BaseModel, Field
 
-from campaigns.membership.seats import Seat, seat_at, seat_in
-from campaigns.shown import encounter_view, glances, shelf_glances
-from rules.base import Key, Line
+from campaigns.queries import collection_summaries, encounter_view, glances
+from core.seats import Seat, seat_at, seat_in
+from rules.core.base import Key, Line
+from rules.core.looks import COLOURS, Crop
 from rules.errors import ForbiddenError, MissingError
-from rules.looks import COLOURS, Crop
-from rules.shown.characters import Glance, describe, duration
+from rules.views.characters import CharacterSummary, describe, duration
 from sheets import queries
 
 
-def _company(seat: Seat, encounter: str | None) -> list[Glance]:
+def _company(seat: Seat, encounter: str | None) -> list[CharacterSummary]:
     """Whom a dialog offers: those in the encounter, or else everyone the viewer knows."""
     snapshot, viewer = seat.snapshot, seat.viewer
     if encounter:
         return [each.character for each in encounter_view(snapshot, encounter, viewer).combatants]
-    return [*shelf_glances(snapshot, "party", viewer), *shelf_glances(snapshot, "npcs", viewer)]
+    return [*collection_summaries(snapshot, "party", viewer), *collection_summaries(snapshot, "npcs", viewer)]
 
 
 def _effect_choices(seat: Seat) -> dict[str, Any]:

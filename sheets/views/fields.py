@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.house.forms import Forms
-from campaigns.membership.seats import seat_at
 from campaigns.views.play import acknowledge
-from campaigns.web.bodies import form_body, retry_of
-from rules.base import difference
-from rules.commands.base import Command
-from rules.commands.effects import EditEffect
-from rules.commands.rows import EditRow
+from core.seats import seat_at
+from core.web.bodies import form_body, retry_of
+from rules.core.base import difference
+from rules.core.commands.base import Command
+from rules.core.commands.effects import EditEffect
+from rules.core.commands.rows import EditRow
 from rules.errors import ForbiddenError, MissingError, RuleError
 from sheets import editing
 

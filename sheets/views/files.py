@@ -11,13 +11,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.addresses import shareable
-from campaigns.live.pages import render_framed
-from campaigns.membership.seats import Seat, seat_at, seat_in
-from campaigns.web.bodies import retry_of, uploaded
+from campaigns.regions import render_framed
+from core.seats import Seat, seat_at, seat_in
+from core.web.bodies import retry_of, uploaded
 from rules.characters import Viewer
-from rules.shown.characters import glance
+from rules.views.characters import glance
 from sheets import notes, queries, sharing
-from sheets.exchange import decoding, exporting, hktrpg, importing
+from sheets.import_export import decoding, exporting, hktrpg, importing
 from sheets.views.growth import own_fields
 
 

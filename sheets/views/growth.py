@@ -6,14 +6,14 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import shown
-from campaigns.membership.seats import Seat, seat_at
+from campaigns import queries
+from core.seats import Seat, seat_at
 from rules.characters import Character
+from rules.core.growth import own_values
+from rules.core.import_export.labels import own_slots
+from rules.core.import_export.slots import Slot
+from rules.core.ruleset import Ruleset
 from rules.errors import ForbiddenError, RuleError
-from rules.exchange.labels import own_slots
-from rules.exchange.slots import Slot
-from rules.growth import own_values
-from rules.ruleset import Ruleset
 
 
 def _value(character: Character, slot: Slot) -> Any:
@@ -59,9 +59,9 @@ def ability_dialog(request: HttpRequest, key: str, row_id: str) -> HttpResponse:
         raise RuleError("row_gone")
     snapshot, viewer = seat.snapshot, seat.viewer
     if character.encounter:
-        company = [each.character for each in shown.encounter_view(snapshot, character.encounter, viewer).combatants]
+        company = [each.character for each in queries.encounter_view(snapshot, character.encounter, viewer).combatants]
     else:
-        everyone = (*snapshot.shelf("party"), *snapshot.shelf("npcs"))
+        everyone = (*snapshot.collection("party"), *snapshot.collection("npcs"))
         company = [each for each in everyone if viewer.controls(each)]
     others = [each for each in company if each.id != key]
     return render(request, "sheets/growth.html#use", {"key": key, "name": character.name, "row": row, "others": others})

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 from pydantic import BaseModel, Field
 
-from campaigns.membership.seats import seat_at
+from core.seats import seat_at
 from rules.characters import Volume
 from rules.errors import MissingError
 from sheets.queries import readable_character

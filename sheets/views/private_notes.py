@@ -6,12 +6,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.api.plumbing import reply
-from campaigns.api.schema import IDEMPOTENCY_KEY, documented
-from campaigns.membership.seats import seat_at
-from campaigns.storage.writes import Receipt
-from campaigns.web.bodies import form_body, json_body, retry_of
-from rules.base import Frozen, Key
+from core.api.helpers import reply
+from core.api.schema import IDEMPOTENCY_KEY, documented
+from core.seats import seat_at
+from core.storage.writes import Receipt
+from core.web.bodies import form_body, json_body, retry_of
+from rules.core.base import Frozen, Key
 from sheets import private_notes
 
 

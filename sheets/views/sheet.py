@@ -8,28 +8,29 @@ from django.views.decorators.http import require_POST
 
 from campaigns import images
 from campaigns.journal import reading
-from campaigns.live.messages import Regions
-from campaigns.live.pages import frame_regions, glance_rows, live_page, or_nobody, render_live
-from campaigns.live.parts import Drawing
-from campaigns.logbook.regions import log_regions
-from campaigns.membership.seats import seat_at, seat_in
-from campaigns.shown import glances, timing_names
-from campaigns.storage import commands
+from campaigns.log.regions import log_regions
+from campaigns.queries import glances, timing_names
+from campaigns.regions import frame_regions, glance_rows, or_nobody
 from campaigns.views.play import acknowledge
-from campaigns.web.bodies import form_body, retry_of
-from rules.catalogue import Update, Ware, may_see
+from core.live.messages import Regions
+from core.live.pages import live_page, render_live
+from core.live.parts import Renderer
+from core.seats import seat_at, seat_in
+from core.storage import commands
+from core.web.bodies import form_body, retry_of
 from rules.characters import Character
+from rules.core.catalogue import CatalogueEntry, Update, may_see
 from rules.errors import MissingError, RuleError
-from rules.shown.characters import glance_audience, glance_reads
+from rules.views.characters import glance_audience, glance_reads
 from sheets import editing, notes, private_notes
 from sheets.views.growth import own_fields
 
 
 @live_page
-def characters_page(drawing: Drawing, subject: str) -> Regions:
+def characters_page(drawing: Renderer, subject: str) -> Regions:
     regions = frame_regions(drawing)
-    for shelf in ["archive"] if subject else ["party", "npcs"]:
-        regions[shelf] = or_nobody(drawing, glance_rows(drawing, drawing.snapshot.shelf(shelf)))
+    for collection in ["archive"] if subject else ["party", "npcs"]:
+        regions[collection] = or_nobody(drawing, glance_rows(drawing, drawing.snapshot.collection(collection)))
     return regions
 
 
@@ -40,17 +41,17 @@ def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
     )
 
 
-def _updates(drawing: Drawing, character: Character) -> tuple[Update, ...]:
+def _updates(drawing: Renderer, character: Character) -> tuple[Update, ...]:
     catalogue = drawing.snapshot.game.catalogue
     if catalogue is None:
         return ()
-    wares = drawing.snapshot.load(catalogue.owned(character), Ware)
+    wares = drawing.snapshot.load(catalogue.owned(character), CatalogueEntry)
     known = {key: ware for key, ware in wares.items() if may_see(drawing.viewer, ware)}
     return catalogue.updates(character, known, drawing.snapshot.ruleset)
 
 
 @live_page
-def sheet_page(drawing: Drawing, key: str) -> Regions:
+def sheet_page(drawing: Renderer, key: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     character, game = snapshot.character(key, viewer), snapshot.game
     readable, mine = viewer.reads(character), viewer.controls(character)

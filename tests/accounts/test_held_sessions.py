@@ -7,7 +7,7 @@ from django.test import Client
 
 from accounts import links, tokens
 from accounts.models import ApiToken, Site, User
-from campaigns.models import Campaign, Membership
+from core.models import Campaign, Membership
 from tests.cast import Cast, Person, at
 from tests.guests import join_as_guest, open_way_back, text_of
 from tests.routes import Atlas

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from campaigns.api.examples import EXAMPLES
+from core.api.examples import EXAMPLES
 from rules import registry
 from tests.cast import Bot, Cast
 from tests.pictures import picture

@@ -10,8 +10,8 @@ from django.urls import URLResolver, get_resolver, resolve
 from accounts.models import User
 from campaigns import pictures
 from campaigns.models import FormerMember
-from tests.board.maps import lay, map_file
 from tests.cast import STATS, Bot, Cast, at
+from tests.combat.board.maps import lay, map_file
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
 

@@ -20,9 +20,9 @@ from campaigns import images, models
 from rules.board.state import MOST_WALLS
 from tests.bench.figures import report, status
 from tests.bench.tables import Fight, people
-from tests.board.maps import map_file, noise, points
-from tests.sheets.exchange.books import book, edited
-from tests.sheets.exchange.test_reading import HEAD, ROW
+from tests.combat.board.maps import map_file, noise, points
+from tests.sheets.import_export.books import book, edited
+from tests.sheets.import_export.test_reading import HEAD, ROW
 
 PAUSE = 0.05
 GIGABYTE = 2**30

@@ -10,10 +10,10 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from accounts.keys import new_id
-from campaigns.membership.seats import Seat
-from campaigns.models import Campaign, Entry, Role
-from campaigns.storage import commands
-from rules.commands.characters import Archive, CreateCharacter
+from core.models import Campaign, Entry, Role
+from core.seats import Seat
+from core.storage import commands
+from rules.core.commands.characters import Archive, CreateCharacter
 from tests.cast import STATS, Person, at
 from tests.entries import CRANE, PISTOL, TIDES, page
 

@@ -4,10 +4,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.board.maps import board, encoded, lay, map_file
 from tests.browser.acts import choose, closed, dialog, logged, press
 from tests.browser.pointing import centre, drag, on_screen, slide, tap
 from tests.browser.test_access import tab_to
+from tests.combat.board.maps import board, encoded, lay, map_file
 from tests.waiting import eventually
 
 

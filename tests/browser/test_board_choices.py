@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.board.maps import board, lay, map_file
 from tests.browser.acts import closed, dialog, press
 from tests.browser.pointing import centre
+from tests.combat.board.maps import board, lay, map_file
 
 
 @pytest.mark.parametrize(("typed", "dark", "metres"), [("2", True, 2), (None, False, 1.5)])

@@ -3,10 +3,10 @@
 from playwright.sync_api import expect
 
 from tests.browser.acts import dialog, press
+from tests.campaigns.transfer.test_nothing_dropped import without_images
 from tests.cast import at
 from tests.pictures import picture
-from tests.sheets.exchange.test_moving import exported, repacked
-from tests.transfer.test_nothing_dropped import without_images
+from tests.sheets.import_export.test_moving import exported, repacked
 
 
 def test_the_gm_who_removes_a_member_is_shown_the_new_invitations(visit, live_cast):

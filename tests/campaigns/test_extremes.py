@@ -9,11 +9,11 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from campaigns.models import Campaign, Entry, Record
-from campaigns.storage import commands as storage
-from campaigns.storage.kinds import KINDS
+from core.models import Campaign, Entry, Record
+from core.storage import commands as storage
+from core.storage.kinds import KINDS
 from rules import registry
-from rules.base import MILLION
+from rules.core.base import MILLION
 from rules.dice.source import Dice
 from tests.cast import Person, at
 from tests.extremes import WIDE, Extremes

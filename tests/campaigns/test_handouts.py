@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from campaigns.logbook import embedding
+from campaigns.log import embedded_pictures
 from campaigns.models import Page
 from tests.campaigns.test_journal import write
 from tests.campaigns.test_journal_secrets import show
@@ -122,9 +122,9 @@ def test_a_replay_names_the_pictures_that_it_has_no_room_for(cast, replay, monke
     scene = cast.gm.post(f"{cast.campaign}scenes/", title="Crypt", image=image)["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene)
     assert "lacks" not in replay("html")
-    monkeypatch.setattr(embedding, "MOST_BYTES", 1)
+    monkeypatch.setattr(embedded_pictures, "MOST_BYTES", 1)
     assert "lacks some for: Crypt." in replay("html")
-    monkeypatch.setattr(embedding, "MOST_BYTES", 0)
+    monkeypatch.setattr(embedded_pictures, "MOST_BYTES", 0)
     assert "lacks some for: Letter, Crypt." in replay("html")
     assert "lacks some for: Letter." in replay("markdown")
 

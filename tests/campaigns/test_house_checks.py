@@ -5,7 +5,7 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from campaigns.models import Campaign
+from core.models import Campaign
 from rules.registry import GAMES
 from tests.campaigns.test_house_rules import Filled
 from tests.cast import STATS, Cast, at

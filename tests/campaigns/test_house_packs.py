@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.models import Campaign
+from core.models import Campaign
 from rules.registry import GAMES
 from tests.cast import Cast
 

@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from campaigns.journal import markup, passages
+from campaigns.journal import markup
 from campaigns.models import Page
+from core.markup import passages
 from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast, at
 from tests.pictures import picture

@@ -8,7 +8,8 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from campaigns.models import Entry, PageVersion
+from campaigns.models import PageVersion
+from core.models import Entry
 from tests.campaigns.test_journal import write
 
 

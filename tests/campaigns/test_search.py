@@ -1,6 +1,6 @@
 """A search loses no result and no word."""
 
-from search import finding
+from campaigns.search import queries
 from tests.campaigns.test_journal import write
 
 
@@ -9,7 +9,7 @@ def hits(cast, text):
 
 
 def test_every_result_of_every_kind_is_on_one_of_the_pages(cast, monkeypatch):
-    monkeypatch.setattr(finding, "PAGE_OF_A_KIND", 2)
+    monkeypatch.setattr(queries, "PAGE_OF_A_KIND", 2)
     for number in range(5):
         write(cast, f"Page {number}", "zebra")
     for number in range(3):

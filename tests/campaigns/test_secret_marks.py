@@ -7,9 +7,11 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from campaigns.journal import markup, passages, reading, upgrading
-from campaigns.models import Campaign, Entry, Page, PageVersion
-from campaigns.storage import formats
+from campaigns.journal import markup, old_pages, reading
+from campaigns.models import Page, PageVersion
+from core.markup import passages
+from core.models import Campaign, Entry
+from core.storage import formats
 from rules.characters import Viewer
 from tests.campaigns.test_journal import write
 from tests.campaigns.test_journal_secrets import show
@@ -126,7 +128,7 @@ def test_the_upgrade_keeps_the_words_of_a_players_own_links(cast):
 
 
 def test_a_file_from_before_links_were_blanked_is_protected_as_it_is_imported(cast, monkeypatch):
-    monkeypatch.setattr(upgrading, "LAST_FORMAT_WITH_OPEN_LINKS", formats.current())
+    monkeypatch.setattr(old_pages, "LAST_FORMAT_WITH_OPEN_LINKS", formats.current())
     cast.hero(cast.mei)
     cast.gm.post(f"{cast.campaign}scenes/", title="BUTLER")
     diary = write(cast, "Diary", "one", cast.mei)

@@ -8,7 +8,7 @@ import pytest
 from django.db import transaction
 
 from accounts.models import User
-from campaigns.storage import commands
+from core.storage import commands
 from rules.dice.source import Dice
 from tests.cast import STATS, Bot, Cast, at
 from tests.pictures import picture

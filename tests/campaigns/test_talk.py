@@ -9,8 +9,8 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from campaigns.logbook import conversation, emphasis
-from campaigns.models import Entry
+from campaigns.log import conversation, emphasis
+from core.models import Entry
 from tests.cast import at
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
@@ -21,8 +21,8 @@ def say(cast, by, text, **fields):
     return cast.revision
 
 
-def regions(cast, person, wishes="", role="player"):
-    reply = person.page(f"{cast.campaign}live/table_page/?as={role}&patched&poll&{wishes}")
+def regions(cast, person, options="", role="player"):
+    reply = person.page(f"{cast.campaign}live/table_page/?as={role}&patched&poll&{options}")
     return json.loads(reply)["regions"]
 
 

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from campaigns.storage import commands
-from rules.arcana.cards import DECK, SUITS, is_apocrypha
+from core.storage import commands
 from rules.dice.source import Dice
+from rules.games.arcana.cards import DECK, SUITS, is_apocrypha
 from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast, at
 

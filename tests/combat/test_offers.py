@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.board.maps import ROOM, board, encoded, lay, map_file, noise
 from tests.cast import Cast, at
+from tests.combat.board.maps import ROOM, board, encoded, lay, map_file, noise
 
 
 def next_step(cast):

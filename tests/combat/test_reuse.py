@@ -4,9 +4,9 @@ from operator import itemgetter
 
 import pytest
 
-from campaigns.models import Record
-from tests.board.maps import ROOM, board, map_file, picture_of
+from core.models import Record
 from tests.cast import Cast, at
+from tests.combat.board.maps import ROOM, board, map_file, picture_of
 
 
 def combatants(cast):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.board.maps import GUN, ROOM
 from tests.campaigns.test_secrets import played_both_ways
 from tests.cast import at
+from tests.combat.board.maps import GUN, ROOM
 
 OPEN_DOOR = [{"line": [5, 4, 5, 5], "open": True}]
 
@@ -294,9 +294,9 @@ def test_the_bar_under_the_players_eyes_does_not_name_the_hidden_foe_who_is_acti
     assert "Lurker" not in str(regions(cast, cast.gm, "eyes=1")["turn"])
 
 
-def regions(cast, person, wishes=""):
+def regions(cast, person, options=""):
     role = "gm" if person is cast.gm else "player"
-    return person.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as={role}&{wishes}").json()["regions"]
+    return person.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as={role}&{options}").json()["regions"]
 
 
 @pytest.mark.parametrize("declared", [False, True])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from campaigns.storage import formats
+from core.storage import formats
 from tests.fixtures.contents import character, contents, since_format_2
 
 FOLDERS = sorted(each.parent for each in Path(__file__).parent.parent.glob("fixtures/*/expected.json"))

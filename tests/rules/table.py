@@ -7,11 +7,11 @@ import pytest
 
 from rules import engine, registry
 from rules.characters import GM, Viewer
+from rules.core.play import Play
+from rules.core.text import fill
 from rules.dice.source import Dice
 from rules.errors import RuleError
-from rules.play import Play
-from rules.shown.encounters import show_encounter
-from rules.text import fill
+from rules.views.encounters import show_encounter
 from rules.world import World
 from tests.cast import STATS
 

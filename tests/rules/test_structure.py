@@ -1,31 +1,18 @@
-"""What keeps the code in shape: no circle of imports, checked changes, and released names that still work."""
+"""What keeps the code in shape: no circle of imports, and checked changes."""
 
-import importlib
 import textwrap
 
 import grimp
 import pytest
 from mypy import api
 
-from rules.clock import Clock
+from rules.core.time.clock import Clock
+
+PACKAGES = ("accounts", "alpha_site", "campaigns", "combat", "core", "rules", "sheets", "table")
 
 
 def test_no_module_imports_itself_through_others():
-    graph = grimp.build_graph(
-        "rules",
-        "accounts",
-        "campaigns",
-        "sheets",
-        "combat",
-        "stage",
-        "board",
-        "catalogue",
-        "films",
-        "route",
-        "upkeep",
-        "vault",
-        cache_dir=None,
-    )
+    graph = grimp.build_graph(*PACKAGES, cache_dir=None)
     circles = [
         (module, imported)
         for module in graph.modules
@@ -43,7 +30,7 @@ def test_but_refuses_an_unknown_field():
 def test_mypy_catches_a_typo_in_a_change_and_in_a_bare_play(tmp_path):
     (config := tmp_path / "mypy.ini").write_text("[mypy]\nplugins = pydantic.mypy, tests.checked_changes\n")
     program = """
-        from rules.play import Play
+        from rules.core.play import Play
 
         def rule(play: Play) -> None:
             play["a"].but(name="fine")
@@ -56,21 +43,3 @@ def test_mypy_catches_a_typo_in_a_change_and_in_a_bare_play(tmp_path):
     options = ["--config-file", str(config), "--cache-dir", str(tmp_path), "--follow-imports", "silent"]
     report, _, _ = api.run([*options, "-c", textwrap.dedent(program)])
     assert [int(line.split(":")[1]) for line in report.splitlines() if ": error" in line] == [6, 7, 8, 9, 10]
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("campaigns.writes:write", "campaigns.storage.writes:write"),
-        ("campaigns.queries:shelf_cards", "campaigns.shown:shelf_glances"),
-        ("rules.showing:Card", "rules.shown.characters:Glance"),
-        ("rules.showing:Gauge", "rules.figures:Gauge"),
-        ("sheets.search:search", "search.finding:search"),
-    ],
-)
-def test_a_released_name_is_the_very_thing_that_moved(old, new):
-    def found(path):
-        module, name = path.split(":")
-        return getattr(importlib.import_module(module), name)
-
-    assert found(old) is found(new)

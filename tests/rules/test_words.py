@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from rules.core.text import COMMON_WORDS
 from rules.registry import ERRORS, GAMES
-from rules.text import COMMON_WORDS
+from tests.rules.test_structure import PACKAGES
 
 ROOT = Path(__file__).parents[2]
 REFUSALS = {
@@ -32,24 +33,7 @@ def codes(paths, calls):
 
 
 def test_every_refusal_has_a_sentence():
-    sources = [
-        path
-        for package in (
-            "rules",
-            "accounts",
-            "campaigns",
-            "sheets",
-            "combat",
-            "stage",
-            "board",
-            "catalogue",
-            "films",
-            "route",
-            "upkeep",
-            "vault",
-        )
-        for path in (ROOT / package).rglob("*.py")
-    ]
+    sources = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
     assert set(codes(sources, REFUSALS)) - ERRORS.keys() == {"int_type"}
 
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from campaigns.models import Campaign, Record
-from rules import histories
+from campaigns.upkeep import deletion
+from core.models import Campaign, Record
+from rules.core import histories
 from tests.cast import Cast, at
-from upkeep import erasing
 
 LINES = [{"name": f"第{number}筆", "gained": "1"} for number in range(400)]
 
@@ -72,7 +72,7 @@ def test_a_copy_has_the_whole_ledger(team, veteran):
 def erase(team, character):
     team.gm.do(at(character), "archive")
     team.gm.post(f"{team.campaign}bin/", kind="character", id=character)
-    erasing.erase_character(Campaign.objects.get(id=team.id), character)
+    deletion.erase_character(Campaign.objects.get(id=team.id), character)
 
 
 def test_old_lines_are_erased_with_the_last_character_that_has_them(team, veteran):

@@ -4,7 +4,7 @@ import pytest
 
 from rules.registry import GAMES
 from tests.cast import Cast, at
-from tests.rules.infinity.test_largest_values import LARGEST, SMALLEST
+from tests.rules.games.infinity.test_largest_values import LARGEST, SMALLEST
 
 
 @pytest.mark.parametrize("sheet", [LARGEST, SMALLEST], ids=["largest", "smallest"])

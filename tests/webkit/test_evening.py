@@ -2,9 +2,9 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
 
-from tests.board.maps import lay
 from tests.browser.pointing import TO_SCREEN
 from tests.cast import at
+from tests.combat.board.maps import lay
 from tests.waiting import eventually
 
 RECORD_ERRORS = "window.errors = []; addEventListener('error', (event) => errors.push(event.message))"

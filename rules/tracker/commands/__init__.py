@@ -1,5 +1,5 @@
 """The commands of a fight, whatever the game."""
 
-from rules.tracker.commands import again, looting, places, roster, scene, turns
+from rules.tracker.commands import loot, places, reuse, roster, scene, turns
 
-COMMANDS = (*scene.COMMANDS, *roster.COMMANDS, *places.COMMANDS, *turns.COMMANDS, *again.COMMANDS, *looting.COMMANDS)
+COMMANDS = (*scene.COMMANDS, *roster.COMMANDS, *places.COMMANDS, *turns.COMMANDS, *reuse.COMMANDS, *loot.COMMANDS)

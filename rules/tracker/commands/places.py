@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.base import Label, Score
-from rules.commands.base import EncounterCommand, Rolls
+from rules.core.base import Label, Score
+from rules.core.commands.base import EncounterCommand, Rolls
+from rules.core.mentions import CharacterId
+from rules.core.play import Play
+from rules.core.ruleset import pick
 from rules.errors import RuleError
-from rules.mentions import CharacterId
-from rules.play import Play
-from rules.ruleset import pick
 from rules.tracker import order
 from rules.tracker.state import Combatant, Initiative
 

@@ -4,17 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules import timing
-from rules.base import Key, Label, Typed
 from rules.board.memory import before_leaving
-from rules.commands.base import EncounterCommand, Rolls
-from rules.commands.characters import create
+from rules.core.base import Key, Label, Typed
+from rules.core.commands.base import EncounterCommand, Rolls
+from rules.core.commands.characters import create
+from rules.core.mentions import CharacterId
+from rules.core.play import Play
+from rules.core.ruleset import pick
+from rules.core.text import say
+from rules.core.time import effect_timing
 from rules.errors import RuleError
-from rules.mentions import CharacterId
-from rules.play import Play
-from rules.ruleset import pick
-from rules.text import say
-from rules.tracker import naming, order, revealing
+from rules.tracker import foe_names, order, visibility
 from rules.tracker.commands.places import check_zone
 from rules.tracker.state import MOST_COMBATANTS
 
@@ -23,7 +23,7 @@ def enlist(play: Play, character: str) -> None:
     if play[character].encounter:
         raise RuleError("in_another_fight", character=play[character].name)
     play.put(play[character].but(encounter=play.fight.id))
-    timing.end_round_flags(play, character)
+    effect_timing.end_round_flags(play, character)
 
 
 def join(play: Play, character: str, side: str, hidden: bool, zone: str | None) -> None:
@@ -44,10 +44,10 @@ def join(play: Play, character: str, side: str, hidden: bool, zone: str | None) 
     play.change_combatant(character, zone=zone or next(iter(fight.zones), None))
     # Who is seen in a secret encounter is decided when that is presented.
     if not fight.secret:
-        if hidden or not revealing.is_in_view(play, character):
-            play.change_combatant(character, unseen=revealing.is_stranger(play[character]))
+        if hidden or not visibility.is_in_view(play, character):
+            play.change_combatant(character, unseen=visibility.is_stranger(play[character]))
         else:
-            revealing.show(play, character)
+            visibility.show(play, character)
     play.relied_on.add(character)
     play.emit("joined", character=play[character])
     if fight.running:
@@ -89,13 +89,13 @@ class AddFoes(EncounterCommand):
     def run(self, play: Play) -> None:
         foe = pick(play.ruleset.foes, self.foe, "foe")
         kind = say(foe.name, play.by.language)
-        if len(kind) > naming.LONGEST_KIND:
-            raise RuleError("foe_name_too_long", field="foe", most=naming.LONGEST_KIND)
+        if len(kind) > foe_names.LONGEST_KIND:
+            raise RuleError("foe_name_too_long", field="foe", most=foe_names.LONGEST_KIND)
         # A new foe has no token yet, so nobody sees it under fog.
-        lettered = self.hidden or (revealing.is_fogged(play) and not play.fight.secret)
+        lettered = self.hidden or (visibility.is_fogged(play) and not play.fight.secret)
         play.result["characters"] = made = []
         for _ in range(self.count):
-            name = naming.free_name(play, kind, lettered)
+            name = foe_names.free_name(play, kind, lettered)
             made.append(create(play, name, foe.sheet, copied=True, npc=True, extra=True).id)
             join(play, made[-1], self.side, self.hidden, self.zone)
             play.change_combatant(made[-1], library_name=kind)
@@ -117,7 +117,7 @@ class Leave(EncounterCommand):
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:
             play.put(character.but(encounter=None))
-            timing.end_round_flags(play, self.character)
+            effect_timing.end_round_flags(play, self.character)
 
 
 class Hide(EncounterCommand):
@@ -135,7 +135,7 @@ class Hide(EncounterCommand):
         before = order.combatant(play, self.character)
         play.change_combatant(self.character, hidden=self.hidden)
         character = play[self.character]
-        waits_to_be_seen = before.hidden and before.unseen and not revealing.is_in_view(play, self.character)
+        waits_to_be_seen = before.hidden and before.unseen and not visibility.is_in_view(play, self.character)
         if self.hidden:
             # A known NPC whom the players never saw here stays in their list, or its going would give it away.
             if character.npc and not (play.fight.secret or before.concealed):
@@ -144,7 +144,7 @@ class Hide(EncounterCommand):
         elif play.fight.secret or waits_to_be_seen:
             play.emit("stopped_hiding", character=character)
         else:
-            revealing.reveal(play, self.character)
+            visibility.reveal(play, self.character)
 
 
 class MarkOut(EncounterCommand):

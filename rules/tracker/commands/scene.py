@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from rules.base import Frozen, Label, Prose
-from rules.board.reusing import put_away
-from rules.commands.base import Command, EncounterCommand
+from rules.board.reuse import put_away
+from rules.core.base import Frozen, Label, Prose
+from rules.core.commands.base import Command, EncounterCommand
+from rules.core.events import GM_ONLY
+from rules.core.play import Play
 from rules.errors import RuleError
-from rules.events import GM_ONLY
-from rules.play import Play
-from rules.tracker import flow, order, revealing
+from rules.tracker import flow, order, visibility
 from rules.tracker.commands.roster import enlist
 from rules.tracker.opening import keep_opening
 
@@ -25,7 +25,7 @@ Zones = Annotated[tuple[Label, ...], Field(max_length=30), BeforeValidator(_line
 def _present(play: Play) -> None:
     play.change_fight(secret=False)
     play.emit("encounter_opened", name=play.fight.name)
-    revealing.show_those_in_view(play)
+    visibility.show_those_in_view(play)
 
 
 class EncounterPlan(Frozen):

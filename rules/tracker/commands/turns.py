@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from rules.commands.base import EncounterCommand
+from rules.core.commands.base import EncounterCommand
+from rules.core.mentions import CharacterId
+from rules.core.play import Play
 from rules.errors import RuleError
-from rules.mentions import CharacterId
-from rules.play import Play
 from rules.tracker import flow, order
 
 

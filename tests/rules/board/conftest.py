@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from rules.board.ground import the_ground
+from rules.board.board_state import require_board_state
 from rules.characters import GM
-from rules.shown.board import show_board
-from rules.shown.encounters import Sight
+from rules.views.board import show_board
+from rules.views.encounters import VisibleEncounter
 from tests.rules.table import MEI, Table
 
 GUN = {"name": "gun", "stat": "DEX", "damage": "1", "ranged": True, "range": 10}
@@ -45,7 +45,7 @@ class Field(Table):
         return {label: value for label, value in found.items() if value}
 
     def board(self, by=GM):
-        return show_board(Sight(self.play(by)), the_ground(self.play(by)))
+        return show_board(VisibleEncounter(self.play(by)), require_board_state(self.play(by)))
 
     @property
     def offers(self):

@@ -1,0 +1,1 @@
+"""What every feature stands on: storage and undo, live updates, and the handling of requests."""

@@ -1,0 +1,1 @@
+"""What every API view shares: reading JSON, answering errors, and describing itself in the schema."""

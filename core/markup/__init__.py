@@ -1,0 +1,1 @@
+"""Finds links and the GM's secrets in a Markdown text."""

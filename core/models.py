@@ -1,0 +1,224 @@
+"""The tables that every feature stands on: campaigns, their members, their states and their log."""
+
+import json
+from typing import Any, ClassVar
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.keys import new_id
+from accounts.models import User
+from core.storage import formats
+from core.storage.kinds import Declared, Kind
+from rules.core.channels import channel_of
+from rules.core.events import NIGHT_BEGAN, Event, widest
+from rules.core.game import Game
+from rules.core.goods import stash
+from rules.core.time import clock
+from rules.registry import GAMES
+
+APP_LABEL = "campaigns"
+"""The tables and migrations of these models belong to the `campaigns` app."""
+
+
+class Unescaped(json.JSONEncoder):
+    """Keeps Chinese as it is, so that SQLite can find it."""
+
+    def __init__(self, **options: Any) -> None:
+        options.update(ensure_ascii=False, separators=(",", ":"))
+        super().__init__(**options)
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+class Campaign(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    name = models.CharField(max_length=80)
+    system = models.CharField(max_length=20)
+    revision = models.PositiveIntegerField(default=0, help_text="Every write begins by raising this; it is the lock.")
+    house_rules = models.TextField(default="{}", help_text="A JSON merge patch over the game's starter ruleset.")
+    house_format = models.PositiveSmallIntegerField(default=1)
+    house_stamp = models.PositiveIntegerField(default=0, help_text="The revision that gave it these house rules.")
+    handout = models.CharField(max_length=16, blank=True, help_text="The id of the page that is on every screen.")
+    handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
+    created = models.DateTimeField(default=timezone.now)
+    key = models.CharField(max_length=64, blank=True, help_text="A digest of the request that made it, for a retry.")
+    vault_of = models.ForeignKey(
+        User,
+        models.CASCADE,
+        null=True,
+        related_name="vaults",
+        help_text="It is no table, but where they keep characters.",
+    )
+    archived = models.BooleanField(default=False, help_text="It is folded away on the home page.")
+    binned = models.DateTimeField(null=True, help_text="From then on, it is not there for anyone.")
+    stored = models.PositiveBigIntegerField(default=0, help_text="In bytes, as measured, with every large write since.")
+    measured_at = models.PositiveIntegerField(default=0, help_text="The revision at which it was measured.")
+
+    class Meta:
+        app_label = APP_LABEL
+        constraints = [
+            models.UniqueConstraint(fields=["key"], condition=~models.Q(key=""), name="one_campaign_a_key"),
+            models.UniqueConstraint(fields=["vault_of", "system"], name="one_vault_a_game"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.system]
+
+    @property
+    def house_rules_now(self) -> str:
+        return formats.upgraded_text("house_rules", self.house_rules, self.house_format)
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        app_label = APP_LABEL
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"
+
+
+class Record(models.Model):
+    """One unit of undoable state, of any of the kinds that proxies of this model declare.
+
+    The state is JSON in a text column, because PostgreSQL's jsonb would reorder its keys.
+    """
+
+    key = models.CharField(max_length=24, unique=True, help_text="The id that the outside world knows.")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="records", db_index=False)
+    kind = models.CharField(max_length=12)
+    state = models.TextField(blank=True, help_text="Empty once its creation has been undone.")
+    format = models.PositiveSmallIntegerField()
+    stamp = models.PositiveIntegerField(help_text="The revision whose change gave it this state. Undo winds it back.")
+    collection = models.CharField(
+        max_length=12, db_column="shelf", help_text="Follows from the state, so that lists need not read it all."
+    )
+
+    class Meta:
+        app_label = APP_LABEL
+        ordering = ["id"]
+        indexes = [models.Index(fields=["campaign", "collection", "stamp"], name="campaigns_r_campaig_f5ebb3_idx")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.key}"
+
+
+class Clock(Record):
+    objects: ClassVar[Declared] = Declared(Kind("clock", clock.Clock, path="clock"))
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
+class Stash(Record):
+    objects: ClassVar[Declared] = Declared(Kind("stash", stash.Stash, path="stash"))
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
+class Entries(models.Manager["Entry"]):
+    def get_queryset(self) -> models.QuerySet["Entry"]:
+        """`live` is the released name of `in_force`."""
+        released: dict[str, Any] = {"live": models.F("in_force")}
+        return super().get_queryset().alias(**released)
+
+
+class Entry(models.Model):
+    """One line of the log: a write, with all that is needed to take it back."""
+
+    class Kind(models.TextChoices):
+        ACTION = "action"
+        UNDO = "undo"
+        REDO = "redo"
+
+    EVERYONE = "*"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
+    revision = models.PositiveIntegerField()
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    author_name = models.CharField(max_length=40)
+    former_author = models.CharField(
+        max_length=16, blank=True, default="", help_text="After an import, the `old_id` of whoever wrote it."
+    )
+    via = models.CharField(max_length=40, blank=True, default="", help_text="The bot that acted for its author.")
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=6, choices=Kind, default=Kind.ACTION)
+    format = models.PositiveSmallIntegerField()
+    events = models.JSONField(default=list, encoder=Unescaped)
+    channel = models.CharField(max_length=7, default="game", help_text="Follows from its events.")
+    omitted = models.BooleanField(default=False, help_text="The GM has struck it from the replay.")
+    opens_night = models.BooleanField(default=False)
+    readers = models.TextField(blank=True, help_text="Who besides the GM may read any of it: * or user ids.")
+    dice = models.JSONField(default=list)
+    entered = models.BooleanField(default=False)
+    revealing = models.BooleanField(default=False, help_text="It showed its author something: only the GM undoes it.")
+    stamps = models.JSONField(default=dict, help_text="For each record it touched, the stamps before and after.")
+    before = models.BinaryField(default=b"", help_text="The states it replaced, compressed.")
+    in_force = models.BooleanField(default=False, db_column="live", help_text="It changed states, and is not undone.")
+    struck = models.BooleanField(default=False, help_text="It was taken back, though it has no states to restore.")
+    edition = models.PositiveIntegerField(default=0, help_text="Raised whenever its events are rewritten.")
+    targets = models.JSONField(default=list, help_text="For an undo or redo, the revisions of the actions.")
+    key = models.CharField(max_length=64, blank=True, help_text="A digest of its author and idempotency key.")
+    request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
+    result = models.JSONField(default=dict)
+
+    objects = Entries()
+
+    class Meta:
+        app_label = APP_LABEL
+        verbose_name_plural = "entries"
+        indexes = [
+            models.Index(fields=["campaign", "revision"], condition=models.Q(opens_night=True), name="game_nights"),
+            models.Index(fields=["campaign", "channel", "revision"], name="channels"),
+            models.Index(fields=["campaign", "revision"], condition=models.Q(in_force=True), name="in_force"),
+            models.Index(fields=["campaign"], condition=models.Q(edition__gt=0), name="rewritten"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),
+            models.UniqueConstraint(fields=["campaign", "key"], condition=~models.Q(key=""), name="one_entry_a_key"),
+        ]
+
+    def __str__(self) -> str:
+        return f"revision {self.revision}"
+
+    @property
+    def live(self) -> bool:
+        return self.in_force
+
+    @live.setter
+    def live(self, in_force: bool) -> None:
+        self.in_force = in_force
+
+    @property
+    def undone(self) -> bool:
+        return self.struck or (bool(self.stamps) and not self.in_force)
+
+    @property
+    def is_bare_roll(self) -> bool:
+        """A roll that changed nothing, so that taking it back only strikes it out."""
+        return self.kind == self.Kind.ACTION and bool(self.dice) and not self.stamps
+
+    def tell(self, events: list[Event]) -> None:
+        readers = widest(*(event.readers for event in events))
+        self.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
+        self.readers = self.EVERYONE if readers is None else " ".join(readers)
+        self.channel = channel_of(events, self.campaign.game.story)
+        self.opens_night = any(event.code == NIGHT_BEGAN for event in events)

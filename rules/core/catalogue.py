@@ -1,0 +1,147 @@
+"""A catalogue of things to buy, as the rest of the program sees one. What an entry does is its game's to say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import Field
+
+from rules.characters import Viewer
+from rules.core.base import Frozen, Key, Prose, View
+from rules.core.play import C, R
+from rules.core.text import Name, Text
+
+MOST_ENTRIES = 10_000
+MOST_CHARACTERS = 30_000_000
+"""Of all of a campaign's entries as they are stored."""
+LONGEST_ENTRY = 200_000
+
+T = TypeVar("T")
+
+
+class CatalogueEntry(Frozen):
+    id: Key = "new"
+    name: Name
+    kind: Key
+    text: Prose | Text = ""
+    secret: bool = False
+    proposed_by: Key | None = Field(None, description="A player's id. Until the GM accepts it, nobody can buy it.")
+
+    @property
+    def edition(self) -> str:
+        """The same for entries that say the same, in any campaign."""
+        content = self.model_dump_json(exclude={"id", "secret", "proposed_by"}, exclude_defaults=True)
+        return blake2b(content.encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a search needs of an entry. A whole catalogue of these is kept in memory."""
+
+    id: str
+    name: Name
+    kind: str
+    secret: bool
+    proposed_by: str | None
+    edition: str
+    ranks: tuple[str, ...]
+    prices: tuple[str | None, ...]
+    names: str
+    words: str
+    """Folded, as its `names` are: those, and all its text."""
+
+
+def may_see(viewer: Viewer, ware: CatalogueEntry | Outline) -> bool:
+    return viewer.gm or (not ware.secret and ware.proposed_by in (None, viewer.id))
+
+
+@dataclass
+class Reading(Generic[T]):
+    found: list[T] = field(default_factory=list)
+    warnings: list[Text] = field(default_factory=list)
+
+
+class Part(View):
+    """One purchase of an entry, such as a rank of a bloodline."""
+
+    title: str | Text | None
+    price: str | None
+    requires: str | Text | None
+    facts: tuple[str | Text, ...] = Field(description="What the rules will do with it. All the rest is text.")
+    text: str | Text
+
+
+class Update(View):
+    """Something owned whose entry has since been edited."""
+
+    row: str
+    entry: str
+    name: Name
+    edition: str
+    changes: tuple[Text, ...] = Field(description="What taking the edit would change on the sheet.")
+
+
+class Offer(View):
+    """What one character would get by buying an entry now."""
+
+    level: int = Field(description="How many of its parts they have.")
+    title: Name | None = None
+    price: str | None = None
+    other_price: str | None = None
+    owned: bool = False
+    complete: bool = False
+    obstacle: Text | None = None
+    caution: Text | None = Field(None, description="Why it may be of no use yet. It can be bought all the same.")
+    update: Update | None = Field(None, description="An edit of what they own. It must be taken before the next rank.")
+    namesake: Update | None = Field(None, description="Something else of this name, which the GM can make this entry.")
+
+
+class Catalogue(ABC, Generic[C, R]):
+    entry_type: ClassVar[type[CatalogueEntry]]
+    kinds: ClassVar[Mapping[str, Name]]
+    ranks: ClassVar[tuple[str, ...]]
+    unlisted: ClassVar[frozenset[str]]
+    """The fields that its form leaves out."""
+
+    @abstractmethod
+    def read(self, text: str, ruleset: R) -> Reading[CatalogueEntry]: ...
+
+    @abstractmethod
+    def read_foes(self, text: str, ruleset: R) -> Reading[Any]: ...
+
+    @abstractmethod
+    def starter(self) -> list[CatalogueEntry]: ...
+
+    @abstractmethod
+    def check(self, ware: Any, ruleset: R) -> None:
+        """Refuses one that names what the ruleset does not know."""
+
+    @abstractmethod
+    def outline(self, ware: Any) -> Outline: ...
+
+    @abstractmethod
+    def parts(self, ware: Any, ruleset: R) -> tuple[Part, ...]: ...
+
+    @abstractmethod
+    def terms_digest(self, ruleset: R) -> str:
+        """Returns a text that changes with those of the house rules that bear on an offer."""
+
+    @abstractmethod
+    def balance(self, character: C) -> str: ...
+
+    @abstractmethod
+    def affords(self, character: C) -> Callable[[Outline], bool]:
+        """Made once for a search, and asked of every entry."""
+
+    @abstractmethod
+    def offer(self, ware: Any, character: C, ruleset: R) -> Offer: ...
+
+    @abstractmethod
+    def owned(self, character: C) -> list[str]:
+        """The ids of the entries that they have bought."""
+
+    @abstractmethod
+    def updates(self, character: C, wares: Mapping[str, CatalogueEntry], ruleset: R) -> tuple[Update, ...]:
+        """Returns the edits that would change something for them, and that they have not turned down."""

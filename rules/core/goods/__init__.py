@@ -1,0 +1,1 @@
+"""The party's stash, and the goods that move in and out of it."""

@@ -1,0 +1,1 @@
+"""What the players have seen, and what is taken back from them."""

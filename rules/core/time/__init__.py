@@ -1,0 +1,1 @@
+"""The clock, and the things that run out as it moves."""

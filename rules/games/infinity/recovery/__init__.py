@@ -1,0 +1,1 @@
+"""How wounds, conditions and energy recover as time passes."""

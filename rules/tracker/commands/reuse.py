@@ -1,0 +1,96 @@
+"""Preparing an encounter once, and using it more than once."""
+
+from typing import Literal
+
+from rules.board.reuse import lay_again, tokens_at_their_starts
+from rules.core.commands.base import EncounterCommand
+from rules.core.play import Play
+from rules.tracker import order
+from rules.tracker.opening import Opening, kept_opening, opening_now
+from rules.tracker.state import Combatant
+
+
+def _fresh(play: Play, combatant: Combatant) -> Combatant:
+    """Returns a combatant with nothing but what the GM chose in adding it."""
+    return order.tracker(play).combatant_type(
+        character=combatant.character, side=combatant.side, hidden=combatant.hidden, zone=combatant.zone
+    )
+
+
+def _reconstructed_opening(play: Play) -> Opening:
+    """Returns the best guess at the opening of a fight that began before openings were kept."""
+    fight = play.fight
+    foes = []
+    for combatant in fight.combatants:
+        foe = play[combatant.character]
+        if foe.extra:
+            sheet = foe.sheet.model_validate(foe.sheet.model_dump() | combatant.unlooted)
+            foes.append(play.game.character_type(id=foe.id, name=foe.name, sheet=sheet.unhurt()))
+    encounter = order.tracker(play).encounter_type(
+        id=fight.id,
+        name=fight.name,
+        scene=fight.scene,
+        zones=fight.zones,
+        combatants=tuple(_fresh(play, combatant) for combatant in fight.combatants),
+    )
+    opening = opening_now(play)
+    placement = opening.placement and tokens_at_their_starts(opening.placement)
+    return opening.but(encounter=encounter, foes=tuple(foes), placement=placement)
+
+
+def _with_new_ids(play: Play, opening: Opening) -> Opening:
+    """Returns a copy in which the encounter and its library foes are new.
+
+    The ids are replaced in the JSON, so that a game's own fields follow too, such as who springs a surprise.
+    """
+    text = opening.model_dump_json()
+    for old_id in (opening.encounter.id, *(foe.id for foe in opening.foes)):
+        text = text.replace(f'"{old_id}"', f'"{play.dice.new_id()}"')
+    return opening.model_validate_json(text)
+
+
+def _line_up(play: Play, combatants: tuple[Combatant, ...]) -> tuple[Combatant, ...]:
+    """Returns those who can take part again. Players roll their initiative and make their plans afresh."""
+    rolled = []
+    unrolled = []
+    for combatant in combatants:
+        character = play.characters.get(combatant.character)
+        if character is None or character.archived:
+            continue
+        if not character.npc:
+            unrolled.append(_fresh(play, combatant))
+        elif combatant.initiative:
+            rolled.append(combatant)
+        else:
+            unrolled.append(combatant)
+    return (*rolled, *unrolled)
+
+
+class Reuse(EncounterCommand):
+    """Prepares a secret copy of any encounter, even a closed one, as it was when its fight began."""
+
+    gm_only = True
+    for_closed = True
+    needs_collections = ("openings",)
+    type: Literal["reuse"] = "reuse"
+
+    def run(self, play: Play) -> None:
+        if play.fight.phase == "preparation":
+            original = opening_now(play)
+        else:
+            original = kept_opening(play) or _reconstructed_opening(play)
+        opening = _with_new_ids(play, original)
+        for foe in opening.foes:
+            play.put(foe.but(npc=True, extra=True, exposure="hidden", owner=None, encounter=None, last_seen=None))
+        combatants = _line_up(play, opening.encounter.combatants)
+        encounter = opening.encounter.with_only(combatants).but(secret=True)
+        play.encounters[encounter.id] = encounter
+        play.encounter_id = encounter.id
+        play.relied_on |= {combatant.character for combatant in encounter.combatants}
+        if opening.board and opening.placement:
+            lay_again(play, opening.board, opening.placement)
+        play.emit("encounter_opened", name=encounter.name)
+        play.result["encounter"] = encounter.id
+
+
+COMMANDS = (Reuse,)

@@ -1,0 +1,85 @@
+"""Decides when a combatant becomes known to the players. Under fog, that is when one of the party first sees it."""
+
+from collections.abc import Iterable
+
+from rules.board import cells
+from rules.board.board_state import board_state_of, require_board_state
+from rules.board.cells import Cell, Cells
+from rules.characters import Character
+from rules.core.play import Play
+from rules.tracker import foe_names, order
+
+
+def is_stranger(character: Character) -> bool:
+    """Returns whether this is an NPC that no player runs. Anyone else is one of the party, whom fog never hides."""
+    return character.npc and not character.owner
+
+
+def is_fogged(play: Play) -> bool:
+    """Returns whether the encounter has a board on which the party may not see everything."""
+    ground = board_state_of(play)
+    return ground is not None and (ground.board.fog or ground.board.covered != 0)
+
+
+def is_in_view(play: Play, character: str) -> bool:
+    """Returns whether the party would see a combatant who is not hidden. Under fog, that takes a token in sight."""
+    if not is_stranger(play[character]) or not is_fogged(play):
+        return True
+    return require_board_state(play).shows(character)
+
+
+def show(play: Play, character: str) -> None:
+    """Makes a combatant known to the players. The caller reports it."""
+    if play.fight.place_of(character).unseen:
+        play.change_combatant(character, unseen=False)
+    if play[character].exposure == "hidden":
+        foe_names.give_number(play, character)
+        play.put(play[character].but(exposure="seen"))
+
+
+def reveal(play: Play, character: str) -> None:
+    """Makes a combatant known to the players, and tells them."""
+    show(play, character)
+    play.revealing = True
+    play.emit("revealed", character=play[character])
+
+
+def show_those_in_view(play: Play) -> None:
+    """Shows the combatants of an encounter that was secret until now, except those who are hidden or under fog."""
+    staying_hidden = []
+    appearing = []
+    for combatant in order.present(play):
+        if combatant.hidden or not is_in_view(play, combatant.character):
+            staying_hidden.append(combatant.character)
+        else:
+            appearing.append(combatant.character)
+    foe_names.close_gaps(play, staying_hidden, appearing)
+    for character in staying_hidden:
+        play.change_combatant(character, unseen=is_stranger(play[character]))
+    for character in appearing:
+        show(play, character)
+
+
+def _waiting_to_be_seen(play: Play) -> list[str]:
+    if play.fight.secret or play.fight.phase == "closed":
+        return []
+    return [combatant.character for combatant in order.present(play) if combatant.unseen and not combatant.hidden]
+
+
+def notice_foes(play: Play) -> None:
+    """Reveals every unseen foe that the party now has in view."""
+    for character in _waiting_to_be_seen(play):
+        if is_in_view(play, character):
+            reveal(play, character)
+
+
+def unseen_within(play: Play, area: Cells) -> list[str]:
+    """Returns the unseen foes whose tokens stand in an area."""
+    tokens = require_board_state(play).tokens
+    return [key for key in _waiting_to_be_seen(play) if key in tokens and cells.has(area, tokens[key])]
+
+
+def notice_passing(play: Play, mover: str, path: Iterable[Cell]) -> None:
+    """Reveals an unseen foe whose path crosses the party's sight, even if it ends out of sight again."""
+    if mover in _waiting_to_be_seen(play) and require_board_state(play).in_sight & cells.of(path):
+        reveal(play, mover)

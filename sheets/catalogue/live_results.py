@@ -1,0 +1,32 @@
+"""How an open catalogue page learns that its results are out of date."""
+
+from hashlib import blake2b
+
+from campaigns.regions import frame_regions
+from core.live.messages import Regions
+from core.live.pages import live_page
+from core.live.parts import Renderer
+from rules.core.catalogue import may_see
+from rules.core.films import Film
+from sheets.catalogue.outlines import outlines
+from sheets.catalogue.shop import catalogue_of
+
+
+def _stock_digest(drawing: Renderer) -> bytes:
+    """Returns a digest of all that a viewer's results depend on. It reads nothing that is kept from that viewer."""
+    snapshot, viewer = drawing.snapshot, drawing.viewer
+    parts = [str((snapshot.singles.get("film") or Film()).running)]
+    parts.append(catalogue_of(snapshot.campaign).terms_digest(snapshot.ruleset))
+    for outline in snapshot.once("outlines", lambda: outlines(snapshot.campaign)):
+        if may_see(viewer, outline):
+            parts.append(f"{outline.edition} {outline.secret} {outline.proposed_by is None}")
+    for character in snapshot.collection("party"):
+        if viewer.controls(character):
+            parts.append(character.sheet.fingerprint.hex())
+    return blake2b("\n".join(parts).encode(), digest_size=8).hexdigest().encode()
+
+
+@live_page
+def catalogue_page(drawing: Renderer, subject: str) -> Regions:
+    """The results depend on a search that only the browser knows, so the page fetches them when `stock` changes."""
+    return frame_regions(drawing) | {"stock": drawing.until_changed("stock", lambda: _stock_digest(drawing))}

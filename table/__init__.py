@@ -1,0 +1,1 @@
+"""The table page, with its scenes, its travel and its films."""

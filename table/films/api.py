@@ -1,0 +1,17 @@
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.helpers import reply
+from core.api.schema import documented
+from core.seats import seat_in
+from rules.core.films import FilmView
+from table.films.queries import film_view
+
+
+@documented("get_film", "GET", FilmView)
+@api_view(["GET"])
+def film(request: Request, campaign_id: str) -> Response:
+    """The film that is running, or else the last. Only the GM gets its secret missions."""
+    seat = seat_in(request, campaign_id)
+    return reply(film_view(seat.snapshot, seat.viewer))

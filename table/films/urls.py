@@ -1,0 +1,12 @@
+from django.urls import path
+
+from campaigns.urls import ONE as CAMPAIGN
+from table.films import api as films_api
+from table.films import views
+
+pages = [
+    path(CAMPAIGN + "film/", views.page, name="film"),
+    path(CAMPAIGN + "film/return/", views.return_dialog, name="film_return"),
+]
+
+api = [path(CAMPAIGN + "film/", films_api.film, name="api_film")]

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from campaigns.urls import ONE as CAMPAIGN
+from combat.urls import ONE as ENCOUNTER
+from table import views
+
+pages = [
+    path(CAMPAIGN + "table/", views.table, name="table"),
+    path(CAMPAIGN + "screen/", views.screen, name="screen"),
+    path(ENCOUNTER, views.encounter, name="encounter"),
+]

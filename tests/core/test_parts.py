@@ -1,0 +1,162 @@
+"""Cached equals uncached, and patched equals freshly loaded, for every viewer, after random commands and undos."""
+
+import json
+from random import Random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaigns.log import regions as log_regions
+from core.live import feed, parts, patches
+from core.live.hub import HUB
+from core.live.listener import Listener
+from core.live.messages import PageOptions, Subscription
+from core.models import Campaign
+from core.storage import commands
+from core.storage.snapshot import Snapshot
+from rules.core.channels import CHANNELS
+from rules.dice.source import Dice
+from rules.views import encounters
+from tests.cast import Person, at
+from tests.improvised import ROLES, Evening, patched
+
+STEPS = 90
+
+
+class Screens:
+    """Open pages, fed as the hub feeds them: from what each write hands over."""
+
+    def __init__(self, monkeypatch, capture_commits, campaign_id, wanted):
+        self.monkeypatch, self.capture_commits, self.feed = monkeypatch, capture_commits, feed.Feed(campaign_id)
+        self.listeners = {subscription: Listener(subscription) for subscription in wanted}
+        self.shown = {subscription: {} for subscription in wanted}
+        monkeypatch.setattr(feed, "close_old_connections", lambda: None)
+        self.draw(None)
+
+    def draw(self, saved):
+        """What each page was sent."""
+        drawn = {}
+        self.feed.draw(self.listeners, saved, drawn.update)
+        sent = {}
+        for subscription, listener in self.listeners.items():
+            if drawn[subscription]:
+                listener.offer(drawn[subscription])
+            if news := listener.news():
+                sent[subscription] = json.loads(news.partition(b"data: ")[2])["regions"]
+                self.shown[subscription] = patched(self.shown[subscription], sent[subscription])
+        return sent
+
+    def handed_over(self, change):
+        published = []
+        self.monkeypatch.setattr(HUB, "publish", lambda campaign, saved=None: published.append(saved))
+        with self.capture_commits(execute=True):
+            change()
+        return published[-1]
+
+    def check(self, subscriptions):
+        with self.monkeypatch.context() as patching:
+            patching.setattr(parts, "CACHE", parts.Renderings(0))
+            for subscription in subscriptions:
+                if fresh := feed.frame_for(Snapshot(Campaign.objects.get(id=subscription.campaign)), subscription):
+                    assert self.shown[subscription] == patched({}, patches.between({}, fresh.regions)), subscription
+
+
+@pytest.fixture
+def screens(db, monkeypatch, django_capture_on_commit_callbacks):
+    return lambda *given: Screens(monkeypatch, django_capture_on_commit_callbacks, *given)
+
+
+def page(campaign_id, person, name="table_page", language="en", **more):
+    role = ROLES[person.user.username]
+    who = {"campaign": campaign_id, "user": person.user.id, "role": role}
+    return Subscription(**who, language=language, page=name, patched=True, **more)
+
+
+@pytest.fixture
+def play(screens, monkeypatch):
+    def evening(system, must_happen=frozenset()):
+        people, dice = {name: Person(name) for name in ROLES}, Random(0)
+        monkeypatch.setattr(commands, "new_dice", lambda: Dice(dice))
+        evening = Evening(system, lambda name, *request: people[name].request(*request))
+        tables = [page(evening.id, person) for person in people.values()]
+        beside = PageOptions(channels=CHANNELS, view="stage", notes=evening.notes)
+        others = [
+            page(evening.id, people["gm"], "screen_page", for_all=True),
+            page(evening.id, people["mei"], language="zh-hant"),
+            page(evening.id, people["gm"], options=PageOptions(eyes=True)),
+            *(page(evening.id, people[name], options=beside) for name in ("gm", "jun")),
+            *(page(evening.id, people[name], "sheet_page", subject=evening.heroes[0]) for name in ("gm", "mei", "jun")),
+            *(page(evening.id, people[name], "characters_page") for name in ("mei", "jun")),
+            *(page(evening.id, people["jun"], name) for name in ("overview_page", "stash_page")),
+            page(evening.id, people["mei"], "stash_page"),
+        ]
+        open_pages = screens(evening.id, tables + others)
+        for number in range(5 * STEPS):
+            if number >= STEPS and evening.done.keys() >= must_happen:
+                break
+            open_pages.draw(open_pages.handed_over(evening.step))
+            # Drawing afresh is slow, and a stale part stays stale, so the pages take turns.
+            open_pages.check([tables[number % len(tables)], others[number % len(others)]])
+        return evening
+
+    return evening
+
+
+@pytest.mark.parametrize(
+    ("system", "must_happen"),
+    [
+        ("alpha", {"attack", "end_turn", "hide", "declare", "move", "put", "door"}),
+        ("infinity", {"attack", "end_turn", "hide", "brace", "move", "put", "paint"}),
+        ("arcana", {"draw", "play", "resolve"}),
+    ],
+)
+def test_every_page_follows_an_evening_exactly(play, system, must_happen):
+    must_happen = must_happen | {"undo", "expose", "hand_over", "say", "show", "call_check"}
+    assert play(system, must_happen).done.keys() >= must_happen
+
+
+@pytest.mark.parametrize(
+    ("home", "name", "wrong"),
+    [
+        (encounters, "glance_audience", lambda character, viewer: viewer.gm),
+        (encounters, "glance_reads", lambda character, names: character.id),
+        (encounters.VisibleEncounter, "plans_reads", lambda sight: sight.fight.phase),
+        (log_regions, "_reads", lambda drawing, line, offer: (line.id, offer)),
+    ],
+)
+def test_a_wrong_key_is_caught(play, monkeypatch, home, name, wrong):
+    monkeypatch.setattr(home, name, wrong)
+    with pytest.raises(AssertionError, match="table_page"):
+        play("alpha", must_happen={"the longest evening"})
+
+
+def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screens):
+    hero, other, foe = cast.hero(cast.mei), cast.hero(cast.jun), cast.foe()
+    cast.start(foe, hero, other)
+    mei = page(cast.id, cast.mei)
+    open_pages = screens(cast.id, [mei, page(cast.id, cast.gm)])
+    saved = open_pages.handed_over(lambda: cast.gm.do(at(other), "damage", amount=1))
+    with CaptureQueriesContext(connection) as queries:
+        sent = open_pages.draw(saved)[mei]
+    assert [query["sql"].split()[:2] for query in queries] == [["SELECT", "revision"]]
+    assert {name: list(patch["put"]) for name, patch in sent.items()} == {"order": [other], "log": [str(cast.revision)]}
+
+
+def test_a_part_that_came_out_empty_is_not_drawn_again(cast, screens, monkeypatch):
+    hero, foe = cast.hero(cast.mei), cast.foe()
+    cast.start(foe, hero)
+    open_pages = screens(cast.id, [page(cast.id, cast.mei), page(cast.id, cast.gm)])
+    drawn, render = [], parts._render
+    monkeypatch.setattr(parts, "_render", lambda name, context: drawn.append(name) or render(name, context))
+    open_pages.draw(open_pages.handed_over(lambda: cast.gm.do(at(foe), "damage", amount=1)))
+    assert "combat/roster.html#row" in drawn
+    assert "campaigns/calls.html" not in drawn
+
+
+def test_what_a_write_handed_over_is_not_drawn_for_a_member_who_has_since_been_removed(cast, screens):
+    mei = page(cast.id, cast.mei)
+    open_pages = screens(cast.id, [mei])
+    saved = open_pages.handed_over(lambda: cast.gm.do(cast.campaign, "say", text="hello"))
+    cast.gm.call("delete", f"{cast.campaign}members/{cast.mei.user.id}/")
+    assert open_pages.draw(saved) == {}
