@@ -2,6 +2,7 @@
 
 from pydantic import SerializeAsAny
 
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
 from rules.core.base import View
@@ -38,8 +39,9 @@ class AwaitedCheck(View):
     waiting: tuple[Prompt, ...]
 
 
+@once_a_revision
 def sight(snapshot: Snapshot, key: str, viewer: Viewer) -> VisibleEncounter:
-    return snapshot.once(("sight", key, viewer), lambda: VisibleEncounter(snapshot.read_only_play(key, viewer)))
+    return VisibleEncounter(snapshot.read_only_play(key, viewer))
 
 
 def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
@@ -48,9 +50,11 @@ def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterVie
 
 def timing_names(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> dict[str, str]:
     """Of those whose places time these characters' effects, as far as the viewer can see them."""
-    anchors = {
-        effect.until.slot for each in characters for effect in each.effects if effect.until and effect.until.slot
-    }
+    anchors = set()
+    for character in characters:
+        for effect in character.as_seen_by(viewer).effects:
+            if effect.until and effect.until.slot:
+                anchors.add(effect.until.slot)
     if not anchors:
         return {}
     world = snapshot.world(anchors)

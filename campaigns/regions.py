@@ -1,6 +1,5 @@
-"""The regions that every page of a campaign has."""
+"""The regions that every page of a campaign has, and the rows that show characters in brief."""
 
-from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,96 +8,140 @@ from pydantic_core import to_json
 from campaigns import queries
 from campaigns.journal import reading
 from campaigns.log import conversation
-from core.live.messages import Part, Regions, Rows
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import EMPTY, Part, Regions, Rows
+from core.live.renderer import Renderer, Views, reused
 from core.seats import Seat
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
-from rules.characters import Character
+from rules.characters import Character, Viewer
 from rules.core.figures import Chance
+from rules.core.ruleset import Ruleset
 from rules.core.text import Text
 from rules.core.time.clock import show_clock
-from rules.views.characters import glance, glance_audience, glance_reads
+from rules.registry import GAMES
+from rules.views.characters import CharacterSummary, glance
+
+SummaryInputs = tuple[str, Ruleset, Character, Viewer, dict[str, str]]
+"""These are the arguments of `summary_from`."""
 
 
-@live_page
-def frame_page(drawing: Renderer, subject: str) -> Regions:
-    return frame_regions(drawing)
+def summary_inputs(renderer: Renderer, character: Character) -> SummaryInputs:
+    """Returns what a character's summary is made from, for `Renderer.render_from`."""
+    snapshot = renderer.snapshot
+    timing_names = queries.timing_names(snapshot, [character], renderer.viewer)
+    # Who is looking matters only to the character's own player, so everyone else shares one part.
+    viewer = renderer.viewer
+    if viewer.id not in character.keepers:
+        viewer = renderer.for_anyone.viewer
+    return snapshot.game.id, snapshot.ruleset, character, viewer, timing_names
 
 
-def render_framed(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
-    """For a page whose content stands still, though a call or a handout must reach it."""
-    return render_live(request, seat, frame_page, template, **context)
+def summary_from(
+    system: str, ruleset: Ruleset, character: Character, viewer: Viewer, timing_names: dict[str, str]
+) -> CharacterSummary:
+    return glance(GAMES[system], character, ruleset, viewer, timing_names)
+
+
+def _summary_views(*inputs: *SummaryInputs) -> Views:
+    return {"glance": summary_from(*inputs)}
 
 
 def glance_rows(
-    drawing: Renderer, characters: list[Character], template: str = "campaigns/glances.html#glance"
+    renderer: Renderer, characters: list[Character], template: str = "campaigns/glances.html#glance"
 ) -> Rows:
-    snapshot, viewer = drawing.snapshot, drawing.viewer
-    known = [character for character in characters if viewer.knows(character)]
-    names = queries.timing_names(snapshot, known, viewer)
-
-    def views(character: Character) -> dict[str, Any]:
-        return {"glance": glance(snapshot.game, character, snapshot.ruleset, viewer, names)}
-
+    """Returns a row for each of these characters that the viewer knows of."""
     rows = {}
-    for character in known:
-        reads = glance_reads(character, names), glance_audience(character, viewer)
-        rows[character.id] = drawing.shared(template, reads, partial(views, character))
+    for character in characters:
+        if renderer.viewer.knows(character):
+            rows[character.id] = renderer.render_from(template, _summary_views, *summary_inputs(renderer, character))
     return rows
 
 
-def or_nobody(drawing: Renderer, rows: Rows) -> Rows:
-    return rows or {"nobody": drawing.part("campaigns/glances.html#nobody")}
+def or_nobody(renderer: Renderer, rows: Rows) -> Rows:
+    """Returns the rows or, if there are none, one that says so."""
+    if rows:
+        return rows
+    return {"nobody": renderer.render("campaigns/glances.html#nobody")}
 
 
-def _handout(drawing: Renderer) -> Part:
-    snapshot = drawing.snapshot
-    found = snapshot.once(("handout", drawing.viewer.language), lambda: reading.handout(snapshot))
-    if found is None:
-        return b""
-    page, text = found
-    shown_at = snapshot.campaign.handout_at
-    return drawing.part("campaigns/journal/page.html#handout", title=page.title, html=text, shown_at=shown_at)
+@reused
+def _clock_and_handout(renderer: Renderer) -> Regions:
+    snapshot = renderer.snapshot
+    clock = show_clock(snapshot.clock, snapshot.ruleset.daylight)
+    return {"clock": renderer.render("campaigns/frame.html#clock", clock=clock), "handout": _handout(renderer)}
 
 
-def _worsening(snapshot: Snapshot) -> list[tuple[Character, Text]]:
-    party = (
-        (character, snapshot.game.health(character, snapshot.ruleset)) for character in snapshot.collection("party")
-    )
-    return [(character, health.name) for character, health in party if health.urgent]
+def _handout(renderer: Renderer) -> Part:
+    handout = reading.handout(renderer.snapshot)
+    if handout is None:
+        return EMPTY
+    page, text = handout
+    shown_at = renderer.snapshot.campaign.handout_at
+    return renderer.render("campaigns/journal/page.html#handout", title=page.title, html=text, shown_at=shown_at)
 
 
+@once_a_revision
+def _in_danger(snapshot: Snapshot) -> list[tuple[Character, Text]]:
+    """Returns the members of the party who need help at once, each with the word for their state."""
+    in_danger = []
+    for character in snapshot.collection("party"):
+        health = snapshot.game.health(character, snapshot.ruleset)
+        if health.urgent:
+            in_danger.append((character, health.name))
+    return in_danger
+
+
+@once_a_revision
 def _chances(snapshot: Snapshot) -> list[tuple[Character, Chance]]:
-    return [
-        (character, chance) for character in snapshot.collection("party") if (chance := snapshot.game.chance(character))
-    ]
+    """Returns the members of the party who are offered a roll, each with that offer."""
+    chances = []
+    for character in snapshot.collection("party"):
+        chance = snapshot.game.chance(character)
+        if chance:
+            chances.append((character, chance))
+    return chances
 
 
-def _call(drawing: Renderer, at_table: bool) -> Part:
-    snapshot, viewer = drawing.snapshot, drawing.viewer
-    worsening = snapshot.once("worsening", lambda: _worsening(snapshot))
-    chances = snapshot.once("chances", lambda: _chances(snapshot))
-    return drawing.part(
+@reused
+def _banners(renderer: Renderer, at_table: bool) -> Part:
+    """Returns the banners that tell the viewer what they are awaited for."""
+    snapshot = renderer.snapshot
+    viewer = renderer.viewer
+
+    urgent = []
+    for character, state in _in_danger(snapshot):
+        if viewer.knows(character):
+            urgent.append((character.id, character.name, state))
+
+    chances = []
+    for character, chance in _chances(snapshot):
+        if viewer.controls(character):
+            chances.append((character.id, character.name, chance))
+
+    return renderer.render(
         "campaigns/calls.html",
-        calls=tuple(queries.calls(snapshot, viewer)),
+        calls=queries.calls(snapshot, viewer),
         checks=queries.awaited_checks(snapshot, viewer),
-        urgent=tuple((each.id, each.name, state) for each, state in worsening if viewer.knows(each)),
+        urgent=urgent,
+        chances=chances,
         at_table=at_table,
-        chances=tuple((each.id, each.name, chance) for each, chance in chances if viewer.controls(each)),
     )
 
 
-def frame_regions(drawing: Renderer, at_table: bool = False) -> Regions:
-    """What every page of a campaign has: the clock, any handout, what is new, and what the viewer is awaited for."""
-    snapshot, viewer = drawing.snapshot, drawing.viewer
-    return {
-        "clock": drawing.shared(
-            "campaigns/frame.html#clock",
-            snapshot.clock.fingerprint,
-            lambda: {"clock": show_clock(snapshot.clock, snapshot.ruleset.daylight)},
-        ),
-        "handout": _handout(drawing),
-        "call": _call(drawing, at_table),
-        "news": to_json(conversation.news(snapshot, viewer)) if viewer.id else b"",
-    }
+def frame_regions(renderer: Renderer, at_table: bool = False) -> Regions:
+    """Returns what every page of a campaign has: the clock, any handout, the banners, and which lines are new."""
+    news = EMPTY
+    if renderer.viewer.id:
+        news = Part(to_json(conversation.news(renderer.snapshot, renderer.viewer)))
+    return _clock_and_handout(renderer.for_anyone) | {"call": _banners(renderer, at_table), "news": news}
+
+
+@live_page
+def frame_page(renderer: Renderer, subject: str) -> Regions:
+    return frame_regions(renderer)
+
+
+def render_framed(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
+    """Renders a page whose own content stands still, though a banner or a handout must still reach it."""
+    return render_live(request, seat, frame_page, template, **context)

@@ -134,13 +134,6 @@ class Stash(Record):
         proxy = True
 
 
-class Entries(models.Manager["Entry"]):
-    def get_queryset(self) -> models.QuerySet["Entry"]:
-        """`live` is the released name of `in_force`."""
-        released: dict[str, Any] = {"live": models.F("in_force")}
-        return super().get_queryset().alias(**released)
-
-
 class Entry(models.Model):
     """One line of the log: a write, with all that is needed to take it back."""
 
@@ -180,8 +173,6 @@ class Entry(models.Model):
     request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
     result = models.JSONField(default=dict)
 
-    objects = Entries()
-
     class Meta:
         app_label = APP_LABEL
         verbose_name_plural = "entries"
@@ -198,14 +189,6 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"revision {self.revision}"
-
-    @property
-    def live(self) -> bool:
-        return self.in_force
-
-    @live.setter
-    def live(self, in_force: bool) -> None:
-        self.in_force = in_force
 
     @property
     def undone(self) -> bool:

@@ -14,7 +14,7 @@ from table.stage.queries import stage_of
 @dataclass(frozen=True)
 class Focus:
     on_stage: bool
-    encounter: Encounter | None
+    encounter_id: str | None
     """The one that is shown, or would be if the stage were not."""
     unwished: str
     """Stands for what the table as a whole is at. When it changes, a page drops its reader's own choice."""
@@ -50,4 +50,4 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, subject: str = "", wish: str | 
         on_stage = wish != "play"
     on_show = "route" if stage.route else stage.scene and stage.scene.id
     on_route = on_stage and (stage.route or wish == "route")
-    return Focus(on_stage, encounter, f"{what} {on_show}", behind, resting, on_route)
+    return Focus(on_stage, encounter.id if encounter else None, f"{what} {on_show}", behind, resting, on_route)

@@ -1,16 +1,13 @@
 """The conversation and its composer, as regions of a page."""
 
-from dataclasses import replace
-from functools import partial
-from typing import Any
-
 from django.utils.safestring import SafeString
 
 from campaigns.log import conversation, speakers
 from campaigns.log.conversation import Offered
 from core import log
-from core.live.messages import Part, Regions, Rows
-from core.live.parts import Renderer, html
+from core.live import parts
+from core.live.parts import Part, Regions, Rows, html, text_part
+from core.live.renderer import Renderer, reused
 from core.seats import Seat
 from core.storage import log_lines
 from core.storage.log_lines import Line
@@ -18,35 +15,52 @@ from core.storage.log_lines import Line
 ENTRY = "campaigns/log.html#entry"
 
 
-def _view(drawing: Renderer, line: Line, among: list[Line]) -> log.EntryView:
-    snapshot = drawing.snapshot
-    # The row is keyed by the line, and the entry may have been given new readers since that was read.
-    viewer = drawing.viewer if drawing.viewer.id in line.insiders else replace(drawing.viewer, id=None)
-    return log.show(log_lines.entry_of(snapshot, line, among), viewer, snapshot.game.words)
+def _entry_view(renderer: Renderer, line: Line, neighbours: Offered) -> log.EntryView:
+    snapshot = renderer.snapshot
+    newest_first = [neighbour for neighbour, _offer in neighbours]
+    newest_first.sort(key=lambda neighbour: -neighbour.revision)
+    return log.show(log_lines.entry_of(snapshot, line, newest_first), renderer.viewer, snapshot.game.words)
 
 
-def _row(drawing: Renderer, line: Line, offer: log.Offer | None, among: list[Line]) -> Part:
-    """An entry's button changes with later entries, so it is put into the row as that was drawn without one."""
+def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Offered) -> Part:
+    """Renders an entry with its Undo, Redo or Rewind button, if it has one."""
     if offer is None:
-        return drawing.fresh(ENTRY, entry=_view(drawing, line, among))
-    plain = drawing.kept(_reads(drawing, line, None), partial(_row, drawing, line, None, among))
-    if not (drawing.viewer.gm or log.with_offer(_view(drawing, line, among), drawing.viewer, offer).offer):
-        return plain
-    opening, _, rest = plain.partition(b">")
-    return opening + b">" + drawing.fresh("campaigns/log.html#offer", offer=offer, revision=line.revision) + rest
+        return renderer.render_uncached(ENTRY, entry=_entry_view(renderer, line, neighbours))
+
+    # The button changes with later entries, so it is put into the row that was rendered without one.
+    row = _row(renderer, line, None, neighbours)
+    if not renderer.viewer.gm:
+        entry = log.with_offer(_entry_view(renderer, line, neighbours), renderer.viewer, offer)
+        if entry.offer is None:
+            return row
+    button = renderer.render_uncached("campaigns/log.html#offer", offer=offer, revision=line.revision)
+    opening_tag, _, rest = row.content.partition(b">")
+    return Part(opening_tag + b">" + button.content + rest)
 
 
-def _reads(drawing: Renderer, line: Line, offer: log.Offer | None) -> tuple[str | None, ...]:
-    reader = drawing.viewer.id
-    return line.identity, offer, reader if reader in line.insiders else None
+def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Offered) -> Part:
+    """Returns an entry's row, without reading the entry if the row is cached.
+
+    The row is made from one edition of one entry, one reader and the offer, and these three are its key. The
+    `neighbours` only say which other entries to fetch in the same query.
+    """
+    key = (line.identity, renderer.reader_key, offer)
+    part = parts.CACHE.get(key)
+    if part is None:
+        part = parts.CACHE.keep(key, _render_row(renderer, line, offer, neighbours))
+    return part
 
 
-def entry_rows(drawing: Renderer, offered: Offered) -> Rows:
-    among = sorted((line for line, _ in offered), key=lambda line: -line.revision)
-    return {
-        str(line.revision): drawing.kept(_reads(drawing, line, offer), partial(_row, drawing, line, offer, among))
-        for line, offer in offered
-    }
+def entry_rows(renderer: Renderer, offered: Offered) -> Rows:
+    """Returns a row for each of these lines, by its revision."""
+    user_id = renderer.viewer.id
+    for_anyone = renderer.for_anyone
+    rows = {}
+    for line, offer in offered:
+        # Most lines read the same for everyone, who then share one row.
+        reader = renderer if user_id in line.insiders else for_anyone
+        rows[str(line.revision)] = _row(reader, line, offer, offered)
+    return rows
 
 
 def entries_html(seat: Seat, offered: Offered) -> SafeString:
@@ -54,42 +68,59 @@ def entries_html(seat: Seat, offered: Offered) -> SafeString:
 
 
 def entry_html(seat: Seat, revision: int, offer: log.Offer | None = None) -> SafeString:
-    """For a toast. Empty if that revision has nothing that the viewer may read."""
+    """Returns one entry, for a toast. It is empty if that revision has nothing that the viewer may read."""
     newest = log.recent(seat.snapshot, seat.viewer, before=revision + 1, count=1)
-    return entries_html(seat, [(line, offer) for line, _ in newest if line.revision == revision])
+    return entries_html(seat, [(line, offer) for line, _offer in newest if line.revision == revision])
 
 
 def views_html(seat: Seat, entries: list[log.EntryView]) -> SafeString:
-    drawing = Renderer(seat.snapshot, seat.viewer)
-    return html(b"".join(drawing.fresh(ENTRY, entry=entry) for entry in entries))
+    """Returns the rows of entries that have already been read for this viewer."""
+    renderer = Renderer(seat.snapshot, seat.viewer)
+    return html({str(entry.revision): renderer.render_uncached(ENTRY, entry=entry) for entry in entries})
 
 
-def undo_button(drawing: Renderer) -> Part:
-    snapshot = drawing.snapshot
-    line = log.next_to_undo(snapshot)
+def undo_button(renderer: Renderer) -> Part:
+    """Returns the GM's Undo button, which names the entry that it would take back."""
+    line = log.next_to_undo(renderer.snapshot)
+    if line is None:
+        return renderer.render("table/undo.html", undo=None)
 
-    def views() -> dict[str, Any]:
-        entry = log_lines.entry_of(snapshot, line, []) if line else None
-        return {"undo": entry and log.undo_label(entry, snapshot.game.words, drawing.viewer.language)}
-
-    return drawing.shared("table/undo.html", line and line.identity, views)
-
-
-def log_rows(drawing: Renderer) -> Regions:
-    offered, longer = conversation.opened(drawing.snapshot, drawing.viewer, drawing.options)
-    return {"log": entry_rows(drawing, offered), "longer": " ".join(longer).encode()}
+    # Like a row, the button is made from one edition of one entry and from its reader.
+    key = (line.identity, renderer.reader_key, "undo button")
+    part = parts.CACHE.get(key)
+    if part is None:
+        entry = log_lines.entry_of(renderer.snapshot, line, [])
+        label = log.undo_label(entry, renderer.snapshot.game.words, renderer.viewer.language)
+        part = parts.CACHE.keep(key, renderer.render_uncached("table/undo.html", undo=label))
+    return part
 
 
-def log_regions(drawing: Renderer, speaking: str | None = None) -> Regions:
-    """The log, and whom its composer can speak as and to. `speaking` is the character to offer first."""
-    snapshot, viewer = drawing.snapshot, drawing.viewer
-    voices = speakers.offered(snapshot, viewer)
-    character = snapshot.character(speaking, viewer) if speaking else None
-    first = character is not None and viewer.controls(character) and not character.archived
-    if character and first:
-        voices = (character.voice, *(each for each in voices if each.id != character.id))
-    listeners = tuple((key, name) for key, name in snapshot.players.items() if key != viewer.id)
-    return log_rows(drawing) | {
-        "speakers": drawing.part("campaigns/composer.html#speakers", speakers=voices, narrates=viewer.gm and not first),
-        "audience": drawing.part("campaigns/composer.html#audience", listeners=listeners),
+def log_rows(renderer: Renderer) -> Regions:
+    """Returns the lines of the channels that the page has open, and the names of those that go further back."""
+    offered, longer = conversation.opened(renderer.snapshot, renderer.viewer, renderer.options)
+    return {"log": entry_rows(renderer, offered), "longer": text_part(" ".join(longer))}
+
+
+@reused
+def _composer(renderer: Renderer, character_id: str | None) -> Regions:
+    """Returns whom the viewer can speak as, and to. If they can speak as this character, it comes first."""
+    snapshot = renderer.snapshot
+    viewer = renderer.viewer
+    voices = list(speakers.offered(snapshot, viewer))
+    narrates = viewer.gm
+    if character_id:
+        character = snapshot.character(character_id, viewer)
+        if viewer.controls(character) and not character.archived:
+            voices = [character.voice, *(voice for voice in voices if voice.id != character.id)]
+            narrates = False
+
+    listeners = [(user_id, name) for user_id, name in snapshot.players.items() if user_id != viewer.id]
+    return {
+        "speakers": renderer.render("campaigns/composer.html#speakers", speakers=voices, narrates=narrates),
+        "audience": renderer.render("campaigns/composer.html#audience", listeners=listeners),
     }
+
+
+def log_regions(renderer: Renderer, speaking: str | None = None) -> Regions:
+    """Returns the log and its composer. `speaking` is the id of the character to offer first as the speaker."""
+    return log_rows(renderer) | _composer(renderer, speaking)

@@ -48,4 +48,4 @@ def offered(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:
     if not viewer.gm:
         return tuple(each.voice for each in queries.own_characters(snapshot, viewer))
     fighting = any(each.running for each in snapshot.collection("encounters"))
-    return snapshot.until_changed("speakers", lambda: _gms(snapshot, not fighting))
+    return _gms(snapshot, not fighting)

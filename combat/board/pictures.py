@@ -89,7 +89,10 @@ def _encoded(picture: Pillow.Image) -> bytes:
 def tile_bytes(campaign_id: str, tile: Tile) -> bytes:
     """Every player asks for the same one at the same moment."""
     key = ("tile", campaign_id, tile.version)
-    return parts.CACHE.get(key) or parts.CACHE.keep(key, _encoded(tile.pixels(campaign_id)))
+    part = parts.CACHE.get(key)
+    if part is None:
+        part = parts.CACHE.keep(key, parts.Part(_encoded(tile.pixels(campaign_id))))
+    return part.content
 
 
 def whole_bytes(campaign_id: str, picture: Picture, shown: list[Tile]) -> bytes:

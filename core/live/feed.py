@@ -5,15 +5,17 @@ from collections.abc import Collection, Hashable
 from functools import cache, partial
 from itertools import groupby
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.utils import translation
 from pydantic_core import to_json
 
-from accounts.models import ApiToken
+from accounts.models import ApiToken, User
 from core import log
-from core.live.messages import Deliver, Frame, Part, Saved, Subscription
+from core.live.messages import Deliver, Frame, Saved, Subscription
 from core.live.pages import PAGES
-from core.live.parts import Renderer, in_use
+from core.live.parts import digest_of
+from core.live.renderer import Renderer
+from core.storage.memo import Results
 from core.models import Campaign, Role
 from core.seats import viewer_for
 from core.storage import log_lines, sql
@@ -21,6 +23,8 @@ from core.storage.snapshot import Snapshot
 from core.web.language import current_language
 from rules.characters import Character, Viewer
 from rules.errors import MissingError
+
+USER_FIELDS = [field.attname for field in User._meta.concrete_fields]
 
 logger = logging.getLogger(__name__)
 
@@ -56,13 +60,29 @@ def _still_allowed(snapshot: Snapshot, wanted: Collection[Subscription]) -> set[
     return allowed
 
 
-def _place_in_line(snapshot: Snapshot, wanted: Subscription) -> int:
-    """Whoever the table is waiting for comes first. The GM's page takes the longest, so nobody waits for it."""
-    if wanted.role == Role.GM:
-        return 2
-    fights = snapshot.collection("encounters") if wanted.page else []
+def _in_order_of_need(snapshot: Snapshot, wanted: Collection[Subscription]) -> list[list[Subscription]]:
+    """Groups the streams: first those whose turn it is, then the other players, and last the GM's slower pages."""
+    fights = snapshot.collection("encounters")
     active = snapshot.load([fight.active for fight in fights if fight.active], Character)
-    return 0 if any(character.owner == wanted.user for character in active.values()) else 1
+    awaited_users = [character.owner for character in active.values()]
+
+    awaited, others, gms = [], [], []
+    for stream in wanted:
+        if stream.role == Role.GM:
+            gms.append(stream)
+        elif stream.user in awaited_users:
+            awaited.append(stream)
+        else:
+            others.append(stream)
+    return [group for group in (awaited, others, gms) if group]
+
+
+def _digest_of_members(snapshot: Snapshot) -> bytes:
+    """Returns a digest of every field of the members' users, and of their roles."""
+    rows = []
+    for member in snapshot.members:
+        rows.append([member.role, *(vars(member.user)[name] for name in USER_FIELDS)])
+    return digest_of(rows)
 
 
 def _frames(
@@ -78,43 +98,45 @@ def _frames(
 
 
 class Feed:
-    """Draws one campaign's frames, on the hub's pool. Between revisions it keeps their parts and the log's outline."""
+    """Draws one campaign's frames, on the hub's pool. It carries what is still true from one revision to the next."""
 
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.revision = -1
+        self._members = b""
         self._windows: log_lines.Windows = {}
-        self._unchanged: dict[Hashable, object] = {}
-        self._parts: dict[Hashable, Part] = {}
+        self._results: Results = {}
 
     def _snapshot(self, saved: Saved | None) -> Snapshot | None:
-        # What a page reads besides the states is read now, so its members must be those of now.
+        """Returns the campaign as it is now, or None if it is gone."""
+        # What a page reads besides the states is read now, so the saved snapshot is of no use if it is already old.
         if saved is None or sql.revision_of(self.campaign_id) != saved.revision:
             campaign = sql.campaign(self.campaign_id)
             return Snapshot(campaign) if campaign else None
-        if saved.revision == self.revision + 1:
-            log_lines.carry_on(saved.snapshot, self._windows, saved.entry)
-            if not saved.entry.stamps:
-                saved.snapshot.unchanged = self._unchanged
-        return saved.snapshot
 
-    def draw(
-        self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver, everyone: bool = True
-    ) -> None:
-        """Membership, sessions and tokens are checked anew for every revision."""
+        snapshot = saved.snapshot
+        if saved.revision == self.revision + 1:
+            log_lines.carry_on(snapshot, self._windows, saved.entry)
+            # A user can change their name or their password without any write to this campaign.
+            if _digest_of_members(snapshot) == self._members:
+                snapshot.memo.carry_over(self._results, saved.changes)
+        return snapshot
+
+    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None:
+        """Draws and delivers a frame for each stream. Membership, sessions and tokens are checked every time."""
         try:
             snapshot = self._snapshot(saved)
             if snapshot is None:
                 deliver(dict.fromkeys(wanted))
                 return
-            allowed, parts = _still_allowed(snapshot, wanted), in_use(snapshot)
-            parts.before = self._parts
-            place = cache(partial(_place_in_line, snapshot))
-            for _, group in groupby(sorted(wanted, key=place), key=place):
-                deliver(_frames(snapshot, list(group), allowed))
-            self.revision, self._windows = snapshot.campaign.revision, log_lines.already_read(snapshot)
-            self._unchanged = snapshot.unchanged
-            self._parts = parts.now if everyone else parts.now | self._parts
+            allowed = _still_allowed(snapshot, wanted)
+            with connection.execute_wrapper(snapshot.memo.note_query):
+                for group in _in_order_of_need(snapshot, wanted):
+                    deliver(_frames(snapshot, group, allowed))
+            self.revision = snapshot.campaign.revision
+            self._members = _digest_of_members(snapshot)
+            self._windows = log_lines.already_read(snapshot)
+            self._results = snapshot.memo.lasting
         finally:
             close_old_connections()
 

@@ -135,7 +135,7 @@ class Hub:
 
         try:
             await loop.run_in_executor(
-                self._pool, room.feed.draw, list(waiting), saved, deliver, listeners >= room.listeners
+                self._pool, room.feed.draw, list(waiting), saved, deliver
             )
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")

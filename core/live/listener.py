@@ -60,7 +60,7 @@ class Listener:
         self._sent = frame
         data: dict[str, object] = {"revision": frame.revision}
         if self.subscription.page:
-            data["regions"] = patches.for_reader(self.subscription, sent.regions, frame.regions)
+            data["regions"] = patches.between(sent.regions, frame.regions)
             if not data["regions"]:
                 return b""
         elif frame.revision == sent.revision:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, Field
 
+from core.live.parts import Regions
 from core.models import Entry, Role
 from core.storage.snapshot import Snapshot
 from rules.core.base import Frozen, Key
@@ -14,14 +15,6 @@ from rules.core.events import Readers
 
 HEADER = "X-Stream"
 AT_FIRST: tuple[Channel, ...] = ("main", "whisper")
-
-Part = bytes
-"""HTML in UTF-8, which takes half the memory that it would as text."""
-Rows = dict[str, Part]
-"""In order, by key. Each is one element, with that key as its `data-key`."""
-Region = Part | Rows
-Regions = dict[str, Region]
-"""Each fills the element whose id is `live-` and its name."""
 
 
 class Signal(Frozen):
@@ -64,8 +57,6 @@ class Subscription(Frozen):
     options: PageOptions = DEFAULT_OPTIONS
     name: str = ""
     """The user's, for the list of who is here."""
-    patched: bool = False
-    """Otherwise it gets each changed region whole."""
     for_all: bool = False
     """The page is drawn for nobody in particular, whoever has opened it."""
     token: str | None = None
@@ -94,6 +85,8 @@ class Saved:
 
     snapshot: Snapshot
     entry: Entry
+    changes: frozenset[str]
+    """These are the reads that the write has outdated, as `core.storage.memo` names them."""
 
     @property
     def revision(self) -> int:
@@ -105,8 +98,8 @@ Deliver = Callable[[dict[Subscription, Frame | None]], None]
 
 
 class Draws(Protocol):
-    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver, everyone: bool) -> None:
-        """Unless it is for `everyone`, other streams are open that need no new frame."""
+    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None:
+        """Draws a frame for each subscription, and delivers them."""
 
     def entries(self, wanted: Subscription, after: int, newest: int) -> tuple[int, bytes]:
         """The next stretch of the log as an event, and the revision that it reaches."""

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from core.live.messages import Regions
-from core.live.parts import Renderer, html
+from core.live.parts import Regions, html
+from core.live.renderer import Renderer
 from core.seats import Seat
 from rules.characters import Viewer
 
@@ -34,7 +34,7 @@ def render_live(
     request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", /, **context: Any
 ) -> HttpResponse:
     viewer = Viewer(language=seat.viewer.language) if page.__name__ in FOR_ALL else seat.viewer
-    query = {"of": subject, "as": seat.role, "patched": ""}
+    query = {"of": subject, "as": seat.role}
     live = {
         "regions": {name: html(region) for name, region in page(Renderer(seat.snapshot, viewer), subject).items()},
         "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query=query),

@@ -1,137 +1,101 @@
-"""Draws the parts of live pages, each once for any one set of things that it reads.
+"""Renders the parts of live pages, and caches each by everything that it was made from.
 
-A part gets no request, no user and no CSRF token, and is looked up before its views are built. So a key that leaves
-something out shows a stale part, or one viewer's part to another: `tests/campaigns/test_parts.py` hunts for those.
+A part's template gets plain values and frozen views. It gets no request, no user and no database row. Its key is a
+digest of all that it gets, so two viewers share a part only if they would have been sent the same HTML anyway.
 """
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from functools import cache
-from sys import intern
+from hashlib import blake2b
 from threading import Lock
-from typing import Any
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.template import Context, Engine, Template
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
-
-from core.live.messages import DEFAULT_OPTIONS, PageOptions, Part, Region
-from core.storage.snapshot import Snapshot
-from rules.characters import Viewer
+from pydantic_core import to_json
 
 OVERHEAD = 450
-"""About what a key and its place in the cache take, in bytes."""
+"""A cached part takes about this many bytes besides its content."""
 
 
-class Renderings:
-    """The most recently used parts, up to a number of bytes."""
-
-    def __init__(self, room: int) -> None:
-        self._room = room
-        self._kept: OrderedDict[Hashable, Part] = OrderedDict()
-        self._lock = Lock()
-
-    def get(self, key: Hashable) -> Part | None:
-        with self._lock:
-            found = self._kept.get(key)
-            if found is not None:
-                self._kept.move_to_end(key)
-            return found
-
-    def keep(self, key: Hashable, part: Part) -> Part:
-        with self._lock:
-            if key not in self._kept:
-                self._kept[key] = part
-                self._room -= len(part) + OVERHEAD
-            while self._room < 0:
-                self._room += len(self._kept.popitem(last=False)[1]) + OVERHEAD
-        return part
+@dataclass(frozen=True, slots=True, weakref_slot=True)
+class Part:
+    content: bytes
+    """This is HTML in UTF-8, which takes half the memory that it would as text."""
 
 
-CACHE = Renderings(settings.ROOM_FOR_PARTS)
+Rows = dict[str, Part]
+"""The rows of a list, in order. Each is one element, and its key here is that element's `data-key`."""
+Region = Part | Rows
+Regions = dict[str, Region]
+"""Each region fills the element whose id is `live-` and the region's name."""
+
+EMPTY = Part(b"")
 
 
-@dataclass
-class InUse:
-    """The parts on a campaign's open pages. They hold them anyway, so these are found however full the cache is."""
-
-    before: dict[Hashable, Part] = field(default_factory=dict)
-    now: dict[Hashable, Part] = field(default_factory=dict)
-    _drawn: dict[Part, Part] = field(default_factory=dict)
-
-    def one_copy(self, part: Part) -> Part:
-        """Many parts come out the same for the GM as for players, though their keys differ."""
-        return self._drawn.setdefault(part, part)
-
-
-def in_use(snapshot: Snapshot) -> InUse:
-    return snapshot.once("parts", InUse)
-
-
-@cache
-def _compiled(name: str) -> Template:
-    return Engine.get_default().get_template(name)
-
-
-def _render(template: str, context: dict[str, Any]) -> Part:
-    # Our languages write numbers alike, and looking that up for each one is slow.
-    return _compiled(template).render(Context(context, use_l10n=False)).strip().encode()
+def text_part(text: str) -> Part:
+    """Returns a part that holds a value for the page's scripts, such as an id. The text is not escaped."""
+    return Part(text.encode())
 
 
 def html(region: Region) -> SafeString:
-    """For a page that is loaded whole."""
-    return SafeString((b"".join(region.values()) if isinstance(region, dict) else region).decode())
+    """Returns a region as text, for a page that is loaded whole."""
+    if isinstance(region, Part):
+        return SafeString(region.content.decode())
+    return SafeString(b"".join(row.content for row in region.values()).decode())
 
 
-def inner_part(template: str, /, **values: Hashable) -> SafeString:
-    """The `{% part %}` tag: for a costly stretch of a template that is the same in many parts."""
-    key = (template, get_language(), *values.values())
-    return html(CACHE.get(key) or CACHE.keep(key, _render(template, values)))
+class PartCache:
+    """Finds every part that an open page still holds, and the latest others up to a number of bytes."""
+
+    def __init__(self, room: int) -> None:
+        self._parts: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
+        self._latest: OrderedDict[Hashable, Part] = OrderedDict()
+        self._room = room
+        self._lock = Lock()
+        self.get = self._parts.get
+
+    def keep(self, key: Hashable, part: Part) -> Part:
+        """Stores a part and returns it. The oldest parts make room for it."""
+        with self._lock:
+            self._parts[key] = part
+            if key not in self._latest:
+                self._latest[key] = part
+                self._room -= len(part.content) + OVERHEAD
+            while self._room < 0:
+                _key, oldest = self._latest.popitem(last=False)
+                self._room += len(oldest.content) + OVERHEAD
+        return part
 
 
-class Renderer:
-    """One snapshot as one viewer is shown it. Every template gets `campaign`, `system`, `gm`, `plays` and `vault`."""
+CACHE = PartCache(settings.ROOM_FOR_PARTS)
 
-    def __init__(self, snapshot: Snapshot, viewer: Viewer, options: PageOptions = DEFAULT_OPTIONS) -> None:
-        self.snapshot, self.viewer, self.options = snapshot, viewer, options
-        campaign = snapshot.campaign
-        self._context = {"campaign": campaign.id, "system": campaign.system, "gm": viewer.gm, "plays": viewer.plays}
-        self._context["vault"] = campaign.vault_of_id is not None
-        rules = snapshot.ruleset.fingerprint.hex()
-        self._setting = intern(f"{campaign.id} {rules} {viewer.language} {viewer.gm} {viewer.plays}")
-        self._in_use = in_use(snapshot)
 
-    def fresh(self, template: str, /, **context: Any) -> Part:
-        """Drawn every time: for what is read from tables that have nothing to key it by."""
-        return _render(template, self._context | context)
+def digest_of(*values: object) -> bytes:
+    """Returns a digest of every field of these values. Raises an error for one that is no plain data, such as a row."""
+    # Without `serialize_as_any`, the fields that a subclass adds to a view would be left out.
+    return blake2b(to_json(values, serialize_as_any=True, bytes_mode="hex"), digest_size=16).digest()
 
-    def part(self, template: str, /, **values: Hashable) -> Part:
-        """For a template that is given a few plain values, which are then its key."""
-        return self.shared(template, tuple(values.values()), lambda: values)
 
-    def shared(self, template: str, reads: Hashable, views: Callable[[], dict[str, Any]]) -> Part:
-        """Viewers with the same role and language share this part, so `reads` must say whatever sets them apart."""
-        return self.kept((template, reads), lambda: self.fresh(template, **views()))
+@cache
+def _compiled(template_name: str) -> Template:
+    return Engine.get_default().get_template(template_name)
 
-    def private(self, template: str, reads: Hashable, views: Callable[[], dict[str, Any]]) -> Part:
-        return self.shared(template, (self.viewer.id, reads), views)
 
-    def until_changed(self, name: Hashable, draw: Callable[[], Part]) -> Part:
-        """For a part whose key would take queries to work out. Only talk leaves it standing."""
-        return self.snapshot.until_changed((self.viewer, name), draw)
+def render_uncached(template_name: str, context: Mapping[str, object]) -> Part:
+    # Our languages write numbers alike, and looking that up for each number is slow.
+    text = _compiled(template_name).render(Context(dict(context), use_l10n=False))
+    return Part(text.strip().encode())
 
-    def kept(self, reads: tuple[Hashable, ...], draw: Callable[[], Part]) -> Part:
-        key = (self._setting, *reads)
-        found = self._in_use.now.get(key)
-        if found is not None:
-            return found
-        # Many parts are empty, so none of these can be tested for truth.
-        found = self._in_use.before.get(key)
-        if found is None:
-            found = CACHE.get(key)
-        if found is None:
-            found = CACHE.keep(key, self._in_use.one_copy(draw()))
-        self._in_use.now[key] = found
-        return found
+
+def inner_part(template_name: str, /, **views: object) -> SafeString:
+    """Renders the `{% part %}` tag, which is for a costly stretch of a template that many parts have in common."""
+    key = digest_of(template_name, get_language(), views)
+    part = CACHE.get(key)
+    if part is None:
+        part = CACHE.keep(key, render_uncached(template_name, views))
+    return html(part)

@@ -1,29 +1,47 @@
-"""What a page needs to get from one frame to another.
+"""Works out what a page needs in order to get from one frame to the next. `static/js/live.js` applies it.
 
-A part is sent as its lines, with a number for each line that the page already has in that part. A list is sent as the
-rows to `put`, of which a new one goes to the end, and the keys to `drop`. Where that would not give the right order,
-it comes with the `order` of all its keys instead.
+A part is sent as its lines, with a number in place of each line that the page already has in that part. A list is sent
+as the rows to `put`, of which a new one goes to the end, and the keys to `drop`. Where that would not give the right
+order, it comes with the `order` of all its keys instead.
 """
 
 from functools import lru_cache
-from typing import Any
+from typing import TypedDict
 
-from core.live.messages import Part, Region, Regions, Rows, Subscription
+from core.live.parts import EMPTY, Part, Regions, Rows
+
+Lines = list[int | str]
 
 
+class RowsPatch(TypedDict, total=False):
+    put: dict[str, Lines]
+    drop: list[str]
+    order: list[str]
+
+
+# The cache helps because most players are sent the same change, one after another.
 @lru_cache(maxsize=32)
-def _lines(old: Part, new: Part) -> list[int | str]:
-    """Most players are sent the same, one after another."""
+def _lines(old: bytes, new: bytes) -> Lines:
     if not old:
         return [new.decode()]
-    known = {line: number for number, line in enumerate(old.split(b"\n"))}
-    return [known[line] if line in known else line.decode() for line in new.split(b"\n")]
+    numbers = {line: number for number, line in enumerate(old.split(b"\n"))}
+    lines: Lines = []
+    for line in new.split(b"\n"):
+        if line in numbers:
+            lines.append(numbers[line])
+        else:
+            lines.append(line.decode())
+    return lines
 
 
-def _rows_patch(old: Rows, new: Rows) -> dict[str, Any]:
-    patch: dict[str, Any] = {}
-    if put := {key: _lines(old.get(key, b""), row) for key, row in new.items() if old.get(key) != row}:
-        patch["put"] = put
+def _rows_patch(old: Rows, new: Rows) -> RowsPatch:
+    """Returns the changes to a list. The patch is empty if a list that has rows is as it was."""
+    patch: RowsPatch = {}
+    for key, row in new.items():
+        old_row = old.get(key)
+        if old_row is not row and old_row != row:
+            patch.setdefault("put", {})[key] = _lines((old_row or EMPTY).content, row.content)
+
     kept = [key for key in old if key in new]
     added = [key for key in new if key not in old]
     # A script reads an object's numeric keys in an order of its own, so only one row is ever added without the order.
@@ -34,39 +52,20 @@ def _rows_patch(old: Rows, new: Rows) -> dict[str, Any]:
     return patch
 
 
-def _is_same(old: Region | None, new: Region) -> bool:
-    return old == new and not (isinstance(old, dict) and list(old) != list(new))
-
-
-def between(old: Regions, new: Regions) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
+def between(old: Regions, new: Regions) -> dict[str, Lines | RowsPatch]:
+    """Returns a patch for each region that has changed."""
+    patches: dict[str, Lines | RowsPatch] = {}
     for name, region in new.items():
         before = old.get(name)
-        if _is_same(before, region):
+        if before is region:
             continue
-        if isinstance(region, dict):
-            changes[name] = _rows_patch(before if isinstance(before, dict) else {}, region)
-        else:
-            changes[name] = _lines(before if isinstance(before, bytes) else b"", region)
-    return changes
-
-
-def _undivided(regions: Regions) -> dict[str, Part]:
-    parts = {name: b"".join(each.values()) if isinstance(each, dict) else each for name, each in regions.items()}
-    if isinstance(log := regions.get("log"), dict):
-        parts["log"] = b"".join(reversed(log.values()))
-    if "order" in parts:
-        parts["roster"] += b"<ol>%s</ol>" % parts.pop("order")
-    if "undo" in parts:
-        parts["strip"] += b'<div class="row push">%s%s</div>' % (parts.pop("undo"), parts.pop("steps"))
-    return parts
-
-
-def whole(old: Regions, new: Regions) -> dict[str, Any]:
-    """For a reader that does not ask for patches, such as a page that was opened under the first release."""
-    before = _undivided(old)
-    return {name: part.decode() for name, part in _undivided(new).items() if before.get(name) != part}
-
-
-def for_reader(reader: Subscription, old: Regions, new: Regions) -> dict[str, Any]:
-    return between(old, new) if reader.patched else whole(old, new)
+        if isinstance(region, Part):
+            if not isinstance(before, Part):
+                patches[name] = _lines(b"", region.content)
+            elif before.content != region.content:
+                patches[name] = _lines(before.content, region.content)
+        elif not isinstance(before, dict):
+            patches[name] = _rows_patch({}, region)
+        elif before != region or list(before) != list(region):
+            patches[name] = _rows_patch(before, region)
+    return patches

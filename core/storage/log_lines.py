@@ -1,6 +1,6 @@
 """The newest entries in outline: enough to tell who reads which and what can be undone, and to key their rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from sys import intern
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from core.models import Campaign, Entry
+from core.storage.memo import THE_LOG, once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.channels import TALK
@@ -69,11 +70,6 @@ class Line:
             identity=f"{entry.id} {entry.at.microsecond} {entry.edition} {entry.in_force:d}{entry.struck:d}",
         )
 
-    @property
-    def live(self) -> bool:
-        """The released name."""
-        return self.in_force
-
     def is_for(self, viewer: Viewer) -> bool:
         return viewer.gm or self.readers == Entry.EVERYONE or viewer.id in self.readers.split()
 
@@ -111,14 +107,30 @@ class Window(NamedTuple):
 Windows = dict[Window, list[Line]]
 
 
+@dataclass
+class ReadSoFar:
+    """What one snapshot has of the log."""
+
+    windows: Windows = field(default_factory=dict)
+    carried_windows: Windows = field(default_factory=dict)
+    """These come from the revision before. Only those that are used again are carried further."""
+    entries: dict[int, Entry] = field(default_factory=dict)
+
+
+@once_a_revision
+def _read_so_far(snapshot: Snapshot) -> ReadSoFar:
+    snapshot.memo.reads.add(THE_LOG)
+    return ReadSoFar()
+
+
 def already_read(snapshot: Snapshot) -> Windows:
-    return snapshot.once("windows", dict)
+    return _read_so_far(snapshot).windows
 
 
 def through(snapshot: Snapshot, window: Window) -> list[Line]:
     windows = already_read(snapshot)
     if window not in windows:
-        carried: Windows = snapshot.once("carried windows", dict)
+        carried: Windows = _read_so_far(snapshot).carried_windows
         windows[window] = carried[window] if window in carried else window.read(snapshot.campaign)
     return windows[window]
 
@@ -145,17 +157,13 @@ def carry_on(snapshot: Snapshot, earlier: Windows, entry: Entry) -> None:
         window: [line, *lines][: window.size] if line and window.holds(line) else lines
         for window, lines in earlier.items()
     }
-    snapshot.once("carried windows", lambda: carried)
-    _whole(snapshot)[entry.id] = entry
-
-
-def _whole(snapshot: Snapshot) -> dict[int, Entry]:
-    return snapshot.once("entries", dict)
+    _read_so_far(snapshot).carried_windows = carried
+    _read_so_far(snapshot).entries[entry.id] = entry
 
 
 def entry_of(snapshot: Snapshot, line: Line, among: list[Line]) -> Entry:
     """A line's entry, as it stood when the line was read. Whoever needs an old one will need those `among` it too."""
-    whole = _whole(snapshot)
+    whole = _read_so_far(snapshot).entries
     if line.id not in whole:
         ids = [line.id] if among[:1] == [line] else [each.id for each in (line, *among)]
         whole |= Entry.objects.defer("before", "dice", "result").in_bulk(ids)

@@ -1,14 +1,15 @@
-"""Reads a campaign's state, each part at most once, however many viewers it is then shown to."""
+"""Reads a campaign as it is at one revision. Each record is read at most once, however many viewers are shown it."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import Any, TypeVar
 
 from core.models import Campaign, Membership, Record, Role
 from core.storage import records, sql
 from core.storage.kinds import KINDS, SINGLE
+from core.storage.memo import ANY_STATE, Memo, once_a_revision
 from rules.characters import Character, Viewer
 from rules.core.base import Frozen
 from rules.core.game import Game
@@ -22,8 +23,12 @@ from rules.errors import MissingError
 from rules.tracker.state import Encounter
 from rules.world import World
 
-T = TypeVar("T")
+State = TypeVar("State")
+
 FIRST_CLOCK = Clock()
+NO_DICE = Dice(Random(0))
+"""A play that is only looked at never rolls these."""
+ROOM_FOR_A_NUMBERED_NAME = 34
 
 
 @lru_cache(maxsize=256)
@@ -33,84 +38,106 @@ def _ruleset(game: Game, house_rules: str) -> Ruleset:
 
 
 def _preloaded_collections() -> list[str]:
-    return [SINGLE, *(collection for kind in KINDS.values() for collection in kind.near)]
+    """Returns the names of the collections that nearly every request needs. They are read in one query."""
+    names = [SINGLE]
+    for kind in KINDS.values():
+        names += kind.near
+    return names
 
 
 class Snapshot:
+    """A campaign's states and members. It notes in `memo` which states are read."""
+
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.game = campaign.game
         self.ruleset: Any = _ruleset(self.game, campaign.house_rules_now)
-        self.records: dict[str, Record] = {}
+        self.memo = Memo()
+        self._records: dict[str, Record] = {}
         self._states: dict[str, Any] = {}
-        self._memo: dict[Hashable, Any] = {}
-        self.unchanged: dict[Hashable, Any] = {}
+        self._preloaded: list[Record] | None = None
 
     def as_saved(self) -> "Snapshot":
-        """After a write has changed some of these records: the campaign as it now is, without reading it again."""
-        saved, near = Snapshot(self.campaign), _preloaded_collections()
-        saved.records, saved.members = self.records, self.members
-        if "_near" in vars(self):
-            saved._near = sorted(
-                (each for each in self.records.values() if each.collection in near), key=lambda each: each.pk
-            )
+        """Returns the campaign as it is after a write has changed some of these records, without reading it again."""
+        saved = Snapshot(self.campaign)
+        saved._records = self._records
+        saved.members = self.members
+        if self._preloaded is not None:
+            names = _preloaded_collections()
+            saved._preloaded = [record for record in self._records.values() if record.collection in names]
+            saved._preloaded.sort(key=lambda record: record.pk)
         return saved
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._memo:
-            self._memo[key] = make()
-        made: T = self._memo[key]
-        return made
+    @property
+    def records(self) -> dict[str, Record]:
+        """The rows that have been read so far, by their keys."""
+        self.memo.reads.add(ANY_STATE)
+        return self._records
 
-    def until_changed(self, key: Hashable, make: Callable[[], T]) -> T:
-        """As `once`, but a feed hands it on across talk and bare rolls. It must not read the log or a sheet's notes."""
-        if key not in self.unchanged:
-            self.unchanged[key] = make()
-        made: T = self.unchanged[key]
-        return made
+    def _keep(self, rows: list[Record]) -> list[Record]:
+        """Stores rows that have just been read. A row that was read before stays, since a write may have changed it."""
+        return [self._records.setdefault(row.key, row) for row in rows]
 
-    def _keep(self, read: list[Record]) -> list[Record]:
-        return [self.records.setdefault(record.key, record) for record in read]
-
-    @cached_property
-    def _near(self) -> list[Record]:
-        """What nearly everything needs, in one query."""
-        return self._keep(sql.records_on(self.campaign.id, _preloaded_collections()))
+    def _preload(self) -> list[Record]:
+        if self._preloaded is None:
+            self._preloaded = self._keep(sql.records_on(self.campaign.id, _preloaded_collections()))
+        return self._preloaded
 
     def _state(self, key: str) -> Any:
-        if key not in self._states:
-            record = self.records.get(key)
-            state = record and records.state_of(self.game, record.kind, record.state, record.format)
-            if isinstance(state, Character) and state.owner and state.owner not in self.players:
-                # An undo can bring back an owner who has since left, or become a spectator.
-                state = state.but(owner=None)
-            self._states[key] = state
-        return self._states[key]
+        """Returns the state of a record that has been read, or None if there is no such record."""
+        if key in self._states:
+            return self._states[key]
+        state = None
+        if key in self._records:
+            record = self._records[key]
+            state = records.state_of(self.game, record.kind, record.state, record.format)
+        if isinstance(state, Character) and state.owner and state.owner not in self.players:
+            # An undo can bring back an owner who has since left, or become a spectator.
+            state = state.but(owner=None)
+        self._states[key] = state
+        return state
 
-    def load(self, keys: Iterable[str], kind: type[T]) -> dict[str, T]:
-        """Those of the keys that name a state of this kind."""
+    def load(self, keys: Iterable[str], kind: type[State]) -> dict[str, State]:
+        """Returns the states with these keys. A key that names no state of this kind is left out."""
         keys = list(keys)
         if not keys:
             return {}
-        self._near  # noqa: B018 (reads them)
-        if unread := set(keys) - self.records.keys() - self._states.keys():
-            self._keep(sql.records_with(self.campaign.id, unread))
-        return {key: state for key in keys if isinstance(state := self._state(key), kind)}
+        self.memo.reads.update(keys)
+        self._preload()
+        unread = [key for key in keys if key not in self._records and key not in self._states]
+        if unread:
+            self._keep(sql.records_with(self.campaign.id, set(unread)))
 
+        states = {}
+        for key in keys:
+            state = self._state(key)
+            if isinstance(state, kind):
+                states[key] = state
+        return states
+
+    @once_a_revision
     def collection(self, name: str) -> list[Any]:
-        """Oldest first. Each kind of state names its shelves where it is declared."""
+        """Returns the states in a collection, such as `party` or `archive`, oldest first."""
+        self.memo.reads.add(name)
+        if name in _preloaded_collections():
+            rows = self._preload()
+        else:
+            rows = self._keep(sql.records_on(self.campaign.id, [name]))
+        return [self._state(row.key) for row in rows if row.collection == name]
 
-        def states() -> list[Any]:
-            found = (
-                self._near if name in _preloaded_collections() else self._keep(sql.records_on(self.campaign.id, [name]))
-            )
-            return [self._state(each.key) for each in found if each.collection == name]
-
-        return self.once(("shelf", name), states)
+    @property
+    def singles(self) -> dict[str, Any]:
+        """The states of which a campaign has just one, such as its clock, by the names of their kinds."""
+        self.memo.reads.add(SINGLE)
+        return self._singles
 
     @cached_property
-    def singles(self) -> dict[str, Any]:
-        return {each.kind: self._state(each.key) for each in self._near if each.collection == SINGLE and each.state}
+    def _singles(self) -> dict[str, Any]:
+        singles = {}
+        for row in self._preload():
+            if row.collection == SINGLE and row.state:
+                singles[row.kind] = self._state(row.key)
+        return singles
 
     @property
     def clock(self) -> Clock:
@@ -122,64 +149,86 @@ class Snapshot:
 
     @cached_property
     def members(self) -> list[Membership]:
+        """The members with their users, in the order that they joined."""
         return sql.members(self.campaign)
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each member's name by their id. Namesakes are numbered in the order that they joined."""
+        """Each member's name, by their user id. Namesakes are numbered in the order that they joined."""
         names: dict[str, str] = {}
         for member in self.members:
-            name, number = member.user.name, 1
+            name = member.user.name
+            number = 1
             while name in names.values():
                 number += 1
-                name = f"{member.user.name[:34]} ({number})"
+                name = f"{member.user.name[:ROOM_FOR_A_NUMBERED_NAME]} ({number})"
             names[member.user_id] = name
         return names
 
     @cached_property
     def players(self) -> dict[str, str]:
-        return {each.user_id: self.names[each.user_id] for each in self.members if each.role != Role.SPECTATOR}
+        """The names of the members who may own a character, by their user ids."""
+        players = {}
+        for member in self.members:
+            if member.role != Role.SPECTATOR:
+                players[member.user_id] = self.names[member.user_id]
+        return players
 
     def character(self, key: str, viewer: Viewer) -> Character:
-        found = self.load([key], Character).get(key)
-        if found is None or found.binned or not viewer.knows(found):
+        """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
+        character = self.load([key], Character).get(key)
+        if character is None or character.binned or not viewer.knows(character):
             raise MissingError
-        return found.as_seen_by(viewer)
+        return character.as_seen_by(viewer)
 
     def encounter(self, key: str, viewer: Viewer) -> Encounter:
-        found = self.load([key], Encounter).get(key)
-        if found is None or (found.secret and not viewer.gm):
+        """Returns an encounter. Raises `MissingError` if it is a secret from the viewer."""
+        encounter = self.load([key], Encounter).get(key)
+        if encounter is None or (encounter.secret and not viewer.gm):
             raise MissingError
-        return found
+        return encounter
 
     def world(
         self, characters: Iterable[str] = (), encounters: Iterable[str] = (), others: Iterable[str] = ()
     ) -> World:
-        """These states and the singles, with the characters that those name, their fights, and everyone in them."""
-        rest = self.singles | self.load(others, Frozen)
-        rest = {key: state for key, state in rest.items() if not isinstance(state, Character | Encounter)}
-        cast = self.load([*characters, *mentions(tuple(rest.values()))], Character)
-        fights = self.load([*encounters, *(each.encounter for each in cast.values() if each.encounter)], Encounter)
-        cast |= self.load((each.character for fight in fights.values() for each in fight.combatants), Character)
+        """Returns a world with these states and the singles.
+
+        It also holds the characters that those states name, the fights that they are in, and everyone in those fights.
+        """
+        other_states = {}
+        for key, state in (self.singles | self.load(others, Frozen)).items():
+            if not isinstance(state, Character | Encounter):
+                other_states[key] = state
+
+        cast = self.load([*characters, *mentions(tuple(other_states.values()))], Character)
+        their_fights = [character.encounter for character in cast.values() if character.encounter]
+        fights = self.load([*encounters, *their_fights], Encounter)
+        for fight in fights.values():
+            cast |= self.load([combatant.character for combatant in fight.combatants], Character)
+
         for kind in KINDS.values():
-            rest |= kind.with_fights(self, fights) if kind.with_fights and fights else {}
-        return World.of({**cast, **fights, **rest}, self.players)
+            if kind.with_fights and fights:
+                other_states |= kind.with_fights(self, fights)
+        return World.of(cast | fights | other_states, self.players)
+
+    @once_a_revision
+    def _world_of_encounter(self, encounter_id: str) -> World:
+        return self.world(encounters=[encounter_id])
+
+    @once_a_revision
+    def _world_of_party(self, with_npcs: bool) -> World:
+        characters = self.collection("party")
+        if with_npcs:
+            characters = characters + self.collection("npcs")
+        return self.world(character.id for character in characters)
 
     def at_the_cards(self, viewer: Viewer) -> Play:
-        """A play of the card table that is only looked at."""
-        shelves = ("party", "npcs") if viewer.gm else ("party",)
-        world = self.once(
-            ("world", shelves), lambda: self.world(each.id for name in shelves for each in self.collection(name))
-        )
-        return Play(self.game, world, self.ruleset, NO_DICE, viewer)
+        """Returns a play of the card table that is only looked at. The GM's also has the NPCs."""
+        return Play(self.game, self._world_of_party(viewer.gm), self.ruleset, NO_DICE, viewer)
 
-    def read_only_play(self, encounter: str, viewer: Viewer) -> Play:
-        """A play of an encounter that is only looked at, so its dice are never rolled."""
-        self.encounter(encounter, viewer)
-        world = self.once(("world", encounter), lambda: self.world(encounters=[encounter]))
-        play = Play(self.game, world, self.ruleset, NO_DICE, viewer)
-        play.encounter_id = encounter
+    def read_only_play(self, encounter_id: str, viewer: Viewer) -> Play:
+        """Returns a play of an encounter that is only looked at. Raises `MissingError` if the viewer may not see it."""
+        self.encounter(encounter_id, viewer)
+        play = Play(self.game, self._world_of_encounter(encounter_id), self.ruleset, NO_DICE, viewer)
+        play.encounter_id = encounter_id
         return play
-
-
-NO_DICE = Dice(Random(0))

@@ -14,6 +14,7 @@ from core.live.messages import Saved
 from core.models import Campaign, Entry, Record
 from core.seats import Seat
 from core.storage import formats, quotas, records, sql, write_priority
+from core.storage.memo import ANY_STATE, THE_LOG
 from rules.core.base import Frozen, View
 from rules.core.events import Event
 from rules.errors import MissingError, RuleError
@@ -50,6 +51,8 @@ class Write:
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self.snapshot = seat.snapshot
+        self.changes = {THE_LOG}
+        """These are the reads that this write outdates, as `core.storage.memo` names them."""
         self.rewrote_lines = False
         """Earlier lines of the log have changed, so open pages must read it again."""
         self.entry = Entry(
@@ -75,12 +78,15 @@ class Write:
             self.entry.stamps[key], record.stamp = [record.stamp, stamp], stamp
             if key in states:
                 before[key] = record.state and formats.upgraded_text(record.kind, record.state, record.format)
+                self.changes.update((key, record.collection))
                 records.fill(record, states[key])
+                self.changes.add(record.collection)
                 growth += len(record.state) - len(before[key])
                 # A state that could not be read back would take its campaign with it, so such a write fails instead.
                 records.state_of(self.snapshot.game, record.kind, record.state, record.format)
             (old if record.pk else new).append(record)
             self.snapshot.records[key] = record
+            self.changes.add(ANY_STATE)
         Record.objects.bulk_create(new)
         sql.update_records(old)
         self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
@@ -162,6 +168,8 @@ def write(
             current.entry.key, current.entry.request, current.entry.result = key, retry.request, result
         if retry or current.entry.events or current.entry.stamps:
             current.entry.save()
-        saved = Saved(current.snapshot.as_saved(), current.entry) if only_states and not current.rewrote_lines else None
+        saved = None
+        if only_states and not current.rewrote_lines:
+            saved = Saved(current.snapshot.as_saved(), current.entry, frozenset(current.changes))
         transaction.on_commit(partial(HUB.publish, seat.campaign.id, saved))
         return Receipt(revision=current.entry.revision, result=result)

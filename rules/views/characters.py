@@ -101,16 +101,3 @@ def glance(
         effects=tuple(effects),
         marks=tuple(game.marks(character, readable)),
     )
-
-
-def glance_reads(character: Character, names: Mapping[str, str]) -> Hashable:
-    effects = character.effects
-    if character.last_seen:
-        effects += character.last_seen.effects
-    timed_by = [names.get(effect.until.slot) for effect in effects if effect.until and effect.until.slot]
-    return character.fingerprint, *timed_by
-
-
-def glance_audience(character: Character, viewer: Viewer) -> Hashable:
-    """Viewers for whom this is equal get the same glance."""
-    return viewer.gm, viewer.reads(character), viewer.controls(character)

@@ -1,8 +1,8 @@
 """An encounter as one viewer may see it."""
 
 from collections.abc import Hashable, Iterable
-from functools import cached_property
-from typing import Literal, TypeVar
+from functools import cache, cached_property
+from typing import Literal, NamedTuple, TypeVar
 
 from pydantic import Field
 
@@ -10,17 +10,16 @@ from rules.board import targeting
 from rules.board.board_state import board_state_of
 from rules.board.cells import Cell
 from rules.core.base import View
-from rules.core.play import Play
+from rules.core.play import Play, Rulebook
 from rules.core.text import Name, Text
 from rules.dice.odds import Odds
 from rules.tracker import order, visibility
 from rules.tracker.commands.places import may_swap
 from rules.tracker.hooks import Tag
 from rules.tracker.state import RUNNING, Combatant, Phase, Tally
-from rules.views.characters import CharacterSummary, glance, glance_audience, glance_reads
+from rules.views.characters import CharacterSummary, glance
 
 AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
-NO_TALLY = Tally()
 Secrecy = Literal["hidden", "unseen", "will_appear"]
 
 
@@ -49,6 +48,44 @@ class CombatantView(View):
     tags: tuple[Tag, ...]
     may_swap_with: tuple[Named, ...]
     tally: Tally | None = Field(description="From wrap-up on.")
+
+
+class CombatantStatus(NamedTuple):
+    """All that a `CombatantView` says besides the character's summary. It is much cheaper to make."""
+
+    side: str
+    initiative: int | None
+    rolled: bool
+    hidden: bool
+    unseen: bool
+    will_appear: bool
+    out: bool
+    active: bool
+    due: bool
+    done: bool
+    delayed: bool
+    resuming: bool
+    may_delay: bool
+    zone: str | None
+    out_of_sight: bool
+    tags: tuple[Tag, ...]
+    may_swap_with: tuple[Named, ...]
+    tally: Tally | None
+
+
+class BriefCharacter(Named):
+    mine: bool
+
+
+class BriefCombatant(View):
+    """A combatant without its health or its effects, for the parts of a page that do not show those."""
+
+    character: BriefCharacter
+    active: bool
+    out: bool
+    delayed: bool
+    resuming: bool
+    may_delay: bool
 
 
 class TargetOption(View):
@@ -97,21 +134,35 @@ class EncounterView(View):
     def running(self) -> bool:
         return self.phase in RUNNING
 
-    def in_brief(self) -> "EncounterView":
-        """Without those who are only standing by, so that what is drawn from it outlasts a change to them."""
-        kept = tuple(each for each in self.combatants if each.active or each.due)
-        return self.model_copy(update={"combatants": kept}) if self.running else self
-
-    def own_part(self) -> "EncounterView":
-        """Only the viewer's own combatants, so that what is drawn from it outlasts everyone else's turns."""
-        kept = tuple(each for each in self.combatants if each.character.mine)
-        waiting = {} if self.current in kept else {"active": None, "due": None, "to_declare": ()}
-        return self.model_copy(update={"combatants": kept, **waiting}) if self.running else self
-
     @property
     def current(self) -> CombatantView | None:
         """Whom the table is waiting for, as far as the viewer can tell."""
         return next((each for each in self.combatants if each.active or each.due), None)
+
+
+class Progress(View):
+    """How far a fight has got. Unlike an `EncounterView`, it stays the same when a blow is struck."""
+
+    id: str
+    name: str
+    scene: str
+    phase: Phase
+    phases: tuple[PhaseName, ...]
+    round: int
+    running: bool
+    zones: tuple[str, ...]
+    has_board: bool
+    opposed: bool
+    decided: bool
+    active: str | None = None
+    due: str | None = None
+    current: BriefCombatant | None = None
+    combatants: tuple[BriefCombatant, ...] = ()
+
+
+@cache
+def _phase_names(game: Rulebook, phases: tuple[Phase, ...]) -> tuple[PhaseName, ...]:
+    return tuple(PhaseName(id=phase, name=game.words[phase]) for phase in phases)
 
 
 def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds) -> TargetOption:
@@ -147,7 +198,7 @@ def nearest_first(play: Play, attacker: Combatant, others: list[AnyCombatant]) -
 
 
 class VisibleEncounter:
-    """An encounter as far as one viewer can see it. It says what each view would read, without building the view."""
+    """An encounter as far as one viewer can see it."""
 
     def __init__(self, play: Play) -> None:
         self.play, self.fight, self.viewer, self.tracker = play, play.fight, play.by, order.tracker(play)
@@ -212,13 +263,18 @@ class VisibleEncounter:
     def _is_delayed(self, each: Combatant) -> bool:
         return self.fight.phase == "turns" and each.delay == "waiting"
 
-    def row(self, each: Combatant) -> CombatantView:
+    def row(self, combatant: Combatant) -> CombatantView:
+        """Returns all that the viewer may know of a combatant."""
+        play = self.play
+        summary = glance(play.game, play[combatant.character], play.ruleset, self.viewer, self.names)
+        return CombatantView(character=summary, **self.status(combatant)._asdict())
+
+    def status(self, each: Combatant) -> CombatantStatus:
         play, fight = self.play, self.fight
         character, active = play[each.character], fight.active == each.character
         readable, delayed = self.viewer.reads(character), self._is_delayed(each)
         secrecy = self._secrecy(each)
-        return CombatantView(
-            character=glance(play.game, character, play.ruleset, self.viewer, self.names),
+        return CombatantStatus(
             side=each.side,
             initiative=each.initiative.total if each.initiative and readable else None,
             rolled=each.initiative is not None,
@@ -239,38 +295,16 @@ class VisibleEncounter:
             tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
         )
 
-    def _entry_reads(self, each: Combatant) -> bytes:
-        """A tally changes with every blow, and is shown only when the fight is over."""
-        return (each.but(tally=NO_TALLY) if self.fight.running else each).fingerprint
-
-    def row_reads(self, each: Combatant) -> Hashable:
-        """What a row reads for everyone who sees these combatants. `row_audience` has the rest."""
-        fight, key = self.fight, each.character
-        return (
-            fight.id,
-            fight.phase,
-            fight.secret and self._secrecy(each),
-            self._entry_reads(each),
-            glance_reads(self.play[key], self.names),
-            key == fight.active,
-            key in fight.resuming,
-            self.ground and self._is_unseen(key),
-            *((self._standing.get(other), self._is_unseen(other)) for other in self.tracker.company(self.play, key)),
-        )
-
-    def row_audience(self, each: Combatant) -> Hashable:
-        return glance_audience(self.play[each.character], self.viewer), self.due == each.character, self._swaps(each)
-
-    def view(self, rows: Iterable[CombatantView]) -> EncounterView:
-        """With the rows given, which need not be all."""
-        fight, words = self.fight, self.play.game.words
+    def view(self) -> EncounterView:
+        """Returns all that the viewer may know of the encounter."""
+        fight = self.fight
         return EncounterView(
             id=fight.id,
             name=fight.name,
             scene=fight.scene,
             secret=fight.secret,
             phase=fight.phase,
-            phases=tuple(PhaseName(id=phase, name=words[phase]) for phase in self.tracker.phases),
+            phases=_phase_names(self.play.game, self.tracker.phases),
             round=fight.round,
             order=tuple(self.names),
             active=self.active,
@@ -281,54 +315,57 @@ class VisibleEncounter:
             has_board=self.ground is not None,
             opposed=self.opposed,
             decided=self.decided,
-            combatants=tuple(rows),
+            combatants=tuple(map(self.row, self.visible)),
         )
 
-    def progress(self) -> Hashable:
-        """How far the fight has got, which is all that its headings read."""
-        fight, current = self.fight, self.current
-        awaited = current and (self.names[current.character], current.delay)
-        return fight.id, fight.name, fight.phase, fight.round, self.active, self.due, awaited
+    def _brief(self, combatant: Combatant) -> BriefCombatant:
+        character = self.play[combatant.character]
+        active = self.fight.active == character.id
+        return BriefCombatant(
+            character=BriefCharacter(id=character.id, name=character.name, mine=self.viewer.controls(character)),
+            active=active,
+            out=not self.is_standing(character.id),
+            delayed=self._is_delayed(combatant),
+            resuming=character.id in self.fight.resuming,
+            may_delay=active and combatant.delay is None,
+        )
 
-    @property
-    def _taking_turns(self) -> bool:
-        return self.fight.phase in ("turns", "round_end")
-
-    def plans_reads(self) -> Hashable:
-        """For the part of the panel that is about later: a queued stance, or a defence."""
-        play, fight = self.play, self.fight
-        if not self._taking_turns:
-            return self.everything()
-        own: list[Hashable]
-        if self.viewer.gm:
-            own = [key for key in self._standing if play[key].npc]
-        else:
-            own = [(self._entry_reads(each), play[each.character].fingerprint) for each in self.own]
-        return fight.id, fight.phase, fight.round, fight.scene, *own
-
-    def panel_reads(self) -> Hashable:
-        """For the part that is about now. A player who is waiting can do nothing there but react or end a delay."""
+    @cached_property
+    def outline(self) -> Progress:
+        """The fight's progress without anyone in it. It stays the same for a whole round."""
         fight = self.fight
-        acts = self.current is not None and self.viewer.controls(self.play[self.current.character])
-        if self.viewer.gm or acts or not self._taking_turns or self.tracker.has_offers(self.play):
-            return self.everything()
-        states = []
-        for each in self.own:
-            key, out = each.character, order.is_out(self.play, each)
-            states.append((key, self.names[key], out, self._is_delayed(each), key in fight.resuming))
-        return fight.id, fight.phase, *states
+        return Progress(
+            id=fight.id,
+            name=fight.name,
+            scene=fight.scene,
+            phase=fight.phase,
+            phases=_phase_names(self.play.game, self.tracker.phases),
+            round=fight.round,
+            running=fight.running,
+            zones=fight.zones,
+            has_board=self.ground is not None,
+            opposed=self.opposed,
+            decided=self.decided,
+        )
 
-    def everything(self) -> Hashable:
-        characters = b"".join(each.fingerprint for each in self.play.characters.values())
-        return self.fight.fingerprint, characters, self.ground and self.ground.key
+    @cached_property
+    def progress(self) -> Progress:
+        """The outline, with whomever the table is waiting for."""
+        if self.current is None:
+            return self.outline
+        awaited = {"active": self.active, "due": self.due, "current": self._brief(self.current)}
+        return self.outline.model_copy(update=awaited)
+
+    def own_progress(self) -> Progress:
+        """Returns the outline with a player's own combatants. It stays the same through everyone else's turns."""
+        if self.viewer.gm:
+            return self.progress
+        progress = self.outline
+        if self.current is not None and self.viewer.controls(self.play[self.current.character]):
+            progress = self.progress
+        return progress.model_copy(update={"combatants": tuple(map(self._brief, self.own))})
 
 
-def show_encounter(play: Play, shared: dict[Hashable, CombatantView] | None = None) -> EncounterView:
-    """`shared` holds rows that were made for other viewers, and is given the new ones."""
-    sight, made, rows = VisibleEncounter(play), {} if shared is None else shared, []
-    for each in sight.visible:
-        key = (sight.row_reads(each), sight.row_audience(each))
-        if key not in made:
-            made[key] = sight.row(each)
-        rows.append(made[key])
-    return sight.view(rows)
+def show_encounter(play: Play) -> EncounterView:
+    """Returns the encounter of a play as its viewer may see it."""
+    return VisibleEncounter(play).view()

@@ -1,65 +1,67 @@
 """What the route adds to the stage: the chart, the party's mark on it, and the form that plans a journey."""
 
-from typing import Any
-
 from campaigns import queries
-from core.live.messages import Part, Regions
-from core.live.parts import Renderer
+from core.live.parts import EMPTY, Part, Regions
+from core.live.renderer import Renderer, Views, reused
+from rules.characters import Viewer
 from rules.core.goods import stash_goods
+from rules.core.goods.stash import Stash
+from rules.travel.state import Caravan, Chart
 from rules.views.travel import show_route, show_supplies, whereabouts
 from table.stage.queries import stage_of
 from table.travel.drawing import lines
 from table.travel.queries import caravan_in, chart_in, picture_for, roads_in
 
-NO_ROUTE: Regions = {"route": b"", "sheet": b"", "chart": b"", "caravan": b""}
+NO_ROUTE: Regions = {"route": EMPTY, "sheet": EMPTY, "chart": EMPTY, "caravan": EMPTY}
 
 
-def _chart(drawing: Renderer) -> Regions:
-    snapshot = drawing.snapshot
-    chart, caravan, roads = chart_in(snapshot), caravan_in(snapshot), roads_in(snapshot)
+def _chart_views(chart: Chart, caravan: Caravan, viewer: Viewer) -> Views:
+    route = show_route(chart, caravan, Stash(), viewer)
+    return {"places": route.places, "lines": lines(route)}
 
-    def views() -> dict[str, Any]:
-        view = show_route(chart, caravan, snapshot.stash, drawing.viewer)
-        return {"places": view.places, "lines": lines(view)}
 
-    picture = picture_for(snapshot, drawing.viewer)
-    folded = bool(picture) and not stage_of(snapshot).route_unfolded
+def _chart(renderer: Renderer) -> Regions:
+    snapshot = renderer.snapshot
+    chart = chart_in(snapshot)
+    caravan = caravan_in(snapshot)
+    picture = picture_for(snapshot, renderer.viewer)
+    is_folded = bool(picture) and not stage_of(snapshot).route_unfolded
+    is_empty = renderer.viewer.gm and not chart.places
+    # Of the caravan, only its vehicle bears on the chart, whose legs take as long as that needs for them.
+    vehicle_alone = Caravan(vehicle=caravan.vehicle)
+    anyone = renderer.for_anyone.viewer
     return {
-        "route": drawing.part(
-            "table/travel/map.html#tools", empty=drawing.viewer.gm and not chart.places, folded=folded
-        ),
-        "sheet": drawing.part("table/travel/map.html#sheet", picture=picture),
-        "chart": drawing.shared("table/travel/map.html#chart", (chart.fingerprint, roads.speed), views),
-        "caravan": drawing.part("table/travel/map.html#caravan", spot=whereabouts(roads, caravan).spot),
+        "route": renderer.render("table/travel/map.html#tools", empty=is_empty, folded=is_folded),
+        "sheet": renderer.render("table/travel/map.html#sheet", picture=picture),
+        "chart": renderer.render_from("table/travel/map.html#chart", _chart_views, chart, vehicle_alone, anyone),
+        "caravan": renderer.render("table/travel/map.html#caravan", spot=whereabouts(roads_in(snapshot), caravan).spot),
     }
 
 
-def _journey(drawing: Renderer) -> Part:
-    snapshot, viewer = drawing.snapshot, drawing.viewer
-    chart, caravan, roads, stash = chart_in(snapshot), caravan_in(snapshot), roads_in(snapshot), snapshot.stash
-    party = queries.collection_summaries(snapshot, "party", viewer) if viewer.gm else []
+def _journey(renderer: Renderer) -> Part:
+    """Returns the pane that says where the party is and what it carries, with the form for its next journey."""
+    snapshot = renderer.snapshot
+    caravan = caravan_in(snapshot)
+    roads = roads_in(snapshot)
+    places = list(roads.places.values())
+    party = []
+    if renderer.viewer.gm:
+        places = list(chart_in(snapshot).places)
+        party = queries.collection_summaries(snapshot, "party", renderer.viewer)
+    return renderer.render(
+        "table/travel/journey.html",
+        where=whereabouts(roads, caravan),
+        here=roads.here,
+        toward=roads.underway.end if roads.underway else None,
+        places=places,
+        supplies=show_supplies(caravan, snapshot.stash),
+        vehicle=caravan.vehicle,
+        load=stash_goods.load(snapshot.stash),
+        party=party,
+    )
 
-    def views() -> dict[str, Any]:
-        return {
-            "where": whereabouts(roads, caravan),
-            "here": roads.here,
-            "toward": roads.underway and roads.underway.end,
-            "places": chart.places if viewer.gm else roads.places.values(),
-            "supplies": show_supplies(caravan, stash),
-            "vehicle": caravan.vehicle,
-            "load": stash_goods.load(stash),
-            "party": party,
-        }
 
-    names = tuple((each.id, each.name, len(each.gauges)) for each in party)
-    reads = chart.fingerprint, caravan.fingerprint, stash.fingerprint, names
-    return drawing.shared("table/travel/journey.html", reads, views)
-
-
-def route_regions(drawing: Renderer) -> Regions:
-    """Talk leaves them standing, so a line of it does not read the chart."""
-
-    def draw() -> Regions:
-        return _chart(drawing) | {"title": drawing.part("table/travel/map.html#title"), "panel": _journey(drawing)}
-
-    return drawing.snapshot.until_changed(("route", drawing.viewer), draw)
+@reused
+def route_regions(renderer: Renderer) -> Regions:
+    """Returns the chart and the pane beside it."""
+    return _chart(renderer) | {"title": renderer.render("table/travel/map.html#title"), "panel": _journey(renderer)}

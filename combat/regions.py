@@ -1,0 +1,125 @@
+"""What an encounter or the card table puts on the table page."""
+
+from campaigns import queries
+from campaigns.regions import SummaryInputs, or_nobody, summary_from, summary_inputs
+from combat.board.regions import board_regions
+from combat.queries import card_table
+from core.live.parts import Part, Regions, Rows, inner_part
+from core.live.renderer import Renderer, Views, reused
+from rules.core.base import View
+from rules.tracker.state import Combatant
+from rules.views.encounters import CombatantStatus, CombatantView, VisibleEncounter
+
+
+def _row_views(encounter_id: str, secret: bool, status: CombatantStatus, *inputs: *SummaryInputs) -> Views:
+    summary = summary_from(*inputs)
+    return {
+        "row": CombatantView(character=summary, **status._asdict()),
+        "encounter": encounter_id,
+        "secret": secret,
+        # A row changes with every turn, and these two seldom do.
+        "avatar": inner_part("campaigns/glances.html#avatar", glance=summary),
+        "vitals": inner_part("campaigns/glances.html#vitals", glance=summary),
+    }
+
+
+def _row(renderer: Renderer, encounter: VisibleEncounter, combatant: Combatant) -> Part:
+    inputs = summary_inputs(renderer, encounter.play[combatant.character])
+    status = encounter.status(combatant)
+    fight = encounter.fight
+    return renderer.render_from("combat/roster.html#row", _row_views, fight.id, fight.secret, status, *inputs)
+
+
+@reused
+def _all_rows(renderer: Renderer, encounter_id: str) -> Rows:
+    encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
+    return {combatant.character: _row(renderer, encounter, combatant) for combatant in encounter.visible}
+
+
+def _order(renderer: Renderer, encounter: VisibleEncounter) -> Rows:
+    """Returns the rows of the initiative order."""
+    rows = _all_rows(renderer.for_anyone, encounter.fight.id)
+    if renderer.viewer.gm:
+        return rows
+    if len(rows) != len(encounter.visible):
+        # The player has a hidden combatant, whom the other rows may name.
+        return _all_rows(renderer, encounter.fight.id)
+
+    # Players share all the rows but their own.
+    rows = dict(rows)
+    for combatant in encounter.own:
+        rows[combatant.character] = _row(renderer, encounter, combatant)
+    return rows
+
+
+def _headings(renderer: Renderer, encounter: VisibleEncounter) -> Regions:
+    """Returns the strip above the table, the titles of its panes, and the GM's buttons for the next step."""
+    fight = encounter.fight
+    progress = encounter.progress
+    regions: Regions = {
+        "strip": renderer.render("combat/strip.html#strip", fight=progress),
+        "title": renderer.render("combat/panel.html#title", fight=progress),
+        "roster": renderer.render("combat/roster.html#heading", encounter=fight.id, phase=fight.phase),
+    }
+    if renderer.viewer.gm:
+        regions["steps"] = renderer.render("combat/strip.html#steps", fight=progress)
+    return regions
+
+
+def _left_out(renderer: Renderer, encounter: VisibleEncounter) -> list[tuple[str, str]]:
+    """Returns the ids and names of the viewer's characters that the GM may have forgotten to add."""
+    fight = encounter.fight
+    # A fight that is started from a scene or the route is never seen in preparation, so its first round counts too.
+    has_just_begun = fight.running and fight.round == 1
+    if fight.phase != "preparation" and not has_just_begun:
+        return []
+
+    left_out = []
+    for character in renderer.snapshot.collection("party"):
+        if has_just_begun and not character.owner:
+            continue
+        if renderer.viewer.controls(character) and character.id not in encounter.names:
+            left_out.append((character.id, character.name))
+    return left_out
+
+
+def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: View) -> Rows:
+    """Returns what the viewer can do now, and below that what they can plan for later."""
+    now: View
+    later: View
+    if encounter.fight.running:
+        now = encounter.own_progress()
+        later = encounter.outline
+    else:
+        now = later = encounter.view()
+
+    # Without the turn's actions, the plans stay the same from one blow to the next.
+    plans = actions.model_copy(update={"acting": None})
+    absent = _left_out(renderer, encounter)
+    return {
+        "now": renderer.render("combat/panel.html#now", fight=now, panel=actions, absent=absent),
+        "plans": renderer.render("combat/panel.html#plans", fight=later, panel=plans),
+    }
+
+
+@reused
+def encounter_regions(renderer: Renderer, encounter_id: str) -> Regions:
+    """Returns the regions of an encounter, its board's among them."""
+    encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
+    actions = encounter.tracker.panel(encounter.play)
+    regions = _headings(renderer, encounter)
+    regions["order"] = or_nobody(renderer, _order(renderer, encounter))
+    regions["panel"] = _panel(renderer, encounter, actions)
+    return regions | board_regions(renderer, encounter, actions)
+
+
+@reused
+def card_regions(renderer: Renderer, *names: str) -> Regions:
+    """Returns these regions of the card table. Each is the partial of that name in the game's `table.html`."""
+    snapshot = renderer.snapshot
+    table = card_table(snapshot, renderer.viewer)
+    holds_cards = bool(queries.own_characters(snapshot, renderer.viewer))
+    regions: Regions = {}
+    for name in names:
+        regions[name] = renderer.render(f"games/{snapshot.game.id}/table.html#{name}", table=table, holds=holds_cards)
+    return regions

@@ -1,0 +1,89 @@
+"""Draws one snapshot for one viewer. There are three ways to save work, and none of them takes a hand-written key.
+
+- `Renderer.render` skips the template when its views are equal to earlier ones.
+- `Renderer.render_from` also skips building the views when the builder's arguments are equal to earlier ones.
+- `@reused` skips a whole function while the states that it read are unchanged.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from functools import cached_property, wraps
+from typing import Concatenate, ParamSpec, TypeVar, TypeVarTuple
+
+from core.live import parts
+from core.live.messages import DEFAULT_OPTIONS, PageOptions
+from core.live.parts import Part
+from core.storage.snapshot import Snapshot
+from rules.characters import Viewer
+
+Arguments = ParamSpec("Arguments")
+Inputs = TypeVarTuple("Inputs")
+Value = TypeVar("Value")
+
+Views = Mapping[str, object]
+"""The variables of a template, by name."""
+
+
+class Renderer:
+    """Every template gets `campaign`, `system`, `gm`, `plays` and `vault`, besides its own views."""
+
+    def __init__(self, snapshot: Snapshot, viewer: Viewer, options: PageOptions = DEFAULT_OPTIONS) -> None:
+        self.snapshot = snapshot
+        self.viewer = viewer
+        self.options = options
+        self._common = {
+            "campaign": snapshot.campaign.id,
+            "system": snapshot.campaign.system,
+            "gm": viewer.gm,
+            "plays": viewer.plays,
+            "vault": snapshot.campaign.vault_of_id is not None,
+        }
+        self.common_key = parts.digest_of(self._common, viewer.language).hex()
+        self.reader_key = parts.digest_of(viewer, options)
+
+    @cached_property
+    def for_anyone(self) -> "Renderer":
+        """A renderer for the same role and language, but for no user. All viewers of that role share its work."""
+        return Renderer(self.snapshot, replace(self.viewer, id=None), self.options)
+
+    def render_uncached(self, template_name: str, /, **views: object) -> Part:
+        return parts.render_uncached(template_name, self._common | views)
+
+    def render(self, template_name: str, /, **views: object) -> Part:
+        """Returns a template rendered with these views, from the cache if it has been rendered with equal ones."""
+        key = parts.digest_of(template_name, self.common_key, views)
+        part = parts.CACHE.get(key)
+        if part is None:
+            part = parts.CACHE.keep(key, self.render_uncached(template_name, **views))
+        return part
+
+    def render_from(self, template_name: str, build: Callable[[*Inputs], Views], *inputs: *Inputs) -> Part:
+        """Returns a template rendered with `build(*inputs)`. The builder runs only if those inputs are new.
+
+        The builder must be a function of a module, so that it can read nothing but its inputs.
+        """
+        if "." in build.__qualname__ or build.__name__ == "<lambda>":
+            raise TypeError(f"{build.__qualname__} could read more than its inputs")
+        # A state has a digest of its own already.
+        stand_ins = [getattr(value, "fingerprint", value) for value in inputs]
+        key = parts.digest_of(template_name, self.common_key, id(build), stand_ins)
+        part = parts.CACHE.get(key)
+        if part is None:
+            part = parts.CACHE.keep(key, self.render_uncached(template_name, **build(*inputs)))
+        return part
+
+
+def reused(
+    draw: Callable[Concatenate[Renderer, Arguments], Value],
+) -> Callable[Concatenate[Renderer, Arguments], Value]:
+    """Makes a function run again for a viewer only when something that it read has changed.
+
+    Its callers share its result, so they must not change it.
+    """
+
+    @wraps(draw)
+    def remembered(renderer: Renderer, /, *arguments: Hashable) -> Value:
+        memo = renderer.snapshot.memo
+        return memo.recall(memo.lasting, (draw, renderer.reader_key, *arguments), draw, renderer, *arguments)
+
+    return remembered  # type: ignore[return-value]
