@@ -171,6 +171,7 @@ TEMPLATES = [
                 "table.travel.templatetags.routes",
                 "core.templatetags.controls",
                 "core.templatetags.formatting",
+                "core.templatetags.translating",
                 "campaigns.templatetags.talk",
             ],
         },

@@ -36,15 +36,11 @@ def _all_rows(renderer: Renderer, encounter_id: str) -> Rows:
     return {combatant.character: _row(renderer, encounter, combatant) for combatant in encounter.visible}
 
 
-def _order(renderer: Renderer, encounter: VisibleEncounter) -> Rows:
+def _order(renderer: Renderer, shared: Renderer, encounter: VisibleEncounter) -> Rows:
     """Returns the rows of the initiative order."""
-    rows = _all_rows(renderer.for_anyone, encounter.fight.id)
+    rows = _all_rows(shared, encounter.fight.id)
     if renderer.viewer.gm:
         return rows
-    if len(rows) != len(encounter.visible):
-        # The player has a hidden combatant, whom the other rows may name.
-        return _all_rows(renderer, encounter.fight.id)
-
     # Players share all the rows but their own.
     rows = dict(rows)
     for combatant in encounter.own:
@@ -52,8 +48,10 @@ def _order(renderer: Renderer, encounter: VisibleEncounter) -> Rows:
     return rows
 
 
-def _headings(renderer: Renderer, encounter: VisibleEncounter) -> Regions:
+@reused
+def _headings(renderer: Renderer, encounter_id: str) -> Regions:
     """Returns the strip above the table, the titles of its panes, and the GM's buttons for the next step."""
+    encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
     fight = encounter.fight
     progress = encounter.progress
     regions: Regions = {
@@ -102,15 +100,27 @@ def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: View) -> Ro
     }
 
 
+def _sharing_renderer(renderer: Renderer, encounter: VisibleEncounter) -> Renderer:
+    """Returns the renderer for the viewer's whole role, unless they know of something here that it does not."""
+    if renderer.viewer.gm:
+        return renderer
+    public = queries.sight(renderer.snapshot, encounter.fight.id, renderer.for_anyone.viewer)
+    if public.names == encounter.names and public.due == encounter.due:
+        return renderer.for_anyone
+    return renderer
+
+
 @reused
 def encounter_regions(renderer: Renderer, encounter_id: str) -> Regions:
     """Returns the regions of an encounter, its board's among them."""
     encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
     actions = encounter.tracker.panel(encounter.play)
-    regions = _headings(renderer, encounter)
-    regions["order"] = or_nobody(renderer, _order(renderer, encounter))
-    regions["panel"] = _panel(renderer, encounter, actions)
-    return regions | board_regions(renderer, encounter, actions)
+    shared = _sharing_renderer(renderer, encounter)
+    regions: Regions = {
+        "order": or_nobody(renderer, _order(renderer, shared, encounter)),
+        "panel": _panel(renderer, encounter, actions),
+    }
+    return _headings(shared, encounter_id) | regions | board_regions(renderer, encounter, actions)
 
 
 @reused

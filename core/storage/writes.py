@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
+from accounts import rows
 from accounts.keys import digest
 from core.live import relay
 from core.live.hub import HUB
@@ -87,7 +88,8 @@ class Write:
             (old if record.pk else new).append(record)
             self.snapshot.records[key] = record
             self.changes.add(ANY_STATE)
-        Record.objects.bulk_create(new)
+        if new:
+            Record.objects.bulk_create(new)
         sql.update_records(old)
         self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
         if (size := growth + len(self.entry.before)) > quotas.LARGE_WRITE:
@@ -120,10 +122,11 @@ class Write:
         self.close_to_undo()
 
 
-def _raise_revision(campaign_id: str) -> None:
-    """This is the lock on both databases; `select_for_update` does nothing on SQLite."""
-    sql.raise_revision(campaign_id)
+def _raise_revision(campaign_id: str) -> Campaign | None:
+    """Takes a campaign's lock, and returns it as it now is. `select_for_update` would do nothing on SQLite."""
+    campaign = sql.raise_revision(campaign_id)
     relay.announce(campaign_id)
+    return campaign
 
 
 def lock(campaign_id: str) -> None:
@@ -139,9 +142,9 @@ def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
     return Receipt(revision=earlier.revision, result=earlier.result) if earlier else None
 
 
-def _seat_now(seat: Seat) -> Seat:
-    """Read again under the lock: the member may have been removed, or the house rules changed, since."""
-    campaign = sql.campaign(seat.campaign.id)
+def _seat_under_lock(seat: Seat) -> Seat:
+    """Takes the lock and reads the seat again, since the member may have been removed or the house rules changed."""
+    campaign = _raise_revision(seat.campaign.id)
     members = sql.members(campaign) if campaign else []
     role = next((member.role for member in members if member.user_id == seat.user.id), None)
     if campaign is None or role is None:
@@ -156,8 +159,7 @@ def write(
 ) -> Receipt:
     """Work that changes `only_states` leaves its snapshot true, so open pages are drawn from that and read nothing."""
     with write_priority.playing(), transaction.atomic():
-        _raise_revision(seat.campaign.id)
-        seat = _seat_now(seat)
+        seat = _seat_under_lock(seat)
         key = stored_key(seat.user.id, retry.key) if retry else ""
         if retry and (answer := _first_answer(seat.campaign, key, retry)):
             transaction.set_rollback(True)
@@ -167,7 +169,7 @@ def write(
         if retry:
             current.entry.key, current.entry.request, current.entry.result = key, retry.request, result
         if retry or current.entry.events or current.entry.stamps:
-            current.entry.save()
+            rows.insert(current.entry)
         saved = None
         if only_states and not current.rewrote_lines:
             saved = Saved(current.snapshot.as_saved(), current.entry, frozenset(current.changes))
