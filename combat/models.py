@@ -4,6 +4,7 @@ from core.models import Record
 from core.storage.kinds import Declared, Kind
 from rules.core.base import Frozen
 from rules.core.game import Game
+from rules.core.parts.cards import CARDS
 from rules.tracker import opening, state
 
 
@@ -54,7 +55,7 @@ class Opening(Record):
 class Cards(Record):
     """The card table, in a game that has one."""
 
-    objects: ClassVar[Declared] = Declared(Kind("cards", Frozen, in_game=_cards_type, path="cards"))
+    objects: ClassVar[Declared] = Declared(Kind(CARDS, Frozen, in_game=_cards_type, path="cards"))
 
     class Meta:
         proxy = True

@@ -1,7 +1,6 @@
-"""The games, and the commands that each understands. The apps find a game here and nowhere else."""
+"""The games, and the commands that each one understands. The apps find a game here and nowhere else."""
 
 from functools import cache
-from typing import Any
 
 from rules.board import commands as board
 from rules.core.commands import characters, clock, effects, lines, rows, stash, talk
@@ -9,24 +8,55 @@ from rules.core.commands.base import Address, Command
 from rules.core.game import Game
 from rules.core.growth import commands as growth
 from rules.core.stage import commands as stage
+from rules.core.text import Text
 from rules.games.alpha.game import Alpha
 from rules.games.arcana.game import Arcana
 from rules.games.infinity.game import Infinity
 from rules.tracker import commands as tracker
 from rules.travel import commands as route
 
-GAMES: dict[str, Game] = {game.id: game for game in (Alpha(), Infinity(), Arcana())}
-COMMON_COMMANDS = tuple(
-    each
-    for part in (characters, rows, effects, talk, lines, clock, stash, stage, route, growth)
-    for each in part.COMMANDS
+GAMES: dict[str, Game] = {}
+"""This holds every game by its id, in the order that the home page lists them."""
+ERRORS: dict[str, Text] = {}
+"""This holds the sentence for every error code of every game."""
+
+COMMON_COMMANDS: tuple[type[Command], ...] = (
+    *characters.COMMANDS,
+    *rows.COMMANDS,
+    *effects.COMMANDS,
+    *talk.COMMANDS,
+    *lines.COMMANDS,
+    *clock.COMMANDS,
+    *stash.COMMANDS,
+    *stage.COMMANDS,
+    *route.COMMANDS,
+    *growth.COMMANDS,
 )
-ERRORS = {code: text for game in GAMES.values() for code, text in game.words.errors.items()}
+FIGHT_COMMANDS: tuple[type[Command], ...] = (*tracker.COMMANDS, *board.COMMANDS)
+
+
+def register(game: Game) -> None:
+    """Adds a game. It must happen before the apps are imported, because they build the API's schema from the games."""
+    GAMES[game.id] = game
+    ERRORS.update(game.words.errors)
+
+
+register(Alpha())
+register(Infinity())
+register(Arcana())
 
 
 @cache
 def commands(game: Game, address: Address) -> dict[str, type[Command]]:
-    """The commands that one address takes, by their `type`."""
-    of_fights = (*tracker.COMMANDS, *board.COMMANDS) if game.tracker else ()
-    known: tuple[Any, ...] = (*COMMON_COMMANDS, *of_fights, *game.commands)
-    return {command.model_fields["type"].default: command for command in known if command.address == address}
+    """Returns the commands that an address takes in a game, by their `type`."""
+    available = list(COMMON_COMMANDS)
+    if game.tracker:
+        available += FIGHT_COMMANDS
+    # The game's commands come last, so that one of them replaces a shared command of the same type.
+    available += game.commands
+
+    by_type = {}
+    for command in available:
+        if command.address == address:
+            by_type[command.model_fields["type"].default] = command
+    return by_type

@@ -1,4 +1,4 @@
-"""The part of a campaign that one command can reach, and what comes of applying it."""
+"""The part of a campaign that one command can reach, and what comes of applying the command."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,26 +11,30 @@ from rules.core.goods.stash import Stash
 from rules.core.time.clock import Clock
 from rules.tracker.state import Encounter
 
-SINGLES = ("clock", "stash", "cards")
-"""The parts of which a campaign has one, and which are fields of a world. Any further kind is among its `others`."""
+SINGLES = ("clock", "stash")
+"""Every campaign has exactly one of each of these states, so they are fields of a world."""
 
 
 @dataclass(frozen=True)
 class World:
+    """The states that a command works on. A command makes a new world, and never changes this one."""
+
     characters: Mapping[str, Character] = field(default_factory=dict)
     encounters: Mapping[str, Encounter] = field(default_factory=dict)
     clock: Clock = field(default_factory=Clock)
     players: Mapping[str, str] = field(default_factory=dict)
-    """The names of the members who may own a character, by user id."""
-    cards: Frozen | None = None
+    """These are the names of the members who may own a character, by user id."""
     stash: Stash = field(default_factory=Stash)
     others: Mapping[str, Frozen] = field(default_factory=dict)
-    """By id or, where a campaign has just one, by the name of its kind."""
+    """Every other state is here: by its id or, where a campaign has just one, by the name of its kind."""
 
     @classmethod
     def of(cls, parts: Mapping[str, Any], players: Mapping[str, str]) -> "World":
-        """The reverse of `parts`."""
-        characters, encounters, singles, others = {}, {}, {}, {}
+        """Returns the world that is made of these states. It is the reverse of `parts`."""
+        characters = {}
+        encounters = {}
+        singles = {}
+        others = {}
         for key, state in parts.items():
             if isinstance(state, Character):
                 characters[key] = state
@@ -43,29 +47,28 @@ class World:
         return cls(characters, encounters, players=players, others=others, **singles)
 
     def known_to(self, character: Character) -> Readers:
+        """Returns who may know of a character. One who lies in ambush in a fight is known only to their owner."""
         fight = self.encounters.get(character.encounter or "")
         return fight.visible_to(character) if fight else character.known_to
 
     def parts(self) -> dict[str, Frozen]:
-        """Everything that is stored and undone as a unit, by its key."""
-        return {
-            **self.characters,
-            **self.encounters,
-            **self.others,
-            **{name: part for name in SINGLES if (part := getattr(self, name))},
-        }
+        """Returns every state by its key. Each one is stored and undone as a unit."""
+        return {**self.characters, **self.encounters, **self.others, "clock": self.clock, "stash": self.stash}
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """Everything that came of a command."""
+
     world: World
     events: tuple[Event, ...]
     result: dict[str, Any]
-    """The sender's answer, holding only what the sender may know."""
+    """This is the answer to the sender. It holds only what the sender may know."""
     relied_on: frozenset[str]
-    """Unchanged parts that must not be undone from under this command."""
+    """These states did not change, but must not be undone from under this command."""
     dice: tuple[tuple[int, int], ...]
-    """Sides and face of every die, rolled or entered."""
+    """These are the sides and the face of every die, whether it was rolled or entered."""
     entered: bool
+    """The sender typed in the faces of real dice."""
     revealing: bool
-    """Dice were rolled or something came to light, so only the GM may undo it."""
+    """Dice were rolled or something came to light, so only the GM may undo the command."""

@@ -67,8 +67,8 @@ def readable_character(snapshot: Snapshot, key: str, viewer: Viewer) -> Characte
 
 
 def breakdown(snapshot: Snapshot, key: str, viewer: Viewer, value: str) -> Breakdown:
-    return snapshot.game.explain(readable_character(snapshot, key, viewer), snapshot.ruleset, value)
+    return snapshot.game.sheet.explain(readable_character(snapshot, key, viewer), snapshot.ruleset, value)
 
 
 def palette(snapshot: Snapshot, key: str, viewer: Viewer) -> list[PaletteLine]:
-    return snapshot.game.palette(readable_character(snapshot, key, viewer), snapshot.ruleset, viewer.language)
+    return snapshot.game.checks.palette(readable_character(snapshot, key, viewer), snapshot.ruleset, viewer.language)

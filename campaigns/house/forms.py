@@ -37,8 +37,8 @@ class Forms:
         self.game, self.ruleset, self.compact = game, ruleset, unlisted is not None
         self.unlisted = ruleset.unlisted if unlisted is None else unlisted
         self.references = {
-            "adjust": game.adjustable(ruleset),
-            "modifiers": game.checks(ruleset),
+            "adjust": game.effects.adjustable(ruleset),
+            "modifiers": game.checks.kinds(ruleset),
             **ruleset.references(),
         }
 

@@ -57,7 +57,7 @@ def adopt(seat: Seat, document: Any) -> None:
     formats.check_game(pack.system, game)
     theirs = game.ruleset(formats.upgraded("house_rules", pack.rules, pack.format))
     removed = {section: set(keys) for section, keys in pack.removed.items()}
-    former_keys = {*game.adjustable(game.starter_ruleset), *game.checks(game.starter_ruleset)}
+    former_keys = {*game.effects.adjustable(game.starter_ruleset), *game.checks.kinds(game.starter_ruleset)}
     former_keys.update(*removed.values())
 
     def work(current: Write) -> None:

@@ -1,43 +1,56 @@
-"""All that the rest of the program asks of a game."""
+"""A game, as the rest of the program sees it."""
 
-from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, cast
 
 from rules.core.base import View, merged
-from rules.core.card_table import CardTable
-from rules.core.catalogue import Catalogue
-from rules.core.channels import STORY
 from rules.core.commands.base import Command
 from rules.core.creation import Draft
-from rules.core.figures import Breakdown, Chance, PaletteLine
 from rules.core.import_export.slots import ImportExport
-from rules.core.play import AnyPlay, C, R, Rulebook
-from rules.core.play import Moment as Moment
-from rules.core.text import Language, Text, packaged
-from rules.tracker.hooks import Tracker
+from rules.core.parts.cards import CardTable
+from rules.core.parts.catalogue import Catalogue
+from rules.core.parts.checks import CheckRules
+from rules.core.parts.creation import NameOnlyDraft
+from rules.core.parts.demo import Demo
+from rules.core.parts.effects import EffectRules
+from rules.core.parts.films import Films
+from rules.core.parts.import_export import PlainImportExport
+from rules.core.parts.log import LogRules
+from rules.core.parts.sheet import SheetRules
+from rules.core.parts.travel import TravelRules
+from rules.core.parts.turns import Tracker
+from rules.core.play import C, R
+from rules.core.ruleset import Ruleset
+from rules.core.text import Text, Words
+from rules.errors import InvalidError
 
 
-class Game(Rulebook[C, R]):
-    draft_type: ClassVar[type[Draft]]
-    commands: ClassVar[tuple[type[Command], ...]]
-    """The game's own commands. The common ones come with the registry."""
-    exchange: ClassVar[ImportExport]
-    tracker: ClassVar[Tracker | None] = None
-    card_table: ClassVar[CardTable | None] = None
-    """A game has a tracker or a card table, and the table page shows that."""
-    catalogue: ClassVar[Catalogue | None] = None
+class Game(Generic[C, R]):
+    """A game names its parts, and the parts do the work. `C` is its type of character, and `R` its type of ruleset."""
+
+    # Every game has these four.
+    id: ClassVar[str]
+    words: ClassVar[Words]
+    character_type: type[C]
+    sheet: SheetRules[C, R]
+
+    # These have defaults, which do little or nothing.
+    commands: ClassVar[tuple[type[Command], ...]] = ()
+    """These are the game's own commands. The registry adds the ones that all games have."""
     opening_rules: ClassVar[dict[str, Any]] = {}
-    """The house rules that a new campaign starts with. They turn on what would change an older one's numbers."""
-    has_bonfires: ClassVar[bool] = False
-    """Daylight is a danger on the road, so places and vehicles may have one."""
-    highlights: ClassVar[tuple[str, ...]] = ("turn_began",)
-    """The events without dice that are worth telling an outside channel."""
-    story: ClassVar[frozenset[str]] = STORY
-    """The events that belong in the main channel and the replay."""
-    dialogs: ClassVar[tuple[str, ...]] = ()
-    """The partials of its `dialogs.html` that are about one character."""
-    group_dialogs: ClassVar[tuple[str, ...]] = ()
-    """Those that are about several."""
+    """A new campaign starts with these house rules. They turn on what would change an older campaign's numbers."""
+    draft_type: ClassVar[type[Draft]] = NameOnlyDraft
+    checks: CheckRules[C, R] = CheckRules()
+    effects: EffectRules[R] = EffectRules()
+    import_export: ImportExport[C, R] = PlainImportExport()
+    log: LogRules = LogRules()
+    travel: TravelRules = TravelRules()
+
+    # A game that leaves one of these out does not have the feature. The table page shows a tracker or a card table.
+    tracker: Tracker | None = None
+    card_table: CardTable | None = None
+    catalogue: Catalogue | None = None
+    films: Films | None = None
+    demo: Demo | None = None
 
     @property
     def name(self) -> Text:
@@ -45,54 +58,28 @@ class Game(Rulebook[C, R]):
 
     @property
     def about(self) -> Text:
+        """Returns the sentence that introduces the game on the home page."""
         return self.words["game_about"]
 
     @property
-    @abstractmethod
-    def starter_ruleset(self) -> R: ...
+    def starter_ruleset(self) -> R:
+        """Returns the rules and the content that the game ships with. By default, its libraries are empty."""
+        return cast(R, Ruleset())
 
     def ruleset(self, house_rules: dict[str, Any]) -> R:
+        """Returns the starter ruleset with a campaign's house rules, which are a JSON merge patch, applied to it."""
         starter = self.starter_ruleset
-        return starter.model_validate(merged(starter.model_dump(), house_rules)) if house_rules else starter
+        if not house_rules:
+            return starter
+        return starter.model_validate(merged(starter.model_dump(), house_rules))
 
-    @abstractmethod
     def derive(self, character: C, ruleset: R) -> View:
-        """Every derived value, as plain numbers."""
+        """Returns every value that follows from a character's sheet, as plain numbers."""
+        return self.sheet.derive(character, ruleset)
 
-    @abstractmethod
-    def explain(self, character: C, ruleset: R, value: str) -> Breakdown: ...
 
-    @abstractmethod
-    def sheet_page(self, character: C, ruleset: R) -> View:
-        """What the game's sheet template shows, beyond the sheet itself."""
-
-    @abstractmethod
-    def set_up_demo(self, play: AnyPlay) -> None: ...
-
-    def set_up_opening(self, play: AnyPlay) -> None:
-        """The demo as it is before its fight has begun."""
-        self.set_up_demo(play)
-
-    def demo_pages(self) -> list[dict[str, Any]]:
-        pages: list[dict[str, Any]] = packaged(f"rules.games.{self.id}", "content/journal.toml")["pages"]
-        return pages
-
-    def demo_scene(self) -> dict[str, Any]:
-        """With the page of the GM's `notes` for it."""
-        return packaged(f"rules.games.{self.id}", "content/scene.toml")
-
-    def demo_route(self) -> dict[str, Any] | None:
-        """An expedition that leads to that scene."""
-        return None
-
-    def palette(self, character: C, ruleset: R, language: Language) -> list[PaletteLine]:
-        """The character's own rolls, as they are typed in chat."""
-        return []
-
-    def prompt(self, character: C, ruleset: R | None = None) -> View | None:
-        """Something that the character's player is asked to do, fight or no fight."""
-        return None
-
-    def chance(self, character: C) -> Chance | None:
-        """Something that has come the character's way, which their player may take or let go."""
-        return None
+def demo_of(game: Game) -> Demo:
+    """Returns the game's demo. Raises InvalidError if it has none."""
+    if game.demo is None:
+        raise InvalidError("no_demo")
+    return game.demo

@@ -1,108 +1,32 @@
-"""The scratch copy of a world that one command works on, and what it asks of its game. The world is never changed."""
+"""The scratch copy of a world that one command works on. The world itself is never changed."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Generic, Literal, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic, cast
 
-from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 from typing_extensions import TypeVar
 
 from rules.characters import Character, Viewer
-from rules.core.calls import Called, Wording, read_wording
-from rules.core.effects import Effect, EffectBody
 from rules.core.events import GM_ONLY, Event, Readers, narrowest
-from rules.core.figures import Gauge, Health
 from rules.core.ruleset import Ruleset
-from rules.core.text import Name, Words
 from rules.dice.source import Dice
-from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
+from rules.errors import ForbiddenError, MissingError, RuleError
 from rules.tracker.state import Encounter
 from rules.world import World
+
+if TYPE_CHECKING:
+    # A play calls its game's parts, and they work on the play. So this import is only for the type checker.
+    from rules.core.game import Game
 
 C = TypeVar("C", bound=Character, default=Any)
 R = TypeVar("R", bound=Ruleset, default=Any)
 E = TypeVar("E", bound=Encounter, default=Any)
-"""For a game and its hooks. The apps hold those without knowing which game they are."""
+"""These are for a game and its parts. The apps hold those without knowing which game they are."""
 
 # A bare `Play` is that of any game, and knows only what all games have.
 C_co = TypeVar("C_co", bound=Character, default=Character, covariant=True)
 R_co = TypeVar("R_co", bound=Ruleset, default=Ruleset, covariant=True)
 E_co = TypeVar("E_co", bound=Encounter, default=Encounter, covariant=True)
-
-Moment = Literal["round_end", "place", "expiry"]
-"""When an effect may fire: at the end of a round, at its holder's place in the order, or as it runs out."""
-
-
-class Rulebook(ABC, Generic[C, R]):
-    """What the rules that all games share ask of the game being played. `rules.core.game.Game` adds all the rest."""
-
-    id: ClassVar[str]
-    words: ClassVar[Words]
-    character_type: type[C]
-    effect_type: ClassVar[type[Effect]]
-    tracker: ClassVar[object] = None
-    card_table: ClassVar[object] = None
-    """Rules reach these through `tracker.order.tracker` and `card_table.card_table`, which know their types."""
-
-    @abstractmethod
-    def subtitle(self, character: C, ruleset: R) -> Name | None: ...
-
-    @abstractmethod
-    def health(self, character: C, ruleset: R) -> Health: ...
-
-    @abstractmethod
-    def gauges(self, character: C, ruleset: R) -> tuple[Gauge, ...]: ...
-
-    @abstractmethod
-    def labels(self, character: C, ruleset: R) -> list[tuple[Name, int]]:
-        """What `{braces}` can name in a dice expression."""
-
-    @abstractmethod
-    def adjustable(self, ruleset: R) -> Mapping[str, Name]:
-        """The values that an effect's `adjust` may name."""
-
-    @abstractmethod
-    def checks(self, ruleset: R) -> Mapping[str, Name]:
-        """The checks that an effect's `modifiers` may name."""
-
-    def describe(self, effect: EffectBody) -> list[Name]:
-        """What the game's own fields of an effect do, in short phrases."""
-        return []
-
-    def marks(self, character: C, readable: bool) -> list[Name]:
-        """Conditions of the game's own, shown beside the effects."""
-        return []
-
-    def change_gauge(self, play: "AnyPlay", character: str, gauge: str, by: int) -> None:
-        """Moves one of its `gauges` as the game's own command for that would, for a chat line such as `:HP-3`."""
-        raise InvalidError("gauge_not_by_chat")
-
-    def ready_demo_fight(self, play: "AnyPlay") -> None:
-        """Makes the choices that would stand between a demo's prepared fight and its first attack."""
-
-    def check_names(self, ruleset: R, character: C | None) -> Mapping[str, Name]:
-        """What a note or a line of chat can name a check by."""
-        return self.checks(ruleset)
-
-    def check_named(self, wording: Wording, ruleset: R) -> Called | None:
-        return None
-
-    def read_check(self, text: str, ruleset: R, character: C | None = None) -> Called | None:
-        """None for words that name no check, or a number that is out of range."""
-        try:
-            return self.check_named(read_wording(text, self.check_names(ruleset, character)), ruleset)
-        except ValidationError:
-            return None
-
-    def roll_called(self, play: "AnyPlay", character: str, called: Any) -> None:
-        raise InvalidError("checks_take_cards")
-
-    def reconcile(self, play: "AnyPlay", before: Character | None, character: str) -> None:
-        """Checks a character and brings it into line, after its sheet or its effects have changed."""
-
-    def fire(self, play: "AnyPlay", character: str, effect: Effect, moment: Moment) -> None:
-        """Lets an effect do whatever it does at this moment."""
 
 
 def _plain(value: Any) -> Any:
@@ -110,7 +34,7 @@ def _plain(value: Any) -> Any:
 
 
 class Play(Generic[C_co, R_co, E_co]):
-    def __init__(self, game: Rulebook[Any, Any], world: World, ruleset: R_co, dice: Dice, by: Viewer) -> None:
+    def __init__(self, game: "Game", world: World, ruleset: R_co, dice: Dice, by: Viewer) -> None:
         self.game = game
         self.ruleset = ruleset
         self.by = by
@@ -121,7 +45,6 @@ class Play(Generic[C_co, R_co, E_co]):
         self.characters = cast("dict[str, C_co]", dict(world.characters))
         self.encounters = cast("dict[str, E_co]", dict(world.encounters))
         self.clock = world.clock
-        self.cards = world.cards
         self.stash = world.stash
         self.others = dict(world.others)
         self.players = world.players
@@ -138,7 +61,7 @@ class Play(Generic[C_co, R_co, E_co]):
 
     @property
     def world(self) -> World:
-        return World(self.characters, self.encounters, self.clock, self.players, self.cards, self.stash, self.others)
+        return World(self.characters, self.encounters, self.clock, self.players, self.stash, self.others)
 
     @property
     def party(self) -> list[C_co]:

@@ -17,14 +17,15 @@ def holders(play: Play) -> list[str]:
 
 
 def begin_round(play: Play) -> None:
+    """Starts the next round: with its declarations in a game that has them, and otherwise with its turns."""
     play.change_fight(
-        phase="stance",
+        phase=play.fight.declaration_phase or "turns",
         round=play.fight.round + 1,
         place=None,
         combatants=tuple(each.for_new_round() for each in play.fight.combatants),
     )
     play.emit("round_began", round=play.fight.round)
-    tracker(play).round_began(play)
+    tracker(play).hooks.round_began(play)
 
 
 def _reach(play: Play, character: str) -> None:
@@ -33,7 +34,7 @@ def _reach(play: Play, character: str) -> None:
     timed = holders(play)
     if character in timed:
         for effect in play[character].effects:
-            play.game.fire(play, character, effect, "place")
+            play.game.effects.fire(play, character, effect, "place")
     effect_timing.count_down(play, timed, partial(effect_timing.after_place, character))
 
 
@@ -49,14 +50,14 @@ def _begin_turn(play: Play, character: str) -> None:
         play.change_combatant(character, delay="spent")
     else:
         _end_turn_flags(play, character)
-        tracker(play).turn_began(play, character)
+        tracker(play).hooks.turn_began(play, character)
 
 
 def end_turn(play: Play) -> None:
     character = play.fight.active
     assert character
     play.change_fight(active=None)
-    tracker(play).turn_ended(play, character)
+    tracker(play).hooks.turn_ended(play, character)
 
 
 def _end_round_flags(play: Play) -> None:
@@ -71,8 +72,8 @@ def _end_round(play: Play) -> None:
     timed = holders(play)
     for character in timed:
         for effect in play[character].effects:
-            play.game.fire(play, character, effect, "round_end")
-    tracker(play).round_ended(play)
+            play.game.effects.fire(play, character, effect, "round_end")
+    tracker(play).hooks.round_ended(play)
     effect_timing.count_down(play, timed, effect_timing.after_round)
     _end_round_flags(play)
 
@@ -95,13 +96,13 @@ def _step(play: Play) -> None:
         _begin_turn(play, upcoming)
     elif not play.fight.place_of(upcoming).left:
         _end_turn_flags(play, upcoming)
-        tracker(play).turn_skipped(play, upcoming)
+        tracker(play).hooks.turn_skipped(play, upcoming)
 
 
 def settle(play: Play) -> None:
     """Carries a fight on until it has to wait for someone."""
-    tracker(play).catch_up(play)
-    if play.fight.phase == "stance" and not tracker(play).to_declare(play):
+    tracker(play).hooks.catch_up(play)
+    if play.fight.declaring and not tracker(play).to_declare(play):
         play.change_fight(phase="turns")
     if play.fight.active and not can_act(play, play.fight.place_of(play.fight.active)):
         end_turn(play)
@@ -128,6 +129,6 @@ def wrap_up(play: Play) -> None:
     play.emit("wrapped_up", rounds=play.fight.round)
     effect_timing.count_down(play, timed, effect_timing.after_fight)
     for character in timed:
-        tracker(play).fight_ended(play, character)
+        tracker(play).hooks.fight_ended(play, character)
     _end_round_flags(play)
     play.change_fight(phase="wrap_up", active=None, resuming=())

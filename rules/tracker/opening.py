@@ -5,9 +5,9 @@ from typing import Any, Generic
 from rules.board.board_state import board_state_of
 from rules.board.state import Board, Placement
 from rules.core.base import Frozen, Key
-from rules.core.play import C, E, Play, Rulebook
+from rules.core.game import Game
+from rules.core.play import C, E, Play
 from rules.tracker import order
-from rules.tracker.hooks import Tracker
 
 
 class Opening(Frozen, Generic[C, E]):
@@ -27,9 +27,9 @@ class Opening(Frozen, Generic[C, E]):
         return found
 
 
-def opening_type(game: Rulebook) -> type[Opening]:
+def opening_type(game: Game) -> type[Opening]:
     """Returns the class of opening that holds this game's characters and encounters."""
-    assert isinstance(game.tracker, Tracker)
+    assert game.tracker
     generic: Any = Opening
     chosen: type[Opening] = generic[game.character_type, game.tracker.encounter_type]
     return chosen

@@ -2,14 +2,15 @@
 
 from typing import Any
 
+from rules.core.parts.turns import Tracker
 from rules.core.play import Play
 from rules.errors import RuleError
-from rules.tracker.hooks import Tracker
 from rules.tracker.state import Combatant, Initiative
 
 
 def tracker(play: Play) -> Tracker:
-    assert isinstance(play.game.tracker, Tracker), "only games with a tracker are given its commands"
+    """Returns the game's part for fights in turns."""
+    assert play.game.tracker, "only games with a tracker are given its commands"
     return play.game.tracker
 
 

@@ -1,14 +1,19 @@
 """An encounter refers to its characters; it copies nothing from them but their initiative."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import field_validator
 
 from rules.characters import Character
 from rules.core.base import Frozen, Key, Label
 from rules.core.events import Readers
 from rules.core.time.lifetimes import Lasts, lapsed
 
-Phase = Literal["preparation", "stance", "turns", "round_end", "wrap_up", "closed"]
-RUNNING: tuple[Phase, ...] = ("stance", "turns", "round_end")
+Phase = str
+"""A fight is in one of the `SHARED_PHASES`, or in its game's own `declaration_phase`."""
+SHARED_PHASES = ("preparation", "turns", "round_end", "wrap_up", "closed")
+NOT_RUNNING = ("preparation", "wrap_up", "closed")
+"""In these phases the fight has yet to begin, or is over."""
 MOST_COMBATANTS = 200
 
 
@@ -62,6 +67,11 @@ class Combatant(Frozen):
 
 
 class Encounter(Frozen):
+    """A fight, from its preparation until it is closed."""
+
+    declaration_phase: ClassVar[Phase | None] = None
+    """A game may open each round with a phase of this name, in which everyone declares something before the turns."""
+
     id: Key
     name: Label
     scene: str = ""
@@ -77,9 +87,21 @@ class Encounter(Frozen):
     resuming: tuple[Key, ...] = ()
     zones: tuple[Label, ...] = ()
 
+    @field_validator("phase")
+    @classmethod
+    def _check_phase(cls, phase: Phase) -> Phase:
+        if phase not in SHARED_PHASES and phase != cls.declaration_phase:
+            raise ValueError("this game has no such phase")
+        return phase
+
     @property
     def running(self) -> bool:
-        return self.phase in RUNNING
+        return self.phase not in NOT_RUNNING
+
+    @property
+    def declaring(self) -> bool:
+        """Returns whether the round has begun, and its turns are waiting for declarations."""
+        return self.phase == self.declaration_phase
 
     def find(self, character: str) -> Combatant | None:
         for combatant in self.combatants:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rules.core.commands.clock import SetClock
+from rules.core.game import demo_of
 from rules.core.goods import stash_goods
 from rules.core.play import Play
 from rules.core.stage.commands import CreateScene, Show, stage
@@ -46,7 +47,7 @@ def _fit_out(play: Play, demo: dict[str, Any]) -> None:
 def _lay_ambush(play: Play, ambush: dict[str, Any]) -> None:
     CreateEncounter(name=say(ambush["name"], play.by.language), secret=True, with_party=True).run(play)
     AddFoes(encounter=play.fight.id, foe=ambush["foe"], count=ambush["count"]).run(play)
-    play.game.ready_demo_fight(play)
+    demo_of(play.game).ready_fight(play)
     play.encounter_id = None
 
 

@@ -15,6 +15,7 @@ LONGEST = 90 * DAY
 Spot = Annotated[int, Field(ge=0, le=1000, description="In thousandths of the sheet, from its top left."), Typed]
 Minutes = Annotated[int, Field(ge=1, le=LONGEST), Typed]
 Bonfire = Literal["small_bonfire", "large_bonfire"]
+"""The stored charts and the API of every game have the `bonfire` fields. Only a game's `travel` part acts on them."""
 
 
 class Good(Frozen):

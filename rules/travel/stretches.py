@@ -24,10 +24,6 @@ class Stretch:
     def ends(self) -> Clock:
         return self.after(self.minutes)
 
-    @property
-    def by_a_bonfire(self) -> bool:
-        return self.hop is None and self.place.bonfire is not None
-
 
 def laid_out(here: Place | None, way: Way, camps: Container[str], now: Clock, daylight: Daylight) -> list[Stretch]:
     """A camp lasts until the next dusk. There is none at the end of a way."""

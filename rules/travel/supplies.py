@@ -1,4 +1,4 @@
-"""What time uses up, on the road or off it, and how long the vehicle's Bonfire burns."""
+"""What time uses up, on the road or off it, and what shelter the party has meanwhile."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,14 +10,14 @@ from rules.core.text import Name, is_named
 from rules.core.time.clock import Clock
 from rules.errors import RuleError
 from rules.travel.roads import Roads
-from rules.travel.state import LONGEST, Bonfire, Supply, caravan_of, chart_of
+from rules.travel.state import Supply, caravan_of, chart_of
 from rules.travel.stretches import Stretch
 
 
 class TimeSpent(NamedTuple):
     minutes: int
-    by_a_bonfire: int
-    """The part that is spent waiting at a place's Bonfire, which saves fuel."""
+    sheltered: int
+    """So many of the minutes are spent waiting in a place's shelter, which saves fuel."""
 
 
 class Drawn(NamedTuple):
@@ -50,28 +50,41 @@ class Spell:
 
     minutes: int
     in_camp: bool
-    bonfire: Bonfire | None
+    shelter: str | None
+    """This is the id of one of the game's shelters."""
 
 
-def _portion(play: Play, supply: Supply) -> int:
+def portion(play: Play, supply: Supply) -> int:
     """Returns what one interval takes. A player's plan counts only those whom that player knows of."""
     if supply.per == "party":
         return supply.amount
     eaters = 0
     for character in play.party:
-        if play.by.knows(character) and not play.game.health(character, play.ruleset).gone:
+        if play.by.knows(character) and not play.game.sheet.health(character, play.ruleset).gone:
             eaters += 1
     return supply.amount * eaters
 
 
-def on_the_way(stretches: list[Stretch]) -> TimeSpent:
-    sheltered = [stretch for stretch in stretches if stretch.by_a_bonfire]
-    return TimeSpent(sum(stretch.minutes for stretch in stretches), sum(stretch.minutes for stretch in sheltered))
+def _shelter_in_camp(play: Play, stretch: Stretch) -> str | None:
+    """Returns the shelter of the place where a stretch is spent, or None for a stretch on the road."""
+    if stretch.hop is not None:
+        return None
+    return play.game.travel.shelter_at(stretch.place)
+
+
+def on_the_way(play: Play, stretches: list[Stretch]) -> TimeSpent:
+    """Returns the time that a journey takes."""
+    minutes = sum(stretch.minutes for stretch in stretches)
+    sheltered = sum(stretch.minutes for stretch in stretches if _shelter_in_camp(play, stretch))
+    return TimeSpent(minutes, sheltered)
 
 
 def while_staying(play: Play, minutes: int) -> TimeSpent:
+    """Returns the time that passes while the party stays where it is."""
     here = Roads(chart_of(play), caravan_of(play)).here
-    return TimeSpent(minutes, minutes if here and here.bonfire else 0)
+    if here and play.game.travel.shelter_at(here):
+        return TimeSpent(minutes, sheltered=minutes)
+    return TimeSpent(minutes, sheltered=0)
 
 
 def uses(play: Play, time: TimeSpent, fed: bool, drawn: Sequence[Drawn]) -> list[Use]:
@@ -79,13 +92,13 @@ def uses(play: Play, time: TimeSpent, fed: bool, drawn: Sequence[Drawn]) -> list
     found = []
     rules = () if fed else caravan_of(play).supplies
     for supply in rules:
-        minutes = time.minutes - time.by_a_bonfire if supply.fuel else time.minutes
+        minutes = time.minutes - time.sheltered if supply.fuel else time.minutes
         intervals, carried = divmod(supply.carried + minutes, supply.every)
         use = Use(
             name=supply.name,
             held=stash_goods.held(play.stash, supply.name),
             drawn=sum(goods.count_wanted for goods in drawn if is_named(goods.name, supply.name)),
-            needed=intervals * _portion(play, supply),
+            needed=intervals * portion(play, supply),
             supply=supply.but(carried=carried),
         )
         found.append(use)
@@ -133,30 +146,27 @@ def use_up(play: Play, planned: list[Use], began: Clock) -> None:
         play.others["route"] = caravan_of(play).but(supplies=rules)
 
 
-def _burning_time(play: Play, fed: bool) -> int:
-    caravan, times = caravan_of(play), [LONGEST]
-    for supply in caravan.supplies:
-        if supply.fuel and not fed and (portion := _portion(play, supply)):
-            times.append(stash_goods.held(play.stash, supply.name) // portion * supply.every - supply.carried)
-    return max(0, min(times)) if caravan.vehicle and caravan.vehicle.bonfire else 0
+def _append_spell(spells: list[Spell], spell: Spell) -> None:
+    """Adds a spell to the list, or lengthens the last one if that is spent in the same way."""
+    if spells and spells[-1].in_camp == spell.in_camp and spells[-1].shelter == spell.shelter:
+        spells[-1] = replace(spell, minutes=spells[-1].minutes + spell.minutes)
+    elif spell.minutes:
+        spells.append(spell)
 
 
 def spells(play: Play, stretches: list[Stretch], fed: bool) -> list[Spell]:
-    found: list[Spell] = []
-    fuel = _burning_time(play, fed)
-
-    def add(spell: Spell) -> None:
-        if found and replace(found[-1], minutes=spell.minutes) == spell:
-            found[-1] = replace(spell, minutes=found[-1].minutes + spell.minutes)
-        elif spell.minutes:
-            found.append(spell)
-
+    """Divides a journey wherever the party makes or breaks camp, or its shelter changes."""
+    vehicle = play.game.travel.vehicle_shelter(play, fed)
+    minutes_left = vehicle.minutes
+    journey: list[Spell] = []
     for stretch in stretches:
-        if stretch.by_a_bonfire:
-            add(Spell(stretch.minutes, True, stretch.place.bonfire))
-        else:
-            lit = min(fuel, stretch.minutes)
-            fuel -= lit
-            add(Spell(lit, stretch.hop is None, "small_bonfire"))
-            add(Spell(stretch.minutes - lit, stretch.hop is None, None))
-    return found
+        in_camp = stretch.hop is None
+        place_shelter = _shelter_in_camp(play, stretch)
+        if place_shelter:
+            _append_spell(journey, Spell(stretch.minutes, in_camp, place_shelter))
+            continue
+        sheltered = min(minutes_left, stretch.minutes)
+        minutes_left -= sheltered
+        _append_spell(journey, Spell(sheltered, in_camp, vehicle.shelter))
+        _append_spell(journey, Spell(stretch.minutes - sheltered, in_camp, None))
+    return journey

@@ -12,8 +12,8 @@ from core.models import Record
 from core.seats import Seat
 from core.storage import records, write_priority
 from core.storage.writes import Receipt, Retry, Write, write
-from rules.core.catalogue import LONGEST_ENTRY, MOST_CHARACTERS, MOST_ENTRIES, CatalogueEntry, may_see
 from rules.core.events import GM_ONLY, Event
+from rules.core.parts.catalogue import LONGEST_ENTRY, MOST_CHARACTERS, MOST_ENTRIES, CatalogueEntry, may_see
 from rules.errors import ForbiddenError, RuleError, TooLargeError
 from sheets.catalogue.models import SHELF
 from sheets.catalogue.outlines import outlines

@@ -6,16 +6,15 @@ from campaigns.regions import frame_regions
 from core.live.messages import Regions
 from core.live.pages import live_page
 from core.live.parts import Renderer
-from rules.core.catalogue import may_see
-from rules.core.films import Film
+from rules.core.parts.catalogue import may_see
 from sheets.catalogue.outlines import outlines
-from sheets.catalogue.shop import catalogue_of
+from sheets.catalogue.shop import catalogue_of, film_is_running
 
 
 def _stock_digest(drawing: Renderer) -> bytes:
     """Returns a digest of all that a viewer's results depend on. It reads nothing that is kept from that viewer."""
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    parts = [str((snapshot.singles.get("film") or Film()).running)]
+    parts = [str(film_is_running(snapshot))]
     parts.append(catalogue_of(snapshot.campaign).terms_digest(snapshot.ruleset))
     for outline in snapshot.once("outlines", lambda: outlines(snapshot.campaign)):
         if may_see(viewer, outline):

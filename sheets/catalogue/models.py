@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from core.models import Record
 from core.storage.kinds import Declared, Kind
-from rules.core import catalogue
+from rules.core.parts import catalogue
 
 SHELF = "wares"
 

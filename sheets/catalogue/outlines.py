@@ -7,7 +7,7 @@ from threading import Lock
 
 from core.models import Campaign, Record
 from core.storage import records, sql
-from rules.core.catalogue import MOST_ENTRIES, Outline
+from rules.core.parts.catalogue import MOST_ENTRIES, Outline
 from sheets.catalogue.models import SHELF
 from sheets.catalogue.shop import catalogue_of
 

@@ -12,7 +12,7 @@ from core.storage import formats
 from core.web.downloads import download
 from core.web.problems import field_at_fault
 from rules.core.base import Key
-from rules.core.catalogue import MOST_ENTRIES, CatalogueEntry
+from rules.core.parts.catalogue import MOST_ENTRIES, CatalogueEntry
 from rules.errors import InvalidError, TooLargeError
 from sheets.catalogue import editing
 from sheets.catalogue.models import SHELF

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from core.seats import Seat
 from core.storage import house_rules
-from rules.core.catalogue import CatalogueEntry, Reading
+from rules.core.parts.catalogue import CatalogueEntry, Reading
 from rules.errors import InvalidError
 from sheets.catalogue.shop import catalogue_of
 

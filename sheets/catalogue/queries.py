@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field, SerializeAsAny
 from core.seats import Seat
 from rules.characters import Character
 from rules.core.base import Key, Line, View
-from rules.core.catalogue import CatalogueEntry, Offer, Outline, Part, may_see
+from rules.core.parts.catalogue import CatalogueEntry, Offer, Outline, Part, may_see
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, say
 from rules.errors import ForbiddenError, MissingError

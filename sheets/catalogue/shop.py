@@ -4,7 +4,9 @@ from django.http import HttpRequest
 
 from core.models import Campaign
 from core.seats import Seat, seat_in
-from rules.core.catalogue import Catalogue
+from core.storage.snapshot import Snapshot
+from rules.core.parts.catalogue import Catalogue
+from rules.core.parts.films import FILM
 from rules.errors import MissingError
 
 
@@ -18,3 +20,9 @@ def catalogue_of(campaign: Campaign) -> Catalogue:
     if campaign.game.catalogue is None:
         raise MissingError
     return campaign.game.catalogue
+
+
+def film_is_running(snapshot: Snapshot) -> bool:
+    """Returns whether the team is away in a film, and so cannot buy. A game without films is never away."""
+    films = snapshot.game.films
+    return films is not None and films.is_running(snapshot.singles.get(FILM))

@@ -14,14 +14,13 @@ from core.live.pages import render_live
 from core.seats import Seat, seat_in
 from core.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Character
-from rules.core.catalogue import CatalogueEntry, may_see
-from rules.core.films import Film
+from rules.core.parts.catalogue import CatalogueEntry, may_see
 from rules.errors import RuleError
 from sheets.catalogue import editing, packs, queries
 from sheets.catalogue import paste as pasting
 from sheets.catalogue.live_results import catalogue_page
 from sheets.catalogue.outlines import outlines
-from sheets.catalogue.shop import catalogue_of, seat_with_catalogue
+from sheets.catalogue.shop import catalogue_of, film_is_running, seat_with_catalogue
 
 
 def _context(seat: Seat, **more: Any) -> dict[str, Any]:
@@ -53,7 +52,7 @@ def _results(seat: Seat, search: queries.Search) -> dict[str, Any]:
         buyer=buyer,
         may_buy=buyer is not None and seat.viewer.controls(buyer),
         balance=buyer and catalogue.balance(buyer),
-        film_is_running=(seat.snapshot.singles.get("film") or Film()).running,
+        film_is_running=film_is_running(seat.snapshot),
     )
 
 

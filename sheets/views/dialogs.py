@@ -30,8 +30,8 @@ def _effect_choices(seat: Seat) -> dict[str, Any]:
             (key, body.name, describe(game, ruleset, body), duration(body.until, {}))
             for key, body in ruleset.effects.items()
         ],
-        "adjustable": game.adjustable(ruleset),
-        "checks": game.checks(ruleset),
+        "adjustable": game.effects.adjustable(ruleset),
+        "checks": game.checks.kinds(ruleset),
     }
 
 
@@ -39,7 +39,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     snapshot, viewer, game = seat.snapshot, seat.viewer, seat.campaign.game
     character = snapshot.character(key, viewer)
-    if name not in ("manage", "look", *game.dialogs, *character.sheet.lists()):
+    if name not in ("manage", "look", *game.sheet.dialogs, *character.sheet.lists()):
         raise MissingError
     if not viewer.controls(character):
         raise ForbiddenError("not_yours", character=character.name)
@@ -50,7 +50,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         "owner": character.owner,
         "reserved": character.reserved,
         "sheet": character.sheet,
-        "page": game.sheet_page(character, snapshot.ruleset),
+        "page": game.sheet.page(character, snapshot.ruleset),
         "library": seat.snapshot.ruleset.choices(),
         "others": [each for each in _company(seat, None) if each.id != key],
         "players": snapshot.players,
@@ -87,7 +87,7 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
     """A dialog for doing one thing to several characters; `for` names those who are ticked at first."""
     seat, asked = seat_in(request, campaign_id).as_player(), GroupQuery.model_validate(request.GET.dict())
     game = seat.campaign.game
-    if name not in ("effect", *game.group_dialogs):
+    if name not in ("effect", *game.sheet.group_dialogs):
         raise MissingError
     context = {
         "campaign": campaign_id,
@@ -95,7 +95,7 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "company": _company(seat, asked.encounter),
         "ticked": next(iter(asked.ticked.split()), None),
         "all_ticked": asked.ticked.split(),
-        "called": game.read_check(asked.check, seat.snapshot.ruleset),
+        "called": game.checks.read(asked.check, seat.snapshot.ruleset),
         "encounter": asked.encounter,
         "fights": game.tracker is not None,
         "library": seat.snapshot.ruleset.choices(),

@@ -77,7 +77,7 @@ def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         "glance": glance(game, character, ruleset, anyone, {}),
         "sheet": character.sheet,
-        "page": game.sheet_page(character, ruleset),
+        "page": game.sheet.page(character, ruleset),
         "own_values": own_fields(character, ruleset),
         "notes": notes.readable(anyone, character).values(),
         "portrait": portrait and base64.b64encode(portrait).decode(),

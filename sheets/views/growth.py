@@ -46,7 +46,7 @@ def _own_character(request: HttpRequest, key: str) -> tuple[Seat, Character]:
 def growth_dialog(request: HttpRequest, key: str) -> HttpResponse:
     seat, character = _own_character(request, key)
     ruleset = seat.snapshot.ruleset
-    slots = (*seat.campaign.game.exchange.slots(ruleset), *own_slots(ruleset))
+    slots = (*seat.campaign.game.import_export.slots(ruleset), *own_slots(ruleset))
     numbers = [(slot, _value(character, slot)) for slot in slots if slot.kind == "number"]
     context = {"key": key, "name": character.name, "numbers": numbers, "abilities": ruleset.library("abilities")}
     return render(request, "sheets/growth.html#dialog", context)

@@ -37,5 +37,5 @@ def history_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     }
     if name == "growth":
         return render(request, "sheets/growth.html#history", context | {"growth": character.growth})
-    page = game.sheet_page(character, snapshot.ruleset)
+    page = game.sheet.page(character, snapshot.ruleset)
     return render(request, f"games/{game.id}/{name}.html", context | {"page": page})

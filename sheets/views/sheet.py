@@ -19,7 +19,7 @@ from core.seats import seat_at, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of
 from rules.characters import Character
-from rules.core.catalogue import CatalogueEntry, Update, may_see
+from rules.core.parts.catalogue import CatalogueEntry, Update, may_see
 from rules.errors import MissingError, RuleError
 from rules.views.characters import glance_audience, glance_reads
 from sheets import editing, notes, private_notes
@@ -65,7 +65,7 @@ def sheet_page(drawing: Renderer, key: str) -> Regions:
     def body() -> dict[str, Any]:
         return head() | {
             "sheet": character.sheet,
-            "page": game.sheet_page(character, snapshot.ruleset),
+            "page": game.sheet.page(character, snapshot.ruleset),
             "own_values": own_fields(character, snapshot.ruleset),
             "growth": character.growth,
             "has_older_growth": "growth" in character.volumes,

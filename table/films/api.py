@@ -3,13 +3,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api.helpers import reply
-from core.api.schema import documented
+from core.api.schema import any_of, documented
 from core.seats import seat_in
-from rules.core.films import FilmView
+from rules.registry import GAMES
 from table.films.queries import film_view
 
 
-@documented("get_film", "GET", FilmView)
+@documented("get_film", "GET", any_of(game.films.view_type for game in GAMES.values() if game.films))
 @api_view(["GET"])
 def film(request: Request, campaign_id: str) -> Response:
     """The film that is running, or else the last. Only the GM gets its secret missions."""

@@ -1,12 +1,23 @@
+"""The film is stored and undone like any other state."""
+
 from typing import ClassVar
 
 from core.models import Record
 from core.storage.kinds import Declared, Kind
-from rules.core import films
+from rules.core.base import Frozen
+from rules.core.game import Game
+from rules.core.parts.films import FILM
+
+
+def _film_type(game: Game) -> type[Frozen]:
+    """Returns the game's type of film. In a game without films, the bare `Frozen` refuses every field."""
+    return game.films.state_type if game.films else Frozen
 
 
 class Film(Record):
-    objects: ClassVar[Declared] = Declared(Kind("film", films.Film, path="film"))
+    """The film that is running, or else the last one, in a game that has films."""
+
+    objects: ClassVar[Declared] = Declared(Kind(FILM, Frozen, in_game=_film_type, path="film"))
 
     class Meta:
         proxy = True

@@ -25,7 +25,7 @@ from table.travel.drawing import timeline
 
 def _common(seat: Seat) -> dict[str, Any]:
     game = seat.campaign.game
-    return {"campaign": seat.campaign.id, "system": game.id, "gm": seat.viewer.gm, "bonfires": game.has_bonfires}
+    return {"campaign": seat.campaign.id, "system": game.id, "gm": seat.viewer.gm, "bonfires": game.travel.has_shelters}
 
 
 def _pages(seat: Seat) -> list[tuple[str, str]]:

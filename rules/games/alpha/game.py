@@ -1,4 +1,4 @@
-"""Alpha, as the rest of the program sees it."""
+"""Alpha and its parts, as the rest of the program sees them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,55 +10,46 @@ from rules.core.effects import Effect, EffectBody
 from rules.core.figures import Breakdown, CalledCheck, Gauge, Health, PaletteLine
 from rules.core.game import Game
 from rules.core.house.rolls import check_new_rolls
-from rules.core.play import Moment
+from rules.core.parts.checks import CheckRules
+from rules.core.parts.effects import EffectRules, Moment
+from rules.core.parts.log import LogRules
+from rules.core.parts.sheet import SheetRules
 from rules.core.ruleset import pick
-from rules.core.text import Language, Name, packaged
+from rules.core.text import Language, Name
 from rules.core.time.effect_timing import check_names
 from rules.games.alpha import derived, health
+from rules.games.alpha.bonfires import Bonfires
 from rules.games.alpha.commands import COMMANDS
 from rules.games.alpha.commands.checks import prepared, roll_check
 from rules.games.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
-from rules.games.alpha.commands.stances import Declare, QueueStance
 from rules.games.alpha.creation import AlphaDraft
+from rules.games.alpha.demo import AlphaDemo
 from rules.games.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.games.alpha.import_export import AlphaImportExport
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, starter
 from rules.games.alpha.sheet import AlphaCharacter, CalledTerms
 from rules.games.alpha.state import AlphaPlay
 from rules.games.alpha.tracker import AlphaTracker
-from rules.games.alpha.views import sheet as shown_sheet
-from rules.tracker import demo, flow
+from rules.games.alpha.views import sheet as sheet_views
 
 ADJUSTABLE = {
     name: WORDS[name] for name in (*STATS, *derived.DERIVED, "armour", "main_actions", "minor_actions", "moves")
 }
 CHECKS = {name: WORDS[name] for name in (*STATS, "attack", "incoming_attack", "initiative", "luck")}
+STORY_EVENTS = {"damaged", "healed", "at_zero", "checked_against", "contested", "won_contest", "triggered"}
 
 
-class Alpha(Game[AlphaCharacter, AlphaRuleset]):
-    id = "alpha"
-    words = WORDS
-    character_type = AlphaCharacter
-    effect_type = AlphaEffect
-    draft_type = AlphaDraft
-    commands = COMMANDS
-    exchange = AlphaImportExport()
-    tracker = AlphaTracker()
-    story = STORY | {"damaged", "healed", "at_zero", "checked_against", "contested", "won_contest", "triggered"}
-    opening_rules = {"survival": {"doses_are_counted": True}}
-    has_bonfires = True
+class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
+    """A character has nine stats, and gauges for hit points, stress and corruption."""
+
     dialogs = ("check", "numbers")
     group_dialogs = ("damage", "call")
 
-    @property
-    def starter_ruleset(self) -> AlphaRuleset:
-        return starter()
+    def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
+        return sheet_views.health(character)
 
-    def adjustable(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
-        return ADJUSTABLE
-
-    def checks(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
-        return CHECKS
+    def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
+        return sheet_views.gauges(character, ruleset)
 
     def derive(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> derived.AlphaDerived:
         return derived.derive(character, ruleset)
@@ -66,83 +57,106 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     def explain(self, character: AlphaCharacter, ruleset: AlphaRuleset, value: str) -> Breakdown:
         return derived.explain(character, value)
 
-    def sheet_page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> shown_sheet.SheetPage:
-        return shown_sheet.sheet_page(character, ruleset)
+    def page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> sheet_views.SheetPage:
+        return sheet_views.sheet_page(character, ruleset)
 
     def subtitle(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Name | None:
         archetype = ruleset.archetype(character.sheet.archetype)
         return archetype.name if archetype else None
 
-    def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
-        return shown_sheet.health(character)
-
-    def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
-        return shown_sheet.gauges(character, ruleset)
-
     def labels(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
-        return shown_sheet.labels(character)
+        return sheet_views.labels(character)
+
+    def change_gauge(self, play: AlphaPlay, character_id: str, gauge_id: str, amount: int) -> None:
+        if gauge_id == "hp" and amount < 0:
+            Damage(character=character_id, amount=-amount).perform(play)
+        elif gauge_id == "hp":
+            Heal(character=character_id, amount=amount).perform(play)
+        elif gauge_id == "stress":
+            Stress(character=character_id, amount=amount).perform(play)
+        elif gauge_id == "corruption":
+            Corrupt(character=character_id, amount=amount).perform(play)
+        else:
+            super().change_gauge(play, character_id, gauge_id, amount)
+
+    def reconcile(self, play: AlphaPlay, before: Character | None, character_id: str) -> None:
+        """Refuses an unknown archetype, a roll that cannot be rolled, and a weapon whose effect names nothing."""
+        sheet = play[character_id].sheet
+        old_archetype = before.sheet.archetype if isinstance(before, AlphaCharacter) else None
+        # Only a change is checked, so that a sheet outlives an archetype taken out of the library.
+        if sheet.archetype and sheet.archetype != old_archetype:
+            pick(play.ruleset.archetypes, sheet.archetype, "sheet.archetype")
+        check_new_rolls(play, before, play[character_id])
+        for weapon in sheet.weapons:
+            if weapon.trigger:
+                check_names(play.game, play.ruleset, weapon.trigger.effect)
+
+
+class AlphaCheckRules(CheckRules[AlphaCharacter, AlphaRuleset]):
+    """A check rolls one stat, or luck, against a difficulty."""
+
+    def kinds(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
+        return CHECKS
+
+    def from_wording(self, wording: Wording, ruleset: AlphaRuleset) -> CalledTerms | None:
+        if len(wording.keys) != 1 or len(wording.numbers) > 1:
+            return None
+        stat = wording.keys[0]
+        if stat not in (*STATS, "luck"):
+            return None
+        terms: dict[str, Any] = {"stat": stat, "why": wording.why}
+        if wording.numbers:
+            terms["difficulty"] = wording.numbers[0]
+        return CalledTerms.model_validate(terms)
+
+    def roll(self, play: AlphaPlay, character_id: str, called: CalledTerms) -> None:
+        roll_check(play, character_id, prepared(play[character_id], called), secret=False)
+
+    def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
+        return sheet_views.palette(character, language)
+
+    def prompt(self, character: AlphaCharacter, ruleset: AlphaRuleset | None = None) -> CalledCheck | None:
+        return sheet_views.called_check(character)
+
+
+class AlphaEffectRules(EffectRules[AlphaRuleset]):
+    """An effect can change stats and actions, and can harm or heal its holder at a set moment."""
+
+    effect_type = AlphaEffect
+
+    def adjustable(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
+        return ADJUSTABLE
 
     def describe(self, effect: EffectBody) -> list[Name]:
         assert isinstance(effect, AlphaEffectBody)
-        return shown_sheet.describe(effect)
+        return sheet_views.describe(effect)
 
-    def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
-        return shown_sheet.palette(character, language)
-
-    def prompt(self, character: AlphaCharacter, ruleset: AlphaRuleset | None = None) -> CalledCheck | None:
-        return shown_sheet.called_check(character)
-
-    def check_named(self, wording: Wording, ruleset: AlphaRuleset) -> CalledTerms | None:
-        if len(wording.keys) != 1 or wording.keys[0] not in (*STATS, "luck") or len(wording.numbers) > 1:
-            return None
-        terms = dict(zip(("stat", "difficulty"), (*wording.keys, *wording.numbers), strict=False))
-        return CalledTerms.model_validate(terms | {"why": wording.why})
-
-    def roll_called(self, play: AlphaPlay, character: str, called: CalledTerms) -> None:
-        roll_check(play, character, prepared(play[character], called), secret=False)
-
-    def change_gauge(self, play: AlphaPlay, character: str, gauge: str, by: int) -> None:
-        if gauge == "hp" and by < 0:
-            Damage(character=character, amount=-by).perform(play)
-        elif gauge == "hp":
-            Heal(character=character, amount=by).perform(play)
-        elif gauge == "stress":
-            Stress(character=character, amount=by).perform(play)
-        elif gauge == "corruption":
-            Corrupt(character=character, amount=by).perform(play)
-        else:
-            super().change_gauge(play, character, gauge, by)
-
-    def reconcile(self, play: AlphaPlay, before: Character | None, character: str) -> None:
-        sheet = play[character].sheet
-        # Only a change is checked, so that a sheet outlives an archetype taken out of the library.
-        if sheet.archetype and sheet.archetype != getattr(before and before.sheet, "archetype", None):
-            pick(play.ruleset.archetypes, sheet.archetype, "sheet.archetype")
-        check_new_rolls(play, before, play[character])
-        for weapon in sheet.weapons:
-            if weapon.trigger:
-                check_names(self, play.ruleset, weapon.trigger.effect)
-
-    def fire(self, play: AlphaPlay, character: str, effect: Effect, moment: Moment) -> None:
+    def fire(self, play: AlphaPlay, character_id: str, effect: Effect, moment: Moment) -> None:
         assert isinstance(effect, AlphaEffect)
         if effect.fire and effect.fire.when == moment:
-            health.fire(play, character, effect)
+            health.fire(play, character_id, effect)
 
-    def set_up_demo(self, play: AlphaPlay) -> None:
-        for character, part in demo.stage(play, packaged("rules.games.alpha", "content/demo.toml")).items():
-            Declare(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
-        flow.settle(play)
 
-    def ready_demo_fight(self, play: AlphaPlay) -> None:
-        everyone = tuple(each.character for each in play.fight.combatants)
-        QueueStance(encounter=play.fight.id, characters=everyone, stance="steady").run(play)
+class Alpha(Game[AlphaCharacter, AlphaRuleset]):
+    """Alpha has fights in turns, and journeys on which the daylight is a danger."""
 
-    def demo_route(self) -> dict[str, Any]:
-        return packaged("rules.games.alpha", "content/route.toml")
+    id = "alpha"
+    words = WORDS
+    character_type = AlphaCharacter
+    sheet = AlphaSheetRules()
 
-    def set_up_opening(self, play: AlphaPlay) -> None:
-        fight = packaged("rules.games.alpha", "content/demo.toml")
-        fight["foes"] += fight["expedition_foes"]
-        for character, part in demo.prepare(play, fight, secret=True).items():
-            QueueStance(encounter=play.fight.id, character=character, stance=part["stance"]).perform(play)
-        play.events.clear()
+    commands = COMMANDS
+    opening_rules = {"survival": {"doses_are_counted": True}}
+    draft_type = AlphaDraft
+    checks = AlphaCheckRules()
+    effects = AlphaEffectRules()
+    import_export = AlphaImportExport()
+    log = LogRules(story=STORY | STORY_EVENTS)
+    travel = Bonfires()
+
+    tracker = AlphaTracker()
+    demo = AlphaDemo()
+
+    @property
+    def starter_ruleset(self) -> AlphaRuleset:
+        return starter()

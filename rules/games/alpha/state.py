@@ -48,6 +48,10 @@ class Offer(Frozen):
 
 
 class AlphaEncounter(Encounter):
+    """Each round opens with everyone declaring a stance."""
+
+    declaration_phase = "stance"
+
     combatants: tuple[AlphaCombatant, ...] = ()
     engaged: tuple[tuple[Key, Key], ...] = ()
     offers: tuple[Offer, ...] = ()

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from rules.core.base import Frozen, Key
 from rules.core.mentions import CharacterId
+from rules.core.parts.cards import CARDS, card_state
 from rules.core.play import Play
 from rules.core.text import Name, Text
 from rules.games.arcana.cards import DECK, CardId, Suit, card_name
@@ -127,11 +128,13 @@ class Cards(Frozen):
 
 
 def table(play: ArcanaPlay) -> Cards:
-    return play.cards if isinstance(play.cards, Cards) else Cards()
+    """Returns where the cards are. Until the first deal, they are all in the deck."""
+    cards = card_state(play)
+    return cards if isinstance(cards, Cards) else Cards()
 
 
 def change_table(play: ArcanaPlay, **changes: Any) -> None:
-    play.cards = table(play).but(**changes)
+    play.others[CARDS] = table(play).but(**changes)
 
 
 def put_hand(play: ArcanaPlay, hand: Hand) -> None:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from rules.core.catalogue import Catalogue, CatalogueEntry, Offer, Outline, Part, Reading, Update
+from rules.core.parts.catalogue import Catalogue, CatalogueEntry, Offer, Outline, Part, Reading, Update
 from rules.core.ruleset import UNLISTED, pick
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, packaged, phrase

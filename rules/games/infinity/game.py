@@ -1,14 +1,20 @@
-"""無限恐怖, as the rest of the program sees it."""
+"""無限恐怖 and its parts, as the rest of the program sees them."""
 
 from collections.abc import Mapping
 
-from rules.characters import Character
+from rules.characters import Character, Viewer
 from rules.core.calls import Wording
 from rules.core.channels import STORY
 from rules.core.effects import EffectBody
 from rules.core.figures import Breakdown, CalledCheck, Chance, Gauge, Health, PaletteLine
 from rules.core.game import Game
-from rules.core.text import Language, Name, packaged
+from rules.core.parts.checks import CheckRules
+from rules.core.parts.demo import Demo
+from rules.core.parts.effects import EffectRules
+from rules.core.parts.films import Films
+from rules.core.parts.log import LogRules
+from rules.core.parts.sheet import SheetRules
+from rules.core.text import Language, Name
 from rules.games.infinity import derived, health
 from rules.games.infinity.catalogue import InfinityCatalogue
 from rules.games.infinity.commands import COMMANDS
@@ -18,57 +24,48 @@ from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
 from rules.games.infinity.effects import InfinityEffect, InfinityEffectBody
+from rules.games.infinity.films import Film, FilmView, show_film
 from rules.games.infinity.import_export import InfinityImportExport
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, Chapters, InfinityRuleset, starter
 from rules.games.infinity.sheet import CalledPool, InfinityCharacter
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.tracker import InfinityTracker
 from rules.games.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS, kind_of, skill_name, usual_attribute
-from rules.games.infinity.views import checks as shown_checks
-from rules.games.infinity.views import sheet as shown_sheet
+from rules.games.infinity.views import checks as check_views
+from rules.games.infinity.views import sheet as sheet_views
 from rules.tracker import demo
 
+FIGHT_EVENTS = {"resisted", "used_power", "reeled", "overcome", "devastated", "surprise_round"}
+HEALTH_EVENTS = {"wounded", "wounded_in_part", "slain", "gave_first_aid", "healed", "served"}
+STATE_EVENTS = {"now_ok", "now_reeling", "now_unconscious", "now_dying", "now_stable", "now_dead", "now_destroyed"}
+GENE_LOCK_EVENTS = {"tried_the_lock", "lock_opened", "lock_shifted", "lock_closed"}
+FILM_EVENTS = {"film_began", "mission_given", "mission_done", "film_ended"}
 
-class Infinity(Game[InfinityCharacter, InfinityRuleset]):
-    id = "infinity"
-    words = WORDS
-    character_type = InfinityCharacter
-    effect_type = InfinityEffect
-    draft_type = InfinityDraft
-    commands = COMMANDS
-    exchange = InfinityImportExport()
-    tracker = InfinityTracker()
-    catalogue = InfinityCatalogue()
-    opening_rules = {"chapters": dict.fromkeys(Chapters.model_fields, True)}
-    story = STORY | {"wounded", "wounded_in_part", "slain", "resisted", "used_power", "reeled", "gave_first_aid"}
-    story |= {f"now_{state}" for state in ("ok", "reeling", "unconscious", "dying", "stable", "dead", "destroyed")}
-    story |= {
-        "healed",
-        "overcome",
-        "devastated",
-        "tried_the_lock",
-        "lock_opened",
-        "lock_shifted",
-        "lock_closed",
-        "served",
-        "surprise_round",
-    }
-    story |= {"film_began", "mission_given", "mission_done", "film_ended"}
+
+class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
+    """A character has attributes and skills, a track of wounds, willpower, and pools of energy."""
+
     dialogs = (
-        *("check", "damage", "rest", "tend", "repair", "harm", "buy", "numbers"),
-        *("power", "gene_lock", "sin", "service"),
+        "check",
+        "damage",
+        "rest",
+        "tend",
+        "repair",
+        "harm",
+        "buy",
+        "numbers",
+        "power",
+        "gene_lock",
+        "sin",
+        "service",
     )
     group_dialogs = ("damage_all", "award", "downtime", "call", "surprise")
 
-    @property
-    def starter_ruleset(self) -> InfinityRuleset:
-        return starter()
+    def health(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Health:
+        return sheet_views.health(character)
 
-    def adjustable(self, ruleset: InfinityRuleset) -> Mapping[str, Name]:
-        return ADJUSTABLE
-
-    def checks(self, ruleset: InfinityRuleset) -> Mapping[str, Name]:
-        return CHECKS
+    def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Gauge, ...]:
+        return sheet_views.gauges(character)
 
     def derive(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> derived.InfinityDerived:
         return derived.derive(character)
@@ -76,72 +73,150 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     def explain(self, character: InfinityCharacter, ruleset: InfinityRuleset, value: str) -> Breakdown:
         return derived.explain(character, value)
 
-    def sheet_page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> shown_sheet.SheetPage:
-        return shown_sheet.sheet_page(character, ruleset.prices.repair, ruleset)
+    def page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> sheet_views.SheetPage:
+        return sheet_views.sheet_page(character, ruleset.prices.repair, ruleset)
 
     def subtitle(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Name | None:
         return WORDS["object"] if character.sheet.object else None
 
-    def health(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Health:
-        return shown_sheet.health(character)
-
-    def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Gauge, ...]:
-        return shown_sheet.gauges(character)
-
     def marks(self, character: InfinityCharacter, readable: bool) -> list[Name]:
-        return shown_sheet.marks(character, readable)
+        return sheet_views.marks(character, readable)
 
     def labels(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, int]]:
-        return shown_sheet.labels(character)
+        return sheet_views.labels(character)
+
+    def change_gauge(self, play: InfinityPlay, character_id: str, gauge_id: str, amount: int) -> None:
+        """A line of chat names no kind of wound. So a loss is taken as lethal, and a gain mends the lightest first."""
+        if gauge_id == "willpower":
+            Willpower(character=character_id, amount=amount).perform(play)
+        elif gauge_id != "wounds":
+            pool = gauge_id.removeprefix(sheet_views.POOL)
+            ChangeEnergy(character=character_id, pool=pool, amount=amount).perform(play)
+        elif amount < 0:
+            Damage(character=character_id, L=-amount).perform(play)
+        else:
+            play.check_controls(character_id)
+            check_alive(play, character_id)
+            mended = derived.track(play[character_id]).turn(amount, ("B", "P"), ("L", "P"), ("A", "P"))
+            SetTrack(character=character_id, track=str(mended)).perform(play)
+
+    def reconcile(self, play: InfinityPlay, before: Character | None, character_id: str) -> None:
+        assert before is None or isinstance(before, InfinityCharacter)
+        health.reconcile(play, before, character_id)
+
+
+class InfinityCheckRules(CheckRules[InfinityCharacter, InfinityRuleset]):
+    """A check rolls a pool of dice for an attribute or a save, and for at most one skill."""
+
+    def kinds(self, ruleset: InfinityRuleset) -> Mapping[str, Name]:
+        return CHECKS
+
+    def names(self, ruleset: InfinityRuleset, character: InfinityCharacter | None) -> Mapping[str, Name]:
+        """Adds the character's own skills, since some are taken for a field that only their sheet names."""
+        names: dict[str, Name] = dict(CHECKS)
+        if character:
+            for skill in character.sheet.skills:
+                names[skill] = skill_name(skill)
+        return names
+
+    def from_wording(self, wording: Wording, ruleset: InfinityRuleset) -> CalledPool | None:
+        skills = [key for key in wording.keys if kind_of(key) in SKILLS]
+        attributes = [key for key in wording.keys if key not in skills]
+        if not attributes:
+            # A skill alone is rolled with its usual attribute.
+            attributes = [usual_attribute(skill) for skill in skills]
+        if len(attributes) != 1 or len(skills) > 1 or len(wording.numbers) > 1:
+            return None
+        if attributes[0] not in (*ATTRIBUTES, *SAVES):
+            return None
+        skill = skills[0] if skills else None
+        difficulty = wording.numbers[0] if wording.numbers else 1
+        terms = {"attribute": attributes[0], "skill": skill, "dc": difficulty, "why": wording.why}
+        return CalledPool.model_validate(terms)
+
+    def roll(self, play: InfinityPlay, character_id: str, called: CalledPool) -> None:
+        roll_called(play, character_id, called)
+
+    def palette(self, character: InfinityCharacter, ruleset: InfinityRuleset, language: Language) -> list[PaletteLine]:
+        return check_views.palette(character, language)
+
+    def prompt(self, character: InfinityCharacter, ruleset: InfinityRuleset | None = None) -> CalledCheck | None:
+        return check_views.called_check(character)
+
+    def chance(self, character: InfinityCharacter) -> Chance | None:
+        """Returns the roll to open the gene lock, which mortal danger offers."""
+        return check_views.gene_lock_chance(character) if character.lock_stirs else None
+
+
+class InfinityEffectRules(EffectRules[InfinityRuleset]):
+    """An effect changes a character's numbers for as long as it lasts, and never fires."""
+
+    effect_type = InfinityEffect
+
+    def adjustable(self, ruleset: InfinityRuleset) -> Mapping[str, Name]:
+        return ADJUSTABLE
 
     def describe(self, effect: EffectBody) -> list[Name]:
         assert isinstance(effect, InfinityEffectBody)
-        return shown_sheet.describe(effect)
+        return sheet_views.describe(effect)
 
-    def palette(self, character: InfinityCharacter, ruleset: InfinityRuleset, language: Language) -> list[PaletteLine]:
-        return shown_checks.palette(character, language)
 
-    def prompt(self, character: InfinityCharacter, ruleset: InfinityRuleset | None = None) -> CalledCheck | None:
-        return shown_checks.called_check(character)
+class InfinityFilms(Films):
+    """The Lord God sends the team into one horror film after another."""
 
-    def chance(self, character: InfinityCharacter) -> Chance | None:
-        return shown_checks.gene_lock_chance(character) if character.lock_stirs else None
+    state_type = Film
+    view_type = FilmView
 
-    def check_named(self, wording: Wording, ruleset: InfinityRuleset) -> CalledPool | None:
-        """A skill alone is rolled with its usual attribute."""
-        skills = [key for key in wording.keys if kind_of(key) in SKILLS]
-        traits = [key for key in wording.keys if key not in skills] or [usual_attribute(key) for key in skills]
-        if len(traits) != 1 or traits[0] not in (*ATTRIBUTES, *SAVES) or len(skills) > 1 or len(wording.numbers) > 1:
-            return None
-        terms = {"attribute": traits[0], "skill": next(iter(skills), None), "dc": next(iter(wording.numbers), 1)}
-        return CalledPool.model_validate(terms | {"why": wording.why})
+    def show(self, film: Film | None, viewer: Viewer) -> FilmView:
+        return show_film(film or Film(), viewer)
 
-    def check_names(self, ruleset: InfinityRuleset, character: InfinityCharacter | None) -> Mapping[str, Name]:
-        return {**CHECKS, **{skill: skill_name(skill) for skill in (character.sheet.skills if character else ())}}
+    def is_running(self, film: Film | None) -> bool:
+        return film is not None and film.running
 
-    def roll_called(self, play: InfinityPlay, character: str, called: CalledPool) -> None:
-        roll_called(play, character, called)
+    def earner_ids(self, film: Film | None) -> list[str]:
+        earner_ids: list[str] = []
+        if film:
+            for mission in film.missions:
+                earner_ids += mission.earners
+        return earner_ids
 
-    def change_gauge(self, play: InfinityPlay, character: str, gauge: str, by: int) -> None:
-        """A line of chat names no kind of wound. A loss is taken as lethal, and a gain mends the lightest first."""
-        if gauge == "willpower":
-            Willpower(character=character, amount=by).perform(play)
-        elif gauge != "wounds":
-            ChangeEnergy(character=character, pool=gauge.removeprefix(shown_sheet.POOL), amount=by).perform(play)
-        elif by < 0:
-            Damage(character=character, L=-by).perform(play)
-        else:
-            play.check_controls(character)
-            check_alive(play, character)
-            mended = derived.track(play[character]).turn(by, ("B", "P"), ("L", "P"), ("A", "P"))
-            SetTrack(character=character, track=str(mended)).perform(play)
+    def usual_xp(self, ruleset: InfinityRuleset) -> int:
+        return ruleset.prices.film_xp
 
-    def reconcile(self, play: InfinityPlay, before: Character | None, character: str) -> None:
-        assert before is None or isinstance(before, InfinityCharacter)
-        health.reconcile(play, before, character)
 
-    def set_up_demo(self, play: InfinityPlay) -> None:
-        demo.stage(play, packaged("rules.games.infinity", "content/demo.toml"))
+class InfinityDemo(Demo):
+    """The demo is a fight in the team's first film."""
+
+    package = "rules.games.infinity"
+
+    def set_up(self, play: InfinityPlay) -> None:
+        demo.stage(play, self.content("demo"))
 
     def set_up_opening(self, play: InfinityPlay) -> None:
-        demo.prepare(play, packaged("rules.games.infinity", "content/demo.toml"), secret=True)
+        demo.prepare(play, self.content("demo"), secret=True)
+
+
+class Infinity(Game[InfinityCharacter, InfinityRuleset]):
+    """無限恐怖 has fights in turns, films with missions, and a catalogue to spend the rewards in."""
+
+    id = "infinity"
+    words = WORDS
+    character_type = InfinityCharacter
+    sheet = InfinitySheetRules()
+
+    commands = COMMANDS
+    opening_rules = {"chapters": dict.fromkeys(Chapters.model_fields, True)}
+    draft_type = InfinityDraft
+    checks = InfinityCheckRules()
+    effects = InfinityEffectRules()
+    import_export = InfinityImportExport()
+    log = LogRules(story=STORY | FIGHT_EVENTS | HEALTH_EVENTS | STATE_EVENTS | GENE_LOCK_EVENTS | FILM_EVENTS)
+
+    tracker = InfinityTracker()
+    catalogue = InfinityCatalogue()
+    films = InfinityFilms()
+    demo = InfinityDemo()
+
+    @property
+    def starter_ruleset(self) -> InfinityRuleset:
+        return starter()

@@ -1,6 +1,10 @@
-"""無限恐怖's part in the turn order."""
+"""無限恐怖's fights, which are played in turns by initiative."""
 
 from rules.core.effects import Term, total
+from rules.core.parts.fight_display import FightDisplay, Tag
+from rules.core.parts.forecast import ForecastRules
+from rules.core.parts.movement import MovementRules
+from rules.core.parts.turns import Tracker, TurnHooks
 from rules.core.text import phrase
 from rules.dice.source import Die
 from rules.games.infinity import conditions, costs, danger, defence, derived, effects, health, holds, movement
@@ -9,71 +13,16 @@ from rules.games.infinity.chapters import genes, manoeuvres
 from rules.games.infinity.forecast import InfinitySkirmish
 from rules.games.infinity.ruleset import InfinityRuleset
 from rules.games.infinity.sheet import InfinityCharacter
-from rules.games.infinity.state import InfinityCombatant, InfinityEncounter, InfinityPlay
+from rules.games.infinity.state import Action, InfinityCombatant, InfinityEncounter, InfinityPlay
 from rules.games.infinity.traits import WORDS
 from rules.games.infinity.views.panel import Panel, panel
 from rules.tracker.flow import holders
 from rules.tracker.forecast.quiet import QuietPlay
-from rules.tracker.hooks import Tag, Tracker
 from rules.tracker.state import Initiative
 
 
-class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
-    encounter_type = InfinityEncounter
-    combatant_type = InfinityCombatant
-    phases = ("preparation", "turns", "round_end", "wrap_up")
-    harm_dialog = "damage_all"
-
-    def roll_initiative(self, play: InfinityPlay, character: InfinityCharacter) -> Initiative:
-        (face,) = play.dice.roll(1, 10)
-        base = Term(label=WORDS["initiative"], value=derived.value(character, "initiative"))
-        terms = [
-            base,
-            *effects.terms(character.boons, "modifiers", "initiative"),
-            *derived.ailing(character, "initiative"),
-        ]
-        if derived.severely(character, ("deaf",)):
-            whole = max(0, face + total(terms))
-            terms.append(Term(label=phrase(WORDS["halved_by"], name=WORDS["deaf"]), value=whole // 2 - whole))
-        details = {"terms": terms, "total": face + total(terms)}
-        play.emit("rolled_initiative", character=character, dice=[Die(sides=10, face=face)], details=details)
-        return Initiative(total=face + total(terms), ties=self.tie_breaks(character, play.ruleset))
-
-    def tie_breaks(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[int, ...]:
-        return derived.attribute(character, "composure"), derived.attribute(character, "dexterity")
-
-    def is_down(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> bool:
-        """A fallen player character keeps their turn: willpower can still buy them the round."""
-        skipped = character.npc and ruleset.skip_unconscious_npcs and not derived.is_conscious(character)
-        return skipped or derived.is_gone(character)
-
-    def takes_turns(self, character: InfinityCharacter) -> bool:
-        return not character.sheet.object
-
-    def paces(self, play: InfinityPlay, character: str) -> tuple[float, float]:
-        return movement.paces(play, character)
-
-    def work_door(self, play: InfinityPlay, character: str) -> bool:
-        return spend(play, character, "swift")
-
-    def turn_began(self, play: InfinityPlay, character: str) -> None:
-        owed = entry(play, character).owes_swift
-        play.change_combatant(character, flat_footed=False, spent=("swift",) if owed else (), owes_swift=False)
-        if derived.severely(play[character], ("exhausted",)):
-            play.change_combatant(character, spent=(*entry(play, character).spent, "move"))
-        if entry(play, character).posture == "all_out":
-            play.change_combatant(character, posture=None)
-        conditions.clot(play, character)
-
-    def turn_ended(self, play: InfinityPlay, character: str) -> None:
-        # An offered roll for the gene lock waits for one turn of its owner's, and no longer.
-        danger.withdraw_offer(play, character)
-        genes.suffer_conditions(play, character)
-
-    def turn_skipped(self, play: InfinityPlay, character: str) -> None:
-        play.change_combatant(character, posture=None, aim=0)
-        conditions.clot(play, character)
-        self.turn_ended(play, character)
+class InfinityHooks(TurnHooks[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
+    """These hooks renew a character's actions, and let wounds and conditions run their course."""
 
     def catch_up(self, play: InfinityPlay) -> None:
         holds.drop_broken(play)
@@ -81,46 +30,73 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
             if combatant.left and not play[combatant.character].encounter:
                 danger.withdraw_offer(play, combatant.character)
 
-    def round_ended(self, play: InfinityPlay) -> None:
-        for character in holders(play):
-            if not play[character].encounter:
-                continue
-            health.end_round(play, character)
-            genes.count_round(play, character)
-            # The round that willpower bought ends here.
-            if play[character].awake and not derived.is_conscious(play[character].but(awake=False)):
-                holds.go_limp(play, character)
-
     def round_began(self, play: InfinityPlay) -> None:
         manoeuvres.spring_surprise(play)
 
-    def fight_ended(self, play: InfinityPlay, character: str) -> None:
-        genes.calm_down(play, character)
-        costs.renew(play, character, "a_scene")
-        for weapon in play[character].sheet.weapons:
+    def turn_began(self, play: InfinityPlay, character_id: str) -> None:
+        combatant = entry(play, character_id)
+        spent: list[Action] = []
+        # A reaction since their last turn has used this turn's swift action in advance.
+        if combatant.owes_swift:
+            spent.append("swift")
+        if derived.severely(play[character_id], ("exhausted",)):
+            spent.append("move")
+        play.change_combatant(character_id, flat_footed=False, spent=tuple(spent), owes_swift=False)
+        if combatant.posture == "all_out":
+            play.change_combatant(character_id, posture=None)
+        conditions.clot(play, character_id)
+
+    def turn_ended(self, play: InfinityPlay, character_id: str) -> None:
+        # An offered roll for the gene lock waits for one turn of its owner's, and no longer.
+        danger.withdraw_offer(play, character_id)
+        genes.suffer_conditions(play, character_id)
+
+    def turn_skipped(self, play: InfinityPlay, character_id: str) -> None:
+        play.change_combatant(character_id, posture=None, aim=0)
+        conditions.clot(play, character_id)
+        self.turn_ended(play, character_id)
+
+    def round_ended(self, play: InfinityPlay) -> None:
+        for character_id in holders(play):
+            if not play[character_id].encounter:
+                continue
+            health.end_round(play, character_id)
+            genes.count_round(play, character_id)
+            # The round that willpower bought ends here.
+            character = play[character_id]
+            if character.awake and not derived.is_conscious(character.but(awake=False)):
+                holds.go_limp(play, character_id)
+
+    def fight_ended(self, play: InfinityPlay, character_id: str) -> None:
+        """Closes the gene lock, renews what may be used once a scene, and reloads every weapon."""
+        genes.calm_down(play, character_id)
+        costs.renew(play, character_id, "a_scene")
+        for weapon in play[character_id].sheet.weapons:
             if weapon.fired:
-                manoeuvres.set_fired(play, character, weapon, 0)
+                manoeuvres.set_fired(play, character_id, weapon, 0)
 
-    def panel(self, play: InfinityPlay, character: str | None = None) -> Panel:
-        return panel(play, character)
 
-    def skirmish(self, play: QuietPlay) -> InfinitySkirmish:
-        return InfinitySkirmish(play)
+class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
+    """A row shows a character's posture, their aim and their defence."""
 
-    def company(self, play: InfinityPlay, character: str) -> tuple[str, ...]:
-        return tuple(holds.grappling(play, character))
+    harm_dialog = "damage_all"
+
+    def panel(self, play: InfinityPlay, character_id: str | None = None) -> Panel:
+        return panel(play, character_id)
 
     def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
         if derived.is_gone(character):
             return []
-        combatant, tags = entry(play, character.id), []
+        combatant = entry(play, character.id)
+        tags = []
         if combatant.flat_footed and not character.sheet.object:
             tags.append(Tag(name=WORDS["flat_footed"]))
         if character.awake:
             tags.append(Tag(name=WORDS["awake"], kind="stance"))
         if combatant.posture:
             tags.append(Tag(name=WORDS[combatant.posture], kind="stance"))
-        tags += [Tag(name=name, kind="stance") for name in manoeuvres.postures(play, character.id)]
+        for name in manoeuvres.postures(play, character.id):
+            tags.append(Tag(name=name, kind="stance"))
         if combatant.aim:
             tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}"), kind="stance"))
         if play.by.reads(character):
@@ -128,3 +104,62 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
             number = defence.against(play, character.id, willpower=play.by.controls(character))
             tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=number)))
         return tags
+
+    def company(self, play: InfinityPlay, character_id: str) -> tuple[str, ...]:
+        return tuple(holds.grappling(play, character_id))
+
+
+class InfinityMovement(MovementRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
+    """A door takes a swift action."""
+
+    def paces(self, play: InfinityPlay, character_id: str) -> tuple[float, float]:
+        return movement.paces(play, character_id)
+
+    def work_door(self, play: InfinityPlay, character_id: str) -> bool:
+        return spend(play, character_id, "swift")
+
+
+class InfinityForecast(ForecastRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
+    """The tactic is in `rules.games.infinity.forecast`."""
+
+    def skirmish(self, play: QuietPlay) -> InfinitySkirmish:
+        return InfinitySkirmish(play)
+
+
+class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
+    """Initiative is a d10 plus the character's initiative. Composure breaks a tie, and then dexterity."""
+
+    encounter_type = InfinityEncounter
+    combatant_type = InfinityCombatant
+
+    hooks = InfinityHooks()
+    display = InfinityDisplay()
+    movement = InfinityMovement()
+    forecast = InfinityForecast()
+
+    def roll_initiative(self, play: InfinityPlay, character: InfinityCharacter) -> Initiative:
+        (face,) = play.dice.roll(1, 10)
+        terms = [
+            Term(label=WORDS["initiative"], value=derived.value(character, "initiative")),
+            *effects.terms(character.boons, "modifiers", "initiative"),
+            *derived.ailing(character, "initiative"),
+        ]
+        # Severe deafness halves the result. The log shows that as one more term.
+        if derived.severely(character, ("deaf",)):
+            whole = max(0, face + total(terms))
+            terms.append(Term(label=phrase(WORDS["halved_by"], name=WORDS["deaf"]), value=whole // 2 - whole))
+        result = face + total(terms)
+        details = {"terms": terms, "total": result}
+        play.emit("rolled_initiative", character=character, dice=[Die(sides=10, face=face)], details=details)
+        return Initiative(total=result, ties=self.tie_breaks(character, play.ruleset))
+
+    def tie_breaks(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[int, ...]:
+        return derived.attribute(character, "composure"), derived.attribute(character, "dexterity")
+
+    def is_down(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> bool:
+        """A fallen player character keeps their turn, because willpower can still buy them the round."""
+        skipped = character.npc and ruleset.skip_unconscious_npcs and not derived.is_conscious(character)
+        return skipped or derived.is_gone(character)
+
+    def takes_turns(self, character: InfinityCharacter) -> bool:
+        return not character.sheet.object

@@ -87,7 +87,7 @@ class Travel(RouteCommand):
     def _uses(self, play: Play, stretches: list[Stretch]) -> list[Use]:
         spells = supplies.spells(play, stretches, self.fed)
         drawn = self.advance(play, spells[0], first=True, may_rest=False).drawn_first(play) if spells else []
-        return supplies.uses(play, supplies.on_the_way(stretches), self.fed, drawn)
+        return supplies.uses(play, supplies.on_the_way(play, stretches), self.fed, drawn)
 
     def _live_through(self, play: Play, spells: list[Spell]) -> list[Step]:
         """A party that makes camp rests only there."""

@@ -1,5 +1,7 @@
 """Alpha's journeys: the shelter follows from the Bonfires, and from what each wears."""
 
+from typing import cast
+
 from pydantic import Field
 
 from rules.core.base import Key
@@ -27,7 +29,12 @@ class AlphaTravel(Travel):
     rest: bool = Field(False, description="The party sleeps: in camp, if it makes any.")
 
     def advance(self, play: AlphaPlay, spell: Spell, first: bool, may_rest: bool) -> AlphaAdvance:
-        common = (spell.bonfire or self.shelter) if spell.in_camp else (self.shelter or spell.bonfire)
+        bonfire = cast("Shelter | None", spell.shelter)
+        # What the GM chose is for the road. In camp, a Bonfire comes first.
+        if spell.in_camp:
+            common = bonfire or self.shelter
+        else:
+            common = self.shelter or bonfire
         shelters = {each.id: common or _own_shelter(play, each) for each in play.party}
         return AlphaAdvance(
             shelters=shelters if spell.in_camp else shelters | self.shelters,

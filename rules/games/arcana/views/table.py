@@ -1,9 +1,9 @@
 """The card table as one viewer may see it."""
 
 from rules.core.base import Frozen
-from rules.core.card_table import CardTable
 from rules.core.creation import Option
 from rules.core.figures import Call
+from rules.core.parts.cards import CardTable
 from rules.core.text import Name, phrase
 from rules.games.arcana import derived, rights
 from rules.games.arcana.cards import DECK, SUITS, WORDS, card_name, is_apocrypha, shown_suit
@@ -195,20 +195,20 @@ class ArcanaTable(CardTable):
             setup=look.setup() if play.by.gm else None,
         )
 
-    def show_answer(self, play: ArcanaPlay, character: str, called: CalledTest) -> TableView:
+    def show_answer(self, play: ArcanaPlay, character_id: str, called: CalledTest) -> TableView:
         look = _Look(play)
-        choices = look.choices(look.table.hand(character), called.skill)
-        hand = look.hand(play[character]).model_copy(update={"may": choices})
-        return self.show(play).model_copy(update={"hands": {character: hand}})
+        choices = look.choices(look.table.hand(character_id), called.skill)
+        hand = look.hand(play[character_id]).model_copy(update={"may": choices})
+        return self.show(play).model_copy(update={"hands": {character_id: hand}})
 
     def in_play(self, state: Cards) -> Frozen | None:
         return state.contest or state.last
 
-    def holds_cards(self, play: ArcanaPlay, character: str) -> bool:
-        return bool(table(play).hand(character).cards)
+    def holds_cards(self, play: ArcanaPlay, character_id: str) -> bool:
+        return bool(table(play).hand(character_id).cards)
 
-    def in_contest(self, play: ArcanaPlay, character: str) -> bool:
-        return table(play).side_of(character) is not None
+    def in_contest(self, play: ArcanaPlay, character_id: str) -> bool:
+        return table(play).side_of(character_id) is not None
 
     def calls(self, play: ArcanaPlay) -> list[Call]:
         look, contest = _Look(play), table(play).contest

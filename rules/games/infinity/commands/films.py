@@ -8,13 +8,13 @@ from rules.core.base import MILLION, Key, Label, Level
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY, narrowest
 from rules.core.figures import Step, Working
-from rules.core.films import MOST_MISSIONS, Film, Mission, film_of
 from rules.core.mentions import CharacterId
 from rules.core.secrets.withdrawals import Withdrawal
 from rules.core.text import Name
 from rules.errors import RuleError
 from rules.games.infinity import costs, derived, ledger, sums
 from rules.games.infinity.chapters import genes
+from rules.games.infinity.films import MOST_MISSIONS, Film, Mission, film_of
 from rules.games.infinity.sheet import InfinityCharacter
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.sums import SignedSumText, Sum

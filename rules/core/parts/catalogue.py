@@ -1,4 +1,7 @@
-"""A catalogue of things to buy, as the rest of the program sees one. What an entry does is its game's to say."""
+"""The part for a game with a catalogue of things to buy, and the values that it gives to the catalogue's pages.
+
+The pages store, search and show entries. What an entry costs and does is the game's to say, in its own subclass.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -99,49 +102,59 @@ class Offer(View):
 
 
 class Catalogue(ABC, Generic[C, R]):
+    """This part reads, checks and prices entries. In its methods, `entry` is of the game's own `entry_type`."""
+
     entry_type: ClassVar[type[CatalogueEntry]]
     kinds: ClassVar[Mapping[str, Name]]
+    """These are the names of the kinds of entry, by id. A search can be narrowed to one kind, or to one rank."""
     ranks: ClassVar[tuple[str, ...]]
     unlisted: ClassVar[frozenset[str]]
-    """The fields that its form leaves out."""
+    """The form for editing an entry leaves these fields out."""
 
     @abstractmethod
-    def read(self, text: str, ruleset: R) -> Reading[CatalogueEntry]: ...
+    def read(self, text: str, ruleset: R) -> Reading[CatalogueEntry]:
+        """Returns the entries in a pasted text, with warnings about what was not understood."""
 
     @abstractmethod
-    def read_foes(self, text: str, ruleset: R) -> Reading[Any]: ...
+    def read_foes(self, text: str, ruleset: R) -> Reading[Any]:
+        """Returns the foes in some pasted stat blocks, with warnings about what was not understood."""
 
     @abstractmethod
-    def starter(self) -> list[CatalogueEntry]: ...
+    def starter(self) -> list[CatalogueEntry]:
+        """Returns the entries that the game ships with."""
 
     @abstractmethod
-    def check(self, ware: Any, ruleset: R) -> None:
-        """Refuses one that names what the ruleset does not know."""
+    def check(self, entry: Any, ruleset: R, /) -> None:
+        """Refuses an entry that names something which the ruleset does not know."""
 
     @abstractmethod
-    def outline(self, ware: Any) -> Outline: ...
+    def outline(self, entry: Any, /) -> Outline:
+        """Returns what a search needs of an entry."""
 
     @abstractmethod
-    def parts(self, ware: Any, ruleset: R) -> tuple[Part, ...]: ...
+    def parts(self, entry: Any, ruleset: R, /) -> tuple[Part, ...]:
+        """Returns the purchases that an entry consists of, in the order that they are bought."""
 
     @abstractmethod
     def terms_digest(self, ruleset: R) -> str:
         """Returns a text that changes with those of the house rules that bear on an offer."""
 
     @abstractmethod
-    def balance(self, character: C) -> str: ...
+    def balance(self, character: C) -> str:
+        """Returns what the character has to spend, as it is shown."""
 
     @abstractmethod
     def affords(self, character: C) -> Callable[[Outline], bool]:
-        """Made once for a search, and asked of every entry."""
+        """Returns a test of whether the character can pay for an entry. A search asks it of every entry."""
 
     @abstractmethod
-    def offer(self, ware: Any, character: C, ruleset: R) -> Offer: ...
+    def offer(self, entry: Any, character: C, ruleset: R, /) -> Offer:
+        """Returns what the character would get by buying an entry now, or why they cannot."""
 
     @abstractmethod
     def owned(self, character: C) -> list[str]:
-        """The ids of the entries that they have bought."""
+        """Returns the ids of the entries that the character has bought."""
 
     @abstractmethod
-    def updates(self, character: C, wares: Mapping[str, CatalogueEntry], ruleset: R) -> tuple[Update, ...]:
-        """Returns the edits that would change something for them, and that they have not turned down."""
+    def updates(self, character: C, entries: Mapping[str, CatalogueEntry], ruleset: R, /) -> tuple[Update, ...]:
+        """Returns the edits that would change something for the character, and that they have not turned down."""
