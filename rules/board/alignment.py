@@ -1,6 +1,6 @@
-"""Lining the grid up with a picture. All that is on the board stays over the same part of the picture."""
+"""This module lines the grid up with a board's picture. Everything on the board stays over the same part of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import ceil, floor
 from typing import Annotated, Literal
@@ -10,92 +10,159 @@ from pydantic import Field
 from rules.board import cells, paths, segments
 from rules.board.board_state import require_board_state
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
-from rules.board.editing import BoardCommand, save
-from rules.board.segments import UNIT, Line
-from rules.board.state import EVERYWHERE, Picture, Token
+from rules.board.editing import BoardCommand, save_board
+from rules.board.segments import Line
+from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token
 from rules.core.base import Typed
 from rules.core.play import Play
 from rules.errors import RuleError, TooLargeError
 
-Share = Annotated[float, Field(ge=0, le=1), Typed]
+CellFraction = Annotated[float, Field(ge=0, le=1), Typed]
 Rounding = Callable[[float], int]
 
-NUDGED = 12
-"""How far a token is moved at most to find a free cell, in half cells."""
+FURTHEST_NUDGE = 11
+"""A token is moved at most this many half cells to find a free cell."""
+EDGE_DECIMALS = 6
+"""An edge is first rounded to this many decimals, so that 2.9999999999 is not rounded down to 2."""
 
 
 @dataclass(frozen=True)
 class Regridding:
+    """This converts positions from one grid to another. `old` and `new` are the same picture with the two grids."""
+
     old: Picture
     new: Picture
 
     def point(self, x: float, y: float) -> tuple[float, float]:
+        """Returns where a point of the old grid is on the new one. If cells become half as wide, 3 becomes 6."""
         scale = self.old.grid / self.new.grid
-        return (x + self.old.x) * scale - self.new.x, (y + self.old.y) * scale - self.new.y
+        new_x = (x + self.old.x) * scale - self.new.x
+        new_y = (y + self.old.y) * scale - self.new.y
+        return new_x, new_y
 
     def cell(self, cell: Cell) -> Cell:
-        (x, y), (width, height) = self.point(cell[0] + 0.5, cell[1] + 0.5), self.new.cells
-        return min(max(0, floor(x)), width - 1), min(max(0, floor(y)), height - 1)
+        """Returns the new cell under an old cell's centre, or the nearest one that is on the board."""
+        x, y = self.point(cell[0] + 0.5, cell[1] + 0.5)
+        width, height = self.new.board_size
+        column = min(max(0, floor(x)), width - 1)
+        row = min(max(0, floor(y)), height - 1)
+        return column, row
 
     def line(self, line: Line) -> Line | None:
-        moved, (width, height) = segments.segment((*self.point(*line[:2]), *self.point(*line[2:]))), self.new.cells
-        piece = segments.inside(moved, (0, 0, width * UNIT, height * UNIT))
-        return segments.line(piece) if piece else None
+        """Returns as much of a line as is on the new board, or None if none of it is."""
+        x1, y1 = self.point(line[0], line[1])
+        x2, y2 = self.point(line[2], line[3])
+        width, height = self.new.board_size
+        return segments.clip_to_board((x1, y1, x2, y2), width, height)
 
-    def area(self, area: Cells, low: Rounding = round, high: Rounding = round) -> Cells:
-        """`low` rounds its left and top edges to the new grid, and `high` the other two."""
-        found = 0
-        for y, first, last in cells.runs(area):
-            left, top, right, bottom = (round(at, 6) for at in (*self.point(first, y), *self.point(last + 1, y + 1)))
-            found |= cells.block(low(left), low(top), high(right) - 1, high(bottom) - 1)
-        return found
+    def lines(self, lines: Iterable[Line]) -> tuple[Line, ...]:
+        """Returns the lines on the new board, without those that are wholly off it."""
+        new_lines = []
+        for line in lines:
+            new_line = self.line(line)
+            if new_line is not None:
+                new_lines.append(new_line)
+        return tuple(new_lines)
+
+    def doors(self, doors: Iterable[Door]) -> tuple[Door, ...]:
+        """Returns the doors on the new board. Where several now have the same line, the last one counts."""
+        by_line = {}
+        for door in doors:
+            new_line = self.line(door.line)
+            if new_line is not None:
+                by_line[new_line] = door.but(line=new_line)
+        return tuple(by_line.values())
+
+    def _area(self, area: Cells, round_start: Rounding, round_end: Rounding) -> Cells:
+        """Converts an area. `round_start` puts its left and top edges on new grid lines, and `round_end` the others."""
+        new_area = 0
+        for y, first_x, last_x in cells.runs(area):
+            edges = (*self.point(first_x, y), *self.point(last_x + 1, y + 1))
+            left, top, right, bottom = [round(edge, EDGE_DECIMALS) for edge in edges]
+            new_area |= cells.block(round_start(left), round_start(top), round_end(right) - 1, round_end(bottom) - 1)
+        return new_area
+
+    def nearest_area(self, area: Cells) -> Cells:
+        """Returns an area with each edge moved to the nearest line of the new grid."""
+        return self._area(area, round, round)
+
+    def outer_area(self, area: Cells) -> Cells:
+        """Returns every new cell that overlaps an area at all."""
+        return self._area(area, floor, ceil)
+
+    def inner_area(self, area: Cells) -> Cells:
+        """Returns the new cells that overlap an area and no old cell outside it."""
+        outside = EVERYWHERE & ~area
+        return self.nearest_area(area) & ~self.outer_area(outside)
 
     def tokens(self, tokens: dict[str, Token]) -> dict[str, Token]:
-        """Where a coarser grid would put two on one cell, the second stands on the nearest free one."""
-        free, moved = cells.block(0, 0, self.new.cells[0] - 1, self.new.cells[1] - 1), {}
-        for key, token in tokens.items():
-            cell = self.cell(token.cell)
-            near = (paths.around(cell, radius, 3) & free for radius in range(NUDGED))
-            cell = next((next(cells.listed(found)) for found in near if found), cell)
-            free &= ~cells.one(cell)
-            start = cell if token.start == token.cell else token.start and self.cell(token.start)
-            moved[key] = token.but(cell=cell, start=start)
-        return moved
+        """Returns the tokens on the new board. If two would share a cell, the second takes the nearest free one."""
+        width, height = self.new.board_size
+        free = cells.block(0, 0, width - 1, height - 1)
+        new_tokens = {}
+        for character_id, token in tokens.items():
+            cell = _nearest_free_cell(self.cell(token.cell), free)
+            free &= ~cells.single(cell)
+            if token.start is None:
+                start = None
+            elif token.start == token.cell:
+                start = cell
+            else:
+                start = self.cell(token.start)
+            new_tokens[character_id] = token.but(cell=cell, start=start)
+        return new_tokens
+
+
+def _nearest_free_cell(cell: Cell, free: Cells) -> Cell:
+    """Returns the free cell that is nearest to `cell`, or `cell` itself if no free one is near."""
+    for radius in range(FURTHEST_NUDGE + 1):
+        candidates = paths.around(cell, radius, paths.LONG_DIAGONAL) & free
+        if candidates:
+            return next(cells.listed(candidates))
+    return cell
 
 
 class AlignBoard(BoardCommand):
-    """Fits the grid to the picture. The party forgets what it has seen, since those were other cells."""
+    """Fits the grid to the picture. The party forgets what it has seen, because the cells are no longer the same."""
 
     type: Literal["align_board"] = "align_board"
-    across: Annotated[float, Field(ge=1, le=LONGEST_SIDE), Typed] = Field(description="The picture's width in cells.")
-    x: Share = Field(0, description="How far into the picture the grid begins, as a share of a cell.")
-    y: Share = 0
+    across: Annotated[float, Field(ge=1, le=LONGEST_SIDE), Typed] = Field(
+        description="This is the picture's width in cells."
+    )
+    x: CellFraction = Field(0, description="This is how far into the picture the grid begins, as a fraction of a cell.")
+    y: CellFraction = 0
 
     def run(self, play: Play) -> None:
-        ground = require_board_state(play)
-        board, placement = ground.board, ground.placement
-        if board.picture is None:
+        board_state = require_board_state(play)
+        old_board = board_state.board
+        if old_board.picture is None:
             raise RuleError("no_picture")
-        picture = board.picture.but(grid=max(0.01, board.picture.width / self.across), x=self.x, y=self.y)
-        if max(picture.cells) > LONGEST_SIDE:
+        pixels_per_cell = max(FINEST_GRID, old_board.picture.width / self.across)
+        picture = old_board.picture.but(grid=pixels_per_cell, x=self.x, y=self.y)
+        width, height = picture.board_size
+        if max(width, height) > LONGEST_SIDE:
             raise TooLargeError("board_too_large", most=LONGEST_SIDE)
-        moved = Regridding(board.picture, picture)
-        doors = {line: door.but(line=line) for door in board.doors if (line := moved.line(door.line))}
-        board = board.but(
+
+        convert = Regridding(old_board.picture, picture)
+        board = old_board.but(
+            # A new edition leaves the old placement behind, and the party's memory with it.
             edition=play.dice.new_id(),
-            width=picture.cells[0],
-            height=picture.cells[1],
+            width=width,
+            height=height,
             picture=picture,
-            walls=tuple(filter(None, map(moved.line, board.walls))),
-            doors=tuple(doors.values()),
-            lights=tuple(light.but(cell=moved.cell(light.cell)) for light in board.lights),
-            cover=moved.area(board.cover),
-            rough=moved.area(board.rough),
-            covered=moved.area(board.covered, floor, ceil),
-            revealed=moved.area(board.revealed) & ~moved.area(EVERYWHERE & ~board.revealed, floor, ceil),
+            walls=convert.lines(old_board.walls),
+            doors=convert.doors(old_board.doors),
+            lights=tuple(light.but(cell=convert.cell(light.cell)) for light in old_board.lights),
+            cover=convert.nearest_area(old_board.cover),
+            rough=convert.nearest_area(old_board.rough),
+            # Fog may grow and what is revealed may shrink, so that no hidden part of the picture comes into view.
+            covered=convert.outer_area(old_board.covered),
+            revealed=convert.inner_area(old_board.revealed),
         )
-        save(play, board, "the_grid")
+        save_board(play, board, "the_grid")
+
+        placement = board_state.placement
         if placement.tokens or placement.swung:
-            tokens = moved.tokens(placement.tokens)
-            swung = tuple(filter(None, map(moved.line, placement.swung)))
-            play.others[placement.id] = placement.on(board).but(tokens=tokens, swung=swung)
+            tokens = convert.tokens(placement.tokens)
+            swung = convert.lines(placement.swung)
+            play.others[placement.id] = placement.for_board(board).but(tokens=tokens, swung=swung)

@@ -1,21 +1,35 @@
-"""A board with its tokens on it, and all that follows: who sees what, and what the party knows."""
+"""This module puts a board and its tokens together, and works out who sees what and what the party knows.
+
+The party is the combatants whom players run. They share one view: what any of them sees, all the players see.
+"""
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from math import floor
+from typing import NamedTuple
 
-from rules.board import cells, paths, segments, walls
+from rules.board import cells, paths, segments
 from rules.board.cells import Cell, Cells
+from rules.board.paths import Direction
 from rules.board.segments import Line, Segment
 from rules.board.state import Board, BoardRules, Door, Light, Placement
-from rules.board.walls import Doors
+from rules.board.walls import Doors, Walls, cached_walls, walls_beside
 from rules.core.play import Play
 from rules.errors import RuleError
 from rules.tracker import order
 from rules.tracker.state import Combatant
 
+ROUNDING_MARGIN = 1e-6
+"""This stops a whole number from being rounded down when a division of floats falls just short of it."""
+
 
 class BoardState:
+    """This is a board with its tokens at one moment. It never changes, so each answer is worked out only once.
+
+    `present` holds the ids of the combatants who are in the encounter.
+    `party` holds those of them whom players run, and `hidden` holds those of them who are hiding.
+    """
+
     def __init__(
         self,
         board: Board,
@@ -25,182 +39,282 @@ class BoardState:
         party: tuple[str, ...],
         hidden: tuple[str, ...],
     ) -> None:
-        self.board, self.placement, self.rules, self.party, self.hidden = board, placement, rules, party, hidden
+        self.board = board
+        self.placement = placement
+        self.rules = rules
+        self.party = party
+        self.hidden = hidden
         self.everywhere = cells.block(0, 0, board.width - 1, board.height - 1)
-        placed = ((key, placement.tokens[key].cell) for key in present if key in placement.tokens)
-        self.tokens = {key: cell for key, cell in placed if self.holds(cell)}
-        self.key = board.fingerprint, placement.fingerprint, tuple(self.tokens), party, hidden
-        """For whatever is drawn from it."""
 
-    def holds(self, cell: Cell) -> bool:
+        self.tokens: dict[str, Cell] = {}
+        """This is where each combatant stands. A token that is outside a board which has shrunk is left out."""
+        for character_id in present:
+            token = placement.tokens.get(character_id)
+            if token is not None and self.is_on_board(token.cell):
+                self.tokens[character_id] = token.cell
+
+        self.key = (board.fingerprint, placement.fingerprint, tuple(self.tokens), party, hidden)
+        """This is the cache key for anything that is drawn from this state."""
+
+    # Measuring
+
+    def is_on_board(self, cell: Cell) -> bool:
+        """Returns whether a cell is within the board's width and height. Its coordinates must not be negative."""
         return cell[0] < self.board.width and cell[1] < self.board.height
 
-    def metres(self, halves: int) -> float:
-        length = round(halves * self.board.metres / paths.STRAIGHT, 4)
-        return int(length) if length == int(length) else length
+    def to_metres(self, half_cells: int) -> float:
+        """Returns a length in metres. A whole number is returned as an int, so that it is shown as 3 and not 3.0."""
+        metres = round(half_cells * self.board.metres / paths.STRAIGHT, 4)
+        if metres == int(metres):
+            return int(metres)
+        return metres
 
-    def halves(self, metres: float) -> int:
-        return floor(metres * paths.STRAIGHT / self.board.metres + 1e-6)
+    def to_half_cells(self, metres: float) -> int:
+        """Returns how many whole half cells fit into a length."""
+        return floor(metres * paths.STRAIGHT / self.board.metres + ROUNDING_MARGIN)
 
-    def distance(self, one: Cell, other: Cell) -> float:
-        return self.metres(paths.distance(one, other, self.rules.diagonal))
+    def distance(self, start: Cell, end: Cell) -> float:
+        """Returns the distance between two cells in metres. Walls make no difference."""
+        return self.to_metres(paths.distance(start, end, self.rules.diagonal))
 
     def around(self, centre: Cell, radius: float) -> Cells:
-        return paths.around(centre, self.halves(radius), self.rules.diagonal) & self.everywhere
+        """Returns the board's cells that are within so many metres of `centre`. Walls make no difference."""
+        circle = paths.around(centre, self.to_half_cells(radius), self.rules.diagonal)
+        return circle & self.everywhere
+
+    # Walls, doors and light, as they really are
 
     @cached_property
-    def walls(self) -> walls.Walls:
-        return _walls(self.board)
+    def walls(self) -> Walls:
+        return _walls_of_board(self.board)
 
-    def _open_among(self, swung: Iterable[Line]) -> Doors:
-        changed = set(swung)
-        return frozenset(
-            segments.segment(door.line) for door in self.board.doors if door.open != (door.line in changed)
-        )
+    def _open_doors(self, swung: Iterable[Line]) -> Doors:
+        """Returns the doors that are open, if the `swung` ones are the opposite of how the GM set them up."""
+        swung_lines = set(swung)
+        open_doors = []
+        for door in self.board.doors:
+            is_open = not door.open if door.line in swung_lines else door.open
+            if is_open:
+                open_doors.append(segments.from_line(door.line))
+        return frozenset(open_doors)
 
     @cached_property
     def opened(self) -> Doors:
-        return self._open_among(self.placement.swung)
+        """Returns the doors that are open now."""
+        return self._open_doors(self.placement.swung)
 
-    def field(self, eye: Cell) -> Cells:
+    def field_of_view(self, eye: Cell) -> Cells:
+        """Returns the cells that no wall or shut door hides from `eye`."""
         return self.walls.field(eye, self.opened)
 
     def sees(self, eye: Cell, cell: Cell) -> bool:
-        return cells.has(self.field(eye), cell)
+        """Returns whether the line between two cells is free of walls and shut doors."""
+        return cells.has(self.field_of_view(eye), cell)
 
     @cached_property
-    def blocked(self) -> dict[Cell, Cells]:
+    def blocked(self) -> dict[Direction, Cells]:
+        """Returns, for each of the eight directions, the cells that cannot be left that way."""
         return self.walls.blocked(self.opened)
 
-    def are_neighbours(self, one: Cell, other: Cell) -> bool:
-        """With no wall between them."""
-        way = other[0] - one[0], other[1] - one[1]
-        return one == other or (way in paths.WAYS and not cells.has(self.blocked[way], one))
+    def are_neighbours(self, first: Cell, second: Cell) -> bool:
+        """Returns whether two cells are the same, or are one step apart with no wall or shut door between them."""
+        if first == second:
+            return True
+        direction = (second[0] - first[0], second[1] - first[1])
+        return direction in paths.DIRECTIONS and not cells.has(self.blocked[direction], first)
 
     def beside(self, door: Door) -> frozenset[Cell]:
-        return self.walls.beside[segments.segment(door.line)]
+        """Returns the cells from which a door can be opened and shut."""
+        return self.walls.cells_beside_door[segments.from_line(door.line)]
+
+    def is_door_beside(self, door: Door, area: Cells) -> bool:
+        """Returns whether any cell of an area is beside a door."""
+        return any(cells.has(area, cell) for cell in self.beside(door))
 
     @cached_property
     def lights(self) -> tuple[Light, ...]:
-        """Someone who is hidden keeps their lantern shuttered."""
-        tokens = [self.placement.tokens[key] for key in self.tokens if key not in self.hidden]
-        carried = [Light(cell=token.cell, radius=token.light) for token in tokens if token.light]
-        return (*(light for light in self.board.lights if self.holds(light.cell)), *carried)
+        """Returns the lights that the GM has placed, and then those that tokens carry."""
+        lights = [light for light in self.board.lights if self.is_on_board(light.cell)]
+        for character_id in self.tokens:
+            token = self.placement.tokens[character_id]
+            # Someone who is hiding keeps their lantern shuttered.
+            if token.light and character_id not in self.hidden:
+                lights.append(Light(cell=token.cell, radius=token.light))
+        return tuple(lights)
 
     @cached_property
     def lit(self) -> Cells:
+        """Returns the cells that are not in darkness."""
         if not self.board.dark:
             return self.everywhere
-        found = 0
+        lit = 0
         for light in self.lights:
-            found |= self.walls.glow(light.cell, self.opened, self.halves(light.radius), self.rules.diagonal)
-        return found
+            radius = self.to_half_cells(light.radius)
+            lit |= self.walls.glow(light.cell, self.opened, radius, self.rules.diagonal)
+        return lit
+
+    # What the party sees and knows
 
     def seen_from(self, eyes: Iterable[Cell]) -> Cells:
-        seen, standing = 0 if self.board.fog else self.everywhere, 0
+        """Returns what the party would see from these cells. Without fog, walls hide nothing from the players.
+
+        Fog that the GM has painted hides any cell, except one that the party is standing on.
+        """
+        visible = 0 if self.board.fog else self.everywhere
+        stood_on = 0
         for eye in eyes:
-            standing |= cells.one(eye)
-            seen |= self.field(eye) if self.board.fog else 0
-        return seen & ~self.board.covered | standing
+            stood_on |= cells.single(eye)
+            if self.board.fog:
+                visible |= self.field_of_view(eye)
+        return (visible & ~self.board.covered) | stood_on
 
     @cached_property
     def in_sight(self) -> Cells:
-        """Of the party, now."""
-        return self.seen_from(self.tokens[key] for key in self.party if key in self.tokens)
+        """Returns the cells that the party sees now."""
+        eyes = [self.tokens[member_id] for member_id in self.party if member_id in self.tokens]
+        return self.seen_from(eyes)
 
     @cached_property
     def known(self) -> Cells:
-        remembered = (self.placement.explored | self.board.revealed) & ~self.board.covered
-        return remembered & self.everywhere | self.in_sight
+        """Returns the cells that the party sees now or remembers. Painted fog hides what it remembers too."""
+        seen_before = self.placement.explored | self.board.revealed
+        remembered = seen_before & ~self.board.covered & self.everywhere
+        return remembered | self.in_sight
 
     def shows(self, character: str) -> bool:
-        """Whether its token stands where the party can see it."""
+        """Returns whether a character's token stands where the party can see it."""
         return character in self.tokens and cells.has(self.in_sight, self.tokens[character])
 
-    def doors_by(self, area: Cells) -> list[Door]:
-        return [door for door in self.board.doors if any(cells.has(area, cell) for cell in self.beside(door))]
-
-    def _swung_as_seen(self, area: Cells) -> tuple[Line, ...]:
-        now, earlier = set(self.placement.swung), set(self.placement.swung_as_seen)
-        changed = [door for door in self.board.doors if (door.line in now) != (door.line in earlier)]
-        noticed = {door.line for door in changed if any(cells.has(area, cell) for cell in self.beside(door))}
-        return tuple(sorted(earlier ^ noticed))
+    def _swung_after_seeing(self, area: Cells) -> tuple[Line, ...]:
+        """Returns the doors that the party believes are swung, once it has looked at the doors beside an area."""
+        really_swung = set(self.placement.swung)
+        believed_swung = set(self.placement.swung_as_seen)
+        # `^` keeps the lines that are in only one of two sets.
+        mistaken = really_swung ^ believed_swung
+        corrected = set()
+        for door in self.board.doors:
+            if door.line in mistaken and self.is_door_beside(door, area):
+                corrected.add(door.line)
+        return tuple(sorted(believed_swung ^ corrected))
 
     @cached_property
     def believed_open(self) -> Doors:
-        """A door that is out of sight is taken to be as it was last seen."""
-        return self._open_among(self._swung_as_seen(self.in_sight))
+        """Returns the doors that the party believes are open. It takes a door out of sight to be as it last saw it."""
+        return self._open_doors(self._swung_after_seeing(self.in_sight))
 
     @cached_property
-    def _disguised(self) -> Doors:
-        return frozenset(segments.segment(door.line) for door in self.board.doors if door.secret) - self.believed_open
+    def _disguised_doors(self) -> Doors:
+        """Returns the secret doors that the party takes for wall, because it believes that they are not open."""
+        secret_doors = frozenset(segments.from_line(door.line) for door in self.board.doors if door.secret)
+        return secret_doors - self.believed_open
 
     @cached_property
     def known_doors(self) -> list[Door]:
-        return [door for door in self.doors_by(self.known) if segments.segment(door.line) not in self._disguised]
+        """Returns the doors that the party knows of."""
+        doors = []
+        for door in self.board.doors:
+            if self.is_door_beside(door, self.known) and segments.from_line(door.line) not in self._disguised_doors:
+                doors.append(door)
+        return doors
 
     @cached_property
     def known_walls(self) -> tuple[Segment, ...]:
-        return walls.within(self.walls, self._disguised, self.known)
+        """Returns the parts of the walls that the party knows of, with shut secret doors as more wall."""
+        return walls_beside(self.walls, self._disguised_doors, self.known)
 
     def seems_clear(self, eye: Cell, cell: Cell) -> bool:
-        """As `sees`, going only by what the party knows."""
-        doors = {segments.segment(door.line) for door in self.known_doors} - self.believed_open
-        line = segments.between(eye, cell)
-        return not any(segments.touch(line, piece) for piece in (*self.known_walls, *doors))
+        """Returns whether the line between two cells is free of the walls and shut doors that the party knows of."""
+        known_doors = {segments.from_line(door.line) for door in self.known_doors}
+        shut_doors = known_doors - self.believed_open
+        line_of_sight = segments.between(eye, cell)
+        obstacles = (*self.known_walls, *shut_doors)
+        return not any(segments.touch(line_of_sight, obstacle) for obstacle in obstacles)
 
-    def remembering(self, passed: Iterable[Cell] = ()) -> Placement:
-        """With the present view in the party's memory, and the view from each cell that one of them has `passed`."""
+    def placement_with_memory(self, passed: Iterable[Cell] = ()) -> Placement:
+        """Returns the placement with the party's present view added to its memory.
+
+        `passed` holds the cells that one of the party has just walked through. The views from those are added too.
+        """
         seen = self.in_sight | self.seen_from(passed)
-        explored = self.placement.explored | (seen if self.board.fog else 0)
-        return self.placement.but(explored=explored, swung_as_seen=self._swung_as_seen(seen))
+        explored = self.placement.explored
+        if self.board.fog:
+            explored |= seen
+        return self.placement.but(explored=explored, swung_as_seen=self._swung_after_seeing(seen))
 
 
 @lru_cache(maxsize=16)
-def _walls(board: Board) -> walls.Walls:
-    doors = tuple(segments.segment(door.line) for door in board.doors)
-    return walls.walls_of((board.width, board.height), tuple(map(segments.segment, board.walls)), doors)
+def _walls_of_board(board: Board) -> Walls:
+    walls = tuple(segments.from_line(line) for line in board.walls)
+    doors = tuple(segments.from_line(door.line) for door in board.doors)
+    return cached_walls((board.width, board.height), walls, doors)
 
 
-_ground = lru_cache(maxsize=32)(BoardState)
+_cached_board_state = lru_cache(maxsize=32)(BoardState)
+"""Every viewer of the same position gets the same `BoardState`, and with it all that it has worked out."""
 
 
-def states_of(play: Play) -> tuple[Board, Placement] | None:
-    """Those of the encounter that is being played, even if its board has been put away."""
+class StoredBoard(NamedTuple):
+    """These are the two states in which an encounter's board is stored."""
+
+    board: Board
+    placement: Placement
+
+
+def stored_board_of(play: Play) -> StoredBoard | None:
+    """Returns the stored board of the encounter in play, even if the GM has removed it, or None if there is none."""
     for state in play.others.values():
         if isinstance(state, Placement) and state.encounter == play.encounter_id:
             board = play.others.get(state.board)
-            return (board, state) if isinstance(board, Board) else None
+            if isinstance(board, Board):
+                return StoredBoard(board, state)
+            return None
     return None
 
 
 def _is_hiding(play: Play, combatant: Combatant) -> bool:
-    """A foe that is merely unseen is not hiding, so the light that it carries still spills round the corner."""
+    """Returns whether a combatant is kept from the players on purpose.
+
+    A foe that the party has merely not seen yet is not hiding, so the light that it carries spills round the corner.
+    """
     if combatant.hidden:
         return True
     return play[combatant.character].exposure == "hidden" and not combatant.unseen
 
 
 def board_state_of(play: Play) -> BoardState | None:
-    states = states_of(play)
-    if states is None or not states[0].in_use:
+    """Returns the board of the encounter in play with its tokens, or None if the encounter is played without one."""
+    stored = stored_board_of(play)
+    if stored is None or not stored.board.in_use:
         return None
-    board, placement = states
-    present = order.present(play)
-    keys = tuple(each.character for each in present)
-    party = tuple(key for key in keys if not play[key].npc or play[key].owner)
-    hidden = tuple(combatant.character for combatant in present if _is_hiding(play, combatant))
-    return _ground(board, placement.on(board), play.ruleset.board, keys, party, hidden)
+
+    present = []
+    party = []
+    hidden = []
+    for combatant in order.present(play):
+        character_id = combatant.character
+        character = play[character_id]
+        present.append(character_id)
+        if not character.npc or character.owner:
+            party.append(character_id)
+        if _is_hiding(play, combatant):
+            hidden.append(character_id)
+
+    placement = stored.placement.for_board(stored.board)
+    return _cached_board_state(stored.board, placement, play.ruleset.board, tuple(present), tuple(party), tuple(hidden))
 
 
 def require_board_state(play: Play) -> BoardState:
-    ground = board_state_of(play)
-    if ground is None:
+    """Returns the board of the encounter in play with its tokens. Raises `no_board` if there is none."""
+    board_state = board_state_of(play)
+    if board_state is None:
         raise RuleError("no_board")
-    return ground
+    return board_state
 
 
-def cell_seen(play: Play, ground: BoardState, character: str) -> Cell | None:
-    """Where someone is, as far as the sender or viewer can tell."""
-    seen = play.by.gm or (ground.shows(character) and play.by.among(play.known_to(character)))
-    return ground.tokens.get(character) if seen else None
+def visible_cell_of(play: Play, board_state: BoardState, character_id: str) -> Cell | None:
+    """Returns where a character stands, or None if it has no token or the play's viewer cannot see it."""
+    if play.by.gm:
+        return board_state.tokens.get(character_id)
+    if board_state.shows(character_id) and play.by.among(play.known_to(character_id)):
+        return board_state.tokens[character_id]
+    return None

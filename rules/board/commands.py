@@ -1,4 +1,4 @@
-"""All that a client may send about a board."""
+"""This module lists every command that a client may send about a board."""
 
 from rules.board import editing
 from rules.board.alignment import AlignBoard

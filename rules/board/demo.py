@@ -1,4 +1,4 @@
-"""A demo's board, from its data."""
+"""This module sets up the board of a game's demo from the demo's data file."""
 
 from typing import Any
 
@@ -8,12 +8,19 @@ from rules.core.play import Play
 
 
 def lay_out(play: Play, board: dict[str, Any], cast: dict[str, Any]) -> None:
-    encounter = play.fight.id
-    SetBoard(encounter=encounter, **board["plan"]).perform(play)
+    """Gives the encounter in play its board, and puts the combatants on it.
+
+    `board` is the `[board]` table of the file. `cast` has each combatant's table, by the id of the character.
+    """
+    encounter_id = play.fight.id
+    SetBoard(encounter=encounter_id, **board["plan"]).perform(play)
+
     for layer in ("cover", "rough"):
-        for cell, to in board[layer]:
-            Paint.model_validate({"encounter": encounter, "layer": layer, "cell": cell, "to": to}).perform(play)
-    for character, part in cast.items():
-        Put(encounter=encounter, character=character, cell=part["cell"]).perform(play)
-        if part.get("lantern"):
-            CarryLight(encounter=encounter, character=character).perform(play)
+        for corner, opposite_corner in board[layer]:
+            fields = {"encounter": encounter_id, "layer": layer, "cell": corner, "to": opposite_corner}
+            Paint.model_validate(fields).perform(play)
+
+    for character_id, combatant in cast.items():
+        Put(encounter=encounter_id, character=character_id, cell=combatant["cell"]).perform(play)
+        if combatant.get("lantern"):
+            CarryLight(encounter=encounter_id, character=character_id).perform(play)

@@ -1,4 +1,4 @@
-"""Opening and shutting doors."""
+"""This module holds the command that opens and shuts doors during play."""
 
 from typing import Literal
 
@@ -6,9 +6,9 @@ from pydantic import Field
 
 from rules.board import segments
 from rules.board.board_state import BoardState, require_board_state
-from rules.board.fields import GivenLine
-from rules.board.memory import before_a_change
-from rules.board.movement import if_revealing
+from rules.board.fields import LineInput
+from rules.board.memory import placement_before_change
+from rules.board.movement import revealing_flag
 from rules.board.state import Door
 from rules.core.base import Level
 from rules.core.commands.base import EncounterCommand
@@ -20,42 +20,79 @@ from rules.tracker import order
 
 
 class WorkDoor(EncounterCommand):
-    """Opens or shuts a door. A `character` does it from beside the door, with an action; the GM alone, for nothing."""
+    """Opens or shuts a door.
+
+    A `character` must stand beside the door, and spends an action. Only the GM may leave the character out, and the
+    door then moves at no cost.
+    """
 
     type: Literal["door"] = "door"
-    door: Level | None = Field(None, description="Counted from 0 among the doors that the sender is shown.")
-    line: GivenLine | None = Field(None, description="Instead of `door`.")
+    door: Level | None = Field(
+        None, description="This is the door's number, counted from 0 among the doors that the sender is shown."
+    )
+    line: LineInput | None = Field(None, description="The door's line may be given in place of its number.")
     open: bool = True
     character: CharacterId | None = None
-
-    def _find(self, play: Play, ground: BoardState) -> Door:
-        for number, door in enumerate(ground.board.doors if play.by.gm else ground.known_doors):
-            if door.line == self.line or (number == self.door and self.line is None):
-                return door
-        raise InvalidError("no_such_door", field="door")
 
     def run(self, play: Play) -> None:
         if self.character is None:
             play.check_gm()
-        ground = require_board_state(play)
-        door = self._find(play, ground)
+        board_state = require_board_state(play)
+        door = self._find_door(play, board_state)
+        self._check_allowed(play, board_state, door)
         if self.character:
-            play.limit(ground.tokens.get(self.character) in ground.beside(door), "not_beside_door")
-        if (segments.segment(door.line) in ground.opened) == self.open:
-            raise RuleError("door_is_open" if self.open else "door_is_shut")
-        if self.character:
-            play.limit(not (door.locked and self.open), "door_locked")
-            if not order.tracker(play).work_door(play, self.character):
+            # The game takes the action that this costs, and says whether the character goes through with it.
+            goes_ahead = order.tracker(play).work_door(play, self.character)
+            if not goes_ahead:
                 return
-        placement = before_a_change(play, ground)
-        play.others[placement.id] = placement.but(swung=tuple(sorted(set(placement.swung) ^ {door.line})))
-        self._report(play, ground, door)
+        _swing(play, board_state, door)
+        if self.open and board_state.board.fog:
+            # The players may have seen what is behind the door, so only the GM can undo this.
+            play.revealing = True
+        self._report(play, board_state, door)
+
+    def _find_door(self, play: Play, board_state: BoardState) -> Door:
+        """Returns the door that the command names. Raises `no_such_door` if the sender knows of no such door."""
+        doors = board_state.board.doors if play.by.gm else board_state.known_doors
+        for number, door in enumerate(doors):
+            if door.line == self.line:
+                return door
+            if self.line is None and number == self.door:
+                return door
+        raise InvalidError("no_such_door", field="door")
+
+    def _check_allowed(self, play: Play, board_state: BoardState, door: Door) -> None:
+        """Raises an error if the door is out of the character's reach, is already as asked, or is locked."""
+        if self.character:
+            cell = board_state.tokens.get(self.character)
+            play.limit(cell in board_state.beside(door), "not_beside_door")
+        is_open = segments.from_line(door.line) in board_state.opened
+        if is_open and self.open:
+            raise RuleError("door_is_open")
+        if not is_open and not self.open:
+            raise RuleError("door_is_shut")
+        if self.character and self.open:
+            play.limit(not door.locked, "door_locked")
 
     def _report(self, play: Play, before: BoardState, door: Door) -> None:
-        play.revealing |= self.open and before.board.fog
-        state = "opened" if self.open else "shut"
-        only = None if door in before.doors_by(before.in_sight) else GM_ONLY
-        if self.character and (only is not None or before.shows(self.character)):
-            play.emit(f"{state}_door", character=play[self.character], only=only, **if_revealing(play))
+        """Logs the change. Players read of it only if they see the door, and learn who did it only if they see them."""
+        party_sees_door = before.is_door_beside(door, before.in_sight)
+        readers = None if party_sees_door else GM_ONLY
+        # A line that only the GM reads can always name the character.
+        if self.character and (not party_sees_door or before.shows(self.character)):
+            code = "opened_door" if self.open else "shut_door"
+            play.emit(code, character=play[self.character], only=readers, **revealing_flag(play))
         else:
-            play.emit(f"door_{state}", only=only)
+            code = "door_opened" if self.open else "door_shut"
+            play.emit(code, only=readers)
+
+
+def _swing(play: Play, board_state: BoardState, door: Door) -> None:
+    """Opens a door that is shut, or shuts one that is open."""
+    placement = placement_before_change(play, board_state)
+    swung = set(placement.swung)
+    if door.line in swung:
+        swung.remove(door.line)
+    else:
+        swung.add(door.line)
+    play.others[placement.id] = placement.but(swung=tuple(sorted(swung)))

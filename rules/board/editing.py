@@ -1,16 +1,19 @@
-"""Setting a board up. None of it touches the encounter or the tokens, so every turn can still be undone."""
+"""These are the commands with which the GM sets a board up.
 
-from typing import Annotated, Any, Literal
+Drawing changes neither the encounter nor the tokens, so the turns that were played before it can still be undone.
+"""
+
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from rules.board import cells, segments
-from rules.board.board_state import require_board_state, states_of
+from rules.board.board_state import require_board_state, stored_board_of
 from rules.board.cells import Cells
-from rules.board.fields import GivenCell, GivenLine, with_length
+from rules.board.fields import CellInput, LineInput, round_line
 from rules.board.movement import check_on_board
 from rules.board.segments import Line
-from rules.board.state import Board, CellSize, Door, Light, Picture, Placement, Radius, Side
+from rules.board.state import Board, CellSize, Door, Light, Picture, Placement, Radius, SideLength
 from rules.core.base import Frozen
 from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY
@@ -19,55 +22,98 @@ from rules.core.text import COMMON_WORDS
 from rules.errors import RuleError, TooLargeError
 
 
-def _within_limits(board: Board) -> Board:
-    if past := board.past_limit():
-        raise TooLargeError(past[0], most=f"{past[1]:,}")
+def _check_limits(board: Board) -> None:
+    """Raises TooLargeError if a board has more walls, doors or light than it may."""
+    limit = board.exceeded_limit()
+    if limit is not None:
+        raise TooLargeError(limit.code, most=f"{limit.most:,}")
+
+
+def save_board(play: Play, board: Board, changed_term: str) -> None:
+    """Checks a board's limits, stores it, and logs the change for the GM.
+
+    `changed_term` is the key in `words.toml` of the word for what has changed.
+    """
+    _check_limits(board)
+    play.others[board.id] = board
+    play.emit("board_changed", what=COMMON_WORDS[changed_term], only=GM_ONLY)
+
+
+def _start_blank_board(play: Play, width: int, height: int) -> Board:
+    """Stores an empty placement for the encounter, and returns a blank board to go with it, which the caller saves.
+
+    If the encounter has had a board, the new states take over the old ones' ids, and so replace them.
+    """
+    stored = stored_board_of(play)
+    board_id = stored.board.id if stored else play.dice.new_id()
+    board = Board(id=board_id, edition=play.dice.new_id(), width=width, height=height)
+    placement_id = stored.placement.id if stored else play.dice.new_id()
+    placement = Placement(id=placement_id, encounter=play.fight.id, board=board.id, edition=board.edition)
+    play.others[placement.id] = placement
     return board
 
 
-def save(play: Play, board: Board, what: str) -> None:
-    play.others[board.id] = _within_limits(board)
-    play.emit("board_changed", what=COMMON_WORDS[what], only=GM_ONLY)
+def _distinct_doors(doors: tuple[Door, ...]) -> tuple[Door, ...]:
+    """Returns the doors with their lines rounded. Where several have the same two ends, the last one counts."""
+    by_ends = {}
+    for door in doors:
+        line = round_line(door.line)
+        ends = frozenset((line[:2], line[2:]))
+        by_ends[ends] = door.but(line=line)
+    return tuple(by_ends.values())
 
 
-def blank_board(play: Play, width: int, height: int) -> Board:
-    """A new map for the encounter, in the place of any that it has had."""
-    states = states_of(play)
-    board = Board(
-        id=states[0].id if states else play.dice.new_id(), edition=play.dice.new_id(), width=width, height=height
-    )
-    key = states[1].id if states else play.dice.new_id()
-    play.others[key] = Placement(id=key, encounter=play.fight.id, board=board.id, edition=board.edition)
-    return board
+def _cut_gaps_for_doors(walls: tuple[Line, ...], doors: tuple[Door, ...]) -> tuple[Line, ...]:
+    """Returns the walls with a gap wherever one of the doors runs along one of them."""
+    wall_segments = [segments.from_line(wall) for wall in walls]
+    door_segments = [segments.from_line(door.line) for door in doors]
+    remaining = segments.with_gaps(wall_segments, door_segments)
+    return tuple(segments.to_line(segment) for segment in remaining)
 
 
-def _distinct(doors: tuple[Door, ...]) -> tuple[Door, ...]:
-    exact = (each.but(line=with_length(each.line)) for each in doors)
-    return tuple({frozenset((door.line[:2], door.line[2:])): door for door in exact}.values())
-
-
-def _with_gaps(walls: tuple[Line, ...], doors: tuple[Door, ...]) -> tuple[Line, ...]:
-    gaps = [segments.segment(door.line) for door in doors]
-    return tuple(map(segments.line, segments.with_gaps(map(segments.segment, walls), gaps)))
+def _door_on_line(board: Board, line: Line) -> Door | None:
+    """Returns the door that has the same two ends as a line, in either order, or None if there is none."""
+    x1, y1, x2, y2 = line
+    reversed_line = (x2, y2, x1, y1)
+    for door in board.doors:
+        if door.line in (line, reversed_line):
+            return door
+    return None
 
 
 class BoardCommand(EncounterCommand):
+    """This is the base of the board's commands that only the GM may send."""
+
     gm_only = True
 
 
 class BoardPlan(Frozen):
-    width: Side
-    height: Side
-    metres: CellSize = Field(1, description="The side of a cell.")
-    walls: tuple[GivenLine, ...] = ()
-    doors: Annotated[tuple[Door, ...], AfterValidator(_distinct)] = ()
+    """A plan describes a whole map, as it is sent in a command or read from a file."""
+
+    width: SideLength
+    height: SideLength
+    metres: CellSize = Field(1, description="This is the length of a cell's side.")
+    walls: tuple[LineInput, ...] = ()
+    doors: Annotated[tuple[Door, ...], AfterValidator(_distinct_doors)] = ()
     lights: tuple[Light, ...] = ()
     fog: bool = Field(False, description="Players get only what the party has seen.")
-    dark: bool = Field(False, description="A target in no light is harder to hit.")
+    dark: bool = Field(False, description="A target that no light reaches is harder to hit.")
 
-    def laid_on(self, board: Board) -> Board:
-        fields: dict[str, Any] = {name: getattr(self, name) for name in BoardPlan.model_fields}
-        return _within_limits(board.but(**fields)).but(walls=_with_gaps(self.walls, self.doors))
+    def applied_to(self, board: Board) -> Board:
+        """Returns a board with all that the plan describes replaced. Raises TooLargeError if it is over a limit."""
+        board = board.but(
+            width=self.width,
+            height=self.height,
+            metres=self.metres,
+            walls=self.walls,
+            doors=self.doors,
+            lights=self.lights,
+            fog=self.fog,
+            dark=self.dark,
+        )
+        # The limits come first, because cutting gaps in an enormous plan would be slow.
+        _check_limits(board)
+        return board.but(walls=_cut_gaps_for_doors(self.walls, self.doors))
 
 
 class SetBoard(BoardCommand, BoardPlan):
@@ -76,135 +122,173 @@ class SetBoard(BoardCommand, BoardPlan):
     type: Literal["set_board"] = "set_board"
 
     def run(self, play: Play) -> None:
-        states = states_of(play)
-        board = states[0] if states and states[0].in_use else blank_board(play, self.width, self.height)
-        save(play, self.laid_on(board), "the_board")
+        stored = stored_board_of(play)
+        if stored is not None and stored.board.in_use:
+            board = stored.board
+        else:
+            board = _start_blank_board(play, self.width, self.height)
+        save_board(play, self.applied_to(board), "the_board")
+
+        # Every door is now open or shut as the plan says, whatever play had done to it.
         placement = require_board_state(play).placement
         if placement.swung:
             play.others[placement.id] = placement.but(swung=(), swung_as_seen=())
 
 
 class LoadMap(BoardCommand, BoardPlan):
-    """Made from an upload; it is not among the commands that clients send."""
+    """Replaces the board and its tokens with an uploaded map. The server makes this command, and no client sends it."""
 
     type: Literal["load_map"] = "load_map"
     picture: Picture | None
 
     def run(self, play: Play) -> None:
-        save(play, self.laid_on(blank_board(play, self.width, self.height)).but(picture=self.picture), "the_board")
+        blank_board = _start_blank_board(play, self.width, self.height)
+        board = self.applied_to(blank_board).but(picture=self.picture)
+        save_board(play, board, "the_board")
 
 
 class EditBoard(BoardCommand):
-    """Changes the fields that are given."""
+    """Changes the fields that are given, and leaves the others as they are."""
 
     type: Literal["edit_board"] = "edit_board"
-    width: Side | None = None
-    height: Side | None = None
+    width: SideLength | None = None
+    height: SideLength | None = None
     metres: CellSize | None = None
     fog: bool | None = None
     dark: bool | None = None
 
     def run(self, play: Play) -> None:
+        board = require_board_state(play).board
         changes = self.model_dump(include={"width", "height", "metres", "fog", "dark"}, exclude_none=True)
-        save(play, require_board_state(play).board.but(**changes), "the_board")
+        save_board(play, board.but(**changes), "the_board")
 
 
 class RemoveBoard(BoardCommand):
-    """The encounter goes on as one without a board."""
+    """Removes the board. The encounter goes on without one."""
 
     type: Literal["remove_board"] = "remove_board"
 
     def run(self, play: Play) -> None:
         require_board_state(play)
-        save(play, blank_board(play, 1, 1).but(in_use=False), "the_board")
+        # The stored board is not deleted. The smallest possible board takes its place, marked as not in use.
+        blank_board = _start_blank_board(play, width=1, height=1)
+        save_board(play, blank_board.but(in_use=False), "the_board")
 
 
 class DrawWall(BoardCommand):
-    """Adds a wall. Where it runs along a door, the door stays."""
+    """Adds a wall. Where the wall runs along a door, the door stays."""
 
     type: Literal["draw_wall"] = "draw_wall"
-    line: GivenLine
+    line: LineInput
 
     def run(self, play: Play) -> None:
         board = require_board_state(play).board
-        save(play, board.but(walls=(*board.walls, *_with_gaps((self.line,), board.doors))), "wall")
+        new_walls = _cut_gaps_for_doors((self.line,), board.doors)
+        save_board(play, board.but(walls=(*board.walls, *new_walls)), "wall")
 
 
 class DrawDoor(BoardCommand):
-    """Adds a shut door, cutting a gap for it in any wall that it runs along; or changes the door that is there."""
+    """Adds a shut door, and cuts a gap for it in any wall that it runs along. A door already there is changed."""
 
     type: Literal["draw_door"] = "draw_door"
-    line: GivenLine
+    line: LineInput
     locked: bool | None = None
     secret: bool | None = None
 
     def run(self, play: Play) -> None:
         board = require_board_state(play).board
-        lines = self.line, (*self.line[2:], *self.line[:2])
-        old = next((door for door in board.doors if door.line in lines), None)
-        door = (old or Door(line=self.line)).but(**self.model_dump(include={"locked", "secret"}, exclude_none=True))
-        doors = tuple(door if each is old else each for each in board.doors) if old else (*board.doors, door)
-        save(play, board.but(doors=doors, walls=_with_gaps(board.walls, (door,))), "door")
+        changes = self.model_dump(include={"locked", "secret"}, exclude_none=True)
+        doors = list(board.doors)
+        old_door = _door_on_line(board, self.line)
+        if old_door is None:
+            door = Door(line=self.line).but(**changes)
+            doors.append(door)
+        else:
+            door = old_door.but(**changes)
+            doors[doors.index(old_door)] = door
+        walls = _cut_gaps_for_doors(board.walls, (door,))
+        save_board(play, board.but(doors=tuple(doors), walls=walls), "door")
+
+        # An erased door may have stood open on the same line. The new one starts shut all the same.
         placement = require_board_state(play).placement
-        if old is None and door.line in (*placement.swung, *placement.swung_as_seen):
+        was_swung = door.line in placement.swung or door.line in placement.swung_as_seen
+        if old_door is None and was_swung:
             play.others[placement.id] = placement.without_door(door.line)
 
 
 class Erase(BoardCommand):
-    """Takes away the walls within a box, and each door that is partly in it. A box with no width is a line."""
+    """Removes the parts of walls that are in a box, and each door that is partly in it. The box may be a thin line."""
 
     type: Literal["erase"] = "erase"
-    box: GivenLine = Field(description="Two corners.")
+    box: LineInput = Field(description="These are two opposite corners of the box.")
 
     def run(self, play: Play) -> None:
-        board, box = require_board_state(play).board, segments.segment(self.box)
-        walls = [segments.line(left) for wall in board.walls for left in segments.outside(segments.segment(wall), box)]
-        doors = [door for door in board.doors if not segments.share_in(segments.segment(door.line), box)]
-        if (tuple(walls), tuple(doors)) == (board.walls, board.doors):
+        board = require_board_state(play).board
+        box = segments.from_line(self.box)
+
+        walls = []
+        for wall in board.walls:
+            for remaining in segments.outside(segments.from_line(wall), box):
+                walls.append(segments.to_line(remaining))
+        doors = []
+        for door in board.doors:
+            if segments.span_in_box(segments.from_line(door.line), box) is None:
+                doors.append(door)
+
+        if tuple(walls) == board.walls and tuple(doors) == board.doors:
             raise RuleError("nothing_to_erase")
-        save(play, board.but(walls=tuple(walls), doors=tuple(doors)), "wall")
+        save_board(play, board.but(walls=tuple(walls), doors=tuple(doors)), "wall")
+
+
+def _painted(layer: Cells, area: Cells, on: bool) -> Cells:
+    """Returns a layer with an area added to it, or with the area removed if `on` is false."""
+    if on:
+        return layer | area
+    return layer & ~area
 
 
 class Paint(BoardCommand):
-    """Marks or clears a block of cells. Painted `fog` hides them even in sight; cleared, they count as seen before."""
+    """Marks or clears a rectangle of cells.
+
+    Cells that are marked as `fog` are hidden even while they are in sight. Cleared ones count as seen before.
+    """
 
     type: Literal["paint"] = "paint"
     layer: Literal["cover", "rough", "fog"]
-    cell: GivenCell
-    to: GivenCell | None = Field(None, description="The opposite corner.")
+    cell: CellInput
+    to: CellInput | None = Field(None, description="This is the corner opposite `cell`.")
     on: bool = True
 
     def run(self, play: Play) -> None:
-        ground = require_board_state(play)
-        area = cells.between(self.cell, self.to or self.cell) & ground.everywhere
-        board = ground.board
-
-        def painted(layer: Cells, on: bool) -> Cells:
-            return layer | area if on else layer & ~area
-
+        board_state = require_board_state(play)
+        board = board_state.board
+        area = cells.between(self.cell, self.to or self.cell) & board_state.everywhere
         if self.layer == "fog":
-            board = board.but(covered=painted(board.covered, self.on), revealed=painted(board.revealed, not self.on))
+            covered = _painted(board.covered, area, self.on)
+            revealed = _painted(board.revealed, area, not self.on)
+            board = board.but(covered=covered, revealed=revealed)
         elif self.layer == "cover":
-            board = board.but(cover=painted(board.cover, self.on))
+            board = board.but(cover=_painted(board.cover, area, self.on))
         else:
-            board = board.but(rough=painted(board.rough, self.on))
-        save(play, board, f"{self.layer}_cells")
+            board = board.but(rough=_painted(board.rough, area, self.on))
+        save_board(play, board, f"{self.layer}_cells")
 
 
 class SetLight(BoardCommand):
-    """Places a light, or with a radius of 0 takes it away."""
+    """Places a light on a cell, in place of any that is there. A radius of 0 removes the light."""
 
     type: Literal["set_light"] = "set_light"
-    cell: GivenCell
+    cell: CellInput
     radius: Radius
 
     def run(self, play: Play) -> None:
-        ground = require_board_state(play)
-        check_on_board(ground, self.cell, "cell")
-        lights = [light for light in ground.board.lights if light.cell != self.cell]
+        board_state = require_board_state(play)
+        check_on_board(board_state, self.cell, "cell")
+        board = board_state.board
+        lights = [light for light in board.lights if light.cell != self.cell]
         if self.radius:
             lights.append(Light(cell=self.cell, radius=self.radius))
-        save(play, ground.board.but(lights=tuple(lights)), "light")
+        save_board(play, board.but(lights=tuple(lights)), "light")
 
 
 COMMANDS = (SetBoard, EditBoard, RemoveBoard, DrawWall, DrawDoor, Erase, Paint, SetLight)

@@ -1,4 +1,4 @@
-"""Cells and lines as commands take them: as lists, or from a form as numbers between commas."""
+"""These are the types of the cells and lines in a command. The API sends `[3, 4]`, and a form sends "3,4"."""
 
 from typing import Annotated
 
@@ -11,17 +11,20 @@ from rules.board.state import StoredCell, StoredLine
 from rules.core.base import half_width
 
 
-def numbers(value: object) -> object:
-    return half_width(value).split(",") if isinstance(value, str) else value
+def split_at_commas(value: object) -> object:
+    """Returns a text such as "3,4" as a list, even if it was typed full-width. Any other value is left as it is."""
+    if isinstance(value, str):
+        return half_width(value).split(",")
+    return value
 
 
-def with_length(line: Line) -> Line:
-    """To a hundredth of a cell."""
-    piece = segments.segment(line)
-    if piece[:2] == piece[2:]:
+def round_line(line: Line) -> Line:
+    """Returns a line rounded to hundredths of a cell. Raises `line_without_length` if its ends are then one point."""
+    segment = segments.from_line(line)
+    if not segments.has_length(segment):
         raise PydanticCustomError("line_without_length", "both ends are at one point")
-    return segments.line(piece)
+    return segments.to_line(segment)
 
 
-GivenCell = Annotated[StoredCell, BeforeValidator(numbers)]
-GivenLine = Annotated[StoredLine, BeforeValidator(numbers), AfterValidator(with_length)]
+CellInput = Annotated[StoredCell, BeforeValidator(split_at_commas)]
+LineInput = Annotated[StoredLine, BeforeValidator(split_at_commas), AfterValidator(round_line)]

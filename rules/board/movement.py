@@ -1,4 +1,7 @@
-"""A move is planned by what the mover knows of the board, and then walked on the board as it is."""
+"""A move is planned by what the mover knows of the board, and is then walked on the board as it really is.
+
+A game calls `plan_route`, then `walkable_part`, then takes the cost from the mover, and last calls `walk`.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,145 +21,240 @@ from rules.tracker import order, visibility
 
 
 class Way(View):
-    """A move before it is made."""
+    """This is the preview of a move: its path, its length in metres, and how many metres the mover may go."""
 
-    cells: tuple[Cell, ...] = Field(description="From where the mover stands.")
+    cells: tuple[Cell, ...] = Field(description="The path begins with the cell where the mover stands.")
     metres: float
     allowance: float
-    warnings: tuple[Name, ...] = Field(description="Such as the reactions that it would offer to foes in view.")
-    needs: dict[str, bool] = Field({}, description="Further fields that the command must have.")
+    warnings: tuple[Name, ...] = Field(
+        description="These say what else the move would do, such as offer a reaction to a foe in view."
+    )
+    needs: dict[str, bool] = Field({}, description="The command must have these further fields to make this move.")
 
 
 @dataclass(frozen=True)
 class Route:
+    """A route is the cells of a move. It begins with the cell where the mover stands."""
+
     cells: tuple[Cell, ...]
     lengths: tuple[float, ...]
-    """In metres, up to each cell."""
+    """These are the metres that have been walked on reaching each cell."""
 
     @property
     def metres(self) -> float:
+        """Returns the length of the whole route."""
         return self.lengths[-1]
 
-    def up_to(self, place: int) -> "Route":
-        return Route(self.cells[: place + 1], self.lengths[: place + 1])
+    def first_steps(self, count: int) -> "Route":
+        """Returns the route cut short after so many steps."""
+        return Route(self.cells[: count + 1], self.lengths[: count + 1])
 
 
 @dataclass(frozen=True)
 class Reach:
-    ground: BoardState
+    """A reach holds the places to which one token can move."""
+
+    board_state: BoardState
     search: paths.Search
-    taken: Cells
+    occupied: Cells
+    """A move cannot end on these cells, although it may pass through one where a friend stands."""
 
     def within(self, metres: float) -> Cells:
-        return self.search.within(self.ground.halves(metres)) & ~self.taken
+        """Returns the cells on which a move of at most this length can end."""
+        reachable = self.search.within(self.board_state.to_half_cells(metres))
+        return reachable & ~self.occupied
 
     def route_to(self, goal: Cell) -> Route | None:
-        path = None if cells.has(self.taken, goal) else self.search.path_to(goal)
+        """Returns a shortest route to a cell, or None if the cell is occupied or out of reach."""
+        if cells.has(self.occupied, goal):
+            return None
+        path = self.search.path_to(goal)
         if path is None:
             return None
-        return Route(tuple(cell for cell, _ in path), tuple(self.ground.metres(length) for _, length in path))
+        return Route(
+            cells=tuple(waypoint.cell for waypoint in path),
+            lengths=tuple(self.board_state.to_metres(waypoint.length) for waypoint in path),
+        )
 
 
-def _bars_the_way(play: Play, mover: str, other: str) -> bool:
-    standing = order.combatant(play, other)
-    return standing.side != order.combatant(play, mover).side and order.can_act(play, standing)
+def _bars_the_way(play: Play, mover_id: str, other_id: str) -> bool:
+    """Returns whether the mover cannot pass through another combatant. Only an opponent who can act bars the way."""
+    other = order.combatant(play, other_id)
+    mover = order.combatant(play, mover_id)
+    return other.side != mover.side and order.can_act(play, other)
 
 
-def _knows_of(play: Play, ground: BoardState, mover: str, other: str) -> bool:
-    readers = play.known_to(other)
-    return ground.shows(other) and (readers is None or play[mover].owner in readers)
+def _knows_of(play: Play, board_state: BoardState, mover_id: str, other_id: str) -> bool:
+    """Returns whether the mover's player sees another combatant's token."""
+    if not board_state.shows(other_id):
+        return False
+    # This is None for a character whom everyone knows of.
+    known_to = play.known_to(other_id)
+    return known_to is None or play[mover_id].owner in known_to
 
 
-def reach(play: Play, ground: BoardState, mover: str, metres: float, knows_all: bool = False) -> Reach:
-    """One of the party goes by what the party knows, whoever moves them. Anyone else goes by what the GM does."""
-    knows_all = knows_all or mover not in ground.party
-    others = {
-        key: cell
-        for key, cell in ground.tokens.items()
-        if key != mover and (knows_all or _knows_of(play, ground, mover, key))
-    }
-    barred = cells.of(cell for key, cell in others.items() if _bars_the_way(play, mover, key))
-    as_it_is = knows_all or ground.believed_open == ground.opened
+def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, knows_all: bool = False) -> Reach:
+    """Returns where a token can move within so many metres.
+
+    One of the party goes by what the party knows, even when the GM moves them, unless `knows_all` is true.
+    Anyone else goes by the board as it really is.
+    """
+    if mover_id not in board_state.party:
+        knows_all = True
+
+    start = board_state.tokens[mover_id]
+    occupied = [start]
+    barred = []
+    for other_id, cell in board_state.tokens.items():
+        if other_id == mover_id:
+            continue
+        if knows_all or _knows_of(play, board_state, mover_id, other_id):
+            occupied.append(cell)
+            if _bars_the_way(play, mover_id, other_id):
+                barred.append(cell)
+
+    if knows_all or board_state.believed_open == board_state.opened:
+        blocked = board_state.blocked
+    else:
+        blocked = board_state.walls.blocked(board_state.believed_open)
+    known = board_state.everywhere if knows_all else board_state.known
     search = paths.Search(
-        start=ground.tokens[mover],
-        furthest=ground.halves(metres),
-        blocked=ground.blocked if as_it_is else ground.walls.blocked(ground.believed_open),
-        passable=(ground.everywhere if knows_all else ground.known) & ~barred,
-        rough=ground.board.rough,
-        diagonal=ground.rules.diagonal,
-        rough_cost=ground.rules.rough_cost,
+        start=start,
+        furthest=board_state.to_half_cells(metres),
+        blocked=blocked,
+        passable=known & ~cells.of(barred),
+        rough=board_state.board.rough,
+        diagonal=board_state.rules.diagonal,
+        rough_cost=board_state.rules.rough_cost,
     )
-    return Reach(ground, search, cells.of([ground.tokens[mover], *others.values()]))
+    return Reach(board_state, search, cells.of(occupied))
 
 
-def check_on_board(ground: BoardState, cell: Cell, field: str) -> None:
-    if not ground.holds(cell):
-        raise InvalidError("off_the_board", field=field, width=ground.board.width, height=ground.board.height)
+def check_on_board(board_state: BoardState, cell: Cell, field: str) -> None:
+    """Raises `off_the_board`, for the named field of the command, if a cell is not on the board."""
+    if not board_state.is_on_board(cell):
+        board = board_state.board
+        raise InvalidError("off_the_board", field=field, width=board.width, height=board.height)
 
 
-def plan(play: Play, mover: str, goal: Cell, allowance: float) -> Route:
-    """Too far, unseen and walled off are refused alike, or a player could tell them apart."""
-    ground = require_board_state(play)
-    check_on_board(ground, goal, "to")
-    if mover not in ground.tokens:
+def plan_route(play: Play, mover_id: str, goal: Cell, allowance: float) -> Route:
+    """Returns the shortest route that the mover knows of to a cell, within an allowance in metres.
+
+    Raises `no_way` alike for a cell that is too far, unseen or walled off, so that a player cannot tell them apart.
+    The GM may force the move. It then takes any route that exists, and raises `no_way_at_all` if none does.
+    """
+    board_state = require_board_state(play)
+    check_on_board(board_state, goal, "to")
+    if mover_id not in board_state.tokens:
         raise RuleError("not_on_board")
-    route = reach(play, ground, mover, allowance).route_to(goal)
-    play.limit(route, "no_way", metres=f"{allowance:g}")
-    route = route or reach(play, ground, mover, ground.metres(paths.LONGEST), knows_all=True).route_to(goal)
+    route = reach(play, board_state, mover_id, allowance).route_to(goal)
+    if route is not None:
+        return route
+
+    # This raises the error unless the GM is forcing the move.
+    play.limit(False, "no_way", metres=f"{allowance:g}")
+    longest_move = board_state.to_metres(paths.LONGEST)
+    route = reach(play, board_state, mover_id, longest_move, knows_all=True).route_to(goal)
     if route is None:
         raise RuleError("no_way_at_all")
     return route
 
 
-def as_far_as_it_goes(play: Play, mover: str, route: Route) -> Route:
-    """It stops short of a door that has been shut unseen or of a foe that nobody knew of, and ends on nobody."""
-    ground = require_board_state(play)
-    others = {key: cell for key, cell in ground.tokens.items() if key != mover}
-    barred = {cell for key, cell in others.items() if _bars_the_way(play, mover, key)}
-    place = 0
-    for cell, following in pairwise(route.cells):
-        if following in barred or not ground.are_neighbours(cell, following):
+def walkable_part(play: Play, mover_id: str, route: Route) -> Route:
+    """Returns as much of a planned route as can really be walked.
+
+    The move stops short of a door that was shut out of the party's sight, or of a foe that nobody knew of.
+    """
+    board_state = require_board_state(play)
+    occupied = set()
+    barred = set()
+    for other_id, cell in board_state.tokens.items():
+        if other_id != mover_id:
+            occupied.add(cell)
+            if _bars_the_way(play, mover_id, other_id):
+                barred.add(cell)
+
+    steps = 0
+    for cell, next_cell in pairwise(route.cells):
+        if next_cell in barred or not board_state.are_neighbours(cell, next_cell):
             break
-        place += 1
-    while place and route.cells[place] in others.values():
-        place -= 1
-    return route.up_to(place)
+        steps += 1
+    # A move may pass through a friend, but it cannot end on anyone.
+    while steps > 0 and route.cells[steps] in occupied:
+        steps -= 1
+    return route.first_steps(steps)
 
 
-def if_revealing(play: Play) -> dict[str, Any]:
-    """For an event's values: the log then offers its player no undo."""
-    return {"revealing": True} if play.revealing else {}
+def revealing_flag(play: Play) -> dict[str, Any]:
+    """Returns the values that mark an event as having shown something new. The log then offers its player no undo."""
+    if play.revealing:
+        return {"revealing": True}
+    return {}
 
 
-def _report(play: Play, before: BoardState, mover: str, went: Route, planned: Route) -> None:
-    character, seen = play[mover], [cells.has(before.in_sight, cell) for cell in went.cells]
-    in_the_open = mover in before.party or all(seen)
-    readers = None if in_the_open else GM_ONLY
-    if not in_the_open:
-        play.events[:] = [each.but(readers=readers) if each.code == "overridden" else each for each in play.events]
-    play.emit("walked", character=character, metres=went.metres, only=readers, **if_revealing(play))
-    if not in_the_open and any(seen):
-        play.emit("moved", character=character)
-    if went != planned:
-        play.emit("stopped_short", character=character, only=character.keepers)
-        for key, cell in before.tokens.items():
-            if cell in planned.cells[len(went.cells) :] and not _knows_of(play, before, mover, key):
-                play.emit("ran_into", character=character, other=play[key], only=GM_ONLY)
+def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
+    """Moves a token along the `walked` part of a `planned` route, and logs the move.
 
-
-def walk(play: Play, mover: str, went: Route, planned: Route) -> None:
-    visibility.notice_passing(play, mover, went.cells)
+    The party remembers all that one of them sees on the way, and any foe that they glimpse is revealed.
+    """
+    visibility.notice_passing(play, mover_id, walked.cells)
     before = require_board_state(play)
-    lookouts = went.cells[1:] if mover in before.party else ()
-    glimpsed = visibility.unseen_within(play, before.seen_from(lookouts)) if lookouts else []
-    placement = before.remembering(lookouts)
-    token = placement.tokens[mover].but(cell=went.cells[-1])
-    play.others[placement.id] = placement.but(tokens=placement.tokens | {mover: token})
-    after = require_board_state(play)
-    met = any(after.shows(key) and not before.shows(key) for key in after.tokens if key not in after.hidden)
-    play.revealing |= mover in before.party and (went != planned or met or after.known != before.known)
-    play.revealing |= bool(glimpsed)
-    _report(play, before, mover, went, planned)
-    for foe in glimpsed:
-        visibility.reveal(play, foe)
-    play.result |= {"metres": went.metres, "cell": went.cells[-1]}
+    is_of_party = mover_id in before.party
+
+    viewpoints = walked.cells[1:] if is_of_party else ()
+    glimpsed_foes = []
+    if viewpoints:
+        glimpsed_foes = visibility.unseen_within(play, before.seen_from(viewpoints))
+
+    destination = walked.cells[-1]
+    placement = before.placement_with_memory(viewpoints)
+    token = placement.tokens[mover_id].but(cell=destination)
+    play.others[placement.id] = placement.with_token(mover_id, token)
+
+    # A player cannot undo a move that has taught them something.
+    if is_of_party:
+        after = require_board_state(play)
+        if walked != planned or glimpsed_foes or _party_sees_more(before, after):
+            play.revealing = True
+
+    _report_move(play, before, mover_id, walked)
+    if walked != planned:
+        _report_stopping_short(play, before, mover_id, planned.cells[len(walked.cells) :])
+    for foe_id in glimpsed_foes:
+        visibility.reveal(play, foe_id)
+    play.result["metres"] = walked.metres
+    play.result["cell"] = destination
+
+
+def _party_sees_more(before: BoardState, after: BoardState) -> bool:
+    """Returns whether a token has come into the party's sight, or the cells that the party knows have changed."""
+    for character_id in after.tokens:
+        if character_id not in after.hidden and after.shows(character_id) and not before.shows(character_id):
+            return True
+    return after.known != before.known
+
+
+def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -> None:
+    """Logs a move. Players learn its length only if the mover is one of the party, or they saw all of it."""
+    mover = play[mover_id]
+    cells_seen = [cells.has(before.in_sight, cell) for cell in walked.cells]
+    if mover_id in before.party or all(cells_seen):
+        play.emit("walked", character=mover, metres=walked.metres, **revealing_flag(play))
+        return
+
+    # A note that the GM has overridden a limit would give the move away.
+    for position, event in enumerate(play.events):
+        if event.code == "overridden":
+            play.events[position] = event.but(readers=GM_ONLY)
+    play.emit("walked", character=mover, metres=walked.metres, only=GM_ONLY, **revealing_flag(play))
+    if any(cells_seen):
+        play.emit("moved", character=mover)
+
+
+def _report_stopping_short(play: Play, before: BoardState, mover_id: str, not_reached: tuple[Cell, ...]) -> None:
+    """Tells the mover's player that something was in the way. Only the GM is told who stood there unseen."""
+    mover = play[mover_id]
+    play.emit("stopped_short", character=mover, only=mover.keepers)
+    for other_id, cell in before.tokens.items():
+        if cell in not_reached and not _knows_of(play, before, mover_id, other_id):
+            play.emit("ran_into", character=mover, other=play[other_id], only=GM_ONLY)

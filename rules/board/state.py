@@ -1,182 +1,266 @@
-"""A board is two states, so that drawing on it and playing on it are undone apart.
+"""A board is stored as two states, so that drawing on it and playing on it can be undone separately.
 
-`Board` is what the GM has set up. `Placement` is what play has done there. Neither is part of the encounter.
+`Board` is what the GM has set up. `Placement` is what play has done there. Neither is part of the encounter's state.
 """
 
 import base64
 import zlib
 from math import ceil, hypot
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 
-from rules.board import cells
+from rules.board import cells, paths
 from rules.board.cells import LONGEST_SIDE, Cells
 from rules.core.base import Frozen, Key, Level, Typed
 
 MOST_WALLS = 10_000
 MOST_DOORS = 500
 MOST_LIGHTS = 500
-WIDEST_LIGHTS = 5_000
-"""The radii of all placed lights together, in cells."""
-LONGEST_WALLS = 40_000
-"""Of all walls and doors together, in cells."""
+MOST_TOTAL_RADIUS = 5_000
+"""The radii of all placed lights may add up to this many cells."""
+MOST_TOTAL_WALL_LENGTH = 40_000
+"""The lengths of all walls and doors may add up to this many cells."""
+LARGEST_RADIUS = 999
+"""One light may reach this many metres."""
+
 TILE = 512
-"""A picture is stored in squares of this many pixels."""
+"""A picture is stored in square tiles with sides of this many pixels."""
 PICTURE_SIDE = 4096
+"""A stored picture is at most this many pixels wide, and at most this many high."""
+FINEST_GRID = 0.01
+COARSEST_GRID = PICTURE_SIDE * 2
+"""The side of a cell on a picture is between these two numbers of pixels."""
+SLIVER = 0.05
+"""A picture may overhang the grid by this fraction of a cell without getting another row or column."""
 
 EVERYWHERE = cells.block(0, 0, LONGEST_SIDE, LONGEST_SIDE)
+"""This set holds every cell of the largest board."""
 
 
-def _packed(value: Cells) -> str:
-    return base64.b64encode(zlib.compress(value.to_bytes((value.bit_length() + 7) // 8, "little"), 1)).decode()
+def _pack_cells(area: Cells) -> str:
+    """Returns a set of cells as it is stored: its bytes are compressed, and then written in Base64."""
+    byte_count = (area.bit_length() + 7) // 8
+    compressed = zlib.compress(area.to_bytes(byte_count, "little"), zlib.Z_BEST_SPEED)
+    return base64.b64encode(compressed).decode()
 
 
-def _unpacked(value: object) -> object:
+def _unpack_cells(value: object) -> object:
+    """Returns the set of cells that a stored text or an integer stands for, without any that is off the largest board.
+
+    Raises ValueError if the text is damaged. A value of any other type is left for pydantic to judge.
+    """
+    if isinstance(value, int):
+        return value & EVERYWHERE
     if not isinstance(value, str):
-        return value & EVERYWHERE if isinstance(value, int) else value
+        return value
     try:
-        bits = zlib.decompressobj().decompress(base64.b64decode(value), cells.STRIDE**2 // 8)
+        # The limit stops a short text in an imported file from expanding to fill the memory.
+        bits = zlib.decompressobj().decompress(base64.b64decode(value), cells.MOST_BYTES)
     except zlib.error as error:
         raise ValueError("not a set of cells") from error
     return int.from_bytes(bits, "little") & EVERYWHERE
 
 
-StoredCells = Annotated[Cells, BeforeValidator(_unpacked), PlainSerializer(_packed), WithJsonSchema({"type": "string"})]
-Coordinate = Annotated[int, Field(ge=0, lt=LONGEST_SIDE)]
-StoredCell = tuple[Coordinate, Coordinate]
-Place = Annotated[float, Field(ge=0, le=LONGEST_SIDE)]
-StoredLine = tuple[Place, Place, Place, Place]
-Side = Annotated[int, Field(ge=1, le=LONGEST_SIDE), Typed]
+StoredCells = Annotated[
+    Cells, BeforeValidator(_unpack_cells), PlainSerializer(_pack_cells), WithJsonSchema({"type": "string"})
+]
+CellCoordinate = Annotated[int, Field(ge=0, lt=LONGEST_SIDE)]
+StoredCell = tuple[CellCoordinate, CellCoordinate]
+PointCoordinate = Annotated[float, Field(ge=0, le=LONGEST_SIDE)]
+"""A point is measured in cells from the board's top left corner, and need not be on a grid line."""
+StoredLine = tuple[PointCoordinate, PointCoordinate, PointCoordinate, PointCoordinate]
+SideLength = Annotated[int, Field(ge=1, le=LONGEST_SIDE), Typed]
+"""A board's width and height are in cells."""
 CellSize = Annotated[float, Field(ge=0.1, le=100), Typed]
-Radius = Annotated[float, Field(ge=0, le=999), Typed]
+"""A cell's side is in metres."""
+Radius = Annotated[float, Field(ge=0, le=LARGEST_RADIUS), Typed]
+"""A light's radius is in metres."""
 
 
 class BoardRules(Frozen):
-    """The part of a ruleset that every game's board has."""
+    """These are the house rules for the board, which every game's ruleset includes."""
 
     long_diagonals: bool = True
+    """A diagonal step counts as a cell and a half. Otherwise it counts as one cell."""
     rough_cost: Annotated[int, Field(ge=1, le=9), Typed] = 2
+    """A step onto rough ground counts this many times."""
     lantern: Level = 6
+    """This is the radius of a carried light, in metres."""
 
     @property
     def diagonal(self) -> int:
-        """In half cells."""
-        return 3 if self.long_diagonals else 2
+        """Returns the length of a diagonal step in half cells."""
+        return paths.LONG_DIAGONAL if self.long_diagonals else paths.STRAIGHT
 
 
 class Door(Frozen):
+    """This is a door as the GM set it up, before anyone opened or shut it in play."""
+
     line: StoredLine
     open: bool = False
     locked: bool = False
-    secret: bool = Field(False, description="While it is shut, players get it as plain wall.")
+    secret: bool = Field(False, description="While a secret door is shut, players see it as plain wall.")
 
 
 class Light(Frozen):
+    """A light shines from a cell. Its radius is in metres."""
+
     cell: StoredCell
     radius: Radius
 
 
 class Picture(Frozen):
+    """This is the picture under a board, with how the grid lies on it. Its width and height are in pixels."""
+
     tiles: tuple[Key, ...]
-    """Images, row by row."""
+    """These are the ids of the stored images that it is cut into, row by row."""
     width: Annotated[int, Field(ge=1, le=PICTURE_SIDE)]
     height: Annotated[int, Field(ge=1, le=PICTURE_SIDE)]
-    grid: Annotated[float, Field(ge=0.01, le=PICTURE_SIDE * 2)]
-    """Pixels to a cell."""
+    grid: Annotated[float, Field(ge=FINEST_GRID, le=COARSEST_GRID)]
+    """This is the side of a cell in pixels."""
     x: Annotated[float, Field(ge=0, le=1)] = 0
     y: Annotated[float, Field(ge=0, le=1)] = 0
-    """How far into the picture the grid begins, in cells."""
+    """`x` and `y` say how far into the picture the grid begins, as fractions of a cell."""
 
     @property
     def columns(self) -> int:
+        """Returns the number of tiles in each row."""
         return ceil(self.width / TILE)
 
     @property
-    def cells(self) -> tuple[int, int]:
-        """The size of the board that it fills. A sliver at the edge makes no row."""
-        across, down = self.width / self.grid - self.x, self.height / self.grid - self.y
-        return max(1, ceil(across - 0.05)), max(1, ceil(down - 0.05))
+    def board_size(self) -> tuple[int, int]:
+        """Returns the width and the height, in cells, of the board that the picture fills."""
+        cells_across = self.width / self.grid - self.x
+        cells_down = self.height / self.grid - self.y
+        width = max(1, ceil(cells_across - SLIVER))
+        height = max(1, ceil(cells_down - SLIVER))
+        return width, height
 
     @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        if len(self.tiles) != self.columns * ceil(self.height / TILE):
+    def _check_tile_count(self) -> Self:
+        rows = ceil(self.height / TILE)
+        if len(self.tiles) != self.columns * rows:
             raise ValueError("tiles are missing")
         return self
 
 
+class ExceededLimit(NamedTuple):
+    """This names a limit that a board is over, by its error code, and gives the most that the limit allows."""
+
+    code: str
+    most: int
+
+
 class Board(Frozen):
+    """A board holds what the GM has drawn. Its width and height are in cells."""
+
     id: Key
     edition: Key
-    """New with each map, which leaves behind the tokens and the party's memory of the last."""
+    """Each new map gets a new edition. The tokens and the party's memory belong to one edition only."""
     in_use: bool = True
-    width: Side
-    height: Side
+    """This is false once the GM has removed the board from its encounter."""
+    width: SideLength
+    height: SideLength
     metres: CellSize = 1
     fog: bool = False
+    """With fog, players get only what the party has seen."""
     dark: bool = False
+    """On a dark board, a cell is lit only if a light reaches it."""
     walls: tuple[StoredLine, ...] = ()
     doors: tuple[Door, ...] = ()
     lights: tuple[Light, ...] = ()
     cover: StoredCells = 0
+    """These cells hold something that a target can shelter behind."""
     rough: StoredCells = 0
+    """These cells cost more to enter."""
     covered: StoredCells = 0
-    """Fog that the GM has painted on, which sight does not lift."""
+    """The GM has painted fog on these cells. Sight does not lift it."""
     revealed: StoredCells = 0
-    """Where the GM has wiped it off. These count as seen before."""
+    """The GM has wiped the fog off these cells. They count as seen before."""
     picture: Picture | None = None
 
     def __hash__(self) -> int:
+        # A board is a cache key. Its fingerprint is worked out once, where its walls would be hashed at every use.
         return hash(self.fingerprint)
 
-    def past_limit(self) -> tuple[str, int] | None:
-        """The code of the refusal, and the limit."""
-        lines = (*self.walls, *(door.line for door in self.doors))
-        radii = (min(light.radius / self.metres, max(self.width, self.height)) for light in self.lights)
-        measured = {
-            "too_many_walls": (len(self.walls), MOST_WALLS),
-            "too_many_doors": (len(self.doors), MOST_DOORS),
-            "too_many_lights": (len(self.lights), MOST_LIGHTS),
-            "lights_too_wide": (sum(radii), WIDEST_LIGHTS),
-            "walls_too_long": (sum(hypot(x2 - x1, y2 - y1) for x1, y1, x2, y2 in lines), LONGEST_WALLS),
-        }
-        return next(((code, most) for code, (found, most) in measured.items() if found > most), None)
+    def _total_light_radius(self) -> float:
+        """Returns the sum of the lights' radii in cells. No light counts as reaching further than the board is long."""
+        longer_side = max(self.width, self.height)
+        return sum(min(light.radius / self.metres, longer_side) for light in self.lights)
+
+    def _total_wall_length(self) -> float:
+        """Returns the sum of the lengths of the walls and the doors, in cells."""
+        lines = list(self.walls) + [door.line for door in self.doors]
+        return sum(hypot(x2 - x1, y2 - y1) for x1, y1, x2, y2 in lines)
+
+    def exceeded_limit(self) -> ExceededLimit | None:
+        """Returns the first limit that the board is over, or None if it is within all of them."""
+        if len(self.walls) > MOST_WALLS:
+            return ExceededLimit("too_many_walls", MOST_WALLS)
+        if len(self.doors) > MOST_DOORS:
+            return ExceededLimit("too_many_doors", MOST_DOORS)
+        if len(self.lights) > MOST_LIGHTS:
+            return ExceededLimit("too_many_lights", MOST_LIGHTS)
+        if self._total_light_radius() > MOST_TOTAL_RADIUS:
+            return ExceededLimit("lights_too_wide", MOST_TOTAL_RADIUS)
+        if self._total_wall_length() > MOST_TOTAL_WALL_LENGTH:
+            return ExceededLimit("walls_too_long", MOST_TOTAL_WALL_LENGTH)
+        return None
 
     @model_validator(mode="after")
-    def _is_within_limits(self) -> Self:
-        if past := self.past_limit():
-            raise ValueError(past[0])
+    def _check_limits(self) -> Self:
+        limit = self.exceeded_limit()
+        if limit is not None:
+            raise ValueError(limit.code)
         return self
 
 
 class Token(Frozen):
+    """A token stands for one combatant on the board."""
+
     cell: StoredCell
     start: StoredCell | None = None
-    """Where it stood before the fight. An encounter that has no `Opening` is used again from here."""
+    """This is where it stood before the fight. An encounter that has no `Opening` is used again from here."""
     light: Radius = 0
+    """This is the radius of the light that it carries, or 0 if it carries none."""
 
 
 class Placement(Frozen):
+    """A placement holds what play has done on a board: its tokens, its doors, and what the party remembers."""
+
     id: Key
     encounter: Key
     board: Key
     edition: Key
+    """This is the edition of the board that the placement was made on."""
     closed: bool = False
+    """This is true once its encounter is closed."""
     tokens: dict[Key, Token] = {}
+    """The keys are the ids of characters."""
     swung: tuple[StoredLine, ...] = ()
-    """The doors that are not as the board has them."""
+    """These doors are open where the board has them shut, or shut where it has them open."""
     explored: StoredCells = 0
-    """What the party saw before it came to stand as it does."""
+    """The party saw these cells earlier. What it sees from where it stands now is not stored."""
     swung_as_seen: tuple[StoredLine, ...] = ()
+    """These doors were swung when the party last saw them."""
 
     def __hash__(self) -> int:
+        # A placement is a cache key, and its dictionary of tokens cannot be hashed.
         return hash(self.fingerprint)
 
-    def without_door(self, line: StoredLine) -> "Placement":
-        swung, as_seen = (tuple(each for each in lines if each != line) for lines in (self.swung, self.swung_as_seen))
-        return self.but(swung=swung, swung_as_seen=as_seen)
+    def with_token(self, character_id: str, token: Token) -> "Placement":
+        """Returns a copy in which a character has this token."""
+        return self.but(tokens=self.tokens | {character_id: token})
 
-    def on(self, board: Board) -> "Placement":
+    def without_door(self, door_line: StoredLine) -> "Placement":
+        """Returns a copy that has no record of a door having been swung."""
+        swung = tuple(line for line in self.swung if line != door_line)
+        swung_as_seen = tuple(line for line in self.swung_as_seen if line != door_line)
+        return self.but(swung=swung, swung_as_seen=swung_as_seen)
+
+    def for_board(self, board: Board) -> "Placement":
+        """Returns this placement if it was made on the board's present edition, and otherwise an empty one."""
         if self.edition == board.edition:
             return self
         return Placement(id=self.id, encounter=self.encounter, board=self.board, edition=board.edition)

@@ -1,6 +1,6 @@
-"""Tokens, and the lights that they carry."""
+"""These commands put tokens on the board, and give them lights to carry."""
 
-from itertools import chain
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from pydantic import Field
@@ -9,8 +9,8 @@ from rules.board import cells, paths
 from rules.board.board_state import BoardState, require_board_state
 from rules.board.cells import Cell
 from rules.board.editing import BoardCommand
-from rules.board.fields import GivenCell
-from rules.board.memory import before_a_change
+from rules.board.fields import CellInput
+from rules.board.memory import placement_before_change
 from rules.board.movement import check_on_board
 from rules.board.state import Radius, Token
 from rules.core.base import Label
@@ -21,75 +21,112 @@ from rules.core.play import Play
 from rules.errors import InvalidError, RuleError
 from rules.tracker import order
 
-SPREAD = 40
-"""How far from its cell a side is placed at most, in half cells."""
+FURTHEST_SPREAD = 40
+"""A side's tokens are put at most this many half cells from the chosen cell."""
 
 
-def _place(play: Play, ground: BoardState, where: dict[str, Cell | None]) -> None:
-    placement = before_a_change(play, ground)
+def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
+    """Puts each character's token on its destination, or takes it off the board if that is None."""
+    placement = placement_before_change(play, board_state)
     tokens = dict(placement.tokens)
-    for key, cell in where.items():
-        token = tokens.pop(key, None)
-        if cell:
-            token = token.but(cell=cell) if token else Token(cell=cell)
-            tokens[key] = token.but(start=cell) if play.fight.phase == "preparation" or not token.start else token
+    for character_id, cell in destinations.items():
+        old_token = tokens.pop(character_id, None)
+        if cell is None:
+            continue
+        if old_token is None:
+            token = Token(cell=cell)
+        else:
+            token = old_token.but(cell=cell)
+        # Once the fight has begun, a token keeps the start that it has.
+        if play.fight.phase == "preparation" or token.start is None:
+            token = token.but(start=cell)
+        tokens[character_id] = token
     play.others[placement.id] = placement.but(tokens=tokens)
-    play.emit("placed", names=[play[key].name for key in where], only=GM_ONLY)
+    names = [play[character_id].name for character_id in destinations]
+    play.emit("placed", names=names, only=GM_ONLY)
+
+
+def _free_cells_near(board_state: BoardState, centre: Cell, occupied: set[Cell]) -> Iterator[Cell]:
+    """Yields the free cells that can be walked to from `centre`, nearest first. Rough ground makes no difference."""
+    search = paths.Search(
+        start=centre,
+        furthest=FURTHEST_SPREAD,
+        blocked=board_state.blocked,
+        passable=board_state.everywhere,
+        rough=0,
+        diagonal=paths.LONG_DIAGONAL,
+        rough_cost=1,
+    )
+    for ring in search.rings:
+        for cell in cells.listed(ring):
+            if cell not in occupied:
+                yield cell
 
 
 class Put(BoardCommand):
-    """Puts anyone anywhere, without it counting as a move."""
+    """Puts a combatant's token on any cell. This does not count as a move."""
 
     type: Literal["put"] = "put"
     character: CharacterId
-    cell: GivenCell | None = Field(description="Null takes the token off the board.")
+    cell: CellInput | None = Field(description="Null takes the token off the board.")
 
     def run(self, play: Play) -> None:
+        # This raises an error if the character is not in the encounter.
         order.combatant(play, self.character)
-        ground = require_board_state(play)
-        if self.cell:
-            check_on_board(ground, self.cell, "cell")
-        _place(play, ground, {self.character: self.cell})
+        board_state = require_board_state(play)
+        if self.cell is not None:
+            check_on_board(board_state, self.cell, "cell")
+        _put_tokens(play, board_state, {self.character: self.cell})
 
 
 class PutSide(BoardCommand):
-    """Puts a side on the free cells nearest to one: those of it who are not on the board yet, or else all of it."""
+    """Puts a side's tokens on the free cells nearest to one cell.
+
+    It places the members who are not on the board yet. If all of them are on it already, it moves them all.
+    """
 
     type: Literal["put_side"] = "put_side"
     side: Label
-    cell: GivenCell
+    cell: CellInput
 
     def run(self, play: Play) -> None:
-        ground = require_board_state(play)
-        check_on_board(ground, self.cell, "cell")
-        side = [each.character for each in order.present(play) if each.side == self.side]
-        wanted = [key for key in side if key not in ground.tokens] or side
-        if not wanted:
+        board_state = require_board_state(play)
+        check_on_board(board_state, self.cell, "cell")
+        members = [combatant.character for combatant in order.present(play) if combatant.side == self.side]
+        if not members:
             raise InvalidError("nobody_on_side", field="side")
-        taken = {cell for key, cell in ground.tokens.items() if key not in wanted}
-        search = paths.Search(self.cell, SPREAD, ground.blocked, ground.everywhere, 0, 3, 1)
-        free = (cell for cell in chain.from_iterable(map(cells.listed, search.rings)) if cell not in taken)
-        where: dict[str, Cell | None] = dict(zip(wanted, free, strict=False))
-        if len(where) < len(wanted):
-            raise RuleError("no_room_to_stand", count=len(wanted))
-        _place(play, ground, where)
+        unplaced = [member_id for member_id in members if member_id not in board_state.tokens]
+        to_place = unplaced or members
+
+        occupied = {cell for character_id, cell in board_state.tokens.items() if character_id not in to_place}
+        free_cells = _free_cells_near(board_state, self.cell, occupied)
+        destinations = dict(zip(to_place, free_cells, strict=False))
+        if len(destinations) < len(to_place):
+            raise RuleError("no_room_to_stand", count=len(to_place))
+        _put_tokens(play, board_state, destinations)
 
 
 class CarryLight(EncounterCommand):
-    """Gives a token a light that goes with it."""
+    """Gives a token a light that moves with it, or puts that light out."""
 
     type: Literal["carry_light"] = "carry_light"
     character: CharacterId
-    radius: Radius | None = Field(None, description="By default, a lantern's. 0 puts it out. Any other is the GM's.")
+    radius: Radius | None = Field(
+        None, description="The default is a lantern's radius, and 0 puts the light out. Only the GM may give another."
+    )
 
     def run(self, play: Play) -> None:
-        ground = require_board_state(play)
+        board_state = require_board_state(play)
         if self.radius:
             play.check_gm()
-        if self.character not in ground.tokens:
+        if self.character not in board_state.tokens:
             raise RuleError("not_on_board")
-        radius, placement = ground.rules.lantern if self.radius is None else self.radius, ground.placement
+
+        radius = board_state.rules.lantern if self.radius is None else self.radius
+        placement = board_state.placement
         token = placement.tokens[self.character].but(light=radius)
-        play.others[placement.id] = placement.but(tokens=placement.tokens | {self.character: token})
-        only = None if ground.shows(self.character) else GM_ONLY
-        play.emit("lit_up" if radius else "light_out", character=play[self.character], only=only)
+        play.others[placement.id] = placement.with_token(self.character, token)
+
+        code = "lit_up" if radius else "light_out"
+        readers = None if board_state.shows(self.character) else GM_ONLY
+        play.emit(code, character=play[self.character], only=readers)

@@ -1,1 +1,4 @@
-"""Playing an encounter out many times, to see how it tends to go."""
+"""A forecast plays an encounter out many times, to show the GM how it tends to go.
+
+`plan` copies the encounter into plain data, `skirmish` plays one fight, and `tally` counts the results.
+"""

@@ -1,4 +1,4 @@
-"""An encounter made ready for a forecast. It is plain data, so that another process can play it."""
+"""A plan is an encounter made ready for a forecast. It is plain data, so that another process can play it."""
 
 from collections import Counter
 from random import Random
@@ -13,8 +13,8 @@ from rules.errors import RuleError
 from rules.registry import GAMES
 from rules.tracker import order
 from rules.tracker.forecast.quiet import QuietPlay
-from rules.tracker.forecast.skirmish import LightDice
-from rules.tracker.forecast.tally import Counts, Forecast, Risk, wilson
+from rules.tracker.forecast.skirmish import UnrecordedDice
+from rules.tracker.forecast.tally import Counts, Forecast, Risk, wilson_interval
 from rules.world import World
 
 MOST_FIGHTERS = 40
@@ -35,66 +35,107 @@ def _left_out(play: Play) -> tuple[Text, ...]:
 
 
 class Plan(Frozen):
+    """A plan holds all that is needed to play an encounter's fights."""
+
     system: str
+    """This is the id of the game."""
     house_rules: dict[str, Any]
     characters: tuple[dict[str, Any], ...]
+    """The characters are kept as JSON, because their class depends on the game."""
     sides: dict[str, str]
+    """This is each character's side, by the character's id."""
     leaves_out: tuple[Text, ...] = ()
 
     @classmethod
     def of(cls, play: Play, house_rules: dict[str, Any]) -> Self:
-        """Everyone who can act, hidden or not, as they are now."""
-        sides = {each.character: each.side for each in order.present(play) if order.can_act(play, each)}
+        """Returns the plan of the encounter in play. It has everyone who can act, hidden or not, as they are now.
+
+        Raises `one_sided` if fewer than two sides can act, and `too_many_to_forecast` if too many combatants can.
+        """
+        sides = {}
+        for combatant in order.present(play):
+            if order.can_act(play, combatant):
+                sides[combatant.character] = combatant.side
         if len(set(sides.values())) < 2:
             raise RuleError("one_sided")
         if len(sides) > MOST_FIGHTERS:
             raise RuleError("too_many_to_forecast", most=MOST_FIGHTERS)
-        characters = tuple(play[each].but(encounter=None).model_dump(mode="json") for each in sides)
+
+        characters = []
+        for character_id in sides:
+            character = play[character_id].but(encounter=None)
+            characters.append(character.model_dump(mode="json"))
         return cls(
-            system=play.game.id, house_rules=house_rules, characters=characters, sides=sides, leaves_out=_left_out(play)
+            system=play.game.id,
+            house_rules=house_rules,
+            characters=tuple(characters),
+            sides=sides,
+            leaves_out=_left_out(play),
         )
 
-    def _stage(self) -> QuietPlay:
+    def _new_play(self) -> QuietPlay:
+        """Returns a play whose world holds only the plan's characters, and one encounter between them."""
         game = GAMES[self.system]
         assert game.tracker
-        combatants = tuple(game.tracker.combatant_type(character=key, side=side) for key, side in self.sides.items())
-        fight = game.tracker.encounter_type(id="forecast", name="forecast", combatants=combatants)
-        world = World(
-            {each["id"]: game.character_type.model_validate(each) for each in self.characters}, {fight.id: fight}
-        )
-        play = QuietPlay(game, world, game.ruleset(self.house_rules), LightDice(Random(0)), GM)
-        # New ids must not draw on the dice, or a result would depend on what had been remembered before it.
+        combatants = []
+        for character_id, side in self.sides.items():
+            combatants.append(game.tracker.combatant_type(character=character_id, side=side))
+        encounter = game.tracker.encounter_type(id="forecast", name="forecast", combatants=tuple(combatants))
+        characters = {}
+        for character_json in self.characters:
+            characters[character_json["id"]] = game.character_type.model_validate(character_json)
+
+        world = World(characters, {encounter.id: encounter})
+        play = QuietPlay(game, world, game.ruleset(self.house_rules), UnrecordedDice(Random(0)), GM)
+        # New ids must not draw on the dice, or a fight's result would depend on what earlier fights had cached.
         play.dice.ids = Random(0)
-        play.encounter_id = fight.id
+        play.encounter_id = encounter.id
         return play
 
     def play_out(self, seed: int, first: int, count: int) -> Counts:
-        """Each fight has a seed of its own, so batches add up to the same as one run."""
-        play = self._stage()
-        skirmish = order.tracker(play).skirmish(play)
-        results = [skirmish.fight(f"{seed}/{number}") for number in range(first, first + count)]
-        return Counts(
-            fights=count,
-            wins=Counter(winner for winner, _, _ in results if winner is not None),
-            rounds=Counter(rounds for _, rounds, _ in results),
-            down=Counter(each for _, _, fallen in results for each in fallen),
-        )
+        """Plays `count` fights, numbered from `first`, and returns their results.
+
+        Each fight's dice are seeded by its number, so several batches add up to the same as one long run.
+        """
+        play = self._new_play()
+        simulator = order.tracker(play).skirmish(play)
+        wins: Counter[str] = Counter()
+        rounds: Counter[int] = Counter()
+        down: Counter[str] = Counter()
+        for number in range(first, first + count):
+            result = simulator.fight(f"{seed}/{number}")
+            if result.winner is not None:
+                wins[result.winner] += 1
+            rounds[result.rounds] += 1
+            down.update(result.fallen)
+        return Counts(fights=count, wins=wins, rounds=rounds, down=down)
 
     def forecast(self, counts: Counts, seed: int) -> Forecast:
-        fights, wins = (
-            counts.fights,
-            {side: min(counts.fights, counts.wins.get(side, 0)) for side in self.sides.values()},
-        )
+        """Returns the counts as shares of all the fights. There must be at least one fight."""
+        fights = counts.fights
+        wins = {}
+        for side in self.sides.values():
+            # The counts may have come back from a browser, so they could claim more wins than fights.
+            wins[side] = min(fights, counts.wins.get(side, 0))
+        draws = fights - sum(wins.values())
         return Forecast(
             fights=fights,
             seed=seed,
             leaves_out=self.leaves_out,
             wins={side: won / fights for side, won in wins.items()},
-            intervals={side: wilson(won, fights) for side, won in wins.items()},
-            draws=(fights - sum(wins.values())) / fights,
+            intervals={side: wilson_interval(won, fights) for side, won in wins.items()},
+            draws=draws / fights,
             rounds={length: counts.rounds[length] / fights for length in sorted(counts.rounds)},
-            characters=tuple(
-                Risk(id=c["id"], name=c["name"], side=self.sides[c["id"]], down=counts.down.get(c["id"], 0) / fights)
-                for c in sorted(self.characters, key=lambda c: list(wins).index(self.sides[c["id"]]))
-            ),
+            characters=self._risks(counts),
         )
+
+    def _risks(self, counts: Counts) -> tuple[Risk, ...]:
+        """Returns each character's risk of going down. The characters of one side are listed together."""
+        risks = []
+        for character_json in self.characters:
+            character_id = character_json["id"]
+            share = counts.down.get(character_id, 0) / counts.fights
+            risks.append(Risk(id=character_id, name=character_json["name"], side=self.sides[character_id], down=share))
+        side_order = list(self.sides.values())
+        risks.sort(key=lambda risk: side_order.index(risk.side))
+        return tuple(risks)

@@ -1,7 +1,11 @@
-"""One fight, played without a log.
+"""This module plays one fight of a forecast.
 
-The full engine takes some ten times too long for a forecast. So the turn order is a plain loop here, while every number
-and every change to a character still comes from the game's own rules, asked once for each distinct state.
+The full engine is about ten times too slow for a forecast, so the turn order is a plain loop here. Every number and
+every change to a character still comes from the game's own rules, but each question is put to them only once.
+
+That works because a character is in the same few states in fight after fight. Each `FighterState` keeps the answers
+that the rules have given about it. The first time that an unhurt guard takes 3 damage, the rules work out the wounded
+guard. Every later time, the wounded guard is looked up.
 """
 
 from abc import ABC, abstractmethod
@@ -11,131 +15,195 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from rules.characters import Character
+from rules.core.effects import Until
 from rules.core.play import C
 from rules.core.time import effect_timing
 from rules.dice.source import Dice
-from rules.tracker.forecast.quiet import QuietPlay as QuietPlay
+from rules.tracker.forecast.quiet import FightResult, QuietPlay
 from rules.tracker.order import tracker
 
 MOST_ROUNDS = 50
-T = TypeVar("T")
+"""A fight that is not decided after this many rounds is a draw."""
+
+Answer = TypeVar("Answer")
 
 
-class LightDice(Dice):
-    """Keeps no record of its faces."""
+class UnrecordedDice(Dice):
+    """These dice keep no record of what they have rolled, which makes them quicker."""
 
     def roll(self, count: int, sides: int) -> list[int]:
-        draw = self.random.random
-        return [int(draw() * sides) + 1 for _ in range(count)]
+        random_fraction = self.random.random
+        return [int(random_fraction() * sides) + 1 for _ in range(count)]
 
 
-class State(Generic[C]):
-    """A character in one condition, with all that the rules have said of it so far."""
+class FighterState(Generic[C]):
+    """This is a character with one set of wounds and effects, and all that the rules have said about it so far."""
 
     def __init__(self, character: C) -> None:
         self.character = character
-        self.known: dict[Hashable, Any] = {}
-        self.anchors = {effect.until.slot for effect in character.effects if effect.until}
+        self.answers: dict[Hashable, Any] = {}
+        self.timer_slots = {effect.until.slot for effect in character.effects if effect.until}
+        """These name the combatants at whose turns its effects count down. The set is empty if no effect is timed."""
 
 
 class Fighter(Generic[C]):
-    def __init__(self, state: State[C], side: str) -> None:
-        self.id, self.state, self.side = state.character.id, state, side
+    """A fighter is one combatant in one fight. A game's subclass adds whatever else changes during a fight."""
+
+    def __init__(self, state: FighterState[C], side: str) -> None:
+        self.id = state.character.id
+        self.state = state
+        self.side = side
         self.down = False
 
 
 F = TypeVar("F", bound=Fighter[Any])
 
 
-def _standing(fighters: Sequence[Fighter[Any]]) -> set[str]:
-    return {each.side for each in fighters if not each.down}
+def _standing_sides(fighters: Sequence[Fighter[Any]]) -> set[str]:
+    return {fighter.side for fighter in fighters if not fighter.down}
+
+
+def _ids_of_fallen(fighters: Sequence[Fighter[Any]]) -> set[str]:
+    return {fighter.id for fighter in fighters if fighter.down}
 
 
 class Skirmish(ABC, Generic[F]):
-    """The shared tactic: attack a standing enemy, picked at random, until one side is left."""
+    """A skirmish plays the fights of one encounter. Each game has a subclass, which says what happens in a turn.
+
+    Everyone has the same tactic: attack a standing enemy, picked at random, until only one side is left.
+    """
 
     def __init__(self, play: QuietPlay[Any, Any, Any]) -> None:
-        self.play, self.dice = play, play.dice
-        self._states: dict[tuple[str, str], State] = {}
-        self._start = [(self._state_of(play[each.character]), each.side) for each in play.fight.combatants]
+        self.play = play
+        self.dice = play.dice
+        self._states: dict[tuple[str, str], FighterState] = {}
+        self._line_up: list[tuple[FighterState, str]] = []
+        """Every fight starts from these pairs of a state and a side."""
+        for combatant in play.fight.combatants:
+            state = self._state_of(play[combatant.character])
+            self._line_up.append((state, combatant.side))
+
+    # What a game supplies
 
     @abstractmethod
-    def muster(self, state: State, side: str) -> F: ...
+    def muster(self, state: FighterState, side: str) -> F:
+        """Returns a new fighter for the start of a fight."""
 
     @abstractmethod
     def take_turn(self, fighter: F, everyone: Sequence[F]) -> None:
-        """Called for the fallen too, who may still be burning."""
+        """Plays a fighter's turn. It is called for the fallen too, who may still be burning."""
 
     @abstractmethod
-    def end_round(self, fighter: F) -> None: ...
+    def end_round(self, fighter: F) -> None:
+        """Does whatever the game does to a fighter at the end of a round."""
 
     def fire(self, fighter: F, moment: str, effects: Sequence[Any]) -> None:
-        """For a game whose effects roll dice, which cannot be remembered."""
+        """Sets off those of the effects that act at this moment.
+
+        A game overrides this if its effects roll dice, because such an outcome cannot be cached.
+        """
 
     def settle(self, fighter: F) -> None:
-        """Looks again at whether a fighter is down."""
+        """Works out again whether a fighter is down. It is called after every change to the fighter."""
 
-    def _state_of(self, character: Character) -> State:
-        ids = {"__all__": {"id"}}
-        likeness = character.model_dump_json(
-            exclude={"effects": ids, "sheet": dict.fromkeys(character.sheet.lists(), ids)}
-        )
-        return self._states.setdefault((character.id, likeness), State(character))
+    # What a game's turn can use
 
-    def ask(self, fighter: F, question: Hashable, answer: Callable[[], T]) -> T:
-        """What the rules say of a fighter as they now are."""
-        known: dict[Hashable, T] = fighter.state.known
-        if question not in known:
+    def ask(self, fighter: F, question: Hashable, answer: Callable[[], Answer]) -> Answer:
+        """Returns what the rules say about a fighter in its present state.
+
+        `question` is the cache key. `answer` is called only the first time that it is asked of this state.
+        """
+        answers: dict[Hashable, Answer] = fighter.state.answers
+        if question not in answers:
+            # The rules read characters from the play, which may still hold this one in some other state.
             self.play.put(fighter.state.character)
-            known[question] = answer()
-        return known[question]
+            answers[question] = answer()
+        return answers[question]
 
     def change(self, fighter: F, what: Hashable, rule: Callable[[], object]) -> None:
-        """Applies a rule that rolls no dice."""
+        """Changes a fighter by a rule. The outcome is cached under the key `what`, so the rule must roll no dice."""
 
-        def outcome() -> State:
+        def state_after_rule() -> FighterState:
             rule()
             return self._state_of(self.play[fighter.id])
 
-        fighter.state = self.ask(fighter, what, outcome)
+        fighter.state = self.ask(fighter, what, state_after_rule)
         self.settle(fighter)
 
     def target(self, fighter: F, everyone: Sequence[F]) -> F | None:
-        enemies = [each for each in everyone if each.side != fighter.side and not each.down]
-        return enemies[self.dice.roll(1, len(enemies))[0] - 1] if enemies else None
+        """Returns a standing enemy picked at random, or None if there is none."""
+        enemies = [other for other in everyone if other.side != fighter.side and not other.down]
+        if not enemies:
+            return None
+        face = self.dice.roll(1, len(enemies))[0]
+        return enemies[face - 1]
 
-    def _count_down(self, fighter: F, what: Hashable, left: Callable[[Any], Any]) -> None:
-        self.fire(
-            fighter, "expiry", [each for each in fighter.state.character.effects if each.until and not left(each.until)]
-        )
-        self.change(fighter, what, lambda: effect_timing.count_down(self.play, [fighter.id], left, firing=False))
+    def _state_of(self, character: Character) -> FighterState:
+        """Returns the one state that stands for every copy of a character with the same wounds and effects."""
+        # An effect or a row gets a new id each time that it is added, so those ids are left out of the comparison.
+        ids_of_rows = {"__all__": {"id"}}
+        ids_on_sheet = dict.fromkeys(character.sheet.lists(), ids_of_rows)
+        content = character.model_dump_json(exclude={"effects": ids_of_rows, "sheet": ids_on_sheet})
+        key = (character.id, content)
+        if key not in self._states:
+            self._states[key] = FighterState(character)
+        return self._states[key]
 
-    def _in_order(self, fighters: list[F]) -> list[F]:
-        roll = partial(tracker(self.play).roll_initiative, self.play)
-        return sorted(fighters, key=lambda f: (roll(f.state.character).rank, self.dice.random.random()), reverse=True)
+    # The turn order
 
-    def fight(self, seed: str) -> tuple[str | None, int, list[str]]:
-        """The winning side, the number of rounds, and who went down."""
+    def fight(self, seed: str) -> FightResult:
+        """Plays one fight from the start. The same seed always gives the same result."""
         self.dice.random = Random(seed)
-        fighters, fallen = [self.muster(state, side) for state, side in self._start], set()
-        for each in fighters:
-            self.settle(each)
-        fighters = self._in_order(fighters)
+        fighters = [self.muster(state, side) for state, side in self._line_up]
+        for fighter in fighters:
+            self.settle(fighter)
+        fighters.sort(key=self._roll_initiative, reverse=True)
+
         rounds = 0
-        while len(_standing(fighters)) > 1 and rounds < MOST_ROUNDS:
+        fallen: set[str] = set()
+        while len(_standing_sides(fighters)) > 1 and rounds < MOST_ROUNDS:
             rounds += 1
-            for each in fighters:
-                self.fire(each, "place", each.state.character.effects)
-                for holder in fighters:
-                    if each.id in holder.state.anchors:
-                        self._count_down(holder, ("place", each.id), partial(effect_timing.after_place, each.id))
-                self.take_turn(each, fighters)
-            fallen |= {each.id for each in fighters if each.down}
-            if len(_standing(fighters)) > 1:
-                for each in fighters:
-                    self.end_round(each)
-                    if each.state.anchors:
-                        self._count_down(each, "round", effect_timing.after_round)
-        fallen |= {each.id for each in fighters if each.down}
-        standing = _standing(fighters)
-        return (standing.pop() if len(standing) == 1 else None), rounds, sorted(fallen)
+            self._play_turns(fighters)
+            # The fallen are noted before the round ends, since an effect may then heal them.
+            fallen |= _ids_of_fallen(fighters)
+            if len(_standing_sides(fighters)) > 1:
+                self._finish_round(fighters)
+        fallen |= _ids_of_fallen(fighters)
+
+        standing_sides = _standing_sides(fighters)
+        winner = standing_sides.pop() if len(standing_sides) == 1 else None
+        return FightResult(winner, rounds, sorted(fallen))
+
+    def _roll_initiative(self, fighter: F) -> tuple[Any, float]:
+        """Returns a key by which the fighter who acts first is the greatest. A tie is broken at random."""
+        initiative = tracker(self.play).roll_initiative(self.play, fighter.state.character)
+        return initiative.rank, self.dice.random.random()
+
+    def _play_turns(self, fighters: list[F]) -> None:
+        """Gives every fighter one turn. Before each turn, the effects that are timed by it count down."""
+        for fighter in fighters:
+            self.fire(fighter, "place", fighter.state.character.effects)
+            for holder in fighters:
+                if fighter.id in holder.state.timer_slots:
+                    time_left = partial(effect_timing.after_place, fighter.id)
+                    self._count_down(holder, ("place", fighter.id), time_left)
+            self.take_turn(fighter, fighters)
+
+    def _finish_round(self, fighters: list[F]) -> None:
+        """Ends the round for every fighter, and counts down the effects that are timed in rounds."""
+        for fighter in fighters:
+            self.end_round(fighter)
+            if fighter.state.timer_slots:
+                self._count_down(fighter, "round", effect_timing.after_round)
+
+    def _count_down(self, fighter: F, cache_key: Hashable, time_left: Callable[[Until], Until | None]) -> None:
+        """Shortens a fighter's timed effects. `time_left` returns what is left of a duration, or None if it is over."""
+        expiring = []
+        for effect in fighter.state.character.effects:
+            if effect.until and not time_left(effect.until):
+                expiring.append(effect)
+        # An effect may roll dice as it expires. So it is set off here, and not within the change that is cached.
+        self.fire(fighter, "expiry", expiring)
+        self.change(
+            fighter, cache_key, lambda: effect_timing.count_down(self.play, [fighter.id], time_left, firing=False)
+        )
