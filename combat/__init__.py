@@ -1,1 +1,1 @@
-"""Encounters, their boards and their forecasts."""
+"""This app serves encounters, their boards and their forecasts."""

@@ -1,4 +1,4 @@
-"""Encounters and the card table in the API."""
+"""These are the API views of encounters and of the card table. In each, `key` is the id of an encounter."""
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.decorators import api_view
@@ -24,10 +24,13 @@ from rules.tracker.forecast.tally import Forecast
 
 
 class NewEncounter(EncounterPlan):
+    """This describes an encounter to create, and names the campaign that it belongs to."""
+
     campaign: Key
 
 
-def _encounter(request: Request, key: str, status: int = 200) -> Response:
+def _reply_with_encounter(request: Request, key: str, status: int = 200) -> Response:
+    """Loads an encounter afresh, and returns it as the caller sees it."""
     seat = seat_at(request, key, "encounter")
     return reply(encounter_reply(seat.snapshot, key, seat.viewer), status)
 
@@ -35,7 +38,7 @@ def _encounter(request: Request, key: str, status: int = 200) -> Response:
 @documented("list_encounters", "GET", Listing[EncounterSummary], parameters=[OpenApiParameter("closed", bool)])
 @api_view(["GET"])
 def encounter_list(request: Request, campaign_id: str) -> Response:
-    """Those prepared or running; with `closed=true`, the closed ones instead."""
+    """Lists the encounters that are being prepared or played. With `closed=true`, it lists the closed ones instead."""
     seat = seat_in(request, campaign_id)
     collection = "closed" if request.query_params.get("closed") == "true" else "encounters"
     return reply(Listing(results=summaries(seat.snapshot, seat.viewer, collection)))
@@ -44,38 +47,48 @@ def encounter_list(request: Request, campaign_id: str) -> Response:
 @documented("create_encounter", "POST", EncounterReply, NewEncounter, 201, [IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def create(request: Request) -> Response:
-    wanted = NewEncounter.model_validate(json_body(request))
-    seat = seat_in(request, wanted.campaign)
-    command = commands.parse(seat, "campaign", wanted.model_dump(exclude={"campaign"}) | {"type": "create_encounter"})
-    return _encounter(request, commands.send(seat, [command], retry_of(request)).result["encounter"], 201)
+    """Creates an encounter, and returns it. Only the GM may do this."""
+    new_encounter = NewEncounter.model_validate(json_body(request))
+    seat = seat_in(request, new_encounter.campaign)
+    fields = new_encounter.model_dump(exclude={"campaign"})
+    fields["type"] = "create_encounter"
+    command = commands.parse(seat, "campaign", fields)
+    receipt = commands.send(seat, [command], retry_of(request))
+    return _reply_with_encounter(request, receipt.result["encounter"], status=201)
 
 
 @documented("get_encounter", "GET", EncounterReply)
 @api_view(["GET"])
 def encounter(request: Request, key: str) -> Response:
-    return _encounter(request, key)
+    """Returns an encounter as the caller sees it, with what the caller can do in it."""
+    return _reply_with_encounter(request, key)
 
 
 @documented("preview_encounter_command", "POST", any_of([Odds, Way]), commands_at("encounter"))
 @api_view(["POST"])
 def odds(request: Request, key: str) -> Response:
-    """The exact odds of an attack, or the way that a move would take on a board. Nothing is rolled or changed."""
+    """Returns the exact odds of an attack, or the path of a move on a board. Nothing is rolled or changed."""
     return preview_at(request, "encounter", key)
 
 
 @documented("forecast", "POST", Forecast, forecasting.Wanted)
 @api_view(["POST"])
 def forecast(request: Request, key: str) -> Response:
-    """Plays the encounter out many times, for the GM, without its board. Nothing is changed."""
-    plan = forecasting.plan_for(seat_at(request, key, "encounter"), key)
-    wanted = forecasting.Wanted.model_validate(json_body(request))
-    return reply(plan.forecast(forecasting.play_out(plan, wanted.seed, 0, wanted.fights), wanted.seed))
+    """Plays the encounter out many times without its board, and tells the GM how it went. Nothing is changed."""
+    seat = seat_at(request, key, "encounter")
+    plan = forecasting.plan_for(seat, key)
+    options = forecasting.Wanted.model_validate(json_body(request))
+    counts = forecasting.play_in_child_process(plan, options.seed, first=0, count=options.fights)
+    return reply(plan.forecast(counts, options.seed))
 
 
-@documented("get_cards", "GET", any_of(game.card_table.view_type for game in GAMES.values() if game.card_table))
+CARD_TABLE_VIEWS = [game.card_table.view_type for game in GAMES.values() if game.card_table]
+
+
+@documented("get_cards", "GET", any_of(CARD_TABLE_VIEWS))
 @api_view(["GET"])
 def cards(request: Request, campaign_id: str) -> Response:
-    """The card table, in a game that has one. A card that the caller may not see is null."""
+    """Returns the card table, in a game that has one. A card that the caller may not see is null."""
     seat = seat_in(request, campaign_id)
     return reply(card_table(seat.snapshot, seat.viewer))
 
@@ -83,8 +96,9 @@ def cards(request: Request, campaign_id: str) -> Response:
 @documented("list_loot", "GET", Listing[Spoil])
 @api_view(["GET"])
 def loot(request: Request, key: str) -> Response:
-    """For the GM: what the encounter's NPCs carry, and `loot` could take."""
+    """Lists, for the GM, what the encounter's NPCs carry and the `loot` command could take."""
     seat = seat_at(request, key, "encounter")
+    # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     play = seat.snapshot.read_only_play(key, seat.viewer)
     seat.as_gm()
     return reply(Listing(results=spoils(play)))

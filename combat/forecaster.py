@@ -1,4 +1,9 @@
-"""The child process of a forecast: a plan comes in as JSON, and its counts go out. It never loads Django."""
+"""This is the child process that plays a forecast's fights. It never loads Django.
+
+    python -m combat.forecaster SEED FIRST COUNT
+
+It reads a plan as JSON from its standard input. It writes the counts as JSON, or else the rules' reason for refusing.
+"""
 
 import os
 import sys
@@ -8,13 +13,19 @@ from pydantic_core import to_json
 from rules.errors import RuleError
 from rules.tracker.forecast.plan import Plan
 
+NICENESS = 10
+"""The process lowers its priority by this much, so that a forecast does not slow down the tables that are playing."""
+
 
 def main() -> None:
+    """Plays the fights that the command line asks for, and writes the answer."""
+    # Windows has no `nice`.
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(NICENESS)
+    seed, first, count = map(int, sys.argv[1:])
     plan = Plan.model_validate_json(sys.stdin.buffer.read())
     try:
-        answer: object = plan.play_out(*map(int, sys.argv[1:]))
+        answer: object = plan.play_out(seed, first, count)
     except RuleError as error:
         answer = {"refusal": error.code, "values": error.values}
     sys.stdout.buffer.write(to_json(answer))

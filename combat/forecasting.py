@@ -17,28 +17,41 @@ from rules.tracker.forecast.plan import MOST_FIGHTS, Plan
 from rules.tracker.forecast.tally import Counts
 
 MOST_SECONDS = 30
-_running = BoundedSemaphore(2)
-"""Each one keeps a request's thread waiting, and some must be left for the other tables."""
+MOST_AT_ONCE = 2
+"""Each forecast keeps a request's thread waiting, and some threads must be left for the other tables."""
+PROJECT_ROOT = Path(__file__).parents[1]
+
+_free_slots = BoundedSemaphore(MOST_AT_ONCE)
+
+
+def _random_seed() -> int:
+    """Returns a seed that is short enough to type in again."""
+    return secrets.randbelow(10**6)
 
 
 class Wanted(Frozen):
+    """This asks for a forecast of so many fights. The same seed gives the same forecast of the same encounter."""
+
     fights: Annotated[int, Field(ge=1, le=MOST_FIGHTS), Typed] = 1000
-    seed: Annotated[int, Field(ge=0, le=10**9), Typed] = Field(default_factory=lambda: secrets.randbelow(10**6))
+    seed: Annotated[int, Field(ge=0, le=10**9), Typed] = Field(default_factory=_random_seed)
 
 
-def plan_for(seat: Seat, key: str) -> Plan:
-    play = seat.snapshot.read_only_play(key, seat.viewer)
-    return Plan.of(play, json.loads(seat.as_gm().campaign.house_rules_now))
+def plan_for(seat: Seat, encounter_id: str) -> Plan:
+    """Returns an encounter as plain data for a forecast. Only the GM may ask for this."""
+    # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
+    play = seat.snapshot.read_only_play(encounter_id, seat.viewer)
+    seat.as_gm()
+    house_rules = json.loads(seat.campaign.house_rules_now)
+    return Plan.of(play, house_rules)
 
 
-def play_out(plan: Plan, seed: int, first: int, count: int) -> Counts:
-    if not _running.acquire(blocking=False):
-        raise BusyError("forecast_busy")
+def _run_child(plan: Plan, seed: int, first: int, count: int) -> bytes:
+    """Runs `combat.forecaster`, waits for it, and returns what it wrote."""
     try:
         child = subprocess.run(
             [sys.executable, "-m", "combat.forecaster", str(seed), str(first), str(count)],
             input=plan.model_dump_json().encode(),
-            cwd=Path(__file__).parents[1],
+            cwd=PROJECT_ROOT,
             stdout=subprocess.PIPE,
             timeout=MOST_SECONDS,
             check=True,
@@ -46,12 +59,26 @@ def play_out(plan: Plan, seed: int, first: int, count: int) -> Counts:
     except subprocess.TimeoutExpired:
         raise RuleError("forecast_too_slow", most=MOST_SECONDS) from None
     except subprocess.CalledProcessError as error:
-        if error.returncode > 0:
-            raise
-        raise BusyError("forecast_busy") from None  # it was killed, as when memory runs short
+        # A negative code means that the child was killed, as happens when memory runs short.
+        if error.returncode < 0:
+            raise BusyError("forecast_busy") from None
+        raise
+    return child.stdout
+
+
+def play_in_child_process(plan: Plan, seed: int, first: int, count: int) -> Counts:
+    """Plays `count` fights, numbered from `first`, and returns their results.
+
+    Raises `forecast_busy` if the server has no room for another forecast, and `forecast_too_slow` if this one runs out
+    of time. An error that the rules raise in the child is raised again here.
+    """
+    if not _free_slots.acquire(blocking=False):
+        raise BusyError("forecast_busy")
+    try:
+        output = _run_child(plan, seed, first, count)
     finally:
-        _running.release()
-    answer = json.loads(child.stdout)
+        _free_slots.release()
+    answer = json.loads(output)
     if "refusal" in answer:
         raise RuleError(answer["refusal"], **answer["values"])
     return Counts.model_validate(answer)

@@ -1,4 +1,4 @@
-"""An encounter or the card table, with what the viewer can do in it."""
+"""These queries return an encounter or the card table, with what the viewer can do there."""
 
 from pydantic import Field, SerializeAsAny
 
@@ -12,21 +12,31 @@ from rules.views.encounters import EncounterView
 
 
 class EncounterReply(EncounterView):
+    """This is an encounter as the API returns it to one caller."""
+
     campaign: str
-    panel: SerializeAsAny[View] = Field(description="The caller's legal actions and offered reactions.")
+    panel: SerializeAsAny[View] = Field(
+        description="The panel lists the actions that the caller may take, and the reactions that they are offered."
+    )
 
 
-def panel(snapshot: Snapshot, key: str, viewer: Viewer, character: str | None = None) -> View:
-    play = snapshot.read_only_play(key, viewer)
+def panel(snapshot: Snapshot, encounter_id: str, viewer: Viewer, character: str | None = None) -> View:
+    """Returns the game's view of what a viewer can do in an encounter. The GM may ask about one `character`, by id."""
+    play = snapshot.read_only_play(encounter_id, viewer)
     return tracker(play).panel(play, character)
 
 
 def card_table(snapshot: Snapshot, viewer: Viewer) -> View:
-    if snapshot.game.card_table is None:
+    """Returns the card table as a viewer sees it. Raises MissingError in a game that has no cards."""
+    table = snapshot.game.card_table
+    if table is None:
         raise MissingError
-    return snapshot.game.card_table.show(snapshot.at_the_cards(viewer))
+    play = snapshot.at_the_cards(viewer)
+    return table.show(play)
 
 
-def encounter_reply(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterReply:
-    view = encounter_view(snapshot, key, viewer)
-    return EncounterReply(**dict(view), campaign=snapshot.campaign.id, panel=panel(snapshot, key, viewer))
+def encounter_reply(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> EncounterReply:
+    """Returns an encounter as a viewer sees it, together with their panel."""
+    view = encounter_view(snapshot, encounter_id, viewer)
+    viewers_panel = panel(snapshot, encounter_id, viewer)
+    return EncounterReply(**dict(view), campaign=snapshot.campaign.id, panel=viewers_panel)

@@ -1,3 +1,5 @@
+"""These are the URLs of encounters and of the card table. In each of them, `key` is the id of an encounter."""
+
 from django.urls import path
 
 from campaigns.urls import ONE as CAMPAIGN

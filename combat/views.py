@@ -1,4 +1,8 @@
-"""The dialogs of an encounter."""
+"""These views serve the dialogs of an encounter and of the card table. In each, `key` is the id of an encounter.
+
+A view looks its encounter up before it checks that the viewer is the GM. A secret encounter is then a 404 for a player,
+where a 403 would show that it exists.
+"""
 
 from typing import Any
 
@@ -13,36 +17,51 @@ from rules.tracker.commands.loot import spoils
 
 
 def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the GM the form for a new encounter, with the earlier ones that can be used again."""
     seat = seat_in(request, campaign_id).as_gm()
-    earlier = [
-        each
-        for collection in ("closed", "encounters")
-        for each in queries.summaries(seat.snapshot, seat.viewer, collection)
-    ]
-    return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier[::-1]})
+    closed = queries.summaries(seat.snapshot, seat.viewer, "closed")
+    still_open = queries.summaries(seat.snapshot, seat.viewer, "encounters")
+    earlier = [*closed, *still_open]
+    earlier.reverse()
+    return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier})
 
 
-def _gm_context(request: HttpRequest, key: str) -> tuple[Seat, dict[str, Any]]:
-    seat = seat_at(request, key, "encounter")
-    fight = queries.encounter_view(seat.snapshot, key, seat.viewer)
-    return seat.as_gm(), {"fight": fight, "campaign": seat.campaign.id, "system": seat.campaign.system, "gm": True}
+def _gm_dialog_context(seat: Seat, encounter_id: str) -> dict[str, Any]:
+    """Returns the context that the GM's dialogs about an encounter share. Raises an error for anyone else."""
+    encounter = queries.encounter_view(seat.snapshot, encounter_id, seat.viewer)
+    seat.as_gm()
+    return {"fight": encounter, "campaign": seat.campaign.id, "system": seat.campaign.system, "gm": True}
 
 
 def scene_dialog(request: HttpRequest, key: str) -> HttpResponse:
-    return render(request, "combat/dialogs.html#scene", _gm_context(request, key)[1])
+    """Shows the GM the form for an encounter's scene and zones."""
+    seat = seat_at(request, key, "encounter")
+    return render(request, "combat/dialogs.html#scene", _gm_dialog_context(seat, key))
 
 
 def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
-    seat, context = _gm_context(request, key)
-    everyone = (*seat.snapshot.collection("party"), *seat.snapshot.collection("npcs"))
-    context["absent"] = [each for each in everyone if each.id not in context["fight"].order]
-    game, ruleset = seat.campaign.game, seat.snapshot.ruleset
-    samples = {key: game.character_type(id=key, name=key, sheet=foe.sheet) for key, foe in ruleset.foes.items()}
-    context |= {"foes": ruleset.foes, "gauges": {key: game.gauges(each, ruleset) for key, each in samples.items()}}
+    """Shows the GM the ready-made foes, and the campaign's characters who are not in the encounter yet."""
+    seat = seat_at(request, key, "encounter")
+    context = _gm_dialog_context(seat, key)
+
+    characters = [*seat.snapshot.collection("party"), *seat.snapshot.collection("npcs")]
+    present_ids = context["fight"].order
+    context["absent"] = [character for character in characters if character.id not in present_ids]
+
+    game = seat.campaign.game
+    ruleset = seat.snapshot.ruleset
+    gauges = {}
+    for foe_id, foe in ruleset.foes.items():
+        # A ready-made foe is only a sheet. It takes a character to work out gauges such as its health.
+        sample = game.character_type(id=foe_id, name=foe_id, sheet=foe.sheet)
+        gauges[foe_id] = game.gauges(sample, ruleset)
+    context["foes"] = ruleset.foes
+    context["gauges"] = gauges
     return render(request, "combat/dialogs.html#add", context)
 
 
 def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
+    """Shows the GM what the encounter's NPCs carry that could be taken as loot."""
     seat = seat_at(request, key, "encounter")
     play = seat.snapshot.read_only_play(key, seat.viewer)
     seat.as_gm()
@@ -50,29 +69,44 @@ def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResponse:
-    seat, context = _gm_context(request, key)
-    row = next((each for each in context["fight"].combatants if each.character.id == character), None)
-    if row is None:
-        raise MissingError
-    return render(
-        request,
-        "combat/dialogs.html#combatant",
-        context | {"row": row, "panel": panel(seat.snapshot, key, seat.viewer, character)},
-    )
+    """Shows the GM the controls for the combatant whose character has this id."""
+    seat = seat_at(request, key, "encounter")
+    context = _gm_dialog_context(seat, key)
+    for row in context["fight"].combatants:
+        if row.character.id == character:
+            context["row"] = row
+            context["panel"] = panel(seat.snapshot, key, seat.viewer, character)
+            return render(request, "combat/dialogs.html#combatant", context)
+    raise MissingError
 
 
 def answer_dialog(request: HttpRequest, campaign_id: str, character: str) -> HttpResponse:
-    """In a game of cards, a check that was called for is answered from the hand."""
+    """Lets a player answer, with the cards in their hand, a check that the GM has called for.
+
+    `?call=` gives the id of the call. Without it, the character's first call is shown.
+    Raises `nothing_called` if there is no such call.
+    """
     seat = seat_in(request, campaign_id)
-    snapshot, table = seat.snapshot, seat.campaign.game.card_table
-    play = snapshot.at_the_cards(seat.viewer)
+    game = seat.campaign.game
+    play = seat.snapshot.at_the_cards(seat.viewer)
     play.check_known(character)
-    if table is None:
+    if game.card_table is None:
         raise MissingError
     play.check_controls(character)
-    called = next((each for each in play[character].calls if request.GET.get("call") in (None, each.id)), None)
-    if called is None:
+
+    calls = list(play[character].calls)
+    call_id = request.GET.get("call")
+    if call_id is not None:
+        calls = [call for call in calls if call.id == call_id]
+    if not calls:
         raise RuleError("nothing_called")
-    context = {"campaign": campaign_id, "system": snapshot.game.id, "gm": seat.viewer.gm, "called": called}
-    context["table"] = table.show_answer(play, character, called)
-    return render(request, f"games/{snapshot.game.id}/dialogs.html#answer", context)
+    call = calls[0]
+
+    context = {
+        "campaign": campaign_id,
+        "system": game.id,
+        "gm": seat.viewer.gm,
+        "called": call,
+        "table": game.card_table.show_answer(play, character, call),
+    }
+    return render(request, f"games/{game.id}/dialogs.html#answer", context)

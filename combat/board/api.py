@@ -1,4 +1,4 @@
-"""The board in the API. Its commands go to its encounter."""
+"""These are the board's API views. Commands about a board are sent to its encounter, and not here."""
 
 from django.http import HttpResponse
 from rest_framework.decorators import api_view
@@ -15,7 +15,7 @@ from core.web.bodies import form_body, json_body, retry_of, uploaded
 from rules.errors import MissingError
 from rules.views.board import BoardView, show_board
 
-MAP = UPLOAD | {
+MAP_UPLOAD_SCHEMA = UPLOAD | {
     "properties": {
         "file": {"type": "string", "format": "binary"},
         "metres": {"type": "number"},
@@ -26,28 +26,36 @@ MAP = UPLOAD | {
 
 
 @documented("get_board", "GET", BoardView)
-@documented("load_map", "POST", Receipt, MAP, parameters=[IDEMPOTENCY_KEY])
+@documented("load_map", "POST", Receipt, MAP_UPLOAD_SCHEMA, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def board(request: Request, key: str) -> Response:
-    """As far as the caller has seen it. The GM posts a picture or a Universal VTT map, which starts with fog on."""
+    """GET returns as much of the board as the caller has seen.
+
+    With POST, the GM uploads a picture or a Universal VTT map as the new board. It starts with fog on by default.
+    """
     seat = seat_at(request, key, "encounter")
     if request.method == "POST":
+        # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
         seat.snapshot.encounter(key, seat.viewer)
         seat.as_gm()
-        file, wanted = uploaded(request), uploads.Wanted.model_validate(form_body(request.POST))
-        return reply(uploads.load(seat, key, file, wanted, retry_of(request)))
-    return reply(show_board(*board_of(seat, key)))
+        file = uploaded(request)
+        options = uploads.MapOptions.model_validate(form_body(request.POST))
+        receipt = uploads.load_map(seat, key, file, options, retry_of(request))
+        return reply(receipt)
+    encounter, board_state = board_of(seat, key)
+    return reply(show_board(encounter, board_state))
 
 
 @documented("get_board_picture", "GET", "image/webp")
 @api_view(["GET"])
 def picture(request: Request, key: str) -> HttpResponse:
-    """The whole picture, with every cell blanked that the caller has not seen."""
+    """Returns the board's whole picture. Every cell that the caller has not seen is blanked."""
     seat = seat_at(request, key, "encounter")
-    _, ground = board_of(seat, key)
-    if ground.board.picture is None:
+    _, board_state = board_of(seat, key)
+    if board_state.board.picture is None:
         raise MissingError
-    content = pictures.whole_bytes(seat.campaign.id, ground.board.picture, pictures.tiles(ground, seat.viewer.gm))
+    tiles = pictures.tiles(board_state, seat.viewer.gm)
+    content = pictures.whole_bytes(seat.campaign.id, board_state.board.picture, tiles)
     return HttpResponse(content, content_type="image/webp", headers={"Cache-Control": "no-store"})
 
 
@@ -55,5 +63,7 @@ def picture(request: Request, key: str) -> HttpResponse:
 @api_view(["POST"])
 def ping(request: Request, key: str) -> Response:
     """Points at a cell on every open page. Nothing is stored."""
-    views.send_ping(seat_at(request, key, "encounter"), key, views.Ping.model_validate(json_body(request)))
+    seat = seat_at(request, key, "encounter")
+    body = views.Ping.model_validate(json_body(request))
+    views.send_ping(seat, key, body.cell)
     return reply(Done())

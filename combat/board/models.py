@@ -1,3 +1,5 @@
+"""A board and its placement are stored as two kinds of `Record`."""
+
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -9,21 +11,42 @@ from rules.core.base import Frozen
 from rules.tracker.state import Encounter
 
 
-def _boards_of(snapshot: Snapshot, fights: Mapping[str, Encounter]) -> dict[str, Frozen]:
-    """Placements are small and are read with every request, so an encounter without a board costs no query."""
-    any_closed = any(fight.phase == "closed" for fight in fights.values())
-    shelved = snapshot.collection("placements") + (snapshot.collection("put_away") if any_closed else [])
-    placements = {placement.id: placement for placement in shelved if placement.encounter in fights}
-    return {**placements, **snapshot.load((placement.board for placement in placements.values()), state.Board)}
+def _boards_of(snapshot: Snapshot, encounters: Mapping[str, Encounter]) -> dict[str, Frozen]:
+    """Returns the placements and the boards of these encounters, by their ids.
+
+    Placements are small, and the open ones are loaded with every request. So an open encounter without a board costs
+    no query.
+    """
+    placements = list(snapshot.collection("placements"))
+    if any(encounter.phase == "closed" for encounter in encounters.values()):
+        placements += snapshot.collection("put_away")
+
+    states: dict[str, Frozen] = {}
+    board_ids = []
+    for placement in placements:
+        if placement.encounter in encounters:
+            states[placement.id] = placement
+            board_ids.append(placement.board)
+    states.update(snapshot.load(board_ids, state.Board))
+    return states
+
+
+def _images_of(board: state.Board) -> tuple[str, ...]:
+    """Returns the ids of the images that a board uses."""
+    if board.picture is None:
+        return ()
+    return board.picture.tiles
 
 
 class Board(Record):
+    """This record holds what the GM has drawn on a board."""
+
     objects: ClassVar[Declared] = Declared(
         Kind(
             "board",
             state.Board,
             collection=lambda board: "boards",
-            images=lambda board: board.picture.tiles if board.picture else (),
+            images=_images_of,
             with_fights=_boards_of,
         )
     )
@@ -33,6 +56,8 @@ class Board(Record):
 
 
 class Placement(Record):
+    """This record holds what play has done on a board. It is rewound together with its encounter."""
+
     objects: ClassVar[Declared] = Declared(
         Kind(
             "placement",

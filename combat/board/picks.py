@@ -1,11 +1,13 @@
-"""What the board shows when someone has picked a point or two with a tool: marks on it, and buttons below it.
+"""A pick is one or two points that someone has chosen on the board with a tool.
 
-The page knows only where its reader pointed. Every length, path and choice is worked out here.
+The browser knows only where they pointed. Every length, path and choice is worked out here, and becomes the context of
+a partial in `combat/board/picks.html`. That partial draws marks on the board, and buttons below it.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import floor
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator
 
@@ -16,126 +18,218 @@ from core.web.problems import problem
 from rules.board import cells
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
-from rules.board.fields import numbers
-from rules.board.state import Place
+from rules.board.fields import split_at_commas
+from rules.board.state import Light, PointCoordinate
 from rules.errors import RuleError
-from rules.views import board as shown
+from rules.views import board as board_views
 from rules.views.encounters import VisibleEncounter
 
-Point = Annotated[tuple[Place, Place], BeforeValidator(numbers)]
+Point = Annotated[tuple[PointCoordinate, PointCoordinate], BeforeValidator(split_at_commas)]
 Context = dict[str, Any]
 
 
 class Pick(BaseModel):
+    """This is what the browser sends. Its points are measured in cells, and may be anywhere within a cell."""
+
     tool: Literal[
         "play", "ruler", "circle", "wall", "door", "erase", "cover", "rough", "fog", "light", "place", "align"
     ]
     to: Point = (0, 0)
     start: Point | None = None
+    """This is the first point, if two have been picked."""
     eyes: bool = False
     """The GM is looking through the players' eyes, and may be showing them the screen."""
 
 
-class Picking:
-    def __init__(self, seat: Seat, sight: VisibleEncounter, ground: BoardState, pick: Pick) -> None:
-        self.seat, self.sight, self.ground, self.pick = seat, sight, ground, pick
-        self.cell = self._cell(pick.to)
-        self.start = self._cell(pick.start) if pick.start else None
-        self.whole = sight.viewer.gm and not pick.eyes
-        self.tokens = shown.tokens(sight, ground, self.whole)
+@dataclass(frozen=True)
+class PickedToken:
+    """This is the token on a picked cell: its character's id and name, and the radius of the light that it carries."""
 
-    def _cell(self, point: tuple[float, float]) -> Cell:
-        return min(floor(point[0]), self.ground.board.width - 1), min(floor(point[1]), self.ground.board.height - 1)
+    id: str
+    name: str
+    light: float
 
-    def _token_at(self, cell: Cell | None) -> Context | None:
-        key = next((key for key, where in self.tokens.items() if where == cell), None)
-        if key is None:
+
+def _snap_to_half_cell(coordinate: float) -> float:
+    return round(2 * coordinate) / 2
+
+
+class PickPreview:
+    """This works out what one pick shows to one viewer. Each public method returns the context for a kind of tool."""
+
+    def __init__(self, seat: Seat, encounter: VisibleEncounter, board_state: BoardState, pick: Pick) -> None:
+        self.seat = seat
+        self.encounter = encounter
+        self.board_state = board_state
+        self.pick = pick
+        self.cell = self._cell_at(pick.to)
+        self.start = self._cell_at(pick.start) if pick.start else None
+        self.sees_all = encounter.viewer.gm and not pick.eyes
+        self.visible_tokens = board_views.tokens(encounter, board_state, self.sees_all)
+
+    def _cell_at(self, point: tuple[float, float]) -> Cell:
+        """Returns the cell that a point is in, or the nearest one if the point is beyond the board's edge."""
+        board = self.board_state.board
+        x = min(floor(point[0]), board.width - 1)
+        y = min(floor(point[1]), board.height - 1)
+        return x, y
+
+    def _token_at(self, cell: Cell | None) -> PickedToken | None:
+        """Returns the token that the viewer sees on a cell, or None if they see none."""
+        for character_id, token_cell in self.visible_tokens.items():
+            if token_cell == cell:
+                token = self.board_state.placement.tokens[character_id]
+                return PickedToken(id=character_id, name=self.encounter.names[character_id], light=token.light)
+        return None
+
+    def _mover(self) -> str | None:
+        """Returns the id of the character whose turn it is, if the viewer may move them now."""
+        # The GM's paths and odds are worked out from all that the GM knows, so the players' eyes get none.
+        is_gm_using_players_eyes = self.encounter.viewer.gm and self.pick.eyes
+        if not self.encounter.active or is_gm_using_players_eyes:
             return None
-        return {"id": key, "name": self.sight.names[key], "light": self.ground.placement.tokens[key].light}
+        return board_views.mover(self.encounter, self.board_state)
 
-    def _way(self, mover: str) -> Context:
-        wanted = {"type": "move", "character": mover, "to": self.cell}
+    def _move_context(self, mover_id: str) -> Context:
+        """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
+        fields = {"type": "move", "character": mover_id, "to": self.cell}
         try:
-            way: Any = commands.preview(self.seat, commands.parse(self.seat, "encounter", wanted, self.sight.fight.id))
+            command = commands.parse(self.seat, "encounter", fields, self.encounter.fight.id)
+            way: Any = commands.preview(self.seat, command)
         except RuleError as error:
             return {"refusal": problem(error).detail}
         return {"way": way, "metres": way.metres, "track": shapes.track(way.cells)}
 
+    def _attack_context(self, target_id: str) -> Context:
+        """Returns the mover's odds against a token, if it is one of their targets, and whether they may attack."""
+        # Each game has its own class of panel. Every one of them describes the acting character in `acting`.
+        panel: Any = self.encounter.tracker.panel(self.encounter.play)
+        context: Context = {"target": None, "may_attack": panel.acting.may_attack}
+        for target in panel.acting.targets:
+            if target.id == target_id:
+                context["target"] = target
+                break
+        return context
+
     def play(self) -> Context:
-        sight, gm = self.sight, self.sight.viewer.gm
-        # The GM's ways and odds are worked out from all that the GM knows, so the players' eyes get none.
-        may_act = self.whole or not gm
-        mover = shown.mover(sight, self.ground) if sight.active and may_act else None
-        token, held = self._token_at(self.cell), self._token_at(self.start) if gm else None
-        context: Context = {"mover": mover, "token": token, "held": held}
-        if gm:
-            context["doors"] = shown.doors_beside(self.ground, self.cell, self.whole)
-        if token and mover:
-            acting: Any = getattr(sight.tracker.panel(sight.play), "acting", None)
-            context["target"] = next((each for each in acting.targets if each.id == token["id"]), None)
-            context["may_attack"] = acting.may_attack
-        elif mover and (held is None or held["id"] == mover):
-            context |= self._way(mover)
+        """Offers an attack on a picked token, or a move to an empty cell. The GM can also drag tokens and use doors."""
+        mover_id = self._mover()
+        token = self._token_at(self.cell)
+        context: Context = {"mover": mover_id, "token": token}
+        dragged = None
+        if self.encounter.viewer.gm:
+            dragged = self._token_at(self.start)
+            context["doors"] = board_views.doors_beside(self.board_state, self.cell, self.sees_all)
+        context["held"] = dragged
+
+        if not mover_id:
+            return context
+        if token is not None:
+            context |= self._attack_context(token.id)
+        elif dragged is None or dragged.id == mover_id:
+            context |= self._move_context(mover_id)
         return context
 
     def ruler(self) -> Context:
+        """Measures the distance between the two picked cells."""
         if self.start is None:
             return {}
-        return {"metres": self.ground.distance(self.start, self.cell), "track": shapes.track([self.start, self.cell])}
+        metres = self.board_state.distance(self.start, self.cell)
+        return {"metres": metres, "track": shapes.track([self.start, self.cell])}
 
     def circle(self) -> Context:
+        """Draws a circle round the first cell that reaches the second, and lists who is in it."""
         centre = self.start or self.cell
-        radius = self.ground.distance(centre, self.cell)
-        area = self.ground.around(centre, radius)
-        inside = [key for key, cell in self.tokens.items() if cells.has(area, cell)]
-        names = [self.sight.names[key] for key in inside]
-        return {"metres": radius, "area": shapes.area(area), "inside": " ".join(inside), "names": names}
+        radius = self.board_state.distance(centre, self.cell)
+        area = self.board_state.around(centre, radius)
+        ids_inside = []
+        names = []
+        for character_id, cell in self.visible_tokens.items():
+            if cells.has(area, cell):
+                ids_inside.append(character_id)
+                names.append(self.encounter.names[character_id])
+        return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}
 
     def line(self) -> Context:
-        """Its ends snap to the corners of cells and the middles of their sides."""
-        ends = [round(2 * number) / 2 for number in (*(self.pick.start or self.pick.to), *self.pick.to)]
-        return {"ends": ends, "line": shapes.joined(ends) if ends[:2] != ends[2:] else None}
+        """Drafts a wall, a door or a box to erase. Its ends snap to the cells' corners, sides' middles and centres."""
+        start = self.pick.start or self.pick.to
+        ends = [_snap_to_half_cell(coordinate) for coordinate in (*start, *self.pick.to)]
+        has_length = ends[:2] != ends[2:]
+        return {"ends": ends, "line": shapes.joined(ends) if has_length else None}
 
     def paint(self) -> Context:
-        board, start = self.ground.board, self.start or self.cell
-        survey = shown.Survey(self.ground, self.whole)
-        layer = {"cover": survey.cover, "rough": survey.rough, "fog": board.covered}[self.pick.tool]
-        area = shapes.area(cells.between(start, self.cell))
-        return {"area": area, "corner": shapes.joined(start), "clears": cells.has(layer, start)}
+        """Drafts a rectangle of cover, rough ground or fog. One that starts on a painted cell offers to clear it."""
+        corner = self.start or self.cell
+        survey = board_views.Survey(self.board_state, self.sees_all)
+        if self.pick.tool == "cover":
+            painted = survey.cover
+        elif self.pick.tool == "rough":
+            painted = survey.rough
+        else:
+            painted = self.board_state.board.covered
+        area = cells.between(corner, self.cell)
+        return {"area": shapes.area(area), "corner": shapes.joined(corner), "clears": cells.has(painted, corner)}
+
+    def _light_at(self, cell: Cell) -> Light | None:
+        """Returns the light that the GM has placed on a cell, or None if the viewer sees none there."""
+        if not self.sees_all and not cells.has(self.board_state.in_sight, cell):
+            return None
+        for light in self.board_state.board.lights:
+            if light.cell == cell:
+                return light
+        return None
 
     def light(self) -> Context:
+        """Drafts a light on the first cell that reaches the second."""
         centre = self.start or self.cell
-        there = None
-        if self.whole or cells.has(self.ground.in_sight, centre):
-            there = next((light for light in self.ground.board.lights if light.cell == centre), None)
-        radius = self.ground.distance(centre, self.cell) or (there.radius if there else self.ground.rules.lantern)
-        area = shapes.area(self.ground.around(centre, radius))
-        return {"centre": shapes.joined(centre), "metres": radius, "there": there, "area": area}
+        existing = self._light_at(centre)
+        radius = self.board_state.distance(centre, self.cell)
+        if radius == 0:
+            # Only one cell was picked, so the light there keeps its radius, and a new one gets a lantern's.
+            radius = existing.radius if existing else self.board_state.rules.lantern
+        area = self.board_state.around(centre, radius)
+        return {"centre": shapes.joined(centre), "metres": radius, "there": existing, "area": shapes.area(area)}
 
     def place(self) -> Context:
-        names = shown.names(self.sight, self.whole)
-        present = [combatant for combatant in self.sight.visible if combatant.character in names]
-        waiting = [each for each in present if each.character not in self.ground.tokens]
-        sides = dict.fromkeys(each.side for each in (*waiting, *present))
-        return {
-            "sides": list(sides),
-            "unplaced": [(each.character, self.sight.names[each.character]) for each in waiting],
-        }
+        """Lists the sides and the single combatants that can be put on the picked cell."""
+        known_names = board_views.names(self.encounter, self.sees_all)
+        present = [combatant for combatant in self.encounter.visible if combatant.character in known_names]
+        unplaced = [combatant for combatant in present if combatant.character not in self.board_state.tokens]
+        # A side with someone still to place comes first, and so gets the main button.
+        sides = []
+        for combatant in unplaced + present:
+            if combatant.side not in sides:
+                sides.append(combatant.side)
+        ids_and_names = [(combatant.character, self.encounter.names[combatant.character]) for combatant in unplaced]
+        return {"sides": sides, "unplaced": ids_and_names}
 
     def align(self) -> Context:
-        picture = self.ground.board.picture
-        return {"picture": picture, "across": picture and round(picture.width / picture.grid, 2)}
+        """Fills in the form that lines the grid up with the picture."""
+        picture = self.board_state.board.picture
+        if picture is None:
+            return {"picture": None, "across": None}
+        return {"picture": picture, "across": round(picture.width / picture.grid, 2)}
 
 
-TOOLS: dict[str, tuple[str, Callable[[Picking], Context]]] = {
-    "play": ("play", Picking.play),
-    "ruler": ("ruler", Picking.ruler),
-    "circle": ("circle", Picking.circle),
-    **dict.fromkeys(("wall", "door", "erase"), ("line", Picking.line)),
-    **dict.fromkeys(("cover", "rough", "fog"), ("paint", Picking.paint)),
-    "light": ("light", Picking.light),
-    "place": ("place", Picking.place),
-    "align": ("align", Picking.align),
+class Tool(NamedTuple):
+    """A tool names the partial that shows its picks, and the method that builds that partial's context."""
+
+    partial: str
+    build_context: Callable[[PickPreview], Context]
+    gm_only: bool = True
+
+
+TOOLS = {
+    "play": Tool("play", PickPreview.play, gm_only=False),
+    "ruler": Tool("ruler", PickPreview.ruler, gm_only=False),
+    "circle": Tool("circle", PickPreview.circle, gm_only=False),
+    "wall": Tool("line", PickPreview.line),
+    "door": Tool("line", PickPreview.line),
+    "erase": Tool("line", PickPreview.line),
+    "cover": Tool("paint", PickPreview.paint),
+    "rough": Tool("paint", PickPreview.paint),
+    "fog": Tool("paint", PickPreview.paint),
+    "light": Tool("light", PickPreview.light),
+    "place": Tool("place", PickPreview.place),
+    "align": Tool("align", PickPreview.align),
 }
-"""Each with its partial."""
-FOR_EVERYONE = ("play", "ruler", "circle")

@@ -1,3 +1,5 @@
+"""This module looks up an encounter's board for a request."""
+
 from campaigns import queries
 from core.seats import Seat
 from rules.board.board_state import BoardState
@@ -5,8 +7,12 @@ from rules.errors import MissingError
 from rules.views.encounters import VisibleEncounter
 
 
-def board_of(seat: Seat, encounter: str) -> tuple[VisibleEncounter, BoardState]:
-    sight = queries.sight(seat.snapshot, encounter, seat.viewer)
-    if sight.ground is None:
+def board_of(seat: Seat, encounter_id: str) -> tuple[VisibleEncounter, BoardState]:
+    """Returns an encounter as the seat's viewer sees it, and its board with all that is on it, seen or not.
+
+    Raises MissingError if the encounter has no board, or is secret from the viewer.
+    """
+    encounter = queries.sight(seat.snapshot, encounter_id, seat.viewer)
+    if encounter.ground is None:
         raise MissingError
-    return sight, sight.ground
+    return encounter, encounter.ground

@@ -1,34 +1,53 @@
-"""Cells and lines as the data of SVG paths, a row of the board to a line of text, so that a patch is small."""
+"""This module writes cells and lines as the `d` attribute of an SVG path. One SVG unit is one cell.
 
+Each row of the board gets a line of text to itself. A change to one row then makes only a small live update.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby
 from math import floor
 
 from rules.board import cells
 from rules.board.cells import Cell, Cells
 from rules.board.segments import Line
 
+OPEN_DOOR_ALONG = 0.35
+OPEN_DOOR_OUT = 0.85
+"""An open door's free end is drawn this far along its doorway, and this far out from it, as fractions of its width."""
+
 
 def area(marked: Cells) -> str:
-    rows = groupby(cells.runs(marked), key=lambda run: run[0])
-    return "\n".join("".join(f"M{x} {y}H{last + 1}v1H{x}z" for y, x, last in runs) for _, runs in rows)
+    """Returns a path that fills a set of cells. The cells 2 to 4 of row 7 are the rectangle "M2 7H5v1H2z"."""
+    rows: dict[int, str] = defaultdict(str)
+    for y, first_x, last_x in cells.runs(marked):
+        rows[y] += f"M{first_x} {y}H{last_x + 1}v1H{first_x}z"
+    return "\n".join(rows.values())
 
 
 def strokes(lines: Iterable[Line]) -> str:
-    rows = groupby(sorted(lines, key=lambda line: line[1]), key=lambda line: floor(line[1]))
-    return "\n".join("".join("M{:g} {:g} {:g} {:g}".format(*line) for line in row) for _, row in rows)
+    """Returns a path that draws these lines. Each is listed with the row in which it starts."""
+    rows: dict[int, list[str]] = defaultdict(list)
+    for x1, y1, x2, y2 in sorted(lines, key=lambda line: line[1]):
+        rows[floor(y1)].append(f"M{x1:g} {y1:g} {x2:g} {y2:g}")
+    return "\n".join("".join(row) for row in rows.values())
 
 
-def swung(line: Line) -> Line:
-    """An open door, turned on its first end."""
-    x, y, dx, dy = line[0], line[1], line[2] - line[0], line[3] - line[1]
-    return x, y, round(x + 0.35 * dx + 0.85 * dy, 2), round(y + 0.35 * dy - 0.85 * dx, 2)
+def open_door(doorway: Line) -> Line:
+    """Returns the line that shows a door standing open. It is hinged at the doorway's first end."""
+    x1, y1, x2, y2 = doorway
+    dx = x2 - x1
+    dy = y2 - y1
+    free_x = x1 + OPEN_DOOR_ALONG * dx + OPEN_DOOR_OUT * dy
+    free_y = y1 + OPEN_DOOR_ALONG * dy - OPEN_DOOR_OUT * dx
+    return x1, y1, round(free_x, 2), round(free_y, 2)
 
 
-def track(passed: Iterable[Cell]) -> str:
-    return "M" + " ".join(f"{x + 0.5} {y + 0.5}" for x, y in passed)
+def track(route: Iterable[Cell]) -> str:
+    """Returns a path through the centres of these cells."""
+    centres = [f"{x + 0.5} {y + 0.5}" for x, y in route]
+    return "M" + " ".join(centres)
 
 
 def joined(numbers: Iterable[float]) -> str:
-    """As a form sends a cell or a line."""
+    """Returns a cell or a line as a form sends it, such as "3,4"."""
     return ",".join(f"{number:g}" for number in numbers)

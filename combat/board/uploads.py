@@ -1,8 +1,8 @@
-"""Takes a picture or a map file, and makes it the encounter's board."""
+"""This module makes an encounter's board from an uploaded picture or Universal VTT map."""
 
 import io
 from math import ceil
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from PIL import Image as Pillow
 from PIL import ImageOps
@@ -15,75 +15,133 @@ from core.seats import Seat
 from core.storage import commands, quotas, write_priority
 from core.storage.writes import Receipt, Retry, Write, write
 from rules.board.editing import BoardPlan, LoadMap
-from rules.board.state import PICTURE_SIDE, TILE, CellSize, Picture
+from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
 from rules.errors import InvalidError
 
-CELLS_ALONG = 30
-"""Of a picture's longer side, until the GM lines the grid up."""
+DEFAULT_CELLS_ALONG = 30
+"""A plain picture has this many cells along its longer side, until the GM lines the grid up."""
+BYTES_TO_RECOGNISE = 1000
+"""This much of a file is read to tell a map from a picture."""
 
 
-class Wanted(BaseModel):
-    metres: CellSize | None = Field(None, description="A cell's side. By default 1, or 1.5 for a map file.")
+class MapOptions(BaseModel):
+    """These are the form fields that come with an upload."""
+
+    metres: CellSize | None = Field(
+        None, description="This is the length of a cell's side. The default is 1, or 1.5 for a map file."
+    )
     dark: bool = False
     fog: bool = True
 
 
-def _tile(picture: Pillow.Image, left: int, top: int) -> bytes:
-    """Without loss: a lossy codec would smear a little of each unseen cell into its neighbours."""
-    part = picture.crop((left, top, min(left + TILE, picture.width), min(top + TILE, picture.height)))
-    flat, output = Pillow.new("RGB", part.size), io.BytesIO()
-    flat.paste(part, mask=part)
-    flat.save(output, "WEBP", lossless=True, quality=10, method=0)
+class UploadedMap(NamedTuple):
+    """This is what an upload holds. The picture's tiles have not been saved yet."""
+
+    plan: BoardPlan
+    picture: Picture | None
+    tiles: list[Image]
+
+
+def _encode_tile(image: Pillow.Image, left: int, top: int) -> bytes:
+    """Returns the tile that has its top left corner at this pixel, as WebP. Transparent parts become black."""
+    right = min(left + TILE, image.width)
+    bottom = min(top + TILE, image.height)
+    cropped = image.crop((left, top, right, bottom))
+    opaque = Pillow.new("RGB", cropped.size)
+    opaque.paste(cropped, mask=cropped)
+    output = io.BytesIO()
+    # A lossy codec would smear a little of each unseen cell into its neighbours.
+    # Without loss, a low `quality` and `method` only trade a larger file for speed.
+    opaque.save(output, "WEBP", lossless=True, quality=10, method=0)
     return output.getvalue()
 
 
-def _cut_up(seat: Seat, upload: IO[bytes], across: float | None) -> tuple[Picture, list[Image]]:
-    with images.opened(upload, images.MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as whole:
-        factor, full_width = ceil(max(whole.size) / PICTURE_SIDE), whole.width
-        picture = images.reduced(whole, factor)
-    if across is None:
-        ImageOps.exif_transpose(picture, in_place=True)
-    corners = [(left, top) for top in range(0, picture.height, TILE) for left in range(0, picture.width, TILE)]
-    tiles = [Image(campaign=seat.campaign, webp=_tile(picture, *corner)) for corner in corners]
-    grid = full_width / factor / across if across else max(picture.size) / CELLS_ALONG
-    grid = min(max(0.01, grid), 2 * PICTURE_SIDE)
-    return Picture(tiles=tuple(tile.id for tile in tiles), width=picture.width, height=picture.height, grid=grid), tiles
+def _cut_into_tiles(seat: Seat, file: IO[bytes], cells_across: float | None) -> tuple[Picture, list[Image]]:
+    """Shrinks a picture to a size that can be stored, and returns it with its unsaved tiles.
+
+    A map file says how many `cells_across` its picture is. For a plain picture that is None.
+    """
+    with images.opened(file, images.MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
+        original_width = original.width
+        shrink_factor = ceil(max(original.size) / PICTURE_SIDE)
+        image = images.reduced(original, shrink_factor)
+    if cells_across is None:
+        # A photo is turned upright. A map's picture is not, because its walls are drawn on it as it is stored.
+        ImageOps.exif_transpose(image, in_place=True)
+
+    tiles = []
+    for top in range(0, image.height, TILE):
+        for left in range(0, image.width, TILE):
+            tiles.append(Image(campaign=seat.campaign, webp=_encode_tile(image, left, top)))
+
+    if cells_across:
+        pixels_per_cell = original_width / shrink_factor / cells_across
+    else:
+        pixels_per_cell = max(image.size) / DEFAULT_CELLS_ALONG
+    pixels_per_cell = min(max(FINEST_GRID, pixels_per_cell), COARSEST_GRID)
+    tile_ids = tuple(tile.id for tile in tiles)
+    picture = Picture(tiles=tile_ids, width=image.width, height=image.height, grid=pixels_per_cell)
+    return picture, tiles
 
 
-def _read(seat: Seat, upload: IO[bytes], metres: float | None) -> tuple[BoardPlan, Picture | None, list[Image]]:
-    is_map = uvtt.is_one(upload.read(1000))
-    upload.seek(0)
-    if is_map:
-        found = uvtt.read(upload.read())
-        if not found.image:
-            return found.plan(metres), None, []
-        return found.plan(metres), *_cut_up(seat, io.BytesIO(found.image), found.resolution.map_size.x)
+def _read_map_file(seat: Seat, upload: IO[bytes], metres: float | None) -> UploadedMap:
+    """Reads a Universal VTT map, which may or may not have a picture."""
+    map_file = uvtt.read(upload.read())
+    plan = map_file.plan(metres)
+    if not map_file.image:
+        return UploadedMap(plan, None, [])
+    picture, tiles = _cut_into_tiles(seat, io.BytesIO(map_file.image), map_file.resolution.map_size.x)
+    return UploadedMap(plan, picture, tiles)
+
+
+def _read_picture(seat: Seat, upload: IO[bytes], metres: float | None) -> UploadedMap:
+    """Reads a plain picture as a board without walls. Raises `not_a_map` if the file is no picture."""
     try:
-        picture, tiles = _cut_up(seat, upload, None)
+        picture, tiles = _cut_into_tiles(seat, upload, None)
     except InvalidError:
         raise InvalidError("not_a_map", field="file") from None
-    return BoardPlan(width=picture.cells[0], height=picture.cells[1], metres=metres or 1, fog=True), picture, tiles
+    width, height = picture.board_size
+    plan = BoardPlan(width=width, height=height, metres=metres or 1, fog=True)
+    return UploadedMap(plan, picture, tiles)
 
 
-def load(seat: Seat, encounter: str, upload: IO[bytes], wanted: Wanted, retry: Retry | None = None) -> Receipt:
-    """The picture is stored before the lock is taken, and removed again unless this write is the one that uses it."""
-    seat.snapshot.encounter(encounter, seat.viewer)
-    plan, picture, tiles = _read(seat.as_gm(), upload, wanted.metres)
-    plan = plan.but(dark=wanted.dark, fog=wanted.fog)
-    command, revision = LoadMap.model_construct(encounter=encounter, picture=picture, **dict(plan)), None
+def _read_upload(seat: Seat, upload: IO[bytes], metres: float | None) -> UploadedMap:
+    first_bytes = upload.read(BYTES_TO_RECOGNISE)
+    upload.seek(0)
+    if uvtt.looks_like_map(first_bytes):
+        return _read_map_file(seat, upload, metres)
+    return _read_picture(seat, upload, metres)
 
-    def work(current: Write) -> dict[str, Any]:
-        nonlocal revision
-        quotas.charge(current.seat.campaign, seat.user, sum(len(tile.webp) for tile in tiles))
-        result = commands.perform(current, [command])
-        revision = current.entry.revision
+
+def load_map(seat: Seat, encounter_id: str, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> Receipt:
+    """Replaces an encounter's board with an upload. Only the GM may do this.
+
+    Saving a picture is slow, so its tiles are saved before the campaign's lock is taken. They are deleted again if the
+    command is refused, or if the request is a retry of one that has already been carried out.
+    """
+    # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
+    seat.snapshot.encounter(encounter_id, seat.viewer)
+    plan, picture, tiles = _read_upload(seat.as_gm(), upload, options.metres)
+    plan = plan.but(dark=options.dark, fog=options.fog)
+    # The plan has been validated already, and it may have thousands of walls.
+    command = LoadMap.model_construct(encounter=encounter_id, picture=picture, **dict(plan))
+    tiles_are_used = False
+
+    def charge_and_perform(open_write: Write) -> dict[str, Any]:
+        """Counts the tiles against the storage quota, and runs the command. This happens under the lock."""
+        nonlocal tiles_are_used
+        byte_count = sum(len(tile.webp) for tile in tiles)
+        quotas.charge(open_write.seat.campaign, seat.user, byte_count)
+        result = commands.perform(open_write, [command])
+        tiles_are_used = True
         return result
 
     try:
         for tile in tiles:
+            # Commands at any table go first, so that an upload does not hold up play.
             write_priority.give_way()
             tile.save(force_insert=True)
-        return write(seat, work, retry, only_states=True)
+        return write(seat, charge_and_perform, retry, only_states=True)
     finally:
-        if revision is None:
+        if not tiles_are_used:
             Image.objects.filter(id__in=[tile.id for tile in tiles]).delete()

@@ -1,3 +1,5 @@
+"""These are the board's URLs. In each of them, `key` is the id of the encounter."""
+
 from django.urls import path
 
 from combat.board import api as board_api

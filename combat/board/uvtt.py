@@ -1,4 +1,8 @@
-"""Reads a Universal VTT map, as Dungeondraft, DungeonFog and Arkenforge write it."""
+"""This module reads a Universal VTT map, as Dungeondraft, DungeonFog and Arkenforge write it.
+
+The file is JSON. It holds a picture in Base64, with walls, doors and lights whose positions are measured in cells.
+The models here keep the format's own field names.
+"""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -12,114 +16,165 @@ from core.web.problems import field_at_fault
 from rules.board import segments
 from rules.board.cells import LONGEST_SIDE
 from rules.board.editing import BoardPlan
-from rules.board.segments import UNIT, Line
-from rules.board.state import Door, Light
+from rules.board.segments import Line
+from rules.board.state import LARGEST_RADIUS, Door, Light
 from rules.errors import InvalidError, TooLargeError
 
 MOST_NUMBERS = 400_000
-USUAL_CELL = 1.5
-"""Five feet, in metres."""
-WOBBLE = 0.05
-"""Of a cell. A cave or a pillar is drawn with thousands of tiny pieces, and a bend smaller than this is ironed out."""
-LONGEST_RUN = 30
+DEFAULT_CELL_METRES = 1.5
+"""Such maps are usually drawn with cells of five feet."""
+SMALLEST_BEND = 0.05
+"""A wall is straightened where that moves it by no more than this fraction of a cell."""
+MOST_SKIPPED_POINTS = 30
+"""No more points than this are dropped in a row, because each one is tested again with every point that follows."""
 
 Number = Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
 class Point(BaseModel):
+    """A point is measured in cells."""
+
     x: Number
     y: Number
 
 
 class Resolution(BaseModel):
+    """This gives the map's size, and the point that is its top left corner."""
+
     map_origin: Point = Point(x=0, y=0)
     map_size: Point
 
 
 class Portal(BaseModel):
+    """A portal is a door between two points."""
+
     bounds: tuple[Point, Point]
     closed: bool = True
 
 
 class Lamp(BaseModel):
+    """A lamp is a light. Its range is in cells."""
+
     position: Point
     range: Number
 
 
-def _off_line(point: Point, start: Point, end: Point) -> float:
-    dx, dy = end.x - start.x, end.y - start.y
-    along = min(1, max(0, ((point.x - start.x) * dx + (point.y - start.y) * dy) / (dx * dx + dy * dy or 1)))
+def _distance_to_line(point: Point, start: Point, end: Point) -> float:
+    """Returns how far a point is from the nearest point of the line between `start` and `end`."""
+    dx = end.x - start.x
+    dy = end.y - start.y
+    length_squared = (dx * dx + dy * dy) or 1
+    # The nearest point is this fraction of the way along the line, but it cannot be beyond either end.
+    along = ((point.x - start.x) * dx + (point.y - start.y) * dy) / length_squared
+    along = min(1, max(0, along))
     return hypot(point.x - start.x - along * dx, point.y - start.y - along * dy)
 
 
-def _ironed(points: list[Point]) -> list[Point]:
-    kept: list[Point] = points[:1]
+def _can_skip(points: list[Point], start: Point, end: Point) -> bool:
+    """Returns whether one straight wall from `start` to `end` can stand in for a wall through these points."""
+    if len(points) > MOST_SKIPPED_POINTS:
+        return False
+    return all(_distance_to_line(point, start, end) <= SMALLEST_BEND for point in points)
+
+
+def _simplified(points: list[Point]) -> list[Point]:
+    """Returns a wall's points without those that barely bend it. A cave or a pillar is drawn with thousands."""
+    if len(points) < 2:
+        return points
+    kept = [points[0]]
     skipped: list[Point] = []
-    for point, following in pairwise(points[1:]):
+    for point, next_point in pairwise(points[1:]):
         skipped.append(point)
-        if len(skipped) > LONGEST_RUN or any(_off_line(each, kept[-1], following) > WOBBLE for each in skipped):
+        if not _can_skip(skipped, kept[-1], next_point):
             kept.append(point)
             skipped = []
-    return kept + points[1:][-1:]
+    kept.append(points[-1])
+    return kept
 
 
 class MapFile(BaseModel):
+    """These are the parts of a map file that a board can use."""
+
     resolution: Resolution
     image: Base64Bytes = b""
     line_of_sight: list[list[Point]] | None = None
+    """Each wall is a list of the points that it runs through."""
     objects_line_of_sight: list[list[Point]] | None = None
+    """These are the outlines of objects that block sight. They become walls too."""
     portals: list[Portal] | None = None
     lights: list[Lamp] | None = None
 
     @property
     def size(self) -> tuple[int, int]:
+        """Returns the width and the height in whole cells."""
         return ceil(self.resolution.map_size.x), ceil(self.resolution.map_size.y)
 
-    def _line(self, start: Point, end: Point) -> Line | None:
-        """As much of it as is on the map."""
-        origin, (width, height) = self.resolution.map_origin, self.size
-        whole = segments.segment((start.x - origin.x, start.y - origin.y, end.x - origin.x, end.y - origin.y))
-        piece = segments.inside(whole, (0, 0, width * UNIT, height * UNIT))
-        return segments.line(piece) if piece else None
+    def _line_on_board(self, start: Point, end: Point) -> Line | None:
+        """Returns as much of the line between two points as is on the map, or None if none of it is."""
+        origin = self.resolution.map_origin
+        line = (start.x - origin.x, start.y - origin.y, end.x - origin.x, end.y - origin.y)
+        width, height = self.size
+        return segments.clip_to_board(line, width, height)
 
     def _walls(self) -> Iterator[Line]:
-        for points in (*(self.line_of_sight or ()), *(self.objects_line_of_sight or ())):
-            yield from filter(None, (self._line(start, end) for start, end in pairwise(_ironed(points))))
+        """Yields the straight pieces of every wall, as far as they are on the map."""
+        outlines = (self.line_of_sight or []) + (self.objects_line_of_sight or [])
+        for points in outlines:
+            for start, end in pairwise(_simplified(points)):
+                line = self._line_on_board(start, end)
+                if line is not None:
+                    yield line
 
-    def _lights(self, metres: float) -> Iterator[Light]:
-        origin, (width, height) = self.resolution.map_origin, self.size
-        for lamp in self.lights or ():
-            x, y = floor(lamp.position.x - origin.x), floor(lamp.position.y - origin.y)
-            if 0 <= x < width and 0 <= y < height and lamp.range > 0:
-                yield Light(cell=(x, y), radius=min(999, round(lamp.range * metres, 2)))
+    def _doors(self) -> Iterator[Door]:
+        for portal in self.portals or []:
+            start, end = portal.bounds
+            line = self._line_on_board(start, end)
+            if line is not None:
+                yield Door(line=line, open=not portal.closed)
+
+    def _lights(self, cell_metres: float) -> Iterator[Light]:
+        """Yields the lamps that are on the map and give any light, with their ranges in metres."""
+        origin = self.resolution.map_origin
+        width, height = self.size
+        for lamp in self.lights or []:
+            x = floor(lamp.position.x - origin.x)
+            y = floor(lamp.position.y - origin.y)
+            is_on_board = 0 <= x < width and 0 <= y < height
+            if is_on_board and lamp.range > 0:
+                radius = round(lamp.range * cell_metres, 2)
+                yield Light(cell=(x, y), radius=min(LARGEST_RADIUS, radius))
 
     def plan(self, metres: float | None) -> BoardPlan:
-        lines = ((self._line(*portal.bounds), portal.closed) for portal in self.portals or ())
+        """Returns the board that the file describes. `metres` is the side of a cell, or None for the default."""
+        cell_metres = metres or DEFAULT_CELL_METRES
+        width, height = self.size
         return BoardPlan(
-            width=self.size[0],
-            height=self.size[1],
-            metres=metres or USUAL_CELL,
+            width=width,
+            height=height,
+            metres=cell_metres,
             walls=tuple(self._walls()),
-            doors=tuple(Door(line=line, open=not closed) for line, closed in lines if line),
-            lights=tuple(self._lights(metres or USUAL_CELL)),
+            doors=tuple(self._doors()),
+            lights=tuple(self._lights(cell_metres)),
             fog=True,
         )
 
 
-def is_one(start: bytes) -> bool:
-    return start.removeprefix(BOM_UTF8).lstrip().startswith(b"{")
+def looks_like_map(first_bytes: bytes) -> bool:
+    """Returns whether a file begins as a JSON object does. No picture begins that way."""
+    return first_bytes.removeprefix(BOM_UTF8).lstrip().startswith(b"{")
 
 
 def read(content: bytes) -> MapFile:
-    # The picture has no commas, so this counts the rest before any of it takes up memory.
+    """Parses a map file. Raises InvalidError if it is damaged, and TooLargeError if it is too large or too detailed."""
+    # Base64 has no commas, so this counts everything but the picture before any of it is parsed and takes up memory.
     if content.count(b",") > MOST_NUMBERS:
         raise TooLargeError("map_too_detailed", field="file", most=f"{MOST_NUMBERS:,}")
     try:
-        found = MapFile.model_validate_json(content.removeprefix(BOM_UTF8))
+        map_file = MapFile.model_validate_json(content.removeprefix(BOM_UTF8))
     except ValidationError as error:
         raise InvalidError("bad_map", field="file", where=field_at_fault(error) or "JSON") from None
-    if min(found.size) < 1:
+    if min(map_file.size) < 1:
         raise InvalidError("bad_map", field="file", where="resolution.map_size")
-    if max(found.size) > LONGEST_SIDE:
+    if max(map_file.size) > LONGEST_SIDE:
         raise TooLargeError("board_too_large", field="file", most=LONGEST_SIDE)
-    return found
+    return map_file

@@ -1,4 +1,4 @@
-"""The board's dialog, its tools and its picture."""
+"""These views serve the board's dialog, its tools and its picture. In each, `key` is the id of the encounter."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,70 +14,100 @@ from core.live import relay
 from core.live.messages import Signal
 from core.seats import Seat, seat_at
 from core.web.bodies import form_body, retry_of, uploaded
-from rules.board.fields import GivenCell
+from rules.board.cells import Cell
+from rules.board.fields import CellInput
 from rules.core.events import GM_ONLY
 from rules.errors import MissingError
 
 
 class Ping(BaseModel):
-    cell: GivenCell
+    """A ping points at a cell for a moment."""
+
+    cell: CellInput
 
 
 def dialog(request: HttpRequest, key: str) -> HttpResponse:
+    """Shows the GM the board's settings. A POST uploads a picture or a map as the new board."""
     seat = seat_at(request, key, "encounter")
-    ground = queries.sight(seat.snapshot, key, seat.viewer).ground
+    # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
+    board_state = queries.sight(seat.snapshot, key, seat.viewer).ground
     seat.as_gm()
     if request.method == "POST":
-        wanted = uploads.Wanted.model_validate(form_body(request.POST))
-        uploads.load(seat, key, uploaded(request), wanted, retry_of(request))
+        options = uploads.MapOptions.model_validate(form_body(request.POST))
+        uploads.load_map(seat, key, uploaded(request), options, retry_of(request))
         return HttpResponse(status=204)
-    return render(request, "combat/board/dialog.html", {"encounter": key, "board": ground and ground.board})
+    board = board_state.board if board_state else None
+    return render(request, "combat/board/dialog.html", {"encounter": key, "board": board})
 
 
 @require_GET
 @never_cache
 def pick(request: HttpRequest, key: str) -> HttpResponse:
+    """Returns the marks and the buttons for the points that someone has picked with a tool. Nothing is changed."""
     seat = seat_at(request, key, "encounter")
-    sight, ground = board_of(seat, key)
+    encounter, board_state = board_of(seat, key)
     picked = picks.Pick.model_validate({"tool": "play", **form_body(request.GET)})
-    if picked.tool not in picks.FOR_EVERYONE:
+    tool = picks.TOOLS[picked.tool]
+    if tool.gm_only:
         seat.as_gm()
-    picking, (partial, work_out) = picks.Picking(seat, sight, ground, picked), picks.TOOLS[picked.tool]
+
+    preview = picks.PickPreview(seat, encounter, board_state, picked)
+    tracker = seat.campaign.game.tracker
     context = {
         "campaign": seat.campaign.id,
         "system": seat.campaign.system,
         "gm": seat.viewer.gm,
         "encounter": key,
         "tool": picked.tool,
-        "cell": picking.cell,
-        "to": shapes.joined(picking.cell),
-        "harm": seat.campaign.game.tracker and seat.campaign.game.tracker.harm_dialog,
+        "cell": preview.cell,
+        "to": shapes.joined(preview.cell),
+        "harm": tracker.harm_dialog if tracker else None,
     }
-    return render(request, f"combat/board/picks.html#{partial}", context | work_out(picking))
+    context |= tool.build_context(preview)
+    return render(request, f"combat/board/picks.html#{tool.partial}", context)
 
 
-def send_ping(seat: Seat, key: str, wanted: Ping) -> None:
-    sight, _ = board_of(seat, key)
-    PINGS.count(seat.as_player().user.id)
-    values = {"encounter": key, "cell": wanted.cell, "name": seat.user.name}
-    readers = GM_ONLY if sight.fight.secret else None
-    relay.pass_on(seat.campaign.id, Signal(name="ping", sender=seat.user.id, values=values, readers=readers))
+def send_ping(seat: Seat, encounter_id: str, cell: Cell) -> None:
+    """Points at a cell on every open page that may show the encounter. Spectators cannot, and there is a rate limit."""
+    encounter, _ = board_of(seat, encounter_id)
+    seat.as_player()
+    PINGS.count(seat.user.id)
+    values = {"encounter": encounter_id, "cell": cell, "name": seat.user.name}
+    readers = GM_ONLY if encounter.fight.secret else None
+    signal = Signal(name="ping", sender=seat.user.id, values=values, readers=readers)
+    relay.pass_on(seat.campaign.id, signal)
 
 
 @require_POST
 def ping(request: HttpRequest, key: str) -> HttpResponse:
-    send_ping(seat_at(request, key, "encounter"), key, Ping.model_validate(form_body(request.POST)))
+    """Points at a cell on every open page. Nothing is stored."""
+    seat = seat_at(request, key, "encounter")
+    body = Ping.model_validate(form_body(request.POST))
+    send_ping(seat, key, body.cell)
     return HttpResponse(status=204)
+
+
+def _find_tile(tiles: list[pictures.Tile], number: int) -> pictures.Tile:
+    """Returns the tile with this number. Raises MissingError if there is none."""
+    for candidate in tiles:
+        if candidate.number == number:
+            return candidate
+    raise MissingError
 
 
 @require_GET
 def tile(request: HttpRequest, key: str, number: int) -> HttpResponse:
-    """With `eyes`, even the GM gets what the party has seen: the shared screen is opened in their browser."""
+    """Returns one tile of the board's picture, with every cell blanked that the viewer has not seen."""
     seat = seat_at(request, key, "encounter")
-    shown_tiles = pictures.tiles(board_of(seat, key)[1], whole=seat.viewer.gm and "eyes" not in request.GET)
-    found = next((each for each in shown_tiles if each.number == number), None)
-    if found is None:
-        raise MissingError
-    keeping = "private, max-age=86400" if request.GET.get("v") == found.version else "no-store"
-    content = pictures.tile_bytes(seat.campaign.id, found)
-    return HttpResponse(content, content_type="image/webp", headers={"Cache-Control": keeping})
+    _, board_state = board_of(seat, key)
+    # With `eyes`, even the GM gets only what the party has seen, because the shared screen is opened in their browser.
+    sees_all = seat.viewer.gm and "eyes" not in request.GET
+    visible_tile = _find_tile(pictures.tiles(board_state, sees_all), number)
+
+    # The version changes whenever the pixels do, so only an address with the present version may be cached.
+    if request.GET.get("v") == visible_tile.version:
+        cache_control = "private, max-age=86400"
+    else:
+        cache_control = "no-store"
+    content = pictures.tile_bytes(seat.campaign.id, visible_tile)
+    return HttpResponse(content, content_type="image/webp", headers={"Cache-Control": cache_control})

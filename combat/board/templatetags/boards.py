@@ -1,4 +1,4 @@
-"""What the board's templates need of its shapes."""
+"""These are the filters that the board's templates use."""
 
 from typing import Any
 
@@ -11,16 +11,23 @@ from rules.core.figures import Gauge
 register = template.Library()
 register.filter("joined", shapes.joined)
 
-SHARES = {"well": 100, "hurt": 60, "grave": 25}
+BAR_PERCENT_BY_LEVEL = {"well": 100, "hurt": 60, "grave": 25}
 
 
 @register.filter
 def grid_lines(width: int, height: int) -> str:
-    across = (f"M0 {y}H{width}" for y in range(height + 1))
-    return "".join([*across, *(f"M{x} 0V{height}" for x in range(width + 1))])
+    """Returns an SVG path that draws the grid of a board with this many cells."""
+    horizontal = [f"M0 {y}H{width}" for y in range(height + 1)]
+    vertical = [f"M{x} 0V{height}" for x in range(width + 1)]
+    return "".join(horizontal + vertical)
 
 
 @register.filter
 def token_spans(gauge: Gauge | str, level: str) -> list[dict[str, Any]]:
-    """A sheet that is closed has no gauge, so its bar stands for the word that its health goes by."""
-    return spans(gauge) if isinstance(gauge, Gauge) else [{"kind": "word", "x": 0, "width": SHARES[level]}]
+    """Returns the parts of the health bar on a token.
+
+    A viewer who may not read a sheet gets no gauge. The bar then stands for the word that describes its health.
+    """
+    if isinstance(gauge, Gauge):
+        return spans(gauge)
+    return [{"kind": "word", "x": 0, "width": BAR_PERCENT_BY_LEVEL[level]}]
