@@ -1,1 +1,1 @@
-"""Users, guests, signing in and API tokens."""
+"""This app holds users and guests, the ways to sign in, API tokens and rate limits."""

@@ -1,7 +1,8 @@
-"""The address to put in a link that another device will open."""
+"""Works out which address to put in a link that another device will open."""
 
 import re
 from ipaddress import ip_address
+from typing import NamedTuple
 
 import ifaddr
 from django.conf import settings
@@ -9,8 +10,21 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 VIRTUAL_ADAPTER = re.compile(r"^(vbox|vmnet|virbr|docker|br-|veth|lxc|lxd)|VirtualBox|VMware|Hyper-V", re.IGNORECASE)
+ALL_INTERFACES = ("0.0.0.0", "::")
 
 _listening: dict[str, str] = {}
+"""While the server listens on the local network, this holds its URL there under the key "network"."""
+
+
+class _Drawbacks(NamedTuple):
+    """These are the signs that other devices cannot reach an address. The strongest sign comes first."""
+
+    virtual_adapter: bool
+    # A computer usually has the address .1 only on a network that it made itself.
+    ends_in_1: bool
+    # Home routers hand out 192.168.x.x, or less often 10.x.x.x.
+    outside_192_168: bool
+    outside_10: bool
 
 
 def _is_loopback(host: str) -> bool:
@@ -20,44 +34,68 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _unlikeliness(adapter_name: str, address: str) -> tuple[bool, ...]:
-    """A computer is usually .1 only on a network that it made itself, and home routers hand out 192.168.x.x."""
-    made_here = bool(VIRTUAL_ADAPTER.search(adapter_name))
-    return made_here, address.endswith(".1"), not address.startswith("192.168."), not address.startswith("10.")
+def _was_sent_to_loopback(request: HttpRequest) -> bool:
+    host, _port = split_domain_port(request.get_host())
+    return _is_loopback(host)
 
 
-def _network_address() -> str | None:
-    found = []
+def _drawbacks_of(adapter_name: str, address: str) -> _Drawbacks:
+    return _Drawbacks(
+        virtual_adapter=bool(VIRTUAL_ADAPTER.search(adapter_name)),
+        ends_in_1=address.endswith(".1"),
+        outside_192_168=not address.startswith("192.168."),
+        outside_10=not address.startswith("10."),
+    )
+
+
+def _best_network_address() -> str | None:
+    """Returns the IPv4 address at which other devices most likely reach this computer, or None if it has none."""
+    candidates = []
     for adapter in ifaddr.get_adapters():
-        for address in (entry.ip for entry in adapter.ips):
-            if isinstance(address, str) and not (_is_loopback(address) or ip_address(address).is_link_local):
-                found.append((_unlikeliness(adapter.nice_name, address), address))
-    return min(found)[1] if found else None
+        for adapter_ip in adapter.ips:
+            address = adapter_ip.ip
+            # ifaddr gives an IPv6 address as a tuple.
+            if not isinstance(address, str):
+                continue
+            if _is_loopback(address) or ip_address(address).is_link_local:
+                continue
+            candidates.append((_drawbacks_of(adapter.nice_name, address), address))
+    if not candidates:
+        return None
+    _drawbacks, best_address = min(candidates)
+    return best_address
 
 
 def listen_on(host: str, port: int) -> str:
-    """Notes where the server listens, and returns its address for a browser on the same machine."""
-    everywhere = host in ("0.0.0.0", "::")
-    here = f"http://{'127.0.0.1' if everywhere else f'[{host}]' if ':' in host else host}:{port}"
+    """Remembers where the server listens, and returns its URL for a browser on the same computer."""
     _listening.clear()
-    if everywhere and (address := _network_address()):
-        _listening["network"] = f"http://{address}:{port}"
-    return here
+    if host in ALL_INTERFACES:
+        network_address = _best_network_address()
+        if network_address:
+            _listening["network"] = f"http://{network_address}:{port}"
+        return f"http://127.0.0.1:{port}"
+    if ":" in host:
+        # A URL has an IPv6 address in brackets.
+        return f"http://[{host}]:{port}"
+    return f"http://{host}:{port}"
 
 
-def on_network() -> str | None:
+def url_on_network() -> str | None:
+    """Returns the server's URL on the local network, or None if it does not listen there."""
     return _listening.get("network")
 
 
 def is_local_only(request: HttpRequest) -> bool:
-    return _is_loopback(split_domain_port(request.get_host())[0]) and not (on_network() or settings.PUBLIC_URL)
+    """Says whether a link made for this request would work only on the server's own computer."""
+    return _was_sent_to_loopback(request) and not url_on_network() and not settings.PUBLIC_URL
 
 
 def shareable(request: HttpRequest, path: str) -> str:
-    """The GM's own browser says 127.0.0.1, which on a phone would be the phone."""
+    """Returns the full URL of a path, in a form that another device can open."""
     if settings.PUBLIC_URL:
         return f"{settings.PUBLIC_URL}{path}"
-    network = on_network()
-    if network and _is_loopback(split_domain_port(request.get_host())[0]):
-        return network + path
+    network_url = url_on_network()
+    # The GM's own browser uses 127.0.0.1, which on a player's phone would mean the phone.
+    if network_url and _was_sent_to_loopback(request):
+        return network_url + path
     return request.build_absolute_uri(path)

@@ -1,14 +1,11 @@
-"""How the API knows its caller."""
+"""Identifies the API's caller by a bearer token, and limits how often each token is used."""
 
-from typing import Any
-
-from django.conf import settings
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
-from rest_framework.throttling import SimpleRateThrottle
+from rest_framework.throttling import BaseThrottle
 
 from accounts import limits, tokens
 from accounts.models import ApiToken, User
@@ -16,7 +13,14 @@ from rules.errors import BusyError, ForbiddenError
 
 
 class BearerToken(BaseAuthentication):
+    """Authenticates a request by its `Authorization: Bearer …` header."""
+
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
+        """Returns the token's user and the token, or None if the request has no bearer token.
+
+        Raises AuthenticationFailed if the token is unknown or its user is shut out.
+        Raises ForbiddenError if a read-only token tries to write.
+        """
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
@@ -32,30 +36,32 @@ class BearerToken(BaseAuthentication):
 
 
 class BearerTokenSchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    """Describes bearer tokens in the OpenAPI schema. drf-spectacular registers the class when it is defined."""
+
     target_class = BearerToken
     match_subclasses = True
     name = "token"
 
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
 
 
-class PerTokenRate(SimpleRateThrottle):
-    def get_rate(self) -> str | None:
-        return None if settings.API_RATE == "off" else settings.API_RATE
+class PerTokenRate(BaseThrottle):
+    """Applies the request limit to each API token. The counting is left to `accounts.limits`."""
 
-    def get_cache_key(self, request: Request, view: Any) -> str | None:
-        return f"rate-{request.auth.id}" if isinstance(request.auth, ApiToken) else None
-
-    def allow_request(self, request: Request, view: Any) -> bool:
-        limit, key = limits.requests(), self.get_cache_key(request, view)
+    def allow_request(self, request: Request, view: object) -> bool:
+        limit = limits.request_limit()
+        if limit is None or not isinstance(request.auth, ApiToken):
+            return True
         try:
-            if limit and key:
-                limit.count(key)
+            limit.count(f"token-{request.auth.id}")
         except BusyError:
             return False
         return True
 
     def wait(self) -> float | None:
-        limit = limits.requests()
-        return 60 * limit.minutes if limit else None
+        """Returns the seconds for the `Retry-After` header, which are the limit's whole period."""
+        limit = limits.request_limit()
+        if limit is None:
+            return None
+        return limit.seconds

@@ -1,3 +1,5 @@
+"""These forms sign someone in, make an account, and change its name or password."""
+
 import unicodedata
 from typing import Any
 
@@ -7,22 +9,30 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import OneTimeLink, User
+from accounts.models import LONGEST_NAME, LONGEST_USERNAME, OneTimeLink, User
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """Spelt as the sign-in form reads it, or each variant of a name would get five tries of its own."""
-    typed = (credentials or request.POST).get("username") or ""
-    return unicodedata.normalize("NFKC", typed).strip().casefold().replace("\0", "")[:60]
+    """Returns the user name under which django-axes counts wrong passwords.
+
+    The name is normalised as the sign-in form does it. Otherwise each spelling would get five tries of its own.
+    """
+    submitted = credentials or request.POST
+    username = submitted.get("username") or ""
+    username = unicodedata.normalize("NFKC", username).strip().casefold()
+    # The name is stored with the attempt, and PostgreSQL cannot store a null character.
+    return username.replace("\0", "")[:LONGEST_USERNAME]
 
 
 class SignInForm(AuthenticationForm):
+    """This is Django's sign-in form, with our own error messages."""
+
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": _("The user name or password is wrong.")}
 
     def get_invalid_login_error(self) -> forms.ValidationError:
-        """Someone who is shut out is told so, but only when they give the right password."""
-        shut_out = User.objects.filter(username__iexact=self.cleaned_data["username"], is_active=False).first()
-        if shut_out and shut_out.check_password(self.cleaned_data["password"]):
+        """Tells someone who is shut out that they are, but only when they give the right password."""
+        inactive_user = User.objects.filter(username__iexact=self.cleaned_data["username"], is_active=False).first()
+        if inactive_user and inactive_user.check_password(self.cleaned_data["password"]):
             return forms.ValidationError(_("Whoever runs this server has shut this account out."), code="inactive")
         return super().get_invalid_login_error()
 
@@ -43,7 +53,7 @@ class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"username": forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})}
 
     def validate_unique(self) -> None:
-        """The model's constraint on the name in any case covers this, and says it in our own words."""
+        """Skips Django's check. The model's case-insensitive constraint covers it, and has our own message."""
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
@@ -52,15 +62,18 @@ class CredentialsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def save(self, commit: bool = True) -> User:
         user: User = self.instance
-        user.name = user.name or user.username[:40]
+        if not user.name:
+            user.name = user.username[:LONGEST_NAME]
         user.set_password(self.cleaned_data["new_password"])
         user.save()
-        # Whoever holds a sign-in link from before must not get round the new password.
+        # Someone who holds an older sign-in link must not get round the new password.
         OneTimeLink.objects.filter(user=user).delete()
         return user
 
 
 class ChangeCredentialsForm(CredentialsForm):
+    """Changes the user name and password of someone who must first give their current password."""
+
     current_password = forms.CharField(
         label=_("Current password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
@@ -72,6 +85,8 @@ class ChangeCredentialsForm(CredentialsForm):
 
 
 class NameForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Sets the name that other people see at the table."""
+
     class Meta:
         model = User
         fields = ["name"]

@@ -1,74 +1,98 @@
-"""How often something may be done. SQLite's one process counts in memory, and PostgreSQL counts for all its workers."""
+"""Limits how often something may be done.
 
-import time
-from contextlib import suppress
+Every count is kept in Django's cache, which is in the memory of the process, so counting writes nothing to the
+database. Where there can be several workers, `accounts.limit_sharing` passes each one's counts to the others.
+Wrong passwords at sign-in are not counted here, because django-axes does that.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import connection
 from django.http import HttpRequest
 
-from accounts.models import Tally
 from rules.errors import BusyError
 
-ADD_ONE = """INSERT INTO accounts_tally AS old (key, count, until) VALUES (%(key)s, 1, %(until)s)
-ON CONFLICT (key) DO UPDATE SET
-    count = CASE WHEN old.until > %(now)s THEN old.count + 1 ELSE 1 END,
-    until = CASE WHEN old.until > %(now)s THEN old.until ELSE %(until)s END
-RETURNING count"""
-MINUTES = {"s": 1 / 60, "m": 1, "h": 60, "d": 24 * 60}
+MINUTE = 60
+HOUR = 60 * MINUTE
+SECONDS_BY_UNIT = {"s": 1, "m": MINUTE, "h": HOUR, "d": 24 * HOUR}
+
+
+class Counter(NamedTuple):
+    """Names one count in the cache. The count ends `seconds` after it was first added to."""
+
+    key: str
+    seconds: int
+
+    def add(self, times: int) -> int:
+        """Adds to the count, and returns its new value."""
+        is_new = cache.add(self.key, times, timeout=self.seconds)
+        if is_new:
+            return times
+        try:
+            return cache.incr(self.key, times)
+        except ValueError:
+            # The count ended between the two calls.
+            return times
+
+
+observers: list[Callable[[Counter], None]] = []
+"""Each of these is called whenever this process counts something."""
 
 
 @dataclass(frozen=True)
 class Limit:
-    """Its time starts with the first of them."""
+    """Allows something `most` times in a period of `seconds`, which starts with the first of them.
+
+    Each `who`, such as a user's id or an IP address, is counted separately.
+    """
 
     name: str
     most: int
-    minutes: float
-
-    def _so_far(self, key: str) -> int:
-        if connection.vendor == "sqlite":
-            return int(cache.get(key, 0))
-        return sum(Tally.objects.filter(key=key, until__gt=time.time()).values_list("count", flat=True))
-
-    def _with_one_more(self, key: str) -> int:
-        if connection.vendor == "sqlite":
-            if not cache.add(key, 1, 60 * self.minutes):
-                with suppress(ValueError):  # it has just run out
-                    return cache.incr(key)
-            return 1
-        with connection.cursor() as cursor:
-            cursor.execute(ADD_ONE, {"key": key, "now": time.time(), "until": time.time() + 60 * self.minutes})
-            return int(cursor.fetchone()[0])
-
-    def _refuse_past_the_most(self, count: int) -> None:
-        if count > self.most:
-            raise BusyError("too_often", minutes=ceil(self.minutes))
+    seconds: int
 
     def check(self, who: str) -> None:
-        self._refuse_past_the_most(self._so_far(f"{self.name}-{who}") + 1)
+        """Raises BusyError if one more time would be too many. It counts nothing."""
+        if cache.get(self._counter(who).key, 0) >= self.most:
+            raise self._refusal()
 
     def count(self, who: str) -> None:
-        self._refuse_past_the_most(self._with_one_more(f"{self.name}-{who}"))
+        """Counts one more time, and raises BusyError if that is too many."""
+        counter = self._counter(who)
+        total = counter.add(1)
+        for observer in observers:
+            observer(counter)
+        if total > self.most:
+            raise self._refusal()
+
+    def _counter(self, who: str) -> Counter:
+        return Counter(f"{self.name}-{who}", self.seconds)
+
+    def _refusal(self) -> BusyError:
+        return BusyError("too_often", minutes=ceil(self.seconds / MINUTE))
 
 
-def requests() -> Limit | None:
-    """For each token's requests, and each person's writes from pages."""
-    most, _, span = settings.API_RATE.partition("/")
-    return Limit("requests", int(most), MINUTES[span[0]]) if span else None
+CHAT = Limit("chat", most=60, seconds=MINUTE)
+TYPING = Limit("typing", most=120, seconds=MINUTE)
+PINGS = Limit("pings", most=60, seconds=MINUTE)
+NEW_ACCOUNTS = Limit("accounts", most=40, seconds=HOUR)
+WRONG_INVITATIONS = Limit("invitations", most=20, seconds=10 * MINUTE)
+PASSWORD_CONFIRMATIONS = Limit("passwords", most=10, seconds=15 * MINUTE)
+"""This counts the tries of someone who is signed in, and must give their password to delete their account."""
 
 
-CHAT = Limit("chat", 60, 1)
-TYPING = Limit("typing", 120, 1)
-PINGS = Limit("pings", 60, 1)
-NEW_ACCOUNTS = Limit("accounts", 40, 60)
-WRONG_PASSWORDS = Limit("passwords", 10, 15)
-WRONG_INVITATIONS = Limit("invitations", 20, 10)
+def request_limit() -> Limit | None:
+    """Returns the limit on each token's API requests and on each person's writes from pages, or None if it is off."""
+    if settings.API_RATE == "off":
+        return None
+    # The setting reads like "1200/min". The unit's first letter is enough to tell which it is.
+    most, unit = settings.API_RATE.split("/")
+    return Limit("requests", most=int(most), seconds=SECONDS_BY_UNIT[unit[0]])
 
 
 def address_of(request: HttpRequest) -> str:
-    """Behind a trusted proxy, the server has already put the visitor's own address here."""
+    """Returns the visitor's IP address. Behind a trusted proxy, the server has already put the real one here."""
     return str(request.META.get("REMOTE_ADDR"))

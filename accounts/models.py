@@ -1,3 +1,5 @@
+"""These models hold users, their sign-in links and API tokens, and the server's own settings."""
+
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -9,13 +11,20 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.keys import new_id, new_secret_key
 
+LONGEST_NAME = 40
+LONGEST_USERNAME = 60
+
 
 class UserManager(BaseUserManager["User"]):
+    """Finds a user whatever the case of their user name, and validates a new one."""
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
-        user = self.model(username=username, **{"name": username[:40], **fields})
+        """Validates and saves a new user. Unless a `name` is given, it is taken from the user name."""
+        fields.setdefault("name", username[:LONGEST_NAME])
+        user = self.model(username=username, **fields)
         user.set_password(password)
         user.full_clean()
         user.save()
@@ -23,9 +32,13 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
+    """A user is a person with an account, a guest who came by an invitation, or a bot."""
+
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
-    username = models.CharField(_("User name"), max_length=60, unique=True, validators=[UnicodeUsernameValidator()])
-    name = models.CharField(_("Name at the table"), max_length=40)
+    username = models.CharField(
+        _("User name"), max_length=LONGEST_USERNAME, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    name = models.CharField(_("Name at the table"), max_length=LONGEST_NAME)
     guest = models.BooleanField(default=False, help_text="Came by an invitation, so may not start campaigns.")
     owner = models.BooleanField(default=False, help_text="Runs this server.")
     link_salt = models.CharField(max_length=16, default=new_id, help_text="Changing it cancels the personal link.")
@@ -50,18 +63,22 @@ class User(AbstractBaseUser):
 
     @property
     def relies_on_link(self) -> bool:
-        """A guest with no password, whose only way back in is a link."""
+        """Says whether this is a guest with no password, whose only way back in is a link."""
         return self.guest and not self.has_usable_password()
 
     @property
     def may_host(self) -> bool:
+        """Says whether the user may start campaigns.
+
+        The owner's choice for this user comes first. Without one, a guest may do so only while anyone may sign up.
+        """
         if self.hosts is not None:
             return self.hosts
         return not self.guest or Site.current().sign_up_open
 
 
 class Site(models.Model):
-    """The owner's choices for the whole server. There is one row at most."""
+    """Holds the owner's choices for the whole server, and its secret key. There is one row at most."""
 
     sign_up_open = models.BooleanField(default=False)
     secret_key = models.CharField(max_length=100, default=new_secret_key)
@@ -71,10 +88,13 @@ class Site(models.Model):
 
     @classmethod
     def current(cls) -> "Site":
+        """Returns the one row, or an unsaved one with the defaults."""
         return cls.objects.first() or cls(pk=1)
 
 
 class OneTimeLink(models.Model):
+    """This link signs someone in once. Only the digest of its secret is stored."""
+
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, help_text="Null for the link that makes the owner.")
     expires = models.DateTimeField()
@@ -86,6 +106,8 @@ class OneTimeLink(models.Model):
 
 
 class ApiToken(models.Model):
+    """This token lets a program call the API as a user. Only the digest of its secret is stored."""
+
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     label = models.CharField(max_length=80)
@@ -96,21 +118,10 @@ class ApiToken(models.Model):
     made_by = models.CharField(max_length=16, blank=True, help_text="For a bot's token, the GM who was shown it.")
 
     via = ""
-    """For one request: the name of the bot that is using it to act for a player."""
+    """While a bot uses the token to act for a player, this is the bot's name. It is not stored."""
 
     class Meta:
         ordering = ["created"]
 
     def __str__(self) -> str:
         return self.label
-
-
-class Tally(models.Model):
-    """On PostgreSQL, how often someone has done something lately, for all workers to see."""
-
-    key = models.CharField(primary_key=True, max_length=200)
-    count = models.PositiveIntegerField()
-    until = models.FloatField(help_text="In seconds since 1970.")
-
-    def __str__(self) -> str:
-        return self.key

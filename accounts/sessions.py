@@ -1,11 +1,10 @@
-"""Signing in without a password, and knowing who is signed in.
+"""Signs people in without a password, and says who is signed in.
 
-A GM can make a guest a sign-in link, and could open it too. The session that it starts is therefore *held*: it reaches
-that GM's campaign, and nothing that belongs to the person.
+A GM can make a sign-in link for a guest, and could open that link too. So the link starts a *campaign-only* session.
+Such a session reaches that GM's campaign, and nothing else that belongs to the guest.
 """
 
 from datetime import timedelta
-from typing import Any
 
 from django.contrib.auth import login
 from django.contrib.auth.hashers import make_password
@@ -18,87 +17,115 @@ from accounts.keys import new_id
 from accounts.models import ApiToken, OneTimeLink, User
 from rules.errors import ForbiddenError
 
-SECOND_TRY = timedelta(minutes=15)
-HELD_TO = "held_to"
-"""The key under which a held session keeps its campaigns' ids, each with the id of the GM who made its link."""
+GUEST_PREFIX = "guest-"
+"""A guest's generated user name starts with this."""
+
+RESEND_WINDOW = timedelta(minutes=15)
+"""For this long, a browser that sends the join form again becomes the same guest."""
+
+ALLOWED_CAMPAIGNS = "held_to"
+"""Under this key, a campaign-only session maps each campaign's id to the id of the GM who made its link."""
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
-def sign_in_new_guest(request: HttpRequest, name: str) -> User:
-    """A browser that sends the form again, having had no answer, becomes the same guest.
+def _guest_username(request: HttpRequest, name: str) -> str:
+    """Returns a user name that stays the same while one browser keeps sending the same name.
 
-    It is known by its CSRF cookie, which the answer would have replaced.
+    The browser is known by its CSRF cookie. Signing in replaces that cookie, so it stays only if the answer was lost.
     """
-    browser = request.META.get("CSRF_COOKIE") or new_id()
-    username = "guest-" + salted_hmac("guest", f"{browser} {name}", algorithm="sha256").hexdigest()[:16]
+    browser_id = request.META.get("CSRF_COOKIE") or new_id()
+    signature = salted_hmac("guest", f"{browser_id} {name}", algorithm="sha256")
+    return GUEST_PREFIX + signature.hexdigest()[:16]
+
+
+def _has_just_joined(guest: User) -> bool:
+    if not guest.relies_on_link or guest.last_login is None:
+        return False
+    return guest.last_login > timezone.now() - RESEND_WINDOW
+
+
+def sign_in_new_guest(request: HttpRequest, name: str) -> User:
+    """Makes a guest and signs them in. A browser that had no answer and sends the form again gets the same guest."""
     fields = {"name": name, "guest": True, "password": make_password(None), "last_login": timezone.now()}
-    guest, _ = User.objects.get_or_create(username=username, defaults=fields)
-    if not (guest.relies_on_link and guest.last_login and guest.last_login > timezone.now() - SECOND_TRY):
-        guest = User.objects.create(username=f"guest-{new_id()}", **fields)
+    guest, _ = User.objects.get_or_create(username=_guest_username(request, name), defaults=fields)
+    if not _has_just_joined(guest):
+        guest = User.objects.create(username=GUEST_PREFIX + new_id(), **fields)
     sign_in(request, guest)
     return guest
 
 
 def sign_in_to_one_campaign(request: HttpRequest, guest: User, link: OneTimeLink) -> None:
-    """Adds the link's campaign to what the browser already reaches as this guest."""
-    campaigns: dict[str, str] = {}
+    """Adds the link's campaign to those that the browser already reaches as this guest."""
+    link_makers: dict[str, str] = {}
     if request.user.pk == guest.pk:
-        if not is_held(request):
+        if not is_campaign_only(request):
+            # The browser already reaches the whole account.
             return
-        campaigns = dict(request.session[HELD_TO])
-    campaigns[link.campaign] = link.made_by
+        link_makers = dict(request.session[ALLOWED_CAMPAIGNS])
+    link_makers[link.campaign] = link.made_by
     sign_in(request, guest)
-    request.session[HELD_TO] = campaigns
+    request.session[ALLOWED_CAMPAIGNS] = link_makers
 
 
-def release_hold(request: HttpRequest, **details: Any) -> None:
-    """Runs at every sign-in, because Django keeps a session's data when the same user signs in again."""
-    if request.session.pop(HELD_TO, None) is not None:
-        # A copy of the held session's cookie must not gain what this sign-in gives.
+def lift_campaign_limit(request: HttpRequest, **signal_arguments: object) -> None:
+    """Turns a campaign-only session into a full one.
+
+    It runs at every sign-in, because Django keeps a session's data when the same user signs in again.
+    """
+    link_makers = request.session.pop(ALLOWED_CAMPAIGNS, None)
+    if link_makers is not None:
+        # A copy of the old session's cookie must not gain what this sign-in gives.
         request.session.cycle_key()
 
 
 def end_links_made_by(gm_id: str, campaign_id: str) -> None:
-    """Cancels a GM's sign-in links for a campaign, and ends the sessions that they started."""
+    """Cancels a GM's sign-in links for a campaign, and ends the sessions that those links started."""
     OneTimeLink.objects.filter(campaign=campaign_id, made_by=gm_id).delete()
     for session in Session.objects.filter(expire_date__gt=timezone.now()):
-        campaigns = session.get_decoded().get(HELD_TO, {})
-        if campaigns.get(campaign_id) == gm_id:
+        link_makers = session.get_decoded().get(ALLOWED_CAMPAIGNS, {})
+        if link_makers.get(campaign_id) == gm_id:
             session.delete()
 
 
-def held_campaigns(request: HttpRequest) -> list[str] | None:
+def campaigns_in_scope(request: HttpRequest) -> list[str] | None:
     """Returns the ids of the only campaigns that the request may reach, or None if it has no such limit."""
     token = getattr(request, "auth", None)
     if isinstance(token, ApiToken):
-        return [token.campaign] if token.campaign else None
-    if is_held(request):
-        return list(request.session[HELD_TO])
+        if token.campaign:
+            return [token.campaign]
+        return None
+    if is_campaign_only(request):
+        return list(request.session[ALLOWED_CAMPAIGNS])
     return None
 
 
-def is_held(request: HttpRequest) -> bool:
-    """Says whether the request comes from a session that a GM's link started."""
-    if isinstance(getattr(request, "auth", None), ApiToken):
+def is_campaign_only(request: HttpRequest) -> bool:
+    """Says whether the request comes from a session that a GM's link started. One with an API token never does."""
+    token = getattr(request, "auth", None)
+    if isinstance(token, ApiToken):
         return False
-    return HELD_TO in request.session
+    return ALLOWED_CAMPAIGNS in request.session
 
 
-def check_not_held(request: HttpRequest) -> None:
-    if is_held(request):
+def check_full_session(request: HttpRequest) -> None:
+    """Raises ForbiddenError if the request comes from a campaign-only session."""
+    if is_campaign_only(request):
         raise ForbiddenError("signed_in_for_one_campaign")
 
 
 def visitor(request: HttpRequest) -> User:
-    """Returns the user, even of a held session. The caller must keep to `held_campaigns`."""
+    """Returns the user, even of a campaign-only session. The caller must keep to `campaigns_in_scope`."""
     assert isinstance(request.user, User), "every view needs a user unless it says otherwise"
     return request.user
 
 
 def signed_in(request: HttpRequest) -> User:
-    """Returns the user. It refuses a held session, so a view that is outside any campaign is closed to one."""
-    check_not_held(request)
+    """Returns the user, or raises ForbiddenError for a campaign-only session.
+
+    Views that belong to no campaign get their user here, so all of them are closed to such a session.
+    """
+    check_full_session(request)
     return visitor(request)

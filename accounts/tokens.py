@@ -1,20 +1,30 @@
-"""API tokens. One is shown once, when it is made."""
+"""Issues and finds API tokens. Only a token's digest is stored, so its secret is shown once, when it is made."""
 
 from accounts.keys import digest, new_id, new_secret
 from accounts.models import ApiToken, User
 
+TOKEN_ID_LENGTH = 16
+
 
 def issue(user: User, label: str, read_only: bool = False, campaign: str = "", request: str = "") -> str:
-    """The same `request` again replaces the token that it made, whose secret never arrived."""
+    """Makes a token and returns its secret. Given a `campaign` id, the token reaches only that campaign.
+
+    `request` is a digest that identifies the HTTP request. If the same request is sent again, the first secret
+    never arrived, so the new token replaces the first.
+    """
     secret = f"at_{new_secret()}"
+    token_id = request[:TOKEN_ID_LENGTH] or new_id()
     fields = {"label": label, "digest": digest(secret), "read_only": read_only, "campaign": campaign}
-    ApiToken.objects.update_or_create(id=request[:16] or new_id(), user=user, defaults=fields)
+    ApiToken.objects.update_or_create(id=token_id, user=user, defaults=fields)
     return secret
 
 
 def find(secret: str) -> ApiToken | None:
-    """In plain SQL, since every request of the API begins here, and building the join took longer than running it."""
-    for token in ApiToken.objects.raw("SELECT * FROM accounts_apitoken WHERE digest = %s", [digest(secret)]):
-        token.user = User.objects.raw("SELECT * FROM accounts_user WHERE id = %s", [token.user_id])[0]
-        return token
-    return None
+    """Returns the token with this secret, with its user loaded, or None if there is none."""
+    # Every API request begins here, and the ORM took longer to build the join than the database took to run it.
+    matches = list(ApiToken.objects.raw("SELECT * FROM accounts_apitoken WHERE digest = %s", [digest(secret)]))
+    if not matches:
+        return None
+    token = matches[0]
+    token.user = User.objects.raw("SELECT * FROM accounts_user WHERE id = %s", [token.user_id])[0]
+    return token

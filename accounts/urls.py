@@ -1,3 +1,5 @@
+"""These are the routes for signing in and for the account page."""
+
 from django.urls import path
 
 from accounts.views import account, entering

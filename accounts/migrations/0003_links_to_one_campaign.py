@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 
 def cancel_guests_links(apps: Any, schema_editor: Any) -> None:
-    """A link that a GM made before now would open the guest's whole account."""
+    """Deletes guests' one-time links, because one that a GM made earlier would open the guest's whole account."""
     links = apps.get_model("accounts", "OneTimeLink").objects.using(schema_editor.connection.alias)
     links.filter(user__guest=True).delete()
 

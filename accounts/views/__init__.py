@@ -1,0 +1,1 @@
+"""These views sign people in and show their account page."""

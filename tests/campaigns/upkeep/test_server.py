@@ -1,13 +1,10 @@
 """The server's owner, and the limits on storing and writing."""
 
 import pytest
-from django.db import connection
 from django.test import Client
 
-from accounts.limits import Limit
-from accounts.models import Tally, User
+from accounts.models import User
 from core.models import Campaign
-from rules.errors import BusyError
 from tests.cast import at
 from tests.pictures import picture
 
@@ -64,16 +61,6 @@ def test_writes_from_pages_have_a_rate_for_each_person(cast, settings):
     assert cast.mei.submit(f"{cast.campaign}do/", say).status_code == 429
     assert cast.mei.page(cast.campaign)
     assert cast.jun.submit(f"{cast.campaign}do/", say).status_code < 300
-
-
-def test_a_limit_is_counted_where_every_worker_sees_it(db):
-    limit = Limit("x", 2, 1)
-    for _ in range(2):
-        limit.count("mei")
-    with pytest.raises(BusyError):
-        limit.count("mei")
-    # SQLite is served by one process.
-    assert list(Tally.objects.values_list("count", flat=True)) == ([] if connection.vendor == "sqlite" else [3])
 
 
 def test_a_full_campaign_takes_only_the_edits_that_free_something(cast, settings):
