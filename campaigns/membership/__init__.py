@@ -1,1 +1,1 @@
-"""Who sits at a campaign, and in what role."""
+"""This package starts campaigns, and decides who belongs to each and in what role."""

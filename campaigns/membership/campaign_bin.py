@@ -1,4 +1,4 @@
-"""Putting a campaign in the bin, and taking it out."""
+"""Lets a GM put a whole campaign in the bin, and take it out again."""
 
 from datetime import datetime
 
@@ -11,9 +11,10 @@ from core.storage.writes import lock
 
 
 @transaction.atomic
-def _set_binned(seat: Seat, when: datetime | None) -> None:
-    lock(seat.as_gm().campaign.id)
-    Campaign.objects.filter(id=seat.campaign.id).update(binned=when)
+def _set_binned(seat: Seat, binned_at: datetime | None) -> None:
+    campaign = seat.as_gm().campaign
+    lock(campaign.id)
+    Campaign.objects.filter(id=campaign.id).update(binned=binned_at)
 
 
 def put_in_the_bin(seat: Seat) -> None:

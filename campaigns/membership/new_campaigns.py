@@ -1,0 +1,121 @@
+"""Starts a campaign, which is either empty or a demo that is ready to play."""
+
+import json
+
+from django.db import transaction
+from pydantic import Field
+
+from accounts.models import User
+from campaigns.journal import writing
+from core.models import Campaign, Membership, Role
+from core.seats import Seat
+from core.storage import commands, formats, quotas
+from core.storage.writes import Retry, Write, write
+from core.web.language import current_language
+from rules.core.base import Frozen, Key, Label
+from rules.core.game import Game
+from rules.core.play import Play
+from rules.core.ruleset import pick
+from rules.core.stage.demo import open_on
+from rules.core.text import say
+from rules.errors import ForbiddenError, InvalidError
+from rules.registry import GAMES
+from rules.travel.demo import set_out
+
+
+class NewCampaign(Frozen):
+    """Asks for a new campaign of one game."""
+
+    name: Label | None = Field(None, description="A name is required, except for a demo.")
+    system: Key
+    demo: bool = Field(False, description="A demo comes with characters and a fight that is ready to play.")
+    opening: bool = Field(False, description="The demo opens on a scene. Alpha's also has a journey to its fight.")
+
+
+def _add_starter_catalogue(play: Play, game: Game) -> None:
+    """Gives the campaign the sample entries of its game's catalogue, if the game has one."""
+    if not game.catalogue:
+        return
+    for catalogue_entry in game.catalogue.starter():
+        entry_id = play.dice.new_id()
+        play.others[entry_id] = catalogue_entry.but(id=entry_id)
+
+
+def _set_up_demo(change: Write, opening: bool) -> None:
+    """Fills a new campaign with its game's demo. With `opening`, the demo starts on a scene, before its fight."""
+    game = change.snapshot.game
+    scene = game.demo_scene()
+    writing.add_demo_pages(change.seat, game.demo_pages())
+    scene_notes = writing.add_demo_page(change.seat, scene["notes"])
+    route = game.demo_route() if opening else None
+    if route:
+        route_notes = writing.add_demo_page(change.seat, route["notes"])
+        route_table = writing.add_demo_page(change.seat, route["table"])
+
+    def set_up(play: Play) -> None:
+        if opening:
+            game.set_up_opening(play)
+        else:
+            game.set_up_demo(play)
+        open_on(play, scene, scene_notes.id, opening)
+        if route:
+            set_out(play, route, route_notes.id, route_table.id)
+        _add_starter_catalogue(play, game)
+
+    commands.run_in_write(change, set_up)
+    # Undo stops here, because there is nothing earlier to go back to.
+    change.close_to_undo()
+
+
+def check_may_host(user: User) -> None:
+    """Raises ForbiddenError unless the user may start campaigns."""
+    if not user.may_host:
+        raise ForbiddenError("guest_cannot_host")
+
+
+def campaign_of_earlier_try(user: User, retry: Retry | None) -> Campaign | None:
+    """Returns the campaign that this same request has already made, if its answer was lost and it was sent again."""
+    if retry is None:
+        return None
+    return Campaign.objects.filter(key=retry.sent_by(user.id), memberships__user=user).first()
+
+
+def claim_request(user: User, retry: Retry | None) -> str:
+    """Returns the key by which a repeat of this request will find the new campaign. It is empty without a `retry`.
+
+    The user's row is locked, so another copy of the request waits here until the transaction ends.
+    """
+    User.objects.select_for_update(no_key=True).get(id=user.id)
+    if retry is None:
+        return ""
+    request_key = retry.sent_by(user.id)
+    # A campaign that the user has since left gives up the key, so that the request can make a new one.
+    Campaign.objects.filter(key=request_key).exclude(memberships__user=user).update(key="")
+    return request_key
+
+
+@transaction.atomic
+def start_campaign(user: User, new_campaign: NewCampaign, retry: Retry | None = None) -> Campaign:
+    """Makes a campaign with the user as its GM. A request that is sent again gets the same campaign."""
+    check_may_host(user)
+    request_key = claim_request(user, retry)
+    earlier_campaign = campaign_of_earlier_try(user, retry)
+    if earlier_campaign:
+        return earlier_campaign
+    quotas.check_person(user)
+    game = pick(GAMES, new_campaign.system, "system")
+    if not new_campaign.name and not new_campaign.demo:
+        raise InvalidError("missing", field="name")
+
+    campaign = Campaign.objects.create(
+        name=new_campaign.name or say(game.words["demo"], current_language()),
+        system=game.id,
+        key=request_key,
+        house_rules=json.dumps(game.opening_rules),
+        house_format=formats.current(),
+    )
+    Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+    if new_campaign.demo:
+        receipt = write(Seat(campaign, user, Role.GM), lambda change: _set_up_demo(change, new_campaign.opening))
+        campaign.revision = receipt.revision
+    return campaign
