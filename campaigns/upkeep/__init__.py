@@ -1,1 +1,1 @@
-"""What is stored and for how long: the bin, deleting for good, and the server's owner."""
+"""This package decides what is stored and for how long: it holds the bin, deletion and housekeeping."""

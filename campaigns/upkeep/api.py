@@ -1,11 +1,12 @@
+"""These API endpoints show what a campaign stores, and work its bin."""
+
 from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.addresses import shareable
-from campaigns.api.campaigns import CampaignView, SignInLink, campaign_view
-from campaigns.upkeep import bin, deletion, server, storage_use
+from campaigns.api.campaigns import CampaignView, campaign_view
+from campaigns.upkeep import bin, deletion, storage_use
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import documented
 from core.seats import all_seats, seat_in, seat_in_the_bin
@@ -15,34 +16,43 @@ from rules.core.base import Frozen, View
 
 
 class Erasure(Frozen):
-    force: bool = Field(False, description="Even though other players still have characters in it.")
+    """Asks for a campaign to be deleted for good."""
+
+    force: bool = Field(False, description="True deletes it even if other players still have characters in it.")
 
 
 class Storage(View):
-    used: dict[str, int] = Field(description="In bytes.")
+    """Shows how much a campaign stores, and how much it may."""
+
+    used: dict[str, int] = Field(description="This gives the bytes that each kind of content takes.")
     limit: int
 
 
 @documented("list_deleted_campaigns", "GET", Listing[CampaignView])
 @api_view(["GET"])
 def deleted_campaigns(request: Request) -> Response:
-    """Those in the bin that the caller could restore."""
-    seats = (each for each in all_seats(request) if each.campaign.binned and each.viewer.gm)
-    return reply(Listing(results=list(map(campaign_view, seats))))
+    """Lists the campaigns in the bin that the caller could restore."""
+    campaigns = []
+    for seat in all_seats(request):
+        if seat.campaign.binned and seat.viewer.gm:
+            campaigns.append(campaign_view(seat))
+    return reply(Listing(results=campaigns))
 
 
 @documented("erase_campaign", "POST", Done, Erasure)
 @api_view(["POST"])
 def erase_campaign(request: Request, campaign_id: str) -> Response:
-    """Deletes a campaign that is in the bin for good."""
+    """Permanently deletes a campaign that is in the bin."""
     seat = seat_in_the_bin(request, campaign=campaign_id)
-    deletion.erase_campaign(seat, Erasure.model_validate(json_body(request)).force)
+    erasure = Erasure.model_validate(json_body(request))
+    deletion.erase_campaign_early(seat, erasure.force)
     return reply(Done())
 
 
 @documented("get_storage", "GET", Storage)
 @api_view(["GET"])
 def storage(request: Request, campaign_id: str) -> Response:
+    """Measures what the campaign stores. Only a GM may ask."""
     campaign = seat_in(request, campaign_id).as_gm().campaign
     return reply(Storage(used=storage_use.measure(campaign), limit=quotas.limit_of(campaign)))
 
@@ -51,47 +61,30 @@ def storage(request: Request, campaign_id: str) -> Response:
 @documented("put_in_bin", "POST", Done, bin.Thing)
 @api_view(["GET", "POST"])
 def campaign_bin(request: Request, campaign_id: str) -> Response:
-    """It takes an archived page or character, or an image that nothing shows any more."""
+    """Lists the bin, or puts something in it. It takes an archived page or character, or an unused image."""
     seat = seat_in(request, campaign_id)
     if request.method == "GET":
         return reply(Listing(results=bin.contents(seat)))
-    bin.put(seat, bin.Thing.model_validate(json_body(request)))
+    thing = bin.Thing.model_validate(json_body(request))
+    bin.put(seat, thing)
     return reply(Done())
 
 
 @documented("restore_from_bin", "POST", Done, bin.Thing)
 @api_view(["POST"])
 def restore(request: Request, campaign_id: str) -> Response:
-    bin.restore(seat_in(request, campaign_id), bin.Thing.model_validate(json_body(request)))
+    """Takes something out of the bin. A page or a character goes back to the archive."""
+    seat = seat_in(request, campaign_id)
+    thing = bin.Thing.model_validate(json_body(request))
+    bin.restore(seat, thing)
     return reply(Done())
 
 
 @documented("erase_from_bin", "POST", Done, bin.Thing)
 @api_view(["POST"])
 def erase(request: Request, campaign_id: str) -> Response:
-    bin.erase(seat_in(request, campaign_id), bin.Thing.model_validate(json_body(request)))
+    """Permanently deletes something that is in the bin."""
+    seat = seat_in(request, campaign_id)
+    thing = bin.Thing.model_validate(json_body(request))
+    bin.erase(seat, thing)
     return reply(Done())
-
-
-@documented("get_server", "GET", server.ServerView)
-@api_view(["GET"])
-def overview(request: Request) -> Response:
-    """For the server's owner."""
-    server.check_owner(request)
-    return reply(server.overview())
-
-
-@documented("edit_person", "PATCH", Done, server.PersonEdit)
-@api_view(["PATCH"])
-def person(request: Request, user_id: str) -> Response:
-    server.check_owner(request)
-    server.edit_person(server.find_person(user_id), server.PersonEdit.model_validate(json_body(request)))
-    return reply(Done())
-
-
-@documented("make_person_link", "POST", SignInLink, None, 201)
-@api_view(["POST"])
-def person_link(request: Request, user_id: str) -> Response:
-    """It signs them in once, within a day."""
-    server.check_owner(request)
-    return reply(SignInLink(url=shareable(request, server.way_back_in(server.find_person(user_id)))), 201)

@@ -1,13 +1,11 @@
-"""A campaign's bin, where its deleted pages, characters and images wait for 30 days."""
+"""Works a campaign's bin, where its deleted pages, characters and images wait for 30 days."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaigns.journal import reading
-from campaigns.models import Page
 from campaigns.upkeep import deletion, storage_use
 from core.seats import Seat
 from core.storage.snapshot import NO_DICE
@@ -22,111 +20,160 @@ KEPT_FOR = timedelta(days=30)
 
 
 class Thing(Frozen):
+    """Names the page, character or image to put in the bin, restore or erase."""
+
     kind: Literal["page", "character", "image"]
     id: Key
 
 
 class Binned(View):
+    """Shows something that is in the bin, and until when it is kept."""
+
     kind: str
     id: str
     name: str
     until: datetime
 
 
-def _pages(seat: Seat) -> QuerySet[Page]:
+def _binned_pages(seat: Seat) -> list[Binned]:
     pages = seat.campaign.pages.exclude(binned=None)
-    return pages if seat.viewer.gm else pages.filter(author=seat.user, visibility="table")
+    if not seat.viewer.gm:
+        pages = pages.filter(author=seat.user, visibility="table")
+    items = []
+    for page_id, title, binned_at in pages.values_list("id", "title", "binned"):
+        assert binned_at is not None
+        items.append(Binned(kind="page", id=page_id, name=title, until=binned_at + KEPT_FOR))
+    return items
+
+
+def _binned_characters(seat: Seat) -> list[Binned]:
+    items = []
+    for character in seat.snapshot.collection("bin"):
+        if seat.viewer.controls(character):
+            until = character.binned + KEPT_FOR
+            items.append(Binned(kind="character", id=character.id, name=character.name, until=until))
+    return items
+
+
+def _binned_images(seat: Seat) -> list[Binned]:
+    if not seat.viewer.gm:
+        return []
+    items = []
+    for image_id, binned_at in seat.campaign.images.exclude(binned=None).values_list("id", "binned"):
+        assert binned_at is not None
+        items.append(Binned(kind="image", id=image_id, name="", until=binned_at + KEPT_FOR))
+    return items
 
 
 def contents(seat: Seat) -> list[Binned]:
-    """The GM's is everything, and a player's what was theirs. The latest come first."""
-    images = seat.campaign.images.exclude(binned=None) if seat.viewer.gm else seat.campaign.images.none()
-    found: list[tuple[Any, ...]] = [
-        *(("page", *row) for row in _pages(seat.as_player()).values_list("id", "title", "binned")),
-        *(
-            ("character", each.id, each.name, each.binned)
-            for each in seat.snapshot.collection("bin")
-            if seat.viewer.controls(each)
-        ),
-        *(("image", key, "", at) for key, at in images.values_list("id", "binned")),
-    ]
-    listed = (Binned(kind=kind, id=key, name=name, until=at + KEPT_FOR) for kind, key, name, at in found)
-    return sorted(listed, key=lambda each: each.until, reverse=True)
+    """Returns what is in the bin, the latest first.
+
+    A GM sees everything, and a player sees what was theirs. A spectator is refused with ForbiddenError.
+    """
+    seat = seat.as_player()
+    items = _binned_pages(seat) + _binned_characters(seat) + _binned_images(seat)
+    return sorted(items, key=lambda item: item.until, reverse=True)
 
 
 def _check_in_the_bin(seat: Seat, thing: Thing) -> None:
-    if not any((each.kind, each.id) == (thing.kind, thing.id) for each in contents(seat)):
-        raise MissingError
+    """Raises MissingError unless the thing is in the part of the bin that this seat sees."""
+    for item in contents(seat):
+        if item.kind == thing.kind and item.id == thing.id:
+            return
+    raise MissingError
+
+
+def _check_image_is_unused(seat: Seat, image_id: str) -> None:
+    if image_id in storage_use.images_in_use(seat.campaign):
+        raise RuleError("image_is_in_use")
 
 
 def _check_holds_no_cards(seat: Seat, character: Character) -> None:
+    """Raises RuleError if the game is played with cards and the character still holds some."""
     snapshot = seat.snapshot
     play = Play(snapshot.game, snapshot.world(), snapshot.ruleset, NO_DICE, seat.viewer)
-    if (table := card_table(play)) and table.holds_cards(play, character.id):
+    table = card_table(play)
+    if table and table.holds_cards(play, character.id):
         raise RuleError("holds_cards", character=character.name)
 
 
-def _check_may_go(seat: Seat, thing: Thing) -> None:
-    viewer = seat.as_player().viewer
-    if thing.kind == "image":
-        if not seat.as_gm().campaign.images.filter(id=thing.id, binned=None).exists():
-            raise MissingError
-        if thing.id in storage_use.images_on_show(seat.campaign):
-            raise RuleError("image_is_in_use")
-        return
-    found: Page | Character
-    if thing.kind == "page":
-        found = reading.find(seat.campaign, thing.id, viewer)
-        if not reading.may_edit(found, viewer):
-            raise ForbiddenError("not_your_page")
-    else:
-        found = seat.snapshot.character(thing.id, viewer)
-        if not viewer.controls(found):
-            raise ForbiddenError("not_yours", character=found.name)
-        _check_holds_no_cards(seat, found)
-    if not found.archived:
+def _check_may_bin_image(seat: Seat, image_id: str) -> None:
+    campaign = seat.as_gm().campaign
+    if not campaign.images.filter(id=image_id, binned=None).exists():
+        raise MissingError
+    _check_image_is_unused(seat, image_id)
+
+
+def _check_may_bin_page(seat: Seat, page_id: str) -> None:
+    page = reading.find(seat.campaign, page_id, seat.viewer)
+    if not reading.may_edit(page, seat.viewer):
+        raise ForbiddenError("not_your_page")
+    if not page.archived:
         raise RuleError("archive_it_first")
 
 
-def _mark(current: Write, thing: Thing, when: datetime | None) -> None:
-    campaign = current.seat.campaign
-    if thing.kind == "character":
-        character = current.snapshot.load([thing.id], Character)[thing.id]
-        # It keeps its stamp, so undoing its archiving still brings it back.
-        current.save({thing.id: character.but(binned=when)}, {thing.id: current.snapshot.records[thing.id].stamp})
-        current.close_to_undo()
+def _check_may_bin_character(seat: Seat, character_id: str) -> None:
+    character = seat.snapshot.character(character_id, seat.viewer)
+    if not seat.viewer.controls(character):
+        raise ForbiddenError("not_yours", character=character.name)
+    _check_holds_no_cards(seat, character)
+    if not character.archived:
+        raise RuleError("archive_it_first")
+
+
+def _set_binned(change: Write, thing: Thing, binned_at: datetime | None) -> None:
+    """Records when the thing went into the bin. None takes it out."""
+    campaign = change.seat.campaign
+    if thing.kind == "page":
+        campaign.pages.filter(id=thing.id).update(binned=binned_at)
+    elif thing.kind == "image":
+        campaign.images.filter(id=thing.id).update(binned=binned_at)
     else:
-        (campaign.pages if thing.kind == "page" else campaign.images).filter(id=thing.id).update(binned=when)
+        character = change.snapshot.load([thing.id], Character)[thing.id]
+        # This save stays outside undo and keeps the record's stamp, so undoing the archiving still brings it back.
+        change.save_for_good({thing.id: character.but(binned=binned_at)})
 
 
 def put(seat: Seat, thing: Thing) -> None:
-    def work(current: Write) -> None:
-        _check_may_go(current.seat, thing)
-        _mark(current, thing, timezone.now())
+    """Puts an archived page, an archived character or an unused image in the bin."""
+
+    def work(change: Write) -> None:
+        player_seat = change.seat.as_player()
+        if thing.kind == "image":
+            _check_may_bin_image(player_seat, thing.id)
+        elif thing.kind == "page":
+            _check_may_bin_page(player_seat, thing.id)
+        else:
+            _check_may_bin_character(player_seat, thing.id)
+        _set_binned(change, thing, timezone.now())
 
     write(seat, work)
 
 
 def restore(seat: Seat, thing: Thing) -> None:
-    """A page or a character goes back to the archive."""
+    """Takes something out of the bin. A page or a character goes back to the archive."""
 
-    def work(current: Write) -> None:
-        _check_in_the_bin(current.seat, thing)
-        _mark(current, thing, None)
+    def work(change: Write) -> None:
+        _check_in_the_bin(change.seat, thing)
+        _set_binned(change, thing, None)
 
     write(seat, work)
 
 
 def erase(seat: Seat, thing: Thing) -> None:
-    """The GM's to do, since a player's page or character may have the GM's notes."""
+    """Permanently deletes something that is in the bin."""
+    campaign = seat.campaign
     _check_in_the_bin(seat, thing)
-    if not seat.campaign.vault_of_id:
+    # Only a GM may erase, because a player's page or character may hold the GM's notes. A vault has no GM.
+    if not campaign.vault_of_id:
         seat.as_gm()
+
     if thing.kind == "character":
-        deletion.erase_character(seat.campaign, thing.id)
-    elif thing.kind == "image" and thing.id in storage_use.images_on_show(seat.campaign):
-        raise RuleError("image_is_in_use")
+        deletion.erase_character(campaign, thing.id)
+    elif thing.kind == "page":
+        campaign.pages.filter(id=thing.id).exclude(binned=None).delete()
     else:
-        things = seat.campaign.pages if thing.kind == "page" else seat.campaign.images
-        things.filter(id=thing.id).exclude(binned=None).delete()
-    storage_use.measure(seat.campaign)
+        # An undo may have put the image back in use.
+        _check_image_is_unused(seat, thing.id)
+        campaign.images.filter(id=thing.id).exclude(binned=None).delete()
+    storage_use.measure(campaign)

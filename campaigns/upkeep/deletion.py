@@ -1,16 +1,17 @@
-"""Deleting for good. Large things go a little at a time, so that the other tables play on."""
+"""Deletes campaigns, characters and accounts for good."""
 
 from typing import Any
 
 from axes.models import AccessAttempt
 from django.db import transaction
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from accounts.models import ApiToken, User
 from campaigns.membership import members
 from campaigns.membership.belongings import characters_at
 from campaigns.models import PageVersion
-from campaigns.upkeep.storage_use import images_on_show
+from campaigns.upkeep.storage_use import images_in_use
 from core.models import Campaign, Membership, Record, Role
 from core.seats import Seat
 from core.storage import records, undo, write_priority
@@ -24,80 +25,110 @@ from sheets import volumes
 from sheets.models import Note, SheetLink
 from sheets.vault.models import Origin, Version
 
-NAMELESS = "—"
+ERASED_NAME = "—"
 
 
-def erase(campaign: Campaign) -> None:
-    """Its seats go first, so that half a campaign is nobody's, and the next housekeeping finishes it."""
+def _delete_in_batches(rows: QuerySet[Model], batch_size: int) -> None:
+    """Deletes a few rows at a time, and lets the other campaigns' commands go first, so that they play on."""
+    while True:
+        batch_ids = list(rows.values_list("pk", flat=True)[:batch_size])
+        if not batch_ids:
+            return
+        write_priority.give_way()
+        rows.filter(pk__in=batch_ids).delete()
+
+
+def erase_campaign(campaign: Campaign) -> None:
+    """Deletes a campaign and all that is in it. The caller has checked that this is allowed."""
+    # The members go first. If the server stops halfway, nobody sees the rest, and the next housekeeping deletes it.
     Campaign.objects.filter(id=campaign.id).update(binned=timezone.now(), vault_of=None)
     campaign.memberships.all().delete()
     ApiToken.objects.filter(campaign=campaign.id, user__bot=True).delete()
-    tables: list[tuple[Any, int]] = [
-        (campaign.entries, 200),
-        (campaign.images, 2),
-        (PageVersion.objects.filter(page__campaign=campaign), 20),
-        (campaign.records, 50),
-    ]
-    for rows, size in tables:
-        while batch := list(rows.values_list("pk", flat=True)[:size]):
-            write_priority.give_way()
-            rows.filter(pk__in=batch).delete()
+    # The larger a table's rows are, the smaller its batches.
+    _delete_in_batches(campaign.entries.all(), batch_size=200)
+    _delete_in_batches(campaign.images.all(), batch_size=2)
+    _delete_in_batches(PageVersion.objects.filter(page__campaign=campaign), batch_size=20)
+    _delete_in_batches(campaign.records.all(), batch_size=50)
     campaign.delete()
 
 
-def erase_campaign(seat: Seat, force: bool = False) -> None:
-    """One that is in the bin, before its time."""
-    for member in seat.as_gm().campaign.memberships.exclude(user=seat.user).select_related("user"):
-        if not force and characters_at([Seat(seat.campaign, member.user, member.role)], with_archived=True):
-            raise RuleError("players_have_characters", forceable=True, player=member.user.name)
-    erase(seat.campaign)
+def erase_campaign_early(seat: Seat, force: bool) -> None:
+    """Lets a GM delete a campaign that is in the bin before its time there is over.
+
+    Without `force`, it raises RuleError if another member still has a character there.
+    """
+    campaign = seat.as_gm().campaign
+    if not force:
+        for member in campaign.memberships.exclude(user=seat.user).select_related("user"):
+            member_seat = Seat(campaign, member.user, member.role)
+            if characters_at([member_seat], with_archived=True):
+                raise RuleError("players_have_characters", forceable=True, player=member.user.name)
+    erase_campaign(campaign)
 
 
-def _blank(snapshot: Snapshot, old: Character) -> Character:
+def _blank_character(snapshot: Snapshot, character: Character) -> Character:
+    """Returns what is left of an erased character: its id and its flags, with no name and a default sheet."""
     sheet: dict[str, Any] = {}
     for slot in snapshot.game.exchange.slots(snapshot.ruleset):
-        sheet = sheet if slot.default is None else merged(sheet, patch_at(slot.id, slot.default))
-    kept = old.model_dump(include={"id", "npc", "exposure", "archived", "binned"})
-    blank: Character = snapshot.game.character_type(name=NAMELESS, sheet=sheet, erased=True, **kept)
+        if slot.default is not None:
+            sheet = merged(sheet, patch_at(slot.id, slot.default))
+    kept_fields = character.model_dump(include={"id", "npc", "exposure", "archived", "binned"})
+    blank: Character = snapshot.game.character_type(name=ERASED_NAME, sheet=sheet, erased=True, **kept_fields)
     return blank
 
 
 @transaction.atomic
-def erase_character(campaign: Campaign, key: str) -> None:
-    """The log's lines about it stay, as the table's own story. The old sheets that undo kept do not."""
+def erase_character(campaign: Campaign, character_id: str) -> None:
+    """Blanks a character that is in the bin, and deletes its notes, links, versions, history and portrait.
+
+    The log's lines about it stay, because they are the campaign's own story. The old sheets that undo kept do not.
+    """
     lock(campaign.id)
     snapshot = Snapshot(campaign)
-    old = snapshot.load([key], Character)[key]
-    if not old.binned:
+    character = snapshot.load([character_id], Character)[character_id]
+    # It may have been restored while this waited for the lock.
+    if not character.binned:
         return
-    record = Record.objects.get(key=key)
-    records.fill(record, _blank(snapshot, old))
+    record = Record.objects.get(key=character_id)
+    records.fill(record, _blank_character(snapshot, character))
     record.save()
     for model in (Note, SheetLink, Version, Origin):
-        model.objects.filter(character__key=key).delete()
-    undo.seal(campaign, key)
-    volumes.forget(campaign, old)
-    campaign.images.filter(id=old.portrait or "").exclude(id__in=images_on_show(campaign)).delete()
+        model.objects.filter(character__key=character_id).delete()
+    undo.seal(campaign, character_id)
+    volumes.forget(campaign, character)
+    if character.portrait and character.portrait not in images_in_use(campaign):
+        campaign.images.filter(id=character.portrait).delete()
+
+
+def _check_is_not_the_last_owner(user: User) -> None:
+    other_owners = User.objects.filter(owner=True).exclude(id=user.id)
+    if user.owner and not other_owners.exists():
+        raise RuleError("owner_stays")
 
 
 def erase_account(user: User) -> None:
-    """With its vaults, and the campaigns that have nobody else. What it wrote at other tables stays with them."""
-    if user.owner and not User.objects.filter(owner=True).exclude(id=user.id).exists():
-        raise RuleError("owner_stays")
-    others = Membership.objects.exclude(user=user).filter(user__bot=False)
-    ending, leaving = [], []
+    """Deletes a user, with their vaults and the campaigns that have nobody else. What they wrote elsewhere stays.
+
+    Raises RuleError if they are the server's last owner, or the last GM of a campaign that has other people.
+    """
+    _check_is_not_the_last_owner(user)
+
+    # Every campaign is checked before any is changed, so a refusal leaves all as it was.
+    campaigns_to_erase = []
+    seats_to_leave = []
     for member in user.memberships.select_related("campaign"):
-        campaign, rest = member.campaign, others.filter(campaign=member.campaign)
-        is_last_gm = member.role == Role.GM and not rest.filter(role=Role.GM).exists()
-        if not rest.exists():
-            ending.append(campaign)
-        elif is_last_gm and not campaign.binned:
-            raise RuleError("runs_a_campaign", name=campaign.name)
+        campaign = member.campaign
+        other_people = Membership.objects.filter(campaign=campaign, user__bot=False).exclude(user=user)
+        if not other_people.exists():
+            campaigns_to_erase.append(campaign)
         elif not campaign.binned:
-            leaving.append(Seat(campaign, user, member.role))
-    for seat in leaving:
+            if member.role == Role.GM and not other_people.filter(role=Role.GM).exists():
+                raise RuleError("runs_a_campaign", name=campaign.name)
+            seats_to_leave.append(Seat(campaign, user, member.role))
+
+    for seat in seats_to_leave:
         members.change_member(seat, user.id, None)
-    for campaign in ending:
-        erase(campaign)
+    for campaign in campaigns_to_erase:
+        erase_campaign(campaign)
     AccessAttempt.objects.filter(username__iexact=user.username).delete()
     user.delete()

@@ -1,0 +1,1 @@
+"""This package serves the page on which the server's owner sees who uses the server, and decides who may."""
