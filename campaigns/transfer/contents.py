@@ -1,9 +1,14 @@
-"""What is in the file of a whole campaign: `campaign.json`, files with one thing on each line, and `images/`."""
+"""Describes what an exported campaign holds.
+
+The file is a zip. `campaign.json`, its head, has the campaign's settings and all its states. Notes, journal pages,
+their versions and the log each have a file with one JSON object on every line. Pictures are in `images/`.
+"""
 
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AwareDatetime, FailFast, Field, model_validator
 
+from accounts.models import LONGEST_NAME
 from campaigns.journal.writing import Kind as PageKind
 from campaigns.journal.writing import Tags, Visibility
 from core.storage.undo import Revision
@@ -11,37 +16,50 @@ from core.web.bodies import parsed_json
 from rules.core.base import Frozen, Key, Label, Line, Prose
 from sheets.notes import Kind as NoteKind
 
-HEAD, LOG, IMAGES = "campaign.json", "log.jsonl", "images/"
-NOTES, PAGES, VERSIONS = "notes.jsonl", "pages.jsonl", "versions.jsonl"
-"""Format 1 has these in `campaign.json`."""
+HEAD_FILE = "campaign.json"
+LOG_FILE = "log.jsonl"
+IMAGES_FOLDER = "images/"
+
+# Format 1 lacks these three files, and has their contents in its head.
+NOTES_FILE = "notes.jsonl"
+PAGES_FILE = "pages.jsonl"
+VERSIONS_FILE = "versions.jsonl"
 
 T = TypeVar("T")
-Many = Annotated[list[T], FailFast()]
-"""An error for each of a million members would fill the memory."""
+FailFastList = Annotated[list[T], FailFast()]
+"""Validation stops at this list's first bad item. An error for each of a million items would fill the memory."""
 
-PersonName = Annotated[Line, Field(max_length=40)]
+PersonName = Annotated[Line, Field(max_length=LONGEST_NAME)]
 
 
 class SavedRecord(Frozen):
+    """Holds one state, such as a character or an encounter."""
+
     key: Key
     kind: Key
     state: dict[str, Any]
 
 
 class SavedNote(Frozen):
+    """Holds one of a character's texts."""
+
     character: Key
     kind: NoteKind | Literal["metadata"]
     text: Prose
-    player: str | None = Field(None, max_length=16, description="Whose private notes. Older files do not say.")
+    player: str | None = Field(
+        None, max_length=16, description="For private notes, this is the id of their writer. Older files do not say."
+    )
 
     @model_validator(mode="after")
-    def _metadata_is_an_object(self) -> Self:
+    def _check_metadata_is_an_object(self) -> Self:
         if self.kind == "metadata":
             parsed_json(self.text)
         return self
 
 
 class SavedVersion(Frozen):
+    """Holds one version of a journal page."""
+
     title: Label
     body: str
     author_name: PersonName
@@ -53,9 +71,10 @@ class SavedVersion(Frozen):
 
 
 class InlineVersion(Frozen):
-    """In format 1, which has all of them in memory at once. As text, one emoji would make each letter four bytes."""
+    """Holds one version of a journal page in format 1, where all versions are in the head and so in memory at once."""
 
     title: Label
+    # The body stays as bytes, because one emoji would make each letter of a Python string take four.
     body: bytes
     author_name: PersonName
     at: AwareDatetime
@@ -63,6 +82,8 @@ class InlineVersion(Frozen):
 
 
 class SavedPage(Frozen):
+    """Holds one journal page. Only format 1 fills `versions`."""
+
     id: Key
     kind: PageKind
     title: Label
@@ -72,19 +93,21 @@ class SavedPage(Frozen):
     archived: bool
     changed: AwareDatetime
     public_changed: AwareDatetime
-    versions: Many[InlineVersion] = []
+    versions: FailFastList[InlineVersion] = []
     author: Key | None = None
-    readers: Many[Key] = []
+    readers: FailFastList[Key] = []
     binned: AwareDatetime | None = None
 
 
 class SavedEntry(Frozen):
+    """Holds one entry of the log."""
+
     revision: Revision
     at: AwareDatetime
     author_name: PersonName
     kind: Literal["action", "undo", "redo"]
-    events: Many[dict[str, Any]] = Field(min_length=1)
-    dice: Many[tuple[int, int]]
+    events: FailFastList[dict[str, Any]] = Field(min_length=1)
+    dice: FailFastList[tuple[int, int]]
     entered: bool
     undone: bool
     omitted: bool = False
@@ -93,39 +116,51 @@ class SavedEntry(Frozen):
 
 
 class SavedImage(Frozen):
+    """Lists one image that was packed in the zip."""
+
     id: Key
     binned: AwareDatetime | None = None
 
 
 class CampaignFile(Frozen):
+    """Holds all of `campaign.json`. Only format 1 fills `notes` and `pages`."""
+
     kind: Literal["alpha-table campaign"] = "alpha-table campaign"
     format: int = Field(ge=1)
     id: Key
     name: Label
     system: Key
     house_rules: dict[str, Any]
-    players: dict[str, PersonName] = Field(description="The members' names, by their ids on the old server.")
-    records: Many[SavedRecord]
-    notes: Many[SavedNote] = []
-    pages: Many[SavedPage] = []
+    players: dict[str, PersonName] = Field(description="These are the members' names, by their ids on the old server.")
+    records: FailFastList[SavedRecord]
+    notes: FailFastList[SavedNote] = []
+    pages: FailFastList[SavedPage] = []
     exported_by: Key | None = None
-    handout: Key | None = Field(None, description="The page that is on every screen.")
-    drafts: dict[Key, dict[str, Any]] = Field({}, description="Unfinished characters, by their makers' ids.")
-    images: Many[SavedImage] = Field([], description="Those that were packed. Older files do not say.")
+    handout: Key | None = Field(None, description="This is the id of the page that is on every screen.")
+    drafts: dict[Key, dict[str, Any]] = Field({}, description="These are unfinished characters, by their makers' ids.")
+    images: FailFastList[SavedImage] = Field([], description="These images were packed. Older files do not say.")
 
 
 def image_file(image_id: str) -> str:
-    return f"{IMAGES}{image_id}.webp"
+    """Returns the path of an image in the zip."""
+    return f"{IMAGES_FOLDER}{image_id}.webp"
 
 
 def all_values(event: dict[str, Any]) -> list[dict[str, Any]]:
-    """An event's own, and those that a retracted line keeps for when it is put back."""
-    return [event.get("values", {}), event.get("details", {}).get("values", {})]
+    """Returns an event's own values, and those that a retracted line keeps for when it is put back."""
+    own_values = event.get("values", {})
+    retracted_values = event.get("details", {}).get("values", {})
+    return [own_values, retracted_values]
 
 
 def images_in(event: dict[str, Any]) -> list[str]:
     """Returns the ids of the backdrops and portraits that an event shows."""
-    found = []
+    image_ids = []
     for values in all_values(event):
-        found += [values.get("image"), values.get("look", {}).get("portrait")]
-    return [image for image in found if image]
+        backdrop_id = values.get("image")
+        if backdrop_id:
+            image_ids.append(backdrop_id)
+        portrait_id = values.get("look", {}).get("portrait")
+        if portrait_id:
+            image_ids.append(portrait_id)
+    return image_ids

@@ -1,20 +1,19 @@
-"""A whole campaign as one zip. Accounts, invitations, tokens, the webhook and unused images stay behind."""
+"""Writes a whole campaign as one zip. Accounts, invitations, tokens, the webhook and unused images are left out."""
 
 import json
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.conf import settings
+from django.db.models import Model
 from django.http import FileResponse
 from pydantic import BaseModel
 
 from campaigns.journal import markup
 from campaigns.models import PageVersion
-from campaigns.transfer import contents as saved
-from campaigns.transfer import limits
-from core.models import Campaign
+from campaigns.transfer import contents, limits
 from core.seats import Seat
 from core.storage import formats, records
 from core.storage.kinds import KINDS
@@ -24,143 +23,176 @@ from rules.errors import TooLargeError
 from sheets.import_export import archives
 from sheets.models import Note, SavedDraft
 
-
-def _fields(row: object, model: type[BaseModel], **instead: Any) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in model.model_fields if name not in instead} | instead
+Saved = TypeVar("Saved", bound=BaseModel)
 
 
-class _Export:
+def _from_row(saved_type: type[Saved], row: Model, **overrides: Any) -> Saved:
+    """Builds a part of the file from a database row. Each field that is not in `overrides` is copied by its name."""
+    fields = dict(overrides)
+    for name in saved_type.model_fields:
+        if name not in overrides:
+            fields[name] = getattr(row, name)
+    return saved_type(**fields)
+
+
+def write_json_lines(archive: ZipFile, path: str, items: Iterable[BaseModel]) -> None:
+    """Adds a file to the zip that has the JSON of one item on each line."""
+    with archive.open(path, "w", force_zip64=True) as file:
+        for item in items:
+            file.write(item.model_dump_json().encode() + b"\n")
+
+
+class _Exporter:
+    """Reads a campaign part by part, and notes what each part holds for the sake of the later ones.
+
+    Play goes on during an export. So notes and versions are kept only for the characters and pages already read.
+    """
+
     def __init__(self, seat: Seat) -> None:
-        self.seat, self.campaign = seat, seat.campaign
-        self.used_images: set[str] = set()
-        # A bot is made anew, with a new token, so nobody is to be matched to it.
-        people = [member.user_id for member in seat.snapshot.members if not member.user.bot]
-        self.names = {user_id: seat.snapshot.names[user_id] for user_id in people}
-        # What is waiting for a member from an earlier import goes on waiting for them.
-        self.waiting: dict[str, str] = {}
-        for former in self.campaign.former_members.all():
-            self.names.setdefault(former.old_id, former.name)
-            self.waiting |= dict.fromkeys([*former.characters, *former.pages], former.old_id)
+        self.seat = seat
+        self.campaign = seat.campaign
+        self.record_keys: set[str] = set()
+        self.page_ids: set[str] = set()
+        self.used_image_ids: set[str] = set()
 
-    def _records(self) -> Iterator[saved.SavedRecord]:
+        self.member_names: dict[str, str] = {}
+        for member in seat.snapshot.members:
+            # A bot has to be made again with a new token, so nobody will be matched to it.
+            if not member.user.bot:
+                self.member_names[member.user_id] = seat.snapshot.names[member.user_id]
+
+        # A character or a page that waits for a member of an earlier import goes on waiting for them.
+        self.former_owners: dict[str, str] = {}
+        for former in self.campaign.former_members.all():
+            self.member_names.setdefault(former.old_id, former.name)
+            for character_or_page_id in [*former.characters, *former.pages]:
+                self.former_owners[character_or_page_id] = former.old_id
+
+    def _records(self) -> Iterator[contents.SavedRecord]:
         for record in self.campaign.records.exclude(state=""):
-            state = formats.upgraded(record.kind, json.loads(record.state), record.format)
-            decoded = records.state_of(self.campaign.game, record.kind, record.state, record.format)
-            self.used_images.update(filter(None, KINDS[record.kind].images(decoded)))
-            if state.get("reserved") and record.key in self.waiting:
-                state["owner"] = self.waiting[record.key]
-            yield saved.SavedRecord(key=record.key, kind=record.kind, state=state)
+            self.record_keys.add(record.key)
+            state_json = formats.upgraded(record.kind, json.loads(record.state), record.format)
+            state = records.state_of(self.campaign.game, record.kind, record.state, record.format)
+            for image_id in KINDS[record.kind].images(state):
+                if image_id:
+                    self.used_image_ids.add(image_id)
+            if state_json.get("reserved") and record.key in self.former_owners:
+                state_json["owner"] = self.former_owners[record.key]
+            yield contents.SavedRecord(key=record.key, kind=record.kind, state=state_json)
 
     def _drafts(self) -> dict[str, dict[str, Any]]:
+        """Returns each unfinished character, by the id of the member or former member who is making it."""
         drafts = {}
         for former in self.campaign.former_members.exclude(draft=""):
             drafts[former.old_id] = formats.upgraded("draft", json.loads(former.draft), former.draft_format)
-        for draft in SavedDraft.objects.filter(campaign=self.campaign, user__in=self.names):
+        for draft in SavedDraft.objects.filter(campaign=self.campaign, user__in=self.member_names):
             drafts[draft.user_id] = formats.upgraded("draft", json.loads(draft.state), draft.format)
         return drafts
 
-    def head(self) -> saved.CampaignFile:
-        return saved.CampaignFile(
+    def head(self) -> contents.CampaignFile:
+        """Returns `campaign.json` without its list of images, which is known only at the end."""
+        return contents.CampaignFile(
             format=formats.current(),
             id=self.campaign.id,
             name=self.campaign.name,
             system=self.campaign.system,
             house_rules=json.loads(self.campaign.house_rules_now),
-            players=self.names,
+            players=self.member_names,
             exported_by=self.seat.user.id,
             handout=self.campaign.handout or None,
             drafts=self._drafts(),
             records=list(self._records()),
         )
 
-    def notes(self, keys: set[str]) -> Iterator[saved.SavedNote]:
-        for note in Note.objects.filter(character__campaign=self.campaign).order_by("id").iterator(chunk_size=20):
-            if note.character_id in keys:
-                yield saved.SavedNote(character=note.character_id, kind=note.kind, text=note.text, player=note.player)
+    def notes(self) -> Iterator[contents.SavedNote]:
+        notes = Note.objects.filter(character__campaign=self.campaign).order_by("id")
+        for note in notes.iterator(chunk_size=20):
+            if note.character_id in self.record_keys:
+                yield _from_row(contents.SavedNote, note, character=note.character_id)
 
-    def pages(self, keys: set[str]) -> Iterator[saved.SavedPage]:
+    def pages(self) -> Iterator[contents.SavedPage]:
         for page in self.campaign.pages.order_by("changed").iterator(chunk_size=20):
-            keys.add(page.id)
-            self.used_images.update(markup.IMAGE.findall(page.body))
-            author = page.author_id or self.waiting.get(page.id)
-            yield saved.SavedPage(
-                **_fields(
-                    page,
-                    saved.SavedPage,
-                    tags=page.tags.splitlines(),
-                    versions=[],
-                    author=author,
-                    readers=page.readers.split(),
-                )
+            self.page_ids.add(page.id)
+            self.used_image_ids.update(markup.IMAGE.findall(page.body))
+            yield _from_row(
+                contents.SavedPage,
+                page,
+                tags=page.tags.splitlines(),
+                versions=[],
+                author=page.author_id or self.former_owners.get(page.id),
+                readers=page.readers.split(),
             )
 
-    def versions(self, pages: set[str]) -> Iterator[saved.SavedVersion]:
-        for version in PageVersion.objects.filter(page__campaign=self.campaign).order_by("at").iterator(chunk_size=20):
-            if version.page_id in pages:
-                self.used_images.update(markup.IMAGE.findall(version.body))
-                yield saved.SavedVersion(**_fields(version, saved.SavedVersion, page=version.page_id))
+    def versions(self) -> Iterator[contents.SavedVersion]:
+        versions = PageVersion.objects.filter(page__campaign=self.campaign).order_by("at")
+        for version in versions.iterator(chunk_size=20):
+            if version.page_id in self.page_ids:
+                self.used_image_ids.update(markup.IMAGE.findall(version.body))
+                yield _from_row(contents.SavedVersion, version, page=version.page_id)
 
+    def entries(self) -> Iterator[contents.SavedEntry]:
+        """Yields the log as it was when the export began."""
+        entries = self.campaign.entries.filter(revision__lte=self.campaign.revision).exclude(events=[])
+        for entry in entries.defer("before").order_by("revision").iterator(chunk_size=100):
+            events = [formats.upgraded("event", event, entry.format) for event in entry.events]
+            for event in events:
+                self.used_image_ids.update(contents.images_in(event))
+            author_id = entry.author_id or entry.former_author or None
+            yield _from_row(contents.SavedEntry, entry, events=events, author=author_id)
 
-def _entries(campaign: Campaign, used_images: set[str]) -> Iterator[saved.SavedEntry]:
-    entries = campaign.entries.filter(revision__lte=campaign.revision).exclude(events=[]).defer("before")
-    for entry in entries.order_by("revision").iterator(chunk_size=100):
-        events = [formats.upgraded("event", each, entry.format) for each in entry.events]
-        for event in events:
-            used_images.update(saved.images_in(event))
-        author = entry.author_id or entry.former_author or None
-        yield saved.SavedEntry(**_fields(entry, saved.SavedEntry, events=events, author=author))
-
-
-def _write_lines(archive: ZipFile, name: str, rows: Iterable[BaseModel]) -> None:
-    with archive.open(name, "w", force_zip64=True) as lines:
-        for row in rows:
-            lines.write(row.model_dump_json().encode() + b"\n")
-
-
-def _write_images(archive: ZipFile, campaign: Campaign, used: set[str]) -> list[saved.SavedImage]:
-    """Packs the images that are in use or in the bin, and returns the list of them."""
-    in_the_bin = campaign.images.exclude(binned=None).values_list("id", flat=True)
-    packed = []
-    for key in sorted(used.union(in_the_bin)):
-        image = campaign.images.filter(id=key).first()
-        if image:
-            archive.writestr(saved.image_file(key), bytes(image.webp), ZIP_STORED)
-            packed.append(saved.SavedImage(id=key, binned=image.binned))
-    return packed
+    def write_images(self, archive: ZipFile) -> list[contents.SavedImage]:
+        """Packs the images that the other parts use and those in the bin, and returns the list of them."""
+        binned_ids = self.campaign.images.exclude(binned=None).values_list("id", flat=True)
+        packed_images = []
+        for image_id in sorted(self.used_image_ids.union(binned_ids)):
+            image = self.campaign.images.filter(id=image_id).first()
+            if image:
+                # WebP is already compressed.
+                archive.writestr(contents.image_file(image_id), bytes(image.webp), ZIP_STORED)
+                packed_images.append(contents.SavedImage(id=image_id, binned=image.binned))
+        return packed_images
 
 
 def write_campaign(seat: Seat, file: IO[bytes]) -> None:
-    """Play goes on meanwhile, so each part keeps to the characters and pages that the one before it has."""
-    job, pages = _Export(seat.as_gm()), set[str]()
+    """Writes the campaign to the file as a zip. Raises ForbiddenError unless the seat is a GM's."""
+    exporter = _Exporter(seat.as_gm())
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        head = job.head()
-        _write_lines(archive, saved.NOTES, job.notes({record.key for record in head.records}))
-        _write_lines(archive, saved.PAGES, job.pages(pages))
-        _write_lines(archive, saved.VERSIONS, job.versions(pages))
-        _write_lines(archive, saved.LOG, _entries(seat.campaign, job.used_images))
-        images = _write_images(archive, seat.campaign, job.used_images)
-        archive.writestr(saved.HEAD, head.but(images=images).model_dump_json())
+        head = exporter.head()
+        write_json_lines(archive, contents.NOTES_FILE, exporter.notes())
+        write_json_lines(archive, contents.PAGES_FILE, exporter.pages())
+        write_json_lines(archive, contents.VERSIONS_FILE, exporter.versions())
+        write_json_lines(archive, contents.LOG_FILE, exporter.entries())
+        images = exporter.write_images(archive)
+        archive.writestr(contents.HEAD_FILE, head.but(images=images).model_dump_json())
 
 
-def _check_it_imports(file: IO[bytes]) -> None:
+def _check_within_import_limits(file: IO[bytes]) -> None:
+    """Reads a zip that has just been written, as an import would. Raises TooLargeError if it passes any limit."""
     if file.tell() > settings.LARGEST_CAMPAIGN:
         raise TooLargeError("too_large", most=f"{settings.LARGEST_CAMPAIGN // limits.MEGABYTE:,} MB")
     with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
-        limits.head(archive, saved.HEAD)
-        for name in (saved.NOTES, saved.PAGES, saved.VERSIONS, saved.LOG):
-            for _ in limits.lines(archive, name):
+        limits.read_head(archive, contents.HEAD_FILE)
+        for path in (contents.NOTES_FILE, contents.PAGES_FILE, contents.VERSIONS_FILE, contents.LOG_FILE):
+            for _line in limits.read_lines(archive, path):
                 pass
 
 
-def export(seat: Seat) -> FileResponse:
-    campaign, file = seat.as_gm().campaign, TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write_campaign(seat, file)
-    try:
-        _check_it_imports(file)
-    except TooLargeError as error:
-        raise TooLargeError("too_large_to_export", why=problem(error).detail) from None
+def zip_response(file: IO[bytes], name: str) -> FileResponse:
+    """Returns a response that downloads the zip under this name, and then closes it."""
     file.seek(0)
-    response = FileResponse(file, as_attachment=True, filename=file_name(f"{campaign.name}.zip"))
-    # Or the middleware would compress it a second time, and drop its length.
+    response = FileResponse(file, as_attachment=True, filename=file_name(f"{name}.zip"))
+    # Without this, the middleware would compress the zip a second time, and drop its length.
     response["Content-Encoding"] = "identity"
     return response
+
+
+def export(seat: Seat) -> FileResponse:
+    """Returns the GM's campaign as a download. Raises TooLargeError if the file could not be imported again."""
+    campaign = seat.as_gm().campaign
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    write_campaign(seat, file)
+    try:
+        _check_within_import_limits(file)
+    except TooLargeError as error:
+        raise TooLargeError("too_large_to_export", why=problem(error).detail) from None
+    return zip_response(file, campaign.name)

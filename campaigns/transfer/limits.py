@@ -1,4 +1,7 @@
-"""What a campaign's file may hold. The export keeps to the import's limits, so whatever exports, imports."""
+"""Reads the files in a campaign's zip, and raises TooLargeError for one that would take too much memory.
+
+An export is checked against the same limits, so whatever can be exported can be imported.
+"""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -9,35 +12,47 @@ from rules.errors import TooLargeError
 MEGABYTE = 2**20
 MOST_UNPACKED_MEGABYTES = 4000
 LARGEST_PART_MEGABYTES = 128
-"""For `campaign.json`, which is read whole."""
-MOST_VALUES = 3_000_000
-"""A value can be three bytes in the file and a hundred in memory."""
+"""This limits `campaign.json`, which is read whole."""
 LONGEST_LINE_MEGABYTES = 8
 
+MOST_VALUES = 3_000_000
+"""This limits the values in one piece of JSON. A value can take three bytes in the file and a hundred in memory."""
+VALUES_PER_CONTAINER = 6
+"""A list or an object counts as this many values, because the parser makes room for its members in advance."""
 
-def whole(archive: ZipFile, name: str, most_megabytes: int) -> bytes:
-    if archive.getinfo(name).file_size > most_megabytes * MEGABYTE:
-        raise TooLargeError("unpacks_too_large", field="file", most=f"{most_megabytes} MB")
-    return archive.read(name)
 
-
-def _check_values(content: bytes) -> None:
-    """The parser makes room in advance for the members of each list and object."""
-    if content.count(b",") + 6 * (content.count(b"[") + content.count(b"{")) > MOST_VALUES:
+def _check_value_count(json_text: bytes) -> None:
+    """Estimates the number of values from the punctuation, without parsing anything."""
+    containers = json_text.count(b"[") + json_text.count(b"{")
+    estimate = json_text.count(b",") + VALUES_PER_CONTAINER * containers
+    if estimate > MOST_VALUES:
         raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
 
 
-def head(archive: ZipFile, name: str) -> bytes:
-    content = whole(archive, name, LARGEST_PART_MEGABYTES)
-    _check_values(content)
+def read_whole(archive: ZipFile, path: str, most_megabytes: int) -> bytes:
+    if archive.getinfo(path).file_size > most_megabytes * MEGABYTE:
+        raise TooLargeError("unpacks_too_large", field="file", most=f"{most_megabytes} MB")
+    return archive.read(path)
+
+
+def read_head(archive: ZipFile, path: str) -> bytes:
+    """Returns the JSON of `campaign.json`, without the byte order mark that some editors add."""
+    content = read_whole(archive, path, LARGEST_PART_MEGABYTES)
+    _check_value_count(content)
     return content.removeprefix(BOM_UTF8)
 
 
-def lines(archive: ZipFile, name: str) -> Iterator[bytes]:
-    with archive.open(name) as file:
-        while line := file.readline(LONGEST_LINE_MEGABYTES * MEGABYTE + 1):
-            if len(line) > LONGEST_LINE_MEGABYTES * MEGABYTE:
+def read_lines(archive: ZipFile, path: str) -> Iterator[bytes]:
+    """Yields each line of a JSON Lines file that is not blank."""
+    longest_line = LONGEST_LINE_MEGABYTES * MEGABYTE
+    with archive.open(path) as file:
+        while True:
+            # One byte past the limit is enough to show that a line is too long.
+            line = file.readline(longest_line + 1)
+            if not line:
+                return
+            if len(line) > longest_line:
                 raise TooLargeError("line_too_long", field="file", most=f"{LONGEST_LINE_MEGABYTES} MB")
-            _check_values(line)
+            _check_value_count(line)
             if not line.isspace():
                 yield line.removeprefix(BOM_UTF8)

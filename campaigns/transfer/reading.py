@@ -1,8 +1,10 @@
-"""Reads a campaign's file, of any format, a piece at a time. All gets a new id, so it can stand beside its original."""
+"""Reads an exported campaign of any format, a piece at a time.
+
+Everything in it gets a new id as it is read, so that the copy can stand beside its original on the same server.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import TypeVar
 from zipfile import ZipFile
 
@@ -11,109 +13,165 @@ from pydantic import BaseModel, ValidationError
 
 from accounts.keys import new_id
 from campaigns.membership.former_members import has_namesake
-from campaigns.transfer import contents as saved
-from campaigns.transfer import limits
+from campaigns.transfer import contents, limits
 from core.markup import passages
 from core.storage import formats
 from rules.errors import InvalidError
 
-M = TypeVar("M", bound=BaseModel)
+Piece = TypeVar("Piece", bound=BaseModel)
 
-ID = re.compile(rb"(?<![a-z0-9])[a-z2-9]{16}(?![a-z0-9])")
-PICTURE = re.compile(rf"{saved.IMAGES}(\w{{16}})\.webp")
-LONGEST_PLACE = 200
-"""An unknown field's name is quoted in the refusal, and may be of any length."""
+POSSIBLE_ID = re.compile(rb"(?<![a-z0-9])[a-z2-9]{16}(?![a-z0-9])")
+IMAGE_PATH = re.compile(rf"{contents.IMAGES_FOLDER}(\w{{16}})\.webp")
+LONGEST_LOCATION = 200
+"""A refusal quotes the name of an unknown field, which may be of any length."""
 
 
-class _Format(BaseModel):
+class _FormatNumber(BaseModel):
+    """Reads only the head's format number, so that a newer file is refused as newer and not as damaged."""
+
     format: int
 
 
-def _parse(model: type[M], content: bytes, place: str) -> M:
-    """Reads one piece of the file. A refusal names the piece and the field, for someone who has edited it."""
+def _parse(model: type[Piece], json_text: bytes, location: str) -> Piece:
+    """Validates one piece of the file. A refusal names its location and the field, for someone who has edited it."""
     try:
-        return model.model_validate_json(content)
+        return model.model_validate_json(json_text)
     except ValidationError as error:
-        path = error.errors(include_input=False)[0]["loc"]
-        if path:
-            place += " " + ".".join(str(step) for step in path)
-        raise InvalidError("damaged_campaign", field="file", why=place[:LONGEST_PLACE]) from None
+        field_path = error.errors(include_input=False)[0]["loc"]
+        if field_path:
+            location += " " + ".".join(str(step) for step in field_path)
+        raise InvalidError("damaged_campaign", field="file", why=location[:LONGEST_LOCATION]) from None
 
 
-def _parts(archive: ZipFile) -> dict[str, str]:
-    """The zip's members by their path from `campaign.json`. A file that was unzipped and zipped again has a folder."""
-    names = {name.replace("\\", "/"): name for name in archive.namelist()}
-    heads = [path for path in names if path.rpartition("/")[2] == saved.HEAD]
-    if len(heads) != 1:
+def _zip_names_by_path(archive: ZipFile) -> dict[str, str]:
+    """Maps each file's path from `campaign.json` to its name in the zip. Raises InvalidError without one such head.
+
+    The two differ in an export that was unzipped and zipped again, which may have a folder and Windows's backslashes.
+    """
+    zip_names = {name.replace("\\", "/"): name for name in archive.namelist()}
+    head_paths = [path for path in zip_names if path.split("/")[-1] == contents.HEAD_FILE]
+    if len(head_paths) != 1:
         raise InvalidError("not_a_campaign", field="file")
-    folder = heads[0].removesuffix(saved.HEAD)
-    return {path.removeprefix(folder): name for path, name in names.items()}
+    folder = head_paths[0].removesuffix(contents.HEAD_FILE)
+    return {path.removeprefix(folder): name for path, name in zip_names.items()}
 
 
-class Source:
+class CampaignReader:
+    """Reads an exported campaign. `head` keeps the file's old ids, and all that the methods yield has the new ones."""
+
     def __init__(self, archive: ZipFile, importer_id: str) -> None:
-        self.archive, self.parts = archive, _parts(archive)
-        content = limits.head(archive, self.parts[saved.HEAD])
-        formats.check_readable(_parse(_Format, content, saved.HEAD).format)
-        self.head = _parse(saved.CampaignFile, content, saved.HEAD)
-        self.pictures = {found[1]: name for part, name in self.parts.items() if (found := PICTURE.fullmatch(part))}
-        old_ids = [self.head.id, *self.pictures, *(record.key for record in self.head.records)]
+        self.archive = archive
+        self.zip_names = _zip_names_by_path(archive)
+        self.head = self._read_head()
+        self.image_paths = self._find_images()
+        self.new_ids = self._make_new_ids(importer_id)
+
+    def _read_head(self) -> contents.CampaignFile:
+        head_json = limits.read_head(self.archive, self.zip_names[contents.HEAD_FILE])
+        format_number = _parse(_FormatNumber, head_json, contents.HEAD_FILE).format
+        formats.check_readable(format_number)
+        return _parse(contents.CampaignFile, head_json, contents.HEAD_FILE)
+
+    def _find_images(self) -> dict[str, str]:
+        """Returns each image's name in the zip, by its old id."""
+        image_paths = {}
+        for path, zip_name in self.zip_names.items():
+            match = IMAGE_PATH.fullmatch(path)
+            if match:
+                image_paths[match[1]] = zip_name
+        return image_paths
+
+    def _make_new_ids(self, importer_id: str) -> dict[str, str]:
+        """Returns a new id for each old id in the file."""
+        old_ids = [self.head.id, *self.image_paths]
+        old_ids += [record.key for record in self.head.records]
         old_ids += [page.id for page in self.head.pages]
-        old_ids += [page.id for page in self._lines(saved.PAGES, saved.SavedPage)]
-        old_ids += [version.id for version in self._lines(saved.VERSIONS, saved.SavedVersion) if version.id]
+        old_ids += [page.id for page in self._parse_lines(contents.PAGES_FILE, contents.SavedPage)]
+        for version in self._parse_lines(contents.VERSIONS_FILE, contents.SavedVersion):
+            if version.id:
+                old_ids.append(version.id)
         # People get new ids too. Nothing is anyone's until the GM says so, even if their account is on this server.
         old_ids += self.head.players
-        self.ids = {key: new_id() for key in old_ids}
+        new_ids = {old_id: new_id() for old_id in old_ids}
+
         # The importer is taken to be the exporter, unless the file knows them as another member.
-        own_id = importer_id if importer_id in self.head.players else self.head.exported_by
-        if own_id:
-            self.ids[own_id] = importer_id
+        if importer_id in self.head.players:
+            new_ids[importer_id] = importer_id
+        elif self.head.exported_by:
+            new_ids[self.head.exported_by] = importer_id
+        return new_ids
 
-    def _part(self, name: str) -> str:
-        if name not in self.parts:
-            raise InvalidError("campaign_part_missing", field="file", file=name)
-        return self.parts[name]
+    def _numbered_lines(self, path: str) -> Iterator[tuple[int, bytes]]:
+        """Returns a file's lines with their numbers. Raises InvalidError if the zip lacks the file."""
+        if path not in self.zip_names:
+            raise InvalidError("campaign_part_missing", field="file", file=path)
+        return enumerate(limits.read_lines(self.archive, self.zip_names[path]), start=1)
 
-    def _lines(self, name: str, model: type[M]) -> Iterator[M]:
-        if self.head.format > 1:
-            for number, line in enumerate(limits.lines(self.archive, self._part(name)), start=1):
-                yield _parse(model, line, f"{name}:{number}")
+    def _parse_lines(self, path: str, model: type[Piece]) -> Iterator[Piece]:
+        """Yields the notes, pages or versions in their own file, with their old ids. Format 1 has no such files."""
+        if self.head.format == 1:
+            return
+        for number, line in self._numbered_lines(path):
+            yield _parse(model, line, f"{path}:{number}")
 
-    def _with_new_ids(self, text: bytes) -> bytes:
-        return ID.sub(lambda found: self.ids.get(old := found[0].decode(), old).encode(), text)
+    def _replace_ids(self, json_text: bytes) -> bytes:
+        """Replaces the old ids wherever they stand, even in the middle of a page's text."""
 
-    def _renamed(self, part: M) -> M:
-        return part.model_validate_json(self._with_new_ids(part.model_dump_json(exclude={"versions"}).encode()))
+        def replacement(match: re.Match[bytes]) -> bytes:
+            word = match[0].decode()
+            return self.new_ids.get(word, word).encode()
 
-    def records(self) -> Iterator[saved.SavedRecord]:
-        return map(self._renamed, self.head.records)
+        return POSSIBLE_ID.sub(replacement, json_text)
 
-    def notes(self) -> Iterator[saved.SavedNote]:
-        return map(self._renamed, chain(self.head.notes, self._lines(saved.NOTES, saved.SavedNote)))
+    def _with_new_ids(self, piece: Piece) -> Piece:
+        # The versions inside a page of format 1 are left out, because `versions` yields them one at a time.
+        json_text = piece.model_dump_json(exclude={"versions"}).encode()
+        return piece.model_validate_json(self._replace_ids(json_text))
 
-    def pages(self) -> Iterator[saved.SavedPage]:
+    def _guess_author(self, page: contents.SavedPage) -> str | None:
+        """Returns the old id of whoever began a page of format 1, which has only names, or None if that is unclear."""
+        if not page.versions:
+            return None
+        author_name = page.versions[0].author_name
+        if not author_name or has_namesake(author_name, self.head.players.values()):
+            return None
+        member_ids = [member_id for member_id, name in self.head.players.items() if name == author_name]
+        if len(member_ids) != 1:
+            return None
+        return member_ids[0]
+
+    def records(self) -> Iterator[contents.SavedRecord]:
+        for record in self.head.records:
+            yield self._with_new_ids(record)
+
+    def notes(self) -> Iterator[contents.SavedNote]:
+        for note in self.head.notes:
+            yield self._with_new_ids(note)
+        for note in self._parse_lines(contents.NOTES_FILE, contents.SavedNote):
+            yield self._with_new_ids(note)
+
+    def pages(self) -> Iterator[contents.SavedPage]:
         for page in self.head.pages:
-            # Format 1 names only the author of each version.
-            first = page.versions[0].author_name if page.versions else None
-            authors = [key for key, name in self.head.players.items() if name == first]
-            author = None
-            if first and len(authors) == 1 and not has_namesake(first, self.head.players.values()):
-                author = authors[0]
-            yield self._renamed(page.but(author=author))
-        yield from map(self._renamed, self._lines(saved.PAGES, saved.SavedPage))
+            yield self._with_new_ids(page.but(author=self._guess_author(page)))
+        for page in self._parse_lines(contents.PAGES_FILE, contents.SavedPage):
+            yield self._with_new_ids(page)
 
-    def versions(self) -> Iterator[saved.SavedVersion]:
+    def versions(self) -> Iterator[contents.SavedVersion]:
         for page in self.head.pages:
-            for inline in page.versions:
-                version = saved.SavedVersion(**dict(inline))
-                withdrawn = bool(passages.since_hidden(passages.public(version.body), page.body))
-                yield self._renamed(version.but(page=page.id, withdrawn=withdrawn))
-        yield from map(self._renamed, self._lines(saved.VERSIONS, saved.SavedVersion))
+            for inline_version in page.versions:
+                version = contents.SavedVersion(**dict(inline_version))
+                # A version is withdrawn from players if it shows them a passage that the page has since made secret.
+                now_secret = passages.since_hidden(passages.public(version.body), page.body)
+                yield self._with_new_ids(version.but(page=page.id, withdrawn=bool(now_secret)))
+        for version in self._parse_lines(contents.VERSIONS_FILE, contents.SavedVersion):
+            yield self._with_new_ids(version)
 
-    def entries(self) -> Iterator[saved.SavedEntry]:
-        for number, line in enumerate(limits.lines(self.archive, self._part(saved.LOG)), start=1):
-            yield _parse(saved.SavedEntry, self._with_new_ids(line), f"{saved.LOG}:{number}")
+    def entries(self) -> Iterator[contents.SavedEntry]:
+        for number, line in self._numbered_lines(contents.LOG_FILE):
+            yield _parse(contents.SavedEntry, self._replace_ids(line), f"{contents.LOG_FILE}:{number}")
 
     def images(self) -> Iterator[tuple[str, bytes]]:
-        for key, name in self.pictures.items():
-            yield self.ids[key], limits.whole(self.archive, name, settings.LARGEST_IMAGE // limits.MEGABYTE)
+        """Yields each image's new id and its content."""
+        most_megabytes = settings.LARGEST_IMAGE // limits.MEGABYTE
+        for old_id, zip_name in self.image_paths.items():
+            yield self.new_ids[old_id], limits.read_whole(self.archive, zip_name, most_megabytes)

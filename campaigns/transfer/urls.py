@@ -1,3 +1,5 @@
+"""These are the routes for exporting and importing a campaign, and for downloading a person's data."""
+
 from django.urls import path
 
 from campaigns.transfer import api as transfer_api

@@ -1,4 +1,4 @@
-"""Exporting and importing a campaign on the pages."""
+"""These views export and import a campaign, and download a person's data."""
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.sessions import signed_in
-from campaigns.membership import members
+from campaigns.membership import new_campaigns
 from campaigns.transfer import exporting, importing, missing, personal_data
 from core.seats import all_seats, seat_in
 from core.web.bodies import retry_of, uploaded
@@ -19,12 +19,15 @@ def export_campaign(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
 
 @require_POST
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    members.check_may_host(signed_in(request))
-    made = importing.import_campaign(signed_in(request), uploaded(request), retry_of(request))
-    warnings = missing.warnings_of(made)
+    """Imports the uploaded campaign and opens it. If the file lacks any images, they are listed first."""
+    user = signed_in(request)
+    # This is checked before the upload is looked at.
+    new_campaigns.check_may_host(user)
+    campaign = importing.import_campaign(user, uploaded(request), retry_of(request))
+    warnings = missing.warnings_of(campaign)
     if warnings:
-        return render(request, "campaigns/transfer/missing.html", {"campaign": made, "warnings": warnings})
-    return HttpResponseClientRedirect(reverse("campaign", args=[made.id]))
+        return render(request, "campaigns/transfer/missing.html", {"campaign": campaign, "warnings": warnings})
+    return HttpResponseClientRedirect(reverse("campaign", args=[campaign.id]))
 
 
 def my_data(request: HttpRequest) -> HttpResponseBase:

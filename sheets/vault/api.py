@@ -1,7 +1,8 @@
+"""These API endpoints work with the caller's own characters. In each route, `key` is a character's id."""
+
 from typing import Any
 
 from django.http import HttpResponse
-from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,79 +21,84 @@ from sheets.vault import copies, offers, queries, vaults
 
 
 class NewInVault(Frozen):
+    """Asks for a new character in the caller's vault for one game."""
+
     system: Key
     name: Label
     sheet: dict[str, Any] = {}
 
 
 class Bringing(Frozen):
+    """Names the campaign to bring a character to."""
+
     campaign: Key
 
 
-class Brought(View):
-    character: str
-    differences: list[str] = Field(description="What the campaign's house rules make of it.")
-
-
 class Kept(View):
+    """Gives the id that a kept character has in the vault."""
+
     id: str
 
 
-def _character(request: Request, key: str, status: int = 200) -> Response:
-    seat = vaults.vault_with(request, key)
-    return reply(character_view(seat.snapshot, key, seat.viewer), status)
+def _character_response(request: Request, character_id: str, status: int = 200) -> Response:
+    """Answers with a vault's character. The vault is read afresh, so the answer shows any change just made."""
+    seat = vaults.vault_holding(request, character_id)
+    return reply(character_view(seat.snapshot, character_id, seat.viewer), status)
 
 
 @documented("list_vault", "GET", Listing[OwnCharacter])
 @documented("create_in_vault", "POST", CharacterView, NewInVault, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def vault(request: Request) -> Response:
-    """The caller's own characters. Each also takes every route under `characters/ID/`."""
-    vaults.check_is_the_person(request)
+    """Lists the caller's own characters, or creates one. Every route under `characters/ID/` works for them too."""
+    vaults.check_may_reach_vaults(request)
     if request.method == "GET":
-        return reply(Listing(results=characters_at(vaults.vaults(request))))
-    wanted = NewInVault.model_validate(json_body(request))
-    seat, command = (
-        vaults.vault_of(signed_in(request), wanted.system),
-        CreateCharacter(name=wanted.name, sheet=wanted.sheet),
-    )
-    return _character(request, commands.send(seat, [command], retry_of(request)).result["character"], 201)
+        return reply(Listing(results=characters_at(vaults.vault_seats(request))))
+    new_character = NewInVault.model_validate(json_body(request))
+    seat = vaults.get_or_create_vault(signed_in(request), new_character.system)
+    command = CreateCharacter(name=new_character.name, sheet=new_character.sheet)
+    receipt = commands.send(seat, [command], retry_of(request))
+    return _character_response(request, receipt.result["character"], 201)
 
 
 @documented("get_from_vault", "GET", CharacterView)
 @api_view(["GET"])
 def character(request: Request, key: str) -> Response:
-    return _character(request, key)
+    """Returns one of the caller's own characters."""
+    return _character_response(request, key)
 
 
-@documented("bring_character", "POST", Brought, Bringing, 201, [IDEMPOTENCY_KEY])
+@documented("bring_character", "POST", copies.Brought, Bringing, 201, [IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def bring(request: Request, key: str) -> Response:
-    """Puts a copy at a table of the same game."""
-    seat = vaults.vault_with(request, key)
-    table = seat_in(request, Bringing.model_validate(json_body(request)).campaign)
-    return reply(Brought(**copies.bring(seat, key, table, retry_of(request))), 201)
+    """Copies the character into a campaign of the same game."""
+    vault_seat = vaults.vault_holding(request, key)
+    bringing = Bringing.model_validate(json_body(request))
+    campaign_seat = seat_in(request, bringing.campaign)
+    return reply(copies.bring(vault_seat, key, campaign_seat, retry_of(request)), 201)
 
 
 @documented("keep_character", "POST", Kept, parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def keep(request: Request, key: str) -> Response:
-    """Saves it in the caller's vault: as the newest version of the one that it came from, or else as a new one."""
-    return reply(Kept(id=offers.keep_for_caller(request, key, retry_of(request))))
+    """Saves the character in the caller's vault. If it came from there, it becomes its original's newest version."""
+    kept_id = offers.keep_for_caller(request, key, retry_of(request))
+    return reply(Kept(id=kept_id))
 
 
 @documented("list_offers", "GET", Listing[offers.OfferView])
 @api_view(["GET"])
 def offer_list(request: Request) -> Response:
-    """The characters that the caller had at tables where they no longer play. Each can be kept for 30 days."""
-    vaults.check_is_the_person(request)
+    """Lists the characters that the caller had where they no longer play. Each can be kept for 30 days."""
+    vaults.check_may_reach_vaults(request)
     return reply(Listing(results=offers.waiting_for(signed_in(request))))
 
 
 @documented("list_kept_versions", "GET", Listing[queries.VersionView])
 @api_view(["GET"])
 def versions(request: Request, key: str) -> Response:
-    vaults.vault_with(request, key)
+    """Lists the character's earlier versions, the newest first."""
+    vaults.vault_holding(request, key)  # This refuses anyone but the character's owner.
     return reply(Listing(results=queries.versions_of(key)))
 
 
@@ -100,9 +106,10 @@ def versions(request: Request, key: str) -> Response:
 @documented("restore_kept_version", "POST", CharacterView)
 @api_view(["GET", "POST"])
 def version(request: Request, key: str, version_id: str) -> HttpResponse:
-    """Gives an earlier version as a character's file, or makes it the newest."""
-    seat = vaults.vault_with(request, key)
+    """Returns an earlier version as a character's file. A POST makes that version the newest."""
+    seat = vaults.vault_holding(request, key)
     if request.method == "GET":
-        return HttpResponse(copies.find_version(key, version_id).file, content_type="application/json")
-    copies.go_back(seat, key, version_id)
-    return _character(request, key)
+        earlier_version = queries.find_version(key, version_id)
+        return HttpResponse(earlier_version.file, content_type="application/json")
+    copies.restore_version(seat, key, version_id)
+    return _character_response(request, key)

@@ -1,6 +1,6 @@
-"""What a campaign's house rules make of a character that was made without them."""
+"""Describes how a campaign's house rules differ for a character that was made in a vault, without them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rules.characters import Character
@@ -8,39 +8,79 @@ from rules.core.game import Game
 from rules.core.ruleset import Ruleset
 from rules.core.text import COMMON_WORDS, Text, is_named, phrase
 
-WEAR = {"id", "name", "count", "note", "price", "fired", "worn", "times_used", "spent", "used"}
+PERSONAL_FIELDS = {"id", "name", "count", "note", "price", "fired", "worn", "times_used", "spent", "used"}
+"""These fields of a row, such as a weapon, describe one character's copy of it. They are not compared."""
 
 
-def _choices(character: Character, usual: Ruleset, here: Ruleset) -> Iterator[Text]:
-    for field, known in here.references().items():
-        chosen = getattr(character.sheet, field, None)
-        for key in [chosen] if isinstance(chosen, str) else chosen if isinstance(chosen, dict) else ():
-            if key not in known:
-                yield phrase(COMMON_WORDS["not_in_library"], name=usual.references().get(field, {}).get(key, key))
+def _chosen_keys(character: Character, field: str) -> list[str]:
+    """Returns the keys that a sheet's field holds. A field holds one key, or a mapping of several."""
+    value = getattr(character.sheet, field, None)
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, dict):
+        return list(value)
+    return []
 
 
-def _numbers(game: Game, character: Character, usual: Ruleset, here: Ruleset) -> Iterator[Text]:
-    def figures(ruleset: Ruleset) -> dict[Any, int]:
-        gauges = {each.name: each.most for each in game.gauges(character, ruleset)}
-        return {name: value for name, value in game.labels(character, ruleset) if isinstance(name, Text)} | gauges
+def _missing_choices(character: Character, vault_rules: Ruleset, campaign_rules: Ruleset) -> Iterator[Text]:
+    """Yields a phrase for each choice on the sheet that the campaign does not offer."""
+    for field, offered in campaign_rules.references().items():
+        for key in _chosen_keys(character, field):
+            if key not in offered:
+                names = vault_rules.references().get(field, {})
+                yield phrase(COMMON_WORDS["not_in_library"], name=names.get(key, key))
 
-    before, after = figures(usual), figures(here)
+
+def _named_numbers(game: Game, character: Character, ruleset: Ruleset) -> dict[Text, int]:
+    """Returns the character's named numbers under a ruleset, including the maximum of each gauge such as HP."""
+    numbers = {}
+    for name, value in game.labels(character, ruleset):
+        if isinstance(name, Text):
+            numbers[name] = value
+    for gauge in game.gauges(character, ruleset):
+        numbers[gauge.name] = gauge.most
+    return numbers
+
+
+def _changed_numbers(game: Game, character: Character, vault_rules: Ruleset, campaign_rules: Ruleset) -> Iterator[Text]:
+    """Yields a phrase for each number that comes out differently in the campaign."""
+    before = _named_numbers(game, character, vault_rules)
+    after = _named_numbers(game, character, campaign_rules)
     for name in before | after:
         if before.get(name) != after.get(name):
             yield phrase(COMMON_WORDS["from_and_to"], name=name, before=before.get(name), after=after.get(name))
 
 
-def _rows(character: Character, here: Ruleset) -> Iterator[Text]:
-    for rows in character.sheet.lists():
-        library = here.library(rows).values()
-        for row in getattr(character.sheet, rows) if library else ():
-            same = next((each for each in library if is_named(each.name, row.name)), None)
-            if same is None:
+def _library_entry_named(library: Iterable[Any], name: Any) -> Any:
+    """Returns the first entry with this name, or None. Each game has its own types of entry."""
+    for entry in library:
+        if is_named(entry.name, name):
+            return entry
+    return None
+
+
+def _rows_unlike_the_library(character: Character, campaign_rules: Ruleset) -> Iterator[Text]:
+    """Yields a phrase for each row of the sheet that the campaign's library lacks, or has with other values."""
+    for list_name in character.sheet.lists():
+        library = campaign_rules.library(list_name).values()
+        # A list with no library is written freely, so there is nothing to compare it with.
+        if not library:
+            continue
+        for row in getattr(character.sheet, list_name):
+            entry = _library_entry_named(library, row.name)
+            if entry is None:
                 yield phrase(COMMON_WORDS["not_in_library"], name=row.name)
-            elif same.model_dump(exclude=WEAR) != row.model_dump(exclude=WEAR):
+            elif entry.model_dump(exclude=PERSONAL_FIELDS) != row.model_dump(exclude=PERSONAL_FIELDS):
                 yield phrase(COMMON_WORDS["unlike_library"], name=row.name)
 
 
-def differences(game: Game, character: Character, usual: Ruleset, here: Ruleset) -> list[Text]:
-    found = (*_choices(character, usual, here), *_numbers(game, character, usual, here), *_rows(character, here))
-    return list(dict.fromkeys(found))
+def house_rule_differences(
+    game: Game, character: Character, vault_rules: Ruleset, campaign_rules: Ruleset
+) -> list[Text]:
+    """Returns a phrase for each way in which the campaign's rules differ for this character, with no repeats."""
+    differences = [
+        *_missing_choices(character, vault_rules, campaign_rules),
+        *_changed_numbers(game, character, vault_rules, campaign_rules),
+        *_rows_unlike_the_library(character, campaign_rules),
+    ]
+    return list(dict.fromkeys(differences))

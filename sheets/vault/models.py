@@ -1,3 +1,5 @@
+"""These models link a vault's characters to their copies, and hold their earlier versions and offers."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -7,7 +9,7 @@ from core.models import Record
 
 
 class Origin(models.Model):
-    """Which character of a person's vault one at a table is kept as."""
+    """Links a campaign's `character` to the one in a user's vault that it is `kept_as`."""
 
     character = models.ForeignKey(Record, models.CASCADE, to_field="key", related_name="+")
     kept_as = models.ForeignKey(Record, models.CASCADE, to_field="key", related_name="+")
@@ -21,7 +23,7 @@ class Origin(models.Model):
 
 
 class Version(models.Model):
-    """A vault's character as it was before something took its place."""
+    """Holds a vault's character as it was before a newer version took its place."""
 
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     character = models.ForeignKey(Record, models.CASCADE, to_field="key", related_name="+")
@@ -34,7 +36,7 @@ class Version(models.Model):
 
 
 class Offer(models.Model):
-    """A character as it was when its player lost their seat, which they may still keep among their own."""
+    """Holds a character as it was when its player lost their seat. They may still copy it into their vault."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     character = models.CharField(max_length=24, help_text="Its id at the table, where it may since have been deleted.")

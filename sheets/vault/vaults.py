@@ -1,4 +1,4 @@
-"""Finding a person's vault, which is made when it is first wanted."""
+"""Finds a person's vaults. They have one for each game, which is made when it is first needed."""
 
 import json
 
@@ -6,7 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from accounts.models import User
-from accounts.sessions import check_not_held
+from accounts.sessions import check_full_session
 from core.models import Campaign, Membership, Role
 from core.seats import Seat, all_seats, seat_at, token_of
 from core.storage import formats
@@ -18,7 +18,8 @@ from rules.registry import GAMES
 
 
 @transaction.atomic
-def vault_of(user: User, system: str) -> Seat:
+def get_or_create_vault(user: User, system: str) -> Seat:
+    """Returns the user's seat in their vault for the game whose id is `system`."""
     game = pick(GAMES, system, "system")
     fields = {
         "name": say(game.name, current_language()),
@@ -31,20 +32,24 @@ def vault_of(user: User, system: str) -> Seat:
     return Seat(vault, user, Role.PLAYER)
 
 
-def check_is_the_person(request: HttpRequest) -> None:
-    """A session or a token that is held to a campaign, as every bot's is, does not reach a vault."""
-    check_not_held(request)
-    if (token := token_of(request)) and token.campaign:
+def check_may_reach_vaults(request: HttpRequest) -> None:
+    """Raises ForbiddenError for a session or a token that is limited to a campaign, as every bot's token is."""
+    check_full_session(request)
+    token = token_of(request)
+    if token and token.campaign:
         raise ForbiddenError("other_campaign")
 
 
-def vaults(request: HttpRequest) -> list[Seat]:
+def vault_seats(request: HttpRequest) -> list[Seat]:
+    """Returns the caller's seat in each of their vaults."""
     return [seat for seat in all_seats(request) if seat.campaign.vault_of_id]
 
 
-def vault_with(request: HttpRequest, key: str) -> Seat:
-    seat = seat_at(request, key, "character")
+def vault_holding(request: HttpRequest, character_id: str) -> Seat:
+    """Returns the caller's seat in the vault that holds this character. Raises MissingError if none of theirs does."""
+    seat = seat_at(request, character_id, "character")
     if not seat.campaign.vault_of_id:
         raise MissingError
-    seat.snapshot.character(key, seat.viewer)
+    # This raises MissingError for a character that is in the bin.
+    seat.snapshot.character(character_id, seat.viewer)
     return seat

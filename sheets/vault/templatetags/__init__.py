@@ -1,0 +1,1 @@
+"""These are the vault's template tags."""

@@ -1,4 +1,4 @@
-"""The home page belongs to an app below this one, so it asks for a person's offers through a tag."""
+"""The home page's app may not import the vault, so the page gets a person's offers from this template tag."""
 
 from django import template
 
