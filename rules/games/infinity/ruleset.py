@@ -1,6 +1,6 @@
-"""The content, the prices and the edition options that a campaign may change."""
+"""What a campaign's house rules can change: the library of gear and foes, the prices, and the optional rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Literal, get_args
 
@@ -8,20 +8,39 @@ from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.core.base import Amount, Frozen, Key, Score
 from rules.core.ruleset import UNLISTED, Foe, Ruleset
-from rules.core.text import Name, packaged
-from rules.games.infinity.effects import BONUS_TYPES, InfinityEffectBody
-from rules.games.infinity.sheet import WEAR, Armour, Condition, DerivedName, Energy, InfinitySheet, Weapon
-from rules.games.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS
+from rules.core.text import Name, Text, packaged
+from rules.games.infinity.sheet.effects import BONUS_TYPES, InfinityEffectBody
+from rules.games.infinity.sheet.model import HARM_FIELDS, DerivedName, InfinitySheet
+from rules.games.infinity.sheet.rows import Armour, Condition, Energy, Weapon
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS
+from rules.games.infinity.words import WORDS
 
-PLAYERS_OWN = ("virtue", "vice", "morality", "xp", "plots", "specialties", "feats", "languages", "tasks")
-"""The parts of a sheet that a foe in the library does without."""
-ADJUSTABLE = {name: WORDS[name] for name in (*ATTRIBUTES, "health_max", *get_args(DerivedName), "reduction")}
-CHECKS = {
-    name: WORDS[name] for name in ("all", "attack", "powers", "skills", "initiative", *SAVES, *ATTRIBUTES, *SKILLS)
-}
+
+def _with_names(keys: Iterable[str]) -> dict[str, Text]:
+    """Returns each key with the name that is shown for it."""
+    return {key: WORDS[key] for key in keys}
+
+
+ADJUSTABLE = _with_names([*ATTRIBUTES, "health_max", *get_args(DerivedName), "reduction"])
+"""An effect's `adjust` can change these values."""
+CHECKS = _with_names(["all", "attack", "powers", "skills", "initiative", *SAVES, *ATTRIBUTES, *SKILLS])
+"""An effect's `modifiers` can name these checks and groups of checks."""
+
+# The house-rule editor leaves out the fields below. A name with a class before it is left out of that class alone.
+PLAYER_FIELDS = {"virtue", "vice", "morality", "xp", "plots", "specialties", "feats", "languages", "tasks"}
+"""A foe in the library does without these parts of a sheet."""
+SHEET_HARM_FIELDS = (set(HARM_FIELDS) - {"conditions"}) | {"InfinitySheet.conditions"}
+"""A foe in the library is unhurt. The ruleset has `conditions` of its own, which the editor must still show."""
+BOOKKEEPING_FIELDS = {
+    "spent", "energy", "cost", "kind", "ledger", "gene_practice", "resurrected", "source", "entry", "edition",
+    "regained", "fired", "used", "catastrophic", "Holding.declined", "Holding.given", "Energy.waited",
+}  # fmt: skip
+"""These fields get their values in play, or on a particular character's sheet."""
 
 
 class Prices(Frozen):
+    """The Lord God's prices, in points or in XP, and the XP that a film gives."""
+
     repair: Amount = 200
     attribute_points: Amount = 200
     attribute_xp: Amount = 4
@@ -38,7 +57,7 @@ class Prices(Frozen):
 
 
 class Chapters(Frozen):
-    """Each is left to the GM until it is switched on. A new campaign starts with them all on."""
+    """The optional chapters of the rules. One that is off is left to the GM. A new campaign starts with all on."""
 
     damage_types: bool = False
     ailments: bool = False
@@ -51,28 +70,28 @@ class Chapters(Frozen):
 
 
 class InfinityBoardRules(BoardRules):
+    """The rules of the board, with the dice that cover and darkness take from an attack."""
+
     in_cover: Score = -2
     in_the_dark: Score = -2
 
 
 class InfinityFoe(Foe):
+    """A foe in the library, which the GM can add to a fight."""
+
     sheet: InfinitySheet
 
 
 class InfinityRuleset(Ruleset):
-    unlisted = (
-        UNLISTED
-        | {*WEAR, *PLAYERS_OWN} - {"conditions"}
-        | {"InfinitySheet.conditions", "spent", "energy", "cost", "kind"}
-        | {"ledger", "gene_practice", "resurrected", "source", "entry", "edition", "regained", "fired", "used"}
-        | {"catastrophic"}
-        | {"Holding.declined", "Holding.given", "Energy.waited"}
-    )
+    """The rules that one campaign plays by."""
+
+    unlisted = UNLISTED | PLAYER_FIELDS | SHEET_HARM_FIELDS | BOOKKEEPING_FIELDS
     named_in_chat = ("energies", "own_values")
 
     lethal_overflow: Literal["A", "L"] = "A"
-    """What lethal damage makes of a B when nothing is intact: A in edition 2.29, L in 2.31."""
+    """When no point is intact, lethal damage turns a B into this. It is A in edition 2.29, and L in 2.31."""
     one_kind_at_a_time: bool = False
+    """Time mends the lightest kind of wound first, and not all three kinds side by side."""
     skip_unconscious_npcs: bool = True
     chapters: Chapters = Chapters()
     prices: Prices = Prices()
@@ -87,24 +106,27 @@ class InfinityRuleset(Ruleset):
     foes: Mapping[Key, InfinityFoe] = {}
 
     def references(self) -> dict[str, Mapping[str, Name]]:
-        skills = {key: WORDS[key] for key in SKILLS}
+        """Returns the ids that each field of these names may hold, with the names that are shown for them."""
+        skills = _with_names(SKILLS)
         return {
-            "condition": {key: each.name for key, each in self.conditions.items()},
-            "bonus_type": {key: WORDS[key] for key in BONUS_TYPES},
+            "condition": {key: condition.name for key, condition in self.conditions.items()},
+            "bonus_type": _with_names(BONUS_TYPES),
             "skill": skills,
             "skills": skills,
             "successes": CHECKS,
             "again_on": CHECKS,
-            "penalises": {**CHECKS, **{key: WORDS[key] for key in ("speed", "defence", "mental_powers")}},
-            "needs": {**{key: WORDS[key] for key in ATTRIBUTES}, **skills},
+            "penalises": CHECKS | _with_names(["speed", "defence", "mental_powers"]),
+            "needs": _with_names(ATTRIBUTES) | skills,
         }
 
     def choices(self) -> dict[str, Any]:
-        return super().choices() | {"skills": [(skill, WORDS[skill]) for skill in SKILLS]}
+        """Returns the lists that forms offer to choose from. This game adds its skills."""
+        skills = list(_with_names(SKILLS).items())
+        return super().choices() | {"skills": skills}
 
 
 @cache
 def starter() -> InfinityRuleset:
-    return InfinityRuleset.model_validate(
-        packaged("rules.games.infinity", "content/library.toml", "content/conditions.toml", "content/foes.toml")
-    )
+    """Returns the ruleset that comes with the game, before any house rules."""
+    content = packaged("rules.games.infinity", "content/library.toml", "content/conditions.toml", "content/foes.toml")
+    return InfinityRuleset.model_validate(content)

@@ -1,0 +1,1 @@
+"""The rules of a fight: actions, movement, attacks, defence, powers and the forecast."""

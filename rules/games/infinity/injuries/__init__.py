@@ -1,0 +1,1 @@
+"""How characters take wounds and conditions, and what follows from them."""

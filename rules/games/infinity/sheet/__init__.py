@@ -1,0 +1,1 @@
+"""A character as it is stored, and the traits, effects and wounds that it is made of."""
