@@ -1,6 +1,6 @@
-"""The third tier of a condition, which begins past twice its higher key attribute.
+"""A catastrophe is the third tier of a condition. It begins past twice the condition's higher key attribute.
 
-What a power or a weapon inflicts never reaches this tier, so those call `health.afflict` themselves.
+What a power or a weapon inflicts is never catastrophic, so their code calls `health.afflict` directly.
 """
 
 from rules.core.text import Text
@@ -21,25 +21,26 @@ CONSEQUENCES = {
     "gloom": "catastrophe_of_emotion",
     "mania": "catastrophe_of_emotion",
 }
-"""The term for what becomes of the victim, by the kind of condition. The other kinds stop at their severe form."""
+"""These terms say what becomes of the victim, by the kind of condition. The other kinds stop at their severe form."""
+
 LOST_TO_PAIN: tuple[Attribute, ...] = ("stamina", "resolve", "composure")
 DAMAGED_BY_FATIGUE: tuple[Attribute, ...] = ("strength", "dexterity", "stamina")
 
 
-def consequence(row: Condition) -> Text | None:
-    """Returns what the condition's catastrophe is, if it has one."""
-    if row.kind in CONSEQUENCES and row.resisted_by:
-        return WORDS[CONSEQUENCES[row.kind]]
+def consequence(condition: Condition) -> Text | None:
+    """Returns the description of a condition's catastrophe, or None if it cannot be catastrophic."""
+    if condition.kind in CONSEQUENCES and condition.resisted_by:
+        return WORDS[CONSEQUENCES[condition.kind]]
     return None
 
 
-def threshold(character: InfinityCharacter, row: Condition) -> int:
-    """Returns the most points that the character can have without a catastrophe."""
-    return 2 * derived.severe_past(character, row)
+def threshold(character: InfinityCharacter, condition: Condition) -> int:
+    """Returns the most points that the character can have without a catastrophe: twice the higher key attribute."""
+    return 2 * derived.severe_past(character, condition)
 
 
-def _shares(points: int, attributes: tuple[Attribute, ...]) -> dict[Attribute, int]:
-    """Spreads points evenly. The earlier attributes take what is left over."""
+def _share_out(points: int, attributes: tuple[Attribute, ...]) -> dict[Attribute, int]:
+    """Spreads points evenly over the attributes. The earlier ones take what is left over."""
     share, left_over = divmod(points, len(attributes))
     shares = dict.fromkeys(attributes, share)
     for attribute in attributes[:left_over]:
@@ -47,39 +48,49 @@ def _shares(points: int, attributes: tuple[Attribute, ...]) -> dict[Attribute, i
     return shares
 
 
-def _lose_attributes(play: InfinityPlay, character: str, excess: int) -> None:
-    """Unlike attribute damage, this lowers the scores themselves, and no rest brings them back."""
-    before = play[character]
-    for attribute, share in _shares(excess, LOST_TO_PAIN).items():
-        attributes = play[character].sheet.attributes
-        was = getattr(attributes, attribute)
-        now = max(0, was - max(1, share))
-        victim = play.change_sheet(character, attributes=attributes.but(**{attribute: now}))
-        play.emit("edited", character=victim, name=WORDS[attribute], before=was, after=now, only=victim.open_to)
-    health.reconcile(play, before, character)
+def _lose_attributes_to_pain(play: InfinityPlay, character_id: str, excess: int) -> None:
+    """Lowers three scores by their shares of the excess pain, and each by at least 1.
+
+    Unlike attribute damage, this changes the scores themselves, so no rest brings them back.
+    """
+    before = play[character_id]
+    for attribute, share in _share_out(excess, LOST_TO_PAIN).items():
+        scores = play[character_id].sheet.attributes
+        old_score = getattr(scores, attribute)
+        new_score = max(0, old_score - max(1, share))
+        victim = play.change_sheet(character_id, attributes=scores.but(**{attribute: new_score}))
+        play.emit(
+            "edited", character=victim, name=WORDS[attribute], before=old_score, after=new_score, only=victim.open_to
+        )
+    health.reconcile(play, before, character_id)
 
 
-def _damage_attributes(play: InfinityPlay, character: str, excess: int) -> None:
-    for attribute, share in _shares(excess, DAMAGED_BY_FATIGUE).items():
+def _damage_attributes_by_fatigue(play: InfinityPlay, character_id: str, excess: int) -> None:
+    """Shares the excess fatigue among the physical attributes, as attribute damage."""
+    for attribute, share in _share_out(excess, DAMAGED_BY_FATIGUE).items():
         if share:
-            health.damage_attribute(play, character, attribute, share)
+            health.damage_attribute(play, character_id, attribute, share)
 
 
-def afflict(play: InfinityPlay, character: str, kind: str, points: int) -> None:
-    """Gives a condition as `health.afflict` does, and brings its catastrophe if the points go that far."""
-    old = conditions.worst(play[character], kind)
-    health.afflict(play, character, kind, points)
-    row = conditions.worst(play[character], kind)
-    if row is None or row.catastrophic or consequence(row) is None or derived.is_gone(play[character]):
+def afflict(play: InfinityPlay, character_id: str, kind: str, points: int) -> None:
+    """Gives a character points of a condition, and brings on its catastrophe if they go that far."""
+    old_condition = conditions.worst(play[character_id], kind)
+    old_points = old_condition.points if old_condition else 0
+    health.afflict(play, character_id, kind, points)
+
+    victim = play[character_id]
+    condition = conditions.worst(victim, kind)
+    if condition is None or condition.catastrophic or consequence(condition) is None or derived.is_gone(victim):
         return
     # Points that were there before have done their harm already.
-    excess = row.points - max(threshold(play[character], row), old.points if old else 0)
+    excess = condition.points - max(threshold(victim, condition), old_points)
     if excess <= 0:
         return
-    play.emit("devastated", character=play[character], name=row.name, consequence=consequence(row))
+
+    play.emit("devastated", character=victim, name=condition.name, consequence=consequence(condition))
     if kind == PAIN:
-        _lose_attributes(play, character, excess)
+        _lose_attributes_to_pain(play, character_id, excess)
     elif kind == FATIGUE:
-        _damage_attributes(play, character, excess)
+        _damage_attributes_by_fatigue(play, character_id, excess)
     else:
-        conditions.replace(play, character, row.but(catastrophic=True))
+        conditions.replace(play, character_id, condition.but(catastrophic=True))

@@ -1,206 +1,321 @@
-"""The gene lock: when it may open, what it gives, and what it costs as it closes."""
+"""This chapter is the gene lock (基因鎖): when it may open, what it gives, and what it costs as it closes.
+
+The lock has four stages. Danger offers a character a roll for the next one, and a stage whose roll cannot fail is
+mastered. Stage 3 has no roll, because it is the GM's to give.
+"""
+
+from typing import NamedTuple
 
 from rules.core.effects import Term, total
 from rules.core.text import phrase
 from rules.dice.source import Die
-from rules.games.infinity import danger, derived, health
+from rules.games.infinity import danger, derived, health, traits
 from rules.games.infinity.chapters import ailments, catastrophes
 from rules.games.infinity.conditions import PAIN
 from rules.games.infinity.sheet import InfinityCharacter, OpenLock
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import ATTRIBUTES_OF, WORDS, Attribute, step
+from rules.games.infinity.traits import ATTRIBUTES_OF, WORDS, Attribute
 
-ROLLS = {1: (1, 10), 2: (2, 18), 4: (4, 36)}
-"""For each stage that is rolled for: how many d10, and the total that opens it."""
+
+class StageRoll(NamedTuple):
+    """A stage opens when this many d10, with their bonuses, add up to `needed` or more."""
+
+    dice: int
+    needed: int
+
+
+STAGE_ROLLS = {
+    1: StageRoll(dice=1, needed=10),
+    2: StageRoll(dice=2, needed=18),
+    4: StageRoll(dice=4, needed=36),
+}
+LAST_STAGE = 4
+
+# What each opening of a stage adds to later rolls for it.
 PRACTICE = 2
+PRACTICE_AT_LAST_STAGE = 1
+
+# What stage 2 and above add to one physical attribute.
 RAISED_BY = 5
 RAISED_SUCCESSES = 2
-PAIN_A_ROUND = 2
+
 MOST_INSTINCT = 999
-"""Effects can raise an attribute past the largest bonus that can be stored."""
-ENDURING: tuple[Attribute, ...] = ("stamina", "composure", "resolve")
+"""Instinct is capped, because effects can raise an attribute past the largest bonus that can be stored."""
+
+SAFE_TIME_ATTRIBUTES: tuple[Attribute, ...] = ("stamina", "composure", "resolve")
+SAFE_ROUNDS_PER_WILL = 10
+
+# What it costs to keep the lock open past its safe time.
+PAIN_PER_EXTRA_ROUND = 2
+EXTRA_ROUNDS_PER_STAMINA_LOSS = 3
+STAMINA_LOSS = 2
 
 
-def practice(c: InfinityCharacter, stage: int) -> int:
-    return c.sheet.gene_practice if c.sheet.gene_lock == stage else 0
+def _practice(character: InfinityCharacter, stage: int) -> int:
+    """Returns what earlier openings and films add to a roll. They count only for the stage that has been reached."""
+    if character.sheet.gene_lock == stage:
+        return character.sheet.gene_practice
+    return 0
 
 
-def has_mastered(c: InfinityCharacter, stage: int) -> bool:
-    """Its roll can no longer fail. Stage 3 has none."""
-    if stage not in ROLLS or c.sheet.gene_lock > stage:
-        return c.sheet.gene_lock >= stage
-    dice, needed = ROLLS[stage]
-    return dice + practice(c, stage) >= needed
+def has_mastered(character: InfinityCharacter, stage: int) -> bool:
+    """Says whether the character has passed a stage, or can no longer fail its roll."""
+    if character.sheet.gene_lock > stage:
+        return True
+    if stage not in STAGE_ROLLS:
+        return character.sheet.gene_lock == stage
+    stage_roll = STAGE_ROLLS[stage]
+    lowest_total = stage_roll.dice + _practice(character, stage)
+    return lowest_total >= stage_roll.needed
 
 
-def next_stage(c: InfinityCharacter) -> int | None:
-    """The one that they would roll for. Stage 3 is the GM's to give."""
-    return next((stage for stage in ROLLS if not has_mastered(c, stage) and has_mastered(c, stage - 1)), None)
+def next_stage(character: InfinityCharacter) -> int | None:
+    """Returns the stage that the character would roll for, or None if there is none that they can roll for."""
+    for stage in STAGE_ROLLS:
+        if has_mastered(character, stage - 1) and not has_mastered(character, stage):
+            return stage
+    return None
 
 
-def at_will(c: InfinityCharacter) -> int:
-    """The highest stage that they open without a roll."""
-    return max(stage for stage in (0, *ROLLS) if has_mastered(c, stage))
+def stage_at_will(character: InfinityCharacter) -> int:
+    """Returns the highest stage that the character opens without a roll, or 0 if they have mastered none."""
+    return max((stage for stage in STAGE_ROLLS if has_mastered(character, stage)), default=0)
 
 
-def bonuses(c: InfinityCharacter, stage: int) -> tuple[Term, ...]:
-    terms = Term(label=WORDS["gene_practice"], value=practice(c, stage)), derived.legend(c, "presence")
-    return tuple(term for term in terms if term.value)
+def roll_bonuses(character: InfinityCharacter, stage: int) -> tuple[Term, ...]:
+    """Returns what practice and a Presence past 5 add to the roll for a stage."""
+    practice = Term(label=WORDS["gene_practice"], value=_practice(character, stage))
+    presence = derived.legend(character, "presence")
+    return tuple(term for term in (practice, presence) if term.value)
 
 
-def chance(c: InfinityCharacter, stage: int) -> float:
-    (dice, needed), totals = ROLLS[stage], [total(bonuses(c, stage))]
-    for _ in range(dice):
-        totals = [so_far + face for so_far in totals for face in range(1, 11)]
-    return sum(each >= needed for each in totals) / len(totals)
+def chance_to_open(character: InfinityCharacter, stage: int) -> float:
+    """Returns the chance that the roll for a stage succeeds, by counting every way that its dice can fall."""
+    stage_roll = STAGE_ROLLS[stage]
+    totals = [total(roll_bonuses(character, stage))]
+    for _ in range(stage_roll.dice):
+        with_another_die: list[int] = []
+        for subtotal in totals:
+            with_another_die.extend(range(subtotal + 1, subtotal + 11))
+        totals = with_another_die
+    successes = sum(result >= stage_roll.needed for result in totals)
+    return successes / len(totals)
 
 
-def may_open(c: InfinityCharacter) -> bool:
-    furthest = next_stage(c) or at_will(c)
-    return not derived.is_gone(c) and (c.lock is None or c.lock.stage < furthest)
+def may_open(character: InfinityCharacter) -> bool:
+    """Says whether the character is alive, and their lock is closed or could open to a higher stage."""
+    if derived.is_gone(character):
+        return False
+    if character.lock is None:
+        return True
+    highest_stage = next_stage(character) or stage_at_will(character)
+    return character.lock.stage < highest_stage
 
 
-def may_shift(c: InfinityCharacter) -> bool:
-    return c.lock is not None and c.lock.stage >= 2
+def may_shift(character: InfinityCharacter) -> bool:
+    """Says whether the open lock raises a physical attribute, which the character may swap for another."""
+    return character.lock is not None and character.lock.stage >= 2
 
 
-def _offer(play: InfinityPlay, c: InfinityCharacter) -> None:
-    if not (c.npc or c.archived or c.lock_stirs) and may_open(c):
-        play.emit("lock_stirs", character=play.put(c.but(lock_stirs=True)))
-
-
-def stir(play: InfinityPlay, before: InfinityCharacter, attacker: str | None = None) -> None:
-    """After a blow. One from a teammate, or from oneself, opens nothing."""
-    if not play.ruleset.chapters.genes or before.npc or (attacker and not play[attacker].npc):
+def _offer_roll(play: InfinityPlay, character: InfinityCharacter) -> None:
+    """Offers a player character a roll, unless they have an offer already or could gain nothing by it."""
+    if character.npc or character.archived or character.lock_stirs:
         return
+    if may_open(character):
+        offered = play.put(character.but(lock_stirs=True))
+        play.emit("lock_stirs", character=offered)
+
+
+def _was_badly_wounded(before: InfinityCharacter, after: InfinityCharacter) -> bool:
+    """Says whether a blow dealt any aggravated damage, or lethal damage of half the character's health."""
+    old_track = derived.track(before)
+    new_track = derived.track(after)
+    if new_track.A > old_track.A:
+        return True
+    new_lethal = new_track.L - old_track.L
+    return new_lethal > 0 and 2 * new_lethal >= new_track.size
+
+
+def offer_rolls_after_harm(play: InfinityPlay, before: InfinityCharacter, attacker: str | None = None) -> None:
+    """Offers a roll to a player character who was just badly wounded, and to their companions if they fell.
+
+    `before` is the victim as they were before the blow. A blow from a teammate or from oneself offers nothing.
+    """
+    if not play.ruleset.chapters.genes or before.npc:
+        return
+    if attacker and not play[attacker].npc:
+        return
+
     victim = play[before.id]
-    was, now = derived.track(before), derived.track(victim)
-    if now.A > was.A or (now.L > was.L and now.size <= 2 * (now.L - was.L)):
-        _offer(play, victim)
+    if _was_badly_wounded(before, victim):
+        _offer_roll(play, victim)
+
     status = derived.status(victim)
-    if status in ("dying", "dead") and status != derived.status(before) and victim.encounter and not victim.known_to:
+    just_fell = status in ("dying", "dead") and status != derived.status(before)
+    # `known_to` lists the players who know of a hidden character. An offer would give their fall away to others.
+    if just_fell and victim.encounter and not victim.known_to:
         for companion in play.party:
             if companion.encounter == victim.encounter and derived.is_conscious(companion):
-                _offer(play, companion)
+                _offer_roll(play, companion)
 
 
-def suffer_conditions(play: InfinityPlay, character: str) -> None:
+def suffer_conditions(play: InfinityPlay, character_id: str) -> None:
     """Lets burning and bleeding do their harm, which can offer a roll as a blow does."""
-    before = play[character]
-    health.suffer_conditions(play, character)
+    before = play[character_id]
+    health.suffer_conditions(play, character_id)
     if before.sheet.conditions:
-        stir(play, before)
+        offer_rolls_after_harm(play, before)
 
 
-def without_instinct(c: InfinityCharacter) -> InfinityCharacter:
-    """Returns the character for a roll that willpower cannot help, to which the lock adds no dice either."""
-    if c.lock is None:
-        return c
-    return c.but(lock=c.lock.but(modifiers={}))
+def without_lock_dice(character: InfinityCharacter) -> InfinityCharacter:
+    """Returns the character without the lock's extra dice. It adds none to a roll that willpower cannot help."""
+    if character.lock is None:
+        return character
+    return character.but(lock=character.lock.but(modifiers={}))
 
 
-def roll(play: InfinityPlay, character: str, stage: int) -> bool:
-    (dice, needed), terms = ROLLS[stage], bonuses(play[character], stage)
-    faces = play.dice.roll(dice, 10)
-    result = sum(faces) + total(terms)
+def roll_for_stage(play: InfinityPlay, character_id: str, stage: int) -> bool:
+    """Rolls for a stage, and says whether the roll succeeded. A success is recorded on the sheet as practice."""
+    character = play[character_id]
+    stage_roll = STAGE_ROLLS[stage]
+    bonuses = roll_bonuses(character, stage)
+    faces = play.dice.roll(stage_roll.dice, 10)
+    result = sum(faces) + total(bonuses)
+    succeeded = result >= stage_roll.needed
     event = play.emit(
         "tried_the_lock",
-        character=play[character],
+        character=character,
         stage=stage,
-        needed=needed,
-        success=result >= needed,
+        needed=stage_roll.needed,
+        success=succeeded,
         dice=[Die(sides=10, face=face) for face in faces],
-        details={"terms": terms, "total": result},
+        details={"terms": bonuses, "total": result},
     )
     play.answer(event, "success", "total")
-    if result >= needed:
-        gained = practice(play[character], stage) + (1 if stage == 4 else PRACTICE)
-        play.change_sheet(character, gene_lock=stage, gene_practice=gained)
-    return result >= needed
+    if succeeded:
+        gained = PRACTICE_AT_LAST_STAGE if stage == LAST_STAGE else PRACTICE
+        play.change_sheet(character_id, gene_lock=stage, gene_practice=_practice(character, stage) + gained)
+    return succeeded
 
 
-def open_lock(play: InfinityPlay, character: str, stage: int, raised: Attribute | None) -> None:
-    """Stage 4 gives what stage 2 does. The rest of it is the GM's to tell."""
-    before = play[character]
-    plain = before.but(lock=None)
-    instinct = min(derived.attribute(plain, "perception"), derived.attribute(plain, "intelligence"), MOST_INSTINCT)
+def _raise_attribute(lock: OpenLock, raised: Attribute) -> OpenLock:
+    """Returns the lock with its physical bonus on this attribute, and on no other."""
+    adjust = {name: bonus for name, bonus in lock.adjust.items() if name not in ATTRIBUTES_OF["physical"]}
+    adjust[raised] = RAISED_BY
+    return lock.but(adjust=adjust, successes={raised: RAISED_SUCCESSES})
+
+
+def open_lock(play: InfinityPlay, character_id: str, stage: int, raised: Attribute | None) -> None:
+    """Opens the lock to a stage.
+
+    Stage 1 gives bonuses that grow with instinct, which is the lower of Perception and Intelligence.
+    Stage 2 also raises one physical attribute: `raised`, or else the best. Stage 4 gives the same, and the GM
+    tells the rest of it.
+    """
+    before = play[character_id]
+    without_lock = before.but(lock=None)
+    perception = derived.attribute(without_lock, "perception")
+    intelligence = derived.attribute(without_lock, "intelligence")
+    instinct = min(perception, intelligence, MOST_INSTINCT)
+    instinct_bonus = traits.step(instinct)
     lock = OpenLock(
         name=phrase(WORDS["lock_open"], stage=stage),
         stage=stage,
+        # Going up a stage does not start the count of rounds again.
         rounds=before.lock.rounds if before.lock else 0,
         bonus_type="perfect",
-        modifiers={"all": step(instinct)},
-        adjust={"defence": step(instinct)},
+        modifiers={"all": instinct_bonus},
+        adjust={"defence": instinct_bonus},
         willpower_dice=instinct,
         all_trained=True,
     )
     if stage > 1:
-        raised = raised or max(ATTRIBUTES_OF["physical"], key=lambda name: derived.attribute(plain, name))
-        lock = lock.but(adjust=lock.adjust | {raised: RAISED_BY}, successes={raised: RAISED_SUCCESSES})
+        if raised is None:
+            raised = max(ATTRIBUTES_OF["physical"], key=lambda name: derived.attribute(without_lock, name))
+        lock = _raise_attribute(lock, raised)
+
     opened = play.put(before.but(lock=lock))
     play.emit("lock_opened", character=opened, stage=stage, details={"rounds": safe_rounds(opened)})
-    health.reconcile(play, before, character)
+    health.reconcile(play, before, character_id)
 
 
-def shift(play: InfinityPlay, character: str, raised: Attribute) -> None:
-    """Moves what the second stage gives to another physical attribute."""
-    before = play[character]
+def shift(play: InfinityPlay, character_id: str, raised: Attribute) -> None:
+    """Moves an open lock's physical bonus to another attribute."""
+    before = play[character_id]
     assert before.lock
-    adjust = {name: by for name, by in before.lock.adjust.items() if name not in ATTRIBUTES_OF["physical"]}
-    lock = before.lock.but(adjust=adjust | {raised: RAISED_BY}, successes={raised: RAISED_SUCCESSES})
-    play.emit("lock_shifted", character=play.put(before.but(lock=lock)), name=WORDS[raised], only=before.open_to)
-    health.reconcile(play, before, character)
+    shifted = play.put(before.but(lock=_raise_attribute(before.lock, raised)))
+    play.emit("lock_shifted", character=shifted, name=WORDS[raised], only=before.open_to)
+    health.reconcile(play, before, character_id)
 
 
-def safe_rounds(c: InfinityCharacter) -> int:
-    if c.lock and c.lock.stage == 4:
-        return 10 * derived.value(c.but(lock=None), "will")
-    lowest = min(derived.attribute(c.but(lock=None), name) for name in ENDURING)
-    return 2 * lowest if c.sheet.gene_lock >= 2 and c.lock and c.lock.stage == 1 else lowest
+def safe_rounds(character: InfinityCharacter) -> int:
+    """Returns how many rounds the lock can stay open at no cost. The lock's own bonuses do not lengthen this."""
+    open_stage = character.lock.stage if character.lock else None
+    without_lock = character.but(lock=None)
+    if open_stage == LAST_STAGE:
+        return SAFE_ROUNDS_PER_WILL * derived.value(without_lock, "will")
+    rounds = min(derived.attribute(without_lock, name) for name in SAFE_TIME_ATTRIBUTES)
+    if open_stage == 1 and character.sheet.gene_lock >= 2:
+        # Someone who has reached stage 2 bears stage 1 for twice as long.
+        return 2 * rounds
+    return rounds
 
 
-def suffer(play: InfinityPlay, character: str, pain: int, stamina: int) -> None:
+def suffer_backlash(play: InfinityPlay, character_id: str, pain: int, stamina: int) -> None:
+    """Deals the lock's cost: points of pain, if the campaign has that condition, and Stamina damage."""
     if pain and PAIN in play.ruleset.conditions:
-        catastrophes.afflict(play, character, PAIN, pain)
+        catastrophes.afflict(play, character_id, PAIN, pain)
     if stamina:
-        health.damage_attribute(play, character, "stamina", stamina)
+        health.damage_attribute(play, character_id, "stamina", stamina)
 
 
-def close(play: InfinityPlay, character: str) -> None:
-    before = play[character]
-    if before.lock is None:
+def close_lock(play: InfinityPlay, character_id: str) -> None:
+    """Closes the lock if it is open. The character then pays for the rounds past its safe time."""
+    before = play[character_id]
+    lock = before.lock
+    if lock is None:
         return
-    rounds, over = before.lock.rounds, max(0, before.lock.rounds - safe_rounds(before))
-    play.emit("lock_closed", character=play.put(before.but(lock=None)), rounds=rounds)
-    health.reconcile(play, before, character)
-    if derived.is_gone(play[character]):
+    extra_rounds = max(0, lock.rounds - safe_rounds(before))
+    closed = play.put(before.but(lock=None))
+    play.emit("lock_closed", character=closed, rounds=lock.rounds)
+    # Losing raised Stamina shortens the wound track, which can kill.
+    health.reconcile(play, before, character_id)
+    if derived.is_gone(play[character_id]):
         return
-    aftermath = 0
-    if not has_mastered(before, before.lock.stage) and PAIN in play.ruleset.conditions:
-        aftermath = ailments.after_resisting(play, character, PAIN, rounds)
-    suffer(play, character, PAIN_A_ROUND * over + aftermath, 2 * (over // 3))
+
+    pain = PAIN_PER_EXTRA_ROUND * extra_rounds
+    if not has_mastered(before, lock.stage) and PAIN in play.ruleset.conditions:
+        # Until a stage is mastered, every round also brings a point of pain, which can be resisted.
+        pain += ailments.points_after_resisting(play, character_id, PAIN, lock.rounds)
+    stamina = STAMINA_LOSS * (extra_rounds // EXTRA_ROUNDS_PER_STAMINA_LOSS)
+    suffer_backlash(play, character_id, pain, stamina)
 
 
-def _is_unbearable(play: InfinityPlay, c: InfinityCharacter) -> bool:
+def _is_unbearable(play: InfinityPlay, character: InfinityCharacter) -> bool:
     """Says whether the pain that an open lock has stored up would be catastrophic."""
     pain = play.ruleset.conditions.get(PAIN)
-    if c.lock is None or pain is None or not ailments.as_ruled(play, pain).resisted_by:
+    if character.lock is None or pain is None:
         return False
-    stored = PAIN_A_ROUND * (c.lock.rounds - safe_rounds(c))
-    return stored > catastrophes.threshold(c.but(lock=None), pain)
+    if not ailments.with_chapter_switch(play, pain).resisted_by:
+        return False
+    stored_pain = PAIN_PER_EXTRA_ROUND * (character.lock.rounds - safe_rounds(character))
+    return stored_pain > catastrophes.threshold(character.but(lock=None), pain)
 
 
-def count_round(play: InfinityPlay, character: str) -> None:
-    c = play[character]
-    if c.lock:
-        c = play.put(c.but(lock=c.lock.but(rounds=c.lock.rounds + 1)))
-        if c.lock and c.lock.rounds == safe_rounds(c):
-            play.emit("lock_strains", character=c, only=c.open_to)
-        if _is_unbearable(play, c):
-            close(play, character)
+def count_round(play: InfinityPlay, character_id: str) -> None:
+    """Adds a round to an open lock. It warns when the safe time is up, and closes when its pain is unbearable."""
+    character = play[character_id]
+    if character.lock is None:
+        return
+    rounds = character.lock.rounds + 1
+    character = play.put(character.but(lock=character.lock.but(rounds=rounds)))
+    if rounds == safe_rounds(character):
+        play.emit("lock_strains", character=character, only=character.open_to)
+    if _is_unbearable(play, character):
+        close_lock(play, character_id)
 
 
-def calm_down(play: InfinityPlay, character: str) -> None:
-    """When the danger is over: the lock closes, and the chance to open it has passed."""
-    close(play, character)
-    danger.withdraw_offer(play, character)
+def end_danger(play: InfinityPlay, character_id: str) -> None:
+    """Closes the lock and withdraws any offered roll, because the danger is over."""
+    close_lock(play, character_id)
+    danger.withdraw_offer(play, character_id)
