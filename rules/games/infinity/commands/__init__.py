@@ -1,4 +1,4 @@
-"""無限恐怖's own commands."""
+"""This package holds the commands that only 無限恐怖 has."""
 
 from rules.games.infinity.commands import (
     checks,
@@ -16,19 +16,18 @@ from rules.games.infinity.commands import (
     shopping,
 )
 
-_PARTS = (
-    harm,
-    recovery,
-    checks,
-    resources,
-    purchases,
-    shopping,
-    services,
-    fighting,
-    manoeuvres,
-    genes,
-    morals,
-    downtime,
-    films,
+COMMANDS = (
+    *harm.COMMANDS,
+    *recovery.COMMANDS,
+    *checks.COMMANDS,
+    *resources.COMMANDS,
+    *purchases.COMMANDS,
+    *shopping.COMMANDS,
+    *services.COMMANDS,
+    *fighting.COMMANDS,
+    *manoeuvres.COMMANDS,
+    *genes.COMMANDS,
+    *morals.COMMANDS,
+    *downtime.COMMANDS,
+    *films.COMMANDS,
 )
-COMMANDS = tuple(command for part in _PARTS for command in part.COMMANDS)

@@ -1,4 +1,4 @@
-"""Checks, contests and extended checks."""
+"""These commands roll checks, contests and extended checks."""
 
 from typing import Any, Literal
 
@@ -14,137 +14,166 @@ from rules.core.ruleset import pick
 from rules.core.text import Name
 from rules.dice.odds import Odds
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import actions, conditions, costs, derived, pools
+from rules.games.infinity import actions, conditions, costs, derived, pool_rolls, pools
 from rules.games.infinity.chapters import genes
 from rules.games.infinity.commands.powers import UsePower
-from rules.games.infinity.pool_rolls import roll_check as roll_check
 from rules.games.infinity.pools import Pool
 from rules.games.infinity.sheet import CalledPool, InfinityCharacter, PoolTerms
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.traits import SAVES, WORDS, Again, Attribute, Save, Skill, kind_of
 
 
-def specialty_term(character: InfinityCharacter, row: str | None, skill: str | None) -> Term:
-    if row is None:
+def specialty_term(character: InfinityCharacter, specialty_id: str | None, skill: str | None) -> Term:
+    """Returns the die that a specialty adds to a roll of this skill, or a term of 0 if none is named.
+
+    Raises InvalidError if the character has no such specialty, or if it belongs to another skill.
+    """
+    if specialty_id is None:
         return Term(label=WORDS["specialty"], value=0)
-    specialty = pick({each.id or "": each for each in character.sheet.specialties}, row, "specialty")
+    specialties_by_id = {specialty.id or "": specialty for specialty in character.sheet.specialties}
+    specialty = pick(specialties_by_id, specialty_id, "specialty")
     if kind_of(specialty.skill) != kind_of(skill or ""):
         raise InvalidError("specialty_mismatch", field="specialty", name=specialty.name)
     return Term(label=specialty.name, value=1)
 
 
-def _pool(
-    character: InfinityCharacter, trait: Attribute | Save, skill: str | None, modifier: int, again: int = 10
+def _check_or_save_pool(
+    character: InfinityCharacter, trait: Attribute | Save, skill: str | None, modifier: int = 0, again: int = 10
 ) -> Pool:
+    """Returns the pool for a save, or for an attribute with a skill. A die that shows `again` or more adds a die."""
     if trait in SAVES:
         return pools.save_for(character, trait, modifier, again)
     return pools.pool_for(character, trait, skill, modifier, again)  # type: ignore[arg-type]
 
 
-class Checking(CharacterCommand, Rolls):
+class CheckCommand(CharacterCommand, Rolls):
+    """This is the base of the commands in which the sender chooses what the character rolls."""
+
     attribute: Attribute | Save = Field(description="An attribute, or one of the three saves.")
     skill: Skill | None = None
-    specialty: Key | None = Field(None, description="A row of the sheet's specialties, for one more die.")
+    specialty: Key | None = Field(None, description="The id of one of the sheet's specialties. It adds a die.")
     modifier: Score = 0
     again: Again = 10
-    willpower: bool = Field(False, description="Spends one for three more dice.")
+    willpower: bool = Field(False, description="Spends one willpower for three more dice.")
     secret: bool = False
 
-    def roller(self, play: InfinityPlay) -> InfinityCharacter:
+    def _roller(self, play: InfinityPlay) -> InfinityCharacter:
+        """Returns the character, with only the bonuses that count for this roll."""
         return play[self.character]
 
-    def pool(self, play: InfinityPlay) -> Pool:
-        character = self.roller(play)
-        pool = _pool(character, self.attribute, self.skill, self.modifier, self.again)
+    def _own_pool(self, play: InfinityPlay) -> Pool:
+        character = self._roller(play)
+        pool = _check_or_save_pool(character, self.attribute, self.skill, self.modifier, self.again)
         pool = pool.plus(specialty_term(character, self.specialty, self.skill))
         return pools.with_willpower(character, pool, self.willpower)
 
-    def roll(self, play: InfinityPlay, dc: int) -> int:
-        pool = self.pool(play)
-        successes = roll_check(play, self.character, pool, pool.name, dc, self.secret)
+    def _roll_own_pool(self, play: InfinityPlay, dc: int) -> int:
+        """Rolls against a DC, pays any willpower, and returns the successes."""
+        pool = self._own_pool(play)
+        successes = pool_rolls.roll_check(play, self.character, pool, pool.name, dc, self.secret)
         if self.willpower:
             costs.change_willpower(play, self.character, -1)
         return successes
 
 
-class Check(Checking):
-    """A check against a DC or, with a `task`, one roll of an extended check."""
+class Check(CheckCommand):
+    """Rolls a check against a DC. With a `task`, it is one roll of an extended check."""
 
     type: Literal["check"] = "check"
     dc: Count = 1
-    task: Key | None = Field(None, description="A row of the sheet's tasks, which the successes are added to.")
+    task: Key | None = Field(None, description="The id of one of the sheet's tasks. The successes are added to it.")
 
-    def roller(self, play: InfinityPlay) -> InfinityCharacter:
+    def _roller(self, play: InfinityPlay) -> InfinityCharacter:
         if self.task:
-            return genes.without_instinct(play[self.character])
+            # Willpower cannot help an extended check, so the gene lock adds no dice to it either.
+            return genes.without_lock_dice(play[self.character])
         return play[self.character]
 
-    def run(self, play: InfinityPlay) -> None:
-        if self.task and self.willpower:
+    def _work_on_task(self, play: InfinityPlay, task_id: str) -> None:
+        """Makes one roll of an extended check, and adds its successes to the task."""
+        if self.willpower:
             raise RuleError("no_willpower_on_tasks")
-        tasks = {each.id or "": each for each in play[self.character].sheet.tasks}
-        task = pick(tasks, self.task, "task") if self.task else None
-        successes = self.roll(play, self.dc)
-        if task and self.task:
-            tasks[self.task] = task = task.but(progress=min(MILLION, task.progress + successes))
-            character = play.change_sheet(self.character, tasks=tuple(tasks.values()))
-            readers = narrowest(character.open_to, play.privately(self.secret))
-            play.emit(
-                "progressed", character=character, name=task.name, progress=task.progress, goal=task.goal, only=readers
-            )
-            play.result |= {"progress": task.progress, "goal": task.goal}
+        tasks_by_id = {task.id or "": task for task in play[self.character].sheet.tasks}
+        task = pick(tasks_by_id, task_id, "task")
+        successes = self._roll_own_pool(play, self.dc)
+
+        progress = min(MILLION, task.progress + successes)
+        tasks_by_id[task_id] = task.but(progress=progress)
+        character = play.change_sheet(self.character, tasks=tuple(tasks_by_id.values()))
+        readers = narrowest(character.open_to, play.privately(self.secret))
+        play.emit("progressed", character=character, name=task.name, progress=progress, goal=task.goal, only=readers)
+        play.result |= {"progress": progress, "goal": task.goal}
+
+    def run(self, play: InfinityPlay) -> None:
+        if self.task:
+            self._work_on_task(play, self.task)
+        else:
+            self._roll_own_pool(play, self.dc)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        return pools.odds(self.pool(play), self.dc)
+        return pools.odds(self._own_pool(play), self.dc)
 
 
-class Contest(Checking):
-    """The opponent rolls first, and their successes are the DC. `faces` are the character's own."""
+class Contest(CheckCommand):
+    """Rolls a contest. The opponent rolls first, and their successes are the DC. `faces` are the character's own."""
 
     type: Literal["contest"] = "contest"
     opponent: CharacterId
     opponent_attribute: Attribute | Save
     opponent_skill: Skill | None = None
-    opponent_successes: Score | None = Field(None, description="GM only: their result, if rolled at the table.")
+    opponent_successes: Score | None = Field(
+        None, description="GM only: this is the opponent's result, if it was rolled at the table."
+    )
 
-    def theirs(self, play: InfinityPlay) -> Pool:
-        return _pool(play[self.opponent], self.opponent_attribute, self.opponent_skill, 0)
+    def _opponent_pool(self, play: InfinityPlay) -> Pool:
+        return _check_or_save_pool(play[self.opponent], self.opponent_attribute, self.opponent_skill)
 
-    def run(self, play: InfinityPlay) -> None:
-        pool = self.theirs(play)
+    def _roll_for_opponent(self, play: InfinityPlay) -> int:
+        """Rolls for the opponent, or takes the GM's result from the table. Logs it, and returns the successes."""
+        pool = self._opponent_pool(play)
         if self.opponent_successes is None:
-            thrown = pool.roll(play.server_dice)
-            dc, details = thrown.successes, pool.working(thrown)
+            roll = pool.roll(play.server_dice)
+            successes = roll.successes
+            details = pool.working(roll)
         else:
             play.check_gm()
-            dc, details = self.opponent_successes, {"total": self.opponent_successes, "notes": []}
+            successes = self.opponent_successes
+            details = {"total": successes, "notes": []}
+        # Someone who does not know of the character must not see the opponent resist them.
         readers = narrowest(play.privately(self.secret), play.known_to(self.character))
         play.emit("resisted", character=play[self.opponent], check=pool.name, details=details, only=readers)
-        self.roll(play, max(1, dc))
-        play.result["dc"] = max(1, dc) if play.by.reads(play[self.opponent]) else None
+        return successes
+
+    def run(self, play: InfinityPlay) -> None:
+        dc = max(1, self._roll_for_opponent(play))
+        self._roll_own_pool(play, dc)
+        play.result["dc"] = dc if play.by.reads(play[self.opponent]) else None
 
     def preview(self, play: InfinityPlay) -> Odds:
-        own = self.pool(play)
+        """Shows the chance of winning. If the opponent's sheet is closed, it shows only the character's own dice."""
+        pool = self._own_pool(play)
         if not play.by.reads(play[self.opponent]):
-            return pools.half_known_odds(own)
-        chance = pools.chance_to_beat(own, self.theirs(play), by=0)
-        return Odds(dice=f"{own.size} DP =", terms=own.terms, chance=chance, caption=WORDS["contest_hint"])
+            return pools.half_known_odds(pool)
+        # The character wins a tie.
+        chance = pools.chance_to_beat(pool, self._opponent_pool(play), by=0)
+        return Odds(dice=f"{pool.size} DP =", terms=pool.terms, chance=chance, caption=WORDS["contest_hint"])
 
 
 class Reel(CharacterCommand, Rolls):
-    """The Stamina check of someone reeling, made ahead of their next action. Otherwise a fight makes it for them."""
+    """Rolls a reeling character's Stamina check ahead of their next action. Otherwise a fight rolls it for them."""
 
     type: Literal["reel"] = "reel"
 
     def run(self, play: InfinityPlay) -> None:
         if derived.status(play[self.character]) != "reeling":
             raise RuleError("not_reeling", character=play[self.character].name)
-        play.result["success"] = passed = actions.reel(play, self.character, play.dice)
+        passed = actions.reel(play, self.character, play.dice)
         play.put(play[self.character].but(steadied=passed))
+        play.result["success"] = passed
 
 
 class PutOut(CharacterCommand, Rolls):
-    """A standard action: each success of a reflex roll takes a point off the character's own burning."""
+    """Takes a standard action to put out the character's own burning. Each success of a reflex save removes a point."""
 
     type: Literal["put_out"] = "put_out"
     modifier: Score = Field(0, description="Rolling on the ground gives 2.")
@@ -152,44 +181,52 @@ class PutOut(CharacterCommand, Rolls):
     def run(self, play: InfinityPlay) -> None:
         if not conditions.worst(play[self.character], conditions.BURNING):
             raise RuleError("not_burning", character=play[self.character].name)
-        if actions.spend_from_sheet(play, self.character):
-            pool = pools.save_for(play[self.character], "reflex", self.modifier)
-            successes = roll_check(play, self.character, pool, WORDS["put_out"], 1)
-            conditions.ease(play, self.character, conditions.BURNING, successes)
+        if not actions.spend_from_sheet(play, self.character):
+            # The character was reeling, and fainted.
+            return
+        pool = pools.save_for(play[self.character], "reflex", self.modifier)
+        successes = pool_rolls.roll_check(play, self.character, pool, WORDS["put_out"], dc=1)
+        conditions.ease(play, self.character, conditions.BURNING, successes)
 
 
 def called_pool(character: InfinityCharacter, terms: PoolTerms) -> Pool:
-    return _pool(character, terms.attribute, terms.skill, terms.modifier)
+    """Returns the character's pool for a check that the GM has called for."""
+    return _check_or_save_pool(character, terms.attribute, terms.skill, terms.modifier)
 
 
-def roll_called(play: InfinityPlay, character: str, terms: PoolTerms, willpower: bool = False) -> None:
-    pool = pools.with_willpower(play[character], called_pool(play[character], terms), willpower)
-    roll_check(play, character, pool, pool.name, terms.dc)
+def roll_called(play: InfinityPlay, character_id: str, terms: PoolTerms, willpower: bool = False) -> None:
+    """Rolls a check that the GM has called for, and pays any willpower."""
+    character = play[character_id]
+    pool = pools.with_willpower(character, called_pool(character, terms), willpower)
+    pool_rolls.roll_check(play, character_id, pool, pool.name, terms.dc)
     if willpower:
-        costs.change_willpower(play, character, -1)
+        costs.change_willpower(play, character_id, -1)
 
 
 class CallCheck(Calling, PoolTerms):
-    """Asks for a check. Each player is to roll it, unless it is rolled now or, by the GM alone, in secret."""
+    """Asks the players for a check. With `roll_now` it is rolled for them, and with `secret` only the GM sees that."""
 
     roll_now: bool = False
     secret: bool = False
 
     def called(self, play: InfinityPlay, **common: Any) -> tuple[CalledPool, Name]:
-        terms = {name: getattr(self, name) for name in PoolTerms.model_fields}
-        return CalledPool(**terms, **common), pools.name_of(
-            self.attribute, None if self.attribute in SAVES else self.skill
-        )
+        """Returns the call that waits on each character, and the check's name. `common` has what every call has."""
+        call = CalledPool(attribute=self.attribute, skill=self.skill, modifier=self.modifier, dc=self.dc, **common)
+        # A save is rolled without a skill, even if one was sent.
+        skill = None if self.attribute in SAVES else self.skill
+        return call, pools.name_of(self.attribute, skill)
 
     def run(self, play: InfinityPlay) -> None:
-        living = tuple(each.id for each in play.party if not derived.is_gone(each))
-        self.but(characters=self.characters or living).ask(play, self.roll_now, self.secret)
+        asked_ids = self.characters
+        if not asked_ids:
+            asked_ids = tuple(character.id for character in play.party if not derived.is_gone(character))
+        self.but(characters=asked_ids).ask(play, self.roll_now, self.secret)
 
 
 class AnswerCall(Answering, Rolls):
     """Rolls a check that the GM called for, or passes on it."""
 
-    willpower: bool = Field(False, description="Spends one for three more dice.")
+    willpower: bool = Field(False, description="Spends one willpower for three more dice.")
 
     def attempt(self, play: InfinityPlay, called: CalledPool) -> None:
         roll_called(play, self.character, called, self.willpower)

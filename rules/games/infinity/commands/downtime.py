@@ -1,23 +1,15 @@
-"""What the campaign clock does to everyone."""
+"""These commands move the campaign clock, and let every character live through the time."""
 
 from pydantic import Field
 
 from rules.core.base import Key
-from rules.core.commands.clock import (
-    Advance,
-    check_free_to_rest,
-    in_play,
-    keep_resting,
-    move_the_clock,
-    note,
-    rest_so_far,
-)
+from rules.core.commands import clock
+from rules.core.commands.clock import Advance
 from rules.core.figures import Step
 from rules.core.mentions import CharacterId
 from rules.core.text import phrase
 from rules.core.time import effect_timing
-from rules.games.infinity import conditions, derived, timed_effects
-from rules.games.infinity.pools import pool_for
+from rules.games.infinity import conditions, derived, pools, timed_effects
 from rules.games.infinity.recovery.on_the_clock import Recovery
 from rules.games.infinity.sheet import InfinityCharacter
 from rules.games.infinity.state import InfinityPlay
@@ -26,72 +18,105 @@ from rules.travel.commands.journey import Travel
 from rules.travel.supplies import Spell
 
 
-def _outlook(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
-    """Lines of the preview. What a bleeder's dice will leave of them is not guessed at."""
-    after, steps = play[before.id], []
+def _preview_lines(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
+    """Returns the preview's lines for how a character's health, willpower and energy have changed since `before`."""
     bleeding = conditions.worst(before, conditions.BLEEDING)
     if bleeding and conditions.may_clot(before) and not before.encounter:
-        dice = max(1, pool_for(before, "stamina", None).size)
-        return [note(play, before.id, bleeding.name, phrase(WORDS["will_bleed"], points=bleeding.points, dice=dice))]
-    if (was := derived.track(before)) != (now := derived.track(after)):
-        steps.append(note(play, before.id, WORDS["health"], f"{was} → {now}"))
-    if (had := derived.willpower(before)) != (has := derived.willpower(after)):
-        steps.append(note(play, before.id, WORDS["willpower"], f"{had} → {has}"))
-    for old, new in zip(before.sheet.energies, after.sheet.energies, strict=True):
-        if new.spent != old.spent:
-            shows = f"{derived.energy(before, old).current} → {derived.energy(after, new).current}"
-            steps.append(note(play, before.id, new.name, shows))
-    return steps
+        # Stamina rolls will decide what bleeding leaves of them, so the preview warns and does not guess.
+        dice = max(1, pools.pool_for(before, "stamina", None).size)
+        warning = phrase(WORDS["will_bleed"], points=bleeding.points, dice=dice)
+        return [clock.note(play, before.id, bleeding.name, warning)]
+
+    after = play[before.id]
+    lines = []
+    old_track = derived.track(before)
+    new_track = derived.track(after)
+    if old_track != new_track:
+        lines.append(clock.note(play, before.id, WORDS["health"], f"{old_track} → {new_track}"))
+
+    old_willpower = derived.willpower(before)
+    new_willpower = derived.willpower(after)
+    if old_willpower != new_willpower:
+        lines.append(clock.note(play, before.id, WORDS["willpower"], f"{old_willpower} → {new_willpower}"))
+
+    for old_pool, new_pool in zip(before.sheet.energies, after.sheet.energies, strict=True):
+        if old_pool.spent != new_pool.spent:
+            old_energy = derived.energy(before, old_pool).current
+            new_energy = derived.energy(after, new_pool).current
+            lines.append(clock.note(play, before.id, new_pool.name, f"{old_energy} → {new_energy}"))
+    return lines
 
 
 class InfinityAdvance(Advance):
-    """Passes time, at ten rounds a minute for those in no fight. A new day also gives each healer a new patient."""
+    """Passes time. For characters who are in no fight, a minute is ten rounds.
+
+    A new day also lets each healer take a new patient.
+    """
 
     rest: bool = Field(False, description="The party spends the time resting, with a long rest in each day of it.")
-    busy: tuple[Key, ...] = Field((), max_length=200, description="Those characters who do not rest.")
-    resting: tuple[CharacterId, ...] = Field((), max_length=200, description="These rest, with or without `rest`.")
+    busy: tuple[Key, ...] = Field((), max_length=200, description="These characters do not rest with the party.")
+    resting: tuple[CharacterId, ...] = Field(
+        (), max_length=200, description="These characters rest, with or without `rest`."
+    )
 
-    def rests(self, character: InfinityCharacter) -> bool:
-        with_party = self.rest and not character.npc and character.id not in self.busy
-        return with_party or character.id in self.resting
+    def _is_resting(self, character: InfinityCharacter) -> bool:
+        rests_with_party = self.rest and not character.npc and character.id not in self.busy
+        return rests_with_party or character.id in self.resting
 
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
-        living = [character for character in in_play(play) if not derived.is_gone(character)]
-        check_free_to_rest(play, [character for character in living if self.rests(character)])
-        steps = []
-        for before in in_play(play):
-            if derived.is_gone(before):
-                effect_timing.pass_minutes(play, before.id, minutes)
-            else:
-                steps += self._live(play, before, minutes)
-        move_the_clock(play, minutes)
-        return steps
+        """Passes the time for everyone, moves the clock, and returns the lines of the preview."""
+        characters = clock.in_play(play)
+        living = [character for character in characters if not derived.is_gone(character)]
+        resting = [character for character in living if self._is_resting(character)]
+        clock.check_free_to_rest(play, resting)
 
-    def _live(self, play: InfinityPlay, before: InfinityCharacter, minutes: int) -> list[Step]:
-        rested = rest_so_far(play, before.id) if self.rests(before) else None
-        recovery = Recovery(play, before.id, rested)
+        lines = []
+        for character in characters:
+            if derived.is_gone(character):
+                # The dead recover nothing, but their effects still run out.
+                effect_timing.pass_minutes(play, character.id, minutes)
+            else:
+                lines += self._pass_time_for(play, character, minutes)
+        clock.move_the_clock(play, minutes)
+        return lines
+
+    def _pass_time_for(self, play: InfinityPlay, before: InfinityCharacter, minutes: int) -> list[Step]:
+        """Passes the time for one living character, and returns their lines of the preview."""
+        # A rest goes on from one advance to the next. None means that the character is not resting.
+        minutes_rested = None
+        if self._is_resting(before):
+            minutes_rested = clock.rest_so_far(play, before.id)
+        recovery = Recovery(play, before.id, minutes_rested)
         recovery.live(minutes)
-        if recovery.mends and timed_effects.in_peril(play[before.id]):
+
+        after = play[before.id]
+        # Unless the GM forces it, the clock does not pass over a player character who is dying or would be.
+        if recovery.mends and timed_effects.in_peril(after):
             play.limit(not timed_effects.in_peril(before), "someone_dying", character=before.name)
             play.limit(False, "would_succumb", character=before.name)
-        steps = _outlook(play, before) if before != play[before.id] or before.sheet.conditions else []
-        if rested is not None and not derived.is_gone(play[before.id]):
-            steps += keep_resting(play, before.id, rested, minutes)
-        return steps
+
+        lines = []
+        if before != after or before.sheet.conditions:
+            lines += _preview_lines(play, before)
+        if minutes_rested is not None and not derived.is_gone(after):
+            lines += clock.keep_resting(play, before.id, minutes_rested, minutes)
+        return lines
 
 
 class InfinityTravel(Travel):
     """Passes a journey's time as `advance` does, and uses up its supplies. Anyone may preview it."""
 
-    rest: bool = Field(False, description="The party rests: in camp, if it makes any.")
-    busy: tuple[Key, ...] = Field((), max_length=200, description="Those characters who do not rest.")
-    resting: tuple[CharacterId, ...] = Field((), max_length=200, description="These rest, with or without `rest`.")
+    rest: bool = Field(False, description="The party rests. If it makes camp on the way, it rests only there.")
+    busy: tuple[Key, ...] = Field((), max_length=200, description="These characters do not rest with the party.")
+    resting: tuple[CharacterId, ...] = Field(
+        (), max_length=200, description="These characters rest, with or without `rest`."
+    )
 
     def advance(self, play: InfinityPlay, spell: Spell, first: bool, may_rest: bool) -> InfinityAdvance:
-        return InfinityAdvance(rest=self.rest, busy=self.busy, resting=self.resting) if may_rest else InfinityAdvance()
+        """Returns the command that passes one stretch of the journey."""
+        if may_rest:
+            return InfinityAdvance(rest=self.rest, busy=self.busy, resting=self.resting)
+        return InfinityAdvance()
 
 
-COMMANDS = (
-    InfinityTravel,
-    InfinityAdvance,
-)
+COMMANDS = (InfinityTravel, InfinityAdvance)

@@ -1,6 +1,6 @@
-"""Opening and closing the gene lock."""
+"""These commands open and close the gene lock."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -10,75 +10,132 @@ from rules.dice.odds import Odds
 from rules.errors import RuleError
 from rules.games.infinity import actions, costs, derived, ledger
 from rules.games.infinity.chapters import genes
+from rules.games.infinity.sheet import InfinityCharacter, Timing
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.sums import Sum
 from rules.games.infinity.traits import WORDS
 
-STAKES = {1: (3, 1), 2: (7, 2)}
-"""For each stage that can be forced: the XP and the Stamina that a failure costs."""
+
+class Stake(NamedTuple):
+    """A character loses this much if they force a roll for the lock and fail it."""
+
+    xp: int
+    stamina: int
+
+
+STAKES = {1: Stake(xp=3, stamina=1), 2: Stake(xp=7, stamina=2)}
+"""Only these stages can be forced."""
+
+
+def _check_chapter_is_on(play: InfinityPlay) -> None:
+    play.limit(play.ruleset.chapters.genes, "chapter_off", name=WORDS.label("genes"))
+
+
+def _open_stage(character: InfinityCharacter) -> int:
+    """Returns the stage that the lock is open to, or 0 if it is closed."""
+    return character.lock.stage if character.lock else 0
 
 
 class OpenGeneLock(CharacterCommand, Rolls):
-    """Takes the roll that danger has offered. Without one, it costs an action and a willpower, and stakes XP."""
+    """Opens the gene lock. A roll that danger has offered is free.
+
+    Without an offer, it costs an action and a willpower, and a failed roll also costs XP and Stamina.
+    """
 
     type: Literal["open_gene_lock"] = "open_gene_lock"
     raised: Literal["strength", "dexterity", "stamina"] | None = Field(
-        None, description="At stage 2. By default the best."
+        None, description="The attribute that stage 2 raises. By default, it raises the best of the three."
     )
-    reach_higher: bool = Field(False, description="Forces the next stage, where a mastered one would open at will.")
+    reach_higher: bool = Field(
+        False, description="Forces a roll for the next stage, instead of opening a mastered stage at will."
+    )
 
-    def stage(self, play: InfinityPlay) -> int | None:
-        """The one that is rolled for, if any."""
-        c = play[self.character]
-        if not genes.may_open(c):
-            raise RuleError("lock_cannot_open", character=c.name)
-        stage, sure = genes.next_stage(c), genes.at_will(c)
-        if c.lock_stirs or (stage in STAKES and (self.reach_higher or not sure or c.lock)):
-            return stage
-        if c.lock and c.lock.stage >= sure:
-            raise RuleError("lock_cannot_open", character=c.name)
+    def _stage_to_roll_for(self, character: InfinityCharacter) -> int | None:
+        """Returns the stage to roll for, or None if a mastered stage opens with no roll.
+
+        Raises RuleError if the lock can open no further.
+        """
+        if not genes.may_open(character):
+            raise RuleError("lock_cannot_open", character=character.name)
+        next_stage = genes.next_stage(character)
+        if character.lock_stirs:
+            return next_stage
+
+        stage_at_will = genes.stage_at_will(character)
+        wants_next_stage = self.reach_higher or stage_at_will == 0 or character.lock is not None
+        if wants_next_stage and next_stage in STAKES:
+            return next_stage
+        if character.lock and character.lock.stage >= stage_at_will:
+            raise RuleError("lock_cannot_open", character=character.name)
         return None
 
-    def _force(self, play: InfinityPlay, stage: int | None) -> bool:
-        if stage and play[self.character].sheet.xp < STAKES[stage][0]:
-            raise RuleError(
-                "cannot_afford", price=str(Sum(xp=STAKES[stage][0])), balance=f"{play[self.character].sheet.xp}XP"
-            )
-        if not actions.take(
-            play, self.character, "move" if (stage or genes.at_will(play[self.character])) == 1 else "whole_round"
-        ):
+    def _pay_to_force(self, play: InfinityPlay, rolled_stage: int | None) -> bool:
+        """Spends the action and the willpower. Returns False if a reeling character faints in the attempt.
+
+        Raises RuleError if the character does not have the XP that a roll would put at stake.
+        """
+        character = play[self.character]
+        if rolled_stage and character.sheet.xp < STAKES[rolled_stage].xp:
+            price = Sum(xp=STAKES[rolled_stage].xp)
+            raise RuleError("cannot_afford", price=str(price), balance=f"{character.sheet.xp}XP")
+        stage = rolled_stage or genes.stage_at_will(character)
+        timing: Timing = "move" if stage == 1 else "whole_round"
+        if not actions.take(play, self.character, timing):
             return False
         costs.change_willpower(play, self.character, -1)
         return True
 
+    def _lose_stake(self, play: InfinityPlay, before: InfinityCharacter, stake: Stake) -> None:
+        """Takes the XP and the Stamina for a forced roll that failed. It also brings pain equal to Stamina."""
+        ledger.transfer(play, self.character, Sum(xp=stake.xp), Sum(), WORDS["forcing_the_lock"])
+        pain = derived.attribute(before, "stamina")
+        genes.suffer_backlash(play, self.character, pain, stake.stamina)
+
     def run(self, play: InfinityPlay) -> None:
-        play.limit(play.ruleset.chapters.genes, "chapter_off", name=WORDS.label("genes"))
-        stage, before = self.stage(play), play[self.character]
-        if not (before.lock_stirs or self._force(play, stage)):
+        _check_chapter_is_on(play)
+        before = play[self.character]
+        rolled_stage = self._stage_to_roll_for(before)
+        was_offered = before.lock_stirs
+        if not was_offered and not self._pay_to_force(play, rolled_stage):
             return
         play.put(play[self.character].but(lock_stirs=False))
-        if stage and genes.roll(play, self.character, stage):
-            genes.open_lock(play, self.character, stage, self.raised)
-        elif stage and not before.lock_stirs:
-            xp, stamina = STAKES[stage]
-            ledger.transfer(play, self.character, Sum(xp=xp), Sum(), WORDS["forcing_the_lock"])
-            genes.suffer(play, self.character, derived.attribute(before, "stamina"), stamina)
-        elif genes.at_will(before) > (before.lock.stage if before.lock else 0):
-            genes.open_lock(play, self.character, genes.at_will(before), self.raised)
+
+        if rolled_stage:
+            if genes.roll_for_stage(play, self.character, rolled_stage):
+                genes.open_lock(play, self.character, rolled_stage, self.raised)
+                return
+            if not was_offered:
+                self._lose_stake(play, before, STAKES[rolled_stage])
+                return
+
+        # There was no roll, or an offered one failed. Either way, a mastered stage still opens.
+        stage_at_will = genes.stage_at_will(before)
+        if stage_at_will > _open_stage(before):
+            genes.open_lock(play, self.character, stage_at_will, self.raised)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        c, stage = play[self.character], self.stage(play)
+        """Shows the chance that the lock opens, and what a forced roll puts at stake."""
+        character = play[self.character]
+        stage = self._stage_to_roll_for(character)
         if stage is None:
-            return Odds(dice="", terms=(), chance=1, caption=phrase(WORDS["lock_at_will"], stage=genes.at_will(c)))
-        dice, needed = genes.ROLLS[stage]
-        caption = phrase(WORDS["lock_needs"], stage=stage, needed=needed)
-        if not c.lock_stirs:
-            caption = phrase(WORDS["lock_stakes"], needs=caption, xp=STAKES[stage][0], stamina=STAKES[stage][1])
-        return Odds(dice=f"{dice}D10", terms=genes.bonuses(c, stage), chance=genes.chance(c, stage), caption=caption)
+            caption = phrase(WORDS["lock_at_will"], stage=genes.stage_at_will(character))
+            return Odds(dice="", terms=(), chance=1, caption=caption)
+
+        stage_roll = genes.STAGE_ROLLS[stage]
+        caption = phrase(WORDS["lock_needs"], stage=stage, needed=stage_roll.needed)
+        if not character.lock_stirs:
+            stake = STAKES[stage]
+            caption = phrase(WORDS["lock_stakes"], needs=caption, xp=stake.xp, stamina=stake.stamina)
+        return Odds(
+            dice=f"{stage_roll.dice}D10",
+            terms=genes.roll_bonuses(character, stage),
+            chance=genes.chance_to_open(character, stage),
+            caption=caption,
+        )
 
 
 class ShiftGeneLock(CharacterCommand):
-    """A swift action: an open lock of the second stage or higher raises another physical attribute instead."""
+    """Takes a swift action to change which physical attribute the lock raises. It must be open to stage 2 or higher."""
 
     type: Literal["shift_gene_lock"] = "shift_gene_lock"
     raised: Literal["strength", "dexterity", "stamina"]
@@ -94,31 +151,34 @@ class ShiftGeneLock(CharacterCommand):
 
 
 class CloseGeneLock(CharacterCommand):
-    """Closes it and pays its cost, or lets an offered roll go. The end of a fight does both."""
+    """Turns down an offered roll. With no offer, it closes the lock and pays its cost. The end of a fight does both."""
 
     type: Literal["close_gene_lock"] = "close_gene_lock"
 
     def run(self, play: InfinityPlay) -> None:
-        c = play[self.character]
-        if c.lock_stirs:
-            play.emit("lock_declined", character=play.put(c.but(lock_stirs=False)), only=c.keepers)
-        elif c.lock:
-            genes.close(play, self.character)
+        character = play[self.character]
+        if character.lock_stirs:
+            character = play.put(character.but(lock_stirs=False))
+            play.emit("lock_declined", character=character, only=character.keepers)
+        elif character.lock:
+            genes.close_lock(play, self.character)
         else:
-            raise RuleError("lock_is_closed", character=c.name)
+            raise RuleError("lock_is_closed", character=character.name)
 
 
 class StirGeneLock(CharacterCommand):
-    """Offers a roll for a moment of need that no blow has caused."""
+    """Offers a character a roll for the gene lock, in a moment of need that no blow has caused."""
 
     gm_only = True
     type: Literal["stir_gene_lock"] = "stir_gene_lock"
 
     def run(self, play: InfinityPlay) -> None:
-        play.limit(play.ruleset.chapters.genes, "chapter_off", name=WORDS.label("genes"))
-        if not genes.may_open(play[self.character]):
-            raise RuleError("lock_cannot_open", character=play[self.character].name)
-        play.emit("lock_stirs", character=play.put(play[self.character].but(lock_stirs=True)))
+        _check_chapter_is_on(play)
+        character = play[self.character]
+        if not genes.may_open(character):
+            raise RuleError("lock_cannot_open", character=character.name)
+        character = play.put(character.but(lock_stirs=True))
+        play.emit("lock_stirs", character=character)
 
 
 COMMANDS = (OpenGeneLock, ShiftGeneLock, CloseGeneLock, StirGeneLock)

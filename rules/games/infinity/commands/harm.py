@@ -1,4 +1,7 @@
-"""Wounds, attribute damage, conditions and death."""
+"""These commands deal wounds, attribute damage, conditions and death.
+
+Each point of health is intact (P), or has a bashing (B), lethal (L) or aggravated (A) wound.
+"""
 
 from typing import Literal
 
@@ -12,88 +15,109 @@ from rules.core.time import effect_timing
 from rules.errors import RuleError
 from rules.games.infinity import conditions, danger, derived, health, wounds
 from rules.games.infinity.chapters import ailments, catastrophes, damage_types, genes
-from rules.games.infinity.chapters.damage_types import Nature
+from rules.games.infinity.chapters.damage_types import DamageProfile
 from rules.games.infinity.effects import InfinityEffectBody
 from rules.games.infinity.sheet import Rider, Wounds
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.traits import WORDS, Attribute, DamageType, Quality
-from rules.games.infinity.wounds import POINTS, Point, Track
+from rules.games.infinity.wounds import Point, Track
+
+NEXT_MARK: dict[Point, Point] = {"P": "B", "B": "L", "L": "A", "A": "P"}
 
 
 class Damage(CharacterCommand, Wounds):
-    """Mixed damage: reductions take the lightest first, temporary HP the worst, and the track the lightest."""
+    """Deals any mix of B, L and A damage.
+
+    Reductions remove the lightest damage first, and temporary HP then absorbs the worst. What is left reaches the
+    wound track, with the lightest first.
+    """
 
     type: Literal["damage"] = "damage"
-    reduction: Amount = Field(0, description="Besides what armour and effects give.")
+    reduction: Amount = Field(0, description="This is taken off as well as the reduction from armour and effects.")
     rider: Rider | None = None
     damage_type: DamageType = "kinetic"
     qualities: tuple[Quality, ...] = Field((), max_length=5)
-    fall: Amount = Field(0, description="In metres. It adds its L, and makes all of this falling damage.")
-    self_inflicted: bool = Field(False, description="Or by a teammate. It then cannot open the gene lock.")
+    fall: Amount = Field(
+        0, description="The height of a fall, in metres. It adds its L, and makes all of the damage falling damage."
+    )
+    self_inflicted: bool = Field(
+        False, description="The victim or a teammate dealt the damage, so it cannot open the gene lock."
+    )
 
-    @property
-    def blow(self) -> Track:
-        return Track(0, self.B, self.L + damage_types.fall(self.fall), self.A)
+    def _blow(self) -> Track:
+        return Track(B=self.B, L=self.L + damage_types.fall_damage(self.fall), A=self.A)
 
-    @property
-    def nature(self) -> Nature:
-        return Nature("falling" if self.fall else self.damage_type, self.qualities)
+    def _profile(self) -> DamageProfile:
+        damage_type = "falling" if self.fall else self.damage_type
+        return DamageProfile(damage_type, self.qualities)
 
     def run(self, play: InfinityPlay) -> None:
         before = play[self.character]
-        through = health.damage(play, self.character, self.blow, self.reduction, self.rider, self.nature)
-        genes.stir(play, before, self.character if self.self_inflicted else None)
-        play.result |= {"through": through, "rider_applies": through > 0}
+        got_through = health.damage(play, self.character, self._blow(), self.reduction, self.rider, self._profile())
+        attacker_id = self.character if self.self_inflicted else None
+        genes.offer_rolls_after_harm(play, before, attacker_id)
+        play.result |= {"through": got_through, "rider_applies": got_through > 0}
 
     def preview(self, play: InfinityPlay) -> Working:
+        """Shows each step from the present wound track to the new one."""
         before = play[self.character]
-        steps = health.work_out(play, before, self.blow, self.reduction, self.nature).steps
+        steps = health.work_out(play, before, self._blow(), self.reduction, self._profile()).steps
+        # A preview's play is thrown away, so the damage can really be dealt.
         self.run(play)
         after = play[self.character]
-        start = health.step(WORDS["before"], derived.track(before))
-        return Working(steps=(start, *steps), result=str(derived.track(after)), caption=WORDS[derived.status(after)])
+        first_step = health.step(WORDS["before"], derived.track(before))
+        return Working(
+            steps=(first_step, *steps), result=str(derived.track(after)), caption=WORDS[derived.status(after)]
+        )
 
 
 class TemporaryHp(CharacterCommand):
-    """Grants temporary HP. A new grant keeps the higher value, unless it is to `replace` the old."""
+    """Grants temporary HP. The higher of the old and the new amount is kept, unless `replace` is set."""
 
     type: Literal["temporary_hp"] = "temporary_hp"
     amount: Amount
-    replace: bool = Field(False, description="Sets exactly this amount; 0 ends it.")
+    replace: bool = Field(False, description="Sets temporary HP to exactly this amount. An amount of 0 ends it.")
 
     def run(self, play: InfinityPlay) -> None:
-        amount = self.amount if self.replace else max(self.amount, play[self.character].sheet.temporary)
+        amount = self.amount
+        if not self.replace:
+            amount = max(amount, play[self.character].sheet.temporary)
         character = play.change_sheet(self.character, temporary=amount)
         play.emit("shielded", character=character, amount=amount, only=character.open_to)
 
 
 class SetTrack(CharacterCommand):
-    """Writes the track directly, as `8P 3B 4L 5A` or `11B4L5A`."""
+    """Sets the wound track directly. It is written as `8P 3B 4L 5A` or `11B4L5A`."""
 
     type: Literal["set_track"] = "set_track"
     track: Line
 
     def run(self, play: InfinityPlay) -> None:
         maximum = derived.track(play[self.character]).size
-        health.change(play, self.character, wounds.read(self.track, maximum), "track_set")
+        new_track = wounds.read(self.track, maximum)
+        health.change(play, self.character, new_track, "track_set")
 
 
 class MarkBox(CharacterCommand):
-    """Moves one box of this kind on to the next: P, B, L, A, and round to P."""
+    """Turns one box of the wound track into the next kind: P to B, B to L, L to A, and A back to P."""
 
     type: Literal["mark_box"] = "mark_box"
     box: Point
 
     def run(self, play: InfinityPlay) -> None:
-        track = derived.track(play[self.character])
+        character = play[self.character]
+        track = derived.track(character)
         if not track.of(self.box):
-            raise RuleError("no_such_wound", character=play[self.character].name, wound=self.box)
-        following = POINTS[(POINTS.index(self.box) + 1) % len(POINTS)]
-        health.change(play, self.character, track.turn(1, (self.box, following)), "track_set")
+            raise RuleError("no_such_wound", character=character.name, wound=self.box)
+        new_track = track.turn(1, (self.box, NEXT_MARK[self.box]))
+        health.change(play, self.character, new_track, "track_set")
 
 
 class EndRound(CharacterCommand):
-    """Burning and bleeding, fast healing, then worsening, for someone who is in no running fight."""
+    """Passes one round for someone who is in no running fight.
+
+    Burning and bleeding do their harm first. Then fast healing works, and then the dying get worse.
+    """
 
     type: Literal["end_round"] = "end_round"
 
@@ -110,7 +134,7 @@ class EndRound(CharacterCommand):
 
 
 class DamageAttribute(CharacterCommand):
-    """Attribute damage, or with a negative amount its healing. Stamina at 0 is death."""
+    """Damages an attribute. A negative amount heals it. A character whose Stamina reaches 0 dies."""
 
     type: Literal["damage_attribute"] = "damage_attribute"
     attribute: Attribute
@@ -121,18 +145,21 @@ class DamageAttribute(CharacterCommand):
 
 
 class Afflict(CharacterCommand):
-    """Gives a condition from the library, of which the higher points count. A negative number takes points off."""
+    """Gives a condition from the library. If the victim has it already, the higher points count.
+
+    A negative number takes points off.
+    """
 
     type: Literal["afflict"] = "afflict"
     condition: Key
     points: Change
-    resist: bool = Field(False, description="The victim first rolls against it, if it has key attributes.")
-    by_power: bool = Field(False, description="What a power or an item inflicts directly is never catastrophic.")
+    resist: bool = Field(False, description="The victim first rolls against the condition, if it has key attributes.")
+    by_power: bool = Field(False, description="A power or an item inflicts it directly, so it is never catastrophic.")
 
     def run(self, play: InfinityPlay) -> None:
-        points = (
-            ailments.after_resisting(play, self.character, self.condition, self.points) if self.resist else self.points
-        )
+        points = self.points
+        if self.resist:
+            points = ailments.points_after_resisting(play, self.character, self.condition, points)
         if self.by_power:
             health.afflict(play, self.character, self.condition, points)
         else:
@@ -140,7 +167,7 @@ class Afflict(CharacterCommand):
 
 
 class SetDead(CharacterCommand):
-    """Death by some other cause, or the GM's reprieve from it."""
+    """Kills a character by some cause other than wounds. With `dead` false, it is the GM's reprieve from death."""
 
     gm_only = True
     type: Literal["set_dead"] = "set_dead"

@@ -1,6 +1,9 @@
-"""Awards from the GM, and what a character buys with them."""
+"""These commands give the GM's awards, and spend them on things that are not in the catalogue.
 
-from typing import Any, Literal
+There are three currencies: points, XP, and side plots (支線), which are ranked from D up to S.
+"""
+
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -10,22 +13,16 @@ from rules.core.commands.characters import rewrite_sheet
 from rules.core.figures import Step, Working
 from rules.core.text import Name, phrase
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import derived, ledger
-from rules.games.infinity.ledger import SignedSumText, Sum, SumText
+from rules.games.infinity import derived, ledger, sums
+from rules.games.infinity.sheet import Feat
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import (
-    HIGHEST_SKILL,
-    PER_FIELD,
-    RANKS,
-    WORDS,
-    Attribute,
-    Rank,
-    Skill,
-    kind_of,
-    skill_name,
-)
+from rules.games.infinity.sums import SignedSumText, Sum, SumText
+from rules.games.infinity.traits import HIGHEST_SKILL, PER_FIELD, RANKS, WORDS, Attribute, Skill, kind_of, skill_name
 
 SPECIALTY_LEVELS = (3, 4)
+"""Each of these levels of a skill earns one specialty at the lower price."""
+
+PLOTS_PER_HIGHER_PLOT = 3
 
 
 class Award(CharacterCommand):
@@ -36,18 +33,24 @@ class Award(CharacterCommand):
     amount: SignedSumText
     reason: Line = ""
 
+    def _take_away(self, play: InfinityPlay, amount: Sum, ledger_text: Name) -> None:
+        """Takes the amount from the character. Raises RuleError if they do not hold all of it."""
+        character = play[self.character]
+        balance = ledger.balance(character.sheet)
+        if not sums.covers(balance, amount):
+            raise RuleError("cannot_take", character=character.name, amount=str(amount), balance=str(balance))
+        ledger.transfer(play, self.character, amount, Sum(), ledger_text)
+
     def run(self, play: InfinityPlay) -> None:
-        amount, taken = ledger.read_signed(self.amount)
-        held = ledger.balance(play[self.character].sheet)
-        if not taken:
-            ledger.transfer(play, self.character, Sum(), amount, self.reason or WORDS["award"])
-        elif ledger.covers(held, amount):
-            ledger.transfer(play, self.character, amount, Sum(), self.reason or WORDS["award"])
+        amount, is_penalty = sums.read_signed(self.amount)
+        ledger_text = self.reason or WORDS["award"]
+        if is_penalty:
+            self._take_away(play, amount, ledger_text)
         else:
-            raise RuleError("cannot_take", character=play[self.character].name, amount=str(amount), balance=str(held))
+            ledger.transfer(play, self.character, Sum(), amount, ledger_text)
         character = play[self.character]
         play.emit(
-            "docked" if taken else "awarded",
+            "docked" if is_penalty else "awarded",
             character=character,
             amount=str(amount),
             balance=str(ledger.balance(character.sheet)),
@@ -56,43 +59,67 @@ class Award(CharacterCommand):
         )
 
     def preview(self, play: InfinityPlay) -> Working:
-        """How the amount was read, which is the same for whoever gets it."""
-        amount, taken = ledger.read_signed(self.amount)
-        sign, steps = "−" if taken else "+", []
+        """Shows how the amount was read. This is the same whichever character gets it."""
+        amount, is_penalty = sums.read_signed(self.amount)
+        sign = "−" if is_penalty else "+"
+        steps = []
         if amount.plots:
             steps.append(Step(label=WORDS["plots"], shows=f"{sign}{Sum(plots=amount.plots)}"))
-        for name, number in (("points", amount.points), ("xp", amount.xp)):
-            if number:
-                steps.append(Step(label=WORDS[name], shows=f"{sign}{number:,}"))
-        return Working(steps=tuple(steps), result=str(amount), caption=WORDS["each_loses" if taken else "each_gets"])
+        if amount.points:
+            steps.append(Step(label=WORDS["points"], shows=f"{sign}{amount.points:,}"))
+        if amount.xp:
+            steps.append(Step(label=WORDS["xp"], shows=f"{sign}{amount.xp:,}"))
+        caption = WORDS["each_loses" if is_penalty else "each_gets"]
+        return Working(steps=tuple(steps), result=str(amount), caption=caption)
+
+
+class Offer(NamedTuple):
+    """An offer says what a purchase is called, what it costs and what the buyer gets."""
+
+    name: Name
+    price: Sum
+    sheet_patch: dict[str, Any]
+    """This is merged into the sheet, as an edit by hand would be."""
+    received: Sum | None = None
+    """A trade pays this currency back."""
 
 
 class Purchase(CharacterCommand):
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        """What is bought, its price, and the change to the sheet."""
+    """This is the base of the commands that buy from the Lord God. Each subclass makes its own offer."""
+
+    def offer(self, play: InfinityPlay) -> Offer:
         raise NotImplementedError
 
-    def gains(self) -> Sum:
-        return Sum()
-
     def run(self, play: InfinityPlay) -> None:
-        name, price, patch = self.offer(play)
+        offer = self.offer(play)
         ledger.check_with_the_lord_god(play)
-        ledger.transfer(play, self.character, price, self.gains(), name, invests=self.gains() == Sum())
-        character = play[self.character]
-        balance = str(ledger.balance(character.sheet))
-        play.emit("bought", character=character, name=name, price=str(price), balance=balance, only=character.open_to)
-        rewrite_sheet(play, self.character, patch)
-        play.result |= {"price": str(price), "balance": balance}
+        if offer.received is None:
+            # What is spent on lasting things still counts toward the character's worth.
+            ledger.transfer(play, self.character, offer.price, Sum(), offer.name, invests=True)
+        else:
+            ledger.transfer(play, self.character, offer.price, offer.received, offer.name)
+
+        buyer = play[self.character]
+        price = str(offer.price)
+        balance = str(ledger.balance(buyer.sheet))
+        play.emit("bought", character=buyer, name=offer.name, price=price, balance=balance, only=buyer.open_to)
+        rewrite_sheet(play, self.character, offer.sheet_patch)
+        play.result |= {"price": price, "balance": balance}
 
     def preview(self, play: InfinityPlay) -> Working:
-        name, price, _ = self.offer(play)
-        held = Step(label=WORDS["held"], shows=str(ledger.balance(play[self.character].sheet)))
-        return Working(steps=(held,), result=str(price), caption=phrase(WORDS["price_of"], name=name))
+        """Shows the price beside what the buyer holds."""
+        offer = self.offer(play)
+        balance = ledger.balance(play[self.character].sheet)
+        return Working(
+            steps=(Step(label=WORDS["held"], shows=str(balance)),),
+            result=str(offer.price),
+            caption=phrase(WORDS["price_of"], name=offer.name),
+        )
 
 
-def _raised(name: Name, level: int) -> Name:
-    return phrase(WORDS["raised"], name=name, before=level, after=level + 1)
+def _name_of_raise(name: Name, old_level: int) -> Name:
+    """Returns the name of a purchase that raises something by one level, with the levels before and after."""
+    return phrase(WORDS["raised"], name=name, before=old_level, after=old_level + 1)
 
 
 class BuyAttribute(Purchase):
@@ -102,10 +129,15 @@ class BuyAttribute(Purchase):
     attribute: Attribute
     pay: Literal["points", "xp"] = "points"
 
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        now, prices = getattr(play[self.character].sheet.attributes, self.attribute), play.ruleset.prices
-        price = Sum(points=now * prices.attribute_points) if self.pay == "points" else Sum(xp=now * prices.attribute_xp)
-        return _raised(WORDS[self.attribute], now), price, {"attributes": {self.attribute: now + 1}}
+    def offer(self, play: InfinityPlay) -> Offer:
+        prices = play.ruleset.prices
+        score = getattr(play[self.character].sheet.attributes, self.attribute)
+        if self.pay == "points":
+            price = Sum(points=score * prices.attribute_points)
+        else:
+            price = Sum(xp=score * prices.attribute_xp)
+        name = _name_of_raise(WORDS[self.attribute], score)
+        return Offer(name, price, {"attributes": {self.attribute: score + 1}})
 
 
 class BuySkill(Purchase):
@@ -113,17 +145,30 @@ class BuySkill(Purchase):
 
     type: Literal["buy_skill"] = "buy_skill"
     skill: Skill
-    field: Label | None = Field(None, description="For a skill taken per field, if `skill` does not name one.")
+    field: Label | None = Field(
+        None, description="The field of a skill that is taken per field, if `skill` does not name one."
+    )
 
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        if self.field and kind_of(self.skill) not in PER_FIELD:
+    def _skill_with_field(self) -> str:
+        """Returns the skill's key on the sheet. Raises InvalidError for a field on a skill that has no fields."""
+        if not self.field:
+            return self.skill
+        if kind_of(self.skill) not in PER_FIELD:
             raise InvalidError("skill_takes_no_field", field="field", skill=skill_name(self.skill))
-        skill = f"{kind_of(self.skill)}:{self.field}" if self.field else self.skill
-        now, prices = derived.skill(play[self.character], skill), play.ruleset.prices
-        if now >= HIGHEST_SKILL:
+        return f"{kind_of(self.skill)}:{self.field}"
+
+    def offer(self, play: InfinityPlay) -> Offer:
+        prices = play.ruleset.prices
+        skill = self._skill_with_field()
+        level = derived.skill(play[self.character], skill)
+        if level >= HIGHEST_SKILL:
             raise RuleError("skill_at_top", most=HIGHEST_SKILL)
-        price = max(1, (now - 1) * prices.later_skill) if now else prices.first_skill
-        return _raised(skill_name(skill), now), Sum(xp=price), {"skills": {skill: now + 1}}
+        if level == 0:
+            xp = prices.first_skill
+        else:
+            xp = max(1, (level - 1) * prices.later_skill)
+        name = _name_of_raise(skill_name(skill), level)
+        return Offer(name, Sum(xp=xp), {"skills": {skill: level + 1}})
 
 
 class BuySpecialty(Purchase):
@@ -133,13 +178,24 @@ class BuySpecialty(Purchase):
     name: Label
     skill: Skill
 
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        character, prices = play[self.character], play.ruleset.prices
-        allowed = sum(derived.skill(character, self.skill) >= level for level in SPECIALTY_LEVELS)
-        used = sum(row.earned and row.skill == self.skill for row in character.sheet.specialties)
-        earned = used < allowed
-        rows = [*character.sheet.specialties, {"name": self.name, "skill": self.skill, "earned": earned}]
-        return self.name, Sum(xp=prices.earned_specialty if earned else prices.specialty), {"specialties": rows}
+    def offer(self, play: InfinityPlay) -> Offer:
+        prices = play.ruleset.prices
+        character = play[self.character]
+        specialties = character.sheet.specialties
+        skill_level = derived.skill(character, self.skill)
+        discounts_earned = sum(skill_level >= level for level in SPECIALTY_LEVELS)
+        discounts_used = sum(specialty.earned and specialty.skill == self.skill for specialty in specialties)
+        is_discounted = discounts_used < discounts_earned
+        xp = prices.earned_specialty if is_discounted else prices.specialty
+        new_specialty = {"name": self.name, "skill": self.skill, "earned": is_discounted}
+        return Offer(self.name, Sum(xp=xp), {"specialties": [*specialties, new_specialty]})
+
+
+def _index_of_feat(feats: tuple[Feat, ...], name: str) -> int | None:
+    for index, feat in enumerate(feats):
+        if feat.name == name:
+            return index
+    return None
 
 
 class BuyFeat(Purchase):
@@ -147,18 +203,25 @@ class BuyFeat(Purchase):
 
     type: Literal["buy_feat"] = "buy_feat"
     name: Label
-    team: bool = Field(False, description="A team feat, which costs more. Its later levels remember that.")
+    team: bool = Field(False, description="It is a team feat, which costs more. Its later levels are team feats too.")
 
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        feats, prices = play[self.character].sheet.feats, play.ruleset.prices
-        known = next((feat for feat in feats if feat.name == self.name), None)
-        now, team = (known.level, known.team or self.team) if known else (0, self.team)
-        bought = {"name": self.name, "level": now + 1, "team": team}
-        rows = [feat.model_dump() | (bought if feat is known else {}) for feat in feats]
-        if known is None:
-            rows.append(bought)
-        price = (now + 1) * (prices.team_feat if team else prices.feat)
-        return _raised(self.name, now), Sum(xp=price), {"feats": rows}
+    def offer(self, play: InfinityPlay) -> Offer:
+        feats = play[self.character].sheet.feats
+        rows = [feat.model_dump() for feat in feats]
+        index = _index_of_feat(feats, self.name)
+        if index is None:
+            old_level = 0
+            is_team_feat = self.team
+            rows.append({"name": self.name, "level": 1, "team": is_team_feat})
+        else:
+            old_level = feats[index].level
+            is_team_feat = feats[index].team or self.team
+            rows[index].update(level=old_level + 1, team=is_team_feat)
+
+        prices = play.ruleset.prices
+        xp_per_level = prices.team_feat if is_team_feat else prices.feat
+        price = Sum(xp=(old_level + 1) * xp_per_level)
+        return Offer(_name_of_raise(self.name, old_level), price, {"feats": rows})
 
 
 class Buy(Purchase):
@@ -166,29 +229,27 @@ class Buy(Purchase):
 
     type: Literal["buy"] = "buy"
     name: Label
-    price: SumText = Field(description="Such as `C+1500`.")
+    price: SumText = Field(description="The price is written as the game writes it, such as `C+1500`.")
 
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        return self.name, ledger.read(self.price), {"items": [*play[self.character].sheet.items, {"name": self.name}]}
+    def offer(self, play: InfinityPlay) -> Offer:
+        items = [*play[self.character].sheet.items, {"name": self.name}]
+        return Offer(self.name, sums.read(self.price), {"items": items})
 
 
 class TradePlots(Purchase):
-    """Trades three side plots of a rank for one of the next or, with `split`, one of the next for three."""
+    """Trades three side plots of a rank for one of the next rank. With `split`, it trades the other way."""
 
     type: Literal["trade_plots"] = "trade_plots"
-    rank: Literal["D", "C", "B", "A"] = Field(description="The lower of the two.")
+    rank: Literal["D", "C", "B", "A"] = Field(description="The lower of the two ranks.")
     split: bool = False
 
-    def sides(self) -> tuple[Sum, Sum]:
-        higher: Rank = RANKS[RANKS.index(self.rank) + 1]
-        three, one = Sum(plots={self.rank: 3}), Sum(plots={higher: 1})
-        return (one, three) if self.split else (three, one)
-
-    def gains(self) -> Sum:
-        return self.sides()[1]
-
-    def offer(self, play: InfinityPlay) -> tuple[Name, Sum, dict[str, Any]]:
-        return str(self.gains()), self.sides()[0], {}
+    def offer(self, play: InfinityPlay) -> Offer:
+        higher_rank = RANKS[RANKS.index(self.rank) + 1]
+        lower_plots = Sum(plots={self.rank: PLOTS_PER_HIGHER_PLOT})
+        higher_plot = Sum(plots={higher_rank: 1})
+        if self.split:
+            return Offer(name=str(lower_plots), price=higher_plot, sheet_patch={}, received=lower_plots)
+        return Offer(name=str(higher_plot), price=lower_plots, sheet_patch={}, received=higher_plot)
 
 
 COMMANDS = (Award, BuyAttribute, BuySkill, BuySpecialty, BuyFeat, Buy, TradePlots)

@@ -1,7 +1,7 @@
-"""Rest, first aid, long-term care, regrowth and the Lord God's repair."""
+"""These commands heal: by rest, first aid, long-term care, regrowth and the Lord God's repair."""
 
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -12,99 +12,133 @@ from rules.core.figures import Working
 from rules.core.mentions import CharacterId
 from rules.core.ruleset import pick
 from rules.core.text import phrase
+from rules.core.time import effect_timing
 from rules.core.time.clock import DAY, HOUR
-from rules.core.time.effect_timing import add_effect
 from rules.dice.odds import Odds
 from rules.errors import ForbiddenError, InvalidError, RuleError
 from rules.games.infinity import actions, conditions, derived, health, ledger, pools, repairs
 from rules.games.infinity.effects import InfinityEffectBody
-from rules.games.infinity.ledger import Sum
+from rules.games.infinity.pools import Pool
 from rules.games.infinity.recovery import natural_recovery
 from rules.games.infinity.repairs import Quote
 from rules.games.infinity.sheet import Care
 from rules.games.infinity.state import InfinityPlay
+from rules.games.infinity.sums import Sum
 from rules.games.infinity.traits import WORDS, Attribute
 from rules.games.infinity.wounds import Wound
 
-CARE: dict[Wound, tuple[int, Wound]] = {"L": (5, "B"), "A": (10, "L")}
+
+class Treatment(NamedTuple):
+    """Long-term care makes one wound lighter, once the healer has gathered enough successes."""
+
+    successes_needed: int
+    becomes: Wound
 
 
-def check_alive(play: InfinityPlay, character: str) -> None:
-    """No healing works on the dead, even if forced: only `set_dead` brings anyone back."""
-    if play[character].sheet.dead:
-        raise RuleError("is_dead", character=play[character].name)
+TREATMENTS: dict[Wound, Treatment] = {
+    "L": Treatment(successes_needed=5, becomes="B"),
+    "A": Treatment(successes_needed=10, becomes="L"),
+}
+
+REGROWTH_HOURS_PER_SIZE = 100
+"""A limb takes this long to regrow for each point of its size, divided by the rating of the regeneration."""
 
 
-def check_living_body(play: InfinityPlay, character: str) -> None:
-    check_alive(play, character)
-    if play[character].sheet.object:
-        raise RuleError("is_object", character=play[character].name)
+def check_alive(play: InfinityPlay, character_id: str) -> None:
+    """Raises RuleError for a dead character. The GM cannot force healing on the dead, and uses `set_dead` instead."""
+    character = play[character_id]
+    if character.sheet.dead:
+        raise RuleError("is_dead", character=character.name)
 
 
-def check_not_fighting(play: InfinityPlay, character: str) -> None:
-    """A fight in which the sender cannot see them does not count, or the refusal would give it away."""
-    fight = play.encounters.get(play[character].encounter or "")
-    seen = fight and play.by.among(fight.visible_to(play[character]))
-    play.limit(not seen, "busy_fighting", character=play[character].name)
+def check_living_body(play: InfinityPlay, character_id: str) -> None:
+    """Raises RuleError for a dead character or an object. Neither rest nor medicine does anything for them."""
+    check_alive(play, character_id)
+    character = play[character_id]
+    if character.sheet.object:
+        raise RuleError("is_object", character=character.name)
 
 
-def check_at_leisure(play: InfinityPlay, character: str) -> None:
-    """Rest and care take hours, which neither a fight nor the dying have."""
-    play.limit(derived.status(play[character]) != "dying", "someone_dying", character=play[character].name)
-    check_not_fighting(play, character)
+def check_not_fighting(play: InfinityPlay, character_id: str) -> None:
+    """Refuses a character who is in a fight, unless the GM forces it.
+
+    A fight in which the sender cannot see the character does not count, because the refusal would give it away.
+    """
+    character = play[character_id]
+    fight = play.encounters.get(character.encounter or "")
+    is_seen_fighting = fight is not None and play.by.among(fight.visible_to(character))
+    play.limit(not is_seen_fighting, "busy_fighting", character=character.name)
+
+
+def check_has_hours_to_spare(play: InfinityPlay, character_id: str) -> None:
+    """Refuses a character who is dying or fighting, because rest and long-term care take hours."""
+    character = play[character_id]
+    play.limit(derived.status(character) != "dying", "someone_dying", character=character.name)
+    check_not_fighting(play, character_id)
 
 
 class Recover(CharacterCommand):
-    """Time spent resting. What does not add up to a mended point is kept for next time."""
+    """Rests for some time. Time that does not add up to a mended point is kept for the next rest."""
 
     type: Literal["recover"] = "recover"
     minutes: Amount
     long_rests: Level = 0
-    wound: Wound | None = Field(None, description="Holds the rest to one kind of wound.")
-    attribute: Attribute | None = Field(None, description="The damaged attribute that long rests mend first.")
-    condition: Key | None = Field(None, description="The row of the conditions to ease first. By default, the worst.")
+    wound: Wound | None = Field(None, description="The rest mends only this kind of wound.")
+    attribute: Attribute | None = Field(None, description="Long rests mend this damaged attribute first.")
+    condition: Key | None = Field(
+        None, description="The id of the sheet's condition to ease first. By default, the worst is eased first."
+    )
 
     def run(self, play: InfinityPlay) -> None:
         check_living_body(play, self.character)
-        check_at_leisure(play, self.character)
+        check_has_hours_to_spare(play, self.character)
         if self.condition:
-            pick({row.id or "": row for row in play[self.character].sheet.conditions}, self.condition, "condition")
+            conditions_by_id = {condition.id or "": condition for condition in play[self.character].sheet.conditions}
+            # This refuses an id that is not on the sheet.
+            pick(conditions_by_id, self.condition, "condition")
         natural_recovery.rest(
             play, self.character, self.minutes, self.long_rests, self.wound, self.attribute, self.condition
         )
 
 
-class Tending(CharacterCommand, Rolls):
-    """Addressed to the patient, and sent by the healer's player or the GM."""
+class MedicineCommand(CharacterCommand, Rolls):
+    """This is the base of the Medicine rolls. `character` is the patient. The healer's player or the GM sends it."""
 
     healer: CharacterId
-    successes: Level | None = Field(None, description="The result of a roll made at the table, instead of `faces`.")
+    successes: Level | None = Field(None, description="The result of a roll made at the table. It replaces `faces`.")
     modifier: Score = 0
 
     def actor(self) -> str:
         return self.healer
 
-    def check_healer(self, play: InfinityPlay, may_be_self: bool = False) -> None:
-        if self.healer == self.character and not may_be_self:
+    def _check_can_tend(self, play: InfinityPlay, may_tend_self: bool = False) -> None:
+        """Refuses the command unless a conscious healer is tending a living patient, with one source for the roll."""
+        if self.healer == self.character and not may_tend_self:
             raise RuleError("someone_else")
         if self.successes is not None and self.faces is not None:
             raise InvalidError("successes_or_faces", field="faces")
         check_living_body(play, self.character)
-        play.limit(derived.is_conscious(play[self.healer]), "not_conscious", character=play[self.healer].name)
+        healer = play[self.healer]
+        play.limit(derived.is_conscious(healer), "not_conscious", character=healer.name)
 
-    def pool(self, play: InfinityPlay, attribute: Attribute) -> pools.Pool:
+    def _medicine_pool(self, play: InfinityPlay, attribute: Attribute) -> Pool:
         return pools.pool_for(play[self.healer], attribute, "medicine", self.modifier)
 
-    def roll(self, play: InfinityPlay, attribute: Attribute, code: str) -> int:
+    def _roll_medicine(self, play: InfinityPlay, attribute: Attribute, event_code: str) -> int:
+        """Rolls for the healer, or takes the result from the table. Logs it, and returns the successes."""
         if self.successes is None:
-            pool = self.pool(play, attribute)
-            thrown = pool.roll(play.dice)
-            successes, details = thrown.successes, pool.working(thrown)
+            pool = self._medicine_pool(play, attribute)
+            roll = pool.roll(play.dice)
+            successes = roll.successes
+            details = pool.working(roll)
         else:
-            play.entered, successes, details = True, self.successes, {"total": self.successes, "notes": []}
+            # The log marks a result that did not come from the server's dice.
+            play.entered = True
+            successes = self.successes
+            details = {"total": successes, "notes": []}
         healer = play[self.healer]
         play.emit(
-            code,
+            event_code,
             healer=healer,
             character=play[self.character],
             success=successes > 0,
@@ -115,113 +149,146 @@ class Tending(CharacterCommand, Rolls):
         return successes
 
 
-class FirstAid(Tending):
-    """Dexterity + Medicine: one success stops someone else dying, and each takes a point off anyone's bleeding.
+class FirstAid(MedicineCommand):
+    """Gives first aid, with Dexterity + Medicine. In a fight it takes the healer's round.
 
-    In a fight it takes the healer's round.
+    One success stops someone else dying. Each success takes a point off bleeding, which may be the healer's own.
     """
 
     type: Literal["first_aid"] = "first_aid"
 
     def run(self, play: InfinityPlay) -> None:
         before = play[self.character]
-        dying, bleeding = derived.status(before) == "dying", conditions.worst(before, conditions.BLEEDING)
-        self.check_healer(play, may_be_self=bleeding is not None)
-        if not (dying or bleeding):
+        is_dying = derived.status(before) == "dying"
+        is_bleeding = conditions.worst(before, conditions.BLEEDING) is not None
+        self._check_can_tend(play, may_tend_self=is_bleeding)
+        if not is_dying and not is_bleeding:
             raise RuleError("not_dying", character=before.name)
         if not actions.spend_from_sheet(play, self.healer, whole_round=True):
+            # The healer was reeling, and fainted.
             return
-        successes = self.roll(play, "dexterity", "gave_first_aid")
+
+        successes = self._roll_medicine(play, "dexterity", "gave_first_aid")
         play.result["success"] = successes > 0
         conditions.ease(play, self.character, conditions.BLEEDING, successes)
-        if dying and successes and self.healer != self.character:
+        if is_dying and successes and self.healer != self.character:
             play.change_sheet(self.character, stable=True)
             health.settle(play, before, self.character)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        return pools.odds(self.pool(play, "dexterity"), 1)
+        return pools.odds(self._medicine_pool(play, "dexterity"), 1)
 
 
-class Treat(Tending):
-    """One hour's roll of long-term care, Intelligence + Medicine. A healer tends one patient a day, for one point."""
+class Treat(MedicineCommand):
+    """Rolls one hour of long-term care, with Intelligence + Medicine. A healer mends one point of one patient a day."""
 
     type: Literal["treat"] = "treat"
     wound: Literal["L", "A"]
 
-    def under_way(self, play: InfinityPlay) -> Care:
-        care, today = play[self.healer].care, play.clock.day
+    def _care_so_far(self, play: InfinityPlay) -> Care:
+        """Returns the healer's progress with this patient today.
+
+        It refuses a healer who has had another patient today or has finished. If the GM forces it, they start afresh.
+        """
+        healer = play[self.healer]
+        care = healer.care
+        today = play.clock.day
+        # A whole day of the healer's own rest counts as a new day, whatever the campaign clock says.
         if care and care.day == today and care.rested < DAY:
             if care.patient == self.character and not care.done:
                 return care
-            play.limit(False, "cared_today", character=play[self.healer].name)
+            play.limit(False, "cared_today", character=healer.name)
         return Care(patient=self.character, day=today)
 
-    def run(self, play: InfinityPlay) -> None:
-        self.check_healer(play)
-        for each in (self.character, self.healer):
-            check_at_leisure(play, each)
-        patient = play[self.character]
-        track, (goal, becomes), care = derived.track(patient), CARE[self.wound], self.under_way(play)
-        # Where the sheet is closed, a refusal would say which wounds are on it.
-        if not track.of(self.wound) and play.by.reads(patient):
-            raise RuleError("no_such_wound", character=patient.name, wound=self.wound)
-        gathered = care.successes + self.roll(play, "intelligence", "gave_care")
-        healer = play.put(play[self.healer].but(care=care.but(successes=gathered, done=gathered >= goal)))
+    def _record_progress(self, play: InfinityPlay, care: Care, total_successes: int, goal: int) -> None:
+        is_done = total_successes >= goal
+        care = care.but(successes=total_successes, done=is_done)
+        healer = play.put(play[self.healer].but(care=care))
         play.emit(
             "progressed",
             character=healer,
             name=WORDS["long_term_care"],
-            progress=gathered,
+            progress=total_successes,
             goal=goal,
             only=healer.open_to,
         )
-        play.result |= {"progress": gathered, "goal": goal, "success": gathered >= goal}
-        if gathered >= goal:
-            mended = track.turn(1, (self.wound, becomes))
-            health.change(play, self.character, mended, "treated", [health.step(f"1{self.wound} → {becomes}", mended)])
+        play.result |= {"progress": total_successes, "goal": goal, "success": is_done}
+
+    def run(self, play: InfinityPlay) -> None:
+        self._check_can_tend(play)
+        check_has_hours_to_spare(play, self.character)
+        check_has_hours_to_spare(play, self.healer)
+        care = self._care_so_far(play)
+        patient = play[self.character]
+        track = derived.track(patient)
+        # If the sheet is closed to the sender, a refusal would tell them which wounds are on it.
+        if not track.of(self.wound) and play.by.reads(patient):
+            raise RuleError("no_such_wound", character=patient.name, wound=self.wound)
+
+        treatment = TREATMENTS[self.wound]
+        total_successes = care.successes + self._roll_medicine(play, "intelligence", "gave_care")
+        self._record_progress(play, care, total_successes, treatment.successes_needed)
+        if total_successes >= treatment.successes_needed:
+            mended = track.turn(1, (self.wound, treatment.becomes))
+            working = [health.step(f"1{self.wound} → {treatment.becomes}", mended)]
+            health.change(play, self.character, mended, "treated", working)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        return pools.odds(self.pool(play, "intelligence"), max(1, CARE[self.wound][0] - self.under_way(play).successes))
+        """Shows the chance that this roll finishes the treatment."""
+        pool = self._medicine_pool(play, "intelligence")
+        still_needed = TREATMENTS[self.wound].successes_needed - self._care_so_far(play).successes
+        return pools.odds(pool, max(1, still_needed))
 
 
 class Repair(CharacterCommand):
-    """The Lord God mends B and L for nothing, and all else by the point. The character pays, whoever is mended."""
+    """Has the Lord God mend someone. B and L wounds are free, and all else is paid for by the point.
+
+    The character pays, whoever the patient is.
+    """
 
     type: Literal["repair"] = "repair"
-    patient: CharacterId | None = Field(None, description="Someone else to mend, whose sheet the sender may read.")
-    A: Amount | None = Field(None, description="How many A to pay for. By default, all.")
-    attribute_damage: Amount = Field(0, description="How many points of it to pay for, Stamina first.")
-    conditions: Amount = Field(0, description="How many points of them to pay for, the harmful first.")
+    patient: CharacterId | None = Field(
+        None, description="Someone else to mend. The sender must be allowed to read their sheet."
+    )
+    A: Amount | None = Field(None, description="The number of A wounds to pay for. By default, all are paid for.")
+    attribute_damage: Amount = Field(
+        0, description="The points of attribute damage to pay for. Stamina is mended first."
+    )
+    conditions: Amount = Field(
+        0, description="The points of conditions to pay for. Those that deal damage are removed first."
+    )
 
-    def quote(self, play: InfinityPlay) -> Quote:
+    def _get_quote(self, play: InfinityPlay) -> Quote:
+        """Returns the bill and its outcome. Raises ForbiddenError if the sender may not read the patient's sheet."""
         patient = play[self.patient or self.character]
         if not play.by.reads(patient):
             raise ForbiddenError("not_yours", character=patient.name)
         return repairs.quote(patient, play.ruleset.prices.repair, self.A, self.attribute_damage, self.conditions)
 
-    def cost(self, play: InfinityPlay) -> int:
-        return self.quote(play).cost
-
     def run(self, play: InfinityPlay) -> None:
-        patient, quote = self.patient or self.character, self.quote(play)
-        check_alive(play, patient)
-        check_not_fighting(play, patient)
+        patient_id = self.patient or self.character
+        quote = self._get_quote(play)
+        check_alive(play, patient_id)
+        check_not_fighting(play, patient_id)
         ledger.check_with_the_lord_god(play)
         ledger.transfer(play, self.character, Sum(points=quote.cost), Sum(), WORDS["repair"])
-        repairs.carry_out(play, patient, quote)
-        payer, play.result["cost"] = play[self.character], quote.cost
+        repairs.carry_out(play, patient_id, quote)
+
+        payer = play[self.character]
         balance = str(ledger.balance(payer.sheet))
         play.emit("billed", character=payer, cost=quote.cost, balance=balance, only=payer.open_to)
+        play.result["cost"] = quote.cost
 
     def preview(self, play: InfinityPlay) -> Working:
-        quote = self.quote(play)
-        outcome = health.step(WORDS["afterwards"], quote.track)
-        held = health.step(WORDS["held"], play[self.character].sheet.points)
-        return Working(steps=(*quote.bill, outcome, held), result=str(quote.cost), caption=WORDS["price"])
+        """Shows the bill, the patient's wound track afterwards, and the points that the payer holds."""
+        quote = self._get_quote(play)
+        afterwards = health.step(WORDS["afterwards"], quote.track)
+        points_held = health.step(WORDS["held"], play[self.character].sheet.points)
+        return Working(steps=(*quote.bill, afterwards, points_held), result=str(quote.cost), caption=WORDS["price"])
 
 
 class Regrow(CharacterCommand):
-    """Starts a lost limb growing back by the best regeneration, as an effect that ends when it has."""
+    """Starts to regrow a lost limb by the best regeneration. It adds an effect that ends when the limb is whole."""
 
     type: Literal["regrow"] = "regrow"
     limb: Label
@@ -229,12 +296,15 @@ class Regrow(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         check_alive(play, self.character)
-        rating = max((effect.regeneration for effect in play[self.character].boons), default=0)
+        character = play[self.character]
+        rating = max((boon.regeneration for boon in character.boons), default=0)
         if not rating:
-            raise RuleError("no_regeneration", character=play[self.character].name)
-        play.result["minutes"] = minutes = ceil(max(1, self.size) * 100 * HOUR / rating)
-        growing = InfinityEffectBody(name=phrase(WORDS["regrowing"], limb=self.limb), until=Until(minutes=minutes))
-        play.result["effect"] = add_effect(play, self.character, growing).id
+            raise RuleError("no_regeneration", character=character.name)
+
+        minutes = ceil(max(1, self.size) * REGROWTH_HOURS_PER_SIZE * HOUR / rating)
+        regrowing = InfinityEffectBody(name=phrase(WORDS["regrowing"], limb=self.limb), until=Until(minutes=minutes))
+        effect = effect_timing.add_effect(play, self.character, regrowing)
+        play.result |= {"minutes": minutes, "effect": effect.id}
 
 
 COMMANDS = (Recover, FirstAid, Treat, Repair, Regrow)

@@ -1,4 +1,4 @@
-"""Willpower, virtue and vice, and energy pools."""
+"""These commands spend and regain willpower and energy."""
 
 from typing import Literal
 
@@ -11,9 +11,12 @@ from rules.games.infinity import costs, danger, derived
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.traits import WORDS
 
+FULL_REFILL = MILLION
+"""Willpower stops at its maximum, so regaining this much fills it."""
+
 
 class Willpower(CharacterCommand):
-    """Regains willpower, or with a negative amount spends it."""
+    """Regains willpower. A negative amount spends it."""
 
     type: Literal["willpower"] = "willpower"
     amount: Change
@@ -23,7 +26,7 @@ class Willpower(CharacterCommand):
 
 
 class StayAwake(CharacterCommand):
-    """One willpower buys someone with nothing intact a round on their feet."""
+    """Spends one willpower to keep someone with no intact health on their feet for a round."""
 
     type: Literal["stay_awake"] = "stay_awake"
 
@@ -31,29 +34,34 @@ class StayAwake(CharacterCommand):
         character = play[self.character]
         if derived.is_gone(character) or derived.status(character) == "ok" or character.awake:
             raise RuleError("no_need_to_wake", character=character.name)
-        play.emit("stayed_awake", character=play.put(character.but(awake=True)))
+        character = play.put(character.but(awake=True))
+        play.emit("stayed_awake", character=character)
         costs.change_willpower(play, self.character, -1)
 
 
 class Indulge(CharacterCommand):
-    """A virtue refills willpower, once a film; a vice gives one, once a scene."""
+    """Regains willpower by acting in character. A virtue refills it once a film, and a vice gives one once a scene."""
 
     type: Literal["indulge"] = "indulge"
     trait: Literal["virtue", "vice"]
 
     def run(self, play: InfinityPlay) -> None:
         character = play[self.character]
-        chosen = getattr(character.sheet, self.trait)
-        if chosen is None:
+        virtue_or_vice = getattr(character.sheet, self.trait)
+        if virtue_or_vice is None:
             raise RuleError("no_such_trait", name=WORDS[self.trait])
-        play.limit(self.trait not in character.used, f"{self.trait}_used")
-        character = play.put(character.but(used=tuple(dict.fromkeys((*character.used, self.trait)))))
-        play.emit("indulged", character=character, name=WORDS[chosen], only=character.open_to)
-        costs.change_willpower(play, self.character, MILLION if self.trait == "virtue" else 1)
+        is_unused = self.trait not in character.used
+        play.limit(is_unused, f"{self.trait}_used")
+        # The GM may have forced a second use, which needs no second record.
+        if is_unused:
+            character = play.put(character.but(used=(*character.used, self.trait)))
+        play.emit("indulged", character=character, name=WORDS[virtue_or_vice], only=character.open_to)
+        regained = FULL_REFILL if self.trait == "virtue" else 1
+        costs.change_willpower(play, self.character, regained)
 
 
 class NewScene(CharacterCommand):
-    """Lets a vice be used again and, in a new film, a virtue."""
+    """Lets a character use their vice again, and whatever else works once a scene. A new film also renews a virtue."""
 
     gm_only = True
     type: Literal["new_scene"] = "new_scene"
@@ -61,17 +69,25 @@ class NewScene(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         character = play[self.character]
-        play.put(character.but(used=tuple(each for each in character.used if each == "virtue" and not self.film)))
-        costs.renew(play, self.character, "a_scene", *("a_day", "a_film") * self.film)
+        if "virtue" in character.used and not self.film:
+            play.put(character.but(used=("virtue",)))
+        else:
+            play.put(character.but(used=()))
+
+        if self.film:
+            costs.renew(play, self.character, "a_scene", "a_day", "a_film")
+        else:
+            costs.renew(play, self.character, "a_scene")
+        # An offered roll for the gene lock does not outlast its scene.
         danger.withdraw_offer(play, self.character)
         play.emit("new_film" if self.film else "new_scene", character=character)
 
 
 class ChangeEnergy(CharacterCommand):
-    """Refills an energy pool, or with a negative amount spends from it."""
+    """Refills an energy pool. A negative amount spends from it."""
 
     type: Literal["energy"] = "energy"
-    pool: Key = Field(description="A row of the sheet's energies.")
+    pool: Key = Field(description="The id of one of the sheet's energies.")
     amount: Change
 
     def run(self, play: InfinityPlay) -> None:

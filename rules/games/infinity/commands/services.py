@@ -1,4 +1,4 @@
-"""What the Lord God does for a price, besides repairs."""
+"""This command buys what the Lord God does for a price, apart from repairs."""
 
 from typing import Literal
 
@@ -20,64 +20,84 @@ from rules.games.infinity.traits import RANKS, WORDS, Rank
 
 
 class BuyService(CharacterCommand):
-    """The character pays, whoever is served. A resurrection costs the patient's whole worth, and is had once."""
+    """Buys a service from the Lord God. The character pays, whoever the patient is.
+
+    A resurrection costs the patient's whole worth, and each character can have only one.
+    """
 
     type: Literal["buy_service"] = "buy_service"
     service: Literal["organ", "new_body", "lifting", "resurrection"]
     patient: CharacterId | None = None
-    effect: Key | None = Field(None, description="The one to be lifted, if it is on the sheet.")
-    rank: Rank = Field("D", description="Of what is lifted.")
+    effect: Key | None = Field(None, description="The id of the effect to lift, if it is on the patient's sheet.")
+    rank: Rank = Field("D", description="The rank of the effect to lift, which sets the price.")
 
-    def served(self, play: InfinityPlay) -> InfinityCharacter:
+    def _find_patient(self, play: InfinityPlay) -> InfinityCharacter:
+        """Returns whoever is served. Raises ForbiddenError if the sender may not read their sheet."""
         patient = play[self.patient or self.character]
         if not play.by.reads(patient):
             raise ForbiddenError("not_yours", character=patient.name)
         return patient
 
-    def price(self, play: InfinityPlay) -> Sum:
+    def _price(self, play: InfinityPlay) -> Sum:
         prices = play.ruleset.prices
         if self.service == "resurrection":
-            return ledger.worth(self.served(play).sheet)
+            return ledger.worth(self._find_patient(play).sheet)
         if self.service == "lifting":
-            return Sum(points=prices.lifting * (RANKS.index(self.rank) + 1))
-        return Sum(points=prices.organ if self.service == "organ" else prices.new_body)
+            # Rank D costs the price once, rank C twice, and so on.
+            rank_number = RANKS.index(self.rank) + 1
+            return Sum(points=prices.lifting * rank_number)
+        if self.service == "organ":
+            return Sum(points=prices.organ)
+        return Sum(points=prices.new_body)
 
     def _resurrect(self, play: InfinityPlay, patient: InfinityCharacter) -> None:
         if not patient.sheet.dead:
             raise RuleError("not_dead", character=patient.name)
         play.limit(not patient.sheet.resurrected, "resurrected_before", character=patient.name)
-        play.put(patient.but(sheet=patient.sheet.unhurt().but(resurrected=True)))
+        new_sheet = patient.sheet.unhurt().but(resurrected=True)
+        play.put(patient.but(sheet=new_sheet))
         health.settle(play, patient, patient.id)
 
-    def _lift(self, play: InfinityPlay, patient: InfinityCharacter) -> None:
-        effect = next((each for each in patient.effects if each.id == self.effect), None)
-        if effect is None:
-            raise InvalidError("effect_gone", field="effect")
-        effect_timing.drop_effect(play, patient.id, effect, "effect_removed")
+    def _lift_effect(self, play: InfinityPlay, patient: InfinityCharacter) -> None:
+        for effect in patient.effects:
+            if effect.id == self.effect:
+                effect_timing.drop_effect(play, patient.id, effect, "effect_removed")
+                return
+        raise InvalidError("effect_gone", field="effect")
+
+    def _serve(self, play: InfinityPlay, patient: InfinityCharacter) -> None:
+        """Carries the service out. A new organ or body changes nothing on the sheet."""
+        if self.service == "resurrection":
+            self._resurrect(play, patient)
+            return
+        check_alive(play, patient.id)
+        if self.service == "lifting" and self.effect:
+            self._lift_effect(play, patient)
 
     def run(self, play: InfinityPlay) -> None:
         play.limit(play.ruleset.chapters.services, "chapter_off", name=WORDS.label("services"))
         ledger.check_with_the_lord_god(play)
-        patient, price = self.served(play).id, self.price(play)
-        check_not_fighting(play, patient)
-        name = phrase(WORDS["service_for"], name=WORDS[self.service], character=play[patient].name)
-        ledger.transfer(play, self.character, price, Sum(), name)
-        payer, balance = play[self.character], str(ledger.balance(play[self.character].sheet))
-        play.emit(
-            "served", character=payer, patient=play[patient], name=WORDS[self.service], details={"price": str(price)}
-        )
-        if self.service == "resurrection":
-            self._resurrect(play, play[patient])
-        else:
-            check_alive(play, patient)
-        if self.service == "lifting" and self.effect:
-            self._lift(play, play[patient])
-        play.result |= {"price": str(price), "balance": balance}
+        patient_id = self._find_patient(play).id
+        price = self._price(play)
+        check_not_fighting(play, patient_id)
+
+        service_name = WORDS[self.service]
+        ledger_text = phrase(WORDS["service_for"], name=service_name, character=play[patient_id].name)
+        ledger.transfer(play, self.character, price, Sum(), ledger_text)
+        # The patient is looked up after the payment, because they may be the payer.
+        payer = play[self.character]
+        patient = play[patient_id]
+        play.emit("served", character=payer, patient=patient, name=service_name, details={"price": str(price)})
+        self._serve(play, patient)
+        play.result |= {"price": str(price), "balance": str(ledger.balance(payer.sheet))}
 
     def preview(self, play: InfinityPlay) -> Working:
-        held = Step(label=WORDS["held"], shows=str(ledger.balance(play[self.character].sheet)))
+        """Shows the price beside what the payer holds."""
+        balance = ledger.balance(play[self.character].sheet)
         return Working(
-            steps=(held,), result=str(self.price(play)), caption=phrase(WORDS["price_of"], name=WORDS[self.service])
+            steps=(Step(label=WORDS["held"], shows=str(balance)),),
+            result=str(self._price(play)),
+            caption=phrase(WORDS["price_of"], name=WORDS[self.service]),
         )
 
 

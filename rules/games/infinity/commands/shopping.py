@@ -1,4 +1,8 @@
-"""Buying from the catalogue, and taking up later edits to it."""
+"""These commands buy from the catalogue, and take up later edits to what was bought.
+
+An entry of the catalogue has tiers, which are bought in order. Buying copies the entry to the sheet as a holding.
+Each edit makes a new edition of the entry, and a holding keeps its own edition until its owner takes the edit.
+"""
 
 from typing import Literal
 
@@ -20,133 +24,177 @@ from rules.games.infinity.sums import Sum, SumText
 from rules.games.infinity.traits import WORDS
 
 
+def _replace_holding(play: InfinityPlay, character_id: str, new_holding: Holding) -> None:
+    """Puts a changed holding on the sheet, in place of the one with the same id."""
+    sheet = play[character_id].sheet
+    holdings = list(sheet.holdings)
+    for index, holding in enumerate(holdings):
+        if holding.id == new_holding.id:
+            holdings[index] = new_holding
+    ownership.save(play, character_id, sheet.but(holdings=tuple(holdings)))
+
+
+def _name_of_tier(entry: InfinityEntry, level: int) -> Name:
+    """Returns the entry's name. If it has several tiers, the name includes the rank of this one."""
+    rank = entry.tiers[level].rank
+    if rank and len(entry.tiers) > 1:
+        return phrase(WORDS["at_rank"], name=entry.name, rank=rank)
+    return entry.name
+
+
 class EntryCommand(CharacterCommand):
+    """This is the base of the commands that name an entry of the catalogue."""
+
     entry: Key
     edition: Key | None = Field(
-        None, description="The one that the sender saw. Refuses if the entry has changed since."
+        None, description="The edition that the sender saw. The command is refused if the entry has changed since."
     )
 
     def needs(self) -> tuple[str]:
+        """Returns the id of the entry, so that it is loaded before the command runs."""
         return (self.entry,)
 
-    def ware(self, play: InfinityPlay) -> InfinityEntry:
-        found = play.others.get(self.entry)
-        if not isinstance(found, InfinityEntry) or not may_see(play.by, found):
+    def _find_entry(self, play: InfinityPlay) -> InfinityEntry:
+        """Returns the entry. Raises MissingError if the sender cannot see it, and RuleError if it is only proposed."""
+        entry = play.others.get(self.entry)
+        if not isinstance(entry, InfinityEntry) or not may_see(play.by, entry):
             raise MissingError
-        if found.proposed_by:
-            raise RuleError("only_proposed", name=found.name)
-        return found
+        if entry.proposed_by:
+            raise RuleError("only_proposed", name=entry.name)
+        return entry
 
-    def check_edition(self, ware: InfinityEntry) -> None:
-        if self.edition not in (None, ware.edition):
+    def _check_edition(self, entry: InfinityEntry) -> None:
+        if self.edition is not None and self.edition != entry.edition:
             raise RuleError("ware_changed")
-
-    def change(self, play: InfinityPlay, new: Holding) -> None:
-        sheet = play[self.character].sheet
-        holdings = tuple(new if holding.id == new.id else holding for holding in sheet.holdings)
-        ownership.save(play, self.character, sheet.but(holdings=holdings))
 
 
 class BuyEntry(EntryCommand):
-    """Pays for an entry of the catalogue, or for its next rank, and installs it."""
+    """Pays for an entry of the catalogue, or for its next tier, and puts it on the sheet."""
 
     type: Literal["buy_entry"] = "buy_entry"
-    other_price: bool = Field(False, description="Where it has two, such as one in XP.")
+    other_price: bool = Field(False, description="Pays the second price of an entry that has two, such as one in XP.")
     level: int | None = Field(
-        None, ge=0, description="Refuses unless just so many tiers are owned, against a second tap."
+        None,
+        ge=0,
+        description="The command is refused unless exactly this many tiers are owned, so a second tap buys nothing.",
     )
-    gift: bool = Field(False, description="GM only: for nothing, as something found in a film.")
-    price: SumText | None = Field(None, description="The one that the buyer saw. Refuses if it is now another.")
+    gift: bool = Field(False, description="GM only: the entry costs nothing, as if it were found in a film.")
+    price: SumText | None = Field(
+        None, description="The price that the buyer saw. The command is refused if the price has changed since."
+    )
 
-    def _price(self, play: InfinityPlay, ware: InfinityEntry, level: int) -> Sum:
-        chosen = ware.tiers[level].other_price if self.other_price else None
-        price = sums.read(chosen or ware.price(level, play.ruleset.prices.feat) or "0")
+    def _checked_price(self, play: InfinityPlay, entry: InfinityEntry, level: int) -> Sum:
+        """Returns the price of the next tier. Raises RuleError if it is not the price that the buyer saw."""
+        other_price = entry.tiers[level].other_price
+        if self.other_price and other_price:
+            price = sums.read(other_price)
+        else:
+            price = sums.read(entry.price(level, play.ruleset.prices.feat) or "0")
         if self.price is not None and sums.read(self.price) != price:
-            raise RuleError("entry_price_changed", name=ware.name, price=str(price))
+            raise RuleError("entry_price_changed", name=entry.name, price=str(price))
         return price
 
-    def _pay(self, play: InfinityPlay, ware: InfinityEntry, price: Sum, name: Name) -> None:
+    def _pay(self, play: InfinityPlay, entry: InfinityEntry, price: Sum, ledger_text: Name) -> None:
+        """Checks that the character may buy the entry, and takes its price. Taking a quirk earns XP."""
         ledger.check_with_the_lord_god(play)
-        for obstacle in terms.obstacles(play[self.character], ware, play.ruleset):
+        for obstacle in terms.obstacles(play[self.character], entry, play.ruleset):
             play.limit(False, obstacle.code, **obstacle.values)
-        reward = terms.XP_FOR_A_QUIRK if ware.kind == "quirk" and play.ruleset.chapters.talents else 0
-        ledger.transfer(play, self.character, price, Sum(xp=reward), name, invests=not ware.consumable)
+        reward = Sum()
+        if entry.kind == "quirk" and play.ruleset.chapters.talents:
+            reward = Sum(xp=terms.XP_FOR_A_QUIRK)
+        ledger.transfer(play, self.character, price, reward, ledger_text, invests=not entry.consumable)
 
-    def _catch_up(self, play: InfinityPlay, ware: InfinityEntry, owned: Holding) -> Holding:
-        """Moves a holding to the entry's present edition, provided that this changes nothing that its owner has."""
+    def _move_to_latest_edition(self, play: InfinityPlay, entry: InfinityEntry, owned: Holding) -> Holding:
+        """Returns the holding, moved to the entry's latest edition.
+
+        Raises RuleError if that would change what the owner has, because they must agree to such an edit first.
+        """
         sheet = play[self.character].sheet
-        if installation.is_behind(sheet, ware, owned):
-            raise RuleError("take_the_edit_first", name=ware.name)
-        ownership.save(play, self.character, installation.with_edition(sheet, ware, owned, "en", play.dice.new_id))
+        if installation.is_behind(sheet, entry, owned):
+            raise RuleError("take_the_edit_first", name=entry.name)
+        updated_sheet = installation.with_edition(sheet, entry, owned, "en", play.dice.new_id)
+        ownership.save(play, self.character, updated_sheet)
         return next(holding for holding in play[self.character].sheet.holdings if holding.id == owned.id)
 
-    def _install(self, play: InfinityPlay, ware: InfinityEntry, owned: Holding | None) -> None:
+    def _install(self, play: InfinityPlay, entry: InfinityEntry, owned: Holding | None) -> None:
+        """Puts the next tier on the sheet. Another copy of an item that the character has only adds to its count."""
         sheet = play[self.character].sheet
-        if ware.restocks and ware.kind == "item":
+        if entry.restocks and entry.kind == "item":
             for holding in sheet.holdings:
                 # Only things of one edition are counted together.
-                if terms.held([holding], ware) and not installation.is_behind(sheet, ware, holding):
-                    self.change(play, holding.but(count=holding.count + 1))
+                if terms.held([holding], entry) and not installation.is_behind(sheet, entry, holding):
+                    _replace_holding(play, self.character, holding.but(count=holding.count + 1))
                     return
-        sheet = installation.with_next_tier(sheet, ware, owned, play.by.language, play.dice.new_id)
+        sheet = installation.with_next_tier(sheet, entry, owned, play.by.language, play.dice.new_id)
         ownership.save(play, self.character, sheet)
 
     def run(self, play: InfinityPlay) -> None:
-        ware, buyer = self.ware(play), play[self.character]
-        level = terms.level_of(buyer, ware)
-        owned = terms.held(buyer.sheet.holdings, ware) if level else None
+        entry = self._find_entry(play)
+        buyer = play[self.character]
+        # The number of tiers that are owned is also the index of the next one.
+        level = terms.level_of(buyer, entry)
+        owned = terms.held(buyer.sheet.holdings, entry) if level else None
         check_alive(play, self.character)
-        if level >= len(ware.tiers) or self.level not in (None, level):
-            raise RuleError("already_owned", character=buyer.name, name=ware.name)
-        price = Sum() if self.gift else self._price(play, ware, level)
-        self.check_edition(ware)
-        if owned and owned.edition != ware.edition:
-            owned = self._catch_up(play, ware, owned)
-        rank = ware.tiers[level].rank if len(ware.tiers) > 1 else None
-        name = phrase(WORDS["at_rank"], name=ware.name, rank=rank) if rank else ware.name
+        is_second_tap = self.level is not None and self.level != level
+        if level >= len(entry.tiers) or is_second_tap:
+            raise RuleError("already_owned", character=buyer.name, name=entry.name)
+        price = Sum() if self.gift else self._checked_price(play, entry, level)
+        self._check_edition(entry)
+        if owned and owned.edition != entry.edition:
+            owned = self._move_to_latest_edition(play, entry, owned)
+
+        name = _name_of_tier(entry, level)
         if self.gift:
             play.check_gm()
         else:
-            self._pay(play, ware, price, name)
-        buyer, balance = play[self.character], str(ledger.balance(play[self.character].sheet))
+            self._pay(play, entry, price, name)
+        buyer = play[self.character]
+        balance = str(ledger.balance(buyer.sheet))
         code = "given" if self.gift else "bought"
         play.emit(code, character=buyer, name=name, price=str(price), balance=balance, only=buyer.open_to)
-        self._install(play, ware, owned)
-        if ware.kind == "armour":
+
+        self._install(play, entry, owned)
+        if entry.kind == "armour":
             carry_spares(play, self.character, buyer.sheet)
         play.result |= {"price": str(price), "balance": balance}
 
 
 class TakeUpdate(EntryCommand):
-    """Takes an entry as it has been edited since it was bought, for nothing, or keeps it as it was.
+    """Takes the edits made to an entry since it was bought, at no cost. With `accept` false, it declines them.
 
-    The GM may also name a `row` that only shares the name, as one from another campaign may, to make it this entry.
+    The GM may also name a `row` that only has the entry's name, such as one from another campaign. That row then
+    becomes this entry.
     """
 
     type: Literal["take_update"] = "take_update"
     row: Key
     accept: bool = True
 
-    def _holding(self, play: InfinityPlay, ware: InfinityEntry) -> Holding:
+    def _holding_to_update(self, play: InfinityPlay, entry: InfinityEntry) -> Holding:
+        """Returns the holding that `row` names. Raises RuleError if this entry has no update for it."""
         holdings = play[self.character].sheet.holdings
-        holding = next((holding for holding in holdings if holding.id == self.row), None)
-        if holding and holding.entry == ware.id and holding.edition != ware.edition:
-            return holding
-        if holding and self.accept and holding is terms.namesake(holdings, ware):
-            play.check_gm()
-            return holding
+        for holding in holdings:
+            if holding.id != self.row:
+                continue
+            if holding.entry == entry.id and holding.edition != entry.edition:
+                return holding
+            if self.accept and holding is terms.namesake(holdings, entry):
+                play.check_gm()
+                return holding
         raise RuleError("nothing_to_update")
 
     def run(self, play: InfinityPlay) -> None:
-        ware, owner = self.ware(play), play[self.character]
-        old = self._holding(play, ware)
-        self.check_edition(ware)
-        play.emit("took_update" if self.accept else "kept_edition", character=owner, name=ware.name, only=owner.open_to)
+        entry = self._find_entry(play)
+        holding = self._holding_to_update(play, entry)
+        self._check_edition(entry)
+        owner = play[self.character]
         if self.accept:
-            sheet = installation.with_edition(owner.sheet, ware, old, play.by.language, play.dice.new_id)
+            play.emit("took_update", character=owner, name=entry.name, only=owner.open_to)
+            sheet = installation.with_edition(owner.sheet, entry, holding, play.by.language, play.dice.new_id)
             ownership.save(play, self.character, sheet)
         else:
-            self.change(play, old.but(declined=ware.edition))
+            play.emit("kept_edition", character=owner, name=entry.name, only=owner.open_to)
+            _replace_holding(play, self.character, holding.but(declined=entry.edition))
 
 
 COMMANDS = (BuyEntry, TakeUpdate)
