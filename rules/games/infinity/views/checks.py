@@ -1,4 +1,4 @@
-"""The checks that a character is asked for, and those that their player types most."""
+"""These views show the rolls that wait for a character, and the checks that their player is likely to type."""
 
 from rules.core.figures import CalledCheck, Chance, PaletteLine
 from rules.core.text import Language
@@ -10,21 +10,27 @@ from rules.games.infinity.traits import ATTRIBUTES, SAVES, WORDS, usual_attribut
 
 
 def called_check(character: InfinityCharacter) -> CalledCheck | None:
+    """Returns the oldest check that the GM has called for and the character has not answered, if there is one."""
     waiting = []
-    for called in character.calls:
-        pool = called_pool(character, called)
-        waiting.append(CalledCheck.of(called, pool.name, pools.odds(pool, called.dc)))
+    for call in character.calls:
+        pool = called_pool(character, call)
+        waiting.append(CalledCheck.of(call, pool.name, pools.odds(pool, call.dc)))
     return CalledCheck.oldest(waiting)
 
 
 def palette(character: InfinityCharacter, language: Language) -> list[PaletteLine]:
-    trained = [skill for skill, level in character.sheet.skills.items() if level]
-    names = [pools.name_of(usual_attribute(skill), skill) for skill in trained]
-    names += [pools.name_of(trait, None) for trait in (*SAVES, *ATTRIBUTES)]
-    return [PaletteLine.checking(name, 1, language) for name in names]
+    """Returns ready-made chat lines: a check against DC 1 for each trained skill, each save and each attribute."""
+    check_names = []
+    for skill, level in character.sheet.skills.items():
+        if level:
+            check_names.append(pools.name_of(usual_attribute(skill), skill))
+    for trait in (*SAVES, *ATTRIBUTES):
+        check_names.append(pools.name_of(trait, None))
+    return [PaletteLine.checking(name, 1, language) for name in check_names]
 
 
 def gene_lock_chance(character: InfinityCharacter) -> Chance:
+    """Returns the offer of a roll to open the gene lock. With no stage left to roll for, it is sure to open."""
     stage = genes.next_stage(character)
-    odds = genes.chance(character, stage) if stage else 1
+    odds = genes.chance_to_open(character, stage) if stage else 1
     return Chance(what=WORDS["lock_may_open"], odds=odds, take="open_gene_lock", let_go="close_gene_lock")

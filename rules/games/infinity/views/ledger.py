@@ -1,4 +1,4 @@
-"""The ledger, film by film."""
+"""This view shows a character's ledger, film by film."""
 
 from itertools import groupby
 
@@ -7,19 +7,23 @@ from rules.games.infinity import ledger
 from rules.games.infinity.sheet import InfinitySheet, LedgerLine
 
 
-class Chapter(View):
+class LedgerSection(View):
+    """A section holds the lines of one film. What is bought after a film is listed under it."""
+
     film: str
     lines: tuple[LedgerLine, ...]
 
 
 class LedgerView(View):
+    """The ledger shows a character's total worth and its lines, with the newest first."""
+
     worth: str
-    films: tuple[Chapter, ...]
-    """The newest first. What is bought after a film is listed under it."""
+    films: tuple[LedgerSection, ...]
 
 
-def show_ledger(sheet: InfinitySheet) -> LedgerView:
-    films = groupby(reversed(sheet.ledger.lines), key=lambda line: line.film)
-    return LedgerView(
-        worth=str(ledger.worth(sheet)), films=tuple(Chapter(film=film, lines=tuple(lines)) for film, lines in films)
-    )
+def ledger_view(sheet: InfinitySheet) -> LedgerView:
+    newest_first = reversed(sheet.ledger.lines)
+    sections = []
+    for film, lines in groupby(newest_first, key=lambda line: line.film):
+        sections.append(LedgerSection(film=film, lines=tuple(lines)))
+    return LedgerView(worth=str(ledger.worth(sheet)), films=tuple(sections))

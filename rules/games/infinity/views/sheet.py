@@ -1,4 +1,4 @@
-"""A 無限恐怖 character in words, gauges and rows."""
+"""These views show a 無限恐怖 character: the sheet's page, and the gauges and tags that stand for it elsewhere."""
 
 from rules.core.base import View
 from rules.core.creation import Option, options
@@ -8,8 +8,8 @@ from rules.games.infinity import conditions, derived, ledger, pools
 from rules.games.infinity.chapters import ailments, catastrophes, genes
 from rules.games.infinity.effects import InfinityEffectBody
 from rules.games.infinity.recovery import natural_recovery
-from rules.games.infinity.ruleset import CHECKS, Chapters, InfinityRuleset, starter
-from rules.games.infinity.sheet import Condition, InfinityCharacter
+from rules.games.infinity.ruleset import CHECKS, Chapters, InfinityRuleset
+from rules.games.infinity.sheet import Condition, Energy, InfinityCharacter
 from rules.games.infinity.traits import (
     ATTRIBUTES,
     ATTRIBUTES_OF,
@@ -22,248 +22,345 @@ from rules.games.infinity.traits import (
     usual_attribute,
 )
 from rules.games.infinity.views import facts
-from rules.games.infinity.views.ledger import LedgerView, show_ledger
+from rules.games.infinity.views.ledger import LedgerView, ledger_view
 from rules.games.infinity.views.powers import PowerOption, power_options
-from rules.games.infinity.wounds import LIGHTEST_FIRST, POINTS
+from rules.games.infinity.wounds import LIGHTEST_FIRST, POINTS, Track
 
 MOST_BOXES = 1000
-POOL = "pool-"
-SHOWN = ("health_max", *derived.DERIVED, "reduction")
+"""A wound track can have a million points, so the page draws only this many."""
+
+ENERGY_GAUGE_PREFIX = "pool-"
+SHOWN_VALUES = ("health_max", *derived.DERIVED, "reduction")
 
 
 class Trait(Value):
+    """A trait is an attribute or a skill. `base` is its score on the sheet, before effects and damage."""
+
     base: int
 
 
 class TraitGroup(View):
+    """A group holds the physical, the mental or the social traits."""
+
     name: Text
     attributes: tuple[Trait, ...]
     skills: tuple[Trait, ...]
 
 
 class SheetPage(View):
+    """This holds what the templates of a character's sheet need, besides the stored sheet itself."""
+
     health: derived.HealthTrack
     boxes: str
-    """One letter for each point, worst first."""
+    """The wound track has one letter here for each point, with the worst first."""
     undrawn: int
+    """This many points of a very long track have no box."""
     mending: tuple[Text, ...]
     regenerates: bool
     heals_fast: bool
     suffers: bool
+    """The character has a condition that deals damage each round."""
     burning: bool
     bleeding: bool
     fighting: bool
     may_wake: bool
     all_skills: tuple[Trait, ...]
     usual_attribute: dict[str, str]
-    """What a check of each skill starts from."""
+    """This gives the attribute that a check of each skill starts with."""
     willpower: Meter
     used: tuple[str, ...]
+    """This says which of their virtue and their vice the character has used."""
     groups: tuple[TraitGroup, ...]
     values: tuple[Value, ...]
     energies: dict[str, Meter]
     balance: str
     affordable: int
-    """How many of their own A they can pay the Lord God for."""
+    """The character can pay the Lord God to repair this many of their own aggravated wounds."""
     powers: dict[str, PowerOption] = {}
     facts: dict[str, tuple[Name, ...]] = {}
-    """What each holding and condition does, by its row."""
+    """This says what each holding and each condition does, by the id of its row."""
     ledger: LedgerView | None = None
     chapters: Chapters = Chapters()
     lock: Name | None = None
     may_open_lock: bool = False
     may_reach_higher: bool = False
+    """The character opens stage 1 of the gene lock at will, and may force stage 2 instead."""
     may_shift_lock: bool = False
     willpower_dice: int = 3
     eased_by_rest: tuple[Option, ...] = ()
 
 
 def health(character: InfinityCharacter) -> Health:
-    status, track = derived.status(character), derived.track(character)
+    """Returns the character's health as one word, which gives no number away."""
+    status = derived.status(character)
     if status != "ok":
-        gone = status in ("dead", "destroyed")
-        return Health(id=status, name=WORDS[status], level="grave", urgent=status == "dying", gone=gone)
-    if track.size == track.P:
+        is_gone = status in ("dead", "destroyed")
+        return Health(id=status, name=WORDS[status], level="grave", urgent=status == "dying", gone=is_gone)
+
+    track = derived.track(character)
+    intact = track.P
+    if intact == track.size:
         return Health(id="unhurt", name=WORDS["unhurt"], level="well")
-    word = "hurt" if track.size < 2 * track.P else "badly_hurt"
-    return Health(id=word, name=WORDS[word], level="hurt")
+    if 2 * intact > track.size:
+        return Health(id="hurt", name=WORDS["hurt"], level="hurt")
+    return Health(id="badly_hurt", name=WORDS["badly_hurt"], level="hurt")
 
 
-def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
-    track, status, temporary = derived.track(character), derived.status(character), character.sheet.temporary
-    wounds = Gauge(
+def _wounds_gauge(character: InfinityCharacter) -> Gauge:
+    track = derived.track(character)
+    status = derived.status(character)
+    text = str(track)
+    if character.sheet.temporary:
+        text += f" +{character.sheet.temporary}"
+    return Gauge(
         id="wounds",
         name=WORDS["health"],
         value=track.P,
         most=track.size,
-        text=f"{track}{f' +{temporary}' * bool(temporary)}",
+        text=text,
         parts={kind: track.of(kind) for kind in POINTS if track.of(kind)},
         warning=None if status == "ok" else WORDS[status],
     )
-    will = Gauge(
+
+
+def _willpower_gauge(character: InfinityCharacter) -> Gauge:
+    return Gauge(
         id="willpower",
         name=WORDS["willpower"],
         value=derived.willpower(character),
         most=derived.value(character, "willpower"),
     )
-    energies = []
+
+
+def _energy_gauge(character: InfinityCharacter, pool: Energy) -> Gauge:
+    meter = derived.energy(character, pool)
+    name = pool.name
+    if not isinstance(name, Text):
+        # A name that a player typed is the same in every language.
+        name = Text(en=name, hant=name, hans=name)
+    return Gauge(id=f"{ENERGY_GAUGE_PREFIX}{pool.id}", name=name, value=meter.current, most=meter.max)
+
+
+def gauges(character: InfinityCharacter) -> tuple[Gauge, ...]:
+    """Returns the bars for wounds, willpower and each energy pool. Objects and extras have none for willpower."""
+    bars = [_wounds_gauge(character)]
+    if not character.sheet.object and not character.extra:
+        bars.append(_willpower_gauge(character))
     for pool in character.sheet.energies:
-        meter = derived.energy(character, pool)
-        name = pool.name if isinstance(pool.name, Text) else Text(en=pool.name, hant=pool.name, hans=pool.name)
-        energies.append(Gauge(id=f"{POOL}{pool.id}", name=name, value=meter.current, most=meter.max))
-    return (wounds, *energies) if character.sheet.object or character.extra else (wounds, will, *energies)
+        bars.append(_energy_gauge(character, pool))
+    return tuple(bars)
 
 
-def _lock(character: InfinityCharacter) -> Name | None:
+def _open_lock_label(character: InfinityCharacter) -> Name | None:
+    """Returns the gene lock's stage with its rounds so far and its safe rounds, or None if it is closed."""
     lock = character.lock
     if lock is None:
         return None
     return phrase(WORDS["lock_rounds"], name=lock.name, rounds=lock.rounds, safe=genes.safe_rounds(character))
 
 
+def _condition_marks(character: InfinityCharacter, readable: bool) -> list[Name]:
+    """Returns the tags for the conditions, then for their severe forms, and then for their catastrophes."""
+    names: list[Name] = []
+    severe_forms: list[Name] = []
+    catastrophic: list[Name] = []
+    for condition in character.sheet.conditions:
+        if readable:
+            names.append(phrase(WORDS["adjusts"], name=condition.name, by=condition.points))
+        elif condition.kind:
+            names.append(condition.name)
+        else:
+            # A condition that was written by hand, not taken from the library, is as private as the sheet.
+            continue
+        if condition.severe and derived.is_severe(character, condition):
+            severe_forms.append(WORDS[condition.severe])
+        if condition.catastrophic and catastrophes.consequence(condition):
+            catastrophic.append(phrase(WORDS["is_catastrophic"], name=condition.name))
+    return names + severe_forms + catastrophic
+
+
 def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
-    """Anyone can see that a foe is on fire; how badly is one of its numbers."""
-    visible = [each for each in character.sheet.conditions if each.kind or readable]
-    shown = [phrase(WORDS["adjusts"], name=each.name, by=each.points) if readable else each.name for each in visible]
-    shown += [WORDS[each.severe] for each in visible if each.severe and derived.is_severe(character, each)]
-    for row in visible:
-        if row.catastrophic and catastrophes.consequence(row):
-            shown.append(phrase(WORDS["is_catastrophic"], name=row.name))
-    if character.lock:
-        shown.append(_lock(character) or "" if readable else character.lock.name)
-    penalty = derived.penalty(character) if readable and derived.is_conscious(character) else 0
-    return [*shown, *[phrase(WORDS["adjusts"], name=WORDS["wound_penalty"], by=f"−{penalty}")] * bool(penalty)]
+    """Returns the tags that are shown beside a character's effects.
+
+    Numbers are shown only if the sheet is `readable`. Anyone can see that a foe is on fire, but not how badly.
+    """
+    tags = _condition_marks(character, readable)
+    if not readable:
+        if character.lock:
+            tags.append(character.lock.name)
+        return tags
+
+    lock_label = _open_lock_label(character)
+    if lock_label:
+        tags.append(lock_label)
+    if derived.is_conscious(character):
+        wound_penalty = derived.penalty(character)
+        if wound_penalty:
+            tags.append(phrase(WORDS["adjusts"], name=WORDS["wound_penalty"], by=f"−{wound_penalty}"))
+    return tags
 
 
 def values(character: InfinityCharacter) -> tuple[Value, ...]:
-    bare = character.sheet.but(overrides={}, health_max=None, attribute_damage={}, conditions=())
-    plain = character.at_rest().but(sheet=bare)
-    numbers = ((name, derived.value(character, name)) for name in SHOWN)
-    return tuple(
-        Value(id=name, name=WORDS[name], value=now, changed=now != derived.value(plain, name)) for name, now in numbers
-    )
+    """Returns the derived values. One is marked as changed if effects, harm or an override have moved it."""
+    plain_sheet = character.sheet.but(overrides={}, health_max=None, attribute_damage={}, conditions=())
+    plain_character = character.at_rest().but(sheet=plain_sheet)
+    shown = []
+    for name in SHOWN_VALUES:
+        number = derived.value(character, name)
+        plain_number = derived.value(plain_character, name)
+        shown.append(Value(id=name, name=WORDS[name], value=number, changed=number != plain_number))
+    return tuple(shown)
 
 
-def _attribute(character: InfinityCharacter, name: Attribute) -> Trait:
-    base, now = getattr(character.sheet.attributes, name), derived.attribute(character, name)
-    return Trait(id=name, name=WORDS[name], base=base, value=now, changed=now != base)
+def _attribute_trait(character: InfinityCharacter, attribute: Attribute) -> Trait:
+    base = getattr(character.sheet.attributes, attribute)
+    score = derived.attribute(character, attribute)
+    return Trait(id=attribute, name=WORDS[attribute], base=base, value=score, changed=score != base)
 
 
-def skills_of(character: InfinityCharacter) -> list[str]:
-    """Every skill, each followed by the fields that it has been taken in."""
-    return sorted({*SKILLS, *character.sheet.skills}, key=lambda skill: (list(SKILLS).index(kind_of(skill)), skill))
-
-
-def _skill(character: InfinityCharacter, skill: str) -> Trait:
+def _skill_trait(character: InfinityCharacter, skill: str) -> Trait:
     level = derived.skill(character, skill)
     return Trait(id=skill, name=skill_name(skill), base=level, value=level, changed=False)
 
 
-def _mending(character: InfinityCharacter) -> list[Text]:
+def _listed_skills(character: InfinityCharacter) -> list[str]:
+    """Returns every skill of the game in its usual order, each followed by the fields that the character has in it."""
+    usual_order = list(SKILLS)
+    skills = {*SKILLS, *character.sheet.skills}
+    return sorted(skills, key=lambda skill: (usual_order.index(kind_of(skill)), skill))
+
+
+def _trait_groups(character: InfinityCharacter, skills: tuple[Trait, ...]) -> tuple[TraitGroup, ...]:
+    """Sorts the attributes and these skills into the physical, mental and social groups."""
+    groups = []
+    for group in GROUPS:
+        attributes = tuple(_attribute_trait(character, attribute) for attribute in ATTRIBUTES_OF[group])
+        group_skills = tuple(skill for skill in skills if SKILLS[kind_of(skill.id)] == group)
+        groups.append(TraitGroup(name=WORDS[group], attributes=attributes, skills=group_skills))
+    return tuple(groups)
+
+
+def _mending_progress(character: InfinityCharacter) -> tuple[Text, ...]:
+    """Returns a line for each kind of wound, which says how far rest has got toward mending its next point."""
     lines = []
     for wound in LIGHTEST_FIRST:
-        if kept := character.sheet.progress.get(wound):
-            need = natural_recovery.needs(character, wound)
-            lines.append(
-                phrase(
-                    WORDS["mending"],
-                    wound=wound,
-                    minutes=f"{kept.minutes}/{need.minutes}",
-                    rests=f"{kept.rests}/{need.rests}",
-                )
-            )
+        progress = character.sheet.progress.get(wound)
+        if progress is None:
+            continue
+        needed = natural_recovery.needs(character, wound)
+        minutes = f"{progress.minutes}/{needed.minutes}"
+        rests = f"{progress.rests}/{needed.rests}"
+        lines.append(phrase(WORDS["mending"], wound=wound, minutes=minutes, rests=rests))
+    return tuple(lines)
+
+
+def _condition_facts(character: InfinityCharacter, condition: Condition) -> list[Name]:
+    """Describes the dice that a condition costs, and the points at which it turns severe and catastrophic."""
+    lines: list[Name] = []
+    if condition.penalises:
+        names = [CHECKS.get(key) or WORDS.terms.get(key, key) for key in condition.penalises]
+        lines.append(phrase(WORDS["costs_dice"], points=condition.points, names=names))
+    if condition.severe and condition.resisted_by:
+        limit = derived.severe_past(character, condition)
+        about = WORDS[f"about_{condition.severe}"]
+        lines.append(phrase(WORDS["severe_past"], limit=limit, state=WORDS[condition.severe], about=about))
+    consequence = catastrophes.consequence(condition)
+    if consequence and condition.catastrophic:
+        lines.append(phrase(WORDS["catastrophe_came"], about=consequence))
+    elif consequence:
+        limit = catastrophes.threshold(character, condition)
+        lines.append(phrase(WORDS["severe_past"], limit=limit, state=WORDS["catastrophic"], about=consequence))
     return lines
 
 
-def _condition_facts(character: InfinityCharacter, row: Condition) -> list[Name]:
-    does: list[Name] = []
-    if row.penalises:
-        does.append(
-            phrase(
-                WORDS["costs_dice"],
-                points=row.points,
-                names=[CHECKS.get(key) or WORDS.terms.get(key, key) for key in row.penalises],
-            )
-        )
-    if row.severe and row.resisted_by:
-        limit = derived.severe_past(character, row)
-        does.append(
-            phrase(WORDS["severe_past"], limit=limit, state=WORDS[row.severe], about=WORDS[f"about_{row.severe}"])
-        )
-    consequence = catastrophes.consequence(row)
-    if consequence and row.catastrophic:
-        does.append(phrase(WORDS["catastrophe_came"], about=consequence))
-    elif consequence:
-        limit = catastrophes.threshold(character, row)
-        does.append(phrase(WORDS["severe_past"], limit=limit, state=WORDS["catastrophic"], about=consequence))
-    return does
+def _facts_by_row(character: InfinityCharacter) -> dict[str, tuple[Name, ...]]:
+    facts_by_row = {}
+    for holding in character.sheet.holdings:
+        facts_by_row[holding.id or ""] = tuple(facts.of_grants(holding))
+    for condition in character.sheet.conditions:
+        facts_by_row[condition.id or ""] = tuple(_condition_facts(character, condition))
+    return facts_by_row
 
 
-def _facts(character: InfinityCharacter) -> dict[str, tuple[Name, ...]]:
-    sheet = character.sheet
-    found = {each.id: facts.of_grants(each) for each in sheet.holdings}
-    found |= {each.id: _condition_facts(character, each) for each in sheet.conditions}
-    return {key or "": tuple(does) for key, does in found.items()}
+def _boxes(track: Track) -> str:
+    """Returns a letter for each point of the track that is drawn, with the worst first, such as "ALLBPP"."""
+    boxes = ""
+    for kind in reversed(POINTS):
+        room = MOST_BOXES - len(boxes)
+        boxes += kind * min(track.of(kind), room)
+    return boxes
 
 
-def sheet_page(
-    character: InfinityCharacter, repair_price: int = 0, ruleset: InfinityRuleset | None = None
-) -> SheetPage:
-    ruleset = ruleset or starter()
-    everything, skills = derived.derive(character), skills_of(character)
+def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: InfinityRuleset) -> SheetPage:
+    """Builds the page of a character's sheet. `repair_price` is what the Lord God asks for one aggravated wound."""
+    derived_values = derived.derive(character)
     track = derived.track(character)
-    boxes = "".join(kind * min(track.of(kind), MOST_BOXES) for kind in reversed(POINTS))[:MOST_BOXES]
-    groups = (
-        TraitGroup(
-            name=WORDS[group],
-            attributes=tuple(_attribute(character, name) for name in ATTRIBUTES_OF[group]),
-            skills=tuple(_skill(character, skill) for skill in skills if SKILLS[kind_of(skill)] == group),
-        )
-        for group in GROUPS
-    )
+    boxes = _boxes(track)
+    skills = tuple(_skill_trait(character, skill) for skill in _listed_skills(character))
+
+    # Someone with no intact point can spend a willpower to stay on their feet for a round.
+    is_down = not track.P and not character.awake and not derived.is_gone(character)
+    may_wake = is_down and derived_values.willpower.current > 0
+
+    affordable = track.A
+    if repair_price:
+        affordable = min(track.A, character.sheet.points // repair_price)
+
     return SheetPage(
-        health=everything.health,
+        health=derived_values.health,
         boxes=boxes,
         undrawn=track.size - len(boxes),
-        mending=tuple(_mending(character)),
-        regenerates=any(effect.regeneration for effect in character.boons),
-        heals_fast=any(effect.regeneration or effect.fast_healing for effect in character.boons),
+        mending=_mending_progress(character),
+        regenerates=any(boon.regeneration for boon in character.boons),
+        heals_fast=any(boon.regeneration or boon.fast_healing for boon in character.boons),
         suffers=bool(conditions.harming(character)),
         burning=conditions.worst(character, conditions.BURNING) is not None,
         bleeding=conditions.worst(character, conditions.BLEEDING) is not None,
         fighting=character.encounter is not None,
-        may_wake=not (track.P or character.awake or derived.is_gone(character)) and everything.willpower.current > 0,
-        all_skills=tuple(_skill(character, skill) for skill in skills),
-        usual_attribute={skill: usual_attribute(skill) for skill in skills},
-        willpower=everything.willpower,
+        may_wake=may_wake,
+        all_skills=skills,
+        usual_attribute={skill.id: usual_attribute(skill.id) for skill in skills},
+        willpower=derived_values.willpower,
         used=character.used,
-        groups=tuple(groups),
+        groups=_trait_groups(character, skills),
         values=values(character),
-        energies=everything.energies,
+        energies=derived_values.energies,
         balance=str(ledger.balance(character.sheet)),
-        affordable=min(track.A, character.sheet.points // repair_price) if repair_price else track.A,
-        powers={each.id: each for each in power_options(character, ruleset)},
-        facts=_facts(character),
-        ledger=show_ledger(character.sheet),
+        affordable=affordable,
+        powers={power.id: power for power in power_options(character, ruleset)},
+        facts=_facts_by_row(character),
+        ledger=ledger_view(character.sheet),
         chapters=ruleset.chapters,
-        lock=_lock(character),
+        lock=_open_lock_label(character),
         may_open_lock=genes.may_open(character),
-        may_reach_higher=genes.at_will(character) == 1,
+        may_reach_higher=genes.stage_at_will(character) == 1,
         may_shift_lock=genes.may_shift(character),
         willpower_dice=pools.willpower(character).value,
-        eased_by_rest=options({row.id or "": row for row in ailments.eased_by_rest(character)}),
+        eased_by_rest=options({condition.id or "": condition for condition in ailments.eased_by_rest(character)}),
     )
 
 
 def labels(character: InfinityCharacter) -> list[tuple[Name, int]]:
-    numbers = {str(name): derived.attribute(character, name) for name in ATTRIBUTES}
-    numbers |= {name: derived.value(character, name) for name in SHOWN}
-    numbers |= {"willpower": derived.willpower(character), "wound_penalty": derived.penalty(character)}
-    named: list[tuple[Name, int]] = [(WORDS[name], number) for name, number in numbers.items()]
-    for skill in skills_of(character):
-        named += [(spelling, derived.skill(character, skill)) for spelling in (skill, skill_name(skill))]
-    return [*numbers.items(), *named]
+    """Returns the numbers that `{braces}` can name in a dice expression. Each is listed by its id and by its name."""
+    numbers: dict[str, int] = {}
+    for attribute in ATTRIBUTES:
+        numbers[attribute] = derived.attribute(character, attribute)
+    for name in SHOWN_VALUES:
+        numbers[name] = derived.value(character, name)
+    # In an expression, willpower means what is left of it, not its maximum.
+    numbers["willpower"] = derived.willpower(character)
+    numbers["wound_penalty"] = derived.penalty(character)
+
+    labelled: list[tuple[Name, int]] = list(numbers.items())
+    for name, number in numbers.items():
+        labelled.append((WORDS[name], number))
+    for skill in _listed_skills(character):
+        level = derived.skill(character, skill)
+        labelled.append((skill, level))
+        labelled.append((skill_name(skill), level))
+    return labelled
 
 
 def describe(effect: InfinityEffectBody) -> list[Name]:
-    return facts.beyond_numbers(effect)
+    """Describes the fields of an effect that only this game has, in short phrases."""
+    return facts.of_special_grants(effect)
