@@ -17,7 +17,7 @@ from django.db import DatabaseError, connection, connections, transaction
 
 from accounts.models import User
 from alpha_site import copies, database, exclusion
-from campaigns.upkeep.server import LAST_BACKUP
+from alpha_site.owner.overview import LAST_BACKUP
 
 READ = "backup_read"
 

@@ -10,6 +10,7 @@ from threading import Event, Thread
 import uvicorn
 from django.conf import settings
 
+from accounts import limit_sharing
 from alpha_site import copies, database
 from campaigns.discord import courier
 from campaigns.upkeep import housekeeping
@@ -35,7 +36,8 @@ class Server(uvicorn.Server):
             lifespan="off",
             ws="none",
             # Windows's own loop stops accepting for good if a phone drops while connecting (CPython issue 93821).
-            loop="asyncio:SelectorEventLoop",
+            loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "uvloop",
+            http="httptools",
             # Addresses hold invitation codes and sign-in links.
             access_log=False,
             log_config=None,
@@ -49,7 +51,12 @@ class Server(uvicorn.Server):
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         stopping = Event()
         _allow_many_streams()
-        for job in (courier.run, housekeeping.run, copies.run_daily if database.is_sqlite() else relay.listen):
+        jobs = [courier.run, housekeeping.run]
+        if database.is_sqlite():
+            jobs.append(copies.run_daily)
+        else:
+            jobs += [relay.listen, limit_sharing.run]
+        for job in jobs:
             Thread(target=job, args=[stopping], daemon=True).start()
         try:
             super().run(sockets)

@@ -156,7 +156,7 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "OPTIONS": {
             "loaders": [
-                ("template_partials.loader.Loader", [("django.template.loaders.cached.Loader", TEMPLATE_SOURCES)])
+                ("alpha_site.game_templates.Loader", [("django.template.loaders.cached.Loader", TEMPLATE_SOURCES)])
             ],
             "context_processors": [
                 "django.template.context_processors.request",

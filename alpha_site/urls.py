@@ -7,6 +7,7 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from alpha_site import styles
+from alpha_site.owner import urls as owner
 from campaigns import addresses
 from campaigns import urls as campaigns
 from campaigns.search import urls as search
@@ -55,6 +56,7 @@ api = [
     *route.api,
     *vault.api,
     *upkeep.api,
+    *owner.api,
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
@@ -79,6 +81,7 @@ urlpatterns = [
     *route.pages,
     *vault.pages,
     *upkeep.pages,
+    *owner.pages,
     path("sent/<slug:given_key>/", retries.outcome, name="post_outcome"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("styles.css", styles.stylesheet, name="stylesheet"),

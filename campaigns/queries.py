@@ -119,7 +119,7 @@ def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
 def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:
     """What the viewer's characters are asked to do; the GM can answer for anyone."""
     party = [each for each in snapshot.collection("party") if each.called and viewer.controls(each)]
-    asked = ((each, snapshot.game.prompt(each, snapshot.ruleset)) for each in party)
+    asked = ((each, snapshot.game.checks.prompt(each, snapshot.ruleset)) for each in party)
     return [Prompt(character=each.id, name=each.name, asks=asks) for each, asks in asked if asks]
 
 

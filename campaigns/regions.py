@@ -86,7 +86,7 @@ def _in_danger(snapshot: Snapshot) -> list[tuple[Character, Text]]:
     """Returns the members of the party who need help at once, each with the word for their state."""
     in_danger = []
     for character in snapshot.collection("party"):
-        health = snapshot.game.health(character, snapshot.ruleset)
+        health = snapshot.game.sheet.health(character, snapshot.ruleset)
         if health.urgent:
             in_danger.append((character, health.name))
     return in_danger
@@ -97,7 +97,7 @@ def _chances(snapshot: Snapshot) -> list[tuple[Character, Chance]]:
     """Returns the members of the party who are offered a roll, each with that offer."""
     chances = []
     for character in snapshot.collection("party"):
-        chance = snapshot.game.chance(character)
+        chance = snapshot.game.checks.chance(character)
         if chance:
             chances.append((character, chance))
     return chances

@@ -23,7 +23,7 @@ class EncounterReply(EncounterView):
 def panel(snapshot: Snapshot, encounter_id: str, viewer: Viewer, character: str | None = None) -> View:
     """Returns the game's view of what a viewer can do in an encounter. The GM may ask about one `character`, by id."""
     play = snapshot.read_only_play(encounter_id, viewer)
-    return tracker(play).panel(play, character)
+    return tracker(play).display.panel(play, character)
 
 
 def card_table(snapshot: Snapshot, viewer: Viewer) -> View:

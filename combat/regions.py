@@ -114,7 +114,7 @@ def _sharing_renderer(renderer: Renderer, encounter: VisibleEncounter) -> Render
 def encounter_regions(renderer: Renderer, encounter_id: str) -> Regions:
     """Returns the regions of an encounter, its board's among them."""
     encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
-    actions = encounter.tracker.panel(encounter.play)
+    actions = encounter.tracker.display.panel(encounter.play)
     shared = _sharing_renderer(renderer, encounter)
     regions: Regions = {
         "order": or_nobody(renderer, _order(renderer, shared, encounter)),

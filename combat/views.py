@@ -54,7 +54,7 @@ def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
     for foe_id, foe in ruleset.foes.items():
         # A ready-made foe is only a sheet. It takes a character to work out gauges such as its health.
         sample = game.character_type(id=foe_id, name=foe_id, sheet=foe.sheet)
-        gauges[foe_id] = game.gauges(sample, ruleset)
+        gauges[foe_id] = game.sheet.gauges(sample, ruleset)
     context["foes"] = ruleset.foes
     context["gauges"] = gauges
     return render(request, "combat/dialogs.html#add", context)

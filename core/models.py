@@ -203,5 +203,5 @@ class Entry(models.Model):
         readers = widest(*(event.readers for event in events))
         self.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
         self.readers = self.EVERYONE if readers is None else " ".join(readers)
-        self.channel = channel_of(events, self.campaign.game.story)
+        self.channel = channel_of(events, self.campaign.game.log.story)
         self.opens_night = any(event.code == NIGHT_BEGAN for event in events)

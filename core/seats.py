@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from accounts.models import ApiToken, User
-from accounts.sessions import held_campaigns, visitor
+from accounts.sessions import campaigns_in_scope, visitor
 from core.models import Campaign, Membership, Role
 from core.storage import sql
 from core.storage.snapshot import Snapshot
@@ -59,7 +59,7 @@ def token_of(request: HttpRequest) -> ApiToken | None:
 def _seats(request: HttpRequest, **where: Any) -> list[Seat]:
     user, token = visitor(request), token_of(request)
     memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
-    held_to = held_campaigns(request)
+    held_to = campaigns_in_scope(request)
     if held_to is not None:
         memberships = memberships.filter(campaign__in=held_to)
     return [Seat(each.campaign, user, each.role, token.via if token else "") for each in memberships]
@@ -96,7 +96,7 @@ def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
     if found is None:
         raise MissingError
     campaign, role = found
-    held_to = held_campaigns(request)
+    held_to = campaigns_in_scope(request)
     if held_to is not None and campaign.id not in held_to:
         raise MissingError
     return Seat(campaign, user, role, token.via if token else "")

@@ -27,7 +27,9 @@ def _own_rolls(renderer: Renderer) -> Regions:
     palettes = []
     if not renderer.viewer.gm:
         for character in queries.own_characters(snapshot, renderer.viewer):
-            palettes.append((character, snapshot.game.palette(character, snapshot.ruleset, renderer.viewer.language)))
+            palettes.append(
+                (character, snapshot.game.checks.palette(character, snapshot.ruleset, renderer.viewer.language))
+            )
     return {
         "title": renderer.render("combat/panel.html#on_stage", own=bool(palettes)),
         "panel": renderer.render("table/stage/rolls.html", palettes=palettes),

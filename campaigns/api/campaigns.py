@@ -10,7 +10,14 @@ from accounts.addresses import shareable
 from accounts.limits import address_of
 from accounts.sessions import signed_in
 from campaigns.discord import settings as discord
-from campaigns.membership import campaign_bin, former_members, members
+from campaigns.membership import (
+    campaign_bin,
+    campaign_details,
+    former_members,
+    invitation_links,
+    members,
+    new_campaigns,
+)
 from campaigns.models import Invitation
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, documented
@@ -72,20 +79,20 @@ def check_unscoped(request: Request) -> None:
 
 
 @documented("list_campaigns", "GET", Listing[CampaignView])
-@documented("create_campaign", "POST", CampaignView, members.NewCampaign, 201, [IDEMPOTENCY_KEY])
+@documented("create_campaign", "POST", CampaignView, new_campaigns.NewCampaign, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def campaigns(request: Request) -> Response:
     """The caller's campaigns. Whoever makes one is its GM."""
     if request.method == "GET":
         return reply(Listing(results=[campaign_view(seat) for seat in seats(request)]))
     check_unscoped(request)
-    wanted = members.NewCampaign.model_validate(json_body(request))
-    made = members.start_campaign(signed_in(request), wanted, retry_of(request))
+    wanted = new_campaigns.NewCampaign.model_validate(json_body(request))
+    made = new_campaigns.start_campaign(signed_in(request), wanted, retry_of(request))
     return reply(campaign_view(seat_in(request, made.id)), 201)
 
 
 @documented("get_campaign", "GET", CampaignView)
-@documented("rename_campaign", "PATCH", CampaignView, members.CampaignEdit)
+@documented("rename_campaign", "PATCH", CampaignView, campaign_details.CampaignEdit)
 @documented("delete_campaign", "DELETE", Done)
 @api_view(["GET", "PATCH", "DELETE"])
 def campaign(request: Request, campaign_id: str) -> Response:
@@ -94,7 +101,9 @@ def campaign(request: Request, campaign_id: str) -> Response:
         campaign_bin.put_in_the_bin(seat_in(request, campaign_id))
         return reply(Done())
     if request.method == "PATCH":
-        members.edit(seat_in(request, campaign_id).as_gm(), members.CampaignEdit.model_validate(json_body(request)))
+        campaign_details.edit(
+            seat_in(request, campaign_id).as_gm(), campaign_details.CampaignEdit.model_validate(json_body(request))
+        )
     return reply(campaign_view(seat_in(request, campaign_id)))
 
 
@@ -167,13 +176,13 @@ def invitations(request: Request, campaign_id: str) -> Response:
     if request.method == "GET":
         return reply(Listing(results=[_invitation(request, each) for each in seat.campaign.invitations.all()]))
     role = members.RoleChoice.model_validate(json_body(request)).role
-    return reply(_invitation(request, members.invite(seat, role, retry_of(request))), 201)
+    return reply(_invitation(request, invitation_links.invite(seat, role, retry_of(request))), 201)
 
 
 @documented("revoke_invitation", "DELETE", Done)
 @api_view(["DELETE"])
 def invitation(request: Request, campaign_id: str, code: str) -> Response:
-    members.revoke(seat_in(request, campaign_id), code)
+    invitation_links.revoke(seat_in(request, campaign_id), code)
     return reply(Done())
 
 
@@ -181,7 +190,7 @@ def invitation(request: Request, campaign_id: str, code: str) -> Response:
 @api_view(["POST"])
 def accept(request: Request, code: str) -> Response:
     check_unscoped(request)
-    joined = members.accept(signed_in(request), members.find_invitation(code, address_of(request)))
+    joined = invitation_links.accept(signed_in(request), invitation_links.find_invitation(code, address_of(request)))
     return reply(campaign_view(seat_in(request, joined.campaign_id)))
 
 

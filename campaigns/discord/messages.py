@@ -31,7 +31,7 @@ def _event_lines(hook: Webhook, entry: log.EntryView, event: log.EventView, view
         return
 
     working = log.working(event, viewer)
-    if working or event.code in (CONNECTED, *hook.campaign.game.highlights):
+    if working or event.code in (CONNECTED, *hook.campaign.game.log.highlights):
         for piece in _pieces(f"{said} {working}".replace("\n", " ").strip()):
             line = inert_markdown(piece)
             yield f"**{line}**" if event.code == "turn_began" else line

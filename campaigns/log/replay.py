@@ -79,7 +79,7 @@ def _handouts(seat: Seat, viewer: Viewer, entries: list[log.EntryView]) -> dict[
 
 def _told(campaign: Campaign, entry: log.EntryView, wanted: Wanted) -> log.EntryView:
     def is_told(event: log.EventView) -> bool:
-        return event.code != "retracted" and (wanted.bookkeeping or event.code in campaign.game.story)
+        return event.code != "retracted" and (wanted.bookkeeping or event.code in campaign.game.log.story)
 
     return entry.model_copy(update={"events": tuple(filter(is_told, entry.events))})
 

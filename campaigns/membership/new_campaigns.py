@@ -13,7 +13,7 @@ from core.storage import commands, formats, quotas
 from core.storage.writes import Retry, Write, write
 from core.web.language import current_language
 from rules.core.base import Frozen, Key, Label
-from rules.core.game import Game
+from rules.core.game import Game, demo_of
 from rules.core.play import Play
 from rules.core.ruleset import pick
 from rules.core.stage.demo import open_on
@@ -44,19 +44,19 @@ def _add_starter_catalogue(play: Play, game: Game) -> None:
 def _set_up_demo(change: Write, opening: bool) -> None:
     """Fills a new campaign with its game's demo. With `opening`, the demo starts on a scene, before its fight."""
     game = change.snapshot.game
-    scene = game.demo_scene()
-    writing.add_demo_pages(change.seat, game.demo_pages())
+    scene = demo_of(game).scene()
+    writing.add_demo_pages(change.seat, demo_of(game).pages())
     scene_notes = writing.add_demo_page(change.seat, scene["notes"])
-    route = game.demo_route() if opening else None
+    route = demo_of(game).route() if opening else None
     if route:
         route_notes = writing.add_demo_page(change.seat, route["notes"])
         route_table = writing.add_demo_page(change.seat, route["table"])
 
     def set_up(play: Play) -> None:
         if opening:
-            game.set_up_opening(play)
+            demo_of(game).set_up_opening(play)
         else:
-            game.set_up_demo(play)
+            demo_of(game).set_up(play)
         open_on(play, scene, scene_notes.id, opening)
         if route:
             set_out(play, route, route_notes.id, route_table.id)

@@ -12,7 +12,6 @@ from core.storage.snapshot import NO_DICE
 from core.storage.writes import Write, write
 from rules.characters import Character
 from rules.core.base import Frozen, Key, View
-from rules.core.card_table import card_table
 from rules.core.play import Play
 from rules.errors import ForbiddenError, MissingError, RuleError
 
@@ -92,7 +91,7 @@ def _check_holds_no_cards(seat: Seat, character: Character) -> None:
     """Raises RuleError if the game is played with cards and the character still holds some."""
     snapshot = seat.snapshot
     play = Play(snapshot.game, snapshot.world(), snapshot.ruleset, NO_DICE, seat.viewer)
-    table = card_table(play)
+    table = play.game.card_table
     if table and table.holds_cards(play, character.id):
         raise RuleError("holds_cards", character=character.name)
 

@@ -69,7 +69,7 @@ def erase_campaign_early(seat: Seat, force: bool) -> None:
 def _blank_character(snapshot: Snapshot, character: Character) -> Character:
     """Returns what is left of an erased character: its id and its flags, with no name and a default sheet."""
     sheet: dict[str, Any] = {}
-    for slot in snapshot.game.exchange.slots(snapshot.ruleset):
+    for slot in snapshot.game.import_export.slots(snapshot.ruleset):
         if slot.default is not None:
             sheet = merged(sheet, patch_at(slot.id, slot.default))
     kept_fields = character.model_dump(include={"id", "npc", "exposure", "archived", "binned"})

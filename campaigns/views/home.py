@@ -9,8 +9,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
-from accounts.sessions import check_not_held, is_held, sign_in_new_guest, signed_in
-from campaigns.membership import members
+from accounts.sessions import check_full_session, is_campaign_only, sign_in_new_guest, signed_in
+from campaigns.membership import invitation_links, new_campaigns
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from core.models import Role
 from core.seats import all_seats, seats
@@ -35,33 +35,33 @@ def home(request: HttpRequest) -> HttpResponse:
         "binned": [(seat, own) for seat, own in tables if seat.campaign.binned and (own or seat.role == Role.GM)],
         "vaults": [(game, kept.get(game.id)) for game in GAMES.values()],
         "games": GAMES.values(),
-        "held": is_held(request),
+        "held": is_campaign_only(request),
     }
     return render(request, "campaigns/home.html", context)
 
 
 @require_POST
 def start_campaign(request: HttpRequest) -> HttpResponse:
-    wanted = members.NewCampaign.model_validate(form_body(request.POST))
-    campaign = members.start_campaign(signed_in(request), wanted, retry_of(request))
+    wanted = new_campaigns.NewCampaign.model_validate(form_body(request.POST))
+    campaign = new_campaigns.start_campaign(signed_in(request), wanted, retry_of(request))
     return HttpResponseClientRedirect(reverse("table" if wanted.demo else "campaign", args=[campaign.id]))
 
 
 @login_not_required
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
-        invitation = members.find_invitation(code, address_of(request))
+        invitation = invitation_links.find_invitation(code, address_of(request))
     except MissingError:
         return render(request, "accounts/spent_link.html", status=404)
     known = request.user.is_authenticated
     if known and seats(request, campaign=invitation.campaign):
         return redirect("campaign", invitation.campaign_id)
-    check_not_held(request)
+    check_full_session(request)
     form = None if known else NameForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
         if form:
             NEW_ACCOUNTS.count(address_of(request))
-        members.accept(
+        invitation_links.accept(
             sign_in_new_guest(request, form.cleaned_data["name"]) if form else signed_in(request), invitation
         )
         return redirect("table" if invitation.role == Role.SPECTATOR else "campaign", invitation.campaign_id)

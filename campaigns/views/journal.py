@@ -12,9 +12,9 @@ from campaigns import images
 from campaigns.journal import reading, writing
 from campaigns.models import Page
 from campaigns.regions import frame_regions, render_framed
-from core.live.messages import Regions
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from core.markup import links
 from core.models import Role
 from core.seats import Seat, seat_in, seat_with
@@ -50,7 +50,7 @@ def journal_page(drawing: Renderer, page_id: str) -> Regions:
     view = reading.page_view(snapshot.campaign, page, viewer, snapshot)
     html = reading.html(snapshot, viewer, view.body)
     blanked = reading.blanked_titles(snapshot, page) if viewer.gm else []
-    article = drawing.fresh("campaigns/journal/page.html#article", page=view, html=html, blanked=blanked)
+    article = drawing.render("campaigns/journal/page.html#article", page=view, html=html, blanked=blanked)
     return frame_regions(drawing) | {"article": article}
 
 

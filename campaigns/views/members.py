@@ -7,12 +7,12 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.addresses import is_local_only, shareable
-from accounts.sessions import check_not_held
-from campaigns.membership import bots, former_members, members
+from accounts.sessions import check_full_session
+from campaigns.membership import bots, campaign_details, former_members, invitation_links, members
 from campaigns.regions import frame_regions
-from core.live.messages import Regions
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from core.models import Role
 from core.seats import Seat, seat_in
 from core.web.bodies import form_body, retry_of
@@ -35,13 +35,13 @@ def members_page(drawing: Renderer, subject: str) -> Regions:
         for each in snapshot.members
     ]
     roles = {role.value: str(role.label) for role in Role}
-    listed = drawing.fresh("campaigns/members.html#members", members=rows, roles=roles)
-    former = drawing.part(
+    listed = drawing.render("campaigns/members.html#members", members=rows, roles=roles)
+    former = drawing.render(
         "campaigns/former_members.html",
         waiting=tuple(former_members.waiting(snapshot)) if viewer.gm else (),
         players=tuple(snapshot.players.items()),
     )
-    linkable = drawing.part(
+    linkable = drawing.render(
         "campaigns/bots.html#links", bots=bots.bots_in(snapshot, viewer), names=tuple(snapshot.names.items())
     )
     return frame_regions(drawing) | {"members": listed, "former": former, "bots": linkable}
@@ -70,14 +70,14 @@ def member_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    members.invite(seat, members.RoleChoice.model_validate(form_body(request.POST)).role, retry_of(request))
+    invitation_links.invite(seat, members.RoleChoice.model_validate(form_body(request.POST)).role, retry_of(request))
     return _invitations_partial(request, seat)
 
 
 @require_POST
 def revoke(request: HttpRequest, campaign_id: str, code: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    members.revoke(seat, code)
+    invitation_links.revoke(seat, code)
     return _invitations_partial(request, seat)
 
 
@@ -95,7 +95,9 @@ def change_member(request: HttpRequest, campaign_id: str, user_id: str) -> HttpR
 
 @require_POST
 def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    members.rename(seat_in(request, campaign_id).as_gm(), members.Renaming.model_validate(form_body(request.POST)).name)
+    campaign_details.rename(
+        seat_in(request, campaign_id).as_gm(), campaign_details.Renaming.model_validate(form_body(request.POST)).name
+    )
     return HttpResponseClientRefresh()
 
 
@@ -103,7 +105,7 @@ def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def way_back_in(request: HttpRequest, campaign_id: str, user_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
     # A held session ends when its link's maker stops being a GM, so it must make nothing that would outlast it.
-    check_not_held(request)
+    check_full_session(request)
     address = shareable(request, members.way_back_in(seat, user_id))
     return render(request, "campaigns/way_back.html", {"address": address, "player": seat.snapshot.names[user_id]})
 
@@ -120,7 +122,7 @@ def match_former(request: HttpRequest, campaign_id: str, former_id: str) -> Http
 
 @require_POST
 def make_bot(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    check_not_held(request)
+    check_full_session(request)
     made = bots.make(seat_in(request, campaign_id).as_gm(), bots.NewBot.model_validate(form_body(request.POST)))
     return render(request, "campaigns/bots.html#token", {"bot": made, "campaign": campaign_id})
 

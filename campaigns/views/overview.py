@@ -7,9 +7,9 @@ from campaigns import queries
 from campaigns.journal import reading
 from campaigns.log.regions import log_regions
 from campaigns.regions import frame_regions, glance_rows, or_nobody
-from core.live.messages import Regions
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from core.seats import seat_in
 
 LATEST_PAGES = 5
@@ -20,7 +20,7 @@ def overview_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     party, pages = snapshot.collection("party"), reading.visible(snapshot.campaign, viewer)
     return frame_regions(drawing) | {
-        "next": drawing.part(
+        "next": drawing.render(
             "campaigns/overview.html#next",
             alone=len(snapshot.members) == 1,
             own=bool(queries.own_characters(snapshot, viewer)),
@@ -28,10 +28,10 @@ def overview_page(drawing: Renderer, subject: str) -> Regions:
             fight=not snapshot.game.tracker or queries.current_encounter(snapshot, viewer) is not None,
         ),
         "party": or_nobody(drawing, glance_rows(drawing, party)),
-        "encounters": drawing.part(
+        "encounters": drawing.render(
             "campaigns/overview.html#encounters", encounters=tuple(queries.summaries(snapshot, viewer))
         ),
-        "pages": drawing.part(
+        "pages": drawing.render(
             "campaigns/journal/index.html#pages", pages=tuple(reading.summaries(pages, viewer, LATEST_PAGES))
         ),
         "stash": drawing.shared(

@@ -11,9 +11,9 @@ from campaigns import queries
 from campaigns.log.regions import entry_html, entry_rows
 from campaigns.regions import frame_regions
 from core import log
-from core.live.messages import Regions, Rows
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions, Rows
+from core.live.renderer import Renderer
 from core.seats import seat_in
 from core.storage import commands, records
 from core.storage.snapshot import Snapshot
@@ -59,7 +59,7 @@ def _latest_changes(drawing: Renderer) -> Rows:
     key = records.key_of(drawing.snapshot.campaign.id, "stash")
     recent = log.recent(drawing.snapshot, drawing.viewer)
     changes = entry_rows(drawing, [(line, offer) for line, offer in recent if key in line.stamps])
-    return changes or {"none": drawing.part("campaigns/stash.html#unchanged")}
+    return changes or {"none": drawing.render("campaigns/stash.html#unchanged")}
 
 
 @live_page

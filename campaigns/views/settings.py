@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.discord import settings as discord
-from campaigns.membership import campaign_bin, members
+from campaigns.membership import campaign_bin, campaign_details
 from campaigns.regions import render_framed
 from core.seats import seat_in, seat_in_the_bin
 from core.web.bodies import form_body
@@ -31,7 +31,9 @@ def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_POST
 def archive(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    members.edit(seat_in(request, campaign_id).as_gm(), members.CampaignEdit.model_validate(form_body(request.POST)))
+    campaign_details.edit(
+        seat_in(request, campaign_id).as_gm(), campaign_details.CampaignEdit.model_validate(form_body(request.POST))
+    )
     return HttpResponseClientRedirect(reverse("home"))
 
 

@@ -103,7 +103,7 @@ class PickPreview:
     def _attack_context(self, target_id: str) -> Context:
         """Returns the mover's odds against a token, if it is one of their targets, and whether they may attack."""
         # Each game has its own class of panel. Every one of them describes the acting character in `acting`.
-        panel: Any = self.encounter.tracker.panel(self.encounter.play)
+        panel: Any = self.encounter.tracker.display.panel(self.encounter.play)
         context: Context = {"target": None, "may_attack": panel.acting.may_attack}
         for target in panel.acting.targets:
             if target.id == target_id:

@@ -49,7 +49,7 @@ def _door_paths(survey: Survey) -> dict[str, str]:
     """Returns one SVG path for the doors of each style."""
     lines: dict[str, list[Line]] = {}
     for door in survey.doors:
-        line = shapes.swung(door.line) if door.open else door.line
+        line = shapes.open_door(door.line) if door.open else door.line
         lines.setdefault(_door_style(door), []).append(line)
     return {style: shapes.strokes(its_lines) for style, its_lines in lines.items()}
 
@@ -133,7 +133,7 @@ def _reach(renderer: Renderer, encounter: VisibleEncounter, state: BoardState) -
 
 def _turn(renderer: Renderer, encounter: VisibleEncounter, state: BoardState, mover: str) -> Part:
     """Returns the line below the board for whoever may move: how far, and the buttons for doors and a lantern."""
-    easy, most = encounter.tracker.paces(encounter.play, mover)
+    easy, most = encounter.tracker.movement.paces(encounter.play, mover)
     doors = []
     if encounter.active:
         doors = board_views.doors_beside(state, state.tokens[mover], renderer.viewer.gm)

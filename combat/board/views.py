@@ -61,7 +61,7 @@ def pick(request: HttpRequest, key: str) -> HttpResponse:
         "tool": picked.tool,
         "cell": preview.cell,
         "to": shapes.joined(preview.cell),
-        "harm": tracker.harm_dialog if tracker else None,
+        "harm": tracker.display.harm_dialog if tracker else None,
     }
     context |= tool.build_context(preview)
     return render(request, f"combat/board/picks.html#{tool.partial}", context)

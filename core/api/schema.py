@@ -76,7 +76,7 @@ def documented(
 def _title(name: str) -> str:
     """Generators name their classes by it. Where two games have an `Attack`, they become `AlphaAttack` and so on."""
     *modules, model = name.split("__")
-    return modules[1].title() + model if modules[1:] and modules[1] in registry.GAMES else name
+    return modules[2].title() + model if modules[2:] and modules[2] in registry.GAMES else name
 
 
 def add_models(result: dict[str, Any], **context: Any) -> dict[str, Any]:

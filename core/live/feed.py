@@ -1,9 +1,7 @@
 """Draws the current state for a campaign's open streams."""
 
 import logging
-from collections.abc import Collection, Hashable
-from functools import cache, partial
-from itertools import groupby
+from collections.abc import Collection
 
 from django.db import close_old_connections, connection
 from django.utils import translation
@@ -15,10 +13,10 @@ from core.live.messages import Deliver, Frame, Saved, Subscription
 from core.live.pages import PAGES
 from core.live.parts import digest_of
 from core.live.renderer import Renderer
-from core.storage.memo import Results
 from core.models import Campaign, Role
 from core.seats import viewer_for
 from core.storage import log_lines, sql
+from core.storage.memo import Results
 from core.storage.snapshot import Snapshot
 from core.web.language import current_language
 from rules.characters import Character, Viewer

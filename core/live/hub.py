@@ -134,9 +134,7 @@ class Hub:
             loop.call_soon_threadsafe(hand_over, frames)
 
         try:
-            await loop.run_in_executor(
-                self._pool, room.feed.draw, list(waiting), saved, deliver
-            )
+            await loop.run_in_executor(self._pool, room.feed.draw, list(waiting), saved, deliver)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
         for listener in chain(*waiting.values()):

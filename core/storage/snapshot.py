@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, TypeVar
 

@@ -153,4 +153,6 @@ def newest_keys(campaign_id: str, collection: str, count: int) -> list[str]:
 
 def stamps_on(campaign_id: str, collection: str) -> list[tuple[int, int]]:
     """Returns the primary key and the stamp of each record in a collection. The index alone answers this."""
-    return _rows("SELECT id, stamp FROM campaigns_record WHERE campaign_id = %s AND shelf = %s", [campaign_id, collection])
+    return _rows(
+        "SELECT id, stamp FROM campaigns_record WHERE campaign_id = %s AND shelf = %s", [campaign_id, collection]
+    )

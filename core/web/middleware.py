@@ -52,7 +52,7 @@ class ProblemMiddleware:
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         """Counts a page's writes. The API counts its own requests."""
-        limit, is_a_write = limits.requests(), request.method == "POST" and not request.path.startswith("/api/")
+        limit, is_a_write = limits.request_limit(), request.method == "POST" and not request.path.startswith("/api/")
         try:
             if limit and is_a_write and request.user.is_authenticated:
                 limit.count(str(request.user.pk))

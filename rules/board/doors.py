@@ -42,7 +42,7 @@ class WorkDoor(EncounterCommand):
         self._check_allowed(play, board_state, door)
         if self.character:
             # The game takes the action that this costs, and says whether the character goes through with it.
-            goes_ahead = order.tracker(play).work_door(play, self.character)
+            goes_ahead = order.tracker(play).movement.work_door(play, self.character)
             if not goes_ahead:
                 return
         _swing(play, board_state, door)

@@ -54,13 +54,13 @@ class Survey:
 
     @property
     def walls(self) -> tuple[Line, ...]:
-        return self.ground.board.walls if self.whole else tuple(map(segments.line, self.ground.known_walls))
+        return self.ground.board.walls if self.whole else tuple(map(segments.to_line, self.ground.known_walls))
 
     @property
     def doors(self) -> tuple[DoorView, ...]:
         ground, found = self.ground, []
         for door in ground.board.doors if self.whole else ground.known_doors:
-            is_open = segments.segment(door.line) in (ground.opened if self.whole else ground.believed_open)
+            is_open = segments.from_line(door.line) in (ground.opened if self.whole else ground.believed_open)
             private = {"locked": door.locked, "secret": door.secret} if self.whole else {}
             found.append(DoorView(line=door.line, open=is_open, **private))
         return tuple(found)
@@ -115,7 +115,7 @@ def reach(sight: VisibleEncounter, ground: BoardState) -> tuple[Cells, Cells]:
     key = mover(sight, ground)
     if key is None:
         return 0, 0
-    easy, most = sight.tracker.paces(sight.play, key)
+    easy, most = sight.tracker.movement.paces(sight.play, key)
     found = movement.reach(sight.play, ground, key, most)
     return found.within(easy), found.within(most)
 

@@ -1,6 +1,6 @@
 """Characters as one viewer may see them."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import Field
@@ -9,8 +9,8 @@ from rules.characters import Character, Viewer
 from rules.core.base import View
 from rules.core.effects import Effect, EffectBody, Until
 from rules.core.figures import Gauge, Health
+from rules.core.game import Game
 from rules.core.looks import Colour, Crop
-from rules.core.play import Rulebook
 from rules.core.text import COMMON_WORDS, Name, Text, phrase, signed
 
 
@@ -41,16 +41,19 @@ class CharacterSummary(View):
     marks: tuple[Name, ...]
 
 
-def describe(game: Rulebook, ruleset: Any, effect: EffectBody) -> tuple[Name, ...]:
+def describe(game: Game, ruleset: Any, effect: EffectBody) -> tuple[Name, ...]:
     """Leaves out a value that the house rules no longer have, since nothing then reads it."""
-    parts = (("adjusts", effect.adjust, game.adjustable(ruleset)), ("modifies", effect.modifiers, game.checks(ruleset)))
+    parts = (
+        ("adjusts", effect.adjust, game.effects.adjustable(ruleset)),
+        ("modifies", effect.modifiers, game.checks.kinds(ruleset)),
+    )
     numbers = [
         phrase(COMMON_WORDS[term], name=names[key], by=signed(by))
         for term, changes, names in parts
         for key, by in changes.items()
         if key in names
     ]
-    return (*numbers, *game.describe(effect))
+    return (*numbers, *game.effects.describe(effect))
 
 
 def duration(until: Until | None, names: Mapping[str, str]) -> Text | None:
@@ -69,14 +72,14 @@ def duration(until: Until | None, names: Mapping[str, str]) -> Text | None:
     return COMMON_WORDS["lasts_to_wrap_up"]
 
 
-def _effect(game: Rulebook, ruleset: Any, effect: Effect, names: Mapping[str, str]) -> EffectView:
+def _effect(game: Game, ruleset: Any, effect: Effect, names: Mapping[str, str]) -> EffectView:
     return EffectView(
         id=effect.id, name=effect.name, does=describe(game, ruleset, effect), lasts=duration(effect.until, names)
     )
 
 
 def glance(
-    game: Rulebook, character: Character, ruleset: Any, viewer: Viewer, names: Mapping[str, str]
+    game: Game, character: Character, ruleset: Any, viewer: Viewer, names: Mapping[str, str]
 ) -> CharacterSummary:
     character = character.as_seen_by(viewer)
     readable = viewer.reads(character)
@@ -95,9 +98,9 @@ def glance(
         portrait=character.portrait,
         crop=character.crop,
         colour=character.colour,
-        health=game.health(character, ruleset),
-        subtitle=game.subtitle(character, ruleset) if readable else None,
-        gauges=game.gauges(character, ruleset) if readable else (),
+        health=game.sheet.health(character, ruleset),
+        subtitle=game.sheet.subtitle(character, ruleset) if readable else None,
+        gauges=game.sheet.gauges(character, ruleset) if readable else (),
         effects=tuple(effects),
-        marks=tuple(game.marks(character, readable)),
+        marks=tuple(game.sheet.marks(character, readable)),
     )

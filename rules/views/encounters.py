@@ -1,6 +1,5 @@
 """An encounter as one viewer may see it."""
 
-from collections.abc import Hashable, Iterable
 from functools import cache, cached_property
 from typing import Literal, NamedTuple, TypeVar
 
@@ -10,13 +9,14 @@ from rules.board import targeting
 from rules.board.board_state import board_state_of
 from rules.board.cells import Cell
 from rules.core.base import View
-from rules.core.play import Play, Rulebook
+from rules.core.game import Game
+from rules.core.parts.fight_display import Tag
+from rules.core.play import Play
 from rules.core.text import Name, Text
 from rules.dice.odds import Odds
 from rules.tracker import order, visibility
 from rules.tracker.commands.places import may_swap
-from rules.tracker.hooks import Tag
-from rules.tracker.state import RUNNING, Combatant, Phase, Tally
+from rules.tracker.state import NOT_RUNNING, Combatant, Phase, Tally
 from rules.views.characters import CharacterSummary, glance
 
 AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
@@ -132,7 +132,7 @@ class EncounterView(View):
 
     @property
     def running(self) -> bool:
-        return self.phase in RUNNING
+        return self.phase not in NOT_RUNNING
 
     @property
     def current(self) -> CombatantView | None:
@@ -161,7 +161,7 @@ class Progress(View):
 
 
 @cache
-def _phase_names(game: Rulebook, phases: tuple[Phase, ...]) -> tuple[PhaseName, ...]:
+def _phase_names(game: Game, phases: tuple[Phase, ...]) -> tuple[PhaseName, ...]:
     return tuple(PhaseName(id=phase, name=game.words[phase]) for phase in phases)
 
 
@@ -177,7 +177,7 @@ def target_at(play: Play, attacker: Combatant, target: Combatant, chance: float 
         ally=target.side == attacker.side,
         out=order.is_out(play, target),
         zone=target.zone,
-        health=play.game.health(character, play.ruleset).name,
+        health=play.game.sheet.health(character, play.ruleset).name,
         chance=chance,
         cell=aim.cell if aim else None,
         metres=aim.metres if aim and aim.cell else None,
@@ -205,7 +205,7 @@ class VisibleEncounter:
         self.visible: list[Combatant] = order.seen(play)
         self.ground = board_state_of(play)
         self.names = {each.character: play[each.character].name for each in self.visible}
-        awaited = self.tracker.to_declare(play) if self.fight.phase == "stance" else []
+        awaited = self.tracker.to_declare(play) if self.fight.declaring else []
         # Where a foe stands among the declarations would give its foresight away.
         self.to_declare = [
             key for key in awaited if key in self.names and (self.viewer.controls(play[key]) or not play[key].npc)
@@ -239,7 +239,9 @@ class VisibleEncounter:
 
     def _swaps(self, each: Combatant) -> tuple[Named, ...]:
         play = self.play
-        if self.fight.phase not in ("preparation", "stance") or not self.viewer.controls(play[each.character]):
+        if (self.fight.phase != "preparation" and not self.fight.declaring) or not self.viewer.controls(
+            play[each.character]
+        ):
             return ()
         allies = (play[other.character] for other in self.visible if may_swap(play, each, other))
         return tuple(Named(id=ally.id, name=ally.name) for ally in allies)
@@ -290,7 +292,7 @@ class VisibleEncounter:
             may_delay=active and each.delay is None,
             zone=None if self.ground else each.zone,
             out_of_sight=self._is_unseen(each.character),
-            tags=tuple(self.tracker.tags(play, character)) if fight.running else (),
+            tags=tuple(self.tracker.display.tags(play, character)) if fight.running else (),
             may_swap_with=self._swaps(each),
             tally=each.tally if readable and fight.phase in ("wrap_up", "closed") else None,
         )

@@ -3,9 +3,9 @@
 from hashlib import blake2b
 
 from campaigns.regions import frame_regions
-from core.live.messages import Regions
 from core.live.pages import live_page
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from rules.core.parts.catalogue import may_see
 from sheets.catalogue.outlines import outlines
 from sheets.catalogue.shop import catalogue_of, film_is_running

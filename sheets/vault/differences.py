@@ -34,10 +34,10 @@ def _missing_choices(character: Character, vault_rules: Ruleset, campaign_rules:
 def _named_numbers(game: Game, character: Character, ruleset: Ruleset) -> dict[Text, int]:
     """Returns the character's named numbers under a ruleset, including the maximum of each gauge such as HP."""
     numbers = {}
-    for name, value in game.labels(character, ruleset):
+    for name, value in game.sheet.labels(character, ruleset):
         if isinstance(name, Text):
             numbers[name] = value
-    for gauge in game.gauges(character, ruleset):
+    for gauge in game.sheet.gauges(character, ruleset):
         numbers[gauge.name] = gauge.most
     return numbers
 

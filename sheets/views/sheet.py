@@ -12,9 +12,9 @@ from campaigns.log.regions import log_regions
 from campaigns.queries import glances, timing_names
 from campaigns.regions import frame_regions, glance_rows, or_nobody
 from campaigns.views.play import acknowledge
-from core.live.messages import Regions
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from core.seats import seat_at, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of
@@ -73,18 +73,18 @@ def sheet_page(drawing: Renderer, key: str) -> Regions:
 
     return frame_regions(drawing) | {
         "head": drawing.shared("sheets/sheet.html#head", (reads, player), head),
-        "updates": drawing.part(
+        "updates": drawing.render(
             "sheets/sheet.html#updates", key=key, updates=_updates(drawing, character) if mine else ()
         ),
         "body": drawing.shared(f"games/{game.id}/sheet.html", reads, body) if readable else b"",
-        "notes": drawing.part(
+        "notes": drawing.render(
             "sheets/notes.html#notes",
             notes=tuple(texts.values()),
             earlier=private_notes.earlier(snapshot, viewer, character),
             key=key,
             editable=mine,
         ),
-        "backlinks": drawing.part(
+        "backlinks": drawing.render(
             "campaigns/journal/index.html#backlinks",
             pages=tuple(reading.backlinks(snapshot.campaign, viewer, character.name)),
         ),

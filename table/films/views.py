@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.regions import frame_regions
-from core.live.messages import Regions
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from core.seats import seat_in
 from core.storage import commands
 from core.web.bodies import form_body
@@ -18,7 +18,7 @@ def film_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     film = film_view(snapshot, viewer)
     party = possible_earners(snapshot) if viewer.gm else ()
-    return frame_regions(drawing) | {"film": drawing.part("table/films/page.html#film", film=film, party=party)}
+    return frame_regions(drawing) | {"film": drawing.render("table/films/page.html#film", film=film, party=party)}
 
 
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:

@@ -100,7 +100,7 @@ class _Cues:
             return token
         if self.viewer.plays and looks_like_dice(plain(title)):
             return self._cue("dice", label, expression=title, label=label, secret=secret)
-        if self.viewer.gm and names_a_check(title) and self.snapshot.game.read_check(title, self.snapshot.ruleset):
+        if self.viewer.gm and names_a_check(title) and self.snapshot.game.checks.read(title, self.snapshot.ruleset):
             return self._cue("check", label, wording=title, label=label)
         return token
 

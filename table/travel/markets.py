@@ -3,9 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.regions import frame_regions
-from core.live.messages import Regions
 from core.live.pages import live_page, render_live
-from core.live.parts import Renderer
+from core.live.parts import Regions
+from core.live.renderer import Renderer
 from core.seats import seat_in
 from rules.core.goods.stash import PORTABLE
 from table.travel.queries import market_view

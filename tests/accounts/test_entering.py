@@ -23,17 +23,17 @@ def signed_in(client):
 
 
 def test_the_first_start_link_makes_the_owner_once(client):
-    link = links.first_start()
+    link = links.issue_first_start_link()
     assert "too short" in client.post(link, ACCOUNT | {"new_password": "short"}).content.decode()
     client.post(link, ACCOUNT)
     assert signed_in(client)
     assert User.objects.get().owner
-    assert (client.get(link).status_code, links.first_start()) == (404, None)
+    assert (client.get(link).status_code, links.issue_first_start_link()) == (404, None)
 
 
 def test_sign_up_is_closed_until_the_owner_opens_it(client):
     assert client.post("/sign-up/", ACCOUNT).status_code == 404
-    client.post(links.first_start(), ACCOUNT | {"username": "Owner"})
+    client.post(links.issue_first_start_link(), ACCOUNT | {"username": "Owner"})
     client.post("/account/sign-up/", {"open": "on"})
     client.post("/sign-out/")
     assert "taken" in client.post("/sign-up/", ACCOUNT | {"username": "OWNER"}).content.decode()
@@ -53,7 +53,7 @@ def test_five_wrong_passwords_lock_a_name_however_it_is_spelt(client):
 
 def test_a_sign_in_link_survives_a_preview_works_once_and_allows_a_new_password(client):
     user = User.objects.create_user("mei", "forgotten")
-    link = links.one_time(user)
+    link = links.issue_one_time_link(user)
     client.get(link)
     assert not signed_in(client)
     client.post(link)
@@ -65,13 +65,13 @@ def test_a_sign_in_link_survives_a_preview_works_once_and_allows_a_new_password(
 
 
 def test_a_sign_in_link_expires(client):
-    link = links.one_time(User.objects.create_user("mei"))
+    link = links.issue_one_time_link(User.objects.create_user("mei"))
     OneTimeLink.objects.update(expires=timezone.now() - timedelta(seconds=1))
     assert client.post(link).status_code == 404
 
 
 def test_a_guests_personal_link_works_until_replaced_and_a_password_can_be_added(client):
-    link = links.personal(User.objects.create_user("guest-1", guest=True))
+    link = links.personal_link_path(User.objects.create_user("guest-1", guest=True))
     client.post(link)
     client.post("/account/link/")
     client.post("/account/password/", ACCOUNT)
@@ -123,7 +123,7 @@ def test_opening_sign_up_keeps_the_secret_key(cast):
 
 
 def test_replacing_a_link_signs_out_every_other_device(client):
-    link, other = links.personal(User.objects.create_user("guest-1", guest=True)), Client()
+    link, other = links.personal_link_path(User.objects.create_user("guest-1", guest=True)), Client()
     client.post(link), other.post(link)
     client.post("/account/link/")
     assert (signed_in(client), signed_in(other), other.post(link).status_code) == (True, False, 404)
@@ -131,7 +131,7 @@ def test_replacing_a_link_signs_out_every_other_device(client):
 
 def test_adding_a_password_ends_every_link_as_the_page_says(client):
     guest = User.objects.create_user("guest-1", guest=True)
-    personal, one_time = links.personal(guest), links.one_time(guest)
+    personal, one_time = links.personal_link_path(guest), links.issue_one_time_link(guest)
     client.post(personal)
     assert "signs out every other phone" in client.get("/account/").content.decode()
     client.post("/account/password/", ACCOUNT)
@@ -183,7 +183,7 @@ def test_the_address_for_phones_is_no_virtual_adapters(monkeypatch, virtual, rea
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     monkeypatch.setattr(addresses, "_listening", {})
     addresses.listen_on("0.0.0.0", 8000)
-    assert addresses.on_network() == f"http://{real}:8000"
+    assert addresses.url_on_network() == f"http://{real}:8000"
 
 
 def test_login_link_knows_a_guest_by_the_name_shown_and_lists_namesakes():

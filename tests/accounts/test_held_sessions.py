@@ -34,7 +34,7 @@ def guest(cast):
 
 def test_no_page_or_stream_shows_it_anything_beyond_its_campaign(cast, guest):
     vault = Campaign.objects.get(vault_of=guest.id)
-    personal_link = links.personal(guest.person.user)
+    personal_link = links.personal_link_path(guest.person.user)
     for campaign_id in (guest.other.id, vault.id):
         for path in Atlas(campaign_id).paths("player"):
             if path.startswith("/api/"):
@@ -109,7 +109,7 @@ def test_a_link_from_each_gm_opens_both_tables(cast, guest):
 def test_the_personal_link_opens_the_rest_but_not_for_a_copy_of_the_old_cookie(guest):
     copy = Client()
     copy.cookies["alpha_session"] = guest.borrowed.cookies["alpha_session"].value
-    guest.borrowed.post(links.personal(guest.person.user))
+    guest.borrowed.post(links.personal_link_path(guest.person.user))
     assert [browser.get(f"/{at(guest.own)}").status_code for browser in (guest.borrowed, copy)] == [200, 302]
 
 

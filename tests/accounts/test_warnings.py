@@ -17,28 +17,28 @@ def test_a_guest_is_shown_their_link_before_another_sign_in_takes_their_browser(
     phone, guest = join_as_guest(cast)
     other = User.objects.get(id=join_as_guest(cast, "阿強")[1])
     paths = {
-        "personal link": links.personal(other),
-        "one-time link": links.one_time(other),
+        "personal link": links.personal_link_path(other),
+        "one-time link": links.issue_one_time_link(other),
         "password": "/sign-in/",
         "new account": "/sign-up/",
     }
     page = text_of(phone.get(paths[way_in]))
     assert WARNING in page
-    assert links.personal(User.objects.get(id=guest)) in page
+    assert links.personal_link_path(User.objects.get(id=guest)) in page
 
 
 def test_nobody_is_warned_who_has_nothing_to_lose(cast):
     phone, guest = join_as_guest(cast)
-    link = links.personal(User.objects.get(id=guest))
+    link = links.personal_link_path(User.objects.get(id=guest))
     for browser in (phone, Client(), cast.mei.browser):
         assert "Going on will sign" not in text_of(browser.get(link))
 
 
 def test_a_session_from_a_gms_link_is_warned_without_being_shown_the_personal_link(cast):
     guest = join_as_guest(cast)[1]
-    page = text_of(open_way_back(cast, guest).get(links.one_time(cast.mei.user)))
+    page = text_of(open_way_back(cast, guest).get(links.issue_one_time_link(cast.mei.user)))
     assert WARNING in page
-    assert links.personal(User.objects.get(id=guest)) not in page
+    assert links.personal_link_path(User.objects.get(id=guest)) not in page
 
 
 def test_someone_who_is_shut_out_is_told_so_if_they_give_the_right_password(db):
@@ -53,6 +53,6 @@ def test_someone_who_is_shut_out_is_told_so_if_they_give_the_right_password(db):
 
 def test_a_guest_who_is_shut_out_is_told_so_by_their_link(db):
     browser = Client()
-    link = links.personal(User.objects.create_user("guest-1", guest=True, is_active=False))
+    link = links.personal_link_path(User.objects.create_user("guest-1", guest=True, is_active=False))
     assert SHUT_OUT in text_of(browser.post(link))
     assert "_auth_user_id" not in browser.session

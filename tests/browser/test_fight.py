@@ -49,7 +49,7 @@ def gm_ends_turn_of(gm, name):
 
 
 def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(visit):
-    gm = visit(links.first_start())
+    gm = visit(links.issue_first_start_link())
     gm.get_by_label("User name").fill("gm")
     gm.get_by_label("Password").fill("a long phrase")
     press(gm, "Make the account")

@@ -84,7 +84,7 @@ class Table:
         return show_encounter(self.play(by))
 
     def panel(self, by=GM):
-        return self.game.tracker.panel(self.play(by))
+        return self.game.tracker.display.panel(self.play(by))
 
     def prepare(self, *characters, hidden=(), sides=None):
         self.encounter = self.do("create_encounter", name="夜襲")["encounter"]

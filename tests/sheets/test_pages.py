@@ -81,4 +81,6 @@ def test_every_page_and_dialog_that_a_demo_leads_to_opens_in_chinese(cast, demo,
     cast.gm.browser.cookies["django_language"] = language
     opened = crawl(cast.gm, demo(system).campaign.id)
     assert unfinished(opened) == []
-    assert sum("/dialogs/" in path for path in opened) >= len(GAMES[system].dialogs) + len(GAMES[system].group_dialogs)
+    assert sum("/dialogs/" in path for path in opened) >= len(GAMES[system].sheet.dialogs) + len(
+        GAMES[system].sheet.group_dialogs
+    )

@@ -37,4 +37,4 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, name: str, address: str, **options: Any) -> None:
-        self.stdout.write(address.rstrip("/") + links.one_time(_find(name)))
+        self.stdout.write(address.rstrip("/") + links.issue_one_time_link(_find(name)))

@@ -40,12 +40,12 @@ class Command(BaseCommand):
     def announce(self, here: str) -> None:
         here, data = settings.PUBLIC_URL or here, settings.DATA_DIR if database.is_sqlite() else "PostgreSQL"
         self.stdout.write(f"Alpha Table is at {here}/  (data in {data})")
-        if (lan := addresses.on_network()) and not settings.PUBLIC_URL:
+        if (lan := addresses.url_on_network()) and not settings.PUBLIC_URL:
             self.stdout.write(f"Phones on the same network: {lan}/")
             import segno  # large, and seldom needed
 
             with suppress(UnicodeEncodeError):
                 segno.make(lan, micro=False).terminal(compact=True)
-        if path := links.first_start():
+        if path := links.issue_first_start_link():
             self.stdout.write(f"\nFirst start. Open this link to make your account:\n\n    {here}{path}\n")
         self.stdout.flush()

@@ -65,7 +65,7 @@ class Calling(Command):
         for key in asked:
             if at_once or secret:
                 with answering(play, called, narrowest(play.privately(secret), _readers(play, key, called))):
-                    play.game.roll_called(play, key, called)
+                    play.game.checks.roll(play, key, called)
                 results[key] = dict(play.result)
             elif len(play[key].calls) >= MOST_CALLS:
                 raise RuleError("too_many_calls", character=play[key].name, most=MOST_CALLS)
@@ -80,7 +80,7 @@ class Answering(CharacterCommand):
     call: Key | None = Field(None, description="Which of those that wait. By default, the oldest.")
 
     def attempt(self, play: AnyPlay, called: Any) -> None:
-        play.game.roll_called(play, self.character, called)
+        play.game.checks.roll(play, self.character, called)
 
     def run(self, play: Play) -> None:
         character = play[self.character]

@@ -9,7 +9,6 @@ from pydantic import Field
 from rules.characters import Character, Exposure, Row, Sheet
 from rules.core import histories
 from rules.core.base import Key, Label, merged
-from rules.core.card_table import card_table
 from rules.core.commands.base import CharacterCommand, Command
 from rules.core.events import GM_ONLY
 from rules.core.looks import Colour, Crop
@@ -42,7 +41,7 @@ def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = 
     made = play.game.character_type(id=play.dice.new_id(), name=name, sheet=sheet, exposure=exposure, **fields)
     play.put(made.but(sheet=_with_row_ids(play, made.sheet)))
     histories.move_old_lines(play, made.id)
-    play.game.reconcile(play, play[made.id] if copied else None, made.id)
+    play.game.sheet.reconcile(play, play[made.id] if copied else None, made.id)
     character: Character = play[made.id]
     return character
 
@@ -52,7 +51,7 @@ def rewrite_sheet(play: Play, character: str, patch: dict[str, Any]) -> None:
     after = before.model_validate({**dict(before), "sheet": merged(before.sheet.model_dump(), patch)})
     play.put(before.but(sheet=_with_row_ids(play, after.sheet)))
     histories.follow_an_edit(play, before)
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
 
 
 def differences(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
@@ -75,7 +74,7 @@ def _term(play: Play, key: str) -> Name:
 
 def field_name(play: Play, path: tuple[str, ...]) -> Name:
     # A campaign's own traits and skills are named in its ruleset, not among the game's words.
-    ratings = play.game.adjustable(play.ruleset)
+    ratings = play.game.effects.adjustable(play.ruleset)
     if path[0] in ("own_numbers", "own_texts") and path[-1] in play.ruleset.own_values:
         return play.ruleset.own_values[path[-1]].name
     if len(path) > 1 and path[-1] in ratings:
@@ -129,7 +128,7 @@ def _check_no_number_emptied(patch: dict[str, Any], saved: dict[str, Any], path:
 
 
 def _check_not_struck_down(play: Play, before: Character, after: Character) -> None:
-    was, now = play.game.health(before, play.ruleset), play.game.health(after, play.ruleset)
+    was, now = play.game.sheet.health(before, play.ruleset), play.game.sheet.health(after, play.ruleset)
     if now.level == "grave" and now.id != was.id:
         raise RuleError("grave_edit", character=after.name, state=now.name)
 
@@ -209,7 +208,7 @@ class Archive(CharacterCommand):
         character = play[self.character]
         if character.encounter:
             raise RuleError("archive_in_fight", character=character.name)
-        table = card_table(play)
+        table = play.game.card_table
         if self.archived and table and table.in_contest(play, self.character):
             raise RuleError("archive_in_contest", character=character.name)
         play.put(character.but(archived=self.archived))
@@ -258,7 +257,7 @@ class Claim(CharacterCommand):
         if not character.unclaimed or not play.by.id:
             raise RuleError("not_free", character=character.name)
         values: dict[str, Any] = {"player": play.players[play.by.id]}
-        table = card_table(play)
+        table = play.game.card_table
         shows_hand = table is not None and table.holds_cards(play, self.character)
         if shows_hand or not play.by.reads(character):
             play.revealing = values["revealing"] = True

@@ -33,7 +33,7 @@ def _labels(play: Play, character: str | None) -> dict[str, int]:
     roller = play[character]
     return {
         plain(spelling).casefold(): value
-        for name, value in (*own_values.labels(roller, play.ruleset), *play.game.labels(roller, play.ruleset))
+        for name, value in (*own_values.labels(roller, play.ruleset), *play.game.sheet.labels(roller, play.ruleset))
         for spelling in ((name.en, name.hant, name.hans) if isinstance(name, Text) else (name,))
     }
 
@@ -64,7 +64,7 @@ def _report(play: Play, character: str | None, audience: Readers, result: Rolled
 
 
 def _gauges(play: Play, character: str) -> tuple[Gauge, ...]:
-    return *play.game.gauges(play[character], play.ruleset), *own_values.gauges(play[character], play.ruleset)
+    return *play.game.sheet.gauges(play[character], play.ruleset), *own_values.gauges(play[character], play.ruleset)
 
 
 def _change_gauge(play: Play, character: str, line: GaugeLine) -> None:
@@ -79,10 +79,10 @@ def _change_gauge(play: Play, character: str, line: GaugeLine) -> None:
         raise InvalidError("number_too_large", most=f"{MILLION:,}")
     if amount.comment or not amount.formula.isdigit():
         _report(play, character, None, result, f":{line.name}{line.sign}{amount.formula}", amount.comment)
-    if by and gauge not in play.game.gauges(play[character], play.ruleset):
+    if by and gauge not in play.game.sheet.gauges(play[character], play.ruleset):
         own_values.change(play, character, gauge.id, by)
     elif by:
-        play.game.change_gauge(play, character, gauge.id, by)
+        play.game.sheet.change_gauge(play, character, gauge.id, by)
     else:
         play.emit("gauge_unchanged", character=play[character], gauge=gauge.name, only=play[character].open_to)
 
@@ -119,18 +119,18 @@ def _check_in(play: Play, text: str) -> str | None:
     if command is None:
         return None
     wording = text[command.end() :]
-    names = read_wording(wording, play.game.check_names(play.ruleset, None)).keys
+    names = read_wording(wording, play.game.checks.names(play.ruleset, None)).keys
     return wording if names or re.search(r"\d", wording) else None
 
 
 def _roll_check(play: Play, character: str | None, wording: str, audience: Readers) -> None:
     if not character:
         raise InvalidError("check_without_character", field="text")
-    called = play.game.read_check(wording, play.ruleset, play[character])
+    called = play.game.checks.read(wording, play.ruleset, play[character])
     if called is None:
         raise InvalidError("unknown_check", field="text", example=play.game.words["check_example"])
     with answering(play, called, audience):
-        play.game.roll_called(play, character, called)
+        play.game.checks.roll(play, character, called)
 
 
 def roll_line(play: Play, character: str, text: str) -> None:

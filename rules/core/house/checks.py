@@ -36,7 +36,7 @@ def _find_all(kind: type[Part], value: object, path: tuple[object, ...] = ()) ->
 def check_effects(game: Game, old: Ruleset, new: Ruleset, former_keys: Collection[str] = ()) -> None:
     """An effect may go on naming what has left the library, which is what `former_keys` are."""
     old_effects = {effect.fingerprint for _path, effect in _find_all(EffectBody, old)}
-    choices = {"adjust": game.adjustable(new), "modifiers": game.checks(new)}
+    choices = {"adjust": game.effects.adjustable(new), "modifiers": game.checks.kinds(new)}
     for path, effect in _find_all(EffectBody, new):
         if effect.fingerprint in old_effects:
             continue
@@ -78,10 +78,10 @@ def _names_of_the_game(game: Game, ruleset: Ruleset) -> list[Name]:
     """Returns all that a roll or a line of chat can call the numbers which every sheet of the game has."""
     bare = ruleset.model_copy(update={section: {} for section in ruleset.named_in_chat})
     character = specimen(game, bare)
-    names = [name for name, _value in game.labels(character, bare)]
-    for gauge in game.gauges(character, bare):
+    names = [name for name, _value in game.sheet.labels(character, bare)]
+    for gauge in game.sheet.gauges(character, bare):
         names += [gauge.id, gauge.name]
-    for slot in game.exchange.slots(bare):
+    for slot in game.import_export.slots(bare):
         if slot.kind == "gauge":
             names += [slot.id, slot.name, *slot.aliases]
     return names

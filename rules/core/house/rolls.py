@@ -1,12 +1,12 @@
 """An ability's roll is tried once when it is saved, so that a slip shows then and not in the middle of play."""
 
 from random import Random
-from typing import Any
 
 from rules.characters import GM, Character, Sheet
 from rules.core.commands.talk import roll_line
+from rules.core.game import Game
 from rules.core.growth.state import AbleSheet
-from rules.core.play import Play, Rulebook
+from rules.core.play import Play
 from rules.core.ruleset import Ruleset
 from rules.dice.notation import parse
 from rules.dice.source import Dice
@@ -14,7 +14,7 @@ from rules.errors import InvalidError, RuleError
 from rules.world import World
 
 
-def specimen(game: Rulebook[Any, Any], ruleset: Ruleset) -> Character:
+def specimen(game: Game, ruleset: Ruleset) -> Character:
     """Returns a character with the game's usual numbers, who exists only to try things on."""
     new_foe = ruleset.new_entry("foes") or {}
     character: Character = game.character_type(id="specimen", name="specimen", sheet=new_foe.get("sheet", {}))
@@ -29,7 +29,7 @@ def _reads_the_sheet(text: str) -> bool:
     return any(branch.data in ("label", "name") for branch in notation.tree.iter_subtrees())
 
 
-def check_roll(game: Rulebook[Any, Any], ruleset: Ruleset, character: Character, text: str, field: str) -> None:
+def check_roll(game: Game, ruleset: Ruleset, character: Character, text: str, field: str) -> None:
     """Refuses a roll that this character could never make."""
     scratch: Play = Play(game, World(characters={character.id: character}), ruleset, Dice(Random(0)), GM)
     try:

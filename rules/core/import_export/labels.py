@@ -66,7 +66,7 @@ class Labels:
         sheet: Any = game.character_type.model_fields["sheet"].annotation
         rows = [Slot(name, game.words[name], kind="rows") for name in sheet.lists()]
         self.slots: dict[str, Slot] = {}
-        for slot in (COMMON[0], *game.exchange.slots(ruleset), *COMMON[1:], *rows, *own_slots(ruleset), *CLOSING):
+        for slot in (COMMON[0], *game.import_export.slots(ruleset), *COMMON[1:], *rows, *own_slots(ruleset), *CLOSING):
             self.slots[slot.id] = slot
             if slot.kind == "gauge":
                 names = [phrase(COMMON_WORDS["maximum_of"], name=each) for each in (slot.name, slot.id)]

@@ -99,7 +99,7 @@ class _Reading:
 
     def _take_value(self, slot: Slot, cell: Cell) -> None:
         current, _, most = half_width(cell.text).partition("/") if slot.kind == "gauge" else (cell.text, "", "")
-        parts = self.game.exchange.expand(slot.id, current) | ({slot.id + MAXIMUM: most} if most else {})
+        parts = self.game.import_export.expand(slot.id, current) | ({slot.id + MAXIMUM: most} if most else {})
         values = {key: self._parsed(self.labels.slots[key], text) for key, text in parts.items() if text.strip()}
         if None in values.values():
             self.reject(cell, "cell_not_a_number" * (slot.kind in ("number", "gauge")))
@@ -171,7 +171,7 @@ class _Reading:
 
     def _with_fields(self, sheet: dict[str, Any]) -> dict[str, Any]:
         for (key, name), (level, cell) in self.fields.items():
-            patch = self.game.exchange.with_field(sheet, key, name, level.value)
+            patch = self.game.import_export.with_field(sheet, key, name, level.value)
             if not self._fits(sheet, patch):
                 self.reject(cell, "cell_out_of_range")
                 continue
@@ -185,7 +185,7 @@ class _Reading:
         for position, (key, given, cell) in enumerate(self.annotated):
             patch = None
             if given.remarks and position < MOST_ROWS:
-                patch = self.game.exchange.with_remarks(sheet, key, list(given.remarks))
+                patch = self.game.import_export.with_remarks(sheet, key, list(given.remarks))
             if patch and self._fits(sheet, patch):
                 sheet = merged(sheet, patch)
             else:
@@ -193,7 +193,7 @@ class _Reading:
         return sheet
 
     def _with_gauge(self, sheet: dict[str, Any], slot: Slot) -> dict[str, Any]:
-        exchange, most = self.game.exchange, self.value(slot.id + MAXIMUM)
+        exchange, most = self.game.import_export, self.value(slot.id + MAXIMUM)
         usual = exchange.gauges(self._character(sheet), self.ruleset).get(slot.id)
         if usual is None:
             self.kept += dict.fromkeys(self.found[key][1] for key in (slot.id, slot.id + MAXIMUM) if key in self.found)
@@ -223,11 +223,11 @@ class _Reading:
                 sheet = self._laid_over(sheet, patch_at(key, None if unstored else self.value(key)), key)
             elif key in self.found and key.startswith(OWN_TEXT):
                 sheet = self._laid_over(sheet, patch_at(key, self.value(key)), key)
-        for key, added in self.game.exchange.given(self._character(sheet)).items():
+        for key, added in self.game.import_export.given(self._character(sheet)).items():
             if key in self.found:
                 sheet = self._laid_over(sheet, patch_at(key, self.value(key) - added), key)
         sheet = self._with_remarks(self._with_fields(sheet))
-        if assumption := self.game.exchange.assumption(self._character(sheet), self.found):
+        if assumption := self.game.import_export.assumption(self._character(sheet), self.found):
             sheet = merged(sheet, assumption.patch)
             self.warnings.append(assumption.warning)
         for slot in slots.values():
@@ -238,9 +238,12 @@ class _Reading:
 
     def leftovers(self, character: Character) -> list[Cell]:
         """A derived value that agrees with the sheet is not lost by being left out."""
-        known = (*self.game.labels(character, self.ruleset), *self.game.exchange.derived(character, self.ruleset))
+        known = (
+            *self.game.sheet.labels(character, self.ruleset),
+            *self.game.import_export.derived(character, self.ruleset),
+        )
         agreeing = {(spelling, value) for name, value in known for spelling in spellings(name)}
-        agreeing |= {("initiative", self.game.exchange.initiative(character))}
+        agreeing |= {("initiative", self.game.import_export.initiative(character))}
         return [
             cell for cell in dict.fromkeys(self.kept) if (folded(cell.label[:200]), number(cell.text)) not in agreeing
         ]

@@ -91,7 +91,7 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
         character.sheet.model_dump(mode="json"),
         character.sheet.model_dump(mode="json", exclude_defaults=True),
     )
-    gauges, given = game.exchange.gauges(character, ruleset), game.exchange.given(character)
+    gauges, given = game.import_export.gauges(character, ruleset), game.import_export.given(character)
     values: dict[str, int | str] = dict.fromkeys(labels.slots, "")
     values[NAME], values[BACKGROUND] = character.name, background
     for key, meter in gauges.items():
@@ -115,11 +115,13 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
             continue
         if _means_the_same_elsewhere(slot, value, shipped):
             carried.append(key)
-    gauges_elsewhere = game.exchange.gauges(character, game.starter_ruleset)
-    carried += [name for key, name in game.exchange.gauge_fields.items() if key in gauges and key in gauges_elsewhere]
+    gauges_elsewhere = game.import_export.gauges(character, game.starter_ruleset)
+    carried += [
+        name for key, name in game.import_export.gauge_fields.items() if key in gauges and key in gauges_elsewhere
+    ]
     for path in carried:
         rest = merged(rest, patch_at(path, None))
-    rest |= game.exchange.stated(character)
+    rest |= game.import_export.stated(character)
     if left := {key: value for key, value in rest.items() if value != {}}:
         values[REST] = json.dumps(left, ensure_ascii=False, separators=(",", ":"))
     return Written(
@@ -127,10 +129,10 @@ def write_out(game: "Game", ruleset: Any, character: Character, background: str,
         labels={key: labels.written(slot, language) for key, slot in labels.slots.items()},
         gauges=list(gauges),
         unremarkable={REST, *(key for key, slot in labels.slots.items() if slot.sparse and not values[key])},
-        derived={say(name, language): value for name, value in game.exchange.derived(character, ruleset)},
-        palette=game.exchange.palette(character, ruleset, language),
-        initiative=game.exchange.initiative(character),
-        field_skills=_field_skills(game.exchange.field_skills(character, ruleset), labels, language),
+        derived={say(name, language): value for name, value in game.import_export.derived(character, ruleset)},
+        palette=game.import_export.palette(character, ruleset, language),
+        initiative=game.import_export.initiative(character),
+        field_skills=_field_skills(game.import_export.field_skills(character, ruleset), labels, language),
     )
 
 

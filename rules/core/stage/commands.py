@@ -7,10 +7,10 @@ from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
 from rules.core.base import Frozen, Key, Label, Prose, half_width
-from rules.core.card_table import card_table
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
+from rules.core.parts.cards import card_state
 from rules.core.play import Play
 from rules.core.stage.state import LONGEST_TEXT, MOST_IN_CAST, MOST_SCENES, Backdrop, Scene, Stage, marks_behind
 from rules.errors import MissingError, RuleError
@@ -46,8 +46,9 @@ def _put_on(play: Play, scene: Scene | None) -> None:
 
 
 def _bring_forward(play: Play, route: bool) -> None:
-    table = card_table(play)
-    cards = table.in_play(play.cards) if table and play.cards else None
+    table = play.game.card_table
+    state = card_state(play)
+    cards = table.in_play(state) if table and state else None
     behind = marks_behind([*play.encounters.values(), cards])
     play.others["stage"] = stage(play).but(route=route, route_was_shown=stage(play).route_unfolded, behind=behind)
 

@@ -7,7 +7,8 @@ from math import ceil
 from rules.characters import Character
 from rules.core.effects import MOST_EFFECTS, Effect, EffectBody, Until
 from rules.core.events import Readers
-from rules.core.play import Play, Rulebook
+from rules.core.game import Game
+from rules.core.play import Play
 from rules.core.ruleset import Ruleset
 from rules.core.time.clock import ROUNDS_A_MINUTE
 from rules.core.time.lifetimes import Lasts, lapsed
@@ -19,8 +20,8 @@ def _readers(play: Play, character: str, effect: Effect) -> Readers:
     return readers
 
 
-def check_names(game: Rulebook, ruleset: Ruleset, body: EffectBody) -> None:
-    for field, known in (("adjust", game.adjustable(ruleset)), ("modifiers", game.checks(ruleset))):
+def check_names(game: Game, ruleset: Ruleset, body: EffectBody) -> None:
+    for field, known in (("adjust", game.effects.adjustable(ruleset)), ("modifiers", game.checks.kinds(ruleset))):
         for name in sorted(getattr(body, field).keys() - known.keys()):
             raise InvalidError("unknown_choice", field=field, given=name, choices=", ".join(known))
 
@@ -30,13 +31,13 @@ def add_effect(play: Play, character: str, body: EffectBody) -> Effect:
     before = play[character]
     if len(before.effects) >= MOST_EFFECTS:
         raise RuleError("too_many_effects", most=MOST_EFFECTS)
-    fields = {name: getattr(body, name) for name in play.game.effect_type.model_fields if name != "id"}
-    effect = play.game.effect_type(id=play.dice.new_id(), **fields)
+    fields = {name: getattr(body, name) for name in play.game.effects.effect_type.model_fields if name != "id"}
+    effect = play.game.effects.effect_type(id=play.dice.new_id(), **fields)
     if effect.until and effect.until.slot in play.characters:
         play.relied_on.add(effect.until.slot)
     holder = play.put(before.but(effects=(*before.effects, effect)))
     play.emit("effect_added", character=holder, effect=effect.name, only=_readers(play, character, effect))
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
     return effect
 
 
@@ -48,14 +49,14 @@ def replace_effect(play: Play, character: str, effect: Effect) -> None:
         play.check_known(effect.until.slot)
     holder = play.put(before.but(effects=tuple(effect if each is old else each for each in before.effects)))
     play.emit("effect_edited", character=holder, effect=effect.name, only=_readers(play, character, effect))
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
 
 
 def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
     before = play[character]
     holder = play.put(before.but(effects=tuple(each for each in before.effects if each.id != effect.id)))
     play.emit(code, character=holder, effect=effect.name, only=_readers(play, character, effect))
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
 
 
 def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None], firing: bool = True) -> None:
@@ -69,7 +70,7 @@ def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until
                 continue
             if until is None:
                 if firing:
-                    play.game.fire(play, character, effect, "expiry")
+                    play.game.effects.fire(play, character, effect, "expiry")
                 drop_effect(play, character, effect, "effect_expired")
             else:
                 effects = (each.but(until=until) if each.id == effect.id else each for each in play[character].effects)

@@ -95,7 +95,11 @@ class Strike:
         if self.play.by.reads(self.play[self.target]) and not in_the_way:
             return checks.odds(self.check())
         known = checks.half_known_odds(self.own_side().plus(*self.situation()))
-        return known.model_copy(update={"caption": targeting.in_words(self.play, in_the_way)}) if in_the_way else known
+        return (
+            known.model_copy(update={"caption": targeting.describe_obstacle(self.play, in_the_way)})
+            if in_the_way
+            else known
+        )
 
     def location(self, natural: int) -> str:
         declared, known = entry(self.play, self.attacker).declared, {**self.play.ruleset.locations, "torso": TORSO}

@@ -15,19 +15,19 @@ from rules.games.alpha.ruleset import AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter, Weapon
 from rules.games.alpha.state import AlphaEncounter
 from rules.tracker.forecast.quiet import QuietPlay
-from rules.tracker.forecast.skirmish import Fighter, LightDice, Skirmish, State
+from rules.tracker.forecast.skirmish import Fighter, FighterState, Skirmish, UnrecordedDice
 
 
 @cache
 def _usual_damage(formula: str) -> int:
-    dice = LightDice(Random(0))
+    dice = UnrecordedDice(Random(0))
     return sum(roll_formula(formula, dice).total for _ in range(200))
 
 
 class AlphaFighter(Fighter[AlphaCharacter]):
     """Damage and shots are kept beside the state, which would otherwise seldom come up twice."""
 
-    def __init__(self, state: State[AlphaCharacter], side: str, fists: Weapon) -> None:
+    def __init__(self, state: FighterState[AlphaCharacter], side: str, fists: Weapon) -> None:
         super().__init__(state, side)
         self.damage = state.character.sheet.damage
         self.weapons = sorted(state.character.sheet.weapons or [fists], key=lambda each: -_usual_damage(each.damage))
@@ -37,7 +37,7 @@ class AlphaFighter(Fighter[AlphaCharacter]):
 class AlphaSkirmish(Skirmish[AlphaFighter]):
     play: QuietPlay[AlphaCharacter, AlphaRuleset, AlphaEncounter]
 
-    def muster(self, state: State[AlphaCharacter], side: str) -> AlphaFighter:
+    def muster(self, state: FighterState[AlphaCharacter], side: str) -> AlphaFighter:
         return AlphaFighter(state, side, self.play.ruleset.unarmed)
 
     def settle(self, fighter: AlphaFighter) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import ceil, inf
 
 from rules.board import cells, movement
-from rules.board.board_state import BoardState, cell_seen, require_board_state
+from rules.board.board_state import BoardState, require_board_state, visible_cell_of
 from rules.board.cells import Cell
 from rules.board.movement import Route, Way
 from rules.core.text import phrase
@@ -65,7 +65,7 @@ def reactions(play: AlphaPlay, mover: str, route: Route, guessing: bool = False)
     ground, offers = require_board_state(play), []
     for each in actions.opponents(play, mover):
         foe = each.character
-        if foe not in ground.tokens or (guessing and not cell_seen(play, ground, foe)):
+        if foe not in ground.tokens or (guessing and not visible_cell_of(play, ground, foe)):
             continue
         if actions.is_watching(play, each):
             furthest = inf if guessing and not play.by.reads(play[foe]) else _watched_range(play, foe)
@@ -78,7 +78,7 @@ def reactions(play: AlphaPlay, mover: str, route: Route, guessing: bool = False)
 
 def _plan(play: AlphaPlay, character: str, goal: Cell) -> Route:
     order.check_turn(play, character)
-    return movement.plan(play, character, goal, paces(play, character)[1])
+    return movement.plan_route(play, character, goal, paces(play, character)[1])
 
 
 def way(play: AlphaPlay, character: str, goal: Cell) -> Way:
@@ -90,7 +90,7 @@ def way(play: AlphaPlay, character: str, goal: Cell) -> Way:
 
 def march(play: AlphaPlay, character: str, goal: Cell) -> None:
     planned = _plan(play, character, goal)
-    went = movement.as_far_as_it_goes(play, character, planned)
+    went = movement.walkable_part(play, character, planned)
     _pay(play, character, went.metres)
     # A watcher is offered a shot only at a foe that is known by then.
     visibility.notice_passing(play, character, went.cells)

@@ -1,6 +1,6 @@
 """Alpha's fights. In each round everyone declares a stance, and then they take turns by initiative."""
 
-from rules.board.board_state import board_state_of, cell_seen
+from rules.board.board_state import board_state_of, visible_cell_of
 from rules.core.parts.fight_display import FightDisplay, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
@@ -55,9 +55,9 @@ def _visible_opponents(play: AlphaPlay, character_id: str) -> list[str]:
     board_state = board_state_of(play)
     if board_state is None:
         return known_ids
-    if not cell_seen(play, board_state, character_id):
+    if not visible_cell_of(play, board_state, character_id):
         return []
-    return [opponent_id for opponent_id in known_ids if cell_seen(play, board_state, opponent_id)]
+    return [opponent_id for opponent_id in known_ids if visible_cell_of(play, board_state, opponent_id)]
 
 
 class AlphaDisplay(FightDisplay[AlphaCharacter, AlphaRuleset, AlphaEncounter]):

@@ -11,17 +11,19 @@ from rules.core.ruleset import UNLISTED, pick
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, packaged, phrase
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import ledger, sums
-from rules.games.infinity.effects import Grants
+from rules.games.infinity.economy import ledger, sums
 from rules.games.infinity.paste import entries, stat_blocks
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, InfinityRuleset
-from rules.games.infinity.sheet import Holding, InfinityCharacter
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Holding
+from rules.games.infinity.sheet.traits import ATTRIBUTES, RANKS, SKILLS, EntryKind
 from rules.games.infinity.shop import installation, terms
 from rules.games.infinity.shop.state import GEAR, InfinityEntry, Tier
-from rules.games.infinity.traits import ATTRIBUTES, RANKS, SKILLS, WORDS, WareKind
 from rules.games.infinity.views import facts, updates
+from rules.games.infinity.words import WORDS
 
-_sum = lru_cache(maxsize=4096)(sums.read)
+_sum = lru_cache(maxsize=4096)(sums.parse_sum)
 
 
 @cache
@@ -70,7 +72,7 @@ def _requires(tier: Tier) -> Name | None:
 
 class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
     entry_type = InfinityEntry
-    kinds = {kind: WORDS[kind] for kind in get_args(WareKind) if kind not in ("derangement", "trait")}
+    kinds = {kind: WORDS[kind] for kind in get_args(EntryKind) if kind not in ("derangement", "trait")}
     ranks = RANKS
     unlisted = UNLISTED | {"proposed_by", "source", "energy", "spent", "regained", "fired", "used", "worn", "note"}
     unlisted |= {"Energy.waited"}

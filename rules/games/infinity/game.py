@@ -15,7 +15,6 @@ from rules.core.parts.films import Films
 from rules.core.parts.log import LogRules
 from rules.core.parts.sheet import SheetRules
 from rules.core.text import Language, Name
-from rules.games.infinity import derived, health
 from rules.games.infinity.catalogue import InfinityCatalogue
 from rules.games.infinity.commands import COMMANDS
 from rules.games.infinity.commands.checks import roll_called
@@ -23,16 +22,19 @@ from rules.games.infinity.commands.harm import Damage, SetTrack
 from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
-from rules.games.infinity.effects import InfinityEffect, InfinityEffectBody
+from rules.games.infinity.derived import summary, vitals
 from rules.games.infinity.films import Film, FilmView, show_film
 from rules.games.infinity.import_export import InfinityImportExport
+from rules.games.infinity.injuries import health
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, Chapters, InfinityRuleset, starter
-from rules.games.infinity.sheet import CalledPool, InfinityCharacter
+from rules.games.infinity.sheet.character import CalledPool, InfinityCharacter
+from rules.games.infinity.sheet.effects import InfinityEffect, InfinityEffectBody
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS, skill_name, usual_attribute, without_field
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.tracker import InfinityTracker
-from rules.games.infinity.traits import ATTRIBUTES, SAVES, SKILLS, WORDS, kind_of, skill_name, usual_attribute
 from rules.games.infinity.views import checks as check_views
 from rules.games.infinity.views import sheet as sheet_views
+from rules.games.infinity.words import WORDS
 from rules.tracker import demo
 
 FIGHT_EVENTS = {"resisted", "used_power", "reeled", "overcome", "devastated", "surprise_round"}
@@ -67,11 +69,11 @@ class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
     def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Gauge, ...]:
         return sheet_views.gauges(character)
 
-    def derive(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> derived.InfinityDerived:
-        return derived.derive(character)
+    def derive(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> summary.InfinityDerived:
+        return summary.derive_all(character)
 
     def explain(self, character: InfinityCharacter, ruleset: InfinityRuleset, value: str) -> Breakdown:
-        return derived.explain(character, value)
+        return summary.explain_value(character, value)
 
     def page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> sheet_views.SheetPage:
         return sheet_views.sheet_page(character, ruleset.prices.repair, ruleset)
@@ -90,14 +92,14 @@ class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
         if gauge_id == "willpower":
             Willpower(character=character_id, amount=amount).perform(play)
         elif gauge_id != "wounds":
-            pool = gauge_id.removeprefix(sheet_views.POOL)
+            pool = gauge_id.removeprefix(sheet_views.ENERGY_GAUGE_PREFIX)
             ChangeEnergy(character=character_id, pool=pool, amount=amount).perform(play)
         elif amount < 0:
             Damage(character=character_id, L=-amount).perform(play)
         else:
             play.check_controls(character_id)
             check_alive(play, character_id)
-            mended = derived.track(play[character_id]).turn(amount, ("B", "P"), ("L", "P"), ("A", "P"))
+            mended = vitals.track_of(play[character_id]).turn(amount, ("B", "P"), ("L", "P"), ("A", "P"))
             SetTrack(character=character_id, track=str(mended)).perform(play)
 
     def reconcile(self, play: InfinityPlay, before: Character | None, character_id: str) -> None:
@@ -120,7 +122,7 @@ class InfinityCheckRules(CheckRules[InfinityCharacter, InfinityRuleset]):
         return names
 
     def from_wording(self, wording: Wording, ruleset: InfinityRuleset) -> CalledPool | None:
-        skills = [key for key in wording.keys if kind_of(key) in SKILLS]
+        skills = [key for key in wording.keys if without_field(key) in SKILLS]
         attributes = [key for key in wording.keys if key not in skills]
         if not attributes:
             # A skill alone is rolled with its usual attribute.

@@ -8,25 +8,29 @@ from rules.core.effects import total
 from rules.core.figures import Meter
 from rules.core.import_export.slots import ImportExport, Macro, Slot
 from rules.core.text import COMMON_WORDS, Language, Name, phrase, say
-from rules.games.infinity import derived, effects, pools, powers, sums
-from rules.games.infinity.attack import traits_of
-from rules.games.infinity.pools import Pool
+from rules.games.infinity.checks import dice_pool, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import powers
+from rules.games.infinity.combat.weapon_stats import traits_of
+from rules.games.infinity.derived import totals, vitals
+from rules.games.infinity.economy import sums
+from rules.games.infinity.economy.sums import Sum
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import InfinityCharacter
-from rules.games.infinity.sums import Sum
-from rules.games.infinity.traits import (
+from rules.games.infinity.sheet import effects
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.traits import (
     ATTRIBUTES,
-    PER_FIELD,
     RANKS,
     SAVES,
     SKILLS,
-    WORDS,
+    SKILLS_WITH_FIELDS,
     Attribute,
     Vice,
     Virtue,
-    kind_of,
     skill_name,
+    without_field,
 )
+from rules.games.infinity.words import WORDS
 
 MOST_BCDICE = 200
 MOST_HKTRPG = 600
@@ -66,7 +70,7 @@ def _sum_in(text: str) -> Sum | None:
     typed = re.sub("[級级]|支[線线]|[劇剧]情", "", half_width(text).upper())
     typed = COUNTED_PLOTS.sub(lambda found: f" ({found[1] or found[4]}{found[2] or found[3]}) ", typed)
     try:
-        return sums.read(re.sub(r"[\s、;]+|,(?![0-9]{3})", " ", typed).strip())
+        return sums.parse_sum(re.sub(r"[\s、;]+|,(?![0-9]{3})", " ", typed).strip())
     except ValueError:
         return None
 
@@ -86,7 +90,7 @@ def _holdings_in(slot: str, text: str) -> dict[str, str]:
 
 
 def _from_holdings(character: InfinityCharacter, name: Attribute) -> int:
-    return total(effects.terms(character.at_rest().boons, "adjust", name))
+    return total(effects.granted_terms(character.at_rest().boons, "adjust", name))
 
 
 def _written(character: InfinityCharacter, name: Attribute) -> int:
@@ -115,7 +119,7 @@ def _macro(name: str, pool: Pool, language: Language, named: dict[str, int] | No
         remarks.append(phrase(COMMON_WORDS["part_of_pool"], rolled=MOST_BCDICE, size=pool.size))
     note = f"{name} ({say(remarks, language)})" if remarks else None
     hktrpg, added = None, pool.bonus - pool.lost
-    if pool.lost < pools.UNTRAINED["mental"]:
+    if pool.lost < dice_pool.LOST_WHEN_UNTRAINED["mental"]:
         hktrpg = f".{min(pool.size, MOST_HKTRPG)}wd{pool.again}" + (f"{added:+d}" if added else "")
     if pool.size > MOST_HKTRPG:
         name += f" ({say(phrase(COMMON_WORDS['part_of_pool'], rolled=MOST_HKTRPG, size=pool.size), language)})"
@@ -123,7 +127,7 @@ def _macro(name: str, pool: Pool, language: Language, named: dict[str, int] | No
 
 
 def _skill_macro(character: InfinityCharacter, skill: str, language: Language) -> Macro:
-    attribute = USUAL_ATTRIBUTE[SKILLS[kind_of(skill)]]
+    attribute = USUAL_ATTRIBUTE[SKILLS[without_field(skill)]]
     attribute_name, name = say(WORDS[attribute], language), say(skill_name(skill), language)
     named = {attribute_name: _written(character, attribute)}
     if skill in SKILLS:
@@ -141,7 +145,13 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
                 for name in ATTRIBUTES
             ),
             *(
-                Slot(f"skills.{name}", WORDS[name], OLDER_NAMES.get(name, ()), sparse=True, by_field=name in PER_FIELD)
+                Slot(
+                    f"skills.{name}",
+                    WORDS[name],
+                    OLDER_NAMES.get(name, ()),
+                    sparse=True,
+                    by_field=name in SKILLS_WITH_FIELDS,
+                )
                 for name in SKILLS
             ),
             Slot("health", WORDS["health"], ("HP", "生命"), "gauge"),
@@ -196,10 +206,10 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         return {"specialties": [*sheet.get("specialties", []), *added]}
 
     def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> dict[str, Meter]:
-        track = derived.track(character)
+        track = vitals.track_of(character)
         return {
             "health": Meter(current=track.P, max=track.size),
-            "willpower": Meter(current=derived.willpower(character), max=derived.value(character, "willpower")),
+            "willpower": Meter(current=totals.willpower_left(character), max=totals.value_of(character, "willpower")),
         }
 
     def fills(self, gauge: str) -> bool:
@@ -215,13 +225,13 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         return {"wounds": {"B": now.max - current if now.current == now.max else -1}}
 
     def derived(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, int]]:
-        return [(WORDS[name], derived.value(character, name)) for name in ("initiative", "defence", "speed", *SAVES)]
+        return [(WORDS[name], totals.value_of(character, name)) for name in ("initiative", "defence", "speed", *SAVES)]
 
     def given(self, character: InfinityCharacter) -> dict[str, int]:
         return {f"attributes.{name}": added for name in ATTRIBUTES if (added := _from_holdings(character, name))}
 
     def initiative(self, character: InfinityCharacter) -> int:
-        return derived.value(character, "initiative")
+        return totals.value_of(character, "initiative")
 
     def palette(self, character: InfinityCharacter, ruleset: InfinityRuleset, language: Language) -> list[Macro]:
         def word(key: str) -> str:
@@ -234,12 +244,12 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
             Macro(word("initiative"), f"1D10+{{{word('initiative')}}}", f".rr 1d10{self.initiative(character):+d}")
         ]
         for save in SAVES:
-            named = {word(save): derived.value(character, save)}
+            named = {word(save): totals.value_of(character, save)}
             macros.append(_macro(word(save), pools.save_for(character, save), language, named))
         for attribute in ATTRIBUTES:
             named = {word(attribute): _written(character, attribute)}
             macros.append(_macro(word(attribute), pools.pool_for(character, attribute, None), language, named))
-        for skill in sorted(sheet.skills, key=lambda skill: (list(SKILLS).index(kind_of(skill)), skill)):
+        for skill in sorted(sheet.skills, key=lambda skill: (list(SKILLS).index(without_field(skill)), skill)):
             if sheet.skills[skill]:
                 macros.append(_skill_macro(character, skill, language))
         for weapon in sheet.weapons:

@@ -6,7 +6,7 @@ from rules.core.base import Key
 from rules.core.play import Play
 from rules.core.time.lifetimes import Lasts
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import InfinityCharacter
+from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.tracker.state import Combatant, Encounter
 
 Action = Literal["standard", "move", "swift"]

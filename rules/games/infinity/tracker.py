@@ -7,15 +7,19 @@ from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
 from rules.core.text import phrase
 from rules.dice.source import Die
-from rules.games.infinity import conditions, costs, danger, defence, derived, effects, health, holds, movement
-from rules.games.infinity.actions import entry, spend
 from rules.games.infinity.chapters import genes, manoeuvres
-from rules.games.infinity.forecast import InfinitySkirmish
+from rules.games.infinity.combat import defence, gene_lock_offers, holds, movement
+from rules.games.infinity.combat.actions import combatant_of, spend
+from rules.games.infinity.combat.forecast import InfinitySkirmish
+from rules.games.infinity.derived import impairments, scores, totals, vitals
+from rules.games.infinity.economy import costs
+from rules.games.infinity.injuries import conditions, health
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import InfinityCharacter
+from rules.games.infinity.sheet import effects
+from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.state import Action, InfinityCombatant, InfinityEncounter, InfinityPlay
-from rules.games.infinity.traits import WORDS
 from rules.games.infinity.views.panel import Panel, panel
+from rules.games.infinity.words import WORDS
 from rules.tracker.flow import holders
 from rules.tracker.forecast.quiet import QuietPlay
 from rules.tracker.state import Initiative
@@ -28,18 +32,18 @@ class InfinityHooks(TurnHooks[InfinityCharacter, InfinityRuleset, InfinityEncoun
         holds.drop_broken(play)
         for combatant in play.fight.combatants:
             if combatant.left and not play[combatant.character].encounter:
-                danger.withdraw_offer(play, combatant.character)
+                gene_lock_offers.withdraw_offer(play, combatant.character)
 
     def round_began(self, play: InfinityPlay) -> None:
         manoeuvres.spring_surprise(play)
 
     def turn_began(self, play: InfinityPlay, character_id: str) -> None:
-        combatant = entry(play, character_id)
+        combatant = combatant_of(play, character_id)
         spent: list[Action] = []
         # A reaction since their last turn has used this turn's swift action in advance.
         if combatant.owes_swift:
             spent.append("swift")
-        if derived.severely(play[character_id], ("exhausted",)):
+        if impairments.find_severe_form(play[character_id], ("exhausted",)):
             spent.append("move")
         play.change_combatant(character_id, flat_footed=False, spent=tuple(spent), owes_swift=False)
         if combatant.posture == "all_out":
@@ -48,7 +52,7 @@ class InfinityHooks(TurnHooks[InfinityCharacter, InfinityRuleset, InfinityEncoun
 
     def turn_ended(self, play: InfinityPlay, character_id: str) -> None:
         # An offered roll for the gene lock waits for one turn of its owner's, and no longer.
-        danger.withdraw_offer(play, character_id)
+        gene_lock_offers.withdraw_offer(play, character_id)
         genes.suffer_conditions(play, character_id)
 
     def turn_skipped(self, play: InfinityPlay, character_id: str) -> None:
@@ -64,12 +68,12 @@ class InfinityHooks(TurnHooks[InfinityCharacter, InfinityRuleset, InfinityEncoun
             genes.count_round(play, character_id)
             # The round that willpower bought ends here.
             character = play[character_id]
-            if character.awake and not derived.is_conscious(character.but(awake=False)):
+            if character.awake and not vitals.is_conscious(character.but(awake=False)):
                 holds.go_limp(play, character_id)
 
     def fight_ended(self, play: InfinityPlay, character_id: str) -> None:
         """Closes the gene lock, renews what may be used once a scene, and reloads every weapon."""
-        genes.calm_down(play, character_id)
+        genes.end_danger(play, character_id)
         costs.renew(play, character_id, "a_scene")
         for weapon in play[character_id].sheet.weapons:
             if weapon.fired:
@@ -85,9 +89,9 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
         return panel(play, character_id)
 
     def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
-        if derived.is_gone(character):
+        if vitals.is_dead_or_destroyed(character):
             return []
-        combatant = entry(play, character.id)
+        combatant = combatant_of(play, character.id)
         tags = []
         if combatant.flat_footed and not character.sheet.object:
             tags.append(Tag(name=WORDS["flat_footed"]))
@@ -106,7 +110,7 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
         return tags
 
     def company(self, play: InfinityPlay, character_id: str) -> tuple[str, ...]:
-        return tuple(holds.grappling(play, character_id))
+        return tuple(holds.grapple_partners(play, character_id))
 
 
 class InfinityMovement(MovementRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
@@ -120,7 +124,7 @@ class InfinityMovement(MovementRules[InfinityCharacter, InfinityRuleset, Infinit
 
 
 class InfinityForecast(ForecastRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
-    """The tactic is in `rules.games.infinity.forecast`."""
+    """The tactic is in `rules.games.infinity.combat.forecast`."""
 
     def skirmish(self, play: QuietPlay) -> InfinitySkirmish:
         return InfinitySkirmish(play)
@@ -140,12 +144,12 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
     def roll_initiative(self, play: InfinityPlay, character: InfinityCharacter) -> Initiative:
         (face,) = play.dice.roll(1, 10)
         terms = [
-            Term(label=WORDS["initiative"], value=derived.value(character, "initiative")),
-            *effects.terms(character.boons, "modifiers", "initiative"),
-            *derived.ailing(character, "initiative"),
+            Term(label=WORDS["initiative"], value=totals.value_of(character, "initiative")),
+            *effects.granted_terms(character.boons, "modifiers", "initiative"),
+            *impairments.condition_penalties(character, "initiative"),
         ]
         # Severe deafness halves the result. The log shows that as one more term.
-        if derived.severely(character, ("deaf",)):
+        if impairments.find_severe_form(character, ("deaf",)):
             whole = max(0, face + total(terms))
             terms.append(Term(label=phrase(WORDS["halved_by"], name=WORDS["deaf"]), value=whole // 2 - whole))
         result = face + total(terms)
@@ -154,12 +158,12 @@ class InfinityTracker(Tracker[InfinityCharacter, InfinityRuleset, InfinityEncoun
         return Initiative(total=result, ties=self.tie_breaks(character, play.ruleset))
 
     def tie_breaks(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[int, ...]:
-        return derived.attribute(character, "composure"), derived.attribute(character, "dexterity")
+        return scores.attribute_score(character, "composure"), scores.attribute_score(character, "dexterity")
 
     def is_down(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> bool:
         """A fallen player character keeps their turn, because willpower can still buy them the round."""
-        skipped = character.npc and ruleset.skip_unconscious_npcs and not derived.is_conscious(character)
-        return skipped or derived.is_gone(character)
+        skipped = character.npc and ruleset.skip_unconscious_npcs and not vitals.is_conscious(character)
+        return skipped or vitals.is_dead_or_destroyed(character)
 
     def takes_turns(self, character: InfinityCharacter) -> bool:
         return not character.sheet.object

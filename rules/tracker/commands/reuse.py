@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.board.reuse import lay_again, tokens_at_their_starts
+from rules.board.reuse import copy_board_to_encounter, tokens_at_their_starts
 from rules.core.commands.base import EncounterCommand
 from rules.core.play import Play
 from rules.tracker import order
@@ -88,7 +88,7 @@ class Reuse(EncounterCommand):
         play.encounter_id = encounter.id
         play.relied_on |= {combatant.character for combatant in encounter.combatants}
         if opening.board and opening.placement:
-            lay_again(play, opening.board, opening.placement)
+            copy_board_to_encounter(play, opening.board, opening.placement)
         play.emit("encounter_opened", name=encounter.name)
         play.result["encounter"] = encounter.id
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.board.memory import before_leaving
+from rules.board.memory import remember_before_leaving
 from rules.core.base import Key, Label, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
 from rules.core.commands.characters import create
@@ -113,7 +113,7 @@ class Leave(EncounterCommand):
         order.combatant(play, self.character)
         character = play[self.character]
         play.emit("left", character=character)
-        before_leaving(play, self.character)
+        remember_before_leaving(play, self.character)
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:
             play.put(character.but(encounter=None))

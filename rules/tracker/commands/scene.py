@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from rules.board.reuse import put_away
+from rules.board.reuse import close_placement
 from rules.core.base import Frozen, Label, Prose
 from rules.core.commands.base import Command, EncounterCommand
 from rules.core.events import GM_ONLY
@@ -160,7 +160,7 @@ class Close(EncounterCommand):
         for each in extras:
             play.put(each.but(archived=True))
         play.change_fight(phase="closed")
-        put_away(play)
+        close_placement(play)
         play.emit("encounter_closed", name=play.fight.name)
         if extras:
             play.emit("foes_put_away", count=len(extras), only=GM_ONLY)

@@ -98,7 +98,7 @@ class Plan(Frozen):
         Each fight's dice are seeded by its number, so several batches add up to the same as one long run.
         """
         play = self._new_play()
-        simulator = order.tracker(play).skirmish(play)
+        simulator = order.tracker(play).forecast.skirmish(play)
         wins: Counter[str] = Counter()
         rounds: Counter[int] = Counter()
         down: Counter[str] = Counter()

@@ -40,7 +40,7 @@ def test_an_edit_that_would_kill_or_fell_is_refused_until_it_is_meant(system, sh
     with refused("grave_edit"):
         table.do("edit", hero, by=MEI, sheet=patch, careful=True)
     table.do("edit", hero, by=MEI, sheet=patch)
-    assert table.game.health(table[hero], table.ruleset).id == state
+    assert table.game.sheet.health(table[hero], table.ruleset).id == state
     table.do("edit", hero, by=MEI, sheet={"money": 3}, careful=True)
     assert table[hero].sheet.money == 3
 

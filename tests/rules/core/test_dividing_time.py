@@ -8,9 +8,9 @@ import pytest
 
 from rules.dice.source import Dice
 from rules.games.alpha import drift
-from rules.games.infinity import timed_effects
+from rules.games.infinity.recovery import timed_effects
 from rules.games.infinity.ruleset import Chapters
-from rules.games.infinity.sheet import Refill
+from rules.games.infinity.sheet.rows import Refill
 from tests.cast import STATS
 from tests.rules.table import Table, refused
 from tests.rules.travel.conftest import Expedition

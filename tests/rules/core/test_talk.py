@@ -19,7 +19,7 @@ def hero(table):
 def changes(monkeypatch):
     """What the game is asked to do. Each game's own tests say what it then does."""
     asked = []
-    monkeypatch.setattr(Alpha, "change_gauge", lambda game, play, *change: asked.append(change))
+    monkeypatch.setattr(type(Alpha.sheet), "change_gauge", lambda game, play, *change: asked.append(change))
     return asked
 
 
@@ -78,7 +78,7 @@ def test_a_gauge_line_changes_the_speakers_gauge(table, hero, changes, text, gau
 
 
 def test_a_gauge_can_be_set_and_setting_it_to_what_it_is_changes_nothing(table, hero, changes):
-    full = table.game.gauges(table[hero], table.ruleset)[0].value
+    full = table.game.sheet.gauges(table[hero], table.ruleset)[0].value
     table.do("say", hero, MEI, text=":HP=5")
     table.do("say", hero, MEI, text=f":HP={full}")
     assert changes == [(hero, "hp", 5 - full)]

@@ -23,12 +23,12 @@ from rules.registry import GAMES
 )
 def test_a_check_is_read_in_any_language(system, typed, terms):
     game = GAMES[system]
-    assert dict(game.read_check(typed, game.starter_ruleset)).items() >= terms.items()
+    assert dict(game.checks.read(typed, game.starter_ruleset)).items() >= terms.items()
 
 
 @pytest.mark.parametrize("typed", ["", "inside 5", "check 5", "INS PHY 5", "INS 5 6"])
 def test_words_that_name_no_one_check(typed):
-    assert GAMES["alpha"].read_check(typed, GAMES["alpha"].starter_ruleset) is None
+    assert GAMES["alpha"].checks.read(typed, GAMES["alpha"].starter_ruleset) is None
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from itertools import product
 
 import pytest
 
+from rules.core.game import demo_of
 from rules.tracker import order
 from rules.tracker.forecast.plan import Plan
-from rules.tracker.forecast.tally import wilson
+from rules.tracker.forecast.tally import wilson_interval
 from tests.rules.table import Table, refused
 
 
@@ -92,7 +93,7 @@ def test_it_agrees_with_the_same_fight_played_through_the_engine(system, one, ma
 def test_batches_add_up_to_one_run_and_each_demo_favours_the_party(system):
     table = Table(system)
     play = table.play()
-    table.game.set_up_demo(play)
+    demo_of(table.game).set_up(play)
     demo = Plan.of(play, {})
     whole = demo.play_out(7, 0, 400)
     assert demo.play_out(7, 0, 150).plus(demo.play_out(7, 150, 250)) == whole != demo.play_out(8, 0, 400)
@@ -111,4 +112,4 @@ def test_those_who_cannot_hurt_each_other_draw_and_one_side_is_no_fight():
 
 
 def test_the_interval_is_wilsons():
-    assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=0.0001)
+    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=0.0001)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from rules.core.import_export.writing import write_out
 from rules.games.alpha.effects import STATS
-from rules.games.infinity.traits import ATTRIBUTES, SKILLS
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SKILLS
 from rules.registry import GAMES
 from sheets.import_export import ccfolia, posts, tables, udonarium
 from tests.rules.table import Table

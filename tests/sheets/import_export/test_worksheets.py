@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 import pytest
 
-from rules.games.infinity.traits import SKILLS
+from rules.games.infinity.sheet.traits import SKILLS
 from tests.rules.table import refused
 from tests.sheets.import_export.books import book, edited, with_shared_texts
 from tests.sheets.import_export.test_reading import read, table

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from rules.board import targeting
-from rules.board.fields import GivenCell
+from rules.board.fields import CellInput
 from rules.board.movement import Way
 from rules.core.base import Key, Label, Line, Score
 from rules.core.commands.base import EncounterCommand, Rolls
@@ -72,7 +72,7 @@ class Attack(Striking):
         actions.spend(play, self.character, "main")
         if strike.aim:
             order.combatant(play, self.target)
-            targeting.check(play, strike.obstacle())
+            targeting.check_no_obstacle(play, strike.obstacle())
         elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
         self.resolve(strike, "attacked")
@@ -101,7 +101,7 @@ class React(Striking):
         strike, offer = self.strike(play), _take_offer(play, self.kind, self.character, self.target)
         play.limit(offer.takes(strike.weapon), f"{self.kind}_weapon")
         if strike.aim:
-            targeting.check(play, strike.obstacle())
+            targeting.check_no_obstacle(play, strike.obstacle())
         if self.kind == "overwatch":
             play.change_combatant(self.character, spent=(*actions.entry(play, self.character).spent, "overwatch"))
             others = (each for each in play.fight.offers if (each.kind, each.character) != (self.kind, self.character))
@@ -133,7 +133,7 @@ class Move(EncounterCommand):
     character: CharacterId
     zone: Label | None = None
     stay: bool = False
-    to: GivenCell | None = Field(
+    to: CellInput | None = Field(
         None, description="On a board. What is left of the move can be used later in the turn."
     )
 

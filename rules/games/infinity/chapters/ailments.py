@@ -6,11 +6,14 @@ A condition on a sheet records what it does, so every total can be worked out fr
 from rules.core.ruleset import pick
 from rules.core.time.clock import HOUR
 from rules.dice.source import Dice
-from rules.games.infinity import conditions, derived, pool_rolls, pools
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.sheet import Condition, InfinityCharacter
+from rules.games.infinity.checks import pool_rolls, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.derived import impairments
+from rules.games.infinity.injuries import conditions
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Condition
+from rules.games.infinity.sheet.traits import Attribute
 from rules.games.infinity.state import ACTIONS, Action, InfinityPlay
-from rules.games.infinity.traits import Attribute
 
 # The lengths of the two rests, in minutes.
 SHORT_REST = 15
@@ -46,7 +49,7 @@ def resistance_pool(
     condition = with_chapter_switch(play, pick(play.ruleset.conditions, kind, "condition"))
     if not condition.resisted_by or conditions.is_icebound_against(victim, kind):
         return None
-    return pools.resisting(victim, condition, best_of)
+    return pools.resistance_pool(victim, condition, best_of)
 
 
 def points_after_resisting(
@@ -64,9 +67,9 @@ def lost_actions(character: InfinityCharacter) -> tuple[Action, ...]:
     """Returns the actions of a turn that severe conditions take away."""
     if not character.sheet.conditions:
         return ()
-    held = derived.severely(character, derived.HELD)
-    retching = derived.severely(character, ("retching",))
-    if derived.is_convulsing(character) or (held and retching):
+    held = impairments.find_severe_form(character, impairments.IMMOBILE_FORMS)
+    retching = impairments.find_severe_form(character, ("retching",))
+    if impairments.is_convulsing(character) or (held and retching):
         return ACTIONS
     if held:
         # The swift action stays, because it may be no more than a thought.
@@ -92,7 +95,7 @@ def _in_order_of_easing(character: InfinityCharacter, first_id: str | None) -> l
 
 def _save_against(play: InfinityPlay, character_id: str, condition: Condition, saves_allowed: int) -> int:
     """Rolls against one condition until it is gone or the saves run out. Returns how many saves were rolled."""
-    pool = pools.resisting(play[character_id], condition)
+    pool = pools.resistance_pool(play[character_id], condition)
     unlogged_dice = Dice(play.server_dice.random)
     successes = 0
     saves_rolled = 0
@@ -102,7 +105,7 @@ def _save_against(play: InfinityPlay, character_id: str, condition: Condition, s
         else:
             successes += pool.count_with_bonus(unlogged_dice)
         saves_rolled += 1
-    conditions.take_off(play, character_id, [condition], successes)
+    conditions.reduce_rows(play, character_id, [condition], successes)
     return saves_rolled
 
 
@@ -114,8 +117,8 @@ def _take_long_rests(play: InfinityPlay, character_id: str, long_rests: int, fir
         if not to_ease:
             break
         condition = to_ease[0]
-        lower_score = min(derived.resistance(character, key).value for key in condition.resisted_by)
-        conditions.take_off(play, character_id, [condition], max(1, lower_score))
+        lower_score = min(impairments.resistance_term(character, key).value for key in condition.resisted_by)
+        conditions.reduce_rows(play, character_id, [condition], max(1, lower_score))
 
 
 def _take_short_rests(play: InfinityPlay, character_id: str, minutes: int, first_id: str | None) -> None:

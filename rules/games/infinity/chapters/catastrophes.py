@@ -4,11 +4,14 @@ What a power or a weapon inflicts is never catastrophic, so their code calls `he
 """
 
 from rules.core.text import Text
-from rules.games.infinity import conditions, derived, health
-from rules.games.infinity.conditions import FATIGUE, PAIN
-from rules.games.infinity.sheet import Condition, InfinityCharacter
+from rules.games.infinity.derived import impairments, vitals
+from rules.games.infinity.injuries import conditions, health
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.condition_kinds import FATIGUE, PAIN
+from rules.games.infinity.sheet.rows import Condition
+from rules.games.infinity.sheet.traits import Attribute
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS, Attribute
+from rules.games.infinity.words import WORDS
 
 CONSEQUENCES = {
     PAIN: "catastrophe_of_pain",
@@ -36,7 +39,7 @@ def consequence(condition: Condition) -> Text | None:
 
 def threshold(character: InfinityCharacter, condition: Condition) -> int:
     """Returns the most points that the character can have without a catastrophe: twice the higher key attribute."""
-    return 2 * derived.severe_past(character, condition)
+    return 2 * impairments.severity_threshold(character, condition)
 
 
 def _share_out(points: int, attributes: tuple[Attribute, ...]) -> dict[Attribute, int]:
@@ -80,7 +83,12 @@ def afflict(play: InfinityPlay, character_id: str, kind: str, points: int) -> No
 
     victim = play[character_id]
     condition = conditions.worst(victim, kind)
-    if condition is None or condition.catastrophic or consequence(condition) is None or derived.is_gone(victim):
+    if (
+        condition is None
+        or condition.catastrophic
+        or consequence(condition) is None
+        or vitals.is_dead_or_destroyed(victim)
+    ):
         return
     # Points that were there before have done their harm already.
     excess = condition.points - max(threshold(victim, condition), old_points)
@@ -93,4 +101,4 @@ def afflict(play: InfinityPlay, character_id: str, kind: str, points: int) -> No
     elif kind == FATIGUE:
         _damage_attributes_by_fatigue(play, character_id, excess)
     else:
-        conditions.replace(play, character_id, condition.but(catastrophic=True))
+        conditions.replace_row(play, character_id, condition.but(catastrophic=True))

@@ -9,10 +9,11 @@ from typing import NamedTuple, get_args
 
 from rules.core.figures import Step
 from rules.core.text import phrase
-from rules.games.infinity import derived
-from rules.games.infinity.sheet import InfinityCharacter
-from rules.games.infinity.traits import WORDS, DamageType, Energetic, Physical, Quality
-from rules.games.infinity.wounds import LIGHTEST_FIRST, Track
+from rules.games.infinity.derived import totals
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.traits import DamageType, Energetic, Physical, Quality
+from rules.games.infinity.sheet.wounds import LIGHTEST_FIRST, Track
+from rules.games.infinity.words import WORDS
 
 PHYSICAL_TYPES = get_args(Physical)
 ENERGY_TYPES = get_args(Energetic)
@@ -87,7 +88,7 @@ def _hardness(character: InfinityCharacter, profile: DamageProfile) -> Guard:
 
 def _reduction(character: InfinityCharacter, profile: DamageProfile) -> Guard:
     """Returns the better of the character's own reduction and any toughness that the blow does not bypass."""
-    best = derived.value(character, "reduction")
+    best = totals.value_of(character, "reduction")
     for boon in character.boons:
         if profile.type == "force_field":
             # A force field gets past any toughness that has a weakness, whatever the weakness is.

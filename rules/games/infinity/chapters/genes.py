@@ -9,12 +9,17 @@ from typing import NamedTuple
 from rules.core.effects import Term, total
 from rules.core.text import phrase
 from rules.dice.source import Die
-from rules.games.infinity import danger, derived, health, traits
 from rules.games.infinity.chapters import ailments, catastrophes
-from rules.games.infinity.conditions import PAIN
-from rules.games.infinity.sheet import InfinityCharacter, OpenLock
+from rules.games.infinity.combat import gene_lock_offers
+from rules.games.infinity.derived import scores, vitals
+from rules.games.infinity.derived.totals import value_of
+from rules.games.infinity.injuries import health
+from rules.games.infinity.sheet import traits
+from rules.games.infinity.sheet.character import InfinityCharacter, OpenLock
+from rules.games.infinity.sheet.condition_kinds import PAIN
+from rules.games.infinity.sheet.traits import ATTRIBUTES_OF, Attribute
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import ATTRIBUTES_OF, WORDS, Attribute
+from rules.games.infinity.words import WORDS
 
 
 class StageRoll(NamedTuple):
@@ -85,7 +90,7 @@ def stage_at_will(character: InfinityCharacter) -> int:
 def roll_bonuses(character: InfinityCharacter, stage: int) -> tuple[Term, ...]:
     """Returns what practice and a Presence past 5 add to the roll for a stage."""
     practice = Term(label=WORDS["gene_practice"], value=_practice(character, stage))
-    presence = derived.legend(character, "presence")
+    presence = scores.legend_term(character, "presence")
     return tuple(term for term in (practice, presence) if term.value)
 
 
@@ -104,7 +109,7 @@ def chance_to_open(character: InfinityCharacter, stage: int) -> float:
 
 def may_open(character: InfinityCharacter) -> bool:
     """Says whether the character is alive, and their lock is closed or could open to a higher stage."""
-    if derived.is_gone(character):
+    if vitals.is_dead_or_destroyed(character):
         return False
     if character.lock is None:
         return True
@@ -128,8 +133,8 @@ def _offer_roll(play: InfinityPlay, character: InfinityCharacter) -> None:
 
 def _was_badly_wounded(before: InfinityCharacter, after: InfinityCharacter) -> bool:
     """Says whether a blow dealt any aggravated damage, or lethal damage of half the character's health."""
-    old_track = derived.track(before)
-    new_track = derived.track(after)
+    old_track = vitals.track_of(before)
+    new_track = vitals.track_of(after)
     if new_track.A > old_track.A:
         return True
     new_lethal = new_track.L - old_track.L
@@ -150,12 +155,12 @@ def offer_rolls_after_harm(play: InfinityPlay, before: InfinityCharacter, attack
     if _was_badly_wounded(before, victim):
         _offer_roll(play, victim)
 
-    status = derived.status(victim)
-    just_fell = status in ("dying", "dead") and status != derived.status(before)
+    status = vitals.status_of(victim)
+    just_fell = status in ("dying", "dead") and status != vitals.status_of(before)
     # `known_to` lists the players who know of a hidden character. An offer would give their fall away to others.
     if just_fell and victim.encounter and not victim.known_to:
         for companion in play.party:
-            if companion.encounter == victim.encounter and derived.is_conscious(companion):
+            if companion.encounter == victim.encounter and vitals.is_conscious(companion):
                 _offer_roll(play, companion)
 
 
@@ -214,10 +219,10 @@ def open_lock(play: InfinityPlay, character_id: str, stage: int, raised: Attribu
     """
     before = play[character_id]
     without_lock = before.but(lock=None)
-    perception = derived.attribute(without_lock, "perception")
-    intelligence = derived.attribute(without_lock, "intelligence")
+    perception = scores.attribute_score(without_lock, "perception")
+    intelligence = scores.attribute_score(without_lock, "intelligence")
     instinct = min(perception, intelligence, MOST_INSTINCT)
-    instinct_bonus = traits.step(instinct)
+    instinct_bonus = traits.legend_level(instinct)
     lock = OpenLock(
         name=phrase(WORDS["lock_open"], stage=stage),
         stage=stage,
@@ -231,7 +236,7 @@ def open_lock(play: InfinityPlay, character_id: str, stage: int, raised: Attribu
     )
     if stage > 1:
         if raised is None:
-            raised = max(ATTRIBUTES_OF["physical"], key=lambda name: derived.attribute(without_lock, name))
+            raised = max(ATTRIBUTES_OF["physical"], key=lambda name: scores.attribute_score(without_lock, name))
         lock = _raise_attribute(lock, raised)
 
     opened = play.put(before.but(lock=lock))
@@ -253,8 +258,8 @@ def safe_rounds(character: InfinityCharacter) -> int:
     open_stage = character.lock.stage if character.lock else None
     without_lock = character.but(lock=None)
     if open_stage == LAST_STAGE:
-        return SAFE_ROUNDS_PER_WILL * derived.value(without_lock, "will")
-    rounds = min(derived.attribute(without_lock, name) for name in SAFE_TIME_ATTRIBUTES)
+        return SAFE_ROUNDS_PER_WILL * value_of(without_lock, "will")
+    rounds = min(scores.attribute_score(without_lock, name) for name in SAFE_TIME_ATTRIBUTES)
     if open_stage == 1 and character.sheet.gene_lock >= 2:
         # Someone who has reached stage 2 bears stage 1 for twice as long.
         return 2 * rounds
@@ -280,7 +285,7 @@ def close_lock(play: InfinityPlay, character_id: str) -> None:
     play.emit("lock_closed", character=closed, rounds=lock.rounds)
     # Losing raised Stamina shortens the wound track, which can kill.
     health.reconcile(play, before, character_id)
-    if derived.is_gone(play[character_id]):
+    if vitals.is_dead_or_destroyed(play[character_id]):
         return
 
     pain = PAIN_PER_EXTRA_ROUND * extra_rounds
@@ -318,4 +323,4 @@ def count_round(play: InfinityPlay, character_id: str) -> None:
 def end_danger(play: InfinityPlay, character_id: str) -> None:
     """Closes the lock and withdraws any offered roll, because the danger is over."""
     close_lock(play, character_id)
-    danger.withdraw_offer(play, character_id)
+    gene_lock_offers.withdraw_offer(play, character_id)

@@ -4,12 +4,16 @@ from typing import Literal, NamedTuple
 
 from rules.core.effects import Term
 from rules.core.text import Name
-from rules.games.infinity import actions, derived, holds, pools
 from rules.games.infinity.chapters import ailments, catastrophes
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.sheet import Burst, InfinityCharacter, Weapon
+from rules.games.infinity.checks import pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import actions, holds
+from rules.games.infinity.derived import scores, vitals
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Burst, Weapon
+from rules.games.infinity.sheet.traits import Attribute
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS, Attribute
+from rules.games.infinity.words import WORDS
 
 BodyPart = Literal["head", "eyes", "belly", "ribs"]
 ContestKind = Literal["grapple", "break_free", "trip", "shove", "feint"]
@@ -107,7 +111,7 @@ def land_called_shot(play: InfinityPlay, target_id: str, body_part: BodyPart, da
     """Gives the target of a called shot its condition, less the points that they resist."""
     shot = CALLED_SHOTS[body_part]
     points = damage // shot.damage_per_point
-    if not points or shot.condition not in play.ruleset.conditions or derived.is_gone(play[target_id]):
+    if not points or shot.condition not in play.ruleset.conditions or vitals.is_dead_or_destroyed(play[target_id]):
         return
     points = ailments.points_after_resisting(play, target_id, shot.condition, points, shot.resisted_by)
     catastrophes.afflict(play, target_id, shot.condition, points)
@@ -115,9 +119,9 @@ def land_called_shot(play: InfinityPlay, target_id: str, body_part: BodyPart, da
 
 def block_level(character: InfinityCharacter) -> int:
     """Returns what a block adds to defence: Brawl, or Weaponry if it is better and they have a melee weapon."""
-    brawl = derived.skill(character, "brawl")
+    brawl = scores.skill_level(character, "brawl")
     if any(weapon.form == "melee" for weapon in character.sheet.weapons):
-        return max(brawl, derived.skill(character, "weaponry"))
+        return max(brawl, scores.skill_level(character, "weaponry"))
     return brawl
 
 
@@ -180,7 +184,7 @@ def win_contest(
 
 def postures(play: InfinityPlay, character_id: str) -> list[Name]:
     """Returns the tags that manoeuvres have put on a combatant, such as "prone"."""
-    combatant = actions.entry(play, character_id)
+    combatant = actions.combatant_of(play, character_id)
     tags: list[Name] = []
     if combatant.blocking:
         tags.append(WORDS["blocking"])
@@ -190,7 +194,7 @@ def postures(play: InfinityPlay, character_id: str) -> list[Name]:
         tags.append(WORDS["prone"])
     if holds.holder_of(play, character_id):
         tags.append(WORDS["grappled"])
-    elif holds.grappling(play, character_id):
+    elif holds.grapple_partners(play, character_id):
         tags.append(WORDS["grapple"])
     return tags
 

@@ -1,8 +1,9 @@
 """This chapter lets only one item work in each slot of the body."""
 
-from rules.games.infinity.sheet import Holding, InfinityCharacter
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Holding
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 
 
 def _displaced_items(worn: list[Holding], before: InfinityCharacter | None) -> list[Holding]:

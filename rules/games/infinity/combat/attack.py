@@ -15,7 +15,7 @@ from rules.core.text import phrase
 from rules.dice.odds import Odds
 from rules.errors import RuleError
 from rules.games.infinity.chapters import ailments, genes
-from rules.games.infinity.chapters.damage_types import Nature
+from rules.games.infinity.chapters.damage_types import DamageProfile
 from rules.games.infinity.checks import pool_odds, pools
 from rules.games.infinity.checks.dice_pool import Pool, PoolRoll
 from rules.games.infinity.combat import defence, holds, weapon_stats
@@ -85,9 +85,9 @@ class Strike:
     # The weapon.
 
     @property
-    def nature(self) -> Nature:
+    def nature(self) -> DamageProfile:
         """The facts about the damage that decide which of the target's guards work against it."""
-        return Nature(self.weapon.damage_type, self.weapon.qualities, self.weapon.piercing)
+        return DamageProfile(self.weapon.damage_type, self.weapon.qualities, self.weapon.piercing)
 
     @property
     def damage_cap(self) -> int:
@@ -269,7 +269,7 @@ class Strike:
         """Returns the odds of a hit, as far as the sender may know them."""
         obstacle = self.obstacle()
         if obstacle:
-            caption = targeting.in_words(self.play, obstacle)
+            caption = targeting.describe_obstacle(self.play, obstacle)
             return self._half_known_odds().model_copy(update={"caption": caption})
         if not self.is_known():
             return self._half_known_odds()
@@ -367,9 +367,9 @@ class Strike:
 
         rider = self.rider()
         if rider and through:
-            points = ailments.after_resisting(play, self.target, rider.condition, rider.points or through)
+            points = ailments.points_after_resisting(play, self.target, rider.condition, rider.points or through)
             health.afflict(play, self.target, rider.condition, points)
-        genes.stir(play, target_before, self.attacker)
+        genes.offer_rolls_after_harm(play, target_before, self.attacker)
 
     def _damage_for_summary(self, damage: int) -> int:
         """Returns the damage that the attacker is credited with: what lands, unless that gives a closed sheet away."""

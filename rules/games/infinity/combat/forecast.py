@@ -26,7 +26,7 @@ from rules.games.infinity.sheet.rows import Weapon
 from rules.games.infinity.state import InfinityEncounter
 from rules.games.infinity.words import WORDS
 from rules.tracker.forecast.quiet import QuietPlay
-from rules.tracker.forecast.skirmish import Fighter, Skirmish, State
+from rules.tracker.forecast.skirmish import Fighter, FighterState, Skirmish
 
 DICE_PER_SUCCESS = 3
 """One success is worth about this many dice."""
@@ -61,7 +61,7 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
 
     play: QuietPlay[InfinityCharacter, InfinityRuleset, InfinityEncounter]
 
-    def muster(self, state: State[InfinityCharacter], side: str) -> InfinityFighter:
+    def muster(self, state: FighterState[InfinityCharacter], side: str) -> InfinityFighter:
         return InfinityFighter(state, side)
 
     def settle(self, fighter: InfinityFighter) -> None:
@@ -180,7 +180,7 @@ class InfinitySkirmish(Skirmish[InfinityFighter]):
 
     def _afflict(self, victim: InfinityFighter, kind: str, points: int) -> None:
         """Gives the victim points of a condition, less the successes of any roll that they have against it."""
-        pool = self.ask(victim, ("resisting", kind), lambda: ailments.resisting(self.play, victim.id, kind))
+        pool = self.ask(victim, ("resisting", kind), lambda: ailments.resistance_pool(self.play, victim.id, kind))
         if pool:
             points -= pool.count_with_bonus(self.dice)
         if points > 0:

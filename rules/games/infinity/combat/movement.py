@@ -53,8 +53,8 @@ def _plan_route(play: InfinityPlay, character_id: str, goal: Cell, trade: bool) 
     order.check_turn(play, character_id)
     metres = paces(play, character_id)
     if trade:
-        return movement.plan(play, character_id, goal, metres.with_both_actions)
-    return movement.plan(play, character_id, goal, metres.with_move_action)
+        return movement.plan_route(play, character_id, goal, metres.with_both_actions)
+    return movement.plan_route(play, character_id, goal, metres.with_move_action)
 
 
 def preview_move(play: InfinityPlay, character_id: str, goal: Cell) -> Way:
@@ -79,7 +79,7 @@ def move_to(play: InfinityPlay, character_id: str, goal: Cell, trade: bool) -> N
     """
     planned = _plan_route(play, character_id, goal, trade)
     # Something that they did not know of may stop them short, and they pay only for the part that they walk.
-    walked = movement.as_far_as_it_goes(play, character_id, planned)
+    walked = movement.walkable_part(play, character_id, planned)
 
     usable_actions: list[Action] = ["move"]
     if trade:

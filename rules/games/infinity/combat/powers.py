@@ -8,7 +8,7 @@ from rules.core.effects import Term, Until
 from rules.core.time import effect_timing
 from rules.errors import RuleError
 from rules.games.infinity.chapters import ailments, genes
-from rules.games.infinity.chapters.damage_types import Nature
+from rules.games.infinity.chapters.damage_types import DamageProfile
 from rules.games.infinity.checks import pools
 from rules.games.infinity.checks.dice_pool import Pool
 from rules.games.infinity.combat.attack import Strike
@@ -73,7 +73,7 @@ def _deal_damage(play: InfinityPlay, user_id: str, target_id: str, power: Power,
     blow_before_save = None
     if saved:
         blow_before_save = Track().plus(power.deals, damage_before_save)
-    health.damage(play, target_id, blow, nature=Nature(power.damage_type), before_a_save=blow_before_save)
+    health.damage(play, target_id, blow, nature=DamageProfile(power.damage_type), before_a_save=blow_before_save)
 
     if play[target_id].open_to is None:
         tally(play, user_id, dealt=damage)
@@ -96,7 +96,7 @@ def _inflict_condition(play: InfinityPlay, user_id: str, target_id: str, power: 
     points = power.condition_points or power.amount or min(net, most_successes(play[user_id], power))
     # A save that was made against the power stands for the roll against its condition.
     if power.against not in SAVES:
-        points = ailments.after_resisting(play, target_id, power.condition, points)
+        points = ailments.points_after_resisting(play, target_id, power.condition, points)
     health.afflict(play, target_id, power.condition, points)
 
 
@@ -135,7 +135,7 @@ def apply(play: InfinityPlay, user_id: str, target_id: str, power: Power, net: i
     if power.deals:
         _deal_damage(play, user_id, target_id, power, net, saved)
         # The danger may offer the target a roll for the gene lock.
-        genes.stir(play, target_before, user_id)
+        genes.offer_rolls_after_harm(play, target_before, user_id)
     if vitals.is_dead_or_destroyed(play[target_id]):
         return
     if power.heals:

@@ -14,13 +14,19 @@ from rules.core.ruleset import pick
 from rules.core.text import Name
 from rules.dice.odds import Odds
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import actions, conditions, costs, derived, pool_rolls, pools
 from rules.games.infinity.chapters import genes
+from rules.games.infinity.checks import pool_odds, pool_rolls, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import actions
 from rules.games.infinity.commands.powers import UsePower
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.sheet import CalledPool, InfinityCharacter, PoolTerms
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.economy import costs
+from rules.games.infinity.injuries import conditions
+from rules.games.infinity.sheet import condition_kinds
+from rules.games.infinity.sheet.character import CalledPool, InfinityCharacter, PoolTerms
+from rules.games.infinity.sheet.traits import SAVES, Again, Attribute, Save, Skill, without_field
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import SAVES, WORDS, Again, Attribute, Save, Skill, kind_of
+from rules.games.infinity.words import WORDS
 
 
 def specialty_term(character: InfinityCharacter, specialty_id: str | None, skill: str | None) -> Term:
@@ -32,7 +38,7 @@ def specialty_term(character: InfinityCharacter, specialty_id: str | None, skill
         return Term(label=WORDS["specialty"], value=0)
     specialties_by_id = {specialty.id or "": specialty for specialty in character.sheet.specialties}
     specialty = pick(specialties_by_id, specialty_id, "specialty")
-    if kind_of(specialty.skill) != kind_of(skill or ""):
+    if without_field(specialty.skill) != without_field(skill or ""):
         raise InvalidError("specialty_mismatch", field="specialty", name=specialty.name)
     return Term(label=specialty.name, value=1)
 
@@ -111,7 +117,7 @@ class Check(CheckCommand):
             self._roll_own_pool(play, self.dc)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        return pools.odds(self._own_pool(play), self.dc)
+        return pool_odds.odds_of(self._own_pool(play), self.dc)
 
 
 class Contest(CheckCommand):
@@ -153,9 +159,9 @@ class Contest(CheckCommand):
         """Shows the chance of winning. If the opponent's sheet is closed, it shows only the character's own dice."""
         pool = self._own_pool(play)
         if not play.by.reads(play[self.opponent]):
-            return pools.half_known_odds(pool)
+            return pool_odds.half_known_odds(pool)
         # The character wins a tie.
-        chance = pools.chance_to_beat(pool, self._opponent_pool(play), by=0)
+        chance = pool_odds.chance_to_beat(pool, self._opponent_pool(play), by=0)
         return Odds(dice=f"{pool.size} DP =", terms=pool.terms, chance=chance, caption=WORDS["contest_hint"])
 
 
@@ -165,9 +171,9 @@ class Reel(CharacterCommand, Rolls):
     type: Literal["reel"] = "reel"
 
     def run(self, play: InfinityPlay) -> None:
-        if derived.status(play[self.character]) != "reeling":
+        if vitals.status_of(play[self.character]) != "reeling":
             raise RuleError("not_reeling", character=play[self.character].name)
-        passed = actions.reel(play, self.character, play.dice)
+        passed = actions.roll_not_to_faint(play, self.character, play.dice)
         play.put(play[self.character].but(steadied=passed))
         play.result["success"] = passed
 
@@ -179,14 +185,14 @@ class PutOut(CharacterCommand, Rolls):
     modifier: Score = Field(0, description="Rolling on the ground gives 2.")
 
     def run(self, play: InfinityPlay) -> None:
-        if not conditions.worst(play[self.character], conditions.BURNING):
+        if not conditions.worst(play[self.character], condition_kinds.BURNING):
             raise RuleError("not_burning", character=play[self.character].name)
         if not actions.spend_from_sheet(play, self.character):
             # The character was reeling, and fainted.
             return
         pool = pools.save_for(play[self.character], "reflex", self.modifier)
         successes = pool_rolls.roll_check(play, self.character, pool, WORDS["put_out"], dc=1)
-        conditions.ease(play, self.character, conditions.BURNING, successes)
+        conditions.ease(play, self.character, condition_kinds.BURNING, successes)
 
 
 def called_pool(character: InfinityCharacter, terms: PoolTerms) -> Pool:
@@ -219,7 +225,7 @@ class CallCheck(Calling, PoolTerms):
     def run(self, play: InfinityPlay) -> None:
         asked_ids = self.characters
         if not asked_ids:
-            asked_ids = tuple(character.id for character in play.party if not derived.is_gone(character))
+            asked_ids = tuple(character.id for character in play.party if not vitals.is_dead_or_destroyed(character))
         self.but(characters=asked_ids).ask(play, self.roll_now, self.secret)
 
 

@@ -9,18 +9,22 @@ from rules.core.figures import Step
 from rules.core.mentions import CharacterId
 from rules.core.text import phrase
 from rules.core.time import effect_timing
-from rules.games.infinity import conditions, derived, pools, timed_effects
+from rules.games.infinity.checks import pools
+from rules.games.infinity.derived import totals, vitals
+from rules.games.infinity.injuries import conditions
+from rules.games.infinity.recovery import timed_effects
 from rules.games.infinity.recovery.on_the_clock import Recovery
-from rules.games.infinity.sheet import InfinityCharacter
+from rules.games.infinity.sheet import condition_kinds
+from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 from rules.travel.commands.journey import Travel
 from rules.travel.supplies import Spell
 
 
 def _preview_lines(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
     """Returns the preview's lines for how a character's health, willpower and energy have changed since `before`."""
-    bleeding = conditions.worst(before, conditions.BLEEDING)
+    bleeding = conditions.worst(before, condition_kinds.BLEEDING)
     if bleeding and conditions.may_clot(before) and not before.encounter:
         # Stamina rolls will decide what bleeding leaves of them, so the preview warns and does not guess.
         dice = max(1, pools.pool_for(before, "stamina", None).size)
@@ -29,20 +33,20 @@ def _preview_lines(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
 
     after = play[before.id]
     lines = []
-    old_track = derived.track(before)
-    new_track = derived.track(after)
+    old_track = vitals.track_of(before)
+    new_track = vitals.track_of(after)
     if old_track != new_track:
         lines.append(clock.note(play, before.id, WORDS["health"], f"{old_track} → {new_track}"))
 
-    old_willpower = derived.willpower(before)
-    new_willpower = derived.willpower(after)
+    old_willpower = totals.willpower_left(before)
+    new_willpower = totals.willpower_left(after)
     if old_willpower != new_willpower:
         lines.append(clock.note(play, before.id, WORDS["willpower"], f"{old_willpower} → {new_willpower}"))
 
     for old_pool, new_pool in zip(before.sheet.energies, after.sheet.energies, strict=True):
         if old_pool.spent != new_pool.spent:
-            old_energy = derived.energy(before, old_pool).current
-            new_energy = derived.energy(after, new_pool).current
+            old_energy = totals.energy_meter(before, old_pool).current
+            new_energy = totals.energy_meter(after, new_pool).current
             lines.append(clock.note(play, before.id, new_pool.name, f"{old_energy} → {new_energy}"))
     return lines
 
@@ -66,13 +70,13 @@ class InfinityAdvance(Advance):
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
         """Passes the time for everyone, moves the clock, and returns the lines of the preview."""
         characters = clock.in_play(play)
-        living = [character for character in characters if not derived.is_gone(character)]
+        living = [character for character in characters if not vitals.is_dead_or_destroyed(character)]
         resting = [character for character in living if self._is_resting(character)]
         clock.check_free_to_rest(play, resting)
 
         lines = []
         for character in characters:
-            if derived.is_gone(character):
+            if vitals.is_dead_or_destroyed(character):
                 # The dead recover nothing, but their effects still run out.
                 effect_timing.pass_minutes(play, character.id, minutes)
             else:
@@ -91,14 +95,14 @@ class InfinityAdvance(Advance):
 
         after = play[before.id]
         # Unless the GM forces it, the clock does not pass over a player character who is dying or would be.
-        if recovery.mends and timed_effects.in_peril(after):
-            play.limit(not timed_effects.in_peril(before), "someone_dying", character=before.name)
+        if recovery.mends and timed_effects.is_dying_or_dead(after):
+            play.limit(not timed_effects.is_dying_or_dead(before), "someone_dying", character=before.name)
             play.limit(False, "would_succumb", character=before.name)
 
         lines = []
         if before != after or before.sheet.conditions:
             lines += _preview_lines(play, before)
-        if minutes_rested is not None and not derived.is_gone(after):
+        if minutes_rested is not None and not vitals.is_dead_or_destroyed(after):
             lines += clock.keep_resting(play, before.id, minutes_rested, minutes)
         return lines
 

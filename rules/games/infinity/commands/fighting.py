@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.board import targeting
-from rules.board.fields import GivenCell
+from rules.board.fields import CellInput
 from rules.board.movement import Way
 from rules.core.base import Key, Label, Level, Line, Score, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
@@ -17,15 +17,18 @@ from rules.core.mentions import CharacterId
 from rules.core.ruleset import pick
 from rules.dice.odds import Odds
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import actions, attack, conditions, costs, defence, derived, health, holds, movement
-from rules.games.infinity.attack import MOST_AIM, Strike, Touch
 from rules.games.infinity.chapters import manoeuvres
 from rules.games.infinity.chapters.manoeuvres import BodyPart
+from rules.games.infinity.combat import actions, defence, holds, movement, weapon_stats
+from rules.games.infinity.combat.attack import MOST_AIM, Strike, Touch
 from rules.games.infinity.commands.checks import specialty_term
-from rules.games.infinity.sheet import Burst, Weapon
+from rules.games.infinity.derived import scores, totals
+from rules.games.infinity.economy import costs
+from rules.games.infinity.injuries import conditions, health
+from rules.games.infinity.sheet.rows import Burst, Weapon
+from rules.games.infinity.sheet.wounds import Track
 from rules.games.infinity.state import Action, InfinityPlay
-from rules.games.infinity.traits import WORDS
-from rules.games.infinity.wounds import Track
+from rules.games.infinity.words import WORDS
 from rules.tracker.commands.places import check_reach, check_zone
 
 ALL_OUT_DICE = 2
@@ -72,10 +75,10 @@ class Attack(EncounterCommand, Rolls):
         if not self.charge:
             return 0
         attacker = play[self.character]
-        speed = derived.value(attacker, "speed")
+        speed = totals.value_of(attacker, "speed")
         if play.fight.is_surprise:
             speed //= 2
-        strength = derived.attribute(attacker, "strength")
+        strength = scores.attribute_score(attacker, "strength")
         spare_defence = defence.spare_for_a_charge(play, self.character)
         return min(self.charge, speed, strength, spare_defence)
 
@@ -93,11 +96,11 @@ class Attack(EncounterCommand, Rolls):
             play.limit(not conditions.is_fatigued(attacker), "too_tired", character=attacker.name)
         if self.charge:
             play.limit(not self.all_out, "charge_or_all_out")
-            play.limit(not holds.grappling(play, self.character), "in_a_grapple", character=attacker.name)
+            play.limit(not holds.grapple_partners(play, self.character), "in_a_grapple", character=attacker.name)
         if weapon.form == "bow":
-            play.limit(not actions.entry(play, self.character).prone, "no_bow_lying_down")
+            play.limit(not actions.combatant_of(play, self.character).prone, "no_bow_lying_down")
         if weapon.ranged:
-            most_steps = attack.reach(attacker, weapon)
+            most_steps = weapon_stats.most_range_steps(attacker, weapon)
             play.limit(self.range_steps <= most_steps, "beyond_range", name=weapon.name, most=most_steps)
 
     def _uses_manoeuvres(self) -> bool:
@@ -132,10 +135,10 @@ class Attack(EncounterCommand, Rolls):
         if self.defence_successes is not None:
             play.check_gm()
         attacker = play[self.character]
-        weapon = pick(attack.weapons_of(attacker, play.ruleset), self.weapon, "weapon")
+        weapon = pick(weapon_stats.weapons_of(attacker, play.ruleset), self.weapon, "weapon")
         self._check_attacker_is_able(play, weapon)
 
-        _attribute, skill = attack.traits_of(weapon)
+        _attribute, skill = weapon_stats.traits_of(weapon)
         extra_terms = [
             specialty_term(attacker, self.specialty, skill),
             Term(label=WORDS["all_out"], value=ALL_OUT_DICE if self.all_out else 0),
@@ -172,15 +175,15 @@ class Attack(EncounterCommand, Rolls):
             return
 
         # This refuses a target who is not in the fight.
-        actions.entry(play, self.target)
-        targeting.check(play, strike.obstacle())
+        actions.combatant_of(play, self.target)
+        targeting.check_no_obstacle(play, strike.obstacle())
         if self.called_shot:
-            sense_range = derived.value(play[self.character], "senses")
+            sense_range = totals.value_of(play[self.character], "senses")
             play.limit(line_on_board.metres <= sense_range, "beyond_senses", metres=sense_range)
 
     def _spend_actions(self, play: InfinityPlay, on_a_board: bool) -> bool:
         """Spends the standard action, and for a charge the move action too. Returns False if the attacker faints."""
-        combatant = actions.entry(play, self.character)
+        combatant = actions.combatant_of(play, self.character)
         # On a board, a charger has already moved their token, unless their move action went on a block.
         has_run = on_a_board and "move" in combatant.spent and not combatant.blocking
         if self.charge and play.fight.is_surprise:
@@ -207,7 +210,7 @@ class Attack(EncounterCommand, Rolls):
         damage = strike.resolve()
         if self.called_shot:
             blow = Track().plus(strike.weapon.wound, damage)
-            got_through = health.work_out(play, target_before, blow, nature=strike.nature).through
+            got_through = health.work_out_blow(play, target_before, blow, nature=strike.nature).through
             manoeuvres.land_called_shot(play, self.target, self.called_shot, got_through)
 
     def run(self, play: InfinityPlay) -> None:
@@ -239,7 +242,7 @@ class Aim(EncounterCommand):
     character: CharacterId
 
     def run(self, play: InfinityPlay) -> None:
-        aim_dice = actions.entry(play, self.character).aim
+        aim_dice = actions.combatant_of(play, self.character).aim
         if aim_dice >= MOST_AIM:
             raise RuleError("fully_aimed", most=MOST_AIM)
         has_ranged_weapon = any(weapon.ranged for weapon in play[self.character].sheet.weapons)
@@ -276,7 +279,7 @@ class Brace(EncounterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         # This refuses a character who is not in the fight.
-        actions.entry(play, self.character)
+        actions.combatant_of(play, self.character)
         play.change_combatant(self.character, parry=self.successes, resolute=self.willpower)
         character = play[self.character]
         play.emit("braced", character=character, only=character.keepers)
@@ -288,25 +291,27 @@ class Move(EncounterCommand):
     type: Literal["move"] = "move"
     character: CharacterId
     zone: Label | None = None
-    to: GivenCell | None = Field(
+    to: CellInput | None = Field(
         None, description="The cell to move to, on a board. What is left of the move can be used later in the turn."
     )
     trade: bool = Field(False, description="On a board, the standard action may be traded for a second move.")
 
     def _move_without_a_board(self, play: InfinityPlay) -> None:
         check_zone(play, self.zone)
-        play.limit(not holds.grappling(play, self.character), "in_a_grapple", character=play[self.character].name)
+        play.limit(
+            not holds.grapple_partners(play, self.character), "in_a_grapple", character=play[self.character].name
+        )
         if not actions.spend(play, self.character, "move"):
             return
-        new_zone = self.zone or actions.entry(play, self.character).zone
+        new_zone = self.zone or actions.combatant_of(play, self.character).zone
         play.change_combatant(self.character, zone=new_zone)
         character = play[self.character]
         code = "moved_to" if self.zone else "moved"
-        play.emit(code, character=character, zone=self.zone, details={"speed": derived.value(character, "speed")})
+        play.emit(code, character=character, zone=self.zone, details={"speed": totals.value_of(character, "speed")})
 
     def run(self, play: InfinityPlay) -> None:
         if self.to:
-            movement.march(play, self.character, self.to, self.trade)
+            movement.move_to(play, self.character, self.to, self.trade)
         else:
             self._move_without_a_board(play)
 
@@ -314,7 +319,7 @@ class Move(EncounterCommand):
         """Shows the path across the board. A move that names no cell has no preview."""
         if self.to is None:
             raise InvalidError("no_preview")
-        return movement.way(play, self.character, self.to)
+        return movement.preview_move(play, self.character, self.to)
 
 
 class Act(EncounterCommand):

@@ -12,13 +12,15 @@ from rules.core.mentions import CharacterId
 from rules.core.secrets.withdrawals import Withdrawal
 from rules.core.text import Name
 from rules.errors import RuleError
-from rules.games.infinity import costs, derived, ledger, sums
 from rules.games.infinity.chapters import genes
+from rules.games.infinity.derived import scores, vitals
+from rules.games.infinity.economy import costs, ledger, sums
+from rules.games.infinity.economy.sums import SignedSumText, Sum
 from rules.games.infinity.films import MOST_MISSIONS, Film, Mission, film_of
-from rules.games.infinity.sheet import InfinityCharacter
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.traits import RANKS, legend_level
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.sums import SignedSumText, Sum
-from rules.games.infinity.traits import RANKS, WORDS, step
+from rules.games.infinity.words import WORDS
 
 XP_FOR_LEGENDARY_INTELLIGENCE = 3
 
@@ -43,7 +45,7 @@ def _mission(film: Film, key: str) -> Mission:
 
 
 def _reward(typed: str) -> str:
-    amount, taken = sums.read_signed(typed)
+    amount, taken = sums.parse_signed_sum(typed)
     if max(amount.points, amount.xp, *amount.plots.values()) > MILLION:
         raise RuleError("ledger_full", most=f"{MILLION:,}")
     return f"{'-' * taken}{amount}"
@@ -153,7 +155,7 @@ class RemoveMission(FilmCommand):
 
 
 def _pay(play: InfinityPlay, character: str, name: Name, reward: str) -> None:
-    amount, taken = sums.read_signed(reward)
+    amount, taken = sums.parse_signed_sum(reward)
     if not taken:
         ledger.transfer(play, character, Sum(), amount, name)
         return
@@ -164,7 +166,7 @@ def _pay(play: InfinityPlay, character: str, name: Name, reward: str) -> None:
 
 
 def _renew(play: InfinityPlay, character: str) -> None:
-    genes.calm_down(play, character)
+    genes.end_danger(play, character)
     costs.renew(play, character, "a_scene", "a_day", "a_film")
     c = play.put(play[character].but(used=()))
     if play.ruleset.chapters.genes and c.sheet.gene_lock in (1, 2) and not genes.has_mastered(c, c.sheet.gene_lock):
@@ -179,7 +181,7 @@ class ReturnHome(FilmCommand):
     xp: Level | None = Field(None, description="For each survivor, before what Intelligence adds. By default 10.")
 
     def survivors(self, play: InfinityPlay) -> list[InfinityCharacter]:
-        return [each for each in play.party if not derived.is_gone(each)]
+        return [each for each in play.party if not vitals.is_dead_or_destroyed(each)]
 
     def run(self, play: InfinityPlay) -> None:
         film, xp = _running(play), play.ruleset.prices.film_xp if self.xp is None else self.xp
@@ -193,7 +195,9 @@ class ReturnHome(FilmCommand):
             for mission in done:
                 if before.id in mission.earners or not mission.earners:
                     _pay(play, before.id, mission.name, mission.reward)
-            insight = XP_FOR_LEGENDARY_INTELLIGENCE * step(derived.attribute(before.at_rest(), "intelligence"))
+            insight = XP_FOR_LEGENDARY_INTELLIGENCE * legend_level(
+                scores.attribute_score(before.at_rest(), "intelligence")
+            )
             _pay(play, before.id, WORDS["survived"], f"{xp + insight}XP")
             _renew(play, before.id)
             was, now = (str(ledger.balance(each.sheet)) for each in (before, play[before.id]))

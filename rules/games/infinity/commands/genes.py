@@ -8,12 +8,15 @@ from rules.core.commands.base import CharacterCommand, Rolls
 from rules.core.text import phrase
 from rules.dice.odds import Odds
 from rules.errors import RuleError
-from rules.games.infinity import actions, costs, derived, ledger
 from rules.games.infinity.chapters import genes
-from rules.games.infinity.sheet import InfinityCharacter, Timing
+from rules.games.infinity.combat import actions
+from rules.games.infinity.derived import scores
+from rules.games.infinity.economy import costs, ledger
+from rules.games.infinity.economy.sums import Sum
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Timing
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.sums import Sum
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 
 
 class Stake(NamedTuple):
@@ -80,7 +83,7 @@ class OpenGeneLock(CharacterCommand, Rolls):
             raise RuleError("cannot_afford", price=str(price), balance=f"{character.sheet.xp}XP")
         stage = rolled_stage or genes.stage_at_will(character)
         timing: Timing = "move" if stage == 1 else "whole_round"
-        if not actions.take(play, self.character, timing):
+        if not actions.spend_if_fighting(play, self.character, timing):
             return False
         costs.change_willpower(play, self.character, -1)
         return True
@@ -88,7 +91,7 @@ class OpenGeneLock(CharacterCommand, Rolls):
     def _lose_stake(self, play: InfinityPlay, before: InfinityCharacter, stake: Stake) -> None:
         """Takes the XP and the Stamina for a forced roll that failed. It also brings pain equal to Stamina."""
         ledger.transfer(play, self.character, Sum(xp=stake.xp), Sum(), WORDS["forcing_the_lock"])
-        pain = derived.attribute(before, "stamina")
+        pain = scores.attribute_score(before, "stamina")
         genes.suffer_backlash(play, self.character, pain, stake.stamina)
 
     def run(self, play: InfinityPlay) -> None:
@@ -146,7 +149,7 @@ class ShiftGeneLock(CharacterCommand):
             raise RuleError("lock_raises_nothing", character=character.name)
         if self.raised in character.lock.adjust:
             raise RuleError("already_so", character=character.name)
-        if actions.take(play, self.character, "swift"):
+        if actions.spend_if_fighting(play, self.character, "swift"):
             genes.shift(play, self.character, self.raised)
 
 

@@ -13,14 +13,19 @@ from rules.core.commands.effects import AddEffect
 from rules.core.figures import Working
 from rules.core.time import effect_timing
 from rules.errors import RuleError
-from rules.games.infinity import conditions, danger, derived, health, wounds
 from rules.games.infinity.chapters import ailments, catastrophes, damage_types, genes
 from rules.games.infinity.chapters.damage_types import DamageProfile
-from rules.games.infinity.effects import InfinityEffectBody
-from rules.games.infinity.sheet import Rider, Wounds
+from rules.games.infinity.combat import gene_lock_offers
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.injuries import conditions, health
+from rules.games.infinity.sheet import wounds
+from rules.games.infinity.sheet.effects import InfinityEffectBody
+from rules.games.infinity.sheet.model import Wounds
+from rules.games.infinity.sheet.rows import Rider
+from rules.games.infinity.sheet.traits import Attribute, DamageType, Quality
+from rules.games.infinity.sheet.wounds import Point, Track
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS, Attribute, DamageType, Quality
-from rules.games.infinity.wounds import Point, Track
+from rules.games.infinity.words import WORDS
 
 NEXT_MARK: dict[Point, Point] = {"P": "B", "B": "L", "L": "A", "A": "P"}
 
@@ -61,13 +66,13 @@ class Damage(CharacterCommand, Wounds):
     def preview(self, play: InfinityPlay) -> Working:
         """Shows each step from the present wound track to the new one."""
         before = play[self.character]
-        steps = health.work_out(play, before, self._blow(), self.reduction, self._profile()).steps
+        steps = health.work_out_blow(play, before, self._blow(), self.reduction, self._profile()).steps
         # A preview's play is thrown away, so the damage can really be dealt.
         self.run(play)
         after = play[self.character]
-        first_step = health.step(WORDS["before"], derived.track(before))
+        first_step = health.make_step(WORDS["before"], vitals.track_of(before))
         return Working(
-            steps=(first_step, *steps), result=str(derived.track(after)), caption=WORDS[derived.status(after)]
+            steps=(first_step, *steps), result=str(vitals.track_of(after)), caption=WORDS[vitals.status_of(after)]
         )
 
 
@@ -93,9 +98,9 @@ class SetTrack(CharacterCommand):
     track: Line
 
     def run(self, play: InfinityPlay) -> None:
-        maximum = derived.track(play[self.character]).size
-        new_track = wounds.read(self.track, maximum)
-        health.change(play, self.character, new_track, "track_set")
+        maximum = vitals.track_of(play[self.character]).size
+        new_track = wounds.parse_track(self.track, maximum)
+        health.change_track(play, self.character, new_track, "track_set")
 
 
 class MarkBox(CharacterCommand):
@@ -106,11 +111,11 @@ class MarkBox(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         character = play[self.character]
-        track = derived.track(character)
+        track = vitals.track_of(character)
         if not track.of(self.box):
             raise RuleError("no_such_wound", character=character.name, wound=self.box)
         new_track = track.turn(1, (self.box, NEXT_MARK[self.box]))
-        health.change(play, self.character, new_track, "track_set")
+        health.change_track(play, self.character, new_track, "track_set")
 
 
 class EndRound(CharacterCommand):
@@ -125,7 +130,7 @@ class EndRound(CharacterCommand):
         character = play[self.character]
         play.limit(not character.encounter, "rounds_run_by_tracker", character=character.name)
         play.emit("round_passed", character=character)
-        danger.withdraw_offer(play, self.character)
+        gene_lock_offers.withdraw_offer(play, self.character)
         conditions.clot(play, self.character)
         genes.suffer_conditions(play, self.character)
         health.end_round(play, self.character)

@@ -15,13 +15,16 @@ from rules.core.mentions import CharacterId
 from rules.core.ruleset import pick
 from rules.dice.odds import Odds
 from rules.errors import RuleError
-from rules.games.infinity import actions, attack, costs, derived, holds, pools
 from rules.games.infinity.chapters import manoeuvres
 from rules.games.infinity.chapters.manoeuvres import ContestKind, ContestPools
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.sheet import InfinityCharacter
+from rules.games.infinity.checks import pool_odds, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import actions, attack, holds, weapon_stats
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.economy import costs
+from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 from rules.tracker.commands.places import check_reach
 
 
@@ -49,7 +52,7 @@ class GoProne(EncounterCommand):
     prone: bool = True
 
     def run(self, play: InfinityPlay) -> None:
-        if actions.entry(play, self.character).prone == self.prone:
+        if actions.combatant_of(play, self.character).prone == self.prone:
             raise RuleError("already_so", character=play[self.character].name)
         if self.prone:
             manoeuvres.check_chapter_is_on(play)
@@ -80,7 +83,7 @@ class Manoeuvre(EncounterCommand, Rolls):
         if self.target == self.character:
             raise RuleError("attack_self")
         # This refuses a target who is not in the fight.
-        actions.entry(play, self.target)
+        actions.combatant_of(play, self.target)
         attacker = play[self.character]
         contest = manoeuvres.contest_pools(self.kind, attacker, play[self.target])
         attacker_pool = pools.with_willpower(attacker, contest.attacker, self.willpower)
@@ -95,7 +98,7 @@ class Manoeuvre(EncounterCommand, Rolls):
 
         line_on_board = targeting.aim(play, self.character, self.target)
         if line_on_board:
-            targeting.check(play, line_on_board.obstacle(ranged=False))
+            targeting.check_no_obstacle(play, line_on_board.obstacle(ranged=False))
         else:
             check_reach(play, self.character, self.target)
 
@@ -107,7 +110,7 @@ class Manoeuvre(EncounterCommand, Rolls):
 
     def _roll_for_target(self, play: InfinityPlay, pool: Pool) -> int:
         """Returns the target's successes. An unconscious target does not resist."""
-        if not derived.is_conscious(play[self.target]):
+        if not vitals.is_conscious(play[self.target]):
             return 0
         roll = pool.roll(play.server_dice)
         play.emit(
@@ -168,14 +171,14 @@ class Manoeuvre(EncounterCommand, Rolls):
         contest = self._pools_before_size(play)
         target = play[self.target]
         if not play.by.reads(target):
-            return pools.half_known_odds(contest.attacker)
+            return pool_odds.half_known_odds(contest.attacker)
 
         contest = manoeuvres.with_size_penalty(contest, self.kind, play[self.character], target)
         pool = contest.attacker
-        if derived.is_conscious(target):
-            chance = pools.chance_to_beat(pool, contest.target, by=1)
+        if vitals.is_conscious(target):
+            chance = pool_odds.chance_to_beat(pool, contest.target, by=1)
         else:
-            chance = pools.odds(pool, 1).chance
+            chance = pool_odds.odds_of(pool, 1).chance
         return Odds(dice=f"{pool.size} DP =", terms=pool.terms, chance=chance, caption=WORDS[f"about_{self.kind}"])
 
 
@@ -187,8 +190,8 @@ class LetGo(EncounterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         held_ids = []
-        for partner_id in holds.grappling(play, self.character):
-            if actions.entry(play, partner_id).held_by == self.character:
+        for partner_id in holds.grapple_partners(play, self.character):
+            if actions.combatant_of(play, partner_id).held_by == self.character:
                 held_ids.append(partner_id)
         if not held_ids:
             raise RuleError("already_so", character=play[self.character].name)
@@ -205,7 +208,7 @@ class Reload(EncounterCommand):
     weapon: Key
 
     def run(self, play: InfinityPlay) -> None:
-        weapons = attack.weapons_of(play[self.character], play.ruleset)
+        weapons = weapon_stats.weapons_of(play[self.character], play.ruleset)
         weapon = pick(weapons, self.weapon, "weapon")
         if not weapon.fired:
             raise RuleError("magazine_full", name=weapon.name)
@@ -229,7 +232,7 @@ class Surprise(EncounterCommand):
         for character_id in (self.instigator, *self.aware):
             if character_id:
                 # This refuses anyone who is not in the fight.
-                actions.entry(play, character_id)
+                actions.combatant_of(play, character_id)
 
         # The ids in a command are a subclass of str, and the fight stores plain ones.
         instigator_id = str(self.instigator) if self.instigator else None

@@ -10,11 +10,11 @@ from rules.core.commands.characters import rewrite_sheet
 from rules.core.effects import Term
 from rules.dice.odds import Odds
 from rules.errors import RuleError
-from rules.games.infinity import pool_rolls, pools
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.sheet import Holding
+from rules.games.infinity.checks import pool_odds, pool_rolls
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.sheet.rows import Holding
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 
 REMORSE_DC = 1
 
@@ -74,7 +74,7 @@ class Sin(CharacterCommand, Rolls):
             _lose_morality(play, self.character)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        return pools.odds(self._remorse_pool(play), REMORSE_DC, WORDS["remorse_hint"])
+        return pool_odds.odds_of(self._remorse_pool(play), REMORSE_DC, WORDS["remorse_hint"])
 
 
 COMMANDS = (Sin,)

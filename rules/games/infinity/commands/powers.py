@@ -16,13 +16,18 @@ from rules.core.ruleset import pick
 from rules.core.text import phrase
 from rules.dice.odds import Odds
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import actions, costs, derived, pool_rolls, pools, powers
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.powers import Casting
-from rules.games.infinity.sheet import MOST_TARGETS, Holding, InfinityCharacter, Power
+from rules.games.infinity.checks import pool_odds, pool_rolls, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import actions, powers
+from rules.games.infinity.combat.powers import Casting
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.economy import costs
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import MOST_TARGETS, Holding, Power
+from rules.games.infinity.sheet.traits import SAVES
 from rules.games.infinity.shop import ownership
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import SAVES, WORDS
+from rules.games.infinity.words import WORDS
 from rules.tracker.commands.places import check_reach
 
 TOUCH_RANGE = 1
@@ -36,7 +41,7 @@ def _successes_needed(power: Power) -> int:
 
 def _save_pool(power: Power, target: InfinityCharacter) -> Pool | None:
     """Returns the save that a target rolls against a power, or None if they get none."""
-    if power.against == "reflex" and not derived.is_conscious(target):
+    if power.against == "reflex" and not vitals.is_conscious(target):
         # Someone who is unconscious cannot get out of the way.
         return None
     for save in SAVES:
@@ -48,8 +53,8 @@ def _save_pool(power: Power, target: InfinityCharacter) -> Pool | None:
 def _chance_to_beat_save(power: Power, pool: Pool | None, save: Pool) -> float | None:
     """Returns the chance that a power gets past a save, or None if there are too many dice to work it out."""
     if pool:
-        return pools.chance_to_beat(pool, save, by=1)
-    chance_to_save = pools.odds(save, power.dc).chance
+        return pool_odds.chance_to_beat(pool, save, by=1)
+    chance_to_save = pool_odds.odds_of(save, power.dc).chance
     if chance_to_save is None:
         return None
     return 1 - chance_to_save
@@ -131,7 +136,7 @@ class UsePower(CharacterCommand, Rolls):
             for target_id in target_ids:
                 # These refuse a target who is hidden in this fight, and one who is not in it.
                 play.check_known(target_id)
-                actions.entry(play, target_id)
+                actions.combatant_of(play, target_id)
         elif power.strikes:
             raise RuleError("power_needs_a_fight", name=power.name)
         else:
@@ -140,7 +145,7 @@ class UsePower(CharacterCommand, Rolls):
 
     def _check_in_range(self, play: InfinityPlay, power: Power, target_id: str) -> None:
         """Refuses a target that the board puts out of range. With no board, only a touch in a fight is checked."""
-        targeting.check(play, powers.obstacle(play, self.character, target_id, power))
+        targeting.check_no_obstacle(play, powers.obstacle(play, self.character, target_id, power))
         if power.range == TOUCH_RANGE and play.encounter_id and not targeting.aim(play, self.character, target_id):
             check_reach(play, self.character, target_id)
 
@@ -194,7 +199,7 @@ class UsePower(CharacterCommand, Rolls):
         target_ids = self._checked_target_ids(play, power)
         for target_id in target_ids:
             self._check_in_range(play, power, target_id)
-        if not actions.take(play, self.character, power.takes):
+        if not actions.spend_if_fighting(play, self.character, power.takes):
             # The user was reeling, and fainted.
             return
 
@@ -220,13 +225,13 @@ class UsePower(CharacterCommand, Rolls):
         terms = pool.terms if pool else ()
         obstacle = powers.obstacle(play, self.character, target_id, power)
         if obstacle:
-            return Odds(dice=dice, terms=terms, caption=targeting.in_words(play, obstacle))
+            return Odds(dice=dice, terms=terms, caption=targeting.describe_obstacle(play, obstacle))
 
         save = _save_pool(power, play[target_id])
         if save is None:
             if pool is None:
                 return Odds(dice="", terms=(), chance=1, caption=WORDS["no_roll"])
-            return pools.odds(pool, _successes_needed(power))
+            return pool_odds.odds_of(pool, _successes_needed(power))
 
         caption = phrase(WORDS["saved_against"], save=save.name)
         if not play.by.reads(play[target_id]):

@@ -13,11 +13,21 @@ from rules.core.commands.characters import rewrite_sheet
 from rules.core.figures import Step, Working
 from rules.core.text import Name, phrase
 from rules.errors import InvalidError, RuleError
-from rules.games.infinity import derived, ledger, sums
-from rules.games.infinity.sheet import Feat
+from rules.games.infinity.derived import scores
+from rules.games.infinity.economy import ledger, sums
+from rules.games.infinity.economy.sums import SignedSumText, Sum, SumText
+from rules.games.infinity.sheet.rows import Feat
+from rules.games.infinity.sheet.traits import (
+    HIGHEST_SKILL,
+    RANKS,
+    SKILLS_WITH_FIELDS,
+    Attribute,
+    Skill,
+    skill_name,
+    without_field,
+)
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.sums import SignedSumText, Sum, SumText
-from rules.games.infinity.traits import HIGHEST_SKILL, PER_FIELD, RANKS, WORDS, Attribute, Skill, kind_of, skill_name
+from rules.games.infinity.words import WORDS
 
 SPECIALTY_LEVELS = (3, 4)
 """Each of these levels of a skill earns one specialty at the lower price."""
@@ -42,7 +52,7 @@ class Award(CharacterCommand):
         ledger.transfer(play, self.character, amount, Sum(), ledger_text)
 
     def run(self, play: InfinityPlay) -> None:
-        amount, is_penalty = sums.read_signed(self.amount)
+        amount, is_penalty = sums.parse_signed_sum(self.amount)
         ledger_text = self.reason or WORDS["award"]
         if is_penalty:
             self._take_away(play, amount, ledger_text)
@@ -60,7 +70,7 @@ class Award(CharacterCommand):
 
     def preview(self, play: InfinityPlay) -> Working:
         """Shows how the amount was read. This is the same whichever character gets it."""
-        amount, is_penalty = sums.read_signed(self.amount)
+        amount, is_penalty = sums.parse_signed_sum(self.amount)
         sign = "−" if is_penalty else "+"
         steps = []
         if amount.plots:
@@ -92,7 +102,7 @@ class Purchase(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         offer = self.offer(play)
-        ledger.check_with_the_lord_god(play)
+        ledger.check_between_films(play)
         if offer.received is None:
             # What is spent on lasting things still counts toward the character's worth.
             ledger.transfer(play, self.character, offer.price, Sum(), offer.name, invests=True)
@@ -153,14 +163,14 @@ class BuySkill(Purchase):
         """Returns the skill's key on the sheet. Raises InvalidError for a field on a skill that has no fields."""
         if not self.field:
             return self.skill
-        if kind_of(self.skill) not in PER_FIELD:
+        if without_field(self.skill) not in SKILLS_WITH_FIELDS:
             raise InvalidError("skill_takes_no_field", field="field", skill=skill_name(self.skill))
-        return f"{kind_of(self.skill)}:{self.field}"
+        return f"{without_field(self.skill)}:{self.field}"
 
     def offer(self, play: InfinityPlay) -> Offer:
         prices = play.ruleset.prices
         skill = self._skill_with_field()
-        level = derived.skill(play[self.character], skill)
+        level = scores.skill_level(play[self.character], skill)
         if level >= HIGHEST_SKILL:
             raise RuleError("skill_at_top", most=HIGHEST_SKILL)
         if level == 0:
@@ -182,7 +192,7 @@ class BuySpecialty(Purchase):
         prices = play.ruleset.prices
         character = play[self.character]
         specialties = character.sheet.specialties
-        skill_level = derived.skill(character, self.skill)
+        skill_level = scores.skill_level(character, self.skill)
         discounts_earned = sum(skill_level >= level for level in SPECIALTY_LEVELS)
         discounts_used = sum(specialty.earned and specialty.skill == self.skill for specialty in specialties)
         is_discounted = discounts_used < discounts_earned
@@ -233,7 +243,7 @@ class Buy(Purchase):
 
     def offer(self, play: InfinityPlay) -> Offer:
         items = [*play[self.character].sheet.items, {"name": self.name}]
-        return Offer(self.name, sums.read(self.price), {"items": items})
+        return Offer(self.name, sums.parse_sum(self.price), {"items": items})
 
 
 class TradePlots(Purchase):

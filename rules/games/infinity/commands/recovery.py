@@ -16,16 +16,22 @@ from rules.core.time import effect_timing
 from rules.core.time.clock import DAY, HOUR
 from rules.dice.odds import Odds
 from rules.errors import ForbiddenError, InvalidError, RuleError
-from rules.games.infinity import actions, conditions, derived, health, ledger, pools, repairs
-from rules.games.infinity.effects import InfinityEffectBody
-from rules.games.infinity.pools import Pool
+from rules.games.infinity.checks import pool_odds, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import actions
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.economy import ledger, repairs
+from rules.games.infinity.economy.repairs import Quote
+from rules.games.infinity.economy.sums import Sum
+from rules.games.infinity.injuries import conditions, health
 from rules.games.infinity.recovery import natural_recovery
-from rules.games.infinity.repairs import Quote
-from rules.games.infinity.sheet import Care
+from rules.games.infinity.sheet import condition_kinds
+from rules.games.infinity.sheet.character import Care
+from rules.games.infinity.sheet.effects import InfinityEffectBody
+from rules.games.infinity.sheet.traits import Attribute
+from rules.games.infinity.sheet.wounds import Wound
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.sums import Sum
-from rules.games.infinity.traits import WORDS, Attribute
-from rules.games.infinity.wounds import Wound
+from rules.games.infinity.words import WORDS
 
 
 class Treatment(NamedTuple):
@@ -73,7 +79,7 @@ def check_not_fighting(play: InfinityPlay, character_id: str) -> None:
 def check_has_hours_to_spare(play: InfinityPlay, character_id: str) -> None:
     """Refuses a character who is dying or fighting, because rest and long-term care take hours."""
     character = play[character_id]
-    play.limit(derived.status(character) != "dying", "someone_dying", character=character.name)
+    play.limit(vitals.status_of(character) != "dying", "someone_dying", character=character.name)
     check_not_fighting(play, character_id)
 
 
@@ -119,7 +125,7 @@ class MedicineCommand(CharacterCommand, Rolls):
             raise InvalidError("successes_or_faces", field="faces")
         check_living_body(play, self.character)
         healer = play[self.healer]
-        play.limit(derived.is_conscious(healer), "not_conscious", character=healer.name)
+        play.limit(vitals.is_conscious(healer), "not_conscious", character=healer.name)
 
     def _medicine_pool(self, play: InfinityPlay, attribute: Attribute) -> Pool:
         return pools.pool_for(play[self.healer], attribute, "medicine", self.modifier)
@@ -159,8 +165,8 @@ class FirstAid(MedicineCommand):
 
     def run(self, play: InfinityPlay) -> None:
         before = play[self.character]
-        is_dying = derived.status(before) == "dying"
-        is_bleeding = conditions.worst(before, conditions.BLEEDING) is not None
+        is_dying = vitals.status_of(before) == "dying"
+        is_bleeding = conditions.worst(before, condition_kinds.BLEEDING) is not None
         self._check_can_tend(play, may_tend_self=is_bleeding)
         if not is_dying and not is_bleeding:
             raise RuleError("not_dying", character=before.name)
@@ -170,13 +176,13 @@ class FirstAid(MedicineCommand):
 
         successes = self._roll_medicine(play, "dexterity", "gave_first_aid")
         play.result["success"] = successes > 0
-        conditions.ease(play, self.character, conditions.BLEEDING, successes)
+        conditions.ease(play, self.character, condition_kinds.BLEEDING, successes)
         if is_dying and successes and self.healer != self.character:
             play.change_sheet(self.character, stable=True)
-            health.settle(play, before, self.character)
+            health.update_status(play, before, self.character)
 
     def preview(self, play: InfinityPlay) -> Odds:
-        return pools.odds(self._medicine_pool(play, "dexterity"), 1)
+        return pool_odds.odds_of(self._medicine_pool(play, "dexterity"), 1)
 
 
 class Treat(MedicineCommand):
@@ -220,7 +226,7 @@ class Treat(MedicineCommand):
         check_has_hours_to_spare(play, self.healer)
         care = self._care_so_far(play)
         patient = play[self.character]
-        track = derived.track(patient)
+        track = vitals.track_of(patient)
         # If the sheet is closed to the sender, a refusal would tell them which wounds are on it.
         if not track.of(self.wound) and play.by.reads(patient):
             raise RuleError("no_such_wound", character=patient.name, wound=self.wound)
@@ -230,14 +236,14 @@ class Treat(MedicineCommand):
         self._record_progress(play, care, total_successes, treatment.successes_needed)
         if total_successes >= treatment.successes_needed:
             mended = track.turn(1, (self.wound, treatment.becomes))
-            working = [health.step(f"1{self.wound} → {treatment.becomes}", mended)]
-            health.change(play, self.character, mended, "treated", working)
+            working = [health.make_step(f"1{self.wound} → {treatment.becomes}", mended)]
+            health.change_track(play, self.character, mended, "treated", working)
 
     def preview(self, play: InfinityPlay) -> Odds:
         """Shows the chance that this roll finishes the treatment."""
         pool = self._medicine_pool(play, "intelligence")
         still_needed = TREATMENTS[self.wound].successes_needed - self._care_so_far(play).successes
-        return pools.odds(pool, max(1, still_needed))
+        return pool_odds.odds_of(pool, max(1, still_needed))
 
 
 class Repair(CharacterCommand):
@@ -263,14 +269,14 @@ class Repair(CharacterCommand):
         patient = play[self.patient or self.character]
         if not play.by.reads(patient):
             raise ForbiddenError("not_yours", character=patient.name)
-        return repairs.quote(patient, play.ruleset.prices.repair, self.A, self.attribute_damage, self.conditions)
+        return repairs.make_quote(patient, play.ruleset.prices.repair, self.A, self.attribute_damage, self.conditions)
 
     def run(self, play: InfinityPlay) -> None:
         patient_id = self.patient or self.character
         quote = self._get_quote(play)
         check_alive(play, patient_id)
         check_not_fighting(play, patient_id)
-        ledger.check_with_the_lord_god(play)
+        ledger.check_between_films(play)
         ledger.transfer(play, self.character, Sum(points=quote.cost), Sum(), WORDS["repair"])
         repairs.carry_out(play, patient_id, quote)
 
@@ -282,8 +288,8 @@ class Repair(CharacterCommand):
     def preview(self, play: InfinityPlay) -> Working:
         """Shows the bill, the patient's wound track afterwards, and the points that the payer holds."""
         quote = self._get_quote(play)
-        afterwards = health.step(WORDS["afterwards"], quote.track)
-        points_held = health.step(WORDS["held"], play[self.character].sheet.points)
+        afterwards = health.make_step(WORDS["afterwards"], quote.track)
+        points_held = health.make_step(WORDS["held"], play[self.character].sheet.points)
         return Working(steps=(*quote.bill, afterwards, points_held), result=str(quote.cost), caption=WORDS["price"])
 
 

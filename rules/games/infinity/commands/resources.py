@@ -7,9 +7,11 @@ from pydantic import Field
 from rules.core.base import MILLION, Change, Key
 from rules.core.commands.base import CharacterCommand
 from rules.errors import RuleError
-from rules.games.infinity import costs, danger, derived
+from rules.games.infinity.combat import gene_lock_offers
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.economy import costs
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 
 FULL_REFILL = MILLION
 """Willpower stops at its maximum, so regaining this much fills it."""
@@ -32,7 +34,7 @@ class StayAwake(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         character = play[self.character]
-        if derived.is_gone(character) or derived.status(character) == "ok" or character.awake:
+        if vitals.is_dead_or_destroyed(character) or vitals.status_of(character) == "ok" or character.awake:
             raise RuleError("no_need_to_wake", character=character.name)
         character = play.put(character.but(awake=True))
         play.emit("stayed_awake", character=character)
@@ -79,7 +81,7 @@ class NewScene(CharacterCommand):
         else:
             costs.renew(play, self.character, "a_scene")
         # An offered roll for the gene lock does not outlast its scene.
-        danger.withdraw_offer(play, self.character)
+        gene_lock_offers.withdraw_offer(play, self.character)
         play.emit("new_film" if self.film else "new_scene", character=character)
 
 

@@ -11,12 +11,14 @@ from rules.core.mentions import CharacterId
 from rules.core.text import phrase
 from rules.core.time import effect_timing
 from rules.errors import ForbiddenError, InvalidError, RuleError
-from rules.games.infinity import health, ledger
 from rules.games.infinity.commands.recovery import check_alive, check_not_fighting
-from rules.games.infinity.sheet import InfinityCharacter
+from rules.games.infinity.economy import ledger
+from rules.games.infinity.economy.sums import Sum
+from rules.games.infinity.injuries import health
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.traits import RANKS, Rank
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.sums import Sum
-from rules.games.infinity.traits import RANKS, WORDS, Rank
+from rules.games.infinity.words import WORDS
 
 
 class BuyService(CharacterCommand):
@@ -56,7 +58,7 @@ class BuyService(CharacterCommand):
         play.limit(not patient.sheet.resurrected, "resurrected_before", character=patient.name)
         new_sheet = patient.sheet.unhurt().but(resurrected=True)
         play.put(patient.but(sheet=new_sheet))
-        health.settle(play, patient, patient.id)
+        health.update_status(play, patient, patient.id)
 
     def _lift_effect(self, play: InfinityPlay, patient: InfinityCharacter) -> None:
         for effect in patient.effects:
@@ -76,7 +78,7 @@ class BuyService(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         play.limit(play.ruleset.chapters.services, "chapter_off", name=WORDS.label("services"))
-        ledger.check_with_the_lord_god(play)
+        ledger.check_between_films(play)
         patient_id = self._find_patient(play).id
         price = self._price(play)
         check_not_fighting(play, patient_id)

@@ -9,19 +9,19 @@ from typing import Literal
 from pydantic import Field
 
 from rules.core.base import Key
-from rules.core.catalogue import may_see
 from rules.core.commands.base import CharacterCommand
 from rules.core.goods.armour import carry_spares
+from rules.core.parts.catalogue import may_see
 from rules.core.text import Name, phrase
 from rules.errors import MissingError, RuleError
-from rules.games.infinity import ledger, sums
 from rules.games.infinity.commands.recovery import check_alive
-from rules.games.infinity.sheet import Holding
+from rules.games.infinity.economy import ledger, sums
+from rules.games.infinity.economy.sums import Sum, SumText
+from rules.games.infinity.sheet.rows import Holding
 from rules.games.infinity.shop import installation, ownership, terms
 from rules.games.infinity.shop.state import InfinityEntry
 from rules.games.infinity.state import InfinityPlay
-from rules.games.infinity.sums import Sum, SumText
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 
 
 def _replace_holding(play: InfinityPlay, character_id: str, new_holding: Holding) -> None:
@@ -87,16 +87,16 @@ class BuyEntry(EntryCommand):
         """Returns the price of the next tier. Raises RuleError if it is not the price that the buyer saw."""
         other_price = entry.tiers[level].other_price
         if self.other_price and other_price:
-            price = sums.read(other_price)
+            price = sums.parse_sum(other_price)
         else:
-            price = sums.read(entry.price(level, play.ruleset.prices.feat) or "0")
-        if self.price is not None and sums.read(self.price) != price:
+            price = sums.parse_sum(entry.price(level, play.ruleset.prices.feat) or "0")
+        if self.price is not None and sums.parse_sum(self.price) != price:
             raise RuleError("entry_price_changed", name=entry.name, price=str(price))
         return price
 
     def _pay(self, play: InfinityPlay, entry: InfinityEntry, price: Sum, ledger_text: Name) -> None:
         """Checks that the character may buy the entry, and takes its price. Taking a quirk earns XP."""
-        ledger.check_with_the_lord_god(play)
+        ledger.check_between_films(play)
         for obstacle in terms.obstacles(play[self.character], entry, play.ruleset):
             play.limit(False, obstacle.code, **obstacle.values)
         reward = Sum()

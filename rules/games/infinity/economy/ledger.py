@@ -2,11 +2,11 @@
 
 from rules.core import histories
 from rules.core.base import MILLION
-from rules.core.films import film_of
 from rules.core.long_text import storable
 from rules.core.text import Name
 from rules.errors import RuleError
 from rules.games.infinity.economy.sums import Sum
+from rules.games.infinity.films import film_of
 from rules.games.infinity.sheet.model import InfinitySheet, LedgerLine
 from rules.games.infinity.sheet.traits import RANKS
 from rules.games.infinity.state import InfinityPlay

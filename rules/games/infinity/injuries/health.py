@@ -15,7 +15,7 @@ from rules.core.ruleset import pick
 from rules.core.text import Name, phrase
 from rules.errors import RuleError
 from rules.games.infinity.chapters import ailments, damage_types, slots
-from rules.games.infinity.chapters.damage_types import PLAIN, Nature
+from rules.games.infinity.chapters.damage_types import PLAIN_DAMAGE, DamageProfile
 from rules.games.infinity.combat import gene_lock_offers, holds
 from rules.games.infinity.derived import impairments, scores, totals, vitals
 from rules.games.infinity.injuries import conditions
@@ -116,8 +116,8 @@ def reconcile(play: InfinityPlay, before: InfinityCharacter | None, character_id
     if before and before.sheet.dead and not play[character_id].sheet.dead:
         play.check_gm()
     ownership.keep_in_order(play, before, character_id)
-    slots.keep_one_in_each(play, before, character_id)
-    ailments.follow_the_switch(play, character_id)
+    slots.take_off_displaced_items(play, before, character_id)
+    ailments.apply_chapter_switch(play, character_id)
     if before:
         _log_new_maximum(play, before, play[character_id])
     update_status(play, before, character_id)
@@ -169,7 +169,11 @@ class BlowOutcome:
 
 
 def work_out_blow(
-    play: InfinityPlay, character: InfinityCharacter, damage: Track, reduction: int = 0, nature: Nature = PLAIN
+    play: InfinityPlay,
+    character: InfinityCharacter,
+    damage: Track,
+    reduction: int = 0,
+    nature: DamageProfile = PLAIN_DAMAGE,
 ) -> BlowOutcome:
     """Returns what some damage would do to a character, and changes nothing.
 
@@ -179,7 +183,7 @@ def work_out_blow(
     steps: list[Step] = []
     if play.ruleset.chapters.damage_types:
         # With this optional chapter, armour is among the guards that depend on the damage's nature.
-        damage, steps = damage_types.guarded(character, damage, nature)
+        damage, steps = damage_types.apply_guards(character, damage, nature)
     else:
         reduction += totals.value_of(character, "reduction")
     if reduction:
@@ -239,7 +243,7 @@ def damage(
     dealt: Track,
     reduction: int = 0,
     rider: Rider | None = None,
-    nature: Nature = PLAIN,
+    nature: DamageProfile = PLAIN_DAMAGE,
     before_a_save: Track | None = None,
 ) -> int:
     """Deals damage to a character, and returns how much of it got past temporary HP.
@@ -275,7 +279,7 @@ def _add_condition_points(play: InfinityPlay, character_id: str, kind: str, temp
     new = old.but(
         points=new_points, resisted_by=template.resisted_by, penalises=template.penalises, severe=template.severe
     )
-    new = ailments.as_ruled(play, new)
+    new = ailments.with_chapter_switch(play, new)
 
     other_rows = [condition for condition in before.sheet.conditions if condition.id != old.id]
     if len(other_rows) >= MOST_ROWS:
@@ -300,7 +304,7 @@ def afflict(play: InfinityPlay, character_id: str, kind: str, points: int) -> No
         conditions.ease(play, character_id, kind, -points)
         return
     if conditions.is_icebound_against(play[character_id], kind):
-        damage(play, character_id, Track(L=points), nature=Nature("cold"))
+        damage(play, character_id, Track(L=points), nature=DamageProfile("cold"))
         return
     points_left = conditions.cancel_opposite(play, character_id, kind, points)
     if points_left:
@@ -333,9 +337,9 @@ def suffer_conditions(play: InfinityPlay, character_id: str) -> None:
             break
         play.emit("condition_harms", character=play[character_id], name=condition.name)
         if condition.kind == BURNING:
-            nature = Nature("heat")
+            nature = DamageProfile("heat")
         else:
-            nature = Nature(from_within=True)
+            nature = DamageProfile(from_within=True)
         damage(play, character_id, Track(L=condition.points), nature=nature)
 
     character = play[character_id]

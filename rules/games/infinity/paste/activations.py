@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from rules.core.effects import Until
-from rules.games.infinity.effects import Grants, InfinityEffectBody
 from rules.games.infinity.paste import bonuses, figures
 from rules.games.infinity.paste.figures import (
     COUNT,
@@ -20,8 +19,9 @@ from rules.games.infinity.paste.figures import (
 from rules.games.infinity.paste.gear import DAMAGE
 from rules.games.infinity.paste.lines import Line
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import MOST_TARGETS, Power
-from rules.games.infinity.traits import ATTRIBUTES, SKILLS, DamageType
+from rules.games.infinity.sheet.effects import Grants, InfinityEffectBody
+from rules.games.infinity.sheet.rows import MOST_TARGETS, Power
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SKILLS, DamageType
 
 TELLING = ("action", "cost", "potency", "roll", "against", "deals", "heals", "condition")
 """With any of these lines, something is a power."""

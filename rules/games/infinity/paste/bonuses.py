@@ -2,9 +2,9 @@
 
 import re
 
-from rules.games.infinity.effects import Grants
 from rules.games.infinity.paste.figures import glossary
-from rules.games.infinity.traits import ATTRIBUTES, SAVES, SKILLS
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS
 
 ADJUSTED = (*ATTRIBUTES, "defence", "speed", "initiative", "health_max")
 MODIFIED = ("attack", *SAVES, *SKILLS)

@@ -6,8 +6,8 @@ from rules.core.text import is_named, say
 from rules.games.infinity.paste.figures import glossary, has_only, is_a_formula, number, says_nothing
 from rules.games.infinity.paste.lines import Line, plain
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Energy, Refill
-from rules.games.infinity.traits import ATTRIBUTES
+from rules.games.infinity.sheet.rows import Energy, Refill
+from rules.games.infinity.sheet.traits import ATTRIBUTES
 
 POOL = re.compile(r"([^\W\d]{1,8}?)池?(?: ?[(, ](.*\+.*|.*\)))?。?$")
 RECOVERY_CLAUSE = re.compile(r"[,;。] ?([^,;。()]*(?:[恢回]复|回满|补满).*)$")

@@ -5,26 +5,27 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar, get_args
 
 from rules.core.base import LONGEST_PROSE
-from rules.core.catalogue import CatalogueEntry, Reading
+from rules.core.parts.catalogue import CatalogueEntry, Reading
 from rules.core.text import Text, phrase
 from rules.errors import TooLargeError
-from rules.games.infinity.effects import Grants
 from rules.games.infinity.paste import activations, bonuses, energies, figures, gear, headings, splitting
 from rules.games.infinity.paste.figures import first_of, given, glossary, has_only
 from rules.games.infinity.paste.lines import Line, joined, plain
 from rules.games.infinity.paste.splitting import Draft, Section
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Armour, Energy, Installed, Power, Weapon
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Armour, Energy, Installed, Power, Weapon
+from rules.games.infinity.sheet.traits import ATTRIBUTES, EntryKind, Slot
 from rules.games.infinity.shop import installation
 from rules.games.infinity.shop.state import GEAR, MOST_OF_A_TIER, MOST_TIERS, InfinityEntry, Tier
-from rules.games.infinity.traits import ATTRIBUTES, WORDS, Slot, WareKind
+from rules.games.infinity.words import WORDS
 
-KINDS: tuple[tuple[str, WareKind], ...] = (
+KINDS: tuple[tuple[str, EntryKind], ...] = (
     ("血统", "bloodline"), ("改造", "modification"), ("瞳术", "eye_art"), ("称号", "title"),
     ("专长", "feat"), ("天赋", "talent"), ("缺憾|缺陷", "flaw"), ("怪癖", "quirk"),
     ("能量池", "energy"), ("法术", "spell"), ("技艺", "technique"),
 )  # fmt: skip
-LASTING_BONUS: dict[WareKind, str] = {
+LASTING_BONUS: dict[EntryKind, str] = {
     "bloodline": "innate", "modification": "innate", "eye_art": "innate",
     "title": "cultivation", "technique": "cultivation", "energy": "cultivation",
 }  # fmt: skip
@@ -104,16 +105,16 @@ class _Reader:
         first = next(line.raw for line in self.lines if line.raw)
         return opening.heading.name or (named and headings.tidy(named[0].raw)) or next(iter(titles), first[:20])
 
-    def _kind(self) -> WareKind:
+    def _kind(self) -> EntryKind:
         meanings = {line.meaning for line in self.first.lines}
-        said: WareKind | None = first_of(self.sort.replace("物品改造", ""), KINDS) or first_of(
+        said: EntryKind | None = first_of(self.sort.replace("物品改造", ""), KINDS) or first_of(
             plain(self.name), KINDS[:4]
         )
         if said:
             return said
         if self.draft.ranks and not self.is_upgraded:
             return "bloodline" if any(line.meaning == "attributes" for line in self.lines) else "technique"
-        by_label: dict[str | None, WareKind] = {
+        by_label: dict[str | None, EntryKind] = {
             "weapon": "weapon",
             "armour": "armour",
             "kind": "item",

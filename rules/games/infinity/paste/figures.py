@@ -9,7 +9,8 @@ from typing import Any
 from rules.core.text import Name, Text
 from rules.games.infinity.import_export import OLDER_NAMES
 from rules.games.infinity.paste.lines import plain
-from rules.games.infinity.traits import ATTRIBUTES, SKILLS, WORDS
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SKILLS
+from rules.games.infinity.words import WORDS
 
 NUMERALS = {"一": 1, "两": 2, "二": 2, "三": 3, "四": 4, "五": 5, "六": 6, "七": 7, "八": 8, "九": 9, "十": 10}
 COUNT = rf"(\d{{1,3}}(?!\d)|[{''.join(NUMERALS)}])"

@@ -3,10 +3,10 @@
 import re
 from typing import Any, get_args
 
-from rules.games.infinity.effects import Grants
 from rules.games.infinity.paste.figures import first_of, given, glossary, has_only, number
-from rules.games.infinity.sheet import Armour, Burst, Weapon
-from rules.games.infinity.traits import DamageType, Energetic, Quality
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Armour, Burst, Weapon
+from rules.games.infinity.sheet.traits import DamageType, Energetic, Quality
 
 DAMAGE = r"(?<![\dA-Za-z])(\d{1,3}) ?([BLA])(?![A-Za-z级])"
 FORMS = (

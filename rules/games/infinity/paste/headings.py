@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from rules.games.infinity.paste.figures import has_only
 from rules.games.infinity.paste.lines import Line
-from rules.games.infinity.sheet import TierRank
+from rules.games.infinity.sheet.rows import TierRank
+from rules.games.infinity.sheet.traits import RANKS, Rank
 from rules.games.infinity.shop.state import TIER_RANKS
-from rules.games.infinity.traits import RANKS, Rank
 
 PLOTS = r"(?<![A-Za-z])[DCBAS]{1,5}"
 NUMBER = r"(?:\d{1,3},\d{3}|\d{1,6})(?!\d|,\d{3})"

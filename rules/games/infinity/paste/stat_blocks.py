@@ -6,15 +6,17 @@ from typing import Any
 
 from rules.characters import MOST_ROWS
 from rules.core.base import LONGEST_PROSE
-from rules.core.catalogue import Reading
+from rules.core.parts.catalogue import Reading
 from rules.core.text import Text, phrase
 from rules.errors import TooLargeError
 from rules.games.infinity.paste import gear, headings
 from rules.games.infinity.paste.figures import given, glossary, has_only
 from rules.games.infinity.paste.lines import Line, blocks, joined
 from rules.games.infinity.ruleset import InfinityFoe
-from rules.games.infinity.sheet import Armour, Holding, InfinitySheet, Weapon
-from rules.games.infinity.traits import ATTRIBUTES, HIGHEST_SKILL, SKILLS, WORDS
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Armour, Holding, Weapon
+from rules.games.infinity.sheet.traits import ATTRIBUTES, HIGHEST_SKILL, SKILLS
+from rules.games.infinity.words import WORDS
 
 VALUES = {
     "生命": "health_max", "生命值": "health_max", "体型": "size", "体积": "size",

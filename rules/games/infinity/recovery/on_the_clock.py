@@ -81,7 +81,7 @@ class Recovery:
         first_event = len(self.play.events)
         if not self.character_before.encounter:
             # An open gene lock closes when time passes outside a fight.
-            genes.calm_down(self.play, self.character_id)
+            genes.end_danger(self.play, self.character_id)
         self._note_a_death(minutes_passed=0)
 
         minutes_passed = 0

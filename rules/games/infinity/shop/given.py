@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 from rules.core.text import Name, is_named
-from rules.games.infinity.sheet import Given, Holding, InfinitySheet, Installed, InstalledRows
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Given, Holding, Installed, InstalledRows
 from rules.games.infinity.shop.state import Tier
 
 PORTABLE: tuple[InstalledRows, ...] = ("weapons", "armour")

@@ -6,8 +6,9 @@ from itertools import count
 from typing import Any, get_args
 
 from rules.core.text import Language, Name, Text, is_named, say
-from rules.games.infinity.effects import Grants
-from rules.games.infinity.sheet import Energy, Given, Holding, InfinitySheet, Installed, InstalledRows
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Energy, Given, Holding, Installed, InstalledRows
 from rules.games.infinity.shop import given
 from rules.games.infinity.shop.state import InfinityEntry, Tier
 

@@ -5,7 +5,9 @@ from typing import Any
 
 from rules.core.commands.characters import rewrite_sheet
 from rules.errors import TooLargeError
-from rules.games.infinity.sheet import Holding, InfinityCharacter, InfinitySheet, Installed
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Holding, Installed
 from rules.games.infinity.state import InfinityPlay
 
 INSTALLED = ("weapons", "armour", "energies", "powers")

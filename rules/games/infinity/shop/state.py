@@ -3,17 +3,17 @@
 from pydantic import Field
 
 from rules.core.base import Frozen, Key, Level, Prose
-from rules.core.catalogue import CatalogueEntry
+from rules.core.parts.catalogue import CatalogueEntry
 from rules.core.text import Name, Text
-from rules.games.infinity.effects import Grants
-from rules.games.infinity.sheet import Armour, Energy, Power, TierRank, Weapon
-from rules.games.infinity.sums import SumText
-from rules.games.infinity.traits import Attribute, Slot, WareKind
+from rules.games.infinity.economy.sums import SumText
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Armour, Energy, Power, TierRank, Weapon
+from rules.games.infinity.sheet.traits import Attribute, EntryKind, Slot
 
 MOST_TIERS = 12
 MOST_OF_A_TIER = 50
-GEAR: tuple[WareKind, ...] = ("weapon", "armour", "item")
-ONE_OF_EACH: tuple[WareKind, ...] = ("bloodline", "modification", "eye_art")
+GEAR: tuple[EntryKind, ...] = ("weapon", "armour", "item")
+ONE_OF_EACH: tuple[EntryKind, ...] = ("bloodline", "modification", "eye_art")
 
 TIER_RANKS: tuple[TierRank, ...] = ("D", "C", "B", "A", "AA", "S")
 
@@ -21,7 +21,7 @@ Points = dict[TierRank, int]
 _BLOODLINE: Points = {"D": 600, "C": 1200, "B": 3600, "A": 11000, "AA": 16000, "S": 22000}
 _TITLE: Points = {"D": 1000, "C": 2000, "B": 4000, "A": 8000, "AA": 12000, "S": 16000}
 _SKILL: Points = {"D": 500, "C": 1000, "B": 2000, "A": 4000, "S": 8000}
-USUAL_POINTS: dict[WareKind, Points] = {"bloodline": _BLOODLINE, "eye_art": _BLOODLINE, "title": _TITLE}
+USUAL_POINTS: dict[EntryKind, Points] = {"bloodline": _BLOODLINE, "eye_art": _BLOODLINE, "title": _TITLE}
 
 
 class Tier(Frozen):
@@ -40,7 +40,7 @@ class Tier(Frozen):
 
 
 class InfinityEntry(CatalogueEntry):
-    kind: WareKind = "item"
+    kind: EntryKind = "item"
     slot: Slot | None = None
     consumable: bool = False
     key_attribute: Attribute | None = Field(None, description="A feat's level cannot pass it.")

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.core.catalogue import Outline
+from rules.core.parts.catalogue import Outline
 from rules.core.text import is_named
 from rules.errors import RuleError
-from rules.games.infinity import derived
-from rules.games.infinity.costs import pool_of
+from rules.games.infinity.derived import scores
+from rules.games.infinity.economy.costs import paying_pool
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Holding, InfinityCharacter
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Holding
+from rules.games.infinity.sheet.traits import ATTRIBUTES, without_field
 from rules.games.infinity.shop import installation
 from rules.games.infinity.shop.state import ONE_OF_EACH, InfinityEntry, Tier
-from rules.games.infinity.traits import ATTRIBUTES, WORDS, kind_of
+from rules.games.infinity.words import WORDS
 
 FLAWS_FOR_A_TALENT = 2
 MOST_QUIRKS, XP_FOR_A_QUIRK = 5, 2
@@ -47,8 +49,8 @@ def _levels(c: InfinityCharacter, kind: str) -> int:
 
 def _score(c: InfinityCharacter, name: str) -> int:
     if name in ATTRIBUTES:
-        return derived.attribute(c.at_rest(), name)
-    return max((level for skill, level in c.sheet.skills.items() if kind_of(skill) == name), default=0)
+        return scores.attribute_score(c.at_rest(), name)
+    return max((level for skill, level in c.sheet.skills.items() if without_field(skill) == name), default=0)
 
 
 def obstacles(c: InfinityCharacter, ware: InfinityEntry, ruleset: InfinityRuleset) -> Iterator[RuleError]:
@@ -79,4 +81,4 @@ def obstacles(c: InfinityCharacter, ware: InfinityEntry, ruleset: InfinityRulese
 
 
 def lacks_a_pool(c: InfinityCharacter, tier: Tier) -> bool:
-    return not tier.energies and any(power.cost and pool_of(c, power) is None for power in tier.powers)
+    return not tier.energies and any(power.cost and paying_pool(c, power) is None for power in tier.powers)

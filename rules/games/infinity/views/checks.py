@@ -2,11 +2,12 @@
 
 from rules.core.figures import CalledCheck, Chance, PaletteLine
 from rules.core.text import Language
-from rules.games.infinity import pools
 from rules.games.infinity.chapters import genes
+from rules.games.infinity.checks import pool_odds, pools
 from rules.games.infinity.commands.checks import called_pool
-from rules.games.infinity.sheet import InfinityCharacter
-from rules.games.infinity.traits import ATTRIBUTES, SAVES, WORDS, usual_attribute
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, usual_attribute
+from rules.games.infinity.words import WORDS
 
 
 def called_check(character: InfinityCharacter) -> CalledCheck | None:
@@ -14,7 +15,7 @@ def called_check(character: InfinityCharacter) -> CalledCheck | None:
     waiting = []
     for call in character.calls:
         pool = called_pool(character, call)
-        waiting.append(CalledCheck.of(call, pool.name, pools.odds(pool, call.dc)))
+        waiting.append(CalledCheck.of(call, pool.name, pool_odds.odds_of(pool, call.dc)))
     return CalledCheck.oldest(waiting)
 
 

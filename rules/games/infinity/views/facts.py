@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from rules.core.effects import Until
 from rules.core.text import Name, phrase, signed
-from rules.games.infinity import pools
-from rules.games.infinity.effects import Grants
+from rules.games.infinity.checks import pools
 from rules.games.infinity.ruleset import CHECKS, InfinityRuleset
-from rules.games.infinity.sheet import MOST_TARGETS, Armour, Energy, Installed, Power, Weapon
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import MOST_TARGETS, Armour, Energy, Installed, Power, Weapon
+from rules.games.infinity.words import WORDS
 from rules.views.characters import duration
 
 # These fields are plain numbers. Each is shown as its name and its number, unless it is 0.

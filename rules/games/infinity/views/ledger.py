@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from rules.core.base import View
-from rules.games.infinity import ledger
-from rules.games.infinity.sheet import InfinitySheet, LedgerLine
+from rules.games.infinity.economy import ledger
+from rules.games.infinity.sheet.model import InfinitySheet, LedgerLine
 
 
 class LedgerSection(View):

@@ -6,14 +6,20 @@ from rules.core.base import View
 from rules.core.creation import Option, options
 from rules.core.text import Name, phrase
 from rules.dice.odds import Odds
-from rules.games.infinity import actions, attack, conditions, costs, derived, holds, pools
-from rules.games.infinity.attack import MOST_AIM, Strike
 from rules.games.infinity.chapters import ailments, genes, manoeuvres
-from rules.games.infinity.pools import Pool
-from rules.games.infinity.sheet import InfinityCharacter, Weapon
+from rules.games.infinity.checks import pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import actions, attack, holds, weapon_stats
+from rules.games.infinity.combat.attack import MOST_AIM, Strike
+from rules.games.infinity.derived import impairments, sheet_defence, totals, vitals
+from rules.games.infinity.economy import costs
+from rules.games.infinity.injuries import conditions
+from rules.games.infinity.sheet import condition_kinds
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Weapon
 from rules.games.infinity.state import ACTIONS, InfinityCombatant, InfinityPlay
-from rules.games.infinity.traits import WORDS
 from rules.games.infinity.views.powers import PowerOption, power_options
+from rules.games.infinity.words import WORDS
 from rules.tracker import order
 from rules.views.encounters import Named, TargetOption, nearest_first, target_option
 
@@ -133,13 +139,13 @@ def _weapon_option(play: InfinityPlay, character: InfinityCharacter, weapon_id: 
 
     can_pay = True
     if weapon.cost:
-        pool = costs.pool_of(character, weapon)
+        pool = costs.paying_pool(character, weapon)
         if pool is None:
             facts.append(WORDS["no_pool"])
             can_pay = False
         else:
             facts.append(phrase(WORDS["costs"], cost=weapon.cost, name=pool.name))
-            can_pay = derived.energy(character, pool).current >= weapon.cost
+            can_pay = totals.energy_meter(character, pool).current >= weapon.cost
 
     rounds_left = manoeuvres.rounds_left(play, weapon)
     if rounds_left is not None:
@@ -166,9 +172,9 @@ def _target_pickers(
     if not power_ids_by_style:
         return ()
 
-    own_side = actions.entry(play, user_id).side
+    own_side = actions.combatant_of(play, user_id).side
     everyone = [user_id, *other_ids]
-    everyone.sort(key=lambda character_id: actions.entry(play, character_id).side != own_side)
+    everyone.sort(key=lambda character_id: actions.combatant_of(play, character_id).side != own_side)
     friends = tuple(_named(play, character_id) for character_id in everyone)
     pickers = []
     for (hostile, several), power_ids in power_ids_by_style.items():
@@ -177,10 +183,10 @@ def _target_pickers(
 
 
 def _tactics(play: InfinityPlay, character_id: str) -> Tactics:
-    combatant = actions.entry(play, character_id)
+    combatant = actions.combatant_of(play, character_id)
     held_by = None
     is_holding = False
-    for partner_id in holds.grappling(play, character_id):
+    for partner_id in holds.grapple_partners(play, character_id):
         if partner_id != combatant.held_by:
             is_holding = True
         elif play.by.among(play.known_to(partner_id)):
@@ -233,11 +239,11 @@ def _hit_chances(
 
 def _patients(play: InfinityPlay, healer_id: str, other_ids: list[str]) -> tuple[Named, ...]:
     """Returns those who could use first aid: anyone else who is dying, and then the bleeding on the healer's side."""
-    patient_ids = [other_id for other_id in other_ids if derived.status(play[other_id]) == "dying"]
+    patient_ids = [other_id for other_id in other_ids if vitals.status_of(play[other_id]) == "dying"]
     for character_id in (healer_id, *other_ids):
-        if character_id in patient_ids or not conditions.worst(play[character_id], conditions.BLEEDING):
+        if character_id in patient_ids or not conditions.worst(play[character_id], condition_kinds.BLEEDING):
             continue
-        if actions.entry(play, character_id).side == actions.entry(play, healer_id).side:
+        if actions.combatant_of(play, character_id).side == actions.combatant_of(play, healer_id).side:
             patient_ids.append(character_id)
     return tuple(_named(play, patient_id) for patient_id in patient_ids)
 
@@ -246,7 +252,7 @@ def _possible_targets(play: InfinityPlay, attacker: InfinityCombatant) -> list[I
     """Returns the other living combatants whom the viewer can see, with the likeliest target first."""
     targets = []
     for other in order.seen(play):
-        if other.character != attacker.character and not derived.is_gone(play[other.character]):
+        if other.character != attacker.character and not vitals.is_dead_or_destroyed(play[other.character]):
             targets.append(other)
     # Foes come before allies, then those still fighting before those who are out, and then the attacker's own zone.
     targets.sort(
@@ -275,14 +281,14 @@ def _default_weapon_id(
 
 def _turn_options(play: InfinityPlay, character_id: str) -> TurnOptions:
     character = play[character_id]
-    combatant = actions.entry(play, character_id)
-    status = derived.status(character)
+    combatant = actions.combatant_of(play, character_id)
+    status = vitals.status_of(character)
     lost_actions = ailments.lost_actions(character)
     powers = power_options(character, play.ruleset)
 
     targets = _possible_targets(play, combatant)
     target_ids = [target.character for target in targets]
-    weapons = attack.weapons_of(character, play.ruleset)
+    weapons = weapon_stats.weapons_of(character, play.ruleset)
     weapon_options = tuple(_weapon_option(play, character, weapon_id, weapon) for weapon_id, weapon in weapons.items())
     default_weapon_id = _default_weapon_id(play, character_id, weapons, weapon_options, target_ids)
 
@@ -299,16 +305,16 @@ def _turn_options(play: InfinityPlay, character_id: str) -> TurnOptions:
     return TurnOptions(
         id=character_id,
         name=character.name,
-        status=derived.severely(character, derived.SENSELESS) or status,
-        conscious=derived.is_conscious(character),
+        status=impairments.find_severe_form(character, impairments.UNCONSCIOUS_FORMS) or status,
+        conscious=vitals.is_conscious(character),
         must_reel=status == "reeling" and not character.steadied and not character.awake,
         left={action: action not in combatant.spent and action not in lost_actions for action in ACTIONS},
         may={action: actions.payable_with(combatant, action, lost_actions) is not None for action in ACTIONS},
         may_aim=combatant.aim < MOST_AIM and any(weapon.ranged for weapon in weapons.values()),
-        willpower=derived.willpower(character),
-        willpower_dice=pools.willpower(character).value,
+        willpower=totals.willpower_left(character),
+        willpower_dice=pools.willpower_bonus(character).value,
         may_exert=not conditions.is_fatigued(character),
-        speed=derived.value(character, "speed"),
+        speed=totals.value_of(character, "speed"),
         metres_left=combatant.metres_left,
         zone=combatant.zone,
         targets=tuple(target_options),
@@ -320,7 +326,7 @@ def _turn_options(play: InfinityPlay, character_id: str) -> TurnOptions:
         closed_targets=any(not play.by.reads(play[target_id]) for target_id in target_ids),
         odds=odds_against_first,
         patients=_patients(play, character_id, target_ids),
-        burning=conditions.worst(character, conditions.BURNING) is not None,
+        burning=conditions.worst(character, condition_kinds.BURNING) is not None,
         specialties=options({specialty.id or "": specialty for specialty in character.sheet.specialties}),
         powers=powers,
         aims=_target_pickers(play, character_id, powers, target_ids),
@@ -333,17 +339,17 @@ def _turn_options(play: InfinityPlay, character_id: str) -> TurnOptions:
 
 def _defence_options(play: InfinityPlay, character_id: str) -> DefenceOptions:
     character = play[character_id]
-    combatant = actions.entry(play, character_id)
+    combatant = actions.combatant_of(play, character_id)
     # A reflex action spends the next turn's swift action, so it cannot be taken while that is owed.
     has_reflex_action = play.fight.phase == "turns" and not combatant.owes_swift
     reactions = [power for power in power_options(character, play.ruleset) if power.action == "reflex_action"]
     return DefenceOptions(
         id=character_id,
         name=character.name,
-        successes=derived.defence_successes(character),
+        successes=sheet_defence.defence_successes(character),
         parry=combatant.parry,
         resolute=combatant.resolute,
-        willpower_defence=pools.willpower(character).value,
+        willpower_defence=pools.willpower_bonus(character).value,
         may_react=has_reflex_action and not actions.is_flat_footed(play, character_id),
         may_drop=play.ruleset.chapters.manoeuvres and not combatant.prone,
         reactions=tuple(reactions),
@@ -357,7 +363,7 @@ def _own_defences(play: InfinityPlay) -> tuple[DefenceOptions, ...]:
     defences = []
     for combatant in order.present(play):
         character = play[combatant.character]
-        if play.by.controls(character) and not derived.is_gone(character):
+        if play.by.controls(character) and not vitals.is_dead_or_destroyed(character):
             defences.append(_defence_options(play, character.id))
     return tuple(defences)
 

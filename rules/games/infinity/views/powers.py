@@ -2,12 +2,14 @@
 
 from rules.core.base import View
 from rules.core.text import Name, Text, phrase
-from rules.games.infinity import costs, derived
+from rules.games.infinity.derived import totals
+from rules.games.infinity.economy import costs
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Energy, Holding, InfinityCharacter, Power
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Energy, Holding, Power
 from rules.games.infinity.shop import ownership
-from rules.games.infinity.traits import WORDS
 from rules.games.infinity.views import facts
+from rules.games.infinity.words import WORDS
 
 
 class PowerOption(View):
@@ -41,15 +43,15 @@ def _why_unusable(
         return WORDS["used_up"]
     if power.cost and pool is None:
         return WORDS["no_pool"]
-    if pool and derived.energy(character, pool).current < power.cost:
+    if pool and totals.energy_meter(character, pool).current < power.cost:
         return phrase(WORDS["too_little"], name=pool.name)
-    if derived.willpower(character) < power.willpower_cost:
+    if totals.willpower_left(character) < power.willpower_cost:
         return phrase(WORDS["too_little"], name=WORDS["willpower"])
     return None
 
 
 def _power_option(character: InfinityCharacter, power: Power, ruleset: InfinityRuleset) -> PowerOption:
-    pool = costs.pool_of(character, power)
+    pool = costs.paying_pool(character, power)
     pool_name = pool.name if pool else None
     source = ownership.source_of(character.sheet, power)
     source_text = source.text if source else ""

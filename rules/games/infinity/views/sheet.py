@@ -4,33 +4,38 @@ from rules.core.base import View
 from rules.core.creation import Option, options
 from rules.core.figures import Gauge, Health, Meter, Value
 from rules.core.text import Name, Text, phrase
-from rules.games.infinity import conditions, derived, ledger, pools
 from rules.games.infinity.chapters import ailments, catastrophes, genes
-from rules.games.infinity.effects import InfinityEffectBody
+from rules.games.infinity.checks import pools
+from rules.games.infinity.derived import formulas, impairments, scores, summary, totals, vitals
+from rules.games.infinity.economy import ledger
+from rules.games.infinity.injuries import conditions
 from rules.games.infinity.recovery import natural_recovery
 from rules.games.infinity.ruleset import CHECKS, Chapters, InfinityRuleset
-from rules.games.infinity.sheet import Condition, Energy, InfinityCharacter
-from rules.games.infinity.traits import (
+from rules.games.infinity.sheet import condition_kinds
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.effects import InfinityEffectBody
+from rules.games.infinity.sheet.rows import Condition, Energy
+from rules.games.infinity.sheet.traits import (
     ATTRIBUTES,
     ATTRIBUTES_OF,
     GROUPS,
     SKILLS,
-    WORDS,
     Attribute,
-    kind_of,
     skill_name,
     usual_attribute,
+    without_field,
 )
+from rules.games.infinity.sheet.wounds import LIGHTEST_FIRST, POINTS, Track
 from rules.games.infinity.views import facts
 from rules.games.infinity.views.ledger import LedgerView, ledger_view
 from rules.games.infinity.views.powers import PowerOption, power_options
-from rules.games.infinity.wounds import LIGHTEST_FIRST, POINTS, Track
+from rules.games.infinity.words import WORDS
 
 MOST_BOXES = 1000
 """A wound track can have a million points, so the page draws only this many."""
 
 ENERGY_GAUGE_PREFIX = "pool-"
-SHOWN_VALUES = ("health_max", *derived.DERIVED, "reduction")
+SHOWN_VALUES = ("health_max", *formulas.DERIVED_NAMES, "reduction")
 
 
 class Trait(Value):
@@ -50,7 +55,7 @@ class TraitGroup(View):
 class SheetPage(View):
     """This holds what the templates of a character's sheet need, besides the stored sheet itself."""
 
-    health: derived.HealthTrack
+    health: summary.HealthTrack
     boxes: str
     """The wound track has one letter here for each point, with the worst first."""
     undrawn: int
@@ -92,12 +97,12 @@ class SheetPage(View):
 
 def health(character: InfinityCharacter) -> Health:
     """Returns the character's health as one word, which gives no number away."""
-    status = derived.status(character)
+    status = vitals.status_of(character)
     if status != "ok":
         is_gone = status in ("dead", "destroyed")
         return Health(id=status, name=WORDS[status], level="grave", urgent=status == "dying", gone=is_gone)
 
-    track = derived.track(character)
+    track = vitals.track_of(character)
     intact = track.P
     if intact == track.size:
         return Health(id="unhurt", name=WORDS["unhurt"], level="well")
@@ -107,8 +112,8 @@ def health(character: InfinityCharacter) -> Health:
 
 
 def _wounds_gauge(character: InfinityCharacter) -> Gauge:
-    track = derived.track(character)
-    status = derived.status(character)
+    track = vitals.track_of(character)
+    status = vitals.status_of(character)
     text = str(track)
     if character.sheet.temporary:
         text += f" +{character.sheet.temporary}"
@@ -127,13 +132,13 @@ def _willpower_gauge(character: InfinityCharacter) -> Gauge:
     return Gauge(
         id="willpower",
         name=WORDS["willpower"],
-        value=derived.willpower(character),
-        most=derived.value(character, "willpower"),
+        value=totals.willpower_left(character),
+        most=totals.value_of(character, "willpower"),
     )
 
 
 def _energy_gauge(character: InfinityCharacter, pool: Energy) -> Gauge:
-    meter = derived.energy(character, pool)
+    meter = totals.energy_meter(character, pool)
     name = pool.name
     if not isinstance(name, Text):
         # A name that a player typed is the same in every language.
@@ -172,7 +177,7 @@ def _condition_marks(character: InfinityCharacter, readable: bool) -> list[Name]
         else:
             # A condition that was written by hand, not taken from the library, is as private as the sheet.
             continue
-        if condition.severe and derived.is_severe(character, condition):
+        if condition.severe and impairments.is_severe(character, condition):
             severe_forms.append(WORDS[condition.severe])
         if condition.catastrophic and catastrophes.consequence(condition):
             catastrophic.append(phrase(WORDS["is_catastrophic"], name=condition.name))
@@ -193,8 +198,8 @@ def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
     lock_label = _open_lock_label(character)
     if lock_label:
         tags.append(lock_label)
-    if derived.is_conscious(character):
-        wound_penalty = derived.penalty(character)
+    if vitals.is_conscious(character):
+        wound_penalty = vitals.wound_penalty(character)
         if wound_penalty:
             tags.append(phrase(WORDS["adjusts"], name=WORDS["wound_penalty"], by=f"−{wound_penalty}"))
     return tags
@@ -206,20 +211,20 @@ def values(character: InfinityCharacter) -> tuple[Value, ...]:
     plain_character = character.at_rest().but(sheet=plain_sheet)
     shown = []
     for name in SHOWN_VALUES:
-        number = derived.value(character, name)
-        plain_number = derived.value(plain_character, name)
+        number = totals.value_of(character, name)
+        plain_number = totals.value_of(plain_character, name)
         shown.append(Value(id=name, name=WORDS[name], value=number, changed=number != plain_number))
     return tuple(shown)
 
 
 def _attribute_trait(character: InfinityCharacter, attribute: Attribute) -> Trait:
     base = getattr(character.sheet.attributes, attribute)
-    score = derived.attribute(character, attribute)
+    score = scores.attribute_score(character, attribute)
     return Trait(id=attribute, name=WORDS[attribute], base=base, value=score, changed=score != base)
 
 
 def _skill_trait(character: InfinityCharacter, skill: str) -> Trait:
-    level = derived.skill(character, skill)
+    level = scores.skill_level(character, skill)
     return Trait(id=skill, name=skill_name(skill), base=level, value=level, changed=False)
 
 
@@ -227,7 +232,7 @@ def _listed_skills(character: InfinityCharacter) -> list[str]:
     """Returns every skill of the game in its usual order, each followed by the fields that the character has in it."""
     usual_order = list(SKILLS)
     skills = {*SKILLS, *character.sheet.skills}
-    return sorted(skills, key=lambda skill: (usual_order.index(kind_of(skill)), skill))
+    return sorted(skills, key=lambda skill: (usual_order.index(without_field(skill)), skill))
 
 
 def _trait_groups(character: InfinityCharacter, skills: tuple[Trait, ...]) -> tuple[TraitGroup, ...]:
@@ -235,7 +240,7 @@ def _trait_groups(character: InfinityCharacter, skills: tuple[Trait, ...]) -> tu
     groups = []
     for group in GROUPS:
         attributes = tuple(_attribute_trait(character, attribute) for attribute in ATTRIBUTES_OF[group])
-        group_skills = tuple(skill for skill in skills if SKILLS[kind_of(skill.id)] == group)
+        group_skills = tuple(skill for skill in skills if SKILLS[without_field(skill.id)] == group)
         groups.append(TraitGroup(name=WORDS[group], attributes=attributes, skills=group_skills))
     return tuple(groups)
 
@@ -247,7 +252,7 @@ def _mending_progress(character: InfinityCharacter) -> tuple[Text, ...]:
         progress = character.sheet.progress.get(wound)
         if progress is None:
             continue
-        needed = natural_recovery.needs(character, wound)
+        needed = natural_recovery.mending_time(character, wound)
         minutes = f"{progress.minutes}/{needed.minutes}"
         rests = f"{progress.rests}/{needed.rests}"
         lines.append(phrase(WORDS["mending"], wound=wound, minutes=minutes, rests=rests))
@@ -261,7 +266,7 @@ def _condition_facts(character: InfinityCharacter, condition: Condition) -> list
         names = [CHECKS.get(key) or WORDS.terms.get(key, key) for key in condition.penalises]
         lines.append(phrase(WORDS["costs_dice"], points=condition.points, names=names))
     if condition.severe and condition.resisted_by:
-        limit = derived.severe_past(character, condition)
+        limit = impairments.severity_threshold(character, condition)
         about = WORDS[f"about_{condition.severe}"]
         lines.append(phrase(WORDS["severe_past"], limit=limit, state=WORDS[condition.severe], about=about))
     consequence = catastrophes.consequence(condition)
@@ -293,13 +298,13 @@ def _boxes(track: Track) -> str:
 
 def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: InfinityRuleset) -> SheetPage:
     """Builds the page of a character's sheet. `repair_price` is what the Lord God asks for one aggravated wound."""
-    derived_values = derived.derive(character)
-    track = derived.track(character)
+    derived_values = summary.derive_all(character)
+    track = vitals.track_of(character)
     boxes = _boxes(track)
     skills = tuple(_skill_trait(character, skill) for skill in _listed_skills(character))
 
     # Someone with no intact point can spend a willpower to stay on their feet for a round.
-    is_down = not track.P and not character.awake and not derived.is_gone(character)
+    is_down = not track.P and not character.awake and not vitals.is_dead_or_destroyed(character)
     may_wake = is_down and derived_values.willpower.current > 0
 
     affordable = track.A
@@ -314,8 +319,8 @@ def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: Infinit
         regenerates=any(boon.regeneration for boon in character.boons),
         heals_fast=any(boon.regeneration or boon.fast_healing for boon in character.boons),
         suffers=bool(conditions.harming(character)),
-        burning=conditions.worst(character, conditions.BURNING) is not None,
-        bleeding=conditions.worst(character, conditions.BLEEDING) is not None,
+        burning=conditions.worst(character, condition_kinds.BURNING) is not None,
+        bleeding=conditions.worst(character, condition_kinds.BLEEDING) is not None,
         fighting=character.encounter is not None,
         may_wake=may_wake,
         all_skills=skills,
@@ -335,7 +340,7 @@ def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: Infinit
         may_open_lock=genes.may_open(character),
         may_reach_higher=genes.stage_at_will(character) == 1,
         may_shift_lock=genes.may_shift(character),
-        willpower_dice=pools.willpower(character).value,
+        willpower_dice=pools.willpower_bonus(character).value,
         eased_by_rest=options({condition.id or "": condition for condition in ailments.eased_by_rest(character)}),
     )
 
@@ -344,18 +349,18 @@ def labels(character: InfinityCharacter) -> list[tuple[Name, int]]:
     """Returns the numbers that `{braces}` can name in a dice expression. Each is listed by its id and by its name."""
     numbers: dict[str, int] = {}
     for attribute in ATTRIBUTES:
-        numbers[attribute] = derived.attribute(character, attribute)
+        numbers[attribute] = scores.attribute_score(character, attribute)
     for name in SHOWN_VALUES:
-        numbers[name] = derived.value(character, name)
+        numbers[name] = totals.value_of(character, name)
     # In an expression, willpower means what is left of it, not its maximum.
-    numbers["willpower"] = derived.willpower(character)
-    numbers["wound_penalty"] = derived.penalty(character)
+    numbers["willpower"] = totals.willpower_left(character)
+    numbers["wound_penalty"] = vitals.wound_penalty(character)
 
     labelled: list[tuple[Name, int]] = list(numbers.items())
     for name, number in numbers.items():
         labelled.append((WORDS[name], number))
     for skill in _listed_skills(character):
-        level = derived.skill(character, skill)
+        level = scores.skill_level(character, skill)
         labelled.append((skill, level))
         labelled.append((skill_name(skill), level))
     return labelled

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from rules.core.text import Name, Text, phrase
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Holding, InfinitySheet, Installed
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Holding, Installed
 from rules.games.infinity.shop import installation, ownership
 from rules.games.infinity.shop.state import InfinityEntry
-from rules.games.infinity.traits import WORDS
 from rules.games.infinity.views import facts
+from rules.games.infinity.words import WORDS
 
 
 def _changes_from_and_to(name: Name, before: object, after: object) -> Text:

@@ -50,13 +50,13 @@ def test_a_gauge_can_be_moved_by_its_id(table, gauge, by, values):
     hero = table.hero(MEI)
     table.do("damage", hero, amount=5)
     play = table.play(MEI)
-    table.game.change_gauge(play, hero, gauge, by)
-    assert [shown.value for shown in table.game.gauges(play[hero], table.ruleset)] == values
+    table.game.sheet.change_gauge(play, hero, gauge, by)
+    assert [shown.value for shown in table.game.sheet.gauges(play[hero], table.ruleset)] == values
 
 
 def test_nobody_moves_anothers_gauge_or_one_that_is_not_there(table):
     hero = table.hero(MEI)
     with refused("not_yours"):
-        table.game.change_gauge(table.play(JUN), hero, "hp", -3)
+        table.game.sheet.change_gauge(table.play(JUN), hero, "hp", -3)
     with refused("gauge_not_by_chat"):
-        table.game.change_gauge(table.play(MEI), hero, "strain", 1)
+        table.game.sheet.change_gauge(table.play(MEI), hero, "strain", 1)

@@ -39,7 +39,7 @@ def test_a_breakdown_adds_up_to_its_value(table, name):
     hero = table.hero()
     table.do("add_row", hero, rows="armour", template="vest")
     table.do("add_effect", hero, name="boon", adjust={name: 2})
-    breakdown = table.game.explain(table[hero], table.ruleset, name)
+    breakdown = table.game.sheet.explain(table[hero], table.ruleset, name)
     assert sum(term.value for term in breakdown.terms) == breakdown.total
     assert (breakdown.terms[-1].label, breakdown.terms[-1].value) == ("boon", 2)
 

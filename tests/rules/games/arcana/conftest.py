@@ -26,7 +26,7 @@ class CardTable(Table):
         self.random.sample = lambda cards, count: [card]
 
     def hand(self, character):
-        return self.world.cards.hand(character)
+        return self.world.others["cards"].hand(character)
 
     def seen_by(self, viewer):
         return self.game.card_table.show(self.play(viewer))

@@ -170,4 +170,4 @@ def test_a_skill_by_field_shows_the_level_that_a_contest_will_use(cards):
     cards.do("add_effect", cards.a, name="tools", adjust={"crafts": 1})
     offered = {skill.id: skill.name for group in cards.seen_by(GM).setup.skills for skill in group.skills}
     assert offered[row].hant == "工藝（木工） 3 級"
-    assert cards.game.sheet_page(cards[cards.a], cards.ruleset).field_levels == {row: 3}
+    assert cards.game.sheet.page(cards[cards.a], cards.ruleset).field_levels == {row: 3}

@@ -13,7 +13,7 @@ def test_eight_full_deals_take_the_whole_deck_and_leave_every_apocrypha_in_a_mai
     for _ in range(7):
         cards.make({})
     cards.do("deal_party")
-    hands = cards.world.cards.hands
+    hands = cards.world.others["cards"].hands
     assert [(len(hand.main), len(hand.reserve)) for hand in hands] == [(5, 3)] * 8
     assert sum(is_apocrypha(card) for hand in hands for card in hand.main) == 4
     assert {card for hand in hands for card in hand.cards} == DECK.keys()

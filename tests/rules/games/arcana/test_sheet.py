@@ -48,7 +48,7 @@ def test_a_player_can_take_strain_but_only_the_gm_clears_it(cards):
 
 def test_moving_the_strain_gauge_keeps_to_the_same_rule(cards):
     play = cards.play(MEI)
-    cards.game.change_gauge(play, cards.a, "strain", 2)
+    cards.game.sheet.change_gauge(play, cards.a, "strain", 2)
     assert play[cards.a].sheet.strain == 2
     with refused("gm_clears_strain"):
-        cards.game.change_gauge(play, cards.a, "strain", -1)
+        cards.game.sheet.change_gauge(play, cards.a, "strain", -1)

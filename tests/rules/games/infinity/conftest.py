@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from rules.core.text import is_named
-from rules.games.infinity import derived, ledger
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.economy import ledger
 from rules.games.infinity.ruleset import Chapters
 from tests.rules.table import Table
 
@@ -37,10 +38,10 @@ class Film(Table):
         return {row.kind: row.points for row in self[character].sheet.conditions}
 
     def track(self, character):
-        return str(derived.track(self[character]))
+        return str(vitals.track_of(self[character]))
 
     def status(self, character):
-        return derived.status(self[character])
+        return vitals.status_of(self[character])
 
 
 @pytest.fixture

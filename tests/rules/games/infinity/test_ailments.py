@@ -3,7 +3,8 @@
 import pytest
 
 from rules.characters import MOST_ROWS
-from rules.games.infinity import defence, derived
+from rules.games.infinity.combat import defence
+from rules.games.infinity.derived import vitals
 from tests.rules.table import refused
 
 HARDY = {"stamina": 5, "resolve": 5, "composure": 5}
@@ -108,9 +109,9 @@ def test_the_retching_are_offered_no_second_move_on_a_board(whole):
 def test_a_sleeper_wakes_when_hurt(whole):
     hero = whole.person()
     whole.do("afflict", hero, condition="drowsy", points=9)
-    assert not derived.is_conscious(whole[hero])
+    assert not vitals.is_conscious(whole[hero])
     whole.do("damage", hero, B=1)
-    assert derived.is_conscious(whole[hero])
+    assert vitals.is_conscious(whole[hero])
 
 
 def test_each_attack_wears_the_defence_of_the_deaf_twice_as_fast(whole):

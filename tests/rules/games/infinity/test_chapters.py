@@ -2,7 +2,9 @@
 
 import pytest
 
-from rules.games.infinity import derived, health, pools
+from rules.games.infinity.checks import pools
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.injuries import health
 from tests.rules.table import MEI, refused
 
 SILVER = {"toughness": 4, "bypass": "silver"}
@@ -57,9 +59,9 @@ def test_past_the_higher_key_attribute_it_is_severe(whole):
 def test_severe_dizziness_is_a_swoon_until_it_eases(whole):
     hero = whole.person(stamina=2, resolve=2)
     whole.do("afflict", hero, condition="dizzy", points=3)
-    assert not derived.is_conscious(whole[hero])
+    assert not vitals.is_conscious(whole[hero])
     whole.do("afflict", hero, condition="dizzy", points=-1)
-    assert derived.is_conscious(whole[hero])
+    assert vitals.is_conscious(whole[hero])
 
 
 def test_the_victim_rolls_to_shake_points_off_on_arrival_and_at_a_rest(whole):
@@ -130,4 +132,4 @@ def test_burning_is_heat_and_nothing_guards_against_bleeding(whole, condition, g
     victim = whole.person(sheet=sheet)
     play = whole.play()
     health.suffer_conditions(play, victim)
-    assert str(derived.track(play[victim])) == track
+    assert str(vitals.track_of(play[victim])) == track

@@ -2,7 +2,7 @@ import icepool
 import pytest
 
 from rules.core.effects import Term
-from rules.games.infinity import pools
+from rules.games.infinity.checks import dice_pool, pool_odds
 from tests.rules.table import refused
 
 
@@ -11,9 +11,11 @@ from tests.rules.table import refused
 def test_pool_odds_agree_with_icepool(size, again):
     target, adds = (8, again) if size > 0 else (10, 10)
     die = icepool.Die([1 + icepool.Again if f >= adds else int(f >= target) for f in range(1, 11)], again_depth=25)
-    expected, pool = max(1, size) @ die, pools.Pool("x", (Term(label="x", value=size),), again=again)
+    expected, pool = max(1, size) @ die, dice_pool.Pool("x", (Term(label="x", value=size),), again=again)
     for needed in (1, 2, 5, 12):
-        assert pools.odds(pool, needed).chance == pytest.approx(float(expected.probability(">=", needed)), abs=1e-9)
+        assert pool_odds.odds_of(pool, needed).chance == pytest.approx(
+            float(expected.probability(">=", needed)), abs=1e-9
+        )
 
 
 @pytest.mark.parametrize(
@@ -106,5 +108,5 @@ def test_a_sheet_can_do_without_the_wound_penalty(film):
 
 
 def test_the_odds_say_what_being_untrained_takes_off():
-    pool = pools.Pool("x", (Term(label="x", value=4),), lost=1)
-    assert "untrained: 1 taken off" in pools.odds(pool, 1).caption.en
+    pool = dice_pool.Pool("x", (Term(label="x", value=4),), lost=1)
+    assert "untrained: 1 taken off" in pool_odds.odds_of(pool, 1).caption.en

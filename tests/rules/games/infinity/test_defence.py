@@ -1,7 +1,8 @@
 import pytest
 
-from rules.games.infinity.attack import Strike, cap
-from rules.games.infinity.sheet import Weapon
+from rules.games.infinity.combat.attack import Strike
+from rules.games.infinity.combat.weapon_stats import damage_cap
+from rules.games.infinity.sheet.rows import Weapon
 from tests.rules.table import JUN, MEI, refused
 
 FIST = Weapon(name="fist")
@@ -26,7 +27,7 @@ def subtracted(film, attacker, target, weapon=FIST):
 
 
 def shown(film, character, **viewer):
-    return film.game.tracker.tags(film.play(**viewer), film[character])[-1].name.en
+    return film.game.tracker.display.tags(film.play(**viewer), film[character])[-1].name.en
 
 
 def aim_dice(film, attacker, target, **fields):
@@ -142,7 +143,10 @@ def test_each_ranged_weapon_has_its_reach(film, duel, weapon, furthest):
 
 def test_an_unarmed_cap_adds_strength_only_if_the_roll_uses_it(film):
     hero = film[film.person(strength=4, skills={"brawl": 2})]
-    assert [cap(hero, Weapon(name="x", form="unarmed", attribute=name)) for name in (None, "dexterity")] == [6, 2]
+    assert [damage_cap(hero, Weapon(name="x", form="unarmed", attribute=name)) for name in (None, "dexterity")] == [
+        6,
+        2,
+    ]
 
 
 def test_of_one_type_the_largest_bonus_and_the_largest_penalty_count(film):

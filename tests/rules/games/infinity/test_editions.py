@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.games.infinity import derived
+from rules.games.infinity.derived import scores
 from tests.rules.table import MEI, refused
 
 
@@ -41,10 +41,10 @@ def test_declined_numbers_do_not_arrive_with_the_next_rank(whole, buyer):
     answer(whole, buyer, accept=False)
     with refused("take_the_edit_first"):
         whole.do("buy_entry", buyer, MEI, entry="entry")
-    assert (derived.attribute(whole[buyer], "strength"), offered(whole, buyer)) == (3, [])
+    assert (scores.attribute_score(whole[buyer], "strength"), offered(whole, buyer)) == (3, [])
     answer(whole, buyer)
     whole.do("buy_entry", buyer, MEI, entry="entry")
-    assert derived.attribute(whole[buyer], "strength") == 8
+    assert scores.attribute_score(whole[buyer], "strength") == 8
 
 
 def test_an_edit_of_a_rank_that_is_not_owned_is_no_obstacle(whole, buyer):
@@ -52,7 +52,7 @@ def test_an_edit_of_a_rank_that_is_not_owned_is_no_obstacle(whole, buyer):
     stock(whole, "bloodline", strength(1) | {"price": "9"}, strength(3))
     assert offered(whole, buyer) == []
     whole.do("buy_entry", buyer, MEI, entry="entry")
-    assert derived.attribute(whole[buyer], "strength") == 6
+    assert scores.attribute_score(whole[buyer], "strength") == 6
 
 
 def test_an_edited_pool_takes_its_new_formula_and_stays_spent(whole, buyer):

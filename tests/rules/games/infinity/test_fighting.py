@@ -1,8 +1,8 @@
 import pytest
 
 from rules.errors import RuleError
-from rules.games.infinity.attack import cap
-from rules.games.infinity.sheet import Weapon
+from rules.games.infinity.combat.weapon_stats import damage_cap
+from rules.games.infinity.sheet.rows import Weapon
 from tests.rules.table import MEI, refused
 
 KNIFE = {"id": "w", "name": "knife", "damage": 2}
@@ -67,7 +67,7 @@ def test_full_defence_and_willpower(film, duel):
 )
 def test_each_form_of_attack_has_its_cap(film, form, expected):
     hero = film.person(strength=6, skills={"brawl": 1, "weaponry": 2, "athletics": 3, "archery": 4, "firearms": 5})
-    assert cap(film[hero], Weapon(name="x", form=form, damage=2, draw=3)) == expected
+    assert damage_cap(film[hero], Weapon(name="x", form=form, damage=2, draw=3)) == expected
 
 
 @pytest.mark.parametrize(

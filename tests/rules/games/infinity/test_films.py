@@ -1,6 +1,6 @@
 import pytest
 
-from rules.core.films import film_of, show_film
+from rules.games.infinity.films import film_of, show_film
 from tests.rules.table import MEI, refused
 
 

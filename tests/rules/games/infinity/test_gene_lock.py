@@ -1,6 +1,7 @@
 import pytest
 
-from rules.games.infinity import derived, pools
+from rules.games.infinity.checks import pools
+from rules.games.infinity.derived import scores
 from tests.rules.table import MEI, refused
 
 SHARP = {"perception": 6, "intelligence": 7, "stamina": 2, "resolve": 3, "composure": 3}
@@ -37,7 +38,7 @@ def test_the_first_stage_opens_on_a_10_and_sharpens_every_roll(whole):
     before = whole.derived(hero).defence
     whole.do("open_gene_lock", hero, MEI, faces=[10])
     pool = pools.pool_for(whole[hero], "resolve", "science")
-    assert (pool.size, pool.lost, pools.willpower(whole[hero]).value) == (4, 0, 9)
+    assert (pool.size, pool.lost, pools.willpower_bonus(whole[hero]).value) == (4, 0, 9)
     assert (whole.derived(hero).defence, whole[hero].sheet.gene_lock) == (before + 1, 1)
     whole.do("close_gene_lock", hero, MEI)
     whole.do("stir_gene_lock", hero)
@@ -50,7 +51,7 @@ def test_a_failed_roll_is_gone_and_costs_nothing_unless_it_was_forced(whole):
     whole.do("open_gene_lock", hero, MEI, faces=[9])
     assert (whole[hero].lock_stirs, whole[hero].lock, whole.balance(hero)) == (False, None, "4XP")
     whole.do("open_gene_lock", hero, MEI, faces=[9])
-    assert (whole.balance(hero), whole.ailments(hero), derived.attribute(whole[hero], "stamina")) == (
+    assert (whole.balance(hero), whole.ailments(hero), scores.attribute_score(whole[hero], "stamina")) == (
         "1XP",
         {"pain": 3},
         2,
@@ -65,7 +66,7 @@ def test_past_its_safe_rounds_it_costs_pain_and_stamina(whole):
     for _ in range(5):
         whole.do("end_round", hero)
     whole.do("close_gene_lock", hero)
-    assert (whole.ailments(hero), derived.attribute(whole[hero], "stamina")) == ({"pain": 6}, 2)
+    assert (whole.ailments(hero), scores.attribute_score(whole[hero], "stamina")) == ({"pain": 6}, 2)
 
 
 def test_the_second_stage_raises_a_physical_attribute_until_the_fight_ends(whole):
@@ -73,7 +74,10 @@ def test_the_second_stage_raises_a_physical_attribute_until_the_fight_ends(whole
     whole.start(hero, whole.person(npc=True))
     whole.do("stir_gene_lock", hero)
     whole.do("open_gene_lock", hero, faces=[9, 9])
-    assert (derived.attribute(whole[hero], "strength"), pools.pool_for(whole[hero], "strength", None).bonus) == (8, 3)
+    assert (scores.attribute_score(whole[hero], "strength"), pools.pool_for(whole[hero], "strength", None).bonus) == (
+        8,
+        3,
+    )
     whole.do("finish")
     assert (whole[hero].lock, whole[hero].sheet.gene_lock) == (None, 2)
 
@@ -115,7 +119,7 @@ def test_a_swift_action_moves_the_second_stage_to_another_attribute(whole):
     hero = opened(whole, 2, strength=3)
     whole.start(hero, whole.person(npc=True))
     whole.do("shift_gene_lock", hero, MEI, raised="dexterity")
-    assert [derived.attribute(whole[hero], name) for name in ("strength", "dexterity")] == [3, 6]
+    assert [scores.attribute_score(whole[hero], name) for name in ("strength", "dexterity")] == [3, 6]
     assert whole.play().fight.place_of(hero).spent == ("swift",)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.games.infinity import holds
+from rules.games.infinity.combat import holds
 from tests.rules.table import MEI, refused
 
 WRESTLER = {"strength": 5, "skills": {"brawl": 3}}
@@ -80,7 +80,7 @@ def test_a_hold_does_not_return_with_its_holder(whole, fall, recovery):
     for command, fields in (fall, recovery):
         whole.do(command, hero, **fields)
     assert holds.holder_of(whole.play(), foe) is None
-    assert holds.grappling(whole.play(), hero) == []
+    assert holds.grapple_partners(whole.play(), hero) == []
 
 
 def test_a_hold_ends_with_the_round_that_willpower_bought(whole):

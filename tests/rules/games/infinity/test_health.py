@@ -161,14 +161,14 @@ def test_temporary_hp_can_be_set_lower_and_ended(film):
 def test_a_chat_line_deals_lethal_damage_and_mends_the_lightest_first(film, by, track):
     hero = film.person("2B 2L 1A")
     play = film.play()
-    film.game.change_gauge(play, hero, "wounds", by)
+    film.game.sheet.change_gauge(play, hero, "wounds", by)
     assert film.game.derive(play[hero], film.ruleset).health.notation == track
 
 
 def test_a_chat_line_spends_willpower_and_heals_no_one_dead(film):
     hero, dead = film.person(), film.person("20A")
     play = film.play()
-    film.game.change_gauge(play, hero, "willpower", -1)
+    film.game.sheet.change_gauge(play, hero, "willpower", -1)
     assert play[hero].sheet.willpower_spent == 1
     with refused("is_dead"):
-        film.game.change_gauge(play, dead, "wounds", 1)
+        film.game.sheet.change_gauge(play, dead, "wounds", 1)

@@ -7,7 +7,7 @@ import pytest
 from rules.characters import GM
 from rules.core.base import MILLION
 from rules.errors import RuleError
-from rules.games.infinity.traits import ATTRIBUTES, SKILLS
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SKILLS
 from tests.rules.table import MEI
 
 WEAPON = {"id": "bomb", "name": "bomb", "damage": 999, "modifier": 999, "again": 8, "rider": {"condition": "fatigue"}}

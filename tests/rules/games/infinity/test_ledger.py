@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.games.infinity import ledger
+from rules.games.infinity.economy import ledger
 from tests.rules.table import refused
 
 

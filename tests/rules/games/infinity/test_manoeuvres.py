@@ -1,7 +1,7 @@
 import pytest
 
 from rules.errors import RuleError
-from rules.games.infinity import defence
+from rules.games.infinity.combat import defence
 from tests.rules.table import refused
 
 KNIFE = {"id": "knife", "name": "knife", "damage": 2}

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.dice.source import Dice
-from rules.games.infinity import derived
+from rules.games.infinity.derived import totals
 from rules.games.infinity.recovery import condition_recovery
 from rules.games.infinity.ruleset import Chapters
 from tests.rules.table import Table, refused
@@ -35,7 +35,7 @@ def with_a_pool(table, npc=False, **pool):
 
 
 def energy_of(table, hero):
-    return derived.energy(table[hero], table[hero].sheet.energies[0]).current
+    return totals.energy_meter(table[hero], table[hero].sheet.energies[0]).current
 
 
 @pytest.mark.parametrize("division", DIVISIONS)

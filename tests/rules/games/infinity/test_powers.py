@@ -1,6 +1,7 @@
 import pytest
 
-from rules.games.infinity import derived, pools
+from rules.games.infinity.checks import pools
+from rules.games.infinity.derived import scores
 from tests.rules.table import JUN, MEI, refused
 
 ROLLED = {"attribute": "presence", "skill": "occult"}
@@ -100,7 +101,7 @@ def test_an_effect_lasts_for_each_success_and_does_not_stack_with_itself(whole, 
         whole.do("use_power", hero, power="p", faces=[8, 8, 1, 1])
     strengths = []
     for _ in range(3):
-        strengths.append(derived.attribute(whole[hero], "strength"))
+        strengths.append(scores.attribute_score(whole[hero], "strength"))
         whole.do("end_round", hero)
     assert strengths == [3, 3, 1]
 

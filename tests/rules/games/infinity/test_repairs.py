@@ -7,7 +7,7 @@ from tests.rules.table import JUN, MEI, refused
 @pytest.mark.parametrize(("paid_for", "cost", "track"), [(0, 0, "15P 5A"), (2, 400, "17P 3A")])
 def test_b_and_l_are_free_and_each_a_is_paid_for(film, paid_for, cost, track):
     hero = film.person("3B 4L 5A", sheet={"points": 500})
-    assert film.game.sheet_page(film[hero], film.ruleset).affordable == 2
+    assert film.game.sheet.page(film[hero], film.ruleset).affordable == 2
     assert (film.do("repair", hero, A=paid_for)["cost"], film.track(hero)) == (cost, track)
     assert film[hero].sheet.points == 500 - cost
 

@@ -15,8 +15,8 @@ def test_derived_values_past_five_dots(film):
 def test_every_breakdown_adds_up_to_its_value(film):
     hero = film.person("18B", dexterity=6, perception=6, sheet={"overrides": {"speed": 3}})
     film.do("add_effect", hero, name="x", adjust={"dexterity": 5, "speed": 1})
-    for value in film.game.sheet_page(film[hero], film.ruleset).values:
-        breakdown = film.game.explain(film[hero], film.ruleset, value.id)
+    for value in film.game.sheet.page(film[hero], film.ruleset).values:
+        breakdown = film.game.sheet.explain(film[hero], film.ruleset, value.id)
         assert sum(term.value for term in breakdown.terms) == breakdown.total == value.value
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from rules.games.infinity import derived, ledger, pools
+from rules.games.infinity.checks import pools
+from rules.games.infinity.derived import scores, summary, totals
+from rules.games.infinity.economy import ledger
 from tests.entries import PISTOL, TIDES
 from tests.rules.table import JUN, MEI, refused
 
@@ -17,7 +19,7 @@ def test_a_bloodline_is_bought_rank_by_rank_and_installs_all_that_it_has(whole, 
     assert whole.do("buy_entry", buyer, MEI, entry=tides) == {"price": "D+600", "balance": "CC+3400"}
     assert (len(whole[buyer].sheet.powers), [each.max for each in whole.derived(buyer).energies.values()]) == (4, [6])
     assert whole.do("buy_entry", buyer, MEI, entry=tides)["price"] == "C+1200"
-    assert [(term.label, term.value) for term in derived.explain(whole[buyer], "perception").terms[1:]] == [
+    assert [(term.label, term.value) for term in summary.explain_value(whole[buyer], "perception").terms[1:]] == [
         ("潮汐血統", 4)
     ]
     assert (len(whole[buyer].sheet.powers), len(whole[buyer].sheet.holdings)) == (8, 1)
@@ -78,7 +80,7 @@ def test_one_bloodline_each_unless_the_gm_forces_a_second_whose_bonus_does_not_s
     with refused("one_of_a_kind"):
         whole.do("buy_entry", rich, entry=second)
     whole.do("buy_entry", rich, entry=second, force=True)
-    assert derived.attribute(whole[rich], "strength") == 4
+    assert scores.attribute_score(whole[rich], "strength") == 4
 
 
 def test_two_flaws_pay_for_a_talent_and_a_quirk_gives_xp(whole):
@@ -129,7 +131,7 @@ def test_a_second_ring_takes_the_place_of_the_first_only_with_that_chapter_on(fi
         for name, more in (("甲", 1), ("乙", 2)):
             tier = {"price": "0", "grants": {"adjust": {"strength": more}}}
             table.do("buy_entry", hero, entry=table.stock({"name": name, "slot": "ring", "tiers": [tier]}))
-        assert derived.attribute(table[hero], "strength") == expected
+        assert scores.attribute_score(table[hero], "strength") == expected
 
 
 def test_every_entry_that_we_ship_can_be_bought_to_its_last_rank_and_every_power_used(whole):
@@ -165,12 +167,12 @@ def test_a_pool_that_two_holdings_give_outlasts_the_first(whole, buyer):
 
 
 def test_armour_that_has_lost_its_slot_does_not_guard(whole, buyer):
-    bare = derived.value(whole[buyer], "defence")
+    bare = totals.value_of(whole[buyer], "defence")
     for name, defence in (("板甲", 5), ("皮甲", 1)):
         tier = {"price": "1", "armour": [{"name": name, "defence": defence}]}
         entry = {"name": name, "kind": "armour", "slot": "body_armour", "tiers": [tier]}
         whole.do("buy_entry", buyer, MEI, entry=whole.stock(entry))
-    assert derived.value(whole[buyer], "defence") == bare + 1
+    assert totals.value_of(whole[buyer], "defence") == bare + 1
 
 
 def test_editing_a_list_of_choices_names_them_in_the_log(whole):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.games.infinity import derived, wounds
+from rules.games.infinity.derived import vitals
+from rules.games.infinity.sheet import wounds
 from tests.rules.games.infinity.conftest import Film
 from tests.rules.table import refused
 
@@ -73,7 +74,7 @@ def test_any_history_conserves_points_and_equals_the_point_by_point_model(size, 
             film.do("recover", hero, minutes=15 * numbers[0], wound="B", force=True)
             for _ in range(numbers[0]):
                 model.swap("BP")
-        track = derived.track(film[hero])
+        track = vitals.track_of(film[hero])
         assert track.size == size
         assert (*track, film[hero].sheet.temporary) == (*map(model.points.count, "PBLA"), model.temporary)
         assert (film.status(hero) == "dead") == (set(model.points) == {"A"})
@@ -101,13 +102,13 @@ def test_damage_is_moved_in_runs_so_its_size_does_not_matter(film):
 
 @pytest.mark.parametrize("written", ["11B4L5A", "11b 4l 5a", "１１Ｂ４Ｌ５Ａ", "0P 11B, 4L, 5A"])
 def test_a_track_is_read_as_players_write_it(written):
-    assert str(wounds.read(written, 20)) == "11B 4L 5A"
+    assert str(wounds.parse_track(written, 20)) == "11B 4L 5A"
 
 
 @pytest.mark.parametrize(("written", "code"), [("3X", "bad_track"), ("3B3B", "bad_track"), ("21B", "track_size")])
 def test_a_track_that_cannot_be_is_refused(written, code):
     with refused(code):
-        wounds.read(written, 20)
+        wounds.parse_track(written, 20)
 
 
 @pytest.mark.parametrize("order", [wounds.WORST_FIRST, wounds.LIGHTEST_FIRST])
