@@ -1,12 +1,13 @@
-"""The grammar of a dice expression, and where in a line one ends."""
+"""Holds the grammar of a dice expression, and finds where in a line an expression ends."""
 
 from functools import cache
 
 from lark import Lark, UnexpectedInput
 
-# Latin letters after Chinese ones are not a part of the name, so that "力量d6" is dice.
+# A name is a value on the roller's sheet. Latin letters after Chinese ones are not part of it, so "力量d6" is dice.
 NAME = r"[a-z_]*[^\W\d_a-z]+|[a-z_]+"
 
+# The name of a rule, or the name after its arrow, is the kind of the node that it makes.
 GRAMMAR = r"""
 ?start: sum
       | sum COMPARE sum      -> compare
@@ -70,25 +71,33 @@ OPERATORS = {"ADD", "TIMES", "_OVER", "COMPARE", "_AT"}
 
 @cache
 def parser() -> Lark:
+    """Returns the parser, which is built on first use."""
     return Lark(f"{GRAMMAR}NAME: /{NAME}/i", parser="lalr")
 
 
 def expression_length(text: str) -> int:
-    """How far the grammar gets. Outside brackets a space stops it too, unless an operator stands beside the space."""
+    """Returns how many characters at the start of the text belong to a dice expression.
+
+    The expression ends at the first token that the grammar cannot take.
+    Outside brackets it also ends at a space, unless an operator stands beside the space.
+    """
     reader = parser().parse_interactive(text)
-    end = depth = 0
+    end = 0
+    open_brackets = 0
     after_operator = True
     try:
         for token in reader.lexer_thread.lex(reader.parser_state):  # type: ignore[no-untyped-call]
             is_operator = token.type in OPERATORS
-            if token.start_pos > end and not (depth or is_operator or after_operator):
+            after_space = token.start_pos > end
+            if after_space and not (open_brackets or is_operator or after_operator):
                 break
             reader.feed_token(token)
             if token in ("(", "["):
-                depth += 1
+                open_brackets += 1
             elif token in (")", "]"):
-                depth -= 1
-            end, after_operator = token.end_pos, is_operator
+                open_brackets -= 1
+            end = token.end_pos
+            after_operator = is_operator
     except UnexpectedInput:
-        pass
+        pass  # The expression ends with the last token that was taken.
     return end

@@ -1,4 +1,4 @@
-"""Exact odds, as fractions."""
+"""Works out exact odds, and holds the views that show them."""
 
 from fractions import Fraction
 from functools import cache
@@ -10,13 +10,15 @@ from rules.core.text import Name
 
 
 class Bar(View):
+    """A bar in a chart of odds shows the chance of one result."""
+
     value: int
     chance: float
     success: bool | None
 
 
 class Odds(View):
-    """What is shown before a roll. `chance` is null where it would give a foe's numbers away."""
+    """The odds are shown before a roll. `chance` is null where it would give a foe's numbers away."""
 
     dice: str
     terms: tuple[Term, ...] = ()
@@ -27,9 +29,18 @@ class Odds(View):
 
 @cache
 def ranked(count: int, sides: int, rank: int) -> dict[int, Fraction]:
-    """The chance of each face being the `rank`-th lowest of `count` dice."""
+    """Returns the chance of each face being the `rank`-th lowest of `count` dice. Rank 2 of 3 is the median."""
 
-    def at_most(face: int) -> int:
-        return sum(comb(count, low) * face**low * (sides - face) ** (count - low) for low in range(rank, count + 1))
+    def throws_at_most(face: int) -> int:
+        """Returns the number of possible throws in which at least `rank` dice show this face or less."""
+        throws = 0
+        for low_dice in range(rank, count + 1):
+            high_dice = count - low_dice
+            throws += comb(count, low_dice) * face**low_dice * (sides - face) ** high_dice
+        return throws
 
-    return {face: Fraction(at_most(face) - at_most(face - 1), sides**count) for face in range(1, sides + 1)}
+    chances = {}
+    for face in range(1, sides + 1):
+        throws = throws_at_most(face) - throws_at_most(face - 1)
+        chances[face] = Fraction(throws, sides**count)
+    return chances

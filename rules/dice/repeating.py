@@ -1,4 +1,4 @@
-"""One stored formula rolled thousands of times, as a long stretch of the clock calls for."""
+"""Rolls one stored formula thousands of times, which is needed when a lot of game time passes at once."""
 
 from functools import lru_cache
 from random import Random
@@ -9,20 +9,29 @@ from rules.dice.source import Dice, EnteredDice
 
 @lru_cache(maxsize=512)
 def dice_in(formula: str) -> tuple[int, ...]:
-    """The sides of each die. A stored formula always takes the same dice, whatever they show."""
+    """Returns the number of sides of each die that the formula rolls.
+
+    One trial is enough to tell, because a stored formula always takes the same dice, whatever they show.
+    """
     trial = Dice(Random(0))
     roll_formula(formula, trial)
-    return tuple(sides for sides, _ in trial.rolled)
+    return tuple(sides for sides, _face in trial.rolled)
 
 
 @lru_cache(maxsize=4096)
-def _total(formula: str, faces: tuple[int, ...]) -> int:
-    return roll_formula(formula, EnteredDice(faces, Dice(Random(0)))).total
+def _total_with_faces(formula: str, faces: tuple[int, ...]) -> int:
+    dice = EnteredDice(faces, instead_of=Dice(Random(0)))
+    return roll_formula(formula, dice).total
 
 
 def roll_repeatedly(formula: str, times: int, dice: Dice) -> list[int]:
-    """The totals. The formula is worked out once for each set of faces that comes up."""
-    columns = [dice.roll_many(times, sides) for sides in dice_in(formula)]
-    throws = list(zip(*columns, strict=True)) if columns else [()] * times
-    totals = {faces: _total(formula, faces) for faces in set(throws)}
+    """Rolls the formula so many times, and returns the total of each roll."""
+    faces_by_die = [dice.roll_many(times, sides) for sides in dice_in(formula)]
+    if faces_by_die:
+        throws = list(zip(*faces_by_die, strict=True))
+    else:
+        throws = [()] * times
+
+    # Working out a formula is slow, so it is done once for each set of faces that came up.
+    totals = {faces: _total_with_faces(formula, faces) for faces in set(throws)}
     return [totals[faces] for faces in throws]

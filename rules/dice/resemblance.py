@@ -1,6 +1,6 @@
-"""Tells what is meant as dice, whether or not it can be rolled here, from ordinary talk.
+"""Tells ordinary talk from what is meant as dice, whether or not those dice can be rolled here.
 
-Every line given to these functions is in plain characters.
+These functions expect a line whose full-width characters have already been made plain.
 """
 
 import re
@@ -43,7 +43,7 @@ FOREIGN_COMMAND = re.compile(
 COMMAND = re.compile(r"(?:[./!][a-z]+|\. +r[a-z]*|d{1,3}r) ", re.IGNORECASE)
 DICE_IN_TEXT = re.compile(r"(?<![a-z0-9])[0-9]*d[0-9%]", re.IGNORECASE)
 
-# The start of a sentence whose subject is some dice, as in "2d6是什麼意思". A roll's comment names an action instead.
+# This starts a sentence whose subject is some dice, as in "2d6是什麼意思". A roll's comment names an action instead.
 TALK_ABOUT_DICE = re.compile(
     r"""
     [0-9]*d[0-9%]+ (?:[-+][0-9]+)?
@@ -57,20 +57,30 @@ TALK_ABOUT_DICE = re.compile(
     FLAGS,
 )
 
+DATE = re.compile(r"[0-9]+/[0-9]+/[0-9]+|(?:19|20)[0-9]{2}/(?:0[1-9]|1[0-2])|0[0-9]+/[0-9]+")
+FRACTION = re.compile(r"(?P<numerator>[0-9]+)/(?P<denominator>[0-9]+)")
+# The letters say how a division is rounded. The minus sign is left out on purpose.
+ONLY_ARITHMETIC = re.compile(r"(?:[0-9+*/()]|(?<=[0-9)])[cfruCFRU]|\{[^{}]+\})+")
+OPERATOR_AFTER_START = re.compile(r".[+*/]")
+
 
 def is_talk_about_dice(line: str) -> bool:
+    """Tells whether the line is a sentence about dice, such as "2d6 is too low"."""
     return bool(TALK_ABOUT_DICE.match(line))
 
 
 def mentions_dice(line: str) -> bool:
+    """Tells whether dice such as `1d20` stand anywhere in the line."""
     return bool(DICE_IN_TEXT.search(line))
 
 
 def is_foreign_command(line: str) -> bool:
+    """Tells whether the line is a dice bot's command for a game that is not played here."""
     return bool(FOREIGN_COMMAND.match(line))
 
 
 def looks_like_dice(line: str) -> bool:
+    """Tells whether the line starts as a roll does, even if it is mistyped."""
     # "/w gm 1d20" and "ddr spot 1d100" were meant for a bot, and perhaps for nobody else.
     if COMMAND.match(line) and mentions_dice(line):
         return True
@@ -78,12 +88,14 @@ def looks_like_dice(line: str) -> bool:
 
 
 def is_sum_to_work_out(line: str) -> bool:
-    """Numbers with dashes, `2026/12/25`, `3/4` and `50/50` are more often a date, a telephone number or a share."""
+    """Tells whether a line without dice is arithmetic that the writer wants worked out.
+
+    Numbers with dashes, `2026/12/25`, `3/4` and `50/50` are more often a telephone number, a date or a share.
+    """
     line = line.replace(" ", "").removesuffix(".")
-    if re.fullmatch(r"[0-9]+/[0-9]+/[0-9]+|(?:19|20)[0-9]{2}/(?:0[1-9]|1[0-2])|0[0-9]+/[0-9]+", line):
+    if DATE.fullmatch(line):
         return False
-    fraction = re.fullmatch(r"([0-9]+)/([0-9]+)", line)
+    fraction = FRACTION.fullmatch(line)
     if fraction:
-        return int(fraction[1]) > int(fraction[2])
-    only_arithmetic = re.fullmatch(r"(?:[0-9+*/()]|(?<=[0-9)])[cfruCFRU]|\{[^{}]+\})+", line)
-    return bool(only_arithmetic and re.search(r".[+*/]", line))
+        return int(fraction["numerator"]) > int(fraction["denominator"])
+    return bool(ONLY_ARITHMETIC.fullmatch(line) and OPERATOR_AFTER_START.search(line))

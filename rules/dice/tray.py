@@ -12,18 +12,22 @@ FaceTest = Callable[[int], bool]
 
 
 def explode(dice: Dice, count: int, sides: int, again: int, room: int = MOST_DICE) -> list[int]:
-    """The pool, then the dice it added: one more for each face of `again` or above."""
+    """Rolls a pool in which each face of `again` or more adds a die. Returns the faces in the order of rolling.
+
+    Raises InvalidError if the pool grows to more than `room` dice.
+    """
     faces: list[int] = []
     while count:
         if len(faces) + count > room:
             raise InvalidError("too_many_dice", most=MOST_DICE)
-        wave = dice.roll(count, sides)
-        faces += wave
-        count = sum(face >= again for face in wave)
+        new_faces = dice.roll(count, sides)
+        faces += new_faces
+        count = sum(face >= again for face in new_faces)
     return faces
 
 
 def check_handful(count: int, sides: int) -> None:
+    """Raises InvalidError if the sides are out of range, or the number of dice is negative."""
     if not 1 <= sides <= MOST_SIDES:
         raise InvalidError("too_many_sides", most=MOST_SIDES)
     if count < 0:
@@ -31,21 +35,31 @@ def check_handful(count: int, sides: int) -> None:
 
 
 class Tray:
+    """A tray collects the dice that one line throws."""
+
     def __init__(self, source: Dice) -> None:
         self.source = source
         self.shown: list[Die] = []
 
     def throw(self, count: int, sides: int, again: int | None = None) -> list[int]:
-        """The faces count toward the limit once they are shown."""
+        """Rolls some dice and returns their faces. Each face of `again` or more adds a die.
+
+        The caller must then show the faces, because only dice that are shown count toward the limit.
+        """
         check_handful(count, sides)
-        if again is not None and again < 2:
+        if again is None:
+            again = sides + 1  # No face is this high, so no die is added.
+        elif again < 2:
             raise InvalidError("endless_roll")
-        return explode(self.source, count, sides, again or sides + 1, MOST_DICE - len(self.shown))
+        room = MOST_DICE - len(self.shown)
+        return explode(self.source, count, sides, again, room)
 
     def show(self, faces: Iterable[int], sides: int, kept: bool = True) -> None:
-        self.shown += [Die(sides=sides, face=face, kept=kept) for face in faces]
+        for face in faces:
+            self.shown.append(Die(sides=sides, face=face, kept=kept))
 
-    def count(self, faces: list[int], sides: int, hit: FaceTest) -> int:
-        """Shows the faces with the successes marked, and says how many those are."""
-        self.shown += [Die(sides=sides, face=face, kept=hit(face)) for face in faces]
-        return sum(map(hit, faces))
+    def show_and_count_hits(self, faces: list[int], sides: int, is_hit: FaceTest) -> int:
+        """Shows the faces with the hits marked as kept, and returns the number of hits."""
+        for face in faces:
+            self.shown.append(Die(sides=sides, face=face, kept=is_hit(face)))
+        return sum(map(is_hit, faces))
