@@ -1,1 +1,4 @@
-"""A character as labels and values, which is the shape that other tools and spreadsheets know."""
+"""This package turns a character into labels and values, and back. Other tools and spreadsheets know that shape.
+
+Each game lists its values as `slots`. `writing` fills them from a sheet, and `reading` makes a sheet from them.
+"""

@@ -1,263 +1,289 @@
-"""Making a sheet of labels and values. What finds no place is kept for the notes, and warned of."""
+"""Makes a character from labels and values. Whatever has no place on the sheet goes to the notes, with a warning."""
 
-import json
-import re
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, get_args
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, get_args
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from rules.characters import MOST_ROWS, Character
-from rules.core.base import CONTROL_CHARACTERS, half_width, merged
+from rules.core.base import merged
+from rules.core.figures import Meter
 from rules.core.import_export import rows
-from rules.core.import_export.labels import BACKGROUND, MAXIMUM, NAME, OWN_TEXT, REST, Labels, folded, spellings
-from rules.core.import_export.numbers import LONGEST_WORKING, Figure, figure
-from rules.core.import_export.numbers import number as number
-from rules.core.import_export.slots import Slot
+from rules.core.import_export.cells import Cell, CellFigure, RawCharacter, SortedCells
+from rules.core.import_export.labels import BACKGROUND, MAXIMUM, NAME, OWN_TEXT, REST, Labels, fold, spellings
+from rules.core.import_export.numbers import read_number
+from rules.core.import_export.slots import Patch, SheetData, Slot
 from rules.core.import_export.writing import patch_at
-from rules.core.text import COMMON_WORDS, Name, Text, phrase
-from rules.errors import InvalidError
+from rules.core.ruleset import Ruleset
+from rules.core.text import COMMON_WORDS, Text, phrase
 
 if TYPE_CHECKING:
     from rules.core.game import Game
 
-MOST_NAMED = 40
-MOST_IN_REST = 100_000
-
-
-@dataclass(frozen=True)
-class Cell:
-    label: str
-    text: str
-    place: Name | None = None
-    """Where it stands in a table or a text. A fault there stops the import, since its owner can mend it."""
-
-
-@dataclass
-class Paper:
-    """One character as it was found in a file."""
-
-    cells: list[Cell] = field(default_factory=list)
-    portrait: bytes | None = None
+LONGEST_NAME = 80
+LONGEST_COMPARED_LABEL = 200
+MOST_NAMES_IN_WARNING = 40
+LONGEST_NAME_IN_WARNING = 40
 
 
 @dataclass(frozen=True)
 class Arrival:
-    """A character that is ready to be made."""
+    """An arrival is a character that has been read from a file, and is ready to be added to a campaign."""
 
     character: Character
     texts: dict[str, str]
+    """These are the background and the notes, by kind."""
     warnings: list[Text]
     portrait: bytes | None = None
     exact: bool = False
-    """It is one of our own exports, and stands as it is."""
+    """The file is one of our own exports, so its sheet is taken as it stands."""
 
 
-class _Reading:
-    def __init__(self, game: "Game", ruleset: Any, labels: Labels) -> None:
-        self.game, self.ruleset, self.labels = game, ruleset, labels
-        self.found: dict[str, tuple[Any, Cell]] = {}
-        self.lists: dict[str, list[Cell]] = {}
-        self.fields: dict[tuple[str, str], tuple[Figure, Cell]] = {}
-        self.annotated: list[tuple[str, Figure, Cell]] = []
-        self.kept: list[Cell] = []
-        self.unlisted: list[Cell] = []
-        """Kept too, but with a warning of their own."""
+def read_character(game: "Game", ruleset: Ruleset, labels: Labels, raw: RawCharacter) -> Arrival:
+    """Returns the character that the cells describe.
+
+    Raises InvalidError if a table or a text has a number that is unreadable, out of range or given twice.
+    """
+    cells = SortedCells(game, labels)
+    for cell in raw.cells:
+        cells.add(cell)
+    builder = _SheetBuilder(game, ruleset, cells)
+    character = builder.build()
+    warnings = builder.warnings
+    for_notes = _without_derived_values(game, ruleset, character, cells.for_notes)
+
+    name = cells.value(NAME, "").replace("\n", " ").replace("\t", " ").strip()
+    if not name:
+        warnings.append(phrase(COMMON_WORDS["warn_nameless"]))
+    if len(name) > LONGEST_NAME:
+        for_notes.append(cells.values[NAME].cell)
+    if for_notes:
+        kept_labels = [cell.label or cell.text for cell in for_notes]
+        warnings.append(phrase(COMMON_WORDS["warn_kept"], labels=_shorten_for_warning(kept_labels)))
+
+    notes = "\n".join(map(_note_line, builder.unlisted + for_notes))
+    return Arrival(
+        character=character.but(name=name[:LONGEST_NAME] or "?"),
+        texts={"background": cells.value(BACKGROUND, ""), "notes": notes},
+        warnings=warnings,
+        portrait=raw.portrait,
+        exact=REST in cells.values,
+    )
+
+
+class _SheetBuilder:
+    """The builder fills a sheet one value at a time, so that it can tell which cell would make the sheet invalid."""
+
+    def __init__(self, game: "Game", ruleset: Ruleset, cells: SortedCells) -> None:
+        self.game = game
+        self.ruleset = ruleset
+        self.cells = cells
+        self.slots = cells.labels.slots
+        self.sheet: SheetData = {}
         self.warnings: list[Text] = []
+        # These hold the names that did not fit in their lists. They go to the notes, with a warning of their own.
+        self.unlisted: list[Cell] = []
 
-    def warn(self, term: str, **values: Any) -> None:
-        self.warnings.append(phrase(COMMON_WORDS[term], **values))
+    def build(self) -> Character:
+        """Returns a character that has the finished sheet. Its id and name are placeholders."""
+        self._set_defaults()
+        # "More (JSON)" goes first, so that a value that someone edited under its own label wins.
+        if REST in self.cells.values:
+            self._apply_or_reject(self.cells.value(REST), REST)
+        for slot in self.slots.values():
+            self._set_slot(slot)
+        self._take_off_bonuses()
+        self._add_field_skills()
+        self._add_remarks()
+        self._make_assumption()
+        # The gauges go last, because their maximums follow from the rest of the sheet.
+        for slot in self.slots.values():
+            if slot.kind == "gauge":
+                self._set_gauge(slot)
+        self._warn_of_missing_stats()
+        return self._character()
 
-    def reject(self, cell: Cell, code: str) -> None:
-        if cell.place and code:
-            raise InvalidError(code, field="file", place=cell.place, label=cell.label[:80], given=cell.text[:80])
-        self.kept.append(cell)
-
-    def take(self, cell: Cell) -> None:
-        slot = self.labels.find(cell.label)
-        if slot is None:
-            self._take_unlisted(cell)
-        elif slot.kind == "rows":
-            self.lists.setdefault(slot.id, []).append(cell)
-        elif slot.kind != "text" and len(cell.text) > LONGEST_WORKING:
-            self.reject(cell, "cell_not_a_number" if slot.kind != "choice" else "")
-        elif cell.text:
-            self._take_value(slot, cell)
-
-    def _take_unlisted(self, cell: Cell) -> None:
-        """It may yet be a skill with its field, or several labels in one, as in `美德/惡德：希望/懶惰`."""
-        names, texts = re.split("[/／]", cell.label, maxsplit=9), re.split("[/／]", cell.text, maxsplit=9)
-        if len(names) == len(texts) > 1 and all(map(self.labels.find, names)):
-            for name, text in zip(names, texts, strict=True):
-                self.take(Cell(name.strip(), text.strip(), cell.place))
-            return
-        in_field, level = self.labels.find_field(cell.label), figure(cell.text)
-        if in_field and level and (in_field[0].id, in_field[1]) not in self.fields and len(self.fields) < MOST_ROWS:
-            self.fields[in_field[0].id, in_field[1]] = level, cell
-        else:
-            self.kept.append(cell)
-
-    def _take_value(self, slot: Slot, cell: Cell) -> None:
-        current, _, most = half_width(cell.text).partition("/") if slot.kind == "gauge" else (cell.text, "", "")
-        parts = self.game.exchange.expand(slot.id, current) | ({slot.id + MAXIMUM: most} if most else {})
-        values = {key: self._parsed(self.labels.slots[key], text) for key, text in parts.items() if text.strip()}
-        if None in values.values():
-            self.reject(cell, "cell_not_a_number" * (slot.kind in ("number", "gauge")))
-        elif any(self.found.get(key, (value,))[0] != value for key, value in values.items()):
-            self.reject(cell, "cell_twice" * (slot.kind in ("number", "gauge")))
-        else:
-            self.found |= {key: (value, cell) for key, value in values.items()}
-            given = figure(cell.text) if slot.kind == "number" else None
-            if given and given.says_more:
-                self.annotated.append((slot.id, given, cell))
-
-    def _parsed(self, slot: Slot, text: str) -> Any:
-        if slot.kind == "choice":
-            named = (key for key, name in slot.options.items() if folded(text) in _choice_spellings(key, name))
-            return next(named, None)
-        if slot.id == REST:
-            return _rest(text)
-        if slot.kind == "text":
-            return text
-        if slot.kind == "gauge" or slot.id.endswith(MAXIMUM):
-            return number(text)
-        given = figure(text)
-        return given.value if given else None
-
-    def value(self, key: str, default: Any = None) -> Any:
-        return self.found[key][0] if key in self.found else default
-
-    def _character(self, sheet: dict[str, Any]) -> Character:
-        character: Character = self.game.character_type(id="new", name="new", sheet=sheet)
+    def _character(self) -> Character:
+        """Returns a character with the sheet as it is so far."""
+        character: Character = self.game.character_type(id="new", name="new", sheet=self.sheet)
         return character
 
-    def _fits(self, sheet: dict[str, Any], patch: dict[str, Any]) -> bool:
+    def _warn(self, term: str, **values: object) -> None:
+        self.warnings.append(phrase(COMMON_WORDS[term], **values))
+
+    def _try_patch(self, patch: Patch) -> bool:
+        """Applies the patch if the sheet stays valid with it, and tells whether it did."""
         try:
-            self._character(merged(sheet, patch))
+            patched = merged(self.sheet, patch)
+            self.game.character_type(id="new", name="new", sheet=patched)
         except (ValidationError, RecursionError):
             return False
+        self.sheet = patched
         return True
 
-    def _laid_over(self, sheet: dict[str, Any], patch: dict[str, Any], key: str) -> dict[str, Any]:
-        if self._fits(sheet, patch):
-            return merged(sheet, patch)
-        self.reject(self.found.pop(key)[1], "cell_out_of_range" * (self.labels.slots[key].kind in ("number", "gauge")))
-        return sheet
+    def _apply_or_reject(self, patch: Patch, slot_id: str) -> None:
+        """Applies the patch for a slot. If the sheet cannot take it, the slot's cell is rejected and forgotten."""
+        if not self._try_patch(patch):
+            rejected = self.cells.values.pop(slot_id)
+            self.cells.reject(rejected.cell, self.slots[slot_id], "cell_out_of_range")
 
-    def _with_rows(self, sheet: dict[str, Any], key: str) -> dict[str, Any]:
-        """Each name stands or falls alone, so that one unknown weapon does not take the known ones with it."""
-        current, library = self._character(sheet).sheet, self.ruleset.library(key)
-        exact = current.model_dump(mode="json", include={key})[key]
-        label, text = self.lists[key][0].label, "\n".join(cell.text for cell in self.lists[key]).strip()
-        if rows.is_unchanged(text, exact) and (exact or not text):
-            return sheet
-        row_type = get_args(type(current).model_fields[key].annotation)[0]
-        matcher, names = rows.Matcher(exact, library, row_type.model_fields), rows.names_in(text)
-        listed: list[rows.Values] = []
-        left, unmatched = [], []
-        for entry in map(matcher.entry, names[:MOST_ROWS]):
-            if not entry.rows or len(listed + entry.rows) > MOST_ROWS or not _is_valid(row_type, entry.rows[0]):
-                left.append(entry.text)
+    def _set_defaults(self) -> None:
+        for slot in self.slots.values():
+            if slot.default is not None:
+                self.sheet = merged(self.sheet, patch_at(slot.id, slot.default))
+
+    def _set_slot(self, slot: Slot) -> None:
+        """Puts what the file gives for a list, a number, a choice or a house rule's text on the sheet."""
+        if slot.id in self.cells.lists:
+            self._set_list(slot)
+            return
+        if slot.id not in self.cells.values:
+            return
+        value = self.cells.value(slot.id)
+        if slot.kind in ("number", "choice") and not slot.id.endswith(MAXIMUM):
+            if slot.sparse and not value:
+                value = None  # In a patch, None removes the key.
+            self._apply_or_reject(patch_at(slot.id, value), slot.id)
+        elif slot.id.startswith(OWN_TEXT):
+            self._apply_or_reject(patch_at(slot.id, value), slot.id)
+
+    def _set_list(self, slot: Slot) -> None:
+        """Makes a list, such as the weapons, from the names that the file gives for it."""
+        cells = self.cells.lists[slot.id]
+        text = "\n".join(cell.text for cell in cells).strip()
+        # Any rows that the sheet already has came from "More (JSON)", with all of their numbers.
+        sheet = self._character().sheet
+        exported_rows = sheet.model_dump(mode="json", include={slot.id})[slot.id]
+        if rows.is_unchanged(text, exported_rows) and (exported_rows or not text):
+            return
+
+        row_type = get_args(type(sheet).model_fields[slot.id].annotation)[0]
+        new_rows, left_out = self._match_names(slot, rows.split_names(text), exported_rows, row_type)
+        if left_out:
+            self._warn("warn_unlisted", label=slot.name, names=_shorten_for_warning(left_out))
+            self.unlisted.append(Cell(cells[0].label, "、".join(left_out)))
+        self.sheet = merged(self.sheet, {slot.id: new_rows})
+
+    def _match_names(
+        self, slot: Slot, names: list[str], exported_rows: list[rows.Row], row_type: type[BaseModel]
+    ) -> tuple[list[rows.Row], list[str]]:
+        """Returns the rows that the names make, and the names that make none.
+
+        Each name stands or falls alone, so that one unknown weapon does not take the known ones with it.
+        """
+        library = self.ruleset.library(slot.id)
+        matcher = rows.Matcher(exported_rows, library, row_type.model_fields)
+        # Things that are counted, such as gear, are complete with only a name.
+        needs_numbers = bool(library) and "count" not in row_type.model_fields
+        new_rows: list[rows.Row] = []
+        left_out = []
+        not_in_library = []
+        for name in names[:MOST_ROWS]:
+            match = matcher.match(name)
+            has_room = len(new_rows) + len(match.rows) <= MOST_ROWS
+            if not match.rows or not has_room or not _is_valid_row(row_type, match.rows[0]):
+                left_out.append(name)
                 continue
-            listed += entry.rows
-            if library and not entry.known and "count" not in row_type.model_fields:
-                unmatched.append(entry.text)
-        if unmatched:
-            self.warn("warn_unmatched", names=_some(unmatched))
-        if left := left + names[MOST_ROWS:]:
-            self.warn("warn_unlisted", label=self.labels.slots[key].name, names=_some(left))
-            self.unlisted.append(Cell(label, "、".join(left)))
-        return merged(sheet, {key: listed})
+            new_rows += match.rows
+            if needs_numbers and not match.known:
+                not_in_library.append(name)
+        if not_in_library:
+            self._warn("warn_unmatched", names=_shorten_for_warning(not_in_library))
+        return new_rows, left_out + names[MOST_ROWS:]
 
-    def _with_fields(self, sheet: dict[str, Any]) -> dict[str, Any]:
-        for (key, name), (level, cell) in self.fields.items():
-            patch = self.game.exchange.with_field(sheet, key, name, level.value)
-            if not self._fits(sheet, patch):
-                self.reject(cell, "cell_out_of_range")
-                continue
-            sheet = merged(sheet, patch)
-            if level.says_more:
-                self.annotated.append((f"{key}:{name}", level, cell))
-        return sheet
+    def _take_off_bonuses(self) -> None:
+        """Takes off what the sheet's own rows, such as a bloodline, add to its stats, since a file holds totals."""
+        for slot_id, bonus in self.game.exchange.bonuses(self._character()).items():
+            if slot_id in self.cells.values:
+                base = self.cells.value(slot_id) - bonus
+                self._apply_or_reject(patch_at(slot_id, base), slot_id)
 
-    def _with_remarks(self, sheet: dict[str, Any]) -> dict[str, Any]:
-        """What stands beside a number goes to the notes, unless the game has a place for it."""
-        for position, (key, given, cell) in enumerate(self.annotated):
-            patch = None
-            if given.remarks and position < MOST_ROWS:
-                patch = self.game.exchange.with_remarks(sheet, key, list(given.remarks))
-            if patch and self._fits(sheet, patch):
-                sheet = merged(sheet, patch)
-            else:
-                self.kept.append(cell)
-        return sheet
+    def _add_field_skills(self) -> None:
+        """Adds the skills that are taken for one field, such as `Crafts (joinery)`."""
+        for (slot_id, field_name), (_, level, cell) in self.cells.field_skills.items():
+            patch = self.game.exchange.field_skill_patch(self.sheet, slot_id, field_name, level.value)
+            if not self._try_patch(patch):
+                self.cells.reject(cell, self.slots[slot_id], "cell_out_of_range")
+            elif level.says_more:
+                self.cells.annotated.append(CellFigure(f"{slot_id}:{field_name}", level, cell))
 
-    def _with_gauge(self, sheet: dict[str, Any], slot: Slot) -> dict[str, Any]:
-        exchange, most = self.game.exchange, self.value(slot.id + MAXIMUM)
-        usual = exchange.gauges(self._character(sheet), self.ruleset).get(slot.id)
-        if usual is None:
-            self.kept += dict.fromkeys(self.found[key][1] for key in (slot.id, slot.id + MAXIMUM) if key in self.found)
-            return sheet
-        if most is None and exchange.fills(slot.id) and self.value(slot.id, 0) > usual.max:
-            most, self.found[slot.id + MAXIMUM] = self.value(slot.id), self.found[slot.id]
-        if most not in (None, usual.max):
-            sheet = self._laid_over(sheet, exchange.with_maximum(slot.id, most), slot.id + MAXIMUM)
-            if slot.id + MAXIMUM in self.found:
-                self.warn("warn_maximum", label=slot.name, given=most, usual=usual.max)
-        now, current = exchange.gauges(self._character(sheet), self.ruleset)[slot.id], self.value(slot.id)
-        if current in (None, now.current):
-            return sheet
-        return self._laid_over(sheet, exchange.with_current(slot.id, now, current), slot.id)
+    def _add_remarks(self) -> None:
+        """Sends what stands beside a number to the notes, unless the game has a place for it on the sheet."""
+        for position, (slot_id, figure, cell) in enumerate(self.cells.annotated):
+            if figure.remarks and position < MOST_ROWS:
+                patch = self.game.exchange.remarks_patch(self.sheet, slot_id, list(figure.remarks))
+                if patch and self._try_patch(patch):
+                    continue
+            self.cells.for_notes.append(cell)
 
-    def sheet(self) -> Character:
-        slots, sheet = self.labels.slots, dict[str, Any]()
-        for key, slot in slots.items():
-            sheet = merged(sheet, patch_at(key, slot.default)) if slot.default is not None else sheet
-        if REST in self.found:
-            sheet = self._laid_over(sheet, self.value(REST), REST)
-        for key, slot in slots.items():
-            if key in self.lists:
-                sheet = self._with_rows(sheet, key)
-            elif key in self.found and slot.kind in ("number", "choice") and not key.endswith(MAXIMUM):
-                unstored = slot.sparse and not self.value(key)
-                sheet = self._laid_over(sheet, patch_at(key, None if unstored else self.value(key)), key)
-            elif key in self.found and key.startswith(OWN_TEXT):
-                sheet = self._laid_over(sheet, patch_at(key, self.value(key)), key)
-        for key, added in self.game.exchange.given(self._character(sheet)).items():
-            if key in self.found:
-                sheet = self._laid_over(sheet, patch_at(key, self.value(key) - added), key)
-        sheet = self._with_remarks(self._with_fields(sheet))
-        if assumption := self.game.exchange.assumption(self._character(sheet), self.found):
-            sheet = merged(sheet, assumption.patch)
+    def _make_assumption(self) -> None:
+        """Lets the game fill in something that the file leaves unsaid."""
+        assumption = self.game.exchange.assumption(self._character(), self.cells.values)
+        if assumption:
+            self.sheet = merged(self.sheet, assumption.patch)
             self.warnings.append(assumption.warning)
-        for slot in slots.values():
-            sheet = self._with_gauge(sheet, slot) if slot.kind == "gauge" else sheet
-        if missing := [slot.name for key, slot in slots.items() if slot.expected and key not in self.found]:
-            self.warn("warn_missing", labels=missing)
-        return self._character(sheet)
 
-    def leftovers(self, character: Character) -> list[Cell]:
-        """A derived value that agrees with the sheet is not lost by being left out."""
-        known = (*self.game.labels(character, self.ruleset), *self.game.exchange.derived(character, self.ruleset))
-        agreeing = {(spelling, value) for name, value in known for spelling in spellings(name)}
-        agreeing |= {("initiative", self.game.exchange.initiative(character))}
-        return [
-            cell for cell in dict.fromkeys(self.kept) if (folded(cell.label[:200]), number(cell.text)) not in agreeing
-        ]
+    def _meters(self) -> dict[str, Meter]:
+        return self.game.exchange.gauges(self._character(), self.ruleset)
+
+    def _set_gauge(self, gauge: Slot) -> None:
+        """Sets the maximum and then the value of a gauge. If this character has no such gauge, both go to the notes."""
+        meter = self._meters().get(gauge.id)
+        if meter is None:
+            for slot_id in (gauge.id, gauge.id + MAXIMUM):
+                if slot_id in self.cells.values:
+                    self.cells.for_notes.append(self.cells.values[slot_id].cell)
+            return
+        self._set_maximum(gauge, meter.max)
+
+        meter = self._meters()[gauge.id]
+        value = self.cells.value(gauge.id)
+        if value is not None and value != meter.current:
+            self._apply_or_reject(self.game.exchange.value_patch(gauge.id, meter, value), gauge.id)
+
+    def _set_maximum(self, gauge: Slot, usual_maximum: int) -> None:
+        """Keeps a maximum that differs from the one that the rules work out, and warns of it."""
+        values = self.cells.values
+        maximum_id = gauge.id + MAXIMUM
+        # A lone number for a gauge such as HP must also be its maximum, if it is more than the usual one.
+        is_overfull = self.game.exchange.starts_full(gauge.id) and self.cells.value(gauge.id, 0) > usual_maximum
+        if is_overfull and maximum_id not in values:
+            values[maximum_id] = values[gauge.id]
+
+        maximum = self.cells.value(maximum_id)
+        if maximum is None or maximum == usual_maximum:
+            return
+        self._apply_or_reject(self.game.exchange.maximum_patch(gauge.id, maximum), maximum_id)
+        was_accepted = maximum_id in values
+        if was_accepted:
+            self._warn("warn_maximum", label=gauge.name, given=maximum, usual=usual_maximum)
+
+    def _warn_of_missing_stats(self) -> None:
+        """Warns of the main stats that the file does not give."""
+        missing = []
+        for slot in self.slots.values():
+            if slot.expected and slot.id not in self.cells.values:
+                missing.append(slot.name)
+        if missing:
+            self._warn("warn_missing", labels=missing)
 
 
-def _rest(text: str) -> dict[str, Any] | None:
-    if text.count(",") > MOST_IN_REST:
-        return None
-    try:
-        rest = json.loads(text)
-        json.dumps(rest, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError):
-        return None
-    return rest if isinstance(rest, dict) else None
+def _without_derived_values(game: "Game", ruleset: Ruleset, character: Character, cells: list[Cell]) -> list[Cell]:
+    """Returns the cells without repeats, and without those that only give a number that follows from the sheet."""
+    derived = {("initiative", game.exchange.initiative(character))}
+    for name, value in (*game.labels(character, ruleset), *game.exchange.derived(character, ruleset)):
+        for spelling in spellings(name):
+            derived.add((spelling, value))
+
+    remaining = []
+    for cell in dict.fromkeys(cells):
+        label = fold(cell.label[:LONGEST_COMPARED_LABEL])
+        if (label, read_number(cell.text)) not in derived:
+            remaining.append(cell)
+    return remaining
 
 
-def _is_valid(row_type: Any, row: rows.Values) -> bool:
+def _is_valid_row(row_type: type[BaseModel], row: rows.Row) -> bool:
     try:
         row_type.model_validate(row)
     except ValidationError:
@@ -265,37 +291,15 @@ def _is_valid(row_type: Any, row: rows.Values) -> bool:
     return True
 
 
-def _some(names: list[str]) -> list[str]:
-    """As many as a warning can name."""
-    short = list(dict.fromkeys(name[:40] for name in names))
-    return short if len(short) <= MOST_NAMED else [*short[:MOST_NAMED], "…"]
+def _shorten_for_warning(names: list[str]) -> list[str]:
+    """Returns as many of the names as a warning can list, each cut short and given once."""
+    short_names = list(dict.fromkeys(name[:LONGEST_NAME_IN_WARNING] for name in names))
+    if len(short_names) > MOST_NAMES_IN_WARNING:
+        return [*short_names[:MOST_NAMES_IN_WARNING], "…"]
+    return short_names
 
 
-def _noted(cell: Cell) -> str:
-    return f"{cell.label}: {cell.text}" if cell.label and cell.text else cell.label or cell.text
-
-
-def _choice_spellings(key: str, name: Name) -> set[str]:
-    """A name such as 紳士／淑女 answers to either half."""
-    whole = (name.en, name.hant, name.hans) if isinstance(name, Text) else (name,)
-    return {*spellings(key, *whole), *(folded(half) for each in whole for half in re.split("[/／]", each))} - {""}
-
-
-def read_in(game: "Game", ruleset: Any, labels: Labels, paper: Paper) -> Arrival:
-    reading = _Reading(game, ruleset, labels)
-    for cell in paper.cells:
-        label = CONTROL_CHARACTERS.sub("", cell.label).strip()
-        text = CONTROL_CHARACTERS.sub("", cell.text).replace("\r\n", "\n").strip()
-        if label or text:
-            reading.take(Cell(label, text, cell.place))
-    character = reading.sheet()
-    kept, name = reading.leftovers(character), " ".join(reading.value(NAME, "").split("\n")).replace("\t", " ").strip()
-    if not name:
-        reading.warn("warn_nameless")
-    if len(name) > 80:
-        kept.append(reading.found[NAME][1])
-    if kept:
-        reading.warn("warn_kept", labels=_some([cell.label or cell.text for cell in kept]))
-    notes = "\n".join(map(_noted, reading.unlisted + kept))
-    texts = {"background": reading.value(BACKGROUND, ""), "notes": notes}
-    return Arrival(character.but(name=name[:80] or "?"), texts, reading.warnings, paper.portrait, REST in reading.found)
+def _note_line(cell: Cell) -> str:
+    if cell.label and cell.text:
+        return f"{cell.label}: {cell.text}"
+    return cell.label or cell.text

@@ -1,8 +1,6 @@
-"""Arcana in other tools, where a d14 has to stand in for a card."""
+"""Maps an Arcana sheet to the labels, values and dice commands of other tools."""
 
-from typing import Any
-
-from rules.core.import_export.slots import ImportExport, Macro, Slot
+from rules.core.import_export.slots import FieldSkill, ImportExport, Macro, Patch, SheetData, Slot
 from rules.core.text import Language, Name, say
 from rules.games.arcana.cards import SUITS, WORDS
 from rules.games.arcana.ruleset import ORIGINS, ArcanaRuleset
@@ -10,41 +8,47 @@ from rules.games.arcana.sheet import ArcanaCharacter
 
 
 class ArcanaImportExport(ImportExport[ArcanaCharacter, ArcanaRuleset]):
+    """An Arcana file holds the character's origins, traits, skills and strain."""
+
     def slots(self, ruleset: ArcanaRuleset) -> list[Slot]:
-        return [
-            *(
-                Slot(
-                    choice,
-                    WORDS[choice],
-                    kind="choice",
-                    options={k: o.name for k, o in ruleset.origins(choice).items()},
-                )
-                for choice in ORIGINS
-            ),
-            *(Slot(f"traits.{key}", trait.name, expected=True, blank=1) for key, trait in ruleset.traits.items()),
-            *(
-                Slot(f"skills.{key}", skill.name, sparse=True, by_field=skill.per_field)
-                for key, skill in ruleset.skills.items()
-            ),
-            Slot("strain", WORDS["strain"]),
-        ]
+        slots = []
+        for origin_kind in ORIGINS:
+            options = {key: origin.name for key, origin in ruleset.origins(origin_kind).items()}
+            slots.append(Slot(origin_kind, WORDS[origin_kind], kind="choice", options=options))
+        for key, trait in ruleset.traits.items():
+            slots.append(Slot(f"traits.{key}", trait.name, expected=True, blank=1))
+        for key, skill in ruleset.skills.items():
+            slots.append(Slot(f"skills.{key}", skill.name, sparse=True, by_field=skill.per_field))
+        slots.append(Slot("strain", WORDS["strain"]))
+        return slots
 
-    def field_skills(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, Name, int]]:
-        known = [row for row in character.sheet.fields if row.skill in ruleset.skills]
-        return [(ruleset.skills[row.skill].name, row.name, row.level) for row in known]
+    def field_skills(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[FieldSkill]:
+        """Returns the character's fields, without those whose skill the house rules have removed."""
+        skills = []
+        for row in character.sheet.fields:
+            if row.skill in ruleset.skills:
+                skills.append(FieldSkill(ruleset.skills[row.skill].name, row.name, row.level))
+        return skills
 
-    def with_field(self, sheet: dict[str, Any], slot: str, name: str, level: int) -> dict[str, Any]:
-        row = {"name": name, "skill": slot.removeprefix("skills."), "level": level}
+    def field_skill_patch(self, sheet: SheetData, slot_id: str, field_name: str, level: int) -> Patch:
+        row = {"name": field_name, "skill": slot_id.removeprefix("skills."), "level": level}
         return {"fields": [*sheet.get("fields", []), row]}
 
     def palette(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, language: Language) -> list[Macro]:
-        trained = [
-            (skill.name, level) for key, skill in ruleset.skills.items() if (level := character.sheet.skills.get(key))
-        ]
-        trained += [(row.name, row.level) for row in character.sheet.fields]
+        """Returns rolls for a suit, a card and each trained skill. A d14 stands in for a card, as bots have no deck."""
         suits = ",".join(say(WORDS[suit], language) for suit in SUITS)
-        return [
+        macros = [
             Macro(say(WORDS["palette_suit"], language), f"choice[{suits}]"),
             Macro(say(WORDS["palette_card"], language), "1D14", ".rr 1d14"),
-            *(Macro(say(name, language), f"1D14+{level}", f".rr 1d14+{level}") for name, level in trained),
         ]
+        for key, skill in ruleset.skills.items():
+            level = character.sheet.skills.get(key)
+            if level:
+                macros.append(_skill_macro(skill.name, level, language))
+        for row in character.sheet.fields:
+            macros.append(_skill_macro(row.name, row.level, language))
+        return macros
+
+
+def _skill_macro(name: Name, level: int, language: Language) -> Macro:
+    return Macro(say(name, language), f"1D14+{level}", f".rr 1d14+{level}")
