@@ -1,4 +1,4 @@
-"""From bytes to text, in whichever encoding the file was saved."""
+"""Turns a file's bytes into text, in whichever encoding the file was saved."""
 
 import codecs
 import re
@@ -22,35 +22,83 @@ ENCODINGS = {
     "cp950": "Big5",
     "gb18030": "GBK",
 }
-"""Python's codecs, each with the name that people know it by."""
+"""These are Python's codecs, each with the name that people know it by."""
+# A file that is said to be in the first of a pair is read with the second, which has more characters.
 WIDER_CODECS = {"big5": "cp950", "gbk": "gb18030", "gb2312": "gb18030", "utf_8_sig": "utf_8"}
 SAMPLE_LENGTH = 12
 SEARCHED_FOR_LABELS = 100_000
+LONGEST_QUOTE = 80
 
 
 @dataclass(frozen=True)
 class Decoded:
+    """This is the text of a file."""
+
     text: str
     warning: Text | None = None
-    """It names the other encodings that the file might be in."""
+    """The warning names the other encodings that the file might be in."""
 
 
-def _decoded_as(content: bytes, encoding: str) -> Decoded:
+def decode(content: bytes, labels: Labels, encoding: str | None = None) -> Decoded:
+    """Reads a file in the given encoding, or else in the likeliest one.
+
+    Raises InvalidError if the file is not in the given encoding, if none fits, or if two are as likely.
+    """
+    if encoding:
+        return Decoded(_decode_as(content, encoding))
+
+    from charset_normalizer import from_bytes  # It is large, and seldom needed.
+
+    readings = list(from_bytes(content, cp_isolation=list(ENCODINGS)))
+    if not readings:
+        raise InvalidError("unknown_encoding", field="encoding")
+    if len(readings) > 1:
+        readings = _with_most_labels(readings, labels)
+    best, *others = readings
+    if not others or best.encoding == "utf_8":
+        return Decoded(tidy(str(best)))
+
+    # The library sorts a better reading before a worse one, and a tie in the order of its own list.
+    is_likelier = best < others[0]
+    samples = _samples(readings)
+    if not is_likelier:
+        raise InvalidError("ambiguous_encoding", field="encoding", readings=samples)
+    warning = phrase(COMMON_WORDS["warn_encoding"], used=samples[0], others=samples[1:])
+    return Decoded(tidy(str(best)), warning)
+
+
+def tidy(text: str) -> str:
+    """Returns the text in composed form, with plain line breaks, and without the marks that start and end a file."""
+    text = unicodedata.normalize("NFC", text)
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode_as(content: bytes, encoding: str) -> str:
+    """Reads a file in the encoding that the user chose."""
     try:
         codec = codecs.lookup(encoding).name.replace("-", "_")
         codec = WIDER_CODECS.get(codec, codec)
         name = ENCODINGS[codec]
     except (LookupError, ValueError):
         choices = ", ".join(ENCODINGS.values())
-        raise InvalidError("unknown_choice", field="encoding", given=encoding[:80], choices=choices) from None
+        quote = encoding[:LONGEST_QUOTE]
+        raise InvalidError("unknown_choice", field="encoding", given=quote, choices=choices) from None
     try:
-        return Decoded(tidied(content.decode(codec)))
+        return tidy(content.decode(codec))
     except UnicodeDecodeError:
         raise InvalidError("wrong_encoding", field="encoding", encoding=name) from None
 
 
-def _count_labels(reading: "CharsetMatch", labels: Labels) -> int:
-    words = set(re.findall(r"[^\W\d]{2,}", str(reading)[:SEARCHED_FOR_LABELS]))
+def _with_most_labels(readings: list["CharsetMatch"], labels: Labels) -> list["CharsetMatch"]:
+    """Returns the readings in which the most labels are found. One that garbles the labels is not the right one."""
+    counts = {reading.encoding: _count_labels(str(reading), labels) for reading in readings}
+    most = max(counts.values())
+    return [reading for reading in readings if counts[reading.encoding] == most]
+
+
+def _count_labels(text: str, labels: Labels) -> int:
+    words = set(re.findall(r"[^\W\d]{2,}", text[:SEARCHED_FOR_LABELS]))
     return sum(1 for word in words if labels.find(word))
 
 
@@ -63,36 +111,7 @@ def _samples(readings: list["CharsetMatch"]) -> list[Text]:
         start += 1
     samples = []
     for reading in readings:
-        sample = re.split(r"[\s,;<\"]", str(reading)[start : start + SAMPLE_LENGTH])[0]
-        samples.append(phrase(COMMON_WORDS["reading"], encoding=ENCODINGS[reading.encoding], sample=sample))
+        excerpt = str(reading)[start : start + SAMPLE_LENGTH]
+        word = re.split(r"[\s,;<\"]", excerpt)[0]
+        samples.append(phrase(COMMON_WORDS["reading"], encoding=ENCODINGS[reading.encoding], sample=word))
     return samples
-
-
-def decoded(content: bytes, labels: Labels, encoding: str | None = None) -> Decoded:
-    """Reads a file in the given encoding, or else in the likeliest. It is refused if two are as likely."""
-    if encoding:
-        return _decoded_as(content, encoding)
-
-    from charset_normalizer import from_bytes  # large, and seldom needed
-
-    readings = list(from_bytes(content, cp_isolation=list(ENCODINGS)))
-    if not readings:
-        raise InvalidError("unknown_encoding", field="encoding")
-    if len(readings) > 1:
-        # A reading that garbles the sheet's labels is not the right one.
-        counts = {reading.encoding: _count_labels(reading, labels) for reading in readings}
-        readings = [reading for reading in readings if counts[reading.encoding] == max(counts.values())]
-    best, *others = readings
-    if not others or best.encoding == "utf_8":
-        return Decoded(tidied(str(best)))
-    # The library sorts a better reading before a worse one, and a tie in the order of its own list.
-    if not best < others[0]:
-        raise InvalidError("ambiguous_encoding", field="encoding", readings=_samples(readings))
-    used, *unused = _samples(readings)
-    return Decoded(tidied(str(best)), phrase(COMMON_WORDS["warn_encoding"], used=used, others=unused))
-
-
-def tidied(text: str) -> str:
-    return (
-        unicodedata.normalize("NFC", text).lstrip("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    )

@@ -1,155 +1,206 @@
-"""Telling what a file is by what is in it, whatever it is called."""
+"""Tells a file's format by its content, whatever the file is called, and reads the characters in it."""
 
 import io
 import re
 from dataclasses import dataclass, field, replace
-from functools import cache
-from pathlib import PurePosixPath
-from typing import Any
 from zipfile import ZipFile
 
 from core.web.bodies import parsed_json
 from rules.characters import Character
 from rules.core.game import Game
+from rules.core.import_export.cells import RawCharacter
 from rules.core.import_export.labels import Labels
-from rules.core.import_export.reading import Arrival, Paper, read_in
-from rules.core.import_export.writing import write_out
+from rules.core.import_export.reading import Arrival, read_character
+from rules.core.import_export.writing import export_character
+from rules.core.ruleset import Ruleset
 from rules.core.text import COMMON_WORDS, Language, Name, Text, phrase, say
-from rules.errors import InvalidError, TooLargeError
+from rules.errors import InvalidError
 from sheets.import_export import archives, ccfolia, decoding, limits, long_texts, own, posts, tables, udonarium
-from sheets.import_export.grids import Found
+from sheets.import_export.grids import FoundCharacters
 
 MOST_SKIPPED = 40
+FEWEST_LABELS = 2
+# Files of these two kinds start with these bytes. An .xls file, or an .xlsx with a password, is of the first.
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+ZIP_SIGNATURE = b"PK\x03\x04"
+CODE_FENCE = re.compile(r"(?s)\A\s*```\w*\n(.*)```\s*\Z")
 JSON_KIND = re.compile(r'(?m)^[\s[{]*"kind": ?"(alpha-table )?character"')
-"""JSON with a stray line above it is to be refused as JSON, and not read as `label: value` text."""
-OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+SEARCHED_FOR_KIND = 500
+PALETTE_LANGUAGES: tuple[Language, ...] = ("hant", "hans", "en")
 
 
 @dataclass
-class Delivery:
+class ParsedFile:
+    """This holds the characters that were read from one file."""
+
     arrivals: list[Arrival]
     skipped: list[str] = field(default_factory=list)
+    """These name what was left out, such as titles and hidden worksheets."""
     warnings: list[Text] = field(default_factory=list)
-    """These are about the whole file. Each arrival has its own."""
-
-
-def _check_json(document: Any) -> None:
-    waiting, count = [document], 0
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict | list):
-            count += len(value)
-            limits.check_values(count)
-            waiting += value.values() if isinstance(value, dict) else value
+    """These are about the whole file. Each character has its own warnings too."""
 
 
 class Reader:
-    def __init__(self, game: Game, ruleset: Any, language: Language) -> None:
-        self.game, self.ruleset, self.language, self.labels = game, ruleset, language, Labels(game, ruleset)
+    """A reader reads files for one game under one campaign's house rules. It words its messages in one language.
 
-    def file(self, content: bytes, encoding: str | None = None) -> Delivery:
-        if content.startswith(OLD_OFFICE):
+    It raises InvalidError for a file that it cannot read, and TooLargeError for one that is past a limit.
+    """
+
+    def __init__(self, game: Game, ruleset: Ruleset, language: Language) -> None:
+        self.game = game
+        self.ruleset = ruleset
+        self.language = language
+        self.labels = Labels(game, ruleset)
+
+    def file(self, content: bytes, encoding: str | None = None) -> ParsedFile:
+        """Reads an uploaded file. The encoding of any text in it is detected, unless one is given."""
+        if content.startswith(OLD_OFFICE_SIGNATURE):
             raise InvalidError("old_workbook", field="file")
-        if not content.startswith(b"PK\x03\x04"):
-            decoded = decoding.decoded(content, self.labels, encoding)
-            delivery = self.text(decoded.text)
-            if decoded.warning:
-                delivery.warnings.append(decoded.warning)
-            return delivery
-        with archives.opened(io.BytesIO(content), limits.MOST_UNPACKED_MEGABYTES) as archive:
-            names = archive.namelist()
-            if "campaign.json" in names:
-                raise InvalidError("whole_campaign", field="file")
-            if "xl/workbook.xml" in names:
-                return self._delivery(tables.read_xlsx(io.BytesIO(content), self.labels))
-            return self._udonarium(archive, encoding)
+        if content.startswith(ZIP_SIGNATURE):
+            with archives.open_zip(io.BytesIO(content), limits.MOST_UNPACKED_MEGABYTES) as archive:
+                return self._read_zip(archive, encoding)
 
-    def text(self, text: str) -> Delivery:
-        # A paste from a chat often comes in a code fence.
-        text = re.sub(r"(?s)\A\s*```\w*\n(.*)```\s*\Z", r"\n\1", text)
-        start = text.lstrip()
-        if not start:
+        decoded = decoding.decode(content, self.labels, encoding)
+        parsed = self.text(decoded.text)
+        if decoded.warning:
+            parsed.warnings.append(decoded.warning)
+        return parsed
+
+    def text(self, text: str) -> ParsedFile:
+        """Reads JSON, XML, a table, or lines of `label: value`."""
+        # A paste from a chat often comes in a code fence. An empty line takes its place, so line numbers stay right.
+        text = CODE_FENCE.sub(r"\n\1", text)
+        stripped = text.lstrip()
+        if not stripped:
             raise InvalidError("empty_file", field="file")
-        if start.startswith("{") or re.match(r"\[\s*\{", start) or JSON_KIND.search(start[:500]):
-            return self._json(start)
-        if start.startswith("<"):
-            return self._delivery(Found(udonarium.read(start, self.labels, self.language)))
-        limits.check_text(len(text))
-        (in_cells, separator), in_lines = tables.best_grid(text, self.labels), posts.score(text, self.labels)
-        if max(in_cells, in_lines) < 2:
-            raise InvalidError("no_labels", field="file", game=self.game.name)
-        found = tables.read_csv(text, separator, self.labels) if in_cells >= in_lines else posts.read(text, self.labels)
-        return self._delivery(found)
+        if _looks_like_json(stripped):
+            return self._read_json(stripped)
+        if stripped.startswith("<"):
+            characters = udonarium.read(stripped, self.labels, self.language)
+            return self._build_characters(FoundCharacters(characters))
+        return self._build_characters(self._find_in_table_or_lines(text))
 
     def summary(self, character: Character) -> str:
-        written = write_out(self.game, self.ruleset, character, "", self.language)
-        main = [(written.labels[key], written.values[key]) for key, slot in self.labels.slots.items() if slot.expected]
-        others = [pair for pair in written.plain(brief=True) if pair not in main and pair[1]]
-        return " · ".join(f"{label} {value}" for label, value in main + others)
+        """Returns one line with the main stats and every other value that is set, to check against the file."""
+        exported = export_character(self.game, self.ruleset, character, "", self.language)
+        main_stats = []
+        for slot in self.labels.slots.values():
+            if slot.expected:
+                main_stats.append((exported.labels[slot.id], exported.values[slot.id]))
+        others = []
+        for label, value in exported.brief_list():
+            if value and (label, value) not in main_stats:
+                others.append((label, value))
+        return " · ".join(f"{label} {value}" for label, value in main_stats + others)
 
-    def _json(self, text: str) -> Delivery:
-        listed = parsed_json(f'{{"all": {text if text[0] == "[" else f"[{text}]"}}}', limits.DEEPEST)["all"]
-        _check_json(listed)
-        kinds = {str(each.get("kind")) if isinstance(each, dict) else "" for each in listed}
-        self._check_count(len(listed))
-        if kinds == {own.KIND}:
-            return Delivery([own.read(each, self.game) for each in listed])
-        if kinds == {"character"}:
-            return self._delivery(Found([ccfolia.read(each, self.labels, self.language) for each in listed]))
+    def _read_zip(self, archive: ZipFile, encoding: str | None) -> ParsedFile:
+        """Reads an Excel workbook or a Udonarium save, which are both zips."""
+        names = archive.namelist()
+        if "campaign.json" in names:
+            raise InvalidError("whole_campaign", field="file")
+        if "xl/workbook.xml" in names:
+            return self._build_characters(tables.read_xlsx(archive, self.labels))
+        characters, warnings = udonarium.read_zip(archive, self.labels, self.language, encoding)
+        parsed = self._build_characters(FoundCharacters(characters))
+        parsed.warnings += warnings
+        return parsed
+
+    def _find_in_table_or_lines(self, text: str) -> FoundCharacters:
+        """Reads the text as a table or as lines of `label: value`, whichever finds more labels."""
+        limits.check_text(len(text))
+        separator, labels_as_table = tables.best_separator(text, self.labels)
+        labels_as_lines = posts.count_labels(text, self.labels)
+        if max(labels_as_table, labels_as_lines) < FEWEST_LABELS:
+            raise InvalidError("no_labels", field="file", game=self.game.name)
+        if labels_as_table >= labels_as_lines:
+            return tables.read_csv(text, separator, self.labels)
+        return posts.read(text, self.labels)
+
+    def _read_json(self, text: str) -> ParsedFile:
+        """Reads one character or a list of them. They must all be our own, or all be CCFOLIA's."""
+        if not text.startswith("["):
+            text = f"[{text}]"
+        # The parser takes only an object, so the list is put inside one.
+        documents = parsed_json('{"all": ' + text + "}", limits.DEEPEST)["all"]
+        _check_json_size(documents)
+        _check_character_count(len(documents))
+
+        if _all_of_kind(documents, own.KIND):
+            return ParsedFile([own.read(document, self.game) for document in documents])
+        if _all_of_kind(documents, ccfolia.KIND):
+            characters = [ccfolia.read(document, self.labels, self.language) for document in documents]
+            return self._build_characters(FoundCharacters(characters))
         raise InvalidError("unknown_file", field="file")
 
-    def _udonarium(self, archive: ZipFile, encoding: str | None) -> Delivery:
-        files = {name: PurePosixPath(name) for name in archive.namelist() if "__MACOSX" not in name}
-        images = {path.stem: name for name, path in files.items() if path.suffix.lower() != ".xml"}
+    def _build_characters(self, contents: FoundCharacters) -> ParsedFile:
+        """Makes a character from each set of cells that was found."""
+        _check_character_count(len(contents.characters))
+        limits.check_values(sum(len(raw.cells) for raw in contents.characters))
+        arrivals = [self._build_character(raw) for raw in contents.characters]
+        skipped = [say(name, self.language) for name in _shorten_skipped(contents.skipped)]
+        return ParsedFile(arrivals, skipped)
 
-        @cache
-        def image(stem: str) -> bytes | None:
-            return archive.read(images[stem]) if stem in images else None
+    def _build_character(self, raw: RawCharacter) -> Arrival:
+        """Makes one character. Its chat palette is kept in the notes, unless we would write the same one ourselves."""
+        raw = replace(raw, cells=long_texts.rejoin(raw.cells))
+        palette_label = ccfolia.palette_label(self.language)
+        palettes = set()
+        other_cells = []
+        for cell in raw.cells:
+            if cell.label == palette_label:
+                palettes.add(cell.text.strip())
+            else:
+                other_cells.append(cell)
 
-        saves, size = [], 0
-        warnings = []
-        for name in sorted(name for name, path in files.items() if path.suffix.lower() == ".xml"):
-            # A room's save also holds its chat, which can be long.
-            content = archive.read(name)
-            if b"<character" in content or b"<\0c\0h\0a\0r\0a\0" in content:
-                size += len(content)
-                if size > limits.MOST_XML_MEGABYTES * 2**20:
-                    raise TooLargeError("unpacks_too_large", field="file", most=f"{limits.MOST_XML_MEGABYTES} MB")
-                decoded = decoding.decoded(content, self.labels, encoding)
-                saves.append(decoded.text)
-                if decoded.warning:
-                    warnings.append(decoded.warning)
-        limits.check_values(sum(map(udonarium.count_elements, saves)))
-        papers = [paper for text in sorted(saves) for paper in udonarium.read(text, self.labels, self.language, image)]
-        return replace(self._delivery(Found(papers)), warnings=warnings)
-
-    def _check_count(self, count: int) -> None:
-        if not count:
-            raise InvalidError("no_characters", field="file")
-        limits.check_characters(count)
-
-    def _is_our_palette(self, palettes: set[str], character: Character) -> bool:
-        languages: tuple[Language, ...] = ("hant", "hans", "en")
-        ours = (ccfolia.palette(write_out(self.game, self.ruleset, character, "", each)) for each in languages)
-        return any(each in palettes for each in ours)
-
-    def _arrival(self, paper: Paper) -> Arrival:
-        """A palette that we would write ourselves says nothing new, so it need not be kept."""
-        paper = replace(paper, cells=long_texts.rejoined(paper.cells))
-        label = ccfolia.palette_cell("", self.language).label
-        palettes = {cell.text.strip() for cell in paper.cells if cell.label == label}
-        others = replace(paper, cells=[cell for cell in paper.cells if cell.label != label])
-        arrival = read_in(self.game, self.ruleset, self.labels, others)
-        if palettes <= {""} or self._is_our_palette(palettes, arrival.character):
+        arrival = read_character(self.game, self.ruleset, self.labels, replace(raw, cells=other_cells))
+        if not any(palettes) or self._includes_our_palette(palettes, arrival.character):
             return arrival
-        return read_in(self.game, self.ruleset, self.labels, paper)
+        # Read again with the palette, which has no slot and so goes to the notes.
+        return read_character(self.game, self.ruleset, self.labels, raw)
 
-    def _delivery(self, found: Found) -> Delivery:
-        self._check_count(len(found.papers))
-        limits.check_values(sum(len(paper.cells) for paper in found.papers))
-        skipped: list[Name] = list(found.skipped)
-        if len(skipped) > MOST_SKIPPED:
-            skipped[MOST_SKIPPED - 1 :] = [phrase(COMMON_WORDS["and_more"], count=len(skipped) - MOST_SKIPPED + 1)]
-        return Delivery(
-            [self._arrival(paper) for paper in found.papers], [say(text, self.language) for text in skipped]
-        )
+    def _includes_our_palette(self, palettes: set[str], character: Character) -> bool:
+        """Tells whether one of the palettes is what an export of the character would have, in any language."""
+        for language in PALETTE_LANGUAGES:
+            exported = export_character(self.game, self.ruleset, character, "", language)
+            if ccfolia.palette(exported) in palettes:
+                return True
+        return False
+
+
+def _looks_like_json(text: str) -> bool:
+    if text.startswith("{") or re.match(r"\[\s*\{", text):
+        return True
+    # JSON with a stray line above it must be refused as JSON, and not read as lines of `label: value`.
+    return bool(JSON_KIND.search(text[:SEARCHED_FOR_KIND]))
+
+
+def _all_of_kind(documents: list[object], kind: str) -> bool:
+    return all(isinstance(document, dict) and document.get("kind") == kind for document in documents)
+
+
+def _check_json_size(document: object) -> None:
+    """Raises TooLargeError if the document holds too many values, at any depth."""
+    waiting = [document]
+    count = 0
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict):
+            value = list(value.values())
+        if isinstance(value, list):
+            count += len(value)
+            limits.check_values(count)
+            waiting += value
+
+
+def _check_character_count(count: int) -> None:
+    if not count:
+        raise InvalidError("no_characters", field="file")
+    limits.check_characters(count)
+
+
+def _shorten_skipped(skipped: list[Name]) -> list[Name]:
+    """Returns as many of the names as a warning can list. If there are more, the last item counts the others."""
+    if len(skipped) <= MOST_SKIPPED:
+        return skipped
+    named = skipped[: MOST_SKIPPED - 1]
+    return [*named, phrase(COMMON_WORDS["and_more"], count=len(skipped) - len(named))]

@@ -1,4 +1,4 @@
-"""One character, or the party, as a file."""
+"""Builds the download of one character, or of the whole party, in the format that was asked for."""
 
 from django.http import HttpResponse
 
@@ -6,53 +6,71 @@ from campaigns.models import Image
 from core.seats import Seat
 from core.web.downloads import download
 from rules.characters import Character
-from rules.core.import_export.writing import Written, write_out
+from rules.core.import_export.writing import ExportedCharacter, export_character
 from rules.errors import MissingError, RuleError
 from sheets import notes, queries, volumes
 from sheets.import_export import ccfolia, hktrpg, own, posts, tables, udonarium
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# These formats are text that is pasted into another tool. Each has the function that writes it.
 PASTED = {"ccfolia": ccfolia.write, "hktrpg": hktrpg.write, "text": posts.write}
+# These formats can hold several characters. Each has the function that writes it, and its media type.
 TABLES = {"csv": (tables.write_csv, "text/csv"), "xlsx": (tables.write_xlsx, XLSX)}
 FORMATS = ("json", "udonarium", *PASTED, *TABLES)
 MEDIA_TYPES = ("application/json", "application/zip", "text/plain", "text/csv", XLSX)
 
 
-def written(seat: Seat, character: Character) -> Written:
+def export_for_viewer(seat: Seat, character: Character) -> ExportedCharacter:
+    """Returns the character, with its background and its whole history, in the viewer's language."""
     background = notes.readable(seat.viewer, character)["background"].text
     character = volumes.with_whole_history(seat.snapshot, character)
-    return write_out(seat.campaign.game, seat.snapshot.ruleset, character, background, seat.viewer.language)
+    return export_character(seat.campaign.game, seat.snapshot.ruleset, character, background, seat.viewer.language)
 
 
 def portrait_of(character: Character) -> bytes | None:
+    """Returns the character's portrait as WebP, or None if it has none."""
     image = Image.objects.filter(id=character.portrait or "").first()
     return bytes(image.webp) if image else None
 
 
-def character_file(seat: Seat, key: str, form: str) -> HttpResponse:
-    character = queries.readable_character(seat.snapshot, key, seat.viewer)
+def character_file(seat: Seat, character_id: str, form: str) -> HttpResponse:
+    """Returns the download of a character that the viewer may read. Raises MissingError for an unknown format."""
+    character = queries.readable_character(seat.snapshot, character_id, seat.viewer)
     if form == "json":
-        texts = {kind: note.text for kind, note in notes.readable(seat.viewer, character).items() if note.text}
-        character = volumes.with_whole_history(seat.snapshot, character)
-        content = own.write(seat.campaign.game, character, texts, portrait_of(character))
-        return download(content, f"{character.name}.json", "application/json")
+        return _json_file(seat, character)
     if form == "udonarium":
-        archive = udonarium.write(written(seat, character), portrait_of(character), seat.viewer.language)
+        archive = udonarium.write(export_for_viewer(seat, character), portrait_of(character), seat.viewer.language)
         return download(archive, f"{character.name}.zip", "application/zip")
     if form in PASTED:
-        return download(PASTED[form](written(seat, character)), f"{character.name}.{form}.txt", "text/plain")
-    return _table(seat, [character], character.name, form)
+        write = PASTED[form]
+        text = write(export_for_viewer(seat, character))
+        return download(text, f"{character.name}.{form}.txt", "text/plain")
+    return _table_file(seat, [character], character.name, form)
 
 
 def party_file(seat: Seat, form: str) -> HttpResponse:
-    party = [each for each in seat.snapshot.collection("party") if seat.viewer.reads(each)]
+    """Returns a table of the party's characters that the viewer may read. Raises RuleError if there are none."""
+    party = [character for character in seat.snapshot.collection("party") if seat.viewer.reads(character)]
     if not party:
         raise RuleError("nobody_to_export")
-    return _table(seat, party, seat.campaign.name, form)
+    return _table_file(seat, party, seat.campaign.name, form)
 
 
-def _table(seat: Seat, characters: list[Character], name: str, form: str) -> HttpResponse:
+def _json_file(seat: Seat, character: Character) -> HttpResponse:
+    """Returns the character in our own format, with every text that the viewer may read."""
+    texts = {}
+    for kind, note in notes.readable(seat.viewer, character).items():
+        if note.text:
+            texts[kind] = note.text
+    character = volumes.with_whole_history(seat.snapshot, character)
+    content = own.write(seat.campaign.game, character, texts, portrait_of(character))
+    return download(content, f"{character.name}.json", "application/json")
+
+
+def _table_file(seat: Seat, characters: list[Character], file_name: str, form: str) -> HttpResponse:
+    """Returns a CSV or XLSX file with a row for each character."""
     if form not in TABLES:
         raise MissingError
     write, media_type = TABLES[form]
-    return download(write([written(seat, each) for each in characters]), f"{name}.{form}", media_type)
+    exported = [export_for_viewer(seat, character) for character in characters]
+    return download(write(exported), f"{file_name}.{form}", media_type)

@@ -1,4 +1,4 @@
-"""Bringing characters into a campaign: all of a file in one step that can be undone, or none of it."""
+"""Adds the characters in a file to a campaign. Either all are added, in one step that can be undone, or none is."""
 
 from typing import Any
 
@@ -23,85 +23,24 @@ from rules.errors import InvalidError, RuleError
 from rules.views.characters import CharacterSummary
 from sheets import notes
 from sheets.editing import PORTRAIT_SIDE
-from sheets.import_export.decoding import tidied
-from sheets.import_export.detecting import Delivery, Reader
+from sheets.import_export import decoding
+from sheets.import_export.detecting import ParsedFile, Reader
 from sheets.models import Note
+
+LONGEST_SKIPPED_TEXT = 80
 
 
 class Imported(View):
+    """This reports the characters that an import added, or that a preview would add."""
+
     characters: list[CharacterSummary]
     warnings: list[str]
     summaries: dict[str, str] = Field(
-        description="Each character's numbers, skills and gear, to check against the file."
+        description="This lists each character's numbers, skills and gear by its id, to check against the file."
     )
 
 
-class _Import:
-    def __init__(self, seat: Seat, delivery: Delivery, npc: bool) -> None:
-        self.seat, self.npc, self.arrivals = seat, npc, delivery.arrivals
-        self.warnings: list[Name] = list(delivery.warnings)
-        if delivery.skipped:
-            skipped = [CONTROL_CHARACTERS.sub("", each)[:80] for each in delivery.skipped]
-            self.warnings.append(phrase(COMMON_WORDS["warn_skipped"], texts=skipped))
-        for arrival in self.arrivals:
-            self.warn(arrival, *arrival.warnings)
-        self.converted: dict[bytes, bytes] = {}
-        self.portraits = [self._portrait(each) for each in self.arrivals]
-
-    def warn(self, arrival: Arrival, *warnings: Name) -> None:
-        self.warnings += [
-            phrase(COMMON_WORDS["of_character"], character=arrival.character.name, what=each) for each in warnings
-        ]
-
-    def _portrait(self, arrival: Arrival) -> Image | None:
-        if not arrival.portrait:
-            return None
-        try:
-            if arrival.portrait not in self.converted:
-                self.converted[arrival.portrait] = images.kept_or_shrunk(arrival.portrait, PORTRAIT_SIDE)
-            return Image(campaign=self.seat.campaign, webp=self.converted[arrival.portrait])
-        except RuleError:
-            self.warn(arrival, COMMON_WORDS["warn_portrait"])
-            return None
-
-    def _make(self, play: Play, arrival: Arrival, portrait: Image | None) -> str:
-        """The GM's imports are for the players to claim."""
-        given, gm = arrival.character, play.by.gm
-        if len(given.effects) > MOST_EFFECTS:
-            raise RuleError("too_many_effects", most=MOST_EFFECTS)
-        fields: dict[str, Any] = {"npc": gm and (self.npc or given.npc), "owner": None if gm else play.by.id}
-        fields["effects"] = tuple(each.but(id=play.dice.new_id()) for each in given.effects)
-        fields |= {"growth": given.growth, "colour": given.colour, "crop": portrait and given.crop}
-        made = create(play, given.name, given.sheet, arrival.exact, portrait=portrait and portrait.id, **fields)
-        play.emit("created", character=made)
-        return made.id
-
-    def _write_texts(self, current: Write, key: str, arrival: Arrival) -> None:
-        texts = dict(arrival.texts)
-        if not current.seat.viewer.gm and texts.get("gm_notes"):
-            texts["notes"] = "\n\n".join(filter(None, [texts.get("notes"), texts.pop("gm_notes")]))
-        for kind in notes.KINDS:
-            if len(texts.get(kind, "")) > LONGEST_PROSE:
-                raise InvalidError(
-                    "notes_too_long", field="file", character=arrival.character.name, most=f"{LONGEST_PROSE:,}"
-                )
-            if texts.get(kind):
-                Note.objects.create(character_id=key, kind=kind, text=texts[kind], version=1)
-
-    def work(self, current: Write) -> dict[str, Any]:
-        made: list[str] = []
-        pairs = list(zip(self.arrivals, self.portraits, strict=True))
-        commands.run_in_write(current, lambda play: made.extend(self._make(play, *pair) for pair in pairs))
-        texts = (text for arrival in self.arrivals for text in arrival.texts.values())
-        size = sum(len(text.encode()) for text in texts) + sum(len(each.webp) for each in self.portraits if each)
-        quotas.charge(current.seat.campaign, current.seat.user, size)
-        Image.objects.bulk_create(filter(None, self.portraits))
-        for key, arrival in zip(made, self.arrivals, strict=True):
-            self._write_texts(current, key, arrival)
-        return {"characters": made}
-
-
-def bring_in(
+def import_characters(
     seat: Seat,
     content: bytes | str,
     npc: bool = False,
@@ -109,19 +48,142 @@ def bring_in(
     retry: Retry | None = None,
     encoding: str | None = None,
 ) -> Imported:
-    """A preview does the whole import and then takes it back, so that it cannot differ from the real one."""
-    viewer = (seat.as_gm() if npc else seat.as_player()).viewer
+    """Imports an uploaded file or a pasted text. Only the GM may import NPCs.
+
+    A preview does the whole import and then rolls it back, so that it cannot differ from the real one.
+    """
+    if npc:
+        viewer = seat.as_gm().viewer
+    else:
+        viewer = seat.as_player().viewer
     reader = Reader(seat.campaign.game, seat.snapshot.ruleset, viewer.language)
-    delivery = reader.file(content, encoding) if isinstance(content, bytes) else reader.text(tidied(content))
-    job = _Import(seat, delivery, npc)
+    if isinstance(content, bytes):
+        parsed = reader.file(content, encoding)
+    else:
+        parsed = reader.text(decoding.tidy(content))
+    importer = _Importer(seat, parsed, npc)
+
+    if preview:
+        retry = None  # A preview must not use up the key that the real import will be sent with.
     with transaction.atomic():
-        keys, after = write(seat, job.work, None if preview else retry).result["characters"], Snapshot(seat.campaign)
-        characters = list(after.load(keys, Character).values())
-        made = glances(after, characters, viewer)
+        character_ids = write(seat, importer.save, retry).result["characters"]
+        snapshot = Snapshot(seat.campaign)
+        characters = list(snapshot.load(character_ids, Character).values())
+        cards = glances(snapshot, characters, viewer)
         transaction.set_rollback(preview)
-    shown = [card.model_copy(update={"portrait": None}) for card in made] if preview else made
+    if preview:
+        # The portraits were rolled back too, so a browser could not load them.
+        cards = [card.model_copy(update={"portrait": None}) for card in cards]
+
     return Imported(
-        characters=shown,
-        warnings=[say(each, viewer.language) for each in job.warnings],
-        summaries={each.id: reader.summary(each) for each in characters},
+        characters=cards,
+        warnings=[say(warning, viewer.language) for warning in importer.warnings],
+        summaries={character.id: reader.summary(character) for character in characters},
     )
+
+
+class _Importer:
+    """An importer saves the characters of one file.
+
+    Converting portraits is slow, so that is done when the importer is made, before the campaign is locked.
+    """
+
+    def __init__(self, seat: Seat, parsed: ParsedFile, npc: bool) -> None:
+        self.seat = seat
+        self.npc = npc
+        self.arrivals = parsed.arrivals
+
+        self.warnings: list[Name] = list(parsed.warnings)
+        if parsed.skipped:
+            skipped = [CONTROL_CHARACTERS.sub("", text)[:LONGEST_SKIPPED_TEXT] for text in parsed.skipped]
+            self.warnings.append(phrase(COMMON_WORDS["warn_skipped"], texts=skipped))
+        for arrival in self.arrivals:
+            for warning in arrival.warnings:
+                self._warn(arrival, warning)
+
+        # Several characters may share a picture, which is then converted once.
+        self.webp_by_original: dict[bytes, bytes] = {}
+        self.portraits = [self._convert_portrait(arrival) for arrival in self.arrivals]
+
+    def save(self, locked: Write) -> dict[str, Any]:
+        """Creates the characters with their portraits and texts, and returns their ids as the result of the write."""
+        character_ids = []
+
+        def create_all(play: Play) -> None:
+            for arrival, portrait in zip(self.arrivals, self.portraits, strict=True):
+                character_ids.append(self._create_character(play, arrival, portrait).id)
+
+        commands.run_in_write(locked, create_all)
+        portraits = [portrait for portrait in self.portraits if portrait]
+        quotas.charge(locked.seat.campaign, locked.seat.user, _stored_size(self.arrivals, portraits))
+        Image.objects.bulk_create(portraits)
+        for character_id, arrival in zip(character_ids, self.arrivals, strict=True):
+            _save_texts(character_id, arrival, by_gm=locked.seat.viewer.gm)
+        return {"characters": character_ids}
+
+    def _warn(self, arrival: Arrival, warning: Name) -> None:
+        self.warnings.append(phrase(COMMON_WORDS["of_character"], character=arrival.character.name, what=warning))
+
+    def _convert_portrait(self, arrival: Arrival) -> Image | None:
+        """Returns the portrait as an unsaved image. One that cannot be read is left out, with a warning."""
+        original = arrival.portrait
+        if not original:
+            return None
+        if original not in self.webp_by_original:
+            try:
+                self.webp_by_original[original] = images.kept_or_shrunk(original, PORTRAIT_SIDE)
+            except RuleError:
+                self._warn(arrival, COMMON_WORDS["warn_portrait"])
+                return None
+        return Image(campaign=self.seat.campaign, webp=self.webp_by_original[original])
+
+    def _create_character(self, play: Play, arrival: Arrival, portrait: Image | None) -> Character:
+        """Creates one character. A player's imports are their own, and the GM's are NPCs or free to be claimed."""
+        source = arrival.character
+        if len(source.effects) > MOST_EFFECTS:
+            raise RuleError("too_many_effects", most=MOST_EFFECTS)
+        effects = tuple(effect.but(id=play.dice.new_id()) for effect in source.effects)
+        character = create(
+            play,
+            source.name,
+            source.sheet,
+            arrival.exact,
+            npc=play.by.gm and (self.npc or source.npc),
+            owner=None if play.by.gm else play.by.id,
+            effects=effects,
+            growth=source.growth,
+            colour=source.colour,
+            portrait=portrait.id if portrait else None,
+            crop=source.crop if portrait else None,
+        )
+        play.emit("created", character=character)
+        return character
+
+
+def _stored_size(arrivals: list[Arrival], portraits: list[Image]) -> int:
+    """Returns how many bytes the texts and portraits will take."""
+    size = sum(len(portrait.webp) for portrait in portraits)
+    for arrival in arrivals:
+        for text in arrival.texts.values():
+            size += len(text.encode())
+    return size
+
+
+def _save_texts(character_id: str, arrival: Arrival, by_gm: bool) -> None:
+    """Saves a new character's background and notes. Raises InvalidError if one is too long."""
+    texts = dict(arrival.texts)
+    # A player cannot read the GM's notes, so any that their file holds are added to their own.
+    if not by_gm and texts.get("gm_notes"):
+        gm_notes = texts.pop("gm_notes")
+        if texts.get("notes"):
+            texts["notes"] += "\n\n" + gm_notes
+        else:
+            texts["notes"] = gm_notes
+
+    for kind in notes.KINDS:
+        text = texts.get(kind, "")
+        if len(text) > LONGEST_PROSE:
+            name = arrival.character.name
+            raise InvalidError("notes_too_long", field="file", character=name, most=f"{LONGEST_PROSE:,}")
+        if text:
+            Note.objects.create(character_id=character_id, kind=kind, text=text, version=1)

@@ -1,119 +1,203 @@
-"""Plain text, as in a forum post: `label: value`."""
+"""Writes and reads a character as plain lines of `label: value`, as in a forum post."""
 
 import re
 from collections.abc import Iterator
 
+from rules.core.import_export.cells import Cell, RawCharacter
 from rules.core.import_export.labels import BACKGROUND, NAME, Labels
-from rules.core.import_export.numbers import figure
-from rules.core.import_export.reading import Cell, Paper
+from rules.core.import_export.numbers import read_figure
 from rules.core.import_export.rows import BRACKETED
-from rules.core.import_export.writing import Written
+from rules.core.import_export.writing import ExportedCharacter
 from rules.core.text import COMMON_WORDS, phrase
-from sheets.import_export.grids import Found, check_size
-from sheets.import_export.limits import check_values
+from sheets.import_export import limits
+from sheets.import_export.grids import FoundCharacters
 
+Pair = tuple[str, str]
+"""A pair is a label and its value. Text that has no label has an empty one."""
+
+SEARCHED_FOR_LABELS = 100_000
+LONGEST_LOOK_BACK = 200
+
+# This matches BBCode tags, and Markdown's bold.
 DECORATION = re.compile(r"\[/?(?:b|i|u|size|color|list|quote|code|\*)(?:=[^\]]{0,20})?\]|\*\*", re.IGNORECASE)
-LABEL = re.compile(r"([^\s:：=,，;；、|]{1,40}(?: [A-Za-z&-]{1,20}){0,3})[ \u3000]?[:：=]")
-BARE = re.compile(rf"([^\d\s/+\-,，、;；|(（][^\d\s/+,，、;；|]{{0,19}}?)\s*([+-]?\d+(?:[/／]\d+)?(?: ?{BRACKETED})?)")
-GAPS = " \t\u3000,，;；、|/"
-HEADING = re.compile("屬性|属性|技能|能力值|數值|数值|attribute|skill|stat", re.IGNORECASE)
+BULLETS = "-*•・>"
+FIRST_LABEL = re.compile(r"([^:：=]{1,60})[:：=]")
+# This matches the words before a later colon in a line. They may start with the end of the previous value.
+LATER_LABEL = re.compile(r"([^\s:：=,，;；、|]{1,40}(?: [A-Za-z&-]{1,20}){0,3})[ \u3000]?[:：=]")
+# This matches a label and a number with no colon between them, such as "力量3" or "HP 12/20".
+BARE_PAIR = re.compile(
+    rf"([^\d\s/+\-,，、;；|(（][^\d\s/+,，、;；|]{{0,19}}?)\s*([+-]?\d+(?:[/／]\d+)?(?: ?{BRACKETED})?)"
+)
+POSSIBLE_LABEL = re.compile(r"[^\W\d][^()（）+]*")
+UP_TO_LAST_NUMBER = re.compile(r"^.*[\d)）]")
+SEPARATORS = " \t\u3000,，;；、|/"
+WIDE_GAPS = ("\t", "\u3000", "  ")
+STATS_HEADING = re.compile("屬性|属性|技能|能力值|數值|数值|attribute|skill|stat", re.IGNORECASE)
 
 
-def write(character: Written) -> str:
-    name, background = character.labels[NAME], character.labels[BACKGROUND]
-    lines = [
-        (name, character.name),
-        *((label, f"{current}/{most}") for label, current, most in character.meters()),
-        *character.plain(brief=True),
-        *[(background, character.background)] * bool(character.background),
-    ]
-    return "".join(f"{label}{': ' if label.isascii() else '：'}{value}\n" for label, value in lines)
+def write(character: ExportedCharacter) -> str:
+    """Returns the name, the gauges, the values that are set and the background, each on a line."""
+    pairs: list[tuple[str, int | str]] = [(character.labels[NAME], character.name)]
+    for gauge in character.gauges():
+        pairs.append((gauge.label, f"{gauge.value}/{gauge.maximum}"))
+    pairs += character.brief_list()
+    if character.background:
+        pairs.append((character.labels[BACKGROUND], character.background))
+
+    lines = []
+    for label, value in pairs:
+        colon = ": " if label.isascii() else "："
+        lines.append(f"{label}{colon}{value}\n")
+    return "".join(lines)
 
 
-def _bare_pairs(text: str, labels: Labels) -> list[tuple[str, str]]:
-    """The pairs in `力量3，敏捷4`, if the text is nothing else."""
-    pairs = BARE.findall(text)
-    whole = not BARE.sub("", text).strip(GAPS + "。")
-    return pairs if whole and any(labels.knows(label) for label, _ in pairs) else []
+def count_labels(text: str, labels: Labels) -> int:
+    """Returns how many different slots the start of the text names, if it is read as a post."""
+    slot_ids = set()
+    for _line_number, label, _value in _numbered_pairs(text[:SEARCHED_FOR_LABELS], labels):
+        slot = labels.find(label)
+        if slot:
+            slot_ids.add(slot.id)
+    return len(slot_ids)
 
 
-def _under_heading(label: str, value: str, labels: Labels) -> list[tuple[str, str]]:
-    """`屬性：力量3，敏捷4` gives stats. `屬性：力量+2` and `前提：力量3` describe something else."""
-    pairs = [] if labels.knows(label) else _bare_pairs(value, labels)
-    signed = any(number[0] in "+-" for _, number in pairs)
-    if pairs and not signed and (HEADING.search(label) or len(pairs) > 2):
+def read(text: str, labels: Labels) -> FoundCharacters:
+    """Returns the characters in a post.
+
+    A second name begins the next character. A background runs on over many lines, until the next known label.
+    """
+    line_count = text.rstrip().count("\n") + 1
+    limits.check_table(line_count, 1)
+
+    character = RawCharacter()
+    characters = [character]
+    has_seen_name = False
+    background_lines: list[str] = []
+    for pair_count, (line_number, label, value) in enumerate(_numbered_pairs(text, labels), 1):
+        limits.check_values(pair_count)
+        if background_lines:
+            if not labels.knows(label):
+                background_lines.append(f"{label}:{value}" if label else value)
+                continue
+            character.cells.append(Cell(BACKGROUND, "\n".join(background_lines)))
+            background_lines = []
+
+        slot = labels.find(label)
+        if slot and slot.id == BACKGROUND:
+            background_lines = [value]
+            continue
+        if slot and slot.id == NAME:
+            if has_seen_name:
+                character = RawCharacter()
+                characters.append(character)
+            has_seen_name = True
+        character.cells.append(Cell(label, value, phrase(COMMON_WORDS["line_at"], line=line_number)))
+
+    character.cells.append(Cell(BACKGROUND, "\n".join(background_lines)))
+    return FoundCharacters(characters)
+
+
+def _numbered_pairs(text: str, labels: Labels) -> Iterator[tuple[int, str, str]]:
+    """Yields the line number, label and value of every pair in the text."""
+    for line_number, line in enumerate(text.split("\n"), 1):
+        undecorated = DECORATION.sub("", line).strip().lstrip(BULLETS).strip()
+        for label, value in _pairs_in_line(undecorated, labels):
+            yield line_number, label, value
+
+
+def _pairs_in_line(line: str, labels: Labels) -> Iterator[Pair]:
+    """Yields the pairs in a line, which may hold several, as in `體力：17　敏捷：14` or `PHY 17 AGI 14`."""
+    first = FIRST_LABEL.match(line)
+    if first is None:
+        yield from _bare_pairs(line, labels) or [("", line)]
+        return
+    label = first[1]
+    value_start = first.end()
+    slot = labels.find(label)
+    if slot and slot.id == BACKGROUND:
+        # A background is prose, so a colon in it starts nothing.
+        yield label, line[value_start:]
+        return
+
+    for match in LATER_LABEL.finditer(line, value_start):
+        before = line[max(value_start, match.start() - LONGEST_LOOK_BACK) : match.start()]
+        next_label = _next_label(label, before, match[1], labels)
+        if not next_label:
+            continue
+        value_end = match.end(1) - len(next_label)
+        value = line[value_start:value_end].rstrip(SEPARATORS)
+        yield from _expand_heading(label, value, labels)
+        label = next_label
+        value_start = match.end()
+    yield from _expand_heading(label, line[value_start:], labels)
+
+
+def _bare_pairs(text: str, labels: Labels) -> list[Pair]:
+    """Returns the pairs in a text such as `力量3，敏捷4`. There are none if it has other words, or no known label."""
+    other_words = BARE_PAIR.sub("", text).strip(SEPARATORS + "。")
+    if other_words:
+        return []
+    pairs = BARE_PAIR.findall(text)
+    if not any(labels.knows(label) for label, _number in pairs):
+        return []
+    return pairs
+
+
+def _expand_heading(label: str, value: str, labels: Labels) -> list[Pair]:
+    """Returns the stats under a heading, as in `屬性：力量3，敏捷4`. Any other pair is returned as it is."""
+    if labels.knows(label):
+        return [(label, value)]
+    pairs = _bare_pairs(value, labels)
+    # "屬性：力量+2" describes a bonus, and "前提：力量3" a requirement. Neither gives a stat.
+    has_bonus = any(number.startswith(("+", "-")) for _label, number in pairs)
+    if pairs and not has_bonus and (STATS_HEADING.search(label) or len(pairs) > 2):
         return [(label, ""), *pairs]
     return [(label, value)]
 
 
 def _next_label(label: str, before: str, words: str, labels: Labels) -> str | None:
-    """The end of `words`, if it is a new label and not a part of the value `before` it."""
+    """Returns the end of `words` if it is a new label, or None if all of it belongs to the value of `label`.
+
+    `words` stand just before a colon, and `before` is the text between the colon of `label` and them.
+    """
     slot = labels.find(label)
-    counts = slot.kind in ("number", "gauge") if slot else labels.knows(label)
+    # A known label that has no slot is a skill with its field.
+    takes_number = slot.is_numeric if slot else labels.knows(label)
+    takes_words = slot is not None and not takes_number
+
+    for ending in _endings(words, takes_number):
+        # Directly after a label that takes words, even a known word is its value.
+        is_whole_value = takes_words and not before and ending == words
+        if labels.knows(ending) and not is_whole_value:
+            return ending
+
+    # A label of another game or edition is told by its place: after a wide gap, or after a whole value.
+    last_word = words.split(" ")[-1]
+    value = before + words.removesuffix(last_word)
+    if not POSSIBLE_LABEL.fullmatch(last_word) or _has_open_bracket(value):
+        return None
+    if value.endswith(WIDE_GAPS):
+        return last_word
+    value = value.strip(SEPARATORS)
+    if takes_number:
+        value_is_whole = not value or read_figure(value.partition("/")[0]) is not None
+    else:
+        # A name or a choice is short, so a Chinese word and a colon after it must be the next label.
+        takes_few_words = slot is not None and (slot.id == NAME or slot.kind == "choice")
+        value_is_whole = takes_few_words and bool(value) and not last_word.isascii()
+    return last_word if value_is_whole else None
+
+
+def _endings(words: str, after_number: bool) -> list[str]:
+    """Returns the ends of a text that could be a label, longest first. A label may touch a number, as in `17敏捷`."""
     parts = words.split(" ")
     endings = [" ".join(parts[start:]) for start in range(len(parts))]
-    for ending in (*endings, re.sub(r"^.*[\d)）]", "", words) if counts else ""):
-        if labels.knows(ending) and (before or ending != words or counts or not slot):
-            return ending
-    # A label of another game or edition is told by its place: after a whole value, or after a wide gap.
-    unknown, value = parts[-1], before + words.removesuffix(parts[-1])
-    if not re.fullmatch(r"[^\W\d][^()（）+]*", unknown) or len(re.findall("[(（]", value)) > len(
-        re.findall("[)）]", value)
-    ):
-        return None
-    if value.endswith(("\t", "\u3000", "  ")):
-        return unknown
-    if counts:
-        return unknown if not value.strip(GAPS) or figure(value.strip(GAPS).partition("/")[0]) else None
-    is_short = slot is not None and (slot.id == NAME or slot.kind == "choice")
-    return unknown if is_short and value.strip(GAPS) and not unknown.isascii() else None
+    if after_number:
+        endings.append(UP_TO_LAST_NUMBER.sub("", words))
+    return endings
 
 
-def _pairs(line: str, labels: Labels) -> Iterator[tuple[str, str]]:
-    """A line may hold several, as in `體力：17　敏捷：14` or `PHY 17 AGI 14`. Text with no label has an empty one."""
-    first = re.match(r"([^:：=]{1,60})[:：=]", line)
-    if first is None:
-        yield from _bare_pairs(line, labels) or [("", line)]
-        return
-    label, start, slot = first[1], first.end(), labels.find(first[1])
-    for found in LABEL.finditer(line, start) if not slot or slot.id != BACKGROUND else ():
-        before = line[max(start, found.start() - 200) : found.start()]
-        if following := _next_label(label, before, found[1], labels):
-            yield from _under_heading(label, line[start : found.end(1) - len(following)].rstrip(GAPS), labels)
-            label, start = following, found.end()
-    yield from _under_heading(label, line[start:], labels)
-
-
-def _lines(text: str, labels: Labels) -> Iterator[tuple[int, str, str]]:
-    for number, line in enumerate(text.split("\n"), 1):
-        bare = DECORATION.sub("", line).strip().lstrip("-*•・>").strip()
-        yield from ((number, label, value) for label, value in _pairs(bare, labels))
-
-
-def score(text: str, labels: Labels) -> int:
-    return len({slot.id for _, label, _ in _lines(text[:100_000], labels) if (slot := labels.find(label))})
-
-
-def read(text: str, labels: Labels) -> Found:
-    """A second name begins the next character, and a background runs on until then or until a number's label."""
-    check_size(text.rstrip().count("\n") + 1, 1)
-    papers, named = [Paper()], False
-    background: list[str] = []
-    for count, (number, label, value) in enumerate(_lines(text, labels), 1):
-        check_values(count)
-        slot = labels.find(label)
-        if background and not labels.knows(label):
-            background.append(f"{label}:{value}" if label else value)
-            continue
-        if background:
-            papers[-1].cells.append(Cell(BACKGROUND, "\n".join(background)))
-            background = []
-        if slot and slot.id == NAME:
-            papers += [Paper()] * named
-            named = True
-        if slot and slot.id == BACKGROUND:
-            background = [value]
-        else:
-            papers[-1].cells.append(Cell(label, value, phrase(COMMON_WORDS["line_at"], line=number)))
-    papers[-1].cells.append(Cell(BACKGROUND, "\n".join(background)))
-    return Found(papers)
+def _has_open_bracket(text: str) -> bool:
+    opened = text.count("(") + text.count("（")
+    closed = text.count(")") + text.count("）")
+    return opened > closed

@@ -1,64 +1,26 @@
-"""Choosing the worksheets that hold characters, from among title pages, lists and templates."""
+"""Picks out the worksheets that hold characters, from among title pages, lists and templates, and reads them."""
 
 from rules.core.import_export.labels import Labels
 from rules.core.text import COMMON_WORDS, Name, phrase
 from rules.errors import InvalidError
 from sheets.import_export import grids, limits
-from sheets.import_export.grids import Found, Grid
-from sheets.import_export.workbooks import Workbook, Worksheet
+from sheets.import_export.grid_cells import Grid, slots_named, width
+from sheets.import_export.grids import FoundCharacters
+from sheets.import_export.workbook_parts import Worksheet
+from sheets.import_export.workbooks import Workbook
 
-GLANCE_ROWS = 100
-GLANCE_CELLS = 2_000
-"""A worksheet that names no stat within this many filled rows or cells is about something else."""
-
-
-def _glance(book: Workbook, worksheet: Worksheet) -> list[str]:
-    seen: list[str] = []
-    for count, (_, cells) in enumerate(book.rows(worksheet), 1):
-        seen += [text[:200] for text in cells.values()]
-        if count >= GLANCE_ROWS or len(seen) >= GLANCE_CELLS:
-            break
-    return seen
+# A worksheet that names no main stat within this many filled rows or cells is about something else.
+SAMPLE_ROWS = 100
+SAMPLE_CELLS = 2_000
+LONGEST_SAMPLED_TEXT = 200
 
 
-def _grid(book: Workbook, worksheet: Worksheet) -> Grid:
-    """It ends with the first row that is past a table's limits, so that it is known to be too large."""
-    grid: Grid = []
-    width = length = 0
-    for number, cells in book.rows(worksheet):
-        grid += [[] for _ in range(len(grid), min(number, limits.MOST_LINES))]
-        grid.append([cells.get(column, "") for column in range(max(cells) + 1)])
-        width = max(width, len(grid[-1]))
-        length += sum(map(len, cells.values()))
-        limits.check_text(length)
-        if not limits.table_fits(len(grid), width):
-            break
-    return grid
-
-
-def _characters(grid: Grid, labels: Labels) -> Found | None:
-    if grids.is_long(grid) or not limits.table_fits(len(grid), max(map(len, grid))):
-        return grids.beside_a_list(grid, labels)
-    try:
-        found = grids.characters_in(grid, labels)
-    except InvalidError:
-        return None
-    return found if any(grids.has_stats(paper, labels) for paper in found.papers) else None
-
-
-def _add(found: Found, more: Found) -> None:
-    found.papers += more.papers
-    found.skipped += more.skipped
-    limits.check_characters(len(found.papers))
-    texts = [cell.text for paper in found.papers for cell in paper.cells] + [str(text) for text in found.skipped]
-    limits.check_values(len(texts))
-    limits.check_text(sum(map(len, texts)))
-
-
-def read(book: Workbook, labels: Labels) -> Found:
-    found = Found()
+def read(book: Workbook, labels: Labels) -> FoundCharacters:
+    """Returns the characters on every worksheet, and names the worksheets that were left out."""
+    contents = FoundCharacters()
     left_out: dict[Worksheet, Name] = {}
-    likeliest, most_labels = None, 1
+    likeliest = None
+    most_labels = 1  # One label alone does not make a worksheet likely.
     for worksheet in book.worksheets:
         if worksheet.hidden:
             left_out[worksheet] = phrase(COMMON_WORDS["hidden_worksheet"], title=worksheet.title)
@@ -66,16 +28,81 @@ def read(book: Workbook, labels: Labels) -> Found:
         if not book.fits(worksheet):
             left_out[worksheet] = phrase(COMMON_WORDS["huge_worksheet"], title=worksheet.title)
             continue
-        seen = _glance(book, worksheet)
-        here = _characters(_grid(book, worksheet), labels) if any(map(labels.is_main, seen)) else None
-        if here:
-            _add(found, here)
-        elif seen:
-            left_out[worksheet] = worksheet.title
-            if (count := grids.score([seen], labels)) > most_labels:
-                likeliest, most_labels = worksheet, count
-    # With no plain character anywhere, the likeliest worksheet is read for what it has, or for why it fails.
-    if likeliest and not found.papers:
-        _add(found, grids.characters_in(_grid(book, likeliest), labels))
+        sample = _first_cells(book, worksheet)
+        if not sample:
+            continue
+        if any(map(labels.is_main_stat, sample)):
+            on_worksheet = _find_characters_with_stats(_read_grid(book, worksheet), labels)
+            if on_worksheet:
+                _add_within_limits(contents, on_worksheet)
+                continue
+
+        left_out[worksheet] = worksheet.title
+        label_count = len(slots_named(sample, labels))
+        if label_count > most_labels:
+            likeliest = worksheet
+            most_labels = label_count
+
+    # With no clear character anywhere, the likeliest worksheet is read for what it has, or for why it fails.
+    if likeliest and not contents.characters:
+        _add_within_limits(contents, grids.find_characters(_read_grid(book, likeliest), labels))
         del left_out[likeliest]
-    return Found(found.papers, [*left_out.values(), *found.skipped])
+    return FoundCharacters(contents.characters, [*left_out.values(), *contents.skipped])
+
+
+def _first_cells(book: Workbook, worksheet: Worksheet) -> list[str]:
+    """Returns the filled cells at the top of a worksheet, without reading the rest of it."""
+    sample = []
+    for rows_read, (_row, texts) in enumerate(book.rows(worksheet), 1):
+        for text in texts.values():
+            sample.append(text[:LONGEST_SAMPLED_TEXT])
+        if rows_read >= SAMPLE_ROWS or len(sample) >= SAMPLE_CELLS:
+            break
+    return sample
+
+
+def _read_grid(book: Workbook, worksheet: Worksheet) -> Grid:
+    """Returns a worksheet's cells. It stops after the first row past a table's limits, which shows it is too large."""
+    grid: Grid = []
+    widest = 0
+    text_length = 0
+    for row, texts in book.rows(worksheet):
+        # The empty rows are put back, so that an error can name the right row.
+        while len(grid) < min(row, limits.MOST_LINES):
+            grid.append([])
+        line = [texts.get(column, "") for column in range(max(texts) + 1)]
+        grid.append(line)
+
+        widest = max(widest, len(line))
+        text_length += sum(map(len, texts.values()))
+        limits.check_text(text_length)
+        if not limits.table_fits(len(grid), widest):
+            break
+    return grid
+
+
+def _find_characters_with_stats(grid: Grid, labels: Labels) -> FoundCharacters | None:
+    """Returns the characters in a worksheet's grid, or None if its layout is unclear or none of them has stats."""
+    if grids.is_longer_than_a_party(grid) or not limits.table_fits(len(grid), width(grid)):
+        return grids.find_beside_long_list(grid, labels)
+    try:
+        contents = grids.find_characters(grid, labels)
+    except InvalidError:
+        return None
+    if any(grids.has_stats(character, labels) for character in contents.characters):
+        return contents
+    return None
+
+
+def _add_within_limits(contents: FoundCharacters, more: FoundCharacters) -> None:
+    """Adds what one worksheet holds to the workbook's total. Raises TooLargeError if the total is past a limit."""
+    contents.characters += more.characters
+    contents.skipped += more.skipped
+    limits.check_characters(len(contents.characters))
+
+    texts = [str(name) for name in contents.skipped]
+    for character in contents.characters:
+        for cell in character.cells:
+            texts.append(cell.text)
+    limits.check_values(len(texts))
+    limits.check_text(sum(map(len, texts)))
