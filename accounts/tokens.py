@@ -2,6 +2,7 @@
 
 from accounts.keys import digest, new_id, new_secret
 from accounts.models import ApiToken, User
+from accounts.rows import columns_of, select
 
 TOKEN_ID_LENGTH = 16
 
@@ -21,10 +22,10 @@ def issue(user: User, label: str, read_only: bool = False, campaign: str = "", r
 
 def find(secret: str) -> ApiToken | None:
     """Returns the token with this secret, with its user loaded, or None if there is none."""
-    # Every API request begins here, and the ORM took longer to build the join than the database took to run it.
-    matches = list(ApiToken.objects.raw("SELECT * FROM accounts_apitoken WHERE digest = %s", [digest(secret)]))
+    # Every API request begins here, and the ORM would take longer to build the query than the database to run it.
+    matches = select(ApiToken, f"SELECT {columns_of(ApiToken)} FROM accounts_apitoken WHERE digest = %s", [digest(secret)])
     if not matches:
         return None
     token = matches[0]
-    token.user = User.objects.raw("SELECT * FROM accounts_user WHERE id = %s", [token.user_id])[0]
+    token.user = select(User, f"SELECT {columns_of(User)} FROM accounts_user WHERE id = %s", [token.user_id])[0]
     return token

@@ -34,9 +34,7 @@ def overview_page(drawing: Renderer, subject: str) -> Regions:
         "pages": drawing.render(
             "campaigns/journal/index.html#pages", pages=tuple(reading.summaries(pages, viewer, LATEST_PAGES))
         ),
-        "stash": drawing.shared(
-            "campaigns/overview.html#stash", snapshot.stash.fingerprint, lambda: {"stash": snapshot.stash}
-        ),
+        "stash": drawing.render("campaigns/overview.html#stash", stash=snapshot.stash),
         **log_regions(drawing),
     }
 

@@ -66,12 +66,8 @@ def _latest_changes(drawing: Renderer) -> Rows:
 def stash_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
     own = [character for character in snapshot.collection("party") if viewer.controls(character)]
-    reads = snapshot.stash.fingerprint, *(character.fingerprint for character in own)
-
-    def views() -> dict[str, Any]:
-        return {"stash": snapshot.stash, "carriers": list(map(_carrier, own)), "takers": own}
-
-    stash = drawing.shared("campaigns/stash.html#stash", reads, views)
+    carriers = [_carrier(character) for character in own]
+    stash = drawing.render("campaigns/stash.html#stash", stash=snapshot.stash, carriers=carriers, takers=own)
     return frame_regions(drawing) | {"stash": stash, "changes": _latest_changes(drawing)}
 
 

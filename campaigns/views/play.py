@@ -100,8 +100,6 @@ class StreamQuery(BaseModel):
 
 
 def _wishes(request: HttpRequest) -> PageOptions:
-    if "patched" not in request.GET:
-        return PageOptions(channels=CHANNELS)
     given = {name: value for name in PageOptions.model_fields if (value := request.GET.get(name))}
     return PageOptions.model_validate(given | {"channels": given.get("channels", "").split() or AT_FIRST})
 
@@ -123,7 +121,6 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         subject=query.subject,
         options=_wishes(request),
         name=seat.user.name,
-        patched="patched" in request.GET,
         for_all=page in FOR_ALL,
         session=request.session.session_key,
         password_stamp=seat.user.get_session_auth_hash(),
@@ -133,4 +130,4 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
     frame = frame_for(seat.snapshot, wanted)
     if frame is None:
         raise MissingError
-    return JsonResponse({"revision": frame.revision, "regions": patches.for_reader(wanted, {}, frame.regions)})
+    return JsonResponse({"revision": frame.revision, "regions": patches.between({}, frame.regions)})

@@ -12,7 +12,7 @@ register = template.Library()
 class FixedTranslation(Node):
     def __init__(self, translation: Node) -> None:
         self.translation = translation
-        self.by_language: dict[str, str] = {}
+        self.by_language: dict[str | None, str] = {}
 
     def render(self, context: Context) -> str:
         language = get_language()

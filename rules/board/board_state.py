@@ -53,8 +53,8 @@ class BoardState:
             if token is not None and self.is_on_board(token.cell):
                 self.tokens[character_id] = token.cell
 
-        self.key = (board.fingerprint, placement.fingerprint, tuple(self.tokens), party, hidden)
-        """This is the cache key for anything that is drawn from this state."""
+        self.fingerprint = (board.fingerprint, placement.fingerprint, rules.fingerprint, present, party, hidden)
+        """This stands for all the arguments above, from which everything else here follows."""
 
     # Measuring
 

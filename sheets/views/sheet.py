@@ -21,7 +21,10 @@ from core.web.bodies import form_body, retry_of
 from rules.characters import Character
 from rules.core.parts.catalogue import CatalogueEntry, Update, may_see
 from rules.errors import MissingError, RuleError
-from rules.views.characters import glance_audience, glance_reads
+from campaigns.regions import SummaryInputs, summary_from, summary_inputs
+from core.live.parts import EMPTY
+from core.live.renderer import Views
+from rules.registry import GAMES
 from sheets import editing, notes, private_notes
 from sheets.views.growth import own_fields
 
@@ -50,33 +53,45 @@ def _updates(drawing: Renderer, character: Character) -> tuple[Update, ...]:
     return catalogue.updates(character, known, drawing.snapshot.ruleset)
 
 
+def _head_views(player: str | None, *inputs: *SummaryInputs) -> Views:
+    _system, _ruleset, character, viewer, _timing_names = inputs
+    return {
+        "glance": summary_from(*inputs),
+        "editable": viewer.controls(character) and not character.archived,
+        "player": player,
+        "readable": viewer.reads(character),
+    }
+
+
+def _body_views(*inputs: *SummaryInputs) -> Views:
+    system, ruleset, character, _viewer, _timing_names = inputs
+    return {
+        **_head_views(None, *inputs),
+        "sheet": character.sheet,
+        "page": GAMES[system].sheet.page(character, ruleset),
+        "own_values": own_fields(character, ruleset),
+        "growth": character.growth,
+        "has_older_growth": "growth" in character.volumes,
+    }
+
+
 @live_page
 def sheet_page(drawing: Renderer, key: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    character, game = snapshot.character(key, viewer), snapshot.game
-    readable, mine = viewer.reads(character), viewer.controls(character)
+    character = snapshot.character(key, viewer)
+    mine = viewer.controls(character)
     player, texts = snapshot.players.get(character.owner or ""), notes.readable(viewer, character)
-    reads = glance_reads(character, timing_names(snapshot, [character], viewer)), glance_audience(character, viewer)
-
-    def head() -> dict[str, Any]:
-        (glance,) = glances(snapshot, [character], viewer)
-        return {"glance": glance, "editable": mine and not character.archived, "player": player, "readable": readable}
-
-    def body() -> dict[str, Any]:
-        return head() | {
-            "sheet": character.sheet,
-            "page": game.sheet.page(character, snapshot.ruleset),
-            "own_values": own_fields(character, snapshot.ruleset),
-            "growth": character.growth,
-            "has_older_growth": "growth" in character.volumes,
-        }
+    inputs = summary_inputs(drawing, character)
+    body = EMPTY
+    if viewer.reads(character):
+        body = drawing.render_from(f"games/{snapshot.game.id}/sheet.html", _body_views, *inputs)
 
     return frame_regions(drawing) | {
-        "head": drawing.shared("sheets/sheet.html#head", (reads, player), head),
+        "head": drawing.render_from("sheets/sheet.html#head", _head_views, player, *inputs),
         "updates": drawing.render(
             "sheets/sheet.html#updates", key=key, updates=_updates(drawing, character) if mine else ()
         ),
-        "body": drawing.shared(f"games/{game.id}/sheet.html", reads, body) if readable else b"",
+        "body": body,
         "notes": drawing.render(
             "sheets/notes.html#notes",
             notes=tuple(texts.values()),

@@ -15,7 +15,7 @@ from table.travel.queries import market_view
 def market_page(drawing: Renderer, place: str) -> Regions:
     market = market_view(drawing.snapshot, place, drawing.viewer)
     libraries = [(rows, drawing.snapshot.ruleset.library(rows)) for rows in PORTABLE]
-    part = drawing.shared("table/travel/market.html#market", market, lambda: {"market": market, "libraries": libraries})
+    part = drawing.render("table/travel/market.html#market", market=market, libraries=libraries)
     return frame_regions(drawing) | {"market": part}
 
 

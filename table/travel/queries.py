@@ -6,6 +6,7 @@ from campaigns import pictures
 from campaigns.journal import reading
 from core.seats import Seat
 from core.storage import commands
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.errors import InvalidError, MissingError
@@ -27,8 +28,9 @@ def caravan_in(snapshot: Snapshot) -> Caravan:
     return snapshot.singles.get("route") or NO_CARAVAN
 
 
+@once_a_revision
 def roads_in(snapshot: Snapshot) -> Roads:
-    return snapshot.once("roads", lambda: Roads(chart_in(snapshot), caravan_in(snapshot)))
+    return Roads(chart_in(snapshot), caravan_in(snapshot))
 
 
 def find_place(snapshot: Snapshot, key: str, viewer: Viewer) -> Place:
