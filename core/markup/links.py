@@ -1,16 +1,20 @@
-"""`[[Title]]` and `[[Title|label]]` in a page's text."""
+"""Finds the links `[[Title]]` and `[[Title|label]]` in a text, and hides the titles that a reader may not know.
+
+A title can be a secret in itself, as in `[[The mayor is the killer|the mayor]]`. A player therefore gets a masked
+text, in which such a link keeps only its label. When the player edits that text, the real links are put back.
+"""
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Container
-from itertools import count
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 # A label may be empty, span lines or hold brackets: a link that was not found would show its title to everyone.
 LINK = re.compile(
-    r"""\[\[ ([^\[\]|\n]+?)
+    r"""\[\[ (?P<title> [^\[\]|\n]+?)
     (?: \\?\|                                   # In a table, people put a backslash before the bar.
-        ( (?: [^\[\]]
+        (?P<label>
+          (?: [^\[\]]
             | \[ [^\[\]]*+ \] (?! \] (?!\]) )   # A pair of brackets, unless the link needs the second to close.
             | \[ (?!\[)                         # A bracket by itself.
             | \] (?!\])
@@ -19,106 +23,142 @@ LINK = re.compile(
     \]\]""",
     re.VERBOSE,
 )
+# An ordinary Markdown link or image, such as `[words](address)`.
+MARKDOWN_LINK = re.compile(r"!?\[(?P<words>[^\[\]\n]*)\]\([^()\n]*\)")
+
 BLANK = "＿＿＿"
-"""Is shown in place of a link that has no label, to a reader who may not know its title."""
-NEARBY = 20
+"""This is shown in place of a link that has no label, to a reader who may not know its title."""
+BLANK_LINK = f"[[{BLANK}]]"
+CONTEXT_LENGTH = 20
+"""So many characters on each side of a link help to recognise it after an edit."""
 LABEL_LOOKALIKES = str.maketrans("|[]\n", "｜［］ ")
-MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)")
+"""A masked link has its label in the place of a title. These replace the characters that a title cannot hold."""
 
 
-def folded(title: str) -> str:
+class Titles(NamedTuple):
+    """These are the titles that one reader may learn from a link, in the form that `fold_title` gives."""
+
+    linked: Container[str]
+    """These titles lead to something that the reader can open."""
+    named: Container[str]
+    """These may be shown though there is nothing to open. No secret's title is among them, nor an unknown one."""
+
+
+def fold_title(title: str) -> str:
+    """Returns the form in which titles are compared, which ignores case and extra spaces."""
     return " ".join(title.split()).casefold()
 
 
 def linked_titles(body: str) -> set[str]:
-    return {folded(found[1]) for found in LINK.finditer(body)}
-
-
-class Titles(NamedTuple):
-    """What one reader may learn from a link. Both hold folded titles."""
-
-    linked: Container[str]
-    """The titles that lead somewhere for the reader."""
-    named: Container[str]
-    """The titles that may stand as a link's own words. A secret's is not among them, nor one that leads nowhere."""
+    """Returns the folded title of every link in a text."""
+    return {fold_title(link["title"]) for link in LINK.finditer(body)}
 
 
 def label_of(link: re.Match[str]) -> str:
-    """Returns the words that a link's writer gave it to show, which may be none."""
-    return (link[2] or "").strip()
+    """Returns the label of a link, or an empty string if it has none."""
+    label = link["label"] or ""
+    return label.strip()
 
 
-def _masked_link(link: re.Match[str], titles: Titles) -> str:
-    title, label = folded(link[1]), label_of(link)
+def _mask_link(link: re.Match[str], titles: Titles) -> str:
+    """Returns one link as a reader gets it who may know these titles."""
+    title = fold_title(link["title"])
+    label = label_of(link)
     if title in titles.linked:
         return link[0]
     if label:
         return f"[[{label.translate(LABEL_LOOKALIKES)}]]"
     if title in titles.named:
         return link[0]
-    return f"[[{BLANK}]]"
+    return BLANK_LINK
 
 
-def masked(body: str, titles: Titles) -> str:
-    """Leaves only the label, or a blank, of a link whose title the reader may not know.
+def mask(body: str, titles: Titles) -> str:
+    """Returns a text in which each link whose title the reader may not know keeps only its label, or is a blank.
 
     A link to a secret and a link to nothing look the same, or a player could tell which secrets there are.
     Mask a text only once: a second time would take the labels for titles.
     """
-    return LINK.sub(lambda link: _masked_link(link, titles), body)
+    return LINK.sub(lambda link: _mask_link(link, titles), body)
 
 
 def with_own_label(link: re.Match[str]) -> str:
-    """Returns a link whose title is also its label, so that it is never blanked."""
-    if label_of(link) or link[1] == BLANK:
+    """Returns a link with its title as its label, so that it is never blanked. A label that it has is kept."""
+    title = link["title"]
+    if label_of(link) or title == BLANK:
         return link[0]
-    return f"[[{link[1]}|{link[1]}]]"
+    return f"[[{title}|{title}]]"
 
 
-def _surroundings(link: re.Match[str]) -> str:
-    """Returns the words that are next to a link on its line."""
-    before = link.string[max(0, link.start() - NEARBY) : link.start()].rpartition("\n")[2]
-    after = link.string[link.end() : link.end() + NEARBY].partition("\n")[0]
-    return f"{before}\n{after}"
+def _link_with_context(link: re.Match[str]) -> tuple[str, ...]:
+    """Returns the text of a link, with the characters that are next to it on its line."""
+    text = link.string
+    start = max(0, link.start() - CONTEXT_LENGTH)
+    before = text[start : link.start()].split("\n")[-1]
+    after = text[link.end() : link.end() + CONTEXT_LENGTH].split("\n")[0]
+    return (before, link[0], after)
 
 
-def _unchanged_links(seen: list[re.Match[str]], kept: list[re.Match[str]]) -> dict[int, int]:
-    """Pairs each link of an edit with the link that it was before, by their places in the two lists."""
+def _link_alone(link: re.Match[str]) -> tuple[str, ...]:
+    return (link[0],)
+
+
+def _add_pairs(
+    pairs: dict[int, int],
+    old_links: list[re.Match[str]],
+    new_links: list[re.Match[str]],
+    key: Callable[[re.Match[str]], tuple[str, ...]],
+) -> None:
+    """Pairs each new link that has no partner yet with the first free old link that has the same key."""
+    taken = set(pairs.values())
+    free_by_key: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+    for old_index, link in enumerate(old_links):
+        if old_index not in taken:
+            free_by_key[key(link)].append(old_index)
+
+    for new_index, link in enumerate(new_links):
+        candidates = free_by_key[key(link)]
+        if new_index not in pairs and candidates:
+            pairs[new_index] = candidates.popleft()
+
+
+def _pair_unchanged_links(old_links: list[re.Match[str]], new_links: list[re.Match[str]]) -> dict[int, int]:
+    """Returns a map from the index of each link that an edit kept to the index that it had before."""
     pairs: dict[int, int] = {}
     # Blanks all look alike, so those whose surroundings are unchanged are paired first, and the rest in order.
-    for context in (_surroundings, lambda link: ""):
-        taken = set(pairs.values())
-        waiting: dict[tuple[str, str], deque[int]] = defaultdict(deque)
-        for place, link in enumerate(seen):
-            if place not in taken:
-                waiting[link[0], context(link)].append(place)
-        for place, link in enumerate(kept):
-            alike = waiting[link[0], context(link)]
-            if place not in pairs and alike:
-                pairs[place] = alike.popleft()
+    _add_pairs(pairs, old_links, new_links, key=_link_with_context)
+    _add_pairs(pairs, old_links, new_links, key=_link_alone)
     return pairs
 
 
-def unmasked(edited: str, original: str, titles: Titles) -> str:
-    """Returns a player's edit of a masked text, with the links that it kept put back as they were.
+def unmask(edited: str, original: str, titles: Titles) -> str:
+    """Returns a player's edit of a masked text, with the links that it kept put back as they are in `original`.
 
     A new link that would be blanked gets its title as its label, since the player's own words are no secret.
     """
-    originals = list(LINK.finditer(original))
-    seen = list(LINK.finditer(masked(original, titles)))
-    kept = list(LINK.finditer(edited))
-    pairs = _unchanged_links(seen, kept) if len(seen) == len(originals) else {}
-    places = count()
+    original_links = list(LINK.finditer(original))
+    masked_links = list(LINK.finditer(mask(original, titles)))
+    edited_links = list(LINK.finditer(edited))
 
-    def put_back(link: re.Match[str]) -> str:
-        place = next(places)
-        if place in pairs:
-            return originals[pairs[place]][0]
-        if _masked_link(link, titles) == link[0]:
-            return link[0]
-        return with_own_label(link)
+    # An index in the masked text names the same link in the original only if both have as many links.
+    pairs = {}
+    if len(masked_links) == len(original_links):
+        pairs = _pair_unchanged_links(masked_links, edited_links)
 
-    return LINK.sub(put_back, edited)
+    pieces = []
+    position = 0
+    for index, link in enumerate(edited_links):
+        pieces.append(edited[position : link.start()])
+        position = link.end()
+        if index in pairs:
+            original_link = original_links[pairs[index]]
+            pieces.append(original_link[0])
+        elif _mask_link(link, titles) == link[0]:
+            pieces.append(link[0])
+        else:
+            pieces.append(with_own_label(link))
+    pieces.append(edited[position:])
+    return "".join(pieces)
 
 
 def as_labels(body: str) -> str:
@@ -127,5 +167,6 @@ def as_labels(body: str) -> str:
 
 
 def as_words(body: str) -> str:
-    """With each link and image reduced to the words that a reader would see."""
-    return MARKDOWN_LINK.sub(r"\1", LINK.sub(lambda link: label_of(link) or link[1], body))
+    """Returns a text with each link and image reduced to the words that a reader would see."""
+    text = LINK.sub(lambda link: label_of(link) or link["title"], body)
+    return MARKDOWN_LINK.sub(r"\g<words>", text)

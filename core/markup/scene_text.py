@@ -1,16 +1,20 @@
-"""A scene's text is often pasted from notes. It is stored as the GM wrote it, and read out without their secrets."""
+"""Takes the GM's secrets out of a scene's text.
+
+That text is often pasted from the GM's notes. It is stored as it was written, and cleaned each time it is shown.
+"""
 
 from core.markup import links, passages
 from rules.core.events import Event
 
 
 def text_for_table(text: str) -> str:
-    """Returns a scene's text without the GM's passages and the titles of links."""
-    return links.as_labels(passages.public(text))
+    """Returns a scene's text without the GM's passages and without the titles of links."""
+    return links.as_labels(passages.without_secrets(text))
 
 
 def as_read_aloud(event: Event) -> Event:
-    """Returns the event of a scene's showing with the text for the table, and any other event as it is."""
+    """Returns a `scene_shown` event with the text that the players may read. Any other event is returned as it is."""
     if event.code != "scene_shown":
         return event
-    return event.but(values=event.values | {"text": text_for_table(str(event.values.get("text", "")))})
+    stored_text = str(event.values.get("text", ""))
+    return event.but(values=event.values | {"text": text_for_table(stored_text)})
