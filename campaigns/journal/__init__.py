@@ -1,1 +1,1 @@
-"""The journal: Markdown pages with links, history, and passages for the GM alone."""
+"""The journal holds a campaign's Markdown pages, with their links, their history and the GM's secret passages."""

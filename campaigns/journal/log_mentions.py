@@ -1,10 +1,14 @@
-"""Keeps the lines of the log that name a page from those who can no longer read it.
+"""Hides the lines of the log that name a page from those who can no longer read the page.
 
-An event's readers are fixed when it happens. These events are the exception: their readers shrink with the page's.
+An event's readers are usually fixed when it happens. These events are the exception: their readers shrink with the
+page's. Readers are given as a tuple of the players who may read besides the GM, or as None for everyone.
+
+A migration calls this module too, with its own models of an entry and a page. So only the fields of those are used
+here, and stored events are not upgraded.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -13,91 +17,118 @@ from campaigns.models import Page
 from core.models import Campaign, Entry
 from rules.core.events import GM_ONLY, Event, Readers, narrowest, widest
 
-NAMING_A_PAGE = ("handout_shown", "page_opened", "table_rolled")
-PUT_AWAY = {"put_away": True}
-"""The details of an event whose page is archived. Its `detail_readers` are those who get it back with the page."""
+EVENTS_NAMING_A_PAGE = ("handout_shown", "page_opened", "table_rolled")
+ARCHIVED_MARK = {"put_away": True}
+"""An event has these details while its page is archived. Its `detail_readers` get it back with the page."""
 
 
 class Access(NamedTuple):
+    """This says who may read a page, and whether it is archived."""
+
     readers: Readers
     archived: bool
 
 
-GONE = Access(GM_ONLY, archived=False)
+DELETED_PAGE = Access(GM_ONLY, archived=False)
 
 
 def access_to(page: Page) -> Access:
-    readers = None if page.visibility == "table" else tuple(sorted(page.readers.split()))
-    return Access(readers, page.archived)
+    if page.visibility == "table":
+        return Access(readers=None, archived=page.archived)
+    chosen_players = tuple(sorted(page.readers.split()))
+    return Access(readers=chosen_players, archived=page.archived)
 
 
-def _access_by_id(pages: QuerySet[Any]) -> dict[str, Access]:
-    return {page.id: access_to(page) for page in pages.only("campaign", "visibility", "readers", "archived")}
+def _access_by_page_id(pages: QuerySet[Page]) -> dict[str, Access]:
+    pages = pages.only("campaign", "visibility", "readers", "archived")
+    return {page.id: access_to(page) for page in pages}
 
 
-def _rightful_readers(event: Event) -> Readers:
-    return event.detail_readers if event.details == PUT_AWAY else event.readers
+def _readers_unless_archived(event: Event) -> Readers:
+    """Returns who may read an event whenever its page is not archived."""
+    if event.details == ARCHIVED_MARK:
+        return event.detail_readers
+    return event.readers
 
 
-def _within(event: Event, access: Access) -> Event:
-    """Whoever loses a line by a secret loses it for good: it may hold a text that was shown by mistake."""
-    readers = narrowest(_rightful_readers(event), access.readers)
+def _restrict_event(event: Event, access: Access) -> Event:
+    """Returns an event without the readers who cannot read its page.
+
+    Archiving a page hides the event only until the page comes back. Making the page secret hides the event for good,
+    since it may hold a text that was shown by mistake.
+    """
+    readers = narrowest(_readers_unless_archived(event), access.readers)
     if access.archived and readers != GM_ONLY:
-        return event.but(readers=GM_ONLY, details=PUT_AWAY, detail_readers=readers)
-    if event.details == PUT_AWAY:
+        return event.but(readers=GM_ONLY, details=ARCHIVED_MARK, detail_readers=readers)
+    if event.details == ARCHIVED_MARK:
         return event.but(readers=readers, details={}, detail_readers=None)
     return event.but(readers=readers)
 
 
-def _page_named(event: Event) -> str | None:
-    return event.values.get("page") if event.code in NAMING_A_PAGE else None
+def _page_id_in(event: Event) -> str | None:
+    if event.code not in EVENTS_NAMING_A_PAGE:
+        return None
+    return event.values.get("page")
 
 
-def _holding(entries: QuerySet[Any], *texts: str) -> Iterator[Any]:
-    any_text = Q()
-    for text in texts:
-        any_text |= Q(text__contains=f'"{text}"')
-    story = entries.filter(channel__in=("main", "whisper")).alias(text=Cast("events", TextField()))
+def _entries_holding(entries: QuerySet[Entry], *strings: str) -> Iterator[Entry]:
+    """Yields the entries of the main and whisper channels whose events hold any of these JSON strings, oldest first."""
+    holds_any = Q()
+    for string in strings:
+        holds_any |= Q(text__contains=f'"{string}"')
+    story = entries.filter(channel__in=("main", "whisper"))
+    matching = story.alias(text=Cast("events", TextField())).filter(holds_any)
+
     # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
-    for key in list(story.filter(any_text).order_by("revision").values_list("id", flat=True)):
-        yield entries.only("events", "readers", "edition").get(id=key)
+    entry_ids = list(matching.order_by("revision").values_list("id", flat=True))
+    for entry_id in entry_ids:
+        yield entries.only("events", "readers", "edition").get(id=entry_id)
 
 
-def _narrow(entry: Any, pages: Mapping[str, Access]) -> None:
-    """Works on the stored events without upgrading them, and so on a migration's model of an entry too."""
-    before = [Event.model_validate(stored) for stored in entry.events]
-    after = []
-    for event in before:
-        page_id = _page_named(event)
-        after.append(_within(event, pages.get(page_id, GONE)) if page_id else event)
-    if after == before:
+def _restrict_entry(entry: Entry, access_by_page_id: Mapping[str, Access]) -> None:
+    """Restricts each event of an entry to the readers of the page that it names, and saves the entry if it changed."""
+    old_events = [Event.model_validate(stored) for stored in entry.events]
+    new_events = []
+    for event in old_events:
+        page_id = _page_id_in(event)
+        if page_id:
+            access = access_by_page_id.get(page_id, DELETED_PAGE)
+            new_events.append(_restrict_event(event, access))
+        else:
+            new_events.append(event)
+    if new_events == old_events:
         return
-    readers = widest(*(event.readers for event in after))
-    entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in after]
-    entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
+
+    entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in new_events]
+    readers = widest(*[event.readers for event in new_events])
+    if readers is None:
+        entry.readers = Entry.EVERYONE
+    else:
+        entry.readers = " ".join(readers)
     entry.edition += 1
     entry.save(update_fields=["events", "readers", "edition"])
 
 
-def follow(campaign: Campaign, page: Page) -> None:
-    """Brings the log into line with a page whose readers have changed."""
-    access = _access_by_id(campaign.pages.all())
-    for entry in _holding(Entry.objects.filter(campaign=campaign), page.id):
-        _narrow(entry, access)
+def update_for_page(campaign: Campaign, page: Page) -> None:
+    """Updates the entries that name a page, after its readers have changed or it was archived or brought back."""
+    access_by_page_id = _access_by_page_id(campaign.pages.all())
+    for entry in _entries_holding(Entry.objects.filter(campaign=campaign), page.id):
+        _restrict_entry(entry, access_by_page_id)
 
 
-def follow_all(entries: QuerySet[Any], pages: QuerySet[Any]) -> None:
-    """Brings a log that an earlier version wrote into line with all of its pages."""
-    access = _access_by_id(pages)
-    for entry in _holding(entries, "handout_shown", "page_opened"):
-        _narrow(entry, access)
+def update_for_all_pages(entries: QuerySet[Entry], pages: QuerySet[Page]) -> None:
+    """Updates a log that an earlier version wrote, so that it agrees with who may read each page now."""
+    access_by_page_id = _access_by_page_id(pages)
+    for entry in _entries_holding(entries, "handout_shown", "page_opened"):
+        _restrict_entry(entry, access_by_page_id)
 
 
 def handed_to(campaign: Campaign, page: Page) -> list[str]:
-    """Returns the players who were handed a page, and from whom it has not been taken since."""
-    readers: list[str] = []
-    for entry in _holding(Entry.objects.filter(campaign=campaign), page.id):
-        for event in map(Event.model_validate, entry.events):
-            if event.code == "page_opened" and _page_named(event) == page.id:
-                readers += _rightful_readers(event) or ()
-    return list(dict.fromkeys(readers))
+    """Returns the ids of the players who were handed a page, and from whom it has not been taken since."""
+    player_ids: list[str] = []
+    for entry in _entries_holding(Entry.objects.filter(campaign=campaign), page.id):
+        for stored in entry.events:
+            event = Event.model_validate(stored)
+            if event.code == "page_opened" and _page_id_in(event) == page.id:
+                player_ids.extend(_readers_unless_archived(event) or ())
+    return list(dict.fromkeys(player_ids))

@@ -1,8 +1,12 @@
-"""Markdown, with `[[links]]` and the campaign's own images. HTML in a page stays text."""
+"""Parses a page's Markdown and renders it as safe HTML.
+
+Besides CommonMark, a page may hold tables, tasks, `[[links]]`, the campaign's own images and the GM's secret passages.
+HTML in a page stays text. The page is cut into sections at the secret passages, and each section is parsed by itself.
+"""
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import nh3
 from django.utils.html import format_html
@@ -13,204 +17,304 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
 
-from campaigns.journal import budget
-from core.markup import secret_marks
-from core.markup.links import LINK, folded, label_of, linked_titles
+from campaigns.journal.budget import PARTS_PER_SECTION, Budget, BudgetedTokens
+from core.markup import links, secret_marks
 from rules.errors import TooLargeError
 
-__all__ = ["LINK", "Stretch", "check", "draw", "folded", "linked_titles", "parsed", "render"]
-
 IMAGE = re.compile(r"image:([a-z0-9]{16})")
-MARKS = re.compile(r"\*+|~{2,}")
-WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+"""This is how a page gives the address of one of the campaign's own images. The group is the image's id."""
+EMPHASIS_MARKS = re.compile(r"\*+|~{2,}")
+CHINESE_CHARACTER = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+CODE_TOKEN_TYPES = ("fence", "code_block", "code_inline")
+
 LINK_BAR = "\uffff"
-"""Stands in for the bar of a link while tables are cut into cells. No page can hold this character."""
-CELL_SECRET = re.compile("%\ufffe([0-9]+)\ufffe")
-"""Stands in for a passage within a table's row, by its number. No page can hold this either."""
-ATTRIBUTES = {
+"""This stands in for the bar of a link while tables are cut into cells. No page can hold this character."""
+CELL_SECRET_MARK = "\ufffe"
+CELL_SECRET = re.compile(f"%{CELL_SECRET_MARK}(?P<index>[0-9]+){CELL_SECRET_MARK}")
+"""This stands in for a secret passage within a table's row. No page can hold its mark either."""
+
+ALLOWED_TAGS = nh3.ALLOWED_TAGS | {"input", "button"}
+ALLOWED_URL_SCHEMES = {"http", "https", "mailto", "data"}
+ALLOWED_ATTRIBUTES = {
     "a": {"href", "title", "data-notes", "data-view"},
     "img": {"src", "alt"},
     "input": {"type", "checked", "disabled"},
     "ol": {"start"},
-    # A page's own text can hold no HTML, so these come only from whoever has worked on its tokens.
-    "button": {"class", "type", "role", *(f"hx-{name}" for name in ("get", "post", "vals", "target", "swap"))}
-    | {"aria-checked", "aria-haspopup", "aria-label"},
-    **{tag: {"class"} for tag in ("li", "span", "td", "th")},
+    "li": {"class"},
+    "span": {"class"},
+    "td": {"class"},
+    "th": {"class"},
+    # A page's own text can hold no HTML, so a button comes only from code that has added it to the tokens.
+    "button": {
+        "class",
+        "type",
+        "role",
+        "aria-checked",
+        "aria-haspopup",
+        "aria-label",
+        "hx-get",
+        "hx-post",
+        "hx-swap",
+        "hx-target",
+        "hx-vals",
+    },
 }
 
 
-Stretch = tuple[list[Token], bool]
-
-
-class Source(NamedTuple):
-    """The text of one stretch, and where it begins in its page."""
+class SectionText(NamedTuple):
+    """This is one section of a page before it is parsed: a secret passage, or the text before or after one."""
 
     start: int
+    """This is where the section begins in its page."""
     text: str
     secret: bool
 
 
-def _cut_into_blocks(state: StateCore) -> None:
-    state.tokens = budget.Tokens(state.env["budget"])
-    text = LINK.sub(lambda found: found[0].replace("\\|", "|").replace("|", LINK_BAR), state.src)
+class SplitPage(NamedTuple):
+    """This is a page that has been cut at its secret passages."""
+
+    sections: list[SectionText]
+    cell_secrets: list[str]
+    """These are the texts of the passages within tables. Each `CELL_SECRET` in a section holds an index of one."""
+
+
+class Section(NamedTuple):
+    """This is one parsed section of a page. It is `secret` if it is a passage for the GM alone."""
+
+    tokens: list[Token]
+    secret: bool
+
+
+class _RenderEnv(TypedDict):
+    """The Markdown renderer passes this on to the rules that render links and images."""
+
+    addresses: Mapping[str, str]
+    image_address: Callable[[str], str]
+
+
+def _parse_blocks(state: StateCore) -> None:
+    """Takes the place of the parser's own block rule. It keeps to the budget, and keeps each link in one table cell."""
+    state.tokens = BudgetedTokens(state.env["budget"])
+    text = links.LINK.sub(_hide_bars, state.src)
     state.md.block.parse(text, state.md, state.env, state.tokens)
     for token in state.tokens:
         token.content = token.content.replace(LINK_BAR, "|")
 
 
-def _read_link(state: StateInline, silent: bool) -> bool:
-    found = LINK.match(state.src, state.pos, state.posMax)
-    if found is None:
+def _hide_bars(link: re.Match[str]) -> str:
+    """Returns a link with `LINK_BAR` in place of each bar, whether or not the bar was escaped."""
+    return link[0].replace("\\|", "|").replace("|", LINK_BAR)
+
+
+# The next three functions are inline rules of markdown-it. A rule returns whether it has read something at
+# `state.pos`, and if so it moves past that. It adds no tokens when it is told to be `silent`.
+
+
+def _parse_link(state: StateInline, silent: bool) -> bool:
+    """Reads a `[[link]]` as a `wikilink` token."""
+    link = links.LINK.match(state.src, state.pos, state.posMax)
+    if link is None:
         return False
     if not silent:
-        label = label_of(found)
-        state.push("wikilink", "", 0).meta = {"title": found[1], "label": label or found[1], "labelled": bool(label)}
-    state.pos = found.end()
+        title = link["title"]
+        label = links.label_of(link)
+        token = state.push("wikilink", "", 0)
+        token.meta = {"title": title, "label": label or title, "labelled": bool(label)}
+    state.pos = link.end()
     return True
 
 
-def _read_cell_secret(state: StateInline, silent: bool) -> bool:
-    found = CELL_SECRET.match(state.src, state.pos, state.posMax)
-    if found is None:
+def _parse_cell_secret(state: StateInline, silent: bool) -> bool:
+    """Reads a `CELL_SECRET` as a `cell_secret` token, which holds the text of the passage."""
+    placeholder = CELL_SECRET.match(state.src, state.pos, state.posMax)
+    if placeholder is None:
         return False
     if not silent:
-        state.push("cell_secret", "", 0).meta = {"text": state.env["cell_secrets"][int(found[1])]}
-    state.pos = found.end()
+        index = int(placeholder["index"])
+        token = state.push("cell_secret", "", 0)
+        token.meta = {"text": state.env["cell_secrets"][index]}
+    state.pos = placeholder.end()
     return True
 
 
-def _read_emphasis(state: StateInline, silent: bool) -> bool:
-    """CommonMark wants a space outside `**「…」**`, and Chinese has none. So beside Chinese, any mark will do."""
-    marks, first = MARKS.match(state.src, state.pos, state.posMax), len(state.delimiters)
-    if marks is None or not (emphasis.tokenize(state, silent) or strikethrough.tokenize(state, silent)):
+def _parse_emphasis(state: StateInline, silent: bool) -> bool:
+    """Reads the marks of emphasis and strikethrough, more leniently when they stand beside Chinese.
+
+    CommonMark wants a space outside `**「…」**`, and Chinese has no spaces.
+    """
+    marks = EMPHASIS_MARKS.match(state.src, state.pos, state.posMax)
+    if marks is None:
         return False
-    before, after = state.src[max(0, marks.start() - 1) : marks.start()], state.src[marks.end() : marks.end() + 1]
-    if WIDE.search(before + after):
-        for delimiter in state.delimiters[first:]:
-            delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
+    first_new_delimiter = len(state.delimiters)
+    was_read = emphasis.tokenize(state, silent) or strikethrough.tokenize(state, silent)
+    if not was_read:
+        return False
+
+    character_before = state.src[max(0, marks.start() - 1) : marks.start()]
+    character_after = state.src[marks.end() : marks.end() + 1]
+    if CHINESE_CHARACTER.search(character_before + character_after):
+        for delimiter in state.delimiters[first_new_delimiter:]:
+            delimiter.open = bool(character_after.strip())
+            delimiter.close = bool(character_before.strip())
     return True
 
 
-def _write_link(renderer: Any, tokens: list[Token], place: int, options: Any, env: dict[str, Any]) -> str:
-    title, label = tokens[place].meta["title"], tokens[place].meta["label"]
-    if address := env["links"].get(folded(title)):
+def _render_link(renderer: object, tokens: list[Token], index: int, options: object, env: _RenderEnv) -> str:
+    """Returns the HTML of a `[[link]]`, which is only its label if it leads nowhere for the reader."""
+    link = tokens[index]
+    label = link.meta["label"]
+    address = env["addresses"].get(links.fold_title(link.meta["title"]))
+    if address:
         return format_html('<a href="{}">{}</a>', address, label)
     return format_html('<span class="unlinked">{}</span>', label)
 
 
-def _write_cell_secret(renderer: Any, tokens: list[Token], place: int, options: Any, env: dict[str, Any]) -> str:
-    return format_html('<span class="secret">{}</span>', tokens[place].meta["text"])
+def _render_cell_secret(renderer: object, tokens: list[Token], index: int, options: object, env: _RenderEnv) -> str:
+    return format_html('<span class="secret">{}</span>', tokens[index].meta["text"])
 
 
-def _write_image(renderer: Any, tokens: list[Token], place: int, options: Any, env: dict[str, Any]) -> str:
-    """One from elsewhere would tell its host who is reading, so it becomes a link."""
-    source, label = str(tokens[place].attrs["src"]), tokens[place].content
-    if own := IMAGE.fullmatch(source):
-        address = env["image"](own[1])
-        if not address:
-            return format_html('<span class="muted">[{}]</span>', label or _("Image"))
-        return format_html('<img src="{}" alt="{}">', address, label)
-    return format_html('<a href="{}">{}</a>', source, label or source)
+def _render_image(renderer: object, tokens: list[Token], index: int, options: object, env: _RenderEnv) -> str:
+    """Returns the HTML of an image. Only the campaign's own images are shown in the page."""
+    source = str(tokens[index].attrs["src"])
+    label = tokens[index].content
+    own_image = IMAGE.fullmatch(source)
+    if own_image is None:
+        # An image from elsewhere would tell its host who is reading, so it becomes a link.
+        return format_html('<a href="{}">{}</a>', source, label or source)
+
+    address = env["image_address"](own_image[1])
+    if not address:
+        return format_html('<span class="muted">[{}]</span>', label or _("Image"))
+    return format_html('<img src="{}" alt="{}">', address, label)
 
 
 _markdown = MarkdownIt("commonmark", {"html": False, "breaks": True, "tasklists": True})
 _markdown.enable(["table", "strikethrough"])
-_markdown.core.ruler.at("block", _cut_into_blocks)
-_markdown.inline.ruler.before("strikethrough", "chinese_emphasis", _read_emphasis)
-_markdown.inline.ruler.before("link", "wikilink", _read_link)
-_markdown.inline.ruler.before("link", "cell_secret", _read_cell_secret)
-_markdown.add_render_rule("cell_secret", _write_cell_secret)
-_markdown.add_render_rule("wikilink", _write_link)
-_markdown.add_render_rule("image", _write_image)
+_markdown.core.ruler.at("block", _parse_blocks)
+_markdown.inline.ruler.before("strikethrough", "chinese_emphasis", _parse_emphasis)
+_markdown.inline.ruler.before("link", "wikilink", _parse_link)
+_markdown.inline.ruler.before("link", "cell_secret", _parse_cell_secret)
+_markdown.add_render_rule("cell_secret", _render_cell_secret)
+_markdown.add_render_rule("wikilink", _render_link)
+_markdown.add_render_rule("image", _render_image)
 
 
-def _is_in_a_row(body: str, passage: secret_marks.Passage) -> bool:
-    line_before = body[body.rfind("\n", 0, passage.start) + 1 : passage.start]
-    return passage.closed and "\n" not in passage.text and line_before.lstrip(" >").startswith("|")
+def _is_in_a_table_row(body: str, passage: secret_marks.Passage) -> bool:
+    """Returns whether a passage begins and ends within one line that starts with a bar."""
+    if not passage.closed or "\n" in passage.text:
+        return False
+    line_start = body.rfind("\n", 0, passage.start) + 1
+    line_before_passage = body[line_start : passage.start]
+    return line_before_passage.lstrip(" >").startswith("|")
 
 
-def sources(body: str) -> tuple[list[Source], list[str]]:
-    """Cuts a page at its passages, and returns the stretches and the texts of the passages that are in tables.
+def split_at_secrets(body: str) -> SplitPage:
+    """Cuts a page into sections, which are public and secret by turns.
 
     A passage within a table's row leaves a `CELL_SECRET` behind, since a cut there would end the table.
     """
-    found: list[Source] = []
+    sections: list[SectionText] = []
     cell_secrets: list[str] = []
-    start = place = 0
-    text = ""
-    for passage in secret_marks.find(body):
-        text += body[place : passage.start]
-        place = passage.end
-        if _is_in_a_row(body, passage):
-            text += f"%\ufffe{len(cell_secrets)}\ufffe"
+    position = 0
+    public_start = 0
+    public_text = ""
+    for passage in secret_marks.find_passages(body):
+        public_text += body[position : passage.start]
+        position = passage.end
+        if _is_in_a_table_row(body, passage):
+            public_text += f"%{CELL_SECRET_MARK}{len(cell_secrets)}{CELL_SECRET_MARK}"
             cell_secrets.append(passage.text)
             continue
-        found.append(Source(start, text, secret=False))
-        found.append(Source(body.index(passage.text, passage.start), passage.text, secret=True))
-        start = passage.end
-        text = ""
-    found.append(Source(start, text + body[place:], secret=False))
-    return found, cell_secrets
+
+        sections.append(SectionText(public_start, public_text, secret=False))
+        secret_start = body.index(passage.text, passage.start)
+        sections.append(SectionText(secret_start, passage.text, secret=True))
+        public_start = passage.end
+        public_text = ""
+
+    public_text += body[position:]
+    sections.append(SectionText(public_start, public_text, secret=False))
+    return SplitPage(sections, cell_secrets)
 
 
-def parsed(body: str) -> list[Stretch]:
-    """The stretches of a page, each with whether it is the GM's."""
-    allowance, stretches = budget.Budget(), []
-    found, cell_secrets = sources(body.replace("\ufffe", " "))
-    env = {"budget": allowance, "cell_secrets": cell_secrets}
-    for source in found:
-        allowance.spend(budget.STRETCH_PARTS)
-        tokens = _markdown.parse(source.text, env)
+def _blank_secrets_in_code(token: Token) -> None:
+    """Replaces each `CELL_SECRET` in the code of a token and its children with an ellipsis.
+
+    Code is read out and rolled like any text, so it gets no more than a sign of the secret.
+    """
+    children = token.children or []
+    for part in [token, *children]:
+        if part.type in CODE_TOKEN_TYPES:
+            part.content = CELL_SECRET.sub("…", part.content)
+
+
+def parse(body: str) -> list[Section]:
+    """Returns the parsed sections of a page. Raises TooLargeError if the page would cost too much to render."""
+    budget = Budget()
+    page = split_at_secrets(body.replace(CELL_SECRET_MARK, " "))
+    env = {"budget": budget, "cell_secrets": page.cell_secrets}
+    sections = []
+    for section in page.sections:
+        budget.spend(PARTS_PER_SECTION)
+        tokens = _markdown.parse(section.text, env)
         for token in tokens:
-            budget.spend_on_spans(allowance, token)
-            for code in (token, *(token.children or ())):
-                if code.type in ("fence", "code_block", "code_inline"):
-                    # Code is read out and rolled like any text, so it gets no more than a sign of the secret.
-                    code.content = CELL_SECRET.sub("…", code.content)
-        stretches.append((tokens, source.secret))
-    return stretches
+            budget.spend_on_children(token)
+            _blank_secrets_in_code(token)
+        sections.append(Section(tokens, section.secret))
+    return sections
 
 
-def check(body: str) -> None:
-    """Refuses a page that would cost too much to draw."""
-    parsed(body)
+def check_cost(body: str) -> None:
+    """Raises TooLargeError if a page would cost too much to render."""
+    parse(body)
 
 
-def _drawn(tokens: list[Token], env: dict[str, Any]) -> SafeString:
+def _render_tokens(tokens: list[Token], env: _RenderEnv) -> SafeString:
+    """Returns the sanitised HTML of one section. The tokens are changed in place."""
     for token in tokens:
-        if token.tag == "h1":  # the page's title is its one first-level heading
+        # The page's title is its one first-level heading.
+        if token.tag == "h1":
             token.tag = "h2"
-        if alignment := token.attrs.pop("style", None):  # the CSP allows no inline style
-            token.attrs["class"] = str(alignment).removeprefix("text-align:")
-    html = _markdown.renderer.render(tokens, _markdown.options, env)
-    schemes = {"http", "https", "mailto", "data"}
-    return mark_safe(
-        nh3.clean(
-            html,
-            tags=nh3.ALLOWED_TAGS | {"input", "button"},
-            attributes=ATTRIBUTES,
-            set_tag_attribute_values={"input": {"aria-label": _("Done")}},
-            url_schemes=schemes,
-        )
+        # The content security policy allows no inline style, so a cell's alignment becomes a class.
+        style = token.attrs.pop("style", None)
+        if style:
+            token.attrs["class"] = str(style).removeprefix("text-align:")
+
+    html = _markdown.renderer.render(tokens, _markdown.options, dict(env))
+    clean_html = nh3.clean(
+        html,
+        tags=ALLOWED_TAGS,
+        attributes=ALLOWED_ATTRIBUTES,
+        set_tag_attribute_values={"input": {"aria-label": _("Done")}},
+        url_schemes=ALLOWED_URL_SCHEMES,
     )
+    return mark_safe(clean_html)
 
 
-def render(body: str, links: Mapping[str, str], image: Callable[[str], str]) -> SafeString:
-    """`body` is the text that the reader may see; any passage still in it is drawn as the GM's."""
-    try:
-        return draw(parsed(body), links, image)
-    except TooLargeError:
-        # An earlier version saved it, or it came in a campaign's file.
-        return format_html('<p class="prose">{}</p>', body)
-
-
-def draw(stretches: list[Stretch], links: Mapping[str, str], image: Callable[[str], str]) -> SafeString:
-    drawn = []
-    for tokens, secret in stretches:
-        html = _drawn(tokens, {"links": links, "image": image})
-        if secret:
+def render_sections(
+    sections: list[Section], addresses: Mapping[str, str], image_address: Callable[[str], str]
+) -> SafeString:
+    """Returns the HTML of a parsed page. It takes the addresses of links and images as `render` does."""
+    env = _RenderEnv(addresses=addresses, image_address=image_address)
+    pieces = []
+    for section in sections:
+        html = _render_tokens(section.tokens, env)
+        if section.secret:
             html = format_html(
                 '<aside class="secret"><span class="tag">{}</span>{}</aside>', _("For the GM alone"), html
             )
-        drawn.append(html)
-    return mark_safe("".join(drawn))
+        pieces.append(html)
+    return mark_safe("".join(pieces))
+
+
+def render(body: str, addresses: Mapping[str, str], image_address: Callable[[str], str]) -> SafeString:
+    """Returns the HTML of a text that the reader may see. Any passage that is still in it is marked as the GM's.
+
+    `addresses` gives the address that each folded title leads to. `image_address` gives the address of one of the
+    campaign's images by its id, or an empty string if the image is left out.
+    """
+    try:
+        return render_sections(parse(body), addresses, image_address)
+    except TooLargeError:
+        # Such a page cannot be saved now. An earlier version saved it, or it came in a campaign's file.
+        return format_html('<p class="prose">{}</p>', body)

@@ -1,4 +1,7 @@
-"""The words that a page shows, without its Markdown: for reading out, for a table's results and for excerpts."""
+"""Gives the words that a page shows, without its Markdown: for reading out, for a table's results and for excerpts.
+
+A span is one of the parser's inline tokens, such as a run of text, a link, or the mark that opens an emphasis.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,7 +12,7 @@ from core.markup import links
 from rules.errors import TooLargeError
 
 
-def unstruck(spans: Iterable[Token]) -> Iterator[Token]:
+def without_struck(spans: Iterable[Token]) -> Iterator[Token]:
     """Yields the spans of a paragraph or a cell, except for those that are struck through."""
     depth = 0
     for span in spans:
@@ -23,14 +26,18 @@ def unstruck(spans: Iterable[Token]) -> Iterator[Token]:
 
 def link_words(link: Token, titles: links.Titles | None) -> str:
     """Returns what a link shows to a reader who may know these titles. None stands for the GM, who knows all."""
-    title = links.folded(link.meta["title"])
-    if titles is None or link.meta["labelled"] or title in titles.linked or title in titles.named:
-        return str(link.meta["label"])
+    # A link that was given no label has its title here.
+    label = str(link.meta["label"])
+    if titles is None or link.meta["labelled"]:
+        return label
+    title = links.fold_title(link.meta["title"])
+    if title in titles.linked or title in titles.named:
+        return label
     return links.BLANK
 
 
 def words_of(spans: Iterable[Token], titles: links.Titles | None = None) -> str:
-    """Returns some spans as plain text. A passage within a table's cell is never among them."""
+    """Returns some spans as plain text. A secret passage within a table's cell is always left out."""
     words = []
     for span in spans:
         if span.type == "wikilink":
@@ -45,13 +52,18 @@ def words_of(spans: Iterable[Token], titles: links.Titles | None = None) -> str:
 
 
 def plain_text(body: str) -> str:
-    """Returns all the words of a text on one line."""
+    """Returns all the words of a text on one line. A text that is too costly to parse loses only its links' marks."""
     try:
-        stretches = markup.parsed(body)
+        sections = markup.parse(body)
     except TooLargeError:
         return links.as_words(body)
+
     words = []
-    for tokens, _ in stretches:
-        for token in tokens:
-            words.append(words_of(token.children) if token.children else token.content)
-    return " ".join(" ".join(words).split())
+    for section in sections:
+        for token in section.tokens:
+            if token.children:
+                text = words_of(token.children)
+            else:
+                text = token.content
+            words.extend(text.split())
+    return " ".join(words)

@@ -1,117 +1,197 @@
-"""The journal as one viewer may read it."""
+"""Reads the journal as one viewer may see it.
 
-from datetime import datetime
+A page is stored twice: `body` is the whole text, and `public_body` is the text without the GM's passages. A player
+reads the second, with the secret titles of its links masked. `Viewer()` stands for anyone at the table, and so sees
+only what is open to all.
+"""
+
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
-from pydantic import BaseModel, Field
 
 from accounts.keys import digest
 from campaigns.journal import link_titles, markup
+from campaigns.journal.schemas import PageSummary, PageView, VersionView
 from campaigns.models import Page, PageVersion
 from core.markup import links, passages
 from core.models import Campaign
 from core.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
-from rules.core.base import View
 from rules.errors import MissingError
 
-VERSIONS_A_PAGE = 20
+VERSIONS_AT_A_TIME = 20
+VERSION_DIGEST_LENGTH = 12
 
 
-class PageSummary(View):
-    id: str
-    title: str
-    kind: str
-    tags: tuple[str, ...]
-    visibility: str
-    archived: bool
-    changed: datetime
-    personal: bool = Field(False, description="It is open to chosen players alone.")
+class HistoryPage(NamedTuple):
+    """This is one part of a page's history, newest first."""
+
+    versions: list[VersionView]
+    next_skip: int | None
+    """So many versions must be skipped to get the next part. It is None if there are no more."""
 
 
-class PageView(PageSummary):
-    body: str = Field(
-        description="Markdown. Only the GM gets the GM's passages, and the titles that secret links name."
-    )
-    version: str = Field(description="Send it back with an edit, and a clash gives 409.")
-    editable: bool
-    backlinks: tuple[PageSummary, ...]
-    readers: tuple[str, ...] | None = Field(None, description="The chosen players' ids, for the GM.")
+class ShownHandout(NamedTuple):
+    """This is the page that is on every screen, with its rendered text."""
+
+    page: Page
+    html: SafeString
 
 
-class HistoryQuery(BaseModel):
-    skip: int = Field(0, ge=0, le=10**9, description="How many of the newest versions to pass over.")
-
-
-class VersionView(View):
-    id: str
-    title: str
-    body: str
-    author: str
-    at: datetime
-    secret: bool = Field(False, description="The players' history does not have it.")
-
-
-def visible(campaign: Campaign, viewer: Viewer, archived: bool = False) -> QuerySet[Page]:
+def visible_pages(campaign: Campaign, viewer: Viewer, archived: bool = False) -> QuerySet[Page]:
+    """Returns the pages that the viewer may open, with the one that changed last at the top."""
     pages = Page.objects.filter(campaign=campaign, archived=archived, binned=None)
     if viewer.gm:
         return pages.order_by("-changed")
-    pages = pages.filter(author=viewer.id or "") if archived else pages
-    chosen = Q(readers__contains=viewer.id) if viewer.id and not archived else Q()
-    return pages.filter(Q(visibility="table") | chosen).order_by("-public_changed")
+
+    may_read = Q(visibility="table")
+    if archived:
+        # In the archive, a player sees only the pages that they wrote.
+        pages = pages.filter(author=viewer.id or "")
+    elif viewer.id:
+        may_read |= Q(readers__contains=viewer.id)
+    # `changed` would tell a player when a secret passage was edited.
+    return pages.filter(may_read).order_by("-public_changed")
 
 
-def find(campaign: Campaign, page_id: str, viewer: Viewer) -> Page:
-    page = (visible(campaign, viewer) | visible(campaign, viewer, archived=True)).filter(id=page_id).first()
+def find_page(campaign: Campaign, page_id: str, viewer: Viewer) -> Page:
+    """Returns a page, archived or not. Raises MissingError if there is none that the viewer may open."""
+    pages = visible_pages(campaign, viewer) | visible_pages(campaign, viewer, archived=True)
+    page = pages.filter(id=page_id).first()
     if page is None:
         raise MissingError
     return page
 
 
+def may_edit(page: Page, viewer: Viewer) -> bool:
+    """Returns whether the viewer may edit a page. A player may edit their own, while it is open to the table."""
+    if viewer.gm:
+        return True
+    return viewer.plays and page.author_id == viewer.id and page.visibility == "table"
+
+
+def may_see_image(campaign: Campaign, viewer: Viewer, image_id: str) -> bool:
+    """Returns whether the viewer may fetch an image. A player may if it is in a text that they can read."""
+    if viewer.gm:
+        return True
+    pages = visible_pages(campaign, viewer)
+    return pages.filter(public_body__contains=f"image:{image_id})").exists()
+
+
 def body_field(viewer: Viewer) -> str:
+    """Returns the name of the field of `Page` that holds the viewer's text."""
     return "body" if viewer.gm else "public_body"
 
 
-def known_titles(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
-    """All that the viewer's links can lead to, with the addresses."""
-    return snapshot.once(("links", viewer), lambda: _links(snapshot, viewer))
+def _visible_versions(viewer: Viewer) -> QuerySet[PageVersion]:
+    """Returns the versions of all pages, less those that a player may not know of."""
+    if viewer.gm:
+        return PageVersion.objects.all()
+    return PageVersion.objects.filter(public=True)
+
+
+def _known_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
+    characters = [*snapshot.collection("npcs"), *snapshot.collection("party")]
+    return [character for character in characters if viewer.knows(character)]
+
+
+def _build_link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
+    pages = visible_pages(snapshot.campaign, viewer)
+    versions = _visible_versions(viewer).filter(page__in=pages).order_by("at")
+
+    # Each target is the name of a URL and an id. A later one replaces an earlier one of the same title, so a page's
+    # present title wins over a character's name, and that wins over a page's former title.
+    targets: dict[str, tuple[str, str]] = {}
+    for title, page_id in versions.values_list("title", "page"):
+        targets[links.fold_title(title)] = ("page", page_id)
+    for character in _known_characters(snapshot, viewer):
+        targets[links.fold_title(character.name)] = ("character", character.id)
+    for title, page_id in pages.values_list("title", "id"):
+        targets[links.fold_title(title)] = ("page", page_id)
+
+    addresses = {}
+    for title, (url_name, target_id) in targets.items():
+        addresses[title] = reverse(url_name, args=[target_id])
+    return addresses
+
+
+def link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
+    """Returns the address of each page and character that the viewer's links can lead to, by its folded title."""
+    return snapshot.once(("links", viewer), lambda: _build_link_addresses(snapshot, viewer))
 
 
 def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:
-    linked = known_titles(snapshot, viewer)
-    return links.Titles(linked, named=link_titles.OpenNames(snapshot, viewer))
+    """Returns the titles that the viewer may learn from a link."""
+    return links.Titles(linked=link_addresses(snapshot, viewer), named=link_titles.OpenNames(snapshot, viewer))
 
 
-def masked_for(snapshot: Snapshot, viewer: Viewer, public: str) -> str:
+def linkable_titles(snapshot: Snapshot, viewer: Viewer) -> list[str]:
+    """Returns the titles and names that the editor offers to link to, in order."""
+    titles = set(visible_pages(snapshot.campaign, viewer).values_list("title", flat=True))
+    for character in _known_characters(snapshot, viewer):
+        titles.add(character.name)
+
+    linkable = []
+    for title in sorted(titles):
+        # A title that holds a bar or a bracket cannot be written in a link.
+        if "|" not in title and links.LINK.fullmatch(f"[[{title}]]"):
+            linkable.append(title)
+    return linkable
+
+
+def blanked_titles(snapshot: Snapshot, page: Page) -> list[str]:
+    """Returns the titles of the links on a page that its players see as blanks, for the GM to be told."""
+    players_read_it = page.visibility == "table" or bool(page.readers)
+    if not players_read_it or "[[" not in page.public_body:
+        return []
+
+    titles = titles_for(snapshot, Viewer())
+    blanked = []
+    for link in links.LINK.finditer(page.public_body):
+        title = link["title"]
+        if title != links.BLANK and links.mask(link[0], titles) == links.BLANK_LINK:
+            blanked.append(title)
+    return list(dict.fromkeys(blanked))
+
+
+def _mask_links(snapshot: Snapshot, viewer: Viewer, public_text: str) -> str:
     """Returns a text that has no passages, without the links' titles that the viewer may not know."""
-    return links.masked(public, titles_for(snapshot, viewer)) if "[[" in public else public
+    # A text with no links is spared the queries for the titles.
+    if "[[" not in public_text:
+        return public_text
+    return links.mask(public_text, titles_for(snapshot, viewer))
 
 
 def text_for(snapshot: Snapshot, viewer: Viewer, body: str) -> str:
-    """What the viewer may read of any version of a page."""
-    return body if viewer.gm else masked_for(snapshot, viewer, passages.public(body))
+    """Returns what the viewer may read of a text, such as an old version of a page."""
+    if viewer.gm:
+        return body
+    return _mask_links(snapshot, viewer, passages.without_secrets(body))
 
 
 def body_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> str:
+    """Returns what the viewer may read of a page's present text."""
     if viewer.gm:
         return page.body
-    return masked_for(snapshot or Snapshot(page.campaign), viewer, page.public_body)
+    if snapshot is None:
+        snapshot = Snapshot(page.campaign)
+    return _mask_links(snapshot, viewer, page.public_body)
 
 
 def version_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> str:
-    """A digest and not a count, which would tell a player when a secret was edited."""
-    return digest(f"{page.title}\n{body_for(page, viewer, snapshot)}")[:12]
+    """Returns a string that changes whenever the title or the text that the viewer reads does.
+
+    It is a digest, because a count would tell a player when a secret was edited.
+    """
+    body = body_for(page, viewer, snapshot)
+    return digest(f"{page.title}\n{body}")[:VERSION_DIGEST_LENGTH]
 
 
-def may_edit(page: Page, viewer: Viewer) -> bool:
-    return viewer.gm or (viewer.plays and page.author_id == viewer.id and page.visibility == "table")
-
-
-def summary(page: Page, viewer: Viewer) -> PageSummary:
+def page_summary(page: Page, viewer: Viewer) -> PageSummary:
     return PageSummary(
         id=page.id,
         title=page.title,
@@ -124,42 +204,62 @@ def summary(page: Page, viewer: Viewer) -> PageSummary:
     )
 
 
-def summaries(pages: QuerySet[Page], viewer: Viewer, most: int | None = None) -> list[PageSummary]:
-    return [summary(page, viewer) for page in pages.defer("body", "public_body")[:most]]
-
-
-def versions_for(viewer: Viewer) -> QuerySet[PageVersion]:
-    return PageVersion.objects.all() if viewer.gm else PageVersion.objects.filter(public=True)
+def page_summaries(pages: QuerySet[Page], viewer: Viewer, most: int | None = None) -> list[PageSummary]:
+    """Returns the summaries of the first `most` pages, or of all of them, without loading their texts."""
+    pages = pages.defer("body", "public_body")
+    return [page_summary(page, viewer) for page in pages[:most]]
 
 
 def backlinks(campaign: Campaign, viewer: Viewer, *titles: str) -> list[PageSummary]:
-    wanted, body = set(map(links.folded, titles)), body_field(viewer)
-    linking = visible(campaign, viewer).filter(**{f"{body}__contains": "[["})
-    return [summary(page, viewer) for page in linking if wanted & links.linked_titles(getattr(page, body))]
+    """Returns the pages that link to any of these titles, in a part of their text that the viewer may read."""
+    folded_titles = {links.fold_title(title) for title in titles}
+    field = body_field(viewer)
+    pages_with_links = visible_pages(campaign, viewer).filter(**{f"{field}__contains": "[["})
+
+    summaries = []
+    for page in pages_with_links:
+        linked_titles = links.linked_titles(getattr(page, field))
+        if folded_titles & linked_titles:
+            summaries.append(page_summary(page, viewer))
+    return summaries
 
 
 def page_view(campaign: Campaign, page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> PageView:
-    titles = [page.title, *versions_for(viewer).filter(page=page).values_list("title", flat=True)]
+    """Returns a whole page as the viewer may read it, with the other pages that link to it."""
+    # A link goes on leading to a page that has been renamed.
+    former_titles = _visible_versions(viewer).filter(page=page).values_list("title", flat=True)
+    linking_pages = backlinks(campaign, viewer, page.title, *former_titles)
     return PageView(
-        **dict(summary(page, viewer)),
+        **dict(page_summary(page, viewer)),
         body=body_for(page, viewer, snapshot),
         version=version_for(page, viewer, snapshot),
         editable=may_edit(page, viewer),
         readers=tuple(page.readers.split()) if viewer.gm else None,
-        backlinks=tuple(each for each in backlinks(campaign, viewer, *titles) if each.id != page.id),
+        backlinks=tuple(summary for summary in linking_pages if summary.id != page.id),
     )
 
 
 def versions_of(page: Page, viewer: Viewer) -> QuerySet[PageVersion]:
-    """Newest first. A player gets those that changed what the table could read, since text was last withdrawn."""
-    versions = versions_for(viewer).filter(page=page).order_by("-at")
-    return versions if viewer.gm else versions.filter(withdrawn=False)
+    """Returns a page's versions, newest first.
+
+    A player gets only those that changed what the table could read, since the GM last took some text back.
+    """
+    versions = _visible_versions(viewer).filter(page=page).order_by("-at")
+    if viewer.gm:
+        return versions
+    return versions.filter(withdrawn=False)
 
 
-def history(page: Page, viewer: Viewer, skip: int = 0, most: int | None = None) -> list[VersionView]:
+def history_page(page: Page, viewer: Viewer, skip: int) -> HistoryPage:
+    """Returns the part of a page's history that follows its `skip` newest versions."""
+    next_skip = skip + VERSIONS_AT_A_TIME
+    # One more is read than is shown, to learn whether there is a next part.
+    versions = list(versions_of(page, viewer)[skip : next_skip + 1])
+
     snapshot = Snapshot(page.campaign)
-    return [
-        VersionView(
+    views = []
+    for version in versions[:VERSIONS_AT_A_TIME]:
+        view = VersionView(
             id=version.id,
             title=version.title,
             body=text_for(snapshot, viewer, version.body),
@@ -167,50 +267,11 @@ def history(page: Page, viewer: Viewer, skip: int = 0, most: int | None = None) 
             at=version.at,
             secret=version.withdrawn or not version.public,
         )
-        for version in versions_of(page, viewer)[skip:][:most]
-    ]
+        views.append(view)
 
-
-def history_page(page: Page, viewer: Viewer, skip: int) -> tuple[list[VersionView], int | None]:
-    """Some versions, and how many to skip for the next ones, if there are any."""
-    found = history(page, viewer, skip, VERSIONS_A_PAGE + 1)
-    return found[:VERSIONS_A_PAGE], skip + VERSIONS_A_PAGE if len(found) > VERSIONS_A_PAGE else None
-
-
-def _characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
-    return [each for collection in ("npcs", "party") for each in snapshot.collection(collection) if viewer.knows(each)]
-
-
-def _links(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
-    """Later entries win: a page's present title over a character's name, and that over a page's former title."""
-    pages = visible(snapshot.campaign, viewer)
-    former = versions_for(viewer).filter(page__in=pages).order_by("at").values_list("title", "page")
-    targets = [
-        *((title, "page", key) for title, key in former),
-        *((each.name, "character", each.id) for each in _characters(snapshot, viewer)),
-        *((title, "page", key) for title, key in pages.values_list("title", "id")),
-    ]
-    found = {links.folded(title): (route, key) for title, route, key in targets}
-    return {title: reverse(route, args=[key]) for title, (route, key) in found.items()}
-
-
-def linkable(snapshot: Snapshot, viewer: Viewer) -> list[str]:
-    """The titles and names that the editor offers to link to."""
-    titles = visible(snapshot.campaign, viewer).values_list("title", flat=True)
-    known = [*titles, *(each.name for each in _characters(snapshot, viewer))]
-    return sorted({each for each in known if links.LINK.fullmatch(f"[[{each}]]") and "|" not in each})
-
-
-def blanked_titles(snapshot: Snapshot, page: Page) -> list[str]:
-    """Returns the titles of the links on a page that its players see as blanks, for the GM to be told."""
-    if "[[" not in page.public_body or (page.visibility != "table" and not page.readers):
-        return []
-    titles = titles_for(snapshot, Viewer())
-    blanked = []
-    for link in links.LINK.finditer(page.public_body):
-        if link[1] != links.BLANK and links.masked(link[0], titles) == f"[[{links.BLANK}]]":
-            blanked.append(link[1])
-    return list(dict.fromkeys(blanked))
+    if len(versions) > VERSIONS_AT_A_TIME:
+        return HistoryPage(views, next_skip)
+    return HistoryPage(views, None)
 
 
 def image_address(campaign_id: str, image_id: str) -> str:
@@ -218,24 +279,37 @@ def image_address(campaign_id: str, image_id: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _drawn(body: str, addresses: tuple[tuple[str, str], ...], campaign_id: str, language: str) -> SafeString:
-    """An open page or a handout is asked for again at every change in its campaign."""
+def _render_cached(body: str, addresses: tuple[tuple[str, str], ...], campaign_id: str, language: str) -> SafeString:
+    """Renders a text, and keeps the result: an open page or a handout is asked for at every change in its campaign.
+
+    The HTML has words in the active language, so `language` is here to be part of the cache's key.
+    """
     return markup.render(body, dict(addresses), partial(image_address, campaign_id))
 
 
-def html(snapshot: Snapshot, viewer: Viewer, body: str) -> SafeString:
-    known = known_titles(snapshot, viewer) if "[[" in body else {}
-    addresses = tuple((title, known[title]) for title in sorted(links.linked_titles(body) & known.keys()))
-    return _drawn(body, addresses, snapshot.campaign.id, get_language())
+def render_body(snapshot: Snapshot, viewer: Viewer, body: str) -> SafeString:
+    """Returns the HTML of a text from which all that the viewer may not read has already been taken."""
+    # Only the addresses that this text uses go into the cache's key, so a change to another page leaves it cached.
+    used_addresses = []
+    if "[[" in body:
+        addresses = link_addresses(snapshot, viewer)
+        for title in sorted(links.linked_titles(body)):
+            if title in addresses:
+                used_addresses.append((title, addresses[title]))
+    return _render_cached(body, tuple(used_addresses), snapshot.campaign.id, get_language())
 
 
-def may_see_image(campaign: Campaign, viewer: Viewer, image_id: str) -> bool:
-    return viewer.gm or visible(campaign, viewer).filter(public_body__contains=f"image:{image_id})").exists()
+def shown_handout(snapshot: Snapshot) -> ShownHandout | None:
+    """Returns the page that is being shown to the table, if there is one.
 
-
-def handout(snapshot: Snapshot) -> tuple[Page, SafeString] | None:
-    """What is being shown to the table. It is drawn for nobody in particular, since a GM's screen may be in view."""
+    The GM gets it without secrets too, since the GM's screen may be in view of the players.
+    """
+    page_id = snapshot.campaign.handout
+    if not page_id:
+        return None
     anyone = Viewer()
-    key = snapshot.campaign.handout
-    page = visible(snapshot.campaign, anyone).filter(id=key).first() if key else None
-    return (page, html(snapshot, anyone, body_for(page, anyone, snapshot))) if page else None
+    page = visible_pages(snapshot.campaign, anyone).filter(id=page_id).first()
+    if page is None:
+        return None
+    body = body_for(page, anyone, snapshot)
+    return ShownHandout(page, render_body(snapshot, anyone, body))

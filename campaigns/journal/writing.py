@@ -1,295 +1,215 @@
-"""Changing the journal. It goes through the write path, so that open pages follow, but stays outside undo."""
+"""These are the changes that people can make to the journal.
 
-import re
+Each of them runs in a write, under the campaign's lock, so that open pages follow. None of them can be undone.
+Within a write, `write.seat` is the sender's seat as it was read again under the lock. A `retry` identifies a request,
+so that sending it twice changes things once.
+"""
+
 from collections.abc import Callable
-from copy import copy
-from typing import IO, Annotated, Any, Literal
-
-from django.utils import timezone
-from pydantic import BeforeValidator, Field
+from typing import IO, Any
 
 from campaigns import images
 from campaigns.journal import log_mentions, markup, reading
-from campaigns.journal.markup import IMAGE
+from campaigns.journal.saving import save_page
+from campaigns.journal.schemas import NewPage, PageEdit, ShowRequest
 from campaigns.models import Image, Page, PageVersion
-from core.markup import links, passages, secret_marks
+from core.markup import passages
 from core.models import Campaign
 from core.seats import Seat
-from core.storage import quotas
-from core.storage.writes import Retry, Write, write
-from rules.characters import Viewer
-from rules.core.base import Frozen, Key, Label, Prose
+from core.storage import quotas, writes
+from core.storage.writes import Retry, Write
 from rules.core.events import Event
 from rules.core.text import say
-from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
+from rules.errors import MissingError, RuleError
 
 IMAGE_SIDE = 2000
-TICK = re.compile(r"\[[xX]\]")
-
-Kind = Literal["note", "person", "place", "quest", "night", "handout"]
-Visibility = Literal["gm", "table"]
+"""An uploaded image is shrunk until neither side has more pixels than this."""
 
 
-def _typed_tags(value: object) -> object:
-    return re.findall(r"[^\s,，、#][^,，、#]*", value) if isinstance(value, str) else value
+def _find_page(write: Write, page_id: str) -> Page:
+    return reading.find_page(write.seat.campaign, page_id, write.seat.viewer)
 
 
-Tags = Annotated[tuple[Label, ...], Field(max_length=30), BeforeValidator(_typed_tags)]
-
-
-class PageEdit(Frozen):
-    title: Label | None = None
-    body: Prose | None = Field(None, description="Markdown, with `[[links]]`, and `:::gm` … `:::` round a secret.")
-    kind: Kind | None = None
-    tags: Tags | None = None
-    visibility: Visibility | None = Field(None, description="Only the GM makes a page `gm`.")
-    readers: tuple[Key, ...] | None = Field(None, max_length=50, description="Opens a `gm` page to just these members.")
-    archived: bool | None = None
-    version: str | None = Field(None, description="The version that was edited; a stale one gives 409.")
-
-
-class NewPage(PageEdit):
-    title: Label
-
-
-class Showing(Frozen):
-    page: Key | None = Field(None, description="Null puts it away.")
-
-
-class ShowRequest(Showing):
-    take_back: bool = Field(
-        False,
-        description="Makes the page secret again in place of showing it: with no `page`, the one on every screen. "
-        "Those to whom it had been handed out keep it.",
-    )
-
-
-class Restoring(Frozen):
-    force: bool = Field(False, description="Even though it shows the players text that they cannot read now.")
-
-
-def _table_text(seat: Seat, page: Page) -> str:
-    """Without the secret links' targets, or a change to one would show as an edit."""
-    return reading.body_for(page, Viewer(), seat.snapshot)
-
-
-def _seen_by_table(seat: Seat, page: Page) -> tuple[str, str] | None:
-    return (page.title, _table_text(seat, page)) if page.visibility == "table" and not page.archived else None
-
-
-def _players_edit(seat: Seat, page: Page, edited: str, restored: bool = False) -> str:
-    """The page's new text, keeping all that the player could not see of the old."""
-    if secret_marks.find(edited):
-        raise ForbiddenError("gm_passage", field="body")
-    # A restored text is not the player's typing: its links are as they were stored, and may name secrets.
-    if "[[" in edited and not restored:
-        edited = links.unmasked(edited, page.public_body, reading.titles_for(seat.snapshot, seat.viewer))
-    return passages.with_secrets_of(page.body, edited)
-
-
-def _is_saved_already(seat: Seat, page: Page, wanted: PageEdit) -> bool:
-    """An edit whose answer was lost comes again with the version that it replaced. That is no clash."""
-    if wanted.body is None or wanted.title not in (None, page.title):
-        return False
-    if seat.viewer.gm:
-        return wanted.body == page.body
-    would_read = reading.text_for(seat.snapshot, seat.viewer, _players_edit(seat, page, wanted.body))
-    return would_read.split() == reading.body_for(page, seat.viewer, seat.snapshot).split()
-
-
-def _takes_text_back(seat: Seat, old: Page, new: Page) -> bool:
-    """Judged by the public text alone, so that the players' history says nothing of what is in a passage."""
-    if old.visibility != "table":
-        return False
-    lost = passages.lines_lost(*(TICK.sub("[ ]", _table_text(seat, page)) for page in (old, new)))
-    return new.visibility != "table" or new.title != old.title or bool(lost)
-
-
-def _readers(seat: Seat, page: Page, wanted: tuple[str, ...] | None) -> str:
-    if wanted is None:
-        return page.readers if page.visibility == "gm" else ""
-    if not set(wanted) <= {*seat.as_gm().snapshot.players, *page.readers.split()}:
-        raise InvalidError("not_a_player", field="readers")
-    if wanted and page.visibility != "gm":
-        raise RuleError("readers_of_open_page", field="readers")
-    return " ".join(dict.fromkeys(wanted))
-
-
-def store(seat: Seat, page: Page, wanted: PageEdit, restored: bool = False) -> Page:
-    viewer, old = seat.viewer, copy(page)
-    if not reading.may_edit(page, viewer):
-        raise ForbiddenError("not_your_page")
-    if wanted.version not in (None, reading.version_for(page, viewer, seat.snapshot)):
-        if not _is_saved_already(seat, page, wanted):
-            raise RuleError("stale_text", field="body")
-        wanted = wanted.but(body=None)
-    changes = wanted.model_dump(exclude={"version", "readers"}, exclude_none=True)
-    if wanted.visibility == "gm":
-        seat.as_gm()
-    if wanted.body is not None and not viewer.gm:
-        changes["body"] = _players_edit(seat, page, wanted.body, restored)
-    for name, value in changes.items():
-        setattr(page, name, "\n".join(dict.fromkeys(value)) if name == "tags" else value)
-    page.public_body, page.changed = passages.public(page.body), timezone.now()
-    page.readers = _readers(seat, page, wanted.readers)
-    seen_before, seen_now = _seen_by_table(seat, old), _seen_by_table(seat, page)
-    public = seen_now not in (None, seen_before)
-    if public or (page.readers and not old.readers):
-        page.public_changed = page.changed
-    is_new_version = public or (page.title, page.body) != (old.title, old.body)
-    # It is kept whole, without the GM's passages, and as a version.
-    size = 3 * len(page.body.encode()) - 2 * len(old.body.encode()) + len(page.title.encode())
-    if len(page.body) < len(old.body) and len(IMAGE.findall(page.body)) < len(IMAGE.findall(old.body)):
-        # Even a full campaign takes the cut that frees an image.
-        quotas.count(seat.campaign, max(0, size))
-    elif is_new_version:
-        quotas.charge(seat.campaign, seat.user, size)
-    is_new = page._state.adding
-    page.save()
-    if viewer.gm and _takes_text_back(seat, old, page):
-        page.versions.filter(public=True, withdrawn=False).update(withdrawn=True)
-    if is_new_version:
-        PageVersion.objects.create(
-            page=page, title=page.title, body=page.body, author_name=seat.user.name, public=public
-        )
-    if seen_before is None or seen_now is None:
-        # Only Show puts a page on the screens: opening it to the table again must not.
-        Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")
-    if not is_new and log_mentions.access_to(page) != log_mentions.access_to(old):
-        log_mentions.follow(seat.campaign, page)
-    return page
-
-
-def _store_and_tell(current: Write, page: Page, wanted: PageEdit) -> Page:
-    """Each new reader is told, and nobody else."""
-    before = page.readers.split()
-    store(current.seat, page, wanted)
-    told = {"title": page.title, "page": page.id, "channel": "whisper"}
-    current.report(
-        Event(code="page_opened", values=told | {"player": current.snapshot.names[reader]}, readers=(reader,))
-        for reader in page.readers.split()
-        if reader not in before and not page.archived
-    )
-    return page
-
-
-def _write(seat: Seat, change: Callable[[Write], Page], retry: Retry | None = None) -> Page:
-    key = write(seat.as_player(), lambda current: {"page": change(current).id}, retry).result["page"]
-    # A retry may come after the page has been taken from its writer.
-    return reading.find(seat.campaign, key, seat.viewer)
-
-
-def _found(current: Write, page_id: str) -> Page:
-    return reading.find(current.seat.campaign, page_id, current.seat.viewer)
-
-
-def blank(seat: Seat) -> Page:
-    """A GM's page is secret until they say otherwise."""
-    return Page(campaign=seat.campaign, author=seat.user, visibility="gm" if seat.viewer.gm else "table")
-
-
-def create(seat: Seat, wanted: NewPage, retry: Retry | None = None) -> Page:
-    seat.as_player()
-    markup.check(wanted.body or "")
-    return _write(seat, lambda current: _store_and_tell(current, blank(current.seat), wanted), retry)
-
-
-def edit(seat: Seat, page_id: str, wanted: PageEdit, retry: Retry | None = None) -> Page:
-    seat.as_player()
-    markup.check(wanted.body or "")
-    return _write(seat, lambda current: _store_and_tell(current, _found(current, page_id), wanted), retry)
-
-
-def _version(current: Write, page: Page, version_id: str) -> PageVersion:
-    version = reading.versions_of(page, current.seat.viewer).filter(id=version_id).first()
+def _find_version(write: Write, page: Page, version_id: str) -> PageVersion:
+    """Returns one of a page's versions. Raises MissingError if the sender's history does not have it."""
+    version = reading.versions_of(page, write.seat.viewer).filter(id=version_id).first()
     if version is None:
         raise MissingError
     return version
 
 
+def _write_page(seat: Seat, change: Callable[[Write], Page], retry: Retry | None = None) -> Page:
+    """Runs a change to one page in a write, and returns the page as it is afterwards. A spectator is refused."""
+
+    def work(write: Write) -> dict[str, str]:
+        page = change(write)
+        return {"page": page.id}
+
+    receipt = writes.write(seat.as_player(), work, retry)
+    # The page is looked up again, since a retry may come after the page has been taken from its writer.
+    return reading.find_page(seat.campaign, receipt.result["page"], seat.viewer)
+
+
+def _save_and_tell_readers(write: Write, page: Page, edit: PageEdit) -> Page:
+    """Saves an edit, and tells each player whom it adds to the page's readers in a whisper of their own."""
+    old_reader_ids = page.readers.split()
+    save_page(write.seat, page, edit)
+
+    events = []
+    for reader_id in page.readers.split():
+        if reader_id in old_reader_ids or page.archived:
+            continue
+        player_name = write.snapshot.names[reader_id]
+        values = {"title": page.title, "page": page.id, "channel": "whisper", "player": player_name}
+        events.append(Event(code="page_opened", values=values, readers=(reader_id,)))
+    write.report(events)
+    return page
+
+
+def blank_page(seat: Seat) -> Page:
+    """Returns an empty page that is not saved yet. A GM's page is secret until they say otherwise."""
+    visibility = "gm" if seat.viewer.gm else "table"
+    return Page(campaign=seat.campaign, author=seat.user, visibility=visibility)
+
+
+def create_page(seat: Seat, new_page: NewPage, retry: Retry | None = None) -> Page:
+    """Adds a page to the journal and returns it. A spectator is refused, and so is a text too costly to render."""
+    seat.as_player()
+    # Parsing is slow, so it is done before the lock is taken.
+    markup.check_cost(new_page.body or "")
+
+    def change(write: Write) -> Page:
+        return _save_and_tell_readers(write, blank_page(write.seat), new_page)
+
+    return _write_page(seat, change, retry)
+
+
+def edit_page(seat: Seat, page_id: str, edit: PageEdit, retry: Retry | None = None) -> Page:
+    """Changes a page and returns it. A spectator is refused, and so is a text too costly to render."""
+    seat.as_player()
+    # Parsing is slow, so it is done before the lock is taken.
+    markup.check_cost(edit.body or "")
+
+    def change(write: Write) -> Page:
+        return _save_and_tell_readers(write, _find_page(write, page_id), edit)
+
+    return _write_page(seat, change, retry)
+
+
 def _would_reveal(page: Page, version: PageVersion) -> bool:
-    if (page.visibility != "table" and not page.readers) or (version.public and not version.withdrawn):
+    """Returns whether restoring a version would show some player a title or a line that they cannot read now."""
+    if page.visibility != "table" and not page.readers:
         return False
-    return version.title != page.title or bool(passages.lines_lost(passages.public(version.body), page.public_body))
+    is_in_players_history = version.public and not version.withdrawn
+    if is_in_players_history:
+        return False
+    if version.title != page.title:
+        return True
+    old_public_text = passages.without_secrets(version.body)
+    return bool(passages.lines_lost(old_public_text, page.public_body))
 
 
-def restore(seat: Seat, page_id: str, version_id: str, force: bool = False) -> Page:
-    """The old text becomes the newest version, so restoring loses nothing."""
+def restore_version(seat: Seat, page_id: str, version_id: str, force: bool = False) -> Page:
+    """Saves an old title and text as the page's newest version, so that restoring loses nothing.
 
-    def change(current: Write) -> Page:
-        page = _found(current, page_id)
-        version = _version(current, page, version_id)
+    Raises RuleError if that would show the players something that they cannot read now, unless it is forced.
+    """
+
+    def change(write: Write) -> Page:
+        page = _find_page(write, page_id)
+        version = _find_version(write, page, version_id)
         if _would_reveal(page, version) and not force:
             raise RuleError("restore_reveals", forceable=True)
-        body = version.body if current.seat.viewer.gm else passages.public(version.body)
-        return store(current.seat, page, PageEdit.model_construct(title=version.title, body=body), restored=True)
 
-    return _write(seat, change)
+        body = version.body
+        if not write.seat.viewer.gm:
+            # A player restores only the public text. The page keeps the passages that it has now.
+            body = passages.without_secrets(body)
+        # The text was accepted once, so it is not validated again.
+        edit = PageEdit.model_construct(title=version.title, body=body)
+        return save_page(write.seat, page, edit, restored=True)
+
+    return _write_page(seat, change)
 
 
 def delete_version(seat: Seat, page_id: str, version_id: str) -> Page:
-    def change(current: Write) -> Page:
-        page = _found(current, page_id)
-        current.seat.as_gm()
-        version = _version(current, page, version_id)
+    """Deletes an old version for the GM, and returns its page. Raises RuleError for the newest version."""
+
+    def change(write: Write) -> Page:
+        page = _find_page(write, page_id)
+        write.seat.as_gm()
+        version = _find_version(write, page, version_id)
         if version == page.versions.latest("at"):
             raise RuleError("newest_version")
         version.delete()
         return page
 
-    return _write(seat, change)
+    return _write_page(seat, change)
 
 
-def show(seat: Seat, page_id: str | None, retry: Retry | None = None) -> None:
-    """Puts a page on every screen, and opens it to the table if it was not. With none, puts the last one away."""
+def _show(write: Write, page_id: str | None) -> None:
+    """Puts a page on every screen, and opens it to the table if it was not. With no id, puts the last one away."""
+    campaign = write.seat.as_gm().campaign
+    if page_id:
+        page = _find_page(write, page_id)
+        save_page(write.seat, page, PageEdit(visibility="table", archived=False))
+        # The event names the version, so that a replay can give the text as it was shown.
+        public_versions = page.versions.filter(public=True).order_by("at")
+        version_id = public_versions.values_list("id", flat=True).last()
+        values = {"title": page.title, "page": page.id, "version": version_id}
+        write.report([Event(code="handout_shown", values=values)])
+    Campaign.objects.filter(id=campaign.id).update(handout=page_id or "", handout_at=campaign.revision)
 
-    def work(current: Write) -> None:
-        campaign = current.seat.as_gm().campaign
-        if page_id:
-            page = store(current.seat, _found(current, page_id), PageEdit(visibility="table", archived=False))
-            shown = page.versions.filter(public=True).order_by("at").values_list("id", flat=True).last()
-            values = {"title": page.title, "page": page.id, "version": shown}
-            current.report([Event(code="handout_shown", values=values)])
-        Campaign.objects.filter(id=campaign.id).update(handout=page_id or "", handout_at=campaign.revision)
 
-    write(seat, work, retry)
-
-
-def take_back(seat: Seat, page_id: str | None, retry: Retry | None = None) -> None:
+def _take_back(write: Write, page_id: str | None) -> None:
     """Makes a page secret again, by default the one on every screen. Those who had been handed it keep it."""
+    campaign = write.seat.as_gm().campaign
+    page = _find_page(write, page_id or campaign.handout)
+    if page.visibility != "table":
+        return
 
-    def work(current: Write) -> None:
-        campaign = current.seat.as_gm().campaign
-        page = _found(current, page_id or campaign.handout)
-        if page.visibility != "table":
-            return
-        handed_to = [reader for reader in log_mentions.handed_to(campaign, page) if reader in current.snapshot.players]
-        store(current.seat, page, PageEdit.model_construct(visibility="gm", readers=tuple(handed_to)))
-
-    write(seat, work, retry)
+    reader_ids = []
+    for user_id in log_mentions.handed_to(campaign, page):
+        if user_id in write.snapshot.players:
+            reader_ids.append(user_id)
+    edit = PageEdit.model_construct(visibility="gm", readers=tuple(reader_ids))
+    save_page(write.seat, page, edit)
 
 
-def show_or_take_back(seat: Seat, wanted: ShowRequest, retry: Retry | None = None) -> None:
-    if wanted.take_back:
-        take_back(seat, wanted.page, retry)
-    else:
-        show(seat, wanted.page, retry)
+def show_or_take_back(seat: Seat, request: ShowRequest, retry: Retry | None = None) -> None:
+    """Shows a page to the table, puts it away or makes it secret again. Only the GM may do so."""
+
+    def work(write: Write) -> None:
+        if request.take_back:
+            _take_back(write, request.page)
+        else:
+            _show(write, request.page)
+
+    writes.write(seat, work, retry)
 
 
 def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Image:
-    image = Image(campaign=seat.as_player().campaign, webp=images.shrunk(upload, IMAGE_SIDE))
+    """Stores an uploaded image in the campaign, and returns it without its bytes. A spectator is refused."""
+    seat.as_player()
+    # Shrinking is slow, so it is done before the lock is taken.
+    image = Image(campaign=seat.campaign, webp=images.shrunk(upload, IMAGE_SIDE))
 
-    def work(current: Write) -> dict[str, Any]:
-        quotas.charge(current.seat.campaign, seat.user, len(image.webp))
+    def work(write: Write) -> dict[str, str]:
+        quotas.charge(write.seat.campaign, seat.user, len(image.webp))
         image.save(force_insert=True)
         return {"image": image.id}
 
-    return Image.objects.defer("webp").get(id=write(seat, work, retry).result["image"])
+    receipt = writes.write(seat, work, retry)
+    # On a retry, the receipt names the image that the first request stored.
+    return Image.objects.defer("webp").get(id=receipt.result["image"])
 
 
 def add_demo_page(seat: Seat, page: dict[str, Any]) -> Page:
-    texts = {name: say(page[name], seat.viewer.language) for name in ("title", "body")}
-    return store(seat, blank(seat), NewPage.model_validate(page | texts))
+    """Saves a page from a demo's TOML file, in the sender's language. The caller must be within a write."""
+    language = seat.viewer.language
+    texts = {"title": say(page["title"], language), "body": say(page["body"], language)}
+    new_page = NewPage.model_validate(page | texts)
+    return save_page(seat, blank_page(seat), new_page)
 
 
 def add_demo_pages(seat: Seat, pages: list[dict[str, Any]]) -> None:
