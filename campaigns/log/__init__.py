@@ -1,1 +1,1 @@
-"""The log as people read it: the latest entries, the whole history, and replays."""
+"""This package presents the log as people read it: the latest entries, the whole history, and replays."""

@@ -1,4 +1,4 @@
-"""The pictures that a replay carries within itself."""
+"""Turns pictures into `data:` addresses, so that a replay can carry them within its one file."""
 
 import base64
 import io
@@ -9,85 +9,111 @@ from django.contrib.staticfiles import finders
 from PIL import Image as Pillow
 
 from campaigns.models import Image
-from core.log import EntryView
+from core.log import EntryView, EventView
 from core.models import Campaign
 from rules.core.looks import Crop
 from rules.core.text import Language, say
 
-MOST_BYTES = 30 * 2**20
-"""Of all the pictures in one replay. It names those that are past this, in place of holding them."""
-SHIPPED_SIZE = 1600, 560
+MEGABYTE = 2**20
+MOST_BYTES = 30 * MEGABYTE
+"""Once a replay holds this much in pictures, it only names the rest."""
+BACKDROP_WIDTH = 1600
+BACKDROP_HEIGHT = 560
 
 
 class Picture(NamedTuple):
+    """A picture has a `data:` address as its source, and a size in pixels."""
+
     source: str
     width: int
     height: int
 
     def face_box(self, crop: Crop | None) -> str:
-        """The square to show, in the picture's own pixels."""
+        """Returns the square of a portrait to show as a face, as an SVG `viewBox` in the picture's own pixels."""
         if crop is None:
+            # The largest square that fits is taken from the middle of the top edge.
             side = min(self.width, self.height)
             return f"{(self.width - side) / 2:g} 0 {side} {side}"
-        unit = max(self.width, self.height) / 100
-        left = self.width / 2 + (crop.x - crop.size / 2 - 50) * unit
-        top = self.height / 2 + (crop.y - crop.size / 2 - 50) * unit
-        return f"{left:g} {top:g} {crop.size * unit:g} {crop.size * unit:g}"
+
+        # A crop gives its centre and its size in per cent of the smallest square that holds the whole picture.
+        # That square has the same middle as the picture, at 50 per cent each way.
+        one_per_cent = max(self.width, self.height) / 100
+        left = self.width / 2 + (crop.x - crop.size / 2 - 50) * one_per_cent
+        top = self.height / 2 + (crop.y - crop.size / 2 - 50) * one_per_cent
+        size = crop.size * one_per_cent
+        return f"{left:g} {top:g} {size:g} {size:g}"
 
 
-def _as_data(content: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+def _data_address(content: bytes, media_type: str) -> str:
+    encoded = base64.b64encode(content).decode()
+    return f"data:{media_type};base64,{encoded}"
 
 
-def _uploaded(campaign: Campaign, image_id: str) -> Picture | None:
+def _uploaded_picture(campaign: Campaign, image_id: str) -> Picture | None:
+    """Returns one of the campaign's images, or None if it is deleted or in the bin."""
     image = Image.objects.filter(campaign=campaign, id=image_id, binned=None).first()
     if image is None:
         return None
-    with Pillow.open(io.BytesIO(image.webp)) as opened:
-        return Picture(_as_data(bytes(image.webp), "image/webp"), *opened.size)
+    content = bytes(image.webp)
+    with Pillow.open(io.BytesIO(content)) as opened:
+        return Picture(_data_address(content, "image/webp"), opened.width, opened.height)
 
 
-def _shipped(name: str) -> Picture:
-    drawing = Path(str(finders.find(f"backdrops/{name}.svg"))).read_bytes()
-    return Picture(_as_data(drawing, "image/svg+xml"), *SHIPPED_SIZE)
+def _shipped_backdrop(name: str) -> Picture:
+    """Returns one of the backdrops that come with the program."""
+    path = finders.find(f"backdrops/{name}.svg")
+    content = Path(str(path)).read_bytes()
+    return Picture(_data_address(content, "image/svg+xml"), BACKDROP_WIDTH, BACKDROP_HEIGHT)
+
+
+def _image_id_in(event: EventView) -> str | None:
+    """Returns the id of the uploaded image that an event shows: a scene's backdrop or a speaker's portrait."""
+    image_id: str | None = event.values.get("image")
+    if not image_id:
+        look = event.values.get("look", {})
+        image_id = look.get("portrait")
+    return image_id
 
 
 class Album:
-    """Collects the pictures of one replay while there is room, and the names of those that it had to leave out."""
+    """An album collects the pictures of one replay while there is room, and the names of those that it leaves out."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.room = MOST_BYTES
+        self.bytes_left = MOST_BYTES
         self.left_out: list[str] = []
 
-    def _take(self, image_id: str, name: str) -> Picture | None:
-        if self.room <= 0:
+    def _add(self, image_id: str, name: str) -> Picture | None:
+        """Returns an uploaded image and counts its size. Returns None if it is gone, or if there is no more room."""
+        if self.bytes_left <= 0:
             if name not in self.left_out:
                 self.left_out.append(name)
             return None
-        picture = _uploaded(self.campaign, image_id)
-        if picture:
-            self.room -= len(picture.source)
+        picture = _uploaded_picture(self.campaign, image_id)
+        if picture is not None:
+            self.bytes_left -= len(picture.source)
         return picture
 
-    def in_handout(self, title: str, image_id: str) -> str:
-        """Returns an address that holds the picture itself, or nothing if the picture is left out or gone."""
-        picture = self._take(image_id, title)
-        return picture.source if picture else ""
+    def handout_image_address(self, title: str, image_id: str) -> str:
+        """Returns the `data:` address of an image in a handout, or an empty string if it is left out or gone."""
+        picture = self._add(image_id, title)
+        if picture is None:
+            return ""
+        return picture.source
 
     def faces_and_backdrops(self, entries: list[EntryView], language: Language) -> dict[str, Picture]:
         """Returns each portrait and backdrop once, by its id or its name, however often it is shown."""
-        found: dict[str, Picture] = {}
+        pictures: dict[str, Picture] = {}
         for entry in entries:
             for event in entry.events:
-                values = event.values
-                image_id = values.get("image") or values.get("look", {}).get("portrait")
-                backdrop = values.get("backdrop")
-                if image_id and image_id not in found:
-                    name = say(values.get("title") or values.get("speaker") or entry.author, language)
-                    picture = self._take(image_id, name)
-                    if picture:
-                        found[image_id] = picture
-                elif backdrop and not image_id and backdrop not in found:
-                    found[backdrop] = _shipped(backdrop)
-        return found
+                image_id = _image_id_in(event)
+                backdrop = event.values.get("backdrop")
+                if not image_id:
+                    if backdrop and backdrop not in pictures:
+                        pictures[backdrop] = _shipped_backdrop(backdrop)
+                elif image_id not in pictures:
+                    name = event.values.get("title") or event.values.get("speaker") or entry.author
+                    picture = self._add(image_id, say(name, language))
+                    if picture is not None:
+                        pictures[image_id] = picture
+        return pictures

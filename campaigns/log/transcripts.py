@@ -1,106 +1,158 @@
-"""A replay as plain text, in Markdown or in the BBCode of forums."""
+"""Writes a replay as plain text, in Markdown or in the BBCode of forums."""
 
 from collections.abc import Callable, Iterator, Mapping
 from colorsys import hls_to_rgb
 from dataclasses import dataclass
 
 from campaigns.log import emphasis, history
-from campaigns.log.handouts import inert_bbcode, quoted_in_markdown
+from campaigns.log.handouts import inert_bbcode, quoted_in_bbcode, quoted_in_markdown
 from core import log
 from rules.characters import Viewer
 from rules.core.events import NIGHT_BEGAN
-from rules.core.looks import COLOURS, Colour
+from rules.core.looks import Colour
 from rules.core.text import Words, fill, inert_markdown
 
-HUES = dict(zip(COLOURS, (38, 14, 340, 275, 235, 200, 170, 120, 68, 215), strict=True))
+HUES: dict[Colour, int] = {
+    "amber": 38,
+    "coral": 14,
+    "rose": 340,
+    "violet": 275,
+    "indigo": 235,
+    "sky": 200,
+    "teal": 170,
+    "green": 120,
+    "olive": 68,
+    "slate": 215,
+}
+"""These are the hues of the speakers' colours, in degrees."""
+# A name has a middle lightness, since a forum's page may be light or dark.
+NAME_LIGHTNESS = 0.42
+NAME_SATURATION = 0.55
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """A dialect says how one kind of text file writes the parts of a replay. Its headings are format strings."""
+
     suffix: str
     media_type: str
-    inert: Callable[[str], str]
-    styles: emphasis.Styles
-    headings: tuple[str, str, str]
-    """For the title, a night and a scene."""
-    name: str
+    escape: Callable[[str], str]
+    """This keeps what people typed from being taken for markup."""
+    emphasis_styles: emphasis.Styles
+    title_heading: str
+    night_heading: str
+    scene_heading: str
+    speaker: str
+    """This format string takes a speaker's `name` and `colour`."""
     line_break: str
-    quoted: Callable[[str], str]
+    quote: Callable[[str], str]
 
 
 DIALECTS = {
     "markdown": Dialect(
         suffix="md",
         media_type="text/markdown",
-        inert=inert_markdown,
-        styles=emphasis.MARKDOWN,
-        headings=("# {}", "## {}", "### {}"),
-        name="{name}",
+        escape=inert_markdown,
+        emphasis_styles=emphasis.MARKDOWN,
+        title_heading="# {}",
+        night_heading="## {}",
+        scene_heading="### {}",
+        speaker="{name}",
         line_break="  \n",
-        quoted=quoted_in_markdown,
+        quote=quoted_in_markdown,
     ),
     "bbcode": Dialect(
         suffix="txt",
         media_type="text/plain",
-        inert=inert_bbcode,
-        styles=emphasis.BBCODE,
-        headings=("[size=6][b]{}[/b][/size]", "[size=5][b]{}[/b][/size]", "[size=4][b]{}[/b][/size]"),
-        name="[color={colour}][b]{name}[/b][/color]",
+        escape=inert_bbcode,
+        emphasis_styles=emphasis.BBCODE,
+        title_heading="[size=6][b]{}[/b][/size]",
+        night_heading="[size=5][b]{}[/b][/size]",
+        scene_heading="[size=4][b]{}[/b][/size]",
+        speaker="[color={colour}][b]{name}[/b][/color]",
         line_break="\n",
-        quoted=lambda text: f"[quote]{text}[/quote]",
+        quote=quoted_in_bbcode,
     ),
 }
 
 
-def _hex(colour: Colour) -> str:
-    """Of a middle lightness, since a forum's page may be light or dark."""
-    return "#" + "".join(f"{round(255 * part):02x}" for part in hls_to_rgb(HUES[colour] / 360, 0.42, 0.55))
+def _hex_colour(colour: Colour) -> str:
+    """Returns a speaker's colour in the form `#rrggbb`."""
+    red, green, blue = hls_to_rgb(HUES[colour] / 360, NAME_LIGHTNESS, NAME_SATURATION)
+    return f"#{round(255 * red):02x}{round(255 * green):02x}{round(255 * blue):02x}"
 
 
-def _prose(dialect: Dialect, text: str) -> str:
-    return emphasis.styled(text, dialect.styles, dialect.inert).replace("\n", dialect.line_break)
+def _write_prose(dialect: Dialect, text: str) -> str:
+    """Returns something that a person typed, with its emphasis and its line breaks."""
+    styled = emphasis.styled(text, dialect.emphasis_styles, dialect.escape)
+    return styled.replace("\n", dialect.line_break)
 
 
-def _talk(dialect: Dialect, entry: log.EntryView, event: log.EventView) -> str:
+def _write_talk(dialect: Dialect, entry: log.EntryView, event: log.EventView) -> str:
+    """Returns a chat line. It begins with its speaker's name unless it is narration."""
+    prose = _write_prose(dialect, event.text)
     if event.manner == "narration":
-        return _prose(dialect, event.text)
+        return prose
     voice = event.voice(entry.author)
-    name = dialect.name.format(name=dialect.inert(voice.name), colour=_hex(voice.colour))
-    return f"{name}{' ' if event.manner == 'emote' else ': '}{_prose(dialect, event.text)}"
+    speaker = dialect.speaker.format(name=dialect.escape(voice.name), colour=_hex_colour(voice.colour))
+    if event.manner == "emote":
+        return f"{speaker} {prose}"
+    return f"{speaker}: {prose}"
 
 
-def _paragraphs(dialect: Dialect, entry: log.EntryView, viewer: Viewer, words: Words) -> Iterator[str]:
-    mark = "🔒 " * entry.private + "💬 " * (entry.channel == "aside")
+def _describe_game_event(entry: log.EntryView, event: log.EventView, viewer: Viewer, words: Words) -> str:
+    """Returns an event's sentence, followed by its dice and its details as far as the viewer may know them."""
+    parts = [history.event_text(entry, event, viewer), log.working(event, viewer)]
+    if event.details and event.code in words.details:
+        parts.append(fill(words.details[event.code], event.details, viewer.language))
+    return " ".join(part for part in parts if part)
+
+
+def _entry_icons(entry: log.EntryView) -> str:
+    """Returns the icons that mark an entry as private or as an aside."""
+    icons = ""
+    if entry.private:
+        icons += "🔒 "
+    if entry.channel == "aside":
+        icons += "💬 "
+    return icons
+
+
+def _entry_paragraphs(dialect: Dialect, entry: log.EntryView, viewer: Viewer, words: Words) -> Iterator[str]:
+    icons = _entry_icons(entry)
     for event in entry.events:
         if event.code == NIGHT_BEGAN:
-            yield dialect.headings[1].format(dialect.inert(event.values["name"]))
+            yield dialect.night_heading.format(dialect.escape(event.values["name"]))
         elif event.code == "scene_shown":
-            yield dialect.headings[2].format(dialect.inert(event.values["title"]))
-            yield _prose(dialect, event.values["text"])
+            yield dialect.scene_heading.format(dialect.escape(event.values["title"]))
+            yield _write_prose(dialect, event.values["text"])
         elif event.code == "handout_shown":
-            yield dialect.inert(event.text)
+            yield dialect.escape(event.text)
         elif event.spoken:
-            yield mark + _talk(dialect, entry, event)
+            yield icons + _write_talk(dialect, entry, event)
         else:
-            parts = [history.spoken(entry, event, viewer), log.working(event, viewer)]
-            if event.details and event.code in words.details:
-                parts.append(fill(words.details[event.code], event.details, viewer.language))
-            yield dialect.quoted(mark + dialect.inert(" ".join(filter(None, parts))))
+            description = _describe_game_event(entry, event, viewer, words)
+            yield dialect.quote(icons + dialect.escape(description))
 
 
 def write(
     dialect: Dialect,
+    *,
     title: str,
+    notice: str,
     entries: list[log.EntryView],
     handouts: Mapping[int, str],
     viewer: Viewer,
     words: Words,
-    notice: str = "",
 ) -> str:
-    """Returns the replay. The `handouts` are written in the dialect already, and a `notice` goes under the title."""
-    paragraphs = [dialect.headings[0].format(dialect.inert(title)), dialect.inert(notice)]
+    """Returns the whole text of a replay. The `notice` goes under the title, unless it is empty.
+
+    The `handouts` are written in the dialect already, and each follows the entry whose revision is its key.
+    """
+    paragraphs = [dialect.title_heading.format(dialect.escape(title)), dialect.escape(notice)]
     for entry in entries:
-        paragraphs += _paragraphs(dialect, entry, viewer, words)
-        if body := handouts.get(entry.revision):
-            paragraphs.append(dialect.quoted(body))
-    return "\n\n".join(filter(None, paragraphs)) + "\n"
+        paragraphs.extend(_entry_paragraphs(dialect, entry, viewer, words))
+        handout = handouts.get(entry.revision)
+        if handout:
+            paragraphs.append(dialect.quote(handout))
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"

@@ -1,1 +1,1 @@
-"""One search over all that a campaign holds."""
+"""This package searches a campaign's pages, characters and log all at once."""

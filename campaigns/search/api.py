@@ -1,4 +1,4 @@
-"""Search in the API."""
+"""This is the API's endpoint for searching a campaign."""
 
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -13,11 +13,12 @@ from core.seats import seat_in
 
 @documented("search", "GET", Listing[queries.Hit], parameters=query_of(queries.Query))
 @api_view(["GET"])
-def find(request: Request, campaign_id: str) -> Response:
-    """Pages, characters and log entries that hold the text. Each page of results has up to 50 of each kind."""
+def search(request: Request, campaign_id: str) -> Response:
+    """Returns the pages, characters and log entries that hold the text, up to 50 of each kind at a time."""
     seat = seat_in(request, campaign_id)
-    found = queries.search(seat, queries.Query.model_validate(request.query_params.dict()))
-    following = None
-    if found.next_skip:
-        following = replace_query_param(request.build_absolute_uri(), "skip", found.next_skip)
-    return reply(Listing(results=found.hits, next=following))
+    query = queries.Query.model_validate(request.query_params.dict())
+    results = queries.search(seat, query)
+    next_url = None
+    if results.next_skip:
+        next_url = replace_query_param(request.build_absolute_uri(), "skip", results.next_skip)
+    return reply(Listing(results=results.hits, next=next_url))

@@ -1,5 +1,10 @@
-"""One search over pages, characters and the log. It looks for substrings, since Chinese has no spaces to split on."""
+"""Searches the pages, the characters and the log that one member may read.
 
+It looks for substrings, since Chinese has no spaces to split on. Both the query and the texts are `folded`, which puts
+them in lower case and in simplified characters.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Literal, NamedTuple
@@ -9,26 +14,34 @@ from pydantic import BaseModel, Field
 
 from campaigns.journal import plain_text, reading
 from campaigns.log import emphasis, history
-from campaigns.log.word_match import folded, might_hold
+from campaigns.log.word_match import might_hold, searchable_words
 from campaigns.models import Page
 from core.markup import links
 from core.seats import Seat
+from rules.characters import Character, Viewer
 from rules.core.base import Line, View
+from rules.core.scripts import folded
 from rules.core.text import say
 from sheets import notes
 from sheets.models import Note
 
 PAGE_OF_A_KIND = 50
-AROUND = 40
-EMPHASIS_MARKS = str.maketrans("", "", "*_~`")
+"""One page of results holds up to this many pages, as many characters and as many log entries."""
+EXCERPT_MARGIN = 40
+"""An excerpt has this many characters on each side of the word that was found."""
+WITHOUT_EMPHASIS_MARKS = str.maketrans("", "", "*_~`")
 
 
 class Query(BaseModel):
-    q: Annotated[Line, Field(description="All of its words must be found.")] = ""
-    skip: int = Field(0, ge=0, le=10**9, description="How many results of each kind to pass over.")
+    """A query gives the words to look for, and the page of results to return."""
+
+    q: Annotated[Line, Field(description="A result must hold all of these words.")] = ""
+    skip: int = Field(0, ge=0, le=10**9, description="So many results of each kind are passed over.")
 
 
 class Hit(View):
+    """A hit is one page, character or log entry that a search found."""
+
     kind: Literal["page", "character", "log"]
     id: str
     title: str
@@ -37,80 +50,123 @@ class Hit(View):
 
 
 class Results(NamedTuple):
+    """This is one page of results."""
+
     hits: list[Hit]
     next_skip: int | None
-    """The `skip` of the next page of results, if there is one."""
+    """This is the `skip` of the next page of results, or None if there is none."""
 
 
-def _excerpt(text: str, words: list[str]) -> str:
-    start = max(0, folded(text).find(words[0]) - AROUND)
-    end = start + 2 * AROUND + len(words[0])
-    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+class _PageMatch(NamedTuple):
+    """This is a page that holds the words, with the part of its text that the searcher may read."""
+
+    page: Page
+    readable_body: str
 
 
-def _matching_pages(seat: Seat, typed: str, words: list[str]) -> Iterator[tuple[Page, str]]:
-    """Yields each page that holds the words, with the text that the seat may read of it."""
-    pages, body = reading.visible(seat.campaign, seat.viewer), reading.body_field(seat.viewer)
-    for word in history.searchable(typed):
-        pages = pages.filter(might_hold(word, "title", "tags", body))
-    for page in pages.order_by(*pages.query.order_by, "id").iterator(chunk_size=20):
-        readable = reading.body_for(page, seat.viewer, seat.snapshot)
-        text = links.as_words(readable)
-        searched = [page.title, page.tags, text, text.translate(EMPHASIS_MARKS)]
+def _excerpt(text: str, word: str) -> str:
+    """Returns the part of a text round the first place that has a folded word, or its beginning if none has."""
+    start = max(0, folded(text).find(word) - EXCERPT_MARGIN)
+    end = start + 2 * EXCERPT_MARGIN + len(word)
+    excerpt = " ".join(text[start:end].split())
+    if start > 0:
+        excerpt = "…" + excerpt
+    if end < len(text):
+        excerpt += "…"
+    return excerpt
+
+
+def _holds_all(text: str, words: list[str]) -> bool:
+    folded_text = folded(text)
+    return all(word in folded_text for word in words)
+
+
+def _matching_pages(seat: Seat, query_text: str, words: list[str]) -> Iterator[_PageMatch]:
+    """Yields each page in which the searcher can read all the words."""
+    pages = reading.visible_pages(seat.campaign, seat.viewer)
+    body_field = reading.body_field(seat.viewer)
+    for word in searchable_words(query_text):
+        pages = pages.filter(might_hold(word, "title", "tags", body_field))
+    # The id breaks ties, so that every page of results sees the same order.
+    pages = pages.order_by(*pages.query.order_by, "id")
+
+    for page in pages.iterator(chunk_size=20):
+        readable_body = reading.body_for(page, seat.viewer, seat.snapshot)
+        text = links.as_words(readable_body)
+        # A word may be cut by marks, as in `**fire**ball`, so the text is searched without them too.
+        searched = [page.title, page.tags, text, text.translate(WITHOUT_EMPHASIS_MARKS)]
         # Only the GM finds a page by the title behind a link's label.
         if seat.viewer.gm:
             searched.append(page.body)
-        everything = folded(" ".join(searched))
-        if all(word in everything for word in words):
-            yield page, readable
+        if _holds_all(" ".join(searched), words):
+            yield _PageMatch(page, readable_body)
 
 
-def _page_hit(page: Page, readable: str, words: list[str]) -> Hit:
-    excerpt = _excerpt(plain_text.plain_text(readable), words)
+def _page_hit(match: _PageMatch, words: list[str]) -> Hit:
+    page = match.page
+    excerpt = _excerpt(plain_text.plain_text(match.readable_body), words[0])
     return Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
 
 
-def _characters(seat: Seat, words: list[str]) -> Iterator[Hit]:
-    viewer, stored = seat.viewer, Note.objects.filter(character__campaign=seat.campaign)
-    written: dict[str, list[Note]] = {}
-    for note in stored:
-        written.setdefault(note.character_id, []).append(note)
-    for character in (
-        each for collection in ("party", "npcs") for each in seat.snapshot.collection(collection) if viewer.knows(each)
-    ):
+def _character_text(character: Character, character_notes: list[Note], viewer: Viewer) -> str:
+    """Returns what the viewer may read of a character's notes and of the names in its lists, such as its items."""
+    texts = []
+    for note in notes.readable_among(character_notes, viewer, character).values():
+        texts.append(note.text)
+    if viewer.reads(character):
         sheet = character.as_seen_by(viewer).sheet
-        lists = sheet.lists() if viewer.reads(character) else []
-        texts = [note.text for note in notes.readable_among(written.get(character.id, []), viewer, character).values()]
-        texts += [say(row.name, viewer.language) for name in lists for row in getattr(sheet, name)]
-        text = " ".join(filter(None, texts))
-        if all(word in folded(f"{character.name} {text}") for word in words):
-            url = reverse("character", args=[character.id])
-            yield Hit(kind="character", id=character.id, title=character.name, excerpt=_excerpt(text, words), url=url)
+        for list_name in sheet.lists():
+            for row in getattr(sheet, list_name):
+                texts.append(say(row.name, viewer.language))
+    return " ".join(text for text in texts if text)
 
 
-def _entries(seat: Seat, typed: str, words: list[str]) -> Iterator[Hit]:
-    campaign, viewer, wanted = seat.campaign, seat.viewer, history.Filter(q=typed)
-    found = history.candidates(campaign, viewer, wanted).order_by("-revision")
-    for entry in history.matching(campaign, viewer, wanted, found):
-        said = " ".join(history.spoken(entry, event, viewer) for event in entry.events)
-        excerpt = _excerpt(emphasis.MARKED.sub(r"\2", said), words)
-        url = reverse("history", args=[campaign.id], query={"before": entry.revision + 1})
-        yield Hit(kind="log", id=str(entry.revision), title=entry.author, excerpt=excerpt, url=url)
+def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
+    """Yields the characters that the searcher knows and that hold all the words, the party first."""
+    notes_by_character_id: dict[str, list[Note]] = defaultdict(list)
+    for note in Note.objects.filter(character__campaign=seat.campaign):
+        notes_by_character_id[note.character_id].append(note)
+
+    for collection in ("party", "npcs"):
+        for character in seat.snapshot.collection(collection):
+            if not seat.viewer.knows(character):
+                continue
+            text = _character_text(character, notes_by_character_id[character.id], seat.viewer)
+            if _holds_all(f"{character.name} {text}", words):
+                excerpt = _excerpt(text, words[0])
+                url = reverse("character", args=[character.id])
+                yield Hit(kind="character", id=character.id, title=character.name, excerpt=excerpt, url=url)
+
+
+def _log_hits(seat: Seat, query_text: str, words: list[str]) -> Iterator[Hit]:
+    """Yields the log entries in which the searcher can read all the words, newest first."""
+    log_filter = history.Filter(q=query_text)
+    candidates = history.candidate_entries(seat.campaign, seat.viewer, log_filter).order_by("-revision")
+    for entry in history.matching_entries(seat.campaign, seat.viewer, log_filter, candidates):
+        text = emphasis.without_stars(history.entry_text(entry, seat.viewer))
+        # The link opens the history with this entry as its latest.
+        url = reverse("history", args=[seat.campaign.id], query={"before": entry.revision + 1})
+        yield Hit(kind="log", id=str(entry.revision), title=entry.author, excerpt=_excerpt(text, words[0]), url=url)
 
 
 def search(seat: Seat, query: Query) -> Results:
-    """Returns one page of results, which holds up to `PAGE_OF_A_KIND` of each kind."""
+    """Returns one page of results: the journal's pages, then the characters, then the log entries."""
     words = folded(query.q).split()
     if not words:
         return Results([], None)
+
     # One more than fits is taken of each kind, to learn whether a next page is needed.
     end = query.skip + PAGE_OF_A_KIND + 1
-    pages = islice(_matching_pages(seat, query.q, words), query.skip, end)
-    by_kind = [
-        [_page_hit(page, readable, words) for page, readable in pages],
-        list(islice(_characters(seat, words), query.skip, end)),
-        list(islice(_entries(seat, query.q, words), query.skip, end)),
-    ]
-    hits = [hit for found in by_kind for hit in found[:PAGE_OF_A_KIND]]
-    has_more = any(len(found) > PAGE_OF_A_KIND for found in by_kind)
-    return Results(hits, query.skip + PAGE_OF_A_KIND if has_more else None)
+    # A page's excerpt takes parsing, so it is made only for the pages that are not skipped.
+    page_matches = islice(_matching_pages(seat, query.q, words), query.skip, end)
+    page_hits = [_page_hit(match, words) for match in page_matches]
+    character_hits = list(islice(_character_hits(seat, words), query.skip, end))
+    log_hits = list(islice(_log_hits(seat, query.q, words), query.skip, end))
+
+    hits = []
+    next_skip = None
+    for hits_of_a_kind in (page_hits, character_hits, log_hits):
+        hits.extend(hits_of_a_kind[:PAGE_OF_A_KIND])
+        if len(hits_of_a_kind) > PAGE_OF_A_KIND:
+            next_skip = query.skip + PAGE_OF_A_KIND
+    return Results(hits, next_skip)

@@ -1,4 +1,4 @@
-"""The search page."""
+"""This is the page that shows the results of a search."""
 
 from django.http import HttpRequest, HttpResponse
 
@@ -7,9 +7,16 @@ from campaigns.search import queries
 from core.seats import seat_in
 
 
-def results(request: HttpRequest, campaign_id: str) -> HttpResponse:
+def search_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
     query = queries.Query.model_validate(request.GET.dict())
-    found = queries.search(seat, query)
-    context = {"q": query.q, "hits": found.hits, "next_skip": found.next_skip}
-    return render_framed(request, seat, "campaigns/search/results.html", tab="journal", **context)
+    results = queries.search(seat, query)
+    return render_framed(
+        request,
+        seat,
+        "campaigns/search/results.html",
+        tab="journal",
+        q=query.q,
+        hits=results.hits,
+        next_skip=results.next_skip,
+    )
