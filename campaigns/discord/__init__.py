@@ -1,1 +1,1 @@
-"""Posting a campaign's public rolls and turns to a Discord webhook."""
+"""This package posts a campaign's public rolls and turns to a Discord webhook."""

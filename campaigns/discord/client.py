@@ -1,23 +1,35 @@
-"""One request to Discord, and what its answer means."""
+"""Sends single requests to a Discord webhook, and says what their answers mean."""
 
 from dataclasses import dataclass
+from http import HTTPStatus
 from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 
 from campaigns.models import Webhook
 
+if TYPE_CHECKING:
+    import httpx
+
 TIMEOUT_SECONDS = 10
 LONGEST_WAIT_SECONDS = 3600
-NO_EMBEDS = 4
+# These waits are used when Discord does not say how long to wait.
+WAIT_WHEN_RATE_LIMITED_SECONDS = 5
+WAIT_WHEN_NO_REQUESTS_LEFT_SECONDS = 2
+SUPPRESS_EMBEDS = 4
+"""This flag keeps Discord from adding previews of the links in a message."""
 UNREACHABLE = 0
+"""This stands in for the status when no answer came."""
 
 
 @dataclass(frozen=True)
 class Answer:
+    """This is what Discord answered to one request."""
+
     status: int
-    wait: float = 0
-    """Discord asks to be left alone for so many seconds."""
+    wait_seconds: float = 0
+    """Discord asks to be left alone for so long."""
     message_id: str = ""
 
     @property
@@ -29,53 +41,73 @@ class Answer:
         return self.status == UNREACHABLE or self.status >= 500
 
 
-def _seconds(given: object, otherwise: float) -> float:
+def _parse_seconds(value: object, default: float) -> float:
+    """Returns a wait that Discord named, kept within bounds, or the default if it is not a number."""
     try:
-        return max(0, min(float(str(given)), LONGEST_WAIT_SECONDS))
+        seconds = float(str(value))
     except ValueError:
-        return otherwise
+        return default
+    return max(0, min(seconds, LONGEST_WAIT_SECONDS))
 
 
-def _send(hook: Webhook, method: str, path: str, content: str | None) -> Answer:
+def _read_answer(response: "httpx.Response") -> Answer:
+    fields: dict[str, Any]
+    try:
+        fields = dict(response.json())
+    except (ValueError, TypeError):
+        fields = {}
+
+    wait_seconds = 0.0
+    if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+        retry_after = fields.get("retry_after", response.headers.get("Retry-After"))
+        wait_seconds = _parse_seconds(retry_after, WAIT_WHEN_RATE_LIMITED_SECONDS)
+    elif response.headers.get("X-RateLimit-Remaining") == "0":
+        reset_after = response.headers.get("X-RateLimit-Reset-After")
+        wait_seconds = _parse_seconds(reset_after, WAIT_WHEN_NO_REQUESTS_LEFT_SECONDS)
+    return Answer(response.status_code, wait_seconds, message_id=str(fields.get("id", "")))
+
+
+def _send(webhook: Webhook, method: str, path: str, content: str | None) -> Answer:
+    """Sends one request to a path below the webhook's own. A failure to connect is returned as `UNREACHABLE`."""
     import httpx  # Most installations never need it.
 
-    params = {"wait": "true"} if method == "POST" else {}
-    if hook.thread:
-        params["thread_id"] = hook.thread
-    body = {"content": content, "allowed_mentions": {"parse": []}, "flags": NO_EMBEDS} if content else None
+    params = {}
+    if method == "POST":
+        # Discord gives the new message's id only if it is asked to wait.
+        params["wait"] = "true"
+    if webhook.thread:
+        params["thread_id"] = webhook.thread
+
+    body = None
+    if content:
+        # No mentions are allowed, so that a line which says "@everyone" notifies nobody.
+        body = {"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
+
+    site = settings.PUBLIC_URL or "alpha-table"
     try:
-        reply = httpx.request(
+        response = httpx.request(
             method,
-            f"{settings.DISCORD_ORIGIN}/api/v10{hook.path}{path}",
-            headers={"User-Agent": f"DiscordBot ({settings.PUBLIC_URL or 'alpha-table'}, {version('alpha-table')})"},
+            f"{settings.DISCORD_ORIGIN}/api/v10{webhook.path}{path}",
+            headers={"User-Agent": f"DiscordBot ({site}, {version('alpha-table')})"},
             params=params,
             json=body,
             timeout=TIMEOUT_SECONDS,
             follow_redirects=False,
+            # The environment's proxy is for the real Discord, and not for a local stand-in.
             trust_env=settings.DISCORD_ORIGIN.startswith("https:"),
         )
     except httpx.HTTPError:
         return Answer(UNREACHABLE)
-
-    try:
-        fields = dict(reply.json())
-    except (ValueError, TypeError):
-        fields = {}
-    wait = 0.0
-    if reply.status_code == 429:
-        wait = _seconds(fields.get("retry_after", reply.headers.get("Retry-After")), 5)
-    elif reply.headers.get("X-RateLimit-Remaining") == "0":
-        wait = _seconds(reply.headers.get("X-RateLimit-Reset-After"), 2)
-    return Answer(reply.status_code, wait, str(fields.get("id", "")))
+    return _read_answer(response)
 
 
-def post(hook: Webhook, content: str) -> Answer:
-    return _send(hook, "POST", "", content)
+def post_message(webhook: Webhook, content: str) -> Answer:
+    return _send(webhook, "POST", "", content)
 
 
-def edit(hook: Webhook, message_id: str, content: str) -> Answer:
-    return _send(hook, "PATCH", f"/messages/{message_id}", content)
+def edit_message(webhook: Webhook, message_id: str, content: str) -> Answer:
+    return _send(webhook, "PATCH", f"/messages/{message_id}", content)
 
 
-def delete(hook: Webhook, message_id: str) -> Answer:
-    return _send(hook, "DELETE", f"/messages/{message_id}", None)
+def delete_message(webhook: Webhook, message_id: str) -> Answer:
+    return _send(webhook, "DELETE", f"/messages/{message_id}", None)
