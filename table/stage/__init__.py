@@ -1,1 +1,1 @@
-"""Scenes, the stage that shows them, and the notes that open beside it."""
+"""This app holds the scenes, the stage that shows one of them, and the notes that open beside the stage."""

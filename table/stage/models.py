@@ -1,3 +1,5 @@
+"""Declares how scenes and the stage are stored. Both are records, whose states are in `rules.core.stage.state`."""
+
 from typing import ClassVar
 
 from core.models import Record
@@ -5,16 +7,28 @@ from core.storage.kinds import Declared, Kind
 from rules.core.stage import state
 
 
+def _scene_collection(scene: state.Scene) -> str:
+    return "old_scenes" if scene.archived else "scenes"
+
+
+def _scene_image_ids(scene: state.Scene) -> list[str | None]:
+    return [scene.image]
+
+
+def _stage_image_ids(stage: state.Stage) -> list[str | None]:
+    if stage.scene is None:
+        return []
+    return [stage.scene.image]
+
+
 class Scene(Record):
-    """Its commands go to the stage, which follows a change to the scene that it shows."""
+    """This is a scene that the GM has prepared.
+
+    It has no address of its own for commands. They go to the stage, which follows a change to the scene that it shows.
+    """
 
     objects: ClassVar[Declared] = Declared(
-        Kind(
-            "scene",
-            state.Scene,
-            collection=lambda scene: "old_scenes" if scene.archived else "scenes",
-            images=lambda scene: [scene.image],
-        )
+        Kind("scene", state.Scene, collection=_scene_collection, images=_scene_image_ids)
     )
 
     class Meta:
@@ -22,9 +36,9 @@ class Scene(Record):
 
 
 class Stage(Record):
-    objects: ClassVar[Declared] = Declared(
-        Kind("stage", state.Stage, path="stage", images=lambda stage: [stage.scene and stage.scene.image])
-    )
+    """This is what a campaign is showing on every screen. A campaign has one at most."""
+
+    objects: ClassVar[Declared] = Declared(Kind("stage", state.Stage, path="stage", images=_stage_image_ids))
 
     class Meta:
         proxy = True

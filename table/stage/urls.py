@@ -1,3 +1,5 @@
+"""These are the addresses of scenes, the stage, and the buttons in a page that is open at the table."""
+
 from django.urls import path
 
 from campaigns.urls import ONE as CAMPAIGN

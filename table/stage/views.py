@@ -1,4 +1,4 @@
-"""The dialogs for scenes and notes, and where the buttons in a note are posted."""
+"""These views serve the dialogs for scenes and notes, and take the posts from the buttons in a note."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,57 +16,91 @@ from rules.core.text import COMMON_WORDS
 from table.stage import tables, tasks
 from table.stage.queries import find_scene
 
-UPLOADED = "image:"
+UPLOADED_IMAGE_PREFIX = "image:"
 
 
-def _save(request: HttpRequest, seat: Seat, key: str | None) -> HttpResponse:
-    chosen = request.POST.get("_backdrop", "")
-    image = chosen.removeprefix(UPLOADED) if chosen.startswith(UPLOADED) else None
-    fields = {"cast": [], **form_body(request.POST), "image": image, "backdrop": None if image else chosen or None}
-    command = EditScene.model_validate(fields | {"scene": key}) if key else CreateScene.model_validate(fields)
-    return acknowledge(request, seat, commands.send(seat, [command], retry_of(request)))
+def _backdrop_fields(choice: str) -> dict[str, str | None]:
+    """Returns a scene's `image` and `backdrop`. The dialog has one choice for both uploaded and shipped pictures."""
+    if not choice.startswith(UPLOADED_IMAGE_PREFIX):
+        return {"image": None, "backdrop": choice or None}
+    image_id = choice.removeprefix(UPLOADED_IMAGE_PREFIX)
+    # The prefix alone names nothing, and is left for validation to refuse.
+    return {"image": image_id, "backdrop": None if image_id else choice}
+
+
+def _save_scene(request: HttpRequest, seat: Seat, scene_id: str | None) -> HttpResponse:
+    """Edits a scene from the dialog's form, or creates one if there is no id."""
+    fields = dict(form_body(request.POST))
+    # A form sends nothing for a list in which no box is ticked.
+    fields.setdefault("cast", [])
+    fields.update(_backdrop_fields(request.POST.get("_backdrop", "")))
+
+    command: CreateScene | EditScene
+    if scene_id:
+        fields["scene"] = scene_id
+        command = EditScene.model_validate(fields)
+    else:
+        command = CreateScene.model_validate(fields)
+    receipt = commands.send(seat, [command], retry_of(request))
+    return acknowledge(request, seat, receipt)
 
 
 def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = None) -> HttpResponse:
+    """Shows or saves the GM's dialog for a scene. The dialog for a new scene also lists the archived ones."""
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "POST":
-        return _save(request, seat, scene_id)
+        return _save_scene(request, seat, scene_id)
+
     snapshot = seat.snapshot
+    if scene_id:
+        scene = find_scene(snapshot, scene_id)
+        archived_scenes = []
+    else:
+        scene = None
+        archived_scenes = list(reversed(snapshot.collection("old_scenes")))
+
+    pages = reading.visible_pages(seat.campaign, seat.viewer)
+    encounters = queries.summaries(snapshot, seat.viewer)
     context = {
         "campaign": campaign_id,
         "system": seat.campaign.system,
-        "scene": find_scene(snapshot, scene_id) if scene_id else None,
+        "scene": scene,
         "backdrops": BACKDROPS,
         "characters": [*reversed(snapshot.collection("npcs")), *snapshot.collection("party")],
-        "pages": list(reading.visible(seat.campaign, seat.viewer).values_list("id", "title")),
-        "next_steps": [*queries.summaries(snapshot, seat.viewer), ("route", COMMON_WORDS["route"])],
-        "archived": [] if scene_id else snapshot.collection("old_scenes")[::-1],
+        "pages": list(pages.values_list("id", "title")),
+        "next_steps": [*encounters, ("route", COMMON_WORDS["route"])],
+        "archived": archived_scenes,
     }
     return render(request, "table/stage/dialog.html", context)
 
 
 @require_POST
 def upload_backdrop(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    image = writing.add_image(seat_in(request, campaign_id).as_gm(), uploaded(request), retry_of(request))
+    """Stores the GM's picture, and returns it as a new choice of backdrop for the scene's dialog."""
+    seat = seat_in(request, campaign_id).as_gm()
+    image = writing.add_image(seat, uploaded(request), retry_of(request))
     return render(request, "table/stage/dialog.html#uploaded", {"campaign": campaign_id, "image": image.id})
 
 
 def notes_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the dialog in which a member picks a page to open beside the stage."""
     seat = seat_in(request, campaign_id)
-    pages = reading.summaries(reading.visible(seat.campaign, seat.viewer), seat.viewer)
-    return render(
-        request, "table/stage/notes.html#dialog", {"campaign": campaign_id, "pages": pages, "gm": seat.viewer.gm}
-    )
+    pages = reading.visible_pages(seat.campaign, seat.viewer)
+    context = {"campaign": campaign_id, "pages": reading.page_summaries(pages, seat.viewer), "gm": seat.viewer.gm}
+    return render(request, "table/stage/notes.html#dialog", context)
 
 
 @require_POST
 def roll_table(request: HttpRequest, page_id: str, number: int) -> HttpResponse:
-    seat, wanted = seat_with(request, page_id), tables.TableRoll.model_validate(form_body(request.POST))
-    return acknowledge(request, seat, tables.roll(seat, page_id, number, wanted, retry_of(request)))
+    seat = seat_with(request, page_id)
+    options = tables.TableRoll.model_validate(form_body(request.POST))
+    receipt = tables.roll(seat, page_id, number, options, retry_of(request))
+    return acknowledge(request, seat, receipt)
 
 
 @require_POST
 def tick_task(request: HttpRequest, page_id: str, number: int) -> HttpResponse:
-    wanted = tasks.Tick.model_validate(form_body(request.POST))
-    tasks.tick(seat_with(request, page_id), page_id, number, wanted, retry_of(request))
+    tick = tasks.Tick.model_validate(form_body(request.POST))
+    seat = seat_with(request, page_id)
+    tasks.set_task(seat, page_id, number, tick, retry_of(request))
     return HttpResponse(status=204)

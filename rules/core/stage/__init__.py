@@ -1,1 +1,1 @@
-"""Scenes, and the stage that shows one of them. They are the same in every game."""
+"""This package holds the rules for scenes, the stage that shows one, and rollable tables. Every game shares them."""

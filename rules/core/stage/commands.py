@@ -1,4 +1,7 @@
-"""Preparing scenes, and showing them."""
+"""These are the GM's commands for preparing scenes and for showing them.
+
+Scenes and the stage are kept in `play.others`: each scene under its id, and the stage under "stage".
+"""
 
 import re
 from typing import Annotated, Literal
@@ -15,71 +18,112 @@ from rules.core.play import Play
 from rules.core.stage.state import LONGEST_TEXT, MOST_IN_CAST, MOST_SCENES, Backdrop, Scene, Stage, marks_behind
 from rules.errors import MissingError, RuleError
 
-Cast = Annotated[tuple[CharacterId, ...], AfterValidator(lambda given: tuple(dict.fromkeys(given)))]
+
+def _without_repeats(character_ids: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(character_ids))
 
 
-def stage(play: Play) -> Stage:
-    found = play.others.get("stage")
-    return found if isinstance(found, Stage) else Stage()
-
-
-def _scene(play: Play, key: str) -> Scene:
-    found = play.others.get(key)
-    if not isinstance(found, Scene):
-        raise MissingError
-    return found
-
-
-def _is_shown(play: Play, key: str) -> bool:
-    shown = stage(play).scene
-    return shown is not None and shown.id == key
-
-
-def _put_on(play: Play, scene: Scene | None) -> None:
-    """Reveals only those who have just come on: the GM may since have hidden one of the others."""
-    shown = stage(play).scene
-    already = shown.cast if shown and scene and shown.id == scene.id else ()
-    for key in scene.cast if scene else ():
-        if key not in already and key in play.characters and play[key].exposure == "hidden" and not play[key].archived:
-            play.put(play[key].but(exposure="seen"))
-    play.others["stage"] = stage(play).but(scene=scene.setting if scene else None)
-
-
-def _bring_forward(play: Play, route: bool) -> None:
-    table = card_table(play)
-    cards = table.in_play(play.cards) if table and play.cards else None
-    behind = marks_behind([*play.encounters.values(), cards])
-    play.others["stage"] = stage(play).but(route=route, route_was_shown=stage(play).route_unfolded, behind=behind)
-
-
-def _check_room(play: Play) -> None:
-    if sum(isinstance(each, Scene) and not each.archived for each in play.others.values()) > MOST_SCENES:
-        raise RuleError("too_many_scenes", most=MOST_SCENES)
-
-
-class StageCommand(Command):
-    address = "stage"
-    gm_only = True
-
-
-def _without_passages(text: str) -> str:
+def _refuse_gm_block(text: str) -> str:
+    """Returns a scene's text unchanged. It is for reading out, so one that holds a `:::gm` block is refused."""
     if re.search(r":::\s*gm", half_width(text), re.IGNORECASE):
         raise PydanticCustomError("passage_in_scene", "a passage of the GM's")
     return text
 
 
+Cast = Annotated[tuple[CharacterId, ...], AfterValidator(_without_repeats)]
+SceneText = Annotated[Prose, Field(max_length=LONGEST_TEXT), AfterValidator(_refuse_gm_block)]
+
+
+def get_stage(play: Play) -> Stage:
+    """Returns the campaign's stage, which is an empty one if nothing has ever been shown."""
+    stage = play.others.get("stage")
+    if isinstance(stage, Stage):
+        return stage
+    return Stage()
+
+
+def _find_scene(play: Play, scene_id: str) -> Scene:
+    """Returns a scene. Raises MissingError if the id names none."""
+    scene = play.others.get(scene_id)
+    if not isinstance(scene, Scene):
+        raise MissingError
+    return scene
+
+
+def _is_shown(play: Play, scene_id: str) -> bool:
+    shown = get_stage(play).scene
+    return shown is not None and shown.id == scene_id
+
+
+def _reveal_cast(play: Play, scene: Scene) -> None:
+    """Lets the players see the hidden characters who come on stage with a scene."""
+    # Those who were on stage already are left alone, since the GM may have hidden one of them again.
+    shown = get_stage(play).scene
+    already_on_stage: tuple[str, ...] = ()
+    if shown is not None and shown.id == scene.id:
+        already_on_stage = shown.cast
+
+    for character_id in scene.cast:
+        if character_id in already_on_stage or character_id not in play.characters:
+            continue
+        character = play[character_id]
+        if character.exposure == "hidden" and not character.archived:
+            play.put(character.but(exposure="seen"))
+
+
+def _put_on_stage(play: Play, scene: Scene) -> None:
+    _reveal_cast(play, scene)
+    play.others["stage"] = get_stage(play).but(scene=scene.setting)
+
+
+def _clear_stage(play: Play) -> None:
+    play.others["stage"] = get_stage(play).but(scene=None)
+
+
+def _bring_stage_forward(play: Play, route: bool) -> None:
+    """Puts the stage in front of the encounters and cards that are in play. `route` says whether it shows the route."""
+    in_play: list[Frozen | None] = list(play.encounters.values())
+    table = card_table(play)
+    if table and play.cards:
+        in_play.append(table.in_play(play.cards))
+
+    stage = get_stage(play)
+    play.others["stage"] = stage.but(route=route, route_was_shown=stage.route_unfolded, behind=marks_behind(in_play))
+
+
+def _check_scene_limit(play: Play) -> None:
+    """Raises RuleError if the campaign now has too many scenes. Archived ones do not count."""
+    scene_count = 0
+    for state in play.others.values():
+        if isinstance(state, Scene) and not state.archived:
+            scene_count += 1
+    if scene_count > MOST_SCENES:
+        raise RuleError("too_many_scenes", most=MOST_SCENES)
+
+
+class StageCommand(Command):
+    """A stage command is sent to the stage's address, and only the GM may send it."""
+
+    address = "stage"
+    gm_only = True
+
+
 class SceneParts(Frozen):
-    text: Annotated[Prose, Field(max_length=LONGEST_TEXT), AfterValidator(_without_passages)] = Field(
-        "", description="Read aloud when the scene is shown."
+    """These are the optional fields of a scene, which creating one and editing one share."""
+
+    text: SceneText = Field("", description="This is read aloud when the scene is shown.")
+    backdrop: Backdrop | None = Field(None, description="This is one of the pictures that come with the program.")
+    image: Key | None = Field(None, description="This is the id of an uploaded image, shown in place of `backdrop`.")
+    cast: Cast = Field(
+        (), max_length=MOST_IN_CAST, description="Showing the scene reveals any of these characters who are hidden."
     )
-    backdrop: Backdrop | None = Field(None, description="One of those that are shipped.")
-    image: Key | None = Field(None, description="An uploaded image, which comes before `backdrop`.")
-    cast: Cast = Field((), max_length=MOST_IN_CAST, description="Showing the scene reveals any who are hidden.")
-    notes: Key | None = Field(None, description="The page that opens beside it for the GM.")
-    leads_to: Key | None = Field(None, description="What the GM is offered next: an encounter, or `route`.")
+    notes: Key | None = Field(None, description="This is the id of the page that opens beside the scene for the GM.")
+    leads_to: Key | None = Field(None, description="The GM is offered this next. It is an encounter's id, or `route`.")
 
 
 class ScenePlan(SceneParts):
+    """A plan gives all the fields of a new scene."""
+
     title: Label
 
 
@@ -91,15 +135,15 @@ class CreateScene(StageCommand, ScenePlan):
 
     def run(self, play: Play) -> None:
         fields = {name: getattr(self, name) for name in ScenePlan.model_fields}
-        made = Scene(id=play.dice.new_id(), **fields)
-        play.others[made.id] = made
-        _check_room(play)
-        play.emit("scene_prepared", title=made.title, only=GM_ONLY)
-        play.result["scene"] = made.id
+        scene = Scene(id=play.dice.new_id(), **fields)
+        play.others[scene.id] = scene
+        _check_scene_limit(play)
+        play.emit("scene_prepared", title=scene.title, only=GM_ONLY)
+        play.result["scene"] = scene.id
 
 
 class EditScene(StageCommand, SceneParts):
-    """Changes the fields that are given. If the scene is being shown, every screen follows."""
+    """Changes the fields of a scene that are given. If the scene is being shown, every screen follows."""
 
     needs_collections = ("scenes",)
     type: Literal["edit_scene"] = "edit_scene"
@@ -111,13 +155,26 @@ class EditScene(StageCommand, SceneParts):
         return (self.scene,)
 
     def run(self, play: Play) -> None:
-        before = _scene(play, self.scene)
-        changes = {name: getattr(self, name) for name in self.model_fields_set & Scene.model_fields.keys()}
-        play.others[self.scene] = scene = before.but(**changes).but(title=self.title or before.title)
-        _check_room(play)
-        if _is_shown(play, scene.id):
-            _put_on(play, None if scene.archived else scene)
-        play.emit("scene_put_away" if scene.archived else "scene_edited", title=scene.title, only=GM_ONLY)
+        old_scene = _find_scene(play, self.scene)
+        changes = {}
+        for name in self.model_fields_set:
+            if name in Scene.model_fields:
+                changes[name] = getattr(self, name)
+        # Null clears another field, but a scene always keeps a title.
+        changes["title"] = self.title or old_scene.title
+        scene = old_scene.but(**changes)
+        play.others[self.scene] = scene
+        # Bringing a scene back from the archive may pass the limit.
+        _check_scene_limit(play)
+
+        if scene.archived:
+            if _is_shown(play, scene.id):
+                _clear_stage(play)
+            play.emit("scene_put_away", title=scene.title, only=GM_ONLY)
+        else:
+            if _is_shown(play, scene.id):
+                _put_on_stage(play, scene)
+            play.emit("scene_edited", title=scene.title, only=GM_ONLY)
 
 
 class Show(StageCommand):
@@ -125,24 +182,30 @@ class Show(StageCommand):
 
     needs_collections = ("encounters",)
     type: Literal["show"] = "show"
-    scene: Key | None = Field(None, description="Null leaves the conversation by itself.")
+    scene: Key | None = Field(None, description="Null clears the stage, and leaves only the conversation.")
 
     def needs(self) -> tuple[str | None]:
         return (self.scene,)
 
     def run(self, play: Play) -> None:
-        scene = _scene(play, self.scene) if self.scene else None
-        if scene is None:
+        if self.scene:
+            self._show_scene(play, _find_scene(play, self.scene))
+        else:
             play.emit("stage_cleared")
-        elif scene.archived:
+            _clear_stage(play)
+        _bring_stage_forward(play, route=False)
+
+    def _show_scene(self, play: Play, scene: Scene) -> None:
+        if scene.archived:
             raise RuleError("scene_archived", title=scene.title)
-        elif _is_shown(play, scene.id):
+        if _is_shown(play, scene.id):
+            # The table has heard its text already.
             play.emit("scene_resumed", title=scene.title)
         else:
             play.emit("scene_shown", title=scene.title, text=scene.text, backdrop=scene.backdrop, image=scene.image)
-        _put_on(play, scene)
-        _bring_forward(play, route=False)
-        play.relied_on |= {scene.id} if scene else set()
+        _put_on_stage(play, scene)
+        # The scene itself has not changed, but undo must know that the stage holds a copy of it.
+        play.relied_on.add(scene.id)
 
 
 class ShowRoute(StageCommand):
@@ -153,8 +216,8 @@ class ShowRoute(StageCommand):
 
     def run(self, play: Play) -> None:
         play.emit("route_shown")
-        _put_on(play, None)
-        _bring_forward(play, route=True)
+        _clear_stage(play)
+        _bring_stage_forward(play, route=True)
 
 
 class TurnToPlay(StageCommand):
@@ -163,8 +226,9 @@ class TurnToPlay(StageCommand):
     type: Literal["turn_to_play"] = "turn_to_play"
 
     def run(self, play: Play) -> None:
-        if stage(play).behind:
-            play.others["stage"] = stage(play).but(behind=())
+        stage = get_stage(play)
+        if stage.behind:
+            play.others["stage"] = stage.but(behind=())
             play.emit("turned_to_play")
 
 

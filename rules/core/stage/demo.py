@@ -1,4 +1,4 @@
-"""The scene that a demo opens on."""
+"""Sets up the scene that a demo campaign opens on."""
 
 from typing import Any
 
@@ -7,21 +7,40 @@ from rules.core.stage.commands import CreateScene, Show, TurnToPlay
 from rules.core.text import say
 
 
+def _cast_ids(play: Play, scene: dict[str, Any]) -> tuple[str, ...]:
+    """Returns the ids of a demo scene's characters, whom its data gives by name."""
+    ids_by_name = {character.name: character_id for character_id, character in play.characters.items()}
+    character_ids = []
+    for name in scene.get("cast", ()):
+        character_ids.append(ids_by_name[say(name, play.by.language)])
+    return tuple(character_ids)
+
+
 def open_on(play: Play, scene: dict[str, Any], notes: str, in_front: bool) -> None:
-    """For a demo that has just been set up. The log begins with the scene."""
-    language, fight, play.encounter_id = play.by.language, play.encounter_id, None
-    named = {character.name: key for key, character in play.characters.items()}
-    set_up = list(play.events)
-    CreateScene(
+    """Creates and shows the first scene of a demo that has just been set up.
+
+    `scene` comes from the demo's TOML file, and `notes` is the id of the GM's page for it. Unless the scene is to be
+    `in_front`, the demo's encounter or cards are brought forward again.
+    """
+    language = play.by.language
+    set_up_events = list(play.events)
+    # The scene leads to the demo's encounter but is no part of it. The events of a secret encounter are hidden.
+    encounter_id = play.encounter_id
+    play.encounter_id = None
+
+    create_scene = CreateScene(
         title=say(scene["title"], language),
         text=say(scene["text"], language),
         backdrop=scene["backdrop"],
-        cast=tuple(named[say(name, language)] for name in scene.get("cast", ())),
+        cast=_cast_ids(play, scene),
         notes=notes,
-        leads_to=fight,
-    ).perform(play)
+        leads_to=encounter_id,
+    )
+    create_scene.perform(play)
     Show(scene=play.result["scene"]).perform(play)
-    shown = play.events[-1]
+    scene_shown_event = play.events[-1]
     if not in_front:
         TurnToPlay().perform(play)
-    play.events[:] = [shown, *set_up]
+
+    # The log begins with the scene, and says nothing of how it was prepared.
+    play.events[:] = [scene_shown_event, *set_up_events]

@@ -1,4 +1,8 @@
-"""A scene is the GM's secret. The stage holds a copy of the one that is shown, so players' pages read no other."""
+"""These are the stored states of scenes and of the stage.
+
+A scene is the GM's secret until it is shown. The stage holds a copy of the one that is shown, so the players' pages
+never load any other.
+"""
 
 from collections.abc import Iterable
 from typing import Literal, get_args
@@ -16,6 +20,8 @@ LONGEST_TEXT = 5000
 
 
 class Setting(Frozen):
+    """A setting is the part of a scene that is copied to the stage when the scene is shown."""
+
     id: Key
     title: Label
     text: str = ""
@@ -27,34 +33,51 @@ class Setting(Frozen):
 
 
 class Scene(Setting):
+    """A scene is a picture, a text to read out and a cast of characters, which the GM prepares to show."""
+
+    # The type `CharacterId` makes these characters load with the scene. The stage's copy has plain keys, since every
+    # command loads the stage.
     cast: tuple[CharacterId, ...] = ()
-    """Typed so that they are loaded with it. Those on the stage are not, since every command loads that."""
     archived: bool = False
 
     @property
     def setting(self) -> Setting:
-        return Setting.model_validate(self.model_dump(mode="json", exclude={"archived"}))
+        """Returns the copy of this scene that goes on the stage."""
+        fields = self.model_dump(mode="json", exclude={"archived"})
+        return Setting.model_validate(fields)
 
 
 class Stage(Frozen):
+    """The stage is what every screen shows: a scene, the route, or neither."""
+
     scene: Setting | None = None
     route: bool = False
-    """It is shown in place of a scene."""
+    """This is true while the route is shown in place of a scene."""
     route_was_shown: bool = False
     behind: tuple[str, ...] = ()
-    """What lay on the table when the scene was shown, as `mark_of` names it. It comes forward when it changes."""
+    """These are the marks, from `mark_of`, of what the stage was put in front of. Each comes forward if it changes."""
 
     @property
     def route_unfolded(self) -> bool:
-        """Whether the table has ever been shown the route. Until then, its picture is the GM's."""
+        """Returns whether the table has ever been shown the route. Until then, only the GM may see its picture."""
         return self.route or self.route_was_shown
 
 
 def mark_of(in_play: Frozen) -> str:
-    return f"{in_play.id} {in_play.phase}" if isinstance(in_play, Encounter) else in_play.fingerprint.hex()
+    """Returns a string that stands for an encounter in its present phase, or for some cards exactly as they lie."""
+    if isinstance(in_play, Encounter):
+        return f"{in_play.id} {in_play.phase}"
+    return in_play.fingerprint.hex()
 
 
 def marks_behind(in_play: Iterable[Frozen | None]) -> tuple[str, ...]:
-    """A running fight stays in front: people are waiting for their turns."""
-    resting = [each for each in in_play if each and not (isinstance(each, Encounter) and (each.running or each.secret))]
-    return tuple(map(mark_of, resting))
+    """Returns the marks of the encounters and cards that a scene goes in front of."""
+    marks = []
+    for state in in_play:
+        if not state:
+            continue
+        # A running fight stays in front, since people are waiting for their turns. A secret one is not on the table.
+        if isinstance(state, Encounter) and (state.running or state.secret):
+            continue
+        marks.append(mark_of(state))
+    return tuple(marks)

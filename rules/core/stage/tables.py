@@ -1,4 +1,7 @@
-"""Rollable tables: dice at the head of the first column, and a range in each cell below."""
+"""Reads the ranges of a rollable table, and rolls on one.
+
+Such a table has dice at the head of its first column, and in each cell below them the totals that give that row.
+"""
 
 import re
 from math import inf
@@ -14,34 +17,54 @@ from rules.dice.rolling import roll
 
 NUMBER = "(-?[0-9]{1,6})"
 BETWEEN = re.compile(rf"{NUMBER}(?:[-~〜—―至到]{NUMBER})?")
+# In these two, the number is the first group if its sign follows it, and the second if its sign comes first.
 AT_LEAST = re.compile(rf"{NUMBER}(?:\+|以上|[-~〜])|(?:≥|>=){NUMBER}")
 AT_MOST = re.compile(rf"{NUMBER}以下|(?:≤|<=|[~〜]){NUMBER}")
 
 Range = tuple[float, float]
+"""A range holds the lowest and the highest total of a row. An open end is infinite."""
 
 
-def _number(digits: str) -> int:
-    """Percentile dice show 100 as 00."""
-    return 100 if digits == "00" else int(digits)
+def _parse_number(digits: str) -> int:
+    # Percentile dice show 100 as 00.
+    if digits == "00":
+        return 100
+    return int(digits)
 
 
-def _range(text: str) -> Range | None:
-    if found := BETWEEN.fullmatch(text):
-        return _number(found[1]), _number(found[2] or found[1])
-    if found := AT_LEAST.fullmatch(text):
-        return _number(found[1] or found[2]), inf
-    if found := AT_MOST.fullmatch(text):
-        return -inf, _number(found[1] or found[2])
+def _parse_range(text: str) -> Range | None:
+    """Returns the range that a text such as `3`, `3-5`, `11+` or `2以下` gives, or None if it gives none."""
+    between = BETWEEN.fullmatch(text)
+    if between:
+        low = _parse_number(between[1])
+        high = _parse_number(between[2]) if between[2] else low
+        return (low, high)
+
+    at_least = AT_LEAST.fullmatch(text)
+    if at_least:
+        return (_parse_number(at_least[1] or at_least[2]), inf)
+
+    at_most = AT_MOST.fullmatch(text)
+    if at_most:
+        return (-inf, _parse_number(at_most[1] or at_most[2]))
     return None
 
 
 def ranges_in(cell: str) -> tuple[Range, ...]:
-    """`3`, `3-5`, `11+`, `2以下`, or several between commas. Nothing for a cell that holds anything else."""
-    found = [_range(part) for part in re.split("[,、]", plain(cell).replace(" ", ""))]
-    return () if None in found else tuple(each for each in found if each)
+    """Returns the ranges in a cell, which may list several between commas. A cell with anything else in it has none."""
+    text = plain(cell).replace(" ", "")
+    ranges = []
+    for part in re.split("[,、]", text):
+        totals = _parse_range(part)
+        if totals is None:
+            return ()
+        ranges.append(totals)
+    return tuple(ranges)
 
 
 class Row(Frozen):
+    """A row of a rollable table has the totals that give it, its text, and the titles that it links to."""
+
     ranges: tuple[Range, ...]
     text: str
     links: tuple[str, ...] = ()
@@ -51,17 +74,21 @@ class Row(Frozen):
 
 
 class Wording(Frozen):
-    """A table as some reader may know it. Its links may show the GM more than they show the players."""
+    """This is a table as one reader may know it. Its links may show the GM more than they show the players."""
 
     name: str
     rows: tuple[Row, ...]
 
     def text_for(self, total: int) -> str | None:
-        return next((row.text for row in self.rows if row.holds(total)), None)
+        """Returns the text of the first row that holds a total, or None if no row does."""
+        for row in self.rows:
+            if row.holds(total):
+                return row.text
+        return None
 
 
 class RollTable(Command, Rolls):
-    """Made from a page's table; it is not among the commands that clients send."""
+    """Rolls on a table. The server makes this command from a page, and clients cannot send it."""
 
     type: Literal["roll_table"] = "roll_table"
     dice: str
@@ -69,20 +96,25 @@ class RollTable(Command, Rolls):
     for_players: Wording
     readers: Readers
     page: str | None = None
-    """The page whose title stands in for the table's name."""
+    """This is the id of the table's page, if the table has no name and the page's title stands in for one."""
 
     def run(self, play: Play) -> None:
         (result,) = roll(parse(self.dice), play.dice, {})
-        text = self.for_roller.text_for(result.total)
+        rollers_text = self.for_roller.text_for(result.total)
         players_text = self.for_players.text_for(result.total)
-        play.result |= {"total": result.total, "text": text}
+        play.result["total"] = result.total
+        play.result["text"] = rollers_text
 
         values: dict[str, Any] = {"formula": self.dice, "dice": result.dice, "total": result.total}
         if self.page:
             values["page"] = self.page
+
         if self.readers == GM_ONLY:
-            play.emit("table_rolled", name=self.for_roller.name, text=text, aloud=players_text, only=GM_ONLY, **values)
+            # `aloud` is what the players get if the GM chooses to read the result out.
+            name = self.for_roller.name
+            play.emit("table_rolled", name=name, text=rollers_text, aloud=players_text, only=GM_ONLY, **values)
             return
         play.emit("table_rolled", name=self.for_players.name, text=players_text, only=self.readers, **values)
-        if play.by.gm and text != players_text:
-            play.emit("table_row_in_full", text=text, only=GM_ONLY)
+        # The GM also gets the titles of the secret links that the players' text leaves out.
+        if play.by.gm and rollers_text != players_text:
+            play.emit("table_row_in_full", text=rollers_text, only=GM_ONLY)
