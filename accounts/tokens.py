@@ -23,7 +23,9 @@ def issue(user: User, label: str, read_only: bool = False, campaign: str = "", r
 def find(secret: str) -> ApiToken | None:
     """Returns the token with this secret, with its user loaded, or None if there is none."""
     # Every API request begins here, and the ORM would take longer to build the query than the database to run it.
-    matches = select(ApiToken, f"SELECT {columns_of(ApiToken)} FROM accounts_apitoken WHERE digest = %s", [digest(secret)])
+    matches = select(
+        ApiToken, f"SELECT {columns_of(ApiToken)} FROM accounts_apitoken WHERE digest = %s", [digest(secret)]
+    )
     if not matches:
         return None
     token = matches[0]

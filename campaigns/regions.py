@@ -73,7 +73,7 @@ def _clock_and_handout(renderer: Renderer) -> Regions:
 
 
 def _handout(renderer: Renderer) -> Part:
-    handout = reading.handout(renderer.snapshot)
+    handout = reading.shown_handout(renderer.snapshot)
     if handout is None:
         return EMPTY
     page, text = handout

@@ -53,7 +53,9 @@ def import_characters(request: Request, campaign_id: str) -> Response:
     seat, options = seat_in(request, campaign_id).as_player(), ImportOptions.model_validate(request.query_params.dict())
     retry = retry_of(request)
     encoding = options.encoding or request.POST.get("encoding")
-    imported = importing.bring_in(seat, uploaded(request).read(), options.npc, options.preview, retry, encoding)
+    imported = importing.import_characters(
+        seat, uploaded(request).read(), options.npc, options.preview, retry, encoding
+    )
     return reply(imported, 201)
 
 

@@ -39,7 +39,7 @@ def _rolled(seat: Seat, revision: int) -> Rolled | None:
     for viewer in (public, seat.viewer):
         shown = log.show(entry, viewer, words)
         said = [(event, log.working(event, viewer)) for event in shown.events]
-        if lines := [f"{history.spoken(shown, event, viewer)} {working}" for event, working in said if working]:
+        if lines := [f"{history.event_text(shown, event, viewer)} {working}" for event, working in said if working]:
             line = inert_markdown("\n".join(lines)).replace("@", "@\u200b")
             return Rolled(
                 dice=[die for event in shown.events for die in event.dice], line=line, private=viewer is not public

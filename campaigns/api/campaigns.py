@@ -209,4 +209,4 @@ def webhook(request: Request, campaign_id: str) -> Response:
         discord.set_options(seat, discord.Options.model_validate(json_body(request)))
     if request.method == "DELETE":
         discord.disconnect(seat)
-    return reply(discord.show(seat))
+    return reply(discord.webhook_view(seat))

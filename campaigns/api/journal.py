@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from campaigns import pictures
-from campaigns.journal import reading, writing
+from campaigns.journal import reading, schemas, writing
 from campaigns.models import Page
 from campaigns.views import journal as pages
 from core.api.helpers import Done, Listing, reply
@@ -28,38 +28,39 @@ def _view(seat: Seat, page: Page, status: int = 200) -> Response:
     return reply(reading.page_view(seat.campaign, page, seat.viewer), status)
 
 
-@documented("list_pages", "GET", Listing[reading.PageSummary], parameters=[OpenApiParameter("archived", bool)])
-@documented("create_page", "POST", reading.PageView, writing.NewPage, 201, [IDEMPOTENCY_KEY])
+@documented("list_pages", "GET", Listing[schemas.PageSummary], parameters=[OpenApiParameter("archived", bool)])
+@documented("create_page", "POST", schemas.PageView, schemas.NewPage, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def page_list(request: Request, campaign_id: str) -> Response:
     """The latest changed first. A GM's new page is secret unless its `visibility` is `table`."""
     seat = seat_in(request, campaign_id)
     if request.method == "POST":
         return _view(
-            seat, writing.create(seat, writing.NewPage.model_validate(json_body(request)), retry_of(request)), 201
+            seat, writing.create_page(seat, schemas.NewPage.model_validate(json_body(request)), retry_of(request)), 201
         )
-    found = reading.visible(seat.campaign, seat.viewer, request.query_params.get("archived") == "true")
-    return reply(Listing(results=reading.summaries(found, seat.viewer)))
+    found = reading.visible_pages(seat.campaign, seat.viewer, request.query_params.get("archived") == "true")
+    return reply(Listing(results=reading.page_summaries(found, seat.viewer)))
 
 
-@documented("get_page", "GET", reading.PageView)
-@documented("edit_page", "PATCH", reading.PageView, writing.PageEdit, parameters=[IDEMPOTENCY_KEY])
+@documented("get_page", "GET", schemas.PageView)
+@documented("edit_page", "PATCH", schemas.PageView, schemas.PageEdit, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "PATCH"])
 def page(request: Request, page_id: str) -> Response:
     seat = seat_with(request, page_id)
     if request.method == "PATCH":
         return _view(
-            seat, writing.edit(seat, page_id, writing.PageEdit.model_validate(json_body(request)), retry_of(request))
+            seat,
+            writing.edit_page(seat, page_id, schemas.PageEdit.model_validate(json_body(request)), retry_of(request)),
         )
-    return _view(seat, reading.find(seat.campaign, page_id, seat.viewer))
+    return _view(seat, reading.find_page(seat.campaign, page_id, seat.viewer))
 
 
-@documented("list_versions", "GET", Listing[reading.VersionView], parameters=query_of(reading.HistoryQuery))
+@documented("list_versions", "GET", Listing[schemas.VersionView], parameters=query_of(schemas.HistoryQuery))
 @api_view(["GET"])
 def history(request: Request, page_id: str) -> Response:
     """Newest first."""
-    seat, skip = seat_with(request, page_id), reading.HistoryQuery.model_validate(request.query_params.dict()).skip
-    versions, more = reading.history_page(reading.find(seat.campaign, page_id, seat.viewer), seat.viewer, skip)
+    seat, skip = seat_with(request, page_id), schemas.HistoryQuery.model_validate(request.query_params.dict()).skip
+    versions, more = reading.history_page(reading.find_page(seat.campaign, page_id, seat.viewer), seat.viewer, skip)
     following = replace_query_param(request.build_absolute_uri(), "skip", more) if more else None
     return reply(Listing(results=versions, next=following))
 
@@ -72,23 +73,23 @@ def version(request: Request, page_id: str, version_id: str) -> Response:
     return reply(Done())
 
 
-@documented("restore_version", "POST", reading.PageView, writing.Restoring)
+@documented("restore_version", "POST", schemas.PageView, schemas.Restoring)
 @api_view(["POST"])
 def restore(request: Request, page_id: str, version_id: str) -> Response:
-    seat, wanted = seat_with(request, page_id), writing.Restoring.model_validate(json_body(request))
-    return _view(seat, writing.restore(seat, page_id, version_id, wanted.force))
+    seat, wanted = seat_with(request, page_id), schemas.Restoring.model_validate(json_body(request))
+    return _view(seat, writing.restore_version(seat, page_id, version_id, wanted.force))
 
 
-@documented("get_handout", "GET", writing.Showing)
-@documented("show_handout", "PUT", writing.Showing, writing.ShowRequest)
+@documented("get_handout", "GET", schemas.Showing)
+@documented("show_handout", "PUT", schemas.Showing, schemas.ShowRequest)
 @api_view(["GET", "PUT"])
 def handout(request: Request, campaign_id: str) -> Response:
     """The page that is on every screen. Showing one opens it to the table, and `take_back` is the way back."""
     if request.method == "PUT":
-        wanted = writing.ShowRequest.model_validate(json_body(request))
+        wanted = schemas.ShowRequest.model_validate(json_body(request))
         writing.show_or_take_back(seat_in(request, campaign_id), wanted)
-    shown = reading.handout(seat_in(request, campaign_id).snapshot)
-    return reply(writing.Showing(page=shown[0].id if shown else None))
+    shown = reading.shown_handout(seat_in(request, campaign_id).snapshot)
+    return reply(schemas.Showing(page=shown[0].id if shown else None))
 
 
 @documented("add_image", "POST", NewImage, UPLOAD, 201, [IDEMPOTENCY_KEY])

@@ -96,9 +96,11 @@ def entries(request: Request, campaign_id: str) -> Response:
     seat = seat_in(request, campaign_id)
     wanted = Cursor.model_validate(request.query_params.dict())
     later = (
-        history.candidates(seat.campaign, seat.viewer, wanted).filter(revision__gt=wanted.after).order_by("revision")
+        history.candidate_entries(seat.campaign, seat.viewer, wanted)
+        .filter(revision__gt=wanted.after)
+        .order_by("revision")
     )
-    found = list(islice(history.matching(seat.campaign, seat.viewer, wanted, later), log.PAGE))
+    found = list(islice(history.matching_entries(seat.campaign, seat.viewer, wanted, later), log.PAGE))
     here = request.build_absolute_uri()
     following = replace_query_param(here, "after", found[-1].revision) if len(found) == log.PAGE else None
     return reply(Listing(results=found, next=following))
@@ -127,9 +129,11 @@ def nights(request: Request, campaign_id: str) -> Response:
     return reply(Listing(results=history.nights(seat_in(request, campaign_id).campaign)))
 
 
-@documented("export_replay", "GET", ("text/html", "text/markdown", "text/plain"), parameters=query_of(replay.Wanted))
+@documented(
+    "export_replay", "GET", ("text/html", "text/markdown", "text/plain"), parameters=query_of(replay.ReplayOptions)
+)
 @api_view(["GET"])
 def export_replay(request: Request, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    wanted = replay.Wanted.model_validate(request.query_params.dict())
+    wanted = replay.ReplayOptions.model_validate(request.query_params.dict())
     return replay.export(seat, wanted, request.build_absolute_uri("/"))

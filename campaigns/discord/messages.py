@@ -39,7 +39,7 @@ def _event_lines(webhook: Webhook, entry: log.EntryView, event: log.EventView, v
         return [emphasis.styled(piece, emphasis.MARKDOWN, inert_markdown) for piece in _cut_into_pieces(text)]
 
     dice_text = log.working(event, viewer)
-    is_highlight = event.code == CONNECTED or event.code in webhook.campaign.game.highlights
+    is_highlight = event.code == CONNECTED or event.code in webhook.campaign.game.log.highlights
     if not dice_text and not is_highlight:
         return []
 

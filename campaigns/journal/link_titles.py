@@ -2,6 +2,7 @@
 
 from campaigns.models import PageVersion
 from core.markup.links import fold_title
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.calls import names_a_check
@@ -9,6 +10,7 @@ from rules.dice.openings import plain
 from rules.dice.resemblance import looks_like_dice
 
 
+@once_a_revision
 def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
     """Returns the folded name of everything that a link can name, with whether the viewer knows it anyway."""
     known = []
@@ -57,9 +59,7 @@ class OpenNames:
         self.viewer = viewer
 
     def __contains__(self, title: object) -> bool:
-        is_known = self.snapshot.until_changed(
-            ("link names", self.viewer), lambda: _known_by_name(self.snapshot, self.viewer)
-        )
+        is_known = _known_by_name(self.snapshot, self.viewer)
         name = str(title)
         # A secret page may be called "D4 The vault" or "Bag check", so names come before wording.
         if name in is_known:

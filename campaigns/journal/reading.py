@@ -19,6 +19,7 @@ from campaigns.journal.schemas import PageSummary, PageView, VersionView
 from campaigns.models import Page, PageVersion
 from core.markup import links, passages
 from core.models import Campaign
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
 from rules.errors import MissingError
@@ -99,7 +100,9 @@ def _known_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
     return [character for character in characters if viewer.knows(character)]
 
 
-def _build_link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
+@once_a_revision
+def link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
+    """Returns the address of each page and character that the viewer's links can lead to, by its folded title."""
     pages = visible_pages(snapshot.campaign, viewer)
     versions = _visible_versions(viewer).filter(page__in=pages).order_by("at")
 
@@ -117,11 +120,6 @@ def _build_link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
     for title, (url_name, target_id) in targets.items():
         addresses[title] = reverse(url_name, args=[target_id])
     return addresses
-
-
-def link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
-    """Returns the address of each page and character that the viewer's links can lead to, by its folded title."""
-    return snapshot.once(("links", viewer), lambda: _build_link_addresses(snapshot, viewer))
 
 
 def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:

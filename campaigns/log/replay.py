@@ -86,7 +86,7 @@ def _events_to_tell(campaign: Campaign, entry: log.EntryView, options: ReplayOpt
     for event in entry.events:
         if event.code == "retracted":
             continue
-        if options.bookkeeping or event.code in campaign.game.story:
+        if options.bookkeeping or event.code in campaign.game.log.story:
             events.append(event)
     return tuple(events)
 

@@ -10,7 +10,7 @@ def withdraw(apps: Any, schema_editor: Any) -> None:
     pages = apps.get_model("campaigns", "Page").objects.using(schema_editor.connection.alias)
     for page in pages.iterator(chunk_size=20):
         for version in page.versions.filter(public=True).iterator(chunk_size=20):
-            if passages.since_hidden(passages.public(version.body), page.body):
+            if passages.lines_hidden_since(passages.without_secrets(version.body), page.body):
                 page.versions.filter(id=version.id).update(withdrawn=True)
 
 

@@ -12,7 +12,7 @@ def hide_secrets(apps: Any, schema_editor: Any) -> None:
     for campaign in list(apps.get_model("campaigns", "Campaign").objects.using(database).only("id")):
         for page_id in list(campaign.pages.values_list("id", flat=True)):
             page = campaign.pages.get(id=page_id)
-            page.public_body = passages.public(page.body)
+            page.public_body = passages.without_secrets(page.body)
             page.save(update_fields=["public_body"])
 
         players = campaign.memberships.exclude(role="gm").values("user_id")
@@ -20,7 +20,7 @@ def hide_secrets(apps: Any, schema_editor: Any) -> None:
         old_pages.keep_words_of_players_links(campaign, list(players_pages))
 
         entries = apps.get_model("campaigns", "Entry").objects.using(database).filter(campaign=campaign)
-        log_mentions.follow_all(entries, campaign.pages.all())
+        log_mentions.update_for_all_pages(entries, campaign.pages.all())
 
 
 class Migration(migrations.Migration):

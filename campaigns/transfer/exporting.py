@@ -170,7 +170,7 @@ def _check_within_import_limits(file: IO[bytes]) -> None:
     """Reads a zip that has just been written, as an import would. Raises TooLargeError if it passes any limit."""
     if file.tell() > settings.LARGEST_CAMPAIGN:
         raise TooLargeError("too_large", most=f"{settings.LARGEST_CAMPAIGN // limits.MEGABYTE:,} MB")
-    with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
+    with archives.open_zip(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
         limits.read_head(archive, contents.HEAD_FILE)
         for path in (contents.NOTES_FILE, contents.PAGES_FILE, contents.VERSIONS_FILE, contents.LOG_FILE):
             for _line in limits.read_lines(archive, path):

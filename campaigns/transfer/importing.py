@@ -94,7 +94,7 @@ def _store_campaign(builder: RowBuilder) -> None:
 
     _store(Entry, builder.entry_rows())
     # An older log may still tell players of pages that have become secret, and of reveals that were undone.
-    log_mentions.follow_all(campaign.entries.all(), campaign.pages.all())
+    log_mentions.update_for_all_pages(campaign.entries.all(), campaign.pages.all())
     undone_reveals.take_back_old_reveals(campaign.entries.all())
     _store(FormerMember, builder.former_member_rows())
 
@@ -136,7 +136,7 @@ def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> 
 
     builder = None
     try:
-        with archives.opened(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
+        with archives.open_zip(file, limits.MOST_UNPACKED_MEGABYTES) as archive:
             try:
                 builder = RowBuilder(CampaignReader(archive, user.id), user)
                 _store_campaign(builder)

@@ -64,8 +64,8 @@ def _add_characters(archive: ZipFile, seat: Seat, folder: str) -> None:
 
 def _add_pages(archive: ZipFile, seat: Seat, folder: str) -> None:
     """Adds the journal pages that the user wrote, as far as they may read them now."""
-    open_pages = reading.visible(seat.campaign, seat.viewer)
-    archived_pages = reading.visible(seat.campaign, seat.viewer, archived=True)
+    open_pages = reading.visible_pages(seat.campaign, seat.viewer)
+    archived_pages = reading.visible_pages(seat.campaign, seat.viewer, archived=True)
     own_pages = (open_pages | archived_pages).filter(author=seat.user)
     for page in own_pages.iterator(chunk_size=20):
         body = reading.body_for(page, seat.viewer, seat.snapshot)

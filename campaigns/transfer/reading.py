@@ -161,7 +161,7 @@ class CampaignReader:
             for inline_version in page.versions:
                 version = contents.SavedVersion(**dict(inline_version))
                 # A version is withdrawn from players if it shows them a passage that the page has since made secret.
-                now_secret = passages.since_hidden(passages.public(version.body), page.body)
+                now_secret = passages.lines_hidden_since(passages.without_secrets(version.body), page.body)
                 yield self._with_new_ids(version.but(page=page.id, withdrawn=bool(now_secret)))
         for version in self._parse_lines(contents.VERSIONS_FILE, contents.SavedVersion):
             yield self._with_new_ids(version)

@@ -203,7 +203,7 @@ class RowBuilder:
                 campaign=self.campaign,
                 tags="\n".join(saved.tags),
                 readers=" ".join(saved.readers),
-                public_body=passages.public(saved.body),
+                public_body=passages.without_secrets(saved.body),
                 **saved.model_dump(exclude={"versions", "tags", "readers", "author"}),
             )
             if saved.author == self.importer.id:

@@ -104,7 +104,7 @@ def _check_may_bin_image(seat: Seat, image_id: str) -> None:
 
 
 def _check_may_bin_page(seat: Seat, page_id: str) -> None:
-    page = reading.find(seat.campaign, page_id, seat.viewer)
+    page = reading.find_page(seat.campaign, page_id, seat.viewer)
     if not reading.may_edit(page, seat.viewer):
         raise ForbiddenError("not_your_page")
     if not page.archived:

@@ -21,8 +21,10 @@ def entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
     campaign, viewer, wanted = seat.campaign, seat.viewer, Query.model_validate(form_body(request.GET))
     if wanted.narrows:
-        found = history.candidates(campaign, viewer, wanted).filter(revision__lt=wanted.before or campaign.revision + 1)
-        shown = list(islice(history.matching(campaign, viewer, wanted, found.order_by("-revision")), log.PAGE))
+        found = history.candidate_entries(campaign, viewer, wanted).filter(
+            revision__lt=wanted.before or campaign.revision + 1
+        )
+        shown = list(islice(history.matching_entries(campaign, viewer, wanted, found.order_by("-revision")), log.PAGE))
         revisions, rows = [each.revision for each in shown], views_html(seat, shown)
     else:
         outlines = log.recent(seat.snapshot, viewer, wanted.before, log.PAGE)
@@ -38,4 +40,6 @@ def entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def export(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    return replay.export(seat, replay.Wanted.model_validate(form_body(request.GET)), request.build_absolute_uri("/"))
+    return replay.export(
+        seat, replay.ReplayOptions.model_validate(form_body(request.GET)), request.build_absolute_uri("/")
+    )

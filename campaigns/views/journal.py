@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaigns import images
-from campaigns.journal import reading, writing
+from campaigns.journal import reading, schemas, writing
 from campaigns.models import Page
 from campaigns.regions import frame_regions, render_framed
 from core.live.pages import live_page, render_live
@@ -29,12 +29,14 @@ def _open(page: Page) -> HttpResponse:
 
 def _page(request: HttpRequest, page_id: str) -> tuple[Seat, Page]:
     seat = seat_with(request, page_id)
-    return seat, reading.find(seat.campaign, page_id, seat.viewer)
+    return seat, reading.find_page(seat.campaign, page_id, seat.viewer)
 
 
 def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat, kind, tag = seat_in(request, campaign_id), request.GET.get("kind"), request.GET.get("tag")
-    pages = reading.summaries(reading.visible(seat.campaign, seat.viewer, "archive" in request.GET), seat.viewer)
+    pages = reading.page_summaries(
+        reading.visible_pages(seat.campaign, seat.viewer, "archive" in request.GET), seat.viewer
+    )
     context = {
         "pages": [each for each in pages if kind in (None, each.kind) and tag in (None, *each.tags)],
         "kinds": [choice for choice in Page.Kind.choices if any(each.kind == choice[0] for each in pages)],
@@ -46,9 +48,9 @@ def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @live_page
 def journal_page(drawing: Renderer, page_id: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    page = reading.find(snapshot.campaign, page_id, viewer)
+    page = reading.find_page(snapshot.campaign, page_id, viewer)
     view = reading.page_view(snapshot.campaign, page, viewer, snapshot)
-    html = reading.html(snapshot, viewer, view.body)
+    html = reading.render_body(snapshot, viewer, view.body)
     blanked = reading.blanked_titles(snapshot, page) if viewer.gm else []
     article = drawing.render("campaigns/journal/page.html#article", page=view, html=html, blanked=blanked)
     return frame_regions(drawing) | {"article": article}
@@ -65,9 +67,12 @@ def _editor(request: HttpRequest, seat: Seat, page: Page, **context: Any) -> Htt
     if not reading.may_edit(page, seat.viewer):
         raise ForbiddenError("not_your_page")
     context |= {"page": page, "body": reading.body_for(page, seat.viewer), "kinds": Page.Kind.choices}
-    linkable, public = reading.linkable(seat.snapshot, seat.viewer), reading.known_titles(seat.snapshot, Viewer())
+    linkable, public = (
+        reading.linkable_titles(seat.snapshot, seat.viewer),
+        reading.link_addresses(seat.snapshot, Viewer()),
+    )
     context["blank"] = links.BLANK
-    context["linkable"] = [(title, links.folded(title) not in public) for title in linkable]
+    context["linkable"] = [(title, links.fold_title(title) not in public) for title in linkable]
     return render_framed(request, seat, "campaigns/journal/edit.html", tab="journal", **context)
 
 
@@ -80,8 +85,8 @@ def _posted(request: HttpRequest) -> dict[str, Any]:
 def new_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_player()
     if request.method == "POST":
-        return _open(writing.create(seat, writing.NewPage.model_validate(_posted(request)), retry_of(request)))
-    return _editor(request, seat, writing.blank(seat))
+        return _open(writing.create_page(seat, schemas.NewPage.model_validate(_posted(request)), retry_of(request)))
+    return _editor(request, seat, writing.blank_page(seat))
 
 
 def edit(request: HttpRequest, page_id: str) -> HttpResponse:
@@ -90,7 +95,9 @@ def edit(request: HttpRequest, page_id: str) -> HttpResponse:
     if request.method != "POST":
         return _editor(request, seat, found, version=reading.version_for(found, seat.viewer))
     try:
-        return _open(writing.edit(seat, page_id, writing.PageEdit.model_validate(_posted(request)), retry_of(request)))
+        return _open(
+            writing.edit_page(seat, page_id, schemas.PageEdit.model_validate(_posted(request)), retry_of(request))
+        )
     except RuleError as error:
         if error.code != "stale_text":
             raise
@@ -103,7 +110,7 @@ def edit(request: HttpRequest, page_id: str) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, page_id: str) -> HttpResponse:
     seat, found = _page(request, page_id)
-    writing.edit(seat, page_id, writing.PageEdit(archived=not found.archived), retry_of(request))
+    writing.edit_page(seat, page_id, schemas.PageEdit(archived=not found.archived), retry_of(request))
     return HttpResponse(status=204)
 
 
@@ -112,8 +119,8 @@ def readers(request: HttpRequest, page_id: str) -> HttpResponse:
     seat, found = _page(request, page_id)
     snapshot = seat.as_gm().snapshot
     if request.method == "POST":
-        wanted = writing.PageEdit.model_validate({"readers": request.POST.getlist("readers")})
-        writing.edit(seat, page_id, wanted, retry_of(request))
+        wanted = schemas.PageEdit.model_validate({"readers": request.POST.getlist("readers")})
+        writing.edit_page(seat, page_id, wanted, retry_of(request))
         return HttpResponse(status=204)
     players = [(each.user_id, snapshot.names[each.user_id]) for each in snapshot.members if each.role == Role.PLAYER]
     context = {"campaign": seat.campaign.id, "page": found, "players": players, "chosen": found.readers.split()}
@@ -127,8 +134,8 @@ def history(request: HttpRequest, page_id: str) -> HttpResponse:
         writing.delete_version(seat, page_id, version)
         return HttpResponseClientRefresh()
     if request.method == "POST":
-        return _open(writing.restore(seat, page_id, version, "force" in request.POST))
-    skip = reading.HistoryQuery.model_validate(request.GET.dict()).skip
+        return _open(writing.restore_version(seat, page_id, version, "force" in request.POST))
+    skip = schemas.HistoryQuery.model_validate(request.GET.dict()).skip
     versions, more = reading.history_page(found, seat.viewer, skip)
     context = {"versions": versions, "skip": skip, "more": more, "editable": reading.may_edit(found, seat.viewer)}
     return render_framed(request, seat, "campaigns/journal/history.html", tab="journal", page=found, **context)
@@ -137,7 +144,7 @@ def history(request: HttpRequest, page_id: str) -> HttpResponse:
 @require_POST
 def show(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    writing.show_or_take_back(seat, writing.ShowRequest.model_validate(form_body(request.POST)), retry_of(request))
+    writing.show_or_take_back(seat, schemas.ShowRequest.model_validate(form_body(request.POST)), retry_of(request))
     return HttpResponse(status=204)
 
 

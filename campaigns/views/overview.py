@@ -18,7 +18,7 @@ LATEST_PAGES = 5
 @live_page
 def overview_page(drawing: Renderer, subject: str) -> Regions:
     snapshot, viewer = drawing.snapshot, drawing.viewer
-    party, pages = snapshot.collection("party"), reading.visible(snapshot.campaign, viewer)
+    party, pages = snapshot.collection("party"), reading.visible_pages(snapshot.campaign, viewer)
     return frame_regions(drawing) | {
         "next": drawing.render(
             "campaigns/overview.html#next",
@@ -32,7 +32,7 @@ def overview_page(drawing: Renderer, subject: str) -> Regions:
             "campaigns/overview.html#encounters", encounters=tuple(queries.summaries(snapshot, viewer))
         ),
         "pages": drawing.render(
-            "campaigns/journal/index.html#pages", pages=tuple(reading.summaries(pages, viewer, LATEST_PAGES))
+            "campaigns/journal/index.html#pages", pages=tuple(reading.page_summaries(pages, viewer, LATEST_PAGES))
         ),
         "stash": drawing.render("campaigns/overview.html#stash", stash=snapshot.stash),
         **log_regions(drawing),

@@ -22,7 +22,6 @@ from core.seats import Seat, seat_at, seat_in
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import form_body, retry_of
-from rules.core.channels import CHANNELS
 from rules.core.commands.base import Address, Command
 from rules.dice.odds import Odds
 from rules.errors import MissingError

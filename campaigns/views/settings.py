@@ -15,7 +15,7 @@ from core.web.bodies import form_body
 
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
-    return render_framed(request, seat, "campaigns/settings.html", webhook=discord.show(seat))
+    return render_framed(request, seat, "campaigns/settings.html", webhook=discord.webhook_view(seat))
 
 
 def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
@@ -26,7 +26,9 @@ def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
         discord.set_options(seat, discord.Options.model_validate(form_body(request.POST)))
     elif request.method == "POST":
         discord.connect(seat, discord.NewWebhook.model_validate(form_body(request.POST)).url)
-    return render(request, "campaigns/settings.html#state", {"campaign": seat.campaign, "webhook": discord.show(seat)})
+    return render(
+        request, "campaigns/settings.html#state", {"campaign": seat.campaign, "webhook": discord.webhook_view(seat)}
+    )
 
 
 @require_POST

@@ -6,7 +6,7 @@ from rules.core.commands.clock import SetClock
 from rules.core.game import demo_of
 from rules.core.goods import stash_goods
 from rules.core.play import Play
-from rules.core.stage.commands import CreateScene, Show, stage
+from rules.core.stage.commands import CreateScene, Show, get_stage
 from rules.core.text import say
 from rules.tracker.commands.roster import AddFoes
 from rules.tracker.commands.scene import CreateEncounter
@@ -53,7 +53,7 @@ def _lay_ambush(play: Play, ambush: dict[str, Any]) -> None:
 
 def set_out(play: Play, demo: dict[str, Any], notes: str, table: str) -> None:
     """`notes` and `table` are the ids of its pages. The log begins with its scene."""
-    last, scene, language = stage(play).scene, demo["scene"], play.by.language
+    last, scene, language = get_stage(play).scene, demo["scene"], play.by.language
     assert last
     places = _draw(play, demo, table)
     _fit_out(play, demo)

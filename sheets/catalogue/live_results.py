@@ -8,8 +8,7 @@ from core.live.parts import Part, Regions, text_part
 from core.live.renderer import Renderer, reused
 from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
-from rules.core.parts.catalogue import Outline
-from rules.core.parts.catalogue import may_see
+from rules.core.parts.catalogue import Outline, may_see
 from sheets.catalogue.outlines import outlines
 from sheets.catalogue.shop import catalogue_of, film_is_running
 

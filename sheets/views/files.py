@@ -29,7 +29,7 @@ def link_address(request: HttpRequest, seat: Seat, key: str) -> str | None:
 def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_at(request, key, "character")
     character = queries.readable_character(seat.snapshot, key, seat.viewer)
-    written, mine = exporting.written(seat, character), seat.viewer.controls(character)
+    written, mine = exporting.export_for_viewer(seat, character), seat.viewer.controls(character)
     context = {"key": key, "texts": {name: write(written) for name, write in exporting.PASTED.items()}, "mine": mine}
     context["hktrpg_lines"] = hktrpg.lines(written)
     return render(request, "sheets/export.html", context | {"address": mine and link_address(request, seat, key)})
@@ -52,7 +52,9 @@ def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
     retry = retry_of(request)
     content = uploaded(request).read() if "file" in request.FILES else request.POST.get("text", "")
     preview = "_save" not in request.POST
-    imported = importing.bring_in(seat, content, "npc" in request.POST, preview, retry, request.POST.get("encoding"))
+    imported = importing.import_characters(
+        seat, content, "npc" in request.POST, preview, retry, request.POST.get("encoding")
+    )
     if preview:
         return render(request, "sheets/import.html#preview", {"imported": imported})
     only, *others = imported.characters

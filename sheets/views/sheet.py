@@ -1,7 +1,5 @@
 """The list of characters, and the sheet."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -9,21 +7,17 @@ from django.views.decorators.http import require_POST
 from campaigns import images
 from campaigns.journal import reading
 from campaigns.log.regions import log_regions
-from campaigns.queries import glances, timing_names
-from campaigns.regions import frame_regions, glance_rows, or_nobody
+from campaigns.regions import SummaryInputs, frame_regions, glance_rows, or_nobody, summary_from, summary_inputs
 from campaigns.views.play import acknowledge
 from core.live.pages import live_page, render_live
-from core.live.parts import Regions
-from core.live.renderer import Renderer
+from core.live.parts import EMPTY, Regions
+from core.live.renderer import Renderer, Views
 from core.seats import seat_at, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of
 from rules.characters import Character
 from rules.core.parts.catalogue import CatalogueEntry, Update, may_see
 from rules.errors import MissingError, RuleError
-from campaigns.regions import SummaryInputs, summary_from, summary_inputs
-from core.live.parts import EMPTY
-from core.live.renderer import Views
 from rules.registry import GAMES
 from sheets import editing, notes, private_notes
 from sheets.views.growth import own_fields

@@ -219,7 +219,7 @@ class _CueRenderer:
             return link
         if self.viewer.plays and looks_like_dice(plain(title)):
             return self._cue("dice", fallback=label, expression=title, label=label, secret=roll_in_secret)
-        if self.viewer.gm and names_a_check(title) and self.snapshot.game.read_check(title, self.snapshot.ruleset):
+        if self.viewer.gm and names_a_check(title) and self.snapshot.game.checks.read(title, self.snapshot.ruleset):
             return self._cue("check", fallback=label, wording=title, label=label)
         return link
 

@@ -57,15 +57,17 @@ def notes(renderer: Renderer, on_stage: bool) -> Part:
     if page_id is None and scene and on_stage and viewer.gm:
         page_id = scene.notes
 
-    pages = reading.visible(snapshot.campaign, viewer)
+    pages = reading.visible_pages(snapshot.campaign, viewer)
     page = pages.filter(id=page_id).first() if page_id else None
     if page:
         return renderer.render(
             "table/stage/notes.html#page",
-            page=reading.summary(page, viewer),
+            page=reading.page_summary(page, viewer),
             html=cues.live_html(snapshot, viewer, page),
             editable=reading.may_edit(page, viewer),
         )
     if on_stage:
-        return renderer.render("table/stage/notes.html#latest", pages=reading.summaries(pages, viewer, LATEST_PAGES))
+        return renderer.render(
+            "table/stage/notes.html#latest", pages=reading.page_summaries(pages, viewer, LATEST_PAGES)
+        )
     return EMPTY

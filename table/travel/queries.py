@@ -42,7 +42,7 @@ def find_place(snapshot: Snapshot, key: str, viewer: Viewer) -> Place:
 
 def readable_pages(snapshot: Snapshot, viewer: Viewer, places: list[Place]) -> set[str]:
     keys = [each.page for each in places if each.page]
-    return set(reading.visible(snapshot.campaign, viewer).filter(id__in=keys).values_list("id", flat=True))
+    return set(reading.visible_pages(snapshot.campaign, viewer).filter(id__in=keys).values_list("id", flat=True))
 
 
 def picture_for(snapshot: Snapshot, viewer: Viewer, route: str = "picture") -> str | None:

@@ -8,16 +8,16 @@ from core.markup import links
 from core.storage.snapshot import Snapshot
 from rules.characters import GM
 from rules.travel.state import Chart, RoadRow, RoadTable, RoadTables
-from table.stage.tables import rollable
+from table.stage.tables import rollable_tables
 
 
 def _table_on(page: Page, openable: Mapping[str, str]) -> RoadTable | None:
-    table = next(rollable(markup.parsed(page.body)), None)
+    table = next(rollable_tables(markup.parse(page.body)), None)
     if table is None:
         return None
     rows = []
     for row in table.rows:
-        leads_to = next((openable[title] for title in map(links.folded, row.links) if title in openable), None)
+        leads_to = next((openable[title] for title in map(links.fold_title, row.links) if title in openable), None)
         rows.append(RoadRow(ranges=row.ranges, text=row.text, leads_to=leads_to))
     return RoadTable(name=table.name or page.title, dice=table.dice, rows=tuple(rows))
 
@@ -27,7 +27,7 @@ def road_tables(snapshot: Snapshot, chart: Chart) -> RoadTables:
     if not keys:
         return RoadTables()
     prepared = (each for each in snapshot.collection("encounters") if each.phase == "preparation")
-    openable = {links.folded(each.name): each.id for each in prepared}
-    openable |= {links.folded(each.title): each.id for each in snapshot.collection("scenes")}
-    pages = reading.visible(snapshot.campaign, GM).filter(id__in=keys)
+    openable = {links.fold_title(each.name): each.id for each in prepared}
+    openable |= {links.fold_title(each.title): each.id for each in snapshot.collection("scenes")}
+    pages = reading.visible_pages(snapshot.campaign, GM).filter(id__in=keys)
     return RoadTables(by_page={page.id: table for page in pages if (table := _table_on(page, openable))})

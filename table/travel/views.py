@@ -29,7 +29,7 @@ def _common(seat: Seat) -> dict[str, Any]:
 
 
 def _pages(seat: Seat) -> list[tuple[str, str]]:
-    return list(reading.visible(seat.campaign, seat.viewer).values_list("id", "title"))
+    return list(reading.visible_pages(seat.campaign, seat.viewer).values_list("id", "title"))
 
 
 def _about(seat: Seat, key: str) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def write(cast, title, body, by=None, **fields):
     ],
 )
 def test_a_passage_is_cut_out_however_it_is_written(body):
-    assert re.sub(r"[\s>]", "", passages.public(body)) == "ab"
+    assert re.sub(r"[\s>]", "", passages.without_secrets(body)) == "ab"
 
 
 def test_a_passage_and_its_image_are_in_nothing_that_a_player_receives(db):

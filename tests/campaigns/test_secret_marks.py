@@ -50,7 +50,7 @@ SECRETS = [
 @pytest.mark.parametrize("secret", SECRETS)
 def test_a_secret_is_cut_out_whole_and_the_gm_sees_it_marked(secret):
     body = f"Before.\n\n{secret}\n\nAfter."
-    assert passages.public(body) == "Before.\n\nAfter."
+    assert passages.without_secrets(body) == "Before.\n\nAfter."
     before, _, marked = markup.render(body, {}, str).partition('<aside class="secret">')
     assert "BUTLER" not in before + marked.rpartition("</aside>")[2]
     assert "BUTLER" in marked
@@ -73,7 +73,7 @@ def test_a_secret_is_cut_out_whole_and_the_gm_sees_it_marked(secret):
     ],
 )
 def test_where_a_secret_ends(body, public):
-    assert passages.public(body) == public
+    assert passages.without_secrets(body) == public
 
 
 def everything_read_by(person, cast, page):

@@ -11,8 +11,8 @@ from pydantic.json_schema import SkipJsonSchema
 from rules.core.base import Frozen, Key, Typed, View, half_width
 from rules.core.mentions import CharacterId, mentions
 from rules.core.play import AnyPlay, Play
-from rules.dice.rolling import MOST_DICE
 from rules.dice.source import EnteredDice
+from rules.dice.tray import MOST_DICE
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
 
 Address = str

@@ -150,9 +150,9 @@ class SortedCells:
     def _texts_by_slot(self, slot: Slot, text: str) -> dict[str, str]:
         """Splits a text that fills several slots, as a gauge's `12/20` or a game's own notation does."""
         if slot.kind != "gauge":
-            return self.game.exchange.expand(slot.id, text)
+            return self.game.import_export.expand(slot.id, text)
         value, _, maximum = half_width(text).partition("/")
-        texts = self.game.exchange.expand(slot.id, value)
+        texts = self.game.import_export.expand(slot.id, value)
         if maximum:
             texts[slot.id + MAXIMUM] = maximum
         return texts

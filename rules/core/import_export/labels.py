@@ -78,7 +78,7 @@ def own_slots(ruleset: Ruleset) -> Iterator[Slot]:
 def _all_slots(game: "Game", ruleset: Ruleset) -> dict[str, Slot]:
     """Returns every slot of a game's sheet by its id, in the order in which they are exported."""
     sheet_type: Any = game.character_type.model_fields["sheet"].annotation
-    ordered = [NAME_SLOT, *game.exchange.slots(ruleset), MONEY_SLOT]
+    ordered = [NAME_SLOT, *game.import_export.slots(ruleset), MONEY_SLOT]
     for list_name in sheet_type.lists():
         ordered.append(Slot(list_name, game.words[list_name], kind="rows"))
     ordered += [*own_slots(ruleset), BACKGROUND_SLOT, REST_SLOT]

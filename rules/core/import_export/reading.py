@@ -193,7 +193,7 @@ class _SheetBuilder:
 
     def _take_off_bonuses(self) -> None:
         """Takes off what the sheet's own rows, such as a bloodline, add to its stats, since a file holds totals."""
-        for slot_id, bonus in self.game.exchange.bonuses(self._character()).items():
+        for slot_id, bonus in self.game.import_export.bonuses(self._character()).items():
             if slot_id in self.cells.values:
                 base = self.cells.value(slot_id) - bonus
                 self._apply_or_reject(patch_at(slot_id, base), slot_id)
@@ -201,7 +201,7 @@ class _SheetBuilder:
     def _add_field_skills(self) -> None:
         """Adds the skills that are taken for one field, such as `Crafts (joinery)`."""
         for (slot_id, field_name), (_, level, cell) in self.cells.field_skills.items():
-            patch = self.game.exchange.field_skill_patch(self.sheet, slot_id, field_name, level.value)
+            patch = self.game.import_export.field_skill_patch(self.sheet, slot_id, field_name, level.value)
             if not self._try_patch(patch):
                 self.cells.reject(cell, self.slots[slot_id], "cell_out_of_range")
             elif level.says_more:
@@ -211,20 +211,20 @@ class _SheetBuilder:
         """Sends what stands beside a number to the notes, unless the game has a place for it on the sheet."""
         for position, (slot_id, figure, cell) in enumerate(self.cells.annotated):
             if figure.remarks and position < MOST_ROWS:
-                patch = self.game.exchange.remarks_patch(self.sheet, slot_id, list(figure.remarks))
+                patch = self.game.import_export.remarks_patch(self.sheet, slot_id, list(figure.remarks))
                 if patch and self._try_patch(patch):
                     continue
             self.cells.for_notes.append(cell)
 
     def _make_assumption(self) -> None:
         """Lets the game fill in something that the file leaves unsaid."""
-        assumption = self.game.exchange.assumption(self._character(), self.cells.values)
+        assumption = self.game.import_export.assumption(self._character(), self.cells.values)
         if assumption:
             self.sheet = merged(self.sheet, assumption.patch)
             self.warnings.append(assumption.warning)
 
     def _meters(self) -> dict[str, Meter]:
-        return self.game.exchange.gauges(self._character(), self.ruleset)
+        return self.game.import_export.gauges(self._character(), self.ruleset)
 
     def _set_gauge(self, gauge: Slot) -> None:
         """Sets the maximum and then the value of a gauge. If this character has no such gauge, both go to the notes."""
@@ -239,21 +239,21 @@ class _SheetBuilder:
         meter = self._meters()[gauge.id]
         value = self.cells.value(gauge.id)
         if value is not None and value != meter.current:
-            self._apply_or_reject(self.game.exchange.value_patch(gauge.id, meter, value), gauge.id)
+            self._apply_or_reject(self.game.import_export.value_patch(gauge.id, meter, value), gauge.id)
 
     def _set_maximum(self, gauge: Slot, usual_maximum: int) -> None:
         """Keeps a maximum that differs from the one that the rules work out, and warns of it."""
         values = self.cells.values
         maximum_id = gauge.id + MAXIMUM
         # A lone number for a gauge such as HP must also be its maximum, if it is more than the usual one.
-        is_overfull = self.game.exchange.starts_full(gauge.id) and self.cells.value(gauge.id, 0) > usual_maximum
+        is_overfull = self.game.import_export.starts_full(gauge.id) and self.cells.value(gauge.id, 0) > usual_maximum
         if is_overfull and maximum_id not in values:
             values[maximum_id] = values[gauge.id]
 
         maximum = self.cells.value(maximum_id)
         if maximum is None or maximum == usual_maximum:
             return
-        self._apply_or_reject(self.game.exchange.maximum_patch(gauge.id, maximum), maximum_id)
+        self._apply_or_reject(self.game.import_export.maximum_patch(gauge.id, maximum), maximum_id)
         was_accepted = maximum_id in values
         if was_accepted:
             self._warn("warn_maximum", label=gauge.name, given=maximum, usual=usual_maximum)
@@ -270,8 +270,8 @@ class _SheetBuilder:
 
 def _without_derived_values(game: "Game", ruleset: Ruleset, character: Character, cells: list[Cell]) -> list[Cell]:
     """Returns the cells without repeats, and without those that only give a number that follows from the sheet."""
-    derived = {("initiative", game.exchange.initiative(character))}
-    for name, value in (*game.labels(character, ruleset), *game.exchange.derived(character, ruleset)):
+    derived = {("initiative", game.import_export.initiative(character))}
+    for name, value in (*game.sheet.labels(character, ruleset), *game.import_export.derived(character, ruleset)):
         for spelling in spellings(name):
             derived.add((spelling, value))
 

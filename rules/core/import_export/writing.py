@@ -85,8 +85,8 @@ def export_character(
     character = character.at_rest()
     labels = Labels(game, ruleset)
     sheet = character.sheet.model_dump(mode="json")
-    gauges = game.exchange.gauges(character, ruleset)
-    bonuses = game.exchange.bonuses(character)
+    gauges = game.import_export.gauges(character, ruleset)
+    bonuses = game.import_export.bonuses(character)
 
     values: dict[str, int | str] = {}
     for slot in labels.slots.values():
@@ -112,10 +112,10 @@ def export_character(
         labels=slot_labels,
         gauge_ids=list(gauges),
         unremarkable_ids=unremarkable_ids,
-        derived={say(name, language): value for name, value in game.exchange.derived(character, ruleset)},
-        palette=game.exchange.palette(character, ruleset, language),
-        initiative=game.exchange.initiative(character),
-        field_skills=_label_field_skills(game.exchange.field_skills(character, ruleset), labels, language),
+        derived={say(name, language): value for name, value in game.import_export.derived(character, ruleset)},
+        palette=game.import_export.palette(character, ruleset, language),
+        initiative=game.import_export.initiative(character),
+        field_skills=_label_field_skills(game.import_export.field_skills(character, ruleset), labels, language),
     )
 
 
@@ -177,12 +177,12 @@ def _rest_of_sheet(
         elif _is_single_field(slot, stored) and _means_the_same_elsewhere(slot, stored, standard_slots):
             rest = merged(rest, patch_at(slot.id, None))
 
-    standard_gauges = game.exchange.gauges(character, game.starter_ruleset)
-    for gauge_id, field_name in game.exchange.gauge_fields.items():
+    standard_gauges = game.import_export.gauges(character, game.starter_ruleset)
+    for gauge_id, field_name in game.import_export.gauge_fields.items():
         if gauge_id in gauge_ids and gauge_id in standard_gauges:
             rest = merged(rest, patch_at(field_name, None))
 
-    rest |= game.exchange.always_exported(character)
+    rest |= game.import_export.always_exported(character)
     return {key: value for key, value in rest.items() if value != {}}
 
 

@@ -10,10 +10,10 @@ from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
 from rules.core.base import Frozen, Key, Label, Prose, half_width
-from rules.core.card_table import card_table
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
+from rules.core.parts.cards import card_state
 from rules.core.play import Play
 from rules.core.stage.state import LONGEST_TEXT, MOST_IN_CAST, MOST_SCENES, Backdrop, Scene, Stage, marks_behind
 from rules.errors import MissingError, RuleError
@@ -83,9 +83,9 @@ def _clear_stage(play: Play) -> None:
 def _bring_stage_forward(play: Play, route: bool) -> None:
     """Puts the stage in front of the encounters and cards that are in play. `route` says whether it shows the route."""
     in_play: list[Frozen | None] = list(play.encounters.values())
-    table = card_table(play)
-    if table and play.cards:
-        in_play.append(table.in_play(play.cards))
+    table = play.game.card_table
+    if table and card_state(play):
+        in_play.append(table.in_play(card_state(play)))
 
     stage = get_stage(play)
     play.others["stage"] = stage.but(route=route, route_was_shown=stage.route_unfolded, behind=marks_behind(in_play))

@@ -10,7 +10,8 @@ from rules.core.effects import MOST_EFFECTS, Term, modifiers
 from rules.core.text import Name, phrase, signed
 from rules.core.time.effect_timing import add_effect
 from rules.dice.odds import Odds
-from rules.dice.rolling import Rolled, roll_formula
+from rules.dice.results import Rolled
+from rules.dice.rolling import roll_formula
 from rules.errors import RuleError
 from rules.games.alpha import checks, health
 from rules.games.alpha.actions import entry, stance_of

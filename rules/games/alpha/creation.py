@@ -10,7 +10,8 @@ from rules.core.creation import Draft, Option, options
 from rules.core.figures import Value
 from rules.core.ruleset import pick
 from rules.core.text import Text, phrase
-from rules.dice.rolling import Rolled, roll_formula
+from rules.dice.results import Rolled
+from rules.dice.rolling import roll_formula
 from rules.dice.source import Dice
 from rules.errors import InvalidError
 from rules.games.alpha.effects import STATS, Stat

@@ -8,25 +8,29 @@ from rules.core.effects import total
 from rules.core.figures import Meter
 from rules.core.import_export.slots import FieldSkill, ImportExport, Macro, Patch, SheetData, Slot
 from rules.core.text import COMMON_WORDS, Language, Name, phrase, say
-from rules.games.infinity import derived, effects, pools, powers, sums
-from rules.games.infinity.attack import traits_of
-from rules.games.infinity.pools import Pool
+from rules.games.infinity.checks import dice_pool, pools
+from rules.games.infinity.checks.dice_pool import Pool
+from rules.games.infinity.combat import powers
+from rules.games.infinity.combat.weapon_stats import traits_of
+from rules.games.infinity.derived import totals, vitals
+from rules.games.infinity.economy import sums
+from rules.games.infinity.economy.sums import Sum
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import InfinityCharacter
-from rules.games.infinity.sums import Sum
-from rules.games.infinity.traits import (
+from rules.games.infinity.sheet import effects
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.traits import (
     ATTRIBUTES,
-    PER_FIELD,
     RANKS,
     SAVES,
     SKILLS,
-    WORDS,
+    SKILLS_WITH_FIELDS,
     Attribute,
     Vice,
     Virtue,
-    kind_of,
     skill_name,
+    without_field,
 )
+from rules.games.infinity.words import WORDS
 
 # Each bot rolls at most this many dice.
 MOST_BCDICE = 200
@@ -87,7 +91,9 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
             slots.append(Slot(f"attributes.{attribute}", WORDS[attribute], older_names, default=1, expected=True))
         for skill in SKILLS:
             older_names = OLDER_NAMES.get(skill, ())
-            slots.append(Slot(f"skills.{skill}", WORDS[skill], older_names, sparse=True, by_field=skill in PER_FIELD))
+            slots.append(
+                Slot(f"skills.{skill}", WORDS[skill], older_names, sparse=True, by_field=skill in SKILLS_WITH_FIELDS)
+            )
 
         slots.append(Slot("health", WORDS["health"], ("HP", "生命"), kind="gauge"))
         for wound in WOUND_KINDS:
@@ -141,10 +147,10 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         return {"specialties": specialties}
 
     def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> dict[str, Meter]:
-        track = derived.track(character)
+        track = vitals.track_of(character)
         return {
             "health": Meter(current=track.P, max=track.size),
-            "willpower": Meter(current=derived.willpower(character), max=derived.value(character, "willpower")),
+            "willpower": Meter(current=totals.willpower_left(character), max=totals.value_of(character, "willpower")),
         }
 
     def starts_full(self, gauge: str) -> bool:
@@ -166,7 +172,7 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         return {"wounds": {"B": lost}}
 
     def derived(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> list[tuple[Name, int]]:
-        return [(WORDS[name], derived.value(character, name)) for name in ("initiative", "defence", "speed", *SAVES)]
+        return [(WORDS[name], totals.value_of(character, name)) for name in ("initiative", "defence", "speed", *SAVES)]
 
     def bonuses(self, character: InfinityCharacter) -> dict[str, int]:
         """Returns what bloodlines and other purchases add to the attributes."""
@@ -178,7 +184,7 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         return bonuses
 
     def initiative(self, character: InfinityCharacter) -> int:
-        return derived.value(character, "initiative")
+        return totals.value_of(character, "initiative")
 
     def palette(self, character: InfinityCharacter, ruleset: InfinityRuleset, language: Language) -> list[Macro]:
         """Returns rolls for initiative, saves, attributes, trained skills, weapons, powers and the chance die."""
@@ -190,7 +196,7 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         macros = [Macro(label, f"1D10+{{{label}}}", f".rr 1d10{self.initiative(character):+d}")]
         for save in SAVES:
             label = say(WORDS[save], language)
-            parts = {label: derived.value(character, save)}
+            parts = {label: totals.value_of(character, save)}
             macros.append(_pool_macro(label, pools.save_for(character, save), language, parts))
         for attribute in ATTRIBUTES:
             label = say(WORDS[attribute], language)
@@ -261,7 +267,7 @@ def _read_sum(text: str) -> Sum | None:
     text = COUNTED_PLOTS.sub(_bracket_counted_plots, text)
     text = SEPARATORS.sub(" ", text).strip()
     try:
-        return sums.read(text)
+        return sums.parse_sum(text)
     except ValueError:
         return None
 
@@ -275,7 +281,7 @@ def _bracket_counted_plots(match: re.Match[str]) -> str:
 
 def _lasting_bonus(character: InfinityCharacter, attribute: Attribute) -> int:
     """Returns what the character's purchases, such as a bloodline, add to an attribute."""
-    return total(effects.terms(character.at_rest().boons, "adjust", attribute))
+    return total(effects.granted_terms(character.at_rest().boons, "adjust", attribute))
 
 
 def _exported_attribute(character: InfinityCharacter, attribute: Attribute) -> int:
@@ -285,7 +291,7 @@ def _exported_attribute(character: InfinityCharacter, attribute: Attribute) -> i
 
 def _sheet_order(skill: str) -> tuple[int, str]:
     """Returns a key that sorts skills as the sheet lists them, with the fields of one skill in order of name."""
-    return list(SKILLS).index(kind_of(skill)), skill
+    return list(SKILLS).index(without_field(skill)), skill
 
 
 def _chance_die_macro(name: str) -> Macro:
@@ -295,7 +301,7 @@ def _chance_die_macro(name: str) -> Macro:
 
 def _skill_macro(character: InfinityCharacter, skill: str, language: Language) -> Macro:
     """Returns the roll for a skill together with the usual attribute of its group."""
-    group = SKILLS[kind_of(skill)]
+    group = SKILLS[without_field(skill)]
     attribute = USUAL_ATTRIBUTE[group]
     attribute_label = say(WORDS[attribute], language)
     skill_label = say(skill_name(skill), language)
@@ -347,7 +353,7 @@ def _bcdice_note(name: str, pool: Pool, language: Language) -> str | None:
 
 def _hktrpg_pool(pool: Pool) -> str | None:
     """Returns HKTRPG's command for a pool. An untrained mental skill loses every success, so it has none."""
-    if pool.lost >= pools.UNTRAINED["mental"]:
+    if pool.lost >= dice_pool.LOST_WHEN_UNTRAINED["mental"]:
         return None
     command = f".{min(pool.size, MOST_HKTRPG)}wd{pool.again}"
     extra_successes = pool.bonus - pool.lost

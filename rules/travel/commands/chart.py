@@ -8,7 +8,7 @@ from rules.core.base import Key, Label, Typed
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
-from rules.core.stage.commands import stage
+from rules.core.stage.commands import get_stage
 from rules.core.time.clock import DAY, HOUR, in_minutes
 from rules.errors import InvalidError, RuleError
 from rules.travel.roads import Roads
@@ -196,7 +196,7 @@ class RemoveLeg(RouteCommand):
 
 def _hold_back_the_picture(play: Play) -> None:
     """Makes a new picture wait for an unfolding of its own, unless the route is on the table now."""
-    shown = stage(play)
+    shown = get_stage(play)
     if shown.route_was_shown and not shown.route:
         play.others["stage"] = shown.but(route_was_shown=False)
 

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from rules.core.import_export.writing import write_out
+from rules.core.import_export.writing import export_character
 from rules.games.alpha.effects import STATS
 from rules.games.infinity.sheet.traits import ATTRIBUTES, SKILLS
 from rules.registry import GAMES
@@ -76,7 +76,7 @@ def made(system, name, sheet):
 
 
 def files_of(table, character, language, background=""):
-    written = write_out(table.game, table.ruleset, character, background, language)
+    written = export_character(table.game, table.ruleset, character, background, language)
     return {
         "ccfolia": ccfolia.write(written).encode(),
         "udonarium": udonarium.write(written, None, language),

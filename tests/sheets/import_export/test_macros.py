@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rules.core.import_export.formulas import for_bcdice, for_hktrpg
-from rules.core.import_export.writing import write_out
+from rules.core.import_export.writing import export_character
 from sheets.import_export import ccfolia, hktrpg, posts
 from tests.cast import STATS
 from tests.sheets.import_export.sheets import made
@@ -14,7 +14,7 @@ from tests.sheets.import_export.test_reading import read
 
 def written(system, sheet, language="hant", name="阿明"):
     table, character = made(system, name, sheet)
-    return write_out(table.game, table.ruleset, character, "", language)
+    return export_character(table.game, table.ruleset, character, "", language)
 
 
 def section(character, name):

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from core.web.downloads import file_name
-from rules.core.import_export.writing import write_out
+from rules.core.import_export.writing import export_character
 from sheets.import_export import ccfolia, hktrpg, tables, udonarium
 from tests.cast import STATS, Cast, at
 from tests.rules.table import refused
@@ -23,7 +23,7 @@ SHORT = f"name,{','.join(STATS)}\n阿明{',9' * 9}\n"
 
 def written(sheet=None, background="", name="阿明", system="alpha"):
     table, character = made(system, name, sheet or {"archetype": "scholar", "stats": STATS})
-    return write_out(table.game, table.ruleset, character, background, "en")
+    return export_character(table.game, table.ruleset, character, background, "en")
 
 
 def test_a_file_with_two_equal_readings_is_refused_with_both_until_one_is_chosen(cast):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.core.import_export.writing import write_out
+from rules.core.import_export.writing import export_character
 from rules.registry import GAMES
 from sheets.import_export import hktrpg, own
 from sheets.import_export.detecting import Reader
@@ -46,7 +46,7 @@ def test_a_forum_post_gives_back_every_number(system, data, language):
     table, character = made(system, "阿明", data.draw(sheets_of(system)))
     (back,) = Reader(table.game, table.ruleset, "en").file(files_of(table, character, language)["text"]).arrivals
     before, after = (
-        write_out(table.game, table.ruleset, each, "", language).values for each in (character, back.character)
+        export_character(table.game, table.ruleset, each, "", language).values for each in (character, back.character)
     )
     # A beast comes back with a gauge more, since a post with no archetype is taken for an Old Human's.
     numbers = {key: value for key, value in before.items() if isinstance(value, int)}
@@ -71,7 +71,7 @@ def test_a_palette_names_only_labels_that_are_exported_and_no_text_breaks_an_hkt
     table, character = made(system, name, data.draw(sheets_of(system)))
     piece = json.loads(files_of(table, character, language)["ccfolia"])["data"]
     assert set(re.findall(r"{(.*?)}", piece["commands"])) <= {row["label"] for row in piece["params"]}
-    line = hktrpg.write(write_out(table.game, table.ruleset, character, f"{name}\n{name}", language))
+    line = hktrpg.write(export_character(table.game, table.ruleset, character, f"{name}\n{name}", language))
     assert re.fullmatch(r"\.char add name\[[^][~;]+\]~( (state|roll|notes)\[([^][~;:\n]+:[^][~;:\n]*;)+\]~)+", line)
 
 

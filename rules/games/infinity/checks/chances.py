@@ -4,7 +4,8 @@ from functools import lru_cache
 from itertools import accumulate
 from random import Random
 
-from rules.dice.rolling import MOST_DICE, POOL_TARGET
+from rules.dice.expressions import POOL_TARGET
+from rules.dice.tray import MOST_DICE
 
 TAIL_LENGTH = 60
 """This many numbers of successes are listed past the likely ones. The chance of any more is lost in rounding."""

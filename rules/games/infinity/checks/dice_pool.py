@@ -10,8 +10,9 @@ from typing import Any
 
 from rules.core.effects import Term, total
 from rules.core.text import Name, phrase
-from rules.dice.rolling import MOST_DICE, POOL_TARGET, explode
+from rules.dice.expressions import POOL_TARGET
 from rules.dice.source import Dice, Die
+from rules.dice.tray import MOST_DICE, explode
 from rules.games.infinity.checks import chances
 from rules.games.infinity.sheet.traits import Group
 from rules.games.infinity.words import WORDS

@@ -2,7 +2,7 @@
 
 from rules.core.text import Text, phrase
 from rules.dice.odds import Bar, Odds
-from rules.dice.rolling import MOST_DICE
+from rules.dice.tray import MOST_DICE
 from rules.games.infinity.checks.dice_pool import ALL_SUCCESSES, Pool
 from rules.games.infinity.words import WORDS
 
