@@ -1,240 +1,131 @@
-"""Putting an entry's tiers on a sheet. These functions only return a sheet, so an offer can show what they would do."""
+"""Puts an entry's tiers on a sheet.
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+These functions only return a new sheet and save nothing, so an offer can show what they would do.
+"""
+
+from collections.abc import Sequence
 from itertools import count
-from typing import Any, get_args
+from typing import get_args
 
-from rules.core.text import Language, Name, Text, is_named, say
+from rules.core.text import Language, Name, Text, say
 from rules.games.infinity.effects import Grants
-from rules.games.infinity.sheet import Energy, Given, Holding, InfinitySheet, Installed, InstalledRows
-from rules.games.infinity.shop import given
-from rules.games.infinity.shop.state import InfinityEntry, Tier
-
-REGAINED = (5, 3, 1, 1)
-"""What a pool's maximum rises by each time that it is gained again."""
-SUMMED = ("adjust", "modifiers", "successes", "resists")
-FILLED_IN_PLAY = ("id", "source", "fired", "used", "worn", "spent", "waited", "regained", "energy")
-"""A row keeps these fields when a later rank or an edit of its entry replaces it."""
-
-NewId = Callable[[], str]
+from rules.games.infinity.sheet import Holding, InfinitySheet
+from rules.games.infinity.shop import given_rows
+from rules.games.infinity.shop.grants import add_grants, total_grants
+from rules.games.infinity.shop.row_installer import NewId, RowInstaller
+from rules.games.infinity.shop.state import InfinityEntry
 
 
-def added(one: Grants, other: Grants) -> Grants:
-    """Within one tree, numbers add up and all else is as the later tier has it."""
-    changes: dict[str, Any] = {}
-    for name, later in other:
-        earlier = getattr(one, name)
-        if name in SUMMED:
-            sums = Counter(earlier)
-            sums.update(later)
-            changes[name] = dict(sums)
-        elif type(later) is int:
-            changes[name] = earlier + later
-        elif isinstance(later, dict):
-            changes[name] = earlier | later
-        elif isinstance(later, tuple):
-            changes[name] = tuple(dict.fromkeys(earlier + later))
-        else:
-            changes[name] = later or earlier
-    return one.but(**changes)
+def _join_texts(texts: Sequence[str | Text], language: Language) -> str | Text:
+    """Returns the texts as paragraphs in one language. A single text stays as it is, in all its languages."""
+    paragraphs = [text for text in texts if text]
+    if len(paragraphs) == 1:
+        return paragraphs[0]
+    return "\n\n".join(say(paragraph, language) for paragraph in paragraphs)
 
 
-def total_grants(tiers: Sequence[Tier]) -> Grants:
-    grants = Grants()
-    for tier in tiers:
-        grants = added(grants, tier.grants)
-    return grants
+def _grants_of(holding: Holding) -> Grants:
+    """Returns the holding's bonuses, without its other fields."""
+    fields = {name: getattr(holding, name) for name in Grants.model_fields}
+    return Grants().but(**fields)
 
 
-def _joined(texts: Sequence[str | Text], language: Language) -> str | Text:
-    parts = [text for text in texts if text]
-    if len(parts) == 1:
-        return parts[0]
-    return "\n\n".join(say(part, language) for part in parts)
-
-
-def _heading(ware: InfinityEntry, level: int) -> dict[str, Any]:
-    """Returns the fields of a holding that say what it is, with this many of an entry's tiers."""
-    return {
-        "name": ware.name,
-        "kind": ware.kind,
-        "level": level,
-        "rank": ware.tiers[level - 1].rank,
-        "consumable": ware.consumable,
-        "slot": ware.slot,
-    }
-
-
-class _Fitter:
-    """Changes the rows that come with one holding, and notes what it has given."""
-
-    def __init__(self, sheet: InfinitySheet, holding: Holding, ware: InfinityEntry, new_id: NewId) -> None:
-        self.sheet = sheet
-        self.holding = holding
-        self.ware = ware
-        self.new_id = new_id
-        self.given: list[Given] = []
-
-    def given_before(self, rows: InstalledRows) -> list[Given]:
-        return given.located(self.sheet, self.holding, self.ware.tiers[: self.holding.level], rows)
-
-    def _find(self, rows: InstalledRows, key: str | None) -> Any:
-        return next((row for row in getattr(self.sheet, rows) if key and row.id == key), None)
-
-    def _set(self, rows: InstalledRows, listed: list[Installed]) -> None:
-        changes: dict[str, Any] = {rows: tuple(listed)}
-        self.sheet = self.sheet.but(**changes)
-
-    def _put(self, rows: InstalledRows, new: Installed) -> None:
-        self._set(rows, [new if row.id == new.id else row for row in getattr(self.sheet, rows)])
-
-    def _remove(self, rows: InstalledRows, key: str | None) -> None:
-        self._set(rows, [row for row in getattr(self.sheet, rows) if row.id != key])
-
-    def add(self, rows: InstalledRows, row: Installed) -> None:
-        key = self.new_id()
-        self._set(rows, [*getattr(self.sheet, rows), row.but(id=key, source=self.holding.id)])
-        self.given.append(Given(rows=rows, name=row.name, row=key))
-
-    def replace(self, gift: Given, row: Installed) -> None:
-        """Gives a row the entry's numbers. A row that has left the sheet stays away."""
-        if old := self._find(gift.rows, gift.row):
-            kept = {name: value for name, value in old if name in FILLED_IN_PLAY}
-            if isinstance(row, Energy):
-                kept["bonus"] = row.bonus + sum(REGAINED[: old.regained])
-            self._put(gift.rows, row.but(**kept))
-        self.given.append(gift.but(name=row.name))
-
-    def _pool_named(self, name: Name) -> Energy | None:
-        return next((pool for pool in self.sheet.energies if is_named(pool.name, name)), None)
-
-    def _set_regained(self, pool: Energy, times: int) -> None:
-        bonus = pool.bonus - sum(REGAINED[: pool.regained]) + sum(REGAINED[:times])
-        self._put("energies", pool.but(bonus=bonus, regained=times))
-
-    def gain_pool(self, pool: Installed) -> None:
-        old = self._pool_named(pool.name)
-        if old is None:
-            self.add("energies", pool)
-            return
-        # What two holdings give goes with neither.
-        keeper = old.source if old.source == self.holding.id else None
-        self._set_regained(old.but(source=keeper), old.regained + 1)
-        self.given.append(Given(rows="energies", name=pool.name))
-
-    def _lose_pool(self, gift: Given) -> None:
-        pool = self._find("energies", gift.row) or self._pool_named(gift.name)
-        if pool is None:
-            return
-        if gift.row and pool.source == self.holding.id:
-            self._remove("energies", pool.id)
-        else:
-            self._set_regained(pool, max(0, pool.regained - 1))
-
-    def refit_pools(self, tiers: Sequence[Tier]) -> None:
-        pools = given.rows_of(tiers, "energies")
-        partners, lost = given.by_name_then_order(self.given_before("energies"), pools)
-        for place, gift in enumerate(partners):
-            # Only the holding that brought a pool can rename it. Any other now gains a different one.
-            if gift and not gift.row and not is_named(gift.name, pools[place].name):
-                lost.append(gift)
-                partners[place] = None
-        for gift in lost:
-            self._lose_pool(gift)
-        for gift, pool in zip(partners, pools, strict=True):
-            if gift:
-                self.replace(gift, pool)
-            else:
-                self.gain_pool(pool)
-
-    def refit_rows(self, rows: InstalledRows, tiers: Sequence[Tier]) -> None:
-        arriving = given.rows_of(tiers, rows)
-        partners, lost = given.by_name_then_order(self.given_before(rows), arriving)
-        for dropped in lost:
-            self._remove(rows, dropped.row)
-        for gift, row in zip(partners, arriving, strict=True):
-            if gift:
-                self.replace(gift, row)
-            else:
-                self.add(rows, row)
-
-    def finish(self, **changes: Any) -> InfinitySheet:
-        """Returns the sheet with the holding on it, as one of the entry's present edition."""
-        holding = self.holding.but(**changes)
-        holding = holding.but(entry=self.ware.id, edition=self.ware.edition, declined=None, given=tuple(self.given))
-        holdings = {row.id: row for row in self.sheet.holdings} | {holding.id: holding}
-        return self.sheet.but(holdings=tuple(holdings.values()))
+def _sheet_with_holding(installer: RowInstaller, level: int, text: str | Text, grants: Grants) -> InfinitySheet:
+    """Returns the installer's sheet with its holding on it, as `level` tiers of the entry's present edition."""
+    entry = installer.entry
+    new_holding = installer.holding.but(
+        name=entry.name,
+        kind=entry.kind,
+        level=level,
+        rank=entry.tiers[level - 1].rank,
+        consumable=entry.consumable,
+        slot=entry.slot,
+        text=text,
+        entry=entry.id,
+        edition=entry.edition,
+        declined=None,
+        given=tuple(installer.records),
+        **dict(grants),
+    )
+    # A holding that is on the sheet already keeps its place. A new one comes last.
+    holdings_by_id = {holding.id: holding for holding in installer.sheet.holdings}
+    holdings_by_id[new_holding.id] = new_holding
+    return installer.sheet.but(holdings=tuple(holdings_by_id.values()))
 
 
 def with_next_tier(
-    sheet: InfinitySheet, ware: InfinityEntry, old: Holding | None, language: Language, new_id: NewId
+    sheet: InfinitySheet, entry: InfinityEntry, holding: Holding | None, language: Language, new_id: NewId
 ) -> InfinitySheet:
-    """Returns the sheet after a purchase. The ranks that were owned before stay as they are."""
-    holding = old or Holding(id=new_id(), name=ware.name, text=ware.text, given=())
-    level = old.level + 1 if old else 1
-    tier = ware.tiers[level - 1]
-    fitter = _Fitter(sheet, holding, ware, new_id)
-    for rows in given.REPLACEABLE:
-        arriving: Sequence[Installed] = getattr(tier, rows)
-        partners, untouched = given.by_name(fitter.given_before(rows), arriving)
-        fitter.given += untouched
-        for gift, row in zip(partners, arriving, strict=True):
-            if gift and gift.row:
-                fitter.replace(gift, row)
-            else:
-                fitter.add(rows, row)
-    fitter.given += fitter.given_before("energies")
-    for pool in tier.energies:
-        fitter.gain_pool(pool)
-    grants = {name: getattr(holding, name) for name in Grants.model_fields}
-    return fitter.finish(
-        text=_joined([holding.text, tier.text], language),
-        **_heading(ware, level),
-        **dict(added(Grants().but(**grants), tier.grants)),
-    )
+    """Returns the sheet after a purchase. `holding` is None for the first tier. Earlier tiers stay as they are."""
+    if holding is None:
+        holding = Holding(id=new_id(), name=entry.name, text=entry.text, given=())
+        level = 1
+    else:
+        level = holding.level + 1
+    tier = entry.tiers[level - 1]
+
+    installer = RowInstaller(sheet, holding, entry, new_id)
+    installer.add_tier(tier)
+    text = _join_texts([holding.text, tier.text], language)
+    grants = add_grants(_grants_of(holding), tier.grants)
+    return _sheet_with_holding(installer, level, text, grants)
 
 
 def with_edition(
-    sheet: InfinitySheet, ware: InfinityEntry, old: Holding, language: Language, new_id: NewId
+    sheet: InfinitySheet, entry: InfinityEntry, holding: Holding, language: Language, new_id: NewId
 ) -> InfinitySheet:
     """Returns the sheet with the owned tiers as the entry now has them. What is spent or given away stays so."""
-    tiers = ware.tiers[: old.level]
-    fitter = _Fitter(sheet, old, ware, new_id)
-    for rows in given.REPLACEABLE:
-        fitter.refit_rows(rows, tiers)
-    fitter.refit_pools(tiers)
-    texts = [ware.text, *(tier.text for tier in tiers)]
+    owned_tiers = entry.tiers[: holding.level]
+    installer = RowInstaller(sheet, holding, entry, new_id)
+    installer.update_to(owned_tiers)
+
+    texts = [entry.text]
+    for tier in owned_tiers:
+        texts.append(tier.text)
     # A text that was bought in another language has not changed.
-    is_unchanged = any(old.text == _joined(texts, other) for other in get_args(Language))
-    return fitter.finish(
-        text=old.text if is_unchanged else _joined(texts, language),
-        **_heading(ware, len(tiers)),
-        **dict(total_grants(tiers)),
-    )
+    if any(holding.text == _join_texts(texts, any_language) for any_language in get_args(Language)):
+        text = holding.text
+    else:
+        text = _join_texts(texts, language)
+    return _sheet_with_holding(installer, len(owned_tiers), text, total_grants(owned_tiers))
 
 
-def if_updated(sheet: InfinitySheet, ware: InfinityEntry, old: Holding) -> InfinitySheet:
-    """Returns the sheet as taking the entry's edit would leave it, without the holding's own bookkeeping changed."""
-    if old.edition == ware.edition:
+def preview_edition(sheet: InfinitySheet, entry: InfinityEntry, holding: Holding) -> InfinitySheet:
+    """Returns the sheet as taking the entry's edit would leave it, for comparing with the sheet as it is.
+
+    The holding's bookkeeping, such as its edition, is left as it was. So the two sheets differ only in what a player
+    would notice.
+    """
+    if holding.edition == entry.edition:
         return sheet
-    numbers = count()
-    updated = with_edition(sheet, ware, old, "en", lambda: f"new-{next(numbers)}")
-    bookkeeping = {name: getattr(old, name) for name in ("entry", "edition", "declined", "given")}
-    return updated.but(holdings=tuple(row.but(**bookkeeping) if row.id == old.id else row for row in updated.holdings))
+    row_numbers = count()
+
+    def placeholder_id() -> str:
+        return f"new-{next(row_numbers)}"
+
+    updated_sheet = with_edition(sheet, entry, holding, "en", placeholder_id)
+    holdings = list(updated_sheet.holdings)
+    for index, updated in enumerate(holdings):
+        if updated.id == holding.id:
+            holdings[index] = updated.but(
+                entry=holding.entry, edition=holding.edition, declined=holding.declined, given=holding.given
+            )
+    return updated_sheet.but(holdings=tuple(holdings))
 
 
-def is_behind(sheet: InfinitySheet, ware: InfinityEntry, old: Holding) -> bool:
+def has_pending_edit(sheet: InfinitySheet, entry: InfinityEntry, holding: Holding) -> bool:
     """Returns whether the entry has been edited in something that this holding has. A new price is no such thing."""
-    return if_updated(sheet, ware, old) != sheet
+    return preview_edition(sheet, entry, holding) != sheet
 
 
-def gear_elsewhere(sheet: InfinitySheet, ware: InfinityEntry, old: Holding) -> Name | None:
-    """Returns the name of something that the next tier improves, and that has left the sheet."""
-    for rows in given.PORTABLE:
-        before = given.located(sheet, old, ware.tiers[: old.level], rows)
-        partners, _ = given.by_name(before, getattr(ware.tiers[old.level], rows))
-        for gift in partners:
-            if gift and not gift.row:
-                return gift.name
+def missing_gear_for_next_tier(sheet: InfinitySheet, entry: InfinityEntry, holding: Holding) -> Name | None:
+    """Returns the name of a weapon or armour that the next tier improves and that has left the sheet, or None."""
+    owned_tiers = entry.tiers[: holding.level]
+    next_tier = entry.tiers[holding.level]
+    for list_name in given_rows.PORTABLE_LISTS:
+        records = given_rows.records_of(sheet, holding, owned_tiers, list_name)
+        improved_records = given_rows.match_by_name(records, getattr(next_tier, list_name)).partners
+        for record in improved_records:
+            if record and not record.row:
+                return record.name
     return None

@@ -1,4 +1,4 @@
-"""Holdings, and the rows that came with them."""
+"""Saves a character's holdings, and keeps them in step with the rows that came with them."""
 
 from collections.abc import Collection
 from typing import Any
@@ -8,40 +8,62 @@ from rules.errors import TooLargeError
 from rules.games.infinity.sheet import Holding, InfinityCharacter, InfinitySheet, Installed
 from rules.games.infinity.state import InfinityPlay
 
-INSTALLED = ("weapons", "armour", "energies", "powers")
+# The lists of a sheet whose rows can come with a holding.
+INSTALLED_LISTS = ("weapons", "armour", "energies", "powers")
+# The texts of one sheet's holdings and powers may have this many characters together. There is a limit because every
+# command that changes a character stores them all again.
 LONGEST_TEXTS = 200_000
-"""Of one sheet's holdings and powers together. Every command that changes a character stores them again."""
 
 
 def source_of(sheet: InfinitySheet, row: Installed) -> Holding | None:
-    return next((each for each in sheet.holdings if each.id == row.source), None) if row.source else None
+    """Returns the holding that a row came with, or None if it came with none that is on the sheet."""
+    if not row.source:
+        return None
+    for holding in sheet.holdings:
+        if holding.id == row.source:
+            return holding
+    return None
 
 
-def without_rows_of(
-    sheet: InfinitySheet, sources: Collection[str | None], lists: Collection[str] = INSTALLED
-) -> InfinitySheet:
-    kept: dict[str, Any] = {
-        name: tuple(row for row in getattr(sheet, name) if row.source is None or row.source not in sources)
-        for name in lists
-    }
-    return sheet.but(**kept)
+def _without_rows_from(sheet: InfinitySheet, holding_ids: Collection[str | None]) -> InfinitySheet:
+    """Returns the sheet without the rows that came with these holdings."""
+    changes: dict[str, Any] = {}
+    for list_name in INSTALLED_LISTS:
+        rows = getattr(sheet, list_name)
+        changes[list_name] = tuple(row for row in rows if row.source is None or row.source not in holding_ids)
+    return sheet.but(**changes)
 
 
-def _check_texts(sheet: InfinitySheet) -> None:
-    texts = [row.text for row in sheet.holdings] + [row.text for row in sheet.powers]
-    if sum(len(text) for text in texts if isinstance(text, str)) > LONGEST_TEXTS:
+def _check_length_of_texts(sheet: InfinitySheet) -> None:
+    """Raises TooLargeError if the typed texts are too long together. Texts that ship with the game do not count."""
+    texts = [holding.text for holding in sheet.holdings]
+    texts += [power.text for power in sheet.powers]
+    length = sum(len(text) for text in texts if isinstance(text, str))
+    if length > LONGEST_TEXTS:
         raise TooLargeError("sheet_texts_too_long", most=f"{LONGEST_TEXTS:,}")
 
 
-def save(play: InfinityPlay, character: str, sheet: InfinitySheet) -> None:
-    """Gives a character the holdings of this sheet, with the rows that come with them, checked as an edit is."""
-    _check_texts(sheet)
-    rewrite_sheet(play, character, sheet.model_dump(include={"holdings", *INSTALLED}))
+def save_holdings(play: InfinityPlay, character_id: str, sheet: InfinitySheet) -> None:
+    """Gives a character the holdings of this sheet, and its weapons, armour, pools and powers.
+
+    They are validated as an edit of the sheet is. Raises TooLargeError if their texts are too long.
+    """
+    _check_length_of_texts(sheet)
+    rewrite_sheet(play, character_id, sheet.model_dump(include={"holdings", *INSTALLED_LISTS}))
 
 
-def keep_in_order(play: InfinityPlay, before: InfinityCharacter | None, character: str) -> None:
-    sheet = play[character].sheet
-    _check_texts(sheet)
-    had = {each.id for each in before.sheet.holdings} if before else set()
-    if gone := had - {each.id for each in sheet.holdings}:
-        play.put(play[character].but(sheet=without_rows_of(sheet, gone)))
+def tidy_after_edit(play: InfinityPlay, before: InfinityCharacter | None, character_id: str) -> None:
+    """Removes the rows that came with any holding that an edit has removed.
+
+    `before` is the character before the edit, or None for a new one. Raises TooLargeError if the edit has made the
+    sheet's texts too long.
+    """
+    character = play[character_id]
+    _check_length_of_texts(character.sheet)
+    if before is None:
+        return
+    ids_before = {holding.id for holding in before.sheet.holdings}
+    ids_now = {holding.id for holding in character.sheet.holdings}
+    removed_ids = ids_before - ids_now
+    if removed_ids:
+        play.put(character.but(sheet=_without_rows_from(character.sheet, removed_ids)))
