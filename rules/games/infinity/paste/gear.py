@@ -1,79 +1,106 @@
-"""A weapon, armour or guard, from the words that describe it."""
+"""Reads a weapon or a piece of armour from the words that describe it."""
 
 import re
-from typing import Any, get_args
+from typing import get_args
 
-from rules.games.infinity.effects import Grants
-from rules.games.infinity.paste.figures import first_of, given, glossary, has_only, number
+from rules.core.text import Name
+from rules.games.infinity.paste.glossary import DAMAGE_TYPE_NAMES, Glossary, first_matching_key, glossary_of
+from rules.games.infinity.paste.numbers import NumberPattern, has_digit, has_no_other_numbers, omit_missing
 from rules.games.infinity.sheet import Armour, Burst, Weapon
-from rules.games.infinity.traits import DamageType, Energetic, Quality
+from rules.games.infinity.traits import Quality
 
-DAMAGE = r"(?<![\dA-Za-z])(\d{1,3}) ?([BLA])(?![A-Za-z级])"
-FORMS = (
-    ("弓|弩", "bow"),
-    ("手枪|步枪|冲锋枪|机枪|狙击|[霰散]弹|枪械|炮|铳|装弹量|弹数", "gun"),
-    ("投掷|飞刀|暗器|手雷", "thrown"),
-    ("肉搏|拳套|天生武器", "unarmed"),
-)
+# Points of bashing, lethal or aggravated damage: `4L`, `2 B`. The `A` of `3A级` is a rank.
+DAMAGE = re.compile(r"(?<![\dA-Za-z])(?P<count>\d{1,3}) ?(?P<wound>[BLA])(?![A-Za-z级])")
+# A damage type counts only within this many characters after the damage, as in `4L火焰`.
+DAMAGE_TYPE_SEARCH_LENGTH = 4
+
+RANGE = NumberPattern("射程[为:]?#")  # `射程30米`
+PIERCING = NumberPattern("(?<!抵)破甲值?:?#", "(?<!抵)#点?破甲")  # `破甲2`, but not `抵破甲2`, which resists it
+HIGH_SPEED = NumberPattern("高速:?#", "#点?高速")  # `高速5`
+MAGAZINE = NumberPattern("(?:装弹量|弹数|弹匣|弹容量?):?#")  # `装弹量8`
+AGAIN = NumberPattern("#加骰")  # `9加骰`: a die that shows 9 or more adds a die
+IMPROVED_AGAIN_FACES = (8, 9)
+# Of `5/3`, this finds the 5. The 3 is against shots, which is left to the GM.
+ARMOUR_DEFENCE = NumberPattern(r"#/\d", "(?:盔甲|盾牌)防御:?#", "#点?(?:盔甲|盾牌)防御")
+
+# A quality or a mode of fire, in brackets: `【短点射】`.
+TAG = re.compile(r"[【\[『](?P<words>[^】\]』]*)")
+# The tags that are read for their number: `【9加骰】`.
+NUMBERED_TAG = re.compile("加骰|破甲|高速")
+QUALITY_NAMES: Glossary[Quality] = glossary_of(get_args(Quality))
+BURST_NAMES: Glossary[Burst] = glossary_of(get_args(Burst))
+
+# The words that show a weapon's form, wherever they stand.
+FORM_WORDS = {
+    "gun": "手枪|步枪|冲锋枪|机枪|狙击|[霰散]弹|枪械|炮|铳|装弹量|弹数",
+    "thrown": "投掷|飞刀|暗器|手雷",
+    "unarmed": "肉搏|拳套|天生武器",
+}
+# A bow is known only by its category.
+CATEGORY_FORM_WORDS = {"bow": "弓|弩", **FORM_WORDS}
 
 
-def weapon(name: str, words: str, sort: str = "") -> Weapon | None:
-    """`sort` is what its entry calls it."""
-    damage = re.search(DAMAGE, words)
+def _weapon_form(text: str, category: str, has_range: bool) -> str:
+    form = first_matching_key(category, CATEGORY_FORM_WORDS) or first_matching_key(text, FORM_WORDS)
+    if form:
+        return form
+    return "thrown" if has_range else "melee"
+
+
+def read_weapon(name: str, text: str, category: str) -> Weapon | None:
+    """Returns the weapon that a text describes, or None if it gives no damage.
+
+    `category` is what the entry calls the weapon, such as `手枪`.
+    """
+    damage = DAMAGE.search(text)
     if damage is None:
         return None
-    reach = number(words, "射程[为:]?#")
-    again = number(words, "#加骰")
-    tags = "".join(re.findall(r"[【\[『][^】\]』]*", words))
-    values: dict[str, Any] = given(
-        form=first_of(sort, FORMS) or first_of(words, FORMS[1:]) or ("thrown" if reach else "melee"),
-        piercing=number(words, "(?<!抵)破甲值?:?#", "(?<!抵)#点?破甲"),
-        high_speed=number(words, "高速:?#", "#点?高速"),
-        range=reach or None,
-        magazine=number(words, "(?:装弹量|弹数|弹匣|弹容量?):?#") or None,
-        again=again if again in (8, 9) else None,
-        qualities=glossary(get_args(Quality)).all_in(tags),
-        bursts=glossary(get_args(Burst)).all_in(tags),
-        damage_type=glossary(get_args(DamageType)).first_in(words[damage.end() :][:4]),
+    after_damage = text[damage.end() : damage.end() + DAMAGE_TYPE_SEARCH_LENGTH]
+    tags = "".join(tag[0] for tag in TAG.finditer(text))
+    weapon_range = RANGE.find(text)
+    again = AGAIN.find(text)
+    if again not in IMPROVED_AGAIN_FACES:
+        again = None
+
+    optional_fields = omit_missing(
+        form=_weapon_form(text, category, has_range=bool(weapon_range)),
+        piercing=PIERCING.find(text),
+        high_speed=HIGH_SPEED.find(text),
+        # A range or a magazine of 0 is none at all.
+        range=weapon_range or None,
+        magazine=MAGAZINE.find(text) or None,
+        again=again,
+        qualities=QUALITY_NAMES.find_all(tags),
+        bursts=BURST_NAMES.find_all(tags),
+        damage_type=DAMAGE_TYPE_NAMES.find_first(after_damage),
     )
-    return Weapon(name=name, damage=int(damage[1]), wound=damage[2], **values)
+    return Weapon(name=name, damage=int(damage["count"]), wound=damage["wound"], **optional_fields)
 
 
-def armour(name: str, words: str) -> Armour | None:
-    """Of `5/3`, the first: the second is against shots, which is left to the GM."""
-    defence = number(words, r"#/\d", "(?:盔甲|盾牌)防御:?#", "#点?(?:盔甲|盾牌)防御")
-    return None if defence is None else Armour(name=name, defence=defence, shield="盾牌" in words)
+def read_armour(name: Name, text: str) -> Armour | None:
+    """Returns the armour or the shield that a text describes, or None if it gives no defence."""
+    defence = ARMOUR_DEFENCE.find(text)
+    if defence is None:
+        return None
+    return Armour(name=name, defence=defence, shield="盾牌" in text)
 
 
-def is_all_of_the_weapon(words: str, weapon: Weapon) -> bool:
-    """Returns whether a line says something about a weapon, and nothing that the weapon lacks."""
-    tags = re.findall(r"[【\[『]([^】\]』]*)", words)
-    known = glossary((*get_args(Quality), *get_args(Burst)))
-    if any(not known.first_in(tag) and not re.search("加骰|破甲|高速", tag) for tag in tags):
+def _is_known_tag(tag: str) -> bool:
+    return bool(QUALITY_NAMES.find_first(tag) or BURST_NAMES.find_first(tag) or NUMBERED_TAG.search(tag))
+
+
+def is_weapon_fully_read(text: str, weapon: Weapon) -> bool:
+    """Returns whether a text says something about a weapon, and nothing that the weapon lacks."""
+    tags = TAG.findall(text)
+    if not tags and not has_digit(text):
         return False
-    numbers = (weapon.damage, weapon.piercing, weapon.high_speed, weapon.range, weapon.magazine, weapon.again)
-    return bool(tags or re.search(r"\d", words)) and has_only(words, *numbers)
-
-
-def guards(words: str) -> Grants:
-    """From the lines under a stat block's 防御."""
-    energy, resists = glossary(get_args(Energetic)), {}
-    for amount, kind in re.findall(rf"(\d{{1,3}})点?({energy.pattern})抗力", words):
-        resists[energy.keys[kind]] = int(amount)
-    for kind, amount in re.findall(rf"({energy.pattern})抗力(\d{{1,3}})", words):
-        resists[energy.keys[kind]] = int(amount)
-    reduction = re.search(r"(?:DR ?(\d{1,3})|(\d{1,3}) ?DR) ?/ ?(.{0,4})", words)
-    bypasses = glossary((*get_args(Quality), *get_args(DamageType)))
-    return Grants(
-        **given(
-            natural_defence=number(words, r"天[生然]防御\)?:?#", "#点?的?天[生然]防御"),
-            regeneration=number(words, "再生:?#", "#点?再生"),
-            fast_healing=number(words, "快速医疗:?#", "#点?快速医疗"),
-            hardness=number(words, "硬度:?#", "#点?硬度"),
-            absorption=number(words, "物理伤害吸收:?#", "#点?物理伤害吸收"),
-            full_absorption=number(words, "全伤害吸收:?#", "#点?全伤害吸收"),
-            resists=resists | given(all_energy=number(words, "能量抗力:?#", "#点?全?能量抗力")),
-            toughness=reduction and int(reduction[1] or reduction[2]),
-            bypass=reduction and bypasses.first_in(reduction[3]),
-        )
+    if not all(_is_known_tag(tag) for tag in tags):
+        return False
+    return has_no_other_numbers(
+        text, weapon.damage, weapon.piercing, weapon.high_speed, weapon.range, weapon.magazine, weapon.again
     )
+
+
+def is_armour_fully_read(text: str, armour: Armour) -> bool:
+    """Returns whether a text gives the armour's defence, and no other number."""
+    return has_digit(text) and has_no_other_numbers(text, armour.defence)
