@@ -18,8 +18,9 @@ from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.sheet.effects import Grants
 from rules.games.infinity.sheet.rows import Holding
 from rules.games.infinity.sheet.traits import ATTRIBUTES, RANKS, SKILLS, EntryKind
-from rules.games.infinity.shop import installation, terms
-from rules.games.infinity.shop.state import GEAR, InfinityEntry, Tier
+from rules.games.infinity.shop import eligibility, installation
+from rules.games.infinity.shop.grants import total_grants
+from rules.games.infinity.shop.state import GEAR_KINDS, InfinityEntry, Tier
 from rules.games.infinity.views import facts, updates
 from rules.games.infinity.words import WORDS
 
@@ -60,7 +61,7 @@ def _check_totals(ware: InfinityEntry) -> None:
     """Refuses an entry whose ranks add up to more than a sheet can hold."""
     for level in range(2, len(ware.tiers) + 1):
         try:
-            Grants.model_validate(dict(installation.total_grants(ware.tiers[:level])))
+            Grants.model_validate(dict(total_grants(ware.tiers[:level])))
         except ValidationError:
             raise InvalidError("ranks_add_up_too_far", field="tiers", name=ware.name) from None
 
@@ -144,7 +145,7 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
 
         def affords(outline: Outline) -> bool:
             level = by_entry.get(outline.id) or by_edition.get(outline.edition, 0)
-            if len(outline.prices) == 1 and outline.kind in GEAR:
+            if len(outline.prices) == 1 and outline.kind in GEAR_KINDS:
                 level = 0
             return (
                 level < len(outline.prices) and outline.prices[level] is not None and is_covered(outline.prices[level])
@@ -153,21 +154,21 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return affords
 
     def offer(self, ware: InfinityEntry, character: InfinityCharacter, ruleset: InfinityRuleset) -> Offer:
-        level = terms.level_of(character, ware)
-        owned = terms.held(character.sheet.holdings, ware)
+        level = eligibility.tiers_owned(character, ware)
+        owned = eligibility.find_holding(character.sheet.holdings, ware)
         update = None
-        if owned and installation.is_behind(character.sheet, ware, owned):
+        if owned and installation.has_pending_edit(character.sheet, ware, owned):
             update = _update(character, ware, owned, ruleset)
         if level >= len(ware.tiers):
             return Offer(owned=True, complete=True, level=level, update=update)
         tier, price, held = ware.tiers[level], ware.price(level, ruleset.prices.feat), ledger.balance(character.sheet)
-        obstacle = next(terms.obstacles(character, ware, ruleset), None)
+        obstacle = next(eligibility.obstacles(character, ware, ruleset), None)
         if level and update:
             obstacle = RuleError("take_the_edit_first", name=ware.name)
         if obstacle is None and not any(sums.covers(held, _sum(each)) for each in (price, tier.other_price) if each):
             obstacle = RuleError("cannot_afford", price=price, balance=str(held))
-        caution = WORDS["nothing_pays"] if terms.lacks_a_pool(character, tier) else None
-        namesake = terms.namesake(character.sheet.holdings, ware)
+        caution = WORDS["nothing_pays"] if eligibility.lacks_a_pool(character, tier) else None
+        namesake = eligibility.find_namesake(character.sheet.holdings, ware)
         return Offer(
             level=level,
             title=_title(tier) if len(ware.tiers) > 1 else None,

@@ -18,7 +18,7 @@ from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.economy import ledger, sums
 from rules.games.infinity.economy.sums import Sum, SumText
 from rules.games.infinity.sheet.rows import Holding
-from rules.games.infinity.shop import installation, ownership, terms
+from rules.games.infinity.shop import eligibility, installation, ownership
 from rules.games.infinity.shop.state import InfinityEntry
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.words import WORDS
@@ -31,7 +31,7 @@ def _replace_holding(play: InfinityPlay, character_id: str, new_holding: Holding
     for index, holding in enumerate(holdings):
         if holding.id == new_holding.id:
             holdings[index] = new_holding
-    ownership.save(play, character_id, sheet.but(holdings=tuple(holdings)))
+    ownership.save_holdings(play, character_id, sheet.but(holdings=tuple(holdings)))
 
 
 def _name_of_tier(entry: InfinityEntry, level: int) -> Name:
@@ -97,11 +97,11 @@ class BuyEntry(EntryCommand):
     def _pay(self, play: InfinityPlay, entry: InfinityEntry, price: Sum, ledger_text: Name) -> None:
         """Checks that the character may buy the entry, and takes its price. Taking a quirk earns XP."""
         ledger.check_between_films(play)
-        for obstacle in terms.obstacles(play[self.character], entry, play.ruleset):
+        for obstacle in eligibility.obstacles(play[self.character], entry, play.ruleset):
             play.limit(False, obstacle.code, **obstacle.values)
         reward = Sum()
         if entry.kind == "quirk" and play.ruleset.chapters.talents:
-            reward = Sum(xp=terms.XP_FOR_A_QUIRK)
+            reward = Sum(xp=eligibility.XP_FOR_A_QUIRK)
         ledger.transfer(play, self.character, price, reward, ledger_text, invests=not entry.consumable)
 
     def _move_to_latest_edition(self, play: InfinityPlay, entry: InfinityEntry, owned: Holding) -> Holding:
@@ -110,30 +110,32 @@ class BuyEntry(EntryCommand):
         Raises RuleError if that would change what the owner has, because they must agree to such an edit first.
         """
         sheet = play[self.character].sheet
-        if installation.is_behind(sheet, entry, owned):
+        if installation.has_pending_edit(sheet, entry, owned):
             raise RuleError("take_the_edit_first", name=entry.name)
         updated_sheet = installation.with_edition(sheet, entry, owned, "en", play.dice.new_id)
-        ownership.save(play, self.character, updated_sheet)
+        ownership.save_holdings(play, self.character, updated_sheet)
         return next(holding for holding in play[self.character].sheet.holdings if holding.id == owned.id)
 
     def _install(self, play: InfinityPlay, entry: InfinityEntry, owned: Holding | None) -> None:
         """Puts the next tier on the sheet. Another copy of an item that the character has only adds to its count."""
         sheet = play[self.character].sheet
-        if entry.restocks and entry.kind == "item":
+        if entry.can_be_bought_again and entry.kind == "item":
             for holding in sheet.holdings:
                 # Only things of one edition are counted together.
-                if terms.held([holding], entry) and not installation.is_behind(sheet, entry, holding):
+                if eligibility.find_holding([holding], entry) and not installation.has_pending_edit(
+                    sheet, entry, holding
+                ):
                     _replace_holding(play, self.character, holding.but(count=holding.count + 1))
                     return
         sheet = installation.with_next_tier(sheet, entry, owned, play.by.language, play.dice.new_id)
-        ownership.save(play, self.character, sheet)
+        ownership.save_holdings(play, self.character, sheet)
 
     def run(self, play: InfinityPlay) -> None:
         entry = self._find_entry(play)
         buyer = play[self.character]
         # The number of tiers that are owned is also the index of the next one.
-        level = terms.level_of(buyer, entry)
-        owned = terms.held(buyer.sheet.holdings, entry) if level else None
+        level = eligibility.tiers_owned(buyer, entry)
+        owned = eligibility.find_holding(buyer.sheet.holdings, entry) if level else None
         check_alive(play, self.character)
         is_second_tap = self.level is not None and self.level != level
         if level >= len(entry.tiers) or is_second_tap:
@@ -178,7 +180,7 @@ class TakeUpdate(EntryCommand):
                 continue
             if holding.entry == entry.id and holding.edition != entry.edition:
                 return holding
-            if self.accept and holding is terms.namesake(holdings, entry):
+            if self.accept and holding is eligibility.find_namesake(holdings, entry):
                 play.check_gm()
                 return holding
         raise RuleError("nothing_to_update")
@@ -191,7 +193,7 @@ class TakeUpdate(EntryCommand):
         if self.accept:
             play.emit("took_update", character=owner, name=entry.name, only=owner.open_to)
             sheet = installation.with_edition(owner.sheet, entry, holding, play.by.language, play.dice.new_id)
-            ownership.save(play, self.character, sheet)
+            ownership.save_holdings(play, self.character, sheet)
         else:
             play.emit("kept_edition", character=owner, name=entry.name, only=owner.open_to)
             _replace_holding(play, self.character, holding.but(declined=entry.edition))

@@ -115,7 +115,7 @@ def reconcile(play: InfinityPlay, before: InfinityCharacter | None, character_id
     """
     if before and before.sheet.dead and not play[character_id].sheet.dead:
         play.check_gm()
-    ownership.keep_in_order(play, before, character_id)
+    ownership.tidy_after_edit(play, before, character_id)
     slots.take_off_displaced_items(play, before, character_id)
     ailments.apply_chapter_switch(play, character_id)
     if before:

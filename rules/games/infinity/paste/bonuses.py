@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from rules.games.infinity.effects import Grants
 from rules.games.infinity.paste.glossary import Glossary, glossary_of
-from rules.games.infinity.traits import ATTRIBUTES, SAVES, SKILLS
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS
 
 # A bonus to one of these changes the value itself, and all that is derived from it.
 ADJUSTED_VALUES = (*ATTRIBUTES, "defence", "speed", "initiative", "health_max")

@@ -8,8 +8,8 @@ from rules.games.infinity.paste.glossary import ATTRIBUTE_NAMES, matching_keys
 from rules.games.infinity.paste.lines import Line, normalise, with_meaning
 from rules.games.infinity.paste.numbers import NumberPattern, has_no_other_numbers, is_a_formula, says_nothing
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Energy, Refill
-from rules.games.infinity.traits import Attribute
+from rules.games.infinity.sheet.rows import Energy, Refill
+from rules.games.infinity.sheet.traits import Attribute
 
 # `魔力`, `潮力池(感知+风度)` or `潮力,感知+风度`.
 POOL = re.compile(

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from rules.core.base import LONGEST_PROSE
-from rules.core.catalogue import CatalogueEntry, Reading
+from rules.core.parts.catalogue import CatalogueEntry, Reading
 from rules.errors import TooLargeError
 from rules.games.infinity.paste.glossary import Glossary, first_matching_key, glossary_of
 from rules.games.infinity.paste.headings import clean_name, could_be_a_name
@@ -12,18 +12,18 @@ from rules.games.infinity.paste.report import Report
 from rules.games.infinity.paste.splitting import Draft, split_into_drafts
 from rules.games.infinity.paste.tiers import TierReader
 from rules.games.infinity.ruleset import InfinityRuleset
+from rules.games.infinity.sheet.traits import EntryKind, Slot
 from rules.games.infinity.shop.state import GEAR_KINDS, InfinityEntry
-from rules.games.infinity.traits import Slot, WareKind
 
 # The words that show an entry's kind even in its name, as in `石血统`.
-KIND_WORDS_IN_NAME: dict[WareKind, str] = {
+KIND_WORDS_IN_NAME: dict[EntryKind, str] = {
     "bloodline": "血统",
     "modification": "改造",
     "eye_art": "瞳术",
     "title": "称号",
 }
 # The words that show an entry's kind in its category, as in `分类:法术`.
-KIND_WORDS_IN_CATEGORY: dict[WareKind, str] = {
+KIND_WORDS_IN_CATEGORY: dict[EntryKind, str] = {
     **KIND_WORDS_IN_NAME,
     "feat": "专长",
     "talent": "天赋",
@@ -34,7 +34,7 @@ KIND_WORDS_IN_CATEGORY: dict[WareKind, str] = {
     "technique": "技艺",
 }
 # If no word shows the kind, the first of these meanings that one of the entry's lines has decides it.
-KIND_BY_MEANING: dict[str, WareKind] = {"weapon": "weapon", "armour": "armour", "kind": "item", "potency": "spell"}
+KIND_BY_MEANING: dict[str, EntryKind] = {"weapon": "weapon", "armour": "armour", "kind": "item", "potency": "spell"}
 SLOT_NAMES: Glossary[Slot] = glossary_of(get_args(Slot))
 # An entry without a name is called by this many characters of its first line.
 FALLBACK_NAME_LENGTH = 20
@@ -65,7 +65,7 @@ def _lines_about_whole_entry(draft: Draft) -> list[Line]:
     return draft.opening.lines
 
 
-def _find_kind(draft: Draft, name: str, category: str) -> WareKind:
+def _find_kind(draft: Draft, name: str, category: str) -> EntryKind:
     """Returns the kind that the category or the name states, or else a guess from the entry's labels."""
     # An "item modification" is no modification of the body.
     kind = first_matching_key(category.replace("物品改造", ""), KIND_WORDS_IN_CATEGORY)

@@ -4,13 +4,14 @@ import re
 from typing import get_args
 
 from rules.core.text import Name
-from rules.games.infinity.effects import Grants
 from rules.games.infinity.paste import gear
 from rules.games.infinity.paste.glossary import Glossary, glossary_of
 from rules.games.infinity.paste.lines import Line
 from rules.games.infinity.paste.numbers import NumberPattern, omit_missing
-from rules.games.infinity.sheet import Armour, Weapon
-from rules.games.infinity.traits import WORDS, DamageType, Energetic, Quality
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Armour, Weapon
+from rules.games.infinity.sheet.traits import DamageType, Energetic, Quality
+from rules.games.infinity.words import WORDS
 
 # The labels that begin a part of a stat block, and the part that each begins. They are no names for gear.
 PART_LABELS = {

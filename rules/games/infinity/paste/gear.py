@@ -6,8 +6,8 @@ from typing import get_args
 from rules.core.text import Name
 from rules.games.infinity.paste.glossary import DAMAGE_TYPE_NAMES, Glossary, first_matching_key, glossary_of
 from rules.games.infinity.paste.numbers import NumberPattern, has_digit, has_no_other_numbers, omit_missing
-from rules.games.infinity.sheet import Armour, Burst, Weapon
-from rules.games.infinity.traits import Quality
+from rules.games.infinity.sheet.rows import Armour, Burst, Weapon
+from rules.games.infinity.sheet.traits import Quality
 
 # Points of bashing, lethal or aggravated damage: `4L`, `2 B`. The `A` of `3A级` is a rank.
 DAMAGE = re.compile(r"(?<![\dA-Za-z])(?P<count>\d{1,3}) ?(?P<wound>[BLA])(?![A-Za-z级])")

@@ -8,7 +8,8 @@ from typing import Generic, TypeVar, get_args
 from rules.core.text import Name, Text
 from rules.games.infinity.import_export import OLDER_NAMES
 from rules.games.infinity.paste.lines import normalise
-from rules.games.infinity.traits import ATTRIBUTES, SKILLS, WORDS, DamageType
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SKILLS, DamageType
+from rules.games.infinity.words import WORDS
 
 KeyT = TypeVar("KeyT", bound=str)
 

@@ -13,7 +13,7 @@ from rules.games.infinity.paste.prices import (
     parse_price,
     rank_of,
 )
-from rules.games.infinity.sheet import TierRank
+from rules.games.infinity.sheet.rows import TierRank
 from rules.games.infinity.shop.state import TIER_RANKS
 
 # Every heading has one of these near its start: the `D` of `D+500`, or the `分` of `300分`.

@@ -9,7 +9,7 @@ from rules.games.infinity.paste.glossary import ATTRIBUTE_AND_SKILL_NAMES, DAMAG
 from rules.games.infinity.paste.lines import Line
 from rules.games.infinity.paste.numbers import has_no_other_numbers, is_a_formula
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Power
+from rules.games.infinity.sheet.rows import Power
 
 # The meanings of all the lines that a power is read from.
 CHECKED_MEANINGS = (*powers.SIGNS_OF_A_POWER, "range", "lasts", "targets", "bonus", "once")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.core.effects import Until
-from rules.games.infinity.effects import Grants, InfinityEffectBody
 from rules.games.infinity.paste.bonuses import read_bonuses
 from rules.games.infinity.paste.gear import DAMAGE
 from rules.games.infinity.paste.glossary import (
@@ -18,7 +17,8 @@ from rules.games.infinity.paste.glossary import (
 from rules.games.infinity.paste.lines import Line, first_value, with_meaning
 from rules.games.infinity.paste.numbers import COUNT, NumberPattern, omit_missing, parse_count, says_nothing
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import MOST_TARGETS, Power
+from rules.games.infinity.sheet.effects import Grants, InfinityEffectBody
+from rules.games.infinity.sheet.rows import MOST_TARGETS, Power
 
 # A line with any of these meanings shows that a paragraph is a power.
 SIGNS_OF_A_POWER = ("action", "cost", "potency", "roll", "against", "deals", "heals", "condition")

@@ -9,7 +9,7 @@ from collections import Counter
 
 from rules.games.infinity.paste.lines import Line
 from rules.games.infinity.paste.numbers import has_no_other_numbers
-from rules.games.infinity.traits import RANKS, Rank
+from rules.games.infinity.sheet.traits import RANKS, Rank
 
 # The patterns that are plain strings are pieces of longer ones. Each works inside a verbose pattern too.
 

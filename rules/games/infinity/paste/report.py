@@ -5,7 +5,7 @@ from rules.games.infinity.paste.headings import parse_heading
 from rules.games.infinity.paste.lines import Line
 from rules.games.infinity.paste.numbers import has_digit, says_nothing
 from rules.games.infinity.paste.splitting import Draft
-from rules.games.infinity.traits import WORDS
+from rules.games.infinity.words import WORDS
 
 # Lines with these meanings are shown as they were written, so nothing in them can be missed.
 TEXT_ONLY_MEANINGS = ("kind", "requires", "features", "effect", "other")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.characters import MOST_ROWS
 from rules.core.base import LONGEST_PROSE
-from rules.core.catalogue import Reading
+from rules.core.parts.catalogue import Reading
 from rules.core.text import Text, phrase
 from rules.errors import TooLargeError
 from rules.games.infinity.paste import foe_combat
@@ -15,8 +15,10 @@ from rules.games.infinity.paste.headings import clean_name
 from rules.games.infinity.paste.lines import Line, join_lines, non_empty, split_before, split_into_blocks
 from rules.games.infinity.paste.numbers import has_no_other_numbers, omit_missing
 from rules.games.infinity.ruleset import InfinityFoe
-from rules.games.infinity.sheet import Feat, Holding, InfinitySheet, Specialty
-from rules.games.infinity.traits import HIGHEST_SKILL, WORDS
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Feat, Holding, Specialty
+from rules.games.infinity.sheet.traits import HIGHEST_SKILL
+from rules.games.infinity.words import WORDS
 
 # What may follow the name on a block's first line.
 AFTER_THE_NAME = re.compile(

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from rules.games.infinity.effects import Grants
 from rules.games.infinity.paste import gear, prices
 from rules.games.infinity.paste.bonuses import read_bonuses
 from rules.games.infinity.paste.energies import read_pools
@@ -26,15 +25,17 @@ from rules.games.infinity.paste.powers import read_power
 from rules.games.infinity.paste.report import Report
 from rules.games.infinity.paste.splitting import Draft, Section
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Armour, Energy, Installed, Power, Weapon
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Armour, Energy, Installed, Power, Weapon
+from rules.games.infinity.sheet.traits import EntryKind
 from rules.games.infinity.shop.grants import add_grants
 from rules.games.infinity.shop.state import GEAR_KINDS, MOST_OF_A_TIER, MOST_TIERS, Tier
-from rules.games.infinity.traits import WORDS, WareKind
+from rules.games.infinity.words import WORDS
 
 RowT = TypeVar("RowT", bound=Installed)
 
 # The type of a rise in attributes, by the kind of entry that gives it. Of one type, only the largest counts.
-ATTRIBUTE_BONUS_TYPES: dict[WareKind, str] = {
+ATTRIBUTE_BONUS_TYPES: dict[EntryKind, str] = {
     "bloodline": "innate",
     "modification": "innate",
     "eye_art": "innate",
@@ -101,7 +102,7 @@ class TierReader:
 
     draft: Draft
     entry_name: str
-    kind: WareKind
+    kind: EntryKind
     category: str
     """What the entry calls itself: the `手枪` of `分类:手枪`."""
     ruleset: InfinityRuleset

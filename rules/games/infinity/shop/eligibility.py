@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.core.catalogue import Outline
+from rules.core.parts.catalogue import Outline
 from rules.core.text import is_named
 from rules.errors import RuleError
-from rules.games.infinity import derived
-from rules.games.infinity.costs import pool_of
+from rules.games.infinity.derived import scores
+from rules.games.infinity.economy.costs import paying_pool
 from rules.games.infinity.ruleset import InfinityRuleset
-from rules.games.infinity.sheet import Holding, InfinityCharacter
+from rules.games.infinity.sheet.character import InfinityCharacter
+from rules.games.infinity.sheet.rows import Holding
+from rules.games.infinity.sheet.traits import ATTRIBUTES, without_field
 from rules.games.infinity.shop import installation
 from rules.games.infinity.shop.state import EXCLUSIVE_KINDS, InfinityEntry, Tier
-from rules.games.infinity.traits import ATTRIBUTES, WORDS, kind_of
+from rules.games.infinity.words import WORDS
 
 FLAWS_FOR_A_TALENT = 2
 MOST_QUIRKS = 5
@@ -59,8 +61,8 @@ def _levels_of_kind(character: InfinityCharacter, kind: str) -> int:
 def _score(character: InfinityCharacter, trait: str) -> int:
     """Returns an attribute without passing effects, or a skill. Of a skill with fields, the best field counts."""
     if trait in ATTRIBUTES:
-        return derived.attribute(character.at_rest(), trait)
-    levels = [level for skill, level in character.sheet.skills.items() if kind_of(skill) == trait]
+        return scores.attribute_score(character.at_rest(), trait)
+    levels = [level for skill, level in character.sheet.skills.items() if without_field(skill) == trait]
     return max(levels, default=0)
 
 
@@ -111,4 +113,4 @@ def lacks_a_pool(character: InfinityCharacter, tier: Tier) -> bool:
     """Returns whether a tier brings no pool, and has a power that none of the character's pools could pay for."""
     if tier.energies:
         return False
-    return any(power.cost and pool_of(character, power) is None for power in tier.powers)
+    return any(power.cost and paying_pool(character, power) is None for power in tier.powers)

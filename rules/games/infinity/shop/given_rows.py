@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from rules.core.text import Name, is_named
-from rules.games.infinity.sheet import Given, Holding, InfinitySheet, Installed, InstalledRows
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Given, Holding, Installed, InstalledRows
 from rules.games.infinity.shop.state import Tier
 
 # The rows of these lists can be put in the stash or given away.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rules.games.infinity.effects import Grants
+from rules.games.infinity.sheet.effects import Grants
 from rules.games.infinity.shop.state import Tier
 
 # These fields of `Grants` are dicts of amounts, which add up key by key.

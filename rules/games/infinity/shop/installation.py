@@ -8,8 +8,9 @@ from itertools import count
 from typing import get_args
 
 from rules.core.text import Language, Name, Text, say
-from rules.games.infinity.effects import Grants
-from rules.games.infinity.sheet import Holding, InfinitySheet
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Holding
 from rules.games.infinity.shop import given_rows
 from rules.games.infinity.shop.grants import add_grants, total_grants
 from rules.games.infinity.shop.row_installer import NewId, RowInstaller

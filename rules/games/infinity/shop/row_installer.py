@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rules.core.text import Name, is_named
-from rules.games.infinity.sheet import Energy, Given, Holding, InfinitySheet, Installed, InstalledRows
+from rules.games.infinity.sheet.model import InfinitySheet
+from rules.games.infinity.sheet.rows import Energy, Given, Holding, Installed, InstalledRows
 from rules.games.infinity.shop import given_rows
 from rules.games.infinity.shop.state import InfinityEntry, Tier
 

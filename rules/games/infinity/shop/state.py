@@ -3,30 +3,30 @@
 from pydantic import Field
 
 from rules.core.base import Frozen, Key, Level, Prose
-from rules.core.catalogue import CatalogueEntry
+from rules.core.parts.catalogue import CatalogueEntry
 from rules.core.text import Name, Text
-from rules.games.infinity.effects import Grants
-from rules.games.infinity.sheet import Armour, Energy, Power, TierRank, Weapon
-from rules.games.infinity.sums import SumText
-from rules.games.infinity.traits import Attribute, Slot, WareKind
+from rules.games.infinity.economy.sums import SumText
+from rules.games.infinity.sheet.effects import Grants
+from rules.games.infinity.sheet.rows import Armour, Energy, Power, TierRank, Weapon
+from rules.games.infinity.sheet.traits import Attribute, EntryKind, Slot
 
 MOST_TIERS = 12
 # A tier holds at most this many rows in each of its lists.
 MOST_OF_A_TIER = 50
 TIER_RANKS: tuple[TierRank, ...] = ("D", "C", "B", "A", "AA", "S")
 
-GEAR_KINDS: tuple[WareKind, ...] = ("weapon", "armour", "item")
+GEAR_KINDS: tuple[EntryKind, ...] = ("weapon", "armour", "item")
 # A character may have only one entry of each of these kinds.
-EXCLUSIVE_KINDS: tuple[WareKind, ...] = ("bloodline", "modification", "eye_art")
+EXCLUSIVE_KINDS: tuple[EntryKind, ...] = ("bloodline", "modification", "eye_art")
 # These kinds cost nothing, unless the entry names a price.
-FREE_KINDS: tuple[WareKind, ...] = ("talent", "flaw", "quirk")
+FREE_KINDS: tuple[EntryKind, ...] = ("talent", "flaw", "quirk")
 
 # A tier that names no price costs the side plots of its rank, and these points.
 PointsByRank = dict[TierRank, int]
 BLOODLINE_POINTS: PointsByRank = {"D": 600, "C": 1200, "B": 3600, "A": 11000, "AA": 16000, "S": 22000}
 TITLE_POINTS: PointsByRank = {"D": 1000, "C": 2000, "B": 4000, "A": 8000, "AA": 12000, "S": 16000}
 DEFAULT_POINTS: PointsByRank = {"D": 500, "C": 1000, "B": 2000, "A": 4000, "S": 8000}
-POINTS_BY_KIND: dict[WareKind, PointsByRank] = {
+POINTS_BY_KIND: dict[EntryKind, PointsByRank] = {
     "bloodline": BLOODLINE_POINTS,
     "eye_art": BLOODLINE_POINTS,
     "title": TITLE_POINTS,
@@ -53,7 +53,7 @@ class Tier(Frozen):
 class InfinityEntry(CatalogueEntry):
     """Something that the Lord God sells, such as a bloodline, a spell or a gun."""
 
-    kind: WareKind = "item"
+    kind: EntryKind = "item"
     slot: Slot | None = None
     consumable: bool = False
     key_attribute: Attribute | None = Field(None, description="A feat's level cannot be higher than this attribute.")

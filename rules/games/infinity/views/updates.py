@@ -71,9 +71,9 @@ def _list_changes(old_rows: Sequence[Installed], new_rows: Sequence[Installed], 
 
 def changes(sheet: InfinitySheet, entry: InfinityEntry, holding: Holding, ruleset: InfinityRuleset) -> tuple[Text, ...]:
     """Returns a line for each thing that would change. There is none if the edit does not touch what is owned."""
-    updated_sheet = installation.if_updated(sheet, entry, holding)
+    updated_sheet = installation.preview_edition(sheet, entry, holding)
     updated_holding = next(row for row in updated_sheet.holdings if row.id == holding.id)
     lines = _holding_changes(holding, updated_holding)
-    for list_name in ownership.INSTALLED:
+    for list_name in ownership.INSTALLED_LISTS:
         lines += _list_changes(getattr(sheet, list_name), getattr(updated_sheet, list_name), ruleset)
     return tuple(lines)

@@ -5,7 +5,7 @@ import pytest
 from rules.core.text import say
 from rules.errors import RuleError
 from rules.games.infinity.paste import entries, stat_blocks
-from rules.games.infinity.paste.lines import plain
+from rules.games.infinity.paste.lines import normalise
 from rules.games.infinity.ruleset import starter
 from tests.entries import CRANE, HOUND, PISTOL, TIDES, page
 
@@ -95,14 +95,14 @@ def test_a_ladder_of_prices_is_a_tier_for_each():
         lambda text: text.replace("\n", "\r\n"),
         lambda text: "\ufeff" + text.replace("\n", " \n\u3000"),
         lambda text: text.replace("\n", "\n\n"),
-        plain,
+        normalise,
     ],
     ids=["windows", "spaces", "blank lines", "simplified and half width"],
 )
 def test_how_a_page_was_typed_changes_no_number(retyped):
     def numbers(text):
         without = {"text": True, "requires": True, "powers": {"__all__": {"text"}}}
-        return [plain(tier.model_dump_json(exclude=without)) for each in read(text).found for tier in each.tiers]
+        return [normalise(tier.model_dump_json(exclude=without)) for each in read(text).found for tier in each.tiers]
 
     assert numbers(retyped(page(PISTOL, CRANE, TIDES))) == numbers(page(PISTOL, CRANE, TIDES))
 
