@@ -16,7 +16,7 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]")
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
     # In a slot, so that it is neither compared nor carried over to a changed copy.
-    __slots__ = ("_fingerprint",)
+    __slots__ = ("_fingerprint", "_remembered")
 
     @property
     def fingerprint(self) -> bytes:
