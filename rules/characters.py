@@ -1,4 +1,8 @@
-"""What every game's characters have in common, and who may see how much of one."""
+"""What the characters of every game have in common, and who may see how much of one.
+
+A `Character` holds a `Sheet`, which is what its player has entered. Each game subclasses both.
+A `Viewer` is a person who looks at characters or sends commands.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
@@ -16,63 +20,87 @@ from rules.core.time.lifetimes import Lasts
 from rules.core.time.rests import Rest
 
 MOST_ROWS = 200
+"""The most rows that one list on a sheet may have."""
 
 Exposure = Literal["hidden", "seen", "open"]
-"""To other players: not there at all; a name and a word for its health; the whole sheet."""
+"""How much of a character the other players see.
+
+- `hidden`: they do not know that it exists.
+- `seen`: they see its name and a word for its health.
+- `open`: they can read its whole sheet.
+"""
 
 
 class Row(Frozen):
-    """An entry in one of a sheet's lists. It has an id so that two people can edit different rows at once."""
+    """One entry in a list on a sheet. It has an id so that two people can edit different rows at once."""
 
     id: Key | None = None
     name: Name
 
 
 class Gear(Row):
-    price: Amount | None = Field(None, description="Of one, in a market.")
+    """A row for something that can be bought and sold."""
+
+    price: Amount | None = Field(None, description="The price of one piece in a market.")
 
 
 class Item(Gear):
+    """A row for one or more things of the same kind."""
+
     count: Amount = 1
     note: Line = ""
 
 
 class Sheet(Frozen):
-    """What was entered. All the rest is derived on read."""
+    """What has been entered for a character. Every other value is derived from it when it is read."""
 
     money: Amount = 0
-    own_numbers: dict[Key, Change] = Field({}, max_length=MOST_ROWS, description="By the ruleset's `own_values`.")
+    own_numbers: dict[Key, Change] = Field(
+        {}, max_length=MOST_ROWS, description="The campaign's own numbers, by their keys in the ruleset's `own_values`."
+    )
     own_texts: dict[Key, Line] = Field({}, max_length=MOST_ROWS)
 
     def at_dawn(self) -> Self:
+        """Returns the sheet after a dawn. A game overrides this to renew whatever comes back each day."""
         return self
 
     def unhurt(self) -> Self:
-        """As it was before anything happened to it in a fight."""
+        """Returns the sheet without the harm that fights have done. A game overrides this to clear its wounds."""
         return self
 
     @classmethod
     def lists(cls) -> list[str]:
-        """The names of the fields that hold rows."""
-        return [name for name, field in cls.model_fields.items() if get_origin(field.annotation) is tuple]
+        """Returns the names of the fields that hold rows, such as `weapons`. Every tuple on a sheet holds rows."""
+        names = []
+        for name, field in cls.model_fields.items():
+            if get_origin(field.annotation) is tuple:
+                names.append(name)
+        return names
 
 
 class Improvement(Frozen):
+    """One line in a character's record of growth. It says what changed, on which day of the campaign, and why."""
+
     day: int
     changes: tuple[Label | LongText, ...]
     reason: Line
 
 
 class Volume(Frozen):
-    """Holds old lines of one of a character's histories, in the field of that history's name. It never changes."""
+    """A batch of old lines from one of a character's histories. It never changes once it is written.
+
+    The lines are in the field that has the history's name. A game with more histories adds a field for each.
+    """
 
     id: Key
     character: Key
-    """This is the character that it was written for. Copies of that character share it."""
+    """The id of the character that it was written for. Copies of that character share the volume."""
     growth: tuple[Improvement, ...] = ()
 
 
 class Character(Frozen):
+    """A player character or an NPC: its sheet, and everything else that the campaign knows about it."""
+
     volume_type: ClassVar[type[Volume]] = Volume
 
     id: Key
@@ -80,107 +108,145 @@ class Character(Frozen):
     sheet: Sheet
     effects: tuple[Effect, ...] = ()
     owner: str | None = None
+    """The id of the user who plays it."""
     npc: bool = False
     exposure: Exposure = "open"
     portrait: str | None = None
     crop: Crop | None = None
     colour: Colour | None = None
     encounter: str | None = None
-    """The running encounter it is in."""
+    """The id of the running encounter that it is in."""
     extra: bool = False
-    """Made from the library for one fight."""
+    """Whether it is a foe that was made from the library for a single fight."""
     reserved: bool = False
-    """Its player has yet to arrive, and has notes on it: only the GM can hand it over."""
+    """Whether it is kept for a player who has notes on it and has yet to arrive. Only the GM can hand it over."""
     archived: bool = False
     binned: AwareDatetime | None = None
+    """When it was put in the bin."""
     erased: bool = False
-    """Its time in the bin is over. A blank is left, since old encounters name it."""
+    """Whether its time in the bin is over. A blank character is left, because old encounters refer to it."""
     rest: Annotated[Rest | None, Lasts.A_ROUND] = None
-    """Any passing of time clears it, and the clock then sets it again for those who rested."""
+    """The rest that it is taking. Any passing of time clears this, and the clock sets it again for those who rested."""
     called: Called | None = None
     """The oldest check that the GM has called for and the player has yet to answer."""
     called_later: tuple[Called, ...] = ()
+    """The other checks that wait for an answer, oldest first."""
     growth: tuple[Improvement, ...] = ()
+    """The recent lines of its record of growth."""
     last_seen: Self | None = None
-    """Of a known NPC who has been in a fight unseen: the character as the players last saw it."""
+    """The character as the players last saw it. This is set for a known NPC who has been in a fight unseen."""
     volumes: dict[Key, tuple[Key, ...]] = {}
-    """For each history, these are the ids of the volumes that hold its older lines, oldest first."""
+    """For each history, the ids of the volumes that hold its older lines, oldest first."""
 
     def histories(self) -> dict[str, tuple[Frozen, ...]]:
-        """Returns the recent lines of each history, by its name. `rules.core.histories` keeps these lists short."""
+        """Returns the recent lines of each history, by the history's name.
+
+        A history is a list that only grows. Every character has `growth`, and a game may add others.
+        `rules.core.histories` keeps these lists short by moving old lines into volumes.
+        """
         return {"growth": self.growth}
 
     def with_history(self, name: str, lines: tuple[Any, ...]) -> Self:
-        """Returns the character with these as the recent lines of one history."""
+        """Returns the character with these as the recent lines of one history.
+
+        `name` matters only to a game that has more than one history, and such a game overrides this.
+        """
         return self.but(growth=lines)
 
     @property
     def calls(self) -> tuple[Any, ...]:
-        return (self.called, *self.called_later) if self.called else ()
+        """All the checks that wait for its player's answer, oldest first. They are of the game's own `Called` type."""
+        if self.called is None:
+            return ()
+        return (self.called, *self.called_later)
 
     def with_calls(self, *calls: Called) -> Self:
-        return self.but(called=calls[0] if calls else None, called_later=calls[1:])
+        """Returns the character with exactly these checks waiting for an answer, oldest first."""
+        oldest = calls[0] if calls else None
+        return self.but(called=oldest, called_later=calls[1:])
 
     def last_seen_as(self, earlier: Self) -> Self:
-        """Returns the character with an earlier state of itself, which the players get until they meet it again."""
+        """Returns the character with an earlier state of itself, which players are shown until they meet it again."""
         return self.model_copy(update={"last_seen": earlier})
 
     def as_seen_by(self, viewer: "Viewer") -> Self:
-        """Returns the character without whatever has happened to it behind this viewer's back."""
+        """Returns the character without the changes that have happened to it out of this viewer's sight."""
         if self.last_seen is None or viewer.controls(self):
             return self
         seen = self.last_seen
         return self.but(sheet=seen.sheet, effects=seen.effects, growth=seen.growth, volumes=seen.volumes)
 
-    def at_rest(self) -> Self:
-        """Without what passes, as a sheet is written out."""
+    def without_temporary_effects(self) -> Self:
+        """Returns the character without anything that wears off, which is how it is written to a file."""
         return self.but(effects=())
 
     @property
     def look(self) -> Look:
+        """Its colour and portrait, in the form that is stored with a line of chat."""
         return Look(colour=self.colour, portrait=self.portrait, crop=self.crop)
 
     @property
     def voice(self) -> Voice:
+        """Its name, colour and portrait, in the form that a page shows."""
         return Voice.of(self.name, self.look, self.id)
 
     @property
     def unclaimed(self) -> bool:
+        """Whether it is a player character that any player may take."""
         return not (self.npc or self.owner or self.reserved)
 
     @property
     def keepers(self) -> tuple[str, ...]:
-        return (self.owner,) if self.owner else ()
+        """The ids of the players who share its secrets with the GM. That is its owner, or nobody."""
+        if self.owner:
+            return (self.owner,)
+        return ()
 
     @property
     def known_to(self) -> Readers:
-        return self.keepers if self.exposure == "hidden" else None
+        """The players who know that it exists. None means everyone."""
+        if self.exposure == "hidden":
+            return self.keepers
+        return None
 
     @property
     def open_to(self) -> Readers:
-        return None if self.exposure == "open" else self.keepers
+        """The players who may read its sheet. None means everyone."""
+        if self.exposure == "open":
+            return None
+        return self.keepers
 
 
 @dataclass(frozen=True)
 class Viewer:
-    """Whoever is looking or commanding. Without an id or a GM's rights, that is the shared screen."""
+    """A person who looks at the campaign or sends a command.
+
+    A viewer with no id and no GM's rights is the shared screen, which shows only what is public.
+    """
 
     id: str | None = None
+    """The user's id."""
     gm: bool = False
     plays: bool = False
+    """Whether they may send commands. A spectator may not."""
     language: Language = "en"
 
     def among(self, readers: Readers) -> bool:
+        """Returns whether the viewer is one of these readers. The GM always is, and None means everyone."""
         return self.gm or readers is None or self.id in readers
 
     def knows(self, character: Character) -> bool:
+        """Returns whether the viewer may know that the character exists."""
         return self.among(character.known_to)
 
     def reads(self, character: Character) -> bool:
+        """Returns whether the viewer may read the character's sheet."""
         return self.among(character.open_to)
 
     def controls(self, character: Character) -> bool:
+        """Returns whether the viewer may act for the character. The GM may act for anyone."""
         return self.gm or (self.plays and self.id in character.keepers)
 
 
 GM = Viewer(gm=True, plays=True)
+"""A GM who is no particular user. The program uses it when it acts on its own behalf."""

@@ -1,10 +1,17 @@
-"""Refusals are a code and values, so that each reader gets them in their own language."""
+"""The errors with which a request is refused.
+
+An error holds a code and some values instead of a message, so that each reader gets it in their own language.
+The sentence for a code is under `errors` in a `words.toml` file.
+"""
 
 from typing import Any
 
 
 class RuleError(Exception):
-    """Against the rules, or no longer possible."""
+    """The request is against the rules, or is no longer possible. Every other refusal is a subclass of this one.
+
+    `code` chooses the sentence, and `values` are filled into it. `field` names the input that is at fault, if any.
+    """
 
     def __init__(self, code: str, /, *, field: str | None = None, **values: Any) -> None:
         super().__init__(code)
@@ -14,30 +21,33 @@ class RuleError(Exception):
 
 
 class InvalidError(RuleError):
-    """Malformed or out of range."""
+    """The input is malformed or out of range."""
 
 
 class ForbiddenError(RuleError):
-    """Not the sender's to do."""
+    """The sender is not allowed to do this."""
 
 
 class MissingError(RuleError):
-    """Not there, or not the sender's to see: the two must look alike."""
+    """The thing does not exist, or the sender may not see it.
+
+    The error has no details, because the two cases must look alike. Otherwise a player could probe for secrets.
+    """
 
     def __init__(self) -> None:
         super().__init__("not_found")
 
 
 class TooLargeError(RuleError):
-    """An upload past a stated limit."""
+    """An upload is larger than a stated limit."""
 
 
 class TimedOutError(RuleError):
-    """The sender fell silent in the middle of a request."""
+    """The sender stopped sending in the middle of a request."""
 
 
 class BusyError(RuleError):
-    """Too much at once, or too often. The same request may work in a moment."""
+    """There are too many requests at once, or they come too often. The same request may work in a moment."""
 
 
 class UnavailableError(RuleError):

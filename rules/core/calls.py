@@ -1,70 +1,102 @@
-"""A check that has been asked for, and the words by which a note or a line of chat names one."""
+"""A check that the GM has called for, and the parser for the words that name a check in a note or in chat."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.core.base import Frozen, Key, Line
-from rules.core.text import Name, Text
+from rules.core.text import Name, in_every_language
 from rules.dice.openings import plain
 
-MARK = r"(?:check(?![a-z])|判定|檢定|检定)"
-FILLER = re.compile(rf"(?:[\s+,、:·・]|{MARK}|難度|难度|difficulty|dc(?![a-z]))*", re.IGNORECASE)
+# This matches the word "check" in each language.
+CHECK_WORD = r"(?:check(?![a-z])|判定|檢定|检定)"
+# This matches what may stand between names and numbers: separators, and the words for "check" and "difficulty".
+FILLER = re.compile(rf"(?:[\s+,、:·・]|{CHECK_WORD}|難度|难度|difficulty|dc(?![a-z]))+", re.IGNORECASE)
 NUMBER = re.compile(r"-?[0-9]{1,3}(?![0-9a-z])", re.IGNORECASE)
+TWO_LETTERS = re.compile(r"[a-z]{2}")
 
 
 class Called(Frozen):
-    """Each game adds what is to be checked."""
+    """A check that a player has been asked to make. Each game adds the fields that say what is checked."""
 
     id: Key = "call"
-    """So that two people who answer one call at once do not roll the next as well."""
+    """An answer names this id. So if two people answer one call at once, the second does not roll the next call."""
     why: Line = ""
     private: bool = False
+    """Whether the call and its answer are between the player and the GM."""
 
 
 @dataclass(frozen=True)
 class Wording:
-    """`Instinct 5 a sound outside`, taken apart."""
+    """The parts of a typed check, such as `Instinct 5 a sound outside`."""
 
     keys: tuple[str, ...]
+    """The keys of the attributes or skills that it names. In the example, that is the key of Instinct."""
     numbers: tuple[int, ...]
+    """The numbers after the names. Each game decides what they mean."""
     why: str
+    """The rest of the text, which is the reason for the check."""
 
 
-def _spellings(names: Mapping[str, Name]) -> dict[str, str]:
-    found = {}
+def _keys_by_spelling(names: Mapping[str, Name]) -> dict[str, str]:
+    """Maps each way to write a name, in lower case, to its key. The key itself is one of the ways."""
+    keys = {}
     for key, name in names.items():
-        for spelling in (key, *((name.en, name.hant, name.hans) if isinstance(name, Text) else (name,))):
-            found[plain(spelling).lower()] = key
-    return found
+        for spelling in (key, *in_every_language(name)):
+            keys[plain(spelling).lower()] = key
+    return keys
 
 
-def _name_at(text: str, place: int, spellings: Mapping[str, str]) -> str | None:
-    """The longest that fits. "INS" is not the start of "inside"."""
-    fitting = [each for each in spellings if text.startswith(each, place)]
-    whole = [each for each in fitting if not re.match(r"[a-z]{2}", text[place + len(each) - 1 :])]
-    return max(whole, key=len, default=None)
+def _longest_spelling_at(text: str, position: int, spellings: Mapping[str, str]) -> str:
+    """Returns the longest of the spellings that starts at this position, or "" if none does."""
+    longest = ""
+    for spelling in spellings:
+        if len(spelling) <= len(longest) or not text.startswith(spelling, position):
+            continue
+        # A name must not end in the middle of an English word: "INS" is not the start of "inside".
+        last_letter = position + len(spelling) - 1
+        if not TWO_LETTERS.match(text, last_letter):
+            longest = spelling
+    return longest
+
+
+def _lower_keeping_length(text: str) -> str:
+    """Returns the text in lower case. Unlike `str.lower`, it never turns one letter, such as "İ", into two."""
+    return "".join(letter.lower()[0] for letter in text)
 
 
 def read_wording(typed: str, names: Mapping[str, Name]) -> Wording:
-    """Names, in any language, and then numbers. Whatever follows is the reason."""
-    text, spellings = "".join(letter.lower()[0] for letter in plain(typed)), _spellings(names)
+    """Parses a typed check: first any of the `names` in any language, then numbers, and then the reason."""
+    # The text keeps its length, so a position in it is also a position in `typed`.
+    text = _lower_keeping_length(plain(typed))
+    keys_by_spelling = _keys_by_spelling(names)
     keys: list[str] = []
     numbers: list[int] = []
-    place = 0
-    while filler := FILLER.match(text, place):
-        place = filler.end()
-        if not numbers and (name := _name_at(text, place, spellings)):
-            keys.append(spellings[name])
-            place += len(name)
-        elif number := NUMBER.match(text, place):
-            numbers.append(int(number[0]))
-            place = number.end()
-        else:
+    position = 0
+    while True:
+        filler = FILLER.match(text, position)
+        if filler:
+            position = filler.end()
+
+        # A name that comes after a number is part of the reason.
+        if not numbers:
+            spelling = _longest_spelling_at(text, position, keys_by_spelling)
+            if spelling:
+                keys.append(keys_by_spelling[spelling])
+                position += len(spelling)
+                continue
+
+        number = NUMBER.match(text, position)
+        if number is None:
             break
-    return Wording(tuple(keys), tuple(numbers), typed[place:].strip())
+        numbers.append(int(number.group()))
+        position = number.end()
+    return Wording(keys=tuple(keys), numbers=tuple(numbers), why=typed[position:].strip())
 
 
 def names_a_check(text: str) -> bool:
-    """In a page, `[[Melee]]` is a link that leads nowhere yet, and `[[Melee check]]` a check."""
-    return bool(re.search(MARK, text, re.IGNORECASE))
+    """Returns whether the text has the word "check" in it, in any language.
+
+    In a journal page, `[[Melee check]]` is a check, while `[[Melee]]` is a link to a page that may not exist yet.
+    """
+    return bool(re.search(CHECK_WORD, text, re.IGNORECASE))

@@ -1,4 +1,4 @@
-"""The four tabs of the conversation, and which of them an entry of the log is found under."""
+"""The four tabs of the conversation, and how an entry of the log is sorted into one of them."""
 
 from collections.abc import Container, Sequence
 from typing import Literal, get_args
@@ -6,32 +6,80 @@ from typing import Literal, get_args
 from rules.core.events import NIGHT_BEGAN, Event
 
 Channel = Literal["main", "aside", "whisper", "game"]
+"""`main` has the story, `aside` the talk outside it, `whisper` the private talk, and `game` the bookkeeping."""
 CHANNELS: tuple[Channel, ...] = get_args(Channel)
 
 SPOKEN = frozenset({"said", "whispered"})
+"""The codes of the events that are chat lines."""
 TALK = SPOKEN | {"retracted"}
+"""The codes of chat lines, including those that have been taken back."""
+
 STORY = TALK | {
-    *(NIGHT_BEGAN, "scene_shown", "scene_resumed", "handout_shown", "page_opened", "time_passed"),
-    *("rolled", "rolled_choice", "rolled_tally", "rolled_open_ended", "table_rolled"),
-    *("check_called", "check_asked", "passed_on_check", "checked"),
-    *("encounter_opened", "round_began", "revealed", "attacked", "acted", "encounter_closed"),
-    *("opened_door", "door_opened"),
-    *("arrived", "halted", "camped", "place_revealed", "leg_revealed", "looted", "used_ability", "used_ability_on"),
+    # Scenes and time
+    NIGHT_BEGAN,
+    "scene_shown",
+    "scene_resumed",
+    "handout_shown",
+    "page_opened",
+    "time_passed",
+    # Rolls and checks
+    "rolled",
+    "rolled_choice",
+    "rolled_tally",
+    "rolled_open_ended",
+    "table_rolled",
+    "check_called",
+    "check_asked",
+    "passed_on_check",
+    "checked",
+    # Fights and the board
+    "encounter_opened",
+    "round_began",
+    "revealed",
+    "attacked",
+    "acted",
+    "encounter_closed",
+    "looted",
+    "opened_door",
+    "door_opened",
+    # Travel
+    "arrived",
+    "halted",
+    "camped",
+    "place_revealed",
+    "leg_revealed",
+    # Abilities
+    "used_ability",
+    "used_ability_on",
 }
-"""What a reader of the evening's story would miss. Each game adds its own; all the rest is bookkeeping."""
+"""The codes of the events that tell the evening's story. Each game adds its own. Every other event is bookkeeping."""
 
 
-def _most_read(events: Sequence[Event]) -> Sequence[Event]:
+def _most_widely_read(events: Sequence[Event]) -> Sequence[Event]:
+    """Returns the public events. Without any, it returns those that some player can read, or else all of them."""
     public = [event for event in events if event.readers is None]
-    return public or [event for event in events if event.readers] or events
+    if public:
+        return public
+    read_by_a_player = [event for event in events if event.readers]
+    if read_by_a_player:
+        return read_by_a_player
+    return events
 
 
 def channel_of(events: Sequence[Event], story: Container[str]) -> Channel:
-    """Judged by what the most people can read, so that a secret never moves a line from one tab to another."""
-    known = _most_read(events)
-    for event in known:
-        if event.values.get("channel") == "aside":
+    """Returns the tab for a log entry with these events. `story` has the codes that belong in the main tab.
+
+    Only the most widely read events count. Otherwise a secret event could move the entry to another tab, and a player
+    would notice that.
+    """
+    deciding_events = _most_widely_read(events)
+    for event in deciding_events:
+        chosen_channel = event.values.get("channel")
+        if chosen_channel == "aside":
             return "aside"
-        if event.values.get("channel") == "whisper" or (event.code in TALK and event.readers is not None):
+        is_private_talk = event.code in TALK and event.readers is not None
+        if chosen_channel == "whisper" or is_private_talk:
             return "whisper"
-    return "main" if any(event.code in story for event in known) else "game"
+    if any(event.code in story for event in deciding_events):
+        return "main"
+    return "game"

@@ -1,4 +1,7 @@
-"""A character in the making. It is kept between visits, but is no game state: it has no place in undo."""
+"""Drafts, which are characters that are still being created.
+
+A draft is saved between visits. It is not part of the game's state, so undo does not touch it.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -15,42 +18,57 @@ from rules.errors import InvalidError
 
 
 class Option(View):
+    """One choice in a list that a player picks from."""
+
     id: str
     name: Name
 
 
 class Named(Protocol):
+    """Anything that has a name."""
+
     @property
     def name(self) -> Name: ...
 
 
 def options(library: Mapping[str, Named]) -> tuple[Option, ...]:
-    return tuple(Option(id=key, name=each.name) for key, each in library.items())
+    """Returns an option for each entry of one of the ruleset's libraries."""
+    return tuple(Option(id=key, name=entry.name) for key, entry in library.items())
 
 
 class Draft(Frozen, ABC):
+    """The choices that a player has made so far for a new character. Each game adds its own fields."""
+
     rolled_fields: ClassVar[frozenset[str]] = frozenset()
-    """What only the dice may fill in."""
+    """The names of the fields that only the dice may fill in."""
 
     name: Label | None = None
     npc: bool = False
 
     def edited(self, patch: dict[str, Any], ruleset: Any) -> Self:
-        for field in self.rolled_fields & patch.keys():
-            raise InvalidError("rolled_field", field=field)
+        """Returns the draft with a JSON merge patch applied. Raises `InvalidError` if that sets a rolled field.
+
+        The ruleset is there for the games that override this.
+        """
+        for field in self.rolled_fields:
+            if field in patch:
+                raise InvalidError("rolled_field", field=field)
         return self.model_validate(merged(self.model_dump(), patch))
 
     def rolled(self, play: AnyPlay) -> Self:
+        """Returns the draft with its rolled fields filled in. Raises `InvalidError` if the game has none."""
         raise InvalidError("nothing_to_roll")
 
     @abstractmethod
     def page(self, ruleset: Any) -> View:
-        """The choices left and the derived values so far."""
+        """Returns what the creation page shows: the choices that are left, and the values derived so far."""
 
     @abstractmethod
     def finished(self, ruleset: Any) -> Sheet:
-        """The sheet, or a refusal that names what is missing."""
+        """Returns the new character's sheet. Raises a `RuleError` that names whatever is still missing."""
 
 
 class DraftRoll(Frozen):
-    faces: Faces | None = Field(None, description="Real dice, in the order the draft lists them.")
+    """A request to roll the dice for a draft."""
+
+    faces: Faces | None = Field(None, description="The faces of real dice, in the order in which the draft lists them.")

@@ -1,4 +1,8 @@
-"""Effects sit beside a sheet and are added in on every read; they are never written into a base score."""
+"""Effects, which are temporary changes to a character, such as a blessing or a poison.
+
+An effect is stored beside the sheet, and is added in whenever a value is read. It is never written into a score, so
+ending it leaves nothing behind. `rules.core.time.effect_timing` adds effects, counts them down and ends them.
+"""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
@@ -11,10 +15,11 @@ from rules.core.mentions import CharacterId
 from rules.core.text import Name
 
 MOST_EFFECTS = 100
+"""The most effects that one character may have."""
 
 
 class Term(View):
-    """One labelled part of a total, so that every total can explain itself."""
+    """One labelled part of a total. Totals are kept as terms so that a page can show how each one adds up."""
 
     label: Name
     value: int
@@ -25,42 +30,69 @@ def total(terms: Iterable[Term]) -> int:
 
 
 class Until(Frozen):
-    """What is left of a duration. Exactly one kind is set."""
+    """The time that an effect has left. Exactly one of `round_end`, `slot`, `wrap_up` and `minutes` is set."""
 
     round_end: Count | None = None
-    slot: CharacterId | None = Field(None, description="Ends when this character's place is reached `count` times.")
+    """The effect ends when this many more rounds have ended."""
+    slot: CharacterId | None = Field(
+        None, description="The effect ends when this character's place in the turn order has come up `count` times."
+    )
     count: Count = 1
     wrap_up: bool = False
+    """The effect ends when the fight does."""
     minutes: Annotated[int, Field(ge=1, le=MILLION), Typed] | None = None
+    """The effect ends when this many minutes have passed on the campaign's clock."""
 
     @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if sum(kind is not None for kind in (self.round_end, self.slot, self.wrap_up or None, self.minutes)) != 1:
+    def _check_one_kind_is_set(self) -> Self:
+        are_set = [self.round_end is not None, self.slot is not None, self.wrap_up, self.minutes is not None]
+        if are_set.count(True) != 1:
             raise PydanticCustomError("one_duration", "exactly one duration")
         return self
 
 
 class EffectBody(Frozen):
-    """What an effect does, whether in the library, in a command or on a character. Games add fields."""
+    """What an effect does. The same fields describe it in the library, in a command and on a character.
+
+    A game may add fields of its own.
+    """
 
     name: Name
-    adjust: dict[Key, Score] = Field({}, description="Changes a value and all that is derived from it.")
-    modifiers: dict[Key, Score] = Field({}, description="Applies to the named check only.")
+    adjust: dict[Key, Score] = Field(
+        {}, description="Each number changes the named value, and everything that is derived from that value."
+    )
+    modifiers: dict[Key, Score] = Field({}, description="Each number applies to the named check only.")
     until: Until | None = None
-    public: bool = Field(False, description="Its name shows even to those who may not read the sheet.")
+    """An effect with no duration lasts until someone removes it."""
+    public: bool = Field(False, description="The effect's name is shown even to those who may not read the sheet.")
 
 
 class Effect(EffectBody):
+    """An effect that is on a character."""
+
     id: Key
 
 
 def adjustment(effects: Iterable[EffectBody], name: str) -> int:
+    """Returns how much these effects change the named value, all together."""
     return sum(effect.adjust.get(name, 0) for effect in effects)
 
 
 def adjustments(effects: Iterable[EffectBody], name: str) -> list[Term]:
-    return [Term(label=effect.name, value=effect.adjust[name]) for effect in effects if effect.adjust.get(name)]
+    """Returns a term for each effect that changes the named value."""
+    terms = []
+    for effect in effects:
+        value = effect.adjust.get(name)
+        if value:
+            terms.append(Term(label=effect.name, value=value))
+    return terms
 
 
 def modifiers(effects: Iterable[EffectBody], check: str) -> list[Term]:
-    return [Term(label=effect.name, value=effect.modifiers[check]) for effect in effects if effect.modifiers.get(check)]
+    """Returns a term for each effect that modifies the named check."""
+    terms = []
+    for effect in effects:
+        value = effect.modifiers.get(check)
+        if value:
+            terms.append(Term(label=effect.name, value=value))
+    return terms

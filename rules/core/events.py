@@ -1,57 +1,79 @@
-"""What happened, as data. Who may read it is settled as it happens, so revealing a foe leaves its past hidden."""
+"""Events, which record what a command did, and the readers who may see each one.
+
+An event's readers are fixed when it happens. So when the GM reveals a foe, what the foe did earlier stays hidden.
+"""
 
 from typing import Any
 
 from rules.core.base import Frozen
 
 Readers = tuple[str, ...] | None
-"""The users who may read something besides the GM. None is everyone at the table."""
+"""The ids of the users who may read something, besides the GM, who reads everything. None means everyone."""
 
 GM_ONLY: Readers = ()
 
 NIGHT_BEGAN = "night_began"
+"""The code of the event that marks the start of a game night."""
 
 
 def narrowest(*audiences: Readers) -> Readers:
-    limited = [set(readers) for readers in audiences if readers is not None]
-    return tuple(sorted(set.intersection(*limited))) if limited else None
+    """Returns the readers who are in every one of the audiences."""
+    limited_audiences = [set(readers) for readers in audiences if readers is not None]
+    if not limited_audiences:
+        return None
+    user_ids = set.intersection(*limited_audiences)
+    return tuple(sorted(user_ids))
 
 
 def widest(*audiences: Readers) -> Readers:
-    if any(readers is None for readers in audiences):
-        return None
-    return tuple(sorted({user for readers in audiences for user in readers or ()}))
+    """Returns the readers who are in at least one of the audiences."""
+    user_ids: set[str] = set()
+    for readers in audiences:
+        if readers is None:
+            return None
+        user_ids.update(readers)
+    return tuple(sorted(user_ids))
 
 
 class TakenBack(Frozen):
-    """Says why only the GM reads an event that others once could, and who gets it again after a redo."""
+    """Records that an undo has hidden an event from the players, so that a redo can show it to them again."""
 
     undos: tuple[int, ...]
-    """These are the revisions of the undos that made something in the event a secret again."""
+    """The revisions of the undos that made something in the event a secret again."""
     readers: Readers = None
+    """The readers that the event had at first."""
 
 
 class Event(Frozen):
+    """One thing that happened. It is stored as data, and is put into words in each reader's language."""
+
     code: str
+    """Chooses the event's sentence, from those under `events` in the `words.toml` files."""
     values: dict[str, Any] = {}
+    """What is filled into the sentence."""
     readers: Readers = None
     details: dict[str, Any] = {}
-    """The numbers that would give a sheet away."""
+    """The numbers that would give a sheet away. Only the `detail_readers` see them."""
     detail_readers: Readers = None
     taken_back: TakenBack | None = None
 
     def taken_back_by(self, undo: int) -> "Event":
-        """Returns the event for the GM alone, until that undo is itself undone."""
-        earlier = self.taken_back or TakenBack(undos=(), readers=self.readers)
-        if earlier.readers == GM_ONLY:
+        """Returns the event as one that only the GM reads, until the undo with this revision is itself undone."""
+        taken_back = self.taken_back or TakenBack(undos=(), readers=self.readers)
+        if taken_back.readers == GM_ONLY:
+            # No player has ever been able to read it.
             return self
-        return self.but(readers=GM_ONLY, taken_back=earlier.but(undos=(*earlier.undos, undo)))
+        taken_back = taken_back.but(undos=(*taken_back.undos, undo))
+        return self.but(readers=GM_ONLY, taken_back=taken_back)
 
     def given_back_from(self, undo: int) -> "Event":
-        """Returns the event with its first readers, unless another undo still keeps it from them."""
+        """Returns the event as it is once the undo with this revision is undone.
+
+        It gets its first readers back, unless another undo still hides it from them.
+        """
         if self.taken_back is None:
             return self
-        others = tuple(revision for revision in self.taken_back.undos if revision != undo)
-        if others:
-            return self.but(taken_back=self.taken_back.but(undos=others))
+        other_undos = tuple(revision for revision in self.taken_back.undos if revision != undo)
+        if other_undos:
+            return self.but(taken_back=self.taken_back.but(undos=other_undos))
         return self.but(readers=self.taken_back.readers, taken_back=None)

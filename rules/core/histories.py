@@ -1,7 +1,8 @@
-"""A history is a list that only grows, such as the record of growth or a ledger.
+"""Keeps a character's histories short. A history is a list that only grows, such as the record of growth or a ledger.
 
-Every command stores again the characters that it changes, so a character holds only the recent lines of a history.
-The older ones move into volumes. A volume is a state of its own, which no command needs to load.
+A command saves the whole of each character that it changes, so a long history would slow every command down.
+A character therefore holds only the recent lines, and the older ones move into volumes. A volume is stored apart from
+the character, and no command needs to load it.
 """
 
 from collections.abc import Mapping
@@ -18,59 +19,81 @@ C = TypeVar("C", bound=Character)
 
 
 def append(play: Play, key: str, name: str, line: Frozen) -> None:
-    """Adds a line to the end of one of a character's histories."""
+    """Adds a line to the end of a history. `key` is the character's id, and `name` is the history's name."""
     character = play[key]
-    play.put(character.with_history(name, (*character.histories()[name], line)))
+    lines = character.histories()[name]
+    play.put(character.with_history(name, (*lines, line)))
     move_old_lines(play, key)
 
 
 def move_old_lines(play: Play, key: str) -> None:
-    """Moves the oldest lines of each history into new volumes, until few enough are left on the character."""
+    """Moves the oldest lines of each history into new volumes, until few enough are left. `key` is a character's id."""
     character = play[key]
     for name, lines in character.histories().items():
         while len(lines) > MOST_RECENT_LINES:
-            fields = {"id": play.dice.new_id(), "character": key, name: lines[:LINES_IN_A_VOLUME]}
-            volume = character.volume_type.model_validate(fields)
-            play.others[volume.id] = volume
+            volume = _add_volume(play, character, name, lines[:LINES_IN_A_VOLUME])
             lines = lines[LINES_IN_A_VOLUME:]
-            volumes = character.volumes | {name: (*character.volumes.get(name, ()), volume.id)}
+            earlier_ids = character.volumes.get(name, ())
+            volumes = character.volumes | {name: (*earlier_ids, volume.id)}
             character = character.with_history(name, lines).but(volumes=volumes)
     play.put(character)
 
 
-def follow_an_edit(play: Play, before: Character) -> None:
-    """An edit that gives a history's lines replaces the whole history, just as the API shows the whole of it."""
+def _add_volume(play: Play, character: Character, history_name: str, lines: tuple[Frozen, ...]) -> Volume:
+    """Creates a volume with these lines, and adds it to the states that the command saves."""
+    fields = {"id": play.dice.new_id(), "character": character.id, history_name: lines}
+    volume = character.volume_type.model_validate(fields)
+    play.others[volume.id] = volume
+    return volume
+
+
+def replace_edited_histories(play: Play, before: Character) -> None:
+    """Lets go of the volumes of each history whose lines an edit has changed since `before`.
+
+    The API shows a history whole. So an edit that gives its lines gives all of them, and not only the recent ones.
+    """
     character = play[before.id]
+    lines_before = before.histories()
     volumes = dict(character.volumes)
     for name, lines in character.histories().items():
-        if lines != before.histories()[name]:
+        if lines != lines_before[name]:
             volumes.pop(name, None)
     play.put(character.but(volumes=volumes))
     move_old_lines(play, character.id)
 
 
-def share_with_a_copy(play: Play, original: Character, copy: str) -> None:
-    """Gives a copy of a sheet the older lines of the histories on that sheet. Growth is not on the sheet."""
-    volumes = dict(play[copy].volumes)
-    for name, shared in original.volumes.items():
-        if name != "growth":
-            volumes[name] = (*shared, *volumes.get(name, ()))
-            # The write that made a volume must not be undone while the copy needs it.
-            play.relied_on.update(shared)
-    play.put(play[copy].but(volumes=volumes))
+def share_volumes_with_copy(play: Play, original: Character, copy_id: str) -> None:
+    """Gives a copy of a character the older lines of the histories that are on the copied sheet."""
+    copy = play[copy_id]
+    volumes = dict(copy.volumes)
+    for name, shared_ids in original.volumes.items():
+        # The record of growth is not on the sheet, so a copy starts without one.
+        if name == "growth":
+            continue
+        volumes[name] = (*shared_ids, *volumes.get(name, ()))
+        # The command that made a volume must not be undone while the copy needs that volume.
+        play.relied_on.update(shared_ids)
+    play.put(copy.but(volumes=volumes))
 
 
 def volume_ids(character: Character) -> list[str]:
-    return [key for keys in character.volumes.values() for key in keys]
+    """Returns the ids of the volumes of all the character's histories."""
+    all_ids: list[str] = []
+    for ids_of_one_history in character.volumes.values():
+        all_ids.extend(ids_of_one_history)
+    return all_ids
 
 
-def whole(character: C, volumes: Mapping[str, Volume]) -> C:
-    """Returns the character with every line of its histories on it, as a file or the API gives it."""
-    for name, recent in character.histories().items():
-        older: list[Frozen] = []
-        for key in character.volumes.get(name, ()):
-            if key in volumes:
-                older += getattr(volumes[key], name)
-        if older:
-            character = character.with_history(name, (*older, *recent))
+def with_whole_histories(character: C, volumes: Mapping[str, Volume]) -> C:
+    """Returns the character with the lines of its volumes put back on it, which is how a file or the API gives it.
+
+    `volumes` has the loaded volumes by their ids. A volume that is missing from it is skipped.
+    """
+    for name, recent_lines in character.histories().items():
+        older_lines: list[Frozen] = []
+        for volume_id in character.volumes.get(name, ()):
+            if volume_id in volumes:
+                older_lines.extend(getattr(volumes[volume_id], name))
+        if older_lines:
+            character = character.with_history(name, (*older_lines, *recent_lines))
     return character.but(volumes={})

@@ -1,4 +1,4 @@
-"""Texts that are put together from others, and so may be longer than any that a person can type in one field."""
+"""Texts that the program puts together from others. They may be longer than anything a person can type in one field."""
 
 from typing import Annotated
 
@@ -7,13 +7,13 @@ from pydantic import AfterValidator, StringConstraints
 from rules.core.base import printable
 from rules.core.text import Text
 
-LONGEST = 200_000
+LONGEST_JOINED_TEXT = 200_000
 
-LongProse = Annotated[str, StringConstraints(max_length=LONGEST), AfterValidator(printable)]
+LongProse = Annotated[str, StringConstraints(max_length=LONGEST_JOINED_TEXT), AfterValidator(printable)]
 
 
 class LongText(Text):
-    """A phrase in three languages that is stored whole, however long the values that were filled into it."""
+    """A phrase in three languages that can be stored whole, however long the values that were filled into it."""
 
     en: LongProse
     hant: LongProse
@@ -21,7 +21,7 @@ class LongText(Text):
 
 
 def storable(name: str | Text) -> str | LongText:
-    """Returns a name or a phrase in a form that can be stored and read back without being cut."""
+    """Returns a name or a phrase in a form that can be stored and read back. A plain `Text` holds one short line."""
     if isinstance(name, str):
         return name
     return LongText(en=name.en, hant=name.hant, hans=name.hans)

@@ -1,4 +1,4 @@
-"""How a speaker is told from the others: by a colour, and by a part of their portrait."""
+"""The colour and the portrait that tell one speaker from another in the conversation."""
 
 from typing import Annotated, Literal, get_args
 from zlib import crc32
@@ -14,15 +14,18 @@ Percent = Annotated[int, Field(ge=0, le=100), Typed]
 
 
 class Crop(Frozen):
-    """A square of a portrait, in per cent of the smallest square that holds the whole, centred."""
+    """The square part of a portrait that is shown beside a speaker's lines.
 
-    x: Percent = Field(description="Of its centre.")
+    Imagine the portrait centred in the smallest square that holds all of it. The numbers are percentages of that.
+    """
+
+    x: Percent = Field(description="`x` and `y` give the centre of the part that is shown.")
     y: Percent
     size: Annotated[int, Field(ge=5, le=100), Typed]
 
 
 class Look(Frozen):
-    """Kept with each line, so that a new portrait leaves the old lines as they were."""
+    """A speaker's colour and portrait. Each chat line stores its own, so a new portrait does not change old lines."""
 
     colour: Colour | None = None
     portrait: Key | None = None
@@ -30,13 +33,17 @@ class Look(Frozen):
 
 
 def usual_colour(name: str) -> Colour:
-    return COLOURS[crc32(name.encode()) % len(COLOURS)]
+    """Returns the colour for a speaker who has chosen none. The same name always gets the same colour."""
+    # Python's own `hash` would differ from one process to the next.
+    checksum = crc32(name.encode())
+    return COLOURS[checksum % len(COLOURS)]
 
 
 class Voice(View):
-    """A speaker as they are drawn."""
+    """A speaker as a page shows them: a name, a colour and a portrait."""
 
     id: str | None = None
+    """The character's id, if the speaker is a character."""
     name: str
     colour: Colour
     portrait: str | None
@@ -44,4 +51,6 @@ class Voice(View):
 
     @classmethod
     def of(cls, name: str, look: Look, id: str | None = None) -> "Voice":
-        return cls(id=id, name=name, colour=look.colour or usual_colour(name), portrait=look.portrait, crop=look.crop)
+        """Returns the voice of a speaker with this look. If the look has no colour, the name decides it."""
+        colour = look.colour or usual_colour(name)
+        return cls(id=id, name=name, colour=colour, portrait=look.portrait, crop=look.crop)

@@ -1,4 +1,4 @@
-"""The two Chinese scripts, read as one."""
+"""Lets texts be compared whether they are written in Traditional or in Simplified Chinese."""
 
 from functools import cache
 from importlib import resources
@@ -6,11 +6,24 @@ from importlib import resources
 
 @cache
 def simplifications() -> dict[int, str]:
-    """OpenCC's table of characters, without its phrases, so that a folded text keeps its length."""
-    table = resources.files("opencc_purepy").joinpath("dicts/TSCharacters.txt").read_text("utf-8")
-    rows = [line.split() for line in table.splitlines() if line and not line.startswith("#")]
-    return {ord(traditional): simplified for traditional, simplified, *_ in rows}
+    """Returns a table for `str.translate` that maps each Traditional character to its Simplified form.
+
+    It uses OpenCC's table of single characters and not its phrases, so a translated text keeps its length.
+    """
+    table_file = resources.files("opencc_purepy").joinpath("dicts/TSCharacters.txt")
+    table = {}
+    for line in table_file.read_text("utf-8").splitlines():
+        if not line or line.startswith("#"):
+            continue
+        # A character may have several Simplified forms. The usual one comes first.
+        traditional, simplified, *_rarer_forms = line.split()
+        table[ord(traditional)] = simplified
+    return table
 
 
 def folded(text: str) -> str:
-    return text.casefold() if text.isascii() else text.casefold().translate(simplifications())
+    """Returns the text in lower case and in Simplified characters, for searching and comparing."""
+    if text.isascii():
+        # This spares the table from being loaded.
+        return text.casefold()
+    return text.casefold().translate(simplifications())
