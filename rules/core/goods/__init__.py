@@ -1,1 +1,1 @@
-"""The party's stash, and the goods that move in and out of it."""
+"""The party's stash, and the goods that move between it and the sheets."""

@@ -1,20 +1,25 @@
-"""What the party owns together."""
+"""The stash, which holds the money and the goods that the party owns together."""
 
 from typing import Any
 
 from rules.core.base import Amount, Frozen, Key
 
 PORTABLE = ("items", "weapons", "armour")
-"""The lists of a sheet whose rows can change hands."""
+"""The names of the lists on a sheet whose rows can change hands."""
 
 
 class Stowed(Frozen):
+    """One row of goods in the stash."""
+
     id: Key
     rows: Key
+    """The name of the list on a sheet where it belongs, such as `weapons`."""
     values: dict[str, Any]
-    """The row as it left its sheet, so that it arrives on the next one whole."""
+    """All the fields that the row had on its last sheet, so that it arrives on the next one unchanged."""
 
 
 class Stash(Frozen):
+    """The money and the goods that the party owns together."""
+
     money: Amount = 0
     goods: tuple[Stowed, ...] = ()

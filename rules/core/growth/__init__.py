@@ -1,1 +1,1 @@
-"""Tools for characters to grow with, where a game gives no rule: abilities, a campaign's own values, and a record."""
+"""How characters grow where a game gives no rule: abilities, a campaign's own values, and a record of growth."""

@@ -1,1 +1,1 @@
-"""What house rules must satisfy before they are saved. Those that are already stored are never checked again."""
+"""The checks that house rules must pass before they are saved. Rules that are already stored are not checked again."""

@@ -1,1 +1,1 @@
-"""What the players have seen, and what is taken back from them."""
+"""Keeps track of what the players have seen, and of what has to be hidden from them again."""

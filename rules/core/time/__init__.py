@@ -1,1 +1,1 @@
-"""The clock, and the things that run out as it moves."""
+"""The campaign's clock, and the things that run out as time passes."""

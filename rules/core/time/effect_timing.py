@@ -1,4 +1,10 @@
-"""Effects arriving, counting down and ending."""
+"""Adds effects to characters, counts their durations down, and ends them.
+
+Time passes in two ways. In a fight, the turn tracker counts rounds and places in the turn order. Outside one, the GM
+advances the clock, and each minute counts as ten rounds.
+
+After every change to a character's effects, the game's `reconcile` brings the rest of the character into line.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -6,7 +12,6 @@ from math import ceil
 
 from rules.characters import Character
 from rules.core.effects import MOST_EFFECTS, Effect, EffectBody, Until
-from rules.core.events import Readers
 from rules.core.play import Play, Rulebook
 from rules.core.ruleset import Ruleset
 from rules.core.time.clock import ROUNDS_A_MINUTE
@@ -14,162 +19,249 @@ from rules.core.time.lifetimes import Lasts, lapsed
 from rules.errors import InvalidError, RuleError
 
 
-def _readers(play: Play, character: str, effect: Effect) -> Readers:
-    readers: Readers = None if effect.public else play[character].open_to
-    return readers
+def _log_effect(play: Play, code: str, holder: Character, effect: Effect) -> None:
+    """Logs an event about an effect. Unless the effect is public, only those who may read the sheet see the event."""
+    readers = None if effect.public else holder.open_to
+    play.emit(code, character=holder, effect=effect.name, only=readers)
 
 
 def check_names(game: Rulebook, ruleset: Ruleset, body: EffectBody) -> None:
-    for field, known in (("adjust", game.adjustable(ruleset)), ("modifiers", game.checks(ruleset))):
-        for name in sorted(getattr(body, field).keys() - known.keys()):
-            raise InvalidError("unknown_choice", field=field, given=name, choices=", ".join(known))
+    """Raises `InvalidError` if an effect names a value or a check that the game does not have."""
+    valid_keys_by_field = {"adjust": game.adjustable(ruleset), "modifiers": game.checks(ruleset)}
+    for field, valid_keys in valid_keys_by_field.items():
+        unknown_keys = getattr(body, field).keys() - valid_keys.keys()
+        if unknown_keys:
+            raise InvalidError("unknown_choice", field=field, given=min(unknown_keys), choices=", ".join(valid_keys))
+
+
+def find_effect(holder: Character, effect_id: str) -> Effect:
+    """Returns one of a character's effects. Raises `RuleError` if the character no longer has it."""
+    for effect in holder.effects:
+        if effect.id == effect_id:
+            return effect
+    raise RuleError("effect_gone")
+
+
+def _new_effect(play: Play, body: EffectBody) -> Effect:
+    """Returns an effect of the game's own type, with a new id. `body` may be a command, which has other fields too."""
+    effect_type = play.game.effect_type
+    fields = {name: getattr(body, name) for name in effect_type.model_fields if name != "id"}
+    return effect_type(id=play.dice.new_id(), **fields)
+
+
+def _timing_character_id(effect: Effect) -> str | None:
+    """Returns the id of the character whose place in the turn order counts the effect down, if there is one."""
+    if effect.until is None:
+        return None
+    return effect.until.slot
 
 
 def add_effect(play: Play, character: str, body: EffectBody) -> Effect:
+    """Puts a new effect on a character, logs it and returns it. Raises `RuleError` if the character has too many."""
     check_names(play.game, play.ruleset, body)
     before = play[character]
     if len(before.effects) >= MOST_EFFECTS:
         raise RuleError("too_many_effects", most=MOST_EFFECTS)
-    fields = {name: getattr(body, name) for name in play.game.effect_type.model_fields if name != "id"}
-    effect = play.game.effect_type(id=play.dice.new_id(), **fields)
-    if effect.until and effect.until.slot in play.characters:
-        play.relied_on.add(effect.until.slot)
+
+    effect = _new_effect(play, body)
+    timing_id = _timing_character_id(effect)
+    if timing_id is not None and timing_id in play.characters:
+        # An undo must not remove the character on whom the effect's duration depends.
+        play.relied_on.add(timing_id)
     holder = play.put(before.but(effects=(*before.effects, effect)))
-    play.emit("effect_added", character=holder, effect=effect.name, only=_readers(play, character, effect))
+    _log_effect(play, "effect_added", holder, effect)
     play.game.reconcile(play, before, character)
     return effect
 
 
-def replace_effect(play: Play, character: str, effect: Effect) -> None:
+def replace_effect(play: Play, character_id: str, effect: Effect) -> None:
+    """Puts an edited effect in the place of the character's effect with the same id, and logs that."""
     check_names(play.game, play.ruleset, effect)
-    before = play[character]
-    old = next(each for each in before.effects if each.id == effect.id)
-    if effect.until and effect.until.slot and effect.until.slot != (old.until and old.until.slot):
-        play.check_known(effect.until.slot)
-    holder = play.put(before.but(effects=tuple(effect if each is old else each for each in before.effects)))
-    play.emit("effect_edited", character=holder, effect=effect.name, only=_readers(play, character, effect))
-    play.game.reconcile(play, before, character)
+    before = play[character_id]
+    old_effect = find_effect(before, effect.id)
+    timing_id = _timing_character_id(effect)
+    if timing_id and timing_id != _timing_character_id(old_effect):
+        play.check_known(timing_id)
+
+    effects = tuple(effect if other is old_effect else other for other in before.effects)
+    holder = play.put(before.but(effects=effects))
+    _log_effect(play, "effect_edited", holder, effect)
+    play.game.reconcile(play, before, character_id)
 
 
 def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
+    """Takes an effect off a character, and logs that as an event with this code."""
     before = play[character]
-    holder = play.put(before.but(effects=tuple(each for each in before.effects if each.id != effect.id)))
-    play.emit(code, character=holder, effect=effect.name, only=_readers(play, character, effect))
+    other_effects = tuple(other for other in before.effects if other.id != effect.id)
+    holder = play.put(before.but(effects=other_effects))
+    _log_effect(play, code, holder, effect)
     play.game.reconcile(play, before, character)
 
 
-def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None], firing: bool = True) -> None:
-    """Gives each timed effect the duration that is `left` of it, and ends those with none.
+def _set_duration(play: Play, character_id: str, effect_id: str, until: Until) -> None:
+    holder = play[character_id]
+    effects = []
+    for effect in holder.effects:
+        if effect.id == effect_id:
+            effect = effect.but(until=until)
+        effects.append(effect)
+    play.put(holder.but(effects=tuple(effects)))
 
-    A forecast turns `firing` off, because it rolls for an ending effect by itself.
+
+def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until | None], firing: bool = True) -> None:
+    """Shortens the timed effects of the characters with these ids, and ends those that have run out.
+
+    `left` is one of the `after_` functions below. It takes a duration and returns what is left of it: the same object
+    if nothing has changed, or None if the time is up.
+
+    An effect that ends is fired first, which lets it do whatever it does on expiry. A forecast turns `firing` off,
+    because it rolls for that itself.
     """
-    for character in holders:
-        for effect in play[character].effects:
-            if effect.until is None or (until := left(effect.until)) is effect.until:
+    for character_id in holders:
+        for effect in play[character_id].effects:
+            if effect.until is None:
                 continue
-            if until is None:
+            remaining = left(effect.until)
+            if remaining is None:
                 if firing:
-                    play.game.fire(play, character, effect, "expiry")
-                drop_effect(play, character, effect, "effect_expired")
-            else:
-                effects = (each.but(until=until) if each.id == effect.id else each for each in play[character].effects)
-                play.put(play[character].but(effects=tuple(effects)))
+                    play.game.fire(play, character_id, effect, "expiry")
+                drop_effect(play, character_id, effect, "effect_expired")
+            elif remaining is not effect.until:
+                _set_duration(play, character_id, effect.id, remaining)
 
 
 def after_round(until: Until) -> Until | None:
+    """Returns what is left of a duration when a round ends, or None if it is over."""
     if until.round_end is None:
         return until
-    return until.but(round_end=until.round_end - 1) if until.round_end > 1 else None
+    if until.round_end <= 1:
+        return None
+    return until.but(round_end=until.round_end - 1)
 
 
 def after_place(character: str, until: Until) -> Until | None:
+    """Returns what is left of a duration when a character's place in the turn order comes up, or None if it is over."""
     if until.slot != character:
         return until
-    return until.but(count=until.count - 1) if until.count > 1 else None
+    if until.count <= 1:
+        return None
+    return until.but(count=until.count - 1)
 
 
 def after_minutes(minutes: int, until: Until) -> Until | None:
+    """Returns what is left of a duration when some minutes have passed, or None if it is over."""
     if until.minutes is None:
         return until
-    return until.but(minutes=until.minutes - minutes) if until.minutes > minutes else None
+    if until.minutes <= minutes:
+        return None
+    return until.but(minutes=until.minutes - minutes)
 
 
 def after_fight(until: Until) -> Until | None:
-    """With no more rounds to count, only campaign time outlasts a fight."""
-    return until if until.minutes else None
+    """Returns what is left of a duration when a fight ends. Only a duration in minutes outlasts the fight."""
+    if until.minutes:
+        return until
+    return None
 
 
 def after_idle_rounds(rounds: int, until: Until) -> Until | None:
-    """Outside a fight, where everyone's place counts as coming up once a round."""
+    """Returns what is left of a duration when some rounds have passed outside a fight, or None if it is over."""
     if until.round_end:
-        return until.but(round_end=until.round_end - rounds) if until.round_end > rounds else None
+        if until.round_end <= rounds:
+            return None
+        return until.but(round_end=until.round_end - rounds)
     if until.slot:
-        return until.but(count=until.count - rounds) if until.count > rounds else None
+        # There is no turn order outside a fight, so everyone's place counts as coming up once a round.
+        if until.count <= rounds:
+            return None
+        return until.but(count=until.count - rounds)
     return until
 
 
 def rounds_left(holder: Character, effect: Effect) -> int | None:
-    """How many rounds of the clock an effect has left. None if the clock will not end it."""
+    """Returns how many rounds the clock must advance to end an effect, or None if the clock will never end it."""
     until = effect.until
-    if until and until.minutes:
+    if until is None:
+        return None
+    if until.minutes:
         return until.minutes * ROUNDS_A_MINUTE
-    if until is None or until.wrap_up or holder.encounter:
+    # The end of a fight, and the rounds within one, are counted by the turn tracker and not by the clock.
+    if until.wrap_up or holder.encounter:
         return None
     return until.round_end or until.count
 
 
 def rounds_at_work(holder: Character, effect: Effect, minutes: int) -> int:
-    """In how many rounds of these minutes an effect acts. A fight's rounds are the tracker's to run."""
+    """Returns for how many rounds an effect acts while the clock advances by these minutes.
+
+    That is 0 for a character who is in a fight, because the turn tracker runs those rounds.
+    """
     if holder.encounter:
         return 0
-    rounds = minutes * ROUNDS_A_MINUTE
-    return min(rounds, rounds_left(holder, effect) or rounds)
+    rounds_passing = minutes * ROUNDS_A_MINUTE
+    rounds_to_end = rounds_left(holder, effect)
+    if not rounds_to_end:
+        return rounds_passing
+    return min(rounds_passing, rounds_to_end)
 
 
 def minutes_to_next_end(holder: Character) -> int | None:
-    ends = [rounds for effect in holder.effects if (rounds := rounds_left(holder, effect))]
-    return ceil(min(ends) / ROUNDS_A_MINUTE) if ends else None
+    """Returns the minutes, rounded up, until the clock ends one of a character's effects. None means it ends none."""
+    rounds_to_ends = _rounds_to_each_end(holder, rounds_into_minute=0)
+    if not rounds_to_ends:
+        return None
+    return ceil(min(rounds_to_ends) / ROUNDS_A_MINUTE)
+
+
+def _rounds_to_each_end(holder: Character, rounds_into_minute: int) -> list[int]:
+    """Returns the rounds that are left of each effect that the clock will end."""
+    rounds_to_ends = []
+    for effect in holder.effects:
+        rounds = rounds_left(holder, effect)
+        if not rounds:
+            continue
+        if effect.until and effect.until.minutes:
+            # Such a duration is shortened only when a minute is complete, so it still includes the rounds of this one.
+            rounds -= rounds_into_minute
+        rounds_to_ends.append(rounds)
+    return rounds_to_ends
 
 
 def end_round_flags(play: Play, character: str) -> None:
+    """Resets each of a character's fields that lasts only for a round."""
     play.put(lapsed(play[character], Lasts.A_ROUND))
 
 
 def pass_idle_rounds(play: Play, character: str, rounds: int) -> None:
+    """Lets some rounds pass for a character who is not in a fight. Durations in minutes are not touched."""
     end_round_flags(play, character)
     count_down(play, [character], partial(after_idle_rounds, rounds))
 
 
-def _rounds_to_next_end(holder: Character, rounds_into_minute: int) -> list[int]:
-    ends = []
-    for effect in holder.effects:
-        rounds = rounds_left(holder, effect)
-        if rounds and effect.until and effect.until.minutes:
-            ends.append(rounds - rounds_into_minute)
-        elif rounds:
-            ends.append(rounds)
-    return ends
-
-
 def steady_rounds(play: Play, character: str, minutes: int) -> Iterator[int]:
-    """Passes minutes for one character, in runs of rounds during which none of their effects ends.
+    """Lets minutes pass for one character, in stretches of rounds during which none of their effects ends.
 
-    It yields the length of each run for the caller to play, and then counts the effects down by that much.
+    It yields the number of rounds in each stretch, so that the caller can apply whatever happens in them. When the
+    caller asks for the next stretch, it first counts the effects down by the last one.
     """
-    passed = 0
-    total = minutes * ROUNDS_A_MINUTE
-    while passed < total:
-        rounds_into_minute = passed % ROUNDS_A_MINUTE
-        rounds = min([total - passed, *_rounds_to_next_end(play[character], rounds_into_minute)])
-        yield rounds
+    total_rounds = minutes * ROUNDS_A_MINUTE
+    rounds_passed = 0
+    while rounds_passed < total_rounds:
+        rounds_into_minute = rounds_passed % ROUNDS_A_MINUTE
+        rounds_to_ends = _rounds_to_each_end(play[character], rounds_into_minute)
+        stretch = min([total_rounds - rounds_passed, *rounds_to_ends])
+        yield stretch
+
         if not play[character].encounter:
-            pass_idle_rounds(play, character, rounds)
-        if whole_minutes := (rounds_into_minute + rounds) // ROUNDS_A_MINUTE:
-            count_down(play, [character], partial(after_minutes, whole_minutes))
-        passed += rounds
+            pass_idle_rounds(play, character, stretch)
+        completed_minutes = (rounds_into_minute + stretch) // ROUNDS_A_MINUTE
+        if completed_minutes:
+            count_down(play, [character], partial(after_minutes, completed_minutes))
+        rounds_passed += stretch
 
 
 def pass_minutes(play: Play, character: str, minutes: int) -> None:
-    """Runs down all that the clock times for one character. Effects end in the order that their time runs out."""
-    for _ in steady_rounds(play, character, minutes):
+    """Lets minutes pass for one character. Their effects end in the order in which their time runs out."""
+    # The generator does the counting down, and nothing else has to happen during a stretch.
+    for _stretch in steady_rounds(play, character, minutes):
         pass
