@@ -1,4 +1,8 @@
-"""Asking for a check and answering, as far as all games do it alike."""
+"""The shared part of the commands with which the GM calls for a check and a player answers.
+
+A call waits on each character until its player rolls it or passes on it. Each game subclasses these commands, and adds
+the fields that say what is checked.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +10,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from rules.characters import Character
 from rules.core.base import Key, Line
 from rules.core.calls import Called
 from rules.core.commands.base import CharacterCommand, Command, Rolls
@@ -16,84 +21,147 @@ from rules.core.text import Name
 from rules.errors import RuleError
 
 MOST_CALLS = 10
+"""The most calls that may wait on one character."""
 
 
 @contextmanager
 def answering(play: Play, called: Called, readers: Readers) -> Iterator[None]:
-    """What happens within is told with the reason for the check, and to these readers at most."""
-    first = len(play.events)
+    """Treats the events that are emitted in the block as the answer to a called check.
+
+    Nobody but the `readers` may see them, and the first of them gets the reason for the check as its comment.
+    """
+    first_new_event = len(play.events)
     yield
-    told = [event.but(readers=narrowest(event.readers, readers)) for event in play.events[first:]]
-    if told and called.why:
-        told[0] = told[0].but(values=told[0].values | {"comment": called.why})
-    play.events[first:] = told
+    events = []
+    for event in play.events[first_new_event:]:
+        events.append(event.but(readers=narrowest(event.readers, readers)))
+    if events and called.why:
+        events[0] = events[0].but(values=events[0].values | {"comment": called.why})
+    play.events[first_new_event:] = events
 
 
-def _readers(play: Play, character: str, called: Called) -> Readers:
-    return play[character].keepers if called.private else None
+def _answer_readers(character: Character, called: Called) -> Readers:
+    """Returns who may see a character's answer: only its player and the GM for a private call, or else everyone."""
+    if called.private:
+        return character.keepers
+    return None
 
 
-class Calling(Command):
+class BaseCallCheck(Command):
+    """The base of each game's `call_check` command. A subclass implements `called`, and its `run` calls `ask`."""
+
     gm_only = True
     needs_party = True
     type: Literal["call_check"] = "call_check"
-    characters: tuple[CharacterId, ...] = Field((), max_length=200, description="By default, every player character.")
+    characters: tuple[CharacterId, ...] = Field(
+        (), max_length=200, description="The characters who are asked. By default, every player character is."
+    )
     why: Line = ""
     private: bool = Field(False, description="The call and its answer are between each player and the GM.")
 
     def called(self, play: AnyPlay, **common: Any) -> tuple[Called, Name]:
-        """The game's own terms with the `common` ones, and the check's name."""
+        """Returns the call to store and the check's name. `common` has the fields that every game's call has."""
         raise NotImplementedError
 
-    def _announce(self, play: Play, asked: list[str], check: Name, readers: Readers) -> None:
-        if self.private:
-            for key in asked:
-                only = narrowest(readers, play[key].keepers)
-                play.emit("check_asked", character=play[key], check=check, comment=self.why, only=only)
-            return
-        names = [play[key].name for key in asked if play.known_to(key) is None]
-        details = None if set(asked) == {each.id for each in play.party} else {"names": names}
-        play.emit("check_called", check=check, comment=self.why, details=details, only=readers)
-
     def ask(self, play: Play, at_once: bool = False, secret: bool = False) -> None:
-        asked = list(dict.fromkeys(self.characters or [each.id for each in play.party]))
-        if not asked:
-            raise RuleError("no_party")
-        called, check = self.called(play, id=play.dice.new_id(), why=self.why, private=self.private)
-        self._announce(play, asked, check, play.privately(secret))
+        """Announces the check, and leaves it waiting on each character who is asked.
+
+        With `at_once`, it is rolled for them now instead. With `secret`, it is also rolled now, and no player sees it.
+        """
+        character_ids = self._asked_ids(play)
+        called, check_name = self.called(play, id=play.dice.new_id(), why=self.why, private=self.private)
+        audience = play.privately(secret)
+        if self.private:
+            self._announce_to_each(play, character_ids, check_name, audience)
+        else:
+            self._announce_to_all(play, character_ids, check_name, audience)
+
         results = {}
-        for key in asked:
+        for character_id in character_ids:
             if at_once or secret:
-                with answering(play, called, narrowest(play.privately(secret), _readers(play, key, called))):
-                    play.game.roll_called(play, key, called)
-                results[key] = dict(play.result)
-            elif len(play[key].calls) >= MOST_CALLS:
-                raise RuleError("too_many_calls", character=play[key].name, most=MOST_CALLS)
+                results[character_id] = _roll_now(play, character_id, called, audience)
             else:
-                play.put(play[key].with_calls(*play[key].calls, called))
+                _leave_waiting(play, character_id, called)
         play.result = {"rolls": results}
 
+    def _asked_ids(self, play: Play) -> list[str]:
+        """Returns the ids of the characters who are asked, each once. Raises `RuleError` if there are none."""
+        if self.characters:
+            return list(dict.fromkeys(self.characters))
+        party_ids = [character.id for character in play.party]
+        if not party_ids:
+            raise RuleError("no_party")
+        return party_ids
 
-class Answering(CharacterCommand):
+    def _announce_to_each(self, play: Play, character_ids: list[str], check_name: Name, audience: Readers) -> None:
+        """Logs a separate event for each character, which no other player can read."""
+        for character_id in character_ids:
+            character = play[character_id]
+            readers = narrowest(audience, character.keepers)
+            play.emit("check_asked", character=character, check=check_name, comment=self.why, only=readers)
+
+    def _announce_to_all(self, play: Play, character_ids: list[str], check_name: Name, audience: Readers) -> None:
+        """Logs one event for the call. It lists those who are asked, unless that is exactly the party."""
+        party_ids = {character.id for character in play.party}
+        details = None
+        if set(character_ids) != party_ids:
+            names = []
+            for character_id in character_ids:
+                # A character whom some player does not know of is left out.
+                if play.known_to(character_id) is None:
+                    names.append(play[character_id].name)
+            details = {"names": names}
+        play.emit("check_called", check=check_name, comment=self.why, details=details, only=audience)
+
+
+def _roll_now(play: Play, character_id: str, called: Called, audience: Readers) -> dict[str, Any]:
+    """Rolls a called check without waiting for the player, and returns its result."""
+    readers = narrowest(audience, _answer_readers(play[character_id], called))
+    with answering(play, called, readers):
+        play.game.roll_called(play, character_id, called)
+    # The next character's roll overwrites the play's result, so it is copied.
+    return dict(play.result)
+
+
+def _leave_waiting(play: Play, character_id: str, called: Called) -> None:
+    """Adds a call to those that wait on a character. Raises `RuleError` if too many are waiting already."""
+    character = play[character_id]
+    if len(character.calls) >= MOST_CALLS:
+        raise RuleError("too_many_calls", character=character.name, most=MOST_CALLS)
+    play.put(character.with_calls(*character.calls, called))
+
+
+class BaseAnswerCall(CharacterCommand):
+    """The base of each game's `answer_call` command. A game whose answer takes more choices overrides `attempt`."""
+
     type: Literal["answer_call"] = "answer_call"
-    roll: bool = Field(True, description="False passes on it.")
-    call: Key | None = Field(None, description="Which of those that wait. By default, the oldest.")
+    roll: bool = Field(True, description="False passes on the check instead of attempting it.")
+    call: Key | None = Field(None, description="The id of the call to answer. By default, the oldest is answered.")
 
     def attempt(self, play: AnyPlay, called: Any) -> None:
+        """Makes the check. `called` is of the game's own `Called` type."""
         play.game.roll_called(play, self.character, called)
 
     def run(self, play: Play) -> None:
         character = play[self.character]
-        called = next((call for call in character.calls if self.call in (None, call.id)), None)
-        if called is None:
-            raise RuleError("nothing_called")
-        play.put(character.with_calls(*(call for call in character.calls if call is not called)))
-        with answering(play, called, _readers(play, self.character, called)):
+        called = self._find_call(character)
+        still_waiting = [call for call in character.calls if call is not called]
+        play.put(character.with_calls(*still_waiting))
+
+        with answering(play, called, _answer_readers(character, called)):
             if self.roll:
                 self.attempt(play, called)
             else:
                 play.emit("passed_on_check", character=character)
 
+    def _find_call(self, character: Character) -> Called:
+        """Returns the call that is being answered. Raises `RuleError` if it is not waiting on the character."""
+        waiting: tuple[Called, ...] = character.calls
+        for call in waiting:
+            if self.call is None or call.id == self.call:
+                return call
+        raise RuleError("nothing_called")
 
-class AnswerCall(Answering, Rolls):
+
+class AnswerCall(BaseAnswerCall, Rolls):
     """Rolls a check that the GM called for, or passes on it."""

@@ -1,4 +1,7 @@
-"""Moving things and money between the party's stash and the sheets. Each move is one step, so none can double."""
+"""The commands that move goods and money into and out of the party's stash.
+
+A move between a sheet and the stash changes both in one command, so nothing can be doubled or lost on the way.
+"""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -11,121 +14,158 @@ from rules.core.commands.base import Command
 from rules.core.commands.characters import rewrite_sheet
 from rules.core.goods.armour import carry_spares
 from rules.core.goods.stash import PORTABLE
-from rules.core.goods.stash_goods import Values as Values
-from rules.core.goods.stash_goods import checked, counted, split, stack_for, stow, take_out
+from rules.core.goods.stash_goods import RowValues, checked_amount, event_values, find_stack, split, stow, take_out
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
 from rules.errors import RuleError
 
-Some = Annotated[int, Field(ge=1, le=MILLION), Typed]
-
-
-def _rows(play: Play, character: str, name: str) -> list[Values]:
-    return [row.model_dump() for row in getattr(play[character].sheet, name, ())]
+Quantity = Annotated[int, Field(ge=1, le=MILLION), Typed]
+"""How many things, or how much money, a command moves."""
 
 
 class StashCommand(Command):
+    """A command that is sent to the party's stash."""
+
     address = "stash"
 
 
 class Stock(StashCommand):
-    """Adds loot that was on nobody's sheet."""
+    """Adds items that were on nobody's sheet, such as loot, to the stash."""
 
     type: Literal["stock"] = "stock"
     name: Label
-    count: Some = 1
+    count: Quantity = 1
     note: Line = ""
-    price: Amount | None = Field(None, description="Of one, in a market.")
+    price: Amount | None = Field(None, description="The price of one piece in a market.")
 
     def run(self, play: Play) -> None:
-        values = Item(name=self.name, count=self.count, note=self.note, price=self.price).model_dump()
+        item = Item(name=self.name, count=self.count, note=self.note, price=self.price)
+        values = item.model_dump()
         stow(play, "items", values)
-        play.emit("stocked", **counted(values))
+        play.emit("stocked", **event_values(values))
 
 
 class Unstock(StashCommand):
-    """Uses something up, or throws it away: all of the row, unless a `count` is given."""
+    """Uses up or throws away goods in the stash. It takes the whole row, unless a `count` is given."""
 
     type: Literal["unstock"] = "unstock"
     row: Key
-    count: Some | None = None
+    count: Quantity | None = None
 
     def run(self, play: Play) -> None:
-        play.emit("unstocked", **counted(take_out(play, self.row, self.count)[1]))
+        _list_name, taken = take_out(play, self.row, self.count)
+        play.emit("unstocked", **event_values(taken))
 
 
 class Fund(StashCommand):
-    """Adds money from outside the party, or with a negative amount spends it."""
+    """Adds money from outside the party to the stash. A negative amount spends money from it."""
 
     type: Literal["fund"] = "fund"
     amount: Change
 
     def run(self, play: Play) -> None:
-        before, play.stash = play.stash.money, play.stash.but(money=checked(play.stash.money + self.amount))
-        play.emit("funded", before=before, after=play.stash.money)
+        before = play.stash.money
+        after = checked_amount(before + self.amount)
+        play.stash = play.stash.but(money=after)
+        play.emit("funded", before=before, after=after)
 
 
 class Transfer(StashCommand):
+    """The base of the commands that move either goods or money between one character and the stash."""
+
     character: CharacterId
     row: Key | None = None
-    count: Some | None = Field(None, description="By default, all of the row.")
-    money: Some | None = Field(None, description="Instead of a row.")
+    count: Quantity | None = Field(None, description="How many to move. By default, the whole row is moved.")
+    money: Quantity | None = Field(None, description="An amount of money to move instead of a row.")
 
     @model_validator(mode="after")
-    def _one_thing(self) -> Self:
-        if (self.row is None) == (self.money is None):
+    def _check_row_or_money(self) -> Self:
+        has_row = self.row is not None
+        has_money = self.money is not None
+        if has_row == has_money:
             raise PydanticCustomError("row_or_money", "a row or money")
         return self
 
-    def pay_in(self, play: Play, amount: int) -> dict[str, Any]:
-        play.change_sheet(self.character, money=checked(play[self.character].sheet.money - amount))
-        play.stash = play.stash.but(money=checked(play.stash.money + amount))
+    def _rows_on_sheet(self, play: Play, list_name: str) -> list[RowValues]:
+        """Returns the rows in one list on the character's sheet. There are none if the game has no such list."""
+        rows = getattr(play[self.character].sheet, list_name, ())
+        return [row.model_dump() for row in rows]
+
+    def _move_money_to_stash(self, play: Play, amount: int) -> dict[str, Any]:
+        """Moves money from the sheet to the stash, or back if the amount is negative. Returns the event's values."""
+        money_on_sheet = checked_amount(play[self.character].sheet.money - amount)
+        play.change_sheet(self.character, money=money_on_sheet)
+        money_in_stash = checked_amount(play.stash.money + amount)
+        play.stash = play.stash.but(money=money_in_stash)
         return {"row": play.game.words["money"], "count": abs(amount)}
 
 
 class Deposit(Transfer):
-    """From a sheet's items, weapons, armour or money to the stash."""
+    """Moves items, a weapon, armour or money from a character's sheet to the stash."""
 
     type: Literal["deposit"] = "deposit"
 
     def run(self, play: Play) -> None:
-        moved = self.pay_in(play, self.money) if self.money else self._hand_in(play)
+        if self.money:
+            moved = self._move_money_to_stash(play, self.money)
+        else:
+            moved = self._move_goods_to_stash(play)
         play.emit("deposited", character=play[self.character], **moved)
 
-    def _hand_in(self, play: Play) -> dict[str, Any]:
-        for name in PORTABLE:
-            rows = _rows(play, self.character, name)
-            for found in (each for each in rows if each["id"] == self.row):
-                if found.get("count") == 0:
-                    raise RuleError("not_enough")
-                going, staying = split(found, self.count)
-                left = [kept for each in rows if (kept := staying if each is found else each)]
-                rewrite_sheet(play, self.character, {name: left})
-                stow(play, name, going)
-                return counted(going)
+    def _locate_row(self, play: Play) -> tuple[str, int]:
+        """Returns the name of the sheet's list that has the row, and the row's position in that list."""
+        for list_name in PORTABLE:
+            for position, row in enumerate(self._rows_on_sheet(play, list_name)):
+                if row["id"] == self.row:
+                    return list_name, position
         raise RuleError("row_gone")
+
+    def _move_goods_to_stash(self, play: Play) -> dict[str, Any]:
+        """Moves the row, or a part of it, and returns the event's values."""
+        list_name, position = self._locate_row(play)
+        rows = self._rows_on_sheet(play, list_name)
+        if rows[position].get("count") == 0:
+            raise RuleError("not_enough")
+
+        taken, left = split(rows[position], self.count)
+        if left is None:
+            del rows[position]
+        else:
+            rows[position] = left
+        rewrite_sheet(play, self.character, {list_name: rows})
+        stow(play, list_name, taken)
+        return event_values(taken)
 
 
 class Withdraw(Transfer):
-    """From the stash to a sheet. Armour is carried instead of worn if the taker wears some already."""
+    """Moves goods or money from the stash to a character's sheet.
+
+    Armour is carried instead of worn if the character already wears some.
+    """
 
     type: Literal["withdraw"] = "withdraw"
 
     def run(self, play: Play) -> None:
-        before = play[self.character].sheet
-        moved = self.pay_in(play, -self.money) if self.money else self._hand_out(play)
-        play.emit("withdrew", character=play[self.character], **moved)
-        carry_spares(play, self.character, before)
-
-    def _hand_out(self, play: Play) -> dict[str, Any]:
-        name, going = take_out(play, self.row, self.count)
-        rows = _rows(play, self.character, name)
-        if (place := stack_for(rows, going)) is None:
-            rows.append(going)
+        sheet_before = play[self.character].sheet
+        if self.money:
+            moved = self._move_money_to_stash(play, -self.money)
         else:
-            rows[place]["count"] = checked(rows[place]["count"] + going["count"])
-        rewrite_sheet(play, self.character, {name: rows})
-        return counted(going)
+            moved = self._move_goods_to_sheet(play)
+        play.emit("withdrew", character=play[self.character], **moved)
+        carry_spares(play, self.character, sheet_before)
+
+    def _move_goods_to_sheet(self, play: Play) -> dict[str, Any]:
+        """Moves the row, or a part of it, and returns the event's values. Items join a row of their kind, if any."""
+        list_name, taken = take_out(play, self.row, self.count)
+        rows = self._rows_on_sheet(play, list_name)
+        position = find_stack(rows, taken)
+        if position is None:
+            rows.append(taken)
+        else:
+            stack = rows[position]
+            stack["count"] = checked_amount(stack["count"] + taken["count"])
+        rewrite_sheet(play, self.character, {list_name: rows})
+        return event_values(taken)
 
 
 COMMANDS = (Stock, Unstock, Fund, Deposit, Withdraw)

@@ -1,4 +1,4 @@
-"""Chat, free rolls, and the mark between one game night and the next."""
+"""The commands for chat lines and free rolls, and the one that marks the start of a game night."""
 
 import re
 from typing import Any, Literal
@@ -6,242 +6,241 @@ from typing import Any, Literal
 from pydantic import Field
 
 from rules.characters import Character
-from rules.core.base import MILLION, Key, Label, Message
-from rules.core.calls import MARK, read_wording
+from rules.core.base import Key, Label, Message
+from rules.core.commands import chat_rolls
 from rules.core.commands.base import Command, Rolls
-from rules.core.commands.calls import answering
-from rules.core.events import GM_ONLY, NIGHT_BEGAN, Readers, narrowest, widest
-from rules.core.figures import Gauge
-from rules.core.growth import own_values
+from rules.core.events import GM_ONLY, NIGHT_BEGAN, Readers, widest
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
-from rules.core.text import Text
 from rules.dice.gauge_lines import GaugeLine, read_gauge_line
 from rules.dice.notation import is_roll, parse
 from rules.dice.openings import plain
-from rules.dice.results import Listed, OpenEnded, Picked, Rolled, Tallied
+from rules.dice.results import Listed, Rolled
 from rules.dice.rolling import roll
 from rules.errors import InvalidError
 
+# This matches the `/me` that begins an emote. Chinese text may follow it without a space.
 EMOTE = re.compile(r"/me +(?=\S)|/me(?=[^\x00-\x7f])", re.IGNORECASE)
-CHECK = re.compile(rf"/{MARK}", re.IGNORECASE)
 
 
-def _labels(play: Play, character: str | None) -> dict[str, int]:
-    if not character:
-        return {}
-    roller = play[character]
-    return {
-        plain(spelling).casefold(): value
-        for name, value in (*own_values.labels(roller, play.ruleset), *play.game.labels(roller, play.ruleset))
-        for spelling in ((name.en, name.hant, name.hans) if isinstance(name, Text) else (name,))
-    }
+def _audience(play: Play, secret: bool, recipient_ids: tuple[str, ...]) -> Readers:
+    """Returns who may read a line. That is everyone, unless the line is secret or is whispered to some members."""
+    if not secret and not recipient_ids:
+        return None
+    sender = play.privately()
+    return widest(recipient_ids, sender)
 
 
-def _answer(result: Rolled) -> dict[str, Any]:
+def _result_as_json(result: Rolled) -> dict[str, Any]:
+    """Returns the result of a roll as the sender gets it in the command's answer."""
     answer = result.model_dump(mode="json", exclude={"dice"})
     if isinstance(result, Listed):
-        answer |= {"total": None, "faces": [die.face for die in result.dice]}
+        # The dice of such a roll are read one by one, so the answer has their faces instead of a total.
+        answer["total"] = None
+        answer["faces"] = [die.face for die in result.dice]
     return answer
 
 
-def _report(play: Play, character: str | None, audience: Readers, result: Rolled, formula: str, comment: str) -> None:
-    roller = play[character] if character else None
-    # A formula and its total would give a foe's sheet away, so its free rolls stay with those who may read it.
-    readers = narrowest(audience, roller.open_to if roller else None)
-    what: dict[str, Any] = {"speaker": roller, "formula": formula, "comment": comment, **dict(result)}
-    if isinstance(result, Listed):
-        del what["total"]
-    if isinstance(result, Picked):
-        play.emit("rolled_choice", only=readers, **what)
-    elif isinstance(result, Tallied):
-        what["counts"] = [f"[{face}]×{count}" for face, count in result.counts.items()]
-        play.emit("rolled_tally", only=readers, **what)
-    elif isinstance(result, OpenEnded):
-        play.emit("rolled_open_ended", only=readers, **what)
-    else:
-        play.emit("rolled", only=readers, **what)
-
-
-def _gauges(play: Play, character: str) -> tuple[Gauge, ...]:
-    return *play.game.gauges(play[character], play.ruleset), *own_values.gauges(play[character], play.ruleset)
-
-
-def _change_gauge(play: Play, character: str, line: GaugeLine) -> None:
-    gauges = _gauges(play, character)
-    gauge = line.find(gauges, play.game.words.terms)
-    if gauge is None:
-        raise InvalidError("unknown_gauge", name=line.name, gauges=[known.name for known in gauges])
-    amount = line.amount()
-    (result,) = roll(amount, play.dice, _labels(play, character))
-    by = line.change(gauge, result.total)
-    if abs(by) > MILLION:
-        raise InvalidError("number_too_large", most=f"{MILLION:,}")
-    if amount.comment or not amount.formula.isdigit():
-        _report(play, character, None, result, f":{line.name}{line.sign}{amount.formula}", amount.comment)
-    if by and gauge not in play.game.gauges(play[character], play.ruleset):
-        own_values.change(play, character, gauge.id, by)
-    elif by:
-        play.game.change_gauge(play, character, gauge.id, by)
-    else:
-        play.emit("gauge_unchanged", character=play[character], gauge=gauge.name, only=play[character].open_to)
-
-
 class RollRequest(Rolls):
+    """A dice expression to roll, and the character whose sheet it reads."""
+
     expression: Message
     character: CharacterId | None = None
     secret: bool = False
 
 
 class Roll(Command, RollRequest):
-    """Rolls a dice expression. `{braces}` read the sheet of `character`."""
+    """Rolls a dice expression. A name in `{braces}` stands for that number on the sheet of `character`."""
 
     type: Literal["roll"] = "roll"
 
     def run(self, play: Play, to: tuple[str, ...] = ()) -> None:
+        """Rolls and logs the expression. `to` has the ids of the members to whom a chat line whispers the roll."""
         notation = parse(self.expression)
-        results = roll(notation, play.dice, _labels(play, self.character))
-        audience = widest(to, play.privately(self.secret or notation.secret or bool(to)))
+        results = roll(notation, play.dice, chat_rolls.sheet_numbers(play, self.character))
+        audience = _audience(play, self.secret or notation.secret, to)
         for result in results:
-            _report(play, self.character, audience, result, notation.formula, notation.comment)
-        rolls = [_answer(result) for result in results]
-        play.result |= rolls[0] | ({"rolls": rolls} if notation.repeats else {})
+            chat_rolls.log_roll(play, self.character, audience, result, notation.formula, notation.comment)
 
-
-def spoken_in(text: str) -> dict[str, str]:
-    deed = EMOTE.match(plain(text))
-    return {"text": text[deed.end() :], "manner": "emote"} if deed else {"text": text}
-
-
-def _check_in(play: Play, text: str) -> str | None:
-    """Its wording. With neither a check's name nor a number, as in "/check this out", a line is talk."""
-    command = CHECK.match(plain(text))
-    if command is None:
-        return None
-    wording = text[command.end() :]
-    names = read_wording(wording, play.game.check_names(play.ruleset, None)).keys
-    return wording if names or re.search(r"\d", wording) else None
-
-
-def _roll_check(play: Play, character: str | None, wording: str, audience: Readers) -> None:
-    if not character:
-        raise InvalidError("check_without_character", field="text")
-    called = play.game.read_check(wording, play.ruleset, play[character])
-    if called is None:
-        raise InvalidError("unknown_check", field="text", example=play.game.words["check_example"])
-    with answering(play, called, audience):
-        play.game.roll_called(play, character, called)
+        # The answer has the first result at its top level. An expression that repeats also lists all its results.
+        answers = [_result_as_json(result) for result in results]
+        play.result |= answers[0]
+        if notation.repeats:
+            play.result["rolls"] = answers
 
 
 def roll_line(play: Play, character: str, text: str) -> None:
-    """A check or dice, worded as in chat."""
-    if wording := _check_in(play, text):
-        _roll_check(play, character, wording, None)
+    """Rolls a `/check` or a dice expression for a character, as if the text had been typed in chat."""
+    wording = chat_rolls.check_wording_in(play, text)
+    if wording:
+        chat_rolls.roll_typed_check(play, character, wording, None)
     else:
         Roll(expression=text, character=character).run(play)
 
 
+def speech_values(text: str) -> dict[str, str]:
+    """Returns the values that an event holds for a line of talk. A line that begins with `/me` is an emote."""
+    emote = EMOTE.match(plain(text))
+    if emote:
+        return {"text": text[emote.end() :], "manner": "emote"}
+    return {"text": text}
+
+
 class Talk(Command):
+    """The base of the commands that add a line of talk to the log."""
+
     text: Message
     secret: bool = False
-    to: tuple[Key, ...] = Field((), max_length=50, description="Whispers to these members. The GM reads every whisper.")
+    to: tuple[Key, ...] = Field(
+        (),
+        max_length=50,
+        description="The line is whispered to the members with these ids. The GM reads every whisper.",
+    )
 
     def audience(self, play: Play) -> Readers:
-        if not set(self.to) <= play.players.keys():
-            raise InvalidError("not_a_player", field="to")
-        return widest(self.to, play.privately(self.secret or bool(self.to)))
+        """Returns who may read the line. Raises `InvalidError` if it is whispered to someone who is not a player."""
+        for user_id in self.to:
+            if user_id not in play.players:
+                raise InvalidError("not_a_player", field="to")
+        return _audience(play, self.secret, self.to)
 
-    def tell(self, play: Play, **values: Any) -> None:
+    def log_line(self, play: Play, **values: Any) -> None:
+        """Logs the line as a whisper if it has recipients, and otherwise as something that was said."""
         readers = self.audience(play)
         if self.to:
-            play.emit("whispered", to=[play.players[each] for each in self.to], only=readers, **values)
+            recipient_names = [play.players[user_id] for user_id in self.to]
+            play.emit("whispered", to=recipient_names, only=readers, **values)
         else:
             play.emit("said", only=readers, **values)
 
-    def narrate(self, play: Play) -> None:
-        self.tell(play, speaker=None, text=self.text, manner="narration")
+    def log_narration(self, play: Play) -> None:
+        """Logs the line as narration, which has no speaker."""
+        self.log_line(play, speaker=None, text=self.text, manner="narration")
 
 
 class Say(Talk, Rolls):
-    """A line of chat, which is rolled instead if it is a dice expression.
+    """Sends a line of chat. If the line is a dice expression, it is rolled instead.
 
-    `/me` tells what the speaker does, `/check` rolls a check of `character`, and `:HP-3` changes one of their gauges.
+    `/me` tells what the speaker does. `/check` rolls a check for `character`, and `:HP-3` changes one of their gauges.
     """
 
     type: Literal["say"] = "say"
     character: CharacterId | None = None
-    alias: Label | None = Field(None, description="GM only: speaks as someone who has no sheet.")
-    narrating: bool = Field(False, description="GM only: what is not rolled is told as narration, with no name.")
-    channel: Literal["main", "aside"] = Field("main", description="A replay leaves asides out unless asked.")
-    aloud: bool = Field(
-        False, description="An NPC's talk is heard even while it is hidden, by its name and face alone."
+    alias: Label | None = Field(None, description="The GM can give a name here to speak as someone who has no sheet.")
+    narrating: bool = Field(
+        False, description="The GM can set this to send the line as narration, with no name, unless it is a roll."
     )
-
-    def _gauge_line(self, play: Play) -> GaugeLine | None:
-        """A line such as ":well-done", with no amount and no gauge's name, is talk."""
-        line = read_gauge_line(self.text)
-        if line is None or line.has_amount:
-            return line
-        if self.character and line.find(_gauges(play, self.character), play.game.words.terms):
-            return line
-        return None
-
-    def _speaker(self, play: Play) -> Character | dict[str, str] | None:
-        if not self.character:
-            return {"name": self.alias} if self.alias else None
-        character = play[self.character]
-        return {"name": character.name} if self.aloud and character.npc else character
-
-    def _note_npc(self, play: Play) -> None:
-        """Keeps the id of an NPC who speaks by name alone, so that undoing its reveal can find the line."""
-        if self.character and self.aloud and play[self.character].npc:
-            play.events[-1] = play.events[-1].but(details={"speaker_id": self.character}, detail_readers=GM_ONLY)
-
-    def _say(self, play: Play, audience: Readers) -> None:
-        if wording := _check_in(play, self.text):
-            _roll_check(play, self.character, wording, audience)
-        elif not EMOTE.match(plain(self.text)) and is_roll(self.text, _labels(play, self.character)):
-            Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
-        elif self.faces:
-            raise InvalidError("faces_without_roll", field="faces")
-        elif self.narrating:
-            self.narrate(play)
-        else:
-            self.tell(play, speaker=self._speaker(play), **spoken_in(self.text))
-            self._note_npc(play)
+    channel: Literal["main", "aside"] = Field(
+        "main", description="A replay leaves out the lines in `aside`, unless it is asked to include them."
+    )
+    aloud: bool = Field(
+        False, description="The players hear an NPC's line even while it is hidden. They learn only its name and face."
+    )
 
     def run(self, play: Play) -> None:
         if self.alias or self.narrating:
             play.check_gm()
-        audience, first = self.audience(play), len(play.events)
-        if line := self._gauge_line(play):
-            if not self.character:
-                raise InvalidError("gauge_without_character", name=line.name)
-            if audience is not None:
-                raise InvalidError("gauge_in_secret")
-            _change_gauge(play, self.character, line)
+        audience = self.audience(play)
+
+        gauge_line = self._as_gauge_line(play)
+        if gauge_line:
+            self._change_gauge(play, gauge_line, audience)
             return
-        self._say(play, audience)
-        if audience is not None or self.channel == "aside":
-            play.annotate(first, channel="aside" if audience is None else "whisper")
-        if self.alias and not self.character:
-            play.annotate(first, speaker=self._speaker(play))
-        if self.character and (look := play[self.character].look.model_dump(exclude_none=True)):
-            play.annotate(first, look=look)
+
+        first_new_event = len(play.events)
+        self._roll_or_speak(play, audience)
+        self._add_channel_and_look(play, first_new_event, audience)
+
+    def _as_gauge_line(self, play: Play) -> GaugeLine | None:
+        """Returns the line as a change to a gauge, such as `:HP-3`, or None if it is not one."""
+        line = read_gauge_line(self.text)
+        if line is None:
+            return None
+        if line.has_amount:
+            return line
+        # A line such as ":well-done" has the right shape. With no amount and no gauge's name in it, it is only talk.
+        if self.character:
+            gauges = chat_rolls.all_gauges(play, self.character)
+            if line.find(gauges, play.game.words.terms):
+                return line
+        return None
+
+    def _change_gauge(self, play: Play, line: GaugeLine, audience: Readers) -> None:
+        if not self.character:
+            raise InvalidError("gauge_without_character", name=line.name)
+        # The change shows on the sheet, so it cannot be whispered.
+        if audience is not None:
+            raise InvalidError("gauge_in_secret")
+        chat_rolls.apply_gauge_line(play, self.character, line)
+
+    def _is_dice_expression(self, play: Play) -> bool:
+        if EMOTE.match(plain(self.text)):
+            return False
+        return is_roll(self.text, chat_rolls.sheet_numbers(play, self.character))
+
+    def _roll_or_speak(self, play: Play, audience: Readers) -> None:
+        """Rolls the line if it is a check or a dice expression, and otherwise logs it as talk."""
+        wording = chat_rolls.check_wording_in(play, self.text)
+        if wording:
+            chat_rolls.roll_typed_check(play, self.character, wording, audience)
+        elif self._is_dice_expression(play):
+            Roll(expression=self.text, character=self.character, secret=self.secret).run(play, self.to)
+        elif self.faces:
+            raise InvalidError("faces_without_roll", field="faces")
+        elif self.narrating:
+            self.log_narration(play)
+        else:
+            self.log_line(play, speaker=self._speaker(play), **speech_values(self.text))
+            self._record_npc_id(play)
+
+    def _speaker(self, play: Play) -> Character | dict[str, str] | None:
+        """Returns the speaker for the line's event: a character, a bare name, or None for the sender in person."""
+        if self.character:
+            character = play[self.character]
+            if self.aloud and character.npc:
+                # An event that holds a hidden character is hidden too. One that holds only a name is not.
+                return {"name": character.name}
+            return character
+        if self.alias:
+            return {"name": self.alias}
+        return None
+
+    def _record_npc_id(self, play: Play) -> None:
+        """Adds the id of an NPC who spoke by name alone to the line's event, where only the GM can read it.
+
+        If the NPC's reveal is undone later, the id lets the undo find the line and hide it.
+        """
+        if self.character and self.aloud and play[self.character].npc:
+            event = play.events[-1]
+            play.events[-1] = event.but(details={"speaker_id": self.character}, detail_readers=GM_ONLY)
+
+    def _add_channel_and_look(self, play: Play, first_event: int, audience: Readers) -> None:
+        """Adds the line's tab and its speaker's look to each of its events, so that a roll is shown as talk is."""
+        if audience is not None:
+            play.annotate(first_event, channel="whisper")
+        elif self.channel == "aside":
+            play.annotate(first_event, channel="aside")
+
+        if self.character:
+            look = play[self.character].look.model_dump(exclude_none=True)
+            if look:
+                play.annotate(first_event, look=look)
+        elif self.alias:
+            play.annotate(first_event, speaker=self._speaker(play))
 
 
 class Narrate(Talk):
-    """The GM's own voice, which has no name beside it and is never taken for dice."""
+    """Sends a line of the GM's narration. It has no name beside it, and is never taken for a dice expression."""
 
     gm_only = True
     type: Literal["narrate"] = "narrate"
 
     def run(self, play: Play) -> None:
-        self.narrate(play)
+        self.log_narration(play)
 
 
 class BeginNight(Command):
-    """Marks where a game night begins, for the log and its replay."""
+    """Marks the place in the log where a game night begins. The log and its replay are divided at these marks."""
 
     gm_only = True
     type: Literal["begin_night"] = "begin_night"
