@@ -7,7 +7,7 @@ from django.db import transaction
 from core.seats import Seat
 from core.storage import commands, formats
 from core.storage.writes import Receipt, Retry, Write, write
-from rules.core.commands.base import entering
+from rules.core.commands.base import using_entered_faces
 from rules.core.commands.characters import CreateCharacter
 from rules.core.creation import Draft, DraftRoll
 from rules.core.play import Play
@@ -46,7 +46,7 @@ def roll(seat: Seat, wanted: DraftRoll, retry: Retry | None = None) -> Draft:
     """Every roll is logged, so the table sees how many tries a character took."""
 
     def act(play: Play) -> None:
-        with entering(play, wanted.faces):
+        with using_entered_faces(play, wanted.faces):
             draft = load(seat).rolled(play)
         _store(seat, draft)
 

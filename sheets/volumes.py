@@ -9,7 +9,7 @@ from rules.core import histories
 
 def with_whole_history(snapshot: Snapshot, character: Character) -> Character:
     """Returns the character with every line of its histories on it."""
-    return histories.whole(character, snapshot.load(histories.volume_ids(character), Volume))
+    return histories.with_whole_histories(character, snapshot.load(histories.volume_ids(character), Volume))
 
 
 def forget(campaign: Campaign, old: Character) -> None:

@@ -19,13 +19,13 @@ from core.storage import commands, records
 from core.storage.snapshot import Snapshot
 from core.web.bodies import form_body, retry_of
 from rules.characters import Character
-from rules.core.commands.stash import Some
+from rules.core.commands.stash import Quantity
 from rules.core.goods.stash import PORTABLE
 from rules.core.time.clock import show_clock
 
 
 class Payment(BaseModel):
-    money: Some
+    money: Quantity
 
 
 def _has_supplies(snapshot: Snapshot) -> bool:

@@ -5,7 +5,7 @@ from core.models import Entry
 from core.seats import Seat
 from core.storage import formats
 from core.storage.writes import Write
-from rules.core.commands.lines import LineCommand, Logged
+from rules.core.commands.lines import LineCommand, LoggedLine
 from rules.core.events import GM_ONLY, Event, widest
 from rules.errors import MissingError
 
@@ -21,7 +21,7 @@ def rewrite_line(current: Write, command: LineCommand) -> None:
     """Its own entry names the line, so that a tool which follows the log knows what to read again."""
     seat = current.seat.as_gm() if command.gm_only else current.seat.as_player()
     entry = find(seat, command.revision)
-    line, code = command.rewrite(Logged(tuple(log.events_of(entry)), entry.author_id, entry.omitted), seat.viewer)
+    line, code = command.rewrite(LoggedLine(tuple(log.events_of(entry)), entry.author_id, entry.omitted), seat.viewer)
     entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in line.events]
     entry.omitted, entry.format, entry.edition = line.omitted, formats.current(), entry.edition + 1
     entry.save(update_fields=["events", "omitted", "format", "edition"])

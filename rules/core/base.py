@@ -23,7 +23,7 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     # The fingerprint is cached in a slot, so that it is neither compared nor carried over to a changed copy.
-    __slots__ = ("_fingerprint",)
+    __slots__ = ("_fingerprint", "_remembered")
 
     @property
     def fingerprint(self) -> bytes:

@@ -96,7 +96,7 @@ def uses(play: Play, time: TimeSpent, fed: bool, drawn: Sequence[Drawn]) -> list
         intervals, carried = divmod(supply.carried + minutes, supply.every)
         use = Use(
             name=supply.name,
-            held=stash_goods.held(play.stash, supply.name),
+            held=stash_goods.count_named(play.stash, supply.name),
             drawn=sum(goods.count_wanted for goods in drawn if is_named(goods.name, supply.name)),
             needed=intervals * portion(play, supply),
             supply=supply.but(carried=carried),
@@ -104,7 +104,7 @@ def uses(play: Play, time: TimeSpent, fed: bool, drawn: Sequence[Drawn]) -> list
         found.append(use)
     for goods in drawn:
         if not any(is_named(goods.name, supply.name) for supply in rules):
-            found.append(Use(goods.name, stash_goods.held(play.stash, goods.name), drawn=goods.count_wanted))
+            found.append(Use(goods.name, stash_goods.count_named(play.stash, goods.name), drawn=goods.count_wanted))
     return found
 
 
@@ -136,7 +136,7 @@ def use_up(play: Play, planned: list[Use], began: Clock) -> None:
         needed = sum(use.needed for use in planned if use.name == supply.name) - _uneaten(play, supply, began)
         if needed <= 0:
             continue
-        held = stash_goods.held(play.stash, supply.name)
+        held = stash_goods.count_named(play.stash, supply.name)
         stash_goods.use_up(play, supply.name, needed)
         if needed > held:
             play.emit("ran_out", name=supply.name, short=needed - held)

@@ -116,7 +116,7 @@ def whereabouts(roads: Roads, caravan: Caravan) -> Whereabouts:
 
 def show_supplies(caravan: Caravan, stash: Stash) -> tuple[SupplyView, ...]:
     return tuple(
-        SupplyView(**each.model_dump(exclude={"carried"}), held=stash_goods.held(stash, each.name))
+        SupplyView(**each.model_dump(exclude={"carried"}), held=stash_goods.count_named(stash, each.name))
         for each in caravan.supplies
     )
 
@@ -153,7 +153,7 @@ def show_market(place: Place, is_here: bool, stash: Stash, viewer: Viewer) -> Ma
         money=stash.money,
         pays=place.pays if is_open or viewer.gm else 0,
         sells=tuple(
-            Tradable(id=each.id, name=name, price=each.price, held=stash_goods.held(stash, name))
+            Tradable(id=each.id, name=name, price=each.price, held=stash_goods.count_named(stash, name))
             for each, name in names
         ),
         buys=tuple(

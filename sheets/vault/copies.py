@@ -48,7 +48,7 @@ def character_file(seat: Seat, character: Character) -> str:
         if kind in COPIED_NOTE_KINDS:
             texts[kind] = note.text
     character = volumes.with_whole_history(seat.snapshot, character)
-    return own.write(seat.campaign.game, character.at_rest(), texts, portrait_of(character))
+    return own.write(seat.campaign.game, character.without_temporary_effects(), texts, portrait_of(character))
 
 
 def _read_and_charge(change: Write, file: str) -> Arrival:

@@ -56,7 +56,7 @@ def _journey(renderer: Renderer) -> Part:
         places=places,
         supplies=show_supplies(caravan, snapshot.stash),
         vehicle=caravan.vehicle,
-        load=stash_goods.load(snapshot.stash),
+        load=stash_goods.count_all(snapshot.stash),
         party=party,
     )
 

@@ -118,7 +118,7 @@ def _roll_now(play: Play, character_id: str, called: Called, audience: Readers) 
     """Rolls a called check without waiting for the player, and returns its result."""
     readers = narrowest(audience, _answer_readers(play[character_id], called))
     with answering(play, called, readers):
-        play.game.roll_called(play, character_id, called)
+        play.game.checks.roll(play, character_id, called)
     # The next character's roll overwrites the play's result, so it is copied.
     return dict(play.result)
 
@@ -140,7 +140,7 @@ class BaseAnswerCall(CharacterCommand):
 
     def attempt(self, play: AnyPlay, called: Any) -> None:
         """Makes the check. `called` is of the game's own `Called` type."""
-        play.game.roll_called(play, self.character, called)
+        play.game.checks.roll(play, self.character, called)
 
     def run(self, play: Play) -> None:
         character = play[self.character]

@@ -11,7 +11,6 @@ from pydantic import Field
 from rules.characters import Character, Exposure, Sheet
 from rules.core import histories
 from rules.core.base import LONGEST_LABEL, Key, Label, merged
-from rules.core.card_table import card_table
 from rules.core.commands.base import CharacterCommand, Command
 from rules.core.commands.sheet_changes import describe_changes
 from rules.core.events import GM_ONLY
@@ -49,7 +48,7 @@ def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = 
 
     # The game checks only what differs from `before`. So a copy is compared with itself, and nothing in it is new.
     before = play[character_id] if copied else None
-    play.game.reconcile(play, before, character_id)
+    play.game.sheet.reconcile(play, before, character_id)
     return play[character_id]
 
 
@@ -63,7 +62,7 @@ def rewrite_sheet(play: Play, character: str, patch: dict[str, Any]) -> None:
 
     play.put(before.but(sheet=_with_row_ids(play, validated.sheet)))
     histories.replace_edited_histories(play, before)
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
 
 
 class CreateCharacter(Command):
@@ -98,8 +97,8 @@ def _check_no_number_emptied(patch: dict[str, Any], saved: dict[str, Any], path:
 
 def _check_not_struck_down(play: Play, before: Character, after: Character) -> None:
     """Raises `RuleError` if an edit has put the character into a new grave state of health, such as dead."""
-    health_before = play.game.health(before, play.ruleset)
-    health_after = play.game.health(after, play.ruleset)
+    health_before = play.game.sheet.health(before, play.ruleset)
+    health_after = play.game.sheet.health(after, play.ruleset)
     if health_after.level == "grave" and health_after.id != health_before.id:
         raise RuleError("grave_edit", character=after.name, state=health_after.name)
 
@@ -171,7 +170,7 @@ class Archive(CharacterCommand):
         character = play[self.character]
         if character.encounter:
             raise RuleError("archive_in_fight", character=character.name)
-        table = card_table(play)
+        table = play.game.card_table
         if self.archived and table and table.in_contest(play, self.character):
             raise RuleError("archive_in_contest", character=character.name)
 
@@ -226,7 +225,7 @@ class Claim(CharacterCommand):
             raise RuleError("not_free", character=character.name)
 
         values: dict[str, Any] = {"player": play.players[play.by.id]}
-        table = card_table(play)
+        table = play.game.card_table
         shows_hand = table is not None and table.holds_cards(play, self.character)
         if shows_hand or not play.by.reads(character):
             # Otherwise a player could claim a character, look at its secrets, and undo the claim.

@@ -29,7 +29,7 @@ def sheet_numbers(play: Play, character_id: str | None) -> dict[str, int]:
         return {}
     character = play[character_id]
     own_labels = own_values.labels(character, play.ruleset)
-    game_labels = play.game.labels(character, play.ruleset)
+    game_labels = play.game.sheet.labels(character, play.ruleset)
     numbers = {}
     # The game's names come last, so they win if the campaign has a value with the same name.
     for name, number in [*own_labels, *game_labels]:
@@ -74,7 +74,7 @@ def check_wording_in(play: Play, text: str) -> str | None:
     if command is None:
         return None
     wording = text[command.end() :]
-    named_keys = read_wording(wording, play.game.check_names(play.ruleset, None)).keys
+    named_keys = read_wording(wording, play.game.checks.names(play.ruleset, None)).keys
     if named_keys or re.search(r"\d", wording):
         return wording
     return None
@@ -87,17 +87,17 @@ def roll_typed_check(play: Play, character_id: str | None, wording: str, audienc
     """
     if not character_id:
         raise InvalidError("check_without_character", field="text")
-    called = play.game.read_check(wording, play.ruleset, play[character_id])
+    called = play.game.checks.read(wording, play.ruleset, play[character_id])
     if called is None:
         raise InvalidError("unknown_check", field="text", example=play.game.words["check_example"])
     with answering(play, called, audience):
-        play.game.roll_called(play, character_id, called)
+        play.game.checks.roll(play, character_id, called)
 
 
 def all_gauges(play: Play, character_id: str) -> tuple[Gauge, ...]:
     """Returns a character's gauges: first the game's, and then those that the campaign has added."""
     character = play[character_id]
-    game_gauges = play.game.gauges(character, play.ruleset)
+    game_gauges = play.game.sheet.gauges(character, play.ruleset)
     own_gauges = own_values.gauges(character, play.ruleset)
     return (*game_gauges, *own_gauges)
 
@@ -130,7 +130,7 @@ def _change_gauge(play: Play, character_id: str, gauge: Gauge, change: int) -> N
     character = play[character_id]
     if change == 0:
         play.emit("gauge_unchanged", character=character, gauge=gauge.name, only=character.open_to)
-    elif gauge in play.game.gauges(character, play.ruleset):
-        play.game.change_gauge(play, character_id, gauge.id, change)
+    elif gauge in play.game.sheet.gauges(character, play.ruleset):
+        play.game.sheet.change_gauge(play, character_id, gauge.id, change)
     else:
         own_values.change_number(play, character_id, gauge.id, change)

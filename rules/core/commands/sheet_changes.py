@@ -70,7 +70,7 @@ def _field_name(play: Play, path: FieldPath) -> Name:
     # A campaign's own values, traits and skills are named in its ruleset, and not among the game's words.
     if path[0] in ("own_numbers", "own_texts") and key in play.ruleset.own_values:
         return play.ruleset.own_values[key].name
-    rating_names = play.game.adjustable(play.ruleset)
+    rating_names = play.game.effects.adjustable(play.ruleset)
     if len(path) > 1 and key in rating_names:
         return rating_names[key]
     return _words_for_key(play, key)

@@ -43,7 +43,7 @@ def check_effects(game: Game, old: Ruleset, new: Ruleset, former_keys: Collectio
     `former_keys` are the keys of entries that have left the library. An effect may go on naming those.
     """
     old_fingerprints = {effect.fingerprint for _path, effect in _find_all(EffectBody, old)}
-    valid_keys_by_field = {"adjust": game.adjustable(new), "modifiers": game.checks(new)}
+    valid_keys_by_field = {"adjust": game.effects.adjustable(new), "modifiers": game.checks.kinds(new)}
     for path, effect in _find_all(EffectBody, new):
         if effect.fingerprint in old_fingerprints:
             continue
@@ -96,11 +96,11 @@ def _built_in_names(game: Game, ruleset: Ruleset) -> list[Name]:
     bare_ruleset = ruleset.model_copy(update=empty_libraries)
     character = sample_character(game, bare_ruleset)
 
-    names = [name for name, _value in game.labels(character, bare_ruleset)]
-    for gauge in game.gauges(character, bare_ruleset):
+    names = [name for name, _value in game.sheet.labels(character, bare_ruleset)]
+    for gauge in game.sheet.gauges(character, bare_ruleset):
         names += [gauge.id, gauge.name]
     # A gauge also goes by the names that it has in imported files.
-    for slot in game.exchange.slots(bare_ruleset):
+    for slot in game.import_export.slots(bare_ruleset):
         if slot.kind == "gauge":
             names += [slot.id, slot.name, *slot.aliases]
     return names

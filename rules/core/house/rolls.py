@@ -1,12 +1,12 @@
 """Tries an ability's roll once when it is saved, so that a typing mistake shows then and not in the middle of play."""
 
 from random import Random
-from typing import Any
 
 from rules.characters import GM, Character, Sheet
 from rules.core.commands.talk import roll_line
+from rules.core.game import Game
 from rules.core.growth.state import SheetWithAbilities
-from rules.core.play import Play, Rulebook
+from rules.core.play import Play
 from rules.core.ruleset import Ruleset
 from rules.dice.notation import parse
 from rules.dice.source import Dice
@@ -14,7 +14,7 @@ from rules.errors import InvalidError, RuleError
 from rules.world import World
 
 
-def sample_character(game: Rulebook[Any, Any], ruleset: Ruleset) -> Character:
+def sample_character(game: Game, ruleset: Ruleset) -> Character:
     """Returns a character with the numbers that a new foe starts with. It is only for trials, and is not saved."""
     new_foe = ruleset.new_entry("foes") or {}
     character: Character = game.character_type(id="specimen", name="specimen", sheet=new_foe.get("sheet", {}))
@@ -30,7 +30,7 @@ def _reads_the_sheet(text: str) -> bool:
     return any(branch.data in ("label", "name") for branch in notation.tree.iter_subtrees())
 
 
-def check_roll(game: Rulebook[Any, Any], ruleset: Ruleset, character: Character, text: str, field: str) -> None:
+def check_roll(game: Game, ruleset: Ruleset, character: Character, text: str, field: str) -> None:
     """Raises `InvalidError`, for the form's `field`, if the character could never make the roll in `text`."""
     # The trial has a world and dice of its own, so it changes nothing and uses up none of the campaign's rolls.
     world = World(characters={character.id: character})

@@ -82,7 +82,7 @@ def export_character(
     game: "Game", ruleset: Ruleset, character: Character, background: str, language: Language
 ) -> ExportedCharacter:
     """Returns the character, as it would be without its effects, as labels and values in one language."""
-    character = character.at_rest()
+    character = character.without_temporary_effects()
     labels = Labels(game, ruleset)
     sheet = character.sheet.model_dump(mode="json")
     gauges = game.import_export.gauges(character, ruleset)

@@ -12,7 +12,8 @@ from math import ceil
 
 from rules.characters import Character
 from rules.core.effects import MOST_EFFECTS, Effect, EffectBody, Until
-from rules.core.play import Play, Rulebook
+from rules.core.game import Game
+from rules.core.play import Play
 from rules.core.ruleset import Ruleset
 from rules.core.time.clock import ROUNDS_A_MINUTE
 from rules.core.time.lifetimes import Lasts, lapsed
@@ -25,9 +26,9 @@ def _log_effect(play: Play, code: str, holder: Character, effect: Effect) -> Non
     play.emit(code, character=holder, effect=effect.name, only=readers)
 
 
-def check_names(game: Rulebook, ruleset: Ruleset, body: EffectBody) -> None:
+def check_names(game: Game, ruleset: Ruleset, body: EffectBody) -> None:
     """Raises `InvalidError` if an effect names a value or a check that the game does not have."""
-    valid_keys_by_field = {"adjust": game.adjustable(ruleset), "modifiers": game.checks(ruleset)}
+    valid_keys_by_field = {"adjust": game.effects.adjustable(ruleset), "modifiers": game.checks.kinds(ruleset)}
     for field, valid_keys in valid_keys_by_field.items():
         unknown_keys = getattr(body, field).keys() - valid_keys.keys()
         if unknown_keys:
@@ -44,7 +45,7 @@ def find_effect(holder: Character, effect_id: str) -> Effect:
 
 def _new_effect(play: Play, body: EffectBody) -> Effect:
     """Returns an effect of the game's own type, with a new id. `body` may be a command, which has other fields too."""
-    effect_type = play.game.effect_type
+    effect_type = play.game.effects.effect_type
     fields = {name: getattr(body, name) for name in effect_type.model_fields if name != "id"}
     return effect_type(id=play.dice.new_id(), **fields)
 
@@ -70,7 +71,7 @@ def add_effect(play: Play, character: str, body: EffectBody) -> Effect:
         play.relied_on.add(timing_id)
     holder = play.put(before.but(effects=(*before.effects, effect)))
     _log_effect(play, "effect_added", holder, effect)
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
     return effect
 
 
@@ -86,7 +87,7 @@ def replace_effect(play: Play, character_id: str, effect: Effect) -> None:
     effects = tuple(effect if other is old_effect else other for other in before.effects)
     holder = play.put(before.but(effects=effects))
     _log_effect(play, "effect_edited", holder, effect)
-    play.game.reconcile(play, before, character_id)
+    play.game.sheet.reconcile(play, before, character_id)
 
 
 def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
@@ -95,7 +96,7 @@ def drop_effect(play: Play, character: str, effect: Effect, code: str) -> None:
     other_effects = tuple(other for other in before.effects if other.id != effect.id)
     holder = play.put(before.but(effects=other_effects))
     _log_effect(play, code, holder, effect)
-    play.game.reconcile(play, before, character)
+    play.game.sheet.reconcile(play, before, character)
 
 
 def _set_duration(play: Play, character_id: str, effect_id: str, until: Until) -> None:
@@ -124,7 +125,7 @@ def count_down(play: Play, holders: Iterable[str], left: Callable[[Until], Until
             remaining = left(effect.until)
             if remaining is None:
                 if firing:
-                    play.game.fire(play, character_id, effect, "expiry")
+                    play.game.effects.fire(play, character_id, effect, "expiry")
                 drop_effect(play, character_id, effect, "effect_expired")
             elif remaining is not effect.until:
                 _set_duration(play, character_id, effect.id, remaining)

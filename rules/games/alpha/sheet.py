@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.characters import MOST_ROWS, Character, Gear, Item
 from rules.core.base import Amount, Change, Count, Frozen, Key, Level, Score
 from rules.core.calls import Called
-from rules.core.growth.state import Ability, AbleSheet
+from rules.core.growth.state import Ability, SheetWithAbilities
 from rules.dice.rolling import Formula
 from rules.games.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 
@@ -57,7 +57,7 @@ class AlphaAbility(Ability):
     effect: AlphaEffectBody | None = None
 
 
-class AlphaSheet(AbleSheet):
+class AlphaSheet(SheetWithAbilities):
     archetype: Key | None = Field(None, description="Null for a beast or a machine.")
     old_human: bool = Field(False, description="With no archetype, it has stress and corruption all the same.")
     stats: Stats

@@ -1,7 +1,7 @@
 """Effects that fire while the clock runs, where no tracker counts their rounds."""
 
 from rules.core.base import MILLION
-from rules.core.commands.clock import note
+from rules.core.commands.clock import character_step
 from rules.core.figures import Step
 from rules.core.text import phrase
 from rules.core.time import effect_timing
@@ -50,7 +50,7 @@ def foretell(play: AlphaPlay, holder: AlphaCharacter, minutes: int) -> list[Step
         for kind in ("damage", "heal", "stress"):
             if times and (formula := getattr(effect.fire, kind)):
                 shows = phrase(WORDS[f"will_{kind}"], formula=formula.upper(), count=times)
-                steps.append(note(play, holder.id, effect.name, shows))
+                steps.append(character_step(play, holder.id, effect.name, shows))
     return steps
 
 

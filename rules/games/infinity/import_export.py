@@ -281,7 +281,7 @@ def _bracket_counted_plots(match: re.Match[str]) -> str:
 
 def _lasting_bonus(character: InfinityCharacter, attribute: Attribute) -> int:
     """Returns what the character's purchases, such as a bloodline, add to an attribute."""
-    return total(effects.granted_terms(character.at_rest().boons, "adjust", attribute))
+    return total(effects.granted_terms(character.without_temporary_effects().boons, "adjust", attribute))
 
 
 def _exported_attribute(character: InfinityCharacter, attribute: Attribute) -> int:

@@ -54,7 +54,7 @@ def spoils(play: Play) -> list[Spoil]:
 def _take(play: Play, spoil: Spoil) -> None:
     foe = play[spoil.character]
     if spoil.rows == MONEY:
-        play.stash = play.stash.but(money=stash_goods.checked(play.stash.money + spoil.count))
+        play.stash = play.stash.but(money=stash_goods.checked_amount(play.stash.money + spoil.count))
         left: object = 0
     else:
         rows = [each.model_dump() for each in getattr(foe.sheet, spoil.rows)]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from rules.core.base import Key
-from rules.core.commands.clock import Advance, check_free_to_rest, endings
+from rules.core.commands.clock import Advance, check_free_to_rest, expired_effect_steps
 from rules.core.events import GM_ONLY
 from rules.core.figures import Step
 from rules.core.goods import stash_goods
@@ -33,7 +33,7 @@ def _obstacles(play: Play, stretches: list[Stretch], uses: list[Use]) -> Iterato
     if vehicle and any(each.hop for each in stretches):
         if not vehicle.health:
             yield RuleError("vehicle_wrecked", name=vehicle.name)
-        if vehicle.hold is not None and (load := stash_goods.load(play.stash)) > vehicle.hold:
+        if vehicle.hold is not None and (load := stash_goods.count_all(play.stash)) > vehicle.hold:
             yield RuleError("overloaded", name=vehicle.name, load=load, hold=vehicle.hold)
 
 
@@ -164,7 +164,7 @@ class Travel(RouteCommand):
         play.forced = True
         play.characters = {each.id: each for each in play.party if play.by.reads(each)}
         check_free_to_rest(play, play.party)
-        steps, bands = self._live_through(play, spells) + endings(play), plans.bands(stretches, daylight)
+        steps, bands = self._live_through(play, spells) + expired_effect_steps(play), plans.bands(stretches, daylight)
         reasons = [phrase(play.game.words.errors[each.code], **each.values) for each in obstacles + play.overridden]
         return Plan(
             to=self.to,

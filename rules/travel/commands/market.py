@@ -6,11 +6,11 @@ from pydantic import Field
 
 from rules.characters import Item
 from rules.core.base import Amount, Count, Key, Label
-from rules.core.commands.stash import Some
+from rules.core.commands.stash import Quantity
 from rules.core.events import GM_ONLY
 from rules.core.goods import stash_goods
 from rules.core.goods.stash import PORTABLE
-from rules.core.goods.stash_goods import Values
+from rules.core.goods.stash_goods import RowValues
 from rules.core.play import Play
 from rules.core.ruleset import pick
 from rules.core.text import is_named
@@ -20,12 +20,12 @@ from rules.travel.roads import Roads
 from rules.travel.state import MOST_GOODS, Good, Place, caravan_of, chart_of
 
 
-def _listed(place: Place, values: Values) -> Good | None:
+def _listed(place: Place, values: RowValues) -> Good | None:
     name = stash_goods.name_of(values)
     return next((each for each in place.goods if is_named(stash_goods.name_of(each.values), name)), None)
 
 
-def offered_for(place: Place, values: Values) -> int | None:
+def offered_for(place: Place, values: RowValues) -> int | None:
     """For one. The market's own price comes before the thing's, so nothing can be bought and sold back for more."""
     listed = _listed(place, values)
     price = listed.price if listed else values.get("price")
@@ -40,7 +40,7 @@ def _market(play: Play) -> Place:
     return here
 
 
-def _check_price(values: Values, seen: int | None, now: int) -> None:
+def _check_price(values: RowValues, seen: int | None, now: int) -> None:
     if seen is not None and seen != now:
         raise RuleError("market_price_changed", name=values["name"], seen=seen, now=now)
 
@@ -125,7 +125,7 @@ class SellGoods(RouteCommand):
     gm_only = False
     type: Literal["sell_goods"] = "sell_goods"
     row: Key
-    count: Some | None = None
+    count: Quantity | None = None
     price: Amount | None = Field(None, description="For one, as the seller saw it. If it has changed, nothing is sold.")
 
     def run(self, play: Play) -> None:
@@ -135,8 +135,8 @@ class SellGoods(RouteCommand):
             raise RuleError("no_buyer", name=going["name"])
         _check_price(going, self.price, each)
         price = each * going.get("count", 1)
-        play.stash = play.stash.but(money=stash_goods.checked(play.stash.money + price))
-        play.emit("goods_sold", price=price, money=play.stash.money, **stash_goods.counted(going))
+        play.stash = play.stash.but(money=stash_goods.checked_amount(play.stash.money + price))
+        play.emit("goods_sold", price=price, money=play.stash.money, **stash_goods.event_values(going))
         play.result |= {"price": price, "money": play.stash.money}
 
 

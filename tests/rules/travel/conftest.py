@@ -29,7 +29,7 @@ class Expedition(Table):
         self.do("add_supply", name=name, amount=amount, every=every, per=per, **more)
 
     def held(self, name):
-        return stash_goods.held(self.world.stash, name)
+        return stash_goods.count_named(self.world.stash, name)
 
     def lend(self, page, *leads_to):
         """A table with one row for each, on a die of that size."""

@@ -7,7 +7,7 @@ from rules.core.base import Score
 from rules.core.commands.base import CharacterCommand, Rolls
 from rules.core.commands.calls import MOST_CALLS as MOST_CALLS
 from rules.core.commands.calls import AnswerCall as AnswerCall
-from rules.core.commands.calls import Calling
+from rules.core.commands.calls import BaseCallCheck
 from rules.core.effects import Term
 from rules.core.events import narrowest
 from rules.core.mentions import CharacterId
@@ -137,7 +137,7 @@ class Opposed(CharacterCommand, Rolls):
         return checks.opposed_odds(own, other) if play.by.reads(play[self.opponent]) else checks.half_known_odds(own)
 
 
-class CallCheck(Calling, CheckTerms):
+class CallCheck(BaseCallCheck, CheckTerms):
     """Asks for a check. Each player is to roll it, unless it is rolled now or, by the GM alone, in secret."""
 
     roll_now: bool = False

@@ -13,12 +13,12 @@ from rules.core.base import MILLION, Key
 from rules.core.commands.base import CharacterCommand, Rolls
 from rules.core.commands.clock import (
     Advance,
+    character_step,
     check_free_to_rest,
-    in_play,
     keep_resting,
     move_the_clock,
-    note,
     rest_so_far,
+    unarchived_characters,
 )
 from rules.core.effects import Term
 from rules.core.figures import Step
@@ -66,7 +66,7 @@ def _use_a_dose(play: AlphaPlay, character: str) -> None:
         left = tuple(item.but(count=item.count - 1) if item is used else item for item in play[character].sheet.items)
         play.change_sheet(character, items=left)
     elif play.ruleset.survival.doses_are_counted:
-        before = stash_goods.held(play.stash, name)
+        before = stash_goods.count_named(play.stash, name)
         play.limit(before, "no_dose", character=play[character].name, name=name)
         stash_goods.use_up(play, name, 1)
         if before:
@@ -244,17 +244,17 @@ class _Stay:
             counts: dict[str, Any] = {"checks": self.checks, "failures": self.failures, "stress": self.stress}
             play.emit("exposed_to_day", character=after, shelter=WORDS[self.shelter], only=after.open_to, **counts)
             shows = phrase(WORDS["checks_at"], count=self.checks, chance=f"{self.chance:.0%}")
-            steps.append(note(play, after.id, WORDS[self.shelter], shows))
+            steps.append(character_step(play, after.id, WORDS[self.shelter], shows))
         if self.dawns:
             was, now = before.sheet.corruption, after.sheet.corruption
             play.emit("corrupted", character=after, before=was, after=now, only=after.open_to)
-            steps.append(note(play, after.id, WORDS["COR"], signed(now - was)))
+            steps.append(character_step(play, after.id, WORDS["COR"], signed(now - was)))
         if self.nights:
             healed = f"{self.hp_at_bedtime} → {self.hp_on_waking}"
             play.emit("slept", character=after, nights=self.nights, hp=healed, stress=self.relieved, only=after.open_to)
             unknown = timed_effects.rolls_for_hp(before, self.passed)
             outlook = phrase(WORDS["heals_up_to"], most=self.most_healed) if unknown else healed
-            steps.append(note(play, after.id, phrase(WORDS["nights_of_rest"], count=self.nights), outlook))
+            steps.append(character_step(play, after.id, phrase(WORDS["nights_of_rest"], count=self.nights), outlook))
         for was_so, is_so in self.changes:
             health.report_limits(play, was_so, is_so)
         return steps
@@ -286,9 +286,11 @@ class AlphaAdvance(Advance):
         for character in dict.fromkeys(self.doses):
             carried = sum(item.count for item in _doses_carried(play, character))
             dose(play, character)
-            steps.append(note(play, character, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}"))
+            steps.append(
+                character_step(play, character, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}")
+            )
             if carried:
-                steps.append(note(play, character, _dose_name(play), f"{carried} → {carried - 1}"))
+                steps.append(character_step(play, character, _dose_name(play), f"{carried} → {carried - 1}"))
         return steps
 
     def live_through(self, play: AlphaPlay, minutes: int) -> list[Step]:
@@ -297,7 +299,7 @@ class AlphaAdvance(Advance):
         steps = self._take_doses(play)
         drift = Drift(play.server_dice)
         night = in_minutes(hours=play.ruleset.survival.sleep_hours)
-        for character in in_play(play):
+        for character in unarchived_characters(play):
             sleeps = self.rest and not character.npc
             rested = max(self.rested, rest_so_far(play, character.id))
             stay = _Stay(play, character.id, self.shelters.get(character.id, self.shelter), drift)

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from rules.core.base import Key
-from rules.core.commands.calls import Answering, Calling
+from rules.core.commands.calls import BaseAnswerCall, BaseCallCheck
 from rules.core.ruleset import pick
 from rules.core.text import Name
 from rules.errors import InvalidError, RuleError
@@ -17,7 +17,7 @@ from rules.games.arcana.sheet import CalledTest
 from rules.games.arcana.state import ArcanaPlay, Contest, Side, change_table, table
 
 
-class CallCheck(Calling):
+class CallCheck(BaseCallCheck):
     """Asks for a skill against the GM's values. It takes no place at the card table, and no Apocrypha fits it."""
 
     skill: Key
@@ -33,7 +33,7 @@ class CallCheck(Calling):
         self.ask(play)
 
 
-class AnswerCall(Answering):
+class AnswerCall(BaseAnswerCall):
     """Plays cards into a check that the GM called for, or passes on it."""
 
     main: CardIds = ()

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.core.base import MILLION, Count, Key, Score
 from rules.core.commands.base import CharacterCommand, Rolls
-from rules.core.commands.calls import Answering, Calling
+from rules.core.commands.calls import BaseAnswerCall, BaseCallCheck
 from rules.core.effects import Term
 from rules.core.events import narrowest
 from rules.core.mentions import CharacterId
@@ -209,7 +209,7 @@ def roll_called(play: InfinityPlay, character_id: str, terms: PoolTerms, willpow
         costs.change_willpower(play, character_id, -1)
 
 
-class CallCheck(Calling, PoolTerms):
+class CallCheck(BaseCallCheck, PoolTerms):
     """Asks the players for a check. With `roll_now` it is rolled for them, and with `secret` only the GM sees that."""
 
     roll_now: bool = False
@@ -229,7 +229,7 @@ class CallCheck(Calling, PoolTerms):
         self.but(characters=asked_ids).ask(play, self.roll_now, self.secret)
 
 
-class AnswerCall(Answering, Rolls):
+class AnswerCall(BaseAnswerCall, Rolls):
     """Rolls a check that the GM called for, or passes on it."""
 
     willpower: bool = Field(False, description="Spends one willpower for three more dice.")

@@ -29,25 +29,25 @@ def _preview_lines(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
         # Stamina rolls will decide what bleeding leaves of them, so the preview warns and does not guess.
         dice = max(1, pools.pool_for(before, "stamina", None).size)
         warning = phrase(WORDS["will_bleed"], points=bleeding.points, dice=dice)
-        return [clock.note(play, before.id, bleeding.name, warning)]
+        return [clock.character_step(play, before.id, bleeding.name, warning)]
 
     after = play[before.id]
     lines = []
     old_track = vitals.track_of(before)
     new_track = vitals.track_of(after)
     if old_track != new_track:
-        lines.append(clock.note(play, before.id, WORDS["health"], f"{old_track} → {new_track}"))
+        lines.append(clock.character_step(play, before.id, WORDS["health"], f"{old_track} → {new_track}"))
 
     old_willpower = totals.willpower_left(before)
     new_willpower = totals.willpower_left(after)
     if old_willpower != new_willpower:
-        lines.append(clock.note(play, before.id, WORDS["willpower"], f"{old_willpower} → {new_willpower}"))
+        lines.append(clock.character_step(play, before.id, WORDS["willpower"], f"{old_willpower} → {new_willpower}"))
 
     for old_pool, new_pool in zip(before.sheet.energies, after.sheet.energies, strict=True):
         if old_pool.spent != new_pool.spent:
             old_energy = totals.energy_meter(before, old_pool).current
             new_energy = totals.energy_meter(after, new_pool).current
-            lines.append(clock.note(play, before.id, new_pool.name, f"{old_energy} → {new_energy}"))
+            lines.append(clock.character_step(play, before.id, new_pool.name, f"{old_energy} → {new_energy}"))
     return lines
 
 
@@ -69,7 +69,7 @@ class InfinityAdvance(Advance):
 
     def live_through(self, play: InfinityPlay, minutes: int) -> list[Step]:
         """Passes the time for everyone, moves the clock, and returns the lines of the preview."""
-        characters = clock.in_play(play)
+        characters = clock.unarchived_characters(play)
         living = [character for character in characters if not vitals.is_dead_or_destroyed(character)]
         resting = [character for character in living if self._is_resting(character)]
         clock.check_free_to_rest(play, resting)

@@ -196,7 +196,7 @@ class ReturnHome(FilmCommand):
                 if before.id in mission.earners or not mission.earners:
                     _pay(play, before.id, mission.name, mission.reward)
             insight = XP_FOR_LEGENDARY_INTELLIGENCE * legend_level(
-                scores.attribute_score(before.at_rest(), "intelligence")
+                scores.attribute_score(before.without_temporary_effects(), "intelligence")
             )
             _pay(play, before.id, WORDS["survived"], f"{xp + insight}XP")
             _renew(play, before.id)

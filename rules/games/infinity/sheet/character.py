@@ -103,6 +103,6 @@ class InfinityCharacter(Character):
         ledger = self.sheet.ledger.but(lines=lines)
         return self.but(sheet=self.sheet.but(ledger=ledger))
 
-    def at_rest(self) -> Self:
+    def without_temporary_effects(self) -> Self:
         """Returns the character as they are exported, without their effects and with the gene lock closed."""
-        return super().at_rest().but(lock=None)
+        return super().without_temporary_effects().but(lock=None)

@@ -61,7 +61,7 @@ def _levels_of_kind(character: InfinityCharacter, kind: str) -> int:
 def _score(character: InfinityCharacter, trait: str) -> int:
     """Returns an attribute without passing effects, or a skill. Of a skill with fields, the best field counts."""
     if trait in ATTRIBUTES:
-        return scores.attribute_score(character.at_rest(), trait)
+        return scores.attribute_score(character.without_temporary_effects(), trait)
     levels = [level for skill, level in character.sheet.skills.items() if without_field(skill) == trait]
     return max(levels, default=0)
 

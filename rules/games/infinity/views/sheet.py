@@ -208,7 +208,7 @@ def marks(character: InfinityCharacter, readable: bool) -> list[Name]:
 def values(character: InfinityCharacter) -> tuple[Value, ...]:
     """Returns the derived values. One is marked as changed if effects, harm or an override have moved it."""
     plain_sheet = character.sheet.but(overrides={}, health_max=None, attribute_damage={}, conditions=())
-    plain_character = character.at_rest().but(sheet=plain_sheet)
+    plain_character = character.without_temporary_effects().but(sheet=plain_sheet)
     shown = []
     for name in SHOWN_VALUES:
         number = totals.value_of(character, name)
