@@ -39,7 +39,7 @@ def _all_rows(renderer: Renderer, encounter_id: str) -> Rows:
 def _order(renderer: Renderer, shared: Renderer, encounter: VisibleEncounter) -> Rows:
     """Returns the rows of the initiative order."""
     rows = _all_rows(shared, encounter.fight.id)
-    if renderer.viewer.gm:
+    if shared is renderer:
         return rows
     # Players share all the rows but their own.
     rows = dict(rows)

@@ -44,7 +44,7 @@ def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Of
     The row is made from one edition of one entry, one reader and the offer, and these three are its key. The
     `neighbours` only say which other entries to fetch in the same query.
     """
-    key = (line.identity, renderer.reader_key, offer)
+    key = (line.identity, renderer.viewer_key, offer)
     part = parts.CACHE.get(key)
     if part is None:
         part = parts.CACHE.keep(key, _render_row(renderer, line, offer, neighbours))
@@ -86,7 +86,7 @@ def undo_button(renderer: Renderer) -> Part:
         return renderer.render("table/undo.html", undo=None)
 
     # Like a row, the button is made from one edition of one entry and from its reader.
-    key = (line.identity, renderer.reader_key, "undo button")
+    key = (line.identity, renderer.viewer_key, "undo button")
     part = parts.CACHE.get(key)
     if part is None:
         entry = log_lines.entry_of(renderer.snapshot, line, [])

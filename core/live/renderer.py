@@ -6,15 +6,17 @@
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import replace
 from functools import cached_property, wraps
+from sys import intern
 from typing import Concatenate, ParamSpec, TypeVar, TypeVarTuple
 
 from core.live import parts
 from core.live.messages import DEFAULT_OPTIONS, PageOptions
 from core.live.parts import Part
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
+from rules.core.text import Language
 
 Arguments = ParamSpec("Arguments")
 Inputs = TypeVarTuple("Inputs")
@@ -38,20 +40,21 @@ class Renderer:
             "plays": viewer.plays,
             "vault": snapshot.campaign.vault_of_id is not None,
         }
-        self.common_key = parts.digest_of(self._common, viewer.language).hex()
-        self.reader_key = parts.digest_of(viewer, options)
+        self._common_key = (*self._common.values(), viewer.language)
+        self.viewer_key = intern(repr(viewer))
+        self.reader_key = (self.viewer_key, options.fingerprint)
 
     @cached_property
     def for_anyone(self) -> "Renderer":
-        """A renderer for the same role and language, but for no user. All viewers of that role share its work."""
-        return Renderer(self.snapshot, replace(self.viewer, id=None), self.options)
+        """A renderer for the same role and language, but for no user and no options. That role shares its work."""
+        return _renderer_for_role(self.snapshot, self.viewer.gm, self.viewer.plays, self.viewer.language)
 
     def render_uncached(self, template_name: str, /, **views: object) -> Part:
         return parts.render_uncached(template_name, self._common | views)
 
     def render(self, template_name: str, /, **views: object) -> Part:
         """Returns a template rendered with these views, from the cache if it has been rendered with equal ones."""
-        key = parts.digest_of(template_name, self.common_key, views)
+        key = parts.digest_of(template_name, self._common_key, views)
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **views))
@@ -66,11 +69,16 @@ class Renderer:
             raise TypeError(f"{build.__qualname__} could read more than its inputs")
         # A state has a digest of its own already.
         stand_ins = [getattr(value, "fingerprint", value) for value in inputs]
-        key = parts.digest_of(template_name, self.common_key, id(build), stand_ins)
+        key = parts.digest_of(template_name, self._common_key, id(build), stand_ins)
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **build(*inputs)))
         return part
+
+
+@once_a_revision
+def _renderer_for_role(snapshot: Snapshot, gm: bool, plays: bool, language: Language) -> Renderer:
+    return Renderer(snapshot, Viewer(gm=gm, plays=plays, language=language))
 
 
 def reused(

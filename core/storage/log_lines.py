@@ -1,4 +1,8 @@
-"""The newest entries in outline: enough to tell who reads which and what can be undone, and to key their rows."""
+"""The newest entries of the log, in outline.
+
+An outline says who may read an entry and whether it can be undone, which is enough to choose a page's rows. The entry
+itself is read only if its row has to be rendered.
+"""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,14 +18,38 @@ from rules.characters import Viewer
 from rules.core.channels import TALK
 
 RECENT = 30
-COLUMNS = (
-    *("id", "revision", "at", "kind", "in_force", "struck", "edition"),
-    *("readers", "author_id", "stamps", "events", "channel"),
-)
+"""A page starts with this many lines of each channel."""
+COLUMNS = [
+    "id",
+    "revision",
+    "at",
+    "kind",
+    "in_force",
+    "struck",
+    "edition",
+    "readers",
+    "author_id",
+    "stamps",
+    "events",
+    "channel",
+]
+
+
+def _insiders(entry: Any) -> tuple[str, ...]:
+    """Returns the players for whom an entry looks different: those who may read more of it, and the author of talk."""
+    insiders: set[str] = set()
+    for event in entry.events:
+        insiders.update(event.get("readers") or ())
+        insiders.update(event.get("detail_readers") or ())
+    if entry.events[0]["code"] in TALK and entry.author_id:
+        insiders.add(entry.author_id)
+    return tuple(map(intern, insiders))
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """The outline of one `Entry`. Most of its fields are that entry's."""
+
     id: int
     revision: int
     at: datetime
@@ -31,27 +59,23 @@ class Line:
     readers: str
     author_id: str | None
     stamps: tuple[str, ...]
-    """The keys of the records that it touched."""
+    """These are the keys of the records that it touched."""
     rolled: bool
     channel: str
     code: str
-    """Of its first event."""
+    """This is the code of its first event."""
     portrait: str | None
-    """Of whoever speaks it."""
+    """This is the portrait of whoever speaks it."""
     insiders: tuple[str, ...]
-    """The players who may read more of it than everyone may, and the author of talk."""
     identity: str
-    """Changes whenever its row would. The time tells it from an entry of a database that has since been restored."""
+    """This changes whenever the entry does. Its time tells it from an entry of a database that was later restored."""
 
     @classmethod
     def of(cls, entry: Any, rolled: bool) -> "Line":
-        """From an entry, or from its `COLUMNS`. Lines are kept while pages are open, so they share their texts."""
-        insiders: set[str] = set()
-        for event in entry.events:
-            insiders.update(event.get("readers") or (), event.get("detail_readers") or ())
-        first = entry.events[0]
-        if first["code"] in TALK and entry.author_id:
-            insiders.add(entry.author_id)
+        """Returns the outline of an entry, or of a row that has its `COLUMNS`."""
+        first_event = entry.events[0]
+        look = first_event.get("values", {}).get("look", {})
+        # Lines are kept for as long as pages are open, so their texts are interned to be stored once.
         return cls(
             id=entry.id,
             revision=entry.revision,
@@ -59,37 +83,41 @@ class Line:
             kind=intern(str(entry.kind)),
             in_force=entry.in_force,
             struck=entry.struck,
-            readers=entry.readers,
-            author_id=entry.author_id and intern(entry.author_id),
+            readers=intern(entry.readers),
+            author_id=intern(entry.author_id) if entry.author_id else None,
             stamps=tuple(intern(str(key)) for key in entry.stamps),
             rolled=rolled,
             channel=intern(entry.channel),
-            code=intern(first["code"]),
-            portrait=first.get("values", {}).get("look", {}).get("portrait"),
-            insiders=tuple(insiders),
+            code=intern(first_event["code"]),
+            portrait=look.get("portrait"),
+            insiders=_insiders(entry),
             identity=f"{entry.id} {entry.at.microsecond} {entry.edition} {entry.in_force:d}{entry.struck:d}",
         )
 
     def is_for(self, viewer: Viewer) -> bool:
+        """Returns whether the viewer may read any of it."""
         return viewer.gm or self.readers == Entry.EVERYONE or viewer.id in self.readers.split()
 
 
 def newest(entries: QuerySet[Entry], count: int) -> list[Line]:
-    rows = entries.annotate(rolled=~Q(dice=[])).order_by("-revision").values_list(*COLUMNS, "rolled", named=True)
+    """Returns the outlines of the newest of these entries, newest first."""
+    with_rolled = entries.annotate(rolled=~Q(dice=[]))
+    rows = with_rolled.order_by("-revision").values_list(*COLUMNS, "rolled", named=True)
     return [Line.of(row, row.rolled) for row in rows[:count]]
 
 
 class Window(NamedTuple):
-    """The newest lines of some sort. A feed keeps its windows from one revision to the next."""
+    """Says which of the newest lines are wanted. A feed keeps its windows filled from one revision to the next."""
 
     channel: str | None = None
     reader: str | None = None
-    """A user's id, or `Entry.EVERYONE` for the public lines alone. None is the GM."""
+    """This is a user's id, or `Entry.EVERYONE` for the public lines alone. None stands for the GM."""
     size: int = 2 * RECENT
     changes: bool = False
-    """Only the actions that are in force."""
+    """If this is set, the window holds only actions that changed states and have not been undone."""
 
     def read(self, campaign: Campaign) -> list[Line]:
+        """Returns the window's lines from the database, newest first."""
         entries = campaign.entries.filter(revision__lte=campaign.revision).exclude(events=[])
         if self.channel:
             entries = entries.filter(channel=self.channel)
@@ -100,11 +128,16 @@ class Window(NamedTuple):
         return newest(entries, self.size)
 
     def holds(self, line: Line) -> bool:
-        readable = self.reader is None or line.readers == Entry.EVERYONE or self.reader in line.readers
-        return readable and self.channel in (None, line.channel) and (line.in_force or not self.changes)
+        """Returns whether a command's new line belongs in the window."""
+        if self.channel and self.channel != line.channel:
+            return False
+        if self.changes and not line.in_force:
+            return False
+        return self.reader is None or line.readers == Entry.EVERYONE or self.reader in line.readers
 
 
 Windows = dict[Window, list[Line]]
+WHOLE_LOG = Window()
 
 
 @dataclass
@@ -124,49 +157,87 @@ def _read_so_far(snapshot: Snapshot) -> ReadSoFar:
 
 
 def already_read(snapshot: Snapshot) -> Windows:
+    """Returns the windows that have been looked through at this revision."""
     return _read_so_far(snapshot).windows
 
 
 def through(snapshot: Snapshot, window: Window) -> list[Line]:
-    windows = already_read(snapshot)
-    if window not in windows:
-        carried: Windows = _read_so_far(snapshot).carried_windows
-        windows[window] = carried[window] if window in carried else window.read(snapshot.campaign)
-    return windows[window]
+    """Returns the lines in a window, newest first. The database is asked only if they were not carried over."""
+    read = _read_so_far(snapshot)
+    if window not in read.windows:
+        if window in read.carried_windows:
+            read.windows[window] = read.carried_windows[window]
+        else:
+            read.windows[window] = window.read(snapshot.campaign)
+    return read.windows[window]
 
 
 def latest(snapshot: Snapshot) -> list[Line]:
-    return through(snapshot, Window())
+    """Returns the newest lines of all channels, secret ones included."""
+    return through(snapshot, WHOLE_LOG)
+
+
+class Candidates(NamedTuple):
+    """The lines of one channel in a window that all viewers share."""
+
+    lines: list[Line]
+    are_all_public: bool
+    reach_the_start: bool
+    """The window is not full, so there are no older lines."""
+
+
+@once_a_revision
+def _candidates(snapshot: Snapshot, window_channel: str | None, channel: str | None) -> Candidates:
+    window = Window(window_channel)
+    in_window = through(snapshot, window)
+    lines = [line for line in in_window if channel in (None, line.channel)]
+    are_all_public = all(line.readers == Entry.EVERYONE for line in lines)
+    return Candidates(lines, are_all_public, reach_the_start=len(in_window) < window.size)
 
 
 def readable(snapshot: Snapshot, viewer: Viewer, channel: str | None = None, count: int = RECENT) -> list[Line]:
-    """Newest first. The wider windows are shared, so one query mostly serves every viewer and every channel."""
-    reader = None if viewer.gm else viewer.id or Entry.EVERYONE
-    for window in (Window(), Window(channel)):
-        lines = through(snapshot, window)
-        found = [line for line in lines if channel in (None, line.channel) and line.is_for(viewer)]
-        if len(found) >= count or len(lines) < window.size:
-            return found[:count]
+    """Returns the newest lines that the viewer may read, in one channel or in all, newest first."""
+    # The whole log's window is tried first and then the channel's, so one query mostly serves every viewer.
+    for window_channel in (None, channel):
+        candidates = _candidates(snapshot, window_channel, channel)
+        lines = candidates.lines
+        if not viewer.gm and not candidates.are_all_public:
+            lines = [line for line in lines if line.is_for(viewer)]
+        if len(lines) >= count or candidates.reach_the_start:
+            return lines[:count]
+
+    reader = None
+    if not viewer.gm:
+        reader = viewer.id or Entry.EVERYONE
     return through(snapshot, Window(channel, reader, count))
 
 
 def carry_on(snapshot: Snapshot, earlier: Windows, entry: Entry) -> None:
     """Gives a snapshot the windows of the revision before it, and the one entry that has been written since."""
-    line = Line.of(entry, bool(entry.dice)) if entry.events else None
-    carried = {
-        window: [line, *lines][: window.size] if line and window.holds(line) else lines
-        for window, lines in earlier.items()
-    }
-    _read_so_far(snapshot).carried_windows = carried
-    _read_so_far(snapshot).entries[entry.id] = entry
+    read = _read_so_far(snapshot)
+    read.entries[entry.id] = entry
+    read.carried_windows = dict(earlier)
+    if not entry.events:
+        return
+    line = Line.of(entry, rolled=bool(entry.dice))
+    for window, lines in earlier.items():
+        if window.holds(line):
+            read.carried_windows[window] = [line, *lines[: window.size - 1]]
 
 
 def entry_of(snapshot: Snapshot, line: Line, among: list[Line]) -> Entry:
-    """A line's entry, as it stood when the line was read. Whoever needs an old one will need those `among` it too."""
-    whole = _read_so_far(snapshot).entries
-    if line.id not in whole:
-        ids = [line.id] if among[:1] == [line] else [each.id for each in (line, *among)]
-        whole |= Entry.objects.defer("before", "dice", "result").in_bulk(ids)
-    entry = whole[line.id]
-    entry.in_force, entry.struck = line.in_force, line.struck
+    """Returns a line's entry, as it stood when the line was read.
+
+    `among` is the list that the line is in, newest first. Whoever needs an old line's entry will need the others too,
+    so they are fetched with it.
+    """
+    entries = _read_so_far(snapshot).entries
+    if line.id not in entries:
+        ids = [line.id]
+        if among and among[0] != line:
+            ids += [other.id for other in among]
+        entries |= Entry.objects.defer("before", "dice", "result").in_bulk(ids)
+    entry = entries[line.id]
+    entry.in_force = line.in_force
+    entry.struck = line.struck
     return entry

@@ -12,7 +12,7 @@ from tests.bench.figures import p95, report, status
 from tests.bench.tables import Fight, people
 from tests.bench.wire import Line, Stream, delivery
 
-TABLES = 200
+TABLES = 400
 INTERVAL = 10
 PATIENCE = 60
 """A delivery that takes longer than this counts as lost. One that is merely late shows in the percentiles."""
@@ -76,13 +76,13 @@ async def crowd(server):
     streams = await opened(server, tables[: TABLES // 10])
     few = status(server, "Threads"), connections(server)
     await minute_of_play(server, streams | await opened(server, tables[TABLES // 10 :]))
-    report("  peak memory", status(server, "VmHWM") / 1024, "MB", 200)
+    report("  peak memory", status(server, "VmHWM") / 1024, "MB", 300)
     print(f"  threads and database connections: {few} with a tenth of the streams open and idle,")
     print(f"  {status(server, 'Threads'), connections(server)} with all of them in play")
 
 
 async def two_workers(server):
-    """From 150 tables, adds fifty at a time until they no longer keep up."""
+    """From 400 tables, adds a hundred at a time until they no longer keep up."""
     if connection.vendor != "postgresql":
         print("Two workers need PostgreSQL: set DATABASE_URL.")
         return
@@ -90,7 +90,7 @@ async def two_workers(server):
     server.kill()
     server.start("--workers", "2")
     while True:
-        streams |= await opened(server, [model.clone() for _ in range(50 if streams else 150)])
+        streams |= await opened(server, [model.clone() for _ in range(100 if streams else TABLES)])
         if not await minute_of_play(server, streams):
             break
         most = len(streams)

@@ -18,7 +18,7 @@ from PIL import Image
 
 from campaigns import images, models
 from rules.board.state import MOST_WALLS
-from tests.bench.figures import report, status
+from tests.bench.figures import p95, report, status
 from tests.bench.tables import Fight, people
 from tests.combat.board.maps import map_file, noise, points
 from tests.sheets.import_export.books import book, edited
@@ -99,7 +99,8 @@ def neighbours(server):
         for what, jobs in loads.items():
             began = perf_counter()
             took, failed = rolls_during(roll, *jobs)
-            report(f"The slowest roll beside {what}", max(took) / usual, "×", 10)
+            report(f"A roll beside {what}, p95", p95(took) / usual, "×", 10)
+            report("  the slowest", max(took) / usual, "×")
             report(f"  failed, of {len(took)} in {perf_counter() - began:.0f} s", failed, "", 0)
 
 

@@ -58,7 +58,7 @@ class Stream:
     async def of(cls, server, table, person):
         stream, role = cls(), "gm" if person is table.gm else "player"
         stream.line, stream.arrivals, stream.woken = await Line.to(server), [], asyncio.Event()
-        await stream.line.ask(f"GET /{table.campaign}live/table_page/?as={role}&patched", cookie(person))
+        await stream.line.ask(f"GET /{table.campaign}live/table_page/?as={role}", cookie(person))
         stream.task = asyncio.create_task(stream.read())
         await stream.reaches(0)
         return stream

@@ -1,27 +1,36 @@
 """Cached equals uncached, and patched equals freshly loaded, for every viewer, after random commands and undos."""
 
 import json
+from functools import partial
 from random import Random
 
 import pytest
 from django.db import connection
+from django.template import Engine
 from django.test.utils import CaptureQueriesContext
+from pydantic_core import PydanticSerializationError
 
-from campaigns.log import regions as log_regions
+from campaigns.regions import summary_from
+from combat import regions as combat_regions
 from core.live import feed, parts, patches
 from core.live.hub import HUB
 from core.live.listener import Listener
 from core.live.messages import PageOptions, Subscription
+from core.live.pages import PAGES
+from core.live.renderer import Renderer, reused
 from core.models import Campaign
 from core.storage import commands
+from core.storage.memo import Memo
 from core.storage.snapshot import Snapshot
+from rules.characters import Viewer
+from rules.core.base import Frozen, View
 from rules.core.channels import CHANNELS
 from rules.dice.source import Dice
-from rules.views import encounters
+from rules.views.characters import CharacterSummary
 from tests.cast import Person, at
 from tests.improvised import ROLES, Evening, patched
 
-STEPS = 90
+STEPS = 60
 
 
 class Screens:
@@ -56,7 +65,7 @@ class Screens:
 
     def check(self, subscriptions):
         with self.monkeypatch.context() as patching:
-            patching.setattr(parts, "CACHE", parts.Renderings(0))
+            patching.setattr(parts, "CACHE", parts.PartCache(0))
             for subscription in subscriptions:
                 if fresh := feed.frame_for(Snapshot(Campaign.objects.get(id=subscription.campaign)), subscription):
                     assert self.shown[subscription] == patched({}, patches.between({}, fresh.regions)), subscription
@@ -70,7 +79,7 @@ def screens(db, monkeypatch, django_capture_on_commit_callbacks):
 def page(campaign_id, person, name="table_page", language="en", **more):
     role = ROLES[person.user.username]
     who = {"campaign": campaign_id, "user": person.user.id, "role": role}
-    return Subscription(**who, language=language, page=name, patched=True, **more)
+    return Subscription(**who, language=language, page=name, **more)
 
 
 @pytest.fixture
@@ -92,7 +101,7 @@ def play(screens, monkeypatch):
             page(evening.id, people["mei"], "stash_page"),
         ]
         open_pages = screens(evening.id, tables + others)
-        for number in range(5 * STEPS):
+        for number in range(8 * STEPS):
             if number >= STEPS and evening.done.keys() >= must_happen:
                 break
             open_pages.draw(open_pages.handed_over(evening.step))
@@ -116,19 +125,96 @@ def test_every_page_follows_an_evening_exactly(play, system, must_happen):
     assert play(system, must_happen).done.keys() >= must_happen
 
 
-@pytest.mark.parametrize(
-    ("home", "name", "wrong"),
-    [
-        (encounters, "glance_audience", lambda character, viewer: viewer.gm),
-        (encounters, "glance_reads", lambda character, names: character.id),
-        (encounters.VisibleEncounter, "plans_reads", lambda sight: sight.fight.phase),
-        (log_regions, "_reads", lambda drawing, line, offer: (line.id, offer)),
-    ],
-)
-def test_a_wrong_key_is_caught(play, monkeypatch, home, name, wrong):
-    monkeypatch.setattr(home, name, wrong)
-    with pytest.raises(AssertionError, match="table_page"):
+def test_the_evening_notices_a_read_that_is_not_noted(play, monkeypatch):
+    monkeypatch.setattr(Memo, "carry_over", lambda memo, earlier, changes: memo.lasting.update(earlier))
+    with pytest.raises(AssertionError, match="_page"):
         play("alpha", must_happen={"the longest evening"})
+
+
+@pytest.fixture
+def add_to_template(monkeypatch):
+    """Puts some source after a template, as if someone had edited it."""
+
+    def add(name, source):
+        compiled = parts._compiled
+        edited = Engine.get_default().from_string(f'{{% include "{name}" %}}{source}')
+        monkeypatch.setattr(parts, "_compiled", lambda wanted: edited if wanted == name else compiled(wanted))
+        monkeypatch.setattr(parts, "CACHE", parts.PartCache(2**20))
+
+    return add
+
+
+@pytest.fixture
+def duel(cast):
+    heroes = cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")
+    cast.start(cast.foe(), *heroes)
+    return heroes, [page(cast.id, person) for person in (cast.mei, cast.jun)]
+
+
+def test_a_new_condition_in_a_template_needs_no_other_change(cast, duel, screens, add_to_template):
+    (hero, other), (mei, jun) = duel
+    add_to_template("combat/roster.html#row", "{% if row.character.mine %}MINE{% endif %}")
+    add_to_template("combat/strip.html#strip", "{% if fight.decided %}DECIDED{% endif %}")
+    open_pages = screens(cast.id, [mei, jun])
+    for viewer, own in ((mei, hero), (jun, other)):
+        assert [key for key, row in open_pages.shown[viewer]["order"] if "MINE" in row] == [own]
+    for character in (hero, other):
+        assert "DECIDED" not in open_pages.shown[mei]["strip"]
+        open_pages.draw(open_pages.handed_over(partial(cast.step, "mark_out", character=character, out=True)))
+    assert "DECIDED" in open_pages.shown[mei]["strip"]
+
+
+def test_a_new_field_in_a_view_needs_no_other_change(cast, duel, screens, add_to_template, monkeypatch):
+    (hero, _), (mei, jun) = duel
+
+    class SummaryWithPurse(CharacterSummary):
+        purse: int | None
+
+    def with_purse(system, ruleset, character, viewer, names):
+        summary = summary_from(system, ruleset, character, viewer, names)
+        return SummaryWithPurse(**dict(summary), purse=character.sheet.money if viewer.controls(character) else None)
+
+    monkeypatch.setattr(combat_regions, "summary_from", with_purse)
+    add_to_template("combat/roster.html#row", "purse={{ row.character.purse }}.")
+    open_pages = screens(cast.id, [mei, jun])
+    open_pages.draw(open_pages.handed_over(lambda: cast.gm.do(at(hero), "edit", sheet={"money": 777})))
+    assert "purse=777." in dict(open_pages.shown[mei]["order"])[hero]
+    assert "purse=None." in dict(open_pages.shown[jun]["order"])[hero]
+
+
+def test_a_function_that_starts_to_read_something_else_is_run_again_when_that_changes(cast, screens, monkeypatch):
+    runs = []
+
+    @reused
+    def purse(renderer):
+        runs.append(renderer.snapshot.stash.money)
+        return parts.text_part(str(runs[-1]))
+
+    monkeypatch.setitem(PAGES, "purse_page", lambda renderer, subject: {"purse": purse(renderer)})
+    hero, mei = cast.hero(), page(cast.id, cast.mei, "purse_page")
+    open_pages = screens(cast.id, [mei])
+    open_pages.draw(open_pages.handed_over(lambda: cast.gm.do(at(hero), "damage", amount=1)))
+    open_pages.draw(open_pages.handed_over(lambda: cast.gm.do(f"{cast.campaign}stash/", "fund", amount=5)))
+    assert (runs, open_pages.shown[mei]["purse"]) == ([0, 5], "5")
+
+
+def test_a_template_takes_no_database_row_and_a_builder_sees_only_its_inputs(cast):
+    renderer = Renderer(Snapshot(Campaign.objects.get(id=cast.id)), Viewer())
+    with pytest.raises(PydanticSerializationError):
+        renderer.render("table/undo.html", undo=cast.gm.user)
+    with pytest.raises(TypeError, match="could read more than its inputs"):
+        renderer.render_from("table/undo.html", lambda: {"undo": renderer.viewer.id})
+
+
+def test_no_view_hides_a_field_from_its_digest(db):
+    Person("gm").get("schema/")
+    models, hidden = [View, Frozen], []
+    for model in models:
+        models += model.__subclasses__()
+        hidden += [name for name, field in model.model_fields.items() if field.exclude or field.exclude_if]
+        hidden += model.__private_attributes__
+    assert len(models) > 100
+    assert hidden == []
 
 
 def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screens):
@@ -147,8 +233,8 @@ def test_a_part_that_came_out_empty_is_not_drawn_again(cast, screens, monkeypatc
     hero, foe = cast.hero(cast.mei), cast.foe()
     cast.start(foe, hero)
     open_pages = screens(cast.id, [page(cast.id, cast.mei), page(cast.id, cast.gm)])
-    drawn, render = [], parts._render
-    monkeypatch.setattr(parts, "_render", lambda name, context: drawn.append(name) or render(name, context))
+    drawn, render = [], parts.render_uncached
+    monkeypatch.setattr(parts, "render_uncached", lambda name, context: drawn.append(name) or render(name, context))
     open_pages.draw(open_pages.handed_over(lambda: cast.gm.do(at(foe), "damage", amount=1)))
     assert "combat/roster.html#row" in drawn
     assert "campaigns/calls.html" not in drawn
