@@ -13,8 +13,8 @@ from tests.waiting import eventually
 
 UNCACHED = {"DJANGO_SETTINGS_MODULE": "tests.uncached_settings", "PYTHONPATH": str(Path(__file__).parents[2])}
 TYPE = """
-from campaigns.live import relay
-from campaigns.live.messages import Signal
+from core.live import relay
+from core.live.messages import Signal
 relay.pass_on("{}", Signal(name="typing", sender="x", readers=["{}"]))
 """
 

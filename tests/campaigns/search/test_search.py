@@ -1,7 +1,7 @@
 """A search loses no result and no word."""
 
 from campaigns.search import queries
-from tests.campaigns.test_journal import write
+from tests.campaigns.journal.test_journal import write
 
 
 def hits(cast, text):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.campaigns.test_journal import write
-from tests.campaigns.test_journal_secrets import show
-from tests.campaigns.test_secret_marks import everything_read_by
+from tests.campaigns.journal.test_journal import write
+from tests.campaigns.journal.test_journal_secrets import show
+from tests.campaigns.journal.test_secret_marks import everything_read_by
 from tests.cast import at
 
 

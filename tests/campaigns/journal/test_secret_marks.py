@@ -13,8 +13,8 @@ from core.markup import passages
 from core.models import Campaign, Entry
 from core.storage import formats
 from rules.characters import Viewer
-from tests.campaigns.test_journal import write
-from tests.campaigns.test_journal_secrets import show
+from tests.campaigns.journal.test_journal import write
+from tests.campaigns.journal.test_journal_secrets import show
 
 SECRETS = [
     ":::gm\n```\n:::\n```\nBUTLER\n:::",

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from core.models import Campaign
 from rules.registry import GAMES
-from tests.campaigns.test_house_rules import Filled
+from tests.campaigns.house.test_house_rules import Filled
 from tests.cast import STATS, Cast, at
 from tests.sheets.test_pages import crawl
 

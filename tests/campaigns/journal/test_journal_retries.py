@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns.models import Page
-from tests.campaigns.test_journal import write
+from tests.campaigns.journal.test_journal import write
 
 KEY = {"Idempotency-Key": "one"}
 

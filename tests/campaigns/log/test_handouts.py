@@ -7,8 +7,8 @@ import pytest
 
 from campaigns.log import embedded_pictures
 from campaigns.models import Page
-from tests.campaigns.test_journal import write
-from tests.campaigns.test_journal_secrets import show
+from tests.campaigns.journal.test_journal import write
+from tests.campaigns.journal.test_journal_secrets import show
 from tests.pictures import picture
 
 

@@ -10,7 +10,7 @@ from django.db import connection
 
 from campaigns.models import PageVersion
 from core.models import Entry
-from tests.campaigns.test_journal import write
+from tests.campaigns.journal.test_journal import write
 
 
 def bodies(person, page):
