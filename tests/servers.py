@@ -17,6 +17,8 @@ from tests.waiting import eventually
 
 INITDB = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")
 PROGRAM = str(Path(sys.executable).with_name("alpha-table"))
+# These clients never speak TLS, and loading the certificates is slow.
+PLAIN_HTTP = {"trust_env": False, "verify": False}
 SIGN_IN = """
 from accounts.models import User
 from django.test import Client
@@ -46,11 +48,13 @@ class Installation:
             [PROGRAM, *map(str, words)], env=self.env, cwd=self.folder, capture_output=True, text=True
         )
 
-    def start(self, *flags):
+    def launch(self, words):
         with (self.folder / "log").open("ab") as log:
-            command = [PROGRAM, "serve", "--port", str(self.port), *flags]
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, start_new_session=True)
-        with httpx.Client(trust_env=False) as client:
+            return subprocess.Popen([PROGRAM, *words], env=self.env, stdout=log, stderr=log, start_new_session=True)
+
+    def start(self, *flags):
+        self.process = self.launch(["serve", "--port", str(self.port), *flags])
+        with httpx.Client(**PLAIN_HTTP) as client:
             eventually(lambda: self._is_up(client), 60)
         return self
 
@@ -82,7 +86,7 @@ class Caller(httpx.Client):
     def __init__(self, url, token):
         self.token = token
         headers = {"Authorization": f"Bearer {token}"}
-        super().__init__(base_url=f"{url}/api/v1/", headers=headers, trust_env=False, timeout=60)
+        super().__init__(base_url=f"{url}/api/v1/", headers=headers, timeout=60, **PLAIN_HTTP)
 
     def read(self, path):
         return self.get(path).raise_for_status().json()
@@ -100,7 +104,8 @@ class Caller(httpx.Client):
 class Postgres:
     """A cluster that can be restarted without disturbing any other test."""
 
-    def __init__(self):
+    def __init__(self, fsync=True):
+        self.fsync = fsync
         self.folder, self.port, self.databases = Path(tempfile.mkdtemp(dir="/tmp")), free_port(), 0
         if os.geteuid() == 0:
             shutil.chown(self.folder, "postgres")
@@ -117,12 +122,13 @@ class Postgres:
         subprocess.run(command, env=env, cwd="/", user=user, check=True, stdout=subprocess.DEVNULL)
 
     def control(self, action):
-        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1"
+        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1 -c fsync={self.fsync}"
         self._run("pg_ctl", action, "--wait", "--mode", "immediate", "--log", self.folder / "log", "--options", options)
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         self.databases += 1
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "alpha", f"table{self.databases}")
+        address = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "alpha"]
+        self._run("createdb", *address, "--template", template, f"table{self.databases}")
         return f"postgres://alpha@127.0.0.1:{self.port}/table{self.databases}"
 
     def remove(self):

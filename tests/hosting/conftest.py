@@ -1,30 +1,60 @@
+import shutil
 from dataclasses import dataclass
 
 import pytest
 
 from tests.cast import STATS
-from tests.servers import Caller, Installation, Postgres
+from tests.hosting.forking import ForkedInstallation
+from tests.servers import Caller, Postgres
 
 
 @pytest.fixture(scope="session")
 def postgres():
-    cluster = Postgres()
+    # The tests kill processes, never the machine, so what was written survives without being synced.
+    cluster = Postgres(fsync=False)
     yield cluster
     cluster.remove()
 
 
+def migrate(installation):
+    outcome = installation.run("migrate", "--skip-checks")
+    assert outcome.returncode == 0, outcome.stderr
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """A data folder whose database has every table and no account."""
+    installation = ForkedInstallation(tmp_path_factory.mktemp("migrated"))
+    migrate(installation)
+    return installation.folder / "data"
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(tmp_path_factory, postgres):
+    """The name of a database that has every table and no account."""
+    url = postgres.new_database()
+    migrate(ForkedInstallation(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url))
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture
 def install(tmp_path, request):
-    made = []
+    """Makes an installation. Its database is migrated already, unless it is to be `empty` as at a first start."""
+    installations = []
 
-    def installation(database="sqlite", **env):
-        url = request.getfixturevalue("postgres").new_database() if database == "postgres" else ""
-        made.append(Installation(tmp_path / str(len(made)), **{"DATABASE_URL": url} | env))
-        return made[-1]
+    def new_installation(database="sqlite", empty=False, **env):
+        folder = tmp_path / str(len(installations))
+        if database == "postgres":
+            template = "template1" if empty else request.getfixturevalue("migrated_postgres")
+            env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database(template)
+        elif not empty and "DATABASE_URL" not in env:
+            shutil.copytree(request.getfixturevalue("migrated_sqlite"), folder / "data")
+        installations.append(ForkedInstallation(folder, **env))
+        return installations[-1]
 
-    yield installation
-    for each in made:
-        each.kill()
+    yield new_installation
+    for installation in installations:
+        installation.kill()
 
 
 @dataclass

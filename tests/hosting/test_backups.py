@@ -21,7 +21,7 @@ def test_an_installation_moves_from_sqlite_to_postgresql_and_back_while_serving(
     for database in ("postgres", "sqlite"):
         game.write().raise_for_status()
         assert server.run("backup", tmp_path / "saved").returncode == 0
-        before, server = everything(game), install(database)
+        before, server = everything(game), install(database, empty=True)
         assert server.run("restore", tmp_path / "saved").stderr == ""
         game = game.through(server.start())
         assert everything(game) == before
@@ -51,7 +51,7 @@ def test_restore_refuses_a_database_that_is_in_use_or_has_data_unless_forced(ins
 
 
 def test_sqlite_is_copied_before_a_migration_and_a_newer_database_is_refused(install):
-    server = install()
+    server = install(empty=True)
     server.caller()
     server.run("migrate", "sheets", "zero")
     server.caller()
@@ -65,7 +65,7 @@ def test_sqlite_is_copied_before_a_migration_and_a_newer_database_is_refused(ins
 
 
 def test_postgresql_is_not_migrated_until_it_has_been_backed_up(install):
-    server, elsewhere = install("postgres"), install()
+    server, elsewhere = install("postgres"), install(empty=True)
     gm = server.caller()
     server.run("migrate", "sheets", "zero")
     in_the_way = server.folder / "data/backups"
@@ -94,7 +94,7 @@ def test_there_is_one_daily_copy_a_day_and_the_last_seven_are_kept(settings, tmp
 
 
 def test_a_crashed_installations_own_file_restores_whole_even_over_a_damaged_database(install):
-    crashed, other = install().start(), install()
+    crashed, other = install().start(), install(empty=True)
     game = Game.on(crashed)
     game.write().raise_for_status()
     crashed.kill()

@@ -144,13 +144,13 @@ def stop_at(server, migration):
 
 @BOTH
 def test_a_first_start_that_was_stopped_in_a_migration_starts_again(install, database):
-    server = install(database)
+    server = install(database, empty=True)
     stop_at(server, "campaigns.0002_format_2")
     assert Game.on(server.start()).write().status_code == 200
 
 
 def test_an_upgrade_that_was_stopped_in_a_migration_resumes_with_nothing_lost(install):
-    server = install()
+    server = install(empty=True)
     (server.folder / "data").mkdir()
     backup = Path(__file__).parent.parent / "fixtures/format-1/installation.backup"
     shutil.copyfile(backup, server.folder / "data/alpha-table.sqlite3")

@@ -15,7 +15,7 @@ def via_proxy(address="203.0.113.1"):
 
 
 def test_one_setting_makes_the_site_safe_to_publish(install):
-    server = install(ALPHA_PUBLIC_URL=f"{PUBLIC}/")
+    server = install(empty=True, ALPHA_PUBLIC_URL=f"{PUBLIC}/")
     assert server.run("check", "--deploy", "--fail-level", "WARNING").returncode == 0
     gm = server.start().caller()
     assert f"{PUBLIC}/first-start/" in server.log

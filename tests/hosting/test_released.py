@@ -32,7 +32,7 @@ def test_the_present_format_has_its_fixtures():
 @released
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_backup_restores_whole_and_its_last_change_can_be_undone(install, folder, database):
-    server = install(database)
+    server = install(database, empty=True)
     assert server.run("restore", folder / "installation.backup").stderr == ""
     gm = server.start().caller()
     campaigns = {each["system"]: f"campaigns/{each['id']}/" for each in gm.read("campaigns/")["results"]}

@@ -6,7 +6,7 @@ from tests.waiting import eventually
 
 
 def test_two_hosts_share_streams_links_and_one_webhook_with_nothing_on_their_disks(install, discord):
-    first = install("postgres", ALPHA_DISCORD_ORIGIN=discord.origin).start("--workers", "2")
+    first = install("postgres", empty=True, ALPHA_DISCORD_ORIGIN=discord.origin).start("--workers", "2")
     second = install(DATABASE_URL=first.env["DATABASE_URL"], ALPHA_DISCORD_ORIGIN=discord.origin).start()
     game = Game.on(first)
     game.gm.put(f"{game.campaign}discord/", json={"url": ADDRESS}).raise_for_status()
