@@ -6,25 +6,21 @@ import re
 from urllib.parse import urljoin
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
 from accounts.models import User
 from rules.registry import GAMES
 from tests.browser.acts import booked, closed, dialog, logged
+from tests.browser.axe import serious_violations
 from tests.cast import at
 
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
 def faults(page, where, scope=None):
-    violations = Axe().run(page, scope).response["violations"]
-    serious = [
-        (where, each["id"], each["nodes"][0]["html"][:120])
-        for each in violations
-        if each["impact"] in ("serious", "critical")
-    ]
+    violations = serious_violations(page, scope)
+    serious = [(where, violation["id"], violation["nodes"][0]["html"][:120]) for violation in violations]
     return serious + [(where, "wider than the screen")] * (page.evaluate(OVERFLOW) > 0)
 
 
@@ -85,6 +81,13 @@ def test_axe_finds_nothing_serious_on_any_page_or_dialog(live_cast, visit, syste
         stranger.goto(path)
         found += faults(stranger, path)
     assert found == []
+
+
+def test_axe_finds_a_button_without_a_name_on_a_page_that_it_has_seen_before(visit):
+    page = visit("sign-in/")
+    assert faults(page, "sign-in") == []
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    assert ("sign-in", "button-name", "<button></button>") in faults(page, "sign-in")
 
 
 def newer_pages(cast, system):

@@ -1,8 +1,8 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
+from tests.browser.axe import serious_violations
 from tests.cast import Cast, at
 
 
@@ -99,10 +99,7 @@ def test_no_page_has_a_serious_accessibility_fault_or_overflows_a_phone(live_cas
     parts = ("", "table/", "members/", "characters/new/")
     for path in ("", "account/", at(hero), *(live_cast.campaign + part for part in parts)):
         page.goto(f"/{path}")
-        found = Axe().run(page).response["violations"]
-        assert [
-            (path, each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")
-        ] == []
+        assert [(path, violation["id"], violation["nodes"][0]["html"]) for violation in serious_violations(page)] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
