@@ -1,12 +1,15 @@
+import gc
 import os
 import shutil
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 import uvicorn
 from django.core.cache import cache
+from django.db.models.signals import post_migrate
 from hypothesis import HealthCheck, settings
 
 from core.storage import records
@@ -19,7 +22,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is the same engine without a window around it, and opens a page in much less time.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium") or shutil.which("chromium-browser")
 WEBKIT = shutil.which("WebKitWebDriver")
 NEEDS = {
     "webkit": (WEBKIT and shutil.which("Xvfb"), "WebKitWebDriver and Xvfb on PATH"),
@@ -28,10 +32,59 @@ NEEDS = {
 }
 collect_ignore = [folder for folder, (found, _) in NEEDS.items() if not found]
 
+# These tests depend on the database: locks, retries, raw SQL, JSON lookups, searching, notifying and erasing.
+# They get the `postgres` marker, so that CI runs them on PostgreSQL too. Those in hosting start both kinds themselves.
+DEPENDS_ON_THE_DATABASE = [
+    "accounts",
+    "alpha_site/test_gateway.py",
+    "alpha_site/test_routes.py",
+    "campaigns/discord",
+    "campaigns/journal",
+    "campaigns/log",
+    "campaigns/membership",
+    "campaigns/search",
+    "campaigns/test_images.py",
+    "campaigns/test_tools.py",
+    "campaigns/transfer",
+    "campaigns/upkeep",
+    "core/live",
+    "core/storage",
+    "core/web",
+    "sheets/catalogue",
+    "sheets/import_export/test_moving.py",
+    "sheets/test_characters.py",
+    "sheets/test_histories.py",
+    "sheets/vault",
+]
+
 
 def pytest_configure():
     for folder in collect_ignore if os.environ.get("CI") else ():
         raise pytest.UsageError(f"CI must run the {folder} tests, which need {NEEDS[folder][1]}.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    paths = {Path(__file__).parent / name for name in DEPENDS_ON_THE_DATABASE}
+    assert all(path.exists() for path in paths), "DEPENDS_ON_THE_DATABASE names a path that is gone."
+    for item in items:
+        if item.path in paths or paths.intersection(item.path.parents):
+            item.add_marker("postgres")
+
+
+def pytest_collection_finish():
+    # What is loaded by now stays for good, so the garbage collector need not walk it. The server does the same.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_permission_rows():
+    """The site uses neither Django's permissions nor its content types, which every flush would create again."""
+    from django.contrib.contenttypes.management import create_contenttypes
+
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
 
 
 def pytest_terminal_summary(terminalreporter):

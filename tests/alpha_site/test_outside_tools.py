@@ -77,7 +77,7 @@ def test_each_example_of_a_command_is_one_that_some_game_takes():
             assert registry.commands(game, address)[body["type"]].model_validate(body | subject).type == body["type"]
 
 
-@pytest.mark.parametrize("system", ["alpha", "arcana"])
+@pytest.mark.parametrize("system", [pytest.param("alpha", marks=pytest.mark.postgres), "arcana"])
 def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(transactional_db, site, tmp_path, system):
     cast = Cast(system)
     hero, page = cast.hero(cast.mei), cast.gm.post(f"{cast.campaign}pages/", title="x")["id"]
