@@ -58,6 +58,11 @@ class Atlas:
         changes = Entry.objects.filter(campaign=campaign_id, in_force=True).order_by("revision")
         whispers = Entry.objects.filter(campaign=campaign_id, channel="whisper").order_by("revision")
         versions = PageVersion.objects.filter(page__in=self.pages).order_by("at")
+        self.dialogs = {
+            "character_dialog": list(dict.fromkeys(["manage", "look", *game.dialogs, *lists])),
+            "group_dialog": list(dict.fromkeys(["effect", *game.group_dialogs])),
+            "history_dialog": ["growth", "ledger"],
+        }
         self.values = {
             "campaign_id": [campaign_id],
             "page_id": self.pages,
@@ -72,7 +77,6 @@ class Atlas:
             "version_id": [version.id for version in versions[:1]],
             "revision": [entry.revision for entry in (*changes[:1], *whispers[:1])],
             "section": self.sections,
-            "name": ["manage", "look", "effect", *dict.fromkeys([*game.dialogs, *game.group_dialogs, *lists])],
             "form": list(exporting.FORMATS),
             "value": list(game.adjustable(game.starter_ruleset))[:2],
             "kind": ["notes"],
@@ -83,7 +87,9 @@ class Atlas:
             },
         }
 
-    def _choices(self, route, parameter):
+    def _choices(self, name, route, parameter):
+        if parameter == "name":
+            return [*self.dialogs[name], "none"]
         if parameter != "key":
             return self.values[parameter]
         if "library/" in route:
@@ -110,7 +116,7 @@ class Atlas:
             if name in SAME_FOR_EVERY_CAMPAIGN:
                 continue
             parameters = PARAMETER.findall(route)
-            for values in product(*(self._choices(route, parameter) for parameter in parameters)):
+            for values in product(*(self._choices(name, route, parameter) for parameter in parameters)):
                 path = "/" + PARAMETER.sub("{}", route).format(*values)
                 for query in self._queries(name, path, role):
                     yield f"{path}?{query}".rstrip("?")

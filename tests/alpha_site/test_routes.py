@@ -361,7 +361,7 @@ def test_every_route_is_in_the_table():
 def as_page(person, method, path, body):
     client = Client()
     if person:
-        client.force_login(person.user, "django.contrib.auth.backends.ModelBackend")
+        client.cookies["alpha_session"] = person.browser.session.session_key
     return getattr(client, method)(f"/{path}", body or None, headers={"HX-Request": "true"})
 
 
@@ -437,6 +437,10 @@ def test_so_does_each_route_of_the_vault_the_bin_bots_and_the_servers_owner(cast
 
 
 def wrong_answers(cast, send, table, names):
+    # Everyone signs in first, so that their sessions outlast each rollback.
+    for role in ROLES:
+        if role != "nobody":
+            assert getattr(cast, role).browser.session.session_key
     wrong = []
     for method, path, expected, *body in table:
         answers = []

@@ -4,6 +4,7 @@ Commands come from the registry and their fields from their schemas, so a new on
 """
 
 from contextlib import contextmanager
+from functools import cache
 from random import Random
 
 import pytest
@@ -19,7 +20,8 @@ from tests.cast import Person, at
 from tests.extremes import WIDE, Extremes
 from tests.routes import Atlas, fetch
 
-SORTS = ("largest", "smallest", "emptiest")
+# Only PostgreSQL enforces the width of a column.
+SORTS = (pytest.param("largest", marks=pytest.mark.postgres), "smallest", "emptiest")
 
 
 @contextmanager
@@ -34,6 +36,7 @@ class Demo:
 
     def __init__(self, system):
         self.game, self.gm, self.mei, self.spectator = registry.GAMES[system], *map(Person, ("gm", "mei", "spectator"))
+        self.people = {"gm": self.gm, "player": self.mei, "spectator": self.spectator}
         self.id = self.gm.post("campaigns/", system=system, demo=True)["id"]
         self.campaign = f"campaigns/{self.id}/"
         for role, person in (("player", self.mei), ("spectator", self.spectator)):
@@ -122,11 +125,11 @@ class Demo:
             assert status in (200, 404), f"after {cause}, {path} gives {status}: {text[-300:]}"
 
     def statuses(self):
-        found = {}
-        for role, person in (("gm", self.gm), ("player", self.mei), ("spectator", self.spectator)):
+        statuses = {}
+        for role, person in self.people.items():
             for path in Atlas(self.id, [self.hero]).paths(role):
-                found[role, path] = fetch(person, path)[0]
-        return found
+                statuses[role, path] = fetch(person, path)[0]
+        return statuses
 
     def extremes(self, sort, schema):
         return Extremes(sort, schema.get("$defs", {}), self.known)
@@ -139,10 +142,15 @@ def demo(request, db, monkeypatch):
     return Demo(request.param)
 
 
+@cache
+def schema_of(model):
+    return model.model_json_schema()
+
+
 def every_command(demo):
     for address, path in demo.paths.items():
         for name, command in registry.commands(demo.game, address).items():
-            yield name, f"{path}commands/", command.model_json_schema()
+            yield name, f"{path}commands/", schema_of(command)
 
 
 def send_command(demo, sort, name, path, schema):
@@ -154,13 +162,17 @@ def send_command(demo, sort, name, path, schema):
     return demo.send_all_that_is_taken("post", path, lambda some: some | fixed, fields, schema.get("required", ()))
 
 
+def sheet_schema(demo):
+    return schema_of(demo.game.character_type.model_fields["sheet"].annotation)
+
+
 def sheet_fields(demo):
-    return demo.game.character_type.model_fields["sheet"].annotation.model_json_schema()["properties"]
+    return sheet_schema(demo)["properties"]
 
 
 def fill_field(demo, sort, field):
     """Gives a field of the hero's sheet an extreme value, or one more row of them. Returns whether that is taken."""
-    schema = demo.game.character_type.model_fields["sheet"].annotation.model_json_schema()
+    schema = sheet_schema(demo)
     extremes, sheet, its_schema = demo.extremes(sort, schema), at(demo.hero), schema["properties"][field]
     row = extremes.resolved(its_schema.get("items", {}))
     if "properties" not in row:
@@ -195,14 +207,23 @@ def test_each_field_of_a_sheet_refuses_an_extreme_value_or_shows_it(demo, sort):
     assert len(accepted) > len(sheet_fields(demo)) * 3 / 4
 
 
-def test_every_page_that_opened_still_opens_after_all_the_largest_values_at_once(demo):
-    before = demo.statuses()
+def send_all_the_largest_values(demo):
     for field in sheet_fields(demo):
         if field not in ("dead", "unconscious", "object"):
             fill_field(demo, "largest", field)
     for name, path, schema in every_command(demo):
         if name.startswith(("add_", "set_", "edit", "create_", "say", "narrate", "stock", "fund", "begin_")):
             send_command(demo, "largest", name, path, schema)
-    after = demo.statuses()
-    broken = {key: status for key, status in after.items() if status >= 500 or (before.get(key), status) == (200, 400)}
-    assert broken == {}
+
+
+def test_every_page_that_opened_still_opens_after_all_the_largest_values_at_once(demo):
+    # Everyone signs in first, so that their sessions outlast the rollback.
+    for person in demo.people.values():
+        person.page(demo.campaign)
+    with rolled_back():
+        send_all_the_largest_values(demo)
+        statuses = demo.statuses()
+    assert [key for key, status in statuses.items() if status >= 500] == []
+    refused = [key for key, status in statuses.items() if status == 400]
+    opened_before = [(role, path) for role, path in refused if fetch(demo.people[role], path)[0] == 200]
+    assert opened_before == []

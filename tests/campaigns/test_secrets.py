@@ -1,44 +1,12 @@
 """Each case is played twice, differing only in a secret. All that a player can fetch must come out the same."""
 
-import re
-from itertools import zip_longest
-from random import Random
-
 import pytest
-from django.db import transaction
 
 from accounts.models import User
-from core.storage import commands
-from rules.dice.source import Dice
-from tests.cast import STATS, Bot, Cast, at
+from tests.cast import STATS, Bot, at
 from tests.pictures import picture
 from tests.routes import Atlas, fetch
-
-ROLES = {"gm": "gm", "mei": "player", "spectator": "spectator"}
-SECRET_WORDS = ("Lurker", "traitor", "butler", "priest")
-STORED = re.compile(r'"stored":\d+|[\d.]+\s(KB|bytes)')
-
-
-def everything_for(name, cast, characters):
-    person = getattr(cast, name)
-    for path in Atlas(cast.id, characters, SECRET_WORDS).paths(ROLES[name]):
-        status, text = fetch(person, path)
-        assert status < 500
-        # The owner of the server is told how much each campaign stores, secrets and all.
-        yield f"{path} {status} {STORED.sub('', text) if path.endswith('/server/') else text}"
-    for place in Atlas(cast.id).places:
-        yield person.request("post", f"{cast.campaign}route/preview/", {"to": place}).content.decode()
-        yield person.submit(f"{cast.campaign}route/plan/", {"to": place}).content.decode()
-    for target in characters if hasattr(cast, "fight") else ():
-        attack = {"type": "attack", "character": characters[0], "target": target}
-        yield person.request("post", f"{cast.fight}odds/", attack).content.decode()
-
-
-def normalised(text):
-    """Without what differs between any two campaigns: ids, times and CSRF tokens."""
-    text = re.sub(r'.at.: ?["\'][^"\']+.|\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\d([T ][\d:.+Z]+)?', "", text)
-    ids = {}
-    return re.sub(r"\b[a-z2-9]{16}\b", lambda found: ids.setdefault(found[0], f"id{len(ids)}"), text)
+from tests.swapping import everything_for, played_both_ways
 
 
 def hidden_foe(cast, hero, other, secret):
@@ -269,58 +237,69 @@ def missions_and_entries_that_were_undone(cast, hero, other, secret):
     return []
 
 
-STORIES = {
-    "alpha": [
-        hidden_foe,
-        seen_foes_numbers,
-        what_a_foe_did_before_it_was_revealed,
-        notes_rolls_and_queues,
-        a_secret_encounter,
-        the_journal,
-        scenes_in_waiting,
-        what_one_player_alone_is_told,
-        words_that_were_taken_back,
-        secret_places_legs_and_road_tables,
-        vaults_the_bin_and_bots,
-        reveals_that_were_undone,
-        a_foe_that_acted_before_its_reveal_was_rewound,
-    ],
-    "arcana": [hands_and_whispers, the_values_of_a_called_check],
-    "infinity": [
-        a_monsters_pool_and_track,
-        secret_entries_proposals_and_missions,
-        a_monsters_saves_and_guards,
-        missions_and_entries_that_were_undone,
-    ],
-}
+# One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
+# A campaign therefore has at most one story with a fight, one with the stage or a handout, and one with a film.
+CAMPAIGNS = [
+    ("alpha", [words_that_were_taken_back, hidden_foe]),
+    ("alpha", [what_one_player_alone_is_told, seen_foes_numbers]),
+    ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
+    ("alpha", [a_secret_encounter, the_journal]),
+    ("alpha", [notes_rolls_and_queues]),
+    ("alpha", [scenes_in_waiting]),
+    ("alpha", [secret_places_legs_and_road_tables]),
+    ("alpha", [reveals_that_were_undone]),
+    ("alpha", [a_foe_that_acted_before_its_reveal_was_rewound]),
+    ("arcana", [hands_and_whispers, the_values_of_a_called_check]),
+    ("infinity", [secret_entries_proposals_and_missions, a_monsters_pool_and_track]),
+    ("infinity", [missions_and_entries_that_were_undone, a_monsters_saves_and_guards]),
+]
+STORIES = [(system, story) for system, stories in CAMPAIGNS for story in stories]
 
 
-def played_both_ways(monkeypatch, system, story, people):
-    """For each person, the lines that they receive in one telling and not in the other."""
-    received = {name: [] for name in people}
-    for secret in (0, 1):
-        with transaction.atomic():
-            random = Random(secret)
-            monkeypatch.setattr(commands, "new_dice", lambda random=random: Dice(random))
-            cast = Cast(system)
-            party = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")]
-            characters = party + story(cast, *party, secret)
-            for name, seen in received.items():
-                seen.append(normalised("\n".join(everything_for(name, cast, characters))).splitlines())
-            transaction.set_rollback(True)
-    return {name: [pair for pair in zip_longest(*seen) if pair[0] != pair[1]] for name, seen in received.items()}
+def names_of(stories):
+    return "+".join(story.__name__ for story in stories)
 
 
-@pytest.mark.parametrize(("system", "story"), [(system, each) for system in STORIES for each in STORIES[system]])
-def test_swapping_a_secret_changes_nothing_that_a_player_or_a_spectator_receives(db, monkeypatch, system, story):
-    differences = played_both_ways(monkeypatch, system, story, ROLES)
-    assert (differences["mei"][:3], differences["spectator"][:3]) == ([], [])
-    assert differences["gm"]
+def leaks(monkeypatch, system, stories):
+    """Returns the first few lines that give a secret away, by the person who receives them."""
+    differences = played_both_ways(monkeypatch, system, stories, ["mei", "spectator"])
+    return {name: lines[:3] for name, lines in differences.items() if lines}
+
+
+@pytest.mark.parametrize(("system", "stories"), CAMPAIGNS, ids=[names_of(stories) for _, stories in CAMPAIGNS])
+def test_swapping_a_secret_changes_nothing_that_a_player_or_a_spectator_receives(db, monkeypatch, system, stories):
+    leaked = leaks(monkeypatch, system, stories)
+    if leaked and len(stories) > 1:
+        for story in stories:
+            assert leaks(monkeypatch, system, [story]) == {}, f"{story.__name__} leaks"
+    assert leaked == {}
+
+
+LEFT_OUT = ("/export/", "/me/data/", "/breakdown/", "/server/")
+"""Files and figures that add nothing here. Some of them differ between any two campaigns, secret or no secret."""
+
+
+def plain_api_replies(name, cast, characters):
+    """Yields a small part of what a person can fetch, which is enough to show that the tellings differ."""
+    for path in Atlas(cast.id, characters).paths("gm"):
+        if path.startswith("/api/") and not any(part in path for part in LEFT_OUT):
+            status, text = fetch(getattr(cast, name), path)
+            assert status < 500
+            yield text
+
+
+@pytest.mark.parametrize(("system", "story"), STORIES)
+def test_each_story_has_a_secret_that_the_gm_can_see(db, monkeypatch, system, story):
+    assert played_both_ways(monkeypatch, system, [story], ["gm"], plain_api_replies)["gm"]
+
+
+def test_two_tellings_without_a_secret_are_the_same_for_the_gm(db, monkeypatch):
+    assert played_both_ways(monkeypatch, "alpha", [], ["gm"], plain_api_replies)["gm"] == []
 
 
 @pytest.mark.urls("tests.leaky_urls")
 def test_the_swap_finds_a_leak_in_a_route_that_nobody_told_it_of(db, monkeypatch):
-    [(one, other)] = played_both_ways(monkeypatch, "alpha", hidden_foe, ["spectator"])["spectator"]
+    [(one, other)] = played_both_ways(monkeypatch, "alpha", [hidden_foe], ["spectator"])["spectator"]
     assert (one.partition("/leak/")[2], other.partition("/leak/")[2]) == (" 200 Lurker", " 200 Stalker")
 
 

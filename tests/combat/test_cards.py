@@ -8,8 +8,8 @@ import pytest
 from core.storage import commands
 from rules.dice.source import Dice
 from rules.games.arcana.cards import DECK, SUITS, is_apocrypha
-from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast, at
+from tests.swapping import normalised
 
 
 def new_table(monkeypatch, seed):
@@ -118,8 +118,10 @@ def test_swapping_a_hidden_card_changes_no_byte_that_another_player_receives(db,
             (cast.jun, "play", {"character": other, "main": [card], "reserve": [third]}),
         ):
             person.do(cast.cards, type, **fields)
-            for name in seen:
-                seen[name].append(received_by(getattr(cast, name), cast, [mine, other]))
+            seen["mei"].append(received_by(cast.mei, cast, [mine, other]))
+            if not seen["gm"]:
+                # The first deal is enough to show the GM a difference.
+                seen["gm"].append(received_by(cast.gm, cast, [mine, other]))
         seen["mei"] += [cast.mei.refused(f"{cast.cards}commands/", type="trigger", card=each) for each in swapped]
         cast.undo()
         seen["mei"].append(received_by(cast.mei, cast, [mine, other]))

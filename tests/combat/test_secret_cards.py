@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.campaigns.test_secrets import played_both_ways
 from tests.cast import Cast, at
+from tests.swapping import played_both_ways
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def a_private_check_and_a_hidden_hand(cast, hero, other, secret):
 
 
 def test_which_card_was_played_in_secret_changes_nothing_for_another_player(db, monkeypatch):
-    assert played_both_ways(monkeypatch, "arcana", a_private_check_and_a_hidden_hand, ["mei"])["mei"] == []
+    assert played_both_ways(monkeypatch, "arcana", [a_private_check_and_a_hidden_hand], ["mei"])["mei"] == []
 
 
 def test_a_private_checks_cards_lie_face_down_for_the_others_until_the_shuffle(cast):

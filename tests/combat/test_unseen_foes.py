@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.campaigns.test_secrets import played_both_ways
 from tests.cast import at
 from tests.combat.board.maps import GUN, ROOM
+from tests.swapping import played_both_ways
 
 OPEN_DOOR = [{"line": [5, 4, 5, 5], "open": True}]
 
@@ -83,7 +83,7 @@ def a_known_villain_who_is_hurt_in_hiding(cast, hero, other, secret):
     ],
 )
 def test_what_nobody_has_seen_changes_nothing_that_a_player_receives(db, monkeypatch, system, story):
-    differences = played_both_ways(monkeypatch, system, story, ["mei"])
+    differences = played_both_ways(monkeypatch, system, [story], ["mei"])
     assert differences["mei"] == []
 
 

@@ -42,6 +42,8 @@ def crawl(person, campaign, starts=()):
     waiting, opened, followed = [f"/campaigns/{campaign}/", *starts], {}, set()
     while waiting:
         path = waiting.pop()
+        if path in opened:
+            continue
         status, text = fetch(person, path)
         assert status == 200 or (path in starts and status < 500), path
         opened[path] = text

@@ -5,9 +5,9 @@ import pytest
 from campaigns.journal import markup
 from campaigns.models import Page
 from core.markup import passages
-from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast, at
 from tests.pictures import picture
+from tests.swapping import normalised
 
 
 def write(cast, title, body, by=None, **fields):

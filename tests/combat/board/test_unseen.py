@@ -11,9 +11,9 @@ from PIL import ImageStat
 
 from combat.board import pictures
 from rules.board.board_state import BoardState
-from tests.campaigns.test_secrets import normalised
 from tests.cast import Cast
 from tests.combat.board.maps import board, lay, map_file, noise, picture_of
+from tests.swapping import normalised
 
 CELL = 50
 

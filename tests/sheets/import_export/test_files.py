@@ -8,11 +8,11 @@ import pytest
 from django.test import Client
 
 from rules.registry import GAMES
-from tests.campaigns.test_secrets import normalised
 from tests.cast import at
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
 from tests.sheets.test_pages import crawl
+from tests.swapping import normalised
 
 
 def fetched(person, path):
