@@ -59,8 +59,8 @@ class Atlas:
         whispers = Entry.objects.filter(campaign=campaign_id, channel="whisper").order_by("revision")
         versions = PageVersion.objects.filter(page__in=self.pages).order_by("at")
         self.dialogs = {
-            "character_dialog": list(dict.fromkeys(["manage", "look", *game.dialogs, *lists])),
-            "group_dialog": list(dict.fromkeys(["effect", *game.group_dialogs])),
+            "character_dialog": list(dict.fromkeys(["manage", "look", *game.sheet.dialogs, *lists])),
+            "group_dialog": list(dict.fromkeys(["effect", *game.sheet.group_dialogs])),
             "history_dialog": ["growth", "ledger"],
         }
         self.values = {
@@ -78,7 +78,7 @@ class Atlas:
             "revision": [entry.revision for entry in (*changes[:1], *whispers[:1])],
             "section": self.sections,
             "form": list(exporting.FORMATS),
-            "value": list(game.adjustable(game.starter_ruleset))[:2],
+            "value": list(game.effects.adjustable(game.starter_ruleset))[:2],
             "kind": ["notes"],
             "given_key": ["none"],
             "page": list(PAGES),

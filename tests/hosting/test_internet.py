@@ -54,7 +54,7 @@ def test_limits_count_each_visitor_behind_the_proxy_and_not_the_proxy(install):
 
 
 def test_chat_and_new_guests_are_limited(cast, client, monkeypatch):
-    monkeypatch.setattr("accounts.limits.time.time", lambda: 1e9)
+    monkeypatch.setattr("time.time", lambda: 1e9)
     said = [cast.mei.request("post", f"{cast.campaign}commands/", {"type": "say", "text": "x"}) for _ in range(61)]
     assert [each.status_code for each in said[-2:]] == [200, 429]
     cast.jun.do(cast.campaign, "say", text="x")
