@@ -107,7 +107,7 @@ class Atlas:
             subjects["market_page"] = self.places
             page = path.split("/")[-2]
             queries = [f"of={subject}" for subject in subjects.get(page, [""])]
-            queries += [f"patched&{wish}" for wish in self._wishes() if page == "table_page"]
+            queries += self._wishes() if page == "table_page" else []
             return [f"poll&as={role}&{query}" for query in queries]
         return ["", *QUERIES.get(name, ()), *(f"q={word}" for word in self.words if name in SEARCHES)]
 

@@ -7,7 +7,7 @@ from tests.combat.board.maps import ROOM, board, encoded, lay, map_file, noise
 
 
 def next_step(cast):
-    reply = cast.gm.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as=gm")
+    reply = cast.gm.browser.get(f"/{cast.campaign}live/table_page/?poll&as=gm")
     return str(reply.json()["regions"]["steps"])
 
 

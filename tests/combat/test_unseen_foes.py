@@ -296,7 +296,7 @@ def test_the_bar_under_the_players_eyes_does_not_name_the_hidden_foe_who_is_acti
 
 def regions(cast, person, options=""):
     role = "gm" if person is cast.gm else "player"
-    return person.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as={role}&{options}").json()["regions"]
+    return person.browser.get(f"/{cast.campaign}live/table_page/?poll&as={role}&{options}").json()["regions"]
 
 
 @pytest.mark.parametrize("declared", [False, True])

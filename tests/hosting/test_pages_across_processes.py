@@ -56,7 +56,7 @@ def test_pages_follow_an_evening_that_is_played_through_two_processes(install, s
         pages = {}
         for number, (name, role) in enumerate(ROLES.items()):
             browser = httpx.Client(cookies={"alpha_session": sessions[name]}, trust_env=False, timeout=60)
-            path = f"/{evening.campaign}live/table_page/?as={role}&patched"
+            path = f"/{evening.campaign}live/table_page/?as={role}"
             pages[name] = Page(browsers.enter_context(browser), (first, second)[number % 2].url + path), path
         for _ in range(40):
             evening.random.shuffle(callers)

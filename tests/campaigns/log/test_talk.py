@@ -22,7 +22,7 @@ def say(cast, by, text, **fields):
 
 
 def regions(cast, person, options="", role="player"):
-    reply = person.page(f"{cast.campaign}live/table_page/?as={role}&patched&poll&{options}")
+    reply = person.page(f"{cast.campaign}live/table_page/?as={role}&poll&{options}")
     return json.loads(reply)["regions"]
 
 

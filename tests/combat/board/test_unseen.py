@@ -113,7 +113,7 @@ def test_the_gm_can_look_through_the_players_eyes(cast):
 
     def layers(person, wish=""):
         role = "gm" if person is cast.gm else "player"
-        reply = person.browser.get(f"/{cast.campaign}live/table_page/?poll&patched&as={role}&{wish}")
+        reply = person.browser.get(f"/{cast.campaign}live/table_page/?poll&as={role}&{wish}")
         return re.sub(" data-mine", "", str(reply.json()["regions"]["map"]))
 
     assert foe in board(cast)["tokens"]

@@ -29,7 +29,7 @@ def events(reply):
 def follow(site, live_cast):
     @contextmanager
     def stream(person, page=None, role="player", presence=False):
-        path = f"{live_cast.campaign}live/{page}/?as={role}&patched" if page else f"api/v1/{live_cast.campaign}events/"
+        path = f"{live_cast.campaign}live/{page}/?as={role}" if page else f"api/v1/{live_cast.campaign}events/"
         headers = {
             "Authorization": f"Bearer {person.token}",
             "Cookie": f"alpha_session={person.browser.session.session_key}",
@@ -104,7 +104,7 @@ def test_open_streams_hold_no_threads(live_cast, follow):
 
 
 def test_a_slow_reader_gets_the_newest_state_and_no_queue():
-    listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p", patched=True))
+    listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p"))
     for revision in range(1, 100):
         listener.offer(Frame(revision, {"title": b"%d" % revision}))
         listener.signal(Signal(name="at", sender="u", values={"x": revision}, readers=None))

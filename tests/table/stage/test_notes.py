@@ -18,7 +18,7 @@ def write(cast, body, **more):
 
 def beside_the_stage(cast, page, person=None):
     role = "player" if person else "gm"
-    reply = (person or cast.gm).page(f"{cast.campaign}live/table_page/?as={role}&patched&poll&notes={page}")
+    reply = (person or cast.gm).page(f"{cast.campaign}live/table_page/?as={role}&poll&notes={page}")
     return patched({}, json.loads(reply)["regions"])["notes"]
 
 
