@@ -1,4 +1,4 @@
-"""The one way into the rules."""
+"""Applies commands to a world, or previews one. The apps change a campaign's states only through this module."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,10 +20,14 @@ from rules.world import Outcome, World
 def apply(
     game: Game, world: World, commands: Sequence[Command], ruleset: Ruleset, dice: Dice, by: Viewer = GM
 ) -> Outcome:
-    """The world after some commands taken as one step, or a `RuleError`."""
+    """Applies some commands as one step, and returns the new world with all that happened.
+
+    Raises RuleError if any of the commands is refused. The world that was passed in is never changed.
+    """
     play = Play(game, world, ruleset, dice, by)
     for command in commands:
         command.perform(play)
+        # The next command must already know of any foe that this one has brought into view.
         if play.encounter_id:
             notice_foes(play)
     settle_all(play, world)
@@ -32,21 +36,27 @@ def apply(
 
 
 def outcome(play: Play) -> Outcome:
-    dice = tuple(play.server_dice.rolled)
+    """Returns all that has come of a play so far."""
+    rolled = tuple(play.server_dice.rolled)
     return Outcome(
-        play.world,
-        tuple(play.events),
-        play.result,
-        frozenset(play.relied_on),
-        dice,
-        play.entered,
-        play.revealing or bool(dice),
+        world=play.world,
+        events=tuple(play.events),
+        result=play.result,
+        relied_on=frozenset(play.relied_on),
+        dice=rolled,
+        entered=play.entered,
+        revealing=play.revealing or bool(rolled),
     )
 
 
 def preview(game: Game, world: World, command: Command, ruleset: Ruleset, by: Viewer = GM) -> View:
-    """What the sender may know of a command before sending it, such as its odds."""
-    known = {key: character.as_seen_by(by) for key, character in world.characters.items()}
-    play = Play(game, replace(world, characters=known), ruleset, Dice(Random(0)), by)
+    """Returns what the sender may know of a command before sending it, such as its odds."""
+    # The odds must not give away what has happened to an NPC behind the sender's back.
+    characters_as_seen = {
+        character_id: character.as_seen_by(by) for character_id, character in world.characters.items()
+    }
+    world_as_seen = replace(world, characters=characters_as_seen)
+    # A preview is thrown away, so it gets dice of its own.
+    play = Play(game, world_as_seen, ruleset, Dice(Random(0)), by)
     command.admit(play)
     return command.preview(play)

@@ -49,7 +49,9 @@ class World:
     def known_to(self, character: Character) -> Readers:
         """Returns who may know of a character. One who lies in ambush in a fight is known only to their owner."""
         fight = self.encounters.get(character.encounter or "")
-        return fight.visible_to(character) if fight else character.known_to
+        if fight is None:
+            return character.known_to
+        return fight.visible_to(character)
 
     def parts(self) -> dict[str, Frozen]:
         """Returns every state by its key. Each one is stored and undone as a unit."""

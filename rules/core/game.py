@@ -71,7 +71,8 @@ class Game(Generic[C, R]):
         starter = self.starter_ruleset
         if not house_rules:
             return starter
-        return starter.model_validate(merged(starter.model_dump(), house_rules))
+        patched = merged(starter.model_dump(), house_rules)
+        return starter.model_validate(patched)
 
     def derive(self, character: C, ruleset: R) -> View:
         """Returns every value that follows from a character's sheet, as plain numbers."""

@@ -29,19 +29,33 @@ R_co = TypeVar("R_co", bound=Ruleset, default=Ruleset, covariant=True)
 E_co = TypeVar("E_co", bound=Encounter, default=Encounter, covariant=True)
 
 
-def _plain(value: Any) -> Any:
-    return {"id": value.id, "name": value.name} if isinstance(value, Character) else to_jsonable_python(value)
+def _as_json(values: dict[str, Any]) -> dict[str, Any]:
+    """Returns an event's values as they are stored. Only the id and the name of a character are kept."""
+    stored = {}
+    for key, value in values.items():
+        if isinstance(value, Character):
+            stored[key] = {"id": value.id, "name": value.name}
+        else:
+            stored[key] = to_jsonable_python(value)
+    return stored
 
 
 class Play(Generic[C_co, R_co, E_co]):
+    """A command reads and replaces states here, and records its events. `play[character_id]` is a character.
+
+    A page also uses a play, which it only reads, to ask the rules what its viewer may see and do.
+    """
+
     def __init__(self, game: "Game", world: World, ruleset: R_co, dice: Dice, by: Viewer) -> None:
         self.game = game
         self.ruleset = ruleset
         self.by = by
+        """This is the sender of the command, or the viewer of the page."""
         self.dice = dice
-        """The dice of the command's own roll: real ones, if their faces were entered."""
+        """These dice make the command's own roll. If the sender entered the faces of real dice, they give those."""
         self.server_dice = dice
-        """For what the command sets off besides, which nobody could have rolled in advance."""
+        """These dice make any other roll that the command sets off, which nobody could have rolled in advance."""
+
         self.characters = cast("dict[str, C_co]", dict(world.characters))
         self.encounters = cast("dict[str, E_co]", dict(world.encounters))
         self.clock = world.clock
@@ -49,70 +63,102 @@ class Play(Generic[C_co, R_co, E_co]):
         self.others = dict(world.others)
         self.players = world.players
         self.encounter_id: str | None = None
+        """This is the id of `fight`. It is None for a command that is addressed to no encounter."""
+
         self.events: list[Event] = []
         self.result: dict[str, Any] = {}
+        """This is the answer to the sender."""
         self.relied_on: set[str] = set()
+        """These states may not have changed, but must not be undone from under this command."""
         self.overridden: list[RuleError] = []
+        """These are the refusals that the GM has passed with `force`."""
         self.mentioned: tuple[str, ...] = ()
+        """These are the ids of the characters that the command names."""
         self.forced = False
+        """The GM sent the command with `force`."""
         self.entered = False
+        """The sender typed in the faces of real dice."""
         self.revealing = False
         """The sender learns something that an undo could not make them forget."""
 
     @property
     def world(self) -> World:
+        """Returns the world with the changes that have been made so far."""
         return World(self.characters, self.encounters, self.clock, self.players, self.stash, self.others)
 
     @property
     def party(self) -> list[C_co]:
-        """Whole only for a command that `needs_party`."""
-        return [each for each in self.characters.values() if not each.npc and not each.archived]
+        """Returns the player characters that are not archived. Only a command that `needs_party` has them all."""
+        return [character for character in self.characters.values() if not character.npc and not character.archived]
 
-    def __getitem__(self, character: str) -> C_co:
-        return self.characters[character]
+    def __getitem__(self, character_id: str) -> C_co:
+        return self.characters[character_id]
 
     def put(self, character: C_co) -> C_co:  # type: ignore[misc]  # a shared rule puts back only what it took out
+        """Adds a character, or replaces the one with the same id. Returns the character."""
         self.characters[character.id] = character
         return character
 
-    def change_sheet(self, character: str, **changes: Any) -> C_co:
-        return self.put(self[character].but(sheet=self[character].sheet.but(**changes)))
+    def change_sheet(self, character_id: str, **changes: Any) -> C_co:
+        """Changes some fields of a character's sheet without validating them. Returns the changed character."""
+        character = self.characters[character_id]
+        return self.put(character.but(sheet=character.sheet.but(**changes)))
 
     @property
     def fight(self) -> E_co:
-        """The encounter that the command is addressed to, or that is being brought up to date after it."""
+        """Returns the encounter that the command is addressed to, or that is being brought up to date after it."""
         assert self.encounter_id
         return self.encounters[self.encounter_id]
 
     def change_fight(self, **changes: Any) -> None:
-        self.encounters[self.fight.id] = self.fight.but(**changes)
+        """Changes some fields of `fight`."""
+        fight = self.fight
+        self.encounters[fight.id] = fight.but(**changes)
 
-    def change_combatant(self, character: str, **changes: Any) -> None:
-        combatants = self.fight.combatants
-        self.change_fight(combatants=tuple(c.but(**changes) if c.character == character else c for c in combatants))
+    def change_combatant(self, character_id: str, **changes: Any) -> None:
+        """Changes some fields of one combatant of `fight`."""
+        fight = self.fight
+        self.encounters[fight.id] = fight.with_combatant_changed(character_id, **changes)
 
-    def known_to(self, character: str) -> Readers:
-        """Who may learn what a character does here: a known villain can still lie in ambush."""
-        subject = self[character]
+    def known_to(self, character_id: str) -> Readers:
+        """Returns who may learn what a character does here. A villain whom everyone knows can still lie in ambush."""
+        character = self.characters[character_id]
+        encounter_id = self.encounter_id
         # Outside the fight, a player must be answered as if the villain were nowhere near it.
-        fight = self.encounters.get(self.encounter_id or (self.by.gm and subject.encounter) or "")
-        return fight.visible_to(subject) if fight else subject.known_to
+        if not encounter_id and self.by.gm:
+            encounter_id = character.encounter
+        fight = self.encounters.get(encounter_id or "")
+        if fight is None:
+            return character.known_to
+        return fight.visible_to(character)
 
-    def check_known(self, character: str) -> None:
-        if character not in self.characters or self[character].binned or not self.by.among(self.known_to(character)):
+    def is_known(self, character_id: str) -> bool:
+        """Returns whether the sender or viewer may know of a character here."""
+        return self.by.gm or self.by.among(self.known_to(character_id))
+
+    def check_known(self, character_id: str) -> None:
+        """Raises MissingError alike for a character that does not exist, is in the bin, or is kept from the sender."""
+        character = self.characters.get(character_id)
+        if character is None or character.binned or not self.is_known(character_id):
             raise MissingError
 
     def check_gm(self) -> None:
+        """Raises ForbiddenError unless the sender is a GM."""
         if not self.by.gm:
             raise ForbiddenError("gm_only")
 
-    def check_controls(self, character: str) -> None:
-        if not self.by.controls(self[character]):
-            raise ForbiddenError("not_yours", character=self[character].name)
+    def check_controls(self, character_id: str) -> None:
+        """Raises ForbiddenError unless the sender is a GM or plays the character."""
+        character = self.characters[character_id]
+        if not self.by.controls(character):
+            raise ForbiddenError("not_yours", character=character.name)
 
-    def limit(self, holds: object, code: str, /, **values: Any) -> None:
-        """A limit of the rules, which the GM may pass with `force`; the log then says so."""
-        if holds:
+    def limit(self, condition: object, code: str, /, **values: Any) -> None:
+        """Raises a RuleError with this code unless the condition holds.
+
+        The GM may pass such a limit of the rules with `force`. The log then says that a rule was overridden.
+        """
+        if condition:
             return
         refusal = RuleError(code, forceable=True, **values)
         if not self.forced:
@@ -121,8 +167,11 @@ class Play(Generic[C_co, R_co, E_co]):
         self.note_override()
 
     def note_override(self) -> None:
-        if not any(event.code == "overridden" for event in self.events):
-            self.emit("overridden", only=narrowest(*map(self.known_to, self.mentioned)))
+        """Logs once that the GM overrode a rule, for those who know of every character that the command names."""
+        if any(event.code == "overridden" for event in self.events):
+            return
+        audiences = [self.known_to(character_id) for character_id in self.mentioned]
+        self.emit("overridden", only=narrowest(*audiences))
 
     def emit(
         self,
@@ -134,37 +183,48 @@ class Play(Generic[C_co, R_co, E_co]):
         only: Readers = None,
         **values: Any,
     ) -> Event:
-        """Records an event for those who know every character among its values.
+        """Records an event for those who know of every character among its values, and returns it.
 
-        Its `details` go to those who may read all their sheets, or the sheets of `details_of`.
+        `only` narrows its readers further. Its `details` go to those who may read the sheets of all those characters
+        or, if `details_of` is given, the sheets of the characters there.
         """
-        subjects = [self[value.id] for value in values.values() if isinstance(value, Character)]
-        backstage = GM_ONLY if self.encounter_id and self.fight.secret else None
+        subjects = [self.characters[value.id] for value in values.values() if isinstance(value, Character)]
+        audiences = [self.known_to(subject.id) for subject in subjects]
+        if self.encounter_id and self.fight.secret:
+            audiences.append(GM_ONLY)
+
+        if details_of is None:
+            details_of = subjects
+        detail_audiences = [character.open_to for character in details_of]
+
         event = Event(
             code=code,
-            values={key: _plain(value) for key, value in values.items()},
-            readers=narrowest(only, backstage, *(self.known_to(subject.id) for subject in subjects)),
-            details={key: _plain(value) for key, value in (details or {}).items()},
-            detail_readers=narrowest(*(each.open_to for each in (subjects if details_of is None else details_of))),
+            values=_as_json(values),
+            readers=narrowest(only, *audiences),
+            details=_as_json(details or {}),
+            detail_readers=narrowest(*detail_audiences),
         )
         self.events.append(event)
         return event
 
-    def annotate(self, first: int, /, **values: Any) -> None:
-        """Adds to the events from the `first` on."""
-        self.events[first:] = [event.but(values=event.values | values) for event in self.events[first:]]
+    def annotate(self, first_index: int, /, **values: Any) -> None:
+        """Adds some values to the event at this index, and to every event after it."""
+        self.events[first_index:] = [event.but(values=event.values | values) for event in self.events[first_index:]]
 
     def answer(self, event: Event, *keys: str) -> None:
-        """Answers the sender from an event, with null for each detail that is not theirs to know."""
-        known = {**event.values, **(event.details if self.by.among(event.detail_readers) else {})}
-        self.result |= {key: known.get(key) for key in keys}
+        """Copies some of an event's values into the answer to the sender. A detail that they may not read is None."""
+        readable = event.values
+        if self.by.among(event.detail_readers):
+            readable = event.values | event.details
+        for key in keys:
+            self.result[key] = readable.get(key)
 
     def privately(self, secret: bool = True) -> Readers:
-        """The readers of a secret roll: whoever rolled it, and the GM."""
+        """Returns the readers of a roll. A secret one is for whoever rolled it and the GM, and any other for all."""
         if not secret:
             return None
         return (self.by.id,) if self.by.id else GM_ONLY
 
 
 AnyPlay = Play[Any, Any, Any]
-"""Only for a method that each game overrides with its own kind of play."""
+"""This type is only for a method that each game overrides with its own kind of play."""

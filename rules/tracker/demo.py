@@ -1,4 +1,4 @@
-"""Stages a demo from its data: characters for players to claim, and a fight that is ready to play."""
+"""Builds a game's demo from its `demo.toml`: characters for players to claim, and a fight that is ready to play."""
 
 from typing import Any
 
@@ -12,34 +12,58 @@ from rules.tracker.commands.roster import AddFoes, Join
 from rules.tracker.commands.scene import CreateEncounter, SetScene, Start
 from rules.tracker.flow import settle
 
+TomlTable = dict[str, Any]
 
-def prepare(play: Play, demo: dict[str, Any], secret: bool = False) -> dict[str, Any]:
-    """Returns each combatant's part of the data, by its id."""
+
+def _add_hero(play: Play, hero: TomlTable) -> str:
+    """Creates a player character with their gear, adds them to the encounter, and returns their id."""
+    name = say(hero["name"], play.by.language)
+    character_id = create(play, name, hero["sheet"]).id
+    for list_name, templates in hero["gear"].items():
+        for template in templates:
+            AddRow(character=character_id, rows=list_name, template=template).perform(play)
+    Join(encounter=play.fight.id, character=character_id, side="party").perform(play)
+    return character_id
+
+
+def _add_foe(play: Play, foe: TomlTable) -> str:
+    """Adds one foe from the library to the encounter, and returns its id."""
+    AddFoes(encounter=play.fight.id, foe=foe["foe"], hidden=foe.get("hidden", False)).perform(play)
+    character_id: str = play.result["characters"][0]
+    return character_id
+
+
+def prepare(play: Play, demo: TomlTable, secret: bool = False) -> dict[str, TomlTable]:
+    """Creates the demo's encounter and leaves it in preparation.
+
+    Returns each combatant's table from the file, by the id of the character that was made from it.
+    """
     language = play.by.language
     CreateEncounter(name=say(demo["name"], language), scene=say(demo["scene"], language), secret=secret).perform(play)
-    encounter, zones = play.fight.id, [say(zone, language) for zone in demo["zones"]]
-    SetScene(encounter=encounter, zones=tuple(zones)).perform(play)
-    cast = []
+    encounter_id = play.fight.id
+    zones = [say(zone, language) for zone in demo["zones"]]
+    SetScene(encounter=encounter_id, zones=tuple(zones)).perform(play)
+
+    cast = {}
     for hero in demo["heroes"]:
-        character = create(play, say(hero["name"], language), hero["sheet"]).id
-        for rows, templates in hero["gear"].items():
-            for template in templates:
-                AddRow(character=character, rows=rows, template=template).perform(play)
-        Join(encounter=encounter, character=character, side="party").perform(play)
-        cast.append((character, hero))
+        character_id = _add_hero(play, hero)
+        cast[character_id] = hero
     for foe in demo["foes"]:
-        AddFoes(encounter=encounter, foe=foe["foe"], hidden=foe.get("hidden", False)).perform(play)
-        cast.append((play.result["characters"][0], foe))
-    for character, part in cast:
-        SetInitiative(encounter=encounter, character=character, total=part["initiative"]).perform(play)
-        SetZone(encounter=encounter, character=character, zone=zones[part["zone"]]).perform(play)
-    lay_out(play, demo["board"], dict(cast))
-    # The log opens on the fight, not on its making.
+        character_id = _add_foe(play, foe)
+        cast[character_id] = foe
+
+    for character_id, combatant in cast.items():
+        SetInitiative(encounter=encounter_id, character=character_id, total=combatant["initiative"]).perform(play)
+        SetZone(encounter=encounter_id, character=character_id, zone=zones[combatant["zone"]]).perform(play)
+    lay_out(play, demo["board"], cast)
+
+    # The log should begin with the fight, and not with the steps that built it.
     play.events.clear()
-    return dict(cast)
+    return cast
 
 
-def stage(play: Play, demo: dict[str, Any]) -> dict[str, Any]:
+def stage(play: Play, demo: TomlTable) -> dict[str, TomlTable]:
+    """Creates the demo's encounter and starts its fight. Returns each combatant's table, by character id."""
     cast = prepare(play, demo)
     Start(encounter=play.fight.id).perform(play)
     settle(play)

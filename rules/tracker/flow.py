@@ -1,4 +1,8 @@
-"""Moves a fight from phase to phase and from turn to turn."""
+"""Moves a fight from phase to phase and from turn to turn.
+
+A combatant's *place* in the order comes up once a round, and effects are timed by it. Their *turn* normally begins
+there, but it can be delayed or skipped.
+"""
 
 from functools import partial
 
@@ -6,97 +10,127 @@ from rules.core.play import Play
 from rules.core.time import effect_timing
 from rules.core.time.lifetimes import Lasts, defaults
 from rules.tracker.order import can_act, gets_a_turn, tracker
+from rules.tracker.state import Encounter
 from rules.tracker.visibility import notice_foes
 from rules.world import World
 
 
-def holders(play: Play) -> list[str]:
-    """Whose effects this fight times: also those who left it, unless another fight has them now."""
-    characters = (play[each.character] for each in play.fight.combatants)
-    return [each.id for each in characters if each.encounter in (None, play.fight.id) and not each.archived]
+def timed_character_ids(play: Play) -> list[str]:
+    """Returns the ids of the characters whose effects run out by this fight's rounds.
+
+    That includes those who have left it, unless they are now in another fight or archived.
+    """
+    fight = play.fight
+    character_ids = []
+    for combatant in fight.combatants:
+        character = play[combatant.character]
+        if character.encounter in (None, fight.id) and not character.archived:
+            character_ids.append(character.id)
+    return character_ids
 
 
 def begin_round(play: Play) -> None:
     """Starts the next round: with its declarations in a game that has them, and otherwise with its turns."""
+    fight = play.fight
     play.change_fight(
-        phase=play.fight.declaration_phase or "turns",
-        round=play.fight.round + 1,
+        phase=fight.declaration_phase or "turns",
+        round=fight.round + 1,
         place=None,
-        combatants=tuple(each.for_new_round() for each in play.fight.combatants),
+        combatants=tuple(combatant.for_new_round() for combatant in fight.combatants),
     )
     play.emit("round_began", round=play.fight.round)
     tracker(play).hooks.round_began(play)
 
 
-def _reach(play: Play, character: str) -> None:
-    play.change_combatant(character, reached=True)
-    play.change_fight(place=character)
-    timed = holders(play)
-    if character in timed:
-        for effect in play[character].effects:
-            play.game.effects.fire(play, character, effect, "place")
-    effect_timing.count_down(play, timed, partial(effect_timing.after_place, character))
+def _reach_place(play: Play, character_id: str) -> None:
+    """Moves the round on to a character's place. Their effects fire, and all that are timed by them count down."""
+    play.change_combatant(character_id, reached=True)
+    play.change_fight(place=character_id)
+    timed_ids = timed_character_ids(play)
+    if character_id in timed_ids:
+        for effect in play[character_id].effects:
+            play.game.effects.fire(play, character_id, effect, "place")
+    effect_timing.count_down(play, timed_ids, partial(effect_timing.after_place, character_id))
 
 
-def _end_turn_flags(play: Play, character: str) -> None:
-    if fresh := defaults(tracker(play).combatant_type, Lasts.TO_NEXT_TURN):
-        play.change_combatant(character, **fresh)
+def _reset_turn_fields(play: Play, character_id: str) -> None:
+    """Resets the fields of a combatant that last only until their next turn."""
+    fresh_values = defaults(tracker(play).combatant_type, Lasts.TO_NEXT_TURN)
+    if fresh_values:
+        play.change_combatant(character_id, **fresh_values)
 
 
-def _begin_turn(play: Play, character: str) -> None:
-    play.change_fight(active=character)
-    play.emit("turn_began", character=play[character])
-    if play.fight.place_of(character).delay:
-        play.change_combatant(character, delay="spent")
+def _begin_turn(play: Play, character_id: str) -> None:
+    play.change_fight(active=character_id)
+    play.emit("turn_began", character=play[character_id])
+    if play.fight.place_of(character_id).delay:
+        # They go on with the turn that they put off, so nothing is renewed a second time.
+        play.change_combatant(character_id, delay="spent")
     else:
-        _end_turn_flags(play, character)
-        tracker(play).hooks.turn_began(play, character)
+        _reset_turn_fields(play, character_id)
+        tracker(play).hooks.turn_began(play, character_id)
+
+
+def _begin_or_skip_turn(play: Play, character_id: str) -> None:
+    combatant = play.fight.place_of(character_id)
+    if gets_a_turn(play, combatant):
+        _begin_turn(play, character_id)
+    elif not combatant.left:
+        _reset_turn_fields(play, character_id)
+        tracker(play).hooks.turn_skipped(play, character_id)
 
 
 def end_turn(play: Play) -> None:
-    character = play.fight.active
-    assert character
+    """Ends the active character's turn. The next one begins when `settle` runs."""
+    character_id = play.fight.active
+    assert character_id
     play.change_fight(active=None)
-    tracker(play).hooks.turn_ended(play, character)
+    tracker(play).hooks.turn_ended(play, character_id)
 
 
-def _end_round_flags(play: Play) -> None:
-    for character in holders(play):
-        if play[character].encounter:
-            effect_timing.end_round_flags(play, character)
+def _reset_round_fields(play: Play) -> None:
+    """Resets the fields that last for one round, on each character who is still in the fight."""
+    for character_id in timed_character_ids(play):
+        if play[character_id].encounter:
+            effect_timing.end_round_flags(play, character_id)
 
 
 def _end_round(play: Play) -> None:
+    """Fires the effects that act at the end of a round, and then counts down those that last for some rounds."""
     play.change_fight(phase="round_end")
     play.emit("round_ended", round=play.fight.round)
-    timed = holders(play)
-    for character in timed:
-        for effect in play[character].effects:
-            play.game.effects.fire(play, character, effect, "round_end")
+    timed_ids = timed_character_ids(play)
+    for character_id in timed_ids:
+        for effect in play[character_id].effects:
+            play.game.effects.fire(play, character_id, effect, "round_end")
     tracker(play).hooks.round_ended(play)
-    effect_timing.count_down(play, timed, effect_timing.after_round)
-    _end_round_flags(play)
+    effect_timing.count_down(play, timed_ids, effect_timing.after_round)
+    _reset_round_fields(play)
 
 
-def _step(play: Play) -> None:
-    """With nobody active: a delayer who asked to come back, else the next place, else those still waiting."""
+def _go_to_next_turn(play: Play) -> None:
+    """Moves on to whoever is next while nobody is active, or ends the round if nobody is left."""
     fight = play.fight
+
+    # Someone who delayed, and has asked to come back, goes first.
     if fight.resuming:
         play.change_fight(resuming=fight.resuming[1:])
-        upcoming = fight.resuming[0]
-    elif unreached := next((each for each in fight.combatants if not each.reached), None):
-        upcoming = unreached.character
-        _reach(play, upcoming)
-    elif waiting := next((each for each in fight.combatants if each.delay == "waiting" and can_act(play, each)), None):
-        upcoming = waiting.character
-    else:
-        _end_round(play)
+        _begin_or_skip_turn(play, fight.resuming[0])
         return
-    if gets_a_turn(play, play.fight.place_of(upcoming)):
-        _begin_turn(play, upcoming)
-    elif not play.fight.place_of(upcoming).left:
-        _end_turn_flags(play, upcoming)
-        tracker(play).hooks.turn_skipped(play, upcoming)
+
+    for combatant in fight.combatants:
+        if not combatant.reached:
+            _reach_place(play, combatant.character)
+            _begin_or_skip_turn(play, combatant.character)
+            return
+
+    # Those who delayed and never asked to come back act at the end of the round.
+    for combatant in fight.combatants:
+        if combatant.delay == "waiting" and can_act(play, combatant):
+            _begin_or_skip_turn(play, combatant.character)
+            return
+
+    _end_round(play)
 
 
 def settle(play: Play) -> None:
@@ -104,31 +138,52 @@ def settle(play: Play) -> None:
     tracker(play).hooks.catch_up(play)
     if play.fight.declaring and not tracker(play).to_declare(play):
         play.change_fight(phase="turns")
-    if play.fight.active and not can_act(play, play.fight.place_of(play.fight.active)):
+
+    active_id = play.fight.active
+    if active_id and not can_act(play, play.fight.place_of(active_id)):
         end_turn(play)
+
     while play.fight.phase == "turns" and play.fight.active is None:
-        _step(play)
+        _go_to_next_turn(play)
+
+
+def _anyone_fell_or_recovered(play: Play, before: World, encounter: Encounter) -> bool:
+    """Returns whether any combatant is down now and was not before the command, or the other way round."""
+    is_down = tracker(play).is_down
+    for combatant in encounter.combatants:
+        earlier = before.characters.get(combatant.character)
+        character = play.characters[combatant.character]
+        # A character that the command did not change is still the same object, and most are.
+        if earlier is None or earlier is character:
+            continue
+        if is_down(earlier, play.ruleset) != is_down(character, play.ruleset):
+            return True
+    return False
 
 
 def settle_all(play: Play, before: World) -> None:
-    """Any command can move a fight on: damage dealt from a sheet may fell the foe whose turn it is."""
-    for encounter in [each for each in play.encounters.values() if each.running]:
+    """Carries on every running fight after a command. `before` is the world as the command found it.
+
+    Any command can move a fight on. For example, damage that is dealt from a sheet may fell the foe whose turn it is.
+    """
+    running = [encounter for encounter in play.encounters.values() if encounter.running]
+    for encounter in running:
         play.encounter_id = encounter.id
-        # An NPC that is handed to a player lends the party its eyes, for example.
+        # Any command can also bring foes into view. For example, an NPC that is given to a player sees for the party.
         notice_foes(play)
         settle(play)
-        # Undone alone, a fall or a recovery could leave the fight waiting for someone who cannot act.
-        cast = [each.character for each in encounter.combatants if each.character in before.characters]
-        is_down = partial(tracker(play).is_down, ruleset=play.ruleset)
-        if any(is_down(before.characters[each]) != is_down(play[each]) for each in cast):
+        # If a fall or a recovery were undone alone, the fight could be left waiting for someone who cannot act.
+        if _anyone_fell_or_recovered(play, before, encounter):
             play.relied_on.add(encounter.id)
 
 
 def wrap_up(play: Play) -> None:
-    timed = holders(play) if play.fight.running else []
+    """Ends the fighting, and with it the effects that last only as long as a fight."""
+    # An encounter that is ended in preparation has never timed anyone's effects.
+    timed_ids = timed_character_ids(play) if play.fight.running else []
     play.emit("wrapped_up", rounds=play.fight.round)
-    effect_timing.count_down(play, timed, effect_timing.after_fight)
-    for character in timed:
-        tracker(play).hooks.fight_ended(play, character)
-    _end_round_flags(play)
+    effect_timing.count_down(play, timed_ids, effect_timing.after_fight)
+    for character_id in timed_ids:
+        tracker(play).hooks.fight_ended(play, character_id)
+    _reset_round_fields(play)
     play.change_fight(phase="wrap_up", active=None, resuming=())

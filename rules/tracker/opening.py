@@ -11,25 +11,30 @@ from rules.tracker import order
 
 
 class Opening(Frozen, Generic[C, E]):
-    """This is a state of its own, because the encounter is stored again with every blow."""
+    """A copy of an encounter, its library foes and its board.
+
+    It is stored apart from the encounter, because the encounter is saved again with every blow.
+    """
 
     id: Key
     encounter: E
     foes: tuple[C, ...] = ()
-    """Those from the library. The campaign's own characters live on, so they are not copied."""
+    """These are the foes from the library. The campaign's own characters live on, so they are not copied."""
     board: Board | None = None
     placement: Placement | None = None
 
     def images(self) -> list[str | None]:
-        found = [foe.portrait for foe in self.foes]
+        """Returns the ids of the images that it uses. A foe without a portrait gives None."""
+        image_ids = [foe.portrait for foe in self.foes]
         if self.board and self.board.picture:
-            found += self.board.picture.tiles
-        return found
+            image_ids += self.board.picture.tiles
+        return image_ids
 
 
 def opening_type(game: Game) -> type[Opening]:
     """Returns the class of opening that holds this game's characters and encounters."""
     assert game.tracker
+    # The type checker does not allow type arguments that are only known at run time.
     generic: Any = Opening
     chosen: type[Opening] = generic[game.character_type, game.tracker.encounter_type]
     return chosen
@@ -39,13 +44,13 @@ def opening_now(play: Play) -> Opening:
     """Returns the encounter as it stands, with its library foes and its board."""
     combatants = tuple(order.present(play))
     characters = [play[combatant.character] for combatant in combatants]
-    ground = board_state_of(play)
+    board_state = board_state_of(play)
     return opening_type(play.game)(
         id=play.dice.new_id(),
         encounter=play.fight.with_only(combatants),
         foes=tuple(character for character in characters if character.extra),
-        board=ground.board if ground else None,
-        placement=ground.placement if ground else None,
+        board=board_state.board if board_state else None,
+        placement=board_state.placement if board_state else None,
     )
 
 
@@ -56,6 +61,7 @@ def keep_opening(play: Play) -> None:
 
 
 def kept_opening(play: Play) -> Opening | None:
+    """Returns the stored opening of the encounter in play, or None if none was kept."""
     for state in play.others.values():
         if isinstance(state, Opening) and state.encounter.id == play.fight.id:
             return state

@@ -1,4 +1,7 @@
-"""Who is in a fight, and where they stand in its order."""
+"""Who is in a fight, and where they stand in its order.
+
+A function that returns combatants is typed `Any`, because each game reads them as its own subclass of `Combatant`.
+"""
 
 from typing import Any
 
@@ -15,72 +18,113 @@ def tracker(play: Play) -> Tracker:
 
 
 def present(play: Play) -> list[Any]:
-    """The combatants who have not left. One archived since a fight was prepared counts as gone from it."""
-    over = play.fight.phase == "closed"
-    return [c for c in play.fight.combatants if not c.left and (over or not play[c.character].archived)]
+    """Returns the combatants who have not left, in the order of play.
+
+    A character who has been archived counts as gone too, except from a closed encounter. Closing one archives its foes.
+    """
+    fight = play.fight
+    remaining = [combatant for combatant in fight.combatants if not combatant.left]
+    if fight.phase == "closed":
+        return remaining
+    characters = play.characters
+    return [combatant for combatant in remaining if not characters[combatant.character].archived]
 
 
 def seen(play: Play) -> list[Any]:
-    """Those present whom the sender or viewer can see."""
-    return [each for each in present(play) if play.by.among(play.known_to(each.character))]
+    """Returns the combatants who are present and whom the sender or viewer knows of."""
+    viewer = play.by
+    if viewer.gm:
+        return present(play)
+    visible = []
+    for combatant in present(play):
+        if viewer.among(combatant.known_to(play.characters[combatant.character])):
+            visible.append(combatant)
+    return visible
 
 
-def combatant(play: Play, character: str) -> Any:
-    found = play.fight.find(character)
-    if found is None or found.left:
-        raise RuleError("not_in_fight", character=play[character].name)
-    return found
+def combatant(play: Play, character_id: str) -> Any:
+    """Returns a character's combatant. Raises RuleError if they are not in the fight, or have left it."""
+    entry = play.fight.find(character_id)
+    if entry is None or entry.left:
+        raise RuleError("not_in_fight", character=play[character_id].name)
+    return entry
 
 
-def is_out(play: Play, each: Combatant) -> bool:
-    return tracker(play).is_down(play[each.character], play.ruleset) if each.out is None else each.out
+def check_in_fight(play: Play, character_id: str) -> None:
+    """Raises RuleError if the character is not in the fight, or has left it."""
+    combatant(play, character_id)
 
 
-def can_act(play: Play, each: Combatant) -> bool:
-    return not each.left and not is_out(play, each)
+def is_out(play: Play, combatant: Combatant) -> bool:
+    """Returns whether a combatant's turns are skipped. The GM's mark decides, or else the character's health."""
+    if combatant.out is not None:
+        return combatant.out
+    return tracker(play).is_down(play.characters[combatant.character], play.ruleset)
 
 
-def gets_a_turn(play: Play, each: Combatant) -> bool:
-    return can_act(play, each) and tracker(play).takes_turns(play[each.character])
+def can_act(play: Play, combatant: Combatant) -> bool:
+    """Returns whether a combatant is still in the fight and is not out."""
+    return not combatant.left and not is_out(play, combatant)
 
 
-def check_turn(play: Play, character: str) -> None:
-    combatant(play, character)
+def gets_a_turn(play: Play, combatant: Combatant) -> bool:
+    """Returns whether a combatant can act and is more than scenery."""
+    return can_act(play, combatant) and tracker(play).takes_turns(play[combatant.character])
+
+
+def check_turn(play: Play, character_id: str) -> None:
+    """Raises RuleError unless the character is in a running fight and it is their turn. The GM may force the turn."""
+    check_in_fight(play, character_id)
     if not play.fight.running:
         raise RuleError("not_running")
-    play.limit(play.fight.active == character, "not_active", character=play[character].name)
+    play.limit(play.fight.active == character_id, "not_active", character=play[character_id].name)
 
 
-def seat(play: Play, character: str, initiative: Initiative) -> None:
-    """Puts someone at their initiative. A complete tie is rolled off once, by picking a place among the tied."""
-    entrant = combatant(play, character).but(initiative=initiative)
-    others = [each for each in play.fight.combatants if each.character != character]
-    ranks = [each.initiative.rank for each in others if each.initiative]
+def place_by_initiative(play: Play, character_id: str, initiative: Initiative) -> None:
+    """Gives a combatant an initiative, and moves them to its place in the order."""
+    entrant = combatant(play, character_id).but(initiative=initiative)
+    others = [other for other in play.fight.combatants if other.character != character_id]
+    ranks = [other.initiative.rank for other in others if other.initiative]
     index = sum(rank > initiative.rank for rank in ranks)
-    if tied := ranks.count(initiative.rank):
-        index += play.server_dice.roll(1, tied + 1)[0] - 1
-    play.change_fight(combatants=(*others[:index], entrant, *others[index:]))
+
+    # A complete tie is rolled off with one die, which picks a place before, between or after those who are tied.
+    tied_count = ranks.count(initiative.rank)
+    if tied_count:
+        (face,) = play.server_dice.roll(1, tied_count + 1)
+        index += face - 1
+
+    others.insert(index, entrant)
+    play.change_fight(combatants=tuple(others))
 
 
-def roll_initiative(play: Play, character: str) -> None:
-    seat(play, character, tracker(play).roll_initiative(play, play[character]))
+def roll_initiative(play: Play, character_id: str) -> None:
+    """Rolls a combatant's initiative by the game's rules, and moves them to its place in the order."""
+    initiative = tracker(play).roll_initiative(play, play[character_id])
+    place_by_initiative(play, character_id, initiative)
 
 
-def place_has_passed(play: Play, character: str) -> bool:
-    """For a latecomer: whether the round has already gone by where they now stand."""
-    order = [each.character for each in play.fight.combatants]
-    if play.fight.phase != "turns" or play.fight.place is None:
-        return play.fight.phase == "round_end"
-    ahead = play.fight.combatants[: order.index(character)]
-    return order.index(play.fight.place) > len(ahead) and all(each.reached for each in ahead)
+def place_has_passed(play: Play, character_id: str) -> bool:
+    """Returns whether this round has already gone past the place where a latecomer has been put."""
+    fight = play.fight
+    if fight.phase == "round_end":
+        return True
+    if fight.phase != "turns" or fight.place is None:
+        return False
+
+    character_ids = [combatant.character for combatant in fight.combatants]
+    own_index = character_ids.index(character_id)
+    if character_ids.index(fight.place) <= own_index:
+        return False
+    # The GM may have moved someone who has yet to act ahead of the latecomer. The round then comes this way again.
+    return all(combatant.reached for combatant in fight.combatants[:own_index])
 
 
-def tally(play: Play, character: str, **more: int) -> None:
-    """Adds to the summary of the fight that a character is in, if any."""
-    fight = play.encounters.get(play[character].encounter or "")
+def tally(play: Play, character_id: str, **amounts: int) -> None:
+    """Adds to a character's figures in the summary of their fight. Does nothing if they are in no running fight."""
+    # A blow that is dealt from a sheet is addressed to no encounter, so `play.fight` cannot be used here.
+    fight = play.encounters.get(play[character_id].encounter or "")
     if fight is None or not fight.running:
         return
-    old = fight.place_of(character).tally
-    new = old.but(**{name: getattr(old, name) + amount for name, amount in more.items()})
-    combatants = tuple(each.but(tally=new) if each.character == character else each for each in fight.combatants)
-    play.encounters[fight.id] = fight.but(combatants=combatants)
+    old_tally = fight.place_of(character_id).tally
+    totals = {name: getattr(old_tally, name) + amount for name, amount in amounts.items()}
+    play.encounters[fight.id] = fight.with_combatant_changed(character_id, tally=old_tally.but(**totals))

@@ -1,4 +1,4 @@
-"""An encounter refers to its characters; it copies nothing from them but their initiative."""
+"""What is stored of a fight. An encounter refers to its characters by id, and copies only their initiative."""
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -7,6 +7,7 @@ from pydantic import field_validator
 from rules.characters import Character
 from rules.core.base import Frozen, Key, Label
 from rules.core.events import Readers
+from rules.core.remembered import remembered
 from rules.core.time.lifetimes import Lasts, lapsed
 
 Phase = str
@@ -18,16 +19,21 @@ MOST_COMBATANTS = 200
 
 
 class Initiative(Frozen):
+    """The result of a combatant's roll for initiative."""
+
     total: int
     ties: tuple[int, ...] = ()
-    """The tie-breaks, as they stood at the roll."""
+    """These are the numbers that break a tie, as they were at the time of the roll."""
 
     @property
     def rank(self) -> tuple[int, ...]:
+        """Returns what the order is sorted by. The highest rank goes first."""
         return (self.total, *self.ties)
 
 
 class Tally(Frozen):
+    """One combatant's attacks, hits and damage, for the summary after the fight."""
+
     attacks: int = 0
     hits: int = 0
     dealt: int = 0
@@ -35,34 +41,45 @@ class Tally(Frozen):
 
 
 class Combatant(Frozen):
+    """One character's part in an encounter. A game subclasses it to store more."""
+
     character: Key
     side: Label
     hidden: bool = False
+    """The GM keeps it from the players."""
     unseen: bool = False
     """The party has yet to see it here. Unless it is also hidden, that ends as soon as it comes into view."""
     library_name: Label | None = None
-    """Of a library foe, its name without a number or a letter. The library may since have lost it."""
+    """This is a library foe's name without its number or letter. The foe may since have left the library."""
     initiative: Initiative | None = None
     out: bool | None = None
-    """The GM's word. Without one, the game decides from the character's health."""
+    """The GM has marked it out, or back in. While this is None, the game decides from the character's health."""
     left: bool = False
-    """Someone who left keeps their place, since effects may be timed by it."""
+    """Someone who has left keeps their place in the order, because effects may be timed by it."""
     reached: Annotated[bool, Lasts.A_ROUND] = False
-    """Their place has come up this round. Kept per combatant, so no reordering can repeat or skip a turn."""
+    """Their place has come up this round. Each combatant has this flag, so no reordering can repeat or skip a turn."""
     delay: Annotated[Literal["waiting", "spent"] | None, Lasts.A_ROUND] = None
+    """This is "waiting" while they put off their turn, and "spent" once they have come back to it."""
     zone: Label | None = None
     metres_left: Annotated[float, Lasts.A_ROUND, Lasts.TO_NEXT_TURN] = 0
-    """On a board, of a move that has been begun."""
+    """This much remains of a move that they have begun on a board."""
     tally: Tally = Tally()
     unlooted: dict[str, Any] = {}
-    """Of a library foe, the fields of its sheet as they were before any looting, for a reuse without an `Opening`."""
+    """These fields of a library foe's sheet are as they were before looting. A reuse with no `Opening` needs them."""
 
     @property
     def concealed(self) -> bool:
-        """Whether the players do not know that it is in the encounter."""
+        """Returns whether the players do not know that it is in the encounter."""
         return self.hidden or self.unseen
 
+    def known_to(self, character: Character) -> Readers:
+        """Returns who knows that this combatant's character is here. If it is concealed, only its owner does."""
+        if self.hidden or self.unseen:
+            return character.keepers
+        return character.known_to
+
     def for_new_round(self) -> Self:
+        """Returns the combatant with the fields that last for one round reset."""
         return lapsed(self, Lasts.A_ROUND)
 
 
@@ -76,15 +93,17 @@ class Encounter(Frozen):
     name: Label
     scene: str = ""
     secret: bool = False
-    """Prepared out of the players' sight."""
+    """The GM is preparing it out of the players' sight."""
     phase: Phase = "preparation"
     round: int = 0
     combatants: tuple[Combatant, ...] = ()
-    """In the order of play. Storing the order is what remembers a roll-off."""
+    """They are stored in the order of play. Nothing else remembers how a tie was rolled off."""
     active: Key | None = None
+    """This is the id of the character whose turn it is."""
     place: Key | None = None
-    """Whose place was reached last. It differs from `active` while a delayer acts."""
+    """This is the id of the character whose place came up last. It differs from `active` during a delayed turn."""
     resuming: tuple[Key, ...] = ()
+    """These characters delayed their turn and have asked to act next, in this order."""
     zones: tuple[Label, ...] = ()
 
     @field_validator("phase")
@@ -103,22 +122,41 @@ class Encounter(Frozen):
         """Returns whether the round has begun, and its turns are waiting for declarations."""
         return self.phase == self.declaration_phase
 
-    def find(self, character: str) -> Combatant | None:
-        for combatant in self.combatants:
-            if combatant.character == character:
-                return combatant
-        return None
+    @property
+    def first_zone(self) -> str | None:
+        """Returns the zone in which combatants start, or None if the encounter has no zones."""
+        return self.zones[0] if self.zones else None
 
-    def place_of(self, character: str) -> Combatant:
-        """For someone who is known to have one."""
-        found = self.find(character)
-        assert found
-        return found
+    def find(self, character_id: str) -> Combatant | None:
+        """Returns a character's combatant, even if they have left. Returns None if they never joined."""
+        return _combatants_by_id(self).get(character_id)
+
+    def place_of(self, character_id: str) -> Combatant:
+        """Returns the combatant of a character who is known to have joined."""
+        return _combatants_by_id(self)[character_id]
+
+    def with_combatant_changed(self, character_id: str, /, **changes: Any) -> Self:
+        """Returns the encounter with some fields of one combatant changed."""
+        combatants = []
+        for combatant in self.combatants:
+            if combatant.character == character_id:
+                combatant = combatant.but(**changes)
+            combatants.append(combatant)
+        return self.but(combatants=tuple(combatants))
 
     def with_only(self, combatants: tuple[Combatant, ...]) -> Self:
         """Returns the encounter with just these combatants. A game drops what its own fields say of any others."""
         return self.but(combatants=combatants)
 
     def visible_to(self, character: Character) -> Readers:
-        combatant = self.find(character.id)
-        return character.keepers if combatant and combatant.concealed else character.known_to
+        """Returns who may know of a character here. If they are concealed in this fight, only their owner may."""
+        combatant = _combatants_by_id(self).get(character.id)
+        if combatant is None:
+            return character.known_to
+        return combatant.known_to(character)
+
+
+@remembered
+def _combatants_by_id(encounter: Encounter) -> dict[str, Combatant]:
+    """Returns an index of the combatants, because drawing a fight looks them up hundreds of times."""
+    return {combatant.character: combatant for combatant in encounter.combatants}

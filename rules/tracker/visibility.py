@@ -17,31 +17,31 @@ def is_stranger(character: Character) -> bool:
 
 def is_fogged(play: Play) -> bool:
     """Returns whether the encounter has a board on which the party may not see everything."""
-    ground = board_state_of(play)
-    return ground is not None and (ground.board.fog or ground.board.covered != 0)
+    board_state = board_state_of(play)
+    return board_state is not None and (board_state.board.fog or board_state.board.covered != 0)
 
 
-def is_in_view(play: Play, character: str) -> bool:
+def is_in_view(play: Play, character_id: str) -> bool:
     """Returns whether the party would see a combatant who is not hidden. Under fog, that takes a token in sight."""
-    if not is_stranger(play[character]) or not is_fogged(play):
+    if not is_stranger(play[character_id]) or not is_fogged(play):
         return True
-    return require_board_state(play).shows(character)
+    return require_board_state(play).shows(character_id)
 
 
-def show(play: Play, character: str) -> None:
+def show(play: Play, character_id: str) -> None:
     """Makes a combatant known to the players. The caller reports it."""
-    if play.fight.place_of(character).unseen:
-        play.change_combatant(character, unseen=False)
-    if play[character].exposure == "hidden":
-        foe_names.give_number(play, character)
-        play.put(play[character].but(exposure="seen"))
+    if play.fight.place_of(character_id).unseen:
+        play.change_combatant(character_id, unseen=False)
+    if play[character_id].exposure == "hidden":
+        foe_names.give_number(play, character_id)
+        play.put(play[character_id].but(exposure="seen"))
 
 
-def reveal(play: Play, character: str) -> None:
+def reveal(play: Play, character_id: str) -> None:
     """Makes a combatant known to the players, and tells them."""
-    show(play, character)
+    show(play, character_id)
     play.revealing = True
-    play.emit("revealed", character=play[character])
+    play.emit("revealed", character=play[character_id])
 
 
 def show_those_in_view(play: Play) -> None:
@@ -54,32 +54,44 @@ def show_those_in_view(play: Play) -> None:
         else:
             appearing.append(combatant.character)
     foe_names.close_gaps(play, staying_hidden, appearing)
-    for character in staying_hidden:
-        play.change_combatant(character, unseen=is_stranger(play[character]))
-    for character in appearing:
-        show(play, character)
+    for character_id in staying_hidden:
+        play.change_combatant(character_id, unseen=is_stranger(play[character_id]))
+    for character_id in appearing:
+        show(play, character_id)
 
 
 def _waiting_to_be_seen(play: Play) -> list[str]:
-    if play.fight.secret or play.fight.phase == "closed":
+    """Returns the ids of the foes that only fog keeps from the players."""
+    fight = play.fight
+    if fight.secret or fight.phase == "closed":
+        return []
+    # This runs after every command, and in most fights nobody is unseen.
+    if not any(combatant.unseen for combatant in fight.combatants):
         return []
     return [combatant.character for combatant in order.present(play) if combatant.unseen and not combatant.hidden]
 
 
 def notice_foes(play: Play) -> None:
     """Reveals every unseen foe that the party now has in view."""
-    for character in _waiting_to_be_seen(play):
-        if is_in_view(play, character):
-            reveal(play, character)
+    for character_id in _waiting_to_be_seen(play):
+        if is_in_view(play, character_id):
+            reveal(play, character_id)
 
 
 def unseen_within(play: Play, area: Cells) -> list[str]:
-    """Returns the unseen foes whose tokens stand in an area."""
+    """Returns the ids of the unseen foes whose tokens stand in an area."""
     tokens = require_board_state(play).tokens
-    return [key for key in _waiting_to_be_seen(play) if key in tokens and cells.has(area, tokens[key])]
+    character_ids = []
+    for character_id in _waiting_to_be_seen(play):
+        if character_id in tokens and cells.has(area, tokens[character_id]):
+            character_ids.append(character_id)
+    return character_ids
 
 
-def notice_passing(play: Play, mover: str, path: Iterable[Cell]) -> None:
+def notice_passing(play: Play, mover_id: str, path: Iterable[Cell]) -> None:
     """Reveals an unseen foe whose path crosses the party's sight, even if it ends out of sight again."""
-    if mover in _waiting_to_be_seen(play) and require_board_state(play).in_sight & cells.of(path):
-        reveal(play, mover)
+    if mover_id not in _waiting_to_be_seen(play):
+        return
+    seen_cells = require_board_state(play).in_sight & cells.of(path)
+    if seen_cells:
+        reveal(play, mover_id)

@@ -18,23 +18,27 @@ from rules.core.text import Name, Text
 
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 30_000_000
-"""Of all of a campaign's entries as they are stored."""
+"""All of a campaign's entries together may be this long, as they are stored."""
 LONGEST_ENTRY = 200_000
 
 T = TypeVar("T")
 
 
 class CatalogueEntry(Frozen):
+    """Something that can be bought. A game subclasses it to add what the entry costs and does."""
+
     id: Key = "new"
     name: Name
     kind: Key
     text: Prose | Text = ""
     secret: bool = False
-    proposed_by: Key | None = Field(None, description="A player's id. Until the GM accepts it, nobody can buy it.")
+    proposed_by: Key | None = Field(
+        None, description="This is the id of the player who proposed it. Nobody can buy it until the GM accepts it."
+    )
 
     @property
     def edition(self) -> str:
-        """The same for entries that say the same, in any campaign."""
+        """Returns a hash of the content. Entries that say the same thing have the same edition, in any campaign."""
         content = self.model_dump_json(exclude={"id", "secret", "proposed_by"}, exclude_defaults=True)
         return blake2b(content.encode(), digest_size=8).hexdigest()
 
@@ -52,16 +56,22 @@ class Outline:
     ranks: tuple[str, ...]
     prices: tuple[str | None, ...]
     names: str
+    """This is the entry's name in each language. It is folded, so that a search matches any way of writing it."""
     words: str
-    """Folded, as its `names` are: those, and all its text."""
+    """These are its names and all of its text, folded in the same way."""
 
 
-def may_see(viewer: Viewer, ware: CatalogueEntry | Outline) -> bool:
-    return viewer.gm or (not ware.secret and ware.proposed_by in (None, viewer.id))
+def may_see(viewer: Viewer, entry: CatalogueEntry | Outline) -> bool:
+    """Returns whether a viewer may see an entry. Players see no secret entries, and only their own proposals."""
+    if viewer.gm:
+        return True
+    return not entry.secret and entry.proposed_by in (None, viewer.id)
 
 
 @dataclass
 class Reading(Generic[T]):
+    """What was read from a pasted text, with warnings about what was not understood."""
+
     found: list[T] = field(default_factory=list)
     warnings: list[Text] = field(default_factory=list)
 
@@ -72,33 +82,39 @@ class Part(View):
     title: str | Text | None
     price: str | None
     requires: str | Text | None
-    facts: tuple[str | Text, ...] = Field(description="What the rules will do with it. All the rest is text.")
+    facts: tuple[str | Text, ...] = Field(
+        description="These say what the rules will do with it. All the rest is only text."
+    )
     text: str | Text
 
 
 class Update(View):
-    """Something owned whose entry has since been edited."""
+    """Something that a character owns, whose entry has been edited since they bought it."""
 
     row: str
     entry: str
     name: Name
     edition: str
-    changes: tuple[Text, ...] = Field(description="What taking the edit would change on the sheet.")
+    changes: tuple[Text, ...] = Field(description="These say what taking the edit would change on the sheet.")
 
 
 class Offer(View):
     """What one character would get by buying an entry now."""
 
-    level: int = Field(description="How many of its parts they have.")
+    level: int = Field(description="The character has this many of its parts.")
     title: Name | None = None
     price: str | None = None
     other_price: str | None = None
     owned: bool = False
     complete: bool = False
     obstacle: Text | None = None
-    caution: Text | None = Field(None, description="Why it may be of no use yet. It can be bought all the same.")
-    update: Update | None = Field(None, description="An edit of what they own. It must be taken before the next rank.")
-    namesake: Update | None = Field(None, description="Something else of this name, which the GM can make this entry.")
+    caution: Text | None = Field(None, description="This says why it may be of no use yet. It can still be bought.")
+    update: Update | None = Field(
+        None, description="What they own has been edited. They must take the edit before buying the next rank."
+    )
+    namesake: Update | None = Field(
+        None, description="They own something else of this name, which the GM can turn into this entry."
+    )
 
 
 class Catalogue(ABC, Generic[C, R]):

@@ -51,7 +51,7 @@ class FightDisplay(Generic[C, R, E]):
         others = []
         for combatant in play.fight.combatants:
             other = play[combatant.character]
-            if other.id != acting_id and not combatant.left and play.by.among(play.known_to(other.id)):
+            if other.id != acting_id and not combatant.left and play.is_known(other.id):
                 others.append(OtherCombatant(id=other.id, name=other.name))
         return PlainPanel(acting=PlainActing(id=acting_id, others=tuple(others)))
 

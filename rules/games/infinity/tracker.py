@@ -20,7 +20,7 @@ from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.state import Action, InfinityCombatant, InfinityEncounter, InfinityPlay
 from rules.games.infinity.views.panel import Panel, panel
 from rules.games.infinity.words import WORDS
-from rules.tracker.flow import holders
+from rules.tracker.flow import timed_character_ids
 from rules.tracker.forecast.quiet import QuietPlay
 from rules.tracker.state import Initiative
 
@@ -43,6 +43,7 @@ class InfinityHooks(TurnHooks[InfinityCharacter, InfinityRuleset, InfinityEncoun
         # A reaction since their last turn has used this turn's swift action in advance.
         if combatant.owes_swift:
             spent.append("swift")
+        # Severe exhaustion takes the move action.
         if impairments.find_severe_form(play[character_id], ("exhausted",)):
             spent.append("move")
         play.change_combatant(character_id, flat_footed=False, spent=tuple(spent), owes_swift=False)
@@ -61,7 +62,7 @@ class InfinityHooks(TurnHooks[InfinityCharacter, InfinityRuleset, InfinityEncoun
         self.turn_ended(play, character_id)
 
     def round_ended(self, play: InfinityPlay) -> None:
-        for character_id in holders(play):
+        for character_id in timed_character_ids(play):
             if not play[character_id].encounter:
                 continue
             health.end_round(play, character_id)
@@ -105,8 +106,8 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
             tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}"), kind="stance"))
         if play.by.reads(character):
             # That willpower is held ready is the defender's own secret.
-            number = defence.against(play, character.id, willpower=play.by.controls(character))
-            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=number)))
+            defence_value = defence.against(play, character.id, willpower=play.by.controls(character))
+            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)))
         return tags
 
     def company(self, play: InfinityPlay, character_id: str) -> tuple[str, ...]:

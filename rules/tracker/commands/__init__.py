@@ -1,4 +1,4 @@
-"""The commands of a fight, whatever the game."""
+"""The commands of a fight, which every game with a tracker has."""
 
 from rules.tracker.commands import loot, places, reuse, roster, scene, turns
 

@@ -1,4 +1,4 @@
-"""Preparing an encounter once, and using it more than once."""
+"""The command that copies an encounter, so that the GM can prepare it once and run it again."""
 
 from typing import Literal
 
@@ -24,6 +24,7 @@ def _reconstructed_opening(play: Play) -> Opening:
     for combatant in fight.combatants:
         foe = play[combatant.character]
         if foe.extra:
+            # The foe gets back what was looted from it, and loses its wounds.
             sheet = foe.sheet.model_validate(foe.sheet.model_dump() | combatant.unlooted)
             foes.append(play.game.character_type(id=foe.id, name=foe.name, sheet=sheet.unhurt()))
     encounter = order.tracker(play).encounter_type(
@@ -34,7 +35,7 @@ def _reconstructed_opening(play: Play) -> Opening:
         combatants=tuple(_fresh(play, combatant) for combatant in fight.combatants),
     )
     opening = opening_now(play)
-    placement = opening.placement and tokens_at_their_starts(opening.placement)
+    placement = tokens_at_their_starts(opening.placement) if opening.placement else None
     return opening.but(encounter=encounter, foes=tuple(foes), placement=placement)
 
 
@@ -44,7 +45,8 @@ def _with_new_ids(play: Play, opening: Opening) -> Opening:
     The ids are replaced in the JSON, so that a game's own fields follow too, such as who springs a surprise.
     """
     text = opening.model_dump_json()
-    for old_id in (opening.encounter.id, *(foe.id for foe in opening.foes)):
+    foe_ids = [foe.id for foe in opening.foes]
+    for old_id in (opening.encounter.id, *foe_ids):
         text = text.replace(f'"{old_id}"', f'"{play.dice.new_id()}"')
     return opening.model_validate_json(text)
 
@@ -66,6 +68,13 @@ def _line_up(play: Play, combatants: tuple[Combatant, ...]) -> tuple[Combatant, 
     return (*rolled, *unrolled)
 
 
+def _opening_to_copy(play: Play) -> Opening:
+    """Returns the encounter as it was when its fight began, or as it is now if the fight has yet to begin."""
+    if play.fight.phase == "preparation":
+        return opening_now(play)
+    return kept_opening(play) or _reconstructed_opening(play)
+
+
 class Reuse(EncounterCommand):
     """Prepares a secret copy of any encounter, even a closed one, as it was when its fight began."""
 
@@ -75,13 +84,10 @@ class Reuse(EncounterCommand):
     type: Literal["reuse"] = "reuse"
 
     def run(self, play: Play) -> None:
-        if play.fight.phase == "preparation":
-            original = opening_now(play)
-        else:
-            original = kept_opening(play) or _reconstructed_opening(play)
-        opening = _with_new_ids(play, original)
+        opening = _with_new_ids(play, _opening_to_copy(play))
         for foe in opening.foes:
             play.put(foe.but(npc=True, extra=True, exposure="hidden", owner=None, encounter=None, last_seen=None))
+
         combatants = _line_up(play, opening.encounter.combatants)
         encounter = opening.encounter.with_only(combatants).but(secret=True)
         play.encounters[encounter.id] = encounter
@@ -89,6 +95,7 @@ class Reuse(EncounterCommand):
         play.relied_on |= {combatant.character for combatant in encounter.combatants}
         if opening.board and opening.placement:
             copy_board_to_encounter(play, opening.board, opening.placement)
+
         play.emit("encounter_opened", name=encounter.name)
         play.result["encounter"] = encounter.id
 

@@ -1,4 +1,4 @@
-"""Joining, leaving, hiding and marking out."""
+"""The commands that add combatants to an encounter, take them out of it, hide them, and mark them out."""
 
 from typing import Annotated, Literal
 
@@ -18,60 +18,75 @@ from rules.tracker import foe_names, order, visibility
 from rules.tracker.commands.places import check_zone
 from rules.tracker.state import MOST_COMBATANTS
 
-
-def enlist(play: Play, character: str) -> None:
-    if play[character].encounter:
-        raise RuleError("in_another_fight", character=play[character].name)
-    play.put(play[character].but(encounter=play.fight.id))
-    effect_timing.end_round_flags(play, character)
+ZONE_HELP = "By default this is the encounter's first zone, if it has any."
 
 
-def join(play: Play, character: str, side: str, hidden: bool, zone: str | None) -> None:
+def enlist(play: Play, character_id: str) -> None:
+    """Marks a character as being in this running fight. Raises RuleError if they are in another."""
+    character = play[character_id]
+    if character.encounter:
+        raise RuleError("in_another_fight", character=character.name)
+    play.put(character.but(encounter=play.fight.id))
+    effect_timing.end_round_flags(play, character_id)
+
+
+def _add_combatant(play: Play, character_id: str, side: str, hidden: bool) -> None:
+    """Adds a character at the end of the order, or brings back one who has left."""
+    fight = play.fight
+    earlier = fight.find(character_id)
+    if earlier is None:
+        if len(fight.combatants) >= MOST_COMBATANTS:
+            raise RuleError("too_many_combatants", most=MOST_COMBATANTS)
+        entrant = order.tracker(play).combatant_type(character=character_id, side=side, hidden=hidden)
+        play.change_fight(combatants=(*fight.combatants, entrant))
+    elif earlier.left:
+        play.change_combatant(character_id, left=False, side=side, hidden=hidden)
+    else:
+        raise RuleError("already_joined", character=play[character_id].name)
+
+
+def join(play: Play, character_id: str, side: str, hidden: bool, zone: str | None) -> None:
+    """Adds a character to the encounter. If its fight is running, a newcomer rolls initiative at once."""
     fight = play.fight
     check_zone(play, zone)
     if fight.phase == "wrap_up":
         raise RuleError("wrong_phase")
-    earlier = fight.find(character)
-    if earlier and not earlier.left:
-        raise RuleError("already_joined", character=play[character].name)
-    if earlier:
-        play.change_combatant(character, left=False, side=side, hidden=hidden)
-    elif len(fight.combatants) >= MOST_COMBATANTS:
-        raise RuleError("too_many_combatants", most=MOST_COMBATANTS)
-    else:
-        entrant = order.tracker(play).combatant_type(character=character, side=side, hidden=hidden)
-        play.change_fight(combatants=(*fight.combatants, entrant))
-    play.change_combatant(character, zone=zone or next(iter(fight.zones), None))
+    is_newcomer = fight.find(character_id) is None
+    _add_combatant(play, character_id, side, hidden)
+    play.change_combatant(character_id, zone=zone or fight.first_zone)
+
     # Who is seen in a secret encounter is decided when that is presented.
     if not fight.secret:
-        if hidden or not visibility.is_in_view(play, character):
-            play.change_combatant(character, unseen=visibility.is_stranger(play[character]))
+        if hidden or not visibility.is_in_view(play, character_id):
+            play.change_combatant(character_id, unseen=visibility.is_stranger(play[character_id]))
         else:
-            visibility.show(play, character)
-    play.relied_on.add(character)
-    play.emit("joined", character=play[character])
+            visibility.show(play, character_id)
+    play.relied_on.add(character_id)
+    play.emit("joined", character=play[character_id])
+
     if fight.running:
-        enlist(play, character)
+        enlist(play, character_id)
         # Someone who comes back keeps their place, and whether it has come up.
-        if not earlier:
-            order.roll_initiative(play, character)
-            play.change_combatant(character, reached=order.place_has_passed(play, character))
+        if is_newcomer:
+            order.roll_initiative(play, character_id)
+            play.change_combatant(character_id, reached=order.place_has_passed(play, character_id))
 
 
 class Join(EncounterCommand, Rolls):
-    """Adds a character. A latecomer rolls initiative at once."""
+    """Adds a character to the encounter. A latecomer rolls initiative at once."""
 
     gm_only = True
     type: Literal["join"] = "join"
     character: CharacterId
     side: Label
     hidden: bool = False
-    zone: Label | None = Field(None, description="By default the first, if there are any.")
+    zone: Label | None = Field(None, description=ZONE_HELP)
 
     def run(self, play: Play) -> None:
-        rolls_anyway = play.fight.running and not play.fight.find(self.character)
+        is_latecomer = play.fight.running and play.fight.find(self.character) is None
         join(play, self.character, self.side, self.hidden, self.zone)
-        if self.faces and not rolls_anyway:
+        # If the faces of real dice were entered, they are the initiative roll. A latecomer has used them already.
+        if self.faces and not is_latecomer:
             order.roll_initiative(play, self.character)
 
 
@@ -84,7 +99,7 @@ class AddFoes(EncounterCommand):
     count: Annotated[int, Field(ge=1, le=50), Typed] = 1
     side: Label = "foes"
     hidden: bool = False
-    zone: Label | None = Field(None, description="By default the first, if there are any.")
+    zone: Label | None = Field(None, description=ZONE_HELP)
 
     def run(self, play: Play) -> None:
         foe = pick(play.ruleset.foes, self.foe, "foe")
@@ -93,12 +108,14 @@ class AddFoes(EncounterCommand):
             raise RuleError("foe_name_too_long", field="foe", most=foe_names.LONGEST_KIND)
         # A new foe has no token yet, so nobody sees it under fog.
         lettered = self.hidden or (visibility.is_fogged(play) and not play.fight.secret)
-        play.result["characters"] = made = []
+        character_ids = []
         for _ in range(self.count):
             name = foe_names.free_name(play, kind, lettered)
-            made.append(create(play, name, foe.sheet, copied=True, npc=True, extra=True).id)
-            join(play, made[-1], self.side, self.hidden, self.zone)
-            play.change_combatant(made[-1], library_name=kind)
+            character = create(play, name, foe.sheet, copied=True, npc=True, extra=True)
+            join(play, character.id, self.side, self.hidden, self.zone)
+            play.change_combatant(character.id, library_name=kind)
+            character_ids.append(character.id)
+        play.result["characters"] = character_ids
 
 
 class Leave(EncounterCommand):
@@ -110,7 +127,7 @@ class Leave(EncounterCommand):
     character: CharacterId
 
     def run(self, play: Play) -> None:
-        order.combatant(play, self.character)
+        order.check_in_fight(play, self.character)
         character = play[self.character]
         play.emit("left", character=character)
         remember_before_leaving(play, self.character)
@@ -156,10 +173,19 @@ class MarkOut(EncounterCommand):
     out: bool = True
 
     def run(self, play: Play) -> None:
-        order.combatant(play, self.character)
-        down = order.tracker(play).is_down(play[self.character], play.ruleset)
-        play.change_combatant(self.character, out=self.out if self.out or down else None)
-        play.emit("marked_out" if self.out else "marked_in", character=play[self.character])
+        order.check_in_fight(play, self.character)
+        character = play[self.character]
+        if self.out:
+            play.change_combatant(self.character, out=True)
+            play.emit("marked_out", character=character)
+            return
+
+        if order.tracker(play).is_down(character, play.ruleset):
+            play.change_combatant(self.character, out=False)
+        else:
+            # They need no mark to act. Without one, they are skipped as usual if they fall later.
+            play.change_combatant(self.character, out=None)
+        play.emit("marked_in", character=character)
 
 
 COMMANDS = (Join, AddFoes, Leave, Hide, MarkOut)

@@ -1,10 +1,11 @@
-"""Setting up an encounter, starting it and ending it."""
+"""The commands that set up an encounter, start it and end it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from rules.board.reuse import close_placement
+from rules.characters import Character
 from rules.core.base import Frozen, Label, Prose
 from rules.core.commands.base import Command, EncounterCommand
 from rules.core.events import GM_ONLY
@@ -15,29 +16,39 @@ from rules.tracker.commands.roster import enlist
 from rules.tracker.opening import keep_opening
 
 
-def _lines(value: object) -> object:
-    return [line for line in value.splitlines() if line.strip()] if isinstance(value, str) else value
+def _split_lines(value: object) -> object:
+    """Turns the text of a form's box into a list of its lines that are not blank. The API sends a list already."""
+    if not isinstance(value, str):
+        return value
+    return [line for line in value.splitlines() if line.strip()]
 
 
-Zones = Annotated[tuple[Label, ...], Field(max_length=30), BeforeValidator(_lines)]
+Zones = Annotated[tuple[Label, ...], Field(max_length=30), BeforeValidator(_split_lines)]
+
+
+def _without_repeats(zones: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(zones))
 
 
 def _present(play: Play) -> None:
+    """Shows a secret encounter to the players, with those of its combatants that they can see."""
     play.change_fight(secret=False)
     play.emit("encounter_opened", name=play.fight.name)
     visibility.show_those_in_view(play)
 
 
 class EncounterPlan(Frozen):
+    """What the GM chooses for a new encounter."""
+
     name: Label
-    scene: Prose = Field("", description="What the players know of it.")
-    zones: Zones = Field((), description="Everyone starts in the first.")
+    scene: Prose = Field("", description="This text tells the players what they know of the situation.")
+    zones: Zones = Field((), description="Everyone starts in the first zone.")
     secret: bool = Field(False, description="It does not exist for players until it is presented or started.")
     with_party: bool = Field(False, description="Every player character joins, on the side `party`.")
 
 
 class CreateEncounter(Command, EncounterPlan):
-    """Makes an encounter, in preparation."""
+    """Creates an encounter, which begins in preparation."""
 
     gm_only = True
     needs_party = True
@@ -45,22 +56,33 @@ class CreateEncounter(Command, EncounterPlan):
 
     def run(self, play: Play) -> None:
         tracker = order.tracker(play)
-        party = play.party if self.with_party else []
-        made = tracker.encounter_type(
+        first_zone = self.zones[0] if self.zones else None
+        combatants = []
+        if self.with_party:
+            for character in play.party:
+                combatants.append(tracker.combatant_type(character=character.id, side="party", zone=first_zone))
+                play.relied_on.add(character.id)
+
+        encounter = tracker.encounter_type(
             id=play.dice.new_id(),
             name=self.name,
             scene=self.scene,
             secret=self.secret,
-            zones=tuple(dict.fromkeys(self.zones)),
-            combatants=tuple(
-                tracker.combatant_type(character=each.id, side="party", zone=next(iter(self.zones), None))
-                for each in party
-            ),
+            zones=_without_repeats(self.zones),
+            combatants=tuple(combatants),
         )
-        play.encounters[made.id] = made
-        play.encounter_id = play.result["encounter"] = made.id
-        play.relied_on |= {each.id for each in party}
+        play.encounters[encounter.id] = encounter
+        play.encounter_id = encounter.id
+        play.result["encounter"] = encounter.id
         play.emit("encounter_opened", name=self.name)
+
+
+def _set_zones(play: Play, zones: tuple[str, ...]) -> None:
+    """Replaces the encounter's zones. Whoever is not in one of the new zones moves to the first."""
+    play.change_fight(zones=_without_repeats(zones))
+    for combatant in play.fight.combatants:
+        if combatant.zone not in zones:
+            play.change_combatant(combatant.character, zone=play.fight.first_zone)
 
 
 class SetScene(EncounterCommand):
@@ -73,12 +95,9 @@ class SetScene(EncounterCommand):
     zones: Zones | None = None
 
     def run(self, play: Play) -> None:
-        zones = None if self.zones is None else tuple(dict.fromkeys(self.zones))
-        changes: dict[str, Any] = {"name": self.name, "scene": self.scene, "zones": zones}
-        play.change_fight(**{field: value for field, value in changes.items() if value is not None})
-        for each in play.fight.combatants:
-            if zones is not None and each.zone not in zones:
-                play.change_combatant(each.character, zone=next(iter(zones), None))
+        play.change_fight(**self.model_dump(include={"name", "scene"}, exclude_none=True))
+        if self.zones is not None:
+            _set_zones(play, self.zones)
         play.emit("scene_set", name=play.fight.name)
 
 
@@ -103,21 +122,22 @@ class Start(EncounterCommand):
     def run(self, play: Play) -> None:
         if play.fight.phase != "preparation":
             raise RuleError("wrong_phase")
+        # No effect is timed by anyone's place yet, so those who have left can be dropped altogether.
         play.encounters[play.fight.id] = play.fight.with_only(tuple(order.present(play)))
         if not play.fight.combatants:
             raise RuleError("nobody_to_fight")
         keep_opening(play)
         if play.fight.secret:
             _present(play)
-        for each in play.fight.combatants:
-            enlist(play, each.character)
-            if each.initiative is None:
-                order.roll_initiative(play, each.character)
+        for combatant in play.fight.combatants:
+            enlist(play, combatant.character)
+            if combatant.initiative is None:
+                order.roll_initiative(play, combatant.character)
         flow.begin_round(play)
 
 
 class NextRound(EncounterCommand):
-    """Goes on from the end of a round."""
+    """Begins the next round, once a round has ended."""
 
     gm_only = True
     type: Literal["next_round"] = "next_round"
@@ -129,7 +149,7 @@ class NextRound(EncounterCommand):
 
 
 class Finish(EncounterCommand):
-    """Goes to wrap-up from any step."""
+    """Ends the fight and goes to its wrap-up, from any earlier phase."""
 
     gm_only = True
     type: Literal["finish"] = "finish"
@@ -140,9 +160,20 @@ class Finish(EncounterCommand):
         if play.fight.phase == "preparation":
             keep_opening(play)
         flow.wrap_up(play)
-        for each in play.fight.combatants:
-            if play[each.character].encounter == play.fight.id:
-                play.put(play[each.character].but(encounter=None))
+        for combatant in play.fight.combatants:
+            character = play[combatant.character]
+            if character.encounter == play.fight.id:
+                play.put(character.but(encounter=None))
+
+
+def _foes_to_archive(play: Play) -> list[Character]:
+    """Returns the encounter's library foes, except any that is in another fight, has a player, or is archived."""
+    foes = []
+    for combatant in play.fight.combatants:
+        character = play[combatant.character]
+        if character.extra and not (character.encounter or character.owner or character.archived):
+            foes.append(character)
+    return foes
 
 
 class Close(EncounterCommand):
@@ -150,20 +181,19 @@ class Close(EncounterCommand):
 
     gm_only = True
     type: Literal["close"] = "close"
-    keep_foes: bool = Field(False, description="Otherwise the foes that `add_foes` made are archived.")
+    keep_foes: bool = Field(False, description="Unless this is true, the foes that `add_foes` made are archived.")
 
     def run(self, play: Play) -> None:
         if play.fight.phase != "wrap_up":
             raise RuleError("wrong_phase")
-        extras = [play[each.character] for each in play.fight.combatants if play[each.character].extra]
-        extras = [each for each in extras if not (self.keep_foes or each.encounter or each.owner or each.archived)]
-        for each in extras:
-            play.put(each.but(archived=True))
+        foes = [] if self.keep_foes else _foes_to_archive(play)
+        for foe in foes:
+            play.put(foe.but(archived=True))
         play.change_fight(phase="closed")
         close_placement(play)
         play.emit("encounter_closed", name=play.fight.name)
-        if extras:
-            play.emit("foes_put_away", count=len(extras), only=GM_ONLY)
+        if foes:
+            play.emit("foes_put_away", count=len(foes), only=GM_ONLY)
 
 
 COMMANDS = (CreateEncounter, SetScene, Present, Start, NextRound, Finish, Close)

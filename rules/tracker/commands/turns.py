@@ -1,4 +1,4 @@
-"""Ending a turn, delaying it and coming back."""
+"""The commands that end a turn, delay it, and come back to it."""
 
 from typing import Literal
 
@@ -9,10 +9,10 @@ from rules.errors import RuleError
 from rules.tracker import flow, order
 
 
-def _check_active(play: Play, character: str) -> None:
-    """Not even the GM may pass this, so that a double click cannot skip anyone."""
-    if play.fight.active != character:
-        raise RuleError("not_active", character=play[character].name)
+def _check_active(play: Play, character_id: str) -> None:
+    """Raises RuleError unless it is the character's turn. The GM cannot force this, so a double click skips nobody."""
+    if play.fight.active != character_id:
+        raise RuleError("not_active", character=play[character_id].name)
 
 
 class EndTurn(EncounterCommand):
@@ -36,21 +36,23 @@ class Delay(EncounterCommand):
     def run(self, play: Play) -> None:
         _check_active(play, self.character)
         character = play[self.character]
-        play.limit(order.combatant(play, self.character).delay is None, "already_delayed", character=character.name)
+        combatant = order.combatant(play, self.character)
+        play.limit(combatant.delay is None, "already_delayed", character=character.name)
         play.change_combatant(self.character, delay="waiting")
         play.change_fight(active=None)
         play.emit("delayed", character=character)
 
 
 class Resume(EncounterCommand):
-    """Makes a delayer next, once the current turn ends."""
+    """Lets a character who delayed their turn act next, once the current turn ends."""
 
     type: Literal["resume"] = "resume"
     character: CharacterId
 
     def run(self, play: Play) -> None:
-        waiting = order.combatant(play, self.character).delay == "waiting" and play.fight.phase == "turns"
-        if not waiting or self.character in play.fight.resuming:
+        combatant = order.combatant(play, self.character)
+        is_waiting = combatant.delay == "waiting" and play.fight.phase == "turns"
+        if not is_waiting or self.character in play.fight.resuming:
             raise RuleError("not_delaying", character=play[self.character].name)
         play.change_fight(resuming=(*play.fight.resuming, self.character))
         play.emit("resumed", character=play[self.character])
