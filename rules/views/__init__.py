@@ -1,1 +1,1 @@
-"""What one viewer is shown of the states that all games share. No rule may depend on it."""
+"""Builds what one viewer is shown of the states that all games share. No rule may depend on this package."""

@@ -1,4 +1,7 @@
-"""A board as one viewer may see it. Players, spectators and the shared screen all have the party's view."""
+"""A board as one viewer may see it. Players, spectators and the shared screen all have the party's view.
+
+In this module, `whole` asks for the GM's view of the whole board. Without it, even the GM gets the party's view.
+"""
 
 from pydantic import Field
 
@@ -8,18 +11,20 @@ from rules.board.cells import Cell, Cells, Run
 from rules.board.segments import Line
 from rules.board.state import Light
 from rules.core.base import View
-from rules.views.encounters import VisibleEncounter
+from rules.views.visible_encounter import VisibleEncounter
 
 
 class DoorView(View):
+    """A door. Players are told whether it was open when the party last saw it."""
+
     line: Line
     open: bool
-    locked: bool | None = Field(None, description="For the GM alone, as is `secret`.")
+    locked: bool | None = Field(None, description="This and `secret` are null for everyone but the GM.")
     secret: bool | None = None
 
 
 class BoardView(View):
-    """A set of cells is a list of runs, each a row with its first and last column."""
+    """A board as one viewer may see it. A set of cells is a list of runs: a row with its first and last column."""
 
     width: int
     height: int
@@ -33,95 +38,128 @@ class BoardView(View):
     lights: tuple[Light, ...]
     cover: tuple[Run, ...]
     rough: tuple[Run, ...]
-    in_sight: tuple[Run, ...] = Field(description="Of the party, now.")
-    known: tuple[Run, ...] = Field(description="Those, and all that it has seen before.")
+    in_sight: tuple[Run, ...] = Field(description="The party sees these cells now.")
+    known: tuple[Run, ...] = Field(description="The party sees these cells now, or has seen them before.")
     lit: tuple[Run, ...]
-    reach: tuple[Run, ...] = Field(description="Where the caller's character can move to, on its turn.")
+    reach: tuple[Run, ...] = Field(description="On its turn, the caller's character can move to these cells.")
 
 
 class Survey:
-    """Everything on a board but its tokens: for the GM `whole`, or else as far as the party knows it."""
+    """Everything on a board but its tokens: the `whole` of it, or else as much as the party knows."""
 
-    def __init__(self, ground: BoardState, whole: bool) -> None:
-        self.ground, self.whole = ground, whole
-        known = ground.everywhere if whole else ground.known
-        self.in_sight = ground.everywhere if whole else ground.in_sight
-        self.cover, self.rough = ground.board.cover & known, ground.board.rough & known
+    def __init__(self, board_state: BoardState, whole: bool) -> None:
+        self.board_state = board_state
+        self.whole = whole
+        if whole:
+            known = board_state.everywhere
+            self.in_sight = board_state.everywhere
+        else:
+            known = board_state.known
+            self.in_sight = board_state.in_sight
+        # A set of cells is a bit mask, so `&` keeps the cells that are in both.
+        self.cover = board_state.board.cover & known
+        self.rough = board_state.board.rough & known
 
     @property
     def lit(self) -> Cells:
-        return self.ground.lit & self.in_sight
+        return self.board_state.lit & self.in_sight
 
     @property
     def walls(self) -> tuple[Line, ...]:
-        return self.ground.board.walls if self.whole else tuple(map(segments.to_line, self.ground.known_walls))
+        if self.whole:
+            return self.board_state.board.walls
+        return tuple(segments.to_line(wall) for wall in self.board_state.known_walls)
 
     @property
     def doors(self) -> tuple[DoorView, ...]:
-        ground, found = self.ground, []
-        for door in ground.board.doors if self.whole else ground.known_doors:
-            is_open = segments.from_line(door.line) in (ground.opened if self.whole else ground.believed_open)
-            private = {"locked": door.locked, "secret": door.secret} if self.whole else {}
-            found.append(DoorView(line=door.line, open=is_open, **private))
-        return tuple(found)
+        """Returns the doors. The party gets those that it knows, as it believes them to stand, and not their locks."""
+        board_state = self.board_state
+        doors = []
+        if self.whole:
+            for door in board_state.board.doors:
+                is_open = segments.from_line(door.line) in board_state.opened
+                doors.append(DoorView(line=door.line, open=is_open, locked=door.locked, secret=door.secret))
+        else:
+            for door in board_state.known_doors:
+                is_open = segments.from_line(door.line) in board_state.believed_open
+                doors.append(DoorView(line=door.line, open=is_open))
+        return tuple(doors)
 
     @property
     def lights(self) -> tuple[Light, ...]:
-        return tuple(light for light in self.ground.lights if cells.has(self.in_sight, light.cell))
+        return tuple(light for light in self.board_state.lights if cells.has(self.in_sight, light.cell))
 
 
-def doors_beside(ground: BoardState, cell: Cell, whole: bool) -> list[DoorView]:
-    near = {door.line for door in ground.board.doors if cell in ground.beside(door)}
-    return [door for door in Survey(ground, whole).doors if door.line in near] if near else []
+def doors_beside(board_state: BoardState, cell: Cell, whole: bool) -> list[DoorView]:
+    """Returns the doors next to a cell, as far as the view includes them."""
+    nearby_lines = {door.line for door in board_state.board.doors if cell in board_state.beside(door)}
+    if not nearby_lines:
+        return []
+    return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
 
 
-def names(sight: VisibleEncounter, whole: bool) -> dict[str, str]:
+def names(encounter: VisibleEncounter, whole: bool) -> dict[str, str]:
     """Returns the combatants' names by id. Unless the view is `whole`, even the GM gets only those that players do."""
-    if whole or not sight.viewer.gm:
-        return sight.names
-    return {key: name for key, name in sight.names.items() if sight.play.known_to(key) is None}
+    if whole or not encounter.viewer.gm:
+        return encounter.names
+    public_names = {}
+    for character_id, name in encounter.names.items():
+        # None means that everyone at the table knows of the character.
+        if encounter.play.known_to(character_id) is None:
+            public_names[character_id] = name
+    return public_names
 
 
-def tokens(sight: VisibleEncounter, ground: BoardState, whole: bool) -> dict[str, Cell]:
+def tokens(encounter: VisibleEncounter, board_state: BoardState, whole: bool) -> dict[str, Cell]:
     """Returns where the tokens stand: all of them in the GM's `whole` view, or else those that the party sees."""
-    found = {}
-    for key in names(sight, whole):
-        if key in ground.tokens and (whole or ground.shows(key)):
-            found[key] = ground.tokens[key]
-    return found
+    cells_by_id = {}
+    for character_id in names(encounter, whole):
+        if character_id in board_state.tokens and (whole or board_state.shows(character_id)):
+            cells_by_id[character_id] = board_state.tokens[character_id]
+    return cells_by_id
 
 
-def awaited(sight: VisibleEncounter, whole: bool) -> str | None:
+def awaited(encounter: VisibleEncounter, whole: bool) -> str | None:
     """Returns whom the table is waiting for. Unless the view is `whole`, even the GM learns only what players do."""
-    if sight.current is None:
+    if encounter.current is None:
         return None
-    key = sight.current.character
-    if whole or not sight.viewer.gm:
-        return key
+    character_id = encounter.current.character
+    if whole or not encounter.viewer.gm:
+        return character_id
     # Players are never told which foe is declaring, because that would give its foresight away.
-    if key == sight.due and sight.play[key].npc:
+    if character_id == encounter.due and encounter.play[character_id].npc:
         return None
-    return key if key in names(sight, whole) else None
+    return character_id if character_id in names(encounter, whole) else None
 
 
-def mover(sight: VisibleEncounter, ground: BoardState) -> str | None:
-    """Whoever is to act or to declare, if the viewer may move them."""
-    key = sight.current.character if sight.current else None
-    return key if key and key in ground.tokens and sight.viewer.controls(sight.play[key]) else None
+def mover(encounter: VisibleEncounter, board_state: BoardState) -> str | None:
+    """Returns the id of whoever is to act or to declare, if they have a token and the viewer may move it."""
+    if encounter.current is None:
+        return None
+    character_id = encounter.current.character
+    if character_id in board_state.tokens and encounter.viewer.controls(encounter.play[character_id]):
+        return character_id
+    return None
 
 
-def reach(sight: VisibleEncounter, ground: BoardState) -> tuple[Cells, Cells]:
-    """Where the mover can go at the game's easier pace, and at all."""
-    key = mover(sight, ground)
-    if key is None:
+def reach(encounter: VisibleEncounter, board_state: BoardState) -> tuple[Cells, Cells]:
+    """Returns the cells that the `mover` can reach at the game's easier pace, and those that they can reach at all."""
+    mover_id = mover(encounter, board_state)
+    if mover_id is None:
         return 0, 0
-    easy, most = sight.tracker.movement.paces(sight.play, key)
-    found = movement.reach(sight.play, ground, key, most)
-    return found.within(easy), found.within(most)
+    easy_metres, most_metres = encounter.tracker.movement.paces(encounter.play, mover_id)
+    reachable = movement.reach(encounter.play, board_state, mover_id, most_metres)
+    return reachable.within(easy_metres), reachable.within(most_metres)
 
 
-def show_board(sight: VisibleEncounter, ground: BoardState) -> BoardView:
-    board, survey = ground.board, Survey(ground, sight.viewer.gm)
+def show_board(encounter: VisibleEncounter, board_state: BoardState) -> BoardView:
+    """Returns the board as the API gives it: the whole of it to the GM, and the party's view to anyone else."""
+    board = board_state.board
+    whole = encounter.viewer.gm
+    survey = Survey(board_state, whole)
+    reachable_cells = 0
+    if encounter.active:
+        _, reachable_cells = reach(encounter, board_state)
     return BoardView(
         width=board.width,
         height=board.height,
@@ -129,14 +167,14 @@ def show_board(sight: VisibleEncounter, ground: BoardState) -> BoardView:
         fog=board.fog,
         dark=board.dark,
         picture=board.picture is not None,
-        tokens=tokens(sight, ground, sight.viewer.gm),
+        tokens=tokens(encounter, board_state, whole),
         walls=survey.walls,
         doors=survey.doors,
         lights=survey.lights,
         cover=tuple(cells.runs(survey.cover)),
         rough=tuple(cells.runs(survey.rough)),
-        in_sight=tuple(cells.runs(ground.in_sight)),
-        known=tuple(cells.runs(ground.known)),
+        in_sight=tuple(cells.runs(board_state.in_sight)),
+        known=tuple(cells.runs(board_state.known)),
         lit=tuple(cells.runs(survey.lit)),
-        reach=tuple(cells.runs(reach(sight, ground)[1] if sight.active else 0)),
+        reach=tuple(cells.runs(reachable_cells)),
     )
