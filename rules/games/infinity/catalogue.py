@@ -1,6 +1,6 @@
 """無限恐怖's catalogue, as the rest of the program sees it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any, get_args
 
@@ -24,59 +24,135 @@ from rules.games.infinity.shop.state import GEAR_KINDS, InfinityEntry, Tier
 from rules.games.infinity.views import facts, updates
 from rules.games.infinity.words import WORDS
 
-_sum = lru_cache(maxsize=4096)(sums.parse_sum)
+_parse_price = lru_cache(maxsize=4096)(sums.parse_sum)
+"""A search reads the price of every entry, and many entries cost the same."""
+
+KINDS_NOT_FOR_SALE = ("derangement", "trait")
+FIELDS_NOT_IN_FORM = {
+    "proposed_by",
+    "source",
+    "energy",
+    "spent",
+    "regained",
+    "fired",
+    "used",
+    "worn",
+    "note",
+    "Energy.waited",
+}
+"""The rules or the owner fill in these fields, so the form for editing an entry leaves them out."""
 
 
 @cache
-def _starter() -> list[CatalogueEntry]:
-    return [
-        InfinityEntry.model_validate(each)
-        for each in packaged("rules.games.infinity", "content/catalogue.toml")["entries"]
-    ]
+def _starter_entries() -> list[CatalogueEntry]:
+    content = packaged("rules.games.infinity", "content/catalogue.toml")
+    return [InfinityEntry.model_validate(fields) for fields in content["entries"]]
 
 
-def _spellings(*names: Name | None) -> Iterator[str]:
-    for name in filter(None, names):
-        yield from (name.hant, name.en) if isinstance(name, Text) else (name,)
+def _in_every_language(names: Iterable[Name | None]) -> list[str]:
+    """Returns the text of each name that is not empty. A name in two languages gives two texts."""
+    texts = []
+    for name in names:
+        if not name:
+            continue
+        if isinstance(name, Text):
+            texts += [name.hant, name.en]
+        else:
+            texts.append(name)
+    return texts
 
 
 def _title(tier: Tier) -> Name | None:
-    rank = tier.rank and phrase(WORDS["of_rank"], rank=tier.rank)
-    return phrase(WORDS["adjusts"], name=rank, by=tier.title) if rank and tier.title else rank or tier.title
+    """Returns the heading of a tier: its rank, its own title, or both."""
+    if not tier.rank:
+        return tier.title
+    rank = phrase(WORDS["of_rank"], rank=tier.rank)
+    if not tier.title:
+        return rank
+    return phrase(WORDS["adjusts"], name=rank, by=tier.title)
 
 
-def _facts(tier: Tier, ruleset: InfinityRuleset) -> Iterator[Name]:
-    if granted := facts.of_grants(tier.grants):
-        yield phrase(WORDS["described"], name=WORDS["grants"], facts=granted)
+def _facts(tier: Tier, ruleset: InfinityRuleset) -> tuple[Name, ...]:
+    """Returns a line for what a tier grants, and one for each row that it adds to a sheet."""
+    lines = []
+    granted = facts.of_grants(tier.grants)
+    if granted:
+        lines.append(phrase(WORDS["described"], name=WORDS["grants"], facts=granted))
     for row in (*tier.energies, *tier.weapons, *tier.armour, *tier.powers):
-        yield phrase(WORDS["described"], name=row.name, facts=facts.of_row(row, ruleset) or WORDS["text_only"])
+        row_facts = facts.of_row(row, ruleset) or WORDS["text_only"]
+        lines.append(phrase(WORDS["described"], name=row.name, facts=row_facts))
+    return tuple(lines)
 
 
-def _update(character: InfinityCharacter, ware: InfinityEntry, holding: Holding, ruleset: InfinityRuleset) -> Update:
-    changes = updates.changes(character.sheet, ware, holding, ruleset)
-    return Update(row=str(holding.id), entry=ware.id, name=holding.name, edition=ware.edition, changes=changes)
+def _requirements(tier: Tier) -> Name | None:
+    """Returns what a tier requires: in its own words, or else as a list of the scores that it needs."""
+    if tier.requires:
+        return tier.requires
+    if not tier.needs:
+        return None
+    scores = [phrase(WORDS["adjusts"], name=WORDS[trait], by=level) for trait, level in tier.needs.items()]
+    return phrase(WORDS["listed"], names=scores)
 
 
-def _check_totals(ware: InfinityEntry) -> None:
+def _update(character: InfinityCharacter, entry: InfinityEntry, holding: Holding, ruleset: InfinityRuleset) -> Update:
+    """Returns what would change if something that the character owns were brought into line with an entry."""
+    changes = updates.changes(character.sheet, entry, holding, ruleset)
+    return Update(row=str(holding.id), entry=entry.id, name=holding.name, edition=entry.edition, changes=changes)
+
+
+def _check_totals(entry: InfinityEntry) -> None:
     """Refuses an entry whose ranks add up to more than a sheet can hold."""
-    for level in range(2, len(ware.tiers) + 1):
+    for level in range(2, len(entry.tiers) + 1):
         try:
-            Grants.model_validate(dict(total_grants(ware.tiers[:level])))
+            Grants.model_validate(dict(total_grants(entry.tiers[:level])))
         except ValidationError:
-            raise InvalidError("ranks_add_up_too_far", field="tiers", name=ware.name) from None
+            raise InvalidError("ranks_add_up_too_far", field="tiers", name=entry.name) from None
 
 
-def _requires(tier: Tier) -> Name | None:
-    least = [phrase(WORDS["adjusts"], name=WORDS[key], by=level) for key, level in tier.needs.items()]
-    return tier.requires or (phrase(WORDS["listed"], names=least) if least else None)
+def _check_tier(tier: Tier) -> None:
+    """Refuses a tier that names an unknown trait, value or check. `pick` raises the error for an unknown name."""
+    traits = dict.fromkeys((*ATTRIBUTES, *SKILLS))
+    for trait in tier.needs:
+        pick(traits, trait, "needs")
+
+    power_effects = [power.effect for power in tier.powers if power.effect]
+    for effect in power_effects:
+        # An entry belongs to no fight, so its effects cannot be timed by someone's place in the order.
+        if effect.until and effect.until.slot:
+            raise InvalidError("one_duration", field="until")
+
+    for grants in (tier.grants, *power_effects):
+        for name in grants.adjust:
+            pick(ADJUSTABLE, name, "adjust")
+        for field in ("modifiers", "successes", "again_on"):
+            for name in getattr(grants, field):
+                pick(CHECKS, name, field)
+
+
+def _obstacle_to_buying(
+    entry: InfinityEntry, level: int, character: InfinityCharacter, ruleset: InfinityRuleset
+) -> RuleError | None:
+    """Returns the first reason why a character who has `level` tiers cannot buy the next, or None if they can."""
+    obstacles = eligibility.obstacles(character, entry, ruleset)
+    first_obstacle = next(obstacles, None)
+    if first_obstacle is not None:
+        return first_obstacle
+
+    balance = ledger.balance(character.sheet)
+    price = entry.price(level, ruleset.prices.feat)
+    for way_to_pay in (price, entry.tiers[level].other_price):
+        if way_to_pay and sums.covers(balance, _parse_price(way_to_pay)):
+            return None
+    return RuleError("cannot_afford", price=price, balance=str(balance))
 
 
 class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
+    """The Lord God sells an entry one tier at a time. A character's `level` in it is how many tiers they own."""
+
     entry_type = InfinityEntry
-    kinds = {kind: WORDS[kind] for kind in get_args(EntryKind) if kind not in ("derangement", "trait")}
+    kinds = {kind: WORDS[kind] for kind in get_args(EntryKind) if kind not in KINDS_NOT_FOR_SALE}
     ranks = RANKS
-    unlisted = UNLISTED | {"proposed_by", "source", "energy", "spent", "regained", "fired", "used", "worn", "note"}
-    unlisted |= {"Energy.waited"}
+    unlisted = UNLISTED | FIELDS_NOT_IN_FORM
 
     def read(self, text: str, ruleset: InfinityRuleset) -> Reading[CatalogueEntry]:
         return entries.read(text, ruleset)
@@ -85,51 +161,44 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return stat_blocks.read(text)
 
     def starter(self) -> list[CatalogueEntry]:
-        return _starter()
+        return _starter_entries()
 
-    def check(self, ware: InfinityEntry, ruleset: InfinityRuleset) -> None:
-        _check_totals(ware)
-        for tier in ware.tiers:
-            for name in tier.needs:
-                pick(dict.fromkeys((*ATTRIBUTES, *SKILLS)), name, "needs")
-            for power in tier.powers:
-                if power.effect and power.effect.until and power.effect.until.slot:
-                    raise InvalidError("one_duration", field="until")
-            for grants in (tier.grants, *(power.effect for power in tier.powers if power.effect)):
-                for field in ("adjust", "modifiers", "successes", "again_on"):
-                    for name in getattr(grants, field):
-                        pick(ADJUSTABLE if field == "adjust" else CHECKS, name, field)
+    def check(self, entry: InfinityEntry, ruleset: InfinityRuleset) -> None:
+        _check_totals(entry)
+        for tier in entry.tiers:
+            _check_tier(tier)
 
-    def outline(self, ware: InfinityEntry) -> Outline:
-        texts = [ware.name, ware.text]
-        for tier in ware.tiers:
-            texts += [*filter(None, (tier.title, tier.requires, tier.text)), *(power.name for power in tier.powers)]
-        prices = tuple(ware.price(level) for level in range(len(ware.tiers)))
+    def outline(self, entry: InfinityEntry) -> Outline:
+        texts: list[Name | None] = [entry.name, entry.text]
+        for tier in entry.tiers:
+            texts += [tier.title, tier.requires, tier.text]
+            texts += [power.name for power in tier.powers]
         return Outline(
-            id=ware.id,
-            name=ware.name,
-            kind=ware.kind,
-            secret=ware.secret,
-            proposed_by=ware.proposed_by,
-            edition=ware.edition,
-            # A search for rank A finds AA too.
-            ranks=tuple(tier.rank[0] for tier in ware.tiers if tier.rank),
-            prices=prices,
-            names=folded(" ".join(_spellings(ware.name))),
-            words=folded("\n".join(_spellings(*texts))),
+            id=entry.id,
+            name=entry.name,
+            kind=entry.kind,
+            secret=entry.secret,
+            proposed_by=entry.proposed_by,
+            edition=entry.edition,
+            # Only the first letter is kept, so that a search for rank A finds AA too.
+            ranks=tuple(tier.rank[0] for tier in entry.tiers if tier.rank),
+            prices=tuple(entry.price(level) for level in range(len(entry.tiers))),
+            names=folded(" ".join(_in_every_language([entry.name]))),
+            words=folded("\n".join(_in_every_language(texts))),
         )
 
-    def parts(self, ware: InfinityEntry, ruleset: InfinityRuleset) -> tuple[Part, ...]:
-        return tuple(
-            Part(
+    def parts(self, entry: InfinityEntry, ruleset: InfinityRuleset) -> tuple[Part, ...]:
+        parts = []
+        for level, tier in enumerate(entry.tiers):
+            part = Part(
                 title=_title(tier),
-                price=ware.price(level, ruleset.prices.feat),
-                requires=_requires(tier),
-                facts=tuple(_facts(tier, ruleset)),
+                price=entry.price(level, ruleset.prices.feat),
+                requires=_requirements(tier),
+                facts=_facts(tier, ruleset),
                 text=tier.text,
             )
-            for level, tier in enumerate(ware.tiers)
-        )
+            parts.append(part)
+        return tuple(parts)
 
     def terms_digest(self, ruleset: InfinityRuleset) -> str:
         return (ruleset.prices.fingerprint + ruleset.chapters.fingerprint).hex()
@@ -138,58 +207,79 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return str(ledger.balance(character.sheet))
 
     def affords(self, character: InfinityCharacter) -> Callable[[Outline], bool]:
-        held = ledger.balance(character.sheet)
-        is_covered = cache(lambda price: sums.covers(held, _sum(price)))
-        by_entry = {holding.entry: holding.level for holding in character.sheet.holdings}
-        by_edition = {holding.edition: holding.level for holding in character.sheet.holdings}
+        balance = ledger.balance(character.sheet)
+        levels_by_entry = {holding.entry: holding.level for holding in character.sheet.holdings}
+        # Something that was bought in another campaign has another id, and is recognised by its edition.
+        levels_by_edition = {holding.edition: holding.level for holding in character.sheet.holdings}
 
-        def affords(outline: Outline) -> bool:
-            level = by_entry.get(outline.id) or by_edition.get(outline.edition, 0)
+        @cache
+        def can_pay(price: str) -> bool:
+            return sums.covers(balance, _parse_price(price))
+
+        def affords_next_tier(outline: Outline) -> bool:
+            level = levels_by_entry.get(outline.id) or levels_by_edition.get(outline.edition, 0)
+            # Gear of a single tier can be bought again and again.
             if len(outline.prices) == 1 and outline.kind in GEAR_KINDS:
                 level = 0
-            return (
-                level < len(outline.prices) and outline.prices[level] is not None and is_covered(outline.prices[level])
-            )
+            if level >= len(outline.prices):
+                return False
+            price = outline.prices[level]
+            return price is not None and can_pay(price)
 
-        return affords
+        return affords_next_tier
 
-    def offer(self, ware: InfinityEntry, character: InfinityCharacter, ruleset: InfinityRuleset) -> Offer:
-        level = eligibility.tiers_owned(character, ware)
-        owned = eligibility.find_holding(character.sheet.holdings, ware)
-        update = None
-        if owned and installation.has_pending_edit(character.sheet, ware, owned):
-            update = _update(character, ware, owned, ruleset)
-        if level >= len(ware.tiers):
-            return Offer(owned=True, complete=True, level=level, update=update)
-        tier, price, held = ware.tiers[level], ware.price(level, ruleset.prices.feat), ledger.balance(character.sheet)
-        obstacle = next(eligibility.obstacles(character, ware, ruleset), None)
-        if level and update:
-            obstacle = RuleError("take_the_edit_first", name=ware.name)
-        if obstacle is None and not any(sums.covers(held, _sum(each)) for each in (price, tier.other_price) if each):
-            obstacle = RuleError("cannot_afford", price=price, balance=str(held))
-        caution = WORDS["nothing_pays"] if eligibility.lacks_a_pool(character, tier) else None
-        namesake = eligibility.find_namesake(character.sheet.holdings, ware)
+    def offer(self, entry: InfinityEntry, character: InfinityCharacter, ruleset: InfinityRuleset) -> Offer:
+        level = eligibility.tiers_owned(character, entry)
+        holding = eligibility.find_holding(character.sheet.holdings, entry)
+        pending_edit = None
+        if holding and installation.has_pending_edit(character.sheet, entry, holding):
+            pending_edit = _update(character, entry, holding, ruleset)
+        if level >= len(entry.tiers):
+            return Offer(owned=True, complete=True, level=level, update=pending_edit)
+        tier = entry.tiers[level]
+
+        refusal: RuleError | None
+        if level and pending_edit:
+            refusal = RuleError("take_the_edit_first", name=entry.name)
+        else:
+            refusal = _obstacle_to_buying(entry, level, character, ruleset)
+        obstacle = None
+        if refusal:
+            obstacle = phrase(WORDS.errors[refusal.code], **refusal.values)
+
+        caution = None
+        namesake_update = None
+        namesake = eligibility.find_namesake(character.sheet.holdings, entry)
+        if namesake:
+            caution = WORDS["has_a_namesake"]
+            namesake_update = _update(character, entry, namesake, ruleset)
+        elif eligibility.lacks_a_pool(character, tier):
+            caution = WORDS["nothing_pays"]
+
         return Offer(
             level=level,
-            title=_title(tier) if len(ware.tiers) > 1 else None,
-            price=price,
+            title=_title(tier) if len(entry.tiers) > 1 else None,
+            price=entry.price(level, ruleset.prices.feat),
             other_price=tier.other_price,
-            owned=owned is not None,
-            obstacle=obstacle and phrase(WORDS.errors[obstacle.code], **obstacle.values),
-            caution=WORDS["has_a_namesake"] if namesake else caution,
-            update=update,
-            namesake=_update(character, ware, namesake, ruleset) if namesake else None,
+            owned=holding is not None,
+            obstacle=obstacle,
+            caution=caution,
+            update=pending_edit,
+            namesake=namesake_update,
         )
 
     def owned(self, character: InfinityCharacter) -> list[str]:
-        return [each.entry for each in character.sheet.holdings if each.entry]
+        return [holding.entry for holding in character.sheet.holdings if holding.entry]
 
     def updates(
-        self, character: InfinityCharacter, wares: Mapping[str, CatalogueEntry], ruleset: InfinityRuleset
+        self, character: InfinityCharacter, entries_by_id: Mapping[str, CatalogueEntry], ruleset: InfinityRuleset
     ) -> tuple[Update, ...]:
-        found = []
+        pending_edits = []
         for holding in character.sheet.holdings:
-            ware = wares.get(holding.entry or "")
-            if isinstance(ware, InfinityEntry) and ware.edition not in (holding.edition, holding.declined):
-                found.append(_update(character, ware, holding, ruleset))
-        return tuple(update for update in found if update.changes)
+            entry = entries_by_id.get(holding.entry or "")
+            if not isinstance(entry, InfinityEntry) or entry.edition in (holding.edition, holding.declined):
+                continue
+            update = _update(character, entry, holding, ruleset)
+            if update.changes:
+                pending_edits.append(update)
+        return tuple(pending_edits)

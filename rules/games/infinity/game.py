@@ -99,6 +99,7 @@ class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
         else:
             play.check_controls(character_id)
             check_alive(play, character_id)
+            # Bashing, then lethal, then aggravated wounds turn back into sound boxes.
             mended = vitals.track_of(play[character_id]).turn(amount, ("B", "P"), ("L", "P"), ("A", "P"))
             SetTrack(character=character_id, track=str(mended)).perform(play)
 
@@ -127,10 +128,13 @@ class InfinityCheckRules(CheckRules[InfinityCharacter, InfinityRuleset]):
         if not attributes:
             # A skill alone is rolled with its usual attribute.
             attributes = [usual_attribute(skill) for skill in skills]
+
+        # A check has exactly one attribute or save, at most one skill, and at most one number for its difficulty.
         if len(attributes) != 1 or len(skills) > 1 or len(wording.numbers) > 1:
             return None
         if attributes[0] not in (*ATTRIBUTES, *SAVES):
             return None
+
         skill = skills[0] if skills else None
         difficulty = wording.numbers[0] if wording.numbers else 1
         terms = {"attribute": attributes[0], "skill": skill, "dc": difficulty, "why": wording.why}

@@ -1,4 +1,4 @@
-"""A film's missions, and the return to the Lord God's space."""
+"""The commands that begin a film, manage its missions, and bring the team back to the Lord God's space."""
 
 from typing import Literal
 
@@ -9,6 +9,7 @@ from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY, narrowest
 from rules.core.figures import Step, Working
 from rules.core.mentions import CharacterId
+from rules.core.parts.films import FILM
 from rules.core.secrets.withdrawals import Withdrawal
 from rules.core.text import Name
 from rules.errors import RuleError
@@ -23,32 +24,40 @@ from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.words import WORDS
 
 XP_FOR_LEGENDARY_INTELLIGENCE = 3
+"""A survivor gets this much more experience for each level of legendary Intelligence."""
+STAGES_PRACTISED_IN_FILMS = (1, 2)
+"""Surviving a film counts as practice towards mastering these stages of the gene lock."""
 
 
 class FilmCommand(Command):
+    """A command that the GM sends to the campaign's film."""
+
     address = "film"
     gm_only = True
 
 
-def _running(play: InfinityPlay) -> Film:
+def _running_film(play: InfinityPlay) -> Film:
+    """Returns the film that the team is in. Raises RuleError if it is in none."""
     film = film_of(play)
     if not film.running:
         raise RuleError("no_film")
     return film
 
 
-def _mission(film: Film, key: str) -> Mission:
-    found = next((each for each in film.missions if each.id == key), None)
-    if found is None:
-        raise RuleError("mission_gone")
-    return found
+def _find_mission(film: Film, mission_id: str) -> Mission:
+    """Returns one of a film's missions. Raises RuleError if it has been removed."""
+    for mission in film.missions:
+        if mission.id == mission_id:
+            return mission
+    raise RuleError("mission_gone")
 
 
-def _reward(typed: str) -> str:
-    amount, taken = sums.parse_signed_sum(typed)
+def _normalize_reward(typed: str) -> str:
+    """Returns a reward as it is stored. Raises RuleError if it is more than a ledger can hold."""
+    amount, is_penalty = sums.parse_signed_sum(typed)
     if max(amount.points, amount.xp, *amount.plots.values()) > MILLION:
         raise RuleError("ledger_full", most=f"{MILLION:,}")
-    return f"{'-' * taken}{amount}"
+    return f"-{amount}" if is_penalty else str(amount)
 
 
 def _withdraw_lines(play: InfinityPlay, mission: Mission, *codes: str) -> None:
@@ -58,23 +67,27 @@ def _withdraw_lines(play: InfinityPlay, mission: Mission, *codes: str) -> None:
 
 
 class BeginFilm(FilmCommand):
-    """Until the team returns, the Lord God sells and repairs nothing unless the GM forces it."""
+    """Begins a film. Until the team returns, the Lord God sells and repairs nothing unless the GM forces it."""
 
     needs_party = True
     type: Literal["begin_film"] = "begin_film"
     title: Label
 
     def run(self, play: InfinityPlay) -> None:
-        if (film := film_of(play)).running:
+        film = film_of(play)
+        if film.running:
             raise RuleError("film_is_running", title=film.title)
-        play.others["film"] = Film(title=self.title, running=True)
+        play.others[FILM] = Film(title=self.title, running=True)
         # The team goes in with what it has bought, so no purchase can be undone from under the film.
         play.relied_on.update(character.id for character in play.party)
         play.emit("film_began", title=self.title)
 
 
 class AddMission(FilmCommand):
-    """A reward with a minus in front is a penalty, which takes what each has if that is less."""
+    """Adds a mission to the film.
+
+    A reward with a minus in front is a penalty. A character who cannot pay all of it loses what they have.
+    """
 
     type: Literal["add_mission"] = "add_mission"
     name: Label
@@ -82,17 +95,19 @@ class AddMission(FilmCommand):
     secret: bool = False
 
     def run(self, play: InfinityPlay) -> None:
-        film = _running(play)
+        film = _running_film(play)
         if len(film.missions) >= MOST_MISSIONS:
             raise RuleError("too_many_missions", most=MOST_MISSIONS)
-        mission = Mission(id=play.dice.new_id(), name=self.name, reward=_reward(self.reward), secret=self.secret)
-        play.others["film"] = film.but(missions=(*film.missions, mission))
+        mission = Mission(
+            id=play.dice.new_id(), name=self.name, reward=_normalize_reward(self.reward), secret=self.secret
+        )
+        play.others[FILM] = film.but(missions=(*film.missions, mission))
         play.emit("mission_given", about=mission.id, name=mission.name, reward=mission.reward, only=mission.known_to)
         play.result["mission"] = mission.id
 
 
 class EditMission(FilmCommand):
-    """Changes the fields that are given."""
+    """Changes a mission. The fields that are left out stay as they are."""
 
     for_archived = True
     type: Literal["edit_mission"] = "edit_mission"
@@ -101,17 +116,20 @@ class EditMission(FilmCommand):
     reward: SignedSumText | None = None
     done: bool | None = None
     secret: bool | None = None
-    earners: tuple[CharacterId, ...] | None = Field(None, max_length=200, description="Empty for every survivor.")
+    earners: tuple[CharacterId, ...] | None = Field(
+        None, max_length=200, description="These characters are paid. If the list is empty, every survivor is."
+    )
 
     @field_validator("earners", mode="before")
     @classmethod
     def _without_the_blank(cls, earners: object) -> object:
-        """A form cannot send an empty list, so the page always adds a dash to it."""
+        """Drops the dash that the page always adds to the list, because a form cannot send an empty one."""
         if isinstance(earners, list | tuple):
             return [earner for earner in earners if earner != "-"]
         return earners
 
     def _report(self, play: InfinityPlay, old: Mission, new: Mission) -> None:
+        """Logs what has changed about a mission, and withdraws the earlier lines that no longer hold."""
         if old.secret and not new.secret:
             play.emit("mission_given", about=new.id, name=new.name, reward=new.reward)
         if new.done and not old.done:
@@ -124,18 +142,22 @@ class EditMission(FilmCommand):
         if new.secret and not old.secret:
             play.emit("mission_changed", name=new.name, only=GM_ONLY)
             _withdraw_lines(play, old, "mission_given", "mission_done", "mission_reopened")
-        if (old.done, old.secret) == (new.done, new.secret):
+        if old.done == new.done and old.secret == new.secret:
             play.emit("mission_changed", name=new.name, only=GM_ONLY)
 
     def run(self, play: InfinityPlay) -> None:
-        film = _running(play)
-        old = _mission(film, self.mission)
+        film = _running_film(play)
+        old = _find_mission(film, self.mission)
         new = old.but(**self.model_dump(include={"name", "done", "secret"}, exclude_none=True))
         if self.reward is not None:
-            new = new.but(reward=_reward(self.reward))
+            new = new.but(reward=_normalize_reward(self.reward))
         if self.earners is not None:
-            new = new.but(earners=tuple(dict.fromkeys(map(str, self.earners))))
-        play.others["film"] = film.but(missions=tuple(new if each is old else each for each in film.missions))
+            earner_ids = [str(earner) for earner in self.earners]
+            new = new.but(earners=tuple(dict.fromkeys(earner_ids)))
+
+        missions = list(film.missions)
+        missions[missions.index(old)] = new
+        play.others[FILM] = film.but(missions=tuple(missions))
         self._report(play, old, new)
 
 
@@ -146,31 +168,70 @@ class RemoveMission(FilmCommand):
     mission: Key
 
     def run(self, play: InfinityPlay) -> None:
-        film = _running(play)
-        old = _mission(film, self.mission)
-        play.others["film"] = film.but(missions=tuple(each for each in film.missions if each is not old))
+        film = _running_film(play)
+        old = _find_mission(film, self.mission)
+        remaining = [mission for mission in film.missions if mission is not old]
+        play.others[FILM] = film.but(missions=tuple(remaining))
         play.emit("mission_removed", name=old.name, only=old.known_to)
         if old.done:
             _withdraw_lines(play, old, "mission_done")
 
 
-def _pay(play: InfinityPlay, character: str, name: Name, reward: str) -> None:
-    amount, taken = sums.parse_signed_sum(reward)
-    if not taken:
-        ledger.transfer(play, character, Sum(), amount, name)
+def _payable_part(balance: Sum, penalty: Sum) -> Sum:
+    """Returns as much of a penalty as a balance holds."""
+    plots = {}
+    for rank in RANKS:
+        count = min(balance.plots.get(rank, 0), penalty.plots.get(rank, 0))
+        if count:
+            plots[rank] = count
+    return Sum(points=min(balance.points, penalty.points), xp=min(balance.xp, penalty.xp), plots=plots)
+
+
+def _pay(play: InfinityPlay, character_id: str, reason: Name, reward: str) -> None:
+    """Enters a reward in a character's ledger, or takes as much of a penalty as they have."""
+    amount, is_penalty = sums.parse_signed_sum(reward)
+    if is_penalty:
+        payable = _payable_part(ledger.balance(play[character_id].sheet), amount)
+        ledger.transfer(play, character_id, payable, Sum(), reason)
+    else:
+        ledger.transfer(play, character_id, Sum(), amount, reason)
+
+
+def _pay_survivor(play: InfinityPlay, survivor: InfinityCharacter, missions: list[Mission], xp: int) -> None:
+    """Pays a survivor for those of the missions that they earned, and gives them the film's experience."""
+    for mission in missions:
+        if not mission.earners or survivor.id in mission.earners:
+            _pay(play, survivor.id, mission.name, mission.reward)
+    intelligence = scores.attribute_score(survivor.without_temporary_effects(), "intelligence")
+    bonus_xp = XP_FOR_LEGENDARY_INTELLIGENCE * legend_level(intelligence)
+    _pay(play, survivor.id, WORDS["survived"], f"{xp + bonus_xp}XP")
+
+
+def _renew(play: InfinityPlay, character_id: str) -> None:
+    """Closes a character's gene lock, and renews all that may be used once a scene, a day or a film."""
+    genes.end_danger(play, character_id)
+    costs.renew(play, character_id, "a_scene", "a_day", "a_film")
+    play.put(play[character_id].but(used=()))
+
+
+def _practise_gene_lock(play: InfinityPlay, character_id: str) -> None:
+    """Gives a survivor a film's practice at their stage of the gene lock, unless they have mastered it."""
+    character = play[character_id]
+    stage = character.sheet.gene_lock
+    if not play.ruleset.chapters.genes or stage not in STAGES_PRACTISED_IN_FILMS:
         return
-    held = ledger.balance(play[character].sheet)
-    plots = {rank: count for rank in RANKS if (count := min(held.plots.get(rank, 0), amount.plots.get(rank, 0)))}
-    payable = Sum(points=min(held.points, amount.points), xp=min(held.xp, amount.xp), plots=plots)
-    ledger.transfer(play, character, payable, Sum(), name)
+    if not genes.has_mastered(character, stage):
+        play.change_sheet(character_id, gene_practice=character.sheet.gene_practice + genes.PRACTICE)
 
 
-def _renew(play: InfinityPlay, character: str) -> None:
-    genes.end_danger(play, character)
-    costs.renew(play, character, "a_scene", "a_day", "a_film")
-    c = play.put(play[character].but(used=()))
-    if play.ruleset.chapters.genes and c.sheet.gene_lock in (1, 2) and not genes.has_mastered(c, c.sheet.gene_lock):
-        play.change_sheet(character, gene_practice=c.sheet.gene_practice + genes.PRACTICE)
+def _as_ended(film: Film) -> Film:
+    """Returns the film once it is over. A secret mission that was done has been paid, so it is a secret no longer."""
+    missions = []
+    for mission in film.missions:
+        if mission.done:
+            mission = mission.but(secret=False)
+        missions.append(mission)
+    return film.but(running=False, missions=tuple(missions))
 
 
 class ReturnHome(FilmCommand):
@@ -178,39 +239,44 @@ class ReturnHome(FilmCommand):
 
     needs_party = True
     type: Literal["return_home"] = "return_home"
-    xp: Level | None = Field(None, description="For each survivor, before what Intelligence adds. By default 10.")
-
-    def survivors(self, play: InfinityPlay) -> list[InfinityCharacter]:
-        return [each for each in play.party if not vitals.is_dead_or_destroyed(each)]
+    xp: Level | None = Field(
+        None, description="Each survivor gets this much experience, and what Intelligence adds. By default it is 10."
+    )
 
     def run(self, play: InfinityPlay) -> None:
-        film, xp = _running(play), play.ruleset.prices.film_xp if self.xp is None else self.xp
-        done = [each for each in film.missions if each.done]
+        film = _running_film(play)
+        xp = play.ruleset.prices.film_xp if self.xp is None else self.xp
         play.emit("film_ended", title=film.title)
-        for each in done:
-            if each.secret:
-                play.emit("mission_done", about=each.id, name=each.name)
-        for before in self.survivors(play):
-            play.limit(not before.encounter, "busy_fighting", character=before.name)
-            for mission in done:
-                if before.id in mission.earners or not mission.earners:
-                    _pay(play, before.id, mission.name, mission.reward)
-            insight = XP_FOR_LEGENDARY_INTELLIGENCE * legend_level(
-                scores.attribute_score(before.without_temporary_effects(), "intelligence")
-            )
-            _pay(play, before.id, WORDS["survived"], f"{xp + insight}XP")
-            _renew(play, before.id)
-            was, now = (str(ledger.balance(each.sheet)) for each in (before, play[before.id]))
-            play.emit("paid", character=play[before.id], before=was, after=now, only=before.open_to)
-        missions = tuple(each.but(secret=each.secret and not each.done) for each in film.missions)
-        play.others["film"] = film.but(running=False, missions=missions)
+
+        done_missions = [mission for mission in film.missions if mission.done]
+        for mission in done_missions:
+            # The players hear of a secret mission only now that it is paid.
+            if mission.secret:
+                play.emit("mission_done", about=mission.id, name=mission.name)
+
+        survivors = [character for character in play.party if not vitals.is_dead_or_destroyed(character)]
+        for survivor in survivors:
+            play.limit(not survivor.encounter, "busy_fighting", character=survivor.name)
+            old_balance = str(ledger.balance(survivor.sheet))
+            _pay_survivor(play, survivor, done_missions, xp)
+            _renew(play, survivor.id)
+            _practise_gene_lock(play, survivor.id)
+            new_balance = str(ledger.balance(play[survivor.id].sheet))
+            play.emit("paid", character=play[survivor.id], before=old_balance, after=new_balance, only=survivor.open_to)
+
+        play.others[FILM] = _as_ended(film)
 
     def preview(self, play: InfinityPlay) -> Working:
+        """Returns each survivor's balance before and after, by running the command on a play that is thrown away."""
+        # The GM should see the figures even while someone is still in a fight.
         play.forced = True
         self.run(play)
-        paid = [event.values for event in play.events if event.code == "paid"]
-        steps = (Step(label=each["character"]["name"], shows=f"{each['before']} → {each['after']}") for each in paid)
-        return Working(steps=tuple(steps), result=str(len(paid)), caption=WORDS["survivors"])
+        steps = []
+        for event in play.events:
+            if event.code == "paid":
+                values = event.values
+                steps.append(Step(label=values["character"]["name"], shows=f"{values['before']} → {values['after']}"))
+        return Working(steps=tuple(steps), result=str(len(steps)), caption=WORDS["survivors"])
 
 
 COMMANDS = (BeginFilm, AddMission, EditMission, RemoveMission, ReturnHome)
