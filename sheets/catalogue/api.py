@@ -1,4 +1,4 @@
-"""The catalogue in the API. Buying is a character's command, `buy_entry`."""
+"""These are the API's endpoints for the catalogue. Buying is done with a character's command, `buy_entry`."""
 
 from typing import Any
 
@@ -16,107 +16,150 @@ from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of, uploaded
 from rules.core.base import Frozen, View, merged
 from rules.core.text import say
-from sheets.catalogue import editing, packs, queries
-from sheets.catalogue import paste as pasting
-from sheets.catalogue.queries import Listed, Whole
+from sheets.catalogue import editing, packs, pasting, queries
+from sheets.catalogue.queries import ListedEntry, WholeEntry
 from sheets.catalogue.shop import catalogue_of, seat_with_catalogue
 
 
-class Entries(Listing[Listed]):
+class Entries(Listing[ListedEntry]):
+    """This is one page of a search. `count` is the number of matches on all of its pages."""
+
     count: int
 
 
 class NewEntry(Frozen):
-    entry: dict[str, Any] = Field(description="In the shape that `GET` gives one.")
+    """This is one entry to add to the catalogue."""
+
+    entry: dict[str, Any] = Field(description="It has the shape of the `entry` that `GET` returns.")
 
 
-class Read(View):
-    entries: list[Listed]
+class ReadEntries(View):
+    """These are the entries that were read from a request, with warnings about what was not understood."""
+
+    entries: list[ListedEntry]
     warnings: list[str] = []
 
 
 class ReadFoes(View):
-    foes: dict[str, dict[str, Any]] = Field(description="By their keys in the library.")
+    """These are the foes that were read from a pasted text, with warnings about what was not understood."""
+
+    foes: dict[str, dict[str, Any]] = Field(description="Each foe is under the key that it has in the library.")
     warnings: list[str]
 
 
 class Added(View):
+    """This says how many entries an imported file held."""
+
     count: int
+
+
+def _add_one_entry(seat: Seat, body: dict[str, Any]) -> Response:
+    entry_type = catalogue_of(seat.campaign).entry_type
+    new_entry = entry_type.model_validate(NewEntry.model_validate(body).entry)
+    stored_entry = editing.add_entries(seat, [new_entry])[0]
+    return reply(ReadEntries(entries=[queries.listed_entry(seat, stored_entry)]), 201)
+
+
+def _add_pasted_entries(seat: Seat, body: dict[str, Any]) -> Response:
+    """Adds the entries in a pasted text. A dry run only returns them."""
+    paste = pasting.EntryPaste.model_validate(body)
+    reading = pasting.read_entries(seat, paste)
+    entries = paste.chosen(reading)
+    status = 200
+    if not paste.dry_run:
+        entries = editing.add_entries(seat, entries)
+        status = 201
+
+    listed_entries = [queries.listed_entry(seat, entry) for entry in entries]
+    warnings = [say(warning, seat.viewer.language) for warning in reading.warnings]
+    return reply(ReadEntries(entries=listed_entries, warnings=warnings), status)
 
 
 def _add(seat: Seat, body: dict[str, Any]) -> Response:
     if "entry" in body:
-        ware = catalogue_of(seat.campaign).entry_type.model_validate(NewEntry.model_validate(body).entry)
-        return reply(Read(entries=[queries.listed(seat, each) for each in editing.add(seat, [ware])]), 201)
-    paste = pasting.EntryPaste.model_validate(body)
-    reading = pasting.read_entries(seat, paste)
-    wares = paste.chosen(reading) if paste.dry_run else editing.add(seat, paste.chosen(reading))
-    warnings = [say(each, seat.viewer.language) for each in reading.warnings]
-    return reply(
-        Read(entries=[queries.listed(seat, each) for each in wares], warnings=warnings), 200 if paste.dry_run else 201
-    )
+        return _add_one_entry(seat, body)
+    return _add_pasted_entries(seat, body)
 
 
 @documented("list_catalogue", "GET", Entries, parameters=query_of(queries.Search))
-@documented("stock_catalogue", "POST", Read, pasting.EntryPaste | NewEntry, 201)
+@documented("stock_catalogue", "POST", ReadEntries, pasting.EntryPaste | NewEntry, 201)
 @api_view(["GET", "POST"])
-def entries(request: Request, campaign_id: str) -> Response:
-    """The GM posts pasted `text`, or one `entry`. One that is there already is not added again."""
+def entry_list(request: Request, campaign_id: str) -> Response:
+    """Searches the catalogue, or adds to it.
+
+    The GM posts either pasted `text` or one `entry`. An entry that is there already is not added again.
+    """
     seat = seat_with_catalogue(request, campaign_id)
     if request.method == "POST":
         return _add(seat.as_gm(), json_body(request))
-    found = queries.search(seat, queries.Search.model_validate(request.query_params.dict()))
-    following = (
-        replace_query_param(request.build_absolute_uri(), "start", found.next_start) if found.next_start else None
-    )
-    return reply(Entries(results=found.results, count=found.count, next=following))
+
+    search = queries.Search.model_validate(request.query_params.dict())
+    page = queries.run_search(seat, search)
+    next_url = None
+    if page.next_start:
+        next_url = replace_query_param(request.build_absolute_uri(), "start", page.next_start)
+    return reply(Entries(results=page.results, count=page.count, next=next_url))
 
 
-@documented("propose_entries", "POST", Read, pasting.EntryPaste | NewEntry, 201)
+@documented("propose_entries", "POST", ReadEntries, pasting.EntryPaste | NewEntry, 201)
 @api_view(["POST"])
 def propose(request: Request, campaign_id: str) -> Response:
-    """A player's, which only they and the GM see. The GM accepts one by patching its `proposed_by` to null."""
-    seat = seat_with_catalogue(request, campaign_id)
-    return _add(seat.as_player(), json_body(request))
+    """Adds a player's proposals, which only they and the GM see.
+
+    The GM accepts one by patching its `proposed_by` to null.
+    """
+    seat = seat_with_catalogue(request, campaign_id).as_player()
+    return _add(seat, json_body(request))
 
 
-@documented("get_entry", "GET", Whole)
-@documented("edit_entry", "PATCH", Whole, dict[str, Any], parameters=[IDEMPOTENCY_KEY])
+@documented("get_entry", "GET", WholeEntry)
+@documented("edit_entry", "PATCH", WholeEntry, dict[str, Any], parameters=[IDEMPOTENCY_KEY])
 @documented("remove_entry", "DELETE", Receipt, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "PATCH", "DELETE"])
-def entry(request: Request, campaign_id: str, ware_id: str) -> Response:
-    """`PATCH` takes a JSON merge patch. Owners are offered the change, and keep what is removed."""
+def entry_detail(request: Request, campaign_id: str, ware_id: str) -> Response:
+    """Returns, changes or removes an entry. `PATCH` takes a JSON merge patch.
+
+    Characters who own the entry are offered a change to it, and keep it if it is removed.
+    """
     seat = seat_in(request, campaign_id)
     if request.method == "DELETE":
-        return reply(editing.remove(seat, ware_id, retry_of(request)))
+        return reply(editing.remove_entry(seat, ware_id, retry_of(request)))
+
     if request.method == "PATCH":
-        editing.own_ware(seat, ware_id)
+        # Someone who may not edit the entry is refused before their body is read.
+        editing.editable_entry(seat, ware_id)
         patch = json_body(request)
-        editing.change(seat, ware_id, lambda old: merged(old.model_dump(), patch), retry_of(request))
+        editing.change_entry(seat, ware_id, lambda old: merged(old.model_dump(), patch), retry_of(request))
+        # The old seat would still show the entry as it was.
         seat = seat_in(request, campaign_id)
-    return reply(queries.whole(seat, queries.find_ware(seat, ware_id)))
+
+    entry = queries.find_entry(seat, ware_id)
+    return reply(queries.whole_entry(seat, entry))
 
 
 @documented("export_catalogue", "GET", "application/json")
 @documented("import_catalogue", "POST", Added, UPLOAD)
 @api_view(["GET", "POST"])
 def pack(request: Request, campaign_id: str) -> HttpResponse:
-    """The whole catalogue as a file, for the GM."""
-    seat = seat_with_catalogue(request, campaign_id)
+    """Exports the whole catalogue as a file, or imports such a file. Only the GM may do either."""
+    seat = seat_with_catalogue(request, campaign_id).as_gm()
     if request.method == "POST":
-        return reply(Added(count=len(packs.adopt(seat.as_gm(), uploaded(request)))))
-    return packs.export(seat)
+        entries = packs.import_pack(seat, uploaded(request))
+        return reply(Added(count=len(entries)))
+    return packs.export_pack(seat)
 
 
 @documented("paste_foes", "POST", ReadFoes, pasting.Paste)
 @api_view(["POST"])
-def foes(request: Request, campaign_id: str) -> Response:
-    """Reads stat blocks into the library of foes."""
-    seat = seat_with_catalogue(request, campaign_id)
-    seat.as_gm()
+def paste_foes(request: Request, campaign_id: str) -> Response:
+    """Reads pasted stat blocks into the library of foes."""
+    seat = seat_with_catalogue(request, campaign_id).as_gm()
     paste = pasting.Paste.model_validate(json_body(request))
     reading = pasting.read_foes(seat, paste)
+    foes = paste.chosen(reading)
     if not paste.dry_run:
-        pasting.add_foes(seat, paste.chosen(reading))
-    found = {pasting.key_of(foe): foe.model_dump(mode="json", exclude_defaults=True) for foe in paste.chosen(reading)}
-    return reply(ReadFoes(foes=found, warnings=[say(each, seat.viewer.language) for each in reading.warnings]))
+        pasting.add_foes(seat, foes)
+
+    foes_by_key = {pasting.library_key(foe): foe.model_dump(mode="json", exclude_defaults=True) for foe in foes}
+    warnings = [say(warning, seat.viewer.language) for warning in reading.warnings]
+    return reply(ReadFoes(foes=foes_by_key, warnings=warnings))

@@ -1,22 +1,27 @@
+"""Declares how the entries of a catalogue are stored."""
+
 from typing import ClassVar
 
 from core.models import Record
 from core.storage.kinds import Declared, Kind
-from rules.core.parts import catalogue
+from rules.core.game import Game
+from rules.core.parts.catalogue import CatalogueEntry
 
-SHELF = "wares"
+KIND = "ware"
+COLLECTION = "wares"
+
+
+def _entry_type(game: Game) -> type[CatalogueEntry]:
+    if game.catalogue is None:
+        return CatalogueEntry
+    return game.catalogue.entry_type
 
 
 class Ware(Record):
-    """Only a search or a purchase reads one, so the size of a catalogue costs the table nothing."""
+    """Stores one entry. Only a search or a purchase reads it, so a large catalogue does not slow the table."""
 
     objects: ClassVar[Declared] = Declared(
-        Kind(
-            "ware",
-            catalogue.CatalogueEntry,
-            in_game=lambda game: game.catalogue.entry_type if game.catalogue else catalogue.CatalogueEntry,
-            collection=lambda ware: SHELF,
-        )
+        Kind(KIND, CatalogueEntry, in_game=_entry_type, collection=lambda entry: COLLECTION)
     )
 
     class Meta:

@@ -1,4 +1,4 @@
-"""A catalogue as a file for another campaign."""
+"""Exports and imports packs. A pack is a catalogue as a JSON file, which another campaign can import."""
 
 import json
 from typing import IO, Annotated, Any, Literal
@@ -15,38 +15,58 @@ from rules.core.base import Key
 from rules.core.parts.catalogue import MOST_ENTRIES, CatalogueEntry
 from rules.errors import InvalidError, TooLargeError
 from sheets.catalogue import editing
-from sheets.catalogue.models import SHELF
+from sheets.catalogue.models import COLLECTION, KIND
 from sheets.catalogue.shop import catalogue_of
 
 MOST_VALUES = 2_000_000
-"""A value can be three bytes in the file and a hundred in memory."""
+"""A file's size alone is too weak a limit, since a value can be three bytes in the file and a hundred in memory."""
+VALUES_PER_CONTAINER = 6
+"""A list or an object takes more memory than a plain value, so it counts as this many."""
 
 
 class Pack(BaseModel):
+    """This is the content of a pack. Its entries are validated later, once they are upgraded from its format."""
+
     kind: Literal["alpha-table catalogue"]
     format: int = Field(ge=1)
     system: Key
     entries: Annotated[list[dict[str, Any]], FailFast()]
 
 
-def export(seat: Seat) -> HttpResponse:
-    """Without proposals. An entry has a line to itself, so that two packs can be compared."""
-    catalogue_of(seat.as_gm().campaign)
-    stored = Record.objects.filter(campaign=seat.campaign, collection=SHELF).values_list("state", "format")
-    entries = (formats.upgraded("ware", json.loads(state), format) for state, format in stored.iterator(100))
-    lines = [
-        json.dumps({name: value for name, value in entry.items() if name != "id"}, ensure_ascii=False)
-        for entry in entries
-        if not entry.get("proposed_by")
-    ]
-    head = json.dumps({"kind": "alpha-table catalogue", "format": formats.current(), "system": seat.campaign.system})
-    text = f'{head[:-1]}, "entries": [\n' + ",\n".join(lines) + "\n]}\n"
+def _entry_lines(seat: Seat) -> list[str]:
+    """Returns each entry as a line of JSON, without its id. Proposals are left out."""
+    stored_entries = Record.objects.filter(campaign=seat.campaign, collection=COLLECTION)
+    lines = []
+    for state, format_version in stored_entries.values_list("state", "format").iterator(chunk_size=100):
+        entry = formats.upgraded(KIND, json.loads(state), format_version)
+        if not entry.get("proposed_by"):
+            entry.pop("id", None)
+            lines.append(json.dumps(entry, ensure_ascii=False))
+    return lines
+
+
+def export_pack(seat: Seat) -> HttpResponse:
+    """Returns the catalogue as a download for the GM. Raises `MissingError` if the game has no catalogue."""
+    seat.as_gm()
+    catalogue_of(seat.campaign)
+
+    # The file is put together by hand to give each entry a line to itself, so that two packs can be compared.
+    header = {"kind": "alpha-table catalogue", "format": formats.current(), "system": seat.campaign.system}
+    unclosed_header = json.dumps(header).removesuffix("}")
+    entries = ",\n".join(_entry_lines(seat))
+    text = unclosed_header + ', "entries": [\n' + entries + "\n]}\n"
     return download(text, f"{seat.campaign.name}.catalogue.json", "application/json")
 
 
-def _pack(upload: IO[bytes]) -> Pack:
+def _estimate_values(content: bytes) -> int:
+    """Returns about how many values some JSON holds, without parsing it."""
+    containers = content.count(b"[") + content.count(b"{")
+    return content.count(b",") + VALUES_PER_CONTAINER * containers
+
+
+def _read_pack(upload: IO[bytes]) -> Pack:
     content = upload.read()
-    if content.count(b",") + 6 * (content.count(b"[") + content.count(b"{")) > MOST_VALUES:
+    if _estimate_values(content) > MOST_VALUES:
         raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
     try:
         return Pack.model_validate(json.loads(content))
@@ -56,17 +76,21 @@ def _pack(upload: IO[bytes]) -> Pack:
         raise InvalidError("not_a_catalogue", field="file") from None
 
 
-def adopt(seat: Seat, upload: IO[bytes]) -> list[CatalogueEntry]:
-    """Nothing is added unless every entry can be."""
-    entry_type, pack = catalogue_of(seat.as_gm().campaign).entry_type, _pack(upload)
+def import_pack(seat: Seat, upload: IO[bytes]) -> list[CatalogueEntry]:
+    """Adds a pack's entries for the GM, and returns them as they are stored. None is added unless all can be."""
+    seat.as_gm()
+    entry_type = catalogue_of(seat.campaign).entry_type
+    pack = _read_pack(upload)
     formats.check_game(pack.system, seat.campaign.game)
     if len(pack.entries) > MOST_ENTRIES:
         raise TooLargeError("catalogue_full", field="file", most=f"{MOST_ENTRIES:,}")
-    wares = []
-    for number, entry in enumerate(pack.entries, 1):
+
+    entries = []
+    for number, fields in enumerate(pack.entries, start=1):
         try:
-            wares.append(entry_type.model_validate_json(json.dumps(formats.upgraded("ware", entry, pack.format))))
+            upgraded_fields = formats.upgraded(KIND, fields, pack.format)
+            entries.append(entry_type.model_validate_json(json.dumps(upgraded_fields)))
         except ValidationError as error:
             where = field_at_fault(error)
             raise InvalidError("bad_entry_in_pack", field="file", number=number, where=where) from None
-    return editing.add(seat, wares)
+    return editing.add_entries(seat, entries)

@@ -1,4 +1,4 @@
-"""Searching a catalogue, and showing its entries."""
+"""Searches a catalogue, and shows its entries as one viewer may see them."""
 
 from pydantic import BaseModel, Field, SerializeAsAny
 
@@ -8,108 +8,149 @@ from rules.core.base import Key, Line, View
 from rules.core.parts.catalogue import CatalogueEntry, Offer, Outline, Part, may_see
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, say
-from rules.errors import ForbiddenError, MissingError
-from sheets.catalogue.outlines import outlines
+from rules.errors import MissingError
+from sheets.access import readable_character
+from sheets.catalogue.outlines import load_outlines
 from sheets.catalogue.shop import catalogue_of
 
-PAGE = 20
+PAGE_SIZE = 20
 
 
 class Search(BaseModel):
+    """These are the query parameters of a search."""
+
     q: Line = Field("", description="All of its words must be found. Entries that have them in their name come first.")
     kind: Key | None = None
     rank: Key | None = None
-    buyer: Key | None = Field(None, description="A character. Each entry then says what it would cost them.")
-    affordable: bool = Field(False, description="Only what the `buyer` can pay for now.")
-    proposed: bool = Field(False, description="Only proposals.")
+    buyer: Key | None = Field(None, description="With a character's id here, each entry says what it would cost them.")
+    affordable: bool = Field(False, description="This keeps only what the `buyer` can pay for now.")
+    proposed: bool = Field(False, description="This keeps only proposals.")
     start: int = Field(0, ge=0)
 
 
-class Listed(View):
+class ListedEntry(View):
+    """This is an entry as the catalogue shows it. It has an `offer` if a buyer was named and it is no proposal."""
+
     id: str
     name: str
     kind: str
     kind_name: Name
-    price: str | None = Field(description="Of its first part.")
-    edition: str = Field(description="Changes with every edit. A purchase can name it, and the price, as it saw them.")
+    price: str | None = Field(description="This is the price of its first part.")
+    edition: str = Field(
+        description="This changes with every edit. A purchase can name the edition and the price that the buyer saw."
+    )
     secret: bool
-    proposed_by: str | None = Field(description="The player's name.")
+    proposed_by: str | None = Field(description="This is the name of the player who proposed it.")
     text: str | Text
     parts: tuple[Part, ...]
     offer: Offer | None
 
 
-class Whole(Listed):
-    entry: SerializeAsAny[CatalogueEntry] = Field(description="As it is stored, and as `PATCH` changes it.")
+class WholeEntry(ListedEntry):
+    """This is an entry as the catalogue shows it, together with its stored fields."""
+
+    entry: SerializeAsAny[CatalogueEntry] = Field(description="This is what is stored, and what `PATCH` changes.")
 
 
-class Found(View):
-    results: list[Listed]
+class ResultsPage(View):
+    """This is one page of a search's results."""
+
+    results: list[ListedEntry]
     count: int
+    """This counts the matches on all of the pages."""
     next_start: int | None
+    """This is the `start` of the next page, or None on the last."""
 
 
-def find_ware(seat: Seat, key: str) -> CatalogueEntry:
-    found = seat.snapshot.load([key], CatalogueEntry).get(key)
-    if found is None or not may_see(seat.viewer, found):
+def find_entry(seat: Seat, entry_id: str) -> CatalogueEntry:
+    """Returns an entry. Raises `MissingError` if there is none, or if the viewer may not see it."""
+    entry = seat.snapshot.load([entry_id], CatalogueEntry).get(entry_id)
+    if entry is None or not may_see(seat.viewer, entry):
         raise MissingError
-    return found
+    return entry
 
 
-def find_buyer(seat: Seat, key: str | None) -> Character | None:
-    buyer = seat.snapshot.character(key, seat.viewer) if key else None
-    if buyer and not seat.viewer.reads(buyer):
-        raise ForbiddenError("not_yours", character=buyer.name)
-    return buyer
+def find_buyer(seat: Seat, character_id: str | None) -> Character | None:
+    """Returns the character to show prices for, if one is named. The viewer must be allowed to read its sheet."""
+    if not character_id:
+        return None
+    return readable_character(seat.snapshot, character_id, seat.viewer)
 
 
-def listed(seat: Seat, ware: CatalogueEntry, buyer: Character | None = None) -> Listed:
-    catalogue, ruleset = catalogue_of(seat.campaign), seat.snapshot.ruleset
-    parts = catalogue.parts(ware, ruleset)
-    return Listed(
-        id=ware.id,
-        name=say(ware.name, seat.viewer.language),
-        kind=ware.kind,
-        kind_name=seat.campaign.game.words[ware.kind],
+def listed_entry(seat: Seat, entry: CatalogueEntry, buyer: Character | None = None) -> ListedEntry:
+    catalogue = catalogue_of(seat.campaign)
+    ruleset = seat.snapshot.ruleset
+    parts = catalogue.parts(entry, ruleset)
+
+    proposer_name = None
+    offer = None
+    if entry.proposed_by:
+        # The dash stands for a player who has left the campaign.
+        proposer_name = seat.snapshot.names.get(entry.proposed_by, "—")
+    elif buyer:
+        offer = catalogue.offer(entry, buyer, ruleset)
+
+    return ListedEntry(
+        id=entry.id,
+        name=say(entry.name, seat.viewer.language),
+        kind=entry.kind,
+        kind_name=seat.campaign.game.words[entry.kind],
         price=parts[0].price,
-        edition=ware.edition,
-        secret=ware.secret,
-        proposed_by=ware.proposed_by and seat.snapshot.names.get(ware.proposed_by, "—"),
-        text=ware.text,
+        edition=entry.edition,
+        secret=entry.secret,
+        proposed_by=proposer_name,
+        text=entry.text,
         parts=parts,
-        offer=catalogue.offer(ware, buyer, ruleset) if buyer and not ware.proposed_by else None,
+        offer=offer,
     )
 
 
-def whole(seat: Seat, ware: CatalogueEntry) -> Whole:
-    return Whole(**dict(listed(seat, ware)), entry=ware)
+def whole_entry(seat: Seat, entry: CatalogueEntry) -> WholeEntry:
+    listed_fields = dict(listed_entry(seat, entry))
+    return WholeEntry(**listed_fields, entry=entry)
 
 
-def _matching(seat: Seat, search: Search, buyer: Character | None) -> list[Outline]:
-    viewer, found, words = seat.viewer, outlines(seat.campaign), list(dict.fromkeys(folded(search.q).split()))
+def _distinct_words(query: str) -> list[str]:
+    """Returns each word of a query once, in order. They are folded as an outline's are, so that the two compare."""
+    words = folded(query).split()
+    return list(dict.fromkeys(words))
+
+
+def _matching_outlines(seat: Seat, search: Search, buyer: Character | None) -> list[Outline]:
+    """Returns every match that the viewer may see. Those with the first word in their name come first."""
+    viewer = seat.viewer
+    words = _distinct_words(search.q)
+    matches = load_outlines(seat.campaign)
     if search.kind:
-        found = [each for each in found if each.kind == search.kind]
+        matches = [outline for outline in matches if outline.kind == search.kind]
     if search.rank:
-        found = [each for each in found if search.rank in each.ranks]
+        matches = [outline for outline in matches if search.rank in outline.ranks]
     if search.proposed:
-        found = [each for each in found if each.proposed_by]
+        matches = [outline for outline in matches if outline.proposed_by]
     for word in words:
-        found = [each for each in found if word in each.words]
+        matches = [outline for outline in matches if word in outline.words]
     if not viewer.gm:
-        found = [each for each in found if may_see(viewer, each)]
+        matches = [outline for outline in matches if may_see(viewer, outline)]
     if search.affordable and buyer:
-        found = list(filter(catalogue_of(seat.campaign).affords(buyer), found))
+        is_affordable = catalogue_of(seat.campaign).affords(buyer)
+        matches = [outline for outline in matches if is_affordable(outline)]
     if words:
-        found.sort(key=lambda each: words[0] not in each.names)
-    return found
+        matches.sort(key=lambda outline: words[0] not in outline.names)
+    return matches
 
 
-def search(seat: Seat, wanted: Search) -> Found:
-    buyer = find_buyer(seat, wanted.buyer)
-    found, end = _matching(seat, wanted, buyer), wanted.start + PAGE
-    wares = seat.snapshot.load([each.id for each in found[wanted.start : end]], CatalogueEntry).values()
-    return Found(
-        results=[listed(seat, ware, buyer) for ware in wares if may_see(seat.viewer, ware)],
-        count=len(found),
-        next_start=end if end < len(found) else None,
-    )
+def run_search(seat: Seat, search: Search) -> ResultsPage:
+    """Returns one page of results. Only the entries on that page are loaded whole."""
+    buyer = find_buyer(seat, search.buyer)
+    matches = _matching_outlines(seat, search, buyer)
+    end = search.start + PAGE_SIZE
+    entry_ids = [outline.id for outline in matches[search.start : end]]
+
+    results = []
+    for entry in seat.snapshot.load(entry_ids, CatalogueEntry).values():
+        # The GM may have made an entry secret since its outline was read.
+        if may_see(seat.viewer, entry):
+            results.append(listed_entry(seat, entry, buyer))
+
+    next_start = end if end < len(matches) else None
+    return ResultsPage(results=results, count=len(matches), next_start=next_start)

@@ -1,4 +1,4 @@
-"""In a campaign whose game has no catalogue, none of this app is there."""
+"""Finds a campaign's catalogue. If the campaign's game has none, every page of this app is missing."""
 
 from django.http import HttpRequest
 
@@ -10,16 +10,18 @@ from rules.core.parts.films import FILM
 from rules.errors import MissingError
 
 
-def seat_with_catalogue(request: HttpRequest, campaign_id: str) -> Seat:
-    seat = seat_in(request, campaign_id)
-    catalogue_of(seat.campaign)
-    return seat
-
-
 def catalogue_of(campaign: Campaign) -> Catalogue:
+    """Returns the part of the campaign's game that prices entries. Raises `MissingError` if the game has none."""
     if campaign.game.catalogue is None:
         raise MissingError
     return campaign.game.catalogue
+
+
+def seat_with_catalogue(request: HttpRequest, campaign_id: str) -> Seat:
+    """Returns the visitor's seat in a campaign. Raises `MissingError` if its game has no catalogue."""
+    seat = seat_in(request, campaign_id)
+    catalogue_of(seat.campaign)
+    return seat
 
 
 def film_is_running(snapshot: Snapshot) -> bool:

@@ -1,4 +1,4 @@
-"""The catalogue's page and its dialogs."""
+"""Serves the catalogue's page and its dialogs. In their URLs, `ware_id` is an entry's id."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from campaigns.house.controls import Group
 from campaigns.house.forms import Forms
 from campaigns.log.regions import entry_html
 from campaigns.views.house import saved_toast
@@ -16,163 +17,241 @@ from core.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Character
 from rules.core.parts.catalogue import CatalogueEntry, may_see
 from rules.errors import RuleError
-from sheets.catalogue import editing, packs, queries
-from sheets.catalogue import paste as pasting
-from sheets.catalogue.live_results import catalogue_page
-from sheets.catalogue.outlines import outlines
+from sheets.catalogue import editing, packs, pasting, queries
+from sheets.catalogue.outlines import load_outlines
+from sheets.catalogue.regions import catalogue_page
 from sheets.catalogue.shop import catalogue_of, film_is_running, seat_with_catalogue
 
 
-def _context(seat: Seat, **more: Any) -> dict[str, Any]:
-    viewer, campaign = seat.viewer, seat.campaign
-    return {"campaign_id": campaign.id, "system": campaign.system, "gm": viewer.gm, "plays": viewer.plays, **more}
+def _context(seat: Seat, **variables: object) -> dict[str, Any]:
+    """Returns these template variables, together with those that all of the catalogue's templates need."""
+    return {
+        "campaign_id": seat.campaign.id,
+        "system": seat.campaign.system,
+        "gm": seat.viewer.gm,
+        "plays": seat.viewer.plays,
+        **variables,
+    }
 
 
-def _toast(request: HttpRequest, before: Seat) -> HttpResponse:
-    """What has changed, with its Undo."""
-    seat = seat_in(request, before.campaign.id)
-    changed = seat.campaign.revision > before.campaign.revision and entry_html(seat, seat.campaign.revision, "undo")
-    return HttpResponse(changed or _("Nothing has changed."), headers={"X-Toast": "saved"})
+def _toast(request: HttpRequest, seat_before: Seat) -> HttpResponse:
+    """Returns a toast that says what has changed since this seat was read, with a button to undo it."""
+    seat = seat_in(request, seat_before.campaign.id)
+    message = None
+    if seat.campaign.revision > seat_before.campaign.revision:
+        message = entry_html(seat, seat.campaign.revision, "undo")
+    return HttpResponse(message or _("Nothing has changed."), headers={"X-Toast": "saved"})
 
 
-def _buyers(seat: Seat, asked: str | None) -> list[Character]:
-    """Whoever was asked for comes first. The GM buys for nobody until one is chosen."""
-    party = [each for each in seat.snapshot.collection("party") if seat.viewer.controls(each)]
-    first = queries.find_buyer(seat, asked)
-    return [first, *(each for each in party if each.id != first.id)] if first else party
+def _search_in(request: HttpRequest) -> queries.Search:
+    return queries.Search.model_validate(form_body(request.GET))
 
 
-def _results(seat: Seat, search: queries.Search) -> dict[str, Any]:
-    buyer, catalogue = queries.find_buyer(seat, search.buyer), catalogue_of(seat.campaign)
+def _may_buy_for(seat: Seat, buyer: Character | None) -> bool:
+    return buyer is not None and seat.viewer.controls(buyer)
+
+
+def _possible_buyers(seat: Seat, chosen_id: str | None) -> list[Character]:
+    """Returns the chosen buyer, if there is one, and then the other members of the party that the viewer controls."""
+    chosen_buyer = queries.find_buyer(seat, chosen_id)
+    buyers = [chosen_buyer] if chosen_buyer else []
+    for character in seat.snapshot.collection("party"):
+        if seat.viewer.controls(character) and character.id != chosen_id:
+            buyers.append(character)
+    return buyers
+
+
+def _count_proposals(seat: Seat) -> int:
+    """Returns how many proposals are waiting: all of them for the GM, and their own for a player."""
+    count = 0
+    for outline in load_outlines(seat.campaign):
+        if outline.proposed_by and may_see(seat.viewer, outline):
+            count += 1
+    return count
+
+
+def _results_context(seat: Seat, search: queries.Search) -> dict[str, Any]:
+    buyer = queries.find_buyer(seat, search.buyer)
+    previous_start = max(0, search.start - queries.PAGE_SIZE)
     return _context(
         seat,
         search=search,
-        found=queries.search(seat, search),
-        earlier=max(0, search.start - queries.PAGE),
+        found=queries.run_search(seat, search),
+        earlier=previous_start,
         buyer=buyer,
-        may_buy=buyer is not None and seat.viewer.controls(buyer),
-        balance=buyer and catalogue.balance(buyer),
+        may_buy=_may_buy_for(seat, buyer),
+        balance=catalogue_of(seat.campaign).balance(buyer) if buyer else None,
         film_is_running=film_is_running(seat.snapshot),
     )
 
 
 @require_GET
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat, search = seat_with_catalogue(request, campaign_id), queries.Search.model_validate(form_body(request.GET))
-    buyers, catalogue = _buyers(seat, search.buyer), catalogue_of(seat.campaign)
+    """Shows the catalogue, with the first results of the search in the query string."""
+    seat = seat_with_catalogue(request, campaign_id)
+    search = _search_in(request)
+    catalogue = catalogue_of(seat.campaign)
+    buyers = _possible_buyers(seat, search.buyer)
+    # A player starts with a buyer. The GM buys for nobody until one is chosen.
     if buyers and not seat.viewer.gm:
         search = search.model_copy(update={"buyer": buyers[0].id})
-    choices = {"buyers": buyers, "kinds": catalogue.kinds.items(), "ranks": [(rank, rank) for rank in catalogue.ranks]}
-    waiting = sum(bool(each.proposed_by) and may_see(seat.viewer, each) for each in outlines(seat.campaign))
-    context = choices | _results(seat, search)
-    return render_live(
-        request, seat, catalogue_page, "sheets/catalogue/page.html", tab="catalogue", waiting=waiting, **context
-    )
+
+    context = {
+        "tab": "catalogue",
+        "buyers": buyers,
+        "kinds": catalogue.kinds.items(),
+        "ranks": [(rank, rank) for rank in catalogue.ranks],
+        "waiting": _count_proposals(seat),
+        **_results_context(seat, search),
+    }
+    return render_live(request, seat, catalogue_page, "sheets/catalogue/page.html", **context)
 
 
 @require_GET
 def results(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat, search = seat_with_catalogue(request, campaign_id), queries.Search.model_validate(form_body(request.GET))
-    return render(request, "sheets/catalogue/results.html", _results(seat, search))
+    """Returns only the results of a search, for a page that is already open."""
+    seat = seat_with_catalogue(request, campaign_id)
+    context = _results_context(seat, _search_in(request))
+    return render(request, "sheets/catalogue/results.html", context)
 
 
 @require_GET
-def details(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
-    seat, search = seat_with_catalogue(request, campaign_id), queries.Search.model_validate(form_body(request.GET))
-    ware, buyer = queries.find_ware(seat, ware_id), queries.find_buyer(seat, search.buyer)
-    may_buy = buyer is not None and seat.viewer.controls(buyer)
-    context = _context(seat, entry=queries.listed(seat, ware, buyer), buyer=buyer, may_buy=may_buy)
+def entry_dialog(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
+    """Shows one entry in full, with what it would cost the search's buyer."""
+    seat = seat_with_catalogue(request, campaign_id)
+    search = _search_in(request)
+    entry = queries.find_entry(seat, ware_id)
+    buyer = queries.find_buyer(seat, search.buyer)
+    listed_entry = queries.listed_entry(seat, entry, buyer)
+    context = _context(seat, entry=listed_entry, buyer=buyer, may_buy=_may_buy_for(seat, buyer))
     return render(request, "sheets/catalogue/entry.html#dialog", context)
 
 
-def form(request: HttpRequest, campaign_id: str, ware_id: str | None = None) -> HttpResponse:
-    seat = seat_with_catalogue(request, campaign_id).as_player()
+def _entry_form(seat: Seat) -> Group:
+    """Returns the form for an entry, which is generated from its model. Only the GM's has the field `secret`."""
     catalogue = catalogue_of(seat.campaign)
-    unlisted = catalogue.unlisted if seat.viewer.gm else catalogue.unlisted | {"secret"}
-    control = Forms(seat.campaign.game, seat.snapshot.ruleset, unlisted).of(catalogue.entry_type)
-    ware = editing.own_ware(seat, ware_id) if ware_id else None
-    blank = {name: child.default for name, child in control.children.items()}
+    unlisted = catalogue.unlisted
+    if not seat.viewer.gm:
+        unlisted = unlisted | {"secret"}
+    return Forms(seat.campaign.game, seat.snapshot.ruleset, unlisted).of(catalogue.entry_type)
+
+
+def new_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows an empty form, or adds the entry that was posted with it. A player's entry is a proposal."""
+    seat = seat_with_catalogue(request, campaign_id).as_player()
+    form = _entry_form(seat)
+    defaults = {name: control.default for name, control in form.children.items()}
     if request.method != "POST":
-        drawn = control.drawn("", ware.model_dump(mode="json") if ware else blank)
-        return render(request, "sheets/catalogue/form.html", _context(seat, ware=ware, form=drawn))
+        context = _context(seat, ware=None, form=form.drawn("", defaults))
+        return render(request, "sheets/catalogue/form.html", context)
+
+    fields = form.read(form_body(request.POST), defaults)
+    entry = catalogue_of(seat.campaign).entry_type.model_validate(fields)
+    editing.add_entries(seat, [entry])
+    return _toast(request, seat)
+
+
+def edit_entry(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
+    """Shows an entry in its form, or saves the form. It refuses if someone has edited the entry in between."""
+    seat = seat_with_catalogue(request, campaign_id).as_player()
+    form = _entry_form(seat)
+    entry = editing.editable_entry(seat, ware_id)
+    if request.method != "POST":
+        context = _context(seat, ware=entry, form=form.drawn("", entry.model_dump(mode="json")))
+        return render(request, "sheets/catalogue/form.html", context)
+
     posted = form_body(request.POST)
 
-    def edit(old: CatalogueEntry) -> dict[str, Any]:
+    def edited_fields(old: CatalogueEntry) -> dict[str, Any]:
         if old.edition != request.POST.get("_edition"):
             raise RuleError("ware_changed")
-        fields: dict[str, Any] = control.read(posted, old.model_dump(mode="json"))
+        fields: dict[str, Any] = form.read(posted, old.model_dump(mode="json"))
         return fields
 
-    if ware:
-        editing.change(seat, ware.id, edit, retry_of(request))
-    else:
-        editing.add(seat, [catalogue.entry_type.model_validate(control.read(posted, blank))])
+    editing.change_entry(seat, entry.id, edited_fields, retry_of(request))
     return _toast(request, seat)
 
 
 @require_POST
-def change(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
-    """Accepts a proposal, or makes an entry secret or known."""
-    seat, posted = seat_with_catalogue(request, campaign_id), form_body(request.POST)
-    changes = {"proposed_by": None, **({"secret": posted["secret"]} if "secret" in posted else {})}
-    editing.change(seat.as_gm(), ware_id, lambda old: dict(old) | changes, retry_of(request))
-    return _toast(request, seat)
-
-
-@require_POST
-def remove(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
+def accept_or_set_secret(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
+    """Accepts the entry if it is a proposal. If `secret` is posted, it also makes the entry secret or known."""
     seat = seat_with_catalogue(request, campaign_id)
-    editing.remove(seat, ware_id, retry_of(request))
+    posted = form_body(request.POST)
+    changes: dict[str, object] = {"proposed_by": None}
+    if "secret" in posted:
+        changes["secret"] = posted["secret"]
+    editing.change_entry(seat.as_gm(), ware_id, lambda old: dict(old) | changes, retry_of(request))
+    return _toast(request, seat)
+
+
+@require_POST
+def remove_entry(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
+    seat = seat_with_catalogue(request, campaign_id)
+    editing.remove_entry(seat, ware_id, retry_of(request))
     return _toast(request, seat)
 
 
 def _posted_paste(request: HttpRequest) -> dict[str, Any]:
-    """The list that was read has a box for each, and those that are not ticked are left out."""
-    ticked, listed = set(request.POST.getlist("_ticked")), request.POST.getlist("_listed")
-    return form_body(request.POST) | {"leave_out": [place for place in listed if place not in ticked]}
+    """Returns the fields of a posted paste. Its preview has a box for each item, and unticked items are left out."""
+    listed_positions = request.POST.getlist("_listed")
+    ticked_positions = set(request.POST.getlist("_ticked"))
+    fields = form_body(request.POST)
+    fields["leave_out"] = [position for position in listed_positions if position not in ticked_positions]
+    return fields
 
 
-def paste(request: HttpRequest, campaign_id: str) -> HttpResponse:
+def paste_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the dialog for pasting entries. A post previews them if it is a dry run, and adds them if not."""
     seat = seat_with_catalogue(request, campaign_id).as_player()
     if request.method != "POST":
         return render(request, "sheets/catalogue/paste.html#dialog", _context(seat, route="catalogue_paste"))
-    wanted = pasting.EntryPaste.model_validate(_posted_paste(request))
-    reading = pasting.read_entries(seat, wanted)
-    if wanted.dry_run:
-        entries = [queries.listed(seat, ware) for ware in reading.found]
-        return render(
-            request, "sheets/catalogue/paste.html#entries", _context(seat, entries=entries, warnings=reading.warnings)
-        )
-    editing.add(seat, wanted.chosen(reading))
+
+    paste = pasting.EntryPaste.model_validate(_posted_paste(request))
+    reading = pasting.read_entries(seat, paste)
+    if paste.dry_run:
+        entries = [queries.listed_entry(seat, entry) for entry in reading.found]
+        context = _context(seat, entries=entries, warnings=reading.warnings)
+        return render(request, "sheets/catalogue/paste.html#entries", context)
+
+    editing.add_entries(seat, paste.chosen(reading))
     return _toast(request, seat)
 
 
 def paste_foes(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the dialog for pasting stat blocks. A post previews the foes if it is a dry run, and adds them if not."""
     seat = seat_with_catalogue(request, campaign_id).as_gm()
     if request.method != "POST":
-        return render(
-            request, "sheets/catalogue/paste.html#dialog", _context(seat, route="catalogue_foes", of_foes=True)
-        )
-    wanted = pasting.Paste.model_validate(_posted_paste(request))
-    reading = pasting.read_foes(seat, wanted)
-    if wanted.dry_run:
-        control = Forms(seat.campaign.game, seat.snapshot.ruleset).entry("foes")
-        foes = [(foe, control.told({"sheet": foe.sheet.model_dump(mode="json")})) for foe in reading.found]
-        return render(request, "sheets/catalogue/paste.html#foes", _context(seat, foes=foes, warnings=reading.warnings))
-    pasting.add_foes(seat, wanted.chosen(reading))
+        context = _context(seat, route="catalogue_foes", of_foes=True)
+        return render(request, "sheets/catalogue/paste.html#dialog", context)
+
+    paste = pasting.Paste.model_validate(_posted_paste(request))
+    reading = pasting.read_foes(seat, paste)
+    if paste.dry_run:
+        # The house rules' form for a foe can put a sheet's values into words.
+        foe_form = Forms(seat.campaign.game, seat.snapshot.ruleset).entry("foes")
+        described_foes = []
+        for foe in reading.found:
+            description = foe_form.told({"sheet": foe.sheet.model_dump(mode="json")})
+            described_foes.append((foe, description))
+        context = _context(seat, foes=described_foes, warnings=reading.warnings)
+        return render(request, "sheets/catalogue/paste.html#foes", context)
+
+    pasting.add_foes(seat, paste.chosen(reading))
     return saved_toast(request, seat)
 
 
 @require_POST
-def starter(request: HttpRequest, campaign_id: str) -> HttpResponse:
+def add_starter_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Adds the entries that the game ships with."""
     seat = seat_with_catalogue(request, campaign_id).as_gm()
-    editing.add(seat, catalogue_of(seat.campaign).starter())
+    editing.add_entries(seat, catalogue_of(seat.campaign).starter())
     return _toast(request, seat)
 
 
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Returns the catalogue as a file. A post imports such a file."""
     seat = seat_with_catalogue(request, campaign_id).as_gm()
     if request.method != "POST":
-        return packs.export(seat)
-    packs.adopt(seat, uploaded(request))
+        return packs.export_pack(seat)
+    packs.import_pack(seat, uploaded(request))
     return _toast(request, seat)
