@@ -1,1 +1,1 @@
-"""The table page, with its scenes, its travel and its films."""
+"""This package holds the table page, with its scenes, its travel and its films."""

@@ -1,53 +1,105 @@
-"""What takes the centre of the table page: the stage, an encounter, or the cards."""
+"""Decides what takes the centre of the table page: the stage, an encounter, or the cards.
 
-from dataclasses import dataclass
+The stage shows a scene or the route. An encounter or some cards are said to be in play, and they come in front of the
+stage unless the GM has put them behind it. Each viewer may also turn their own page to something else.
+"""
+
+from dataclasses import dataclass, replace
 
 from campaigns import queries
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.base import Frozen
-from rules.core.stage.state import mark_of
+from rules.core.stage.state import Stage, mark_of
 from rules.tracker.state import Encounter
 from table.stage.queries import stage_of
 
 
 @dataclass(frozen=True)
 class Focus:
+    """This says what one viewer's table page shows."""
+
     on_stage: bool
+    """The stage is at the centre, and not an encounter or the cards."""
     encounter_id: str | None
-    """The one that is shown, or would be if the stage were not."""
+    """This is the encounter that is shown, or that would be if the stage were not."""
     unwished: str
-    """Stands for what the table as a whole is at. When it changes, a page drops its reader's own choice."""
+    """This stands for what the table as a whole is shown. When it changes, a page drops its viewer's own choice."""
     behind: bool
-    """Something lies on the table, and the GM has put the stage in front of it. A finished fight does not count."""
+    """Something is in play, and the GM has put the stage in front of it. A finished fight does not count."""
     resting: bool
     """Something is in front of the stage, and the GM could put it behind."""
-    on_route: bool = False
-    """The stage has the route in place of a scene."""
+    on_route: bool
+    """The stage is at the centre, and has the route in place of a scene."""
 
 
-def _in_play(snapshot: Snapshot, viewer: Viewer, subject: str) -> Frozen | None:
-    if key := subject or queries.current_encounter(snapshot, viewer):
-        return snapshot.encounter(key, viewer)
-    table, cards = snapshot.game.card_table, snapshot.singles.get("cards")
-    return table.in_play(cards) if table and cards else None
+def _in_play(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Frozen | None:
+    """Returns the page's own encounter, or else the current one, or else any cards that lie on the table."""
+    encounter_id = page_encounter_id or queries.current_encounter(snapshot, viewer)
+    if encounter_id:
+        return snapshot.encounter(encounter_id, viewer)
+    card_table = snapshot.game.card_table
+    cards = snapshot.singles.get("cards")
+    if card_table and cards:
+        return card_table.in_play(cards)
+    return None
 
 
-def focus_of(snapshot: Snapshot, viewer: Viewer, subject: str = "", wish: str | None = None) -> Focus:
-    """A page with a `subject` is that encounter's own, and starts with it in front."""
-    stage, in_play = stage_of(snapshot), _in_play(snapshot, viewer, subject)
+def _signature(stage: Stage, on_stage: bool, encounter: Encounter | None) -> str:
+    """Returns a text that changes when something else comes to the front, a fight starts or ends, or the scene does."""
+    if on_stage:
+        in_front = "stage"
+    elif encounter:
+        in_front = f"{encounter.id} {encounter.running}"
+    else:
+        in_front = "cards"
+
+    if stage.route:
+        return f"{in_front} route"
+    scene_id = stage.scene.id if stage.scene else None
+    return f"{in_front} {scene_id}"
+
+
+def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Focus:
+    """Returns what the page shows if its viewer has chosen nothing."""
+    stage = stage_of(snapshot)
+    in_play = _in_play(snapshot, viewer, page_encounter_id)
     encounter = in_play if isinstance(in_play, Encounter) else None
-    behind = in_play is not None and not subject and mark_of(in_play) in stage.behind
-    on_stage = in_play is None or behind
-    if encounter is not None and encounter.phase == "wrap_up":
-        behind = False
-    running = encounter is not None and encounter.running
-    what = "stage" if on_stage else f"{encounter.id} {running}" if encounter else "cards"
-    resting = not (on_stage or running or subject)
-    if wished := next((each for each in queries.encounters(snapshot, viewer) if each.id == wish), None):
-        on_stage, resting, encounter = False, resting and wished is encounter, wished
-    elif wish in ("stage", "route") or (wish == "play" and (encounter or snapshot.game.card_table)):
-        on_stage = wish != "play"
-    on_show = "route" if stage.route else stage.scene and stage.scene.id
-    on_route = on_stage and (stage.route or wish == "route")
-    return Focus(on_stage, encounter.id if encounter else None, f"{what} {on_show}", behind, resting, on_route)
+    is_running = encounter is not None and encounter.running
+    is_finished = encounter is not None and encounter.phase == "wrap_up"
+
+    is_behind = in_play is not None and not page_encounter_id and mark_of(in_play) in stage.behind
+    on_stage = in_play is None or is_behind
+    return Focus(
+        on_stage=on_stage,
+        encounter_id=encounter.id if encounter else None,
+        unwished=_signature(stage, on_stage, encounter),
+        behind=is_behind and not is_finished,
+        resting=not on_stage and not is_running and not page_encounter_id,
+        on_route=on_stage and stage.route,
+    )
+
+
+def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", choice: str | None = None) -> Focus:
+    """Returns what a viewer's table page shows. An encounter's own page starts with that encounter in front.
+
+    `choice` is what the viewer has turned their page to: an encounter's id, `stage`, `route` or `play`. A choice of
+    something that is not there is ignored.
+    """
+    focus = _default_focus(snapshot, viewer, page_encounter_id)
+    if choice is None:
+        return focus
+
+    for encounter in queries.encounters(snapshot, viewer):
+        if encounter.id == choice:
+            # The GM can put only the table's own encounter behind the stage.
+            resting = focus.resting and encounter.id == focus.encounter_id
+            return replace(focus, on_stage=False, on_route=False, encounter_id=encounter.id, resting=resting)
+
+    if choice == "stage":
+        return replace(focus, on_stage=True, on_route=stage_of(snapshot).route)
+    if choice == "route":
+        return replace(focus, on_stage=True, on_route=True)
+    if choice == "play" and (focus.encounter_id or snapshot.game.card_table):
+        return replace(focus, on_stage=False, on_route=False)
+    return focus

@@ -1,3 +1,5 @@
+"""These are the routes for the table page and the shared screen."""
+
 from django.urls import path
 
 from campaigns.urls import ONE as CAMPAIGN

@@ -1,1 +1,1 @@
-"""The film that a team is in, with its missions."""
+"""This app holds the film that a team is in. In a game that has films, one is an adventure with its own missions."""

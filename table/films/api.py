@@ -1,3 +1,5 @@
+"""This is the API's endpoint for reading the film."""
+
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,10 +10,12 @@ from core.seats import seat_in
 from rules.registry import GAMES
 from table.films.queries import film_view
 
+FILM_VIEW_TYPES = [game.films.view_type for game in GAMES.values() if game.films]
 
-@documented("get_film", "GET", any_of(game.films.view_type for game in GAMES.values() if game.films))
+
+@documented("get_film", "GET", any_of(FILM_VIEW_TYPES))
 @api_view(["GET"])
 def film(request: Request, campaign_id: str) -> Response:
-    """The film that is running, or else the last. Only the GM gets its secret missions."""
+    """Returns the film that is running, or else the last one. Only the GM gets its secret missions."""
     seat = seat_in(request, campaign_id)
     return reply(film_view(seat.snapshot, seat.viewer))

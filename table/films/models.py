@@ -1,4 +1,4 @@
-"""The film is stored and undone like any other state."""
+"""Declares how the film is stored. It is undone like any other state."""
 
 from typing import ClassVar
 
@@ -15,7 +15,7 @@ def _film_type(game: Game) -> type[Frozen]:
 
 
 class Film(Record):
-    """The film that is running, or else the last one, in a game that has films."""
+    """Stores the film that is running, or else the last one, in a game that has films."""
 
     objects: ClassVar[Declared] = Declared(Kind(FILM, Frozen, in_game=_film_type, path="film"))
 

@@ -8,7 +8,7 @@ from rules.errors import MissingError
 
 
 def films_of(snapshot: Snapshot) -> Films:
-    """Returns the game's part for films. Raises MissingError in a game without one, which has no such pages."""
+    """Returns the game's part for films. Raises `MissingError` in a game without one, which has no such pages."""
     if snapshot.game.films is None:
         raise MissingError
     return snapshot.game.films

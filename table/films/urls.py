@@ -1,3 +1,5 @@
+"""These are the routes for the film's page, its dialog and its endpoint in the API."""
+
 from django.urls import path
 
 from campaigns.urls import ONE as CAMPAIGN

@@ -1,4 +1,4 @@
-"""The stage as anyone may see it, and the scenes as the GM does."""
+"""Reads the stage as anyone may see it, and finds the GM's scenes."""
 
 from pydantic import Field
 
@@ -11,44 +11,63 @@ from rules.core.looks import Voice
 from rules.core.stage.state import Scene, Setting, Stage
 from rules.errors import MissingError
 
-EMPTY = Stage()
+EMPTY_STAGE = Stage()
 
 
 class SceneView(View):
+    """This is the scene on the stage, as everyone at the table sees it."""
+
     id: str
     title: str
     text: str
-    backdrop: str | None = Field(description="The path of its picture.")
+    backdrop: str | None = Field(description="This is the path of the scene's picture.")
     cast: tuple[Voice, ...]
 
 
 class StageView(View):
+    """This is what the stage shows: a scene, the route, or neither."""
+
     scene: SceneView | None
     route: bool = Field(False, description="The route is shown in place of a scene.")
 
 
 def stage_of(snapshot: Snapshot) -> Stage:
-    return snapshot.singles.get("stage") or EMPTY
+    """Returns the campaign's stage, which is empty until the GM first shows something."""
+    return snapshot.singles.get("stage") or EMPTY_STAGE
 
 
-def find_scene(snapshot: Snapshot, key: str) -> Scene:
-    found = snapshot.load([key], Scene).get(key)
-    if found is None:
+def find_scene(snapshot: Snapshot, scene_id: str) -> Scene:
+    """Returns a scene, or raises `MissingError`. Scenes are secret, so the caller must check that the GM is asking."""
+    scene = snapshot.load([scene_id], Scene).get(scene_id)
+    if scene is None:
         raise MissingError
-    return found
+    return scene
 
 
-def _scene_view(snapshot: Snapshot, scene: Setting, route: str) -> SceneView:
-    cast = snapshot.load(scene.cast, Character).values()
+def _visible_cast(snapshot: Snapshot, scene: Setting) -> tuple[Voice, ...]:
+    """Returns how the scene's characters appear. Those who are archived, or hidden from anyone, are left out."""
+    anyone = Viewer()
+    voices = []
+    for character in snapshot.load(scene.cast, Character).values():
+        if anyone.knows(character) and not character.archived:
+            voices.append(character.voice)
+    return tuple(voices)
+
+
+def _scene_view(snapshot: Snapshot, scene: Setting, picture_url_name: str) -> SceneView:
     return SceneView(
         id=scene.id,
         title=scene.title,
         text=scene_text.text_for_table(scene.text),
-        backdrop=pictures.backdrop(snapshot.campaign.id, scene.backdrop, scene.image, route),
-        cast=tuple(each.voice for each in cast if Viewer().knows(each) and not each.archived),
+        backdrop=pictures.backdrop(snapshot.campaign.id, scene.backdrop, scene.image, picture_url_name),
+        cast=_visible_cast(snapshot, scene),
     )
 
 
-def stage_view(snapshot: Snapshot, route: str = "picture") -> StageView:
-    scene = stage_of(snapshot).scene
-    return StageView(scene=_scene_view(snapshot, scene, route) if scene else None, route=stage_of(snapshot).route)
+def stage_view(snapshot: Snapshot, picture_url_name: str = "picture") -> StageView:
+    """Returns the stage as anyone may see it. The pages and the API serve its picture under different URL names."""
+    stage = stage_of(snapshot)
+    scene = None
+    if stage.scene:
+        scene = _scene_view(snapshot, stage.scene, picture_url_name)
+    return StageView(scene=scene, route=stage.route)

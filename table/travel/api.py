@@ -1,3 +1,5 @@
+"""These are the API's endpoints for reading the route, planning a journey and looking at a market."""
+
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,7 +16,7 @@ from table.travel import queries
 @documented("get_route", "GET", RouteView)
 @api_view(["GET"])
 def route(request: Request, campaign_id: str) -> Response:
-    """Only the GM gets its secret places and legs."""
+    """Returns the route, and where the party is on it. Only the GM gets its secret places and legs."""
     seat = seat_in(request, campaign_id)
     return reply(queries.route_view(seat.snapshot, seat.viewer))
 
@@ -22,12 +24,14 @@ def route(request: Request, campaign_id: str) -> Response:
 @documented("preview_route_command", "POST", Plan, commands_at("route"))
 @api_view(["POST"])
 def preview(request: Request, campaign_id: str) -> Response:
-    """The plan of a `travel`, for anyone. Nothing is rolled or changed."""
-    return reply(queries.plan(seat_in(request, campaign_id), json_body(request)))
+    """Returns the plan of a `travel` command. Any member may ask, and nothing is rolled or changed."""
+    seat = seat_in(request, campaign_id)
+    return reply(queries.plan_journey(seat, json_body(request)))
 
 
 @documented("get_market", "GET", MarketView)
 @api_view(["GET"])
 def market(request: Request, campaign_id: str, place_id: str) -> Response:
+    """Returns what is traded at a place."""
     seat = seat_in(request, campaign_id)
     return reply(queries.market_view(seat.snapshot, place_id, seat.viewer))

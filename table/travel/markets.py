@@ -1,4 +1,4 @@
-"""A place's market."""
+"""Serves the live page of a place's market."""
 
 from django.http import HttpRequest, HttpResponse
 
@@ -12,14 +12,15 @@ from table.travel.queries import market_view
 
 
 @live_page
-def market_page(drawing: Renderer, place: str) -> Regions:
-    market = market_view(drawing.snapshot, place, drawing.viewer)
-    libraries = [(rows, drawing.snapshot.ruleset.library(rows)) for rows in PORTABLE]
-    part = drawing.render("table/travel/market.html#market", market=market, libraries=libraries)
-    return frame_regions(drawing) | {"market": part}
+def market_page(renderer: Renderer, place_id: str) -> Regions:
+    """Returns the market, with the ruleset's ready-made goods of each kind that can be carried."""
+    snapshot = renderer.snapshot
+    market = market_view(snapshot, place_id, renderer.viewer)
+    libraries = [(list_name, snapshot.ruleset.library(list_name)) for list_name in PORTABLE]
+    part = renderer.render("table/travel/market.html#market", market=market, libraries=libraries)
+    return frame_regions(renderer) | {"market": part}
 
 
 def page(request: HttpRequest, campaign_id: str, place_id: str) -> HttpResponse:
-    return render_live(
-        request, seat_in(request, campaign_id), market_page, "table/travel/market.html", place_id, tab="table"
-    )
+    seat = seat_in(request, campaign_id)
+    return render_live(request, seat, market_page, "table/travel/market.html", place_id, tab="table")

@@ -1,3 +1,5 @@
+"""Declares how the chart and the caravan are stored."""
+
 from typing import ClassVar
 
 from core.models import Record
@@ -10,12 +12,20 @@ from table.travel.tables import road_tables
 
 
 def _chart_and_tables(snapshot: Snapshot) -> dict[str, Frozen]:
+    """Returns what the route's commands need besides the caravan: the chart, and its tables of random encounters."""
     chart = chart_in(snapshot)
-    return {chart.id: chart, "road_tables": road_tables(snapshot, chart)} if chart.id else {}
+    if not chart.id:
+        # The GM has not begun a chart yet.
+        return {}
+    return {chart.id: chart, "road_tables": road_tables(snapshot, chart)}
 
 
 class Chart(Record):
-    """A campaign has one, but on a shelf of its own: it can be large, and most commands have no use for it."""
+    """Stores the map of places and legs.
+
+    A campaign has just one, but it is kept in a collection of its own and is not read with the other single states.
+    It can be large, and most commands have no use for it.
+    """
 
     objects: ClassVar[Declared] = Declared(
         Kind("chart", state.Chart, collection=lambda chart: "charts", images=lambda chart: [chart.image])
@@ -26,6 +36,8 @@ class Chart(Record):
 
 
 class Caravan(Record):
+    """Stores where the party is on the chart, and what it travels in. The route's commands are addressed to it."""
+
     objects: ClassVar[Declared] = Declared(Kind("route", state.Caravan, path="route", lends=_chart_and_tables))
 
     class Meta:

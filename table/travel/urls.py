@@ -1,3 +1,5 @@
+"""These are the routes for planning journeys, for editing the chart, and for markets."""
+
 from django.urls import path
 
 from campaigns.urls import ONE as CAMPAIGN

@@ -1,4 +1,4 @@
-"""The plan of a journey, and the GM's dialogs for the route."""
+"""Serves the plan of a journey, and the GM's dialogs for editing the route."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from campaigns import queries as shown
 from campaigns.journal import reading, writing
+from campaigns.queries import summaries
 from campaigns.views.play import acknowledge
 from core.seats import Seat, seat_in
 from core.storage import commands
@@ -16,110 +16,173 @@ from core.web.bodies import form_body, retry_of, uploaded
 from rules.core.goods import stash_goods
 from rules.core.text import phrase
 from rules.core.time.clock import HOUR
-from rules.errors import MissingError, RuleError
+from rules.errors import RuleError
 from rules.travel.commands.chart import SetSheet
+from rules.travel.state import Chart, Leg
 from rules.views.travel import show_place, show_supplies
 from table.travel import queries
-from table.travel.drawing import timeline
+from table.travel.geometry import timeline
+
+MIDDLE_OF_CHART = "500"
+"""Positions on the chart are in thousandths of its width and of its height."""
+
+NEW_LEG_FIELDS = ("near", "hours", "minutes")
+"""With these fields, the form for an existing place also adds a leg from it. `near` is the place at the other end."""
 
 
-def _common(seat: Seat) -> dict[str, Any]:
+def _common_context(seat: Seat) -> dict[str, Any]:
     game = seat.campaign.game
     return {"campaign": seat.campaign.id, "system": game.id, "gm": seat.viewer.gm, "bonfires": game.travel.has_shelters}
 
 
-def _pages(seat: Seat) -> list[tuple[str, str]]:
-    return list(reading.visible_pages(seat.campaign, seat.viewer).values_list("id", "title"))
+def _page_choices(seat: Seat) -> list[tuple[str, str]]:
+    """Returns the id and the title of each page of the journal that the viewer may read."""
+    pages = reading.visible_pages(seat.campaign, seat.viewer)
+    return list(pages.values_list("id", "title"))
 
 
-def _about(seat: Seat, key: str) -> dict[str, Any]:
-    """A place with what it links to."""
-    snapshot, viewer = seat.snapshot, seat.viewer
-    place = queries.find_place(snapshot, key, viewer)
-    view = show_place(place, viewer, queries.readable_pages(snapshot, viewer, [place]))
-    return {
-        "place": view,
-        "scenes": [each for each in snapshot.collection("scenes") if each.id in view.scenes] if view.scenes else [],
-        "encounters": [each for each in shown.summaries(snapshot, viewer) if each.id in view.encounters],
-    }
+def _destination_context(seat: Seat, place_id: str) -> dict[str, Any]:
+    """Returns a place, with the scenes and encounters that it links to. Only the GM's view of it has any."""
+    snapshot = seat.snapshot
+    viewer = seat.viewer
+    place = queries.find_place(snapshot, place_id, viewer)
+    page_ids = queries.readable_page_ids(snapshot, viewer, [place])
+    place_view = show_place(place, viewer, page_ids)
 
-
-def _is_halted(seat: Seat) -> bool:
-    """Then what the party has met comes before setting off again."""
-    return bool(queries.caravan_in(seat.snapshot).underway)
+    scenes = []
+    if place_view.scenes:
+        scenes = [scene for scene in snapshot.collection("scenes") if scene.id in place_view.scenes]
+    encounters = [encounter for encounter in summaries(snapshot, viewer) if encounter.id in place_view.encounters]
+    return {"place": place_view, "scenes": scenes, "encounters": encounters}
 
 
 @require_POST
 def plan(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """A journey that cannot be made is answered with the reason, in the plan's place."""
-    seat, body = seat_in(request, campaign_id), form_body(request.POST)
-    if not isinstance(body.get("to"), str):
+    """Shows the plan of a journey to the place `to`. If the journey cannot be made, it shows the reason instead."""
+    seat = seat_in(request, campaign_id)
+    body = form_body(request.POST)
+    destination_id = body.get("to")
+    if not isinstance(destination_id, str):
         return HttpResponse()
-    context = _common(seat) | _about(seat, body["to"])
+
+    context = _common_context(seat) | _destination_context(seat, destination_id)
     try:
-        found = queries.plan(seat, body)
-        context |= {"plan": found, "timeline": timeline(found), "halted": _is_halted(seat)}
+        journey_plan = queries.plan_journey(seat, body)
     except RuleError as error:
-        context["refusal"] = phrase(seat.campaign.game.words.errors[error.code], **error.values)
+        wording = seat.campaign.game.words.errors[error.code]
+        context["refusal"] = phrase(wording, **error.values)
+    else:
+        context["plan"] = journey_plan
+        context["timeline"] = timeline(journey_plan)
+        # If the party has halted on the road, what it met there comes before setting off again.
+        context["halted"] = bool(queries.caravan_in(seat.snapshot).underway)
     return render(request, "table/travel/plan.html", context)
 
 
-def _save_place(request: HttpRequest, seat: Seat, key: str | None) -> HttpResponse:
-    """A list with nothing ticked is not posted."""
-    which = {"type": "edit_place", "place": key} if key else {"type": "add_place"}
-    body = form_body(request.POST)
-    leg: dict[str, Any] = {name: body.pop(name) for name in ("near", "hours", "minutes") if key and name in body}
-    bodies = [{"scenes": [], "encounters": [], **body, **which}]
-    if near := leg.pop("near", None):
-        bodies.append({"type": "add_leg", "between": [key, near], **leg})
-    parsed = [commands.parse(seat, "route", each) for each in bodies]
-    return acknowledge(request, seat, commands.send(seat, parsed, retry_of(request)))
+def _place_commands(posted: dict[str, Any], place_id: str | None) -> list[dict[str, Any]]:
+    """Returns the bodies of the commands that the form for a place asks for. Without an id, the place is new."""
+    # A browser does not post a list in which nothing is ticked.
+    place_fields: dict[str, Any] = {"scenes": [], "encounters": [], **posted}
+    if not place_id:
+        return [place_fields | {"type": "add_place"}]
+
+    leg_fields = {}
+    for name in NEW_LEG_FIELDS:
+        if name in place_fields:
+            leg_fields[name] = place_fields.pop(name)
+    other_end_id = leg_fields.pop("near", None)
+
+    bodies = [place_fields | {"type": "edit_place", "place": place_id}]
+    if other_end_id:
+        bodies.append({"type": "add_leg", "between": [place_id, other_end_id], **leg_fields})
+    return bodies
+
+
+def _save_place(request: HttpRequest, seat: Seat, place_id: str | None) -> HttpResponse:
+    bodies = _place_commands(form_body(request.POST), place_id)
+    route_commands = [commands.parse(seat, "route", body) for body in bodies]
+    receipt = commands.send(seat, route_commands, retry_of(request))
+    return acknowledge(request, seat, receipt)
+
+
+def _legs_from(chart: Chart, place_id: str | None) -> dict[str, Leg]:
+    """Returns the legs that touch a place, by the id of the place at their other end."""
+    legs = {}
+    for leg in chart.legs:
+        first_id, second_id = leg.between
+        if first_id == place_id:
+            legs[second_id] = leg
+        elif second_id == place_id:
+            legs[first_id] = leg
+    return legs
 
 
 def place_dialog(request: HttpRequest, campaign_id: str, place_id: str | None = None) -> HttpResponse:
+    """Shows or saves the GM's form for a place. For a new place, the query's `x` and `y` say where to put it."""
     seat = seat_in(request, campaign_id).as_gm()
     if request.method == "POST":
         return _save_place(request, seat, place_id)
-    snapshot, chart = seat.snapshot, queries.chart_in(seat.snapshot)
-    legs = {end: leg for leg in chart.legs if place_id in leg.between for end in leg.between}
-    others = [each for each in chart.places if each.id != place_id]
+
+    snapshot = seat.snapshot
+    chart = queries.chart_in(snapshot)
+    legs = _legs_from(chart, place_id)
+    neighbours = []
+    unconnected_places = []
+    for other in chart.places:
+        if other.id == place_id:
+            continue
+        if other.id in legs:
+            neighbours.append((other, legs[other.id]))
+        else:
+            unconnected_places.append(other)
+    # The newest place is offered first for a new leg.
+    unconnected_places.reverse()
+
     context = {
         "place": queries.find_place(snapshot, place_id, seat.viewer) if place_id else None,
-        "spot": {axis: request.GET.get(axis, "500") for axis in "xy"},
-        "neighbours": [(each, legs[each.id]) for each in others if each.id in legs],
-        "strangers": [each for each in reversed(others) if each.id not in legs],
-        "pages": _pages(seat),
+        "spot": {"x": request.GET.get("x", MIDDLE_OF_CHART), "y": request.GET.get("y", MIDDLE_OF_CHART)},
+        "neighbours": neighbours,
+        "strangers": unconnected_places,
+        "pages": _page_choices(seat),
         "scenes": snapshot.collection("scenes"),
-        "encounters": shown.summaries(snapshot, seat.viewer),
+        "encounters": summaries(snapshot, seat.viewer),
     }
-    return render(request, "table/travel/dialogs.html#place", _common(seat) | context)
+    return render(request, "table/travel/dialogs.html#place", _common_context(seat) | context)
 
 
 def leg_dialog(request: HttpRequest, campaign_id: str, leg_id: str) -> HttpResponse:
+    """Shows the GM's form for a leg: its travel time, and the pages with its tables of random encounters."""
     seat = seat_in(request, campaign_id).as_gm()
-    leg = next((each for each in queries.chart_in(seat.snapshot).legs if each.id == leg_id), None)
-    if leg is None:
-        raise MissingError
-    ends = [queries.find_place(seat.snapshot, end, seat.viewer).name for end in leg.between]
+    leg = queries.find_leg(seat.snapshot, leg_id)
+    end_names = [queries.find_place(seat.snapshot, place_id, seat.viewer).name for place_id in leg.between]
     hours, minutes = divmod(leg.minutes, HOUR)
-    context = {"leg": leg, "ends": ends, "hours": hours, "minutes": minutes, "pages": _pages(seat)}
-    return render(request, "table/travel/dialogs.html#leg", _common(seat) | context)
+    context = {"leg": leg, "ends": end_names, "hours": hours, "minutes": minutes, "pages": _page_choices(seat)}
+    return render(request, "table/travel/dialogs.html#leg", _common_context(seat) | context)
 
 
 def outfit_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the GM's form for the party's vehicle and supplies, and for the picture under the route."""
     seat = seat_in(request, campaign_id).as_gm()
-    caravan, stash = queries.caravan_in(seat.snapshot), seat.snapshot.stash
+    caravan = queries.caravan_in(seat.snapshot)
+    stash = seat.snapshot.stash
     context = {
         "vehicle": caravan.vehicle,
         "supplies": show_supplies(caravan, stash),
-        "goods": [stash_goods.name_of(each.values) for each in stash.goods],
+        "goods": [stash_goods.name_of(item.values) for item in stash.goods],
         "has_picture": bool(queries.chart_in(seat.snapshot).image),
     }
-    return render(request, "table/travel/dialogs.html#outfit", _common(seat) | context)
+    return render(request, "table/travel/dialogs.html#outfit", _common_context(seat) | context)
 
 
 @require_POST
 def upload_picture(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat, retry = seat_in(request, campaign_id).as_gm(), retry_of(request)
-    image = writing.add_image(seat, uploaded(request), retry and Retry(f"{retry.key} image", retry.request))
-    return acknowledge(request, seat, commands.send(seat, [SetSheet(image=image.id)], retry))
+    """Stores an uploaded image, and puts it under the route."""
+    seat = seat_in(request, campaign_id).as_gm()
+    retry = retry_of(request)
+    # This takes two writes, and each needs an idempotency key of its own.
+    image_retry = None
+    if retry:
+        image_retry = Retry(f"{retry.key} image", retry.request)
+    image = writing.add_image(seat, uploaded(request), image_retry)
+    receipt = commands.send(seat, [SetSheet(image=image.id)], retry)
+    return acknowledge(request, seat, receipt)
