@@ -1,1 +1,1 @@
-"""Characters: their creation, sheets, notes and portraits."""
+"""This app holds characters: their creation, their sheets, their notes and their portraits."""

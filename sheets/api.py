@@ -1,4 +1,4 @@
-"""Characters and drafts in the API."""
+"""These are the API's endpoints for characters and for drafts. In their paths, `key` is a character's id."""
 
 from typing import Any
 
@@ -30,6 +30,8 @@ from sheets import drafts, editing, queries
 
 
 class NewCharacter(Frozen):
+    """This describes a character to create, and names the campaign to create it in."""
+
     campaign: Key
     name: Label
     npc: bool = False
@@ -37,79 +39,85 @@ class NewCharacter(Frozen):
 
 
 class DraftView(View):
+    """This holds the choices made so far for a new character, and what the creation page shows for them."""
+
     draft: dict[str, Any]
     page: SerializeAsAny[View]
 
 
-def _character(request: Request, key: str, status: int = 200) -> Response:
-    seat = seat_at(request, key, "character")
-    return reply(queries.character_view(seat.snapshot, key, seat.viewer), status)
+def _reply_with_character(request: Request, character_id: str, status: int = 200) -> Response:
+    # The seat is read afresh, because one from before a write would still show the old character.
+    seat = seat_at(request, character_id, "character")
+    return reply(queries.character_view(seat.snapshot, character_id, seat.viewer), status)
 
 
-def _draft(seat: Seat, draft: Draft) -> Response:
+def _reply_with_draft(seat: Seat, draft: Draft) -> Response:
     return reply(DraftView(draft=draft.model_dump(), page=draft.page(seat.snapshot.ruleset)))
 
 
 @documented("list_characters", "GET", Listing[CharacterSummary], parameters=[OpenApiParameter("archived", bool)])
 @api_view(["GET"])
 def character_list(request: Request, campaign_id: str) -> Response:
-    """The party, then the NPCs; with `archived=true`, the archive instead."""
+    """Lists the party and then the NPCs. With `archived=true`, it lists the archived characters instead."""
     seat = seat_in(request, campaign_id)
-    shelves = ["archive"] if request.query_params.get("archived") == "true" else ["party", "npcs"]
-    return reply(
-        Listing(
-            results=[
-                card for collection in shelves for card in collection_summaries(seat.snapshot, collection, seat.viewer)
-            ]
-        )
-    )
+    collections = ["party", "npcs"]
+    if request.query_params.get("archived") == "true":
+        collections = ["archive"]
+
+    summaries = []
+    for collection in collections:
+        summaries += collection_summaries(seat.snapshot, collection, seat.viewer)
+    return reply(Listing(results=summaries))
 
 
 @documented("list_my_characters", "GET", Listing[OwnCharacter])
 @documented("create_character", "POST", queries.CharacterView, NewCharacter, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
-def create(request: Request) -> Response:
+def my_characters(request: Request) -> Response:
     """Lists the caller's characters in every campaign, or makes one that they own. Only the GM makes NPCs."""
     if request.method == "GET":
         return reply(Listing(results=characters_at(seats(request))))
-    wanted = NewCharacter.model_validate(json_body(request))
-    command = CreateCharacter(name=wanted.name, npc=wanted.npc, sheet=wanted.sheet)
-    receipt = commands.send(seat_in(request, wanted.campaign), [command], retry_of(request))
-    return _character(request, receipt.result["character"], 201)
+
+    new = NewCharacter.model_validate(json_body(request))
+    create = CreateCharacter(name=new.name, npc=new.npc, sheet=new.sheet)
+    seat = seat_in(request, new.campaign)
+    receipt = commands.send(seat, [create], retry_of(request))
+    return _reply_with_character(request, receipt.result["character"], 201)
 
 
 @documented("get_character", "GET", queries.CharacterView)
 @documented("edit_character", "PATCH", queries.CharacterView, editing.Patch, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "PATCH"])
 def character(request: Request, key: str) -> Response:
+    """Returns a character as the caller may see it. `PATCH` changes it first."""
     if request.method == "PATCH":
-        editing.patch(
-            seat_at(request, key, "character"), key, editing.Patch.model_validate(json_body(request)), retry_of(request)
-        )
-    return _character(request, key)
+        seat = seat_at(request, key, "character")
+        patch = editing.Patch.model_validate(json_body(request))
+        editing.apply_patch(seat, key, patch, retry_of(request))
+    return _reply_with_character(request, key)
 
 
 @documented("command_character", "POST", Answer, commands_at("character"), parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
-def command(request: Request, key: str) -> Response:
-    """A command, by the character's owner or the GM."""
+def send_command(request: Request, key: str) -> Response:
+    """Carries out a command for a character. The caller must be its owner or the GM."""
     seat = seat_at(request, key, "character")
-    return answer(
-        seat, editing.send(seat, commands.parse(seat, "character", json_body(request), key), retry_of(request))
-    )
+    command = commands.parse(seat, "character", json_body(request), key)
+    receipt = editing.send(seat, command, retry_of(request))
+    return answer(seat, receipt)
 
 
 @documented("preview_character_command", "POST", Odds | Working, commands_at("character"))
 @api_view(["POST"])
 def odds(request: Request, key: str) -> Response:
-    """The exact odds of a check, or the working of a command without dice. Nothing is rolled or changed."""
+    """Returns the exact odds of a check, or the working of a command without dice. Nothing is rolled or changed."""
     return preview_at(request, "character", key)
 
 
 @documented("explain_value", "GET", Breakdown)
 @api_view(["GET"])
 def breakdown(request: Request, key: str, value: str) -> Response:
-    """How a stat or a derived value comes about."""
+    """Explains how a stat or a derived value comes about."""
     seat = seat_at(request, key, "character")
     return reply(queries.breakdown(seat.snapshot, key, seat.viewer, value))
 
@@ -117,7 +125,7 @@ def breakdown(request: Request, key: str, value: str) -> Response:
 @documented("get_palette", "GET", Listing[PaletteLine])
 @api_view(["GET"])
 def palette(request: Request, key: str) -> Response:
-    """The character's own rolls, as lines of chat."""
+    """Lists the character's own rolls, as lines that can be sent in the chat."""
     seat = seat_at(request, key, "character")
     return reply(Listing(results=queries.palette(seat.snapshot, key, seat.viewer)))
 
@@ -127,9 +135,11 @@ def palette(request: Request, key: str) -> Response:
 @documented("remove_portrait", "DELETE", Receipt)
 @api_view(["GET", "POST", "DELETE"])
 def portrait(request: Request, key: str) -> HttpResponse:
+    """Returns, replaces or removes the character's portrait."""
     seat = seat_at(request, key, "character")
     if request.method == "GET":
-        return images.serve(seat.campaign, seat.snapshot.character(key, seat.viewer).portrait)
+        image_id = seat.snapshot.character(key, seat.viewer).portrait
+        return images.serve(seat.campaign, image_id)
     upload = uploaded(request) if request.method == "POST" else None
     return reply(editing.set_portrait(seat, key, upload, retry_of(request)))
 
@@ -138,23 +148,31 @@ def portrait(request: Request, key: str) -> HttpResponse:
 @documented("edit_draft", "PATCH", DraftView, dict[str, Any])
 @documented("discard_draft", "DELETE", Done)
 @api_view(["GET", "PATCH", "DELETE"])
-def draft(request: Request, campaign_id: str) -> Response:
-    """The character that the caller is making, with the choices that are left."""
+def own_draft(request: Request, campaign_id: str) -> Response:
+    """Returns, changes or discards the character that the caller is making, with the choices that are left."""
     seat = seat_in(request, campaign_id)
     if request.method == "DELETE":
         drafts.discard(seat)
         return reply(Done())
-    return _draft(seat, drafts.edit(seat, json_body(request)) if request.method == "PATCH" else drafts.load(seat))
+    if request.method == "PATCH":
+        return _reply_with_draft(seat, drafts.edit(seat, json_body(request)))
+    return _reply_with_draft(seat, drafts.load(seat))
 
 
 @documented("roll_draft", "POST", DraftView, DraftRoll, parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def roll_draft(request: Request, campaign_id: str) -> Response:
+    """Rolls the dice for the caller's draft. The roll is shown in the log."""
     seat = seat_in(request, campaign_id)
-    return _draft(seat, drafts.roll(seat, DraftRoll.model_validate(json_body(request)), retry_of(request)))
+    draft_roll = DraftRoll.model_validate(json_body(request))
+    draft = drafts.roll(seat, draft_roll, retry_of(request))
+    return _reply_with_draft(seat, draft)
 
 
 @documented("finish_draft", "POST", queries.CharacterView, None, 201, [IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def finish_draft(request: Request, campaign_id: str) -> Response:
-    return _character(request, drafts.finish(seat_in(request, campaign_id), retry_of(request)).result["character"], 201)
+    """Turns the caller's draft into a character, and returns that character."""
+    seat = seat_in(request, campaign_id)
+    receipt = drafts.finish(seat, retry_of(request))
+    return _reply_with_character(request, receipt.result["character"], 201)

@@ -1,8 +1,12 @@
-"""Making a character step by step. The draft is saved at each step, so it survives a reload."""
+"""Makes a character step by step. The draft is saved at each step, so it survives a reload.
+
+Each member has at most one draft in a campaign. A spectator has none, and gets `ForbiddenError` here.
+"""
 
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core.seats import Seat
 from core.storage import commands, formats
@@ -15,52 +19,62 @@ from rules.errors import InvalidError
 from sheets.models import SavedDraft
 
 
-def _saved(seat: Seat) -> Any:
-    return SavedDraft.objects.filter(campaign=seat.campaign, user=seat.as_player().user)
+def _saved_drafts(seat: Seat) -> QuerySet[SavedDraft]:
+    seat.as_player()
+    return SavedDraft.objects.filter(campaign=seat.campaign, user=seat.user)
 
 
 def load(seat: Seat) -> Draft:
-    saved, model = _saved(seat).first(), seat.campaign.game.draft_type
-    return model.model_validate_json(formats.upgraded_text("draft", saved.state, saved.format) if saved else "{}")
+    """Returns the member's draft, or an empty one if they have not begun."""
+    saved = _saved_drafts(seat).first()
+    draft_json = "{}"
+    if saved:
+        draft_json = formats.upgraded_text("draft", saved.state, saved.format)
+    return seat.campaign.game.draft_type.model_validate_json(draft_json)
 
 
-def _store(seat: Seat, draft: Draft) -> Draft:
+def _save(seat: Seat, draft: Draft) -> None:
     values = {"state": draft.model_dump_json(exclude_defaults=True), "format": formats.current()}
     SavedDraft.objects.update_or_create(campaign=seat.campaign, user=seat.user, defaults=values)
-    return draft
 
 
 @transaction.atomic
 def edit(seat: Seat, patch: dict[str, Any]) -> Draft:
+    """Merges some choices into the member's draft, saves it and returns it. Only the GM may make it an NPC."""
     draft = load(seat).edited(patch, seat.snapshot.ruleset)
     if draft.npc:
         seat.as_gm()
-    return _store(seat, draft)
+    _save(seat, draft)
+    return draft
 
 
 def discard(seat: Seat) -> None:
-    _saved(seat).delete()
+    _saved_drafts(seat).delete()
 
 
-def roll(seat: Seat, wanted: DraftRoll, retry: Retry | None = None) -> Draft:
-    """Every roll is logged, so the table sees how many tries a character took."""
+def roll(seat: Seat, draft_roll: DraftRoll, retry: Retry | None = None) -> Draft:
+    """Rolls for the draft and returns it. Every roll is logged, so the table sees how many tries a character took."""
 
-    def act(play: Play) -> None:
-        with entering(play, wanted.faces):
+    def roll_and_save(play: Play) -> None:
+        # A player who rolled real dice has entered their faces, and those stand in for the server's dice.
+        with entering(play, draft_roll.faces):
             draft = load(seat).rolled(play)
-        _store(seat, draft)
+        _save(seat, draft)
 
-    write(seat.as_player(), lambda current: commands.run_in_write(current, act), retry)
+    write(seat.as_player(), lambda change: commands.run_in_write(change, roll_and_save), retry)
     return load(seat)
 
 
 def finish(seat: Seat, retry: Retry | None = None) -> Receipt:
-    def work(current: Write) -> dict[str, Any]:
+    """Creates a character from the draft, and discards the draft. The result has the new id under `character`."""
+
+    def work(change: Write) -> dict[str, Any]:
         draft = load(seat)
-        sheet = draft.finished(current.snapshot.ruleset)
+        sheet = draft.finished(change.snapshot.ruleset)
         if draft.name is None:
             raise InvalidError("missing", field="name")
         discard(seat)
-        return commands.perform(current, [CreateCharacter(name=draft.name, npc=draft.npc, sheet=sheet.model_dump())])
+        create = CreateCharacter(name=draft.name, npc=draft.npc, sheet=sheet.model_dump())
+        return commands.perform(change, [create])
 
     return write(seat, work, retry)

@@ -1,4 +1,4 @@
-"""Imports, exports and links to sheets in the API."""
+"""These are the API's endpoints for imports, exports and links to sheets. In their paths, `form` is a file format."""
 
 from collections.abc import Iterable
 
@@ -16,46 +16,54 @@ from core.web.bodies import retry_of, uploaded
 from rules.core.base import View
 from sheets import sharing
 from sheets.import_export import exporting, importing
-from sheets.views.files import link_address
 
 
 class ImportOptions(BaseModel):
-    preview: bool = Field(False, description="Answers as the import would, and keeps nothing.")
+    """These are the query parameters of an import."""
+
+    preview: bool = Field(False, description="A preview answers as the import would, and keeps nothing.")
     npc: bool = False
-    encoding: str = Field("", description="Of a text file, such as `Big5` or `GBK`. It may be a field of the form too.")
+    encoding: str = Field(
+        "", description="This is a text file's encoding, such as `Big5` or `GBK`. It may be a field of the form too."
+    )
 
 
 class LinkView(View):
+    """This holds the address of a sheet's read-only link, or null if the sheet has none."""
+
     url: str | None
 
 
-def _formats(names: Iterable[str]) -> list[OpenApiParameter]:
-    return [OpenApiParameter("form", str, "path", enum=list(names))]
+def _format_parameter(names: Iterable[str]) -> OpenApiParameter:
+    return OpenApiParameter("form", str, "path", enum=list(names))
 
 
-@documented("export_character", "GET", exporting.MEDIA_TYPES, parameters=_formats(exporting.FORMATS))
+@documented("export_character", "GET", exporting.MEDIA_TYPES, parameters=[_format_parameter(exporting.FORMATS)])
 @api_view(["GET"])
 def export(request: Request, key: str, form: str) -> HttpResponseBase:
-    """Labels are in the language of the request."""
-    return exporting.character_file(seat_at(request, key, "character"), key, form)
+    """Returns a character as a file. Its labels are in the language of the request."""
+    seat = seat_at(request, key, "character")
+    return exporting.character_file(seat, key, form)
 
 
-@documented("export_party", "GET", ("text/csv", exporting.XLSX), parameters=_formats(exporting.TABLES))
+@documented("export_party", "GET", ("text/csv", exporting.XLSX), parameters=[_format_parameter(exporting.TABLES)])
 @api_view(["GET"])
 def export_party(request: Request, campaign_id: str, form: str) -> HttpResponseBase:
-    return exporting.party_file(seat_in(request, campaign_id), form)
+    """Returns the party as one spreadsheet."""
+    seat = seat_in(request, campaign_id)
+    return exporting.party_file(seat, form)
 
 
 @documented("import_characters", "POST", importing.Imported, UPLOAD, 201, [*query_of(ImportOptions), IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def import_characters(request: Request, campaign_id: str) -> Response:
-    """Any format that docs/files.md lists. A failed import changes nothing."""
-    seat, options = seat_in(request, campaign_id).as_player(), ImportOptions.model_validate(request.query_params.dict())
+    """Imports characters from a file in any format that docs/files.md lists. A failed import changes nothing."""
+    seat = seat_in(request, campaign_id).as_player()
+    options = ImportOptions.model_validate(request.query_params.dict())
     retry = retry_of(request)
     encoding = options.encoding or request.POST.get("encoding")
-    imported = importing.import_characters(
-        seat, uploaded(request).read(), options.npc, options.preview, retry, encoding
-    )
+    content = uploaded(request).read()
+    imported = importing.import_characters(seat, content, options.npc, options.preview, retry, encoding)
     return reply(imported, 201)
 
 
@@ -64,8 +72,10 @@ def import_characters(request: Request, campaign_id: str) -> Response:
 @documented("revoke_sheet_link", "DELETE", LinkView)
 @api_view(["GET", "POST", "DELETE"])
 def link(request: Request, key: str) -> Response:
-    """A read-only link for people outside the campaign. Making one cancels the last."""
+    """Returns, makes or revokes a read-only link for people outside the campaign. Making one cancels the last."""
     seat = seat_at(request, key, "character")
-    if request.method in ("POST", "DELETE"):
-        (sharing.share if request.method == "POST" else sharing.revoke)(seat, key)
-    return reply(LinkView(url=link_address(request, seat, key)))
+    if request.method == "POST":
+        sharing.share(seat, key)
+    elif request.method == "DELETE":
+        sharing.revoke(seat, key)
+    return reply(LinkView(url=sharing.link_address(request, seat, key)))

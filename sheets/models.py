@@ -1,3 +1,5 @@
+"""Declares how characters are stored, and the tables for what is kept beside them: notes, drafts and shared links."""
+
 import json
 from typing import Any, ClassVar
 
@@ -10,23 +12,29 @@ from core.storage.kinds import Declared, Kind
 from rules import characters
 
 
-def _shelf(character: characters.Character) -> str:
+def _collection_of(character: characters.Character) -> str:
+    """Returns the name of the one list that a character is found in."""
     if character.binned:
         return "erased" if character.erased else "bin"
     if character.archived:
         return "archive"
-    return "npcs" if character.npc else "party"
+    if character.npc:
+        return "npcs"
+    return "party"
 
 
 class Character(Record):
-    """Its commands are routed by this app, since an edit may carry notes and a copy takes them along."""
+    """Stores a character as a state that can be undone.
+
+    Its kind has no `path`, because this app routes its commands: an edit may carry notes, and a copy takes them along.
+    """
 
     objects: ClassVar[Declared] = Declared(
         Kind(
             "character",
             characters.Character,
             in_game=lambda game: game.character_type,
-            collection=_shelf,
+            collection=_collection_of,
             near=("party",),
             images=lambda character: [character.portrait],
         )
@@ -53,10 +61,15 @@ class Volume(Record):
 
 
 class Note(models.Model):
-    """Free text on a sheet. It stays outside undo, so that taking back a wound never takes back someone's writing."""
+    """Holds a free text on a sheet.
+
+    It stays outside undo, so that taking back a wound never takes back someone's writing.
+    """
 
     PRIVATE = "notes"
-    """The kind that belongs to a player, and not to the character. Each of its players has a row of their own."""
+    """This kind of note belongs to a player, and not to the character. Each of its players has a row of their own."""
+    ANY_PLAYER = ""
+    """A note with this as its player goes with the character, whoever plays it."""
     UNKNOWN_PLAYER = "?"
     """Earlier releases did not record whose private notes were. Those of a character with no player get this."""
 
@@ -78,14 +91,15 @@ class Note(models.Model):
         return f"{self.kind} of {self.character_id}"
 
     def save(self, *args: Any, **options: Any) -> None:
-        """New private notes belong to the character's player, whether they were typed, imported or brought."""
+        """Saves the note. New private notes go to the character's player, however they came to the sheet."""
         if self._state.adding and self.kind == self.PRIVATE and not self.player:
-            self.player = json.loads(self.character.state).get("owner") or ""
+            character_state = json.loads(self.character.state)
+            self.player = character_state.get("owner") or self.ANY_PLAYER
         super().save(*args, **options)
 
 
 class SavedDraft(models.Model):
-    """The character that someone is in the middle of making."""
+    """Holds the character that someone is in the middle of making, as JSON with the version of its format."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -100,6 +114,8 @@ class SavedDraft(models.Model):
 
 
 class SheetLink(models.Model):
+    """Lets anyone who knows its code read a character's sheet without signing in."""
+
     code = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     character = models.OneToOneField(Record, models.CASCADE, to_field="key", related_name="+")
     member = models.ForeignKey(Membership, models.CASCADE, related_name="+", help_text="It ends when they leave.")

@@ -1,6 +1,7 @@
-"""A sheet's three texts, each with its own readers and its own version.
+"""Reads and saves a sheet's three texts: the background, the private notes and the GM's notes.
 
-Private notes belong to the player who had the character when they were written. The next player starts with none.
+Each text has its own readers and its own version. Private notes belong to the player who had the character when they
+were written, so the next player starts with none.
 """
 
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from core.storage.writes import Write
 from rules.characters import Character, Viewer
 from rules.core.base import View
 from rules.errors import ForbiddenError, RuleError
+from sheets.access import controlled_character
 from sheets.models import Note
 
 Kind = Literal["background", "notes", "gm_notes"]
@@ -18,6 +20,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 class NoteView(View):
+    """This is one of a sheet's texts. One that was never written is empty, and has version 0."""
+
     kind: Kind
     text: str = ""
     version: int = 0
@@ -26,68 +30,86 @@ class NoteView(View):
 
 
 def may_read(viewer: Viewer, character: Character, kind: Kind) -> bool:
-    return {"background": viewer.reads(character), "notes": viewer.controls(character), "gm_notes": viewer.gm}[kind]
+    if kind == "background":
+        return viewer.reads(character)
+    if kind == "notes":
+        return viewer.controls(character)
+    return viewer.gm
 
 
-def on_the_sheet(stored: Sequence[Note], character: Character, kind: str) -> Note | None:
+def on_the_sheet(stored_notes: Sequence[Note], character: Character, kind: str) -> Note | None:
     """Returns the one of a character's stored notes that its sheet now has for this kind, if any."""
-    by_player = {note.player: note for note in stored if note.kind == kind}
+    by_player = {note.player: note for note in stored_notes if note.kind == kind}
     if character.owner in by_player:
         return by_player[character.owner]
-    if "" in by_player:
-        return by_player[""]
+    if Note.ANY_PLAYER in by_player:
+        return by_player[Note.ANY_PLAYER]
     if character.owner is None and by_player:
         # Only the GM reads the private notes of a character that nobody plays, and finds those last written.
         return max(by_player.values(), key=lambda note: note.version)
     return None
 
 
-def readable_among(stored: Sequence[Note], viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
+def readable_among(stored_notes: Sequence[Note], viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
     """Returns the texts that the viewer may read, given all of the character's stored notes."""
     views = {}
     for kind in KINDS:
         if may_read(viewer, character, kind):
-            note = on_the_sheet(stored, character, kind) or Note()
-            left_behind = character.owner is None and note.player != ""
+            note = on_the_sheet(stored_notes, character, kind) or Note()
+            left_behind = character.owner is None and note.player != Note.ANY_PLAYER
             views[kind] = NoteView(kind=kind, text=note.text, version=note.version, left_behind=left_behind)
     return views
 
 
-def stored_for(key: str) -> list[Note]:
-    return list(Note.objects.filter(character__key=key, kind__in=KINDS).order_by("id"))
+def stored_for(character_id: str) -> list[Note]:
+    """Returns all of a character's texts, oldest first. Earlier players' private notes are among them."""
+    return list(Note.objects.filter(character__key=character_id, kind__in=KINDS).order_by("id"))
 
 
 def readable(viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
+    """Returns the texts on a character's sheet that the viewer may read."""
     return readable_among(stored_for(character.id), viewer, character)
 
 
-def save(current: Write, key: str, kind: Kind, text: str, version: int | None) -> int:
-    """Returns the new version. Without a `version` to check, the text simply replaces what is there."""
-    viewer = current.seat.viewer
-    character = current.snapshot.character(key, viewer)
-    if not viewer.controls(character):
-        raise ForbiddenError("not_yours", character=character.name)
-    if not may_read(viewer, character, kind):
+def _next_version(stored_notes: Sequence[Note], kind: Kind) -> int:
+    # Versions run on from one player's notes to the next's, so a page left open on the old ones is stale.
+    versions = [note.version for note in stored_notes if note.kind == kind]
+    return max(versions, default=0) + 1
+
+
+def save(change: Write, character_id: str, kind: Kind, text: str, version: int | None) -> int:
+    """Saves one of a character's texts, and returns its new version.
+
+    `version` is the one that the writer edited. If someone has saved since, this raises the `RuleError` `stale_text`.
+    Without a version to check, the text simply replaces what is there.
+    """
+    seat = change.seat
+    character = controlled_character(seat, character_id)
+    if not may_read(seat.viewer, character, kind):
         raise ForbiddenError("gm_only")
-    stored = stored_for(key)
-    note = on_the_sheet(stored, character, kind) or Note(character_id=key, kind=kind)
-    if version not in (None, note.version) and note.text != text:
+
+    stored_notes = stored_for(character_id)
+    note = on_the_sheet(stored_notes, character, kind) or Note(character_id=character_id, kind=kind)
+    if note.text == text:
+        return note.version
+    if version is not None and version != note.version:
         raise RuleError("stale_text", field=kind)
-    if note.text != text:
-        quotas.charge(current.seat.campaign, current.seat.user, len(text.encode()) - len(note.text.encode()))
-        note.text = text
-        # Versions run on from one player's notes to the next's, so a page left open on the old ones is stale.
-        note.version = 1 + max((other.version for other in stored if other.kind == kind), default=0)
-        if kind == Note.PRIVATE and character.owner:
-            note.player = character.owner
-        note.save()
+
+    added_bytes = len(text.encode()) - len(note.text.encode())
+    quotas.charge(seat.campaign, seat.user, added_bytes)
+    note.text = text
+    note.version = _next_version(stored_notes, kind)
+    if kind == Note.PRIVATE and character.owner:
+        note.player = character.owner
+    note.save()
     return note.version
 
 
-def copy(original: str, duplicate: str) -> None:
+def copy(original_id: str, duplicate_id: str) -> None:
+    """Gives the duplicate of a character a copy of each of the original's notes, and of its metadata."""
     copies = []
-    for note in Note.objects.filter(character__key=original):
+    for note in Note.objects.filter(character__key=original_id):
         copies.append(
-            Note(character_id=duplicate, kind=note.kind, player=note.player, text=note.text, version=note.version)
+            Note(character_id=duplicate_id, kind=note.kind, player=note.player, text=note.text, version=note.version)
         )
     Note.objects.bulk_create(copies)

@@ -1,5 +1,6 @@
-"""A character's sheet as one viewer may see it."""
+"""Reads a character's sheet as one viewer may see it."""
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
@@ -8,22 +9,25 @@ from pydantic import SerializeAsAny
 
 from campaigns.queries import glances
 from core.storage.snapshot import Snapshot
-from rules.characters import Character, Improvement, Sheet, Viewer
+from rules.characters import Improvement, Row, Sheet, Viewer
 from rules.core.base import View
+from rules.core.effects import Effect
 from rules.core.figures import Breakdown, PaletteLine
-from rules.errors import ForbiddenError
 from rules.registry import GAMES
 from rules.views.characters import CharacterSummary
 from sheets import metadata, notes, private_notes, volumes
+from sheets.access import readable_character
 
+# The API's schema must list every game's sheet, but a type checker cannot follow a union that is built at run time.
 if TYPE_CHECKING:
     AnySheet = Sheet
 else:
-    AnySheet = reduce(or_, (game.character_type.model_fields["sheet"].annotation for game in GAMES.values()))
+    SHEET_TYPES = [game.character_type.model_fields["sheet"].annotation for game in GAMES.values()]
+    AnySheet = reduce(or_, SHEET_TYPES)
 
 
 class CharacterView(CharacterSummary):
-    """Each field from `sheet` on is null for those who may not read it."""
+    """This is a whole character. Each field from `sheet` on is null for those who may not read it."""
 
     campaign: str
     owner: str | None
@@ -40,35 +44,46 @@ class CharacterView(CharacterSummary):
     gm_notes_version: int | None = None
 
 
-def character_view(snapshot: Snapshot, key: str, viewer: Viewer) -> CharacterView:
-    character = snapshot.character(key, viewer)
-    readable, texts = viewer.reads(character), notes.readable(viewer, character)
-    if readable:
+def character_view(snapshot: Snapshot, character_id: str, viewer: Viewer) -> CharacterView:
+    """Returns as much of a character as the viewer may see. Raises `MissingError` if they do not know of it."""
+    character = snapshot.character(character_id, viewer)
+
+    fields: dict[str, Any] = {"sheet": None, "derived": None}
+    if viewer.reads(character):
         character = volumes.with_whole_history(snapshot, character)
+        fields["sheet"] = character.sheet
+        fields["derived"] = snapshot.game.derive(character, snapshot.ruleset)
+        fields["growth"] = character.growth
+        fields["metadata"] = metadata.read(character_id)
+    for kind, note in notes.readable(viewer, character).items():
+        fields[kind] = note.text
+        fields[f"{kind}_version"] = note.version
+
+    summary = glances(snapshot, [character], viewer)[0]
     return CharacterView(
-        **dict(glances(snapshot, [character], viewer)[0]),
+        **dict(summary),
         campaign=snapshot.campaign.id,
         owner=character.owner,
-        sheet=character.sheet if readable else None,
-        derived=snapshot.game.derive(character, snapshot.ruleset) if readable else None,
-        metadata=metadata.read(key) if readable else None,
-        growth=character.growth if readable else None,
         earlier_notes=private_notes.earlier(snapshot, viewer, character) or None,
-        **{str(kind): note.text for kind, note in texts.items()},
-        **{f"{kind}_version": note.version for kind, note in texts.items()},
+        **fields,
     )
 
 
-def readable_character(snapshot: Snapshot, key: str, viewer: Viewer) -> Character:
-    character = snapshot.character(key, viewer)
-    if not viewer.reads(character):
-        raise ForbiddenError("not_yours", character=character.name)
-    return character
+def breakdown(snapshot: Snapshot, character_id: str, viewer: Viewer, value_id: str) -> Breakdown:
+    """Returns how one of a character's stats or derived values comes about."""
+    character = readable_character(snapshot, character_id, viewer)
+    return snapshot.game.sheet.explain(character, snapshot.ruleset, value_id)
 
 
-def breakdown(snapshot: Snapshot, key: str, viewer: Viewer, value: str) -> Breakdown:
-    return snapshot.game.sheet.explain(readable_character(snapshot, key, viewer), snapshot.ruleset, value)
+def palette(snapshot: Snapshot, character_id: str, viewer: Viewer) -> list[PaletteLine]:
+    """Returns a character's usual rolls, as lines that can be sent in the chat."""
+    character = readable_character(snapshot, character_id, viewer)
+    return snapshot.game.checks.palette(character, snapshot.ruleset, viewer.language)
 
 
-def palette(snapshot: Snapshot, key: str, viewer: Viewer) -> list[PaletteLine]:
-    return snapshot.game.checks.palette(readable_character(snapshot, key, viewer), snapshot.ruleset, viewer.language)
+def find_row(rows: Iterable[Row | Effect], row_id: str) -> Row | Effect | None:
+    """Returns the item with this id in one of a character's lists, such as its gear or its effects."""
+    for row in rows:
+        if row.id == row_id:
+            return row
+    return None

@@ -1,3 +1,5 @@
+"""These are the routes for characters. `pages` are for browsers, and `api` is mounted under the API's prefix."""
+
 from django.urls import path
 
 from campaigns.urls import ONE as CAMPAIGN
@@ -7,6 +9,7 @@ from sheets import files_api
 from sheets.views import creation, dialogs, fields, files, growth, history, private_notes, sheet
 
 ONE = "characters/<id:key>/"
+"""The routes of one character begin with this."""
 
 pages = [
     path("shared/<id:code>/", files.shared_sheet, name="shared_sheet"),
@@ -19,7 +22,7 @@ pages = [
     path(CAMPAIGN + "characters/new/", creation.create, name="create_character"),
     path(CAMPAIGN + "dialogs/<id:name>/", dialogs.group_dialog, name="group_dialog"),
     path(ONE, sheet.sheet, name="character"),
-    path(ONE + "do/", sheet.command, name="character_do"),
+    path(ONE + "do/", sheet.send_command, name="character_do"),
     path(ONE + "odds/", play.preview_at, {"address": "character"}, name="character_odds"),
     path(ONE + "notes/<id:kind>/", sheet.save_note, name="save_note"),
     path(ONE + "hand-over-notes/", private_notes.hand_over, name="hand_over_notes"),
@@ -39,12 +42,12 @@ api = [
     path(ONE + "export/<id:form>/", files_api.export, name="api_export"),
     path(ONE + "link/", files_api.link, name="api_sheet_link"),
     path(CAMPAIGN + "characters/", sheets_api.character_list, name="api_characters"),
-    path(CAMPAIGN + "draft/", sheets_api.draft, name="api_draft"),
+    path(CAMPAIGN + "draft/", sheets_api.own_draft, name="api_draft"),
     path(CAMPAIGN + "draft/roll/", sheets_api.roll_draft, name="api_roll_draft"),
     path(CAMPAIGN + "draft/finish/", sheets_api.finish_draft, name="api_finish_draft"),
-    path("characters/", sheets_api.create, name="api_create_character"),
+    path("characters/", sheets_api.my_characters, name="api_create_character"),
     path(ONE, sheets_api.character, name="api_character"),
-    path(ONE + "commands/", sheets_api.command, name="api_character_commands"),
+    path(ONE + "commands/", sheets_api.send_command, name="api_character_commands"),
     path(ONE + "hand-over-notes/", private_notes.api_hand_over, name="api_hand_over_notes"),
     path(ONE + "odds/", sheets_api.odds, name="api_character_odds"),
     path(ONE + "palette/", sheets_api.palette, name="api_palette"),

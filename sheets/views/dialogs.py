@@ -1,6 +1,6 @@
-"""The dialogs that a sheet opens. They are fetched when asked for, so no live update can disturb them."""
+"""Serves the dialogs that a sheet opens. They are fetched when asked for, so no live update can disturb them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,112 +8,151 @@ from pydantic import BaseModel, Field
 
 from campaigns.queries import collection_summaries, encounter_view, glances
 from core.seats import Seat, seat_at, seat_in
+from rules.characters import Character
 from rules.core.base import Key, Line
 from rules.core.looks import COLOURS, Crop
-from rules.errors import ForbiddenError, MissingError
+from rules.core.text import Name, Text
+from rules.errors import MissingError
 from rules.views.characters import CharacterSummary, describe, duration
 from sheets import queries
+from sheets.access import check_control
+
+DIALOGS_OF_EVERY_GAME = ("manage", "look")
+DEFAULT_CROP = Crop(x=50, y=25, size=45)
+"""Until someone crops a portrait, the face is taken to be here, in the middle of its upper half."""
 
 
-def _company(seat: Seat, encounter: str | None) -> list[CharacterSummary]:
-    """Whom a dialog offers: those in the encounter, or else everyone the viewer knows."""
-    snapshot, viewer = seat.snapshot, seat.viewer
-    if encounter:
-        return [each.character for each in encounter_view(snapshot, encounter, viewer).combatants]
-    return [*collection_summaries(snapshot, "party", viewer), *collection_summaries(snapshot, "npcs", viewer)]
+class EffectPreset(NamedTuple):
+    """This is a ready-made effect from the ruleset, as the dialog for effects offers it."""
+
+    id: str
+    name: Name
+    description: tuple[Name, ...]
+    duration: Text | None
 
 
-def _effect_choices(seat: Seat) -> dict[str, Any]:
-    game, ruleset = seat.campaign.game, seat.snapshot.ruleset
+class GroupQuery(BaseModel):
+    """This is the query string of a dialog for several characters."""
+
+    ticked: str = Field("", alias="for", pattern=r"^[A-Za-z0-9_ -]{0,4000}$")
+    """These are the ids of the characters who are ticked at first, with spaces between them."""
+    encounter: Key | None = None
+    check: Line = ""
+    """This is a check to fill the dialog with, as a note words it."""
+
+
+def _characters_to_offer(seat: Seat, encounter_id: str | None) -> list[CharacterSummary]:
+    """Returns those who are in the encounter. Without an encounter, it returns everyone whom the viewer knows of."""
+    if encounter_id:
+        encounter = encounter_view(seat.snapshot, encounter_id, seat.viewer)
+        return [combatant.character for combatant in encounter.combatants]
+    party = collection_summaries(seat.snapshot, "party", seat.viewer)
+    npcs = collection_summaries(seat.snapshot, "npcs", seat.viewer)
+    return party + npcs
+
+
+def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
+    """Returns the template variables that every dialog about one character gets."""
+    snapshot = seat.snapshot
+    game = seat.campaign.game
+    everyone = _characters_to_offer(seat, None)
     return {
-        "presets": [
-            (key, body.name, describe(game, ruleset, body), duration(body.until, {}))
-            for key, body in ruleset.effects.items()
-        ],
-        "adjustable": game.effects.adjustable(ruleset),
-        "checks": game.checks.kinds(ruleset),
-    }
-
-
-def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
-    seat = seat_at(request, key, "character")
-    snapshot, viewer, game = seat.snapshot, seat.viewer, seat.campaign.game
-    character = snapshot.character(key, viewer)
-    if name not in ("manage", "look", *game.sheet.dialogs, *character.sheet.lists()):
-        raise MissingError
-    if not viewer.controls(character):
-        raise ForbiddenError("not_yours", character=character.name)
-    context = {
-        "glance": glances(snapshot, [character], viewer)[0],
+        "glance": glances(snapshot, [character], seat.viewer)[0],
         "campaign": seat.campaign.id,
         "vault": seat.campaign.vault_of_id is not None,
         "owner": character.owner,
         "reserved": character.reserved,
         "sheet": character.sheet,
         "page": game.sheet.page(character, snapshot.ruleset),
-        "library": seat.snapshot.ruleset.choices(),
-        "others": [each for each in _company(seat, None) if each.id != key],
+        "library": snapshot.ruleset.choices(),
+        "others": [other for other in everyone if other.id != character.id],
         "players": snapshot.players,
-        "gm": viewer.gm,
+        "gm": seat.viewer.gm,
         "system": game.id,
         "colours": COLOURS,
         "colour": character.voice.colour,
-        "crop": character.crop or Crop(x=50, y=25, size=45),
-        "asked": request.GET.get("about", ""),
-        "company": _company(seat, character.encounter),
+        "crop": character.crop or DEFAULT_CROP,
+        "company": _characters_to_offer(seat, character.encounter),
     }
-    if name in character.sheet.lists():
-        row = next((each for each in getattr(character.sheet, name) if each.id == context["asked"]), None)
-        return render(
-            request,
-            "sheets/rows.html#dialog",
-            context | {"rows": name, "row": row, "templates": snapshot.ruleset.library(name)},
-        )
-    return render(
-        request,
-        f"sheets/{name}.html" if name in ("manage", "look") else f"games/{game.id}/dialogs.html#{name}",
-        context,
-    )
 
 
-class GroupQuery(BaseModel):
-    ticked: str = Field("", alias="for", pattern=r"^[A-Za-z0-9_ -]{0,4000}$")
-    encounter: Key | None = None
-    check: Line = ""
-    """As a note words it."""
+def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
+    """Shows a dialog about one character. The query's `about` says what it was opened on, such as a row's id.
+
+    The name is that of a dialog which every game has, of one of the game's own, or of a list on the sheet, such as
+    its gear. A list's dialog adds or edits one row.
+    """
+    seat = seat_at(request, key, "character")
+    game = seat.campaign.game
+    character = seat.snapshot.character(key, seat.viewer)
+    list_names = character.sheet.lists()
+    if name not in (*DIALOGS_OF_EVERY_GAME, *game.sheet.dialogs, *list_names):
+        raise MissingError
+    check_control(seat.viewer, character)
+
+    about = request.GET.get("about", "")
+    context = _character_context(seat, character)
+    context["asked"] = about
+    if name in list_names:
+        context["rows"] = name
+        context["row"] = queries.find_row(getattr(character.sheet, name), about)
+        context["templates"] = seat.snapshot.ruleset.library(name)
+        return render(request, "sheets/rows.html#dialog", context)
+    if name in DIALOGS_OF_EVERY_GAME:
+        return render(request, f"sheets/{name}.html", context)
+    return render(request, f"games/{game.id}/dialogs.html#{name}", context)
+
+
+def _effect_presets(seat: Seat) -> list[EffectPreset]:
+    ruleset = seat.snapshot.ruleset
+    presets = []
+    for effect_id, effect in ruleset.effects.items():
+        description = describe(seat.campaign.game, ruleset, effect)
+        presets.append(EffectPreset(effect_id, effect.name, description, duration(effect.until, {})))
+    return presets
 
 
 def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpResponse:
-    """A dialog for doing one thing to several characters; `for` names those who are ticked at first."""
-    seat, asked = seat_in(request, campaign_id).as_player(), GroupQuery.model_validate(request.GET.dict())
+    """Shows a dialog for doing one thing to several characters: adding an effect, or something of the game's own."""
+    seat = seat_in(request, campaign_id).as_player()
+    query = GroupQuery.model_validate(request.GET.dict())
     game = seat.campaign.game
-    if name not in ("effect", *game.sheet.group_dialogs):
+    if name == "effect":
+        template = "sheets/effect.html"
+    elif name in game.sheet.group_dialogs:
+        template = f"games/{game.id}/dialogs.html#{name}"
+    else:
         raise MissingError
+
+    ruleset = seat.snapshot.ruleset
+    ticked_ids = query.ticked.split()
     context = {
         "campaign": campaign_id,
         "system": game.id,
-        "company": _company(seat, asked.encounter),
-        "ticked": next(iter(asked.ticked.split()), None),
-        "all_ticked": asked.ticked.split(),
-        "called": game.checks.read(asked.check, seat.snapshot.ruleset),
-        "encounter": asked.encounter,
+        "company": _characters_to_offer(seat, query.encounter),
+        "ticked": ticked_ids[0] if ticked_ids else None,
+        "all_ticked": ticked_ids,
+        "called": game.checks.read(query.check, ruleset),
+        "encounter": query.encounter,
         "fights": game.tracker is not None,
-        "library": seat.snapshot.ruleset.choices(),
+        "library": ruleset.choices(),
         "gm": seat.viewer.gm,
+        "presets": _effect_presets(seat),
+        "adjustable": game.effects.adjustable(ruleset),
+        "checks": game.checks.kinds(ruleset),
     }
-    template = "sheets/effect.html" if name == "effect" else f"games/{game.id}/dialogs.html#{name}"
-    return render(request, template, context | _effect_choices(seat))
+    return render(request, template, context)
 
 
 def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
+    """Shows how one of a character's stats or derived values comes about."""
     seat = seat_at(request, key, "character")
-    return render(
-        request, "sheets/breakdown.html", {"breakdown": queries.breakdown(seat.snapshot, key, seat.viewer, value)}
-    )
+    explanation = queries.breakdown(seat.snapshot, key, seat.viewer, value)
+    return render(request, "sheets/breakdown.html", {"breakdown": explanation})
 
 
 def palette(request: HttpRequest, key: str) -> HttpResponse:
+    """Lists a character's usual rolls for the chat box."""
     seat = seat_at(request, key, "character")
-    return render(
-        request, "campaigns/composer.html#palette", {"lines": queries.palette(seat.snapshot, key, seat.viewer)}
-    )
+    lines = queries.palette(seat.snapshot, key, seat.viewer)
+    return render(request, "campaigns/composer.html#palette", {"lines": lines})

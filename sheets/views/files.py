@@ -1,4 +1,4 @@
-"""Importing and exporting on the pages, and a sheet seen by its link."""
+"""Serves the pages that import and export characters, and the sheet that a shared link shows."""
 
 import base64
 
@@ -10,79 +10,111 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.addresses import shareable
 from campaigns.regions import render_framed
-from core.seats import Seat, seat_at, seat_in
+from core.seats import seat_at, seat_in
 from core.web.bodies import retry_of, uploaded
-from rules.characters import Viewer
+from rules.characters import Character, Viewer
 from rules.views.characters import glance
-from sheets import notes, queries, sharing
+from sheets import notes, sharing
+from sheets.access import readable_character
 from sheets.import_export import decoding, exporting, hktrpg, importing
-from sheets.views.growth import own_fields
-
-
-def link_address(request: HttpRequest, seat: Seat, key: str) -> str | None:
-    link = sharing.current(seat, key)
-    return shareable(request, reverse("shared_sheet", args=[link.code])) if link else None
+from sheets.own_fields import own_fields
 
 
 def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
+    """Shows the ways to export a character. Its player and the GM also get its shared link."""
     seat = seat_at(request, key, "character")
-    character = queries.readable_character(seat.snapshot, key, seat.viewer)
-    written, mine = exporting.export_for_viewer(seat, character), seat.viewer.controls(character)
-    context = {"key": key, "texts": {name: write(written) for name, write in exporting.PASTED.items()}, "mine": mine}
-    context["hktrpg_lines"] = hktrpg.lines(written)
-    return render(request, "sheets/export.html", context | {"address": mine and link_address(request, seat, key)})
+    character = readable_character(seat.snapshot, key, seat.viewer)
+    exported = exporting.export_for_viewer(seat, character)
+    may_share = seat.viewer.controls(character)
+    context = {
+        "key": key,
+        "texts": {name: to_text(exported) for name, to_text in exporting.PASTED.items()},
+        "mine": may_share,
+        "hktrpg_lines": hktrpg.lines(exported),
+        "address": sharing.link_address(request, seat, key) if may_share else None,
+    }
+    return render(request, "sheets/export.html", context)
 
 
 def export(request: HttpRequest, key: str, form: str) -> HttpResponse:
-    return exporting.character_file(seat_at(request, key, "character"), key, form)
+    """Returns a character as a file. `form` names the file's format."""
+    seat = seat_at(request, key, "character")
+    return exporting.character_file(seat, key, form)
 
 
 def export_party(request: HttpRequest, campaign_id: str, form: str) -> HttpResponse:
-    return exporting.party_file(seat_in(request, campaign_id), form)
+    """Returns the party as one spreadsheet. `form` names the file's format."""
+    seat = seat_in(request, campaign_id)
+    return exporting.party_file(seat, form)
+
+
+def _file_or_pasted_text(request: HttpRequest) -> bytes | str:
+    if "file" in request.FILES:
+        return uploaded(request).read()
+    return request.POST.get("text", "")
 
 
 def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the page for importing. A post is only previewed, unless it comes from the button named `_save`."""
     seat = seat_in(request, campaign_id).as_player()
     if request.method != "POST":
-        return render_framed(
-            request, seat, "sheets/import.html", tab="characters", encodings=decoding.ENCODINGS.values()
-        )
+        encodings = decoding.ENCODINGS.values()
+        return render_framed(request, seat, "sheets/import.html", tab="characters", encodings=encodings)
+
     retry = retry_of(request)
-    content = uploaded(request).read() if "file" in request.FILES else request.POST.get("text", "")
-    preview = "_save" not in request.POST
-    imported = importing.import_characters(
-        seat, content, "npc" in request.POST, preview, retry, request.POST.get("encoding")
-    )
-    if preview:
+    content = _file_or_pasted_text(request)
+    as_npcs = "npc" in request.POST
+    is_preview = "_save" not in request.POST
+    encoding = request.POST.get("encoding")
+    imported = importing.import_characters(seat, content, as_npcs, is_preview, retry, encoding)
+
+    if is_preview:
         return render(request, "sheets/import.html#preview", {"imported": imported})
-    only, *others = imported.characters
-    return HttpResponseClientRedirect(
-        reverse("characters", args=[campaign_id]) if others else reverse("character", args=[only.id])
-    )
+    if len(imported.characters) > 1:
+        return HttpResponseClientRedirect(reverse("characters", args=[campaign_id]))
+    return HttpResponseClientRedirect(reverse("character", args=[imported.characters[0].id]))
 
 
 @require_POST
 def link(request: HttpRequest, key: str) -> HttpResponse:
+    """Makes or revokes a character's shared link, and draws that part of the export dialog again."""
     seat = seat_at(request, key, "character")
-    (sharing.revoke if "revoke" in request.POST else sharing.share)(seat, key)
-    return render(request, "sheets/export.html#link", {"key": key, "address": link_address(request, seat, key)})
+    if "revoke" in request.POST:
+        sharing.revoke(seat, key)
+    else:
+        sharing.share(seat, key)
+    address = sharing.link_address(request, seat, key)
+    return render(request, "sheets/export.html#link", {"key": key, "address": address})
+
+
+def _portrait_as_base64(character: Character) -> str | None:
+    """Returns the portrait as text to embed in a page, since a visitor could not fetch it from its usual address."""
+    portrait = exporting.portrait_of(character)
+    if not portrait:
+        return None
+    return base64.b64encode(portrait).decode()
 
 
 @login_not_required
 @never_cache
 def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
+    """Shows a read-only sheet to anyone who has its link."""
     seat, character = sharing.follow(code)
-    game, ruleset, anyone = seat.campaign.game, seat.snapshot.ruleset, Viewer()
-    character, portrait = character.but(exposure="open"), exporting.portrait_of(character)
+    game = seat.campaign.game
+    ruleset = seat.snapshot.ruleset
+    portrait = _portrait_as_base64(character)
+
+    # The visitor sees what any member would see of a sheet that is open to all. That leaves out the private notes.
+    visitor = Viewer()
+    open_character = character.but(exposure="open")
     context = {
-        "glance": glance(game, character, ruleset, anyone, {}),
-        "sheet": character.sheet,
-        "page": game.sheet.page(character, ruleset),
-        "own_values": own_fields(character, ruleset),
-        "notes": notes.readable(anyone, character).values(),
-        "portrait": portrait and base64.b64encode(portrait).decode(),
+        "glance": glance(game, open_character, ruleset, visitor, {}),
+        "sheet": open_character.sheet,
+        "page": game.sheet.page(open_character, ruleset),
+        "own_values": own_fields(open_character, ruleset),
+        "notes": notes.readable(visitor, open_character).values(),
+        "portrait": portrait,
         "system": game.id,
     }
     response = render(request, "sheets/shared.html", context)

@@ -1,4 +1,4 @@
-"""Handing an earlier player's private notes to a character's present one, from the page and in the API."""
+"""Lets the GM hand an earlier player's private notes to a character's present player, on the page and in the API."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
@@ -16,14 +16,17 @@ from sheets import private_notes
 
 
 class NotesChoice(Frozen):
+    """This names one of a character's `earlier_notes` by its id."""
+
     notes: Key
 
 
 @require_POST
 def hand_over(request: HttpRequest, key: str) -> HttpResponse:
+    """Adds the chosen notes to those of the present player. The sheet shows the change by its live update."""
     seat = seat_at(request, key, "character").as_gm()
-    wanted = NotesChoice.model_validate(form_body(request.POST))
-    private_notes.hand_over(seat, key, wanted.notes, retry_of(request))
+    choice = NotesChoice.model_validate(form_body(request.POST))
+    private_notes.hand_over(seat, key, choice.notes, retry_of(request))
     return HttpResponse(status=204)
 
 
@@ -32,5 +35,5 @@ def hand_over(request: HttpRequest, key: str) -> HttpResponse:
 def api_hand_over(request: Request, key: str) -> Response:
     """The GM adds one of the character's `earlier_notes`, by its id, to its present player's private notes."""
     seat = seat_at(request, key, "character").as_gm()
-    wanted = NotesChoice.model_validate(json_body(request))
-    return reply(private_notes.hand_over(seat, key, wanted.notes, retry_of(request)))
+    choice = NotesChoice.model_validate(json_body(request))
+    return reply(private_notes.hand_over(seat, key, choice.notes, retry_of(request)))

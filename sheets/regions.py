@@ -1,0 +1,98 @@
+"""Draws the regions of two live pages: the list of characters, and the sheet."""
+
+from campaigns.journal import reading
+from campaigns.log.regions import log_regions
+from campaigns.regions import SummaryInputs, frame_regions, glance_rows, or_nobody, summary_from, summary_inputs
+from core.live.pages import live_page
+from core.live.parts import EMPTY, Part, Regions
+from core.live.renderer import Renderer, Views
+from rules.characters import Character
+from rules.core.parts.catalogue import CatalogueEntry, Update, may_see
+from rules.registry import GAMES
+from sheets import notes, private_notes
+from sheets.own_fields import own_fields
+
+
+@live_page
+def characters_page(renderer: Renderer, subject: str) -> Regions:
+    """Returns the rows of the party and of the NPCs. If the page has a subject, it lists the archive instead."""
+    collections = ["archive"] if subject else ["party", "npcs"]
+    regions = frame_regions(renderer)
+    for collection in collections:
+        rows = glance_rows(renderer, renderer.snapshot.collection(collection))
+        regions[collection] = or_nobody(renderer, rows)
+    return regions
+
+
+def _head_views(player_name: str | None, *inputs: *SummaryInputs) -> Views:
+    """Returns the template variables for the top of a sheet, which anyone who knows of the character sees."""
+    _system, _ruleset, character, viewer, _timing_names = inputs
+    return {
+        "glance": summary_from(*inputs),
+        "editable": viewer.controls(character) and not character.archived,
+        "player": player_name,
+        "readable": viewer.reads(character),
+    }
+
+
+def _body_views(*inputs: *SummaryInputs) -> Views:
+    """Returns the template variables for the game's own part of a sheet."""
+    system, ruleset, character, _viewer, _timing_names = inputs
+    return {
+        **_head_views(None, *inputs),
+        "sheet": character.sheet,
+        "page": GAMES[system].sheet.page(character, ruleset),
+        "own_values": own_fields(character, ruleset),
+        "growth": character.growth,
+        "has_older_growth": "growth" in character.volumes,
+    }
+
+
+def _catalogue_updates(renderer: Renderer, character: Character) -> tuple[Update, ...]:
+    """Returns the edits to what the character has bought from the catalogue. Only its player and the GM get any."""
+    snapshot = renderer.snapshot
+    viewer = renderer.viewer
+    catalogue = snapshot.game.catalogue
+    if catalogue is None or not viewer.controls(character):
+        return ()
+    owned_entries = snapshot.load(catalogue.owned(character), CatalogueEntry)
+    visible_entries = {entry_id: entry for entry_id, entry in owned_entries.items() if may_see(viewer, entry)}
+    return catalogue.updates(character, visible_entries, snapshot.ruleset)
+
+
+def _notes(renderer: Renderer, character: Character) -> Part:
+    viewer = renderer.viewer
+    return renderer.render(
+        "sheets/notes.html#notes",
+        notes=tuple(notes.readable(viewer, character).values()),
+        earlier=private_notes.earlier(renderer.snapshot, viewer, character),
+        key=character.id,
+        editable=viewer.controls(character),
+    )
+
+
+def _backlinks(renderer: Renderer, character: Character) -> Part:
+    """Returns the list of the journal's pages that link to the character."""
+    pages = reading.backlinks(renderer.snapshot.campaign, renderer.viewer, character.name)
+    return renderer.render("campaigns/journal/index.html#backlinks", pages=tuple(pages))
+
+
+@live_page
+def sheet_page(renderer: Renderer, character_id: str) -> Regions:
+    """Returns the regions of a character's sheet. Raises `MissingError` if the viewer does not know of it."""
+    snapshot = renderer.snapshot
+    character = snapshot.character(character_id, renderer.viewer)
+    player_name = snapshot.players.get(character.owner) if character.owner else None
+    inputs = summary_inputs(renderer, character)
+    body = EMPTY
+    if renderer.viewer.reads(character):
+        body = renderer.render_from(f"games/{snapshot.game.id}/sheet.html", _body_views, *inputs)
+    updates = _catalogue_updates(renderer, character)
+    return frame_regions(renderer) | {
+        "head": renderer.render_from("sheets/sheet.html#head", _head_views, player_name, *inputs),
+        "updates": renderer.render("sheets/sheet.html#updates", key=character_id, updates=updates),
+        "body": body,
+        "notes": _notes(renderer, character),
+        "backlinks": _backlinks(renderer, character),
+        **log_regions(renderer, character_id),
+    }
