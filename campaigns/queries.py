@@ -9,8 +9,9 @@ from rules.core.base import View
 from rules.core.figures import Call, CalledCheck
 from rules.core.text import COMMON_WORDS, Name, Text
 from rules.tracker.state import Encounter
-from rules.views.characters import CharacterSummary, glance
-from rules.views.encounters import EncounterView, VisibleEncounter, show_encounter
+from rules.views.characters import CharacterSummary, summarize
+from rules.views.encounters import EncounterView
+from rules.views.visible_encounter import VisibleEncounter, show_encounter
 
 
 class EncounterSummary(View):
@@ -64,7 +65,7 @@ def timing_names(snapshot: Snapshot, characters: list[Character], viewer: Viewer
 def glances(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[CharacterSummary]:
     known = [each for each in characters if viewer.knows(each)]
     names = timing_names(snapshot, known, viewer)
-    return [glance(snapshot.game, each, snapshot.ruleset, viewer, names) for each in known]
+    return [summarize(snapshot.game, each, snapshot.ruleset, viewer, names) for each in known]
 
 
 def collection_summaries(snapshot: Snapshot, collection: str, viewer: Viewer) -> list[CharacterSummary]:

@@ -20,7 +20,7 @@ from rules.core.ruleset import Ruleset
 from rules.core.text import Text
 from rules.core.time.clock import show_clock
 from rules.registry import GAMES
-from rules.views.characters import CharacterSummary, glance
+from rules.views.characters import CharacterSummary, summarize
 
 SummaryInputs = tuple[str, Ruleset, Character, Viewer, dict[str, str]]
 """These are the arguments of `summary_from`."""
@@ -40,7 +40,7 @@ def summary_inputs(renderer: Renderer, character: Character) -> SummaryInputs:
 def summary_from(
     system: str, ruleset: Ruleset, character: Character, viewer: Viewer, timing_names: dict[str, str]
 ) -> CharacterSummary:
-    return glance(GAMES[system], character, ruleset, viewer, timing_names)
+    return summarize(GAMES[system], character, ruleset, viewer, timing_names)
 
 
 def _summary_views(*inputs: *SummaryInputs) -> Views:

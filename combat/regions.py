@@ -8,7 +8,8 @@ from core.live.parts import Part, Regions, Rows, inner_part
 from core.live.renderer import Renderer, Views, reused
 from rules.core.base import View
 from rules.tracker.state import Combatant
-from rules.views.encounters import CombatantStatus, CombatantView, VisibleEncounter
+from rules.views.encounters import CombatantStatus, CombatantView
+from rules.views.visible_encounter import VisibleEncounter
 
 
 def _row_views(encounter_id: str, secret: bool, status: CombatantStatus, *inputs: *SummaryInputs) -> Views:

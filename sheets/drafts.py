@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from core.seats import Seat
 from core.storage import commands, formats
 from core.storage.writes import Receipt, Retry, Write, write
-from rules.core.commands.base import entering
+from rules.core.commands.base import using_entered_faces
 from rules.core.commands.characters import CreateCharacter
 from rules.core.creation import Draft, DraftRoll
 from rules.core.play import Play
@@ -57,7 +57,7 @@ def roll(seat: Seat, draft_roll: DraftRoll, retry: Retry | None = None) -> Draft
 
     def roll_and_save(play: Play) -> None:
         # A player who rolled real dice has entered their faces, and those stand in for the server's dice.
-        with entering(play, draft_roll.faces):
+        with using_entered_faces(play, draft_roll.faces):
             draft = load(seat).rolled(play)
         _save(seat, draft)
 

@@ -14,7 +14,7 @@ from rules.core import histories
 def with_whole_history(snapshot: Snapshot, character: Character) -> Character:
     """Returns the character with every line of its histories on it."""
     volumes = snapshot.load(histories.volume_ids(character), Volume)
-    return histories.whole(character, volumes)
+    return histories.with_whole_histories(character, volumes)
 
 
 def forget(campaign: Campaign, old: Character) -> None:

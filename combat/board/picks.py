@@ -22,7 +22,7 @@ from rules.board.fields import split_at_commas
 from rules.board.state import Light, PointCoordinate
 from rules.errors import RuleError
 from rules.views import board as board_views
-from rules.views.encounters import VisibleEncounter
+from rules.views.visible_encounter import VisibleEncounter
 
 Point = Annotated[tuple[PointCoordinate, PointCoordinate], BeforeValidator(split_at_commas)]
 Context = dict[str, Any]

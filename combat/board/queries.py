@@ -4,7 +4,7 @@ from campaigns import queries
 from core.seats import Seat
 from rules.board.board_state import BoardState
 from rules.errors import MissingError
-from rules.views.encounters import VisibleEncounter
+from rules.views.visible_encounter import VisibleEncounter
 
 
 def board_of(seat: Seat, encounter_id: str) -> tuple[VisibleEncounter, BoardState]:
@@ -13,6 +13,6 @@ def board_of(seat: Seat, encounter_id: str) -> tuple[VisibleEncounter, BoardStat
     Raises MissingError if the encounter has no board, or is secret from the viewer.
     """
     encounter = queries.sight(seat.snapshot, encounter_id, seat.viewer)
-    if encounter.ground is None:
+    if encounter.board_state is None:
         raise MissingError
-    return encounter, encounter.ground
+    return encounter, encounter.board_state

@@ -15,7 +15,7 @@ from rules.board.state import Board
 from rules.characters import Viewer
 from rules.views import board as board_views
 from rules.views.board import DoorView, Survey
-from rules.views.encounters import VisibleEncounter
+from rules.views.visible_encounter import VisibleEncounter
 
 LAYERS = "combat/board/layers.html"
 PANE = "combat/board/pane.html"
@@ -174,7 +174,7 @@ def _frame(renderer: Renderer, encounter: VisibleEncounter, board: Board) -> Par
 
 def board_regions(renderer: Renderer, encounter: VisibleEncounter, actions: Any) -> Regions:
     """Returns an encounter's board. `actions` is the game's panel, whose targets are labelled on it."""
-    state = encounter.ground
+    state = encounter.board_state
     if state is None:
         return NO_BOARD
     board = state.board

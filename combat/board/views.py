@@ -30,7 +30,7 @@ def dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM the board's settings. A POST uploads a picture or a map as the new board."""
     seat = seat_at(request, key, "encounter")
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
-    board_state = queries.sight(seat.snapshot, key, seat.viewer).ground
+    board_state = queries.sight(seat.snapshot, key, seat.viewer).board_state
     seat.as_gm()
     if request.method == "POST":
         options = uploads.MapOptions.model_validate(form_body(request.POST))

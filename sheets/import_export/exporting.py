@@ -8,7 +8,7 @@ from core.web.downloads import download
 from rules.characters import Character
 from rules.core.import_export.writing import ExportedCharacter, export_character
 from rules.errors import MissingError, RuleError
-from sheets import notes, queries, volumes
+from sheets import access, notes, volumes
 from sheets.import_export import ccfolia, hktrpg, own, posts, tables, udonarium
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -35,7 +35,7 @@ def portrait_of(character: Character) -> bytes | None:
 
 def character_file(seat: Seat, character_id: str, form: str) -> HttpResponse:
     """Returns the download of a character that the viewer may read. Raises MissingError for an unknown format."""
-    character = queries.readable_character(seat.snapshot, character_id, seat.viewer)
+    character = access.readable_character(seat.snapshot, character_id, seat.viewer)
     if form == "json":
         return _json_file(seat, character)
     if form == "udonarium":

@@ -14,7 +14,7 @@ from campaigns.regions import render_framed
 from core.seats import seat_at, seat_in
 from core.web.bodies import retry_of, uploaded
 from rules.characters import Character, Viewer
-from rules.views.characters import glance
+from rules.views.characters import summarize
 from sheets import notes, sharing
 from sheets.access import readable_character
 from sheets.import_export import decoding, exporting, hktrpg, importing
@@ -109,7 +109,7 @@ def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
     visitor = Viewer()
     open_character = character.but(exposure="open")
     context = {
-        "glance": glance(game, open_character, ruleset, visitor, {}),
+        "glance": summarize(game, open_character, ruleset, visitor, {}),
         "sheet": open_character.sheet,
         "page": game.sheet.page(open_character, ruleset),
         "own_values": own_fields(open_character, ruleset),

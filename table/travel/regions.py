@@ -9,7 +9,7 @@ from rules.core.goods.stash import Stash
 from rules.travel.state import Caravan, Chart
 from rules.views.travel import show_route, show_supplies, whereabouts
 from table.stage.queries import stage_of
-from table.travel.drawing import lines
+from table.travel.geometry import leg_lines
 from table.travel.queries import caravan_in, chart_in, picture_for, roads_in
 
 NO_ROUTE: Regions = {"route": EMPTY, "sheet": EMPTY, "chart": EMPTY, "caravan": EMPTY}
@@ -17,7 +17,7 @@ NO_ROUTE: Regions = {"route": EMPTY, "sheet": EMPTY, "chart": EMPTY, "caravan": 
 
 def _chart_views(chart: Chart, caravan: Caravan, viewer: Viewer) -> Views:
     route = show_route(chart, caravan, Stash(), viewer)
-    return {"places": route.places, "lines": lines(route)}
+    return {"places": route.places, "lines": leg_lines(route)}
 
 
 def _chart(renderer: Renderer) -> Regions:

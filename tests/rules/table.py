@@ -11,7 +11,7 @@ from rules.core.play import Play
 from rules.core.text import fill
 from rules.dice.source import Dice
 from rules.errors import RuleError
-from rules.views.encounters import show_encounter
+from rules.views.visible_encounter import show_encounter
 from rules.world import World
 from tests.cast import STATS
 

@@ -5,7 +5,7 @@ import pytest
 from rules.board.board_state import require_board_state
 from rules.characters import GM
 from rules.views.board import show_board
-from rules.views.encounters import VisibleEncounter
+from rules.views.visible_encounter import VisibleEncounter
 from tests.rules.table import MEI, Table
 
 GUN = {"name": "gun", "stat": "DEX", "damage": "1", "ranged": True, "range": 10}

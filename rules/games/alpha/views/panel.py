@@ -13,7 +13,7 @@ from rules.games.alpha.ruleset import WORDS, Stance
 from rules.games.alpha.sheet import Weapon
 from rules.games.alpha.state import AlphaCombatant, AlphaPlay, Declaration, Offer
 from rules.tracker import order
-from rules.views.encounters import TargetOption, nearest_first, target_at
+from rules.views.targets import TargetOption, nearest_first, target_at
 
 
 class LocationOption(View):

@@ -24,7 +24,7 @@ from rules.games.arcana.views.views import (
     TableView,
     ValueView,
 )
-from rules.views.characters import glance
+from rules.views.characters import summarize
 
 
 def face(key: str, ruleset: ArcanaRuleset) -> Face:
@@ -87,7 +87,7 @@ class _Look:
         )
         held = hand.without(*(side.played.cards if side and side.played else ()))
         return HandView(
-            character=glance(self.play.game, character, self.play.ruleset, self.viewer, {}),
+            character=summarize(self.play.game, character, self.play.ruleset, self.viewer, {}),
             main=self.cards(held.main, own),
             reserve=self.cards(held.reserve, own),
             drawn=self.cards([hand.drawn], own)[0] if hand.drawn else None,

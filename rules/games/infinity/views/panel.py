@@ -21,7 +21,8 @@ from rules.games.infinity.state import ACTIONS, InfinityCombatant, InfinityPlay
 from rules.games.infinity.views.powers import PowerOption, power_options
 from rules.games.infinity.words import WORDS
 from rules.tracker import order
-from rules.views.encounters import Named, TargetOption, nearest_first, target_option
+from rules.views.encounters import Named
+from rules.views.targets import TargetOption, nearest_first, target_option
 
 
 class WeaponOption(View):
