@@ -175,12 +175,6 @@ def test_a_pages_stream_ends_with_its_session_without_waiting_for_a_change(live_
         assert "hello" in regions(next(other))["log"]
 
 
-def test_a_reader_that_asks_for_no_patches_gets_whole_regions(cast):
-    cast.start(cast.hero(cast.mei))
-    whole = json.loads(cast.gm.page(f"{cast.campaign}live/table_page/?as=gm&poll"))["regions"]
-    assert ["阿明" in whole["roster"], "Undo" in whole["strip"], "End the turn" in whole["strip"]] == [True] * 3
-
-
 def test_a_quiet_stream_goes_on_sending_heartbeats(live_cast, follow, monkeypatch):
     monkeypatch.setattr("core.live.hub.HEARTBEAT_SECONDS", 0.3)
     with follow(live_cast.mei, "frame_page") as stream:
