@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.keys import new_id
 from accounts.models import User
 from core.storage import formats
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules.core.channels import channel_of
 from rules.core.events import NIGHT_BEGAN, Event, widest
 from rules.core.game import Game
@@ -23,7 +23,7 @@ APP_LABEL = "campaigns"
 
 
 class Unescaped(json.JSONEncoder):
-    """Keeps Chinese as it is, so that SQLite can find it."""
+    """Writes compact JSON with Chinese characters left as they are, so that SQLite can search the text for them."""
 
     def __init__(self, **options: Any) -> None:
         options.update(ensure_ascii=False, separators=(",", ":"))
@@ -31,12 +31,19 @@ class Unescaped(json.JSONEncoder):
 
 
 class Role(models.TextChoices):
+    """What a member may do. The GM sees and changes everything, and a spectator only watches."""
+
     GM = "gm", _("GM")
     PLAYER = "player", _("Player")
     SPECTATOR = "spectator", _("Spectator")
 
 
 class Campaign(models.Model):
+    """One group's game. Its states are in `Record`, and its history is in `Entry`.
+
+    A person's vault is a campaign too, with one player and no GM. Their own characters then need no code of their own.
+    """
+
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     name = models.CharField(max_length=80)
     system = models.CharField(max_length=20)
@@ -76,10 +83,13 @@ class Campaign(models.Model):
 
     @property
     def house_rules_now(self) -> str:
+        """The JSON text of the house rules, upgraded to the current format."""
         return formats.upgraded_text("house_rules", self.house_rules, self.house_format)
 
 
 class Membership(models.Model):
+    """Gives a user a role in a campaign."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
@@ -94,7 +104,7 @@ class Membership(models.Model):
 
 
 class Record(models.Model):
-    """One unit of undoable state, of any of the kinds that proxies of this model declare.
+    """Holds one undoable state, such as a character or an encounter. Each kind of state has a proxy of this model.
 
     The state is JSON in a text column, because PostgreSQL's jsonb would reorder its keys.
     """
@@ -119,7 +129,9 @@ class Record(models.Model):
 
 
 class Clock(Record):
-    objects: ClassVar[Declared] = Declared(Kind("clock", clock.Clock, path="clock"))
+    """This record holds the time in a campaign's story."""
+
+    objects: ClassVar[KindManager] = KindManager(Kind("clock", clock.Clock, path="clock"))
 
     class Meta:
         app_label = APP_LABEL
@@ -127,7 +139,9 @@ class Clock(Record):
 
 
 class Stash(Record):
-    objects: ClassVar[Declared] = Declared(Kind("stash", stash.Stash, path="stash"))
+    """This record holds the goods that the party owns together."""
+
+    objects: ClassVar[KindManager] = KindManager(Kind("stash", stash.Stash, path="stash"))
 
     class Meta:
         app_label = APP_LABEL
@@ -135,7 +149,10 @@ class Stash(Record):
 
 
 class Entry(models.Model):
-    """One line of the log: a write, with all that is needed to take it back."""
+    """One write in a campaign's log. It holds the events that tell what happened, and all that an undo needs.
+
+    `core.storage.undo` explains how `stamps` and `before` are used.
+    """
 
     class Kind(models.TextChoices):
         ACTION = "action"
@@ -143,6 +160,7 @@ class Entry(models.Model):
         REDO = "redo"
 
     EVERYONE = "*"
+    """This is the value of `readers` if every member may read some of the entry."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
     revision = models.PositiveIntegerField()
@@ -192,14 +210,16 @@ class Entry(models.Model):
 
     @property
     def undone(self) -> bool:
+        """Whether the entry has been taken back, either by striking it out or by restoring what it replaced."""
         return self.struck or (bool(self.stamps) and not self.in_force)
 
     @property
     def is_bare_roll(self) -> bool:
-        """A roll that changed nothing, so that taking it back only strikes it out."""
+        """Whether this is a roll that changed no state. Undoing such a roll only strikes it out."""
         return self.kind == self.Kind.ACTION and bool(self.dice) and not self.stamps
 
     def tell(self, events: list[Event]) -> None:
+        """Sets the entry's events, and the fields that follow from them. It does not save the entry."""
         readers = widest(*(event.readers for event in events))
         self.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
         self.readers = self.EVERYONE if readers is None else " ".join(readers)

@@ -1,8 +1,11 @@
-"""Fetching a campaign and authorising its reader are one step. To an outsider, nothing is there."""
+"""Finds the seat of the user who sent a request. A seat is one user's place in one campaign.
+
+A view gets its campaign only through a seat, so fetching it and checking who may see it are one step. For an outsider,
+these functions raise `MissingError`, exactly as if the campaign did not exist.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from django.http import HttpRequest
 
@@ -17,16 +20,19 @@ from rules.errors import ForbiddenError, MissingError
 
 
 def viewer_for(user_id: str, role: str) -> Viewer:
+    """Returns a member as the rules know them, reading in the language that is active now."""
     return Viewer(id=user_id, gm=role == Role.GM, plays=role != Role.SPECTATOR, language=current_language())
 
 
 @dataclass(frozen=True)
 class Seat:
+    """A user's place in one campaign, as it was when the request read it."""
+
     campaign: Campaign
     user: User
     role: str
     via: str = ""
-    """The name of the bot that is acting for the user."""
+    """This is the name of the bot that is acting for the user, if one is."""
 
     @cached_property
     def viewer(self) -> Viewer:
@@ -34,74 +40,95 @@ class Seat:
 
     @cached_property
     def snapshot(self) -> Snapshot:
+        """The campaign's states, which are read as they are needed. They include secrets, whatever the role."""
         return Snapshot(self.campaign)
 
     @property
     def role_name(self) -> str:
+        """The name of the role, in the reader's language."""
         return str(Role(self.role).label)
 
     def as_gm(self) -> "Seat":
+        """Returns this seat. Raises `ForbiddenError` unless it is a GM's."""
         if self.role != Role.GM:
             raise ForbiddenError("gm_only")
         return self
 
     def as_player(self) -> "Seat":
+        """Returns this seat. Raises `ForbiddenError` if it is a spectator's, so a GM passes too."""
         if self.role == Role.SPECTATOR:
             raise ForbiddenError("spectator")
         return self
 
 
 def token_of(request: HttpRequest) -> ApiToken | None:
+    """Returns the API token that a request was sent with, or None if it has none."""
     token = getattr(request, "auth", None)
     return token if isinstance(token, ApiToken) else None
 
 
-def _seats(request: HttpRequest, **where: Any) -> list[Seat]:
-    user, token = visitor(request), token_of(request)
-    memberships = Membership.objects.filter(user=user, **where).select_related("campaign")
-    held_to = campaigns_in_scope(request)
-    if held_to is not None:
-        memberships = memberships.filter(campaign__in=held_to)
-    return [Seat(each.campaign, user, each.role, token.via if token else "") for each in memberships]
+def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
+    """Returns the user's seat in a campaign that is not in the bin."""
+    return _one_seat(request, campaign=campaign_id, campaign__binned=None)
 
 
-def seats(request: HttpRequest, **where: Any) -> list[Seat]:
-    """At tables, which a vault is not."""
-    return _seats(request, campaign__binned=None, campaign__vault_of=None, **where)
+def seat_for_record(request: HttpRequest, key: str, kind: str) -> Seat:
+    """Returns the user's seat in the campaign that a character, an encounter or another record belongs to.
+
+    It does not check that the user may see the record itself.
+    """
+    user = visitor(request)
+    campaign_and_role = sql.campaign_at(key, kind, user.id)
+    if campaign_and_role is None:
+        raise MissingError
+    campaign, role = campaign_and_role
+
+    allowed_campaign_ids = campaigns_in_scope(request)
+    if allowed_campaign_ids is not None and campaign.id not in allowed_campaign_ids:
+        raise MissingError
+    return Seat(campaign, user, role, _bot_name(request))
+
+
+def seat_for_page(request: HttpRequest, page_id: str) -> Seat:
+    """Returns the user's seat in the campaign that a page of the journal belongs to."""
+    return _one_seat(request, campaign__pages=page_id, campaign__binned=None)
+
+
+def seat_in_the_bin(request: HttpRequest, **filters: object) -> Seat:
+    """Returns the user's seat in a campaign that is in the bin. The filters on `Membership` say which."""
+    return _one_seat(request, campaign__binned__isnull=False, **filters)
+
+
+def seats(request: HttpRequest, **filters: object) -> list[Seat]:
+    """Returns the user's seats that match some filters on `Membership`. Vaults and the bin are left out."""
+    return _matching_seats(request, campaign__binned=None, campaign__vault_of=None, **filters)
 
 
 def all_seats(request: HttpRequest) -> list[Seat]:
-    """In the user's vaults and in the bin too."""
-    return _seats(request)
+    """Returns all the user's seats, including those in their vaults and in the bin."""
+    return _matching_seats(request)
 
 
-def seat_in_the_bin(request: HttpRequest, **where: Any) -> Seat:
-    return _only(_seats(request, campaign__binned__isnull=False, **where))
-
-
-def _only(found: list[Seat]) -> Seat:
-    if not found:
+def _one_seat(request: HttpRequest, **filters: object) -> Seat:
+    matching_seats = _matching_seats(request, **filters)
+    if not matching_seats:
         raise MissingError
-    return found[0]
+    return matching_seats[0]
 
 
-def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
-    return _only(_seats(request, campaign=campaign_id, campaign__binned=None))
+def _matching_seats(request: HttpRequest, **filters: object) -> list[Seat]:
+    user = visitor(request)
+    memberships = Membership.objects.filter(user=user, **filters).select_related("campaign")
+    # A token, or a session that a GM's sign-in link has started, may be limited to some of the user's campaigns.
+    allowed_campaign_ids = campaigns_in_scope(request)
+    if allowed_campaign_ids is not None:
+        memberships = memberships.filter(campaign__in=allowed_campaign_ids)
+
+    bot_name = _bot_name(request)
+    return [Seat(membership.campaign, user, membership.role, bot_name) for membership in memberships]
 
 
-def seat_at(request: HttpRequest, key: str, kind: str) -> Seat:
-    """The seat in the campaign that a character, an encounter or another state belongs to."""
-    user, token = visitor(request), token_of(request)
-    found = sql.campaign_at(key, kind, user.id)
-    if found is None:
-        raise MissingError
-    campaign, role = found
-    held_to = campaigns_in_scope(request)
-    if held_to is not None and campaign.id not in held_to:
-        raise MissingError
-    return Seat(campaign, user, role, token.via if token else "")
-
-
-def seat_with(request: HttpRequest, page_id: str) -> Seat:
-    """The seat in the campaign that a page of the journal belongs to."""
-    return _only(_seats(request, campaign__pages=page_id, campaign__binned=None))
+def _bot_name(request: HttpRequest) -> str:
+    """Returns the name of the bot that sent a request for its user, or an empty text if none did."""
+    token = token_of(request)
+    return token.via if token else ""

@@ -1,144 +1,206 @@
-"""Holds the open streams. One that is waiting costs no thread and no database connection."""
+"""Holds the open streams of this process. A stream that is waiting costs no thread and no database connection.
+
+The streams of one campaign share a room. After a write, the room's feed draws a new frame for each of them on a small
+pool of threads. Everything else happens on the event loop, so the rooms need no locks.
+"""
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain
 
 from django.conf import settings
 
 from core.live.listener import Listener
-from core.live.messages import Draws, Frame, Saved, Signal, Subscription
+from core.live.messages import Frames, FrameSource, Saved, Signal, Subscription
 
 HEARTBEAT_SECONDS = 10
+
+GONE_EVENT = b"event: gone\ndata:\n\n"
+"""Tells a page that its reader may no longer see it. After any other end of its stream, a page connects again."""
+
+SendEvent = Callable[[bytes], Awaitable[None]]
+NewFeed = Callable[[str], FrameSource]
+"""Takes a campaign's id, and returns a feed for it."""
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass
+@dataclass(slots=True)
 class Room:
-    """The streams of one campaign."""
+    """The open streams of one campaign."""
 
-    feed: Draws
+    feed: FrameSource
     listeners: set[Listener] = field(default_factory=set)
-    stale: set[Listener] = field(default_factory=set)
+    stale_listeners: set[Listener] = field(default_factory=set)
+    """These are waiting for a new frame."""
     saved: Saved | None = None
-    """What the stale ones can be drawn from. Without it, the campaign is read."""
-    refreshing: asyncio.Task[None] | None = None
+    """The stale listeners' frames can be drawn from this. Without it, the feed reads the campaign from the database."""
+    refresh_task: asyncio.Task[None] | None = None
 
 
 class Hub:
+    """Passes changes and signals to open streams. Its methods are for the event loop, unless they say otherwise."""
+
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._pool = ThreadPoolExecutor(settings.LIVE_THREADS, thread_name_prefix="live")
 
-    def publish(self, campaign: str, saved: Saved | None = None) -> None:
-        """Called from any thread, after a commit."""
-        self.in_room(campaign, lambda room: self._mark(room, room.listeners, saved))
+    def publish(self, campaign_id: str, saved: Saved | None = None) -> None:
+        """Brings a campaign's streams up to date. Any thread may call this, once its change has been committed."""
+        self.in_room(campaign_id, lambda room: self._mark_stale(room, room.listeners, saved))
 
     def publish_all(self) -> None:
-        for campaign in list(self._rooms):
-            self.publish(campaign)
+        """Brings every stream up to date. Any thread may call this."""
+        for campaign_id in list(self._rooms):
+            self.publish(campaign_id)
 
-    def signal(self, campaign: str, signal: Signal) -> None:
-        """Called from any thread."""
+    def signal(self, campaign_id: str, signal: Signal) -> None:
+        """Sends a signal to those of a campaign's streams that may hear it. Any thread may call this."""
 
-        def pass_on(room: Room) -> None:
+        def pass_to_listeners(room: Room) -> None:
             for listener in room.listeners:
                 listener.signal(signal)
 
-        self.in_room(campaign, pass_on)
+        self.in_room(campaign_id, pass_to_listeners)
 
-    def subscriptions(self, campaign: str) -> list[Subscription]:
-        room = self._rooms.get(campaign)
-        return [listener.subscription for listener in room.listeners] if room else []
+    def in_room(self, campaign_id: str, act: Callable[[Room], None]) -> None:
+        """Has the event loop call a function with a campaign's room, if it has one. Any thread may call this."""
+        room = self._rooms.get(campaign_id)
+        if room is None or self._loop is None:
+            return
+        # The loop raises this error if it has closed, and then there is nobody left to tell.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(act, room)
 
-    def in_background(self, work: Callable[..., None], *given: object) -> None:
-        self._pool.submit(work, *given)
+    def in_background(self, work: Callable[..., None], *arguments: object) -> None:
+        """Calls a function on one of the hub's threads, where it may use the database."""
+        self._pool.submit(work, *arguments)
+
+    def subscriptions(self, campaign_id: str) -> list[Subscription]:
+        """Returns the subscription of each stream that a campaign has open in this process."""
+        room = self._rooms.get(campaign_id)
+        if room is None:
+            return []
+        return [listener.subscription for listener in room.listeners]
 
     def close(self) -> None:
+        """Ends every stream, so that the server can stop."""
         for room in self._rooms.values():
             for listener in room.listeners:
                 listener.end()
 
-    async def stream(self, subscription: Subscription, new_feed: Callable[[str], Draws]) -> AsyncGenerator[bytes]:
-        self._loop = asyncio.get_running_loop()
-        campaign, listener = subscription.campaign, Listener(subscription)
-        room = self._rooms.setdefault(campaign, Room(new_feed(campaign)))
-        room.listeners.add(listener)
-        self._mark(room, {listener}, None)
-        beat = self._loop.call_later(HEARTBEAT_SECONDS, listener.ping)
+    async def stream(self, listener: Listener, new_feed: NewFeed, send: SendEvent) -> None:
+        """Sends a listener its first frame, and then all that happens, until it is ended."""
+        loop = asyncio.get_running_loop()
+        self._loop = loop
+        room = self._join(listener, new_feed)
+        heartbeat = loop.call_later(HEARTBEAT_SECONDS, listener.ping)
         try:
-            while listener.farewell is None:
-                await listener.wake.wait()
-                listener.wake.clear()
-                # Heartbeats keep their own time, or one that came late would show that something secret happened.
+            while not listener.ended:
+                await listener.wait()
+                # Only a ping restarts the timer. If a change did, a late ping would betray a secret change.
                 if listener.owes_ping:
-                    beat = self._loop.call_later(HEARTBEAT_SECONDS, listener.ping)
-                if listener.farewell is None and (news := listener.news()):
-                    yield news
-                    del news
-                while listener.farewell is None and (newest := listener.owed()) is not None:
-                    asked = subscription, listener.told, newest
-                    listener.told, event = await self._loop.run_in_executor(self._pool, room.feed.entries, *asked)
-                    yield event
-            if listener.farewell:
-                yield listener.farewell
+                    heartbeat = loop.call_later(HEARTBEAT_SECONDS, listener.ping)
+                await self._send_news(listener, send)
+                await self._send_entries(room, listener, send)
+            if listener.last_event:
+                await send(listener.last_event)
         finally:
-            beat.cancel()
-            room.listeners.discard(listener)
-            if not room.listeners:
-                del self._rooms[campaign]
+            heartbeat.cancel()
+            self._leave(room, listener)
 
-    def in_room(self, campaign: str, act: Callable[[Room], None]) -> None:
-        if self._loop and (room := self._rooms.get(campaign)):
-            with suppress(RuntimeError):  # the loop has closed
-                self._loop.call_soon_threadsafe(act, room)
+    def _join(self, listener: Listener, new_feed: NewFeed) -> Room:
+        """Adds a listener to its campaign's room, which is opened if need be, and asks for its first frame."""
+        campaign_id = listener.subscription.campaign
+        if campaign_id not in self._rooms:
+            self._rooms[campaign_id] = Room(new_feed(campaign_id))
+        room = self._rooms[campaign_id]
+        room.listeners.add(listener)
+        self._mark_stale(room, {listener}, saved=None)
+        return room
 
-    def _mark(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
-        # What was saved knows nothing of any other reason to look again, such as a new password.
-        room.saved = None if room.stale else saved
-        room.stale |= listeners
-        if room.refreshing is None:
-            room.refreshing = asyncio.create_task(self._refresh(room))
+    def _leave(self, room: Room, listener: Listener) -> None:
+        room.listeners.discard(listener)
+        if not room.listeners:
+            del self._rooms[listener.subscription.campaign]
+
+    async def _send_news(self, listener: Listener, send: SendEvent) -> None:
+        # As a variable of `stream`, the bytes of a whole page would stay in memory while the stream waits.
+        if listener.ended:
+            return
+        news = listener.news()
+        if news:
+            await send(news)
+
+    async def _send_entries(self, room: Room, listener: Listener, send: SendEvent) -> None:
+        """Sends the entries of the log that an API stream has asked for and does not have yet, a page at a time."""
+        while not listener.ended and listener.owes_entries:
+            newest_revision = listener.take_newest_revision()
+            listener.entries_sent_to, event = await asyncio.get_running_loop().run_in_executor(
+                self._pool, room.feed.entries, listener.subscription, listener.entries_sent_to, newest_revision
+            )
+            await send(event)
+
+    def _mark_stale(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
+        """Notes that some listeners need a new frame, and starts drawing unless that is under way."""
+        if room.stale_listeners:
+            # They are waiting for some other reason, such as a new password, and what was saved knows nothing of that.
+            room.saved = None
+        else:
+            room.saved = saved
+        room.stale_listeners |= listeners
+        if room.refresh_task is None:
+            room.refresh_task = asyncio.create_task(self._refresh(room))
 
     async def _refresh(self, room: Room) -> None:
-        """One drawing at a time for a campaign; the revisions that arrive meanwhile share the next."""
+        """Draws frames until no listener is stale.
+
+        A campaign is drawn on one thread at a time. The revisions that arrive meanwhile all share the next round.
+        """
         try:
-            while room.stale:
-                stale, saved = room.stale, room.saved
-                room.stale, room.saved = set(), None
-                await self._serve(room, stale, saved)
+            while room.stale_listeners:
+                await self._draw_round(room)
         finally:
-            room.refreshing = None
+            room.refresh_task = None
 
-    async def _serve(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
-        loop = asyncio.get_running_loop()
+    async def _draw_round(self, room: Room) -> None:
+        """Has the feed draw a frame for each listener that is stale now."""
         waiting: dict[Subscription, list[Listener]] = {}
-        for listener in listeners:
+        for listener in room.stale_listeners:
             waiting.setdefault(listener.subscription, []).append(listener)
+        saved = room.saved
+        room.stale_listeners = set()
+        room.saved = None
 
-        def hand_over(frames: dict[Subscription, Frame | None]) -> None:
-            for subscription, frame in frames.items():
-                for listener in waiting.pop(subscription):
-                    if frame:
-                        listener.offer(frame)
-                    else:
-                        listener.end(b"event: gone\ndata:\n\n")
+        loop = asyncio.get_running_loop()
 
-        def deliver(frames: dict[Subscription, Frame | None]) -> None:
-            loop.call_soon_threadsafe(hand_over, frames)
+        def deliver(frames: Frames) -> None:
+            # The feed calls this on its own thread, and only the event loop may touch a listener.
+            loop.call_soon_threadsafe(_hand_out, frames, waiting)
 
         try:
             await loop.run_in_executor(self._pool, room.feed.draw, list(waiting), saved, deliver)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
-        for listener in chain(*waiting.values()):
-            listener.end()
+
+        # Whoever is still waiting could not be drawn. Ending the stream makes the page connect again.
+        for listeners in waiting.values():
+            for listener in listeners:
+                listener.end()
+
+
+def _hand_out(frames: Frames, waiting: dict[Subscription, list[Listener]]) -> None:
+    """Gives each frame to the listeners that are waiting for it, and removes them from `waiting`."""
+    for subscription, frame in frames.items():
+        for listener in waiting.pop(subscription):
+            if frame is None:
+                listener.end(GONE_EVENT)
+            else:
+                listener.offer(frame)
 
 
 HUB = Hub()

@@ -1,4 +1,4 @@
-"""One open stream: what it has been sent, and what is waiting for it."""
+"""Keeps track of one open stream: what it has been sent, and what is waiting to be sent."""
 
 import asyncio
 
@@ -7,62 +7,129 @@ from pydantic_core import to_json
 from core.live import patches
 from core.live.messages import Frame, Signal, Subscription
 
+NO_FRAME = Frame(revision=-1)
+"""Every stream starts from this frame, so its first patch is the whole page."""
+
+# A page must notice when its stream falls silent, and a browser does not tell scripts of comments.
+PING_EVENT = b"event: ping\ndata:\n\n"
+PING_COMMENT = b": ping\n\n"
+
 
 class Listener:
-    """Keeps only the newest frame, so a slow reader gets the current state and never a growing queue."""
+    """One open stream. It keeps only the newest frame, so a slow reader gets the present state and no growing queue.
+
+    The hub gives it things with `offer`, `signal`, `ping` and `end`. Each of those wakes the stream's task from `wait`,
+    which then sends the `news`.
+    """
+
+    # A process holds thousands of listeners.
+    __slots__ = (
+        "_is_woken",
+        "_newest_frame",
+        "_sent_frame",
+        "_signals",
+        "_wakeup",
+        "ended",
+        "entries_sent_to",
+        "last_event",
+        "owes_ping",
+        "subscription",
+    )
 
     def __init__(self, subscription: Subscription) -> None:
         self.subscription = subscription
-        self.farewell: bytes | None = None
+        self.ended = False
+        self.last_event = b""
+        """This is sent once the stream has ended, unless it is empty."""
         self.owes_ping = False
-        self.wake = asyncio.Event()
-        self.told = subscription.after or 0
-        """The revision up to which it has the log's entries, if it wants them."""
-        self._sent = self._newest = Frame(-1)
+        self.entries_sent_to = subscription.after or 0
+        """An API stream that asks for the log's entries has them up to this revision."""
+        self._sent_frame = NO_FRAME
+        self._newest_frame = NO_FRAME
         self._signals: dict[tuple[str, str], Signal] = {}
+        # These two do the work of an `asyncio.Event`, whose queue of waiters would take most of a kilobyte.
+        self._is_woken = False
+        self._wakeup: asyncio.Future[None] | None = None
 
     def offer(self, frame: Frame) -> None:
-        self._newest = frame
-        self.wake.set()
+        """Makes a frame the next one to send, in place of any that has not been sent yet."""
+        self._newest_frame = frame
+        self._wake()
 
     def signal(self, signal: Signal) -> None:
+        """Queues a signal if this stream may hear it. It replaces an unsent one of the same name and sender."""
         if self.subscription.hears(signal):
             self._signals[signal.name, signal.sender] = signal
-            self.wake.set()
+            self._wake()
 
     def ping(self) -> None:
+        """Queues a heartbeat."""
         self.owes_ping = True
-        self.wake.set()
+        self._wake()
 
-    def end(self, farewell: bytes = b"") -> None:
-        self.farewell = farewell
-        self.wake.set()
+    def end(self, last_event: bytes = b"") -> None:
+        """Ends the stream. Of all that is unsent, only `last_event` is still sent."""
+        self.ended = True
+        self.last_event = last_event
+        self._wake()
 
-    def owed(self) -> int | None:
-        """The newest revision, if it is owed the entries up to that."""
-        if self.subscription.after is None or self._newest.revision == self._sent.revision <= self.told:
-            return None
-        self._sent = self._newest
-        return self._newest.revision
+    async def wait(self) -> None:
+        """Returns as soon as the listener has been given something since the last call."""
+        if not self._is_woken:
+            self._wakeup = asyncio.get_running_loop().create_future()
+            await self._wakeup
+        self._is_woken = False
+
+    def _wake(self) -> None:
+        self._is_woken = True
+        if self._wakeup is not None and not self._wakeup.done():
+            self._wakeup.set_result(None)
 
     def news(self) -> bytes:
-        signals, self._signals = self._signals.values(), {}
-        passing = [b"event: signal\ndata: %s\n\n" % to_json(each, exclude={"readers"}) for each in signals]
+        """Returns all that is waiting as server-sent events, and counts it as sent. The result may be empty."""
+        events = [self._frame_event()]
+
+        for signal in self._signals.values():
+            events.append(b"event: signal\ndata: %s\n\n" % to_json(signal, exclude={"readers"}))
+        self._signals.clear()
+
         if self.owes_ping:
+            events.append(PING_EVENT if self.subscription.page else PING_COMMENT)
             self.owes_ping = False
-            passing.append(b"event: ping\ndata:\n\n" if self.subscription.page else b": ping\n\n")
-        return b"".join([self._frame_event(), *passing])
+        return b"".join(events)
 
     def _frame_event(self) -> bytes:
+        """Returns the event that takes the reader to the newest frame. It is empty if they would see no change."""
         if self.subscription.after is not None:
+            # This stream is sent the log's entries in place of frames.
             return b""
-        sent, frame = self._sent, self._newest
-        self._sent = frame
-        data: dict[str, object] = {"revision": frame.revision}
+        old_frame = self._sent_frame
+        new_frame = self._newest_frame
+        if new_frame is old_frame:
+            return b""
+        self._sent_frame = new_frame
+
+        data: dict[str, object] = {"revision": new_frame.revision}
         if self.subscription.page:
-            data["regions"] = patches.between(sent.regions, frame.regions)
-            if not data["regions"]:
+            changed_regions = patches.between(old_frame.regions, new_frame.regions)
+            if not changed_regions:
+                # Even a bare revision would tell a player that something secret has happened.
                 return b""
-        elif frame.revision == sent.revision:
+            data["regions"] = changed_regions
+        elif new_frame.revision == old_frame.revision:
             return b""
-        return b"id: %d\ndata: %s\n\n" % (frame.revision, to_json(data))
+        return b"id: %d\ndata: %s\n\n" % (new_frame.revision, to_json(data))
+
+    @property
+    def owes_entries(self) -> bool:
+        """Whether this stream asks for the log's entries, and has not caught up with the newest frame."""
+        if self.subscription.after is None:
+            return False
+        newest_revision = self._newest_frame.revision
+        # A new revision always gets an event, even the first one of a reader who is already up to date.
+        return newest_revision != self._sent_frame.revision or newest_revision > self.entries_sent_to
+
+    def take_newest_revision(self) -> int:
+        """Returns the newest frame's revision and counts that frame as sent. The caller sends the entries up to it."""
+        self._sent_frame = self._newest_frame
+        return self._newest_frame.revision

@@ -1,4 +1,4 @@
-"""What passes between a view or a write, the hub, and the feed that draws its frames."""
+"""The values that views, writes, the hub and the feed pass to one another."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -13,75 +13,91 @@ from rules.core.base import Frozen, Key
 from rules.core.channels import Channel
 from rules.core.events import Readers
 
-HEADER = "X-Stream"
-AT_FIRST: tuple[Channel, ...] = ("main", "whisper")
+DEFAULT_CHANNELS: tuple[Channel, ...] = ("main", "whisper")
+"""A page shows these tabs of the log until its reader picks others."""
 
 
 class Signal(Frozen):
-    """Something that passes and is never stored, such as who is typing. A page that is not open misses it."""
+    """Something that is sent to open pages and never stored, such as who is typing. A closed page misses it."""
 
     name: str
     sender: str
-    """A reader who is behind gets only the newest signal of one name from one sender."""
+    """A reader who has fallen behind gets only the newest signal of one name from one sender."""
     values: dict[str, Any] = {}
     readers: Readers
+
+
+def _without_repeats(channels: tuple[Channel, ...]) -> tuple[Channel, ...]:
+    return tuple(dict.fromkeys(channels))
 
 
 class PageOptions(Frozen):
     """What the reader of one page has chosen to look at. The page asks for a new stream when that changes."""
 
-    channels: Annotated[tuple[Channel, ...], AfterValidator(lambda given: tuple(dict.fromkeys(given)))] = AT_FIRST
+    channels: Annotated[tuple[Channel, ...], AfterValidator(_without_repeats)] = DEFAULT_CHANNELS
+    """These tabs of the log are open."""
     older: Channel | None = None
+    """The reader has asked for older lines of this channel."""
     since: Annotated[int, Field(ge=0, lt=2**31)] | None = None
-    """The `older` channel has all its lines from this revision on, and some more."""
+    """The `older` channel shows all its lines from this revision on, and some more before it."""
     view: Key | None = None
-    """`stage`, `route`, `play`, or an encounter's id."""
+    """The table page shows this. It is `stage`, `route`, `play`, or an encounter's id."""
     notes: Key | None = None
+    """This is the id of the page of notes that is open."""
     eyes: bool = False
-    """The GM looks at the board through the players'."""
+    """The GM is looking at the board as the players see it."""
 
 
 DEFAULT_OPTIONS = PageOptions()
 
 
 class Subscription(Frozen):
+    """Says who has opened a stream and what they follow. Streams with equal subscriptions share their frames."""
+
     campaign: str
     user: str
     role: str
     language: str
     page: str | None = None
-    """None for the API's stream, which carries revisions alone."""
+    """This is the name of the live page. It is None for the API's stream, which carries revisions and no HTML."""
     after: int | None = None
-    """With this, the API's stream also carries the entries of the log that follow it."""
+    """With this, the API's stream also carries the entries of the log that come after this revision."""
     subject: str = ""
+    """This is the id of what the page is about, such as a character."""
     options: PageOptions = DEFAULT_OPTIONS
     name: str = ""
-    """The user's, for the list of who is here."""
+    """This is the user's name, for the list of who is here."""
     for_all: bool = False
-    """The page is drawn for nobody in particular, whoever has opened it."""
+    """The page is a shared screen. It shows only what everyone may see, whoever has opened it."""
     token: str | None = None
+    """The API's stream belongs to the token with this id, and ends with it."""
     session: str | None = None
-    """A page's stream belongs to the session that opened it, as the API's does to its token."""
+    """A page's stream belongs to the session with this key, and ends with it."""
     password_stamp: str | None = None
-    """The session's hash of the user's password. A new password leaves it behind, and so ends the stream."""
+    """This is the session's hash of the user's password. A new password no longer matches it, which ends the stream."""
 
     def hears(self, signal: Signal) -> bool:
+        """Returns whether a signal may be sent down this stream. The API's streams get none."""
         if self.page is None:
             return False
         if signal.readers is None:
             return True
-        return not self.for_all and (self.role == Role.GM or self.user in signal.readers)
+        if self.for_all:
+            return False
+        return self.role == Role.GM or self.user in signal.readers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Frame:
+    """The whole of a live page at one revision. A frame for the API's stream has no regions."""
+
     revision: int
     regions: Regions = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Saved:
-    """What a write hands to the hub."""
+    """What a write hands to the hub after its commit, so that pages can be drawn without reading the campaign again."""
 
     snapshot: Snapshot
     entry: Entry
@@ -93,13 +109,18 @@ class Saved:
         return self.entry.revision
 
 
-Deliver = Callable[[dict[Subscription, Frame | None]], None]
-"""Takes frames as they are drawn, with None for a subscription that has ended."""
+Frames = dict[Subscription, Frame | None]
+"""The frame for each of some subscriptions. None means that the subscriber may no longer see the page."""
+
+Deliver = Callable[[Frames], None]
+"""Takes some frames as soon as they are drawn."""
 
 
-class Draws(Protocol):
-    def draw(self, wanted: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None:
-        """Draws a frame for each subscription, and delivers them."""
+class FrameSource(Protocol):
+    """What the hub needs of a campaign's feed. Both methods use the database, so the hub calls them on a thread."""
 
-    def entries(self, wanted: Subscription, after: int, newest: int) -> tuple[int, bytes]:
-        """The next stretch of the log as an event, and the revision that it reaches."""
+    def draw(self, subscriptions: Collection[Subscription], saved: Saved | None, deliver: Deliver, /) -> None:
+        """Draws a frame for each subscription, and delivers them. One whose page cannot be drawn is left out."""
+
+    def entries(self, subscription: Subscription, after: int, newest: int, /) -> tuple[int, bytes]:
+        """Returns the revision that the next page of the log reaches, and that page as a server-sent event."""

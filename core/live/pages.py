@@ -1,7 +1,10 @@
-"""A live page is a function from a drawing to its regions. The first load and the stream both call it."""
+"""Declares and serves live pages, which follow their campaign as it changes.
+
+A live page is a function that returns the page's regions, which are named pieces of its HTML. The first load and the
+stream both call that function, so a page that has been kept up to date is the same as one that was just loaded.
+"""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,30 +16,43 @@ from core.seats import Seat
 from rules.characters import Viewer
 
 LivePage = Callable[[Renderer, str], Regions]
-"""The last argument is the page's subject: a character's id, say, or nothing."""
+"""The second argument is the page's subject, such as a character's id. It is empty for a page that has none."""
 
 PAGES: dict[str, LivePage] = {}
+"""Every live page is here by its function's name, which is also part of its stream's URL."""
+
 FOR_ALL: set[str] = set()
+"""These are the names of the pages that are drawn for nobody in particular."""
 
 
-def live_page(regions: LivePage) -> LivePage:
-    PAGES[regions.__name__] = regions
-    return regions
+def live_page(page: LivePage) -> LivePage:
+    """Registers a function as a live page."""
+    PAGES[page.__name__] = page
+    return page
 
 
-def live_page_for_all(regions: LivePage) -> LivePage:
-    """Whoever opens it, even the GM, it is drawn for nobody in particular."""
-    FOR_ALL.add(regions.__name__)
-    return live_page(regions)
+def live_page_for_all(page: LivePage) -> LivePage:
+    """Registers a live page for a shared screen. It shows only what everyone may see, even if the GM has opened it."""
+    FOR_ALL.add(page.__name__)
+    return live_page(page)
 
 
 def render_live(
-    request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", /, **context: Any
+    request: HttpRequest, seat: Seat, page: LivePage, template: str, subject: str = "", /, **context: object
 ) -> HttpResponse:
-    viewer = Viewer(language=seat.viewer.language) if page.__name__ in FOR_ALL else seat.viewer
-    query = {"of": subject, "as": seat.role}
-    live = {
-        "regions": {name: html(region) for name, region in page(Renderer(seat.snapshot, viewer), subject).items()},
-        "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query=query),
+    """Returns the first load of a live page.
+
+    Besides the context, the template gets `seat`, `campaign`, the HTML of the `regions`, and the URL of their `stream`.
+    """
+    viewer = seat.viewer
+    if page.__name__ in FOR_ALL:
+        viewer = Viewer(language=viewer.language)
+    regions = page(Renderer(seat.snapshot, viewer), subject)
+
+    page_context = {
+        "seat": seat,
+        "campaign": seat.campaign,
+        "regions": {name: html(region) for name, region in regions.items()},
+        "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query={"of": subject, "as": seat.role}),
     }
-    return render(request, template, {"seat": seat, "campaign": seat.campaign, **live, **context})
+    return render(request, template, page_context | context)

@@ -1,8 +1,9 @@
-"""Who is here: each process tells a campaign's pages whom it holds streams for, and the pages join the lists."""
+"""Tells a campaign's pages who is here.
+
+Each process sends a "here" signal with the people whose streams it holds. A page joins the lists of all processes.
+"""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from django.db import close_old_connections
 
@@ -11,53 +12,70 @@ from core.live.hub import HUB
 from core.live.messages import Signal, Subscription
 
 SETTLE_SECONDS = 1
-"""Someone who only goes from one page to another is not seen to leave."""
+"""The list is sent this long after a change, so someone who only goes from one page to another is not seen to leave."""
+
 MOST_NAMED = 40
+"""A signal must fit one of PostgreSQL's notifications, so any further people are only counted."""
 
-_due: dict[str, bool] = {}
-"""The campaigns that are about to be told, each with whether someone has arrived."""
-
-
-def _pass_on(campaign: str, signal: Signal) -> None:
-    try:
-        relay.pass_on(campaign, signal)
-    finally:
-        close_old_connections()
+_pending_lists: dict[str, bool] = {}
+"""The ids of the campaigns whose list is about to be sent, each with whether someone has arrived since the last one."""
 
 
-def _tell(campaign: str) -> None:
-    people = sorted({(each.user, each.name) for each in HUB.subscriptions(campaign) if _counts(each)})
-    # A signal must fit one of PostgreSQL's notifications, so a crowd is counted instead of being named.
-    named, unnamed = people[:MOST_NAMED], people[MOST_NAMED:]
-    values = {"people": dict(named), "unnamed": len(unnamed), "arrival": _due.pop(campaign)}
-    HUB.in_background(_pass_on, campaign, Signal(name="here", sender=relay.PROCESS, values=values, readers=None))
+def note_arrival(subscription: Subscription) -> None:
+    """Notes that a stream has opened. It must be called on the event loop."""
+    if _is_a_person(subscription):
+        _send_list_soon(subscription.campaign, arrival=True)
 
 
-def _counts(subscription: Subscription) -> bool:
+def note_departure(subscription: Subscription) -> None:
+    """Notes that a stream has closed. It must be called on the event loop."""
+    if _is_a_person(subscription):
+        _send_list_soon(subscription.campaign, arrival=False)
+
+
+def _is_a_person(subscription: Subscription) -> bool:
+    """Returns whether a stream means that its user is here. A stream without a name or a shared screen does not."""
     return bool(subscription.name) and not subscription.for_all
 
 
-def _tell_soon(campaign: str, arrival: bool) -> None:
-    if campaign not in _due:
-        asyncio.get_running_loop().call_later(SETTLE_SECONDS, _tell, campaign)
-    _due[campaign] = arrival or _due.get(campaign, False)
+def _send_list_soon(campaign_id: str, arrival: bool) -> None:
+    if campaign_id not in _pending_lists:
+        _pending_lists[campaign_id] = False
+        asyncio.get_running_loop().call_later(SETTLE_SECONDS, _send_list, campaign_id)
+    if arrival:
+        _pending_lists[campaign_id] = True
 
 
-def _answer(campaign: str, signal: Signal) -> None:
-    """Whoever has arrived at another process has yet to hear who is at this one."""
-    if signal.name == "here" and signal.values["arrival"]:
-        HUB.in_room(campaign, lambda room: _tell_soon(campaign, False))
+def _send_list(campaign_id: str) -> None:
+    """Sends the list of who has a campaign open in this process."""
+    ids_and_names = set()
+    for subscription in HUB.subscriptions(campaign_id):
+        if _is_a_person(subscription):
+            ids_and_names.add((subscription.user, subscription.name))
+    people = sorted(ids_and_names)
+
+    values = {
+        "people": dict(people[:MOST_NAMED]),
+        "unnamed": len(people[MOST_NAMED:]),
+        "arrival": _pending_lists.pop(campaign_id),
+    }
+    signal = Signal(name="here", sender=relay.PROCESS_ID, values=values, readers=None)
+    # Reaching the other processes takes a query, which must not hold up the event loop.
+    HUB.in_background(_pass_on, campaign_id, signal)
 
 
-relay.HEARERS.append(_answer)
-
-
-@contextmanager
-def attending(subscription: Subscription) -> Iterator[None]:
-    if _counts(subscription):
-        _tell_soon(subscription.campaign, True)
+def _pass_on(campaign_id: str, signal: Signal) -> None:
     try:
-        yield
+        relay.pass_on(campaign_id, signal)
     finally:
-        if _counts(subscription):
-            _tell_soon(subscription.campaign, False)
+        # Django does this after a request, and this thread serves none.
+        close_old_connections()
+
+
+def _answer_arrival(campaign_id: str, signal: Signal) -> None:
+    """Sends this process's list when someone has arrived at another process, since they have yet to hear it."""
+    if signal.name == "here" and signal.values["arrival"]:
+        HUB.in_room(campaign_id, lambda _room: _send_list_soon(campaign_id, arrival=False))
+
+
+relay.SIGNAL_HANDLERS.append(_answer_arrival)

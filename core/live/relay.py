@@ -1,4 +1,8 @@
-"""On PostgreSQL, tells every other process of a change or a signal, and hears of theirs."""
+"""Carries changes and signals between the server's processes, with PostgreSQL's NOTIFY and LISTEN.
+
+A notification is the sending process's id, a campaign's id and, for a signal, its JSON, with spaces between them.
+A server on SQLite has only one process, so it sends none.
+"""
 
 import logging
 import secrets
@@ -12,65 +16,80 @@ from core.live.hub import HUB
 from core.live.messages import Signal
 
 CHANNEL = "alpha_table"
+
 LISTENER = "alpha-table listener"
-PROCESS = secrets.token_hex(4)
-KEEPALIVE: dict[str, Any] = {
+"""The listening connection goes by this name in PostgreSQL, which tells it apart from those that do work."""
+
+PROCESS_ID = secrets.token_hex(4)
+"""A process hears its own notifications too, and knows them by this."""
+
+# The listening connection only receives. Without these options, it would not notice that the database has gone.
+KEEPALIVE_OPTIONS: dict[str, Any] = {
     "keepalives_idle": 10,
     "keepalives_interval": 5,
     "keepalives_count": 3,
     "connect_timeout": 5,
 }
 
-HEARERS: list[Callable[[str, Signal], None]] = [HUB.signal]
-"""Each is given every signal from another process."""
+STOP_CHECK_SECONDS = 1
+RECONNECT_SECONDS = 1
+
+SIGNAL_HANDLERS: list[Callable[[str, Signal], None]] = [HUB.signal]
+"""Each of these is called with the campaign's id and the signal, for every signal from another process."""
 
 logger = logging.getLogger(__name__)
 
 
-def _notify(*words: str) -> None:
+def announce(campaign_id: str) -> None:
+    """Tells the other processes that a campaign has changed.
+
+    Call it within the write's transaction. PostgreSQL then sends it when that commits, and never if it is rolled back.
+    """
+    _notify(campaign_id)
+
+
+def pass_on(campaign_id: str, signal: Signal) -> None:
+    """Sends a signal to its readers' open pages, in every process. Its JSON must be well under 8,000 bytes."""
+    _notify(f"{campaign_id} {signal.model_dump_json()}")
+    HUB.signal(campaign_id, signal)
+
+
+def _notify(message: str) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, " ".join([PROCESS, *words])])
-
-
-def announce(campaign: str) -> None:
-    """Within the write's transaction, so that it is sent just if that commits."""
-    _notify(campaign)
-
-
-def pass_on(campaign: str, signal: Signal) -> None:
-    """Sends a signal to its readers' open pages, in every process. PostgreSQL carries under 8,000 bytes."""
-    _notify(campaign, signal.model_dump_json())
-    HUB.signal(campaign, signal)
-
-
-def _hear(payload: str) -> None:
-    process, campaign, *signal = payload.split(" ", 2)
-    if process == PROCESS:
-        return
-    if signal:
-        heard = Signal.model_validate_json(signal[0])
-        for hear in HEARERS:
-            hear(campaign, heard)
-    else:
-        HUB.publish(campaign)
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{PROCESS_ID} {message}"])
 
 
 def listen(stopping: Event) -> None:
-    import psycopg  # SQLite's installations need not load it
+    """Passes the other processes' notifications to this one's hub until `stopping` is set. It needs its own thread."""
+    import psycopg  # An installation on SQLite need not load it.
 
-    options: dict[str, Any] = (
-        KEEPALIVE | connection.get_connection_params() | {"application_name": LISTENER, "autocommit": True}
-    )
+    options = KEEPALIVE_OPTIONS | connection.get_connection_params()
+    options.update(application_name=LISTENER, autocommit=True)
     while not stopping.is_set():
         try:
-            with psycopg.connect(**options) as listener:
-                listener.execute(f"LISTEN {CHANNEL}")
+            with psycopg.connect(**options) as database:
+                database.execute(f"LISTEN {CHANNEL}")
                 # Whatever was announced while nobody listened is lost, so every stream looks again.
                 HUB.publish_all()
                 while not stopping.is_set():
-                    for notice in listener.notifies(timeout=1):
-                        _hear(notice.payload)
+                    for notification in database.notifies(timeout=STOP_CHECK_SECONDS):
+                        _handle_notification(notification.payload)
         except psycopg.Error as error:
-            logger.warning("Lost the database, and trying again: %s", str(error).partition("\n")[0])
-            stopping.wait(1)
+            first_line = str(error).partition("\n")[0]
+            logger.warning("Lost the database, and trying again: %s", first_line)
+            stopping.wait(RECONNECT_SECONDS)
+
+
+def _handle_notification(payload: str) -> None:
+    process_id, _, message = payload.partition(" ")
+    if process_id == PROCESS_ID:
+        return
+
+    campaign_id, _, signal_json = message.partition(" ")
+    if not signal_json:
+        HUB.publish(campaign_id)
+        return
+    signal = Signal.model_validate_json(signal_json)
+    for handle_signal in SIGNAL_HANDLERS:
+        handle_signal(campaign_id, signal)

@@ -1,7 +1,6 @@
-"""When a session or a token ends, its streams are checked at once, and not only at the next change."""
+"""Ends the streams of a session or a token as soon as that ends, and not only at the campaign's next change."""
 
 from functools import partial
-from typing import Any
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
@@ -14,15 +13,23 @@ from core.models import Membership
 
 
 def check_streams_of(user_id: str | None) -> None:
-    for campaign in Membership.objects.filter(user=user_id or "").values_list("campaign", flat=True):
-        relay.announce(campaign)
-        transaction.on_commit(partial(HUB.publish, campaign))
+    """Refreshes the streams of a user's campaigns, in every process. That ends any that are no longer allowed."""
+    if not user_id:
+        return
+    campaign_ids = Membership.objects.filter(user=user_id).values_list("campaign", flat=True)
+    for campaign_id in campaign_ids:
+        relay.announce(campaign_id)
+        transaction.on_commit(partial(HUB.publish, campaign_id))
 
 
-def session_ended(instance: Session, **details: Any) -> None:
-    """Signing out deletes a session. So does changing a password, which gives the device at hand a new one."""
+def session_ended(instance: Session, **kwargs: object) -> None:
+    """Receives Django's signal that a session has been deleted.
+
+    Signing out deletes a session. So does changing a password, which gives the device at hand a new one.
+    """
     check_streams_of(instance.get_decoded().get(SESSION_KEY))
 
 
-def token_revoked(instance: ApiToken, **details: Any) -> None:
+def token_revoked(instance: ApiToken, **kwargs: object) -> None:
+    """Receives Django's signal that an API token has been deleted."""
     check_streams_of(instance.user_id)

@@ -1,4 +1,4 @@
-"""Amending, retracting and striking: the commands that rewrite an entry of the log."""
+"""Performs the commands that rewrite a line of the log: amending it, retracting it, or striking it from the replay."""
 
 from core import log
 from core.models import Entry
@@ -10,21 +10,38 @@ from rules.core.events import GM_ONLY, Event, widest
 from rules.errors import MissingError
 
 
-def find(seat: Seat, revision: int) -> Entry:
-    entry = log.listed(seat.campaign, seat.viewer).filter(revision=min(revision, 2**31 - 1)).first()
+def find_entry(seat: Seat, revision: int) -> Entry:
+    """Returns the entry of a revision. Raises `MissingError` if there is none that the seat may read."""
+    entries = log.listed(seat.campaign, seat.viewer)
+    entry = entries.filter(revision=min(revision, log.HIGHEST_REVISION)).first()
     if entry is None:
         raise MissingError
     return entry
 
 
-def rewrite_line(current: Write, command: LineCommand) -> None:
-    """Its own entry names the line, so that a tool which follows the log knows what to read again."""
-    seat = current.seat.as_gm() if command.gm_only else current.seat.as_player()
-    entry = find(seat, command.revision)
-    line, code = command.rewrite(LoggedLine(tuple(log.events_of(entry)), entry.author_id, entry.omitted), seat.viewer)
-    entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in line.events]
-    entry.omitted, entry.format, entry.edition = line.omitted, formats.current(), entry.edition + 1
+def rewrite_line(write: Write, command: LineCommand) -> None:
+    """Changes an earlier entry in place, as the command says.
+
+    The write's own entry names that revision, so that a tool which follows the log knows what to read again.
+    """
+    seat = write.seat.as_gm() if command.gm_only else write.seat.as_player()
+    entry = find_entry(seat, command.revision)
+    old_line = LoggedLine(tuple(log.events_of(entry)), entry.author_id, entry.omitted)
+    new_line, notice_code = command.rewrite(old_line, seat.viewer)
+    _store_line(entry, new_line)
+
+    if command.gm_only:
+        readers = GM_ONLY
+    else:
+        readers = widest(*(event.readers for event in new_line.events))
+    values = {"by": write.entry.author_name, "revision": entry.revision}
+    write.report([Event(code=notice_code, values=values, readers=readers)])
+
+
+def _store_line(entry: Entry, line: LoggedLine) -> None:
+    entry.events = [log.stored_form(event) for event in line.events]
+    entry.omitted = line.omitted
+    # The events were upgraded as they were read.
+    entry.format = formats.current_version()
+    entry.edition += 1
     entry.save(update_fields=["events", "omitted", "format", "edition"])
-    readers = GM_ONLY if command.gm_only else widest(*(event.readers for event in line.events))
-    values = {"by": current.entry.author_name, "revision": entry.revision}
-    current.report([Event(code=code, values=values, readers=readers)])

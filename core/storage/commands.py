@@ -1,4 +1,8 @@
-"""Takes a command from JSON to the rules, and their outcome to the database."""
+"""Takes a command from JSON to the rules, and takes the outcome to the database.
+
+A view calls `parse` and then `send`. Under the campaign's lock, `send` loads the states that the command can reach,
+lets the rules apply it, and saves the states that have changed.
+"""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -13,9 +17,9 @@ from core.storage import quotas, records, withdrawals
 from core.storage.amendments import rewrite_line
 from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
-from core.storage.writes import Receipt, Retry, Write, write
+from core.storage.writes import Receipt, Result, Retry, Write, run_write
 from rules import engine, registry
-from rules.core.base import Key, View
+from rules.core.base import Frozen, Key, View
 from rules.core.commands.base import Address, Command
 from rules.core.commands.characters import Archive, SetPortrait
 from rules.core.commands.lines import LineCommand
@@ -27,101 +31,190 @@ from rules.dice.source import Dice
 from rules.errors import InvalidError, MissingError
 from rules.world import Outcome, World
 
+LARGEST_GROUP = 200
+
+
+class Group(BaseModel):
+    """The characters who each get the same command."""
+
+    characters: Annotated[tuple[Key, ...], Field(min_length=1, max_length=LARGEST_GROUP)]
+
 
 def new_dice() -> Dice:
+    """Returns dice that draw on the operating system's randomness, so that nobody can predict them."""
     return Dice(secrets.SystemRandom())
 
 
 def parse(seat: Seat, address: Address, body: dict[str, Any], subject: str | None = None) -> Command:
-    """`subject` is the character or encounter that the route names."""
-    known = registry.commands(seat.campaign.game, address)
-    if not known:
+    """Returns the validated command that a request's body describes.
+
+    `address` is the kind of thing that the command was sent to, such as "character". `subject` is that thing's id, if
+    the URL names one. Raises `MissingError` if the game has no commands for the address, and `InvalidError` or
+    pydantic's `ValidationError` if the body is wrong.
+    """
+    classes_by_type = registry.commands(seat.campaign.game, address)
+    if not classes_by_type:
         raise MissingError
     if not isinstance(body.get("type"), str):
         raise InvalidError("missing", field="type")
-    command = pick(known, body["type"], "type")
-    return command.model_validate({**body, address: subject} if subject else body)
 
-
-class Group(BaseModel):
-    characters: Annotated[tuple[Key, ...], Field(min_length=1, max_length=200)]
+    command_class = pick(classes_by_type, body["type"], "type")
+    if subject:
+        body = {**body, address: subject}
+    return command_class.model_validate(body)
 
 
 def parse_for_each(seat: Seat, body: dict[str, Any]) -> list[Command]:
-    """A character's command, with a list of `characters` who each get it."""
-    command = {field: value for field, value in body.items() if field != "characters"}
-    return [parse(seat, "character", command, each) for each in dict.fromkeys(Group.model_validate(body).characters)]
-
-
-def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
-    everyone = any(command.needs_everyone for command in commands)
-    party = snapshot.collection("party") if everyone or any(command.needs_party for command in commands) else []
-    npcs = snapshot.collection("npcs") if everyone else []
-    cast = [*(each.id for each in (*party, *npcs)), *mentions(tuple(commands))]
-    encounters = [encounter for command in commands if (encounter := getattr(command, "encounter", None))]
-    with_ids = [kind.name for kind in KINDS.values() if not kind.single]
-    subjects = [getattr(command, command.address) for command in commands if command.address in with_ids]
-    named = [key for command in commands for key in command.needs() if key]
-    shelved = [
-        each.id
-        for command in commands
-        for collection in command.needs_collections
-        for each in snapshot.collection(collection)
-    ]
-    world = snapshot.world(cast, [*encounters, *shelved], [*subjects, *named, *shelved])
-    for kind in KINDS.values():
-        if kind.lends and any(command.address == kind.name for command in commands):
-            world = replace(world, others={**world.others, **kind.lends(snapshot)})
-    return world
-
-
-def _keep(current: Write, before: World, outcome: Outcome) -> dict[str, Any]:
-    old, campaign = before.parts(), current.seat.campaign
-    changed = {key: state for key, state in outcome.world.parts().items() if state != old.get(key)}
-    states = {records.key_of(campaign.id, key): state for key, state in changed.items()}
-    relied_on = sorted(records.key_of(campaign.id, key) for key in outcome.relied_on)
-    current.snapshot.load(relied_on, object)  # A command may rely on a state that it had no need to read.
-    current.save(states, dict.fromkeys([*states, *relied_on], campaign.revision))
-    current.report(outcome.events)
-    current.rewrote_lines = withdrawals.withdraw(campaign, campaign.revision, outcome.events)
-    current.entry.dice, current.entry.entered = outcome.dice, outcome.entered
-    current.entry.revealing = outcome.revealing
-    return outcome.result
-
-
-def _makes_room(command: Command) -> bool:
-    """What is to be deleted is first archived, or taken off show."""
-    return isinstance(command, Archive) or (isinstance(command, SetPortrait) and command.image is None)
-
-
-def perform(current: Write, commands: Sequence[Command]) -> dict[str, Any]:
-    if not all(map(_makes_room, commands)):
-        quotas.check(current.seat.campaign)
-    snapshot = current.snapshot
-    world = _world_for(snapshot, commands)
-    return _keep(
-        current, world, engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), current.seat.viewer)
-    )
-
-
-def run_in_write(current: Write, act: Callable[[Play], object]) -> None:
-    """For the rules' work that is no command, and needs nothing loaded: rolling a draft, setting up a demo."""
-    quotas.check(current.seat.campaign)
-    snapshot = current.snapshot
-    world = snapshot.world()
-    play = Play(snapshot.game, world, snapshot.ruleset, new_dice(), current.seat.viewer)
-    act(play)
-    _keep(current, world, engine.outcome(play))
+    """Returns one command for each of the `characters` in the body. A character who is named twice gets it once."""
+    group = Group.model_validate(body)
+    command_body = dict(body)
+    del command_body["characters"]
+    character_ids = dict.fromkeys(group.characters)
+    return [parse(seat, "character", command_body, character_id) for character_id in character_ids]
 
 
 def send(seat: Seat, commands: Sequence[Command], retry: Retry | None = None) -> Receipt:
+    """Performs some commands as one write. If the rules refuse any of them with a `RuleError`, nothing is saved."""
     if any(isinstance(command, Talk | LineCommand) for command in commands):
+        # Chat has a rate limit of its own, and this raises an error once the sender is past it.
         CHAT.count(seat.user.id)
-    if len(commands) == 1 and isinstance(command := commands[0], LineCommand):
-        return write(seat, lambda current: rewrite_line(current, command), retry)
-    return write(seat, lambda current: perform(current, commands), retry, only_states=True)
+
+    if len(commands) == 1 and isinstance(commands[0], LineCommand):
+        # Such a command works on an entry of the log, and not on any state.
+        line_command = commands[0]
+        return run_write(seat, lambda write: rewrite_line(write, line_command), retry)
+    return run_write(seat, lambda write: perform(write, commands), retry, only_states=True)
+
+
+def perform(write: Write, commands: Sequence[Command]) -> Result:
+    """Applies some commands within a write that is under way, saves the outcome, and returns the sender's answer."""
+    if not all(_prepares_deletion(command) for command in commands):
+        quotas.check(write.seat.campaign)
+
+    snapshot = write.snapshot
+    world = _world_for(snapshot, commands)
+    outcome = engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), write.seat.viewer)
+    _save_outcome(write, world, outcome)
+    return outcome.result
+
+
+def run_in_write(write: Write, act: Callable[[Play], object]) -> None:
+    """Runs work of the rules that is not a command, such as rolling a draft or setting up a demo, and saves it.
+
+    The play that `act` gets has only the states that every command gets, such as the clock.
+    """
+    quotas.check(write.seat.campaign)
+
+    snapshot = write.snapshot
+    world = snapshot.world()
+    play = Play(snapshot.game, world, snapshot.ruleset, new_dice(), write.seat.viewer)
+    act(play)
+    _save_outcome(write, world, engine.outcome(play))
 
 
 def preview(seat: Seat, command: Command) -> View:
+    """Returns what the sender may know of a command before sending it, such as its odds. Nothing is saved."""
     snapshot = seat.snapshot
-    return engine.preview(snapshot.game, _world_for(snapshot, [command]), command, snapshot.ruleset, seat.viewer)
+    world = _world_for(snapshot, [command])
+    return engine.preview(snapshot.game, world, command, snapshot.ruleset, seat.viewer)
+
+
+def _prepares_deletion(command: Command) -> bool:
+    """Returns whether a command is a step towards making room, which even a full campaign must allow.
+
+    A character is archived before it is deleted, and a portrait is taken off its character first.
+    """
+    if isinstance(command, SetPortrait):
+        return command.image is None
+    return isinstance(command, Archive)
+
+
+def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
+    """Returns a world with every state that the commands name or ask for."""
+    collection_ids = _ids_in_needed_collections(snapshot, commands)
+    # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
+    world = snapshot.world(
+        characters=_needed_character_ids(snapshot, commands),
+        encounters=_named_encounter_ids(commands) + collection_ids,
+        others=_other_needed_ids(commands) + collection_ids,
+    )
+
+    addresses = {command.address for command in commands}
+    for kind in KINDS.values():
+        if kind.extra_states and kind.name in addresses:
+            world = replace(world, others={**world.others, **kind.extra_states(snapshot)})
+    return world
+
+
+def _needed_character_ids(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
+    """Returns the ids of the characters that the commands name, after those of the party or the NPCs if asked for."""
+    characters = []
+    if any(command.needs_party or command.needs_everyone for command in commands):
+        characters += snapshot.collection("party")
+    if any(command.needs_everyone for command in commands):
+        characters += snapshot.collection("npcs")
+
+    character_ids = [character.id for character in characters]
+    character_ids.extend(mentions(tuple(commands)))
+    return character_ids
+
+
+def _named_encounter_ids(commands: Sequence[Command]) -> list[str]:
+    encounter_ids = []
+    for command in commands:
+        encounter_id = getattr(command, "encounter", None)
+        if encounter_id:
+            encounter_ids.append(encounter_id)
+    return encounter_ids
+
+
+def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
+    """Returns the ids of the states that the commands were sent to, and then of those that they ask for by id."""
+    state_ids = []
+    for command in commands:
+        kind = KINDS.get(command.address)
+        if kind is not None and not kind.single:
+            # A command that is sent to a board, for example, has the board's id in a field called `board`.
+            state_ids.append(getattr(command, command.address))
+    for command in commands:
+        state_ids += [state_id for state_id in command.needs() if state_id]
+    return state_ids
+
+
+def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
+    state_ids = []
+    for command in commands:
+        for name in command.needs_collections:
+            state_ids += [state.id for state in snapshot.collection(name)]
+    return state_ids
+
+
+def _changed_states(campaign_id: str, old_world: World, new_world: World) -> dict[str, Frozen]:
+    """Returns the states of the new world that are new or different, by their records' keys."""
+    old_states = old_world.parts()
+    changed_states = {}
+    for part, state in new_world.parts().items():
+        old_state = old_states.get(part)
+        # A state that the rules have left alone is the very same object, which is much quicker to tell than equality.
+        if state is not old_state and state != old_state:
+            changed_states[records.key_of(campaign_id, part)] = state
+    return changed_states
+
+
+def _save_outcome(write: Write, old_world: World, outcome: Outcome) -> None:
+    """Saves the states that the rules have changed, and puts the events and the dice into the write's entry."""
+    campaign = write.seat.campaign
+    changed_states = _changed_states(campaign.id, old_world, outcome.world)
+
+    # What a command relied on, such as an attacker's sheet, is stamped too. It then cannot be undone from under it.
+    relied_on_keys = sorted(records.key_of(campaign.id, part) for part in outcome.relied_on)
+    # A command may rely on a state that it had no need to read, and a record must be read before it is stamped.
+    write.snapshot.load(relied_on_keys, object)
+    stamps = dict.fromkeys([*changed_states, *relied_on_keys], campaign.revision)
+    write.save(changed_states, stamps)
+
+    write.report(outcome.events)
+    write.rewrote_lines = withdrawals.withdraw(campaign, campaign.revision, outcome.events)
+    write.entry.dice = outcome.dice
+    write.entry.entered = outcome.entered
+    write.entry.revealing = outcome.revealing

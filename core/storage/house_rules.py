@@ -1,4 +1,8 @@
-"""House rules are stored as their difference from the game's own, so whatever was left alone follows the game."""
+"""Reads and changes a campaign's house rules.
+
+They are stored as a JSON merge patch over the game's starter rules, so whatever the GM has left alone follows the game.
+A ruleset is made of sections. A section that lists things by key, such as the foes, is called a library.
+"""
 
 import json
 from collections.abc import Callable
@@ -7,31 +11,56 @@ from typing import Any
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import quotas
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.core.base import difference, merged
-from rules.core.events import GM_ONLY, Event
+from rules.core.events import GM_ONLY, Event, Readers
 from rules.core.game import Game
 from rules.core.house import checks
 from rules.core.ruleset import Ruleset
 from rules.errors import MissingError, TooLargeError
 
-LARGEST = 512 * 1024
-Rules = dict[str, Any]
-Removed = dict[str, set[str]]
-"""By library, the keys of the entries that a campaign added and then took out.
+MOST_KILOBYTES = 512
 
-They are stored as nulls among the changes, so that a pack can take them out of a campaign that has an older pack.
+Rules = dict[str, Any]
+"""A ruleset as JSON, or a merge patch for one."""
+
+Removed = dict[str, set[str]]
+"""The keys of the entries that a campaign has added and then removed, by the name of their library.
+
+They are stored as nulls among the changes, so that a pack can remove them from a campaign that has an older pack.
 """
+
+EntryEdit = Callable[[Any], Any]
+"""Takes the JSON of one entry of a library, and returns its new JSON. On both sides, None means that there is none."""
+
+
+def starter_rules(game: Game) -> Rules:
+    """Returns a fresh copy of the game's own rules, which the caller may change."""
+    rules: Rules = game.starter_ruleset.model_dump(mode="json")
+    return rules
+
+
+def after_reset(game: Game, rules: Rules) -> Rules:
+    """Returns the game's own rules, but with the switches that a new campaign starts with left as they are in `rules`.
+
+    An older campaign has those off, and turning one on would change its characters' numbers.
+    """
+    reset_rules = starter_rules(game)
+    for section, switches in game.opening_rules.items():
+        for switch in switches:
+            reset_rules[section][switch] = rules[section][switch]
+    return reset_rules
 
 
 def stored_changes(campaign: Campaign) -> tuple[Rules, Removed]:
-    """Returns how a campaign's rules differ from the game's, and apart from that what it has added and removed."""
+    """Returns how a campaign's rules differ from the game's, and apart from that what it has added and then removed."""
     starter_ruleset = campaign.game.starter_ruleset
     changes: Rules = json.loads(campaign.house_rules_now)
     removed: Removed = {}
     for section in starter_ruleset.libraries():
         entries = changes.get(section) or {}
         for key, entry in list(entries.items()):
+            # A null for one of the game's own entries is a real change, so it stays among the changes.
             if entry is None and key not in starter_ruleset.library(section):
                 removed.setdefault(section, set()).add(key)
                 del entries[key]
@@ -40,105 +69,125 @@ def stored_changes(campaign: Campaign) -> tuple[Rules, Removed]:
     return changes, removed
 
 
-def _announce(current: Write, changed: list[str]) -> None:
-    events = []
-    for readers, parts in ((None, [each for each in changed if each != "foes"]), (GM_ONLY, {"foes"} & {*changed})):
-        if names := [current.snapshot.game.words.label(each).model_dump() for each in parts]:
-            events.append(Event(code="house_rules_changed", values={"parts": names}, readers=readers))
-    current.report(events)
+def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
+    """Changes the house rules as one write. Only the GM may.
+
+    `edit` gets the whole ruleset as it stands under the lock, and returns the new one, which is then checked.
+    """
+
+    def work(write: Write) -> None:
+        # The sender's role may have changed before the lock was taken.
+        write.seat.as_gm()
+        game = write.snapshot.game
+        old_ruleset = write.snapshot.ruleset
+        edited_rules = edit(old_ruleset.model_dump(mode="json"))
+        # Sheets and fights may still use what the edit removes, and `following` keeps that known to the new ruleset.
+        new_ruleset = old_ruleset.model_validate(edited_rules).following(old_ruleset)
+        checks.check_effects(game, old_ruleset, new_ruleset)
+        checks.check_usable(game, old_ruleset, new_ruleset)
+        save(write, new_ruleset, also_removed={})
+
+    run_write(seat.as_gm(), work)
 
 
-def _stored(current: Write, ruleset: Ruleset, also_removed: Removed) -> str:
-    """Returns the text that stores these rules, as they take over from the campaign's present ones."""
-    game = current.snapshot.game
-    changes = difference(starter(game), ruleset.model_dump(mode="json"))
+def patch(seat: Seat, changes: Rules) -> None:
+    """Applies a JSON merge patch to the campaign's rules."""
+    change(seat, lambda rules: merged(rules, changes))
+
+
+def change_entry(seat: Seat, section: str, key: str, edit: EntryEdit) -> None:
+    """Adds, replaces or removes one entry of a library. Raises `MissingError` if there is no such library."""
+    change(seat, lambda rules: _with_edited_entry(rules, section, key, edit))
+
+
+def reset(seat: Seat, section: str | None = None, key: str | None = None) -> None:
+    """Goes back to the game's own rules, for one entry, for one section, or for everything."""
+
+    def edit(rules: Rules) -> Rules:
+        reset_rules = after_reset(seat.campaign.game, rules)
+        if section is None:
+            return reset_rules
+        if section not in reset_rules:
+            raise MissingError
+        if key is None:
+            return rules | {section: reset_rules[section]}
+        return _with_edited_entry(rules, section, key, lambda _entry: reset_rules[section].get(key))
+
+    change(seat, edit)
+
+
+def save(write: Write, new_ruleset: Ruleset, also_removed: Removed) -> None:
+    """Stores rules that have been checked, and tells the table which sections have changed.
+
+    `also_removed` is what a pack says that its author has removed. Raises `TooLargeError` if there is no room.
+    """
+    old_ruleset = write.snapshot.ruleset
+    stored = _stored_text(write, new_ruleset, also_removed)
+    if len(stored.encode()) > MOST_KILOBYTES * 1024:
+        raise TooLargeError("house_rules_too_large", most=f"{MOST_KILOBYTES} KB")
+    if new_ruleset != old_ruleset:
+        quotas.check(write.seat.campaign)
+        write.save_house_rules(stored, write.entry.revision)
+
+    changed_sections = []
+    for section, value in new_ruleset:
+        if value != getattr(old_ruleset, section) and section not in new_ruleset.unlisted:
+            changed_sections.append(section)
+    _report_changes(write, changed_sections)
+
+
+def restore(write: Write, earlier_rules: Rules, stamp: int) -> None:
+    """Puts back earlier house rules with their old stamp, for an undo.
+
+    Sheets and fights may have come to use an entry that was added since. As in any change, the ruleset remembers it.
+    """
+    snapshot = write.snapshot
+    ruleset = snapshot.game.ruleset(earlier_rules).following(snapshot.ruleset)
+    write.save_house_rules(_stored_text(write, ruleset, also_removed={}), stamp)
+
+
+def _with_edited_entry(rules: Rules, section: str, key: str, edit: EntryEdit) -> Rules:
+    """Returns a copy of the rules with one entry of a library edited."""
+    library = rules.get(section)
+    if not isinstance(library, dict):
+        raise MissingError
+    edited_library = library | {key: edit(library.get(key))}
+    remaining_entries = {name: entry for name, entry in edited_library.items() if entry is not None}
+    return rules | {section: remaining_entries}
+
+
+def _stored_text(write: Write, ruleset: Ruleset, also_removed: Removed) -> str:
+    """Returns the merge patch that stores a ruleset, as it takes over from the campaign's present one."""
+    game = write.snapshot.game
+    changes = difference(starter_rules(game), ruleset.model_dump(mode="json"))
+
     # An added foe goes without the defaults of its sheet, which would be most of it.
     for key in ruleset.foes.keys() - game.starter_ruleset.foes.keys():
         changes["foes"][key] = ruleset.foes[key].model_dump(mode="json", exclude_defaults=True)
-    _changes, removed = stored_changes(current.seat.campaign)
+
+    # Every entry that the campaign has ever had, and that the new ruleset lacks, is stored as a null.
+    _changes, removed_earlier = stored_changes(write.seat.campaign)
     for section in ruleset.libraries():
-        ever_held = {*current.snapshot.ruleset.library(section), *removed.get(section, ())}
-        ever_held.update(also_removed.get(section, ()))
-        for key in sorted(ever_held - ruleset.library(section).keys()):
+        keys_ever_held = set(write.snapshot.ruleset.library(section))
+        keys_ever_held.update(removed_earlier.get(section, ()))
+        keys_ever_held.update(also_removed.get(section, ()))
+        for key in sorted(keys_ever_held - ruleset.library(section).keys()):
             changes.setdefault(section, {})[key] = None
     return json.dumps(changes, ensure_ascii=False)
 
 
-def restore(current: Write, earlier: Rules, stamp: int) -> None:
-    """For undo. As in any change, what sheets and fights may have come to use since stays known to the ruleset."""
-    ruleset = current.snapshot.game.ruleset(earlier).following(current.snapshot.ruleset)
-    current.save_house_rules(_stored(current, ruleset, {}), stamp)
+def _report_changes(write: Write, sections: list[str]) -> None:
+    """Logs which sections have changed. The foes are the GM's secret, so a change to them has an event of its own."""
+    game = write.snapshot.game
+    events = []
+    public_sections = [section for section in sections if section != "foes"]
+    if public_sections:
+        events.append(_change_event(game, public_sections, readers=None))
+    if "foes" in sections:
+        events.append(_change_event(game, ["foes"], readers=GM_ONLY))
+    write.report(events)
 
 
-def save(current: Write, new: Ruleset, also_removed: Removed) -> None:
-    """Stores rules that have been checked, and tells the table which parts have changed."""
-    old = current.snapshot.ruleset
-    stored = _stored(current, new, also_removed)
-    if len(stored.encode()) > LARGEST:
-        raise TooLargeError("house_rules_too_large", most=f"{LARGEST // 1024} KB")
-    if new != old:
-        quotas.check(current.seat.campaign)
-        current.save_house_rules(stored, current.entry.revision)
-    _announce(current, [name for name, value in new if value != getattr(old, name) and name not in new.unlisted])
-
-
-def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
-    """`edit` gets the whole ruleset as it stands under the lock, and returns the one that is to follow it."""
-
-    def work(current: Write) -> None:
-        game, old = current.seat.as_gm().campaign.game, current.snapshot.ruleset
-        new = old.model_validate(edit(old.model_dump(mode="json"))).following(old)
-        checks.check_effects(game, old, new)
-        checks.check_usable(game, old, new)
-        save(current, new, {})
-
-    write(seat.as_gm(), work)
-
-
-def starter(game: Game) -> Rules:
-    rules: Rules = game.starter_ruleset.model_dump(mode="json")
-    return rules
-
-
-def after_reset(game: Game, rules: Rules) -> Rules:
-    """Returns the game's own rules, but with the switches that a new campaign starts with left as they are now.
-
-    An older campaign has those off, and turning one on would change its characters' numbers.
-    """
-    own = starter(game)
-    for section, switches in game.opening_rules.items():
-        for switch in switches:
-            own[section][switch] = rules[section][switch]
-    return own
-
-
-def patch(seat: Seat, changes: Rules) -> None:
-    change(seat, lambda rules: merged(rules, changes))
-
-
-def _with_entry(rules: Rules, section: str, key: str, entry: Callable[[Any], Any]) -> Rules:
-    if not isinstance(rules.get(section), dict):
-        raise MissingError
-    entries = rules[section] | {key: entry(rules[section].get(key))}
-    return rules | {section: {name: value for name, value in entries.items() if value is not None}}
-
-
-def put(seat: Seat, section: str, key: str, entry: Callable[[Any], Any]) -> None:
-    """Replaces one entry of a library with what `entry` makes of it; None takes it out."""
-    change(seat, lambda rules: _with_entry(rules, section, key, entry))
-
-
-def reset(seat: Seat, section: str | None = None, key: str | None = None) -> None:
-    """Back to the game's own: one entry, one part, or everything."""
-
-    def edit(rules: Rules) -> Rules:
-        own = after_reset(seat.campaign.game, rules)
-        if section is None:
-            return own
-        if section not in own:
-            raise MissingError
-        if key is None:
-            return rules | {section: own[section]}
-        return _with_entry(rules, section, key, lambda entry: own[section].get(key))
-
-    change(seat, edit)
+def _change_event(game: Game, sections: list[str], readers: Readers) -> Event:
+    labels = [game.words.label(section).model_dump() for section in sections]
+    return Event(code="house_rules_changed", values={"parts": labels}, readers=readers)

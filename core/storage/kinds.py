@@ -1,9 +1,13 @@
-"""The kinds of undoable state. An app declares one on a proxy of `Record`, and all the rest follows from that.
+"""The kinds of undoable state, such as characters, encounters and the clock.
 
-    class Board(Record):
-        objects: ClassVar[Declared] = Declared(Kind("board", BoardState, path="boards", shelf=lambda board: "boards"))
+An app declares a kind once, on a proxy of `Record`:
 
-It is then stored, undone, exported and imported, and commands whose `address` is its name get their routes.
+    class Ship(Record):
+        objects: ClassVar[KindManager] = KindManager(
+            Kind("ship", ShipState, collection=lambda ship: "fleet", path="ships")
+        )
+
+Ships are then stored, undone, exported and imported. The commands whose `address` is "ship" get their URLs too.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -16,45 +20,59 @@ from rules.core.base import Frozen
 from rules.core.game import Game
 
 SINGLE = "single"
-"""The shelf of every kind of which a campaign has just one."""
+"""This collection holds the states of which a campaign has just one, such as its clock."""
 
 
 @dataclass(frozen=True)
 class Kind:
+    """Tells the storage all that it needs to know about one kind of state."""
+
     name: str
     state: type[Frozen]
+    """This is the class of the states."""
     in_game: Callable[[Game], type[Frozen]] | None = None
-    """Where each game has its own subclass of the state."""
+    """Returns a game's own subclass of `state`, for a kind of which each game has one."""
     collection: Callable[[Any], str] | None = None
-    """The list that a state is found in. Without this, a campaign has one state of the kind, and it needs no id."""
-    near: tuple[str, ...] = ()
-    """Those of its shelves that nearly every request needs, and that are therefore read together."""
+    """Returns the name of the list that a state is found in, such as "party" or "archive".
+
+    Without this, a campaign has just one state of the kind, and that state needs no id.
+    """
+    preloaded: tuple[str, ...] = ()
+    """Nearly every request needs these collections, so they are read in one query with those of the other kinds."""
     path: str | None = None
-    """Its commands go to `PATH/ID/`, or for a single to `campaigns/ID/PATH/`. None if its app routes them."""
+    """Commands are sent to `PATH/ID/`, or for a single to `campaigns/ID/PATH/`. With None, the app routes them."""
     images: Callable[[Any], Iterable[str | None]] = lambda state: ()
-    """The images that go into the campaign's file with it."""
+    """Returns the ids of the images that a state uses. They go into the campaign's file with it."""
     with_fights: Callable[[Any, Mapping[str, Any]], Mapping[str, Frozen]] | None = None
-    """Given a snapshot and some encounters, the states that are loaded whenever those are."""
-    lends: Callable[[Any], Mapping[str, Frozen]] | None = None
-    """Given a snapshot, what else the commands that are addressed to it work with."""
+    """Takes a snapshot and some encounters, and returns the states that must be loaded whenever those are."""
+    extra_states: Callable[[Any], Mapping[str, Frozen]] | None = None
+    """Takes a snapshot, and returns the further states that every command which is sent to this kind works with."""
     fight: Callable[[Any], str | None] = lambda state: None
-    """The encounter that a state is rewound with."""
+    """Returns the id of the encounter that a state is rewound with, if there is one."""
 
     @property
     def single(self) -> bool:
+        """Whether a campaign has just one state of this kind."""
         return self.collection is None
 
     def model(self, game: Game) -> type[Frozen]:
-        return self.in_game(game) if self.in_game else self.state
+        """Returns the class that reads this kind's stored JSON in a campaign of this game."""
+        if self.in_game is None:
+            return self.state
+        return self.in_game(game)
 
 
 KINDS: dict[str, Kind] = {}
+"""Every declared kind is here, by its name. It is filled as Django loads the apps' models."""
 
 
-class Declared(models.Manager[Any]):
+class KindManager(models.Manager[Any]):
+    """Finds the records of one kind. Creating the manager is what adds the kind to `KINDS`."""
+
     def __init__(self, kind: Kind) -> None:
         super().__init__()
-        self.kind = KINDS[kind.name] = kind
+        self.kind = kind
+        KINDS[kind.name] = kind
 
     def get_queryset(self) -> models.QuerySet[Any]:
         return super().get_queryset().filter(kind=self.kind.name)

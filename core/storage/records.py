@@ -1,4 +1,4 @@
-"""Between the rules' states and the rows that hold them."""
+"""Converts between the frozen states of the rules and the `Record` rows that hold them as JSON."""
 
 from functools import lru_cache
 from typing import Any
@@ -12,48 +12,70 @@ from rules.core.base import Frozen
 from rules.core.game import Game
 
 VOID = "void"
-LARGE = 30_000
-"""In characters. A board with a thousand walls is past it."""
+"""This collection holds the records that have no state, because their creation has been undone."""
+
+LARGE_STATE = 30_000
+"""A state counts as large if its JSON has more characters than this. A board with a thousand walls does."""
 
 
 def key_of(campaign_id: str, part: str) -> str:
-    """The key of the record that holds one of a world's parts: its id or, for a single, its kind's name."""
-    return f"{campaign_id}-{part}" if part in KINDS and KINDS[part].single else part
+    """Returns the key of the record that holds one part of a world.
+
+    Most parts go by their id, which is their key too. A part of which a campaign has just one, such as "clock", goes
+    by the name of its kind. Its key is the campaign's id, a hyphen and that name.
+    """
+    if part in KINDS and KINDS[part].single:
+        return f"{campaign_id}-{part}"
+    return part
 
 
-def decode_once(game: Game, kind: str, state: str, format: int) -> Any:
+def decode_uncached(game: Game, kind: str, state: str, format: int) -> Any:
+    """Returns the state that a record's JSON holds, or None if the record is empty.
+
+    A job that reads many records once calls this, so that it does not push the tables' states out of the caches.
+    """
     if not state:
         return None
+    state_class = KINDS[kind].model(game)
     try:
-        return KINDS[kind].model(game).model_validate_json(formats.upgraded_text(kind, state, format))
+        return state_class.model_validate_json(formats.upgraded_text(kind, state, format))
     except ValidationError as error:
-        # Left as it is, this would be answered as the caller's bad input.
+        # A `ValidationError` would be answered as the sender's bad input, but this is the server's own failure.
         raise RuntimeError(f"a stored {kind} cannot be read") from error
 
 
-decode = lru_cache(maxsize=200)(decode_once)
-decode_large = lru_cache(maxsize=12)(decode_once)
+# Large states have a short cache of their own, which bounds the memory that they take.
+decode = lru_cache(maxsize=200)(decode_uncached)
+decode_large = lru_cache(maxsize=12)(decode_uncached)
 
 
 def state_of(game: Game, kind: str, state: str, format: int) -> Any:
-    """States are frozen, so a command and the renders that follow it can share them. Few large ones are kept."""
-    return (decode_large if len(state) > LARGE else decode)(game, kind, state, format)
+    """Returns the state that a record's JSON holds, or None if the record is empty.
+
+    States are frozen, so they are cached, and a command shares them with the pages that are drawn after it.
+    """
+    if len(state) > LARGE_STATE:
+        return decode_large(game, kind, state, format)
+    return decode(game, kind, state, format)
 
 
-def _filing(record: Record, state: Frozen | None) -> tuple[str, str]:
-    """The record's kind and shelf."""
-    if single := record.key.partition("-")[2]:
-        # An emptied one stays on its shelf: its key is fixed, so the next write must find the row.
-        return single, SINGLE
+def fill(record: Record, state: Frozen | None) -> None:
+    """Puts a state into a record, with the kind and the collection that follow from it. It does not save the record."""
+    record.format = formats.current_version()
+    record.state = "" if state is None else state.model_dump_json(exclude_defaults=True)
+    record.kind, record.collection = _kind_and_collection(record, state)
+
+
+def _kind_and_collection(record: Record, state: Frozen | None) -> tuple[str, str]:
+    """Returns the names of the kind and of the collection that a record belongs to once it holds this state."""
+    # Only a single's key has a hyphen in it.
+    _campaign_id, _hyphen, single_kind = record.key.partition("-")
+    if single_kind:
+        # A single stays in its collection even when it is empty. Its key is fixed, so the next write must find the row.
+        return single_kind, SINGLE
     if state is None:
         return record.kind, VOID
     for kind in KINDS.values():
         if kind.collection and isinstance(state, kind.state):
             return kind.name, kind.collection(state)
     raise TypeError(f"no app declares {type(state).__name__} as a kind of state")
-
-
-def fill(record: Record, state: Frozen | None) -> None:
-    record.format = formats.current()
-    record.state = "" if state is None else state.model_dump_json(exclude_defaults=True)
-    record.kind, record.collection = _filing(record, state)

@@ -1,7 +1,16 @@
-"""Undo restores before-images and never replays, so a later fix to the rules cannot rewrite history."""
+"""Undoes and redoes entries of the log.
+
+An entry keeps the states that it replaced, and an undo puts those back. Nothing is ever replayed, so a later fix to the
+rules cannot rewrite history. An undo is a write with an entry of its own, so a redo is simply the undo of an undo.
+
+Every record has a stamp, which is the revision that gave it its state. An entry keeps the stamps of its records from
+before and after it. If a record no longer has the stamp that the entry gave it, a later change builds on the entry.
+The entry then cannot be undone alone, and only a rewind, which takes the later changes too, can take it back.
+"""
 
 import json
-from typing import Annotated, Any
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
 
 from django.db.models import F
 from pydantic import Field
@@ -9,196 +18,267 @@ from pydantic import Field
 from core import log
 from core.models import Campaign, Entry
 from core.seats import Seat
-from core.storage import formats, house_rules, records, rewinds, undone_reveals, withdrawals
-from core.storage.writes import HOUSE_RULES, Receipt, Retry, Write, write
+from core.storage import formats, house_rules, records, rewinds, undo_notices, withdrawals
+from core.storage.snapshot import Snapshot
+from core.storage.writes import HOUSE_RULES, Receipt, Result, Retry, Write, run_write
 from rules.characters import Character
 from rules.core.base import Frozen
-from rules.core.events import GM_ONLY, Event
 from rules.core.secrets.reveals import Secrets
-from rules.core.text import phrase
 from rules.errors import ForbiddenError, MissingError, RuleError
 
-Revision = Annotated[int, Field(ge=0, lt=2**31)]
+Revision = Annotated[int, Field(ge=0, lt=log.HIGHEST_REVISION + 1)]
+
+OWNER_CHANGES = ("handed_over", "released")
+"""These are the codes of the events in which a character gets another owner, or none."""
 
 
 class UndoRequest(Frozen):
+    """Says which entry of the log to take back."""
+
     revision: Revision | None = Field(
         None,
-        description="By default, the latest change of game state. An undo's revision redoes; a roll's strikes it out.",
+        description=(
+            "The entry to undo. By default, it is the latest change to the game's state. "
+            "Undoing an undo is a redo. Undoing a roll that changed nothing strikes it out."
+        ),
     )
-    rewind: bool = Field(False, description="GM only: also undoes all that has since happened in its fight.")
-    seen: Revision | None = Field(None, description="Refuses a rewind that would take anything later than this.")
+    rewind: bool = Field(
+        False, description="The GM can set this to also undo all that has since happened in its fight."
+    )
+    seen: Revision | None = Field(
+        None, description="The rewind is refused if it would take back anything later than this revision."
+    )
 
 
-def find(seat: Seat, revision: int | None) -> Entry:
-    if revision is None:
-        changes = rewinds.actions_in_force(seat).exclude(stamps__has_key=HOUSE_RULES)
-        own = changes if seat.viewer.gm else changes.filter(author=seat.user)
-        entry = own.order_by("-revision").first()
-        if entry is None:
-            raise RuleError("nothing_to_undo")
+class RewindLists(NamedTuple):
+    """What the GM is shown before confirming a rewind. In both lists, the oldest entry comes first."""
+
+    taken: list[log.EntryView]
+    staying: list[log.EntryView]
+    """These are the latest of the changes since then that the rewind would leave."""
+
+
+@dataclass
+class EarlierStates:
+    """The states that some entries replaced, by their records' keys. None stands for a record that was empty."""
+
+    oldest: dict[str, Frozen | None] = field(default_factory=dict)
+    """These are the states from before the first of the entries, which an undo goes back to."""
+    every_version: list[tuple[str, Frozen | None]] = field(default_factory=list)
+    """These are all the states that the undo passes on its way back, the oldest ones included."""
+
+
+def undo(seat: Seat, request: UndoRequest, retry: Retry | None = None) -> Receipt:
+    """Undoes, redoes or rewinds, as one write. The result lists the actions' revisions under "undone" or "redone"."""
+    return run_write(seat, lambda write: _undo(write, request), retry)
+
+
+def rewind_lists(seat: Seat, revision: int) -> RewindLists:
+    """Returns what a rewind to a revision would take and what it would leave. Only the GM may ask."""
+    entry = _entry_to_undo(seat.as_gm(), min(revision, log.HIGHEST_REVISION))
+    rewind = rewinds.plan(seat, entry)
+    taken_entries = [entry, *rewind.taken]
+    latest_staying = rewind.staying[-log.PAGE :]
+    staying_entries = log.listed(seat.campaign, seat.viewer).filter(revision__in=latest_staying).order_by("revision")
+
+    words = seat.campaign.game.words
+    return RewindLists(
+        taken=[log.entry_view(taken, seat.viewer, words) for taken in taken_entries],
+        staying=[log.entry_view(staying, seat.viewer, words) for staying in staying_entries],
+    )
+
+
+def forget_earlier_states(campaign: Campaign, key: str) -> None:
+    """Makes every entry that touched a record impossible to undo or redo. The entries stay in the log as text."""
+    entries = campaign.entries.filter(stamps__has_key=key)
+    # An action without stamps only counts as undone if it is struck.
+    entries.filter(in_force=False, kind=Entry.Kind.ACTION).update(struck=True)
+    # The dice go too. An entry with dice and no stamps would pass for a roll that can be struck out.
+    entries.update(stamps={}, before=b"", dice=[], in_force=False)
+
+
+def _undo(write: Write, request: UndoRequest) -> Result:
+    seat = write.seat.as_player()
+    entry = _entry_to_undo(seat, request.revision)
+    entries = [entry]
+    if request.rewind and entry.kind == Entry.Kind.ACTION:
+        entries += rewinds.plan(seat.as_gm(), entry).taken
+        if request.seen is not None and entries[-1].revision > request.seen:
+            raise RuleError("rewind_stale")
+
+    if HOUSE_RULES in entry.stamps:
+        _restore_house_rules(write, entries)
+        secrets = Secrets()
     else:
-        entry = log.readable(seat.campaign, seat.viewer).filter(revision=revision).first()
-        if entry is None:
-            raise MissingError
+        secrets = _restore_states(write, entries)
+
+    # The targets are always the original actions, however often they have been undone and redone.
+    targets = entry.targets or [action.revision for action in entries]
+    is_redo = entry.kind == Entry.Kind.UNDO
+    _mark_entries(write, entry, targets, is_redo)
+
+    write.entry.targets = targets
+    if is_redo:
+        write.entry.kind = Entry.Kind.REDO
+        undo_notices.report_redo(write, entry)
+        result = {"redone": targets}
+    else:
+        write.entry.kind = Entry.Kind.UNDO
+        undo_notices.report_undo(write, targets, secrets)
+        result = {"undone": targets}
+    # Reporting has picked a channel already, but the Redo button belongs in the tab where the undone line was.
+    write.entry.channel = _channel_of(entries)
+    return result
+
+
+def _entry_to_undo(seat: Seat, revision: int | None) -> Entry:
+    """Returns the entry of a revision, or else the latest change. Raises an error unless the seat may undo it."""
+    if revision is None:
+        entry = _latest_change(seat)
+    else:
+        entry = _readable_entry(seat, revision)
+
+    # A player may undo only their own entry, and not if it showed them something, such as a roll.
     if not seat.viewer.gm and (entry.author_id != seat.user.id or entry.revealing):
         raise ForbiddenError("undo_not_yours")
-    if not (entry.in_force or (entry.is_bare_roll and not entry.struck)):
+    can_be_struck = entry.is_bare_roll and not entry.struck
+    if not entry.in_force and not can_be_struck:
         raise RuleError("cannot_undo")
     return entry
 
 
-def built_on(seat: Seat, entry: Entry) -> list[Entry]:
-    """The later changes that must go if this one does, oldest first."""
-    return rewinds.plan(seat, entry).taken
+def _latest_change(seat: Seat) -> Entry:
+    """Returns the latest change to the game's state. For a player, that is the latest of their own."""
+    changes = rewinds.actions_in_force(seat).exclude(stamps__has_key=HOUSE_RULES)
+    if not seat.viewer.gm:
+        changes = changes.filter(author=seat.user)
+    entry = changes.order_by("-revision").first()
+    if entry is None:
+        raise RuleError("nothing_to_undo")
+    return entry
 
 
-def _blocked(entry: Entry) -> RuleError:
-    return RuleError("undo_blocked" if entry.kind == Entry.Kind.ACTION else "cannot_redo")
+def _readable_entry(seat: Seat, revision: int) -> Entry:
+    entry = log.readable(seat.campaign, seat.viewer).filter(revision=revision).first()
+    if entry is None:
+        raise MissingError
+    return entry
 
 
-def _restore_house_rules(current: Write, entries: list[Entry]) -> None:
-    first, last = entries[0], entries[-1]
-    if current.seat.campaign.house_stamp != last.stamps[HOUSE_RULES][1]:
-        raise _blocked(last)
-    earlier = formats.upgraded("house_rules", json.loads(formats.unpack(first.before)[HOUSE_RULES]), first.format)
-    house_rules.restore(current, earlier, first.stamps[HOUSE_RULES][0])
+def _blocked_error(entry: Entry) -> RuleError:
+    """Returns the error for an entry that a later change builds on."""
+    if entry.kind == Entry.Kind.ACTION:
+        return RuleError("undo_blocked")
+    return RuleError("cannot_redo")
 
 
-def _changes_hands(current: Write, entries: list[Entry]) -> bool:
-    actions = entries
-    if entries[0].targets:
-        actions = list(current.seat.campaign.entries.filter(revision__in=entries[0].targets))
-    return any(event.code in ("handed_over", "released") for entry in actions for event in log.events_of(entry))
+def _restore_house_rules(write: Write, entries: list[Entry]) -> None:
+    """Puts back the house rules from before some entries. Raises `RuleError` if they have changed since."""
+    first_entry = entries[0]
+    last_entry = entries[-1]
+    stamp_before, _ = first_entry.stamps[HOUSE_RULES]
+    _, stamp_after = last_entry.stamps[HOUSE_RULES]
+    if write.seat.campaign.house_stamp != stamp_after:
+        raise _blocked_error(last_entry)
+
+    stored = formats.unpack(first_entry.before)[HOUSE_RULES]
+    earlier_rules = formats.upgraded("house_rules", json.loads(stored), first_entry.format)
+    house_rules.restore(write, earlier_rules, stamp_before)
 
 
-def _keep_owners(current: Write, states: dict[str, Frozen | None]) -> None:
-    """A member who leaves, or is matched after an import, changes a character's owner outside undo."""
-    for key, now in current.snapshot.load(states, Character).items():
-        if isinstance(earlier := states[key], Character):
-            states[key] = earlier.but(owner=now.owner, reserved=now.reserved)
+def _restore_states(write: Write, entries: list[Entry]) -> Secrets:
+    """Saves the states and the stamps from before some entries, which are given oldest first.
 
+    Returns the names that the players knew, and that are now secret again.
+    """
+    snapshot = write.snapshot
+    keys: set[str] = set()
+    for entry in entries:
+        keys.update(entry.stamps)
+    present_states = snapshot.load(keys, object)
 
-def _restore(current: Write, entries: list[Entry]) -> Secrets:
-    """Saves the states that the entries replaced. Returns what the players knew, and now are not to."""
-    snapshot = current.snapshot
-    present = snapshot.load({key for entry in entries for key in entry.stamps}, object)
-    states: dict[str, Frozen | None] = {}
-    passed_through: list[tuple[str, object]] = list(present.items())
-    stamps: dict[str, int] = {}
-    for entry in reversed(entries):
-        for key, (before, after) in entry.stamps.items():
-            # A record still bears the stamp that an entry gave it just when nothing has built on that entry.
-            if stamps.get(key, snapshot.records[key].stamp) != after:
-                raise _blocked(entry)
-            stamps[key] = before
-        for key, state in formats.unpack(entry.before).items():
-            states[key] = records.state_of(snapshot.game, snapshot.records[key].kind, state, entry.format)
-            passed_through.append((key, states[key]))
-    if not _changes_hands(current, entries):
-        _keep_owners(current, states)
-    current.save(states, stamps)
+    stamps = _earlier_stamps(snapshot, entries)
+    earlier_states = _earlier_states(snapshot, entries)
+    restored_states = earlier_states.oldest
+    if not _changes_an_owner(write.seat.campaign, entries):
+        restored_states = _with_present_owners(snapshot, restored_states)
+    write.save(restored_states, stamps)
 
-    # The GM may have hidden or renamed something before rewinding, so every state on the way counts.
+    # The GM may have hidden or renamed something before rewinding, so every state on the way back counts.
     secrets = Secrets()
-    for key, undone_state in passed_through:
-        if key in states and undone_state is not states[key]:
-            secrets.add_lost(undone_state, states[key])
+    for key, undone_state in [*present_states.items(), *earlier_states.every_version]:
+        if key in restored_states and undone_state is not restored_states[key]:
+            secrets.add_lost(undone_state, restored_states[key])
     return secrets
 
 
-def _notice(current: Write, action: Entry, code: str) -> Event | None:
-    """Returns the line that quotes an undone or redone action, for those who could read the words that it quotes."""
-    quoted = log.headline(action)
-    if quoted is None:
-        return None
-    what = phrase(current.snapshot.game.words.events[quoted.code], **quoted.values)
-    return Event(code=code, values={"what": what}, readers=quoted.readers)
+def _earlier_stamps(snapshot: Snapshot, entries: list[Entry]) -> dict[str, int]:
+    """Returns the records' stamps from before the entries. Raises `RuleError` if another change builds on an entry."""
+    stamps: dict[str, int] = {}
+    for entry in reversed(entries):
+        for key, (stamp_before, stamp_after) in entry.stamps.items():
+            stamp_so_far = stamps.get(key, snapshot.records[key].stamp)
+            if stamp_so_far != stamp_after:
+                raise _blocked_error(entry)
+            stamps[key] = stamp_before
+    return stamps
 
 
-def _actions(campaign: Campaign, revisions: list[int]) -> list[Entry]:
-    return list(campaign.entries.filter(revision__in=revisions).defer("before").order_by("revision"))
+def _earlier_states(snapshot: Snapshot, entries: list[Entry]) -> EarlierStates:
+    earlier_states = EarlierStates()
+    for entry in reversed(entries):
+        for key, stored in formats.unpack(entry.before).items():
+            state = records.state_of(snapshot.game, snapshot.records[key].kind, stored, entry.format)
+            earlier_states.oldest[key] = state
+            earlier_states.every_version.append((key, state))
+    return earlier_states
 
 
-def _report_undo(current: Write, targets: list[int], secrets: Secrets) -> None:
-    campaign, revision = current.seat.campaign, current.entry.revision
-    actions = _actions(campaign, targets)
-    taken: set[int] = set()
-    if current.seat.viewer.gm:
-        secrets.add_ambushers(event for action in actions for event in log.events_of(action))
-        taken = undone_reveals.take_back(campaign.entries.all(), revision, targets, secrets)
-
-    events = []
+def _changes_an_owner(campaign: Campaign, entries: list[Entry]) -> bool:
+    """Returns whether one of the actions that are being undone or redone changed a character's owner."""
+    actions = entries
+    if entries[0].targets:
+        # This is an undo or a redo, whose own events only quote the actions.
+        actions = list(campaign.entries.filter(revision__in=entries[0].targets))
     for action in actions:
-        if notice := _notice(current, action, "undone"):
-            events.append(notice.but(readers=GM_ONLY) if action.revision in taken else notice)
-    if taken:
-        events.append(Event(code=undone_reveals.NOTICE, values={"since": min(taken)}))
-    current.report(events)
+        for event in log.events_of(action):
+            if event.code in OWNER_CHANGES:
+                return True
+    return False
 
 
-def _report_redo(current: Write, undo: Entry) -> None:
-    campaign = current.seat.campaign
-    undone_reveals.give_back(campaign, undo)
-    notices = [_notice(current, action, "redone") for action in _actions(campaign, undo.targets)]
-    current.report(notice for notice in notices if notice)
+def _with_present_owners(snapshot: Snapshot, states: dict[str, Frozen | None]) -> dict[str, Frozen | None]:
+    """Returns the states with each character's owner as it is now.
+
+    An owner also changes outside undo, when a member leaves or is matched after an import. An undo must keep that.
+    """
+    updated_states = dict(states)
+    for key, present_character in snapshot.load(states, Character).items():
+        state = states[key]
+        if isinstance(state, Character):
+            updated_states[key] = state.but(owner=present_character.owner, reserved=present_character.reserved)
+    return updated_states
 
 
-def _undo(current: Write, request: UndoRequest) -> dict[str, Any]:
-    seat = current.seat.as_player()
-    entry = find(seat, request.revision)
-    entries = [entry]
-    if request.rewind and entry.kind == Entry.Kind.ACTION:
-        entries += built_on(seat.as_gm(), entry)
-        if request.seen is not None and entries[-1].revision > request.seen:
-            raise RuleError("rewind_stale")
-    if HOUSE_RULES in entry.stamps:
-        _restore_house_rules(current, entries)
-        secrets = Secrets()
-    else:
-        secrets = _restore(current, entries)
+def _mark_entries(write: Write, entry: Entry, targets: list[int], is_redo: bool) -> None:
+    """Marks an entry as taken back, and the actions with the target revisions as undone or as standing again."""
+    campaign = write.seat.campaign
+    campaign.entries.filter(revision=entry.revision).update(in_force=False)
 
-    redo = entry.kind == Entry.Kind.UNDO
-    targets = entry.targets or [each.revision for each in entries]
-    everything = Entry.objects.filter(campaign=seat.campaign)
-    everything.filter(revision=entry.revision).update(in_force=False)
+    # A new edition makes open pages draw these lines again.
+    actions = campaign.entries.filter(revision__in=targets)
     if entry.stamps:
-        everything.filter(revision__in=targets).update(in_force=redo, edition=F("edition") + 1)
-        withdrawals.follow_undo(seat.campaign, targets, redo)
+        actions.update(in_force=is_redo, edition=F("edition") + 1)
+        withdrawals.follow_undo(campaign, targets, is_redo)
     else:
-        everything.filter(revision__in=targets).update(struck=not redo, edition=F("edition") + 1)
-        current.entry.in_force = not redo
-    current.entry.kind, current.entry.targets = Entry.Kind.REDO if redo else Entry.Kind.UNDO, targets
-    if redo:
-        _report_redo(current, entry)
-    else:
-        _report_undo(current, targets, secrets)
-    # The way back is offered where the line was.
-    current.entry.channel = next((each for each in entries if each.readers == Entry.EVERYONE), entry).channel
-    return {"redone" if redo else "undone": targets}
+        # A roll that changed nothing is only struck out. The undo saved no state, but must be in force to be redone.
+        actions.update(struck=not is_redo, edition=F("edition") + 1)
+        write.entry.in_force = not is_redo
 
 
-def undo(seat: Seat, request: UndoRequest, retry: Retry | None = None) -> Receipt:
-    return write(seat, lambda current: _undo(current, request), retry)
-
-
-def rewind_lists(seat: Seat, revision: int) -> tuple[list[log.EntryView], list[log.EntryView]]:
-    """What a rewind would take, and the latest of the changes since that it would leave. Both are oldest first."""
-    entry = find(seat.as_gm(), min(revision, 2**31 - 1))
-    rewind, words = rewinds.plan(seat, entry), seat.campaign.game.words
-    staying = log.listed(seat.campaign, seat.viewer).filter(revision__in=rewind.staying[-log.PAGE :])
-    return (
-        [log.show(taken, seat.viewer, words) for taken in (entry, *rewind.taken)],
-        [log.show(left, seat.viewer, words) for left in staying.order_by("revision")],
-    )
-
-
-def rewind_list(seat: Seat, revision: int) -> list[log.EntryView]:
-    return rewind_lists(seat, revision)[0]
-
-
-def seal(campaign: Campaign, key: str) -> None:
-    """Forgets a record's earlier states. Its entries stay as text, without the dice that would offer to strike them."""
-    touching = campaign.entries.filter(stamps__has_key=key)
-    touching.filter(in_force=False, kind=Entry.Kind.ACTION).update(struck=True)
-    touching.update(stamps={}, before=b"", dice=[], in_force=False)
+def _channel_of(entries: list[Entry]) -> str:
+    """Returns the channel of the first entry that everyone can read or, if there is none, of the first entry."""
+    for entry in entries:
+        if entry.readers == Entry.EVERYONE:
+            return entry.channel
+    return entries[0].channel

@@ -1,10 +1,9 @@
 """Takes lines of the log away from the players when an undo makes what they name a secret again.
 
-The GM still reads those lines, and a redo gives them back.
+For example, the GM reveals a foe by mistake and undoes that. The GM still reads the lines. A redo gives them back.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from django.db.models import QuerySet
 
@@ -14,83 +13,102 @@ from rules.core.events import GM_ONLY, Event, widest
 from rules.core.secrets.reveals import REVEALS, Secrets
 
 NOTICE = "taken_back"
-"""This is the code of what the players read in place of the undo's own line."""
+"""This is the code of the event that the players read in place of the undo's own line."""
+
+FIRST_FORMAT_THAT_TAKES_BACK = 3
 
 
-def _entries_from(entries: QuerySet[Any], revision: int) -> Iterator[Any]:
-    # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
-    ids = list(entries.filter(revision__gte=revision).order_by("revision").values_list("id", flat=True))
-    for start in range(0, len(ids), log.PAGE):
-        yield from entries.filter(id__in=ids[start : start + log.PAGE]).defer("before").order_by("revision")
+def take_back(entries: QuerySet[Entry], undo_revision: int, targets: list[int], secrets: Secrets) -> set[int]:
+    """Hides every line that tells a secret, from the first of the undone revisions on.
 
-
-def _store(entry: Any, events: list[Event]) -> None:
-    """Saves new readers. The entry keeps its channel, so that the GM finds it where it was."""
-    readers = widest(*(event.readers for event in events))
-    entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in events]
-    entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
-    entry.edition += 1
-    entry.save(update_fields=["events", "readers", "edition"])
-
-
-def _take(entry: Any, undo: int, tells: Callable[[Event], bool]) -> bool:
-    """Takes those of an entry's events that tell a secret. Returns whether the players could read any of them."""
-    before = log.stored_events(entry)
-    after = [event.taken_back_by(undo) if tells(event) else event for event in before]
-    if after == before:
-        return False
-    _store(entry, after)
-    return True
-
-
-def _is_quotation(event: Event) -> bool:
-    return event.code != NOTICE
-
-
-def take_back(entries: QuerySet[Any], undo: int, targets: list[int], secrets: Secrets) -> set[int]:
-    """Takes every line since the first target that tells a secret. Returns the revisions of the actions among them."""
-    taken: set[int] = set()
+    Returns the revisions of the actions of which something has been hidden.
+    """
+    hidden_revisions: set[int] = set()
     for entry in _entries_from(entries, min(targets)):
         if entry.kind != Entry.Kind.ACTION:
-            if not taken.isdisjoint(entry.targets):
-                _take(entry, undo, _is_quotation)
+            # An earlier undo or redo quotes its actions, so it is hidden with them.
+            if not hidden_revisions.isdisjoint(entry.targets):
+                _hide_events(entry, undo_revision, _is_quotation)
             continue
+
         if entry.revision in targets:
-            tells = secrets.are_told_by_target
+            tells_secret = secrets.are_told_by_target
         elif entry.undone:
-            tells = secrets.are_told_by_undone
+            tells_secret = secrets.are_told_by_undone
         else:
-            tells = secrets.are_told_by_standing
-        if _take(entry, undo, tells):
-            taken.add(entry.revision)
-    return taken
+            tells_secret = secrets.are_told_by_standing
+        if _hide_events(entry, undo_revision, tells_secret):
+            hidden_revisions.add(entry.revision)
+    return hidden_revisions
 
 
 def give_back(campaign: Campaign, undo: Entry) -> None:
-    """Gives the players the lines that an undo took from them, now that it is redone."""
+    """Gives the players the lines that an undo took from them, now that its actions are redone."""
     for entry in _entries_from(campaign.entries.all(), min(undo.targets)):
-        before = log.stored_events(entry)
-        after = [event.given_back_from(undo.revision) for event in before]
-        if after != before:
-            _store(entry, after)
+        old_events = log.stored_events(entry)
+        new_events = [event.given_back_from(undo.revision) for event in old_events]
+        if new_events != old_events:
+            _save_events(entry, new_events)
 
 
-def take_back_old_reveals(entries: QuerySet[Any]) -> None:
-    """Takes the reveals that were undone before format 3, and the lines that quote them, from the players."""
-    standing_undos = entries.filter(kind=Entry.Kind.UNDO, in_force=True, format__lt=3)
-    undo_of: dict[int, int] = {}
-    for revision, targets in standing_undos.values_list("revision", "targets"):
-        undo_of |= dict.fromkeys(targets, revision)
-    if not undo_of:
+def take_back_old_reveals(entries: QuerySet[Entry]) -> None:
+    """Hides the reveals that were undone before format 3, and the lines that quote them.
+
+    A migration calls this with its own copy of the model, so nothing that it reaches may use a method of `Entry`.
+    """
+    old_undos = entries.filter(kind=Entry.Kind.UNDO, in_force=True, format__lt=FIRST_FORMAT_THAT_TAKES_BACK)
+    undo_by_target: dict[int, int] = {}
+    for undo_revision, targets in old_undos.values_list("revision", "targets"):
+        for target in targets:
+            undo_by_target[target] = undo_revision
+    if not undo_by_target:
         return
 
-    taken: set[int] = set()
-    for entry in _entries_from(entries, min(undo_of)):
-        if entry.revision in undo_of and _take(entry, undo_of[entry.revision], _is_reveal):
-            taken.add(entry.revision)
-        for target in taken.intersection(entry.targets):
-            _take(entry, undo_of[target], _is_quotation)
+    hidden_revisions: set[int] = set()
+    for entry in _entries_from(entries, min(undo_by_target)):
+        if entry.revision in undo_by_target and _hide_events(entry, undo_by_target[entry.revision], _is_reveal):
+            hidden_revisions.add(entry.revision)
+        for target in hidden_revisions.intersection(entry.targets):
+            _hide_events(entry, undo_by_target[target], _is_quotation)
 
 
 def _is_reveal(event: Event) -> bool:
     return event.code in REVEALS and event.readers != GM_ONLY
+
+
+def _is_quotation(event: Event) -> bool:
+    """Returns whether an event of an undo or a redo quotes an action, as all but the players' notice do."""
+    return event.code != NOTICE
+
+
+def _entries_from(entries: QuerySet[Entry], revision: int) -> Iterator[Entry]:
+    """Yields the entries from a revision on, oldest first. The caller may save them as it goes."""
+    # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
+    entry_ids = list(entries.filter(revision__gte=revision).order_by("revision").values_list("id", flat=True))
+    for start in range(0, len(entry_ids), log.PAGE):
+        batch = entry_ids[start : start + log.PAGE]
+        yield from entries.filter(id__in=batch).defer("before").order_by("revision")
+
+
+def _hide_events(entry: Entry, undo_revision: int, tells_secret: Callable[[Event], bool]) -> bool:
+    """Hides those of an entry's events that tell a secret. Returns whether any of them had been for the players."""
+    old_events = log.stored_events(entry)
+    new_events = []
+    for event in old_events:
+        if tells_secret(event):
+            new_events.append(event.taken_back_by(undo_revision))
+        else:
+            new_events.append(event)
+    if new_events == old_events:
+        return False
+    _save_events(entry, new_events)
+    return True
+
+
+def _save_events(entry: Entry, events: list[Event]) -> None:
+    """Saves events whose readers have changed. The entry keeps its channel, so that the GM finds it where it was."""
+    readers = widest(*(event.readers for event in events))
+    entry.events = [log.stored_form(event) for event in events]
+    entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
+    entry.edition += 1
+    entry.save(update_fields=["events", "readers", "edition"])

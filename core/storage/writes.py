@@ -1,4 +1,8 @@
-"""The one write path. Every change to a campaign, from a page or the API, is one call to `write`."""
+"""The one write path. Every change to a campaign, from a page or from the API, is one call to `run_write`.
+
+A write locks the campaign, checks the sender's seat again, does its work, and adds one entry to the log. Open pages
+are told after the commit. Nothing slow may happen in between, because the whole table waits for the lock.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -21,23 +25,36 @@ from rules.core.events import Event
 from rules.errors import MissingError, RuleError
 
 HOUSE_RULES = "house_rules"
-"""Stands among an entry's record keys for the house rules, which are kept on the campaign itself."""
+"""The house rules are kept on the campaign and have no record. In an entry, this stands in for their record's key."""
+
+NO_STAMP = 0
+"""This is the stamp of a record before the write that creates it."""
+
+Result = dict[str, Any]
+"""The JSON that a write answers its sender with, such as the id of what it has created."""
 
 
 class Receipt(View):
+    """The answer to a change that has been saved: the campaign's new revision, and what the change returned."""
+
     revision: int
-    result: dict[str, Any]
+    result: Result
 
 
 @dataclass(frozen=True)
 class Retry:
-    """An idempotency key, and a digest of the request that it came with."""
+    """Makes a request safe to send again, so that a sender whose answer was lost does not act twice."""
 
     key: str
+    """The sender picks this idempotency key, and sends the same one with every attempt."""
     request: str
+    """This is a digest of the request that came with the key."""
 
     def sent_by(self, user_id: str) -> str:
-        """Names what the request makes, for things that are made outside any campaign's log."""
+        """Returns a digest of the sender, the key and the request.
+
+        A request that has no campaign's log to be found in, such as one that creates a campaign, is known by this.
+        """
         return digest(f"{user_id} {self.key} {self.request}")
 
 
@@ -47,7 +64,11 @@ def stored_key(user_id: str, idempotency_key: str) -> str:
 
 
 class Write:
-    """What a piece of work has to hand: a seat read under the lock, and the entry that it is filling in."""
+    """One change to a campaign, while it is being made under the lock.
+
+    The work reads from `snapshot`, stores states with `save`, and says what happened with `report`. Both of those
+    fill in `entry`, which is added to the log when the work is done.
+    """
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
@@ -62,116 +83,193 @@ class Write:
             author=seat.user,
             author_name=self.snapshot.names[seat.user.id],
             via=seat.via,
-            format=formats.current(),
+            format=formats.current_version(),
         )
 
     def report(self, events: Iterable[Event]) -> None:
+        """Sets the events that the log shows for this write."""
         self.entry.tell(list(events))
 
     def save(self, states: Mapping[str, Frozen | None], stamps: Mapping[str, int]) -> None:
-        """Stores `states`, keeping what they replace. Every record in `stamps` gets its stamp, changed or not."""
-        before: dict[str, str] = {}
-        new: list[Record] = []
-        old: list[Record] = []
+        """Stores states by their records' keys, and keeps the states that they replace in the entry, for undo.
+
+        A state of None empties its record. `stamps` has the new stamp of each of those records, which is usually this
+        write's revision. It may name further records, which then get their stamp and keep their state.
+        """
+        replaced_states: dict[str, str] = {}
+        new_records: list[Record] = []
+        existing_records: list[Record] = []
         growth = 0
         for key, stamp in stamps.items():
-            record = self.snapshot.records.get(key) or Record(key=key, campaign=self.seat.campaign, stamp=0)
-            self.entry.stamps[key], record.stamp = [record.stamp, stamp], stamp
+            record = self._record_for(key)
+            self._restamp(record, stamp)
             if key in states:
-                before[key] = record.state and formats.upgraded_text(record.kind, record.state, record.format)
-                self.changes.update((key, record.collection))
-                records.fill(record, states[key])
-                self.changes.add(record.collection)
-                growth += len(record.state) - len(before[key])
-                # A state that could not be read back would take its campaign with it, so such a write fails instead.
-                records.state_of(self.snapshot.game, record.kind, record.state, record.format)
-            (old if record.pk else new).append(record)
-            self.snapshot.records[key] = record
-            self.changes.add(ANY_STATE)
-        if new:
-            Record.objects.bulk_create(new)
-        sql.update_records(old)
-        self.entry.before, self.entry.in_force = formats.pack(before), bool(stamps)
-        if (size := growth + len(self.entry.before)) > quotas.LARGE_WRITE:
-            quotas.count(self.seat.campaign, size)
+                replaced_states[key] = formats.upgraded_text(record.kind, record.state, record.format)
+                self._replace_state(record, states[key])
+                growth += len(record.state) - len(replaced_states[key])
+            if record.pk:
+                existing_records.append(record)
+            else:
+                new_records.append(record)
 
-    def create(self, new: list[Record]) -> None:
+        if new_records:
+            Record.objects.bulk_create(new_records)
+        sql.update_records(existing_records)
+
+        self.entry.before = formats.pack(replaced_states)
+        self.entry.in_force = bool(stamps)
+        self._count_if_large(growth + len(self.entry.before))
+
+    def create(self, new_records: list[Record]) -> None:
         """Stores new records that were filled before the lock was taken, which keeps a large write short."""
-        for record in new:
+        for record in new_records:
             record.stamp = self.entry.revision
-            self.entry.stamps[record.key] = [0, record.stamp]
-        Record.objects.bulk_create(new, batch_size=sql.AT_ONCE)
-        self.entry.before, self.entry.in_force = formats.pack({record.key: "" for record in new}), True
-        if (size := sum(len(record.state) for record in new)) > quotas.LARGE_WRITE:
-            quotas.count(self.seat.campaign, size)
+            self.entry.stamps[record.key] = [NO_STAMP, record.stamp]
+        Record.objects.bulk_create(new_records, batch_size=sql.AT_ONCE)
 
-    def close_to_undo(self) -> None:
-        """What it has saved cannot be undone."""
-        self.entry.stamps, self.entry.before, self.entry.in_force = {}, b"", False
+        # They replace nothing, so an undo will empty them.
+        self.entry.before = formats.pack({record.key: "" for record in new_records})
+        self.entry.in_force = True
+        self._count_if_large(sum(len(record.state) for record in new_records))
 
     def save_house_rules(self, stored: str, stamp: int) -> None:
+        """Stores the JSON text of the campaign's house rules, and keeps the old text in the entry, for undo."""
         campaign = self.seat.campaign
         self.entry.stamps[HOUSE_RULES] = [campaign.house_stamp, stamp]
-        self.entry.before, self.entry.in_force = formats.pack({HOUSE_RULES: campaign.house_rules_now}), True
-        changes = {"house_rules": stored, "house_format": formats.current(), "house_stamp": stamp}
-        Campaign.objects.filter(id=campaign.id).update(**changes)
+        self.entry.before = formats.pack({HOUSE_RULES: campaign.house_rules_now})
+        self.entry.in_force = True
+        Campaign.objects.filter(id=campaign.id).update(
+            house_rules=stored, house_format=formats.current_version(), house_stamp=stamp
+        )
 
-    def save_for_good(self, states: Mapping[str, Frozen]) -> None:
-        """For a change that follows from who sits at the table. Undo neither takes it back nor stumbles on it."""
-        self.save(states, {key: self.snapshot.records[key].stamp for key in states})
+    def save_outside_undo(self, states: Mapping[str, Frozen]) -> None:
+        """Stores a change that follows from who sits at the table, such as a character losing its owner.
+
+        The change cannot be undone. The records keep their stamps, so it does not block an earlier entry's undo either.
+        """
+        unchanged_stamps = {key: self.snapshot.records[key].stamp for key in states}
+        self.save(states, unchanged_stamps)
         self.close_to_undo()
 
+    def close_to_undo(self) -> None:
+        """Forgets what this write has replaced, so that it cannot be undone."""
+        self.entry.stamps = {}
+        self.entry.before = b""
+        self.entry.in_force = False
 
-def _raise_revision(campaign_id: str) -> Campaign | None:
-    """Takes a campaign's lock, and returns it as it now is. `select_for_update` would do nothing on SQLite."""
+    def _record_for(self, key: str) -> Record:
+        """Returns the record that the snapshot has read for a key. If it has none, it is given a new, unsaved one."""
+        loaded_records = self.snapshot.records
+        if key not in loaded_records:
+            loaded_records[key] = Record(key=key, campaign=self.seat.campaign, stamp=NO_STAMP)
+        return loaded_records[key]
+
+    def _restamp(self, record: Record, stamp: int) -> None:
+        """Gives a record a new stamp, and notes both the old and the new one in the entry."""
+        self.entry.stamps[record.key] = [record.stamp, stamp]
+        record.stamp = stamp
+        self.changes.add(ANY_STATE)
+
+    def _replace_state(self, record: Record, state: Frozen | None) -> None:
+        """Puts a state into a record, and notes which reads that outdates."""
+        old_collection = record.collection
+        records.fill(record, state)
+        self.changes.update((record.key, old_collection, record.collection))
+        # A state that cannot be read back would break its whole campaign. Reading it now fails this write instead.
+        records.state_of(self.snapshot.game, record.kind, record.state, record.format)
+
+    def _count_if_large(self, size: int) -> None:
+        """Adds a large write to the campaign's quota. A small one is covered by the estimate for every revision."""
+        if size > quotas.LARGE_WRITE:
+            quotas.add_size(self.seat.campaign, size)
+
+
+def run_write(
+    seat: Seat, work: Callable[[Write], Result | None], retry: Retry | None = None, only_states: bool = False
+) -> Receipt:
+    """Runs some work under the campaign's lock and in one transaction. If the work raises an error, nothing is saved.
+
+    With a `retry` that has been seen before, the work is skipped and the first receipt is returned again.
+
+    Pass `only_states` if the work changes nothing that pages read except through `Write.save`. Its snapshot is then
+    still true after the commit, so open pages are drawn from that and need not read the campaign again.
+
+    Raises `MissingError` if the campaign or the seat is gone.
+    """
+    with write_priority.playing(), transaction.atomic():
+        seat = _seat_under_lock(seat)
+
+        earlier_receipt = _earlier_receipt(seat, retry) if retry else None
+        if earlier_receipt is not None:
+            # Taking the lock has raised the revision, and a repeated request must leave no trace.
+            transaction.set_rollback(True)
+            return earlier_receipt
+
+        write = Write(seat)
+        result = work(write) or {}
+        _add_to_log(write, retry, result)
+
+        saved = None
+        if only_states and not write.rewrote_lines:
+            saved = Saved(write.snapshot.as_saved(), write.entry, frozenset(write.changes))
+        transaction.on_commit(partial(HUB.publish, seat.campaign.id, saved))
+        return Receipt(revision=write.entry.revision, result=result)
+
+
+def lock(campaign_id: str) -> None:
+    """Locks a campaign until the caller's transaction ends, and then refreshes its open pages.
+
+    This is for a change by someone who has no seat yet, and so cannot use `run_write`.
+    """
+    _take_lock(campaign_id)
+    transaction.on_commit(partial(HUB.publish, campaign_id))
+
+
+def _take_lock(campaign_id: str) -> Campaign | None:
+    """Locks a campaign, and returns it as it now is. Returns None if it is gone or in the bin.
+
+    Raising the revision is the lock on both databases, whereas `select_for_update` would do nothing on SQLite.
+    """
     campaign = sql.raise_revision(campaign_id)
     relay.announce(campaign_id)
     return campaign
 
 
-def lock(campaign_id: str) -> None:
-    """For a change by someone who has no seat yet."""
-    _raise_revision(campaign_id)
-    transaction.on_commit(partial(HUB.publish, campaign_id))
-
-
-def _first_answer(campaign: Campaign, key: str, retry: Retry) -> Receipt | None:
-    earlier = sql.entry_with(campaign.id, key)
-    if earlier and earlier.request != retry.request:
-        raise RuleError("key_reused")
-    return Receipt(revision=earlier.revision, result=earlier.result) if earlier else None
-
-
 def _seat_under_lock(seat: Seat) -> Seat:
     """Takes the lock and reads the seat again, since the member may have been removed or the house rules changed."""
-    campaign = _raise_revision(seat.campaign.id)
-    members = sql.members(campaign) if campaign else []
-    role = next((member.role for member in members if member.user_id == seat.user.id), None)
-    if campaign is None or role is None:
+    campaign = _take_lock(seat.campaign.id)
+    if campaign is None:
         raise MissingError
-    now = Seat(campaign, seat.user, role, seat.via)
-    now.snapshot.members = members
-    return now
+
+    members = sql.members(campaign)
+    for member in members:
+        if member.user_id == seat.user.id:
+            locked_seat = Seat(campaign, seat.user, member.role, seat.via)
+            # This saves the snapshot from reading the members a second time.
+            locked_seat.snapshot.members = members
+            return locked_seat
+    raise MissingError
 
 
-def write(
-    seat: Seat, work: Callable[[Write], dict[str, Any] | None], retry: Retry | None = None, only_states: bool = False
-) -> Receipt:
-    """Work that changes `only_states` leaves its snapshot true, so open pages are drawn from that and read nothing."""
-    with write_priority.playing(), transaction.atomic():
-        seat = _seat_under_lock(seat)
-        key = stored_key(seat.user.id, retry.key) if retry else ""
-        if retry and (answer := _first_answer(seat.campaign, key, retry)):
-            transaction.set_rollback(True)
-            return answer
-        current = Write(seat)
-        result = work(current) or {}
-        if retry:
-            current.entry.key, current.entry.request, current.entry.result = key, retry.request, result
-        if retry or current.entry.events or current.entry.stamps:
-            rows.insert(current.entry)
-        saved = None
-        if only_states and not current.rewrote_lines:
-            saved = Saved(current.snapshot.as_saved(), current.entry, frozenset(current.changes))
-        transaction.on_commit(partial(HUB.publish, seat.campaign.id, saved))
-        return Receipt(revision=current.entry.revision, result=result)
+def _earlier_receipt(seat: Seat, retry: Retry) -> Receipt | None:
+    """Returns the receipt that this request has already been given, or None if the request is new.
+
+    Raises `RuleError` if the sender has used its key for a different request.
+    """
+    entry = sql.entry_with(seat.campaign.id, stored_key(seat.user.id, retry.key))
+    if entry is None:
+        return None
+    if entry.request != retry.request:
+        raise RuleError("key_reused")
+    return Receipt(revision=entry.revision, result=entry.result)
+
+
+def _add_to_log(write: Write, retry: Retry | None, result: Result) -> None:
+    """Stores a write's entry, unless it has nothing to show, nothing to undo and no retry to answer."""
+    entry = write.entry
+    if retry:
+        entry.key = stored_key(write.seat.user.id, retry.key)
+        entry.request = retry.request
+        entry.result = result
+    if retry or entry.events or entry.stamps:
+        rows.insert(entry)
