@@ -287,7 +287,7 @@ def _offers_to_player(lines: list[Line], reaches_present: bool, user_id: str | N
         return {}
 
     all_offers = _offers(lines, reaches_present)
-    own_offers = {}
+    own_offers: dict[int, Offer] = {}
     for revision in own_revisions:
         offer = all_offers.get(revision)
         if offer is not None and offer != "rewind":

@@ -18,7 +18,7 @@ from core.live.messages import Signal
 CHANNEL = "alpha_table"
 
 LISTENER = "alpha-table listener"
-"""The listening connection goes by this name in PostgreSQL, which tells it apart from those that do work."""
+"""The listening connection goes by this name in PostgreSQL, which shows other programs that a server is running."""
 
 PROCESS_ID = secrets.token_hex(4)
 """A process hears its own notifications too, and knows them by this."""

@@ -98,6 +98,7 @@ def forget_earlier_states(campaign: Campaign, key: str) -> None:
 
 
 def _undo(write: Write, request: UndoRequest) -> Result:
+    """Finds the entries to take back, restores what they replaced, marks them in the log, and reports it."""
     seat = write.seat.as_player()
     entry = _entry_to_undo(seat, request.revision)
     entries = [entry]
@@ -225,6 +226,7 @@ def _earlier_stamps(snapshot: Snapshot, entries: list[Entry]) -> dict[str, int]:
 
 
 def _earlier_states(snapshot: Snapshot, entries: list[Entry]) -> EarlierStates:
+    """Unpacks the states that the entries replaced, going from the newest entry back to the oldest."""
     earlier_states = EarlierStates()
     for entry in reversed(entries):
         for key, stored in formats.unpack(entry.before).items():
