@@ -11,7 +11,7 @@ from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
 from core.api.helpers import Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
-from core.seats import seat_at, seat_in
+from core.seats import seat_for_record, seat_in
 from core.storage import commands
 from core.web.bodies import json_body, retry_of
 from rules.board.movement import Way
@@ -31,7 +31,7 @@ class NewEncounter(EncounterPlan):
 
 def _reply_with_encounter(request: Request, key: str, status: int = 200) -> Response:
     """Loads an encounter afresh, and returns it as the caller sees it."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     return reply(encounter_reply(seat.snapshot, key, seat.viewer), status)
 
 
@@ -75,7 +75,7 @@ def odds(request: Request, key: str) -> Response:
 @api_view(["POST"])
 def forecast(request: Request, key: str) -> Response:
     """Plays the encounter out many times without its board, and tells the GM how it went. Nothing is changed."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     plan = forecasting.plan_for(seat, key)
     options = forecasting.Wanted.model_validate(json_body(request))
     counts = forecasting.play_in_child_process(plan, options.seed, first=0, count=options.fights)
@@ -97,7 +97,7 @@ def cards(request: Request, campaign_id: str) -> Response:
 @api_view(["GET"])
 def loot(request: Request, key: str) -> Response:
     """Lists, for the GM, what the encounter's NPCs carry and the `loot` command could take."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     play = seat.snapshot.read_only_play(key, seat.viewer)
     seat.as_gm()

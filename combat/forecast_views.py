@@ -10,7 +10,7 @@ from pydantic import Json
 
 from accounts.keys import digest
 from combat import forecasting
-from core.seats import seat_at
+from core.seats import seat_for_record
 from core.web.bodies import form_body
 from rules.dice.odds import Bar
 from rules.errors import RuleError
@@ -52,7 +52,7 @@ def dialog(request: HttpRequest, key: str) -> HttpResponse:
 
     Raises `forecast_stale` if the encounter has changed since the earlier batches were played.
     """
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     plan = forecasting.plan_for(seat, key)
     context: dict[str, object] = {"key": key, "system": seat.campaign.system, "most_rounds": MOST_ROUNDS}
     if request.method != "POST":

@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules.core.base import Frozen
 from rules.core.game import Game
 from rules.core.parts.cards import CARDS
@@ -19,13 +19,13 @@ def _cards_type(game: Game) -> type[Frozen]:
 
 
 class Encounter(Record):
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "encounter",
             state.Encounter,
             in_game=_encounter_type,
             collection=lambda encounter: "closed" if encounter.phase == "closed" else "encounters",
-            near=("encounters",),
+            preloaded=("encounters",),
             path="encounters",
         )
     )
@@ -37,7 +37,7 @@ class Encounter(Record):
 class Opening(Record):
     """An encounter as it was when its fight began. Only `reuse` reads these."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "opening",
             opening.Opening,
@@ -55,7 +55,7 @@ class Opening(Record):
 class Cards(Record):
     """The card table, in a game that has one."""
 
-    objects: ClassVar[Declared] = Declared(Kind(CARDS, Frozen, in_game=_cards_type, path="cards"))
+    objects: ClassVar[KindManager] = KindManager(Kind(CARDS, Frozen, in_game=_cards_type, path="cards"))
 
     class Meta:
         proxy = True

@@ -11,7 +11,7 @@ from django.shortcuts import render
 
 from campaigns import queries
 from combat.queries import panel
-from core.seats import Seat, seat_at, seat_in
+from core.seats import Seat, seat_for_record, seat_in
 from rules.errors import MissingError, RuleError
 from rules.tracker.commands.loot import spoils
 
@@ -35,13 +35,13 @@ def _gm_dialog_context(seat: Seat, encounter_id: str) -> dict[str, Any]:
 
 def scene_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM the form for an encounter's scene and zones."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     return render(request, "combat/dialogs.html#scene", _gm_dialog_context(seat, key))
 
 
 def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM the ready-made foes, and the campaign's characters who are not in the encounter yet."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     context = _gm_dialog_context(seat, key)
 
     characters = [*seat.snapshot.collection("party"), *seat.snapshot.collection("npcs")]
@@ -62,7 +62,7 @@ def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
 
 def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM what the encounter's NPCs carry that could be taken as loot."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     play = seat.snapshot.read_only_play(key, seat.viewer)
     seat.as_gm()
     return render(request, "combat/loot.html", {"encounter": key, "spoils": spoils(play)})
@@ -70,7 +70,7 @@ def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
 
 def combatant_dialog(request: HttpRequest, key: str, character: str) -> HttpResponse:
     """Shows the GM the controls for the combatant whose character has this id."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     context = _gm_dialog_context(seat, key)
     for row in context["fight"].combatants:
         if row.character.id == character:

@@ -69,7 +69,8 @@ def token_of(request: HttpRequest) -> ApiToken | None:
 
 def seat_in(request: HttpRequest, campaign_id: str) -> Seat:
     """Returns the user's seat in a campaign that is not in the bin."""
-    return _one_seat(request, campaign=campaign_id, campaign__binned=None)
+    user = visitor(request)
+    return _seat_within_scope(request, user, sql.campaign_of_member(campaign_id, user.id))
 
 
 def seat_for_record(request: HttpRequest, key: str, kind: str) -> Seat:
@@ -78,7 +79,11 @@ def seat_for_record(request: HttpRequest, key: str, kind: str) -> Seat:
     It does not check that the user may see the record itself.
     """
     user = visitor(request)
-    campaign_and_role = sql.campaign_at(key, kind, user.id)
+    return _seat_within_scope(request, user, sql.campaign_at(key, kind, user.id))
+
+
+def _seat_within_scope(request: HttpRequest, user: User, campaign_and_role: tuple[Campaign, str] | None) -> Seat:
+    """Returns the seat that has been found, unless there is none or the request is limited to other campaigns."""
     if campaign_and_role is None:
         raise MissingError
     campaign, role = campaign_and_role

@@ -16,7 +16,7 @@ from campaigns.membership.belongings import OwnCharacter, characters_at
 from campaigns.queries import collection_summaries
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
-from core.seats import Seat, seat_at, seat_in, seats
+from core.seats import Seat, seat_for_record, seat_in, seats
 from core.storage import commands
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of, uploaded
@@ -47,7 +47,7 @@ class DraftView(View):
 
 def _reply_with_character(request: Request, character_id: str, status: int = 200) -> Response:
     # The seat is read afresh, because one from before a write would still show the old character.
-    seat = seat_at(request, character_id, "character")
+    seat = seat_for_record(request, character_id, "character")
     return reply(queries.character_view(seat.snapshot, character_id, seat.viewer), status)
 
 
@@ -91,7 +91,7 @@ def my_characters(request: Request) -> Response:
 def character(request: Request, key: str) -> Response:
     """Returns a character as the caller may see it. `PATCH` changes it first."""
     if request.method == "PATCH":
-        seat = seat_at(request, key, "character")
+        seat = seat_for_record(request, key, "character")
         patch = editing.Patch.model_validate(json_body(request))
         editing.apply_patch(seat, key, patch, retry_of(request))
     return _reply_with_character(request, key)
@@ -101,7 +101,7 @@ def character(request: Request, key: str) -> Response:
 @api_view(["POST"])
 def send_command(request: Request, key: str) -> Response:
     """Carries out a command for a character. The caller must be its owner or the GM."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     command = commands.parse(seat, "character", json_body(request), key)
     receipt = editing.send(seat, command, retry_of(request))
     return answer(seat, receipt)
@@ -118,7 +118,7 @@ def odds(request: Request, key: str) -> Response:
 @api_view(["GET"])
 def breakdown(request: Request, key: str, value: str) -> Response:
     """Explains how a stat or a derived value comes about."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     return reply(queries.breakdown(seat.snapshot, key, seat.viewer, value))
 
 
@@ -126,7 +126,7 @@ def breakdown(request: Request, key: str, value: str) -> Response:
 @api_view(["GET"])
 def palette(request: Request, key: str) -> Response:
     """Lists the character's own rolls, as lines that can be sent in the chat."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     return reply(Listing(results=queries.palette(seat.snapshot, key, seat.viewer)))
 
 
@@ -136,7 +136,7 @@ def palette(request: Request, key: str) -> Response:
 @api_view(["GET", "POST", "DELETE"])
 def portrait(request: Request, key: str) -> HttpResponse:
     """Returns, replaces or removes the character's portrait."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     if request.method == "GET":
         image_id = seat.snapshot.character(key, seat.viewer).portrait
         return images.serve(seat.campaign, image_id)

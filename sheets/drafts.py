@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from core.seats import Seat
 from core.storage import commands, formats
-from core.storage.writes import Receipt, Retry, Write, write
+from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.core.commands.base import using_entered_faces
 from rules.core.commands.characters import CreateCharacter
 from rules.core.creation import Draft, DraftRoll
@@ -34,7 +34,7 @@ def load(seat: Seat) -> Draft:
 
 
 def _save(seat: Seat, draft: Draft) -> None:
-    values = {"state": draft.model_dump_json(exclude_defaults=True), "format": formats.current()}
+    values = {"state": draft.model_dump_json(exclude_defaults=True), "format": formats.current_version()}
     SavedDraft.objects.update_or_create(campaign=seat.campaign, user=seat.user, defaults=values)
 
 
@@ -61,7 +61,7 @@ def roll(seat: Seat, draft_roll: DraftRoll, retry: Retry | None = None) -> Draft
             draft = load(seat).rolled(play)
         _save(seat, draft)
 
-    write(seat.as_player(), lambda change: commands.run_in_write(change, roll_and_save), retry)
+    run_write(seat.as_player(), lambda change: commands.run_in_write(change, roll_and_save), retry)
     return load(seat)
 
 
@@ -77,4 +77,4 @@ def finish(seat: Seat, retry: Retry | None = None) -> Receipt:
         create = CreateCharacter(name=draft.name, npc=draft.npc, sheet=sheet.model_dump())
         return commands.perform(change, [create])
 
-    return write(seat, work, retry)
+    return run_write(seat, work, retry)

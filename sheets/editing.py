@@ -8,7 +8,7 @@ from campaigns import images
 from campaigns.models import Image
 from core.seats import Seat
 from core.storage import commands, quotas
-from core.storage.writes import Receipt, Retry, Write, write
+from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.core.base import Frozen, Label, Prose
 from rules.core.commands.base import Command
 from rules.core.commands.characters import Copy, Edit, HandOver, SetPortrait
@@ -67,7 +67,7 @@ def apply_patch(seat: Seat, character_id: str, patch: Patch, retry: Retry | None
             new_versions[kind] = notes.save(change, character_id, kind, text, edited_version)
         return new_versions
 
-    return write(seat, work, retry, only_states=True)
+    return run_write(seat, work, retry, only_states=True)
 
 
 def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
@@ -81,7 +81,7 @@ def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
             notes.copy(command.character, result["character"])
         return result
 
-    return write(seat, work, retry, only_states=True)
+    return run_write(seat, work, retry, only_states=True)
 
 
 def set_portrait(seat: Seat, character_id: str, upload: IO[bytes] | None, retry: Retry | None = None) -> Receipt:
@@ -102,4 +102,4 @@ def set_portrait(seat: Seat, character_id: str, upload: IO[bytes] | None, retry:
             quotas.charge(change.seat.campaign, seat.user, len(image.webp))
             image.save()
 
-    return write(seat, work, retry, only_states=True)
+    return run_write(seat, work, retry, only_states=True)

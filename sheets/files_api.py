@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from core.api.helpers import reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
-from core.seats import seat_at, seat_in
+from core.seats import seat_for_record, seat_in
 from core.web.bodies import retry_of, uploaded
 from rules.core.base import View
 from sheets import sharing
@@ -42,7 +42,7 @@ def _format_parameter(names: Iterable[str]) -> OpenApiParameter:
 @api_view(["GET"])
 def export(request: Request, key: str, form: str) -> HttpResponseBase:
     """Returns a character as a file. Its labels are in the language of the request."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     return exporting.character_file(seat, key, form)
 
 
@@ -73,7 +73,7 @@ def import_characters(request: Request, campaign_id: str) -> Response:
 @api_view(["GET", "POST", "DELETE"])
 def link(request: Request, key: str) -> Response:
     """Returns, makes or revokes a read-only link for people outside the campaign. Making one cancels the last."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     if request.method == "POST":
         sharing.share(seat, key)
     elif request.method == "DELETE":

@@ -8,7 +8,7 @@ from django.db import models
 from accounts.keys import new_id
 from accounts.models import User
 from core.models import Campaign, Membership, Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules import characters
 
 
@@ -29,13 +29,13 @@ class Character(Record):
     Its kind has no `path`, because this app routes its commands: an edit may carry notes, and a copy takes them along.
     """
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "character",
             characters.Character,
             in_game=lambda game: game.character_type,
             collection=_collection_of,
-            near=("party",),
+            preloaded=("party",),
             images=lambda character: [character.portrait],
         )
     )
@@ -47,7 +47,7 @@ class Character(Record):
 class Volume(Record):
     """Holds old lines of a character's history. Only those who read the history load it."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "volume",
             characters.Volume,

@@ -5,7 +5,7 @@ from pydantic import Field
 from campaigns.models import FormerMember
 from core.seats import Seat
 from core.storage.snapshot import Snapshot
-from core.storage.writes import Receipt, Retry, Write, write
+from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.characters import Character, Viewer
 from rules.core.base import LONGEST_PROSE, View
 from rules.core.events import Event
@@ -79,7 +79,7 @@ def hand_over(seat: Seat, character_id: str, note_id: str, retry: Retry | None =
         }
         change.report([Event(code="notes_handed_over", values=values, readers=character.keepers)])
 
-    return write(seat, work, retry)
+    return run_write(seat, work, retry)
 
 
 def leave_for_next_player(change: Write, character_id: str) -> None:

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from core.live.pages import render_live
-from core.seats import seat_at, seat_in
+from core.seats import seat_for_record, seat_in
 from table.regions import screen_page, table_page
 
 
@@ -15,7 +15,7 @@ def table(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def encounter(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the table page with one encounter in front. `key` is the encounter's id."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     return render_live(request, seat, table_page, "table/table.html", key, tab="table")
 
 

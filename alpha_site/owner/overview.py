@@ -90,7 +90,7 @@ def _person_view(directory: _Directory, user: User, site: Site) -> PersonView:
     for member in directory.memberships_by_user[user.id]:
         campaign = directory.campaigns[member.campaign_id]
         if campaign.vault_of_id or member.role == Role.GM:
-            stored_bytes += quotas.used(campaign)
+            stored_bytes += quotas.bytes_used(campaign)
         if not campaign.vault_of_id:
             seats.append(SeatView(campaign=campaign.name, known_as=directory.name_in(campaign, user)))
 
@@ -122,7 +122,7 @@ def _campaign_view(directory: _Directory, campaign: Campaign) -> TableView:
         system=campaign.system,
         gms=gm_names,
         members=len(members),
-        stored=quotas.used(campaign),
+        stored=quotas.bytes_used(campaign),
         archived=campaign.archived,
         binned=campaign.binned,
     )
@@ -145,7 +145,7 @@ def server_view() -> ServerView:
     return ServerView(
         people=[_person_view(directory, user, site) for user in directory.users.values()],
         campaigns=[_campaign_view(directory, campaign) for campaign in campaigns if not campaign.vault_of_id],
-        stored=sum(quotas.used(campaign) for campaign in campaigns),
+        stored=sum(quotas.bytes_used(campaign) for campaign in campaigns),
         last_backup=_last_backup_time(),
         sign_up_open=site.sign_up_open,
     )

@@ -37,8 +37,8 @@ def _rolled(seat: Seat, revision: int) -> Rolled | None:
     if entry is None:
         return None
     for viewer in (public, seat.viewer):
-        shown = log.show(entry, viewer, words)
-        said = [(event, log.working(event, viewer)) for event in shown.events]
+        shown = log.entry_view(entry, viewer, words)
+        said = [(event, log.describe_roll(event, viewer)) for event in shown.events]
         if lines := [f"{history.event_text(shown, event, viewer)} {working}" for event, working in said if working]:
             line = inert_markdown("\n".join(lines)).replace("@", "@\u200b")
             return Rolled(

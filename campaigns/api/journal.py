@@ -14,7 +14,7 @@ from campaigns.models import Page
 from campaigns.views import journal as pages
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
-from core.seats import Seat, seat_in, seat_with
+from core.seats import Seat, seat_for_page, seat_in
 from core.web.bodies import json_body, retry_of, uploaded
 from rules.core.base import View
 
@@ -46,7 +46,7 @@ def page_list(request: Request, campaign_id: str) -> Response:
 @documented("edit_page", "PATCH", schemas.PageView, schemas.PageEdit, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "PATCH"])
 def page(request: Request, page_id: str) -> Response:
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     if request.method == "PATCH":
         return _view(
             seat,
@@ -59,7 +59,7 @@ def page(request: Request, page_id: str) -> Response:
 @api_view(["GET"])
 def history(request: Request, page_id: str) -> Response:
     """Newest first."""
-    seat, skip = seat_with(request, page_id), schemas.HistoryQuery.model_validate(request.query_params.dict()).skip
+    seat, skip = seat_for_page(request, page_id), schemas.HistoryQuery.model_validate(request.query_params.dict()).skip
     versions, more = reading.history_page(reading.find_page(seat.campaign, page_id, seat.viewer), seat.viewer, skip)
     following = replace_query_param(request.build_absolute_uri(), "skip", more) if more else None
     return reply(Listing(results=versions, next=following))
@@ -69,14 +69,14 @@ def history(request: Request, page_id: str) -> Response:
 @api_view(["DELETE"])
 def version(request: Request, page_id: str, version_id: str) -> Response:
     """For the GM. It is gone for good, and from the replay too if it was shown."""
-    writing.delete_version(seat_with(request, page_id), page_id, version_id)
+    writing.delete_version(seat_for_page(request, page_id), page_id, version_id)
     return reply(Done())
 
 
 @documented("restore_version", "POST", schemas.PageView, schemas.Restoring)
 @api_view(["POST"])
 def restore(request: Request, page_id: str, version_id: str) -> Response:
-    seat, wanted = seat_with(request, page_id), schemas.Restoring.model_validate(json_body(request))
+    seat, wanted = seat_for_page(request, page_id), schemas.Restoring.model_validate(json_body(request))
     return _view(seat, writing.restore_version(seat, page_id, version_id, wanted.force))
 
 

@@ -16,7 +16,7 @@ from core.api.helpers import Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
 from core.live.handoff import marker
 from core.live.messages import Subscription
-from core.seats import seat_at, seat_in, token_of
+from core.seats import seat_for_record, seat_in, token_of
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of
@@ -33,7 +33,7 @@ class RewindView(Listing[log.EntryView]):
 
 
 def send_to(request: Request, address: Address, key: str) -> Response:
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     return answer(
         seat, commands.send(seat, [commands.parse(seat, address, json_body(request), key)], retry_of(request))
     )
@@ -45,7 +45,7 @@ def send_in(request: Request, address: Address, campaign_id: str) -> Response:
 
 
 def preview_at(request: Request, address: Address, key: str) -> Response:
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     return reply(commands.preview(seat, commands.parse(seat, address, json_body(request), key)))
 
 

@@ -38,7 +38,7 @@ def _event_lines(webhook: Webhook, entry: log.EntryView, event: log.EventView, v
     if is_talk and webhook.talk:
         return [emphasis.styled(piece, emphasis.MARKDOWN, inert_markdown) for piece in _cut_into_pieces(text)]
 
-    dice_text = log.working(event, viewer)
+    dice_text = log.describe_roll(event, viewer)
     is_highlight = event.code == CONNECTED or event.code in webhook.campaign.game.log.highlights
     if not dice_text and not is_highlight:
         return []
@@ -58,7 +58,7 @@ def _entry_lines(webhook: Webhook, entry: Entry) -> list[str]:
     if entry.undone:
         return []
     viewer = Viewer(language=cast("Language", webhook.language))
-    entry_view = log.show(entry, viewer, webhook.campaign.game.words)
+    entry_view = log.entry_view(entry, viewer, webhook.campaign.game.words)
     lines = []
     for event in entry_view.events:
         lines.extend(_event_lines(webhook, entry_view, event, viewer))

@@ -109,4 +109,4 @@ def connect(seat: Seat, url: str, talk: bool = False) -> None:
         Webhook.objects.update_or_create(campaign=campaign, path=path, thread=thread, defaults=fields)
         write.report([Event(code=CONNECTED)])
 
-    writes.write(seat, work)
+    writes.run_write(seat, work)

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 from core.seats import Seat
 from core.storage import formats, house_rules
 from core.storage.house_rules import Removed, Rules
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.core.base import Frozen, Key
 from rules.core.game import Game
 from rules.core.house import checks
@@ -18,7 +18,7 @@ LAST_UNCHECKED_FORMAT = 2
 
 class Pack(Frozen):
     kind: Literal["alpha-table house rules"] = "alpha-table house rules"
-    format: int = Field(default_factory=formats.current, ge=1)
+    format: int = Field(default_factory=formats.current_version, ge=1)
     system: Key
     rules: Rules = Field(description="A JSON merge patch over the game's own ruleset.")
     removed: dict[Key, list[Key]] = Field({}, description="By library, the added entries that were taken out again.")
@@ -71,4 +71,4 @@ def adopt(seat: Seat, document: Any) -> None:
             checks.check_usable(game, old, new, allow_unknown_labels=True)
         house_rules.save(current, new, removed)
 
-    write(seat, work)
+    run_write(seat, work)

@@ -133,7 +133,7 @@ def _charge_for_storage(seat: Seat, old: Page, new: Page, adds_version: bool) ->
     added_bytes = 3 * len(new.body.encode()) - 2 * len(old.body.encode()) + len(new.title.encode())
     if _cuts_an_image(old, new):
         # Even a full campaign takes the cut that frees an image.
-        quotas.count(seat.campaign, max(0, added_bytes))
+        quotas.add_size(seat.campaign, max(0, added_bytes))
     elif adds_version:
         quotas.charge(seat.campaign, seat.user, added_bytes)
 

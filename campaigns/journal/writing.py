@@ -45,7 +45,7 @@ def _write_page(seat: Seat, change: Callable[[Write], Page], retry: Retry | None
         page = change(write)
         return {"page": page.id}
 
-    receipt = writes.write(seat.as_player(), work, retry)
+    receipt = writes.run_write(seat.as_player(), work, retry)
     # The page is looked up again, since a retry may come after the page has been taken from its writer.
     return reading.find_page(seat.campaign, receipt.result["page"], seat.viewer)
 
@@ -185,7 +185,7 @@ def show_or_take_back(seat: Seat, request: ShowRequest, retry: Retry | None = No
         else:
             _show(write, request.page)
 
-    writes.write(seat, work, retry)
+    writes.run_write(seat, work, retry)
 
 
 def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Image:
@@ -199,7 +199,7 @@ def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Imag
         image.save(force_insert=True)
         return {"image": image.id}
 
-    receipt = writes.write(seat, work, retry)
+    receipt = writes.run_write(seat, work, retry)
     # On a retry, the receipt names the image that the first request stored.
     return Image.objects.defer("webp").get(id=receipt.result["image"])
 

@@ -138,6 +138,6 @@ def matching_entries(
 ) -> Iterator[log.EntryView]:
     """Yields the viewer's view of each of these entries that passes the filter's kind and words."""
     for entry in entries.iterator(chunk_size=log.PAGE):
-        view = log.show(entry, viewer, campaign.game.words)
+        view = log.entry_view(entry, viewer, campaign.game.words)
         if _is_of_kind(view, log_filter.show) and _has_words(view, viewer, log_filter.q):
             yield view

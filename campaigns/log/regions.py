@@ -19,7 +19,7 @@ def _entry_view(renderer: Renderer, line: Line, neighbours: Offered) -> log.Entr
     snapshot = renderer.snapshot
     newest_first = [neighbour for neighbour, _offer in neighbours]
     newest_first.sort(key=lambda neighbour: -neighbour.revision)
-    return log.show(log_lines.entry_of(snapshot, line, newest_first), renderer.viewer, snapshot.game.words)
+    return log.entry_view(log_lines.entry_of(snapshot, line, newest_first), renderer.viewer, snapshot.game.words)
 
 
 def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Offered) -> Part:

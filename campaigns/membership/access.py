@@ -14,7 +14,7 @@ from accounts.models import ApiToken, User
 from campaigns.models import Invitation, Webhook
 from core.models import Campaign, Membership, Role
 from core.seats import Seat
-from core.storage.writes import Write, lock, write
+from core.storage.writes import Write, lock, run_write
 from rules.core.events import GM_ONLY, Event
 
 ROLES_BY_RANK = [Role.SPECTATOR.value, Role.PLAYER.value, Role.GM.value]
@@ -90,7 +90,7 @@ def _close_all_and_log(member: Membership) -> None:
         name = change.snapshot.names[member.user_id]
         change.report(close_all(member, name))
 
-    write(Seat(member.campaign, member.user, member.role), work)
+    run_write(Seat(member.campaign, member.user, member.role), work)
 
 
 @transaction.atomic

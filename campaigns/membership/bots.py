@@ -12,7 +12,7 @@ from campaigns.models import BotLink
 from core.models import Membership, Role
 from core.seats import Seat
 from core.storage.snapshot import Snapshot
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.characters import Viewer
 from rules.core.base import Frozen, Label, View
 from rules.core.events import Event
@@ -102,7 +102,7 @@ def make(seat: Seat, new_bot: NewBot) -> MadeBot:
         bot.tokens.update(made_by=seat.user.id)
         results.append(MadeBot(id=bot.id, name=bot.name, token=secret))
 
-    write(seat, work)
+    run_write(seat, work)
     return results[0]
 
 
@@ -124,4 +124,4 @@ def link(seat: Seat, bot_id: str, linking: Linking) -> None:
             raise RuleError("handle_taken", field="handle")
         BotLink.objects.create(bot=bot, player=player, handle=linking.handle)
 
-    write(seat, work)
+    run_write(seat, work)

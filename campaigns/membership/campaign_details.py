@@ -4,7 +4,7 @@ from pydantic import Field
 
 from core.models import Campaign
 from core.seats import Seat
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.core.base import Frozen, Label
 
 
@@ -29,7 +29,7 @@ def edit(seat: Seat, campaign_edit: CampaignEdit) -> None:
         new_values = campaign_edit.model_dump(exclude_none=True)
         Campaign.objects.filter(id=campaign.id).update(**new_values)
 
-    write(seat, work)
+    run_write(seat, work)
 
 
 def rename(seat: Seat, name: str) -> None:

@@ -19,7 +19,7 @@ from core.models import Campaign, Entry
 from core.seats import Seat
 from core.storage import records, undo, write_priority
 from core.storage.snapshot import Snapshot
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.characters import Character
 from rules.core.base import Frozen, Key, View
 from rules.core.events import Event
@@ -122,7 +122,7 @@ def _hand_over_characters(change: Write, former: FormerMember, user_id: str) -> 
         # A character that is no longer reserved has been given to someone since the import.
         if character.reserved:
             characters[character.id] = character.but(owner=user_id, reserved=False)
-    change.save_for_good(characters)
+    change.save_outside_undo(characters)
 
 
 def _hand_over_other_states(change: Write, former: FormerMember, user_id: str) -> None:
@@ -134,9 +134,9 @@ def _hand_over_other_states(change: Write, former: FormerMember, user_id: str) -
     for record in list(mentions):
         snapshot.records.setdefault(record.key, record)
         state_json = record.state.replace(former.old_id, user_id)
-        states[record.key] = records.decode_once(snapshot.game, record.kind, state_json, record.format)
+        states[record.key] = records.decode_uncached(snapshot.game, record.kind, state_json, record.format)
         # The record's earlier states name the stand-in, so no undo may bring one back.
-        undo.seal(snapshot.campaign, record.key)
+        undo.forget_earlier_states(snapshot.campaign, record.key)
     # The stamps are new, because the catalogue reads an entry again only when its stamp has changed.
     stamps = dict.fromkeys(states, change.entry.revision)
     change.save(states, stamps)
@@ -172,7 +172,7 @@ def match(seat: Seat, former_id: str, user_id: str) -> None:
         values = {"before": former.name, "player": change.snapshot.names[user_id]}
         change.report([Event(code="member_matched", values=values)])
 
-    write(seat, work)
+    run_write(seat, work)
 
 
 def forget(seat: Seat, former_id: str) -> None:
@@ -181,4 +181,4 @@ def forget(seat: Seat, former_id: str) -> None:
     def work(change: Write) -> None:
         _find_former_member(change.seat, former_id).delete()
 
-    write(seat, work)
+    run_write(seat, work)

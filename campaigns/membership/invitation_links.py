@@ -7,7 +7,7 @@ from accounts.models import User
 from campaigns.models import Invitation
 from core.models import Membership
 from core.seats import Seat
-from core.storage.writes import Retry, Write, write
+from core.storage.writes import Retry, Write, run_write
 from rules.core.events import Event
 from rules.errors import MissingError
 
@@ -21,7 +21,7 @@ def invite(seat: Seat, role: str, retry: Retry | None = None) -> Invitation:
         invitation = Invitation.objects.create(campaign=change.seat.as_gm().campaign, role=role)
         return {"code": invitation.code}
 
-    receipt = write(seat.as_gm(), work, retry)
+    receipt = run_write(seat.as_gm(), work, retry)
     # `work` does not run for a repeated request, so the answer is built from the stored result.
     return Invitation(campaign=seat.campaign, role=role, code=receipt.result["code"])
 
@@ -64,5 +64,5 @@ def accept(user: User, invitation: Invitation) -> Membership:
         name = change.snapshot.names[user.id]
         change.report([Event(code=JOINED_EVENT_CODES[member.role], values={"player": name})])
 
-    write(Seat(campaign, user, member.role), work)
+    run_write(Seat(campaign, user, member.role), work)
     return member

@@ -8,7 +8,7 @@ from campaigns.membership import access, signals
 from campaigns.models import Invitation
 from core.models import Membership, Role
 from core.seats import Seat
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.core.base import Frozen
 from rules.core.events import Event
 from rules.errors import MissingError, RuleError
@@ -45,7 +45,7 @@ def way_back_in(seat: Seat, user_id: str) -> str:
         paths.append(links.issue_campaign_link(guest, campaign.id, seat.user))
         change.report([Event(code="way_back_made", values={"player": change.snapshot.names[user_id]})])
 
-    write(seat, work)
+    run_write(seat, work)
     return paths[0]
 
 
@@ -60,7 +60,7 @@ def _release_characters(change: Write, member: Membership) -> list[Event]:
     # The vault listens for this, and offers the member a copy of each character.
     seat = Seat(member.campaign, member.user, member.role)
     signals.losing_characters.send(Membership, seat=seat, characters=characters)
-    change.save_for_good({character.id: character.but(owner=None) for character in characters})
+    change.save_outside_undo({character.id: character.but(owner=None) for character in characters})
 
     events = []
     for character in characters:
@@ -137,5 +137,5 @@ def change_member(seat: Seat, user_id: str, role: str | None) -> list[Invitation
         if not is_about_self:
             new_invitations.extend(campaign.invitations.exclude(code__in=old_codes))
 
-    write(seat, work)
+    run_write(seat, work)
     return new_invitations

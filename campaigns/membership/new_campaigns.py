@@ -10,7 +10,7 @@ from campaigns.journal import writing
 from core.models import Campaign, Membership, Role
 from core.seats import Seat
 from core.storage import commands, formats, quotas
-from core.storage.writes import Retry, Write, write
+from core.storage.writes import Retry, Write, run_write
 from core.web.language import current_language
 from rules.core.base import Frozen, Key, Label
 from rules.core.game import Game, demo_of
@@ -112,10 +112,10 @@ def start_campaign(user: User, new_campaign: NewCampaign, retry: Retry | None = 
         system=game.id,
         key=request_key,
         house_rules=json.dumps(game.opening_rules),
-        house_format=formats.current(),
+        house_format=formats.current_version(),
     )
     Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
     if new_campaign.demo:
-        receipt = write(Seat(campaign, user, Role.GM), lambda change: _set_up_demo(change, new_campaign.opening))
+        receipt = run_write(Seat(campaign, user, Role.GM), lambda change: _set_up_demo(change, new_campaign.opening))
         campaign.revision = receipt.revision
     return campaign

@@ -92,7 +92,7 @@ class _Exporter:
     def head(self) -> contents.CampaignFile:
         """Returns `campaign.json` without its list of images, which is known only at the end."""
         return contents.CampaignFile(
-            format=formats.current(),
+            format=formats.current_version(),
             id=self.campaign.id,
             name=self.campaign.name,
             system=self.campaign.system,

@@ -25,7 +25,7 @@ from core.models import Campaign, Entry, Membership, Record, Role
 from core.seats import Seat
 from core.storage import quotas, undone_reveals, write_priority
 from core.storage.snapshot import Snapshot
-from core.storage.writes import Retry, write
+from core.storage.writes import Retry, run_write
 from rules.characters import GM
 from rules.core.events import Event
 from rules.errors import InvalidError
@@ -112,7 +112,7 @@ def _make_importer_gm(builder: RowBuilder, retry: Retry | None) -> Campaign:
     campaign.save()
     Membership.objects.create(campaign=campaign, user=importer, role=Role.GM)
     events = [Event(code="campaign_imported"), *builder.played_by_events, *builder.missing_images.events()]
-    write(Seat(campaign, importer, Role.GM), lambda change: change.report(events))
+    run_write(Seat(campaign, importer, Role.GM), lambda change: change.report(events))
     return campaign
 
 

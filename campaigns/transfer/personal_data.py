@@ -76,7 +76,7 @@ def _add_log(archive: ZipFile, seat: Seat, folder: str) -> None:
     """Adds the user's own entries in the log, as they are shown to that user."""
     words = seat.campaign.game.words
     own_entries = log.listed(seat.campaign, seat.viewer).filter(author=seat.user).order_by("revision")
-    lines = (log.show(entry, seat.viewer, words) for entry in own_entries.iterator(chunk_size=100))
+    lines = (log.entry_view(entry, seat.viewer, words) for entry in own_entries.iterator(chunk_size=100))
     exporting.write_json_lines(archive, f"{folder}/log.jsonl", lines)
 
 

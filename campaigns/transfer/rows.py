@@ -86,7 +86,7 @@ class RowBuilder:
             name=self.head.name,
             system=pick(GAMES, self.head.system, "system").id,
             house_rules=json.dumps(house_rules, ensure_ascii=False),
-            house_format=formats.current(),
+            house_format=formats.current_version(),
         )
 
     def _draft_json(self, old_user_id: str) -> str:
@@ -114,7 +114,7 @@ class RowBuilder:
                 name=name,
                 has_namesake=has_namesake(name, self.head.players.values()),
                 draft=self._draft_json(old_id),
-                draft_format=formats.current(),
+                draft_format=formats.current_version(),
             )
         return former_members
 
@@ -179,7 +179,9 @@ class RowBuilder:
         for old_id in self.head.drafts:
             if self.reader.new_ids.get(old_id) == self.importer.id:
                 state = self._draft_json(old_id)
-                draft = SavedDraft(campaign=self.campaign, user=self.importer, state=state, format=formats.current())
+                draft = SavedDraft(
+                    campaign=self.campaign, user=self.importer, state=state, format=formats.current_version()
+                )
                 yield SizedRow(draft, len(state))
 
     def image_rows(self) -> Iterator[SizedRow]:
@@ -246,7 +248,7 @@ class RowBuilder:
                 self.missing_images.note_uses(images_in(dict(event)))
 
             fields = saved.model_dump(exclude={"events", "undone", "author"})
-            entry = Entry(campaign=self.campaign, format=formats.current(), struck=saved.undone, **fields)
+            entry = Entry(campaign=self.campaign, format=formats.current_version(), struck=saved.undone, **fields)
             if saved.author == self.importer.id:
                 entry.author = self.importer
             elif saved.author in self.former_members:

@@ -9,7 +9,7 @@ from campaigns.journal import reading
 from campaigns.upkeep import deletion, storage_use
 from core.seats import Seat
 from core.storage.snapshot import NO_DICE
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.characters import Character
 from rules.core.base import Frozen, Key, View
 from rules.core.play import Play
@@ -130,7 +130,7 @@ def _set_binned(change: Write, thing: Thing, binned_at: datetime | None) -> None
     else:
         character = change.snapshot.load([thing.id], Character)[thing.id]
         # This save stays outside undo and keeps the record's stamp, so undoing the archiving still brings it back.
-        change.save_for_good({thing.id: character.but(binned=binned_at)})
+        change.save_outside_undo({thing.id: character.but(binned=binned_at)})
 
 
 def put(seat: Seat, thing: Thing) -> None:
@@ -146,7 +146,7 @@ def put(seat: Seat, thing: Thing) -> None:
             _check_may_bin_character(player_seat, thing.id)
         _set_binned(change, thing, timezone.now())
 
-    write(seat, work)
+    run_write(seat, work)
 
 
 def restore(seat: Seat, thing: Thing) -> None:
@@ -156,7 +156,7 @@ def restore(seat: Seat, thing: Thing) -> None:
         _check_in_the_bin(change.seat, thing)
         _set_binned(change, thing, None)
 
-    write(seat, work)
+    run_write(seat, work)
 
 
 def erase(seat: Seat, thing: Thing) -> None:

@@ -94,7 +94,7 @@ def erase_character(campaign: Campaign, character_id: str) -> None:
     record.save()
     for model in (Note, SheetLink, Version, Origin):
         model.objects.filter(character__key=character_id).delete()
-    undo.seal(campaign, character_id)
+    undo.forget_earlier_states(campaign, character_id)
     volumes.forget(campaign, character)
     if character.portrait and character.portrait not in images_in_use(campaign):
         campaign.images.filter(id=character.portrait).delete()

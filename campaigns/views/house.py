@@ -54,7 +54,7 @@ def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def library(request: HttpRequest, campaign_id: str, section: str) -> HttpResponse:
     seat, forms, sections = _open(request, campaign_id, section)
-    own, now = house_rules.starter(seat.campaign.game)[section], forms.ruleset.model_dump(mode="json")[section]
+    own, now = house_rules.starter_rules(seat.campaign.game)[section], forms.ruleset.model_dump(mode="json")[section]
     changed, control = difference(own, now), forms.entry(section)
     entries = [
         {
@@ -83,12 +83,12 @@ def entry(request: HttpRequest, campaign_id: str, section: str, key: str) -> Htt
             request, "campaigns/house/entry.html", {**context, "form": control.drawn(f"{section}.{key}", shown)}
         )
     if "_remove" in request.POST:
-        house_rules.put(seat, section, key, lambda old: None)
+        house_rules.change_entry(seat, section, key, lambda old: None)
     else:
         posted = form_body(request.POST)
         for step in (section, key):
             posted = posted.get(step, {}) if isinstance(posted, dict) else {}
-        house_rules.put(seat, section, key, lambda old: control.read(posted, old or model))
+        house_rules.change_entry(seat, section, key, lambda old: control.read(posted, old or model))
     return saved_toast(request, seat)
 
 

@@ -17,7 +17,7 @@ from core.live.parts import Regions
 from core.live.renderer import Renderer
 from core.markup import links
 from core.models import Role
-from core.seats import Seat, seat_in, seat_with
+from core.seats import Seat, seat_for_page, seat_in
 from core.web.bodies import form_body, retry_of, uploaded
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
@@ -28,7 +28,7 @@ def _open(page: Page) -> HttpResponse:
 
 
 def _page(request: HttpRequest, page_id: str) -> tuple[Seat, Page]:
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     return seat, reading.find_page(seat.campaign, page_id, seat.viewer)
 
 

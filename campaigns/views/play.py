@@ -16,9 +16,9 @@ from core import log
 from core.live import patches
 from core.live.feed import frame_for
 from core.live.handoff import marker
-from core.live.messages import AT_FIRST, PageOptions, Subscription
+from core.live.messages import DEFAULT_CHANNELS, PageOptions, Subscription
 from core.live.pages import FOR_ALL, PAGES
-from core.seats import Seat, seat_at, seat_in
+from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import form_body, retry_of
@@ -57,13 +57,13 @@ def command_each(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_POST
 def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     return _send(request, seat, [commands.parse(seat, address, form_body(request.POST), key)])
 
 
 @require_POST
 def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
-    seat, body = seat_at(request, key, address), form_body(request.POST)
+    seat, body = seat_for_record(request, key, address), form_body(request.POST)
     body.pop("faces", None)
     preview = commands.preview(seat, commands.parse(seat, address, body, key))
     name = "odds" if isinstance(preview, Odds) else "working"
@@ -100,7 +100,7 @@ class StreamQuery(BaseModel):
 
 def _wishes(request: HttpRequest) -> PageOptions:
     given = {name: value for name in PageOptions.model_fields if (value := request.GET.get(name))}
-    return PageOptions.model_validate(given | {"channels": given.get("channels", "").split() or AT_FIRST})
+    return PageOptions.model_validate(given | {"channels": given.get("channels", "").split() or DEFAULT_CHANNELS})
 
 
 @require_GET

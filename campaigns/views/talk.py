@@ -42,6 +42,6 @@ def speakers_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def line_dialog(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_player()
-    entry = log.show(amendments.find(seat, revision), seat.viewer, seat.campaign.game.words)
+    entry = log.entry_view(amendments.find_entry(seat, revision), seat.viewer, seat.campaign.game.words)
     context = {"campaign": campaign_id, "gm": seat.viewer.gm, "entry": entry, "row": views_html(seat, [entry])}
     return render(request, "campaigns/line.html", context | {"event": entry.events[0]})

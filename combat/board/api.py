@@ -9,7 +9,7 @@ from combat.board import pictures, uploads, views
 from combat.board.queries import board_of
 from core.api.helpers import Done, reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented
-from core.seats import seat_at
+from core.seats import seat_for_record
 from core.storage.writes import Receipt
 from core.web.bodies import form_body, json_body, retry_of, uploaded
 from rules.errors import MissingError
@@ -33,7 +33,7 @@ def board(request: Request, key: str) -> Response:
 
     With POST, the GM uploads a picture or a Universal VTT map as the new board. It starts with fog on by default.
     """
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     if request.method == "POST":
         # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
         seat.snapshot.encounter(key, seat.viewer)
@@ -50,7 +50,7 @@ def board(request: Request, key: str) -> Response:
 @api_view(["GET"])
 def picture(request: Request, key: str) -> HttpResponse:
     """Returns the board's whole picture. Every cell that the caller has not seen is blanked."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     _, board_state = board_of(seat, key)
     if board_state.board.picture is None:
         raise MissingError
@@ -63,7 +63,7 @@ def picture(request: Request, key: str) -> HttpResponse:
 @api_view(["POST"])
 def ping(request: Request, key: str) -> Response:
     """Points at a cell on every open page. Nothing is stored."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     body = views.Ping.model_validate(json_body(request))
     views.send_ping(seat, key, body.cell)
     return reply(Done())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from core.storage.snapshot import Snapshot
 from rules.board import state
 from rules.core.base import Frozen
@@ -41,7 +41,7 @@ def _images_of(board: state.Board) -> tuple[str, ...]:
 class Board(Record):
     """This record holds what the GM has drawn on a board."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "board",
             state.Board,
@@ -58,12 +58,12 @@ class Board(Record):
 class Placement(Record):
     """This record holds what play has done on a board. It is rewound together with its encounter."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "placement",
             state.Placement,
             collection=lambda placement: "put_away" if placement.closed else "placements",
-            near=("placements",),
+            preloaded=("placements",),
             fight=lambda placement: placement.encounter,
         )
     )

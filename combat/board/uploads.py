@@ -13,7 +13,7 @@ from campaigns.models import Image
 from combat.board import uvtt
 from core.seats import Seat
 from core.storage import commands, quotas, write_priority
-from core.storage.writes import Receipt, Retry, Write, write
+from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.board.editing import BoardPlan, LoadMap
 from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
 from rules.errors import InvalidError
@@ -141,7 +141,7 @@ def load_map(seat: Seat, encounter_id: str, upload: IO[bytes], options: MapOptio
             # Commands at any table go first, so that an upload does not hold up play.
             write_priority.give_way()
             tile.save(force_insert=True)
-        return write(seat, charge_and_perform, retry, only_states=True)
+        return run_write(seat, charge_and_perform, retry, only_states=True)
     finally:
         if not tiles_are_used:
             Image.objects.filter(id__in=[tile.id for tile in tiles]).delete()

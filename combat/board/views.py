@@ -12,7 +12,7 @@ from combat.board import picks, pictures, shapes, uploads
 from combat.board.queries import board_of
 from core.live import relay
 from core.live.messages import Signal
-from core.seats import Seat, seat_at
+from core.seats import Seat, seat_for_record
 from core.web.bodies import form_body, retry_of, uploaded
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
@@ -28,7 +28,7 @@ class Ping(BaseModel):
 
 def dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM the board's settings. A POST uploads a picture or a map as the new board."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     board_state = queries.sight(seat.snapshot, key, seat.viewer).board_state
     seat.as_gm()
@@ -44,7 +44,7 @@ def dialog(request: HttpRequest, key: str) -> HttpResponse:
 @never_cache
 def pick(request: HttpRequest, key: str) -> HttpResponse:
     """Returns the marks and the buttons for the points that someone has picked with a tool. Nothing is changed."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     encounter, board_state = board_of(seat, key)
     picked = picks.Pick.model_validate({"tool": "play", **form_body(request.GET)})
     tool = picks.TOOLS[picked.tool]
@@ -81,7 +81,7 @@ def send_ping(seat: Seat, encounter_id: str, cell: Cell) -> None:
 @require_POST
 def ping(request: HttpRequest, key: str) -> HttpResponse:
     """Points at a cell on every open page. Nothing is stored."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     body = Ping.model_validate(form_body(request.POST))
     send_ping(seat, key, body.cell)
     return HttpResponse(status=204)
@@ -98,7 +98,7 @@ def _find_tile(tiles: list[pictures.Tile], number: int) -> pictures.Tile:
 @require_GET
 def tile(request: HttpRequest, key: str, number: int) -> HttpResponse:
     """Returns one tile of the board's picture, with every cell blanked that the viewer has not seen."""
-    seat = seat_at(request, key, "encounter")
+    seat = seat_for_record(request, key, "encounter")
     _, board_state = board_of(seat, key)
     # With `eyes`, even the GM gets only what the party has seen, because the shared screen is opened in their browser.
     sees_all = seat.viewer.gm and "eyes" not in request.GET

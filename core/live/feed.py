@@ -135,7 +135,7 @@ class Feed:
                 viewer = viewer_for(stream.user, stream.role)
             unsent = log.listed(campaign, viewer).filter(revision__gt=after, revision__lte=newest)
             page = unsent.order_by("revision")[: log.PAGE]
-            entries = [log.show(entry, viewer, campaign.game.words) for entry in page]
+            entries = [log.entry_view(entry, viewer, campaign.game.words) for entry in page]
         finally:
             close_old_connections()
 

@@ -41,7 +41,7 @@ def _preloaded_collections() -> list[str]:
     """Returns the names of the collections that nearly every request needs. They are read in one query."""
     names = [SINGLE]
     for kind in KINDS.values():
-        names += kind.near
+        names += kind.preloaded
     return names
 
 

@@ -66,6 +66,21 @@ def campaign_at(key: str, kind: str, user_id: str) -> tuple[Campaign, str] | Non
         WHERE r."key" = %s AND r.kind = %s AND m.user_id = %s AND c.binned IS NULL""",
         [key, kind, user_id],
     )
+    return _campaign_and_role(rows)
+
+
+def campaign_of_member(campaign_id: str, user_id: str) -> tuple[Campaign, str] | None:
+    """Returns a campaign and the user's role in it. Returns None if they have no seat there, or it is in the bin."""
+    rows = _rows(
+        f"""SELECT m.role, {columns_of(Campaign, "c")} FROM campaigns_campaign c
+        JOIN campaigns_membership m ON m.campaign_id = c.id
+        WHERE c.id = %s AND m.user_id = %s AND c.binned IS NULL""",
+        [campaign_id, user_id],
+    )
+    return _campaign_and_role(rows)
+
+
+def _campaign_and_role(rows: list[Row]) -> tuple[Campaign, str] | None:
     if not rows:
         return None
     role, *values = rows[0]

@@ -14,7 +14,7 @@ from accounts.keys import new_id
 from core.models import Record
 from core.seats import Seat
 from core.storage import records, write_priority
-from core.storage.writes import Receipt, Retry, Write, write
+from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.core.events import GM_ONLY, Event
 from rules.core.parts.catalogue import LONGEST_ENTRY, MOST_CHARACTERS, MOST_ENTRIES, CatalogueEntry, may_see
 from rules.errors import ForbiddenError, RuleError, TooLargeError
@@ -113,7 +113,7 @@ def _prepare(seat: Seat, entry: CatalogueEntry) -> PreparedEntry:
     record = Record(key=entry.id, campaign=seat.campaign)
     records.fill(record, entry)
     # An entry that could not be read back would take the catalogue with it, so this fails before it is stored.
-    records.decode_once(seat.campaign.game, record.kind, record.state, record.format)
+    records.decode_uncached(seat.campaign.game, record.kind, record.state, record.format)
     return PreparedEntry(entry, record)
 
 
@@ -136,7 +136,7 @@ def _store_new_entries(seat: Seat, entries_by_edition: dict[str, CatalogueEntry]
     # Every table of the server waits for a write, so the rows are made ready before it begins.
     prepared_by_edition = {edition: _prepare(seat, entry) for edition, entry in entries_by_edition.items()}
     write_priority.give_way()
-    write(seat, partial(_insert, prepared_by_edition))
+    run_write(seat, partial(_insert, prepared_by_edition))
 
 
 def _as_sent_by(seat: Seat, entry: CatalogueEntry, entry_id: str) -> CatalogueEntry:
@@ -217,7 +217,7 @@ def change_entry(
 
     # This fills the cache of outlines, so that a large catalogue is not read while the lock is held.
     load_outlines(seat.campaign)
-    return write(seat, work, retry)
+    return run_write(seat, work, retry)
 
 
 def remove_entry(seat: Seat, entry_id: str, retry: Retry | None = None) -> Receipt:
@@ -228,4 +228,4 @@ def remove_entry(seat: Seat, entry_id: str, retry: Retry | None = None) -> Recei
         change.save({entry_id: None}, {entry_id: change.entry.revision})
         _log(change, "ware_removed", entry, name=_name_as_json(entry))
 
-    return write(seat, work, retry)
+    return run_write(seat, work, retry)

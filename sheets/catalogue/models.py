@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules.core.game import Game
 from rules.core.parts.catalogue import CatalogueEntry
 
@@ -20,7 +20,7 @@ def _entry_type(game: Game) -> type[CatalogueEntry]:
 class Ware(Record):
     """Stores one entry. Only a search or a purchase reads it, so a large catalogue does not slow the table."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(KIND, CatalogueEntry, in_game=_entry_type, collection=lambda entry: COLLECTION)
     )
 

@@ -51,7 +51,7 @@ def export_pack(seat: Seat) -> HttpResponse:
     catalogue_of(seat.campaign)
 
     # The file is put together by hand to give each entry a line to itself, so that two packs can be compared.
-    header = {"kind": "alpha-table catalogue", "format": formats.current(), "system": seat.campaign.system}
+    header = {"kind": "alpha-table catalogue", "format": formats.current_version(), "system": seat.campaign.system}
     unclosed_header = json.dumps(header).removesuffix("}")
     entries = ",\n".join(_entry_lines(seat))
     text = unclosed_header + ', "entries": [\n' + entries + "\n]}\n"

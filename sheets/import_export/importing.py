@@ -11,7 +11,7 @@ from campaigns.queries import glances
 from core.seats import Seat
 from core.storage import commands, quotas
 from core.storage.snapshot import Snapshot
-from core.storage.writes import Retry, Write, write
+from core.storage.writes import Retry, Write, run_write
 from rules.characters import Character
 from rules.core.base import CONTROL_CHARACTERS, LONGEST_PROSE, View
 from rules.core.commands.characters import create
@@ -66,7 +66,7 @@ def import_characters(
     if preview:
         retry = None  # A preview must not use up the key that the real import will be sent with.
     with transaction.atomic():
-        character_ids = write(seat, importer.save, retry).result["characters"]
+        character_ids = run_write(seat, importer.save, retry).result["characters"]
         snapshot = Snapshot(seat.campaign)
         characters = list(snapshot.load(character_ids, Character).values())
         cards = glances(snapshot, characters, viewer)

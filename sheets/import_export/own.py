@@ -43,7 +43,7 @@ def write(game: Game, character: Character, texts: dict[Kind, str], portrait: by
     # Validation is skipped, because it would take the portrait for base64 and decode it.
     file = CharacterFile.model_construct(
         kind="alpha-table character",
-        format=formats.current(),
+        format=formats.current_version(),
         system=game.id,
         character=state,
         texts=texts,

@@ -13,7 +13,7 @@ from campaigns.models import Image
 from core.models import Record
 from core.seats import Seat
 from core.storage import commands, quotas, undo
-from core.storage.writes import Retry, Write, write
+from core.storage.writes import Retry, Write, run_write
 from rules.characters import Character
 from rules.core import histories
 from rules.core.base import LONGEST_PROSE, View
@@ -183,7 +183,7 @@ def bring(vault_seat: Seat, character_id: str, campaign_seat: Seat, retry: Retry
             _set_note(copy_id, "gm_notes", _gm_note_about(sentences, language))
         return {"character": copy_id, "differences": sentences}
 
-    receipt = write(campaign_seat, work, retry)
+    receipt = run_write(campaign_seat, work, retry)
     return Brought(**receipt.result)
 
 
@@ -196,7 +196,7 @@ def _save_as_newest_version(change: Write, old: Character, file: str, campaign_n
     _overwrite_character(change, old, file)
     # Its notes have changed too, and undo does not cover notes. So the way back is through its versions.
     change.close_to_undo()
-    undo.seal(change.seat.campaign, old.id)
+    undo.forget_earlier_states(change.seat.campaign, old.id)
     volumes.forget(change.seat.campaign, old)
 
 
@@ -241,7 +241,7 @@ def keep_file(
             Origin.objects.update_or_create(character__key=character_id, user=user, defaults=fields)
         return {"id": kept_id}
 
-    receipt = write(get_or_create_vault(user, system), work, retry)
+    receipt = run_write(get_or_create_vault(user, system), work, retry)
     return str(receipt.result["id"])
 
 
@@ -253,4 +253,4 @@ def restore_version(vault_seat: Seat, character_id: str, version_id: str) -> Non
         version = find_version(character_id, version_id)
         _save_as_newest_version(change, character, version.file, campaign_name="")
 
-    write(vault_seat, work)
+    run_write(vault_seat, work)

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.http import HttpRequest
 from pydantic import Field
 
-from core.seats import Seat, seat_at, seat_in_the_bin
+from core.seats import Seat, seat_for_record, seat_in_the_bin
 from rules.core.base import View
 from rules.errors import MissingError
 from sheets.vault.models import Version
@@ -39,7 +39,7 @@ def find_version(character_id: str, version_id: str) -> Version:
 def seat_to_keep_from(request: HttpRequest, character_id: str) -> Seat:
     """Returns the caller's seat in the character's campaign. Players can keep characters from one in the bin too."""
     try:
-        seat = seat_at(request, character_id, "character")
+        seat = seat_for_record(request, character_id, "character")
     except MissingError:
         seat = seat_in_the_bin(request, campaign__records__key=character_id)
     check_may_reach_vaults(request)

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from accounts.sessions import check_full_session
 from core.models import Campaign, Membership, Role
-from core.seats import Seat, all_seats, seat_at, token_of
+from core.seats import Seat, all_seats, seat_for_record, token_of
 from core.storage import formats
 from core.web.language import current_language
 from rules.core.ruleset import pick
@@ -24,7 +24,7 @@ def get_or_create_vault(user: User, system: str) -> Seat:
     fields = {
         "name": say(game.name, current_language()),
         "house_rules": json.dumps(game.opening_rules),
-        "house_format": formats.current(),
+        "house_format": formats.current_version(),
     }
     vault, is_new = Campaign.objects.get_or_create(vault_of=user, system=game.id, defaults=fields)
     if is_new:
@@ -47,7 +47,7 @@ def vault_seats(request: HttpRequest) -> list[Seat]:
 
 def vault_holding(request: HttpRequest, character_id: str) -> Seat:
     """Returns the caller's seat in the vault that holds this character. Raises MissingError if none of theirs does."""
-    seat = seat_at(request, character_id, "character")
+    seat = seat_for_record(request, character_id, "character")
     if not seat.campaign.vault_of_id:
         raise MissingError
     # This raises MissingError for a character that is in the bin.

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from pydantic import BaseModel, Field
 
 from campaigns.queries import collection_summaries, encounter_view, glances
-from core.seats import Seat, seat_at, seat_in
+from core.seats import Seat, seat_for_record, seat_in
 from rules.characters import Character
 from rules.core.base import Key, Line
 from rules.core.looks import COLOURS, Crop
@@ -82,7 +82,7 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     The name is that of a dialog which every game has, of one of the game's own, or of a list on the sheet, such as
     its gear. A list's dialog adds or edits one row.
     """
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     game = seat.campaign.game
     character = seat.snapshot.character(key, seat.viewer)
     list_names = character.sheet.lists()
@@ -146,13 +146,13 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
 
 def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
     """Shows how one of a character's stats or derived values comes about."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     explanation = queries.breakdown(seat.snapshot, key, seat.viewer, value)
     return render(request, "sheets/breakdown.html", {"breakdown": explanation})
 
 
 def palette(request: HttpRequest, key: str) -> HttpResponse:
     """Lists a character's usual rolls for the chat box."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     lines = queries.palette(seat.snapshot, key, seat.viewer)
     return render(request, "campaigns/composer.html#palette", {"lines": lines})

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from campaigns.house.forms import Forms
 from campaigns.views.play import acknowledge
-from core.seats import Seat, seat_at
+from core.seats import Seat, seat_for_record
 from core.web.bodies import form_body, retry_of
 from rules.characters import Character, Row
 from rules.core.base import difference
@@ -73,7 +73,7 @@ def _edit_command(character_id: str, list_name: str, row_id: str, old: dict[str,
 
 def all_fields(request: HttpRequest, key: str, rows: str, row_id: str) -> HttpResponse:
     """Shows or saves the form for one row. `rows` is the name of a list on the sheet, or `effects`."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     character = seat.snapshot.character(key, seat.viewer)
     if rows not in ("effects", *character.sheet.lists()):
         raise MissingError

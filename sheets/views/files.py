@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.regions import render_framed
-from core.seats import seat_at, seat_in
+from core.seats import seat_for_record, seat_in
 from core.web.bodies import retry_of, uploaded
 from rules.characters import Character, Viewer
 from rules.views.characters import summarize
@@ -23,7 +23,7 @@ from sheets.own_fields import own_fields
 
 def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the ways to export a character. Its player and the GM also get its shared link."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     character = readable_character(seat.snapshot, key, seat.viewer)
     exported = exporting.export_for_viewer(seat, character)
     may_share = seat.viewer.controls(character)
@@ -39,7 +39,7 @@ def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
 
 def export(request: HttpRequest, key: str, form: str) -> HttpResponse:
     """Returns a character as a file. `form` names the file's format."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     return exporting.character_file(seat, key, form)
 
 
@@ -79,7 +79,7 @@ def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def link(request: HttpRequest, key: str) -> HttpResponse:
     """Makes or revokes a character's shared link, and draws that part of the export dialog again."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     if "revoke" in request.POST:
         sharing.revoke(seat, key)
     else:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.queries import encounter_view
-from core.seats import Seat, seat_at
+from core.seats import Seat, seat_for_record
 from rules.characters import Character
 from rules.core.import_export.labels import own_slots
 from rules.errors import RuleError
@@ -18,7 +18,7 @@ from sheets.queries import find_row
 
 def growth_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the dialog that records a change, with each number on the sheet and the abilities that can be learned."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     character = controlled_character(seat, key)
     ruleset = seat.snapshot.ruleset
 
@@ -44,7 +44,7 @@ def _possible_targets(seat: Seat, character: Character) -> Sequence[Character | 
 
 def ability_dialog(request: HttpRequest, key: str, row_id: str) -> HttpResponse:
     """Shows the dialog for using an ability, with the other characters that it can be used on."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     character = controlled_character(seat, key)
     # Not every game's sheet has abilities.
     abilities = getattr(character.sheet, "abilities", ())

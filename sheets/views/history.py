@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 from pydantic import BaseModel, Field
 
-from core.seats import seat_at
+from core.seats import seat_for_record
 from core.storage.snapshot import Snapshot
 from rules.characters import Character, Volume
 from rules.errors import MissingError
@@ -28,7 +28,7 @@ def _with_lines_of_volume(snapshot: Snapshot, character: Character, history_name
 @require_GET
 def history_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     """Shows a page of the history with this name: the character's growth, or one that only its game keeps."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     snapshot = seat.snapshot
     game = seat.campaign.game
     character = readable_character(snapshot, key, seat.viewer)

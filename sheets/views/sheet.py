@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from campaigns import images
 from campaigns.views.play import acknowledge
 from core.live.pages import render_live
-from core.seats import Seat, seat_at, seat_in
+from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of
 from rules.errors import MissingError, RuleError
@@ -23,7 +23,7 @@ def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 def sheet(request: HttpRequest, key: str) -> HttpResponse:
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     character = seat.snapshot.character(key, seat.viewer)
     return render_live(request, seat, sheet_page, "sheets/sheet.html", key, tab="sheet", name=character.name)
 
@@ -31,7 +31,7 @@ def sheet(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def send_command(request: HttpRequest, key: str) -> HttpResponse:
     """Carries out the command that a form has posted for a character."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     command = commands.parse(seat, "character", form_body(request.POST), key)
     receipt = editing.send(seat, command, retry_of(request))
     return acknowledge(request, seat, receipt)
@@ -49,7 +49,7 @@ def _render_clash(request: HttpRequest, seat: Seat, character_id: str, kind: not
 @require_POST
 def save_note(request: HttpRequest, key: str, kind: notes.Kind) -> HttpResponse:
     """Saves one of a sheet's texts. The header `X-Version` gives the version that the next save must name."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     if kind not in notes.KINDS:
         raise MissingError
     fields = {kind: request.POST.get("text", ""), f"{kind}_version": request.POST.get("version")}
@@ -65,7 +65,7 @@ def save_note(request: HttpRequest, key: str, kind: notes.Kind) -> HttpResponse:
 
 def portrait(request: HttpRequest, key: str) -> HttpResponse:
     """Returns a character's portrait. A post replaces it, or removes it if no file is sent."""
-    seat = seat_at(request, key, "character")
+    seat = seat_for_record(request, key, "character")
     if request.method != "POST":
         character = seat.snapshot.character(key, seat.viewer)
         return images.serve(seat.campaign, character.portrait)

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules.core.base import Frozen
 from rules.core.game import Game
 from rules.core.parts.films import FILM
@@ -17,7 +17,7 @@ def _film_type(game: Game) -> type[Frozen]:
 class Film(Record):
     """Stores the film that is running, or else the last one, in a game that has films."""
 
-    objects: ClassVar[Declared] = Declared(Kind(FILM, Frozen, in_game=_film_type, path="film"))
+    objects: ClassVar[KindManager] = KindManager(Kind(FILM, Frozen, in_game=_film_type, path="film"))
 
     class Meta:
         proxy = True

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from core.api.helpers import Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, documented
-from core.seats import Seat, seat_in, seat_with
+from core.seats import Seat, seat_for_page, seat_in
 from core.storage import commands
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of
@@ -51,7 +51,7 @@ def stage(request: Request, campaign_id: str) -> Response:
 @api_view(["POST"])
 def roll_table(request: Request, page_id: str, number: int) -> Response:
     """Rolls one of a page's rollable tables, counted from 0. Whoever can read the table can read the result."""
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     options = tables.TableRoll.model_validate(json_body(request))
     receipt = tables.roll(seat, page_id, number, options, retry_of(request))
     return reply(receipt)

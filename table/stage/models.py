@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules.core.stage import state
 
 
@@ -27,7 +27,7 @@ class Scene(Record):
     It has no address of its own for commands. They go to the stage, which follows a change to the scene that it shows.
     """
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind("scene", state.Scene, collection=_scene_collection, images=_scene_image_ids)
     )
 
@@ -38,7 +38,7 @@ class Scene(Record):
 class Stage(Record):
     """This is what a campaign is showing on every screen. A campaign has one at most."""
 
-    objects: ClassVar[Declared] = Declared(Kind("stage", state.Stage, path="stage", images=_stage_image_ids))
+    objects: ClassVar[KindManager] = KindManager(Kind("stage", state.Stage, path="stage", images=_stage_image_ids))
 
     class Meta:
         proxy = True

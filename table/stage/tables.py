@@ -101,4 +101,4 @@ def roll(seat: Seat, page_id: str, number: int, options: TableRoll, retry: Retry
         command = _roll_command(write.seat.as_player(), page, number, options)
         return commands.perform(write, [command])
 
-    return writes.write(seat, work, retry, only_states=True)
+    return writes.run_write(seat, work, retry, only_states=True)

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from campaigns import queries
 from campaigns.journal import reading, writing
 from campaigns.views.play import acknowledge
-from core.seats import Seat, seat_in, seat_with
+from core.seats import Seat, seat_for_page, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of, uploaded
 from rules.core.stage.commands import CreateScene, EditScene
@@ -92,7 +92,7 @@ def notes_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_POST
 def roll_table(request: HttpRequest, page_id: str, number: int) -> HttpResponse:
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     options = tables.TableRoll.model_validate(form_body(request.POST))
     receipt = tables.roll(seat, page_id, number, options, retry_of(request))
     return acknowledge(request, seat, receipt)
@@ -101,6 +101,6 @@ def roll_table(request: HttpRequest, page_id: str, number: int) -> HttpResponse:
 @require_POST
 def tick_task(request: HttpRequest, page_id: str, number: int) -> HttpResponse:
     tick = tasks.Tick.model_validate(form_body(request.POST))
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     tasks.set_task(seat, page_id, number, tick, retry_of(request))
     return HttpResponse(status=204)

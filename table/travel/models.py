@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from core.storage.snapshot import Snapshot
 from rules.core.base import Frozen
 from rules.travel import state
@@ -27,7 +27,7 @@ class Chart(Record):
     It can be large, and most commands have no use for it.
     """
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind("chart", state.Chart, collection=lambda chart: "charts", images=lambda chart: [chart.image])
     )
 
@@ -38,7 +38,9 @@ class Chart(Record):
 class Caravan(Record):
     """Stores where the party is on the chart, and what it travels in. The route's commands are addressed to it."""
 
-    objects: ClassVar[Declared] = Declared(Kind("route", state.Caravan, path="route", lends=_chart_and_tables))
+    objects: ClassVar[KindManager] = KindManager(
+        Kind("route", state.Caravan, path="route", extra_states=_chart_and_tables)
+    )
 
     class Meta:
         proxy = True

@@ -26,7 +26,7 @@ def as_far_as(old, new):
 
 
 def test_the_present_format_has_its_fixtures():
-    assert f"format-{formats.current()}" in [each.name for each in FOLDERS]
+    assert f"format-{formats.current_version()}" in [each.name for each in FOLDERS]
 
 
 @released

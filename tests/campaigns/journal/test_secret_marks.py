@@ -128,7 +128,7 @@ def test_the_upgrade_keeps_the_words_of_a_players_own_links(cast):
 
 
 def test_a_file_from_before_links_were_blanked_is_protected_as_it_is_imported(cast, monkeypatch):
-    monkeypatch.setattr(old_pages, "LAST_FORMAT_WITH_OPEN_LINKS", formats.current())
+    monkeypatch.setattr(old_pages, "LAST_FORMAT_WITH_OPEN_LINKS", formats.current_version())
     cast.hero(cast.mei)
     cast.gm.post(f"{cast.campaign}scenes/", title="BUTLER")
     diary = write(cast, "Diary", "one", cast.mei)

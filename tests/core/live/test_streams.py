@@ -11,6 +11,7 @@ from core.live import relay
 from core.live.listener import Listener
 from core.live.messages import Frame, Signal, Subscription
 from core.live.pages import PAGES
+from core.live.parts import text_part
 from tests.cast import Person, at
 
 
@@ -106,7 +107,7 @@ def test_open_streams_hold_no_threads(live_cast, follow):
 def test_a_slow_reader_gets_the_newest_state_and_no_queue():
     listener = Listener(Subscription(campaign="c", user="u", role="gm", language="en", page="p"))
     for revision in range(1, 100):
-        listener.offer(Frame(revision, {"title": b"%d" % revision}))
+        listener.offer(Frame(revision, {"title": text_part(str(revision))}))
         listener.signal(Signal(name="at", sender="u", values={"x": revision}, readers=None))
     assert listener.news().decode().split("\n\n") == [
         'id: 99\ndata: {"revision":99,"regions":{"title":["99"]}}',

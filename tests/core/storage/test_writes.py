@@ -113,5 +113,5 @@ def test_states_before_images_and_events_are_upgraded_as_they_are_read(cast, mon
 
 def test_state_from_a_newer_version_is_refused_clearly(cast):
     hero = cast.hero()
-    Record.objects.filter(key=hero).update(format=formats.current() + 1)
+    Record.objects.filter(key=hero).update(format=formats.current_version() + 1)
     assert cast.gm.refused(at(hero), "get") == (409, "newer_format")
