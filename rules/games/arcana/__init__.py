@@ -1,1 +1,1 @@
-"""Arcana: 64 cards, secret hands, and contests in which values remove one another."""
+"""Arcana is a game of 64 cards. Characters hold secret hands, and play from them in contests."""

@@ -1,4 +1,8 @@
-"""Race, class and tendency add up to the traits; or the traits are typed in."""
+"""Creating an Arcana character.
+
+The player chooses three origins: a race, a class and a tendency. They add up to the traits, unless the player
+types the traits in.
+"""
 
 from typing import Any, Self
 
@@ -12,40 +16,48 @@ from rules.core.text import Name, Text, phrase, signed
 from rules.errors import InvalidError
 from rules.games.arcana import derived
 from rules.games.arcana.cards import WORDS
-from rules.games.arcana.ruleset import ORIGINS, ArcanaRuleset
+from rules.games.arcana.ruleset import ORIGINS, ArcanaRuleset, Origin
 from rules.games.arcana.sheet import ArcanaCharacter, ArcanaSheet
-from rules.games.arcana.views import sheet as shown_sheet
+from rules.games.arcana.views.sheet import TraitGroup, trait_groups
 
 
 class OriginOption(View):
+    """This is a race, class or tendency that the player can choose, with what it adds to the traits."""
+
     id: str
     name: Name
     gives: tuple[Text, ...]
 
 
 class DraftPage(View):
+    """The creation page shows the origins to choose from, the traits so far, and what is still to be chosen."""
+
     origins: dict[str, tuple[OriginOption, ...]]
-    groups: tuple[shown_sheet.TraitGroup, ...]
+    groups: tuple[TraitGroup, ...]
     missing: Text | None
 
 
-def _options(ruleset: ArcanaRuleset, choice: str) -> tuple[OriginOption, ...]:
-    return tuple(
-        OriginOption(
-            id=key,
-            name=origin.name,
-            gives=tuple(
-                phrase(WORDS["adjusts"], name=trait.name, by=signed(origin.traits[of]))
-                for of, trait in ruleset.traits.items()
-                if origin.traits.get(of)
-            ),
-        )
-        for key, origin in ruleset.origins(choice).items()
-    )
+def _trait_changes(origin: Origin, ruleset: ArcanaRuleset) -> tuple[Text, ...]:
+    """Returns a phrase such as "Body +1" for each trait that the origin changes."""
+    changes = []
+    for trait_id, trait in ruleset.traits.items():
+        amount = origin.traits.get(trait_id)
+        if amount:
+            changes.append(phrase(WORDS["adjusts"], name=trait.name, by=signed(amount)))
+    return tuple(changes)
+
+
+def _origin_options(ruleset: ArcanaRuleset, origin_kind: str) -> tuple[OriginOption, ...]:
+    options = []
+    for origin_id, origin in ruleset.origins(origin_kind).items():
+        options.append(OriginOption(id=origin_id, name=origin.name, gives=_trait_changes(origin, ruleset)))
+    return tuple(options)
 
 
 class ArcanaDraft(Draft):
-    direct: bool = Field(False, description="The traits are typed in, and not added up.")
+    """A draft holds what the player has chosen so far. Its `category` is the character's class."""
+
+    direct: bool = Field(False, description="The traits are typed in, and not added up from the origins.")
     race: Key | None = None
     category: Key | None = None
     tendency: Key | None = None
@@ -53,35 +65,67 @@ class ArcanaDraft(Draft):
     skills: dict[Key, Level] = Field({}, max_length=MOST_ROWS)
 
     def edited(self, patch: dict[str, Any], ruleset: ArcanaRuleset) -> Self:
+        """Returns the draft with the patch applied. Raises InvalidError if the patch names an unknown origin."""
         draft = super().edited(patch, ruleset)
-        for choice in ORIGINS.keys() & patch.keys():
-            if chosen := getattr(draft, choice):
-                pick(ruleset.origins(choice), chosen, choice)
+        for origin_kind in ORIGINS:
+            origin_id = getattr(draft, origin_kind)
+            if origin_kind in patch and origin_id:
+                pick(ruleset.origins(origin_kind), origin_id, origin_kind)
         return draft
 
-    def _chosen(self, ruleset: ArcanaRuleset) -> dict[str, Any]:
-        return {each: key if (key := getattr(self, each)) in ruleset.origins(each) else None for each in ORIGINS}
+    def _chosen_origin(self, ruleset: ArcanaRuleset, origin_kind: str) -> str | None:
+        """Returns the id of the chosen origin. Returns None if there is none, or the house rules have removed it."""
+        origin_id: str | None = getattr(self, origin_kind)
+        return origin_id if origin_id in ruleset.origins(origin_kind) else None
 
-    def _missing(self, ruleset: ArcanaRuleset) -> list[str]:
-        return [
-            each for each, key in self._chosen(ruleset).items() if ruleset.origins(each) and not (key or self.direct)
-        ]
+    def _origins_to_choose(self, ruleset: ArcanaRuleset) -> list[str]:
+        """Returns the kinds of origin that the player must still choose. Typed traits need no origins."""
+        if self.direct:
+            return []
+        origin_kinds = []
+        for origin_kind in ORIGINS:
+            if ruleset.origins(origin_kind) and not self._chosen_origin(ruleset, origin_kind):
+                origin_kinds.append(origin_kind)
+        return origin_kinds
 
     def _sheet(self, ruleset: ArcanaRuleset) -> ArcanaSheet:
-        chosen = self._chosen(ruleset)
-        typed = {key: value for key, value in self.traits.items() if self.direct and key in ruleset.traits}
-        skills = {key: level for key, level in self.skills.items() if level and key in ruleset.skills}
-        return ArcanaSheet(**chosen, traits=derived.from_origins(chosen, ruleset) | typed, skills=skills)
+        """Returns the sheet as it stands, without any trait or skill that the ruleset lacks."""
+        origins = {origin_kind: self._chosen_origin(ruleset, origin_kind) for origin_kind in ORIGINS}
+
+        traits = derived.traits_from_origins(origins, ruleset)
+        if self.direct:
+            for trait_id, value in self.traits.items():
+                if trait_id in ruleset.traits:
+                    traits[trait_id] = value
+
+        skills = {}
+        for skill_id, level in self.skills.items():
+            if level and skill_id in ruleset.skills:
+                skills[skill_id] = level
+
+        return ArcanaSheet(
+            race=origins["race"],
+            category=origins["category"],
+            tendency=origins["tendency"],
+            traits=traits,
+            skills=skills,
+        )
 
     def page(self, ruleset: ArcanaRuleset) -> DraftPage:
-        missing = [WORDS[choice] for choice in self._missing(ruleset)]
+        missing = None
+        to_choose = [WORDS[origin_kind] for origin_kind in self._origins_to_choose(ruleset)]
+        if to_choose:
+            missing = phrase(WORDS["still_to_choose"], choices=to_choose)
+        character = ArcanaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset))
         return DraftPage(
-            origins={choice: _options(ruleset, choice) for choice in ORIGINS},
-            groups=shown_sheet.groups(ArcanaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset)), ruleset),
-            missing=phrase(WORDS["still_to_choose"], choices=missing) if missing else None,
+            origins={origin_kind: _origin_options(ruleset, origin_kind) for origin_kind in ORIGINS},
+            groups=trait_groups(character, ruleset),
+            missing=missing,
         )
 
     def finished(self, ruleset: ArcanaRuleset) -> ArcanaSheet:
-        for choice in self._missing(ruleset):
-            raise InvalidError("missing", field=choice)
+        """Returns the new character's sheet. Raises InvalidError if an origin is still to be chosen."""
+        to_choose = self._origins_to_choose(ruleset)
+        if to_choose:
+            raise InvalidError("missing", field=to_choose[0])
         return self._sheet(ruleset)

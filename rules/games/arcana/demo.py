@@ -1,4 +1,4 @@
-"""Arcana's demo: a contest that has just been opened."""
+"""Arcana's demo begins with a contest that has just been opened."""
 
 from rules.core.commands.characters import create
 from rules.core.parts.demo import Demo

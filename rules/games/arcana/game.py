@@ -32,10 +32,20 @@ STORY_EVENTS = {"contest_began", "test_began", "triggered", "redeemed", "contest
 
 
 def _trait_and_skill_names(ruleset: ArcanaRuleset) -> dict[str, Name]:
-    names = {key: trait.name for key, trait in ruleset.traits.items()}
-    for key, skill in ruleset.skills.items():
-        names[key] = skill.name
+    names = {trait_id: trait.name for trait_id, trait in ruleset.traits.items()}
+    for skill_id, skill in ruleset.skills.items():
+        names[skill_id] = skill.name
     return names
+
+
+def _origin_ids(sheet: ArcanaSheet) -> dict[str, str | None]:
+    """Returns the ids of the sheet's race, class and tendency, by the names of their fields."""
+    return {origin_kind: getattr(sheet, origin_kind) for origin_kind in ORIGINS}
+
+
+def _changed_traits(before: ArcanaSheet, after: ArcanaSheet) -> dict[str, int]:
+    """Returns the traits that an edit has added or changed, with their new values."""
+    return dict(after.traits.items() - before.traits.items())
 
 
 def _check_changes(before: ArcanaSheet, after: ArcanaSheet, ruleset: ArcanaRuleset) -> None:
@@ -43,21 +53,24 @@ def _check_changes(before: ArcanaSheet, after: ArcanaSheet, ruleset: ArcanaRules
 
     Only what has changed is checked, so that a sheet outlives content taken out of the library.
     """
-    for origin in ORIGINS:
-        chosen = getattr(after, origin)
-        if chosen is not None and chosen != getattr(before, origin):
-            pick(ruleset.origins(origin), chosen, f"sheet.{origin}")
-    for key, value in after.traits.items() - before.traits.items():
-        field = f"sheet.traits.{key}"
-        pick(ruleset.traits, key, field)
-        if value != derived.clamped(value, ruleset):
+    for origin_kind in ORIGINS:
+        origin_id = getattr(after, origin_kind)
+        if origin_id is not None and origin_id != getattr(before, origin_kind):
+            pick(ruleset.origins(origin_kind), origin_id, f"sheet.{origin_kind}")
+
+    for trait_id, value in _changed_traits(before, after).items():
+        field = f"sheet.traits.{trait_id}"
+        pick(ruleset.traits, trait_id, field)
+        if value != derived.clamp_trait(value, ruleset):
             raise InvalidError("trait_range", field=field, least=ruleset.least_trait, most=ruleset.most_trait)
-    for key in sorted(after.skills.keys() - before.skills.keys()):
-        pick(ruleset.skills, key, f"sheet.skills.{key}")
+
+    for skill_id in sorted(after.skills.keys() - before.skills.keys()):
+        pick(ruleset.skills, skill_id, f"sheet.skills.{skill_id}")
+
     old_field_skills = {row.skill for row in before.fields}
     new_field_skills = {row.skill for row in after.fields}
-    for key in sorted(new_field_skills - old_field_skills):
-        pick(ruleset.skills, key, "skill")
+    for skill_id in sorted(new_field_skills - old_field_skills):
+        pick(ruleset.skills, skill_id, "skill")
 
 
 class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
@@ -89,11 +102,14 @@ class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
     def subtitle(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> Name | None:
         """Returns the character's race, class and tendency, as far as they are chosen."""
         names = []
-        for origin in ORIGINS:
-            chosen = ruleset.origins(origin).get(getattr(character.sheet, origin))
-            if chosen:
-                names.append(chosen.name)
-        return phrase(WORDS["listed"], names=names) if names else None
+        for origin_kind in ORIGINS:
+            origin_id = getattr(character.sheet, origin_kind)
+            origin = ruleset.origins(origin_kind).get(origin_id)
+            if origin:
+                names.append(origin.name)
+        if not names:
+            return None
+        return phrase(WORDS["listed"], names=names)
 
     def labels(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, int]]:
         return sheet_views.labels(character, ruleset)
@@ -111,10 +127,11 @@ class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
         _check_changes(old, new, play.ruleset)
         check_new_rolls(play, before, play[character_id])
         check_strain_change(play, new.strain - old.strain)
-        if any(getattr(old, origin) != getattr(new, origin) for origin in ORIGINS):
+        if _origin_ids(old) != _origin_ids(new):
+            traits = derived.traits_from_origins(_origin_ids(new), play.ruleset)
             # A trait that was typed in the same edit wins over what the origins give.
-            typed_traits = dict(new.traits.items() - old.traits.items())
-            play.change_sheet(character_id, traits=derived.from_origins(dict(new), play.ruleset) | typed_traits)
+            traits.update(_changed_traits(old, new))
+            play.change_sheet(character_id, traits=traits)
 
 
 class ArcanaCheckRules(CheckRules[ArcanaCharacter, ArcanaRuleset]):
@@ -124,6 +141,7 @@ class ArcanaCheckRules(CheckRules[ArcanaCharacter, ArcanaRuleset]):
         return {"all": WORDS["all"], **_trait_and_skill_names(ruleset)}
 
     def from_wording(self, wording: Wording, ruleset: ArcanaRuleset) -> CalledTest | None:
+        """Returns the check that the GM's words ask for. Returns None unless they name exactly one skill."""
         if len(wording.keys) != 1 or wording.keys[0] not in ruleset.skills:
             return None
         return CalledTest(skill=wording.keys[0], values=wording.numbers, why=wording.why)
@@ -131,16 +149,17 @@ class ArcanaCheckRules(CheckRules[ArcanaCharacter, ArcanaRuleset]):
     def palette(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, language: Language) -> list[PaletteLine]:
         """Returns a roll for each trained skill, in which a d14 stands in for a card."""
         lines = []
-        for key in derived.derive(character, ruleset).skills:
-            skill = derived.ability(character, ruleset, key)
+        for skill_id in derived.derive(character, ruleset).skills:
+            skill = derived.effective_skill(character, ruleset, skill_id)
             if skill.level:
                 lines.append(PaletteLine.rolling(skill.name, f"1d14{skill.bonus:+d}", language))
         return lines
 
     def prompt(self, character: ArcanaCharacter, ruleset: ArcanaRuleset | None = None) -> CalledCheck | None:
+        """Returns the oldest check that the character has yet to answer. The GM's values stay secret."""
         waiting = []
         for called in character.calls:
-            skill = derived.ability(character, ruleset or starter(), called.skill)
+            skill = derived.effective_skill(character, ruleset or starter(), called.skill)
             waiting.append(CalledCheck.of(called, skill.name, None))
         return CalledCheck.oldest(waiting)
 

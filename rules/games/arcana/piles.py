@@ -1,47 +1,69 @@
-"""Taking cards from the deck, and putting them on the discards."""
+"""Taking cards from the deck, and putting them on the discard pile."""
 
 from rules.errors import RuleError
 from rules.games.arcana.cards import is_apocrypha
-from rules.games.arcana.state import ArcanaPlay, change_table, named, put_hand, table
+from rules.games.arcana.state import ArcanaPlay, card_names, change_table, put_hand, table_of
 
 
 def reshuffle(play: ArcanaPlay) -> None:
-    play.emit("reshuffled", count=len(table(play).discard))
+    """Returns the discards to the deck. The deck is every card that is nowhere else, so emptying the pile is enough."""
+    play.emit("reshuffled", count=len(table_of(play).discard))
     change_table(play, discard=(), face_down={})
 
 
-def available(play: ArcanaPlay) -> int:
-    return len(table(play).deck) + len(table(play).discard) * play.ruleset.reshuffle_when_empty
+def drawable_count(play: ArcanaPlay) -> int:
+    """Returns how many cards can be drawn. The discards count too, if the house rules refill an empty deck."""
+    table = table_of(play)
+    count = len(table.deck)
+    if play.ruleset.reshuffle_when_empty:
+        count += len(table.discard)
+    return count
 
 
-def take(play: ArcanaPlay, count: int) -> list[str]:
-    """Cards at random. The caller must put them somewhere before it takes more."""
-    if count > available(play):
+def draw_cards(play: ArcanaPlay, count: int) -> list[str]:
+    """Returns the ids of cards picked at random from the deck. Raises RuleError if there are too few.
+
+    A card counts as part of the deck until it is put somewhere else. So the caller must do that before it draws again.
+    """
+    if count > drawable_count(play):
         raise RuleError("deck_empty")
     play.revealing = True
-    deck, discard = table(play).deck, table(play).discard
+    table = table_of(play)
+    deck = table.deck
     if count <= len(deck):
         return play.server_dice.sample(deck, count)
+
+    # The rest of the deck is drawn first, and the cards that are still needed come from the discards.
     reshuffle(play)
-    return play.server_dice.sample(deck, len(deck)) + play.server_dice.sample(discard, count - len(deck))
+    from_deck = play.server_dice.sample(deck, len(deck))
+    from_discards = play.server_dice.sample(table.discard, count - len(deck))
+    return from_deck + from_discards
 
 
-def discard(play: ArcanaPlay, character: str, *cards: str) -> None:
-    put_hand(play, table(play).hand(character).without(*cards))
-    change_table(play, discard=(*table(play).discard, *cards))
-    if play.known_to(character) is not None:
-        turn_face_down(play, character, cards)
+def discard(play: ArcanaPlay, character_id: str, *card_ids: str) -> None:
+    """Moves cards from a character's hand to the discard pile. A hidden character's cards go there face down."""
+    table = table_of(play)
+    put_hand(play, table.hand(character_id).without(*card_ids))
+    change_table(play, discard=(*table.discard, *card_ids))
+    known_to_everyone = play.known_to(character_id) is None
+    if not known_to_everyone:
+        turn_face_down(play, character_id, card_ids)
 
 
-def turn_face_down(play: ArcanaPlay, character: str, cards: tuple[str, ...]) -> None:
-    """Keeps some discards from everyone but the GM and the player who held them, until the next shuffle."""
-    change_table(play, face_down=table(play).face_down | dict.fromkeys(cards, str(character)))
+def turn_face_down(play: ArcanaPlay, character_id: str, card_ids: tuple[str, ...]) -> None:
+    """Hides some discards from everyone but the GM and the player who held them, until the next shuffle."""
+    face_down = dict(table_of(play).face_down)
+    for card_id in card_ids:
+        face_down[card_id] = str(character_id)
+    change_table(play, face_down=face_down)
 
 
-def announce(play: ArcanaPlay, character: str, cards: list[str]) -> None:
-    """Tells the holder what came, and everyone of an Apocrypha."""
-    holder = play[character]
-    if secret := [card for card in cards if not is_apocrypha(card)]:
-        play.emit("looked", character=holder, cards=named(play, *secret), ids=secret, only=holder.keepers)
-    for card in filter(is_apocrypha, cards):
-        play.emit("apocrypha_shown", character=holder, card=named(play, card), ids=[card])
+def announce_new_cards(play: ArcanaPlay, character_id: str, card_ids: list[str]) -> None:
+    """Tells the holder which cards they got. Everyone is told of an Apocrypha, since it lies face up."""
+    holder = play[character_id]
+    secret_ids = [card_id for card_id in card_ids if not is_apocrypha(card_id)]
+    if secret_ids:
+        play.emit("looked", character=holder, cards=card_names(play, *secret_ids), ids=secret_ids, only=holder.keepers)
+    for card_id in card_ids:
+        if is_apocrypha(card_id):
+            play.emit("apocrypha_shown", character=holder, card=card_names(play, card_id), ids=[card_id])

@@ -9,17 +9,21 @@ from rules.core.growth.state import AbleSheet
 
 
 class FieldSkill(Row):
-    """A skill that is taken for one field, which is the row's name."""
+    """This is a skill that is taken for one field, such as Academics for History. The row's name is the field."""
 
     skill: Key
     level: Level = 1
 
 
 class ArcanaSheet(AbleSheet):
+    """The sheet holds what was entered for a character. Their cards are kept with the card table."""
+
     race: Key | None = None
-    category: Key | None = Field(None, description="The class.")
+    category: Key | None = Field(None, description="This is the character's class.")
     tendency: Key | None = None
-    traits: dict[Key, Level] = Field({}, max_length=MOST_ROWS, description="Choosing an origin fills these in.")
+    traits: dict[Key, Level] = Field(
+        {}, max_length=MOST_ROWS, description="Choosing a race, a class or a tendency fills these in."
+    )
     skills: dict[Key, Level] = Field({}, max_length=MOST_ROWS)
     strain: Amount = 0
     fields: tuple[FieldSkill, ...] = Field((), max_length=MOST_ROWS)
@@ -27,12 +31,16 @@ class ArcanaSheet(AbleSheet):
 
 
 class CalledTest(Called):
+    """The GM has called for this check, and the player has yet to answer it with cards."""
+
     skill: Key
     values: tuple[Score, ...]
-    """The GM's, which the player learns only by answering."""
+    """The check is played against these values. The player learns them only by answering."""
 
 
 class ArcanaCharacter(Character):
+    """An Arcana character has a sheet, and the checks that are waiting for their answer."""
+
     sheet: ArcanaSheet
     called: CalledTest | None = None
     called_later: tuple[CalledTest, ...] = ()

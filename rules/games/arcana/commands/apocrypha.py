@@ -1,42 +1,61 @@
-"""Turning an Apocrypha against its holder, and answering with a Gospel."""
+"""Turning an Apocrypha against its holder, and cancelling one with a Gospel."""
 
 from typing import Literal
 
 from rules.core.mentions import CharacterId
 from rules.errors import ForbiddenError, InvalidError, RuleError
-from rules.games.arcana import piles, rights
+from rules.games.arcana import legal_moves, piles
 from rules.games.arcana.cards import CardId, is_apocrypha, is_gospel
-from rules.games.arcana.commands.base import CardCommand, check_among, open_contest
-from rules.games.arcana.state import ArcanaPlay, change_side, named, table
+from rules.games.arcana.clash import Role
+from rules.games.arcana.commands.base import CardCommand, check_cards_in, require_contest
+from rules.games.arcana.sheet import ArcanaCharacter
+from rules.games.arcana.state import ArcanaPlay, Contest, card_names, change_side, table_of
+
+
+def _find_holder(play: ArcanaPlay, contest: Contest, card_id: str) -> tuple[Role, ArcanaCharacter]:
+    """Returns the side and the character who have a card in their main hand.
+
+    Raises RuleError if nobody in the contest has it, or the sender does not know of the one who has.
+    """
+    for role, side in contest.sides.items():
+        if not side.character:
+            continue
+        character = play[side.character]
+        if play.by.knows(character) and card_id in table_of(play).hand(character.id).main:
+            return role, character
+    raise RuleError("not_held_in_contest", card=card_names(play, card_id))
 
 
 class Trigger(CardCommand):
-    """Makes the holder of an Apocrypha fail critically, unless a Gospel answers before the reveal."""
+    """Makes the holder of an Apocrypha fail critically, unless a Gospel cancels it before the reveal."""
 
     type: Literal["trigger"] = "trigger"
     card: CardId
 
     def run(self, play: ArcanaPlay) -> None:
-        # Checked first, or the refusal would tell whether an opponent holds some other card.
+        # This is checked first. Otherwise the refusal would tell whether an opponent holds some other card.
         if not is_apocrypha(self.card):
             raise InvalidError("not_an_apocrypha", field="card")
-        contest = open_contest(play)
-        for role, side in contest.sides.items():
-            holder = play[side.character] if side.character else None
-            if holder and play.by.knows(holder) and self.card in table(play).hand(holder.id).main:
-                if not play.by.gm and not rights.may_trigger(play, contest, role):
-                    raise ForbiddenError("not_your_trigger")
-                play.limit(rights.may_trigger(play, contest, role), "not_your_trigger")
-                if self.card not in rights.fitting(play, contest, role):
-                    raise RuleError("already_triggered" if side.triggered else "wrong_suit", character=holder.name)
-                change_side(play, holder.id, triggered=self.card)
-                play.emit("triggered", character=holder, card=named(play, self.card), ids=[self.card])
-                return
-        raise RuleError("not_held_in_contest", card=named(play, self.card))
+        contest = require_contest(play)
+        role, holder = _find_holder(play, contest, self.card)
+
+        # A player without the right is refused. The GM can force it.
+        has_the_right = legal_moves.may_trigger(play, contest, role)
+        if not has_the_right and not play.by.gm:
+            raise ForbiddenError("not_your_trigger")
+        play.limit(has_the_right, "not_your_trigger")
+
+        if contest.sides[role].triggered:
+            raise RuleError("already_triggered", character=holder.name)
+        if self.card not in legal_moves.triggerable_cards(play, contest, role):
+            raise RuleError("wrong_suit", character=holder.name)
+
+        change_side(play, holder.id, triggered=self.card)
+        play.emit("triggered", character=holder, card=card_names(play, self.card), ids=[self.card])
 
 
 class Redeem(CardCommand):
-    """Discards a Gospel together with an Apocrypha, and lifts the failure if that one was triggered."""
+    """Discards a Gospel together with an Apocrypha. If that Apocrypha was triggered, its holder no longer fails."""
 
     type: Literal["redeem"] = "redeem"
     character: CharacterId
@@ -48,18 +67,23 @@ class Redeem(CardCommand):
             raise InvalidError("not_a_gospel", field="gospel")
         if not is_apocrypha(self.apocrypha):
             raise InvalidError("not_an_apocrypha", field="apocrypha")
-        hand, side = table(play).hand(self.character), table(play).side_of(self.character)
+
+        character = play[self.character]
+        hand = table_of(play).hand(self.character)
         pair = (self.gospel, self.apocrypha)
         if hand.drawn in pair:
-            raise RuleError("place_first", character=play[self.character].name)
-        check_among(play, pair, hand.cards, "not_in_hand")
-        check_among(play, pair, rights.free_cards(play, hand), "card_at_stake")
+            raise RuleError("place_first", character=character.name)
+        check_cards_in(play, pair, hand.cards, "not_in_hand")
+        check_cards_in(play, pair, legal_moves.unplayed_cards(play, hand), "card_at_stake")
+
         piles.discard(play, self.character, *pair)
-        gospel, apocrypha = named(play, *pair)
-        play.emit("redeemed", character=play[self.character], gospel=gospel, apocrypha=apocrypha, ids=pair)
+        gospel_name, apocrypha_name = card_names(play, *pair)
+        play.emit("redeemed", character=character, gospel=gospel_name, apocrypha=apocrypha_name, ids=pair)
+
+        side = table_of(play).side_of(self.character)
         if side and side.triggered == self.apocrypha:
             change_side(play, self.character, triggered=None)
-            play.emit("failure_lifted", character=play[self.character])
+            play.emit("failure_lifted", character=character)
 
 
 COMMANDS = (Trigger, Redeem)

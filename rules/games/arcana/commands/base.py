@@ -1,38 +1,55 @@
-"""What the commands of the card table share."""
+"""The base class, field types and checks that the commands of the card table share."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
+from rules.core.base import Score, half_width
 from rules.core.commands.base import Command
 from rules.errors import RuleError
 from rules.games.arcana.cards import DECK, CardId
-from rules.games.arcana.state import ArcanaPlay, Contest, named, table
+from rules.games.arcana.state import ArcanaPlay, Contest, card_names, table_of
+
+MOST_GM_VALUES = 10
 
 
-def _distinct(cards: tuple[str, ...]) -> tuple[str, ...]:
-    if len(set(cards)) < len(cards):
+def _refuse_repeats(card_ids: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(card_ids)) < len(card_ids):
         raise PydanticCustomError("card_twice", "a card is named twice")
-    return cards
+    return card_ids
 
 
-CardIds = Annotated[tuple[CardId, ...], Field(max_length=len(DECK)), AfterValidator(_distinct)]
+def _split_typed_values(value: object) -> object:
+    """Splits a text such as "10, 7" at its spaces and punctuation. A list is left as it is."""
+    if isinstance(value, str):
+        return re.findall(r"[^\s,、;]+", half_width(value))
+    return value
+
+
+CardIds = Annotated[tuple[CardId, ...], Field(max_length=len(DECK)), AfterValidator(_refuse_repeats)]
+GmValues = Annotated[tuple[Score, ...], Field(max_length=MOST_GM_VALUES), BeforeValidator(_split_typed_values)]
+"""The GM gives these numbers for a character to play against, as a list or as one line of text."""
 
 
 class CardCommand(Command):
+    """A command of this kind is addressed to the card table."""
+
     address = "cards"
 
 
-def open_contest(play: ArcanaPlay) -> Contest:
-    contest = table(play).contest
+def require_contest(play: ArcanaPlay) -> Contest:
+    """Returns the open contest. Raises RuleError if there is none."""
+    contest = table_of(play).contest
     if contest is None:
         raise RuleError("no_contest")
     return contest
 
 
-def check_among(play: ArcanaPlay, cards: Iterable[str], pile: Collection[str], code: str) -> None:
-    for card in cards:
-        if card not in pile:
-            raise RuleError(code, card=named(play, card))
+def check_cards_in(play: ArcanaPlay, card_ids: Iterable[str], pile: Collection[str], error_code: str) -> None:
+    """Raises a RuleError with this code for the first of the cards that is not in the pile."""
+    for card_id in card_ids:
+        if card_id not in pile:
+            raise RuleError(error_code, card=card_names(play, card_id))
