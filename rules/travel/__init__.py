@@ -1,1 +1,4 @@
-"""The route: places and legs, journeys with their supplies, and markets. They are the same in every game."""
+"""The route is the party's map of places and the legs between them, with journeys, supplies and markets.
+
+It works in the same way in every game.
+"""

@@ -1,4 +1,7 @@
-"""A demo's expedition, from its data. It leads from a scene of its own to the one that is on the stage."""
+"""Building a demo's expedition from the game's demo data.
+
+The expedition opens on a scene of its own. Its route leads to a station, where the demo's main scene waits.
+"""
 
 from typing import Any
 
@@ -13,54 +16,88 @@ from rules.tracker.commands.scene import CreateEncounter
 from rules.travel.commands.chart import AddLeg, AddPlace, EditPlace
 from rules.travel.commands.equipment import AddSupply, SetVehicle
 from rules.travel.commands.market import ListGoods
-from rules.travel.state import caravan_of
+from rules.travel.state import change_caravan
+
+DemoData = dict[str, Any]
+"""This is a table of the demo's TOML file."""
 
 
-def _draw(play: Play, demo: dict[str, Any], table: str) -> dict[str, str]:
-    """Returns the places' ids."""
-    ids = {}
+def _with_translated_name(play: Play, fields: DemoData) -> DemoData:
+    return fields | {"name": say(fields["name"], play.by.language)}
+
+
+def _draw_chart(play: Play, demo: DemoData, table_page_id: str) -> dict[str, str]:
+    """Adds the places and the legs. Returns the ids of the places, by their keys in the demo's data."""
+    place_ids = {}
     for key, place in demo["places"].items():
-        AddPlace(**place | {"name": say(place["name"], play.by.language)}).run(play)
-        ids[key] = play.result["place"]
+        AddPlace(**_with_translated_name(play, place)).run(play)
+        place_ids[key] = play.result["place"]
     for leg in demo["legs"]:
-        (one, other), page = leg["between"], table if leg.get("rolled") else None
-        AddLeg(between=(ids[one], ids[other]), minutes=leg["minutes"], by_day=page, by_night=page).run(play)
-    for rows, templates in demo["market"].items():
-        for template in templates:
-            ListGoods(place=ids["town"], rows=rows, template=template).run(play)
-    ListGoods(place=ids["station"], template=demo["salvage"], price=0).run(play)
-    EditPlace(place=ids["station"], pays=0).run(play)
-    return ids
+        one_end, other_end = leg["between"]
+        between = (place_ids[one_end], place_ids[other_end])
+        page_id = table_page_id if leg.get("rolled") else None
+        AddLeg(between=between, minutes=leg["minutes"], by_day=page_id, by_night=page_id).run(play)
+    return place_ids
 
 
-def _fit_out(play: Play, demo: dict[str, Any]) -> None:
-    items, language = play.ruleset.library("items"), play.by.language
-    SetClock(day=1, time=demo["time"]).run(play)
+def _stock_markets(play: Play, demo: DemoData, town_id: str, station_id: str) -> None:
+    for library, template_ids in demo["market"].items():
+        for template_id in template_ids:
+            ListGoods(place=town_id, rows=library, template=template_id).run(play)
+    # The station's salvage is a market in which the goods are free and nothing is paid for.
+    ListGoods(place=station_id, template=demo["salvage"], price=0).run(play)
+    EditPlace(place=station_id, pays=0).run(play)
+
+
+def _equip_party(play: Play, demo: DemoData) -> None:
+    """Gives the party its money, goods, supplies and vehicle."""
+    items = play.ruleset.library("items")
     play.stash = play.stash.but(money=demo["money"])
-    for key, count in demo["stash"].items():
-        stash_goods.stow(play, "items", items[key].but(count=count).model_dump())
-    for supply in map(dict, demo["supplies"]):
-        AddSupply(name=say(items[supply.pop("item")].name, language), **supply).run(play)
-    SetVehicle(vehicle=demo["vehicle"] | {"name": say(demo["vehicle"]["name"], language)}).run(play)
+    for item_id, count in demo["stash"].items():
+        item = items[item_id].but(count=count)
+        stash_goods.stow(play, "items", item.model_dump())
+    for supply in demo["supplies"]:
+        fields = dict(supply)
+        item_id = fields.pop("item")
+        AddSupply(name=say(items[item_id].name, play.by.language), **fields).run(play)
+    SetVehicle(vehicle=_with_translated_name(play, demo["vehicle"])).run(play)
 
 
-def _lay_ambush(play: Play, ambush: dict[str, Any]) -> None:
+def _prepare_ambush(play: Play, ambush: DemoData) -> None:
+    """Prepares the secret encounter that the road's table can lead to."""
     CreateEncounter(name=say(ambush["name"], play.by.language), secret=True, with_party=True).run(play)
     AddFoes(encounter=play.fight.id, foe=ambush["foe"], count=ambush["count"]).run(play)
     demo_of(play.game).ready_fight(play)
+    # The commands that follow do not belong to the encounter.
     play.encounter_id = None
 
 
-def set_out(play: Play, demo: dict[str, Any], notes: str, table: str) -> None:
-    """`notes` and `table` are the ids of its pages. The log begins with its scene."""
-    last, scene, language = get_stage(play).scene, demo["scene"], play.by.language
-    assert last
-    places = _draw(play, demo, table)
-    _fit_out(play, demo)
-    _lay_ambush(play, demo["ambush"])
-    EditPlace(place=places["station"], scenes=(last.id,), encounters=tuple(filter(None, [last.leads_to]))).run(play)
-    play.others["route"] = caravan_of(play).but(bound=places["station"])
-    texts = {name: say(scene[name], language) for name in ("title", "text")}
-    CreateScene(backdrop=scene["backdrop"], notes=notes, leads_to="route", **texts).run(play)
+def _show_opening_scene(play: Play, scene: DemoData, notes_page_id: str) -> None:
+    title = say(scene["title"], play.by.language)
+    text = say(scene["text"], play.by.language)
+    CreateScene(title=title, text=text, backdrop=scene["backdrop"], notes=notes_page_id, leads_to="route").run(play)
     Show(scene=play.result["scene"]).run(play)
+
+
+def set_up_expedition(play: Play, demo: DemoData, notes_page_id: str, table_page_id: str) -> None:
+    """Builds the expedition. The demo's main scene must be on the stage already.
+
+    The two journal pages hold the GM's notes for the opening scene, and the table that is rolled on the road.
+    """
+    main_scene = get_stage(play).scene
+    assert main_scene
+
+    place_ids = _draw_chart(play, demo, table_page_id)
+    station_id = place_ids["station"]
+    _stock_markets(play, demo, place_ids["town"], station_id)
+    SetClock(day=1, time=demo["time"]).run(play)
+    _equip_party(play, demo)
+    _prepare_ambush(play, demo["ambush"])
+
+    encounter_ids = (main_scene.leads_to,) if main_scene.leads_to else ()
+    EditPlace(place=station_id, scenes=(main_scene.id,), encounters=encounter_ids).run(play)
+    change_caravan(play, bound=station_id)
+
+    _show_opening_scene(play, demo["scene"], notes_page_id)
+    # The log begins with the opening scene, and not with the making of the demo.
     del play.events[:-1]

@@ -1,6 +1,7 @@
-"""What anyone can know of a journey before it is made. It is all certain, unless a table stops the party."""
+"""A plan is what anyone can know of a journey before it is made. It is exact, unless a table halts the party."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -8,12 +9,13 @@ from rules.core.base import View
 from rules.core.figures import Step
 from rules.core.text import Text
 from rules.core.time.clock import ClockView, Daylight, span
-from rules.travel.roads import Roads, Way, minutes_of
-from rules.travel.state import Place
-from rules.travel.stretches import Stretch, by_light
+from rules.travel.roads import Hop, Roads, Way, minutes_of
+from rules.travel.stretches import Stretch, days_and_nights
 
 
 class Waypoint(View):
+    """This is a point on the map, with the day and the time at which the party is there."""
+
     name: str
     x: int
     y: int
@@ -22,18 +24,24 @@ class Waypoint(View):
 
 
 class Band(View):
+    """This is one part of the journey's timeline. It is all day or all night, and all in camp or all on the road."""
+
     minutes: int
     daylight: bool
     in_camp: bool
 
 
 class Remainder(View):
+    """This says how much of some goods the stash holds now, and how much the journey would leave."""
+
     name: str
     held: int
-    left: int = Field(description="Below 0 for a shortfall.")
+    left: int = Field(description="It is below 0 if there is too little.")
 
 
 class CampOffer(View):
+    """The party could wait for dusk at this place."""
+
     place: str
     name: str
     bonfire: str | None
@@ -42,6 +50,8 @@ class CampOffer(View):
 
 
 class WayOffer(View):
+    """The party could set off toward this place first, and the whole way would then take `span`."""
+
     via: str
     name: str
     span: Text
@@ -49,77 +59,124 @@ class WayOffer(View):
 
 
 class Plan(View):
+    """This is the preview of a journey."""
+
     to: str
     minutes: int
     sets_off: ClockView
     arrives: ClockView
-    way: tuple[Waypoint, ...] = Field(description="From where the party is.")
+    way: tuple[Waypoint, ...] = Field(description="The first waypoint is where the party is now.")
     bands: tuple[Band, ...]
-    sunrise: Waypoint | None = Field(description="Where daylight first finds it on the road, named by the next place.")
+    sunrise: Waypoint | None = Field(
+        description="Daylight first finds the party on the road here. The point is named after the next place."
+    )
     minutes_in_the_sun: int
-    steps: tuple[Step, ...] = Field(description="What the time does to each character whose sheet the caller reads.")
+    steps: tuple[Step, ...] = Field(
+        description="These say what the time does to each character whose sheet the caller may read."
+    )
     supplies: tuple[Remainder, ...]
     camps: tuple[CampOffer, ...]
     ways: tuple[WayOffer, ...]
-    tables: tuple[str, ...] = Field(description="GM only: one for each roll.")
-    obstacles: tuple[Text, ...] = Field(description="What the GM would have to force.")
+    tables: tuple[str, ...] = Field(description="Only the GM gets these. There is one table's name for each roll.")
+    obstacles: tuple[Text, ...] = Field(description="The GM would have to force the journey, for these reasons.")
 
 
-def _waypoint(stretch: Stretch, minute: int) -> Waypoint:
+class _FirstLight(NamedTuple):
+    """The party is first on the road in daylight at so many minutes into this stretch."""
+
+    stretch: Stretch
+    hop: Hop
+    minute: int
+
+
+def _waypoint(name: str, stretch: Stretch, minute: int) -> Waypoint:
+    """Returns where the party is at so many minutes into a stretch on the road, and what time it is then."""
     assert stretch.hop
-    (x, y), clock = stretch.hop.spot(minute), stretch.after(minute)
-    return Waypoint(name=stretch.place.name, x=x, y=y, day=clock.day, time=clock.time)
+    x, y = stretch.hop.position(minute)
+    clock = stretch.clock_at(minute)
+    return Waypoint(name=name, x=x, y=y, day=clock.day, time=clock.time)
 
 
-def waypoints(roads: Roads, stretches: list[Stretch]) -> Iterator[Waypoint]:
-    moving = [each for each in stretches if each.hop]
-    if moving and roads.last:
-        yield _waypoint(moving[0], 0).model_copy(update={"name": roads.last.name})
-    yield from (_waypoint(each, each.minutes) for each in moving)
+def waypoints(roads: Roads, stretches: list[Stretch]) -> tuple[Waypoint, ...]:
+    """Returns the point where the party sets off, and then each place that it reaches."""
+    on_the_road = [stretch for stretch in stretches if not stretch.in_camp]
+    points = []
+    if on_the_road and roads.last_place:
+        points.append(_waypoint(roads.last_place.name, on_the_road[0], minute=0))
+    for stretch in on_the_road:
+        points.append(_waypoint(stretch.place.name, stretch, stretch.minutes))
+    return tuple(points)
 
 
 def bands(stretches: list[Stretch], daylight: Daylight) -> tuple[Band, ...]:
-    found: list[Band] = []
+    """Returns the journey's timeline. A new band begins at dawn and dusk, and when the party makes or breaks camp."""
+    timeline: list[Band] = []
     for stretch in stretches:
-        for _, minutes, light in by_light(stretch, daylight):
-            in_camp = stretch.hop is None
-            joins = found and (found[-1].daylight, found[-1].in_camp) == (light, in_camp)
-            found.append(Band(minutes=minutes + (found.pop().minutes if joins else 0), daylight=light, in_camp=in_camp))
-    return tuple(found)
+        for part in days_and_nights(stretch, daylight):
+            minutes = part.minutes
+            if timeline and timeline[-1].daylight == part.is_day and timeline[-1].in_camp == stretch.in_camp:
+                minutes += timeline.pop().minutes
+            timeline.append(Band(minutes=minutes, daylight=part.is_day, in_camp=stretch.in_camp))
+    return tuple(timeline)
 
 
-def _first_light(stretches: list[Stretch], daylight: Daylight) -> tuple[Stretch, int] | None:
-    moving = (each for each in stretches if each.hop)
-    return next(((each, minute) for each in moving for minute, _, light in by_light(each, daylight) if light), None)
+def _first_light(stretches: list[Stretch], daylight: Daylight) -> _FirstLight | None:
+    for stretch in stretches:
+        if stretch.hop is None:
+            continue
+        for part in days_and_nights(stretch, daylight):
+            if part.is_day:
+                return _FirstLight(stretch, stretch.hop, part.first_minute)
+    return None
 
 
 def sunrise(stretches: list[Stretch], daylight: Daylight) -> Waypoint | None:
-    found = _first_light(stretches, daylight)
-    return _waypoint(*found) if found else None
+    """Returns where daylight first finds the party on the road, or None if it travels only by night."""
+    first_light = _first_light(stretches, daylight)
+    if first_light is None:
+        return None
+    return _waypoint(first_light.stretch.place.name, first_light.stretch, first_light.minute)
 
 
 def camp_offers(
-    roads: Roads, way: Way, stretches: list[Stretch], chosen: Container[str], daylight: Daylight
-) -> Iterator[CampOffer]:
-    """Waiting here, and the last place before the sun catches the party."""
-    caught = _first_light(stretches, daylight)
-    last = caught[0].hop.start if caught and caught[0].hop else None
-    stops: list[Place] = [*filter(None, [roads.here]), *(hop.end for hop in way[:-1])]
+    roads: Roads, way: Way, stretches: list[Stretch], chosen_ids: Container[str], daylight: Daylight
+) -> tuple[CampOffer, ...]:
+    """Returns the camps that have been chosen, and those that are worth suggesting, in the order of the way."""
+    suggested_ids = set()
+    first_light = _first_light(stretches, daylight)
+    if first_light:
+        # This is the last place that the party leaves before the sun catches it.
+        suggested_ids.add(first_light.hop.start.id)
+    # The party can also wait where it is, to keep out of the sun or because it is going nowhere.
+    if roads.here and (first_light or not way):
+        suggested_ids.add(roads.here.id)
+
+    stops = [hop.end for hop in way[:-1]]
+    if roads.here:
+        stops.insert(0, roads.here)
+
+    offers = []
     for place in stops:
-        if place.id in chosen or place is last or (place is roads.here and (caught or not way)):
-            yield CampOffer(
+        is_chosen = place.id in chosen_ids
+        if is_chosen or place.id in suggested_ids:
+            offer = CampOffer(
                 place=place.id,
                 name=place.name,
                 bonfire=place.bonfire,
                 at_the_start=place is roads.here,
-                chosen=place.id in chosen,
+                chosen=is_chosen,
             )
+            offers.append(offer)
+    return tuple(offers)
 
 
-def way_offers(ways: list[Way], taken: Way) -> Iterator[WayOffer]:
-    """Yields one for each direction that the party can set off in, if there is a choice."""
+def way_offers(ways: list[Way], chosen_way: Way) -> tuple[WayOffer, ...]:
+    """Returns an offer for each direction that the party can set off in. Returns none if there is no choice."""
     if len(ways) < 2:
-        return
+        return ()
+    offers = []
     for way in ways:
-        first = way[0].end
-        yield WayOffer(via=first.id, name=first.name, span=span(minutes_of(way)), chosen=way is taken)
+        first_place = way[0].end
+        duration = span(minutes_of(way))
+        offers.append(WayOffer(via=first_place.id, name=first_place.name, span=duration, chosen=way is chosen_way))
+    return tuple(offers)

@@ -1,7 +1,11 @@
-"""What time uses up, on the road or off it, and what shelter the party has meanwhile."""
+"""What time uses up from the party's stash, on the road or off it.
+
+A command first works out the `planned_uses`, and refuses any `shortfalls`. It then lets the time pass, and calls
+`use_up` to take the goods.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.core.goods import stash_goods
@@ -10,52 +14,47 @@ from rules.core.text import Name, is_named
 from rules.core.time.clock import Clock
 from rules.errors import RuleError
 from rules.travel.roads import Roads
-from rules.travel.state import Supply, caravan_of, chart_of
-from rules.travel.stretches import Stretch
+from rules.travel.shelter import shelter_in_camp
+from rules.travel.state import Supply, caravan_of, change_caravan, chart_of
+from rules.travel.stretches import Stretch, total_minutes
 
 
 class TimeSpent(NamedTuple):
+    """This is the time that the supplies have to last for."""
+
     minutes: int
     sheltered: int
     """So many of the minutes are spent waiting in a place's shelter, which saves fuel."""
 
 
-class Drawn(NamedTuple):
-    """Goods that a game's own rule takes from the stash, such as doses."""
+class Withdrawal(NamedTuple):
+    """A game's own rule takes these goods from the stash before any time passes. Alpha's doses are an example."""
 
     name: Name
     count_wanted: int
 
 
 @dataclass(frozen=True)
-class Use:
-    """What some time takes of one of the stash's goods."""
+class SupplyUse:
+    """This says how much of one kind of goods the stash holds, and how much some time would take."""
 
     name: Name
     held: int
-    drawn: int = 0
-    """How many a game's own rule takes first."""
+    withdrawn: int = 0
+    """A game's own rule takes this many first."""
     needed: int = 0
+    """The supply takes this many."""
     supply: Supply | None = None
-    """The rule that needs them, with the part of an interval that it carries over."""
+    """This is the supply as it will be afterwards, with the part of an interval that it carries over."""
 
     @property
     def left(self) -> int:
-        return self.held - self.drawn - self.needed
-
-
-@dataclass(frozen=True)
-class Spell:
-    """Time that is spent in one way."""
-
-    minutes: int
-    in_camp: bool
-    shelter: str | None
-    """This is the id of one of the game's shelters."""
+        """Returns how many would remain. It is negative if there are too few."""
+        return self.held - self.withdrawn - self.needed
 
 
 def portion(play: Play, supply: Supply) -> int:
-    """Returns what one interval takes. A player's plan counts only those whom that player knows of."""
+    """Returns what one interval takes. The dead do not eat, and a player's plan counts only those whom they know of."""
     if supply.per == "party":
         return supply.amount
     eaters = 0
@@ -65,108 +64,103 @@ def portion(play: Play, supply: Supply) -> int:
     return supply.amount * eaters
 
 
-def _shelter_in_camp(play: Play, stretch: Stretch) -> str | None:
-    """Returns the shelter of the place where a stretch is spent, or None for a stretch on the road."""
-    if stretch.hop is not None:
-        return None
-    return play.game.travel.shelter_at(stretch.place)
+def time_on_journey(play: Play, stretches: list[Stretch]) -> TimeSpent:
+    """Returns the time that a journey takes, and how much of it the party waits in a place's shelter."""
+    sheltered = [stretch for stretch in stretches if shelter_in_camp(play, stretch)]
+    return TimeSpent(total_minutes(stretches), sheltered=total_minutes(sheltered))
 
 
-def on_the_way(play: Play, stretches: list[Stretch]) -> TimeSpent:
-    """Returns the time that a journey takes."""
-    minutes = sum(stretch.minutes for stretch in stretches)
-    sheltered = sum(stretch.minutes for stretch in stretches if _shelter_in_camp(play, stretch))
-    return TimeSpent(minutes, sheltered)
-
-
-def while_staying(play: Play, minutes: int) -> TimeSpent:
-    """Returns the time that passes while the party stays where it is."""
+def time_in_place(play: Play, minutes: int) -> TimeSpent:
+    """Returns the time that passes while the party stays where it is. All of it is sheltered, or none."""
     here = Roads(chart_of(play), caravan_of(play)).here
     if here and play.game.travel.shelter_at(here):
         return TimeSpent(minutes, sheltered=minutes)
     return TimeSpent(minutes, sheltered=0)
 
 
-def uses(play: Play, time: TimeSpent, fed: bool, drawn: Sequence[Drawn]) -> list[Use]:
-    """Returns what each supply would take, and then the other goods that are `drawn`."""
-    found = []
-    rules = () if fed else caravan_of(play).supplies
-    for supply in rules:
-        minutes = time.minutes - time.sheltered if supply.fuel else time.minutes
-        intervals, carried = divmod(supply.carried + minutes, supply.every)
-        use = Use(
-            name=supply.name,
-            held=stash_goods.held(play.stash, supply.name),
-            drawn=sum(goods.count_wanted for goods in drawn if is_named(goods.name, supply.name)),
-            needed=intervals * portion(play, supply),
-            supply=supply.but(carried=carried),
-        )
-        found.append(use)
-    for goods in drawn:
-        if not any(is_named(goods.name, supply.name) for supply in rules):
-            found.append(Use(goods.name, stash_goods.held(play.stash, goods.name), drawn=goods.count_wanted))
-    return found
+def _planned_use(play: Play, supply: Supply, time: TimeSpent, withdrawals: Sequence[Withdrawal]) -> SupplyUse:
+    """Returns what one supply would take. A portion is due as each interval ends, and the rest carries over."""
+    minutes = time.minutes
+    if supply.fuel:
+        minutes -= time.sheltered
+    intervals, carried = divmod(supply.carried + minutes, supply.every)
+
+    withdrawn = 0
+    for withdrawal in withdrawals:
+        if is_named(withdrawal.name, supply.name):
+            withdrawn += withdrawal.count_wanted
+
+    return SupplyUse(
+        name=supply.name,
+        held=stash_goods.held(play.stash, supply.name),
+        withdrawn=withdrawn,
+        needed=intervals * portion(play, supply),
+        supply=supply.but(carried=carried),
+    )
 
 
-def shortfalls(planned: list[Use]) -> list[RuleError]:
-    """Returns a refusal for each supply that would run out. A game refuses what it draws in its own words."""
-    return [
-        RuleError("shortfall", name=use.name, needed=use.drawn + use.needed, held=use.held)
-        for use in planned
-        if use.needed and use.left < 0
-    ]
+def planned_uses(play: Play, time: TimeSpent, fed: bool, withdrawals: Sequence[Withdrawal]) -> list[SupplyUse]:
+    """Returns what each supply would take, and then the withdrawals of other goods.
+
+    A party that is `fed` is provided for, and uses none of its supplies.
+    """
+    supplies = () if fed else caravan_of(play).supplies
+    uses = [_planned_use(play, supply, time, withdrawals) for supply in supplies]
+    for withdrawal in withdrawals:
+        is_a_supply = any(is_named(withdrawal.name, supply.name) for supply in supplies)
+        if not is_a_supply:
+            held = stash_goods.held(play.stash, withdrawal.name)
+            uses.append(SupplyUse(withdrawal.name, held, withdrawn=withdrawal.count_wanted))
+    return uses
+
+
+def shortfalls(planned: list[SupplyUse]) -> list[RuleError]:
+    """Returns a refusal for each supply that would run out. A game refuses its own withdrawals in its own words."""
+    refusals = []
+    for use in planned:
+        if use.needed and use.left < 0:
+            refusals.append(RuleError("shortfall", name=use.name, needed=use.withdrawn + use.needed, held=use.held))
+    return refusals
+
+
+def _intervals_between(supply: Supply, first_minute: int, last_minute: int) -> int:
+    """Returns how many of a supply's intervals end between two readings of the clock."""
+    return (supply.carried + last_minute - first_minute) // supply.every
 
 
 def _uneaten(play: Play, supply: Supply, began: Clock) -> int:
-    """Returns the portions that were planned for those who have died since the time `began`."""
+    """Returns how much of a supply was planned for party members who died before they could eat it."""
     if supply.per == "party":
         return 0
-    party = {character.id for character in play.party}
-    meals = (supply.carried + play.clock.minutes - began.minutes) // supply.every
-    missed = 0
+    party_ids = {character.id for character in play.party}
+    meals_planned = _intervals_between(supply, began.minutes, play.clock.minutes)
+    meals_missed = 0
     for event in play.events:
-        if "died_at" in event.values and event.values["character"]["id"] in party:
-            missed += meals - (supply.carried + event.values["died_at"] - began.minutes) // supply.every
-    return missed * supply.amount
+        if "died_at" in event.values and event.values["character"]["id"] in party_ids:
+            meals_eaten = _intervals_between(supply, began.minutes, event.values["died_at"])
+            meals_missed += meals_planned - meals_eaten
+    return meals_missed * supply.amount
 
 
-def use_up(play: Play, planned: list[Use], began: Clock) -> None:
+def _take_from_stash(play: Play, name: str, needed: int) -> None:
+    """Takes so many of some goods, or all that there are, and logs it."""
+    held = stash_goods.held(play.stash, name)
+    stash_goods.use_up(play, name, needed)
+    if needed > held:
+        play.emit("ran_out", name=name, short=needed - held)
+    else:
+        play.emit("supply_used", name=name, before=held, after=held - needed)
+
+
+def use_up(play: Play, planned: list[SupplyUse], began: Clock) -> None:
     """Takes from the stash what the time since `began` has used, and keeps the parts of intervals for next time."""
     for supply in caravan_of(play).supplies:
-        needed = sum(use.needed for use in planned if use.name == supply.name) - _uneaten(play, supply, began)
-        if needed <= 0:
-            continue
-        held = stash_goods.held(play.stash, supply.name)
-        stash_goods.use_up(play, supply.name, needed)
-        if needed > held:
-            play.emit("ran_out", name=supply.name, short=needed - held)
-        else:
-            play.emit("supply_used", name=supply.name, before=held, after=held - needed)
-    if rules := tuple(use.supply for use in planned if use.supply):
-        play.others["route"] = caravan_of(play).but(supplies=rules)
+        needed = sum(use.needed for use in planned if use.name == supply.name)
+        needed -= _uneaten(play, supply, began)
+        if needed > 0:
+            _take_from_stash(play, supply.name, needed)
 
-
-def _append_spell(spells: list[Spell], spell: Spell) -> None:
-    """Adds a spell to the list, or lengthens the last one if that is spent in the same way."""
-    if spells and spells[-1].in_camp == spell.in_camp and spells[-1].shelter == spell.shelter:
-        spells[-1] = replace(spell, minutes=spells[-1].minutes + spell.minutes)
-    elif spell.minutes:
-        spells.append(spell)
-
-
-def spells(play: Play, stretches: list[Stretch], fed: bool) -> list[Spell]:
-    """Divides a journey wherever the party makes or breaks camp, or its shelter changes."""
-    vehicle = play.game.travel.vehicle_shelter(play, fed)
-    minutes_left = vehicle.minutes
-    journey: list[Spell] = []
-    for stretch in stretches:
-        in_camp = stretch.hop is None
-        place_shelter = _shelter_in_camp(play, stretch)
-        if place_shelter:
-            _append_spell(journey, Spell(stretch.minutes, in_camp, place_shelter))
-            continue
-        sheltered = min(minutes_left, stretch.minutes)
-        minutes_left -= sheltered
-        _append_spell(journey, Spell(sheltered, in_camp, vehicle.shelter))
-        _append_spell(journey, Spell(stretch.minutes - sheltered, in_camp, None))
-    return journey
+    # A party that was fed has no supplies in its plan, and their intervals stay as they were.
+    supplies_afterwards = tuple(use.supply for use in planned if use.supply)
+    if supplies_afterwards:
+        change_caravan(play, supplies=supplies_afterwards)
