@@ -1,1 +1,5 @@
-"""Alpha: the median of 3d20, stances by foresight, then turns by initiative. See docs/rules/alpha.md."""
+"""This package holds the rules of Alpha, which docs/rules/alpha.md describes.
+
+A check rolls three d20 and counts the middle one. In each round of a fight, everyone declares a stance in order of
+foresight, and then takes a turn in order of initiative.
+"""

@@ -1,4 +1,4 @@
-"""Alpha's demo: an expedition to a shelter, and the fight there."""
+"""This module sets up Alpha's demo, which is an expedition to a shelter and the fight there."""
 
 from typing import Any
 

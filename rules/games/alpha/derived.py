@@ -1,11 +1,11 @@
-"""Every value that follows from a sheet and its effects."""
+"""This module works out every value that follows from a sheet and its effects, and explains how it was reached."""
 
-from collections.abc import Callable
 from typing import get_args
 
 from rules.core.base import View, divide
 from rules.core.effects import Term, adjustment, adjustments
 from rules.core.figures import Breakdown, Meter
+from rules.core.remembered import remembered
 from rules.core.text import Text, phrase
 from rules.errors import MissingError
 from rules.games.alpha.effects import STATS, Stat
@@ -15,59 +15,104 @@ from rules.games.alpha.sheet import AlphaCharacter, DerivedName
 DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
 
 
+def base_score(character: AlphaCharacter, stat: Stat) -> int:
+    """Returns a stat as it is written on the sheet."""
+    written: int = getattr(character.sheet.stats, stat)
+    return written
+
+
 def score(character: AlphaCharacter, stat: Stat) -> int:
-    base: int = getattr(character.sheet.stats, stat)
-    return base + adjustment(character.effects, stat)
+    """Returns a stat after the character's effects."""
+    return base_score(character, stat) + adjustment(character.effects, stat)
 
 
 def bonus(character: AlphaCharacter, stat: Stat) -> int:
+    """Returns what a stat adds to a check."""
     return divide(score(character, stat), 3)
 
 
 def foresight_stat(character: AlphaCharacter) -> Stat:
-    return character.sheet.foresight or ("RSN" if score(character, "RSN") > score(character, "INS") else "INS")
+    """Returns the stat that the player picked for foresight, or else the higher of instinct and reason."""
+    if character.sheet.foresight:
+        return character.sheet.foresight
+    if score(character, "RSN") > score(character, "INS"):
+        return "RSN"
+    return "INS"
 
 
-FORMULAS: dict[DerivedName, Callable[[AlphaCharacter], int]] = {
-    "MOV": lambda c: divide(score(c, "PHY") + score(c, "AGI"), 2),
-    "cMOV": lambda c: divide(score(c, "AGI"), 4),
-    "INI": lambda c: bonus(c, "AGI"),
-    "FRS": lambda c: score(c, foresight_stat(c)),
-    "luck": lambda c: 3 * score(c, "BLESS"),
-    "HP": lambda c: 5 + score(c, "VIT") + c.sheet.hp_bonus,
-    "ST": lambda c: 5 + score(c, "MND") + c.sheet.stress_bonus,
-    "COR": lambda c: divide(score(c, "MND") + score(c, "VIT"), 4),
-}
+def _by_formula(character: AlphaCharacter, name: DerivedName) -> int:
+    """Returns a derived value by the rules' formula, before any override or any effect on the value itself."""
+    match name:
+        case "MOV":
+            return divide(score(character, "PHY") + score(character, "AGI"), 2)
+        case "cMOV":
+            return divide(score(character, "AGI"), 4)
+        case "INI":
+            return bonus(character, "AGI")
+        case "FRS":
+            return score(character, foresight_stat(character))
+        case "luck":
+            return 3 * score(character, "BLESS")
+        case "HP":
+            return 5 + score(character, "VIT") + character.sheet.hp_bonus
+        case "ST":
+            return 5 + score(character, "MND") + character.sheet.stress_bonus
+        case "COR":
+            return divide(score(character, "MND") + score(character, "VIT"), 4)
 
 
+@remembered
 def value(character: AlphaCharacter, name: DerivedName) -> int:
-    override = character.sheet.overrides.get(name)
-    return (FORMULAS[name](character) if override is None else override) + adjustment(character.effects, name)
+    """Returns a derived value after the character's effects. For HP, ST and COR, that is the gauge's limit.
+
+    A number that was set by hand stands in for the formula, and effects still apply to it.
+    """
+    base = character.sheet.overrides.get(name)
+    if base is None:
+        base = _by_formula(character, name)
+    return base + adjustment(character.effects, name)
 
 
+@remembered
 def hp(character: AlphaCharacter) -> int:
+    """Returns the hit points that the character has left."""
     return max(0, value(character, "HP") - character.sheet.damage)
 
 
+def healable_damage(character: AlphaCharacter) -> int:
+    """Returns the damage that healing has to undo.
+
+    A maximum that has fallen may be below the damage taken. Healing still starts from 0 HP, and not from below it.
+    """
+    most_hp = max(0, value(character, "HP"))
+    return min(character.sheet.damage, most_hp)
+
+
 def protection(character: AlphaCharacter) -> int:
-    worn = sum(piece.protection for piece in character.sheet.armour if piece.worn)
-    return max(0, worn + adjustment(character.effects, "armour"))
+    """Returns how much is taken off the damage of each hit on the character."""
+    from_armour = sum(piece.protection for piece in character.sheet.worn_armour)
+    return max(0, from_armour + adjustment(character.effects, "armour"))
 
 
 def is_old_human(character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
+    """Returns whether the character has corruption and is harmed by daylight, as all but Daywalkers and beasts are."""
     if character.sheet.archetype is None:
         return character.sheet.old_human
     archetype = ruleset.archetype(character.sheet.archetype)
-    return not (archetype and archetype.daywalker)
+    return archetype is None or not archetype.daywalker
 
 
 class Corruption(View):
+    """Corruption is normal while it is no further from 0 than the tolerance, in either direction."""
+
     current: int
     tolerance: int
     normal: bool
 
 
 class AlphaDerived(View):
+    """These are all of a character's numbers after their effects."""
+
     stats: dict[Stat, int]
     bonus: dict[Stat, int]
     MOV: int
@@ -82,13 +127,16 @@ class AlphaDerived(View):
 
 
 def corruption(character: AlphaCharacter, ruleset: AlphaRuleset) -> Corruption | None:
+    """Returns the character's corruption, or None if they are not an Old Human."""
     if not is_old_human(character, ruleset):
         return None
-    current, tolerance = character.sheet.corruption, value(character, "COR")
-    return Corruption(current=current, tolerance=tolerance, normal=abs(current) <= tolerance)
+    level = character.sheet.corruption
+    tolerance = value(character, "COR")
+    return Corruption(current=level, tolerance=tolerance, normal=abs(level) <= tolerance)
 
 
 def derive(character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaDerived:
+    """Returns all of a character's numbers, as the API gives them."""
     return AlphaDerived(
         stats={stat: score(character, stat) for stat in STATS},
         bonus={stat: bonus(character, stat) for stat in STATS},
@@ -105,37 +153,57 @@ def derive(character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaDerived:
 
 
 def bonus_name(stat: Stat) -> Text:
+    """Returns the label of a stat's bonus, such as "Agility bonus"."""
     return phrase(WORDS["bonus_of"], stat=WORDS[stat])
 
 
-def _explain_derived(character: AlphaCharacter, name: DerivedName) -> Breakdown:
-    def scored(stat: Stat) -> Text:
-        return phrase(WORDS["scored"], stat=WORDS[stat], score=score(character, stat))
+def _name_and_score(character: AlphaCharacter, stat: Stat) -> Text:
+    return phrase(WORDS["scored"], stat=WORDS[stat], score=score(character, stat))
 
-    inputs = {stat: scored(stat) for stat in STATS} | {"chosen": scored(foresight_stat(character))}
-    bonuses = {"hp_bonus": character.sheet.hp_bonus, "stress_bonus": character.sheet.stress_bonus}
+
+def _formula_in_words(character: AlphaCharacter, name: DerivedName) -> Text:
+    """Returns a formula with the character's scores filled in. Each formula's sentence uses the ones that it needs."""
+    scores = {stat: _name_and_score(character, stat) for stat in STATS}
+    return phrase(
+        WORDS[f"{name}_formula"],
+        **scores,
+        chosen=scores[foresight_stat(character)],
+        hp_bonus=character.sheet.hp_bonus,
+        stress_bonus=character.sheet.stress_bonus,
+    )
+
+
+def _explain_derived_value(character: AlphaCharacter, name: DerivedName) -> Breakdown:
     if name in character.sheet.overrides:
-        start = Term(label=WORDS["set_by_hand"], value=character.sheet.overrides[name])
+        base = Term(label=WORDS["set_by_hand"], value=character.sheet.overrides[name])
     else:
-        start = Term(label=phrase(WORDS[f"{name}_formula"], **inputs, **bonuses), value=FORMULAS[name](character))
-    terms = (start, *adjustments(character.effects, name))
+        base = Term(label=_formula_in_words(character, name), value=_by_formula(character, name))
+    terms = (base, *adjustments(character.effects, name))
     return Breakdown(name=WORDS[name], terms=terms, total=value(character, name))
 
 
-def explain(character: AlphaCharacter, name: str) -> Breakdown:
-    if name in DERIVED:
-        return _explain_derived(character, name)
-    if name == "armour":
-        worn = [Term(label=piece.name, value=piece.protection) for piece in character.sheet.armour if piece.worn]
-        terms = (*worn, *adjustments(character.effects, name))
-        return Breakdown(name=WORDS[name], terms=terms, total=protection(character))
-    if name not in STATS:
-        raise MissingError
-    stat: Stat = name
-    base = Term(label=WORDS["base_score"], value=getattr(character.sheet.stats, stat))
+def _explain_armour(character: AlphaCharacter) -> Breakdown:
+    pieces = [Term(label=piece.name, value=piece.protection) for piece in character.sheet.worn_armour]
+    terms = (*pieces, *adjustments(character.effects, "armour"))
+    return Breakdown(name=WORDS["armour"], terms=terms, total=protection(character))
+
+
+def _explain_stat(character: AlphaCharacter, stat: Stat) -> Breakdown:
+    base = Term(label=WORDS["base_score"], value=base_score(character, stat))
     return Breakdown(
         name=WORDS[stat],
         terms=(base, *adjustments(character.effects, stat)),
         total=score(character, stat),
         formula=phrase(WORDS["bonus_formula"], score=score(character, stat), bonus=bonus(character, stat)),
     )
+
+
+def explain(character: AlphaCharacter, name: str) -> Breakdown:
+    """Returns the parts that add up to a stat, a derived value or armour. Raises MissingError for any other name."""
+    if name in DERIVED:
+        return _explain_derived_value(character, name)
+    if name == "armour":
+        return _explain_armour(character)
+    if name in STATS:
+        return _explain_stat(character, name)
+    raise MissingError

@@ -1,4 +1,4 @@
-"""Alpha and its parts, as the rest of the program sees them."""
+"""This module puts Alpha together from its parts, as the rest of the program sees it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,9 +18,8 @@ from rules.core.ruleset import pick
 from rules.core.text import Language, Name
 from rules.core.time.effect_timing import check_names
 from rules.games.alpha import derived, health
-from rules.games.alpha.bonfires import Bonfires
+from rules.games.alpha.checks.one_sided import prepare_one_sided, roll_one_sided
 from rules.games.alpha.commands import COMMANDS
-from rules.games.alpha.commands.checks import prepared, roll_check
 from rules.games.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
 from rules.games.alpha.creation import AlphaDraft
 from rules.games.alpha.demo import AlphaDemo
@@ -29,6 +28,7 @@ from rules.games.alpha.import_export import AlphaImportExport
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, starter
 from rules.games.alpha.sheet import AlphaCharacter, CalledTerms
 from rules.games.alpha.state import AlphaPlay
+from rules.games.alpha.survival.bonfires import Bonfires
 from rules.games.alpha.tracker import AlphaTracker
 from rules.games.alpha.views import sheet as sheet_views
 
@@ -110,7 +110,8 @@ class AlphaCheckRules(CheckRules[AlphaCharacter, AlphaRuleset]):
         return CalledTerms.model_validate(terms)
 
     def roll(self, play: AlphaPlay, character_id: str, called: CalledTerms) -> None:
-        roll_check(play, character_id, prepared(play[character_id], called), secret=False)
+        check = prepare_one_sided(play[character_id], called)
+        roll_one_sided(play, character_id, check, secret=False)
 
     def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
         return sheet_views.palette(character, language)

@@ -1,4 +1,7 @@
-"""HP, stress and corruption. The rules attach no outcome to their limits, so these only report reaching one."""
+"""This module changes HP, stress and corruption.
+
+The rules do not say what happens at the limit of a gauge. So reaching one is only reported, and the rest is the GM's.
+"""
 
 from rules.core.base import MILLION
 from rules.dice.rolling import roll_formula
@@ -10,65 +13,96 @@ from rules.games.alpha.state import AlphaPlay
 from rules.tracker.order import tally
 
 
-def announced_damage(target: AlphaCharacter, amount: int, lost: int) -> int:
-    """What the table is told. Of a closed sheet that is the blow, since the loss would give its HP away."""
-    return lost if target.open_to is None else amount
+def announced_damage(target: AlphaCharacter, amount: int, hp_lost: int) -> int:
+    """Returns the damage that the table is told of.
+
+    If the sheet is closed to some players, that is the whole blow, since the real loss could give its HP away.
+    """
+    everyone_reads_the_sheet = target.open_to is None
+    return hp_lost if everyone_reads_the_sheet else amount
 
 
-def damage(play: AlphaPlay, character: str, amount: int) -> int:
-    """Deals damage, which stops at 0 HP, and returns what was lost."""
-    before = derived.hp(play[character])
-    lost = min(amount, before)
-    hurt = play.change_sheet(character, damage=play[character].sheet.damage + lost)
-    details = {"before": before, "after": before - lost}
-    play.emit("damaged", character=hurt, amount=announced_damage(hurt, amount, lost), details=details)
-    if lost and lost == before:
-        play.emit("at_zero", character=hurt)
-    tally(play, character, taken=lost)
-    return lost
+def damage(play: AlphaPlay, character_id: str, amount: int) -> int:
+    """Deals damage, which stops at 0 HP. Returns the HP that was really lost."""
+    character = play[character_id]
+    hp_before = derived.hp(character)
+    hp_lost = min(amount, hp_before)
+    hp_after = hp_before - hp_lost
+
+    character = play.change_sheet(character_id, damage=character.sheet.damage + hp_lost)
+    announced = announced_damage(character, amount, hp_lost)
+    play.emit("damaged", character=character, amount=announced, details={"before": hp_before, "after": hp_after})
+    if hp_lost and hp_after == 0:
+        play.emit("at_zero", character=character)
+    tally(play, character_id, taken=hp_lost)
+    return hp_lost
 
 
-def heal(play: AlphaPlay, character: str, amount: int) -> None:
-    before = play[character]
-    # A maximum that has fallen may be below the damage taken; healing still starts from 0 HP.
-    taken = min(before.sheet.damage, max(0, derived.value(before, "HP"))) if amount else before.sheet.damage
-    healed = play.change_sheet(character, damage=max(0, taken - amount))
-    details = {"before": derived.hp(before), "after": derived.hp(healed)}
-    gained = details["after"] - details["before"]
-    if healed.open_to is None:
-        play.emit("healed", character=healed, amount=gained, details=details)
+def heal(play: AlphaPlay, character_id: str, amount: int) -> None:
+    """Gives HP back, up to the maximum. Only those who may read the sheet are told how much."""
+    character = play[character_id]
+    hp_before = derived.hp(character)
+    damage_left = character.sheet.damage
+    if amount:
+        damage_left = max(0, derived.healable_damage(character) - amount)
+
+    character = play.change_sheet(character_id, damage=damage_left)
+    hp_after = derived.hp(character)
+    hp_gained = hp_after - hp_before
+    details = {"before": hp_before, "after": hp_after}
+    if character.open_to is None:
+        play.emit("healed", character=character, amount=hp_gained, details=details)
     else:
-        play.emit("healed_unseen", character=healed, details={"amount": gained, **details})
+        play.emit("healed_unseen", character=character, details={"amount": hp_gained, **details})
 
 
-def stress(play: AlphaPlay, character: str, amount: int) -> None:
-    before = play[character]
-    after = play.change_sheet(character, stress=min(MILLION, max(0, before.sheet.stress + amount)))
-    play.emit("stressed", character=after, before=before.sheet.stress, after=after.sheet.stress, only=after.open_to)
+def stress(play: AlphaPlay, character_id: str, amount: int) -> None:
+    """Adds stress, or relieves it if the amount is negative. Stress never falls below 0."""
+    before = play[character_id]
+    new_stress = min(MILLION, max(0, before.sheet.stress + amount))
+    after = play.change_sheet(character_id, stress=new_stress)
+    play.emit("stressed", character=after, before=before.sheet.stress, after=new_stress, only=after.open_to)
     report_limits(play, before, after)
 
 
-def corrupt(play: AlphaPlay, character: str, amount: int) -> None:
-    before, was = play[character], play[character].sheet.corruption
-    if not derived.is_old_human(before, play.ruleset):
-        raise RuleError("no_corruption", character=before.name)
-    after = play.change_sheet(character, corruption=min(MILLION, max(-MILLION, was + amount)))
-    play.emit("corrupted", character=after, before=was, after=after.sheet.corruption, only=after.open_to)
+def check_has_corruption(play: AlphaPlay, character_id: str) -> None:
+    """Raises RuleError unless the character is an Old Human."""
+    character = play[character_id]
+    if not derived.is_old_human(character, play.ruleset):
+        raise RuleError("no_corruption", character=character.name)
+
+
+def corrupt(play: AlphaPlay, character_id: str, amount: int) -> None:
+    """Moves corruption either way. Raises RuleError unless the character is an Old Human."""
+    check_has_corruption(play, character_id)
+    before = play[character_id]
+    new_corruption = min(MILLION, max(-MILLION, before.sheet.corruption + amount))
+    after = play.change_sheet(character_id, corruption=new_corruption)
+    play.emit("corrupted", character=after, before=before.sheet.corruption, after=new_corruption, only=after.open_to)
     report_limits(play, before, after)
 
 
 def report_limits(play: AlphaPlay, before: AlphaCharacter, after: AlphaCharacter) -> None:
-    if before.sheet.stress < derived.value(after, "ST") <= after.sheet.stress:
+    """Tells the log if a change has brought a character to the stress limit, or made their corruption abnormal."""
+    stress_limit = derived.value(after, "ST")
+    if before.sheet.stress < stress_limit <= after.sheet.stress:
         play.emit("at_stress_limit", character=after, only=after.open_to)
-    if abs(before.sheet.corruption) <= derived.value(after, "COR") < abs(after.sheet.corruption):
+    tolerance = derived.value(after, "COR")
+    if abs(before.sheet.corruption) <= tolerance < abs(after.sheet.corruption):
         play.emit("abnormal", character=after, only=after.open_to)
 
 
-def fire(play: AlphaPlay, character: str, effect: AlphaEffect) -> None:
+def fire(play: AlphaPlay, character_id: str, effect: AlphaEffect) -> None:
+    """Rolls an effect's damage, healing and stress, and applies them to its holder."""
     assert effect.fire
-    readers = None if effect.public else play[character].open_to
-    for formula, change in ((effect.fire.damage, damage), (effect.fire.heal, heal), (effect.fire.stress, stress)):
-        if formula:
-            rolled = roll_formula(formula, play.server_dice)
-            play.emit("fired", character=play[character], effect=effect.name, dice=rolled.dice, only=readers)
-            change(play, character, rolled.total if change is stress else max(0, rolled.total))
+    readers = None if effect.public else play[character_id].open_to
+    for kind, formula in effect.fire.formulas().items():
+        rolled = roll_formula(formula, play.server_dice)
+        play.emit("fired", character=play[character_id], effect=effect.name, dice=rolled.dice, only=readers)
+        # A total below 0 relieves stress, but it does not turn damage into healing or healing into damage.
+        if kind == "damage":
+            damage(play, character_id, max(0, rolled.total))
+        elif kind == "heal":
+            heal(play, character_id, max(0, rolled.total))
+        else:
+            stress(play, character_id, rolled.total)

@@ -1,4 +1,4 @@
-"""Alpha's content and the numbers that a campaign may change."""
+"""This module defines Alpha's library of content, and the numbers that a campaign's house rules may change."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -18,34 +18,44 @@ from rules.games.alpha.effects import STATS, USUAL_STAT, AlphaEffectBody, Face, 
 from rules.games.alpha.sheet import AlphaAbility, AlphaSheet, Armour, Weapon
 
 WORDS = COMMON_WORDS.extended("rules.games.alpha")
+STARTER_FILES = (
+    "content/archetypes.toml",
+    "content/fighting.toml",
+    "content/gear.toml",
+    "content/abilities.toml",
+    "content/foes.toml",
+)
 
 
 class DiceChoice(Frozen):
-    """One of these stats, picked before rolling, uses other dice."""
+    """Before rolling a new character, the player picks one of these stats to be rolled on other dice."""
 
     among: tuple[Stat, ...] = Field(min_length=1)
     dice: Formula
 
 
 class Shifts(Frozen):
-    """After rolling, each amount goes to a different one of these stats."""
+    """After rolling a new character, the player adds each amount to a different one of these stats."""
 
     among: tuple[Stat, ...] = Field(min_length=1)
     amounts: tuple[Score, ...] = Field(min_length=1, max_length=4)
 
     @model_validator(mode="after")
-    def _has_room(self) -> Self:
+    def _has_a_stat_for_each_amount(self) -> Self:
         if len(self.amounts) > len(set(self.among)):
             raise PydanticCustomError("too_many_shifts", "more amounts than stats")
         return self
 
 
 class Archetype(Frozen):
+    """An archetype is a kind of character. It may change how the stats are rolled."""
+
     name: Name
     concept: Text | Line = ""
     traits: tuple[Name, ...] = ()
-    born_with: tuple[Key, ...] = Field((), max_length=20, description="Abilities that a new character starts with.")
+    born_with: tuple[Key, ...] = Field((), max_length=20, description="A new character starts with these abilities.")
     daywalker: bool = False
+    """A Daywalker has no corruption, and takes no harm from daylight."""
     evil: bool = False
     dice: dict[Stat, Formula] = {}
     choice: DiceChoice | None = None
@@ -53,10 +63,12 @@ class Archetype(Frozen):
 
 
 class Stance(Frozen):
+    """A stance changes a combatant's attacks, defence and actions for one round."""
+
     name: Name
     attack: Score = 0
     incoming_attack: Score = 0
-    thresholds: Score = Field(0, description="Added to the thresholds of the hit locations.")
+    thresholds: Score = Field(0, description="This is added to the threshold of every hit location.")
     main_actions: Score = 0
     moves: Score = 0
     careful_only: bool = False
@@ -65,6 +77,8 @@ class Stance(Frozen):
 
 
 class Location(Frozen):
+    """A hit can land on this part of the body if the die that counts shows `threshold` or more."""
+
     name: Name
     threshold: Face
     multiplier: Count = 1
@@ -72,40 +86,51 @@ class Location(Frozen):
 
 
 class Exposure(Frozen):
-    """An hour of daylight in one kind of shelter: an MND check, and the stress of failing it."""
+    """An hour of daylight in one kind of shelter calls for an MND check. Failing it brings stress."""
 
     difficulty: Score
     stress: Formula
 
 
 class Survival(Frozen):
+    """These are the numbers for daylight, black blood and rest."""
+
     bare: Exposure = Exposure(difficulty=8, stress="1d6")
     suit: Exposure = Exposure(difficulty=5, stress="1d6")
     small_bonfire: Exposure = Exposure(difficulty=2, stress="1")
     dose: Formula = "1d6"
+    """A dose of black blood adds this much corruption."""
     doses_are_counted: bool = False
     dawn_loss: Level = 1
+    """Each dawn takes this much corruption off."""
     sleep_hours: Annotated[float, Field(ge=1, le=24), Typed, PlainlyWritten] = 8
     least_rest: Level = 1
+    """A night's sleep heals at least this much damage, and relieves at least this much stress."""
 
 
 class AlphaBoardRules(BoardRules):
+    """These are the modifiers to an attack that is made on a board."""
+
     long_range: Score = -2
     in_cover: Score = -2
     in_the_dark: Score = -2
 
 
 class AlphaFoe(Foe):
+    """This is a foe in the library, from which NPCs are copied."""
+
     sheet: AlphaSheet
 
 
 class AlphaRuleset(Ruleset):
+    """A ruleset is one campaign's library and numbers."""
+
     unlisted = UNLISTED | {"retired", "fired", "AlphaSheet.damage", "AlphaSheet.stress", "corruption", "foresight"}
 
     dice: dict[Stat, Formula] = Field(min_length=len(STATS))
     archetypes: dict[Key, Archetype] = Field(min_length=1)
     retired: dict[Key, Archetype] = {}
-    """Archetypes taken out of the library. Nobody can pick one, and those who have one keep it."""
+    """These archetypes were taken out of the library. Nobody can pick one, and those who have one keep it."""
     stances: dict[Key, Stance] = Field(min_length=1)
     locations: dict[Key, Location]
     unarmed: Weapon
@@ -121,28 +146,38 @@ class AlphaRuleset(Ruleset):
 
     @field_validator("locations")
     @classmethod
-    def _hardest_first(cls, locations: dict[str, Location]) -> dict[str, Location]:
-        """The usual order; one listed after an easier location could never be hit."""
-        return dict(sorted(locations.items(), key=lambda pair: -pair[1].threshold))
+    def _sort_hardest_first(cls, locations: dict[str, Location]) -> dict[str, Location]:
+        """Puts the locations in their usual order. One that came after an easier one could never be hit."""
+        keys = sorted(locations, key=lambda key: locations[key].threshold, reverse=True)
+        return {key: locations[key] for key in keys}
 
     def archetype(self, key: str | None) -> Archetype | None:
-        return self.archetypes.get(key or "") or self.retired.get(key or "")
+        """Returns the archetype with this key, even if it has been retired."""
+        if key is None:
+            return None
+        return self.archetypes.get(key) or self.retired.get(key)
 
     def following(self, old: Self) -> Self:
-        known = self.retired | old.retired | old.archetypes
-        return self.but(retired={key: each for key, each in known.items() if key not in self.archetypes})
+        """Returns this ruleset as the successor of an old one. Any archetype that it has lost becomes retired."""
+        ever_known = self.retired | old.retired | old.archetypes
+        retired = {key: archetype for key, archetype in ever_known.items() if key not in self.archetypes}
+        return self.but(retired=retired)
 
     def new_entry(self, section: str) -> dict[str, Any] | None:
-        return {"sheet": {"stats": dict.fromkeys(STATS, USUAL_STAT)}} if section == "foes" else None
+        """Returns what a new entry in a section of the library starts from. A new foe has average stats."""
+        if section == "foes":
+            return {"sheet": {"stats": dict.fromkeys(STATS, USUAL_STAT)}}
+        return None
 
     def references(self) -> dict[str, Mapping[str, Name]]:
+        """Returns the choices for each field whose value is the key of another entry in the library."""
         return {
-            "archetype": {key: each.name for key, each in self.archetypes.items()},
-            "born_with": {key: each.name for key, each in self.abilities.items()},
+            "archetype": {key: archetype.name for key, archetype in self.archetypes.items()},
+            "born_with": {key: ability.name for key, ability in self.abilities.items()},
         }
 
 
 @cache
 def starter() -> AlphaRuleset:
-    files = ("archetypes.toml", "fighting.toml", "gear.toml", "abilities.toml", "foes.toml")
-    return AlphaRuleset.model_validate(packaged("rules.games.alpha", *(f"content/{name}" for name in files)))
+    """Returns the ruleset that a campaign has before any house rule."""
+    return AlphaRuleset.model_validate(packaged("rules.games.alpha", *STARTER_FILES))

@@ -1,4 +1,4 @@
-"""An Alpha character as it is stored."""
+"""This module defines an Alpha character as it is stored. What follows from these fields is in `derived`."""
 
 from typing import Literal, Self
 
@@ -12,9 +12,13 @@ from rules.dice.rolling import Formula
 from rules.games.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 
 DerivedName = Literal["MOV", "cMOV", "INI", "FRS", "luck", "HP", "ST", "COR"]
+"""These are movement, careful movement, initiative, foresight, luck, and the limits of HP, stress and corruption."""
+ORDINARY_DIFFICULTY = 4
 
 
 class Stats(Frozen):
+    """These are the nine base scores, before any effect."""
+
     PHY: Score
     AGI: Score
     DEX: Score
@@ -27,47 +31,71 @@ class Stats(Frozen):
 
 
 class WeaponTrigger(Frozen):
-    """An effect put on the target of a hit whose natural median is `at` or above."""
+    """A hit puts this effect on its target, if the die that counts shows `at` or more."""
 
     at: Face
     effect: AlphaEffectBody
 
 
 class Weapon(Gear):
+    """A weapon attacks with one stat. A gun holds some shots, and counts those fired since it was last reloaded."""
+
     stat: Stat = "PHY"
     damage: Formula
     ranged: bool = False
-    range: Count | None = Field(None, description="In metres, on a board; null has no limit.")
-    shots: Count | None = Field(None, description="How many it holds; null if it needs no loading.")
+    range: Count | None = Field(None, description="The range is in metres, and counts on a board. Null is no limit.")
+    shots: Count | None = Field(None, description="The weapon holds this many shots. Null means it needs no loading.")
     fired: Level = 0
     reload: Literal["minor", "main"] = "minor"
     trigger: WeaponTrigger | None = None
 
     @property
     def shots_left(self) -> int | None:
-        return None if self.shots is None else max(0, self.shots - self.fired)
+        """Returns None for a weapon that needs no loading."""
+        if self.shots is None:
+            return None
+        return max(0, self.shots - self.fired)
+
+    @property
+    def is_loaded(self) -> bool:
+        """Returns whether the weapon can attack now. One that needs no loading always can."""
+        return self.shots_left != 0
+
+    @property
+    def can_be_reloaded(self) -> bool:
+        return self.shots is not None and self.fired > 0
 
 
 class Armour(Gear):
+    """While armour is worn, its protection is taken off the damage of every hit."""
+
     protection: Level = 0
     worn: bool = True
 
 
 class AlphaAbility(Ability):
+    """An ability may bring an effect when it is used."""
+
     effect: AlphaEffectBody | None = None
 
 
 class AlphaSheet(AbleSheet):
-    archetype: Key | None = Field(None, description="Null for a beast or a machine.")
-    old_human: bool = Field(False, description="With no archetype, it has stress and corruption all the same.")
+    """A sheet holds what was entered for a character: stats, wounds, gear and abilities."""
+
+    archetype: Key | None = Field(None, description="A beast or a machine has no archetype.")
+    old_human: bool = Field(False, description="This gives stress and corruption to a character with no archetype.")
     stats: Stats
-    foresight: Literal["INS", "RSN"] | None = Field(None, description="The higher, until the player picks.")
+    foresight: Literal["INS", "RSN"] | None = Field(
+        None, description="Foresight uses this stat. Until the player picks one, it uses the higher."
+    )
     hp_bonus: Score = 0
     stress_bonus: Score = 0
-    damage: Amount = Field(0, description="Damage taken, so that the unhurt stay full when their maximum changes.")
+    damage: Amount = Field(
+        0, description="The sheet stores the damage taken, so that the unhurt stay full when their maximum changes."
+    )
     stress: Amount = 0
     corruption: Change = 0
-    overrides: dict[DerivedName, Score] = Field({}, description="Numbers that stand in for a formula.")
+    overrides: dict[DerivedName, Score] = Field({}, description="Each of these numbers stands in for a formula.")
     weapons: tuple[Weapon, ...] = Field((), max_length=MOST_ROWS)
     armour: tuple[Armour, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
@@ -78,25 +106,31 @@ class AlphaSheet(AbleSheet):
         return [piece for piece in self.armour if piece.worn]
 
     def unhurt(self) -> Self:
-        return self.but(damage=0, stress=0, corruption=0, weapons=tuple(each.but(fired=0) for each in self.weapons))
+        """Returns the sheet with no damage, stress or corruption, and with every weapon loaded."""
+        loaded_weapons = tuple(weapon.but(fired=0) for weapon in self.weapons)
+        return self.but(damage=0, stress=0, corruption=0, weapons=loaded_weapons)
 
 
 class CheckTerms(Frozen):
+    """These are the choices that describe a one-sided check or a luck check."""
+
     stat: Stat | Literal["luck"]
-    difficulty: Score = 4
+    difficulty: Score = ORDINARY_DIFFICULTY
     modifier: Score = 0
     triggers: tuple[Trigger, ...] = Field((), max_length=10)
     secret: bool = False
 
 
 class CalledTerms(CheckTerms, Called):
-    pass
+    """This is a check that the GM has called for, and that has not been rolled yet."""
 
 
 class AlphaCharacter(Character):
+    """A character has a sheet, the effects that are on them, and the checks that they have been asked to roll."""
+
     sheet: AlphaSheet
     effects: tuple[AlphaEffect, ...] = ()
     called: CalledTerms | None = None
     called_later: tuple[CalledTerms, ...] = ()
     sunlight: int = 0
-    """Minutes of today's daylight that have not yet made up an hour."""
+    """These minutes of today's daylight have not yet added up to an hour, which would call for a check."""

@@ -1,18 +1,18 @@
 """Alpha's fights. In each round everyone declares a stance, and then they take turns by initiative."""
 
-from rules.board.board_state import board_state_of, visible_cell_of
 from rules.core.parts.fight_display import FightDisplay, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
-from rules.core.text import phrase
-from rules.games.alpha import actions, checks, derived, movement
-from rules.games.alpha.forecast import AlphaSkirmish
-from rules.games.alpha.ruleset import WORDS, AlphaRuleset
+from rules.games.alpha import derived
+from rules.games.alpha.checks.prepared import prepare
+from rules.games.alpha.combat import actions, movement, reactions, stances
+from rules.games.alpha.combat.forecast import AlphaSkirmish
+from rules.games.alpha.ruleset import AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter
-from rules.games.alpha.state import AlphaCombatant, AlphaEncounter, AlphaPlay
-from rules.games.alpha.views.panel import Panel, panel
-from rules.tracker import order
+from rules.games.alpha.state import AlphaCombatant, AlphaEncounter, AlphaPlay, combatant_of
+from rules.games.alpha.views.panel import Panel, character_panel, viewer_panel
+from rules.games.alpha.views.tags import tags
 from rules.tracker.forecast.quiet import QuietPlay
 from rules.tracker.state import Initiative
 
@@ -24,11 +24,11 @@ class AlphaHooks(TurnHooks[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
         """Declares the queued stances in order, up to the first character who has queued none."""
         if not play.fight.declaring:
             return
-        for character_id in actions.to_declare(play):
-            queued = actions.entry(play, character_id).queued
+        for character_id in stances.to_declare(play):
+            queued = combatant_of(play, character_id).queued
             if queued is None:
                 break
-            actions.declare(play, character_id, queued)
+            stances.declare(play, character_id, queued)
             # A queued stance is a secret, and an undo could not make the sender forget it.
             if play.by.among(play.known_to(character_id)) and not play.by.controls(play[character_id]):
                 play.revealing = True
@@ -44,57 +44,21 @@ class AlphaHooks(TurnHooks[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
             play.change_fight(offers=tuple(kept))
 
 
-def _visible_opponents(play: AlphaPlay, character_id: str) -> list[str]:
-    """Returns the ids of those who are engaged with a character, as far as the viewer can tell."""
-    known_ids = []
-    for opponent_id in actions.engaged_with(play, character_id):
-        if play.by.among(play.known_to(opponent_id)):
-            known_ids.append(opponent_id)
-    if not known_ids:
-        return []
-    board_state = board_state_of(play)
-    if board_state is None:
-        return known_ids
-    if not visible_cell_of(play, board_state, character_id):
-        return []
-    return [opponent_id for opponent_id in known_ids if visible_cell_of(play, board_state, opponent_id)]
-
-
 class AlphaDisplay(FightDisplay[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
     """A row shows a character's stance, the actions that they have left, and whom they are engaged with."""
 
     harm_dialog = "damage"
 
     def panel(self, play: AlphaPlay, character_id: str | None = None) -> Panel:
-        return panel(play, character_id)
+        if character_id:
+            return character_panel(play, character_id)
+        return viewer_panel(play)
 
     def tags(self, play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
-        combatant = actions.entry(play, character.id)
-        tags = []
-        if combatant.declared and order.can_act(play, combatant):
-            stance = actions.stance_in(play.ruleset, combatant.declared)
-            tags.append(Tag(name=stance.name, kind="stance"))
-        if combatant.queued and play.by.controls(character):
-            stance = actions.stance_in(play.ruleset, combatant.queued)
-            tags.append(Tag(name=phrase(WORDS["queued"], stance=stance.name)))
-        if play.fight.declaring and play.by.reads(character):
-            # Foresight decides the order in which stances are declared.
-            foresight = derived.value(character, "FRS")
-            tags.append(Tag(name=phrase(WORDS["scored"], stat=WORDS["FRS"], score=foresight)))
-        if play.fight.active == character.id and play.by.reads(character):
-            left = {kind: actions.actions_left(play, character.id, kind) for kind in actions.GRANTS}
-            tags.append(Tag(name=phrase(WORDS["actions_left"], **left)))
-
-        opponent_names = []
-        for opponent_id in _visible_opponents(play, character.id):
-            if order.can_act(play, play.fight.place_of(opponent_id)):
-                opponent_names.append(play[opponent_id].name)
-        if opponent_names and order.can_act(play, combatant):
-            tags.append(Tag(name=phrase(WORDS["engaged_with"], names=opponent_names)))
-        return tags
+        return tags(play, character)
 
     def company(self, play: AlphaPlay, character_id: str) -> tuple[str, ...]:
-        return tuple(actions.engaged_with(play, character_id))
+        return tuple(reactions.engaged_with(play, character_id))
 
     def has_offers(self, play: AlphaPlay) -> bool:
         return any(play.by.controls(play[offer.character]) for offer in play.fight.offers)
@@ -104,7 +68,7 @@ class AlphaMovement(MovementRules[AlphaCharacter, AlphaRuleset, AlphaEncounter])
     """A door takes a minor action, and never fails."""
 
     def paces(self, play: AlphaPlay, character_id: str) -> tuple[float, float]:
-        return movement.paces(play, character_id)
+        return movement.careful_allowance(play, character_id), movement.full_allowance(play, character_id)
 
     def work_door(self, play: AlphaPlay, character_id: str) -> bool:
         actions.spend(play, character_id, "minor")
@@ -112,7 +76,7 @@ class AlphaMovement(MovementRules[AlphaCharacter, AlphaRuleset, AlphaEncounter])
 
 
 class AlphaForecast(ForecastRules[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
-    """The tactic is in `rules.games.alpha.forecast`."""
+    """The tactic is in `rules.games.alpha.combat.forecast`."""
 
     def skirmish(self, play: QuietPlay) -> AlphaSkirmish:
         return AlphaSkirmish(play)
@@ -130,7 +94,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
     forecast = AlphaForecast()
 
     def roll_initiative(self, play: AlphaPlay, character: AlphaCharacter) -> Initiative:
-        check = checks.prepare(character, "initiative", "AGI")
+        check = prepare(character, "initiative", "AGI")
         natural, dice = check.roll(play.dice)
         total = check.total(natural)
         play.emit("rolled_initiative", character=character, dice=dice, details={"terms": check.terms, "total": total})
@@ -143,4 +107,4 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
         return character.npc and ruleset.npcs_drop_at_zero and derived.hp(character) == 0
 
     def to_declare(self, play: AlphaPlay) -> list[str]:
-        return actions.to_declare(play)
+        return stances.to_declare(play)

@@ -1,4 +1,4 @@
-"""Alpha's own commands."""
+"""This package holds the commands that only Alpha has."""
 
 from rules.core.growth.abilities import UseAbility
 from rules.games.alpha.commands import checks, daylight, fighting, gauges, stances, travelling

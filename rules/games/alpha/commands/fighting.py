@@ -1,4 +1,4 @@
-"""The five kinds of action."""
+"""These commands are what a combatant does in a round: attack, react, move, reload, or anything else."""
 
 from dataclasses import replace
 from typing import Literal
@@ -15,151 +15,167 @@ from rules.core.ruleset import pick
 from rules.dice.odds import Odds
 from rules.dice.rolling import Formula
 from rules.errors import InvalidError, RuleError
-from rules.games.alpha import actions, movement
-from rules.games.alpha.attack import Strike, set_fired, weapons_of
+from rules.games.alpha.combat import actions, movement, reactions
+from rules.games.alpha.combat.attack import Strike
+from rules.games.alpha.combat.locations import check_location
+from rules.games.alpha.combat.weapons import set_shots_fired, weapons_of
 from rules.games.alpha.effects import Stat
 from rules.games.alpha.ruleset import WORDS
 from rules.games.alpha.sheet import Weapon
-from rules.games.alpha.state import AlphaPlay, Offer
+from rules.games.alpha.state import AlphaPlay, ReactionKind, combatant_of
 from rules.tracker import order
 from rules.tracker.commands.places import check_reach, check_zone
 
 
-class Striking(EncounterCommand, Rolls):
+class StrikeCommand(EncounterCommand, Rolls):
+    """This holds the fields and the steps that an attack and a reaction have in common."""
+
     character: CharacterId
     target: CharacterId
-    weapon: Key | None = Field(None, description="A row of the sheet's weapons, or `unarmed`.")
-    stat: Stat | None = Field(None, description="With `damage`, instead of a weapon. It is a melee attack with PHY.")
+    weapon: Key | None = Field(None, description="This is the id of one of the sheet's weapons, or `unarmed`.")
+    stat: Stat | None = Field(
+        None,
+        description="With `damage`, this stands in for a weapon. The attack is melee with PHY, and otherwise ranged.",
+    )
     damage: Formula | None = None
     modifier: Score = 0
-    hit: bool | None = Field(None, description="GM only: decides the hit over the dice.")
-    location: Key | None = Field(None, description="GM only: decides the location over the dice.")
+    hit: bool | None = Field(None, description="The GM may decide whether it hits, whatever the dice say.")
+    location: Key | None = Field(None, description="The GM may decide where it hits, whatever the dice say.")
+
+    def _chosen_weapon(self, play: AlphaPlay) -> Weapon:
+        """Returns the weapon that the command names, or one improvised from its `stat` and `damage`."""
+        is_improvised = self.stat or self.damage
+        if not is_improvised:
+            weapons = weapons_of(play[self.character], play.ruleset)
+            return pick(weapons, self.weapon or "unarmed", "weapon")
+        if self.weapon:
+            raise InvalidError("weapon_or_damage", field="weapon")
+        if self.damage is None:
+            raise InvalidError("missing", field="damage")
+        stat = self.stat or "PHY"
+        return Weapon(name=WORDS["improvised"], stat=stat, damage=self.damage, ranged=stat != "PHY")
 
     def strike(self, play: AlphaPlay) -> Strike:
+        """Returns the attack that the command describes, without rolling it."""
         if self.target == self.character:
             raise RuleError("attack_self")
-        if self.weapon and (self.stat or self.damage):
-            raise InvalidError("weapon_or_damage", field="weapon")
-        if self.stat or self.damage:
-            if self.damage is None:
-                raise InvalidError("missing", field="damage")
-            stat = self.stat or "PHY"
-            weapon = Weapon(name=WORDS["improvised"], stat=stat, damage=self.damage, ranged=stat != "PHY")
-        else:
-            weapon = pick(weapons_of(play[self.character], play.ruleset), self.weapon or "unarmed", "weapon")
-        return Strike(play, self.character, self.target, weapon, self.modifier)
+        return Strike(play, self.character, self.target, self._chosen_weapon(play), self.modifier)
 
-    def resolve(self, strike: Strike, code: str) -> None:
-        play = strike.play
+    def resolve(self, play: AlphaPlay, strike: Strike, event_code: str) -> None:
+        """Rolls the attack. Refuses an empty weapon, and anyone but the GM who tries to overrule the dice."""
         if self.hit is not None or self.location:
             play.check_gm()
-            pick({**play.ruleset.locations, "torso": None}, self.location or "torso", "location")
+            if self.location:
+                check_location(play.ruleset, self.location, field="location")
             play.note_override()
-        play.limit(strike.weapon.shots_left != 0, "unloaded", weapon=strike.weapon.name)
-        strike.resolve(code, self.hit, self.location)
+        play.limit(strike.weapon.is_loaded, "unloaded", weapon=strike.weapon.name)
+        strike.resolve(event_code, self.hit, self.location)
 
     def preview(self, play: AlphaPlay) -> Odds:
         return self.strike(play).odds()
 
 
-class Attack(Striking):
-    """A main action. `faces` holds the 3d20, then the damage dice."""
+class Attack(StrikeCommand):
+    """Attacks, as a main action. `faces` holds the 3d20, and then the damage dice."""
 
     type: Literal["attack"] = "attack"
 
     def run(self, play: AlphaPlay) -> None:
         strike = self.strike(play)
         actions.spend(play, self.character, "main")
-        if strike.aim:
-            order.combatant(play, self.target)
+        is_on_a_board = strike.aim is not None
+        if is_on_a_board:
+            # This refuses a target who is not in the fight, before the board calls them out of sight.
+            combatant_of(play, self.target)
             targeting.check_no_obstacle(play, strike.obstacle())
         elif not strike.weapon.ranged:
             check_reach(play, self.character, self.target)
-        self.resolve(strike, "attacked")
+        self.resolve(play, strike, "attacked")
 
 
-def _take_offer(play: AlphaPlay, kind: str, character: str, target: str) -> Offer:
-    for offer in actions.open_offers(play):
-        if (offer.kind, offer.character, offer.target) == (kind, character, target):
-            play.change_fight(offers=tuple(each for each in play.fight.offers if each != offer))
-            return offer
-    raise RuleError("offer_gone")
-
-
-class React(Striking):
-    """Takes an offered overwatch shot or opportunity attack."""
+class React(StrikeCommand):
+    """Takes an overwatch shot or an opportunity attack that is on offer."""
 
     type: Literal["react"] = "react"
-    kind: Literal["overwatch", "opportunity"]
+    kind: ReactionKind
 
     def strike(self, play: AlphaPlay) -> Strike:
-        wanted = (self.kind, self.character, self.target)
-        cells = (each.cell for each in actions.open_offers(play) if (each.kind, each.character, each.target) == wanted)
-        return replace(super().strike(play), at=next(cells, None))
+        """Returns the attack, aimed at the cell where the target was when the reaction was earned."""
+        strike = super().strike(play)
+        offer = reactions.find_open_offer(play, self.kind, self.character, self.target)
+        if offer is None:
+            return strike
+        return replace(strike, target_cell=offer.cell)
 
     def run(self, play: AlphaPlay) -> None:
-        strike, offer = self.strike(play), _take_offer(play, self.kind, self.character, self.target)
-        play.limit(offer.takes(strike.weapon), f"{self.kind}_weapon")
-        if strike.aim:
-            targeting.check_no_obstacle(play, strike.obstacle())
+        strike = self.strike(play)
+        offer = reactions.take_offer(play, self.kind, self.character, self.target)
+        play.limit(offer.allows(strike.weapon), f"{self.kind}_weapon")
+        targeting.check_no_obstacle(play, strike.obstacle())
         if self.kind == "overwatch":
-            play.change_combatant(self.character, spent=(*actions.entry(play, self.character).spent, "overwatch"))
-            others = (each for each in play.fight.offers if (each.kind, each.character) != (self.kind, self.character))
-            play.change_fight(offers=tuple(others))
-        # The target has already moved away, so a parting blow does not engage it again.
-        engaged = play.fight.engaged
-        self.resolve(strike, f"took_{self.kind}")
-        play.change_fight(engaged=engaged)
+            reactions.spend_overwatch(play, self.character)
+
+        # The target has already moved away, so a parting blow does not engage them again.
+        engaged_before = play.fight.engaged
+        self.resolve(play, strike, f"took_{self.kind}")
+        play.change_fight(engaged=engaged_before)
 
 
 class Decline(EncounterCommand):
-    """Lets an offered reaction go."""
+    """Passes up a reaction that is on offer."""
 
     type: Literal["decline"] = "decline"
     character: CharacterId
     target: CharacterId
-    kind: Literal["overwatch", "opportunity"]
+    kind: ReactionKind
 
     def run(self, play: AlphaPlay) -> None:
-        _take_offer(play, self.kind, self.character, self.target)
+        reactions.take_offer(play, self.kind, self.character, self.target)
         character = play[self.character]
         play.emit("declined", character=character, only=character.keepers)
 
 
 class Move(EncounterCommand):
-    """A move, which leaves any engagement unless it is to `stay` in it."""
+    """Moves a character. They leave any engagement, unless they `stay` in it and keep to their zone."""
 
     type: Literal["move"] = "move"
     character: CharacterId
     zone: Label | None = None
     stay: bool = False
     to: CellInput | None = Field(
-        None, description="On a board. What is left of the move can be used later in the turn."
+        None, description="On a board, the move goes to this cell. What is left of it can be used later in the turn."
     )
 
     def preview(self, play: AlphaPlay) -> Way:
         if self.to is None:
             raise InvalidError("no_preview")
-        return movement.way(play, self.character, self.to)
+        return movement.preview_move(play, self.character, self.to)
 
     def run(self, play: AlphaPlay) -> None:
-        if self.to:
-            movement.march(play, self.character, self.to)
-            return
+        if self.to is None:
+            self._move_without_cells(play)
+        else:
+            movement.move_to_cell(play, self.character, self.to)
+
+    def _move_without_cells(self, play: AlphaPlay) -> None:
         actions.spend(play, self.character, "move")
         check_zone(play, self.zone)
-        leaves = not self.stay or self.zone not in (None, actions.entry(play, self.character).zone)
-        actions.offer_reactions(play, self.character, leaves)
-        if leaves:
-            play.change_fight(engaged=tuple(pair for pair in play.fight.engaged if self.character not in pair))
+        changes_zone = self.zone is not None and self.zone != combatant_of(play, self.character).zone
+        leaves_engagement = changes_zone or not self.stay
+        reactions.offer_reactions(play, self.character, leaves_engagement)
+        if leaves_engagement:
+            other_pairs = [pair for pair in play.fight.engaged if self.character not in pair]
+            play.change_fight(engaged=tuple(other_pairs))
         if self.zone:
             play.change_combatant(self.character, zone=self.zone)
+
+        event_code = "moved_to" if self.zone else "moved"
         details = {"speed": actions.speed(play, self.character)}
-        play.emit("moved_to" if self.zone else "moved", character=play[self.character], zone=self.zone, details=details)
+        play.emit(event_code, character=play[self.character], zone=self.zone, details=details)
 
 
 class Reload(EncounterCommand):
-    """Reloads a weapon, with the action that it takes."""
+    """Reloads a weapon. That takes a minor or a main action, as the weapon says."""
 
     type: Literal["reload"] = "reload"
     character: CharacterId
@@ -167,15 +183,15 @@ class Reload(EncounterCommand):
 
     def run(self, play: AlphaPlay) -> None:
         weapon = pick(weapons_of(play[self.character], play.ruleset), self.weapon, "weapon")
-        if not (weapon.shots and weapon.fired):
+        if not weapon.can_be_reloaded:
             raise RuleError("already_loaded", weapon=weapon.name)
         actions.spend(play, self.character, weapon.reload)
-        set_fired(play, self.character, weapon, 0)
+        set_shots_fired(play, self.character, weapon, 0)
         play.emit("reloaded", character=play[self.character], weapon=weapon.name)
 
 
 class Act(EncounterCommand):
-    """Any other action, in the player's own words. Brief actions and reactions are not counted."""
+    """Takes any other action, in the player's own words. Brief actions and reactions are not counted."""
 
     type: Literal["act"] = "act"
     character: CharacterId
@@ -183,15 +199,19 @@ class Act(EncounterCommand):
     text: Line = ""
 
     def run(self, play: AlphaPlay) -> None:
-        name = play[self.character].name
         if self.kind == "reaction":
-            play.limit(play.fight.phase == "turns" and play.fight.active != self.character, "not_a_reaction")
-            play.limit(order.can_act(play, actions.entry(play, self.character)), "is_out", character=name)
+            self._check_may_react(play)
         elif self.kind == "brief":
             order.check_turn(play, self.character)
         else:
             actions.spend(play, self.character, self.kind)
         play.emit("acted", character=play[self.character], kind=WORDS[self.kind], comment=self.text)
+
+    def _check_may_react(self, play: AlphaPlay) -> None:
+        is_anothers_turn = play.fight.phase == "turns" and play.fight.active != self.character
+        play.limit(is_anothers_turn, "not_a_reaction")
+        combatant = combatant_of(play, self.character)
+        play.limit(order.can_act(play, combatant), "is_out", character=play[self.character].name)
 
 
 COMMANDS = (Attack, React, Decline, Move, Reload, Act)

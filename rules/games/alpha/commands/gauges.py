@@ -1,4 +1,4 @@
-"""Changing HP, stress and corruption, and adding Alpha's kinds of effect."""
+"""These commands change HP, stress and corruption, and add Alpha's kinds of effect."""
 
 import re
 from typing import Annotated, Literal
@@ -13,10 +13,14 @@ from rules.games.alpha import derived, health
 from rules.games.alpha.effects import AlphaEffectBody
 from rules.games.alpha.state import AlphaPlay
 
+GAUGE_ENTRY = re.compile(r"([+-]|=-?)?[0-9]{1,6}")
+"""This matches a change such as "+3" or "-5", or a new value such as "12" or "=-2"."""
 
-def _gauge_entry(typed: str) -> str:
+
+def _clean_gauge_entry(typed: str) -> str:
+    """Returns what was typed into a gauge, in ASCII and without spaces. Refuses all but a number or a change."""
     entry = half_width(typed).replace(" ", "")
-    if not re.fullmatch(r"([+-]|=-?)?[0-9]{1,6}", entry):
+    if not GAUGE_ENTRY.fullmatch(entry):
         raise PydanticCustomError("bad_gauge_entry", "not a number or a change")
     return entry
 
@@ -42,7 +46,7 @@ class Heal(CharacterCommand):
 
 
 class Stress(CharacterCommand):
-    """Adds stress, or with a negative amount relieves it."""
+    """Adds stress, or relieves it if the amount is negative."""
 
     type: Literal["stress"] = "stress"
     amount: Change
@@ -62,24 +66,38 @@ class Corrupt(CharacterCommand):
 
 
 class SetGauge(CharacterCommand):
-    """What is typed into a gauge: `+3` and `-5` change it, while `12` and `=-2` set it."""
+    """Applies what was typed into a gauge. `+3` and `-5` change it, while `12` and `=-2` set it."""
 
     type: Literal["set_gauge"] = "set_gauge"
     gauge: Literal["hp", "stress", "corruption"]
-    entry: Annotated[str, AfterValidator(_gauge_entry)]
+    entry: Annotated[str, AfterValidator(_clean_gauge_entry)]
 
     def run(self, play: AlphaPlay) -> None:
-        character = play[self.character]
-        now = derived.hp(character) if self.gauge == "hp" else getattr(character.sheet, self.gauge)
-        change = int(self.entry) if self.entry[0] in "+-" else int(self.entry.removeprefix("=")) - now
-        if self.gauge == "hp":
-            (health.damage if change < 0 else health.heal)(play, self.character, abs(change))
+        if self.entry.startswith(("+", "-")):
+            change = int(self.entry)
         else:
-            (health.stress if self.gauge == "stress" else health.corrupt)(play, self.character, change)
+            change = int(self.entry.removeprefix("=")) - self._present_value(play)
+
+        if self.gauge == "stress":
+            health.stress(play, self.character, change)
+        elif self.gauge == "corruption":
+            health.corrupt(play, self.character, change)
+        elif change < 0:
+            health.damage(play, self.character, -change)
+        else:
+            health.heal(play, self.character, change)
+
+    def _present_value(self, play: AlphaPlay) -> int:
+        character = play[self.character]
+        if self.gauge == "stress":
+            return character.sheet.stress
+        if self.gauge == "corruption":
+            return character.sheet.corruption
+        return derived.hp(character)
 
 
 class AddAlphaEffect(AddEffect, AlphaEffectBody):
-    """Adds an effect."""
+    """Adds an effect to a character."""
 
 
 COMMANDS = (Damage, Heal, Stress, Corrupt, SetGauge, AddAlphaEffect)

@@ -1,4 +1,4 @@
-"""Alpha's journeys: the shelter follows from the Bonfires, and from what each wears."""
+"""This command makes a journey, on which each traveller's shelter follows from the Bonfires and what they wear."""
 
 from typing import cast
 
@@ -7,40 +7,63 @@ from pydantic import Field
 from rules.core.base import Key
 from rules.core.mentions import CharacterId
 from rules.core.text import is_named
-from rules.games.alpha.commands.daylight import AlphaAdvance, Shelter
+from rules.games.alpha.commands.daylight import AlphaAdvance
 from rules.games.alpha.sheet import AlphaCharacter
 from rules.games.alpha.state import AlphaPlay
+from rules.games.alpha.survival.stay import Shelter
 from rules.travel.commands.journey import Travel
 from rules.travel.supplies import Spell
 
 
-def _own_shelter(play: AlphaPlay, character: AlphaCharacter) -> Shelter:
+def _shelter_worn_by(play: AlphaPlay, character: AlphaCharacter) -> Shelter:
+    """Returns "suit" if the character wears armour with the name of the library's protective suit, or else "bare"."""
     suit = play.ruleset.armour.get("suit")
-    wears_one = suit and any(each.worn and is_named(each.name, suit.name) for each in character.sheet.armour)
-    return "suit" if wears_one else "bare"
+    if suit is None:
+        return "bare"
+    for piece in character.sheet.worn_armour:
+        if is_named(piece.name, suit.name):
+            return "suit"
+    return "bare"
 
 
 class AlphaTravel(Travel):
     """Passes a journey's time by Alpha's rules of daylight, and uses up its supplies. Anyone may preview it."""
 
-    shelter: Shelter | None = Field(None, description="On the road. By default a Bonfire, or else what each wears.")
-    shelters: dict[Key, Shelter] = Field({}, description="For those characters whose shelter on the road differs.")
-    doses: tuple[CharacterId, ...] = Field((), max_length=200, description="Who takes black blood first.")
-    rest: bool = Field(False, description="The party sleeps: in camp, if it makes any.")
+    shelter: Shelter | None = Field(
+        None, description="This is the shelter on the road. The default is a Bonfire, or else what each one wears."
+    )
+    shelters: dict[Key, Shelter] = Field(
+        {}, description="These characters have another shelter on the road than the party's."
+    )
+    doses: tuple[CharacterId, ...] = Field(
+        (), max_length=200, description="These characters take a dose of black blood first."
+    )
+    rest: bool = Field(False, description="The party sleeps. If it makes camp, it sleeps there.")
 
     def advance(self, play: AlphaPlay, spell: Spell, first: bool, may_rest: bool) -> AlphaAdvance:
+        """Returns the command that passes one spell of the journey, on the road or in camp."""
+        dosed_ids = []
+        if first:
+            dosed_ids = [character_id for character_id in self.doses if character_id in play.characters]
+        return AlphaAdvance(
+            shelters=self._shelters_during(play, spell), doses=tuple(dosed_ids), rest=self.rest and may_rest
+        )
+
+    def _shelters_during(self, play: AlphaPlay, spell: Spell) -> dict[str, Shelter]:
+        """Returns each traveller's shelter, by their id."""
         bonfire = cast("Shelter | None", spell.shelter)
         # What the GM chose is for the road. In camp, a Bonfire comes first.
         if spell.in_camp:
-            common = bonfire or self.shelter
+            party_shelter = bonfire or self.shelter
         else:
-            common = self.shelter or bonfire
-        shelters = {each.id: common or _own_shelter(play, each) for each in play.party}
-        return AlphaAdvance(
-            shelters=shelters if spell.in_camp else shelters | self.shelters,
-            doses=tuple(each for each in self.doses if first and each in play.characters),
-            rest=self.rest and may_rest,
-        )
+            party_shelter = self.shelter or bonfire
+
+        shelters = {}
+        for character in play.party:
+            shelters[character.id] = party_shelter or _shelter_worn_by(play, character)
+        if not spell.in_camp:
+            shelters.update(self.shelters)
+        return shelters
 
 
 COMMANDS = (AlphaTravel,)

@@ -1,1 +1,1 @@
-"""What one viewer is shown of Alpha. No rule may depend on it."""
+"""These modules build what one viewer is shown of Alpha. No rule may depend on them."""

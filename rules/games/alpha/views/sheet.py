@@ -1,141 +1,191 @@
-"""An Alpha character in words, gauges and rows."""
+"""This module shows an Alpha character in words, gauges and rows."""
 
 from rules.core.base import View
-from rules.core.figures import CalledCheck as CalledCheck
-from rules.core.figures import Gauge, Health, PaletteLine, Value
+from rules.core.figures import CalledCheck, Gauge, Health, PaletteLine, Value
+from rules.core.remembered import remembered
 from rules.core.text import Language, Name, Text, phrase
-from rules.games.alpha import checks, derived
-from rules.games.alpha.commands.checks import prepared
-from rules.games.alpha.effects import STATS, AlphaEffectBody
+from rules.games.alpha import derived
+from rules.games.alpha.checks.odds import odds_of
+from rules.games.alpha.checks.one_sided import prepare_one_sided
+from rules.games.alpha.effects import STATS, AlphaEffectBody, Replacement, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Archetype
-from rules.games.alpha.sheet import AlphaCharacter, CheckTerms, DerivedName
+from rules.games.alpha.sheet import ORDINARY_DIFFICULTY, AlphaCharacter, DerivedName
 
 
 class StatRow(Value):
+    """This is one stat on the sheet. `base` is the score as it is written, and `value` is the score after effects."""
+
     hint: Text
     base: int
     bonus: int
 
 
 class SheetPage(View):
+    """This is what the page of a sheet shows besides its gauges and lists."""
+
     archetype: Archetype | None
     stats: tuple[StatRow, ...]
     values: tuple[Value, ...]
     overridable: tuple[Value, ...]
+    """These are the values for which a number can stand in for the formula."""
     foresight: str
     too_low: tuple[Text, ...]
+    """These are the names of the stats that are at 0 or below."""
 
 
+@remembered
 def health(character: AlphaCharacter) -> Health:
-    current, most = derived.hp(character), derived.value(character, "HP")
-    if current == 0:
+    """Returns a word for how hurt a character is, which even those who may not read the sheet are told."""
+    hp = derived.hp(character)
+    most_hp = derived.value(character, "HP")
+    if hp == 0:
         return Health(id="down", name=WORDS["down"], level="grave")
-    if current >= most:
+    if hp >= most_hp:
         return Health(id="unhurt", name=WORDS["unhurt"], level="well")
-    word = "hurt" if 2 * current > most else "badly_hurt"
-    return Health(id=word, name=WORDS[word], level="hurt")
+    if 2 * hp > most_hp:
+        return Health(id="hurt", name=WORDS["hurt"], level="hurt")
+    return Health(id="badly_hurt", name=WORDS["badly_hurt"], level="hurt")
+
+
+def _hp_gauge(character: AlphaCharacter) -> Gauge:
+    hp = derived.hp(character)
+    warning = WORDS["zero_hp"] if hp == 0 else None
+    return Gauge(id="hp", name=WORDS["HP"], value=hp, most=derived.value(character, "HP"), warning=warning)
+
+
+def _stress_gauge(character: AlphaCharacter) -> Gauge:
+    stress = character.sheet.stress
+    limit = derived.value(character, "ST")
+    warning = WORDS["stress_limit"] if stress >= limit else None
+    return Gauge(id="stress", name=WORDS["ST"], value=stress, most=limit, warning=warning)
+
+
+def _corruption_gauge(corruption: derived.Corruption) -> Gauge:
+    return Gauge(
+        id="corruption",
+        name=WORDS["COR"],
+        value=corruption.current,
+        signed=True,
+        most=corruption.tolerance,
+        warning=None if corruption.normal else WORDS["abnormal"],
+    )
 
 
 def gauges(character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
-    hp, stress, limit = derived.hp(character), character.sheet.stress, derived.value(character, "ST")
-    shown = [
-        Gauge(
-            id="hp",
-            name=WORDS["HP"],
-            value=hp,
-            most=derived.value(character, "HP"),
-            warning=None if hp else WORDS["zero_hp"],
-        )
-    ]
-    if character.sheet.archetype or character.sheet.old_human or stress:
-        warning = WORDS["stress_limit"] if stress >= limit else None
-        shown.append(Gauge(id="stress", name=WORDS["ST"], value=stress, most=limit, warning=warning))
-    if corruption := derived.corruption(character, ruleset):
-        warning, span = None if corruption.normal else WORDS["abnormal"], corruption.tolerance
-        shown.append(
-            Gauge(id="corruption", name=WORDS["COR"], value=corruption.current, signed=True, most=span, warning=warning)
-        )
+    """Returns the gauges for HP, stress and corruption, as far as the character has them."""
+    sheet = character.sheet
+    shown = [_hp_gauge(character)]
+    # A beast or a machine has no gauge for stress until something gives it some.
+    if sheet.archetype or sheet.old_human or sheet.stress:
+        shown.append(_stress_gauge(character))
+    corruption = derived.corruption(character, ruleset)
+    if corruption is not None:
+        shown.append(_corruption_gauge(corruption))
     return tuple(shown)
 
 
-def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
-    unaffected = character.but(effects=(), sheet=character.sheet.but(overrides={}))
-
-    def row(name: DerivedName) -> Value:
-        now = derived.value(character, name)
-        return Value(id=name, name=WORDS[name], value=now, changed=now != derived.value(unaffected, name))
-
-    stats = tuple(
-        StatRow(
-            id=stat,
-            name=WORDS[stat],
-            hint=WORDS[f"{stat}_hint"],
-            base=derived.score(unaffected, stat),
-            value=derived.score(character, stat),
-            changed=derived.score(character, stat) != derived.score(unaffected, stat),
-            bonus=derived.bonus(character, stat),
-        )
-        for stat in STATS
+def _stat_row(character: AlphaCharacter, stat: Stat) -> StatRow:
+    base = derived.base_score(character, stat)
+    score = derived.score(character, stat)
+    return StatRow(
+        id=stat,
+        name=WORDS[stat],
+        hint=WORDS[f"{stat}_hint"],
+        base=base,
+        value=score,
+        changed=score != base,
+        bonus=derived.bonus(character, stat),
     )
-    rows = tuple(row(name) for name in derived.DERIVED if name != "COR" or derived.is_old_human(character, ruleset))
-    armour = derived.protection(character)
+
+
+def _derived_row(character: AlphaCharacter, unaffected: AlphaCharacter, name: DerivedName) -> Value:
+    value = derived.value(character, name)
+    return Value(id=name, name=WORDS[name], value=value, changed=value != derived.value(unaffected, name))
+
+
+def _armour_row(character: AlphaCharacter, unaffected: AlphaCharacter) -> Value:
+    value = derived.protection(character)
+    return Value(id="armour", name=WORDS["armour"], value=value, changed=value != derived.protection(unaffected))
+
+
+def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
+    """Returns the stats and derived values. One is marked as changed if an effect or an override has moved it."""
+    unaffected = character.but(effects=(), sheet=character.sheet.but(overrides={}))
+    stat_rows = tuple(_stat_row(character, stat) for stat in STATS)
+    derived_rows = []
+    for name in derived.DERIVED:
+        if name != "COR" or derived.is_old_human(character, ruleset):
+            derived_rows.append(_derived_row(character, unaffected, name))
     return SheetPage(
         archetype=ruleset.archetype(character.sheet.archetype),
-        stats=stats,
-        values=(
-            *rows,
-            Value(id="armour", name=WORDS["armour"], value=armour, changed=armour != derived.protection(unaffected)),
-        ),
-        overridable=rows,
+        stats=stat_rows,
+        values=(*derived_rows, _armour_row(character, unaffected)),
+        overridable=tuple(derived_rows),
         foresight=derived.foresight_stat(character),
-        too_low=tuple(stat.name for stat in stats if stat.value < 1),
+        too_low=tuple(row.name for row in stat_rows if row.value < 1),
     )
 
 
 def labels(character: AlphaCharacter) -> list[tuple[Name, int]]:
-    found: list[tuple[Name, int]] = []
+    """Returns every name that a typed roll can use for one of the character's numbers, as in "3d20m+{AGI bonus}"."""
+    named_numbers: list[tuple[Name, int]] = []
     for stat in STATS:
-        score, bonus = derived.score(character, stat), derived.bonus(character, stat)
-        found += [(stat, score), (WORDS[stat], score), (derived.bonus_name(stat), bonus)]
-        found += [(f"{stat}{suffix}", bonus) for suffix in (" bonus", "加成")]
-    current: dict[str, int] = {
-        "HP": derived.hp(character),
-        "ST": character.sheet.stress,
-        "COR": character.sheet.corruption,
-    }
+        score = derived.score(character, stat)
+        for label in (stat, WORDS[stat]):
+            named_numbers.append((label, score))
+        bonus = derived.bonus(character, stat)
+        for bonus_label in (derived.bonus_name(stat), f"{stat} bonus", f"{stat}加成"):
+            named_numbers.append((bonus_label, bonus))
+
+    # In a roll, the name of a gauge means where it stands now, and not its limit.
+    gauge_values = {"HP": derived.hp(character), "ST": character.sheet.stress, "COR": character.sheet.corruption}
     for name in derived.DERIVED:
-        number = current.get(name, derived.value(character, name))
-        found += [(name, number), (WORDS[name], number)]
-    return found
+        number = gauge_values.get(name, derived.value(character, name))
+        named_numbers.append((name, number))
+        named_numbers.append((WORDS[name], number))
+    return named_numbers
+
+
+def _describe_replacement(replacement: Replacement) -> list[Name]:
+    check_name = WORDS[replacement.check]
+    phrases: list[Name] = []
+    if replacement.stat:
+        phrases.append(phrase(WORDS["replaces"], check=check_name, by=WORDS[replacement.stat]))
+    if replacement.throw:
+        rolled_as = replacement.stat or replacement.check
+        sides = 100 if rolled_as == "luck" else 20
+        phrases.append(phrase(WORDS["replaces"], check=check_name, by=replacement.throw.notation(sides)))
+    return phrases
 
 
 def describe(effect: AlphaEffectBody) -> list[Name]:
-    does: list[Name] = []
-    if (replace := effect.replace) and replace.stat:
-        does.append(phrase(WORDS["replaces"], check=WORDS[replace.check], by=WORDS[replace.stat]))
-    if replace and replace.throw:
-        sides = 100 if (replace.stat or replace.check) == "luck" else 20
-        does.append(phrase(WORDS["replaces"], check=WORDS[replace.check], by=replace.throw.notation(sides)))
-    if trigger := effect.trigger:
-        does.append(phrase(WORDS["triggers"], check=WORDS[trigger.check], at=trigger.at, name=trigger.name))
-    for kind in ("damage", "heal", "stress"):
-        if effect.fire and (formula := getattr(effect.fire, kind)):
-            does.append(phrase(WORDS[f"fires_{kind}"], when=WORDS[f"at_{effect.fire.when}"], dice=formula.upper()))
-    return does
+    """Returns a phrase for each thing that an effect replaces, triggers or fires."""
+    phrases: list[Name] = []
+    if effect.replace:
+        phrases += _describe_replacement(effect.replace)
+    if effect.trigger:
+        trigger = effect.trigger
+        phrases.append(phrase(WORDS["triggers"], check=WORDS[trigger.check], at=trigger.at, name=trigger.name))
+    if effect.fire:
+        when = WORDS[f"at_{effect.fire.when}"]
+        for kind, formula in effect.fire.formulas().items():
+            phrases.append(phrase(WORDS[f"fires_{kind}"], when=when, dice=formula.upper()))
+    return phrases
 
 
 def called_check(character: AlphaCharacter) -> CalledCheck | None:
+    """Returns the oldest check that the GM has called for from a character, with its odds, or None if none waits."""
     waiting = []
-    for called in character.calls:
-        check = prepared(character, called)
-        waiting.append(CalledCheck.of(called, check.name, checks.odds(check)))
+    for call in character.calls:
+        check = prepare_one_sided(character, call)
+        waiting.append(CalledCheck.of(call, check.name, odds_of(check)))
     return CalledCheck.oldest(waiting)
 
 
 def palette(character: AlphaCharacter, language: Language) -> list[PaletteLine]:
-    usual = CheckTerms(stat="luck").difficulty
-    return [
-        *(PaletteLine.checking(WORDS[stat], usual, language) for stat in STATS),
-        PaletteLine.checking(WORDS["luck"], None, language),
-        *(PaletteLine.rolling(weapon.name, weapon.damage, language) for weapon in character.sheet.weapons),
-    ]
+    """Returns ready-made chat lines: a check for each stat and for luck, and a damage roll for each weapon."""
+    lines = [PaletteLine.checking(WORDS[stat], ORDINARY_DIFFICULTY, language) for stat in STATS]
+    lines.append(PaletteLine.checking(WORDS["luck"], None, language))
+    for weapon in character.sheet.weapons:
+        lines.append(PaletteLine.rolling(weapon.name, weapon.damage, language))
+    return lines

@@ -1,0 +1,1 @@
+"""These modules prepare checks, roll them, and work out their odds."""
