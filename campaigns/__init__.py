@@ -1,1 +1,1 @@
-"""A campaign: its members, log, journal, house rules, search, files and bin."""
+"""This app holds a campaign and its features: members, the log, the journal, house rules, search and the bin."""

@@ -1,8 +1,12 @@
+"""This module configures the `campaigns` app."""
+
 from django.apps import AppConfig
 from django.db.models.signals import post_delete
 
 
 class CampaignsConfig(AppConfig):
+    """The app ends a live stream as soon as the session or the token that opened it is deleted."""
+
     name = "campaigns"
 
     def ready(self) -> None:

@@ -1,3 +1,5 @@
+"""These are the tables of a campaign's features. The campaign, its members and its log are in `core.models`."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -8,7 +10,7 @@ from core.models import Campaign, Entry, Membership, Role
 
 
 class BotLink(models.Model):
-    """A player's leave for a bot to act for them."""
+    """A link records that a player allows a bot to act for them."""
 
     bot = models.ForeignKey(Membership, models.CASCADE, related_name="+")
     player = models.ForeignKey(Membership, models.CASCADE, related_name="+")
@@ -25,7 +27,7 @@ class BotLink(models.Model):
 
 
 class FormerMember(models.Model):
-    """Someone who sat at a campaign before it was imported, until the GM says who they are here."""
+    """A former member sat at a campaign before it was imported. The row stays until the GM matches or forgets them."""
 
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_members")
@@ -46,6 +48,8 @@ class FormerMember(models.Model):
 
 
 class Invitation(models.Model):
+    """An invitation lets any number of people join a campaign in one role, until the GM revokes it."""
+
     code = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role)
@@ -59,7 +63,7 @@ class Invitation(models.Model):
 
 
 class Image(models.Model):
-    """Kept in the database, so that one backup holds everything."""
+    """An image is an uploaded picture. It is kept in the database, so that one backup holds everything."""
 
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
@@ -72,7 +76,11 @@ class Image(models.Model):
 
 
 class Page(models.Model):
+    """A page of the journal is written in Markdown, and may have passages that only the GM reads."""
+
     class Kind(models.TextChoices):
+        """The kind says what a page is about. The journal's index can be filtered by it."""
+
         NOTE = "note", _("Note")
         PERSON = "person", _("Person")
         PLACE = "place", _("Place")
@@ -100,6 +108,8 @@ class Page(models.Model):
 
 
 class PageVersion(models.Model):
+    """A version holds the title and the text that a page of the journal had after one edit."""
+
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
     title = models.CharField(max_length=80)
@@ -114,6 +124,8 @@ class PageVersion(models.Model):
 
 
 class Webhook(models.Model):
+    """A webhook connects a campaign to a Discord channel, and records how far the log has been posted there."""
+
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     path = models.CharField(max_length=240, help_text="A secret: whoever has it can post to the channel.")
     thread = models.CharField(max_length=25, blank=True)
@@ -134,7 +146,7 @@ class Webhook(models.Model):
 
 
 class DiscordMessage(models.Model):
-    """A message that a webhook has posted, and can therefore edit or delete."""
+    """This is a message that a webhook has posted, and can therefore edit or delete."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
     discord_id = models.CharField(max_length=25)
@@ -146,7 +158,7 @@ class DiscordMessage(models.Model):
 
 
 class DiscordLine(models.Model):
-    """One line that an entry of the log has on Discord, or is waiting to have."""
+    """This is one line that an entry of the log has on Discord, or is waiting to have."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="lines")
     message = models.ForeignKey(DiscordMessage, models.SET_NULL, null=True, related_name="lines")

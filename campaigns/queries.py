@@ -1,4 +1,7 @@
-"""What pages and the API show of a campaign as a whole."""
+"""This module says what pages and the API show of a campaign as a whole.
+
+Most of it runs for every viewer after every command, so it reads only from the snapshot and does little work.
+"""
 
 from pydantic import SerializeAsAny
 
@@ -14,6 +17,8 @@ from rules.views.encounters import EncounterView, VisibleEncounter, show_encount
 
 
 class EncounterSummary(View):
+    """This is an encounter as a list shows it."""
+
     id: str
     name: str
     phase: str
@@ -24,13 +29,15 @@ class EncounterSummary(View):
 
 
 class Prompt(View):
+    """A prompt says what one character is asked to do, such as to roll a check that the GM has called for."""
+
     character: str
     name: str
     asks: SerializeAsAny[View]
 
 
 class AwaitedCheck(View):
-    """One call, with those who have yet to answer it."""
+    """This is one check that the GM has called for, with a prompt for each character who has yet to answer it."""
 
     id: str
     check: Name
@@ -40,98 +47,148 @@ class AwaitedCheck(View):
 
 
 @once_a_revision
-def sight(snapshot: Snapshot, key: str, viewer: Viewer) -> VisibleEncounter:
-    return VisibleEncounter(snapshot.read_only_play(key, viewer))
+def visible_encounter(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> VisibleEncounter:
+    """Returns what the viewer may know of an encounter. All the regions of a page share one result."""
+    return VisibleEncounter(snapshot.read_only_play(encounter_id, viewer))
 
 
-def encounter_view(snapshot: Snapshot, key: str, viewer: Viewer) -> EncounterView:
-    return show_encounter(snapshot.read_only_play(key, viewer))
+def encounter_view(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> EncounterView:
+    """Returns the whole of an encounter as the viewer is shown it."""
+    return show_encounter(snapshot.read_only_play(encounter_id, viewer))
 
 
 def timing_names(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> dict[str, str]:
-    """Of those whose places time these characters' effects, as far as the viewer can see them."""
-    anchors = set()
+    """Returns the names, by id, of those whose turns end these characters' effects.
+
+    An effect can last until someone's turn, and its label then names them. Anyone unknown to the viewer is left out.
+    """
+    timing_ids = set()
     for character in characters:
         for effect in character.as_seen_by(viewer).effects:
             if effect.until and effect.until.slot:
-                anchors.add(effect.until.slot)
-    if not anchors:
+                timing_ids.add(effect.until.slot)
+    if not timing_ids:
         return {}
-    world = snapshot.world(anchors)
-    return {key: each.name for key, each in world.characters.items() if viewer.among(world.known_to(each))}
+
+    world = snapshot.world(timing_ids)
+    names = {}
+    for character_id, character in world.characters.items():
+        if viewer.among(world.known_to(character)):
+            names[character_id] = character.name
+    return names
 
 
-def glances(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[CharacterSummary]:
-    known = [each for each in characters if viewer.knows(each)]
+def character_summaries(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[CharacterSummary]:
+    """Returns a summary of each of these characters that the viewer knows of."""
+    known = [character for character in characters if viewer.knows(character)]
     names = timing_names(snapshot, known, viewer)
-    return [glance(snapshot.game, each, snapshot.ruleset, viewer, names) for each in known]
+    return [glance(snapshot.game, character, snapshot.ruleset, viewer, names) for character in known]
 
 
 def collection_summaries(snapshot: Snapshot, collection: str, viewer: Viewer) -> list[CharacterSummary]:
-    return glances(snapshot, snapshot.collection(collection), viewer)
+    """Returns a summary of each character that the viewer knows of in a collection, such as `party` or `npcs`."""
+    return character_summaries(snapshot, snapshot.collection(collection), viewer)
 
 
 def own_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
-    return [each for each in snapshot.collection("party") if viewer.plays and each.owner == viewer.id]
+    """Returns the members of the party that the viewer owns. A spectator has none."""
+    party = snapshot.collection("party")
+    if not viewer.plays:
+        return []
+    return [character for character in party if character.owner == viewer.id]
 
 
 def encounters(snapshot: Snapshot, viewer: Viewer, collection: str = "encounters") -> list[Encounter]:
-    return [each for each in snapshot.collection(collection) if viewer.gm or not each.secret]
+    """Returns the open encounters, or the `closed` ones. Only the GM gets those that are secret."""
+    return [encounter for encounter in snapshot.collection(collection) if viewer.gm or not encounter.secret]
 
 
-def summaries(snapshot: Snapshot, viewer: Viewer, collection: str = "encounters") -> list[EncounterSummary]:
-    return [
-        EncounterSummary(
-            id=each.id,
-            name=each.name,
-            phase=each.phase,
-            phase_name=snapshot.game.words[each.phase],
-            round=each.round,
-            running=each.running,
-            secret=each.secret,
+def encounter_summaries(snapshot: Snapshot, viewer: Viewer, collection: str = "encounters") -> list[EncounterSummary]:
+    """Returns a summary of each open encounter, or each `closed` one, that the viewer may know of."""
+    summaries = []
+    for encounter in encounters(snapshot, viewer, collection):
+        summary = EncounterSummary(
+            id=encounter.id,
+            name=encounter.name,
+            phase=encounter.phase,
+            phase_name=snapshot.game.words[encounter.phase],
+            round=encounter.round,
+            running=encounter.running,
+            secret=encounter.secret,
         )
-        for each in encounters(snapshot, viewer, collection)
-    ]
+        summaries.append(summary)
+    return summaries
 
 
-def current_encounter(snapshot: Snapshot, viewer: Viewer) -> str | None:
-    """The one that the table page shows: the viewer's own fight, else any, else the newest that is on show."""
-    own = {each.encounter for each in own_characters(snapshot, viewer)}
-    on_show = [each for each in reversed(snapshot.collection("encounters")) if not each.secret]
-    best = max(on_show, key=lambda each: (each.id in own, each.running), default=None)
-    return best.id if best else None
+def current_encounter_id(snapshot: Snapshot, viewer: Viewer) -> str | None:
+    """Returns the id of the encounter that the table page shows, or None if every open encounter is secret.
+
+    An encounter with one of the viewer's characters comes first, then one that is running, and then the newest.
+    """
+    own_encounter_ids = {character.encounter for character in own_characters(snapshot, viewer)}
+    open_encounters: list[Encounter] = snapshot.collection("encounters")
+    newest_first = [encounter for encounter in reversed(open_encounters) if not encounter.secret]
+    if not newest_first:
+        return None
+    # Among equals, `max` takes the first.
+    best = max(newest_first, key=lambda encounter: (encounter.id in own_encounter_ids, encounter.running))
+    return best.id
 
 
 def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
-    """What a player's characters are awaited for. The GM has the whole table in view, and is never called."""
+    """Returns what the table is waiting for a player's characters to do: a turn, a declaration or a play of cards.
+
+    The GM has the whole table in view, and is never called.
+    """
     if viewer.gm or not viewer.plays:
         return []
-    if table := snapshot.game.card_table:
-        return table.calls(snapshot.at_the_cards(viewer))
-    key = current_encounter(snapshot, viewer)
-    seen = sight(snapshot, key, viewer) if key else None
-    if seen is None or seen.current is None or not viewer.controls(seen.play[seen.current.character]):
+    card_table = snapshot.game.card_table
+    if card_table:
+        return card_table.calls(snapshot.at_the_cards(viewer))
+
+    encounter_id = current_encounter_id(snapshot, viewer)
+    if encounter_id is None:
         return []
-    what = COMMON_WORDS["your_turn" if seen.active else "your_declaration"]
-    return [Call(what=what, who=seen.names[seen.current.character])]
+    encounter = visible_encounter(snapshot, encounter_id, viewer)
+    if encounter.current is None:
+        return []
+    character_id = encounter.current.character
+    if not viewer.controls(encounter.play[character_id]):
+        return []
+    what = "your_turn" if encounter.active else "your_declaration"
+    return [Call(what=COMMON_WORDS[what], who=encounter.names[character_id])]
 
 
-def prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:
-    """What the viewer's characters are asked to do; the GM can answer for anyone."""
-    party = [each for each in snapshot.collection("party") if each.called and viewer.controls(each)]
-    asked = ((each, snapshot.game.checks.prompt(each, snapshot.ruleset)) for each in party)
-    return [Prompt(character=each.id, name=each.name, asks=asks) for each, asks in asked if asks]
+def _prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:
+    """Returns what the viewer's characters are asked to do. The GM can answer for anyone."""
+    prompts = []
+    for character in snapshot.collection("party"):
+        if not character.called or not viewer.controls(character):
+            continue
+        asks = snapshot.game.checks.prompt(character, snapshot.ruleset)
+        if asks:
+            prompts.append(Prompt(character=character.id, name=character.name, asks=asks))
+    return prompts
 
 
 def awaited_checks(snapshot: Snapshot, viewer: Viewer) -> tuple[AwaitedCheck, ...]:
-    by_call: dict[str, list[tuple[Prompt, CalledCheck]]] = {}
-    for prompt in prompts(snapshot, viewer):
-        for asked in prompt.asks.waiting if isinstance(prompt.asks, CalledCheck) else ():
-            by_call.setdefault(asked.id or "", []).append((prompt, asked))
-    found = []
-    for key, pairs in by_call.items():
-        waiting = tuple(prompt.model_copy(update={"asks": asked}) for prompt, asked in pairs)
-        first = pairs[0][1]
-        found.append(AwaitedCheck(id=key, check=first.check, why=first.why, private=first.private, waiting=waiting))
-    # Or the GM's buttons would change places as answers come in.
-    return tuple(sorted(found, key=lambda check: check.id) if viewer.gm else found)
+    """Returns the checks that the GM has called for and the viewer can answer. One call may be to many characters."""
+    check_by_call: dict[str, CalledCheck] = {}
+    prompts_by_call: dict[str, list[Prompt]] = {}
+    for prompt in _prompts(snapshot, viewer):
+        if not isinstance(prompt.asks, CalledCheck):
+            continue
+        for called in prompt.asks.waiting:
+            call_id = called.id or ""
+            check_by_call.setdefault(call_id, called)
+            prompts_by_call.setdefault(call_id, []).append(prompt.model_copy(update={"asks": called}))
+
+    checks = []
+    for call_id, called in check_by_call.items():
+        waiting = tuple(prompts_by_call[call_id])
+        check = AwaitedCheck(id=call_id, check=called.check, why=called.why, private=called.private, waiting=waiting)
+        checks.append(check)
+    if viewer.gm:
+        # Without a fixed order, the GM's buttons would change places as answers come in.
+        checks.sort(key=lambda check: check.id)
+    return tuple(checks)

@@ -1,108 +1,69 @@
+"""These are the routes of a campaign as a whole, followed by those of its features."""
+
 from django.urls import path
 
 from campaigns import pictures
 from campaigns.api import campaigns as campaigns_api
-from campaigns.api import house as house_api
-from campaigns.api import journal as journal_api
+from campaigns.api import me as me_api
 from campaigns.api import party as party_api
+from campaigns.api import pictures as pictures_api
 from campaigns.api import play as play_api
-from campaigns.api import tools as tools_api
-from campaigns.views import history, home, house, journal, members, overview, party, play, settings, talk, tokens
+from campaigns.discord import urls as discord
+from campaigns.house import urls as house
+from campaigns.journal import urls as journal
+from campaigns.log import urls as log
+from campaigns.membership import urls as membership
+from campaigns.paths import CAMPAIGN
+from campaigns.views import home, overview, party, play, settings, tokens
 
-ONE = "campaigns/<id:campaign_id>/"
-PAGE = "pages/<id:page_id>/"
+PICTURE = CAMPAIGN + "pictures/<id:image_id>/<id:signature>/"
 
+# Routes are tried in order, so those that are used all through a game night come first.
 pages = [
+    path(CAMPAIGN + "do/", play.command, name="campaign_do"),
+    path(CAMPAIGN + "each/", play.command_each, name="each_do"),
+    path(CAMPAIGN + "undo/", play.take_back, name="undo"),
+    path(CAMPAIGN + "rewind/<int:revision>/", play.rewind_dialog, name="rewind"),
+    path(CAMPAIGN + "live/<id:page>/", play.stream, name="stream"),
+    path(PICTURE, pictures.serve, name="picture"),
+    *log.pages,
     path("", home.home, name="home"),
     path("campaigns/", home.start_campaign, name="start_campaign"),
-    path("join/<id:code>/", home.join, name="join"),
     path("tokens/", tokens.token_list, name="tokens"),
     path("tokens/new/", tokens.issue, name="issue_token"),
     path("tokens/<id:token_id>/revoke/", tokens.revoke, name="revoke_token"),
-    path(ONE, overview.overview, name="campaign"),
-    path(ONE + "log/", history.entries, name="history"),
-    path(ONE + "replay/", history.export, name="replay"),
-    path(ONE + "clock/", party.clock_dialog, name="clock_dialog"),
-    path(ONE + "stash/", party.stash, name="stash"),
-    path(ONE + "stash/change/", party.change_stash, name="change_stash"),
-    path(ONE + "rules/", house.numbers, name="house"),
-    path(ONE + "rules/reset/", house.reset, name="house_reset"),
-    path(ONE + "rules/pack/", house.pack, name="house_pack"),
-    path(ONE + "library/<id:section>/", house.library, name="house_library"),
-    path(ONE + "library/<id:section>/<id:key>/", house.entry, name="house_entry"),
-    path(ONE + "journal/", journal.index, name="journal"),
-    path(ONE + "journal/new/", journal.new_page, name="new_page"),
-    path(ONE + "handout/", journal.show, name="show_page"),
-    path(ONE + "images/", journal.upload, name="upload_image"),
-    path(ONE + "images/<id:image_id>/", journal.image, name="journal_image"),
-    path(PAGE, journal.page, name="page"),
-    path(PAGE + "edit/", journal.edit, name="edit_page"),
-    path(PAGE + "archive/", journal.archive, name="archive_page"),
-    path(PAGE + "readers/", journal.readers, name="page_readers"),
-    path(PAGE + "history/", journal.history, name="page_history"),
-    path(ONE + "settings/", settings.page, name="settings"),
-    path(ONE + "archive/", settings.archive, name="archive_campaign"),
-    path(ONE + "delete/", settings.delete, name="delete_campaign"),
-    path(ONE + "restore/", settings.restore, name="restore_campaign"),
-    path(ONE + "bots/", members.make_bot, name="make_bot"),
-    path(ONE + "bots/<id:user_id>/link/", members.link_bot, name="link_bot"),
-    path(ONE + "discord/", settings.webhook, name="webhook"),
-    path(ONE + "name/", members.rename, name="rename_campaign"),
-    path(ONE + "members/", members.member_list, name="members"),
-    path(ONE + "members/<id:user_id>/", members.change_member, name="change_member"),
-    path(ONE + "members/<id:user_id>/link/", members.way_back_in, name="way_back_in"),
-    path(ONE + "former-members/<id:former_id>/", members.match_former, name="match_former"),
-    path(ONE + "invitations/", members.invite, name="invite"),
-    path(ONE + "invitations/<id:code>/revoke/", members.revoke, name="revoke_invitation"),
-    path(ONE + "do/", play.command, name="campaign_do"),
-    path(ONE + "say/", talk.say, name="say"),
-    path(ONE + "typing/", talk.typing, name="typing"),
-    path(ONE + "speakers/", talk.speakers_dialog, name="speakers_dialog"),
-    path(ONE + "lines/<int:revision>/", talk.line_dialog, name="line_dialog"),
-    path(ONE + "pictures/<id:image_id>/<id:signature>/", pictures.serve, name="picture"),
-    path(ONE + "each/", play.command_each, name="each_do"),
-    path(ONE + "undo/", play.take_back, name="undo"),
-    path(ONE + "rewind/<int:revision>/", play.rewind, name="rewind"),
-    path(ONE + "live/<id:page>/", play.stream, name="stream"),
+    path(CAMPAIGN, overview.overview, name="campaign"),
+    path(CAMPAIGN + "clock/", party.clock_dialog, name="clock_dialog"),
+    path(CAMPAIGN + "stash/", party.stash, name="stash"),
+    path(CAMPAIGN + "stash/change/", party.change_stash, name="change_stash"),
+    path(CAMPAIGN + "settings/", settings.page, name="settings"),
+    path(CAMPAIGN + "name/", settings.rename, name="rename_campaign"),
+    path(CAMPAIGN + "archive/", settings.archive, name="archive_campaign"),
+    path(CAMPAIGN + "delete/", settings.delete, name="delete_campaign"),
+    path(CAMPAIGN + "restore/", settings.restore, name="restore_campaign"),
+    *journal.pages,
+    *house.pages,
+    *membership.pages,
+    *discord.pages,
 ]
 
 api = [
+    path(CAMPAIGN + "commands/", play_api.command, name="api_campaign_commands"),
+    path(CAMPAIGN + "characters/commands/", play_api.command_each, name="api_each_commands"),
+    path(CAMPAIGN + "rolls/", play_api.roll, name="api_rolls"),
+    path(CAMPAIGN + "undo/", play_api.take_back, name="api_undo"),
+    path(CAMPAIGN + "rewind/<int:revision>/", play_api.rewind, name="api_rewind"),
+    *log.api,
+    path("me/", me_api.me, name="api_me"),
     path("campaigns/", campaigns_api.campaigns, name="api_campaigns"),
-    path("invites/<id:code>/accept/", campaigns_api.accept, name="api_accept"),
-    path(ONE, campaigns_api.campaign, name="api_campaign"),
-    path("me/", tools_api.me, name="api_me"),
-    path(ONE + "restore/", campaigns_api.restore, name="api_restore_campaign"),
-    path(ONE + "bots/", tools_api.bot_list, name="api_bots"),
-    path(ONE + "bots/<id:user_id>/link/", tools_api.link, name="api_link_bot"),
-    path(ONE + "members/", campaigns_api.member_list, name="api_members"),
-    path(ONE + "members/<id:user_id>/", campaigns_api.member, name="api_member"),
-    path(ONE + "members/<id:user_id>/link/", campaigns_api.way_back_in, name="api_way_back_in"),
-    path(ONE + "former-members/", campaigns_api.former_list, name="api_former_members"),
-    path(ONE + "former-members/<id:former_id>/", campaigns_api.former_member, name="api_former_member"),
-    path(ONE + "invites/", campaigns_api.invitations, name="api_invitations"),
-    path(ONE + "invites/<id:code>/", campaigns_api.invitation, name="api_invitation"),
-    path(ONE + "commands/", play_api.command, name="api_campaign_commands"),
-    path(ONE + "characters/commands/", play_api.command_each, name="api_each_commands"),
-    path(ONE + "rolls/", play_api.roll, name="api_rolls"),
-    path(ONE + "undo/", play_api.take_back, name="api_undo"),
-    path(ONE + "rewind/<int:revision>/", play_api.rewind, name="api_rewind"),
-    path(ONE + "log/", play_api.entries, name="api_log"),
-    path(ONE + "events/", play_api.events, name="api_events"),
-    path(ONE + "ruleset/", house_api.ruleset, name="api_ruleset"),
-    path(ONE + "house-rules/", house_api.house_rules, name="api_house_rules"),
-    path(ONE + "discord/", campaigns_api.webhook, name="api_webhook"),
-    path(ONE + "nights/", play_api.nights, name="api_nights"),
-    path(ONE + "replay/", play_api.export_replay, name="api_replay"),
-    path(ONE + "clock/", party_api.clock, name="api_clock"),
-    path(ONE + "clock/preview/", party_api.preview_clock, name="api_clock_preview"),
-    path(ONE + "stash/", party_api.stash, name="api_stash"),
-    path(ONE + "pages/", journal_api.page_list, name="api_pages"),
-    path(ONE + "handout/", journal_api.handout, name="api_handout"),
-    path(ONE + "images/", journal_api.add_image, name="api_images"),
-    path(ONE + "images/<id:image_id>/", journal_api.image, name="api_image"),
-    path(ONE + "pictures/<id:image_id>/<id:signature>/", journal_api.picture, name="api_picture"),
-    path(PAGE, journal_api.page, name="api_page"),
-    path(PAGE + "history/", journal_api.history, name="api_page_history"),
-    path(PAGE + "history/<id:version_id>/", journal_api.version, name="api_page_version"),
-    path(PAGE + "history/<id:version_id>/restore/", journal_api.restore, name="api_restore_page"),
+    path(CAMPAIGN, campaigns_api.campaign, name="api_campaign"),
+    path(CAMPAIGN + "restore/", campaigns_api.restore, name="api_restore_campaign"),
+    path(CAMPAIGN + "clock/", party_api.clock, name="api_clock"),
+    path(CAMPAIGN + "clock/preview/", party_api.preview_clock, name="api_clock_preview"),
+    path(CAMPAIGN + "stash/", party_api.stash, name="api_stash"),
+    path(PICTURE, pictures_api.picture, name="api_picture"),
+    *journal.api,
+    *house.api,
+    *membership.api,
+    *discord.api,
 ]

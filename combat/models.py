@@ -1,3 +1,5 @@
+"""These are the kinds of state that a fight stores. Each is a proxy of `Record`, so none has a table of its own."""
+
 from typing import ClassVar
 
 from core.models import Record
@@ -13,18 +15,25 @@ def _encounter_type(game: Game) -> type[Frozen]:
     return game.tracker.encounter_type
 
 
+def _encounter_collection(encounter: state.Encounter) -> str:
+    """Closed encounters are listed apart, so that they are not loaded with every request as the open ones are."""
+    return "closed" if encounter.phase == "closed" else "encounters"
+
+
 def _cards_type(game: Game) -> type[Frozen]:
     assert game.card_table
     return game.card_table.state_type
 
 
 class Encounter(Record):
+    """This record holds one encounter: who takes part, and how far their fight has come."""
+
     objects: ClassVar[Declared] = Declared(
         Kind(
             "encounter",
             state.Encounter,
             in_game=_encounter_type,
-            collection=lambda encounter: "closed" if encounter.phase == "closed" else "encounters",
+            collection=_encounter_collection,
             near=("encounters",),
             path="encounters",
         )
@@ -35,16 +44,16 @@ class Encounter(Record):
 
 
 class Opening(Record):
-    """An encounter as it was when its fight began. Only `reuse` reads these."""
+    """This record holds an encounter as it was when its fight began. It is read only to set that fight up again."""
 
     objects: ClassVar[Declared] = Declared(
         Kind(
             "opening",
             opening.Opening,
             in_game=opening.opening_type,
-            collection=lambda kept: "openings",
+            collection=lambda saved_opening: "openings",
             images=opening.Opening.images,
-            fight=lambda kept: kept.encounter.id,
+            fight=lambda saved_opening: saved_opening.encounter.id,
         )
     )
 
@@ -53,7 +62,7 @@ class Opening(Record):
 
 
 class Cards(Record):
-    """The card table, in a game that has one."""
+    """This record holds a campaign's card table, in a game that has one."""
 
     objects: ClassVar[Declared] = Declared(Kind(CARDS, Frozen, in_game=_cards_type, path="cards"))
 

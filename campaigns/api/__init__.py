@@ -1,1 +1,1 @@
-"""The REST API: its plumbing, and the routes of a campaign."""
+"""This package has the API of a campaign as a whole. A feature, such as the journal, has its own `api`."""

@@ -1,4 +1,4 @@
-"""The clock and the stash in the API."""
+"""These endpoints read what the party has in common: the game's clock, and the stash of money and goods."""
 
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -17,6 +17,7 @@ from rules.core.time.clock import ClockView, show_clock
 @documented("get_clock", "GET", ClockView)
 @api_view(["GET"])
 def clock(request: Request, campaign_id: str) -> Response:
+    """Returns the day and the time in the game."""
     snapshot = seat_in(request, campaign_id).snapshot
     return reply(show_clock(snapshot.clock, snapshot.ruleset.daylight))
 
@@ -24,12 +25,15 @@ def clock(request: Request, campaign_id: str) -> Response:
 @documented("preview_clock_command", "POST", Working, commands_at("clock"))
 @api_view(["POST"])
 def preview_clock(request: Request, campaign_id: str) -> Response:
-    """What an advance would do. Nothing is rolled or changed."""
+    """Returns what an advance of the clock would do. Nothing is rolled or changed."""
     seat = seat_in(request, campaign_id)
-    return reply(commands.preview(seat, commands.parse(seat, "clock", json_body(request))))
+    command = commands.parse(seat, "clock", json_body(request))
+    return reply(commands.preview(seat, command))
 
 
 @documented("get_stash", "GET", Stash)
 @api_view(["GET"])
 def stash(request: Request, campaign_id: str) -> Response:
-    return reply(seat_in(request, campaign_id).snapshot.stash)
+    """Returns the money and the goods that the party shares."""
+    seat = seat_in(request, campaign_id)
+    return reply(seat.snapshot.stash)

@@ -1,67 +1,73 @@
-"""What goes on at a campaign's table: commands, rolls, undo, the log and its stream."""
+"""These endpoints run commands, roll dice and undo.
 
-from itertools import islice
+A command's `address` is the kind of state that it is sent to, such as `character`, and `key` is that state's id.
+"""
 
-from django.http import HttpResponse
-from pydantic import BaseModel, Field
+from collections.abc import Sequence
+
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from campaigns.api.answers import Answer, answer
-from campaigns.log import history, replay
 from core import log
 from core.api.helpers import Listing, reply
-from core.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented, query_of
-from core.live.handoff import marker
-from core.live.messages import Subscription
-from core.seats import seat_at, seat_in, token_of
+from core.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented
+from core.seats import Seat, seat_at, seat_in
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of
-from rules.core.commands.base import Address
+from rules.core.commands.base import Address, Command
 from rules.core.commands.talk import RollRequest
 
 
-class Cursor(history.Filter):
-    after: undo.Revision = 0
-
-
 class RewindView(Listing[log.EntryView]):
-    staying: list[log.EntryView] = Field(description="The latest 100 of the later changes that it would leave.")
+    """The results are the entries that a rewind would undo."""
+
+    staying: list[log.EntryView] = Field(description="These are the latest 100 of the later changes that would stay.")
 
 
-def send_to(request: Request, address: Address, key: str) -> Response:
+def _send(request: Request, seat: Seat, batch: Sequence[Command]) -> Response:
+    receipt = commands.send(seat, batch, retry_of(request))
+    return answer(seat, receipt)
+
+
+def send_to_state(request: Request, address: Address, key: str) -> Response:
+    """Runs the request's command for a state that has its own id, such as a character or an encounter."""
     seat = seat_at(request, key, address)
-    return answer(
-        seat, commands.send(seat, [commands.parse(seat, address, json_body(request), key)], retry_of(request))
-    )
+    parsed = commands.parse(seat, address, json_body(request), key)
+    return _send(request, seat, [parsed])
 
 
-def send_in(request: Request, address: Address, campaign_id: str) -> Response:
+def send_in_campaign(request: Request, address: Address, campaign_id: str) -> Response:
+    """Runs the request's command for the campaign itself, or for a state of which it has one, such as its clock."""
     seat = seat_in(request, campaign_id)
-    return answer(seat, commands.send(seat, [commands.parse(seat, address, json_body(request))], retry_of(request)))
+    parsed = commands.parse(seat, address, json_body(request))
+    return _send(request, seat, [parsed])
 
 
 def preview_at(request: Request, address: Address, key: str) -> Response:
+    """Returns the odds of the request's command, or the steps that it would take. Nothing is rolled or changed."""
     seat = seat_at(request, key, address)
-    return reply(commands.preview(seat, commands.parse(seat, address, json_body(request), key)))
+    parsed = commands.parse(seat, address, json_body(request), key)
+    return reply(commands.preview(seat, parsed))
 
 
 @documented("command_campaign", "POST", Answer, commands_at("campaign"), parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def command(request: Request, campaign_id: str) -> Response:
-    """Chat, rolls, and the other commands that are addressed to no one character or encounter."""
-    return send_in(request, "campaign", campaign_id)
+    """Runs a command that is addressed to no one character or encounter, such as a line of chat or a roll."""
+    return send_in_campaign(request, "campaign", campaign_id)
 
 
 @documented("command_each", "POST", Answer, described(commands.Group), parameters=[IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def command_each(request: Request, campaign_id: str) -> Response:
-    """Any command for a character, with a list of `characters` added. They all get it, as one step to undo."""
+    """Takes any command for a character, with a list of `characters` added. They all get it, as one step to undo."""
     seat = seat_in(request, campaign_id)
-    return answer(seat, commands.send(seat, commands.parse_for_each(seat, json_body(request)), retry_of(request)))
+    batch = commands.parse_for_each(seat, json_body(request))
+    return _send(request, seat, batch)
 
 
 @documented("roll", "POST", Answer, RollRequest, parameters=[IDEMPOTENCY_KEY])
@@ -69,8 +75,8 @@ def command_each(request: Request, campaign_id: str) -> Response:
 def roll(request: Request, campaign_id: str) -> Response:
     """Rolls a dice expression."""
     seat = seat_in(request, campaign_id)
-    wanted = commands.parse(seat, "campaign", json_body(request) | {"type": "roll"})
-    return answer(seat, commands.send(seat, [wanted], retry_of(request)))
+    parsed = commands.parse(seat, "campaign", json_body(request) | {"type": "roll"})
+    return _send(request, seat, [parsed])
 
 
 @documented("undo", "POST", Receipt, undo.UndoRequest, parameters=[IDEMPOTENCY_KEY])
@@ -78,62 +84,14 @@ def roll(request: Request, campaign_id: str) -> Response:
 def take_back(request: Request, campaign_id: str) -> Response:
     """Undoes, redoes or rewinds."""
     seat = seat_in(request, campaign_id)
-    return reply(undo.undo(seat, undo.UndoRequest.model_validate(json_body(request)), retry_of(request)))
+    undo_request = undo.UndoRequest.model_validate(json_body(request))
+    return reply(undo.undo(seat, undo_request, retry_of(request)))
 
 
 @documented("list_rewind", "GET", RewindView)
 @api_view(["GET"])
 def rewind(request: Request, campaign_id: str, revision: int) -> Response:
-    """What a rewind to this revision would undo, oldest first."""
-    taken, staying = undo.rewind_lists(seat_in(request, campaign_id), revision)
-    return reply(RewindView(results=taken, staying=staying))
-
-
-@documented("list_log", "GET", Listing[log.EntryView], parameters=query_of(Cursor))
-@api_view(["GET"])
-def entries(request: Request, campaign_id: str) -> Response:
-    """The entries after a revision, oldest first."""
+    """Lists the entries that a rewind to this revision would undo, oldest first."""
     seat = seat_in(request, campaign_id)
-    wanted = Cursor.model_validate(request.query_params.dict())
-    later = (
-        history.candidate_entries(seat.campaign, seat.viewer, wanted)
-        .filter(revision__gt=wanted.after)
-        .order_by("revision")
-    )
-    found = list(islice(history.matching_entries(seat.campaign, seat.viewer, wanted, later), log.PAGE))
-    here = request.build_absolute_uri()
-    following = replace_query_param(here, "after", found[-1].revision) if len(found) == log.PAGE else None
-    return reply(Listing(results=found, next=following))
-
-
-class Following(BaseModel):
-    entries: bool = Field(False, description="Each event also has the `entries` since the last, 100 at most.")
-
-
-@documented("follow", "GET", "text/event-stream", parameters=query_of(Following))
-@api_view(["GET"])
-def events(request: Request, campaign_id: str) -> HttpResponse:
-    """Server-sent events, each with a revision as its id. The first comes at once, and `Last-Event-ID` resumes."""
-    seat, token = seat_in(request, campaign_id), token_of(request)
-    assert token
-    wanted = Subscription(campaign=campaign_id, user=seat.user.id, role=seat.role, language="en", token=token.id)
-    if Following.model_validate(request.query_params.dict()).entries:
-        seen = Cursor.model_validate({"after": request.headers.get("Last-Event-ID") or seat.campaign.revision}).after
-        wanted = wanted.but(after=min(seen, seat.campaign.revision), language=seat.viewer.language)
-    return marker(wanted)
-
-
-@documented("list_nights", "GET", Listing[history.Night])
-@api_view(["GET"])
-def nights(request: Request, campaign_id: str) -> Response:
-    return reply(Listing(results=history.nights(seat_in(request, campaign_id).campaign)))
-
-
-@documented(
-    "export_replay", "GET", ("text/html", "text/markdown", "text/plain"), parameters=query_of(replay.ReplayOptions)
-)
-@api_view(["GET"])
-def export_replay(request: Request, campaign_id: str) -> HttpResponse:
-    seat = seat_in(request, campaign_id)
-    wanted = replay.ReplayOptions.model_validate(request.query_params.dict())
-    return replay.export(seat, wanted, request.build_absolute_uri("/"))
+    to_undo, staying = undo.rewind_lists(seat, revision)
+    return reply(RewindView(results=to_undo, staying=staying))

@@ -1,1 +1,1 @@
-"""A campaign's library and house rules: storing them, and the forms that edit them."""
+"""This package has the pages, forms and files with which a GM changes the rules and libraries of one campaign."""

@@ -1,4 +1,4 @@
-"""A campaign's house rules as a file, and taking such a file into another campaign."""
+"""A pack is a campaign's house rules as a file. This module writes packs, and takes them into other campaigns."""
 
 from typing import Any, Literal
 
@@ -17,58 +17,82 @@ LAST_UNCHECKED_FORMAT = 2
 
 
 class Pack(Frozen):
+    """A pack holds the ways in which a campaign's rules differ from those of its game."""
+
     kind: Literal["alpha-table house rules"] = "alpha-table house rules"
     format: int = Field(default_factory=formats.current, ge=1)
     system: Key
-    rules: Rules = Field(description="A JSON merge patch over the game's own ruleset.")
-    removed: dict[Key, list[Key]] = Field({}, description="By library, the added entries that were taken out again.")
+    rules: Rules = Field(description="This is a JSON merge patch over the game's own ruleset.")
+    removed: dict[Key, list[Key]] = Field(
+        {}, description="These are the keys, by library, of the entries that were added and then taken out again."
+    )
 
     @property
     def predates_checks(self) -> bool:
-        """Older versions saved rolls and gauges unchecked, and what they exported must still open."""
+        """Returns whether a version that saved rolls and gauges unchecked wrote this. Such a pack must still open."""
         return self.format <= LAST_UNCHECKED_FORMAT and "removed" not in self.model_fields_set
 
 
 def pack_of(seat: Seat) -> Pack:
-    rules, removed = house_rules.stored_changes(seat.as_gm().campaign)
-    listed = {section: sorted(keys) for section, keys in removed.items()}
-    return Pack(system=seat.campaign.system, rules=rules, removed=listed)
+    """Returns the campaign's house rules as a pack. It includes the foes, so only the GM may have it."""
+    campaign = seat.as_gm().campaign
+    changes, removed = house_rules.stored_changes(campaign)
+    removed_keys = {section: sorted(keys) for section, keys in removed.items()}
+    return Pack(system=campaign.system, rules=changes, removed=removed_keys)
 
 
-def _with_own_entries(game: Game, theirs: Rules, ours: Rules, removed: Removed) -> Rules:
-    """Returns the pack's rules, with the entries that this campaign has added and the pack knows nothing of."""
-    rules = dict(theirs)
-    for section in game.starter_ruleset.libraries():
-        shipped = game.starter_ruleset.library(section)
-        rules[section] = dict(theirs[section])
-        for key, entry in ours[section].items():
-            if key not in shipped and key not in removed.get(section, ()):
-                rules[section].setdefault(key, entry)
-    return rules
-
-
-def adopt(seat: Seat, document: Any) -> None:
-    """Makes the campaign's rules equal the pack's. Only the entries that the campaign added by itself stay."""
-    game = seat.as_gm().campaign.game
+def _read_pack(document: Any, game: Game) -> Pack:
+    """Returns the pack in a JSON document. Raises an error if it is no pack, or is for another game."""
     try:
         pack = Pack.model_validate(document)
     except ValidationError:
         raise InvalidError("not_a_pack", field="file") from None
     formats.check_game(pack.system, game)
-    theirs = game.ruleset(formats.upgraded("house_rules", pack.rules, pack.format))
-    removed = {section: set(keys) for section, keys in pack.removed.items()}
-    former_keys = {*game.effects.adjustable(game.starter_ruleset), *game.checks.kinds(game.starter_ruleset)}
-    former_keys.update(*removed.values())
+    return pack
 
-    def work(current: Write) -> None:
-        current.seat.as_gm()
-        old = current.snapshot.ruleset
-        rules = _with_own_entries(game, theirs.model_dump(mode="json"), old.model_dump(mode="json"), removed)
+
+def _former_keys(game: Game, removed: Removed) -> set[str]:
+    """Returns the keys that a pack's effects may name although its rules no longer have them.
+
+    These are the game's own values and checks, and the entries that the pack's campaign added and took out again.
+    """
+    keys = set(game.effects.adjustable(game.starter_ruleset))
+    keys.update(game.checks.kinds(game.starter_ruleset))
+    for removed_keys in removed.values():
+        keys.update(removed_keys)
+    return keys
+
+
+def _with_own_entries(game: Game, pack_rules: Rules, campaign_rules: Rules, removed: Removed) -> Rules:
+    """Returns the pack's rules, with the entries that this campaign has added and the pack knows nothing of."""
+    rules = dict(pack_rules)
+    for section in game.starter_ruleset.libraries():
+        game_entries = game.starter_ruleset.library(section)
+        rules[section] = dict(pack_rules[section])
+        for key, entry in campaign_rules[section].items():
+            if key not in game_entries and key not in removed.get(section, ()):
+                rules[section].setdefault(key, entry)
+    return rules
+
+
+def adopt(seat: Seat, document: Any) -> None:
+    """Makes the campaign's rules equal those of a pack. Only the entries that the campaign added by itself stay."""
+    game = seat.as_gm().campaign.game
+    pack = _read_pack(document, game)
+    pack_ruleset = game.ruleset(formats.upgraded("house_rules", pack.rules, pack.format))
+    removed = {section: set(keys) for section, keys in pack.removed.items()}
+    former_keys = _former_keys(game, removed)
+
+    def save_rules(locked: Write) -> None:
+        # The sender's role may have changed while this waited for the lock.
+        locked.seat.as_gm()
+        old = locked.snapshot.ruleset
+        rules = _with_own_entries(game, pack_ruleset.model_dump(mode="json"), old.model_dump(mode="json"), removed)
         new = old.model_validate(rules).following(old)
         checks.check_effects(game, old, new, former_keys)
         if not pack.predates_checks:
             # A roll may name a gauge that the pack's campaign renamed or removed after the roll was saved.
             checks.check_usable(game, old, new, allow_unknown_labels=True)
-        house_rules.save(current, new, removed)
+        house_rules.save(locked, new, removed)
 
-    write(seat, work)
+    write(seat, save_rules)

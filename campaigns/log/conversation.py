@@ -1,4 +1,10 @@
-"""The channels that a page has open, and what is new in those that it has not."""
+"""This module finds the lines of the chat channels that a page has open, and what is new in the others.
+
+It runs for every viewer after every command. It uses the recent lines that all viewers share, and makes queries of
+its own only for a reader who has gone back to older lines.
+"""
+
+from typing import NamedTuple
 
 from core import log
 from core.live.messages import PageOptions
@@ -9,57 +15,100 @@ from rules.characters import Viewer
 from rules.core.channels import SPOKEN
 
 MOST_LINES = 600
-"""Of one channel on one page. The full log has the rest."""
+"""A page shows at most this many lines of one channel. The full log has the rest."""
 MOST_UNREAD = 10
-NEWS = SPOKEN | {"scene_shown", "handout_shown"}
-"""In the main channel, a fight's rolls would drown these."""
+NEWS_IN_MAIN = SPOKEN | {"scene_shown", "handout_shown"}
+"""Only these events count as unread in the main channel, since a fight's rolls would drown them."""
 
-Offered = list[tuple[Line, log.Offer | None]]
+LinesWithOffers = list[tuple[Line, log.Offer | None]]
+"""Each line comes with the button that the viewer is offered for it: Undo, Redo, Rewind or none."""
 
 
-def _channel(snapshot: Snapshot, viewer: Viewer, channel: str, since: int | None) -> tuple[list[Line], bool]:
-    """Newest first, and whether there may be older ones."""
-    if since is None:
-        found = log_lines.readable(snapshot, viewer, channel)
-        return found, len(found) == RECENT
+class ChannelLines(NamedTuple):
+    """These are the lines that a page shows of one channel, newest first."""
+
+    lines: list[Line]
+    may_have_older: bool
+
+
+def _recent_lines(snapshot: Snapshot, viewer: Viewer, channel: str) -> ChannelLines:
+    lines = log_lines.readable(snapshot, viewer, channel)
+    return ChannelLines(lines, len(lines) == RECENT)
+
+
+def _lines_going_back(snapshot: Snapshot, viewer: Viewer, channel: str, since: int) -> ChannelLines:
+    """Returns the lines from a revision on, which the reader already has, and one more batch of older ones."""
     campaign = snapshot.campaign
     entries = log.listed(campaign, viewer).filter(channel=channel, revision__lte=campaign.revision)
-    held = log_lines.newest(entries.filter(revision__gte=since), MOST_LINES)
-    older = log_lines.newest(entries.filter(revision__lt=since), min(RECENT, MOST_LINES - len(held)))
-    return held + older, len(older) == RECENT or len(held) + len(older) == MOST_LINES
+    newer = log_lines.newest(entries.filter(revision__gte=since), MOST_LINES)
+    room = min(RECENT, MOST_LINES - len(newer))
+    older = log_lines.newest(entries.filter(revision__lt=since), room)
+    lines = newer + older
+    return ChannelLines(lines, len(older) == RECENT or len(lines) == MOST_LINES)
 
 
-def opened(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> tuple[Offered, list[str]]:
-    """Oldest first, each with its way back; and the channels that go further back."""
-    found: list[Line] = []
-    longer: list[str] = []
+def _has_own_change(lines: list[Line], viewer: Viewer) -> bool:
+    """Returns whether any line is a change that the viewer made and that still stands."""
+    return any(line.in_force and line.author_id == viewer.id for line in lines)
+
+
+def _with_offers(snapshot: Snapshot, viewer: Viewer, lines: list[Line]) -> LinesWithOffers:
+    """Returns each line with its button. The GM can take back any change, and a player only their own."""
+    if not viewer.gm and not _has_own_change(lines, viewer):
+        return [(line, None) for line in lines]
+
+    # A later change that builds on a line may be in any channel, so offers are judged among the newest of them all.
+    recent_offers = {line.revision: offer for line, offer in log.recent(snapshot, viewer)}
+    lines_with_offers: LinesWithOffers = []
+    for line in lines:
+        if line.revision in recent_offers:
+            offer = recent_offers[line.revision]
+        elif viewer.gm and line.in_force and line.kind == log.ACTION:
+            offer = "rewind"
+        else:
+            offer = None
+        lines_with_offers.append((line, offer))
+    return lines_with_offers
+
+
+def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> tuple[LinesWithOffers, list[str]]:
+    """Returns the lines of a page's open channels, oldest first, and the channels that may go further back."""
+    lines: list[Line] = []
+    longer_channels: list[str] = []
     for channel in options.channels:
-        some, more = _channel(snapshot, viewer, channel, options.since if channel == options.older else None)
-        found += some
-        longer += [channel] * more
-    found.sort(key=lambda line: line.revision)
-    if not (viewer.gm or any(line.in_force and line.author_id == viewer.id for line in found)):
-        return [(line, None) for line in found], longer
-    # What has built on a line may be in any channel, so it is judged among the newest of them all.
-    judged = {line.revision: offer for line, offer in log.recent(snapshot, viewer)}
-
-    def offer(line: Line) -> log.Offer | None:
-        return judged.get(line.revision, "rewind" if viewer.gm and line.in_force and line.kind == log.ACTION else None)
-
-    return [(line, offer(line)) for line in found], longer
+        if channel == options.older and options.since is not None:
+            shown = _lines_going_back(snapshot, viewer, channel, options.since)
+        else:
+            shown = _recent_lines(snapshot, viewer, channel)
+        lines.extend(shown.lines)
+        if shown.may_have_older:
+            longer_channels.append(channel)
+    lines.sort(key=lambda line: line.revision)
+    return _with_offers(snapshot, viewer, lines), longer_channels
 
 
 def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
-    """The revisions of the latest lines by other people. The page knows which of them it has shown."""
-    found = {}
+    """Returns the revisions of other people's latest lines, by channel.
+
+    The page knows which of them it has shown, and counts the rest as unread.
+    """
+    revisions_by_channel = {}
     for channel in ("main", "aside", "whisper"):
-        theirs = [line for line in log_lines.readable(snapshot, viewer, channel) if line.author_id != viewer.id]
-        telling = [line.revision for line in theirs if channel != "main" or line.code in NEWS]
-        found[channel] = telling[:MOST_UNREAD]
-    return found
+        revisions = []
+        for line in log_lines.readable(snapshot, viewer, channel):
+            if line.author_id == viewer.id:
+                continue
+            if channel != "main" or line.code in NEWS_IN_MAIN:
+                revisions.append(line.revision)
+        revisions_by_channel[channel] = revisions[:MOST_UNREAD]
+    return revisions_by_channel
 
 
-def standing(snapshot: Snapshot) -> str | None:
-    """The portrait of whoever spoke last in this scene, for all to hear."""
-    turns = (line for line in log_lines.readable(snapshot, Viewer(), "main") if line.code in ("said", "scene_shown"))
-    return next((line.portrait for line in turns), None)
+def last_speaker_portrait(snapshot: Snapshot) -> str | None:
+    """Returns the id of the portrait of whoever last spoke in this scene for all to hear, if they have one."""
+    anyone = Viewer()
+    for line in log_lines.readable(snapshot, anyone, "main"):
+        # The line that opens a scene has no portrait, so it clears the speaker of the scene before.
+        if line.code in ("said", "scene_shown"):
+            return line.portrait
+    return None

@@ -1,6 +1,4 @@
-"""Whom the composer can speak as, and the command that its form stands for."""
-
-from typing import Any
+"""This module says whom the chat box offers to speak as, and turns the chat box's form into a command."""
 
 from campaigns import queries
 from core.storage import sql
@@ -11,41 +9,68 @@ from rules.core.commands.talk import Say
 from rules.core.looks import Voice
 
 NEWEST_NPCS = 4
-AUDIENCES: dict[str, dict[str, Any]] = {"main": {}, "aside": {"channel": "aside"}, "secret": {"secret": True}}
 
 
-class Composed(Frozen):
+class ChatForm(Frozen):
+    """These are the fields that the chat box posts."""
+
     text: Message
     speaker: Line = "self"
-    """Or `narrator`, `character:ID`, `alias:NAME`."""
+    """This is `self`, `narrator`, `character:ID` or `alias:NAME`."""
     audience: Key = "main"
-    """Or a member's id."""
+    """This is `main`, `aside`, `secret`, or the id of the member to whisper to."""
     faces: str | None = None
+    """These are the faces of real dice, for a roll in the text."""
     aloud: bool = True
-    """Not on a sheet, whose character is the speaker without anyone choosing it."""
+    """This is false on a sheet, whose character is the speaker without anyone choosing it."""
 
     def command(self) -> Say:
-        """Returns the line as a command. An aside is said in one's own name, and dice roll whoever speaks."""
-        kind, _, who = ("self" if self.audience == "aside" else self.speaker).partition(":")
-        fields = {"text": self.text, **AUDIENCES.get(self.audience, {"to": [self.audience]})}
+        """Returns the line as a command. Any dice in it are rolled for whoever speaks."""
+        fields = {"text": self.text, "faces": self.faces, "aloud": self.aloud}
+        return Say.model_validate(fields | self._audience_fields() | self._speaker_fields())
+
+    def _audience_fields(self) -> dict[str, object]:
+        if self.audience == "main":
+            return {}
+        if self.audience == "aside":
+            return {"channel": "aside"}
+        if self.audience == "secret":
+            return {"secret": True}
+        return {"to": [self.audience]}
+
+    def _speaker_fields(self) -> dict[str, object]:
+        # An aside is out of character, so it is said in the member's own name.
+        if self.audience == "aside":
+            return {}
+        kind, _, id_or_name = self.speaker.partition(":")
         if kind == "narrator":
-            fields["narrating"] = True
+            return {"narrating": True}
         if kind in ("character", "alias"):
-            fields[kind] = who
-        return Say.model_validate(fields | {"faces": self.faces, "aloud": self.aloud})
+            return {kind: id_or_name}
+        return {}
 
 
-def _gms(snapshot: Snapshot, with_newest: bool) -> tuple[Voice, ...]:
+def _npc_voices(snapshot: Snapshot) -> tuple[Voice, ...]:
+    """Returns the voices of the NPCs in the scene and, unless a fight is running, those of the newest NPCs."""
+    is_fighting = any(encounter.running for encounter in snapshot.collection("encounters"))
     stage = snapshot.singles.get("stage")
-    cast = stage.scene.cast if stage and stage.scene else ()
-    newest = sql.newest_keys(snapshot.campaign.id, "npcs", NEWEST_NPCS) if with_newest else []
-    npcs = [each for each in snapshot.load([*cast, *newest], Character).values() if each.npc and not each.archived]
-    return tuple(npc.voice for npc in npcs if npc.id in cast or not npc.extra)
+    cast_ids = stage.scene.cast if stage and stage.scene else ()
+    character_ids = list(cast_ids)
+    if not is_fighting:
+        character_ids += sql.newest_keys(snapshot.campaign.id, "npcs", NEWEST_NPCS)
+
+    voices = []
+    for character in snapshot.load(character_ids, Character).values():
+        if not character.npc or character.archived:
+            continue
+        # An extra was made only to fill a fight, and is offered only if the GM has put them in the scene.
+        if character.id in cast_ids or not character.extra:
+            voices.append(character.voice)
+    return tuple(voices)
 
 
-def offered(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:
-    """A player's characters; or for the GM, those in the scene and, outside a fight, the newest NPCs."""
-    if not viewer.gm:
-        return tuple(each.voice for each in queries.own_characters(snapshot, viewer))
-    fighting = any(each.running for each in snapshot.collection("encounters"))
-    return _gms(snapshot, not fighting)
+def offered_voices(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:
+    """Returns whom the chat box offers to speak as: a player's own characters, or for the GM some of the NPCs."""
+    if viewer.gm:
+        return _npc_voices(snapshot)
+    return tuple(character.voice for character in queries.own_characters(snapshot, viewer))

@@ -1,0 +1,1 @@
+"""This package has the template tags and filters that the pages of a campaign use."""

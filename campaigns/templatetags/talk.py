@@ -1,4 +1,4 @@
-"""Speakers' faces and colours, and their words."""
+"""These filters give the lines of the log their speakers, portraits and emphasis."""
 
 from django import template
 from django.utils.html import escape
@@ -18,24 +18,34 @@ register.filter(Picture.face_box)
 
 @register.filter
 def voice(event: EventView, author: str) -> Voice:
+    """Returns the name and the look of whoever speaks in an event. `author` is the name of the member who sent it."""
     return event.voice(author)
 
 
 @register.filter
 def picture(image_id: str, campaign_id: str) -> str:
+    """Returns the signed address of an image."""
     return pictures.address(campaign_id, image_id)
 
 
 @register.filter
 def view_box(crop: Crop | None) -> str:
-    return f"{crop.x - crop.size / 2:g} {crop.y - crop.size / 2:g} {crop.size} {crop.size}" if crop else "0 0 100 100"
+    """Returns the SVG `viewBox` that shows the cropped part of a portrait, which is drawn 100 units wide."""
+    if not crop:
+        return "0 0 100 100"
+    # A crop's `x` and `y` are its centre.
+    left = crop.x - crop.size / 2
+    top = crop.y - crop.size / 2
+    return f"{left:g} {top:g} {crop.size} {crop.size}"
 
 
 @register.filter
 def emphasised(text: str) -> SafeString:
+    """Returns a line of chat as HTML. Its marks of emphasis become tags, and everything else is escaped."""
     return mark_safe(emphasis.styled(text, emphasis.HTML, escape))
 
 
 @register.filter
 def page_kind(kind: str) -> str:
+    """Returns the translated name of a kind of journal page."""
     return str(Page.Kind(kind).label)

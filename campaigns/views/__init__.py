@@ -1,0 +1,1 @@
+"""This package has the pages of a campaign as a whole. A feature, such as the journal, has its own `views`."""

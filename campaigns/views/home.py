@@ -1,39 +1,61 @@
-"""The home page, and joining by invitation."""
+"""This is the home page, which lists a user's campaigns and vaults and starts new campaigns."""
 
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.forms import NameForm
-from accounts.limits import NEW_ACCOUNTS, address_of
-from accounts.sessions import check_full_session, is_campaign_only, sign_in_new_guest, signed_in
-from campaigns.membership import invitation_links, new_campaigns
+from accounts.sessions import is_campaign_only, signed_in
+from campaigns.membership import new_campaigns
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from core.models import Role
-from core.seats import all_seats, seats
+from core.seats import Seat, all_seats
 from core.web.bodies import form_body, retry_of
-from rules.errors import MissingError
 from rules.registry import GAMES
 
 
+def _characters_by_campaign(seats: list[Seat]) -> dict[str, list[OwnCharacter]]:
+    """Returns the user's characters by campaign id. Archived characters are listed only for a campaign in the bin."""
+    present_seats = [seat for seat in seats if not seat.campaign.binned]
+    binned_seats = [seat for seat in seats if seat.campaign.binned]
+    characters = characters_at(present_seats) + characters_at(binned_seats, with_archived=True)
+
+    by_campaign: dict[str, list[OwnCharacter]] = {seat.campaign.id: [] for seat in seats}
+    for character in characters:
+        by_campaign[character.campaign].append(character)
+    return by_campaign
+
+
 def home(request: HttpRequest) -> HttpResponse:
-    everywhere = all_seats(request)[::-1]
-    characters: dict[str, list[OwnCharacter]] = {seat.campaign.id: [] for seat in everywhere}
-    kept_on = [seat for seat in everywhere if not seat.campaign.binned]
-    deleted = [seat for seat in everywhere if seat.campaign.binned]
-    for character in characters_at(kept_on) + characters_at(deleted, with_archived=True):
-        characters[character.campaign].append(character)
-    tables = [(seat, characters[seat.campaign.id]) for seat in everywhere if not seat.campaign.vault_of_id]
-    kept = {seat.campaign.system: characters[seat.campaign.id] for seat in everywhere if seat.campaign.vault_of_id}
-    present = [row for row in tables if not row[0].campaign.binned]
+    """Shows the user's campaigns, newest first, each with the characters that they have there."""
+    seats = all_seats(request)[::-1]
+    characters_by_campaign = _characters_by_campaign(seats)
+
+    active = []
+    archived = []
+    binned = []
+    vault_by_game = {}
+    for seat in seats:
+        campaign = seat.campaign
+        characters = characters_by_campaign[campaign.id]
+        if campaign.vault_of_id:
+            # A vault is stored as a campaign that holds one user's own characters for one game.
+            vault_by_game[campaign.system] = characters
+        elif campaign.binned:
+            # A deleted campaign matters only to its GM, who can restore it, and to those who have characters in it.
+            if characters or seat.role == Role.GM:
+                binned.append((seat, characters))
+        elif campaign.archived:
+            archived.append((seat, characters))
+        else:
+            active.append((seat, characters))
+
     context = {
-        "tables": [row for row in present if not row[0].campaign.archived],
-        "archived": [row for row in present if row[0].campaign.archived],
-        "binned": [(seat, own) for seat, own in tables if seat.campaign.binned and (own or seat.role == Role.GM)],
-        "vaults": [(game, kept.get(game.id)) for game in GAMES.values()],
+        "tables": active,
+        "archived": archived,
+        "binned": binned,
+        "vaults": [(game, vault_by_game.get(game.id)) for game in GAMES.values()],
         "games": GAMES.values(),
         "held": is_campaign_only(request),
     }
@@ -42,27 +64,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def start_campaign(request: HttpRequest) -> HttpResponse:
-    wanted = new_campaigns.NewCampaign.model_validate(form_body(request.POST))
-    campaign = new_campaigns.start_campaign(signed_in(request), wanted, retry_of(request))
-    return HttpResponseClientRedirect(reverse("table" if wanted.demo else "campaign", args=[campaign.id]))
-
-
-@login_not_required
-def join(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        invitation = invitation_links.find_invitation(code, address_of(request))
-    except MissingError:
-        return render(request, "accounts/spent_link.html", status=404)
-    known = request.user.is_authenticated
-    if known and seats(request, campaign=invitation.campaign):
-        return redirect("campaign", invitation.campaign_id)
-    check_full_session(request)
-    form = None if known else NameForm(request.POST or None)
-    if request.method == "POST" and (form is None or form.is_valid()):
-        if form:
-            NEW_ACCOUNTS.count(address_of(request))
-        invitation_links.accept(
-            sign_in_new_guest(request, form.cleaned_data["name"]) if form else signed_in(request), invitation
-        )
-        return redirect("table" if invitation.role == Role.SPECTATOR else "campaign", invitation.campaign_id)
-    return render(request, "campaigns/join.html", {"invitation": invitation, "form": form})
+    """Starts a campaign with the user as its GM. A demo is ready to play, so it opens at the table."""
+    new_campaign = new_campaigns.NewCampaign.model_validate(form_body(request.POST))
+    campaign = new_campaigns.start_campaign(signed_in(request), new_campaign, retry_of(request))
+    first_page = "table" if new_campaign.demo else "campaign"
+    return HttpResponseClientRedirect(reverse(first_page, args=[campaign.id]))

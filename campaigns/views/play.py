@@ -1,4 +1,8 @@
-"""Where a page's forms are posted. What they change comes back through the stream, for the sender as for everyone."""
+"""These views take the commands that a page's forms post, and open the page's live stream.
+
+The answer to a command holds no new state. What it changed comes through the stream, to its sender as to everyone.
+A command's `address` is the kind of state that it is sent to, such as `character`, and `key` is that state's id.
+"""
 
 from collections.abc import Sequence
 
@@ -28,105 +32,139 @@ from rules.errors import MissingError
 
 
 def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpResponse:
-    """Opens what was made if the form asks for that, and shows a roll at once, as the log may be off screen."""
-    opening = request.POST.get("_open")
-    if opening in ("character", "encounter") and opening in receipt.result:
-        return HttpResponseClientRedirect(reverse(opening, args=[receipt.result[opening]]))
-    if "success" in receipt.result or "total" in receipt.result:
+    """Returns the answer to a form whose command has been saved. For most commands it is empty."""
+    result = receipt.result
+
+    # A form that makes a character or an encounter can ask to open it.
+    kind_to_open = request.POST.get("_open")
+    if kind_to_open in ("character", "encounter") and kind_to_open in result:
+        return HttpResponseClientRedirect(reverse(kind_to_open, args=[result[kind_to_open]]))
+
+    # The log may be off screen, so a roll is shown as a toast, and so is anything that had a price.
+    if "success" in result or "total" in result:
         return HttpResponse(entry_html(seat, receipt.revision), headers={"X-Toast": "roll"})
-    if "price" in receipt.result:
+    if "price" in result:
         return HttpResponse(entry_html(seat, receipt.revision, "undo"), headers={"X-Toast": "saved"})
     return HttpResponse(status=204)
 
 
-def _send(request: HttpRequest, seat: Seat, wanted: Sequence[Command]) -> HttpResponse:
-    return acknowledge(request, seat, commands.send(seat, wanted, retry_of(request)))
+def _send(request: HttpRequest, seat: Seat, batch: Sequence[Command]) -> HttpResponse:
+    receipt = commands.send(seat, batch, retry_of(request))
+    return acknowledge(request, seat, receipt)
 
 
 @require_POST
 def command(request: HttpRequest, campaign_id: str, address: Address = "campaign") -> HttpResponse:
+    """Runs a command for the campaign itself, or for a state of which it has only one, such as its clock."""
     seat = seat_in(request, campaign_id)
-    return _send(request, seat, [commands.parse(seat, address, form_body(request.POST))])
+    parsed = commands.parse(seat, address, form_body(request.POST))
+    return _send(request, seat, [parsed])
 
 
 @require_POST
 def command_each(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Runs one command for each of several characters, as a single step to undo."""
     seat = seat_in(request, campaign_id)
-    return _send(request, seat, commands.parse_for_each(seat, form_body(request.POST)))
+    batch = commands.parse_for_each(seat, form_body(request.POST))
+    return _send(request, seat, batch)
 
 
 @require_POST
 def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
+    """Runs a command for a state that has its own id, such as a character or an encounter."""
     seat = seat_at(request, key, address)
-    return _send(request, seat, [commands.parse(seat, address, form_body(request.POST), key)])
+    parsed = commands.parse(seat, address, form_body(request.POST), key)
+    return _send(request, seat, [parsed])
 
 
 @require_POST
 def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
-    seat, body = seat_at(request, key, address), form_body(request.POST)
+    """Shows a command's odds, or the steps that it would take. Nothing is rolled or changed."""
+    seat = seat_at(request, key, address)
+    body = form_body(request.POST)
+    # The form is previewed while it is being filled in, and the faces of real dice have no part in the odds.
     body.pop("faces", None)
     preview = commands.preview(seat, commands.parse(seat, address, body, key))
-    name = "odds" if isinstance(preview, Odds) else "working"
-    return render(request, f"campaigns/{name}.html", {name: preview})
+    if isinstance(preview, Odds):
+        return render(request, "campaigns/odds.html", {"odds": preview})
+    return render(request, "campaigns/working.html", {"working": preview})
 
 
 @require_POST
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """Answers with its own entry, which the page shows as a toast with the way back."""
+    """Undoes, redoes or rewinds. The answer is a toast of the new log entry, with a Redo button after an undo."""
     seat = seat_in(request, campaign_id)
-    receipt = undo.undo(seat, undo.UndoRequest.model_validate(form_body(request.POST)), retry_of(request))
+    undo_request = undo.UndoRequest.model_validate(form_body(request.POST))
+    receipt = undo.undo(seat, undo_request, retry_of(request))
     offer: log.Offer | None = "redo" if "undone" in receipt.result else None
     return HttpResponse(entry_html(seat, receipt.revision, offer), headers={"X-Toast": "undo"})
 
 
-def rewind(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
+def rewind_dialog(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
+    """Shows which entries a rewind to this revision would undo, and which later ones it would leave."""
     seat = seat_in(request, campaign_id)
-    taken, staying = undo.rewind_lists(seat, revision)
+    to_undo, staying = undo.rewind_lists(seat, revision)
     context = {
         "campaign": campaign_id,
         "revision": revision,
-        "seen": taken[-1].revision,
+        "seen": to_undo[-1].revision,
         "again": "again" in request.GET,
-        "entries": views_html(seat, taken),
+        "entries": views_html(seat, to_undo),
         "staying": views_html(seat, staying),
     }
     return render(request, "campaigns/rewind.html", context)
 
 
 class StreamQuery(BaseModel):
+    """A stream's address says what its page is about, such as a character's id, and for which role it was drawn."""
+
     subject: str = Field("", alias="of", pattern=r"^[a-z0-9]{0,16}$")
     role: str = Field("", alias="as")
 
 
-def _wishes(request: HttpRequest) -> PageOptions:
-    given = {name: value for name in PageOptions.model_fields if (value := request.GET.get(name))}
-    return PageOptions.model_validate(given | {"channels": given.get("channels", "").split() or AT_FIRST})
+def _page_options(request: HttpRequest) -> PageOptions:
+    """Returns what the reader has chosen to look at. An option that is empty in the query keeps its default."""
+    options: dict[str, object] = {}
+    for name in PageOptions.model_fields:
+        value = request.GET.get(name)
+        if value:
+            options[name] = value
+    options["channels"] = request.GET.get("channels", "").split() or AT_FIRST
+    return PageOptions.model_validate(options)
+
+
+def _poll(seat: Seat, subscription: Subscription) -> HttpResponse:
+    """Returns every region of a page once, in the form in which its stream would first send them."""
+    frame = frame_for(seat.snapshot, subscription)
+    if frame is None:
+        raise MissingError
+    return JsonResponse({"revision": frame.revision, "regions": patches.between({}, frame.regions)})
 
 
 @require_GET
 @never_cache
 def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
-    """A page's stream or, with `poll`, the same regions once, for where streams do not get through."""
-    seat, query = seat_in(request, campaign_id), StreamQuery.model_validate(request.GET.dict())
+    """Opens a page's live stream. Where streams do not get through, the page asks again and again with `poll`."""
+    seat = seat_in(request, campaign_id)
+    query = StreamQuery.model_validate(request.GET.dict())
     # A page drawn for another role has the wrong frame around its regions, and must be loaded again.
     if page not in PAGES or query.role != seat.role:
         raise MissingError
-    wanted = Subscription(
+
+    subscription = Subscription(
         campaign=campaign_id,
         user=seat.user.id,
         role=seat.role,
         language=get_language(),
         page=page,
         subject=query.subject,
-        options=_wishes(request),
+        options=_page_options(request),
         name=seat.user.name,
         for_all=page in FOR_ALL,
         session=request.session.session_key,
         password_stamp=seat.user.get_session_auth_hash(),
     )
-    if "poll" not in request.GET:
-        return marker(wanted)
-    frame = frame_for(seat.snapshot, wanted)
-    if frame is None:
-        raise MissingError
-    return JsonResponse({"revision": frame.revision, "regions": patches.between({}, frame.regions)})
+    if "poll" in request.GET:
+        return _poll(seat, subscription)
+    # The server sees this marker and takes the connection over, so that an open stream holds no thread.
+    return marker(subscription)

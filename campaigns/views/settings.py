@@ -1,10 +1,9 @@
-"""The GM's page for a campaign's name, its export, its Discord channel and its ending."""
+"""This is the settings page, where the GM renames, archives and deletes a campaign."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaigns.discord import settings as discord
 from campaigns.membership import campaign_bin, campaign_details
@@ -14,38 +13,37 @@ from core.web.bodies import form_body
 
 
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the campaign's settings, with the state of its Discord channel."""
     seat = seat_in(request, campaign_id)
     return render_framed(request, seat, "campaigns/settings.html", webhook=discord.webhook_view(seat))
 
 
-def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
+@require_POST
+def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id).as_gm()
-    if "_off" in request.POST:
-        discord.disconnect(seat)
-    elif "talk" in request.POST:
-        discord.set_options(seat, discord.Options.model_validate(form_body(request.POST)))
-    elif request.method == "POST":
-        discord.connect(seat, discord.NewWebhook.model_validate(form_body(request.POST)).url)
-    return render(
-        request, "campaigns/settings.html#state", {"campaign": seat.campaign, "webhook": discord.webhook_view(seat)}
-    )
+    renaming = campaign_details.Renaming.model_validate(form_body(request.POST))
+    campaign_details.rename(seat, renaming.name)
+    return HttpResponseClientRefresh()
 
 
 @require_POST
 def archive(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    campaign_details.edit(
-        seat_in(request, campaign_id).as_gm(), campaign_details.CampaignEdit.model_validate(form_body(request.POST))
-    )
+    """Archives the campaign or brings it back, as the form says, and goes to the home page."""
+    seat = seat_in(request, campaign_id).as_gm()
+    edit = campaign_details.CampaignEdit.model_validate(form_body(request.POST))
+    campaign_details.edit(seat, edit)
     return HttpResponseClientRedirect(reverse("home"))
 
 
 @require_POST
 def delete(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Puts the campaign in the bin, and goes to the home page."""
     campaign_bin.put_in_the_bin(seat_in(request, campaign_id))
     return HttpResponseClientRedirect(reverse("home"))
 
 
 @require_POST
 def restore(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Takes the campaign out of the bin, and opens it."""
     campaign_bin.restore(seat_in_the_bin(request, campaign=campaign_id))
     return HttpResponseClientRedirect(reverse("campaign", args=[campaign_id]))

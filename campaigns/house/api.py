@@ -1,0 +1,53 @@
+"""These are the API's endpoints for a campaign's ruleset and its house rules."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from campaigns.house import packs
+from core.api.helpers import reply
+from core.api.schema import documented
+from core.seats import seat_in
+from core.storage import house_rules
+from core.web.bodies import json_body
+
+RESET_PARAMETERS = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
+
+
+@documented("get_ruleset", "GET", dict[str, Any])
+@documented("edit_ruleset", "PATCH", dict[str, Any], dict[str, Any])
+@api_view(["GET", "PATCH"])
+def ruleset(request: Request, campaign_id: str) -> Response:
+    """Returns the campaign's content and house rules, by the ids that commands use. Only the GM gets the foes.
+
+    `PATCH` takes a JSON merge patch, in which null removes an entry.
+    """
+    seat = seat_in(request, campaign_id)
+    if request.method == "PATCH":
+        house_rules.patch(seat.as_gm(), json_body(request))
+        # The first seat still has the rules as they were before the change.
+        seat = seat_in(request, campaign_id)
+    secret_sections = None if seat.viewer.gm else {"foes"}
+    return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=secret_sections))
+
+
+@documented("export_house_rules", "GET", packs.Pack)
+@documented("import_house_rules", "POST", packs.Pack, packs.Pack)
+@documented("reset_house_rules", "DELETE", packs.Pack, parameters=RESET_PARAMETERS)
+@api_view(["GET", "POST", "DELETE"])
+def pack(request: Request, campaign_id: str) -> Response:
+    """Returns the house rules as a pack, which another campaign can import.
+
+    `POST` makes them equal another pack's, and keeps the entries that this campaign added by itself. `DELETE` resets
+    them all, a `section`, or one `key`, and leaves the switches of chapters as they are.
+    """
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "POST":
+        packs.adopt(seat, json_body(request))
+    elif request.method == "DELETE":
+        house_rules.reset(seat, request.query_params.get("section"), request.query_params.get("key"))
+    seat_after = seat_in(request, campaign_id)
+    return reply(packs.pack_of(seat_after))

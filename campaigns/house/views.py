@@ -1,0 +1,202 @@
+"""These are the pages of a campaign's rules. The GM edits them, and everyone may read all but the foes.
+
+A ruleset has libraries, such as its weapons or its effects, which hold entries by key. A URL calls a library a
+`section`. The "numbers" are all the other fields of the ruleset.
+"""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.keys import new_id
+from campaigns.house import packs
+from campaigns.house.forms import Forms
+from campaigns.log.regions import entry_html
+from campaigns.regions import render_framed
+from core.seats import Seat, seat_in
+from core.storage import house_rules
+from core.storage.house_rules import Rules
+from core.web.bodies import form_body, parsed_json, uploaded
+from core.web.downloads import download
+from rules.core.base import difference
+from rules.errors import MissingError
+
+NEW_KEY_LENGTH = 8
+
+EntryState = Literal["removed", "added", "changed", ""]
+"""This says how an entry differs from the game's own. It is empty if the campaign has left the entry alone."""
+
+
+@dataclass(frozen=True)
+class LibraryRow:
+    """This is one entry as a library's page lists it. Its name and `about` are one text, or one for each language."""
+
+    key: str
+    name: str | dict[str, str]
+    about: str | dict[str, str] | None
+    told: list[str]
+    """These short phrases sum up the entry's other fields."""
+    state: EntryState
+
+
+def _forms_for(seat: Seat) -> Forms:
+    return Forms(seat.campaign.game, seat.snapshot.ruleset)
+
+
+def _readable_sections(seat: Seat) -> list[str]:
+    return [section for section in seat.snapshot.ruleset.libraries() if seat.viewer.gm or section != "foes"]
+
+
+def _check_readable(seat: Seat, section: str) -> None:
+    if section not in _readable_sections(seat):
+        raise MissingError
+
+
+def _new_key() -> str:
+    """Returns the key that an entry will get if the GM adds one."""
+    return new_id()[:NEW_KEY_LENGTH]
+
+
+def _render_page(request: HttpRequest, seat: Seat, forms: Forms, **context: object) -> HttpResponse:
+    tabs = [(section, forms.label(section)) for section in _readable_sections(seat)]
+    return render_framed(request, seat, "campaigns/house/page.html", tab="house", sections=tabs, **context)
+
+
+def saved_toast(request: HttpRequest, before: Seat) -> HttpResponse:
+    """Returns a toast that says how the rules have changed, with its Undo. `before` was fetched before the save."""
+    seat = seat_in(request, before.campaign.id)
+    changed_at_revision = seat.campaign.house_stamp
+    if changed_at_revision == before.campaign.house_stamp:
+        return HttpResponse(_("Nothing has changed."), headers={"X-Toast": "saved"})
+    return HttpResponse(entry_html(seat, changed_at_revision, "undo"), headers={"X-Toast": "saved"})
+
+
+def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the form for all the rules that are in no library, and saves it on a POST."""
+    seat = seat_in(request, campaign_id)
+    forms = _forms_for(seat)
+
+    def with_posted_numbers(rules: Rules) -> Rules:
+        new_rules: Rules = forms.numbers().read(form_body(request.POST), rules)
+        return new_rules
+
+    if request.method == "POST":
+        house_rules.change(seat, with_posted_numbers)
+        return saved_toast(request, seat)
+    form = forms.numbers().to_context("", forms.ruleset.model_dump(mode="json"))
+    return _render_page(request, seat, forms, form=form)
+
+
+def _library_rows(forms: Forms, section: str) -> list[LibraryRow]:
+    """Returns a row for each entry of a library. The game's entries that were removed have one too, to be reset."""
+    game_entries = house_rules.starter(forms.game)[section]
+    campaign_entries = forms.ruleset.model_dump(mode="json")[section]
+    changes = difference(game_entries, campaign_entries)
+    control = forms.entry(section)
+
+    rows = []
+    for key, entry in (game_entries | campaign_entries).items():
+        state: EntryState = ""
+        if key not in campaign_entries:
+            state = "removed"
+        elif key not in game_entries:
+            state = "added"
+        elif key in changes:
+            state = "changed"
+        # The name and the description have their own places in the row.
+        phrases = control.summary_phrases(entry | {"name": None, "about": None})
+        rows.append(LibraryRow(key=key, name=entry["name"], about=entry.get("about"), told=phrases, state=state))
+    return rows
+
+
+def library(request: HttpRequest, campaign_id: str, section: str) -> HttpResponse:
+    """Lists the entries of one library."""
+    seat = seat_in(request, campaign_id)
+    _check_readable(seat, section)
+    forms = _forms_for(seat)
+    rows = _library_rows(forms, section)
+    return _render_page(request, seat, forms, section=section, entries=rows, new_key=_new_key())
+
+
+def _posted_entry(request: HttpRequest, section: str, key: str) -> Any:
+    """Returns what was posted for one entry, whose fields are named `SECTION.KEY.FIELD`."""
+    posted_section = form_body(request.POST).get(section)
+    if not isinstance(posted_section, dict):
+        return {}
+    return posted_section.get(key, {})
+
+
+def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str) -> HttpResponse:
+    """Shows the GM's form for one entry of a library, and saves or removes the entry on a POST.
+
+    An unknown key makes a new entry. With `like`, the new entry starts as a copy of the entry that has that key.
+    """
+    seat = seat_in(request, campaign_id)
+    _check_readable(seat, section)
+    seat.as_gm()
+    forms = _forms_for(seat)
+    control = forms.entry(section)
+    entries = forms.ruleset.model_dump(mode="json")[section]
+    original = entries.get(request.GET.get("like") or request.POST.get("_like"))
+
+    if request.method == "POST":
+        if "_remove" in request.POST:
+            house_rules.put(seat, section, key, lambda old: None)
+        else:
+            posted = _posted_entry(request, section, key)
+            house_rules.put(seat, section, key, lambda old: control.read(posted, old or original))
+        return saved_toast(request, seat)
+
+    if key in entries:
+        entry = entries[key]
+    else:
+        entry = original or forms.ruleset.new_entry(section)
+    context = {
+        "campaign": campaign_id,
+        "section": section,
+        "key": key,
+        "exists": key in entries,
+        "title": control.label,
+        "like": request.GET.get("like", ""),
+        "new_key": _new_key(),
+        "form": control.to_context(f"{section}.{key}", entry),
+    }
+    return render(request, "campaigns/house/entry.html", context)
+
+
+def _reset_numbers(seat: Seat) -> None:
+    """Puts the game's own numbers back, and leaves the libraries as they are."""
+    field_names = _forms_for(seat).numbers().children
+
+    def with_games_numbers(rules: Rules) -> Rules:
+        games_rules = house_rules.after_reset(seat.campaign.game, rules)
+        return rules | {name: games_rules[name] for name in field_names}
+
+    house_rules.change(seat, with_games_numbers)
+
+
+@require_POST
+def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Goes back to the game's own rules: for the numbers, one section, one entry or, with an empty form, everything."""
+    seat = seat_in(request, campaign_id).as_gm()
+    if "numbers" in request.POST:
+        _reset_numbers(seat)
+    else:
+        house_rules.reset(seat, request.POST.get("section"), request.POST.get("key"))
+    return saved_toast(request, seat)
+
+
+def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Downloads the house rules as a file. A POST takes the rules from such a file."""
+    seat = seat_in(request, campaign_id).as_gm()
+    if request.method == "POST":
+        document = parsed_json(uploaded(request).read())
+        packs.adopt(seat, document)
+        return saved_toast(request, seat)
+    text = json.dumps(packs.pack_of(seat).model_dump(), ensure_ascii=False, indent=2)
+    return download(text, f"{seat.campaign.name}.rules.json", "application/json")
