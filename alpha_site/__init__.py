@@ -1,1 +1,1 @@
-"""Settings, root URLs, the ASGI entry, the command line and the translations."""
+"""This package puts the site together: settings, root URLs, the server, backups and the command line."""

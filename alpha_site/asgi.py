@@ -1,16 +1,20 @@
-"""Django runs as WSGI on small pools; the network and the event streams are asynchronous."""
+"""Builds the application that the server runs. Django runs on threads, and the network and streams on an event loop."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING
 
 from django.core.wsgi import get_wsgi_application
 
+if TYPE_CHECKING:
+    from core.live.handoff import App
 
-def build() -> Any:
+
+def build() -> "App":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "alpha_site.settings")
-    site: Any = get_wsgi_application()
+    site = get_wsgi_application()
 
-    from alpha_site.gateway import Gateway  # these need the apps loaded
+    # These can be imported only now that Django's apps are loaded.
+    from alpha_site.gateway import Gateway
     from core.live.handoff import with_streams
 
     return with_streams(Gateway(site))

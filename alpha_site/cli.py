@@ -1,4 +1,4 @@
-"""The entry point behind both `alpha-table` and `manage.py`."""
+"""This is the entry point behind both `alpha-table` and `manage.py`."""
 
 import os
 import sys
@@ -18,14 +18,26 @@ usage: alpha-table COMMAND [--help]
 
 Django's own commands work too; `alpha-table help` lists them."""
 
+UNUSED_MODULES = ("django.contrib.postgres", "jinja2", "pygments", "regex", "requests")
+"""Django, its REST framework or Lark would load each of these just to see whether it is there."""
+
 
 def _keep_out_unused() -> None:
-    """Django, its REST framework or Lark would load each of these just to see whether it is there."""
-    unused = ["django.contrib.postgres", "jinja2", "pygments", "regex", "requests"]
+    """Saves memory by making the modules that the server never uses look as if they were not installed."""
+    names = list(UNUSED_MODULES)
     if settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-        unused.append("psycopg")
-    for name in unused:
+        names.append("psycopg")
+    for name in names:
+        # Python raises ImportError for a module that is None here.
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+
+
+def _load_settings() -> None:
+    """Loads the settings now, so that a bad environment variable is reported in one line and not as a traceback."""
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 (reading any setting loads them all)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
 
 
 def main() -> None:
@@ -33,11 +45,12 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
         return
-    program, command, *rest = sys.argv
-    try:
-        settings.INSTALLED_APPS  # noqa: B018 (loads them, so that a bad variable is one line and not a traceback)
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
+
+    program, command, *arguments = sys.argv
+    _load_settings()
     if command == "serve":
         _keep_out_unused()
-    execute_from_command_line([program, command if command.startswith("-") else command.replace("-", "_"), *rest])
+    if not command.startswith("-"):
+        # Django names a command after its module, so `login-link` is `login_link`.
+        command = command.replace("-", "_")
+    execute_from_command_line([program, command, *arguments])

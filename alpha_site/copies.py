@@ -1,4 +1,4 @@
-"""Copies of the database, taken while it is in use. A copy is a SQLite file, whichever database it came from."""
+"""Copies the database while it is in use. A copy is a SQLite file, whichever database it came from."""
 
 import logging
 import os
@@ -8,11 +8,13 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from threading import Event
-from typing import Any
 
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
 from django.utils import timezone
 
 APPS = (
@@ -28,9 +30,11 @@ APPS = (
     "vault",
     "sessions",
 )
-"""Those whose rows make up an installation."""
-WRITTEN = "backup_written"
-KEPT = 7
+"""These are the labels of the apps whose rows make up an installation."""
+COPY_ALIAS = "backup_written"
+"""Django knows the copy that is being written by this database alias."""
+COPIES_KEPT = 7
+ROWS_PER_BATCH = 100
 FIRST_LOOK_SECONDS = 5
 LOOK_EVERY_SECONDS = 3600
 
@@ -38,8 +42,8 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def replacing(file: Path) -> Iterator[Path]:
-    """A file that takes the place of another only once it is whole, and that only its owner can read."""
+def _replacing(file: Path) -> Iterator[Path]:
+    """Yields a new file that only its owner can read. It takes the place of `file` if the block succeeds."""
     partial = file.with_name(f".{file.name}.{os.getpid()}.partial")
     partial.touch(mode=0o600)
     try:
@@ -49,92 +53,123 @@ def replacing(file: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def copy_sqlite(source: Path, target: Path) -> None:
+def _copy_sqlite(source: Path, target: Path) -> None:
     with closing(sqlite3.connect(source, timeout=20)) as live, closing(sqlite3.connect(target)) as copy:
         live.backup(copy)
+        # In this mode the copy is one file, with no write-ahead log beside it.
         copy.execute("PRAGMA journal_mode=DELETE")
-        # Free pages are copied too, with whatever was deleted from them.
+        # Free pages were copied too, with whatever was deleted from them. This drops them.
         copy.execute("VACUUM")
 
 
 @contextmanager
 def attached(file: Path, alias: str) -> Iterator[None]:
-    wanted = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}}
-    connections.settings[alias] = connections.configure_settings(wanted)["default"]
+    """Makes a SQLite file one of Django's databases, under this alias, until the block ends."""
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}
+    # Django fills in the missing settings, but insists on a database that is called "default".
+    completed = connections.configure_settings({"default": database})
+    connections.settings[alias] = completed["default"]
     try:
         yield
     finally:
         connections[alias].close()
-        del connections[alias], connections.settings[alias]
+        del connections[alias]
+        del connections.settings[alias]
 
 
-def stored_models(registry: Any) -> list[Any]:
-    ours = [model for model in registry.get_models() if model._meta.app_label in APPS]
-    return [model for model in ours if not model._meta.proxy]
+def stored_models(registry: Apps) -> list[type[Model]]:
+    """Returns a model for each table that a backup holds."""
+    models = []
+    for model in registry.get_models():
+        if model._meta.app_label in APPS and not model._meta.proxy:
+            models.append(model)
+    return models
 
 
-def copy_rows(models: list[Any], source: str, target: str) -> None:
-    """Foreign keys are checked at the commit, so the order of the tables does not matter."""
+def copy_rows(models: list[type[Model]], source_alias: str, target_alias: str) -> None:
+    """Copies every row of the models. Foreign keys are checked at the commit, so their order does not matter."""
     for model in models:
-        rows = model._base_manager.using(source).order_by("pk").iterator(chunk_size=100)
-        while batch := list(islice(rows, 100)):
-            model._base_manager.using(target).bulk_create(batch)
+        rows = model._base_manager.using(source_alias).order_by("pk").iterator(chunk_size=ROWS_PER_BATCH)
+        while True:
+            batch = list(islice(rows, ROWS_PER_BATCH))
+            if not batch:
+                break
+            model._base_manager.using(target_alias).bulk_create(batch)
+
+
+def _latest_applied_migrations(loader: MigrationLoader) -> list[tuple[str, str]]:
+    """Returns the app label and name of each applied migration that no other applied migration depends on."""
+    applied = [key for key in loader.graph.nodes if key in loader.applied_migrations]
+    latest = []
+    for key in applied:
+        dependants = loader.graph.node_map[key].children
+        if not any(dependant.key in applied for dependant in dependants):
+            latest.append(key)
+    return latest
 
 
 def _copy_postgres(file: Path) -> None:
-    """As far as the database is migrated, so that it can be backed up before an upgrade."""
+    """Copies the tables as they are now, even if migrations are pending, so that it works before an upgrade."""
     loader = MigrationExecutor(connection).loader
-    applied = [each for each in loader.graph.nodes if each in loader.applied_migrations]
-    latest = [
-        each for each in applied if not any(child.key in applied for child in loader.graph.node_map[each].children)
-    ]
-    with attached(file, WRITTEN):
-        MigrationExecutor(connections[WRITTEN]).migrate(latest)
-        with transaction.atomic(), transaction.atomic(WRITTEN):
+    migrations = _latest_applied_migrations(loader)
+    with attached(file, COPY_ALIAS):
+        MigrationExecutor(connections[COPY_ALIAS]).migrate(migrations)
+        models = stored_models(loader.project_state(migrations).apps)
+        with transaction.atomic(), transaction.atomic(COPY_ALIAS):
+            # Every table is then read as it was at one moment, while play goes on.
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            copy_rows(stored_models(loader.project_state(latest).apps), "default", WRITTEN)
+            copy_rows(models, "default", COPY_ALIAS)
 
 
-def _folder() -> Path:
+def copy_database(target: Path) -> None:
+    """Writes a copy to the file. If that fails, any file that was there before is left as it was."""
+    with _replacing(target) as partial:
+        if connection.vendor == "sqlite":
+            _copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
+        else:
+            _copy_postgres(partial)
+
+
+def _backups_folder() -> Path:
     folder: Path = settings.DATA_DIR / "backups"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
-def copy_database(target: Path) -> None:
-    with replacing(target) as partial:
-        if connection.vendor == "sqlite":
-            copy_sqlite(settings.DATABASES["default"]["NAME"], partial)
-        else:
-            _copy_postgres(partial)
+def _timestamp() -> str:
+    return f"{timezone.now():%Y-%m-%d-%H%M%S}"
 
 
-def keep_copy(reason: str, write: Callable[[Path], None] = copy_database) -> Path:
-    """Of the copies taken for each reason, the newest few are kept."""
-    file = _folder() / f"{reason}-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3"
-    write(file)
-    for old in sorted(_folder().glob(f"{reason}-*.sqlite3"))[:-KEPT]:
-        old.unlink()
-    return file
+def keep_copy(reason: str, write: Callable[[Path], None] = copy_database) -> None:
+    """Writes a copy into the backups folder. Of the copies taken for the same reason, only the newest few are kept."""
+    folder = _backups_folder()
+    write(folder / f"{reason}-{_timestamp()}.sqlite3")
+    oldest_first = sorted(folder.glob(f"{reason}-*.sqlite3"))
+    for old_copy in oldest_first[:-COPIES_KEPT]:
+        old_copy.unlink()
 
 
 def keep_daily_copy(reason: str = "daily") -> None:
-    if not any(_folder().glob(f"{reason}-{timezone.now():%Y-%m-%d}-*")):
+    """Keeps a copy, unless one has been taken for this reason today."""
+    todays_copies = list(_backups_folder().glob(f"{reason}-{timezone.now():%Y-%m-%d}-*"))
+    if not todays_copies:
         keep_copy(reason)
 
 
 def set_aside() -> None:
-    """Moves a database that cannot be opened out of the way, without destroying it."""
-    live, stamp = settings.DATABASES["default"]["NAME"], f"{timezone.now():%Y-%m-%d-%H%M%S}"
-    for file in live.parent.glob(f"{live.name}*"):
-        file.replace(_folder() / f"unreadable-{stamp}-{file.name}")
+    """Moves a SQLite database that cannot be opened into the backups folder, with the files beside it."""
+    database_file = settings.DATABASES["default"]["NAME"]
+    timestamp = _timestamp()
+    for file in database_file.parent.glob(f"{database_file.name}*"):
+        file.replace(_backups_folder() / f"unreadable-{timestamp}-{file.name}")
 
 
 def run_daily(stopping: Event) -> None:
-    wait = FIRST_LOOK_SECONDS
-    while not stopping.wait(wait):
-        wait = LOOK_EVERY_SECONDS
+    """Keeps one copy for each day on which the server runs, until `stopping` is set."""
+    stopping.wait(FIRST_LOOK_SECONDS)
+    while not stopping.is_set():
         try:
             keep_daily_copy()
         except (OSError, sqlite3.Error) as error:
             logger.error("The daily backup failed: %s", error)
+        stopping.wait(LOOK_EVERY_SECONDS)

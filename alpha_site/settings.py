@@ -1,4 +1,4 @@
-"""Settings. Everything that differs between installations comes from the environment; see docs/hosting.md."""
+"""Configures Django. All that differs between installations comes from the environment: see docs/hosting.md."""
 
 import re
 from datetime import timedelta
@@ -15,12 +15,21 @@ from alpha_site.installation import stored_secret_key
 
 env = environ.Env()
 
+MEGABYTE = 1024 * 1024
+DAY_SECONDS = 24 * 60 * 60
+
+# Folders
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-DATA_DIR = Path(env.str("ALPHA_DATA_DIR", "") or platformdirs.user_data_dir("alpha-table", appauthor=False)).resolve()
+data_folder = env.str("ALPHA_DATA_DIR", "") or platformdirs.user_data_dir("alpha-table", appauthor=False)
+DATA_DIR = Path(data_folder).resolve()
 
+# Security and the public address
+
+# The stored key is read on first use, because the database cannot be opened while the settings load.
 SECRET_KEY = env.str("ALPHA_SECRET_KEY", "") or lazy(stored_secret_key, str)()
 DEBUG = False
 
@@ -28,41 +37,61 @@ PUBLIC_URL = env.str("ALPHA_PUBLIC_URL", "").rstrip("/")
 TRUSTED_PROXIES = env.str("ALPHA_TRUSTED_PROXIES", "127.0.0.1,::1")
 if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@ ]+", PUBLIC_URL):
     raise ImproperlyConfigured("ALPHA_PUBLIC_URL must be like https://table.example.org, with no path.")
-# Without a public address, it is a laptop: reached by whatever address its network gives it, and mailing no links.
-ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "127.0.0.1", "localhost", "[::1]"] if PUBLIC_URL else ["*"]
-CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+
+if PUBLIC_URL:
+    ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+else:
+    # The server is then a laptop, which is reached by whatever address its network gives it. Any host is safe to
+    # allow, because the site mails no links that a forged host could spoil.
+    ALLOWED_HOSTS = ["*"]
+    CSRF_TRUSTED_ORIGINS = []
+
 if PUBLIC_URL.startswith("https:"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_SECONDS = 365 * DAY_SECONDS
     # HSTS for subdomains and the browsers' preload list would bind the owner's other sites, which are not ours to bind.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
+# Threads. Each uses at most one database connection.
+
 THREADS = 4
-"""For requests. The pools also bound the database connections."""
-LIVE_THREADS = 2
-"""Drawing pages is nearly all Python, so more threads would only take turns."""
-
-ROOM_FOR_PARTS = 4 * 1024 * 1024
-"""For recently drawn parts of live pages, besides those that open pages hold."""
-
+"""This many threads answer ordinary requests."""
 SLOW_THREADS = 3
-"""For uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
-LARGEST_IMAGE = 40 * 1024 * 1024
-LARGEST_MAP = 100 * 1024 * 1024
-LARGEST_CATALOGUE = 100 * 1024 * 1024
-LARGEST_UPLOAD = 10 * 1024 * 1024
-LARGEST_CAMPAIGN = 2000 * 1024 * 1024
-DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+"""These run uploads, exports, searches and forecasts. Importing a campaign has one more, and so do pictures."""
+LIVE_THREADS = 2
+"""These render live pages. That work is nearly all Python, so more threads would only take turns."""
+
+# Limits
+
+ROOM_FOR_PARTS = 4 * MEGABYTE
+"""The cache of recently rendered parts of live pages may be this large, besides the parts that open pages hold."""
+
+LARGEST_IMAGE = 40 * MEGABYTE
+LARGEST_MAP = 100 * MEGABYTE
+LARGEST_CATALOGUE = 100 * MEGABYTE
+LARGEST_UPLOAD = 10 * MEGABYTE
+LARGEST_CAMPAIGN = 2000 * MEGABYTE
+DATA_UPLOAD_MAX_MEMORY_SIZE = MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_UPLOAD
+
 API_RATE = env.str("ALPHA_API_RATE", "1200/min")
 if not re.fullmatch(r"off|[0-9]+/(s|sec|second|m|min|minute|h|hour|d|day)", API_RATE):
     raise ImproperlyConfigured("ALPHA_API_RATE must be like 1200/min, or off.")
+
+# A campaign, a vault and all of one person's data may each store this much.
 CAMPAIGN_MEGABYTES = env.int("ALPHA_CAMPAIGN_MB", 2000)
 VAULT_MEGABYTES = env.int("ALPHA_VAULT_MB", 100)
 PERSON_MEGABYTES = env.int("ALPHA_PERSON_MB", 10_000)
+
+# Other sites
+
 DISCORD_ORIGIN = env.str("ALPHA_DISCORD_ORIGIN", "https://discord.com")
 
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("ALPHA_CORS_ORIGINS", default=[])]
@@ -77,11 +106,16 @@ CORS_ALLOW_HEADERS = [
 ]
 CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
 
+# The database
+
 database: dict[str, Any]
 if env.str("DATABASE_URL", ""):
-    database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
-    database.setdefault("OPTIONS", {})["pool"] = {
+    database = env.db("DATABASE_URL")
+    database["CONN_HEALTH_CHECKS"] = True
+    database.setdefault("OPTIONS", {})
+    database["OPTIONS"]["pool"] = {
         "min_size": 1,
+        # The four more are for pictures, for importing a campaign, and for the background jobs.
         "max_size": THREADS + LIVE_THREADS + SLOW_THREADS + 4,
         "timeout": 5,
     }
@@ -92,6 +126,7 @@ else:
         "NAME": DATA_DIR / "alpha-table.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
+            # A transaction takes the write lock as it begins, so it waits its turn and does not fail halfway.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             # Any write empties the other connections' caches, so large ones would only take up memory.
@@ -99,8 +134,11 @@ else:
         },
     }
 DATABASES = {"default": database}
+# The cache holds the counts for the rate limits.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Apps, middleware and templates
 
 INSTALLED_APPS = [
     "alpha_site",
@@ -194,6 +232,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# Signing in
+
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -203,10 +243,11 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 # A guest has no password to come back with, so a session must outlast the gaps between game nights.
-SESSION_COOKIE_AGE = 400 * 24 * 60 * 60
+SESSION_COOKIE_AGE = 400 * DAY_SECONDS
 SESSION_COOKIE_NAME = "alpha_session"
 CSRF_COOKIE_NAME = "alpha_csrf"
 
+# django-axes locks a user name out at one address after too many wrong passwords.
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -216,17 +257,22 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 
+# Languages
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("zh-hant", "繁體中文"), ("zh-hans", "简体中文"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
+# The API
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.membership.bot_authentication.BearerOrBot"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["accounts.authentication.PerTokenRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    # Views read JSON themselves, with `json_body`.
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.MultiPartParser"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.helpers.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -243,6 +289,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "POSTPROCESSING_HOOKS": ["core.api.schema.add_models"],
 }
+
+# Logging
 
 LOGGING = {
     "version": 1,

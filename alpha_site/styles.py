@@ -25,9 +25,12 @@ STYLESHEETS = (
 
 
 @cache
-def _joined() -> bytes:
-    paths = [Path(str(finders.find(f"css/{name}.css"))) for name in STYLESHEETS]
-    return b"\n".join(path.read_bytes() for path in paths)
+def _joined_stylesheets() -> bytes:
+    contents = []
+    for name in STYLESHEETS:
+        location = finders.find(f"css/{name}.css")
+        contents.append(Path(str(location)).read_bytes())
+    return b"\n".join(contents)
 
 
 @login_not_required
@@ -35,4 +38,4 @@ def _joined() -> bytes:
 @conditional_page
 @cache_control(public=True, max_age=60)
 def stylesheet(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_joined(), content_type="text/css; charset=utf-8")
+    return HttpResponse(_joined_stylesheets(), content_type="text/css; charset=utf-8")

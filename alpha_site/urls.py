@@ -1,3 +1,5 @@
+"""Gathers every app's routes: the API's under `/api/v1/`, and the pages' at the root."""
+
 from csp.decorators import csp_update
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
@@ -18,32 +20,36 @@ from combat.board import urls as board
 from core.api.helpers import no_such_route
 from core.storage.kinds import KINDS
 from core.web import retries
+from core.web.handling import slow
 from sheets import urls as sheets
 from sheets.catalogue import urls as catalogue
 from sheets.vault import urls as vault
 from table import urls as table
 from table.films import urls as films
 from table.stage import urls as stage
-from table.travel import urls as route
+from table.travel import urls as travel
 
 
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
+    """Answers "ok" if the database can be reached."""
     connection.ensure_connection()
     return HttpResponse("ok", content_type="text/plain")
 
 
-# Swagger UI styles its page inline. It gets that much leeway, and none for scripts.
-api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
-    SpectacularSwaggerSplitView.as_view(url_name="schema")
-)
+# Swagger UI styles its page inline, so that page may have inline styles. It still may not have inline scripts.
+allow_inline_styles = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
+api_docs = allow_inline_styles(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
-addressed = [kind for kind in KINDS.values() if kind.path]
+# Each kind of state that has a path, such as an encounter or the clock, gets routes for its commands.
+kinds_with_commands = [kind for kind in KINDS.values() if kind.path]
+api_command_routes = [addresses.api_route(kind) for kind in kinds_with_commands]
+page_command_routes = [addresses.page_route(kind) for kind in kinds_with_commands]
 
-# Routes are tried in order, so commands lead. `transfer` comes before `campaigns`, or its
-# `campaigns/import/` would be taken for a campaign's id.
+# Routes are tried in order, so commands, which are sent most often, come first. `transfer` comes before `campaigns`,
+# or the "import" in `campaigns/import/` would be taken for a campaign's id.
 api = [
-    *map(addresses.api_route, addressed),
+    *api_command_routes,
     *transfer.api,
     *search.api,
     *sheets.api,
@@ -53,11 +59,11 @@ api = [
     *stage.api,
     *catalogue.api,
     *films.api,
-    *route.api,
+    *travel.api,
     *vault.api,
     *upkeep.api,
     *owner.api,
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("schema/", slow(SpectacularJSONAPIView.as_view()), name="schema"),
     path("docs/", api_docs, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
 ]
@@ -66,7 +72,7 @@ handler500 = "core.web.middleware.server_error"
 
 urlpatterns = [
     path("api/v1/", include(api)),
-    *map(addresses.page_route, addressed),
+    *page_command_routes,
     path("", include("accounts.urls")),
     *transfer.pages,
     *search.pages,
@@ -78,7 +84,7 @@ urlpatterns = [
     *stage.pages,
     *catalogue.pages,
     *films.pages,
-    *route.pages,
+    *travel.pages,
     *vault.pages,
     *upkeep.pages,
     *owner.pages,

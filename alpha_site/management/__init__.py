@@ -1,0 +1,1 @@
+"""Django looks in this package for the commands of the command line."""

@@ -1,1 +1,1 @@
-"""What every API view shares: reading JSON, answering errors, and describing itself in the schema."""
+"""This package holds what every API view shares: its answers, its errors, and its description in the schema."""

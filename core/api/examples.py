@@ -1,13 +1,13 @@
-"""Example requests for the schema, by operation. An upper-case word stands for an id."""
+"""Holds the example requests that the API's schema shows. An upper-case word, such as HERO, stands for an id."""
 
 from typing import Any
 
-STATS = {"PHY": 17, "AGI": 14, "DEX": 12, "VIT": 13, "MND": 10, "RSN": 9, "SOC": 11, "INS": 16, "BLESS": 18}
+ALPHA_STATS = {"PHY": 17, "AGI": 14, "DEX": 12, "VIT": 13, "MND": 10, "RSN": 9, "SOC": 11, "INS": 16, "BLESS": 18}
 
 EXAMPLES: dict[str, dict[str, dict[str, Any]]] = {
     "create_campaign": {"A demo": {"system": "alpha", "demo": True}},
     "create_character": {
-        "Alpha": {"campaign": "CAMPAIGN", "name": "阿明", "sheet": {"archetype": "scholar", "stats": STATS}},
+        "Alpha": {"campaign": "CAMPAIGN", "name": "阿明", "sheet": {"archetype": "scholar", "stats": ALPHA_STATS}},
         "無限恐怖": {
             "campaign": "CAMPAIGN",
             "name": "小蘭",
@@ -40,3 +40,4 @@ EXAMPLES: dict[str, dict[str, dict[str, Any]]] = {
     "edit_ruleset": {"A new stance": {"stances": {"berserk": {"name": "Berserk", "attack": 4, "incoming_attack": 6}}}},
     "forecast": {"Repeatable": {"fights": 1000, "seed": 1}},
 }
+"""Each operation's id leads to its examples, and each example's title leads to its body."""

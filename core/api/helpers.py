@@ -1,5 +1,6 @@
-"""What every API view shares: JSON in, JSON out, and one shape for errors."""
+"""Gives the API's answers their common shapes, and makes every error a JSON `Problem`."""
 
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from django.contrib.auth.decorators import login_not_required
@@ -8,6 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel
 from rest_framework import views
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,41 +21,59 @@ from rules.core.text import say
 from rules.errors import MissingError
 from rules.registry import ERRORS
 
-T = TypeVar("T")
+Item = TypeVar("Item")
 
 
-class Listing(View, Generic[T]):
-    results: list[T]
+class Listing(View, Generic[Item]):
+    """Holds one page of a list. `next` is null on the last page."""
+
+    results: list[Item]
     next: str | None = None
 
 
 class Done(View):
-    pass
+    """Answers a request that succeeded and has nothing to return."""
 
 
 def reply(view: BaseModel, status: int = 200) -> Response:
+    """Returns a response with the model as its JSON."""
     return Response(view.model_dump(mode="json"), status=status)
 
 
 class AlwaysJson(DefaultContentNegotiation):
-    """A stream's client accepts only `text/event-stream`, and must still be told why it was refused."""
+    """Answers in JSON whatever the request accepts.
 
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
+    A stream's client accepts only `text/event-stream`, and must still be told why it was refused.
+    """
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        # The settings name only this renderer.
+        json_renderer = next(iter(renderers))
+        return json_renderer, json_renderer.media_type
 
 
 def exception_handler(exception: Exception, context: dict[str, Any]) -> Response | None:
-    if error := as_refusal(exception):
+    """Returns a `Problem` for one of our refusals or one of REST framework's. Returns None for any other exception."""
+    error = as_refusal(exception)
+    if error:
         return reply(problem(error, name_field=True), status_of(error))
+
     response = views.exception_handler(exception, context)
-    if response is not None:
-        detail = response.data["detail"]
-        sentence = say(ERRORS[detail.code], current_language()) if detail.code in ERRORS else str(detail)
-        response.data = Problem(code=detail.code, detail=sentence).model_dump()
+    if response is None:
+        return None
+    detail = response.data["detail"]
+    if detail.code in ERRORS:
+        sentence = say(ERRORS[detail.code], current_language())
+    else:
+        sentence = str(detail)
+    response.data = Problem(code=detail.code, detail=sentence).model_dump()
     return response
 
 
 @csrf_exempt
 @login_not_required
 def no_such_route(request: HttpRequest) -> HttpResponse:
+    """Answers an unknown API address with a 404 in JSON, where Django would send a page."""
     return refuse(request, MissingError())

@@ -1,0 +1,1 @@
+"""This package holds the tags and filters that every template has without loading them."""

@@ -1,4 +1,4 @@
-"""The attributes and small elements that controls are made of."""
+"""These tags write the attributes and small elements that forms and buttons are made of."""
 
 import json
 from collections.abc import Iterable
@@ -15,35 +15,46 @@ from core.templatetags.formatting import say
 
 register = template.Library()
 
+CACHED_ADDRESSES = 4096
+
 
 @register.simple_tag
-@lru_cache(maxsize=4096)
-def address(route: str, /, *args: Any) -> SafeString:
-    """As `url`, for parts that are drawn often."""
+@lru_cache(maxsize=CACHED_ADDRESSES)
+def address(route: str, /, *args: object) -> SafeString:
+    """Returns a route's address, as Django's `url` tag does. It is cached, for parts that are rendered often."""
     return escape(reverse(route, args=args))
 
 
 @register.simple_tag
-def posts(route: str, /, *args: Any, **values: Any) -> SafeString:
-    """Makes a form or a button post to a route, with these values besides its own fields. `a__b` is `a.b`."""
-    fields = {name.replace("__", "."): str(value) for name, value in values.items() if value is not None}
-    extra = f' hx-vals="{escape(json.dumps(fields))}"' if fields else ""
-    return SafeString(f'hx-post="{address(route, *args)}"{extra}')
+def posts(route: str, /, *args: object, **values: object) -> SafeString:
+    """Makes a form or a button post to a route, with these values besides its own fields.
+
+    A keyword cannot hold a dot, so `a__b` is sent as `a.b`. A value of None is left out.
+    """
+    fields = {}
+    for name, value in values.items():
+        if value is not None:
+            fields[name.replace("__", ".")] = str(value)
+
+    attributes = f'hx-post="{address(route, *args)}"'
+    if fields:
+        attributes += f' hx-vals="{escape(json.dumps(fields))}"'
+    return SafeString(attributes)
 
 
 @register.simple_tag
-@lru_cache(maxsize=4096)
-def opens(route: str, /, *args: Any, **query: Any) -> SafeString:
-    """Makes a button fetch a dialog."""
-    source = reverse(route, args=args, query={name: value for name, value in query.items() if value})
-    return format_html(
-        'type="button" hx-get="{}" hx-target="#dialog-body" hx-swap="innerHTML" aria-haspopup="dialog"', source
-    )
+@lru_cache(maxsize=CACHED_ADDRESSES)
+def opens(route: str, /, *args: object, **query: Any) -> SafeString:
+    """Makes a button open the dialog at a route. Empty values are left out of the query."""
+    filled_query = {name: value for name, value in query.items() if value}
+    dialog_address = reverse(route, args=args, query=filled_query)
+    attributes = 'type="button" hx-get="{}" hx-target="#dialog-body" hx-swap="innerHTML" aria-haspopup="dialog"'
+    return format_html(attributes, dialog_address)
 
 
 @register.simple_tag
 def previews(route: str, key: str) -> SafeString:
-    """Makes an element inside a form show that form's odds, and keep them current."""
+    """Makes an element inside a form show that form's odds, and fetch them again whenever the form changes."""
     trigger = "refresh, change from:closest form, input delay:300ms from:closest form"
     attributes = (
         'data-preview hx-post="{}" hx-trigger="{}" hx-target="this" hx-swap="innerHTML" hx-sync="this:queue last"'
@@ -52,37 +63,60 @@ def previews(route: str, key: str) -> SafeString:
 
 
 @register.simple_tag
-def hidden(**fields: Any) -> SafeString:
+def hidden(**fields: object) -> SafeString:
+    """Returns a hidden input for each keyword."""
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
 
 
 @register.simple_tag
 @cache
 def icon(name: str) -> SafeString:
+    """Returns one of the symbols in `icons.svg`."""
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
 
 
 @register.simple_tag
-def field(name: str, label: str, value: Any = "", placeholder: str = "") -> SafeString:
+def field(name: str, label: str, value: object = "", placeholder: str = "") -> SafeString:
+    """Returns a text input with its label."""
+    if value is None:
+        value = ""
     markup = '<label>{} <input name="{}" value="{}" placeholder="{}" autocomplete="off"></label>'
-    return format_html(markup, label, name, "" if value is None else value, placeholder)
+    return format_html(markup, label, name, value, placeholder)
 
 
 @register.simple_tag
-def choice(name: str, label: str, options: Iterable[Any], chosen: Any = None, blank: str | None = None) -> SafeString:
-    """An option is a pair of value and label, or anything with an `id` and a `name`."""
-    pairs = [each if isinstance(each, tuple) else (each.id, each.name) for each in options]
-    rows = (
-        (key, " selected" * (str(key) == str(chosen)), say(getattr(text, "name", text)))
-        for key, text in [("", blank)] * bool(blank) + pairs
+def choice(
+    name: str, label: str, options: Iterable[Any], chosen: object = None, blank: str | None = None
+) -> SafeString:
+    """Returns a drop-down list with its label. `blank` is the text of a first option whose value is empty.
+
+    An option is a pair of a value and a text, or anything with an `id` and a `name`.
+    """
+    pairs: list[tuple[object, object]] = []
+    if blank:
+        pairs.append(("", blank))
+    for option in options:
+        if isinstance(option, tuple):
+            pairs.append(option)
+        else:
+            pairs.append((option.id, option.name))
+
+    rows = []
+    for value, text in pairs:
+        selected = " selected" if str(value) == str(chosen) else ""
+        # The pairs may be a mapping's items, whose second halves are things with names.
+        text = getattr(text, "name", text)
+        rows.append((value, selected, say(text)))
+    option_tags = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+    return format_html('<label>{} <select name="{}">{}</select></label>', label, name, option_tags)
+
+
+@register.simple_tag
+def toggle(name: str, label: str, on: object = False) -> SafeString:
+    """Returns a checkbox with its label. An unticked box sends nothing, so a hidden field before it says false."""
+    markup = (
+        '<input type="hidden" name="{name}" value="false">'
+        '<label class="check"><input type="checkbox" name="{name}" value="true"{checked}>{label}</label>'
     )
-    listed = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-    return format_html('<label>{} <select name="{}">{}</select></label>', label, name, listed)
-
-
-@register.simple_tag
-def toggle(name: str, label: str, on: Any = False) -> SafeString:
-    """An unticked box sends nothing, so a hidden field before it says false."""
-    box = '<input type="checkbox" name="{0}" value="true"{2}>'
-    markup = '<input type="hidden" name="{0}" value="false"><label class="check">' + box + "{1}</label>"
-    return format_html(markup, name, label, " checked" * bool(on))
+    checked = " checked" if on else ""
+    return format_html(markup, name=name, label=label, checked=checked)

@@ -1,7 +1,10 @@
-"""Tags and filters that every template has. They format; none of them decides anything about a game."""
+"""These filters format words, numbers and charts. None of them decides anything about a game.
+
+A filter that takes a `system` takes the id of a game, such as "alpha".
+"""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 from django import template
 from django.utils.html import escape
@@ -18,108 +21,172 @@ from rules.registry import GAMES
 register = template.Library()
 register.simple_tag(inner_part, name="part")
 register.filter(text.signed)
-register.filter("split", lambda words: words.split())
 
+SMALLEST_CHANCE_SHOWN = 0.001
+LARGEST_CHANCE_SHOWN = 0.999
+MOST_DIGITS_IN_INITIAL = 2
+USUAL_SIDES = ("party", "foes", "others")
+
+# These are in the units of the chart's SVG.
 CHART_HEIGHT = 50
+COLUMN_SPACING = 10
+
+# These are percentages of a gauge's width.
+WHOLE_GAUGE = 100
+HALF_GAUGE = 50
+LOW_GAUGE = 33
+
+
+@register.filter
+def split(words: str) -> list[str]:
+    return words.split()
 
 
 @register.filter
 def say(value: Any) -> str:
+    """Returns a value, such as a text that has translations, as words in the reader's language."""
     return text.say(value, current_language())
 
 
 @register.filter
 def term(key: str, system: str) -> str:
+    """Returns one of a game's terms in the reader's language."""
     return say(GAMES[system].words[key])
 
 
 @register.filter
 def terms(system: str, keys: str) -> list[tuple[str, str]]:
+    """Returns each of the keys, which are separated by spaces, paired with the game's term for it."""
     return [(key, term(key, system)) for key in keys.split()]
 
 
 @register.filter
-def get(mapping: object, key: str) -> Any:
-    return mapping.get(key) if isinstance(mapping, Mapping) else getattr(mapping, key, None)
+def get(container: object, key: str) -> Any:
+    """Returns a mapping's item or an object's attribute, or None if there is none."""
+    if isinstance(container, Mapping):
+        return container.get(key)
+    return getattr(container, key, None)
 
 
 @register.filter
 def percent(chance: float) -> str:
-    """Rounded, but never to a certainty that it is not."""
-    return f"{chance:.0%}" if chance in (0, 1) else f"{min(max(chance, 0.001), 0.999):.1%}".replace(".0%", "%")
+    """Returns a chance as a percentage with at most one decimal. Only a certainty is shown as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    chance = max(chance, SMALLEST_CHANCE_SHOWN)
+    chance = min(chance, LARGEST_CHANCE_SHOWN)
+    return f"{chance:.1%}".replace(".0%", "%")
 
 
 @register.filter
 def initial(name: str) -> str:
-    """The first letter, and the number that tells one of a pack from the others."""
-    first, _, last = name.rpartition(" ")
-    return name[:1].upper() + (last if first and last.isdecimal() and len(last) < 3 else "")
+    """Returns a name's first letter, with the number that tells one of a pack from the others: "Rat 12" is "R12"."""
+    letter = name[:1].upper()
+    earlier_words, _, last_word = name.rpartition(" ")
+    if earlier_words and last_word.isdecimal() and len(last_word) <= MOST_DIGITS_IN_INITIAL:
+        return letter + last_word
+    return letter
 
 
-def _marked_up(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:
-    """People's names are in bold."""
-    language, parts = current_language(), {}
+def _fill_as_html(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:
+    """Returns a sentence in the reader's language, with its `{placeholders}` filled and people's names in bold."""
+    language = current_language()
     wording = text.say(sentence, language)
+    html_values: dict[str, str] = {}
     for key, value in values.items():
-        if f"{{{key}}}" in wording:
-            words = escape(text.say(value, language))
-            parts[key] = f"<b>{words}</b>" if isinstance(value, dict) and "id" in value else words
-    return mark_safe(escape(wording).format_map(parts))
+        if "{" + key + "}" not in wording:
+            continue
+        words = escape(text.say(value, language))
+        is_person = isinstance(value, dict) and "id" in value
+        html_values[key] = f"<b>{words}</b>" if is_person else words
+    return mark_safe(escape(wording).format_map(html_values))
 
 
 @register.filter
 def sentence(event: EventView, system: str) -> SafeString:
-    return _marked_up(GAMES[system].words.events[event.code], event.values)
+    """Returns the sentence that tells of an event in the log."""
+    return _fill_as_html(GAMES[system].words.events[event.code], event.values)
 
 
 @register.filter
 def detail(event: EventView, system: str) -> str:
-    known = GAMES[system].words.details.get(event.code)
-    return _marked_up(known, event.details) if known and event.details else ""
+    """Returns the sentence with an event's numbers. It is empty if there are none that the reader may see."""
+    wording = GAMES[system].words.details.get(event.code)
+    if not wording or not event.details:
+        return ""
+    return _fill_as_html(wording, event.details)
+
+
+class Column(TypedDict):
+    """Places one bar of an odds chart. `y` is its top edge, measured from the top of the chart."""
+
+    x: int
+    y: int
+    height: int
+    bar: Bar
 
 
 @register.filter
-def columns(bars: tuple[Bar, ...]) -> list[dict[str, Any]]:
-    """The geometry of an odds chart. It is drawn as SVG attributes, since the CSP allows no inline style."""
-    tallest = max(bar.chance for bar in bars)
-    heights = [max(1, round(CHART_HEIGHT * bar.chance / tallest)) for bar in bars]
-    return [
-        {"x": 10 * n, "y": CHART_HEIGHT - h, "height": h, "bar": bar}
-        for n, (bar, h) in enumerate(zip(bars, heights, strict=True))
-    ]
+def columns(bars: tuple[Bar, ...]) -> list[Column]:
+    """Lays out an odds chart. It is drawn with SVG attributes, since the security policy allows no inline style."""
+    highest_chance = max(bar.chance for bar in bars)
+    chart = []
+    for index, bar in enumerate(bars):
+        # Even the least likely result stays visible.
+        height = max(1, round(CHART_HEIGHT * bar.chance / highest_chance))
+        chart.append(Column(x=COLUMN_SPACING * index, y=CHART_HEIGHT - height, height=height, bar=bar))
+    return chart
 
 
 @register.filter
-def spans(gauge: Gauge) -> list[dict[str, Any]]:
-    """Where each part of a gauge's bar starts and how wide it is, in per cent. A signed one grows from the middle."""
-    found, x = [], 0.0
-    for kind, points in (gauge.parts or {"": gauge.value}).items():
-        width = (50 if gauge.signed else 100) * min(1, abs(points) / max(1, gauge.most))
-        x = 50 - width * (points < 0) if gauge.signed else x
-        found.append({"kind": kind or "low" * (width <= 33), "x": f"{x:.1f}", "width": f"{width:.1f}"})
+def spans(gauge: Gauge) -> list[dict[str, str]]:
+    """Lays out a gauge's parts from left to right. A signed gauge grows from the middle, to the left if negative.
+
+    Each part has a `kind`, which is its CSS class, and an `x` and a `width`, which are percentages of the gauge.
+    """
+    points_by_kind = gauge.parts or {"": gauge.value}
+    full_width = HALF_GAUGE if gauge.signed else WHOLE_GAUGE
+    layout = []
+    x = 0.0
+    for kind, points in points_by_kind.items():
+        share = abs(points) / max(1, gauge.most)
+        width = full_width * min(1, share)
+        if gauge.signed:
+            x = HALF_GAUGE - width if points < 0 else HALF_GAUGE
+        if not kind and width <= LOW_GAUGE:
+            kind = "low"
+        layout.append({"kind": kind, "x": f"{x:.1f}", "width": f"{width:.1f}"})
         x += width
-    return found
+    return layout
 
 
 @register.filter
 def side_name(side: str) -> str:
-    """A side is any label, but the usual three have names."""
-    return say(text.COMMON_WORDS[side]) if side in ("party", "foes", "others") else side
+    """Returns the name of a side in a fight. A side can be any label, and only the usual three are translated."""
+    if side in USUAL_SIDES:
+        return say(text.COMMON_WORDS[side])
+    return side
 
 
 @register.filter
 def of_game(name: str, system: str) -> str:
+    """Returns the full name of one of a game's templates."""
     return f"games/{system}/{name}"
 
 
 @register.filter
 def outside_line(address: str) -> str:
-    """Without this, LINE opens a link in a browser of its own, and the session stays there."""
+    """Returns a link that the LINE app opens in the phone's browser.
+
+    LINE would otherwise open it in a browser of its own, and the session would stay there.
+    """
     return f"{address}?openExternalBrowser=1"
 
 
 @register.filter
 def qr_code(address: str) -> SafeString:
-    import segno  # large, and seldom needed
+    """Returns the address as a QR code in SVG."""
+    import segno  # It is large, and seldom needed.
 
-    return mark_safe(segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))
+    code = segno.make(address, micro=False)
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))

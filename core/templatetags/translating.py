@@ -1,4 +1,4 @@
-"""Django's `{% translate %}` tag, which here looks a fixed text up only once for each language."""
+"""Replaces Django's `{% translate %}` tag with one that looks a fixed text up only once for each language."""
 
 from django import template
 from django.template import Context, Node
@@ -10,6 +10,8 @@ register = template.Library()
 
 
 class FixedTranslation(Node):
+    """Wraps the node for a text that never changes, and remembers what it renders in each language."""
+
     def __init__(self, translation: Node) -> None:
         self.translation = translation
         self.by_language: dict[str | None, str] = {}
@@ -23,6 +25,7 @@ class FixedTranslation(Node):
 
 @register.tag
 def translate(parser: Parser, token: Token) -> Node:
+    """Works as Django's tag does. Only a quoted text with no filter and no option is remembered."""
     node = i18n.do_translate(parser, token)
     _tag, text, *options = token.split_contents()
     is_quoted = text[0] in "'\"" and text[-1] == text[0]

@@ -1,1 +1,1 @@
-"""What every page and API route shares: bodies, limits, languages and refusals."""
+"""This package holds what every page and API route shares: reading bodies, limits, languages and refusals."""

@@ -14,25 +14,25 @@ from django.views.decorators.http import require_GET
 from core.storage import sql
 from core.storage.writes import stored_key
 from core.web.bodies import VIEW_TAKES_KEY
+from core.web.middleware import is_post_from_page
 
 SESSION_FIELD = "answered_posts"
 REMEMBERED_POSTS = 10
 """A page asks within seconds, so older keys are of no use."""
 REPEATED_HEADERS = ("HX-Redirect", "HX-Refresh", "X-Version")
+"""A repeated post is answered with these headers from the first answer."""
 
 _posts_in_progress: set[str] = set()
 
 
 @dataclass(frozen=True)
 class AnsweredPost:
+    """Holds what a session remembers of a post that succeeded."""
+
     key: str
     headers: dict[str, str]
     view_takes_key: bool
     """The view recognises a repeat by itself, and can give a fuller answer than the headers."""
-
-
-def _key_of(request: HttpRequest, given: str) -> str:
-    return stored_key(str(request.user.pk), given)
 
 
 def _find_in_session(request: HttpRequest, key: str) -> AnsweredPost | None:
@@ -59,13 +59,14 @@ class RetryMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        given = request.headers.get("Idempotency-Key")
-        is_from_a_page = request.method == "POST" and not request.path.startswith("/api/")
-        if not (given and is_from_a_page and request.user.is_authenticated):
-            return self.get_response(request)
+        sent_key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+        if sent_key and is_post_from_page(request) and request.user.is_authenticated:
+            return self._answer_once(request, sent_key)
+        return self.get_response(request)
 
+    def _answer_once(self, request: HttpRequest, sent_key: str) -> HttpResponse:
         user_id = str(request.user.pk)
-        key = _key_of(request, given)
+        key = stored_key(user_id, sent_key)
         earlier = _find_in_session(request, key)
         if earlier and not earlier.view_takes_key:
             return HttpResponse(status=204, headers=earlier.headers)
@@ -80,7 +81,7 @@ class RetryMiddleware:
         finally:
             _posts_in_progress.discard(key)
 
-        is_new_success = response.status_code < 400 and earlier is None
+        is_new_success = 200 <= response.status_code < 400 and earlier is None
         if is_new_success and not sql.is_key_logged(user_id, key):
             _remember_in_session(request, key, response)
         return response
@@ -90,10 +91,11 @@ class RetryMiddleware:
 @never_cache
 def outcome(request: HttpRequest, given_key: str) -> JsonResponse:
     """Answers `saved`, `working` or `unknown` about the caller's own post with this key."""
-    key = _key_of(request, given_key)
+    user_id = str(request.user.pk)
+    key = stored_key(user_id, given_key)
     # This is read first, or a post that ended between the two looks would be missed by both.
     was_in_progress = key in _posts_in_progress
-    if _find_in_session(request, key) or sql.is_key_logged(str(request.user.pk), key):
+    if _find_in_session(request, key) or sql.is_key_logged(user_id, key):
         return JsonResponse({"outcome": "saved"})
     if was_in_progress:
         return JsonResponse({"outcome": "working"})

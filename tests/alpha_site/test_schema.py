@@ -26,3 +26,9 @@ def test_every_command_is_in_the_schema(schema):
     for game in registry.GAMES.values():
         for address in ("campaign", "character", "encounter"):
             assert registry.commands(game, address).keys() <= described
+
+
+def test_models_that_share_a_name_are_titled_by_their_game(schema):
+    titles = [component["title"] for component in schema["components"]["schemas"].values()]
+    assert {"AlphaAttack", "InfinityAttack", "AlphaSheet"} <= set(titles)
+    assert len(titles) == len(set(titles))

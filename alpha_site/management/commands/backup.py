@@ -1,3 +1,5 @@
+"""This command writes a backup of the installation."""
+
 import sqlite3
 from pathlib import Path
 from typing import Any

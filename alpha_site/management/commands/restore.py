@@ -1,3 +1,5 @@
+"""This command fills the database from a backup."""
+
 from pathlib import Path
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""This command starts the server."""
+
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +13,14 @@ from alpha_site.server import Server, listen
 from alpha_site.workers import supervise
 
 
+def _print_qr_code(address: str) -> None:
+    import segno  # It is large, and seldom needed.
+
+    # Some terminals cannot show the block characters that the code is drawn with.
+    with suppress(UnicodeEncodeError):
+        segno.make(address, micro=False).terminal(compact=True)
+
+
 class Command(BaseCommand):
     help = "Creates or updates the database, and serves the site."
     requires_system_checks = []
@@ -22,30 +32,39 @@ class Command(BaseCommand):
         parser.add_argument("--workers", type=int, default=1, help="how many processes; more than one needs PostgreSQL")
 
     def handle(self, *args: Any, host: str | None, port: int, lan: bool, workers: int, **options: Any) -> None:
-        host = host or ("0.0.0.0" if lan else "127.0.0.1")
+        if not host:
+            host = "0.0.0.0" if lan else "127.0.0.1"
         with exclusion.only_server(workers):
             database.prepare()
             try:
                 listener = listen(host, port)
             except (OSError, OverflowError) as error:
                 raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
-            self.announce(addresses.listen_on(host, listener.getsockname()[1]))
+            # With `--port 0`, the system has picked the port.
+            actual_port = listener.getsockname()[1]
+            local_url = addresses.listen_on(host, actual_port)
+            self._announce(local_url)
+            # Requests run on other threads, which have connections of their own.
             connection.close()
+
             if workers > 1:
                 supervise(workers, listener, host)
-                return
-            with suppress(KeyboardInterrupt):
-                Server().run([listener])
+            else:
+                with suppress(KeyboardInterrupt):
+                    Server().run([listener])
 
-    def announce(self, here: str) -> None:
-        here, data = settings.PUBLIC_URL or here, settings.DATA_DIR if database.is_sqlite() else "PostgreSQL"
-        self.stdout.write(f"Alpha Table is at {here}/  (data in {data})")
-        if (lan := addresses.url_on_network()) and not settings.PUBLIC_URL:
-            self.stdout.write(f"Phones on the same network: {lan}/")
-            import segno  # large, and seldom needed
+    def _announce(self, local_url: str) -> None:
+        """Prints where the site is reached, and at the first start a link for making the owner's account."""
+        site_url = settings.PUBLIC_URL or local_url
+        data_location = settings.DATA_DIR if database.is_sqlite() else "PostgreSQL"
+        self.stdout.write(f"Alpha Table is at {site_url}/  (data in {data_location})")
 
-            with suppress(UnicodeEncodeError):
-                segno.make(lan, micro=False).terminal(compact=True)
-        if path := links.issue_first_start_link():
-            self.stdout.write(f"\nFirst start. Open this link to make your account:\n\n    {here}{path}\n")
+        network_url = addresses.url_on_network()
+        if network_url and not settings.PUBLIC_URL:
+            self.stdout.write(f"Phones on the same network: {network_url}/")
+            _print_qr_code(network_url)
+
+        link_path = links.issue_first_start_link()
+        if link_path:
+            self.stdout.write(f"\nFirst start. Open this link to make your account:\n\n    {site_url}{link_path}\n")
         self.stdout.flush()

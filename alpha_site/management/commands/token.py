@@ -1,3 +1,5 @@
+"""This command issues an API token, and can make the account for it."""
+
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,15 +10,21 @@ from accounts.models import User
 from alpha_site import database
 
 
-def find_user(name: str, create: bool = False) -> User:
-    database.prepare()
+def find_account(username: str) -> User:
+    """Returns the account with this user name. Raises CommandError if there is none."""
     try:
-        return User.objects.get_by_natural_key(name)
+        return User.objects.get_by_natural_key(username)
     except User.DoesNotExist:
-        if not create:
-            raise CommandError(f"There is no account called {name!r}.") from None
+        raise CommandError(f"There is no account called {username!r}.") from None
+
+
+def _find_or_create_account(username: str) -> User:
     try:
-        return User.objects.create_user(name)
+        return User.objects.get_by_natural_key(username)
+    except User.DoesNotExist:
+        pass
+    try:
+        return User.objects.create_user(username)
     except ValidationError as error:
         raise CommandError(" ".join(error.messages)) from None
 
@@ -30,4 +38,9 @@ class Command(BaseCommand):
         parser.add_argument("--create", action="store_true", help="make the account if there is none")
 
     def handle(self, *args: Any, name: str, create: bool, **options: Any) -> None:
-        self.stdout.write(tokens.issue(find_user(name, create), "command line"))
+        database.prepare()
+        if create:
+            user = _find_or_create_account(name)
+        else:
+            user = find_account(name)
+        self.stdout.write(tokens.issue(user, "command line"))
