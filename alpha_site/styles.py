@@ -26,11 +26,13 @@ STYLESHEETS = (
 
 @cache
 def _joined_stylesheets() -> bytes:
-    contents = []
+    """Returns the stylesheets one after another, without their indentation."""
+    lines = []
     for name in STYLESHEETS:
         location = finders.find(f"css/{name}.css")
-        contents.append(Path(str(location)).read_bytes())
-    return b"\n".join(contents)
+        for line in Path(str(location)).read_bytes().splitlines():
+            lines.append(line.lstrip())
+    return b"\n".join(lines)
 
 
 @login_not_required

@@ -10,7 +10,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from alpha_site import styles
 from alpha_site.owner import urls as owner
-from campaigns import addresses
+from campaigns import command_routes
 from campaigns import urls as campaigns
 from campaigns.search import urls as search
 from campaigns.transfer import urls as transfer
@@ -43,8 +43,8 @@ api_docs = allow_inline_styles(SpectacularSwaggerSplitView.as_view(url_name="sch
 
 # Each kind of state that has a path, such as an encounter or the clock, gets routes for its commands.
 kinds_with_commands = [kind for kind in KINDS.values() if kind.path]
-api_command_routes = [addresses.api_route(kind) for kind in kinds_with_commands]
-page_command_routes = [addresses.page_route(kind) for kind in kinds_with_commands]
+api_command_routes = [command_routes.api_route(kind) for kind in kinds_with_commands]
+page_command_routes = [command_routes.page_route(kind) for kind in kinds_with_commands]
 
 # Routes are tried in order, so commands, which are sent most often, come first. `transfer` comes before `campaigns`,
 # or the "import" in `campaigns/import/` would be taken for a campaign's id.

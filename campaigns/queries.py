@@ -12,8 +12,9 @@ from rules.core.base import View
 from rules.core.figures import Call, CalledCheck
 from rules.core.text import COMMON_WORDS, Name, Text
 from rules.tracker.state import Encounter
-from rules.views.characters import CharacterSummary, glance
-from rules.views.encounters import EncounterView, VisibleEncounter, show_encounter
+from rules.views.characters import CharacterSummary, summarize
+from rules.views.encounters import EncounterView
+from rules.views.visible_encounter import VisibleEncounter, show_encounter
 
 
 class EncounterSummary(View):
@@ -82,7 +83,7 @@ def character_summaries(snapshot: Snapshot, characters: list[Character], viewer:
     """Returns a summary of each of these characters that the viewer knows of."""
     known = [character for character in characters if viewer.knows(character)]
     names = timing_names(snapshot, known, viewer)
-    return [glance(snapshot.game, character, snapshot.ruleset, viewer, names) for character in known]
+    return [summarize(snapshot.game, character, snapshot.ruleset, viewer, names) for character in known]
 
 
 def collection_summaries(snapshot: Snapshot, collection: str, viewer: Viewer) -> list[CharacterSummary]:

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns.api.play import preview_at
-from campaigns.queries import EncounterSummary, summaries
+from campaigns.queries import EncounterSummary, encounter_summaries
 from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
 from core.api.helpers import Listing, reply
@@ -14,6 +14,7 @@ from core.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
 from core.seats import seat_for_record, seat_in
 from core.storage import commands
 from core.web.bodies import json_body, retry_of
+from core.web.handling import slow
 from rules.board.movement import Way
 from rules.core.base import Key
 from rules.dice.odds import Odds
@@ -41,7 +42,7 @@ def encounter_list(request: Request, campaign_id: str) -> Response:
     """Lists the encounters that are being prepared or played. With `closed=true`, it lists the closed ones instead."""
     seat = seat_in(request, campaign_id)
     collection = "closed" if request.query_params.get("closed") == "true" else "encounters"
-    return reply(Listing(results=summaries(seat.snapshot, seat.viewer, collection)))
+    return reply(Listing(results=encounter_summaries(seat.snapshot, seat.viewer, collection)))
 
 
 @documented("create_encounter", "POST", EncounterReply, NewEncounter, 201, [IDEMPOTENCY_KEY])
@@ -71,6 +72,7 @@ def odds(request: Request, key: str) -> Response:
     return preview_at(request, "encounter", key)
 
 
+@slow
 @documented("forecast", "POST", Forecast, forecasting.Wanted)
 @api_view(["POST"])
 def forecast(request: Request, key: str) -> Response:

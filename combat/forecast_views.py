@@ -12,6 +12,7 @@ from accounts.keys import digest
 from combat import forecasting
 from core.seats import seat_for_record
 from core.web.bodies import form_body
+from core.web.handling import slow
 from rules.dice.odds import Bar
 from rules.errors import RuleError
 from rules.tracker.forecast.skirmish import MOST_ROUNDS
@@ -47,6 +48,7 @@ def _length_bars(forecast: Forecast) -> list[Bar]:
     return bars
 
 
+@slow
 def dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM the dialog for the encounter `key`. A POST plays one more batch, and returns the result so far.
 

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from core.models import Record
-from core.storage.kinds import Declared, Kind
+from core.storage.kinds import Kind, KindManager
 from rules.core.base import Frozen
 from rules.core.game import Game
 from rules.core.parts.cards import CARDS
@@ -28,13 +28,13 @@ def _cards_type(game: Game) -> type[Frozen]:
 class Encounter(Record):
     """This record holds one encounter: who takes part, and how far their fight has come."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "encounter",
             state.Encounter,
             in_game=_encounter_type,
             collection=_encounter_collection,
-            near=("encounters",),
+            preloaded=("encounters",),
             path="encounters",
         )
     )
@@ -46,7 +46,7 @@ class Encounter(Record):
 class Opening(Record):
     """This record holds an encounter as it was when its fight began. It is read only to set that fight up again."""
 
-    objects: ClassVar[Declared] = Declared(
+    objects: ClassVar[KindManager] = KindManager(
         Kind(
             "opening",
             opening.Opening,
@@ -64,7 +64,7 @@ class Opening(Record):
 class Cards(Record):
     """This record holds a campaign's card table, in a game that has one."""
 
-    objects: ClassVar[Declared] = Declared(Kind(CARDS, Frozen, in_game=_cards_type, path="cards"))
+    objects: ClassVar[KindManager] = KindManager(Kind(CARDS, Frozen, in_game=_cards_type, path="cards"))
 
     class Meta:
         proxy = True

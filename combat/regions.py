@@ -33,7 +33,7 @@ def _row(renderer: Renderer, encounter: VisibleEncounter, combatant: Combatant) 
 
 @reused
 def _all_rows(renderer: Renderer, encounter_id: str) -> Rows:
-    encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
+    encounter = queries.visible_encounter(renderer.snapshot, encounter_id, renderer.viewer)
     return {combatant.character: _row(renderer, encounter, combatant) for combatant in encounter.visible}
 
 
@@ -52,7 +52,7 @@ def _order(renderer: Renderer, shared: Renderer, encounter: VisibleEncounter) ->
 @reused
 def _headings(renderer: Renderer, encounter_id: str) -> Regions:
     """Returns the strip above the table, the titles of its panes, and the GM's buttons for the next step."""
-    encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
+    encounter = queries.visible_encounter(renderer.snapshot, encounter_id, renderer.viewer)
     fight = encounter.fight
     progress = encounter.progress
     regions: Regions = {
@@ -105,7 +105,7 @@ def _sharing_renderer(renderer: Renderer, encounter: VisibleEncounter) -> Render
     """Returns the renderer for the viewer's whole role, unless they know of something here that it does not."""
     if renderer.viewer.gm:
         return renderer
-    public = queries.sight(renderer.snapshot, encounter.fight.id, renderer.for_anyone.viewer)
+    public = queries.visible_encounter(renderer.snapshot, encounter.fight.id, renderer.for_anyone.viewer)
     if public.names == encounter.names and public.due == encounter.due:
         return renderer.for_anyone
     return renderer
@@ -114,7 +114,7 @@ def _sharing_renderer(renderer: Renderer, encounter: VisibleEncounter) -> Render
 @reused
 def encounter_regions(renderer: Renderer, encounter_id: str) -> Regions:
     """Returns the regions of an encounter, its board's among them."""
-    encounter = queries.sight(renderer.snapshot, encounter_id, renderer.viewer)
+    encounter = queries.visible_encounter(renderer.snapshot, encounter_id, renderer.viewer)
     actions = encounter.tracker.display.panel(encounter.play)
     shared = _sharing_renderer(renderer, encounter)
     regions: Regions = {

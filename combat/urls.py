@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from campaigns.views import play
 from combat import api as combat_api
 from combat import forecast_views, views

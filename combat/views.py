@@ -19,8 +19,8 @@ from rules.tracker.commands.loot import spoils
 def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the GM the form for a new encounter, with the earlier ones that can be used again."""
     seat = seat_in(request, campaign_id).as_gm()
-    closed = queries.summaries(seat.snapshot, seat.viewer, "closed")
-    still_open = queries.summaries(seat.snapshot, seat.viewer, "encounters")
+    closed = queries.encounter_summaries(seat.snapshot, seat.viewer, "closed")
+    still_open = queries.encounter_summaries(seat.snapshot, seat.viewer, "encounters")
     earlier = [*closed, *still_open]
     earlier.reverse()
     return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier})

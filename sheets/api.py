@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import SerializeAsAny
@@ -20,6 +21,7 @@ from core.seats import Seat, seat_for_record, seat_in, seats
 from core.storage import commands
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of, uploaded
+from core.web.handling import Pool, takes_upload
 from rules.core.base import Frozen, Key, Label, View
 from rules.core.commands.characters import CreateCharacter
 from rules.core.creation import Draft, DraftRoll
@@ -130,6 +132,7 @@ def palette(request: Request, key: str) -> Response:
     return reply(Listing(results=queries.palette(seat.snapshot, key, seat.viewer)))
 
 
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
 @documented("get_portrait", "GET", "image/webp")
 @documented("set_portrait", "POST", Receipt, UPLOAD)
 @documented("remove_portrait", "DELETE", Receipt)

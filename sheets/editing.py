@@ -93,7 +93,7 @@ def set_portrait(seat: Seat, character_id: str, upload: IO[bytes] | None, retry:
     # Shrinking is slow, so it is done before the write takes the campaign's lock.
     image = None
     if upload:
-        image = Image(campaign=seat.campaign, webp=images.shrunk(upload, PORTRAIT_SIDE))
+        image = Image(campaign=seat.campaign, webp=images.shrink(upload, PORTRAIT_SIDE))
 
     def work(change: Write) -> None:
         image_id = image.id if image else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from django.conf import settings
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import BaseModel, Field
@@ -13,6 +14,7 @@ from core.api.helpers import reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from core.seats import seat_for_record, seat_in
 from core.web.bodies import retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.core.base import View
 from sheets import sharing
 from sheets.import_export import exporting, importing
@@ -38,6 +40,7 @@ def _format_parameter(names: Iterable[str]) -> OpenApiParameter:
     return OpenApiParameter("form", str, "path", enum=list(names))
 
 
+@slow
 @documented("export_character", "GET", exporting.MEDIA_TYPES, parameters=[_format_parameter(exporting.FORMATS)])
 @api_view(["GET"])
 def export(request: Request, key: str, form: str) -> HttpResponseBase:
@@ -46,6 +49,7 @@ def export(request: Request, key: str, form: str) -> HttpResponseBase:
     return exporting.character_file(seat, key, form)
 
 
+@slow
 @documented("export_party", "GET", ("text/csv", exporting.XLSX), parameters=[_format_parameter(exporting.TABLES)])
 @api_view(["GET"])
 def export_party(request: Request, campaign_id: str, form: str) -> HttpResponseBase:
@@ -54,6 +58,8 @@ def export_party(request: Request, campaign_id: str, form: str) -> HttpResponseB
     return exporting.party_file(seat, form)
 
 
+@takes_upload(settings.LARGEST_UPLOAD, Pool.SLOW, leaves_garbage=True)
+@slow
 @documented("import_characters", "POST", importing.Imported, UPLOAD, 201, [*query_of(ImportOptions), IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def import_characters(request: Request, campaign_id: str) -> Response:

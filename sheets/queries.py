@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import SerializeAsAny
 
-from campaigns.queries import glances
+from campaigns.queries import character_summaries
 from core.storage.snapshot import Snapshot
 from rules.characters import Improvement, Row, Sheet, Viewer
 from rules.core.base import View
@@ -59,7 +59,7 @@ def character_view(snapshot: Snapshot, character_id: str, viewer: Viewer) -> Cha
         fields[kind] = note.text
         fields[f"{kind}_version"] = note.version
 
-    summary = glances(snapshot, [character], viewer)[0]
+    summary = character_summaries(snapshot, [character], viewer)[0]
     return CharacterView(
         **dict(summary),
         campaign=snapshot.campaign.id,

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from campaigns.views import play
 from sheets import api as sheets_api
 from sheets import files_api

@@ -35,7 +35,7 @@ class Focus:
 
 def _in_play(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Frozen | None:
     """Returns the page's own encounter, or else the current one, or else any cards that lie on the table."""
-    encounter_id = page_encounter_id or queries.current_encounter(snapshot, viewer)
+    encounter_id = page_encounter_id or queries.current_encounter_id(snapshot, viewer)
     if encounter_id:
         return snapshot.encounter(encounter_id, viewer)
     card_table = snapshot.game.card_table

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from combat.urls import ONE as ENCOUNTER
 from table import views
 

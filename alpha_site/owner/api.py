@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from accounts.addresses import shareable
 from alpha_site.owner import overview, people
-from campaigns.api.campaigns import SignInLink
+from campaigns.membership.api import SignInLink
 from core.api.helpers import Done, reply
 from core.api.schema import documented
 from core.web.bodies import json_body

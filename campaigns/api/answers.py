@@ -40,7 +40,7 @@ def _describe_roll(entry: log.EntryView, viewer: Viewer, private: bool) -> Rolle
     dice = []
     for event in entry.events:
         dice.extend(event.dice)
-        working = log.working(event, viewer)
+        working = log.describe_roll(event, viewer)
         if working:
             lines.append(f"{history.event_text(entry, event, viewer)} {working}")
     if not lines:
@@ -59,10 +59,10 @@ def _roll_at(seat: Seat, revision: int) -> Rolled | None:
         return None
     words = seat.campaign.game.words
     anyone = Viewer(language=seat.viewer.language)
-    public_roll = _describe_roll(log.show(entry, anyone, words), anyone, private=False)
+    public_roll = _describe_roll(log.entry_view(entry, anyone, words), anyone, private=False)
     if public_roll:
         return public_roll
-    return _describe_roll(log.show(entry, seat.viewer, words), seat.viewer, private=True)
+    return _describe_roll(log.entry_view(entry, seat.viewer, words), seat.viewer, private=True)
 
 
 def answer(seat: Seat, receipt: Receipt) -> Response:

@@ -14,7 +14,7 @@ from campaigns.api.answers import Answer, answer
 from core import log
 from core.api.helpers import Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, commands_at, described, documented
-from core.seats import Seat, seat_at, seat_in
+from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of
@@ -35,7 +35,7 @@ def _send(request: Request, seat: Seat, batch: Sequence[Command]) -> Response:
 
 def send_to_state(request: Request, address: Address, key: str) -> Response:
     """Runs the request's command for a state that has its own id, such as a character or an encounter."""
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     parsed = commands.parse(seat, address, json_body(request), key)
     return _send(request, seat, [parsed])
 
@@ -49,7 +49,7 @@ def send_in_campaign(request: Request, address: Address, campaign_id: str) -> Re
 
 def preview_at(request: Request, address: Address, key: str) -> Response:
     """Returns the odds of the request's command, or the steps that it would take. Nothing is rolled or changed."""
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     parsed = commands.parse(seat, address, json_body(request), key)
     return reply(commands.preview(seat, parsed))
 

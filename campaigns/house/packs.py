@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 from core.seats import Seat
 from core.storage import formats, house_rules
 from core.storage.house_rules import Removed, Rules
-from core.storage.writes import Write, write
+from core.storage.writes import Write, run_write
 from rules.core.base import Frozen, Key
 from rules.core.game import Game
 from rules.core.house import checks
@@ -20,7 +20,7 @@ class Pack(Frozen):
     """A pack holds the ways in which a campaign's rules differ from those of its game."""
 
     kind: Literal["alpha-table house rules"] = "alpha-table house rules"
-    format: int = Field(default_factory=formats.current, ge=1)
+    format: int = Field(default_factory=formats.current_version, ge=1)
     system: Key
     rules: Rules = Field(description="This is a JSON merge patch over the game's own ruleset.")
     removed: dict[Key, list[Key]] = Field(
@@ -95,4 +95,4 @@ def adopt(seat: Seat, document: Any) -> None:
             checks.check_usable(game, old, new, allow_unknown_labels=True)
         house_rules.save(locked, new, removed)
 
-    write(seat, save_rules)
+    run_write(seat, save_rules)

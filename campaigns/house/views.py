@@ -94,7 +94,7 @@ def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def _library_rows(forms: Forms, section: str) -> list[LibraryRow]:
     """Returns a row for each entry of a library. The game's entries that were removed have one too, to be reset."""
-    game_entries = house_rules.starter(forms.game)[section]
+    game_entries = house_rules.starter_rules(forms.game)[section]
     campaign_entries = forms.ruleset.model_dump(mode="json")[section]
     changes = difference(game_entries, campaign_entries)
     control = forms.entry(section)
@@ -146,10 +146,10 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
 
     if request.method == "POST":
         if "_remove" in request.POST:
-            house_rules.put(seat, section, key, lambda old: None)
+            house_rules.change_entry(seat, section, key, lambda old: None)
         else:
             posted = _posted_entry(request, section, key)
-            house_rules.put(seat, section, key, lambda old: control.read(posted, old or original))
+            house_rules.change_entry(seat, section, key, lambda old: control.read(posted, old or original))
         return saved_toast(request, seat)
 
     if key in entries:

@@ -1,5 +1,6 @@
 """These are the API's endpoints for the journal's pages, their history, their images and the handout."""
 
+from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
@@ -12,8 +13,9 @@ from campaigns.journal import reading, schemas, views, writing
 from campaigns.models import Page
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
-from core.seats import Seat, seat_in, seat_with
+from core.seats import Seat, seat_for_page, seat_in
 from core.web.bodies import json_body, retry_of, uploaded
+from core.web.handling import Pool, takes_upload
 from rules.core.base import View
 
 
@@ -52,7 +54,7 @@ def page_list(request: Request, campaign_id: str) -> Response:
 @api_view(["GET", "PATCH"])
 def page_detail(request: Request, page_id: str) -> Response:
     """Reads or edits a page."""
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     if request.method == "PATCH":
         edit = schemas.PageEdit.model_validate(json_body(request))
         page = writing.edit_page(seat, page_id, edit, retry_of(request))
@@ -65,7 +67,7 @@ def page_detail(request: Request, page_id: str) -> Response:
 @api_view(["GET"])
 def history(request: Request, page_id: str) -> Response:
     """Lists a page's versions, newest first."""
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     query = schemas.HistoryQuery.model_validate(request.query_params.dict())
     page = reading.find_page(seat.campaign, page_id, seat.viewer)
     versions, next_skip = reading.history_page(page, seat.viewer, query.skip)
@@ -79,7 +81,7 @@ def history(request: Request, page_id: str) -> Response:
 @api_view(["DELETE"])
 def delete_version(request: Request, page_id: str, version_id: str) -> Response:
     """Lets the GM delete a version for good. If it was shown as a handout, it leaves the replay too."""
-    writing.delete_version(seat_with(request, page_id), page_id, version_id)
+    writing.delete_version(seat_for_page(request, page_id), page_id, version_id)
     return reply(Done())
 
 
@@ -87,7 +89,7 @@ def delete_version(request: Request, page_id: str, version_id: str) -> Response:
 @api_view(["POST"])
 def restore_version(request: Request, page_id: str, version_id: str) -> Response:
     """Brings back an earlier version of a page."""
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     options = schemas.Restoring.model_validate(json_body(request))
     page = writing.restore_version(seat, page_id, version_id, options.force)
     return _reply_with_page(seat, page)
@@ -113,6 +115,7 @@ def handout(request: Request, campaign_id: str) -> Response:
     return reply(schemas.Showing(page=page.id))
 
 
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
 @documented("add_image", "POST", NewImage, UPLOAD, 201, [IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def add_image(request: Request, campaign_id: str) -> Response:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -17,8 +18,9 @@ from core.live.parts import Regions
 from core.live.renderer import Renderer
 from core.markup import links
 from core.models import Role
-from core.seats import Seat, seat_in, seat_with
+from core.seats import Seat, seat_for_page, seat_in
 from core.web.bodies import form_body, retry_of, uploaded
+from core.web.handling import Pool, takes_upload
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
 
@@ -29,7 +31,7 @@ def _redirect_to(page: Page) -> HttpResponse:
 
 def _seat_and_page(request: HttpRequest, page_id: str) -> tuple[Seat, Page]:
     """Returns a page with the user's seat in its campaign. Raises `MissingError` if they may not read the page."""
-    seat = seat_with(request, page_id)
+    seat = seat_for_page(request, page_id)
     return seat, reading.find_page(seat.campaign, page_id, seat.viewer)
 
 
@@ -205,6 +207,7 @@ def show_handout(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
 @require_POST
 def upload_image(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Stores an image, and answers with the Markdown that the editor puts into the page."""

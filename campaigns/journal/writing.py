@@ -192,7 +192,7 @@ def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Imag
     """Stores an uploaded image in the campaign, and returns it without its bytes. A spectator is refused."""
     seat.as_player()
     # Shrinking is slow, so it is done before the lock is taken.
-    image = Image(campaign=seat.campaign, webp=images.shrunk(upload, IMAGE_SIDE))
+    image = Image(campaign=seat.campaign, webp=images.shrink(upload, IMAGE_SIDE))
 
     def work(write: Write) -> dict[str, str]:
         quotas.charge(write.seat.campaign, seat.user, len(image.webp))

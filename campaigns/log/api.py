@@ -17,6 +17,7 @@ from core.live.handoff import marker
 from core.live.messages import Subscription
 from core.seats import seat_in, token_of
 from core.storage.undo import Revision
+from core.web.handling import slow
 
 
 class Cursor(history.Filter):
@@ -84,6 +85,7 @@ def nights(request: Request, campaign_id: str) -> Response:
     return reply(Listing(results=history.nights(seat.campaign)))
 
 
+@slow
 @documented(
     "export_replay", "GET", ("text/html", "text/markdown", "text/plain"), parameters=query_of(replay.ReplayOptions)
 )

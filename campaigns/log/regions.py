@@ -3,7 +3,7 @@
 from django.utils.safestring import SafeString
 
 from campaigns.log import conversation, speakers
-from campaigns.log.conversation import Offered
+from campaigns.log.conversation import LinesWithOffers
 from core import log
 from core.live import parts
 from core.live.parts import Part, Regions, Rows, html, text_part
@@ -15,14 +15,14 @@ from core.storage.log_lines import Line
 ENTRY = "campaigns/log.html#entry"
 
 
-def _entry_view(renderer: Renderer, line: Line, neighbours: Offered) -> log.EntryView:
+def _entry_view(renderer: Renderer, line: Line, neighbours: LinesWithOffers) -> log.EntryView:
     snapshot = renderer.snapshot
     newest_first = [neighbour for neighbour, _offer in neighbours]
     newest_first.sort(key=lambda neighbour: -neighbour.revision)
     return log.entry_view(log_lines.entry_of(snapshot, line, newest_first), renderer.viewer, snapshot.game.words)
 
 
-def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Offered) -> Part:
+def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: LinesWithOffers) -> Part:
     """Renders an entry with its Undo, Redo or Rewind button, if it has one."""
     if offer is None:
         return renderer.render_uncached(ENTRY, entry=_entry_view(renderer, line, neighbours))
@@ -38,7 +38,7 @@ def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbo
     return Part(opening_tag + b">" + button.content + rest)
 
 
-def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Offered) -> Part:
+def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: LinesWithOffers) -> Part:
     """Returns an entry's row, without reading the entry if the row is cached.
 
     The row is made from one edition of one entry, one reader and the offer, and these three are its key. The
@@ -51,7 +51,7 @@ def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: Of
     return part
 
 
-def entry_rows(renderer: Renderer, offered: Offered) -> Rows:
+def entry_rows(renderer: Renderer, offered: LinesWithOffers) -> Rows:
     """Returns a row for each of these lines, by its revision."""
     user_id = renderer.viewer.id
     for_anyone = renderer.for_anyone
@@ -63,7 +63,7 @@ def entry_rows(renderer: Renderer, offered: Offered) -> Rows:
     return rows
 
 
-def entries_html(seat: Seat, offered: Offered) -> SafeString:
+def entries_html(seat: Seat, offered: LinesWithOffers) -> SafeString:
     return html(entry_rows(Renderer(seat.snapshot, seat.viewer), offered))
 
 
@@ -97,7 +97,7 @@ def undo_button(renderer: Renderer) -> Part:
 
 def log_rows(renderer: Renderer) -> Regions:
     """Returns the lines of the channels that the page has open, and the names of those that go further back."""
-    offered, longer = conversation.opened(renderer.snapshot, renderer.viewer, renderer.options)
+    offered, longer = conversation.open_channels(renderer.snapshot, renderer.viewer, renderer.options)
     return {"log": entry_rows(renderer, offered), "longer": text_part(" ".join(longer))}
 
 
@@ -106,7 +106,7 @@ def _composer(renderer: Renderer, character_id: str | None) -> Regions:
     """Returns whom the viewer can speak as, and to. If they can speak as this character, it comes first."""
     snapshot = renderer.snapshot
     viewer = renderer.viewer
-    voices = list(speakers.offered(snapshot, viewer))
+    voices = list(speakers.offered_voices(snapshot, viewer))
     narrates = viewer.gm
     if character_id:
         character = snapshot.character(character_id, viewer)

@@ -18,6 +18,7 @@ from core.seats import Seat, seat_in
 from core.storage import amendments, commands
 from core.storage.undo import Revision
 from core.web.bodies import form_body, retry_of
+from core.web.handling import slow
 
 
 class LogQuery(history.Filter):
@@ -59,8 +60,8 @@ def speakers_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def line_dialog(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
     """Shows what can be done about a line once it is said, such as correcting it."""
     seat = seat_in(request, campaign_id).as_player()
-    stored_entry = amendments.find(seat, revision)
-    entry = log.show(stored_entry, seat.viewer, seat.campaign.game.words)
+    stored_entry = amendments.find_entry(seat, revision)
+    entry = log.entry_view(stored_entry, seat.viewer, seat.campaign.game.words)
     context = {
         "campaign": campaign_id,
         "gm": seat.viewer.gm,
@@ -103,6 +104,7 @@ def full_log(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render_framed(request, seat, "campaigns/history.html", **context)
 
 
+@slow
 def export_replay(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Returns the log as a document to read or to publish."""
     seat = seat_in(request, campaign_id)

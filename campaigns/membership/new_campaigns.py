@@ -20,7 +20,7 @@ from rules.core.stage.demo import open_on
 from rules.core.text import say
 from rules.errors import ForbiddenError, InvalidError
 from rules.registry import GAMES
-from rules.travel.demo import set_out
+from rules.travel.demo import set_up_expedition
 
 
 class NewCampaign(Frozen):
@@ -59,7 +59,7 @@ def _set_up_demo(change: Write, opening: bool) -> None:
             demo_of(game).set_up(play)
         open_on(play, scene, scene_notes.id, opening)
         if route:
-            set_out(play, route, route_notes.id, route_table.id)
+            set_up_expedition(play, route, route_notes.id, route_table.id)
         _add_starter_catalogue(play, game)
 
     commands.run_in_write(change, set_up)

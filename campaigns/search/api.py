@@ -9,8 +9,10 @@ from campaigns.search import queries
 from core.api.helpers import Listing, reply
 from core.api.schema import documented, query_of
 from core.seats import seat_in
+from core.web.handling import slow
 
 
+@slow
 @documented("search", "GET", Listing[queries.Hit], parameters=query_of(queries.Query))
 @api_view(["GET"])
 def search(request: Request, campaign_id: str) -> Response:

@@ -2,9 +2,9 @@
 
 from django.urls import path
 
+from campaigns.paths import CAMPAIGN
 from campaigns.search import api as search_api
 from campaigns.search import views
-from campaigns.urls import ONE as CAMPAIGN
 
 pages = [
     path(CAMPAIGN + "search/", views.search_page, name="search"),

@@ -1,5 +1,6 @@
 """These API endpoints export and import a campaign, and download a person's data."""
 
+from django.conf import settings
 from django.http import HttpResponseBase
 from pydantic import Field
 from rest_framework.decorators import api_view
@@ -14,6 +15,7 @@ from core.api.helpers import reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented
 from core.seats import all_seats, seat_in
 from core.web.bodies import retry_of, uploaded
+from core.web.handling import Pool, admit_upload, slow, takes_upload
 
 
 class ImportedCampaign(CampaignView):
@@ -22,6 +24,7 @@ class ImportedCampaign(CampaignView):
     warnings: list[str] = Field(description="There is one sentence for each image that the file lacks.")
 
 
+@slow
 @documented("export_campaign", "GET", "application/zip")
 @api_view(["GET"])
 def export_campaign(request: Request, campaign_id: str) -> HttpResponseBase:
@@ -29,19 +32,21 @@ def export_campaign(request: Request, campaign_id: str) -> HttpResponseBase:
     return exporting.export(seat_in(request, campaign_id))
 
 
+@takes_upload(settings.LARGEST_CAMPAIGN, Pool.CAMPAIGN_IMPORT, checks_sender_first=True)
 @documented("import_campaign", "POST", ImportedCampaign, UPLOAD, 201, [IDEMPOTENCY_KEY])
 @api_view(["POST"])
 def import_campaign(request: Request) -> Response:
     """Makes a new campaign from an exported one. The caller is its GM, and the other members wait to be matched."""
     check_unscoped(request)
     user = signed_in(request)
-    # This is checked before the upload is looked at.
     new_campaigns.check_may_host(user)
+    admit_upload(request)
     campaign = importing.import_campaign(user, uploaded(request), retry_of(request))
     view = campaign_view(seat_in(request, campaign.id))
     return reply(ImportedCampaign(**dict(view), warnings=missing.warnings_of(campaign)), 201)
 
 
+@slow
 @documented("download_my_data", "GET", "application/zip")
 @api_view(["GET"])
 def my_data(request: Request) -> HttpResponseBase:

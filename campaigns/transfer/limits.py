@@ -7,6 +7,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from zipfile import ZipFile
 
+from core.web.json_size import check_json_size
 from rules.errors import TooLargeError
 
 MEGABYTE = 2**20
@@ -16,17 +17,7 @@ LARGEST_PART_MEGABYTES = 128
 LONGEST_LINE_MEGABYTES = 8
 
 MOST_VALUES = 3_000_000
-"""This limits the values in one piece of JSON. A value can take three bytes in the file and a hundred in memory."""
-VALUES_PER_CONTAINER = 6
-"""A list or an object counts as this many values, because the parser makes room for its members in advance."""
-
-
-def _check_value_count(json_text: bytes) -> None:
-    """Estimates the number of values from the punctuation, without parsing anything."""
-    containers = json_text.count(b"[") + json_text.count(b"{")
-    estimate = json_text.count(b",") + VALUES_PER_CONTAINER * containers
-    if estimate > MOST_VALUES:
-        raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
+"""This limits the values in one piece of JSON."""
 
 
 def read_whole(archive: ZipFile, path: str, most_megabytes: int) -> bytes:
@@ -38,7 +29,7 @@ def read_whole(archive: ZipFile, path: str, most_megabytes: int) -> bytes:
 def read_head(archive: ZipFile, path: str) -> bytes:
     """Returns the JSON of `campaign.json`, without the byte order mark that some editors add."""
     content = read_whole(archive, path, LARGEST_PART_MEGABYTES)
-    _check_value_count(content)
+    check_json_size(content, MOST_VALUES)
     return content.removeprefix(BOM_UTF8)
 
 
@@ -53,6 +44,6 @@ def read_lines(archive: ZipFile, path: str) -> Iterator[bytes]:
                 return
             if len(line) > longest_line:
                 raise TooLargeError("line_too_long", field="file", most=f"{LONGEST_LINE_MEGABYTES} MB")
-            _check_value_count(line)
+            check_json_size(line, MOST_VALUES)
             if not line.isspace():
                 yield line.removeprefix(BOM_UTF8)

@@ -187,7 +187,7 @@ class RowBuilder:
     def image_rows(self) -> Iterator[SizedRow]:
         binned_times = {self.reader.new_ids.get(saved.id): saved.binned for saved in self.head.images}
         for image_id, content in self.reader.images():
-            webp = images.kept_or_shrunk(content, IMAGE_SIDE)
+            webp = images.keep_or_shrink(content, IMAGE_SIDE)
             image = Image(id=image_id, campaign=self.campaign, webp=webp, binned=binned_times.get(image_id))
             yield SizedRow(image, len(webp))
 

@@ -2,9 +2,9 @@
 
 from django.urls import path
 
+from campaigns.paths import CAMPAIGN
 from campaigns.transfer import api as transfer_api
 from campaigns.transfer import views
-from campaigns.urls import ONE as CAMPAIGN
 
 pages = [
     path("campaigns/import/", views.import_campaign, name="import_campaign"),

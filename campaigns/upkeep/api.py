@@ -12,6 +12,7 @@ from core.api.schema import documented
 from core.seats import all_seats, seat_in, seat_in_the_bin
 from core.storage import quotas
 from core.web.bodies import json_body
+from core.web.handling import slow
 from rules.core.base import Frozen, View
 
 
@@ -39,6 +40,7 @@ def deleted_campaigns(request: Request) -> Response:
     return reply(Listing(results=campaigns))
 
 
+@slow
 @documented("erase_campaign", "POST", Done, Erasure)
 @api_view(["POST"])
 def erase_campaign(request: Request, campaign_id: str) -> Response:
@@ -49,6 +51,7 @@ def erase_campaign(request: Request, campaign_id: str) -> Response:
     return reply(Done())
 
 
+@slow
 @documented("get_storage", "GET", Storage)
 @api_view(["GET"])
 def storage(request: Request, campaign_id: str) -> Response:
@@ -80,6 +83,7 @@ def restore(request: Request, campaign_id: str) -> Response:
     return reply(Done())
 
 
+@slow
 @documented("erase_from_bin", "POST", Done, bin.Thing)
 @api_view(["POST"])
 def erase(request: Request, campaign_id: str) -> Response:

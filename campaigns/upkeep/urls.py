@@ -2,9 +2,9 @@
 
 from django.urls import path
 
+from campaigns.paths import CAMPAIGN
 from campaigns.upkeep import api as upkeep_api
 from campaigns.upkeep import views
-from campaigns.urls import ONE as CAMPAIGN
 
 pages = [
     path(CAMPAIGN + "storage/", views.storage, name="storage"),

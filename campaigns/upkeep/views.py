@@ -16,6 +16,7 @@ from core.models import Campaign
 from core.seats import seat_in, seat_in_the_bin
 from core.storage import quotas
 from core.web.bodies import form_body
+from core.web.handling import slow
 from rules.core.ruleset import pick
 from rules.errors import InvalidError
 
@@ -34,6 +35,7 @@ def _unused_images(campaign: Campaign) -> list[tuple[str, int]]:
     return unused
 
 
+@slow
 def storage(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the bin and what the campaign stores. A POST puts something in the bin, restores it or erases it."""
     seat = seat_in(request, campaign_id)
@@ -54,6 +56,7 @@ def storage(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render_framed(request, seat, STORAGE_TEMPLATE, binned=binned, sizes=sizes, limit=limit, spare=spare_images)
 
 
+@slow
 @require_POST
 def erase_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Permanently deletes a campaign that is in the bin."""
@@ -73,6 +76,7 @@ def _check_proof(user: User, proof: str) -> None:
         raise InvalidError("not_your_name", field="proof")
 
 
+@slow
 def erase_account(request: HttpRequest) -> HttpResponse:
     """Asks the user to confirm that their account should be deleted, and deletes it on a POST."""
     user = signed_in(request)

@@ -19,7 +19,7 @@ from core.storage import commands, records
 from core.storage.snapshot import Snapshot
 from core.web.bodies import form_body, retry_of
 from rules.characters import Character, Row
-from rules.core.commands.stash import Some
+from rules.core.commands.stash import Quantity
 from rules.core.goods.stash import PORTABLE
 from rules.core.time.clock import show_clock
 
@@ -27,7 +27,7 @@ from rules.core.time.clock import show_clock
 class Payment(BaseModel):
     """This is the amount that was typed beside the buttons that add and spend the stash's money."""
 
-    money: Some
+    money: Quantity
 
 
 class Carrier(TypedDict):

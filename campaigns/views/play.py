@@ -20,9 +20,9 @@ from core import log
 from core.live import patches
 from core.live.feed import frame_for
 from core.live.handoff import marker
-from core.live.messages import AT_FIRST, PageOptions, Subscription
+from core.live.messages import DEFAULT_CHANNELS, PageOptions, Subscription
 from core.live.pages import FOR_ALL, PAGES
-from core.seats import Seat, seat_at, seat_in
+from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import form_body, retry_of
@@ -72,7 +72,7 @@ def command_each(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
     """Runs a command for a state that has its own id, such as a character or an encounter."""
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     parsed = commands.parse(seat, address, form_body(request.POST), key)
     return _send(request, seat, [parsed])
 
@@ -80,7 +80,7 @@ def command_at(request: HttpRequest, address: Address, key: str) -> HttpResponse
 @require_POST
 def preview_at(request: HttpRequest, address: Address, key: str) -> HttpResponse:
     """Shows a command's odds, or the steps that it would take. Nothing is rolled or changed."""
-    seat = seat_at(request, key, address)
+    seat = seat_for_record(request, key, address)
     body = form_body(request.POST)
     # The form is previewed while it is being filled in, and the faces of real dice have no part in the odds.
     body.pop("faces", None)
@@ -129,7 +129,7 @@ def _page_options(request: HttpRequest) -> PageOptions:
         value = request.GET.get(name)
         if value:
             options[name] = value
-    options["channels"] = request.GET.get("channels", "").split() or AT_FIRST
+    options["channels"] = request.GET.get("channels", "").split() or DEFAULT_CHANNELS
     return PageOptions.model_validate(options)
 
 

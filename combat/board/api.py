@@ -1,5 +1,6 @@
 """These are the board's API views. Commands about a board are sent to its encounter, and not here."""
 
+from django.conf import settings
 from django.http import HttpResponse
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -12,6 +13,7 @@ from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented
 from core.seats import seat_for_record
 from core.storage.writes import Receipt
 from core.web.bodies import form_body, json_body, retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.errors import MissingError
 from rules.views.board import BoardView, show_board
 
@@ -25,6 +27,7 @@ MAP_UPLOAD_SCHEMA = UPLOAD | {
 }
 
 
+@takes_upload(settings.LARGEST_MAP, Pool.PICTURES)
 @documented("get_board", "GET", BoardView)
 @documented("load_map", "POST", Receipt, MAP_UPLOAD_SCHEMA, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
@@ -46,6 +49,7 @@ def board(request: Request, key: str) -> Response:
     return reply(show_board(encounter, board_state))
 
 
+@slow
 @documented("get_board_picture", "GET", "image/webp")
 @api_view(["GET"])
 def picture(request: Request, key: str) -> HttpResponse:

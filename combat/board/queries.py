@@ -12,7 +12,7 @@ def board_of(seat: Seat, encounter_id: str) -> tuple[VisibleEncounter, BoardStat
 
     Raises MissingError if the encounter has no board, or is secret from the viewer.
     """
-    encounter = queries.sight(seat.snapshot, encounter_id, seat.viewer)
+    encounter = queries.visible_encounter(seat.snapshot, encounter_id, seat.viewer)
     if encounter.board_state is None:
         raise MissingError
     return encounter, encounter.board_state

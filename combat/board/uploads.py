@@ -61,10 +61,10 @@ def _cut_into_tiles(seat: Seat, file: IO[bytes], cells_across: float | None) -> 
 
     A map file says how many `cells_across` its picture is. For a plain picture that is None.
     """
-    with images.opened(file, images.MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
+    with images.open_upload(file, images.MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
         original_width = original.width
         shrink_factor = ceil(max(original.size) / PICTURE_SIDE)
-        image = images.reduced(original, shrink_factor)
+        image = images.reduce_to_srgb(original, shrink_factor)
     if cells_across is None:
         # A photo is turned upright. A map's picture is not, because its walls are drawn on it as it is stored.
         ImageOps.exif_transpose(image, in_place=True)

@@ -1,5 +1,6 @@
 """These views serve the board's dialog, its tools and its picture. In each, `key` is the id of the encounter."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -14,6 +15,7 @@ from core.live import relay
 from core.live.messages import Signal
 from core.seats import Seat, seat_for_record
 from core.web.bodies import form_body, retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
 from rules.core.events import GM_ONLY
@@ -26,11 +28,12 @@ class Ping(BaseModel):
     cell: CellInput
 
 
+@takes_upload(settings.LARGEST_MAP, Pool.PICTURES)
 def dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM the board's settings. A POST uploads a picture or a map as the new board."""
     seat = seat_for_record(request, key, "encounter")
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
-    board_state = queries.sight(seat.snapshot, key, seat.viewer).board_state
+    board_state = queries.visible_encounter(seat.snapshot, key, seat.viewer).board_state
     seat.as_gm()
     if request.method == "POST":
         options = uploads.MapOptions.model_validate(form_body(request.POST))
@@ -95,6 +98,7 @@ def _find_tile(tiles: list[pictures.Tile], number: int) -> pictures.Tile:
     raise MissingError
 
 
+@slow
 @require_GET
 def tile(request: HttpRequest, key: str, number: int) -> HttpResponse:
     """Returns one tile of the board's picture, with every cell blanked that the viewer has not seen."""

@@ -92,7 +92,7 @@ def _planned_use(play: Play, supply: Supply, time: TimeSpent, withdrawals: Seque
 
     return SupplyUse(
         name=supply.name,
-        held=stash_goods.held(play.stash, supply.name),
+        held=stash_goods.count_named(play.stash, supply.name),
         withdrawn=withdrawn,
         needed=intervals * portion(play, supply),
         supply=supply.but(carried=carried),
@@ -109,7 +109,7 @@ def planned_uses(play: Play, time: TimeSpent, fed: bool, withdrawals: Sequence[W
     for withdrawal in withdrawals:
         is_a_supply = any(is_named(withdrawal.name, supply.name) for supply in supplies)
         if not is_a_supply:
-            held = stash_goods.held(play.stash, withdrawal.name)
+            held = stash_goods.count_named(play.stash, withdrawal.name)
             uses.append(SupplyUse(withdrawal.name, held, withdrawn=withdrawal.count_wanted))
     return uses
 
@@ -144,7 +144,7 @@ def _uneaten(play: Play, supply: Supply, began: Clock) -> int:
 
 def _take_from_stash(play: Play, name: str, needed: int) -> None:
     """Takes so many of some goods, or all that there are, and logs it."""
-    held = stash_goods.held(play.stash, name)
+    held = stash_goods.count_named(play.stash, name)
     stash_goods.use_up(play, name, needed)
     if needed > held:
         play.emit("ran_out", name=name, short=needed - held)

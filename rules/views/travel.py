@@ -139,7 +139,7 @@ def show_supplies(caravan: Caravan, stash: Stash) -> tuple[SupplyView, ...]:
             every=supply.every,
             per=supply.per,
             fuel=supply.fuel,
-            held=stash_goods.held(stash, supply.name),
+            held=stash_goods.count_named(stash, supply.name),
         )
         views.append(view)
     return tuple(views)
@@ -181,7 +181,7 @@ def _goods_for_sale(place: Place, stash: Stash) -> tuple[Tradable, ...]:
     goods = []
     for listing in place.goods:
         name = stash_goods.name_of(listing.values)
-        goods.append(Tradable(id=listing.id, name=name, price=listing.price, held=stash_goods.held(stash, name)))
+        goods.append(Tradable(id=listing.id, name=name, price=listing.price, held=stash_goods.count_named(stash, name)))
     return tuple(goods)
 
 

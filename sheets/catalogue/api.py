@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 from pydantic import Field
 from rest_framework.decorators import api_view
@@ -14,6 +15,7 @@ from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from core.seats import Seat, seat_in
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.core.base import Frozen, View, merged
 from rules.core.text import say
 from sheets.catalogue import editing, packs, pasting, queries
@@ -81,6 +83,7 @@ def _add(seat: Seat, body: dict[str, Any]) -> Response:
     return _add_pasted_entries(seat, body)
 
 
+@slow
 @documented("list_catalogue", "GET", Entries, parameters=query_of(queries.Search))
 @documented("stock_catalogue", "POST", ReadEntries, pasting.EntryPaste | NewEntry, 201)
 @api_view(["GET", "POST"])
@@ -101,6 +104,7 @@ def entry_list(request: Request, campaign_id: str) -> Response:
     return reply(Entries(results=page.results, count=page.count, next=next_url))
 
 
+@slow
 @documented("propose_entries", "POST", ReadEntries, pasting.EntryPaste | NewEntry, 201)
 @api_view(["POST"])
 def propose(request: Request, campaign_id: str) -> Response:
@@ -112,6 +116,7 @@ def propose(request: Request, campaign_id: str) -> Response:
     return _add(seat, json_body(request))
 
 
+@slow
 @documented("get_entry", "GET", WholeEntry)
 @documented("edit_entry", "PATCH", WholeEntry, dict[str, Any], parameters=[IDEMPOTENCY_KEY])
 @documented("remove_entry", "DELETE", Receipt, parameters=[IDEMPOTENCY_KEY])
@@ -137,6 +142,8 @@ def entry_detail(request: Request, campaign_id: str, ware_id: str) -> Response:
     return reply(queries.whole_entry(seat, entry))
 
 
+@takes_upload(settings.LARGEST_CATALOGUE, Pool.SLOW)
+@slow
 @documented("export_catalogue", "GET", "application/json")
 @documented("import_catalogue", "POST", Added, UPLOAD)
 @api_view(["GET", "POST"])
@@ -149,6 +156,7 @@ def pack(request: Request, campaign_id: str) -> HttpResponse:
     return packs.export_pack(seat)
 
 
+@slow
 @documented("paste_foes", "POST", ReadFoes, pasting.Paste)
 @api_view(["POST"])
 def paste_foes(request: Request, campaign_id: str) -> Response:

@@ -10,6 +10,7 @@ from core.models import Record
 from core.seats import Seat
 from core.storage import formats
 from core.web.downloads import download
+from core.web.json_size import check_json_size
 from core.web.problems import field_at_fault
 from rules.core.base import Key
 from rules.core.parts.catalogue import MOST_ENTRIES, CatalogueEntry
@@ -20,8 +21,6 @@ from sheets.catalogue.shop import catalogue_of
 
 MOST_VALUES = 2_000_000
 """A file's size alone is too weak a limit, since a value can be three bytes in the file and a hundred in memory."""
-VALUES_PER_CONTAINER = 6
-"""A list or an object takes more memory than a plain value, so it counts as this many."""
 
 
 class Pack(BaseModel):
@@ -58,16 +57,9 @@ def export_pack(seat: Seat) -> HttpResponse:
     return download(text, f"{seat.campaign.name}.catalogue.json", "application/json")
 
 
-def _estimate_values(content: bytes) -> int:
-    """Returns about how many values some JSON holds, without parsing it."""
-    containers = content.count(b"[") + content.count(b"{")
-    return content.count(b",") + VALUES_PER_CONTAINER * containers
-
-
 def _read_pack(upload: IO[bytes]) -> Pack:
     content = upload.read()
-    if _estimate_values(content) > MOST_VALUES:
-        raise TooLargeError("too_many_values", field="file", most=f"{MOST_VALUES:,}")
+    check_json_size(content, MOST_VALUES)
     try:
         return Pack.model_validate(json.loads(content))
     except json.JSONDecodeError as error:

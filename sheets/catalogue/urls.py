@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from sheets.catalogue import api as catalogue_api
 from sheets.catalogue import views
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -9,11 +10,12 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.house.controls import Group
 from campaigns.house.forms import Forms
+from campaigns.house.views import saved_toast
 from campaigns.log.regions import entry_html
-from campaigns.views.house import saved_toast
 from core.live.pages import render_live
 from core.seats import Seat, seat_in
 from core.web.bodies import form_body, retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.characters import Character
 from rules.core.parts.catalogue import CatalogueEntry, may_see
 from rules.errors import RuleError
@@ -85,6 +87,7 @@ def _results_context(seat: Seat, search: queries.Search) -> dict[str, Any]:
     )
 
 
+@slow
 @require_GET
 def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the catalogue, with the first results of the search in the query string."""
@@ -107,6 +110,7 @@ def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render_live(request, seat, catalogue_page, "sheets/catalogue/page.html", **context)
 
 
+@slow
 @require_GET
 def results(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Returns only the results of a search, for a page that is already open."""
@@ -115,6 +119,7 @@ def results(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render(request, "sheets/catalogue/results.html", context)
 
 
+@slow
 @require_GET
 def entry_dialog(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
     """Shows one entry in full, with what it would cost the search's buyer."""
@@ -136,13 +141,14 @@ def _entry_form(seat: Seat) -> Group:
     return Forms(seat.campaign.game, seat.snapshot.ruleset, unlisted).of(catalogue.entry_type)
 
 
+@slow
 def new_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows an empty form, or adds the entry that was posted with it. A player's entry is a proposal."""
     seat = seat_with_catalogue(request, campaign_id).as_player()
     form = _entry_form(seat)
     defaults = {name: control.default for name, control in form.children.items()}
     if request.method != "POST":
-        context = _context(seat, ware=None, form=form.drawn("", defaults))
+        context = _context(seat, ware=None, form=form.to_context("", defaults))
         return render(request, "sheets/catalogue/form.html", context)
 
     fields = form.read(form_body(request.POST), defaults)
@@ -151,13 +157,14 @@ def new_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return _toast(request, seat)
 
 
+@slow
 def edit_entry(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
     """Shows an entry in its form, or saves the form. It refuses if someone has edited the entry in between."""
     seat = seat_with_catalogue(request, campaign_id).as_player()
     form = _entry_form(seat)
     entry = editing.editable_entry(seat, ware_id)
     if request.method != "POST":
-        context = _context(seat, ware=entry, form=form.drawn("", entry.model_dump(mode="json")))
+        context = _context(seat, ware=entry, form=form.to_context("", entry.model_dump(mode="json")))
         return render(request, "sheets/catalogue/form.html", context)
 
     posted = form_body(request.POST)
@@ -172,6 +179,7 @@ def edit_entry(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResp
     return _toast(request, seat)
 
 
+@slow
 @require_POST
 def accept_or_set_secret(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
     """Accepts the entry if it is a proposal. If `secret` is posted, it also makes the entry secret or known."""
@@ -184,6 +192,7 @@ def accept_or_set_secret(request: HttpRequest, campaign_id: str, ware_id: str) -
     return _toast(request, seat)
 
 
+@slow
 @require_POST
 def remove_entry(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
     seat = seat_with_catalogue(request, campaign_id)
@@ -200,6 +209,7 @@ def _posted_paste(request: HttpRequest) -> dict[str, Any]:
     return fields
 
 
+@slow
 def paste_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the dialog for pasting entries. A post previews them if it is a dry run, and adds them if not."""
     seat = seat_with_catalogue(request, campaign_id).as_player()
@@ -217,6 +227,7 @@ def paste_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return _toast(request, seat)
 
 
+@slow
 def paste_foes(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the dialog for pasting stat blocks. A post previews the foes if it is a dry run, and adds them if not."""
     seat = seat_with_catalogue(request, campaign_id).as_gm()
@@ -231,7 +242,7 @@ def paste_foes(request: HttpRequest, campaign_id: str) -> HttpResponse:
         foe_form = Forms(seat.campaign.game, seat.snapshot.ruleset).entry("foes")
         described_foes = []
         for foe in reading.found:
-            description = foe_form.told({"sheet": foe.sheet.model_dump(mode="json")})
+            description = foe_form.summary_phrases({"sheet": foe.sheet.model_dump(mode="json")})
             described_foes.append((foe, description))
         context = _context(seat, foes=described_foes, warnings=reading.warnings)
         return render(request, "sheets/catalogue/paste.html#foes", context)
@@ -240,6 +251,7 @@ def paste_foes(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return saved_toast(request, seat)
 
 
+@slow
 @require_POST
 def add_starter_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Adds the entries that the game ships with."""
@@ -248,6 +260,8 @@ def add_starter_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return _toast(request, seat)
 
 
+@takes_upload(settings.LARGEST_CATALOGUE, Pool.SLOW)
+@slow
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Returns the catalogue as a file. A post imports such a file."""
     seat = seat_with_catalogue(request, campaign_id).as_gm()

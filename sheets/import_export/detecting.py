@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from zipfile import ZipFile
 
 from core.web.bodies import parsed_json
+from core.web.json_size import check_json_size
 from rules.characters import Character
 from rules.core.game import Game
 from rules.core.import_export.cells import RawCharacter
@@ -122,7 +123,7 @@ class Reader:
             text = f"[{text}]"
         # The parser takes only an object, so the list is put inside one.
         documents = parsed_json('{"all": ' + text + "}", limits.DEEPEST)["all"]
-        _check_json_size(documents)
+        check_json_size(text.encode(), limits.MOST_CELLS, values_per_container=1)
         _check_character_count(len(documents))
 
         if _all_of_kind(documents, own.KIND):
@@ -176,20 +177,6 @@ def _looks_like_json(text: str) -> bool:
 
 def _all_of_kind(documents: list[object], kind: str) -> bool:
     return all(isinstance(document, dict) and document.get("kind") == kind for document in documents)
-
-
-def _check_json_size(document: object) -> None:
-    """Raises TooLargeError if the document holds too many values, at any depth."""
-    waiting = [document]
-    count = 0
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict):
-            value = list(value.values())
-        if isinstance(value, list):
-            count += len(value)
-            limits.check_values(count)
-            waiting += value
 
 
 def _check_character_count(count: int) -> None:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from campaigns import images
 from campaigns.models import Image
-from campaigns.queries import glances
+from campaigns.queries import character_summaries
 from core.seats import Seat
 from core.storage import commands, quotas
 from core.storage.snapshot import Snapshot
@@ -69,7 +69,7 @@ def import_characters(
         character_ids = run_write(seat, importer.save, retry).result["characters"]
         snapshot = Snapshot(seat.campaign)
         characters = list(snapshot.load(character_ids, Character).values())
-        cards = glances(snapshot, characters, viewer)
+        cards = character_summaries(snapshot, characters, viewer)
         transaction.set_rollback(preview)
     if preview:
         # The portraits were rolled back too, so a browser could not load them.
@@ -131,7 +131,7 @@ class _Importer:
             return None
         if original not in self.webp_by_original:
             try:
-                self.webp_by_original[original] = images.kept_or_shrunk(original, PORTRAIT_SIDE)
+                self.webp_by_original[original] = images.keep_or_shrink(original, PORTRAIT_SIDE)
             except RuleError:
                 self._warn(arrival, COMMON_WORDS["warn_portrait"])
                 return None

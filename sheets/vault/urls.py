@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from sheets.urls import ONE as CHARACTER
 from sheets.vault import api as vault_api
 from sheets.vault import views

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic import BaseModel, Field
 
-from campaigns.queries import collection_summaries, encounter_view, glances
+from campaigns.queries import character_summaries, collection_summaries, encounter_view
 from core.seats import Seat, seat_for_record, seat_in
 from rules.characters import Character
 from rules.core.base import Key, Line
@@ -57,7 +57,7 @@ def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
     game = seat.campaign.game
     everyone = _characters_to_offer(seat, None)
     return {
-        "glance": glances(snapshot, [character], seat.viewer)[0],
+        "glance": character_summaries(snapshot, [character], seat.viewer)[0],
         "campaign": seat.campaign.id,
         "vault": seat.campaign.vault_of_id is not None,
         "owner": character.owner,

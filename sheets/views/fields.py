@@ -83,7 +83,7 @@ def all_fields(request: HttpRequest, key: str, rows: str, row_id: str) -> HttpRe
     form = _form_maker(seat).of(type(row))
     old_values = row.model_dump(mode="json", exclude_none=True)
     if request.method != "POST":
-        context = {"key": key, "rows": rows, "row": row, "form": form.drawn("", old_values)}
+        context = {"key": key, "rows": rows, "row": row, "form": form.to_context("", old_values)}
         return render(request, "sheets/fields.html", context)
 
     new_values = form.read(form_body(request.POST), old_values)

@@ -2,6 +2,7 @@
 
 import base64
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,6 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaigns.regions import render_framed
 from core.seats import seat_for_record, seat_in
 from core.web.bodies import retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.characters import Character, Viewer
 from rules.views.characters import summarize
 from sheets import notes, sharing
@@ -21,6 +23,7 @@ from sheets.import_export import decoding, exporting, hktrpg, importing
 from sheets.own_fields import own_fields
 
 
+@slow
 def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the ways to export a character. Its player and the GM also get its shared link."""
     seat = seat_for_record(request, key, "character")
@@ -37,12 +40,14 @@ def export_dialog(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "sheets/export.html", context)
 
 
+@slow
 def export(request: HttpRequest, key: str, form: str) -> HttpResponse:
     """Returns a character as a file. `form` names the file's format."""
     seat = seat_for_record(request, key, "character")
     return exporting.character_file(seat, key, form)
 
 
+@slow
 def export_party(request: HttpRequest, campaign_id: str, form: str) -> HttpResponse:
     """Returns the party as one spreadsheet. `form` names the file's format."""
     seat = seat_in(request, campaign_id)
@@ -55,6 +60,8 @@ def _file_or_pasted_text(request: HttpRequest) -> bytes | str:
     return request.POST.get("text", "")
 
 
+@takes_upload(settings.LARGEST_UPLOAD, Pool.SLOW, leaves_garbage=True)
+@slow
 def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the page for importing. A post is only previewed, unless it comes from the button named `_save`."""
     seat = seat_in(request, campaign_id).as_player()

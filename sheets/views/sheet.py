@@ -1,5 +1,6 @@
 """Serves the list of characters and the sheet, and takes what the sheet posts."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -10,6 +11,7 @@ from core.live.pages import render_live
 from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of
+from core.web.handling import Pool, takes_upload
 from rules.errors import MissingError, RuleError
 from sheets import editing, notes
 from sheets.regions import characters_page, sheet_page
@@ -63,6 +65,7 @@ def save_note(request: HttpRequest, key: str, kind: notes.Kind) -> HttpResponse:
     return HttpResponse(status=204, headers={"X-Version": receipt.result[kind]})
 
 
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
 def portrait(request: HttpRequest, key: str) -> HttpResponse:
     """Returns a character's portrait. A post replaces it, or removes it if no file is sent."""
     seat = seat_for_record(request, key, "character")

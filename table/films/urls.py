@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from table.films import api as films_api
 from table.films import views
 

@@ -19,7 +19,9 @@ def _scene(renderer: Renderer) -> Part:
 
 @reused
 def _figure(renderer: Renderer) -> Part:
-    return renderer.render("table/stage/scene.html#figure", portrait=conversation.standing(renderer.snapshot))
+    return renderer.render(
+        "table/stage/scene.html#figure", portrait=conversation.last_speaker_portrait(renderer.snapshot)
+    )
 
 
 def scene_regions(renderer: Renderer) -> Regions:
@@ -39,7 +41,7 @@ def scene_list(renderer: Renderer) -> Part:
         scenes=[(scene.id, scene.title) for scene in snapshot.collection("scenes")],
         shown=stage.scene.id if stage.scene else None,
         route=stage.route,
-        encounters=queries.summaries(snapshot, renderer.viewer),
+        encounters=queries.encounter_summaries(snapshot, renderer.viewer),
         fights=snapshot.game.tracker is not None,
     )
 

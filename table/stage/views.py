@@ -1,5 +1,6 @@
 """These views serve the dialogs for scenes and notes, and take the posts from the buttons in a note."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -10,6 +11,7 @@ from campaigns.views.play import acknowledge
 from core.seats import Seat, seat_for_page, seat_in
 from core.storage import commands
 from core.web.bodies import form_body, retry_of, uploaded
+from core.web.handling import Pool, takes_upload
 from rules.core.stage.commands import CreateScene, EditScene
 from rules.core.stage.state import BACKDROPS
 from rules.core.text import COMMON_WORDS
@@ -60,7 +62,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
         archived_scenes = list(reversed(snapshot.collection("old_scenes")))
 
     pages = reading.visible_pages(seat.campaign, seat.viewer)
-    encounters = queries.summaries(snapshot, seat.viewer)
+    encounters = queries.encounter_summaries(snapshot, seat.viewer)
     context = {
         "campaign": campaign_id,
         "system": seat.campaign.system,
@@ -74,6 +76,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
     return render(request, "table/stage/dialog.html", context)
 
 
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
 @require_POST
 def upload_backdrop(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Stores the GM's picture, and returns it as a new choice of backdrop for the scene's dialog."""

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.urls import ONE as CAMPAIGN
+from campaigns.paths import CAMPAIGN
 from table.travel import api as route_api
 from table.travel import markets, views
 

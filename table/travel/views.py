@@ -2,17 +2,19 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from campaigns.journal import reading, writing
-from campaigns.queries import summaries
+from campaigns.queries import encounter_summaries
 from campaigns.views.play import acknowledge
 from core.seats import Seat, seat_in
 from core.storage import commands
 from core.storage.writes import Retry
 from core.web.bodies import form_body, retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
 from rules.core.goods import stash_goods
 from rules.core.text import phrase
 from rules.core.time.clock import HOUR
@@ -52,7 +54,9 @@ def _destination_context(seat: Seat, place_id: str) -> dict[str, Any]:
     scenes = []
     if place_view.scenes:
         scenes = [scene for scene in snapshot.collection("scenes") if scene.id in place_view.scenes]
-    encounters = [encounter for encounter in summaries(snapshot, viewer) if encounter.id in place_view.encounters]
+    encounters = [
+        encounter for encounter in encounter_summaries(snapshot, viewer) if encounter.id in place_view.encounters
+    ]
     return {"place": place_view, "scenes": scenes, "encounters": encounters}
 
 
@@ -145,7 +149,7 @@ def place_dialog(request: HttpRequest, campaign_id: str, place_id: str | None = 
         "strangers": unconnected_places,
         "pages": _page_choices(seat),
         "scenes": snapshot.collection("scenes"),
-        "encounters": summaries(snapshot, seat.viewer),
+        "encounters": encounter_summaries(snapshot, seat.viewer),
     }
     return render(request, "table/travel/dialogs.html#place", _common_context(seat) | context)
 
@@ -174,6 +178,8 @@ def outfit_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return render(request, "table/travel/dialogs.html#outfit", _common_context(seat) | context)
 
 
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
+@slow
 @require_POST
 def upload_picture(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Stores an uploaded image, and puts it under the route."""

@@ -65,7 +65,7 @@ def test_paused_downloads_hold_up_no_other(live_cast, gm, begin):
 
 def test_slow_conversions_leave_the_tables_their_threads(live_cast, gm, begin, monkeypatch):
     begun, finish = [], Event()
-    monkeypatch.setattr(images, "shrunk", lambda *given: begun.append(1) or (finish.wait(30) and b"x"))
+    monkeypatch.setattr(images, "shrink", lambda *given: begun.append(1) or (finish.wait(30) and b"x"))
     form = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\na\r\n--x--\r\n'
     phones = [begin(f"POST /api/v1/{live_cast.campaign}images/", len(form), form) for _ in range(8)]
     try:
@@ -128,6 +128,6 @@ def test_a_database_that_is_away_is_a_503_in_words_on_pages_too(live_cast, site,
 
 
 def test_a_fault_of_ours_is_json_in_the_api(live_cast, gm, monkeypatch):
-    monkeypatch.setattr(images, "shrunk", lambda *given: 1 / 0)
+    monkeypatch.setattr(images, "shrink", lambda *given: 1 / 0)
     reply = gm.post(f"{live_cast.campaign}images/", files={"file": b"x"})
     assert (reply.status_code, reply.json()["code"]) == (500, "server_error")

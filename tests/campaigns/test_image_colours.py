@@ -27,7 +27,7 @@ def test_converting_keeps_transparency():
 
 def test_a_small_webp_with_a_profile_is_converted_and_not_kept():
     file = saved(Image.new("RGB", (64, 64), "red"), "WEBP", icc_profile=profile_with_red_and_blue_swapped())
-    kept = Image.open(io.BytesIO(images.kept_or_shrunk(file.read(), 512)))
+    kept = Image.open(io.BytesIO(images.keep_or_shrink(file.read(), 512)))
     assert kept.convert("RGB").getpixel((5, 5)) == pytest.approx((0, 0, 255), abs=12)
 
 

@@ -14,7 +14,7 @@ def saved(picture, form="PNG", **options):
 
 
 def stored(picture, side, form="PNG", **options):
-    return Image.open(io.BytesIO(images.shrunk(saved(picture, form, **options), side)))
+    return Image.open(io.BytesIO(images.shrink(saved(picture, form, **options), side)))
 
 
 @pytest.mark.parametrize("mode", ["P", "1"])
@@ -51,4 +51,4 @@ def test_a_photo_of_sixteen_megabytes_is_taken(cast):
 @pytest.mark.parametrize(("size", "code"), [((8100, 8100), "too_many_pixels"), ((30_001, 1), "image_too_long")])
 def test_a_picture_past_a_limit_is_refused_by_its_name(size, code):
     with pytest.raises(TooLargeError, match=code):
-        images.shrunk(saved(Image.new("1", size)), 512)
+        images.shrink(saved(Image.new("1", size)), 512)

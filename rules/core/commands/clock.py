@@ -18,7 +18,7 @@ from rules.core.time.clock import DAY, HOUR, Clock, in_minutes, span
 from rules.core.time.rests import Rest, minutes_rested
 from rules.errors import InvalidError
 from rules.travel import supplies
-from rules.travel.supplies import Drawn, Use
+from rules.travel.supplies import SupplyUse, Withdrawal
 
 MOST_DAYS = 90
 """The furthest that one command may advance the clock."""
@@ -40,7 +40,7 @@ def expired_effect_steps(play: Play) -> list[Step]:
     return steps
 
 
-def _supply_step(play: Play, use: Use) -> Step:
+def _supply_step(play: Play, use: SupplyUse) -> Step:
     """Returns the line of a preview that says how much of a supply will be left, or how much is lacking."""
     if use.left >= 0:
         return Step(label=use.name, shows=f"{use.held} → {use.left}")
@@ -118,14 +118,14 @@ class Advance(Command):
             return play.clock.until(play.ruleset.daylight.dusk)
         raise InvalidError("span_or_until", field="minutes", most=MOST_DAYS)
 
-    def drawn_first(self, play: AnyPlay) -> list[Drawn]:
+    def drawn_first(self, play: AnyPlay) -> list[Withdrawal]:
         """Returns the goods that a game's own fields take from the stash before any time passes."""
         return []
 
-    def _supplies_needed(self, play: Play, minutes: int) -> list[Use]:
+    def _supplies_needed(self, play: Play, minutes: int) -> list[SupplyUse]:
         """Returns how much of each supply the party would use if it stayed where it is for these minutes."""
-        stay = supplies.while_staying(play, minutes)
-        return supplies.uses(play, stay, self.fed, self.drawn_first(play))
+        stay = supplies.time_in_place(play, minutes)
+        return supplies.planned_uses(play, stay, self.fed, self.drawn_first(play))
 
     def live_through(self, play: AnyPlay, minutes: int) -> list[Step]:
         """Moves the clock and counts everyone's effects down. A game overrides this to add its own rules of time.

@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.characters import MOST_ROWS, Character, Gear, Item
 from rules.core.base import Amount, Change, Count, Frozen, Key, Level, Score
 from rules.core.calls import Called
-from rules.core.growth.state import Ability, AbleSheet
+from rules.core.growth.state import Ability, SheetWithAbilities
 from rules.dice.rolling import Formula
 from rules.games.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 
@@ -79,7 +79,7 @@ class AlphaAbility(Ability):
     effect: AlphaEffectBody | None = None
 
 
-class AlphaSheet(AbleSheet):
+class AlphaSheet(SheetWithAbilities):
     """A sheet holds what was entered for a character: stats, wounds, gear and abilities."""
 
     archetype: Key | None = Field(None, description="A beast or a machine has no archetype.")

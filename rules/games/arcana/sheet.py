@@ -5,7 +5,7 @@ from pydantic import Field
 from rules.characters import MOST_ROWS, Character, Item, Row
 from rules.core.base import Amount, Key, Level, Score
 from rules.core.calls import Called
-from rules.core.growth.state import AbleSheet
+from rules.core.growth.state import SheetWithAbilities
 
 
 class FieldSkill(Row):
@@ -15,7 +15,7 @@ class FieldSkill(Row):
     level: Level = 1
 
 
-class ArcanaSheet(AbleSheet):
+class ArcanaSheet(SheetWithAbilities):
     """The sheet holds what was entered for a character. Their cards are kept with the card table."""
 
     race: Key | None = None

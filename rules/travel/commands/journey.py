@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from rules.core.base import Key
-from rules.core.commands.clock import Advance, check_free_to_rest, endings
+from rules.core.commands.clock import Advance, check_free_to_rest, expired_effect_steps
 from rules.core.events import GM_ONLY
 from rules.core.figures import Step
 from rules.core.goods import stash_goods
@@ -54,7 +54,7 @@ def _obstacles(play: Play, stretches: list[Stretch], uses: list[SupplyUse]) -> l
         return obstacles
     if not vehicle.health:
         obstacles.append(RuleError("vehicle_wrecked", name=vehicle.name))
-    load = stash_goods.load(play.stash)
+    load = stash_goods.count_all(play.stash)
     if vehicle.hold is not None and load > vehicle.hold:
         obstacles.append(RuleError("overloaded", name=vehicle.name, load=load, hold=vehicle.hold))
     return obstacles
@@ -281,7 +281,7 @@ class Travel(RouteCommand):
         play.characters = {character.id: character for character in play.party if play.by.reads(character)}
         check_free_to_rest(play, play.party)
         steps = self._pass_periods(play, periods)
-        return steps + endings(play)
+        return steps + expired_effect_steps(play)
 
     def preview(self, play: Play) -> Plan:
         """Returns the plan of the whole journey. No table is rolled."""

@@ -6,11 +6,11 @@ from pydantic import Field
 
 from rules.characters import Item
 from rules.core.base import Amount, Count, Key, Label
-from rules.core.commands.stash import Some
+from rules.core.commands.stash import Quantity
 from rules.core.events import GM_ONLY
 from rules.core.goods import stash_goods
 from rules.core.goods.stash import PORTABLE
-from rules.core.goods.stash_goods import Values
+from rules.core.goods.stash_goods import RowValues
 from rules.core.play import Play
 from rules.core.ruleset import pick
 from rules.core.text import is_named
@@ -21,7 +21,7 @@ from rules.travel.roads import Roads
 from rules.travel.state import MOST_GOODS, Good, Place, caravan_of, chart_of
 
 
-def _listing_for(place: Place, thing: Values) -> Good | None:
+def _listing_for(place: Place, thing: RowValues) -> Good | None:
     """Returns the line of a place's price list that has the same name as the thing, if there is one."""
     name = stash_goods.name_of(thing)
     for listing in place.goods:
@@ -30,7 +30,7 @@ def _listing_for(place: Place, thing: Values) -> Good | None:
     return None
 
 
-def price_offered(place: Place, thing: Values) -> int | None:
+def price_offered(place: Place, thing: RowValues) -> int | None:
     """Returns what a market pays for one of a thing, rounded down. Returns None if the thing has no price."""
     # The market's own price comes before the thing's, so that nothing can be bought and sold back for more.
     listing = _listing_for(place, thing)
@@ -50,7 +50,7 @@ def _market_here(play: Play) -> Place:
     return here
 
 
-def _check_price_unchanged(thing: Values, price_seen: int | None, price_now: int) -> None:
+def _check_price_unchanged(thing: RowValues, price_seen: int | None, price_now: int) -> None:
     """Raises RuleError if the sender named a price, and the GM has changed it since their page was drawn."""
     if price_seen is not None and price_seen != price_now:
         raise RuleError("market_price_changed", name=thing["name"], seen=price_seen, now=price_now)
@@ -69,13 +69,13 @@ class ListGoods(RouteCommand):
     name: Label | None = None
     price: Amount | None = Field(None, description="By default, the price is the library's.")
 
-    def _thing(self, play: Play) -> Values:
+    def _thing(self, play: Play) -> RowValues:
         """Returns what is to be sold, as the JSON of its row. Raises InvalidError if it is unknown or not named."""
         if self.template:
             # This refuses a library of things that a stash cannot hold.
             pick(dict.fromkeys(PORTABLE), self.rows, "rows")
             template = pick(play.ruleset.library(self.rows), self.template, "template")
-            thing: Values = template.model_dump()
+            thing: RowValues = template.model_dump()
             return thing
         if self.name:
             return Item(name=self.name, price=self.price).model_dump()
@@ -171,7 +171,7 @@ class SellGoods(RouteCommand):
     gm_only = False
     type: Literal["sell_goods"] = "sell_goods"
     row: Key
-    count: Some | None = None
+    count: Quantity | None = None
     price: Amount | None = Field(
         None, description="This is the offer for one, as the seller saw it. If it has changed, nothing is sold."
     )
@@ -185,9 +185,9 @@ class SellGoods(RouteCommand):
         _check_price_unchanged(sold, self.price, unit_price)
 
         proceeds = unit_price * sold.get("count", 1)
-        money = stash_goods.checked(play.stash.money + proceeds)
+        money = stash_goods.checked_amount(play.stash.money + proceeds)
         play.stash = play.stash.but(money=money)
-        play.emit("goods_sold", price=proceeds, money=money, **stash_goods.counted(sold))
+        play.emit("goods_sold", price=proceeds, money=money, **stash_goods.event_values(sold))
         play.result |= {"price": proceeds, "money": money}
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import pytest
 
-from campaigns import addresses
+from campaigns import command_routes
 from combat.models import Encounter
 from core.storage.kinds import KINDS, Kind
 from rules import registry
@@ -53,7 +53,7 @@ def _ships(monkeypatch, settings):
     monkeypatch.setattr(registry, "COMMON_COMMANDS", (*registry.COMMON_COMMANDS, Launch, Sail))
     monkeypatch.setattr(registry, "commands", registry.commands.__wrapped__)
     monkeypatch.setattr("core.api.schema._models", [])
-    route = urls.path("api/v1/", urls.include([addresses.api_route(kind)]))
+    route = urls.path("api/v1/", urls.include([command_routes.api_route(kind)]))
     settings.ROOT_URLCONF = type("urls", (), {"urlpatterns": [route, *urls.urlpatterns]})
 
 

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from rules.dice.source import Dice
-from rules.games.alpha import drift
+from rules.games.alpha.survival import drift
 from rules.games.infinity.recovery import timed_effects
 from rules.games.infinity.ruleset import Chapters
 from rules.games.infinity.sheet.rows import Refill

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from rules.core.base import Score
 from rules.core.commands.base import CharacterCommand, Rolls
-from rules.core.commands.calls import AnswerCall, Calling
+from rules.core.commands.calls import AnswerCall, BaseCallCheck
 from rules.core.mentions import CharacterId
 from rules.core.text import Name
 from rules.dice.odds import Odds
@@ -96,7 +96,7 @@ class Opposed(CharacterCommand, Rolls):
         return opposed_odds(own_check, self._other_side(play).check)
 
 
-class CallCheck(Calling, CheckTerms):
+class CallCheck(BaseCallCheck, CheckTerms):
     """Asks for a check. It waits for each player to roll it, unless it is rolled now, or in secret by the GM."""
 
     roll_now: bool = False

@@ -8,12 +8,12 @@ from rules.core.base import MILLION, Key
 from rules.core.commands.base import CharacterCommand, Rolls
 from rules.core.commands.clock import (
     Advance,
+    character_step,
     check_free_to_rest,
-    in_play,
     keep_resting,
     move_the_clock,
-    note,
     rest_so_far,
+    unarchived_characters,
 )
 from rules.core.figures import Step
 from rules.core.mentions import CharacterId
@@ -25,7 +25,7 @@ from rules.games.alpha.state import AlphaPlay
 from rules.games.alpha.survival import black_blood
 from rules.games.alpha.survival.drift import Drift
 from rules.games.alpha.survival.stay import Shelter, Stay
-from rules.travel.supplies import Drawn
+from rules.travel.supplies import Withdrawal
 
 
 class AlphaAdvance(Advance):
@@ -41,14 +41,14 @@ class AlphaAdvance(Advance):
         0, ge=0, le=MILLION, description="The rest counts as having lasted at least this many minutes already."
     )
 
-    def drawn_first(self, play: AlphaPlay) -> list[Drawn]:
+    def drawn_first(self, play: AlphaPlay) -> list[Withdrawal]:
         """Returns the doses that come from the stash. A player's plan counts only the sheets that they may read."""
         count = 0
         for character_id in set(self.doses):
             if play.by.reads(play[character_id]) and not black_blood.doses_carried(play, character_id):
                 count += 1
         if count and play.ruleset.survival.doses_are_counted:
-            return [Drawn(black_blood.dose_name(play), count)]
+            return [Withdrawal(black_blood.dose_name(play), count)]
         return []
 
     def live_through(self, play: AlphaPlay, minutes: int) -> list[Step]:
@@ -58,7 +58,7 @@ class AlphaAdvance(Advance):
         steps = self._take_doses(play)
         # Everyone shares one Drift, so that its limit on rolls holds for the whole command.
         drift = Drift(play.server_dice)
-        for character in in_play(play):
+        for character in unarchived_characters(play):
             steps += self._pass_time_for(play, character, minutes, drift)
         move_the_clock(play, minutes)
         return steps
@@ -69,9 +69,13 @@ class AlphaAdvance(Advance):
         for character_id in dict.fromkeys(self.doses):
             carried = sum(item.count for item in black_blood.doses_carried(play, character_id))
             black_blood.take_dose(play, character_id)
-            steps.append(note(play, character_id, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}"))
+            steps.append(
+                character_step(play, character_id, WORDS["black_blood"], f"+{play.ruleset.survival.dose.upper()}")
+            )
             if carried:
-                steps.append(note(play, character_id, black_blood.dose_name(play), f"{carried} → {carried - 1}"))
+                steps.append(
+                    character_step(play, character_id, black_blood.dose_name(play), f"{carried} → {carried - 1}")
+                )
         return steps
 
     def _pass_time_for(self, play: AlphaPlay, character: AlphaCharacter, minutes: int, drift: Drift) -> list[Step]:

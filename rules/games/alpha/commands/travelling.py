@@ -12,7 +12,7 @@ from rules.games.alpha.sheet import AlphaCharacter
 from rules.games.alpha.state import AlphaPlay
 from rules.games.alpha.survival.stay import Shelter
 from rules.travel.commands.journey import Travel
-from rules.travel.supplies import Spell
+from rules.travel.shelter import Period
 
 
 def _shelter_worn_by(play: AlphaPlay, character: AlphaCharacter) -> Shelter:
@@ -40,20 +40,20 @@ class AlphaTravel(Travel):
     )
     rest: bool = Field(False, description="The party sleeps. If it makes camp, it sleeps there.")
 
-    def advance(self, play: AlphaPlay, spell: Spell, first: bool, may_rest: bool) -> AlphaAdvance:
-        """Returns the command that passes one spell of the journey, on the road or in camp."""
+    def advance(self, play: AlphaPlay, period: Period, first: bool, may_rest: bool) -> AlphaAdvance:
+        """Returns the command that passes one period of the journey, on the road or in camp."""
         dosed_ids = []
         if first:
             dosed_ids = [character_id for character_id in self.doses if character_id in play.characters]
         return AlphaAdvance(
-            shelters=self._shelters_during(play, spell), doses=tuple(dosed_ids), rest=self.rest and may_rest
+            shelters=self._shelters_during(play, period), doses=tuple(dosed_ids), rest=self.rest and may_rest
         )
 
-    def _shelters_during(self, play: AlphaPlay, spell: Spell) -> dict[str, Shelter]:
+    def _shelters_during(self, play: AlphaPlay, period: Period) -> dict[str, Shelter]:
         """Returns each traveller's shelter, by their id."""
-        bonfire = cast("Shelter | None", spell.shelter)
+        bonfire = cast("Shelter | None", period.shelter)
         # What the GM chose is for the road. In camp, a Bonfire comes first.
-        if spell.in_camp:
+        if period.in_camp:
             party_shelter = bonfire or self.shelter
         else:
             party_shelter = self.shelter or bonfire
@@ -61,7 +61,7 @@ class AlphaTravel(Travel):
         shelters = {}
         for character in play.party:
             shelters[character.id] = party_shelter or _shelter_worn_by(play, character)
-        if not spell.in_camp:
+        if not period.in_camp:
             shelters.update(self.shelters)
         return shelters
 

@@ -38,7 +38,7 @@ def _use_one_from_sheet(play: AlphaPlay, character_id: str, row: Item) -> None:
 def _use_one_from_stash(play: AlphaPlay, character_id: str) -> None:
     """Takes a dose out of the party's stash. Refuses if there is none, unless the GM is forcing it."""
     name = dose_name(play)
-    in_stash = stash_goods.held(play.stash, name)
+    in_stash = stash_goods.count_named(play.stash, name)
     play.limit(in_stash, "no_dose", character=play[character_id].name, name=name)
     stash_goods.use_up(play, name, 1)
     if in_stash:

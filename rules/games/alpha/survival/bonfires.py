@@ -4,12 +4,12 @@ from rules.core.goods import stash_goods
 from rules.core.parts.travel import TravelRules, VehicleShelter
 from rules.games.alpha.state import AlphaPlay
 from rules.travel import supplies
-from rules.travel.state import LONGEST, Place, caravan_of
+from rules.travel.state import LONGEST_JOURNEY, Place, caravan_of
 
 
 def _minutes_of_fuel(play: AlphaPlay) -> int:
     """Returns how long the vehicle's Bonfire burns before the stash runs out of one of its fuels."""
-    minutes = LONGEST
+    minutes = LONGEST_JOURNEY
     for supply in caravan_of(play).supplies:
         if not supply.fuel:
             continue
@@ -32,5 +32,5 @@ class Bonfires(TravelRules):
         vehicle = caravan_of(play).vehicle
         if vehicle is None or not vehicle.bonfire:
             return VehicleShelter(None, minutes=0)
-        minutes = LONGEST if fed else _minutes_of_fuel(play)
+        minutes = LONGEST_JOURNEY if fed else _minutes_of_fuel(play)
         return VehicleShelter("small_bonfire", minutes)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from rules.core.base import MILLION
-from rules.core.commands.clock import note
+from rules.core.commands.clock import character_step
 from rules.core.figures import Step
 from rules.core.text import Name, phrase, signed
 from rules.core.time import effect_timing
@@ -222,13 +222,13 @@ class Stay:
         )
         chance = chance_of(_daylight_check(self.at_start, self.exposure))
         outlook = phrase(WORDS["checks_at"], count=self.checks, chance=f"{chance:.0%}")
-        return note(self.play, self.character_id, WORDS[self.shelter], outlook)
+        return character_step(self.play, self.character_id, WORDS[self.shelter], outlook)
 
     def _report_dawns(self) -> Step:
         before = self.at_start.sheet.corruption
         after = self.character.sheet.corruption
         self.play.emit("corrupted", character=self.character, before=before, after=after, only=self.character.open_to)
-        return note(self.play, self.character_id, WORDS["COR"], signed(after - before))
+        return character_step(self.play, self.character_id, WORDS["COR"], signed(after - before))
 
     def _report_sleep(self) -> Step:
         hp_change = f"{self.hp_at_bedtime} → {self.hp_on_waking}"
@@ -243,4 +243,4 @@ class Stay:
         outlook: Name = hp_change
         if timed_effects.rolls_for_hp(self.at_start, self.minutes_passed):
             outlook = phrase(WORDS["heals_up_to"], most=self.most_healed)
-        return note(self.play, self.character_id, phrase(WORDS["nights_of_rest"], count=self.nights), outlook)
+        return character_step(self.play, self.character_id, phrase(WORDS["nights_of_rest"], count=self.nights), outlook)

@@ -1,7 +1,7 @@
 """This module fires effects while the clock runs, for characters whose rounds no fight is counting."""
 
 from rules.core.base import MILLION
-from rules.core.commands.clock import note
+from rules.core.commands.clock import character_step
 from rules.core.figures import Step
 from rules.core.text import phrase
 from rules.core.time import effect_timing
@@ -54,7 +54,7 @@ def preview_steps(play: AlphaPlay, holder: AlphaCharacter, minutes: int) -> list
             continue
         for kind, formula in effect.fire.formulas().items():
             outlook = phrase(WORDS[f"will_{kind}"], formula=formula.upper(), count=times)
-            steps.append(note(play, holder.id, effect.name, outlook))
+            steps.append(character_step(play, holder.id, effect.name, outlook))
     return steps
 
 

@@ -12,7 +12,7 @@ from rules.games.alpha.combat.weapons import board_obstacle, board_terms, weapon
 from rules.games.alpha.sheet import Weapon
 from rules.games.alpha.state import AlphaCombatant, AlphaPlay, combatant_of
 from rules.tracker import order
-from rules.views.encounters import TargetOption, nearest_first, target_at
+from rules.views.targets import TargetOption, nearest_first, target_at
 
 
 class WeaponOption(View):

@@ -25,7 +25,7 @@ from rules.games.arcana.views.table_types import (
     TableView,
     ValueView,
 )
-from rules.views.characters import glance
+from rules.views.characters import summarize
 
 
 def _face(card_id: str, ruleset: ArcanaRuleset) -> Face:
@@ -195,7 +195,7 @@ class _TableViewBuilder:
             choices = _choices(self.play, hand, _skill_to_play(self.play, hand))
 
         return HandView(
-            character=glance(self.play.game, character, self.play.ruleset, self.viewer, {}),
+            character=summarize(self.play.game, character, self.play.ruleset, self.viewer, {}),
             main=self._show_cards(unplayed.main, is_own),
             reserve=self._show_cards(unplayed.reserve, is_own),
             drawn=drawn,

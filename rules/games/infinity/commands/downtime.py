@@ -19,7 +19,7 @@ from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.state import InfinityPlay
 from rules.games.infinity.words import WORDS
 from rules.travel.commands.journey import Travel
-from rules.travel.supplies import Spell
+from rules.travel.shelter import Period
 
 
 def _preview_lines(play: InfinityPlay, before: InfinityCharacter) -> list[Step]:
@@ -116,7 +116,7 @@ class InfinityTravel(Travel):
         (), max_length=200, description="These characters rest, with or without `rest`."
     )
 
-    def advance(self, play: InfinityPlay, spell: Spell, first: bool, may_rest: bool) -> InfinityAdvance:
+    def advance(self, play: InfinityPlay, period: Period, first: bool, may_rest: bool) -> InfinityAdvance:
         """Returns the command that passes one stretch of the journey."""
         if may_rest:
             return InfinityAdvance(rest=self.rest, busy=self.busy, resting=self.resting)

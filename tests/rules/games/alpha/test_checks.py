@@ -5,8 +5,8 @@ from itertools import product
 import icepool
 import pytest
 
+from rules.core.commands.calls import MOST_CALLS
 from rules.dice.odds import ranked
-from rules.games.alpha.commands.checks import MOST_CALLS
 from tests.rules.table import JUN, MEI, refused
 
 
