@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import uvicorn
 from django.core.cache import cache
+from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import HealthCheck, settings
 
@@ -70,6 +71,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path in paths or paths.intersection(item.path.parents):
             item.add_marker("postgres")
+    if connection.vendor != "postgresql":
+        items[:] = [item for item in items if not item.get_closest_marker("postgres_only")]
 
 
 def pytest_collection_finish():

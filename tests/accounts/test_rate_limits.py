@@ -13,7 +13,6 @@ from rules.errors import BusyError
 from tests.waiting import eventually
 
 LIMIT = Limit("tries", most=3, seconds=60)
-needs_postgres = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite is served by one process.")
 
 
 @pytest.fixture
@@ -47,7 +46,7 @@ def test_counting_asks_nothing_of_the_database(db, django_assert_num_queries):
         LIMIT.count("jun")
 
 
-@needs_postgres
+@pytest.mark.postgres_only
 def test_a_worker_tells_the_others_and_adds_their_counts_to_its_own(other_worker):
     LIMIT.count("mei")
     [sent] = other_worker.notifies(timeout=5, stop_after=1)

@@ -47,7 +47,9 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     press(mei, "Declare")
     booked(gm, "Berserk")
     cast.declare_all()
-    press(mei, "Roll")
+    # The button takes the place of Declare, and a tap there at once would count as a double tap.
+    mei.wait_for_timeout(300)
+    press(mei, "Roll the attack")
     logged(gm, "Hit")
     press(gm, "End the fight")
     press(gm, "Day 1")

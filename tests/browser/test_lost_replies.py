@@ -45,8 +45,11 @@ def test_a_command_that_never_arrived_says_so_and_can_be_sent_again(live_cast, v
 
 def test_the_truth_is_told_after_a_reload_too(live_cast, visit):
     gm, _, damage_taken = deal_damage(live_cast, visit, lambda page: lose_replies(page, "**/each/", times=1))
+    # The link recovers only once the old page is gone, or that page would get the answer.
+    address = gm.url
+    gm.goto("about:blank")
     gm.route(CHECKS, lambda route: route.continue_())
-    gm.reload()
+    gm.goto(address)
     expect(gm.locator("#toast")).to_have_text("Your last change was saved.")
     assert damage_taken() == 3
 

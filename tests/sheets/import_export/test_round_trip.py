@@ -20,6 +20,9 @@ def content(table, character):
     """The sheet without its rows' ids, and with a trait that was never typed as the 1 that it means."""
     sheet = character.sheet.model_dump()
     sheet |= {name: [row | {"id": None} for row in sheet[name]] for name in character.sheet.lists()}
+    if "plots" in sheet:
+        # Having none of a rank is the same as never having had any.
+        sheet["plots"] = {rank: count for rank, count in sheet["plots"].items() if count}
     return sheet | ({"traits": table.game.derive(character, table.ruleset).traits} if "traits" in sheet else {})
 
 
