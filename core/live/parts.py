@@ -7,16 +7,16 @@ digest of all that it gets, so two viewers share a part only if they would have 
 from collections import OrderedDict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from hashlib import blake2b
 from threading import Lock
 from weakref import WeakValueDictionary
 
 from django.conf import settings
-from django.template import Context, Engine, Template
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from pydantic_core import to_json
+
+from core.templating import compiler
 
 OVERHEAD = 450
 """A cached part takes about this many bytes besides its content."""
@@ -81,14 +81,8 @@ def digest_of(*values: object) -> bytes:
     return blake2b(to_json(values, serialize_as_any=True, bytes_mode="hex"), digest_size=16).digest()
 
 
-@cache
-def _compiled(template_name: str) -> Template:
-    return Engine.get_default().get_template(template_name)
-
-
 def render_uncached(template_name: str, context: Mapping[str, object]) -> Part:
-    # Our languages write numbers alike, and looking that up for each number is slow.
-    text = _compiled(template_name).render(Context(dict(context), use_l10n=False))
+    text = compiler.render(template_name, context)
     return Part(text.strip().encode())
 
 

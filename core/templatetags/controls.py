@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from html import escape
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from core.templatetags.formatting import say
@@ -22,7 +23,7 @@ CACHED_ADDRESSES = 4096
 @lru_cache(maxsize=CACHED_ADDRESSES)
 def address(route: str, /, *args: object) -> SafeString:
     """Returns a route's address, as Django's `url` tag does. It is cached, for parts that are rendered often."""
-    return escape(reverse(route, args=args))
+    return SafeString(escape(reverse(route, args=args)))
 
 
 @register.simple_tag
@@ -31,14 +32,18 @@ def posts(route: str, /, *args: object, **values: object) -> SafeString:
 
     A keyword cannot hold a dot, so `a__b` is sent as `a.b`. A value of None is left out.
     """
-    fields = {}
+    fields = []
     for name, value in values.items():
         if value is not None:
-            fields[name.replace("__", ".")] = str(value)
+            fields.append((name.replace("__", "."), str(value)))
+    return _post_attributes(address(route, *args), tuple(fields))
 
-    attributes = f'hx-post="{address(route, *args)}"'
+
+@lru_cache(maxsize=CACHED_ADDRESSES)
+def _post_attributes(address: SafeString, fields: tuple[tuple[str, str], ...]) -> SafeString:
+    attributes = f'hx-post="{address}"'
     if fields:
-        attributes += f' hx-vals="{escape(json.dumps(fields))}"'
+        attributes += f' hx-vals="{escape(json.dumps(dict(fields)))}"'
     return SafeString(attributes)
 
 
@@ -53,6 +58,7 @@ def opens(route: str, /, *args: object, **query: Any) -> SafeString:
 
 
 @register.simple_tag
+@lru_cache(maxsize=CACHED_ADDRESSES)
 def previews(route: str, key: str) -> SafeString:
     """Makes an element inside a form show that form's odds, and fetch them again whenever the form changes."""
     trigger = "refresh, change from:closest form, input delay:300ms from:closest form"

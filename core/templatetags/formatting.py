@@ -4,10 +4,10 @@ A filter that takes a `system` takes the id of a game, such as "alpha".
 """
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any, TypedDict
 
 from django import template
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from core.live.parts import inner_part

@@ -87,6 +87,8 @@ def printable(text: str) -> str:
 
 def _one_line(text: str) -> str:
     """Returns printable text in which each run of tabs and line breaks has become one space."""
+    if text.isprintable():
+        return text
     return re.sub(r"[\t\r\n\x85\u2028\u2029]+", " ", printable(text))
 
 

@@ -66,6 +66,12 @@ class VisibleEncounter:
         self.names = {combatant.character: play.characters[combatant.character].name for combatant in self.visible}
         """These are their names, by character id."""
 
+        self.standing: dict[str, str] = {}
+        """These are the names of those among them who are not out."""
+        for combatant in self.visible:
+            if not order.is_out(play, combatant):
+                self.standing[combatant.character] = self.names[combatant.character]
+
         self.active = self.fight.active if self.fight.active in self.names else None
         """This is the id of the character whose turn it is, if the viewer knows of them."""
 
@@ -102,7 +108,7 @@ class VisibleEncounter:
 
     def is_standing(self, character_id: str) -> bool:
         """Returns whether a character is visible and is not out."""
-        return character_id in self.names and not order.is_out(self.play, self.fight.place_of(character_id))
+        return character_id in self.standing
 
     @property
     def opposed(self) -> bool:
@@ -115,15 +121,8 @@ class VisibleEncounter:
         """Returns whether the fight is running, and at most one of the sides that the viewer sees is still standing."""
         if not self.fight.running:
             return False
-        standing_side = None
-        for combatant in self.visible:
-            # One combatant is enough to keep a side standing, so the health of its others is not worked out.
-            if combatant.side == standing_side or order.is_out(self.play, combatant):
-                continue
-            if standing_side is not None:
-                return False
-            standing_side = combatant.side
-        return self.opposed
+        standing_sides = {combatant.side for combatant in self.visible if combatant.character in self.standing}
+        return self.opposed and len(standing_sides) <= 1
 
     def _swap_partners(self, combatant: Combatant) -> tuple[Named, ...]:
         """Returns the allies with whom the viewer may have a combatant trade places, before the turns begin."""
@@ -177,7 +176,7 @@ class VisibleEncounter:
 
         tags: tuple[Tag, ...] = ()
         if fight.running:
-            tags = tuple(self.tracker.display.tags(self.play, character))
+            tags = tuple(self.tracker.display.tags(self.play, character, self.standing))
 
         return CombatantStatus(
             side=combatant.side,
@@ -186,7 +185,7 @@ class VisibleEncounter:
             hidden=secrecy == "hidden",
             unseen=secrecy == "unseen",
             will_appear=secrecy == "will_appear",
-            out=order.is_out(self.play, combatant),
+            out=character.id not in self.standing,
             active=is_active,
             due=self.due == character.id,
             done=fight.phase == "turns" and combatant.reached and not is_active and not is_delayed,
@@ -236,7 +235,7 @@ class VisibleEncounter:
         return BriefCombatant(
             character=BriefCharacter(id=character.id, name=character.name, mine=self.viewer.controls(character)),
             active=is_active,
-            out=order.is_out(self.play, combatant),
+            out=character.id not in self.standing,
             delayed=self._is_delayed(combatant),
             resuming=character.id in self.fight.resuming,
             may_delay=is_active and combatant.delay is None,

@@ -22,6 +22,7 @@ from core.models import Campaign
 from core.storage import commands
 from core.storage.memo import Memo
 from core.storage.snapshot import Snapshot
+from core.templating import compiler
 from rules.characters import Viewer
 from rules.core.base import Frozen, View
 from rules.core.channels import CHANNELS
@@ -136,9 +137,9 @@ def add_to_template(monkeypatch):
     """Puts some source after a template, as if someone had edited it."""
 
     def add(name, source):
-        compiled = parts._compiled
+        compiled = compiler.template_named
         edited = Engine.get_default().from_string(f'{{% include "{name}" %}}{source}')
-        monkeypatch.setattr(parts, "_compiled", lambda wanted: edited if wanted == name else compiled(wanted))
+        monkeypatch.setattr(compiler, "template_named", lambda wanted: edited if wanted == name else compiled(wanted))
         monkeypatch.setattr(parts, "CACHE", parts.PartCache(2**20))
 
     return add

@@ -1,5 +1,6 @@
 """The part of a tracker that says what the table page shows of a fight."""
 
+from collections.abc import Mapping
 from typing import ClassVar, Generic
 
 from rules.core.base import View
@@ -55,21 +56,9 @@ class FightDisplay(Generic[C, R, E]):
                 others.append(OtherCombatant(id=other.id, name=other.name))
         return PlainPanel(acting=PlainActing(id=acting_id, others=tuple(others)))
 
-    def tags(self, play: Play[C, R, E], character: C) -> list[Tag]:
+    def tags(self, play: Play[C, R, E], character: C, standing: Mapping[str, str]) -> list[Tag]:
         """Returns the notes on a character's row.
 
-        A row is drawn again only when what it reads has changed. So its tags may read only the character, its
-        combatant, its `company`, the phase, whether it is active, and whether the viewer reads or controls it.
+        `standing` has the names, by id, of all the combatants who can act and whom the viewer knows of.
         """
         return []
-
-    def company(self, play: Play[C, R, E], character_id: str) -> tuple[str, ...]:
-        """Returns the ids of the others whom a character's tags mention.
-
-        The tags may read their names, whether they can act, and whether the viewer sees them.
-        """
-        return ()
-
-    def has_offers(self, play: Play[C, R, E]) -> bool:
-        """Returns whether the viewer may be offered an action out of turn. If not, their panel has only their plans."""
-        return False

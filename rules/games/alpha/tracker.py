@@ -1,12 +1,14 @@
 """Alpha's fights. In each round everyone declares a stance, and then they take turns by initiative."""
 
+from collections.abc import Mapping
+
 from rules.core.parts.fight_display import FightDisplay, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
 from rules.games.alpha import derived
 from rules.games.alpha.checks.prepared import prepare
-from rules.games.alpha.combat import actions, movement, reactions, stances
+from rules.games.alpha.combat import actions, movement, stances
 from rules.games.alpha.combat.forecast import AlphaSkirmish
 from rules.games.alpha.ruleset import AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter
@@ -54,14 +56,8 @@ class AlphaDisplay(FightDisplay[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
             return character_panel(play, character_id)
         return viewer_panel(play)
 
-    def tags(self, play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
-        return tags(play, character)
-
-    def company(self, play: AlphaPlay, character_id: str) -> tuple[str, ...]:
-        return tuple(reactions.engaged_with(play, character_id))
-
-    def has_offers(self, play: AlphaPlay) -> bool:
-        return any(play.by.controls(play[offer.character]) for offer in play.fight.offers)
+    def tags(self, play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
+        return tags(play, character, standing)
 
 
 class AlphaMovement(MovementRules[AlphaCharacter, AlphaRuleset, AlphaEncounter]):

@@ -1,5 +1,7 @@
 """無限恐怖's fights, which are played in turns by initiative."""
 
+from collections.abc import Mapping
+
 from rules.core.effects import Term, total
 from rules.core.parts.fight_display import FightDisplay, Tag
 from rules.core.parts.forecast import ForecastRules
@@ -89,7 +91,7 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
     def panel(self, play: InfinityPlay, character_id: str | None = None) -> Panel:
         return panel(play, character_id)
 
-    def tags(self, play: InfinityPlay, character: InfinityCharacter) -> list[Tag]:
+    def tags(self, play: InfinityPlay, character: InfinityCharacter, standing: Mapping[str, str]) -> list[Tag]:
         if vitals.is_dead_or_destroyed(character):
             return []
         combatant = combatant_of(play, character.id)
@@ -109,9 +111,6 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
             defence_value = defence.against(play, character.id, willpower=play.by.controls(character))
             tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)))
         return tags
-
-    def company(self, play: InfinityPlay, character_id: str) -> tuple[str, ...]:
-        return tuple(holds.grapple_partners(play, character_id))
 
 
 class InfinityMovement(MovementRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):

@@ -1,5 +1,8 @@
 """This module builds the short notes on a combatant's row in the order of a fight."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from rules.board.board_state import board_state_of, visible_cell_of
 from rules.core.parts.fight_display import Tag
 from rules.core.remembered import remembered
@@ -10,7 +13,6 @@ from rules.games.alpha.combat.stances import stance_in
 from rules.games.alpha.ruleset import WORDS, Stance
 from rules.games.alpha.sheet import AlphaCharacter
 from rules.games.alpha.state import AlphaPlay, combatant_of
-from rules.tracker import order
 
 
 @remembered
@@ -28,31 +30,31 @@ def _foresight_tag(character: AlphaCharacter) -> Tag:
     return Tag(name=phrase(WORDS["scored"], stat=WORDS["FRS"], score=derived.value(character, "FRS")))
 
 
-def _visible_opponent_names(play: AlphaPlay, character_id: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _engaged_tag(opponent_names: tuple[str, ...]) -> Tag:
+    return Tag(name=phrase(WORDS["engaged_with"], names=opponent_names))
+
+
+def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mapping[str, str]) -> tuple[str, ...]:
     """Returns the names of those who are engaged with a character and can act, as far as the viewer can tell."""
-    opponent_ids = reactions.engaged_with(play, character_id)
-    if not opponent_ids:
-        return []
     board_state = board_state_of(play)
     if board_state is not None and not visible_cell_of(play, board_state, character_id):
-        return []
+        return ()
 
     names = []
-    for opponent_id in opponent_ids:
-        if not play.by.among(play.known_to(opponent_id)):
+    for opponent_id in reactions.engaged_with(play, character_id):
+        if opponent_id not in standing:
             continue
-        if board_state is not None and not visible_cell_of(play, board_state, opponent_id):
-            continue
-        if order.can_act(play, play.fight.place_of(opponent_id)):
-            names.append(play[opponent_id].name)
-    return names
+        if board_state is None or visible_cell_of(play, board_state, opponent_id):
+            names.append(standing[opponent_id])
+    return tuple(names)
 
 
-def tags(play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
+def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
     """Returns a character's stance, actions left and engagements, as far as the viewer may know them."""
     fight = play.fight
     combatant = combatant_of(play, character.id)
-    can_act = order.can_act(play, combatant)
+    can_act = character.id in standing
     row_tags = []
     if combatant.declared and can_act:
         row_tags.append(_declared_tag(stance_in(play.ruleset, combatant.declared)))
@@ -65,7 +67,7 @@ def tags(play: AlphaPlay, character: AlphaCharacter) -> list[Tag]:
         actions_left = actions.all_actions_left(play, character.id)
         row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left)))
     if can_act:
-        opponent_names = _visible_opponent_names(play, character.id)
+        opponent_names = _visible_opponent_names(play, character.id, standing)
         if opponent_names:
-            row_tags.append(Tag(name=phrase(WORDS["engaged_with"], names=opponent_names)))
+            row_tags.append(_engaged_tag(opponent_names))
     return row_tags

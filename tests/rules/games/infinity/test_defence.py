@@ -27,7 +27,7 @@ def subtracted(film, attacker, target, weapon=FIST):
 
 
 def shown(film, character, **viewer):
-    return film.game.tracker.display.tags(film.play(**viewer), film[character])[-1].name.en
+    return film.game.tracker.display.tags(film.play(**viewer), film[character], {})[-1].name.en
 
 
 def aim_dice(film, attacker, target, **fields):
