@@ -9,7 +9,6 @@ import asyncio
 import gc
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -27,6 +26,7 @@ from core.live.handoff import Headers, Receive, Send
 from core.web.handling import BODY_HELD_BACK, USUAL, Handling, Pool, handling_of
 from core.web.middleware import REFUSAL
 from core.web.problems import as_refusal
+from core.web.threads import Threads
 from rules.errors import RuleError
 
 THREADS_BY_POOL = {
@@ -61,7 +61,7 @@ class Gateway:
 
     def __init__(self, site: WSGIHandler) -> None:
         self._site = site
-        self._executors = {pool: ThreadPoolExecutor(count, pool.value) for pool, count in THREADS_BY_POOL.items()}
+        self._threads = {pool: Threads(count, pool.value) for pool, count in THREADS_BY_POOL.items()}
         self._long_jobs = 0
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
@@ -101,12 +101,11 @@ class Gateway:
 
     async def _run(self, environ: Environ, handling: Handling) -> Answer:
         """Runs Django on a thread of the request's pool, and waits for its answer."""
-        loop = asyncio.get_running_loop()
-        executor = self._executors[handling.pool]
+        threads = self._threads[handling.pool]
         if handling.pool is Pool.USUAL:
-            return await loop.run_in_executor(executor, self._call_django, environ, handling)
+            return await threads.run(self._call_django, environ, handling)
         with self._switching_threads_quickly():
-            return await loop.run_in_executor(executor, self._call_django, environ, handling)
+            return await threads.run(self._call_django, environ, handling)
 
     @contextmanager
     def _switching_threads_quickly(self) -> Iterator[None]:

@@ -14,7 +14,7 @@ from rules.core.text import COMMON_WORDS, Name, Text
 from rules.tracker.state import Encounter
 from rules.views.characters import CharacterSummary, summarize
 from rules.views.encounters import EncounterView
-from rules.views.visible_encounter import VisibleEncounter, show_encounter
+from rules.views.visible_encounter import Seen, VisibleEncounter, show_encounter
 
 
 class EncounterSummary(View):
@@ -48,9 +48,27 @@ class AwaitedCheck(View):
 
 
 @once_a_revision
+def _owners_of_secrets(snapshot: Snapshot, encounter_id: str) -> set[str]:
+    """Returns the ids of the players who know of a combatant that the others do not, such as their own hidden one."""
+    play = snapshot.read_only_play(encounter_id, Viewer())
+    user_ids: set[str] = set()
+    for combatant in play.fight.combatants:
+        user_ids.update(combatant.known_to(play[combatant.character]) or ())
+    return user_ids
+
+
+@once_a_revision
+def _seen_by_all(snapshot: Snapshot, encounter_id: str) -> Seen:
+    return VisibleEncounter(snapshot.read_only_play(encounter_id, Viewer())).seen
+
+
+@once_a_revision
 def visible_encounter(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> VisibleEncounter:
     """Returns what the viewer may know of an encounter. All the regions of a page share one result."""
-    return VisibleEncounter(snapshot.read_only_play(encounter_id, viewer))
+    play = snapshot.read_only_play(encounter_id, viewer)
+    if viewer.gm or viewer.id in _owners_of_secrets(snapshot, encounter_id):
+        return VisibleEncounter(play)
+    return VisibleEncounter(play, _seen_by_all(snapshot, encounter_id))
 
 
 def encounter_view(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> EncounterView:
@@ -121,6 +139,7 @@ def encounter_summaries(snapshot: Snapshot, viewer: Viewer, collection: str = "e
     return summaries
 
 
+@once_a_revision
 def current_encounter_id(snapshot: Snapshot, viewer: Viewer) -> str | None:
     """Returns the id of the encounter that the table page shows, or None if every open encounter is secret.
 

@@ -1,5 +1,7 @@
 """What an encounter or the card table puts on the table page."""
 
+from typing import Any
+
 from campaigns import queries
 from campaigns.regions import SummaryInputs, or_nobody, summary_from, summary_inputs
 from combat.board.regions import board_regions
@@ -82,7 +84,7 @@ def _left_out(renderer: Renderer, encounter: VisibleEncounter) -> list[tuple[str
     return left_out
 
 
-def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: View) -> Rows:
+def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: Any) -> Rows:
     """Returns what the viewer can do now, and below that what they can plan for later."""
     now: View
     later: View
@@ -93,7 +95,9 @@ def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: View) -> Ro
         now = later = encounter.view()
 
     # Without the turn's actions, the plans stay the same from one blow to the next.
-    plans = actions.model_copy(update={"acting": None})
+    plans = actions
+    if actions.acting:
+        plans = actions.model_copy(update={"acting": None})
     absent = _left_out(renderer, encounter)
     return {
         "now": renderer.render("combat/panel.html#now", fight=now, panel=actions, absent=absent),

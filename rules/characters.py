@@ -245,7 +245,7 @@ class Viewer:
 
     def controls(self, character: Character) -> bool:
         """Returns whether the viewer may act for the character. The GM may act for anyone."""
-        return self.gm or (self.plays and self.id in character.keepers)
+        return self.gm or (self.plays and self.id is not None and self.id == character.owner)
 
 
 GM = Viewer(gm=True, plays=True)

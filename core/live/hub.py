@@ -7,7 +7,6 @@ pool of threads. Everything else happens on the event loop, so the rooms need no
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -15,6 +14,7 @@ from django.conf import settings
 
 from core.live.listener import Listener
 from core.live.messages import Frames, FrameSource, Saved, Signal, Subscription
+from core.web.threads import Threads
 
 HEARTBEAT_SECONDS = 10
 
@@ -47,7 +47,8 @@ class Hub:
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._pool = ThreadPoolExecutor(settings.LIVE_THREADS, thread_name_prefix="live")
+        self._threads = Threads(settings.LIVE_THREADS, "live")
+        self._background_tasks: set[asyncio.Task[None]] = set()
 
     def publish(self, campaign_id: str, saved: Saved | None = None) -> None:
         """Brings a campaign's streams up to date. Any thread may call this, once its change has been committed."""
@@ -78,7 +79,10 @@ class Hub:
 
     def in_background(self, work: Callable[..., None], *arguments: object) -> None:
         """Calls a function on one of the hub's threads, where it may use the database."""
-        self._pool.submit(work, *arguments)
+        task = asyncio.create_task(self._threads.run(work, *arguments))
+        # The event loop alone would not keep the task from the garbage collector.
+        self._background_tasks.add(task)
+        task.add_done_callback(self._background_tasks.discard)
 
     def subscriptions(self, campaign_id: str) -> list[Subscription]:
         """Returns the subscription of each stream that a campaign has open in this process."""
@@ -140,8 +144,8 @@ class Hub:
         """Sends the entries of the log that an API stream has asked for and does not have yet, a page at a time."""
         while not listener.ended and listener.owes_entries:
             newest_revision = listener.take_newest_revision()
-            listener.entries_sent_to, event = await asyncio.get_running_loop().run_in_executor(
-                self._pool, room.feed.entries, listener.subscription, listener.entries_sent_to, newest_revision
+            listener.entries_sent_to, event = await self._threads.run(
+                room.feed.entries, listener.subscription, listener.entries_sent_to, newest_revision
             )
             await send(event)
 
@@ -183,7 +187,7 @@ class Hub:
             loop.call_soon_threadsafe(_hand_out, frames, waiting)
 
         try:
-            await loop.run_in_executor(self._pool, room.feed.draw, list(waiting), saved, deliver)
+            await self._threads.run(room.feed.draw, list(waiting), saved, deliver)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
 

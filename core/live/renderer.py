@@ -40,7 +40,7 @@ class Renderer:
             "plays": viewer.plays,
             "vault": snapshot.campaign.vault_of_id is not None,
         }
-        self._common_key = (*self._common.values(), viewer.language)
+        self._common_key = repr((*self._common.values(), viewer.language))
         self.viewer_key = intern(repr(viewer))
         self.reader_key = (self.viewer_key, options.fingerprint)
 
@@ -54,7 +54,8 @@ class Renderer:
 
     def render(self, template_name: str, /, **views: object) -> Part:
         """Returns a template rendered with these views, from the cache if it has been rendered with equal ones."""
-        key = parts.digest_of(template_name, self._common_key, views)
+        stand_ins = {name: getattr(view, "fingerprint", view) for name, view in views.items()}
+        key = parts.digest_of(template_name, self._common_key, stand_ins)
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **views))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 from pydantic_core import PydanticCustomError
@@ -28,8 +28,10 @@ class Frozen(BaseModel):
     @property
     def fingerprint(self) -> bytes:
         """A hash of all of the model's content. It stands for the model in cache keys, and is computed only once."""
-        fingerprint: bytes | None = getattr(self, "_fingerprint", None)
-        if fingerprint is None:
+        fingerprint: bytes
+        try:
+            fingerprint = object.__getattribute__(self, "_fingerprint")
+        except AttributeError:
             content = self.__pydantic_serializer__.to_json(self)
             fingerprint = blake2b(content, digest_size=16).digest()
             # A frozen model refuses an ordinary assignment.
@@ -56,9 +58,20 @@ class View(BaseModel):
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    if not TYPE_CHECKING:
-        # A template tries `view[name]` before `view.name`. Letting that succeed saves an eighth of its time.
-        __getitem__ = object.__getattribute__
+    __slots__ = ("_fingerprint",)
+
+    @property
+    def fingerprint(self) -> bytes:
+        """A hash of all of the view's content. It stands for the view in cache keys, and is computed only once."""
+        fingerprint: bytes
+        try:
+            fingerprint = object.__getattribute__(self, "_fingerprint")
+        except AttributeError:
+            # Without `serialize_as_any`, the fields that a subclass adds to an inner view would be left out.
+            content = self.__pydantic_serializer__.to_json(self, serialize_as_any=True)
+            fingerprint = blake2b(content, digest_size=16).digest()
+            object.__setattr__(self, "_fingerprint", fingerprint)
+        return fingerprint
 
 
 def half_width(text: str) -> str:

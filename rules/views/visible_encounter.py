@@ -1,7 +1,7 @@
 """Works out what one viewer can see of an encounter, and builds its views from that."""
 
 from functools import cache, cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rules.board.board_state import board_state_of
 from rules.core.game import Game
@@ -51,26 +51,54 @@ def _outline_of(fight: Encounter, game: Game, has_board: bool, opposed: bool, de
     )
 
 
+class Seen(NamedTuple):
+    """Says which of a fight's combatants one viewer knows of."""
+
+    combatants: list[Combatant]
+    """They are in the order of play."""
+    names: dict[str, str]
+    """These are their names, by character id."""
+    standing: dict[str, str]
+    """These are the names of those among them who are not out."""
+    opposed: bool
+    """They are on more than one side."""
+    decided: bool
+    """They are opposed in a running fight, and at most one of their sides is still standing."""
+
+
+def _seen_in(play: Play) -> Seen:
+    combatants = order.seen(play)
+    names = {}
+    standing = {}
+    sides = set()
+    standing_sides = set()
+    for combatant in combatants:
+        character = play.characters[combatant.character]
+        names[character.id] = character.name
+        sides.add(combatant.side)
+        if not order.is_out(play, combatant):
+            standing[character.id] = character.name
+            standing_sides.add(combatant.side)
+    opposed = len(sides) > 1
+    decided = opposed and play.fight.running and len(standing_sides) <= 1
+    return Seen(combatants, names, standing, opposed, decided)
+
+
 class VisibleEncounter:
     """An encounter as far as one viewer can see it. The play must not change while this object is in use."""
 
-    def __init__(self, play: Play) -> None:
+    def __init__(self, play: Play, seen: Seen | None = None) -> None:
+        """`seen` saves working out again whom the viewer knows of."""
         self.play = play
         self.fight = play.fight
         self.viewer = play.by
         self.tracker = order.tracker(play)
         self.board_state = board_state_of(play)
 
-        self.visible: list[Combatant] = order.seen(play)
-        """These are the combatants that the viewer knows of, in the order of play."""
-        self.names = {combatant.character: play.characters[combatant.character].name for combatant in self.visible}
-        """These are their names, by character id."""
-
-        self.standing: dict[str, str] = {}
-        """These are the names of those among them who are not out."""
-        for combatant in self.visible:
-            if not order.is_out(play, combatant):
-                self.standing[combatant.character] = self.names[combatant.character]
+        self.seen = seen or _seen_in(play)
+        self.visible = self.seen.combatants
+        self.names = self.seen.names
+        self.standing = self.seen.standing
 
         self.active = self.fight.active if self.fight.active in self.names else None
         """This is the id of the character whose turn it is, if the viewer knows of them."""
@@ -109,20 +137,6 @@ class VisibleEncounter:
     def is_standing(self, character_id: str) -> bool:
         """Returns whether a character is visible and is not out."""
         return character_id in self.standing
-
-    @property
-    def opposed(self) -> bool:
-        """Returns whether the viewer sees more than one side."""
-        sides = {combatant.side for combatant in self.visible}
-        return len(sides) > 1
-
-    @property
-    def decided(self) -> bool:
-        """Returns whether the fight is running, and at most one of the sides that the viewer sees is still standing."""
-        if not self.fight.running:
-            return False
-        standing_sides = {combatant.side for combatant in self.visible if combatant.character in self.standing}
-        return self.opposed and len(standing_sides) <= 1
 
     def _swap_partners(self, combatant: Combatant) -> tuple[Named, ...]:
         """Returns the allies with whom the viewer may have a combatant trade places, before the turns begin."""
@@ -224,8 +238,8 @@ class VisibleEncounter:
             delayed=tuple(combatant.character for combatant in self.visible if self._is_delayed(combatant)),
             zones=fight.zones,
             has_board=self.board_state is not None,
-            opposed=self.opposed,
-            decided=self.decided,
+            opposed=self.seen.opposed,
+            decided=self.seen.decided,
             combatants=tuple(self.row(combatant) for combatant in self.visible),
         )
 
@@ -245,7 +259,7 @@ class VisibleEncounter:
     def outline(self) -> Progress:
         """Returns the fight's progress without anyone in it. It stays the same for a whole round."""
         has_board = self.board_state is not None
-        return _outline_of(self.fight, self.play.game, has_board, self.opposed, self.decided)
+        return _outline_of(self.fight, self.play.game, has_board, self.seen.opposed, self.seen.decided)
 
     @cached_property
     def progress(self) -> Progress:
