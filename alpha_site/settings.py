@@ -72,6 +72,9 @@ LIVE_THREADS = 2
 ROOM_FOR_PARTS = 4 * MEGABYTE
 """The cache of recently rendered parts of live pages may be this large, besides the parts that open pages hold."""
 
+ROOM_FOR_STATES = MEGABYTE
+"""The cache of parsed states holds this much of their JSON. In memory they take about twenty times as much."""
+
 LARGEST_IMAGE = 40 * MEGABYTE
 LARGEST_MAP = 100 * MEGABYTE
 LARGEST_CATALOGUE = 100 * MEGABYTE

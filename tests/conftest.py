@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import HealthCheck, settings
 
-from core.storage import records
+from core.storage.state_cache import STATES
 from tests.cast import Cast
 from tests.discord import StandIn
 from tests.servers import INITDB
@@ -98,8 +98,7 @@ def pytest_terminal_summary(terminalreporter):
 @pytest.fixture(autouse=True)
 def _nothing_remembered():
     cache.clear()
-    records.decode.cache_clear()
-    records.decode_large.cache_clear()
+    STATES.clear()
 
 
 @pytest.fixture

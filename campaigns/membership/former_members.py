@@ -134,7 +134,7 @@ def _hand_over_other_states(change: Write, former: FormerMember, user_id: str) -
     for record in list(mentions):
         snapshot.records.setdefault(record.key, record)
         state_json = record.state.replace(former.old_id, user_id)
-        states[record.key] = records.decode_uncached(snapshot.game, record.kind, state_json, record.format)
+        states[record.key] = records.decode(snapshot.game, record.kind, state_json, record.format)
         # The record's earlier states name the stand-in, so no undo may bring one back.
         undo.forget_earlier_states(snapshot.campaign, record.key)
     # The stamps are new, because the catalogue reads an entry again only when its stamp has changed.

@@ -72,7 +72,7 @@ class _Exporter:
         for record in self.campaign.records.exclude(state=""):
             self.record_keys.add(record.key)
             state_json = formats.upgraded(record.kind, json.loads(record.state), record.format)
-            state = records.state_of(self.campaign.game, record.kind, record.state, record.format)
+            state = records.decode(self.campaign.game, record.kind, record.state, record.format)
             for image_id in KINDS[record.kind].images(state):
                 if image_id:
                     self.used_image_ids.add(image_id)

@@ -150,7 +150,7 @@ class RowBuilder:
 
     def record_rows(self) -> Iterator[SizedRow]:
         for saved in self.reader.records():
-            state = records.state_of(self.campaign.game, saved.kind, json.dumps(saved.state), self.head.format)
+            state = records.decode(self.campaign.game, saved.kind, json.dumps(saved.state), self.head.format)
             # A state with no id is the only one of its kind in a campaign, and its key follows from the campaign's.
             expected_key = getattr(state, "id", records.key_of(self.campaign.id, saved.kind))
             if saved.key != expected_key:

@@ -71,7 +71,7 @@ def images_in_use(campaign: Campaign) -> set[str]:
     """Returns the ids of the images that a state or a journal page shows now."""
     image_ids = set()
     for record in campaign.records.exclude(state="").iterator():
-        state = records.decode_uncached(campaign.game, record.kind, record.state, record.format)
+        state = records.decode(campaign.game, record.kind, record.state, record.format)
         for image_id in KINDS[record.kind].images(state):
             if image_id:
                 image_ids.add(image_id)

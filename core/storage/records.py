@@ -1,6 +1,5 @@
 """Converts between the frozen states of the rules and the `Record` rows that hold them as JSON."""
 
-from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -14,9 +13,6 @@ from rules.core.game import Game
 VOID = "void"
 """This collection holds the records that have no state, because their creation has been undone."""
 
-LARGE_STATE = 30_000
-"""A state counts as large if its JSON has more characters than this. A board with a thousand walls does."""
-
 
 def key_of(campaign_id: str, part: str) -> str:
     """Returns the key of the record that holds one part of a world.
@@ -29,11 +25,8 @@ def key_of(campaign_id: str, part: str) -> str:
     return part
 
 
-def decode_uncached(game: Game, kind: str, state: str, format: int) -> Any:
-    """Returns the state that a record's JSON holds, or None if the record is empty.
-
-    A job that reads many records once calls this, so that it does not push the tables' states out of the caches.
-    """
+def decode(game: Game, kind: str, state: str, format: int) -> Any:
+    """Returns the state that a record's JSON holds, or None if the record is empty."""
     if not state:
         return None
     state_class = KINDS[kind].model(game)
@@ -42,21 +35,6 @@ def decode_uncached(game: Game, kind: str, state: str, format: int) -> Any:
     except ValidationError as error:
         # A `ValidationError` would be answered as the sender's bad input, but this is the server's own failure.
         raise RuntimeError(f"a stored {kind} cannot be read") from error
-
-
-# Large states have a short cache of their own, which bounds the memory that they take.
-decode = lru_cache(maxsize=200)(decode_uncached)
-decode_large = lru_cache(maxsize=12)(decode_uncached)
-
-
-def state_of(game: Game, kind: str, state: str, format: int) -> Any:
-    """Returns the state that a record's JSON holds, or None if the record is empty.
-
-    States are frozen, so they are cached, and a command shares them with the pages that are drawn after it.
-    """
-    if len(state) > LARGE_STATE:
-        return decode_large(game, kind, state, format)
-    return decode(game, kind, state, format)
 
 
 def fill(record: Record, state: Frozen | None) -> None:

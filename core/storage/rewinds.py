@@ -88,7 +88,7 @@ def _state_before(seat: Seat, key: str, revision: int) -> object:
     for packed_states, format in entries.values_list("before", "format").iterator(chunk_size=10):
         replaced_states = formats.unpack(packed_states)
         if key in replaced_states:
-            return records.state_of(snapshot.game, record.kind, replaced_states[key], format)
+            return records.decode(snapshot.game, record.kind, replaced_states[key], format)
     return present_state
 
 

@@ -7,9 +7,10 @@ from random import Random
 from typing import Any, TypeVar
 
 from core.models import Campaign, Membership, Record, Role
-from core.storage import records, sql
+from core.storage import sql
 from core.storage.kinds import KINDS, SINGLE
 from core.storage.memo import ANY_STATE, Memo, once_a_revision
+from core.storage.state_cache import STATES
 from rules.characters import Character, Viewer
 from rules.core.base import Frozen
 from rules.core.game import Game
@@ -89,8 +90,7 @@ class Snapshot:
             return self._states[key]
         state = None
         if key in self._records:
-            record = self._records[key]
-            state = records.state_of(self.game, record.kind, record.state, record.format)
+            state = STATES.state_of(self.game, self._records[key])
         if isinstance(state, Character) and state.owner and state.owner not in self.players:
             # An undo can bring back an owner who has since left, or become a spectator.
             state = state.but(owner=None)

@@ -230,7 +230,7 @@ def _earlier_states(snapshot: Snapshot, entries: list[Entry]) -> EarlierStates:
     earlier_states = EarlierStates()
     for entry in reversed(entries):
         for key, stored in formats.unpack(entry.before).items():
-            state = records.state_of(snapshot.game, snapshot.records[key].kind, stored, entry.format)
+            state = records.decode(snapshot.game, snapshot.records[key].kind, stored, entry.format)
             earlier_states.oldest[key] = state
             earlier_states.every_version.append((key, state))
     return earlier_states

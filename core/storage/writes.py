@@ -20,6 +20,7 @@ from core.models import Campaign, Entry, Record
 from core.seats import Seat
 from core.storage import formats, quotas, records, sql, write_priority
 from core.storage.memo import ANY_STATE, THE_LOG
+from core.storage.state_cache import STATES
 from rules.core.base import Frozen, View
 from rules.core.events import Event
 from rules.errors import MissingError, RuleError
@@ -176,7 +177,7 @@ class Write:
         records.fill(record, state)
         self.changes.update((record.key, old_collection, record.collection))
         # A state that cannot be read back would break its whole campaign. Reading it now fails this write instead.
-        records.state_of(self.snapshot.game, record.kind, record.state, record.format)
+        STATES.state_of(self.snapshot.game, record)
 
     def _count_if_large(self, size: int) -> None:
         """Adds a large write to the campaign's quota. A small one is covered by the estimate for every revision."""

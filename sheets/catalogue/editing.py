@@ -113,7 +113,7 @@ def _prepare(seat: Seat, entry: CatalogueEntry) -> PreparedEntry:
     record = Record(key=entry.id, campaign=seat.campaign)
     records.fill(record, entry)
     # An entry that could not be read back would take the catalogue with it, so this fails before it is stored.
-    records.decode_uncached(seat.campaign.game, record.kind, record.state, record.format)
+    records.decode(seat.campaign.game, record.kind, record.state, record.format)
     return PreparedEntry(entry, record)
 
 

@@ -42,7 +42,7 @@ def _read_outlines(campaign: Campaign, primary_keys: list[int]) -> dict[RecordVe
     for start in range(0, len(primary_keys), sql.AT_ONCE):
         batch = primary_keys[start : start + sql.AT_ONCE]
         for record in Record.objects.filter(pk__in=batch, collection=COLLECTION):
-            entry = records.decode_uncached(campaign.game, record.kind, record.state, record.format)
+            entry = records.decode(campaign.game, record.kind, record.state, record.format)
             outlines[record.pk, record.stamp] = catalogue_of(campaign).outline(entry)
     return outlines
 

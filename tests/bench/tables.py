@@ -108,7 +108,8 @@ class Fight:
         campaign, twin = Campaign.objects.get(id=self.id), copy(self)
         rows = [campaign, *campaign.memberships.all(), *campaign.records.all(), *campaign.entries.order_by("id")]
         text = serializers.serialize("json", rows)
-        ids = {key: new_id() for key in (self.id, self.fight.split("/")[1], *self.order)}
+        keys = [record.key for record in campaign.records.all() if not record.key.startswith(self.id)]
+        ids = {key: new_id() for key in (self.id, *keys)}
         for old, new in ids.items():
             text = text.replace(old, new)
         with transaction.atomic():

@@ -6,7 +6,8 @@ from django.db import connection
 
 from core import log
 from core.models import Record
-from core.storage import formats, records
+from core.storage import formats
+from core.storage.state_cache import STATES
 from tests.cast import at
 
 
@@ -103,7 +104,7 @@ def test_states_before_images_and_events_are_upgraded_as_they_are_read(cast, mon
     cast.gm.do(at(hero), "damage", amount=3)
     upgrades = [*formats.UPGRADES, lambda kind, stored: json.loads(json.dumps(stored).replace("old name", kind))]
     monkeypatch.setattr(formats, "UPGRADES", upgrades)
-    records.decode.cache_clear()
+    STATES.clear()
     assert cast.gm.get(at(hero))["name"] == "character"
     assert cast.said()[-1] == "event takes 3 damage"
     cast.undo()
