@@ -35,7 +35,11 @@ def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbo
             return row
     button = renderer.render_uncached("campaigns/log.html#offer", offer=offer, revision=line.revision)
     opening_tag, _, rest = row.content.partition(b">")
-    return Part(opening_tag + b">" + button.content + rest)
+    content = opening_tag + b">" + button.content + rest
+    if offer == "rewind":
+        return Part(content)
+    # The next change is likely to replace this button, and the plain row is then needed again.
+    return Part(content, made_from=row)
 
 
 def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: LinesWithOffers) -> Part:
@@ -59,7 +63,7 @@ def entry_rows(renderer: Renderer, offered: LinesWithOffers) -> Rows:
     for line, offer in offered:
         # Most lines read the same for everyone, who then share one row.
         reader = renderer if user_id in line.insiders else for_anyone
-        rows[str(line.revision)] = _row(reader, line, offer, offered)
+        rows[line.key] = _row(reader, line, offer, offered)
     return rows
 
 

@@ -1,30 +1,21 @@
 """Decides which of a campaign's open streams may still be sent anything."""
 
 from collections.abc import Collection
+from operator import attrgetter
 from typing import NamedTuple
 
 from accounts.models import ApiToken, User
 from core.live.messages import Subscription
-from core.live.parts import digest_of
 from core.models import Membership
 from core.storage import sql
 
-USER_FIELDS = [field.attname for field in User._meta.concrete_fields]
+_all_fields_of = attrgetter(*[field.attname for field in User._meta.concrete_fields])
 
 
 class Standing(NamedTuple):
     role: str
     password_stamp: str
     """A session holds this hash of its user's password. A new password leaves the old sessions behind."""
-
-
-def _digest_of(members: list[Membership]) -> bytes:
-    """Returns a digest of the members' roles, and of every field of their users."""
-    rows = []
-    for member in members:
-        user_values = [getattr(member.user, name) for name in USER_FIELDS]
-        rows.append([member.role, *user_values])
-    return digest_of(rows)
 
 
 def _valid_credentials(streams: Collection[Subscription]) -> set[str | None]:
@@ -42,20 +33,20 @@ class Audience:
     """A campaign's members, as they were last read."""
 
     def __init__(self) -> None:
-        self._digest = b""
+        self._members: list[object] = []
         self._standings: dict[str, Standing] = {}
 
     def update(self, members: list[Membership]) -> bool:
         """Takes the members as they are now. Returns whether anything about them has changed, even a name."""
-        digest = _digest_of(members)
-        if digest == self._digest:
+        roles_and_users: list[object] = [(member.role, _all_fields_of(member.user)) for member in members]
+        if roles_and_users == self._members:
             return False
         standings = {}
         for member in members:
             if member.user.is_active:
                 standings[member.user_id] = Standing(member.role, member.user.get_session_auth_hash())
         self._standings = standings
-        self._digest = digest
+        self._members = roles_and_users
         return True
 
     def still_allowed(self, streams: Collection[Subscription]) -> set[Subscription]:

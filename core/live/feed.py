@@ -17,7 +17,7 @@ from core.seats import viewer_for
 from core.storage import log_lines, sql
 from core.storage.memo import Results
 from core.storage.snapshot import Snapshot
-from core.web.language import current_language
+from core.web.language import current_language, in_language
 from rules.characters import Character, Viewer
 from rules.errors import MissingError
 
@@ -31,7 +31,7 @@ def frame_for(snapshot: Snapshot, stream: Subscription) -> Frame | None:
         # A stream of the API carries the revision alone.
         return Frame(revision)
 
-    with translation.override(stream.language):
+    with in_language(stream.language):
         if stream.for_all:
             viewer = Viewer(language=current_language())
         else:
@@ -116,7 +116,9 @@ class Feed:
             # If this drawing fails, the next one must not take it for the previous revision's.
             self.revision = -1
             allowed = self._audience.still_allowed(streams)
-            with connection.execute_wrapper(snapshot.memo.note_query):
+            # Most tables have one language, which is then switched to only once.
+            first_language = next(iter(streams)).language
+            with connection.execute_wrapper(snapshot.memo.note_query), in_language(first_language):
                 for group in _in_order_of_need(snapshot, streams):
                     deliver(_frames(snapshot, group, allowed))
             self.revision = snapshot.campaign.revision

@@ -6,7 +6,7 @@ digest of all that it gets, so two viewers share a part only if they would have 
 
 from collections import OrderedDict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from threading import Lock
 from weakref import WeakValueDictionary
@@ -26,6 +26,8 @@ OVERHEAD = 450
 class Part:
     content: bytes
     """This is HTML in UTF-8, which takes half the memory that it would as text."""
+    made_from: "Part | None" = field(default=None, compare=False)
+    """This other part stays in the cache for as long as this one is in use."""
 
 
 Rows = dict[str, Part]

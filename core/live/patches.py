@@ -8,7 +8,7 @@ order, it comes with the `order` of all its keys instead.
 from functools import lru_cache
 from typing import TypedDict
 
-from core.live.parts import EMPTY, Part, Regions, Rows
+from core.live.parts import Part, Regions, Rows
 
 Lines = list[int | str]
 
@@ -37,13 +37,18 @@ def _lines(old: bytes, new: bytes) -> Lines:
 def _rows_patch(old: Rows, new: Rows) -> RowsPatch:
     """Returns the changes to a list. The patch is empty if a list that has rows is as it was."""
     patch: RowsPatch = {}
+    added = []
     for key, row in new.items():
         old_row = old.get(key)
-        if old_row is not row and old_row != row:
-            patch.setdefault("put", {})[key] = _lines((old_row or EMPTY).content, row.content)
+        if old_row is row:
+            continue
+        if old_row is None:
+            added.append(key)
+            patch.setdefault("put", {})[key] = _lines(b"", row.content)
+        elif old_row.content != row.content:
+            patch.setdefault("put", {})[key] = _lines(old_row.content, row.content)
 
     kept = [key for key in old if key in new]
-    added = [key for key in new if key not in old]
     # A script reads an object's numeric keys in an order of its own, so only one row is ever added without the order.
     if not old or len(added) > 1 or kept + added != list(new):
         patch["order"] = list(new)

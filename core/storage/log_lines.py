@@ -52,6 +52,8 @@ class Line:
 
     id: int
     revision: int
+    key: str
+    """This is the revision as text, which is the key of its row on a page."""
     at: datetime
     kind: str
     in_force: bool
@@ -79,6 +81,7 @@ class Line:
         return cls(
             id=entry.id,
             revision=entry.revision,
+            key=str(entry.revision),
             at=entry.at,
             kind=intern(str(entry.kind)),
             in_force=entry.in_force,

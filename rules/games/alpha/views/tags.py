@@ -37,17 +37,15 @@ def _engaged_tag(opponent_names: tuple[str, ...]) -> Tag:
 
 def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mapping[str, str]) -> tuple[str, ...]:
     """Returns the names of those who are engaged with a character and can act, as far as the viewer can tell."""
-    board_state = board_state_of(play)
-    if board_state is not None and not visible_cell_of(play, board_state, character_id):
+    opponent_ids = reactions.engaged_with(play, character_id)
+    if not opponent_ids:
         return ()
-
-    names = []
-    for opponent_id in reactions.engaged_with(play, character_id):
-        if opponent_id not in standing:
-            continue
-        if board_state is None or visible_cell_of(play, board_state, opponent_id):
-            names.append(standing[opponent_id])
-    return tuple(names)
+    board_state = board_state_of(play)
+    if board_state is not None:
+        if not visible_cell_of(play, board_state, character_id):
+            return ()
+        opponent_ids = [opponent_id for opponent_id in opponent_ids if visible_cell_of(play, board_state, opponent_id)]
+    return tuple([standing[opponent_id] for opponent_id in opponent_ids if opponent_id in standing])
 
 
 def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
