@@ -1,8 +1,10 @@
 """Issues and finds API tokens. Only a token's digest is stored, so its secret is shown once, when it is made."""
 
+from django.db import connection
+
 from accounts.keys import digest, new_id, new_secret
 from accounts.models import ApiToken, User
-from accounts.rows import columns_of, select
+from accounts.rows import columns_of, instance_from
 
 TOKEN_ID_LENGTH = 16
 
@@ -23,11 +25,14 @@ def issue(user: User, label: str, read_only: bool = False, campaign: str = "", r
 def find(secret: str) -> ApiToken | None:
     """Returns the token with this secret, with its user loaded, or None if there is none."""
     # Every API request begins here, and the ORM would take longer to build the query than the database to run it.
-    matches = select(
-        ApiToken, f"SELECT {columns_of(ApiToken)} FROM accounts_apitoken WHERE digest = %s", [digest(secret)]
-    )
-    if not matches:
+    sql = f"""SELECT {columns_of(ApiToken, "t")}, {columns_of(User, "u")} FROM accounts_apitoken t
+        JOIN accounts_user u ON u.id = t.user_id WHERE t.digest = %s"""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [digest(secret)])
+        row = cursor.fetchone()
+    if row is None:
         return None
-    token = matches[0]
-    token.user = select(User, f"SELECT {columns_of(User)} FROM accounts_user WHERE id = %s", [token.user_id])[0]
+    token_columns = len(ApiToken._meta.concrete_fields)
+    token = instance_from(ApiToken, row[:token_columns])
+    token.user = instance_from(User, row[token_columns:])
     return token

@@ -9,16 +9,16 @@ from pydantic_core import to_json
 
 from core import log
 from core.live.audience import Audience
-from core.live.messages import Deliver, Frame, Saved, Subscription
+from core.live.messages import Frame, Frames, Saved, Subscription
 from core.live.pages import PAGES
 from core.live.renderer import Renderer
-from core.models import Campaign, Role
+from core.models import Campaign
 from core.seats import viewer_for
 from core.storage import log_lines, sql
 from core.storage.memo import Results
 from core.storage.snapshot import Snapshot
 from core.web.language import current_language, in_language
-from rules.characters import Character, Viewer
+from rules.characters import Viewer
 from rules.errors import MissingError
 
 logger = logging.getLogger(__name__)
@@ -43,11 +43,9 @@ def frame_for(snapshot: Snapshot, stream: Subscription) -> Frame | None:
             return None
 
 
-def _frames(
-    snapshot: Snapshot, streams: list[Subscription], allowed: set[Subscription]
-) -> dict[Subscription, Frame | None]:
+def _frames(snapshot: Snapshot, streams: Collection[Subscription], allowed: set[Subscription]) -> Frames:
     """Returns a frame for each stream, or None for one that must end. One that cannot be drawn is left out."""
-    frames: dict[Subscription, Frame | None] = {}
+    frames: Frames = {}
     for stream in streams:
         if stream not in allowed:
             frames[stream] = None
@@ -57,25 +55,6 @@ def _frames(
         except Exception:
             logger.exception("A page could not be drawn; it will connect again.")
     return frames
-
-
-def _in_order_of_need(snapshot: Snapshot, streams: Collection[Subscription]) -> list[list[Subscription]]:
-    """Groups the streams: first those whose turn it is, then the other players, and last the GM's slower pages."""
-    fights = snapshot.collection("encounters")
-    active = snapshot.load([fight.active for fight in fights if fight.active], Character)
-    awaited_users = [character.owner for character in active.values()]
-
-    awaited = []
-    others = []
-    gms = []
-    for stream in streams:
-        if stream.role == Role.GM:
-            gms.append(stream)
-        elif stream.user in awaited_users:
-            awaited.append(stream)
-        else:
-            others.append(stream)
-    return [group for group in (awaited, others, gms) if group]
 
 
 class Feed:
@@ -105,27 +84,28 @@ class Feed:
         if not members_changed:
             snapshot.memo.carry_over(self._results, saved.changes)
 
-    def draw(self, streams: Collection[Subscription], saved: Saved | None, deliver: Deliver) -> None:
-        """Draws and delivers a frame for each stream. Membership, sessions and tokens are checked every time."""
+    def draw(self, streams: Collection[Subscription], saved: Saved | None) -> Frames:
+        """Returns a frame for each stream. Membership, sessions and tokens are checked every time."""
         try:
             snapshot = self._snapshot(saved)
             if snapshot is None:
-                deliver(dict.fromkeys(streams))
-                return
+                return dict.fromkeys(streams)
             self._carry_over(snapshot, saved)
             # If this drawing fails, the next one must not take it for the previous revision's.
             self.revision = -1
             allowed = self._audience.still_allowed(streams)
+            # A query counts as a read of everything, so this one is not left to the first page that needs it.
+            snapshot.preload()
             # Most tables have one language, which is then switched to only once.
             first_language = next(iter(streams)).language
             with connection.execute_wrapper(snapshot.memo.note_query), in_language(first_language):
-                for group in _in_order_of_need(snapshot, streams):
-                    deliver(_frames(snapshot, group, allowed))
+                frames = _frames(snapshot, streams, allowed)
             self.revision = snapshot.campaign.revision
             self._windows = log_lines.already_read(snapshot)
             self._results = snapshot.memo.lasting
             # These results refer back to the snapshot, which would otherwise stay until the next garbage collection.
             snapshot.memo.for_this_revision.clear()
+            return frames
         finally:
             close_old_connections()
 

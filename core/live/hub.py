@@ -173,38 +173,33 @@ class Hub:
 
     async def _draw_round(self, room: Room) -> None:
         """Has the feed draw a frame for each listener that is stale now."""
-        waiting: dict[Subscription, list[Listener]] = {}
-        for listener in room.stale_listeners:
-            waiting.setdefault(listener.subscription, []).append(listener)
+        listeners = room.stale_listeners
+        subscriptions = {listener.subscription for listener in listeners}
         saved = room.saved
         room.stale_listeners = set()
         room.saved = None
 
-        loop = asyncio.get_running_loop()
-
-        def deliver(frames: Frames) -> None:
-            # The feed calls this on its own thread, and only the event loop may touch a listener.
-            loop.call_soon_threadsafe(_hand_out, frames, waiting)
-
+        frames: Frames = {}
         try:
-            await self._threads.run(room.feed.draw, list(waiting), saved, deliver)
+            frames = await self._threads.run(room.feed.draw, subscriptions, saved)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
 
-        # Whoever is still waiting could not be drawn. Ending the stream makes the page connect again.
-        for listeners in waiting.values():
-            for listener in listeners:
-                listener.end()
+        for listener in listeners:
+            _hand_over(listener, frames)
 
 
-def _hand_out(frames: Frames, waiting: dict[Subscription, list[Listener]]) -> None:
-    """Gives each frame to the listeners that are waiting for it, and removes them from `waiting`."""
-    for subscription, frame in frames.items():
-        for listener in waiting.pop(subscription):
-            if frame is None:
-                listener.end(GONE_EVENT)
-            else:
-                listener.offer(frame)
+def _hand_over(listener: Listener, frames: Frames) -> None:
+    """Gives a listener its frame, or ends its stream if there is none."""
+    if listener.subscription not in frames:
+        # It could not be drawn. Ending the stream makes the page connect again.
+        listener.end()
+        return
+    frame = frames[listener.subscription]
+    if frame is None:
+        listener.end(GONE_EVENT)
+    else:
+        listener.offer(frame)
 
 
 HUB = Hub()

@@ -1,6 +1,6 @@
 """The values that views, writes, the hub and the feed pass to one another."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Protocol
 
@@ -76,6 +76,10 @@ class Subscription(Frozen):
     password_stamp: str | None = None
     """This is the session's hash of the user's password. A new password no longer matches it, which ends the stream."""
 
+    def __hash__(self) -> int:
+        # It is looked up several times after every command, and its fingerprint is worked out only once.
+        return hash(self.fingerprint)
+
     def hears(self, signal: Signal) -> bool:
         """Returns whether a signal may be sent down this stream. The API's streams get none."""
         if self.page is None:
@@ -112,15 +116,12 @@ class Saved:
 Frames = dict[Subscription, Frame | None]
 """The frame for each of some subscriptions. None means that the subscriber may no longer see the page."""
 
-Deliver = Callable[[Frames], None]
-"""Takes some frames as soon as they are drawn."""
-
 
 class FrameSource(Protocol):
     """What the hub needs of a campaign's feed. Both methods use the database, so the hub calls them on a thread."""
 
-    def draw(self, subscriptions: Collection[Subscription], saved: Saved | None, deliver: Deliver, /) -> None:
-        """Draws a frame for each subscription, and delivers them. One whose page cannot be drawn is left out."""
+    def draw(self, subscriptions: Collection[Subscription], saved: Saved | None, /) -> Frames:
+        """Returns a frame for each subscription. One whose page cannot be drawn is left out."""
 
     def entries(self, subscription: Subscription, after: int, newest: int, /) -> tuple[int, bytes]:
         """Returns the revision that the next page of the log reaches, and that page as a server-sent event."""

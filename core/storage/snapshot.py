@@ -79,7 +79,8 @@ class Snapshot:
         """Stores rows that have just been read. A row that was read before stays, since a write may have changed it."""
         return [self._records.setdefault(row.key, row) for row in rows]
 
-    def _preload(self) -> list[Record]:
+    def preload(self) -> list[Record]:
+        """Returns the records that nearly every request needs, and reads them if it has not yet."""
         if self._preloaded is None:
             self._preloaded = self._keep(sql.records_on(self.campaign.id, _preloaded_collections()))
         return self._preloaded
@@ -103,7 +104,7 @@ class Snapshot:
         if not keys:
             return {}
         self.memo.reads.update(keys)
-        self._preload()
+        self.preload()
         unread = [key for key in keys if key not in self._records and key not in self._states]
         if unread:
             self._keep(sql.records_with(self.campaign.id, set(unread)))
@@ -120,7 +121,7 @@ class Snapshot:
         """Returns the states in a collection, such as `party` or `archive`, oldest first."""
         self.memo.reads.add(name)
         if name in _preloaded_collections():
-            rows = self._preload()
+            rows = self.preload()
         else:
             rows = self._keep(sql.records_on(self.campaign.id, [name]))
         return [self._state(row.key) for row in rows if row.collection == name]
@@ -134,7 +135,7 @@ class Snapshot:
     @cached_property
     def _singles(self) -> dict[str, Any]:
         singles = {}
-        for row in self._preload():
+        for row in self.preload():
             if row.collection == SINGLE and row.state:
                 singles[row.kind] = self._state(row.key)
         return singles

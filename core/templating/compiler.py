@@ -9,8 +9,9 @@ from django.template.base import TextNode, VariableNode
 from django.template.defaulttags import CycleNode, ForNode, IfChangedNode, IfNode, SpacelessNode, WithNode
 from django.template.library import SimpleNode
 from django.template.loader_tags import IncludeNode
+from django.templatetags.i18n import BlockTranslateNode
 from django.utils.html import strip_spaces_between_tags
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 from template_partials.templatetags.partials import DefinePartialNode, RenderPartialNode  # type: ignore[import-untyped]
 
 from core.templatetags.translating import FixedTranslation
@@ -53,6 +54,8 @@ def _write_node(source: Source, scope: str, node: Any) -> None:
             source.output(repr(str(node.s)))
         case FixedTranslation():
             source.output(repr(str(node.render(Context()))))
+        case BlockTranslateNode(plural=None | [], message_context=None, asvar=None):
+            _write_sentence(source, scope, node)
         case VariableNode():
             source.output(source.call(runtime.as_html, expressions.value(source, scope, node.filter_expression)))
         case IfNode():
@@ -75,6 +78,19 @@ def _write_node(source: Source, scope: str, node: Any) -> None:
             _write_partial(source, scope, node)
         case _:
             source.output(source.call(runtime.render_by_django, source.name_for(node), scope))
+
+
+def _write_sentence(source: Source, scope: str, node: Any) -> None:
+    """Adds a `blocktranslate` tag. Its translation has a `%(name)s` for each of its variables."""
+    english, names = node.render_token_list(node.singular)
+    pairs = []
+    for name in names:
+        if name in node.extra_context:
+            value = expressions.value(source, scope, node.extra_context[name])
+        else:
+            value = f"{scope}.get({name!r}, '')"
+        pairs.append(f"{name!r}: {source.call(runtime.as_html, value)}")
+    source.output(f"{gettext(english)!r} % {{{', '.join(pairs)}}}")
 
 
 def _write_if(source: Source, scope: str, node: IfNode) -> None:

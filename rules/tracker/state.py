@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from rules.characters import Character
 from rules.core.base import Frozen, Key, Label
@@ -64,7 +64,7 @@ class Combatant(Frozen):
     metres_left: Annotated[float, Lasts.A_ROUND, Lasts.TO_NEXT_TURN] = 0
     """This much remains of a move that they have begun on a board."""
     tally: Tally = Tally()
-    unlooted: dict[str, Any] = {}
+    unlooted: dict[str, Any] = Field(default_factory=dict)
     """These fields of a library foe's sheet are as they were before looting. A reuse with no `Opening` needs them."""
 
     @property

@@ -1,4 +1,7 @@
-"""Cached equals uncached, and patched equals freshly loaded, for every viewer, after random commands and undos."""
+"""Cached equals uncached, and patched equals freshly loaded, for every viewer, after random commands and undos.
+
+The fresh pages are rendered by Django itself, so these tests also check the compiled templates against it.
+"""
 
 import json
 from functools import partial
@@ -6,7 +9,7 @@ from random import Random
 
 import pytest
 from django.db import connection
-from django.template import Engine
+from django.template import Context, Engine
 from django.test.utils import CaptureQueriesContext
 from pydantic_core import PydanticSerializationError
 
@@ -34,6 +37,10 @@ from tests.improvised import ROLES, Evening, patched
 STEPS = 60
 
 
+def render_by_django(template_name, variables):
+    return compiler.template_named(template_name).render(Context(dict(variables), use_l10n=False))
+
+
 class Screens:
     """Open pages, fed as the hub feeds them: from what each write hands over."""
 
@@ -46,8 +53,7 @@ class Screens:
 
     def draw(self, saved):
         """What each page was sent."""
-        drawn = {}
-        self.feed.draw(self.listeners, saved, drawn.update)
+        drawn = self.feed.draw(self.listeners, saved)
         sent = {}
         for subscription, listener in self.listeners.items():
             if drawn[subscription]:
@@ -67,6 +73,7 @@ class Screens:
     def check(self, subscriptions):
         with self.monkeypatch.context() as patching:
             patching.setattr(parts, "CACHE", parts.PartCache(0))
+            patching.setattr(compiler, "render", render_by_django)
             for subscription in subscriptions:
                 if fresh := feed.frame_for(Snapshot(Campaign.objects.get(id=subscription.campaign)), subscription):
                     assert self.shown[subscription] == patched({}, patches.between({}, fresh.regions)), subscription
@@ -138,8 +145,9 @@ def add_to_template(monkeypatch):
 
     def add(name, source):
         compiled = compiler.template_named
-        edited = Engine.get_default().from_string(f'{{% include "{name}" %}}{source}')
-        monkeypatch.setattr(compiler, "template_named", lambda wanted: edited if wanted == name else compiled(wanted))
+        edited = Engine.get_default().from_string(f'{{% include "original" %}}{source}')
+        replaced = {name: edited, "original": compiled(name)}
+        monkeypatch.setattr(compiler, "template_named", lambda wanted: replaced.get(wanted) or compiled(wanted))
         monkeypatch.setattr(parts, "CACHE", parts.PartCache(2**20))
 
     return add
