@@ -1,12 +1,10 @@
 """Gathers every app's routes: the API's under `/api/v1/`, and the pages' at the root."""
 
-from csp.decorators import csp_update
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
 from django.views.i18n import set_language
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from alpha_site import styles
 from alpha_site.owner import urls as owner
@@ -17,10 +15,10 @@ from campaigns.transfer import urls as transfer
 from campaigns.upkeep import urls as upkeep
 from combat import urls as combat
 from combat.board import urls as board
+from core.api import reference
 from core.api.helpers import no_such_route
 from core.storage.kinds import KINDS
 from core.web import retries
-from core.web.handling import slow
 from sheets import urls as sheets
 from sheets.catalogue import urls as catalogue
 from sheets.vault import urls as vault
@@ -36,10 +34,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
     connection.ensure_connection()
     return HttpResponse("ok", content_type="text/plain")
 
-
-# Swagger UI styles its page inline, so that page may have inline styles. It still may not have inline scripts.
-allow_inline_styles = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
-api_docs = allow_inline_styles(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 # Each kind of state that has a path, such as an encounter or the clock, gets routes for its commands.
 kinds_with_commands = [kind for kind in KINDS.values() if kind.path]
@@ -63,8 +57,8 @@ api = [
     *vault.api,
     *upkeep.api,
     *owner.api,
-    path("schema/", slow(SpectacularJSONAPIView.as_view()), name="schema"),
-    path("docs/", api_docs, name="api_docs"),
+    path("schema/", reference.schema, name="schema"),
+    path("docs/", reference.docs_page, name="api_docs"),
     re_path(r"", no_such_route, name="api_missing"),
 ]
 

@@ -1,5 +1,7 @@
 """This module shrinks and serves uploaded pictures. Each is decoded and written again, so only pixels are served."""
 
+from __future__ import annotations
+
 import io
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,16 +10,13 @@ from threading import Lock
 from typing import IO
 
 from django.http import HttpResponse
-from PIL import Image as Pillow
-from PIL import ImageCms, ImageOps
-from PIL.ExifTags import Base
 
 from campaigns.models import Image
+from campaigns.pillow import ImageCms, ImageOps, Pillow
 from core.models import Campaign
 from rules.errors import InvalidError, MissingError, TooLargeError
 
 MOST_PIXELS = 65_000_000
-MOST_MAP_PIXELS = 130_000_000
 # WebP's decoder holds four copies of a picture, so its limits are lower. The same limits hold for AVIF.
 MOST_WEBP_PIXELS = 25_000_000
 MOST_WEBP_MAP_PIXELS = 36_000_000
@@ -26,16 +25,13 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
 PROFILE_MODES = {"RGB": "RGB", "GRAY": "L", "CMYK": "CMYK"}
 """This gives the mode of the pixels that each kind of colour profile describes."""
 STRIP_PIXELS = 1_000_000
+ORIENTATION_TAG = 0x0112
 UPRIGHT = 1
 """This is the EXIF orientation of a picture that needs no turning."""
 WEBP_QUALITY = 85
 
 _converting = Lock()
 """Only one picture is converted at a time, since the largest takes half a gigabyte."""
-
-Pillow.MAX_IMAGE_PIXELS = MOST_MAP_PIXELS
-# Blocks of this size are mapped one by one, and so go back to the system. Smaller ones would stay with their thread.
-Pillow.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 
 
 def _check_size(picture: Pillow.Image, most_pixels: int) -> None:
@@ -119,8 +115,8 @@ def reduce_to_srgb(picture: Pillow.Image, factor: int) -> Pillow.Image:
         bottom = min(top + strip_height, picture.height)
         strip = picture.crop((0, top, picture.width, bottom))
         small.paste(_reduce_strip(strip, factor, to_srgb), (0, top // factor))
-    orientation = picture.getexif().get(Base.Orientation, UPRIGHT)
-    small.getexif().update({Base.Orientation: orientation})
+    orientation = picture.getexif().get(ORIENTATION_TAG, UPRIGHT)
+    small.getexif().update({ORIENTATION_TAG: orientation})
     return small
 
 

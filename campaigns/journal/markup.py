@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypedDict
 
-import nh3
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -33,7 +32,8 @@ CELL_SECRET_MARK = "\ufffe"
 CELL_SECRET = re.compile(f"%{CELL_SECRET_MARK}(?P<index>[0-9]+){CELL_SECRET_MARK}")
 """This stands in for a secret passage within a table's row. No page can hold its mark either."""
 
-ALLOWED_TAGS = nh3.ALLOWED_TAGS | {"input", "button"}
+FURTHER_TAGS = {"input", "button"}
+"""A page may have these besides the tags that nh3 allows."""
 ALLOWED_URL_SCHEMES = {"http", "https", "mailto", "data"}
 ALLOWED_ATTRIBUTES = {
     "a": {"href", "title", "data-notes", "data-view"},
@@ -280,10 +280,12 @@ def _render_tokens(tokens: list[Token], env: _RenderEnv) -> SafeString:
         if style:
             token.attrs["class"] = str(style).removeprefix("text-align:")
 
+    import nh3  # It is large, and an idle server can do without it.
+
     html = _markdown.renderer.render(tokens, _markdown.options, dict(env))
     clean_html = nh3.clean(
         html,
-        tags=ALLOWED_TAGS,
+        tags=nh3.ALLOWED_TAGS | FURTHER_TAGS,
         attributes=ALLOWED_ATTRIBUTES,
         set_tag_attribute_values={"input": {"aria-label": _("Done")}},
         url_schemes=ALLOWED_URL_SCHEMES,

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.contrib.staticfiles import finders
-from PIL import Image as Pillow
 
 from campaigns.models import Image
+from campaigns.pillow import Pillow
 from core.log import EntryView, EventView
 from core.models import Campaign
 from rules.core.looks import Crop

@@ -4,14 +4,15 @@ The picture is stored as square tiles. Every pixel that is not wholly within cel
 on the server, so a player's browser never receives the rest of the map.
 """
 
+from __future__ import annotations
+
 import io
 from dataclasses import dataclass
 from hashlib import blake2b
 from math import ceil, floor
 
-from PIL import Image as Pillow
-
 from campaigns.models import Image
+from campaigns.pillow import Pillow
 from core.live import parts
 from rules.board import cells
 from rules.board.board_state import BoardState

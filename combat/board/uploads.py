@@ -4,12 +4,11 @@ import io
 from math import ceil
 from typing import IO, Any, NamedTuple
 
-from PIL import Image as Pillow
-from PIL import ImageOps
 from pydantic import BaseModel, Field
 
 from campaigns import images
 from campaigns.models import Image
+from campaigns.pillow import MOST_MAP_PIXELS, ImageOps, Pillow
 from combat.board import uvtt
 from core.seats import Seat
 from core.storage import commands, quotas, write_priority
@@ -42,7 +41,7 @@ class UploadedMap(NamedTuple):
     tiles: list[Image]
 
 
-def _encode_tile(image: Pillow.Image, left: int, top: int) -> bytes:
+def _encode_tile(image: "Pillow.Image", left: int, top: int) -> bytes:
     """Returns the tile that has its top left corner at this pixel, as WebP. Transparent parts become black."""
     right = min(left + TILE, image.width)
     bottom = min(top + TILE, image.height)
@@ -61,7 +60,7 @@ def _cut_into_tiles(seat: Seat, file: IO[bytes], cells_across: float | None) -> 
 
     A map file says how many `cells_across` its picture is. For a plain picture that is None.
     """
-    with images.open_upload(file, images.MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
+    with images.open_upload(file, MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
         original_width = original.width
         shrink_factor = ceil(max(original.size) / PICTURE_SIDE)
         image = images.reduce_to_srgb(original, shrink_factor)

@@ -13,8 +13,8 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, tostring
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from defusedxml import DefusedXmlException, ElementTree
-from PIL import Image
 
+from campaigns.pillow import Pillow
 from rules.core.import_export.cells import Cell, RawCharacter
 from rules.core.import_export.labels import BACKGROUND, NAME, Labels, fold, spellings
 from rules.core.import_export.writing import ExportedCharacter
@@ -95,7 +95,7 @@ def _add_data(parent: Element, name: str, value: int | str | None = None, **attr
 
 def _as_png(portrait: bytes) -> bytes:
     """Returns the portrait as a PNG, made smaller if that is needed for Udonarium to load it."""
-    picture = Image.open(io.BytesIO(portrait))
+    picture = Pillow.open(io.BytesIO(portrait))
     while True:
         output = io.BytesIO()
         picture.save(output, "PNG")

@@ -34,7 +34,7 @@ class EffectPreset(NamedTuple):
 class GroupQuery(BaseModel):
     """This is the query string of a dialog for several characters."""
 
-    ticked: str = Field("", alias="for", pattern=r"^[A-Za-z0-9_ -]{0,4000}$")
+    ticked: str = Field("", alias="for", max_length=4000, pattern=r"^[A-Za-z0-9_ -]*$")
     """These are the ids of the characters who are ticked at first, with spaces between them."""
     encounter: Key | None = None
     check: Line = ""

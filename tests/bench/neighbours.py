@@ -17,6 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from PIL import Image
 
 from campaigns import images, models
+from campaigns.pillow import MOST_MAP_PIXELS
 from rules.board.state import MOST_WALLS
 from tests.bench.figures import p95, report, status
 from tests.bench.tables import Fight, people
@@ -144,7 +145,7 @@ def maps(server, table):
         content = map_file(picture, resolution={"map_size": {"x": 250, "y": 250}}, **changes)
         return [partial(upload, server, f"{table.fight}board/", content)]
 
-    side, random = int(images.MOST_MAP_PIXELS**0.5), Random(0)
+    side, random = int(MOST_MAP_PIXELS**0.5), Random(0)
     corners = [(random.randrange(245), random.randrange(245)) for _ in range(MOST_WALLS - 2)]
     walls = [points(x, y, x + 2.8, y + 2.7) for x, y in corners]
     largest = Image.new("RGBA", (side, side))

@@ -5,7 +5,8 @@ from math import cos, sin, tau
 import pytest
 from PIL import Image
 
-from campaigns import images, models
+from campaigns import models
+from campaigns.pillow import MOST_MAP_PIXELS
 from combat.board import uvtt
 from tests.combat.board.maps import board, encoded, lay, map_file, picture_of, points
 
@@ -78,7 +79,7 @@ def sized(width, height):
         (sized(251, 8), 413, "board_too_large"),
         (map_file(line_of_sight=[points(0, 0, 1, 1)] * 10_001), 413, "too_many_walls"),
         (b'{"x": [' + b"0," * (uvtt.MOST_NUMBERS + 1), 413, "map_too_detailed"),
-        (encoded(Image.new("1", (12_000, images.MOST_MAP_PIXELS // 12_000 + 1))), 413, "too_many_pixels"),
+        (encoded(Image.new("1", (12_000, MOST_MAP_PIXELS // 12_000 + 1))), 413, "too_many_pixels"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
