@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.conf import settings
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
-from pydantic import BaseModel, Field
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,12 +15,12 @@ from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from core.seats import seat_for_record, seat_in
 from core.web.bodies import retry_of, uploaded
 from core.web.handling import Pool, slow, takes_upload
-from rules.core.base import View
+from rules.core.base import Lenient, View
 from sheets import sharing
 from sheets.import_export import exporting, importing
 
 
-class ImportOptions(BaseModel):
+class ImportOptions(Lenient):
     """These are the query parameters of an import."""
 
     preview: bool = Field(False, description="A preview answers as the import would, and keeps nothing.")

@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
-from rules.core.base import Frozen, Key, Label, Prose, View
+from rules.core.base import Frozen, Key, Label, Lenient, Prose, View
 
 Kind = Literal["note", "person", "place", "quest", "night", "handout"]
 Visibility = Literal["gm", "table"]
@@ -74,7 +74,7 @@ class Restoring(Frozen):
     )
 
 
-class HistoryQuery(BaseModel):
+class HistoryQuery(Lenient):
     """This asks for one part of a page's history."""
 
     skip: int = Field(0, ge=0, le=10**9, description="So many of the newest versions are passed over.")

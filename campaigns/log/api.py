@@ -3,7 +3,7 @@
 from itertools import islice
 
 from django.http import HttpResponse
-from pydantic import BaseModel, Field
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,6 +18,7 @@ from core.live.messages import Subscription
 from core.seats import seat_in, token_of
 from core.storage.undo import Revision
 from core.web.handling import slow
+from rules.core.base import Lenient
 
 
 class Cursor(history.Filter):
@@ -26,7 +27,7 @@ class Cursor(history.Filter):
     after: Revision = 0
 
 
-class StreamOptions(BaseModel):
+class StreamOptions(Lenient):
     """These options say how much each event of the stream carries."""
 
     entries: bool = Field(False, description="Each event also has the `entries` since the last, 100 at most.")

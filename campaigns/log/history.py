@@ -11,14 +11,14 @@ from typing import Literal
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from campaigns.log.word_match import might_hold, searchable_words
 from core import log
 from core.models import Campaign, Entry
 from core.storage.undo import Revision
 from rules.characters import Viewer
-from rules.core.base import Line, View
+from rules.core.base import Lenient, Line, View
 from rules.core.events import NIGHT_BEGAN
 from rules.core.scripts import folded
 from rules.core.text import say
@@ -34,7 +34,7 @@ class Night(View):
     at: datetime
 
 
-class Filter(BaseModel):
+class Filter(Lenient):
     """A filter picks entries of the log by their game night, by their kind, and by the words in `q`."""
 
     night: Revision | None = None

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Annotated, Literal, NamedTuple
 
 from django.urls import reverse
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from campaigns.journal import plain_text, reading
 from campaigns.log import emphasis, history
@@ -19,7 +19,7 @@ from campaigns.models import Page
 from core.markup import links
 from core.seats import Seat
 from rules.characters import Character, Viewer
-from rules.core.base import Line, View
+from rules.core.base import Lenient, Line, View
 from rules.core.scripts import folded
 from rules.core.text import say
 from sheets import notes
@@ -32,7 +32,7 @@ EXCERPT_MARGIN = 40
 WITHOUT_EMPHASIS_MARKS = str.maketrans("", "", "*_~`")
 
 
-class Query(BaseModel):
+class Query(Lenient):
     """A query gives the words to look for, and the page of results to return."""
 
     q: Annotated[Line, Field(description="A result must hold all of these words.")] = ""

@@ -16,6 +16,7 @@ from campaigns.membership.former_members import has_namesake
 from campaigns.transfer import contents, limits
 from core.markup import passages
 from core.storage import formats
+from rules.core.base import Lenient
 from rules.errors import InvalidError
 
 Piece = TypeVar("Piece", bound=BaseModel)
@@ -26,7 +27,7 @@ LONGEST_LOCATION = 200
 """A refusal quotes the name of an unknown field, which may be of any length."""
 
 
-class _FormatNumber(BaseModel):
+class _FormatNumber(Lenient):
     """Reads only the head's format number, so that a newer file is refused as newer and not as damaged."""
 
     format: int

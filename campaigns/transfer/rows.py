@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import Model
-from pydantic import BaseModel
 
 from accounts.keys import new_id
 from accounts.models import User
@@ -22,7 +21,7 @@ from core.models import Campaign, Entry, Record
 from core.storage import formats, records
 from core.storage.kinds import KINDS
 from rules.characters import Character
-from rules.core.base import Key
+from rules.core.base import Key, Lenient
 from rules.core.creation import Draft
 from rules.core.events import GM_ONLY, Event
 from rules.core.looks import Look
@@ -40,7 +39,7 @@ class SizedRow(NamedTuple):
     size: int
 
 
-class _ValuesUsedInUrls(BaseModel):
+class _ValuesUsedInUrls(Lenient):
     """The log makes URLs from these values of an event. A malformed one would stop the log from being shown."""
 
     look: Look = Look()

@@ -5,7 +5,6 @@ from typing import Any, TypedDict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
-from pydantic import BaseModel
 
 from campaigns import queries
 from campaigns.log.regions import entry_html, entry_rows
@@ -19,12 +18,13 @@ from core.storage import commands, records
 from core.storage.snapshot import Snapshot
 from core.web.bodies import form_body, retry_of
 from rules.characters import Character, Row
+from rules.core.base import Lenient
 from rules.core.commands.stash import Quantity
 from rules.core.goods.stash import PORTABLE
 from rules.core.time.clock import show_clock
 
 
-class Payment(BaseModel):
+class Payment(Lenient):
     """This is the amount that was typed beside the buttons that add and spend the stash's money."""
 
     money: Quantity

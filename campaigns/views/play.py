@@ -13,7 +13,7 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from campaigns.log.regions import entry_html, views_html
 from core import log
@@ -26,6 +26,7 @@ from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands, undo
 from core.storage.writes import Receipt
 from core.web.bodies import form_body, retry_of
+from rules.core.base import Lenient
 from rules.core.commands.base import Address, Command
 from rules.dice.odds import Odds
 from rules.errors import MissingError
@@ -115,7 +116,7 @@ def rewind_dialog(request: HttpRequest, campaign_id: str, revision: int) -> Http
     return render(request, "campaigns/rewind.html", context)
 
 
-class StreamQuery(BaseModel):
+class StreamQuery(Lenient):
     """A stream's address says what its page is about, such as a character's id, and for which role it was drawn."""
 
     subject: str = Field("", alias="of", pattern=r"^[a-z0-9]{0,16}$")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import floor
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BeforeValidator
 
 from combat.board import shapes
 from core.seats import Seat
@@ -20,6 +20,7 @@ from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.fields import split_at_commas
 from rules.board.state import Light, PointCoordinate
+from rules.core.base import Lenient
 from rules.errors import RuleError
 from rules.views import board as board_views
 from rules.views.visible_encounter import VisibleEncounter
@@ -28,7 +29,7 @@ Point = Annotated[tuple[PointCoordinate, PointCoordinate], BeforeValidator(split
 Context = dict[str, Any]
 
 
-class Pick(BaseModel):
+class Pick(Lenient):
     """This is what the browser sends. Its points are measured in cells, and may be anywhere within a cell."""
 
     tool: Literal[

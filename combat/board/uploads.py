@@ -4,7 +4,7 @@ import io
 from math import ceil
 from typing import IO, Any, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from campaigns import images
 from campaigns.models import Image
@@ -15,6 +15,7 @@ from core.storage import commands, quotas, write_priority
 from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.board.editing import BoardPlan, LoadMap
 from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
+from rules.core.base import Lenient
 from rules.errors import InvalidError
 
 DEFAULT_CELLS_ALONG = 30
@@ -23,7 +24,7 @@ BYTES_TO_RECOGNISE = 1000
 """This much of a file is read to tell a map from a picture."""
 
 
-class MapOptions(BaseModel):
+class MapOptions(Lenient):
     """These are the form fields that come with an upload."""
 
     metres: CellSize | None = Field(

@@ -10,7 +10,7 @@ from itertools import pairwise
 from math import ceil, floor, hypot
 from typing import Annotated
 
-from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+from pydantic import Base64Bytes, Field, ValidationError
 
 from core.web.problems import field_at_fault
 from rules.board import segments
@@ -18,6 +18,7 @@ from rules.board.cells import LONGEST_SIDE
 from rules.board.editing import BoardPlan
 from rules.board.segments import Line
 from rules.board.state import LARGEST_RADIUS, Door, Light
+from rules.core.base import Lenient
 from rules.errors import InvalidError, TooLargeError
 
 MOST_NUMBERS = 400_000
@@ -31,28 +32,28 @@ MOST_SKIPPED_POINTS = 30
 Number = Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
-class Point(BaseModel):
+class Point(Lenient):
     """A point is measured in cells."""
 
     x: Number
     y: Number
 
 
-class Resolution(BaseModel):
+class Resolution(Lenient):
     """This gives the map's size, and the point that is its top left corner."""
 
     map_origin: Point = Point(x=0, y=0)
     map_size: Point
 
 
-class Portal(BaseModel):
+class Portal(Lenient):
     """A portal is a door between two points."""
 
     bounds: tuple[Point, Point]
     closed: bool = True
 
 
-class Lamp(BaseModel):
+class Lamp(Lenient):
     """A lamp is a light. Its range is in cells."""
 
     position: Point
@@ -92,7 +93,7 @@ def _simplified(points: list[Point]) -> list[Point]:
     return kept
 
 
-class MapFile(BaseModel):
+class MapFile(Lenient):
     """These are the parts of a map file that a board can use."""
 
     resolution: Resolution

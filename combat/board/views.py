@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
-from pydantic import BaseModel
 
 from accounts.limits import PINGS
 from campaigns import queries
@@ -18,11 +17,12 @@ from core.web.bodies import form_body, retry_of, uploaded
 from core.web.handling import Pool, slow, takes_upload
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
+from rules.core.base import Lenient
 from rules.core.events import GM_ONLY
 from rules.errors import MissingError
 
 
-class Ping(BaseModel):
+class Ping(Lenient):
     """A ping points at a cell for a moment."""
 
     cell: CellInput

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from accounts.limits import CHAT
 from core.seats import Seat
@@ -19,7 +19,7 @@ from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
 from core.storage.writes import Receipt, Result, Retry, Write, run_write
 from rules import engine, registry
-from rules.core.base import Frozen, Key, View
+from rules.core.base import Frozen, Key, Lenient, View
 from rules.core.commands.base import Address, Command
 from rules.core.commands.characters import Archive, SetPortrait
 from rules.core.commands.lines import LineCommand
@@ -34,7 +34,7 @@ from rules.world import Outcome, World
 LARGEST_GROUP = 200
 
 
-class Group(BaseModel):
+class Group(Lenient):
     """The characters who each get the same command."""
 
     characters: Annotated[tuple[Key, ...], Field(min_length=1, max_length=LARGEST_GROUP)]

@@ -1,4 +1,4 @@
-"""The two base models, and the bounded numbers and texts that all states and commands are made of."""
+"""The base models, and the bounded numbers and texts that all states and commands are made of."""
 
 import re
 import unicodedata
@@ -72,6 +72,12 @@ class View(BaseModel):
             fingerprint = blake2b(content, digest_size=16).digest()
             object.__setattr__(self, "_fingerprint", fingerprint)
         return fingerprint
+
+
+class Lenient(BaseModel):
+    """The base of a query string, or of another program's file. It ignores the fields that it does not know."""
+
+    model_config = ConfigDict(defer_build=True)
 
 
 def half_width(text: str) -> str:

@@ -4,7 +4,7 @@ import json
 from typing import IO, Annotated, Any, Literal
 
 from django.http import HttpResponse
-from pydantic import BaseModel, FailFast, Field, ValidationError
+from pydantic import FailFast, Field, ValidationError
 
 from core.models import Record
 from core.seats import Seat
@@ -12,7 +12,7 @@ from core.storage import formats
 from core.web.downloads import download
 from core.web.json_size import check_json_size
 from core.web.problems import field_at_fault
-from rules.core.base import Key
+from rules.core.base import Key, Lenient
 from rules.core.parts.catalogue import MOST_ENTRIES, CatalogueEntry
 from rules.errors import InvalidError, TooLargeError
 from sheets.catalogue import editing
@@ -23,7 +23,7 @@ MOST_VALUES = 2_000_000
 """A file's size alone is too weak a limit, since a value can be three bytes in the file and a hundred in memory."""
 
 
-class Pack(BaseModel):
+class Pack(Lenient):
     """This is the content of a pack. Its entries are validated later, once they are upgraded from its format."""
 
     kind: Literal["alpha-table catalogue"]

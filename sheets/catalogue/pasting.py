@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from core.seats import Seat
 from core.storage import house_rules
-from rules.core.base import Frozen
+from rules.core.base import Frozen, Lenient
 from rules.core.parts.catalogue import CatalogueEntry, Reading
 from rules.errors import InvalidError
 from sheets.catalogue.shop import catalogue_of
@@ -18,7 +18,7 @@ LONGEST_PASTE = 100_000
 Item = TypeVar("Item")
 
 
-class Paste(BaseModel):
+class Paste(Lenient):
     """This is a pasted text, with what to do about the things that are read from it."""
 
     text: Annotated[str, Field(max_length=LONGEST_PASTE)]

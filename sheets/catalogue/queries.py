@@ -1,10 +1,10 @@
 """Searches a catalogue, and shows its entries as one viewer may see them."""
 
-from pydantic import BaseModel, Field, SerializeAsAny
+from pydantic import Field, SerializeAsAny
 
 from core.seats import Seat
 from rules.characters import Character
-from rules.core.base import Key, Line, View
+from rules.core.base import Key, Lenient, Line, View
 from rules.core.parts.catalogue import CatalogueEntry, Offer, Outline, Part, may_see
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, say
@@ -16,7 +16,7 @@ from sheets.catalogue.shop import catalogue_of
 PAGE_SIZE = 20
 
 
-class Search(BaseModel):
+class Search(Lenient):
     """These are the query parameters of a search."""
 
     q: Line = Field("", description="All of its words must be found. Entries that have them in their name come first.")

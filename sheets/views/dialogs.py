@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from campaigns.queries import character_summaries, collection_summaries, encounter_view
 from core.seats import Seat, seat_for_record, seat_in
 from rules.characters import Character
-from rules.core.base import Key, Line
+from rules.core.base import Key, Lenient, Line
 from rules.core.looks import COLOURS, Crop
 from rules.core.text import Name, Text
 from rules.errors import MissingError
@@ -31,7 +31,7 @@ class EffectPreset(NamedTuple):
     duration: Text | None
 
 
-class GroupQuery(BaseModel):
+class GroupQuery(Lenient):
     """This is the query string of a dialog for several characters."""
 
     ticked: str = Field("", alias="for", max_length=4000, pattern=r"^[A-Za-z0-9_ -]*$")

@@ -3,16 +3,17 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from core.seats import seat_for_record
 from core.storage.snapshot import Snapshot
 from rules.characters import Character, Volume
+from rules.core.base import Lenient
 from rules.errors import MissingError
 from sheets.access import readable_character
 
 
-class Paging(BaseModel):
+class Paging(Lenient):
     """This is the dialog's query string."""
 
     back: int = Field(0, ge=0, description="Page 0 has the recent lines, and each further page has an older volume.")
