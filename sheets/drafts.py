@@ -20,7 +20,7 @@ from sheets.models import SavedDraft
 
 
 def _saved_drafts(seat: Seat) -> QuerySet[SavedDraft]:
-    seat.as_player()
+    seat.as_player()  # This refuses a spectator.
     return SavedDraft.objects.filter(campaign=seat.campaign, user=seat.user)
 
 

@@ -47,6 +47,7 @@ def _shut_out(user: User) -> None:
     OneTimeLink.objects.filter(user=user).delete()
     if was_active:
         access.close_everywhere(user)
+    # Each open page has a stream of live updates. This check ends theirs, now that they are not allowed any.
     check_streams_of(user.id)
 
 

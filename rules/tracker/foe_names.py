@@ -47,6 +47,7 @@ def free_name(play: Play, kind: str, lettered: bool) -> str:
 
 def _split_name(play: Play, character: Character) -> FoeName | None:
     """Splits a name that `free_name` gave. Returns None for any other, so that the GM's own names are kept."""
+    # Only an extra, which is a foe made from the library for one fight, is named automatically.
     if not character.extra:
         return None
     kind, _, suffix = character.name.rpartition(" ")

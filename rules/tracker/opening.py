@@ -43,12 +43,17 @@ def opening_type(game: Game) -> type[Opening]:
 def opening_now(play: Play) -> Opening:
     """Returns the encounter as it stands, with its library foes and its board."""
     combatants = tuple(order.present(play))
-    characters = [play[combatant.character] for combatant in combatants]
+    foes = []
+    for combatant in combatants:
+        character = play[combatant.character]
+        # An extra is a foe that was made from the library for this fight alone.
+        if character.extra:
+            foes.append(character)
     board_state = board_state_of(play)
     return opening_type(play.game)(
         id=play.dice.new_id(),
         encounter=play.fight.with_only(combatants),
-        foes=tuple(character for character in characters if character.extra),
+        foes=tuple(foes),
         board=board_state.board if board_state else None,
         placement=board_state.placement if board_state else None,
     )

@@ -1,6 +1,8 @@
 """Adds, changes and removes entries. The GM stocks the catalogue, and players propose entries for it.
 
 An entry's edition is a digest of its content. Two entries of the same edition say the same thing.
+
+An outline is a short form of an entry. The outlines of a whole catalogue are kept in memory.
 """
 
 from collections.abc import Callable, Sequence
@@ -151,7 +153,7 @@ def add_entries(seat: Seat, entries: Sequence[CatalogueEntry]) -> list[Catalogue
 
     An entry that is there already is not added again, so a retry is safe. It is returned with the id that it has.
     """
-    seat.as_player()
+    seat.as_player()  # This refuses a spectator.
     editions = [entry.edition for entry in entries]
     ids_by_edition = _existing_ids_by_edition(seat)
     new_entries = {}

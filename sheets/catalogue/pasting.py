@@ -46,7 +46,7 @@ def _check_not_empty(reading: Reading[Item]) -> None:
 
 def read_entries(seat: Seat, paste: EntryPaste) -> Reading[CatalogueEntry]:
     """Returns the entries in a paste, and stores nothing. Raises `InvalidError` if it has none."""
-    seat.as_player()
+    seat.as_player()  # This refuses a spectator.
     reading = catalogue_of(seat.campaign).read(paste.text, seat.snapshot.ruleset)
     _check_not_empty(reading)
     entries = [entry.but(secret=paste.secret) for entry in reading.found]

@@ -1,4 +1,9 @@
-"""Searches a catalogue, and shows its entries as one viewer may see them."""
+"""Searches a catalogue, and shows its entries as one viewer may see them.
+
+A search runs over outlines. An outline is a short form of an entry, which is kept in memory.
+An entry is bought one part at a time, such as the ranks of a bloodline. A proposal is an entry that a player has
+suggested, and the GM has yet to accept.
+"""
 
 from pydantic import Field, SerializeAsAny
 
@@ -78,6 +83,7 @@ def find_buyer(seat: Seat, character_id: str | None) -> Character | None:
 
 
 def listed_entry(seat: Seat, entry: CatalogueEntry, buyer: Character | None = None) -> ListedEntry:
+    """Returns an entry as the catalogue shows it. With a buyer, it also says what they would get and pay."""
     catalogue = catalogue_of(seat.campaign)
     ruleset = seat.snapshot.ruleset
     parts = catalogue.parts(entry, ruleset)

@@ -2,6 +2,8 @@
 
 The results depend on a search that only the browser knows, so they cannot be sent as a live region. The page gets a
 digest in the region `stock` instead, and fetches its results again when that changes.
+
+An outline is a short form of an entry. The outlines of a whole catalogue are kept in memory.
 """
 
 from hashlib import blake2b

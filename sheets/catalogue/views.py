@@ -1,4 +1,7 @@
-"""Serves the catalogue's page and its dialogs. In their URLs, `ware_id` is an entry's id."""
+"""Serves the catalogue's page and its dialogs. In their URLs, `ware_id` is an entry's id.
+
+An outline is a short form of an entry. The outlines of a whole catalogue are kept in memory.
+"""
 
 from typing import Any
 

@@ -1,6 +1,8 @@
 """Writes and reads the JSON that the online tabletop CCFOLIA puts on the clipboard for a character.
 
 Udonarium has the same kind of chat palette and gauges, so it uses the functions for those too.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
 """
 
 import json

@@ -1,4 +1,7 @@
-"""Tells a file's format by its content, whatever the file is called, and reads the characters in it."""
+"""Tells a file's format by its content, whatever the file is called, and reads the characters in it.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 import io
 import re
@@ -86,7 +89,7 @@ class Reader:
         exported = export_character(self.game, self.ruleset, character, "", self.language)
         main_stats = []
         for slot in self.labels.slots.values():
-            if slot.expected:
+            if slot.is_main_stat:
                 main_stats.append((exported.labels[slot.id], exported.values[slot.id]))
         others = []
         for label, value in exported.brief_list():

@@ -1,4 +1,7 @@
-"""Holds the small questions that every reader of a grid asks about its rows and cells."""
+"""Holds the small questions that every reader of a grid asks about its rows and cells.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 from collections.abc import Iterable
 from itertools import chain, zip_longest

@@ -1,4 +1,7 @@
-"""Finds the characters in a grid of cells: one in each row, one in each column, or one that is laid out as a form."""
+"""Finds the characters in a grid of cells: one in each row, one in each column, or one that is laid out as a form.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -77,9 +80,9 @@ def _read_by_layout(grid: Grid, labels: Labels) -> FoundCharacters:
     """Works out whether the grid is a form, or a table of rows or of columns, and reads it as that."""
     limits.check_table(len(grid), width(grid))
     columns = transpose(grid)
-    if layouts.has_breakdown(grid, labels):
+    if layouts.has_base_and_total_columns(grid, labels):
         return FoundCharacters([layouts.read_form(grid, labels)])
-    if layouts.has_breakdown(columns, labels):
+    if layouts.has_base_and_total_columns(columns, labels):
         return FoundCharacters([layouts.read_form(columns, labels, transposed=True)])
 
     across = _find_header(grid, labels)
@@ -128,7 +131,7 @@ def _has_values_outside_table(grid: Grid, header: list[str], labels: Labels) -> 
             if slot.id == NAME and not labels.find(value) and len(filled_cells([line])) <= MOST_CELLS_IN_NAME_ROW:
                 return True
             if slot.kind == "number" and read_figure(value):
-                if slot.expected:
+                if slot.is_main_stat:
                     return True
                 other_numbers.add(slot.id)
     return len(other_numbers) > 1
@@ -157,7 +160,8 @@ def _read_table(grid: Grid, header_row: int, labels: Labels, transposed: bool) -
             if text:
                 cells.append(Cell(label, text, describe_place(row, column, transposed)))
             elif labels.find(label):
-                # An empty cell under a list's label says that the list is empty, whatever "More (JSON)" holds.
+                # An empty cell under a list's label says that the list is empty. That overrules the column
+                # "More (JSON)", in which our own exports keep whatever has no column of its own.
                 empty_cells.append(Cell(label, ""))
 
         has_name = not columns_of_names or _is_character_name(line, columns_of_names[0])
@@ -276,5 +280,6 @@ def _has_stats_below(grid: Grid, long_list: Grid, labels: Labels) -> bool:
 
 
 def _main_stats(grid: Grid, labels: Labels) -> set[str]:
+    """Returns the ids of the main stats whose labels appear anywhere in the grid."""
     slot_ids = slots_named(filled_cells(grid), labels)
-    return {slot_id for slot_id in slot_ids if labels.slots[slot_id].expected}
+    return {slot_id for slot_id in slot_ids if labels.slots[slot_id].is_main_stat}

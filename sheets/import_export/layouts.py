@@ -1,4 +1,7 @@
-"""Reads a grid that is laid out as a paper form, with each value beside its label or under it."""
+"""Reads a grid that is laid out as a paper form, with each value beside its label or under it.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 from rules.core.import_export.cells import Cell, RawCharacter
 from rules.core.import_export.labels import Labels
@@ -23,7 +26,7 @@ def read_form(grid: Grid, labels: Labels, transposed: bool = False) -> RawCharac
     return _FormReader(grid, labels, transposed).read()
 
 
-def has_breakdown(grid: Grid, labels: Labels) -> bool:
+def has_base_and_total_columns(grid: Grid, labels: Labels) -> bool:
     """Tells whether stats run down the page, beside columns that have headings such as base, bonus and total."""
     columns_of_names = set()
     for line in grid:
@@ -175,7 +178,7 @@ class _FormReader:
         if self._is_value_below(slot, row, column):
             return row + 1, column
         # A main stat is seldom left empty, so words in its place are taken, and then pointed out as a mistake.
-        if slot.expected and beside is not None and not self._is_label(line, beside):
+        if slot.is_main_stat and beside is not None and not self._is_label(line, beside):
             return row, beside
         return None
 

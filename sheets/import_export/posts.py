@@ -1,4 +1,7 @@
-"""Writes and reads a character as plain lines of `label: value`, as in a forum post."""
+"""Writes and reads a character as plain lines of `label: value`, as in a forum post.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,6 +1,8 @@
 """Writes and reads the saves of the online tabletop Udonarium. A save is XML, alone or in a zip with its images.
 
 A `<character>` holds a tree of `<data name="…">` elements, whose top branches are `image`, `common` and `detail`.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
 """
 
 import hashlib

@@ -1,6 +1,8 @@
 """Brings a character from a vault to a campaign, and keeps it in the vault afterwards.
 
 Each move makes a copy, by way of the character's JSON file, so neither side changes the other.
+A vault holds one user's characters for one game. It is stored as a campaign, whose `vault_of` is that user.
+An `Origin` links a campaign's character to its copy in the vault, which is its `kept_as`.
 """
 
 import json
@@ -52,7 +54,7 @@ def character_file(seat: Seat, character: Character) -> str:
 
 
 def _read_and_charge(change: Write, file: str) -> Arrival:
-    """Reads a character's file, and counts its size against the storage of the campaign that it is going into."""
+    """Reads a character's file, and counts its size against the campaign's storage. A spectator is refused."""
     seat = change.seat.as_player()
     incoming = own.read(json.loads(file), seat.campaign.game)
     quotas.charge(seat.campaign, seat.user, len(file.encode()))
@@ -67,6 +69,7 @@ def _save_portrait(change: Write, incoming: Arrival) -> str | None:
 
 
 def _set_note(character_id: str, kind: str, text: str) -> None:
+    """Saves one of a character's notes, if its text has changed."""
     note = Note.objects.filter(character__key=character_id, kind=kind).first()
     if note is None:
         note = Note(character_id=character_id, kind=kind)
@@ -122,7 +125,8 @@ def _overwrite_character(change: Write, old: Character, file: str) -> None:
         colour=source.colour,
         growth=source.growth,
         archived=False,
-        # The file holds the whole history, which is split into volumes again below.
+        # Volumes store the older lines of a character's history. The file holds all of the lines, so the old
+        # volumes are dropped, and `move_old_lines` makes new ones.
         volumes={},
     )
 
@@ -235,7 +239,8 @@ def keep_file(
             _save_as_newest_version(change, vault_character, file, campaign_name)
             return {"id": vault_character.id}
         kept_id = _add_character(change, file, "kept")
-        # The file may come from an offer, which can outlast its campaign and the character's record.
+        # The file may have been set aside for a player who left the campaign. The campaign and the character's
+        # record may have been erased since then.
         if Record.objects.filter(key=character_id).exists():
             fields = {"character_id": character_id, "kept_as_id": kept_id}
             Origin.objects.update_or_create(character__key=character_id, user=user, defaults=fields)

@@ -91,7 +91,8 @@ def _comparable_spellings(name: Name) -> set[str]:
 
 def _built_in_names(game: Game, ruleset: Ruleset) -> list[Name]:
     """Returns every name by which a roll or a chat line can refer to a number that all the game's sheets have."""
-    # With these libraries emptied, none of the names comes from the campaign.
+    # `named_in_chat` lists the ruleset's libraries whose entries a roll can name, such as the GM's own values.
+    # With those emptied, none of the names comes from the campaign.
     empty_libraries: dict[str, object] = {section: {} for section in ruleset.named_in_chat}
     bare_ruleset = ruleset.model_copy(update=empty_libraries)
     character = sample_character(game, bare_ruleset)

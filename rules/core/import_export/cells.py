@@ -1,4 +1,7 @@
-"""This is the first step of an import: it sorts a character's labelled texts by slot, and reads their values."""
+"""This is the first step of an import: it sorts a character's labelled texts by slot, and reads their values.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 import json
 import re

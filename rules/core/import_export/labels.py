@@ -120,7 +120,7 @@ def _index_by_spelling(slots: dict[str, Slot]) -> dict[str, Slot]:
 
     # A column such as "力量總計" or "Strength total" holds the main stat itself.
     for spelling, slot in list(index.items()):
-        if slot.expected:
+        if slot.is_main_stat:
             for total in TOTALS:
                 index.setdefault(spelling + total, slot)
     return index
@@ -158,7 +158,7 @@ class Labels:
     def is_main_stat(self, label: str) -> bool:
         """Tells whether the label names one of the stats that every character has."""
         slot = self.find(label)
-        return slot is not None and slot.expected
+        return slot is not None and slot.is_main_stat
 
     def export_label(self, slot: Slot, language: Language) -> str:
         """Returns the label under which a slot is exported, which is usually its name.

@@ -1,4 +1,7 @@
-"""Makes a character from labels and values. Whatever has no place on the sheet goes to the notes, with a warning."""
+"""Makes a character from labels and values. Whatever has no place on the sheet goes to the notes, with a warning.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, get_args
@@ -262,7 +265,7 @@ class _SheetBuilder:
         """Warns of the main stats that the file does not give."""
         missing = []
         for slot in self.slots.values():
-            if slot.expected and slot.id not in self.cells.values:
+            if slot.is_main_stat and slot.id not in self.cells.values:
                 missing.append(slot.name)
         if missing:
             self._warn("warn_missing", labels=missing)

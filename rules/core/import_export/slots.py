@@ -27,8 +27,8 @@ class Slot:
     """An import starts from this value, if the sheet has no default of its own."""
     blank: int = 0
     """This is what the sheet means when it holds no value."""
-    expected: bool = False
-    """The slot is a main stat, which every character has. An import warns if the file lacks it."""
+    is_main_stat: bool = False
+    """A main stat is one that every character has. An import warns if the file lacks it."""
     sparse: bool = False
     """A zero is not stored."""
     options: Mapping[str, Name] = field(default_factory=dict)

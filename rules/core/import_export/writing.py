@@ -1,4 +1,7 @@
-"""Turns a character into labels and values. Effects are left off, so that an import gets the lasting sheet back."""
+"""Turns a character into labels and values. Effects are left off, so that an import gets the lasting sheet back.
+
+A slot is one value of a sheet that a file can hold, such as the name or a stat. A label is a text that names a slot.
+"""
 
 import json
 import re

@@ -27,7 +27,7 @@ class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
         archetypes = {key: archetype.name for key, archetype in ruleset.archetypes.items()}
         slots = [Slot("archetype", WORDS["archetype"], ARCHETYPE_ALIASES, kind="choice", options=archetypes)]
         for stat in STATS:
-            slots.append(Slot(f"stats.{stat}", WORDS[stat], default=USUAL_STAT, expected=True))
+            slots.append(Slot(f"stats.{stat}", WORDS[stat], default=USUAL_STAT, is_main_stat=True))
         for gauge in ("HP", "ST", "COR"):
             slots.append(Slot(gauge, WORDS[gauge], kind="gauge"))
         return slots

@@ -16,7 +16,7 @@ class ArcanaImportExport(ImportExport[ArcanaCharacter, ArcanaRuleset]):
             options = {key: origin.name for key, origin in ruleset.origins(origin_kind).items()}
             slots.append(Slot(origin_kind, WORDS[origin_kind], kind="choice", options=options))
         for key, trait in ruleset.traits.items():
-            slots.append(Slot(f"traits.{key}", trait.name, expected=True, blank=1))
+            slots.append(Slot(f"traits.{key}", trait.name, is_main_stat=True, blank=1))
         for key, skill in ruleset.skills.items():
             slots.append(Slot(f"skills.{key}", skill.name, sparse=True, by_field=skill.per_field))
         slots.append(Slot("strain", WORDS["strain"]))

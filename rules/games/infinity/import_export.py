@@ -88,7 +88,7 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         slots = []
         for attribute in ATTRIBUTES:
             older_names = OLDER_NAMES.get(attribute, ())
-            slots.append(Slot(f"attributes.{attribute}", WORDS[attribute], older_names, default=1, expected=True))
+            slots.append(Slot(f"attributes.{attribute}", WORDS[attribute], older_names, default=1, is_main_stat=True))
         for skill in SKILLS:
             older_names = OLDER_NAMES.get(skill, ())
             slots.append(

@@ -1,4 +1,8 @@
-"""The command that copies an encounter, so that the GM can prepare it once and run it again."""
+"""The command that copies an encounter, so that the GM can prepare it once and run it again.
+
+An opening is a copy of an encounter, its foes and its board, which is stored when its fight begins.
+A character is an `extra` if it is a foe that was made from the library for a single fight.
+"""
 
 from typing import Literal
 
@@ -25,7 +29,8 @@ def _reconstructed_opening(play: Play) -> Opening:
         foe = play[combatant.character]
         if foe.extra:
             # The foe gets back what was looted from it, and loses its wounds.
-            sheet = foe.sheet.model_validate(foe.sheet.model_dump() | combatant.unlooted)
+            fields_before_looting = foe.sheet.model_dump() | combatant.unlooted
+            sheet = foe.sheet.model_validate(fields_before_looting)
             foes.append(play.game.character_type(id=foe.id, name=foe.name, sheet=sheet.unhurt()))
     encounter = order.tracker(play).encounter_type(
         id=fight.id,
@@ -52,7 +57,10 @@ def _with_new_ids(play: Play, opening: Opening) -> Opening:
 
 
 def _line_up(play: Play, combatants: tuple[Combatant, ...]) -> tuple[Combatant, ...]:
-    """Returns those who can take part again. Players roll their initiative and make their plans afresh."""
+    """Returns those who can take part again, with the NPCs who have an initiative first.
+
+    Players roll their initiative and make their plans afresh.
+    """
     rolled = []
     unrolled = []
     for combatant in combatants:
@@ -91,7 +99,9 @@ class Reuse(EncounterCommand):
         combatants = _line_up(play, opening.encounter.combatants)
         encounter = opening.encounter.with_only(combatants).but(secret=True)
         play.encounters[encounter.id] = encounter
+        # From here on, `play.fight` is the copy. The board is therefore copied to it.
         play.encounter_id = encounter.id
+        # An undo must not remove a character whom the copy lists.
         play.relied_on |= {combatant.character for combatant in encounter.combatants}
         if opening.board and opening.placement:
             copy_board_to_encounter(play, opening.board, opening.placement)

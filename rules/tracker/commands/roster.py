@@ -61,6 +61,7 @@ def join(play: Play, character_id: str, side: str, hidden: bool, zone: str | Non
             play.change_combatant(character_id, unseen=visibility.is_stranger(play[character_id]))
         else:
             visibility.show(play, character_id)
+    # An undo must not remove a character whom the encounter lists.
     play.relied_on.add(character_id)
     play.emit("joined", character=play[character_id])
 

@@ -61,6 +61,7 @@ class CreateEncounter(Command, EncounterPlan):
         if self.with_party:
             for character in play.party:
                 combatants.append(tracker.combatant_type(character=character.id, side="party", zone=first_zone))
+                # An undo must not remove a character whom the encounter lists.
                 play.relied_on.add(character.id)
 
         encounter = tracker.encounter_type(

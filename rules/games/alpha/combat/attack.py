@@ -108,6 +108,7 @@ class Strike:
         is_hit = check.succeeds(natural) if forced_hit is None else forced_hit
         damage_roll = self._roll_damage(is_hit)
 
+        # The attack used both sheets, so their earlier changes cannot be undone while it stands.
         play.relied_on |= {self.attacker_id, self.target_id}
         event = play.emit(
             event_code,

@@ -71,6 +71,7 @@ def _enter_character(play: ArcanaPlay, role: Role, character_id: str, skill_id: 
     character = play[character_id]
     if character.exposure == "hidden":
         play.put(character.but(exposure="seen"))
+    # The contest depends on this character, so their earlier changes cannot be undone while this stands.
     play.relied_on.add(str(character_id))
     return Side(character=character_id, skill=skill_id)
 
@@ -188,6 +189,7 @@ class PlayCards(CardCommand):
 
         played = Commitment(main=self.main, reserve=self.reserve, spend=self.spend, bonus=skill.bonus)
         change_side(play, self.character, played=played)
+        # The contest depends on this character, so their earlier changes cannot be undone while this stands.
         play.relied_on.add(character.id)
         event_code = "overdrew" if self.reserve else "played"
         play.emit(event_code, character=character, count=len(self.main), extra=len(self.reserve))

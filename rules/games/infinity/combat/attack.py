@@ -297,6 +297,7 @@ class Strike:
         damage = damage_dealt(pool, roll.rolled, parry, self.damage_cap)
         self._log_roll(pool, roll, is_hit)
         play.result |= {"damage": damage, "wound": self.weapon.wound}
+        # The attack used both sheets, so their earlier changes cannot be undone while it stands.
         play.relied_on |= {self.attacker, self.target}
         if pool_is_secret and play.dice.given is not None:
             self._log_real_dice(play.dice.given, needed=len(roll.dice))
