@@ -18,6 +18,7 @@ from core.storage.kinds import Kind
 
 
 def _prefix(kind: Kind) -> str:
+    """Returns the start of the URL pattern, which identifies the campaign or the state."""
     if kind.single:
         return f"{CAMPAIGN}{kind.path}/"
     return f"{kind.path}/<id:key>/"

@@ -1,4 +1,9 @@
-"""The regions that every page of a campaign has, and the rows that show characters in brief."""
+"""Renders the regions that every page of a campaign has, and the rows that show characters in brief.
+
+A region is an element of a page that the server keeps up to date. It holds one `Part`, which is a piece of cached
+HTML, or rows of them. `renderer.for_anyone` renders for a role and not for a user, so all in that role share its parts.
+A function marked `@reused` runs again for a viewer only when something that it read has changed.
+"""
 
 from typing import Any
 
@@ -27,12 +32,14 @@ SummaryInputs = tuple[str, Ruleset, Character, Viewer, dict[str, str]]
 
 
 def summary_inputs(renderer: Renderer, character: Character) -> SummaryInputs:
-    """Returns what a character's summary is made from, for `Renderer.render_from`."""
+    """Returns all that a character's summary is made from. The summary's HTML is cached under these values."""
     snapshot = renderer.snapshot
+    # An effect can last until someone's turn, and its label then needs that character's name.
     timing_names = queries.timing_names(snapshot, [character], renderer.viewer)
     # Who is looking matters only to the character's own player, so everyone else shares one part.
     viewer = renderer.viewer
-    if viewer.id not in character.keepers:
+    is_own_character = viewer.id in character.keepers
+    if not is_own_character:
         viewer = renderer.for_anyone.viewer
     return snapshot.game.id, snapshot.ruleset, character, viewer, timing_names
 
@@ -40,14 +47,16 @@ def summary_inputs(renderer: Renderer, character: Character) -> SummaryInputs:
 def summary_from(
     system: str, ruleset: Ruleset, character: Character, viewer: Viewer, timing_names: dict[str, str]
 ) -> CharacterSummary:
+    """Returns a character's summary. It takes the game's id, because its arguments are used as a cache key."""
     return summarize(GAMES[system], character, ruleset, viewer, timing_names)
 
 
 def _summary_views(*inputs: *SummaryInputs) -> Views:
+    """Returns the template context of one row, in which the summary is called `glance`."""
     return {"glance": summary_from(*inputs)}
 
 
-def glance_rows(
+def summary_rows(
     renderer: Renderer, characters: list[Character], template: str = "campaigns/glances.html#glance"
 ) -> Rows:
     """Returns a row for each of these characters that the viewer knows of."""
@@ -58,8 +67,8 @@ def glance_rows(
     return rows
 
 
-def or_nobody(renderer: Renderer, rows: Rows) -> Rows:
-    """Returns the rows or, if there are none, one that says so."""
+def rows_or_placeholder(renderer: Renderer, rows: Rows) -> Rows:
+    """Returns the rows. If there are none, it returns one row that says that nobody is there."""
     if rows:
         return rows
     return {"nobody": renderer.render("campaigns/glances.html#nobody")}
@@ -73,6 +82,7 @@ def _clock_and_handout(renderer: Renderer) -> Regions:
 
 
 def _handout(renderer: Renderer) -> Part:
+    """Returns the journal page that the GM is showing to the table, or an empty part if there is none."""
     handout = reading.shown_handout(renderer.snapshot)
     if handout is None:
         return EMPTY
@@ -93,8 +103,8 @@ def _in_danger(snapshot: Snapshot) -> list[tuple[Character, Text]]:
 
 
 @once_a_revision
-def _chances(snapshot: Snapshot) -> list[tuple[Character, Chance]]:
-    """Returns the members of the party who are offered a roll, each with that offer."""
+def _offered_rolls(snapshot: Snapshot) -> list[tuple[Character, Chance]]:
+    """Returns the members of the party who have an optional roll to take or decline, each with that roll."""
     chances = []
     for character in snapshot.collection("party"):
         chance = snapshot.game.checks.chance(character)
@@ -105,7 +115,10 @@ def _chances(snapshot: Snapshot) -> list[tuple[Character, Chance]]:
 
 @reused
 def _banners(renderer: Renderer, at_table: bool) -> Part:
-    """Returns the banners that tell the viewer what they are awaited for."""
+    """Returns the banners that ask for the viewer's attention.
+
+    They announce a turn to take, a check to answer, a party member in danger, or an optional roll.
+    """
     snapshot = renderer.snapshot
     viewer = renderer.viewer
 
@@ -115,7 +128,7 @@ def _banners(renderer: Renderer, at_table: bool) -> Part:
             urgent.append((character.id, character.name, state))
 
     chances = []
-    for character, chance in _chances(snapshot):
+    for character, chance in _offered_rolls(snapshot):
         if viewer.controls(character):
             chances.append((character.id, character.name, chance))
 
@@ -134,14 +147,17 @@ def frame_regions(renderer: Renderer, at_table: bool = False) -> Regions:
     news = EMPTY
     if renderer.viewer.id:
         news = Part(to_json(conversation.news(renderer.snapshot, renderer.viewer)))
-    return _clock_and_handout(renderer.for_anyone) | {"call": _banners(renderer, at_table), "news": news}
+    shared_regions = _clock_and_handout(renderer.for_anyone)
+    own_regions: Regions = {"call": _banners(renderer, at_table), "news": news}
+    return shared_regions | own_regions
 
 
 @live_page
 def frame_page(renderer: Renderer, subject: str) -> Regions:
+    """Returns the regions of a page that has none of its own. Every live page is given a `subject`, unused here."""
     return frame_regions(renderer)
 
 
 def render_framed(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
-    """Renders a page whose own content stands still, though a banner or a handout must still reach it."""
+    """Renders a page whose own content gets no live updates. Its clock, banners and handout still get them."""
     return render_live(request, seat, frame_page, template, **context)

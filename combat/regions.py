@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaigns import queries
-from campaigns.regions import SummaryInputs, or_nobody, summary_from, summary_inputs
+from campaigns.regions import SummaryInputs, rows_or_placeholder, summary_from, summary_inputs
 from combat.board.regions import board_regions
 from combat.queries import card_table
 from core.live.parts import Part, Regions, Rows, inner_part
@@ -122,7 +122,7 @@ def encounter_regions(renderer: Renderer, encounter_id: str) -> Regions:
     actions = encounter.tracker.display.panel(encounter.play)
     shared = _sharing_renderer(renderer, encounter)
     regions: Regions = {
-        "order": or_nobody(renderer, _order(renderer, shared, encounter)),
+        "order": rows_or_placeholder(renderer, _order(renderer, shared, encounter)),
         "panel": _panel(renderer, encounter, actions),
     }
     return _headings(shared, encounter_id) | regions | board_regions(renderer, encounter, actions)

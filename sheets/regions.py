@@ -2,7 +2,14 @@
 
 from campaigns.journal import reading
 from campaigns.log.regions import log_regions
-from campaigns.regions import SummaryInputs, frame_regions, glance_rows, or_nobody, summary_from, summary_inputs
+from campaigns.regions import (
+    SummaryInputs,
+    frame_regions,
+    rows_or_placeholder,
+    summary_from,
+    summary_inputs,
+    summary_rows,
+)
 from core.live.pages import live_page
 from core.live.parts import EMPTY, Part, Regions
 from core.live.renderer import Renderer, Views
@@ -19,8 +26,8 @@ def characters_page(renderer: Renderer, subject: str) -> Regions:
     collections = ["archive"] if subject else ["party", "npcs"]
     regions = frame_regions(renderer)
     for collection in collections:
-        rows = glance_rows(renderer, renderer.snapshot.collection(collection))
-        regions[collection] = or_nobody(renderer, rows)
+        rows = summary_rows(renderer, renderer.snapshot.collection(collection))
+        regions[collection] = rows_or_placeholder(renderer, rows)
     return regions
 
 

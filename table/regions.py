@@ -2,7 +2,7 @@
 
 from campaigns import queries
 from campaigns.log.regions import log_regions, log_rows, undo_button
-from campaigns.regions import frame_regions, glance_rows, or_nobody
+from campaigns.regions import frame_regions, rows_or_placeholder, summary_rows
 from combat.board.regions import NO_BOARD
 from combat.regions import card_regions, encounter_regions
 from core.live.pages import live_page, live_page_for_all
@@ -89,7 +89,7 @@ def _stage_regions(renderer: Renderer, focus: Focus) -> Regions:
     regions: Regions = {
         "strip": renderer.render("table/stage/strip.html#strip", title=scene.title if scene else None),
         "roster": renderer.render("combat/roster.html#party"),
-        "order": or_nobody(renderer, glance_rows(renderer, snapshot.collection("party"))),
+        "order": rows_or_placeholder(renderer, summary_rows(renderer, snapshot.collection("party"))),
     }
     if renderer.viewer.gm:
         regions["steps"] = _stage_steps(renderer, focus)
@@ -149,7 +149,7 @@ def _own_characters(renderer: Renderer) -> Regions:
     if not renderer.viewer.gm:
         own = queries.own_characters(renderer.snapshot, renderer.viewer)
     return {
-        "own": glance_rows(renderer, own, "table/table.html#own"),
+        "own": summary_rows(renderer, own, "table/table.html#own"),
         "sheetlink": renderer.render("table/table.html#sheetlink", own=own[0].id if own else None),
     }
 

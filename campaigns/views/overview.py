@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from campaigns import queries
 from campaigns.journal import reading
 from campaigns.log.regions import log_regions
-from campaigns.regions import frame_regions, glance_rows, or_nobody
+from campaigns.regions import frame_regions, rows_or_placeholder, summary_rows
 from core.live.pages import live_page, render_live
 from core.live.parts import Part, Regions
 from core.live.renderer import Renderer
@@ -48,7 +48,7 @@ def overview_page(renderer: Renderer, subject: str) -> Regions:
     return {
         **frame_regions(renderer),
         "next": _next_steps(renderer),
-        "party": or_nobody(renderer, glance_rows(renderer, snapshot.collection("party"))),
+        "party": rows_or_placeholder(renderer, summary_rows(renderer, snapshot.collection("party"))),
         "encounters": _encounters(renderer),
         "pages": _latest_pages(renderer),
         "stash": renderer.render("campaigns/overview.html#stash", stash=snapshot.stash),

@@ -65,14 +65,14 @@ class WorkDoor(EncounterCommand):
         """Raises an error if the door is out of the character's reach, is already as asked, or is locked."""
         if self.character:
             cell = board_state.tokens.get(self.character)
-            play.limit(cell in board_state.beside(door), "not_beside_door")
+            play.require_unless_forced(cell in board_state.beside(door), "not_beside_door")
         is_open = segments.from_line(door.line) in board_state.opened
         if is_open and self.open:
             raise RuleError("door_is_open")
         if not is_open and not self.open:
             raise RuleError("door_is_shut")
         if self.character and self.open:
-            play.limit(not door.locked, "door_locked")
+            play.require_unless_forced(not door.locked, "door_locked")
 
     def _report(self, play: Play, before: BoardState, door: Door) -> None:
         """Logs the change. Players read of it only if they see the door, and learn who did it only if they see them."""

@@ -152,7 +152,7 @@ def plan_route(play: Play, mover_id: str, goal: Cell, allowance: float) -> Route
         return route
 
     # This raises the error unless the GM is forcing the move.
-    play.limit(False, "no_way", metres=f"{allowance:g}")
+    play.refuse_unless_forced("no_way", metres=f"{allowance:g}")
     longest_move = board_state.to_metres(paths.LONGEST)
     route = reach(play, board_state, mover_id, longest_move, knows_all=True).route_to(goal)
     if route is None:

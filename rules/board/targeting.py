@@ -100,7 +100,7 @@ def aim(play: Play, attacker_id: str, target_id: str, at: Cell | None = None) ->
 def check_no_obstacle(play: Play, obstacle: RuleError | None) -> None:
     """Refuses the attack if there is an obstacle to it, unless the GM is forcing it."""
     if obstacle is not None:
-        play.limit(False, obstacle.code, **obstacle.values)
+        play.refuse_unless_forced(obstacle.code, **obstacle.values)
 
 
 def describe_obstacle(play: Play, obstacle: RuleError) -> Text:

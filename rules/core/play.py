@@ -153,13 +153,16 @@ class Play(Generic[C_co, R_co, E_co]):
         if not self.by.controls(character):
             raise ForbiddenError("not_yours", character=character.name)
 
-    def limit(self, condition: object, code: str, /, **values: Any) -> None:
+    def require_unless_forced(self, condition: object, code: str, /, **values: Any) -> None:
         """Raises a RuleError with this code unless the condition holds.
 
         The GM may pass such a limit of the rules with `force`. The log then says that a rule was overridden.
         """
-        if condition:
-            return
+        if not condition:
+            self.refuse_unless_forced(code, **values)
+
+    def refuse_unless_forced(self, code: str, /, **values: Any) -> None:
+        """Raises a RuleError with this code. If the GM sent `force`, it logs that a rule was overridden instead."""
         refusal = RuleError(code, forceable=True, **values)
         if not self.forced:
             raise refusal

@@ -77,7 +77,7 @@ def check_turn(play: Play, character_id: str) -> None:
     check_in_fight(play, character_id)
     if not play.fight.running:
         raise RuleError("not_running")
-    play.limit(play.fight.active == character_id, "not_active", character=play[character_id].name)
+    play.require_unless_forced(play.fight.active == character_id, "not_active", character=play[character_id].name)
 
 
 def place_by_initiative(play: Play, character_id: str, initiative: Initiative) -> None:

@@ -28,7 +28,8 @@ def _render_draft(request: HttpRequest, seat: Seat, template: str, draft: Draft,
 def _finish(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Turns the draft into a character, and sends the browser to its sheet."""
     receipt = drafts.finish(seat, retry_of(request))
-    # A repeated request makes nobody, but its form has just been saved as a draft again.
+    # If the browser sent this request twice, the second creates no character. But `create` has just saved its form
+    # as a new draft, which must not be left behind.
     drafts.discard(seat)
     return HttpResponseClientRedirect(reverse("character", args=[receipt.result["character"]]))
 

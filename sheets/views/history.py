@@ -1,4 +1,8 @@
-"""Serves the dialog that shows one of a character's histories, a page at a time."""
+"""Serves the dialog that shows one of a character's histories, a page at a time.
+
+A history is a list that only grows, such as the record of growth. A character holds only its recent lines.
+The older lines are stored apart, in batches that are called volumes.
+"""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

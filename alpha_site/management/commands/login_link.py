@@ -48,6 +48,7 @@ class Command(BaseCommand):
         parser.add_argument("--address", default=default_address, help="where the server is reached")
 
     def handle(self, *args: Any, name: str, address: str, **options: Any) -> None:
+        # The server may not have been started since an upgrade, so the tables are brought up to date first.
         database.prepare()
         link_path = links.issue_one_time_link(_find_person(name))
         self.stdout.write(address.rstrip("/") + link_path)

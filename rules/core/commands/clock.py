@@ -82,7 +82,7 @@ def keep_resting(play: Play, character: str, rested: int, minutes: int) -> list[
 def check_free_to_rest(play: Play, resting: Iterable[Character]) -> None:
     """Refuses a rest if one of the characters is in a fight, unless the GM forces it."""
     for character in resting:
-        play.limit(not character.encounter, "busy_fighting", character=character.name)
+        play.require_unless_forced(not character.encounter, "busy_fighting", character=character.name)
 
 
 class Advance(Command):
@@ -146,7 +146,7 @@ class Advance(Command):
         uses = self._supplies_needed(play, minutes)
         # Running short of a supply refuses the command, unless the GM forces it.
         for shortfall in supplies.shortfalls(uses):
-            play.limit(False, shortfall.code, **shortfall.values)
+            play.refuse_unless_forced(shortfall.code, **shortfall.values)
 
         self.live_through(play, minutes)
         supplies.use_up(play, uses, start)

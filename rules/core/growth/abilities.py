@@ -85,7 +85,7 @@ class UseAbility(CharacterCommand, Rolls):
 
     def _spend_use(self, play: Play, ability: Ability) -> None:
         """Counts one use of an ability that has a limit. Only the GM can force the use of one that is spent."""
-        play.limit(ability.uses_left != 0, "ability_is_spent", name=ability.name)
+        play.require_unless_forced(ability.uses_left != 0, "ability_is_spent", name=ability.name)
         if not ability.uses_left:
             # Either the ability has no limit, or the GM has forced it.
             return

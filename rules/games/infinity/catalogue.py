@@ -1,4 +1,8 @@
-"""無限恐怖's catalogue, as the rest of the program sees it."""
+"""Reads, checks and prices the entries of 無限恐怖's catalogue, which is the shop that its Lord God runs.
+
+An entry is bought one tier at a time. A holding is the row of a sheet that records what a character has bought.
+An entry's edition is a digest of its content. When the GM edits an entry, each owner may take the edit or decline it.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
@@ -62,6 +66,11 @@ def _in_every_language(names: Iterable[Name | None]) -> list[str]:
     return texts
 
 
+def _side_by_side(first: Name, second: Name | int) -> Text:
+    """Returns the two with a space between them, as in "Strength 3"."""
+    return phrase(WORDS["adjusts"], name=first, by=second)
+
+
 def _title(tier: Tier) -> Name | None:
     """Returns the heading of a tier: its rank, its own title, or both."""
     if not tier.rank:
@@ -69,7 +78,7 @@ def _title(tier: Tier) -> Name | None:
     rank = phrase(WORDS["of_rank"], rank=tier.rank)
     if not tier.title:
         return rank
-    return phrase(WORDS["adjusts"], name=rank, by=tier.title)
+    return _side_by_side(rank, tier.title)
 
 
 def _facts(tier: Tier, ruleset: InfinityRuleset) -> tuple[Name, ...]:
@@ -90,7 +99,7 @@ def _requirements(tier: Tier) -> Name | None:
         return tier.requires
     if not tier.needs:
         return None
-    scores = [phrase(WORDS["adjusts"], name=WORDS[trait], by=level) for trait, level in tier.needs.items()]
+    scores = [_side_by_side(WORDS[trait], level) for trait, level in tier.needs.items()]
     return phrase(WORDS["listed"], names=scores)
 
 
@@ -104,7 +113,9 @@ def _check_totals(entry: InfinityEntry) -> None:
     """Refuses an entry whose ranks add up to more than a sheet can hold."""
     for level in range(2, len(entry.tiers) + 1):
         try:
-            Grants.model_validate(dict(total_grants(entry.tiers[:level])))
+            totals = total_grants(entry.tiers[:level])
+            # Adding up checks no limits, so the totals are validated afresh.
+            Grants.model_validate(dict(totals))
         except ValidationError:
             raise InvalidError("ranks_add_up_too_far", field="tiers", name=entry.name) from None
 
@@ -155,20 +166,25 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
     unlisted = UNLISTED | FIELDS_NOT_IN_FORM
 
     def read(self, text: str, ruleset: InfinityRuleset) -> Reading[CatalogueEntry]:
+        """Returns the entries in a pasted text, with warnings about what was not understood."""
         return entries.read(text, ruleset)
 
     def read_foes(self, text: str, ruleset: InfinityRuleset) -> Reading[Any]:
+        """Returns the foes in some pasted stat blocks, with warnings about what was not understood."""
         return stat_blocks.read(text)
 
     def starter(self) -> list[CatalogueEntry]:
+        """Returns the entries that the game ships with."""
         return _starter_entries()
 
     def check(self, entry: InfinityEntry, ruleset: InfinityRuleset) -> None:
+        """Refuses an entry that grants more than a sheet can hold, or names something that the game lacks."""
         _check_totals(entry)
         for tier in entry.tiers:
             _check_tier(tier)
 
     def outline(self, entry: InfinityEntry) -> Outline:
+        """Returns the short form of an entry that is kept in memory for searching."""
         texts: list[Name | None] = [entry.name, entry.text]
         for tier in entry.tiers:
             texts += [tier.title, tier.requires, tier.text]
@@ -188,6 +204,7 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         )
 
     def parts(self, entry: InfinityEntry, ruleset: InfinityRuleset) -> tuple[Part, ...]:
+        """Returns each tier of an entry as it is shown, in the order in which the tiers are bought."""
         parts = []
         for level, tier in enumerate(entry.tiers):
             part = Part(
@@ -201,12 +218,14 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return tuple(parts)
 
     def terms_digest(self, ruleset: InfinityRuleset) -> str:
+        """Returns a text that changes whenever the house rules change a price or an optional chapter."""
         return (ruleset.prices.fingerprint + ruleset.chapters.fingerprint).hex()
 
     def balance(self, character: InfinityCharacter) -> str:
         return str(ledger.balance(character.sheet))
 
     def affords(self, character: InfinityCharacter) -> Callable[[Outline], bool]:
+        """Returns a function that tells whether the character can pay for the next tier of an entry."""
         balance = ledger.balance(character.sheet)
         levels_by_entry = {holding.entry: holding.level for holding in character.sheet.holdings}
         # Something that was bought in another campaign has another id, and is recognised by its edition.
@@ -229,6 +248,7 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         return affords_next_tier
 
     def offer(self, entry: InfinityEntry, character: InfinityCharacter, ruleset: InfinityRuleset) -> Offer:
+        """Returns the next tier that the character could buy, with its price and any obstacle or warning."""
         level = eligibility.tiers_owned(character, entry)
         holding = eligibility.find_holding(character.sheet.holdings, entry)
         pending_edit = None
@@ -249,11 +269,12 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
 
         caution = None
         namesake_update = None
+        # A namesake is a holding that has the entry's name and kind, but is not known to have come from it.
         namesake = eligibility.find_namesake(character.sheet.holdings, entry)
         if namesake:
             caution = WORDS["has_a_namesake"]
             namesake_update = _update(character, entry, namesake, ruleset)
-        elif eligibility.lacks_a_pool(character, tier):
+        elif eligibility.lacks_pool_to_pay_for_powers(character, tier):
             caution = WORDS["nothing_pays"]
 
         return Offer(
@@ -269,11 +290,13 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
         )
 
     def owned(self, character: InfinityCharacter) -> list[str]:
+        """Returns the ids of the entries that the character has bought."""
         return [holding.entry for holding in character.sheet.holdings if holding.entry]
 
     def updates(
         self, character: InfinityCharacter, entries_by_id: Mapping[str, CatalogueEntry], ruleset: InfinityRuleset
     ) -> tuple[Update, ...]:
+        """Returns the GM's edits that would change the character's sheet, and that have not been declined."""
         pending_edits = []
         for holding in character.sheet.holdings:
             entry = entries_by_id.get(holding.entry or "")

@@ -106,7 +106,10 @@ class InfinityRuleset(Ruleset):
     foes: Mapping[Key, InfinityFoe] = {}
 
     def references(self) -> dict[str, Mapping[str, Name]]:
-        """Returns the ids that each field of these names may hold, with the names that are shown for them."""
+        """Returns the choices for each field whose value is the id of something else, such as a skill.
+
+        The result maps a field's name to the ids that it may hold, and each id to the name that is shown for it.
+        """
         skills = _with_names(SKILLS)
         return {
             "condition": {key: condition.name for key, condition in self.conditions.items()},

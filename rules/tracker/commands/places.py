@@ -22,8 +22,8 @@ class RollInitiative(EncounterCommand, Rolls):
 
     def run(self, play: Play) -> None:
         old_initiative = order.combatant(play, self.character).initiative
-        play.limit(play.fight.phase == "preparation", "wrong_phase")
-        play.limit(old_initiative is None, "already_rolled", character=play[self.character].name)
+        play.require_unless_forced(play.fight.phase == "preparation", "wrong_phase")
+        play.require_unless_forced(old_initiative is None, "already_rolled", character=play[self.character].name)
         order.roll_initiative(play, self.character)
         play.result["total"] = order.combatant(play, self.character).initiative.total
 
@@ -85,7 +85,7 @@ class Swap(EncounterCommand):
         # Not even the GM can force a swap with someone who has no place in the order yet.
         if one is other or one.initiative is None or other.initiative is None:
             raise RuleError("cannot_swap")
-        play.limit(may_swap(play, one, other), "cannot_swap")
+        play.require_unless_forced(may_swap(play, one, other), "cannot_swap")
         # The initiative stays with the place, which keeps the order sorted for whoever joins later.
         replacements = {
             self.character: other.but(initiative=one.initiative),
@@ -107,7 +107,7 @@ def check_reach(play: Play, attacker_id: str, target_id: str) -> None:
     attacker_zone = order.combatant(play, attacker_id).zone
     target_zone = order.combatant(play, target_id).zone
     in_reach = attacker_zone is None or target_zone is None or attacker_zone == target_zone
-    play.limit(in_reach, "out_of_reach", target=play[target_id].name)
+    play.require_unless_forced(in_reach, "out_of_reach", target=play[target_id].name)
 
 
 class SetZone(EncounterCommand):

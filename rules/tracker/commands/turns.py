@@ -37,7 +37,7 @@ class Delay(EncounterCommand):
         _check_active(play, self.character)
         character = play[self.character]
         combatant = order.combatant(play, self.character)
-        play.limit(combatant.delay is None, "already_delayed", character=character.name)
+        play.require_unless_forced(combatant.delay is None, "already_delayed", character=character.name)
         play.change_combatant(self.character, delay="waiting")
         play.change_fight(active=None)
         play.emit("delayed", character=character)

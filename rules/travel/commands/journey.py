@@ -248,7 +248,7 @@ class Travel(RouteCommand):
             raise RuleError("already_there", name=roads.places[self.to].name)
         check_free_to_rest(play, play.party)
         for obstacle in _obstacles(play, whole_journey, self._planned_uses(play, whole_journey)):
-            play.limit(False, obstacle.code, **obstacle.values)
+            play.refuse_unless_forced(obstacle.code, **obstacle.values)
 
         # The rolls decide how far the party gets, but the log should say that first. So their events are held back.
         event_count = len(play.events)

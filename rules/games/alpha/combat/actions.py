@@ -35,7 +35,7 @@ def spend(play: AlphaPlay, character_id: str, kind: ActionKind) -> None:
     """Uses up one action. Refuses if it is not the character's turn, or if they have none of that kind left."""
     order.check_turn(play, character_id)
     has_one_left = actions_left(play, character_id, kind) > 0
-    play.limit(has_one_left, "no_action", character=play[character_id].name, kind=WORDS[kind])
+    play.require_unless_forced(has_one_left, "no_action", character=play[character_id].name, kind=WORDS[kind])
     spent = combatant_of(play, character_id).spent
     play.change_combatant(character_id, spent=(*spent, kind))
 

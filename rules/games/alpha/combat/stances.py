@@ -45,7 +45,7 @@ def with_defaults(play: AlphaPlay, requested: Declaration) -> Declaration:
     if movement is None:
         movement = "careful" if stance.careful_only else "full"
     if stance.careful_only:
-        play.limit(movement == "careful", "careful_only", stance=stance.name)
+        play.require_unless_forced(movement == "careful", "careful_only", stance=stance.name)
 
     speed = None
     if movement == "other":
@@ -55,7 +55,7 @@ def with_defaults(play: AlphaPlay, requested: Declaration) -> Declaration:
 
     locations = _location_order(play.ruleset, requested.locations)
     if stance.fixed_locations:
-        play.limit(locations == tuple(play.ruleset.locations), "fixed_locations", stance=stance.name)
+        play.require_unless_forced(locations == tuple(play.ruleset.locations), "fixed_locations", stance=stance.name)
     return Declaration(stance=requested.stance, movement=movement, speed=speed, locations=locations)
 
 

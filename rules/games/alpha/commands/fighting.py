@@ -68,7 +68,7 @@ class StrikeCommand(EncounterCommand, Rolls):
             if self.location:
                 check_location(play.ruleset, self.location, field="location")
             play.note_override()
-        play.limit(strike.weapon.is_loaded, "unloaded", weapon=strike.weapon.name)
+        play.require_unless_forced(strike.weapon.is_loaded, "unloaded", weapon=strike.weapon.name)
         strike.resolve(event_code, self.hit, self.location)
 
     def preview(self, play: AlphaPlay) -> Odds:
@@ -110,7 +110,7 @@ class React(StrikeCommand):
     def run(self, play: AlphaPlay) -> None:
         strike = self.strike(play)
         offer = reactions.take_offer(play, self.kind, self.character, self.target)
-        play.limit(offer.allows(strike.weapon), f"{self.kind}_weapon")
+        play.require_unless_forced(offer.allows(strike.weapon), f"{self.kind}_weapon")
         targeting.check_no_obstacle(play, strike.obstacle())
         if self.kind == "overwatch":
             reactions.spend_overwatch(play, self.character)
@@ -209,9 +209,9 @@ class Act(EncounterCommand):
 
     def _check_may_react(self, play: AlphaPlay) -> None:
         is_anothers_turn = play.fight.phase == "turns" and play.fight.active != self.character
-        play.limit(is_anothers_turn, "not_a_reaction")
+        play.require_unless_forced(is_anothers_turn, "not_a_reaction")
         combatant = combatant_of(play, self.character)
-        play.limit(order.can_act(play, combatant), "is_out", character=play[self.character].name)
+        play.require_unless_forced(order.can_act(play, combatant), "is_out", character=play[self.character].name)
 
 
 COMMANDS = (Attack, React, Decline, Move, Reload, Act)

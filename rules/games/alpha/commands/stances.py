@@ -24,9 +24,9 @@ class Declare(EncounterCommand, Declaration):
         name = play[self.character].name
         if not play.fight.running:
             raise RuleError("not_running")
-        play.limit(play.fight.declaring, "wrong_phase")
-        play.limit(combatant.declared is None, "already_declared", character=name)
-        play.limit(order.can_act(play, combatant), "is_out", character=name)
+        play.require_unless_forced(play.fight.declaring, "wrong_phase")
+        play.require_unless_forced(combatant.declared is None, "already_declared", character=name)
+        play.require_unless_forced(order.can_act(play, combatant), "is_out", character=name)
         stances.declare(play, self.character, stances.with_defaults(play, self))
 
 

@@ -39,7 +39,7 @@ def _use_one_from_stash(play: AlphaPlay, character_id: str) -> None:
     """Takes a dose out of the party's stash. Refuses if there is none, unless the GM is forcing it."""
     name = dose_name(play)
     in_stash = stash_goods.count_named(play.stash, name)
-    play.limit(in_stash, "no_dose", character=play[character_id].name, name=name)
+    play.require_unless_forced(in_stash, "no_dose", character=play[character_id].name, name=name)
     stash_goods.use_up(play, name, 1)
     if in_stash:
         play.emit("supply_used", name=name, before=in_stash, after=in_stash - 1)

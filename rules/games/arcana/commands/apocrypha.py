@@ -43,7 +43,7 @@ class Trigger(CardCommand):
         has_the_right = legal_moves.may_trigger(play, contest, role)
         if not has_the_right and not play.by.gm:
             raise ForbiddenError("not_your_trigger")
-        play.limit(has_the_right, "not_your_trigger")
+        play.require_unless_forced(has_the_right, "not_your_trigger")
 
         if contest.sides[role].triggered:
             raise RuleError("already_triggered", character=holder.name)

@@ -184,8 +184,10 @@ class PlayCards(CardCommand):
         self._check_cards(play, hand)
 
         skill = derived.effective_skill(character, play.ruleset, side.skill)
-        play.limit(len(self.main) <= skill.main, "too_many_main", skill=skill.name, most=skill.main)
-        play.limit(len(self.reserve) <= skill.reserve, "too_many_reserve", skill=skill.name, most=skill.reserve)
+        play.require_unless_forced(len(self.main) <= skill.main, "too_many_main", skill=skill.name, most=skill.main)
+        play.require_unless_forced(
+            len(self.reserve) <= skill.reserve, "too_many_reserve", skill=skill.name, most=skill.reserve
+        )
 
         played = Commitment(main=self.main, reserve=self.reserve, spend=self.spend, bonus=skill.bonus)
         change_side(play, self.character, played=played)

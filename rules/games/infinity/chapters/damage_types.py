@@ -2,6 +2,8 @@
 
 A blow meets immunity, absorption, conversion to a lighter wound, and then hardness and reduction or resistance.
 Of each sort of guard, only the best counts. All of this happens before temporary HP and the wound track.
+
+A boon is anything that grants a character a bonus now: a worn holding, an effect or an open gene lock.
 """
 
 from dataclasses import dataclass

@@ -88,7 +88,7 @@ MARGIN_PER_METRE = 3
 
 def check_chapter_is_on(play: InfinityPlay) -> None:
     """Refuses the command if the campaign has switched manoeuvres off, unless the GM forces it."""
-    play.limit(play.ruleset.chapters.manoeuvres, "chapter_off", name=WORDS.label("manoeuvres"))
+    play.require_unless_forced(play.ruleset.chapters.manoeuvres, "chapter_off", name=WORDS.label("manoeuvres"))
 
 
 def rounds_left(play: InfinityPlay, weapon: Weapon) -> int | None:

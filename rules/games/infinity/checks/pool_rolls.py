@@ -13,7 +13,7 @@ def roll_check(play: InfinityPlay, character_id: str, pool: Pool, name: Name, dc
     A `secret` roll is shown only to the sender and the GM.
     """
     character = play[character_id]
-    play.limit(not vitals.is_dead_or_destroyed(character), "is_dead", character=character.name)
+    play.require_unless_forced(not vitals.is_dead_or_destroyed(character), "is_dead", character=character.name)
     roll = pool.roll(play.dice)
     event = play.emit(
         "checked",

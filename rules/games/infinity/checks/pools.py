@@ -1,4 +1,7 @@
-"""Putting together a character's pool of dice for a check, a save or a roll against a condition."""
+"""Putting together a character's pool of dice for a check, a save or a roll against a condition.
+
+A boon is anything that grants a character a bonus now: a worn holding, an effect or an open gene lock.
+"""
 
 from dataclasses import replace
 

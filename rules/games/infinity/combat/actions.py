@@ -47,7 +47,7 @@ def _refuse_as_too_ill(play: InfinityPlay, character_id: str) -> None:
     """Refuses an action that a condition has taken away, and names the condition. The GM can force it."""
     character = play[character_id]
     form = impairments.find_severe_form(character, (*impairments.IMMOBILE_FORMS, "retching"))
-    play.limit(False, "too_ill", character=character.name, state=WORDS[str(form)])
+    play.refuse_unless_forced("too_ill", character=character.name, state=WORDS[str(form)])
 
 
 def roll_not_to_faint(play: InfinityPlay, character_id: str, dice: Dice) -> bool:
@@ -66,7 +66,7 @@ def roll_not_to_faint(play: InfinityPlay, character_id: str, dice: Dice) -> bool
 def stays_conscious(play: InfinityPlay, character_id: str) -> bool:
     """Returns whether they get through an action without fainting. Refuses if they are unconscious already."""
     character = play[character_id]
-    play.limit(vitals.is_conscious(character), "not_conscious", character=character.name)
+    play.require_unless_forced(vitals.is_conscious(character), "not_conscious", character=character.name)
     if vitals.status_of(character) != "reeling" or character.awake:
         return True
     if character.steadied:
@@ -87,7 +87,7 @@ def _choose_action_to_spend(play: InfinityPlay, character_id: str, kind: Action)
     character = play[character_id]
     combatant = combatant_of(play, character_id)
     action = payable_with(combatant, kind)
-    play.limit(action, "no_action", character=character.name, kind=WORDS[kind])
+    play.require_unless_forced(action, "no_action", character=character.name, kind=WORDS[kind])
 
     lost_actions = ailments.lost_actions(character)
     if lost_actions:
@@ -108,7 +108,7 @@ def spend(play: InfinityPlay, character_id: str, kind: Action, keeps_aim: bool =
     combatant = combatant_of(play, character_id)
     action = _choose_action_to_spend(play, character_id, kind)
     if play.fight.is_surprise:
-        play.limit(not combatant.spent, "one_action_in_a_surprise")
+        play.require_unless_forced(not combatant.spent, "one_action_in_a_surprise")
 
     play.change_combatant(character_id, spent=(*combatant.spent, action))
     if kind == "standard" and combatant.posture == "full_defence":
@@ -121,8 +121,8 @@ def spend(play: InfinityPlay, character_id: str, kind: Action, keeps_aim: bool =
 def spend_round(play: InfinityPlay, character_id: str) -> bool:
     """Spends both the standard and the move action. Returns False if they faint."""
     has_moved = "move" in combatant_of(play, character_id).spent
-    play.limit(not has_moved, "no_action", character=play[character_id].name, kind=WORDS["move"])
-    play.limit(not play.fight.is_surprise, "one_action_in_a_surprise")
+    play.require_unless_forced(not has_moved, "no_action", character=play[character_id].name, kind=WORDS["move"])
+    play.require_unless_forced(not play.fight.is_surprise, "one_action_in_a_surprise")
 
     is_still_conscious = spend(play, character_id, "standard")
     spent = combatant_of(play, character_id).spent
@@ -136,8 +136,10 @@ def spend_reflex(play: InfinityPlay, character_id: str) -> bool:
         raise RuleError("not_running")
     combatant = combatant_of(play, character_id)
     character = play[character_id]
-    play.limit(not combatant.flat_footed, "caught_flat_footed", character=character.name)
-    play.limit(not combatant.owes_swift, "no_action", character=character.name, kind=WORDS["reflex_action"])
+    play.require_unless_forced(not combatant.flat_footed, "caught_flat_footed", character=character.name)
+    play.require_unless_forced(
+        not combatant.owes_swift, "no_action", character=character.name, kind=WORDS["reflex_action"]
+    )
     if "swift" in ailments.lost_actions(character):
         _refuse_as_too_ill(play, character_id)
 

@@ -96,8 +96,10 @@ class InfinityAdvance(Advance):
         after = play[before.id]
         # Unless the GM forces it, the clock does not pass over a player character who is dying or would be.
         if recovery.mends and timed_effects.is_dying_or_dead(after):
-            play.limit(not timed_effects.is_dying_or_dead(before), "someone_dying", character=before.name)
-            play.limit(False, "would_succumb", character=before.name)
+            play.require_unless_forced(
+                not timed_effects.is_dying_or_dead(before), "someone_dying", character=before.name
+            )
+            play.refuse_unless_forced("would_succumb", character=before.name)
 
         lines = []
         if before != after or before.sheet.conditions:

@@ -91,17 +91,21 @@ class Attack(EncounterCommand, Rolls):
     def _check_attacker_is_able(self, play: InfinityPlay, weapon: Weapon) -> None:
         """Refuses what the attacker is in no state or position to do with this weapon."""
         attacker = play[self.character]
-        play.limit(not (self.all_out and weapon.ranged), "all_out_in_melee")
+        play.require_unless_forced(not (self.all_out and weapon.ranged), "all_out_in_melee")
         if self.charge or self.all_out:
-            play.limit(not conditions.is_fatigued(attacker), "too_tired", character=attacker.name)
+            play.require_unless_forced(not conditions.is_fatigued(attacker), "too_tired", character=attacker.name)
         if self.charge:
-            play.limit(not self.all_out, "charge_or_all_out")
-            play.limit(not holds.grapple_partners(play, self.character), "in_a_grapple", character=attacker.name)
+            play.require_unless_forced(not self.all_out, "charge_or_all_out")
+            play.require_unless_forced(
+                not holds.grapple_partners(play, self.character), "in_a_grapple", character=attacker.name
+            )
         if weapon.form == "bow":
-            play.limit(not actions.combatant_of(play, self.character).prone, "no_bow_lying_down")
+            play.require_unless_forced(not actions.combatant_of(play, self.character).prone, "no_bow_lying_down")
         if weapon.ranged:
             most_steps = weapon_stats.most_range_steps(attacker, weapon)
-            play.limit(self.range_steps <= most_steps, "beyond_range", name=weapon.name, most=most_steps)
+            play.require_unless_forced(
+                self.range_steps <= most_steps, "beyond_range", name=weapon.name, most=most_steps
+            )
 
     def _uses_manoeuvres(self) -> bool:
         return bool(self.charge or self.touch or self.called_shot or self.burst or self.cover)
@@ -110,11 +114,11 @@ class Attack(EncounterCommand, Rolls):
         """Refuses manoeuvres that are switched off, or that do not go with this weapon."""
         manoeuvres.check_chapter_is_on(play)
         if self.charge:
-            play.limit(not weapon.ranged, "charge_in_melee")
+            play.require_unless_forced(not weapon.ranged, "charge_in_melee")
         if self.cover:
-            play.limit(weapon.ranged, "cover_at_range")
+            play.require_unless_forced(weapon.ranged, "cover_at_range")
         if self.burst:
-            play.limit(self.burst in weapon.bursts, "no_such_burst", name=weapon.name)
+            play.require_unless_forced(self.burst in weapon.bursts, "no_such_burst", name=weapon.name)
 
     def _manoeuvre_terms(self, play: InfinityPlay) -> list[Term]:
         """Returns the dice that a charge, cover, a called shot and a burst add or take away."""
@@ -179,7 +183,7 @@ class Attack(EncounterCommand, Rolls):
         targeting.check_no_obstacle(play, strike.obstacle())
         if self.called_shot:
             sense_range = totals.value_of(play[self.character], "senses")
-            play.limit(line_on_board.metres <= sense_range, "beyond_senses", metres=sense_range)
+            play.require_unless_forced(line_on_board.metres <= sense_range, "beyond_senses", metres=sense_range)
 
     def _spend_actions(self, play: InfinityPlay, on_a_board: bool) -> bool:
         """Spends the standard action, and for a charge the move action too. Returns False if the attacker faints."""
@@ -199,7 +203,7 @@ class Attack(EncounterCommand, Rolls):
         if rounds_left is None:
             return
         rounds_needed = manoeuvres.FIRE_MODES[self.burst].rounds
-        play.limit(rounds_left >= rounds_needed, "out_of_rounds", name=weapon.name, left=rounds_left)
+        play.require_unless_forced(rounds_left >= rounds_needed, "out_of_rounds", name=weapon.name, left=rounds_left)
         # If the GM forces the shot, it empties the magazine and no more.
         rounds_fired = min(rounds_left, rounds_needed)
         manoeuvres.set_fired(play, self.character, weapon, weapon.fired + rounds_fired)
@@ -246,7 +250,7 @@ class Aim(EncounterCommand):
         if aim_dice >= MOST_AIM:
             raise RuleError("fully_aimed", most=MOST_AIM)
         has_ranged_weapon = any(weapon.ranged for weapon in play[self.character].sheet.weapons)
-        play.limit(has_ranged_weapon, "nothing_to_aim", character=play[self.character].name)
+        play.require_unless_forced(has_ranged_weapon, "nothing_to_aim", character=play[self.character].name)
         if actions.spend(play, self.character, "standard", keeps_aim=True):
             play.change_combatant(self.character, aim=aim_dice + 1)
             play.emit("acted", character=play[self.character], kind=WORDS["aim"])
@@ -298,7 +302,7 @@ class Move(EncounterCommand):
 
     def _move_without_a_board(self, play: InfinityPlay) -> None:
         check_zone(play, self.zone)
-        play.limit(
+        play.require_unless_forced(
             not holds.grapple_partners(play, self.character), "in_a_grapple", character=play[self.character].name
         )
         if not actions.spend(play, self.character, "move"):

@@ -256,7 +256,7 @@ class ReturnHome(FilmCommand):
 
         survivors = [character for character in play.party if not vitals.is_dead_or_destroyed(character)]
         for survivor in survivors:
-            play.limit(not survivor.encounter, "busy_fighting", character=survivor.name)
+            play.require_unless_forced(not survivor.encounter, "busy_fighting", character=survivor.name)
             old_balance = str(ledger.balance(survivor.sheet))
             _pay_survivor(play, survivor, done_missions, xp)
             _renew(play, survivor.id)

@@ -31,7 +31,7 @@ STAKES = {1: Stake(xp=3, stamina=1), 2: Stake(xp=7, stamina=2)}
 
 
 def _check_chapter_is_on(play: InfinityPlay) -> None:
-    play.limit(play.ruleset.chapters.genes, "chapter_off", name=WORDS.label("genes"))
+    play.require_unless_forced(play.ruleset.chapters.genes, "chapter_off", name=WORDS.label("genes"))
 
 
 def _open_stage(character: InfinityCharacter) -> int:

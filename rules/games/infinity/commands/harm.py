@@ -128,7 +128,7 @@ class EndRound(CharacterCommand):
 
     def run(self, play: InfinityPlay) -> None:
         character = play[self.character]
-        play.limit(not character.encounter, "rounds_run_by_tracker", character=character.name)
+        play.require_unless_forced(not character.encounter, "rounds_run_by_tracker", character=character.name)
         play.emit("round_passed", character=character)
         gene_lock_offers.withdraw_offer(play, self.character)
         conditions.clot(play, self.character)

@@ -67,7 +67,7 @@ class Sin(CharacterCommand, Rolls):
         return _morality_pool(_remorse_dice(morality))
 
     def run(self, play: InfinityPlay) -> None:
-        play.limit(play.ruleset.chapters.morals, "chapter_off", name=WORDS.label("morals"))
+        play.require_unless_forced(play.ruleset.chapters.morals, "chapter_off", name=WORDS.label("morals"))
         pool = self._remorse_pool(play)
         successes = pool_rolls.roll_check(play, self.character, pool, WORDS["remorse"], REMORSE_DC)
         if successes < REMORSE_DC:

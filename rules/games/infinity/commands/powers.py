@@ -79,7 +79,7 @@ def _mark_used(play: InfinityPlay, user_id: str, power: Power) -> None:
     """Marks a power as used, if it works only once a scene, a day or a film. It refuses a second use."""
     if not power.once:
         return
-    play.limit(not power.used, "power_is_spent", name=power.name, span=WORDS[power.once])
+    play.require_unless_forced(not power.used, "power_is_spent", name=power.name, span=WORDS[power.once])
     rows = list(play[user_id].sheet.powers)
     for index, row in enumerate(rows):
         if row is power:
@@ -89,10 +89,10 @@ def _mark_used(play: InfinityPlay, user_id: str, power: Power) -> None:
 
 def _use_source(play: InfinityPlay, user_id: str, source: Holding) -> None:
     """Uses the holding that a power came with. It must be worn, and a consumable one loses one of its count."""
-    play.limit(source.worn, "not_worn", name=source.name)
+    play.require_unless_forced(source.worn, "not_worn", name=source.name)
     if not source.consumable:
         return
-    play.limit(source.count, "none_left", name=source.name)
+    play.require_unless_forced(source.count, "none_left", name=source.name)
     holdings = list(play[user_id].sheet.holdings)
     for index, holding in enumerate(holdings):
         if holding is source:
@@ -124,7 +124,9 @@ class UsePower(CharacterCommand, Rolls):
         target_ids = list(dict.fromkeys(self.targets))
         if power.most_targets and not target_ids:
             raise InvalidError("pick_a_target", field="targets")
-        play.limit(len(target_ids) <= power.most_targets, "too_many_targets", name=power.name, most=power.most_targets)
+        play.require_unless_forced(
+            len(target_ids) <= power.most_targets, "too_many_targets", name=power.name, most=power.most_targets
+        )
         if power.strikes and self.character in target_ids:
             raise RuleError("attack_self")
         if power.strikes and len(target_ids) > 1:

@@ -1,4 +1,8 @@
-"""These commands heal: by rest, first aid, long-term care, regrowth and the Lord God's repair."""
+"""These commands heal: by rest, first aid, long-term care, regrowth and the Lord God's repair.
+
+Wounds are bashing (B), lethal (L) or aggravated (A), from the lightest to the worst. A character's track counts them.
+`play.by` is the sender of the command. An event that is emitted with `only` is shown to those players and the GM.
+"""
 
 from math import ceil
 from typing import Annotated, Literal, NamedTuple
@@ -73,13 +77,13 @@ def check_not_fighting(play: InfinityPlay, character_id: str) -> None:
     character = play[character_id]
     fight = play.encounters.get(character.encounter or "")
     is_seen_fighting = fight is not None and play.by.among(fight.visible_to(character))
-    play.limit(not is_seen_fighting, "busy_fighting", character=character.name)
+    play.require_unless_forced(not is_seen_fighting, "busy_fighting", character=character.name)
 
 
 def check_has_hours_to_spare(play: InfinityPlay, character_id: str) -> None:
     """Refuses a character who is dying or fighting, because rest and long-term care take hours."""
     character = play[character_id]
-    play.limit(vitals.status_of(character) != "dying", "someone_dying", character=character.name)
+    play.require_unless_forced(vitals.status_of(character) != "dying", "someone_dying", character=character.name)
     check_not_fighting(play, character_id)
 
 
@@ -125,7 +129,7 @@ class MedicineCommand(CharacterCommand, Rolls):
             raise InvalidError("successes_or_faces", field="faces")
         check_living_body(play, self.character)
         healer = play[self.healer]
-        play.limit(vitals.is_conscious(healer), "not_conscious", character=healer.name)
+        play.require_unless_forced(vitals.is_conscious(healer), "not_conscious", character=healer.name)
 
     def _medicine_pool(self, play: InfinityPlay, attribute: Attribute) -> Pool:
         return pools.pool_for(play[self.healer], attribute, "medicine", self.modifier)
@@ -203,10 +207,11 @@ class Treat(MedicineCommand):
         if care and care.day == today and care.rested < DAY:
             if care.patient == self.character and not care.done:
                 return care
-            play.limit(False, "cared_today", character=healer.name)
+            play.refuse_unless_forced("cared_today", character=healer.name)
         return Care(patient=self.character, day=today)
 
     def _record_progress(self, play: InfinityPlay, care: Care, total_successes: int, goal: int) -> None:
+        """Stores on the healer how many successes they have gathered, and logs that."""
         is_done = total_successes >= goal
         care = care.but(successes=total_successes, done=is_done)
         healer = play.put(play[self.healer].but(care=care))
@@ -235,6 +240,7 @@ class Treat(MedicineCommand):
         total_successes = care.successes + self._roll_medicine(play, "intelligence", "gave_care")
         self._record_progress(play, care, total_successes, treatment.successes_needed)
         if total_successes >= treatment.successes_needed:
+            # One point of the treated kind of wound turns into the lighter kind.
             mended = track.turn(1, (self.wound, treatment.becomes))
             working = [health.make_step(f"1{self.wound} → {treatment.becomes}", mended)]
             health.change_track(play, self.character, mended, "treated", working)
@@ -277,7 +283,9 @@ class Repair(CharacterCommand):
         check_alive(play, patient_id)
         check_not_fighting(play, patient_id)
         ledger.check_between_films(play)
-        ledger.transfer(play, self.character, Sum(points=quote.cost), Sum(), WORDS["repair"])
+        paid = Sum(points=quote.cost)
+        gained = Sum()
+        ledger.transfer(play, self.character, paid, gained, WORDS["repair"])
         repairs.carry_out(play, patient_id, quote)
 
         payer = play[self.character]
@@ -303,6 +311,7 @@ class Regrow(CharacterCommand):
     def run(self, play: InfinityPlay) -> None:
         check_alive(play, self.character)
         character = play[self.character]
+        # A boon is anything that grants a bonus now, such as a worn item or an effect.
         rating = max((boon.regeneration for boon in character.boons), default=0)
         if not rating:
             raise RuleError("no_regeneration", character=character.name)

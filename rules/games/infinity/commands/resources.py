@@ -53,7 +53,7 @@ class Indulge(CharacterCommand):
         if virtue_or_vice is None:
             raise RuleError("no_such_trait", name=WORDS[self.trait])
         is_unused = self.trait not in character.used
-        play.limit(is_unused, f"{self.trait}_used")
+        play.require_unless_forced(is_unused, f"{self.trait}_used")
         # The GM may have forced a second use, which needs no second record.
         if is_unused:
             character = play.put(character.but(used=(*character.used, self.trait)))

@@ -55,7 +55,7 @@ class BuyService(CharacterCommand):
     def _resurrect(self, play: InfinityPlay, patient: InfinityCharacter) -> None:
         if not patient.sheet.dead:
             raise RuleError("not_dead", character=patient.name)
-        play.limit(not patient.sheet.resurrected, "resurrected_before", character=patient.name)
+        play.require_unless_forced(not patient.sheet.resurrected, "resurrected_before", character=patient.name)
         new_sheet = patient.sheet.unhurt().but(resurrected=True)
         play.put(patient.but(sheet=new_sheet))
         health.update_status(play, patient, patient.id)
@@ -77,7 +77,7 @@ class BuyService(CharacterCommand):
             self._lift_effect(play, patient)
 
     def run(self, play: InfinityPlay) -> None:
-        play.limit(play.ruleset.chapters.services, "chapter_off", name=WORDS.label("services"))
+        play.require_unless_forced(play.ruleset.chapters.services, "chapter_off", name=WORDS.label("services"))
         ledger.check_between_films(play)
         patient_id = self._find_patient(play).id
         price = self._price(play)

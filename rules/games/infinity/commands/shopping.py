@@ -98,7 +98,7 @@ class BuyEntry(EntryCommand):
         """Checks that the character may buy the entry, and takes its price. Taking a quirk earns XP."""
         ledger.check_between_films(play)
         for obstacle in eligibility.obstacles(play[self.character], entry, play.ruleset):
-            play.limit(False, obstacle.code, **obstacle.values)
+            play.refuse_unless_forced(obstacle.code, **obstacle.values)
         reward = Sum()
         if entry.kind == "quirk" and play.ruleset.chapters.talents:
             reward = Sum(xp=eligibility.XP_FOR_A_QUIRK)

@@ -1,4 +1,7 @@
-"""A character's attribute scores and skill levels as they stand now."""
+"""A character's attribute scores and skill levels as they stand now.
+
+A boon is anything that grants a character a bonus now: a worn holding, an effect or an open gene lock.
+"""
 
 from rules.core.base import divide
 from rules.core.effects import Term, total

@@ -1,6 +1,8 @@
 """Defence as the sheet shows it, before anything that happens in a fight.
 
 Its parts keep their bonus types, because an attack cuts some types and not others.
+
+A boon is anything that grants a character a bonus now: a worn holding, an effect or an open gene lock.
 """
 
 from rules.core.effects import Term, total

@@ -14,7 +14,7 @@ def change_willpower(play: InfinityPlay, character_id: str, amount: int) -> None
     character = play[character_id]
     old_left = totals.willpower_left(character)
     maximum = totals.value_of(character, "willpower")
-    play.limit(old_left + amount >= 0, "no_willpower", character=character.name)
+    play.require_unless_forced(old_left + amount >= 0, "no_willpower", character=character.name)
 
     new_left = min(maximum, max(0, old_left + amount))
     character = play.change_sheet(character_id, willpower_spent=maximum - new_left)
@@ -34,7 +34,7 @@ def change_energy(play: InfinityPlay, character_id: str, pool_id: str, amount: i
     character = play[character_id]
     pool = _get_pool(character, pool_id)
     meter = totals.energy_meter(character, pool)
-    play.limit(meter.current + amount >= 0, "no_energy", name=pool.name, left=meter.current)
+    play.require_unless_forced(meter.current + amount >= 0, "no_energy", name=pool.name, left=meter.current)
 
     left = min(meter.max, max(0, meter.current + amount))
     changed_pool = pool.but(spent=meter.max - left)
@@ -65,7 +65,7 @@ def pay_for(play: InfinityPlay, character_id: str, power: Powered) -> None:
     if not power.cost:
         return
     pool = paying_pool(play[character_id], power)
-    play.limit(pool, "pool_missing", name=power.name, cost=power.cost)
+    play.require_unless_forced(pool, "pool_missing", name=power.name, cost=power.cost)
     # The GM can force the use of a power that has no pool, and then nothing is paid.
     if pool and pool.id:
         change_energy(play, character_id, pool.id, -power.cost)

@@ -29,7 +29,7 @@ def worth(sheet: InfinitySheet) -> Sum:
 def check_between_films(play: InfinityPlay) -> None:
     """Refuses the command while a film is running, since the team meets the Lord God only between films."""
     film = film_of(play)
-    play.limit(not film.running, "film_is_running", title=film.title)
+    play.require_unless_forced(not film.running, "film_is_running", title=film.title)
 
 
 def _text_or_blank(amount: Sum) -> str:

@@ -2,6 +2,8 @@
 
 Wounds are bashing (B), lethal (L) or aggravated (A), and an intact point is P. Each change to a wound track is logged
 with the steps that led to it.
+
+A boon is anything that grants a character a bonus now: a worn holding, an effect or an open gene lock.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Burning, bleeding and fast healing while the clock runs outside a fight, where no tracker counts their rounds."""
+"""Burning, bleeding and fast healing while the clock runs outside a fight, where no tracker counts their rounds.
+
+A boon is anything that grants a character a bonus now: a worn holding, an effect or an open gene lock.
+"""
 
 from rules.core.time import effect_timing
 from rules.errors import RuleError

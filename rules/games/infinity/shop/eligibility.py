@@ -109,7 +109,7 @@ def obstacles(character: InfinityCharacter, entry: InfinityEntry, ruleset: Infin
         yield from _obstacles_of_talents_chapter(character, entry, level)
 
 
-def lacks_a_pool(character: InfinityCharacter, tier: Tier) -> bool:
+def lacks_pool_to_pay_for_powers(character: InfinityCharacter, tier: Tier) -> bool:
     """Returns whether a tier brings no pool, and has a power that none of the character's pools could pay for."""
     if tier.energies:
         return False
