@@ -98,14 +98,17 @@ def _with_most_labels(readings: list["CharsetMatch"], labels: Labels) -> list["C
 
 
 def _count_labels(text: str, labels: Labels) -> int:
+    """Returns how many different words near the start of the text are labels of a sheet, such as a stat's name."""
     words = set(re.findall(r"[^\W\d]{2,}", text[:SEARCHED_FOR_LABELS]))
     return sum(1 for word in words if labels.find(word))
 
 
 def _samples(readings: list["CharsetMatch"]) -> list[Text]:
     """Returns the name of each encoding, with what it makes of the first word on which they differ."""
+    texts = [str(reading) for reading in readings]
+    # This finds the first position at which the texts differ.
     start = 0
-    for letters in zip(*map(str, readings), strict=False):
+    for letters in zip(*texts, strict=False):
         if len(set(letters)) > 1:
             break
         start += 1

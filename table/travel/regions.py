@@ -1,4 +1,8 @@
-"""What the route adds to the stage: the chart, the party's mark on it, and the form that plans a journey."""
+"""Renders the travel map for the table's page, with the party's mark on it and the form that plans a journey.
+
+The chart is the map that the GM has drawn: its places, and the legs that join them. The caravan is the party's
+position, supplies and vehicle. The roads are the places and legs that are not secret.
+"""
 
 from campaigns import queries
 from core.live.parts import EMPTY, Part, Regions
@@ -16,25 +20,32 @@ NO_ROUTE: Regions = {"route": EMPTY, "sheet": EMPTY, "chart": EMPTY, "caravan": 
 
 
 def _chart_views(chart: Chart, caravan: Caravan, viewer: Viewer) -> Views:
+    """Returns the template context for drawing the places and legs that the viewer may see."""
+    # The party's goods are not drawn on the chart, so an empty stash will do.
     route = show_route(chart, caravan, Stash(), viewer)
     return {"places": route.places, "lines": leg_lines(route)}
 
 
 def _chart(renderer: Renderer) -> Regions:
+    """Returns the map's regions: its tools, the picture under it, its places and legs, and the party's mark."""
     snapshot = renderer.snapshot
     chart = chart_in(snapshot)
     caravan = caravan_in(snapshot)
     picture = picture_for(snapshot, renderer.viewer)
-    is_folded = bool(picture) and not stage_of(snapshot).route_unfolded
+    # Only the GM gets the picture before the route has been shown, and is told that the players will see all of it.
+    picture_is_secret = bool(picture) and not stage_of(snapshot).route_unfolded
     is_empty = renderer.viewer.gm and not chart.places
-    # Of the caravan, only its vehicle bears on the chart, whose legs take as long as that needs for them.
+    # The chart shows travel times, which depend on the vehicle. The rest of the caravan is left out, so that the
+    # cached chart is not drawn again whenever the party moves.
     vehicle_alone = Caravan(vehicle=caravan.vehicle)
+    # This viewer has a role but no user, so everyone in that role shares one cached chart.
     anyone = renderer.for_anyone.viewer
+    party_position = whereabouts(roads_in(snapshot), caravan).spot
     return {
-        "route": renderer.render("table/travel/map.html#tools", empty=is_empty, folded=is_folded),
+        "route": renderer.render("table/travel/map.html#tools", empty=is_empty, folded=picture_is_secret),
         "sheet": renderer.render("table/travel/map.html#sheet", picture=picture),
         "chart": renderer.render_from("table/travel/map.html#chart", _chart_views, chart, vehicle_alone, anyone),
-        "caravan": renderer.render("table/travel/map.html#caravan", spot=whereabouts(roads_in(snapshot), caravan).spot),
+        "caravan": renderer.render("table/travel/map.html#caravan", spot=party_position),
     }
 
 
@@ -46,6 +57,7 @@ def _journey(renderer: Renderer) -> Part:
     places = list(roads.places.values())
     party = []
     if renderer.viewer.gm:
+        # The GM's list has the secret places too.
         places = list(chart_in(snapshot).places)
         party = queries.collection_summaries(snapshot, "party", renderer.viewer)
     return renderer.render(

@@ -104,6 +104,7 @@ class InfinitySheet(Sheet):
 
     # What has happened to them.
     wounds: Wounds = Wounds()
+    # These are temporary hit points, which absorb damage before it becomes wounds.
     temporary: Amount = 0
     unconscious: bool = Field(False, description="This is stored because it lasts until a point is intact again.")
     stable: bool = False
@@ -133,7 +134,10 @@ class InfinitySheet(Sheet):
 
     @property
     def worn_armour(self) -> list[Armour]:
-        """The armour that counts. Armour that came with a holding does not count while the holding is not worn."""
+        """Returns the armour that protects the character.
+
+        A holding is something bought from the catalogue. Armour that came with one counts only while that is worn too.
+        """
         unworn_holding_ids = {holding.id for holding in self.holdings if not holding.worn}
         return [armour for armour in self.armour if armour.worn and armour.source not in unworn_holding_ids]
 

@@ -11,11 +11,12 @@ from rules.games.infinity.words import WORDS
 
 
 def called_check(character: InfinityCharacter) -> CalledCheck | None:
-    """Returns the oldest check that the GM has called for and the character has not answered, if there is one."""
+    """Returns the oldest check that the GM has called for and the character has not answered, or None."""
     waiting = []
     for call in character.calls:
         pool = called_pool(character, call)
-        waiting.append(CalledCheck.of(call, pool.name, pool_odds.odds_of(pool, call.dc)))
+        odds = pool_odds.odds_of(pool, call.dc)
+        waiting.append(CalledCheck.of(call, pool.name, odds))
     return CalledCheck.oldest(waiting)
 
 
@@ -31,7 +32,11 @@ def palette(character: InfinityCharacter, language: Language) -> list[PaletteLin
 
 
 def gene_lock_chance(character: InfinityCharacter) -> Chance:
-    """Returns the offer of a roll to open the gene lock. With no stage left to roll for, it is sure to open."""
+    """Returns the optional roll to open the gene lock, which mortal danger offers, with its odds.
+
+    The gene lock is a hidden power that opens in stages. With no stage left to roll for, it is sure to open.
+    `take` and `let_go` name the commands that accept and decline the roll.
+    """
     stage = genes.next_stage(character)
     odds = genes.chance_to_open(character, stage) if stage else 1
     return Chance(what=WORDS["lock_may_open"], odds=odds, take="open_gene_lock", let_go="close_gene_lock")
