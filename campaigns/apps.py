@@ -1,7 +1,7 @@
 """This module configures the `campaigns` app."""
 
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_save
 
 
 class CampaignsConfig(AppConfig):
@@ -14,3 +14,4 @@ class CampaignsConfig(AppConfig):
 
         post_delete.connect(sign_outs.session_ended, "sessions.Session")
         post_delete.connect(sign_outs.token_revoked, "accounts.ApiToken")
+        post_save.connect(sign_outs.user_saved, "accounts.User")

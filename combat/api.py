@@ -102,5 +102,5 @@ def loot(request: Request, key: str) -> Response:
     seat = seat_for_record(request, key, "encounter")
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     play = seat.snapshot.read_only_play(key, seat.viewer)
-    seat.as_gm()
+    seat.require_gm()
     return reply(Listing(results=spoils(play)))

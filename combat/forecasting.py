@@ -40,7 +40,7 @@ def plan_for(seat: Seat, encounter_id: str) -> Plan:
     """Returns an encounter as plain data for a forecast. Only the GM may ask for this."""
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     play = seat.snapshot.read_only_play(encounter_id, seat.viewer)
-    seat.as_gm()
+    seat.require_gm()
     house_rules = json.loads(seat.campaign.house_rules_now)
     return Plan.of(play, house_rules)
 

@@ -18,7 +18,7 @@ from rules.tracker.commands.loot import spoils
 
 def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the GM the form for a new encounter, with the earlier ones that can be used again."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     closed = queries.encounter_summaries(seat.snapshot, seat.viewer, "closed")
     still_open = queries.encounter_summaries(seat.snapshot, seat.viewer, "encounters")
     earlier = [*closed, *still_open]
@@ -29,7 +29,7 @@ def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def _gm_dialog_context(seat: Seat, encounter_id: str) -> dict[str, Any]:
     """Returns the context that the GM's dialogs about an encounter share. Raises an error for anyone else."""
     encounter = queries.encounter_view(seat.snapshot, encounter_id, seat.viewer)
-    seat.as_gm()
+    seat.require_gm()
     return {"fight": encounter, "campaign": seat.campaign.id, "system": seat.campaign.system, "gm": True}
 
 
@@ -64,7 +64,7 @@ def loot_dialog(request: HttpRequest, key: str) -> HttpResponse:
     """Shows the GM what the encounter's NPCs carry that could be taken as loot."""
     seat = seat_for_record(request, key, "encounter")
     play = seat.snapshot.read_only_play(key, seat.viewer)
-    seat.as_gm()
+    seat.require_gm()
     return render(request, "combat/loot.html", {"encounter": key, "spoils": spoils(play)})
 
 

@@ -48,13 +48,13 @@ class Seat:
         """The name of the role, in the reader's language."""
         return str(Role(self.role).label)
 
-    def as_gm(self) -> "Seat":
+    def require_gm(self) -> "Seat":
         """Returns this seat. Raises `ForbiddenError` unless it is a GM's."""
         if self.role != Role.GM:
             raise ForbiddenError("gm_only")
         return self
 
-    def as_player(self) -> "Seat":
+    def require_player(self) -> "Seat":
         """Returns this seat. Raises `ForbiddenError` if it is a spectator's, so a GM passes too."""
         if self.role == Role.SPECTATOR:
             raise ForbiddenError("spectator")

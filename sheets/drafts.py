@@ -20,7 +20,7 @@ from sheets.models import SavedDraft
 
 
 def _saved_drafts(seat: Seat) -> QuerySet[SavedDraft]:
-    seat.as_player()  # This refuses a spectator.
+    seat.require_player()  # This refuses a spectator.
     return SavedDraft.objects.filter(campaign=seat.campaign, user=seat.user)
 
 
@@ -43,7 +43,7 @@ def edit(seat: Seat, patch: dict[str, Any]) -> Draft:
     """Merges some choices into the member's draft, saves it and returns it. Only the GM may make it an NPC."""
     draft = load(seat).edited(patch, seat.snapshot.ruleset)
     if draft.npc:
-        seat.as_gm()
+        seat.require_gm()
     _save(seat, draft)
     return draft
 
@@ -61,7 +61,7 @@ def roll(seat: Seat, draft_roll: DraftRoll, retry: Retry | None = None) -> Draft
             draft = load(seat).rolled(play)
         _save(seat, draft)
 
-    run_write(seat.as_player(), lambda change: commands.run_in_write(change, roll_and_save), retry)
+    run_write(seat.require_player(), lambda change: commands.run_in_write(change, roll_and_save), retry)
     return load(seat)
 
 

@@ -87,7 +87,7 @@ def send(seat: Seat, command: Command, retry: Retry | None = None) -> Receipt:
 def set_portrait(seat: Seat, character_id: str, upload: IO[bytes] | None, retry: Retry | None = None) -> Receipt:
     """Sets a character's portrait, or removes it if there is no upload. The old image is kept for undo."""
     character = seat.snapshot.character(character_id, seat.viewer)
-    seat.as_player()  # This refuses a spectator.
+    seat.require_player()  # This refuses a spectator.
     check_control(seat.viewer, character)
 
     # Shrinking is slow, so it is done before the write takes the campaign's lock.

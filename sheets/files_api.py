@@ -64,7 +64,7 @@ def export_party(request: Request, campaign_id: str, form: str) -> HttpResponseB
 @api_view(["POST"])
 def import_characters(request: Request, campaign_id: str) -> Response:
     """Imports characters from a file in any format that docs/files.md lists. A failed import changes nothing."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     options = ImportOptions.model_validate(request.query_params.dict())
     retry = retry_of(request)
     encoding = options.encoding or request.POST.get("encoding")

@@ -63,7 +63,7 @@ def hand_over(seat: Seat, character_id: str, note_id: str, retry: Retry | None =
     """Adds an earlier player's notes to those of the character's present player. The earlier player keeps theirs."""
 
     def work(change: Write) -> None:
-        gm = change.seat.as_gm().viewer
+        gm = change.seat.require_gm().viewer
         character = change.snapshot.character(character_id, gm)
         earlier_notes = _find_earlier(change.snapshot, gm, character, note_id)
         if character.owner is None:

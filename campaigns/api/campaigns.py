@@ -70,7 +70,7 @@ def campaign(request: Request, campaign_id: str) -> Response:
         campaign_bin.put_in_the_bin(seat)
         return reply(Done())
     if request.method == "PATCH":
-        seat.as_gm()
+        seat.require_gm()
         edit = campaign_details.CampaignEdit.model_validate(json_body(request))
         campaign_details.edit(seat, edit)
         # The first seat still has the campaign as it was before the edit.

@@ -18,7 +18,7 @@ from core.web.bodies import json_body
 @api_view(["GET", "PUT", "PATCH", "DELETE"])
 def webhook(request: Request, campaign_id: str) -> Response:
     """Lets the GM read, set or remove the Discord channel that public rolls and turns are posted to."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "PUT":
         new_webhook = discord.NewWebhook.model_validate(json_body(request))
         discord.connect(seat, new_webhook.url, new_webhook.talk)

@@ -60,7 +60,7 @@ def _state_of(webhook: Webhook) -> WebhookState:
 
 def webhook_view(seat: Seat) -> WebhookView:
     """Returns how the campaign's webhook is doing. Its state is `off` if there is none."""
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     webhook = Webhook.objects.filter(campaign=campaign).first()
     if webhook is None:
         return WebhookView(state="off")
@@ -70,13 +70,13 @@ def webhook_view(seat: Seat) -> WebhookView:
 
 
 def disconnect(seat: Seat) -> None:
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     Webhook.objects.filter(campaign=campaign).delete()
 
 
 def set_options(seat: Seat, options: Options) -> None:
     """Changes what the campaign's webhook posts. Raises MissingError if there is no webhook."""
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     rows_updated = Webhook.objects.filter(campaign=campaign).update(talk=options.talk)
     if rows_updated == 0:
         raise MissingError
@@ -84,7 +84,7 @@ def set_options(seat: Seat, options: Options) -> None:
 
 def connect(seat: Seat, url: str, talk: bool = False) -> None:
     """Connects the campaign to a webhook, in place of any other. Raises InvalidError if the address is not one."""
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     address = WEBHOOK_ADDRESS.fullmatch(url)
     if address is None:
         raise InvalidError("not_a_webhook", field="url")
@@ -94,7 +94,7 @@ def connect(seat: Seat, url: str, talk: bool = False) -> None:
 
     def work(write: Write) -> None:
         # The role is checked again, now that the campaign is locked.
-        write.seat.as_gm()
+        write.seat.require_gm()
         # If the address is the same, the webhook is kept, since it knows the messages that it may have to correct.
         Webhook.objects.filter(campaign=campaign).exclude(path=path, thread=thread).delete()
         fields = {

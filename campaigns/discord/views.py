@@ -10,7 +10,7 @@ from core.web.bodies import form_body
 
 def webhook(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the state of the connection. A POST first disconnects, sets the options or connects, as its fields say."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if "_off" in request.POST:
         discord.disconnect(seat)
     elif "talk" in request.POST:

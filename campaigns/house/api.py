@@ -27,7 +27,7 @@ def ruleset(request: Request, campaign_id: str) -> Response:
     """
     seat = seat_in(request, campaign_id)
     if request.method == "PATCH":
-        house_rules.patch(seat.as_gm(), json_body(request))
+        house_rules.patch(seat.require_gm(), json_body(request))
         # The first seat still has the rules as they were before the change.
         seat = seat_in(request, campaign_id)
     secret_sections = None if seat.viewer.gm else {"foes"}
@@ -44,7 +44,7 @@ def pack(request: Request, campaign_id: str) -> Response:
     `POST` makes them equal another pack's, and keeps the entries that this campaign added by itself. `DELETE` resets
     them all, a `section`, or one `key`, and leaves the switches of chapters as they are.
     """
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "POST":
         packs.adopt(seat, json_body(request))
     elif request.method == "DELETE":

@@ -35,7 +35,7 @@ class Pack(Frozen):
 
 def pack_of(seat: Seat) -> Pack:
     """Returns the campaign's house rules as a pack. It includes the foes, so only the GM may have it."""
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     changes, removed = house_rules.stored_changes(campaign)
     removed_keys = {section: sorted(keys) for section, keys in removed.items()}
     return Pack(system=campaign.system, rules=changes, removed=removed_keys)
@@ -77,7 +77,7 @@ def _with_own_entries(game: Game, pack_rules: Rules, campaign_rules: Rules, remo
 
 def adopt(seat: Seat, document: Any) -> None:
     """Makes the campaign's rules equal those of a pack. Only the entries that the campaign added by itself stay."""
-    game = seat.as_gm().campaign.game
+    game = seat.require_gm().campaign.game
     pack = _read_pack(document, game)
     pack_ruleset = game.ruleset(formats.upgraded("house_rules", pack.rules, pack.format))
     removed = {section: set(keys) for section, keys in pack.removed.items()}
@@ -85,7 +85,7 @@ def adopt(seat: Seat, document: Any) -> None:
 
     def save_rules(locked: Write) -> None:
         # The sender's role may have changed while this waited for the lock.
-        locked.seat.as_gm()
+        locked.seat.require_gm()
         old = locked.snapshot.ruleset
         rules = _with_own_entries(game, pack_ruleset.model_dump(mode="json"), old.model_dump(mode="json"), removed)
         new = old.model_validate(rules).following(old)

@@ -138,7 +138,7 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
     """
     seat = seat_in(request, campaign_id)
     _check_readable(seat, section)
-    seat.as_gm()
+    seat.require_gm()
     forms = _forms_for(seat)
     control = forms.entry(section)
     entries = forms.ruleset.model_dump(mode="json")[section]
@@ -183,7 +183,7 @@ def _reset_numbers(seat: Seat) -> None:
 @require_POST
 def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Goes back to the game's own rules: for the numbers, one section, one entry or, with an empty form, everything."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if "numbers" in request.POST:
         _reset_numbers(seat)
     else:
@@ -193,7 +193,7 @@ def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Downloads the house rules as a file. A POST takes the rules from such a file."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "POST":
         document = parsed_json(uploaded(request).read())
         packs.adopt(seat, document)

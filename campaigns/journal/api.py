@@ -120,7 +120,7 @@ def handout(request: Request, campaign_id: str) -> Response:
 @api_view(["POST"])
 def add_image(request: Request, campaign_id: str) -> Response:
     """Stores an image for use in the journal."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     new_image = writing.add_image(seat, uploaded(request), retry_of(request))
     return reply(NewImage(id=new_image.id, markdown=f"![](image:{new_image.id})"), 201)
 

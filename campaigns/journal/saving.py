@@ -82,7 +82,7 @@ def _new_readers(seat: Seat, page: Page, reader_ids: tuple[str, ...] | None) -> 
         # A page that has been opened to the whole table no longer has chosen readers.
         return page.readers if page.visibility == "gm" else ""
 
-    seat.as_gm()
+    seat.require_gm()
     # A reader may stay on the list though they are no longer a player.
     allowed_ids = {*seat.snapshot.players, *page.readers.split()}
     if not allowed_ids.issuperset(reader_ids):
@@ -96,7 +96,7 @@ def _apply_edit(seat: Seat, page: Page, edit: PageEdit, restored: bool) -> None:
     """Sets the fields of a page that an edit gives, without saving it."""
     # Only the GM may make a page secret.
     if edit.visibility == "gm":
-        seat.as_gm()
+        seat.require_gm()
 
     if edit.body is not None:
         if seat.viewer.gm:

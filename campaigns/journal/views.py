@@ -117,7 +117,7 @@ def _editor_fields(request: HttpRequest) -> dict[str, Any]:
 
 def new_page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows an empty editor, and creates the page on a POST."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     if request.method != "POST":
         return _render_editor(request, seat, writing.blank_page(seat))
     draft = schemas.NewPage.model_validate(_editor_fields(request))
@@ -161,7 +161,7 @@ def toggle_archived(request: HttpRequest, page_id: str) -> HttpResponse:
 def readers_dialog(request: HttpRequest, page_id: str) -> HttpResponse:
     """Shows the dialog in which the GM chooses the players who may read a page, and saves the choice on a POST."""
     seat, page = _seat_and_page(request, page_id)
-    seat.as_gm()
+    seat.require_gm()
     if request.method == "POST":
         edit = schemas.PageEdit.model_validate({"readers": request.POST.getlist("readers")})
         writing.edit_page(seat, page_id, edit, retry_of(request))
@@ -211,7 +211,7 @@ def show_handout(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def upload_image(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Stores an image, and answers with the Markdown that the editor puts into the page."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     new_image = writing.add_image(seat, uploaded(request), retry_of(request))
     return HttpResponse(f"![](image:{new_image.id})", content_type="text/plain")
 

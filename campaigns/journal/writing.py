@@ -45,7 +45,7 @@ def _write_page(seat: Seat, change: Callable[[Write], Page], retry: Retry | None
         page = change(write)
         return {"page": page.id}
 
-    receipt = writes.run_write(seat.as_player(), work, retry)
+    receipt = writes.run_write(seat.require_player(), work, retry)
     # The page is looked up again, since a retry may come after the page has been taken from its writer.
     return reading.find_page(seat.campaign, receipt.result["page"], seat.viewer)
 
@@ -74,7 +74,7 @@ def blank_page(seat: Seat) -> Page:
 
 def create_page(seat: Seat, new_page: NewPage, retry: Retry | None = None) -> Page:
     """Adds a page to the journal and returns it. A spectator is refused, and so is a text too costly to render."""
-    seat.as_player()
+    seat.require_player()
     # Parsing is slow, so it is done before the lock is taken.
     markup.check_cost(new_page.body or "")
 
@@ -86,7 +86,7 @@ def create_page(seat: Seat, new_page: NewPage, retry: Retry | None = None) -> Pa
 
 def edit_page(seat: Seat, page_id: str, edit: PageEdit, retry: Retry | None = None) -> Page:
     """Changes a page and returns it. A spectator is refused, and so is a text too costly to render."""
-    seat.as_player()
+    seat.require_player()
     # Parsing is slow, so it is done before the lock is taken.
     markup.check_cost(edit.body or "")
 
@@ -137,7 +137,7 @@ def delete_version(seat: Seat, page_id: str, version_id: str) -> Page:
 
     def change(write: Write) -> Page:
         page = _find_page(write, page_id)
-        write.seat.as_gm()
+        write.seat.require_gm()
         version = _find_version(write, page, version_id)
         if version == page.versions.latest("at"):
             raise RuleError("newest_version")
@@ -149,7 +149,7 @@ def delete_version(seat: Seat, page_id: str, version_id: str) -> Page:
 
 def _show(write: Write, page_id: str | None) -> None:
     """Puts a page on every screen, and opens it to the table if it was not. With no id, puts the last one away."""
-    campaign = write.seat.as_gm().campaign
+    campaign = write.seat.require_gm().campaign
     if page_id:
         page = _find_page(write, page_id)
         save_page(write.seat, page, PageEdit(visibility="table", archived=False))
@@ -163,7 +163,7 @@ def _show(write: Write, page_id: str | None) -> None:
 
 def _take_back(write: Write, page_id: str | None) -> None:
     """Makes a page secret again, by default the one on every screen. Those who had been handed it keep it."""
-    campaign = write.seat.as_gm().campaign
+    campaign = write.seat.require_gm().campaign
     page = _find_page(write, page_id or campaign.handout)
     if page.visibility != "table":
         return
@@ -190,7 +190,7 @@ def show_or_take_back(seat: Seat, request: ShowRequest, retry: Retry | None = No
 
 def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Image:
     """Stores an uploaded image in the campaign, and returns it without its bytes. A spectator is refused."""
-    seat.as_player()
+    seat.require_player()
     # Shrinking is slow, so it is done before the lock is taken.
     image = Image(campaign=seat.campaign, webp=images.shrink(upload, IMAGE_SIDE))
 

@@ -232,7 +232,7 @@ def export(seat: Seat, options: ReplayOptions, site: str) -> HttpResponse:
     campaign = seat.campaign
     zone = _time_zone(options.zone)
     if options.edition == "gm":
-        viewer = seat.as_gm().viewer
+        viewer = seat.require_gm().viewer
     else:
         viewer = Viewer(language=seat.viewer.language)
 

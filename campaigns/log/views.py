@@ -39,7 +39,7 @@ def say(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def typing(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Tells the open pages that a member is typing, or has stopped. Nobody is told of a whisper."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     channel = request.POST.get("audience")
     TYPING.count(seat.user.id)
     if channel in ("main", "aside"):
@@ -51,7 +51,7 @@ def typing(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def speakers_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows everyone whom the GM can speak as: the NPCs, newest first, and then the party."""
-    snapshot = seat_in(request, campaign_id).as_gm().snapshot
+    snapshot = seat_in(request, campaign_id).require_gm().snapshot
     characters = [*reversed(snapshot.collection("npcs")), *snapshot.collection("party")]
     voices = [character.voice for character in characters]
     return render(request, "campaigns/composer.html#others", {"speakers": voices})
@@ -59,7 +59,7 @@ def speakers_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 def line_dialog(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:
     """Shows what can be done about a line once it is said, such as correcting it."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     stored_entry = amendments.find_entry(seat, revision)
     entry = log.entry_view(stored_entry, seat.viewer, seat.campaign.game.words)
     context = {

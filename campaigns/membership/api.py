@@ -92,7 +92,7 @@ def sign_in_link(request: Request, campaign_id: str, user_id: str) -> Response:
 @api_view(["GET"])
 def former_member_list(request: Request, campaign_id: str) -> Response:
     """Lists those who sat at the campaign before it was imported, and have not been matched to a member."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     return reply(Listing(results=former_members.waiting(seat.snapshot)))
 
 
@@ -101,7 +101,7 @@ def former_member_list(request: Request, campaign_id: str) -> Response:
 @api_view(["POST", "DELETE"])
 def former_member(request: Request, campaign_id: str, former_id: str) -> Response:
     """Gives a member the former one's characters, pages and private lines, or forgets them. It cannot be undone."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "DELETE":
         former_members.forget(seat, former_id)
     else:
@@ -115,7 +115,7 @@ def former_member(request: Request, campaign_id: str, former_id: str) -> Respons
 @api_view(["GET", "POST"])
 def invitation_list(request: Request, campaign_id: str) -> Response:
     """Lists the invitations, or makes one. Any number of people may use an invitation until it is revoked."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     token = token_of(request)
     if token and token.read_only:
         # Whoever reads an invitation can join with it, and then write.
@@ -159,7 +159,7 @@ def bot_list(request: Request, campaign_id: str) -> Response:
     """
     seat = seat_in(request, campaign_id)
     if request.method == "POST":
-        seat.as_gm()
+        seat.require_gm()
         new_bot = bots.NewBot.model_validate(json_body(request))
         return reply(bots.make(seat, new_bot), 201)
     views = bots.bots_in(seat.snapshot, seat.viewer)

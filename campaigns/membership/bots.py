@@ -95,7 +95,7 @@ def make(seat: Seat, new_bot: NewBot) -> MadeBot:
     results: list[MadeBot] = []
 
     def work(change: Write) -> None:
-        campaign = change.seat.as_gm().campaign
+        campaign = change.seat.require_gm().campaign
         bot = _find_or_add_bot(change, new_bot.name)
         bot.tokens.all().delete()
         secret = tokens.issue(bot, bot.name, campaign=campaign.id)
@@ -118,7 +118,7 @@ def link(seat: Seat, bot_id: str, linking: Linking) -> None:
         BotLink.objects.filter(bot=bot, player=player).delete()
         if linking.handle is None:
             return
-        if change.seat.as_player().role != Role.PLAYER:
+        if change.seat.require_player().role != Role.PLAYER:
             raise RuleError("only_players_link")
         if BotLink.objects.filter(bot=bot, handle=linking.handle).exists():
             raise RuleError("handle_taken", field="handle")

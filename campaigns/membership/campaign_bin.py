@@ -12,7 +12,7 @@ from core.storage.writes import lock
 
 @transaction.atomic
 def _set_binned(seat: Seat, binned_at: datetime | None) -> None:
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     lock(campaign.id)
     Campaign.objects.filter(id=campaign.id).update(binned=binned_at)
 

@@ -25,7 +25,7 @@ class CampaignEdit(Frozen):
 
 def edit(seat: Seat, campaign_edit: CampaignEdit) -> None:
     def work(change: Write) -> None:
-        campaign = change.seat.as_gm().campaign
+        campaign = change.seat.require_gm().campaign
         new_values = campaign_edit.model_dump(exclude_none=True)
         Campaign.objects.filter(id=campaign.id).update(**new_values)
 

@@ -84,7 +84,7 @@ def waiting(snapshot: Snapshot) -> list[FormerMemberView]:
 
 def _find_former_member(seat: Seat, former_id: str) -> FormerMember:
     """Raises ForbiddenError unless the seat is a GM's, and MissingError if there is no such former member."""
-    former = seat.as_gm().campaign.former_members.filter(id=former_id).first()
+    former = seat.require_gm().campaign.former_members.filter(id=former_id).first()
     if former is None:
         raise MissingError
     return former

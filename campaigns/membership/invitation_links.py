@@ -18,17 +18,17 @@ def invite(seat: Seat, role: str, retry: Retry | None = None) -> Invitation:
     """Makes an invitation to the GM's campaign. A request that is sent again gets the same code."""
 
     def work(change: Write) -> dict[str, str]:
-        invitation = Invitation.objects.create(campaign=change.seat.as_gm().campaign, role=role)
+        invitation = Invitation.objects.create(campaign=change.seat.require_gm().campaign, role=role)
         return {"code": invitation.code}
 
-    receipt = run_write(seat.as_gm(), work, retry)
+    receipt = run_write(seat.require_gm(), work, retry)
     # `work` does not run for a repeated request, so the answer is built from the stored result.
     return Invitation(campaign=seat.campaign, role=role, code=receipt.result["code"])
 
 
 def revoke(seat: Seat, code: str) -> None:
     """Deletes an invitation to the GM's campaign. Raises MissingError if it has none with this code."""
-    deleted_count, _ = Invitation.objects.filter(campaign=seat.as_gm().campaign, code=code).delete()
+    deleted_count, _ = Invitation.objects.filter(campaign=seat.require_gm().campaign, code=code).delete()
     if not deleted_count:
         raise MissingError
 

@@ -36,7 +36,7 @@ def way_back_in(seat: Seat, user_id: str) -> str:
     paths: list[str] = []
 
     def work(change: Write) -> None:
-        campaign = change.seat.as_gm().campaign
+        campaign = change.seat.require_gm().campaign
         guest = _find_member(change, user_id).user
         if not guest.relies_on_link:
             raise RuleError("no_way_back")
@@ -118,7 +118,7 @@ def change_member(seat: Seat, user_id: str, role: str | None) -> list[Invitation
     def work(change: Write) -> None:
         is_leaving = is_about_self and not role
         if not is_leaving:
-            change.seat.as_gm()  # This refuses anyone but a GM.
+            change.seat.require_gm()  # This refuses anyone but a GM.
         campaign = change.seat.campaign
         member = _find_member(change, user_id)
         old_codes = list(campaign.invitations.values_list("code", flat=True))

@@ -184,7 +184,7 @@ def sign_in_link(request: HttpRequest, campaign_id: str, user_id: str) -> HttpRe
 @require_POST
 def match_former_member(request: HttpRequest, campaign_id: str, former_id: str) -> HttpResponse:
     """Gives the chosen member what a former member had before the import, or forgets the former member."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if "_forget" in request.POST:
         former_members.forget(seat, former_id)
     else:
@@ -197,7 +197,7 @@ def match_former_member(request: HttpRequest, campaign_id: str, former_id: str) 
 def make_bot(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Adds a bot to the campaign, and shows its token."""
     check_full_session(request)
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     new_bot = bots.NewBot.model_validate(form_body(request.POST))
     bot = bots.make(seat, new_bot)
     return render(request, "campaigns/bots.html#token", {"bot": bot, "campaign": campaign_id})

@@ -155,7 +155,7 @@ class _Exporter:
 
 def write_campaign(seat: Seat, file: IO[bytes]) -> None:
     """Writes the campaign to the file as a zip. Raises ForbiddenError unless the seat is a GM's."""
-    exporter = _Exporter(seat.as_gm())
+    exporter = _Exporter(seat.require_gm())
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         head = exporter.head()
         write_json_lines(archive, contents.NOTES_FILE, exporter.notes())
@@ -188,7 +188,7 @@ def zip_response(file: IO[bytes], name: str) -> FileResponse:
 
 def export(seat: Seat) -> FileResponse:
     """Returns the GM's campaign as a download. Raises TooLargeError if the file could not be imported again."""
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     write_campaign(seat, file)
     try:

@@ -56,7 +56,7 @@ def erase_campaign(request: Request, campaign_id: str) -> Response:
 @api_view(["GET"])
 def storage(request: Request, campaign_id: str) -> Response:
     """Measures what the campaign stores. Only a GM may ask."""
-    campaign = seat_in(request, campaign_id).as_gm().campaign
+    campaign = seat_in(request, campaign_id).require_gm().campaign
     return reply(Storage(used=storage_use.measure(campaign), limit=quotas.limit_of(campaign)))
 
 

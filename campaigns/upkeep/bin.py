@@ -69,7 +69,7 @@ def contents(seat: Seat) -> list[Binned]:
 
     A GM sees everything, and a player sees what was theirs. A spectator is refused with ForbiddenError.
     """
-    seat = seat.as_player()
+    seat = seat.require_player()
     items = _binned_pages(seat) + _binned_characters(seat) + _binned_images(seat)
     return sorted(items, key=lambda item: item.until, reverse=True)
 
@@ -97,7 +97,7 @@ def _check_holds_no_cards(seat: Seat, character: Character) -> None:
 
 
 def _check_may_bin_image(seat: Seat, image_id: str) -> None:
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     if not campaign.images.filter(id=image_id, binned=None).exists():
         raise MissingError
     _check_image_is_unused(seat, image_id)
@@ -137,7 +137,7 @@ def put(seat: Seat, thing: Thing) -> None:
     """Puts an archived page, an archived character or an unused image in the bin."""
 
     def work(change: Write) -> None:
-        player_seat = change.seat.as_player()
+        player_seat = change.seat.require_player()
         if thing.kind == "image":
             _check_may_bin_image(player_seat, thing.id)
         elif thing.kind == "page":
@@ -165,7 +165,7 @@ def erase(seat: Seat, thing: Thing) -> None:
     _check_in_the_bin(seat, thing)
     # Only a GM may erase, because a player's page or character may hold the GM's notes. A vault has no GM.
     if not campaign.vault_of_id:
-        seat.as_gm()
+        seat.require_gm()
 
     if thing.kind == "character":
         deletion.erase_character(campaign, thing.id)

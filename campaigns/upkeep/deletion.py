@@ -57,7 +57,7 @@ def erase_campaign_early(seat: Seat, force: bool) -> None:
 
     Without `force`, it raises RuleError if another member still has a character there.
     """
-    campaign = seat.as_gm().campaign
+    campaign = seat.require_gm().campaign
     if not force:
         for member in campaign.memberships.exclude(user=seat.user).select_related("user"):
             member_seat = Seat(campaign, member.user, member.role)

@@ -47,7 +47,7 @@ def _has_supplies(snapshot: Snapshot) -> bool:
 
 def clock_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the GM's dialog for passing time. A POST answers with what the advance would do, and changes nothing."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "POST":
         command = commands.parse(seat, "clock", form_body(request.POST))
         return render(request, "campaigns/working.html", {"working": commands.preview(seat, command)})

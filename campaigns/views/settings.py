@@ -20,7 +20,7 @@ def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_POST
 def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     renaming = campaign_details.Renaming.model_validate(form_body(request.POST))
     campaign_details.rename(seat, renaming.name)
     return HttpResponseClientRefresh()
@@ -29,7 +29,7 @@ def rename(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Archives the campaign or brings it back, as the form says, and goes to the home page."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     edit = campaign_details.CampaignEdit.model_validate(form_body(request.POST))
     campaign_details.edit(seat, edit)
     return HttpResponseClientRedirect(reverse("home"))

@@ -40,7 +40,7 @@ def board(request: Request, key: str) -> Response:
     if request.method == "POST":
         # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
         seat.snapshot.encounter(key, seat.viewer)
-        seat.as_gm()
+        seat.require_gm()
         file = uploaded(request)
         options = uploads.MapOptions.model_validate(form_body(request.POST))
         receipt = uploads.load_map(seat, key, file, options, retry_of(request))

@@ -121,7 +121,7 @@ def load_map(seat: Seat, encounter_id: str, upload: IO[bytes], options: MapOptio
     """
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     seat.snapshot.encounter(encounter_id, seat.viewer)
-    plan, picture, tiles = _read_upload(seat.as_gm(), upload, options.metres)
+    plan, picture, tiles = _read_upload(seat.require_gm(), upload, options.metres)
     plan = plan.but(dark=options.dark, fog=options.fog)
     # The plan has been validated already, and it may have thousands of walls.
     command = LoadMap.model_construct(encounter=encounter_id, picture=picture, **dict(plan))

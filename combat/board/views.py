@@ -34,7 +34,7 @@ def dialog(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_for_record(request, key, "encounter")
     # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
     board_state = queries.visible_encounter(seat.snapshot, key, seat.viewer).board_state
-    seat.as_gm()
+    seat.require_gm()
     if request.method == "POST":
         options = uploads.MapOptions.model_validate(form_body(request.POST))
         uploads.load_map(seat, key, uploaded(request), options, retry_of(request))
@@ -52,7 +52,7 @@ def pick(request: HttpRequest, key: str) -> HttpResponse:
     picked = picks.Pick.model_validate({"tool": "play", **form_body(request.GET)})
     tool = picks.TOOLS[picked.tool]
     if tool.gm_only:
-        seat.as_gm()
+        seat.require_gm()
 
     preview = picks.PickPreview(seat, encounter, board_state, picked)
     tracker = seat.campaign.game.tracker
@@ -73,7 +73,7 @@ def pick(request: HttpRequest, key: str) -> HttpResponse:
 def send_ping(seat: Seat, encounter_id: str, cell: Cell) -> None:
     """Points at a cell on every open page that may show the encounter. Spectators cannot, and there is a rate limit."""
     encounter, _ = board_of(seat, encounter_id)
-    seat.as_player()
+    seat.require_player()
     PINGS.count(seat.user.id)
     values = {"encounter": encounter_id, "cell": cell, "name": seat.user.name}
     readers = GM_ONLY if encounter.fight.secret else None

@@ -64,7 +64,8 @@ class PartCache:
     def keep(self, key: Hashable, part: Part) -> Part:
         """Stores a part and returns it. The oldest parts make room for it."""
         with self._lock:
-            self._parts[key] = part
+            # If another thread has drawn the same part meanwhile, both use that one.
+            part = self._parts.setdefault(key, part)
             if key not in self._latest:
                 self._latest[key] = part
                 self._room -= len(part.content) + OVERHEAD
@@ -83,6 +84,19 @@ def digest_of(*values: object) -> bytes:
     return blake2b(to_json(values, serialize_as_any=True, bytes_mode="hex"), digest_size=16).digest()
 
 
+def stand_in(value: object) -> object:
+    """Returns what stands for one of a template's inputs in a digest. A view or a state has a digest of its own."""
+    fingerprint = getattr(value, "fingerprint", None)
+    if fingerprint is not None:
+        return fingerprint
+    if type(value) is SafeString:
+        # The same letters as plain text would be escaped, and so give a different part.
+        return {"safe HTML": value}
+    if hasattr(value, "__next__"):
+        raise TypeError("The digest would use up this iterator. Pass a tuple instead.")
+    return value
+
+
 def render_uncached(template_name: str, context: Mapping[str, object]) -> Part:
     text = compiler.render(template_name, context)
     return Part(text.strip().encode())
@@ -90,7 +104,8 @@ def render_uncached(template_name: str, context: Mapping[str, object]) -> Part:
 
 def inner_part(template_name: str, /, **views: object) -> SafeString:
     """Renders the `{% part %}` tag, which is for a costly stretch of a template that many parts have in common."""
-    key = digest_of(template_name, get_language(), views)
+    stand_ins = {name: stand_in(view) for name, view in views.items()}
+    key = digest_of(template_name, get_language(), stand_ins)
     part = CACHE.get(key)
     if part is None:
         part = CACHE.keep(key, render_uncached(template_name, views))

@@ -54,7 +54,7 @@ class Renderer:
 
     def render(self, template_name: str, /, **views: object) -> Part:
         """Returns a template rendered with these views, from the cache if it has been rendered with equal ones."""
-        stand_ins = {name: getattr(view, "fingerprint", view) for name, view in views.items()}
+        stand_ins = {name: parts.stand_in(view) for name, view in views.items()}
         key = parts.digest_of(template_name, self._common_key, stand_ins)
         part = parts.CACHE.get(key)
         if part is None:
@@ -64,12 +64,11 @@ class Renderer:
     def render_from(self, template_name: str, build: Callable[[*Inputs], Views], *inputs: *Inputs) -> Part:
         """Returns a template rendered with `build(*inputs)`. The builder runs only if those inputs are new.
 
-        The builder must be a function of a module, so that it can read nothing but its inputs.
+        The builder must be a function of a module, so that it cannot reach its caller's snapshot or viewer.
         """
         if "." in build.__qualname__ or build.__name__ == "<lambda>":
             raise TypeError(f"{build.__qualname__} could read more than its inputs")
-        # A state has a digest of its own already.
-        stand_ins = [getattr(value, "fingerprint", value) for value in inputs]
+        stand_ins = [parts.stand_in(value) for value in inputs]
         key = parts.digest_of(template_name, self._common_key, id(build), stand_ins)
         part = parts.CACHE.get(key)
         if part is None:

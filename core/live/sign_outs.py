@@ -1,4 +1,4 @@
-"""Ends the streams of a session or a token as soon as that ends, and not only at the campaign's next change."""
+"""Refreshes streams as soon as a session or a token ends, or a user is renamed. They would otherwise lag."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
 
-from accounts.models import ApiToken
+from accounts.models import ApiToken, User
 from core.live import relay
 from core.live.hub import HUB
 from core.models import Membership
@@ -28,6 +28,13 @@ def session_ended(instance: Session, **kwargs: object) -> None:
     Signing out deletes a session. So does changing a password, which gives the device at hand a new one.
     """
     check_streams_of(instance.get_decoded().get(SESSION_KEY))
+
+
+def user_saved(instance: User, created: bool, update_fields: frozenset[str] | None, **kwargs: object) -> None:
+    """Receives Django's signal that a user has been saved. Open pages show users' names, so they are drawn again."""
+    name_was_saved = update_fields is None or "name" in update_fields
+    if name_was_saved and not created:
+        check_streams_of(instance.id)
 
 
 def token_revoked(instance: ApiToken, **kwargs: object) -> None:

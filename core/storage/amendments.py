@@ -24,7 +24,7 @@ def rewrite_line(write: Write, command: LineCommand) -> None:
 
     The write's own entry names that revision, so that a tool which follows the log knows what to read again.
     """
-    seat = write.seat.as_gm() if command.gm_only else write.seat.as_player()
+    seat = write.seat.require_gm() if command.gm_only else write.seat.require_player()
     entry = find_entry(seat, command.revision)
     old_line = LoggedLine(tuple(log.events_of(entry)), entry.author_id, entry.omitted)
     new_line, notice_code = command.rewrite(old_line, seat.viewer)

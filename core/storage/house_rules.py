@@ -77,7 +77,7 @@ def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
 
     def work(write: Write) -> None:
         # The sender's role may have changed before the lock was taken.
-        write.seat.as_gm()
+        write.seat.require_gm()
         game = write.snapshot.game
         old_ruleset = write.snapshot.ruleset
         edited_rules = edit(old_ruleset.model_dump(mode="json"))
@@ -87,7 +87,7 @@ def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
         checks.check_usable(game, old_ruleset, new_ruleset)
         save(write, new_ruleset, also_removed={})
 
-    run_write(seat.as_gm(), work)
+    run_write(seat.require_gm(), work)
 
 
 def patch(seat: Seat, changes: Rules) -> None:

@@ -75,7 +75,7 @@ def undo(seat: Seat, request: UndoRequest, retry: Retry | None = None) -> Receip
 
 def rewind_lists(seat: Seat, revision: int) -> RewindLists:
     """Returns what a rewind to a revision would take and what it would leave. Only the GM may ask."""
-    entry = _entry_to_undo(seat.as_gm(), min(revision, log.HIGHEST_REVISION))
+    entry = _entry_to_undo(seat.require_gm(), min(revision, log.HIGHEST_REVISION))
     rewind = rewinds.plan(seat, entry)
     taken_entries = [entry, *rewind.taken]
     latest_staying = rewind.staying[-log.PAGE :]
@@ -99,11 +99,11 @@ def forget_earlier_states(campaign: Campaign, key: str) -> None:
 
 def _undo(write: Write, request: UndoRequest) -> Result:
     """Finds the entries to take back, restores what they replaced, marks them in the log, and reports it."""
-    seat = write.seat.as_player()
+    seat = write.seat.require_player()
     entry = _entry_to_undo(seat, request.revision)
     entries = [entry]
     if request.rewind and entry.kind == Entry.Kind.ACTION:
-        entries += rewinds.plan(seat.as_gm(), entry).taken
+        entries += rewinds.plan(seat.require_gm(), entry).taken
         if request.seen is not None and entries[-1].revision > request.seen:
             raise RuleError("rewind_stale")
 

@@ -20,7 +20,7 @@ CACHED_ADDRESSES = 4096
 
 
 @register.simple_tag
-@lru_cache(maxsize=CACHED_ADDRESSES)
+@lru_cache(maxsize=CACHED_ADDRESSES, typed=True)
 def address(route: str, /, *args: object) -> SafeString:
     """Returns a route's address, as Django's `url` tag does. It is cached, for parts that are rendered often."""
     return SafeString(escape(reverse(route, args=args)))
@@ -32,23 +32,18 @@ def posts(route: str, /, *args: object, **values: object) -> SafeString:
 
     A keyword cannot hold a dot, so `a__b` is sent as `a.b`. A value of None is left out.
     """
-    fields = []
+    fields = {}
     for name, value in values.items():
         if value is not None:
-            fields.append((name.replace("__", "."), str(value)))
-    return _post_attributes(address(route, *args), tuple(fields))
-
-
-@lru_cache(maxsize=CACHED_ADDRESSES)
-def _post_attributes(address: SafeString, fields: tuple[tuple[str, str], ...]) -> SafeString:
-    attributes = f'hx-post="{address}"'
+            fields[name.replace("__", ".")] = str(value)
+    attributes = f'hx-post="{address(route, *args)}"'
     if fields:
-        attributes += f' hx-vals="{escape(json.dumps(dict(fields)))}"'
+        attributes += f' hx-vals="{escape(json.dumps(fields))}"'
     return SafeString(attributes)
 
 
 @register.simple_tag
-@lru_cache(maxsize=CACHED_ADDRESSES)
+@lru_cache(maxsize=CACHED_ADDRESSES, typed=True)
 def opens(route: str, /, *args: object, **query: Any) -> SafeString:
     """Makes a button open the dialog at a route. Empty values are left out of the query."""
     filled_query = {name: value for name, value in query.items() if value}
@@ -58,7 +53,7 @@ def opens(route: str, /, *args: object, **query: Any) -> SafeString:
 
 
 @register.simple_tag
-@lru_cache(maxsize=CACHED_ADDRESSES)
+@lru_cache(maxsize=CACHED_ADDRESSES, typed=True)
 def previews(route: str, key: str) -> SafeString:
     """Makes an element inside a form show that form's odds, and fetch them again whenever the form changes."""
     trigger = "refresh, change from:closest form, input delay:300ms from:closest form"

@@ -1,8 +1,10 @@
 """The functions that compiled templates call. Each does what Django's template language does."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import date
 from functools import cache
 from html import escape
+from types import MappingProxyType
 from typing import Any
 
 from django.template import Context, Node, Template
@@ -14,14 +16,16 @@ Variables = dict[str, Any]
 """These are the variables that one tag of a template can see, by name."""
 
 MISSING = object()
+DICTIONARIES = (dict, MappingProxyType)
 
-# Our languages write numbers alike, and looking that up for each number is slow.
+# Our languages write numbers alike, and looking that up for each number is slow. They write dates differently.
 PLAIN_NUMBERS = Context(use_l10n=False)
+LOCAL_DATES = Context()
 
 
 def look_up(value: Any, name: str, if_missing: object) -> Any:
     """Returns what `value.name` means in a template: a dictionary's item, an attribute, or a method's result."""
-    if isinstance(value, dict) and name in value:
+    if isinstance(value, DICTIONARIES) and name in value:
         return value[name]
     found = getattr(value, name, MISSING)
     if found is MISSING:
@@ -53,6 +57,8 @@ def as_html(value: object) -> str:
         return escape(value)
     if type(value) is SafeString or type(value) is int:
         return str(value)
+    if isinstance(value, date):
+        return render_value_in_context(value, LOCAL_DATES)
     return render_value_in_context(value, PLAIN_NUMBERS)
 
 
@@ -85,18 +91,17 @@ def heeding_flags(function: Any) -> Callable[..., Any]:
 def rounds_of_loop(variables: Variables, names: list[str], items: list[Any]) -> Iterator[Variables]:
     """Yields the variables for each round of a `for` tag. The names get the item, or its parts if there are several."""
     inner_variables = dict(variables)
-    outer_loop = variables.get("forloop", {})
+    # All rounds share one dictionary, because the `ifchanged` tag keeps its memory there.
+    loop = {"parentloop": variables.get("forloop", {})}
+    inner_variables["forloop"] = loop
     count = len(items)
     for index, item in enumerate(items):
-        inner_variables["forloop"] = {
-            "counter0": index,
-            "counter": index + 1,
-            "revcounter": count - index,
-            "revcounter0": count - index - 1,
-            "first": index == 0,
-            "last": index == count - 1,
-            "parentloop": outer_loop,
-        }
+        loop["counter0"] = index
+        loop["counter"] = index + 1
+        loop["revcounter"] = count - index
+        loop["revcounter0"] = count - index - 1
+        loop["first"] = index == 0
+        loop["last"] = index == count - 1
         if len(names) == 1:
             inner_variables[names[0]] = item
         else:
@@ -119,7 +124,7 @@ def _empty_template() -> Template:
 
 def render_by_django(node: Node, variables: Variables) -> str:
     """Has Django render one tag. If the tag sets a variable, the tags after it get that variable too."""
-    context = Context(variables, use_l10n=False)
+    context = Context(variables)
     # Tags find the engine through their context's template.
     context.template = _empty_template()
     return node.render(context)

@@ -17,14 +17,15 @@ class Threads:
     """
 
     def __init__(self, count: int, name: str) -> None:
-        self._idle: asyncio.LifoQueue[ThreadPoolExecutor] = asyncio.LifoQueue()
-        for _ in range(count):
-            self._idle.put_nowait(ThreadPoolExecutor(1, thread_name_prefix=name))
+        self._idle = [ThreadPoolExecutor(1, thread_name_prefix=name) for _ in range(count)]
+        # A semaphore serves its waiters in order. A queue would let a job that has just ended go again before them.
+        self._turns = asyncio.Semaphore(count)
 
     async def run(self, work: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
         """Calls a function on one of the threads, and returns its result."""
-        thread = await self._idle.get()
-        try:
-            return await asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
-        finally:
-            self._idle.put_nowait(thread)
+        async with self._turns:
+            thread = self._idle.pop()
+            try:
+                return await asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
+            finally:
+                self._idle.append(thread)

@@ -69,7 +69,9 @@ class View(BaseModel):
         except AttributeError:
             # Without `serialize_as_any`, the fields that a subclass adds to an inner view would be left out.
             content = self.__pydantic_serializer__.to_json(self, serialize_as_any=True)
-            fingerprint = blake2b(content, digest_size=16).digest()
+            # Two kinds of view can have equal fields and different properties.
+            kind = type(self).__qualname__.encode()
+            fingerprint = blake2b(kind + content, digest_size=16).digest()
             object.__setattr__(self, "_fingerprint", fingerprint)
         return fingerprint
 

@@ -94,7 +94,7 @@ def entry_list(request: Request, campaign_id: str) -> Response:
     """
     seat = seat_with_catalogue(request, campaign_id)
     if request.method == "POST":
-        return _add(seat.as_gm(), json_body(request))
+        return _add(seat.require_gm(), json_body(request))
 
     search = queries.Search.model_validate(request.query_params.dict())
     page = queries.run_search(seat, search)
@@ -112,7 +112,7 @@ def propose(request: Request, campaign_id: str) -> Response:
 
     The GM accepts one by patching its `proposed_by` to null.
     """
-    seat = seat_with_catalogue(request, campaign_id).as_player()
+    seat = seat_with_catalogue(request, campaign_id).require_player()
     return _add(seat, json_body(request))
 
 
@@ -149,7 +149,7 @@ def entry_detail(request: Request, campaign_id: str, ware_id: str) -> Response:
 @api_view(["GET", "POST"])
 def pack(request: Request, campaign_id: str) -> HttpResponse:
     """Exports the whole catalogue as a file, or imports such a file. Only the GM may do either."""
-    seat = seat_with_catalogue(request, campaign_id).as_gm()
+    seat = seat_with_catalogue(request, campaign_id).require_gm()
     if request.method == "POST":
         entries = packs.import_pack(seat, uploaded(request))
         return reply(Added(count=len(entries)))
@@ -161,7 +161,7 @@ def pack(request: Request, campaign_id: str) -> HttpResponse:
 @api_view(["POST"])
 def paste_foes(request: Request, campaign_id: str) -> Response:
     """Reads pasted stat blocks into the library of foes."""
-    seat = seat_with_catalogue(request, campaign_id).as_gm()
+    seat = seat_with_catalogue(request, campaign_id).require_gm()
     paste = pasting.Paste.model_validate(json_body(request))
     reading = pasting.read_foes(seat, paste)
     foes = paste.chosen(reading)

@@ -122,13 +122,13 @@ def _prepare(seat: Seat, entry: CatalogueEntry) -> PreparedEntry:
 def _insert(prepared_by_edition: dict[str, PreparedEntry], change: Write) -> None:
     """Stores the entries under the campaign's lock. They go in one write, so that one undo takes them all."""
     # Since the entries were prepared, the sender's role may have changed, and someone may have added the same ones.
-    seat = change.seat.as_player()
+    seat = change.seat.require_player()
     existing = _existing_ids_by_edition(seat)
     additions = [prepared for edition, prepared in prepared_by_edition.items() if edition not in existing]
     if not additions:
         return
     if not additions[0].entry.proposed_by:
-        seat.as_gm()
+        seat.require_gm()
 
     change.create([addition.record for addition in additions])
     _log_additions(change, [addition.entry for addition in additions])
@@ -153,7 +153,7 @@ def add_entries(seat: Seat, entries: Sequence[CatalogueEntry]) -> list[Catalogue
 
     An entry that is there already is not added again, so a retry is safe. It is returned with the id that it has.
     """
-    seat.as_player()  # This refuses a spectator.
+    seat.require_player()  # This refuses a spectator.
     editions = [entry.edition for entry in entries]
     ids_by_edition = _existing_ids_by_edition(seat)
     new_entries = {}
@@ -181,7 +181,7 @@ def add_entries(seat: Seat, entries: Sequence[CatalogueEntry]) -> list[Catalogue
 
 def editable_entry(seat: Seat, entry_id: str) -> CatalogueEntry:
     """Returns an entry. Raises `ForbiddenError` unless the seat is the GM's, or the entry is its own proposal."""
-    entry = find_entry(seat.as_player(), entry_id)
+    entry = find_entry(seat.require_player(), entry_id)
     # A player finds no proposals but their own.
     if not seat.viewer.gm and not entry.proposed_by:
         raise ForbiddenError("gm_only")
@@ -200,7 +200,7 @@ def change_entry(
         old = editable_entry(change.seat, entry_id)
         new = old.model_validate(edit(old) | {"id": entry_id})
         if new.secret != old.secret or new.proposed_by != old.proposed_by:
-            change.seat.as_gm()
+            change.seat.require_gm()
             if new.proposed_by:
                 # Even the GM can only clear the proposer, and cannot name another.
                 new = new.but(proposed_by=old.proposed_by)

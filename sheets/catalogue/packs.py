@@ -46,7 +46,7 @@ def _entry_lines(seat: Seat) -> list[str]:
 
 def export_pack(seat: Seat) -> HttpResponse:
     """Returns the catalogue as a download for the GM. Raises `MissingError` if the game has no catalogue."""
-    seat.as_gm()
+    seat.require_gm()
     catalogue_of(seat.campaign)
 
     # The file is put together by hand to give each entry a line to itself, so that two packs can be compared.
@@ -70,7 +70,7 @@ def _read_pack(upload: IO[bytes]) -> Pack:
 
 def import_pack(seat: Seat, upload: IO[bytes]) -> list[CatalogueEntry]:
     """Adds a pack's entries for the GM, and returns them as they are stored. None is added unless all can be."""
-    seat.as_gm()
+    seat.require_gm()
     entry_type = catalogue_of(seat.campaign).entry_type
     pack = _read_pack(upload)
     formats.check_game(pack.system, seat.campaign.game)

@@ -46,7 +46,7 @@ def _check_not_empty(reading: Reading[Item]) -> None:
 
 def read_entries(seat: Seat, paste: EntryPaste) -> Reading[CatalogueEntry]:
     """Returns the entries in a paste, and stores nothing. Raises `InvalidError` if it has none."""
-    seat.as_player()  # This refuses a spectator.
+    seat.require_player()  # This refuses a spectator.
     reading = catalogue_of(seat.campaign).read(paste.text, seat.snapshot.ruleset)
     _check_not_empty(reading)
     entries = [entry.but(secret=paste.secret) for entry in reading.found]
@@ -55,7 +55,7 @@ def read_entries(seat: Seat, paste: EntryPaste) -> Reading[CatalogueEntry]:
 
 def read_foes(seat: Seat, paste: Paste) -> Reading[Any]:
     """Returns the foes in a GM's paste, in the game's own type. Raises `InvalidError` if it has none."""
-    seat.as_gm()
+    seat.require_gm()
     reading = catalogue_of(seat.campaign).read_foes(paste.text, seat.snapshot.ruleset)
     _check_not_empty(reading)
     return reading

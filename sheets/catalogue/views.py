@@ -147,7 +147,7 @@ def _entry_form(seat: Seat) -> Group:
 @slow
 def new_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows an empty form, or adds the entry that was posted with it. A player's entry is a proposal."""
-    seat = seat_with_catalogue(request, campaign_id).as_player()
+    seat = seat_with_catalogue(request, campaign_id).require_player()
     form = _entry_form(seat)
     defaults = {name: control.default for name, control in form.children.items()}
     if request.method != "POST":
@@ -163,7 +163,7 @@ def new_entry(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @slow
 def edit_entry(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpResponse:
     """Shows an entry in its form, or saves the form. It refuses if someone has edited the entry in between."""
-    seat = seat_with_catalogue(request, campaign_id).as_player()
+    seat = seat_with_catalogue(request, campaign_id).require_player()
     form = _entry_form(seat)
     entry = editing.editable_entry(seat, ware_id)
     if request.method != "POST":
@@ -191,7 +191,7 @@ def accept_or_set_secret(request: HttpRequest, campaign_id: str, ware_id: str) -
     changes: dict[str, object] = {"proposed_by": None}
     if "secret" in posted:
         changes["secret"] = posted["secret"]
-    editing.change_entry(seat.as_gm(), ware_id, lambda old: dict(old) | changes, retry_of(request))
+    editing.change_entry(seat.require_gm(), ware_id, lambda old: dict(old) | changes, retry_of(request))
     return _toast(request, seat)
 
 
@@ -215,7 +215,7 @@ def _posted_paste(request: HttpRequest) -> dict[str, Any]:
 @slow
 def paste_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the dialog for pasting entries. A post previews them if it is a dry run, and adds them if not."""
-    seat = seat_with_catalogue(request, campaign_id).as_player()
+    seat = seat_with_catalogue(request, campaign_id).require_player()
     if request.method != "POST":
         return render(request, "sheets/catalogue/paste.html#dialog", _context(seat, route="catalogue_paste"))
 
@@ -233,7 +233,7 @@ def paste_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @slow
 def paste_foes(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the dialog for pasting stat blocks. A post previews the foes if it is a dry run, and adds them if not."""
-    seat = seat_with_catalogue(request, campaign_id).as_gm()
+    seat = seat_with_catalogue(request, campaign_id).require_gm()
     if request.method != "POST":
         context = _context(seat, route="catalogue_foes", of_foes=True)
         return render(request, "sheets/catalogue/paste.html#dialog", context)
@@ -258,7 +258,7 @@ def paste_foes(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def add_starter_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Adds the entries that the game ships with."""
-    seat = seat_with_catalogue(request, campaign_id).as_gm()
+    seat = seat_with_catalogue(request, campaign_id).require_gm()
     editing.add_entries(seat, catalogue_of(seat.campaign).starter())
     return _toast(request, seat)
 
@@ -267,7 +267,7 @@ def add_starter_entries(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @slow
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Returns the catalogue as a file. A post imports such a file."""
-    seat = seat_with_catalogue(request, campaign_id).as_gm()
+    seat = seat_with_catalogue(request, campaign_id).require_gm()
     if request.method != "POST":
         return packs.export_pack(seat)
     packs.import_pack(seat, uploaded(request))

@@ -53,9 +53,9 @@ def import_characters(
     A preview does the whole import and then rolls it back, so that it cannot differ from the real one.
     """
     if npc:
-        viewer = seat.as_gm().viewer
+        viewer = seat.require_gm().viewer
     else:
-        viewer = seat.as_player().viewer
+        viewer = seat.require_player().viewer
     reader = Reader(seat.campaign.game, seat.snapshot.ruleset, viewer.language)
     if isinstance(content, bytes):
         parsed = reader.file(content, encoding)

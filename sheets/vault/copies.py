@@ -55,7 +55,7 @@ def character_file(seat: Seat, character: Character) -> str:
 
 def _read_and_charge(change: Write, file: str) -> Arrival:
     """Reads a character's file, and counts its size against the campaign's storage. A spectator is refused."""
-    seat = change.seat.as_player()
+    seat = change.seat.require_player()
     incoming = own.read(json.loads(file), seat.campaign.game)
     quotas.charge(seat.campaign, seat.user, len(file.encode()))
     return incoming
@@ -166,7 +166,7 @@ def bring(vault_seat: Seat, character_id: str, campaign_seat: Seat, retry: Retry
 
     Where the campaign's house rules differ for it, the GM is told in the log and in the GM's notes on its sheet.
     """
-    campaign = campaign_seat.as_player().campaign
+    campaign = campaign_seat.require_player().campaign
     game = campaign.game
     character = vault_seat.snapshot.character(character_id, vault_seat.viewer)
     if campaign.vault_of_id:

@@ -46,7 +46,7 @@ def bring(request: HttpRequest, key: str) -> HttpResponse:
 
 def choose(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Asks which of the user's own characters to bring to this campaign."""
-    system = seat_in(request, campaign_id).as_player().campaign.system
+    system = seat_in(request, campaign_id).require_player().campaign.system
     vaults.check_may_reach_vaults(request)
     same_game_vaults = [seat for seat in vaults.vault_seats(request) if seat.campaign.system == system]
     context = {"campaign": campaign_id, "kept": characters_at(same_game_vaults)}

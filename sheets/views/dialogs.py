@@ -114,7 +114,7 @@ def _effect_presets(seat: Seat) -> list[EffectPreset]:
 
 def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpResponse:
     """Shows a dialog for doing one thing to several characters: adding an effect, or something of the game's own."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     query = GroupQuery.model_validate(request.GET.dict())
     game = seat.campaign.game
     if name == "effect":

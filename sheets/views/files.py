@@ -64,7 +64,7 @@ def _file_or_pasted_text(request: HttpRequest) -> bytes | str:
 @slow
 def import_characters(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the page for importing. A post is only previewed, unless it comes from the button named `_save`."""
-    seat = seat_in(request, campaign_id).as_player()
+    seat = seat_in(request, campaign_id).require_player()
     if request.method != "POST":
         encodings = decoding.ENCODINGS.values()
         return render_framed(request, seat, "sheets/import.html", tab="characters", encodings=encodings)

@@ -24,7 +24,7 @@ class NotesChoice(Frozen):
 @require_POST
 def hand_over(request: HttpRequest, key: str) -> HttpResponse:
     """Adds the chosen notes to those of the present player. The sheet shows the change by its live update."""
-    seat = seat_for_record(request, key, "character").as_gm()
+    seat = seat_for_record(request, key, "character").require_gm()
     choice = NotesChoice.model_validate(form_body(request.POST))
     private_notes.hand_over(seat, key, choice.notes, retry_of(request))
     return HttpResponse(status=204)
@@ -34,6 +34,6 @@ def hand_over(request: HttpRequest, key: str) -> HttpResponse:
 @api_view(["POST"])
 def api_hand_over(request: Request, key: str) -> Response:
     """The GM adds one of the character's `earlier_notes`, by its id, to its present player's private notes."""
-    seat = seat_for_record(request, key, "character").as_gm()
+    seat = seat_for_record(request, key, "character").require_gm()
     choice = NotesChoice.model_validate(json_body(request))
     return reply(private_notes.hand_over(seat, key, choice.notes, retry_of(request)))

@@ -34,7 +34,7 @@ function patchedRows(before, { put = {}, drop = [], order }) {
   return new Map(keys.map((key) => [key, put[key] ? joined(put[key], rows.get(key)) : rows.get(key)]));
 }
 
-/** A region is HTML, or a map of rows by key. `campaigns/live/patches.py` makes the patches. */
+/** A region is HTML, or a map of rows by key. `core/live/patches.py` makes the patches. */
 function patched(regions, patches) {
   const next = { ...regions };
   for (const [name, patch] of Object.entries(patches)) {
@@ -141,7 +141,7 @@ function follow() {
   pollIn(document.hidden ? HIDDEN_POLL_MS : FIRST_FRAME_MS);
 }
 
-/** Asks for what this reader has chosen to look at: the fields of `Wishes` in `campaigns/live/messages.py`. */
+/** Asks for what this reader has chosen to look at: the fields of `PageOptions` in `core/live/messages.py`. */
 export function wish(changes) {
   if (Object.entries(changes).every(([name, value]) => (wishes[name] ?? "") === value)) return;
   Object.assign(wishes, changes);

@@ -21,7 +21,7 @@ def return_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
     # The film is read first, so that in a game without films the page is missing for players too.
     film = film_view(seat.snapshot, seat.viewer)
-    seat.as_gm()
+    seat.require_gm()
 
     if request.method == "POST":
         body = form_body(request.POST) | {"type": "return_home"}

@@ -31,7 +31,7 @@ def _create_scene(request: Request, seat: Seat) -> Response:
 @api_view(["GET", "POST"])
 def scenes(request: Request, campaign_id: str) -> Response:
     """Lists the scenes or creates one, for the GM alone. To edit or show a scene, send a command to the stage."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "POST":
         return _create_scene(request, seat)
     archived = request.query_params.get("archived") == "true"

@@ -98,7 +98,7 @@ def roll(seat: Seat, page_id: str, number: int, options: TableRoll, retry: Retry
 
     def work(write: Write) -> dict[str, Any]:
         page = find_unchanged_page(write.seat, page_id, options.version)
-        command = _roll_command(write.seat.as_player(), page, number, options)
+        command = _roll_command(write.seat.require_player(), page, number, options)
         return commands.perform(write, [command])
 
     return writes.run_write(seat, work, retry, only_states=True)

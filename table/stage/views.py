@@ -49,7 +49,7 @@ def _save_scene(request: HttpRequest, seat: Seat, scene_id: str | None) -> HttpR
 
 def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = None) -> HttpResponse:
     """Shows or saves the GM's dialog for a scene. The dialog for a new scene also lists the archived ones."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "POST":
         return _save_scene(request, seat, scene_id)
 
@@ -80,7 +80,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
 @require_POST
 def upload_backdrop(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Stores the GM's picture, and returns it as a new choice of backdrop for the scene's dialog."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     image = writing.add_image(seat, uploaded(request), retry_of(request))
     return render(request, "table/stage/dialog.html#uploaded", {"campaign": campaign_id, "image": image.id})
 

@@ -123,7 +123,7 @@ def _legs_from(chart: Chart, place_id: str | None) -> dict[str, Leg]:
 
 def place_dialog(request: HttpRequest, campaign_id: str, place_id: str | None = None) -> HttpResponse:
     """Shows or saves the GM's form for a place. For a new place, the query's `x` and `y` say where to put it."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     if request.method == "POST":
         return _save_place(request, seat, place_id)
 
@@ -156,7 +156,7 @@ def place_dialog(request: HttpRequest, campaign_id: str, place_id: str | None = 
 
 def leg_dialog(request: HttpRequest, campaign_id: str, leg_id: str) -> HttpResponse:
     """Shows the GM's form for a leg: its travel time, and the pages with its tables of random encounters."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     leg = queries.find_leg(seat.snapshot, leg_id)
     end_names = [queries.find_place(seat.snapshot, place_id, seat.viewer).name for place_id in leg.between]
     hours, minutes = divmod(leg.minutes, HOUR)
@@ -166,7 +166,7 @@ def leg_dialog(request: HttpRequest, campaign_id: str, leg_id: str) -> HttpRespo
 
 def outfit_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the GM's form for the party's vehicle and supplies, and for the picture under the route."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     caravan = queries.caravan_in(seat.snapshot)
     stash = seat.snapshot.stash
     context = {
@@ -183,7 +183,7 @@ def outfit_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
 @require_POST
 def upload_picture(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Stores an uploaded image, and puts it under the route."""
-    seat = seat_in(request, campaign_id).as_gm()
+    seat = seat_in(request, campaign_id).require_gm()
     retry = retry_of(request)
     # This takes two writes, and each needs an idempotency key of its own.
     image_retry = None

@@ -11,6 +11,7 @@ import pytest
 from django.db import connection
 from django.template import Context, Engine
 from django.test.utils import CaptureQueriesContext
+from django.utils.safestring import SafeString
 from pydantic_core import PydanticSerializationError
 
 from campaigns.regions import summary_from
@@ -213,6 +214,19 @@ def test_a_template_takes_no_database_row_and_a_builder_sees_only_its_inputs(cas
         renderer.render("table/undo.html", undo=cast.gm.user)
     with pytest.raises(TypeError, match="could read more than its inputs"):
         renderer.render_from("table/undo.html", lambda: {"undo": renderer.viewer.id})
+
+
+def test_inputs_that_would_be_drawn_differently_have_different_keys():
+    class Hurt(View):
+        hp: int
+
+    class Well(View):
+        hp: int
+
+    assert parts.stand_in(Hurt(hp=1)) != parts.stand_in(Well(hp=1))
+    assert parts.stand_in(SafeString("<b>")) != parts.stand_in("<b>")
+    with pytest.raises(TypeError):
+        parts.stand_in(iter([1]))
 
 
 def test_no_view_hides_a_field_from_its_digest(db):

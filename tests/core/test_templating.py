@@ -34,7 +34,7 @@ VARIABLES = {
     "rows": [Row(name="one", hp=1), Row(name="two", hp=20_000), Row(name="three")],
     "prices": {"rope": 3, "items": "a key, and not the method", "7": "text", 8: "number"},
     "sizes": {"small": 1.5, "large": 2e-7},
-    "frozen": MappingProxyType({"a": 1}),
+    "frozen": MappingProxyType({"a": 1, "keys": "an item"}),
     "counts": Counter(),
     "cells": [Cell(1, 2), Cell(3, 4)],
     "safe": SafeString("<i>safe</i>"),
@@ -56,6 +56,8 @@ SOURCES = [
     "{% for cell in cells %}{% for tag in row.tags %}{{ forloop.parentloop.first }}{% endfor %}{% endfor %}",
     "{% for key, size in sizes.items %}{{ key }}{% endfor %}{% for one in missing %}a{% empty %}b{% endfor %}",
     "{% for row in rows %}{% cycle 'odd' 'even' %}{% ifchanged row.tags %}!{% endifchanged %}{% endfor %}",
+    "{% partialdef new %}{% ifchanged row.tags %}!{% endifchanged %}{% endpartialdef %}"
+    "{% for row in rows %}{% partial new %}{% endfor %} {{ frozen.keys }}",
     "{% with row=rows.0 other=row %}{{ row.name }} {{ other.name }}{% endwith %} {{ row.name }} [{{ other }}]",
     "a {% spaceless %} <p> <b>{{ row.hp }}</b> </p> {% endspaceless %} b",
     "{% translate 'Undo' %} {% translate 'Redo' as redo %}{{ redo }} {% widthratio 1 4 100 %} {# a comment #}",
@@ -73,7 +75,7 @@ SOURCES = [
 def test_each_piece_of_the_template_language_means_what_it_does_in_django(source, language):
     template = Template(source)
     with translation.override(language):
-        expected = template.render(Context(dict(VARIABLES), use_l10n=False))
+        expected = template.render(Context(dict(VARIABLES)))
         assert compiler.compiled(template, language)(dict(VARIABLES)) == expected
 
 

@@ -5,6 +5,7 @@ from itertools import chain
 
 import httpx
 import pytest
+from django.urls import reverse
 
 from accounts.models import User
 from core.live import relay
@@ -195,3 +196,10 @@ def test_events_carry_the_readers_entries_and_resume(live_cast, site):
         assert next(entries) == cast.log(cast.mei)[-1]
         cast.jun.do(cast.campaign, "say", text="live")
         assert next(entries) == cast.log(cast.mei)[-1]
+
+
+def test_an_open_page_follows_a_change_of_name(live_cast, follow):
+    with follow(live_cast.gm, "table", role="gm") as stream:
+        next(stream)
+        live_cast.mei.browser.post(reverse("change_name"), {"name": "新名字"})
+        assert "新名字" in "".join(regions(next(stream)).values())
