@@ -118,6 +118,8 @@ if env.str("DATABASE_URL", ""):
     database.setdefault("OPTIONS", {})
     database["OPTIONS"]["pool"] = {
         "min_size": 1,
+        # The pool waits longer and longer between tries. Giving up early lets the next request try at once.
+        "reconnect_timeout": 1,
         # The four more are for pictures, for importing a campaign, and for the background jobs.
         "max_size": THREADS + LIVE_THREADS + SLOW_THREADS + 4,
         "timeout": 5,

@@ -1,7 +1,6 @@
 """The functions that compiled templates call. Each does what Django's template language does."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
 from functools import cache
 from html import escape
 from types import MappingProxyType
@@ -18,9 +17,7 @@ Variables = dict[str, Any]
 MISSING = object()
 DICTIONARIES = (dict, MappingProxyType)
 
-# Our languages write numbers alike, and looking that up for each number is slow. They write dates differently.
-PLAIN_NUMBERS = Context(use_l10n=False)
-LOCAL_DATES = Context()
+EMPTY_CONTEXT = Context()
 
 
 def look_up(value: Any, name: str, if_missing: object) -> Any:
@@ -55,11 +52,10 @@ def as_html(value: object) -> str:
     """Returns a value as it is printed. It is escaped unless it is marked as safe."""
     if type(value) is str:
         return escape(value)
+    # Our languages write whole numbers alike, and looking that up for each number is slow.
     if type(value) is SafeString or type(value) is int:
         return str(value)
-    if isinstance(value, date):
-        return render_value_in_context(value, LOCAL_DATES)
-    return render_value_in_context(value, PLAIN_NUMBERS)
+    return render_value_in_context(value, EMPTY_CONTEXT)
 
 
 def compare(comparison: Callable[[Any, Any], object], left: object, right: object) -> object:

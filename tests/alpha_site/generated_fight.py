@@ -29,7 +29,7 @@ for character, total in ((hero, 20), (foe, 10)):
 send(models.Start())
 for character in get_encounter.sync(fight, client=client).to_declare:
     send(models.Declare("steady", character))
-assert send(models.AlphaAttack(hero, foe, damage="3", hit=True)).roll.line
+assert send(models.AlphaAttack(hero, foe, damage="3", hit=True, location="torso")).roll.line
 send(models.EndTurn(character=hero))
 send(models.Finish())
 assert get_character.sync(foe, client=client).sheet.damage == 3

@@ -103,6 +103,8 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(tran
     ]
     options += ["--phases", "examples,fuzzing", "--max-examples", "6", "--seed", "1", "--suppress-health-check", "all"]
     options += ["--exclude-operation-id", "follow", "--header", f"Authorization: Bearer {cast.gm.token}", "--no-shrink"]
+    # A forecast runs at a low priority, so it is slow while the other tests keep the machine busy.
+    options += ["--request-timeout", "60"]
     options += [] if system == "alpha" else ["--include-path-regex", "cards|characters/.key./($|export)"]
     program = Path(sys.executable).with_name("schemathesis")
     run = subprocess.run(

@@ -39,7 +39,7 @@ STEPS = 60
 
 
 def render_by_django(template_name, variables):
-    return compiler.template_named(template_name).render(Context(dict(variables), use_l10n=False))
+    return compiler.template_named(template_name).render(Context(dict(variables)))
 
 
 class Screens:

@@ -199,7 +199,7 @@ def test_events_carry_the_readers_entries_and_resume(live_cast, site):
 
 
 def test_an_open_page_follows_a_change_of_name(live_cast, follow):
-    with follow(live_cast.gm, "table", role="gm") as stream:
+    with follow(live_cast.gm, "table_page", "gm") as stream:
         next(stream)
         live_cast.mei.browser.post(reverse("change_name"), {"name": "新名字"})
         assert "新名字" in "".join(regions(next(stream)).values())
