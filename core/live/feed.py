@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from core import log
 from core.live.audience import Audience
-from core.live.messages import Frame, Frames, Saved, Subscription
+from core.live.messages import Change, Frame, Frames, Saved, SavedElsewhere, Subscription
 from core.live.pages import PAGES
 from core.live.renderer import Renderer
 from core.models import Campaign
@@ -67,27 +67,35 @@ class Feed:
         self._windows: log_lines.Windows = {}
         self._results: Results = {}
 
-    def _snapshot(self, saved: Saved | None) -> Snapshot | None:
-        """Returns the campaign as it is now, or None if it is gone."""
-        # What a page reads besides the states is read now, so the saved snapshot is of no use if it is already old.
-        if saved is not None and sql.revision_of(self.campaign_id) == saved.revision:
-            return saved.snapshot
+    def _current(self, change: Change) -> tuple[Snapshot | None, Saved | None]:
+        """Returns the campaign as it is now, or None if it is gone, and its newest write if that is the change."""
+        # What a page reads besides the states is read now, so a saved snapshot is of no use if it is already old.
+        if isinstance(change, Saved) and sql.revision_of(self.campaign_id) == change.revision:
+            return change.snapshot, change
+
         campaign = sql.campaign(self.campaign_id)
-        return Snapshot(campaign) if campaign else None
+        if campaign is None:
+            return None, None
+        snapshot = Snapshot(campaign)
+        if isinstance(change, SavedElsewhere) and campaign.revision == change.revision:
+            entry = sql.entry_at(campaign.id, change.revision)
+            if entry is not None:
+                return snapshot, Saved(snapshot, entry, change.changes)
+        return snapshot, None
 
     def _carry_over(self, snapshot: Snapshot, saved: Saved | None) -> None:
         """Gives a snapshot what the previous drawing knew, if it is exactly one command later than that."""
         members_changed = self._audience.update(snapshot.members)
-        if saved is None or saved.snapshot is not snapshot or saved.revision != self.revision + 1:
+        if saved is None or saved.revision != self.revision + 1:
             return
         log_lines.carry_on(snapshot, self._windows, saved.entry)
         if not members_changed:
             snapshot.memo.carry_over(self._results, saved.changes)
 
-    def draw(self, streams: Collection[Subscription], saved: Saved | None) -> Frames:
+    def draw(self, streams: Collection[Subscription], change: Change) -> Frames:
         """Returns a frame for each stream. Membership, sessions and tokens are checked every time."""
         try:
-            snapshot = self._snapshot(saved)
+            snapshot, saved = self._current(change)
             if snapshot is None:
                 return dict.fromkeys(streams)
             self._carry_over(snapshot, saved)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from core.live.listener import Listener
-from core.live.messages import Frames, FrameSource, Saved, Signal, Subscription
+from core.live.messages import Change, Frames, FrameSource, Signal, Subscription
 from core.web.threads import Threads
 
 HEARTBEAT_SECONDS = 10
@@ -36,8 +36,8 @@ class Room:
     listeners: set[Listener] = field(default_factory=set)
     stale_listeners: set[Listener] = field(default_factory=set)
     """These are waiting for a new frame."""
-    saved: Saved | None = None
-    """The stale listeners' frames can be drawn from this. Without it, the feed reads the campaign from the database."""
+    change: Change = None
+    """This is why they are stale. The more the feed knows of it, the less it has to read and draw."""
     refresh_task: asyncio.Task[None] | None = None
 
 
@@ -50,9 +50,9 @@ class Hub:
         self._threads = Threads(settings.LIVE_THREADS, "live")
         self._background_tasks: set[asyncio.Task[None]] = set()
 
-    def publish(self, campaign_id: str, saved: Saved | None = None) -> None:
+    def publish(self, campaign_id: str, change: Change = None) -> None:
         """Brings a campaign's streams up to date. Any thread may call this, once its change has been committed."""
-        self.in_room(campaign_id, lambda room: self._mark_stale(room, room.listeners, saved))
+        self.in_room(campaign_id, lambda room: self._mark_stale(room, room.listeners, change))
 
     def publish_all(self) -> None:
         """Brings every stream up to date. Any thread may call this."""
@@ -124,7 +124,7 @@ class Hub:
             self._rooms[campaign_id] = Room(new_feed(campaign_id))
         room = self._rooms[campaign_id]
         room.listeners.add(listener)
-        self._mark_stale(room, {listener}, saved=None)
+        self._mark_stale(room, {listener}, change=None)
         return room
 
     def _leave(self, room: Room, listener: Listener) -> None:
@@ -149,13 +149,13 @@ class Hub:
             )
             await send(event)
 
-    def _mark_stale(self, room: Room, listeners: set[Listener], saved: Saved | None) -> None:
+    def _mark_stale(self, room: Room, listeners: set[Listener], change: Change) -> None:
         """Notes that some listeners need a new frame, and starts drawing unless that is under way."""
         if room.stale_listeners:
-            # They are waiting for some other reason, such as a new password, and what was saved knows nothing of that.
-            room.saved = None
+            # They are waiting for some other reason, such as a new password, and this change knows nothing of that.
+            room.change = None
         else:
-            room.saved = saved
+            room.change = change
         room.stale_listeners |= listeners
         if room.refresh_task is None:
             room.refresh_task = asyncio.create_task(self._refresh(room))
@@ -175,13 +175,13 @@ class Hub:
         """Has the feed draw a frame for each listener that is stale now."""
         listeners = room.stale_listeners
         subscriptions = {listener.subscription for listener in listeners}
-        saved = room.saved
+        change = room.change
         room.stale_listeners = set()
-        room.saved = None
+        room.change = None
 
         frames: Frames = {}
         try:
-            frames = await self._threads.run(room.feed.draw, subscriptions, saved)
+            frames = await self._threads.run(room.feed.draw, subscriptions, change)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
 

@@ -113,6 +113,17 @@ class Saved:
         return self.entry.revision
 
 
+class SavedElsewhere(Frozen):
+    """What another process tells of its write, so that pages here need not be drawn from nothing either."""
+
+    revision: int
+    changes: frozenset[str]
+    """These are the reads that the write has outdated, as in `Saved`."""
+
+
+Change = Saved | SavedElsewhere | None
+"""This is what is known of the change that pages must now show. With None, anything may have changed."""
+
 Frames = dict[Subscription, Frame | None]
 """The frame for each of some subscriptions. None means that the subscriber may no longer see the page."""
 
@@ -120,7 +131,7 @@ Frames = dict[Subscription, Frame | None]
 class FrameSource(Protocol):
     """What the hub needs of a campaign's feed. Both methods use the database, so the hub calls them on a thread."""
 
-    def draw(self, subscriptions: Collection[Subscription], saved: Saved | None, /) -> Frames:
+    def draw(self, subscriptions: Collection[Subscription], change: Change, /) -> Frames:
         """Returns a frame for each subscription. One whose page cannot be drawn is left out."""
 
     def entries(self, subscription: Subscription, after: int, newest: int, /) -> tuple[int, bytes]:

@@ -1,6 +1,6 @@
 """Carries changes and signals between the server's processes, with PostgreSQL's NOTIFY and LISTEN.
 
-A notification is the sending process's id, a campaign's id and, for a signal, its JSON, with spaces between them.
+A notification is the sending process's id, a campaign's id, a word for its kind and some JSON, with spaces between.
 A server on SQLite has only one process, so it sends none.
 """
 
@@ -13,7 +13,7 @@ from typing import Any
 from django.db import connection
 
 from core.live.hub import HUB
-from core.live.messages import Signal
+from core.live.messages import Saved, SavedElsewhere, Signal
 
 CHANNEL = "alpha_table"
 
@@ -31,6 +31,9 @@ KEEPALIVE_OPTIONS: dict[str, Any] = {
     "connect_timeout": 5,
 }
 
+MOST_JSON_BYTES = 7000
+"""PostgreSQL refuses a notification of 8,000 bytes."""
+
 STOP_CHECK_SECONDS = 1
 RECONNECT_SECONDS = 1
 
@@ -40,17 +43,24 @@ SIGNAL_HANDLERS: list[Callable[[str, Signal], None]] = [HUB.signal]
 logger = logging.getLogger(__name__)
 
 
-def announce(campaign_id: str) -> None:
-    """Tells the other processes that a campaign has changed.
+def announce(campaign_id: str, saved: Saved | None = None) -> None:
+    """Tells the other processes that a campaign has changed, and which of its states did if `saved` says so.
 
     Call it within the write's transaction. PostgreSQL then sends it when that commits, and never if it is rolled back.
     """
-    _notify(campaign_id)
+    if connection.vendor != "postgresql":
+        return
+    details = ""
+    if saved is not None:
+        details = SavedElsewhere(revision=saved.revision, changes=saved.changes).model_dump_json()
+    if len(details.encode()) > MOST_JSON_BYTES:
+        details = ""
+    _notify(f"{campaign_id} change {details}")
 
 
 def pass_on(campaign_id: str, signal: Signal) -> None:
     """Sends a signal to its readers' open pages, in every process. Its JSON must be well under 8,000 bytes."""
-    _notify(f"{campaign_id} {signal.model_dump_json()}")
+    _notify(f"{campaign_id} signal {signal.model_dump_json()}")
     HUB.signal(campaign_id, signal)
 
 
@@ -82,14 +92,15 @@ def listen(stopping: Event) -> None:
 
 
 def _handle_notification(payload: str) -> None:
-    process_id, _, message = payload.partition(" ")
+    process_id, campaign_id, kind, details = payload.split(" ", 3)
     if process_id == PROCESS_ID:
         return
 
-    campaign_id, _, signal_json = message.partition(" ")
-    if not signal_json:
+    if kind == "signal":
+        signal = Signal.model_validate_json(details)
+        for handle_signal in SIGNAL_HANDLERS:
+            handle_signal(campaign_id, signal)
+    elif details:
+        HUB.publish(campaign_id, SavedElsewhere.model_validate_json(details))
+    else:
         HUB.publish(campaign_id)
-        return
-    signal = Signal.model_validate_json(signal_json)
-    for handle_signal in SIGNAL_HANDLERS:
-        handle_signal(campaign_id, signal)

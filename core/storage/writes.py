@@ -213,7 +213,7 @@ def run_write(
         saved = None
         if only_states and not write.rewrote_lines:
             saved = Saved(write.snapshot.as_saved(), write.entry, frozenset(write.changes))
-        transaction.on_commit(partial(HUB.publish, seat.campaign.id, saved))
+        _publish_after_commit(seat.campaign.id, saved)
         return Receipt(revision=write.entry.revision, result=result)
 
 
@@ -223,7 +223,13 @@ def lock(campaign_id: str) -> None:
     This is for a change by someone who has no seat yet, and so cannot use `run_write`.
     """
     _take_lock(campaign_id)
-    transaction.on_commit(partial(HUB.publish, campaign_id))
+    _publish_after_commit(campaign_id, saved=None)
+
+
+def _publish_after_commit(campaign_id: str, saved: Saved | None) -> None:
+    """Has every process refresh the campaign's open pages, once this transaction has been committed."""
+    relay.announce(campaign_id, saved)
+    transaction.on_commit(partial(HUB.publish, campaign_id, saved))
 
 
 def _take_lock(campaign_id: str) -> Campaign | None:
@@ -231,9 +237,7 @@ def _take_lock(campaign_id: str) -> Campaign | None:
 
     Raising the revision is the lock on both databases, whereas `select_for_update` would do nothing on SQLite.
     """
-    campaign = sql.raise_revision(campaign_id)
-    relay.announce(campaign_id)
-    return campaign
+    return sql.raise_revision(campaign_id)
 
 
 def _seat_under_lock(seat: Seat) -> Seat:
