@@ -82,7 +82,7 @@ async def crowd(server):
 
 
 async def two_workers(server):
-    """From 200 tables, adds fifty at a time until they no longer keep up."""
+    """From 100 tables, adds fifty at a time until they no longer keep up."""
     if connection.vendor != "postgresql":
         print("Two workers need PostgreSQL: set DATABASE_URL.")
         return
@@ -90,7 +90,7 @@ async def two_workers(server):
     server.kill()
     server.start("--workers", "2")
     while True:
-        streams |= await opened(server, [model.clone() for _ in range(50 if streams else 200)])
+        streams |= await opened(server, [model.clone() for _ in range(50 if streams else 100)])
         if not await minute_of_play(server, streams):
             break
         most = len(streams)
