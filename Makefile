@@ -31,6 +31,7 @@ check: setup
 	@echo 'No line of a newer template is over 120 characters.'
 	@! LC_ALL=C.UTF-8 grep -nE '^.{121,}' $(NEWER_TEMPLATES)
 	$(DENO) lint --quiet static/js
+	$(DENO) check --quiet $(shell grep -rl '^// @ts-check' static/js)
 	$(DENO) fmt --check --quiet static/js static/css
 	$(SCRATCH) $(BIN)/alpha-table makemigrations --check --dry-run
 	$(SCRATCH) $(BIN)/alpha-table translations --check

@@ -13,6 +13,7 @@ STYLESHEETS = (
     "base",
     "controls",
     "components",
+    "marks",
     "sheet",
     "table",
     "cards",

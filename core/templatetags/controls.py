@@ -17,6 +17,7 @@ from core.templatetags.formatting import say
 register = template.Library()
 
 CACHED_ADDRESSES = 4096
+MOST_DOTS = 10
 
 
 @register.simple_tag
@@ -74,6 +75,24 @@ def hidden(**fields: object) -> SafeString:
 def icon(name: str) -> SafeString:
     """Returns one of the symbols in `icons.svg`."""
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.simple_tag
+def explained(term_id: str, name: object) -> SafeString:
+    """Returns a game term as a button that opens its explanation.
+
+    Inside an element with `data-character`, the explanation also has the working for that character.
+    """
+    return format_html('<button type="button" class="term" data-term="{}">{}</button>', term_id, say(name))
+
+
+@register.simple_tag
+def dots(filled: int, most: int) -> SafeString:
+    """Returns a small score as a row of dots, some of them filled. One that has outgrown the dots is a number."""
+    if not 0 <= filled <= most <= MOST_DOTS:
+        return format_html('<b class="dots">{}</b>', filled)
+    marks = '<i class="on"></i>' * filled + "<i></i>" * (most - filled)
+    return format_html('<span class="dots" role="img" aria-label="{}">{}</span>', filled, SafeString(marks))
 
 
 @register.simple_tag

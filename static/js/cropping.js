@@ -1,25 +1,48 @@
-// Cropping a portrait: the sliders, or a finger on the picture, move the circle and the face beside it.
+// @ts-check
+// This script crops a portrait. The sliders, or a finger on the picture, move the circle and the face beside it.
 
+/**
+ * Returns one of the crop's three sliders.
+ * @param {Element} frame
+ * @param {"x" | "y" | "size"} name
+ */
+function slider(frame, name) {
+  return /** @type {HTMLInputElement} */ (frame.querySelector(`[name="crop.${name}"]`));
+}
+
+/**
+ * Draws the circle and the face as the sliders say.
+ * @param {Element} frame
+ */
 function show(frame) {
-  const { elements } = frame.closest("form");
-  const [x, y, size] = ["x", "y", "size"].map((name) => elements[`crop.${name}`].valueAsNumber);
+  const x = slider(frame, "x").valueAsNumber;
+  const y = slider(frame, "y").valueAsNumber;
+  const size = slider(frame, "size").valueAsNumber;
   const circle = frame.querySelector("circle");
-  for (const [name, value] of Object.entries({ cx: x, cy: y, r: size / 2 })) circle.setAttribute(name, value);
-  frame.querySelector(".avatar").setAttribute("viewBox", [x - size / 2, y - size / 2, size, size].join(" "));
+  circle?.setAttribute("cx", `${x}`);
+  circle?.setAttribute("cy", `${y}`);
+  circle?.setAttribute("r", `${size / 2}`);
+  frame.querySelector(".avatar")?.setAttribute("viewBox", `${x - size / 2} ${y - size / 2} ${size} ${size}`);
 }
 
+/**
+ * Moves the crop's centre to where the picture is being pressed.
+ * @param {PointerEvent} event
+ */
 function point(event) {
-  const picture = event.buttons && event.target.closest?.("[data-crops] > svg");
-  if (!picture) return;
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
-  const { elements } = picture.closest("form");
-  [elements["crop.x"].value, elements["crop.y"].value] = [x, y];
-  show(picture.parentElement);
+  const picture = /** @type {Element} */ (event.target).closest("[data-crops] > svg");
+  if (!event.buttons || !(picture instanceof SVGSVGElement) || !picture.parentElement) return;
+  const onScreen = new DOMPoint(event.clientX, event.clientY);
+  const onPicture = onScreen.matrixTransform(picture.getScreenCTM()?.inverse());
+  const frame = picture.parentElement;
+  slider(frame, "x").valueAsNumber = onPicture.x;
+  slider(frame, "y").valueAsNumber = onPicture.y;
+  show(frame);
 }
 
-const dialog = document.getElementById("dialog");
-dialog.addEventListener(
-  "input",
-  ({ target }) => target.closest("[data-crops]") && show(target.closest("[data-crops]")),
-);
-for (const move of ["pointerdown", "pointermove"]) dialog.addEventListener(move, point);
+document.addEventListener("input", (event) => {
+  const frame = /** @type {Element} */ (event.target).closest("[data-crops]");
+  if (frame) show(frame);
+});
+document.addEventListener("pointerdown", point);
+document.addEventListener("pointermove", point);
