@@ -14,7 +14,7 @@ STYLESHEETS = (
     "controls",
     "components",
     "marks",
-    "sheet",
+    "meters",
     "table",
     "cards",
     "journal",

@@ -31,28 +31,35 @@ def characters_page(renderer: Renderer, subject: str) -> Regions:
     return regions
 
 
-def _head_views(player_name: str | None, *inputs: *SummaryInputs) -> Views:
-    """Returns the template variables for the top of a sheet, which anyone who knows of the character sees."""
-    _system, _ruleset, character, viewer, _timing_names = inputs
-    return {
+def body_views(player_name: str | None, *inputs: *SummaryInputs) -> Views:
+    """Returns the template variables of a sheet. A viewer who may not read it gets only what its head shows."""
+    system, ruleset, character, viewer, _timing_names = inputs
+    head = {
         "glance": summary_from(*inputs),
         "editable": viewer.controls(character) and not character.archived,
         "player": player_name,
         "readable": viewer.reads(character),
     }
-
-
-def _body_views(*inputs: *SummaryInputs) -> Views:
-    """Returns the template variables for the game's own part of a sheet."""
-    system, ruleset, character, _viewer, _timing_names = inputs
-    return {
-        **_head_views(None, *inputs),
+    if not viewer.reads(character):
+        return head
+    return head | {
         "sheet": character.sheet,
         "page": GAMES[system].sheet.page(character, ruleset),
         "own_values": own_fields(character, ruleset),
         "growth": character.growth,
         "has_older_growth": "growth" in character.volumes,
     }
+
+
+def _hand(renderer: Renderer, character: Character) -> Part:
+    """Returns the character's cards as the viewer may see them at the table, in a game that has cards."""
+    snapshot = renderer.snapshot
+    card_table = snapshot.game.card_table
+    in_a_vault = snapshot.campaign.vault_of_id is not None
+    if card_table is None or in_a_vault or not renderer.viewer.reads(character):
+        return EMPTY
+    table = card_table.show(snapshot.at_the_cards(renderer.viewer))
+    return renderer.render(f"games/{snapshot.game.id}/sheet.html#hand", table=table, key=character.id)
 
 
 def _catalogue_updates(renderer: Renderer, character: Character) -> tuple[Update, ...]:
@@ -91,14 +98,11 @@ def sheet_page(renderer: Renderer, character_id: str) -> Regions:
     character = snapshot.character(character_id, renderer.viewer)
     player_name = snapshot.players.get(character.owner) if character.owner else None
     inputs = summary_inputs(renderer, character)
-    body = EMPTY
-    if renderer.viewer.reads(character):
-        body = renderer.render_from(f"games/{snapshot.game.id}/sheet.html", _body_views, *inputs)
     updates = _catalogue_updates(renderer, character)
     return frame_regions(renderer) | {
-        "head": renderer.render_from("sheets/sheet.html#head", _head_views, player_name, *inputs),
         "updates": renderer.render("sheets/sheet.html#updates", key=character_id, updates=updates),
-        "body": body,
+        "body": renderer.render_from("sheets/body.html", body_views, player_name, *inputs),
+        "hand": _hand(renderer, character),
         "notes": _notes(renderer, character),
         "backlinks": _backlinks(renderer, character),
         **log_regions(renderer, character_id),

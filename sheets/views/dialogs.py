@@ -51,11 +51,21 @@ def _characters_to_offer(seat: Seat, encounter_id: str | None) -> list[Character
     return party + npcs
 
 
+def _opponents(seat: Seat, character: Character) -> list[CharacterSummary]:
+    """Returns those who still stand against a character in a fight, as far as the viewer knows."""
+    if character.encounter is None:
+        return []
+    combatants = encounter_view(seat.snapshot, character.encounter, seat.viewer).combatants
+    own_sides = [combatant.side for combatant in combatants if combatant.character.id == character.id]
+    return [combatant.character for combatant in combatants if combatant.side not in own_sides and not combatant.out]
+
+
 def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
     """Returns the template variables that every dialog about one character gets."""
     snapshot = seat.snapshot
     game = seat.campaign.game
     everyone = _characters_to_offer(seat, None)
+    company = _characters_to_offer(seat, character.encounter)
     return {
         "glance": character_summaries(snapshot, [character], seat.viewer)[0],
         "campaign": seat.campaign.id,
@@ -72,7 +82,9 @@ def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
         "colours": COLOURS,
         "colour": character.voice.colour,
         "crop": character.crop or DEFAULT_CROP,
-        "company": _characters_to_offer(seat, character.encounter),
+        "company": company,
+        "fight": character.encounter,
+        "opponents": _opponents(seat, character),
     }
 
 
@@ -93,6 +105,8 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
     about = request.GET.get("about", "")
     context = _character_context(seat, character)
     context["asked"] = about
+    # The sheet's roller sends along what has been picked in it.
+    context["picked"] = request.GET.dict()
     if name in list_names:
         context["rows"] = name
         context["row"] = queries.find_row(getattr(character.sheet, name), about)

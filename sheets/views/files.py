@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -16,11 +17,10 @@ from core.seats import seat_for_record, seat_in
 from core.web.bodies import retry_of, uploaded
 from core.web.handling import Pool, slow, takes_upload
 from rules.characters import Character, Viewer
-from rules.views.characters import summarize
 from sheets import notes, sharing
 from sheets.access import readable_character
 from sheets.import_export import decoding, exporting, hktrpg, importing
-from sheets.own_fields import own_fields
+from sheets.regions import body_views
 
 
 @slow
@@ -109,21 +109,25 @@ def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
     """Shows a read-only sheet to anyone who has its link."""
     seat, character = sharing.follow(code)
     game = seat.campaign.game
-    ruleset = seat.snapshot.ruleset
-    portrait = _portrait_as_base64(character)
 
     # The visitor sees what any member would see of a sheet that is open to all. That leaves out the private notes.
+    # The record of growth tells of the campaign's story, so it is left out too.
     visitor = Viewer()
     open_character = character.but(exposure="open")
-    context = {
-        "glance": summarize(game, open_character, ruleset, visitor, {}),
-        "sheet": open_character.sheet,
-        "page": game.sheet.page(open_character, ruleset),
-        "own_values": own_fields(open_character, ruleset),
-        "notes": notes.readable(visitor, open_character).values(),
-        "portrait": portrait,
+    views = body_views(None, game.id, seat.snapshot.ruleset, open_character, visitor, {})
+    body_context = {
+        **views,
+        "growth": (),
+        "has_older_growth": False,
+        "portrait": _portrait_as_base64(character),
+        "shared": True,
         "system": game.id,
     }
-    response = render(request, "sheets/shared.html", context)
+    notes_context = {"notes": notes.readable(visitor, open_character).values()}
+    regions = {
+        "body": render_to_string("sheets/body.html", body_context),
+        "notes": render_to_string("sheets/notes.html#notes", notes_context),
+    }
+    response = render(request, "sheets/shared.html", {"name": character.name, "system": game.id, "regions": regions})
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -27,7 +27,8 @@ def character_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def sheet(request: HttpRequest, key: str) -> HttpResponse:
     seat = seat_for_record(request, key, "character")
     character = seat.snapshot.character(key, seat.viewer)
-    return render_live(request, seat, sheet_page, "sheets/sheet.html", key, tab="sheet", name=character.name)
+    context = {"tab": "sheet", "name": character.name, "character_id": character.id}
+    return render_live(request, seat, sheet_page, "sheets/sheet.html", key, **context)
 
 
 @require_POST

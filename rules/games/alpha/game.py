@@ -42,7 +42,7 @@ STORY_EVENTS = {"damaged", "healed", "at_zero", "checked_against", "contested", 
 class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
     """A character has nine stats, and gauges for hit points, stress and corruption."""
 
-    dialogs = ("check", "numbers")
+    dialogs = ("check", "weapon", "numbers")
     group_dialogs = ("damage", "call")
 
     def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:

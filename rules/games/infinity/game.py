@@ -49,6 +49,7 @@ class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
 
     dialogs = (
         "check",
+        "weapon",
         "damage",
         "rest",
         "tend",

@@ -7,9 +7,10 @@ from rules.core.text import Language, Name, Text, phrase
 from rules.games.alpha import derived
 from rules.games.alpha.checks.odds import odds_of
 from rules.games.alpha.checks.one_sided import prepare_one_sided
+from rules.games.alpha.checks.prepared import prepare
 from rules.games.alpha.effects import STATS, AlphaEffectBody, Replacement, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Archetype
-from rules.games.alpha.sheet import ORDINARY_DIFFICULTY, AlphaCharacter, DerivedName
+from rules.games.alpha.sheet import ORDINARY_DIFFICULTY, AlphaCharacter, DerivedName, Weapon
 
 
 class StatRow(Value):
@@ -18,6 +19,16 @@ class StatRow(Value):
     hint: Text
     base: int
     bonus: int
+
+
+class WeaponAttack(View):
+    """This says what a weapon rolls, before any stance or target is counted."""
+
+    weapon: Weapon
+    stat: Stat
+    bonus: int
+    modifier: int
+    """A plain check of the stat needs this modifier to come to the same bonus."""
 
 
 class SheetPage(View):
@@ -31,6 +42,10 @@ class SheetPage(View):
     foresight: str
     too_low: tuple[Text, ...]
     """These are the names of the stats that are at 0 or below."""
+    attacks: dict[str, WeaponAttack]
+    """These are by the id of the weapon's row."""
+    gauge_terms: dict[str, str] = {"hp": "HP", "stress": "ST", "corruption": "COR"}
+    """This gives the term that explains each gauge."""
 
 
 @remembered
@@ -108,6 +123,14 @@ def _armour_row(character: AlphaCharacter, unaffected: AlphaCharacter) -> Value:
     return Value(id="armour", name=WORDS["armour"], value=value, changed=value != derived.protection(unaffected))
 
 
+def _weapon_attack(character: AlphaCharacter, weapon: Weapon) -> WeaponAttack:
+    attack = prepare(character, "attack", weapon.stat)
+    # An effect can make attacks use another stat.
+    stat = attack.stat or weapon.stat
+    plain_check = prepare(character, stat, stat)
+    return WeaponAttack(weapon=weapon, stat=stat, bonus=attack.net, modifier=attack.net - plain_check.net)
+
+
 def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
     """Returns the stats and derived values. One is marked as changed if an effect or an override has moved it."""
     unaffected = character.but(effects=(), sheet=character.sheet.but(overrides={}))
@@ -123,6 +146,7 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
         overridable=tuple(derived_rows),
         foresight=derived.foresight_stat(character),
         too_low=tuple(row.name for row in stat_rows if row.value < 1),
+        attacks={weapon.id or "": _weapon_attack(character, weapon) for weapon in character.sheet.weapons},
     )
 
 

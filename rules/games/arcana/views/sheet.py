@@ -35,6 +35,8 @@ class SheetPage(View):
     """This is what the sheet's page needs besides the stored sheet."""
 
     origins: dict[str, tuple[Option, ...]]
+    origin_names: dict[str, Name]
+    """These are the names of the character's race, class and tendency, by the terms that explain them."""
     groups: tuple[TraitGroup, ...]
     field_skills: tuple[Option, ...]
     """These skills can be taken for a field."""
@@ -76,6 +78,17 @@ def trait_groups(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[Tr
     return tuple(groups)
 
 
+def _origin_names(sheet: ArcanaSheet, ruleset: ArcanaRuleset) -> dict[str, Name]:
+    libraries = {"race": "races", "category": "categories", "tendency": "tendencies"}
+    names = {}
+    for origin_kind in ORIGINS:
+        origin_id = getattr(sheet, origin_kind)
+        origin = ruleset.origins(origin_kind).get(origin_id)
+        if origin:
+            names[f"{libraries[origin_kind]}.{origin_id}"] = origin.name
+    return names
+
+
 def sheet_page(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> SheetPage:
     skill_names: dict[str, Name] = {}
     field_levels = {}
@@ -90,6 +103,7 @@ def sheet_page(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> SheetPage:
     per_field_skills = {skill_id: skill for skill_id, skill in ruleset.skills.items() if skill.per_field}
     return SheetPage(
         origins={origin_kind: options(ruleset.origins(origin_kind)) for origin_kind in ORIGINS},
+        origin_names=_origin_names(character.sheet, ruleset),
         groups=trait_groups(character, ruleset),
         field_skills=options(per_field_skills),
         skill_names=skill_names,

@@ -41,6 +41,22 @@ DICE_PER_RANGE_STEP = 2
 DICE_PER_MISSING_STRENGTH = 2
 
 
+def weapon_pool(attacker: InfinityCharacter, weapon: Weapon, prone: bool) -> Pool:
+    """Returns the dice that a character has with a weapon, before range, manoeuvres and the target are counted."""
+    attribute, skill = weapon_stats.traits_of(weapon)
+    pool = pools.pool_for(attacker, attribute, skill, weapon.modifier, weapon.again, "attack")
+    if prone and not weapon.ranged:
+        pool = pools.with_prone_penalty(attacker, pool, attribute)
+
+    size_penalty = max(0, scores.size_steps(attacker))
+    strength_penalty = DICE_PER_MISSING_STRENGTH * weapon_stats.missing_strength(attacker, weapon)
+    return pool.plus(
+        Term(label=weapon.name, value=weapon.damage),
+        Term(label=WORDS["size"], value=-size_penalty),
+        Term(label=WORDS["too_weak"], value=-strength_penalty),
+    )
+
+
 def chance_to_hit(pool: Pool, parry: int) -> float | None:
     """Returns the chance that a success is left after the parry. Returns None for a pool too large to work out."""
     if not pool.has_odds:
@@ -185,20 +201,8 @@ class Strike:
 
     def bare_pool(self) -> Pool:
         """Returns the part of the pool that is the same against any target."""
-        weapon = self.weapon
-        attacker = self.play[self.attacker]
-        attribute, skill = weapon_stats.traits_of(weapon)
-        pool = pools.pool_for(attacker, attribute, skill, weapon.modifier, weapon.again, "attack")
-        if combatant_of(self.play, self.attacker).prone and not weapon.ranged:
-            pool = pools.with_prone_penalty(attacker, pool, attribute)
-
-        size_penalty = max(0, scores.size_steps(attacker))
-        strength_penalty = DICE_PER_MISSING_STRENGTH * weapon_stats.missing_strength(attacker, weapon)
-        return pool.plus(
-            Term(label=weapon.name, value=weapon.damage),
-            Term(label=WORDS["size"], value=-size_penalty),
-            Term(label=WORDS["too_weak"], value=-strength_penalty),
-        )
+        prone = combatant_of(self.play, self.attacker).prone
+        return weapon_pool(self.play[self.attacker], self.weapon, prone)
 
     def range_terms(self) -> list[Term]:
         """Returns the dice gained by aiming, and those that an archer who is too weak loses to distance."""

@@ -19,6 +19,7 @@ from rules.games.infinity.sheet.traits import (
     ATTRIBUTES,
     ATTRIBUTES_OF,
     GROUPS,
+    SAVES,
     SKILLS,
     Attribute,
     skill_name,
@@ -29,10 +30,11 @@ from rules.games.infinity.sheet.wounds import LIGHTEST_FIRST, POINTS, Track
 from rules.games.infinity.views import facts
 from rules.games.infinity.views.ledger import LedgerView, ledger_view
 from rules.games.infinity.views.powers import PowerOption, power_options
+from rules.games.infinity.views.weapons import WeaponAttack, weapon_attacks
 from rules.games.infinity.words import WORDS
 
-MOST_BOXES = 1000
-"""A wound track can have a million points, so the page draws only this many."""
+MOST_BOXES = 40
+"""A longer wound track is shown as a bar with its numbers."""
 
 ENERGY_GAUGE_PREFIX = "pool-"
 SHOWN_VALUES = ("health_max", *formulas.DERIVED_NAMES, "reduction")
@@ -42,6 +44,8 @@ class Trait(Value):
     """A trait is an attribute or a skill. `base` is its score on the sheet, before effects and damage."""
 
     base: int
+    term: str
+    """This is the term that explains it. A field of a skill has the skill's."""
 
 
 class TraitGroup(View):
@@ -57,9 +61,7 @@ class SheetPage(View):
 
     health: summary.HealthTrack
     boxes: str
-    """The wound track has one letter here for each point, with the worst first."""
-    undrawn: int
-    """This many points of a very long track have no box."""
+    """The wound track has one letter here for each point, with the worst first. It is empty for a long track."""
     mending: tuple[Text, ...]
     regenerates: bool
     heals_fast: bool
@@ -73,6 +75,12 @@ class SheetPage(View):
     usual_attribute: dict[str, str]
     """This gives the attribute that a check of each skill starts with."""
     willpower: Meter
+    willpower_gauge: Gauge
+    energy_gauges: dict[str, Gauge]
+    """These are by the id of the pool's row."""
+    attacks: dict[str, WeaponAttack]
+    saves: tuple[str, ...] = tuple(SAVES)
+    """These are the derived values that can be rolled."""
     used: tuple[str, ...]
     """This says which of their virtue and their vice the character has used."""
     groups: tuple[TraitGroup, ...]
@@ -220,12 +228,12 @@ def values(character: InfinityCharacter) -> tuple[Value, ...]:
 def _attribute_trait(character: InfinityCharacter, attribute: Attribute) -> Trait:
     base = getattr(character.sheet.attributes, attribute)
     score = scores.attribute_score(character, attribute)
-    return Trait(id=attribute, name=WORDS[attribute], base=base, value=score, changed=score != base)
+    return Trait(id=attribute, term=attribute, name=WORDS[attribute], base=base, value=score, changed=score != base)
 
 
 def _skill_trait(character: InfinityCharacter, skill: str) -> Trait:
     level = scores.skill_level(character, skill)
-    return Trait(id=skill, name=skill_name(skill), base=level, value=level, changed=False)
+    return Trait(id=skill, term=without_field(skill), name=skill_name(skill), base=level, value=level, changed=False)
 
 
 def _listed_skills(character: InfinityCharacter) -> list[str]:
@@ -288,11 +296,12 @@ def _facts_by_row(character: InfinityCharacter) -> dict[str, tuple[Name, ...]]:
 
 
 def _boxes(track: Track) -> str:
-    """Returns a letter for each point of the track that is drawn, with the worst first, such as "ALLBPP"."""
+    """Returns a letter for each point of the track, with the worst first, such as "ALLBPP". A long one has none."""
+    if track.size > MOST_BOXES:
+        return ""
     boxes = ""
     for kind in reversed(POINTS):
-        room = MOST_BOXES - len(boxes)
-        boxes += kind * min(track.of(kind), room)
+        boxes += kind * track.of(kind)
     return boxes
 
 
@@ -300,7 +309,6 @@ def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: Infinit
     """Builds the page of a character's sheet. `repair_price` is what the Lord God asks for one aggravated wound."""
     derived_values = summary.derive_all(character)
     track = vitals.track_of(character)
-    boxes = _boxes(track)
     skills = tuple(_skill_trait(character, skill) for skill in _listed_skills(character))
 
     # Someone with no intact point can spend a willpower to stay on their feet for a round.
@@ -313,8 +321,7 @@ def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: Infinit
 
     return SheetPage(
         health=derived_values.health,
-        boxes=boxes,
-        undrawn=track.size - len(boxes),
+        boxes=_boxes(track),
         mending=_mending_progress(character),
         regenerates=any(boon.regeneration for boon in character.boons),
         heals_fast=any(boon.regeneration or boon.fast_healing for boon in character.boons),
@@ -326,6 +333,9 @@ def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: Infinit
         all_skills=skills,
         usual_attribute={skill.id: usual_attribute(skill.id) for skill in skills},
         willpower=derived_values.willpower,
+        willpower_gauge=_willpower_gauge(character),
+        energy_gauges={pool.id or "": _energy_gauge(character, pool) for pool in character.sheet.energies},
+        attacks=weapon_attacks(character),
         used=character.used,
         groups=_trait_groups(character, skills),
         values=values(character),
