@@ -16,12 +16,6 @@ function showTab(name) {
   }
 }
 
-/** @param {Element} button */
-function toggleEditing(button) {
-  const editing = sheet.toggleAttribute("data-editing");
-  button.ariaPressed = String(editing);
-}
-
 /**
  * Closes each gauge that is being changed, except the one that this element is in.
  * @param {Element | null} element
@@ -64,11 +58,10 @@ document.addEventListener("click", (event) => {
   const tab = target.closest("[data-tab-of-sheet]")?.getAttribute("data-tab-of-sheet");
   if (tab) showTab(tab);
 
-  const editButton = target.closest("#edit-sheet");
-  if (editButton) toggleEditing(editButton);
+  if (target.closest("#edit-sheet")) sheet.toggleAttribute("data-editing");
 
   // A button of the menu opens a dialog or prints, and the menu must not stay open behind that.
-  target.closest(".sheet-tools .menu button")?.closest("details")?.removeAttribute("open");
+  target.closest(".sheet .menu button")?.closest("details")?.removeAttribute("open");
 
   if (target instanceof HTMLInputElement && target.dataset.goesWith) pickSkill(target);
   // A save is rolled alone.

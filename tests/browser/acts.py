@@ -43,3 +43,21 @@ def compose(page, text):
     session = page.context.new_cdp_session(page)
     session.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
     return session
+
+
+def edit_sheet(page):
+    """Turns a sheet's Edit mode on, or off again."""
+    page.locator("#edit-sheet").click()
+
+
+def sheet_tab(page, name):
+    page.locator(".sheet-tabs").get_by_role("button", name=name).click()
+
+
+def sheet_menu(page, name):
+    page.locator(".sheet-tools summary").click()
+    press(page.locator(".sheet-tools"), name)
+
+
+def open_gauge(page, gauge_id):
+    page.locator(f".sheet-gauge.{gauge_id} summary").click()

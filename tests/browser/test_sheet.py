@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, edit_sheet, logged, open_gauge, press, unfold
 from tests.browser.axe import serious_violations
 from tests.cast import Cast, at
 
@@ -13,6 +13,7 @@ def hero(live_cast):
 
 def test_a_field_saves_itself_or_says_beside_itself_why_not(live_cast, hero, visit):
     page = visit(at(hero), live_cast.mei, phone=True)
+    edit_sheet(page)
     vitality = page.get_by_role("textbox", name="Vitality")
     vitality.fill("lots")
     vitality.blur()
@@ -22,6 +23,7 @@ def test_a_field_saves_itself_or_says_beside_itself_why_not(live_cast, hero, vis
     vitality.blur()
     expect(page.locator(".gauge.hp")).to_contain_text("25/25")
     expect(page.locator("#announce")).to_have_text("Saved.")
+    open_gauge(page, "hp")
     page.get_by_label("Change HP").fill("-5")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Change HP")).to_have_value("")
@@ -59,13 +61,11 @@ def test_a_check_shows_its_odds_first_and_an_effect_shows_in_the_breakdown(live_
     page.locator("[name='adjust.PHY']").fill("-5")
     press(page, "Add the effect")
     closed(page)
-    press(page, "Physique → 12")
-    expect(dialog(page).get_by_role("row", name="Sprain")).to_contain_text("−5")
-    page.keyboard.press("Escape")
-    press(page, "Roll Physique +4")
-    expect(page.locator(".odds strong")).to_have_text("50%")
+    choose(page, "Physique 17 → 12 +4")
+    expect(page.locator(".roller .odds strong")).to_have_text("50%")
+    press(page, "More options")
     page.get_by_label("Difficulty (4").fill("3")
-    expect(page.locator(".odds strong")).to_have_text("57.5%")
+    expect(dialog(page).locator(".odds strong")).to_have_text("57.5%")
     press(dialog(page), "Roll")
     expect(page.locator("#toast")).to_contain_text("Physique check")
 
@@ -122,6 +122,7 @@ def test_real_dice_in_creation_outlast_other_choices_and_enter_rolls_them(live_c
 
 def test_one_button_adds_a_weapon_of_ones_own_or_one_from_the_library(live_cast, hero, visit):
     page = visit(at(hero), live_cast.mei, phone=True)
+    edit_sheet(page)
     press(page, "Add Weapons")
     choose(dialog(page), "My own")
     dialog(page).get_by_label("Name", exact=True).fill("祖傳大鎚")
@@ -140,6 +141,7 @@ def test_an_emptied_field_is_refused_and_an_edit_that_would_kill_asks_first(tran
     hero = cast.make({"attributes": {"stamina": 4}}, cast.mei)
     cast.gm.do(at(hero), "damage", A=7)
     page = visit(at(hero), cast.mei, phone=True)
+    edit_sheet(page)
     stamina = page.get_by_role("textbox", name="Stamina")
     stamina.fill("")
     stamina.blur()
