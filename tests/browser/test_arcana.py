@@ -40,7 +40,7 @@ def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(c
         reserve=["cups-gospel", "coins-6"],
     )
     cast.gm.do(cards, "deal", character=fang, main=["cups-10", "wands-5"])
-    mei.get_by_role("link", name="Your hand").click()
+    mei.get_by_role("link", name="Play cards at the table").click()
     jun, gm = visit(f"{cast.campaign}table/", cast.jun, phone=True), visit(f"{cast.campaign}table/", cast.gm)
 
     gm.locator("[name='active.skill']").select_option("melee")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press
+from tests.browser.acts import choose, closed, dialog, edit_sheet, logged, press, sheet_tab
 from tests.cast import at
 
 
@@ -95,12 +95,15 @@ def test_a_player_records_a_new_ability_and_uses_it(live_cast, visit):
     hero = live_cast.hero(live_cast.mei)
     mei = visit(at(hero), live_cast.mei, phone=True)
     expect(mei.locator("[data-key=own] .gauge")).to_contain_text("8/10")
+    sheet_tab(mei, "Story")
+    edit_sheet(mei)
     press(mei, "Record a change")
     dialog(mei).get_by_label("What changes").select_option("ability")
     dialog(mei).get_by_label("From the library").select_option("flight")
     dialog(mei).get_by_label("The reason").fill("長出了翅膀")
     press(mei, "Save")
     expect(mei.locator("[data-key=growth]")).to_contain_text("Gains Flight 長出了翅膀")
+    sheet_tab(mei, "Play")
     press(mei.locator("[data-key=abilities]"), "Use")
     press(dialog(mei), "Use")
     expect(mei.locator("[data-key=abilities]")).to_contain_text("2/3")

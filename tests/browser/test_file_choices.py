@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, press, unfold
+from tests.browser.acts import dialog, press, sheet_menu, unfold
 from tests.cast import at
 
 
@@ -14,10 +14,10 @@ def test_an_unclear_encoding_is_chosen_in_the_preview(live_cast, visit):
     page.get_by_label("The file's encoding").select_option("GBK")
     expect(page.locator("#preview b").first).to_have_text("阿明")
     press(page, "Import")
-    expect(page.locator(".meter[data-key=corruption]")).to_be_visible()
+    expect(page.locator(".gauge.corruption")).to_be_visible()
     press(page, "Archetype and overrides")
     dialog(page).get_by_label("An Old Human").uncheck()
-    expect(page.locator(".meter[data-key=corruption]")).to_have_count(0)
+    expect(page.locator(".gauge.corruption")).to_have_count(0)
 
 
 def test_a_faulty_gauge_is_refused_beside_each_field_in_turn(live_cast, visit):
@@ -36,7 +36,7 @@ def test_the_further_lines_for_hktrpg_can_each_be_copied(live_cast, visit):
     hero = live_cast.hero(live_cast.mei)
     live_cast.mei.patch(at(hero), background="久" * 600 + "完")
     page = visit(at(hero), live_cast.mei, phone=True)
-    press(page, "Export")
+    sheet_menu(page, "Export")
     unfold(dialog(page), "HKTRPG needs these lines too")
     expect(dialog(page).get_by_label("Copy 1")).to_have_value(".char edit name[阿明]~ notes[Background2:完;]~")
 

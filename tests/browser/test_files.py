@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, press
+from tests.browser.acts import dialog, press, sheet_menu
 from tests.cast import at
 
 
@@ -20,7 +20,7 @@ def test_pasted_cells_are_previewed_mended_and_imported_on_a_phone(live_cast, vi
 def test_copy_for_ccfolia_works_where_there_is_no_clipboard_api(live_cast, visit):
     page = visit(at(live_cast.hero(live_cast.mei)), live_cast.mei)
     page.evaluate("delete Navigator.prototype.clipboard")
-    press(page, "Export")
+    sheet_menu(page, "Export")
     press(dialog(page), "Copy for CCFOLIA")
     press(dialog(page), "Close")
     page.get_by_label("Chat or dice").evaluate("box => box.removeAttribute('maxlength')")

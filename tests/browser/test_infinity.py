@@ -1,13 +1,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, edit_sheet, logged, press, sheet_tab, unfold
 from tests.cast import Cast, at
 
 
 @pytest.fixture
 def film(transactional_db):
     return Cast("infinity")
+
+
+def care(page, name):
+    page.locator(".care summary").click()
+    press(page.locator(".care"), name)
 
 
 def take(page, preview, **damage):
@@ -26,14 +31,17 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
     expect(mei.locator("[data-key=attributes] header")).to_contain_text("2/3")
     press(mei, "Finish")
     expect(mei.locator("#track")).to_have_text("10P")
+    edit_sheet(mei)
     press(mei, "Details and overrides")
     dialog(mei).get_by_label("Size").fill("15")
     mei.keyboard.press("Enter")
     expect(mei.locator("#track")).to_have_text("20P")
     press(mei, "Close")
+    edit_sheet(mei)
 
     take(mei, "8P 3B 4L 5A", B=3, L=4, A=5)
     take(mei, "4B 6L 10A", B=10, L=5)
+    sheet_tab(mei, "Story")
     unfold(mei.locator("#live-log .entry", has_text="4B 6L 10A"), "Step by step")
     expect(mei.locator("#live-log details[open]")).to_contain_text("9B 6L 5A")
     press(mei, "A round passes")
@@ -41,7 +49,7 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
 
     jun = visit(at(film.make({"skills": {"medicine": 1}}, film.jun, "醫師")), film.jun, phone=True)
     expect(jun.locator(".call.urgent")).to_contain_text("小蘭")
-    press(jun, "Treat someone")
+    care(jun, "Treat someone")
     unfold(dialog(jun), "Real dice")
     dialog(jun).locator("[name=faces]").fill("8 2")
     press(dialog(jun), "Roll")
@@ -52,7 +60,7 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
     dialog(gm).get_by_label("Side plots, points and XP").fill("D+3000")
     press(dialog(gm), "Award")
     closed(gm)
-    press(mei, "repair")
+    care(mei, "repair")
     expect(dialog(mei).locator(".notation")).to_have_text("2200")
     press(mei, "Pay and be repaired")
     expect(mei.locator("#track")).to_have_text("20P")
@@ -60,8 +68,14 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
     booked(gm, "2200")
 
 
-@pytest.mark.parametrize("size", [20, 200])
-def test_every_box_of_a_long_track_shows_and_works(film, visit, size):
+def test_a_track_that_has_outgrown_its_boxes_is_a_number_and_still_takes_damage(film, visit):
+    page = visit(at(film.make({"health_max": 200}, film.mei)), film.mei, phone=True)
+    expect(page.locator(".boxes")).to_have_count(0)
+    take(page, "199P 1B", B=1)
+
+
+def test_every_box_of_a_long_track_shows_and_works(film, visit):
+    size = 40
     page = visit(at(film.make({"health_max": size}, film.mei)), film.mei, phone=True)
     boxes = page.locator(".boxes > button")
     expect(boxes).to_have_count(size)
@@ -93,7 +107,7 @@ def test_an_award_is_previewed_and_temporary_hp_is_ended(film, visit):
     expect(dialog(gm).get_by_role("status")).to_contain_text("+2,000")
     press(dialog(gm), "Award")
     expect(gm.locator("#balance")).to_have_text("2000+10XP")
-    press(gm.locator("[data-key=health]"), "More")
+    care(gm, "Other harm")
     dialog(gm).get_by_label("Set temporary HP").fill("0")
     gm.keyboard.press("Enter")
     closed(gm)
@@ -104,11 +118,11 @@ def test_a_player_pays_for_what_they_can_afford_and_for_a_friend(film, visit):
     hero = film.make({"health_max": 20, "points": 500, "wounds": {"B": 3, "L": 4, "A": 5}}, film.mei)
     friend = film.make({"wounds": {"L": 2}}, film.jun, "醫師")
     mei = visit(at(hero), film.mei, phone=True)
-    press(mei, "repair")
+    care(mei, "repair")
     expect(dialog(mei).locator(".notation")).to_have_text("400")
     press(mei, "Pay and be repaired")
     expect(mei.locator("#track")).to_have_text("17P 3A")
-    press(mei, "repair")
+    care(mei, "repair")
     dialog(mei).get_by_label("Patient").select_option(friend)
     expect(dialog(mei).get_by_role("status")).to_contain_text("6P")
     press(mei, "Pay and be repaired")
@@ -159,7 +173,7 @@ def test_a_player_chooses_the_condition_that_a_rest_eases(film, visit):
     film.gm.do(at(hero), "afflict", condition="nausea", points=2)
     film.gm.do(at(hero), "afflict", condition="fear", points=3)
     mei = visit(at(hero), film.mei, phone=True)
-    press(mei.locator("[data-key=health]"), "Rest")
+    press(mei.locator(".care"), "Rest")
     choose(dialog(mei), "Long rest")
     dialog(mei).get_by_label("Eases first").select_option(label="Nausea")
     press(dialog(mei), "Rest")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import choose, closed, dialog, logged, press, sheet_tab, unfold
 from tests.cast import Cast, at
 from tests.entries import CRANE, HOUND, PISTOL, TIDES, page
 
@@ -34,6 +34,7 @@ def test_from_a_pasted_bloodline_through_a_film_to_being_paid(team, visit):
 
     mei = visit(at(hero), team.mei, phone=True)
     taps = count_taps(mei)
+    sheet_tab(mei, "Gear")
     mei.locator("[data-key=ledger]").get_by_role("link", name="Catalogue").tap()
     for offer in ("潮汐血統 D+600", "潮汐血統 C+1200", "霜鴉短銃 C+1500"):
         mei.get_by_role("button", name=f"Buy {offer}").tap()

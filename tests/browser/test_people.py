@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, press
+from tests.browser.acts import dialog, press, sheet_menu, sheet_tab
 from tests.campaigns.transfer.test_nothing_dropped import without_images
 from tests.cast import at
 from tests.pictures import picture
@@ -28,6 +28,7 @@ def test_private_notes_reach_the_next_player_when_the_gm_hands_them_over(visit, 
     cast.gm.call("delete", f"{cast.campaign}members/{cast.mei.user.id}/")
     gm, jun = visit(at(hero), cast.gm), visit(at(hero), cast.jun, phone=True)
     press(jun, "Play this character")
+    sheet_tab(jun, "Story")
     for page in (jun, gm):
         expect(page.get_by_role("textbox", name="Private notes")).to_have_value("")
     gm.on("dialog", lambda question: question.accept())
@@ -54,7 +55,7 @@ def test_a_vaults_character_that_goes_to_the_bin_leaves_the_list_of_the_others(v
     page = visit(at(own["id"]), mei, phone=True)
     # The stream says that the character has gone before the button's own answer arrives.
     page.route("**/storage/", lambda route: route.fetch())
-    press(page, "Portrait and more")
+    sheet_menu(page, "Portrait and more")
     press(dialog(page), "To the bin")
     page.wait_for_url(lambda url: own["id"] not in url)
     assert page.url.endswith(f"/campaigns/{own['campaign']}/characters/")

@@ -52,7 +52,7 @@ def test_a_clash_of_notes_shows_both_texts(live_cast, hero, visit, choice, kept)
     expect(page.locator("[data-key=notes] .print-only")).to_have_text(kept)
 
 
-def test_a_check_shows_its_odds_first_and_an_effect_shows_in_the_breakdown(live_cast, hero, visit):
+def test_a_check_shows_its_odds_first_and_counts_an_effect(live_cast, hero, visit):
     page = visit(at(hero), live_cast.mei, phone=True)
     press(page, "Add an effect")
     choose(dialog(page), "My own")

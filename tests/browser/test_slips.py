@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import closed, dialog, logged, press
+from tests.browser.acts import closed, dialog, logged, press, sheet_tab
 from tests.cast import Cast, at
 
 TAP_TWICE = """async (button) => {
@@ -40,6 +40,7 @@ def test_the_last_words_of_a_note_are_saved_after_a_reload_that_came_too_soon(li
     hero = live_cast.hero(live_cast.mei)
     mei = visit(at(hero), live_cast.mei, phone=True)
     mei.route("**/notes/notes/", lambda request: request.abort())
+    sheet_tab(mei, "Story")
     mei.get_by_label("Private notes").fill("the key is under the mat")
     mei.goto("/")
     mei.unroute("**/notes/notes/")

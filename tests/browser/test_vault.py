@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from accounts.models import User
-from tests.browser.acts import dialog, press
+from tests.browser.acts import dialog, press, sheet_menu
 from tests.cast import Cast, at
 
 
@@ -22,10 +22,10 @@ def test_a_guest_makes_a_character_alone_and_plays_it_at_two_tables(visit):
     press(dialog(mei), "篝火之夜")
     expect(mei.get_by_text("Played by mei")).to_be_visible()
     first.gm.patch(at(seated(mei)), name="老兵")
-    press(mei, "Portrait and more")
+    sheet_menu(mei, "Portrait and more")
     press(dialog(mei), "Keep it among my own characters")
 
-    press(mei, "Earlier versions")
+    sheet_menu(mei, "Earlier versions")
     expect(dialog(mei)).to_contain_text("Before 篝火之夜")
     mei.keyboard.press("Escape")
     press(mei, "Bring to a table")

@@ -72,6 +72,7 @@ def test_a_player_talks_in_a_scene_moves_attacks_and_edits_their_sheet(live_cast
     check_sound(page)
 
     go(page, f"{site}/{at(hero)}")
+    find(page, "#edit-sheet").click()
     field = find(page, 'input[name^="sheet.stats.PHY"]')
     field.send_keys(Keys.END, Keys.BACKSPACE, "2", Keys.TAB)
     eventually(lambda: cast.gm.get(at(hero))["sheet"]["stats"]["PHY"] == 12)
