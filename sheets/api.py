@@ -24,7 +24,7 @@ from core.web.bodies import json_body, retry_of, uploaded
 from core.web.handling import Pool, takes_upload
 from rules.core.base import Frozen, Key, Label, View
 from rules.core.commands.characters import CreateCharacter
-from rules.core.creation import Draft, DraftRoll
+from rules.core.creation import CreationStep, Draft, DraftRoll, DraftSuggestion
 from rules.core.figures import Breakdown, PaletteLine, Working
 from rules.dice.odds import Odds
 from rules.views.characters import CharacterSummary
@@ -44,6 +44,7 @@ class DraftView(View):
     """This holds the choices made so far for a new character, and what the creation page shows for them."""
 
     draft: dict[str, Any]
+    steps: list[CreationStep]
     page: SerializeAsAny[View]
 
 
@@ -54,7 +55,8 @@ def _reply_with_character(request: Request, character_id: str, status: int = 200
 
 
 def _reply_with_draft(seat: Seat, draft: Draft) -> Response:
-    return reply(DraftView(draft=draft.model_dump(), page=draft.page(seat.snapshot.ruleset)))
+    ruleset = seat.snapshot.ruleset
+    return reply(DraftView(draft=draft.model_dump(), steps=draft.steps(ruleset), page=draft.page(ruleset)))
 
 
 @documented("list_characters", "GET", Listing[CharacterSummary], parameters=[OpenApiParameter("archived", bool)])
@@ -169,6 +171,16 @@ def roll_draft(request: Request, campaign_id: str) -> Response:
     seat = seat_in(request, campaign_id)
     draft_roll = DraftRoll.model_validate(json_body(request))
     draft = drafts.roll(seat, draft_roll, retry_of(request))
+    return _reply_with_draft(seat, draft)
+
+
+@documented("suggest_draft", "POST", DraftView, DraftSuggestion, parameters=[IDEMPOTENCY_KEY])
+@api_view(["POST"])
+def suggest_draft(request: Request, campaign_id: str) -> Response:
+    """Makes the choices that are left in the caller's draft and names it in their language, ready to finish."""
+    seat = seat_in(request, campaign_id)
+    suggestion = DraftSuggestion.model_validate(json_body(request))
+    draft = drafts.suggest(seat, suggestion, retry_of(request))
     return _reply_with_draft(seat, draft)
 
 

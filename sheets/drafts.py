@@ -13,7 +13,7 @@ from core.storage import commands, formats
 from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.core.commands.base import using_entered_faces
 from rules.core.commands.characters import CreateCharacter
-from rules.core.creation import Draft, DraftRoll
+from rules.core.creation import Draft, DraftRoll, DraftSuggestion
 from rules.core.play import Play
 from rules.errors import InvalidError
 from sheets.models import SavedDraft
@@ -62,6 +62,19 @@ def roll(seat: Seat, draft_roll: DraftRoll, retry: Retry | None = None) -> Draft
         _save(seat, draft)
 
     run_write(seat.require_player(), lambda change: commands.run_in_write(change, roll_and_save), retry)
+    return load(seat)
+
+
+def suggest(seat: Seat, suggestion: DraftSuggestion, retry: Retry | None = None) -> Draft:
+    """Makes the choices that are left in the draft, and returns it. A refusal leaves the draft as it was."""
+
+    def suggest_and_save(play: Play) -> None:
+        draft = load(seat)
+        if suggestion.start_over:
+            draft = seat.campaign.game.draft_type(npc=draft.npc)
+        _save(seat, draft.suggested(play, seat.viewer.language))
+
+    run_write(seat.require_player(), lambda change: commands.run_in_write(change, suggest_and_save), retry)
     return load(seat)
 
 

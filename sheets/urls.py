@@ -44,6 +44,7 @@ api = [
     path(CAMPAIGN + "characters/", sheets_api.character_list, name="api_characters"),
     path(CAMPAIGN + "draft/", sheets_api.own_draft, name="api_draft"),
     path(CAMPAIGN + "draft/roll/", sheets_api.roll_draft, name="api_roll_draft"),
+    path(CAMPAIGN + "draft/suggest/", sheets_api.suggest_draft, name="api_suggest_draft"),
     path(CAMPAIGN + "draft/finish/", sheets_api.finish_draft, name="api_finish_draft"),
     path("characters/", sheets_api.my_characters, name="api_create_character"),
     path(ONE, sheets_api.character, name="api_character"),

@@ -1,4 +1,4 @@
-"""Serves the page for creating a character. It is one form, which is posted whole at every change and drawn again."""
+"""Serves the page for creating a character. It shows one step, which is posted at every change and drawn again."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -7,18 +7,38 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from core.seats import Seat, seat_in
 from core.web.bodies import form_body, retry_of
-from rules.core.creation import Draft, DraftRoll
+from rules.core.creation import Draft, DraftRoll, DraftSuggestion
 from sheets import drafts
 
 
-def _render_draft(request: HttpRequest, seat: Seat, template: str, draft: Draft, faces: object = None) -> HttpResponse:
-    """Renders the page or its form. `faces` is what the player has typed for real dice and not yet used."""
+def _is_begun(draft: Draft) -> bool:
+    """Returns whether any choice about the character has been made."""
+    blank_draft = type(draft)(npc=draft.npc, step=draft.step)
+    return draft != blank_draft
+
+
+def _render_draft(
+    request: HttpRequest, seat: Seat, template: str, draft: Draft, faces: object = None, untouched: bool = False
+) -> HttpResponse:
+    """Renders the page or its form. `faces` is what the player has typed for real dice and not yet used.
+
+    An `untouched` draft has just been suggested whole. Only then is another one offered, since nothing would be lost.
+    """
+    steps = draft.steps(seat.snapshot.ruleset)
+    step_ids = [step.id for step in steps]
+    position = step_ids.index(draft.step) if draft.step in step_ids else 0
     context = {
         "seat": seat,
         "campaign": seat.campaign,
         "tab": "characters",
         "system": seat.campaign.system,
         "draft": draft,
+        "begun": _is_begun(draft),
+        "untouched": untouched,
+        "steps": steps,
+        "step": steps[position],
+        "previous_step": steps[position - 1] if position > 0 else None,
+        "next_step": steps[position + 1] if position + 1 < len(steps) else None,
         "faces": faces or "",
         "page": draft.page(seat.snapshot.ruleset),
     }
@@ -35,22 +55,32 @@ def _finish(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 def create(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """Shows the member's draft, or saves the posted form to it. The field `_step` says which button was pressed."""
+    """Shows the member's draft, or saves the posted form to it.
+
+    The field `_step` says what the pressed button does, and `_go` names the step that it leads to.
+    """
     seat = seat_in(request, campaign_id)
     if request.method != "POST":
         return _render_draft(request, seat, "sheets/create.html", drafts.load(seat))
 
-    step = request.POST.get("_step")
-    if step == "discard":
+    action = request.POST.get("_step")
+    if action == "discard":
         drafts.discard(seat)
         return HttpResponseClientRefresh()
 
     choices = form_body(request.POST)
     faces = choices.pop("faces", None)
+    if "_go" in request.POST:
+        choices["step"] = request.POST["_go"]
     draft = drafts.edit(seat, choices)
-    if step == "finish":
+    if action == "finish":
         return _finish(request, seat)
-    if step == "roll":
+    untouched = False
+    if action in ("suggest", "suggest_another"):
+        suggestion = DraftSuggestion(start_over=action == "suggest_another")
+        untouched = suggestion.start_over or not _is_begun(draft)
+        draft = drafts.suggest(seat, suggestion, retry_of(request))
+    if action == "roll":
         draft = drafts.roll(seat, DraftRoll(faces=faces), retry_of(request))
         faces = None
-    return _render_draft(request, seat, "sheets/create.html#form", draft, faces)
+    return _render_draft(request, seat, "sheets/create.html#form", draft, faces, untouched)

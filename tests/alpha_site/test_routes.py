@@ -285,6 +285,7 @@ API = [
     ("get", C + "rewind/{revision}/", GM),
     *[(method, C + "draft/", PLAYERS) for method in ("get", "patch", "delete")],
     *[("post", f"{C}draft/{step}/", "400 400 400 403 404 401") for step in ("roll", "finish")],
+    ("post", C + "draft/suggest/", PLAYERS),
     ("post", "characters/", PLAYERS, {"campaign": "{campaign}", "name": "x", "sheet": {"stats": STATS}}),
     ("post", "characters/", GM, {"campaign": "{campaign}", "name": "x", "npc": True, "sheet": {"stats": STATS}}),
     ("get", H, MEMBERS),

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, logged, press
+from tests.browser.acts import choose, logged, press, unfold
 from tests.cast import Cast, at
 
 
@@ -24,10 +24,13 @@ def tap(page, *cards):
 
 def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(cast, visit):
     mei = visit(f"{cast.campaign}characters/new/", cast.mei, phone=True)
-    mei.get_by_label("Character's name").fill("Lan")
     for origin in ("Human", "Detective", "Reckless"):
         choose(mei, origin)
-    mei.get_by_label("Melee").fill("1")
+    press(mei, "Next step")
+    unfold(mei.locator(".creation-step"), "Body")
+    choose(mei.get_by_role("radiogroup", name="Melee"), "1")
+    press(mei, "Next step")
+    mei.get_by_label("Character's name").fill("Lan")
     press(mei, "Finish")
     expect(mei.get_by_label("Body", exact=True)).to_have_value("2")
     lan, fang = mei.url.split("/")[-2], cast.make({"traits": {"body": 3}}, cast.jun, "Fang")

@@ -21,9 +21,10 @@ def take(page, preview, **damage):
 
 def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, visit):
     mei = visit(f"{film.campaign}characters/new/", film.mei, phone=True)
+    mei.get_by_role("radiogroup", name="Stamina").get_by_label("5").check()
+    expect(mei.locator(".creation-preview")).to_contain_text("Points left: 4 (1 free")
+    press(mei, "Name")
     mei.get_by_label("Character's name").fill("小蘭")
-    mei.get_by_label("Stamina").select_option("5")
-    expect(mei.locator("[data-key=attributes] header")).to_contain_text("2/3")
     press(mei, "Finish")
     expect(mei.locator("#track")).to_have_text("10P")
     press(mei, "Details and overrides")

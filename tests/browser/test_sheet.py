@@ -73,14 +73,20 @@ def test_a_check_shows_its_odds_first_and_an_effect_shows_in_the_breakdown(live_
 def test_creation_rolls_only_when_asked_and_survives_a_reload(live_cast, visit):
     page = visit(f"{live_cast.campaign}characters/new/", live_cast.mei, phone=True)
     choose(page, "Hunter")
+    press(page, "Next step")
     choose(page, "Dexterity")
     press(page, "Roll the stats")
     expect(page.get_by_text("Which one gets −6?")).to_be_visible()
-    scores = page.locator(".score").all_text_contents()
+    scores = page.locator(".creation-score b").all_text_contents()
+    press(page, "Next step")
+    expect(page.get_by_role("radiogroup", name="Weapon")).to_be_visible()
     with page.expect_response("**/characters/new/"):
-        page.get_by_label("Weapon").select_option("sabre")
+        choose(page, "Cavalry sabre")
     page.reload()
-    expect(page.locator(".score")).to_have_text(scores)
+    expect(page.get_by_role("radio", name="Cavalry sabre")).to_be_checked()
+    press(page, "Previous step")
+    expect(page.locator(".creation-score b")).to_have_text(scores)
+    press(page, "Previous step")
     expect(page.get_by_role("radio", name="Hunter")).to_be_checked()
 
 
@@ -106,18 +112,21 @@ def test_no_page_has_a_serious_accessibility_fault_or_overflows_a_phone(live_cas
 def test_real_dice_in_creation_outlast_other_choices_and_enter_rolls_them(live_cast, visit):
     page = visit(f"{live_cast.campaign}characters/new/", live_cast.mei, phone=True)
     choose(page, "Hunter")
+    press(page, "Next step")
     choose(page, "Dexterity")
     unfold(page, "Real dice")
     faces, typed = page.get_by_label("Type all 33 faces"), " ".join("2" * 32)
     faces.fill(typed)
-    with page.expect_response("**/characters/new/"):
-        page.get_by_label("Weapon").select_option("sabre")
+    press(page, "Next step")
+    choose(page, "Cavalry sabre")
+    press(page, "Previous step")
+    unfold(page, "Real dice")
     faces.press("Enter")
     expect(page.locator(".error")).to_contain_text("32")
     expect(faces).to_have_value(typed)
     faces.fill(f"{typed} 2")
     faces.press("Enter")
-    expect(page.locator(".score")).to_have_text(["8", "8", "19", "8", "8", "8", "8", "16", "10"])
+    expect(page.locator(".creation-score b")).to_have_text(["8", "8", "19", "8", "8", "8", "8", "16", "10"])
 
 
 def test_one_button_adds_a_weapon_of_ones_own_or_one_from_the_library(live_cast, hero, visit):

@@ -15,6 +15,7 @@ def test_a_guest_makes_a_character_alone_and_plays_it_at_two_tables(visit):
     User.objects.filter(id=first.mei.user.id).update(guest=True)
     mei = visit("", first.mei, phone=True)
     press(mei.locator("#vault li:has([hx-vals*=infinity])"), "New character")
+    press(mei, "Make one for me")
     mei.get_by_label("Character's name").fill("旅人")
     press(mei, "Finish")
 

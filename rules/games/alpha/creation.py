@@ -6,26 +6,48 @@ the archetype says. The scores can also be typed in from a paper sheet.
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar, get_args
 
 from pydantic import Field, ValidationError
 
 from rules.core.base import Key, Score, View
-from rules.core.creation import Draft, Option, options
+from rules.core.creation import (
+    CREATION_WORDS,
+    CreationStep,
+    Draft,
+    ExplainedOption,
+    Option,
+    pick_light_armour,
+    pick_one,
+    value_changes,
+)
 from rules.core.figures import Value
 from rules.core.ruleset import pick
-from rules.core.text import Text, phrase
+from rules.core.text import Language, Name, Text, phrase
 from rules.dice.results import Rolled
 from rules.dice.rolling import roll_formula
 from rules.dice.source import Dice
 from rules.errors import InvalidError
+from rules.games.alpha.derived import bonus_of_score
 from rules.games.alpha.effects import STATS, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Archetype
-from rules.games.alpha.sheet import AlphaCharacter, AlphaSheet, Stats
+from rules.games.alpha.sheet import AlphaSheet, Stats
 from rules.games.alpha.state import AlphaPlay
-from rules.games.alpha.views.sheet import sheet_page
+from rules.games.alpha.suggestion import suggest_archetype, suggest_shifts, suggest_weapon
+from rules.games.alpha.views.creation import (
+    CONTENT,
+    archetype_options,
+    armour_options,
+    preview_values,
+    typical_score,
+    typical_stats,
+    usual_dice,
+    weapon_options,
+)
 
 Entry = TypeVar("Entry")
+ShiftPosition = Literal["0", "1", "2", "3"]
+SHIFT_POSITIONS: tuple[ShiftPosition, ...] = get_args(ShiftPosition)
 
 
 class DraftStat(View):
@@ -35,9 +57,11 @@ class DraftStat(View):
     name: Text
     hint: Text
     dice: str
+    typical: int = Field(description="The dice give this score on a middling roll.")
     rolled: Rolled | None
     shift: int
     score: int | None
+    bonus: int | None = Field(description="The score adds this much to a check.")
 
 
 class ShiftChoice(View):
@@ -45,21 +69,25 @@ class ShiftChoice(View):
 
     amount: int
     chosen: Stat | None
+    options: tuple[ExplainedOption, ...] = ()
 
 
 class DraftPage(View):
     """This is what the page for a new character shows: the choices that are left, and the numbers so far."""
 
     archetypes: dict[str, Archetype]
+    archetype_options: tuple[ExplainedOption, ...]
+    usual_dice: tuple[Name, ...]
     archetype: Archetype | None
-    dice_options: tuple[Option, ...]
+    dice_options: tuple[ExplainedOption, ...]
     may_roll: bool
     stats: tuple[DraftStat, ...]
     shifts: tuple[ShiftChoice, ...]
     shift_options: tuple[Option, ...]
     values: tuple[Value, ...]
-    weapons: tuple[Option, ...]
-    armours: tuple[Option, ...]
+    typical_values: tuple[Value, ...] = Field(description="Until the scores are known, these stand in for `values`.")
+    weapons: tuple[ExplainedOption, ...]
+    armours: tuple[ExplainedOption, ...]
     missing: Text | None = Field(description="This is the next thing to do before the character can be finished.")
     faces_needed: int = Field(0, description="The roll takes this many real dice.")
 
@@ -68,12 +96,13 @@ class AlphaDraft(Draft):
     """A draft holds the choices and the rolls of a character who is not finished yet."""
 
     rolled_fields = frozenset({"rolls"})
+    names = CONTENT.names
 
     archetype: Key | None = None
     method: Literal["roll", "paper"] = "roll"
     picked: Stat | None = Field(None, description="This stat is rolled on the archetype's special dice.")
     rolls: dict[Stat, Rolled] = {}
-    shifted: dict[Literal["0", "1", "2", "3"], Stat] = Field(
+    shifted: dict[ShiftPosition, Stat] = Field(
         {}, description="This gives the stat for each of the archetype's shifts, by the shift's position."
     )
     typed: dict[Stat, Score] = Field({}, description="These are the final scores from a paper sheet.")
@@ -187,13 +216,54 @@ class AlphaDraft(Draft):
         play.emit("rolled_stats", speaker=None, archetype=archetype.name, scores=scores, only=play.privately(self.npc))
         return self.but(method="roll", rolls=rolls)
 
+    def _with_suggested_stats(self, play: AlphaPlay) -> Self:
+        """Returns the draft with an archetype, with its stats rolled, and with every shift given to a stat."""
+        draft = self
+        archetype = self.chosen_archetype(play.ruleset)
+        if archetype is None:
+            key = suggest_archetype(play.ruleset, play.dice)
+            archetype = play.ruleset.archetypes[key]
+            draft = draft.edited({"archetype": key}, play.ruleset)
+        if draft.missing(play.ruleset) is None:
+            return draft
+
+        draft = draft.but(method="roll")
+        if archetype.choice and draft.picked not in archetype.choice.among:
+            draft = draft.but(picked=pick_one(archetype.choice.among, play.dice), rolls={})
+        if not draft.rolls:
+            draft = draft.rolled(play)
+        if archetype.shifts:
+            rolled = {stat: roll.total for stat, roll in draft.rolls.items()}
+            chosen = [shift.chosen for shift in draft.shifts(play.ruleset)]
+            stats = suggest_shifts(archetype.shifts, rolled, chosen)
+            draft = draft.but(shifted=dict(zip(SHIFT_POSITIONS, stats, strict=False)))
+        return draft
+
+    def filled_in(self, play: AlphaPlay, language: Language) -> Self:
+        """Returns the draft with its open choices made. A roll of the stats is logged like any other."""
+        ruleset = play.ruleset
+        draft = self
+        if self.missing(ruleset):
+            draft = self._with_suggested_stats(play)
+        if draft.weapon not in ruleset.weapons:
+            draft = draft.but(weapon=suggest_weapon(ruleset, draft.scores(ruleset), play.dice))
+        if draft.armour not in ruleset.armour:
+            protections = {key: armour.protection for key, armour in ruleset.armour.items()}
+            draft = draft.but(armour=pick_light_armour(protections, play.dice))
+        return draft
+
     def _sheet(self, ruleset: AlphaRuleset) -> AlphaSheet:
+        """Returns the sheet as it stands. Until every score is known, its stats are those of a middling roll."""
+        if self._scores_fit_a_sheet(ruleset):
+            stats = Stats(**self.scores(ruleset))
+        else:
+            stats = typical_stats(self.dice(ruleset))
         archetype = self.chosen_archetype(ruleset)
         born_with = archetype.born_with if archetype else ()
         return AlphaSheet(
             archetype=self.archetype if archetype else None,
             abilities=_entries_named(ruleset.abilities, *born_with),
-            stats=Stats(**self.scores(ruleset)),
+            stats=stats,
             weapons=_entries_named(ruleset.weapons, self.weapon),
             armour=_entries_named(ruleset.armour, self.armour),
         )
@@ -211,6 +281,7 @@ class AlphaDraft(Draft):
         scores = self.scores(ruleset)
         rows = []
         for stat in STATS:
+            score = scores.get(stat)
             row = DraftStat(
                 id=stat,
                 name=WORDS[stat],
@@ -218,38 +289,79 @@ class AlphaDraft(Draft):
                 dice=dice[stat].upper(),
                 rolled=self.rolls.get(stat),
                 shift=_shift_to(stat, shifts),
-                score=scores.get(stat),
+                typical=typical_score(dice[stat]),
+                score=score,
+                bonus=None if score is None else bonus_of_score(score),
             )
             rows.append(row)
         return tuple(rows)
 
-    def _derived_values(self, ruleset: AlphaRuleset) -> tuple[Value, ...]:
-        """Returns the derived values that the character would have. There are none until every score is known."""
-        if not self._scores_fit_a_sheet(ruleset):
+    def _stat_option(self, stat: Stat, chosen: Self, ruleset: AlphaRuleset) -> ExplainedOption:
+        """Returns a stat as an option, with all that differs between this draft and the one in which it is `chosen`."""
+        before = self._sheet(ruleset)
+        after = chosen._sheet(ruleset)
+        fact = f"{getattr(before.stats, stat)} → {getattr(after.stats, stat)}"
+        changes = value_changes(preview_values(before, ruleset), preview_values(after, ruleset))
+        return ExplainedOption(id=stat, name=WORDS[stat], facts=(fact,), changes=changes)
+
+    def _dice_options(self, ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
+        """Returns the stats that may take the archetype's special dice, with what that does to a middling roll."""
+        archetype = self.chosen_archetype(ruleset)
+        if archetype is None or archetype.choice is None:
             return ()
-        character = AlphaCharacter(id="draft", name="draft", sheet=self._sheet(ruleset))
-        return sheet_page(character, ruleset).values
+        undecided = self.but(picked=None, rolls={})
+        options = []
+        for stat in archetype.choice.among:
+            options.append(undecided._stat_option(stat, undecided.but(picked=stat), ruleset))
+        return tuple(options)
+
+    def _explained_shifts(self, among: tuple[Stat, ...], ruleset: AlphaRuleset) -> tuple[ShiftChoice, ...]:
+        """Returns the archetype's shifts, each with what it would do to every stat that may take it."""
+        shifts = []
+        for position, shift in zip(SHIFT_POSITIONS, self.shifts(ruleset), strict=False):
+            others = {other: stat for other, stat in self.shifted.items() if other != position}
+            undecided = self.but(shifted=others)
+            options = []
+            for stat in among:
+                chosen = self.but(shifted=others | {position: stat})
+                options.append(undecided._stat_option(stat, chosen, ruleset))
+            shifts.append(ShiftChoice(amount=shift.amount, chosen=shift.chosen, options=tuple(options)))
+        return tuple(shifts)
+
+    def game_steps(self, ruleset: AlphaRuleset) -> list[CreationStep]:
+        missing = self.missing(ruleset)
+        has_archetype = missing != "choose_archetype"
+        status = WORDS.errors[missing] if missing else None
+        archetype_status = None if has_archetype else status
+        return [
+            CreationStep(id="archetype", name=WORDS["archetype"], done=has_archetype, status=archetype_status),
+            CreationStep(id="stats", name=CONTENT.terms["stats"], done=missing is None, status=status),
+            CreationStep(id="gear", name=CREATION_WORDS["gear"], done=self.weapon in ruleset.weapons),
+        ]
 
     def page(self, ruleset: AlphaRuleset) -> DraftPage:
         archetype = self.chosen_archetype(ruleset)
-        dice_options: tuple[Option, ...] = ()
-        if archetype and archetype.choice:
-            dice_options = _stat_options(archetype.choice.among)
-        shift_options: tuple[Option, ...] = ()
+        shiftable: tuple[Stat, ...] = ()
         if archetype and archetype.shifts:
-            shift_options = _stat_options(archetype.shifts.among)
+            shiftable = archetype.shifts.among
+        sheet = self._sheet(ruleset)
+        values = preview_values(sheet, ruleset)
+        has_scores = self._scores_fit_a_sheet(ruleset)
         missing = self.missing(ruleset)
         return DraftPage(
             archetypes=ruleset.archetypes,
+            archetype_options=archetype_options(ruleset),
+            usual_dice=usual_dice(ruleset),
             archetype=archetype,
-            dice_options=dice_options,
+            dice_options=self._dice_options(ruleset),
             may_roll=self._missing_before_rolling(ruleset) is None,
             stats=self._stat_rows(ruleset),
-            shifts=tuple(self.shifts(ruleset)),
-            shift_options=shift_options,
-            values=self._derived_values(ruleset),
-            weapons=options(ruleset.weapons),
-            armours=options(ruleset.armour),
+            shifts=self._explained_shifts(shiftable, ruleset),
+            shift_options=_stat_options(shiftable),
+            values=values if has_scores else (),
+            typical_values=() if has_scores else values,
+            weapons=weapon_options(sheet, ruleset),
+            armours=armour_options(sheet, ruleset),
             missing=WORDS.errors[missing] if missing else None,
             faces_needed=sum(_count_dice(formula) for formula in self.dice(ruleset).values()),
         )

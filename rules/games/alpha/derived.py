@@ -26,9 +26,14 @@ def score(character: AlphaCharacter, stat: Stat) -> int:
     return base_score(character, stat) + adjustment(character.effects, stat)
 
 
+def bonus_of_score(stat_score: int) -> int:
+    """Returns what a stat with this score adds to a check."""
+    return divide(stat_score, 3)
+
+
 def bonus(character: AlphaCharacter, stat: Stat) -> int:
     """Returns what a stat adds to a check."""
-    return divide(score(character, stat), 3)
+    return bonus_of_score(score(character, stat))
 
 
 def foresight_stat(character: AlphaCharacter) -> Stat:
