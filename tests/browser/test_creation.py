@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import press, serious_violations
+from tests.browser.acts import press
+from tests.browser.axe import serious_violations
 from tests.cast import Cast
 
 

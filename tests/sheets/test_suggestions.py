@@ -28,7 +28,7 @@ def test_the_table_sees_each_roll_of_a_suggestion_but_not_an_npcs(cast):
 
 def test_a_refused_suggestion_leaves_the_draft_as_it_was(cast):
     draft = f"{cast.campaign}draft/"
-    cast.gm.patch(f"{cast.campaign}house-rules/", dice={"BLESS": "1d6+1000"})
+    cast.gm.patch(f"{cast.campaign}ruleset/", dice={"BLESS": "1d6+1000"})
     before = cast.mei.patch(draft, name="千代")
     assert cast.mei.refused(f"{draft}suggest/") == (400, "scores_out_of_range")
     assert cast.mei.get(draft) == before

@@ -81,10 +81,11 @@ def suggest_skills(levels: Mapping[str, int], calling: Calling, dice: Dice) -> d
 
 
 def suggest_weapon(character: InfinityCharacter, ruleset: InfinityRuleset, dice: Dice) -> str | None:
-    """Returns the key of a weapon that uses the character's best traits, or None if they can use none."""
+    """Returns the key of a weapon that uses the character's best traits, or None if none suits them."""
     pool_sizes = {}
     for key, weapon in ruleset.weapons.items():
-        if not missing_strength(character, weapon):
+        # A weapon that is thrown is gone after one attack, so it makes a poor only weapon.
+        if weapon.form != "thrown" and not missing_strength(character, weapon):
             attribute, skill = traits_of(weapon)
             pool_sizes[key] = pool_for(character, attribute, skill, weapon.modifier).size
     if not pool_sizes:

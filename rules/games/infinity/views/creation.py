@@ -39,8 +39,9 @@ def _weapon_facts(weapon: Weapon, wielder: InfinityCharacter, ruleset: InfinityR
     pool = pool_for(wielder, attribute, skill, weapon.modifier)
     # An attack also rolls a die for each point of the weapon's damage.
     facts: list[Name] = [
+        phrase(CONTENT.terms["pool"], count=max(0, pool.size + weapon.damage)),
+        pool.name,
         phrase(CONTENT.terms["damage"], damage=weapon.damage, wound=WORDS[weapon.wound]),
-        phrase(CONTENT.terms["pool"], traits=pool.name, count=max(0, pool.size + weapon.damage)),
     ]
     if weapon.ranged and weapon.range:
         facts.append(phrase(WORDS["range_of"], metres=weapon.range))
