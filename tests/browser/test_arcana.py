@@ -29,7 +29,7 @@ def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(c
     press(mei, "Next step")
     unfold(mei.locator(".creation-step"), "Body")
     choose(mei.get_by_role("radiogroup", name="Melee"), "1")
-    press(mei, "Next step")
+    press(mei, "Name")
     mei.get_by_label("Character's name").fill("Lan")
     press(mei, "Finish")
     expect(mei.get_by_label("Body", exact=True)).to_have_value("2")

@@ -20,7 +20,7 @@ def join_and_roll(visit, invitation, name, archetype, weapon):
     expect(phone.locator(".creation-values")).not_to_contain_text("≈")
     press(phone, "下一步")
     choose(phone, weapon)
-    press(phone, "下一步")
+    press(phone, "命名")
     phone.get_by_label("角色名字").fill(name)
     phone.get_by_role("button", name="完成", exact=True).click()
     expect(phone.locator("#live-body")).to_contain_text(weapon)

@@ -86,7 +86,7 @@ def test_creation_rolls_only_when_asked_and_survives_a_reload(live_cast, visit):
     expect(page.get_by_role("radio", name="Cavalry sabre")).to_be_checked()
     press(page, "Previous step")
     expect(page.locator(".creation-score b")).to_have_text(scores)
-    press(page, "Previous step")
+    press(page, "Archetype")
     expect(page.get_by_role("radio", name="Hunter")).to_be_checked()
 
 
