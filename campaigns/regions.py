@@ -27,6 +27,9 @@ from rules.core.time.clock import show_clock
 from rules.registry import GAMES
 from rules.views.characters import CharacterSummary, summarize
 
+FACE_CARD = "campaigns/face_card.html"
+"""This template shows a character in a gallery."""
+
 SummaryInputs = tuple[str, Ruleset, Character, Viewer, dict[str, str]]
 """These are the arguments of `summary_from`."""
 

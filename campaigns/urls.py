@@ -9,12 +9,14 @@ from campaigns.api import party as party_api
 from campaigns.api import pictures as pictures_api
 from campaigns.api import play as play_api
 from campaigns.discord import urls as discord
+from campaigns.home import api as home_api
+from campaigns.home import views as home
 from campaigns.house import urls as house
 from campaigns.journal import urls as journal
 from campaigns.log import urls as log
 from campaigns.membership import urls as membership
 from campaigns.paths import CAMPAIGN
-from campaigns.views import home, overview, party, play, settings, tokens
+from campaigns.views import overview, party, play, settings, tokens
 
 PICTURE = CAMPAIGN + "pictures/<id:image_id>/<id:signature>/"
 
@@ -28,6 +30,7 @@ pages = [
     path(PICTURE, pictures.serve, name="picture"),
     *log.pages,
     path("", home.home, name="home"),
+    path("new-campaign/", home.new_campaign_dialog, name="new_campaign_dialog"),
     path("campaigns/", home.start_campaign, name="start_campaign"),
     path("tokens/", tokens.token_list, name="tokens"),
     path("tokens/new/", tokens.issue, name="issue_token"),
@@ -55,6 +58,7 @@ api = [
     path(CAMPAIGN + "rewind/<int:revision>/", play_api.rewind, name="api_rewind"),
     *log.api,
     path("me/", me_api.me, name="api_me"),
+    path("me/home/", home_api.home, name="api_home"),
     path("campaigns/", campaigns_api.campaigns, name="api_campaigns"),
     path(CAMPAIGN, campaigns_api.campaign, name="api_campaign"),
     path(CAMPAIGN + "restore/", campaigns_api.restore, name="api_restore_campaign"),

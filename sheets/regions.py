@@ -3,6 +3,7 @@
 from campaigns.journal import reading
 from campaigns.log.regions import log_regions
 from campaigns.regions import (
+    FACE_CARD,
     SummaryInputs,
     frame_regions,
     rows_or_placeholder,
@@ -26,7 +27,7 @@ def characters_page(renderer: Renderer, subject: str) -> Regions:
     collections = ["archive"] if subject else ["party", "npcs"]
     regions = frame_regions(renderer)
     for collection in collections:
-        rows = summary_rows(renderer, renderer.snapshot.collection(collection))
+        rows = summary_rows(renderer, renderer.snapshot.collection(collection), FACE_CARD)
         regions[collection] = rows_or_placeholder(renderer, rows)
     return regions
 

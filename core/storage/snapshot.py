@@ -1,7 +1,7 @@
 """Reads a campaign as it is at one revision. Each record is read at most once, however many viewers are shown it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, TypeVar
@@ -233,3 +233,24 @@ class Snapshot:
         play = Play(self.game, self._world_of_encounter(encounter_id), self.ruleset, NO_DICE, viewer)
         play.encounter_id = encounter_id
         return play
+
+
+def preload_together(snapshots: Sequence[Snapshot]) -> None:
+    """Reads the members and the usual records of several campaigns, in two queries for them all."""
+    campaign_ids = [snapshot.campaign.id for snapshot in snapshots]
+    members = list(Membership.objects.filter(campaign__in=campaign_ids).select_related("user"))
+    rows = sql.records_across(campaign_ids, _preloaded_collections())
+    for snapshot in snapshots:
+        campaign_id = snapshot.campaign.id
+        snapshot.members = [member for member in members if member.campaign_id == campaign_id]
+        snapshot._preloaded = snapshot._keep([row for row in rows if row.campaign_id == campaign_id])
+
+
+def load_together(keys_by_snapshot: Mapping[Snapshot, set[str]]) -> None:
+    """Reads some more records of several campaigns in one query, so that `Snapshot.load` needs none for them."""
+    unread: set[str] = set()
+    for snapshot, keys in keys_by_snapshot.items():
+        unread.update(keys - snapshot._records.keys())
+    rows = sql.records_anywhere(unread)
+    for snapshot in keys_by_snapshot:
+        snapshot._keep([row for row in rows if row.campaign_id == snapshot.campaign.id])

@@ -118,7 +118,18 @@ def records_on(campaign_id: str, collections: Collection[str]) -> list[Record]:
 def records_with(campaign_id: str, keys: Collection[str]) -> list[Record]:
     """Returns the campaign's records that have these keys."""
     # If the statement named the campaign too, SQLite would go through all of its records.
-    return [record for record in _records('"key" IN', keys) if record.campaign_id == campaign_id]
+    return [record for record in records_anywhere(keys) if record.campaign_id == campaign_id]
+
+
+def records_across(campaign_ids: Collection[str], collections: Collection[str]) -> list[Record]:
+    """Returns the records of these collections in several campaigns, oldest first."""
+    placeholders = ", ".join(["%s"] * len(collections))
+    return _records(f"shelf IN ({placeholders}) AND campaign_id IN", campaign_ids, *collections)
+
+
+def records_anywhere(keys: Collection[str]) -> list[Record]:
+    """Returns the records that have these keys, whichever campaigns they are in."""
+    return _records('"key" IN', keys)
 
 
 def update_records(records: list[Record]) -> None:

@@ -20,6 +20,7 @@ from rules.core.parts.travel import TravelRules
 from rules.core.parts.turns import Tracker
 from rules.core.play import C, R
 from rules.core.ruleset import Ruleset
+from rules.core.stage.state import Backdrop
 from rules.core.text import Text, Words
 from rules.errors import InvalidError
 
@@ -38,6 +39,8 @@ class Game(Generic[C, R]):
     """These are the game's own commands. The registry adds the ones that all games have."""
     opening_rules: ClassVar[dict[str, Any]] = {}
     """A new campaign starts with these house rules. They turn on what would change an older campaign's numbers."""
+    backdrop: ClassVar[Backdrop] = "wilds"
+    """This picture stands for the game, and for any of its campaigns that shows no picture of its own."""
     draft_type: ClassVar[type[Draft]] = NameOnlyDraft
     checks: CheckRules[C, R] = CheckRules()
     effects: EffectRules[R] = EffectRules()

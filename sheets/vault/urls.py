@@ -11,6 +11,7 @@ VAULT_CHARACTER = "vault/<id:key>/"
 
 pages = [
     path("vault/", views.open_vault, name="open_vault"),
+    path("vault/new/", views.choose_game, name="choose_game"),
     path(VAULT_CHARACTER + "bring/", views.bring, name="bring"),
     path(VAULT_CHARACTER + "versions/", views.versions, name="versions"),
     path(VAULT_CHARACTER + "versions/<id:version_id>/", views.version, name="version"),

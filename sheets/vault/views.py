@@ -15,6 +15,7 @@ from core.seats import seat_in, seats
 from core.web.bodies import retry_of
 from core.web.downloads import download
 from rules.core.ruleset import pick
+from rules.registry import GAMES
 from sheets.vault import copies, offers, queries, vaults
 
 URL_NAMES_BY_DESTINATION = {"new": "create_character", "import": "import_characters", "list": "characters"}
@@ -30,6 +31,12 @@ def open_vault(request: HttpRequest) -> HttpResponse:
     url_name = pick(URL_NAMES_BY_DESTINATION, request.POST.get("to", "list"), "to")
     seat = vaults.get_or_create_vault(signed_in(request), request.POST.get("system", ""))
     return HttpResponseClientRedirect(reverse(url_name, args=[seat.campaign.id]))
+
+
+def choose_game(request: HttpRequest) -> HttpResponse:
+    """Asks which game to make or import a character for. The character then goes into the user's vault."""
+    vaults.check_may_reach_vaults(request)
+    return render(request, "sheets/vault/home.html#choose_game", {"games": GAMES.values()})
 
 
 def bring(request: HttpRequest, key: str) -> HttpResponse:

@@ -24,6 +24,13 @@ def closed(page):
     expect(page.locator("dialog")).to_be_hidden()
 
 
+def start_demo(page, system):
+    """Starts a demo from the home page of someone who already has a campaign."""
+    press(page, "New campaign")
+    unfold(dialog(page), "Try a demo")
+    page.locator(f"button[hx-vals*=demo][hx-vals*={system}]").click()
+
+
 def logged(page, text):
     expect(page.locator("#live-log")).to_contain_text(text)
 

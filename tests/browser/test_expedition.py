@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press
+from tests.browser.acts import choose, closed, dialog, logged, press, start_demo
 from tests.cast import at
 
 
@@ -11,7 +11,7 @@ def place(page, name):
 def test_the_demo_from_the_town_to_the_loot(live_cast, visit):
     cast = live_cast
     gm = visit("", cast.gm)
-    gm.locator("button[hx-vals*=demo][hx-vals*=alpha]").click()
+    start_demo(gm, "alpha")
     press(gm, "To the route")
     here = gm.locator("body").get_attribute("data-campaign").lstrip("/")
     cast.mei.post(f"invites/{cast.gm.post(f'{here}invites/')['code']}/accept/")

@@ -53,6 +53,7 @@ def test_a_gm_and_two_players_fight_two_rounds_with_an_undo_and_never_reload(vis
     gm.get_by_label("User name").fill("gm")
     gm.get_by_label("Password").fill("a long phrase")
     press(gm, "Make the account")
+    press(gm, "New campaign")
     gm.get_by_label("Campaign name").fill("篝火之夜")
     press(gm, "Start the campaign")
     gm.get_by_role("link", name="Invite players").click()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, press
+from tests.browser.acts import dialog, press, unfold
 from tests.campaigns.transfer.test_nothing_dropped import without_images
 from tests.cast import at
 from tests.pictures import picture
@@ -41,6 +41,8 @@ def test_an_import_names_its_missing_pictures_before_it_opens(visit, live_cast):
     cast.gm.post(f"{cast.campaign}pages/", title="地圖", body=image["markdown"])
     content = repacked(exported(cast.gm, cast.campaign), without_images)
     gm = visit("", cast.gm)
+    press(gm, "New campaign")
+    unfold(dialog(gm), "Import a campaign")
     gm.locator("input[type=file]").set_input_files({"name": "c.zip", "mimeType": "application/zip", "buffer": content})
     expect(dialog(gm)).to_contain_text(f"images/{image['id']}.webp")
     dialog(gm).get_by_role("link", name="Open the campaign").click()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, compose, dialog, logged, press, tab
+from tests.browser.acts import booked, choose, closed, compose, dialog, logged, press, start_demo, tab
 from tests.pictures import picture
 
 NOTES = """The bell rings.
@@ -188,7 +188,7 @@ def test_the_composer_completes_a_roll_and_keeps_a_line_that_is_too_long(live_ca
 )
 def test_a_demos_first_attack_or_contest_is_within_six_clicks(live_cast, visit, system, road):
     gm = visit("", live_cast.gm)
-    gm.locator(f"button[hx-vals*=demo][hx-vals*={system}]").click()
+    start_demo(gm, system)
     expect(gm.locator(".backdrop")).to_be_visible()
     if road:
         pages = live_cast.gm.get(f"{gm.locator('body').get_attribute('data-campaign').lstrip('/')}pages/")["results"]

@@ -14,7 +14,8 @@ def test_a_guest_makes_a_character_alone_and_plays_it_at_two_tables(visit):
     second.gm.patch(second.campaign, name="第二桌")
     User.objects.filter(id=first.mei.user.id).update(guest=True)
     mei = visit("", first.mei, phone=True)
-    press(mei.locator("#vault li:has([hx-vals*=infinity])"), "New character")
+    press(mei, "Make a character")
+    press(dialog(mei), "Terror Infinity")
     mei.get_by_label("Character's name").fill("旅人")
     press(mei, "Finish")
 

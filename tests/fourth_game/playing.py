@@ -98,7 +98,8 @@ def test_every_page_and_dialog_that_is_linked_opens(duel):
 
 
 def test_the_game_is_offered_on_the_home_page_without_a_demo(duel):
-    home = duel.gm.page("")
+    assert "/backdrops/wilds" in duel.gm.page("")
+    home = duel.gm.page("new-campaign/")
     assert 'value="duel"' in home
     assert home.count("Play the demo") == 3
     assert duel.gm.refused("campaigns/", system="duel", demo=True)[1] == "no_demo"

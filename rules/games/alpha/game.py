@@ -142,6 +142,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     """Alpha has fights in turns, and journeys on which the daylight is a danger."""
 
     id = "alpha"
+    backdrop = "town"
     words = WORDS
     character_type = AlphaCharacter
     sheet = AlphaSheetRules()

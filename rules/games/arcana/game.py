@@ -175,6 +175,7 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     """Arcana is played at a card table, and has no turns."""
 
     id = "arcana"
+    backdrop = "gallery"
     words = WORDS
     character_type = ArcanaCharacter
     sheet = ArcanaSheetRules()

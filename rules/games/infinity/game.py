@@ -206,6 +206,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     """無限恐怖 has fights in turns, films with missions, and a catalogue to spend the rewards in."""
 
     id = "infinity"
+    backdrop = "ward"
     words = WORDS
     character_type = InfinityCharacter
     sheet = InfinitySheetRules()

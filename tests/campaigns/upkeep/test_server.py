@@ -31,7 +31,10 @@ def test_someone_who_is_shut_out_loses_every_way_in_and_nothing_else(cast, owner
 def test_the_owner_says_who_may_start_campaigns(cast, owner):
     owner.patch(f"server/people/{cast.mei.user.id}/", hosts=False)
     assert cast.mei.refused("campaigns/", name="x", system="alpha")[0] == 403
-    assert "Play the demo" not in cast.mei.page("")
+    assert "New campaign" not in cast.mei.page("")
+    assert cast.mei.browser.get("/new-campaign/").status_code == 403
+    owner.patch(f"server/people/{cast.outsider.user.id}/", hosts=False)
+    assert "Play the demo" not in cast.outsider.page("")
 
 
 def test_a_full_campaign_refuses_more_and_still_opens_exports_and_empties(cast, settings):

@@ -1,0 +1,29 @@
+"""Chooses the picture and the words that stand for a campaign, on the home page and on its overview."""
+
+from pydantic import Field
+
+from campaigns import pictures
+from core.markup import scene_text
+from core.storage.snapshot import Snapshot
+from rules.core.base import View
+from rules.core.stage.state import Stage
+
+
+class Cover(View):
+    """A cover shows the scene that is on the stage. It is the same for every member."""
+
+    picture: str | None = Field(description="This is the path of the scene's picture, or else of the game's own.")
+    title: str = Field("", description="This is the scene's title. It is empty if no scene is shown.")
+    text: str = Field("", description="This is what was read aloud when the scene was shown.")
+
+
+def cover_of(snapshot: Snapshot, picture_route: str = "picture") -> Cover:
+    """Returns a campaign's cover. Only the stage is read, so a scene that has not been shown cannot appear on it."""
+    stage: Stage = snapshot.singles.get("stage") or Stage()
+    scene = stage.scene
+    campaign_id = snapshot.campaign.id
+    if scene is None:
+        return Cover(picture=pictures.backdrop(campaign_id, snapshot.game.backdrop, None))
+
+    picture = pictures.backdrop(campaign_id, scene.backdrop or snapshot.game.backdrop, scene.image, picture_route)
+    return Cover(picture=picture, title=scene.title, text=scene_text.text_for_table(scene.text))

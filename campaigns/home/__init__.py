@@ -1,0 +1,1 @@
+"""The home page shows a person's campaigns and characters, and starts new campaigns."""

@@ -1,0 +1,182 @@
+"""Builds what the home page shows of a person's campaigns and characters.
+
+Someone may have dozens of campaigns. Only those that were played last get full cards, and the rest are listed by name.
+The states for all the cards are read together, so the number of queries does not grow with them.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import Field
+
+from campaigns import queries
+from campaigns.covers import Cover, cover_of
+from campaigns.home import activity
+from campaigns.membership.belongings import OwnCharacter, characters_at
+from core.seats import Seat
+from core.storage.snapshot import Snapshot, load_together, preload_together
+from rules.core.base import View
+from rules.core.figures import Call
+from rules.core.mentions import mentions
+from rules.core.text import Name
+from rules.views.characters import CharacterSummary
+
+MOST_CAMPAIGN_CARDS = 6
+MOST_CHARACTER_CARDS = 12
+
+
+class ListedCampaign(View):
+    """This is a campaign as a short list shows it."""
+
+    id: str
+    name: str
+    system: str
+    role: str
+    played: datetime = Field(description="This is when something last happened that every member may know of.")
+
+
+class WaitingCheck(View):
+    """This is a check that the GM has called for, with the names of the characters who have yet to answer it."""
+
+    check: Name
+    characters: tuple[str, ...]
+
+
+class CampaignCard(ListedCampaign):
+    """This is a campaign as a story in progress."""
+
+    cover: Cover
+    party: tuple[CharacterSummary, ...]
+    last_line: activity.LastLine | None
+    calls: tuple[Call, ...] = Field(description="The table is waiting for the caller to do these, such as a turn.")
+    checks: tuple[WaitingCheck, ...] = Field(description="A player gets their own, and the GM gets everyone's.")
+    needs_character: bool = Field(description="The caller is a player who has no character there yet.")
+
+
+class CharacterCard(View):
+    """This is one of the caller's characters, with the place where it is kept."""
+
+    character: CharacterSummary
+    system: str
+    campaign: str
+    campaign_name: str | None = Field(description="This is null for a character in the caller's vault.")
+
+
+class Home(View):
+    """This is all that a person plays. Each list begins with what was played last."""
+
+    campaigns: tuple[CampaignCard, ...]
+    more_campaigns: tuple[ListedCampaign, ...] = Field(description="These were played too long ago to get cards.")
+    archived_campaigns: tuple[ListedCampaign, ...]
+    characters: tuple[CharacterCard, ...]
+    more_characters: tuple[OwnCharacter, ...] = Field(description="These are all the characters that have no card.")
+
+
+def _keys_in_play(seat: Seat) -> set[str]:
+    """Returns the keys of the foes, boards and other records that are needed to tell whose turn it is."""
+    snapshot = seat.snapshot
+    keys = set(mentions(tuple(snapshot.singles.values())))
+    current_id = queries.current_encounter_id(snapshot, seat.viewer)
+    for encounter in snapshot.collection("encounters"):
+        if encounter.running or encounter.id == current_id:
+            keys.update(combatant.character for combatant in encounter.combatants)
+    for placement in snapshot.collection("placements"):
+        keys.add(placement.board)
+    return keys
+
+
+def _read_states(seats: Sequence[Seat]) -> None:
+    """Reads all that the cards of these seats will ask their snapshots for."""
+    preload_together([seat.snapshot for seat in seats])
+    keys_by_snapshot: dict[Snapshot, set[str]] = {}
+    for seat in seats:
+        keys_by_snapshot[seat.snapshot] = _keys_in_play(seat)
+    load_together(keys_by_snapshot)
+
+
+def _listed(seat: Seat, played: dict[str, datetime]) -> ListedCampaign:
+    campaign = seat.campaign
+    return ListedCampaign(
+        id=campaign.id, name=campaign.name, system=campaign.system, role=seat.role, played=played[campaign.id]
+    )
+
+
+def _waiting_checks(seat: Seat) -> tuple[WaitingCheck, ...]:
+    checks = []
+    for awaited in queries.awaited_checks(seat.snapshot, seat.viewer):
+        names = tuple(prompt.name for prompt in awaited.waiting)
+        checks.append(WaitingCheck(check=awaited.check, characters=names))
+    return tuple(checks)
+
+
+def _campaign_card(
+    seat: Seat, listed: ListedCampaign, last_line: activity.LastLine | None, picture_route: str
+) -> CampaignCard:
+    snapshot = seat.snapshot
+    viewer = seat.viewer
+    is_player = viewer.plays and not viewer.gm
+    return CampaignCard(
+        **dict(listed),
+        cover=cover_of(snapshot, picture_route),
+        party=tuple(queries.collection_summaries(snapshot, "party", viewer)),
+        last_line=last_line,
+        calls=tuple(queries.calls(snapshot, viewer)),
+        checks=_waiting_checks(seat),
+        needs_character=is_player and not queries.own_characters(snapshot, viewer),
+    )
+
+
+def _character_card(seat: Seat, character_id: str, summaries: dict[str, CharacterSummary]) -> CharacterCard:
+    """Returns a character's card. `summaries` has those that the campaigns' cards have already worked out."""
+    summary = summaries.get(character_id)
+    if summary is None:
+        character = seat.snapshot.character(character_id, seat.viewer)
+        summary = queries.character_summaries(seat.snapshot, [character], seat.viewer)[0]
+    campaign = seat.campaign
+    campaign_name = None if campaign.vault_of_id else campaign.name
+    return CharacterCard(character=summary, system=campaign.system, campaign=campaign.id, campaign_name=campaign_name)
+
+
+def _own_characters(seats: Sequence[Seat]) -> list[OwnCharacter]:
+    """Returns the user's characters in the order of their seats."""
+    place_by_campaign = {seat.campaign.id: place for place, seat in enumerate(seats)}
+    return sorted(characters_at(seats), key=lambda character: place_by_campaign[character.campaign])
+
+
+def home_of(all_seats: Sequence[Seat], picture_route: str = "picture") -> Home:
+    """Returns the home of the user who has these seats. Campaigns in the bin are left out."""
+    seats = [seat for seat in all_seats if not seat.campaign.binned]
+    played = activity.last_played(seats)
+    seats.sort(key=lambda seat: played[seat.campaign.id], reverse=True)
+    seat_by_campaign = {seat.campaign.id: seat for seat in seats}
+    archived_seats = [seat for seat in seats if seat.campaign.archived]
+    open_seats = [seat for seat in seats if not seat.campaign.archived]
+    # A vault is stored as a campaign that holds one user's own characters for one game.
+    table_seats = [seat for seat in open_seats if not seat.campaign.vault_of_id]
+
+    characters = _own_characters(open_seats + archived_seats)
+    featured_characters = characters[:MOST_CHARACTER_CARDS]
+    featured_seats = table_seats[:MOST_CAMPAIGN_CARDS]
+    featured_ids = {seat.campaign.id for seat in featured_seats}
+    featured_ids.update(character.campaign for character in featured_characters)
+    _read_states([seat_by_campaign[campaign_id] for campaign_id in featured_ids])
+
+    last_lines = activity.last_lines(featured_seats)
+    campaign_cards = []
+    summaries = {}
+    for seat in featured_seats:
+        card = _campaign_card(seat, _listed(seat, played), last_lines.get(seat.campaign.id), picture_route)
+        campaign_cards.append(card)
+        summaries.update({summary.id: summary for summary in card.party})
+
+    character_cards = []
+    for character in featured_characters:
+        character_cards.append(_character_card(seat_by_campaign[character.campaign], character.id, summaries))
+
+    return Home(
+        campaigns=tuple(campaign_cards),
+        more_campaigns=tuple(_listed(seat, played) for seat in table_seats[MOST_CAMPAIGN_CARDS:]),
+        archived_campaigns=tuple(_listed(seat, played) for seat in archived_seats),
+        characters=tuple(character_cards),
+        more_characters=tuple(characters[MOST_CHARACTER_CARDS:]),
+    )
