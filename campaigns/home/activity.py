@@ -7,10 +7,11 @@ card nor the order of the cards.
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField, Value
-from django.db.models.functions import Cast, Coalesce, Replace
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from pydantic import Field
 
+from accounts.rows import columns_of, select
 from campaigns.log import emphasis
 from core import log
 from core.models import Campaign, Entry
@@ -21,6 +22,21 @@ from rules.core.base import View
 REVISIONS_SEARCHED = 1000
 """A table that talks aloud may never have typed a line, so the search for one goes only this far back."""
 
+# PostgreSQL writes JSON with spaces, and SQLite has it without.
+EVENTS_AS_TEXT = "REPLACE(CAST(e.events AS TEXT), ' ', '')"
+
+LAST_SPOKEN = f"""SELECT e.id FROM campaigns_entry e
+    WHERE e.campaign_id = c.id AND e.channel = 'main' AND e.revision > c.revision - {REVISIONS_SEARCHED}
+    AND e.readers = '{Entry.EVERYONE}'
+    AND NOT e.struck AND NOT e.omitted AND (e.live OR e.stamps = '{{}}')
+    AND ({EVENTS_AS_TEXT} LIKE '%%"code":"said"%%' OR {EVENTS_AS_TEXT} LIKE '%%"code":"scene_shown"%%')
+    AND {EVENTS_AS_TEXT} NOT LIKE '%%"code":"retracted"%%'
+    ORDER BY e.revision DESC LIMIT 1"""
+"""Finds the newest public line or scene of the campaign `c` that has not been undone, struck out or retracted.
+
+It is plain SQL, because building it with the ORM would take a seventh of the home page's time.
+"""
+
 
 class LastLine(View):
     """This is the last thing that was said or read aloud in a campaign's story."""
@@ -30,14 +46,10 @@ class LastLine(View):
     at: datetime
 
 
-def _public_entries() -> QuerySet[Entry]:
-    """Returns a subquery for the entries that everyone reads in the outer query's campaign, newest first."""
-    return Entry.objects.filter(campaign=OuterRef("id"), readers=Entry.EVERYONE).order_by("-revision")
-
-
 def last_played(seats: Sequence[Seat]) -> dict[str, datetime]:
     """Returns when something last happened in each campaign, or else when it was started, by its id."""
-    newest_time = Subquery(_public_entries().values("at")[:1])
+    public_entries = Entry.objects.filter(campaign=OuterRef("id"), readers=Entry.EVERYONE)
+    newest_time = Subquery(public_entries.order_by("-revision").values("at")[:1])
     campaigns = Campaign.objects.filter(id__in=[seat.campaign.id for seat in seats])
     return dict(campaigns.values_list("id", Coalesce(newest_time, "created")))
 
@@ -57,15 +69,13 @@ def _line_in(entry: Entry, seat: Seat) -> LastLine | None:
 
 def last_lines(seats: Sequence[Seat]) -> dict[str, LastLine | None]:
     """Returns the last line of each campaign's story, by the campaign's id. One that has none may be left out."""
-    story = _public_entries().filter(channel="main", revision__gt=OuterRef("revision") - REVISIONS_SEARCHED)
-    not_taken_back = story.filter(Q(in_force=True) | Q(stamps={}), struck=False, omitted=False)
-    # PostgreSQL writes JSON with spaces, and SQLite has it without.
-    with_text = not_taken_back.alias(json=Replace(Cast("events", TextField()), Value(" "), output_field=TextField()))
-    spoken = with_text.filter(Q(json__contains='"code":"said"') | Q(json__contains='"code":"scene_shown"'))
-
+    if not seats:
+        return {}
     seat_by_campaign = {seat.campaign.id: seat for seat in seats}
-    entry_ids = Campaign.objects.filter(id__in=seat_by_campaign).values(entry=Subquery(spoken.values("id")[:1]))
+    placeholders = ", ".join(["%s"] * len(seat_by_campaign))
+    statement = f"""SELECT {columns_of(Entry)} FROM campaigns_entry
+        WHERE id IN (SELECT ({LAST_SPOKEN}) FROM campaigns_campaign c WHERE c.id IN ({placeholders}))"""
     lines = {}
-    for entry in Entry.objects.filter(id__in=entry_ids).defer("before", "dice", "result"):
+    for entry in select(Entry, statement, list(seat_by_campaign)):
         lines[entry.campaign_id] = _line_in(entry, seat_by_campaign[entry.campaign_id])
     return lines

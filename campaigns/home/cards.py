@@ -13,6 +13,7 @@ from campaigns import queries
 from campaigns.covers import Cover, cover_of
 from campaigns.home import activity
 from campaigns.membership.belongings import OwnCharacter, characters_at
+from core.models import Role
 from core.seats import Seat
 from core.storage.snapshot import Snapshot, load_together, preload_together
 from rules.core.base import View
@@ -51,6 +52,11 @@ class CampaignCard(ListedCampaign):
     calls: tuple[Call, ...] = Field(description="The table is waiting for the caller to do these, such as a turn.")
     checks: tuple[WaitingCheck, ...] = Field(description="A player gets their own, and the GM gets everyone's.")
     needs_character: bool = Field(description="The caller is a player who has no character there yet.")
+
+    @property
+    def calls_the_viewer(self) -> bool:
+        """Whether the table is waiting for the viewer. A GM's checks wait for the players instead."""
+        return self.role == Role.PLAYER and bool(self.calls or self.checks)
 
 
 class CharacterCard(View):

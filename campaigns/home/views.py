@@ -36,7 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "home": cards.home_of(seats),
         "binned": _deleted_campaigns(seats),
         "vaults": vaults,
-        "vault_ids": {vault.id for vault in vaults},
+        "vault_ids": [vault.id for vault in vaults],
         "games": GAMES.values(),
         "held": is_campaign_only(request),
     }
