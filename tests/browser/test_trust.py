@@ -125,7 +125,7 @@ def test_a_tap_wakes_the_chime(live_cast, visit):
     mei.evaluate("localStorage.setItem('chime', true)")
     mei.reload()
     mei.evaluate("() => { AudioContext.prototype.resume = () => (window.woken = navigator.userActivation.isActive) }")
-    mei.get_by_role("heading", name="Party", exact=True).tap()
+    mei.get_by_role("heading", name="The story so far", exact=True).tap()
     assert mei.evaluate("window.woken") is True
 
 
