@@ -132,15 +132,19 @@ def _campaign_card(
     )
 
 
-def _character_card(seat: Seat, character_id: str, summaries: dict[str, CharacterSummary]) -> CharacterCard:
-    """Returns a character's card. `summaries` has those that the campaigns' cards have already worked out."""
-    summary = summaries.get(character_id)
-    if summary is None:
-        character = seat.snapshot.character(character_id, seat.viewer)
-        summary = queries.character_summaries(seat.snapshot, [character], seat.viewer)[0]
-    campaign = seat.campaign
-    campaign_name = None if campaign.vault_of_id else campaign.name
-    return CharacterCard(character=summary, system=campaign.system, campaign=campaign.id, campaign_name=campaign_name)
+def _character_card(seat: Seat, character_id: str) -> CharacterCard | None:
+    """Returns a character's card, or None if it is no longer the user's. It may have been archived a moment ago."""
+    for character in queries.own_characters(seat.snapshot, seat.viewer):
+        if character.id != character_id:
+            continue
+        campaign = seat.campaign
+        return CharacterCard(
+            character=queries.character_summaries(seat.snapshot, [character], seat.viewer)[0],
+            system=campaign.system,
+            campaign=campaign.id,
+            campaign_name=None if campaign.vault_of_id else campaign.name,
+        )
+    return None
 
 
 def _own_characters(seats: Sequence[Seat]) -> list[OwnCharacter]:
@@ -169,15 +173,15 @@ def home_of(all_seats: Sequence[Seat], picture_route: str = "picture") -> Home:
 
     last_lines = activity.last_lines(featured_seats)
     campaign_cards = []
-    summaries = {}
     for seat in featured_seats:
         card = _campaign_card(seat, _listed(seat, played), last_lines.get(seat.campaign.id), picture_route)
         campaign_cards.append(card)
-        summaries.update({summary.id: summary for summary in card.party})
 
     character_cards = []
     for character in featured_characters:
-        character_cards.append(_character_card(seat_by_campaign[character.campaign], character.id, summaries))
+        character_card = _character_card(seat_by_campaign[character.campaign], character.id)
+        if character_card:
+            character_cards.append(character_card)
 
     return Home(
         campaigns=tuple(campaign_cards),

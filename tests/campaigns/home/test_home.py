@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts import tokens
 from campaigns.home.cards import MOST_CAMPAIGN_CARDS, MOST_CHARACTER_CARDS
+from core.models import Membership
 from rules.registry import GAMES
 from tests.cast import Cast, at
 from tests.pictures import picture
@@ -114,6 +115,13 @@ def test_what_gets_no_card_is_still_listed(cast):
     page = cast.mei.page("")
     for path in [table.campaign for table in tables] + [at(character) for character in characters]:
         assert f'href="/{path}"' in page
+
+
+def test_a_spectator_has_no_card_for_a_character_that_still_names_them(cast):
+    cast.hero(cast.mei)
+    # An undo can leave a character with an owner who no longer plays.
+    Membership.objects.filter(campaign=cast.id, user=cast.mei.user).update(role="spectator")
+    assert cast.mei.get("me/home/")["characters"] == []
 
 
 def test_a_token_for_one_campaign_gets_only_that(cast):
