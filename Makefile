@@ -35,9 +35,11 @@ check: setup
 	$(DENO) fmt --check --quiet static/js static/css
 	$(SCRATCH) $(BIN)/alpha-table makemigrations --check --dry-run
 	$(SCRATCH) $(BIN)/alpha-table translations --check
+	$(SCRATCH) $(BIN)/alpha-table rule_docs --check
 
 bench: setup
 	$(BIN)/python -m tests.bench $(ARGS)
 
 translations: setup
 	$(SCRATCH) $(BIN)/alpha-table translations
+	$(SCRATCH) $(BIN)/alpha-table rule_docs

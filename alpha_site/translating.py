@@ -25,6 +25,7 @@ FIXED_DATE = datetime(2000, 1, 1, tzinfo=UTC)
 EXCEPTIONS = tomllib.loads((LOCALE_FOLDER / "simplified.toml").read_text("utf-8"))
 """The words under `before` bypass the converter. Those under `after` correct what it has written."""
 CHINESE_IN_TOML = re.compile(r'hant = "([^"]*)"(?:, hans = "[^"]*")?')
+CHINESE_PASSAGE_IN_TOML = re.compile(r"(?s)hant = '''(.*?)'''(?:\nhans = '''.*?''')?")
 INDENTATION = re.compile(r"(?m)^\s+")
 PLACEHOLDER = re.compile(r"%\(\w+\)s")
 
@@ -119,7 +120,12 @@ def _toml_with_simplified(path: Path) -> bytes:
         traditional = match[1]
         return f'hant = "{traditional}", hans = "{simplified(traditional)}"'
 
-    return CHINESE_IN_TOML.sub(both_texts, path.read_text("utf-8")).encode()
+    def both_passages(match: re.Match[str]) -> str:
+        traditional = match[1]
+        return f"hant = '''{traditional}'''\nhans = '''{simplified(traditional)}'''"
+
+    source = CHINESE_IN_TOML.sub(both_texts, path.read_text("utf-8"))
+    return CHINESE_PASSAGE_IN_TOML.sub(both_passages, source).encode()
 
 
 def _is_sound(english: str, translated: str) -> bool:

@@ -14,6 +14,7 @@ from campaigns.journal import urls as journal
 from campaigns.log import urls as log
 from campaigns.membership import urls as membership
 from campaigns.paths import CAMPAIGN
+from campaigns.reference import urls as reference
 from campaigns.views import home, overview, party, play, settings, tokens
 
 PICTURE = CAMPAIGN + "pictures/<id:image_id>/<id:signature>/"
@@ -43,6 +44,7 @@ pages = [
     path(CAMPAIGN + "restore/", settings.restore, name="restore_campaign"),
     *journal.pages,
     *house.pages,
+    *reference.pages,
     *membership.pages,
     *discord.pages,
 ]
@@ -64,6 +66,7 @@ api = [
     path(PICTURE, pictures_api.picture, name="api_picture"),
     *journal.api,
     *house.api,
+    *reference.api,
     *membership.api,
     *discord.api,
 ]

@@ -1,4 +1,4 @@
-"""Searches the pages, the characters and the log that one member may read.
+"""Searches the game's terms, and the pages, the characters and the log that one member may read.
 
 It looks for substrings, since Chinese has no spaces to split on. Both the query and the texts are `folded`, which puts
 them in lower case and in simplified characters.
@@ -12,23 +12,23 @@ from typing import Annotated, Literal, NamedTuple
 from django.urls import reverse
 from pydantic import Field
 
+from campaigns.excerpts import excerpt_round
 from campaigns.journal import plain_text, reading
 from campaigns.log import emphasis, history
 from campaigns.log.word_match import might_hold, searchable_words
 from campaigns.models import Page
+from campaigns.reference.rulebooks import address_of, rulebook_of
 from core.markup import links
 from core.seats import Seat
 from rules.characters import Character, Viewer
 from rules.core.base import Lenient, Line, View
-from rules.core.scripts import folded
+from rules.core.scripts import folded, holds_all
 from rules.core.text import say
 from sheets import notes
 from sheets.models import Note
 
 PAGE_OF_A_KIND = 50
-"""One page of results holds up to this many pages, as many characters and as many log entries."""
-EXCERPT_MARGIN = 40
-"""An excerpt has this many characters on each side of the word that was found."""
+"""One page of results holds up to this many of each kind: terms, pages, characters and log entries."""
 WITHOUT_EMPHASIS_MARKS = str.maketrans("", "", "*_~`")
 
 
@@ -40,9 +40,9 @@ class Query(Lenient):
 
 
 class Hit(View):
-    """A hit is one page, character or log entry that a search found."""
+    """A hit is one term, page, character or log entry that a search found."""
 
-    kind: Literal["page", "character", "log"]
+    kind: Literal["term", "page", "character", "log"]
     id: str
     title: str
     excerpt: str
@@ -64,21 +64,12 @@ class _PageMatch(NamedTuple):
     readable_body: str
 
 
-def _excerpt(text: str, word: str) -> str:
-    """Returns the part of a text round the first place that has a folded word, or its beginning if none has."""
-    start = max(0, folded(text).find(word) - EXCERPT_MARGIN)
-    end = start + 2 * EXCERPT_MARGIN + len(word)
-    excerpt = " ".join(text[start:end].split())
-    if start > 0:
-        excerpt = "…" + excerpt
-    if end < len(text):
-        excerpt += "…"
-    return excerpt
-
-
-def _holds_all(text: str, words: list[str]) -> bool:
-    folded_text = folded(text)
-    return all(word in folded_text for word in words)
+def _term_hits(seat: Seat, query_text: str) -> Iterator[Hit]:
+    """Yields the game's terms that the query names. The Rules page searches their texts too."""
+    for explanation in rulebook_of(seat).named(query_text):
+        title = say(explanation.name, seat.viewer.language)
+        url = address_of(seat.campaign, explanation)
+        yield Hit(kind="term", id=explanation.id, title=title, excerpt=explanation.summary, url=url)
 
 
 def _matching_pages(seat: Seat, query_text: str, words: list[str]) -> Iterator[_PageMatch]:
@@ -98,13 +89,13 @@ def _matching_pages(seat: Seat, query_text: str, words: list[str]) -> Iterator[_
         # Only the GM finds a page by the title behind a link's label.
         if seat.viewer.gm:
             searched.append(page.body)
-        if _holds_all(" ".join(searched), words):
+        if holds_all(" ".join(searched), words):
             yield _PageMatch(page, readable_body)
 
 
 def _page_hit(match: _PageMatch, words: list[str]) -> Hit:
     page = match.page
-    excerpt = _excerpt(plain_text.plain_text(match.readable_body), words[0])
+    excerpt = excerpt_round(plain_text.plain_text(match.readable_body), words[0])
     return Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
 
 
@@ -132,8 +123,8 @@ def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
             if not seat.viewer.knows(character):
                 continue
             text = _character_text(character, notes_by_character_id[character.id], seat.viewer)
-            if _holds_all(f"{character.name} {text}", words):
-                excerpt = _excerpt(text, words[0])
+            if holds_all(f"{character.name} {text}", words):
+                excerpt = excerpt_round(text, words[0])
                 url = reverse("character", args=[character.id])
                 yield Hit(kind="character", id=character.id, title=character.name, excerpt=excerpt, url=url)
 
@@ -146,17 +137,20 @@ def _log_hits(seat: Seat, query_text: str, words: list[str]) -> Iterator[Hit]:
         text = emphasis.without_stars(history.entry_text(entry, seat.viewer))
         # The link opens the history with this entry as its latest.
         url = reverse("history", args=[seat.campaign.id], query={"before": entry.revision + 1})
-        yield Hit(kind="log", id=str(entry.revision), title=entry.author, excerpt=_excerpt(text, words[0]), url=url)
+        yield Hit(
+            kind="log", id=str(entry.revision), title=entry.author, excerpt=excerpt_round(text, words[0]), url=url
+        )
 
 
 def search(seat: Seat, query: Query) -> Results:
-    """Returns one page of results: the journal's pages, then the characters, then the log entries."""
+    """Returns one page of results: the game's terms, the journal's pages, the characters, and the log entries."""
     words = folded(query.q).split()
     if not words:
         return Results([], None)
 
     # One more than fits is taken of each kind, to learn whether a next page is needed.
     end = query.skip + PAGE_OF_A_KIND + 1
+    term_hits = list(islice(_term_hits(seat, query.q), query.skip, end))
     # A page's excerpt takes parsing, so it is made only for the pages that are not skipped.
     page_matches = islice(_matching_pages(seat, query.q, words), query.skip, end)
     page_hits = [_page_hit(match, words) for match in page_matches]
@@ -165,7 +159,7 @@ def search(seat: Seat, query: Query) -> Results:
 
     hits = []
     next_skip = None
-    for hits_of_a_kind in (page_hits, character_hits, log_hits):
+    for hits_of_a_kind in (term_hits, page_hits, character_hits, log_hits):
         hits.extend(hits_of_a_kind[:PAGE_OF_A_KIND])
         if len(hits_of_a_kind) > PAGE_OF_A_KIND:
             next_skip = query.skip + PAGE_OF_A_KIND

@@ -15,6 +15,7 @@ from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
 from rules.core.parts.import_export import PlainImportExport
 from rules.core.parts.log import LogRules
+from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.parts.travel import TravelRules
 from rules.core.parts.turns import Tracker
@@ -44,6 +45,7 @@ class Game(Generic[C, R]):
     import_export: ImportExport[C, R] = PlainImportExport()
     log: LogRules = LogRules()
     travel: TravelRules = TravelRules()
+    reference: Reference[R] = Reference()
 
     # A game that leaves one of these out does not have the feature. The table page shows a tracker or a card table.
     tracker: Tracker | None = None

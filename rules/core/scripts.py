@@ -27,3 +27,9 @@ def folded(text: str) -> str:
         # This spares the table from being loaded.
         return text.casefold()
     return text.casefold().translate(simplifications())
+
+
+def holds_all(text: str, words: list[str]) -> bool:
+    """Returns whether a text has every one of some folded words in it."""
+    folded_text = folded(text)
+    return all(word in folded_text for word in words)

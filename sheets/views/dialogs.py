@@ -7,6 +7,7 @@ from django.shortcuts import render
 from pydantic import Field
 
 from campaigns.queries import character_summaries, collection_summaries, encounter_view
+from campaigns.reference.rulebooks import rulebook_of
 from core.seats import Seat, seat_for_record, seat_in
 from rules.characters import Character
 from rules.core.base import Key, Lenient, Line
@@ -147,8 +148,9 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
 def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
     """Shows how one of a character's stats or derived values comes about."""
     seat = seat_for_record(request, key, "character")
-    explanation = queries.breakdown(seat.snapshot, key, seat.viewer, value)
-    return render(request, "sheets/breakdown.html", {"breakdown": explanation})
+    working = queries.breakdown(seat.snapshot, key, seat.viewer, value)
+    context = {"breakdown": working, "explanation": rulebook_of(seat).find(value), "campaign": seat.campaign}
+    return render(request, "sheets/breakdown.html", context)
 
 
 def palette(request: HttpRequest, key: str) -> HttpResponse:

@@ -1,5 +1,6 @@
 import "./forms.js";
 import "./widgets.js";
+import "./terms.js";
 import "./editor.js";
 import "./drafts.js";
 import "./attention.js";

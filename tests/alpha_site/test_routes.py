@@ -82,6 +82,8 @@ PAGES = [
     ],
     *[("get", C + page, GM) for page in ("replay/?edition=gm", "clock/", "rules/pack/", "library/stances/aim/")],
     ("get", C + "library/foes/", HIDDEN),
+    *[("get", C + page, MEMBERS) for page in ("reference/", "reference/?topic=attack", "explain/?term=FRS")],
+    ("get", "explain/?game=alpha&term=FRS", PUBLIC),
     *[("post", C + form, GM, ADVANCE) for form in ("clock/", "clock/do/")],
     ("post", C + "stash/change/", PLAYERS, {"type": "add_money", "money": 1}),
     ("post", C + "stash/do/", PLAYERS, {"type": "fund", "amount": 1}),
@@ -298,7 +300,7 @@ API = [
     ("get", H + "breakdown/MOV/", MEMBERS),
     *[
         ("get", C + part, MEMBERS)
-        for part in ("nights/", "replay/", "clock/", "stash/", "pages/", "handout/", "search/")
+        for part in ("nights/", "replay/", "clock/", "stash/", "pages/", "handout/", "search/", "rules/")
     ],
     *[(method, C + "house-rules/", GM) for method in ("get", "delete")],
     ("patch", C + "ruleset/", GM),

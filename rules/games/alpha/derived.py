@@ -6,7 +6,7 @@ from rules.core.base import View, divide
 from rules.core.effects import Term, adjustment, adjustments
 from rules.core.figures import Breakdown, Meter
 from rules.core.remembered import remembered
-from rules.core.text import Text, phrase
+from rules.core.text import Text, phrase, signed
 from rules.errors import MissingError
 from rules.games.alpha.effects import STATS, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset
@@ -173,13 +173,26 @@ def _formula_in_words(character: AlphaCharacter, name: DerivedName) -> Text:
     )
 
 
+def _meaning(character: AlphaCharacter, name: DerivedName) -> Text | None:
+    """Returns a sentence that says what a derived value comes to in play, or for foresight, why it is that stat."""
+    if name != "FRS":
+        number = value(character, name)
+        return phrase(WORDS[f"{name}_means"], value=number, signed=signed(number))
+    if name in character.sheet.overrides:
+        return None
+    chosen = foresight_stat(character)
+    other: Stat = "RSN" if chosen == "INS" else "INS"
+    sentence = WORDS["FRS_is_picked"] if character.sheet.foresight else WORDS["FRS_is_higher"]
+    return phrase(sentence, chosen=_name_and_score(character, chosen), other=_name_and_score(character, other))
+
+
 def _explain_derived_value(character: AlphaCharacter, name: DerivedName) -> Breakdown:
     if name in character.sheet.overrides:
         base = Term(label=WORDS["set_by_hand"], value=character.sheet.overrides[name])
     else:
         base = Term(label=_formula_in_words(character, name), value=_by_formula(character, name))
     terms = (base, *adjustments(character.effects, name))
-    return Breakdown(name=WORDS[name], terms=terms, total=value(character, name))
+    return Breakdown(name=WORDS[name], terms=terms, total=value(character, name), formula=_meaning(character, name))
 
 
 def _explain_armour(character: AlphaCharacter) -> Breakdown:

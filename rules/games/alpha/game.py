@@ -13,6 +13,7 @@ from rules.core.house.rolls import check_new_rolls
 from rules.core.parts.checks import CheckRules
 from rules.core.parts.effects import EffectRules, Moment
 from rules.core.parts.log import LogRules
+from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.ruleset import pick
 from rules.core.text import Language, Name
@@ -138,6 +139,14 @@ class AlphaEffectRules(EffectRules[AlphaRuleset]):
             health.fire(play, character_id, effect)
 
 
+class AlphaReference(Reference[AlphaRuleset]):
+    """Alpha's rules are one chapter, and it uses the board."""
+
+    package = "rules.games.alpha"
+    chapter_ids = ("alpha",)
+    shared_chapters = ("rules.board", "rules.travel")
+
+
 class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     """Alpha has fights in turns, and journeys on which the daylight is a danger."""
 
@@ -154,6 +163,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     import_export = AlphaImportExport()
     log = LogRules(story=STORY | STORY_EVENTS)
     travel = Bonfires()
+    reference = AlphaReference()
 
     tracker = AlphaTracker()
     demo = AlphaDemo()

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from rules.core.base import View
 from rules.core.effects import Term, adjustment, adjustments, modifiers, total
 from rules.core.figures import Breakdown
-from rules.core.text import Name, phrase
+from rules.core.text import Name, phrase, signed
 from rules.errors import MissingError
 from rules.games.arcana.cards import WORDS
 from rules.games.arcana.ruleset import MAIN_HAND_SIZE, ORIGINS, STARTING_TRAIT, ArcanaRuleset
@@ -156,10 +156,13 @@ def explain(character: ArcanaCharacter, ruleset: ArcanaRuleset, value_id: str) -
         name = ruleset.traits[value_id].name
         base = character.sheet.traits.get(value_id, STARTING_TRAIT)
         value = effective_trait(character, ruleset, value_id)
+        meaning = phrase(WORDS["trait_means"], value=value)
     elif value_id in ruleset.skills:
         name = ruleset.skills[value_id].name
         base = character.sheet.skills.get(value_id, 0)
-        value = effective_skill(character, ruleset, value_id).level
+        skill = effective_skill(character, ruleset, value_id)
+        value = skill.level
+        meaning = phrase(WORDS["skill_means"], bonus=signed(skill.bonus), main=skill.main, reserve=skill.reserve)
     else:
         raise MissingError
 
@@ -168,4 +171,4 @@ def explain(character: ArcanaCharacter, ruleset: ArcanaRuleset, value_id: str) -
     correction = value - total(terms)
     if correction:
         terms.append(Term(label=WORDS["within_limits"], value=correction))
-    return Breakdown(name=name, terms=tuple(terms), total=value)
+    return Breakdown(name=name, terms=tuple(terms), total=value, formula=meaning)

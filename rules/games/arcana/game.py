@@ -22,6 +22,7 @@ from rules.games.arcana.commands.strain import Strain, check_strain_change
 from rules.games.arcana.creation import ArcanaDraft
 from rules.games.arcana.demo import ArcanaDemo
 from rules.games.arcana.import_export import ArcanaImportExport
+from rules.games.arcana.rules_text import ArcanaReference
 from rules.games.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
 from rules.games.arcana.sheet import ArcanaCharacter, ArcanaSheet, CalledTest
 from rules.games.arcana.state import ArcanaPlay
@@ -188,6 +189,7 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
 
     card_table = ArcanaTable()
     demo = ArcanaDemo()
+    reference = ArcanaReference()
 
     @property
     def starter_ruleset(self) -> ArcanaRuleset:

@@ -13,6 +13,7 @@ from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
 from rules.core.parts.log import LogRules
+from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.text import Language, Name
 from rules.games.infinity.catalogue import InfinityCatalogue
@@ -202,6 +203,14 @@ class InfinityDemo(Demo):
         demo.prepare(play, self.content("demo"), secret=True)
 
 
+class InfinityReference(Reference[InfinityRuleset]):
+    """The core rules are one chapter. The Lord God and the optional rules are another."""
+
+    package = "rules.games.infinity"
+    chapter_ids = ("infinity", "lord-god")
+    shared_chapters = ("rules.board", "rules.travel")
+
+
 class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     """無限恐怖 has fights in turns, films with missions, and a catalogue to spend the rewards in."""
 
@@ -222,6 +231,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     catalogue = InfinityCatalogue()
     films = InfinityFilms()
     demo = InfinityDemo()
+    reference = InfinityReference()
 
     @property
     def starter_ruleset(self) -> InfinityRuleset:

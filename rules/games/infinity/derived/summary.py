@@ -2,12 +2,22 @@
 
 from rules.core.base import View
 from rules.core.figures import Breakdown, Meter
+from rules.core.text import phrase
 from rules.errors import MissingError
 from rules.games.infinity.derived import formulas, scores, sheet_defence, totals, vitals
 from rules.games.infinity.derived.vitals import Status
 from rules.games.infinity.sheet.character import InfinityCharacter
-from rules.games.infinity.sheet.traits import ATTRIBUTES, Attribute
+from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS, Attribute
 from rules.games.infinity.words import WORDS
+
+MEANINGS = {
+    **dict.fromkeys([*ATTRIBUTES, *SKILLS], "adds_dice"),
+    **dict.fromkeys(SAVES, "rolls_dice"),
+    "initiative": "initiative_means",
+    "speed": "speed_means",
+    "defence": "defence_means",
+}
+"""These values have a sentence that says what they come to in play."""
 
 
 class HealthTrack(View):
@@ -80,13 +90,20 @@ def derive_all(character: InfinityCharacter) -> InfinityDerived:
 
 
 def explain_value(character: InfinityCharacter, name: str) -> Breakdown:
-    """Returns the parts that add up to an attribute or a derived value. Raises MissingError for any other name."""
+    """Returns the parts that add up to an attribute, a skill or a derived value, or raises MissingError."""
     if name in ATTRIBUTES:
         terms = scores.attribute_terms(character, name)
         value = scores.attribute_score(character, name)
+    elif name in SKILLS:
+        terms = [scores.skill_term(character, name)]
+        value = scores.skill_level(character, name)
     elif name in formulas.FORMULAS or name == "defence":
         terms = totals.terms_of(character, name)
         value = totals.value_of(character, name)
     else:
         raise MissingError
-    return Breakdown(name=WORDS[name], terms=tuple(terms), total=value)
+
+    meaning = None
+    if name in MEANINGS:
+        meaning = phrase(WORDS[MEANINGS[name]], value=value)
+    return Breakdown(name=WORDS[name], terms=tuple(terms), total=value, formula=meaning)
