@@ -55,11 +55,12 @@ def _topic_context(rulebook: Rulebook, topic: Topic) -> Context:
     for explanation in rulebook.everything():
         if explanation.topic is not topic:
             continue
-        if explanation.library:
+        if explanation.library is None:
+            terms.append(explanation)
+        # A topic that has a table of a library need not list its entries again.
+        elif f"table.{explanation.library}" not in topic.body.en:
             library_name = rulebook.game.words.label(explanation.library)
             entries_by_library.setdefault(library_name, []).append(explanation)
-        else:
-            terms.append(explanation)
 
     in_order = [None, *rulebook.topics.values(), None]
     place = in_order.index(topic)

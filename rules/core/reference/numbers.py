@@ -1,7 +1,7 @@
 """Fills a campaign's own numbers into the text of the rules.
 
-A placeholder is a path into the ruleset, such as `{{survival.dose}}`. With a plus in front, as in `{{+board.in_cover}}`,
-the number is shown with its sign. An option is shown as "on" or "off".
+A placeholder is a path into the ruleset, such as `{{survival.dose}}`. A plus in front of the path shows the number
+with its sign. An option is shown as "on" or "off".
 """
 
 import re

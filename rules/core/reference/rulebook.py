@@ -123,7 +123,7 @@ class Rulebook:
         words = folded(query).split()
         found = []
         for explanation in self.everything():
-            if any(holds_all(spelling, words) for spelling in in_every_language(explanation.name)):
+            if any(holds_all(spelling, words) for spelling in self._spellings(explanation)):
                 found.append(explanation)
         return sorted(found, key=lambda explanation: len(say(explanation.name, self.language)))
 
@@ -161,6 +161,17 @@ class Rulebook:
     def is_on(self, topic: Topic) -> bool:
         """Returns False if the topic's rules are optional, and this campaign has turned them off."""
         return topic.switch is None or bool(numbers.setting(self.ruleset, topic.switch))
+
+    def _spellings(self, explanation: Explanation) -> list[str]:
+        """Returns a term's name in every language, with the names of the other words that it explains."""
+        spellings = list(in_every_language(explanation.name))
+        if explanation.library is None:
+            for term_id in explanation.value_ids:
+                other_name = self.game.words.terms.get(term_id)
+                # A word with a placeholder is a sentence, and not a name.
+                if other_name and "{" not in other_name.en:
+                    spellings += in_every_language(other_name)
+        return spellings
 
     def _word(self, term: str) -> str:
         return say(self.game.words.label(term), self.language)

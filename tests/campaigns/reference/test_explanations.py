@@ -74,7 +74,7 @@ def test_a_sheet_that_a_player_may_not_read_is_answered_as_no_sheet(cast):
     assert "Lurker" in explained(cast, "HP", foe, by=cast.gm)
     assert "Stranger" not in explained(cast, "HP", stranger, by=cast.gm)
     for exposure in ("hidden", "seen"):
-        cast.gm.patch(at(foe), exposure=exposure)
+        cast.gm.do(at(foe), "expose", exposure=exposure)
         assert explained(cast, "HP", foe) == explained(cast, "HP", "nobody") == explained(cast, "HP", "%00")
 
 
@@ -83,7 +83,9 @@ def test_foes_and_the_true_history_are_nowhere_in_the_rules(cast):
         assert UNKNOWN in explained(cast, term)
     told = str(look_up(cast)) + cast.mei.page(f"{cast.campaign}reference/")
     assert "Fleshwork hound" not in told
-    for secret in ("Fleshwork", "lost a war", "remains of demons"):
+    assert "lost a war" not in told
+    assert "grown flesh" not in told
+    for secret in ("Fleshwork", "demons war"):
         assert "do not mention" in cast.mei.page(f"{cast.campaign}reference/?q={secret}")
 
 
@@ -103,7 +105,9 @@ def test_a_visitor_gets_the_rules_of_a_new_campaign_and_no_link(db):
     assert UNKNOWN in Client().get("/explain/?game=chess&term=FRS").text
 
 
-@pytest.mark.parametrize(("text", "term"), [("black blood", "black_blood"), ("黑血", "black_blood"), ("预见", "FRS")])
+@pytest.mark.parametrize(
+    ("text", "term"), [("black blood", "black_blood"), ("黑血", "black_blood"), ("预见", "FRS"), ("全速", "MOV")]
+)
 def test_searches_find_a_term_in_any_language(cast, text, term):
     hit = cast.mei.get(f"{cast.campaign}search/?q={text}")["results"][0]
     assert (hit["kind"], hit["id"]) == ("term", term)
