@@ -27,6 +27,7 @@ QUERIES = {
     "api_pages": ["archived=true"],
     "api_encounters": ["closed=true"],
     "api_scenes": ["archived=true"],
+    "reference": ["topic=attack"],
     "board_pick": ["tool=circle&start=0,0&to=249,249"],
 }
 SEARCHES = ("search", "api_search", "history", "api_log", "catalogue_results", "api_catalogue")
@@ -102,6 +103,8 @@ class Atlas:
         yield from (f"notes={page}" for page in self.pages)
 
     def _queries(self, name, path, role):
+        if name == "explain":
+            return [f"term=HP&character={character}" for character in self.characters]
         if name == "stream":
             subjects = {"sheet_page": self.characters, "journal_page": self.pages, "table_page": ["", *self.encounters]}
             subjects["market_page"] = self.places

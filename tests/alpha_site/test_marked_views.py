@@ -22,7 +22,7 @@ SLOW_ROUTES = {
     # Pictures
     "api_board_picture", "board_tile", "route_picture",
     # Long calculations
-    "api_forecast", "api_search", "forecast", "schema", "search",
+    "api_forecast", "api_rules", "api_search", "forecast", "reference", "schema", "search",
 }  # fmt: skip
 
 CAMPAIGN = Handling(Pool.CAMPAIGN_IMPORT, 2000 * MEGABYTE, is_upload=True, checks_sender_first=True)

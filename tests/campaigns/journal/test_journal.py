@@ -101,8 +101,9 @@ def test_search_finds_chinese_inside_pages_notes_and_the_log_and_no_whisper_of_o
     def found(person, text):
         return [hit["kind"] for hit in person.get(f"{cast.campaign}search/?q={text}")["results"]]
 
-    assert found(cast.mei, "黑血") == found(cast.jun, "煤") == ["page", "character", "log"]
-    assert found(cast.mei, "煤") == ["page"]
+    # The rules explain black blood under several names, and the library has coal.
+    assert found(cast.mei, "黑血")[-4:] == found(cast.jun, "煤") == ["term", "page", "character", "log"]
+    assert found(cast.mei, "煤") == ["term", "page"]
     assert found(cast.mei, '"黑血" 0%25') == ["log"]
     assert found(cast.mei, "speaker") == []
 

@@ -10,9 +10,9 @@ from rules.games.infinity.sheet.character import InfinityCharacter
 from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS, Attribute
 from rules.games.infinity.words import WORDS
 
-MEANINGS = {
-    **dict.fromkeys([*ATTRIBUTES, *SKILLS], "adds_dice"),
-    **dict.fromkeys(SAVES, "rolls_dice"),
+MEANINGS: dict[str, str] = {
+    **{name: "adds_dice" for name in (*ATTRIBUTES, *SKILLS)},
+    **{name: "rolls_dice" for name in SAVES},
     "initiative": "initiative_means",
     "speed": "speed_means",
     "defence": "defence_means",
