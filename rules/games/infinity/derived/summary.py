@@ -11,8 +11,8 @@ from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, SKILLS, Attribu
 from rules.games.infinity.words import WORDS
 
 MEANINGS: dict[str, str] = {
-    **{name: "adds_dice" for name in (*ATTRIBUTES, *SKILLS)},
-    **{name: "rolls_dice" for name in SAVES},
+    **dict.fromkeys(map(str, [*ATTRIBUTES, *SKILLS]), "adds_dice"),
+    **dict.fromkeys(map(str, SAVES), "rolls_dice"),
     "initiative": "initiative_means",
     "speed": "speed_means",
     "defence": "defence_means",
