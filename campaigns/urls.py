@@ -16,6 +16,7 @@ from campaigns.journal import urls as journal
 from campaigns.log import urls as log
 from campaigns.membership import urls as membership
 from campaigns.paths import CAMPAIGN
+from campaigns.reference import urls as reference
 from campaigns.views import overview, party, play, settings, tokens
 
 PICTURE = CAMPAIGN + "pictures/<id:image_id>/<id:signature>/"
@@ -46,6 +47,7 @@ pages = [
     path(CAMPAIGN + "restore/", settings.restore, name="restore_campaign"),
     *journal.pages,
     *house.pages,
+    *reference.pages,
     *membership.pages,
     *discord.pages,
 ]
@@ -68,6 +70,7 @@ api = [
     path(PICTURE, pictures_api.picture, name="api_picture"),
     *journal.api,
     *house.api,
+    *reference.api,
     *membership.api,
     *discord.api,
 ]
