@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page, require_safe
 
 STYLESHEETS = (
+    "themes",
     "base",
     "controls",
     "components",

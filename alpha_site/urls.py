@@ -8,7 +8,7 @@ from django.views.i18n import set_language
 
 from alpha_site import styles
 from alpha_site.owner import urls as owner
-from campaigns import command_routes
+from campaigns import command_routes, drawings
 from campaigns import urls as campaigns
 from campaigns.search import urls as search
 from campaigns.transfer import urls as transfer
@@ -85,5 +85,6 @@ urlpatterns = [
     path("sent/<slug:given_key>/", retries.outcome, name="post_outcome"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("styles.css", styles.stylesheet, name="stylesheet"),
+    path("drawings/<slug:colour>/<slug:drawing>.svg", drawings.serve, name="drawing"),
     path("healthz", healthz, name="healthz"),
 ]

@@ -16,6 +16,8 @@ from campaigns.pillow import ImageCms, ImageOps, Pillow
 from core.models import Campaign
 from rules.errors import InvalidError, MissingError, TooLargeError
 
+PORTRAIT_SIDE = 1024
+"""A portrait is shrunk until neither side has more pixels than this."""
 MOST_PIXELS = 65_000_000
 # WebP's decoder holds four copies of a picture, so its limits are lower. The same limits hold for AVIF.
 MOST_WEBP_PIXELS = 25_000_000

@@ -14,7 +14,7 @@ from rules.core.calls import Called
 from rules.core.effects import Effect
 from rules.core.events import Readers
 from rules.core.long_text import LongText
-from rules.core.looks import Colour, Crop, Look, Voice
+from rules.core.looks import CREATURE, Colour, Crop, Look, Voice, usual_drawing
 from rules.core.text import Language, Name
 from rules.core.time.lifetimes import Lasts
 from rules.core.time.rests import Rest
@@ -68,6 +68,10 @@ class Sheet(Frozen):
         """Returns the sheet without the harm that fights have done. A game overrides this to clear its wounds."""
         return self
 
+    def suited_drawing(self) -> str | None:
+        """Returns the key of the drawn portrait that suits this sheet. A game that has drawings overrides this."""
+        return None
+
     @classmethod
     def lists(cls) -> list[str]:
         """Returns the names of the fields that hold rows, such as `weapons`. Every tuple on a sheet holds rows."""
@@ -114,6 +118,8 @@ class Character(Frozen):
     portrait: str | None = None
     crop: Crop | None = None
     colour: Colour | None = None
+    drawing: Key | None = None
+    """The drawn portrait that was chosen for it, or that it brought from the library. It is no secret."""
     encounter: str | None = None
     """The id of the running encounter that it is in."""
     extra: bool = False
@@ -181,9 +187,26 @@ class Character(Frozen):
         return self.but(effects=())
 
     @property
+    def shown_drawing(self) -> str:
+        """The drawing that stands for it while it has no portrait.
+
+        It is the same for every viewer, so it follows the sheet only if everyone may read that.
+        """
+        if self.drawing:
+            return self.drawing
+        if self.exposure == "open":
+            known_state = self.last_seen or self
+            suited = known_state.sheet.suited_drawing()
+            if suited:
+                return suited
+        if self.extra:
+            return CREATURE
+        return usual_drawing(self.name)
+
+    @property
     def look(self) -> Look:
         """Its colour and portrait, in the form that is stored with a line of chat."""
-        return Look(colour=self.colour, portrait=self.portrait, crop=self.crop)
+        return Look(colour=self.colour, portrait=self.portrait, crop=self.crop, drawing=self.shown_drawing)
 
     @property
     def voice(self) -> Voice:

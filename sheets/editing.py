@@ -15,9 +15,6 @@ from rules.core.commands.characters import Copy, Edit, HandOver, SetPortrait
 from sheets import metadata, notes, private_notes
 from sheets.access import check_control
 
-PORTRAIT_SIDE = 1024
-"""A portrait is shrunk until neither side has more pixels than this."""
-
 Version = Annotated[
     int | None, Field(ge=0, description="This is the version of the text that was edited. A stale one gives 409.")
 ]
@@ -93,7 +90,7 @@ def set_portrait(seat: Seat, character_id: str, upload: IO[bytes] | None, retry:
     # Shrinking is slow, so it is done before the write takes the campaign's lock.
     image = None
     if upload:
-        image = Image(campaign=seat.campaign, webp=images.shrink(upload, PORTRAIT_SIDE))
+        image = Image(campaign=seat.campaign, webp=images.shrink(upload, images.PORTRAIT_SIDE))
 
     def work(change: Write) -> None:
         image_id = image.id if image else None

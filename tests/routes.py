@@ -16,7 +16,7 @@ from sheets.import_export import exporting
 from table.travel.queries import chart_in
 
 PARAMETER = re.compile(r"<\w+:(\w+)>")
-SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing", "stylesheet"}
+SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing", "stylesheet", "drawing"}
 REPLAYS = ["form=markdown", "form=bbcode&asides=true&bookkeeping=true", "edition=gm"]
 QUERIES = {
     "replay": REPLAYS,

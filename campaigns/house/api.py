@@ -2,17 +2,22 @@
 
 from typing import Any
 
+from django.conf import settings
+from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from campaigns.house import packs
+from campaigns import images
+from campaigns.house import foe_pictures, packs
 from core.api.helpers import reply
-from core.api.schema import documented
+from core.api.schema import UPLOAD, documented
 from core.seats import seat_in
 from core.storage import house_rules
-from core.web.bodies import json_body
+from core.storage.writes import Receipt
+from core.web.bodies import json_body, retry_of, uploaded
+from core.web.handling import Pool, takes_upload
 
 RESET_PARAMETERS = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
 
@@ -51,3 +56,17 @@ def pack(request: Request, campaign_id: str) -> Response:
         house_rules.reset(seat, request.query_params.get("section"), request.query_params.get("key"))
     seat_after = seat_in(request, campaign_id)
     return reply(packs.pack_of(seat_after))
+
+
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
+@documented("get_foe_picture", "GET", "image/webp")
+@documented("set_foe_picture", "POST", Receipt, UPLOAD)
+@documented("remove_foe_picture", "DELETE", Receipt)
+@api_view(["GET", "POST", "DELETE"])
+def foe_picture(request: Request, campaign_id: str, key: str) -> HttpResponse:
+    """Returns, replaces or removes the picture of a foe in the library. Foes that are added afterwards wear it."""
+    seat = seat_in(request, campaign_id)
+    if request.method == "GET":
+        return images.serve(seat.campaign, foe_pictures.find_foe(seat, key).portrait)
+    upload = uploaded(request) if request.method == "POST" else None
+    return reply(foe_pictures.set_picture(seat, key, upload, retry_of(request)))

@@ -11,6 +11,7 @@ from core.storage.writes import Write, run_write
 from rules.core.base import Frozen, Key
 from rules.core.game import Game
 from rules.core.house import checks
+from rules.core.ruleset import Ruleset
 from rules.errors import InvalidError
 
 LAST_UNCHECKED_FORMAT = 2
@@ -38,7 +39,21 @@ def pack_of(seat: Seat) -> Pack:
     campaign = seat.require_gm().campaign
     changes, removed = house_rules.stored_changes(campaign)
     removed_keys = {section: sorted(keys) for section, keys in removed.items()}
+    _leave_out_pictures(changes)
     return Pack(system=campaign.system, rules=changes, removed=removed_keys)
+
+
+def _leave_out_pictures(changes: Rules) -> None:
+    """Takes the ids of the foes' pictures out of a patch. A pack holds no images, so they would lead nowhere."""
+    for foe in changes.get("foes", {}).values():
+        if foe:
+            foe.pop("portrait", None)
+
+
+def _keep_pictures(rules: Rules, old: Ruleset) -> None:
+    """Gives each foe in the rules the picture that it has in this campaign, whatever the pack says."""
+    for key, foe in rules["foes"].items():
+        foe["portrait"] = old.foes[key].portrait if key in old.foes else None
 
 
 def _read_pack(document: Any, game: Game) -> Pack:
@@ -88,6 +103,7 @@ def adopt(seat: Seat, document: Any) -> None:
         locked.seat.require_gm()
         old = locked.snapshot.ruleset
         rules = _with_own_entries(game, pack_ruleset.model_dump(mode="json"), old.model_dump(mode="json"), removed)
+        _keep_pictures(rules, old)
         new = old.model_validate(rules).following(old)
         checks.check_effects(game, old, new, former_keys)
         if not pack.predates_checks:

@@ -12,9 +12,11 @@ pages = [
     path(CAMPAIGN + "rules/pack/", views.pack, name="house_pack"),
     path(CAMPAIGN + "library/<id:section>/", views.library, name="house_library"),
     path(CAMPAIGN + "library/<id:section>/<id:key>/", views.entry_dialog, name="house_entry"),
+    path(CAMPAIGN + "library/foes/<id:key>/picture/", views.foe_picture, name="foe_picture"),
 ]
 
 api = [
     path(CAMPAIGN + "ruleset/", house_api.ruleset, name="api_ruleset"),
     path(CAMPAIGN + "house-rules/", house_api.pack, name="api_house_rules"),
+    path(CAMPAIGN + "library/foes/<id:key>/picture/", house_api.foe_picture, name="api_foe_picture"),
 ]

@@ -8,22 +8,25 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.keys import new_id
-from campaigns.house import packs
+from campaigns.house import foe_pictures, packs
 from campaigns.house.forms import Forms
 from campaigns.log.regions import entry_html
 from campaigns.regions import render_framed
 from core.seats import Seat, seat_in
 from core.storage import house_rules
 from core.storage.house_rules import Rules
-from core.web.bodies import form_body, parsed_json, uploaded
+from core.web.bodies import form_body, parsed_json, retry_of, uploaded
 from core.web.downloads import download
+from core.web.handling import Pool, takes_upload
 from rules.core.base import difference
+from rules.core.looks import CREATURE, usual_colour
 from rules.errors import MissingError
 
 NEW_KEY_LENGTH = 8
@@ -120,7 +123,34 @@ def library(request: HttpRequest, campaign_id: str, section: str) -> HttpRespons
     _check_readable(seat, section)
     forms = _forms_for(seat)
     rows = _library_rows(forms, section)
-    return _render_page(request, seat, forms, section=section, entries=rows, new_key=_new_key())
+    faces = {}
+    if section == "foes":
+        for key, foe in forms.ruleset.foes.items():
+            faces[key] = foe_pictures.face_address(campaign_id, key, foe)
+    return _render_page(request, seat, forms, section=section, entries=rows, faces=faces, new_key=_new_key())
+
+
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
+def foe_picture(request: HttpRequest, campaign_id: str, key: str) -> HttpResponse:
+    """Shows the dialog for a foe's picture. A POST chooses a drawing, uploads a file or, if empty, removes the file."""
+    seat = seat_in(request, campaign_id)
+    foe = foe_pictures.find_foe(seat, key)
+    if request.method == "POST":
+        if "drawing?" in request.POST:
+            foe_pictures.set_drawing(seat, key, request.POST["drawing?"] or None)
+        else:
+            foe_pictures.set_picture(seat, key, request.FILES.get("file"), retry_of(request))
+        return saved_toast(request, seat)
+    context = {
+        "campaign": campaign_id,
+        "key": key,
+        "foe": foe,
+        "colour": usual_colour(key),
+        "drawings": seat.campaign.game.drawings(with_foes=True),
+        "chosen_drawing": foe.drawing,
+        "suited_drawing": CREATURE,
+    }
+    return render(request, "campaigns/house/picture.html", context)
 
 
 def _posted_entry(request: HttpRequest, section: str, key: str) -> Any:

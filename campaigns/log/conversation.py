@@ -6,6 +6,7 @@ its own only for a reader who has gone back to older lines.
 
 from typing import NamedTuple
 
+from campaigns import drawings, pictures
 from core import log
 from core.live.messages import PageOptions
 from core.storage import log_lines
@@ -104,11 +105,16 @@ def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
     return revisions_by_channel
 
 
-def last_speaker_portrait(snapshot: Snapshot) -> str | None:
-    """Returns the id of the portrait of whoever last spoke in this scene for all to hear, if they have one."""
+def last_speaker_picture(snapshot: Snapshot) -> str | None:
+    """Returns the address of the portrait or the drawing of the character who last spoke in this scene for all."""
     anyone = Viewer()
     for line in log_lines.readable(snapshot, anyone, "main"):
         # The line that opens a scene has no portrait, so it clears the speaker of the scene before.
-        if line.code in ("said", "scene_shown"):
-            return line.portrait
+        if line.code not in ("said", "scene_shown"):
+            continue
+        if line.portrait:
+            return pictures.address(snapshot.campaign.id, line.portrait)
+        if line.drawing:
+            return drawings.address(*line.drawing) + "?cut-out"
+        return None
     return None

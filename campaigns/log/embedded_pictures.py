@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from django.contrib.staticfiles import finders
 
+from campaigns import drawings
 from campaigns.models import Image
 from campaigns.pillow import Pillow
 from core.log import EntryView, EventView
 from core.models import Campaign
-from rules.core.looks import Crop
+from rules.core.looks import Crop, Voice
 from rules.core.text import Language, say
 
 MEGABYTE = 2**20
@@ -19,6 +20,7 @@ MOST_BYTES = 30 * MEGABYTE
 """Once a replay holds this much in pictures, it only names the rest."""
 BACKDROP_WIDTH = 1600
 BACKDROP_HEIGHT = 560
+DRAWING_SIDE = 100
 
 
 class Picture(NamedTuple):
@@ -64,6 +66,15 @@ def _shipped_backdrop(name: str) -> Picture:
     path = finders.find(f"backdrops/{name}.svg")
     content = Path(str(path)).read_bytes()
     return Picture(_data_address(content, "image/svg+xml"), BACKDROP_WIDTH, BACKDROP_HEIGHT)
+
+
+def _add_drawing(pictures: dict[str, Picture], voice: Voice) -> None:
+    """Adds a speaker's drawn portrait as `DRAWING-COLOUR`, unless it or their own portrait is there already."""
+    key = f"{voice.drawing}-{voice.colour}"
+    if voice.portrait in pictures or key in pictures:
+        return
+    svg = drawings.paint(voice.drawing, voice.colour)
+    pictures[key] = Picture(_data_address(svg.encode(), "image/svg+xml"), DRAWING_SIDE, DRAWING_SIDE)
 
 
 def _image_id_in(event: EventView) -> str | None:
@@ -116,4 +127,6 @@ class Album:
                     picture = self._add(image_id, say(name, language))
                     if picture is not None:
                         pictures[image_id] = picture
+                if event.spoken and event.manner != "narration":
+                    _add_drawing(pictures, event.voice(entry.author))
         return pictures

@@ -25,6 +25,7 @@ from core.seats import Seat
 from core.web.downloads import download
 from rules.characters import Viewer
 from rules.core.base import Line
+from rules.core.looks import HUES
 from rules.core.text import say
 from rules.errors import InvalidError, TooLargeError
 
@@ -215,7 +216,7 @@ def _html_download(replay: _Replay, zone: ZoneInfo) -> HttpResponse:
         "handouts": replay.handouts,
         "pictures": faces_and_backdrops,
         "left_out": _missing_pictures_notice(replay),
-        "hues": transcripts.HUES,
+        "hues": HUES,
         "system": replay.campaign.system,
         "gm": replay.viewer.gm,
     }

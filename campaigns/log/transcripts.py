@@ -9,22 +9,9 @@ from campaigns.log.handouts import inert_bbcode, quoted_in_bbcode, quoted_in_mar
 from core import log
 from rules.characters import Viewer
 from rules.core.events import NIGHT_BEGAN
-from rules.core.looks import Colour
+from rules.core.looks import HUES, Colour
 from rules.core.text import Words, fill, inert_markdown
 
-HUES: dict[Colour, int] = {
-    "amber": 38,
-    "coral": 14,
-    "rose": 340,
-    "violet": 275,
-    "indigo": 235,
-    "sky": 200,
-    "teal": 170,
-    "green": 120,
-    "olive": 68,
-    "slate": 215,
-}
-"""These are the hues of the speakers' colours, in degrees."""
 # A name has a middle lightness, since a forum's page may be light or dark.
 NAME_LIGHTNESS = 0.42
 NAME_SATURATION = 0.55

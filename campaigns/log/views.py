@@ -54,7 +54,7 @@ def speakers_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     snapshot = seat_in(request, campaign_id).require_gm().snapshot
     characters = [*reversed(snapshot.collection("npcs")), *snapshot.collection("party")]
     voices = [character.voice for character in characters]
-    return render(request, "campaigns/composer.html#others", {"speakers": voices})
+    return render(request, "campaigns/composer.html#others", {"speakers": voices, "campaign": campaign_id})
 
 
 def line_dialog(request: HttpRequest, campaign_id: str, revision: int) -> HttpResponse:

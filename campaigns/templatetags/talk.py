@@ -1,18 +1,20 @@
 """These filters give the lines of the log their speakers, portraits and emphasis."""
 
 from django import template
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaigns import pictures
+from campaigns import drawings, pictures
 from campaigns.log import emphasis
 from campaigns.log.embedded_pictures import Picture
 from campaigns.models import Page
 from core.log import EventView
-from rules.core.looks import Crop, Voice
+from rules.core.looks import Crop, Voice, usual_colour
+from rules.views.characters import CharacterSummary
 
 register = template.Library()
 register.simple_tag(pictures.backdrop)
+register.simple_tag(drawings.address, name="drawing_address")
 register.filter(Picture.face_box)
 
 
@@ -26,6 +28,18 @@ def voice(event: EventView, author: str) -> Voice:
 def picture(image_id: str, campaign_id: str) -> str:
     """Returns the signed address of an image."""
     return pictures.address(campaign_id, image_id)
+
+
+@register.filter
+def drawn(wearer: Voice | CharacterSummary) -> str:
+    """Returns the address of someone's drawn portrait, in their own colour."""
+    return drawings.address(wearer.drawing, wearer.colour or usual_colour(wearer.name))
+
+
+@register.simple_tag
+def drawing(key: str, colour: str = "") -> SafeString:
+    """Returns a drawn portrait that is nobody's, such as an archetype's. Without a colour, the key decides one."""
+    return format_html('<img class="avatar" src="{}" alt="">', drawings.address(key, colour or usual_colour(key)))
 
 
 @register.filter

@@ -53,7 +53,7 @@ class _Exporter:
         self.campaign = seat.campaign
         self.record_keys: set[str] = set()
         self.page_ids: set[str] = set()
-        self.used_image_ids: set[str] = set()
+        self.used_image_ids: set[str] = seat.snapshot.ruleset.images()
 
         self.member_names: dict[str, str] = {}
         for member in seat.snapshot.members:

@@ -3,9 +3,10 @@
 Everything in it gets a new id as it is read, so that the copy can stand beside its original on the same server.
 """
 
+import json
 import re
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 from zipfile import ZipFile
 
 from django.conf import settings
@@ -123,6 +124,12 @@ class CampaignReader:
             return self.new_ids.get(word, word).encode()
 
         return POSSIBLE_ID.sub(replacement, json_text)
+
+    def house_rules(self) -> dict[str, Any]:
+        """Returns the house rules in today's format, with the new ids of their foes' pictures."""
+        rules = formats.upgraded("house_rules", self.head.house_rules, self.head.format)
+        renamed: dict[str, Any] = json.loads(self._replace_ids(json.dumps(rules, ensure_ascii=False).encode()))
+        return renamed
 
     def _with_new_ids(self, piece: Piece) -> Piece:
         # The versions inside a page of format 1 are left out, because `versions` yields them one at a time.

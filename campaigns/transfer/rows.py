@@ -79,12 +79,11 @@ class RowBuilder:
         """These are the ids of the records and pages so far."""
 
     def _new_campaign(self) -> Campaign:
-        house_rules = formats.upgraded("house_rules", self.head.house_rules, self.head.format)
         return Campaign(
             id=self.reader.new_ids[self.head.id],
             name=self.head.name,
             system=pick(GAMES, self.head.system, "system").id,
-            house_rules=json.dumps(house_rules, ensure_ascii=False),
+            house_rules=json.dumps(self.reader.house_rules(), ensure_ascii=False),
             house_format=formats.current_version(),
         )
 

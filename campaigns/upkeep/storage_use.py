@@ -1,5 +1,6 @@
 """Measures how much a campaign stores, and finds which of its images are in use."""
 
+import json
 import re
 from typing import Any
 
@@ -68,8 +69,9 @@ def measure(campaign: Campaign) -> dict[str, int]:
 
 
 def images_in_use(campaign: Campaign) -> set[str]:
-    """Returns the ids of the images that a state or a journal page shows now."""
-    image_ids = set()
+    """Returns the ids of the images that a state, a foe in the library or a journal page shows now."""
+    ruleset = campaign.game.ruleset(json.loads(campaign.house_rules_now))
+    image_ids: set[str] = ruleset.images()
     for record in campaign.records.exclude(state="").iterator():
         state = records.decode(campaign.game, record.kind, record.state, record.format)
         for image_id in KINDS[record.kind].images(state):

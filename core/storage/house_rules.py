@@ -122,6 +122,7 @@ def save(write: Write, new_ruleset: Ruleset, also_removed: Removed) -> None:
     `also_removed` is what a pack says that its author has removed. Raises `TooLargeError` if there is no room.
     """
     old_ruleset = write.snapshot.ruleset
+    _check_new_images(write, new_ruleset)
     stored = _stored_text(write, new_ruleset, also_removed)
     if len(stored.encode()) > MOST_KILOBYTES * 1024:
         raise TooLargeError("house_rules_too_large", most=f"{MOST_KILOBYTES} KB")
@@ -144,6 +145,13 @@ def restore(write: Write, earlier_rules: Rules, stamp: int) -> None:
     snapshot = write.snapshot
     ruleset = snapshot.game.ruleset(earlier_rules).following(snapshot.ruleset)
     write.save_house_rules(_stored_text(write, ruleset, also_removed={}), stamp)
+
+
+def _check_new_images(write: Write, new_ruleset: Ruleset) -> None:
+    """Raises `MissingError` if a foe is given a picture that is not one of this campaign's."""
+    for image_id in new_ruleset.images() - write.snapshot.ruleset.images():
+        if not write.seat.campaign.images.filter(id=image_id, binned=None).exists():
+            raise MissingError
 
 
 def _with_edited_entry(rules: Rules, section: str, key: str, edit: EntryEdit) -> Rules:

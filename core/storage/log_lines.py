@@ -16,6 +16,8 @@ from core.storage.memo import THE_LOG, once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.channels import TALK
+from rules.core.looks import usual_colour
+from rules.core.text import say
 
 RECENT = 30
 """A page starts with this many lines of each channel."""
@@ -33,6 +35,15 @@ COLUMNS = [
     "events",
     "channel",
 ]
+
+
+def _drawing(values: dict[str, Any]) -> tuple[str, str] | None:
+    """Returns the drawing and the colour of the character who speaks in an event, or None if no character does."""
+    look = values.get("look", {})
+    if "drawing" not in look or "speaker" not in values:
+        return None
+    colour = look.get("colour") or usual_colour(say(values["speaker"], "en"))
+    return intern(look["drawing"]), intern(colour)
 
 
 def _insiders(entry: Any) -> tuple[str, ...]:
@@ -68,6 +79,8 @@ class Line:
     """This is the code of its first event."""
     portrait: str | None
     """This is the portrait of whoever speaks it."""
+    drawing: tuple[str, str] | None
+    """This is the drawing and the colour of the character who speaks it."""
     insiders: tuple[str, ...]
     identity: str
     """This changes whenever the entry does. Its time tells it from an entry of a database that was later restored."""
@@ -93,6 +106,7 @@ class Line:
             channel=intern(entry.channel),
             code=intern(first_event["code"]),
             portrait=look.get("portrait"),
+            drawing=_drawing(first_event.get("values", {})),
             insiders=_insiders(entry),
             identity=f"{entry.id} {entry.at.microsecond} {entry.edition} {entry.in_force:d}{entry.struck:d}",
         )

@@ -3,6 +3,7 @@
 A filter that takes a `system` takes the id of a game, such as "alpha".
 """
 
+import re
 from collections.abc import Mapping
 from html import escape
 from typing import Any, TypedDict
@@ -24,7 +25,7 @@ register.filter(text.signed)
 
 SMALLEST_CHANCE_SHOWN = 0.001
 LARGEST_CHANCE_SHOWN = 0.999
-MOST_DIGITS_IN_INITIAL = 2
+PACK_MARK = re.compile(r" (\d{1,3}|[A-Z]{1,2})$")
 USUAL_SIDES = ("party", "foes", "others")
 
 # These are in the units of the chart's SVG.
@@ -79,13 +80,10 @@ def percent(chance: float) -> str:
 
 
 @register.filter
-def initial(name: str) -> str:
-    """Returns a name's first letter, with the number that tells one of a pack from the others: "Rat 12" is "R12"."""
-    letter = name[:1].upper()
-    earlier_words, _, last_word = name.rpartition(" ")
-    if earlier_words and last_word.isdecimal() and len(last_word) <= MOST_DIGITS_IN_INITIAL:
-        return letter + last_word
-    return letter
+def pack_mark(name: str) -> str:
+    """Returns the number or the letters that tell one of a pack from the others: "12" for "Rat 12". Most have none."""
+    match = PACK_MARK.search(name)
+    return match[1] if match else ""
 
 
 def _fill_as_html(sentence: text.Text, values: Mapping[str, Any]) -> SafeString:

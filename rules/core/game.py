@@ -6,6 +6,7 @@ from rules.core.base import View, merged
 from rules.core.commands.base import Command
 from rules.core.creation import Draft
 from rules.core.import_export.slots import ImportExport
+from rules.core.looks import CREATURE, STRANGERS
 from rules.core.parts.cards import CardTable
 from rules.core.parts.catalogue import Catalogue
 from rules.core.parts.checks import CheckRules
@@ -20,7 +21,7 @@ from rules.core.parts.travel import TravelRules
 from rules.core.parts.turns import Tracker
 from rules.core.play import C, R
 from rules.core.ruleset import Ruleset
-from rules.core.text import Text, Words
+from rules.core.text import Name, Text, Words
 from rules.errors import InvalidError
 
 
@@ -73,6 +74,17 @@ class Game(Generic[C, R]):
             return starter
         patched = merged(starter.model_dump(), house_rules)
         return starter.model_validate(patched)
+
+    def drawings(self, with_foes: bool) -> dict[str, Name]:
+        """Returns the names of the drawn portraits that can be chosen, by key. The foes' are offered to the GM."""
+        names = self.sheet.drawings(self.starter_ruleset)
+        for key in (*STRANGERS, CREATURE):
+            names[key] = self.words.label(f"drawing_{key}")
+        if with_foes:
+            for foe in self.starter_ruleset.foes.values():
+                if foe.drawing:
+                    names[foe.drawing] = foe.name
+        return names
 
     def derive(self, character: C, ruleset: R) -> View:
         """Returns every value that follows from a character's sheet, as plain numbers."""

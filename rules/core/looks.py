@@ -9,6 +9,24 @@ from rules.core.base import Frozen, Key, Typed, View
 
 Colour = Literal["amber", "coral", "rose", "violet", "indigo", "sky", "teal", "green", "olive", "slate"]
 COLOURS: tuple[Colour, ...] = get_args(Colour)
+HUES: dict[Colour, int] = {
+    "amber": 38,
+    "coral": 14,
+    "rose": 340,
+    "violet": 275,
+    "indigo": 235,
+    "sky": 200,
+    "teal": 170,
+    "green": 120,
+    "olive": 68,
+    "slate": 215,
+}
+"""These are the hues of the speakers' colours, in degrees."""
+
+STRANGERS = ("stranger", "passerby", "neighbour")
+"""These drawings say nothing about whoever wears them."""
+CREATURE = "creature"
+"""This is the drawing for a foe of no known kind."""
 
 Percent = Annotated[int, Field(ge=0, le=100), Typed]
 
@@ -30,6 +48,7 @@ class Look(Frozen):
     colour: Colour | None = None
     portrait: Key | None = None
     crop: Crop | None = None
+    drawing: Key | None = None
 
 
 def usual_colour(name: str) -> Colour:
@@ -37,6 +56,12 @@ def usual_colour(name: str) -> Colour:
     # Python's own `hash` would differ from one process to the next.
     checksum = crc32(name.encode())
     return COLOURS[checksum % len(COLOURS)]
+
+
+def usual_drawing(name: str) -> str:
+    """Returns the drawing for someone of whom only the name is known. The same name always gets the same one."""
+    checksum = crc32(name.encode())
+    return STRANGERS[checksum % len(STRANGERS)]
 
 
 class Voice(View):
@@ -48,9 +73,12 @@ class Voice(View):
     colour: Colour
     portrait: str | None
     crop: Crop | None
+    drawing: str
+    """This is shown if there is no portrait."""
 
     @classmethod
     def of(cls, name: str, look: Look, id: str | None = None) -> "Voice":
-        """Returns the voice of a speaker with this look. If the look has no colour, the name decides it."""
+        """Returns the voice of a speaker with this look. The name decides a colour or a drawing that it lacks."""
         colour = look.colour or usual_colour(name)
-        return cls(id=id, name=name, colour=colour, portrait=look.portrait, crop=look.crop)
+        drawing = look.drawing or usual_drawing(name)
+        return cls(id=id, name=name, colour=colour, portrait=look.portrait, crop=look.crop, drawing=drawing)

@@ -26,6 +26,8 @@ class Foe(Frozen):
     name: Name
     about: Name | None = None
     sheet: Sheet
+    drawing: Key | None = Field(None, description="Its copies wear this drawn portrait, whatever they are named.")
+    portrait: Key | None = Field(None, description="This is the id of the picture that was uploaded for it.")
 
 
 class OwnValue(Frozen):
@@ -37,7 +39,9 @@ class OwnValue(Frozen):
     up_to: Amount = Field(10, description="The highest value of a gauge. A number or a text ignores it.")
 
 
-UNLISTED = frozenset({"id", "money", "own_numbers", "own_texts", "times_used", "Until.slot", "Until.count"})
+PICTURE_FIELDS = frozenset({"Foe.drawing", "Foe.portrait"})
+"""A foe's picture has a dialog of its own."""
+UNLISTED = PICTURE_FIELDS | {"id", "money", "own_numbers", "own_texts", "times_used", "Until.slot", "Until.count"}
 """The fields that the house-rule editor leaves out in every game."""
 
 
@@ -87,6 +91,10 @@ class Ruleset(Frozen):
     def new_entry(self, section: str) -> dict[str, Any] | None:
         """Returns the values that the editor fills in for a new entry in a library, or None for the plain defaults."""
         return None
+
+    def images(self) -> set[str]:
+        """Returns the ids of the pictures that were uploaded for the library's foes."""
+        return {foe.portrait for foe in self.foes.values() if foe.portrait}
 
     def choices(self) -> dict[str, Any]:
         """Returns the fields that any player's dialogs may offer choices from. The foes are the GM's secret."""

@@ -36,6 +36,7 @@ class CharacterSummary(View):
     portrait: str | None
     crop: Crop | None = None
     colour: Colour | None = None
+    drawing: str = Field(description="This is the drawn portrait that pages show while `portrait` is null.")
     health: Health
     subtitle: Name | None
     gauges: tuple[Gauge, ...]
@@ -118,6 +119,7 @@ def summarize(
         portrait=character.portrait,
         crop=character.crop,
         colour=character.colour,
+        drawing=character.shown_drawing,
         health=game.sheet.health(character, ruleset),
         subtitle=subtitle,
         gauges=gauges,

@@ -22,7 +22,6 @@ from rules.core.text import COMMON_WORDS, Name, phrase, say
 from rules.errors import InvalidError, RuleError
 from rules.views.characters import CharacterSummary
 from sheets import notes
-from sheets.editing import PORTRAIT_SIDE
 from sheets.import_export import decoding
 from sheets.import_export.detecting import ParsedFile, Reader
 from sheets.models import Note
@@ -131,7 +130,7 @@ class _Importer:
             return None
         if original not in self.webp_by_original:
             try:
-                self.webp_by_original[original] = images.keep_or_shrink(original, PORTRAIT_SIDE)
+                self.webp_by_original[original] = images.keep_or_shrink(original, images.PORTRAIT_SIDE)
             except RuleError:
                 self._warn(arrival, COMMON_WORDS["warn_portrait"])
                 return None
@@ -153,6 +152,7 @@ class _Importer:
             effects=effects,
             growth=source.growth,
             colour=source.colour,
+            drawing=source.drawing,
             portrait=portrait.id if portrait else None,
             crop=source.crop if portrait else None,
         )

@@ -15,7 +15,7 @@ from sheets.notes import Kind
 
 KIND = "alpha-table character"
 # The other fields of a character, such as its owner, mean something only in one campaign.
-EXPORTED_FIELDS = {"name", "sheet", "effects", "npc", "growth", "colour", "crop"}
+EXPORTED_FIELDS = {"name", "sheet", "effects", "npc", "growth", "colour", "crop", "drawing"}
 
 
 class CharacterFile(Frozen):

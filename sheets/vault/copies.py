@@ -101,6 +101,7 @@ def _add_character(change: Write, file: str, event_code: str, **event_values: An
             portrait=portrait_id,
             crop=source.crop,
             colour=source.colour,
+            drawing=source.drawing,
             growth=source.growth,
         )
         play.emit(event_code, character=character, **event_values)
@@ -123,6 +124,7 @@ def _overwrite_character(change: Write, old: Character, file: str) -> None:
         portrait=portrait_id,
         crop=source.crop,
         colour=source.colour,
+        drawing=source.drawing,
         growth=source.growth,
         archived=False,
         # Volumes store the older lines of a character's history. The file holds all of the lines, so the old

@@ -71,6 +71,9 @@ def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
         "system": game.id,
         "colours": COLOURS,
         "colour": character.voice.colour,
+        "drawings": game.drawings(with_foes=seat.viewer.gm),
+        "chosen_drawing": character.drawing,
+        "suited_drawing": character.but(drawing=None).shown_drawing,
         "crop": character.crop or DEFAULT_CROP,
         "company": _characters_to_offer(seat, character.encounter),
     }

@@ -11,13 +11,18 @@ let chosen = remembers ? sessionStorage.getItem(KEY) ?? kept.chosen : undefined;
 
 const radios = (scope) => [...form.querySelectorAll(`${scope} [name=speaker]`)];
 
-function chip({ value, name, palette, colour }) {
+function chip({ value, name, palette, colour, face }) {
   const radio = Object.assign(document.createElement("input"), { type: "radio", name: "speaker", value });
   if (palette) radio.dataset.palette = palette;
   const label = Object.assign(document.createElement("label"), { className: `chip ${colour ?? ""}` });
-  label.append(radio, name);
+  label.append(radio);
+  if (face) label.append(Object.assign(document.createElement("img"), { className: "avatar", src: face, alt: "" }));
+  label.append(name);
   return label;
 }
+
+// A cropped portrait is an SVG, and the chip of a recent speaker goes without it.
+const faceIn = (element) => element.querySelector("img")?.getAttribute("src");
 
 function show() {
   const offered = radios("#live-speakers").map(({ value }) => value);
@@ -56,7 +61,8 @@ if (form) {
   form.addEventListener("change", ({ target }) => {
     if (target.name !== "speaker") return;
     const { innerText, classList } = target.parentElement;
-    speakAs({ value: target.value, name: innerText.trim(), palette: target.dataset.palette, colour: classList[1] });
+    const look = { colour: classList[1], face: faceIn(target.parentElement) };
+    speakAs({ value: target.value, name: innerText.trim(), palette: target.dataset.palette, ...look });
   });
   // After a tap, and not after an arrow key, which is moving among the speakers.
   form.addEventListener("click", ({ target, detail }) => {
@@ -64,7 +70,9 @@ if (form) {
   });
   document.addEventListener("click", ({ target }) => {
     const { speaker, palette, colour } = target.dataset ?? {};
-    if (speaker) chooseInDialog({ value: speaker, name: target.textContent, palette, colour });
+    if (speaker) {
+      chooseInDialog({ value: speaker, name: target.textContent.trim(), palette, colour, face: faceIn(target) });
+    }
   });
   document.addEventListener("submit", (event) => {
     if (event.target.getAttribute("id") !== "alias") return;

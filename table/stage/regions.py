@@ -20,7 +20,7 @@ def _scene(renderer: Renderer) -> Part:
 @reused
 def _figure(renderer: Renderer) -> Part:
     return renderer.render(
-        "table/stage/scene.html#figure", portrait=conversation.last_speaker_portrait(renderer.snapshot)
+        "table/stage/scene.html#figure", picture=conversation.last_speaker_picture(renderer.snapshot)
     )
 
 

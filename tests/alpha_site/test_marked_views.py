@@ -35,6 +35,8 @@ UPLOAD_ROUTES = {
     "import_campaign": CAMPAIGN,
     "api_board": MAP,
     "board_dialog": MAP,
+    "api_foe_picture": IMAGE,
+    "foe_picture": IMAGE,
     "api_images": IMAGE,
     "api_portrait": IMAGE,
     "portrait": IMAGE,

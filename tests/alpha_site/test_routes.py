@@ -41,6 +41,7 @@ PAGES = [
     ("get", "", SIGNED_IN),
     ("get", "healthz", PUBLIC),
     ("get", "styles.css", PUBLIC),
+    ("get", "drawings/teal/hunter.svg", PUBLIC),
     ("get", "sent/none/", SIGNED_IN),
     ("post", "language/", PUBLIC, {"language": "en"}),
     ("get", "sign-in/", PUBLIC),
@@ -82,6 +83,7 @@ PAGES = [
     ],
     *[("get", C + page, GM) for page in ("replay/?edition=gm", "clock/", "rules/pack/", "library/stances/aim/")],
     ("get", C + "library/foes/", HIDDEN),
+    *[(method, C + "library/foes/rat/picture/", HIDDEN) for method in ("get", "post")],
     *[("post", C + form, GM, ADVANCE) for form in ("clock/", "clock/do/")],
     ("post", C + "stash/change/", PLAYERS, {"type": "add_money", "money": 1}),
     ("post", C + "stash/do/", PLAYERS, {"type": "fund", "amount": 1}),
@@ -300,6 +302,7 @@ API = [
         ("get", C + part, MEMBERS)
         for part in ("nights/", "replay/", "clock/", "stash/", "pages/", "handout/", "search/")
     ],
+    ("delete", C + "library/foes/rat/picture/", HIDDEN),
     *[(method, C + "house-rules/", GM) for method in ("get", "delete")],
     ("patch", C + "ruleset/", GM),
     *[("post", C + part, GM, ADVANCE) for part in ("clock/commands/", "clock/preview/")],

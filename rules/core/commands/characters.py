@@ -16,6 +16,7 @@ from rules.core.commands.sheet_changes import describe_changes
 from rules.core.events import GM_ONLY
 from rules.core.looks import Colour, Crop
 from rules.core.play import Play
+from rules.core.ruleset import pick
 from rules.errors import InvalidError, RuleError
 
 
@@ -149,7 +150,8 @@ class Copy(CharacterCommand):
     def run(self, play: Play) -> None:
         original = play[self.character]
         name = self.name or _name_of_copy(original.name)
-        look = dict(original.look)
+        # The copy gets a drawing only if one was chosen, so that otherwise it follows its own sheet.
+        look = dict(original.look.but(drawing=original.drawing))
         copy = create(play, name, original.sheet, copied=True, npc=original.npc, owner=original.owner, **look)
         # The copy of an NPC starts hidden, as every new NPC does. Any other copy is as visible as its original.
         if not copy.npc:
@@ -248,14 +250,20 @@ class SetPortrait(CharacterCommand):
 
 
 class SetLook(CharacterCommand):
-    """Sets the colour of a character's name, and the part of its portrait that is shown beside its lines."""
+    """Sets a character's colour, its drawing, and the part of its portrait that is shown beside its lines."""
 
     type: Literal["set_look"] = "set_look"
     colour: Colour | None = Field(None, description="With null, the character's name decides the colour.")
     crop: Crop | None = Field(None, description="With null, the top of the portrait is shown.")
+    drawing: Key | None = Field(None, description="With null, the game picks one. If it is left out, it stays.")
 
     def run(self, play: Play) -> None:
-        character = play.put(play[self.character].but(colour=self.colour, crop=self.crop))
+        character = play[self.character]
+        if "drawing" in self.model_fields_set:
+            if self.drawing:
+                pick(play.game.drawings(with_foes=True), self.drawing, "drawing")
+            character = character.but(drawing=self.drawing)
+        character = play.put(character.but(colour=self.colour, crop=self.crop))
         play.emit("look_changed", character=character)
 
 

@@ -43,6 +43,10 @@ class SheetRules(ABC, Generic[C, R]):
         """Returns a few words to go under the character's name, such as a class."""
         return None
 
+    def drawings(self, ruleset: R) -> dict[str, Name]:
+        """Returns the names of the drawn portraits of the game's people, by key. `ruleset` is the game's own."""
+        return {}
+
     def marks(self, character: C, readable: bool) -> list[Name]:
         """Returns the game's own conditions, which are shown beside the effects.
 

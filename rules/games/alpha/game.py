@@ -60,6 +60,9 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
     def page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> sheet_views.SheetPage:
         return sheet_views.sheet_page(character, ruleset)
 
+    def drawings(self, ruleset: AlphaRuleset) -> dict[str, Name]:
+        return {key: archetype.name for key, archetype in ruleset.archetypes.items()}
+
     def subtitle(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Name | None:
         archetype = ruleset.archetype(character.sheet.archetype)
         return archetype.name if archetype else None

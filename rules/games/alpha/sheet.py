@@ -105,6 +105,10 @@ class AlphaSheet(SheetWithAbilities):
     def worn_armour(self) -> list[Armour]:
         return [piece for piece in self.armour if piece.worn]
 
+    def suited_drawing(self) -> str | None:
+        """Returns the archetype, since each of the game's own has a drawing with the same key."""
+        return self.archetype
+
     def unhurt(self) -> Self:
         """Returns the sheet with no damage, stress or corruption, and with every weapon loaded."""
         loaded_weapons = tuple(weapon.but(fired=0) for weapon in self.weapons)

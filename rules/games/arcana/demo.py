@@ -18,7 +18,7 @@ class ArcanaDemo(Demo):
         character_ids = {}
         for key, member in demo["cast"].items():
             name = say(member["name"], play.by.language)
-            character = create(play, name, member["sheet"], npc=member.get("npc", False))
+            character = create(play, name, member["sheet"], npc=member.get("npc", False), drawing=member.get("drawing"))
             Deal(character=character.id, main=member["main"], reserve=member["reserve"]).perform(play)
             character_ids[key] = character.id
         # The log opens on the contest, not on its making.

@@ -23,7 +23,7 @@ from rules.games.arcana.creation import ArcanaDraft
 from rules.games.arcana.demo import ArcanaDemo
 from rules.games.arcana.import_export import ArcanaImportExport
 from rules.games.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
-from rules.games.arcana.sheet import ArcanaCharacter, ArcanaSheet, CalledTest
+from rules.games.arcana.sheet import DRAWN_RACES, ArcanaCharacter, ArcanaSheet, CalledTest
 from rules.games.arcana.state import ArcanaPlay
 from rules.games.arcana.views import sheet as sheet_views
 from rules.games.arcana.views.table import ArcanaTable
@@ -98,6 +98,12 @@ class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
 
     def page(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> sheet_views.SheetPage:
         return sheet_views.sheet_page(character, ruleset)
+
+    def drawings(self, ruleset: ArcanaRuleset) -> dict[str, Name]:
+        names = {key: category.name for key, category in ruleset.categories.items()}
+        for key in DRAWN_RACES:
+            names[key] = ruleset.races[key].name
+        return names
 
     def subtitle(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> Name | None:
         """Returns the character's race, class and tendency, as far as they are chosen."""

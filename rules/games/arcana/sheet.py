@@ -7,6 +7,8 @@ from rules.core.base import Amount, Key, Level, Score
 from rules.core.calls import Called
 from rules.core.growth.state import SheetWithAbilities
 
+DRAWN_RACES = ("changeling", "beastkin", "automaton")
+
 
 class FieldSkill(Row):
     """This is a skill that is taken for one field, such as Academics for History. The row's name is the field."""
@@ -28,6 +30,12 @@ class ArcanaSheet(SheetWithAbilities):
     strain: Amount = 0
     fields: tuple[FieldSkill, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
+
+    def suited_drawing(self) -> str | None:
+        """Returns the race if it shows at a glance, and otherwise the class. A drawing has the same key as either."""
+        if self.race in DRAWN_RACES:
+            return self.race
+        return self.category
 
 
 class CalledTest(Called):

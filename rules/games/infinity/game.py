@@ -23,6 +23,7 @@ from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
 from rules.games.infinity.derived import summary, vitals
+from rules.games.infinity.drawings import OBJECT_DRAWING, SKILLS_OF_DRAWING
 from rules.games.infinity.films import Film, FilmView, show_film
 from rules.games.infinity.import_export import InfinityImportExport
 from rules.games.infinity.injuries import health
@@ -77,6 +78,9 @@ class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
 
     def page(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> sheet_views.SheetPage:
         return sheet_views.sheet_page(character, ruleset.prices.repair, ruleset)
+
+    def drawings(self, ruleset: InfinityRuleset) -> dict[str, Name]:
+        return {key: WORDS[f"drawing_{key}"] for key in (*SKILLS_OF_DRAWING, OBJECT_DRAWING)}
 
     def subtitle(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Name | None:
         return WORDS["object"] if character.sheet.object else None

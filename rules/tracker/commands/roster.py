@@ -112,7 +112,9 @@ class AddFoes(EncounterCommand):
         character_ids = []
         for _ in range(self.count):
             name = foe_names.free_name(play, kind, lettered)
-            character = create(play, name, foe.sheet, copied=True, npc=True, extra=True)
+            character = create(
+                play, name, foe.sheet, copied=True, npc=True, extra=True, drawing=foe.drawing, portrait=foe.portrait
+            )
             join(play, character.id, self.side, self.hidden, self.zone)
             play.change_combatant(character.id, library_name=kind)
             character_ids.append(character.id)

@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.characters import MOST_ROWS, Item, Sheet
 from rules.core.base import Amount, Count, Frozen, Level, Line, Score, Typed
 from rules.core.long_text import LongText
+from rules.games.infinity.drawings import OBJECT_DRAWING, drawing_for_skills
 from rules.games.infinity.economy.sums import Sum
 from rules.games.infinity.sheet.rows import (
     Armour,
@@ -140,6 +141,11 @@ class InfinitySheet(Sheet):
         """
         unworn_holding_ids = {holding.id for holding in self.holdings if not holding.worn}
         return [armour for armour in self.armour if armour.worn and armour.source not in unworn_holding_ids]
+
+    def suited_drawing(self) -> str | None:
+        if self.object:
+            return OBJECT_DRAWING
+        return drawing_for_skills(self.skills)
 
     def unhurt(self) -> Self:
         """Returns the sheet with all harm undone, its pools full, its powers ready and its weapons loaded."""
