@@ -30,14 +30,18 @@ SHADES = {
 FIXED_COLOURS = {
     "skin": "#ecd3b8",
     "shade": "#bf9f8a",
+    "tan": "#d3a57e",
+    "tan_shade": "#a67857",
+    "ashen": "#c3c8b8",
+    "ashen_shade": "#8f9688",
     "lip": "#7c463e",
     "pale": "#f7f0e1",
     "brass": "#e0b25a",
     "blood": "#a3262b",
     "ember": "#ff7a3c",
 }
-SLATE_SATURATION = 0.35
-"""Slate is a greyish blue, so its shades keep only this much of their saturation."""
+KEPT_SATURATION = {"slate": 0.35, "green": 0.5, "olive": 0.7, "violet": 0.7, "teal": 0.8, "indigo": 0.8}
+"""These colours would glare at full strength, so their shades keep only this much of their saturation."""
 MIRRORED = "matrix(-1 0 0 1 100 0)"
 """This transform turns a shape on the left of a drawing into its twin on the right."""
 
@@ -59,8 +63,7 @@ def _nearest_shipped(drawing: str) -> str:
 def _shades_of(colour: str) -> dict[str, str]:
     shades = {}
     for name, (saturation, lightness) in SHADES.items():
-        if colour == "slate":
-            saturation *= SLATE_SATURATION
+        saturation *= KEPT_SATURATION.get(colour, 1)
         channels = colorsys.hls_to_rgb(HUES[colour] / 360, lightness, saturation)
         shades[name] = "#" + bytes(round(channel * 255) for channel in channels).hex()
     return shades

@@ -14,7 +14,6 @@ from rules.views.characters import CharacterSummary
 
 register = template.Library()
 register.simple_tag(pictures.backdrop)
-register.simple_tag(drawings.address, name="drawing_address")
 register.filter(Picture.face_box)
 
 

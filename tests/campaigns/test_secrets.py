@@ -39,6 +39,15 @@ def what_a_foe_did_before_it_was_revealed(cast, hero, other, secret):
     return [foe]
 
 
+def faces(cast, hero, other, secret):
+    """An NPC is known by sight while its archetype is secret, and a foe with a picture waits in the library."""
+    npc = cast.make({"archetype": ["heretic", "scholar"][secret], "stats": STATS}, name="Priest", npc=True)
+    cast.gm.do(at(npc), "expose", exposure="seen")
+    cast.gm.do(cast.campaign, "say", text="Welcome", character=npc)
+    cast.gm.upload(f"{cast.campaign}library/foes/{['rat', 'hound'][secret]}/picture/", picture((9, 9 + secret)))
+    return [npc]
+
+
 def notes_rolls_and_queues(cast, hero, other, secret):
     cast.start(hero, other)
     cast.gm.patch(at(hero), gm_notes=["traitor", "loyal"][secret])
@@ -244,7 +253,7 @@ CAMPAIGNS = [
     ("alpha", [what_one_player_alone_is_told, seen_foes_numbers]),
     ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
     ("alpha", [a_secret_encounter, the_journal]),
-    ("alpha", [notes_rolls_and_queues]),
+    ("alpha", [notes_rolls_and_queues, faces]),
     ("alpha", [scenes_in_waiting]),
     ("alpha", [secret_places_legs_and_road_tables]),
     ("alpha", [reveals_that_were_undone]),
