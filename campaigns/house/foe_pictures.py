@@ -1,5 +1,6 @@
 """Gives a foe in the library its picture. The picture is part of the house rules, so it is undone as they are."""
 
+from collections.abc import Callable
 from typing import IO
 
 from campaigns import drawings, images, pictures
@@ -32,11 +33,11 @@ def face_address(campaign_id: str, key: str, foe: Foe) -> str:
     return drawings.address(foe.drawing or CREATURE, usual_colour(key))
 
 
-def _change_foe(write: Write, key: str, **changes: str | None) -> None:
+def _change_foe(write: Write, key: str, change: Callable[[Foe], Foe]) -> None:
     # The sender's role may have changed while this waited for the lock.
     write.seat.require_gm()
     ruleset = write.snapshot.ruleset
-    foes = {**ruleset.foes, key: _foe_in(ruleset, key).but(**changes)}
+    foes = {**ruleset.foes, key: change(_foe_in(ruleset, key))}
     house_rules.save(write, ruleset.but(foes=foes), also_removed={})
 
 
@@ -53,7 +54,8 @@ def set_picture(seat: Seat, key: str, upload: IO[bytes] | None, retry: Retry | N
         if image:
             quotas.charge(write.seat.campaign, seat.user, len(image.webp))
             image.save()
-        _change_foe(write, key, portrait=image.id if image else None)
+        image_id = image.id if image else None
+        _change_foe(write, key, lambda foe: foe.but(portrait=image_id))
 
     return run_write(seat, work, retry)
 
@@ -63,4 +65,8 @@ def set_drawing(seat: Seat, key: str, drawing: str | None) -> None:
     find_foe(seat, key)
     if drawing:
         pick(seat.campaign.game.drawings(with_foes=True), drawing, "drawing")
-    run_write(seat, lambda write: _change_foe(write, key, drawing=drawing))
+
+    def work(write: Write) -> None:
+        _change_foe(write, key, lambda foe: foe.but(drawing=drawing))
+
+    run_write(seat, work)

@@ -9,7 +9,7 @@ from rules.core.base import Frozen, Key, Typed, View
 
 Colour = Literal["amber", "coral", "rose", "violet", "indigo", "sky", "teal", "green", "olive", "slate"]
 COLOURS: tuple[Colour, ...] = get_args(Colour)
-HUES: dict[Colour, int] = {
+HUES: dict[str, int] = {
     "amber": 38,
     "coral": 14,
     "rose": 340,
