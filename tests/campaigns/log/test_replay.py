@@ -68,4 +68,5 @@ def test_asides_and_bookkeeping_are_told_only_when_asked_for_and_struck_lines_ne
 
 
 def test_the_html_replay_carries_its_backdrop(story):
-    assert story().count("data:image/svg+xml") == 1
+    # One is the backdrop, and the other is the drawn portrait of whoever speaks.
+    assert story().count("data:image/svg+xml") == 2
