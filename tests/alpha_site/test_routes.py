@@ -41,6 +41,7 @@ PAGES = [
     ("get", "", SIGNED_IN),
     ("get", "healthz", PUBLIC),
     ("get", "styles.css", PUBLIC),
+    ("get", "drawings/teal/hunter.svg", PUBLIC),
     ("get", "sent/none/", SIGNED_IN),
     ("post", "language/", PUBLIC, {"language": "en"}),
     ("get", "sign-in/", PUBLIC),
@@ -85,6 +86,7 @@ PAGES = [
     ("get", C + "library/foes/", HIDDEN),
     *[("get", C + page, MEMBERS) for page in ("reference/", "reference/?topic=attack", "explain/?term=FRS")],
     ("get", "explain/?game=alpha&term=FRS", PUBLIC),
+    *[(method, C + "library/foes/rat/picture/", HIDDEN) for method in ("get", "post")],
     *[("post", C + form, GM, ADVANCE) for form in ("clock/", "clock/do/")],
     ("post", C + "stash/change/", PLAYERS, {"type": "add_money", "money": 1}),
     ("post", C + "stash/do/", PLAYERS, {"type": "fund", "amount": 1}),
@@ -305,6 +307,7 @@ API = [
         ("get", C + part, MEMBERS)
         for part in ("nights/", "replay/", "clock/", "stash/", "pages/", "handout/", "search/", "rules/")
     ],
+    ("delete", C + "library/foes/rat/picture/", HIDDEN),
     *[(method, C + "house-rules/", GM) for method in ("get", "delete")],
     ("patch", C + "ruleset/", GM),
     *[("post", C + part, GM, ADVANCE) for part in ("clock/commands/", "clock/preview/")],
