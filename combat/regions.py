@@ -60,7 +60,9 @@ def _headings(renderer: Renderer, encounter_id: str) -> Regions:
     regions: Regions = {
         "strip": renderer.render("combat/strip.html#strip", fight=progress),
         "title": renderer.render("combat/panel.html#title", fight=progress),
-        "roster": renderer.render("combat/roster.html#heading", encounter=fight.id, phase=fight.phase),
+        "roster": renderer.render(
+            "combat/roster.html#heading", encounter=fight.id, phase=fight.phase, opposed=progress.opposed
+        ),
     }
     if renderer.viewer.gm:
         regions["steps"] = renderer.render("combat/strip.html#steps", fight=progress)

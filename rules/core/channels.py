@@ -55,6 +55,14 @@ STORY = TALK | {
 """The codes of the events that tell the evening's story. Each game adds its own. Every other event is bookkeeping."""
 
 
+def _is_preparation(event: Event) -> bool:
+    """Returns whether the GM is only setting something up, though a replay may name it where the fight begins."""
+    if event.code == "encounter_opened":
+        return True
+    is_for_the_gm_alone = event.readers is not None and not event.readers
+    return event.code == "revealed" and is_for_the_gm_alone
+
+
 def _most_widely_read(events: Sequence[Event]) -> Sequence[Event]:
     """Returns the public events. Without any, it returns those that some player can read, or else all of them."""
     public = [event for event in events if event.readers is None]
@@ -80,6 +88,7 @@ def channel_of(events: Sequence[Event], story: Container[str]) -> Channel:
         is_private_talk = event.code in TALK and event.readers is not None
         if chosen_channel == "whisper" or is_private_talk:
             return "whisper"
-    if any(event.code in story for event in deciding_events):
-        return "main"
+    for event in deciding_events:
+        if event.code in story and not _is_preparation(event):
+            return "main"
     return "game"

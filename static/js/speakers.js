@@ -30,6 +30,12 @@ function show() {
   return radio;
 }
 
+function scrollToChosen() {
+  const row = form.querySelector(".speakers");
+  const label = row.querySelector(":checked")?.parentElement;
+  if (label) row.scrollLeft = label.offsetLeft + label.offsetWidth - row.clientWidth;
+}
+
 export function speakAs(speaker) {
   chosen = speaker.value;
   if ("gm" in document.body.dataset && chosen.includes(":") && !kept.recent.some(({ value }) => value === chosen)) {
@@ -52,6 +58,8 @@ function chooseInDialog(speaker) {
 if (form) {
   if (remembers) sessionStorage.setItem(KEY, chosen ?? "");
   show();
+  // The chosen speaker may be far along a row that scrolls, and a phone draws the row only when it is turned to.
+  new ResizeObserver(scrollToChosen).observe(form.querySelector(".speakers"));
   form.addEventListener("morphed", show);
   form.addEventListener("change", ({ target }) => {
     if (target.name !== "speaker") return;

@@ -45,7 +45,8 @@ function press(event) {
 
 /** Its script is fetched only by a page that has a board. */
 function followBoard() {
-  if (region("board").childElementCount) import("./board/main.js");
+  const hasBoard = main.toggleAttribute("data-board", region("board").childElementCount > 0);
+  if (hasBoard) import("./board/main.js");
   else if (main.dataset.pane === "board") showPane("panel");
 }
 

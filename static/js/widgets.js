@@ -118,7 +118,7 @@ document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing || dialog.open || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = document.querySelector(`[data-hotkey~="${event.key === "?" ? "Slash" : event.code}"]`);
-  if (!control || control.closest("details:not([open])")) return;
+  if (!control || control.closest("details:not([open], .menu)")) return;
   event.preventDefault();
   control.click();
 });

@@ -7,6 +7,7 @@ from core.live.parts import EMPTY, Part, Regions
 from core.live.renderer import Renderer, reused
 from table.stage import cues
 from table.stage.queries import stage_of, stage_view
+from table.travel.queries import chart_in
 
 LATEST_PAGES = 8
 NO_SCENE: Regions = {"scene": EMPTY, "figure": EMPTY}
@@ -41,6 +42,7 @@ def scene_list(renderer: Renderer) -> Part:
         scenes=[(scene.id, scene.title) for scene in snapshot.collection("scenes")],
         shown=stage.scene.id if stage.scene else None,
         route=stage.route,
+        has_chart=bool(chart_in(snapshot).places),
         encounters=queries.encounter_summaries(snapshot, renderer.viewer),
         fights=snapshot.game.tracker is not None,
     )

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar, Generic
 
+from pydantic import Field
+
 from rules.core.base import View
 from rules.core.play import C, E, Play, R
 from rules.core.text import Name
@@ -13,6 +15,9 @@ class Tag(View):
 
     name: Name
     kind: str = "plain"
+    icon: str | None = Field(None, description="This symbol stands for the name where there is no room for it.")
+    figure: int | None = Field(None, description="This number is shown beside the symbol.")
+    term: str | None = Field(None, description="This is the id of the game term that explains the note.")
 
 
 class OtherCombatant(View):

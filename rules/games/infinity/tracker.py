@@ -97,19 +97,21 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
         combatant = combatant_of(play, character.id)
         tags = []
         if combatant.flat_footed and not character.sheet.object:
-            tags.append(Tag(name=WORDS["flat_footed"]))
+            tags.append(Tag(name=WORDS["flat_footed"], icon="startled", term="flat_footed"))
         if character.awake:
-            tags.append(Tag(name=WORDS["awake"], kind="stance"))
+            tags.append(Tag(name=WORDS["awake"], kind="stance", icon="seen", term="awake"))
         if combatant.posture:
-            tags.append(Tag(name=WORDS[combatant.posture], kind="stance"))
+            tags.append(Tag(name=WORDS[combatant.posture], kind="stance", term=combatant.posture))
         for name in manoeuvres.postures(play, character.id):
             tags.append(Tag(name=name, kind="stance"))
         if combatant.aim:
-            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}"), kind="stance"))
+            aim = phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}")
+            tags.append(Tag(name=aim, kind="stance", icon="aim", figure=combatant.aim, term="aim"))
         if play.by.reads(character):
             # That willpower is held ready is the defender's own secret.
             defence_value = defence.against(play, character.id, willpower=play.by.controls(character))
-            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)))
+            label = phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)
+            tags.append(Tag(name=label, icon="shield", figure=defence_value, term="defence"))
         return tags
 
 

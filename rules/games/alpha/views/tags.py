@@ -16,23 +16,24 @@ from rules.games.alpha.state import AlphaPlay, combatant_of
 
 
 @remembered
-def _declared_tag(stance: Stance) -> Tag:
-    return Tag(name=stance.name, kind="stance")
+def _declared_tag(stance: Stance, key: str) -> Tag:
+    return Tag(name=stance.name, kind="stance", term=f"stances.{key}")
 
 
 @remembered
 def _queued_tag(stance: Stance) -> Tag:
-    return Tag(name=phrase(WORDS["queued"], stance=stance.name))
+    return Tag(name=phrase(WORDS["queued"], stance=stance.name), icon="wait")
 
 
 @remembered
 def _foresight_tag(character: AlphaCharacter) -> Tag:
-    return Tag(name=phrase(WORDS["scored"], stat=WORDS["FRS"], score=derived.value(character, "FRS")))
+    score = derived.value(character, "FRS")
+    return Tag(name=phrase(WORDS["scored"], stat=WORDS["FRS"], score=score), icon="seen", figure=score, term="FRS")
 
 
 @lru_cache(maxsize=1024)
 def _engaged_tag(opponent_names: tuple[str, ...]) -> Tag:
-    return Tag(name=phrase(WORDS["engaged_with"], names=opponent_names))
+    return Tag(name=phrase(WORDS["engaged_with"], names=opponent_names), icon="swords", term="engaged")
 
 
 def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mapping[str, str]) -> tuple[str, ...]:
@@ -55,7 +56,7 @@ def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]
     can_act = character.id in standing
     row_tags = []
     if combatant.declared and can_act:
-        row_tags.append(_declared_tag(stance_in(play.ruleset, combatant.declared)))
+        row_tags.append(_declared_tag(stance_in(play.ruleset, combatant.declared), combatant.declared.stance))
     if combatant.queued and play.by.controls(character):
         row_tags.append(_queued_tag(stance_in(play.ruleset, combatant.queued)))
     if fight.declaring and play.by.reads(character):
@@ -63,7 +64,7 @@ def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]
         row_tags.append(_foresight_tag(character))
     if fight.active == character.id and play.by.reads(character):
         actions_left = actions.all_actions_left(play, character.id)
-        row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left)))
+        row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left), icon="main"))
     if can_act:
         opponent_names = _visible_opponent_names(play, character.id, standing)
         if opponent_names:
