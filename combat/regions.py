@@ -9,14 +9,28 @@ from combat.queries import card_table
 from core.live.parts import Part, Regions, Rows, inner_part
 from core.live.renderer import Renderer, Views, reused
 from rules.core.base import View
+from rules.registry import GAMES
 from rules.tracker.state import Combatant
+from rules.views.characters import CharacterSummary
 from rules.views.encounters import CombatantStatus, CombatantView
 from rules.views.visible_encounter import VisibleEncounter
 
 
+def _states(summary: CharacterSummary, inputs: SummaryInputs) -> Views:
+    """Returns a character's marks and effects, each with the id of the term that explains it, or None."""
+    game_id, ruleset, character, viewer, _ = inputs
+    tracker = GAMES[game_id].tracker
+    assert tracker is not None
+    seen = character.as_seen_by(viewer)
+    return {
+        "marks": [(mark, tracker.display.term_for(seen, ruleset, mark)) for mark in summary.marks],
+        "effects": [(effect, tracker.display.term_for(seen, ruleset, effect.name)) for effect in summary.effects],
+    }
+
+
 def _row_views(encounter_id: str, secret: bool, status: CombatantStatus, *inputs: *SummaryInputs) -> Views:
     summary = summary_from(*inputs)
-    return {
+    return _states(summary, inputs) | {
         "row": CombatantView(character=summary, **status._asdict()),
         "encounter": encounter_id,
         "secret": secret,

@@ -65,7 +65,9 @@ function press({ target }) {
   if (!(target instanceof Element)) return;
   if (target.closest(`${OPEN_TOOLS} button`)) closeTools();
   // What these open is in the right pane.
-  if (target.closest("[data-notes], [data-shows=panel], button[data-view=route]")) setFolded("right", false);
+  if (target.closest("[data-notes], [data-attack], [data-shows=panel], button[data-view=route]")) {
+    setFolded("right", false);
+  }
 }
 
 for (const side of SIDES) {
@@ -78,7 +80,8 @@ panel.addEventListener("morphed", followPanel);
 panel.addEventListener("change", followPanel);
 panel.addEventListener("morphed", followCalls);
 find("#live-call").addEventListener("morphed", followCalls);
-document.addEventListener("click", press);
+// This comes first, so that whatever a click opens in a folded pane can take the focus.
+document.addEventListener("click", press, true);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeTools());
 showFolds();
 followPanel();

@@ -33,7 +33,7 @@ function show() {
 function scrollToChosen() {
   const row = form.querySelector(".speakers");
   const label = row.querySelector(":checked")?.parentElement;
-  if (label) row.scrollLeft = label.offsetLeft + label.offsetWidth - row.clientWidth;
+  if (label) row.scrollLeft = label.offsetLeft + label.offsetWidth / 2 - row.clientWidth / 2;
 }
 
 export function speakAs(speaker) {

@@ -7,6 +7,12 @@ def press(scope, name):
     scope.get_by_role("button", name=name).first.click()
 
 
+def use_tool(gm, name):
+    """Presses a button in the GM's menu of tools."""
+    gm.locator(".toolbox > summary").click()
+    press(gm.locator(".toolbox"), name)
+
+
 def choose(scope, name):
     scope.get_by_role("radio", name=name).first.check()
 

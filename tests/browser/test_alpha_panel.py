@@ -13,13 +13,13 @@ def test_each_targets_odds_follow_the_weapon(live_cast, visit):
         live_cast.gm.do(at(hero), "add_row", rows="weapons", template=template)
     live_cast.start(hero, live_cast.foe("Brute", AGI=12), live_cast.foe("Rat", AGI=15))
     gm = visit(f"{live_cast.campaign}table/", live_cast.gm)
-    odds = gm.locator(".attack .option:has([name=target]) small span:visible")
-    expect(odds).to_have_text(["· 64.8%", "· 57.5%"])
+    odds = gm.locator(".attack .option:has([name=target]) b:visible")
+    expect(odds).to_have_text(["64.8%", "57.5%"])
     choose(gm, "Boot knife")
-    expect(odds).to_have_text(["· 50%", "· 42.5%"])
+    expect(odds).to_have_text(["50%", "42.5%"])
     live_cast.gm.do(at(hero), "damage", amount=1)
     logged(gm, "takes 1 damage")
-    expect(odds).to_have_text(["· 50%", "· 42.5%"])
+    expect(odds).to_have_text(["50%", "42.5%"])
 
 
 def test_when_the_chosen_target_falls_the_next_is_chosen(live_cast, visit):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold, use_tool
 from tests.pictures import picture
 
 
@@ -35,7 +35,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     choose(dialog(gm), "Rat king")
     press(gm, "Add the foes")
     closed(gm)
-    press(gm, "Forecast")
+    use_tool(gm, "Forecast")
     dialog(gm).get_by_label("Seed").fill("5")
     press(gm, "Play it out")
     expect(dialog(gm)).to_contain_text("1000 fights, with the seed 5.")

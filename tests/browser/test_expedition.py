@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press
+from tests.browser.acts import choose, closed, dialog, logged, press, use_tool
 from tests.cast import at
 
 
@@ -66,7 +66,8 @@ def test_the_demo_from_the_town_to_the_loot(live_cast, visit):
 def test_the_gm_draws_a_route_and_reveals_a_place(live_cast, visit):
     gm = visit(f"{live_cast.campaign}table/", live_cast.gm)
     mei = visit(f"{live_cast.campaign}table/", live_cast.mei, phone=True)
-    press(gm.locator("#live-scenes"), "Route")
+    expect(gm.locator("#live-scenes")).not_to_contain_text("Route")
+    use_tool(gm, "Draw a route")
     expect(gm.get_by_label("Edit the chart")).to_be_checked()
     for name, x in (("灰燼鎮", 80), ("巢穴", 400)):
         gm.locator("#chart").click(position={"x": x, "y": 120})

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold, use_tool
 from tests.cast import Cast, at
 
 
@@ -48,7 +48,7 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
     expect(jun.locator(".call.urgent")).to_have_count(0)
 
     gm = visit(mei.url, film.gm)
-    press(gm, "Award")
+    use_tool(gm, "Award")
     dialog(gm).get_by_label("Side plots, points and XP").fill("D+3000")
     press(dialog(gm), "Award")
     closed(gm)
@@ -74,7 +74,7 @@ def test_the_party_rests_a_week_by_the_clock_without_its_dead(film, visit):
     hero, dead = film.make({"wounds": {"A": 1}}, name="小蘭"), film.make({"wounds": {"A": 6}}, name="阿福")
     film.prepare(hero)
     gm = visit(f"{film.campaign}table/", film.gm)
-    press(gm, "Rest")
+    use_tool(gm, "Rest")
     resting = dialog(gm).locator("form").first
     expect(resting.get_by_label("小蘭")).to_be_checked()
     expect(resting.get_by_label("阿福")).not_to_be_checked()
@@ -88,7 +88,7 @@ def test_the_party_rests_a_week_by_the_clock_without_its_dead(film, visit):
 
 def test_an_award_is_previewed_and_temporary_hp_is_ended(film, visit):
     gm = visit(at(film.make({"temporary": 30})), film.gm)
-    press(gm, "Award")
+    use_tool(gm, "Award")
     dialog(gm).get_by_label("Side plots, points and XP").fill("2000 10XP")
     expect(dialog(gm).get_by_role("status")).to_contain_text("+2,000")
     press(dialog(gm), "Award")

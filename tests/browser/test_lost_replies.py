@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import closed, dialog, press
+from tests.browser.acts import closed, dialog, press, use_tool
 from tests.browser.links import SlowLink, lose_replies
 
 CHECKS = "**/sent/*/"
@@ -12,7 +12,7 @@ def deal_damage(cast, visit, spoil_the_link):
     hero = cast.hero(cast.mei)
     cast.start(hero, cast.foe())
     gm = visit(f"{cast.campaign}table/", cast.gm)
-    press(gm, "Damage")
+    use_tool(gm, "Damage")
     dialog(gm).get_by_label("阿明").check()
     dialog(gm).locator("[name=amount]").fill("3")
     full_health = cast.hp(hero)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold
+from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold, use_tool
 from tests.browser.axe import serious_violations
 from tests.cast import Cast, at
 
@@ -86,7 +86,7 @@ def test_creation_rolls_only_when_asked_and_survives_a_reload(live_cast, visit):
 
 def test_a_called_check_reaches_a_player_on_any_page(live_cast, hero, visit):
     gm, phone = visit(f"{live_cast.campaign}table/", live_cast.gm), visit(at(hero), live_cast.mei, phone=True)
-    press(gm, "Ask for a check")
+    use_tool(gm, "Ask for a check")
     press(gm, "Ask for it")
     press(phone.locator("#live-call"), "Roll")
     logged(gm, "Instinct check")

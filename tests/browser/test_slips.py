@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import closed, dialog, logged, press
+from tests.browser.acts import closed, dialog, logged, press, use_tool
 from tests.cast import Cast, at
 
 TAP_TWICE = """async (button) => {
@@ -94,7 +94,7 @@ def test_a_player_who_was_left_out_of_a_fight_is_told_and_added_in_its_first_rou
 def test_a_form_with_no_box_ticked_asks_for_one(live_cast, visit):
     live_cast.start(live_cast.hero(live_cast.mei), live_cast.foe())
     gm = visit(f"{live_cast.campaign}table/", live_cast.gm)
-    press(gm, "Damage")
+    use_tool(gm, "Damage")
     dialog(gm).locator("[name=amount]").fill("3")
     dialog(gm).locator("button.primary").first.click()
     expect(dialog(gm).get_by_role("alert")).to_have_text("Tick at least one.")

@@ -106,3 +106,25 @@ def test_a_log_of_the_largest_rolls_is_folded(cast):
         cast.mei.post(f"{cast.campaign}rolls/", expression="1000d1000")
     page = cast.mei.page(f"{cast.campaign}table/")
     assert (len(page) < 100_000, page.count("and 960 more")) == (True, 30)
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_preparation_is_in_the_log_and_not_in_the_story(db, secret):
+    cast = Cast()
+    cast.gm.post(f"{cast.campaign}scenes/", title="灰燼鎮")
+    cast.gm.do(f"{cast.campaign}route/", "add_place", name="水塔", x=10, y=10)
+    cast.gm.patch(f"{cast.campaign}ruleset/", daylight={"dawn": "05:00"})
+    foe = cast.foe()
+    cast.prepare(cast.hero(cast.mei), foe, hidden=[foe], secret=secret)
+    cast.step("add_foes", foe="hound", count=2)
+    assert {entry["channel"] for entry in cast.log()} == {"game"}
+
+    cast.step("start")
+    assert [entry["channel"] for entry in cast.log()].count("main") == 1
+
+
+def test_the_route_is_listed_once_it_has_a_place(db):
+    cast = Cast()
+    assert "Unfold it" not in cast.gm.page(f"{cast.campaign}table/")
+    cast.gm.do(f"{cast.campaign}route/", "add_place", name="水塔", x=10, y=10)
+    assert "Unfold it" in cast.gm.page(f"{cast.campaign}table/")

@@ -67,3 +67,10 @@ class FightDisplay(Generic[C, R, E]):
         `standing` has the names, by id, of all the combatants who can act and whom the viewer knows of.
         """
         return []
+
+    def term_for(self, character: C, ruleset: R, name: Name) -> str | None:
+        """Returns the id of the term that explains an effect or a mark of this name, if a library has one."""
+        for key, effect in ruleset.effects.items():
+            if effect.name == name:
+                return f"effects.{key}"
+        return None

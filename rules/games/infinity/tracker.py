@@ -7,7 +7,7 @@ from rules.core.parts.fight_display import FightDisplay, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
-from rules.core.text import phrase
+from rules.core.text import Name, phrase
 from rules.dice.source import Die
 from rules.games.infinity.chapters import genes, manoeuvres
 from rules.games.infinity.combat import defence, gene_lock_offers, holds, movement
@@ -113,6 +113,13 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
             label = phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)
             tags.append(Tag(name=label, icon="shield", figure=defence_value, term="defence"))
         return tags
+
+    def term_for(self, character: InfinityCharacter, ruleset: InfinityRuleset, name: Name) -> str | None:
+        for condition in character.sheet.conditions:
+            with_points = phrase(WORDS["adjusts"], name=condition.name, by=condition.points)
+            if condition.kind in ruleset.conditions and name in (condition.name, with_points):
+                return f"conditions.{condition.kind}"
+        return super().term_for(character, ruleset, name)
 
 
 class InfinityMovement(MovementRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):

@@ -33,7 +33,7 @@ def _foresight_tag(character: AlphaCharacter) -> Tag:
 
 @lru_cache(maxsize=1024)
 def _engaged_tag(opponent_names: tuple[str, ...]) -> Tag:
-    return Tag(name=phrase(WORDS["engaged_with"], names=opponent_names), icon="swords", term="engaged")
+    return Tag(name=phrase(WORDS["engaged_with"], names=opponent_names), icon="swords", term="engaged_with")
 
 
 def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mapping[str, str]) -> tuple[str, ...]:
