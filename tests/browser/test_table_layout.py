@@ -1,5 +1,7 @@
 """The table is calm: a turn fits a phone, nothing is cut or covered, and what is seldom used is out of the way."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -115,7 +117,7 @@ def test_at_1280_px_no_tool_weapon_or_speaker_is_cut_off_or_covered(live_cast, v
         press(gm, "Use this name")
     gm.locator(".speakers").evaluate("row => row.scrollLeft = 0")
     chips = [chip.bounding_box() for chip in gm.locator(".speakers .chip").all()]
-    for left, right in zip(chips, chips[1:], strict=False):
+    for left, right in pairwise(chips):
         assert left["x"] + left["width"] <= right["x"]
 
 

@@ -113,7 +113,7 @@ def test_preparation_is_in_the_log_and_not_in_the_story(db, secret):
     cast = Cast()
     cast.gm.post(f"{cast.campaign}scenes/", title="灰燼鎮")
     cast.gm.do(f"{cast.campaign}route/", "add_place", name="水塔", x=10, y=10)
-    cast.gm.patch(f"{cast.campaign}ruleset/", daylight={"dawn": "05:00"})
+    cast.gm.patch(f"{cast.campaign}ruleset/", daylight={"dawn": 5})
     foe = cast.foe()
     cast.prepare(cast.hero(cast.mei), foe, hidden=[foe], secret=secret)
     cast.step("add_foes", foe="hound", count=2)
