@@ -16,6 +16,7 @@ STYLESHEETS = (
     "marks",
     "sheet",
     "table",
+    "states",
     "cards",
     "journal",
     "conversation",

@@ -11,12 +11,12 @@ from rules.core.text import Name
 
 
 class Tag(View):
-    """A short note on a combatant's row."""
+    """A short note on a combatant's row. `static/css/states.css` has the icons."""
 
     name: Name
     kind: str = "plain"
-    icon: str | None = Field(None, description="This symbol stands for the name where there is no room for it.")
-    figure: int | None = Field(None, description="This number is shown beside the symbol.")
+    icon: str | None = Field(None, description="This icon stands for the name where there is no room for it.")
+    figure: int | None = Field(None, description="This number is shown beside the icon.")
     term: str | None = Field(None, description="This is the id of the game term that explains the note.")
 
 

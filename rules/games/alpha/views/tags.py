@@ -64,7 +64,7 @@ def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]
         row_tags.append(_foresight_tag(character))
     if fight.active == character.id and play.by.reads(character):
         actions_left = actions.all_actions_left(play, character.id)
-        row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left), icon="main"))
+        row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left), icon="actions"))
     if can_act:
         opponent_names = _visible_opponent_names(play, character.id, standing)
         if opponent_names:
