@@ -30,7 +30,8 @@ def _states(summary: CharacterSummary, inputs: SummaryInputs) -> Views:
 
 def _row_views(encounter_id: str, secret: bool, status: CombatantStatus, *inputs: *SummaryInputs) -> Views:
     summary = summary_from(*inputs)
-    return _states(summary, inputs) | {
+    return {
+        **_states(summary, inputs),
         "row": CombatantView(character=summary, **status._asdict()),
         "encounter": encounter_id,
         "secret": secret,
