@@ -48,7 +48,7 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
     expect(jun.locator(".call.urgent")).to_have_count(0)
 
     gm = visit(mei.url, film.gm)
-    use_tool(gm, "Award")
+    press(gm, "Award")
     dialog(gm).get_by_label("Side plots, points and XP").fill("D+3000")
     press(dialog(gm), "Award")
     closed(gm)
@@ -88,7 +88,7 @@ def test_the_party_rests_a_week_by_the_clock_without_its_dead(film, visit):
 
 def test_an_award_is_previewed_and_temporary_hp_is_ended(film, visit):
     gm = visit(at(film.make({"temporary": 30})), film.gm)
-    use_tool(gm, "Award")
+    press(gm, "Award")
     dialog(gm).get_by_label("Side plots, points and XP").fill("2000 10XP")
     expect(dialog(gm).get_by_role("status")).to_contain_text("+2,000")
     press(dialog(gm), "Award")
@@ -148,6 +148,7 @@ def test_an_open_gene_lock_shows_what_willpower_buys_and_can_be_shifted(film, vi
     film.start(hero, film.foe())
     mei = visit(f"{film.campaign}table/", film.mei, phone=True)
     expect(mei.get_by_label("Willpower +5")).to_be_visible()
+    mei.get_by_role("checkbox", name="More").check()
     press(mei, "Raise another attribute")
     dialog(mei).get_by_label("For a swift action").select_option("dexterity")
     press(dialog(mei), "Apply")
