@@ -17,11 +17,12 @@ STYLESHEETS = (
     "marks",
     "meters",
     "table",
+    "states",
     "cards",
     "journal",
     "conversation",
     "stage",
-    "powers",
+    "catalogue",
 )
 """These are files in `static/css`. A later one overrides an earlier one."""
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, edit_sheet, logged, press, sheet_tab, unfold
+from tests.browser.acts import booked, choose, closed, dialog, edit_sheet, logged, press, sheet_tab, unfold, use_tool
 from tests.cast import Cast, at
 
 
@@ -89,7 +89,7 @@ def test_the_party_rests_a_week_by_the_clock_without_its_dead(film, visit):
     hero, dead = film.make({"wounds": {"A": 1}}, name="小蘭"), film.make({"wounds": {"A": 6}}, name="阿福")
     film.prepare(hero)
     gm = visit(f"{film.campaign}table/", film.gm)
-    press(gm, "Rest")
+    use_tool(gm, "Rest")
     resting = dialog(gm).locator("form").first
     expect(resting.get_by_label("小蘭")).to_be_checked()
     expect(resting.get_by_label("阿福")).not_to_be_checked()
@@ -163,6 +163,7 @@ def test_an_open_gene_lock_shows_what_willpower_buys_and_can_be_shifted(film, vi
     film.start(hero, film.foe())
     mei = visit(f"{film.campaign}table/", film.mei, phone=True)
     expect(mei.get_by_label("Willpower +5")).to_be_visible()
+    mei.get_by_role("checkbox", name="More").check()
     press(mei, "Raise another attribute")
     dialog(mei).get_by_label("For a swift action").select_option("dexterity")
     press(dialog(mei), "Apply")

@@ -3,16 +3,21 @@
 from collections.abc import Mapping
 from typing import ClassVar, Generic
 
+from pydantic import Field
+
 from rules.core.base import View
 from rules.core.play import C, E, Play, R
 from rules.core.text import Name
 
 
 class Tag(View):
-    """A short note on a combatant's row."""
+    """A short note on a combatant's row. `static/css/states.css` has the icons."""
 
     name: Name
     kind: str = "plain"
+    icon: str | None = Field(None, description="This icon stands for the name where there is no room for it.")
+    figure: int | None = Field(None, description="This number is shown beside the icon.")
+    term: str | None = Field(None, description="This is the id of the game term that explains the note.")
 
 
 class OtherCombatant(View):
@@ -62,3 +67,10 @@ class FightDisplay(Generic[C, R, E]):
         `standing` has the names, by id, of all the combatants who can act and whom the viewer knows of.
         """
         return []
+
+    def term_for(self, character: C, ruleset: R, name: Name) -> str | None:
+        """Returns the id of the term that explains an effect or a mark of this name, if a library has one."""
+        for key, effect in ruleset.effects.items():
+            if effect.name == name:
+                return f"effects.{key}"
+        return None

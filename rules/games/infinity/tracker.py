@@ -7,7 +7,7 @@ from rules.core.parts.fight_display import FightDisplay, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
-from rules.core.text import phrase
+from rules.core.text import Name, phrase
 from rules.dice.source import Die
 from rules.games.infinity.chapters import genes, manoeuvres
 from rules.games.infinity.combat import defence, gene_lock_offers, holds, movement
@@ -97,20 +97,29 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
         combatant = combatant_of(play, character.id)
         tags = []
         if combatant.flat_footed and not character.sheet.object:
-            tags.append(Tag(name=WORDS["flat_footed"]))
+            tags.append(Tag(name=WORDS["flat_footed"], icon="startled", term="flat_footed"))
         if character.awake:
-            tags.append(Tag(name=WORDS["awake"], kind="stance"))
+            tags.append(Tag(name=WORDS["awake"], kind="stance", icon="seen", term="awake"))
         if combatant.posture:
-            tags.append(Tag(name=WORDS[combatant.posture], kind="stance"))
+            tags.append(Tag(name=WORDS[combatant.posture], kind="stance", term=combatant.posture))
         for name in manoeuvres.postures(play, character.id):
             tags.append(Tag(name=name, kind="stance"))
         if combatant.aim:
-            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}"), kind="stance"))
+            aim = phrase(WORDS["adjusts"], name=WORDS["aim"], by=f"+{combatant.aim}")
+            tags.append(Tag(name=aim, kind="stance", icon="aim", figure=combatant.aim, term="aim"))
         if play.by.reads(character):
             # That willpower is held ready is the defender's own secret.
             defence_value = defence.against(play, character.id, willpower=play.by.controls(character))
-            tags.append(Tag(name=phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)))
+            label = phrase(WORDS["adjusts"], name=WORDS["defence"], by=defence_value)
+            tags.append(Tag(name=label, icon="shield", figure=defence_value, term="defence"))
         return tags
+
+    def term_for(self, character: InfinityCharacter, ruleset: InfinityRuleset, name: Name) -> str | None:
+        for condition in character.sheet.conditions:
+            with_points = phrase(WORDS["adjusts"], name=condition.name, by=condition.points)
+            if condition.kind in ruleset.conditions and name in (condition.name, with_points):
+                return f"conditions.{condition.kind}"
+        return super().term_for(character, ruleset, name)
 
 
 class InfinityMovement(MovementRules[InfinityCharacter, InfinityRuleset, InfinityEncounter]):
