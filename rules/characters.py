@@ -209,6 +209,16 @@ class Character(Frozen):
         return Look(colour=self.colour, portrait=self.portrait, crop=self.crop, drawing=self.shown_drawing)
 
     @property
+    def look_in_talk(self) -> Look:
+        """The look beside its lines. A voice from the dark must not show what kind of creature is speaking."""
+        if self.exposure != "hidden":
+            return self.look
+        if self.extra:
+            # Its portrait may be the library's picture of its kind.
+            return Look(colour=self.colour)
+        return self.look.but(drawing=None)
+
+    @property
     def voice(self) -> Voice:
         """Its name, colour and portrait, in the form that a page shows."""
         return Voice.of(self.name, self.look, self.id)

@@ -33,7 +33,6 @@ pages = [
     path(ONE + "portrait/", sheet.portrait, name="portrait"),
     path(ONE + "palette/", dialogs.palette, name="palette"),
     path(ONE + "dialogs/<id:name>/", dialogs.character_dialog, name="character_dialog"),
-    path(ONE + "breakdown/<id:value>/", dialogs.breakdown, name="breakdown"),
 ]
 
 api = [

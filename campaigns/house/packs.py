@@ -45,9 +45,13 @@ def pack_of(seat: Seat) -> Pack:
 
 def _leave_out_pictures(changes: Rules) -> None:
     """Takes the ids of the foes' pictures out of a patch. A pack holds no images, so they would lead nowhere."""
-    for foe in changes.get("foes", {}).values():
+    foes = changes.get("foes", {})
+    for key, foe in list(foes.items()):
         if foe:
             foe.pop("portrait", None)
+        if foe == {}:
+            # The picture was all that the campaign had changed.
+            del foes[key]
 
 
 def _keep_pictures(rules: Rules, old: Ruleset) -> None:

@@ -7,7 +7,6 @@ from django.shortcuts import render
 from pydantic import Field
 
 from campaigns.queries import character_summaries, collection_summaries, encounter_view
-from campaigns.reference.rulebooks import rulebook_of
 from core.seats import Seat, seat_for_record, seat_in
 from rules.characters import Character
 from rules.core.base import Key, Lenient, Line
@@ -66,7 +65,6 @@ def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
     snapshot = seat.snapshot
     game = seat.campaign.game
     everyone = _characters_to_offer(seat, None)
-    company = _characters_to_offer(seat, character.encounter)
     return {
         "glance": character_summaries(snapshot, [character], seat.viewer)[0],
         "campaign": seat.campaign.id,
@@ -86,9 +84,7 @@ def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
         "chosen_drawing": character.drawing,
         "suited_drawing": character.but(drawing=None).shown_drawing,
         "crop": character.crop or DEFAULT_CROP,
-        "company": company,
-        "fight": character.encounter,
-        "opponents": _opponents(seat, character),
+        "company": _characters_to_offer(seat, character.encounter),
     }
 
 
@@ -116,6 +112,9 @@ def character_dialog(request: HttpRequest, key: str, name: str) -> HttpResponse:
         context["row"] = queries.find_row(getattr(character.sheet, name), about)
         context["templates"] = seat.snapshot.ruleset.library(name)
         return render(request, "sheets/rows.html#dialog", context)
+    if name == "weapon":
+        context["fight"] = character.encounter
+        context["opponents"] = _opponents(seat, character)
     if name in DIALOGS_OF_EVERY_GAME:
         return render(request, f"sheets/{name}.html", context)
     return render(request, f"games/{game.id}/dialogs.html#{name}", context)
@@ -160,14 +159,6 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "checks": game.checks.kinds(ruleset),
     }
     return render(request, template, context)
-
-
-def breakdown(request: HttpRequest, key: str, value: str) -> HttpResponse:
-    """Shows how one of a character's stats or derived values comes about."""
-    seat = seat_for_record(request, key, "character")
-    working = queries.breakdown(seat.snapshot, key, seat.viewer, value)
-    context = {"breakdown": working, "explanation": rulebook_of(seat).find(value), "campaign": seat.campaign}
-    return render(request, "sheets/breakdown.html", context)
 
 
 def palette(request: HttpRequest, key: str) -> HttpResponse:

@@ -120,8 +120,6 @@ PAGES = [
     ("post", H + "portrait/", OWNER),
     *[("get", f"{H}dialogs/{name}/", OWNER) for name in ("manage", "check", "weapons", "armour", "items", "numbers")],
     ("get", H + "dialogs/look/", OWNER),
-    ("get", H + "breakdown/MOV/", MEMBERS),
-    ("get", "characters/{foe}/breakdown/MOV/", GM),
     ("get", E, MEMBERS),
     ("post", E + "do/", OWNER, ATTACK),
     ("post", E + "odds/", OWNER, ATTACK),
@@ -303,6 +301,7 @@ API = [
     ("get", H + "portrait/", MEMBERS),
     ("delete", H + "portrait/", OWNER),
     ("get", H + "breakdown/MOV/", MEMBERS),
+    ("get", "characters/{foe}/breakdown/MOV/", GM),
     *[
         ("get", C + part, MEMBERS)
         for part in ("nights/", "replay/", "clock/", "stash/", "pages/", "handout/", "search/", "rules/")

@@ -27,7 +27,7 @@ def faults(page, where, scope=None):
 def dialog_faults(page, opened):
     found = []
     for button in page.locator("[aria-haspopup=dialog]").all():
-        kind = re.sub(r"\b[a-z2-9]{16}\b|\?.*|(breakdown|library|lines)/.*", r"\1", button.get_attribute("hx-get"))
+        kind = re.sub(r"\b[a-z2-9]{16}\b|\?.*|(library|lines)/.*", r"\1", button.get_attribute("hx-get"))
         if kind not in opened:
             opened.add(kind)
             button.dispatch_event("click")

@@ -71,8 +71,9 @@ def test_from_point_buy_through_the_worked_example_to_the_lord_gods_bill(film, v
 
 def test_a_track_that_has_outgrown_its_boxes_is_a_number_and_still_takes_damage(film, visit):
     page = visit(at(film.make({"health_max": 200}, film.mei)), film.mei, phone=True)
-    expect(page.locator(".boxes")).to_have_count(0)
-    take(page, "199P 1B", B=1)
+    expect(page.locator(".boxes > button")).to_have_text(["200P"])
+    press(page, "200P")
+    take(page, "198P 2B", B=1)
 
 
 def test_every_box_of_a_long_track_shows_and_works(film, visit):

@@ -28,9 +28,12 @@ def test_a_pool_is_made_by_tapping_and_its_odds_follow_the_character(transaction
 
     page.get_by_label("Spend 1 willpower").check()
     expect(odds).to_contain_text("7 DP")
+    press(page, "More options")
+    expect(dialog(page).locator(".odds")).to_contain_text("7 DP")
+    page.keyboard.press("Escape")
     press(page.locator(".roller"), "Roll")
     expect(page.locator("#toast")).to_contain_text("Perception")
-    expect(page.get_by_label("Spend 1 willpower")).not_to_be_checked()
+    expect(page.locator(".roller").get_by_label("Spend 1 willpower")).not_to_be_checked()
     assert cast.gm.get(at(hero))["sheet"]["willpower_spent"] == 1
     press(page.locator(".roller"), "Close")
     expect(page.locator(".roller")).to_be_hidden()

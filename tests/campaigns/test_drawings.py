@@ -104,3 +104,14 @@ def test_a_speakers_drawing_stands_in_the_scene(cast):
 @pytest.mark.parametrize(("name", "mark"), [("Rat 12", "12"), ("管線鼠 B", "B"), ("Old Tom", ""), ("7", "")])
 def test_a_token_bears_the_mark_that_tells_it_from_its_pack(name, mark):
     assert pack_mark(name) == mark
+
+
+def test_a_hidden_foe_that_speaks_does_not_show_its_kind(cast):
+    cast.prepare(cast.hero(cast.mei))
+    cast.gm.do(cast.fight, "add_foes", foe="widow", hidden=True)
+    widow = next(row["id"] for row in cast.gm.get(f"{cast.campaign}characters/")["results"] if row["npc"])
+    cast.gm.patch(at(widow), name="A voice")
+    cast.gm.do(cast.campaign, "say", character=widow, text="Come closer.", aloud=True)
+    for seen in (str(cast.mei.get(f"{cast.campaign}log/")), cast.mei.page(f"{cast.campaign}table/")):
+        assert "Come closer." in seen
+        assert "widow" not in seen

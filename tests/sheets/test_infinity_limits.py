@@ -18,7 +18,7 @@ def test_every_page_opens_on_the_turn_of_an_extreme_sheet(db, sheet):
     film.mei.do(at(hero), "open_gene_lock")
     film.mei.do(at(hero), "check", attribute="strength")
 
-    paths = [f"{film.campaign}table/", at(hero), f"{at(hero)}breakdown/defence/"]
+    paths = [f"{film.campaign}table/", at(hero), f"{film.campaign}explain/?term=defence&character={hero}"]
     paths += [f"{at(hero)}dialogs/{name}/" for name in GAMES["infinity"].sheet.dialogs]
     for person in (film.gm, film.mei):
         statuses = {path: person.browser.get(f"/{path}").status_code for path in paths}

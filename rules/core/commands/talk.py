@@ -222,7 +222,7 @@ class Say(Talk, Rolls):
             play.annotate(first_event, channel="aside")
 
         if self.character:
-            look = play[self.character].look.model_dump(exclude_none=True)
+            look = play[self.character].look_in_talk.model_dump(exclude_none=True)
             if look:
                 play.annotate(first_event, look=look)
         elif self.alias:

@@ -50,9 +50,7 @@ def test_the_working_says_why(cast):
     hero = cast.hero(cast.mei, INS=21, RSN=14)
     why = "Foresight is Instinct 21, as Reason 14 is no higher."
     assert why in explained(cast, "FRS", hero)
-    breakdown = cast.mei.page(f"{at(hero)}breakdown/FRS/")
-    assert why in breakdown
-    assert "declares a stance first" in breakdown
+    assert "declares a stance first" in explained(cast, "FRS", hero)
 
 
 @pytest.mark.parametrize(

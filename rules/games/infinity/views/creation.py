@@ -3,8 +3,7 @@
 from rules.core.creation import ExplainedOption, value_changes
 from rules.core.figures import Value
 from rules.core.text import Name, phrase
-from rules.games.infinity.checks.pools import pool_for
-from rules.games.infinity.combat.weapon_stats import traits_of
+from rules.games.infinity.combat.attack import weapon_pool
 from rules.games.infinity.derived import totals
 from rules.games.infinity.ruleset import InfinityRuleset
 from rules.games.infinity.sheet.character import InfinityCharacter
@@ -35,11 +34,9 @@ def preview_values(sheet: InfinitySheet) -> tuple[Value, ...]:
 
 
 def _weapon_facts(weapon: Weapon, wielder: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Name, ...]:
-    attribute, skill = traits_of(weapon)
-    pool = pool_for(wielder, attribute, skill, weapon.modifier)
-    # An attack also rolls a die for each point of the weapon's damage.
+    pool = weapon_pool(wielder, weapon, prone=False)
     facts: list[Name] = [
-        phrase(CONTENT.terms["pool"], count=max(0, pool.size + weapon.damage)),
+        phrase(CONTENT.terms["pool"], count=max(0, pool.size)),
         pool.name,
         phrase(CONTENT.terms["damage"], damage=weapon.damage, wound=WORDS[weapon.wound]),
     ]

@@ -75,7 +75,6 @@ class SheetPage(View):
     usual_attribute: dict[str, str]
     """This gives the attribute that a check of each skill starts with."""
     willpower: Meter
-    willpower_gauge: Gauge
     energy_gauges: dict[str, Gauge]
     """These are by the id of the pool's row."""
     attacks: dict[str, WeaponAttack]
@@ -333,7 +332,6 @@ def sheet_page(character: InfinityCharacter, repair_price: int, ruleset: Infinit
         all_skills=skills,
         usual_attribute={skill.id: usual_attribute(skill.id) for skill in skills},
         willpower=derived_values.willpower,
-        willpower_gauge=_willpower_gauge(character),
         energy_gauges={pool.id or "": _energy_gauge(character, pool) for pool in character.sheet.energies},
         attacks=weapon_attacks(character),
         used=character.used,
