@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, press, sheet_menu, unfold
+from tests.browser.acts import dialog, edit_sheet, press, sheet_menu, unfold
 from tests.cast import at
 
 
@@ -15,6 +15,7 @@ def test_an_unclear_encoding_is_chosen_in_the_preview(live_cast, visit):
     expect(page.locator("#preview b").first).to_have_text("阿明")
     press(page, "Import")
     expect(page.locator(".gauge.corruption")).to_be_visible()
+    edit_sheet(page)
     press(page, "Archetype and overrides")
     dialog(page).get_by_label("An Old Human").uncheck()
     expect(page.locator(".gauge.corruption")).to_have_count(0)

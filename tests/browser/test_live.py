@@ -5,7 +5,7 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, compose, logged, press, unfold
+from tests.browser.acts import booked, choose, compose, edit_sheet, logged, press, unfold
 from tests.cast import at
 
 
@@ -22,6 +22,8 @@ def test_text_caret_and_composition_survive_what_others_do(live_cast, fighters, 
     page = visit(f"{live_cast.campaign}table/" if field == "action" else at(fighters[0]), live_cast.mei)
     if field == "action":
         unfold(page, "Another action")
+    if field == "name":
+        edit_sheet(page)
     box = page.get_by_label(
         {"chat": "Chat or dice", "notes": "Private notes", "action": "What you do", "name": "Character's name"}[field]
     )

@@ -64,7 +64,7 @@ def test_stats_with_no_known_archetype_make_an_old_human_and_a_warning(cast, fil
     hero = at(reply["characters"][0]["id"])
     assert any("No archetype was found" in warning for warning in reply["warnings"])
     assert cast.mei.get(hero)["derived"]["corruption"]["current"] == int("侵蝕" in file)
-    assert {"stress", "corruption"} <= set(re.findall(r'class="meter" data-key="(\w+)"', cast.mei.page(hero)))
+    assert {"stress", "corruption"} <= set(re.findall(r'class="sheet-gauge gauge (\w+)', cast.mei.page(hero)))
 
 
 @pytest.mark.parametrize("old_human", [False, True])
