@@ -115,7 +115,8 @@ document.addEventListener("keydown", (event) => {
 
 // By the key's position, so that the keys work with an input method switched on.
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  // A dialog's field keeps the focus for a moment after the dialog has closed.
+  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])") && !dialog.contains(event.target);
   if (typing || dialog.open || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = document.querySelector(`[data-hotkey~="${event.key === "?" ? "Slash" : event.code}"]`);
   if (!control || control.closest("details:not([open], .menu)")) return;
