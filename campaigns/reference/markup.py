@@ -16,6 +16,8 @@ from rules.core.text import Text
 CHAPTER_LINK = re.compile(r"\[([^\]]+)\]\(([a-z-]+)\.md(?:#([a-z-]+))?\)")
 """A link to a chapter is written as it is in `docs/rules`. The groups are its words, the chapter and the topic."""
 TERM_LINK = re.compile(r'<a href="term:([\w.]+)">(.*?)</a>')
+HOUSE_LINK = '<a href="mark:house"></a>'
+READING_LINK = '<a href="mark:reading"></a>'
 MOST_COLUMNS = 4
 LONGEST_CELL = 24
 """A table with more columns, or with three and a longer cell, is too wide for a phone."""
@@ -63,12 +65,16 @@ def _prepare_tables(tokens: list[Token]) -> None:
 
 def as_html(rulebook: Rulebook, text: Text) -> SafeString:
     """Returns a passage as HTML. `[words](term:ID)` becomes a term to tap, and `[H]` and `[R]` become tags."""
-    tokens = _parser().parse(_with_page_links(rulebook.markdown(text), rulebook))
+    markdown = _with_page_links(rulebook.markdown(text), rulebook)
+    # The marks become links before parsing, because only then are the brackets that a GM typed still escaped.
+    markdown = markdown.replace("[H]", "[](mark:house)")
+    markdown = markdown.replace("[R]", "[](mark:reading)")
+    tokens = _parser().parse(markdown)
     _prepare_tables(tokens)
     html = _parser().renderer.render(tokens, _parser().options, {})
     html = TERM_LINK.sub(r'<button type="button" class="term" data-term="\1">\2</button>', html)
-    html = html.replace("[H]", format_html('<span class="tag house">{}</span>', _("house rule")))
-    html = html.replace("[R]", format_html('<span class="tag">{}</span>', _("our reading")))
+    html = html.replace(HOUSE_LINK, format_html('<span class="tag house">{}</span>', _("house rule")))
+    html = html.replace(READING_LINK, format_html('<span class="tag">{}</span>', _("our reading")))
     return SafeString(html)
 
 

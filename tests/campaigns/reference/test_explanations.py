@@ -119,3 +119,8 @@ def test_a_vault_has_the_rules_too(cast):
     assert f"/{vault}reference/" in cast.mei.page(at(own))
     assert "Take the middle die" in cast.mei.page(f"{vault}reference/")
     assert "Foresight is" in cast.mei.page(f"{vault}explain/?term=FRS&character={own}")
+
+
+def test_a_name_that_looks_like_a_mark_stays_text(cast):
+    cast.gm.patch(f"{cast.campaign}ruleset/", stances={"assault": {"name": "Guard [H] [R]"}})
+    assert ">Guard [H] [R]</td>" in cast.mei.page(f"{cast.campaign}reference/?topic=attack")
