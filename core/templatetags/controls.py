@@ -18,6 +18,8 @@ register = template.Library()
 
 CACHED_ADDRESSES = 4096
 MOST_DOTS = 10
+FILLED_DOT = '<i class="on"></i>'
+EMPTY_DOT = "<i></i>"
 
 
 @register.simple_tag
@@ -91,8 +93,9 @@ def dots(filled: int, most: int) -> SafeString:
     """Returns a small score as a row of dots, some of them filled. One that has outgrown the dots is a number."""
     if not 0 <= filled <= most <= MOST_DOTS:
         return format_html('<b class="dots">{}</b>', filled)
-    marks = '<i class="on"></i>' * filled + "<i></i>" * (most - filled)
-    return format_html('<span class="dots" role="img" aria-label="{}">{}</span>', filled, SafeString(marks))
+    filled_dots = SafeString(FILLED_DOT * filled)
+    empty_dots = SafeString(EMPTY_DOT * (most - filled))
+    return format_html('<span class="dots" role="img" aria-label="{}">{}{}</span>', filled, filled_dots, empty_dots)
 
 
 @register.simple_tag

@@ -108,12 +108,7 @@ class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
 
     def subtitle(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> Name | None:
         """Returns the character's race, class and tendency, as far as they are chosen."""
-        names = []
-        for origin_kind in ORIGINS:
-            origin_id = getattr(character.sheet, origin_kind)
-            origin = ruleset.origins(origin_kind).get(origin_id)
-            if origin:
-                names.append(origin.name)
+        names = list(sheet_views.origin_names(character.sheet, ruleset).values())
         if not names:
             return None
         return phrase(WORDS["listed"], names=names)

@@ -78,7 +78,8 @@ def trait_groups(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[Tr
     return tuple(groups)
 
 
-def _origin_names(sheet: ArcanaSheet, ruleset: ArcanaRuleset) -> dict[str, Name]:
+def origin_names(sheet: ArcanaSheet, ruleset: ArcanaRuleset) -> dict[str, Name]:
+    """Returns the names of the race, class and tendency that are chosen, by the terms that explain them."""
     libraries = {"race": "races", "category": "categories", "tendency": "tendencies"}
     names = {}
     for origin_kind in ORIGINS:
@@ -103,7 +104,7 @@ def sheet_page(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> SheetPage:
     per_field_skills = {skill_id: skill for skill_id, skill in ruleset.skills.items() if skill.per_field}
     return SheetPage(
         origins={origin_kind: options(ruleset.origins(origin_kind)) for origin_kind in ORIGINS},
-        origin_names=_origin_names(character.sheet, ruleset),
+        origin_names=origin_names(character.sheet, ruleset),
         groups=trait_groups(character, ruleset),
         field_skills=options(per_field_skills),
         skill_names=skill_names,
