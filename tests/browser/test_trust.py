@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, logged, press, tab, unfold
+from tests.browser.acts import closed, dialog, logged, press, tab, unfold
 from tests.cast import at
 
 
@@ -150,7 +150,7 @@ def test_a_rewinds_list_catches_up_with_a_change_made_while_it_is_open(live_cast
     press(dialog(gm), "Rewind")
     expect(dialog(gm).locator(".entry")).to_have_count(3)
     press(dialog(gm), "Rewind")
-    expect(dialog(gm)).to_be_hidden()
+    closed(gm)
     assert cast.hp(hero) == 18
 
 
