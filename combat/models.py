@@ -53,7 +53,7 @@ class Opening(Record):
             in_game=opening.opening_type,
             collection=lambda saved_opening: "openings",
             images=opening.Opening.images,
-            fight=lambda saved_opening: saved_opening.encounter.id,
+            rewound_with=lambda snapshot, saved_opening: [saved_opening.encounter.id],
         )
     )
 

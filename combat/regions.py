@@ -14,6 +14,7 @@ from rules.tracker.state import Combatant
 from rules.views.characters import CharacterSummary
 from rules.views.encounters import CombatantStatus, CombatantView
 from rules.views.visible_encounter import VisibleEncounter
+from rules.views.visible_map import map_of_encounter
 
 
 def _states(summary: CharacterSummary, inputs: SummaryInputs) -> Views:
@@ -142,7 +143,7 @@ def encounter_regions(renderer: Renderer, encounter_id: str) -> Regions:
         "order": rows_or_placeholder(renderer, _order(renderer, shared, encounter)),
         "panel": _panel(renderer, encounter, actions),
     }
-    return _headings(shared, encounter_id) | regions | board_regions(renderer, encounter, actions)
+    return _headings(shared, encounter_id) | regions | board_regions(renderer, map_of_encounter(encounter), actions)
 
 
 @reused

@@ -116,7 +116,7 @@ class Record(models.Model):
     format = models.PositiveSmallIntegerField()
     stamp = models.PositiveIntegerField(help_text="The revision whose change gave it this state. Undo winds it back.")
     collection = models.CharField(
-        max_length=12, db_column="shelf", help_text="Follows from the state, so that lists need not read it all."
+        max_length=24, db_column="shelf", help_text="Follows from the state, so that lists need not read it all."
     )
 
     class Meta:

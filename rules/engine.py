@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from rules.board.sightings import notice_on_shown_maps
 from rules.characters import GM, Viewer
 from rules.core.base import View
 from rules.core.commands.base import Command
@@ -30,6 +31,7 @@ def apply(
         # The next command must already know of any foe that this one has brought into view.
         if play.encounter_id:
             notice_foes(play)
+        notice_on_shown_maps(play)
     settle_all(play, world)
     update_last_seen(play, world)
     return outcome(play)

@@ -31,8 +31,8 @@ COMMON_COMMANDS: tuple[type[Command], ...] = (
     *stage.COMMANDS,
     *route.COMMANDS,
     *growth.COMMANDS,
+    *board.COMMANDS,
 )
-FIGHT_COMMANDS: tuple[type[Command], ...] = (*tracker.COMMANDS, *board.COMMANDS)
 
 
 def register(game: Game) -> None:
@@ -49,14 +49,16 @@ register(Arcana())
 @cache
 def commands(game: Game, address: Address) -> dict[str, type[Command]]:
     """Returns the commands that an address takes in a game, by their `type`."""
+    if address == "encounter" and game.tracker is None:
+        return {}
     available = list(COMMON_COMMANDS)
     if game.tracker:
-        available += FIGHT_COMMANDS
+        available += tracker.COMMANDS
     # The game's commands come last, so that one of them replaces a shared command of the same type.
     available += game.commands
 
     by_type = {}
     for command in available:
-        if command.address == address:
+        if address in (command.address, *command.also_at):
             by_type[command.model_fields["type"].default] = command
     return by_type

@@ -1,13 +1,14 @@
 """Decides what takes the centre of the table page: the stage, an encounter, or the cards.
 
-The stage shows a scene or the route. An encounter or some cards are said to be in play, and they come in front of the
-stage unless the GM has put them behind it. Each viewer may also turn their own page to something else.
+The stage shows a scene, the route or a map. An encounter or some cards are said to be in play, and they come in front
+of the stage unless the GM has put them behind it. Each viewer may also turn their own page to something else.
 """
 
 from dataclasses import dataclass, replace
 
 from campaigns import queries
 from core.storage.snapshot import Snapshot
+from rules.board.state import Board
 from rules.characters import Viewer
 from rules.core.base import Frozen
 from rules.core.stage.state import Stage, mark_of
@@ -31,6 +32,8 @@ class Focus:
     """Something is in front of the stage, and the GM could put it behind."""
     on_route: bool
     """The stage is at the centre, and has the route in place of a scene."""
+    map_id: str | None
+    """The stage is at the centre, and has this map in place of a scene."""
 
 
 def _in_play(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Frozen | None:
@@ -56,6 +59,8 @@ def _signature(stage: Stage, on_stage: bool, encounter: Encounter | None) -> str
 
     if stage.route:
         return f"{in_front} route"
+    if stage.map:
+        return f"{in_front} {stage.map}"
     scene_id = stage.scene.id if stage.scene else None
     return f"{in_front} {scene_id}"
 
@@ -77,14 +82,20 @@ def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -
         behind=is_behind and not is_finished,
         resting=not on_stage and not is_running and not page_encounter_id,
         on_route=on_stage and stage.route,
+        map_id=stage.map if on_stage else None,
     )
+
+
+def _is_a_map(snapshot: Snapshot, key: str) -> bool:
+    board = snapshot.load([key], Board).get(key)
+    return board is not None and board.in_use
 
 
 def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", choice: str | None = None) -> Focus:
     """Returns what a viewer's table page shows. An encounter's own page starts with that encounter in front.
 
-    `choice` is what the viewer has turned their page to: an encounter's id, `stage`, `route` or `play`. A choice of
-    something that is not there is ignored.
+    `choice` is what the viewer has turned their page to: an encounter's id, `stage`, `route` or `play`. The GM may
+    also choose a map's id. A choice of something that is not there is ignored.
     """
     focus = _default_focus(snapshot, viewer, page_encounter_id)
     if choice is None:
@@ -94,12 +105,15 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", ch
         if encounter.id == choice:
             # The GM can put only the table's own encounter behind the stage.
             resting = focus.resting and encounter.id == focus.encounter_id
-            return replace(focus, on_stage=False, on_route=False, encounter_id=encounter.id, resting=resting)
+            focus = replace(focus, on_stage=False, on_route=False, map_id=None)
+            return replace(focus, encounter_id=encounter.id, resting=resting)
 
     if choice == "stage":
-        return replace(focus, on_stage=True, on_route=stage_of(snapshot).route)
+        return replace(focus, on_stage=True, on_route=stage_of(snapshot).route, map_id=stage_of(snapshot).map)
     if choice == "route":
-        return replace(focus, on_stage=True, on_route=True)
+        return replace(focus, on_stage=True, on_route=True, map_id=None)
     if choice == "play" and (focus.encounter_id or snapshot.game.card_table):
-        return replace(focus, on_stage=False, on_route=False)
+        return replace(focus, on_stage=False, on_route=False, map_id=None)
+    if viewer.gm and _is_a_map(snapshot, choice):
+        return replace(focus, on_stage=True, on_route=False, map_id=choice)
     return focus

@@ -3,7 +3,8 @@
 from campaigns import queries
 from campaigns.log.regions import log_regions, log_rows, undo_button
 from campaigns.regions import frame_regions, rows_or_placeholder, summary_rows
-from combat.board.regions import NO_BOARD
+from combat.board.queries import visible_map
+from combat.board.regions import NO_BOARD, board_regions
 from combat.regions import card_regions, encounter_regions
 from core.live.pages import live_page, live_page_for_all
 from core.live.parts import EMPTY, Part, Regions, text_part
@@ -83,7 +84,7 @@ def _stage_steps(renderer: Renderer, focus: Focus) -> Part:
 
 @reused
 def _stage_regions(renderer: Renderer, focus: Focus) -> Regions:
-    """Returns the panes round a scene or the route."""
+    """Returns the panes round a scene, the route or a map."""
     snapshot = renderer.snapshot
     scene = stage_of(snapshot).scene
     regions: Regions = {
@@ -96,6 +97,8 @@ def _stage_regions(renderer: Renderer, focus: Focus) -> Regions:
 
     if focus.on_route:
         return regions | route_regions(renderer.for_anyone)
+    if focus.map_id:
+        regions |= board_regions(renderer, visible_map(snapshot, focus.map_id, renderer.viewer))
     # In a scene, the GM has their notes where the cards would be.
     shows_notes = renderer.viewer.gm and scene is not None
     if snapshot.game.card_table and not shows_notes:
@@ -116,11 +119,11 @@ def _play_regions(renderer: Renderer, focus: Focus) -> Regions:
         if renderer.viewer.gm:
             regions |= card_regions(renderer, "steps")
 
-    if focus.on_route:
+    if focus.on_route or focus.map_id:
         regions |= NO_SCENE
     else:
         regions |= scene_regions(renderer)
-    regions["view"] = text_part("stage" if focus.on_stage else "play")
+    regions["view"] = text_part("stage" if focus.on_stage and not focus.map_id else "play")
     return regions
 
 

@@ -28,6 +28,7 @@ QUERIES = {
     "api_encounters": ["closed=true"],
     "api_scenes": ["archived=true"],
     "reference": ["topic=attack"],
+    "encounter_pick": ["tool=circle&start=0,0&to=249,249"],
     "board_pick": ["tool=circle&start=0,0&to=249,249"],
 }
 SEARCHES = ("search", "api_search", "history", "api_log", "catalogue_results", "api_catalogue")
@@ -49,6 +50,7 @@ class Atlas:
         game, records = self.campaign.game, self.campaign.records
         self.characters = characters or [record.key for record in records.filter(kind="character")]
         self.encounters = [record.key for record in records.filter(kind="encounter")]
+        self.maps = [record.key for record in records.filter(kind="board")]
         self.scenes = [record.key for record in records.filter(kind="scene")]
         wares = [record.key for record in records.filter(kind="ware")]
         self.pages = list(self.campaign.pages.order_by("changed").values_list("id", flat=True))
@@ -95,11 +97,13 @@ class Atlas:
             return self.values[parameter]
         if "library/" in route:
             return ["rat"]
+        if "maps/" in route:
+            return self.maps or ["none"]
         return self.encounters if "encounters/" in route else self.characters
 
     def _wishes(self):
         yield "channels=main+aside+whisper+game&older=whisper&since=0"
-        yield from (f"view={view}" for view in ("stage", "route", "play", *self.encounters))
+        yield from (f"view={view}" for view in ("stage", "route", "play", *self.encounters, *self.maps))
         yield from (f"notes={page}" for page in self.pages)
 
     def _queries(self, name, path, role):

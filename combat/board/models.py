@@ -1,34 +1,11 @@
-"""A board and its placement are stored as two kinds of `Record`."""
+"""A map is stored as three kinds of `Record`."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
+from combat.board import loading
 from core.models import Record
 from core.storage.kinds import Kind, KindManager
-from core.storage.snapshot import Snapshot
 from rules.board import state
-from rules.core.base import Frozen
-from rules.tracker.state import Encounter
-
-
-def _boards_of(snapshot: Snapshot, encounters: Mapping[str, Encounter]) -> dict[str, Frozen]:
-    """Returns the placements and the boards of these encounters, by their ids.
-
-    Placements are small, and the open ones are loaded with every request. So an open encounter without a board costs
-    no query.
-    """
-    placements = list(snapshot.collection("placements"))
-    if any(encounter.phase == "closed" for encounter in encounters.values()):
-        placements += snapshot.collection("put_away")
-
-    states: dict[str, Frozen] = {}
-    board_ids = []
-    for placement in placements:
-        if placement.encounter in encounters:
-            states[placement.id] = placement
-            board_ids.append(placement.board)
-    states.update(snapshot.load(board_ids, state.Board))
-    return states
 
 
 def _images_of(board: state.Board) -> tuple[str, ...]:
@@ -38,16 +15,23 @@ def _images_of(board: state.Board) -> tuple[str, ...]:
     return board.picture.tiles
 
 
+def _placement_collection(placement: state.Placement) -> str:
+    if placement.encounter is None:
+        return loading.collection_on(placement.board)
+    return "put_away" if placement.closed else "placements"
+
+
 class Board(Record):
-    """This record holds what the GM has drawn on a board."""
+    """This record holds what the GM has drawn on a map. Its id is the map's."""
 
     objects: ClassVar[KindManager] = KindManager(
         Kind(
             "board",
             state.Board,
             collection=lambda board: "boards",
+            path="maps",
             images=_images_of,
-            with_fights=_boards_of,
+            companions=loading.maps_for,
         )
     )
 
@@ -56,15 +40,31 @@ class Board(Record):
 
 
 class Placement(Record):
-    """This record holds what play has done on a board. It is rewound together with its encounter."""
+    """This record holds where a map's tokens were put, and what play has done to its doors."""
 
     objects: ClassVar[KindManager] = KindManager(
         Kind(
             "placement",
             state.Placement,
-            collection=lambda placement: "put_away" if placement.closed else "placements",
+            collection=_placement_collection,
             preloaded=("placements",),
-            fight=lambda placement: placement.encounter,
+            rewound_with=loading.rewound_with,
+        )
+    )
+
+    class Meta:
+        proxy = True
+
+
+class Trail(Record):
+    """This record holds where one character has walked on a map. So one move is undone without anyone else's."""
+
+    objects: ClassVar[KindManager] = KindManager(
+        Kind(
+            "trail",
+            state.Trail,
+            collection=lambda trail: loading.collection_on(trail.board),
+            rewound_with=loading.rewound_with,
         )
     )
 

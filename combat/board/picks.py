@@ -16,14 +16,13 @@ from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
 from rules.board import cells
-from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.fields import split_at_commas
 from rules.board.state import Light, PointCoordinate
 from rules.core.base import Lenient
 from rules.errors import RuleError
 from rules.views import board as board_views
-from rules.views.visible_encounter import VisibleEncounter
+from rules.views.visible_map import VisibleMap
 
 Point = Annotated[tuple[PointCoordinate, PointCoordinate], BeforeValidator(split_at_commas)]
 Context = dict[str, Any]
@@ -58,15 +57,16 @@ def _snap_to_half_cell(coordinate: float) -> float:
 class PickPreview:
     """This works out what one pick shows to one viewer. Each public method returns the context for a kind of tool."""
 
-    def __init__(self, seat: Seat, encounter: VisibleEncounter, board_state: BoardState, pick: Pick) -> None:
+    def __init__(self, seat: Seat, visible_map: VisibleMap, pick: Pick) -> None:
         self.seat = seat
-        self.encounter = encounter
-        self.board_state = board_state
+        self.map = visible_map
+        self.encounter = visible_map.encounter
+        self.board_state = visible_map.board_state
         self.pick = pick
         self.cell = self._cell_at(pick.to)
         self.start = self._cell_at(pick.start) if pick.start else None
-        self.sees_all = encounter.viewer.gm and not pick.eyes
-        self.visible_tokens = board_views.tokens(encounter, board_state, self.sees_all)
+        self.sees_all = seat.viewer.gm and not pick.eyes
+        self.visible_tokens = visible_map.tokens(self.sees_all)
 
     def _cell_at(self, point: tuple[float, float]) -> Cell:
         """Returns the cell that a point is in, or the nearest one if the point is beyond the board's edge."""
@@ -80,22 +80,33 @@ class PickPreview:
         for character_id, token_cell in self.visible_tokens.items():
             if token_cell == cell:
                 token = self.board_state.placement.tokens[character_id]
-                return PickedToken(id=character_id, name=self.encounter.names[character_id], light=token.light)
+                return PickedToken(id=character_id, name=self.map.play[character_id].name, light=token.light)
         return None
 
     def _mover(self) -> str | None:
-        """Returns the id of the character whose turn it is, if the viewer may move them now."""
+        """Returns the id of the character whom the viewer may move now, if there is one."""
         # The GM's paths and odds are worked out from all that the GM knows, so the players' eyes get none.
-        is_gm_using_players_eyes = self.encounter.viewer.gm and self.pick.eyes
-        if not self.encounter.active or is_gm_using_players_eyes:
+        is_gm_using_players_eyes = self.seat.viewer.gm and self.pick.eyes
+        if is_gm_using_players_eyes:
             return None
-        return board_views.mover(self.encounter, self.board_state)
+        if self.encounter is None:
+            return self._explorer()
+        return self.map.mover() if self.encounter.active else None
+
+    def _explorer(self) -> str | None:
+        """Returns the id of a player's own token on a map that is being explored. The GM drags tokens instead."""
+        if self.seat.viewer.gm:
+            return None
+        for character_id in self.visible_tokens:
+            if self.seat.viewer.controls(self.map.play[character_id]):
+                return character_id
+        return None
 
     def _move_context(self, mover_id: str) -> Context:
         """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
         fields = {"type": "move", "character": mover_id, "to": self.cell}
         try:
-            command = commands.parse(self.seat, "encounter", fields, self.encounter.fight.id)
+            command = commands.parse(self.seat, self.map.address.kind, fields, self.map.address.id)
             way: Any = commands.preview(self.seat, command)
         except RuleError as error:
             return {"refusal": problem(error).detail}
@@ -103,6 +114,8 @@ class PickPreview:
 
     def _attack_context(self, target_id: str) -> Context:
         """Returns the mover's odds against a token, if it is one of their targets, and whether they may attack."""
+        if self.encounter is None:
+            return {}
         # Each game has its own class of panel. Every one of them describes the acting character in `acting`.
         panel: Any = self.encounter.tracker.display.panel(self.encounter.play)
         context: Context = {"target": None, "may_attack": panel.acting.may_attack}
@@ -118,7 +131,7 @@ class PickPreview:
         token = self._token_at(self.cell)
         context: Context = {"mover": mover_id, "token": token}
         dragged = None
-        if self.encounter.viewer.gm:
+        if self.seat.viewer.gm:
             dragged = self._token_at(self.start)
             context["doors"] = board_views.doors_beside(self.board_state, self.cell, self.sees_all)
         context["held"] = dragged
@@ -148,7 +161,7 @@ class PickPreview:
         for character_id, cell in self.visible_tokens.items():
             if cells.has(area, cell):
                 ids_inside.append(character_id)
-                names.append(self.encounter.names[character_id])
+                names.append(self.map.play[character_id].name)
         return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}
 
     def line(self) -> Context:
@@ -193,8 +206,9 @@ class PickPreview:
 
     def place(self) -> Context:
         """Lists the sides and the single combatants that can be put on the picked cell."""
-        known_names = board_views.names(self.encounter, self.sees_all)
-        present = [combatant for combatant in self.encounter.visible if combatant.character in known_names]
+        if self.encounter is None:
+            return {}
+        present = [fighter for fighter in self.encounter.visible if self.map.knows(fighter.character, self.sees_all)]
         unplaced = [combatant for combatant in present if combatant.character not in self.board_state.tokens]
         # A side with someone still to place comes first, and so gets the main button.
         sides = []

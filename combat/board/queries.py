@@ -1,18 +1,83 @@
-"""This module looks up an encounter's board for a request."""
+"""These queries find a campaign's maps, as far as a viewer may know of them."""
 
 from campaigns import queries
+from combat.board import loading
 from core.seats import Seat
-from rules.board.board_state import BoardState
+from core.storage.memo import once_a_revision
+from core.storage.snapshot import Snapshot
+from rules.board import maps
+from rules.board.standing import board_state_for
+from rules.board.state import Board
+from rules.characters import Viewer
+from rules.core.base import View
 from rules.errors import MissingError
-from rules.views.visible_encounter import VisibleEncounter
+from rules.tracker.state import Encounter
+from rules.views.visible_map import VisibleMap, map_of_encounter
 
 
-def board_of(seat: Seat, encounter_id: str) -> tuple[VisibleEncounter, BoardState]:
-    """Returns an encounter as the seat's viewer sees it, and its board with all that is on it, seen or not.
+class MapSummary(View):
+    """This is a map as a list shows it."""
 
-    Raises MissingError if the encounter has no board, or is secret from the viewer.
-    """
-    encounter = queries.visible_encounter(seat.snapshot, encounter_id, seat.viewer)
-    if encounter.board_state is None:
+    id: str
+    name: str
+
+
+@once_a_revision
+def visible_map(snapshot: Snapshot, map_id: str, viewer: Viewer) -> VisibleMap:
+    """Returns a map as a viewer sees it. Raises MissingError if there is none, or the viewer is not shown it."""
+    play = snapshot.on_map(map_id, viewer)
+    stored = maps.find_map(play, map_id)
+    if stored is None or not stored.board.in_use:
         raise MissingError
-    return encounter, encounter.board_state
+    if not viewer.gm and not maps.is_shown(play, stored):
+        raise MissingError
+    return VisibleMap(play, board_state_for(play, stored))
+
+
+def map_at(seat: Seat, address: str, key: str) -> VisibleMap | None:
+    """Returns the map that a URL names, by its own id or by an encounter's. An encounter may have none.
+
+    Raises MissingError if the map or the encounter is a secret from the viewer.
+    """
+    if address == "board":
+        return visible_map(seat.snapshot, key, seat.viewer)
+    return map_of_encounter(queries.visible_encounter(seat.snapshot, key, seat.viewer))
+
+
+def require_map_at(seat: Seat, address: str, key: str) -> VisibleMap:
+    """Returns the map that a URL names. Raises MissingError if there is none that the viewer may see."""
+    found = map_at(seat, address, key)
+    if found is None:
+        raise MissingError
+    return found
+
+
+def _names_of_quick_maps(snapshot: Snapshot) -> dict[str, str]:
+    """Returns the name of each quick map's encounter, by the map's id."""
+    placements = loading.quick_placements(snapshot, with_closed=True)
+    encounters = snapshot.load([placement.encounter or "" for placement in placements], Encounter)
+    names = {}
+    for placement in placements:
+        if placement.encounter in encounters:
+            names[placement.board] = encounters[placement.encounter].name
+    return names
+
+
+def _shown_boards(snapshot: Snapshot, viewer: Viewer) -> list[Board]:
+    """Returns the boards of the map on the stage, and of the maps under the open encounters that are no secret."""
+    stage = snapshot.singles.get("stage")
+    map_ids = [stage.map] if stage and stage.map else []
+    map_ids += loading.map_ids_of(snapshot, queries.encounters(snapshot, viewer))
+    return list(snapshot.load(map_ids, Board).values())
+
+
+def map_summaries(snapshot: Snapshot, viewer: Viewer) -> list[MapSummary]:
+    """Returns every map to the GM, and to anyone else those that are being shown."""
+    boards = snapshot.collection("boards") if viewer.gm else _shown_boards(snapshot, viewer)
+    quick_names = _names_of_quick_maps(snapshot)
+    summaries = []
+    for board in boards:
+        name = board.name or quick_names.get(board.id)
+        if board.in_use and name:
+            summaries.append(MapSummary(id=board.id, name=name))
+    return summaries

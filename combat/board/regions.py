@@ -11,11 +11,13 @@ from core.live.renderer import Renderer, Views
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.segments import Line
+from rules.board.standing import is_standing
 from rules.board.state import Board
 from rules.characters import Viewer
 from rules.views import board as board_views
 from rules.views.board import DoorView, Survey
 from rules.views.visible_encounter import VisibleEncounter
+from rules.views.visible_map import MapAddress, VisibleMap
 
 LAYERS = "combat/board/layers.html"
 PANE = "combat/board/pane.html"
@@ -24,13 +26,13 @@ NO_BOARD: Regions = {"board": EMPTY, "map": {}, "turn": EMPTY}
 # Throughout this module, `whole` is true for the GM's own view, and false for what the party knows.
 
 
-def _picture_views(encounter_id: str, state: BoardState, whole: bool) -> Views:
+def _picture_views(at: MapAddress, state: BoardState, whole: bool) -> Views:
     tiles = []
     for tile in pictures.tiles(state, whole):
         query = {"v": tile.version}
         if not whole:
             query["eyes"] = "1"
-        address = reverse("board_tile", args=[encounter_id, tile.number], query=query)
+        address = reverse(f"{at.kind}_tile", args=[at.id, tile.number], query=query)
         tiles.append((tile.number, address, tile.box))
     return {"tiles": tiles, "picture": state.board.picture}
 
@@ -101,33 +103,33 @@ def _token_views(status: TokenStatus, *inputs: *SummaryInputs) -> Views:
     return {"glance": summary_from(*inputs), **status._asdict()}
 
 
-def _tokens(renderer: Renderer, encounter: VisibleEncounter, state: BoardState, whole: bool) -> Rows:
+def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
     """Returns a layer for each token that is seen."""
     reader = renderer
     if renderer.viewer.gm and not whole:
         # The GM can still drag a token, but it tells no more than it does on the shared screen.
         reader = Renderer(renderer.snapshot, Viewer(language=renderer.viewer.language))
 
-    awaited = board_views.awaited(encounter, whole)
+    awaited = visible_map.awaited(whole)
     rows = {}
-    for character_id, cell in board_views.tokens(encounter, state, whole).items():
-        character = encounter.play[character_id]
+    for character_id, cell in visible_map.tokens(whole).items():
+        character = visible_map.play[character_id]
         status = TokenStatus(
             cell=cell,
             mine=renderer.viewer.controls(character),
             current=character_id == awaited,
-            out=not encounter.is_standing(character_id),
-            unseen=not state.shows(character_id) or encounter.play.known_to(character_id) is not None,
-            friend=not character.npc or encounter.fight.place_of(character_id).side == "party",
+            out=not is_standing(visible_map.play, character_id),
+            unseen=not visible_map.board_state.shows(character_id) or not visible_map.is_public(character_id),
+            friend=visible_map.is_friend(character_id),
         )
         inputs = summary_inputs(reader, character)
         rows[character_id] = renderer.render_from(f"{LAYERS}#token", _token_views, status, *inputs)
     return rows
 
 
-def _reach(renderer: Renderer, encounter: VisibleEncounter, state: BoardState) -> Part:
+def _reach(renderer: Renderer, visible_map: VisibleMap) -> Part:
     """Returns the cells that the mover can reach, at the game's easier pace and beyond it."""
-    easy, most = board_views.reach(encounter, state)
+    easy, most = visible_map.reach()
     return renderer.render(f"{LAYERS}#reach", easy=shapes.area(easy), most=shapes.area(most & ~easy))
 
 
@@ -150,53 +152,59 @@ def _turn(renderer: Renderer, encounter: VisibleEncounter, state: BoardState, mo
     )
 
 
-def _waiting(renderer: Renderer, encounter: VisibleEncounter, state: BoardState, whole: bool) -> Part:
+def _waiting(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Part:
     """Returns the line below the board for a viewer who may move nobody now."""
-    names = board_views.names(encounter, whole)
+    play = visible_map.play
+    own_combatants = visible_map.encounter.own if visible_map.encounter else []
     unplaced = []
-    for combatant in encounter.own:
-        if combatant.character in names and combatant.character not in state.tokens:
-            unplaced.append(names[combatant.character])
-    awaited = board_views.awaited(encounter, whole)
-    return renderer.render(f"{PANE}#waiting", unplaced=unplaced, awaited=names[awaited] if awaited else None)
+    for combatant in own_combatants:
+        character_id = combatant.character
+        if visible_map.knows(character_id, whole) and character_id not in visible_map.board_state.tokens:
+            unplaced.append(play[character_id].name)
+    awaited = visible_map.awaited(whole)
+    return renderer.render(f"{PANE}#waiting", unplaced=unplaced, awaited=play[awaited].name if awaited else None)
 
 
-def _frame(renderer: Renderer, encounter: VisibleEncounter, board: Board) -> Part:
+def _frame(renderer: Renderer, visible_map: VisibleMap) -> Part:
+    board = visible_map.board_state.board
+    encounter = visible_map.encounter
     return renderer.render(
         f"{PANE}#frame",
-        encounter=encounter.fight.id,
+        at=visible_map.address,
+        map=board.id,
         size=(board.width, board.height),
         edition=board.edition,
         aligns=board.picture is not None,
-        preparing=encounter.fight.phase == "preparation",
+        preparing=encounter.fight.phase == "preparation" if encounter else not visible_map.is_shown,
     )
 
 
-def board_regions(renderer: Renderer, encounter: VisibleEncounter, actions: Any) -> Regions:
-    """Returns an encounter's board. `actions` is the game's panel, whose targets are labelled on it."""
-    state = encounter.board_state
-    if state is None:
+def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: Any = None) -> Regions:
+    """Returns a map's board. In a fight, `actions` is the game's panel, whose targets are labelled on it."""
+    if visible_map is None:
         return NO_BOARD
+    state = visible_map.board_state
+    encounter = visible_map.encounter
     board = state.board
     whole = renderer.viewer.gm and not renderer.options.eyes
     mover = None
     if whole or not renderer.viewer.gm:
-        mover = board_views.mover(encounter, state)
+        mover = visible_map.mover()
 
     layers: Rows = {"floor": renderer.render(f"{LAYERS}#floor", width=board.width, height=board.height)}
     if board.picture:
-        layers["picture"] = renderer.render_from(f"{LAYERS}#picture", _picture_views, encounter.fight.id, state, whole)
+        layers["picture"] = renderer.render_from(f"{LAYERS}#picture", _picture_views, visible_map.address, state, whole)
     layers["grid"] = renderer.render(f"{LAYERS}#grid", width=board.width, height=board.height)
     layers["terrain"] = renderer.render_from(f"{LAYERS}#terrain", _terrain_views, state, whole)
     if mover:
-        layers["reach"] = _reach(renderer, encounter, state)
+        layers["reach"] = _reach(renderer, visible_map)
     layers["walls"] = _walls(renderer, state, whole)
-    layers |= _tokens(renderer, encounter, state, whole)
-    if mover and encounter.active:
+    layers |= _tokens(renderer, visible_map, whole)
+    if mover and encounter and encounter.active:
         layers["aims"] = renderer.render(f"{LAYERS}#aims", acting=actions.acting)
 
-    if mover:
+    if mover and encounter:
         below = _turn(renderer, encounter, state, mover)
     else:
-        below = _waiting(renderer, encounter, state, whole)
-    return {"board": _frame(renderer, encounter, board), "map": layers, "turn": below}
+        below = _waiting(renderer, visible_map, whole)
+    return {"board": _frame(renderer, visible_map), "map": layers, "turn": below}

@@ -1,4 +1,4 @@
-"""This module makes an encounter's board from an uploaded picture or Universal VTT map."""
+"""This module makes a map's board from an uploaded picture or Universal VTT map."""
 
 import io
 from math import ceil
@@ -17,6 +17,7 @@ from rules.board.editing import BoardPlan, LoadMap
 from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
 from rules.core.base import Lenient
 from rules.errors import InvalidError
+from rules.views.visible_map import MapAddress
 
 DEFAULT_CELLS_ALONG = 30
 """A plain picture has this many cells along its longer side, until the GM lines the grid up."""
@@ -113,18 +114,17 @@ def _read_upload(seat: Seat, upload: IO[bytes], metres: float | None) -> Uploade
     return _read_picture(seat, upload, metres)
 
 
-def load_map(seat: Seat, encounter_id: str, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> Receipt:
-    """Replaces an encounter's board with an upload. Only the GM may do this.
+def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> Receipt:
+    """Replaces a map's board with an upload. Only the GM may do this.
 
     Saving a picture is slow, so its tiles are saved before the campaign's lock is taken. They are deleted again if the
     command is refused, or if the request is a retry of one that has already been carried out.
     """
-    # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
-    seat.snapshot.encounter(encounter_id, seat.viewer)
     plan, picture, tiles = _read_upload(seat.require_gm(), upload, options.metres)
     plan = plan.but(dark=options.dark, fog=options.fog)
+    fields: dict[str, Any] = dict(plan) | {at.kind: at.id}
     # The plan has been validated already, and it may have thousands of walls.
-    command = LoadMap.model_construct(encounter=encounter_id, picture=picture, **dict(plan))
+    command = LoadMap.model_construct(picture=picture, **fields)
     tiles_are_used = False
 
     def charge_and_perform(open_write: Write) -> dict[str, Any]:

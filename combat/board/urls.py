@@ -1,21 +1,34 @@
-"""These are the board's URLs. In each of them, `key` is the id of the encounter."""
+"""These are the URLs of maps. A map's board is found under its own id, and under that of an encounter on it."""
 
-from django.urls import path
+from django.urls import URLPattern, path
 
+from campaigns.paths import CAMPAIGN
 from combat.board import api as board_api
 from combat.board import views
 
-BOARD = "encounters/<id:key>/board/"
+BOARDS = {"encounter": "encounters/<id:key>/board/", "board": "maps/<id:key>/board/"}
+"""These are the two places, by the address that takes the map's commands there. It begins each route's name."""
 
-pages = [
-    path(BOARD, views.dialog, name="board_dialog"),
-    path(BOARD + "pick/", views.pick, name="board_pick"),
-    path(BOARD + "ping/", views.ping, name="board_ping"),
-    path(BOARD + "tiles/<int:number>/", views.tile, name="board_tile"),
+pages: list[URLPattern] = []
+api = [
+    path(CAMPAIGN + "maps/", board_api.map_list, name="api_maps"),
+    path("maps/<id:key>/preview/", board_api.preview, name="api_map_preview"),
 ]
 
-api = [
-    path(BOARD, board_api.board, name="api_board"),
-    path(BOARD + "picture/", board_api.picture, name="api_board_picture"),
-    path(BOARD + "ping/", board_api.ping, name="api_board_ping"),
+for address, prefix in BOARDS.items():
+    at = {"address": address}
+    pages += [
+        path(prefix, views.dialog, at, name=f"{address}_settings"),
+        path(prefix + "pick/", views.pick, at, name=f"{address}_pick"),
+        path(prefix + "ping/", views.ping, at, name=f"{address}_ping"),
+        path(prefix + "tiles/<int:number>/", views.tile, at, name=f"{address}_tile"),
+    ]
+
+api += [
+    path(BOARDS["encounter"], board_api.encounter_board, name="api_board"),
+    path(BOARDS["encounter"] + "picture/", board_api.encounter_picture, name="api_board_picture"),
+    path(BOARDS["encounter"] + "ping/", board_api.encounter_ping, name="api_board_ping"),
+    path(BOARDS["board"], board_api.map_board, name="api_map_board"),
+    path(BOARDS["board"] + "picture/", board_api.map_picture, name="api_map_picture"),
+    path(BOARDS["board"] + "ping/", board_api.map_ping, name="api_map_ping"),
 ]

@@ -1,4 +1,7 @@
-"""These views serve the board's dialog, its tools and its picture. In each, `key` is the id of the encounter."""
+"""These views serve the board's dialog, its tools and its picture.
+
+In each, `key` is the id of a map if `address` is "board", and of an encounter on a map if it is "encounter".
+"""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -7,9 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.limits import PINGS
-from campaigns import queries
 from combat.board import picks, pictures, shapes, uploads
-from combat.board.queries import board_of
+from combat.board.queries import map_at, require_map_at
 from core.live import relay
 from core.live.messages import Signal
 from core.seats import Seat, seat_for_record
@@ -20,6 +22,7 @@ from rules.board.fields import CellInput
 from rules.core.base import Lenient
 from rules.core.events import GM_ONLY
 from rules.errors import MissingError
+from rules.views.visible_map import MapAddress, VisibleMap
 
 
 class Ping(Lenient):
@@ -29,38 +32,40 @@ class Ping(Lenient):
 
 
 @takes_upload(settings.LARGEST_MAP, Pool.PICTURES)
-def dialog(request: HttpRequest, key: str) -> HttpResponse:
+def dialog(request: HttpRequest, address: str, key: str) -> HttpResponse:
     """Shows the GM the board's settings. A POST uploads a picture or a map as the new board."""
-    seat = seat_for_record(request, key, "encounter")
-    # A secret encounter must be a 404 for a player, so it is looked up before the role is checked.
-    board_state = queries.visible_encounter(seat.snapshot, key, seat.viewer).board_state
+    seat = seat_for_record(request, key, address)
+    # What is secret must be a 404 for a player, so it is looked up before the role is checked.
+    visible_map = map_at(seat, address, key)
+    at = MapAddress(address, key)
     seat.require_gm()
     if request.method == "POST":
         options = uploads.MapOptions.model_validate(form_body(request.POST))
-        uploads.load_map(seat, key, uploaded(request), options, retry_of(request))
+        uploads.load_map(seat, at, uploaded(request), options, retry_of(request))
         return HttpResponse(status=204)
-    board = board_state.board if board_state else None
-    return render(request, "combat/board/dialog.html", {"encounter": key, "board": board})
+    board = visible_map.board_state.board if visible_map else None
+    return render(request, "combat/board/dialog.html", {"at": at, "board": board})
 
 
 @require_GET
 @never_cache
-def pick(request: HttpRequest, key: str) -> HttpResponse:
+def pick(request: HttpRequest, address: str, key: str) -> HttpResponse:
     """Returns the marks and the buttons for the points that someone has picked with a tool. Nothing is changed."""
-    seat = seat_for_record(request, key, "encounter")
-    encounter, board_state = board_of(seat, key)
+    seat = seat_for_record(request, key, address)
+    visible_map = require_map_at(seat, address, key)
     picked = picks.Pick.model_validate({"tool": "play", **form_body(request.GET)})
     tool = picks.TOOLS[picked.tool]
     if tool.gm_only:
         seat.require_gm()
 
-    preview = picks.PickPreview(seat, encounter, board_state, picked)
+    preview = picks.PickPreview(seat, visible_map, picked)
     tracker = seat.campaign.game.tracker
     context = {
         "campaign": seat.campaign.id,
         "system": seat.campaign.system,
         "gm": seat.viewer.gm,
-        "encounter": key,
+        "at": visible_map.address,
+        "encounter": key if visible_map.encounter else None,
         "tool": picked.tool,
         "cell": preview.cell,
         "to": shapes.joined(preview.cell),
@@ -70,23 +75,23 @@ def pick(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, f"combat/board/picks.html#{tool.partial}", context)
 
 
-def send_ping(seat: Seat, encounter_id: str, cell: Cell) -> None:
-    """Points at a cell on every open page that may show the encounter. Spectators cannot, and there is a rate limit."""
-    encounter, _ = board_of(seat, encounter_id)
+def send_ping(seat: Seat, visible_map: VisibleMap, cell: Cell) -> None:
+    """Points at a cell on every open page that may show the map. Spectators cannot, and there is a rate limit."""
     seat.require_player()
     PINGS.count(seat.user.id)
-    values = {"encounter": encounter_id, "cell": cell, "name": seat.user.name}
-    readers = GM_ONLY if encounter.fight.secret else None
+    values = {"map": visible_map.board_state.board.id, "cell": cell, "name": seat.user.name}
+    is_secret = visible_map.encounter.fight.secret if visible_map.encounter else not visible_map.is_shown
+    readers = GM_ONLY if is_secret else None
     signal = Signal(name="ping", sender=seat.user.id, values=values, readers=readers)
     relay.pass_on(seat.campaign.id, signal)
 
 
 @require_POST
-def ping(request: HttpRequest, key: str) -> HttpResponse:
+def ping(request: HttpRequest, address: str, key: str) -> HttpResponse:
     """Points at a cell on every open page. Nothing is stored."""
-    seat = seat_for_record(request, key, "encounter")
+    seat = seat_for_record(request, key, address)
     body = Ping.model_validate(form_body(request.POST))
-    send_ping(seat, key, body.cell)
+    send_ping(seat, require_map_at(seat, address, key), body.cell)
     return HttpResponse(status=204)
 
 
@@ -100,10 +105,10 @@ def _find_tile(tiles: list[pictures.Tile], number: int) -> pictures.Tile:
 
 @slow
 @require_GET
-def tile(request: HttpRequest, key: str, number: int) -> HttpResponse:
+def tile(request: HttpRequest, address: str, key: str, number: int) -> HttpResponse:
     """Returns one tile of the board's picture, with every cell blanked that the viewer has not seen."""
-    seat = seat_for_record(request, key, "encounter")
-    _, board_state = board_of(seat, key)
+    seat = seat_for_record(request, key, address)
+    board_state = require_map_at(seat, address, key).board_state
     # With `eyes`, even the GM gets only what the party has seen, because the shared screen is opened in their browser.
     sees_all = seat.viewer.gm and "eyes" not in request.GET
     visible_tile = _find_tile(pictures.tiles(board_state, sees_all), number)

@@ -172,13 +172,14 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
     """Returns the ids of the states that the commands were sent to, and then of those that they ask for by id."""
     state_ids = []
     for command in commands:
-        kind = KINDS.get(command.address)
-        if kind is not None and not kind.single:
-            # A command that is sent to a board, for example, has the board's id in a field called `board`.
-            state_ids.append(getattr(command, command.address))
+        for address in (command.address, *command.also_at):
+            kind = KINDS.get(address)
+            if kind is not None and not kind.single:
+                # A command that is sent to a board, for example, has the board's id in a field called `board`.
+                state_ids.append(getattr(command, address))
     for command in commands:
-        state_ids += [state_id for state_id in command.needs() if state_id]
-    return state_ids
+        state_ids += command.needs()
+    return [state_id for state_id in state_ids if state_id]
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:

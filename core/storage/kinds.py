@@ -43,12 +43,12 @@ class Kind:
     """Commands are sent to `PATH/ID/`, or for a single to `campaigns/ID/PATH/`. With None, the app routes them."""
     images: Callable[[Any], Iterable[str | None]] = lambda state: ()
     """Returns the ids of the images that a state uses. They go into the campaign's file with it."""
-    with_fights: Callable[[Any, Mapping[str, Any]], Mapping[str, Frozen]] | None = None
-    """Takes a snapshot and some encounters, and returns the states that must be loaded whenever those are."""
+    companions: Callable[[Any, Mapping[str, Frozen]], Mapping[str, Frozen]] | None = None
+    """Takes a snapshot and the states of a world, and returns the states that must be loaded whenever those are."""
     extra_states: Callable[[Any], Mapping[str, Frozen]] | None = None
     """Takes a snapshot, and returns the further states that every command which is sent to this kind works with."""
-    fight: Callable[[Any], str | None] = lambda state: None
-    """Returns the id of the encounter that a state is rewound with, if there is one."""
+    rewound_with: Callable[[Any, Any], list[str]] | None = None
+    """Takes a snapshot and a state, and returns the keys of the records that a rewind takes together with it."""
 
     @property
     def single(self) -> bool:

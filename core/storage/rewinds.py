@@ -98,9 +98,9 @@ def _linked_keys(snapshot: Snapshot, state: object) -> list[str]:
         return _keys_in_fight(snapshot, state)
     if isinstance(state, Character):
         return [state.encounter] if state.encounter else []
-    encounter_id = _encounter_id_of(state)
-    if encounter_id:
-        return [encounter_id]
+    keys = _declared_links(snapshot, state)
+    if keys:
+        return keys
     # Any other state goes with the characters that it names, such as those who sit at the card table.
     return list(mentions(state))
 
@@ -110,16 +110,14 @@ def _keys_in_fight(snapshot: Snapshot, encounter: Encounter) -> list[str]:
     keys: list[str] = [combatant.character for combatant in encounter.combatants]
     world = snapshot.world(encounters=[encounter.id])
     for key, state in world.others.items():
-        if _encounter_id_of(state) == encounter.id:
+        if encounter.id in _declared_links(snapshot, state):
             keys.append(key)
     return keys
 
 
-def _encounter_id_of(state: object) -> str | None:
-    """Returns the id of the encounter that a state's kind says it belongs to, if there is one."""
+def _declared_links(snapshot: Snapshot, state: object) -> list[str]:
+    """Returns the keys of the records that a state's kind says it is rewound with. Most kinds name none."""
     for kind in KINDS.values():
-        if isinstance(state, kind.state):
-            encounter_id = kind.fight(state)
-            if encounter_id:
-                return encounter_id
-    return None
+        if kind.rewound_with and isinstance(state, kind.state):
+            return kind.rewound_with(snapshot, state)
+    return []

@@ -207,10 +207,11 @@ class Snapshot:
         for fight in fights.values():
             cast |= self.load([combatant.character for combatant in fight.combatants], Character)
 
+        states: dict[str, Frozen] = {**cast, **fights, **other_states}
         for kind in KINDS.values():
-            if kind.with_fights and fights:
-                other_states |= kind.with_fights(self, fights)
-        return World.of(cast | fights | other_states, self.players)
+            if kind.companions:
+                states.update(kind.companions(self, states))
+        return World.of(states, self.players)
 
     @once_a_revision
     def _world_of_encounter(self, encounter_id: str) -> World:
@@ -222,6 +223,16 @@ class Snapshot:
         if with_npcs:
             characters = characters + self.collection("npcs")
         return self.world(character.id for character in characters)
+
+    @once_a_revision
+    def _world_of_map(self, map_id: str) -> World:
+        return self.world(others=[map_id])
+
+    def on_map(self, map_id: str, viewer: Viewer) -> Play:
+        """Returns a play of a map that is only looked at. The caller checks that the viewer may see the map."""
+        play = Play(self.game, self._world_of_map(map_id), self.ruleset, NO_DICE, viewer)
+        play.map_id = map_id
+        return play
 
     def at_the_cards(self, viewer: Viewer) -> Play:
         """Returns a play of the card table that is only looked at. The GM's also has the NPCs."""

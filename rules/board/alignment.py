@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.board import cells, paths, segments
-from rules.board.board_state import require_board_state
+from rules.board.base import GMBoardCommand
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
-from rules.board.editing import BoardCommand, save_board
+from rules.board.editing import save_board
 from rules.board.segments import Line
+from rules.board.standing import require_board_state
 from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token
 from rules.core.base import Typed
 from rules.core.play import Play
@@ -122,7 +123,7 @@ def _nearest_free_cell(cell: Cell, free: Cells) -> Cell:
     return cell
 
 
-class AlignBoard(BoardCommand):
+class AlignBoard(GMBoardCommand):
     """Fits the grid to the picture. The party forgets what it has seen, because the cells are no longer the same."""
 
     type: Literal["align_board"] = "align_board"
@@ -161,7 +162,7 @@ class AlignBoard(BoardCommand):
         )
         save_board(play, board, "the_grid")
 
-        placement = board_state.placement
+        placement = board_state.placement_with_trails()
         if placement.tokens or placement.swung:
             tokens = convert.tokens(placement.tokens)
             swung = convert.lines(placement.swung)

@@ -1,23 +1,18 @@
 """This module puts a board and its tokens together, and works out who sees what and what the party knows.
 
-The party is the combatants whom players run. They share one view: what any of them sees, all the players see.
+The party is the characters whom players run. They share one view: what any of them sees, all the players see.
 """
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from math import floor
-from typing import NamedTuple
 
 from rules.board import cells, paths, segments
 from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
 from rules.board.segments import Line, Segment
-from rules.board.state import Board, BoardRules, Door, Light, Placement
+from rules.board.state import Board, BoardRules, Door, Light, Placement, Token, Trail
 from rules.board.walls import Doors, Walls, cached_walls, walls_beside
-from rules.core.play import Play
-from rules.errors import RuleError
-from rules.tracker import order
-from rules.tracker.state import Combatant
 
 ROUNDING_MARGIN = 1e-6
 """This stops a whole number from being rounded down when a division of floats falls just short of it."""
@@ -26,7 +21,7 @@ ROUNDING_MARGIN = 1e-6
 class BoardState:
     """This is a board with its tokens at one moment. It never changes, so each answer is worked out only once.
 
-    `present` holds the ids of the combatants who are in the encounter.
+    `present` holds the ids of the characters whose tokens count.
     `party` holds those of them whom players run, and `hidden` holds those of them who are hiding.
     """
 
@@ -34,6 +29,7 @@ class BoardState:
         self,
         board: Board,
         placement: Placement,
+        trails: tuple[Trail, ...],
         rules: BoardRules,
         present: tuple[str, ...],
         party: tuple[str, ...],
@@ -41,20 +37,45 @@ class BoardState:
     ) -> None:
         self.board = board
         self.placement = placement
+        self.trails = {trail.character: trail for trail in trails if trail.edition == board.edition}
         self.rules = rules
         self.party = party
         self.hidden = hidden
         self.everywhere = cells.block(0, 0, board.width - 1, board.height - 1)
 
         self.tokens: dict[str, Cell] = {}
-        """This is where each combatant stands. A token that is outside a board which has shrunk is left out."""
+        """This is where each character stands. A token that is outside a board which has shrunk is left out."""
         for character_id in present:
-            token = placement.tokens.get(character_id)
+            token = self.token_now(character_id)
             if token is not None and self.is_on_board(token.cell):
                 self.tokens[character_id] = token.cell
 
-        self.fingerprint = (board.fingerprint, placement.fingerprint, rules.fingerprint, present, party, hidden)
+        stored = tuple(state.fingerprint for state in (board, placement, *trails))
+        self.fingerprint = (stored, rules.fingerprint, present, party, hidden)
         """This stands for all the arguments above, from which everything else here follows."""
+
+    def token_now(self, character_id: str) -> Token | None:
+        """Returns a character's token at the end of its trail, or None if it has not been put on the board."""
+        token = self.placement.tokens.get(character_id)
+        trail = self.trails.get(character_id)
+        if token is None or trail is None or trail.cell is None:
+            return token
+        return token.but(cell=trail.cell)
+
+    @cached_property
+    def explored(self) -> Cells:
+        """Returns the cells that any of the party saw earlier."""
+        explored = self.placement.explored
+        for trail in self.trails.values():
+            explored |= trail.explored
+        return explored
+
+    def placement_with_trails(self) -> Placement:
+        """Returns a placement that needs no trails. It has every token where it is now, and all that was explored."""
+        tokens = {}
+        for character_id, token in self.placement.tokens.items():
+            tokens[character_id] = self.token_now(character_id) or token
+        return self.placement.but(tokens=tokens, explored=self.explored)
 
     # Measuring
 
@@ -135,11 +156,11 @@ class BoardState:
     def lights(self) -> tuple[Light, ...]:
         """Returns the lights that the GM has placed, and then those that tokens carry."""
         lights = [light for light in self.board.lights if self.is_on_board(light.cell)]
-        for character_id in self.tokens:
+        for character_id, cell in self.tokens.items():
             token = self.placement.tokens[character_id]
             # Someone who is hiding keeps their lantern shuttered.
             if token.light and character_id not in self.hidden:
-                lights.append(Light(cell=token.cell, radius=token.light))
+                lights.append(Light(cell=cell, radius=token.light))
         return tuple(lights)
 
     @cached_property
@@ -177,7 +198,7 @@ class BoardState:
     @cached_property
     def known(self) -> Cells:
         """Returns the cells that the party sees now or remembers. Painted fog hides what it remembers too."""
-        seen_before = self.placement.explored | self.board.revealed
+        seen_before = self.explored | self.board.revealed
         remembered = seen_before & ~self.board.covered & self.everywhere
         return remembered | self.in_sight
 
@@ -185,7 +206,7 @@ class BoardState:
         """Returns whether a character's token stands where the party can see it."""
         return character in self.tokens and cells.has(self.in_sight, self.tokens[character])
 
-    def _swung_after_seeing(self, area: Cells) -> tuple[Line, ...]:
+    def swung_after_seeing(self, area: Cells) -> tuple[Line, ...]:
         """Returns the doors that the party believes are swung, once it has looked at the doors beside an area."""
         really_swung = set(self.placement.swung)
         believed_swung = set(self.placement.swung_as_seen)
@@ -200,7 +221,7 @@ class BoardState:
     @cached_property
     def believed_open(self) -> Doors:
         """Returns the doors that the party believes are open. It takes a door out of sight to be as it last saw it."""
-        return self._open_doors(self._swung_after_seeing(self.in_sight))
+        return self._open_doors(self.swung_after_seeing(self.in_sight))
 
     @cached_property
     def _disguised_doors(self) -> Doors:
@@ -230,16 +251,12 @@ class BoardState:
         obstacles = (*self.known_walls, *shut_doors)
         return not any(segments.touch(line_of_sight, obstacle) for obstacle in obstacles)
 
-    def placement_with_memory(self, passed: Iterable[Cell] = ()) -> Placement:
-        """Returns the placement with the party's present view added to its memory.
-
-        `passed` holds the cells that one of the party has just walked through. The views from those are added too.
-        """
-        seen = self.in_sight | self.seen_from(passed)
+    def placement_with_memory(self) -> Placement:
+        """Returns the placement with the party's present view added to its memory."""
         explored = self.placement.explored
         if self.board.fog:
-            explored |= seen
-        return self.placement.but(explored=explored, swung_as_seen=self._swung_after_seeing(seen))
+            explored |= self.in_sight
+        return self.placement.but(explored=explored, swung_as_seen=self.swung_after_seeing(self.in_sight))
 
 
 @lru_cache(maxsize=16)
@@ -247,74 +264,3 @@ def _walls_of_board(board: Board) -> Walls:
     walls = tuple(segments.from_line(line) for line in board.walls)
     doors = tuple(segments.from_line(door.line) for door in board.doors)
     return cached_walls((board.width, board.height), walls, doors)
-
-
-_cached_board_state = lru_cache(maxsize=32)(BoardState)
-"""Every viewer of the same position gets the same `BoardState`, and with it all that it has worked out."""
-
-
-class StoredBoard(NamedTuple):
-    """These are the two states in which an encounter's board is stored."""
-
-    board: Board
-    placement: Placement
-
-
-def stored_board_of(play: Play) -> StoredBoard | None:
-    """Returns the stored board of the encounter in play, even if the GM has removed it, or None if there is none."""
-    for state in play.others.values():
-        if isinstance(state, Placement) and state.encounter == play.encounter_id:
-            board = play.others.get(state.board)
-            if isinstance(board, Board):
-                return StoredBoard(board, state)
-            return None
-    return None
-
-
-def _is_hiding(play: Play, combatant: Combatant) -> bool:
-    """Returns whether a combatant is kept from the players on purpose.
-
-    A foe that the party has merely not seen yet is not hiding, so the light that it carries spills round the corner.
-    """
-    if combatant.hidden:
-        return True
-    return play[combatant.character].exposure == "hidden" and not combatant.unseen
-
-
-def board_state_of(play: Play) -> BoardState | None:
-    """Returns the board of the encounter in play with its tokens, or None if the encounter is played without one."""
-    stored = stored_board_of(play)
-    if stored is None or not stored.board.in_use:
-        return None
-
-    present = []
-    party = []
-    hidden = []
-    for combatant in order.present(play):
-        character_id = combatant.character
-        character = play[character_id]
-        present.append(character_id)
-        if not character.npc or character.owner:
-            party.append(character_id)
-        if _is_hiding(play, combatant):
-            hidden.append(character_id)
-
-    placement = stored.placement.for_board(stored.board)
-    return _cached_board_state(stored.board, placement, play.ruleset.board, tuple(present), tuple(party), tuple(hidden))
-
-
-def require_board_state(play: Play) -> BoardState:
-    """Returns the board of the encounter in play with its tokens. Raises `no_board` if there is none."""
-    board_state = board_state_of(play)
-    if board_state is None:
-        raise RuleError("no_board")
-    return board_state
-
-
-def visible_cell_of(play: Play, board_state: BoardState, character_id: str) -> Cell | None:
-    """Returns where a character stands, or None if it has no token or the play's viewer cannot see it."""
-    if play.by.gm:
-        return board_state.tokens.get(character_id)
-    if board_state.shows(character_id) and play.by.among(play.known_to(character_id)):
-        return board_state.tokens[character_id]
-    return None

@@ -1,9 +1,19 @@
-"""This module lists every command that a client may send about a board."""
+"""This module lists every command that a client may send about a map."""
 
-from rules.board import editing
+from rules.board import editing, exploring, map_commands
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
-from rules.board.memory import Forget
+from rules.board.forgetting import Forget
 from rules.board.token_commands import CarryLight, Put, PutSide
 
-COMMANDS = (*editing.COMMANDS, Put, PutSide, CarryLight, WorkDoor, Forget, AlignBoard)
+COMMANDS = (
+    *map_commands.COMMANDS,
+    *editing.COMMANDS,
+    *exploring.COMMANDS,
+    Put,
+    PutSide,
+    CarryLight,
+    WorkDoor,
+    Forget,
+    AlignBoard,
+)

@@ -5,13 +5,15 @@ from typing import Literal
 from pydantic import Field
 
 from rules.board import segments
-from rules.board.board_state import BoardState, require_board_state
+from rules.board.base import BoardCommand
+from rules.board.board_state import BoardState
+from rules.board.exploring import check_may_explore
 from rules.board.fields import LineInput
-from rules.board.memory import placement_before_change
+from rules.board.memory import is_watched, placement_before_change, remember_doors
 from rules.board.movement import revealing_flag
+from rules.board.standing import require_board_state
 from rules.board.state import Door
 from rules.core.base import Level
-from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
@@ -19,11 +21,11 @@ from rules.errors import InvalidError, RuleError
 from rules.tracker import order
 
 
-class WorkDoor(EncounterCommand):
+class WorkDoor(BoardCommand):
     """Opens or shuts a door.
 
-    A `character` must stand beside the door, and spends an action. Only the GM may leave the character out, and the
-    door then moves at no cost.
+    A `character` must stand beside the door, and in a fight spends an action. Only the GM may leave the character
+    out, and the door then moves at no cost.
     """
 
     type: Literal["door"] = "door"
@@ -39,8 +41,10 @@ class WorkDoor(EncounterCommand):
             play.check_gm()
         board_state = require_board_state(play)
         door = self._find_door(play, board_state)
+        if self.character and not self.encounter:
+            check_may_explore(play, board_state)
         self._check_allowed(play, board_state, door)
-        if self.character:
+        if self.character and self.encounter:
             # The game takes the action that this costs, and says whether the character goes through with it.
             goes_ahead = order.tracker(play).movement.work_door(play, self.character)
             if not goes_ahead:
@@ -96,3 +100,6 @@ def _swing(play: Play, board_state: BoardState, door: Door) -> None:
     else:
         swung.add(door.line)
     play.others[placement.id] = placement.but(swung=tuple(sorted(swung)))
+    if is_watched(play):
+        after = require_board_state(play)
+        remember_doors(play, after, after.in_sight)

@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import cells, segments
-from rules.board.board_state import require_board_state, stored_board_of
+from rules.board import cells, maps, segments
+from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
 from rules.board.movement import check_on_board
 from rules.board.segments import Line
+from rules.board.standing import require_board_state
 from rules.board.state import Board, CellSize, Door, Light, Picture, Placement, Radius, SideLength
 from rules.core.base import Frozen
 from rules.core.commands.base import EncounterCommand
@@ -40,15 +41,19 @@ def save_board(play: Play, board: Board, changed_term: str) -> None:
 
 
 def _start_blank_board(play: Play, width: int, height: int) -> Board:
-    """Stores an empty placement for the encounter, and returns a blank board to go with it, which the caller saves.
+    """Stores an empty placement, and returns a blank board to go with it, which the caller saves.
 
-    If the encounter has had a board, the new states take over the old ones' ids, and so replace them.
+    If a map is in play, the new states take over its ids and its name, and so replace it.
+    Otherwise they make a quick map for the encounter in play.
     """
-    stored = stored_board_of(play)
-    board_id = stored.board.id if stored else play.dice.new_id()
-    board = Board(id=board_id, edition=play.dice.new_id(), width=width, height=height)
-    placement_id = stored.placement.id if stored else play.dice.new_id()
-    placement = Placement(id=placement_id, encounter=play.fight.id, board=board.id, edition=board.edition)
+    stored = maps.map_in_play(play)
+    edition = play.dice.new_id()
+    if stored is None:
+        board = Board(id=play.dice.new_id(), edition=edition, width=width, height=height)
+        placement = Placement(id=play.dice.new_id(), encounter=play.fight.id, board=board.id, edition=edition)
+    else:
+        board = Board(id=stored.board.id, edition=edition, name=stored.board.name, width=width, height=height)
+        placement = stored.placement.for_board(board)
     play.others[placement.id] = placement
     return board
 
@@ -81,12 +86,6 @@ def _door_on_line(board: Board, line: Line) -> Door | None:
     return None
 
 
-class BoardCommand(EncounterCommand):
-    """This is the base of the board's commands that only the GM may send."""
-
-    gm_only = True
-
-
 class BoardPlan(Frozen):
     """A plan describes a whole map, as it is sent in a command or read from a file."""
 
@@ -116,13 +115,13 @@ class BoardPlan(Frozen):
         return board.but(walls=_cut_gaps_for_doors(self.walls, self.doors))
 
 
-class SetBoard(BoardCommand, BoardPlan):
-    """Gives the encounter a board, or replaces these parts of the one that it has. Tokens stay where they are."""
+class SetBoard(GMBoardCommand, BoardPlan):
+    """Replaces these parts of a map, or lays a quick one for an encounter. Tokens stay where they are."""
 
     type: Literal["set_board"] = "set_board"
 
     def run(self, play: Play) -> None:
-        stored = stored_board_of(play)
+        stored = maps.map_in_play(play)
         if stored is not None and stored.board.in_use:
             board = stored.board
         else:
@@ -135,7 +134,7 @@ class SetBoard(BoardCommand, BoardPlan):
             play.others[placement.id] = placement.but(swung=(), swung_as_seen=())
 
 
-class LoadMap(BoardCommand, BoardPlan):
+class LoadMap(GMBoardCommand, BoardPlan):
     """Replaces the board and its tokens with an uploaded map. The server makes this command, and no client sends it."""
 
     type: Literal["load_map"] = "load_map"
@@ -147,7 +146,7 @@ class LoadMap(BoardCommand, BoardPlan):
         save_board(play, board, "the_board")
 
 
-class EditBoard(BoardCommand):
+class EditBoard(GMBoardCommand):
     """Changes the fields that are given, and leaves the others as they are."""
 
     type: Literal["edit_board"] = "edit_board"
@@ -163,19 +162,24 @@ class EditBoard(BoardCommand):
         save_board(play, board.but(**changes), "the_board")
 
 
-class RemoveBoard(BoardCommand):
-    """Removes the board. The encounter goes on without one."""
+class RemoveBoard(EncounterCommand):
+    """Has an encounter go on without a map. A quick map is removed, and a lasting one stays in the campaign."""
 
+    gm_only = True
     type: Literal["remove_board"] = "remove_board"
 
     def run(self, play: Play) -> None:
         require_board_state(play)
+        if play.fight.map:
+            play.change_fight(map=None)
+            play.emit("board_changed", what=COMMON_WORDS["the_board"], only=GM_ONLY)
+            return
         # The stored board is not deleted. The smallest possible board takes its place, marked as not in use.
         blank_board = _start_blank_board(play, width=1, height=1)
         save_board(play, blank_board.but(in_use=False), "the_board")
 
 
-class DrawWall(BoardCommand):
+class DrawWall(GMBoardCommand):
     """Adds a wall. Where the wall runs along a door, the door stays."""
 
     type: Literal["draw_wall"] = "draw_wall"
@@ -187,7 +191,7 @@ class DrawWall(BoardCommand):
         save_board(play, board.but(walls=(*board.walls, *new_walls)), "wall")
 
 
-class DrawDoor(BoardCommand):
+class DrawDoor(GMBoardCommand):
     """Adds a shut door, and cuts a gap for it in any wall that it runs along. A door already there is changed."""
 
     type: Literal["draw_door"] = "draw_door"
@@ -216,7 +220,7 @@ class DrawDoor(BoardCommand):
             play.others[placement.id] = placement.without_door(door.line)
 
 
-class Erase(BoardCommand):
+class Erase(GMBoardCommand):
     """Removes the parts of walls that are in a box, and each door that is partly in it. The box may be a thin line."""
 
     type: Literal["erase"] = "erase"
@@ -247,7 +251,7 @@ def _painted(layer: Cells, area: Cells, on: bool) -> Cells:
     return layer & ~area
 
 
-class Paint(BoardCommand):
+class Paint(GMBoardCommand):
     """Marks or clears a rectangle of cells.
 
     Cells that are marked as `fog` are hidden even while they are in sight. Cleared ones count as seen before.
@@ -274,7 +278,7 @@ class Paint(BoardCommand):
         save_board(play, board, f"{self.layer}_cells")
 
 
-class SetLight(BoardCommand):
+class SetLight(GMBoardCommand):
     """Places a light on a cell, in place of any that is there. A radius of 0 removes the light."""
 
     type: Literal["set_light"] = "set_light"

@@ -1,22 +1,26 @@
-"""This module keeps what the party remembers of a board.
+"""This module keeps what the party remembers of a map.
 
 What the party sees now follows from where its tokens stand, so it is not stored.
 It is added to the party's memory only when it is about to change.
 """
 
-from typing import Literal
-
-from rules.board.board_state import BoardState, board_state_of, require_board_state
-from rules.board.editing import BoardCommand
-from rules.board.state import Placement
-from rules.core.events import GM_ONLY
+from rules.board import maps
+from rules.board.board_state import BoardState
+from rules.board.cells import Cell, Cells
+from rules.board.standing import board_state_of
+from rules.board.state import Placement, Trail
 from rules.core.play import Play
 
 
+def is_watched(play: Play) -> bool:
+    """Returns whether the players are shown the map in play. While the GM prepares one in secret, they see nothing."""
+    stored = maps.map_in_play(play)
+    return stored is not None and maps.is_shown(play, stored)
+
+
 def placement_before_change(play: Play, board_state: BoardState) -> Placement:
-    """Returns the placement on which to move a token or a door, with the party's present view remembered."""
-    if play.fight.phase == "preparation":
-        # While the GM is still arranging things, the party has not been anywhere.
+    """Returns the placement on which to put a token or swing a door, with the party's present view remembered."""
+    if not is_watched(play):
         return board_state.placement
     return board_state.placement_with_memory()
 
@@ -31,15 +35,34 @@ def remember_before_leaving(play: Play, character_id: str) -> None:
         play.others[placement.id] = placement
 
 
-class Forget(BoardCommand):
-    """Brings the fog back over every cell that the party does not see now."""
+def remember_doors(play: Play, board_state: BoardState, seen: Cells) -> None:
+    """Corrects what the party believes of the doors beside the cells that it has seen."""
+    placement = board_state.placement
+    believed = board_state.swung_after_seeing(seen)
+    # Most moves change no belief. They then leave the placement alone, and so block nobody's undo.
+    if set(believed) != set(placement.swung_as_seen):
+        play.others[placement.id] = placement.but(swung_as_seen=believed)
 
-    type: Literal["forget"] = "forget"
 
-    def run(self, play: Play) -> None:
-        board_state = require_board_state(play)
-        placement = board_state.placement
-        board = board_state.board
-        play.others[placement.id] = placement.but(explored=0)
-        play.others[board.id] = board.but(revealed=0)
-        play.emit("fog_returned", only=GM_ONLY)
+def _trail_of(play: Play, board_state: BoardState, character_id: str) -> Trail:
+    """Returns a character's trail on the map, which is a new one if they have never walked there."""
+    board = board_state.board
+    trail = board_state.trails.get(character_id)
+    if trail is not None:
+        return trail
+
+    stored = maps.find_map(play, board.id)
+    assert stored
+    # A trail from an earlier edition of the map gives up its record.
+    old_ids = [old_trail.id for old_trail in stored.trails if old_trail.character == character_id]
+    trail_id = old_ids[0] if old_ids else play.dice.new_id()
+    return Trail(id=trail_id, board=board.id, edition=board.edition, character=character_id)
+
+
+def extend_trail(play: Play, board_state: BoardState, character_id: str, destination: Cell, seen: Cells) -> None:
+    """Records that a character has walked to a cell, and has seen these cells on the way."""
+    trail = _trail_of(play, board_state, character_id)
+    explored = trail.explored
+    if board_state.board.fog:
+        explored |= seen
+    play.others[trail.id] = trail.but(cell=destination, explored=explored)

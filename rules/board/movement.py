@@ -9,15 +9,16 @@ from typing import Any
 
 from pydantic import Field
 
-from rules.board import cells, paths
-from rules.board.board_state import BoardState, require_board_state
+from rules.board import cells, memory, paths, sightings
+from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
+from rules.board.standing import is_standing, is_stranger, require_board_state, token_known_to
 from rules.core.base import View
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.core.text import Name
 from rules.errors import InvalidError, RuleError
-from rules.tracker import order, visibility
+from rules.tracker import visibility
 
 
 class Way(View):
@@ -77,11 +78,17 @@ class Reach:
         )
 
 
+def _side_of(play: Play, character_id: str) -> str:
+    """Returns a character's side in the fight. Outside one, there are only the party and everyone else."""
+    combatant = play.fight.find(character_id) if play.encounter_id else None
+    if combatant is not None:
+        return combatant.side
+    return "foes" if is_stranger(play[character_id]) else "party"
+
+
 def _bars_the_way(play: Play, mover_id: str, other_id: str) -> bool:
-    """Returns whether the mover cannot pass through another combatant. Only an opponent who can act bars the way."""
-    other = order.combatant(play, other_id)
-    mover = order.combatant(play, mover_id)
-    return other.side != mover.side and order.can_act(play, other)
+    """Returns whether the mover cannot pass through someone else. Only an opponent who can act bars the way."""
+    return _side_of(play, other_id) != _side_of(play, mover_id) and is_standing(play, other_id)
 
 
 def _knows_of(play: Play, board_state: BoardState, mover_id: str, other_id: str) -> bool:
@@ -89,7 +96,7 @@ def _knows_of(play: Play, board_state: BoardState, mover_id: str, other_id: str)
     if not board_state.shows(other_id):
         return False
     # This is None for a character whom everyone knows of.
-    known_to = play.known_to(other_id)
+    known_to = token_known_to(play, board_state, other_id)
     return known_to is None or play[mover_id].owner in known_to
 
 
@@ -201,15 +208,14 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     before = require_board_state(play)
     is_of_party = mover_id in before.party
 
-    viewpoints = walked.cells[1:] if is_of_party else ()
-    glimpsed_foes = []
-    if viewpoints:
-        glimpsed_foes = visibility.unseen_within(play, before.seen_from(viewpoints))
+    seen = 0
+    if is_of_party and memory.is_watched(play):
+        seen = before.seen_from(walked.cells)
+    glimpsed_foes = visibility.unseen_within(play, seen)
 
     destination = walked.cells[-1]
-    placement = before.placement_with_memory(viewpoints)
-    token = placement.tokens[mover_id].but(cell=destination)
-    play.others[placement.id] = placement.with_token(mover_id, token)
+    memory.extend_trail(play, before, mover_id, destination, seen)
+    memory.remember_doors(play, before, seen)
 
     # A player cannot undo a move that has taught them something.
     if is_of_party:
@@ -222,6 +228,7 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
         _report_stopping_short(play, before, mover_id, planned.cells[len(walked.cells) :])
     for foe_id in glimpsed_foes:
         visibility.reveal(play, foe_id)
+    sightings.notice_within(play, require_board_state(play), seen)
     play.result["metres"] = walked.metres
     play.result["cell"] = destination
 
@@ -238,8 +245,9 @@ def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -
     """Logs a move. Players learn its length only if the mover is one of the party, or they saw all of it."""
     mover = play[mover_id]
     cells_seen = [cells.has(before.in_sight, cell) for cell in walked.cells]
+    readers = token_known_to(play, before, mover_id)
     if mover_id in before.party or all(cells_seen):
-        play.emit("walked", character=mover, metres=walked.metres, **revealing_flag(play))
+        play.emit("walked", character=mover, metres=walked.metres, only=readers, **revealing_flag(play))
         return
 
     # A note that the GM has overridden a limit would give the move away.
@@ -248,7 +256,7 @@ def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -
             play.events[position] = event.but(readers=GM_ONLY)
     play.emit("walked", character=mover, metres=walked.metres, only=GM_ONLY, **revealing_flag(play))
     if any(cells_seen):
-        play.emit("moved", character=mover)
+        play.emit("moved", character=mover, only=readers)
 
 
 def _report_stopping_short(play: Play, before: BoardState, mover_id: str, not_reached: tuple[Cell, ...]) -> None:

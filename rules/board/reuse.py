@@ -1,14 +1,14 @@
 """This module looks after a board when its encounter is closed, and when that encounter is used again."""
 
-from rules.board.board_state import stored_board_of
+from rules.board.maps import map_in_play
 from rules.board.state import Board, Placement
 from rules.core.play import Play
 
 
 def close_placement(play: Play) -> None:
-    """Marks the encounter's placement as closed, so that it is no longer loaded with every request."""
-    stored = stored_board_of(play)
-    if stored is not None:
+    """Marks a quick map's placement as closed, so that it is no longer loaded with every request."""
+    stored = map_in_play(play)
+    if stored is not None and not stored.is_lasting:
         play.others[stored.placement.id] = stored.placement.but(closed=True)
 
 
@@ -25,8 +25,8 @@ def copy_board_to_encounter(play: Play, old_board: Board, old_placement: Placeme
     tokens = {}
     for character_id, token in old_placement.tokens.items():
         if play.fight.find(character_id):
-            tokens[character_id] = token
-    board = old_board.but(id=play.dice.new_id())
+            tokens[character_id] = token.but(hidden=False, unseen=False)
+    board = old_board.but(id=play.dice.new_id(), name=None)
     placement = old_placement.but(
         id=play.dice.new_id(), encounter=play.fight.id, board=board.id, closed=False, tokens=tokens
     )

@@ -1,6 +1,7 @@
-"""A board is stored as two states, so that drawing on it and playing on it can be undone separately.
+"""A map is stored as several states, so that one person's undo does not depend on what the others have done.
 
-`Board` is what the GM has set up. `Placement` is what play has done there. Neither is part of the encounter's state.
+`Board` is what the GM has drawn. `Placement` is where the tokens were put, and what play has done to the doors.
+A `Trail` is where one character has walked since. None of them is part of an encounter's state.
 """
 
 import base64
@@ -12,7 +13,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema, mo
 
 from rules.board import cells, paths
 from rules.board.cells import LONGEST_SIDE, Cells
-from rules.core.base import Frozen, Key, Level, Typed
+from rules.core.base import Frozen, Key, Label, Level, Typed
 
 MOST_WALLS = 10_000
 MOST_DOORS = 500
@@ -158,6 +159,8 @@ class Board(Frozen):
     id: Key
     edition: Key
     """Each new map gets a new edition. The tokens and the party's memory belong to one edition only."""
+    name: Label | None = None
+    """A quick map has no name, and goes by its encounter's."""
     in_use: bool = True
     """This is false once the GM has removed the board from its encounter."""
     width: SideLength
@@ -217,20 +220,45 @@ class Board(Frozen):
 
 
 class Token(Frozen):
-    """A token stands for one combatant on the board."""
+    """A token stands for one character on the board."""
 
     cell: StoredCell
+    """This is where it was put. If it has walked since, its `Trail` says where it is now."""
     start: StoredCell | None = None
     """This is where it stood before the fight. An encounter that has no `Opening` is used again from here."""
     light: Radius = 0
     """This is the radius of the light that it carries, or 0 if it carries none."""
+    hidden: bool = False
+    """The GM keeps it from the players, even in plain sight. This and the next two are for lasting maps only."""
+    unseen: bool = False
+    """It is an NPC whom the party has yet to see on this map."""
+    fallen: bool = False
+    """It fell in a fight, and its body stays although its character has been archived."""
+
+
+class Trail(Frozen):
+    """A trail says where one character has walked to on a map, and what they saw on the way."""
+
+    id: Key
+    board: Key
+    edition: Key
+    """This is the edition of the board that the trail was left on."""
+    character: Key
+    cell: StoredCell | None = None
+    """This is None if the token has been put somewhere since it last walked."""
+    explored: StoredCells = 0
+
+    def __hash__(self) -> int:
+        # A trail is a cache key. Its fingerprint is worked out once, where its cells would be hashed at every use.
+        return hash(self.fingerprint)
 
 
 class Placement(Frozen):
     """A placement holds what play has done on a board: its tokens, its doors, and what the party remembers."""
 
     id: Key
-    encounter: Key
+    encounter: Key | None = None
+    """This is the encounter that a quick map was laid for. A lasting map has none."""
     board: Key
     edition: Key
     """This is the edition of the board that the placement was made on."""
@@ -244,6 +272,8 @@ class Placement(Frozen):
     """The party saw these cells earlier. What it sees from where it stands now is not stored."""
     swung_as_seen: tuple[StoredLine, ...] = ()
     """These doors were swung when the party last saw them."""
+    held: bool = False
+    """The GM holds every player's token still."""
 
     def __hash__(self) -> int:
         # A placement is a cache key, and its dictionary of tokens cannot be hashed.

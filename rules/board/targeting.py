@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from rules.board import cells, paths, segments
-from rules.board.board_state import BoardState, board_state_of, visible_cell_of
+from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.segments import UNIT
+from rules.board.standing import board_state_of, visible_cell_of
 from rules.core.play import Play
 from rules.core.text import COMMON_WORDS, Text, phrase
 from rules.errors import RuleError

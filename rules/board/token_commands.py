@@ -6,12 +6,13 @@ from typing import Literal
 from pydantic import Field
 
 from rules.board import cells, paths
-from rules.board.board_state import BoardState, require_board_state
+from rules.board.base import BoardCommand, GMBoardCommand
+from rules.board.board_state import BoardState
 from rules.board.cells import Cell
-from rules.board.editing import BoardCommand
 from rules.board.fields import CellInput
 from rules.board.memory import placement_before_change
 from rules.board.movement import check_on_board
+from rules.board.standing import is_stranger, require_board_state
 from rules.board.state import Radius, Token
 from rules.core.base import Label
 from rules.core.commands.base import EncounterCommand
@@ -28,17 +29,22 @@ FURTHEST_SPREAD = 40
 def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
     """Puts each character's token on its destination, or takes it off the board if that is None."""
     placement = placement_before_change(play, board_state)
+    is_preparing = play.encounter_id is not None and play.fight.phase == "preparation"
     tokens = dict(placement.tokens)
     for character_id, cell in destinations.items():
         old_token = tokens.pop(character_id, None)
+        trail = board_state.trails.get(character_id)
+        if trail is not None:
+            play.others[trail.id] = trail.but(cell=None)
         if cell is None:
             continue
         if old_token is None:
-            token = Token(cell=cell)
+            is_unseen = placement.encounter is None and is_stranger(play[character_id])
+            token = Token(cell=cell, unseen=is_unseen)
         else:
             token = old_token.but(cell=cell)
         # Once the fight has begun, a token keeps the start that it has.
-        if play.fight.phase == "preparation" or token.start is None:
+        if is_preparing or token.start is None:
             token = token.but(start=cell)
         tokens[character_id] = token
     play.others[placement.id] = placement.but(tokens=tokens)
@@ -63,28 +69,30 @@ def _free_cells_near(board_state: BoardState, centre: Cell, occupied: set[Cell])
                 yield cell
 
 
-class Put(BoardCommand):
-    """Puts a combatant's token on any cell. This does not count as a move."""
+class Put(GMBoardCommand):
+    """Puts a character's token on any cell. This does not count as a move."""
 
     type: Literal["put"] = "put"
     character: CharacterId
     cell: CellInput | None = Field(description="Null takes the token off the board.")
 
     def run(self, play: Play) -> None:
-        # This raises an error if the character is not in the encounter.
-        order.combatant(play, self.character)
         board_state = require_board_state(play)
+        if board_state.placement.encounter:
+            # Only its own combatants stand on a quick map.
+            order.check_in_fight(play, self.character)
         if self.cell is not None:
             check_on_board(board_state, self.cell, "cell")
         _put_tokens(play, board_state, {self.character: self.cell})
 
 
-class PutSide(BoardCommand):
+class PutSide(EncounterCommand):
     """Puts a side's tokens on the free cells nearest to one cell.
 
     It places the members who are not on the board yet. If all of them are on it already, it moves them all.
     """
 
+    gm_only = True
     type: Literal["put_side"] = "put_side"
     side: Label
     cell: CellInput
@@ -106,7 +114,7 @@ class PutSide(BoardCommand):
         _put_tokens(play, board_state, destinations)
 
 
-class CarryLight(EncounterCommand):
+class CarryLight(BoardCommand):
     """Gives a token a light that moves with it, or puts that light out."""
 
     type: Literal["carry_light"] = "carry_light"

@@ -1,6 +1,7 @@
 """The scratch copy of a world that one command works on. The world itself is never changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Generic, cast
 
 from pydantic_core import to_jsonable_python
@@ -64,6 +65,10 @@ class Play(Generic[C_co, R_co, E_co]):
         self.players = world.players
         self.encounter_id: str | None = None
         """This is the id of `fight`. It is None for a command that is addressed to no encounter."""
+        self.map_id: str | None = None
+        """This is the id of the map that the command is addressed to, if it is addressed to one."""
+        self.offstage = False
+        """The players are not shown that map, so what happens on it is told to the GM alone."""
 
         self.events: list[Event] = []
         self.result: dict[str, Any] = {}
@@ -109,6 +114,16 @@ class Play(Generic[C_co, R_co, E_co]):
         """Returns the encounter that the command is addressed to, or that is being brought up to date after it."""
         assert self.encounter_id
         return self.encounters[self.encounter_id]
+
+    @contextmanager
+    def within(self, encounter_id: str | None) -> Iterator[None]:
+        """Makes another encounter the one in play, or with None no encounter, until the block ends."""
+        earlier_id = self.encounter_id
+        self.encounter_id = encounter_id
+        try:
+            yield
+        finally:
+            self.encounter_id = earlier_id
 
     def change_fight(self, **changes: Any) -> None:
         """Changes some fields of `fight`."""
@@ -193,7 +208,7 @@ class Play(Generic[C_co, R_co, E_co]):
         """
         subjects = [self.characters[value.id] for value in values.values() if isinstance(value, Character)]
         audiences = [self.known_to(subject.id) for subject in subjects]
-        if self.encounter_id and self.fight.secret:
+        if self.offstage or (self.encounter_id and self.fight.secret):
             audiences.append(GM_ONLY)
 
         if details_of is None:

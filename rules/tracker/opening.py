@@ -2,7 +2,7 @@
 
 from typing import Any, Generic
 
-from rules.board.board_state import board_state_of
+from rules.board.standing import board_state_of
 from rules.board.state import Board, Placement
 from rules.core.base import Frozen, Key
 from rules.core.game import Game
@@ -55,7 +55,7 @@ def opening_now(play: Play) -> Opening:
         encounter=play.fight.with_only(combatants),
         foes=tuple(foes),
         board=board_state.board if board_state else None,
-        placement=board_state.placement if board_state else None,
+        placement=board_state.placement_with_trails() if board_state else None,
     )
 
 

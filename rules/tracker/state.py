@@ -94,6 +94,8 @@ class Encounter(Frozen):
     scene: str = ""
     secret: bool = False
     """The GM is preparing it out of the players' sight."""
+    map: Key | None = None
+    """This is the id of the lasting map that it stands on. A quick map names its encounter instead."""
     phase: Phase = "preparation"
     round: int = 0
     combatants: tuple[Combatant, ...] = ()

@@ -3,16 +3,10 @@
 from collections.abc import Iterable
 
 from rules.board import cells
-from rules.board.board_state import board_state_of, require_board_state
 from rules.board.cells import Cell, Cells
-from rules.characters import Character
+from rules.board.standing import board_state_of, is_stranger, require_board_state
 from rules.core.play import Play
 from rules.tracker import foe_names, order
-
-
-def is_stranger(character: Character) -> bool:
-    """Returns whether this is an NPC that no player runs. Anyone else is one of the party, whom fog never hides."""
-    return character.npc and not character.owner
 
 
 def is_fogged(play: Play) -> bool:
@@ -62,6 +56,8 @@ def show_those_in_view(play: Play) -> None:
 
 def _waiting_to_be_seen(play: Play) -> list[str]:
     """Returns the ids of the foes that only fog keeps from the players."""
+    if play.encounter_id is None:
+        return []
     fight = play.fight
     if fight.secret or fight.phase == "closed":
         return []

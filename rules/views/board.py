@@ -5,13 +5,13 @@ In this module, `whole` asks for the GM's view of the whole board. Without it, e
 
 from pydantic import Field
 
-from rules.board import cells, movement, segments
+from rules.board import cells, segments
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells, Run
 from rules.board.segments import Line
 from rules.board.state import Light
 from rules.core.base import View
-from rules.views.visible_encounter import VisibleEncounter
+from rules.views.visible_map import VisibleMap
 
 
 class DoorView(View):
@@ -32,6 +32,7 @@ class BoardView(View):
     fog: bool
     dark: bool
     picture: bool
+    held: bool = Field(description="The GM holds every player's token still.")
     tokens: dict[str, Cell]
     walls: tuple[Line, ...]
     doors: tuple[DoorView, ...]
@@ -98,68 +99,15 @@ def doors_beside(board_state: BoardState, cell: Cell, whole: bool) -> list[DoorV
     return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
 
 
-def names(encounter: VisibleEncounter, whole: bool) -> dict[str, str]:
-    """Returns the combatants' names by id. Unless the view is `whole`, even the GM gets only those that players do."""
-    if whole or not encounter.viewer.gm:
-        return encounter.names
-    public_names = {}
-    for character_id, name in encounter.names.items():
-        # None means that everyone at the table knows of the character.
-        if encounter.play.known_to(character_id) is None:
-            public_names[character_id] = name
-    return public_names
-
-
-def tokens(encounter: VisibleEncounter, board_state: BoardState, whole: bool) -> dict[str, Cell]:
-    """Returns where the tokens stand: all of them in the GM's `whole` view, or else those that the party sees."""
-    cells_by_id = {}
-    for character_id in names(encounter, whole):
-        if character_id in board_state.tokens and (whole or board_state.shows(character_id)):
-            cells_by_id[character_id] = board_state.tokens[character_id]
-    return cells_by_id
-
-
-def awaited(encounter: VisibleEncounter, whole: bool) -> str | None:
-    """Returns whom the table is waiting for. Unless the view is `whole`, even the GM learns only what players do."""
-    if encounter.current is None:
-        return None
-    character_id = encounter.current.character
-    if whole or not encounter.viewer.gm:
-        return character_id
-    # Players are never told which foe is declaring, because that would give its foresight away.
-    if character_id == encounter.due and encounter.play[character_id].npc:
-        return None
-    return character_id if character_id in names(encounter, whole) else None
-
-
-def mover(encounter: VisibleEncounter, board_state: BoardState) -> str | None:
-    """Returns the id of whoever is to act or to declare, if they have a token and the viewer may move it."""
-    if encounter.current is None:
-        return None
-    character_id = encounter.current.character
-    if character_id in board_state.tokens and encounter.viewer.controls(encounter.play[character_id]):
-        return character_id
-    return None
-
-
-def reach(encounter: VisibleEncounter, board_state: BoardState) -> tuple[Cells, Cells]:
-    """Returns the cells that the `mover` can reach at the game's easier pace, and those that they can reach at all."""
-    mover_id = mover(encounter, board_state)
-    if mover_id is None:
-        return 0, 0
-    easy_metres, most_metres = encounter.tracker.movement.paces(encounter.play, mover_id)
-    reachable = movement.reach(encounter.play, board_state, mover_id, most_metres)
-    return reachable.within(easy_metres), reachable.within(most_metres)
-
-
-def show_board(encounter: VisibleEncounter, board_state: BoardState) -> BoardView:
+def show_board(visible_map: VisibleMap) -> BoardView:
     """Returns the board as the API gives it: the whole of it to the GM, and the party's view to anyone else."""
+    board_state = visible_map.board_state
     board = board_state.board
-    whole = encounter.viewer.gm
+    whole = visible_map.viewer.gm
     survey = Survey(board_state, whole)
     reachable_cells = 0
-    if encounter.active:
-        _, reachable_cells = reach(encounter, board_state)
+    if visible_map.encounter and visible_map.encounter.active:
+        _, reachable_cells = visible_map.reach()
     return BoardView(
         width=board.width,
         height=board.height,
@@ -167,7 +115,8 @@ def show_board(encounter: VisibleEncounter, board_state: BoardState) -> BoardVie
         fog=board.fog,
         dark=board.dark,
         picture=board.picture is not None,
-        tokens=tokens(encounter, board_state, whole),
+        held=board_state.placement.held,
+        tokens=visible_map.tokens(whole),
         walls=survey.walls,
         doors=survey.doors,
         lights=survey.lights,

@@ -3,7 +3,9 @@
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from rules.board.board_state import board_state_of
+from rules.board import maps
+from rules.board.board_state import BoardState
+from rules.board.standing import board_state_of
 from rules.core.game import Game
 from rules.core.parts.fight_display import Tag
 from rules.core.play import Play
@@ -84,6 +86,15 @@ def _seen_in(play: Play) -> Seen:
     return Seen(combatants, names, standing, opposed, decided)
 
 
+def _board_to_show(play: Play) -> BoardState | None:
+    """Returns the encounter's map. A closed encounter gives players no way to a lasting map that they are not shown."""
+    if play.fight.phase == "closed" and not play.by.gm:
+        stored = maps.map_in_play(play)
+        if stored is None or not maps.is_shown(play, stored):
+            return None
+    return board_state_of(play)
+
+
 class VisibleEncounter:
     """An encounter as far as one viewer can see it. The play must not change while this object is in use."""
 
@@ -93,7 +104,7 @@ class VisibleEncounter:
         self.fight = play.fight
         self.viewer = play.by
         self.tracker = order.tracker(play)
-        self.board_state = board_state_of(play)
+        self.board_state = _board_to_show(play)
 
         self.seen = seen or _seen_in(play)
         self.visible = self.seen.combatants

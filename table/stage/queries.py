@@ -25,10 +25,11 @@ class SceneView(View):
 
 
 class StageView(View):
-    """This is what the stage shows: a scene, the route, or neither."""
+    """This is what the stage shows: a scene, the route, a map, or none of them."""
 
     scene: SceneView | None
     route: bool = Field(False, description="The route is shown in place of a scene.")
+    map: str | None = Field(None, description="This is the id of the map that is shown in place of a scene.")
 
 
 def stage_of(snapshot: Snapshot) -> Stage:
@@ -70,4 +71,4 @@ def stage_view(snapshot: Snapshot, picture_url_name: str = "picture") -> StageVi
     scene = None
     if stage.scene:
         scene = _scene_view(snapshot, stage.scene, picture_url_name)
-    return StageView(scene=scene, route=stage.route)
+    return StageView(scene=scene, route=stage.route, map=stage.map)

@@ -20,7 +20,7 @@ SLOW_ROUTES = {
     # Measuring and erasing
     "api_bin_erase", "api_erase_campaign", "api_storage", "erase_account", "erase_campaign", "storage",
     # Pictures
-    "api_board_picture", "board_tile", "route_picture",
+    "api_board_picture", "api_map_picture", "board_tile", "encounter_tile", "route_picture",
     # Long calculations
     "api_forecast", "api_rules", "api_search", "forecast", "reference", "schema", "search",
 }  # fmt: skip
@@ -34,7 +34,9 @@ UPLOAD_ROUTES = {
     "api_import_campaign": CAMPAIGN,
     "import_campaign": CAMPAIGN,
     "api_board": MAP,
-    "board_dialog": MAP,
+    "api_map_board": MAP,
+    "board_settings": MAP,
+    "encounter_settings": MAP,
     "api_foe_picture": IMAGE,
     "foe_picture": IMAGE,
     "api_images": IMAGE,

@@ -36,6 +36,7 @@ NOTES = "|1d2|x|\n|-|-|\n|1-2|y|\n\n- [ ] z"
 SAY = {"type": "say", "text": "hi"}
 C, H, E = "campaigns/{campaign}/", "characters/{hero}/", "encounters/{fight}/"
 P = "pages/{page}/"
+MAP = "maps/{map}/"
 
 PAGES = [
     ("get", "", SIGNED_IN),
@@ -130,6 +131,13 @@ PAGES = [
     ("get", E + "board/pick/?tool=light&to=1,1", GM),
     ("get", E + "board/tiles/1/", HIDDEN),
     ("post", E + "board/ping/", PLAYERS, {"cell": "1,1"}),
+    ("get", MAP + "board/", GM),
+    ("post", MAP + "board/", "400 403 403 403 404 401"),
+    *[("get", MAP + part, MEMBERS) for part in ("board/pick/?to=1,1", "board/tiles/0/")],
+    ("post", MAP + "board/ping/", PLAYERS, {"cell": "1,1"}),
+    ("post", MAP + "do/", GM, {"type": "hold"}),
+    *[("get", "maps/{unshown}/" + part, HIDDEN) for part in ("board/", "board/pick/?to=1,1")],
+    ("post", "maps/{unshown}/do/", HIDDEN, {"type": "hold"}),
     ("post", C + "say/", PLAYERS, {"text": "hi"}),
     ("post", C + "say/", OWNER, {"text": "hi", "speaker": "character:{hero}"}),
     *[("post", C + "say/", GM, {"text": "hi", "speaker": speaker}) for speaker in ("narrator", "alias:x")],
@@ -336,6 +344,14 @@ API = [
     *[("get", E + part, MEMBERS) for part in ("board/", "board/picture/")],
     ("post", E + "board/", "415 403 403 403 404 401"),
     ("post", E + "board/ping/", PLAYERS, {"cell": [1, 1]}),
+    ("get", C + "maps/", MEMBERS),
+    ("post", C + "maps/", GM, {"name": "x"}),
+    *[("get", MAP + part, MEMBERS) for part in ("board/", "board/picture/")],
+    ("get", "maps/{unshown}/board/", HIDDEN),
+    ("post", MAP + "board/", "415 403 403 403 404 401"),
+    ("post", MAP + "board/ping/", PLAYERS, {"cell": [1, 1]}),
+    ("post", MAP + "commands/", GM, {"type": "hold"}),
+    ("post", MAP + "preview/", "409 403 403 403 404 401", {"type": "move", "character": "{hero}", "to": [4, 3]}),
     *[(method, C + "scenes/", GM, {"title": "x"}) for method in ("get", "post")],
     *[("get", part, MEMBERS) for part in (C + "stage/", C + "pictures/{image}/{signature}/", H + "palette/")],
     ("post", C + "stage/commands/", GM, SHOW),
@@ -393,6 +409,8 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
     names["image"] = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
     names["signature"] = pictures.address(cast.id, names["image"]).split("/")[-2]
     names["scene"] = cast.gm.post(f"{cast.campaign}scenes/", title="x")["id"]
+    names["map"] = cast.gm.get(f"{cast.campaign}maps/")["results"][0]["id"]
+    names["unshown"] = cast.gm.post(f"{cast.campaign}maps/", name="x")["id"]
     assert wrong_answers(cast, send, table, names) == []
 
 

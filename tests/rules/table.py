@@ -32,13 +32,16 @@ class Table:
         self.world = World(players={"mei": "Mei", "jun": "Jun"})
         self.random = Random(seed)
         self.encounter = None
+        self.map = None
         self.events = []
 
     def command(self, type, character, fields):
-        for address in ("encounter", "character", "campaign", "cards", "clock", "stash", "film", "route", "stage"):
+        """A command that a map and an encounter both take goes to the map, unless an encounter is being played."""
+        places = ("board", "encounter") if self.map and not self.encounter else ("encounter", "board")
+        for address in (*places, "character", "campaign", "cards", "clock", "stash", "film", "route", "stage"):
             known = registry.commands(self.game, address)
             if type in known:
-                subject = {"encounter": self.encounter} if address == "encounter" else {}
+                subject = {"encounter": {"encounter": self.encounter}, "board": {"board": self.map}}.get(address, {})
                 return known[type].model_validate(subject | ({"character": character} if character else {}) | fields)
         raise KeyError(type)
 
@@ -78,6 +81,7 @@ class Table:
     def play(self, by=GM):
         play = Play(self.game, self.world, self.ruleset, Dice(self.random), by)
         play.encounter_id = self.encounter
+        play.map_id = self.map
         return play
 
     def view(self, by=GM):

@@ -65,6 +65,8 @@ class Command(Frozen):
     model_config = ConfigDict(json_schema_extra=_require_type)
 
     address: ClassVar[Address] = "campaign"
+    also_at: ClassVar[tuple[Address, ...]] = ()
+    """The command may be sent to these addresses too."""
     gm_only: ClassVar[bool] = False
     for_archived: ClassVar[bool] = False
     """Whether the command may name an archived character."""

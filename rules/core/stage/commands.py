@@ -80,15 +80,23 @@ def _clear_stage(play: Play) -> None:
     play.others["stage"] = get_stage(play).but(scene=None)
 
 
-def _bring_stage_forward(play: Play, route: bool) -> None:
-    """Puts the stage in front of the encounters and cards that are in play. `route` says whether it shows the route."""
+def _bring_stage_forward(play: Play, route: bool = False, map_id: str | None = None) -> None:
+    """Puts the stage in front of the encounters and cards that are in play. It may show the route, or a map."""
     in_play: list[Frozen | None] = list(play.encounters.values())
     table = play.game.card_table
     if table and card_state(play):
         in_play.append(table.in_play(card_state(play)))
 
     stage = get_stage(play)
-    play.others["stage"] = stage.but(route=route, route_was_shown=stage.route_unfolded, behind=marks_behind(in_play))
+    play.others["stage"] = stage.but(
+        route=route, route_was_shown=stage.route_unfolded, map=map_id, behind=marks_behind(in_play)
+    )
+
+
+def put_map_on_stage(play: Play, map_id: str) -> None:
+    """Shows a map in place of whatever the stage had."""
+    _clear_stage(play)
+    _bring_stage_forward(play, map_id=map_id)
 
 
 def _check_scene_limit(play: Play) -> None:
@@ -193,7 +201,7 @@ class Show(StageCommand):
         else:
             play.emit("stage_cleared")
             _clear_stage(play)
-        _bring_stage_forward(play, route=False)
+        _bring_stage_forward(play)
 
     def _show_scene(self, play: Play, scene: Scene) -> None:
         if scene.archived:

@@ -48,12 +48,14 @@ class Scene(Setting):
 
 
 class Stage(Frozen):
-    """The stage is what every screen shows: a scene, the route, or neither."""
+    """The stage is what every screen shows: a scene, the route, a map, or none of them."""
 
     scene: Setting | None = None
     route: bool = False
     """This is true while the route is shown in place of a scene."""
     route_was_shown: bool = False
+    map: Key | None = None
+    """This is the id of the map that is shown in place of a scene."""
     behind: tuple[str, ...] = ()
     """These are the marks, from `mark_of`, of what the stage was put in front of. Each comes forward if it changes."""
 

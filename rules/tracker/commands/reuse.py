@@ -97,7 +97,7 @@ class Reuse(EncounterCommand):
             play.put(foe.but(npc=True, extra=True, exposure="hidden", owner=None, encounter=None, last_seen=None))
 
         combatants = _line_up(play, opening.encounter.combatants)
-        encounter = opening.encounter.with_only(combatants).but(secret=True)
+        encounter = opening.encounter.with_only(combatants).but(secret=True, map=None)
         play.encounters[encounter.id] = encounter
         # From here on, `play.fight` is the copy. The board is therefore copied to it.
         play.encounter_id = encounter.id

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.board.memory import remember_before_leaving
+from rules.board.standing import is_stranger
 from rules.core.base import Key, Label, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
 from rules.core.commands.characters import create
@@ -58,7 +59,7 @@ def join(play: Play, character_id: str, side: str, hidden: bool, zone: str | Non
     # Who is seen in a secret encounter is decided when that is presented.
     if not fight.secret:
         if hidden or not visibility.is_in_view(play, character_id):
-            play.change_combatant(character_id, unseen=visibility.is_stranger(play[character_id]))
+            play.change_combatant(character_id, unseen=is_stranger(play[character_id]))
         else:
             visibility.show(play, character_id)
     # An undo must not remove a character whom the encounter lists.

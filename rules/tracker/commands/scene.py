@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from rules.board.map_commands import lasting_map
 from rules.board.reuse import close_placement
 from rules.characters import Character
-from rules.core.base import Frozen, Label, Prose
+from rules.core.base import Frozen, Key, Label, Prose
 from rules.core.commands.base import Command, EncounterCommand
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
@@ -43,7 +44,11 @@ class EncounterPlan(Frozen):
     name: Label
     scene: Prose = Field("", description="This text tells the players what they know of the situation.")
     zones: Zones = Field((), description="Everyone starts in the first zone.")
-    secret: bool = Field(False, description="It does not exist for players until it is presented or started.")
+    secret: bool | None = Field(
+        None,
+        description="Players get it only once it is presented or started. With a `map`, that is the default.",
+    )
+    map: Key | None = Field(None, description="Those who join fight on this map, from where their tokens are.")
     with_party: bool = Field(False, description="Every player character joins, on the side `party`.")
 
 
@@ -54,8 +59,13 @@ class CreateEncounter(Command, EncounterPlan):
     needs_party = True
     type: Literal["create_encounter"] = "create_encounter"
 
+    def needs(self) -> tuple[str | None]:
+        return (self.map,)
+
     def run(self, play: Play) -> None:
         tracker = order.tracker(play)
+        if self.map:
+            lasting_map(play, self.map)
         first_zone = self.zones[0] if self.zones else None
         combatants = []
         if self.with_party:
@@ -68,7 +78,8 @@ class CreateEncounter(Command, EncounterPlan):
             id=play.dice.new_id(),
             name=self.name,
             scene=self.scene,
-            secret=self.secret,
+            secret=bool(self.map) if self.secret is None else self.secret,
+            map=self.map,
             zones=_without_repeats(self.zones),
             combatants=tuple(combatants),
         )

@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 from typing import Any, Self
 
-from rules.board.board_state import board_state_of
+from rules.board.standing import board_state_of
 from rules.characters import GM
 from rules.core.base import Frozen
 from rules.core.play import Play

@@ -34,7 +34,7 @@ function startOver() {
 }
 
 function followBoard() {
-  const board = settings() && [settings().encounter, settings().edition, settings().size].join();
+  const board = settings() && [settings().map, settings().edition, settings().size].join();
   if (board !== shownBoard) {
     shownBoard = board;
     unfit();
@@ -58,7 +58,7 @@ function followLayers() {
 }
 
 function showPing({ detail: { values } }) {
-  if (values.encounter !== settings()?.encounter) return;
+  if (values.map !== settings()?.map) return;
   const [x, y] = values.cell.map((number) => number + 0.5);
   const [ring, name] = ["circle", "text"].map((tag) => document.createElementNS(map.namespaceURI, tag));
   const ping = document.createElementNS(map.namespaceURI, "g");

@@ -2,11 +2,12 @@ from collections import Counter
 
 import pytest
 
-from rules.board.board_state import require_board_state
+from rules.board.standing import require_board_state
 from rules.characters import GM
 from rules.views.board import show_board
 from rules.views.visible_encounter import VisibleEncounter
-from tests.rules.table import MEI, Table
+from rules.views.visible_map import VisibleMap, map_of_encounter
+from tests.rules.table import JUN, MEI, Table
 
 GUN = {"name": "gun", "stat": "DEX", "damage": "1", "ranged": True, "range": 10}
 ROOM = {"walls": [[5, 0, 5, 10]], "doors": [{"line": [5, 4, 5, 5]}], "fog": True}
@@ -45,11 +46,48 @@ class Field(Table):
         return {label: value for label, value in found.items() if value}
 
     def board(self, by=GM):
-        return show_board(VisibleEncounter(self.play(by)), require_board_state(self.play(by)))
+        return show_board(map_of_encounter(VisibleEncounter(self.play(by))))
 
     @property
     def offers(self):
         return [(offer.kind, offer.cell) for offer in self.world.encounters[self.encounter].offers]
+
+
+class Dungeon(Table):
+    """A lasting map with the two rooms of `ROOM`, which is shown. Mei's and Jun's characters are in the left one."""
+
+    def __init__(self, system="alpha", **board):
+        super().__init__(system)
+        self.me, self.ally = self.someone(by=MEI), self.someone(by=JUN)
+        self.map = self.do("create_map", name="水塔")["map"]
+        self.do("set_board", **{"width": 30, "height": 10, **ROOM, **board})
+        self.do("put", self.me, cell=[0, 4])
+        self.do("put", self.ally, cell=[0, 5])
+        self.do("show_map", map=self.map)
+
+    def someone(self, **who):
+        return self.hero(**who) if self.game.id == "alpha" else self.make({}, **who)
+
+    def npc_at(self, *cell):
+        npc = self.someone(npc=True)
+        self.do("put", npc, cell=cell)
+        return npc
+
+    def walk(self, *cell):
+        return self.do("move", self.me, by=MEI, to=cell)
+
+    def open_the_door(self):
+        self.walk(4, 4)
+        self.do("door", self.me, by=MEI, door=0)
+
+    def board(self, by=GM):
+        play = self.play(by)
+        return show_board(VisibleMap(play, require_board_state(play)))
+
+
+@pytest.fixture
+def dungeon():
+    return Dungeon()
 
 
 @pytest.fixture

@@ -34,13 +34,14 @@ def test_what_is_seen_on_the_way_is_remembered(field):
     assert has(field.board(MEI).known, (20, 4))
 
 
-def test_placing_tokens_before_the_fight_leaves_no_memory(field):
+@pytest.mark.parametrize("secret", [True, False])
+def test_a_room_that_a_token_is_taken_from_is_remembered_only_if_the_players_were_shown_it(field, secret):
     hero = field.hero(MEI)
-    field.prepare(hero)
+    field.encounter = field.do("create_encounter", name="夜襲", secret=secret, with_party=True)["encounter"]
     field.do("set_board", width=30, height=10, **ROOM)
     for cell in ([9, 4], [0, 0]):
         field.do("put", hero, cell=cell)
-    assert not has(field.board(MEI).known, (9, 4))
+    assert has(field.board(MEI).known, (9, 4)) != secret
 
 
 def test_painted_fog_hides_what_is_in_plain_sight_and_wiping_it_shows_the_ground_alone(field):

@@ -4,9 +4,10 @@ from itertools import pairwise
 from math import ceil, inf
 
 from rules.board import cells, movement
-from rules.board.board_state import BoardState, require_board_state, visible_cell_of
+from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.movement import Route, Way
+from rules.board.standing import require_board_state, visible_cell_of
 from rules.core.text import phrase
 from rules.games.alpha import derived
 from rules.games.alpha.combat import actions, reactions

@@ -4,7 +4,7 @@ Any move offers a shot to a foe on overwatch. Leaving an engagement offers an op
 is careful. On a board, `movement` decides by the cells of the route which of these a move earns.
 """
 
-from rules.board.board_state import board_state_of
+from rules.board.standing import board_state_of
 from rules.errors import RuleError
 from rules.games.alpha.combat import actions
 from rules.games.alpha.combat.stances import stance_in
@@ -26,9 +26,10 @@ def engaged_with(play: AlphaPlay, character_id: str) -> list[str]:
     own_cell = board_state.tokens[character_id]
     own_side = combatant_of(play, character_id).side
     engaged_ids = []
-    for other_id, cell in board_state.tokens.items():
-        if board_state.are_neighbours(own_cell, cell) and combatant_of(play, other_id).side != own_side:
-            engaged_ids.append(other_id)
+    for other in order.present(play):
+        cell = board_state.tokens.get(other.character)
+        if cell is not None and other.side != own_side and board_state.are_neighbours(own_cell, cell):
+            engaged_ids.append(other.character)
     return engaged_ids
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from rules.board.board_state import board_state_of, visible_cell_of
+from rules.board.standing import board_state_of, visible_cell_of
 from rules.core.parts.fight_display import Tag
 from rules.core.remembered import remembered
 from rules.core.text import phrase

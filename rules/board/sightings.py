@@ -1,0 +1,72 @@
+"""This module reveals the NPCs on a lasting map as the party comes to see them.
+
+`rules.tracker.visibility` does the same for the combatants of a fight, with or without a lasting map.
+"""
+
+from rules.board import cells, maps
+from rules.board.board_state import BoardState
+from rules.board.cells import Cells
+from rules.board.standing import board_state_for
+from rules.core.play import Play
+from rules.tracker import foe_names, visibility
+from rules.tracker.state import Encounter
+
+
+def _waiting_encounter(play: Play, map_id: str, character_id: str) -> Encounter | None:
+    """Returns an open encounter on the map that has this character in it, or None."""
+    for encounter in maps.open_encounters_on(play, map_id):
+        combatant = encounter.find(character_id)
+        if combatant and not combatant.left:
+            return encounter
+    return None
+
+
+def _number_as_first_met(play: Play, character_id: str) -> None:
+    """Numbers a foe of the encounter in play so that no gap tells of those who are still unseen."""
+    others = [combatant.character for combatant in play.fight.combatants if combatant.character != character_id]
+    foe_names.close_gaps(play, staying_hidden=others, appearing=[character_id])
+    foe_names.give_number(play, character_id)
+
+
+def _make_known(play: Play, map_id: str, character_id: str) -> None:
+    """Tells the players of an NPC whom the party has just seen on a map for the first time."""
+    encounter = _waiting_encounter(play, map_id, character_id)
+    if encounter and not encounter.secret:
+        # The fight may have revealed it already.
+        if encounter.place_of(character_id).unseen:
+            with play.within(encounter.id):
+                visibility.reveal(play, character_id)
+        return
+
+    if play[character_id].exposure == "hidden":
+        if encounter:
+            with play.within(encounter.id):
+                _number_as_first_met(play, character_id)
+        play.put(play[character_id].but(exposure="seen"))
+    play.revealing = True
+    with play.within(None):
+        play.emit("revealed", character=play[character_id])
+
+
+def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:
+    """Reveals each NPC in an area whom the party had yet to see on this map, unless they are hiding."""
+    for character_id, cell in board_state.tokens.items():
+        token = board_state.placement.tokens[character_id]
+        if not token.unseen or character_id in board_state.hidden or not cells.has(area, cell):
+            continue
+        stored = maps.find_map(play, board_state.board.id)
+        assert stored
+        play.others[stored.placement.id] = stored.placement.with_token(character_id, token.but(unseen=False))
+        _make_known(play, stored.board.id, character_id)
+
+
+def notice_on_shown_maps(play: Play) -> None:
+    """Reveals whoever the party now has in view, on every lasting map that it is shown. This follows each command."""
+    for placement in maps.placements_in(play):
+        # Most commands find nobody unseen, and then no sight is worked out.
+        if not any(token.unseen for token in placement.tokens.values()):
+            continue
+        stored = maps.find_map(play, placement.board)
+        if stored and stored.is_lasting and maps.is_shown(play, stored):
+            board_state = board_state_for(play, stored)
+            notice_within(play, board_state, board_state.in_sight)

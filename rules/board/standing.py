@@ -1,0 +1,126 @@
+"""This module works out who stands on the map in play, which of them are the party, and which are hiding."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rules.board import maps
+from rules.board.board_state import BoardState
+from rules.board.cells import Cell
+from rules.board.maps import StoredMap
+from rules.board.state import Placement, Token
+from rules.characters import Character
+from rules.core.events import Readers
+from rules.core.play import Play
+from rules.errors import RuleError
+from rules.tracker import order
+from rules.tracker.state import Combatant
+
+_cached_board_state = lru_cache(maxsize=32)(BoardState)
+"""Every viewer of the same position gets the same `BoardState`, and with it all that it has worked out."""
+
+
+def is_stranger(character: Character) -> bool:
+    """Returns whether this is an NPC that no player runs. Anyone else is one of the party, whom fog never hides."""
+    return character.npc and not character.owner
+
+
+def is_standing(play: Play, character_id: str) -> bool:
+    """Returns whether a character on the map can act. In a game that has no fights, everyone can."""
+    combatant = play.fight.find(character_id) if play.encounter_id else None
+    if combatant is not None and not combatant.left:
+        return not order.is_out(play, combatant)
+    character = play[character_id]
+    if character.archived:
+        return False
+    tracker = play.game.tracker
+    return tracker is None or not tracker.is_down(character, play.ruleset)
+
+
+def _is_hiding(character: Character, roles: Iterable[Combatant | Token]) -> bool:
+    """Returns whether a character is kept from the players on purpose, as a combatant or as a token.
+
+    A foe that the party has merely not seen yet is not hiding, so the light that it carries spills round the corner.
+    """
+    is_unseen = False
+    for role in roles:
+        if role.hidden:
+            return True
+        is_unseen = is_unseen or role.unseen
+    return character.exposure == "hidden" and not is_unseen
+
+
+Roles = dict[str, list[Combatant | Token]]
+"""For each character on a map, by id, these are its token and its places in the encounters that stand there."""
+
+
+def _roles_on_quick_map(play: Play, encounter_id: str) -> Roles:
+    with play.within(encounter_id):
+        return {combatant.character: [combatant] for combatant in order.present(play)}
+
+
+def _roles_on_lasting_map(play: Play, placement: Placement) -> Roles:
+    roles: Roles = {}
+    for character_id, token in placement.tokens.items():
+        character = play.characters.get(character_id)
+        if character is None or character.binned:
+            continue
+        if token.fallen or not character.archived:
+            roles[character_id] = [token]
+
+    for encounter in maps.open_encounters_on(play, placement.board):
+        for combatant in encounter.combatants:
+            if not combatant.left and not play[combatant.character].archived:
+                roles.setdefault(combatant.character, []).append(combatant)
+    return roles
+
+
+def board_state_for(play: Play, stored: StoredMap) -> BoardState:
+    """Returns a map with its tokens."""
+    placement = stored.placement.for_board(stored.board)
+    if placement.encounter:
+        roles = _roles_on_quick_map(play, placement.encounter)
+    else:
+        roles = _roles_on_lasting_map(play, placement)
+
+    party = []
+    hidden = []
+    for character_id, its_roles in roles.items():
+        character = play[character_id]
+        if not is_stranger(character):
+            party.append(character_id)
+        if _is_hiding(character, its_roles):
+            hidden.append(character_id)
+    rules = play.ruleset.board
+    return _cached_board_state(stored.board, placement, stored.trails, rules, tuple(roles), tuple(party), tuple(hidden))
+
+
+def board_state_of(play: Play) -> BoardState | None:
+    """Returns the map in play with its tokens, or None for an encounter that is played without one."""
+    stored = maps.map_in_play(play)
+    if stored is None or not stored.board.in_use:
+        return None
+    return board_state_for(play, stored)
+
+
+def require_board_state(play: Play) -> BoardState:
+    """Returns the map in play with its tokens. Raises `no_board` if there is none."""
+    board_state = board_state_of(play)
+    if board_state is None:
+        raise RuleError("no_board")
+    return board_state
+
+
+def token_known_to(play: Play, board_state: BoardState, character_id: str) -> Readers:
+    """Returns who may know that a character is on the map. For one who is hiding, that is only their owner."""
+    if character_id in board_state.hidden:
+        return play[character_id].keepers
+    return play.known_to(character_id)
+
+
+def visible_cell_of(play: Play, board_state: BoardState, character_id: str) -> Cell | None:
+    """Returns where a character stands, or None if it has no token or the play's viewer cannot see it."""
+    if play.by.gm:
+        return board_state.tokens.get(character_id)
+    if board_state.shows(character_id) and play.by.among(token_known_to(play, board_state, character_id)):
+        return board_state.tokens[character_id]
+    return None
