@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,19 @@ ENCODINGS = {
 """These are Python's codecs, each with the name that people know it by."""
 # A file that is said to be in the first of a pair is read with the second, which has more characters.
 WIDER_CODECS = {"big5": "cp950", "gbk": "gb18030", "gb2312": "gb18030", "utf_8_sig": "utf_8"}
+WRITING = re.compile(
+    r"""
+    [\u0800-\U0010ffff]                                 # Chinese, Japanese, an emoji or a byte order mark
+    | \w[\xa0-\u024f] | [\xa0-\u024f]\w | \w[ ]·        # an accent or a sign among Latin letters or digits
+    | [À-Þ]                                             # a capital with an accent, or ×
+    | [\u0386-\u03ce\u0400-\u045f\u05d0-\u064a]{3}      # a word in Greek, Cyrillic, Hebrew or Arabic
+    """,
+    re.VERBOSE | re.ASCII,
+)
+"""This tells real UTF-8 from Big5 or GBK that is valid UTF-8 by chance, which gives only stray signs: 石 is `ʯ`.
+
+The library cannot tell them apart in a short file. It takes `ʯ` for certain, and prefers a GBK reading to `Саша`.
+"""
 SAMPLE_LENGTH = 12
 SEARCHED_FOR_LABELS = 100_000
 LONGEST_QUOTE = 80
@@ -47,6 +61,12 @@ def decode(content: bytes, labels: Labels, encoding: str | None = None) -> Decod
     if encoding:
         return Decoded(_decode_as(content, encoding))
 
+    texts = _valid_texts(content)
+    if "utf_8" in texts and not content.isascii():
+        if len(texts) == 1 or WRITING.search(texts["utf_8"]):
+            return Decoded(tidy(texts["utf_8"]))
+        raise InvalidError("ambiguous_encoding", field="encoding", readings=_samples(texts))
+
     from charset_normalizer import from_bytes  # It is large, and seldom needed.
 
     readings = list(from_bytes(content, cp_isolation=list(ENCODINGS)))
@@ -60,7 +80,7 @@ def decode(content: bytes, labels: Labels, encoding: str | None = None) -> Decod
 
     # The library sorts a better reading before a worse one, and a tie in the order of its own list.
     is_likelier = best < others[0]
-    samples = _samples(readings)
+    samples = _samples({reading.encoding: str(reading) for reading in readings})
     if not is_likelier:
         raise InvalidError("ambiguous_encoding", field="encoding", readings=samples)
     warning = phrase(COMMON_WORDS["warn_encoding"], used=samples[0], others=samples[1:])
@@ -90,6 +110,15 @@ def _decode_as(content: bytes, encoding: str) -> str:
         raise InvalidError("wrong_encoding", field="encoding", encoding=name) from None
 
 
+def _valid_texts(content: bytes) -> dict[str, str]:
+    """Returns what UTF-8, Big5 and GBK make of a file, by codec. One in which it is not valid is left out."""
+    texts = {}
+    for codec in ("utf_8", "cp950", "gb18030"):
+        with suppress(UnicodeDecodeError):
+            texts[codec] = content.decode(codec)
+    return texts
+
+
 def _with_most_labels(readings: list["CharsetMatch"], labels: Labels) -> list["CharsetMatch"]:
     """Returns the readings in which the most labels are found. One that garbles the labels is not the right one."""
     counts = {reading.encoding: _count_labels(str(reading), labels) for reading in readings}
@@ -103,18 +132,17 @@ def _count_labels(text: str, labels: Labels) -> int:
     return sum(1 for word in words if labels.find(word))
 
 
-def _samples(readings: list["CharsetMatch"]) -> list[Text]:
+def _samples(texts: dict[str, str]) -> list[Text]:
     """Returns the name of each encoding, with what it makes of the first word on which they differ."""
-    texts = [str(reading) for reading in readings]
     # This finds the first position at which the texts differ.
     start = 0
-    for letters in zip(*texts, strict=False):
+    for letters in zip(*texts.values(), strict=False):
         if len(set(letters)) > 1:
             break
         start += 1
     samples = []
-    for reading in readings:
-        excerpt = str(reading)[start : start + SAMPLE_LENGTH]
+    for codec, text in texts.items():
+        excerpt = text[start : start + SAMPLE_LENGTH]
         word = re.split(r"[\s,;<\"]", excerpt)[0]
-        samples.append(phrase(COMMON_WORDS["reading"], encoding=ENCODINGS[reading.encoding], sample=word))
+        samples.append(phrase(COMMON_WORDS["reading"], encoding=ENCODINGS[codec], sample=word))
     return samples

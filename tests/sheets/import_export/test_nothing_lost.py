@@ -35,6 +35,26 @@ def test_a_file_with_two_equal_readings_is_refused_with_both_until_one_is_chosen
         assert reply.json()["characters"][0]["name"] == "阿明"
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("石", "GBK"), ("陆", "GBK"), ("毛路", "GBK"), ("小K", "GBK"), ("羅", "Big5"), ("簡蘇", "Big5"), ("Ян", "UTF-8")],
+)
+def test_a_short_file_that_is_both_utf_8_and_chinese_is_refused_until_one_is_chosen(cast, name, encoding):
+    path, content = f"{cast.campaign}imports/", SHORT.replace("阿明", name).encode(encoding)
+    detail = cast.mei.upload(path, content).json().get("detail", "")
+    assert "UTF-8" in detail
+    assert f"{encoding} (“{name}”)" in detail
+    assert cast.mei.upload(path, content, encoding=encoding).json()["characters"][0]["name"] == name
+
+
+@pytest.mark.parametrize(
+    "name", ["阿明", "明", "Zoë", "Ñoño", "Ó Briain", "Лев", "Саша", "Νίκος", "דוד", "ユキ", "😀", "Bob😀", "Rat × 2"]
+)
+def test_a_short_file_in_utf_8_is_read_without_a_question(name):
+    delivery = read(SHORT.replace("阿明", name))
+    assert (delivery.arrivals[0].character.name, delivery.warnings) == (name, [])
+
+
 @pytest.mark.parametrize(("encoding", "code"), [("utf-8", "wrong_encoding"), ("rot13", "unknown_choice")])
 def test_an_encoding_that_does_not_fit_is_refused(cast, encoding, code):
     assert cast.mei.upload(f"{cast.campaign}imports/", SHORT.encode("gbk"), encoding=encoding).json()["code"] == code
