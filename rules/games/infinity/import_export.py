@@ -322,7 +322,7 @@ def _pool_macro(name: str, pool: Pool, language: Language, parts: dict[str, int]
     if pool.size > MOST_HKTRPG:
         remark = phrase(COMMON_WORDS["part_of_pool"], rolled=MOST_HKTRPG, size=pool.size)
         name += f" ({say(remark, language)})"
-    return Macro(name, bcdice, _hktrpg_pool(pool), note)
+    return Macro(name, bcdice, _hktrpg_pool(pool, language), note)
 
 
 def _bcdice_pool_size(pool: Pool, parts: dict[str, int] | None) -> str:
@@ -351,12 +351,15 @@ def _bcdice_note(name: str, pool: Pool, language: Language) -> str | None:
     return f"{name} ({say(remarks, language)})"
 
 
-def _hktrpg_pool(pool: Pool) -> str | None:
+def _hktrpg_pool(pool: Pool, language: Language) -> str | None:
     """Returns HKTRPG's command for a pool. An untrained mental skill loses every success, so it has none."""
     if pool.lost >= dice_pool.LOST_WHEN_UNTRAINED["mental"]:
         return None
     command = f".{min(pool.size, MOST_HKTRPG)}wd{pool.again}"
-    extra_successes = pool.bonus - pool.lost
-    if extra_successes:
-        command += f"{extra_successes:+d}"
+    if pool.lost:
+        command += f"-{pool.lost}"
+    # HKTRPG would add a "+2" even when no die succeeds, so bonus successes go in the comment, which is one word.
+    if pool.bonus:
+        remark = say(phrase(WORDS["bonus_successes"], count=pool.bonus), language)
+        command += " " + remark.replace(" ", "")
     return command

@@ -64,8 +64,12 @@ def test_a_pool_has_its_bonus_successes_and_skills_have_their_fields():
     }
     character = written("infinity", sheet)
     rolls = dict(section(character, "roll"))
-    assert (rolls["力量"], rolls["敏捷+槍械"], rolls["智力+手藝（木工）"]) == (".7wd10+1", ".16wd10+3", ".5wd10")
-    assert (rolls["槍"], rolls["弓"]) == (".18wd9+3", ".11wd10+1")
+    assert (rolls["力量"], rolls["敏捷+槍械"], rolls["智力+手藝（木工）"]) == (
+        ".7wd10 附加成功+1",
+        ".16wd10 附加成功+3",
+        ".5wd10",
+    )
+    assert (rolls["槍"], rolls["弓"]) == (".18wd9 附加成功+3", ".11wd10-1 附加成功+2")
     assert ("手藝-木工", "2") in section(character, "state")
     assert {
         "({力量}+1)R10[10]>=8 力量 (附加成功 +1)",
