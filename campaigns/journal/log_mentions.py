@@ -17,7 +17,7 @@ from campaigns.models import Page
 from core.models import Campaign, Entry
 from rules.core.events import GM_ONLY, Event, Readers, narrowest, widest
 
-EVENTS_NAMING_A_PAGE = ("handout_shown", "page_opened", "table_rolled")
+EVENTS_NAMING_A_PAGE = ("handout_shown", "page_opened")
 ARCHIVED_MARK = {"put_away": True}
 """An event has these details while its page is archived. Its `detail_readers` get it back with the page."""
 
@@ -71,7 +71,7 @@ def _page_id_in(event: Event) -> str | None:
     return event.values.get("page")
 
 
-def _entries_holding(entries: QuerySet[Entry], *strings: str) -> Iterator[Entry]:
+def entries_holding(entries: QuerySet[Entry], *strings: str) -> Iterator[Entry]:
     """Yields the entries of the main and whisper channels whose events hold any of these JSON strings, oldest first."""
     holds_any = Q()
     for string in strings:
@@ -82,7 +82,7 @@ def _entries_holding(entries: QuerySet[Entry], *strings: str) -> Iterator[Entry]
     # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
     entry_ids = list(matching.order_by("revision").values_list("id", flat=True))
     for entry_id in entry_ids:
-        yield entries.only("events", "readers", "edition").get(id=entry_id)
+        yield entries.only("revision", "events", "readers", "edition").get(id=entry_id)
 
 
 def _restrict_entry(entry: Entry, access_by_page_id: Mapping[str, Access]) -> None:
@@ -96,9 +96,12 @@ def _restrict_entry(entry: Entry, access_by_page_id: Mapping[str, Access]) -> No
             new_events.append(_restrict_event(event, access))
         else:
             new_events.append(event)
-    if new_events == old_events:
-        return
+    if new_events != old_events:
+        save_events(entry, new_events)
 
+
+def save_events(entry: Entry, new_events: list[Event]) -> None:
+    """Saves an entry with events whose readers have changed."""
     entry.events = [event.model_dump(mode="json", exclude_defaults=True) for event in new_events]
     readers = widest(*[event.readers for event in new_events])
     if readers is None:
@@ -112,21 +115,21 @@ def _restrict_entry(entry: Entry, access_by_page_id: Mapping[str, Access]) -> No
 def update_for_page(campaign: Campaign, page: Page) -> None:
     """Updates the entries that name a page, after its readers have changed or it was archived or brought back."""
     access_by_page_id = _access_by_page_id(campaign.pages.all())
-    for entry in _entries_holding(Entry.objects.filter(campaign=campaign), page.id):
+    for entry in entries_holding(Entry.objects.filter(campaign=campaign), page.id):
         _restrict_entry(entry, access_by_page_id)
 
 
 def update_for_all_pages(entries: QuerySet[Entry], pages: QuerySet[Page]) -> None:
     """Updates a log that an earlier version wrote, so that it agrees with who may read each page now."""
     access_by_page_id = _access_by_page_id(pages)
-    for entry in _entries_holding(entries, "handout_shown", "page_opened"):
+    for entry in entries_holding(entries, "handout_shown", "page_opened"):
         _restrict_entry(entry, access_by_page_id)
 
 
 def handed_to(campaign: Campaign, page: Page) -> list[str]:
     """Returns the ids of the players who were handed a page, and from whom it has not been taken since."""
     player_ids: list[str] = []
-    for entry in _entries_holding(Entry.objects.filter(campaign=campaign), page.id):
+    for entry in entries_holding(Entry.objects.filter(campaign=campaign), page.id):
         for stored in entry.events:
             event = Event.model_validate(stored)
             if event.code == "page_opened" and _page_id_in(event) == page.id:

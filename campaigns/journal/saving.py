@@ -5,7 +5,7 @@ from copy import copy
 
 from django.utils import timezone
 
-from campaigns.journal import log_mentions, markup, reading
+from campaigns.journal import log_mentions, markup, reading, table_results
 from campaigns.journal.schemas import PageEdit
 from campaigns.models import Page, PageVersion
 from core.markup import links, passages, secret_marks
@@ -187,6 +187,12 @@ def save_page(seat: Seat, page: Page, edit: PageEdit, restored: bool = False) ->
     # A hidden page leaves the screens. Only showing it puts it back: opening it to the table again must not.
     if seen_before is None or seen_now is None:
         Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")
-    if not is_new_page and log_mentions.access_to(page) != log_mentions.access_to(old):
+    if is_new_page:
+        return page
+
+    changes_access = log_mentions.access_to(page) != log_mentions.access_to(old)
+    if changes_access:
         log_mentions.update_for_page(seat.campaign, page)
+    if changes_access or page.body != old.body:
+        table_results.follow_edit(seat.campaign, old, page)
     return page

@@ -1,6 +1,7 @@
 """Takes lines of the log away from the players when an undo makes what they name a secret again.
 
 For example, the GM reveals a foe by mistake and undoes that. The GM still reads the lines. A redo gives them back.
+If only a rename is undone, the players still know the NPC. They keep its lines, under its earlier name.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,12 +25,18 @@ def take_back(entries: QuerySet[Entry], undo_revision: int, targets: list[int], 
     Returns the revisions of the actions of which something has been hidden.
     """
     hidden_revisions: set[int] = set()
+    renamed_revisions: set[int] = set()
     for entry in _entries_from(entries, min(targets)):
         if entry.kind != Entry.Kind.ACTION:
-            # An earlier undo or redo quotes its actions, so it is hidden with them.
-            if not hidden_revisions.isdisjoint(entry.targets):
+            # An earlier undo or redo quotes its actions as they were, so it is hidden if one of them has changed.
+            if hidden_revisions.intersection(entry.targets) or renamed_revisions.intersection(entry.targets):
                 _hide_events(entry, undo_revision, _is_quotation)
             continue
+
+        if entry.revision not in targets:
+            is_renamed = _rewrite_events(entry, lambda event: secrets.with_earlier_names(event, undo_revision))
+            if is_renamed:
+                renamed_revisions.add(entry.revision)
 
         if entry.revision in targets:
             tells_secret = secrets.are_told_by_target
@@ -43,8 +50,9 @@ def take_back(entries: QuerySet[Entry], undo_revision: int, targets: list[int], 
 
 
 def give_back(campaign: Campaign, undo: Entry) -> None:
-    """Gives the players the lines that an undo took from them, now that its actions are redone."""
+    """Gives the players the lines and the names that an undo took from them, now that its actions are redone."""
     for entry in _entries_from(campaign.entries.all(), min(undo.targets)):
+        _rewrite_events(entry, lambda event: event.with_names_from_before(undo.revision))
         old_events = log.stored_events(entry)
         new_events = [event.given_back_from(undo.revision) for event in old_events]
         if new_events != old_events:
@@ -90,6 +98,23 @@ def _entries_from(entries: QuerySet[Entry], revision: int) -> Iterator[Entry]:
         yield from entries.filter(id__in=batch).defer("before").order_by("revision")
 
 
+def _rewrite_events(entry: Entry, rewrite: Callable[[Event], Event]) -> bool:
+    """Rewrites each of an entry's events. Returns whether any of them has changed."""
+    old_events = log.stored_events(entry)
+    new_events = []
+    for event in old_events:
+        if event.code == "retracted" and "code" in event.details:
+            # The line itself waits in the details, and may be put back.
+            line = rewrite(Event.model_validate(event.details))
+            new_events.append(event.but(details=log.stored_form(line)))
+        else:
+            new_events.append(rewrite(event))
+    if new_events == old_events:
+        return False
+    _save_events(entry, new_events)
+    return True
+
+
 def _hide_events(entry: Entry, undo_revision: int, tells_secret: Callable[[Event], bool]) -> bool:
     """Hides those of an entry's events that tell a secret. Returns whether any of them had been for the players."""
     old_events = log.stored_events(entry)
@@ -106,7 +131,7 @@ def _hide_events(entry: Entry, undo_revision: int, tells_secret: Callable[[Event
 
 
 def _save_events(entry: Entry, events: list[Event]) -> None:
-    """Saves events whose readers have changed. The entry keeps its channel, so that the GM finds it where it was."""
+    """Saves events that have changed. The entry keeps its channel, so that the GM finds it where it was."""
     readers = widest(*(event.readers for event in events))
     entry.events = [log.stored_form(event) for event in events]
     entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)

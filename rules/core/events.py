@@ -44,6 +44,17 @@ class TakenBack(Frozen):
     """The readers that the event had at first."""
 
 
+class NameTakenBack(Frozen):
+    """Records that an undo has given a character in an event an earlier name, so that a redo can change it again."""
+
+    undo: int
+    """The revision of the undo."""
+    key: str
+    """The key of the character among the event's values."""
+    name: str
+    """The name that the event had before the undo."""
+
+
 class Event(Frozen):
     """One thing that happened. It is stored as data, and is put into words in each reader's language."""
 
@@ -56,6 +67,25 @@ class Event(Frozen):
     """The numbers that would give a sheet away. Only the `detail_readers` see them."""
     detail_readers: Readers = None
     taken_back: TakenBack | None = None
+    names_taken_back: tuple[NameTakenBack, ...] = ()
+
+    def renamed_by(self, undo: int, key: str, name: str) -> "Event":
+        """Returns the event with another name for the character under this key, until the undo is itself undone."""
+        character = self.values[key]
+        record = NameTakenBack(undo=undo, key=key, name=character["name"])
+        values = self.values | {key: character | {"name": name}}
+        return self.but(values=values, names_taken_back=(*self.names_taken_back, record))
+
+    def with_names_from_before(self, undo: int) -> "Event":
+        """Returns the event with the names that the undo with this revision took out of it."""
+        values = dict(self.values)
+        other_records = []
+        for record in self.names_taken_back:
+            if record.undo == undo:
+                values[record.key] = values[record.key] | {"name": record.name}
+            else:
+                other_records.append(record)
+        return self.but(values=values, names_taken_back=tuple(other_records))
 
     def taken_back_by(self, undo: int) -> "Event":
         """Returns the event as one that only the GM reads, until the undo with this revision is itself undone."""

@@ -7,7 +7,7 @@ from pydantic_core import to_jsonable_python
 from typing_extensions import TypeVar
 
 from rules.characters import Character, Viewer
-from rules.core.events import GM_ONLY, Event, Readers, narrowest
+from rules.core.events import GM_ONLY, Event, Readers, narrowest, widest
 from rules.core.ruleset import Ruleset
 from rules.dice.source import Dice
 from rules.errors import ForbiddenError, MissingError, RuleError
@@ -161,20 +161,29 @@ class Play(Generic[C_co, R_co, E_co]):
         if not condition:
             self.refuse_unless_forced(code, **values)
 
-    def refuse_unless_forced(self, code: str, /, **values: Any) -> None:
-        """Raises a RuleError with this code. If the GM sent `force`, it logs that a rule was overridden instead."""
+    def refuse_unless_forced(self, code: str, /, *, concerning: tuple[str, ...] | None = None, **values: Any) -> None:
+        """Raises a RuleError with this code. If the GM sent `force`, it logs that a rule was overridden instead.
+
+        A command for the whole party says in `concerning` which characters the refusal is about, if any.
+        """
         refusal = RuleError(code, forceable=True, **values)
         if not self.forced:
             raise refusal
         self.overridden.append(refusal)
-        self.note_override()
+        self.note_override(concerning)
 
-    def note_override(self) -> None:
-        """Logs once that the GM overrode a rule, for those who know of every character that the command names."""
-        if any(event.code == "overridden" for event in self.events):
-            return
-        audiences = [self.known_to(character_id) for character_id in self.mentioned]
-        self.emit("overridden", only=narrowest(*audiences))
+    def note_override(self, concerning: tuple[str, ...] | None = None) -> None:
+        """Logs that the GM overrode a rule, unless all who may know that have been told.
+
+        They are those who know of every character that it concerns. By default, it concerns all that the command names.
+        """
+        if concerning is None:
+            concerning = self.mentioned
+        audience = narrowest(*[self.known_to(character_id) for character_id in concerning])
+        for event in self.events:
+            if event.code == "overridden" and widest(event.readers, audience) == event.readers:
+                return
+        self.emit("overridden", only=audience)
 
     def emit(
         self,

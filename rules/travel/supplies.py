@@ -2,13 +2,16 @@
 
 A command first works out the `planned_uses`, and refuses any `shortfalls`. It then lets the time pass, and calls
 `use_up` to take the goods.
+
+Every player can count the stash, so a hidden character takes nothing from it, and lives on their own items.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.core.goods import stash_goods
+from rules.characters import Character
+from rules.core.goods import carried_goods, stash_goods
 from rules.core.play import Play
 from rules.core.text import Name, is_named
 from rules.core.time.clock import Clock
@@ -44,6 +47,8 @@ class SupplyUse:
     """A game's own rule takes this many first."""
     needed: int = 0
     """The supply takes this many."""
+    needed_by_each: int = 0
+    """One person needs this many. It is 0 for a supply that the party uses as a whole."""
     supply: Supply | None = None
     """This is the supply as it will be afterwards, with the part of an interval that it carries over."""
 
@@ -53,15 +58,21 @@ class SupplyUse:
         return self.held - self.withdrawn - self.needed
 
 
+def _eaters(play: Play) -> list[Character]:
+    return [character for character in play.party if not play.game.sheet.health(character, play.ruleset).gone]
+
+
+def living_on_their_own(play: Play) -> list[Character]:
+    """Returns the living members of the party who are hidden, and so use their own items."""
+    return [character for character in _eaters(play) if character.exposure == "hidden"]
+
+
 def portion(play: Play, supply: Supply) -> int:
-    """Returns what one interval takes. The dead do not eat, and a player's plan counts only those whom they know of."""
+    """Returns what one interval takes from the stash. The dead and the hidden take nothing."""
     if supply.per == "party":
         return supply.amount
-    eaters = 0
-    for character in play.party:
-        if play.by.knows(character) and not play.game.sheet.health(character, play.ruleset).gone:
-            eaters += 1
-    return supply.amount * eaters
+    eaters = [character for character in _eaters(play) if character.exposure != "hidden"]
+    return supply.amount * len(eaters)
 
 
 def time_on_journey(play: Play, stretches: list[Stretch]) -> TimeSpent:
@@ -95,6 +106,7 @@ def _planned_use(play: Play, supply: Supply, time: TimeSpent, withdrawals: Seque
         held=stash_goods.count_named(play.stash, supply.name),
         withdrawn=withdrawn,
         needed=intervals * portion(play, supply),
+        needed_by_each=0 if supply.per == "party" else intervals * supply.amount,
         supply=supply.but(carried=carried),
     )
 
@@ -128,15 +140,14 @@ def _intervals_between(supply: Supply, first_minute: int, last_minute: int) -> i
     return (supply.carried + last_minute - first_minute) // supply.every
 
 
-def _uneaten(play: Play, supply: Supply, began: Clock) -> int:
-    """Returns how much of a supply was planned for party members who died before they could eat it."""
+def _uneaten(play: Play, supply: Supply, began: Clock, character_ids: Container[str]) -> int:
+    """Returns how much of a supply was planned for those of these characters who died before they could eat it."""
     if supply.per == "party":
         return 0
-    party_ids = {character.id for character in play.party}
     meals_planned = _intervals_between(supply, began.minutes, play.clock.minutes)
     meals_missed = 0
     for event in play.events:
-        if "died_at" in event.values and event.values["character"]["id"] in party_ids:
+        if "died_at" in event.values and event.values["character"]["id"] in character_ids:
             meals_eaten = _intervals_between(supply, began.minutes, event.values["died_at"])
             meals_missed += meals_planned - meals_eaten
     return meals_missed * supply.amount
@@ -152,13 +163,42 @@ def _take_from_stash(play: Play, name: str, needed: int) -> None:
         play.emit("supply_used", name=name, before=held, after=held - needed)
 
 
+def _take_from_own_items(play: Play, character: Character, name: str, needed: int) -> None:
+    """Takes so many of a hidden character's items, or all that there are, and logs it for their player and the GM."""
+    held = carried_goods.count_named(play[character.id], name)
+    carried_goods.use_up(play, character.id, name, needed)
+    if needed > held:
+        play.emit("own_supply_ran_out", character=character, name=name, short=needed - held)
+    else:
+        play.emit("own_supply_used", character=character, name=name, before=held, after=held - needed)
+
+
+def _feed_the_hidden(play: Play, planned: list[SupplyUse], began: Clock) -> None:
+    """Takes from each hidden character's items what they have used since `began`. The dead stop at their death."""
+    eater_ids = {character.id for character in living_on_their_own(play)}
+    for event in play.events:
+        if "died_at" in event.values:
+            eater_ids.add(event.values["character"]["id"])
+
+    for character in play.party:
+        if character.exposure != "hidden" or character.id not in eater_ids:
+            continue
+        for supply in caravan_of(play).supplies:
+            needed = sum(use.needed_by_each for use in planned if use.name == supply.name)
+            needed -= _uneaten(play, supply, began, {character.id})
+            if needed > 0:
+                _take_from_own_items(play, character, supply.name, needed)
+
+
 def use_up(play: Play, planned: list[SupplyUse], began: Clock) -> None:
-    """Takes from the stash what the time since `began` has used, and keeps the parts of intervals for next time."""
+    """Takes the goods that the time since `began` has used, and keeps the parts of intervals for next time."""
+    sharing_ids = {character.id for character in play.party if character.exposure != "hidden"}
     for supply in caravan_of(play).supplies:
         needed = sum(use.needed for use in planned if use.name == supply.name)
-        needed -= _uneaten(play, supply, began)
+        needed -= _uneaten(play, supply, began, sharing_ids)
         if needed > 0:
             _take_from_stash(play, supply.name, needed)
+    _feed_the_hidden(play, planned, began)
 
     # A party that was fed has no supplies in its plan, and their intervals stay as they were.
     supplies_afterwards = tuple(use.supply for use in planned if use.supply)

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
 from campaigns.journal import markup, plain_text, reading
+from campaigns.journal.table_layouts import Rollable, dice_tables
 from campaigns.models import Page
 from core.markup import links
 from core.storage.snapshot import Snapshot
@@ -25,7 +26,6 @@ from rules.dice.openings import plain
 from rules.dice.resemblance import looks_like_dice
 from rules.errors import TooLargeError
 from rules.registry import ERRORS
-from table.stage.layouts import Rollable, dice_tables
 
 MOST_CUES = 1000
 """After this many cues, the rest of a page is only text, and the page says so."""

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from campaigns.journal import markup, reading
+from campaigns.journal.table_layouts import Rollable, dice_tables
 from campaigns.models import Page
 from core.seats import Seat
 from core.storage import commands, writes
@@ -15,7 +16,6 @@ from rules.core.commands.base import Rolls
 from rules.core.events import GM_ONLY, Readers
 from rules.core.stage.tables import RollTable, Wording
 from rules.errors import InvalidError, MissingError, RuleError
-from table.stage.layouts import Rollable, dice_tables
 
 
 class TableRoll(Rolls):
@@ -88,7 +88,7 @@ def _roll_command(seat: Seat, page: Page, number: int, options: TableRoll) -> Ro
         for_roller=Wording(name=table.name or page.title, rows=table.rows),
         for_players=Wording(name=public_table.name or page.title, rows=public_table.rows),
         readers=_result_readers(page, table),
-        page=None if table.name else page.id,
+        page=page.id,
         faces=options.faces,
     )
 

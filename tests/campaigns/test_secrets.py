@@ -246,6 +246,50 @@ def missions_and_entries_that_were_undone(cast, hero, other, secret):
     return []
 
 
+def a_hidden_companion(cast, hero, other, secret):
+    """In one telling the hidden character is with the party, and in the other it is archived."""
+    route, stash, clock = (f"{cast.campaign}{part}/" for part in ("route", "stash", "clock"))
+    companion = cast.hero(cast.jun, "丙")
+    cast.gm.do(at(companion), "expose", exposure="hidden")
+    if secret:
+        cast.gm.do(at(companion), "archive")
+    else:
+        cast.gm.do(at(companion), "add_row", rows="items", values={"name": "口糧"})
+    town = cast.gm.do(route, "add_place", name="鎮", x=1, y=1)["place"]
+    tower = cast.gm.do(route, "add_place", name="塔", x=9, y=9, near=town, hours=8)["place"]
+    cast.gm.do(stash, "stock", name="口糧", count=5)
+    cast.gm.do(route, "add_supply", name="口糧", amount=1, every=480, per="person")
+    cast.gm.do(route, "travel", to=tower, shelter="large_bonfire")
+    cast.gm.do(clock, "advance", hours=8, rest=True, force=True)
+    cast.gm.do(cast.campaign, "call_check", stat="INS", characters=[hero, other])
+    return [companion]
+
+
+def table_results_that_were_withdrawn(cast, hero, other, secret):
+    word = ["butler", "cook"][secret]
+    body = f"|1d2|{word}|\n|-|-|\n|1-2|{word}|"
+    for withdrawal in ({"visibility": "gm"}, {"archived": True}):
+        page = cast.gm.post(f"{cast.campaign}pages/", title="Omens", body=body, visibility="table")["id"]
+        roll = cast.gm.post(f"pages/{page}/tables/0/roll/", faces=[1])["revision"]
+        cast.undo(revision=cast.undo(revision=roll)["revision"])
+        cast.gm.patch(f"pages/{page}/", **withdrawal)
+    return []
+
+
+def a_rename_that_was_undone(cast, hero, other, secret):
+    npc = cast.foe("Stranger")
+    cast.gm.do(at(npc), "expose", exposure="seen")
+    cast.gm.do(at(npc), "edit", name=["Lurker", "Stalker"][secret])
+    renamed = cast.revision
+    for aloud in (True, False):
+        cast.gm.do(cast.campaign, "say", text="Boo", character=npc, aloud=aloud)
+    line = cast.revision
+    cast.gm.do(cast.campaign, "retract", revision=line)
+    cast.undo(revision=renamed)
+    cast.gm.do(cast.campaign, "retract", revision=line, retracted=False)
+    return [npc]
+
+
 # One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
 # A campaign therefore has at most one story with a fight, one with the stage or a handout, and one with a film.
 CAMPAIGNS = [
@@ -258,6 +302,7 @@ CAMPAIGNS = [
     ("alpha", [secret_places_legs_and_road_tables]),
     ("alpha", [reveals_that_were_undone]),
     ("alpha", [a_foe_that_acted_before_its_reveal_was_rewound]),
+    ("alpha", [a_hidden_companion, table_results_that_were_withdrawn, a_rename_that_was_undone]),
     ("arcana", [hands_and_whispers, the_values_of_a_called_check]),
     ("infinity", [secret_entries_proposals_and_missions, a_monsters_pool_and_track]),
     ("infinity", [missions_and_entries_that_were_undone, a_monsters_saves_and_guards]),

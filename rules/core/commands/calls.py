@@ -14,7 +14,7 @@ from rules.characters import Character
 from rules.core.base import Key, Line
 from rules.core.calls import Called
 from rules.core.commands.base import CharacterCommand, Command, Rolls
-from rules.core.events import Readers, narrowest
+from rules.core.events import Readers, narrowest, widest
 from rules.core.mentions import CharacterId
 from rules.core.play import AnyPlay, Play
 from rules.core.text import Name
@@ -101,17 +101,18 @@ class BaseCallCheck(Command):
             play.emit("check_asked", character=character, check=check_name, comment=self.why, only=readers)
 
     def _announce_to_all(self, play: Play, character_ids: list[str], check_name: Name, audience: Readers) -> None:
-        """Logs one event for the call. It lists those who are asked, unless that is exactly the party."""
-        party_ids = {character.id for character in play.party}
+        """Logs one event for the call. It lists those who are asked, unless that is exactly the party.
+
+        A character whom some player does not know of counts neither among those who are asked nor in the party.
+        """
+        party_ids = {character.id for character in play.party if play.known_to(character.id) is None}
+        known_ids = [character_id for character_id in character_ids if play.known_to(character_id) is None]
         details = None
-        if set(character_ids) != party_ids:
-            names = []
-            for character_id in character_ids:
-                # A character whom some player does not know of is left out.
-                if play.known_to(character_id) is None:
-                    names.append(play[character_id].name)
-            details = {"names": names}
-        play.emit("check_called", check=check_name, comment=self.why, details=details, only=audience)
+        if set(known_ids) != party_ids:
+            details = {"names": [play[character_id].name for character_id in known_ids]}
+        knowers = widest(*[play.known_to(character_id) for character_id in character_ids])
+        readers = narrowest(audience, knowers)
+        play.emit("check_called", check=check_name, comment=self.why, details=details, only=readers)
 
 
 def _roll_now(play: Play, character_id: str, called: Called, audience: Readers) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from rules.characters import Character
 from rules.core.base import MILLION, Typed, half_width
 from rules.core.commands.base import Command
 from rules.core.figures import Step, Working
+from rules.core.goods import carried_goods
 from rules.core.play import AnyPlay, C, Play
 from rules.core.text import COMMON_WORDS, Name, phrase, say
 from rules.core.time import effect_timing
@@ -48,6 +49,20 @@ def _supply_step(play: Play, use: SupplyUse) -> Step:
     return Step(label=use.name, shows=say(shortage, play.by.language))
 
 
+def own_supply_steps(play: Play, uses: list[SupplyUse]) -> list[Step]:
+    """Returns the lines of a preview for what hidden characters use of their own, if the viewer reads their sheets."""
+    steps = []
+    for character in supplies.living_on_their_own(play):
+        if not play.by.reads(character):
+            continue
+        for use in uses:
+            if use.needed_by_each:
+                held = carried_goods.count_named(character, use.name)
+                step = _supply_step(play, SupplyUse(use.name, held, needed=use.needed_by_each))
+                steps.append(character_step(play, character.id, use.name, step.shows or ""))
+    return steps
+
+
 def unarchived_characters(play: Play[C, Any, Any]) -> list[C]:
     """Returns the characters for whom time passes, which is all but the archived ones."""
     return [character for character in play.characters.values() if not character.archived]
@@ -82,7 +97,8 @@ def keep_resting(play: Play, character: str, rested: int, minutes: int) -> list[
 def check_free_to_rest(play: Play, resting: Iterable[Character]) -> None:
     """Refuses a rest if one of the characters is in a fight, unless the GM forces it."""
     for character in resting:
-        play.require_unless_forced(not character.encounter, "busy_fighting", character=character.name)
+        if character.encounter:
+            play.refuse_unless_forced("busy_fighting", concerning=(character.id,), character=character.name)
 
 
 class Advance(Command):
@@ -146,7 +162,7 @@ class Advance(Command):
         uses = self._supplies_needed(play, minutes)
         # Running short of a supply refuses the command, unless the GM forces it.
         for shortfall in supplies.shortfalls(uses):
-            play.refuse_unless_forced(shortfall.code, **shortfall.values)
+            play.refuse_unless_forced(shortfall.code, concerning=(), **shortfall.values)
 
         self.live_through(play, minutes)
         supplies.use_up(play, uses, start)
@@ -159,8 +175,10 @@ class Advance(Command):
         minutes = self.length(play)
         uses = self._supplies_needed(play, minutes)
 
+        own_steps = own_supply_steps(play, uses)
         steps = list(self.live_through(play, minutes))
         steps += expired_effect_steps(play)
+        steps += own_steps
         for use in uses:
             if use.left != use.held:
                 steps.append(_supply_step(play, use))

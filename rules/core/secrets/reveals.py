@@ -78,6 +78,8 @@ class Secrets:
     names: set[str] = field(default_factory=set)
     npcs: set[KnownName] = field(default_factory=set)
     """The NPCs among the names. They may have spoken or rolled since they appeared, in lines that are not undone."""
+    earlier_names: dict[str, str] = field(default_factory=dict)
+    """By their ids, the names of the NPCs whom the players still know, and who only lose a later name."""
 
     def add_lost(self, before_undo: object, after_undo: object) -> None:
         """Adds the names that the undo removes from one state, or makes secret in it."""
@@ -87,6 +89,8 @@ class Secrets:
             npc = KnownName(before_undo.id, before_undo.name)
             if npc in lost:
                 self.npcs.add(npc)
+                if isinstance(after_undo, Character) and not _is_secret(after_undo):
+                    self.earlier_names[npc.owner_id] = after_undo.name
 
     def add_ambushers(self, undone: Iterable[Event]) -> None:
         """Adds the characters whose appearance in a fight is among the undone events.
@@ -98,6 +102,7 @@ class Secrets:
                 character = event.values["character"]
                 self.names.add(character["name"])
                 self.npcs.add(KnownName(character["id"], character["name"]))
+                self.earlier_names.pop(character["id"], None)
 
     def are_told_by_target(self, event: Event) -> bool:
         """Returns whether an event gives a secret away. Use this for the log entry that the undo is aimed at."""
@@ -108,15 +113,27 @@ class Secrets:
         return not self.names.isdisjoint(_texts_in(event.values))
 
     def are_told_by_standing(self, event: Event) -> bool:
-        """Returns whether an event names one of the secret NPCs. Use this for an entry that is not undone.
+        """Returns whether an event names one of the secret NPCs. Use this for an entry that is not undone."""
+        return bool(self._npc_ids_in(event))
+
+    def with_earlier_names(self, event: Event, undo: int) -> Event:
+        """Returns an event in which each NPC whose rename is undone has its earlier name, so that the line can stay."""
+        for key, npc_id in self._npc_ids_in(event).items():
+            if npc_id in self.earlier_names:
+                event = event.renamed_by(undo, key, self.earlier_names[npc_id])
+        return event
+
+    def _npc_ids_in(self, event: Event) -> dict[str, str]:
+        """Returns the ids of the NPCs that an event calls by a secret name, by their keys among its values.
 
         The id must match too, so another character with the same name does not count.
         """
-        for value in event.values.values():
+        npc_ids = {}
+        for key, value in event.values.items():
             if not isinstance(value, dict):
                 continue
             # An NPC's chat line may show its name alone. The line then keeps the id among its details.
-            character_id = value.get("id") or event.details.get("speaker_id")
+            character_id = value.get("id") or event.details.get("speaker_id", "")
             if (character_id, value.get("name")) in self.npcs:
-                return True
-        return False
+                npc_ids[key] = character_id
+        return npc_ids

@@ -96,7 +96,7 @@ class RollTable(Command, Rolls):
     for_players: Wording
     readers: Readers
     page: str | None = None
-    """This is the id of the table's page, if the table has no name and the page's title stands in for one."""
+    """This is the id of the table's page. The result is taken from whoever can no longer read the table."""
 
     def run(self, play: Play) -> None:
         (result,) = roll(parse(self.dice), play.dice, {})

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from rules.core.base import Key
-from rules.core.commands.clock import Advance, check_free_to_rest, expired_effect_steps
+from rules.core.commands.clock import Advance, check_free_to_rest, expired_effect_steps, own_supply_steps
 from rules.core.events import GM_ONLY
 from rules.core.figures import Step
 from rules.core.goods import stash_goods
@@ -248,7 +248,7 @@ class Travel(RouteCommand):
             raise RuleError("already_there", name=roads.places[self.to].name)
         check_free_to_rest(play, play.party)
         for obstacle in _obstacles(play, whole_journey, self._planned_uses(play, whole_journey)):
-            play.refuse_unless_forced(obstacle.code, **obstacle.values)
+            play.refuse_unless_forced(obstacle.code, concerning=(), **obstacle.values)
 
         # The rolls decide how far the party gets, but the log should say that first. So their events are held back.
         event_count = len(play.events)
@@ -296,7 +296,8 @@ class Travel(RouteCommand):
         periods = split_by_shelter(play, stretches, self.fed)
         uses = self._planned_uses(play, stretches)
         obstacles = _obstacles(play, stretches, uses)
-        steps = self._rehearse(play, periods)
+        own_steps = own_supply_steps(play, uses)
+        steps = self._rehearse(play, periods) + own_steps
 
         bands = plans.bands(stretches, daylight)
         return Plan(

@@ -129,3 +129,44 @@ def test_a_line_that_was_retracted_and_put_back_meanwhile_returns_with_the_redo(
     assert "Boo" not in cast.said(cast.jun)
     cast.undo(revision=undo)
     assert "Boo" in cast.said(cast.jun)
+
+
+def speakers(cast):
+    """Returns the name beside each line of talk that Jun reads, oldest first."""
+    entries = sorted(cast.log(cast.jun), key=lambda entry: entry["revision"])
+    events = [event for entry in entries for event in entry["events"]]
+    return [event["values"]["speaker"]["name"] for event in events if event["code"] == "said"]
+
+
+def rename_and_speak(cast, foe, name, aloud=True):
+    cast.gm.do(at(foe), "edit", name=name)
+    renamed = cast.revision
+    cast.gm.do(cast.campaign, "say", text="Boo", character=foe, aloud=aloud)
+    return renamed
+
+
+@pytest.mark.parametrize("aloud", [True, False])
+def test_talk_outlives_an_undone_rename_under_the_earlier_name(cast, aloud):
+    foe, _ = reveal_and_speak(cast, "Stranger")
+    first = rename_and_speak(cast, foe, "Count", aloud)
+    second = rename_and_speak(cast, foe, "Dracula", aloud)
+    second_undo = cast.undo(revision=second)["revision"]
+    assert speakers(cast) == ["Stranger", "Count", "Count"]
+    first_undo = cast.undo(revision=first)["revision"]
+    assert speakers(cast) == ["Stranger"] * 3
+    assert "Dracula" not in str(cast.log(cast.jun))
+    assert "Count" not in str(cast.log(cast.jun))
+    cast.undo(revision=first_undo)
+    assert speakers(cast) == ["Stranger", "Count", "Count"]
+    cast.undo(revision=second_undo)
+    assert speakers(cast) == ["Stranger", "Count", "Dracula"]
+
+
+def test_a_roll_outlives_an_undone_rename_and_no_quotation_of_it_tells_the_name(cast):
+    foe, _ = reveal_and_speak(cast, "Stranger")
+    renamed = rename_and_speak(cast, foe, "Dracula")
+    cast.gm.do(at(foe), "check", stat="INS")
+    cast.undo(revision=cast.undo(revision=cast.revision)["revision"])
+    cast.undo(revision=renamed)
+    assert "Dracula" not in str(cast.log(cast.jun))
+    assert "'checked'" in str(cast.log(cast.jun))

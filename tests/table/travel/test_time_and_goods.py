@@ -75,15 +75,70 @@ def test_the_clock_burns_fuel_except_at_a_places_bonfire(party):
     assert held(party) == {"煤": 7}
 
 
-def test_a_hidden_character_eats_but_is_not_in_another_players_plan(party):
+def hidden_hero(party):
+    hero = party.hero(party.jun, "Shade")
+    party.gm.do(at(hero), "expose", exposure="hidden")
+    return hero
+
+
+def test_a_hidden_character_eats_from_their_own_items_and_not_from_the_stash(party):
     party.hero(party.mei)
-    party.gm.do(at(party.hero(party.jun)), "expose", exposure="hidden")
+    shade = hidden_hero(party)
+    party.gm.do(at(shade), "add_row", rows="items", values={"name": "口糧", "count": 3})
     ration(party, 9)
     people = (party.gm, party.jun, party.mei)
     plans = [person.post(f"{party.route}preview/", to=party.tower) for person in people]
-    assert [plan["supplies"][0]["left"] for plan in plans] == [7, 7, 8]
+    assert [plan["supplies"][0]["left"] for plan in plans] == [8, 8, 8]
+    carried = [[step["shows"] for step in plan["steps"]].count("3 → 2") for plan in plans]
+    assert carried == [1, 1, 0]
+
     party.gm.do(party.route, "travel", to=party.tower)
-    assert held(party) == {"口糧": 7}
+    assert held(party) == {"口糧": 8}
+    assert "Shade's own 口糧 3 → 2" in party.said(party.jun)
+    party.gm.do(party.clock, "advance", days=1, fed=True)
+    assert "2 → 0, and 1 short" in previewed(party, days=1)
+    party.gm.do(party.clock, "advance", days=1)
+    assert held(party) == {"口糧": 5}
+    assert "Shade's own 口糧 runs out, 1 short" in party.said(party.jun)
+    assert "Shade's own" not in str(party.said(party.mei))
+    party.undo()
+    assert "2 → 0, and 1 short" in previewed(party, days=1)
+
+
+def test_a_hidden_character_takes_no_dose_from_the_stash(party):
+    shade = hidden_hero(party)
+    party.gm.do(party.stash, "stock", name="黑血製劑", count=3)
+    assert party.jun.refused(f"{at(shade)}commands/", type="dose") == (409, "no_dose_of_their_own")
+    assert "3 → 2" not in previewed(party, hours=1, doses=[shade])
+    party.gm.do(party.clock, "advance", hours=1, doses=[shade], force=True)
+    assert held(party) == {"黑血製劑": 3}
+
+
+def codes_read_by(party, person):
+    return [event["code"] for entry in party.log(person) for event in entry["events"]]
+
+
+def test_a_rest_that_is_forced_for_a_hidden_fighter_looks_like_any_other(party):
+    shade = hidden_hero(party)
+    party.start(shade, party.foe(), hidden=[shade])
+    party.gm.do(party.clock, "advance", hours=8, rest=True, force=True)
+    assert "overridden" in codes_read_by(party, party.jun)
+    assert "overridden" not in codes_read_by(party, party.mei)
+
+
+def test_an_override_that_everyone_can_see_is_logged_though_a_hidden_character_is_named(party):
+    party.hero(party.mei)
+    shade = hidden_hero(party)
+    ration(party, 1)
+    party.gm.do(party.clock, "advance", days=1, doses=[shade], force=True)
+    assert "overridden" in codes_read_by(party, party.mei)
+
+
+def test_a_check_that_is_asked_of_a_hidden_character_alone_is_not_announced(party):
+    party.hero(party.mei)
+    party.gm.do(party.campaign, "call_check", stat="INS", characters=[hidden_hero(party)])
+    assert "check_called" in codes_read_by(party, party.jun)
+    assert "check_called" not in codes_read_by(party, party.mei)
 
 
 def test_the_plan_and_the_clocks_preview_count_the_doses(party):

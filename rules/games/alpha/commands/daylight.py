@@ -45,7 +45,9 @@ class AlphaAdvance(Advance):
         """Returns the doses that come from the stash. A player's plan counts only the sheets that they may read."""
         count = 0
         for character_id in set(self.doses):
-            if play.by.reads(play[character_id]) and not black_blood.doses_carried(play, character_id):
+            character = play[character_id]
+            may_use_stash = character.exposure != "hidden"
+            if may_use_stash and play.by.reads(character) and not black_blood.doses_carried(play, character_id):
                 count += 1
         if count and play.ruleset.survival.doses_are_counted:
             return [Withdrawal(black_blood.dose_name(play), count)]

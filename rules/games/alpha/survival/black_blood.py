@@ -38,8 +38,17 @@ def _use_one_from_sheet(play: AlphaPlay, character_id: str, row: Item) -> None:
 def _use_one_from_stash(play: AlphaPlay, character_id: str) -> None:
     """Takes a dose out of the party's stash. Refuses if there is none, unless the GM is forcing it."""
     name = dose_name(play)
+    character = play[character_id]
+    if character.exposure == "hidden":
+        # Every player would see that a dose is missing.
+        play.refuse_unless_forced(
+            "no_dose_of_their_own", concerning=(character_id,), character=character.name, name=name
+        )
+        return
+
     in_stash = stash_goods.count_named(play.stash, name)
-    play.require_unless_forced(in_stash, "no_dose", character=play[character_id].name, name=name)
+    if not in_stash:
+        play.refuse_unless_forced("no_dose", concerning=(character_id,), character=character.name, name=name)
     stash_goods.use_up(play, name, 1)
     if in_stash:
         play.emit("supply_used", name=name, before=in_stash, after=in_stash - 1)

@@ -256,7 +256,8 @@ class ReturnHome(FilmCommand):
 
         survivors = [character for character in play.party if not vitals.is_dead_or_destroyed(character)]
         for survivor in survivors:
-            play.require_unless_forced(not survivor.encounter, "busy_fighting", character=survivor.name)
+            if survivor.encounter:
+                play.refuse_unless_forced("busy_fighting", concerning=(survivor.id,), character=survivor.name)
             old_balance = str(ledger.balance(survivor.sheet))
             _pay_survivor(play, survivor, done_missions, xp)
             _renew(play, survivor.id)
