@@ -1,5 +1,7 @@
 """Counts and uses up the items on a character's sheet, by their name."""
 
+from typing import Any
+
 from rules.characters import Character, Item
 from rules.core.play import Play
 from rules.core.text import Name, is_named
@@ -19,7 +21,7 @@ def use_up(play: Play, character_id: str, name: Name, count: int) -> None:
     """Uses `count` of a character's items with this name, or all that there are. An emptied row stays on the sheet."""
     sheet = play[character_id].sheet
     still_needed = count
-    changed_lists = {}
+    changed_lists: dict[str, Any] = {}
     for list_name in sheet.lists():
         rows = []
         for row in getattr(sheet, list_name):
