@@ -46,6 +46,12 @@ function refreshPreviews(root) {
   }
 }
 
+/** A reply that is on its way would undo a choice made inside the preview. The change asks for a new one. */
+function dropStalePreview({ target }) {
+  const preview = target.closest("[data-preview][hx-trigger*=change]");
+  if (preview) htmx.trigger(preview, "htmx:abort");
+}
+
 /** Esc, a phone's Back and a tap beside the dialog are easy slips, so they ask first if they would lose a sentence. */
 function mayClose() {
   const typed = [...dialog.querySelectorAll("textarea, input:not([type]), input[type=text]")].filter(isEdited);
@@ -60,6 +66,7 @@ function open() {
 
 document.addEventListener("change", ({ target }) => target.form && showChosenParts(target.form), true);
 document.addEventListener("change", ({ target }) => target.matches("[data-distinct] select") && keepDistinct(target));
+document.addEventListener("change", dropStalePreview, true);
 document.addEventListener("morphed", ({ target }) => {
   keepOneChosen(target);
   showChosenParts(target);

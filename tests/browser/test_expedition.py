@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.acts import choose, closed, dialog, edit_sheet, logged, press, sheet_tab, start_demo, use_tool
+from tests.browser.links import SlowLink
 from tests.cast import at
 
 
@@ -38,17 +39,25 @@ def test_the_demo_from_the_town_to_the_loot(live_cast, visit):
     choose(gm, "By Water tower")
     expect(gm.locator("#journey")).to_contain_text("9 → 0")
     press(gm, "Set off")
-    logged(mei, "reaches The dead station: day 2, 08:00")
+    for page in (mei, gm):
+        logged(page, "reaches The dead station: day 2, 08:00")
     gm.locator(".undo").click()
     expect(mei.locator("#live-clock")).to_contain_text("23:00")
     expect(gm.locator("#journey")).to_contain_text("The party is at Cinder Town")
 
     place(gm, "The dead station").click()
     choose(gm, "By Water tower")
-    gm.get_by_label("Camp at Water tower").check()
+    camp = gm.get_by_label("Camp at Water tower")
+    expect(camp).to_be_visible()
+    # A plan that was asked for before the tick must not take the tick away.
+    link = SlowLink(gm, "**/plan/")
+    gm.locator("#plan").dispatch_event("refresh")
+    camp.check()
+    link.recover()
     expect(gm.locator("#journey")).to_contain_text("Day 2, 22:00")
     press(gm, "Set off")
-    logged(mei, "The party waits at Water tower")
+    for page in (mei, gm):
+        logged(page, "The party waits at Water tower")
     press(gm.locator(".strip"), "Put on")
     expect(mei.locator(".caption")).to_contain_text("The last platform")
     press(gm, "Start the fight")
@@ -79,6 +88,7 @@ def test_the_gm_draws_a_route_and_reveals_a_place(live_cast, visit):
         press(gm, "Save")
         expect(place(gm, name)).to_be_visible()
     press(gm, "Unfold it")
+    expect(gm.get_by_role("button", name="Unfold it")).to_have_count(0)
     expect(mei.locator("#chart .place")).to_have_count(1)
     before = mei.locator("#chart .place").get_attribute("y")
     place(gm, "灰燼鎮").drag_to(gm.locator("#chart"), target_position={"x": 200, "y": 250})
