@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from random import Random
 
 import pytest
 import uvicorn
@@ -14,6 +15,7 @@ from django.db.models.signals import post_migrate
 from hypothesis import HealthCheck, settings
 
 from core.storage.state_cache import STATES
+from rules.dice.source import Dice
 from tests.cast import Cast
 from tests.discord import StandIn
 from tests.servers import INITDB
@@ -99,6 +101,14 @@ def pytest_terminal_summary(terminalreporter):
 def _nothing_remembered():
     cache.clear()
     STATES.clear()
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice(monkeypatch, request):
+    """A test gets the same rolls at every run, so that it cannot fail by chance."""
+    # The dice also make ids, which must differ from those of any other test or seed.
+    random = Random(request.node.nodeid)
+    monkeypatch.setattr("core.storage.commands.new_dice", lambda: Dice(random))
 
 
 @pytest.fixture

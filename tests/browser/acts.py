@@ -1,6 +1,14 @@
 """What a person does on a page."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
+
+NOTE_THE_ANSWER = """() => {
+  const root = document.documentElement;
+  root.removeAttribute("data-answered");
+  document.addEventListener("sent", () => root.setAttribute("data-answered", ""), { once: true });
+}"""
 
 
 def press(scope, name):
@@ -28,6 +36,14 @@ def dialog(page):
 
 def closed(page):
     expect(page.locator("dialog")).to_be_hidden()
+
+
+@contextmanager
+def answered(page):
+    """Waits until the page has the answer to the command that the block sends. Its live update may come sooner."""
+    page.evaluate(NOTE_THE_ANSWER)
+    yield
+    expect(page.locator("html")).to_have_attribute("data-answered", "")
 
 
 def start_demo(page, system):

@@ -7,6 +7,24 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 LAPTOP = {"viewport": {"width": 1440, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
+# Playwright is quicker than any person, in two ways that a page would notice.
+HUMAN_PACE = """
+// It would use a control before the page's scripts have run. It waits for one that is inside something disabled.
+new MutationObserver((_, observer) => {
+  document.documentElement.setAttribute("aria-disabled", "true");
+  observer.disconnect();
+}).observe(document, { childList: true });
+addEventListener("DOMContentLoaded", () => document.documentElement.removeAttribute("aria-disabled"));
+
+// Its next tap can come so soon that the page takes it for half of a double tap, so each is dated a second later.
+let delay = 0;
+addEventListener("click", (click) => {
+  if (!click.isTrusted) return;
+  delay += 1000;
+  Object.defineProperty(click, "timeStamp", { value: click.timeStamp + delay });
+}, true);
+"""
+
 expect.set_options(timeout=15_000)
 
 
@@ -24,6 +42,7 @@ def visit(chromium, site):
     def open_page(path, person=None, phone=False, **options):
         contexts.append(context := chromium.new_context(base_url=site, **(PHONE if phone else LAPTOP), **options))
         context.set_default_timeout(15_000)
+        context.add_init_script(HUMAN_PACE)
         if person:
             context.add_cookies([{"name": "alpha_session", "value": person.browser.session.session_key, "url": site}])
         page = context.new_page()

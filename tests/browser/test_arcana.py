@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, logged, press, unfold
+from tests.browser.acts import answered, choose, logged, press, unfold
 from tests.cast import Cast, at
 
 
@@ -63,7 +63,8 @@ def test_two_phones_fight_a_contest_with_an_overdraw_an_apocrypha_and_a_gospel(c
     expect(gm.get_by_role("button", name="Trigger")).to_have_count(0)
     press(jun, "Trigger Lan's Apocrypha of Swords")
     expect(mei.locator(".call")).to_contain_text("A Gospel can lift your failure")
-    press(jun, "Lay them face down")
+    with answered(jun):
+        press(jun, "Lay them face down")
     press(mei, "Cancel Apocrypha of Swords with Gospel of Cups")
     logged(gm, "failure is lifted")
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.acts import booked, choose, closed, dialog, logged, press, unfold, use_tool
+from tests.browser.acts import answered, booked, choose, closed, dialog, logged, press, unfold, use_tool
 from tests.pictures import picture
 
 
@@ -42,13 +42,13 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     press(dialog(gm), "Close")
 
     mei = visit(f"{cast.campaign}table/", cast.mei, phone=True)
-    press(gm, "Start the fight")
+    with answered(gm):
+        press(gm, "Start the fight")
     choose(mei, "Berserk")
-    press(mei, "Declare")
+    with answered(mei):
+        press(mei, "Declare")
     booked(gm, "Berserk")
     cast.declare_all()
-    # The button takes the place of Declare, and a tap there at once would count as a double tap.
-    mei.wait_for_timeout(300)
     press(mei, "Roll the attack")
     logged(gm, "Hit")
     press(gm, "End the fight")

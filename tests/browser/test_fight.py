@@ -45,6 +45,7 @@ def attack(phone, faces):
     panel.locator(".attack [name=faces]").fill(faces)
     press(panel, "擲骰攻擊")
     expect(phone.locator("#toast")).to_contain_text("攻擊Mad porter 1")
+    expect(panel.get_by_role("button", name="擲骰攻擊")).to_be_hidden()
 
 
 def gm_ends_turn_of(gm, name):

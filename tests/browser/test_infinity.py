@@ -73,6 +73,7 @@ def test_a_track_that_has_outgrown_its_boxes_is_a_number_and_still_takes_damage(
     page = visit(at(film.make({"health_max": 200}, film.mei)), film.mei, phone=True)
     expect(page.locator(".boxes > button")).to_have_text(["200P"])
     press(page, "200P")
+    expect(page.locator("#track")).to_have_text("199P 1B")
     take(page, "198P 2B", B=1)
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.acts import booked, choose, compose, edit_sheet, logged, press, unfold
 from tests.cast import at
+from tests.waiting import eventually
 
 
 @pytest.fixture
@@ -81,7 +82,7 @@ def test_three_turns_offline_show_a_banner_and_then_the_same_page_as_a_fresh_loa
     for pane in ("panel", "roster", "log"):
         for each in (page, fresh):
             each.locator(f"[data-shows={pane}]").click()
-        expect(page.locator("main")).to_have_text(fresh.locator("main").inner_text(), use_inner_text=True)
+        eventually(lambda: page.inner_text("main").split() == fresh.inner_text("main").split())
 
 
 def test_a_double_click_acts_once_however_quick_the_server(live_cast, fighters, visit):

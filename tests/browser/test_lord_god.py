@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, closed, dialog, logged, press, sheet_tab, unfold
+from tests.browser.acts import answered, choose, closed, dialog, logged, press, sheet_tab, unfold
 from tests.cast import Cast, at
 from tests.entries import CRANE, HOUND, PISTOL, TIDES, page
 
@@ -37,9 +37,10 @@ def test_from_a_pasted_bloodline_through_a_film_to_being_paid(team, visit):
     sheet_tab(mei, "Gear")
     mei.locator("[data-key=ledger]").get_by_role("link", name="Catalogue").tap()
     for offer in ("潮汐血統 D+600", "潮汐血統 C+1200", "霜鴉短銃 C+1500"):
-        mei.get_by_role("button", name=f"Buy {offer}").tap()
-        # Sooner, a tap in the same place is the second half of a double tap.
-        mei.wait_for_timeout(600)
+        before = mei.locator("#balance").text_content()
+        with answered(mei):
+            press(mei, f"Buy {offer}")
+        expect(mei.locator("#balance")).not_to_have_text(before)
     expect(mei.locator("#balance")).to_have_text("0")
     mei.get_by_role("link", name="小蘭").tap()
     expect(mei.locator("[data-key=powers] li")).to_have_count(8)
@@ -78,7 +79,8 @@ def test_from_a_pasted_bloodline_through_a_film_to_being_paid(team, visit):
 
     team.step("finish")
     team.step("close")
-    gm.get_by_label("活到天亮").check()
+    with answered(gm):
+        gm.get_by_label("活到天亮").check()
     expect(gm.get_by_label("活到天亮")).to_be_checked()
     press(gm, "Return to the Lord God")
     expect(dialog(gm)).to_contain_text("0 → D+1000+10XP")

@@ -54,6 +54,7 @@ def test_a_weapon_is_a_check_outside_a_fight_and_an_attack_in_one(live_cast, vis
     live_cast.start(hero, brute, lurker)
     live_cast.gm.do(live_cast.fight, "hide", character=lurker)
     live_cast.gm.do(live_cast.fight, "queue_stance", characters=[hero, brute, lurker], stance="steady")
+    expect(page.locator("#live-call")).to_contain_text("Your turn")
     press(page, "Attack Sabre")
     expect(dialog(page).get_by_role("radio")).to_have_count(1)
     press(dialog(page), "Roll the attack")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import dialog, press, unfold
+from tests.browser.acts import answered, dialog, press, unfold
 from tests.cast import at
 
 
@@ -27,7 +27,8 @@ def test_a_tick_for_a_dose_holds_for_one_journey(live_cast, visit):
     journey.get_by_label("Takes a dose first").check()
     for goal in ("Tower", "Town"):
         journey.get_by_label("Destination").select_option(label=goal)
-        press(journey, "Set off")
+        with answered(gm):
+            press(journey, "Set off")
         expect(journey).to_contain_text(f"The party is at {goal}")
     assert cast.gm.get(f"{cast.campaign}stash/")["goods"][0]["values"]["count"] == 4
 

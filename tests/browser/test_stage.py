@@ -70,6 +70,7 @@ def test_a_gm_and_two_phones_play_a_scene_a_fight_and_export_the_replay(live_cas
     press(line(mei, "Fiev"), "About this line")
     dialog(mei).get_by_label("What was said").fill("**Five** hundred.")
     press(mei, "Save")
+    closed(mei)
     expect(line(gm, "Five hundred.")).to_contain_text(re.compile(r"千代\s*edited"))
 
     mei.get_by_label("Who hears it").select_option(label="Whisper to jun")
@@ -166,6 +167,7 @@ def test_the_tab_of_whispers_answers_whoever_whispered_last(live_cast, visit):
     box(mei).fill("begun in the open")
     tab(mei, "Whispers")
     say(mei, "what?")
+    logged(mei, "what?")
     assert (cast.said(cast.jun)[-1], cast.said(cast.spectator)) == ("(whispers to jun) what?", [])
 
 

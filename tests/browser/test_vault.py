@@ -23,9 +23,11 @@ def test_a_guest_makes_a_character_alone_and_plays_it_at_two_tables(visit):
     press(mei, "Bring to a table")
     press(dialog(mei), "篝火之夜")
     expect(mei.get_by_text("Played by mei")).to_be_visible()
-    first.gm.patch(at(seated(mei)), name="老兵")
+    at_the_table = seated(mei)
+    first.gm.patch(at(at_the_table), name="老兵")
     sheet_menu(mei, "Portrait and more")
     press(dialog(mei), "Keep it among my own characters")
+    mei.wait_for_url(lambda url: at_the_table not in url)
 
     sheet_menu(mei, "Earlier versions")
     expect(dialog(mei)).to_contain_text("Before 篝火之夜")

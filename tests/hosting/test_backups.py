@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from django.utils import timezone
 
 from alpha_site import copies
 from tests.hosting.conftest import Game
@@ -83,6 +84,8 @@ def test_postgresql_is_not_migrated_until_it_has_been_backed_up(install):
 
 def test_there_is_one_daily_copy_a_day_and_the_last_seven_are_kept(settings, tmp_path, monkeypatch):
     settings.DATA_DIR = tmp_path
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
     monkeypatch.setitem(settings.DATABASES["default"], "NAME", tmp_path / "live")
     (tmp_path / "backups").mkdir()
     for day in range(1, 10):

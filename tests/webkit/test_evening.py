@@ -9,6 +9,7 @@ from tests.waiting import eventually
 
 RECORD_ERRORS = "window.errors = []; addEventListener('error', (event) => errors.push(event.message))"
 ON_SCREEN = f"return ({TO_SCREEN})(arguments)"
+COUNT_ANSWERS = "window.answers = 0; document.addEventListener('sent', () => answers++)"
 
 
 def find(page, selector):
@@ -35,6 +36,7 @@ def go(page, address):
     page.get(address)
     find(page, "body[data-connection=live]")
     page.execute_script(RECORD_ERRORS)
+    page.execute_script(COUNT_ANSWERS)
 
 
 def check_sound(page):
@@ -65,6 +67,8 @@ def test_a_player_talks_in_a_scene_moves_attacks_and_edits_their_sheet(live_cast
     assert find(page, "#map").rect["height"] < find(page, "#board").rect["height"] - 100
     press(page, "Move here")
     find(page, f'#map .token[data-key="{hero}"][x="7"]')
+    # The answer to a move clears the pick, and may come after the token has moved.
+    eventually(lambda: page.execute_script("return answers") == 2)
     click_cell(page, 9, 4)
     press(page, "Attack…")
     press(page, "Roll the attack")

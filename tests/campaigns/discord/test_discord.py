@@ -58,9 +58,11 @@ def test_public_rolls_and_turns_are_posted_outside_the_request_and_nothing_secre
     assert "s3cret" not in cast.gm.page(f"{cast.campaign}settings/") + str(cast.gm.get(f"{cast.campaign}discord/"))
 
 
-def test_a_backlog_goes_in_order_within_the_length_limit_through_waits_and_failures(cast, channel):
+def test_a_backlog_goes_in_order_within_the_length_limit_through_waits_and_failures(cast, channel, monkeypatch):
     for number in range(3):
         roll(cast, f"x60 10d6 {'😀' * 9} {number}")
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
     limited = (200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "9.2"}, {})
     channel.script = [(429, {}, {"retry_after": 30.4}), limited, (502, {}, {}), (503, {}, {})]
     for seconds in (30, 9, 1, 2):
