@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
 
 from pydantic import AwareDatetime, Field
 
-from rules.core.base import Amount, Change, Frozen, Key, Label, Line
+from rules.core.base import Amount, Change, Frozen, Key, Label, Line, Typed
 from rules.core.calls import Called
 from rules.core.effects import Effect
 from rules.core.events import Readers
@@ -102,6 +102,13 @@ class Volume(Frozen):
     growth: tuple[Improvement, ...] = ()
 
 
+LARGEST_TOKEN = 10
+TokenSize = Annotated[int, Field(ge=1, le=LARGEST_TOKEN), Typed]
+"""A token covers this many cells a side."""
+DarkSight = Annotated[float, Field(ge=0, le=999), Typed]
+"""Sight in the dark reaches this many metres."""
+
+
 class Character(Frozen):
     """A player character or an NPC: its sheet, and everything else that the campaign knows about it."""
 
@@ -120,6 +127,9 @@ class Character(Frozen):
     colour: Colour | None = None
     drawing: Key | None = None
     """The drawn portrait that was chosen for it, or that it brought from the library. It is no secret."""
+    token_size: TokenSize = 1
+    dark_sight: DarkSight = 0
+    """How far it sees without light, on a map where darkness hides."""
     encounter: str | None = None
     """The id of the running encounter that it is in."""
     extra: bool = False

@@ -6,8 +6,9 @@ The party is the characters whom players run. They share one view: what any of t
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from math import floor
+from typing import NamedTuple
 
-from rules.board import cells, paths, segments
+from rules.board import cells, footprints, paths, segments
 from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
 from rules.board.segments import Line, Segment
@@ -18,11 +19,19 @@ ROUNDING_MARGIN = 1e-6
 """This stops a whole number from being rounded down when a division of floats falls just short of it."""
 
 
+class Figure(NamedTuple):
+    """This is what a character brings to every map: its token's size in cells, and its sight in the dark in metres."""
+
+    id: str
+    size: int
+    dark_sight: float
+
+
 class BoardState:
     """This is a board with its tokens at one moment. It never changes, so each answer is worked out only once.
 
-    `present` holds the ids of the characters whose tokens count.
-    `party` holds those of them whom players run, and `hidden` holds those of them who are hiding.
+    `present` holds the characters whose tokens count.
+    `party` holds the ids of those whom players run, and `hidden` holds those of them who are hiding.
     """
 
     def __init__(
@@ -31,7 +40,7 @@ class BoardState:
         placement: Placement,
         trails: tuple[Trail, ...],
         rules: BoardRules,
-        present: tuple[str, ...],
+        present: tuple[Figure, ...],
         party: tuple[str, ...],
         hidden: tuple[str, ...],
     ) -> None:
@@ -41,11 +50,12 @@ class BoardState:
         self.rules = rules
         self.party = party
         self.hidden = hidden
+        self.figures = {figure.id: figure for figure in present}
         self.everywhere = cells.block(0, 0, board.width - 1, board.height - 1)
 
         self.tokens: dict[str, Cell] = {}
-        """This is where each character stands. A token that is outside a board which has shrunk is left out."""
-        for character_id in present:
+        """This is each token's place, which is its top left cell. One outside a board that has shrunk is left out."""
+        for character_id in self.figures:
             token = self.token_now(character_id)
             if token is not None and self.is_on_board(token.cell):
                 self.tokens[character_id] = token.cell
@@ -76,6 +86,64 @@ class BoardState:
         for character_id, token in self.placement.tokens.items():
             tokens[character_id] = self.token_now(character_id) or token
         return self.placement.but(tokens=tokens, explored=self.explored)
+
+    # The cells of a token. In each method, `at` asks about another place than the one where it stands.
+
+    def size_of(self, character_id: str) -> int:
+        """Returns how many cells a side a character's token covers."""
+        figure = self.figures.get(character_id)
+        return figure.size if figure else 1
+
+    def area_of(self, character_id: str, at: Cell | None = None) -> Cells:
+        """Returns the set of cells that a token covers, which is empty if it is not on the board."""
+        place = at or self.tokens.get(character_id)
+        if place is None:
+            return 0
+        return footprints.area(place, self.size_of(character_id)) & self.everywhere
+
+    def cells_of(self, character_id: str, at: Cell | None = None) -> list[Cell]:
+        """Returns the cells that a token covers, as a list."""
+        place = at or self.tokens.get(character_id)
+        if place is None:
+            return []
+        size = self.size_of(character_id)
+        columns = range(place[0], min(place[0] + size, self.board.width))
+        rows = range(place[1], min(place[1] + size, self.board.height))
+        return [(x, y) for y in rows for x in columns]
+
+    def area_of_all_but(self, *character_ids: str) -> Cells:
+        """Returns the cells that are covered by the tokens of everyone else."""
+        area = 0
+        for other_id in self.tokens:
+            if other_id not in character_ids:
+                area |= self.area_of(other_id)
+        return area
+
+    def is_in(self, character_id: str, area: Cells, at: Cell | None = None) -> bool:
+        """Returns whether any cell of a token is in an area."""
+        return bool(self.area_of(character_id, at) & area)
+
+    def distance_between(self, character_id: str, other_id: str, at: Cell | None = None) -> float:
+        """Returns the metres between the nearest cells of two tokens. `at` is the place of the other."""
+        x, y = self.tokens[character_id]
+        other_x, other_y = at or self.tokens[other_id]
+        last = self.size_of(character_id) - 1
+        other_last = self.size_of(other_id) - 1
+        across = max(0, other_x - (x + last), x - (other_x + other_last))
+        down = max(0, other_y - (y + last), y - (other_y + other_last))
+        return self.distance((0, 0), (across, down))
+
+    def are_adjacent(self, character_id: str, other_id: str, at: Cell | None = None) -> bool:
+        """Returns whether two tokens have cells that are neighbours. `at` is the place of the other."""
+        other_cells = self.cells_of(other_id, at)
+        for cell in self.cells_of(character_id):
+            if any(self.are_neighbours(cell, other_cell) for other_cell in other_cells):
+                return True
+        return False
+
+    def is_beside_door(self, character_id: str, door: Door) -> bool:
+        """Returns whether a token has a cell from which a door can be opened and shut."""
+        return not self.beside(door).isdisjoint(self.cells_of(character_id))
 
     # Measuring
 
@@ -156,44 +224,131 @@ class BoardState:
     def lights(self) -> tuple[Light, ...]:
         """Returns the lights that the GM has placed, and then those that tokens carry."""
         lights = [light for light in self.board.lights if self.is_on_board(light.cell)]
-        for character_id, cell in self.tokens.items():
+        for character_id, radius in self.lanterns.items():
+            lights.append(Light(cell=self.tokens[character_id], radius=radius))
+        return tuple(lights)
+
+    @cached_property
+    def lanterns(self) -> dict[str, float]:
+        """Returns the radius of each carried light that shines, by the id of the character who has it."""
+        radii = {}
+        for character_id in self.tokens:
             token = self.placement.tokens[character_id]
             # Someone who is hiding keeps their lantern shuttered.
             if token.light and character_id not in self.hidden:
-                lights.append(Light(cell=cell, radius=token.light))
-        return tuple(lights)
+                radii[character_id] = token.light
+        return radii
+
+    def _glow(self, cell: Cell, metres: float) -> Cells:
+        return self.walls.glow(cell, self.opened, self.to_half_cells(metres), self.rules.diagonal)
+
+    def lantern_glow(self, character_id: str, at: Cell | None = None) -> Cells:
+        """Returns the cells that a character's own light reaches. It shines from every cell of their token."""
+        if character_id not in self.lanterns:
+            return 0
+        glow = 0
+        for cell in self.cells_of(character_id, at):
+            glow |= self._glow(cell, self.lanterns[character_id])
+        return glow
+
+    @cached_property
+    def _lit_by_placed_lights(self) -> Cells:
+        lit = 0
+        for light in self.board.lights:
+            if self.is_on_board(light.cell):
+                lit |= self._glow(light.cell, light.radius)
+        return lit
+
+    def lit_without(self, carrier_id: str | None) -> Cells:
+        """Returns the cells that are lit by anything but one character's own light."""
+        if not self.board.dark:
+            return self.everywhere
+        lit = self._lit_by_placed_lights
+        for character_id in self.lanterns:
+            if character_id != carrier_id:
+                lit |= self.lantern_glow(character_id)
+        return lit
 
     @cached_property
     def lit(self) -> Cells:
         """Returns the cells that are not in darkness."""
-        if not self.board.dark:
+        return self.lit_without(None)
+
+    def lit_with(self, carrier_id: str, at: Cell) -> Cells:
+        """Returns the cells that would be lit if a character stood at another place, with any light that they carry."""
+        if not self.board.dark or carrier_id not in self.lanterns:
+            return self.lit
+        return self.lit_without(carrier_id) | self.lantern_glow(carrier_id, at)
+
+    def sight_without_light(self, character_id: str, at: Cell | None = None) -> Cells:
+        """Returns the cells that darkness does not hide from a character. Walls make no difference."""
+        if not self.board.darkness_hides:
             return self.everywhere
-        lit = 0
-        for light in self.lights:
-            radius = self.to_half_cells(light.radius)
-            lit |= self.walls.glow(light.cell, self.opened, radius, self.rules.diagonal)
-        return lit
+        place = at or self.tokens[character_id]
+        figure = self.figures[character_id]
+        near = footprints.with_neighbours(place, figure.size)
+        if not figure.dark_sight:
+            return near
+        radius = self.to_half_cells(figure.dark_sight)
+        if radius >= paths.distance((0, 0), (self.board.width, self.board.height), self.rules.diagonal):
+            return self.everywhere
+        return near | footprints.within_range(place, figure.size, radius, self.rules.diagonal)
+
+    def view_of(self, character_id: str, lit: Cells, at: Cell | None = None) -> Cells:
+        """Returns the cells that one character sees from any cell of their token, when these cells are `lit`."""
+        field = 0
+        for eye in self.cells_of(character_id, at):
+            field |= self.field_of_view(eye)
+        return field & (lit | self.sight_without_light(character_id, at))
 
     # What the party sees and knows
 
-    def seen_from(self, eyes: Iterable[Cell]) -> Cells:
-        """Returns what the party would see from these cells. Without fog, walls hide nothing from the players.
+    def _seen_by_member(self, member_id: str, lit: Cells, at: Cell | None = None) -> Cells:
+        """Returns what the party sees through one of its members. Without fog, walls hide nothing from the players.
 
         Fog that the GM has painted hides any cell, except one that the party is standing on.
         """
-        visible = 0 if self.board.fog else self.everywhere
-        stood_on = 0
-        for eye in eyes:
-            stood_on |= cells.single(eye)
-            if self.board.fog:
-                visible |= self.field_of_view(eye)
-        return (visible & ~self.board.covered) | stood_on
+        visible = self.view_of(member_id, lit, at) if self.board.fog else self.everywhere
+        return (visible & ~self.board.covered) | self.area_of(member_id, at)
+
+    @cached_property
+    def _members_on_board(self) -> list[str]:
+        return [member_id for member_id in self.party if member_id in self.tokens]
 
     @cached_property
     def in_sight(self) -> Cells:
         """Returns the cells that the party sees now."""
-        eyes = [self.tokens[member_id] for member_id in self.party if member_id in self.tokens]
-        return self.seen_from(eyes)
+        # Where darkness hides nothing, the lights need not be worked out.
+        lit = self.lit if self.board.darkness_hides else 0
+        seen = 0 if self.board.fog else self.everywhere & ~self.board.covered
+        for member_id in self._members_on_board:
+            seen |= self._seen_by_member(member_id, lit)
+        return seen
+
+    def seen_along(self, walker_id: str, places: Iterable[Cell]) -> Cells:
+        """Returns what a walk through these places shows the party.
+
+        That is what the walker sees, if they are of the party, and what the others see by the light that they carry.
+        """
+        darkness_hides = self.board.darkness_hides
+        lit_anyway = self.lit_without(walker_id) if darkness_hides else 0
+        seen = 0
+        glow_on_the_way = 0
+        for place in places:
+            glow = self.lantern_glow(walker_id, place) if darkness_hides else 0
+            glow_on_the_way |= glow
+            if walker_id in self.party:
+                seen |= self._seen_by_member(walker_id, lit_anyway | glow, place)
+
+        if glow_on_the_way:
+            for member_id in self._members_on_board:
+                if member_id != walker_id:
+                    seen |= self._seen_by_member(member_id, glow_on_the_way) & glow_on_the_way
+        return seen
+
+    def would_show(self, character_id: str, at: Cell) -> bool:
+        """Returns whether the party would see someone who is not of it at another place, with any light they carry."""
+        return self.is_in(character_id, self.in_sight | self.seen_along(character_id, [at]), at)
 
     @cached_property
     def known(self) -> Cells:
@@ -203,8 +358,8 @@ class BoardState:
         return remembered | self.in_sight
 
     def shows(self, character: str) -> bool:
-        """Returns whether a character's token stands where the party can see it."""
-        return character in self.tokens and cells.has(self.in_sight, self.tokens[character])
+        """Returns whether the party can see any cell of a character's token."""
+        return self.is_in(character, self.in_sight)
 
     def swung_after_seeing(self, area: Cells) -> tuple[Line, ...]:
         """Returns the doors that the party believes are swung, once it has looked at the doors beside an area."""

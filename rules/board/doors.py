@@ -68,8 +68,7 @@ class WorkDoor(BoardCommand):
     def _check_allowed(self, play: Play, board_state: BoardState, door: Door) -> None:
         """Raises an error if the door is out of the character's reach, is already as asked, or is locked."""
         if self.character:
-            cell = board_state.tokens.get(self.character)
-            play.require_unless_forced(cell in board_state.beside(door), "not_beside_door")
+            play.require_unless_forced(board_state.is_beside_door(self.character, door), "not_beside_door")
         is_open = segments.from_line(door.line) in board_state.opened
         if is_open and self.open:
             raise RuleError("door_is_open")

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.board import cells, maps, movement, paths
+from rules.board import maps, movement, paths
 from rules.board.base import MapCommand
 from rules.board.board_state import BoardState
 from rules.board.fields import CellInput
@@ -22,19 +22,18 @@ def check_may_explore(play: Play, board_state: BoardState) -> None:
         play.require_unless_forced(not board_state.placement.held, "held_still")
 
 
-def _steps_to_first_sighting(play: Play, board_state: BoardState, route: Route) -> int | None:
+def _steps_to_first_sighting(play: Play, board_state: BoardState, walker_id: str, route: Route) -> int | None:
     """Returns after how many steps a foe who is now out of the party's sight comes into it, or None if none does."""
-    foe_cells = []
-    for character_id, cell in board_state.tokens.items():
+    foes = 0
+    for character_id in board_state.tokens:
         is_foe = character_id not in board_state.party and is_standing(play, character_id)
         if is_foe and character_id not in board_state.hidden and not board_state.shows(character_id):
-            foe_cells.append(cell)
-    if not foe_cells:
+            foes |= board_state.area_of(character_id)
+    if not foes:
         return None
 
-    foes = cells.of(foe_cells)
     for steps, cell in enumerate(route.cells):
-        if board_state.seen_from([cell]) & foes:
+        if board_state.seen_along(walker_id, [cell]) & foes:
             return steps
     return None
 
@@ -62,7 +61,7 @@ class Explore(MapCommand):
 
         stopped = None
         if self.character in board_state.party:
-            steps = _steps_to_first_sighting(play, board_state, walked)
+            steps = _steps_to_first_sighting(play, board_state, self.character, walked)
             if steps is not None:
                 stopped = "foe"
                 planned = walked = walked.first_steps(steps)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
-from rules.board import cells, memory, paths, sightings
+from rules.board import cells, footprints, memory, paths, sightings
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
 from rules.board.standing import is_standing, is_stranger, require_board_state, token_known_to
@@ -58,7 +58,7 @@ class Reach:
     board_state: BoardState
     search: paths.Search
     occupied: Cells
-    """A move cannot end on these cells, although it may pass through one where a friend stands."""
+    """A move cannot end at these places, although it may pass through one where a friend stands."""
 
     def within(self, metres: float) -> Cells:
         """Returns the cells on which a move of at most this length can end."""
@@ -110,31 +110,34 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
         knows_all = True
 
     start = board_state.tokens[mover_id]
-    occupied = [start]
-    barred = []
-    for other_id, cell in board_state.tokens.items():
+    size = board_state.size_of(mover_id)
+    occupied = 0
+    barred = 0
+    for other_id in board_state.tokens:
         if other_id == mover_id:
             continue
         if knows_all or _knows_of(play, board_state, mover_id, other_id):
-            occupied.append(cell)
+            occupied |= board_state.area_of(other_id)
             if _bars_the_way(play, mover_id, other_id):
-                barred.append(cell)
+                barred |= board_state.area_of(other_id)
 
     if knows_all or board_state.believed_open == board_state.opened:
         blocked = board_state.blocked
     else:
         blocked = board_state.walls.blocked(board_state.believed_open)
     known = board_state.everywhere if knows_all else board_state.known
+    # A token that the GM has put on top of a foe must be able to step off it.
+    barred &= ~board_state.area_of(mover_id)
     search = paths.Search(
         start=start,
         furthest=board_state.to_half_cells(metres),
-        blocked=blocked,
-        passable=known & ~cells.of(barred),
-        rough=board_state.board.rough,
+        blocked=footprints.blocked_steps(blocked, size),
+        passable=footprints.places_with_room(known & ~barred, blocked, size),
+        rough=footprints.places_touching(board_state.board.rough, size),
         diagonal=board_state.rules.diagonal,
         rough_cost=board_state.rules.rough_cost,
     )
-    return Reach(board_state, search, cells.of(occupied))
+    return Reach(board_state, search, footprints.places_touching(occupied, size) | cells.single(start))
 
 
 def check_on_board(board_state: BoardState, cell: Cell, field: str) -> None:
@@ -173,21 +176,24 @@ def walkable_part(play: Play, mover_id: str, route: Route) -> Route:
     The move stops short of a door that was shut out of the party's sight, or of a foe that nobody knew of.
     """
     board_state = require_board_state(play)
-    occupied = set()
-    barred = set()
-    for other_id, cell in board_state.tokens.items():
-        if other_id != mover_id:
-            occupied.add(cell)
-            if _bars_the_way(play, mover_id, other_id):
-                barred.add(cell)
+    barred = 0
+    for other_id in board_state.tokens:
+        if other_id != mover_id and _bars_the_way(play, mover_id, other_id):
+            barred |= board_state.area_of(other_id)
+    barred &= ~board_state.area_of(mover_id)
+    size = board_state.size_of(mover_id)
+    passable = footprints.places_with_room(board_state.everywhere & ~barred, board_state.blocked, size)
+    blocked = footprints.blocked_steps(board_state.blocked, size)
 
     steps = 0
-    for cell, next_cell in pairwise(route.cells):
-        if next_cell in barred or not board_state.are_neighbours(cell, next_cell):
+    for place, next_place in pairwise(route.cells):
+        direction = (next_place[0] - place[0], next_place[1] - place[1])
+        if cells.has(blocked[direction], place) or not cells.has(passable, next_place):
             break
         steps += 1
     # A move may pass through a friend, but it cannot end on anyone.
-    while steps > 0 and route.cells[steps] in occupied:
+    occupied = board_state.area_of_all_but(mover_id)
+    while steps > 0 and board_state.is_in(mover_id, occupied, at=route.cells[steps]):
         steps -= 1
     return route.first_steps(steps)
 
@@ -209,8 +215,8 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     is_of_party = mover_id in before.party
 
     seen = 0
-    if is_of_party and memory.is_watched(play):
-        seen = before.seen_from(walked.cells)
+    if memory.is_watched(play):
+        seen = before.seen_along(mover_id, walked.cells)
     glimpsed_foes = visibility.unseen_within(play, seen)
 
     destination = walked.cells[-1]
@@ -220,7 +226,7 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     # A player cannot undo a move that has taught them something.
     if is_of_party:
         after = require_board_state(play)
-        if walked != planned or glimpsed_foes or _party_sees_more(before, after):
+        if walked != planned or glimpsed_foes or party_sees_more(before, after):
             play.revealing = True
 
     _report_move(play, before, mover_id, walked)
@@ -233,7 +239,7 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     play.result["cell"] = destination
 
 
-def _party_sees_more(before: BoardState, after: BoardState) -> bool:
+def party_sees_more(before: BoardState, after: BoardState) -> bool:
     """Returns whether a token has come into the party's sight, or the cells that the party knows have changed."""
     for character_id in after.tokens:
         if character_id not in after.hidden and after.shows(character_id) and not before.shows(character_id):
@@ -244,9 +250,9 @@ def _party_sees_more(before: BoardState, after: BoardState) -> bool:
 def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -> None:
     """Logs a move. Players learn its length only if the mover is one of the party, or they saw all of it."""
     mover = play[mover_id]
-    cells_seen = [cells.has(before.in_sight, cell) for cell in walked.cells]
+    cells_seen = [mover_id in before.party or before.would_show(mover_id, place) for place in walked.cells]
     readers = token_known_to(play, before, mover_id)
-    if mover_id in before.party or all(cells_seen):
+    if all(cells_seen):
         play.emit("walked", character=mover, metres=walked.metres, only=readers, **revealing_flag(play))
         return
 
@@ -263,6 +269,7 @@ def _report_stopping_short(play: Play, before: BoardState, mover_id: str, not_re
     """Tells the mover's player that something was in the way. Only the GM is told who stood there unseen."""
     mover = play[mover_id]
     play.emit("stopped_short", character=mover, only=mover.keepers)
-    for other_id, cell in before.tokens.items():
-        if cell in not_reached and not _knows_of(play, before, mover_id, other_id):
+    ahead = footprints.covered_from(cells.of(not_reached), before.size_of(mover_id))
+    for other_id in before.tokens:
+        if other_id != mover_id and before.is_in(other_id, ahead) and not _knows_of(play, before, mover_id, other_id):
             play.emit("ran_into", character=mover, other=play[other_id], only=GM_ONLY)

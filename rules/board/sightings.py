@@ -3,7 +3,7 @@
 `rules.tracker.visibility` does the same for the combatants of a fight, with or without a lasting map.
 """
 
-from rules.board import cells, maps
+from rules.board import maps
 from rules.board.board_state import BoardState
 from rules.board.cells import Cells
 from rules.board.standing import board_state_for
@@ -50,9 +50,9 @@ def _make_known(play: Play, map_id: str, character_id: str) -> None:
 
 def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:
     """Reveals each NPC in an area whom the party had yet to see on this map, unless they are hiding."""
-    for character_id, cell in board_state.tokens.items():
+    for character_id in board_state.tokens:
         token = board_state.placement.tokens[character_id]
-        if not token.unseen or character_id in board_state.hidden or not cells.has(area, cell):
+        if not token.unseen or character_id in board_state.hidden or not board_state.is_in(character_id, area):
             continue
         stored = maps.find_map(play, board_state.board.id)
         assert stored

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rules.board import maps
-from rules.board.board_state import BoardState
+from rules.board.board_state import BoardState, Figure
 from rules.board.cells import Cell
 from rules.board.maps import StoredMap
 from rules.board.state import Placement, Token
@@ -84,14 +84,17 @@ def board_state_for(play: Play, stored: StoredMap) -> BoardState:
 
     party = []
     hidden = []
+    figures = []
     for character_id, its_roles in roles.items():
         character = play[character_id]
+        figures.append(Figure(character_id, character.token_size, character.dark_sight))
         if not is_stranger(character):
             party.append(character_id)
         if _is_hiding(character, its_roles):
             hidden.append(character_id)
     rules = play.ruleset.board
-    return _cached_board_state(stored.board, placement, stored.trails, rules, tuple(roles), tuple(party), tuple(hidden))
+    present = tuple(figures)
+    return _cached_board_state(stored.board, placement, stored.trails, rules, present, tuple(party), tuple(hidden))
 
 
 def board_state_of(play: Play) -> BoardState | None:

@@ -170,6 +170,8 @@ class Board(Frozen):
     """With fog, players get only what the party has seen."""
     dark: bool = False
     """On a dark board, a cell is lit only if a light reaches it."""
+    darkness_hides: bool = False
+    """An unlit cell is seen only from next to it, or by sight in the dark. Such a board is dark, and has fog."""
     walls: tuple[StoredLine, ...] = ()
     doors: tuple[Door, ...] = ()
     lights: tuple[Light, ...] = ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from rules.board import cells
 from rules.board.cells import Cell, Cells
 from rules.board.standing import board_state_of, is_stranger, require_board_state
 from rules.core.play import Play
@@ -76,10 +75,10 @@ def notice_foes(play: Play) -> None:
 
 def unseen_within(play: Play, area: Cells) -> list[str]:
     """Returns the ids of the unseen foes whose tokens stand in an area."""
-    tokens = require_board_state(play).tokens
+    board_state = require_board_state(play)
     character_ids = []
     for character_id in _waiting_to_be_seen(play):
-        if character_id in tokens and cells.has(area, tokens[character_id]):
+        if board_state.is_in(character_id, area):
             character_ids.append(character_id)
     return character_ids
 
@@ -88,6 +87,6 @@ def notice_passing(play: Play, mover_id: str, path: Iterable[Cell]) -> None:
     """Reveals an unseen foe whose path crosses the party's sight, even if it ends out of sight again."""
     if mover_id not in _waiting_to_be_seen(play):
         return
-    seen_cells = require_board_state(play).in_sight & cells.of(path)
-    if seen_cells:
+    board_state = require_board_state(play)
+    if any(board_state.would_show(mover_id, place) for place in path):
         reveal(play, mover_id)

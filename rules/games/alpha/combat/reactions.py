@@ -23,12 +23,10 @@ def engaged_with(play: AlphaPlay, character_id: str) -> list[str]:
     if character_id not in board_state.tokens:
         return []
 
-    own_cell = board_state.tokens[character_id]
     own_side = combatant_of(play, character_id).side
     engaged_ids = []
     for other in order.present(play):
-        cell = board_state.tokens.get(other.character)
-        if cell is not None and other.side != own_side and board_state.are_neighbours(own_cell, cell):
+        if other.side != own_side and board_state.are_adjacent(character_id, other.character):
             engaged_ids.append(other.character)
     return engaged_ids
 
