@@ -27,6 +27,7 @@ MAP_UPLOAD_SCHEMA = UPLOAD | {
         "file": {"type": "string", "format": "binary"},
         "metres": {"type": "number"},
         "dark": {"type": "boolean", "default": False},
+        "darkness_hides": {"type": "boolean", "default": False},
         "fog": {"type": "boolean", "default": True},
     }
 }

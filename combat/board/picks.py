@@ -133,7 +133,7 @@ class PickPreview:
         dragged = None
         if self.seat.viewer.gm:
             dragged = self._token_at(self.start)
-            context["doors"] = board_views.doors_beside(self.board_state, self.cell, self.sees_all)
+            context["doors"] = board_views.doors_beside(self.board_state, cells.single(self.cell), self.sees_all)
         context["held"] = dragged
 
         if not mover_id:

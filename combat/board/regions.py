@@ -138,7 +138,7 @@ def _turn(renderer: Renderer, encounter: VisibleEncounter, state: BoardState, mo
     easy, most = encounter.tracker.movement.paces(encounter.play, mover)
     doors = []
     if encounter.active:
-        doors = board_views.doors_beside(state, state.tokens[mover], renderer.viewer.gm)
+        doors = board_views.doors_beside(state, state.area_of(mover), renderer.viewer.gm)
     return renderer.render(
         f"{PANE}#turn",
         encounter=encounter.fight.id,

@@ -33,6 +33,7 @@ class MapOptions(Lenient):
     )
     dark: bool = False
     fog: bool = True
+    darkness_hides: bool = False
 
 
 class UploadedMap(NamedTuple):
@@ -121,7 +122,7 @@ def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions,
     command is refused, or if the request is a retry of one that has already been carried out.
     """
     plan, picture, tiles = _read_upload(seat.require_gm(), upload, options.metres)
-    plan = plan.but(dark=options.dark, fog=options.fog)
+    plan = plan.but(dark=options.dark, fog=options.fog, darkness_hides=options.darkness_hides)
     fields: dict[str, Any] = dict(plan) | {at.kind: at.id}
     # The plan has been validated already, and it may have thousands of walls.
     command = LoadMap.model_construct(picture=picture, **fields)

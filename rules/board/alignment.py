@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.board import cells, paths, segments
+from rules.board import cells, footprints, paths, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.editing import save_board
@@ -96,20 +96,22 @@ class Regridding:
         outside = EVERYWHERE & ~area
         return self.nearest_area(area) & ~self.outer_area(outside)
 
-    def tokens(self, tokens: dict[str, Token]) -> dict[str, Token]:
+    def tokens(self, tokens: dict[str, Token], size_of: Callable[[str], int]) -> dict[str, Token]:
         """Returns the tokens on the new board. If two would share a cell, the second takes the nearest free one."""
         width, height = self.new.board_size
         free = cells.block(0, 0, width - 1, height - 1)
         new_tokens = {}
         for character_id, token in tokens.items():
-            cell = _nearest_free_cell(self.cell(token.cell), free)
-            free &= ~cells.single(cell)
+            size = size_of(character_id)
+            cell = footprints.kept_on_board(self.cell(token.cell), size, width, height)
+            cell = _nearest_free_cell(cell, footprints.places_within(free, size))
+            free &= ~footprints.area(cell, size)
             if token.start is None:
                 start = None
             elif token.start == token.cell:
                 start = cell
             else:
-                start = self.cell(token.start)
+                start = footprints.kept_on_board(self.cell(token.start), size, width, height)
             new_tokens[character_id] = token.but(cell=cell, start=start)
         return new_tokens
 
@@ -164,6 +166,6 @@ class AlignBoard(GMBoardCommand):
 
         placement = board_state.placement_with_trails()
         if placement.tokens or placement.swung:
-            tokens = convert.tokens(placement.tokens)
+            tokens = convert.tokens(placement.tokens, board_state.size_of)
             swung = convert.lines(placement.swung)
             play.others[placement.id] = placement.for_board(board).but(tokens=tokens, swung=swung)

@@ -347,7 +347,7 @@ class BoardState:
         return seen
 
     def would_show(self, character_id: str, at: Cell) -> bool:
-        """Returns whether the party would see someone who is not of it at another place, with any light they carry."""
+        """Returns whether the party would see a character at another place, with any light they carry."""
         return self.is_in(character_id, self.in_sight | self.seen_along(character_id, [at]), at)
 
     @cached_property

@@ -4,14 +4,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.board import segments
+from rules.board import room, segments
 from rules.board.base import BoardCommand
 from rules.board.board_state import BoardState
 from rules.board.exploring import check_may_explore
 from rules.board.fields import LineInput
 from rules.board.memory import is_watched, placement_before_change, remember_doors
 from rules.board.movement import revealing_flag
-from rules.board.standing import require_board_state
+from rules.board.standing import require_board_state, visible_cell_of
 from rules.board.state import Door
 from rules.core.base import Level
 from rules.core.events import GM_ONLY
@@ -74,8 +74,16 @@ class WorkDoor(BoardCommand):
             raise RuleError("door_is_open")
         if not is_open and not self.open:
             raise RuleError("door_is_shut")
+        if not self.open:
+            self._check_doorway_is_free(play, board_state, door)
         if self.character and self.open:
             play.require_unless_forced(not door.locked, "door_locked")
+
+    def _check_doorway_is_free(self, play: Play, board_state: BoardState, door: Door) -> None:
+        """Refuses to shut a door through a large token. One that the sender cannot see never causes a refusal."""
+        for character_id in board_state.tokens:
+            if visible_cell_of(play, board_state, character_id) and room.is_in_doorway(board_state, character_id, door):
+                play.refuse_unless_forced("doorway_taken")
 
     def _report(self, play: Play, before: BoardState, door: Door) -> None:
         """Logs the change. Players read of it only if they see the door, and learn who did it only if they see them."""

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import cells, maps, segments
+from rules.board import cells, maps, memory, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
@@ -21,6 +21,8 @@ from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.core.text import COMMON_WORDS
 from rules.errors import RuleError, TooLargeError
+
+DARKNESS_HELP = "An unlit cell is seen only from next to it, or by sight in the dark. True turns on `dark` and `fog`."
 
 
 def _check_limits(board: Board) -> None:
@@ -38,6 +40,17 @@ def save_board(play: Play, board: Board, changed_term: str) -> None:
     _check_limits(board)
     play.others[board.id] = board
     play.emit("board_changed", what=COMMON_WORDS[changed_term], only=GM_ONLY)
+
+
+def _with_darkness(board: Board, hides: bool | None) -> Board:
+    """Returns a board on which darkness hides or does not. With None, it goes on as before while it has what it needs.
+
+    Darkness hides only on a dark board with fog, so turning it on turns those on too.
+    """
+    if hides:
+        return board.but(darkness_hides=True, dark=True, fog=True)
+    still_hides = hides is None and board.darkness_hides and board.dark and board.fog
+    return board.but(darkness_hides=still_hides)
 
 
 def _start_blank_board(play: Play, width: int, height: int) -> Board:
@@ -97,6 +110,7 @@ class BoardPlan(Frozen):
     lights: tuple[Light, ...] = ()
     fog: bool = Field(False, description="Players get only what the party has seen.")
     dark: bool = Field(False, description="A target that no light reaches is harder to hit.")
+    darkness_hides: bool | None = Field(None, description=DARKNESS_HELP)
 
     def applied_to(self, board: Board) -> Board:
         """Returns a board with all that the plan describes replaced. Raises TooLargeError if it is over a limit."""
@@ -110,6 +124,7 @@ class BoardPlan(Frozen):
             fog=self.fog,
             dark=self.dark,
         )
+        board = _with_darkness(board, self.darkness_hides)
         # The limits come first, because cutting gaps in an enormous plan would be slow.
         _check_limits(board)
         return board.but(walls=_cut_gaps_for_doors(self.walls, self.doors))
@@ -155,11 +170,12 @@ class EditBoard(GMBoardCommand):
     metres: CellSize | None = None
     fog: bool | None = None
     dark: bool | None = None
+    darkness_hides: bool | None = Field(None, description=DARKNESS_HELP)
 
     def run(self, play: Play) -> None:
         board = require_board_state(play).board
         changes = self.model_dump(include={"width", "height", "metres", "fog", "dark"}, exclude_none=True)
-        save_board(play, board.but(**changes), "the_board")
+        save_board(play, _with_darkness(board.but(**changes), self.darkness_hides), "the_board")
 
 
 class RemoveBoard(EncounterCommand):
@@ -289,6 +305,8 @@ class SetLight(GMBoardCommand):
         board_state = require_board_state(play)
         check_on_board(board_state, self.cell, "cell")
         board = board_state.board
+        if board.darkness_hides:
+            memory.remember_view(play, board_state)
         lights = [light for light in board.lights if light.cell != self.cell]
         if self.radius:
             lights.append(Light(cell=self.cell, radius=self.radius))

@@ -62,13 +62,18 @@ def covered_from(places: Cells, size: int) -> Cells:
     return covered
 
 
-def places_with_room(floor: Cells, blocked: dict[Direction, Cells], size: int) -> Cells:
-    """Returns the places at which a token is wholly on the `floor`, and nothing blocks a step between its cells."""
+def places_within(floor: Cells, size: int) -> Cells:
+    """Returns the places at which a token of this size is wholly on the `floor`."""
     places = floor
     for dy in range(size):
         for dx in range(size):
             places &= cells.shifted(floor, (-dx, -dy))
+    return places
 
+
+def places_with_room(floor: Cells, blocked: dict[Direction, Cells], size: int) -> Cells:
+    """Returns the places at which a token is wholly on the `floor`, and nothing blocks a step between its cells."""
+    places = places_within(floor, size)
     inner = size - 1
     places &= ~_places_over(blocked[1, 0], inner, size)
     places &= ~_places_over(blocked[0, 1], size, inner)

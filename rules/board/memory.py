@@ -25,14 +25,21 @@ def placement_before_change(play: Play, board_state: BoardState) -> Placement:
     return board_state.placement_with_memory()
 
 
+def remember_view(play: Play, board_state: BoardState) -> None:
+    """Stores the party's present view, because a light or someone's sight is about to change."""
+    placement = placement_before_change(play, board_state)
+    if placement != board_state.placement:
+        play.others[placement.id] = placement
+
+
 def remember_before_leaving(play: Play, character_id: str) -> None:
-    """Stores the party's present view if one of the party is about to leave a board that has fog."""
+    """Stores the party's present view if one of the party, or someone with a light, is about to leave a board that has fog."""
     board_state = board_state_of(play)
     if board_state is None or not board_state.board.fog:
         return
-    if character_id in board_state.party and character_id in board_state.tokens:
-        placement = placement_before_change(play, board_state)
-        play.others[placement.id] = placement
+    is_of_party = character_id in board_state.party and character_id in board_state.tokens
+    if is_of_party or character_id in board_state.lanterns:
+        remember_view(play, board_state)
 
 
 def remember_doors(play: Play, board_state: BoardState, seen: Cells) -> None:

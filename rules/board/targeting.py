@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.board import cells, paths, segments
 from rules.board.board_state import BoardState
-from rules.board.cells import Cell
+from rules.board.cells import Cell, Cells
 from rules.board.segments import UNIT
 from rules.board.standing import board_state_of, visible_cell_of
 from rules.core.play import Play
@@ -25,7 +25,7 @@ class Aim:
     """This is where the target stands."""
     metres: float = 0
     clear: bool = False
-    """No wall or shut door is between the two."""
+    """The attacker sees the target. No wall or shut door is between them, and darkness does not hide it."""
     adjacent: bool = False
     cover: bool = False
     dark: bool = False
@@ -54,22 +54,56 @@ class Aim:
         return tuple(notes)
 
 
-def _has_cover(board_state: BoardState, attacker_cell: Cell, target_cell: Cell) -> bool:
+def _has_cover(board_state: BoardState, attacker_cell: Cell, target_cell: Cell, stood_on: Cells) -> bool:
     """Returns whether the line of fire passes through a cell of cover next to the target.
 
-    The attacker's own cell gives the target no cover.
+    The cells that are `stood_on` by the two of them give the target no cover.
     """
-    cover = board_state.board.cover
+    cover = board_state.board.cover & ~stood_on
     if not cover:
         return False
     line_of_fire = segments.between(attacker_cell, target_cell)
     for dx, dy in paths.DIRECTIONS:
         x = target_cell[0] + dx
         y = target_cell[1] + dy
-        if (x, y) == attacker_cell or not cells.has(cover, (x, y)):
+        if not cells.has(cover, (x, y)):
             continue
         square = (x * UNIT, y * UNIT, (x + 1) * UNIT, (y + 1) * UNIT)
         if segments.span_in_box(line_of_fire, square):
+            return True
+    return False
+
+
+def _is_covered(board_state: BoardState, attacker_id: str, seen_cells: Cells, stood_on: Cells) -> bool:
+    """Returns whether the shortest clear line to a target's cells has cover. Of equal lines, the attacker picks."""
+    if not board_state.board.cover:
+        return False
+    lines = []
+    for eye in board_state.cells_of(attacker_id):
+        for cell in cells.listed(seen_cells & board_state.field_of_view(eye)):
+            lines.append((board_state.distance(eye, cell), eye, cell))
+    if not lines:
+        return False
+    least_metres = min(lines)[0]
+    for metres, eye, cell in lines:
+        if metres == least_metres and not _has_cover(board_state, eye, cell, stood_on):
+            return False
+    return True
+
+
+def cells_in_view(board_state: BoardState, watcher_id: str, target_id: str, place: Cell) -> Cells:
+    """Returns the cells of a target at some place that a watcher sees, by any light that the target has there."""
+    lit = board_state.lit_with(target_id, place)
+    return board_state.area_of(target_id, place) & board_state.view_of(watcher_id, lit)
+
+
+def seems_in_view(board_state: BoardState, watcher_id: str, target_id: str, place: Cell) -> bool:
+    """Returns whether the party must expect a watcher to see a target at some place.
+
+    This goes by the walls that it knows of. It ignores darkness, since the party cannot tell who sees in the dark.
+    """
+    for eye in board_state.cells_of(watcher_id):
+        if any(board_state.seems_clear(eye, cell) for cell in board_state.cells_of(target_id, place)):
             return True
     return False
 
@@ -82,19 +116,24 @@ def aim(play: Play, attacker_id: str, target_id: str, at: Cell | None = None) ->
     board_state = board_state_of(play)
     if board_state is None:
         return None
-    attacker_cell = board_state.tokens.get(attacker_id)
-    if attacker_cell is None:
+    if attacker_id not in board_state.tokens:
         return Aim(placed=False)
-    target_cell = at or visible_cell_of(play, board_state, target_id)
-    if target_cell is None or not board_state.is_on_board(target_cell):
+    place = at or visible_cell_of(play, board_state, target_id)
+    if place is None or not board_state.is_on_board(place):
         return Aim()
+
+    seen_cells = cells_in_view(board_state, attacker_id, target_id, place)
+    if attacker_id in board_state.party and board_state.is_in(target_id, board_state.in_sight, place) and not at:
+        # The part of a large target that is under painted fog must tell nothing of the walls and lights there.
+        seen_cells &= board_state.in_sight
+    stood_on = board_state.area_of(attacker_id) | board_state.area_of(target_id, place)
     return Aim(
-        cell=target_cell,
-        metres=board_state.distance(attacker_cell, target_cell),
-        clear=board_state.sees(attacker_cell, target_cell),
-        adjacent=board_state.are_neighbours(attacker_cell, target_cell),
-        cover=_has_cover(board_state, attacker_cell, target_cell),
-        dark=not cells.has(board_state.lit, target_cell),
+        cell=place,
+        metres=board_state.distance_between(attacker_id, target_id, place),
+        clear=seen_cells != 0,
+        adjacent=board_state.are_adjacent(attacker_id, target_id, place),
+        cover=_is_covered(board_state, attacker_id, seen_cells, stood_on),
+        dark=seen_cells != 0 and not seen_cells & board_state.lit_with(target_id, place),
     )
 
 

@@ -1,18 +1,18 @@
 """These commands put tokens on the board, and give them lights to carry."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import Field
 
-from rules.board import cells, paths
+from rules.board import room
 from rules.board.base import BoardCommand, GMBoardCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
 from rules.board.memory import placement_before_change
-from rules.board.movement import check_on_board
-from rules.board.standing import is_stranger, require_board_state
+from rules.board.movement import check_on_board, party_sees_more, revealing_flag
+from rules.board.standing import is_stranger, require_board_state, token_known_to
 from rules.board.state import Radius, Token
 from rules.core.base import Label
 from rules.core.commands.base import EncounterCommand
@@ -21,9 +21,6 @@ from rules.core.mentions import CharacterId
 from rules.core.play import Play
 from rules.errors import InvalidError, RuleError
 from rules.tracker import order
-
-FURTHEST_SPREAD = 40
-"""A side's tokens are put at most this many half cells from the chosen cell."""
 
 
 def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
@@ -38,6 +35,7 @@ def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, 
             play.others[trail.id] = trail.but(cell=None)
         if cell is None:
             continue
+        cell = room.kept_on_board(board_state, cell, play[character_id].token_size)
         if old_token is None:
             is_unseen = placement.encounter is None and is_stranger(play[character_id])
             token = Token(cell=cell, unseen=is_unseen)
@@ -52,25 +50,8 @@ def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, 
     play.emit("placed", names=names, only=GM_ONLY)
 
 
-def _free_cells_near(board_state: BoardState, centre: Cell, occupied: set[Cell]) -> Iterator[Cell]:
-    """Yields the free cells that can be walked to from `centre`, nearest first. Rough ground makes no difference."""
-    search = paths.Search(
-        start=centre,
-        furthest=FURTHEST_SPREAD,
-        blocked=board_state.blocked,
-        passable=board_state.everywhere,
-        rough=0,
-        diagonal=paths.LONG_DIAGONAL,
-        rough_cost=1,
-    )
-    for ring in search.rings:
-        for cell in cells.listed(ring):
-            if cell not in occupied:
-                yield cell
-
-
 class Put(GMBoardCommand):
-    """Puts a character's token on any cell. This does not count as a move."""
+    """Puts a character's token on any cell. This does not count as a move. A large token is kept on the board."""
 
     type: Literal["put"] = "put"
     character: CharacterId
@@ -106,11 +87,15 @@ class PutSide(EncounterCommand):
         unplaced = [member_id for member_id in members if member_id not in board_state.tokens]
         to_place = unplaced or members
 
-        occupied = {cell for character_id, cell in board_state.tokens.items() if character_id not in to_place}
-        free_cells = _free_cells_near(board_state, self.cell, occupied)
-        destinations = dict(zip(to_place, free_cells, strict=False))
-        if len(destinations) < len(to_place):
-            raise RuleError("no_room_to_stand", count=len(to_place))
+        occupied = board_state.area_of_all_but(*to_place)
+        destinations = {}
+        # The largest go first, since the others can fill the gaps.
+        for member_id in sorted(to_place, key=board_state.size_of, reverse=True):
+            place = room.place_near(board_state, self.cell, board_state.size_of(member_id), occupied)
+            if place is None:
+                raise RuleError("no_room_to_stand", count=len(to_place))
+            destinations[member_id] = place
+            occupied |= board_state.area_of(member_id, at=place)
         _put_tokens(play, board_state, destinations)
 
 
@@ -132,9 +117,17 @@ class CarryLight(BoardCommand):
 
         radius = board_state.rules.lantern if self.radius is None else self.radius
         placement = board_state.placement
+        if board_state.board.darkness_hides:
+            placement = placement_before_change(play, board_state)
         token = placement.tokens[self.character].but(light=radius)
         play.others[placement.id] = placement.with_token(self.character, token)
 
+        after = require_board_state(play)
+        if party_sees_more(board_state, after):
+            # The players have seen something by this light, so only the GM can undo it.
+            play.revealing = True
+
         code = "lit_up" if radius else "light_out"
-        readers = None if board_state.shows(self.character) else GM_ONLY
-        play.emit(code, character=play[self.character], only=readers)
+        is_seen = board_state.shows(self.character) or after.shows(self.character)
+        readers = token_known_to(play, after, self.character) if is_seen else GM_ONLY
+        play.emit(code, character=play[self.character], only=readers, **revealing_flag(play))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 from pydantic import Field
 
 from rules.board.state import BoardRules
-from rules.characters import Sheet
+from rules.characters import DarkSight, Sheet, TokenSize
 from rules.core.base import LONGEST_LABEL, Amount, Change, Frozen, Key
 from rules.core.effects import EffectBody
 from rules.core.text import Name
@@ -26,6 +26,8 @@ class Foe(Frozen):
     name: Name
     about: Name | None = None
     sheet: Sheet
+    token_size: TokenSize = Field(1, description="On a map, its token covers this many cells a side.")
+    dark_sight: DarkSight = Field(0, description="Where darkness hides, it sees this many metres without light.")
     drawing: Key | None = Field(None, description="Its copies wear this drawn portrait, whatever they are named.")
     portrait: Key | None = Field(None, description="This is the id of the picture that was uploaded for it.")
 

@@ -31,9 +31,12 @@ class BoardView(View):
     metres: float
     fog: bool
     dark: bool
+    darkness_hides: bool
     picture: bool
     held: bool = Field(description="The GM holds every player's token still.")
-    tokens: dict[str, Cell]
+    tokens: dict[str, Cell] = Field(description="A large token's place is its top left cell.")
+    sizes: dict[str, int] = Field(description="Each of the tokens that is large covers this many cells a side.")
+    dark_sight: dict[str, float] = Field(description="Those whose sheets the caller reads see so far without light.")
     walls: tuple[Line, ...]
     doors: tuple[DoorView, ...]
     lights: tuple[Light, ...]
@@ -91,9 +94,9 @@ class Survey:
         return tuple(light for light in self.board_state.lights if cells.has(self.in_sight, light.cell))
 
 
-def doors_beside(board_state: BoardState, cell: Cell, whole: bool) -> list[DoorView]:
-    """Returns the doors next to a cell, as far as the view includes them."""
-    nearby_lines = {door.line for door in board_state.board.doors if cell in board_state.beside(door)}
+def doors_beside(board_state: BoardState, area: Cells, whole: bool) -> list[DoorView]:
+    """Returns the doors next to any cell of an area, as far as the view includes them."""
+    nearby_lines = {door.line for door in board_state.board.doors if board_state.is_door_beside(door, area)}
     if not nearby_lines:
         return []
     return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
@@ -108,15 +111,28 @@ def show_board(visible_map: VisibleMap) -> BoardView:
     reachable_cells = 0
     if visible_map.encounter and visible_map.encounter.active:
         _, reachable_cells = visible_map.reach()
+
+    tokens = visible_map.tokens(whole)
+    sizes = {}
+    dark_sight = {}
+    for character_id in tokens:
+        character = visible_map.play[character_id]
+        if character.token_size > 1:
+            sizes[character_id] = character.token_size
+        if character.dark_sight and visible_map.viewer.reads(character):
+            dark_sight[character_id] = character.dark_sight
     return BoardView(
         width=board.width,
         height=board.height,
         metres=board.metres,
         fog=board.fog,
         dark=board.dark,
+        darkness_hides=board.darkness_hides,
         picture=board.picture is not None,
         held=board_state.placement.held,
-        tokens=visible_map.tokens(whole),
+        tokens=tokens,
+        sizes=sizes,
+        dark_sight=dark_sight,
         walls=survey.walls,
         doors=survey.doors,
         lights=survey.lights,

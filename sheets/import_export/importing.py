@@ -156,6 +156,9 @@ class _Importer:
             portrait=portrait.id if portrait else None,
             crop=source.crop if portrait else None,
         )
+        if play.by.gm:
+            # Only the GM may give these, so a player's file does not bring them.
+            character = play.put(character.but(token_size=source.token_size, dark_sight=source.dark_sight))
         play.emit("created", character=character)
         return character
 

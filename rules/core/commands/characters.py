@@ -153,6 +153,7 @@ class Copy(CharacterCommand):
         # The copy gets a drawing only if one was chosen, so that otherwise it follows its own sheet.
         look = dict(original.look.but(drawing=original.drawing))
         copy = create(play, name, original.sheet, copied=True, npc=original.npc, owner=original.owner, **look)
+        copy = play.put(copy.but(token_size=original.token_size, dark_sight=original.dark_sight))
         # The copy of an NPC starts hidden, as every new NPC does. Any other copy is as visible as its original.
         if not copy.npc:
             copy = play.put(copy.but(exposure=original.exposure))

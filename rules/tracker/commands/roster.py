@@ -116,6 +116,7 @@ class AddFoes(EncounterCommand):
             character = create(
                 play, name, foe.sheet, copied=True, npc=True, extra=True, drawing=foe.drawing, portrait=foe.portrait
             )
+            play.put(character.but(token_size=foe.token_size, dark_sight=foe.dark_sight))
             join(play, character.id, self.side, self.hidden, self.zone)
             play.change_combatant(character.id, library_name=kind)
             character_ids.append(character.id)

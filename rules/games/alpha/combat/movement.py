@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import ceil, inf
 
-from rules.board import cells, movement
+from rules.board import movement, targeting
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.movement import Route, Way
@@ -64,13 +64,13 @@ def _longest_range(play: AlphaPlay, character_id: str) -> float:
     return longest
 
 
-def _is_fogged_for(board_state: BoardState, character_id: str, cell: Cell) -> bool:
-    """Returns whether fog hides a cell from a character. It hides cells only from the party."""
-    return character_id in board_state.party and not cells.has(board_state.in_sight, cell)
+def _is_fogged_for(board_state: BoardState, character_id: str, mover_id: str, cell: Cell) -> bool:
+    """Returns whether fog hides a mover at some place from a character. It hides things only from the party."""
+    return character_id in board_state.party and not board_state.would_show(mover_id, cell)
 
 
 def _overwatch_cell(
-    play: AlphaPlay, board_state: BoardState, watcher_id: str, route: Route, guessing: bool
+    play: AlphaPlay, board_state: BoardState, watcher_id: str, mover_id: str, route: Route, guessing: bool
 ) -> Cell | None:
     """Returns the first cell after the start of a route at which a watcher could shoot, or None if there is none."""
     if guessing and not play.by.reads(play[watcher_id]):
@@ -79,26 +79,26 @@ def _overwatch_cell(
     else:
         weapon_range = _longest_range(play, watcher_id)
 
-    watcher_cell = board_state.tokens[watcher_id]
     for cell in route.cells[1:]:
-        if board_state.distance(watcher_cell, cell) > weapon_range or _is_fogged_for(board_state, watcher_id, cell):
+        if board_state.distance_between(watcher_id, mover_id, cell) > weapon_range:
+            continue
+        if _is_fogged_for(board_state, watcher_id, mover_id, cell):
             continue
         if guessing:
-            is_clear = board_state.seems_clear(watcher_cell, cell)
+            is_clear = targeting.seems_in_view(board_state, watcher_id, mover_id, cell)
         else:
-            is_clear = board_state.sees(watcher_cell, cell)
+            is_clear = targeting.cells_in_view(board_state, watcher_id, mover_id, cell) != 0
         if is_clear:
             return cell
     return None
 
 
-def _parting_cell(board_state: BoardState, foe_id: str, route: Route) -> Cell | None:
+def _parting_cell(board_state: BoardState, foe_id: str, mover_id: str, route: Route) -> Cell | None:
     """Returns the first cell from which a route steps out of a foe's reach, or None if it never does."""
-    foe_cell = board_state.tokens[foe_id]
     for cell, next_cell in pairwise(route.cells):
-        if _is_fogged_for(board_state, foe_id, cell):
+        if not board_state.are_adjacent(foe_id, mover_id, cell) or _is_fogged_for(board_state, foe_id, mover_id, cell):
             continue
-        if board_state.are_neighbours(foe_cell, cell) and not board_state.are_neighbours(foe_cell, next_cell):
+        if not board_state.are_adjacent(foe_id, mover_id, next_cell):
             return cell
     return None
 
@@ -117,11 +117,11 @@ def _offers_along(play: AlphaPlay, mover_id: str, route: Route, guessing: bool) 
         if guessing and not visible_cell_of(play, board_state, foe_id):
             continue
         if reactions.is_on_overwatch(play, foe):
-            cell = _overwatch_cell(play, board_state, foe_id, route, guessing)
+            cell = _overwatch_cell(play, board_state, foe_id, mover_id, route, guessing)
             if cell is not None:
                 offers.append(Offer(kind="overwatch", character=foe_id, target=mover_id, cell=cell))
         if not actions.moves_carefully(play, mover_id):
-            cell = _parting_cell(board_state, foe_id, route)
+            cell = _parting_cell(board_state, foe_id, mover_id, route)
             if cell is not None:
                 offers.append(Offer(kind="opportunity", character=foe_id, target=mover_id, cell=cell))
     return offers
