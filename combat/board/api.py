@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from campaigns.api.play import preview_at
 from combat.board import pictures, uploads, views
-from combat.board.queries import MapSummary, map_at, map_summaries, require_map_at
+from combat.board.queries import MapSummary, map_at, map_summaries, readable_pages, require_map_at
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
 from core.seats import seat_for_record, seat_in
@@ -55,7 +55,8 @@ def preview(request: Request, key: str) -> Response:
 def _board(request: Request, address: str, key: str) -> Response:
     seat = seat_for_record(request, key, address)
     if request.method == "GET":
-        return reply(show_board(require_map_at(seat, address, key)))
+        visible_map = require_map_at(seat, address, key)
+        return reply(show_board(visible_map, readable_pages(seat, visible_map.board_state.board)))
     # What is secret must be a 404 for a player, so it is looked up before the role is checked.
     map_at(seat, address, key)
     seat.require_gm()

@@ -1,6 +1,7 @@
 """These queries find a campaign's maps, as far as a viewer may know of them."""
 
 from campaigns import queries
+from campaigns.journal import reading
 from combat.board import loading
 from core.seats import Seat
 from core.storage.memo import once_a_revision
@@ -50,6 +51,13 @@ def require_map_at(seat: Seat, address: str, key: str) -> VisibleMap:
     if found is None:
         raise MissingError
     return found
+
+
+def readable_pages(seat: Seat, board: Board) -> set[str]:
+    """Returns the ids of those pinned pages that the viewer may read. An archived or deleted one is not among them."""
+    pinned_ids = [pin.page for pin in board.pins if pin.page]
+    pages = reading.visible_pages(seat.campaign, seat.viewer).filter(id__in=pinned_ids)
+    return set(pages.values_list("id", flat=True))
 
 
 def _names_of_quick_maps(snapshot: Snapshot) -> dict[str, str]:

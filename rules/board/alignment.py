@@ -13,7 +13,7 @@ from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.editing import save_board
 from rules.board.segments import Line
 from rules.board.standing import require_board_state
-from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token
+from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token, Trail
 from rules.core.base import Typed
 from rules.core.play import Play
 from rules.errors import RuleError, TooLargeError
@@ -154,6 +154,7 @@ class AlignBoard(GMBoardCommand):
             walls=convert.lines(old_board.walls),
             doors=convert.doors(old_board.doors),
             lights=tuple(light.but(cell=convert.cell(light.cell)) for light in old_board.lights),
+            pins=tuple(pin.but(cell=convert.cell(pin.cell)) for pin in old_board.pins),
             cover=convert.nearest_area(old_board.cover),
             rough=convert.nearest_area(old_board.rough),
             # Fog may grow and what is revealed may shrink, so that no hidden part of the picture comes into view.
@@ -161,6 +162,11 @@ class AlignBoard(GMBoardCommand):
             revealed=convert.inner_area(old_board.revealed),
         )
         save_board(play, board, "the_grid")
+        for trail in board_state.trails.values():
+            # Of a trail, only the traps that it has sprung are carried over.
+            if trail.sprung:
+                kept = Trail(id=trail.id, board=board.id, edition=board.edition, character=trail.character)
+                play.others[trail.id] = kept.but(sprung=trail.sprung)
 
         placement = board_state.placement_with_trails()
         if placement.tokens or placement.swung:

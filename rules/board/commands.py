@@ -1,6 +1,6 @@
 """This module lists every command that a client may send about a map."""
 
-from rules.board import editing, exploring, map_commands
+from rules.board import editing, exploring, map_commands, pin_commands
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
 from rules.board.forgetting import Forget
@@ -10,6 +10,7 @@ COMMANDS = (
     *map_commands.COMMANDS,
     *editing.COMMANDS,
     *exploring.COMMANDS,
+    *pin_commands.COMMANDS,
     Put,
     PutSide,
     CarryLight,

@@ -66,7 +66,7 @@ class Explore(MapCommand):
                 stopped = "foe"
                 planned = walked = walked.first_steps(steps)
         movement.walk(play, self.character, walked, planned)
-        play.result["stopped"] = stopped
+        play.result["stopped"] = "trap" if walked.traps else stopped
 
 
 class Hold(MapCommand):

@@ -3,16 +3,17 @@
 A game calls `plan_route`, then `walkable_part`, then takes the cost from the mover, and last calls `walk`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 from pydantic import Field
 
-from rules.board import cells, footprints, memory, paths, sightings
+from rules.board import cells, footprints, memory, paths, sightings, traps
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
 from rules.board.standing import is_standing, is_stranger, require_board_state, token_known_to
+from rules.board.state import Pin
 from rules.core.base import View
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
@@ -40,6 +41,8 @@ class Route:
     cells: tuple[Cell, ...]
     lengths: tuple[float, ...]
     """These are the metres that have been walked on reaching each cell."""
+    traps: tuple[Pin, ...] = ()
+    """These traps end the route. Only `walkable_part` finds them, so a planned route has none."""
 
     @property
     def metres(self) -> float:
@@ -48,6 +51,8 @@ class Route:
 
     def first_steps(self, count: int) -> "Route":
         """Returns the route cut short after so many steps."""
+        if count >= len(self.cells) - 1:
+            return self
         return Route(self.cells[: count + 1], self.lengths[: count + 1])
 
 
@@ -174,6 +179,7 @@ def walkable_part(play: Play, mover_id: str, route: Route) -> Route:
     """Returns as much of a planned route as can really be walked.
 
     The move stops short of a door that was shut out of the party's sight, or of a foe that nobody knew of.
+    It stops on entering the cell of a trap.
     """
     board_state = require_board_state(play)
     barred = 0
@@ -186,16 +192,20 @@ def walkable_part(play: Play, mover_id: str, route: Route) -> Route:
     blocked = footprints.blocked_steps(board_state.blocked, size)
 
     steps = 0
+    sprung: tuple[Pin, ...] = ()
     for place, next_place in pairwise(route.cells):
         direction = (next_place[0] - place[0], next_place[1] - place[1])
         if cells.has(blocked[direction], place) or not cells.has(passable, next_place):
             break
         steps += 1
+        sprung = traps.armed_at(board_state, mover_id, next_cell)
+        if sprung:
+            break
     # A move may pass through a friend, but it cannot end on anyone.
     occupied = board_state.area_of_all_but(mover_id)
     while steps > 0 and board_state.is_in(mover_id, occupied, at=route.cells[steps]):
         steps -= 1
-    return route.first_steps(steps)
+    return replace(route.first_steps(steps), traps=sprung)
 
 
 def revealing_flag(play: Play) -> dict[str, Any]:
@@ -226,11 +236,12 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     # A player cannot undo a move that has taught them something.
     if is_of_party:
         after = require_board_state(play)
-        if walked != planned or glimpsed_foes or party_sees_more(before, after):
+        if walked.traps or walked != planned or glimpsed_foes or party_sees_more(before, after):
             play.revealing = True
 
     _report_move(play, before, mover_id, walked)
-    if walked != planned:
+    traps.spring(play, mover_id, walked.traps)
+    if walked != planned and not walked.traps:
         _report_stopping_short(play, before, mover_id, planned.cells[len(walked.cells) :])
     for foe_id in glimpsed_foes:
         visibility.reveal(play, foe_id)

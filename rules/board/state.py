@@ -18,6 +18,7 @@ from rules.core.base import Frozen, Key, Label, Level, Typed
 MOST_WALLS = 10_000
 MOST_DOORS = 500
 MOST_LIGHTS = 500
+MOST_PINS = 300
 MOST_TOTAL_RADIUS = 5_000
 """The radii of all placed lights may add up to this many cells."""
 MOST_TOTAL_WALL_LENGTH = 40_000
@@ -111,6 +112,28 @@ class Light(Frozen):
     radius: Radius
 
 
+class Destination(Frozen):
+    """This is where a way out leads: to a pin of another map or, if that pin is gone, to the cell where it was made."""
+
+    map: Key
+    pin: Key
+    cell: StoredCell
+
+
+class Pin(Frozen):
+    """A pin marks a cell with a title. It may be a trap or a way out, and may open a page of the journal."""
+
+    id: Key
+    cell: StoredCell
+    title: Label
+    secret: bool = False
+    trap: bool = False
+    way_out: bool = False
+    leads_to: Destination | None = None
+    """This is None until the GM has given a way out its far end."""
+    page: Key | None = None
+
+
 class Picture(Frozen):
     """This is the picture under a board, with how the grid lies on it. Its width and height are in pixels."""
 
@@ -175,6 +198,7 @@ class Board(Frozen):
     walls: tuple[StoredLine, ...] = ()
     doors: tuple[Door, ...] = ()
     lights: tuple[Light, ...] = ()
+    pins: tuple[Pin, ...] = ()
     cover: StoredCells = 0
     """These cells hold something that a target can shelter behind."""
     rough: StoredCells = 0
@@ -207,6 +231,8 @@ class Board(Frozen):
             return ExceededLimit("too_many_doors", MOST_DOORS)
         if len(self.lights) > MOST_LIGHTS:
             return ExceededLimit("too_many_lights", MOST_LIGHTS)
+        if len(self.pins) > MOST_PINS:
+            return ExceededLimit("too_many_pins", MOST_PINS)
         if self._total_light_radius() > MOST_TOTAL_RADIUS:
             return ExceededLimit("lights_too_wide", MOST_TOTAL_RADIUS)
         if self._total_wall_length() > MOST_TOTAL_WALL_LENGTH:
@@ -248,6 +274,8 @@ class Trail(Frozen):
     character: Key
     cell: StoredCell | None = None
     """This is None if the token has been put somewhere since it last walked."""
+    sprung: tuple[Key, ...] = ()
+    """These are the ids of the traps that this character has sprung."""
     explored: StoredCells = 0
 
     def __hash__(self) -> int:

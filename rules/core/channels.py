@@ -42,6 +42,8 @@ STORY = TALK | {
     "looted",
     "opened_door",
     "door_opened",
+    "trap_sprung",
+    "went_on",
     # Travel
     "arrived",
     "halted",

@@ -3,6 +3,8 @@
 In this module, `whole` asks for the GM's view of the whole board. Without it, even the GM gets the party's view.
 """
 
+from collections.abc import Container
+
 from pydantic import Field
 
 from rules.board import cells, segments
@@ -11,6 +13,7 @@ from rules.board.cells import Cell, Cells, Run
 from rules.board.segments import Line
 from rules.board.state import Light
 from rules.core.base import View
+from rules.views.pins import PinView, show_pins
 from rules.views.visible_map import VisibleMap
 
 
@@ -37,6 +40,7 @@ class BoardView(View):
     walls: tuple[Line, ...]
     doors: tuple[DoorView, ...]
     lights: tuple[Light, ...]
+    pins: tuple[PinView, ...]
     cover: tuple[Run, ...]
     rough: tuple[Run, ...]
     in_sight: tuple[Run, ...] = Field(description="The party sees these cells now.")
@@ -99,7 +103,7 @@ def doors_beside(board_state: BoardState, cell: Cell, whole: bool) -> list[DoorV
     return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
 
 
-def show_board(visible_map: VisibleMap) -> BoardView:
+def show_board(visible_map: VisibleMap, readable_pages: Container[str] = ()) -> BoardView:
     """Returns the board as the API gives it: the whole of it to the GM, and the party's view to anyone else."""
     board_state = visible_map.board_state
     board = board_state.board
@@ -120,6 +124,7 @@ def show_board(visible_map: VisibleMap) -> BoardView:
         walls=survey.walls,
         doors=survey.doors,
         lights=survey.lights,
+        pins=show_pins(board_state, whole, readable_pages),
         cover=tuple(cells.runs(survey.cover)),
         rough=tuple(cells.runs(survey.rough)),
         in_sight=tuple(cells.runs(board_state.in_sight)),

@@ -14,7 +14,18 @@ from rules.characters import Character
 from rules.core.events import Event
 from rules.core.text import Text
 
-REVEALS = frozenset({"revealed", "scene_shown", "place_revealed", "leg_revealed", "mission_given", "wares_added"})
+REVEALS = frozenset(
+    {
+        "revealed",
+        "scene_shown",
+        "place_revealed",
+        "leg_revealed",
+        "mission_given",
+        "wares_added",
+        "trap_sprung",
+        "went_on",
+    }
+)
 """The codes of the events that always tell the players something new, even if no state has gained a name."""
 
 

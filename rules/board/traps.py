@@ -1,0 +1,38 @@
+"""This module springs traps. Nothing here has a part in planning a move, so no path or refusal can tell of one."""
+
+from collections.abc import Sequence
+
+from rules.board import pins
+from rules.board.board_state import BoardState
+from rules.board.cells import Cell
+from rules.board.standing import require_board_state, token_known_to
+from rules.board.state import Pin
+from rules.core.play import Play
+
+
+def armed_at(board_state: BoardState, mover_id: str, cell: Cell) -> tuple[Pin, ...]:
+    """Returns the traps that a token would spring on arriving at a cell. Only the party springs any."""
+    if mover_id not in board_state.party:
+        return ()
+    traps = [pin for pin in board_state.board.pins if pin.trap and pin.cell == cell]
+    return tuple(trap for trap in traps if not pins.is_sprung(board_state, trap))
+
+
+def spring(play: Play, mover_id: str, traps: Sequence[Pin]) -> None:
+    """Notes in a character's trail that they have sprung these traps, and tells the table."""
+    for trap in traps:
+        board_state = require_board_state(play)
+        trail = board_state.trails[mover_id]
+        play.others[trail.id] = trail.but(sprung=(*trail.sprung, trap.id))
+        readers = token_known_to(play, board_state, mover_id)
+        play.emit("trap_sprung", character=play[mover_id], title=trap.title, only=readers)
+        play.revealing = True
+        play.result["stopped"] = "trap"
+
+
+def rearm(play: Play, board_state: BoardState, pin_id: str) -> None:
+    """Takes a trap out of the trail of whoever sprang it."""
+    for trail in board_state.trails.values():
+        if pin_id in trail.sprung:
+            others = tuple(sprung_id for sprung_id in trail.sprung if sprung_id != pin_id)
+            play.others[trail.id] = trail.but(sprung=others)
