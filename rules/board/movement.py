@@ -198,7 +198,8 @@ def walkable_part(play: Play, mover_id: str, route: Route) -> Route:
         if cells.has(blocked[direction], place) or not cells.has(passable, next_place):
             break
         steps += 1
-        sprung = traps.armed_at(board_state, mover_id, next_cell)
+        entered = footprints.area(next_place, size) & ~footprints.area(place, size)
+        sprung = traps.armed_within(board_state, mover_id, entered)
         if sprung:
             break
     # A move may pass through a friend, but it cannot end on anyone.

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from rules.board import pins
+from rules.board import cells, pins
 from rules.board.board_state import BoardState
-from rules.board.cells import Cell
+from rules.board.cells import Cells
 from rules.board.standing import require_board_state, token_known_to
 from rules.board.state import Pin
 from rules.core.play import Play
 
 
-def armed_at(board_state: BoardState, mover_id: str, cell: Cell) -> tuple[Pin, ...]:
-    """Returns the traps that a token would spring on arriving at a cell. Only the party springs any."""
+def armed_within(board_state: BoardState, mover_id: str, entered: Cells) -> tuple[Pin, ...]:
+    """Returns the traps that a token would spring by entering these cells. Only the party springs any."""
     if mover_id not in board_state.party:
         return ()
-    traps = [pin for pin in board_state.board.pins if pin.trap and pin.cell == cell]
+    traps = [pin for pin in board_state.board.pins if pin.trap and cells.has(entered, pin.cell)]
     return tuple(trap for trap in traps if not pins.is_sprung(board_state, trap))
 
 
