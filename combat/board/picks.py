@@ -32,7 +32,7 @@ class Pick(Lenient):
     """This is what the browser sends. Its points are measured in cells, and may be anywhere within a cell."""
 
     tool: Literal[
-        "play", "ruler", "circle", "wall", "door", "erase", "cover", "rough", "fog", "light", "place", "align"
+        "play", "ruler", "circle", "wall", "door", "window", "erase", "cover", "rough", "fog", "light", "place", "align"
     ]
     to: Point = (0, 0)
     start: Point | None = None
@@ -134,6 +134,8 @@ class PickPreview:
         if self.seat.viewer.gm:
             dragged = self._token_at(self.start)
             context["doors"] = board_views.doors_beside(self.board_state, cells.single(self.cell), self.sees_all)
+        if self.sees_all:
+            context["windows"] = board_views.windows_at(self.board_state, self.cell)
         context["held"] = dragged
 
         if not mover_id:
@@ -165,7 +167,7 @@ class PickPreview:
         return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}
 
     def line(self) -> Context:
-        """Drafts a wall, a door or a box to erase. Its ends snap to the cells' corners, sides' middles and centres."""
+        """Drafts a wall, a door, a window or a box to erase. Its ends snap to the nearest half cell."""
         start = self.pick.start or self.pick.to
         ends = [_snap_to_half_cell(coordinate) for coordinate in (*start, *self.pick.to)]
         has_length = ends[:2] != ends[2:]
@@ -240,6 +242,7 @@ TOOLS = {
     "circle": Tool("circle", PickPreview.circle, gm_only=False),
     "wall": Tool("line", PickPreview.line),
     "door": Tool("line", PickPreview.line),
+    "window": Tool("line", PickPreview.line),
     "erase": Tool("line", PickPreview.line),
     "cover": Tool("paint", PickPreview.paint),
     "rough": Tool("paint", PickPreview.paint),

@@ -61,7 +61,7 @@ def _terrain_views(state: BoardState, whole: bool) -> Views:
     lights = []
     for light in survey.lights:
         radius_in_cells = round(light.radius / state.board.metres + 1, 1)
-        lights.append((*light.cell, radius_in_cells))
+        lights.append((*light.position, radius_in_cells))
     return {
         "rough": shapes.area(survey.rough),
         "cover": shapes.area(survey.cover),
@@ -77,11 +77,12 @@ def _terrain_views(state: BoardState, whole: bool) -> Views:
 
 
 def _all_walls_views(board: Board) -> Views:
-    return {"walls": shapes.strokes(board.walls)}
+    return {"walls": shapes.strokes(board.walls), "windows": shapes.strokes(board.windows)}
 
 
 def _known_walls_views(state: BoardState) -> Views:
-    return {"walls": shapes.strokes(Survey(state, whole=False).walls)}
+    survey = Survey(state, whole=False)
+    return {"walls": shapes.strokes(survey.walls), "windows": shapes.strokes(survey.windows)}
 
 
 def _walls(renderer: Renderer, state: BoardState, whole: bool) -> Part:

@@ -13,7 +13,7 @@ from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.editing import save_board
 from rules.board.segments import Line
 from rules.board.standing import require_board_state
-from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token, Trail
+from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Light, Picture, Token, Trail
 from rules.core.base import Typed
 from rules.core.play import Play
 from rules.errors import RuleError, TooLargeError
@@ -73,6 +73,14 @@ class Regridding:
             if new_line is not None:
                 by_line[new_line] = door.but(line=new_line)
         return tuple(by_line.values())
+
+    def light(self, light: Light) -> Light:
+        """Returns a light over the same point of the picture, or over the nearest one that is on the board."""
+        width, height = self.new.board_size
+        x, y = self.point(*light.position)
+        x = round(min(max(0, x), width - 0.01), 2)
+        y = round(min(max(0, y), height - 0.01), 2)
+        return light.but(cell=(floor(x), floor(y)), point=(x, y))
 
     def _area(self, area: Cells, round_start: Rounding, round_end: Rounding) -> Cells:
         """Converts an area. `round_start` puts its left and top edges on new grid lines, and `round_end` the others."""
@@ -154,8 +162,9 @@ class AlignBoard(GMBoardCommand):
             height=height,
             picture=picture,
             walls=convert.lines(old_board.walls),
+            windows=convert.lines(old_board.windows),
             doors=convert.doors(old_board.doors),
-            lights=tuple(light.but(cell=convert.cell(light.cell)) for light in old_board.lights),
+            lights=tuple(convert.light(light) for light in old_board.lights),
             pins=tuple(pin.but(cell=convert.cell(pin.cell)) for pin in old_board.pins),
             cover=convert.nearest_area(old_board.cover),
             rough=convert.nearest_area(old_board.rough),

@@ -13,7 +13,7 @@ from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
 from rules.board.segments import Line, Segment
 from rules.board.state import Board, BoardRules, Door, Light, Placement, Token, Trail
-from rules.board.walls import Doors, Walls, cached_walls, walls_beside
+from rules.board.walls import Doors, Walls, cached_walls, walls_beside, windows_beside
 
 ROUNDING_MARGIN = 1e-6
 """This stops a whole number from being rounded down when a division of floats falls just short of it."""
@@ -206,7 +206,7 @@ class BoardState:
         return self.walls.blocked(self.opened)
 
     def are_neighbours(self, first: Cell, second: Cell) -> bool:
-        """Returns whether two cells are the same, or are one step apart with no wall or shut door between them."""
+        """Returns whether two cells are the same, or are one step apart with nothing to stop that step."""
         if first == second:
             return True
         direction = (second[0] - first[0], second[1] - first[1])
@@ -398,6 +398,11 @@ class BoardState:
         """Returns the parts of the walls that the party knows of, with shut secret doors as more wall."""
         return walls_beside(self.walls, self._disguised_doors, self.known)
 
+    @cached_property
+    def known_windows(self) -> tuple[Segment, ...]:
+        """Returns the parts of the windows that the party knows of."""
+        return windows_beside(self.walls, self.known)
+
     def seems_clear(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of the walls and shut doors that the party knows of."""
         known_doors = {segments.from_line(door.line) for door in self.known_doors}
@@ -418,4 +423,4 @@ class BoardState:
 def _walls_of_board(board: Board) -> Walls:
     walls = tuple(segments.from_line(line) for line in board.walls)
     doors = tuple(segments.from_line(door.line) for door in board.doors)
-    return cached_walls((board.width, board.height), walls, doors)
+    return cached_walls((board.width, board.height), walls, doors, segments.from_lines(board.windows))

@@ -1,6 +1,6 @@
 """This module lists every command that a client may send about a map."""
 
-from rules.board import editing, exploring, figure_commands, map_commands, pin_commands
+from rules.board import editing, exploring, figure_commands, map_commands, pin_commands, windows
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
 from rules.board.forgetting import Forget
@@ -9,6 +9,7 @@ from rules.board.token_commands import CarryLight, Put, PutSide
 COMMANDS = (
     *map_commands.COMMANDS,
     *editing.COMMANDS,
+    *windows.COMMANDS,
     *exploring.COMMANDS,
     *figure_commands.COMMANDS,
     *pin_commands.COMMANDS,

@@ -3,16 +3,17 @@
 Drawing changes neither the encounter nor the tokens, so the turns that were played before it can still be undone.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import cells, maps, memory, segments
+from rules.board import cells, maps, memory, openings, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
 from rules.board.movement import check_on_board
-from rules.board.segments import Line
+from rules.board.segments import Box, Line
 from rules.board.standing import require_board_state
 from rules.board.state import Board, CellSize, Door, Light, Picture, Placement, Radius, SideLength
 from rules.core.base import Frozen
@@ -81,15 +82,49 @@ def _distinct_doors(doors: tuple[Door, ...]) -> tuple[Door, ...]:
     return tuple(by_ends.values())
 
 
-def _cut_gaps_for_doors(walls: tuple[Line, ...], doors: tuple[Door, ...]) -> tuple[Line, ...]:
-    """Returns the walls with a gap wherever one of the doors runs along one of them."""
-    wall_segments = [segments.from_line(wall) for wall in walls]
-    door_segments = [segments.from_line(door.line) for door in doors]
-    remaining = segments.with_gaps(wall_segments, door_segments)
-    return tuple(segments.to_line(segment) for segment in remaining)
+def door_lines(board: Board) -> list[Line]:
+    """Returns the lines of a board's doors."""
+    return [door.line for door in board.doors]
 
 
-def _door_on_line(board: Board, line: Line) -> Door | None:
+def cut_gaps(walls: Iterable[Line], gaps: Iterable[Line]) -> tuple[Line, ...]:
+    """Returns the walls without the parts that one of the gaps runs exactly along."""
+    remaining = segments.with_gaps(segments.from_lines(walls), segments.from_lines(gaps))
+    return segments.to_lines(remaining)
+
+
+def _with_doors_fitted(board: Board, doors: Iterable[Door], reach: int) -> Board:
+    """Returns a board with more doors. Each moves onto a wall or window within reach, and cuts its gap there."""
+    walls = list(segments.from_lines(board.walls))
+    windows = list(segments.from_lines(board.windows))
+    fitted = []
+    for door in doors:
+        fit = openings.fit(segments.from_line(door.line), walls + windows, reach)
+        fitted.append(door.but(line=segments.to_line(fit.opening)))
+        if fit.remains:
+            walls = fit.cut(walls)
+            windows = fit.cut(windows)
+    lines = [door.line for door in fitted]
+    return board.but(
+        walls=cut_gaps(segments.to_lines(walls), lines),
+        windows=cut_gaps(segments.to_lines(windows), lines),
+        doors=_distinct_doors((*board.doors, *fitted)),
+    )
+
+
+def add_door(play: Play, board: Board, door: Door) -> None:
+    """Saves a board with one more door, which is fitted into the wall that it was drawn on."""
+    board = _with_doors_fitted(board, [door], openings.DRAWN_REACH)
+    save_board(play, board, "door")
+
+    # An erased door may have stood open on the same line. The new one starts shut all the same.
+    line = board.doors[-1].line
+    placement = require_board_state(play).placement
+    if line in placement.swung or line in placement.swung_as_seen:
+        play.others[placement.id] = placement.without_door(line)
+
+
+def door_on_line(board: Board, line: Line) -> Door | None:
     """Returns the door that has the same two ends as a line, in either order, or None if there is none."""
     x1, y1, x2, y2 = line
     reversed_line = (x2, y2, x1, y1)
@@ -106,6 +141,7 @@ class BoardPlan(Frozen):
     height: SideLength
     metres: CellSize = Field(1, description="This is the length of a cell's side.")
     walls: tuple[LineInput, ...] = ()
+    windows: tuple[LineInput, ...] = Field((), description="These stop moves, and not sight, light or shots.")
     doors: Annotated[tuple[Door, ...], AfterValidator(_distinct_doors)] = ()
     lights: tuple[Light, ...] = ()
     fog: bool = Field(False, description="Players get only what the party has seen.")
@@ -119,6 +155,7 @@ class BoardPlan(Frozen):
             height=self.height,
             metres=self.metres,
             walls=self.walls,
+            windows=self.windows,
             doors=self.doors,
             lights=self.lights,
             fog=self.fog,
@@ -127,7 +164,8 @@ class BoardPlan(Frozen):
         board = _with_darkness(board, self.darkness_hides)
         # The limits come first, because cutting gaps in an enormous plan would be slow.
         _check_limits(board)
-        return board.but(walls=_cut_gaps_for_doors(self.walls, self.doors))
+        board = board.but(walls=cut_gaps(self.walls, self.windows), doors=())
+        return _with_doors_fitted(board, self.doors, openings.PLANNED_REACH)
 
 
 class SetBoard(GMBoardCommand, BoardPlan):
@@ -196,19 +234,19 @@ class RemoveBoard(EncounterCommand):
 
 
 class DrawWall(GMBoardCommand):
-    """Adds a wall. Where the wall runs along a door, the door stays."""
+    """Adds a wall. Where the wall runs along a door or a window, that stays."""
 
     type: Literal["draw_wall"] = "draw_wall"
     line: LineInput
 
     def run(self, play: Play) -> None:
         board = require_board_state(play).board
-        new_walls = _cut_gaps_for_doors((self.line,), board.doors)
+        new_walls = cut_gaps([self.line], [*door_lines(board), *board.windows])
         save_board(play, board.but(walls=(*board.walls, *new_walls)), "wall")
 
 
 class DrawDoor(GMBoardCommand):
-    """Adds a shut door, and cuts a gap for it in any wall that it runs along. A door already there is changed."""
+    """Adds a shut door. It moves onto a wall that it runs along, and cuts a gap. A door already there is changed."""
 
     type: Literal["draw_door"] = "draw_door"
     line: LineInput
@@ -218,26 +256,21 @@ class DrawDoor(GMBoardCommand):
     def run(self, play: Play) -> None:
         board = require_board_state(play).board
         changes = self.model_dump(include={"locked", "secret"}, exclude_none=True)
-        doors = list(board.doors)
-        old_door = _door_on_line(board, self.line)
+        old_door = door_on_line(board, self.line)
         if old_door is None:
-            door = Door(line=self.line).but(**changes)
-            doors.append(door)
-        else:
-            door = old_door.but(**changes)
-            doors[doors.index(old_door)] = door
-        walls = _cut_gaps_for_doors(board.walls, (door,))
-        save_board(play, board.but(doors=tuple(doors), walls=walls), "door")
+            add_door(play, board, Door(line=self.line).but(**changes))
+            return
+        doors = tuple(door.but(**changes) if door == old_door else door for door in board.doors)
+        save_board(play, board.but(doors=doors), "door")
 
-        # An erased door may have stood open on the same line. The new one starts shut all the same.
-        placement = require_board_state(play).placement
-        was_swung = door.line in placement.swung or door.line in placement.swung_as_seen
-        if old_door is None and was_swung:
-            play.others[placement.id] = placement.without_door(door.line)
+
+def _outside(lines: Iterable[Line], box: Box) -> tuple[Line, ...]:
+    """Returns the parts of some lines that are outside a box."""
+    return segments.to_lines(segments.cut_out(segments.from_lines(lines), box))
 
 
 class Erase(GMBoardCommand):
-    """Removes the parts of walls that are in a box, and each door that is partly in it. The box may be a thin line."""
+    """Removes the parts of walls and windows in a box, and each door that is partly in it. The box may be a line."""
 
     type: Literal["erase"] = "erase"
     box: LineInput = Field(description="These are two opposite corners of the box.")
@@ -246,18 +279,15 @@ class Erase(GMBoardCommand):
         board = require_board_state(play).board
         box = segments.from_line(self.box)
 
-        walls = []
-        for wall in board.walls:
-            for remaining in segments.outside(segments.from_line(wall), box):
-                walls.append(segments.to_line(remaining))
         doors = []
         for door in board.doors:
             if segments.span_in_box(segments.from_line(door.line), box) is None:
                 doors.append(door)
 
-        if tuple(walls) == board.walls and tuple(doors) == board.doors:
+        erased = board.but(walls=_outside(board.walls, box), windows=_outside(board.windows, box), doors=tuple(doors))
+        if (erased.walls, erased.windows, erased.doors) == (board.walls, board.windows, board.doors):
             raise RuleError("nothing_to_erase")
-        save_board(play, board.but(walls=tuple(walls), doors=tuple(doors)), "wall")
+        save_board(play, erased, "wall")
 
 
 def _painted(layer: Cells, area: Cells, on: bool) -> Cells:

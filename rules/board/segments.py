@@ -26,6 +26,8 @@ Line = tuple[float, float, float, float]
 """A line is `(x1, y1, x2, y2)` in cells."""
 Segment = tuple[int, int, int, int]
 """A segment is `(x1, y1, x2, y2)` in hundredths of a cell. So `[:2]` is its start, and `[2:]` is its end."""
+Point = tuple[int, int]
+"""A point is `(x, y)` in hundredths of a cell."""
 Box = tuple[int, int, int, int]
 """A box is a rectangle, given by two opposite corners in hundredths of a cell."""
 Course = tuple[int, int, int]
@@ -44,9 +46,24 @@ def to_line(segment: Segment) -> Line:
     return x1 / UNIT, y1 / UNIT, x2 / UNIT, y2 / UNIT
 
 
+def from_lines(lines: Iterable[Line]) -> tuple[Segment, ...]:
+    """Returns several lines in hundredths of a cell."""
+    return tuple(from_line(line) for line in lines)
+
+
+def to_lines(segments: Iterable[Segment]) -> tuple[Line, ...]:
+    """Returns several segments in cells."""
+    return tuple(to_line(segment) for segment in segments)
+
+
+def centre(cell: Cell) -> Point:
+    """Returns the centre of a cell."""
+    return cell[0] * UNIT + HALF, cell[1] * UNIT + HALF
+
+
 def between(start: Cell, end: Cell) -> Segment:
     """Returns the segment from the centre of one cell to the centre of another."""
-    return start[0] * UNIT + HALF, start[1] * UNIT + HALF, end[0] * UNIT + HALF, end[1] * UNIT + HALF
+    return (*centre(start), *centre(end))
 
 
 def has_length(segment: Segment) -> bool:
@@ -196,11 +213,11 @@ def with_gaps(walls: Iterable[Segment], doors: Iterable[Segment]) -> Iterator[Se
         stop = bisect_left(gaps, ordered_wall[2:], key=lambda gap: gap[:2])
         pieces = [wall]
         for gap in gaps[first:stop]:
-            pieces = _cut_out(pieces, gap)
+            pieces = cut_out(pieces, gap)
         yield from pieces
 
 
-def _cut_out(segments: list[Segment], box: Box) -> list[Segment]:
+def cut_out(segments: Iterable[Segment], box: Box) -> list[Segment]:
     """Returns the parts of several segments that are outside a box."""
     remaining = []
     for segment in segments:

@@ -16,6 +16,7 @@ from rules.board.cells import LONGEST_SIDE, Cells
 from rules.core.base import Frozen, Key, Label, Level, Typed
 
 MOST_WALLS = 10_000
+"""Windows count as walls, here and in the total length."""
 MOST_DOORS = 500
 MOST_LIGHTS = 500
 MOST_PINS = 300
@@ -110,6 +111,21 @@ class Light(Frozen):
 
     cell: StoredCell
     radius: Radius
+    point: tuple[PointCoordinate, PointCoordinate] | None = Field(
+        None, description="This is exactly where in its cell the light is, in cells. Null stands for the centre."
+    )
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """Returns the point from which the light shines, in cells."""
+        return self.point or (self.cell[0] + 0.5, self.cell[1] + 0.5)
+
+    @model_validator(mode="after")
+    def _check_point(self) -> Self:
+        for coordinate, start in zip(self.position, self.cell, strict=True):
+            if not start <= coordinate <= start + 1:
+                raise ValueError("the point is not in the cell")
+        return self
 
 
 class Destination(Frozen):
@@ -196,6 +212,8 @@ class Board(Frozen):
     darkness_hides: bool = False
     """An unlit cell is seen only from next to it, or by sight in the dark. Such a board is dark, and has fog."""
     walls: tuple[StoredLine, ...] = ()
+    windows: tuple[StoredLine, ...] = ()
+    """These stop moves as walls do, but not sight, light or shots."""
     doors: tuple[Door, ...] = ()
     lights: tuple[Light, ...] = ()
     pins: tuple[Pin, ...] = ()
@@ -213,19 +231,24 @@ class Board(Frozen):
         # A board is a cache key. Its fingerprint is worked out once, where its walls would be hashed at every use.
         return hash(self.fingerprint)
 
+    @property
+    def open_doors(self) -> list[Door]:
+        """Returns the doors that were drawn open. A map file gives its windows as such doors."""
+        return [door for door in self.doors if door.open]
+
     def _total_light_radius(self) -> float:
         """Returns the sum of the lights' radii in cells. No light counts as reaching further than the board is long."""
         longer_side = max(self.width, self.height)
         return sum(min(light.radius / self.metres, longer_side) for light in self.lights)
 
     def _total_wall_length(self) -> float:
-        """Returns the sum of the lengths of the walls and the doors, in cells."""
-        lines = list(self.walls) + [door.line for door in self.doors]
+        """Returns the sum of the lengths of the walls, the windows and the doors, in cells."""
+        lines = [*self.walls, *self.windows] + [door.line for door in self.doors]
         return sum(hypot(x2 - x1, y2 - y1) for x1, y1, x2, y2 in lines)
 
     def exceeded_limit(self) -> ExceededLimit | None:
         """Returns the first limit that the board is over, or None if it is within all of them."""
-        if len(self.walls) > MOST_WALLS:
+        if len(self.walls) + len(self.windows) > MOST_WALLS:
             return ExceededLimit("too_many_walls", MOST_WALLS)
         if len(self.doors) > MOST_DOORS:
             return ExceededLimit("too_many_doors", MOST_DOORS)

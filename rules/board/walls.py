@@ -18,6 +18,7 @@ from rules.board.shadows import Strips
 MOST_CACHED_FIELDS = 200
 MOST_CACHED_GLOWS = 1000
 
+Segments = tuple[Segment, ...]
 Doors = frozenset[Segment]
 Step = tuple[Cell, Cell]
 """A step leads from a cell to one of its eight neighbours: `(start, end)`."""
@@ -36,7 +37,8 @@ class BlockedSteps(NamedTuple):
 class Walls:
     """This holds the walls and doors of one board, with what has been worked out about them."""
 
-    def __init__(self, size: Cell, walls: tuple[Segment, ...], doors: tuple[Segment, ...]) -> None:
+    def __init__(self, size: Cell, walls: Segments, doors: Segments, windows: Segments = ()) -> None:
+        self.windows = windows
         self.size = size
         self.walls = walls
         self.doors = doors
@@ -93,7 +95,7 @@ class Walls:
         by_walls: set[Step] = set()
         by_door: dict[Segment, set[Step]] = {door: set() for door in self.doors}
         # The index says which squares a wall passes through, so only the steps in those squares need a test.
-        for y, pieces in self._row_strips.pieces.items():
+        for y, pieces in Strips(self.walls + self.windows + self.doors, turned=False).pieces.items():
             for x, piece in pieces:
                 blocked = by_door.get(piece.wall, by_walls)
                 for start, end in _steps_in_square(x, y):
@@ -138,9 +140,9 @@ class Walls:
 
 
 @lru_cache(maxsize=16)
-def cached_walls(size: Cell, walls: tuple[Segment, ...], doors: tuple[Segment, ...]) -> Walls:
+def cached_walls(size: Cell, walls: Segments, doors: Segments, windows: Segments = ()) -> Walls:
     """Returns the same `Walls` for the same layout, so its answers outlast other changes to the board."""
-    return Walls(size, walls, doors)
+    return Walls(size, walls, doors, windows)
 
 
 def _doors_near(cell: Cell, most_cells: int, doors: Doors) -> Doors:
@@ -230,3 +232,10 @@ def walls_beside(walls: Walls, disguised_doors: Doors, known: Cells) -> tuple[Se
     # They are sorted from the top down, so that their order tells nothing of the walls that are not known.
     parts.sort(key=lambda part: (part[1], part))
     return tuple(parts)
+
+
+def windows_beside(walls: Walls, known: Cells) -> Segments:
+    """Returns the parts of the windows that are in or beside the `known` cells."""
+    if not walls.windows:
+        return ()
+    return walls_beside(cached_walls(walls.size, walls.windows, ()), frozenset(), known)

@@ -41,6 +41,7 @@ class BoardView(View):
     sizes: dict[str, int] = Field(description="Each of the tokens that is large covers this many cells a side.")
     dark_sight: dict[str, float] = Field(description="Those whose sheets the caller reads see so far without light.")
     walls: tuple[Line, ...]
+    windows: tuple[Line, ...]
     doors: tuple[DoorView, ...]
     lights: tuple[Light, ...]
     pins: tuple[PinView, ...]
@@ -79,6 +80,12 @@ class Survey:
         return tuple(segments.to_line(wall) for wall in self.board_state.known_walls)
 
     @property
+    def windows(self) -> tuple[Line, ...]:
+        if self.whole:
+            return self.board_state.board.windows
+        return segments.to_lines(self.board_state.known_windows)
+
+    @property
     def doors(self) -> tuple[DoorView, ...]:
         """Returns the doors. The party gets those that it knows, as it believes them to stand, and not their locks."""
         board_state = self.board_state
@@ -104,6 +111,13 @@ def doors_beside(board_state: BoardState, area: Cells, whole: bool) -> list[Door
     if not nearby_lines:
         return []
     return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
+
+
+def windows_at(board_state: BoardState, cell: Cell) -> list[Line]:
+    """Returns the windows that run through a cell or along one of its sides. This is for the GM alone."""
+    x, y = cell
+    square = segments.from_line((x, y, x + 1, y + 1))
+    return [line for line in board_state.board.windows if segments.span_in_box(segments.from_line(line), square)]
 
 
 def show_board(visible_map: VisibleMap, readable_pages: Container[str] = ()) -> BoardView:
@@ -138,6 +152,7 @@ def show_board(visible_map: VisibleMap, readable_pages: Container[str] = ()) -> 
         sizes=sizes,
         dark_sight=dark_sight,
         walls=survey.walls,
+        windows=survey.windows,
         doors=survey.doors,
         lights=survey.lights,
         pins=show_pins(board_state, whole, readable_pages),
