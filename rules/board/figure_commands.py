@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.board import memory, room
+from rules.board import memory, movement, room
 from rules.board.base import GMBoardCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
@@ -48,11 +48,7 @@ class SetSize(GMBoardCommand):
                 memory.extend_trail(play, board_state, self.character, place, seen=0)
         character = play.put(play[self.character].but(token_size=self.cells))
         play.emit("size_set", character=character, cells=self.cells, only=GM_ONLY)
-
-        # The note that the GM has forced this would tell of a token that the players may not know.
-        for position, event in enumerate(play.events):
-            if event.code == "overridden":
-                play.events[position] = event.but(readers=GM_ONLY)
+        movement.hide_overrides(play)
 
 
 class SetDarkSight(GMBoardCommand):

@@ -32,6 +32,13 @@ def remember_view(play: Play, board_state: BoardState) -> None:
         play.others[placement.id] = placement
 
 
+def remember_before_hiding(play: Play, character_id: str) -> None:
+    """Stores the party's present view if it sees by the light of someone who is about to hide, and so to shutter it."""
+    board_state = board_state_of(play)
+    if board_state is not None and board_state.board.darkness_hides and character_id in board_state.lanterns:
+        remember_view(play, board_state)
+
+
 def remember_before_leaving(play: Play, character_id: str) -> None:
     """Stores the party's present view if one of the party, or someone with a light, is about to leave a board that has fog."""
     board_state = board_state_of(play)

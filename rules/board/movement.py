@@ -259,6 +259,13 @@ def party_sees_more(before: BoardState, after: BoardState) -> bool:
     return after.known != before.known
 
 
+def hide_overrides(play: Play) -> None:
+    """Keeps from the players any note that the GM has overridden a limit, since it would give an unseen token away."""
+    for position, event in enumerate(play.events):
+        if event.code == "overridden":
+            play.events[position] = event.but(readers=GM_ONLY)
+
+
 def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -> None:
     """Logs a move. Players learn its length only if the mover is one of the party, or they saw all of it."""
     mover = play[mover_id]
@@ -268,10 +275,7 @@ def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -
         play.emit("walked", character=mover, metres=walked.metres, only=readers, **revealing_flag(play))
         return
 
-    # A note that the GM has overridden a limit would give the move away.
-    for position, event in enumerate(play.events):
-        if event.code == "overridden":
-            play.events[position] = event.but(readers=GM_ONLY)
+    hide_overrides(play)
     play.emit("walked", character=mover, metres=walked.metres, only=GM_ONLY, **revealing_flag(play))
     if any(cells_seen):
         play.emit("moved", character=mover, only=readers)
