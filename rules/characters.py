@@ -150,7 +150,7 @@ class Character(Frozen):
     growth: tuple[Improvement, ...] = ()
     """The recent lines of its record of growth."""
     last_seen: Self | None = None
-    """The character as the players last saw it. This is set for a known NPC who has been in a fight unseen."""
+    """The character as the players last saw it. This is set for a known NPC who has been out of their sight."""
     volumes: dict[Key, tuple[Key, ...]] = {}
     """For each history, the ids of the volumes that hold its older lines, oldest first."""
 

@@ -33,7 +33,8 @@ def apply(
             notice_foes(play)
         notice_on_shown_maps(play)
     settle_all(play, world)
-    update_last_seen(play, world)
+    earlier_play = Play(game, world, ruleset, dice, by)
+    update_last_seen(play, earlier_play)
     return outcome(play)
 
 

@@ -136,7 +136,7 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     world = snapshot.world(
         characters=_needed_character_ids(snapshot, commands),
         encounters=_named_encounter_ids(commands) + collection_ids,
-        others=_other_needed_ids(commands) + collection_ids,
+        others=_other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot),
     )
 
     addresses = {command.address for command in commands}
@@ -180,6 +180,12 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
     for command in commands:
         state_ids += command.needs()
     return [state_id for state_id in state_ids if state_id]
+
+
+def _explored_map_ids(snapshot: Snapshot) -> list[str]:
+    """Returns the id of the map on the stage, if any. It decides whether the party sees what any command does."""
+    stage = snapshot.singles.get("stage")
+    return [stage.map] if stage and stage.map else []
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:

@@ -44,6 +44,13 @@ def remember_doors(play: Play, board_state: BoardState, seen: Cells) -> None:
         play.others[placement.id] = placement.but(swung_as_seen=believed)
 
 
+def note_glimpses(play: Play, board_state: BoardState, seen: Cells) -> None:
+    """Notes whose tokens stand among the cells that the party has seen on its way."""
+    for character_id in board_state.tokens:
+        if character_id not in board_state.hidden and board_state.is_in(character_id, seen):
+            play.glimpsed.add(character_id)
+
+
 def _trail_of(play: Play, board_state: BoardState, character_id: str) -> Trail:
     """Returns a character's trail on the map, which is a new one if they have never walked there."""
     board = board_state.board

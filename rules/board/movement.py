@@ -222,6 +222,7 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     destination = walked.cells[-1]
     memory.extend_trail(play, before, mover_id, destination, seen)
     memory.remember_doors(play, before, seen)
+    memory.note_glimpses(play, before, seen)
 
     # A player cannot undo a move that has taught them something.
     if is_of_party:

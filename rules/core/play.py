@@ -79,6 +79,8 @@ class Play(Generic[C_co, R_co, E_co]):
         """These are the refusals that the GM has passed with `force`."""
         self.mentioned: tuple[str, ...] = ()
         """These are the ids of the characters that the command names."""
+        self.glimpsed: set[str] = set()
+        """These are the ids of the characters whom the party has seen on its way, and may no longer see."""
         self.forced = False
         """The GM sent the command with `force`."""
         self.entered = False

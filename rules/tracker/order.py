@@ -5,6 +5,7 @@ A function that returns combatants is typed `Any`, because each game reads them 
 
 from typing import Any
 
+from rules.characters import Viewer
 from rules.core.parts.turns import Tracker
 from rules.core.play import Play
 from rules.errors import RuleError
@@ -60,6 +61,16 @@ def is_out(play: Play, combatant: Combatant) -> bool:
     if combatant.out is not None:
         return combatant.out
     return tracker(play).is_down(play.characters[combatant.character], play.ruleset)
+
+
+def seems_out(play: Play, combatant: Combatant) -> bool:
+    """Returns whether a combatant was out when the players last saw it."""
+    if combatant.out_as_seen is not None:
+        return combatant.out_as_seen
+    if combatant.out is not None:
+        return combatant.out
+    character = play.characters[combatant.character]
+    return tracker(play).is_down(character.as_seen_by(Viewer()), play.ruleset)
 
 
 def can_act(play: Play, combatant: Combatant) -> bool:

@@ -54,6 +54,8 @@ class Combatant(Frozen):
     initiative: Initiative | None = None
     out: bool | None = None
     """The GM has marked it out, or back in. While this is None, the game decides from the character's health."""
+    out_as_seen: bool | None = None
+    """This is what the players believe, if the GM has changed that mark out of the party's sight."""
     left: bool = False
     """Someone who has left keeps their place in the order, because effects may be timed by it."""
     reached: Annotated[bool, Lasts.A_ROUND] = False

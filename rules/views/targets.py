@@ -52,7 +52,7 @@ def target_option(play: Play, attacker: Combatant, target: Combatant, odds: Odds
 
 def target_at(play: Play, attacker: Combatant, target: Combatant, chance: float | None) -> TargetOption:
     """Returns a target with this chance to hit and, on a board, with where it stands."""
-    character = play[target.character]
+    character = play[target.character].as_seen_by(play.by)
     cell = None
     metres = None
     notes: tuple[Name, ...] = ()
@@ -67,7 +67,7 @@ def target_at(play: Play, attacker: Combatant, target: Combatant, chance: float 
         id=character.id,
         name=character.name,
         ally=target.side == attacker.side,
-        out=order.is_out(play, target),
+        out=order.is_out(play, target) if play.by.gm else order.seems_out(play, target),
         zone=target.zone,
         health=play.game.sheet.health(character, play.ruleset).name,
         chance=chance,

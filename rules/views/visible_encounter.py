@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from rules.board import maps
 from rules.board.board_state import BoardState
+from rules.board.out_of_sight import is_out_of_sight
 from rules.board.standing import board_state_of
 from rules.core.game import Game
 from rules.core.parts.fight_display import Tag
@@ -78,7 +79,8 @@ def _seen_in(play: Play) -> Seen:
         character = play.characters[combatant.character]
         names[character.id] = character.name
         sides.add(combatant.side)
-        if not order.is_out(play, combatant):
+        is_out = order.is_out if play.by.controls(character) else order.seems_out
+        if not is_out(play, combatant):
             standing[character.id] = character.name
             standing_sides.add(combatant.side)
     opposed = len(sides) > 1
@@ -111,8 +113,8 @@ class VisibleEncounter:
         self.names = self.seen.names
         self.standing = self.seen.standing
 
-        self.active = self.fight.active if self.fight.active in self.names else None
-        """This is the id of the character whose turn it is, if the viewer knows of them."""
+        self.active = self.fight.active if self._watches(self.fight.active) else None
+        """This is the id of the character whose turn it is, if the viewer can see them."""
 
         undeclared_ids = self.tracker.to_declare(play) if self.fight.declaring else []
         self.to_declare = [character_id for character_id in undeclared_ids if self._shows_declarer(character_id)]
@@ -124,6 +126,14 @@ class VisibleEncounter:
 
         self.current = self._find_awaited()
         """The table is waiting for this combatant to act or to declare, as far as the viewer can tell."""
+
+    def _watches(self, character_id: str | None) -> bool:
+        """Returns whether the viewer may know what a character is doing now, and not only that they are here."""
+        if character_id is None or character_id not in self.names:
+            return False
+        if self.viewer.gm or self.board_state is None:
+            return True
+        return not is_out_of_sight(self.board_state, self.play[character_id])
 
     def _shows_declarer(self, character_id: str) -> bool:
         """Returns whether the viewer may know when a character declares. For a foe, that gives its foresight away."""
@@ -179,14 +189,15 @@ class VisibleEncounter:
         return None if character.known_to is None else "hidden"
 
     def _is_delayed(self, combatant: Combatant) -> bool:
-        return combatant.delay == "waiting" and self.fight.phase == "turns"
+        return combatant.delay == "waiting" and self.fight.phase == "turns" and self._watches(combatant.character)
 
     def status(self, combatant: Combatant) -> CombatantStatus:
         """Returns what the viewer may know of a combatant's part in the fight."""
         fight = self.fight
         board_state = self.board_state
         character = self.play.characters[combatant.character]
-        is_active = fight.active == character.id
+        is_watched = self._watches(character.id)
+        is_active = self.active == character.id
         is_delayed = self._is_delayed(combatant)
         secrecy = self._secrecy(combatant)
 
@@ -200,7 +211,7 @@ class VisibleEncounter:
                 tally = combatant.tally
 
         tags: tuple[Tag, ...] = ()
-        if fight.running:
+        if fight.running and is_watched:
             tags = tuple(self.tracker.display.tags(self.play, character, self.standing))
 
         return CombatantStatus(
@@ -213,9 +224,9 @@ class VisibleEncounter:
             out=character.id not in self.standing,
             active=is_active,
             due=self.due == character.id,
-            done=fight.phase == "turns" and combatant.reached and not is_active and not is_delayed,
+            done=fight.phase == "turns" and is_watched and combatant.reached and not is_active and not is_delayed,
             delayed=is_delayed,
-            resuming=character.id in fight.resuming,
+            resuming=is_watched and character.id in fight.resuming,
             may_delay=is_active and combatant.delay is None,
             # A board takes the place of the zones.
             zone=None if board_state else combatant.zone,
