@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.board import cells, paths, segments
+from rules.board import cells, footprints, paths, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.editing import save_board
 from rules.board.segments import Line
 from rules.board.standing import require_board_state
-from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token
+from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Picture, Token, Trail
 from rules.core.base import Typed
 from rules.core.play import Play
 from rules.errors import RuleError, TooLargeError
@@ -96,20 +96,22 @@ class Regridding:
         outside = EVERYWHERE & ~area
         return self.nearest_area(area) & ~self.outer_area(outside)
 
-    def tokens(self, tokens: dict[str, Token]) -> dict[str, Token]:
+    def tokens(self, tokens: dict[str, Token], size_of: Callable[[str], int]) -> dict[str, Token]:
         """Returns the tokens on the new board. If two would share a cell, the second takes the nearest free one."""
         width, height = self.new.board_size
         free = cells.block(0, 0, width - 1, height - 1)
         new_tokens = {}
         for character_id, token in tokens.items():
-            cell = _nearest_free_cell(self.cell(token.cell), free)
-            free &= ~cells.single(cell)
+            size = size_of(character_id)
+            cell = footprints.kept_on_board(self.cell(token.cell), size, width, height)
+            cell = _nearest_free_cell(cell, footprints.places_within(free, size))
+            free &= ~footprints.area(cell, size)
             if token.start is None:
                 start = None
             elif token.start == token.cell:
                 start = cell
             else:
-                start = self.cell(token.start)
+                start = footprints.kept_on_board(self.cell(token.start), size, width, height)
             new_tokens[character_id] = token.but(cell=cell, start=start)
         return new_tokens
 
@@ -154,6 +156,7 @@ class AlignBoard(GMBoardCommand):
             walls=convert.lines(old_board.walls),
             doors=convert.doors(old_board.doors),
             lights=tuple(light.but(cell=convert.cell(light.cell)) for light in old_board.lights),
+            pins=tuple(pin.but(cell=convert.cell(pin.cell)) for pin in old_board.pins),
             cover=convert.nearest_area(old_board.cover),
             rough=convert.nearest_area(old_board.rough),
             # Fog may grow and what is revealed may shrink, so that no hidden part of the picture comes into view.
@@ -161,9 +164,14 @@ class AlignBoard(GMBoardCommand):
             revealed=convert.inner_area(old_board.revealed),
         )
         save_board(play, board, "the_grid")
+        for trail in board_state.trails.values():
+            # Of a trail, only the traps that it has sprung are carried over.
+            if trail.sprung:
+                kept = Trail(id=trail.id, board=board.id, edition=board.edition, character=trail.character)
+                play.others[trail.id] = kept.but(sprung=trail.sprung)
 
         placement = board_state.placement_with_trails()
         if placement.tokens or placement.swung:
-            tokens = convert.tokens(placement.tokens)
+            tokens = convert.tokens(placement.tokens, board_state.size_of)
             swung = convert.lines(placement.swung)
             play.others[placement.id] = placement.for_board(board).but(tokens=tokens, swung=swung)

@@ -3,6 +3,8 @@
 In this module, `whole` asks for the GM's view of the whole board. Without it, even the GM gets the party's view.
 """
 
+from collections.abc import Container
+
 from pydantic import Field
 
 from rules.board import cells, segments
@@ -11,6 +13,7 @@ from rules.board.cells import Cell, Cells, Run
 from rules.board.segments import Line
 from rules.board.state import Light
 from rules.core.base import View
+from rules.views.pins import PinView, show_pins
 from rules.views.visible_map import VisibleMap
 
 
@@ -31,12 +34,16 @@ class BoardView(View):
     metres: float
     fog: bool
     dark: bool
+    darkness_hides: bool
     picture: bool
     held: bool = Field(description="The GM holds every player's token still.")
-    tokens: dict[str, Cell]
+    tokens: dict[str, Cell] = Field(description="A large token's place is its top left cell.")
+    sizes: dict[str, int] = Field(description="Each of the tokens that is large covers this many cells a side.")
+    dark_sight: dict[str, float] = Field(description="Those whose sheets the caller reads see so far without light.")
     walls: tuple[Line, ...]
     doors: tuple[DoorView, ...]
     lights: tuple[Light, ...]
+    pins: tuple[PinView, ...]
     cover: tuple[Run, ...]
     rough: tuple[Run, ...]
     in_sight: tuple[Run, ...] = Field(description="The party sees these cells now.")
@@ -91,15 +98,15 @@ class Survey:
         return tuple(light for light in self.board_state.lights if cells.has(self.in_sight, light.cell))
 
 
-def doors_beside(board_state: BoardState, cell: Cell, whole: bool) -> list[DoorView]:
-    """Returns the doors next to a cell, as far as the view includes them."""
-    nearby_lines = {door.line for door in board_state.board.doors if cell in board_state.beside(door)}
+def doors_beside(board_state: BoardState, area: Cells, whole: bool) -> list[DoorView]:
+    """Returns the doors next to any cell of an area, as far as the view includes them."""
+    nearby_lines = {door.line for door in board_state.board.doors if board_state.is_door_beside(door, area)}
     if not nearby_lines:
         return []
     return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
 
 
-def show_board(visible_map: VisibleMap) -> BoardView:
+def show_board(visible_map: VisibleMap, readable_pages: Container[str] = ()) -> BoardView:
     """Returns the board as the API gives it: the whole of it to the GM, and the party's view to anyone else."""
     board_state = visible_map.board_state
     board = board_state.board
@@ -108,18 +115,32 @@ def show_board(visible_map: VisibleMap) -> BoardView:
     reachable_cells = 0
     if visible_map.encounter and visible_map.encounter.active:
         _, reachable_cells = visible_map.reach()
+
+    tokens = visible_map.tokens(whole)
+    sizes = {}
+    dark_sight = {}
+    for character_id in tokens:
+        character = visible_map.play[character_id]
+        if character.token_size > 1:
+            sizes[character_id] = character.token_size
+        if character.dark_sight and visible_map.viewer.reads(character):
+            dark_sight[character_id] = character.dark_sight
     return BoardView(
         width=board.width,
         height=board.height,
         metres=board.metres,
         fog=board.fog,
         dark=board.dark,
+        darkness_hides=board.darkness_hides,
         picture=board.picture is not None,
         held=board_state.placement.held,
-        tokens=visible_map.tokens(whole),
+        tokens=tokens,
+        sizes=sizes,
+        dark_sight=dark_sight,
         walls=survey.walls,
         doors=survey.doors,
         lights=survey.lights,
+        pins=show_pins(board_state, whole, readable_pages),
         cover=tuple(cells.runs(survey.cover)),
         rough=tuple(cells.runs(survey.rough)),
         in_sight=tuple(cells.runs(board_state.in_sight)),
