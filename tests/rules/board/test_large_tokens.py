@@ -7,6 +7,7 @@ from rules.board import cells, footprints, paths, segments
 from rules.board.alignment import Regridding
 from rules.board.standing import require_board_state
 from rules.board.state import Picture, Token
+from tests.cast import STATS
 from tests.rules.board.conftest import ROOM, Dungeon, Field
 from tests.rules.table import JUN, MEI, refused
 
@@ -145,7 +146,7 @@ def test_a_light_on_the_fogged_part_of_a_large_foe_does_not_show_in_the_odds(fie
 
 
 def test_a_library_foe_brings_its_size_and_a_side_is_spread_with_room_for_all():
-    field = Field(foes={"ogre": {"name": "ogre", "sheet": {}, "token_size": 2, "dark_sight": 9}})
+    field = Field(foes={"ogre": {"name": "ogre", "sheet": {"stats": STATS}, "token_size": 2, "dark_sight": 9}})
     field.prepare()
     field.do("set_board", width=30, height=10, **ROOM)
     ogres = field.do("add_foes", foe="ogre", count=5)["characters"]
