@@ -32,6 +32,13 @@ def remember_view(play: Play, board_state: BoardState) -> None:
         play.others[placement.id] = placement
 
 
+def remember_before_hiding(play: Play, character_id: str) -> None:
+    """Stores the party's present view if it sees by the light of someone who is about to hide, and so to shutter it."""
+    board_state = board_state_of(play)
+    if board_state is not None and board_state.board.darkness_hides and character_id in board_state.lanterns:
+        remember_view(play, board_state)
+
+
 def remember_before_leaving(play: Play, character_id: str) -> None:
     """Stores the party's present view if one of the party, or someone with a light, is about to leave a board that has fog."""
     board_state = board_state_of(play)
@@ -49,6 +56,13 @@ def remember_doors(play: Play, board_state: BoardState, seen: Cells) -> None:
     # Most moves change no belief. They then leave the placement alone, and so block nobody's undo.
     if set(believed) != set(placement.swung_as_seen):
         play.others[placement.id] = placement.but(swung_as_seen=believed)
+
+
+def note_glimpses(play: Play, board_state: BoardState, seen: Cells) -> None:
+    """Notes whose tokens stand among the cells that the party has seen on its way."""
+    for character_id in board_state.tokens:
+        if character_id not in board_state.hidden and board_state.is_in(character_id, seen):
+            play.glimpsed.add(character_id)
 
 
 def _trail_of(play: Play, board_state: BoardState, character_id: str) -> Trail:
