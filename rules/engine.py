@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from rules.board.memory import remember_changes
 from rules.board.sightings import notice_on_shown_maps
 from rules.characters import GM, Viewer
 from rules.core.base import View
@@ -34,6 +35,7 @@ def apply(
         notice_on_shown_maps(play)
     settle_all(play, world)
     earlier_play = Play(game, world, ruleset, dice, by)
+    remember_changes(play, earlier_play)
     update_last_seen(play, earlier_play)
     return outcome(play)
 

@@ -135,7 +135,7 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     world = snapshot.world(
         characters=_needed_character_ids(snapshot, commands),
-        encounters=_named_encounter_ids(commands) + collection_ids,
+        encounters=_named_encounter_ids(commands) + collection_ids + _resting_encounter_ids(snapshot, commands),
         others=_other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot),
     )
 
@@ -180,6 +180,17 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
     for command in commands:
         state_ids += command.needs()
     return [state_id for state_id in state_ids if state_id]
+
+
+def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
+    """Returns the ids of the shown encounters that are not running, if a command to a character could bear on them.
+
+    Such a character may stand on an encounter's map. A running fight needs no listing, since its characters name it.
+    """
+    if not any(command.address == "character" for command in commands):
+        return []
+    encounters = snapshot.collection("encounters")
+    return [encounter.id for encounter in encounters if not encounter.secret and not encounter.running]
 
 
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:

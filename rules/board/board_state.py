@@ -8,11 +8,11 @@ from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
-from rules.board import cells, footprints, paths, segments
+from rules.board import cells, drawings, footprints, paths, segments
 from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
 from rules.board.segments import Line, Segment
-from rules.board.state import Board, BoardRules, Door, Light, Placement, Token, Trail
+from rules.board.state import Board, BoardRules, Door, Light, Placement, Recollection, Token, Trail
 from rules.board.walls import Doors, Walls, cached_walls, walls_beside, windows_beside
 
 ROUNDING_MARGIN = 1e-6
@@ -32,6 +32,7 @@ class BoardState:
 
     `present` holds the characters whose tokens count.
     `party` holds the ids of those whom players run, and `hidden` holds those of them who are hiding.
+    One of the party who is hiding sees for nobody, unless they are among the `scouts` of a view for their own player.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class BoardState:
         present: tuple[Figure, ...],
         party: tuple[str, ...],
         hidden: tuple[str, ...],
+        scouts: tuple[str, ...] = (),
     ) -> None:
         self.board = board
         self.placement = placement
@@ -50,6 +52,8 @@ class BoardState:
         self.rules = rules
         self.party = party
         self.hidden = hidden
+        self.watchers = tuple(member_id for member_id in party if member_id not in hidden or member_id in scouts)
+        """These members share what they see."""
         self.figures = {figure.id: figure for figure in present}
         self.everywhere = cells.block(0, 0, board.width - 1, board.height - 1)
 
@@ -61,7 +65,7 @@ class BoardState:
                 self.tokens[character_id] = token.cell
 
         stored = tuple(state.fingerprint for state in (board, placement, *trails))
-        self.fingerprint = (stored, rules.fingerprint, present, party, hidden)
+        self.fingerprint = (stored, rules.fingerprint, present, party, hidden, scouts)
         """This stands for all the arguments above, from which everything else here follows."""
 
     def token_now(self, character_id: str) -> Token | None:
@@ -75,10 +79,32 @@ class BoardState:
     @cached_property
     def explored(self) -> Cells:
         """Returns the cells that any of the party saw earlier."""
-        explored = self.placement.explored
+        explored = self.placement.explored | self.scouted
+        if self.recollection:
+            explored |= self.recollection.explored
         for trail in self.trails.values():
             explored |= trail.explored
         return explored
+
+    @cached_property
+    def scouted(self) -> Cells:
+        """Returns the cells that those who now share their sight saw while they were hiding."""
+        scouted = 0
+        for trail in self.trails.values():
+            if trail.character in self.watchers:
+                scouted |= trail.scouted
+        return scouted
+
+    def with_sight_of(self, character_ids: Iterable[str]) -> "BoardState":
+        """Returns the board for a player who also sees through those of these members who are hiding."""
+        scouts = tuple(member_id for member_id in character_ids if member_id in self.party and member_id in self.hidden)
+        if not scouts:
+            return self
+        trails = tuple(self.trails.values())
+        present = tuple(self.figures.values())
+        return cached_board_state(
+            self.board, self.placement, trails, self.rules, present, self.party, self.hidden, scouts
+        )
 
     def placement_with_trails(self) -> Placement:
         """Returns a placement that needs no trails. It has every token where it is now, and all that was explored."""
@@ -313,7 +339,7 @@ class BoardState:
 
     @cached_property
     def _members_on_board(self) -> list[str]:
-        return [member_id for member_id in self.party if member_id in self.tokens]
+        return [member_id for member_id in self.watchers if member_id in self.tokens]
 
     @cached_property
     def in_sight(self) -> Cells:
@@ -337,7 +363,7 @@ class BoardState:
         for place in places:
             glow = self.lantern_glow(walker_id, place) if darkness_hides else 0
             glow_on_the_way |= glow
-            if walker_id in self.party:
+            if walker_id in self.watchers:
                 seen |= self._seen_by_member(walker_id, lit_anyway | glow, place)
 
         if glow_on_the_way:
@@ -373,40 +399,95 @@ class BoardState:
                 corrected.add(door.line)
         return tuple(sorted(believed_swung ^ corrected))
 
+    @property
+    def recollection(self) -> Recollection | None:
+        """Returns what the party recalls from before the GM last changed this edition of the board, if anything."""
+        recollection = self.board.recollection
+        return recollection if recollection and recollection.edition == self.board.edition else None
+
     @cached_property
+    def stale(self) -> Cells:
+        """Returns the cells that the party is not stored as having seen since the GM last changed the board."""
+        if self.recollection is None:
+            return 0
+        stale = self.recollection.stale
+        for review in (self.placement.review, *(trail.review for trail in self.trails.values())):
+            if review and review.recollection == self.recollection.id:
+                stale &= ~review.cells
+        return stale
+
+    @cached_property
+    def ever_seen(self) -> Cells:
+        """Returns the cells that anyone of the party is stored as having seen, even while they were hiding."""
+        seen = self.explored
+        for trail in self.trails.values():
+            seen |= trail.scouted
+        return seen
+
+    def believed_board(self, view: Cells) -> Board:
+        """Returns the board as the party believes it to be with these cells in view, and its doors as they stand."""
+        open_doors = self._open_doors(self.swung_after_seeing(view))
+        doors = tuple(door.but(open=segments.from_line(door.line) in open_doors) for door in self.board.doors)
+        board = self.board.but(doors=doors)
+        stale = self.stale & ~view
+        if self.recollection is None or not stale:
+            return board
+        fresh = (self.ever_seen | self.board.revealed | view) & ~stale
+        return drawings.believed(board, self.recollection, fresh, stale, lambda door: self.is_door_beside(door, fresh))
+
+    @cached_property
+    def believed(self) -> "BoardState":
+        """Returns the walls, doors, pins and ground that the party believes in. Only ask it about those.
+
+        It takes all that is out of sight to be as it last saw it.
+        """
+        is_right_about_doors = set(self.swung_after_seeing(self.in_sight)) == set(self.placement.swung)
+        if is_right_about_doors and not self.stale & ~self.in_sight:
+            return self
+        placement = self.placement.but(swung=())
+        return BoardState(self.believed_board(self.in_sight), placement, (), self.rules, (), (), ())
+
+    @property
     def believed_open(self) -> Doors:
-        """Returns the doors that the party believes are open. It takes a door out of sight to be as it last saw it."""
-        return self._open_doors(self.swung_after_seeing(self.in_sight))
+        """Returns the doors that the party believes are open."""
+        return self.believed.opened
 
     @cached_property
     def _disguised_doors(self) -> Doors:
         """Returns the secret doors that the party takes for wall, because it believes that they are not open."""
-        secret_doors = frozenset(segments.from_line(door.line) for door in self.board.doors if door.secret)
+        secret_doors = frozenset(segments.from_line(door.line) for door in self.believed.board.doors if door.secret)
         return secret_doors - self.believed_open
 
     @cached_property
     def known_doors(self) -> list[Door]:
-        """Returns the doors that the party knows of."""
+        """Returns the doors that the party knows of. Each is whole, so players are shown only its `seen_part`."""
         doors = []
-        for door in self.board.doors:
-            if self.is_door_beside(door, self.known) and segments.from_line(door.line) not in self._disguised_doors:
+        for door in self.believed.board.doors:
+            is_disguised = segments.from_line(door.line) in self._disguised_doors
+            if self.believed.is_door_beside(door, self.known) and not is_disguised:
                 doors.append(door)
         return doors
+
+    def seen_part(self, door: Door) -> Line:
+        """Returns as much of a known door's line as the party has seen."""
+        return drawings.seen_part(door.line, self.known)
 
     @cached_property
     def known_walls(self) -> tuple[Segment, ...]:
         """Returns the parts of the walls that the party knows of, with shut secret doors as more wall."""
-        return walls_beside(self.walls, self._disguised_doors, self.known)
+        return walls_beside(self.believed.walls, self._disguised_doors, self.known)
 
     @cached_property
     def known_windows(self) -> tuple[Segment, ...]:
         """Returns the parts of the windows that the party knows of."""
-        return windows_beside(self.walls, self.known)
+        return windows_beside(self.believed.walls, self.known)
 
     def seems_clear(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of the walls and shut doors that the party knows of."""
-        known_doors = {segments.from_line(door.line) for door in self.known_doors}
-        shut_doors = known_doors - self.believed_open
+        shut_doors = []
+        for door in self.known_doors:
+            if segments.from_line(door.line) not in self.believed_open:
+                shut_doors.append(segments.from_line(self.seen_part(door)))
         line_of_sight = segments.between(eye, cell)
         obstacles = (*self.known_walls, *shut_doors)
         return not any(segments.touch(line_of_sight, obstacle) for obstacle in obstacles)
@@ -417,6 +498,10 @@ class BoardState:
         if self.board.fog:
             explored |= self.in_sight
         return self.placement.but(explored=explored, swung_as_seen=self.swung_after_seeing(self.in_sight))
+
+
+cached_board_state = lru_cache(maxsize=32)(BoardState)
+"""Every viewer of the same position gets the same `BoardState`, and with it all that it has worked out."""
 
 
 @lru_cache(maxsize=16)

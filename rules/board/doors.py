@@ -11,7 +11,7 @@ from rules.board.exploring import check_may_explore
 from rules.board.fields import LineInput
 from rules.board.memory import is_watched, placement_before_change, remember_doors
 from rules.board.movement import revealing_flag
-from rules.board.standing import require_board_state, visible_cell_of
+from rules.board.standing import own_view, require_board_state, token_known_to, visible_cell_of
 from rules.board.state import Door
 from rules.core.base import Level
 from rules.core.events import GM_ONLY
@@ -57,12 +57,19 @@ class WorkDoor(BoardCommand):
 
     def _find_door(self, play: Play, board_state: BoardState) -> Door:
         """Returns the door that the command names. Raises `no_such_door` if the sender knows of no such door."""
-        doors = board_state.board.doors if play.by.gm else board_state.known_doors
+        view = own_view(play, board_state)
+        doors = board_state.board.doors if play.by.gm else view.known_doors
         for number, door in enumerate(doors):
-            if door.line == self.line:
-                return door
-            if self.line is None and number == self.door:
-                return door
+            if self.line is None:
+                is_named = number == self.door
+            else:
+                is_named = self.line == (door.line if play.by.gm else view.seen_part(door))
+            if is_named:
+                return _real_door(board_state, door)
+        # Through the players' eyes, the GM too is shown only a part of a door.
+        for door in view.known_doors:
+            if self.line == view.seen_part(door):
+                return _real_door(board_state, door)
         raise InvalidError("no_such_door", field="door")
 
     def _check_allowed(self, play: Play, board_state: BoardState, door: Door) -> None:
@@ -89,13 +96,23 @@ class WorkDoor(BoardCommand):
         """Logs the change. Players read of it only if they see the door, and learn who did it only if they see them."""
         party_sees_door = before.is_door_beside(door, before.in_sight)
         readers = None if party_sees_door else GM_ONLY
-        # A line that only the GM reads can always name the character.
-        if self.character and (not party_sees_door or before.shows(self.character)):
+        if self.character:
+            is_seen = party_sees_door and before.shows(self.character)
+            character = play[self.character]
+            told_who = token_known_to(play, before, self.character) if is_seen else character.keepers
             code = "opened_door" if self.open else "shut_door"
-            play.emit(code, character=play[self.character], only=readers, **revealing_flag(play))
-        else:
-            code = "door_opened" if self.open else "door_shut"
-            play.emit(code, only=readers)
+            play.emit(code, character=character, only=told_who, **revealing_flag(play))
+            if told_who is None or not party_sees_door:
+                return
+        play.emit("door_opened" if self.open else "door_shut", only=readers)
+
+
+def _real_door(board_state: BoardState, known_door: Door) -> Door:
+    """Returns a door as it really is. One that was erased out of sight is refused as any door out of reach is."""
+    for door in board_state.board.doors:
+        if door.line == known_door.line:
+            return door
+    raise RuleError("not_beside_door", forceable=True)
 
 
 def _swing(play: Play, board_state: BoardState, door: Door) -> None:

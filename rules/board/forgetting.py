@@ -18,7 +18,7 @@ class Forget(GMBoardCommand):
         placement = board_state.placement
         board = board_state.board
         play.others[placement.id] = placement.but(explored=0)
-        play.others[board.id] = board.but(revealed=0)
+        play.others[board.id] = board.but(revealed=0, recollection=None)
         for trail in board_state.trails.values():
-            play.others[trail.id] = trail.but(explored=0)
+            play.others[trail.id] = trail.but(explored=0, scouted=0)
         play.emit("fog_returned", only=GM_ONLY)

@@ -113,6 +113,7 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
     """
     if mover_id not in board_state.party:
         knows_all = True
+    board_state = board_state.with_sight_of([mover_id])
 
     start = board_state.tokens[mover_id]
     size = board_state.size_of(mover_id)
@@ -126,10 +127,8 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
             if _bars_the_way(play, mover_id, other_id):
                 barred |= board_state.area_of(other_id)
 
-    if knows_all or board_state.believed_open == board_state.opened:
-        blocked = board_state.blocked
-    else:
-        blocked = board_state.walls.blocked(board_state.believed_open)
+    terrain = board_state if knows_all else board_state.believed
+    blocked = terrain.blocked
     known = board_state.everywhere if knows_all else board_state.known
     # A token that the GM has put on top of a foe must be able to step off it.
     barred &= ~board_state.area_of(mover_id)
@@ -138,7 +137,7 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
         furthest=board_state.to_half_cells(metres),
         blocked=footprints.blocked_steps(blocked, size),
         passable=footprints.places_with_room(known & ~barred, blocked, size),
-        rough=footprints.places_touching(board_state.board.rough, size),
+        rough=footprints.places_touching(terrain.board.rough, size),
         diagonal=board_state.rules.diagonal,
         rough_cost=board_state.rules.rough_cost,
     )
@@ -232,6 +231,7 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
 
     destination = walked.cells[-1]
     memory.extend_trail(play, before, mover_id, destination, seen)
+    memory.remember_scouting(play, before, mover_id, walked.cells)
     memory.remember_doors(play, before, seen)
     memory.note_glimpses(play, before, seen)
 

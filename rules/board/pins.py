@@ -5,6 +5,7 @@ A pin is part of what the GM drew. That a trap is sprung is play, so it is kept 
 
 from rules.board import cells
 from rules.board.board_state import BoardState
+from rules.board.standing import own_view
 from rules.board.state import Pin
 from rules.core.play import Play
 from rules.errors import InvalidError
@@ -24,13 +25,17 @@ def is_known(board_state: BoardState, pin: Pin) -> bool:
 
 def visible_pins(board_state: BoardState, whole: bool) -> list[Pin]:
     """Returns the pins of the GM's `whole` view, or else the party's. Any outside a shrunken board are left out."""
-    on_board = [pin for pin in board_state.board.pins if board_state.is_on_board(pin.cell)]
-    return [pin for pin in on_board if whole or is_known(board_state, pin)]
+    if whole:
+        return [pin for pin in board_state.board.pins if board_state.is_on_board(pin.cell)]
+    known_pins = [pin for pin in board_state.believed.board.pins if is_known(board_state, pin)]
+    # Their order must not tell which of them the GM has changed.
+    return sorted(known_pins, key=lambda pin: (pin.cell[1], pin.cell[0], pin.title))
 
 
 def find_pin(play: Play, board_state: BoardState, pin_id: str) -> Pin:
     """Returns a pin. Raises `no_such_pin` alike if there is none, or the sender does not know of it."""
-    for pin in board_state.board.pins:
-        if pin.id == pin_id and (play.by.gm or is_known(board_state, pin)):
+    pins = board_state.board.pins if play.by.gm else visible_pins(own_view(play, board_state), whole=False)
+    for pin in pins:
+        if pin.id == pin_id:
             return pin
     raise InvalidError("no_such_pin", field="pin")

@@ -26,7 +26,7 @@ def copy_board_to_encounter(play: Play, old_board: Board, old_placement: Placeme
     for character_id, token in old_placement.tokens.items():
         if play.fight.find(character_id):
             tokens[character_id] = token.but(hidden=False, unseen=False)
-    board = old_board.but(id=play.dice.new_id(), name=None)
+    board = old_board.but(id=play.dice.new_id(), name=None, recollection=None)
     placement = old_placement.but(
         id=play.dice.new_id(), encounter=play.fight.id, board=board.id, closed=False, tokens=tokens
     )

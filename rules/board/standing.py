@@ -1,10 +1,9 @@
 """This module works out who stands on the map in play, which of them are the party, and which are hiding."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from rules.board import maps
-from rules.board.board_state import BoardState, Figure
+from rules.board.board_state import BoardState, Figure, cached_board_state
 from rules.board.cells import Cell
 from rules.board.maps import StoredMap
 from rules.board.state import Placement, Token
@@ -14,9 +13,6 @@ from rules.core.play import Play
 from rules.errors import RuleError
 from rules.tracker import order
 from rules.tracker.state import Combatant
-
-_cached_board_state = lru_cache(maxsize=32)(BoardState)
-"""Every viewer of the same position gets the same `BoardState`, and with it all that it has worked out."""
 
 
 def is_stranger(character: Character) -> bool:
@@ -94,7 +90,7 @@ def board_state_for(play: Play, stored: StoredMap) -> BoardState:
             hidden.append(character_id)
     rules = play.ruleset.board
     present = tuple(figures)
-    return _cached_board_state(stored.board, placement, stored.trails, rules, present, tuple(party), tuple(hidden))
+    return cached_board_state(stored.board, placement, stored.trails, rules, present, tuple(party), tuple(hidden))
 
 
 def board_state_of(play: Play) -> BoardState | None:
@@ -120,10 +116,19 @@ def token_known_to(play: Play, board_state: BoardState, character_id: str) -> Re
     return play.known_to(character_id)
 
 
+def own_view(play: Play, board_state: BoardState) -> BoardState:
+    """Returns a map as the play's viewer knows it. A player also sees through their own character while it hides."""
+    if play.by.gm:
+        return board_state
+    own_ids = [character_id for character_id in board_state.hidden if play.by.controls(play[character_id])]
+    return board_state.with_sight_of(own_ids)
+
+
 def visible_cell_of(play: Play, board_state: BoardState, character_id: str) -> Cell | None:
     """Returns where a character stands, or None if it has no token or the play's viewer cannot see it."""
     if play.by.gm:
         return board_state.tokens.get(character_id)
-    if board_state.shows(character_id) and play.by.among(token_known_to(play, board_state, character_id)):
+    is_in_sight = own_view(play, board_state).shows(character_id)
+    if is_in_sight and play.by.among(token_known_to(play, board_state, character_id)):
         return board_state.tokens[character_id]
     return None

@@ -18,6 +18,8 @@ from rules.core.base import Frozen, Key, Label, Level, Typed
 MOST_WALLS = 10_000
 """Windows count as walls, here and in the total length."""
 MOST_DOORS = 500
+RECALLED_MARGIN = 3
+"""The party may recall this many times as much as a board may have, since it also recalls what has been erased."""
 MOST_LIGHTS = 500
 MOST_PINS = 300
 MOST_TOTAL_RADIUS = 5_000
@@ -192,6 +194,35 @@ class ExceededLimit(NamedTuple):
     most: int
 
 
+class Recollection(Frozen):
+    """This is the drawing that the party believed in when the GM last changed a board.
+
+    It is part of the board, so that drawing stores nothing that a move does.
+    """
+
+    id: Key
+    """Each change gets a new id. A `Review` says which of the stale cells have been seen since."""
+    edition: Key
+    stale: StoredCells
+    """The party knew these cells, and did not have them in sight after the change."""
+    explored: StoredCells = 0
+    """The party saw these cells, until a change to the board hid them."""
+    walls: tuple[StoredLine, ...] = Field((), max_length=MOST_WALLS * RECALLED_MARGIN)
+    windows: tuple[StoredLine, ...] = Field((), max_length=MOST_WALLS * RECALLED_MARGIN)
+    doors: tuple[Door, ...] = Field((), max_length=MOST_DOORS * RECALLED_MARGIN)
+    """Each is open or shut as the party believed."""
+    pins: tuple[Pin, ...] = Field((), max_length=MOST_PINS * RECALLED_MARGIN)
+    cover: StoredCells = 0
+    rough: StoredCells = 0
+
+
+class Review(Frozen):
+    """These stale cells of a recollection have been seen again."""
+
+    recollection: Key
+    cells: StoredCells
+
+
 class Board(Frozen):
     """A board holds what the GM has drawn. Its width and height are in cells."""
 
@@ -226,6 +257,7 @@ class Board(Frozen):
     revealed: StoredCells = 0
     """The GM has wiped the fog off these cells. They count as seen before."""
     picture: Picture | None = None
+    recollection: Recollection | None = None
 
     def __hash__(self) -> int:
         # A board is a cache key. Its fingerprint is worked out once, where its walls would be hashed at every use.
@@ -300,6 +332,9 @@ class Trail(Frozen):
     sprung: tuple[Key, ...] = ()
     """These are the ids of the traps that this character has sprung."""
     explored: StoredCells = 0
+    scouted: StoredCells = 0
+    """They saw these cells while they were hiding. The party has them only while it shares their sight."""
+    review: Review | None = None
 
     def __hash__(self) -> int:
         # A trail is a cache key. Its fingerprint is worked out once, where its cells would be hashed at every use.
@@ -325,6 +360,7 @@ class Placement(Frozen):
     """The party saw these cells earlier. What it sees from where it stands now is not stored."""
     swung_as_seen: tuple[StoredLine, ...] = ()
     """These doors were swung when the party last saw them."""
+    review: Review | None = None
     held: bool = False
     """The GM holds every player's token still."""
 

@@ -54,14 +54,8 @@ class Aim:
         return tuple(notes)
 
 
-def _has_cover(board_state: BoardState, attacker_cell: Cell, target_cell: Cell, stood_on: Cells) -> bool:
-    """Returns whether the line of fire passes through a cell of cover next to the target.
-
-    The cells that are `stood_on` by the two of them give the target no cover.
-    """
-    cover = board_state.board.cover & ~stood_on
-    if not cover:
-        return False
+def _has_cover(cover: Cells, attacker_cell: Cell, target_cell: Cell) -> bool:
+    """Returns whether the line of fire passes through a cell of cover next to the target."""
     line_of_fire = segments.between(attacker_cell, target_cell)
     for dx, dy in paths.DIRECTIONS:
         x = target_cell[0] + dx
@@ -74,9 +68,9 @@ def _has_cover(board_state: BoardState, attacker_cell: Cell, target_cell: Cell, 
     return False
 
 
-def _is_covered(board_state: BoardState, attacker_id: str, seen_cells: Cells, stood_on: Cells) -> bool:
+def _is_covered(board_state: BoardState, attacker_id: str, seen_cells: Cells, cover: Cells) -> bool:
     """Returns whether the shortest clear line to a target's cells has cover. Of equal lines, the attacker picks."""
-    if not board_state.board.cover:
+    if not cover:
         return False
     lines = []
     for eye in board_state.cells_of(attacker_id):
@@ -86,9 +80,22 @@ def _is_covered(board_state: BoardState, attacker_id: str, seen_cells: Cells, st
         return False
     least_metres = min(lines)[0]
     for metres, eye, cell in lines:
-        if metres == least_metres and not _has_cover(board_state, eye, cell, stood_on):
+        if metres == least_metres and not _has_cover(cover, eye, cell):
             return False
     return True
+
+
+def _cover_between(board_state: BoardState, attacker_id: str, target_id: str, place: Cell) -> Cells:
+    """Returns the cells of cover that may count in an attack. Those that the two of them stand on do not.
+
+    Players read an attack's terms. So if one of the party has a part in it, cover counts as they know it.
+    """
+    cover = board_state.board.cover
+    if attacker_id in board_state.party or target_id in board_state.party:
+        own_view = board_state.with_sight_of([attacker_id])
+        cover = own_view.believed.board.cover & own_view.known
+    stood_on = board_state.area_of(attacker_id) | board_state.area_of(target_id, place)
+    return cover & ~stood_on
 
 
 def cells_in_view(board_state: BoardState, watcher_id: str, target_id: str, place: Cell) -> Cells:
@@ -126,13 +133,13 @@ def aim(play: Play, attacker_id: str, target_id: str, at: Cell | None = None) ->
     if attacker_id in board_state.party and board_state.is_in(target_id, board_state.in_sight, place) and not at:
         # The part of a large target that is under painted fog must tell nothing of the walls and lights there.
         seen_cells &= board_state.in_sight
-    stood_on = board_state.area_of(attacker_id) | board_state.area_of(target_id, place)
+    cover = _cover_between(board_state, attacker_id, target_id, place)
     return Aim(
         cell=place,
         metres=board_state.distance_between(attacker_id, target_id, place),
         clear=seen_cells != 0,
         adjacent=board_state.are_adjacent(attacker_id, target_id, place),
-        cover=_is_covered(board_state, attacker_id, seen_cells, stood_on),
+        cover=_is_covered(board_state, attacker_id, seen_cells, cover),
         dark=seen_cells != 0 and not seen_cells & board_state.lit_with(target_id, place),
     )
 

@@ -3,7 +3,7 @@
 In this module, `whole` asks for the GM's view of the whole board. Without it, even the GM gets the party's view.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from rules.board import cells, segments
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells, Run
 from rules.board.segments import Line
-from rules.board.state import Light
+from rules.board.state import Door, Light
 from rules.core.base import View
 from rules.views.pins import PinView, show_pins
 from rules.views.visible_map import VisibleMap
@@ -53,6 +53,17 @@ class BoardView(View):
     reach: tuple[Run, ...] = Field(description="On its turn, the caller's character can move to these cells.")
 
 
+def _doors_of(board_state: BoardState, whole: bool) -> Sequence[Door]:
+    return board_state.board.doors if whole else board_state.known_doors
+
+
+def _show_door(board_state: BoardState, door: Door, whole: bool) -> DoorView:
+    segment = segments.from_line(door.line)
+    if whole:
+        return DoorView(line=door.line, open=segment in board_state.opened, locked=door.locked, secret=door.secret)
+    return DoorView(line=board_state.seen_part(door), open=segment in board_state.believed_open)
+
+
 class Survey:
     """Everything on a board but its tokens: the `whole` of it, or else as much as the party knows."""
 
@@ -60,14 +71,16 @@ class Survey:
         self.board_state = board_state
         self.whole = whole
         if whole:
+            board = board_state.board
             known = board_state.everywhere
             self.in_sight = board_state.everywhere
         else:
+            board = board_state.believed.board
             known = board_state.known
             self.in_sight = board_state.in_sight
         # A set of cells is a bit mask, so `&` keeps the cells that are in both.
-        self.cover = board_state.board.cover & known
-        self.rough = board_state.board.rough & known
+        self.cover = board.cover & known
+        self.rough = board.rough & known
 
     @property
     def lit(self) -> Cells:
@@ -88,17 +101,7 @@ class Survey:
     @property
     def doors(self) -> tuple[DoorView, ...]:
         """Returns the doors. The party gets those that it knows, as it believes them to stand, and not their locks."""
-        board_state = self.board_state
-        doors = []
-        if self.whole:
-            for door in board_state.board.doors:
-                is_open = segments.from_line(door.line) in board_state.opened
-                doors.append(DoorView(line=door.line, open=is_open, locked=door.locked, secret=door.secret))
-        else:
-            for door in board_state.known_doors:
-                is_open = segments.from_line(door.line) in board_state.believed_open
-                doors.append(DoorView(line=door.line, open=is_open))
-        return tuple(doors)
+        return tuple(_show_door(self.board_state, door, self.whole) for door in _doors_of(self.board_state, self.whole))
 
     @property
     def lights(self) -> tuple[Light, ...]:
@@ -107,10 +110,9 @@ class Survey:
 
 def doors_beside(board_state: BoardState, area: Cells, whole: bool) -> list[DoorView]:
     """Returns the doors next to any cell of an area, as far as the view includes them."""
-    nearby_lines = {door.line for door in board_state.board.doors if board_state.is_door_beside(door, area)}
-    if not nearby_lines:
-        return []
-    return [door for door in Survey(board_state, whole).doors if door.line in nearby_lines]
+    terrain = board_state if whole else board_state.believed
+    doors = [door for door in _doors_of(board_state, whole) if terrain.is_door_beside(door, area)]
+    return [_show_door(board_state, door, whole) for door in doors]
 
 
 def windows_at(board_state: BoardState, cell: Cell) -> list[Line]:

@@ -30,7 +30,7 @@ class VisibleMap:
     def __init__(self, play: Play, board_state: BoardState, encounter: VisibleEncounter | None = None) -> None:
         self.play = play
         self.viewer = play.by
-        self.board_state = board_state
+        self.board_state = standing.own_view(play, board_state)
         self.encounter = encounter
 
     @property

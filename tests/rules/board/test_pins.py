@@ -17,7 +17,7 @@ def test_players_get_a_pin_once_they_have_seen_its_cell_unless_it_is_secret(dung
     dungeon.do("door", dungeon.me, by=MEI, door=0, open=False)
     assert titles(dungeon) == ["Altar"]
     dungeon.do("edit_pin", pin=cache, secret=False, title="Gold", cell=[2, 2])
-    assert [(pin.title, pin.cell) for pin in dungeon.board(MEI).pins] == [("Altar", (9, 4)), ("Gold", (2, 2))]
+    assert [(pin.title, pin.cell) for pin in dungeon.board(MEI).pins] == [("Gold", (2, 2)), ("Altar", (9, 4))]
     dungeon.do("remove_pin", pin=cache)
     dungeon.do("set_board", width=30, height=10)
     assert titles(dungeon) == ["Altar"]
