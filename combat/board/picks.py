@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
-from combat.board import shapes
+from combat.board import landing, shapes
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
@@ -48,6 +48,9 @@ class PickedToken:
     id: str
     name: str
     light: float
+    size: int
+    dark_sight: float | None
+    """This is None for anyone but the GM in their own view."""
 
 
 def _snap_to_half_cell(coordinate: float) -> float:
@@ -77,10 +80,17 @@ class PickPreview:
 
     def _token_at(self, cell: Cell | None) -> PickedToken | None:
         """Returns the token that the viewer sees on a cell, or None if they see none."""
-        for character_id, token_cell in self.visible_tokens.items():
-            if token_cell == cell:
-                token = self.board_state.placement.tokens[character_id]
-                return PickedToken(id=character_id, name=self.map.play[character_id].name, light=token.light)
+        # Where tokens overlap, the smallest is meant, since a large one can be picked by another cell.
+        for character_id in sorted(self.visible_tokens, key=self.board_state.size_of):
+            if cell in self.board_state.cells_of(character_id):
+                character = self.map.play[character_id]
+                return PickedToken(
+                    id=character_id,
+                    name=character.name,
+                    light=self.board_state.placement.tokens[character_id].light,
+                    size=character.token_size,
+                    dark_sight=character.dark_sight if self.sees_all else None,
+                )
         return None
 
     def _mover(self) -> str | None:
@@ -102,15 +112,27 @@ class PickPreview:
                 return character_id
         return None
 
+    def _landing_context(self, character_id: str, place: Cell) -> Context:
+        """Returns the context that marks all the cells of a token at some place, and has the buttons send it there."""
+        return {"cell": place, "to": shapes.joined(place), "size": self.board_state.size_of(character_id)}
+
+    def _is_nudged(self, token: PickedToken) -> bool:
+        """Returns whether a large token has been dragged so short a way that the pointer is still on it."""
+        if token.size == 1 or self._token_at(self.start) != token or self.start == self.cell:
+            return False
+        return landing.is_off_centre(self.board_state, token.id, self.pick.to)
+
     def _move_context(self, mover_id: str) -> Context:
         """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
-        fields = {"type": "move", "character": mover_id, "to": self.cell}
+        place = landing.place_to_move_to(self.map, mover_id, self.pick.to)
+        context = self._landing_context(mover_id, place)
+        fields = {"type": "move", "character": mover_id, "to": place}
         try:
             command = commands.parse(self.seat, self.map.address.kind, fields, self.map.address.id)
             way: Any = commands.preview(self.seat, command)
         except RuleError as error:
-            return {"refusal": problem(error).detail}
-        return {"way": way, "metres": way.metres, "track": shapes.track(way.cells)}
+            return context | {"refusal": problem(error).detail}
+        return context | {"way": way, "metres": way.metres, "track": shapes.track(way.cells, context["size"])}
 
     def _attack_context(self, target_id: str) -> Context:
         """Returns the mover's odds against a token, if it is one of their targets, and whether they may attack."""
@@ -129,12 +151,19 @@ class PickPreview:
         """Offers an attack on a picked token, or a move to an empty cell. The GM can also drag tokens and use doors."""
         mover_id = self._mover()
         token = self._token_at(self.cell)
+        if token and (self.seat.viewer.gm or token.id == mover_id) and self._is_nudged(token):
+            token = None
         context: Context = {"mover": mover_id, "token": token}
         dragged = None
         if self.seat.viewer.gm:
             dragged = self._token_at(self.start)
             context["doors"] = board_views.doors_beside(self.board_state, cells.single(self.cell), self.sees_all)
         context["held"] = dragged
+        if token is not None:
+            context |= self._landing_context(token.id, self.visible_tokens[token.id])
+        elif dragged is not None:
+            place = landing.place_to_put_at(self.board_state, dragged.id, self.pick.to)
+            context |= self._landing_context(dragged.id, place)
 
         if not mover_id:
             return context
@@ -158,8 +187,8 @@ class PickPreview:
         area = self.board_state.around(centre, radius)
         ids_inside = []
         names = []
-        for character_id, cell in self.visible_tokens.items():
-            if cells.has(area, cell):
+        for character_id in self.visible_tokens:
+            if self.board_state.is_in(character_id, area):
                 ids_inside.append(character_id)
                 names.append(self.map.play[character_id].name)
         return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}

@@ -8,6 +8,7 @@ from campaigns.regions import SummaryInputs, summary_from, summary_inputs
 from combat.board import pictures, shapes
 from core.live.parts import EMPTY, Part, Regions, Rows
 from core.live.renderer import Renderer, Views
+from rules.board import footprints
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.segments import Line
@@ -92,6 +93,7 @@ def _walls(renderer: Renderer, state: BoardState, whole: bool) -> Part:
 
 class TokenStatus(NamedTuple):
     cell: Cell
+    size: int
     mine: bool
     current: bool
     out: bool
@@ -116,6 +118,7 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
         character = visible_map.play[character_id]
         status = TokenStatus(
             cell=cell,
+            size=visible_map.board_state.size_of(character_id),
             mine=renderer.viewer.controls(character),
             current=character_id == awaited,
             out=not is_standing(visible_map.play, character_id),
@@ -127,9 +130,12 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
     return rows
 
 
-def _reach(renderer: Renderer, visible_map: VisibleMap) -> Part:
+def _reach(renderer: Renderer, visible_map: VisibleMap, mover: str) -> Part:
     """Returns the cells that the mover can reach, at the game's easier pace and beyond it."""
-    easy, most = visible_map.reach()
+    easy_places, most_places = visible_map.reach()
+    size = visible_map.board_state.size_of(mover)
+    easy = footprints.covered_from(easy_places, size)
+    most = footprints.covered_from(most_places, size)
     return renderer.render(f"{LAYERS}#reach", easy=shapes.area(easy), most=shapes.area(most & ~easy))
 
 
@@ -197,7 +203,7 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
     layers["grid"] = renderer.render(f"{LAYERS}#grid", width=board.width, height=board.height)
     layers["terrain"] = renderer.render_from(f"{LAYERS}#terrain", _terrain_views, state, whole)
     if mover:
-        layers["reach"] = _reach(renderer, visible_map)
+        layers["reach"] = _reach(renderer, visible_map, mover)
     layers["walls"] = _walls(renderer, state, whole)
     layers |= _tokens(renderer, visible_map, whole)
     if mover and encounter and encounter.active:

@@ -42,9 +42,9 @@ def open_door(doorway: Line) -> Line:
     return x1, y1, round(free_x, 2), round(free_y, 2)
 
 
-def track(route: Iterable[Cell]) -> str:
-    """Returns a path through the centres of these cells."""
-    centres = [f"{x + 0.5} {y + 0.5}" for x, y in route]
+def track(route: Iterable[Cell], size: int = 1) -> str:
+    """Returns the path that the centre of a token of this size takes through these places."""
+    centres = [f"{x + size / 2} {y + size / 2}" for x, y in route]
     return "M" + " ".join(centres)
 
 

@@ -7,14 +7,15 @@ const SLIP_PX = 7;
 const down = new Map();
 let gesture;
 
-export const centreOf = (token) => [token.x.baseVal.value + 0.5, token.y.baseVal.value + 0.5];
+const halfOf = (token) => token.width.baseVal.value / 2;
+export const centreOf = (token) => [token.x.baseVal.value + halfOf(token), token.y.baseVal.value + halfOf(token)];
 const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
 /** Far out, a token is smaller than the pointer's aim. */
 function tokenNear([x, y]) {
-  const off = (token) => Math.max(Math.abs(centreOf(token)[0] - x), Math.abs(centreOf(token)[1] - y));
+  const off = (token) => Math.max(Math.abs(centreOf(token)[0] - x), Math.abs(centreOf(token)[1] - y)) - halfOf(token);
   const [nearest] = [...map.querySelectorAll(".token[data-mine]")].sort((one, other) => off(one) - off(other));
-  return nearest && off(nearest) <= Math.max(0.5, SLIP_PX / cellPixels()) ? centreOf(nearest) : undefined;
+  return nearest && off(nearest) <= Math.max(0, SLIP_PX / cellPixels() - 0.5) ? centreOf(nearest) : undefined;
 }
 
 function dragStart(event) {
