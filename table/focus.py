@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from campaigns import queries
 from core.storage.snapshot import Snapshot
 from rules.board.state import Board
-from rules.characters import Viewer
+from rules.characters import Character, Viewer
 from rules.core.base import Frozen
 from rules.core.stage.state import Stage, mark_of
 from rules.tracker.state import Encounter
@@ -48,7 +48,18 @@ def _in_play(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Froz
     return None
 
 
-def _signature(stage: Stage, on_stage: bool, encounter: Encounter | None) -> str:
+def _own_map(snapshot: Snapshot, viewer: Viewer) -> str | None:
+    """Returns the map to which a player's character has gone on, or else the one that the stage shows, if any."""
+    stage = stage_of(snapshot)
+    map_id = stage.map
+    if not viewer.gm:
+        for character in snapshot.load(stage.whereabouts, Character).values():
+            if viewer.controls(character):
+                map_id = stage.whereabouts[character.id]
+    return map_id
+
+
+def _signature(stage: Stage, map_id: str | None, on_stage: bool, encounter: Encounter | None) -> str:
     """Returns a text that changes when something else comes to the front, a fight starts or ends, or the scene does."""
     if on_stage:
         in_front = "stage"
@@ -59,8 +70,8 @@ def _signature(stage: Stage, on_stage: bool, encounter: Encounter | None) -> str
 
     if stage.route:
         return f"{in_front} route"
-    if stage.map:
-        return f"{in_front} {stage.map}"
+    if map_id:
+        return f"{in_front} {map_id}"
     scene_id = stage.scene.id if stage.scene else None
     return f"{in_front} {scene_id}"
 
@@ -75,14 +86,15 @@ def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -
 
     is_behind = in_play is not None and not page_encounter_id and mark_of(in_play) in stage.behind
     on_stage = in_play is None or is_behind
+    map_id = _own_map(snapshot, viewer)
     return Focus(
         on_stage=on_stage,
         encounter_id=encounter.id if encounter else None,
-        unwished=_signature(stage, on_stage, encounter),
+        unwished=_signature(stage, map_id, on_stage, encounter),
         behind=is_behind and not is_finished,
         resting=not on_stage and not is_running and not page_encounter_id,
         on_route=on_stage and stage.route,
-        map_id=stage.map if on_stage else None,
+        map_id=map_id if on_stage else None,
     )
 
 
@@ -95,7 +107,7 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", ch
     """Returns what a viewer's table page shows. An encounter's own page starts with that encounter in front.
 
     `choice` is what the viewer has turned their page to: an encounter's id, `stage`, `route` or `play`. The GM may
-    also choose a map's id. A choice of something that is not there is ignored.
+    also choose any map's id, and a player that of one which is shown. A choice of something that is not there is ignored.
     """
     focus = _default_focus(snapshot, viewer, page_encounter_id)
     if choice is None:
@@ -109,11 +121,12 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", ch
             return replace(focus, encounter_id=encounter.id, resting=resting)
 
     if choice == "stage":
-        return replace(focus, on_stage=True, on_route=stage_of(snapshot).route, map_id=stage_of(snapshot).map)
+        return replace(focus, on_stage=True, on_route=stage_of(snapshot).route, map_id=_own_map(snapshot, viewer))
     if choice == "route":
         return replace(focus, on_stage=True, on_route=True, map_id=None)
     if choice == "play" and (focus.encounter_id or snapshot.game.card_table):
         return replace(focus, on_stage=False, on_route=False, map_id=None)
-    if viewer.gm and _is_a_map(snapshot, choice):
+    may_choose = viewer.gm or choice in stage_of(snapshot).maps
+    if may_choose and _is_a_map(snapshot, choice):
         return replace(focus, on_stage=True, on_route=False, map_id=choice)
     return focus

@@ -18,7 +18,7 @@ from table.stage.regions import NO_SCENE, notes, scene_list, scene_regions
 from table.travel.queries import caravan_in
 from table.travel.regions import NO_ROUTE, route_regions
 
-NOT_ON_THE_SHARED_SCREEN = ("title", "panel", "turn")
+NOT_ON_THE_SHARED_SCREEN = ("title", "panel", "ways", "turn")
 
 
 @reused

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
-from combat.board import shapes
+from combat.board import pins, shapes
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
@@ -32,7 +32,7 @@ class Pick(Lenient):
     """This is what the browser sends. Its points are measured in cells, and may be anywhere within a cell."""
 
     tool: Literal[
-        "play", "ruler", "circle", "wall", "door", "erase", "cover", "rough", "fog", "light", "place", "align"
+        "play", "ruler", "circle", "wall", "door", "erase", "cover", "rough", "fog", "light", "pin", "place", "align"
     ]
     to: Point = (0, 0)
     start: Point | None = None
@@ -135,6 +135,7 @@ class PickPreview:
             dragged = self._token_at(self.start)
             context["doors"] = board_views.doors_beside(self.board_state, self.cell, self.sees_all)
         context["held"] = dragged
+        context |= pins.picked_context(self.seat, self.map, self.cell, self.sees_all)
 
         if not mover_id:
             return context
@@ -218,6 +219,15 @@ class PickPreview:
         ids_and_names = [(combatant.character, self.encounter.names[combatant.character]) for combatant in unplaced]
         return {"sides": sides, "unplaced": ids_and_names}
 
+    def pin(self) -> Context:
+        """Offers to add a pin, to change the picked one, or to bring here the one that was picked before."""
+        context = pins.picked_context(self.seat, self.map, self.cell, self.sees_all)
+        if self.start != self.cell:
+            context["moved"] = pins.pins_at(self.seat, self.map, self.start, self.sees_all)
+        if self.sees_all:
+            context["loose_ends"] = pins.loose_ends(self.seat.snapshot, self.board_state.board.id)
+        return context
+
     def align(self) -> Context:
         """Fills in the form that lines the grid up with the picture."""
         picture = self.board_state.board.picture
@@ -246,5 +256,6 @@ TOOLS = {
     "fog": Tool("paint", PickPreview.paint),
     "light": Tool("light", PickPreview.light),
     "place": Tool("place", PickPreview.place),
+    "pin": Tool("pin", PickPreview.pin),
     "align": Tool("align", PickPreview.align),
 }

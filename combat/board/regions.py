@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 
 from campaigns.regions import SummaryInputs, summary_from, summary_inputs
-from combat.board import pictures, shapes
+from combat.board import pictures, pins, shapes
 from core.live.parts import EMPTY, Part, Regions, Rows
 from core.live.renderer import Renderer, Views
 from rules.board.board_state import BoardState
@@ -21,7 +21,7 @@ from rules.views.visible_map import MapAddress, VisibleMap
 
 LAYERS = "combat/board/layers.html"
 PANE = "combat/board/pane.html"
-NO_BOARD: Regions = {"board": EMPTY, "map": {}, "turn": EMPTY}
+NO_BOARD: Regions = {"board": EMPTY, "map": {}, "ways": EMPTY, "turn": EMPTY}
 
 # Throughout this module, `whole` is true for the GM's own view, and false for what the party knows.
 
@@ -199,6 +199,7 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
     if mover:
         layers["reach"] = _reach(renderer, visible_map)
     layers["walls"] = _walls(renderer, state, whole)
+    layers["pins"] = pins.layer(renderer, visible_map, whole)
     layers |= _tokens(renderer, visible_map, whole)
     if mover and encounter and encounter.active:
         layers["aims"] = renderer.render(f"{LAYERS}#aims", acting=actions.acting)
@@ -207,4 +208,5 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
         below = _turn(renderer, encounter, state, mover)
     else:
         below = _waiting(renderer, visible_map, whole)
-    return {"board": _frame(renderer, visible_map), "map": layers, "turn": below}
+    ways = pins.ways(renderer, visible_map)
+    return {"board": _frame(renderer, visible_map), "map": layers, "ways": ways, "turn": below}

@@ -4,7 +4,7 @@ from django.urls import URLPattern, path
 
 from campaigns.paths import CAMPAIGN
 from combat.board import api as board_api
-from combat.board import views
+from combat.board import pins, views
 
 BOARDS = {"encounter": "encounters/<id:key>/board/", "board": "maps/<id:key>/board/"}
 """These are the two places, by the address that takes the map's commands there. It begins each route's name."""
@@ -20,6 +20,7 @@ for address, prefix in BOARDS.items():
     pages += [
         path(prefix, views.dialog, at, name=f"{address}_settings"),
         path(prefix + "pick/", views.pick, at, name=f"{address}_pick"),
+        path(prefix + "pin/", pins.dialog, at, name=f"{address}_pin"),
         path(prefix + "ping/", views.ping, at, name=f"{address}_ping"),
         path(prefix + "tiles/<int:number>/", views.tile, at, name=f"{address}_tile"),
     ]

@@ -133,11 +133,16 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     """Returns a world with every state that the commands name or ask for."""
     collection_ids = _ids_in_needed_collections(snapshot, commands)
     # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
-    world = snapshot.world(
-        characters=_needed_character_ids(snapshot, commands),
-        encounters=_named_encounter_ids(commands) + collection_ids,
-        others=_other_needed_ids(commands) + collection_ids,
-    )
+    character_ids = _needed_character_ids(snapshot, commands)
+    encounter_ids = _named_encounter_ids(commands) + collection_ids
+    other_ids = _other_needed_ids(commands) + collection_ids
+    world = snapshot.world(character_ids, encounter_ids, other_ids)
+
+    next_ids: list[str] = []
+    for command in commands:
+        next_ids += command.needs_next(world)
+    if next_ids:
+        world = snapshot.world(character_ids, encounter_ids, other_ids + next_ids)
 
     addresses = {command.address for command in commands}
     for kind in KINDS.values():

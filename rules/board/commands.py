@@ -1,6 +1,6 @@
 """This module lists every command that a client may send about a map."""
 
-from rules.board import editing, exploring, map_commands, pin_commands
+from rules.board import editing, exploring, map_commands, pin_commands, ways_out
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
 from rules.board.forgetting import Forget
@@ -11,6 +11,7 @@ COMMANDS = (
     *editing.COMMANDS,
     *exploring.COMMANDS,
     *pin_commands.COMMANDS,
+    *ways_out.COMMANDS,
     Put,
     PutSide,
     CarryLight,

@@ -75,9 +75,9 @@ def open_encounters_on(play: Play, map_id: str) -> list[Encounter]:
 
 
 def is_on_stage(play: Play, map_id: str) -> bool:
-    """Returns whether the GM has put a map on the players' screens, to be explored."""
+    """Returns whether the GM has put a map on the players' screens to be explored, or a way out has led there."""
     stage = play.others.get("stage")
-    return isinstance(stage, Stage) and stage.map == map_id
+    return isinstance(stage, Stage) and map_id in stage.maps
 
 
 def is_shown(play: Play, stored: StoredMap) -> bool:

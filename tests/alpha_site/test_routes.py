@@ -131,6 +131,8 @@ PAGES = [
     ("get", E + "board/pick/?tool=light&to=1,1", GM),
     ("get", E + "board/tiles/1/", HIDDEN),
     ("post", E + "board/ping/", PLAYERS, {"cell": "1,1"}),
+    *[("get", place + "board/pin/?pin={pin}", GM) for place in (E, MAP)],
+    *[("post", place + "board/pin/", GM, {"pin": "{pin}", "title": "x"}) for place in (E, MAP)],
     ("get", MAP + "board/", GM),
     ("post", MAP + "board/", "400 403 403 403 404 401"),
     *[("get", MAP + part, MEMBERS) for part in ("board/pick/?to=1,1", "board/tiles/0/")],
@@ -410,6 +412,7 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
     names["signature"] = pictures.address(cast.id, names["image"]).split("/")[-2]
     names["scene"] = cast.gm.post(f"{cast.campaign}scenes/", title="x")["id"]
     names["map"] = cast.gm.get(f"{cast.campaign}maps/")["results"][0]["id"]
+    names["pin"] = cast.step("add_pin", cell=[1, 1], title="x")["pin"]
     names["unshown"] = cast.gm.post(f"{cast.campaign}maps/", name="x")["id"]
     assert wrong_answers(cast, send, table, names) == []
 

@@ -14,6 +14,7 @@ from rules.core.play import AnyPlay, Play
 from rules.dice.source import EnteredDice
 from rules.dice.tray import MOST_DICE
 from rules.errors import ForbiddenError, InvalidError, MissingError, RuleError
+from rules.world import World
 
 Address = str
 """What a command is sent to: `campaign`, or the name of a kind of state, such as `character` or `clock`.
@@ -88,6 +89,10 @@ class Command(Frozen):
 
     def needs(self) -> tuple[str | None, ...]:
         """Returns the ids of further states to load. Characters and the state that it is sent to need no listing."""
+        return ()
+
+    def needs_next(self, world: World) -> tuple[str, ...]:
+        """Returns the ids of still further states to load, which can be told only from those that are loaded."""
         return ()
 
     def admit(self, play: Play) -> None:

@@ -94,7 +94,11 @@ def _bring_stage_forward(play: Play, route: bool = False, map_id: str | None = N
 
 
 def put_map_on_stage(play: Play, map_id: str) -> None:
-    """Shows a map in place of whatever the stage had."""
+    """Shows a map in place of whatever the stage had. Those who had gone on turn to it too, except after a scene."""
+    stage = get_stage(play)
+    is_resuming = stage.map is None and stage.gone_from == map_id
+    if not is_resuming:
+        play.others["stage"] = stage.but(gone_on=(), gone_from=None)
     _clear_stage(play)
     _bring_stage_forward(play, map_id=map_id)
 

@@ -47,6 +47,13 @@ class Scene(Setting):
         return Setting.model_validate(fields)
 
 
+class GoneOn(Frozen):
+    """One of the party has taken a way out, and is on another map than the stage's."""
+
+    character: Key
+    map: Key
+
+
 class Stage(Frozen):
     """The stage is what every screen shows: a scene, the route, a map, or none of them."""
 
@@ -56,8 +63,26 @@ class Stage(Frozen):
     route_was_shown: bool = False
     map: Key | None = None
     """This is the id of the map that is shown in place of a scene."""
+    gone_on: tuple[GoneOn, ...] = ()
+    """These characters have gone ahead of the rest, the latest last."""
+    gone_from: Key | None = None
+    """The rest are on this map. `gone_on` counts only while it is shown, and so outlasts a scene in between."""
     behind: tuple[str, ...] = ()
     """These are the marks, from `mark_of`, of what the stage was put in front of. Each comes forward if it changes."""
+
+    @property
+    def whereabouts(self) -> dict[str, str]:
+        """Returns, by the character's id, the map of each who has gone on from the one that is shown."""
+        if self.map != self.gone_from:
+            return {}
+        return {note.character: note.map for note in self.gone_on}
+
+    @property
+    def maps(self) -> list[str]:
+        """Returns the ids of the map that is shown, and of those to which some of the party have gone on."""
+        if self.map is None:
+            return []
+        return list(dict.fromkeys([self.map, *self.whereabouts.values()]))
 
     @property
     def route_unfolded(self) -> bool:

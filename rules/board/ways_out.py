@@ -1,0 +1,199 @@
+"""These commands take the party from one map to another, by a pin that is a way out.
+
+The stage goes on showing the map that the party is leaving until the last of them has left it. Until then, it notes
+who has gone on to which map, and those maps count as shown too.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from rules.board import cells, footprints, maps, memory, paths, pins, traps
+from rules.board.base import MapCommand
+from rules.board.board_state import BoardState
+from rules.board.cells import Cell
+from rules.board.exploring import check_may_explore
+from rules.board.movement import party_sees_more, revealing_flag
+from rules.board.standing import require_board_state, token_known_to
+from rules.board.state import Board, Destination, Pin, Token
+from rules.core.base import Key
+from rules.core.mentions import CharacterId
+from rules.core.play import Play
+from rules.core.stage.commands import get_stage
+from rules.core.stage.state import GoneOn
+from rules.errors import RuleError
+from rules.world import World
+
+
+def is_beside(board_state: BoardState, character_id: str, cell: Cell) -> bool:
+    """Returns whether a token is on a cell, or one open step from it."""
+    return any(board_state.are_neighbours(own_cell, cell) for own_cell in board_state.cells_of(character_id))
+
+
+def party_on(play: Play, board_state: BoardState) -> list[str]:
+    """Returns the ids of those of the party who have a token on a map. The bodies of the archived do not count."""
+    placed = [member_id for member_id in board_state.party if member_id in board_state.tokens]
+    return [member_id for member_id in placed if not play[member_id].archived]
+
+
+def _open_destination(play: Play, pin: Pin) -> Destination:
+    """Returns where a pin leads, with the cell on which its far end now is. Raises RuleError if the way is shut."""
+    destination = pin.leads_to
+    stored = maps.find_map(play, destination.map) if destination else None
+    if destination is None or stored is None or not stored.board.in_use:
+        raise RuleError("leads_nowhere")
+    for far_pin in stored.board.pins:
+        if far_pin.id == destination.pin:
+            destination = destination.but(cell=far_pin.cell)
+    if destination.cell[0] >= stored.board.width or destination.cell[1] >= stored.board.height:
+        raise RuleError("leads_nowhere")
+    for encounter in maps.open_encounters_on(play, destination.map):
+        play.require_unless_forced(not encounter.running, "no_leaving_a_fight")
+    return destination
+
+
+def _is_fighting(play: Play, character_id: str) -> bool:
+    encounter = play.encounters.get(play[character_id].encounter or "")
+    return encounter is not None and encounter.running
+
+
+def _take_off(play: Play, character_id: str) -> Token | None:
+    """Takes a token off the map in play, and returns it if there was one. The party remembers what it saw there."""
+    board_state = require_board_state(play)
+    placement = memory.placement_before_change(play, board_state)
+    tokens = dict(placement.tokens)
+    token = tokens.pop(character_id, None)
+    play.others[placement.id] = placement.but(tokens=tokens)
+    trail = board_state.trails.get(character_id)
+    if trail is not None:
+        play.others[trail.id] = trail.but(cell=None)
+    return token
+
+
+def _nearest_free_place(board_state: BoardState, character_id: str, cell: Cell) -> Cell:
+    """Returns the free place that is the shortest walk from a cell. Raises RuleError if the token fits nowhere."""
+    size = board_state.size_of(character_id)
+    floor = board_state.everywhere & ~board_state.area_of_all_but(character_id)
+    free_places = footprints.places_with_room(floor, board_state.blocked, size)
+    search = paths.Search(
+        start=cell,
+        furthest=paths.LONGEST,
+        blocked=board_state.blocked,
+        passable=board_state.everywhere,
+        rough=0,
+        diagonal=paths.LONG_DIAGONAL,
+        rough_cost=1,
+    )
+    for ring in search.rings:
+        for place in cells.listed(footprints.places_touching(ring, size) & free_places):
+            return place
+    raise RuleError("no_room_to_stand", count=1)
+
+
+def _arrive(play: Play, character_id: str, token: Token, cell: Cell) -> None:
+    """Puts a token on the map in play, as near to a cell as it fits."""
+    # The GM may have put a token there in advance.
+    _take_off(play, character_id)
+    placement = require_board_state(play).placement
+    # A token's size is known only once it is on the map, so it is first put on the cell itself.
+    play.others[placement.id] = placement.with_token(character_id, token.but(cell=cell))
+    place = _nearest_free_place(require_board_state(play), character_id, cell)
+    play.others[placement.id] = placement.with_token(character_id, token.but(cell=place, start=place))
+
+
+def _spring_traps_under(play: Play, character_id: str) -> None:
+    board_state = require_board_state(play)
+    sprung = traps.armed_within(board_state, character_id, board_state.area_of(character_id))
+    if sprung:
+        memory.extend_trail(play, board_state, character_id, board_state.tokens[character_id], seen=0)
+        traps.spring(play, character_id, sprung)
+
+
+def _note_on_stage(play: Play, traveller_ids: Sequence[str], map_id: str, is_stage_empty: bool) -> None:
+    """Notes who has gone on to a map. If none of the party is left on the stage's own map, the stage follows them."""
+    stage = get_stage(play)
+    stage_map = map_id if is_stage_empty else stage.map
+    gone_on = [note for note in stage.gone_on if note.character not in traveller_ids]
+    gone_on += [GoneOn(character=traveller_id, map=map_id) for traveller_id in traveller_ids]
+    elsewhere = tuple(note for note in gone_on if note.map != stage_map)
+    play.others["stage"] = stage.but(map=stage_map, gone_on=elsewhere, gone_from=stage_map if elsewhere else None)
+
+
+def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
+    """Moves some tokens from the map in play to where a way out leads, which is then the map in play."""
+    source = require_board_state(play)
+    for traveller_id in traveller_ids:
+        play.require_unless_forced(not _is_fighting(play, traveller_id), "no_leaving_a_fight")
+    destination = _open_destination(play, pin)
+    is_watched = maps.is_on_stage(play, source.board.id)
+    was_shown = maps.is_on_stage(play, destination.map)
+
+    tokens = {traveller_id: _take_off(play, traveller_id) for traveller_id in traveller_ids}
+    is_stage_empty = source.board.id == get_stage(play).map and not party_on(play, require_board_state(play))
+
+    play.map_id = destination.map
+    before = require_board_state(play)
+    for traveller_id, token in tokens.items():
+        assert token
+        _arrive(play, traveller_id, token, destination.cell)
+    if is_watched:
+        _note_on_stage(play, traveller_ids, destination.map, is_stage_empty)
+
+    after = require_board_state(play)
+    play.offstage = not memory.is_watched(play)
+    if not play.offstage:
+        memory.remember_doors(play, after, after.in_sight)
+    # A player cannot undo a step that has shown them something.
+    if not was_shown or party_sees_more(before, after):
+        play.revealing = True
+    for traveller_id in traveller_ids:
+        readers = token_known_to(play, after, traveller_id)
+        play.emit("went_on", character=play[traveller_id], name=after.board.name, only=readers, **revealing_flag(play))
+        _spring_traps_under(play, traveller_id)
+    play.result["map"] = destination.map
+
+
+class WayOutCommand(MapCommand):
+    """This is the base of the commands that name a way out, and so need the map at its far end."""
+
+    pin: Key
+
+    def needs_next(self, world: World) -> tuple[str, ...]:
+        board = world.others.get(self.board)
+        if not isinstance(board, Board):
+            return ()
+        return tuple(pin.leads_to.map for pin in board.pins if pin.id == self.pin and pin.leads_to)
+
+
+class TakeWayOut(WayOutCommand):
+    """Takes one of the party through a way out that they stand on or beside. Their followers come too."""
+
+    type: Literal["take_way_out"] = "take_way_out"
+    character: CharacterId
+
+    def run(self, play: Play) -> None:
+        board_state = require_board_state(play)
+        pin = pins.find_pin(play, board_state, self.pin)
+        check_may_explore(play, board_state)
+        if self.character not in party_on(play, board_state):
+            raise RuleError("not_on_board")
+        play.require_unless_forced(is_beside(board_state, self.character, pin.cell), "not_beside_way_out")
+        _go_through(play, pin, [self.character])
+
+
+class SendParty(WayOutCommand):
+    """Takes all of the party who are on a map through a way out, wherever they stand."""
+
+    gm_only = True
+    type: Literal["send_party"] = "send_party"
+
+    def run(self, play: Play) -> None:
+        board_state = require_board_state(play)
+        pin = pins.find_pin(play, board_state, self.pin)
+        check_may_explore(play, board_state)
+        party = party_on(play, board_state)
+        if not party:
+            raise RuleError("no_party_here")
+        _go_through(play, pin, party)
+
+
+COMMANDS = (TakeWayOut, SendParty)
