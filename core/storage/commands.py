@@ -135,7 +135,7 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     character_ids = _needed_character_ids(snapshot, commands)
     encounter_ids = _named_encounter_ids(commands) + collection_ids
-    other_ids = _other_needed_ids(commands) + collection_ids
+    other_ids = _other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot)
     world = snapshot.world(character_ids, encounter_ids, other_ids)
 
     next_ids: list[str] = []
@@ -185,6 +185,12 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
     for command in commands:
         state_ids += command.needs()
     return [state_id for state_id in state_ids if state_id]
+
+
+def _explored_map_ids(snapshot: Snapshot) -> list[str]:
+    """Returns the id of the map on the stage, if any. It decides whether the party sees what any command does."""
+    stage = snapshot.singles.get("stage")
+    return [stage.map] if stage and stage.map else []
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:

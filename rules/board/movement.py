@@ -233,6 +233,7 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     destination = walked.cells[-1]
     memory.extend_trail(play, before, mover_id, destination, seen)
     memory.remember_doors(play, before, seen)
+    memory.note_glimpses(play, before, seen)
 
     # A player cannot undo a move that has taught them something.
     if is_of_party:
@@ -259,6 +260,13 @@ def party_sees_more(before: BoardState, after: BoardState) -> bool:
     return after.known != before.known
 
 
+def hide_overrides(play: Play) -> None:
+    """Keeps from the players any note that the GM has overridden a limit, since it would give an unseen token away."""
+    for position, event in enumerate(play.events):
+        if event.code == "overridden":
+            play.events[position] = event.but(readers=GM_ONLY)
+
+
 def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -> None:
     """Logs a move. Players learn its length only if the mover is one of the party, or they saw all of it."""
     mover = play[mover_id]
@@ -268,10 +276,7 @@ def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -
         play.emit("walked", character=mover, metres=walked.metres, only=readers, **revealing_flag(play))
         return
 
-    # A note that the GM has overridden a limit would give the move away.
-    for position, event in enumerate(play.events):
-        if event.code == "overridden":
-            play.events[position] = event.but(readers=GM_ONLY)
+    hide_overrides(play)
     play.emit("walked", character=mover, metres=walked.metres, only=GM_ONLY, **revealing_flag(play))
     if any(cells_seen):
         play.emit("moved", character=mover, only=readers)

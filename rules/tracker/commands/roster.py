@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.board.memory import remember_before_leaving
+from rules.board.memory import remember_before_hiding, remember_before_leaving
 from rules.board.standing import is_stranger
 from rules.core.base import Key, Label, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
@@ -116,6 +116,7 @@ class AddFoes(EncounterCommand):
             character = create(
                 play, name, foe.sheet, copied=True, npc=True, extra=True, drawing=foe.drawing, portrait=foe.portrait
             )
+            play.put(character.but(token_size=foe.token_size, dark_sight=foe.dark_sight))
             join(play, character.id, self.side, self.hidden, self.zone)
             play.change_combatant(character.id, library_name=kind)
             character_ids.append(character.id)
@@ -154,6 +155,7 @@ class Hide(EncounterCommand):
 
     def run(self, play: Play) -> None:
         before = order.combatant(play, self.character)
+        remember_before_hiding(play, self.character)
         play.change_combatant(self.character, hidden=self.hidden)
         character = play[self.character]
         waits_to_be_seen = before.hidden and before.unseen and not visibility.is_in_view(play, self.character)
