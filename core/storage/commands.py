@@ -188,9 +188,9 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
 
 
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:
-    """Returns the id of the map on the stage, if any. It decides whether the party sees what any command does."""
+    """Returns the ids of the maps on the stage. They decide whether the party sees what any command does."""
     stage = snapshot.singles.get("stage")
-    return [stage.map] if stage and stage.map else []
+    return stage.maps if stage else []
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
