@@ -1,6 +1,6 @@
 """This module lists every command that a client may send about a map."""
 
-from rules.board import editing, exploring, figure_commands, map_commands, pin_commands, windows
+from rules.board import editing, exploring, figure_commands, map_commands, pin_commands, ways_out, windows
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
 from rules.board.forgetting import Forget
@@ -13,6 +13,7 @@ COMMANDS = (
     *exploring.COMMANDS,
     *figure_commands.COMMANDS,
     *pin_commands.COMMANDS,
+    *ways_out.COMMANDS,
     Put,
     PutSide,
     CarryLight,

@@ -2,6 +2,7 @@ import pytest
 
 from rules.board.state import MOST_PINS
 from tests.rules.board.conftest import Dungeon, Field
+from tests.rules.board.test_aiming import Film
 from tests.rules.table import JUN, MEI, refused
 
 
@@ -79,8 +80,9 @@ def test_a_foe_walks_over_a_trap(dungeon):
     assert dungeon.do("move", dungeon.npc_at(8, 4), to=[9, 4])["stopped"] is None
 
 
-def test_in_a_fight_one_who_springs_a_trap_pays_only_for_what_they_walked():
-    trapped, free = Field(), Field()
+@pytest.mark.parametrize("game", [Field, Film])
+def test_in_a_fight_one_who_springs_a_trap_pays_only_for_what_they_walked(game):
+    trapped, free = game(), game()
     for field in (trapped, free):
         field.lay((0, 4), (20, 4))
     before = trapped.board(MEI)
