@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 
 from campaigns.regions import SummaryInputs, summary_from, summary_inputs
-from combat.board import pictures, shapes
+from combat.board import pictures, pins, shapes
 from core.live.parts import EMPTY, Part, Regions, Rows
 from core.live.renderer import Renderer, Views
+from rules.board import footprints
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.segments import Line
@@ -21,7 +22,7 @@ from rules.views.visible_map import MapAddress, VisibleMap
 
 LAYERS = "combat/board/layers.html"
 PANE = "combat/board/pane.html"
-NO_BOARD: Regions = {"board": EMPTY, "map": {}, "turn": EMPTY}
+NO_BOARD: Regions = {"board": EMPTY, "map": {}, "ways": EMPTY, "turn": EMPTY}
 
 # Throughout this module, `whole` is true for the GM's own view, and false for what the party knows.
 
@@ -93,6 +94,7 @@ def _walls(renderer: Renderer, state: BoardState, whole: bool) -> Part:
 
 class TokenStatus(NamedTuple):
     cell: Cell
+    size: int
     mine: bool
     current: bool
     out: bool
@@ -117,6 +119,7 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
         character = visible_map.play[character_id]
         status = TokenStatus(
             cell=cell,
+            size=visible_map.board_state.size_of(character_id),
             mine=renderer.viewer.controls(character),
             current=character_id == awaited,
             out=not is_standing(visible_map.play, character_id),
@@ -128,9 +131,12 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
     return rows
 
 
-def _reach(renderer: Renderer, visible_map: VisibleMap) -> Part:
+def _reach(renderer: Renderer, visible_map: VisibleMap, mover: str) -> Part:
     """Returns the cells that the mover can reach, at the game's easier pace and beyond it."""
-    easy, most = visible_map.reach()
+    easy_places, most_places = visible_map.reach()
+    size = visible_map.board_state.size_of(mover)
+    easy = footprints.covered_from(easy_places, size)
+    most = footprints.covered_from(most_places, size)
     return renderer.render(f"{LAYERS}#reach", easy=shapes.area(easy), most=shapes.area(most & ~easy))
 
 
@@ -198,8 +204,9 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
     layers["grid"] = renderer.render(f"{LAYERS}#grid", width=board.width, height=board.height)
     layers["terrain"] = renderer.render_from(f"{LAYERS}#terrain", _terrain_views, state, whole)
     if mover:
-        layers["reach"] = _reach(renderer, visible_map)
+        layers["reach"] = _reach(renderer, visible_map, mover)
     layers["walls"] = _walls(renderer, state, whole)
+    layers["pins"] = pins.layer(renderer, visible_map, whole)
     layers |= _tokens(renderer, visible_map, whole)
     if mover and encounter and encounter.active:
         layers["aims"] = renderer.render(f"{LAYERS}#aims", acting=actions.acting)
@@ -208,4 +215,5 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
         below = _turn(renderer, encounter, state, mover)
     else:
         below = _waiting(renderer, visible_map, whole)
-    return {"board": _frame(renderer, visible_map), "map": layers, "turn": below}
+    ways = pins.ways(renderer, visible_map)
+    return {"board": _frame(renderer, visible_map), "map": layers, "ways": ways, "turn": below}

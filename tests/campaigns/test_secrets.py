@@ -290,6 +290,27 @@ def a_rename_that_was_undone(cast, hero, other, secret):
     return [npc]
 
 
+def pins_traps_and_ways_out(cast, hero, other, secret):
+    """A trap is sprung and some stairs are taken, and both are undone. Another trap lies on the way, or off it."""
+    hall = cast.gm.post(f"{cast.campaign}maps/", name="Hall")["id"]
+    far_end = {"map": cast.gm.post(f"{cast.campaign}maps/", name=["Crypt", "Attic"][secret])["id"], "cell": [secret, 3]}
+    path = f"maps/{hall}/"
+    page = cast.gm.post(f"{cast.campaign}pages/", title="Notes")["id"]
+    cast.gm.do(path, "put", character=hero, cell=[0, 0])
+    cast.gm.do(path, "paint", layer="fog", cell=[9, 9])
+    cast.gm.do(path, "add_pin", cell=[9, 9], title=["Altar", "Well"][secret])
+    cast.gm.do(path, "add_pin", cell=[1, 1], title=["Gold", "Bones"][secret], secret=True)
+    cast.gm.do(path, "add_pin", cell=[1, 0], title=["Pit", "Darts"][secret], trap=True)
+    cast.gm.do(path, "add_pin", cell=[0, 1 + secret], title="Net", trap=True)
+    stairs = cast.gm.do(path, "add_pin", cell=[1, 1], title="Stairs", leads_to=far_end, page=[page, None][secret])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=hall)
+    cast.mei.do(path, "move", character=hero, to=[1, 0])
+    cast.undo()
+    cast.mei.do(path, "take_way_out", character=hero, pin=stairs["pin"])
+    cast.undo()
+    return []
+
+
 # One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
 # A campaign therefore has at most one story with a fight, one with the stage or a handout, and one with a film.
 CAMPAIGNS = [
@@ -299,6 +320,7 @@ CAMPAIGNS = [
     ("alpha", [a_secret_encounter, the_journal]),
     ("alpha", [notes_rolls_and_queues, faces]),
     ("alpha", [scenes_in_waiting]),
+    ("alpha", [pins_traps_and_ways_out]),
     ("alpha", [secret_places_legs_and_road_tables]),
     ("alpha", [reveals_that_were_undone]),
     ("alpha", [a_foe_that_acted_before_its_reveal_was_rewound]),
