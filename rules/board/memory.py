@@ -40,7 +40,7 @@ def remember_before_hiding(play: Play, character_id: str) -> None:
 
 
 def remember_before_leaving(play: Play, character_id: str) -> None:
-    """Stores the party's present view if one of the party, or someone with a light, is about to leave a board that has fog."""
+    """Stores the party's present view if one of it, or someone with a light, is about to leave a board with fog."""
     board_state = board_state_of(play)
     if board_state is None or not board_state.board.fog:
         return
