@@ -492,13 +492,6 @@ class BoardState:
         obstacles = (*self.known_walls, *shut_doors)
         return not any(segments.touch(line_of_sight, obstacle) for obstacle in obstacles)
 
-    def placement_with_memory(self) -> Placement:
-        """Returns the placement with the party's present view added to its memory."""
-        explored = self.placement.explored
-        if self.board.fog:
-            explored |= self.in_sight
-        return self.placement.but(explored=explored, swung_as_seen=self.swung_after_seeing(self.in_sight))
-
 
 cached_board_state = lru_cache(maxsize=32)(BoardState)
 """Every viewer of the same position gets the same `BoardState`, and with it all that it has worked out."""

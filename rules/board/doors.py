@@ -9,7 +9,7 @@ from rules.board.base import BoardCommand
 from rules.board.board_state import BoardState
 from rules.board.exploring import check_may_explore
 from rules.board.fields import LineInput
-from rules.board.memory import is_watched, placement_before_change, remember_doors
+from rules.board.memory import is_watched, remember_doors
 from rules.board.movement import revealing_flag
 from rules.board.standing import own_view, require_board_state, token_known_to, visible_cell_of
 from rules.board.state import Door
@@ -117,7 +117,7 @@ def _real_door(board_state: BoardState, known_door: Door) -> Door:
 
 def _swing(play: Play, board_state: BoardState, door: Door) -> None:
     """Opens a door that is shut, or shuts one that is open."""
-    placement = placement_before_change(play, board_state)
+    placement = board_state.placement
     swung = set(placement.swung)
     if door.line in swung:
         swung.remove(door.line)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import cells, maps, memory, openings, segments
+from rules.board import cells, maps, openings, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
@@ -335,8 +335,6 @@ class SetLight(GMBoardCommand):
         board_state = require_board_state(play)
         check_on_board(board_state, self.cell, "cell")
         board = board_state.board
-        if board.darkness_hides:
-            memory.remember_view(play, board_state)
         lights = [light for light in board.lights if light.cell != self.cell]
         if self.radius:
             lights.append(Light(cell=self.cell, radius=self.radius))

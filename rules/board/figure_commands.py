@@ -43,7 +43,6 @@ class SetSize(GMBoardCommand):
         board_state = require_board_state(play)
         if self.character in board_state.tokens:
             place = self._new_place(play, board_state)
-            memory.remember_view(play, board_state)
             if place != board_state.tokens[self.character]:
                 memory.extend_trail(play, board_state, self.character, place, seen=0)
         character = play.put(play[self.character].but(token_size=self.cells))
@@ -59,7 +58,6 @@ class SetDarkSight(GMBoardCommand):
     metres: DarkSight = Field(description="With 0, the character sees only the unlit cells next to them.")
 
     def run(self, play: Play) -> None:
-        memory.remember_view(play, require_board_state(play))
         character = play.put(play[self.character].but(dark_sight=self.metres))
         play.emit("dark_sight_set", character=character, metres=f"{self.metres:g}", only=character.keepers)
 

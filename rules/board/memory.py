@@ -1,7 +1,8 @@
 """This module keeps what the party remembers of a map.
 
 What the party sees now follows from where its tokens stand, so it is not stored.
-It is added to the party's memory only when it is about to change.
+It is added to the party's memory only when it goes out of view: by a move, in the walker's trail; by a change to the
+drawing, in the board; and otherwise in the placement. So remembering blocks no undo that the command itself would not.
 """
 
 from collections.abc import Iterable
@@ -10,8 +11,8 @@ from typing import NamedTuple
 from rules.board import drawings, maps
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
-from rules.board.standing import board_state_for, board_state_of, require_board_state
-from rules.board.state import Placement, Recollection, Review, Trail
+from rules.board.standing import board_state_for, require_board_state
+from rules.board.state import Recollection, Review, Trail
 from rules.core.play import Play
 
 
@@ -19,37 +20,6 @@ def is_watched(play: Play) -> bool:
     """Returns whether the players are shown the map in play. While the GM prepares one in secret, they see nothing."""
     stored = maps.map_in_play(play)
     return stored is not None and maps.is_shown(play, stored)
-
-
-def placement_before_change(play: Play, board_state: BoardState) -> Placement:
-    """Returns the placement on which to put a token or swing a door, with the party's present view remembered."""
-    if not is_watched(play):
-        return board_state.placement
-    return board_state.placement_with_memory()
-
-
-def remember_view(play: Play, board_state: BoardState) -> None:
-    """Stores the party's present view, because a light or someone's sight is about to change."""
-    placement = placement_before_change(play, board_state)
-    if placement != board_state.placement:
-        play.others[placement.id] = placement
-
-
-def remember_before_hiding(play: Play, character_id: str) -> None:
-    """Stores the party's present view if it sees by the light of someone who is about to hide, and so to shutter it."""
-    board_state = board_state_of(play)
-    if board_state is not None and board_state.board.darkness_hides and character_id in board_state.lanterns:
-        remember_view(play, board_state)
-
-
-def remember_before_leaving(play: Play, character_id: str) -> None:
-    """Stores the party's present view if one of it, or someone with a light, is about to leave a board with fog."""
-    board_state = board_state_of(play)
-    if board_state is None or not board_state.board.fog:
-        return
-    is_of_party = character_id in board_state.party and character_id in board_state.tokens
-    if is_of_party or character_id in board_state.lanterns:
-        remember_view(play, board_state)
 
 
 def remember_doors(play: Play, board_state: BoardState, seen: Cells) -> None:

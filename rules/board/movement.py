@@ -253,11 +253,11 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
 
 
 def party_sees_more(before: BoardState, after: BoardState) -> bool:
-    """Returns whether a token has come into the party's sight, or the cells that the party knows have changed."""
+    """Returns whether a token has come into the party's sight, or the party knows more cells."""
     for character_id in after.tokens:
         if character_id not in after.hidden and after.shows(character_id) and not before.shows(character_id):
             return True
-    return after.known != before.known
+    return bool(after.known & ~before.known)
 
 
 def hide_overrides(play: Play) -> None:

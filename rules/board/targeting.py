@@ -79,10 +79,8 @@ def _is_covered(board_state: BoardState, attacker_id: str, seen_cells: Cells, co
     if not lines:
         return False
     least_metres = min(lines)[0]
-    for metres, eye, cell in lines:
-        if metres == least_metres and not _has_cover(cover, eye, cell):
-            return False
-    return True
+    shortest_lines = [(eye, cell) for metres, eye, cell in lines if metres == least_metres]
+    return all(_has_cover(cover, eye, cell) for eye, cell in shortest_lines)
 
 
 def _cover_between(board_state: BoardState, attacker_id: str, target_id: str, place: Cell) -> Cells:

@@ -10,7 +10,6 @@ from rules.board.base import BoardCommand, GMBoardCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
-from rules.board.memory import placement_before_change
 from rules.board.movement import check_on_board, party_sees_more, revealing_flag
 from rules.board.standing import is_stranger, require_board_state, token_known_to
 from rules.board.state import Radius, Token
@@ -25,7 +24,7 @@ from rules.tracker import order
 
 def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
     """Puts each character's token on its destination, or takes it off the board if that is None."""
-    placement = placement_before_change(play, board_state)
+    placement = board_state.placement
     is_preparing = play.encounter_id is not None and play.fight.phase == "preparation"
     tokens = dict(placement.tokens)
     for character_id, cell in destinations.items():
@@ -117,8 +116,6 @@ class CarryLight(BoardCommand):
 
         radius = board_state.rules.lantern if self.radius is None else self.radius
         placement = board_state.placement
-        if board_state.board.darkness_hides:
-            placement = placement_before_change(play, board_state)
         token = placement.tokens[self.character].but(light=radius)
         play.others[placement.id] = placement.with_token(self.character, token)
 

@@ -59,7 +59,7 @@ def _is_fighting(play: Play, character_id: str) -> bool:
 def _take_off(play: Play, character_id: str) -> Token | None:
     """Takes a token off the map in play, and returns it if there was one. The party remembers what it saw there."""
     board_state = require_board_state(play)
-    placement = memory.placement_before_change(play, board_state)
+    placement = board_state.placement
     tokens = dict(placement.tokens)
     token = tokens.pop(character_id, None)
     play.others[placement.id] = placement.but(tokens=tokens)

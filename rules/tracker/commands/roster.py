@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.board.memory import remember_before_hiding, remember_before_leaving
 from rules.board.standing import is_stranger
 from rules.core.base import Key, Label, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
@@ -135,7 +134,6 @@ class Leave(EncounterCommand):
         order.check_in_fight(play, self.character)
         character = play[self.character]
         play.emit("left", character=character)
-        remember_before_leaving(play, self.character)
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:
             play.put(character.but(encounter=None))
@@ -155,7 +153,6 @@ class Hide(EncounterCommand):
 
     def run(self, play: Play) -> None:
         before = order.combatant(play, self.character)
-        remember_before_hiding(play, self.character)
         play.change_combatant(self.character, hidden=self.hidden)
         character = play[self.character]
         waits_to_be_seen = before.hidden and before.unseen and not visibility.is_in_view(play, self.character)
