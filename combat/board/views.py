@@ -80,8 +80,8 @@ def send_ping(seat: Seat, visible_map: VisibleMap, cell: Cell) -> None:
     seat.require_player()
     PINGS.count(seat.user.id)
     values = {"map": visible_map.board_state.board.id, "cell": cell, "name": seat.user.name}
-    is_secret = visible_map.encounter.fight.secret if visible_map.encounter else not visible_map.is_shown
-    readers = GM_ONLY if is_secret else None
+    is_in_secret_fight = visible_map.encounter is not None and visible_map.encounter.fight.secret
+    readers = GM_ONLY if is_in_secret_fight or not visible_map.is_shown else None
     signal = Signal(name="ping", sender=seat.user.id, values=values, readers=readers)
     relay.pass_on(seat.campaign.id, signal)
 

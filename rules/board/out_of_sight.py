@@ -38,7 +38,7 @@ def ids_by_sight(play: Play) -> tuple[set[str], set[str]]:
         for character_id in board_state.figures:
             if is_out_of_sight(board_state, play[character_id]):
                 out_of_sight.add(character_id)
-            else:
+            elif character_id in board_state.tokens:
                 in_sight.add(character_id)
     # Someone may have a token on one map, and be met on another or on none.
     return in_sight, out_of_sight - in_sight - _ids_in_fights_without_a_map(play)

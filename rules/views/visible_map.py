@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules.board import maps, movement, standing
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
+from rules.board.out_of_sight import is_out_of_sight
 from rules.core.play import Play
 from rules.views.visible_encounter import VisibleEncounter
 
@@ -81,6 +82,8 @@ class VisibleMap:
             return character_id
         # Players are never told which foe is declaring, because that would give its foresight away.
         if character_id == self.encounter.due and self.play[character_id].npc:
+            return None
+        if is_out_of_sight(self.board_state, self.play[character_id]):
             return None
         return character_id if self.is_public(character_id) else None
 

@@ -113,6 +113,8 @@ def _withhold_events(play: Play, unwatched_ids: set[str]) -> None:
 def _keep_marks_as_seen(play: Play, earlier_play: Play, unwatched_ids: set[str]) -> None:
     """Stores whether a combatant seemed out before the GM marked it out of sight, until the party sees it again."""
     for fight in list(play.encounters.values()):
+        if fight.phase == "closed":
+            continue
         earlier_fight = earlier_play.encounters.get(fight.id, fight)
         for combatant in fight.combatants:
             character_id = combatant.character

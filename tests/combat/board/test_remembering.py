@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.live import relay
 from tests.cast import at
 from tests.combat.board.maps import ROOM
 
@@ -60,3 +61,15 @@ def test_drawing_out_of_sight_blocks_the_undo_of_no_move_and_no_move_blocks_its_
     cast.mei.do(path, "move", character=hero, to=[1, 3])
     cast.undo(revision=drawing)
     assert [7, 0, 7, 9] not in cast.gm.get(f"{path}board/")["walls"]
+
+
+def test_a_ping_through_a_closed_encounter_on_a_map_that_is_put_away_is_the_gms(cast, explored, monkeypatch):
+    path, _, _ = explored
+    fight = cast.gm.post("encounters/", campaign=cast.id, name="夜襲", map=path.split("/")[1])["id"]
+    for step in ("finish", "close"):
+        cast.gm.do(f"encounters/{fight}/", step)
+    cast.gm.do(f"{cast.campaign}stage/", "show")
+    signals = []
+    monkeypatch.setattr(relay, "pass_on", lambda campaign_id, signal: signals.append(signal))
+    cast.gm.post(f"encounters/{fight}/board/ping/", cell=[1, 1])
+    assert [signal.readers for signal in signals] == [()]

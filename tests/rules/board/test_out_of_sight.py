@@ -2,10 +2,13 @@
 
 import pytest
 
+from rules.board.state import Placement
 from rules.characters import GM
 from rules.views.characters import summarize
+from rules.views.visible_encounter import VisibleEncounter
+from rules.views.visible_map import map_of_encounter
 from tests.rules.board.conftest import ROOM, Dungeon
-from tests.rules.table import MEI
+from tests.rules.table import MEI, refused
 
 OPEN_ROOM = ROOM | {"doors": [{"line": [5, 4, 5, 5], "open": True}]}
 
@@ -80,3 +83,48 @@ def test_on_an_explored_map_too():
     assert (health(dungeon, foe), health(dungeon, foe, GM), dungeon.sentences(MEI)) == ("unhurt", "hurt", [])
     dungeon.do("door", door=0)
     assert health(dungeon, foe) == "hurt"
+
+
+def test_a_mark_that_nobody_saw_outlasts_the_fight(lost):
+    lost.do("mark_out", lost.foe)
+    lost.do("finish")
+    lost.do("close")
+    assert (lost.view().combatants[1].out, lost.view(MEI).combatants[1].out) == (True, False)
+
+
+def test_the_players_eyes_do_not_wait_for_a_foe_out_of_sight(lost):
+    lost.end_turns(lost.me)
+    visible_map = map_of_encounter(VisibleEncounter(lost.play()))
+    assert (visible_map.awaited(whole=True), visible_map.awaited(whole=False)) == (lost.foe, None)
+
+
+def test_adding_a_foe_to_a_secret_encounter_on_the_shown_map_does_not_show_it(lost):
+    lost.do("damage", lost.foe, amount=2)
+    lost.do("finish")
+    lost.do("close")
+    lost.encounter = None
+    lost.map = lost.do("create_map", name="水塔")["map"]
+    lost.do("edit_board", fog=False)
+    lost.do("show_map", map=lost.map)
+    lost.encounter = lost.do("create_encounter", name="夜襲", secret=True, map=lost.map)["encounter"]
+    lost.do("join", lost.foe, side="foes")
+    assert health(lost, lost.foe) == "unhurt"
+
+
+def test_no_power_reaches_a_foe_out_of_sight_between_fights():
+    dungeon = Dungeon("infinity")
+    foe = dungeon.npc_at(2, 2)
+    dungeon.do("edit", dungeon.me, sheet={"powers": [{"id": "p", "name": "咒", "against": "will_save"}]})
+    dungeon.do("use_power", dungeon.me, by=MEI, power="p", targets=[foe])
+    dungeon.do("put", foe, cell=[9, 4])
+    with refused("no_sight"):
+        dungeon.do("use_power", dungeon.me, by=MEI, power="p", targets=[foe])
+
+
+def test_a_hidden_token_is_not_named_for_the_door_that_it_opens(dungeon):
+    dungeon.walk(4, 4)
+    placement = next(state for state in dungeon.world.others.values() if isinstance(state, Placement))
+    hidden = placement.tokens[dungeon.me].but(hidden=True)
+    dungeon.world.others[placement.id] = placement.with_token(dungeon.me, hidden)
+    dungeon.do("door", dungeon.me, by=MEI, door=0)
+    assert [event.code for event in dungeon.events if event.readers is None] == ["door_opened"]

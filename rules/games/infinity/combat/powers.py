@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from rules.board import targeting
+from rules.board.out_of_sight import ids_by_sight
 from rules.core.base import MILLION
 from rules.core.effects import Term, Until
 from rules.core.time import effect_timing
@@ -48,8 +49,11 @@ def most_successes(user: InfinityCharacter, power: Power) -> int:
 
 def obstacle(play: InfinityPlay, user_id: str, target_id: str, power: Power) -> RuleError | None:
     """Returns the reason why the board keeps a power from reaching its target, or None if nothing does."""
-    if not play.encounter_id or user_id == target_id:
+    if user_id == target_id:
         return None
+    if not play.encounter_id:
+        _, out_of_sight_ids = ids_by_sight(play)
+        return RuleError("no_sight") if target_id in out_of_sight_ids and not play.by.gm else None
     aim = targeting.aim(play, user_id, target_id)
     if aim is None:
         return None
