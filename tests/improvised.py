@@ -3,6 +3,8 @@
 from collections import Counter
 from random import Random
 
+from tests.combat.board.maps import ROOM
+
 ROLES = {"gm": "gm", "mei": "player", "jun": "player", "spectator": "spectator"}
 CHECKS = {
     "alpha": {"stat": "INS"},
@@ -52,13 +54,17 @@ class Evening:
     def listed(self, what):
         return self.gm("get", f"{self.campaign}{what}/")["results"]
 
+    def _sorts(self):
+        """Returns the methods that offer commands, and how often each is asked."""
+        play = self._cards if self.system == "arcana" else self._fight
+        sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board, self._lord_god, self._route]
+        return sorts, [2, 1, 3, 1, 7, 3 * (self.system != "arcana"), 3 * (self.system == "infinity"), 2]
+
     def step(self):
         """Goes on until a request is accepted."""
         while True:
             cast = [character["id"] for character in self.listed("characters")]
-            play = self._cards if self.system == "arcana" else self._fight
-            sorts = [self._talk, self._stage, self._sheets, self._undo, play, self._board, self._lord_god, self._route]
-            weights = [2, 1, 3, 1, 7, 3 * (self.system != "arcana"), 3 * (self.system == "infinity"), 2]
+            sorts, weights = self._sorts()
             choices = self.random.choices(sorts, weights)[0](cast)
             path, body, *method = self.random.choice(choices)
             for name in self.random.choice([["mei", "jun", "gm"], ["gm"]]):
@@ -213,3 +219,51 @@ class Evening:
             *({"type": name} for name in ("resolve", "resolve", "advance_time", "reshuffle")),
         ]
         return [(f"{self.campaign}cards/commands/", command) for command in commands]
+
+
+class Exploration(Evening):
+    """An evening on a lasting map with two rooms, whose commands are sent to the map itself."""
+
+    def __init__(self, system, send, seed=0):
+        super().__init__(system, send, seed)
+        self.map = self.gm("post", f"{self.campaign}maps/", {"name": "水塔"})["id"]
+        self.here = f"maps/{self.map}/commands/"
+        self.gm("post", self.here, {"type": "set_board", **ROOM})
+        for row, hero in enumerate(self.heroes):
+            self.gm("post", self.here, {"type": "put", "character": hero, "cell": [4, 4 + row]})
+        self.gm("post", f"{self.campaign}stage/commands/", {"type": "show_map", "map": self.map})
+
+    def _sorts(self):
+        return [self._walk, self._draw, self._sheets, self._undo], [5, 4, 2, 1]
+
+    def _cell(self):
+        return [self.random.randrange(12), self.random.randrange(8)]
+
+    def _walk(self, cast):
+        pick = self.random.choice
+        hero = pick(self.heroes[:2])
+        commands = [
+            *[{"type": "move", "character": hero, "to": self._cell()}] * 4,
+            *[{"type": "door", "character": pick([hero, None]), "door": 0, "open": self._coin()}] * 3,
+            *[{"type": "put", "character": pick(cast), "cell": self._cell()}] * 2,
+            {"type": "carry_light", "character": hero, "radius": pick([None, 0])},
+            {"type": "follow", "character": hero, "follows": self._coin()},
+            {"type": "hold", "held": self.random.random() < 0.2},
+        ]
+        showing = (f"{self.campaign}stage/commands/", {"type": "show_map", "map": self.map})
+        return [showing, *((self.here, command) for command in commands)]
+
+    def _draw(self, cast):
+        pick = self.random.choice
+        x, y = cell = self._cell()
+        commands = [
+            *({"type": f"draw_{what}", "line": [x, y, x, y + 2]} for what in ("wall", "door", "window")),
+            {"type": "erase", "box": [x, y, x + 2, y + 2]},
+            {"type": "paint", "layer": pick(["cover", "rough", "fog"]), "cell": cell, "on": self._coin()},
+            {"type": "add_pin", "cell": cell, "title": pick(["1 甲", "乙"]), "trap": self._coin()},
+            {"type": "edit_board", "darkness_hides": self._coin()},
+            {"type": "hide_token", "character": pick(cast), "hidden": self._coin()},
+            {"type": "set_size", "character": pick(cast), "cells": pick([1, 2])},
+            {"type": "forget"},
+        ]
+        return [(self.here, command) for command in commands]

@@ -24,9 +24,17 @@ refusing_get = set()
 """The routes that have answered 405. They refuse a GET before they read anything, so they are not asked again."""
 
 
+def tries(cast, name, path, **body):
+    """Posts a request in the middle of a story. Its answer, even a refusal, is compared with all the rest."""
+    reply = getattr(cast, name).request("post", path, body)
+    cast.answers.setdefault(name, []).append(f"{path} {reply.status_code} {reply.content.decode()}")
+    return reply.status_code
+
+
 def everything_for(name, cast, characters):
     """Yields the reply of every route, and of the previews that are asked for with a POST."""
     person = getattr(cast, name)
+    yield from getattr(cast, "answers", {}).get(name, ())
     atlas = Atlas(cast.id, characters, SECRET_WORDS)
     for path in atlas.paths(ROLES[name]):
         route = resolve(path.partition("?")[0]).route
@@ -64,6 +72,7 @@ def played_both_ways(monkeypatch, system, stories, people, replies_for=everythin
             random = Random(secret)
             monkeypatch.setattr(commands, "new_dice", lambda random=random: Dice(random))
             cast = Cast(system)
+            cast.answers = {}
             party = [cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")]
             characters = list(party)
             for story in stories:

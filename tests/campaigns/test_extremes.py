@@ -47,7 +47,7 @@ class Demo:
         self.paths |= {kind.name: f"{self.campaign}{kind.path}/" for kind in KINDS.values() if kind.single}
         if self.game.tracker:
             self.reach_the_heros_turn()
-        self.known = self.real_ids()
+        self.known = self.real_ids() | self.show_a_map()
         self.check_main_pages("the start")
 
     def listed(self, what):
@@ -59,6 +59,18 @@ class Demo:
             self.gm.do(fight, "declare", character=character, stance="steady", force=True)
         while (active := self.gm.get(fight)["active"]) != self.hero:
             self.gm.do(fight, "end_turn", character=active)
+
+    def show_a_map(self):
+        """Puts the hero on a lasting map and shows it. Returns the values that the map's commands take."""
+        map_id = self.gm.post(f"{self.campaign}maps/", name="水塔")["id"]
+        path = self.paths["board"] = f"maps/{map_id}/"
+        self.gm.do(path, "draw_door", line=[0, 0, 9, 9])
+        self.gm.do(path, "put", character=self.hero, cell=[2, 1])
+        pin = self.gm.do(path, "add_pin", cell=[2, 1], title="甲")["pin"]
+        self.gm.do(self.paths["stage"], "show_map", map=map_id)
+        if self.game.tracker:
+            self.gm.do(self.paths["stage"], "turn_to_play")
+        return {"map": map_id, "pin": pin}
 
     def real_ids(self):
         route = self.paths["route"]
@@ -117,9 +129,14 @@ class Demo:
             for name in [name for name in optional if name in str(refusal["field"]).split(".")] or optional[-1:]:
                 del fields[name]
 
-    def check_main_pages(self, cause):
+    def check_main_pages(self, cause, on_map=False):
         table, sheet = f"/{self.campaign}table/", f"/{at(self.hero)}"
-        for person, path in ((self.gm, table), (self.mei, table), (self.mei, sheet)):
+        pages = [(self.gm, table), (self.mei, table), (self.mei, sheet)]
+        if on_map:
+            # A fight is in front of the map, so each page is turned to the stage.
+            stage = f"/{self.campaign}live/table_page/?poll&view=stage&as="
+            pages = [(self.gm, f"{stage}gm"), (self.mei, f"{stage}player")]
+        for person, path in pages:
             status, text = fetch(person, path)
             # A command may hide or archive the character, which is then gone for its player.
             assert status in (200, 404), f"after {cause}, {path} gives {status}: {text[-300:]}"
@@ -192,7 +209,7 @@ def test_each_command_with_extreme_fields_is_refused_or_leaves_the_main_pages_st
         with rolled_back():
             if send_command(demo, sort, name, path, schema):
                 accepted.append(name)
-                demo.check_main_pages(name)
+                demo.check_main_pages(name, on_map=path.startswith("maps/"))
     assert len(accepted) > len(list(every_command(demo))) / 3
 
 

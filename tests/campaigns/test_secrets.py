@@ -4,9 +4,10 @@ import pytest
 
 from accounts.models import User
 from tests.cast import STATS, Bot, at
+from tests.combat.board.maps import ROOM
 from tests.pictures import picture
 from tests.routes import Atlas, fetch
-from tests.swapping import everything_for, played_both_ways
+from tests.swapping import everything_for, played_both_ways, tries
 
 
 def hidden_foe(cast, hero, other, secret):
@@ -311,6 +312,78 @@ def pins_traps_and_ways_out(cast, hero, other, secret):
     return []
 
 
+def lay_map(cast, name, hero, **plan):
+    """Returns the id and the path of a new map with two rooms. The hero stands at the door, in the left one."""
+    map_id = cast.gm.post(f"{cast.campaign}maps/", name=name)["id"]
+    path = f"maps/{map_id}/"
+    cast.gm.do(path, "set_board", **ROOM | plan)
+    cast.gm.do(path, "put", character=hero, cell=[4, 4])
+    return map_id, path
+
+
+def walks(cast, path, hero, *goals):
+    """Has Mei preview and then try a move to each cell. Returns the statuses of the moves."""
+    statuses = []
+    for goal in goals:
+        tries(cast, "mei", f"{path}preview/", type="move", character=hero, to=goal)
+        statuses.append(tries(cast, "mei", f"{path}commands/", type="move", character=hero, to=goal))
+    return statuses
+
+
+def a_map_that_was_shown_by_mistake(cast, hero, other, secret):
+    map_id, path = lay_map(cast, ["butler", "cook"][secret], hero, width=12 + secret)
+    foe = cast.foe(["Lurker", "Stalker"][secret])
+    cast.gm.do(path, "put", character=foe, cell=[1, 1])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.undo()
+    cast.gm.do(path, "move", character=hero, to=[4, secret])
+    assert walks(cast, path, hero, [12, 0]) == [404]
+    return [foe]
+
+
+def what_is_beyond_a_shut_door(cast, hero, other, secret):
+    """The party has seen the far room and its guard. Then the room is redrawn, and an encounter waits in it."""
+    map_id, path = lay_map(cast, "Tower", hero)
+    guard, foe = cast.foe("Guard"), cast.foe(["Lurker", "Stalker"][secret])
+    cast.gm.do(path, "put", character=guard, cell=[9, 4])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    for is_open in (True, False):
+        cast.mei.do(path, "door", character=hero, door=0, open=is_open)
+
+    cast.gm.do(path, ["draw_wall", "draw_window"][secret], line=[7 + secret, 0, 7 + secret, 8])
+    cast.gm.do(path, "draw_door", line=[7 + secret, 4, 7 + secret, 5], secret=bool(secret))
+    cast.gm.do(path, "paint", layer=["cover", "rough"][secret], cell=[6, 4])
+    cast.gm.do(path, "add_pin", cell=[6, 4], title=["traitor", "loyal"][secret])
+    cast.gm.do(at(guard), "damage", amount=1 + 50 * secret)
+    cast.prepare(foe, secret=True, map=map_id)
+    cast.step("put", character=foe, cell=[10, secret])
+    assert walks(cast, path, hero, [10, 0], [9, 4], [0, 0]) == [409, 409, 200]
+    for number in (1, 2):
+        tries(cast, "mei", f"{path}commands/", type="door", character=hero, door=number)
+    tries(cast, "mei", f"{path}commands/", type="move", character=foe, to=[1, 1])
+    return [guard, foe]
+
+
+def what_darkness_and_hiding_keep(cast, hero, other, secret):
+    """One NPC is in the dark, and another hides in the light. Jun's character scouts the far room in secret."""
+    map_id, path = lay_map(cast, "Cellar", hero)
+    cast.gm.do(path, "edit_board", darkness_hides=True)
+    cast.gm.do(path, "set_light", cell=[3, 4], radius=2)
+    in_the_dark, hiding = (cast.make({}, name=name, npc=True) for name in (["Lurker", "Stalker"][secret], "Ghost"))
+    cast.gm.do(path, "put", character=in_the_dark, cell=[secret, 0])
+    cast.gm.do(path, "put", character=hiding, cell=[3, 3 + 2 * secret])
+    cast.gm.do(path, "hide_token", character=hiding)
+    cast.gm.do(path, "paint", layer="rough", cell=[secret, 7])
+    cast.gm.do(path, "add_pin", cell=[2 + secret, 5], title="Pit", trap=True)
+    cast.gm.do(at(other), "expose", exposure="hidden")
+    cast.gm.do(path, "put", character=other, cell=[9, 4])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.jun.do(path, "move", character=other, to=[9, 3 + 2 * secret])
+    tries(cast, "mei", f"{path}preview/", type="move", character=hero, to=[3, 5])
+    assert walks(cast, path, hero, [0, 0], [9, 4], [2, 4]) == [409, 409, 200]
+    return [in_the_dark, hiding]
+
+
 # One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
 # A campaign therefore has at most one story with a fight, one with the stage or a handout, and one with a film.
 CAMPAIGNS = [
@@ -320,6 +393,8 @@ CAMPAIGNS = [
     ("alpha", [a_secret_encounter, the_journal]),
     ("alpha", [notes_rolls_and_queues, faces]),
     ("alpha", [scenes_in_waiting]),
+    ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
+    ("arcana", [what_darkness_and_hiding_keep]),
     ("alpha", [pins_traps_and_ways_out]),
     ("alpha", [secret_places_legs_and_road_tables]),
     ("alpha", [reveals_that_were_undone]),

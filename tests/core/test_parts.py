@@ -33,7 +33,7 @@ from rules.core.channels import CHANNELS
 from rules.dice.source import Dice
 from rules.views.characters import CharacterSummary
 from tests.cast import Person, at
-from tests.improvised import ROLES, Evening, patched
+from tests.improvised import ROLES, Evening, Exploration, patched
 
 STEPS = 60
 
@@ -93,10 +93,10 @@ def page(campaign_id, person, name="table_page", language="en", **more):
 
 @pytest.fixture
 def play(screens, monkeypatch):
-    def evening(system, must_happen=frozenset()):
+    def evening(system, must_happen=frozenset(), kind=Evening):
         people, dice = {name: Person(name) for name in ROLES}, Random(0)
         monkeypatch.setattr(commands, "new_dice", lambda: Dice(dice))
-        evening = Evening(system, lambda name, *request: people[name].request(*request))
+        evening = kind(system, lambda name, *request: people[name].request(*request))
         tables = [page(evening.id, person) for person in people.values()]
         beside = PageOptions(channels=CHANNELS, view="stage", notes=evening.notes)
         others = [
@@ -132,6 +132,12 @@ def play(screens, monkeypatch):
 def test_every_page_follows_an_evening_exactly(play, system, must_happen):
     must_happen = must_happen | {"undo", "expose", "hand_over", "say", "show", "call_check"}
     assert play(system, must_happen).done.keys() >= must_happen
+
+
+@pytest.mark.parametrize("system", ["alpha", "arcana"])
+def test_every_page_follows_an_exploration_exactly(play, system):
+    must_happen = {"move", "door", "put", "draw_wall", "add_pin", "expose", "undo"}
+    assert play(system, must_happen, Exploration).done.keys() >= must_happen
 
 
 def test_the_evening_notices_a_read_that_is_not_noted(play, monkeypatch):

@@ -66,7 +66,7 @@ def test_drawing_out_of_sight_blocks_the_undo_of_no_move_and_no_move_blocks_its_
 def test_a_ping_through_a_closed_encounter_on_a_map_that_is_put_away_is_the_gms(cast, explored, monkeypatch):
     path, _, _ = explored
     fight = cast.gm.post("encounters/", campaign=cast.id, name="夜襲", map=path.split("/")[1])["id"]
-    for step in ("finish", "close"):
+    for step in ("present", "finish", "close"):
         cast.gm.do(f"encounters/{fight}/", step)
     cast.gm.do(f"{cast.campaign}stage/", "show")
     signals = []
