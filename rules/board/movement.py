@@ -126,10 +126,7 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
             if _bars_the_way(play, mover_id, other_id):
                 barred |= board_state.area_of(other_id)
 
-    if knows_all or board_state.believed_open == board_state.opened:
-        blocked = board_state.blocked
-    else:
-        blocked = board_state.walls.blocked(board_state.believed_open)
+    blocked = board_state.walls.blocked(board_state.opened if knows_all else board_state.believed_open, size)
     known = board_state.everywhere if knows_all else board_state.known
     # A token that the GM has put on top of a foe must be able to step off it.
     barred &= ~board_state.area_of(mover_id)

@@ -3,7 +3,9 @@
 A hand cannot follow a slanted wall exactly. So each end of the opening moves onto the wall, and the wall is cut there.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import combinations
 from math import hypot
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ DRAWN_REACH = 36
 """An end that is drawn by hand moves at most this far. The tools' points are up to 35 hundredths from any wall."""
 PLANNED_REACH = 5
 """An end that comes with a whole map moves at most this far."""
+LARGEST_KINK = 1.5
+"""Rounding the ends of an opening puts them at most this far from the line of their wall."""
 LEAST_ALONG = 0.85
 """An opening runs along a wall if this much of its length does, which allows an angle of about 30 degrees."""
 
@@ -119,3 +123,39 @@ def fit(opening: Segment, walls: Iterable[Segment], reach: int) -> Fit:
     if not segments.has_length(fitted):
         return Fit(opening, {})
     return Fit(fitted, {wall: _left_of(wall, fitted) for wall in hosts})
+
+
+def _straight_through(joint: Point, meeting: list[Segment]) -> tuple[Segment, Segment, Segment] | None:
+    """Returns two of the segments that meet at a point and run straight on, with the one that they make together."""
+    for first, second in combinations(meeting, 2):
+        start = first[2:] if first[:2] == joint else first[:2]
+        end = second[2:] if second[:2] == joint else second[:2]
+        whole = (*start, *end)
+        if segments.has_length(whole):
+            foot = foot_on(whole, joint)
+            if 0 < foot.along < 1 and foot.distance <= LARGEST_KINK:
+                return first, second, whole
+    return None
+
+
+def walled_up(walls: Iterable[Segment], doors: Collection[Segment]) -> list[Segment]:
+    """Returns the walls as they were before these doors were fitted into them.
+
+    The ends of a door in a slanted wall are rounded, and the kinks that this makes would give a secret door away.
+    """
+    pieces = {*walls, *doors}
+    by_end = defaultdict(set)
+    for piece in pieces:
+        by_end[piece[:2]].add(piece)
+        by_end[piece[2:]].add(piece)
+
+    for door in sorted(doors):
+        for joint in (door[:2], door[2:]):
+            found = _straight_through(joint, sorted(by_end[joint] & pieces))
+            if found is not None:
+                first, second, whole = found
+                pieces -= {first, second}
+                pieces.add(whole)
+                by_end[whole[:2]].add(whole)
+                by_end[whole[2:]].add(whole)
+    return list(pieces)

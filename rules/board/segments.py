@@ -71,7 +71,7 @@ def has_length(segment: Segment) -> bool:
     return segment[:2] != segment[2:]
 
 
-def _line_splits(segment: Segment, other: Segment) -> bool:
+def _line_splits(segment: Line, other: Line) -> bool:
     """Returns whether the endless line through `segment` passes between the ends of `other`, or through one of them."""
     x1, y1, x2, y2 = segment
     dx = x2 - x1
@@ -82,7 +82,7 @@ def _line_splits(segment: Segment, other: Segment) -> bool:
     return side_of_start * side_of_end <= 0
 
 
-def touch(first: Segment, second: Segment) -> bool:
+def touch(first: Line, second: Line) -> bool:
     """Returns whether two segments have any point in common, even an end.
 
     The line of sight `(50, 50, 150, 50)` touches the wall `(100, 50, 100, 300)`, which begins exactly on it.

@@ -1,6 +1,6 @@
-"""This module works out which cells can be seen from one cell, by casting the shadows of walls.
+"""This module works out which cells can be seen from one point, by casting the shadows of walls.
 
-A cell is seen if the line from the centre of the eye's cell to its own centre touches no wall. Testing every cell
+A cell is seen if the line from the eye to the cell's centre touches no wall. Testing every cell
 against every wall would be too slow. So the view is split into four quarters (north, south, east and west), and each
 is swept outward from the eye, one row at a time.
 
@@ -15,83 +15,67 @@ Here the eye `@` looks south. A wall one cell wide lies half a row away, just to
     depth 1   o o x         The cells have the slopes -1, 0 and 1. A shadow includes its edges, so the last is hidden.
     depth 2 o o o o x       The cells have the slopes -1, -0.5, 0, 0.5 and 1.
 
-Slopes are floats, but each comes from a single division of whole numbers. Equal fractions therefore give the very same
-float, and no light leaks between two walls that meet at a point.
+Slopes are floats. Two walls that meet at a point give the very same float for it, so no light leaks between them.
 """
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 from math import ceil, copysign, floor, inf
 from typing import NamedTuple
 
 from rules.board import cells
 from rules.board.cells import Cell, Cells
+from rules.board.obstacles import Obstacle
 from rules.board.segments import HALF, UNIT, Segment
 
+Eye = tuple[float, float]
+"""An eye is a point, in hundredths of a cell."""
 Slopes = tuple[float, float]
 """A range of slopes is `(low, high)`. A shadow includes both its ends, and a gap includes neither."""
 
 WHOLE_QUARTER: Slopes = (-1.001, 1.001)
 """This gap is just wide enough to hold both diagonals."""
-ROUNDING_MARGIN = 1e-10
+ROUNDING_MARGIN = 1e-12
 """This keeps a centre that is exactly on a shadow's edge in the shadow, even if a product of floats is a little off."""
 
 
 class Piece(NamedTuple):
-    """A piece is the part of a wall that lies in one strip, between two rows of cell centres.
+    """A piece is the part of an obstacle that lies in one strip, between two rows of cell centres."""
 
-    A slanted wall may cross a row at a fraction, such as x = 100/3. To keep that exact, all four coordinates are
-    multiplied by `scale`: the x is then 100, with a scale of 3.
-    """
-
-    top_x: int
-    top_y: int
-    bottom_x: int
-    bottom_y: int
-    scale: int
-    wall: Segment
-    """This is the whole wall or door, as it is on the board."""
+    top_x: float
+    top_y: float
+    bottom_x: float
+    bottom_y: float
+    obstacle: Obstacle
 
 
-def _bands_touched(low: int, high: int, scale: int = 1) -> range:
-    """Returns the bands that the coordinates from `low` to `high` touch. Both have been multiplied by `scale`.
+def _bands_touched(low: float, high: float) -> range:
+    """Returns the bands that the coordinates from `low` to `high` touch.
 
     Band `n` reaches from the centre of cell `n` to the centre of cell `n + 1`, along either axis.
     A coordinate that is exactly on a centre touches the bands on both sides of it.
     """
-    first = (low - HALF * scale - 1) // (UNIT * scale)
-    last = (high - HALF * scale) // (UNIT * scale)
-    return range(first, last + 1)
+    return range(ceil((low - HALF) / UNIT) - 1, floor((high - HALF) / UNIT) + 1)
 
 
-def _from_top_down(wall: Segment, turned: bool) -> Segment:
-    """Returns a wall with its top end first. If `turned` is true, x and y are swapped beforehand."""
+def _cut_into_pieces(obstacle: Obstacle, turned: bool) -> Iterator[tuple[int, Piece]]:
+    """Yields each strip that an obstacle touches, with its piece in it. If `turned` is true, x and y are swapped."""
+    x1, y1, x2, y2 = obstacle.line
     if turned:
-        y1, x1, y2, x2 = wall
-    else:
-        x1, y1, x2, y2 = wall
+        x1, y1, x2, y2 = y1, x1, y2, x2
     if y1 > y2:
-        return x2, y2, x1, y1
-    return x1, y1, x2, y2
+        x1, y1, x2, y2 = x2, y2, x1, y1
 
-
-def _cut_into_pieces(wall: Segment, turned: bool) -> Iterator[tuple[int, Piece]]:
-    """Yields each strip that a wall touches, with the piece of the wall that lies in it."""
-    x1, y1, x2, y2 = _from_top_down(wall, turned)
-    # Finding the x at some y means dividing by the wall's height. With that height as the scale, nothing is divided.
-    scale = (y2 - y1) or 1
+    top_x = x1
+    top_y = y1
     for strip in _bands_touched(y1, y2):
-        strip_top = strip * UNIT + HALF
-        top = max(y1, strip_top)
-        bottom = min(y2, strip_top + UNIT)
-        if y1 == y2:
-            top_x = x1
-            bottom_x = x2
-        else:
-            top_x = x1 * scale + (top - y1) * (x2 - x1)
-            bottom_x = x1 * scale + (bottom - y1) * (x2 - x1)
-        yield strip, Piece(top_x, top * scale, bottom_x, bottom * scale, scale, wall)
+        bottom_y = min(y2, (strip + 1) * UNIT + HALF)
+        bottom_x = x2 if bottom_y == y2 else x1 + (bottom_y - y1) * (x2 - x1) / (y2 - y1)
+        yield strip, Piece(top_x, top_y, bottom_x, bottom_y, obstacle)
+        top_x = bottom_x
+        top_y = bottom_y
 
 
 class Strips:
@@ -104,14 +88,13 @@ class Strips:
     looks west and east.
     """
 
-    def __init__(self, walls: Iterable[Segment], turned: bool) -> None:
+    def __init__(self, obstacles: Iterable[Obstacle], turned: bool) -> None:
         self.turned = turned
         unsorted: dict[int, list[tuple[int, Piece]]] = defaultdict(list)
-        for wall in walls:
-            for strip, piece in _cut_into_pieces(wall, turned):
-                left = min(piece.top_x, piece.bottom_x)
-                right = max(piece.top_x, piece.bottom_x)
-                for square in _bands_touched(left, right, piece.scale):
+        for obstacle in obstacles:
+            for strip, piece in _cut_into_pieces(obstacle, turned):
+                left, right = sorted((piece.top_x, piece.bottom_x))
+                for square in _bands_touched(left, right):
                     unsorted[strip].append((square, piece))
 
         self.pieces: dict[int, list[tuple[int, Piece]]] = {}
@@ -124,90 +107,126 @@ class Strips:
             self._squares[strip] = [square for square, _ in pairs]
 
     def _gaps_beyond(
-        self, strip: int, eye: Cell, depth: int, gaps: list[Slopes], open_doors: Container[Segment]
+        self, strip: int, eye: Eye, direction: int, depth: float, gaps: list[Slopes], open_doors: Container[Segment]
     ) -> list[Slopes]:
-        """Returns what is left of the gaps on the far side of a strip, which is `depth` rows from the eye."""
-        pieces = self.pieces.get(strip, [])
-        squares = self._squares.get(strip, [])
+        """Returns what is left of the gaps on the far side of a strip, which is `depth` cells from the eye."""
+        pieces = self.pieces.get(strip)
+        if pieces is None:
+            return gaps
+        squares = self._squares[strip]
+        eye_column = (eye[0] - HALF) / UNIT
+        near_depth = max(0, depth - 1)
         remaining = []
         for low, high in gaps:
             # An edge that leans outward is furthest out on the strip's far side. Any other is so on its near side.
-            depth_of_left = depth if low < 0 else depth - 1
-            depth_of_right = depth if high > 0 else depth - 1
-            first = bisect_left(squares, floor(eye[0] + low * depth_of_left))
-            stop = bisect_right(squares, eye[0] + high * depth_of_right, first)
+            first = bisect_left(squares, floor(eye_column + low * (depth if low < 0 else near_depth)))
+            stop = bisect_right(squares, eye_column + high * (depth if high > 0 else near_depth), first)
             if first == stop:
                 remaining.append((low, high))
                 continue
             shadows = []
             for _, piece in pieces[first:stop]:
-                if piece.wall not in open_doors:
-                    shadows.append(_shadow(eye, piece))
+                if piece.obstacle.wall not in open_doors:
+                    shadows.append(_shadow(eye, direction, piece))
             shadows.sort()
             remaining.extend(_unshaded((low, high), shadows))
         return remaining
 
     def visible_quarter(
-        self, eye: Cell, direction: int, board_size: Cell, most_rows: int, open_doors: Container[Segment]
+        self, eye: Eye, direction: int, board_size: Cell, most_rows: int, open_doors: Container[Segment]
     ) -> Cells:
         """Returns the cells that are seen in one quarter of the view, up to `most_rows` from the eye.
 
         A `direction` of 1 looks toward higher rows, and -1 looks toward lower ones.
         """
+        width, height = board_size
         if self.turned:
-            y, x = eye
-            height, width = board_size
+            eye = (eye[1], eye[0])
+            width, height = height, width
+        # These are whole numbers for an eye at the centre of a cell.
+        eye_column = (eye[0] - HALF) / UNIT
+        eye_row = (eye[1] - HALF) / UNIT
+        if direction > 0:
+            rows = range(floor(eye_row) + 1, height)
         else:
-            x, y = eye
-            width, height = board_size
-        rows_to_edge = height - 1 - y if direction > 0 else y
+            rows = range(ceil(eye_row) - 1, -1, -1)
 
         visible = 0
         gaps = [WHOLE_QUARTER]
-        for depth in range(1, min(most_rows, rows_to_edge) + 1):
-            row = y + direction * depth
+        for row in rows[:most_rows]:
+            depth = abs(row - eye_row)
             strip = row - 1 if direction > 0 else row
-            gaps_at_row = self._gaps_beyond(strip, (x, y), depth, gaps, open_doors)
+            gaps_at_row = self._gaps_beyond(strip, eye, direction, depth, gaps, open_doors)
             gaps = []
             for low, high in gaps_at_row:
-                if x + high * depth <= -1 or x + low * depth >= width:
+                left = eye_column + low * depth
+                right = eye_column + high * depth
+                if right <= -1 or left >= width:
                     # The gap has left the side of the board, and will not come back.
                     continue
                 gaps.append((low, high))
                 # These are the first and the last cell whose centre is strictly inside the gap.
-                first = max(0, x + floor(low * depth + ROUNDING_MARGIN) + 1)
-                last = min(width - 1, x + ceil(high * depth - ROUNDING_MARGIN) - 1)
-                if first > last:
+                first = max(0, floor(left + ROUNDING_MARGIN) + 1)
+                last = min(width, ceil(right - ROUNDING_MARGIN)) - 1
+                # An eye may be off a board that has shrunk, and so look across rows that are not there.
+                if first > last or row >= height:
                     continue
                 if self.turned:
                     visible |= cells.column(row, first, last)
                 else:
                     visible |= cells.row(row, first, last)
+            if not gaps:
+                break
         return visible
 
 
-def _shadow(eye: Cell, piece: Piece) -> Slopes:
-    """Returns the slopes that a piece of wall hides from the eye."""
-    top_x, top_y, bottom_x, bottom_y, scale, _ = piece
-    eye_x = (eye[0] * UNIT + HALF) * scale
-    eye_y = (eye[1] * UNIT + HALF) * scale
-    if (top_x == eye_x and top_y == eye_y) or (bottom_x == eye_x and bottom_y == eye_y):
-        # The wall passes through the eye, so every line of sight touches it.
-        return -inf, inf
+class Shadows:
+    """This holds some obstacles on a board, indexed for looking in all four directions."""
 
-    # An end that is level with the eye is straight to its left or right, which is an endless slope.
-    if top_y == eye_y:
-        top_slope = copysign(inf, top_x - eye_x)
-    else:
-        top_slope = (top_x - eye_x) / abs(top_y - eye_y)
-    if bottom_y == eye_y:
-        bottom_slope = copysign(inf, bottom_x - eye_x)
-    else:
-        bottom_slope = (bottom_x - eye_x) / abs(bottom_y - eye_y)
+    def __init__(self, board_size: Cell, obstacles: Iterable[Obstacle]) -> None:
+        self.board_size = board_size
+        self._obstacles = list(obstacles)
+        self.rows = Strips(self._obstacles, turned=False)
 
-    if top_slope < bottom_slope:
-        return top_slope, bottom_slope
-    return bottom_slope, top_slope
+    @cached_property
+    def columns(self) -> Strips:
+        return Strips(self._obstacles, turned=True)
+
+    def visible_from(self, eye: Eye, open_doors: Container[Segment], most_cells: int) -> Cells:
+        """Returns the cells whose centres are in sight of `eye`, up to `most_cells` rows or columns away."""
+        visible = 0
+        if eye[0] % UNIT == HALF and eye[1] % UNIT == HALF:
+            visible = cells.single((int(eye[0] // UNIT), int(eye[1] // UNIT)))
+        for strips in (self.rows, self.columns):
+            for direction in (1, -1):
+                visible |= strips.visible_quarter(eye, direction, self.board_size, most_cells, open_doors)
+        return visible
+
+
+def _shadow(eye: Eye, direction: int, piece: Piece) -> Slopes:
+    """Returns the slopes that a piece of wall hides from an eye that looks toward higher rows, or lower ones."""
+    if direction > 0:
+        near_x, near_y, far_x, far_y, _ = piece
+    else:
+        far_x, far_y, near_x, near_y, _ = piece
+    eye_x, eye_y = eye
+    near_depth = (near_y - eye_y) * direction
+    far_depth = (far_y - eye_y) * direction
+    if far_depth <= 0:
+        # The piece is behind the eye, so its shadow falls outside every gap.
+        return inf, inf
+
+    far_slope = (far_x - eye_x) / far_depth
+    if near_depth > 0:
+        near_slope = (near_x - eye_x) / near_depth
+    else:
+        # The piece comes level with the eye, straight to its left or right, which is an endless slope.
+        level_x = near_x - (far_x - near_x) * near_depth / (far_depth - near_depth)
+        near_slope = copysign(inf, level_x - eye_x)
+
+    if near_slope < far_slope:
+        return near_slope, far_slope
+    return far_slope, near_slope
 
 
 def _unshaded(gap: Slopes, sorted_shadows: list[Slopes]) -> Iterator[Slopes]:

@@ -4,27 +4,26 @@ Walls seldom change during play, so the answers are kept from one move to the ne
 Whether a door is open does change, so each question names the doors that are open.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from math import dist
 from typing import NamedTuple
 
-from rules.board import cells, paths, segments
+from rules.board import cells, doorways, obstacles, openings, paths, segments, steps
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
+from rules.board.doorways import Doorway
 from rules.board.paths import Direction
-from rules.board.segments import UNIT, Segment
-from rules.board.shadows import Strips
+from rules.board.segments import UNIT, Point, Segment
+from rules.board.shadows import Eye, Shadows
+from rules.board.steps import Step
 
 MOST_CACHED_FIELDS = 200
 MOST_CACHED_GLOWS = 1000
+MOST_CACHED_DOORWAY_VIEWS = 600
+MOST_CACHED_BLOCKS = 8
 
 Segments = tuple[Segment, ...]
 Doors = frozenset[Segment]
-Step = tuple[Cell, Cell]
-"""A step leads from a cell to one of its eight neighbours: `(start, end)`."""
-
-FORWARD_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1))
-"""A wall blocks a step both ways. So only these directions are tested, and their opposites follow from them."""
 
 
 class BlockedSteps(NamedTuple):
@@ -35,32 +34,62 @@ class BlockedSteps(NamedTuple):
 
 
 class Walls:
-    """This holds the walls and doors of one board, with what has been worked out about them."""
+    """This holds the walls, doors and windows of one board, with what has been worked out about them."""
 
     def __init__(self, size: Cell, walls: Segments, doors: Segments, windows: Segments = ()) -> None:
-        self.windows = windows
         self.size = size
         self.walls = walls
         self.doors = doors
+        self.windows = windows
         self._fields: dict[tuple[Cell, Doors], Cells] = {}
-        self._glows: dict[tuple[Cell, Doors, int, int], Cells] = {}
+        self._glows: dict[tuple[Cell, Point, Doors, int, int], Cells] = {}
+        self._doorway_views: dict[tuple[Eye, Doors, int], Cells] = {}
+        self._blocked: dict[tuple[Doors, bool], dict[Direction, Cells]] = {}
 
     @cached_property
-    def _row_strips(self) -> Strips:
-        """Returns the index of walls and doors that serves for looking north and south."""
-        return Strips(self.walls + self.doors, turned=False)
+    def _opaque(self) -> Shadows:
+        """Returns the index of all that stops sight."""
+        return Shadows(self.size, obstacles.obstacles_of(self.walls, self.doors))
 
     @cached_property
-    def _column_strips(self) -> Strips:
-        """Returns the index of walls and doors that serves for looking west and east."""
-        return Strips(self.walls + self.doors, turned=True)
+    def _solid(self) -> Shadows:
+        """Returns the index of all that stops a step."""
+        if not self.windows:
+            return self._opaque
+        return Shadows(self.size, obstacles.obstacles_of(self.walls + self.windows, self.doors))
 
-    def _look_around(self, eye: Cell, open_doors: Doors, most_cells: int) -> Cells:
-        """Returns the cells in sight of `eye`, up to `most_cells` rows or columns away."""
-        visible = cells.single(eye)
-        for strips in (self._row_strips, self._column_strips):
-            for direction in (1, -1):
-                visible |= strips.visible_quarter(eye, direction, self.size, most_cells, open_doors)
+    @cached_property
+    def _doorways(self) -> dict[Doorway, Shadows]:
+        """Returns the doorways that lie across two cells, each with an index of its jambs."""
+        found = {}
+        for door in self.doors:
+            doorway = doorways.across_two_cells(door)
+            if doorway is not None:
+                found[doorway] = Shadows(self.size, [obstacles.moved_by_a_hair(jamb) for jamb in doorway.jambs])
+        return found
+
+    # Sight and light
+
+    def _view_from_doorway(self, doorway: Doorway, open_doors: Doors, most_cells: int) -> Cells:
+        key = (doorway.middle, open_doors, most_cells)
+        view = self._doorway_views.get(key)
+        if view is None:
+            if len(self._doorway_views) >= MOST_CACHED_DOORWAY_VIEWS:
+                self._doorway_views.clear()
+            view = self._opaque.visible_from(doorway.middle, open_doors, most_cells)
+            self._doorway_views[key] = view
+        return view
+
+    def _seen_round_jambs(self, eye: Cell, open_doors: Doors, most_cells: int) -> Cells:
+        """Returns the cells that a line from `eye` reaches by bending through an open doorway."""
+        visible = 0
+        for doorway, jambs in self._doorways.items():
+            if doorway.door not in open_doors:
+                continue
+            # The doorway may be at one edge of what the eye can reach, and a cell at the other.
+            view = self._view_from_doorway(doorway, open_doors, 2 * most_cells + 2)
+            if cells.has(view, eye):
+                visible |= view & ~jambs.visible_from(segments.centre(eye), frozenset(), LONGEST_SIDE)
         return visible
 
     def field(self, eye: Cell, open_doors: Doors) -> Cells:
@@ -70,69 +99,106 @@ class Walls:
         if visible is None:
             if len(self._fields) >= MOST_CACHED_FIELDS:
                 self._fields.clear()
-            visible = self._look_around(eye, open_doors, LONGEST_SIDE)
+            visible = self._opaque.visible_from(segments.centre(eye), open_doors, LONGEST_SIDE)
+            visible |= self._seen_round_jambs(eye, open_doors, LONGEST_SIDE)
             self._fields[key] = visible
         return visible
 
-    def glow(self, lamp: Cell, open_doors: Doors, radius: int, diagonal: int) -> Cells:
-        """Returns the cells that a lamp lights. Its radius and the length of a diagonal step are in half cells."""
-        radius_in_cells = radius // paths.STRAIGHT
+    def nearest_cell_in_view(self, point: Point, open_doors: Doors) -> Cell | None:
+        """Returns the nearest cell on a point's own side of the walls, or None if it is walled in."""
+        nearby = cells.listed(self._opaque.visible_from(point, open_doors, 2))
+        return min(nearby, key=lambda cell: dist(point, segments.centre(cell)), default=None)
+
+    def glow(self, lamp: Cell, open_doors: Doors, radius: int, diagonal: int, point: Point | None = None) -> Cells:
+        """Returns the cells that a lamp lights, from the centre of its cell or from an exact `point` in it.
+
+        Its radius and the length of a diagonal step are in half cells.
+        """
+        point = point or segments.centre(lamp)
+        most_cells = radius // paths.STRAIGHT + 1
         # Only the doors near the lamp are in the key, so opening a door leaves nearly every cached glow in use.
-        nearby_doors = _doors_near(lamp, radius_in_cells + 1, open_doors)
-        key = (lamp, nearby_doors, radius, diagonal)
+        nearby_doors = _doors_near(lamp, most_cells, open_doors)
+        key = (lamp, point, nearby_doors, radius, diagonal)
         lit = self._glows.get(key)
         if lit is None:
             if len(self._glows) >= MOST_CACHED_GLOWS:
                 self._glows.clear()
-            visible = self._look_around(lamp, nearby_doors, radius_in_cells)
+            visible = self._opaque.visible_from(point, nearby_doors, most_cells)
+            nearest = self.nearest_cell_in_view(point, nearby_doors) if nearby_doors else None
+            if nearest is not None:
+                visible |= self._seen_round_jambs(nearest, nearby_doors, most_cells)
             lit = visible & paths.around(lamp, radius, diagonal)
             self._glows[key] = lit
         return lit
 
+    # Steps
+
     @cached_property
     def _blocked_steps(self) -> BlockedSteps:
-        """Returns the steps whose line from centre to centre touches a wall or a door."""
+        """Returns the steps whose line from centre to centre touches a wall, a window or a door."""
         by_walls: set[Step] = set()
         by_door: dict[Segment, set[Step]] = {door: set() for door in self.doors}
-        # The index says which squares a wall passes through, so only the steps in those squares need a test.
-        for y, pieces in Strips(self.walls + self.windows + self.doors, turned=False).pieces.items():
-            for x, piece in pieces:
-                blocked = by_door.get(piece.wall, by_walls)
-                for start, end in _steps_in_square(x, y):
-                    is_on_board = min(*start, *end) >= 0
-                    if is_on_board and segments.touch(piece.wall, segments.between(start, end)):
-                        blocked.add((start, end))
+        for wall, step in steps.crossing(self._solid.rows):
+            by_door.get(wall, by_walls).add(step)
         return BlockedSteps(by_walls, by_door)
 
     @cached_property
     def _blocked_by_walls(self) -> dict[Direction, Cells]:
-        return _starts_by_direction(self._blocked_steps.by_walls)
+        return steps.starts_by_direction(self._blocked_steps.by_walls)
 
-    def blocked(self, open_doors: Doors) -> dict[Direction, Cells]:
-        """Returns, for each of the eight directions, the cells that cannot be left that way."""
+    def _steps_round_jambs(self, doorway: Doorway, open_doors: Doors) -> list[Step]:
+        """Returns the steps that cross a jamb, and can bend through the middle of its open doorway."""
+        near = self._solid.visible_from(doorway.middle, open_doors, 2)
+        crossing = steps.crossing(self._doorways[doorway].rows)
+        return [(start, end) for _, (start, end) in crossing if cells.has(near, start) and cells.has(near, end)]
+
+    def _find_blocked(self, open_doors: Doors, squeezes: bool) -> dict[Direction, Cells]:
         through_shut_doors: set[Step] = set()
-        for door, steps in self._blocked_steps.by_door.items():
+        for door, crossing in self._blocked_steps.by_door.items():
             if door not in open_doors:
-                through_shut_doors |= steps
-        by_doors = _starts_by_direction(through_shut_doors)
+                through_shut_doors |= crossing
+        round_jambs = []
+        for doorway in self._doorways:
+            if squeezes and doorway.door in open_doors:
+                round_jambs += self._steps_round_jambs(doorway, open_doors)
+
         by_walls = self._blocked_by_walls
-        return {direction: by_walls[direction] | by_doors[direction] for direction in by_walls}
+        by_doors = steps.starts_by_direction(through_shut_doors)
+        freed = steps.starts_by_direction(round_jambs)
+        return {direction: (by_walls[direction] | by_doors[direction]) & ~freed[direction] for direction in by_walls}
+
+    def blocked(self, open_doors: Doors, size: int = 1) -> dict[Direction, Cells]:
+        """Returns, for each of the eight directions, the cells that cannot be left that way.
+
+        Only a token whose `size` is one cell can squeeze through a doorway that lies across two.
+        """
+        key = (open_doors, size == 1)
+        blocked = self._blocked.get(key)
+        if blocked is None:
+            if len(self._blocked) >= MOST_CACHED_BLOCKS:
+                self._blocked.clear()
+            blocked = self._find_blocked(open_doors, squeezes=size == 1)
+            self._blocked[key] = blocked
+        return blocked
 
     @cached_property
     def cells_beside_door(self) -> dict[Segment, frozenset[Cell]]:
         """Returns, for each door, the cells from which it can be opened and shut.
 
-        Those are the two ends of each step that the door blocks and no wall does.
+        Those are the two ends of each step that opening the door allows.
         A door may be too short to block any step. It is then worked from the cells that it lies on.
         """
         by_walls, by_door = self._blocked_steps
+        allowed = {door: crossing - by_walls for door, crossing in by_door.items()}
+        for doorway in self._doorways:
+            allowed[doorway.door].update(self._steps_round_jambs(doorway, frozenset([doorway.door])))
+
         beside_door = {}
-        for door, steps in by_door.items():
+        for door, its_steps in allowed.items():
             beside: list[Cell] = []
-            if steps:
-                for start, end in steps - by_walls:
-                    beside += [start, end]
-            else:
+            for start, end in its_steps:
+                beside += [start, end]
+            if not its_steps and not by_door[door]:
                 for stretch in segments.split_by_cell(door):
                     beside += stretch.cells
             beside_door[door] = frozenset(beside)
@@ -156,34 +222,6 @@ def _doors_near(cell: Cell, most_cells: int, doors: Doors) -> Doors:
     return frozenset(door for door in doors if segments.span_in_box(door, box))
 
 
-def _steps_in_square(x: int, y: int) -> tuple[Step, ...]:
-    """Returns the steps within the square whose top left corner is the centre of the cell `(x, y)`.
-
-    They are its top side, its left side and its two diagonals. Its other two sides belong to its neighbours.
-    """
-    top_left = (x, y)
-    top_right = (x + 1, y)
-    bottom_left = (x, y + 1)
-    bottom_right = (x + 1, y + 1)
-    return (top_left, top_right), (top_left, bottom_left), (top_left, bottom_right), (top_right, bottom_left)
-
-
-def _starts_by_direction(forward_steps: set[Step]) -> dict[Direction, Cells]:
-    """Returns, for each of the eight directions, the cells from which one of these steps is taken, either way round."""
-    starts: dict[Direction, list[Cell]] = defaultdict(list)
-    for start, end in forward_steps:
-        direction = (end[0] - start[0], end[1] - start[1])
-        starts[direction].append(start)
-
-    by_direction = {}
-    for dx, dy in FORWARD_DIRECTIONS:
-        forward_starts = cells.of(starts[dx, dy])
-        by_direction[dx, dy] = forward_starts
-        # The step back starts where the step forward ends.
-        by_direction[-dx, -dy] = cells.shifted(forward_starts, (dx, dy))
-    return by_direction
-
-
 IndexedStretch = tuple[float, int, int]
 """This is the fraction of a wall at which a stretch of it starts, and the bits of the cells on its two sides.
 
@@ -195,7 +233,7 @@ The two bits are the same for a stretch that is inside a cell.
 def _split_walls(walls: Walls, disguised_doors: Doors) -> dict[Segment, list[IndexedStretch]]:
     """Joins the walls and the disguised doors into whole walls, and returns each with its stretches, cell by cell."""
     stretches_by_wall = {}
-    for wall in segments.merged([*walls.walls, *disguised_doors]):
+    for wall in segments.merged(openings.walled_up(walls.walls, disguised_doors)):
         stretches = []
         for stretch in segments.split_by_cell(wall):
             one_side = cells.index(stretch.cells[0])

@@ -1,0 +1,48 @@
+"""This module finds the doorways that lie across two cells, so that no straight line between centres passes them.
+
+Such a doorway has two *jambs*, which carry it on as far as the centres of those cells. While it is open, a line that
+crosses a jamb may bend, and go through the doorway's middle. It thus never gets anywhere that the doorway does not lead.
+
+    o   |   o       The doorway between the two walls misses both rows of centres.
+        :           Its jambs reach from its ends to just past those rows.
+                    From each of the four cells its middle is in plain sight, so both rows lead straight through.
+        :
+    o   |   o
+"""
+
+from math import hypot
+from typing import NamedTuple
+
+from rules.board import segments
+from rules.board.segments import HALF, UNIT, Segment
+
+NARROWEST = 74
+"""A doorway must be three quarters of a cell wide, less what the rounding of its ends may have taken."""
+
+
+class Doorway(NamedTuple):
+    """This is a doorway that lies across two cells."""
+
+    door: Segment
+    middle: tuple[float, float]
+    jambs: tuple[Segment, Segment]
+
+
+def across_two_cells(door: Segment) -> Doorway | None:
+    """Returns a door's doorway, or None if it is too narrow to need one, or a row or column leads through it anyway."""
+    x1, y1, x2, y2 = door
+    if hypot(x2 - x1, y2 - y1) < NARROWEST:
+        return None
+    # An upright door is passed along a row, and a level one along a column.
+    start, end = (y1, y2) if abs(y2 - y1) >= abs(x2 - x1) else (x1, x2)
+    low, high = sorted((start, end))
+    centre_before = (low - HALF) // UNIT * UNIT + HALF
+    centre_after = centre_before + UNIT
+    if centre_after < high:
+        return None
+
+    def part_between(first: int, last: int) -> Segment:
+        return segments.part(door, (first - start) / (end - start), (last - start) / (end - start))
+
+    jambs = (part_between(centre_before - 1, low + 1), part_between(high - 1, centre_after + 1))
+    return Doorway(door, ((x1 + x2) / 2, (y1 + y2) / 2), jambs)
