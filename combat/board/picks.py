@@ -6,6 +6,7 @@ a partial in `combat/board/picks.html`. That partial draws marks on the board, a
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import floor
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -15,7 +16,7 @@ from combat.board import landing, pins, shapes
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
-from rules.board import cells
+from rules.board import areas, cells
 from rules.board.cells import Cell
 from rules.board.fields import split_at_commas
 from rules.board.state import Light, PointCoordinate
@@ -35,6 +36,8 @@ class Pick(Lenient):
         "play",
         "ruler",
         "circle",
+        "cone",
+        "line",
         "wall",
         "door",
         "window",
@@ -196,15 +199,17 @@ class PickPreview:
         metres = self.board_state.distance(self.start, self.cell)
         return {"metres": metres, "track": shapes.track([self.start, self.cell])}
 
-    def circle(self) -> Context:
-        """Draws a circle round the first cell that reaches the second, and lists who is in it."""
-        centre = self.start or self.cell
-        radius = self.board_state.distance(centre, self.cell)
-        area = self.board_state.around(centre, radius)
+    def area(self, shape: areas.Shape) -> Context:
+        """Draws an area from the first cell that reaches the second, and lists who is in it."""
+        origin = self.start or self.cell
+        radius = self.board_state.distance(origin, self.cell)
+        area = areas.covered(self.board_state, shape, origin, self.cell, self.sees_all)
         ids_inside = []
         names = []
         for character_id in self.visible_tokens:
-            if self.board_state.is_in(character_id, area):
+            # A large token may reach into its own cone or line.
+            is_aiming = shape != "circle" and self.board_state.is_in(character_id, cells.single(origin))
+            if self.board_state.is_in(character_id, area) and not is_aiming:
                 ids_inside.append(character_id)
                 names.append(self.map.play[character_id].name)
         return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}
@@ -291,7 +296,9 @@ class Tool(NamedTuple):
 TOOLS = {
     "play": Tool("play", PickPreview.play, gm_only=False),
     "ruler": Tool("ruler", PickPreview.ruler, gm_only=False),
-    "circle": Tool("circle", PickPreview.circle, gm_only=False),
+    "circle": Tool("area", partial(PickPreview.area, shape="circle"), gm_only=False),
+    "cone": Tool("area", partial(PickPreview.area, shape="cone"), gm_only=False),
+    "line": Tool("area", partial(PickPreview.area, shape="line"), gm_only=False),
     "wall": Tool("line", PickPreview.line),
     "door": Tool("line", PickPreview.line),
     "window": Tool("line", PickPreview.line),

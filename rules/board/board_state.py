@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rules.board import cells, footprints, paths, segments
 from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
-from rules.board.segments import Line, Segment
+from rules.board.segments import Line, Point, Segment
 from rules.board.state import Board, BoardRules, Door, Light, Placement, Token, Trail
 from rules.board.walls import Doors, Walls, cached_walls, walls_beside, windows_beside
 
@@ -239,8 +239,13 @@ class BoardState:
                 radii[character_id] = token.light
         return radii
 
-    def _glow(self, cell: Cell, metres: float) -> Cells:
-        return self.walls.glow(cell, self.opened, self.to_half_cells(metres), self.rules.diagonal)
+    def _glow(self, cell: Cell, metres: float, point: Point | None = None) -> Cells:
+        return self.walls.glow(cell, self.opened, self.to_half_cells(metres), self.rules.diagonal, point)
+
+    def is_light_in(self, light: Light, area: Cells) -> bool:
+        """Returns whether a light stands in an area. If a wall splits its cell, it goes with its own side's nearest."""
+        cell = self.walls.cell_of_lamp(segments.from_point(light.position)) if light.point else light.cell
+        return cell is not None and cells.has(area, cell)
 
     def lantern_glow(self, character_id: str, at: Cell | None = None) -> Cells:
         """Returns the cells that a character's own light reaches. It shines from every cell of their token."""
@@ -256,7 +261,7 @@ class BoardState:
         lit = 0
         for light in self.board.lights:
             if self.is_on_board(light.cell):
-                lit |= self._glow(light.cell, light.radius)
+                lit |= self._glow(light.cell, light.radius, segments.from_point(light.position))
         return lit
 
     def lit_without(self, carrier_id: str | None) -> Cells:
@@ -403,13 +408,26 @@ class BoardState:
         """Returns the parts of the windows that the party knows of."""
         return windows_beside(self.walls, self.known)
 
+    @cached_property
+    def _known_layout(self) -> tuple[Walls, Doors]:
+        """Returns only the walls and doors that the party knows of, and those of the doors that it believes open."""
+        doors = []
+        open_doors = []
+        for door in self.known_doors:
+            seen_part = segments.from_line(door.line)
+            doors.append(seen_part)
+            if segments.from_line(door.line) in self.believed_open:
+                open_doors.append(seen_part)
+        return Walls(self.walls.size, self.known_walls, tuple(doors)), frozenset(open_doors)
+
+    def seeming_field_of_view(self, eye: Cell) -> Cells:
+        """Returns the cells that no wall or shut door that the party knows of hides from `eye`."""
+        walls, open_doors = self._known_layout
+        return walls.field(eye, open_doors)
+
     def seems_clear(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of the walls and shut doors that the party knows of."""
-        known_doors = {segments.from_line(door.line) for door in self.known_doors}
-        shut_doors = known_doors - self.believed_open
-        line_of_sight = segments.between(eye, cell)
-        obstacles = (*self.known_walls, *shut_doors)
-        return not any(segments.touch(line_of_sight, obstacle) for obstacle in obstacles)
+        return cells.has(self.seeming_field_of_view(eye), cell)
 
     def placement_with_memory(self) -> Placement:
         """Returns the placement with the party's present view added to its memory."""

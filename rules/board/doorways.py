@@ -1,7 +1,7 @@
 """This module finds the doorways that lie across two cells, so that no straight line between centres passes them.
 
 Such a doorway has two *jambs*, which carry it on as far as the centres of those cells. While it is open, a line that
-crosses a jamb may bend, and go through the doorway's middle. It thus never gets anywhere that the doorway does not lead.
+crosses a jamb may bend, and go through the doorway's middle. So it gets only to where the doorway leads.
 
     o   |   o       The doorway between the two walls misses both rows of centres.
         :           Its jambs reach from its ends to just past those rows.

@@ -339,7 +339,9 @@ class SetLight(GMBoardCommand):
             memory.remember_view(play, board_state)
         lights = [light for light in board.lights if light.cell != self.cell]
         if self.radius:
-            lights.append(Light(cell=self.cell, radius=self.radius))
+            # A lamp from a map file stays on its own side of a wall when its radius is changed.
+            point = next((light.point for light in board.lights if light.cell == self.cell), None)
+            lights.append(Light(cell=self.cell, radius=self.radius, point=point))
         save_board(play, board.but(lights=tuple(lights)), "light")
 
 

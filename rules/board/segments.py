@@ -46,6 +46,11 @@ def to_line(segment: Segment) -> Line:
     return x1 / UNIT, y1 / UNIT, x2 / UNIT, y2 / UNIT
 
 
+def from_point(point: tuple[float, float]) -> Point:
+    """Returns a point in hundredths of a cell, rounded to whole numbers."""
+    return round(point[0] * UNIT), round(point[1] * UNIT)
+
+
 def from_lines(lines: Iterable[Line]) -> tuple[Segment, ...]:
     """Returns several lines in hundredths of a cell."""
     return tuple(from_line(line) for line in lines)

@@ -43,6 +43,7 @@ class Walls:
         self.windows = windows
         self._fields: dict[tuple[Cell, Doors], Cells] = {}
         self._glows: dict[tuple[Cell, Point, Doors, int, int], Cells] = {}
+        self._cells_of_lamps: dict[Point, Cell | None] = {}
         self._doorway_views: dict[tuple[Eye, Doors, int], Cells] = {}
         self._blocked: dict[tuple[Doors, bool], dict[Direction, Cells]] = {}
 
@@ -104,10 +105,15 @@ class Walls:
             self._fields[key] = visible
         return visible
 
-    def nearest_cell_in_view(self, point: Point, open_doors: Doors) -> Cell | None:
-        """Returns the nearest cell on a point's own side of the walls, or None if it is walled in."""
-        nearby = cells.listed(self._opaque.visible_from(point, open_doors, 2))
-        return min(nearby, key=lambda cell: dist(point, segments.centre(cell)), default=None)
+    def cell_of_lamp(self, point: Point) -> Cell | None:
+        """Returns the nearest cell on a lamp's own side of the walls and doors, or None if it is walled in."""
+        if point not in self._cells_of_lamps:
+            if len(self._cells_of_lamps) >= MOST_CACHED_GLOWS:
+                self._cells_of_lamps.clear()
+            nearby = cells.listed(self._opaque.visible_from(point, frozenset(), 2))
+            nearest = min(nearby, key=lambda cell: dist(point, segments.centre(cell)), default=None)
+            self._cells_of_lamps[point] = nearest
+        return self._cells_of_lamps.get(point)
 
     def glow(self, lamp: Cell, open_doors: Doors, radius: int, diagonal: int, point: Point | None = None) -> Cells:
         """Returns the cells that a lamp lights, from the centre of its cell or from an exact `point` in it.
@@ -124,7 +130,7 @@ class Walls:
             if len(self._glows) >= MOST_CACHED_GLOWS:
                 self._glows.clear()
             visible = self._opaque.visible_from(point, nearby_doors, most_cells)
-            nearest = self.nearest_cell_in_view(point, nearby_doors) if nearby_doors else None
+            nearest = self.cell_of_lamp(point) if nearby_doors else None
             if nearest is not None:
                 visible |= self._seen_round_jambs(nearest, nearby_doors, most_cells)
             lit = visible & paths.around(lamp, radius, diagonal)

@@ -81,6 +81,8 @@ class Play(Generic[C_co, R_co, E_co]):
         """These are the ids of the characters that the command names."""
         self.glimpsed: set[str] = set()
         """These are the ids of the characters whom the party has seen on its way, and may no longer see."""
+        self.shared_rolls: dict[tuple[str, str], tuple[int, int]] = {}
+        """These are the dice that several characters share: by field and text, the total and its event's position."""
         self.forced = False
         """The GM sent the command with `force`."""
         self.entered = False

@@ -102,7 +102,11 @@ class Survey:
 
     @property
     def lights(self) -> tuple[Light, ...]:
-        return tuple(light for light in self.board_state.lights if cells.has(self.in_sight, light.cell))
+        return tuple(
+            light
+            for light in self.board_state.lights
+            if self.whole or self.board_state.is_light_in(light, self.in_sight)
+        )
 
 
 def doors_beside(board_state: BoardState, area: Cells, whole: bool) -> list[DoorView]:

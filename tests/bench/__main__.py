@@ -20,7 +20,7 @@ with tempfile.TemporaryDirectory() as folder:
     from tests.bench import clicks, crowds, measures, neighbours
 
     parts = [measures.start, measures.at_the_server, measures.talk, measures.board, measures.catalogue]
-    parts += [measures.route, measures.home, measures.forecast]
+    parts += [measures.walk, measures.route, measures.home, measures.forecast]
     parts += [clicks.browsers, crowds.crowd, crowds.two_workers, neighbours.neighbours, neighbours.capped]
     by_name = {part.__name__: part for part in parts}
 

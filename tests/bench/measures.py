@@ -6,7 +6,7 @@ from time import perf_counter
 import httpx
 
 from tests.bench.figures import p95, report, status
-from tests.bench.tables import HUNTER, Expedition, Fight, Film, people, stored_bytes
+from tests.bench.tables import HUNTER, Dungeon, Expedition, Fight, Film, people, stored_bytes
 from tests.bench.wire import Line, Stream, delivery
 from tests.cast import STATS, Person
 
@@ -100,6 +100,28 @@ async def board(server):
     report("A move on 60 × 60 cells with 500 walls, with its renders for six viewers, median", ms["usual"], "ms")
     report("  p95", 1000 * p95(samples["usual"]), "ms")
     report("  as a share of an attack's time without a board", ms["usual"] / ms["attack"], "×", 3)
+    report("  on 190 × 190 cells with 5,000 walls", ms["large"] / ms["usual"], "×", 10)
+    for stream in (each for table in streams.values() for each in table):
+        stream.close()
+
+
+async def walk(server):
+    """A walk on each map and an attack without one take turns. No cell is walked twice, so no view is in a cache."""
+    tables = {"attack": Fight(), "usual": Dungeon(60, 500), "large": Dungeon(190, 5000)}
+    line, samples = await Line.to(server), {name: [] for name in tables}
+    streams = {name: [await Stream.of(server, table, each) for each in people()[:6]] for name, table in tables.items()}
+    for number in range(len(tables["usual"].walks)):
+        for name, table in tables.items():
+            *preparations, command = [table.attack()] if name == "attack" else table.walk(number)
+            for preparation in preparations:
+                await delivery(line, table, streams[name], command=preparation)
+            samples[name].append(await delivery(line, table, streams[name], command=command))
+            if name != "attack":
+                assert table.gm.get(f"{table.fight}board/")["tokens"][command["character"]] == command["to"]
+    ms = {key: 1000 * median(each) for key, each in samples.items()}
+    report("A 30-cell walk on 60 × 60 cells with 500 walls, for six viewers, median", ms["usual"], "ms")
+    report("  p95", 1000 * p95(samples["usual"]), "ms")
+    report("  as a share of an attack's time without a board", ms["usual"] / ms["attack"], "×", 4)
     report("  on 190 × 190 cells with 5,000 walls", ms["large"] / ms["usual"], "×", 10)
     for stream in (each for table in streams.values() for each in table):
         stream.close()

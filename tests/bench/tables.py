@@ -2,6 +2,7 @@
 
 from copy import copy
 from functools import cache
+from itertools import product
 from random import Random
 from urllib.parse import urlencode
 
@@ -13,6 +14,8 @@ from accounts.keys import new_id
 from core.models import Campaign, Entry, Role
 from core.seats import Seat
 from core.storage import commands
+from rules.board import cells, paths, segments
+from rules.board.walls import Walls
 from rules.core.commands.characters import Archive, CreateCharacter
 from tests.cast import STATS, Person, at
 from tests.entries import CRANE, PISTOL, TIDES, page
@@ -29,6 +32,15 @@ def to_a_players_turn(table):
     """Then each blow redraws a player's attack form too. Left to initiative, like tables differ by a quarter."""
     while (active := table.gm.get(table.fight)["active"]) != table.heroes[0]:
         table.gm.do(table.fight, "end_turn", character=active)
+
+
+def short_walls(random, side, count):
+    lines = []
+    while len(lines) < count:
+        x, y, length = random.randrange(side), random.randrange(side), random.choice([1, 1, 2])
+        dx, dy = random.choice([(length, 0), (0, length), (0.7, 0.4)])
+        lines.append([x, y, min(side, x + dx), min(side, y + dy)])
+    return lines
 
 
 class Fight:
@@ -74,11 +86,8 @@ class Fight:
 
     def lay_board(self, side, walls):
         """Short walls at random, with fog on, and everyone somewhere on it."""
-        random, lines = Random(side), []
-        while len(lines) < walls:
-            x, y, length = random.randrange(side), random.randrange(side), random.choice([1, 1, 2])
-            dx, dy = random.choice([(length, 0), (0, length), (0.7, 0.4)])
-            lines.append([x, y, min(side, x + dx), min(side, y + dy)])
+        random = Random(side)
+        lines = short_walls(random, side, walls)
         self.gm.do(self.fight, "set_board", width=side, height=side, walls=lines, fog=True)
         for character in self.order:
             self.gm.do(self.fight, "put", character=character, cell=[random.randrange(side), random.randrange(side)])
@@ -144,6 +153,49 @@ class Fight:
     @property
     def sheet(self):
         return at(self.heroes[0])
+
+
+class Dungeon(Fight):
+    """Six heroes explore a map with fog, among short walls at random. Six foes wait in a shut room in its last row."""
+
+    def __init__(self, side, walls):
+        super().__init__()
+        self.gm.do(self.fight, "finish")
+        self.gm.do(self.fight, "close")
+        key = self.gm.post(f"{self.campaign}maps/", name="水塔")["id"]
+        # Commands go to the map, as they go to the encounter at other tables.
+        self.fight, self.random = f"maps/{key}/", Random(side)
+        room = [[0, side - 1, 6, side - 1], [6, side - 1, 6, side]]
+        lines = short_walls(self.random, side, walls - len(room)) + room
+        self.gm.do(self.fight, "set_board", width=side, height=side, walls=lines, fog=True)
+        self.blocked = Walls((side, side), segments.from_lines(lines), ()).blocked(frozenset())
+        self.walks = list(self._strips(side))
+        self.random.shuffle(self.walks)
+        for number, hero in enumerate(self.heroes):
+            foe = self.gm.post("characters/", campaign=self.id, name="敵人", npc=True, sheet=HUNTER)["id"]
+            self.gm.do(self.fight, "put", character=foe, cell=[number, side - 1])
+            self.gm.do(self.fight, "put", character=hero, cell=[number * side // 6, side - 2])
+        self.gm.do(f"{self.campaign}stage/", "show_map", map=key)
+
+    def _strips(self, side):
+        """Yields the ends of walks of 30 cells or more, each within a strip of three rows that no other shares."""
+        for top, left in product(range(0, side - 3, 3), range(0, side - 29, 30)):
+            strip = cells.block(left, top, left + 29, top + 2)
+            start, end = (left, top), (left + 29, top + 2)
+            path = paths.Search(start, 999, self.blocked, strip, 0, 3, 1).path_to(end)
+            if path:
+                yield start, end
+
+    def walk(self, number):
+        """Three commands leave only one strip known. The fourth walks along it, and so lifts the fog on both sides."""
+        start, end = self.walks[number]
+        hero = self.heroes[0]
+        return [
+            {"type": "put", "character": hero, "cell": start},
+            {"type": "forget"},
+            {"type": "paint", "layer": "fog", "cell": start, "to": end, "on": False},
+            {"type": "move", "character": hero, "to": list(end)},
+        ]
 
 
 class Film:

@@ -40,7 +40,8 @@ def test_a_large_token_needs_a_doorway_as_wide_as_itself():
 def test_a_token_has_room_just_where_no_wall_runs_between_its_cells(size):
     random = Random(size)
     starts = [(random.randint(1, 27), random.randint(1, 7)) for _ in range(12 // size)]
-    walls = [[x, y, x + random.choice([0, 0.3, 2]), y + random.choice([0.3, 1, 2])] for x, y in starts]
+    # None of these runs through a centre, so the plain test of touching holds for them.
+    walls = [[x, y, x + random.choice([0, 0.4, 2.1]), y + random.choice([0.3, 1, 2])] for x, y in starts]
     state = require_board_state(Dungeon(walls=walls, doors=[]).play())
     expected = set()
     for x, y in cells.listed(cells.block(0, 0, 30 - size, 10 - size)):

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 from pydantic_core import PydanticCustomError
 
-from rules.core.base import Amount, Change, half_width
+from rules.core.base import half_width
 from rules.core.commands.base import CharacterCommand
 from rules.core.commands.effects import AddEffect
+from rules.core.rolled_amounts import RolledAmount, RolledChange, amount_for, change_for
 from rules.games.alpha import derived, health
 from rules.games.alpha.effects import AlphaEffectBody
 from rules.games.alpha.state import AlphaPlay
@@ -29,40 +30,44 @@ class Damage(CharacterCommand):
     """Takes HP, down to 0. Armour does not apply."""
 
     type: Literal["damage"] = "damage"
-    amount: Amount
+    amount: RolledAmount
 
     def run(self, play: AlphaPlay) -> None:
-        health.damage(play, self.character, self.amount)
+        amount = amount_for(play, self.character, self.amount)
+        health.damage(play, self.character, amount)
 
 
 class Heal(CharacterCommand):
     """Gives HP back, up to the maximum."""
 
     type: Literal["heal"] = "heal"
-    amount: Amount
+    amount: RolledAmount
 
     def run(self, play: AlphaPlay) -> None:
-        health.heal(play, self.character, self.amount)
+        amount = amount_for(play, self.character, self.amount)
+        health.heal(play, self.character, amount)
 
 
 class Stress(CharacterCommand):
     """Adds stress, or relieves it if the amount is negative."""
 
     type: Literal["stress"] = "stress"
-    amount: Change
+    amount: RolledChange
 
     def run(self, play: AlphaPlay) -> None:
-        health.stress(play, self.character, self.amount)
+        amount = change_for(play, self.character, self.amount)
+        health.stress(play, self.character, amount)
 
 
 class Corrupt(CharacterCommand):
     """Moves an Old Human's corruption either way."""
 
     type: Literal["corrupt"] = "corrupt"
-    amount: Change
+    amount: RolledChange
 
     def run(self, play: AlphaPlay) -> None:
-        health.corrupt(play, self.character, self.amount)
+        amount = change_for(play, self.character, self.amount)
+        health.corrupt(play, self.character, amount)
 
 
 class SetGauge(CharacterCommand):

@@ -11,6 +11,7 @@ from rules.core.base import Amount, Change, Key, Line, Score
 from rules.core.commands.base import CharacterCommand
 from rules.core.commands.effects import AddEffect
 from rules.core.figures import Working
+from rules.core.rolled_amounts import RolledAmount, amount_for
 from rules.core.time import effect_timing
 from rules.errors import RuleError
 from rules.games.infinity.chapters import ailments, catastrophes, damage_types, genes
@@ -20,7 +21,6 @@ from rules.games.infinity.derived import vitals
 from rules.games.infinity.injuries import conditions, health
 from rules.games.infinity.sheet import wounds
 from rules.games.infinity.sheet.effects import InfinityEffectBody
-from rules.games.infinity.sheet.model import Wounds
 from rules.games.infinity.sheet.rows import Rider
 from rules.games.infinity.sheet.traits import Attribute, DamageType, Quality
 from rules.games.infinity.sheet.wounds import Point, Track
@@ -30,7 +30,7 @@ from rules.games.infinity.words import WORDS
 NEXT_MARK: dict[Point, Point] = {"P": "B", "B": "L", "L": "A", "A": "P"}
 
 
-class Damage(CharacterCommand, Wounds):
+class Damage(CharacterCommand):
     """Deals any mix of B, L and A damage.
 
     Reductions remove the lightest damage first, and temporary HP then absorbs the worst. What is left reaches the
@@ -38,6 +38,9 @@ class Damage(CharacterCommand, Wounds):
     """
 
     type: Literal["damage"] = "damage"
+    B: RolledAmount = 0
+    L: RolledAmount = 0
+    A: RolledAmount = 0
     reduction: Amount = Field(0, description="This is taken off as well as the reduction from armour and effects.")
     rider: Rider | None = None
     damage_type: DamageType = "kinetic"
@@ -49,8 +52,11 @@ class Damage(CharacterCommand, Wounds):
         False, description="The victim or a teammate dealt the damage, so it cannot open the gene lock."
     )
 
-    def _blow(self) -> Track:
-        return Track(B=self.B, L=self.L + damage_types.fall_damage(self.fall), A=self.A)
+    def _blow(self, play: InfinityPlay) -> Track:
+        bashing = amount_for(play, self.character, self.B, "B")
+        lethal = amount_for(play, self.character, self.L, "L")
+        aggravated = amount_for(play, self.character, self.A, "A")
+        return Track(B=bashing, L=lethal + damage_types.fall_damage(self.fall), A=aggravated)
 
     def _profile(self) -> DamageProfile:
         damage_type = "falling" if self.fall else self.damage_type
@@ -58,7 +64,8 @@ class Damage(CharacterCommand, Wounds):
 
     def run(self, play: InfinityPlay) -> None:
         before = play[self.character]
-        got_through = health.damage(play, self.character, self._blow(), self.reduction, self.rider, self._profile())
+        blow = self._blow(play)
+        got_through = health.damage(play, self.character, blow, self.reduction, self.rider, self._profile())
         attacker_id = self.character if self.self_inflicted else None
         genes.offer_rolls_after_harm(play, before, attacker_id)
         play.result |= {"through": got_through, "rider_applies": got_through > 0}
@@ -66,11 +73,14 @@ class Damage(CharacterCommand, Wounds):
     def preview(self, play: InfinityPlay) -> Working:
         """Shows each step from the present wound track to the new one."""
         before = play[self.character]
-        steps = health.work_out_blow(play, before, self._blow(), self.reduction, self._profile()).steps
+        first_step = health.make_step(WORDS["before"], vitals.track_of(before))
+        if any(isinstance(amount, str) for amount in (self.B, self.L, self.A)):
+            # Nobody knows yet what the dice will show.
+            return Working(steps=(first_step,), result="?", caption=WORDS[vitals.status_of(before)])
+        steps = health.work_out_blow(play, before, self._blow(play), self.reduction, self._profile()).steps
         # A preview's play is thrown away, so the damage can really be dealt.
         self.run(play)
         after = play[self.character]
-        first_step = health.make_step(WORDS["before"], vitals.track_of(before))
         return Working(
             steps=(first_step, *steps), result=str(vitals.track_of(after)), caption=WORDS[vitals.status_of(after)]
         )
