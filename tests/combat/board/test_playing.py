@@ -77,7 +77,11 @@ def test_a_pick_says_how_far_and_a_circle_who_is_inside_as_far_as_the_reader_can
     assert "/ 15 m" not in picked(cast, cast.jun, "to=2,3")
     assert "11.5 m" in picked(cast, cast.spectator, "tool=ruler&start=0,0&to=10,3")
     circle = "tool=circle&start=7,4&to=7,7"
-    assert picked(cast, cast.mei, circle).endswith("3 m 阿明")
+    assert picked(cast, cast.mei, circle) == "3 m 3 m"
+    for shape in ("circle", "cone", "line"):
+        assert picked(cast, cast.mei, f"tool={shape}&start=1,4&to=8,4").endswith("7 m 阿明")
+    assert "3 m Brute" in picked(cast, cast.gm, circle)
+    cast.gm.do(cast.fight, "door", door=0)
     assert "阿明, Brute" in picked(cast, cast.gm, circle)
 
 
