@@ -5,20 +5,24 @@ import { showPane } from "./widgets.js";
 const main = document.querySelector("main[data-view]");
 const region = (name) => document.getElementById(`live-${name}`);
 const KEY = `notes ${document.body.dataset.user} ${document.body.dataset.campaign}`;
+let exploredMap;
 
 function openNotes(page) {
   sessionStorage.setItem(KEY, page);
   wish({ notes: page });
 }
 
+/** A phone turns to the pane that matters now, but not from under someone who is typing. */
+function turnTo(pane) {
+  if (main.dataset.pane && !document.activeElement.matches("textarea, input:not([type=radio])")) showPane(pane);
+}
+
 function followView() {
   const view = region("view").textContent;
   if (view === main.dataset.view) return;
   main.dataset.view = view;
-  // A phone turns to the pane that matters now, but not from under someone who is typing.
-  if (main.dataset.pane && !document.activeElement.matches("textarea, input:not([type=radio])")) {
-    showPane(view === "stage" ? "log" : region("speakers") ? "panel" : "roster");
-  }
+  if (view === "stage") turnTo("log");
+  else if (!exploredMap) turnTo(region("speakers") ? "panel" : "roster");
 }
 
 /** A region is morphed once as its stream begins, which is no change. */
@@ -48,6 +52,11 @@ function followBoard() {
   const hasBoard = main.toggleAttribute("data-board", region("board").childElementCount > 0);
   if (hasBoard) import("./board/main.js");
   else if (main.dataset.pane === "board") showPane("panel");
+
+  const earlier = exploredMap;
+  exploredMap = region("board").querySelector("[data-exploring]")?.dataset.exploring;
+  main.toggleAttribute("data-exploring", Boolean(exploredMap));
+  if (exploredMap && exploredMap !== earlier) turnTo("board");
 }
 
 /** As is the route's. */

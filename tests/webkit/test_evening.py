@@ -64,7 +64,7 @@ def test_a_player_talks_in_a_scene_moves_attacks_and_edits_their_sheet(live_cast
     find(page, f'#map .token[data-key="{foe}"]')
     click_cell(page, 7, 4)
     find(page, "#picked button")
-    assert find(page, "#map").rect["height"] < find(page, "#board").rect["height"] - 100
+    assert find(page, "#map").rect["height"] == find(page, "main").rect["height"]
     press(page, "Move here")
     find(page, f'#map .token[data-key="{hero}"][x="7"]')
     # The answer to a move clears the pick, and may come after the token has moved.

@@ -3,8 +3,9 @@ import { wish } from "../live.js";
 import { showPane } from "../widgets.js";
 import { dropCursor, followKeys } from "./keys.js";
 import { clear, pick, picked, show, tool } from "./picking.js";
-import { centreOf, followPointers } from "./pointers.js";
-import { bringIntoView, fit, isFitted, map, resized, settings, size, unfit, zoom } from "./view.js";
+import { centreOf, followPointers, isTouched } from "./pointers.js";
+import { bringIntoView, clearing, fit, isFitted, map, redraw, settings, size, unfit, zoom } from "./view.js";
+import { followWalks, markWalker, showWalker, walkerToken } from "./walkers.js";
 
 const PING_MS = 3000;
 const UNSEEN_PING_MS = 20_000;
@@ -12,10 +13,10 @@ const UNSEEN_PING_MS = 20_000;
 const [frame, layers, bar] = ["live-board", "live-map", "picked"].map((id) => document.getElementById(id));
 const currentToken = () => map.querySelector(".token.current[data-mine]");
 const isGm = "gm" in document.body.dataset;
-let shownBoard, shownMover, wasPlaced, pressed, pinged;
+let shownBoard, shownMover, wasPlaced, wasInSight, pressed, pressedAt, pinged;
 
 function home() {
-  const token = currentToken() ?? map.querySelector(".token[data-mine], .token.friend");
+  const token = currentToken() ?? walkerToken() ?? map.querySelector(".token[data-mine], .token.friend");
   return token ? centreOf(token) : size().map((side) => side / 2);
 }
 
@@ -40,7 +41,10 @@ function followBoard() {
     unfit();
     startOver();
   }
-  if (board && !isFitted()) fit(home(), nearestFoe());
+  if (!board || isFitted()) return;
+  // A finger needs large cells, and an explorer knows only what is near. Anyone else starts with the whole board.
+  const startsNear = matchMedia("(pointer: coarse)").matches || (settings().exploring && !isGm);
+  fit(startsNear ? home() : undefined, nearestFoe());
 }
 
 function followLayers() {
@@ -54,7 +58,26 @@ function followLayers() {
     if (token && !isGm) frame.querySelector("[value=play]").checked = true;
     if (tool() === "play") startOver();
   }
+  // A leader may move this player's token, and that must not take the view from under their finger.
+  const isBusy = isTouched() || (picked.to && picked.to !== pressedAt);
+  followWalks(!isGm && !isBusy && Boolean(settings()?.exploring || walkerToken()));
   if (picked.to && tool() !== "align") show();
+}
+
+/** A hold, or a friend who now follows, changes what a pick offers and no layer. */
+function followTurn() {
+  markWalker();
+  if (picked.to && tool() === "play") show();
+}
+
+function followSize() {
+  // A phone draws no map behind another pane, and the token may have been led away meanwhile.
+  const hasReturned = clearing.clientHeight && !wasInSight;
+  wasInSight = clearing.clientHeight > 0;
+  redraw();
+  followBoard();
+  if (hasReturned) showWalker();
+  if (pinged) bringIntoView(pinged);
 }
 
 function showPing({ detail: { values } }) {
@@ -106,6 +129,7 @@ function followPanel({ target, currentTarget }) {
 
 function press({ target }) {
   pressed = target.closest("button");
+  pressedAt = picked.to;
   if (pressed?.matches("[data-cancel]")) startOver();
   if (pressed?.matches("[data-attack]")) toTheAttack();
 }
@@ -115,6 +139,8 @@ function done() {
   if (!pressed?.matches("[hx-post], form *")) return;
   const end = pressed.matches("[data-goes-on]") && !map.dataset.dragged && picked.to;
   pressed = undefined;
+  // The reply was slow, and the reader has picked something else since.
+  if (picked.to !== pressedAt) return;
   if (end) pick(undefined, end);
   else startOver();
 }
@@ -128,7 +154,9 @@ frame.addEventListener("change", ({ target }) => {
   startOver();
 });
 document.addEventListener("signal:ping", showPing);
-new ResizeObserver(() => (resized(), followBoard(), pinged && map.clientWidth && bringIntoView(pinged))).observe(map);
+const sizes = new ResizeObserver(followSize);
+sizes.observe(map);
+sizes.observe(clearing);
 followPointers();
 followKeys(home);
 followLayers();
@@ -136,6 +164,14 @@ followLayers();
 if (bar) {
   bar.addEventListener("click", press, true);
   bar.addEventListener("morphed", aimAtPicked);
+  const turn = document.getElementById("live-turn");
+  turn.addEventListener("morphed", followTurn);
+  turn.addEventListener("change", () => (followTurn(), showWalker()));
+  markWalker();
+  // On a phone, the line of talk below the map opens the conversation.
+  document.getElementById("lines").addEventListener("click", ({ target }) => {
+    if (target.closest("[data-pane=board]") && matchMedia("(max-width: 62rem)").matches) showPane("log");
+  });
   document.getElementById("live-panel")?.addEventListener("morphed", followPanel);
   bar.addEventListener("input", ({ target }) => target.form.matches("[data-aligns]") && previewGrid(target.form));
   document.addEventListener("sent", done);

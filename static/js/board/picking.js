@@ -2,6 +2,7 @@
 import { fragment } from "../feedback.js";
 import { morph } from "../morph.js";
 import { settings } from "./view.js";
+import { chooseWalkerAt, walkerId } from "./walkers.js";
 
 const [marks, bar] = ["marks", "picked"].map((id) => document.getElementById(id));
 const ONE_POINT = ["play", "place", "ping", "align"];
@@ -18,6 +19,7 @@ let asked = 0;
 async function ask(number) {
   if (number !== asked) return;
   const query = new URLSearchParams({ tool: tool(), to: picked.to, start: picked.start ?? "" });
+  if (walkerId()) query.set("walker", walkerId());
   if (document.querySelector("#live-board [name=eyes]:checked")) query.set("eyes", "1");
   const reply = await fetch(`${settings().picks}?${query}`, { headers: { "HX-Request": "true" } }).catch(() => null);
   const html = reply?.ok ? await reply.text() : "";
@@ -57,6 +59,7 @@ function ping([x, y]) {
 export async function tap(point) {
   if (tool() === "ping") return void ping(point);
   if (tool() === "align") return false;
+  if (tool() === "play") chooseWalkerAt(point);
   const completes = takesTwo() && picked.to && !picked.start;
   // In play, the point before this one may be a token that the GM means to put here.
   await pick(completes || tool() === "play" ? picked.to : undefined, point);

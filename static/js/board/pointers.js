@@ -1,12 +1,14 @@
 // A finger pans, pinches and taps, and never drags anything. A mouse also drags tokens and shapes.
 import { confirmAtOnce, pick, takesTwo, tap, tool } from "./picking.js";
 import { cellPixels, map, onBoard, pan, pointAt, zoom } from "./view.js";
+import { chooseWalkerAt } from "./walkers.js";
 
 const SLIP_PX = 7;
 
 const down = new Map();
 let gesture;
 
+export const isTouched = () => down.size > 0;
 export const centreOf = (token) => [token.x.baseVal.value + 0.5, token.y.baseVal.value + 0.5];
 const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
@@ -27,6 +29,7 @@ function pressed(event) {
   map.setPointerCapture(event.pointerId);
   down.set(event.pointerId, event);
   gesture = down.size > 1 ? { moved: true } : { first: event, drags: dragStart(event) };
+  if (gesture.drags && tool() === "play") chooseWalkerAt(gesture.drags);
 }
 
 function moved(event) {

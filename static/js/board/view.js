@@ -1,86 +1,112 @@
+// @ts-check
 // The part of the board that is in view. Picture, grid and tokens are one drawing in cells, so they cannot part.
+// Panes float over the map, so whatever is fitted or centred goes into the clearing between them.
+
+/** @typedef {number[]} Point Across, and then down. */
 
 const LARGEST_CELL_PX = 160;
 const READABLE_CELL_PX = 30;
 const MARGIN = 1;
 
-export const map = document.getElementById("map");
-export const settings = () => document.querySelector("#live-board .tools")?.dataset;
-export const size = () => settings()?.size.split(",").map(Number) ?? [1, 1];
+export const map = /** @type {SVGSVGElement} */ (document.querySelector("svg#map"));
+export const clearing = /** @type {HTMLElement} */ (document.getElementById("clearing"));
+export const settings = () => /** @type {HTMLElement | null} */ (document.querySelector("#live-board .tools"))?.dataset;
+export const size = () => settings()?.size?.split(",").map(Number) ?? [1, 1];
 
-const view = { x: 0, y: 0, scale: 0 };
+/** The point at the map's top left corner. It stays put when a pane grows, so nothing jumps from under a finger. */
+let corner = [0, 0];
+let scale = 0;
+
+/** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
-export const cellPixels = () => view.scale;
+export const cellPixels = () => scale;
+const room = () => [clearing.clientWidth, clearing.clientHeight];
+
+/** Returns how many pixels the middle of the clearing is from the map's corner. */
+function middle() {
+  const free = clearing.getBoundingClientRect();
+  const whole = map.getBoundingClientRect();
+  return [free.x - whole.x + free.width / 2, free.y - whole.y + free.height / 2];
+}
+
+/** Returns the point that is in the middle of the clearing. */
+const centre = () => middle().map((pixels, axis) => corner[axis] + pixels / scale);
 
 function fitting() {
-  const [width, height] = size();
-  return Math.min(map.clientWidth / (width + MARGIN), map.clientHeight / (height + MARGIN), LARGEST_CELL_PX / 2);
+  const scales = size().map((side, axis) => room()[axis] / (side + MARGIN));
+  return Math.min(...scales, LARGEST_CELL_PX / 2);
 }
 
-function apply() {
-  const [width, height] = size();
-  [view.x, view.y] = [clamp(view.x, 0, width), clamp(view.y, 0, height)];
-  const [across, down] = [map.clientWidth / view.scale, map.clientHeight / view.scale];
-  if (across > 0) map.setAttribute("viewBox", [view.x - across / 2, view.y - down / 2, across, down].join(" "));
+export function redraw() {
+  if (!scale || !map.clientWidth) return;
+  map.setAttribute("viewBox", [...corner, map.clientWidth / scale, map.clientHeight / scale].join(" "));
 }
 
-/** In cells. */
+/** @param {Point} point */
+export const onBoard = (point) => point.map((at, axis) => clamp(at, 0, size()[axis]));
+
+/** @param {Point} point */
+function centreOn(point) {
+  corner = onBoard(point).map((at, axis) => at - middle()[axis] / scale);
+  redraw();
+}
+
+/**
+ * Returns where a pointer is, in cells.
+ * @param {MouseEvent} event
+ */
 export function pointAt({ clientX, clientY }) {
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM()?.inverse());
   return [x, y];
 }
 
-export function onBoard([x, y]) {
-  const [width, height] = size();
-  return [clamp(x, 0, width), clamp(y, 0, height)];
+/** @param {number[]} pixels To the right, and down. */
+export function pan(...pixels) {
+  centreOn(centre().map((at, axis) => at - pixels[axis] / scale));
 }
 
-export function pan(right, down) {
-  view.x -= right / view.scale;
-  view.y -= down / view.scale;
-  apply();
+/**
+ * @param {number} factor
+ * @param {Point} fixed This point stays where it is on the screen.
+ */
+export function zoom(factor, fixed = centre()) {
+  const wanted = clamp(scale * factor, fitting() / 2, LARGEST_CELL_PX);
+  const target = centre().map((at, axis) => fixed[axis] + (at - fixed[axis]) * scale / wanted);
+  scale = wanted;
+  centreOn(target);
 }
 
-/** The point stays where it is on the screen. */
-export function zoom(factor, [x, y] = [view.x, view.y]) {
-  const scale = clamp(view.scale * factor, fitting() / 2, LARGEST_CELL_PX);
-  const kept = view.scale / scale;
-  Object.assign(view, { scale, x: x + (view.x - x) * kept, y: y + (view.y - y) * kept });
-  apply();
+/**
+ * Centres a point that has come near the clearing's edge.
+ * @param {Point} point
+ * @param {number} share It is left alone within this share of the clearing, or where the whole board is in view.
+ */
+export function bringIntoView(point, share = 1) {
+  if (!scale || !clearing.clientHeight) return;
+  const isAway = centre().some((at, axis) => {
+    const half = room()[axis] / scale / 2;
+    const showsAll = at - half <= 0 && at + half >= size()[axis];
+    return !showsAll && Math.abs(point[axis] - at) > half * share - 1;
+  });
+  if (isAway) centreOn(point);
 }
 
-export function bringIntoView([x, y]) {
-  const [across, down] = [map.clientWidth, map.clientHeight].map((pixels) => Math.max(0, pixels / view.scale / 2 - 1));
-  if (!view.scale || (Math.abs(x - view.x) <= across && Math.abs(y - view.y) <= down)) return;
-  Object.assign(view, { x, y });
-  apply();
+/**
+ * Shows the whole board or, where its cells would be too small, the part around one point and toward another.
+ * @param {Point} [around]
+ * @param {Point} [toward]
+ */
+export function fit(around, toward) {
+  if (!clearing.clientHeight) return;
+  scale = fitting();
+  if (!around || scale >= READABLE_CELL_PX) return centreOn(size().map((side) => side / 2));
+  scale = READABLE_CELL_PX;
+  const furthest = Math.max(0, Math.min(...room()) / scale / 2 - 2);
+  centreOn(around.map((at, axis) => at + clamp(((toward ?? around)[axis] - at) / 2, -furthest, furthest)));
 }
 
-/** The whole board or, where its cells would be too small for a finger, the part around one point and toward another. */
-export function fit(around, toward = around) {
-  if (!map.clientWidth || !map.clientHeight) return;
-  const [width, height] = size();
-  Object.assign(view, { x: width / 2, y: height / 2, scale: fitting() });
-  if (around && view.scale < READABLE_CELL_PX && matchMedia("(pointer: coarse)").matches) {
-    const room = Math.min(map.clientWidth, map.clientHeight) / READABLE_CELL_PX / 2 - 2;
-    const [x, y] = around.map((at, axis) => at + clamp((toward[axis] - at) / 2, -room, room));
-    Object.assign(view, { x, y, scale: READABLE_CELL_PX });
-  }
-  apply();
-}
-
-export const isFitted = () => view.scale > 0;
+export const isFitted = () => scale > 0;
 
 export function unfit() {
-  view.scale = 0;
-}
-
-let earlierHeight = 0;
-
-/** The top stays put, so that the board does not jump from under a finger when the bar below it grows. */
-export function resized() {
-  if (!map.clientHeight) return;
-  if (earlierHeight && view.scale) view.y += (map.clientHeight - earlierHeight) / view.scale / 2;
-  earlierHeight = map.clientHeight;
-  if (view.scale) apply();
+  scale = 0;
 }
