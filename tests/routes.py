@@ -29,7 +29,7 @@ QUERIES = {
     "api_scenes": ["archived=true"],
     "reference": ["topic=attack"],
     "encounter_pick": ["tool=circle&start=0,0&to=249,249"],
-    "board_pick": ["tool=circle&start=0,0&to=249,249"],
+    "board_pick": ["tool=circle&start=0,0&to=249,249", "to=1,1"],
 }
 SEARCHES = ("search", "api_search", "history", "api_log", "catalogue_results", "api_catalogue")
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
-from combat.board import shapes
+from combat.board import landing, pins, shapes, walks
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
@@ -22,6 +22,7 @@ from rules.board.state import Light, PointCoordinate
 from rules.core.base import Lenient
 from rules.errors import RuleError
 from rules.views import board as board_views
+from rules.views import explorers
 from rules.views.visible_map import VisibleMap
 
 Point = Annotated[tuple[PointCoordinate, PointCoordinate], BeforeValidator(split_at_commas)]
@@ -32,11 +33,26 @@ class Pick(Lenient):
     """This is what the browser sends. Its points are measured in cells, and may be anywhere within a cell."""
 
     tool: Literal[
-        "play", "ruler", "circle", "wall", "door", "erase", "cover", "rough", "fog", "light", "place", "align"
+        "play",
+        "ruler",
+        "circle",
+        "wall",
+        "door",
+        "window",
+        "erase",
+        "cover",
+        "rough",
+        "fog",
+        "light",
+        "pin",
+        "place",
+        "align",
     ]
     to: Point = (0, 0)
     start: Point | None = None
     """This is the first point, if two have been picked."""
+    walker: str = ""
+    """A player who is exploring has chosen this one of their tokens."""
     eyes: bool = False
     """The GM is looking through the players' eyes, and may be showing them the screen."""
 
@@ -48,6 +64,9 @@ class PickedToken:
     id: str
     name: str
     light: float
+    size: int
+    dark_sight: float | None
+    """This is None for anyone but the GM in their own view."""
 
 
 def _snap_to_half_cell(coordinate: float) -> float:
@@ -77,10 +96,17 @@ class PickPreview:
 
     def _token_at(self, cell: Cell | None) -> PickedToken | None:
         """Returns the token that the viewer sees on a cell, or None if they see none."""
-        for character_id, token_cell in self.visible_tokens.items():
-            if token_cell == cell:
-                token = self.board_state.placement.tokens[character_id]
-                return PickedToken(id=character_id, name=self.map.play[character_id].name, light=token.light)
+        # Where tokens overlap, the smallest is meant, since a large one can be picked by another cell.
+        for character_id in sorted(self.visible_tokens, key=self.board_state.size_of):
+            if cell in self.board_state.cells_of(character_id):
+                character = self.map.play[character_id]
+                return PickedToken(
+                    id=character_id,
+                    name=character.name,
+                    light=self.board_state.placement.tokens[character_id].light,
+                    size=character.token_size,
+                    dark_sight=character.dark_sight if self.sees_all else None,
+                )
         return None
 
     def _mover(self) -> str | None:
@@ -89,28 +115,38 @@ class PickPreview:
         is_gm_using_players_eyes = self.seat.viewer.gm and self.pick.eyes
         if is_gm_using_players_eyes:
             return None
-        if self.encounter is None:
-            return self._explorer()
-        return self.map.mover() if self.encounter.active else None
+        return self.map.mover() if self.encounter and self.encounter.active else None
 
-    def _explorer(self) -> str | None:
-        """Returns the id of a player's own token on a map that is being explored. The GM drags tokens instead."""
-        if self.seat.viewer.gm:
+    def _walker(self, dragged: PickedToken | None) -> str | None:
+        """Returns who would walk on a map that is being explored: a player's chosen token, or one that the GM drags."""
+        if not explorers.is_explored(self.map):
             return None
-        for character_id in self.visible_tokens:
-            if self.seat.viewer.controls(self.map.play[character_id]):
-                return character_id
-        return None
+        if self.seat.viewer.gm:
+            return dragged.id if dragged and self.sees_all and dragged.id in self.board_state.party else None
+        own_ids = explorers.own_token_ids(self.map)
+        if self.pick.walker in own_ids:
+            return self.pick.walker
+        return own_ids[0] if own_ids else None
+
+    def _standing(self, token: PickedToken) -> Context:
+        """Returns how a token stands towards the party, which the GM can change on a lasting map outside a fight."""
+        is_fighting = self.encounter is not None and self.encounter.fight.running
+        if is_fighting or self.board_state.placement.encounter or not self.sees_all:
+            return {}
+        stored = self.board_state.placement.tokens[token.id]
+        return {"of_party": token.id in self.board_state.party, "follows": stored.follows, "peaceful": stored.peaceful}
 
     def _move_context(self, mover_id: str) -> Context:
         """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
-        fields = {"type": "move", "character": mover_id, "to": self.cell}
+        place = landing.place_to_move_to(self.map, mover_id, self.pick.to)
+        context = self._landing_context(mover_id, place)
+        fields = {"type": "move", "character": mover_id, "to": place}
         try:
             command = commands.parse(self.seat, self.map.address.kind, fields, self.map.address.id)
             way: Any = commands.preview(self.seat, command)
         except RuleError as error:
-            return {"refusal": problem(error).detail}
-        return {"way": way, "metres": way.metres, "track": shapes.track(way.cells)}
+            return context | {"refusal": problem(error).detail}
+        return context | {"way": way, "metres": way.metres, "track": shapes.track(way.cells, context["size"])}
 
     def _attack_context(self, target_id: str) -> Context:
         """Returns the mover's odds against a token, if it is one of their targets, and whether they may attack."""
@@ -129,13 +165,33 @@ class PickPreview:
         """Offers an attack on a picked token, or a move to an empty cell. The GM can also drag tokens and use doors."""
         mover_id = self._mover()
         token = self._token_at(self.cell)
+        if token and (self.seat.viewer.gm or token.id in (mover_id, self.pick.walker)) and self._is_nudged(token):
+            token = None
         context: Context = {"mover": mover_id, "token": token}
         dragged = None
         if self.seat.viewer.gm:
             dragged = self._token_at(self.start)
             context["doors"] = board_views.doors_beside(self.board_state, cells.single(self.cell), self.sees_all)
+        if self.sees_all:
+            context["windows"] = board_views.windows_at(self.board_state, self.cell)
         context["held"] = dragged
+        context |= pins.picked_context(self.seat, self.map, self.cell, self.sees_all)
+        if token is not None:
+            context |= self._landing_context(token.id, self.visible_tokens[token.id])
+        elif dragged is not None:
+            place = landing.place_to_put_at(self.board_state, dragged.id, self.pick.to)
+            context |= self._landing_context(dragged.id, place)
 
+        context["map"] = self.board_state.board.id
+        context["standing"] = self._standing(token) if token else None
+
+        walker_id = self._walker(dragged)
+        if walker_id:
+            place = landing.place_to_move_to(self.map, walker_id, self.pick.to)
+            walk = walks.walk_context(self.seat, self.map, walker_id, place, self.pick.to)
+            # A door can be picked even if someone stands beside it.
+            if token is None or ("door_line" in walk and "walk" in walk):
+                return context | self._landing_context(walker_id, place) | walk
         if not mover_id:
             return context
         if token is not None:
@@ -158,14 +214,14 @@ class PickPreview:
         area = self.board_state.around(centre, radius)
         ids_inside = []
         names = []
-        for character_id, cell in self.visible_tokens.items():
-            if cells.has(area, cell):
+        for character_id in self.visible_tokens:
+            if self.board_state.is_in(character_id, area):
                 ids_inside.append(character_id)
                 names.append(self.map.play[character_id].name)
         return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}
 
     def line(self) -> Context:
-        """Drafts a wall, a door or a box to erase. Its ends snap to the cells' corners, sides' middles and centres."""
+        """Drafts a wall, a door, a window or a box to erase. Its ends snap to the nearest half cell."""
         start = self.pick.start or self.pick.to
         ends = [_snap_to_half_cell(coordinate) for coordinate in (*start, *self.pick.to)]
         has_length = ends[:2] != ends[2:]
@@ -218,6 +274,15 @@ class PickPreview:
         ids_and_names = [(combatant.character, self.encounter.names[combatant.character]) for combatant in unplaced]
         return {"sides": sides, "unplaced": ids_and_names}
 
+    def pin(self) -> Context:
+        """Offers to add a pin, to change the picked one, or to bring here the one that was picked before."""
+        context = pins.picked_context(self.seat, self.map, self.cell, self.sees_all)
+        if self.start != self.cell:
+            context["moved"] = pins.pins_at(self.seat, self.map, self.start, self.sees_all)
+        if self.sees_all:
+            context["loose_ends"] = pins.loose_ends(self.seat.snapshot, self.board_state.board.id)
+        return context
+
     def align(self) -> Context:
         """Fills in the form that lines the grid up with the picture."""
         picture = self.board_state.board.picture
@@ -240,11 +305,13 @@ TOOLS = {
     "circle": Tool("circle", PickPreview.circle, gm_only=False),
     "wall": Tool("line", PickPreview.line),
     "door": Tool("line", PickPreview.line),
+    "window": Tool("line", PickPreview.line),
     "erase": Tool("line", PickPreview.line),
     "cover": Tool("paint", PickPreview.paint),
     "rough": Tool("paint", PickPreview.paint),
     "fog": Tool("paint", PickPreview.paint),
     "light": Tool("light", PickPreview.light),
     "place": Tool("place", PickPreview.place),
+    "pin": Tool("pin", PickPreview.pin),
     "align": Tool("align", PickPreview.align),
 }

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 
 from campaigns.regions import SummaryInputs, summary_from, summary_inputs
-from combat.board import pictures, shapes
+from combat.board import pictures, pins, shapes
 from core.live.parts import EMPTY, Part, Regions, Rows
 from core.live.renderer import Renderer, Views
+from rules.board import footprints
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.segments import Line
@@ -15,13 +16,14 @@ from rules.board.standing import is_standing
 from rules.board.state import Board
 from rules.characters import Viewer
 from rules.views import board as board_views
+from rules.views import explorers
 from rules.views.board import DoorView, Survey
 from rules.views.visible_encounter import VisibleEncounter
 from rules.views.visible_map import MapAddress, VisibleMap
 
 LAYERS = "combat/board/layers.html"
 PANE = "combat/board/pane.html"
-NO_BOARD: Regions = {"board": EMPTY, "map": {}, "turn": EMPTY}
+NO_BOARD: Regions = {"board": EMPTY, "map": {}, "ways": EMPTY, "turn": EMPTY}
 
 # Throughout this module, `whole` is true for the GM's own view, and false for what the party knows.
 
@@ -61,7 +63,7 @@ def _terrain_views(state: BoardState, whole: bool) -> Views:
     lights = []
     for light in survey.lights:
         radius_in_cells = round(light.radius / state.board.metres + 1, 1)
-        lights.append((*light.cell, radius_in_cells))
+        lights.append((*light.position, radius_in_cells))
     return {
         "rough": shapes.area(survey.rough),
         "cover": shapes.area(survey.cover),
@@ -77,11 +79,12 @@ def _terrain_views(state: BoardState, whole: bool) -> Views:
 
 
 def _all_walls_views(board: Board) -> Views:
-    return {"walls": shapes.strokes(board.walls)}
+    return {"walls": shapes.strokes(board.walls), "windows": shapes.strokes(board.windows)}
 
 
 def _known_walls_views(state: BoardState) -> Views:
-    return {"walls": shapes.strokes(Survey(state, whole=False).walls)}
+    survey = Survey(state, whole=False)
+    return {"walls": shapes.strokes(survey.walls), "windows": shapes.strokes(survey.windows)}
 
 
 def _walls(renderer: Renderer, state: BoardState, whole: bool) -> Part:
@@ -92,11 +95,13 @@ def _walls(renderer: Renderer, state: BoardState, whole: bool) -> Part:
 
 class TokenStatus(NamedTuple):
     cell: Cell
+    size: int
     mine: bool
     current: bool
     out: bool
     unseen: bool
     friend: bool
+    peaceful: bool
 
 
 def _token_views(status: TokenStatus, *inputs: *SummaryInputs) -> Views:
@@ -116,20 +121,25 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
         character = visible_map.play[character_id]
         status = TokenStatus(
             cell=cell,
+            size=visible_map.board_state.size_of(character_id),
             mine=renderer.viewer.controls(character),
             current=character_id == awaited,
             out=not is_standing(visible_map.play, character_id),
             unseen=not visible_map.board_state.shows(character_id) or not visible_map.is_public(character_id),
             friend=visible_map.is_friend(character_id),
+            peaceful=visible_map.is_peaceful(character_id),
         )
         inputs = summary_inputs(reader, character)
         rows[character_id] = renderer.render_from(f"{LAYERS}#token", _token_views, status, *inputs)
     return rows
 
 
-def _reach(renderer: Renderer, visible_map: VisibleMap) -> Part:
+def _reach(renderer: Renderer, visible_map: VisibleMap, mover: str) -> Part:
     """Returns the cells that the mover can reach, at the game's easier pace and beyond it."""
-    easy, most = visible_map.reach()
+    easy_places, most_places = visible_map.reach()
+    size = visible_map.board_state.size_of(mover)
+    easy = footprints.covered_from(easy_places, size)
+    most = footprints.covered_from(most_places, size)
     return renderer.render(f"{LAYERS}#reach", easy=shapes.area(easy), most=shapes.area(most & ~easy))
 
 
@@ -165,6 +175,21 @@ def _waiting(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Part:
     return renderer.render(f"{PANE}#waiting", unplaced=unplaced, awaited=play[awaited].name if awaited else None)
 
 
+def _exploring(renderer: Renderer, visible_map: VisibleMap) -> Part:
+    """Returns the line below a map that is being explored: the GM's hold, or what a player's tokens can do."""
+    state = visible_map.board_state
+    own_ids = [] if renderer.viewer.gm else explorers.own_token_ids(visible_map)
+    others = [key for key in visible_map.tokens(whole=False) if key in state.party and key not in own_ids]
+    return renderer.render(
+        "combat/board/exploring.html#bar",
+        map=state.board.id,
+        held=state.placement.held,
+        dark=state.board.dark,
+        walkers=[explorers.show_walker(visible_map, character_id) for character_id in own_ids],
+        has_company=bool(others),
+    )
+
+
 def _frame(renderer: Renderer, visible_map: VisibleMap) -> Part:
     board = visible_map.board_state.board
     encounter = visible_map.encounter
@@ -197,14 +222,18 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
     layers["grid"] = renderer.render(f"{LAYERS}#grid", width=board.width, height=board.height)
     layers["terrain"] = renderer.render_from(f"{LAYERS}#terrain", _terrain_views, state, whole)
     if mover:
-        layers["reach"] = _reach(renderer, visible_map)
+        layers["reach"] = _reach(renderer, visible_map, mover)
     layers["walls"] = _walls(renderer, state, whole)
+    layers["pins"] = pins.layer(renderer, visible_map, whole)
     layers |= _tokens(renderer, visible_map, whole)
     if mover and encounter and encounter.active:
         layers["aims"] = renderer.render(f"{LAYERS}#aims", acting=actions.acting)
 
     if mover and encounter:
         below = _turn(renderer, encounter, state, mover)
+    elif explorers.is_explored(visible_map):
+        below = _exploring(renderer, visible_map)
     else:
         below = _waiting(renderer, visible_map, whole)
-    return {"board": _frame(renderer, visible_map), "map": layers, "turn": below}
+    ways = pins.ways(renderer, visible_map)
+    return {"board": _frame(renderer, visible_map), "map": layers, "ways": ways, "turn": below}

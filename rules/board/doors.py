@@ -4,13 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.board import room, segments
+from rules.board import following, room, segments, walking
 from rules.board.base import BoardCommand
 from rules.board.board_state import BoardState
-from rules.board.exploring import check_may_explore
 from rules.board.fields import LineInput
 from rules.board.memory import is_watched, placement_before_change, remember_doors
-from rules.board.movement import revealing_flag
+from rules.board.movement import Way, revealing_flag
 from rules.board.standing import require_board_state, visible_cell_of
 from rules.board.state import Door
 from rules.core.base import Level
@@ -35,6 +34,16 @@ class WorkDoor(BoardCommand):
     line: LineInput | None = Field(None, description="The door's line may be given in place of its number.")
     open: bool = True
     character: CharacterId | None = None
+    walk: bool = Field(False, description="On a map outside a fight, the character first walks up to the door.")
+    lead: bool = Field(False, description="With `walk`, the party follows as it does in a `move`.")
+
+    def preview(self, play: Play) -> Way:
+        if not self.walk or not self.character or self.encounter:
+            raise InvalidError("no_preview")
+        board_state = require_board_state(play)
+        door = self._find_door(play, board_state)
+        walking.check_may_explore(play, board_state, self.character)
+        return walking.plan_to_door(play, self.character, door).as_free_way()
 
     def run(self, play: Play) -> None:
         if self.character is None:
@@ -42,7 +51,10 @@ class WorkDoor(BoardCommand):
         board_state = require_board_state(play)
         door = self._find_door(play, board_state)
         if self.character and not self.encounter:
-            check_may_explore(play, board_state)
+            walking.check_may_explore(play, board_state, self.character)
+            if self.walk and not self._walk_up(play, self.character, door):
+                return
+            board_state = require_board_state(play)
         self._check_allowed(play, board_state, door)
         if self.character and self.encounter:
             # The game takes the action that this costs, and says whether the character goes through with it.
@@ -54,6 +66,33 @@ class WorkDoor(BoardCommand):
             # The players may have seen what is behind the door, so only the GM can undo this.
             play.revealing = True
         self._report(play, board_state, door)
+
+    def _walk_up(self, play: Play, walker_id: str, door: Door) -> bool:
+        """Walks a character up to a door, and returns whether they go on to work it.
+
+        Nothing is refused once the walk has begun. A refusal would take the walk back, and yet tell of what it found.
+        """
+        followers = following.followers_of(play, require_board_state(play), walker_id) if self.lead else []
+        route = walking.plan_to_door(play, walker_id, door)
+        if len(route.cells) > 1:
+            walking.go(play, walker_id, route)
+        has_arrived = not play.result.get("stopped") and "hindered" not in play.result
+        if self.lead:
+            following.bring_followers(play, walker_id, followers)
+        if not has_arrived:
+            return False
+
+        board_state = require_board_state(play)
+        is_open = segments.from_line(door.line) in board_state.opened
+        if is_open == self.open:
+            # With no walk behind it, the command is refused as usual.
+            return not play.events
+        if self.open and door.locked and not play.forced:
+            play.revealing = True
+            play.emit("found_locked", character=play[walker_id], **revealing_flag(play))
+            play.result["hindered"] = True
+            return False
+        return self.open or not any(room.is_in_doorway(board_state, other_id, door) for other_id in board_state.tokens)
 
     def _find_door(self, play: Play, board_state: BoardState) -> Door:
         """Returns the door that the command names. Raises `no_such_door` if the sender knows of no such door."""

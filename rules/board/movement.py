@@ -49,6 +49,10 @@ class Route:
         """Returns the length of the whole route."""
         return self.lengths[-1]
 
+    def as_free_way(self) -> Way:
+        """Returns the preview of this route for a walk that costs nothing."""
+        return Way(cells=self.cells, metres=self.metres, allowance=self.metres, warnings=())
+
     def first_steps(self, count: int) -> "Route":
         """Returns the route cut short after so many steps."""
         if count >= len(self.cells) - 1:
@@ -84,11 +88,12 @@ class Reach:
 
 
 def _side_of(play: Play, character_id: str) -> str:
-    """Returns a character's side in the fight. Outside one, there are only the party and everyone else."""
+    """Returns a character's side in the fight. Outside one, there are only the party's side and the foes."""
     combatant = play.fight.find(character_id) if play.encounter_id else None
     if combatant is not None:
         return combatant.side
-    return "foes" if is_stranger(play[character_id]) else "party"
+    is_peaceful = require_board_state(play).placement.tokens[character_id].peaceful
+    return "foes" if is_stranger(play[character_id]) and not is_peaceful else "party"
 
 
 def _bars_the_way(play: Play, mover_id: str, other_id: str) -> bool:
@@ -260,6 +265,13 @@ def party_sees_more(before: BoardState, after: BoardState) -> bool:
     return after.known != before.known
 
 
+def hide_overrides(play: Play) -> None:
+    """Keeps from the players any note that the GM has overridden a limit, since it would give an unseen token away."""
+    for position, event in enumerate(play.events):
+        if event.code == "overridden":
+            play.events[position] = event.but(readers=GM_ONLY)
+
+
 def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -> None:
     """Logs a move. Players learn its length only if the mover is one of the party, or they saw all of it."""
     mover = play[mover_id]
@@ -269,10 +281,7 @@ def _report_move(play: Play, before: BoardState, mover_id: str, walked: Route) -
         play.emit("walked", character=mover, metres=walked.metres, only=readers, **revealing_flag(play))
         return
 
-    # A note that the GM has overridden a limit would give the move away.
-    for position, event in enumerate(play.events):
-        if event.code == "overridden":
-            play.events[position] = event.but(readers=GM_ONLY)
+    hide_overrides(play)
     play.emit("walked", character=mover, metres=walked.metres, only=GM_ONLY, **revealing_flag(play))
     if any(cells_seen):
         play.emit("moved", character=mover, only=readers)

@@ -42,6 +42,7 @@ STORY = TALK | {
     "looted",
     "opened_door",
     "door_opened",
+    "stopped_by_foe",
     "trap_sprung",
     "went_on",
     # Travel

@@ -72,6 +72,11 @@ class VisibleMap:
             return character_id in self.board_state.party
         return combatant.side == "party"
 
+    def is_peaceful(self, character_id: str) -> bool:
+        """Returns whether a token is drawn as a bystander. In a fight, its side counts instead."""
+        is_fighting = self.encounter is not None and self.encounter.fight.find(character_id) is not None
+        return self.board_state.placement.tokens[character_id].peaceful and not is_fighting
+
     def awaited(self, whole: bool) -> str | None:
         """Returns whom a fight is waiting for. Unless the view is `whole`, even the GM learns only what players do."""
         if self.encounter is None or self.encounter.current is None:

@@ -48,6 +48,7 @@ function followBoard() {
 }
 
 function followLayers() {
+  markWalker();
   followBoard();
   const [token, own] = [currentToken(), !isGm && map.querySelector(".token[data-mine]")];
   if (own && !wasPlaced) bringIntoView(centreOf(own));
@@ -167,7 +168,6 @@ if (bar) {
   const turn = document.getElementById("live-turn");
   turn.addEventListener("morphed", followTurn);
   turn.addEventListener("change", () => (followTurn(), showWalker()));
-  markWalker();
   // On a phone, the line of talk below the map opens the conversation.
   document.getElementById("lines").addEventListener("click", ({ target }) => {
     if (target.closest("[data-pane=board]") && matchMedia("(max-width: 62rem)").matches) showPane("log");

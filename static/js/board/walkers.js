@@ -9,7 +9,9 @@ const radios = () => /** @type {HTMLInputElement[]} */ ([...document.querySelect
 /** @param {string} selector */
 const tokens = (selector) => /** @type {SVGSVGElement[]} */ ([...map.querySelectorAll(selector)]);
 /** @param {SVGSVGElement} token */
-const placeOf = (token) => [token.x.baseVal.value + 0.5, token.y.baseVal.value + 0.5];
+const halfOf = (token) => token.width.baseVal.value / 2;
+/** @param {SVGSVGElement} token */
+const placeOf = (token) => [token.x.baseVal.value + halfOf(token), token.y.baseVal.value + halfOf(token)];
 
 /** @type {Map<string | undefined, string>} */
 let places = new Map();
@@ -17,19 +19,20 @@ let places = new Map();
 export const walkerId = () => (radios().find((radio) => radio.checked) ?? radios()[0])?.value;
 export const walkerToken = () => tokens(".token").find((token) => token.dataset.key === walkerId());
 
-/** Rings the chosen token. A style does that, since an update would take a class off the token again. */
-const ring = new CSSStyleSheet();
-document.adoptedStyleSheets = [...document.adoptedStyleSheets, ring];
-
+/** An update takes these marks off again, so this follows each one. */
 export function markWalker() {
-  for (const radio of radios()) radio.checked = radio.value === walkerId();
-  ring.replaceSync(`.token[data-key="${walkerId()}"] { --halo: var(--action) }`);
+  const id = walkerId();
+  for (const radio of radios()) radio.checked = radio.value === id;
+  for (const token of tokens(".token")) token.classList.toggle("walker", token.dataset.key === id);
+  for (const row of document.querySelectorAll("[data-walker]")) {
+    row.toggleAttribute("hidden", row.getAttribute("data-walker") !== id);
+  }
 }
 
 /** @param {number[]} point If one of the player's own tokens is here, it becomes the one that walks. */
 export function chooseWalkerAt(point) {
   const isHere = (/** @type {SVGSVGElement} */ token) =>
-    placeOf(token).every((at, axis) => Math.floor(at) === Math.floor(point[axis]));
+    placeOf(token).every((at, axis) => Math.abs(at - point[axis]) < halfOf(token));
   const id = tokens(".token").find(isHere)?.dataset.key;
   for (const radio of radios()) if (radio.value === id) radio.checked = true;
   markWalker();
