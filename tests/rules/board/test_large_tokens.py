@@ -24,14 +24,14 @@ def test_a_large_token_needs_a_doorway_as_wide_as_itself():
     narrow = Dungeon(doors=[{"line": [5, 4, 5, 5], "open": True}], fog=False)
     grown(narrow, 2, 1, 1)
     for cell in ((8, 4), (4, 4)):
-        with refused("no_way"):
+        with refused("no_known_way"):
             narrow.walk(*cell)
 
     wide = Dungeon(doors=WIDE_DOOR, fog=False)
     grown(wide, 2, 1, 1)
     assert (4, 4) in wide.preview("move", wide.me, by=MEI, to=[8, 1]).cells
     assert wide.walk(28, 8)["cell"] == (28, 8)
-    with refused("no_way"):
+    with refused("no_known_way"):
         wide.walk(29, 8)
     assert wide.board(JUN).sizes == {wide.me: 2}
 

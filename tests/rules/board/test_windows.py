@@ -11,7 +11,7 @@ def test_a_window_stops_moves_and_melee_but_not_sight_light_or_shots(field):
     field.lay([4, 4], [5, 4], windows=GLASS, fog=True, dark=True, lights=[{"cell": [2, 4], "radius": 5}])
     assert field.foe in field.board(MEI).tokens
     assert "Darkness" not in field.terms()
-    with refused("no_known_way"):
+    with refused("no_way"):
         field.move(5, 3)
     field.do("add_row", field.me, rows="weapons", values={"name": "axe", "stat": "PHY", "damage": "1"})
     with refused("not_adjacent"):
