@@ -8,7 +8,7 @@ from rules.board import following, walking
 from rules.board.base import MapCommand
 from rules.board.fields import CellInput
 from rules.board.movement import Route, Way
-from rules.board.standing import require_board_state
+from rules.board.standing import require_board_state, token_known_to
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
@@ -61,7 +61,8 @@ class Follow(MapCommand):
 
     def run(self, play: Play) -> None:
         _change_token(play, self.character, follows=self.follows)
-        play.emit("follows" if self.follows else "stops_following", character=play[self.character])
+        readers = token_known_to(play, require_board_state(play), self.character)
+        play.emit("follows" if self.follows else "stops_following", character=play[self.character], only=readers)
 
 
 class SetPeaceful(MapCommand):

@@ -2,7 +2,7 @@
 
 from rules.board import cells, footprints, walking
 from rules.board.board_state import BoardState
-from rules.board.standing import is_standing, require_board_state, visible_cell_of
+from rules.board.standing import require_board_state, token_known_to, visible_cell_of
 from rules.core.play import Play
 
 
@@ -15,7 +15,7 @@ def followers_of(play: Play, board_state: BoardState, leader_id: str) -> list[st
         if character_id == leader_id or visible_cell_of(play, board_state, character_id) is None:
             continue
         has_agreed = board_state.placement.tokens[character_id].follows or play.by.controls(play[character_id])
-        if has_agreed and is_standing(play, character_id):
+        if has_agreed and walking.can_walk(play, character_id):
             followers.append(character_id)
     return sorted(followers, key=lambda follower_id: board_state.distance_between(follower_id, leader_id))
 
@@ -27,7 +27,7 @@ def _catch_up(play: Play, follower_id: str, leader_id: str) -> None:
     on_the_leader = footprints.places_touching(board_state.area_of(leader_id), board_state.size_of(follower_id))
     route = walking.route_to_nearest(reach, on_the_leader)
     if route is None:
-        play.emit("left_behind", character=play[follower_id])
+        play.emit("left_behind", character=play[follower_id], only=token_known_to(play, board_state, follower_id))
         play.result["hindered"] = True
         return
 

@@ -4,7 +4,7 @@ from rules.board import cells, footprints, long_paths, maps, movement, paths
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
 from rules.board.movement import Reach, Route
-from rules.board.standing import is_standing, require_board_state
+from rules.board.standing import is_standing, own_view, require_board_state, token_known_to
 from rules.board.state import Door
 from rules.core.play import Play
 from rules.errors import RuleError
@@ -19,6 +19,11 @@ def is_open_to_explore(play: Play, map_id: str) -> bool:
     return is_being_looted or maps.is_on_stage(play, map_id)
 
 
+def can_walk(play: Play, character_id: str) -> bool:
+    """Returns whether a character is on their feet. One who is down cannot walk, even if they have turns."""
+    return is_standing(play, character_id) and play.game.sheet.can_walk(play[character_id], play.ruleset)
+
+
 def check_may_explore(play: Play, board_state: BoardState, character_id: str | None = None) -> None:
     """Raises RuleError if a fight is running on the map, a player must keep still, or the character is down."""
     map_id = board_state.board.id
@@ -27,7 +32,7 @@ def check_may_explore(play: Play, board_state: BoardState, character_id: str | N
     if not play.by.gm:
         play.require_unless_forced(is_open_to_explore(play, map_id), "not_exploring")
         play.require_unless_forced(not board_state.placement.held, "held_still")
-    if character_id and not is_standing(play, character_id):
+    if character_id and not can_walk(play, character_id):
         play.refuse_unless_forced("cannot_walk", character=play[character_id].name)
 
 
@@ -76,9 +81,12 @@ def plan_to_cell(play: Play, walker_id: str, goal: Cell) -> Route:
 def plan_to_door(play: Play, walker_id: str, door: Door) -> Route:
     """Returns the shortest known route to a place beside a door. It has no steps for one who is there already."""
     board_state = require_board_state(play)
-    if board_state.is_beside_door(walker_id, door):
+    # The door may have been erased out of the party's sight.
+    is_real = any(each.line == door.line for each in board_state.board.doors)
+    terrain = board_state if is_real else own_view(play, board_state).believed
+    beside = cells.of(terrain.beside(door))
+    if board_state.is_in(walker_id, beside):
         return Route((board_state.tokens[walker_id],), (0,))
-    beside = cells.of(board_state.beside(door))
     return _plan(play, walker_id, footprints.places_touching(beside, board_state.size_of(walker_id)))
 
 
@@ -98,7 +106,7 @@ def _foes_out_of_sight(play: Play, board_state: BoardState) -> Cells:
 def _steps_to_stop_for_a_foe(play: Play, walker_id: str, route: Route) -> int | None:
     """Returns after how many steps one of the party stops because a foe has come into sight, or None if none does."""
     board_state = require_board_state(play)
-    foes = _foes_out_of_sight(play, board_state)
+    foes = _foes_out_of_sight(play, board_state.with_sight_of([walker_id]))
     if not foes or walker_id not in board_state.party:
         return None
 
@@ -125,6 +133,7 @@ def go(play: Play, walker_id: str, planned: Route) -> None:
         play.result["stopped"] = "trap"
     elif steps is not None:
         play.result["stopped"] = "foe"
-        play.emit("stopped_by_foe", character=play[walker_id])
+        readers = token_known_to(play, require_board_state(play), walker_id)
+        play.emit("stopped_by_foe", character=play[walker_id], only=readers)
     elif walked != planned:
         play.result["hindered"] = True

@@ -1,7 +1,6 @@
 """Works out what one viewer can do on a map that is being explored."""
 
 from rules.board import following, walking
-from rules.board.standing import is_standing
 from rules.core.base import View
 from rules.views.board import DoorView, doors_beside
 from rules.views.visible_map import VisibleMap
@@ -30,7 +29,7 @@ def own_token_ids(visible_map: VisibleMap) -> list[str]:
     """Returns the ids of the tokens that a player plays, with those who can walk first."""
     play = visible_map.play
     own = [key for key in visible_map.tokens(whole=False) if visible_map.viewer.controls(play[key])]
-    return sorted(own, key=lambda character_id: not is_standing(play, character_id))
+    return sorted(own, key=lambda character_id: not walking.can_walk(play, character_id))
 
 
 def follower_names(visible_map: VisibleMap, leader_id: str) -> tuple[str, ...]:
@@ -46,7 +45,7 @@ def show_walker(visible_map: VisibleMap, character_id: str) -> Walker:
     return Walker(
         id=character_id,
         name=visible_map.play[character_id].name,
-        standing=is_standing(visible_map.play, character_id),
+        standing=walking.can_walk(visible_map.play, character_id),
         lantern=token.light > 0,
         follows=token.follows,
         followers=follower_names(visible_map, character_id),

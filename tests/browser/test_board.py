@@ -92,6 +92,8 @@ def test_a_finger_that_pans_or_pinches_from_a_token_moves_the_view_and_not_the_t
 def test_far_out_the_mouse_drags_a_token_and_not_the_view(live_cast, visit):
     _, foe = lay(live_cast, width=100, height=100)
     gm = visit(live_cast.fight, live_cast.gm)
+    centre(gm, (0, 0))
+    press(gm, "Show the whole map")
     gm.mouse.move(*centre(gm, (50, 50)))
     for _ in range(6):
         gm.mouse.wheel(0, 100)

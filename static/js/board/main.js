@@ -42,8 +42,9 @@ function followBoard() {
     startOver();
   }
   if (!board || isFitted()) return;
-  // A finger needs large cells, and an explorer knows only what is near. Anyone else starts with the whole board.
-  const startsNear = matchMedia("(pointer: coarse)").matches || (settings().exploring && !isGm);
+  // Play starts near the action. The GM sets up on the whole board, and the shared screen shows the whole of a fight.
+  const isOverview = bar ? frame.querySelector("[name=setting]:checked") : !settings().exploring;
+  const startsNear = matchMedia("(pointer: coarse)").matches || !isOverview;
   fit(startsNear ? home() : undefined, nearestFoe());
 }
 
@@ -148,7 +149,10 @@ function done() {
 
 frame.addEventListener("morphed", followBoard);
 layers.addEventListener("morphed", followLayers);
-frame.addEventListener("click", ({ target }) => target.dataset.zoom && zoom(Number(target.dataset.zoom)));
+frame.addEventListener("click", ({ target }) => {
+  if (target.dataset.zoom) zoom(Number(target.dataset.zoom));
+  if (target.closest("[data-fit]")) fit();
+});
 frame.addEventListener("change", ({ target }) => {
   if (target.name === "eyes") wish({ eyes: target.checked ? "1" : "" });
   if (target.name === "setting" && !target.checked) frame.querySelector("[value=play]").checked = true;

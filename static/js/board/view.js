@@ -5,7 +5,7 @@
 /** @typedef {number[]} Point Across, and then down. */
 
 const LARGEST_CELL_PX = 160;
-const READABLE_CELL_PX = 30;
+const READABLE_CELL_PX = matchMedia("(pointer: coarse)").matches ? 32 : 38;
 const MARGIN = 1;
 
 export const map = /** @type {SVGSVGElement} */ (document.querySelector("svg#map"));
@@ -52,6 +52,17 @@ function centreOn(point) {
 }
 
 /**
+ * Returns the nearest centre from which no room in the clearing is wasted beyond the board's edge.
+ * @param {number} at
+ * @param {number} axis
+ */
+function keptFromEdge(at, axis) {
+  const side = size()[axis];
+  const half = Math.min(room()[axis] / scale - MARGIN, side) / 2;
+  return clamp(at, half, side - half);
+}
+
+/**
  * Returns where a pointer is, in cells.
  * @param {MouseEvent} event
  */
@@ -88,7 +99,7 @@ export function bringIntoView(point, share = 1) {
     const showsAll = at - half <= 0 && at + half >= size()[axis];
     return !showsAll && Math.abs(point[axis] - at) > half * share - 1;
   });
-  if (isAway) centreOn(point);
+  if (isAway) centreOn(point.map(keptFromEdge));
 }
 
 /**
@@ -102,7 +113,8 @@ export function fit(around, toward) {
   if (!around || scale >= READABLE_CELL_PX) return centreOn(size().map((side) => side / 2));
   scale = READABLE_CELL_PX;
   const furthest = Math.max(0, Math.min(...room()) / scale / 2 - 2);
-  centreOn(around.map((at, axis) => at + clamp(((toward ?? around)[axis] - at) / 2, -furthest, furthest)));
+  const between = around.map((at, axis) => at + clamp(((toward ?? around)[axis] - at) / 2, -furthest, furthest));
+  centreOn(between.map(keptFromEdge));
 }
 
 export const isFitted = () => scale > 0;
