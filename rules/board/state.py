@@ -317,6 +317,10 @@ class Token(Frozen):
     """It is an NPC whom the party has yet to see on this map."""
     fallen: bool = False
     """It fell in a fight, and its body stays although its character has been archived."""
+    follows: bool = False
+    """Its player or the GM lets whoever leads the party take it along."""
+    peaceful: bool = False
+    """It is an NPC who is no foe. Outside a fight, it stops nobody by being seen or by standing in the way."""
 
 
 class Trail(Frozen):

@@ -11,10 +11,10 @@ from rules.board import cells, footprints, maps, memory, paths, pins, traps
 from rules.board.base import MapCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
-from rules.board.exploring import check_may_explore
 from rules.board.movement import party_sees_more, revealing_flag
 from rules.board.standing import require_board_state, token_known_to
 from rules.board.state import Board, Destination, Pin, Token
+from rules.board.walking import check_may_explore
 from rules.core.base import Key
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
@@ -173,7 +173,7 @@ class TakeWayOut(WayOutCommand):
     def run(self, play: Play) -> None:
         board_state = require_board_state(play)
         pin = pins.find_pin(play, board_state, self.pin)
-        check_may_explore(play, board_state)
+        check_may_explore(play, board_state, self.character)
         if self.character not in party_on(play, board_state):
             raise RuleError("not_on_board")
         play.require_unless_forced(is_beside(board_state, self.character, pin.cell), "not_beside_way_out")
