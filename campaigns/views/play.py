@@ -44,6 +44,9 @@ def acknowledge(request: HttpRequest, seat: Seat, receipt: Receipt) -> HttpRespo
     # The log may be off screen, so a roll is shown as a toast, and so is anything that had a price.
     if "success" in result or "total" in result:
         return HttpResponse(entry_html(seat, receipt.revision), headers={"X-Toast": "roll"})
+    if result.get("stopped") or result.get("hindered"):
+        # A walk that ended early says why.
+        return HttpResponse(entry_html(seat, receipt.revision), headers={"X-Toast": "stopped"})
     if "price" in result:
         return HttpResponse(entry_html(seat, receipt.revision, "undo"), headers={"X-Toast": "saved"})
     return HttpResponse(status=204)

@@ -16,6 +16,7 @@ from rules.board.standing import is_standing
 from rules.board.state import Board
 from rules.characters import Viewer
 from rules.views import board as board_views
+from rules.views import explorers
 from rules.views.board import DoorView, Survey
 from rules.views.visible_encounter import VisibleEncounter
 from rules.views.visible_map import MapAddress, VisibleMap
@@ -100,6 +101,7 @@ class TokenStatus(NamedTuple):
     out: bool
     unseen: bool
     friend: bool
+    peaceful: bool
 
 
 def _token_views(status: TokenStatus, *inputs: *SummaryInputs) -> Views:
@@ -125,6 +127,7 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
             out=not is_standing(visible_map.play, character_id),
             unseen=not visible_map.board_state.shows(character_id) or not visible_map.is_public(character_id),
             friend=visible_map.is_friend(character_id),
+            peaceful=visible_map.is_peaceful(character_id),
         )
         inputs = summary_inputs(reader, character)
         rows[character_id] = renderer.render_from(f"{LAYERS}#token", _token_views, status, *inputs)
@@ -172,6 +175,21 @@ def _waiting(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Part:
     return renderer.render(f"{PANE}#waiting", unplaced=unplaced, awaited=play[awaited].name if awaited else None)
 
 
+def _exploring(renderer: Renderer, visible_map: VisibleMap) -> Part:
+    """Returns the line below a map that is being explored: the GM's hold, or what a player's tokens can do."""
+    state = visible_map.board_state
+    own_ids = [] if renderer.viewer.gm else explorers.own_token_ids(visible_map)
+    others = [key for key in visible_map.tokens(whole=False) if key in state.party and key not in own_ids]
+    return renderer.render(
+        "combat/board/exploring.html#bar",
+        map=state.board.id,
+        held=state.placement.held,
+        dark=state.board.dark,
+        walkers=[explorers.show_walker(visible_map, character_id) for character_id in own_ids],
+        has_company=bool(others),
+    )
+
+
 def _frame(renderer: Renderer, visible_map: VisibleMap) -> Part:
     board = visible_map.board_state.board
     encounter = visible_map.encounter
@@ -213,6 +231,8 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
 
     if mover and encounter:
         below = _turn(renderer, encounter, state, mover)
+    elif explorers.is_explored(visible_map):
+        below = _exploring(renderer, visible_map)
     else:
         below = _waiting(renderer, visible_map, whole)
     ways = pins.ways(renderer, visible_map)

@@ -49,6 +49,10 @@ class Route:
         """Returns the length of the whole route."""
         return self.lengths[-1]
 
+    def as_free_way(self) -> Way:
+        """Returns the preview of this route for a walk that costs nothing."""
+        return Way(cells=self.cells, metres=self.metres, allowance=self.metres, warnings=())
+
     def first_steps(self, count: int) -> "Route":
         """Returns the route cut short after so many steps."""
         if count >= len(self.cells) - 1:
@@ -84,11 +88,12 @@ class Reach:
 
 
 def _side_of(play: Play, character_id: str) -> str:
-    """Returns a character's side in the fight. Outside one, there are only the party and everyone else."""
+    """Returns a character's side in the fight. Outside one, there are only the party's side and the foes."""
     combatant = play.fight.find(character_id) if play.encounter_id else None
     if combatant is not None:
         return combatant.side
-    return "foes" if is_stranger(play[character_id]) else "party"
+    is_peaceful = require_board_state(play).placement.tokens[character_id].peaceful
+    return "foes" if is_stranger(play[character_id]) and not is_peaceful else "party"
 
 
 def _bars_the_way(play: Play, mover_id: str, other_id: str) -> bool:
@@ -128,7 +133,7 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
                 barred |= board_state.area_of(other_id)
 
     terrain = board_state if knows_all else board_state.believed
-    blocked = terrain.blocked
+    blocked = terrain.walls.blocked(terrain.opened, size)
     known = board_state.everywhere if knows_all else board_state.known
     # A token that the GM has put on top of a foe must be able to step off it.
     barred &= ~board_state.area_of(mover_id)
