@@ -139,6 +139,16 @@ class PickPreview:
         stored = self.board_state.placement.tokens[token.id]
         return {"of_party": token.id in self.board_state.party, "follows": stored.follows, "peaceful": stored.peaceful}
 
+    def _landing_context(self, character_id: str, place: Cell) -> Context:
+        """Returns the context that marks all the cells of a token at some place, and has the buttons send it there."""
+        return {"cell": place, "to": shapes.joined(place), "size": self.board_state.size_of(character_id)}
+
+    def _is_nudged(self, token: PickedToken) -> bool:
+        """Returns whether a large token has been dragged so short a way that the pointer is still on it."""
+        if token.size == 1 or self._token_at(self.start) != token or self.start == self.cell:
+            return False
+        return landing.is_off_centre(self.board_state, token.id, self.pick.to)
+
     def _move_context(self, mover_id: str) -> Context:
         """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
         place = landing.place_to_move_to(self.map, mover_id, self.pick.to)
