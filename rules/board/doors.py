@@ -95,7 +95,7 @@ class WorkDoor(BoardCommand):
             play.emit("found_locked", character=play[walker_id], only=readers, **revealing_flag(play))
             play.result["hindered"] = True
             return False
-        return self.open or not any(room.is_in_doorway(board_state, other_id, door) for other_id in board_state.tokens)
+        return self.open or not _is_doorway_taken(play, board_state, door)
 
     def _find_door(self, play: Play, board_state: BoardState) -> Door:
         """Returns the door that the command names, as the sender knows it. Raises `no_such_door` if there is none."""
@@ -123,16 +123,10 @@ class WorkDoor(BoardCommand):
             raise RuleError("door_is_open")
         if not is_open and not self.open:
             raise RuleError("door_is_shut")
-        if not self.open:
-            self._check_doorway_is_free(play, board_state, door)
+        if not self.open and _is_doorway_taken(play, board_state, door):
+            play.refuse_unless_forced("doorway_taken")
         if self.character and self.open:
             play.require_unless_forced(not door.locked, "door_locked")
-
-    def _check_doorway_is_free(self, play: Play, board_state: BoardState, door: Door) -> None:
-        """Refuses to shut a door through a large token. One that the sender cannot see never causes a refusal."""
-        for character_id in board_state.tokens:
-            if visible_cell_of(play, board_state, character_id) and room.is_in_doorway(board_state, character_id, door):
-                play.refuse_unless_forced("doorway_taken")
 
     def _report(self, play: Play, before: BoardState, door: Door) -> None:
         """Logs the change. Players read of it only if they see the door, and learn who did it only if they see them."""
@@ -147,6 +141,14 @@ class WorkDoor(BoardCommand):
             if told_who is None or not party_sees_door:
                 return
         play.emit("door_opened" if self.open else "door_shut", only=readers)
+
+
+def _is_doorway_taken(play: Play, board_state: BoardState, door: Door) -> bool:
+    """Returns whether a door would shut through a large token. One that the sender cannot see does not count."""
+    for character_id in board_state.tokens:
+        if visible_cell_of(play, board_state, character_id) and room.is_in_doorway(board_state, character_id, door):
+            return True
+    return False
 
 
 def _real_door(board_state: BoardState, known_door: Door) -> Door:

@@ -81,9 +81,8 @@ def plan_to_cell(play: Play, walker_id: str, goal: Cell) -> Route:
 def plan_to_door(play: Play, walker_id: str, door: Door) -> Route:
     """Returns the shortest known route to a place beside a door. It has no steps for one who is there already."""
     board_state = require_board_state(play)
-    # The door may have been erased out of the party's sight.
-    is_real = any(each.line == door.line for each in board_state.board.doors)
-    terrain = board_state if is_real else own_view(play, board_state).believed
+    # The door, or the walls round it, may have been changed out of the party's sight.
+    terrain = board_state if play.by.gm and door in board_state.board.doors else own_view(play, board_state).believed
     beside = cells.of(terrain.beside(door))
     if board_state.is_in(walker_id, beside):
         return Route((board_state.tokens[walker_id],), (0,))

@@ -156,3 +156,12 @@ def test_a_view_is_remembered_if_the_party_is_moved_while_the_map_is_put_away(du
     dungeon.do("put", dungeon.me, cell=[1, 1])
     dungeon.do("show_map", map=dungeon.map)
     assert has(dungeon.board(JUN).known, (20, 0))
+
+
+def test_the_way_up_to_a_door_goes_by_the_walls_that_were_seen(left_behind):
+    left_behind.do("door", door=0)
+    left_behind.walk(4, 0)
+    plan = {"character": left_behind.me, "by": MEI, "line": [8, 7, 8, 8], "walk": True}
+    way = left_behind.preview("door", **plan)
+    left_behind.do("draw_wall", line=[7.9, 6, 7.9, 9])
+    assert left_behind.preview("door", **plan) == way
