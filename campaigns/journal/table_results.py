@@ -51,7 +51,7 @@ def _tables_in(body: str) -> list[Rollable]:
         return []
 
 
-class _PageTables:
+class PageTables:
     """These are the tables of one version of a page. Parsing is slow, so it waits until a result needs it."""
 
     def __init__(self, page: Page) -> None:
@@ -89,8 +89,19 @@ class _PageTables:
             return True
         return bool(self._named_in(result, self._all)) and not self._named_in(result, self._public)
 
+    def have_name_of(self, result: Event) -> bool:
+        """Returns whether the page has a table with the name of a result's, in secret or not."""
+        return bool(self._named_in(result, self._public) or self._named_in(result, self._all))
 
-def _first_readers(event: Event) -> Readers:
+    def audience_of(self, result: Event) -> Readers:
+        """Returns who may read a result that was rolled on this page."""
+        access = log_mentions.access_to(self.page)
+        if access.archived or self.keep_secret(result):
+            return GM_ONLY
+        return access.readers
+
+
+def first_readers_of(event: Event) -> Readers:
     if event.details == WITHDRAWN_MARK:
         return event.detail_readers
     if event.taken_back:
@@ -103,7 +114,7 @@ def _restricted(event: Event, audience: Readers, for_good: bool) -> Event:
 
     With `for_good`, those who do not read it afterwards will never get it back.
     """
-    first_readers = _first_readers(event)
+    first_readers = first_readers_of(event)
     if for_good:
         present_readers = event.taken_back.readers if event.taken_back else event.readers
         first_readers = narrowest(present_readers, audience)
@@ -126,9 +137,9 @@ def _restrict_entry(entry: Entry, audience: Readers, for_good: bool) -> None:
         log_mentions.save_events(entry, new_events)
 
 
-def _is_rolled_on(result: Event, tables: _PageTables) -> bool:
+def _is_rolled_on(result: Event, tables: PageTables) -> bool:
     """Returns whether an event is the result of one of a page's tables, and was told to some player."""
-    if result.code != RESULT or _first_readers(result) == GM_ONLY:
+    if result.code != RESULT or first_readers_of(result) == GM_ONLY:
         return False
     if "page" in result.values:
         return bool(result.values["page"] == tables.page.id)
@@ -147,24 +158,24 @@ def _possible_results(entries: QuerySet[Entry], page: Page) -> Iterator[Entry]:
     return log_mentions.entries_holding(entries.filter(may_be_of_page, was_told), RESULT)
 
 
+def restrict_result(entries: QuerySet[Entry], entry: Entry, audience: Readers, for_good: bool) -> None:
+    """Keeps a result, and the undos and redos among `entries` that quote it, to an audience."""
+    _restrict_entry(entry, audience, for_good)
+    # A roll changes no state, so an undo or a redo of it has no other target.
+    later_entries = entries.filter(revision__gt=entry.revision).defer("before")
+    for quotation in list(later_entries.filter(targets=[entry.revision])):
+        _restrict_entry(quotation, audience, for_good)
+
+
 def follow_edit(campaign: Campaign, old: Page, new: Page) -> None:
     """Updates the results of a page's tables, and the undos and redos that quote them, after the page has changed."""
-    old_tables = _PageTables(old)
-    new_tables = _PageTables(new)
-    access = log_mentions.access_to(new)
+    old_tables = PageTables(old)
+    new_tables = PageTables(new)
     entries = Entry.objects.filter(campaign=campaign)
 
     for entry in _possible_results(entries, new):
         result = log.stored_events(entry)[0]
         if not _is_rolled_on(result, old_tables):
             continue
-        audience = access.readers
-        if access.archived or new_tables.keep_secret(result):
-            audience = GM_ONLY
         loses_its_row = old_tables.give(result) and not new_tables.give(result)
-
-        _restrict_entry(entry, audience, for_good=loses_its_row)
-        # A roll changes no state, so an undo or a redo of it has no other target.
-        later_entries = entries.filter(revision__gt=entry.revision).defer("before")
-        for quotation in list(later_entries.filter(targets=[entry.revision])):
-            _restrict_entry(quotation, audience, for_good=loses_its_row)
+        restrict_result(entries, entry, new_tables.audience_of(result), for_good=loses_its_row)

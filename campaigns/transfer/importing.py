@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns import queries
-from campaigns.journal import log_mentions, old_pages
+from campaigns.journal import log_mentions, old_pages, old_results
 from campaigns.membership import new_campaigns
 from campaigns.models import FormerMember, Image, Page, PageVersion
 from campaigns.transfer import limits
@@ -96,6 +96,8 @@ def _store_campaign(builder: RowBuilder) -> None:
     # An older log may still tell players of pages that have become secret, and of reveals that were undone.
     log_mentions.update_for_all_pages(campaign.entries.all(), campaign.pages.all())
     undone_reveals.take_back_old_reveals(campaign.entries.all())
+    if builder.head.format <= old_results.LAST_FORMAT_WITH_LOOSE_RESULTS:
+        old_results.withdraw(campaign.entries.all(), campaign.pages.all())
     _store(FormerMember, builder.former_member_rows())
 
 
