@@ -158,12 +158,24 @@ def _possible_results(entries: QuerySet[Entry], page: Page) -> Iterator[Entry]:
     return log_mentions.entries_holding(entries.filter(may_be_of_page, was_told), RESULT)
 
 
+def _quotations(entries: QuerySet[Entry], entry: Entry) -> list[Entry]:
+    """Returns the undos and redos that quote a result."""
+    later_entries = entries.filter(revision__gt=entry.revision).exclude(kind=Entry.Kind.ACTION).defer("before")
+    # A roll changes no state, so an undo or a redo of it has no other target.
+    quotations = list(later_entries.filter(targets=[entry.revision]))
+    # A campaign's file does not say what each undo was of, so an imported one is known by what it quotes.
+    for imported in later_entries.filter(targets=[]):
+        for event in log.stored_events(imported):
+            quoted = event.values.get("what")
+            if isinstance(quoted, dict) and quoted.get("values") == entry.events[0]["values"]:
+                quotations.append(imported)
+    return quotations
+
+
 def restrict_result(entries: QuerySet[Entry], entry: Entry, audience: Readers, for_good: bool) -> None:
     """Keeps a result, and the undos and redos among `entries` that quote it, to an audience."""
     _restrict_entry(entry, audience, for_good)
-    # A roll changes no state, so an undo or a redo of it has no other target.
-    later_entries = entries.filter(revision__gt=entry.revision).defer("before")
-    for quotation in list(later_entries.filter(targets=[entry.revision])):
+    for quotation in _quotations(entries, entry):
         _restrict_entry(quotation, audience, for_good)
 
 

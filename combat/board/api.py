@@ -13,7 +13,6 @@ from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, commands_at, documented
 from core.seats import seat_for_record, seat_in
 from core.storage import commands
-from core.storage.writes import Receipt
 from core.web.bodies import form_body, json_body, retry_of, uploaded
 from core.web.handling import Pool, slow, takes_upload
 from rules.board.map_commands import CreateMap, MapPlan
@@ -26,7 +25,7 @@ MAP_UPLOAD_SCHEMA = UPLOAD | {
     "properties": {
         "file": {"type": "string", "format": "binary"},
         "metres": {"type": "number"},
-        "dark": {"type": "boolean", "default": False},
+        "dark": {"type": "boolean", "description": "By default, a map file with a dim ambient light is dark."},
         "darkness_hides": {"type": "boolean", "default": False},
         "fog": {"type": "boolean", "default": True},
     }
@@ -85,7 +84,7 @@ def _ping(request: Request, address: str, key: str) -> Response:
 
 @takes_upload(settings.LARGEST_MAP, Pool.PICTURES)
 @documented("get_map_board", "GET", BoardView)
-@documented("load_map_board", "POST", Receipt, MAP_UPLOAD_SCHEMA, parameters=[IDEMPOTENCY_KEY])
+@documented("load_map_board", "POST", uploads.MapReceipt, MAP_UPLOAD_SCHEMA, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def map_board(request: Request, key: str) -> Response:
     """GET returns as much of the map as the caller has seen.
@@ -112,7 +111,7 @@ def map_ping(request: Request, key: str) -> Response:
 
 @takes_upload(settings.LARGEST_MAP, Pool.PICTURES)
 @documented("get_board", "GET", BoardView)
-@documented("load_map", "POST", Receipt, MAP_UPLOAD_SCHEMA, parameters=[IDEMPOTENCY_KEY])
+@documented("load_map", "POST", uploads.MapReceipt, MAP_UPLOAD_SCHEMA, parameters=[IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def encounter_board(request: Request, key: str) -> Response:
     """Returns or replaces the map that an encounter stands on. An upload lays a quick map if it has none."""

@@ -4,6 +4,7 @@ import io
 from math import ceil
 from typing import IO, Any, NamedTuple
 
+from django.utils.translation import gettext
 from pydantic import Field
 
 from campaigns import images
@@ -13,7 +14,9 @@ from combat.board import uvtt
 from core.seats import Seat
 from core.storage import commands, quotas, write_priority
 from core.storage.writes import Receipt, Retry, Write, run_write
+from rules.board.cells import Cells
 from rules.board.editing import BoardPlan, LoadMap
+from rules.board.segments import Line
 from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
 from rules.core.base import Lenient
 from rules.errors import InvalidError
@@ -31,7 +34,7 @@ class MapOptions(Lenient):
     metres: CellSize | None = Field(
         None, description="This is the length of a cell's side. The default is 1, or 1.5 for a map file."
     )
-    dark: bool = False
+    dark: bool | None = Field(None, description="By default, a map is dark if its file says that its light is dim.")
     fog: bool = True
     darkness_hides: bool = False
 
@@ -42,6 +45,16 @@ class UploadedMap(NamedTuple):
     plan: BoardPlan
     picture: Picture | None
     tiles: list[Image]
+    outlines: tuple[Line, ...] = ()
+    objects: Cells = 0
+    lacks_its_picture: bool = False
+    """The file names a picture, and does not hold it."""
+
+
+class MapReceipt(Receipt):
+    """The answer to the upload of a map."""
+
+    warnings: list[str] = Field(description="Each is a sentence about something that the GM should check.")
 
 
 def _encode_tile(image: "Pillow.Image", left: int, top: int) -> bytes:
@@ -90,10 +103,12 @@ def _read_map_file(seat: Seat, upload: IO[bytes], metres: float | None) -> Uploa
     """Reads a Universal VTT map, which may or may not have a picture."""
     map_file = uvtt.read(upload.read())
     plan = map_file.plan(metres)
-    if not map_file.image:
-        return UploadedMap(plan, None, [])
-    picture, tiles = _cut_into_tiles(seat, io.BytesIO(map_file.image), map_file.resolution.map_size.x)
-    return UploadedMap(plan, picture, tiles)
+    uploaded = UploadedMap(plan, None, [], map_file.outlines(), map_file.object_cells())
+    picture_bytes = map_file.picture_bytes()
+    if picture_bytes is None:
+        return uploaded._replace(lacks_its_picture=bool(map_file.image))
+    picture, tiles = _cut_into_tiles(seat, io.BytesIO(picture_bytes), map_file.resolution.map_size.x)
+    return uploaded._replace(picture=picture, tiles=tiles)
 
 
 def _read_picture(seat: Seat, upload: IO[bytes], metres: float | None) -> UploadedMap:
@@ -115,17 +130,37 @@ def _read_upload(seat: Seat, upload: IO[bytes], metres: float | None) -> Uploade
     return _read_picture(seat, upload, metres)
 
 
-def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> Receipt:
+def _warnings(uploaded: UploadedMap, options: MapOptions) -> list[str]:
+    """Returns a sentence for each thing in an upload that may not be as the GM expects."""
+    warnings = []
+    if uploaded.lacks_its_picture:
+        warnings.append(
+            gettext("The file does not hold its picture, so the map has none. Export it again with the picture inside.")
+        )
+    if uploaded.plan.dark and options.dark is None:
+        warnings.append(gettext("The file's light is dim, so the map is dark. You can change that in its settings."))
+    open_count = sum(door.open for door in uploaded.plan.doors)
+    if open_count:
+        sentence = gettext("Doors that came in open: %(count)s. They may be windows, which nobody should walk through.")
+        warnings.append(sentence % {"count": open_count})
+    return warnings
+
+
+def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> MapReceipt:
     """Replaces a map's board with an upload. Only the GM may do this.
 
     Saving a picture is slow, so its tiles are saved before the campaign's lock is taken. They are deleted again if the
     command is refused, or if the request is a retry of one that has already been carried out.
     """
-    plan, picture, tiles = _read_upload(seat.require_gm(), upload, options.metres)
-    plan = plan.but(dark=options.dark, fog=options.fog, darkness_hides=options.darkness_hides)
+    uploaded = _read_upload(seat.require_gm(), upload, options.metres)
+    tiles = uploaded.tiles
+    is_dark = uploaded.plan.dark if options.dark is None else options.dark
+    plan = uploaded.plan.but(dark=is_dark, fog=options.fog, darkness_hides=options.darkness_hides)
     fields: dict[str, Any] = dict(plan) | {at.kind: at.id}
     # The plan has been validated already, and it may have thousands of walls.
-    command = LoadMap.model_construct(picture=picture, **fields)
+    command = LoadMap.model_construct(
+        picture=uploaded.picture, outlines=uploaded.outlines, objects=uploaded.objects, **fields
+    )
     tiles_are_used = False
 
     def charge_and_perform(open_write: Write) -> dict[str, Any]:
@@ -142,7 +177,8 @@ def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions,
             # Commands at any table go first, so that an upload does not hold up play.
             write_priority.give_way()
             tile.save(force_insert=True)
-        return run_write(seat, charge_and_perform, retry, only_states=True)
+        receipt = run_write(seat, charge_and_perform, retry, only_states=True)
+        return MapReceipt(revision=receipt.revision, result=receipt.result, warnings=_warnings(uploaded, options))
     finally:
         if not tiles_are_used:
             Image.objects.filter(id__in=[tile.id for tile in tiles]).delete()

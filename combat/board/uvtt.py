@@ -4,20 +4,24 @@ The file is JSON. It holds a picture in Base64, with walls, doors and lights who
 The models here keep the format's own field names.
 """
 
+import base64
+import binascii
+import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import ceil, floor, hypot
 from typing import Annotated
 
-from pydantic import Base64Bytes, Field, ValidationError
+from pydantic import Field, ValidationError
 
+from combat.board import mending
 from core.web.problems import field_at_fault
-from rules.board import segments
-from rules.board.cells import LONGEST_SIDE
-from rules.board.editing import BoardPlan
+from rules.board import cells, objects, segments
+from rules.board.cells import LONGEST_SIDE, Cells
+from rules.board.editing import BoardPlan, check_limits
 from rules.board.segments import Line
-from rules.board.state import LARGEST_RADIUS, Door, Light
+from rules.board.state import LARGEST_RADIUS, Board, Door, Light
 from rules.core.base import Lenient
 from rules.errors import InvalidError, TooLargeError
 
@@ -28,6 +32,9 @@ SMALLEST_BEND = 0.05
 """A wall is straightened where that moves it by no more than this fraction of a cell."""
 MOST_SKIPPED_POINTS = 30
 """No more points than this are dropped in a row, because each one is tested again with every point that follows."""
+DIMMEST_DAYLIGHT = 128
+"""A map is dark if its ambient light has less than this brightness, out of 255."""
+COLOUR = re.compile("#?(?P<alpha>[0-9a-f]{2})?(?P<rgb>[0-9a-f]{6})", re.IGNORECASE)
 
 Number = Annotated[float, Field(ge=-100_000, le=100_000)]
 
@@ -47,7 +54,7 @@ class Resolution(Lenient):
 
 
 class Portal(Lenient):
-    """A portal is a door between two points."""
+    """A portal is a door between two points. One that is not `closed` may also be a window."""
 
     bounds: tuple[Point, Point]
     closed: bool = True
@@ -93,43 +100,77 @@ def _simplified(points: list[Point]) -> list[Point]:
     return kept
 
 
+def _is_closed(points: list[Point]) -> bool:
+    """Returns whether a line of points ends where it began, or within a hairline of there."""
+    if len(points) < 4:
+        return False
+    gap = hypot(points[0].x - points[-1].x, points[0].y - points[-1].y)
+    return gap * segments.UNIT < mending.HAIRLINE
+
+
+class Environment(Lenient):
+    """This says how the whole map is lit."""
+
+    ambient_light: str | None = None
+    """This is a colour in hexadecimal: AARRGGBB, or RRGGBB."""
+
+    @property
+    def is_dark(self) -> bool:
+        """Returns whether the light is dim. A colour that is missing, transparent or unreadable says nothing."""
+        match = COLOUR.fullmatch(self.ambient_light or "")
+        if match is None or match["alpha"] == "00":
+            return False
+        red, green, blue = bytes.fromhex(match["rgb"])
+        # These are the usual weights of the three colours in brightness, from ITU-R BT.601.
+        return 0.299 * red + 0.587 * green + 0.114 * blue < DIMMEST_DAYLIGHT
+
+
 class MapFile(Lenient):
     """These are the parts of a map file that a board can use."""
 
     resolution: Resolution
-    image: Base64Bytes = b""
+    image: bytes | None = None
+    """This should be a picture in Base64. Some programs write the name of a picture's file here."""
     line_of_sight: list[list[Point]] | None = None
     """Each wall is a list of the points that it runs through."""
     objects_line_of_sight: list[list[Point]] | None = None
     """These are the outlines of objects that block sight. They become walls too."""
     portals: list[Portal] | None = None
     lights: list[Lamp] | None = None
+    environment: Environment | None = None
 
     @property
     def size(self) -> tuple[int, int]:
         """Returns the width and the height in whole cells."""
         return ceil(self.resolution.map_size.x), ceil(self.resolution.map_size.y)
 
-    def _line_on_board(self, start: Point, end: Point) -> Line | None:
-        """Returns as much of the line between two points as is on the map, or None if none of it is."""
-        origin = self.resolution.map_origin
-        line = (start.x - origin.x, start.y - origin.y, end.x - origin.x, end.y - origin.y)
-        width, height = self.size
-        return segments.clip_to_board(line, width, height)
+    def picture_bytes(self) -> bytes | None:
+        """Returns the file of the map's picture, or None if `image` does not hold one."""
+        if not self.image:
+            return None
+        # A data URL has its Base64 after a comma, and some programs break Base64 into lines.
+        encoded = self.image.rpartition(b"base64,")[2].translate(None, b" \r\n")
+        try:
+            return base64.b64decode(encoded, validate=True)
+        except binascii.Error:
+            return None
 
-    def _walls(self) -> Iterator[Line]:
-        """Yields the straight pieces of every wall, as far as they are on the map."""
-        outlines = (self.line_of_sight or []) + (self.objects_line_of_sight or [])
-        for points in outlines:
+    def _from_origin(self, start: Point, end: Point) -> Line:
+        """Returns the line between two points, measured from the map's top left corner."""
+        origin = self.resolution.map_origin
+        return start.x - origin.x, start.y - origin.y, end.x - origin.x, end.y - origin.y
+
+    def _walls_through(self, point_lists: Iterable[list[Point]]) -> Iterator[Line]:
+        """Yields the straight pieces of some walls, as far as they are on the map."""
+        for points in point_lists:
             for start, end in pairwise(_simplified(points)):
-                line = self._line_on_board(start, end)
+                line = segments.clip_to_board(self._from_origin(start, end), *self.size)
                 if line is not None:
                     yield line
 
     def _doors(self) -> Iterator[Door]:
         for portal in self.portals or []:
-            start, end = portal.bounds
-            line = self._line_on_board(start, end)
+            line = segments.clip_to_board(self._from_origin(*portal.bounds), *self.size)
             if line is not None:
                 yield Door(line=line, open=not portal.closed)
 
@@ -138,25 +179,53 @@ class MapFile(Lenient):
         origin = self.resolution.map_origin
         width, height = self.size
         for lamp in self.lights or []:
-            x = floor(lamp.position.x - origin.x)
-            y = floor(lamp.position.y - origin.y)
+            x = lamp.position.x - origin.x
+            y = lamp.position.y - origin.y
             is_on_board = 0 <= x < width and 0 <= y < height
             if is_on_board and lamp.range > 0:
-                radius = round(lamp.range * cell_metres, 2)
-                yield Light(cell=(x, y), radius=min(LARGEST_RADIUS, radius))
+                radius = min(LARGEST_RADIUS, round(lamp.range * cell_metres, 2))
+                yield Light(cell=(floor(x), floor(y)), radius=radius, point=(round(x, 2), round(y, 2)))
+
+    def _closed_outlines(self) -> list[list[Point]]:
+        return [points for points in self.objects_line_of_sight or [] if _is_closed(points)]
+
+    def outlines(self) -> tuple[Line, ...]:
+        """Returns those of the plan's walls that go all the way round an object."""
+        return tuple(self._walls_through(self._closed_outlines()))
+
+    def object_cells(self) -> Cells:
+        """Returns the cells that are inside objects."""
+        inside = 0
+        for points in self._closed_outlines():
+            corners = [*_simplified(points), points[0]]
+            inside |= objects.cells_inside(self._from_origin(start, end) for start, end in pairwise(corners))
+        width, height = self.size
+        return inside & cells.block(0, 0, width - 1, height - 1)
 
     def plan(self, metres: float | None) -> BoardPlan:
-        """Returns the board that the file describes. `metres` is the side of a cell, or None for the default."""
+        """Returns the board that the file describes. `metres` is the side of a cell, or None for the default.
+
+        Raises TooLargeError if the board would be over a limit.
+        """
         cell_metres = metres or DEFAULT_CELL_METRES
         width, height = self.size
+        walls = tuple(self._walls_through((self.line_of_sight or []) + (self.objects_line_of_sight or [])))
+        doors = tuple(self._doors())
+        # The limits come first, because mending an enormous plan would be slow.
+        check_limits(Board.model_construct(width=width, height=height, walls=walls, doors=doors))
+
+        merged_doors = mending.merged_doors(doors, self.size)
+        obstacles = segments.from_lines([*walls, *(door.line for door in merged_doors)])
+        bridges = mending.hairline_bridges(obstacles, self.size)
         return BoardPlan(
             width=width,
             height=height,
             metres=cell_metres,
-            walls=tuple(self._walls()),
-            doors=tuple(self._doors()),
+            walls=walls + segments.to_lines(bridges),
+            doors=merged_doors,
             lights=tuple(self._lights(cell_metres)),
             fog=True,
+            dark=self.environment is not None and self.environment.is_dark,
         )
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.limits import PINGS
-from combat.board import picks, pictures, shapes, uploads
+from combat.board import picks, pictures, shapes, upload_notes, uploads
 from combat.board.queries import map_at, require_map_at
 from core.live import relay
 from core.live.messages import Signal
@@ -41,8 +41,8 @@ def dialog(request: HttpRequest, address: str, key: str) -> HttpResponse:
     seat.require_gm()
     if request.method == "POST":
         options = uploads.MapOptions.model_validate(form_body(request.POST))
-        uploads.load_map(seat, at, uploaded(request), options, retry_of(request))
-        return HttpResponse(status=204)
+        receipt = uploads.load_map(seat, at, uploaded(request), options, retry_of(request))
+        return upload_notes.answer(request, at, receipt.warnings)
     board = visible_map.board_state.board if visible_map else None
     return render(request, "combat/board/dialog.html", {"at": at, "board": board})
 

@@ -163,6 +163,8 @@ class AlignBoard(GMBoardCommand):
             picture=picture,
             walls=convert.lines(old_board.walls),
             windows=convert.lines(old_board.windows),
+            outlines=convert.lines(old_board.outlines),
+            objects=convert.nearest_area(old_board.objects),
             doors=convert.doors(old_board.doors),
             lights=tuple(convert.light(light) for light in old_board.lights),
             pins=tuple(pin.but(cell=convert.cell(pin.cell)) for pin in old_board.pins),

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
-from rules.board import cells, footprints, paths, segments
+from rules.board import cells, footprints, objects, paths, segments
 from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
 from rules.board.segments import Line, Segment
@@ -194,7 +194,11 @@ class BoardState:
 
     def field_of_view(self, eye: Cell) -> Cells:
         """Returns the cells that no wall or shut door hides from `eye`."""
-        return self.walls.field(eye, self.opened)
+        visible = self.walls.field(eye, self.opened)
+        if not self.board.objects:
+            return visible
+        past_outlines = _walls_without_outlines(self.board).field(eye, self.opened)
+        return objects.reached(self.board.objects, eye, visible, past_outlines)
 
     def sees(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of walls and shut doors."""
@@ -424,3 +428,8 @@ def _walls_of_board(board: Board) -> Walls:
     walls = tuple(segments.from_line(line) for line in board.walls)
     doors = tuple(segments.from_line(door.line) for door in board.doors)
     return cached_walls((board.width, board.height), walls, doors, segments.from_lines(board.windows))
+
+
+@lru_cache(maxsize=16)
+def _walls_without_outlines(board: Board) -> Walls:
+    return _walls_of_board(objects.without_outlines(board))

@@ -26,7 +26,7 @@ from rules.errors import RuleError, TooLargeError
 DARKNESS_HELP = "An unlit cell is seen only from next to it, or by sight in the dark. True turns on `dark` and `fog`."
 
 
-def _check_limits(board: Board) -> None:
+def check_limits(board: Board) -> None:
     """Raises TooLargeError if a board has more walls, doors or light than it may."""
     limit = board.exceeded_limit()
     if limit is not None:
@@ -38,7 +38,7 @@ def save_board(play: Play, board: Board, changed_term: str) -> None:
 
     `changed_term` is the key in `words.toml` of the word for what has changed.
     """
-    _check_limits(board)
+    check_limits(board)
     play.others[board.id] = board
     play.emit("board_changed", what=COMMON_WORDS[changed_term], only=GM_ONLY)
 
@@ -163,7 +163,7 @@ class BoardPlan(Frozen):
         )
         board = _with_darkness(board, self.darkness_hides)
         # The limits come first, because cutting gaps in an enormous plan would be slow.
-        _check_limits(board)
+        check_limits(board)
         board = board.but(walls=cut_gaps(self.walls, self.windows), doors=())
         return _with_doors_fitted(board, self.doors, openings.PLANNED_REACH)
 
@@ -192,10 +192,12 @@ class LoadMap(GMBoardCommand, BoardPlan):
 
     type: Literal["load_map"] = "load_map"
     picture: Picture | None
+    outlines: tuple[Line, ...] = ()
+    objects: Cells = 0
 
     def run(self, play: Play) -> None:
         blank_board = _start_blank_board(play, self.width, self.height)
-        board = self.applied_to(blank_board).but(picture=self.picture)
+        board = self.applied_to(blank_board).but(picture=self.picture, outlines=self.outlines, objects=self.objects)
         save_board(play, board, "the_board")
 
 

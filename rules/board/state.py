@@ -214,6 +214,10 @@ class Board(Frozen):
     walls: tuple[StoredLine, ...] = ()
     windows: tuple[StoredLine, ...] = ()
     """These stop moves as walls do, but not sight, light or shots."""
+    outlines: Annotated[tuple[StoredLine, ...], Field(max_length=MOST_WALLS)] = ()
+    """These of the walls are the outlines of objects."""
+    objects: StoredCells = 0
+    """These cells are inside those outlines."""
     doors: tuple[Door, ...] = ()
     lights: tuple[Light, ...] = ()
     pins: tuple[Pin, ...] = ()

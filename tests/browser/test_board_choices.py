@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.acts import closed, dialog, press
 from tests.browser.pointing import centre
-from tests.combat.board.maps import board, lay, map_file
+from tests.combat.board.maps import board, lay, map_file, points
 
 
 @pytest.mark.parametrize(("typed", "dark", "metres"), [("2", True, 2), (None, False, 1.5)])
@@ -45,3 +45,17 @@ def test_an_open_pick_stops_offering_an_attack_once_the_action_is_spent(live_cas
     live_cast.mei.do(live_cast.fight, "act", character=hero, kind="main", text="shouts")
     expect(mei.locator("#picked")).to_contain_text("No action is left for an attack.")
     expect(mei.locator("#picked [data-attack]")).to_have_count(0)
+
+
+def test_the_gm_is_shown_a_files_open_doors_and_turns_them_into_windows(live_cast, visit, tmp_path):
+    live_cast.prepare()
+    window = {"bounds": points(5, 4, 5, 5), "closed": False}
+    (tmp_path / "inn.dd2vtt").write_bytes(map_file(portals=[window], image="inn.png"))
+    gm = visit(live_cast.fight, live_cast.gm)
+    press(gm, "Add a board")
+    dialog(gm).locator("[type=file]").set_input_files(tmp_path / "inn.dd2vtt")
+    expect(dialog(gm).get_by_role("listitem")).to_contain_text(["does not hold its picture", "may be windows"])
+    expect(dialog(gm).locator(".loaded-map .open")).to_have_attribute("d", "M5 4 5 5")
+    dialog(gm).get_by_role("button", name="Turn the open doors into windows").click()
+    closed(gm)
+    assert [board(live_cast)[field] for field in ("doors", "windows")] == [[], [[5, 4, 5, 5]]]

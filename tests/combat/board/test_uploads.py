@@ -27,7 +27,7 @@ def test_a_map_file_brings_its_walls_doors_and_lights_from_its_own_origin(cast, 
     assert (found["width"], found["height"], found["metres"], found["fog"]) == (12, 8, 1.5, True)
     assert found["walls"] == [[5, 0, 5, 4], [5, 5, 5, 8]]
     assert [(door["line"], door["open"]) for door in found["doors"]] == [([5, 4, 5, 5], False)]
-    assert (found["lights"], found["tokens"]) == ([{"cell": [9, 2], "radius": 3, "point": None}], {})
+    assert (found["lights"], found["tokens"]) == ([{"cell": [9, 2], "radius": 3, "point": [9.5, 2.5]}], {})
     assert picture_of(cast, cast.gm).size == (600, 400)
 
 

@@ -1,0 +1,56 @@
+"""An object, such as a statue or a tree, comes from a map file. It is seen itself, and hides what is behind it.
+
+Its outline is among the board's walls. So each look is taken twice: once as usual, and once past the outlines.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import ceil
+
+from rules.board import cells, paths
+from rules.board.cells import Cell, Cells
+from rules.board.segments import Line
+from rules.board.state import Board
+
+
+def cells_inside(outline: Iterable[Line]) -> Cells:
+    """Returns the cells whose centres are inside a closed outline, which may reach beyond the board."""
+    crossings: dict[int, list[float]] = defaultdict(list)
+    for x1, y1, x2, y2 in outline:
+        first_row = max(0, ceil(min(y1, y2) - 0.5))
+        stop_row = min(cells.LONGEST_SIDE, ceil(max(y1, y2) - 0.5))
+        for row in range(first_row, stop_row):
+            crossings[row].append(x1 + (x2 - x1) * (row + 0.5 - y1) / (y2 - y1))
+
+    inside = 0
+    for row, xs in crossings.items():
+        # Along a row, the outline is entered and left by turns.
+        xs.sort()
+        for enters, leaves in zip(xs[::2], xs[1::2], strict=True):
+            inside |= cells.block(ceil(enters - 0.5), row, ceil(leaves - 0.5) - 1, row)
+    return inside
+
+
+def without_outlines(board: Board) -> Board:
+    """Returns a board whose objects hide nothing. A real wall that lies exactly under an outline stays."""
+    walls = Counter(board.walls) - Counter(board.outlines)
+    return board.but(walls=tuple(walls))
+
+
+def reached(objects: Cells, source: Cell, as_usual: Cells, past_outlines: Cells) -> Cells:
+    """Returns what sight or light reaches: the usual cells, and each object that they border.
+
+    A real wall still hides any part of an object. From the top of one, sight and light pass over them all.
+    """
+    if cells.has(objects, source):
+        return past_outlines
+    area = as_usual
+    candidates = objects & past_outlines
+    newly_reached = as_usual
+    while newly_reached:
+        neighbours = 0
+        for direction in paths.DIRECTIONS:
+            neighbours |= cells.shifted(newly_reached, direction)
+        newly_reached = neighbours & candidates & ~area
+        area |= newly_reached
+    return area
