@@ -133,11 +133,16 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     """Returns a world with every state that the commands name or ask for."""
     collection_ids = _ids_in_needed_collections(snapshot, commands)
     # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
-    world = snapshot.world(
-        characters=_needed_character_ids(snapshot, commands),
-        encounters=_named_encounter_ids(commands) + collection_ids,
-        others=_other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot),
-    )
+    character_ids = _needed_character_ids(snapshot, commands)
+    encounter_ids = _named_encounter_ids(commands) + collection_ids
+    other_ids = _other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot)
+    world = snapshot.world(character_ids, encounter_ids, other_ids)
+
+    next_ids: list[str] = []
+    for command in commands:
+        next_ids += command.needs_next(world)
+    if next_ids:
+        world = snapshot.world(character_ids, encounter_ids, other_ids + next_ids)
 
     addresses = {command.address for command in commands}
     for kind in KINDS.values():
@@ -183,9 +188,9 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
 
 
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:
-    """Returns the id of the map on the stage, if any. It decides whether the party sees what any command does."""
+    """Returns the ids of the maps on the stage. They decide whether the party sees what any command does."""
     stage = snapshot.singles.get("stage")
-    return [stage.map] if stage and stage.map else []
+    return stage.maps if stage else []
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
