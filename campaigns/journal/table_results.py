@@ -158,17 +158,25 @@ def _possible_results(entries: QuerySet[Entry], page: Page) -> Iterator[Entry]:
     return log_mentions.entries_holding(entries.filter(may_be_of_page, was_told), RESULT)
 
 
+def _quotes(event: Event, result: Event) -> bool:
+    """Returns whether an event quotes a sentence that has a result's table, dice and row in it."""
+    quoted = event.values.get("what")
+    if not isinstance(quoted, dict):
+        return False
+    parts = [result.values.get(key) or "" for key in ("name", "dice", "text")]
+    return all(str(part) in str(quoted.get("en")) for part in parts)
+
+
 def _quotations(entries: QuerySet[Entry], entry: Entry) -> list[Entry]:
     """Returns the undos and redos that quote a result."""
     later_entries = entries.filter(revision__gt=entry.revision).exclude(kind=Entry.Kind.ACTION).defer("before")
     # A roll changes no state, so an undo or a redo of it has no other target.
     quotations = list(later_entries.filter(targets=[entry.revision]))
     # A campaign's file does not say what each undo was of, so an imported one is known by what it quotes.
+    result = log.stored_events(entry)[0]
     for imported in later_entries.filter(targets=[]):
-        for event in log.stored_events(imported):
-            quoted = event.values.get("what")
-            if isinstance(quoted, dict) and quoted.get("values") == entry.events[0]["values"]:
-                quotations.append(imported)
+        if any(_quotes(event, result) for event in log.stored_events(imported)):
+            quotations.append(imported)
     return quotations
 
 
