@@ -163,7 +163,7 @@ def _quotes(event: Event, result: Event) -> bool:
     quoted = event.values.get("what")
     if not isinstance(quoted, dict):
         return False
-    parts = [result.values.get(key) or "" for key in ("name", "dice", "text")]
+    parts = [result.values.get(key) or "" for key in ("name", "formula", "text")]
     return all(str(part) in str(quoted.get("en")) for part in parts)
 
 
