@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
-from combat.board import landing, pins, shapes
+from combat.board import landing, pins, shapes, walks
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
@@ -22,6 +22,7 @@ from rules.board.state import Light, PointCoordinate
 from rules.core.base import Lenient
 from rules.errors import RuleError
 from rules.views import board as board_views
+from rules.views import explorers
 from rules.views.visible_map import VisibleMap
 
 Point = Annotated[tuple[PointCoordinate, PointCoordinate], BeforeValidator(split_at_commas)]
@@ -50,6 +51,8 @@ class Pick(Lenient):
     to: Point = (0, 0)
     start: Point | None = None
     """This is the first point, if two have been picked."""
+    walker: str = ""
+    """A player who is exploring has chosen this one of their tokens."""
     eyes: bool = False
     """The GM is looking through the players' eyes, and may be showing them the screen."""
 
@@ -112,28 +115,26 @@ class PickPreview:
         is_gm_using_players_eyes = self.seat.viewer.gm and self.pick.eyes
         if is_gm_using_players_eyes:
             return None
-        if self.encounter is None:
-            return self._explorer()
-        return self.map.mover() if self.encounter.active else None
+        return self.map.mover() if self.encounter and self.encounter.active else None
 
-    def _explorer(self) -> str | None:
-        """Returns the id of a player's own token on a map that is being explored. The GM drags tokens instead."""
-        if self.seat.viewer.gm:
+    def _walker(self, dragged: PickedToken | None) -> str | None:
+        """Returns who would walk on a map that is being explored: a player's chosen token, or one that the GM drags."""
+        if not explorers.is_explored(self.map):
             return None
-        for character_id in self.visible_tokens:
-            if self.seat.viewer.controls(self.map.play[character_id]):
-                return character_id
-        return None
+        if self.seat.viewer.gm:
+            return dragged.id if dragged and self.sees_all and dragged.id in self.board_state.party else None
+        own_ids = explorers.own_token_ids(self.map)
+        if self.pick.walker in own_ids:
+            return self.pick.walker
+        return own_ids[0] if own_ids else None
 
-    def _landing_context(self, character_id: str, place: Cell) -> Context:
-        """Returns the context that marks all the cells of a token at some place, and has the buttons send it there."""
-        return {"cell": place, "to": shapes.joined(place), "size": self.board_state.size_of(character_id)}
-
-    def _is_nudged(self, token: PickedToken) -> bool:
-        """Returns whether a large token has been dragged so short a way that the pointer is still on it."""
-        if token.size == 1 or self._token_at(self.start) != token or self.start == self.cell:
-            return False
-        return landing.is_off_centre(self.board_state, token.id, self.pick.to)
+    def _standing(self, token: PickedToken) -> Context:
+        """Returns how a token stands towards the party, which the GM can change on a lasting map outside a fight."""
+        is_fighting = self.encounter is not None and self.encounter.fight.running
+        if is_fighting or self.board_state.placement.encounter or not self.sees_all:
+            return {}
+        stored = self.board_state.placement.tokens[token.id]
+        return {"of_party": token.id in self.board_state.party, "follows": stored.follows, "peaceful": stored.peaceful}
 
     def _move_context(self, mover_id: str) -> Context:
         """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
@@ -164,7 +165,7 @@ class PickPreview:
         """Offers an attack on a picked token, or a move to an empty cell. The GM can also drag tokens and use doors."""
         mover_id = self._mover()
         token = self._token_at(self.cell)
-        if token and (self.seat.viewer.gm or token.id == mover_id) and self._is_nudged(token):
+        if token and (self.seat.viewer.gm or token.id in (mover_id, self.pick.walker)) and self._is_nudged(token):
             token = None
         context: Context = {"mover": mover_id, "token": token}
         dragged = None
@@ -181,6 +182,16 @@ class PickPreview:
             place = landing.place_to_put_at(self.board_state, dragged.id, self.pick.to)
             context |= self._landing_context(dragged.id, place)
 
+        context["map"] = self.board_state.board.id
+        context["standing"] = self._standing(token) if token else None
+
+        walker_id = self._walker(dragged)
+        if walker_id:
+            place = landing.place_to_move_to(self.map, walker_id, self.pick.to)
+            walk = walks.walk_context(self.seat, self.map, walker_id, place, self.pick.to)
+            # A door can be picked even if someone stands beside it.
+            if token is None or ("door_line" in walk and "walk" in walk):
+                return context | self._landing_context(walker_id, place) | walk
         if not mover_id:
             return context
         if token is not None:

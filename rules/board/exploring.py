@@ -2,71 +2,80 @@
 
 from typing import Literal
 
-from rules.board import maps, movement, paths
+from pydantic import Field
+
+from rules.board import following, walking
 from rules.board.base import MapCommand
-from rules.board.board_state import BoardState
 from rules.board.fields import CellInput
 from rules.board.movement import Route, Way
-from rules.board.standing import is_standing, require_board_state
+from rules.board.standing import require_board_state, token_known_to
+from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
-
-
-def check_may_explore(play: Play, board_state: BoardState) -> None:
-    """Raises RuleError if a fight is running on the map, or if a player must keep still. The GM may force the first."""
-    map_id = board_state.board.id
-    for encounter in maps.open_encounters_on(play, map_id):
-        play.require_unless_forced(not encounter.running, "fight_on_map")
-    if not play.by.gm:
-        play.require_unless_forced(maps.is_on_stage(play, map_id), "not_exploring")
-        play.require_unless_forced(not board_state.placement.held, "held_still")
-
-
-def _steps_to_first_sighting(play: Play, board_state: BoardState, walker_id: str, route: Route) -> int | None:
-    """Returns after how many steps a foe who is now out of the party's sight comes into it, or None if none does."""
-    foes = 0
-    for character_id in board_state.tokens:
-        is_foe = character_id not in board_state.party and is_standing(play, character_id)
-        if is_foe and character_id not in board_state.hidden and not board_state.shows(character_id):
-            foes |= board_state.area_of(character_id)
-    if not foes:
-        return None
-
-    for steps, cell in enumerate(route.cells):
-        if board_state.seen_along(walker_id, [cell]) & foes:
-            return steps
-    return None
+from rules.errors import RuleError
 
 
 class Explore(MapCommand):
-    """Moves a token any distance by a known way. The move stops at the first cell from which a new foe is in sight."""
+    """Moves a token any distance by a known way. The move stops at the first cell from which a new foe is in sight.
+
+    The result's `stopped` is null, "foe" or "trap". It also has `hindered` if something else cut the move short, or
+    if a follower could not keep up.
+    """
 
     type: Literal["move"] = "move"
     character: CharacterId
     to: CellInput
+    lead: bool = Field(
+        False, description="Those of the party who have agreed to `follow`, or whom the sender controls, walk behind."
+    )
 
     def _plan(self, play: Play) -> Route:
-        board_state = require_board_state(play)
-        check_may_explore(play, board_state)
-        return movement.plan_route(play, self.character, self.to, board_state.to_metres(paths.LONGEST))
+        walking.check_may_explore(play, require_board_state(play), self.character)
+        return walking.plan_to_cell(play, self.character, self.to)
 
     def preview(self, play: Play) -> Way:
-        route = self._plan(play)
-        return Way(cells=route.cells, metres=route.metres, allowance=route.metres, warnings=())
+        return self._plan(play).as_free_way()
 
     def run(self, play: Play) -> None:
-        planned = self._plan(play)
-        board_state = require_board_state(play)
-        walked = movement.walkable_part(play, self.character, planned)
+        route = self._plan(play)
+        followers = following.followers_of(play, require_board_state(play), self.character) if self.lead else []
+        walking.go(play, self.character, route)
+        if self.lead:
+            following.bring_followers(play, self.character, followers)
 
-        stopped = None
-        if self.character in board_state.party:
-            steps = _steps_to_first_sighting(play, board_state, self.character, walked)
-            if steps is not None:
-                stopped = "foe"
-                planned = walked = walked.first_steps(steps)
-        movement.walk(play, self.character, walked, planned)
-        play.result["stopped"] = "trap" if walked.traps else stopped
+
+def _change_token(play: Play, character_id: str, **changes: bool) -> None:
+    placement = require_board_state(play).placement
+    if character_id not in placement.tokens:
+        raise RuleError("not_on_board")
+    token = placement.tokens[character_id].but(**changes)
+    play.others[placement.id] = placement.with_token(character_id, token)
+
+
+class Follow(MapCommand):
+    """Lets any of the party who leads take this token along, or ends that."""
+
+    type: Literal["follow"] = "follow"
+    character: CharacterId
+    follows: bool = True
+
+    def run(self, play: Play) -> None:
+        _change_token(play, self.character, follows=self.follows)
+        readers = token_known_to(play, require_board_state(play), self.character)
+        play.emit("follows" if self.follows else "stops_following", character=play[self.character], only=readers)
+
+
+class SetPeaceful(MapCommand):
+    """Marks an NPC's token as no foe, or as a foe again. A peaceful token stops nobody, and can be passed."""
+
+    gm_only = True
+    type: Literal["set_peaceful"] = "set_peaceful"
+    character: CharacterId
+    peaceful: bool = True
+
+    def run(self, play: Play) -> None:
+        _change_token(play, self.character, peaceful=self.peaceful)
+        play.emit("is_no_foe" if self.peaceful else "is_a_foe", character=play[self.character], only=GM_ONLY)
 
 
 class Hold(MapCommand):
@@ -82,4 +91,4 @@ class Hold(MapCommand):
         play.emit("held_still" if self.held else "let_go_on")
 
 
-COMMANDS = (Explore, Hold)
+COMMANDS = (Explore, Follow, SetPeaceful, Hold)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules.board import maps, movement, standing
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
+from rules.board.out_of_sight import is_out_of_sight
 from rules.core.play import Play
 from rules.views.visible_encounter import VisibleEncounter
 
@@ -72,6 +73,11 @@ class VisibleMap:
             return character_id in self.board_state.party
         return combatant.side == "party"
 
+    def is_peaceful(self, character_id: str) -> bool:
+        """Returns whether a token is drawn as a bystander. In a fight, its side counts instead."""
+        is_fighting = self.encounter is not None and self.encounter.fight.find(character_id) is not None
+        return self.board_state.placement.tokens[character_id].peaceful and not is_fighting
+
     def awaited(self, whole: bool) -> str | None:
         """Returns whom a fight is waiting for. Unless the view is `whole`, even the GM learns only what players do."""
         if self.encounter is None or self.encounter.current is None:
@@ -81,6 +87,8 @@ class VisibleMap:
             return character_id
         # Players are never told which foe is declaring, because that would give its foresight away.
         if character_id == self.encounter.due and self.play[character_id].npc:
+            return None
+        if is_out_of_sight(self.board_state, self.play[character_id]):
             return None
         return character_id if self.is_public(character_id) else None
 
