@@ -32,7 +32,7 @@ def test_a_map_file_brings_its_walls_doors_and_lights_from_its_own_origin(cast, 
 
 
 def test_what_is_off_the_map_is_cut_away_and_a_round_tower_needs_few_walls(cast, upload):
-    ring = [number for n in range(2001) for number in (6 + 3 * cos(tau * n / 2000), 4 + 3 * sin(tau * n / 2000))]
+    ring = [number for n in range(2001) for number in (6 + 3 * cos(tau * n / 2000), 4.5 + 3 * sin(tau * n / 2000))]
     upload(
         map_file(line_of_sight=[points(-5, 1, 99, 1), points(-5, -5, -1, -1)], objects_line_of_sight=[points(*ring)])
     )
