@@ -10,13 +10,19 @@ from math import dist
 
 from rules.board import segments
 from rules.board.cells import Cell
+from rules.board.doorways import NARROWEST
 from rules.board.openings import foot_on
 from rules.board.segments import UNIT, Point, Segment
 from rules.board.state import Door
+from rules.board.walls import Walls
 from rules.errors import TooLargeError
 
 HAIRLINE = 10
 """A gap that is narrower than this was not meant."""
+SLIT = 40
+"""A portal that is narrower than this is not for walking through."""
+WIDENED = 76
+"""A door of this width can be passed wherever it lies."""
 MOST_COMPARISONS = 2_000_000
 """A real map needs far fewer than this to find its gaps. Thousands of walls heaped on one cell would take minutes."""
 
@@ -37,13 +43,15 @@ def _length(segment: Segment) -> float:
 
 
 def _joined(longer: Segment, shorter: Segment) -> Segment | None:
-    """Returns the segment that covers two which overlap on one line, or None if they do not. Meeting is not enough."""
+    """Returns the segment that covers two doors, or None if they are not parts of one door."""
     feet = [foot_on(longer, shorter[:2]), foot_on(longer, shorter[2:])]
     if any(foot.distance >= HAIRLINE for foot in feet):
         return None
     first, last = sorted(foot.along for foot in feet)
     overlap = (min(1, last) - max(0, first)) * _length(longer)
-    if overlap <= _length(shorter) / 2:
+    lie_on_one_another = overlap > _length(shorter) / 2
+    are_narrow_leaves = _length(longer) < NARROWEST and overlap > -HAIRLINE
+    if not lie_on_one_another and not are_narrow_leaves:
         return None
     return segments.part(longer, min(0, first), max(1, last))
 
@@ -51,7 +59,8 @@ def _joined(longer: Segment, shorter: Segment) -> Segment | None:
 def merged_doors(doors: Iterable[Door], size: Cell) -> tuple[Door, ...]:
     """Returns the doors with those that lie on one another made into one, which is shut if any of them is.
 
-    An editor writes a door and its frame as two portals. The two leaves of a double door stay two doors.
+    An editor writes a door and its frame as two portals. The leaves of a double door stay two doors, unless they
+    are too narrow to be passed alone.
     """
     longest_first = sorted(enumerate(doors), key=lambda pair: -_length(segments.from_line(pair[1].line)))
     kept: dict[int, Door] = {}
@@ -66,6 +75,25 @@ def merged_doors(doors: Iterable[Door], size: Cell) -> tuple[Door, ...]:
         else:
             kept[number] = door
     return tuple(kept[number] for number in sorted(kept))
+
+
+def widened_doors(doors: Iterable[Door], walls: tuple[Segment, ...], size: Cell) -> tuple[Door, ...]:
+    """Returns the doors, with each narrow one widened if it misses every step between the cells on its two sides.
+
+    A door that is open may be a window, and is left as it is.
+    """
+    door_by_segment = {segments.from_line(door.line): door for door in doors}
+    layout = Walls(size, walls, tuple(door_by_segment))
+    widened = []
+    for segment, door in door_by_segment.items():
+        is_narrow = not door.open and SLIT <= _length(segment) < NARROWEST
+        if is_narrow and layout.blocked(frozenset([segment])) == layout.blocked(frozenset()):
+            growth = (WIDENED / _length(segment) - 1) / 2
+            wider = segments.to_line(segments.part(segment, -growth, 1 + growth))
+            widened.append(door.but(line=segments.clip_to_board(wider, *size) or door.line))
+        else:
+            widened.append(door)
+    return tuple(widened)
 
 
 def _bridge(corner: Point, target: Segment) -> Segment:

@@ -217,12 +217,13 @@ class MapFile(Lenient):
         merged_doors = mending.merged_doors(doors, self.size)
         obstacles = segments.from_lines([*walls, *(door.line for door in merged_doors)])
         bridges = mending.hairline_bridges(obstacles, self.size)
+        walls += segments.to_lines(bridges)
         return BoardPlan(
             width=width,
             height=height,
             metres=cell_metres,
-            walls=walls + segments.to_lines(bridges),
-            doors=merged_doors,
+            walls=walls,
+            doors=mending.widened_doors(merged_doors, segments.from_lines(walls), self.size),
             lights=tuple(self._lights(cell_metres)),
             fog=True,
             dark=self.environment is not None and self.environment.is_dark,

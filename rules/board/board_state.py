@@ -224,7 +224,8 @@ class BoardState:
         if not self.board.objects:
             return visible
         past_outlines = _walls_without_outlines(self.board).field(eye, self.opened)
-        return objects.reached(self.board.objects, eye, visible, past_outlines)
+        is_on_top = cells.has(self.board.objects, eye)
+        return past_outlines if is_on_top else objects.with_bordering(self.board.objects, visible, past_outlines)
 
     def sees(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of walls and shut doors."""
@@ -270,7 +271,14 @@ class BoardState:
         return radii
 
     def _glow(self, cell: Cell, metres: float, point: Point | None = None) -> Cells:
-        return self.walls.glow(cell, self.opened, self.to_half_cells(metres), self.rules.diagonal, point)
+        radius = self.to_half_cells(metres)
+        lit = self.walls.glow(cell, self.opened, radius, self.rules.diagonal, point)
+        if not self.board.objects:
+            return lit
+        past_outlines = _walls_without_outlines(self.board).glow(cell, self.opened, radius, self.rules.diagonal, point)
+        # A lamp that hangs on an object's side shares a cell with it, and must not shine as if it stood on top.
+        is_on_top = cells.has(self.board.objects & lit, cell)
+        return past_outlines if is_on_top else objects.with_bordering(self.board.objects, lit, past_outlines)
 
     def is_light_in(self, light: Light, area: Cells) -> bool:
         """Returns whether a light stands in an area. If a wall splits its cell, it goes with its own side's nearest."""

@@ -1,6 +1,7 @@
 """An object, such as a statue or a tree, comes from a map file. It is seen itself, and hides what is behind it.
 
 Its outline is among the board's walls. So each look is taken twice: once as usual, and once past the outlines.
+From the top of an object, sight and light pass over them all.
 """
 
 from collections import Counter, defaultdict
@@ -8,7 +9,7 @@ from collections.abc import Iterable
 from math import ceil
 
 from rules.board import cells, paths
-from rules.board.cells import Cell, Cells
+from rules.board.cells import Cells
 from rules.board.segments import Line
 from rules.board.state import Board
 
@@ -37,13 +38,11 @@ def without_outlines(board: Board) -> Board:
     return board.but(walls=tuple(walls))
 
 
-def reached(objects: Cells, source: Cell, as_usual: Cells, past_outlines: Cells) -> Cells:
+def with_bordering(objects: Cells, as_usual: Cells, past_outlines: Cells) -> Cells:
     """Returns what sight or light reaches: the usual cells, and each object that they border.
 
-    A real wall still hides any part of an object. From the top of one, sight and light pass over them all.
+    `past_outlines` is what it would reach if there were no objects. So a real wall still hides any part of one.
     """
-    if cells.has(objects, source):
-        return past_outlines
     area = as_usual
     candidates = objects & past_outlines
     newly_reached = as_usual

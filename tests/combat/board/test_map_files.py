@@ -51,6 +51,7 @@ def upload(cast):
         ([portal(5, 4, 5, 5), portal(5, 4, 5, 5, closed=False)], [((5, 4, 5, 5), False)]),
         ([portal(5, 4, 5, 5, closed=False), portal(5, 5, 5, 4)], [((5, 4, 5, 5), False)]),
         ([portal(5.04, 4.1, 5.04, 4.9), portal(5, 4, 5, 5, closed=False)], [((5, 4, 5, 5), False)]),
+        ([portal(5, 4, 5, 4.5), portal(5, 4.5, 5, 5)], [((5, 4, 5, 5), False)]),
         ([portal(5, 4, 5, 5, closed=False)] * 2, [((5, 4, 5, 5), True)]),
         ([portal(5, 3, 5, 4), portal(5, 4, 5, 5), portal(5, 3, 5, 5, closed=False)], [((5, 3, 5, 5), False)]),
         ([portal(5, 3, 5, 4), portal(5, 4, 5, 5, closed=False)], [((5, 3, 5, 4), False), ((5, 4, 5, 5), True)]),
@@ -73,6 +74,21 @@ def test_portals_on_one_line_are_one_door_which_is_shut_if_any_is(portals, doors
 )
 def test_a_hairline_gap_is_closed(walls, portals):
     assert is_sealed(plan_of(line_of_sight=walls, portals=portals))
+
+
+def test_a_narrow_door_that_misses_every_step_is_widened_and_still_seals(cast):
+    walls = [points(5, 0, 5, 4.55), points(5, 4.97, 5, 8)]
+    narrow = {"line_of_sight": walls, "portals": [portal(5, 4.55, 5, 4.97)]}
+    assert is_sealed(plan_of(**narrow))
+    hero, _ = lay(cast, mine=(4, 4), file=map_file(image="", **narrow))
+    cast.mei.do(cast.fight, "door", character=hero, door=0)
+    assert cast.mei.do(cast.fight, "move", character=hero, to=[5, 4])["metres"] == 1
+
+
+def test_a_narrow_door_that_can_be_passed_keeps_its_width():
+    walls = [points(5, 0, 5, 4.25), points(5, 4.75, 5, 8)]
+    (door,) = plan_of(line_of_sight=walls, portals=[portal(5, 4.25, 5, 4.75)]).doors
+    assert door.line == (5, 4.25, 5, 4.75)
 
 
 def test_an_arrow_slit_is_left_open():
