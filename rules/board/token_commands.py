@@ -46,7 +46,7 @@ def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, 
         tokens[character_id] = token
     play.others[placement.id] = placement.but(tokens=tokens)
     names = [play[character_id].name for character_id in destinations]
-    play.emit("placed", names=names, only=GM_ONLY)
+    play.emit("tokens_placed", names=names, only=GM_ONLY)
 
 
 class Put(GMBoardCommand):

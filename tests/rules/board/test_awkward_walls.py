@@ -91,7 +91,7 @@ def test_a_large_token_does_not_squeeze_through_a_doorway_across_two_cells():
     dungeon.do("put", dungeon.ally, cell=[0, 0])
     assert dungeon.walk(9, 4)["metres"] == 9
     dungeon.do("set_size", dungeon.me, cells=2)
-    with refused("no_way"):
+    with refused("no_known_way"):
         dungeon.walk(0, 4)
 
 
