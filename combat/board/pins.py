@@ -34,6 +34,7 @@ class Offer(NamedTuple):
     title: str
     character: str
     name: str
+    followers: int
 
 
 def _map_names(snapshot: Snapshot, map_ids: list[str]) -> dict[str, str]:
@@ -59,7 +60,8 @@ def _offers(visible_map: VisibleMap) -> list[Offer]:
             continue
         for pin in pins.visible_pins(board_state, whole=False):
             if pin.way_out and ways_out.is_beside(board_state, member_id, pin.cell):
-                offers.append(Offer(pin.id, pin.title, member_id, member.name))
+                followers = ways_out.followers_of(visible_map.play, board_state, member_id)
+                offers.append(Offer(pin.id, pin.title, member_id, member.name, len(followers)))
     return offers
 
 
@@ -85,10 +87,10 @@ def ways(renderer: Renderer, visible_map: VisibleMap) -> Part:
 def pins_at(seat: Seat, visible_map: VisibleMap, cell: Cell | None, whole: bool) -> list[PinView]:
     """Returns the pins that the viewer sees on a cell. Through the players' eyes, the GM is offered no page."""
     board_state = visible_map.board_state
-    if not any(pin.cell == cell for pin in board_state.board.pins):
+    if not any(pin.cell == cell for pin in pins.visible_pins(board_state, whole)):
         return []
     is_using_players_eyes = seat.viewer.gm and not whole
-    pages = set() if is_using_players_eyes else readable_pages(seat, board_state.board)
+    pages = set() if is_using_players_eyes else readable_pages(seat, board_state)
     return [pin for pin in show_pins(board_state, whole, pages) if pin.cell == cell]
 
 

@@ -85,7 +85,9 @@ def _believed_pins(real: tuple[Pin, ...], recalled: tuple[Pin, ...], fresh: Cell
     """Returns the pins that the party believes in. One that it has seen at a new place is gone from the old."""
     pins = {pin.id: pin for pin in recalled if cells.has(stale, pin.cell)}
     for pin in real:
-        if cells.has(fresh, pin.cell):
+        # When the GM shows a secret pin, or makes one secret, that holds at once.
+        is_or_was_secret = pin.secret or (pin.id in pins and pins[pin.id].secret)
+        if cells.has(fresh, pin.cell) or is_or_was_secret:
             pins[pin.id] = pin
     return tuple(pins.values())
 

@@ -7,7 +7,9 @@ who has gone on to which map, and those maps count as shown too.
 from collections.abc import Sequence
 from typing import Literal
 
-from rules.board import cells, footprints, maps, memory, paths, pins, traps
+from pydantic import Field
+
+from rules.board import following, maps, memory, pins, room, traps
 from rules.board.base import MapCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
@@ -35,6 +37,17 @@ def party_on(play: Play, board_state: BoardState) -> list[str]:
     return [member_id for member_id in placed if not play[member_id].archived]
 
 
+def followers_of(play: Play, board_state: BoardState, leader_id: str) -> list[str]:
+    """Returns who would come through behind a leader: those who have agreed to follow, and their player's others."""
+    owner = play[leader_id].owner
+    followers = []
+    for follower_id in following.followers_of(play, board_state, leader_id):
+        # The GM may move anyone, but that makes nobody a follower.
+        if board_state.placement.tokens[follower_id].follows or (owner and play[follower_id].owner == owner):
+            followers.append(follower_id)
+    return followers
+
+
 def _open_destination(play: Play, pin: Pin) -> Destination:
     """Returns where a pin leads, with the cell on which its far end now is. Raises RuleError if the way is shut."""
     destination = pin.leads_to
@@ -57,7 +70,7 @@ def _is_fighting(play: Play, character_id: str) -> bool:
 
 
 def _take_off(play: Play, character_id: str) -> Token | None:
-    """Takes a token off the map in play, and returns it if there was one. The party remembers what it saw there."""
+    """Takes a token off the map in play, and returns it if there was one."""
     board_state = require_board_state(play)
     placement = board_state.placement
     tokens = dict(placement.tokens)
@@ -69,26 +82,6 @@ def _take_off(play: Play, character_id: str) -> Token | None:
     return token
 
 
-def _nearest_free_place(board_state: BoardState, character_id: str, cell: Cell) -> Cell:
-    """Returns the free place that is the shortest walk from a cell. Raises RuleError if the token fits nowhere."""
-    size = board_state.size_of(character_id)
-    floor = board_state.everywhere & ~board_state.area_of_all_but(character_id)
-    free_places = footprints.places_with_room(floor, board_state.blocked, size)
-    search = paths.Search(
-        start=cell,
-        furthest=paths.LONGEST,
-        blocked=board_state.blocked,
-        passable=board_state.everywhere,
-        rough=0,
-        diagonal=paths.LONG_DIAGONAL,
-        rough_cost=1,
-    )
-    for ring in search.rings:
-        for place in cells.listed(footprints.places_touching(ring, size) & free_places):
-            return place
-    raise RuleError("no_room_to_stand", count=1)
-
-
 def _arrive(play: Play, character_id: str, token: Token, cell: Cell) -> None:
     """Puts a token on the map in play, as near to a cell as it fits."""
     # The GM may have put a token there in advance.
@@ -96,7 +89,11 @@ def _arrive(play: Play, character_id: str, token: Token, cell: Cell) -> None:
     placement = require_board_state(play).placement
     # A token's size is known only once it is on the map, so it is first put on the cell itself.
     play.others[placement.id] = placement.with_token(character_id, token.but(cell=cell))
-    place = _nearest_free_place(require_board_state(play), character_id, cell)
+    board_state = require_board_state(play)
+    occupied = board_state.area_of_all_but(character_id)
+    place = room.place_near(board_state, cell, board_state.size_of(character_id), occupied)
+    if place is None:
+        raise RuleError("no_room_to_stand", count=1)
     play.others[placement.id] = placement.with_token(character_id, token.but(cell=place, start=place))
 
 
@@ -125,6 +122,9 @@ def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
         play.require_unless_forced(not _is_fighting(play, traveller_id), "no_leaving_a_fight")
     destination = _open_destination(play, pin)
     is_watched = maps.is_on_stage(play, source.board.id)
+    if not is_watched and not play.by.gm:
+        # The map is open only for looting, so no stage could show the player where they have gone.
+        raise RuleError("not_exploring")
     was_shown = maps.is_on_stage(play, destination.map)
 
     tokens = {traveller_id: _take_off(play, traveller_id) for traveller_id in traveller_ids}
@@ -149,6 +149,7 @@ def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
         readers = token_known_to(play, after, traveller_id)
         play.emit("went_on", character=play[traveller_id], name=after.board.name, only=readers, **revealing_flag(play))
         _spring_traps_under(play, traveller_id)
+    play.result["travellers"] = list(traveller_ids)
     play.result["map"] = destination.map
 
 
@@ -169,6 +170,7 @@ class TakeWayOut(WayOutCommand):
 
     type: Literal["take_way_out"] = "take_way_out"
     character: CharacterId
+    lead: bool = Field(True, description="Followers walk up and come too, unless something stops them on the way.")
 
     def run(self, play: Play) -> None:
         board_state = require_board_state(play)
@@ -177,7 +179,17 @@ class TakeWayOut(WayOutCommand):
         if self.character not in party_on(play, board_state):
             raise RuleError("not_on_board")
         play.require_unless_forced(is_beside(board_state, self.character, pin.cell), "not_beside_way_out")
-        _go_through(play, pin, [self.character])
+        followers = self._gather_followers(play, board_state) if self.lead else []
+        _go_through(play, pin, [self.character, *followers])
+
+    def _gather_followers(self, play: Play, board_state: BoardState) -> list[str]:
+        """Walks the followers up to the leader, and returns those whom no trap, foe or shut door has held back."""
+        following.bring_followers(play, self.character, followers_of(play, board_state, self.character))
+        gathered = []
+        for follower_id, walk in play.result.pop("followers").items():
+            if not walk["stopped"] and "hindered" not in walk:
+                gathered.append(follower_id)
+        return gathered
 
 
 class SendParty(WayOutCommand):

@@ -2,6 +2,7 @@ import pytest
 from PIL import Image
 
 from campaigns.models import Page
+from tests.sheets.import_export.test_moving import exported
 from tests.combat.board.maps import encoded
 
 
@@ -83,3 +84,18 @@ def test_a_way_out_turns_only_its_takers_page_and_one_undo_makes_the_far_map_sec
 
     cast.gm.do(hall, "send_party", pin=stairs)
     assert at_the_cellar() == [True, True, True]
+
+
+def test_the_campaigns_file_keeps_a_pins_page_a_sprung_trap_and_where_a_way_out_leads(cast, hall):
+    cellar = cast.gm.post(f"{cast.campaign}maps/", name="Cellar")["id"]
+    page = cast.gm.post(f"{cast.campaign}pages/", title="Stairs")["id"]
+    cast.gm.do(hall, "add_pin", cell=[1, 0], title="Pit", trap=True)
+    cast.gm.do(hall, "add_pin", cell=[2, 0], title="Stairs", page=page, leads_to={"map": cellar, "cell": [3, 3]})
+    cast.mei.do(hall, "move", character=cast.mine, to=[1, 0])
+
+    copy = cast.gm.upload("campaigns/import/", exported(cast.gm, cast.campaign)).json()["id"]
+    new_hall, new_cellar = (listed["id"] for listed in cast.gm.get(f"campaigns/{copy}/maps/")["results"])
+    pit, stairs = pins(cast.gm, f"maps/{new_hall}/")
+    assert pit["sprung"]
+    assert stairs["page"] not in (None, page)
+    assert cast.gm.do(f"maps/{new_hall}/", "send_party", pin=stairs["id"])["map"] == new_cellar

@@ -24,6 +24,16 @@ def test_players_get_a_pin_once_they_have_seen_its_cell_unless_it_is_secret(dung
     assert titles(dungeon) == ["Altar"]
 
 
+def test_showing_or_hiding_a_pin_holds_at_once_in_a_room_that_is_only_remembered(dungeon):
+    dungeon.open_the_door()
+    dungeon.do("door", dungeon.me, by=MEI, door=0, open=False)
+    cache = dungeon.do("add_pin", cell=[9, 4], title="Cache", secret=True)["pin"]
+    dungeon.do("edit_pin", pin=cache, secret=False)
+    assert titles(dungeon) == ["Cache"]
+    dungeon.do("edit_pin", pin=cache, secret=True)
+    assert titles(dungeon) == []
+
+
 @pytest.mark.parametrize(
     ("title", "shown"),
     [("12", ("12", "")), ("3. Hall", ("3", "Hall")), ("Ｂ２地窖", ("B2", "地窖")), ("1984 diary", ("", "1984 diary"))],

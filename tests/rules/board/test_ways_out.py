@@ -108,3 +108,12 @@ def test_a_secret_way_out_is_refused_as_none_and_one_that_goes_one_way_does_not_
     assert tower.board(MEI).pins == ()
     with refused("leads_nowhere"):
         tower.do("send_party", pin=tower.far_pin)
+
+
+def test_a_follower_comes_too_unless_the_leader_goes_alone_or_cannot_be_reached():
+    for cell, lead, comes in (([4, 9], True, True), ([4, 9], False, False), ([9, 9], True, False)):
+        tower = Tower()
+        tower.do("put", tower.ally, cell=cell)
+        tower.do("follow", tower.ally, by=JUN)
+        tower.do("take_way_out", tower.me, by=MEI, pin=tower.stairs, lead=lead)
+        assert (tower.ally in tower.on(tower.cellar).tokens) == comes
