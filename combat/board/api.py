@@ -57,7 +57,7 @@ def _board(request: Request, address: str, key: str) -> Response:
     seat = seat_for_record(request, key, address)
     if request.method == "GET":
         visible_map = require_map_at(seat, address, key)
-        return reply(show_board(visible_map, readable_pages(seat, visible_map.board_state)))
+        return reply(show_board(visible_map, readable_pages(seat, visible_map.board_state.board)))
     # What is secret must be a 404 for a player, so it is looked up before the role is checked.
     map_at(seat, address, key)
     seat.require_gm()

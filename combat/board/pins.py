@@ -90,7 +90,7 @@ def pins_at(seat: Seat, visible_map: VisibleMap, cell: Cell | None, whole: bool)
     if not any(pin.cell == cell for pin in pins.visible_pins(board_state, whole)):
         return []
     is_using_players_eyes = seat.viewer.gm and not whole
-    pages = set() if is_using_players_eyes else readable_pages(seat, board_state)
+    pages = set() if is_using_players_eyes else readable_pages(seat, board_state.board)
     return [pin for pin in show_pins(board_state, whole, pages) if pin.cell == cell]
 
 

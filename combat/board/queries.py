@@ -6,8 +6,7 @@ from combat.board import loading
 from core.seats import Seat
 from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
-from rules.board import maps, pins
-from rules.board.board_state import BoardState
+from rules.board import maps
 from rules.board.standing import board_state_for
 from rules.board.state import Board
 from rules.characters import Viewer
@@ -54,7 +53,7 @@ def require_map_at(seat: Seat, address: str, key: str) -> VisibleMap:
     return found
 
 
-def readable_pages(seat: Seat, board_state: BoardState) -> set[str]:
+def readable_pages(seat: Seat, board: Board) -> set[str]:
     """Returns the ids of those pinned pages that the viewer may read. An archived or deleted one is not among them."""
     recalled_pins = board.recollection.pins if board.recollection else ()
     pinned_ids = [pin.page for pin in (*board.pins, *recalled_pins) if pin.page]

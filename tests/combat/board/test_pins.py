@@ -2,8 +2,8 @@ import pytest
 from PIL import Image
 
 from campaigns.models import Page
-from tests.sheets.import_export.test_moving import exported
 from tests.combat.board.maps import encoded
+from tests.sheets.import_export.test_moving import exported
 
 
 @pytest.fixture
