@@ -13,7 +13,7 @@ class Cover(View):
     """A cover shows the scene that is on the stage. It is the same for every member."""
 
     picture: str | None = Field(description="This is the path of the scene's picture, or else of the game's own.")
-    title: str = Field("", description="This is the scene's title. It is empty if no scene is shown.")
+    title: str = Field("", description="This names the scene or the map that is shown, if any is.")
     text: str = Field("", description="This is what was read aloud when the scene was shown.")
 
 
@@ -23,7 +23,7 @@ def cover_of(snapshot: Snapshot, picture_route: str = "picture") -> Cover:
     scene = stage.scene
     campaign_id = snapshot.campaign.id
     if scene is None:
-        return Cover(picture=pictures.backdrop(campaign_id, snapshot.game.backdrop, None))
+        return Cover(picture=pictures.backdrop(campaign_id, snapshot.game.backdrop, None), title=stage.map_name or "")
 
     picture = pictures.backdrop(campaign_id, scene.backdrop or snapshot.game.backdrop, scene.image, picture_route)
     return Cover(picture=picture, title=scene.title, text=scene_text.text_for_table(scene.text))

@@ -27,6 +27,7 @@ class EncounterSummary(View):
     round: int
     running: bool
     secret: bool
+    map: str | None
 
 
 class Prompt(View):
@@ -134,6 +135,7 @@ def encounter_summaries(snapshot: Snapshot, viewer: Viewer, collection: str = "e
             round=encounter.round,
             running=encounter.running,
             secret=encounter.secret,
+            map=encounter.map,
         )
         summaries.append(summary)
     return summaries

@@ -1,5 +1,7 @@
 """These queries return an encounter or the card table, with what the viewer can do there."""
 
+from typing import Any
+
 from pydantic import Field, SerializeAsAny
 
 from campaigns.queries import encounter_view
@@ -24,6 +26,18 @@ def panel(snapshot: Snapshot, encounter_id: str, viewer: Viewer, character: str 
     """Returns the game's view of what a viewer can do in an encounter. The GM may ask about one `character`, by id."""
     play = snapshot.read_only_play(encounter_id, viewer)
     return tracker(play).display.panel(play, character)
+
+
+def library_foes(snapshot: Snapshot) -> dict[str, Any]:
+    """Returns the context from which the GM picks a ready-made foe: the `foes`, and the `gauges` of each."""
+    game = snapshot.game
+    ruleset = snapshot.ruleset
+    gauges = {}
+    for foe_id, foe in ruleset.foes.items():
+        # A ready-made foe is only a sheet. It takes a character to work out gauges such as its health.
+        sample = game.character_type(id=foe_id, name=foe_id, sheet=foe.sheet)
+        gauges[foe_id] = game.sheet.gauges(sample, ruleset)
+    return {"foes": ruleset.foes, "gauges": gauges}
 
 
 def card_table(snapshot: Snapshot, viewer: Viewer) -> View:

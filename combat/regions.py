@@ -8,6 +8,7 @@ from combat.board.regions import board_regions
 from combat.queries import card_table
 from core.live.parts import Part, Regions, Rows, inner_part
 from core.live.renderer import Renderer, Views, reused
+from rules.board import waiting
 from rules.core.base import View
 from rules.registry import GAMES
 from rules.tracker.state import Combatant
@@ -73,12 +74,11 @@ def _headings(renderer: Renderer, encounter_id: str) -> Regions:
     encounter = queries.visible_encounter(renderer.snapshot, encounter_id, renderer.viewer)
     fight = encounter.fight
     progress = encounter.progress
+    opposed = progress.opposed or (renderer.viewer.gm and bool(waiting.party_to_join(encounter.play)))
     regions: Regions = {
         "strip": renderer.render("combat/strip.html#strip", fight=progress),
         "title": renderer.render("combat/panel.html#title", fight=progress),
-        "roster": renderer.render(
-            "combat/roster.html#heading", encounter=fight.id, phase=fight.phase, opposed=progress.opposed
-        ),
+        "roster": renderer.render("combat/roster.html#heading", encounter=fight.id, phase=fight.phase, opposed=opposed),
     }
     if renderer.viewer.gm:
         regions["steps"] = renderer.render("combat/strip.html#steps", fight=progress)
@@ -93,13 +93,24 @@ def _left_out(renderer: Renderer, encounter: VisibleEncounter) -> list[tuple[str
     if fight.phase != "preparation" and not has_just_begun:
         return []
 
+    joining_ids = waiting.party_to_join(encounter.play)
     left_out = []
     for character in renderer.snapshot.collection("party"):
-        if has_just_begun and not character.owner:
+        if character.id in joining_ids or (has_just_begun and not character.owner):
             continue
         if renderer.viewer.controls(character) and character.id not in encounter.names:
             left_out.append((character.id, character.name))
     return left_out
+
+
+def _foes_met(renderer: Renderer, encounter: VisibleEncounter) -> Rows:
+    """Returns the GM's buttons for drawing into a fight the other encounters whose foes the party has seen."""
+    if not renderer.viewer.gm or not encounter.fight.running or encounter.board_state is None:
+        return {}
+    met = [(other.id, other.name) for other in waiting.met_encounters(encounter.play, encounter.board_state)]
+    if not met:
+        return {}
+    return {"met": renderer.render("combat/board/maps.html#met", encounter=encounter.fight.id, met=met)}
 
 
 def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: Any) -> Rows:
@@ -117,7 +128,7 @@ def _panel(renderer: Renderer, encounter: VisibleEncounter, actions: Any) -> Row
     if actions.acting:
         plans = actions.model_copy(update={"acting": None})
     absent = _left_out(renderer, encounter)
-    return {
+    return _foes_met(renderer, encounter) | {
         "now": renderer.render("combat/panel.html#now", fight=now, panel=actions, absent=absent),
         "plans": renderer.render("combat/panel.html#plans", fight=later, panel=plans),
     }

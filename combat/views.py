@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns import queries
-from combat.queries import panel
+from combat.queries import library_foes, panel
 from core.seats import Seat, seat_for_record, seat_in
 from rules.errors import MissingError, RuleError
 from rules.tracker.commands.loot import spoils
@@ -23,7 +23,9 @@ def new_encounter(request: HttpRequest, campaign_id: str) -> HttpResponse:
     still_open = queries.encounter_summaries(seat.snapshot, seat.viewer, "encounters")
     earlier = [*closed, *still_open]
     earlier.reverse()
-    return render(request, "combat/dialogs.html#new", {"campaign": campaign_id, "earlier": earlier})
+    maps = [(board.id, board.name) for board in seat.snapshot.collection("maps")]
+    context = {"campaign": campaign_id, "earlier": earlier, "maps": maps, "map": request.GET.get("map")}
+    return render(request, "combat/dialogs.html#new", context)
 
 
 def _gm_dialog_context(seat: Seat, encounter_id: str) -> dict[str, Any]:
@@ -47,16 +49,7 @@ def add_dialog(request: HttpRequest, key: str) -> HttpResponse:
     characters = [*seat.snapshot.collection("party"), *seat.snapshot.collection("npcs")]
     present_ids = context["fight"].order
     context["absent"] = [character for character in characters if character.id not in present_ids]
-
-    game = seat.campaign.game
-    ruleset = seat.snapshot.ruleset
-    gauges = {}
-    for foe_id, foe in ruleset.foes.items():
-        # A ready-made foe is only a sheet. It takes a character to work out gauges such as its health.
-        sample = game.character_type(id=foe_id, name=foe_id, sheet=foe.sheet)
-        gauges[foe_id] = game.sheet.gauges(sample, ruleset)
-    context["foes"] = ruleset.foes
-    context["gauges"] = gauges
+    context |= library_foes(seat.snapshot)
     return render(request, "combat/dialogs.html#add", context)
 
 

@@ -5,11 +5,13 @@ from campaigns.log.regions import log_regions, log_rows, undo_button
 from campaigns.regions import frame_regions, rows_or_placeholder, summary_rows
 from combat.board.queries import visible_map
 from combat.board.regions import NO_BOARD, board_regions
+from combat.board.steps import map_step, map_strip
 from combat.regions import card_regions, encounter_regions
 from core.live.pages import live_page, live_page_for_all
 from core.live.parts import EMPTY, Part, Regions, text_part
 from core.live.renderer import Renderer, reused
 from core.storage.snapshot import Snapshot
+from rules.board.state import Board
 from rules.core.stage.state import Scene
 from rules.tracker.state import Encounter
 from table.focus import Focus, focus_of
@@ -71,15 +73,31 @@ def _stage_steps(renderer: Renderer, focus: Focus) -> Part:
         if scene and not scene.archived and not _is_played_out(snapshot, scene):
             next_scene = (scene.id, scene.title)
 
+    next_map = None
+    board = snapshot.load([following], Board).get(following) if following else None
+    if board and not board.archived and not focus.map_id:
+        next_map = (board.id, board.name)
+
     leads_to_route = following == "route"
     return renderer.render(
         "table/stage/strip.html#steps",
         encounter=encounter_id,
         name=encounter_name,
         scene=next_scene,
+        map=next_map,
         route=leads_to_route,
-        behind=focus.behind and not focus.on_route and not leads_to_route,
+        behind=focus.behind and not focus.on_route and not leads_to_route and not next_map,
     )
+
+
+def _map_regions(renderer: Renderer, map_id: str) -> Regions:
+    """Returns a map's board, with its name above it, and the GM's next step if the map calls for one."""
+    found = visible_map(renderer.snapshot, map_id, renderer.viewer)
+    regions = board_regions(renderer, found) | {"strip": map_strip(renderer, found)}
+    step = map_step(renderer, found) if renderer.viewer.gm else None
+    if step is not None:
+        regions["steps"] = step
+    return regions
 
 
 @reused
@@ -98,7 +116,7 @@ def _stage_regions(renderer: Renderer, focus: Focus) -> Regions:
     if focus.on_route:
         return regions | route_regions(renderer.for_anyone)
     if focus.map_id:
-        regions |= board_regions(renderer, visible_map(snapshot, focus.map_id, renderer.viewer))
+        regions |= _map_regions(renderer, focus.map_id)
     # In a scene, the GM has their notes where the cards would be.
     shows_notes = renderer.viewer.gm and scene is not None
     if snapshot.game.card_table and not shows_notes:
@@ -140,6 +158,8 @@ def _switch(renderer: Renderer, focus: Focus) -> Part:
         resting=focus.resting,
         scene=stage.scene.id if stage.scene else None,
         route_is_shown=stage.route,
+        shown_map=stage.map,
+        on_other_map=renderer.viewer.gm and focus.map_id not in (None, stage.map),
         on_route=focus.on_route,
         has_route=caravan_in(snapshot).at is not None,
     )
@@ -161,7 +181,7 @@ def _gm_regions(renderer: Renderer, focus: Focus) -> Regions:
     scene = stage_of(renderer.snapshot).scene
     return {
         "undo": undo_button(renderer),
-        "scenes": scene_list(renderer) if focus.on_stage else EMPTY,
+        "scenes": scene_list(renderer, focus.map_id) if focus.on_stage else EMPTY,
         "scenenotes": text_part(scene.notes) if scene and scene.notes else EMPTY,
     }
 

@@ -26,6 +26,7 @@ QUERIES = {
     "api_characters": ["archived=true"],
     "api_pages": ["archived=true"],
     "api_encounters": ["closed=true"],
+    "api_maps": ["archived=true"],
     "api_scenes": ["archived=true"],
     "reference": ["topic=attack"],
     "encounter_pick": ["tool=circle&start=0,0&to=249,249"],

@@ -15,11 +15,14 @@ from campaigns.home import activity
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from core.models import Role
 from core.seats import Seat
-from core.storage.snapshot import Snapshot, load_together, preload_together
+from core.storage.kinds import collection_on
+from core.storage.snapshot import Snapshot, collect_together, load_together, preload_together
+from rules.board.state import Placement
 from rules.core.base import View
 from rules.core.figures import Call
 from rules.core.mentions import mentions
 from rules.core.text import Name
+from rules.tracker.state import Encounter
 from rules.views.characters import CharacterSummary
 
 MOST_CAMPAIGN_CARDS = 6
@@ -78,22 +81,43 @@ class Home(View):
     more_characters: tuple[OwnCharacter, ...] = Field(description="These are all the characters that have no card.")
 
 
+def _encounters_in_play(seat: Seat) -> list[Encounter]:
+    """Returns the encounters that a card may look into."""
+    current_id = queries.current_encounter_id(seat.snapshot, seat.viewer)
+    encounters = seat.snapshot.collection("encounters")
+    return [encounter for encounter in encounters if encounter.running or encounter.id == current_id]
+
+
+def _lasting_map_ids(seat: Seat) -> set[str]:
+    return {encounter.map for encounter in _encounters_in_play(seat) if encounter.map}
+
+
 def _keys_in_play(seat: Seat) -> set[str]:
     """Returns the keys of the foes, boards and other records that are needed to tell whose turn it is."""
     snapshot = seat.snapshot
-    keys = set(mentions(tuple(snapshot.singles.values())))
-    current_id = queries.current_encounter_id(snapshot, seat.viewer)
-    for encounter in snapshot.collection("encounters"):
-        if encounter.running or encounter.id == current_id:
-            keys.update(combatant.character for combatant in encounter.combatants)
+    map_ids = _lasting_map_ids(seat)
+    keys = map_ids | set(mentions(tuple(snapshot.singles.values())))
+
+    waiting_nearby = [encounter for encounter in snapshot.collection("encounters") if encounter.map in map_ids]
+    for encounter in _encounters_in_play(seat) + waiting_nearby:
+        keys.update(combatant.character for combatant in encounter.combatants)
     for placement in snapshot.collection("placements"):
         keys.add(placement.board)
+    for map_id in map_ids:
+        for state in snapshot.collection(collection_on(map_id)):
+            if isinstance(state, Placement):
+                keys.update(state.tokens)
     return keys
 
 
 def _read_states(seats: Sequence[Seat]) -> None:
     """Reads all that the cards of these seats will ask their snapshots for."""
     preload_together([seat.snapshot for seat in seats])
+    names_by_snapshot: dict[Snapshot, set[str]] = {}
+    for seat in seats:
+        names_by_snapshot[seat.snapshot] = {collection_on(map_id) for map_id in _lasting_map_ids(seat)}
+    collect_together(names_by_snapshot)
+
     keys_by_snapshot: dict[Snapshot, set[str]] = {}
     for seat in seats:
         keys_by_snapshot[seat.snapshot] = _keys_in_play(seat)

@@ -16,7 +16,7 @@ from core.web.handling import slow
 @documented("search", "GET", Listing[queries.Hit], parameters=query_of(queries.Query))
 @api_view(["GET"])
 def search(request: Request, campaign_id: str) -> Response:
-    """Returns the terms, pages, characters and log entries that hold the text, up to 50 of each kind at a time."""
+    """Returns the terms, pages, characters, maps and log entries that hold the text, up to 50 of each kind."""
     seat = seat_in(request, campaign_id)
     query = queries.Query.model_validate(request.query_params.dict())
     results = queries.search(seat, query)

@@ -28,7 +28,7 @@ from sheets import notes
 from sheets.models import Note
 
 PAGE_OF_A_KIND = 50
-"""One page of results holds up to this many of each kind: terms, pages, characters and log entries."""
+"""One page of results holds up to this many of each kind: terms, pages, characters, maps and log entries."""
 WITHOUT_EMPHASIS_MARKS = str.maketrans("", "", "*_~`")
 
 
@@ -40,9 +40,9 @@ class Query(Lenient):
 
 
 class Hit(View):
-    """A hit is one term, page, character or log entry that a search found."""
+    """A hit is one term, page, character, map or log entry that a search found."""
 
-    kind: Literal["term", "page", "character", "log"]
+    kind: Literal["term", "page", "character", "map", "log"]
     id: str
     title: str
     excerpt: str
@@ -129,6 +129,20 @@ def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
                 yield Hit(kind="character", id=character.id, title=character.name, excerpt=excerpt, url=url)
 
 
+def _map_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
+    """Yields the maps whose names hold all the words. A player finds only the one that is being shown."""
+    stage = seat.snapshot.singles.get("stage")
+    names = {}
+    if seat.viewer.gm:
+        names = {board.id: board.name for board in seat.snapshot.collection("maps")}
+    elif stage and stage.map_name:
+        names = {stage.map: stage.map_name}
+    for map_id, name in names.items():
+        if holds_all(name, words):
+            url = reverse("table", args=[seat.campaign.id], query={"view": map_id})
+            yield Hit(kind="map", id=map_id, title=name, excerpt="", url=url)
+
+
 def _log_hits(seat: Seat, query_text: str, words: list[str]) -> Iterator[Hit]:
     """Yields the log entries in which the searcher can read all the words, newest first."""
     log_filter = history.Filter(q=query_text)
@@ -143,7 +157,7 @@ def _log_hits(seat: Seat, query_text: str, words: list[str]) -> Iterator[Hit]:
 
 
 def search(seat: Seat, query: Query) -> Results:
-    """Returns one page of results: the game's terms, the journal's pages, the characters, and the log entries."""
+    """Returns one page of results: the game's terms, the journal's pages, the characters, the maps and the log."""
     words = folded(query.q).split()
     if not words:
         return Results([], None)
@@ -155,11 +169,12 @@ def search(seat: Seat, query: Query) -> Results:
     page_matches = islice(_matching_pages(seat, query.q, words), query.skip, end)
     page_hits = [_page_hit(match, words) for match in page_matches]
     character_hits = list(islice(_character_hits(seat, words), query.skip, end))
+    map_hits = list(islice(_map_hits(seat, words), query.skip, end))
     log_hits = list(islice(_log_hits(seat, query.q, words), query.skip, end))
 
     hits = []
     next_skip = None
-    for hits_of_a_kind in (term_hits, page_hits, character_hits, log_hits):
+    for hits_of_a_kind in (term_hits, page_hits, character_hits, map_hits, log_hits):
         hits.extend(hits_of_a_kind[:PAGE_OF_A_KIND])
         if len(hits_of_a_kind) > PAGE_OF_A_KIND:
             next_skip = query.skip + PAGE_OF_A_KIND

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -33,16 +34,17 @@ MAP_UPLOAD_SCHEMA = UPLOAD | {
 }
 
 
-@documented("list_maps", "GET", Listing[MapSummary])
+@documented("list_maps", "GET", Listing[MapSummary], parameters=[OpenApiParameter("archived", bool)])
 @documented("create_map", "POST", MapSummary, MapPlan, 201, [IDEMPOTENCY_KEY])
 @api_view(["GET", "POST"])
 def map_list(request: Request, campaign_id: str) -> Response:
     """GET lists the maps, of which players get only those that are shown. With POST, the GM adds a blank one."""
     seat = seat_in(request, campaign_id)
     if request.method == "GET":
-        return reply(Listing(results=map_summaries(seat.snapshot, seat.viewer)))
+        archived = request.query_params.get("archived") == "true"
+        return reply(Listing(results=map_summaries(seat.snapshot, seat.viewer, archived)))
     plan = MapPlan.model_validate(json_body(request))
-    receipt = commands.send(seat, [CreateMap(name=plan.name)], retry_of(request))
+    receipt = commands.send(seat, [CreateMap(**dict(plan))], retry_of(request))
     return reply(MapSummary(id=receipt.result["map"], name=plan.name), 201)
 
 

@@ -2,16 +2,12 @@
 
 from collections.abc import Mapping
 
+from core.storage.kinds import collection_on
 from core.storage.snapshot import Snapshot
 from rules.board.state import Board, Placement, Trail
 from rules.characters import Character
 from rules.core.base import Frozen
 from rules.tracker.state import Encounter
-
-
-def collection_on(map_id: str) -> str:
-    """Returns the name of the collection that holds a map's trails and, if it is a lasting map, its placement."""
-    return f"on:{map_id}"
 
 
 def quick_placements(snapshot: Snapshot, with_closed: bool) -> list[Placement]:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from combat.board import loading
 from core.models import Record
-from core.storage.kinds import Kind, KindManager
+from core.storage.kinds import Kind, KindManager, collection_on
 from rules.board import state
 
 
@@ -15,9 +15,16 @@ def _images_of(board: state.Board) -> tuple[str, ...]:
     return board.picture.tiles
 
 
+def _board_collection(board: state.Board) -> str:
+    """Quick maps are listed apart, so that the GM's list of maps does not read the board of every past fight."""
+    if board.name is None:
+        return "boards"
+    return "old_maps" if board.archived else "maps"
+
+
 def _placement_collection(placement: state.Placement) -> str:
     if placement.encounter is None:
-        return loading.collection_on(placement.board)
+        return collection_on(placement.board)
     return "put_away" if placement.closed else "placements"
 
 
@@ -28,7 +35,7 @@ class Board(Record):
         Kind(
             "board",
             state.Board,
-            collection=lambda board: "boards",
+            collection=_board_collection,
             path="maps",
             images=_images_of,
             companions=loading.maps_for,
@@ -63,7 +70,7 @@ class Trail(Record):
         Kind(
             "trail",
             state.Trail,
-            collection=lambda trail: loading.collection_on(trail.board),
+            collection=lambda trail: collection_on(trail.board),
             rewound_with=loading.rewound_with,
         )
     )

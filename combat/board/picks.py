@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BeforeValidator
 
 from combat.board import landing, pins, shapes
+from combat.board.steps import awaits_party
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
@@ -61,6 +62,7 @@ class PickedToken:
     id: str
     name: str
     light: float
+    hidden: bool
     size: int
     dark_sight: float | None
     """This is None for anyone but the GM in their own view."""
@@ -101,6 +103,7 @@ class PickPreview:
                     id=character_id,
                     name=character.name,
                     light=self.board_state.placement.tokens[character_id].light,
+                    hidden=character_id in self.board_state.hidden,
                     size=character.token_size,
                     dark_sight=character.dark_sight if self.sees_all else None,
                 )
@@ -251,8 +254,10 @@ class PickPreview:
 
     def place(self) -> Context:
         """Lists the sides and the single combatants that can be put on the picked cell."""
+        is_lasting = self.board_state.placement.encounter is None
+        context: Context = {"lasting_map": self.board_state.board.id if is_lasting else None}
         if self.encounter is None:
-            return {}
+            return context
         present = [fighter for fighter in self.encounter.visible if self.map.knows(fighter.character, self.sees_all)]
         unplaced = [combatant for combatant in present if combatant.character not in self.board_state.tokens]
         # A side with someone still to place comes first, and so gets the main button.
@@ -261,7 +266,15 @@ class PickPreview:
             if combatant.side not in sides:
                 sides.append(combatant.side)
         ids_and_names = [(combatant.character, self.encounter.names[combatant.character]) for combatant in unplaced]
-        return {"sides": sides, "unplaced": ids_and_names}
+        return context | {"sides": sides, "unplaced": ids_and_names}
+
+    def is_arrival(self) -> bool:
+        """Returns whether the GM has picked an empty cell in play, on a shown map that has none of the party yet."""
+        if self.pick.tool != "play" or not self.seat.viewer.gm:
+            return False
+        if self._token_at(self.cell) or self._token_at(self.start):
+            return False
+        return awaits_party(self.seat.snapshot, self.map)
 
     def pin(self) -> Context:
         """Offers to add a pin, to change the picked one, or to bring here the one that was picked before."""
@@ -304,3 +317,5 @@ TOOLS = {
     "pin": Tool("pin", PickPreview.pin),
     "align": Tool("align", PickPreview.align),
 }
+ARRIVAL = Tool("arrival", PickPreview.place)
+"""This takes the place of the `play` tool until the GM has put the party on a map that is shown."""

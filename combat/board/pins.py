@@ -109,7 +109,7 @@ def picked_context(seat: Seat, visible_map: VisibleMap, cell: Cell, whole: bool)
 
 def loose_ends(snapshot: Snapshot, map_id: str) -> list[dict[str, Any]]:
     """Returns the ways out of the other maps that lead nowhere."""
-    boards = {board.id: board for board in snapshot.collection("boards") if board.in_use}
+    boards = {board.id: board for board in snapshot.collection("maps")}
     ends = []
     for board in boards.values():
         for pin in board.pins:

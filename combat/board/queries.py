@@ -1,5 +1,7 @@
 """These queries find a campaign's maps, as far as a viewer may know of them."""
 
+from pydantic import Field
+
 from campaigns import queries
 from campaigns.journal import reading
 from combat.board import loading
@@ -21,6 +23,7 @@ class MapSummary(View):
 
     id: str
     name: str
+    lasting: bool = Field(True, description="This is false for a board that was laid for one encounter.")
 
 
 @once_a_revision
@@ -80,13 +83,18 @@ def _shown_boards(snapshot: Snapshot, viewer: Viewer) -> list[Board]:
     return list(snapshot.load(map_ids, Board).values())
 
 
-def map_summaries(snapshot: Snapshot, viewer: Viewer) -> list[MapSummary]:
-    """Returns every map to the GM, and to anyone else those that are being shown."""
-    boards = snapshot.collection("boards") if viewer.gm else _shown_boards(snapshot, viewer)
+def map_summaries(snapshot: Snapshot, viewer: Viewer, archived: bool = False) -> list[MapSummary]:
+    """Returns the maps in use, or else the `archived` ones, to the GM. Anyone else gets those that are being shown."""
+    if not viewer.gm:
+        boards = [] if archived else _shown_boards(snapshot, viewer)
+    elif archived:
+        boards = snapshot.collection("old_maps")
+    else:
+        boards = snapshot.collection("maps") + snapshot.collection("boards")
     quick_names = _names_of_quick_maps(snapshot)
     summaries = []
     for board in boards:
         name = board.name or quick_names.get(board.id)
         if board.in_use and name:
-            summaries.append(MapSummary(id=board.id, name=name))
+            summaries.append(MapSummary(id=board.id, name=name, lasting=board.name is not None))
     return summaries

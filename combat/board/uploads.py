@@ -14,8 +14,10 @@ from core.seats import Seat
 from core.storage import commands, quotas, write_priority
 from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.board.editing import BoardPlan, LoadMap
+from rules.board.map_commands import CreateMapFromUpload, MapPlan
 from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
 from rules.core.base import Lenient
+from rules.core.commands.base import Command
 from rules.errors import InvalidError
 from rules.views.visible_map import MapAddress
 
@@ -115,17 +117,23 @@ def _read_upload(seat: Seat, upload: IO[bytes], metres: float | None) -> Uploade
     return _read_picture(seat, upload, metres)
 
 
-def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> Receipt:
-    """Replaces a map's board with an upload. Only the GM may do this.
+def load_map(
+    seat: Seat, at: MapAddress | MapPlan, upload: IO[bytes], options: MapOptions, retry: Retry | None
+) -> Receipt:
+    """Replaces a map's board with an upload, or makes a new map of it if `at` is a plan. Only the GM may do this.
 
     Saving a picture is slow, so its tiles are saved before the campaign's lock is taken. They are deleted again if the
     command is refused, or if the request is a retry of one that has already been carried out.
     """
     plan, picture, tiles = _read_upload(seat.require_gm(), upload, options.metres)
     plan = plan.but(dark=options.dark, fog=options.fog, darkness_hides=options.darkness_hides)
-    fields: dict[str, Any] = dict(plan) | {at.kind: at.id}
+    fields: dict[str, Any] = dict(plan)
+    if isinstance(at, MapAddress):
+        fields[at.kind] = at.id
     # The plan has been validated already, and it may have thousands of walls.
-    command = LoadMap.model_construct(picture=picture, **fields)
+    command: Command = LoadMap.model_construct(picture=picture, **fields)
+    if isinstance(at, MapPlan):
+        command = CreateMapFromUpload.model_construct(name=at.name, contents=command)
     tiles_are_used = False
 
     def charge_and_perform(open_write: Write) -> dict[str, Any]:

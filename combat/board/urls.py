@@ -1,15 +1,19 @@
 """These are the URLs of maps. A map's board is found under its own id, and under that of an encounter on it."""
 
-from django.urls import URLPattern, path
+from django.urls import path
 
 from campaigns.paths import CAMPAIGN
 from combat.board import api as board_api
-from combat.board import pins, views
+from combat.board import pins, preparing, views
 
 BOARDS = {"encounter": "encounters/<id:key>/board/", "board": "maps/<id:key>/board/"}
 """These are the two places, by the address that takes the map's commands there. It begins each route's name."""
 
-pages: list[URLPattern] = []
+pages = [
+    path(CAMPAIGN + "maps/new/", preparing.new_map, name="new_map"),
+    path("maps/<id:key>/edit/", preparing.edit_map, name="edit_map"),
+    path("maps/<id:key>/tokens/", preparing.add_tokens, name="add_tokens"),
+]
 api = [
     path(CAMPAIGN + "maps/", board_api.map_list, name="api_maps"),
     path("maps/<id:key>/preview/", board_api.preview, name="api_map_preview"),

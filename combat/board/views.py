@@ -59,6 +59,8 @@ def pick(request: HttpRequest, address: str, key: str) -> HttpResponse:
         seat.require_gm()
 
     preview = picks.PickPreview(seat, visible_map, picked)
+    if preview.is_arrival():
+        tool = picks.ARRIVAL
     tracker = seat.campaign.game.tracker
     context = {
         "campaign": seat.campaign.id,

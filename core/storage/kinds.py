@@ -23,6 +23,11 @@ SINGLE = "single"
 """This collection holds the states of which a campaign has just one, such as its clock."""
 
 
+def collection_on(map_id: str) -> str:
+    """Returns the name of the collection that holds a map's trails and, if it is a lasting map, its placement."""
+    return f"on:{map_id}"
+
+
 @dataclass(frozen=True)
 class Kind:
     """Tells the storage all that it needs to know about one kind of state."""

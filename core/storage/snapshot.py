@@ -57,6 +57,7 @@ class Snapshot:
         self._records: dict[str, Record] = {}
         self._states: dict[str, Any] = {}
         self._preloaded: list[Record] | None = None
+        self._read_ahead: dict[str, list[Record]] = {}
 
     def as_saved(self) -> "Snapshot":
         """Returns the campaign as it is after a write has changed some of these records, without reading it again."""
@@ -122,6 +123,8 @@ class Snapshot:
         self.memo.reads.add(name)
         if name in _preloaded_collections():
             rows = self.preload()
+        elif name in self._read_ahead:
+            rows = self._read_ahead[name]
         else:
             rows = self._keep(sql.records_on(self.campaign.id, [name]))
         return [self._state(row.key) for row in rows if row.collection == name]
@@ -255,6 +258,18 @@ def preload_together(snapshots: Sequence[Snapshot]) -> None:
         campaign_id = snapshot.campaign.id
         snapshot.members = [member for member in members if member.campaign_id == campaign_id]
         snapshot._preloaded = snapshot._keep([row for row in rows if row.campaign_id == campaign_id])
+
+
+def collect_together(names_by_snapshot: Mapping[Snapshot, set[str]]) -> None:
+    """Reads some more collections of several campaigns in one query, so that `Snapshot.collection` needs none."""
+    all_names = set().union(*names_by_snapshot.values())
+    if not all_names:
+        return
+    rows = sql.records_across([snapshot.campaign.id for snapshot in names_by_snapshot], all_names)
+    for snapshot, names in names_by_snapshot.items():
+        own_rows = snapshot._keep([row for row in rows if row.campaign_id == snapshot.campaign.id])
+        for name in names:
+            snapshot._read_ahead[name] = own_rows
 
 
 def load_together(keys_by_snapshot: Mapping[Snapshot, set[str]]) -> None:

@@ -4,7 +4,8 @@ from rules.board import editing, exploring, figure_commands, map_commands, pin_c
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
 from rules.board.forgetting import Forget
-from rules.board.token_commands import CarryLight, Put, PutSide
+from rules.board.hiding import HideToken
+from rules.board.token_commands import CarryLight, Put, PutParty, PutSide
 
 COMMANDS = (
     *map_commands.COMMANDS,
@@ -16,6 +17,8 @@ COMMANDS = (
     *ways_out.COMMANDS,
     Put,
     PutSide,
+    PutParty,
+    HideToken,
     CarryLight,
     WorkDoor,
     Forget,

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import cells, maps, memory, openings, segments
+from rules.board import aftermath, cells, maps, memory, openings, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
@@ -22,6 +22,7 @@ from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.core.text import COMMON_WORDS
 from rules.errors import RuleError, TooLargeError
+from rules.tracker import order
 
 DARKNESS_HELP = "An unlit cell is seen only from next to it, or by sight in the dark. True turns on `dark` and `fog`."
 
@@ -67,6 +68,7 @@ def _start_blank_board(play: Play, width: int, height: int) -> Board:
         placement = Placement(id=play.dice.new_id(), encounter=play.fight.id, board=board.id, edition=edition)
     else:
         board = Board(id=stored.board.id, edition=edition, name=stored.board.name, width=width, height=height)
+        board = board.but(archived=stored.board.archived)
         placement = stored.placement.for_board(board)
     play.others[placement.id] = placement
     return board
@@ -225,6 +227,8 @@ class RemoveBoard(EncounterCommand):
     def run(self, play: Play) -> None:
         require_board_state(play)
         if play.fight.map:
+            for combatant in order.present(play):
+                aftermath.leave_map(play, combatant)
             play.change_fight(map=None)
             play.emit("board_changed", what=COMMON_WORDS["the_board"], only=GM_ONLY)
             return

@@ -1,42 +1,60 @@
-"""These are the GM's commands for adding a map to the campaign, and for showing it."""
+"""These are the GM's commands for adding a map to the campaign, showing it, and putting it away."""
 
 from typing import Literal
 
+from pydantic import Field
+
 from rules.board import maps
+from rules.board.base import MapCommand
+from rules.board.editing import LoadMap
 from rules.board.lasting import make_lasting
-from rules.board.state import Board, Placement
+from rules.board.state import Board, Placement, SideLength
 from rules.core.base import Frozen, Key, Label
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
-from rules.core.stage.commands import StageCommand, put_map_on_stage
-from rules.errors import MissingError
+from rules.core.stage.commands import StageCommand, get_stage, put_map_on_stage
+from rules.errors import MissingError, RuleError
 
-BLANK_WIDTH = 30
-BLANK_HEIGHT = 20
+MOST_MAPS = 100
 
 
 def lasting_map(play: Play, map_id: str) -> Board:
-    """Returns a map that the GM has named, and makes it a lasting one. Raises MissingError if there is none."""
+    """Returns a map that the GM has named, and makes it a lasting one. Raises an error if it is missing or archived."""
     stored = maps.find_map(play, map_id)
     if stored is None or not stored.board.in_use:
         raise MissingError
+    if stored.board.archived:
+        raise RuleError("map_archived", name=stored.board.name)
     make_lasting(play, stored)
     board = play.others[map_id]
     assert isinstance(board, Board)
     return board
 
 
+def _check_map_limit(play: Play) -> None:
+    """Raises RuleError if the campaign now has too many maps. Archived and quick ones do not count."""
+    map_count = 0
+    for state in play.others.values():
+        if isinstance(state, Board) and state.name and not state.archived:
+            map_count += 1
+    if map_count > MOST_MAPS:
+        raise RuleError("too_many_maps", most=MOST_MAPS)
+
+
 class MapPlan(Frozen):
     """This is what the GM chooses for a new map."""
 
     name: Label
+    width: SideLength = 30
+    height: SideLength = 20
 
 
 class CreateMap(Command, MapPlan):
     """Adds a blank map with fog, which no player knows of until it is shown."""
 
     gm_only = True
+    needs_collections = ("maps",)
     type: Literal["create_map"] = "create_map"
 
     def run(self, play: Play) -> None:
@@ -44,15 +62,64 @@ class CreateMap(Command, MapPlan):
             id=play.dice.new_id(),
             edition=play.dice.new_id(),
             name=self.name,
-            width=BLANK_WIDTH,
-            height=BLANK_HEIGHT,
+            width=self.width,
+            height=self.height,
             fog=True,
         )
         placement = Placement(id=play.dice.new_id(), board=board.id, edition=board.edition)
         play.others[board.id] = board
         play.others[placement.id] = placement
+        _check_map_limit(play)
         play.emit("map_prepared", name=self.name, only=GM_ONLY)
         play.result["map"] = board.id
+
+
+class CreateMapFromUpload(CreateMap):
+    """Adds a map and fills it from an upload, as one step. The server makes this command, and no client sends it."""
+
+    contents: LoadMap
+
+    def run(self, play: Play) -> None:
+        super().run(play)
+        self.contents.model_copy(update={"board": play.result["map"]}).perform(play)
+
+
+def _update_stage(play: Play, board: Board) -> None:
+    """Has the stage follow a change to the map that it shows."""
+    stage = get_stage(play)
+    if stage.map == board.id and board.archived:
+        play.others["stage"] = stage.but(map=None, map_name=None)
+        play.emit("stage_cleared")
+    elif stage.map == board.id:
+        play.others["stage"] = stage.but(map_name=board.name)
+    elif board.archived and any(note.map == board.id for note in stage.gone_on):
+        play.others["stage"] = stage.but(gone_on=tuple(note for note in stage.gone_on if note.map != board.id))
+
+
+class EditMap(MapCommand):
+    """Renames a map, archives it, or brings it back. The board of an encounter becomes a map of the campaign."""
+
+    gm_only = True
+    needs_collections = ("maps",)
+    type: Literal["edit_map"] = "edit_map"
+    name: Label | None = None
+    archived: bool | None = Field(None, description="Archiving a map takes it off the stage.")
+
+    def run(self, play: Play) -> None:
+        stored = maps.map_in_play(play)
+        assert stored
+        board = stored.board.but(**self.model_dump(include={"name", "archived"}, exclude_none=True))
+        play.others[board.id] = board
+
+        if self.archived is None:
+            code = "map_renamed"
+        elif self.archived:
+            code = "map_put_away"
+        else:
+            code = "map_brought_back"
+            _check_map_limit(play)
+        play.emit(code, name=board.name, only=GM_ONLY)
+        _update_stage(play, board)
 
 
 class ShowMap(StageCommand):
@@ -73,4 +140,4 @@ class ShowMap(StageCommand):
         play.relied_on.add(board.id)
 
 
-COMMANDS = (CreateMap, ShowMap)
+COMMANDS = (CreateMap, EditMap, ShowMap)

@@ -3,10 +3,11 @@
 `rules.tracker.visibility` does the same for the combatants of a fight, with or without a lasting map.
 """
 
-from rules.board import maps
+from rules.board import maps, waiting
 from rules.board.board_state import BoardState
 from rules.board.cells import Cells
 from rules.board.standing import board_state_for
+from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.tracker import foe_names, visibility
 from rules.tracker.state import Encounter
@@ -21,15 +22,31 @@ def _waiting_encounter(play: Play, map_id: str, character_id: str) -> Encounter 
     return None
 
 
-def _number_as_first_met(play: Play, character_id: str) -> None:
-    """Numbers a foe of the encounter in play so that no gap tells of those who are still unseen."""
-    others = [combatant.character for combatant in play.fight.combatants if combatant.character != character_id]
-    foe_names.close_gaps(play, staying_hidden=others, appearing=[character_id])
-    foe_names.give_number(play, character_id)
+def _number_as_first_met(play: Play, map_id: str, character_id: str) -> None:
+    """Numbers a foe so that no gap tells of those who are still unseen. Its encounter, if it has one, is in play."""
+    if play.encounter_id:
+        others = [combatant.character for combatant in play.fight.combatants if combatant.character != character_id]
+        foe_names.close_gaps(play, staying_hidden=others, appearing=[character_id])
+    foe_names.give_number(play, character_id, map_id)
+
+
+def _is_first_to_be_met(play: Play, encounter: Encounter, character_id: str) -> bool:
+    stored = maps.find_map(play, encounter.map)
+    assert stored
+    return waiting.met_foes(play, board_state_for(play, stored), encounter) == [character_id]
+
+
+def _stop_concealing_leaver(play: Play, map_id: str, character_id: str) -> None:
+    """Lets the players see an NPC during a fight that it left while they did not know of it."""
+    for encounter in maps.open_encounters_on(play, map_id):
+        combatant = encounter.find(character_id)
+        if combatant and combatant.left and combatant.concealed:
+            play.encounters[encounter.id] = encounter.with_combatant_changed(character_id, hidden=False, unseen=False)
 
 
 def _make_known(play: Play, map_id: str, character_id: str) -> None:
     """Tells the players of an NPC whom the party has just seen on a map for the first time."""
+    _stop_concealing_leaver(play, map_id, character_id)
     encounter = _waiting_encounter(play, map_id, character_id)
     if encounter and not encounter.secret:
         # The fight may have revealed it already.
@@ -38,14 +55,15 @@ def _make_known(play: Play, map_id: str, character_id: str) -> None:
                 visibility.reveal(play, character_id)
         return
 
-    if play[character_id].exposure == "hidden":
-        if encounter:
-            with play.within(encounter.id):
-                _number_as_first_met(play, character_id)
-        play.put(play[character_id].but(exposure="seen"))
+    with play.within(encounter.id if encounter else None):
+        if play[character_id].exposure == "hidden":
+            _number_as_first_met(play, map_id, character_id)
+            play.put(play[character_id].but(exposure="seen"))
     play.revealing = True
     with play.within(None):
         play.emit("revealed", character=play[character_id])
+        if encounter and _is_first_to_be_met(play, encounter, character_id):
+            play.emit("foes_met", name=encounter.name, only=GM_ONLY)
 
 
 def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:

@@ -231,6 +231,8 @@ class Board(Frozen):
     """Each new map gets a new edition. The tokens and the party's memory belong to one edition only."""
     name: Label | None = None
     """A quick map has no name, and goes by its encounter's."""
+    archived: bool = False
+    """The GM has put this lasting map away. An encounter that stands on it keeps it."""
     in_use: bool = True
     """This is false once the GM has removed the board from its encounter."""
     width: SideLength

@@ -6,10 +6,11 @@ from typing import Literal
 from pydantic import Field
 
 from rules.board import room
-from rules.board.base import BoardCommand, GMBoardCommand
+from rules.board.base import BoardCommand, GMBoardCommand, MapCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
+from rules.board.hiding import set_token_hidden
 from rules.board.memory import placement_before_change
 from rules.board.movement import check_on_board, party_sees_more, revealing_flag
 from rules.board.standing import is_stranger, require_board_state, token_known_to
@@ -23,7 +24,7 @@ from rules.errors import InvalidError, RuleError
 from rules.tracker import order
 
 
-def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
+def put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
     """Puts each character's token on its destination, or takes it off the board if that is None."""
     placement = placement_before_change(play, board_state)
     is_preparing = play.encounter_id is not None and play.fight.phase == "preparation"
@@ -50,21 +51,52 @@ def _put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, 
     play.emit("placed", names=names, only=GM_ONLY)
 
 
+def put_near(play: Play, character_ids: list[str], centre: Cell) -> None:
+    """Puts tokens on the free cells nearest to one cell. Raises `no_room_to_stand` unless they all fit."""
+    board_state = require_board_state(play)
+    check_on_board(board_state, centre, "cell")
+    occupied = board_state.area_of_all_but(*character_ids)
+    destinations = {}
+    # The largest go first, since the others can fill the gaps.
+    for character_id in sorted(character_ids, key=board_state.size_of, reverse=True):
+        place = room.place_near(board_state, centre, board_state.size_of(character_id), occupied)
+        if place is None:
+            raise RuleError("no_room_to_stand", count=len(character_ids))
+        destinations[character_id] = place
+        occupied |= board_state.area_of(character_id, at=place)
+    put_tokens(play, board_state, destinations)
+
+
+def _put_group(play: Play, member_ids: list[str], centre: Cell) -> None:
+    """Puts the members who are not on the board yet round a cell. If all are on it already, it moves them all."""
+    tokens = require_board_state(play).tokens
+    unplaced = [member_id for member_id in member_ids if member_id not in tokens]
+    put_near(play, unplaced or member_ids, centre)
+
+
 class Put(GMBoardCommand):
     """Puts a character's token on any cell. This does not count as a move. A large token is kept on the board."""
 
+    for_archived = True
     type: Literal["put"] = "put"
     character: CharacterId
     cell: CellInput | None = Field(description="Null takes the token off the board.")
+    hidden: bool = Field(False, description="The token is hidden as it is put down. Otherwise it stays as it was.")
 
     def run(self, play: Play) -> None:
         board_state = require_board_state(play)
+        character = play[self.character]
+        # A body that lies on the map can be moved or taken off, although its character is archived.
+        if character.archived and character.id not in board_state.tokens:
+            raise RuleError("archived", character=character.name)
         if board_state.placement.encounter:
             # Only its own combatants stand on a quick map.
             order.check_in_fight(play, self.character)
         if self.cell is not None:
             check_on_board(board_state, self.cell, "cell")
-        _put_tokens(play, board_state, {self.character: self.cell})
+        put_tokens(play, board_state, {self.character: self.cell})
+        if self.hidden and self.cell is not None:
+            set_token_hidden(play, self.character, hidden=True)
 
 
 class PutSide(EncounterCommand):
@@ -79,24 +111,31 @@ class PutSide(EncounterCommand):
     cell: CellInput
 
     def run(self, play: Play) -> None:
-        board_state = require_board_state(play)
-        check_on_board(board_state, self.cell, "cell")
+        require_board_state(play)
         members = [combatant.character for combatant in order.present(play) if combatant.side == self.side]
         if not members:
             raise InvalidError("nobody_on_side", field="side")
-        unplaced = [member_id for member_id in members if member_id not in board_state.tokens]
-        to_place = unplaced or members
+        _put_group(play, members, self.cell)
 
-        occupied = board_state.area_of_all_but(*to_place)
-        destinations = {}
-        # The largest go first, since the others can fill the gaps.
-        for member_id in sorted(to_place, key=board_state.size_of, reverse=True):
-            place = room.place_near(board_state, self.cell, board_state.size_of(member_id), occupied)
-            if place is None:
-                raise RuleError("no_room_to_stand", count=len(to_place))
-            destinations[member_id] = place
-            occupied |= board_state.area_of(member_id, at=place)
-        _put_tokens(play, board_state, destinations)
+
+class PutParty(MapCommand):
+    """Puts the party on the free cells nearest to one cell, in the way that `put_side` places a side."""
+
+    gm_only = True
+    needs_party = True
+    type: Literal["put_party"] = "put_party"
+    cell: CellInput
+
+    def run(self, play: Play) -> None:
+        board_state = require_board_state(play)
+        member_ids = [character.id for character in play.party if not character.binned]
+        # The NPCs that players run go along if they are on the map already.
+        for character_id in board_state.party:
+            if character_id not in member_ids and character_id in board_state.tokens:
+                member_ids.append(character_id)
+        if not member_ids:
+            raise RuleError("no_party")
+        _put_group(play, member_ids, self.cell)
 
 
 class CarryLight(BoardCommand):

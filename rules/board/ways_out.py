@@ -39,7 +39,7 @@ def _open_destination(play: Play, pin: Pin) -> Destination:
     """Returns where a pin leads, with the cell on which its far end now is. Raises RuleError if the way is shut."""
     destination = pin.leads_to
     stored = maps.find_map(play, destination.map) if destination else None
-    if destination is None or stored is None or not stored.board.in_use:
+    if destination is None or stored is None or not stored.board.in_use or stored.board.archived:
         raise RuleError("leads_nowhere")
     for far_pin in stored.board.pins:
         if far_pin.id == destination.pin:
@@ -115,6 +115,8 @@ def _note_on_stage(play: Play, traveller_ids: Sequence[str], map_id: str, is_sta
     gone_on = [note for note in stage.gone_on if note.character not in traveller_ids]
     gone_on += [GoneOn(character=traveller_id, map=map_id) for traveller_id in traveller_ids]
     elsewhere = tuple(note for note in gone_on if note.map != stage_map)
+    if is_stage_empty:
+        stage = stage.but(map_name=require_board_state(play).board.name)
     play.others["stage"] = stage.but(map=stage_map, gone_on=elsewhere, gone_from=stage_map if elsewhere else None)
 
 

@@ -33,6 +33,7 @@ STORY = TALK | {
     "passed_on_check",
     "checked",
     # Fights and the board
+    "map_shown",
     "encounter_opened",
     "round_began",
     "revealed",

@@ -8,6 +8,7 @@ from itertools import count, product
 from string import ascii_uppercase
 from typing import NamedTuple, get_args
 
+from rules.board import maps
 from rules.characters import Character
 from rules.core.play import Play
 from rules.core.text import Language, say
@@ -35,9 +36,25 @@ def _suffixes(lettered: bool) -> Iterator[str]:
             yield str(number)
 
 
-def free_name(play: Play, kind: str, lettered: bool) -> str:
-    """Returns the first name such as "Rat B" or "Rat 2" that nobody in the encounter has."""
-    taken = {play[combatant.character].name for combatant in play.fight.combatants}
+def _taken_names(play: Play, lettered: bool, map_id: str | None) -> set[str]:
+    """Returns the names of all who are in the encounter in play, if there is one, or who stand on the same map."""
+    taken = set()
+    if play.encounter_id:
+        taken = {play[combatant.character].name for combatant in play.fight.combatants}
+        map_id = map_id or play.fight.map
+
+    stored = maps.find_map(play, map_id)
+    for character_id in stored.placement.tokens if stored else ():
+        character = play.characters.get(character_id)
+        # Skipping the number of a foe that the players do not know of would give it away.
+        if character and (lettered or character.exposure != "hidden"):
+            taken.add(character.name)
+    return taken
+
+
+def free_name(play: Play, kind: str, lettered: bool, map_id: str | None = None) -> str:
+    """Returns the first name such as "Rat B" or "Rat 2" that nobody in the encounter, or on its map, has."""
+    taken = _taken_names(play, lettered, map_id)
     suffixes = _suffixes(lettered)
     while True:
         name = f"{kind} {next(suffixes)}"
@@ -51,7 +68,7 @@ def _split_name(play: Play, character: Character) -> FoeName | None:
     if not character.extra:
         return None
     kind, _, suffix = character.name.rpartition(" ")
-    if kind == play.fight.place_of(character.id).library_name:
+    if play.encounter_id and kind == play.fight.place_of(character.id).library_name:
         return FoeName(kind, suffix)
     # A foe that was added by an earlier version, or that has joined another encounter, has no `library_name`.
     for foe in play.ruleset.foes.values():
@@ -61,14 +78,22 @@ def _split_name(play: Play, character: Character) -> FoeName | None:
     return None
 
 
-def give_number(play: Play, character_id: str) -> None:
-    """Gives a lettered foe the next free number. Any other character keeps their name."""
+def give_number(play: Play, character_id: str, map_id: str | None = None) -> None:
+    """Gives a lettered foe the next free number. Outside an encounter, `map_id` says where it stands."""
     character = play[character_id]
     name = _split_name(play, character)
     if name is None:
         return
     if len(name.suffix) <= MOST_LETTERS and all(letter in ascii_uppercase for letter in name.suffix):
-        play.put(character.but(name=free_name(play, name.kind, lettered=False)))
+        play.put(character.but(name=free_name(play, name.kind, lettered=False, map_id=map_id)))
+
+
+def give_letter(play: Play, character_id: str) -> None:
+    """Turns the number of a foe that the players do not know of back into a letter."""
+    character = play[character_id]
+    name = _split_name(play, character)
+    if name and name.suffix.isdecimal() and character.exposure == "hidden":
+        play.put(character.but(name=free_name(play, name.kind, lettered=True)))
 
 
 def close_gaps(play: Play, staying_hidden: list[str], appearing: list[str]) -> None:

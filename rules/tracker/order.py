@@ -91,26 +91,62 @@ def check_turn(play: Play, character_id: str) -> None:
     play.require_unless_forced(play.fight.active == character_id, "not_active", character=play[character_id].name)
 
 
-def place_by_initiative(play: Play, character_id: str, initiative: Initiative) -> None:
-    """Gives a combatant an initiative, and moves them to its place in the order."""
-    entrant = combatant(play, character_id).but(initiative=initiative)
-    others = [other for other in play.fight.combatants if other.character != character_id]
+def _group_of(play: Play, character_id: str) -> list[Any]:
+    """Returns the combatants who share a character's initiative, in the order of play. The character is among them."""
+    own = combatant(play, character_id)
+    if own.group is None:
+        return [own]
+    return [other for other in play.fight.combatants if other.group == own.group and not other.left]
+
+
+def _places_in_tie(others: list[Any], rank: tuple[int, ...]) -> list[int]:
+    """Returns the indexes at which someone of this rank could go: before, between or after those who are tied."""
     ranks = [other.initiative.rank for other in others if other.initiative]
-    index = sum(rank > initiative.rank for rank in ranks)
+    first = sum(other_rank > rank for other_rank in ranks)
+    last = first + ranks.count(rank)
+    places = []
+    for index in range(first, last + 1):
+        splits_a_group = first < index < last and others[index].group and others[index].group == others[index - 1].group
+        if not splits_a_group:
+            places.append(index)
+    return places
 
-    # A complete tie is rolled off with one die, which picks a place before, between or after those who are tied.
-    tied_count = ranks.count(initiative.rank)
-    if tied_count:
-        (face,) = play.server_dice.roll(1, tied_count + 1)
-        index += face - 1
 
-    others.insert(index, entrant)
+def place_by_initiative(play: Play, character_id: str, initiative: Initiative) -> None:
+    """Gives a combatant and its group an initiative, and moves them to its place in the order."""
+    entrants = [member.but(initiative=initiative) for member in _group_of(play, character_id)]
+    entrant_ids = {entrant.character for entrant in entrants}
+    others = [other for other in play.fight.combatants if other.character not in entrant_ids]
+
+    # A complete tie is rolled off with one die.
+    places = _places_in_tie(others, initiative.rank)
+    index = places[0]
+    if len(places) > 1:
+        (face,) = play.server_dice.roll(1, len(places))
+        index = places[face - 1]
+    play.change_fight(combatants=(*others[:index], *entrants, *others[index:]))
+
+
+def _follow_in_order(play: Play, character_id: str, leader: Combatant) -> None:
+    """Gives a combatant another's initiative, and the place just after theirs."""
+    entrant = combatant(play, character_id).but(initiative=leader.initiative)
+    others = [other for other in play.fight.combatants if other.character != character_id]
+    others.insert(others.index(leader) + 1, entrant)
     play.change_fight(combatants=tuple(others))
 
 
 def roll_initiative(play: Play, character_id: str) -> None:
-    """Rolls a combatant's initiative by the game's rules, and moves them to its place in the order."""
-    initiative = tracker(play).roll_initiative(play, play[character_id])
+    """Rolls a combatant's initiative by the game's rules, and moves them to its place. A group rolls only once."""
+    members = _group_of(play, character_id)
+    placed = [member for member in members if member.initiative]
+    if placed and combatant(play, character_id).initiative is None:
+        _follow_in_order(play, character_id, placed[-1])
+        return
+
+    # If a concealed member rolled, the players would see the others get a place without a roll.
+    known = [member for member in members if not member.concealed]
+    roller = (known or members)[0]
+    initiative = tracker(play).roll_initiative(play, play[roller.character])
     place_by_initiative(play, character_id, initiative)
 
 

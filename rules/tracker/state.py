@@ -51,6 +51,8 @@ class Combatant(Frozen):
     """The party has yet to see it here. Unless it is also hidden, that ends as soon as it comes into view."""
     library_name: Label | None = None
     """This is a library foe's name without its number or letter. The foe may since have left the library."""
+    group: Key | None = None
+    """Those who have the same group share one initiative, and act one after another."""
     initiative: Initiative | None = None
     out: bool | None = None
     """The GM has marked it out, or back in. While this is None, the game decides from the character's health."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.board.cells import Cell, Cells
+from rules.board.memory import remember_before_hiding
 from rules.board.standing import board_state_of, is_stranger, require_board_state
 from rules.core.play import Play
 from rules.tracker import foe_names, order
@@ -35,6 +36,24 @@ def reveal(play: Play, character_id: str) -> None:
     show(play, character_id)
     play.revealing = True
     play.emit("revealed", character=play[character_id])
+
+
+def set_hidden(play: Play, character_id: str, hidden: bool) -> None:
+    """Hides a combatant from the players, or stops hiding it."""
+    before = order.combatant(play, character_id)
+    remember_before_hiding(play, character_id)
+    play.change_combatant(character_id, hidden=hidden)
+    character = play[character_id]
+    waits_to_be_seen = before.hidden and before.unseen and not is_in_view(play, character_id)
+    if hidden:
+        # A known NPC whom the players never saw here stays in their list, or its going would give it away.
+        if character.npc and not (play.fight.secret or before.concealed):
+            play.put(character.but(exposure="hidden"))
+        play.emit("hid", character=character)
+    elif play.fight.secret or waits_to_be_seen:
+        play.emit("stopped_hiding", character=character)
+    else:
+        reveal(play, character_id)
 
 
 def show_those_in_view(play: Play) -> None:

@@ -111,6 +111,7 @@ class EncounterView(View):
     delayed: tuple[str, ...]
     zones: tuple[str, ...]
     has_board: bool = False
+    map: str | None = Field(None, description="This is the id of the lasting map that it stands on.")
     opposed: bool = Field(description="More than one side is in the encounter.")
     decided: bool = Field(description="The fight is running, and at most one of its sides is still standing.")
     combatants: tuple[CombatantView, ...]

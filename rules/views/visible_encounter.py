@@ -260,6 +260,7 @@ class VisibleEncounter:
             delayed=tuple(combatant.character for combatant in self.visible if self._is_delayed(combatant)),
             zones=fight.zones,
             has_board=self.board_state is not None,
+            map=fight.map,
             opposed=self.seen.opposed,
             decided=self.seen.decided,
             combatants=tuple(self.row(combatant) for combatant in self.visible),

@@ -62,8 +62,10 @@ if (main) {
 }
 
 if (main?.dataset.pane) {
-  const linked = new URLSearchParams(location.search).get("notes");
-  if (linked) history.replaceState(null, "", location.pathname);
+  const query = new URLSearchParams(location.search);
+  const [linked, view] = [query.get("notes"), query.get("view") ?? ""];
+  if (/^\w{1,16}$/.test(view)) wish({ view });
+  if (linked || view) history.replaceState(null, "", location.pathname);
   openNotes(/^\w{1,16}$/.test(linked ?? "") ? linked : sessionStorage.getItem(KEY) ?? "");
   showPane(linked ? "panel" : main.dataset.pane);
   onChange("unwished", () => wish({ view: "" }));

@@ -33,17 +33,36 @@ def scene_regions(renderer: Renderer) -> Regions:
 
 
 @reused
-def scene_list(renderer: Renderer) -> Part:
-    """Returns the GM's list of scenes and encounters."""
+def _listed_maps(renderer: Renderer) -> list[tuple[str, str]]:
+    """Returns the id and the name of each map. Maps are large, so they are read again only when one has changed."""
+    return [(board.id, board.name) for board in renderer.snapshot.collection("maps")]
+
+
+@reused
+def scene_list(renderer: Renderer, open_map_id: str | None) -> Part:
+    """Returns the GM's list of scenes, maps and encounters. Those that wait on a map are listed when it is open."""
     snapshot = renderer.snapshot
     stage = stage_of(snapshot)
+    maps = _listed_maps(renderer)
+    map_ids = {map_id for map_id, _ in maps}
+    encounters = []
+    waiting = []
+    for encounter in queries.encounter_summaries(snapshot, renderer.viewer):
+        if not encounter.secret or encounter.map not in map_ids:
+            encounters.append(encounter)
+        elif encounter.map == open_map_id:
+            waiting.append(encounter)
     return renderer.render(
         "table/stage/scenes.html",
         scenes=[(scene.id, scene.title) for scene in snapshot.collection("scenes")],
         shown=stage.scene.id if stage.scene else None,
         route=stage.route,
         has_chart=bool(chart_in(snapshot).places),
-        encounters=queries.encounter_summaries(snapshot, renderer.viewer),
+        maps=maps,
+        shown_map=stage.map,
+        open_map=open_map_id,
+        waiting=waiting,
+        encounters=encounters,
         fights=snapshot.game.tracker is not None,
     )
 

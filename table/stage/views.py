@@ -63,6 +63,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
 
     pages = reading.visible_pages(seat.campaign, seat.viewer)
     encounters = queries.encounter_summaries(snapshot, seat.viewer)
+    maps = [(board.id, board.name) for board in snapshot.collection("maps")]
     context = {
         "campaign": campaign_id,
         "system": seat.campaign.system,
@@ -70,7 +71,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
         "backdrops": BACKDROPS,
         "characters": [*reversed(snapshot.collection("npcs")), *snapshot.collection("party")],
         "pages": list(pages.values_list("id", "title")),
-        "next_steps": [*encounters, ("route", COMMON_WORDS["route"])],
+        "next_steps": [*encounters, *maps, ("route", COMMON_WORDS["route"])],
         "archived": archived_scenes,
     }
     return render(request, "table/stage/dialog.html", context)

@@ -65,6 +65,21 @@ def a_secret_encounter(cast, hero, other, secret):
     return [foe]
 
 
+def foes_that_wait_on_a_map(cast, hero, other, secret):
+    """The party meets one rat. What else waits, and what its encounter and the other maps are called, is secret."""
+    cast.gm.post(f"{cast.campaign}maps/", name=["Crypt", "Attic"][secret])
+    map_id = cast.gm.post(f"{cast.campaign}maps/", name="Tower")["id"]
+    path = f"maps/{map_id}/"
+    cast.gm.do(path, "set_board", width=12, height=8, walls=[[5, 0, 5, 8]], fog=True)
+    cast.gm.do(path, "put_party", cell=[1, 1])
+    rats = cast.gm.do(path, "place_foes", foe="rat", count=1 + secret, cell=[9, 4], name=["Nest", "Den"][secret])
+    lurker = cast.foe(["Lurker", "Stalker"][secret])
+    cast.gm.do(path, "put", character=lurker, cell=[3, 3 + secret], hidden=True)
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    met = cast.gm.do(path, "place_foes", foe="rat", cell=[4, 7], encounter=rats["encounter"])
+    return [lurker, *met["characters"]]
+
+
 def a_monsters_pool_and_track(cast, hero, other, secret):
     sheet = {"attributes": {"dexterity": 3 + secret, "perception": 4, "stamina": 9 + secret}, "temporary": secret}
     foe = cast.make(sheet, name="Ghoul", npc=True)
@@ -320,6 +335,7 @@ CAMPAIGNS = [
     ("alpha", [a_secret_encounter, the_journal]),
     ("alpha", [notes_rolls_and_queues, faces]),
     ("alpha", [scenes_in_waiting]),
+    ("alpha", [foes_that_wait_on_a_map]),
     ("alpha", [pins_traps_and_ways_out]),
     ("alpha", [secret_places_legs_and_road_tables]),
     ("alpha", [reveals_that_were_undone]),

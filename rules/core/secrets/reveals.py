@@ -18,6 +18,7 @@ REVEALS = frozenset(
     {
         "revealed",
         "scene_shown",
+        "map_shown",
         "place_revealed",
         "leg_revealed",
         "mission_given",

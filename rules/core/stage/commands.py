@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
+from rules.board.state import Board
 from rules.core.base import Frozen, Key, Label, Prose, half_width
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY
@@ -87,9 +88,14 @@ def _bring_stage_forward(play: Play, route: bool = False, map_id: str | None = N
     if table and card_state(play):
         in_play.append(table.in_play(card_state(play)))
 
+    board = play.others.get(map_id or "")
     stage = get_stage(play)
     play.others["stage"] = stage.but(
-        route=route, route_was_shown=stage.route_unfolded, map=map_id, behind=marks_behind(in_play)
+        route=route,
+        route_was_shown=stage.route_unfolded,
+        map=map_id,
+        map_name=board.name if isinstance(board, Board) else None,
+        behind=marks_behind(in_play),
     )
 
 
@@ -130,7 +136,7 @@ class SceneParts(Frozen):
         (), max_length=MOST_IN_CAST, description="Showing the scene reveals any of these characters who are hidden."
     )
     notes: Key | None = Field(None, description="This is the id of the page that opens beside the scene for the GM.")
-    leads_to: Key | None = Field(None, description="The GM is offered this next. It is an encounter's id, or `route`.")
+    leads_to: Key | None = Field(None, description="The GM is offered this next: an encounter, a map, or `route`.")
 
 
 class ScenePlan(SceneParts):

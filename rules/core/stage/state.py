@@ -63,6 +63,8 @@ class Stage(Frozen):
     route_was_shown: bool = False
     map: Key | None = None
     """This is the id of the map that is shown in place of a scene."""
+    map_name: Label | None = None
+    """This is a copy of that map's name, so that a page which only names the map need not load it."""
     gone_on: tuple[GoneOn, ...] = ()
     """These characters have gone ahead of the rest, the latest last."""
     gone_from: Key | None = None

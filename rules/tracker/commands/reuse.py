@@ -6,10 +6,11 @@ A character is an `extra` if it is a foe that was made from the library for a si
 
 from typing import Literal
 
-from rules.board.reuse import copy_board_to_encounter, tokens_at_their_starts
+from rules.board import maps
+from rules.board.reuse import copy_board_to_encounter, restock_map, tokens_at_their_starts
 from rules.core.commands.base import EncounterCommand
 from rules.core.play import Play
-from rules.tracker import order
+from rules.tracker import foe_names, order
 from rules.tracker.opening import Opening, kept_opening, opening_now
 from rules.tracker.state import Combatant
 
@@ -17,7 +18,11 @@ from rules.tracker.state import Combatant
 def _fresh(play: Play, combatant: Combatant) -> Combatant:
     """Returns a combatant with nothing but what the GM chose in adding it."""
     return order.tracker(play).combatant_type(
-        character=combatant.character, side=combatant.side, hidden=combatant.hidden, zone=combatant.zone
+        character=combatant.character,
+        side=combatant.side,
+        hidden=combatant.hidden,
+        zone=combatant.zone,
+        group=combatant.group,
     )
 
 
@@ -83,8 +88,19 @@ def _opening_to_copy(play: Play) -> Opening:
     return kept_opening(play) or _reconstructed_opening(play)
 
 
+def _map_to_restock(play: Play, opening: Opening) -> str | None:
+    """Returns the id of the lasting map on which the fight began, unless that has been archived."""
+    stored = maps.find_map(play, opening.encounter.map)
+    if stored is None or stored.board.archived:
+        return None
+    return stored.board.id
+
+
 class Reuse(EncounterCommand):
-    """Prepares a secret copy of any encounter, even a closed one, as it was when its fight began."""
+    """Prepares a secret copy of any encounter, even a closed one, as it was when its fight began.
+
+    The copy waits on the same lasting map. Any other board is copied with it.
+    """
 
     gm_only = True
     for_closed = True
@@ -97,16 +113,25 @@ class Reuse(EncounterCommand):
             play.put(foe.but(npc=True, extra=True, exposure="hidden", owner=None, encounter=None, last_seen=None))
 
         combatants = _line_up(play, opening.encounter.combatants)
-        encounter = opening.encounter.with_only(combatants).but(secret=True, map=None)
+        map_id = _map_to_restock(play, opening)
+        if map_id:
+            # Whoever of the party is on the map by then joins at the start.
+            combatants = tuple(combatant for combatant in combatants if play[combatant.character].npc)
+        encounter = opening.encounter.with_only(combatants).but(secret=True, map=map_id)
         play.encounters[encounter.id] = encounter
         # From here on, `play.fight` is the copy. The board is therefore copied to it.
         play.encounter_id = encounter.id
         # An undo must not remove a character whom the copy lists.
         play.relied_on |= {combatant.character for combatant in encounter.combatants}
-        if opening.board and opening.placement:
-            copy_board_to_encounter(play, opening.board, opening.placement)
-
         play.emit("encounter_opened", name=encounter.name)
+
+        if map_id and opening.placement:
+            foe_ids = [foe.id for foe in opening.foes]
+            for foe_id in foe_ids:
+                foe_names.give_letter(play, foe_id)
+            restock_map(play, foe_ids, opening.placement)
+        elif opening.board and opening.placement:
+            copy_board_to_encounter(play, opening.board, opening.placement)
         play.result["encounter"] = encounter.id
 
 

@@ -1,12 +1,13 @@
 """The commands that add combatants to an encounter, take them out of it, hide them, and mark them out."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rules.board.memory import remember_before_hiding, remember_before_leaving
+from rules.board import aftermath, waiting
+from rules.board.memory import remember_before_leaving
 from rules.board.standing import is_stranger
-from rules.core.base import Key, Label, Typed
+from rules.core.base import Frozen, Key, Label, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
 from rules.core.commands.characters import create
 from rules.core.mentions import CharacterId
@@ -33,6 +34,7 @@ def enlist(play: Play, character_id: str) -> None:
 
 def _add_combatant(play: Play, character_id: str, side: str, hidden: bool) -> None:
     """Adds a character at the end of the order, or brings back one who has left."""
+    hidden = aftermath.take_over_hiding(play, character_id) or hidden
     fight = play.fight
     earlier = fight.find(character_id)
     if earlier is None:
@@ -46,19 +48,30 @@ def _add_combatant(play: Play, character_id: str, side: str, hidden: bool) -> No
         raise RuleError("already_joined", character=play[character_id].name)
 
 
-def join(play: Play, character_id: str, side: str, hidden: bool, zone: str | None) -> None:
-    """Adds a character to the encounter. If its fight is running, a newcomer rolls initiative at once."""
+def add_party_on_map(play: Play) -> None:
+    """Adds those of the party who stand on the encounter's lasting map."""
+    for character_id in waiting.party_to_join(play):
+        _add_combatant(play, character_id, side="party", hidden=False)
+        # An undo must not remove a character whom the encounter lists.
+        play.relied_on.add(character_id)
+
+
+def join(play: Play, character_id: str, side: str, hidden: bool, zone: str | None, **fields: Any) -> None:
+    """Adds a character to the encounter. If its fight is running, a newcomer rolls initiative at once.
+
+    `fields` are further fields of the combatant, such as `group`.
+    """
     fight = play.fight
     check_zone(play, zone)
     if fight.phase == "wrap_up":
         raise RuleError("wrong_phase")
     is_newcomer = fight.find(character_id) is None
     _add_combatant(play, character_id, side, hidden)
-    play.change_combatant(character_id, zone=zone or fight.first_zone)
+    play.change_combatant(character_id, zone=zone or fight.first_zone, **fields)
 
     # Who is seen in a secret encounter is decided when that is presented.
     if not fight.secret:
-        if hidden or not visibility.is_in_view(play, character_id):
+        if play.fight.place_of(character_id).hidden or not visibility.is_in_view(play, character_id):
             play.change_combatant(character_id, unseen=is_stranger(play[character_id]))
         else:
             visibility.show(play, character_id)
@@ -92,15 +105,21 @@ class Join(EncounterCommand, Rolls):
             order.roll_initiative(play, self.character)
 
 
-class AddFoes(EncounterCommand):
-    """Makes some copies of a foe from the library, and has them join."""
+class FoePlan(Frozen):
+    """What the GM chooses for some new foes."""
 
-    gm_only = True
-    type: Literal["add_foes"] = "add_foes"
     foe: Key
     count: Annotated[int, Field(ge=1, le=50), Typed] = 1
     side: Label = "foes"
     hidden: bool = False
+    together: bool = Field(False, description="They share one initiative, and act one after another.")
+
+
+class AddFoes(EncounterCommand, FoePlan):
+    """Makes some copies of a foe from the library, and has them join."""
+
+    gm_only = True
+    type: Literal["add_foes"] = "add_foes"
     zone: Label | None = Field(None, description=ZONE_HELP)
 
     def run(self, play: Play) -> None:
@@ -109,7 +128,9 @@ class AddFoes(EncounterCommand):
         if len(kind) > foe_names.LONGEST_KIND:
             raise RuleError("foe_name_too_long", field="foe", most=foe_names.LONGEST_KIND)
         # A new foe has no token yet, so nobody sees it under fog.
-        lettered = self.hidden or (visibility.is_fogged(play) and not play.fight.secret)
+        is_under_fog = visibility.is_fogged(play) and not play.fight.secret
+        lettered = self.hidden or is_under_fog or play.fight.map is not None
+        group = play.dice.new_id() if self.together else None
         character_ids = []
         for _ in range(self.count):
             name = foe_names.free_name(play, kind, lettered)
@@ -117,8 +138,7 @@ class AddFoes(EncounterCommand):
                 play, name, foe.sheet, copied=True, npc=True, extra=True, drawing=foe.drawing, portrait=foe.portrait
             )
             play.put(character.but(token_size=foe.token_size, dark_sight=foe.dark_sight))
-            join(play, character.id, self.side, self.hidden, self.zone)
-            play.change_combatant(character.id, library_name=kind)
+            join(play, character.id, self.side, self.hidden, self.zone, library_name=kind, group=group)
             character_ids.append(character.id)
         play.result["characters"] = character_ids
 
@@ -136,6 +156,7 @@ class Leave(EncounterCommand):
         character = play[self.character]
         play.emit("left", character=character)
         remember_before_leaving(play, self.character)
+        aftermath.leave_map(play, play.fight.place_of(self.character))
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:
             play.put(character.but(encounter=None))
@@ -154,20 +175,7 @@ class Hide(EncounterCommand):
     hidden: bool = True
 
     def run(self, play: Play) -> None:
-        before = order.combatant(play, self.character)
-        remember_before_hiding(play, self.character)
-        play.change_combatant(self.character, hidden=self.hidden)
-        character = play[self.character]
-        waits_to_be_seen = before.hidden and before.unseen and not visibility.is_in_view(play, self.character)
-        if self.hidden:
-            # A known NPC whom the players never saw here stays in their list, or its going would give it away.
-            if character.npc and not (play.fight.secret or before.concealed):
-                play.put(character.but(exposure="hidden"))
-            play.emit("hid", character=character)
-        elif play.fight.secret or waits_to_be_seen:
-            play.emit("stopped_hiding", character=character)
-        else:
-            visibility.reveal(play, self.character)
+        visibility.set_hidden(play, self.character, self.hidden)
 
 
 class MarkOut(EncounterCommand):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from rules.board import aftermath, maps
 from rules.board.map_commands import lasting_map
 from rules.board.reuse import close_placement
 from rules.characters import Character
@@ -13,7 +14,7 @@ from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.errors import RuleError
 from rules.tracker import flow, order, visibility
-from rules.tracker.commands.roster import enlist
+from rules.tracker.commands.roster import add_party_on_map, enlist
 from rules.tracker.opening import keep_opening
 
 
@@ -36,6 +37,16 @@ def _present(play: Play) -> None:
     play.change_fight(secret=False)
     play.emit("encounter_opened", name=play.fight.name)
     visibility.show_those_in_view(play)
+
+
+def _rely_on_map(play: Play, with_trails: bool = False) -> None:
+    """Stops the encounter's lasting map, and with `with_trails` the walks on it, being undone from under this step."""
+    stored = maps.find_map(play, play.fight.map)
+    if stored is None:
+        return
+    play.relied_on.add(stored.placement.id)
+    if with_trails:
+        play.relied_on.update(trail.id for trail in stored.trails)
 
 
 class EncounterPlan(Frozen):
@@ -85,6 +96,7 @@ class CreateEncounter(Command, EncounterPlan):
         )
         play.encounters[encounter.id] = encounter
         play.encounter_id = encounter.id
+        _rely_on_map(play)
         play.result["encounter"] = encounter.id
         play.emit("encounter_opened", name=self.name)
 
@@ -122,11 +134,12 @@ class Present(EncounterCommand):
     def run(self, play: Play) -> None:
         if not play.fight.secret:
             raise RuleError("wrong_phase")
+        add_party_on_map(play)
         _present(play)
 
 
 class Start(EncounterCommand):
-    """Rolls initiative for whoever has not, and begins round 1."""
+    """Rolls initiative for whoever has not, and begins round 1. On a lasting map, the party there joins first."""
 
     gm_only = True
     type: Literal["start"] = "start"
@@ -134,6 +147,11 @@ class Start(EncounterCommand):
     def run(self, play: Play) -> None:
         if play.fight.phase != "preparation":
             raise RuleError("wrong_phase")
+        if play.fight.map:
+            for other in maps.open_encounters_on(play, play.fight.map):
+                play.require_unless_forced(not other.running, "another_fight_here")
+        add_party_on_map(play)
+        _rely_on_map(play, with_trails=True)
         # No effect is timed by anyone's place yet, so those who have left can be dropped altogether.
         play.encounters[play.fight.id] = play.fight.with_only(tuple(order.present(play)))
         if not play.fight.combatants:
@@ -143,7 +161,8 @@ class Start(EncounterCommand):
             _present(play)
         for combatant in play.fight.combatants:
             enlist(play, combatant.character)
-            if combatant.initiative is None:
+            # An earlier member of its group may have rolled for it.
+            if play.fight.place_of(combatant.character).initiative is None:
                 order.roll_initiative(play, combatant.character)
         flow.begin_round(play)
 
@@ -179,17 +198,19 @@ class Finish(EncounterCommand):
 
 
 def _foes_to_archive(play: Play) -> list[Character]:
-    """Returns the encounter's library foes, except any that is in another fight, has a player, or is archived."""
+    """Returns the encounter's library foes, except any that lives on: on its map, in another fight or with a player."""
     foes = []
     for combatant in play.fight.combatants:
         character = play[combatant.character]
+        if aftermath.survives_on_map(play, combatant):
+            continue
         if character.extra and not (character.encounter or character.owner or character.archived):
             foes.append(character)
     return foes
 
 
 class Close(EncounterCommand):
-    """Closes an encounter after its wrap-up."""
+    """Closes an encounter after its wrap-up. On a lasting map, foes who are still standing stay, and so do bodies."""
 
     gm_only = True
     type: Literal["close"] = "close"
@@ -199,8 +220,13 @@ class Close(EncounterCommand):
         if play.fight.phase != "wrap_up":
             raise RuleError("wrong_phase")
         foes = [] if self.keep_foes else _foes_to_archive(play)
+        present = order.present(play)
         for foe in foes:
             play.put(foe.but(archived=True))
+        for combatant in present:
+            aftermath.leave_behind(play, combatant)
+        # A rewind into the fight then takes back the exploring that has followed it.
+        _rely_on_map(play)
         play.change_fight(phase="closed")
         close_placement(play)
         play.emit("encounter_closed", name=play.fight.name)

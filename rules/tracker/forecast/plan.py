@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 from typing import Any, Self
 
+from rules.board import waiting
 from rules.board.standing import board_state_of
 from rules.characters import GM
 from rules.core.base import Frozen
@@ -30,6 +31,8 @@ def _left_out(play: Play) -> tuple[Text, ...]:
         terms.append("leaves_out_zones")
     if any(combatant.concealed for combatant in order.present(play)):
         terms.append("leaves_out_hiding")
+    if any(combatant.group for combatant in order.present(play)):
+        terms.append("leaves_out_groups")
     terms.append("leaves_out_choices")
     return tuple(COMMON_WORDS[term] for term in terms)
 
@@ -56,6 +59,9 @@ class Plan(Frozen):
         for combatant in order.present(play):
             if order.can_act(play, combatant):
                 sides[combatant.character] = combatant.side
+        for character_id in waiting.party_to_join(play):
+            if not order.tracker(play).is_down(play[character_id], play.ruleset):
+                sides[character_id] = "party"
         if len(set(sides.values())) < 2:
             raise RuleError("one_sided")
         if len(sides) > MOST_FIGHTERS:
