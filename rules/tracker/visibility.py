@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from rules.board.cells import Cell, Cells
-from rules.board.memory import remember_before_hiding
 from rules.board.standing import board_state_of, is_stranger, require_board_state
 from rules.core.play import Play
 from rules.tracker import foe_names, order
@@ -41,7 +40,6 @@ def reveal(play: Play, character_id: str) -> None:
 def set_hidden(play: Play, character_id: str, hidden: bool) -> None:
     """Hides a combatant from the players, or stops hiding it."""
     before = order.combatant(play, character_id)
-    remember_before_hiding(play, character_id)
     play.change_combatant(character_id, hidden=hidden)
     character = play[character_id]
     waits_to_be_seen = before.hidden and before.unseen and not is_in_view(play, character_id)

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from rules.board import aftermath, waiting
-from rules.board.memory import remember_before_leaving
 from rules.board.standing import is_stranger
 from rules.core.base import Frozen, Key, Label, Typed
 from rules.core.commands.base import EncounterCommand, Rolls
@@ -155,7 +154,6 @@ class Leave(EncounterCommand):
         order.check_in_fight(play, self.character)
         character = play[self.character]
         play.emit("left", character=character)
-        remember_before_leaving(play, self.character)
         aftermath.leave_map(play, play.fight.place_of(self.character))
         play.change_combatant(self.character, left=True)
         if character.encounter == play.fight.id:

@@ -140,7 +140,8 @@ def test_a_reused_encounter_waits_on_the_same_map_and_shows_the_players_nothing(
     lair.encounter = None
     lair.do("door", door=0, open=False)
     lair.encounter = lair.near
-    copy = lair.world.encounters[lair.do("reuse")["encounter"]]
+    copy_id = lair.do("reuse")["encounter"]
+    copy = lair.world.encounters[copy_id]
     foes = [combatant.character for combatant in copy.combatants]
     assert (copy.map, copy.secret) == (lair.map, True)
     assert {lair.board().tokens[foe] for foe in foes} == starts
