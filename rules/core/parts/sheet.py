@@ -23,6 +23,10 @@ class SheetRules(ABC, Generic[C, R]):
     def health(self, character: C, ruleset: R) -> Health:
         """Returns a word for how the character is doing. It is all that players learn of a foe's health."""
 
+    def can_walk(self, character: C, ruleset: R) -> bool:
+        """Returns whether the character is well enough to walk about a map outside a fight."""
+        return not self.health(character, ruleset).gone
+
     def gauges(self, character: C, ruleset: R) -> tuple[Gauge, ...]:
         """Returns the bars that are drawn beside the character's name, such as hit points."""
         return ()

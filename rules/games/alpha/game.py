@@ -49,6 +49,9 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
     def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
         return sheet_views.health(character)
 
+    def can_walk(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
+        return derived.hp(character) > 0
+
     def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
         return sheet_views.gauges(character, ruleset)
 

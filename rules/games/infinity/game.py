@@ -69,6 +69,9 @@ class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
     def health(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> Health:
         return sheet_views.health(character)
 
+    def can_walk(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> bool:
+        return vitals.is_conscious(character)
+
     def gauges(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> tuple[Gauge, ...]:
         return sheet_views.gauges(character)
 
