@@ -6,6 +6,7 @@ a partial in `combat/board/picks.html`. That partial draws marks on the board, a
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import floor
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -16,7 +17,7 @@ from combat.board.steps import awaits_party
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
-from rules.board import cells
+from rules.board import areas, cells
 from rules.board.cells import Cell
 from rules.board.fields import split_at_commas
 from rules.board.state import Light, PointCoordinate
@@ -37,6 +38,8 @@ class Pick(Lenient):
         "play",
         "ruler",
         "circle",
+        "cone",
+        "line",
         "wall",
         "door",
         "window",
@@ -139,6 +142,16 @@ class PickPreview:
         stored = self.board_state.placement.tokens[token.id]
         return {"of_party": token.id in self.board_state.party, "follows": stored.follows, "peaceful": stored.peaceful}
 
+    def _landing_context(self, character_id: str, place: Cell) -> Context:
+        """Returns the context that marks all the cells of a token at some place, and has the buttons send it there."""
+        return {"cell": place, "to": shapes.joined(place), "size": self.board_state.size_of(character_id)}
+
+    def _is_nudged(self, token: PickedToken) -> bool:
+        """Returns whether a large token has been dragged so short a way that the pointer is still on it."""
+        if token.size == 1 or self._token_at(self.start) != token or self.start == self.cell:
+            return False
+        return landing.is_off_centre(self.board_state, token.id, self.pick.to)
+
     def _move_context(self, mover_id: str) -> Context:
         """Returns the path that a move to the picked cell would take, or the reason why it would be refused."""
         place = landing.place_to_move_to(self.map, mover_id, self.pick.to)
@@ -210,15 +223,17 @@ class PickPreview:
         metres = self.board_state.distance(self.start, self.cell)
         return {"metres": metres, "track": shapes.track([self.start, self.cell])}
 
-    def circle(self) -> Context:
-        """Draws a circle round the first cell that reaches the second, and lists who is in it."""
-        centre = self.start or self.cell
-        radius = self.board_state.distance(centre, self.cell)
-        area = self.board_state.around(centre, radius)
+    def area(self, shape: areas.Shape) -> Context:
+        """Draws an area from the first cell that reaches the second, and lists who is in it."""
+        origin = self.start or self.cell
+        radius = self.board_state.distance(origin, self.cell)
+        area = areas.covered(self.board_state, shape, origin, self.cell, self.sees_all)
         ids_inside = []
         names = []
         for character_id in self.visible_tokens:
-            if self.board_state.is_in(character_id, area):
+            # A large token may reach into its own cone or line.
+            is_aiming = shape != "circle" and self.board_state.is_in(character_id, cells.single(origin))
+            if self.board_state.is_in(character_id, area) and not is_aiming:
                 ids_inside.append(character_id)
                 names.append(self.map.play[character_id].name)
         return {"metres": radius, "area": shapes.area(area), "inside": " ".join(ids_inside), "names": names}
@@ -315,7 +330,9 @@ class Tool(NamedTuple):
 TOOLS = {
     "play": Tool("play", PickPreview.play, gm_only=False),
     "ruler": Tool("ruler", PickPreview.ruler, gm_only=False),
-    "circle": Tool("circle", PickPreview.circle, gm_only=False),
+    "circle": Tool("area", partial(PickPreview.area, shape="circle"), gm_only=False),
+    "cone": Tool("area", partial(PickPreview.area, shape="cone"), gm_only=False),
+    "line": Tool("area", partial(PickPreview.area, shape="line"), gm_only=False),
     "wall": Tool("line", PickPreview.line),
     "door": Tool("line", PickPreview.line),
     "window": Tool("line", PickPreview.line),

@@ -133,7 +133,7 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
                 barred |= board_state.area_of(other_id)
 
     terrain = board_state if knows_all else board_state.believed
-    blocked = terrain.blocked
+    blocked = terrain.walls.blocked(terrain.opened, size)
     known = board_state.everywhere if knows_all else board_state.known
     # A token that the GM has put on top of a foe must be able to step off it.
     barred &= ~board_state.area_of(mover_id)
