@@ -281,7 +281,7 @@ class PickPreview:
     def place(self) -> Context:
         """Lists the sides and the single combatants that can be put on the picked cell."""
         is_lasting = self.board_state.placement.encounter is None
-        context: Context = {"lasting_map": self.board_state.board.id if is_lasting else None}
+        context: Context = {"lasting_map": self.board_state.board.id if is_lasting else None, "sides": []}
         if self.encounter is None:
             return context
         present = [fighter for fighter in self.encounter.visible if self.map.knows(fighter.character, self.sees_all)]

@@ -32,8 +32,21 @@ def _without_repeats(zones: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(zones))
 
 
+def _keep_name_from_telling(play: Play) -> None:
+    """Gives an encounter its map's name if it is called after a kind of foe of which the players will see none."""
+    stored = maps.find_map(play, play.fight.map)
+    namesakes = [combatant for combatant in play.fight.combatants if combatant.library_name == play.fight.name]
+    if stored is None or not namesakes:
+        return
+    for combatant in namesakes:
+        if not combatant.left and not combatant.hidden and visibility.is_in_view(play, combatant.character):
+            return
+    play.change_fight(name=stored.board.name)
+
+
 def _present(play: Play) -> None:
     """Shows a secret encounter to the players, with those of its combatants that they can see."""
+    _keep_name_from_telling(play)
     play.change_fight(secret=False)
     play.emit("encounter_opened", name=play.fight.name)
     visibility.show_those_in_view(play)

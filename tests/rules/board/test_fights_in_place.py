@@ -168,3 +168,11 @@ def test_a_group_rolls_once_by_a_member_that_is_seen_and_no_tie_splits_it(system
     late = table.do("add_foes", foe=FOE[system], count=2, together=True)["characters"]
     assert table.codes.count("rolled_initiative") == 1
     assert list(table.view().order[-2:]) == late
+
+
+@pytest.mark.parametrize(("hidden", "name"), [(False, "Pipe rat"), (True, "水塔")])
+def test_an_encounter_is_named_after_its_foes_only_if_the_players_see_one(hidden, name):
+    lair = Lair()
+    lair.encounter, _ = lair.foes_at(2, 2, hidden=hidden)
+    lair.do("start")
+    assert lair.view(MEI).name == name
