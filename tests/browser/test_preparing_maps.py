@@ -22,6 +22,7 @@ def test_the_gm_prepares_a_map_in_private_shows_it_and_starts_the_fight_that_the
     gm.locator("#board label[data-key=place]").click()
     expect(gm.locator("#picked")).to_contain_text("Pick where they are to stand.")
     gm.mouse.click(*centre(gm, (7, 4)))
+    expect(gm.get_by_role("button", name="Put the party here")).to_be_visible()
     gm.get_by_role("button", name="Foes or a character").click()
     dialog.get_by_label("How many").fill("2")
     dialog.get_by_label("They share one initiative").check()
@@ -31,9 +32,9 @@ def test_the_gm_prepares_a_map_in_private_shows_it_and_starts_the_fight_that_the
     expect(gm.locator("#map .token")).to_have_count(2)
     expect(gm.locator("#live-scenes .waits")).to_contain_text("Nest")
 
-    gm.locator("#board label[data-key=play]").click()
     strip.get_by_role("button", name="Show it to the players").click()
     expect(strip).to_contain_text("Pick the cell where the party arrives.")
+    expect(gm.locator("#board [value=play]")).to_be_checked()
     gm.mouse.click(*centre(gm, (4, 4)))
     expect(mei.locator("#map .token")).to_have_count(1)
     expect(mei.locator(".strip")).to_contain_text("Water tower")
