@@ -47,7 +47,7 @@ def put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, C
         tokens[character_id] = token
     play.others[placement.id] = placement.but(tokens=tokens)
     names = [play[character_id].name for character_id in destinations]
-    play.emit("placed", names=names, only=GM_ONLY)
+    play.emit("tokens_placed", names=names, only=GM_ONLY)
 
 
 def put_near(play: Play, character_ids: list[str], centre: Cell) -> None:

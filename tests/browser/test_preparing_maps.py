@@ -36,6 +36,7 @@ def test_the_gm_prepares_a_map_in_private_shows_it_and_starts_the_fight_that_the
     expect(strip).to_contain_text("Pick the cell where the party arrives.")
     expect(gm.locator("#board [value=play]")).to_be_checked()
     gm.mouse.click(*centre(gm, (4, 4)))
+    gm.get_by_role("button", name="Put the party here").click()
     expect(mei.locator("#map .token")).to_have_count(1)
     expect(mei.locator(".strip")).to_contain_text("Water tower")
 
