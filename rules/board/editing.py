@@ -125,13 +125,16 @@ def add_door(play: Play, board: Board, door: Door) -> None:
 
 
 def door_on_line(board: Board, line: Line) -> Door | None:
-    """Returns the door that has the same two ends as a line, in either order, or None if there is none."""
-    x1, y1, x2, y2 = line
-    reversed_line = (x2, y2, x1, y1)
-    for door in board.doors:
-        if door.line in (line, reversed_line):
-            return door
-    return None
+    """Returns the door that is on a line, or None if there is none. It may have moved onto a wall when it was drawn."""
+    drawn = segments.from_line(line)
+
+    def offset(door: Door) -> float:
+        return openings.distance_between_ends(drawn, segments.from_line(door.line))
+
+    nearest = min(board.doors, key=offset, default=None)
+    if nearest is None or offset(nearest) > openings.DRAWN_REACH:
+        return None
+    return nearest
 
 
 class BoardPlan(Frozen):

@@ -59,16 +59,15 @@ def _is_on_any(walls_by_cell: dict[Cell, list[Segment]], point: Point) -> bool:
     return False
 
 
-def obstacles_of(walls: tuple[Segment, ...], doors: tuple[Segment, ...]) -> Iterator[Obstacle]:
-    """Yields each wall and door where it counts as lying, and the posts at their ends."""
-    through_centres = _walls_through_centres(walls + doors)
-    always_shut = set(walls)
-    lasting_posts = set()
-    for wall in walls + doors:
+def obstacles_of(walls: tuple[Segment, ...]) -> Iterator[Obstacle]:
+    """Yields the lines that some walls or doors block."""
+    through_centres = _walls_through_centres(walls)
+    for wall in walls:
+        posts = [end for end in (wall[:2], wall[2:]) if not _is_on_any(through_centres, end)]
+        if len(posts) == 2:
+            # With both its posts, a moved wall blocks the same lines as the drawn one, which is a third of the work.
+            yield Obstacle(wall, wall)
+            continue
         yield moved_by_a_hair(wall)
-        for x, y in (wall[:2], wall[2:]):
-            if (x, y) in lasting_posts or _is_on_any(through_centres, (x, y)):
-                continue
+        for x, y in posts:
             yield Obstacle((x, y, x + HAIR_X, y + HAIR_Y), wall)
-            if wall in always_shut:
-                lasting_posts.add((x, y))

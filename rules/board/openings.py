@@ -6,7 +6,7 @@ A hand cannot follow a slanted wall exactly. So each end of the opening moves on
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import combinations
-from math import hypot
+from math import dist, hypot
 from typing import NamedTuple
 
 from rules.board import segments
@@ -42,6 +42,13 @@ def foot_on(segment: Segment, point: Point) -> Foot:
 
 def _length(segment: Segment) -> float:
     return hypot(segment[2] - segment[0], segment[3] - segment[1])
+
+
+def distance_between_ends(one: Segment, other: Segment) -> float:
+    """Returns how far the ends of one segment must move, at most, to make it the other. Either may be reversed."""
+    same_way = max(dist(one[:2], other[:2]), dist(one[2:], other[2:]))
+    other_way = max(dist(one[:2], other[2:]), dist(one[2:], other[:2]))
+    return min(same_way, other_way)
 
 
 def _walls_along(opening: Segment, walls: Iterable[Segment], reach: int) -> list[Segment]:

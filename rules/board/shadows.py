@@ -27,7 +27,7 @@ from typing import NamedTuple
 
 from rules.board import cells
 from rules.board.cells import Cell, Cells
-from rules.board.obstacles import Obstacle
+from rules.board.obstacles import HAIR_X, HAIR_Y, Obstacle
 from rules.board.segments import HALF, UNIT, Segment
 
 Eye = tuple[float, float]
@@ -39,6 +39,10 @@ WHOLE_QUARTER: Slopes = (-1.001, 1.001)
 """This gap is just wide enough to hold both diagonals."""
 ROUNDING_MARGIN = 1e-12
 """This keeps a centre that is exactly on a shadow's edge in the shadow, even if a product of floats is a little off."""
+
+FIRST_OF_ROW = [cells.block(0, 0, count - 1, 0) for count in range(cells.LONGEST_SIDE + 1)]
+FIRST_OF_COLUMN = [cells.block(0, 0, 0, count - 1) for count in range(cells.LONGEST_SIDE + 1)]
+"""These hold the first `n` cells of the top row and of the left column. The difference of two is a run of cells."""
 
 
 class Piece(NamedTuple):
@@ -129,7 +133,16 @@ class Strips:
                 if piece.obstacle.wall not in open_doors:
                     shadows.append(_shadow(eye, direction, piece))
             shadows.sort()
-            remaining.extend(_unshaded((low, high), shadows))
+            # The shadow (0, 0.5) splits the gap (-1, 1) into (-1, 0) and (0.5, 1).
+            for shadow_low, shadow_high in shadows:
+                if shadow_low >= high:
+                    break
+                if shadow_low > low:
+                    remaining.append((low, shadow_low))
+                if shadow_high > low:
+                    low = shadow_high
+            if low < high:
+                remaining.append((low, high))
         return remaining
 
     def visible_quarter(
@@ -149,8 +162,10 @@ class Strips:
         if direction > 0:
             rows = range(floor(eye_row) + 1, height)
         else:
-            rows = range(ceil(eye_row) - 1, -1, -1)
+            # An eye may be off a board that has shrunk.
+            rows = range(min(height, ceil(eye_row)) - 1, -1, -1)
 
+        before = FIRST_OF_COLUMN if self.turned else FIRST_OF_ROW
         visible = 0
         gaps = [WHOLE_QUARTER]
         for row in rows[:most_rows]:
@@ -158,6 +173,7 @@ class Strips:
             strip = row - 1 if direction > 0 else row
             gaps_at_row = self._gaps_beyond(strip, eye, direction, depth, gaps, open_doors)
             gaps = []
+            in_row = 0
             for low, high in gaps_at_row:
                 left = eye_column + low * depth
                 right = eye_column + high * depth
@@ -166,15 +182,11 @@ class Strips:
                     continue
                 gaps.append((low, high))
                 # These are the first and the last cell whose centre is strictly inside the gap.
-                first = max(0, floor(left + ROUNDING_MARGIN) + 1)
-                last = min(width, ceil(right - ROUNDING_MARGIN)) - 1
-                # An eye may be off a board that has shrunk, and so look across rows that are not there.
-                if first > last or row >= height:
-                    continue
-                if self.turned:
-                    visible |= cells.column(row, first, last)
-                else:
-                    visible |= cells.row(row, first, last)
+                first = 0 if left < -0.5 else floor(left + ROUNDING_MARGIN) + 1
+                last = width - 1 if right > width else ceil(right - ROUNDING_MARGIN) - 1
+                if first <= last:
+                    in_row |= before[last + 1] ^ before[first]
+            visible |= in_row << (row if self.turned else row * cells.STRIDE)
             if not gaps:
                 break
         return visible
@@ -197,6 +209,9 @@ class Shadows:
         visible = 0
         if eye[0] % UNIT == HALF and eye[1] % UNIT == HALF:
             visible = cells.single((int(eye[0] // UNIT), int(eye[1] // UNIT)))
+        else:
+            # Such an eye may be exactly on a wall, and must then be on the same side of it as a centre would be.
+            eye = (eye[0] - HAIR_X, eye[1] - HAIR_Y)
         for strips in (self.rows, self.columns):
             for direction in (1, -1):
                 visible |= strips.visible_quarter(eye, direction, self.board_size, most_cells, open_doors)
@@ -227,16 +242,3 @@ def _shadow(eye: Eye, direction: int, piece: Piece) -> Slopes:
     if near_slope < far_slope:
         return near_slope, far_slope
     return far_slope, near_slope
-
-
-def _unshaded(gap: Slopes, sorted_shadows: list[Slopes]) -> Iterator[Slopes]:
-    """Yields the parts of a gap that no shadow covers. The shadow (0, 0.5) splits (-1, 1) into (-1, 0) and (0.5, 1)."""
-    low, high = gap
-    for shadow_low, shadow_high in sorted_shadows:
-        if shadow_low >= high:
-            break
-        if shadow_low > low:
-            yield low, shadow_low
-        low = max(low, shadow_high)
-    if low < high:
-        yield low, high

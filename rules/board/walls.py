@@ -50,14 +50,14 @@ class Walls:
     @cached_property
     def _opaque(self) -> Shadows:
         """Returns the index of all that stops sight."""
-        return Shadows(self.size, obstacles.obstacles_of(self.walls, self.doors))
+        return Shadows(self.size, obstacles.obstacles_of(self.walls + self.doors))
 
     @cached_property
     def _solid(self) -> Shadows:
         """Returns the index of all that stops a step."""
         if not self.windows:
             return self._opaque
-        return Shadows(self.size, obstacles.obstacles_of(self.walls + self.windows, self.doors))
+        return Shadows(self.size, obstacles.obstacles_of(self.walls + self.windows + self.doors))
 
     @cached_property
     def _doorways(self) -> dict[Doorway, Shadows]:

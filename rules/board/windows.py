@@ -15,19 +15,24 @@ from rules.errors import InvalidError, RuleError
 
 
 class DrawWindow(GMBoardCommand):
-    """Adds a window, or any wall that can be seen through. It moves onto a wall that it runs along, and replaces it."""
+    """Adds a window, or any wall that can be seen through. It replaces the wall or the door that it is drawn on."""
 
     type: Literal["draw_window"] = "draw_window"
     line: LineInput
 
     def run(self, play: Play) -> None:
         board = require_board_state(play).board
+        if door_on_line(board, self.line):
+            MakeWindows(line=self.line).run(play)
+            return
         walls = segments.from_lines(board.walls)
-        fit = openings.fit(segments.from_line(self.line), walls, openings.DRAWN_REACH)
+        windows = segments.from_lines(board.windows)
+        fit = openings.fit(segments.from_line(self.line), walls + windows, openings.DRAWN_REACH)
         line = segments.to_line(fit.opening)
         walls_left = cut_gaps(segments.to_lines(fit.cut(walls)), [line])
-        windows = cut_gaps(board.windows, [line]) + cut_gaps([line], door_lines(board))
-        save_board(play, board.but(walls=walls_left, windows=windows), "window")
+        windows_left = cut_gaps(segments.to_lines(fit.cut(windows)), [line])
+        new_windows = cut_gaps([line], door_lines(board))
+        save_board(play, board.but(walls=walls_left, windows=windows_left + new_windows), "window")
 
 
 class MakeWindows(GMBoardCommand):

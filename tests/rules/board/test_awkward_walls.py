@@ -91,7 +91,7 @@ def test_a_large_token_does_not_squeeze_through_a_doorway_across_two_cells():
     dungeon.do("put", dungeon.ally, cell=[0, 0])
     assert dungeon.walk(9, 4)["metres"] == 9
     dungeon.do("set_size", dungeon.me, cells=2)
-    with refused("no_way"):
+    with refused("no_known_way"):
         dungeon.walk(0, 4)
 
 
@@ -107,7 +107,8 @@ def test_a_door_drawn_near_a_slanted_wall_moves_onto_it_and_a_secret_one_leaves_
 
     line = dungeon.board().doors[0].line
     assert segments.touch(segments.from_line(line), (0, 450, 3000, 450))
-    dungeon.do("draw_door", line=line, secret=False)
+    dungeon.do("draw_door", line=[5, 4, 5, 5], secret=False)
+    assert [door.line for door in dungeon.board().doors] == [line]
     dungeon.open_the_door()
     assert dungeon.walk(9, 4)["metres"] == 5
 

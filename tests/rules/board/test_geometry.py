@@ -59,7 +59,10 @@ class Plain:
 
     def is_straight(self, start, end):
         line = start + end
-        return not any(is_on(line, post) for post in self.posts) and not any(meets(line, each) for each in self.shut)
+        is_between_centres = all(number % 100 == 50 for number in line)
+        if is_between_centres and any(is_on(line, post) for post in self.posts):
+            return False
+        return not any(meets(line, each) for each in self.shut)
 
     def is_clear(self, one, other):
         start, end = segments.centre(one), segments.centre(other)

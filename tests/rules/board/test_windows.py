@@ -32,6 +32,8 @@ def test_a_window_replaces_the_wall_under_it_and_can_be_erased(dungeon):
     assert dungeon.board().walls == ((5, 0, 5, 1), (5, 3, 5, 4), (5, 5, 5, 10))
     dungeon.do("erase", box=[4, 1, 6, 2])
     assert dungeon.board().windows == ((5, 2, 5, 3),)
+    dungeon.do("draw_window", line=[5, 4, 5, 5])
+    assert (len(dungeon.board().windows), dungeon.board().doors) == (2, ())
 
 
 def test_doors_become_windows_one_by_one_or_all_that_were_drawn_open():
