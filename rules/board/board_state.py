@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
-from rules.board import cells, drawings, footprints, paths, segments
+from rules.board import cells, drawings, footprints, objects, paths, segments
 from rules.board.cells import Cell, Cells
 from rules.board.paths import Direction
 from rules.board.segments import Line, Point, Segment
@@ -220,7 +220,12 @@ class BoardState:
 
     def field_of_view(self, eye: Cell) -> Cells:
         """Returns the cells that no wall or shut door hides from `eye`."""
-        return self.walls.field(eye, self.opened)
+        visible = self.walls.field(eye, self.opened)
+        if not self.board.objects:
+            return visible
+        past_outlines = _walls_without_outlines(self.board).field(eye, self.opened)
+        is_on_top = cells.has(self.board.objects, eye)
+        return past_outlines if is_on_top else objects.with_bordering(self.board.objects, visible, past_outlines)
 
     def sees(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of walls and shut doors."""
@@ -266,7 +271,14 @@ class BoardState:
         return radii
 
     def _glow(self, cell: Cell, metres: float, point: Point | None = None) -> Cells:
-        return self.walls.glow(cell, self.opened, self.to_half_cells(metres), self.rules.diagonal, point)
+        radius = self.to_half_cells(metres)
+        lit = self.walls.glow(cell, self.opened, radius, self.rules.diagonal, point)
+        if not self.board.objects:
+            return lit
+        past_outlines = _walls_without_outlines(self.board).glow(cell, self.opened, radius, self.rules.diagonal, point)
+        # A lamp that hangs on an object's side shares a cell with it, and must not shine as if it stood on top.
+        is_on_top = cells.has(self.board.objects & lit, cell)
+        return past_outlines if is_on_top else objects.with_bordering(self.board.objects, lit, past_outlines)
 
     def is_light_in(self, light: Light, area: Cells) -> bool:
         """Returns whether a light stands in an area. If a wall splits its cell, it goes with its own side's nearest."""
@@ -518,3 +530,8 @@ def _walls_of_board(board: Board) -> Walls:
     walls = tuple(segments.from_line(line) for line in board.walls)
     doors = tuple(segments.from_line(door.line) for door in board.doors)
     return cached_walls((board.width, board.height), walls, doors, segments.from_lines(board.windows))
+
+
+@lru_cache(maxsize=16)
+def _walls_without_outlines(board: Board) -> Walls:
+    return _walls_of_board(objects.without_outlines(board))
