@@ -34,7 +34,15 @@ function startOver() {
   if (tool() === "align" && settings()) pick(undefined, [0, 0]);
 }
 
+/** Showing a map or starting a fight closes Set up, and none of its tools may stay in hand unseen. */
+function dropHiddenTool() {
+  if (!frame.querySelector(".setting [name=tool]:checked") || frame.querySelector("[name=setting]:checked")) return;
+  frame.querySelector("[value=play]").checked = true;
+  startOver();
+}
+
 function followBoard() {
+  dropHiddenTool();
   const board = settings() && [settings().map, settings().edition, settings().size].join();
   if (board !== shownBoard) {
     shownBoard = board;
