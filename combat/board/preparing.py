@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from combat.board import uploads
+from combat.board import upload_notes, uploads
 from combat.board.queries import map_summaries, visible_map
 from combat.queries import library_foes
 from core.seats import Seat, seat_for_record, seat_in
@@ -20,7 +20,7 @@ from rules.board.map_commands import CreateMap, MapPlan
 from rules.board.movement import check_on_board
 from rules.core.base import Lenient
 from rules.tracker.state import Encounter
-from rules.views.visible_map import VisibleMap
+from rules.views.visible_map import MapAddress, VisibleMap
 
 DIALOGS = "combat/board/maps.html"
 
@@ -44,7 +44,7 @@ def _create_map(request: HttpRequest, seat: Seat) -> HttpResponse:
         warnings = []
 
     if warnings:
-        return render(request, f"{DIALOGS}#made", {"name": plan.name, "map": map_id, "warnings": warnings})
+        return upload_notes.answer(request, MapAddress("board", map_id), warnings, is_new=True)
     return HttpResponseClientRedirect(reverse("table", args=[seat.campaign.id], query={"view": map_id}))
 
 

@@ -10,8 +10,11 @@ from core.seats import seat_for_record
 from rules.views.visible_map import MapAddress
 
 
-def answer(request: HttpRequest, at: MapAddress, warnings: list[str]) -> HttpResponse:
-    """Returns a dialog with an upload's warnings and a plan of its open doors, or an empty answer if all is well."""
+def answer(request: HttpRequest, at: MapAddress, warnings: list[str], is_new: bool = False) -> HttpResponse:
+    """Returns a dialog with an upload's warnings and a plan of its open doors, or an empty answer if all is well.
+
+    If the map `is_new`, the GM's table is not turned to it yet, and the dialog's buttons do that.
+    """
     if not warnings:
         return HttpResponse(status=204)
     # The seat that made the upload has read the campaign as it was before.
@@ -21,6 +24,7 @@ def answer(request: HttpRequest, at: MapAddress, warnings: list[str]) -> HttpRes
     context = {
         "at": at,
         "board": board,
+        "is_new": is_new,
         "warnings": warnings,
         "walls": shapes.strokes([*board.walls, *shut_doors]),
         "open_doors": shapes.strokes(door.line for door in board.open_doors),

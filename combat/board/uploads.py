@@ -164,11 +164,12 @@ def load_map(
     if isinstance(at, MapAddress):
         fields[at.kind] = at.id
     # The plan has been validated already, and it may have thousands of walls.
-    command: Command = LoadMap.model_construct(
+    contents = LoadMap.model_construct(
         picture=uploaded.picture, outlines=uploaded.outlines, objects=uploaded.objects, **fields
     )
+    command: Command = contents
     if isinstance(at, MapPlan):
-        command = CreateMapFromUpload.model_construct(name=at.name, contents=command)
+        command = CreateMapFromUpload.model_construct(name=at.name, contents=contents)
     tiles_are_used = False
 
     def charge_and_perform(open_write: Write) -> dict[str, Any]:

@@ -212,7 +212,8 @@ class MapFile(Lenient):
         walls = tuple(self._walls_through((self.line_of_sight or []) + (self.objects_line_of_sight or [])))
         doors = tuple(self._doors())
         # The limits come first, because mending an enormous plan would be slow.
-        check_limits(Board.model_construct(width=width, height=height, walls=walls, doors=doors))
+        blank_board = Board(id="draft", edition="draft", width=width, height=height)
+        check_limits(blank_board.but(walls=walls, doors=doors))
 
         merged_doors = mending.merged_doors(doors, self.size)
         obstacles = segments.from_lines([*walls, *(door.line for door in merged_doors)])

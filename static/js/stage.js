@@ -81,3 +81,9 @@ if (main?.dataset.pane) {
   onChange("scenenotes", (page) => page && openNotes(""));
   document.addEventListener("click", press);
 }
+// A form may turn the table to what it has made, once it is saved.
+document.addEventListener(
+  "answered",
+  ({ target }) => target.dataset.thenView && wish({ view: target.dataset.thenView }),
+  true,
+);

@@ -47,15 +47,24 @@ def test_an_open_pick_stops_offering_an_attack_once_the_action_is_spent(live_cas
     expect(mei.locator("#picked [data-attack]")).to_have_count(0)
 
 
-def test_the_gm_is_shown_a_files_open_doors_and_turns_them_into_windows(live_cast, visit, tmp_path):
-    live_cast.prepare()
+@pytest.mark.parametrize("is_new_map", [False, True])
+def test_the_gm_is_shown_a_files_open_doors_and_turns_them_into_windows(live_cast, visit, tmp_path, is_new_map):
     window = {"bounds": points(5, 4, 5, 5), "closed": False}
-    (tmp_path / "inn.dd2vtt").write_bytes(map_file(portals=[window], image="inn.png"))
-    gm = visit(live_cast.fight, live_cast.gm)
-    press(gm, "Add a board")
-    dialog(gm).locator("[type=file]").set_input_files(tmp_path / "inn.dd2vtt")
+    file = tmp_path / "inn.dd2vtt"
+    file.write_bytes(map_file(portals=[window], image="inn.png"))
+    if is_new_map:
+        gm = visit(f"{live_cast.campaign}table/", live_cast.gm)
+        gm.get_by_role("button", name="New map").click()
+        dialog(gm).get_by_label("Name", exact=True).fill("Inn")
+        dialog(gm).locator("[type=file]").set_input_files(file)
+        dialog(gm).locator("form .primary").click()
+    else:
+        live_cast.prepare()
+        gm = visit(live_cast.fight, live_cast.gm)
+        press(gm, "Add a board")
+        dialog(gm).locator("[type=file]").set_input_files(file)
     expect(dialog(gm).get_by_role("listitem")).to_contain_text(["does not hold its picture", "may be windows"])
     expect(dialog(gm).locator(".loaded-map .open")).to_have_attribute("d", "M5 4 5 5")
     dialog(gm).get_by_role("button", name="Turn the open doors into windows").click()
     closed(gm)
-    assert [board(live_cast)[field] for field in ("doors", "windows")] == [[], [[5, 4, 5, 5]]]
+    expect(gm.locator("#map .windows")).to_have_attribute("d", "M5 4 5 5")
