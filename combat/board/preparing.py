@@ -78,8 +78,8 @@ def _likely_encounter(found: VisibleMap, encounters: list[Encounter], cell: Cell
     board_state = found.board_state
     for encounter in reversed(encounters):
         for combatant in encounter.combatants:
-            place = board_state.tokens.get(combatant.character)
-            if place and found.play[combatant.character].npc and board_state.sees(cell, place):
+            character_id = combatant.character
+            if found.play[character_id].npc and board_state.is_in(character_id, board_state.field_of_view(cell)):
                 return encounter.id
     return None
 

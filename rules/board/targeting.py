@@ -128,9 +128,10 @@ def aim(play: Play, attacker_id: str, target_id: str, at: Cell | None = None) ->
         return Aim()
 
     seen_cells = cells_in_view(board_state, attacker_id, target_id, place)
-    if attacker_id in board_state.party and board_state.is_in(target_id, board_state.in_sight, place) and not at:
+    in_sight = board_state.with_sight_of([attacker_id]).in_sight if attacker_id in board_state.party else 0
+    if at is None and board_state.is_in(target_id, in_sight):
         # The part of a large target that is under painted fog must tell nothing of the walls and lights there.
-        seen_cells &= board_state.in_sight
+        seen_cells &= in_sight
     cover = _cover_between(board_state, attacker_id, target_id, place)
     return Aim(
         cell=place,

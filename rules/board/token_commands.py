@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.board import room
+from rules.board import footprints, room
 from rules.board.base import BoardCommand, GMBoardCommand, MapCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
@@ -56,13 +56,15 @@ def put_near(play: Play, character_ids: list[str], centre: Cell) -> None:
     check_on_board(board_state, centre, "cell")
     occupied = board_state.area_of_all_but(*character_ids)
     destinations = {}
+    # The board knows no size for someone who is not on it yet.
+    sizes = {character_id: play[character_id].token_size for character_id in character_ids}
     # The largest go first, since the others can fill the gaps.
-    for character_id in sorted(character_ids, key=board_state.size_of, reverse=True):
-        place = room.place_near(board_state, centre, board_state.size_of(character_id), occupied)
+    for character_id in sorted(character_ids, key=lambda each: sizes[each], reverse=True):
+        place = room.place_near(board_state, centre, sizes[character_id], occupied)
         if place is None:
             raise RuleError("no_room_to_stand", count=len(character_ids))
         destinations[character_id] = place
-        occupied |= board_state.area_of(character_id, at=place)
+        occupied |= footprints.area(place, sizes[character_id])
     put_tokens(play, board_state, destinations)
 
 

@@ -165,3 +165,22 @@ def test_a_new_grid_keeps_large_tokens_on_the_board_and_apart():
     tokens = {"a": Token(cell=(18, 18)), "b": Token(cell=(16, 18))}
     moved = Regridding(picture, picture.but(grid=50)).tokens(tokens, lambda character: 2)
     assert [token.cell for token in moved.values()] == [(8, 8), (8, 6)]
+
+
+def test_the_party_is_put_on_a_new_map_with_room_for_a_large_member(dungeon):
+    dungeon.do("set_size", dungeon.me, cells=3)
+    dungeon.map = dungeon.do("create_map", name="地窖")["map"]
+    dungeon.do("put_party", cell=[29, 19])
+    state = require_board_state(dungeon.play())
+    assert len({*state.cells_of(dungeon.me), *state.cells_of(dungeon.ally)}) == 10
+
+
+def test_a_large_follower_stops_beside_its_leader_and_is_left_at_a_narrow_door():
+    dungeon = Dungeon(doors=[{"line": [5, 4, 5, 5], "open": True}], fog=False)
+    dungeon.do("set_size", dungeon.ally, cells=2)
+    dungeon.do("move", dungeon.me, to=[4, 0], lead=True)
+    state = require_board_state(dungeon.play())
+    assert state.are_adjacent(dungeon.me, dungeon.ally)
+    assert not state.is_in(dungeon.me, state.area_of(dungeon.ally))
+    dungeon.do("move", dungeon.me, to=[9, 4], lead=True)
+    assert "left_behind" in dungeon.codes
