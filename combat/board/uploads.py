@@ -16,9 +16,11 @@ from core.storage import commands, quotas, write_priority
 from core.storage.writes import Receipt, Retry, Write, run_write
 from rules.board.cells import Cells
 from rules.board.editing import BoardPlan, LoadMap
+from rules.board.map_commands import CreateMapFromUpload, MapPlan
 from rules.board.segments import Line
 from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
 from rules.core.base import Lenient
+from rules.core.commands.base import Command
 from rules.errors import InvalidError
 from rules.views.visible_map import MapAddress
 
@@ -146,8 +148,10 @@ def _warnings(uploaded: UploadedMap, options: MapOptions) -> list[str]:
     return warnings
 
 
-def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions, retry: Retry | None) -> MapReceipt:
-    """Replaces a map's board with an upload. Only the GM may do this.
+def load_map(
+    seat: Seat, at: MapAddress | MapPlan, upload: IO[bytes], options: MapOptions, retry: Retry | None
+) -> MapReceipt:
+    """Replaces a map's board with an upload, or makes a new map of it if `at` is a plan. Only the GM may do this.
 
     Saving a picture is slow, so its tiles are saved before the campaign's lock is taken. They are deleted again if the
     command is refused, or if the request is a retry of one that has already been carried out.
@@ -156,11 +160,16 @@ def load_map(seat: Seat, at: MapAddress, upload: IO[bytes], options: MapOptions,
     tiles = uploaded.tiles
     is_dark = uploaded.plan.dark if options.dark is None else options.dark
     plan = uploaded.plan.but(dark=is_dark, fog=options.fog, darkness_hides=options.darkness_hides)
-    fields: dict[str, Any] = dict(plan) | {at.kind: at.id}
+    fields: dict[str, Any] = dict(plan)
+    if isinstance(at, MapAddress):
+        fields[at.kind] = at.id
     # The plan has been validated already, and it may have thousands of walls.
-    command = LoadMap.model_construct(
+    contents = LoadMap.model_construct(
         picture=uploaded.picture, outlines=uploaded.outlines, objects=uploaded.objects, **fields
     )
+    command: Command = contents
+    if isinstance(at, MapPlan):
+        command = CreateMapFromUpload.model_construct(name=at.name, contents=contents)
     tiles_are_used = False
 
     def charge_and_perform(open_write: Write) -> dict[str, Any]:
