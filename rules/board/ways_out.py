@@ -128,9 +128,14 @@ def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
         # The map is open only for looting, so no stage could show the player where they have gone.
         raise RuleError("not_exploring")
     was_shown = maps.is_on_stage(play, destination.map)
+    if is_watched and not was_shown:
+        # The next map is shown to every player, so it cannot be opened by one whom the others must not know of.
+        is_anyone_seen = any(traveller_id in source.watchers for traveller_id in traveller_ids)
+        play.require_unless_forced(is_anyone_seen, "hiding_goes_no_further")
 
     tokens = {traveller_id: _take_off(play, traveller_id) for traveller_id in traveller_ids}
-    is_stage_empty = source.board.id == get_stage(play).map and not party_on(play, require_board_state(play))
+    seen_behind = set(party_on(play, require_board_state(play))) & set(source.watchers)
+    is_stage_empty = source.board.id == get_stage(play).map and not seen_behind
 
     play.map_id = destination.map
     before = require_board_state(play)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.board.state import Placement
 from rules.characters import GM
 from rules.views.characters import summarize
 from rules.views.visible_encounter import VisibleEncounter
@@ -123,8 +122,6 @@ def test_no_power_reaches_a_foe_out_of_sight_between_fights():
 
 def test_a_hidden_token_is_not_named_for_the_door_that_it_opens(dungeon):
     dungeon.walk(4, 4)
-    placement = next(state for state in dungeon.world.others.values() if isinstance(state, Placement))
-    hidden = placement.tokens[dungeon.me].but(hidden=True)
-    dungeon.world.others[placement.id] = placement.with_token(dungeon.me, hidden)
+    dungeon.do("hide_token", dungeon.me)
     dungeon.do("door", dungeon.me, by=MEI, door=0)
     assert [event.code for event in dungeon.events if event.readers is None] == ["door_opened"]

@@ -117,3 +117,11 @@ def test_a_follower_comes_too_unless_the_leader_goes_alone_or_cannot_be_reached(
         tower.do("follow", tower.ally, by=JUN)
         tower.do("take_way_out", tower.me, by=MEI, pin=tower.stairs, lead=lead)
         assert (tower.ally in tower.on(tower.cellar).tokens) == comes
+
+
+def test_a_hidden_character_neither_shows_the_others_a_new_map_nor_keeps_the_old_one_on_show(tower):
+    tower.do("hide_token", tower.me)
+    with refused("hiding_goes_no_further"):
+        tower.descend()
+    tower.do("take_way_out", tower.ally, by=JUN, pin=tower.stairs)
+    assert tower.shown == [tower.cellar]
