@@ -20,8 +20,13 @@ def test_the_gm_pins_a_room_and_some_stairs_and_a_player_takes_them_on_a_phone(l
         gm.locator("#board label[data-key=pin]").click()
         expect(bar).to_contain_text("Pick a cell for a room number")
 
-    def add(cell, title, button):
+    def pick(cell):
+        # The map is fitted to its pane in the frame after the bar below it has changed.
+        gm.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         gm.mouse.click(*centre(gm, cell))
+
+    def add(cell, title, button):
+        pick(cell)
         bar.get_by_label("Title").fill(title)
         bar.get_by_role("button", name=button).click()
         expect(gm.locator("#map .pin", has_text=title)).to_be_visible()
@@ -30,11 +35,11 @@ def test_the_gm_pins_a_room_and_some_stairs_and_a_player_takes_them_on_a_phone(l
     choose_the_pin_tool()
     add((4, 4), "1 Gate", "Add the pin")
     add((4, 3), "Stairs", "Way out")
-    gm.mouse.click(*centre(gm, (4, 3)))
+    pick((4, 3))
     bar.get_by_role("button", name="Cellar").click()
     expect(gm.locator(f'[data-map="{cellar}"]')).to_be_attached()
     choose_the_pin_tool()
-    gm.mouse.click(*centre(gm, (2, 3)))
+    pick((2, 3))
     bar.get_by_role("button", name="Leads here and back").click()
     expect(gm.locator("#map .pin.way_out")).to_be_visible()
     expect(bar).to_contain_text("Pick a cell for a room number")
@@ -42,13 +47,13 @@ def test_the_gm_pins_a_room_and_some_stairs_and_a_player_takes_them_on_a_phone(l
     expect(gm.locator("#map .pin.room")).to_be_visible()
 
     choose_the_pin_tool()
-    gm.mouse.click(*centre(gm, (4, 4)))
+    pick((4, 4))
     bar.get_by_role("button", name="Edit").click()
     gm.get_by_label("Or write a new page").fill("Rust flakes from the bars.")
     gm.locator("#dialog").get_by_role("button", name="Save").click()
     expect(gm.locator("#dialog")).to_be_hidden()
     gm.locator("#board label[data-key=play]").click()
-    gm.mouse.click(*centre(gm, (4, 4)))
+    pick((4, 4))
     expect(gm.locator("#live-notes article")).to_contain_text("Rust flakes")
 
     mei = visit(f"{cast.campaign}table/", cast.mei, phone=True)

@@ -63,6 +63,7 @@ export async function tap(point) {
   const completes = takesTwo() && picked.to && !picked.start;
   // In play, the point before this one may be a token that the GM means to put here.
   await pick(completes || tool() === "play" ? picked.to : undefined, point);
+  await settled();
   bar?.querySelector("[data-on-tap]")?.click();
   return completes;
 }
