@@ -107,7 +107,7 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", ch
     """Returns what a viewer's table page shows. An encounter's own page starts with that encounter in front.
 
     `choice` is what the viewer has turned their page to: an encounter's id, `stage`, `route` or `play`. The GM may
-    also choose any map's id, and a player that of one which is shown. A choice of something that is not there is ignored.
+    also choose any map, and a player one that is shown. A choice of something that is not there is ignored.
     """
     focus = _default_focus(snapshot, viewer, page_encounter_id)
     if choice is None:

@@ -8,8 +8,8 @@ from rules.board import following, room, segments, walking
 from rules.board.base import BoardCommand
 from rules.board.board_state import BoardState
 from rules.board.fields import LineInput
-from rules.board.movement import Way, revealing_flag
 from rules.board.memory import is_watched, remember_doors
+from rules.board.movement import Way, revealing_flag
 from rules.board.standing import own_view, require_board_state, token_known_to, visible_cell_of
 from rules.board.state import Door
 from rules.core.base import Level
