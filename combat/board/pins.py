@@ -38,9 +38,9 @@ class Offer(NamedTuple):
 
 
 def _map_names(snapshot: Snapshot, map_ids: list[str]) -> dict[str, str]:
-    """Returns the names of these maps by their ids, without any that is gone."""
+    """Returns the names of these maps by their ids, without any that is gone or archived."""
     boards = snapshot.load(map_ids, Board).values()
-    return {board.id: board.name for board in boards if board.in_use and board.name}
+    return {board.id: board.name for board in boards if board.in_use and board.name and not board.archived}
 
 
 def layer(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Part:

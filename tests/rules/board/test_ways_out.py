@@ -91,6 +91,10 @@ def test_a_way_out_is_refused_from_afar_when_held_in_a_fight_and_if_its_far_end_
     with refused("held_still"):
         tower.descend()
     tower.do("hold", held=False)
+    tower.do("edit_map", board=tower.cellar, archived=True)
+    with refused("leads_nowhere"):
+        tower.descend()
+    tower.do("edit_map", board=tower.cellar, archived=False)
     tower.do("edit_board", board=tower.cellar, width=2)
     with refused("leads_nowhere"):
         tower.descend()
