@@ -18,7 +18,7 @@ def is_out_of_sight(board_state: BoardState, character: Character) -> bool:
 
 
 def _ids_in_fights_without_a_map(play: Play) -> set[str]:
-    character_ids = set()
+    character_ids: set[str] = set()
     for fight in play.encounters.values():
         stored = maps.find_map(play, maps.map_id_of(play, fight))
         if fight.running and (stored is None or not stored.board.in_use):

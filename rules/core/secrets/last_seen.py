@@ -52,8 +52,8 @@ def _is_on_stage(world: World, character_id: str) -> bool:
 
 def _ids_named_in(play: Play, event: Event) -> set[str]:
     # An event holds a character as a dictionary with its id and its name.
-    ids = {value.get("id") for value in event.values.values() if isinstance(value, dict)}
-    return ids & play.characters.keys()
+    dictionaries = [value for value in event.values.values() if isinstance(value, dict)]
+    return {value["id"] for value in dictionaries if value.get("id") in play.characters}
 
 
 def _is_named_in_public(play: Play, character_id: str) -> bool:
