@@ -88,21 +88,21 @@ def _encounters_in_play(seat: Seat) -> list[Encounter]:
     return [encounter for encounter in encounters if encounter.running or encounter.id == current_id]
 
 
-def _lasting_map_ids(seat: Seat) -> set[str]:
-    return {encounter.map for encounter in _encounters_in_play(seat) if encounter.map}
+def _map_ids(seat: Seat) -> set[str]:
+    """Returns the ids of the maps that those encounters stand on, and of the quick maps of any that are open."""
+    map_ids = {encounter.map for encounter in _encounters_in_play(seat) if encounter.map}
+    return map_ids | {placement.board for placement in seat.snapshot.collection("placements")}
 
 
 def _keys_in_play(seat: Seat) -> set[str]:
     """Returns the keys of the foes, boards and other records that are needed to tell whose turn it is."""
     snapshot = seat.snapshot
-    map_ids = _lasting_map_ids(seat)
+    map_ids = _map_ids(seat)
     keys = map_ids | set(mentions(tuple(snapshot.singles.values())))
 
     waiting_nearby = [encounter for encounter in snapshot.collection("encounters") if encounter.map in map_ids]
     for encounter in _encounters_in_play(seat) + waiting_nearby:
         keys.update(combatant.character for combatant in encounter.combatants)
-    for placement in snapshot.collection("placements"):
-        keys.add(placement.board)
     for map_id in map_ids:
         for state in snapshot.collection(collection_on(map_id)):
             if isinstance(state, Placement):
@@ -115,7 +115,7 @@ def _read_states(seats: Sequence[Seat]) -> None:
     preload_together([seat.snapshot for seat in seats])
     names_by_snapshot: dict[Snapshot, set[str]] = {}
     for seat in seats:
-        names_by_snapshot[seat.snapshot] = {collection_on(map_id) for map_id in _lasting_map_ids(seat)}
+        names_by_snapshot[seat.snapshot] = {collection_on(map_id) for map_id in _map_ids(seat)}
     collect_together(names_by_snapshot)
 
     keys_by_snapshot: dict[Snapshot, set[str]] = {}

@@ -37,6 +37,7 @@ UPLOAD_ROUTES = {
     "api_map_board": MAP,
     "board_settings": MAP,
     "encounter_settings": MAP,
+    "new_map": MAP,
     "api_foe_picture": IMAGE,
     "foe_picture": IMAGE,
     "api_images": IMAGE,

@@ -36,7 +36,7 @@ def _keep_name_from_telling(play: Play) -> None:
     """Gives an encounter its map's name if it is called after a kind of foe of which the players will see none."""
     stored = maps.find_map(play, play.fight.map)
     namesakes = [combatant for combatant in play.fight.combatants if combatant.library_name == play.fight.name]
-    if stored is None or not namesakes:
+    if stored is None or stored.board.name is None or not namesakes:
         return
     for combatant in namesakes:
         if not combatant.left and not combatant.hidden and visibility.is_in_view(play, combatant.character):
