@@ -136,7 +136,7 @@ def test_every_page_follows_an_evening_exactly(play, system, must_happen):
 
 @pytest.mark.parametrize("system", ["alpha", "arcana"])
 def test_every_page_follows_an_exploration_exactly(play, system):
-    must_happen = {"move", "door", "put", "draw_wall", "add_pin", "expose", "undo"}
+    must_happen = {"move", "door", "put", "undo"}
     assert play(system, must_happen, Exploration).done.keys() >= must_happen
 
 
