@@ -6,7 +6,7 @@ The real drawing holds wherever the party's knowledge is `fresh`. The recalled o
 from collections.abc import Callable
 from itertools import groupby
 
-from rules.board import cells, paths, segments
+from rules.board import cells, openings, paths, segments
 from rules.board.cells import Cells
 from rules.board.segments import Line, Stretch
 from rules.board.state import Board, Door, Pin, Recollection
@@ -92,6 +92,24 @@ def _believed_pins(real: tuple[Pin, ...], recalled: tuple[Pin, ...], fresh: Cell
     return tuple(pins.values())
 
 
+def _without_new_secret_doors(real: Board, recalled: Recollection) -> Board:
+    """Returns a board with wall in place of each shut secret door that the party does not recall.
+
+    The wall that such a door was cut into then counts as unchanged, so that the party is shown the very same line.
+    """
+    recalled_doors = {door.line for door in recalled.doors}
+    new_doors = [door for door in real.doors if door.secret and not door.open and door.line not in recalled_doors]
+    if not new_doors:
+        return real
+    gaps = segments.from_lines(door.line for door in new_doors)
+    recalled_walls = set(recalled.walls)
+    walls = []
+    for x1, y1, x2, y2 in segments.to_lines(openings.walled_up(segments.from_lines(real.walls), gaps)):
+        is_reversed = (x2, y2, x1, y1) in recalled_walls
+        walls.append((x2, y2, x1, y1) if is_reversed else (x1, y1, x2, y2))
+    return real.but(walls=tuple(walls), doors=tuple(door for door in real.doors if door not in new_doors))
+
+
 def believed(
     real: Board, recalled: Recollection, fresh: Cells, stale: Cells, is_fresh: Callable[[Door], bool]
 ) -> Board:
@@ -99,6 +117,7 @@ def believed(
 
     What the result says of cells that the party has never seen means nothing.
     """
+    real = _without_new_secret_doors(real, recalled)
     return real.but(
         walls=_believed_lines(real.walls, recalled.walls, fresh, stale),
         windows=_believed_lines(real.windows, recalled.windows, fresh, stale),

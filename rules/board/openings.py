@@ -165,4 +165,4 @@ def walled_up(walls: Iterable[Segment], doors: Collection[Segment]) -> list[Segm
                 pieces.add(whole)
                 by_end[whole[:2]].add(whole)
                 by_end[whole[2:]].add(whole)
-    return list(pieces)
+    return sorted(pieces)

@@ -44,3 +44,10 @@ def test_a_roll_below_nothing_does_not_heal():
 def test_what_is_neither_a_number_nor_plain_dice_is_refused(amount):
     with pytest.raises(ValidationError):
         AlphaDamage(character="a" * 12, amount=amount)
+
+
+def test_a_pool_deals_its_successes():
+    table = Table("infinity")
+    target = table.make({})
+    outcome = applied(table, [InfinityDamage(character=target, B="20a10")])
+    assert outcome.result["through"] == outcome.events[0].values["total"] > 0

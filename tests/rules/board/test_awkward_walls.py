@@ -130,3 +130,13 @@ def test_a_lamp_lights_its_own_side_of_a_wall_and_is_not_seen_from_the_other():
 
     dungeon = Dungeon(walls=[[4.7, 0, 4.7, 10]], doors=[], dark=True, lights=[lamp | {"point": [4.85, 4.5]}])
     assert (dungeon.board(MEI).lights, dungeon.board(MEI).lit) == ((), ())
+
+
+@pytest.mark.parametrize("lean", [0.13, 0.29])
+def test_a_secret_door_leaves_no_trace_in_a_slanted_wall_that_is_partly_out_of_sight(lean):
+    dungeon = Dungeon(walls=[[5 + lean, 0, 5 - lean, 10], [3, 7, 5, 7]], doors=[])
+    dungeon.walk(4, 9)
+    dungeon.walk(4, 4)
+    before = dungeon.board(MEI)
+    dungeon.do("draw_door", line=[5, 2, 5, 3], secret=True)
+    assert dungeon.board(MEI) == before
