@@ -91,6 +91,10 @@ def test_a_way_out_is_refused_from_afar_when_held_in_a_fight_and_if_its_far_end_
     with refused("held_still"):
         tower.descend()
     tower.do("hold", held=False)
+    tower.do("edit_map", board=tower.cellar, archived=True)
+    with refused("leads_nowhere"):
+        tower.descend()
+    tower.do("edit_map", board=tower.cellar, archived=False)
     tower.do("edit_board", board=tower.cellar, width=2)
     with refused("leads_nowhere"):
         tower.descend()
@@ -117,3 +121,11 @@ def test_a_follower_comes_too_unless_the_leader_goes_alone_or_cannot_be_reached(
         tower.do("follow", tower.ally, by=JUN)
         tower.do("take_way_out", tower.me, by=MEI, pin=tower.stairs, lead=lead)
         assert (tower.ally in tower.on(tower.cellar).tokens) == comes
+
+
+def test_a_hidden_character_neither_shows_the_others_a_new_map_nor_keeps_the_old_one_on_show(tower):
+    tower.do("hide_token", tower.me)
+    with refused("hiding_goes_no_further"):
+        tower.descend()
+    tower.do("take_way_out", tower.ally, by=JUN, pin=tower.stairs)
+    assert tower.shown == [tower.cellar]
