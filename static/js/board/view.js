@@ -5,7 +5,9 @@
 /** @typedef {number[]} Point Across, and then down. */
 
 const LARGEST_CELL_PX = 160;
-const READABLE_CELL_PX = matchMedia("(pointer: coarse)").matches ? 32 : 38;
+/** Cells grow with the type, which is large on the shared screen. */
+const REM_PX = parseFloat(getComputedStyle(document.documentElement).fontSize);
+const READABLE_CELL_PX = REM_PX * (matchMedia("(pointer: coarse)").matches ? 2 : 2.4);
 const MARGIN = 1;
 
 export const map = /** @type {SVGSVGElement} */ (document.querySelector("svg#map"));
