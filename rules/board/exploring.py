@@ -9,6 +9,7 @@ from rules.board.base import MapCommand
 from rules.board.fields import CellInput
 from rules.board.movement import Route, Way
 from rules.board.standing import require_board_state, token_known_to
+from rules.board.state import Token
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
@@ -44,11 +45,16 @@ class Explore(MapCommand):
             following.bring_followers(play, self.character, followers)
 
 
-def _change_token(play: Play, character_id: str, **changes: bool) -> None:
-    placement = require_board_state(play).placement
-    if character_id not in placement.tokens:
+def _token_of(play: Play, character_id: str) -> Token:
+    """Returns a character's token as it was put on the map. Raises `not_on_board` if there is none."""
+    token = require_board_state(play).placement.tokens.get(character_id)
+    if token is None:
         raise RuleError("not_on_board")
-    token = placement.tokens[character_id].but(**changes)
+    return token
+
+
+def _store_token(play: Play, character_id: str, token: Token) -> None:
+    placement = require_board_state(play).placement
     play.others[placement.id] = placement.with_token(character_id, token)
 
 
@@ -60,7 +66,7 @@ class Follow(MapCommand):
     follows: bool = True
 
     def run(self, play: Play) -> None:
-        _change_token(play, self.character, follows=self.follows)
+        _store_token(play, self.character, _token_of(play, self.character).but(follows=self.follows))
         readers = token_known_to(play, require_board_state(play), self.character)
         play.emit("follows" if self.follows else "stops_following", character=play[self.character], only=readers)
 
@@ -74,7 +80,7 @@ class SetPeaceful(MapCommand):
     peaceful: bool = True
 
     def run(self, play: Play) -> None:
-        _change_token(play, self.character, peaceful=self.peaceful)
+        _store_token(play, self.character, _token_of(play, self.character).but(peaceful=self.peaceful))
         play.emit("is_no_foe" if self.peaceful else "is_a_foe", character=play[self.character], only=GM_ONLY)
 
 

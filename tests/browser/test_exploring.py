@@ -63,6 +63,7 @@ def test_by_keyboard_a_player_walks_their_second_token_and_the_view_keeps_it_cle
     mei = visit(f"{live_cast.campaign}table/", live_cast.mei)
     centre(mei, (0, 0))
     assert mei.locator("#map").bounding_box() == mei.locator("main").bounding_box()
+    assert serious_violations(mei) == []
     choose(mei.locator("#live-turn"), "Lin")
     mei.locator("#map").focus()
     for key in ("ArrowRight", "ArrowRight", "Enter"):
