@@ -56,6 +56,9 @@ def survives_on_map(play: Play, combatant: Combatant) -> bool:
     """Returns whether a combatant is still standing on a lasting map, after a fight that was not called off."""
     if play.fight.round == 0 or _token_of(play, combatant.character) is None:
         return False
+    # One who fell to wounds out of sight is kept too, since its archiving would tell the players of that.
+    if combatant.out is None and not combatant.left and not order.seems_out(play, combatant):
+        return True
     return order.can_act(play, combatant)
 
 
