@@ -19,8 +19,17 @@ from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
+from rules.core.stage.commands import get_stage
 from rules.errors import InvalidError, RuleError
 from rules.tracker import order
+
+
+def _note_return(play: Play, map_id: str, character_id: str) -> None:
+    """Turns the page of one who had gone on by a way out back to the stage's map, if their token is put on that."""
+    stage = get_stage(play)
+    if stage.map == map_id and character_id in stage.whereabouts:
+        others = tuple(note for note in stage.gone_on if note.character != character_id)
+        play.others["stage"] = stage.but(gone_on=others)
 
 
 def put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:
@@ -45,6 +54,7 @@ def put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, C
         if is_preparing or token.start is None:
             token = token.but(start=cell)
         tokens[character_id] = token
+        _note_return(play, placement.board, character_id)
     play.others[placement.id] = placement.but(tokens=tokens)
     names = [play[character_id].name for character_id in destinations]
     play.emit("tokens_placed", names=names, only=GM_ONLY)

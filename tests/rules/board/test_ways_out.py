@@ -66,6 +66,12 @@ def test_one_who_has_gone_on_stays_there_through_a_scene_until_the_gm_shows_a_ma
     assert tower.shown == [tower.hall]
 
 
+def test_one_whom_the_gm_puts_back_on_the_stages_map_has_no_longer_gone_on(tower):
+    tower.descend()
+    tower.do("put", tower.me, cell=[0, 0])
+    assert tower.shown == [tower.hall]
+
+
 def test_arriving_reveals_a_foe_and_springs_a_trap(tower):
     foe = tower.someone(npc=True)
     tower.do("put", foe, board=tower.cellar, cell=[3, 3])
