@@ -19,6 +19,7 @@ from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
 from core.storage.writes import Receipt, Result, Retry, Write, run_write
 from rules import engine, registry
+from rules.board.map_commands import RemovePicture
 from rules.core.base import Frozen, Key, Lenient, View
 from rules.core.commands.base import Address, Command
 from rules.core.commands.characters import Archive, SetPortrait
@@ -122,11 +123,11 @@ def preview(seat: Seat, command: Command) -> View:
 def _prepares_deletion(command: Command) -> bool:
     """Returns whether a command is a step towards making room, which even a full campaign must allow.
 
-    A character is archived before it is deleted, and a portrait is taken off its character first.
+    A character is archived before it is deleted, and a picture is taken off its character or its map first.
     """
     if isinstance(command, SetPortrait):
         return command.image is None
-    return isinstance(command, Archive)
+    return isinstance(command, Archive | RemovePicture)
 
 
 def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:

@@ -6,8 +6,9 @@ from pydantic import Field
 
 from rules.board import maps
 from rules.board.base import MapCommand
-from rules.board.editing import LoadMap
+from rules.board.editing import LoadMap, save_board
 from rules.board.lasting import make_lasting
+from rules.board.standing import require_board_state
 from rules.board.state import Board, Placement, SideLength
 from rules.core.base import Frozen, Key, Label
 from rules.core.commands.base import Command
@@ -122,6 +123,19 @@ class EditMap(MapCommand):
         _update_stage(play, board)
 
 
+class RemovePicture(MapCommand):
+    """Takes the picture off a map, so that its images can be deleted to make room. All that was drawn on it stays."""
+
+    gm_only = True
+    type: Literal["remove_picture"] = "remove_picture"
+
+    def run(self, play: Play) -> None:
+        board = require_board_state(play).board
+        if board.picture is None:
+            raise RuleError("no_picture")
+        save_board(play, board.but(picture=None), "the_board")
+
+
 class ShowMap(StageCommand):
     """Puts a map on every screen, for the party to explore."""
 
@@ -140,4 +154,4 @@ class ShowMap(StageCommand):
         play.relied_on.add(board.id)
 
 
-COMMANDS = (CreateMap, EditMap, ShowMap)
+COMMANDS = (CreateMap, EditMap, RemovePicture, ShowMap)

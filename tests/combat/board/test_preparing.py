@@ -5,6 +5,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.upkeep.storage_use import images_in_use
+from core.models import Campaign
 from rules.board import map_commands
 from tests.cast import Cast, at
 from tests.combat.board.maps import ROOM, map_file
@@ -85,6 +87,17 @@ def test_a_map_is_renamed_found_archived_and_brought_back_within_the_limit(cast,
     cast.undo()
     cast.gm.do(path, "edit_map", archived=False)
     assert names(cast.gm, cast.campaign) == ["鐘樓"]
+
+
+def test_a_full_campaign_can_take_a_maps_picture_off_to_make_room(cast, settings):
+    _, path = shown_lair(cast)
+    assert cast.gm.upload(f"{path}board/", map_file()).status_code == 200
+    campaign = Campaign.objects.get(id=cast.id)
+    assert images_in_use(campaign)
+    settings.CAMPAIGN_MEGABYTES = 0
+    cast.gm.do(path, "remove_picture")
+    assert not images_in_use(campaign)
+    assert cast.gm.get(f"{path}board/")["walls"]
 
 
 def test_a_scene_leads_to_a_map(cast):
