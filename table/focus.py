@@ -59,6 +59,14 @@ def _own_map(snapshot: Snapshot, viewer: Viewer) -> str | None:
     return map_id
 
 
+def _is_elsewhere(snapshot: Snapshot, viewer: Viewer, encounter: Encounter | None, map_id: str | None) -> bool:
+    """Returns whether an encounter stands on another map than a player's own, and has none of their characters."""
+    if viewer.gm or encounter is None or map_id is None or encounter.map in (None, map_id):
+        return False
+    own = queries.own_characters(snapshot, viewer)
+    return bool(own) and all(character.encounter != encounter.id for character in own)
+
+
 def _signature(stage: Stage, map_id: str | None, on_stage: bool, encounter: Encounter | None) -> str:
     """Returns a text that changes when something else comes to the front, a fight starts or ends, or the scene does."""
     if on_stage:
@@ -85,8 +93,9 @@ def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -
     is_finished = encounter is not None and encounter.phase == "wrap_up"
 
     is_behind = in_play is not None and not page_encounter_id and mark_of(in_play) in stage.behind
-    on_stage = in_play is None or is_behind
     map_id = _own_map(snapshot, viewer)
+    is_elsewhere = not page_encounter_id and _is_elsewhere(snapshot, viewer, encounter, map_id)
+    on_stage = in_play is None or is_behind or is_elsewhere
     return Focus(
         on_stage=on_stage,
         encounter_id=encounter.id if encounter else None,

@@ -46,9 +46,3 @@ document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", 
 });
 document.addEventListener("evicted", () => (leaving = true));
 if (editor) addEventListener("beforeunload", (event) => !leaving && isEdited(editor.elements.text) && event.preventDefault());
-
-for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
-}
-
-for (const field of document.querySelectorAll("[data-zone]")) field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -1,7 +1,6 @@
 import "./forms.js";
 import "./widgets.js";
 import "./terms.js";
-import "./editor.js";
 import "./drafts.js";
 import "./attention.js";
 import "./live.js";
@@ -12,5 +11,3 @@ import "./speakers.js";
 import "./palette.js";
 import "./presence.js";
 import "./stage.js";
-import "./cropping.js";
-import "./catalogue.js";

@@ -1,5 +1,6 @@
 // @ts-check
 // This script switches a sheet's tabs and its Edit mode, and helps with picking what to roll.
+import "./cropping.js";
 
 const sheet = /** @type {HTMLElement} */ (document.getElementById("sheet"));
 const TAB_KEY = `tab of ${location.pathname}`;

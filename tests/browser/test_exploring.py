@@ -5,9 +5,19 @@ from playwright.sync_api import expect
 
 from tests.browser.acts import choose, press
 from tests.browser.axe import serious_violations
-from tests.browser.pointing import centre, on_screen, tap
+from tests.browser.pointing import centre, on_screen, slide, tap
 from tests.browser.test_board import stands
 from tests.combat.board.maps import ROOM
+
+BREAK_THE_NEXT_PICK = """() => {
+  const { text } = Response.prototype;
+  Response.prototype.text = function () {
+    if (!this.url.includes("/pick/")) return text.call(this);
+    Response.prototype.text = text;
+    document.documentElement.setAttribute("data-broken-off", "");
+    return Promise.reject(new TypeError("The reply broke off."));
+  };
+}"""
 
 
 def show_map(cast, tokens, **plan):
@@ -75,3 +85,26 @@ def test_by_keyboard_a_player_walks_their_second_token_and_the_view_keeps_it_cle
     stands(mei, second, (80, 3))
     clearing = mei.locator("#clearing").bounding_box()
     assert centre(mei, (80, 3))[0] == pytest.approx(clearing["x"] + clearing["width"] / 2, abs=2)
+
+
+def test_a_tap_picks_though_the_thumb_rolls_or_an_earlier_finger_or_reply_was_lost(live_cast, visit):
+    show_map(live_cast, {live_cast.hero(live_cast.mei): (1, 1)})
+    mei = visit(f"{live_cast.campaign}table/", live_cast.mei, phone=True)
+
+    def is_picked():
+        mei.locator("#picked").get_by_role("button", name="Cancel").tap()
+        expect(mei.locator("#picked")).to_be_empty()
+
+    slide(mei, (centre(mei, (2, 4)), (0, 10)))
+    is_picked()
+
+    mei.evaluate("addEventListener('pointerup', (event) => event.stopPropagation(), { capture: true, once: true })")
+    tap(mei, (3, 3))
+    tap(mei, (2, 2))
+    is_picked()
+
+    mei.evaluate(BREAK_THE_NEXT_PICK)
+    tap(mei, (3, 3))
+    expect(mei.locator("html")).to_have_attribute("data-broken-off", "")
+    tap(mei, (2, 2))
+    is_picked()

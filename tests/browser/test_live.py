@@ -106,11 +106,12 @@ def test_the_gm_can_pass_a_limit_from_its_refusal(live_cast, fighters, visit):
     logged(page, "The GM overrides the rules")
 
 
-def test_the_table_loads_at_most_75_kb_of_script_and_style_under_a_strict_csp(live_cast, fighters, visit):
-    page, loaded = visit("healthz", live_cast.gm), []
+def test_a_table_with_a_board_loads_at_most_75_kb_of_script_and_style_under_a_strict_csp(live_cast, fighters, visit):
+    live_cast.step("set_board", width=8, height=8)
+    page, loaded = visit("healthz", live_cast.mei), []
     page.on("response", lambda reply: reply.request.resource_type in ("script", "stylesheet") and loaded.append(reply))
     policy = page.goto(f"/{live_cast.campaign}table/").headers["content-security-policy"]
-    page.wait_for_selector("body[data-connection=live]")
+    page.wait_for_selector("body[data-connection=live] #map[viewBox]")
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
     assert page.locator("script:not([src]), style, [style]").count() == 0

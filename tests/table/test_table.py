@@ -128,3 +128,22 @@ def test_the_route_is_listed_once_it_has_a_place(db):
     assert "Unfold it" not in cast.gm.page(f"{cast.campaign}table/")
     cast.gm.do(f"{cast.campaign}route/", "add_place", name="水塔", x=10, y=10)
     assert "Unfold it" in cast.gm.page(f"{cast.campaign}table/")
+
+
+def test_a_fight_on_another_map_leaves_a_player_who_is_not_in_it_exploring(cast):
+    mine, theirs = cast.hero(cast.mei), cast.hero(cast.jun)
+    hall, cellar = (cast.gm.post(f"{cast.campaign}maps/", name=name)["id"] for name in ("Hall", "Cellar"))
+    cast.gm.do(f"maps/{hall}/", "put", character=mine, cell=[0, 0])
+    cast.gm.do(f"maps/{hall}/", "put", character=theirs, cell=[0, 1])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=hall)
+    stairs = cast.gm.do(f"maps/{hall}/", "add_pin", cell=[1, 0], title="Down", leads_to={"map": cellar, "cell": [3, 3]})
+    cast.mei.do(f"maps/{hall}/", "take_way_out", character=mine, pin=stairs["pin"])
+    fight = cast.gm.do(f"maps/{hall}/", "place_foes", foe="rat", cell=[4, 4])["encounter"]
+    cast.gm.do(f"encounters/{fight}/", "start")
+
+    table = f"{cast.campaign}table/"
+    assert f'data-exploring="{cellar}"' in cast.mei.page(table)
+    assert f"/encounters/{fight}/do/" in cast.gm.page(table)
+    assert f'data-map="{hall}"' in cast.jun.page(table)
+    assert f'data-map="{hall}"' in cast.mei.page(f"encounters/{fight}/")
+    cast.mei.do(f"maps/{cellar}/", "move", character=mine, to=[5, 5])

@@ -2,9 +2,21 @@
 import { wish } from "../live.js";
 import { showPane } from "../widgets.js";
 import { dropCursor, followKeys } from "./keys.js";
-import { clear, pick, picked, show, tool } from "./picking.js";
+import { clear, isNarrow, pick, picked, show, tool } from "./picking.js";
 import { centreOf, followPointers, isTouched } from "./pointers.js";
-import { bringIntoView, clearing, fit, isFitted, map, redraw, settings, size, unfit, zoom } from "./view.js";
+import {
+  bringBothIntoView,
+  bringIntoView,
+  clearing,
+  fit,
+  isFitted,
+  map,
+  redraw,
+  settings,
+  size,
+  unfit,
+  zoom,
+} from "./view.js";
 import { followWalks, markWalker, showWalker, walkerToken } from "./walkers.js";
 
 const PING_MS = 3000;
@@ -12,18 +24,25 @@ const UNSEEN_PING_MS = 20_000;
 
 const [frame, layers, bar] = ["live-board", "live-map", "picked"].map((id) => document.getElementById(id));
 const currentToken = () => map.querySelector(".token.current[data-mine]");
+const standingFoes = () => [...map.querySelectorAll(".token.foe:not(.out, .peaceful)")];
 const isGm = "gm" in document.body.dataset;
 let shownBoard, shownMover, wasPlaced, wasInSight, pressed, pressedAt, pinged;
+let knownFoes = [];
 
 function home() {
   const token = currentToken() ?? walkerToken() ?? map.querySelector(".token[data-mine], .token.friend");
   return token ? centreOf(token) : size().map((side) => side / 2);
 }
 
-function nearestFoe() {
+function nearestFoe(foes = standingFoes()) {
   const [x, y] = home();
   const away = (foe) => Math.hypot(foe[0] - x, foe[1] - y);
-  return [...map.querySelectorAll(".token.foe")].map(centreOf).sort((one, other) => away(one) - away(other))[0];
+  return foes.map(centreOf).sort((one, other) => away(one) - away(other))[0];
+}
+
+/** A phone shows so few cells that a foe is often beyond its edge. */
+function showNearestFoe(foes) {
+  if (!isGm && foes.length) bringBothIntoView(home(), nearestFoe(foes));
 }
 
 function startOver() {
@@ -65,12 +84,15 @@ function followLayers() {
   if (token?.dataset.key !== shownMover) {
     shownMover = token?.dataset.key;
     if (token) bringIntoView(centreOf(token));
+    if (token) showNearestFoe(standingFoes());
     if (token && !isGm) frame.querySelector("[value=play]").checked = true;
     if (tool() === "play") startOver();
   }
   // A leader may move this player's token, and that must not take the view from under their finger.
   const isBusy = isTouched() || (picked.to && picked.to !== pressedAt);
   followWalks(!isGm && !isBusy && Boolean(settings()?.exploring || walkerToken()));
+  if (!isBusy) showNearestFoe(standingFoes().filter((foe) => !knownFoes.includes(foe.dataset.key)));
+  knownFoes = standingFoes().map((foe) => foe.dataset.key);
   if (picked.to && tool() !== "align") show();
 }
 
@@ -87,6 +109,7 @@ function followSize() {
   redraw();
   followBoard();
   if (hasReturned) showWalker();
+  if (hasReturned && currentToken()) showNearestFoe(standingFoes());
   if (pinged) bringIntoView(pinged);
 }
 
@@ -105,16 +128,6 @@ function showPing({ detail: { values } }) {
   if (!map.clientWidth) pinged = [x, y];
   else if (!picked.to) bringIntoView([x, y]);
   setTimeout(() => (ping.remove(), pinged = undefined), pinged ? UNSEEN_PING_MS : PING_MS);
-}
-
-/** Slides the picture under the grid. Nothing is saved until the form is. */
-function previewGrid(form) {
-  const picture = document.getElementById("picture");
-  const { grid, width, x, y } = picture.dataset;
-  const wanted = Object.fromEntries(new FormData(form));
-  if (!(wanted.across >= 1)) return;
-  const scale = grid * wanted.across / width;
-  picture.setAttribute("transform", `translate(${-wanted.x} ${-wanted.y}) scale(${scale}) translate(${x} ${y})`);
 }
 
 function aimAtPicked() {
@@ -182,10 +195,10 @@ if (bar) {
   turn.addEventListener("change", () => (followTurn(), showWalker()));
   // On a phone, the line of talk below the map opens the conversation.
   document.getElementById("lines").addEventListener("click", ({ target }) => {
-    if (target.closest("[data-pane=board]") && matchMedia("(max-width: 62rem)").matches) showPane("log");
+    if (target.closest("[data-pane=board]") && isNarrow()) showPane("log");
   });
   document.getElementById("live-panel")?.addEventListener("morphed", followPanel);
-  bar.addEventListener("input", ({ target }) => target.form.matches("[data-aligns]") && previewGrid(target.form));
+  if (isGm) import("./aligning.js");
   document.addEventListener("sent", done);
   document.addEventListener("click", ({ target }) => target.closest(".to-board") && map.focus());
 }

@@ -11,6 +11,7 @@ export const picked = { start: undefined, to: undefined };
 export const chosenTool = () => document.querySelector("#live-board [name=tool]:checked");
 export const tool = () => chosenTool()?.value ?? "play";
 export const takesTwo = () => !ONE_POINT.includes(tool());
+export const isNarrow = () => matchMedia("(max-width: 62rem)").matches;
 export const primary = () => bar?.querySelector(".primary");
 
 let latest = Promise.resolve();
@@ -22,7 +23,8 @@ async function ask(number) {
   if (walkerId()) query.set("walker", walkerId());
   if (document.querySelector("#live-board [name=eyes]:checked")) query.set("eyes", "1");
   const reply = await fetch(`${settings().picks}?${query}`, { headers: { "HX-Request": "true" } }).catch(() => null);
-  const html = reply?.ok ? await reply.text() : "";
+  // A reply may break off halfway, and the picks that wait behind it must still be asked.
+  const html = reply?.ok ? await reply.text().catch(() => "") : "";
   if (!picked.to) return;
   const [drawing, buttons] = fragment(html).children;
   marks.replaceChildren(drawing ?? "");
@@ -64,7 +66,8 @@ export async function tap(point) {
   // In play, the point before this one may be a token that the GM means to put here.
   await pick(completes || tool() === "play" ? picked.to : undefined, point);
   await settled();
-  bar?.querySelector("[data-on-tap]")?.click();
+  // On a phone, a pin's page would take the place of the map, and of the move that the tap offers.
+  if (!isNarrow()) bar?.querySelector("[data-on-tap]")?.click();
   return completes;
 }
 

@@ -4,6 +4,8 @@ import { cellPixels, map, onBoard, pan, pointAt, zoom } from "./view.js";
 import { chooseWalkerAt } from "./walkers.js";
 
 const SLIP_PX = 7;
+/** A thumb rolls as it taps. */
+const FINGER_SLIP_PX = 14;
 
 const down = new Map();
 let gesture;
@@ -28,6 +30,8 @@ function dragStart(event) {
 
 function pressed(event) {
   map.setPointerCapture(event.pointerId);
+  // The lifting of an earlier finger may never have been heard, and it would turn every tap into a pinch.
+  if (event.isPrimary) down.clear();
   down.set(event.pointerId, event);
   gesture = down.size > 1 ? { moved: true } : { first: event, drags: dragStart(event) };
   if (gesture.drags && tool() === "play") chooseWalkerAt(gesture.drags);
@@ -35,7 +39,8 @@ function pressed(event) {
 
 function moved(event) {
   const before = down.get(event.pointerId);
-  if (!before || (!gesture.moved && apart(gesture.first, event) < SLIP_PX)) return;
+  const slip = event.pointerType === "mouse" ? SLIP_PX : FINGER_SLIP_PX;
+  if (!before || (!gesture.moved && apart(gesture.first, event) < slip)) return;
   gesture.moved = true;
   down.set(event.pointerId, event);
   if (gesture.drags) return pick(gesture.drags, onBoard(pointAt(event)));

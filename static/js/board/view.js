@@ -8,7 +8,10 @@ const LARGEST_CELL_PX = 160;
 /** Cells grow with the type, which is large on the shared screen. */
 const REM_PX = parseFloat(getComputedStyle(document.documentElement).fontSize);
 const READABLE_CELL_PX = REM_PX * (matchMedia("(pointer: coarse)").matches ? 2 : 2.4);
+const SMALLEST_TAPPED_CELL_PX = READABLE_CELL_PX * 0.7;
 const MARGIN = 1;
+/** Two points that are shown together each keep this many cells from the clearing's edge. */
+const BORDER = 2;
 
 export const map = /** @type {SVGSVGElement} */ (document.querySelector("svg#map"));
 export const clearing = /** @type {HTMLElement} */ (document.getElementById("clearing"));
@@ -90,18 +93,44 @@ export function zoom(factor, fixed = centre()) {
 }
 
 /**
- * Centres a point that has come near the clearing's edge.
+ * Returns whether a point is outside some share of the clearing, along a side of the board that is not all in view.
  * @param {Point} point
- * @param {number} share It is left alone within this share of the clearing, or where the whole board is in view.
  */
-export function bringIntoView(point, share = 1) {
-  if (!scale || !clearing.clientHeight) return;
-  const isAway = centre().some((at, axis) => {
+function isAway(point, share = 1) {
+  return centre().some((at, axis) => {
     const half = room()[axis] / scale / 2;
     const showsAll = at - half <= 0 && at + half >= size()[axis];
     return !showsAll && Math.abs(point[axis] - at) > half * share - 1;
   });
-  if (isAway) centreOn(point.map(keptFromEdge));
+}
+
+/**
+ * Centres a point that has come near the clearing's edge.
+ * @param {Point} point
+ * @param {number} share It is left alone within this share of the clearing.
+ */
+export function bringIntoView(point, share = 1) {
+  if (scale && clearing.clientHeight && isAway(point, share)) centreOn(point.map(keptFromEdge));
+}
+
+/** @type {(point: Point, toward: Point) => void} */
+function centreBetween(point, toward) {
+  const between = point.map((at, axis) => {
+    const furthest = Math.max(0, room()[axis] / scale / 2 - BORDER);
+    return at + clamp((toward[axis] - at) / 2, -furthest, furthest);
+  });
+  centreOn(between.map(keptFromEdge));
+}
+
+/**
+ * Shows two points, and zooms out a little if it must. If they are still too far apart, the first stays in view.
+ * @type {(point: Point, other: Point) => void}
+ */
+export function bringBothIntoView(point, other) {
+  if (!scale || !clearing.clientHeight || !(isAway(point) || isAway(other))) return;
+  const scales = point.map((at, axis) => room()[axis] / (Math.abs(other[axis] - at) + 2 * BORDER));
+  scale = clamp(Math.min(...scales), SMALLEST_TAPPED_CELL_PX, scale);
+  centreBetween(point, other);
 }
 
 /**
@@ -114,9 +143,7 @@ export function fit(around, toward) {
   scale = fitting();
   if (!around || scale >= READABLE_CELL_PX) return centreOn(size().map((side) => side / 2));
   scale = READABLE_CELL_PX;
-  const furthest = Math.max(0, Math.min(...room()) / scale / 2 - 2);
-  const between = around.map((at, axis) => at + clamp(((toward ?? around)[axis] - at) / 2, -furthest, furthest));
-  centreOn(between.map(keptFromEdge));
+  centreBetween(around, toward ?? around);
 }
 
 export const isFitted = () => scale > 0;

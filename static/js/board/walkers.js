@@ -3,7 +3,7 @@
 import { bringIntoView, map } from "./view.js";
 
 /** The view stays still while the token is within this share of it. */
-const STILL_SHARE = 0.7;
+const STILL_SHARE = 0.5;
 
 const radios = () => /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("#live-turn [name=walker]")]);
 /** @param {string} selector */
