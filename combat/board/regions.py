@@ -199,6 +199,7 @@ def _frame(renderer: Renderer, visible_map: VisibleMap) -> Part:
         map=board.id,
         size=(board.width, board.height),
         edition=board.edition,
+        lasting=visible_map.board_state.placement.encounter is None,
         aligns=board.picture is not None,
         preparing=encounter.fight.phase == "preparation" if encounter else not visible_map.is_shown,
     )

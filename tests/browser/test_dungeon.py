@@ -68,11 +68,12 @@ def test_two_phones_cross_three_rooms_spring_a_trap_fight_loot_and_take_the_stai
     while (active := cast.gm.get(cast.fight)["active"]) != hero:
         cast.step("end_turn", character=active)
     stands(mei, rat, (8, 2))
-    expect(mei.locator(".token.current")).to_have_attribute("data-key", hero)
+    expect(mei.locator("#live-panel")).to_contain_text("Roll the attack")
     tap(mei, (8, 2))
     mei.locator("#picked").get_by_role("button", name="Attack").tap()
+    # This button comes up under the finger, and a tap so soon would count as half of a double one.
     with answered(mei):
-        mei.get_by_role("button", name="Roll the attack").tap()
+        press(mei, "Roll the attack")
     logged(jun, "attacks")
     # The dice may have missed.
     cast.gm.do(at(rat), "damage", amount=6)
@@ -87,9 +88,11 @@ def test_two_phones_cross_three_rooms_spring_a_trap_fight_loot_and_take_the_stai
 
     expect(mei.locator("main[data-exploring][data-pane=board] #map .token.walker")).to_be_visible()
     expect(mei.locator("#live-turn")).to_contain_text("Lin")
+    # The view settles in the frame after the map has come back.
+    mei.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     tap(mei, (10, 2))
     confirm(mei, "Follow me")
-    mei.get_by_role("button", name="Go through: Stairs").tap()
+    press(mei, "Go through: Stairs")
     for page in (mei, jun, gm):
         expect(page.locator(f'[data-map="{crypt}"]')).to_be_attached()
         expect(page.locator("#map .token")).to_have_count(2)

@@ -69,8 +69,8 @@ function followBoard() {
     startOver();
   }
   if (!board || isFitted()) return;
-  // Play starts near the action. The GM sets up on the whole board, and the shared screen shows the whole of a fight.
-  const isOverview = bar ? frame.querySelector("[name=setting]:checked") : !settings().exploring;
+  // Play starts near the action. The GM sets up on the whole board, and the shared screen shows all of a quick map.
+  const isOverview = bar ? frame.querySelector("[name=setting]:checked") : !settings().lasting;
   const startsNear = matchMedia("(pointer: coarse)").matches || !isOverview;
   fit(startsNear ? home() : undefined, nearestFoe());
 }
