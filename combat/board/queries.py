@@ -58,8 +58,7 @@ def require_map_at(seat: Seat, address: str, key: str) -> VisibleMap:
 
 def readable_pages(seat: Seat, board: Board) -> set[str]:
     """Returns the ids of those pinned pages that the viewer may read. An archived or deleted one is not among them."""
-    recalled_pins = board.recollection.pins if board.recollection else ()
-    pinned_ids = [pin.page for pin in (*board.pins, *recalled_pins) if pin.page]
+    pinned_ids = [pin.page for pin in board.pins if pin.page]
     pages = reading.visible_pages(seat.campaign, seat.viewer).filter(id__in=pinned_ids)
     return set(pages.values_list("id", flat=True))
 

@@ -132,7 +132,7 @@ def _read_upload(seat: Seat, upload: IO[bytes], metres: float | None) -> Uploade
     return _read_picture(seat, upload, metres)
 
 
-def _warnings(uploaded: UploadedMap, options: MapOptions) -> list[str]:
+def _warnings(uploaded: UploadedMap, options: MapOptions, kept_pins: int) -> list[str]:
     """Returns a sentence for each thing in an upload that may not be as the GM expects."""
     warnings = []
     if uploaded.lacks_its_picture:
@@ -145,6 +145,9 @@ def _warnings(uploaded: UploadedMap, options: MapOptions) -> list[str]:
     if open_count:
         sentence = gettext("Doors that came in open: %(count)s. They may be windows, which nobody should walk through.")
         warnings.append(sentence % {"count": open_count})
+    if kept_pins:
+        sentence = gettext("Pins that were kept from the old map: %(count)s. Check that each is still in its place.")
+        warnings.append(sentence % {"count": kept_pins})
     return warnings
 
 
@@ -187,7 +190,8 @@ def load_map(
             write_priority.give_way()
             tile.save(force_insert=True)
         receipt = run_write(seat, charge_and_perform, retry, only_states=True)
-        return MapReceipt(revision=receipt.revision, result=receipt.result, warnings=_warnings(uploaded, options))
+        warnings = _warnings(uploaded, options, kept_pins=receipt.result.get("pins", 0))
+        return MapReceipt(revision=receipt.revision, result=receipt.result, warnings=warnings)
     finally:
         if not tiles_are_used:
             Image.objects.filter(id__in=[tile.id for tile in tiles]).delete()

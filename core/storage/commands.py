@@ -20,6 +20,8 @@ from core.storage.snapshot import Snapshot
 from core.storage.writes import Receipt, Result, Retry, Write, run_write
 from rules import engine, registry
 from rules.board.map_commands import RemovePicture
+from rules.board.state import Board
+from rules.characters import Character
 from rules.core.base import Frozen, Key, Lenient, View
 from rules.core.commands.base import Address, Command
 from rules.core.commands.characters import Archive, SetPortrait
@@ -135,11 +137,15 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     collection_ids = _ids_in_needed_collections(snapshot, commands)
     # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     character_ids = _needed_character_ids(snapshot, commands)
-    encounter_ids = _named_encounter_ids(commands) + collection_ids + _resting_encounter_ids(snapshot, commands)
-    other_ids = _other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot)
+    encounter_ids = _named_encounter_ids(commands) + collection_ids
+    named_ids = _other_needed_ids(commands)
+    other_ids = named_ids + collection_ids
+    if _needs_shown_maps(snapshot, commands, character_ids):
+        encounter_ids += _resting_encounter_ids(snapshot, commands)
+        other_ids += _explored_map_ids(snapshot)
     world = snapshot.world(character_ids, encounter_ids, other_ids)
 
-    next_ids: list[str] = []
+    next_ids = _map_ids_to_count(snapshot, world, named_ids)
     for command in commands:
         next_ids += command.needs_next(world)
     if next_ids:
@@ -188,6 +194,22 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
     return [state_id for state_id in state_ids if state_id]
 
 
+def _needs_shown_maps(snapshot: Snapshot, commands: Sequence[Command], character_ids: list[str]) -> bool:
+    """Returns whether the commands may change what the party sees, or concern an NPC who may be out of its sight."""
+    if any(command.may_change_view for command in commands):
+        return True
+    return any(character.npc for character in snapshot.load(character_ids, Character).values())
+
+
+def _map_ids_to_count(snapshot: Snapshot, world: World, named_ids: list[str]) -> list[str]:
+    """Returns the ids of the lasting maps if a command names a quick one, which then counts towards their limit."""
+    for state_id in named_ids:
+        state = world.others.get(state_id)
+        if isinstance(state, Board) and state.name is None:
+            return [board.id for board in snapshot.collection("maps")]
+    return []
+
+
 def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
     """Returns the ids of the shown encounters that are not running, if a command to a character could bear on them.
 
@@ -200,7 +222,7 @@ def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> l
 
 
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:
-    """Returns the ids of the maps on the stage. They decide whether the party sees what any command does."""
+    """Returns the ids of the maps on the stage. They decide whether the party sees what a command does."""
     stage = snapshot.singles.get("stage")
     return stage.maps if stage else []
 

@@ -56,8 +56,9 @@ def survives_on_map(play: Play, combatant: Combatant) -> bool:
     """Returns whether a combatant is still standing on a lasting map, after a fight that was not called off."""
     if play.fight.round == 0 or _token_of(play, combatant.character) is None:
         return False
-    # One who fell to wounds out of sight is kept too, since its archiving would tell the players of that.
-    if combatant.out is None and not combatant.left and not order.seems_out(play, combatant):
+    # A known foe who fell out of sight is kept too, since its archiving would tell the players of that.
+    is_known = play[combatant.character].exposure != "hidden"
+    if is_known and not combatant.left and not order.seems_out(play, combatant):
         return True
     return order.can_act(play, combatant)
 
@@ -70,7 +71,7 @@ def leave_behind(play: Play, combatant: Combatant) -> None:
     is_archived = play[combatant.character].archived
     if is_archived and not order.is_out(play, combatant):
         _replace_token(play, combatant.character, None)
-    else:
-        _replace_token(
-            play, combatant.character, token.but(fallen=is_archived, hidden=token.hidden or combatant.hidden)
-        )
+        return
+    is_marked_unseen = not is_archived and bool(combatant.out) and not order.seems_out(play, combatant)
+    token = token.but(fallen=is_archived, marked_out=is_marked_unseen, hidden=token.hidden or combatant.hidden)
+    _replace_token(play, combatant.character, token)

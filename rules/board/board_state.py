@@ -220,12 +220,12 @@ class BoardState:
 
     def field_of_view(self, eye: Cell) -> Cells:
         """Returns the cells that no wall or shut door hides from `eye`."""
-        visible = self.walls.field(eye, self.opened)
+        # The outline of an object that the eye is on hides as little as an open door.
+        visible = self.walls.field(eye, self.opened | objects.outline_under(self.board, eye))
         if not self.board.objects:
             return visible
         past_outlines = _walls_without_outlines(self.board).field(eye, self.opened)
-        is_on_top = cells.has(self.board.objects, eye)
-        return past_outlines if is_on_top else objects.with_bordering(self.board.objects, visible, past_outlines)
+        return objects.with_bordering(self.board.objects, visible, past_outlines)
 
     def sees(self, eye: Cell, cell: Cell) -> bool:
         """Returns whether the line between two cells is free of walls and shut doors."""
@@ -235,6 +235,10 @@ class BoardState:
     def blocked(self) -> dict[Direction, Cells]:
         """Returns, for each of the eight directions, the cells that cannot be left that way."""
         return self.walls.blocked(self.opened)
+
+    def blocked_for(self, size: int) -> dict[Direction, Cells]:
+        """Returns the same for the cells of a token of this size, which fits only some doorways."""
+        return self.walls.blocked(self.opened, size)
 
     def are_neighbours(self, first: Cell, second: Cell) -> bool:
         """Returns whether two cells are the same, or are one step apart with nothing to stop that step."""
@@ -277,8 +281,10 @@ class BoardState:
             return lit
         past_outlines = _walls_without_outlines(self.board).glow(cell, self.opened, radius, self.rules.diagonal, point)
         # A lamp that hangs on an object's side shares a cell with it, and must not shine as if it stood on top.
-        is_on_top = cells.has(self.board.objects & lit, cell)
-        return past_outlines if is_on_top else objects.with_bordering(self.board.objects, lit, past_outlines)
+        if cells.has(self.board.objects & lit, cell):
+            passed_over = self.opened | objects.outline_under(self.board, cell)
+            lit = self.walls.glow(cell, passed_over, radius, self.rules.diagonal, point)
+        return objects.with_bordering(self.board.objects, lit, past_outlines)
 
     def is_light_in(self, light: Light, area: Cells) -> bool:
         """Returns whether a light stands in an area. If a wall splits its cell, it goes with its own side's nearest."""
@@ -454,7 +460,7 @@ class BoardState:
 
     @cached_property
     def believed(self) -> "BoardState":
-        """Returns the walls, doors, pins and ground that the party believes in. Only ask it about those.
+        """Returns the walls, doors and ground that the party believes in. Only ask it about those.
 
         It takes all that is out of sight to be as it last saw it.
         """

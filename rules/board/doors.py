@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.board import following, room, segments, walking
 from rules.board.base import BoardCommand
 from rules.board.board_state import BoardState
+from rules.board.editing import faces_of
 from rules.board.fields import LineInput
 from rules.board.memory import is_watched, remember_doors
 from rules.board.movement import Way, revealing_flag
@@ -163,10 +164,12 @@ def _swing(play: Play, board_state: BoardState, door: Door) -> None:
     """Opens a door that is shut, or shuts one that is open."""
     placement = board_state.placement
     swung = set(placement.swung)
-    if door.line in swung:
-        swung.remove(door.line)
-    else:
-        swung.add(door.line)
+    opens = segments.from_line(door.line) not in board_state.opened
+    for face in faces_of(board_state.board, door):
+        if face.open == opens:
+            swung.discard(face.line)
+        else:
+            swung.add(face.line)
     play.others[placement.id] = placement.but(swung=tuple(sorted(swung)))
     if is_watched(play):
         after = require_board_state(play)

@@ -8,9 +8,11 @@ crosses a jamb may bend, and go through the doorway's middle. So it gets only to
                     From each of the four cells its middle is in plain sight, so both rows lead straight through.
         :
     o   |   o
+
+In the same way, a doorway that is two cells wide may lie across three. It then lets a token of that size through.
 """
 
-from math import hypot
+from math import ceil, hypot
 from typing import NamedTuple
 
 from rules.board import segments
@@ -21,28 +23,29 @@ NARROWEST = 74
 
 
 class Doorway(NamedTuple):
-    """This is a doorway that lies across two cells."""
+    """This is a doorway that lies across one more cell than it is wide."""
 
     door: Segment
     middle: tuple[float, float]
     jambs: tuple[Segment, Segment]
+    size: int
+    """A token of this size needs the jambs to get through. A smaller one does not, and a larger one does not fit."""
 
 
-def across_two_cells(door: Segment) -> Doorway | None:
-    """Returns a door's doorway, or None if it is too narrow to need one, or a row or column leads through it anyway."""
+def doorway_of(door: Segment) -> Doorway | None:
+    """Returns a door's doorway, or None if as many rows or columns lead through it as it is wide."""
     x1, y1, x2, y2 = door
-    if hypot(x2 - x1, y2 - y1) < NARROWEST:
-        return None
     # An upright door is passed along a row, and a level one along a column.
     start, end = (y1, y2) if abs(y2 - y1) >= abs(x2 - x1) else (x1, x2)
     low, high = sorted((start, end))
     centre_before = (low - HALF) // UNIT * UNIT + HALF
-    centre_after = centre_before + UNIT
-    if centre_after < high:
+    centre_after = ceil((high - HALF) / UNIT) * UNIT + HALF
+    size = (centre_after - centre_before) // UNIT
+    if size == 0 or hypot(x2 - x1, y2 - y1) < (size - 1) * UNIT + NARROWEST:
         return None
 
     def part_between(first: int, last: int) -> Segment:
         return segments.part(door, (first - start) / (end - start), (last - start) / (end - start))
 
     jambs = (part_between(centre_before - 1, low + 1), part_between(high - 1, centre_after + 1))
-    return Doorway(door, ((x1 + x2) / 2, (y1 + y2) / 2), jambs)
+    return Doorway(door, ((x1 + x2) / 2, (y1 + y2) / 2), jambs, size)

@@ -9,10 +9,13 @@ from itertools import groupby
 from rules.board import cells, openings, paths, segments
 from rules.board.cells import Cells
 from rules.board.segments import Line, Stretch
-from rules.board.state import Board, Door, Pin, Recollection
+from rules.board.state import Board, Door, Recollection
 
-DRAWN_FIELDS = ("walls", "windows", "doors", "pins", "cover", "rough")
-"""These fields of a board are remembered as they were seen. Lights are not, since only those in sight are shown."""
+DRAWN_FIELDS = ("walls", "windows", "doors", "cover", "rough")
+"""These fields of a board are remembered as they were seen. Lights are not, since only those in sight are shown.
+
+Nor are pins, which are the GM's notes to the players and no part of the place.
+"""
 
 
 def is_redrawn(before: Board, after: Board) -> bool:
@@ -81,17 +84,6 @@ def _believed_doors(
     return tuple(doors.values())
 
 
-def _believed_pins(real: tuple[Pin, ...], recalled: tuple[Pin, ...], fresh: Cells, stale: Cells) -> tuple[Pin, ...]:
-    """Returns the pins that the party believes in. One that it has seen at a new place is gone from the old."""
-    pins = {pin.id: pin for pin in recalled if cells.has(stale, pin.cell)}
-    for pin in real:
-        # When the GM shows a secret pin, or makes one secret, that holds at once.
-        is_or_was_secret = pin.secret or (pin.id in pins and pins[pin.id].secret)
-        if cells.has(fresh, pin.cell) or is_or_was_secret:
-            pins[pin.id] = pin
-    return tuple(pins.values())
-
-
 def _without_new_secret_doors(real: Board, recalled: Recollection) -> Board:
     """Returns a board with wall in place of each shut secret door that the party does not recall.
 
@@ -122,7 +114,6 @@ def believed(
         walls=_believed_lines(real.walls, recalled.walls, fresh, stale),
         windows=_believed_lines(real.windows, recalled.windows, fresh, stale),
         doors=_believed_doors(real.doors, recalled.doors, fresh, is_fresh),
-        pins=_believed_pins(real.pins, recalled.pins, fresh, stale),
         cover=(real.cover & ~stale) | (recalled.cover & stale),
         rough=(real.rough & ~stale) | (recalled.rough & stale),
         recollection=None,

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import aftermath, cells, maps, openings, segments
+from rules.board import aftermath, cells, footprints, maps, openings, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
@@ -101,11 +101,11 @@ def _with_doors_fitted(board: Board, doors: Iterable[Door], reach: int) -> Board
     windows = list(segments.from_lines(board.windows))
     fitted = []
     for door in doors:
-        fit = openings.fit(segments.from_line(door.line), walls + windows, reach)
-        fitted.append(door.but(line=segments.to_line(fit.opening)))
-        if fit.remains:
-            walls = fit.cut(walls)
-            windows = fit.cut(windows)
+        for fit in openings.fit_through(segments.from_line(door.line), walls + windows, reach):
+            fitted.append(door.but(line=segments.to_line(fit.opening)))
+            if fit.remains:
+                walls = fit.cut(walls)
+                windows = fit.cut(windows)
     lines = [door.line for door in fitted]
     return board.but(
         walls=cut_gaps(segments.to_lines(walls), lines),
@@ -114,16 +114,23 @@ def _with_doors_fitted(board: Board, doors: Iterable[Door], reach: int) -> Board
     )
 
 
+def faces_of(board: Board, door: Door) -> list[Door]:
+    """Returns a door, with its twin if it is in a double wall. The two are opened, locked and disguised together."""
+    segment = segments.from_line(door.line)
+    alike = [other for other in board.doors if (other.locked, other.secret) == (door.locked, door.secret)]
+    return [other for other in alike if openings.are_two_faces(segment, segments.from_line(other.line))]
+
+
 def add_door(play: Play, board: Board, door: Door) -> None:
     """Saves a board with one more door, which is fitted into the wall that it was drawn on."""
     board = _with_doors_fitted(board, [door], openings.DRAWN_REACH)
     save_board(play, board, "door")
 
     # An erased door may have stood open on the same line. The new one starts shut all the same.
-    line = board.doors[-1].line
-    placement = require_board_state(play).placement
-    if line in placement.swung or line in placement.swung_as_seen:
-        play.others[placement.id] = placement.without_door(line)
+    for face in faces_of(board, board.doors[-1]):
+        placement = require_board_state(play).placement
+        if face.line in placement.swung or face.line in placement.swung_as_seen:
+            play.others[placement.id] = placement.without_door(face.line)
 
 
 def door_on_line(board: Board, line: Line) -> Door | None:
@@ -193,7 +200,10 @@ class SetBoard(GMBoardCommand, BoardPlan):
 
 
 class LoadMap(GMBoardCommand, BoardPlan):
-    """Replaces the board and its tokens with an uploaded map. The server makes this command, and no client sends it."""
+    """Replaces the board and its tokens with an uploaded map. The server makes this command, and no client sends it.
+
+    The pins stay, since the GM wrote them and other maps may lead to them. The result says how many there are.
+    """
 
     type: Literal["load_map"] = "load_map"
     picture: Picture | None
@@ -201,7 +211,14 @@ class LoadMap(GMBoardCommand, BoardPlan):
     objects: Cells = 0
 
     def run(self, play: Play) -> None:
-        blank_board = _start_blank_board(play, self.width, self.height)
+        stored = maps.map_in_play(play)
+        pins = []
+        for pin in stored.board.pins if stored else ():
+            pins.append(pin.but(cell=footprints.kept_on_board(pin.cell, 1, self.width, self.height)))
+        if pins:
+            play.result["pins"] = len(pins)
+
+        blank_board = _start_blank_board(play, self.width, self.height).but(pins=tuple(pins))
         board = self.applied_to(blank_board).but(picture=self.picture, outlines=self.outlines, objects=self.objects)
         save_board(play, board, "the_board")
 
@@ -269,7 +286,8 @@ class DrawDoor(GMBoardCommand):
         if old_door is None:
             add_door(play, board, Door(line=self.line).but(**changes))
             return
-        doors = tuple(door.but(**changes) if door == old_door else door for door in board.doors)
+        faces = faces_of(board, old_door)
+        doors = tuple(door.but(**changes) if door in faces else door for door in board.doors)
         save_board(play, board.but(doors=doors), "door")
 
 

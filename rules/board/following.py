@@ -1,6 +1,6 @@
 """This module moves the party behind a leader. Each follower walks by a way of their own, as if they moved alone."""
 
-from rules.board import cells, footprints, walking
+from rules.board import cells, footprints, movement, walking
 from rules.board.board_state import BoardState
 from rules.board.standing import require_board_state, token_known_to, visible_cell_of
 from rules.core.play import Play
@@ -26,7 +26,8 @@ def _catch_up(play: Play, follower_id: str, leader_id: str) -> None:
     reach = walking.whole_reach(play, follower_id)
     on_the_leader = footprints.places_touching(board_state.area_of(leader_id), board_state.size_of(follower_id))
     route = walking.route_to_nearest(reach, on_the_leader)
-    if route is None:
+    # A refusal would take the leader's walk back, and yet tell of where it ended.
+    if route is None or movement.is_too_long(board_state, follower_id, route):
         play.emit("left_behind", character=play[follower_id], only=token_known_to(play, board_state, follower_id))
         play.result["hindered"] = True
         return

@@ -2,7 +2,21 @@
 
 from rules.board.maps import StoredMap
 from rules.board.standing import board_state_for, is_stranger
+from rules.board.state import Board
 from rules.core.play import Play
+from rules.errors import RuleError
+
+MOST_MAPS = 100
+
+
+def check_map_limit(play: Play) -> None:
+    """Raises RuleError if the campaign now has too many maps. Archived and quick ones do not count."""
+    map_count = 0
+    for state in play.others.values():
+        if isinstance(state, Board) and state.name and not state.archived:
+            map_count += 1
+    if map_count > MOST_MAPS:
+        raise RuleError("too_many_maps", most=MOST_MAPS)
 
 
 def make_lasting(play: Play, stored: StoredMap) -> None:
@@ -26,3 +40,4 @@ def make_lasting(play: Play, stored: StoredMap) -> None:
     play.others[board.id] = board.but(name=encounter.name)
     play.others[placement.id] = placement.but(encounter=None, closed=False, tokens=tokens)
     play.encounters[encounter.id] = encounter.but(map=board.id)
+    check_map_limit(play)

@@ -35,7 +35,7 @@ def _cell_by_cell(search: Search, goals: Cells) -> list[Waypoint] | None:
             neighbour = (cell[0] + dx, cell[1] + dy)
             if neighbour not in passable or cell in blocked[dx, dy]:
                 continue
-            step = search.diagonal if dx and dy else paths.STRAIGHT
+            step = paths.step_length((dx, dy), search.diagonal)
             if neighbour in rough:
                 step *= search.rough_cost
             if neighbour not in lengths or length + step < lengths[neighbour]:

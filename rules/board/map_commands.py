@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.board import maps
 from rules.board.base import MapCommand
 from rules.board.editing import LoadMap, save_board
-from rules.board.lasting import make_lasting
+from rules.board.lasting import check_map_limit, make_lasting
 from rules.board.standing import require_board_state
 from rules.board.state import Board, Placement, SideLength
 from rules.core.base import Frozen, Key, Label
@@ -16,8 +16,6 @@ from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.core.stage.commands import StageCommand, get_stage, put_map_on_stage
 from rules.errors import MissingError, RuleError
-
-MOST_MAPS = 100
 
 
 def lasting_map(play: Play, map_id: str) -> Board:
@@ -31,16 +29,6 @@ def lasting_map(play: Play, map_id: str) -> Board:
     board = play.others[map_id]
     assert isinstance(board, Board)
     return board
-
-
-def _check_map_limit(play: Play) -> None:
-    """Raises RuleError if the campaign now has too many maps. Archived and quick ones do not count."""
-    map_count = 0
-    for state in play.others.values():
-        if isinstance(state, Board) and state.name and not state.archived:
-            map_count += 1
-    if map_count > MOST_MAPS:
-        raise RuleError("too_many_maps", most=MOST_MAPS)
 
 
 class MapPlan(Frozen):
@@ -70,7 +58,7 @@ class CreateMap(Command, MapPlan):
         placement = Placement(id=play.dice.new_id(), board=board.id, edition=board.edition)
         play.others[board.id] = board
         play.others[placement.id] = placement
-        _check_map_limit(play)
+        check_map_limit(play)
         play.emit("map_prepared", name=self.name, only=GM_ONLY)
         play.result["map"] = board.id
 
@@ -118,7 +106,7 @@ class EditMap(MapCommand):
             code = "map_put_away"
         else:
             code = "map_brought_back"
-            _check_map_limit(play)
+            check_map_limit(play)
         play.emit(code, name=board.name, only=GM_ONLY)
         _update_stage(play, board)
 

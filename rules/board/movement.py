@@ -5,6 +5,7 @@ A game calls `plan_route`, then `walkable_part`, then takes the cost from the mo
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import inf
 from typing import Any
 
 from pydantic import Field
@@ -20,6 +21,9 @@ from rules.core.play import Play
 from rules.core.text import Name
 from rules.errors import InvalidError, RuleError
 from rules.tracker import visibility
+
+MOST_CELLS_WALKED = 300
+"""Under fog, sight is worked out from every cell that a token passes over, while the whole table waits."""
 
 
 class Way(View):
@@ -43,6 +47,8 @@ class Route:
     """These are the metres that have been walked on reaching each cell."""
     traps: tuple[Pin, ...] = ()
     """These traps end the route. Only `walkable_part` finds them, so a planned route has none."""
+    allowance: float = inf
+    """The mover stops after so many metres, if the ground turns out to be rougher than they knew."""
 
     @property
     def metres(self) -> float:
@@ -133,7 +139,7 @@ def reach(play: Play, board_state: BoardState, mover_id: str, metres: float, kno
                 barred |= board_state.area_of(other_id)
 
     terrain = board_state if knows_all else board_state.believed
-    blocked = terrain.walls.blocked(terrain.opened, size)
+    blocked = terrain.blocked_for(size)
     known = board_state.everywhere if knows_all else board_state.known
     # A token that the GM has put on top of a foe must be able to step off it.
     barred &= ~board_state.area_of(mover_id)
@@ -156,6 +162,18 @@ def check_on_board(board_state: BoardState, cell: Cell, field: str) -> None:
         raise InvalidError("off_the_board", field=field, width=board.width, height=board.height)
 
 
+def is_too_long(board_state: BoardState, mover_id: str, route: Route) -> bool:
+    """Returns whether a route passes over more cells than one move may. Without fog, there is no such limit."""
+    passed_over = footprints.covered_from(cells.of(route.cells), board_state.size_of(mover_id))
+    return board_state.board.fog and (passed_over & ~board_state.area_of(mover_id)).bit_count() > MOST_CELLS_WALKED
+
+
+def check_length(board_state: BoardState, mover_id: str, route: Route) -> None:
+    """Raises `walk_too_long` if a route passes over more cells than one move may."""
+    if is_too_long(board_state, mover_id, route):
+        raise RuleError("walk_too_long", most=MOST_CELLS_WALKED)
+
+
 def plan_route(play: Play, mover_id: str, goal: Cell, allowance: float) -> Route:
     """Returns the shortest route that the mover knows of to a cell, within an allowance in metres.
 
@@ -168,7 +186,8 @@ def plan_route(play: Play, mover_id: str, goal: Cell, allowance: float) -> Route
         raise RuleError("not_on_board")
     route = reach(play, board_state, mover_id, allowance).route_to(goal)
     if route is not None:
-        return route
+        check_length(board_state, mover_id, route)
+        return replace(route, allowance=allowance)
 
     # This raises the error unless the GM is forcing the move.
     play.refuse_unless_forced("no_way", metres=f"{allowance:g}")
@@ -176,24 +195,40 @@ def plan_route(play: Play, mover_id: str, goal: Cell, allowance: float) -> Route
     route = reach(play, board_state, mover_id, longest_move, knows_all=True).route_to(goal)
     if route is None:
         raise RuleError("no_way_at_all")
+    check_length(board_state, mover_id, route)
     return route
+
+
+def _at_real_cost(board_state: BoardState, mover_id: str, planned: Route) -> Route:
+    """Returns a planned route measured on the ground as it really is, and cut short where its allowance runs out."""
+    rough = footprints.places_touching(board_state.board.rough, board_state.size_of(mover_id))
+    half_cells = 0
+    lengths: list[float] = [0]
+    for place, next_place in pairwise(planned.cells):
+        cost = board_state.rules.rough_cost if cells.has(rough, next_place) else 1
+        half_cells += paths.distance(place, next_place, board_state.rules.diagonal) * cost
+        if planned.allowance != inf and half_cells > board_state.to_half_cells(planned.allowance):
+            break
+        lengths.append(board_state.to_metres(half_cells))
+    return Route(planned.cells[: len(lengths)], tuple(lengths))
 
 
 def walkable_part(play: Play, mover_id: str, route: Route) -> Route:
     """Returns as much of a planned route as can really be walked.
 
     The move stops short of a door that was shut out of the party's sight, or of a foe that nobody knew of.
-    It stops on entering the cell of a trap.
+    It stops on entering the cell of a trap, and where rough ground that nobody knew of has used up the allowance.
     """
     board_state = require_board_state(play)
+    route = _at_real_cost(board_state, mover_id, route)
     barred = 0
     for other_id in board_state.tokens:
         if other_id != mover_id and _bars_the_way(play, mover_id, other_id):
             barred |= board_state.area_of(other_id)
     barred &= ~board_state.area_of(mover_id)
     size = board_state.size_of(mover_id)
-    passable = footprints.places_with_room(board_state.everywhere & ~barred, board_state.blocked, size)
-    blocked = footprints.blocked_steps(board_state.blocked, size)
+    passable = footprints.places_with_room(board_state.everywhere & ~barred, board_state.blocked_for(size), size)
+    blocked = footprints.blocked_steps(board_state.blocked_for(size), size)
 
     steps = 0
     sprung: tuple[Pin, ...] = ()
@@ -243,12 +278,12 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     # A player cannot undo a move that has taught them something.
     if is_of_party:
         after = require_board_state(play)
-        if walked.traps or walked != planned or glimpsed_foes or party_sees_more(before, after):
+        if walked.traps or walked.lengths != planned.lengths or glimpsed_foes or party_sees_more(before, after):
             play.revealing = True
 
     _report_move(play, before, mover_id, walked)
     traps.spring(play, mover_id, walked.traps)
-    if walked != planned and not walked.traps:
+    if walked.cells != planned.cells and not walked.traps:
         _report_stopping_short(play, before, mover_id, planned.cells[len(walked.cells) :])
     for foe_id in glimpsed_foes:
         visibility.reveal(play, foe_id)

@@ -1,16 +1,17 @@
 """An object, such as a statue or a tree, comes from a map file. It is seen itself, and hides what is behind it.
 
 Its outline is among the board's walls. So each look is taken twice: once as usual, and once past the outlines.
-From the top of an object, sight and light pass over them all.
+From the top of an object, sight and light pass over its own outline, and over no other.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from math import ceil
 
-from rules.board import cells, paths
-from rules.board.cells import Cells
-from rules.board.segments import Line
+from rules.board import cells, paths, segments
+from rules.board.cells import Cell, Cells
+from rules.board.segments import Line, Segment
 from rules.board.state import Board
 
 
@@ -36,6 +37,41 @@ def without_outlines(board: Board) -> Board:
     """Returns a board whose objects hide nothing. A real wall that lies exactly under an outline stays."""
     walls = Counter(board.walls) - Counter(board.outlines)
     return board.but(walls=tuple(walls))
+
+
+@lru_cache(maxsize=16)
+def _whole_outlines(board: Board) -> list[tuple[Cells, frozenset[Segment]]]:
+    """Returns each object's outline, pieced together by its ends, after the block of cells that it spans."""
+    by_end = defaultdict(list)
+    for line in board.outlines:
+        by_end[line[:2]].append(line)
+        by_end[line[2:]].append(line)
+    real_walls = set(without_outlines(board).walls)
+
+    outlines = []
+    while by_end:
+        ends = [next(iter(by_end))]
+        lines = set()
+        # The list grows as the loop follows the outline round.
+        for end in ends:
+            for line in by_end.pop(end, ()):
+                lines.add(line)
+                ends += [line[:2], line[2:]]
+        xs, ys = zip(*ends, strict=True)
+        spanned = cells.block(int(min(xs)), int(min(ys)), ceil(max(xs)) - 1, ceil(max(ys)) - 1)
+        outlines.append((spanned, frozenset(segments.from_lines(lines - real_walls))))
+    return outlines
+
+
+def outline_under(board: Board, cell: Cell) -> frozenset[Segment]:
+    """Returns the walls that outline the object on a cell, or none if there is no object."""
+    if not cells.has(board.objects, cell):
+        return frozenset()
+    under: set[Segment] = set()
+    for spanned, outline in _whole_outlines(board):
+        if cells.has(spanned, cell):
+            under |= outline
+    return frozenset(under)
 
 
 def with_bordering(objects: Cells, as_usual: Cells, past_outlines: Cells) -> Cells:

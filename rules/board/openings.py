@@ -16,6 +16,8 @@ DRAWN_REACH = 36
 """An end that is drawn by hand moves at most this far. The tools' points are up to 35 hundredths from any wall."""
 PLANNED_REACH = 5
 """An end that comes with a whole map moves at most this far."""
+THICKEST_WALL = 50
+"""Two walls that run side by side at most this far apart are the two faces of one."""
 LARGEST_KINK = 1.5
 """Rounding the ends of an opening puts them at most this far from the line of their wall."""
 LEAST_ALONG = 0.85
@@ -130,6 +132,29 @@ def fit(opening: Segment, walls: Iterable[Segment], reach: int) -> Fit:
     if not segments.has_length(fitted):
         return Fit(opening, {})
     return Fit(fitted, {wall: _left_of(wall, fitted) for wall in hosts})
+
+
+def fit_through(opening: Segment, walls: list[Segment], reach: int) -> list[Fit]:
+    """Returns how an opening fits into the nearest wall, and then into its far face if that wall is a double one."""
+    near = fit(opening, walls, reach)
+    # A whole map says for itself where its gaps are.
+    if not near.remains or reach == PLANNED_REACH:
+        return [near]
+    far = fit(near.opening, near.cut(walls), THICKEST_WALL)
+    return [near, far] if far.remains else [near]
+
+
+def are_two_faces(one: Segment, other: Segment) -> bool:
+    """Returns whether two openings are the same one, or lie in the two faces of a double wall."""
+    return one == other or (distance_between_ends(one, other) <= THICKEST_WALL + LARGEST_KINK and _is_along(one, other))
+
+
+def _is_along(one: Segment, other: Segment) -> bool:
+    """Returns whether most of one segment runs beside another, unlike two leaves that stand end to end."""
+    if not segments.has_length(other):
+        return False
+    first, last = sorted(foot_on(other, end).along for end in (one[:2], one[2:]))
+    return min(last, 1) - max(first, 0) >= LEAST_ALONG
 
 
 def _straight_through(joint: Point, meeting: list[Segment]) -> tuple[Segment, Segment, Segment] | None:

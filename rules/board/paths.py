@@ -23,6 +23,12 @@ DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -
 """Their order decides which path is chosen when several are equally short."""
 
 
+def step_length(direction: Direction, diagonal: int) -> int:
+    """Returns the length of one step on ground that is not rough, if a diagonal step is this long."""
+    dx, dy = direction
+    return diagonal if dx and dy else STRAIGHT
+
+
 def distance(start: Cell, end: Cell, diagonal: int) -> int:
     """Returns the length of the shortest path between two cells on open ground, if a diagonal step is this long.
 
@@ -88,10 +94,6 @@ class Search:
     rough_cost: int
     """A step into a `rough` cell counts this many times."""
 
-    def _step_length(self, direction: Direction) -> int:
-        dx, dy = direction
-        return self.diagonal if dx and dy else STRAIGHT
-
     @cached_property
     def rings(self) -> list[Cells]:
         """Returns the rings. `rings[n]` holds the cells whose shortest path has the length `n`, and may be empty."""
@@ -113,7 +115,7 @@ class Search:
                 stopped = ring & self.blocked[direction]
                 entered = cells.shifted(ring ^ stopped, direction) & unreached
                 rough = entered & self.rough
-                step = self._step_length(direction)
+                step = step_length(direction, self.diagonal)
                 candidates[length + step] |= entered ^ rough
                 candidates[length + step * self.rough_cost] |= rough
         return rings
@@ -138,7 +140,7 @@ class Search:
         cost = self.rough_cost if cells.has(self.rough, waypoint.cell) else 1
         for direction in DIRECTIONS:
             neighbour = (x - direction[0], y - direction[1])
-            length = waypoint.length - self._step_length(direction) * cost
+            length = waypoint.length - step_length(direction, self.diagonal) * cost
             is_in_ring = length >= 0 and cells.has(self.rings[length], neighbour)
             if is_in_ring and not cells.has(self.blocked[direction], neighbour):
                 return Waypoint(neighbour, length)

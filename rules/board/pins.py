@@ -27,7 +27,7 @@ def visible_pins(board_state: BoardState, whole: bool) -> list[Pin]:
     """Returns the pins of the GM's `whole` view, or else the party's. Any outside a shrunken board are left out."""
     if whole:
         return [pin for pin in board_state.board.pins if board_state.is_on_board(pin.cell)]
-    known_pins = [pin for pin in board_state.believed.board.pins if is_known(board_state, pin)]
+    known_pins = [pin for pin in board_state.board.pins if is_known(board_state, pin)]
     # Their order must not tell which of them the GM has changed.
     return sorted(known_pins, key=lambda pin: (pin.cell[1], pin.cell[0], pin.title))
 

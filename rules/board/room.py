@@ -11,7 +11,7 @@ FURTHEST_SPREAD = 40
 
 def _free_places(board_state: BoardState, size: int, occupied: Cells) -> Cells:
     """Returns the places at which a token is on the board, on nobody, and has no wall through it."""
-    return footprints.places_with_room(board_state.everywhere & ~occupied, board_state.blocked, size)
+    return footprints.places_with_room(board_state.everywhere & ~occupied, board_state.blocked_for(size), size)
 
 
 def place_over(board_state: BoardState, cell: Cell, size: int, occupied: Cells) -> Cell | None:
@@ -43,9 +43,9 @@ def is_in_doorway(board_state: BoardState, character_id: str, door: Door) -> boo
     size = board_state.size_of(character_id)
     if size == 1 or not board_state.is_beside_door(character_id, door):
         return False
-    blocked_if_shut = board_state.walls.blocked(board_state.opened - {segments.from_line(door.line)})
+    blocked_if_shut = board_state.walls.blocked(board_state.opened - {segments.from_line(door.line)}, size)
     area = board_state.area_of(character_id)
-    has_room_now = footprints.places_with_room(area, board_state.blocked, size) != 0
+    has_room_now = footprints.places_with_room(area, board_state.blocked_for(size), size) != 0
     return has_room_now and not footprints.places_with_room(area, blocked_if_shut, size)
 
 

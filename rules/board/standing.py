@@ -20,13 +20,22 @@ def is_stranger(character: Character) -> bool:
     return character.npc and not character.owner
 
 
+def _lies_marked_out(play: Play, character_id: str) -> bool:
+    """Returns whether a token on the map in play is still out from its last fight, and is in no new encounter."""
+    stored = maps.map_in_play(play)
+    token = stored.placement.tokens.get(character_id) if stored else None
+    if stored is None or token is None or not token.marked_out:
+        return False
+    return not any(encounter.find(character_id) for encounter in maps.open_encounters_on(play, stored.board.id))
+
+
 def is_standing(play: Play, character_id: str) -> bool:
     """Returns whether a character on the map can act. In a game that has no fights, everyone can."""
     combatant = play.fight.find(character_id) if play.encounter_id else None
     if combatant is not None and not combatant.left:
         return not order.is_out(play, combatant)
     character = play[character_id]
-    if character.archived:
+    if character.archived or _lies_marked_out(play, character_id):
         return False
     tracker = play.game.tracker
     return tracker is None or not tracker.is_down(character, play.ruleset)

@@ -211,7 +211,6 @@ class Recollection(Frozen):
     windows: tuple[StoredLine, ...] = Field((), max_length=MOST_WALLS * RECALLED_MARGIN)
     doors: tuple[Door, ...] = Field((), max_length=MOST_DOORS * RECALLED_MARGIN)
     """Each is open or shut as the party believed."""
-    pins: tuple[Pin, ...] = Field((), max_length=MOST_PINS * RECALLED_MARGIN)
     cover: StoredCells = 0
     rough: StoredCells = 0
 
@@ -318,11 +317,13 @@ class Token(Frozen):
     light: Radius = 0
     """This is the radius of the light that it carries, or 0 if it carries none."""
     hidden: bool = False
-    """The GM keeps it from the players, even in plain sight. This and the next two are for lasting maps only."""
+    """The GM keeps it from the players, even in plain sight. This and the next three are for lasting maps only."""
     unseen: bool = False
     """It is an NPC whom the party has yet to see on this map."""
     fallen: bool = False
     """It fell in a fight, and its body stays although its character has been archived."""
+    marked_out: bool = False
+    """It was marked out of a fight that closed while the party could not see it. It lies there until it joins one."""
     follows: bool = False
     """Its player or the GM lets whoever leads the party take it along."""
     peaceful: bool = False

@@ -61,14 +61,13 @@ def _plan(play: Play, walker_id: str, goals: Cells) -> Route:
     """
     reach = whole_reach(play, walker_id)
     route = route_to_nearest(reach, goals & ~reach.occupied)
-    if route is not None:
-        return route
-
-    play.refuse_unless_forced("no_known_way")
-    reach = whole_reach(play, walker_id, knows_all=True)
-    route = route_to_nearest(reach, goals & ~reach.occupied)
+    if route is None:
+        play.refuse_unless_forced("no_known_way")
+        reach = whole_reach(play, walker_id, knows_all=True)
+        route = route_to_nearest(reach, goals & ~reach.occupied)
     if route is None:
         raise RuleError("no_way_at_all")
+    movement.check_length(reach.board_state, walker_id, route)
     return route
 
 
@@ -134,5 +133,5 @@ def go(play: Play, walker_id: str, planned: Route) -> None:
         play.result["stopped"] = "foe"
         readers = token_known_to(play, require_board_state(play), walker_id)
         play.emit("stopped_by_foe", character=play[walker_id], only=readers)
-    elif walked != planned:
+    elif walked.cells != planned.cells:
         play.result["hindered"] = True

@@ -45,7 +45,7 @@ class Walls:
         self._glows: dict[tuple[Cell, Point, Doors, int, int], Cells] = {}
         self._cells_of_lamps: dict[Point, Cell | None] = {}
         self._doorway_views: dict[tuple[Eye, Doors, int], Cells] = {}
-        self._blocked: dict[tuple[Doors, bool], dict[Direction, Cells]] = {}
+        self._blocked: dict[tuple[Doors, int], dict[Direction, Cells]] = {}
 
     @cached_property
     def _opaque(self) -> Shadows:
@@ -61,10 +61,10 @@ class Walls:
 
     @cached_property
     def _doorways(self) -> dict[Doorway, Shadows]:
-        """Returns the doorways that lie across two cells, each with an index of its jambs."""
+        """Returns the doorways that lie off the grid, each with an index of its jambs."""
         found = {}
         for door in self.doors:
-            doorway = doorways.across_two_cells(door)
+            doorway = doorways.doorway_of(door)
             if doorway is not None:
                 found[doorway] = Shadows(self.size, [obstacles.moved_by_a_hair(jamb) for jamb in doorway.jambs])
         return found
@@ -85,7 +85,8 @@ class Walls:
         """Returns the cells that a line from `eye` reaches by bending through an open doorway."""
         visible = 0
         for doorway, jambs in self._doorways.items():
-            if doorway.door not in open_doors:
+            # Some row of centres leads straight through a wider doorway.
+            if doorway.size > 1 or doorway.door not in open_doors:
                 continue
             # The doorway may be at one edge of what the eye can reach, and a cell at the other.
             view = self._view_from_doorway(doorway, open_doors, 2 * most_cells + 2)
@@ -154,18 +155,18 @@ class Walls:
 
     def _steps_round_jambs(self, doorway: Doorway, open_doors: Doors) -> list[Step]:
         """Returns the steps that cross a jamb, and can bend through the middle of its open doorway."""
-        near = self._solid.visible_from(doorway.middle, open_doors, 2)
+        near = self._solid.visible_from(doorway.middle, open_doors, doorway.size + 1)
         crossing = steps.crossing(self._doorways[doorway].rows)
         return [(start, end) for _, (start, end) in crossing if cells.has(near, start) and cells.has(near, end)]
 
-    def _find_blocked(self, open_doors: Doors, squeezes: bool) -> dict[Direction, Cells]:
+    def _find_blocked(self, open_doors: Doors, size: int) -> dict[Direction, Cells]:
         through_shut_doors: set[Step] = set()
         for door, crossing in self._blocked_steps.by_door.items():
             if door not in open_doors:
                 through_shut_doors |= crossing
         round_jambs = []
         for doorway in self._doorways:
-            if squeezes and doorway.door in open_doors:
+            if doorway.size == size and doorway.door in open_doors:
                 round_jambs += self._steps_round_jambs(doorway, open_doors)
 
         by_walls = self._blocked_by_walls
@@ -176,14 +177,14 @@ class Walls:
     def blocked(self, open_doors: Doors, size: int = 1) -> dict[Direction, Cells]:
         """Returns, for each of the eight directions, the cells that cannot be left that way.
 
-        Only a token whose `size` is one cell can squeeze through a doorway that lies across two.
+        A token can squeeze round the jambs of a doorway only if its `size` is the doorway's width.
         """
-        key = (open_doors, size == 1)
+        key = (open_doors, size)
         blocked = self._blocked.get(key)
         if blocked is None:
             if len(self._blocked) >= MOST_CACHED_BLOCKS:
                 self._blocked.clear()
-            blocked = self._find_blocked(open_doors, squeezes=size == 1)
+            blocked = self._find_blocked(open_doors, size)
             self._blocked[key] = blocked
         return blocked
 
@@ -197,7 +198,8 @@ class Walls:
         by_walls, by_door = self._blocked_steps
         allowed = {door: crossing - by_walls for door, crossing in by_door.items()}
         for doorway in self._doorways:
-            allowed[doorway.door].update(self._steps_round_jambs(doorway, frozenset([doorway.door])))
+            if doorway.size == 1:
+                allowed[doorway.door].update(self._steps_round_jambs(doorway, frozenset([doorway.door])))
 
         beside_door = {}
         for door, its_steps in allowed.items():

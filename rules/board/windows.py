@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.board import openings, segments
 from rules.board.base import GMBoardCommand
-from rules.board.editing import add_door, cut_gaps, door_lines, door_on_line, save_board
+from rules.board.editing import add_door, cut_gaps, door_lines, door_on_line, faces_of, save_board
 from rules.board.fields import LineInput
 from rules.board.standing import require_board_state
 from rules.board.state import Board, Door
@@ -25,13 +25,16 @@ class DrawWindow(GMBoardCommand):
         if door_on_line(board, self.line):
             MakeWindows(line=self.line).run(play)
             return
-        walls = segments.from_lines(board.walls)
-        windows = segments.from_lines(board.windows)
-        fit = openings.fit(segments.from_line(self.line), walls + windows, openings.DRAWN_REACH)
-        line = segments.to_line(fit.opening)
-        walls_left = cut_gaps(segments.to_lines(fit.cut(walls)), [line])
-        windows_left = cut_gaps(segments.to_lines(fit.cut(windows)), [line])
-        new_windows = cut_gaps([line], door_lines(board))
+        walls = list(segments.from_lines(board.walls))
+        windows = list(segments.from_lines(board.windows))
+        lines = []
+        for fit in openings.fit_through(segments.from_line(self.line), walls + windows, openings.DRAWN_REACH):
+            lines.append(segments.to_line(fit.opening))
+            walls = fit.cut(walls)
+            windows = fit.cut(windows)
+        walls_left = cut_gaps(segments.to_lines(walls), lines)
+        windows_left = cut_gaps(segments.to_lines(windows), lines)
+        new_windows = cut_gaps(lines, door_lines(board))
         save_board(play, board.but(walls=walls_left, windows=windows_left + new_windows), "window")
 
 
@@ -49,7 +52,7 @@ class MakeWindows(GMBoardCommand):
         door = door_on_line(board, self.line)
         if door is None:
             raise InvalidError("no_such_door", field="line")
-        return [door]
+        return faces_of(board, door)
 
     def run(self, play: Play) -> None:
         board = require_board_state(play).board

@@ -368,7 +368,7 @@ def what_is_beyond_a_shut_door(cast, hero, other, secret):
     cast.gm.do(path, ["draw_wall", "draw_window"][secret], line=[7 + secret, 0, 7 + secret, 8])
     cast.gm.do(path, "draw_door", line=[7 + secret, 4, 7 + secret, 5], secret=bool(secret))
     cast.gm.do(path, "paint", layer=["cover", "rough"][secret], cell=[6, 4])
-    cast.gm.do(path, "add_pin", cell=[6, 4], title=["traitor", "loyal"][secret])
+    cast.gm.do(path, "add_pin", cell=[6, 4], title=["traitor", "loyal"][secret], secret=True)
     cast.gm.do(at(guard), "damage", amount=1 + 50 * secret)
     cast.prepare(foe, secret=True, map=map_id)
     cast.step("put", character=foe, cell=[10, secret])

@@ -71,6 +71,8 @@ class Command(Frozen):
     gm_only: ClassVar[bool] = False
     for_archived: ClassVar[bool] = False
     """Whether the command may name an archived character."""
+    may_change_view: ClassVar[bool] = True
+    """Whether the command may change who is on a map or what they see. If not, only naming an NPC loads the maps."""
 
     # The characters that a command names are always loaded for it. These three ask for more.
     needs_party: ClassVar[bool] = False
@@ -147,6 +149,7 @@ class CharacterCommand(Command):
     """A command that is sent to one character. Only that character's player or the GM may send it."""
 
     address = "character"
+    may_change_view = False
 
     # The id comes from the URL, so the schema of the request's body leaves it out.
     character: SkipJsonSchema[CharacterId]

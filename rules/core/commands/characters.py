@@ -165,6 +165,7 @@ class Copy(CharacterCommand):
 class Archive(CharacterCommand):
     """Puts a character in the archive, or brings it back. One that is in a fight or a contest cannot be archived."""
 
+    may_change_view = True
     for_archived = True
     type: Literal["archive"] = "archive"
     archived: bool = True
@@ -185,6 +186,7 @@ class Archive(CharacterCommand):
 class Expose(CharacterCommand):
     """Sets how much of a character the other players see."""
 
+    may_change_view = True
     gm_only = True
     type: Literal["expose"] = "expose"
     exposure: Exposure
@@ -197,6 +199,7 @@ class Expose(CharacterCommand):
 class HandOver(CharacterCommand):
     """Gives a character to a member. With no `user`, the character is released, and any player may claim it."""
 
+    may_change_view = True
     gm_only = True
     type: Literal["hand_over"] = "hand_over"
     user: Key | None = None
@@ -217,6 +220,7 @@ class Claim(CharacterCommand):
     If that shows the sender a hand of cards or a sheet that they could not read before, only the GM can undo it.
     """
 
+    may_change_view = True
     type: Literal["claim"] = "claim"
 
     def actor(self) -> None:

@@ -26,6 +26,7 @@ Quantity = Annotated[int, Field(ge=1, le=MILLION), Typed]
 class StashCommand(Command):
     """A command that is sent to the party's stash."""
 
+    may_change_view = False
     address = "stash"
 
 

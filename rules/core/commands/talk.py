@@ -52,6 +52,7 @@ class RollRequest(Rolls):
 class Roll(Command, RollRequest):
     """Rolls a dice expression. A name in `{braces}` stands for that number on the sheet of `character`."""
 
+    may_change_view = False
     type: Literal["roll"] = "roll"
 
     def run(self, play: Play, to: tuple[str, ...] = ()) -> None:
@@ -89,6 +90,7 @@ def speech_values(text: str) -> dict[str, str]:
 class Talk(Command):
     """The base of the commands that add a line of talk to the log."""
 
+    may_change_view = False
     text: Message
     secret: bool = False
     to: tuple[Key, ...] = Field(
@@ -242,6 +244,7 @@ class Narrate(Talk):
 class BeginNight(Command):
     """Marks the place in the log where a game night begins. The log and its replay are divided at these marks."""
 
+    may_change_view = False
     gm_only = True
     type: Literal["begin_night"] = "begin_night"
     name: Label

@@ -119,6 +119,13 @@ def test_an_object_is_seen_and_hides_what_is_behind_it_even_on_a_finer_grid(cast
     assert (10, 7) not in seen(cast)
 
 
+def test_from_the_top_of_an_object_another_one_still_hides_what_is_behind_it(cast):
+    pillar = points(7, 3, 8, 3, 8, 4, 7, 4, 7, 3)
+    lay(cast, mine=(3, 3), file=map_file(line_of_sight=[], portals=[], objects_line_of_sight=[STATUE, pillar]))
+    assert {(0, 3), (6, 3), (7, 3)} <= seen(cast)
+    assert (9, 3) not in seen(cast)
+
+
 @pytest.mark.parametrize("wall", [points(3, 0, 3, 8), points(3, 0, 3, 2, 2.9, 2, 3, 2, 3, 5, 2.9, 5, 3, 5, 3, 8)])
 def test_an_object_is_not_seen_through_the_wall_that_it_stands_against(cast, wall):
     lay(cast, mine=(2, 3), file=map_file(line_of_sight=[wall], portals=[], objects_line_of_sight=[STATUE[::-1]]))
@@ -173,3 +180,11 @@ def test_open_portals_are_named_as_possible_windows_even_when_the_upload_is_sent
     first, second = (upload(file, headers={"Idempotency-Key": "k"}) for _ in range(2))
     assert first == second
     assert "windows" in json.dumps(first["warnings"])
+
+
+def test_a_replaced_map_keeps_its_pins_on_the_board_and_says_so(cast, upload):
+    cast.step("set_board", width=40, height=40)
+    cast.step("add_pin", cell=[39, 1], title="Well")
+    assert "kept from the old map: 1" in str(upload(map_file(image=""))["warnings"])
+    new_board = board(cast)
+    assert [pin["cell"] for pin in new_board["pins"]] == [[new_board["width"] - 1, 1]]

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns.upkeep.storage_use import images_in_use
 from core.models import Campaign
-from rules.board import map_commands
+from rules.board import lasting
 from tests.cast import Cast, at
 from tests.combat.board.maps import ROOM, map_file
 
@@ -61,7 +61,7 @@ def test_a_map_is_made_from_a_file_in_one_step_and_the_party_is_put_on_it(db, sy
 
 
 def test_a_map_is_renamed_found_archived_and_brought_back_within_the_limit(cast, monkeypatch):
-    monkeypatch.setattr(map_commands, "MOST_MAPS", 1)
+    monkeypatch.setattr(lasting, "MOST_MAPS", 1)
     _, path = shown_lair(cast)
     assert cast.gm.refused(f"{cast.campaign}maps/", name="井") == (409, "too_many_maps")
     cast.gm.do(path, "edit_map", name="鐘樓")

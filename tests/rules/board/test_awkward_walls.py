@@ -140,3 +140,31 @@ def test_a_secret_door_leaves_no_trace_in_a_slanted_wall_that_is_partly_out_of_s
     before = dungeon.board(MEI)
     dungeon.do("draw_door", line=[5, 2, 5, 3], secret=True)
     assert dungeon.board(MEI) == before
+
+
+def test_a_large_token_fits_a_doorway_of_its_own_width_that_lies_across_one_more_cell():
+    dungeon = Dungeon(doors=[{"line": [5, 4.5, 5, 6.5], "open": True}], fog=False)
+    dungeon.do("put", dungeon.ally, cell=[0, 0])
+    dungeon.do("set_size", dungeon.me, cells=2)
+    assert dungeon.walk(9, 4)["metres"] == 9
+    dungeon.do("set_size", dungeon.me, cells=3)
+    with refused("no_known_way"):
+        dungeon.walk(0, 4)
+
+
+def test_a_door_in_a_double_wall_goes_through_both_faces_as_one_door():
+    dungeon = Dungeon(walls=[[4.9, 0, 4.9, 10], [5.2, 0, 5.2, 10]], doors=[])
+    before = dungeon.board(MEI)
+    dungeon.do("draw_door", line=[5, 4, 5, 5], secret=True)
+    assert dungeon.board(MEI) == before
+    dungeon.do("draw_door", line=[5, 4, 5, 5], secret=False)
+    dungeon.open_the_door()
+    assert dungeon.walk(9, 4)["metres"] == 5
+    dungeon.do("door", door=1, open=False)
+    assert [door.open for door in dungeon.board().doors] == [False, False]
+
+
+def test_a_window_in_a_double_wall_is_seen_through():
+    dungeon = Dungeon(walls=[[4.9, 0, 4.9, 10], [5.2, 0, 5.2, 10]], doors=[])
+    dungeon.do("draw_window", line=[5, 4, 5, 5])
+    assert (4, 0, 29) in dungeon.board(MEI).in_sight

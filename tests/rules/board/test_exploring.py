@@ -53,6 +53,20 @@ def test_a_walk_goes_any_distance_through_a_maze():
     assert dungeon.walk(0, 19)["metres"] == 20 * 60 - 1
 
 
+def test_under_fog_a_very_long_walk_is_refused_by_name_and_a_very_far_follower_stays():
+    walls = [[0, y, 59, y] if y % 2 else [1, y, 60, y] for y in range(1, 8)]
+    dungeon = Dungeon(width=60, height=8, walls=walls, doors=[])
+    dungeon.do("paint", layer="fog", cell=[0, 0], to=[59, 7], on=False)
+    dungeon.do("put", dungeon.me, cell=[0, 0])
+    dungeon.do("put", dungeon.ally, cell=[0, 7])
+    with refused("walk_too_long"):
+        dungeon.walk(58, 5)
+    assert dungeon.walk(59, 5)["metres"] == 300
+    dungeon.do("put", dungeon.me, cell=[0, 0])
+    dungeon.do("move", dungeon.me, to=[1, 0], lead=True)
+    assert "left_behind" in dungeon.codes
+
+
 def test_a_stop_for_a_foe_never_ends_on_someone_and_a_peaceful_npc_stops_nobody():
     dungeon = Dungeon(walls=[[5, 0, 5, 10], [10, 0, 10, 4]])
     dungeon.npc_at(12, 0)

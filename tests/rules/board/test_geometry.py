@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from rules.board import cells, paths, segments
-from rules.board.doorways import across_two_cells
+from rules.board.doorways import doorway_of
 from rules.board.walls import Walls
 
 SIZE = (11, 9)
@@ -55,7 +55,7 @@ class Plain:
         leaning = [run for run in runs if any(is_on(run, segments.centre(cell)) for cell in EVERY_CELL)]
         ends = {end for each in self.shut for end in (each[:2], each[2:])}
         self.posts = [end for end in ends if not any(is_on(run, end) for run in leaning)]
-        self.doorways = [doorway for doorway in map(across_two_cells, opened) if doorway]
+        self.doorways = [doorway for doorway in map(doorway_of, opened) if doorway and doorway.size == 1]
 
     def is_straight(self, start, end):
         line = start + end
@@ -72,7 +72,7 @@ class Plain:
             any(meets(start + end, jamb) for jamb in jambs)
             and self.is_straight(start, middle)
             and self.is_straight(middle, end)
-            for _, middle, jambs in self.doorways
+            for _, middle, jambs, _ in self.doorways
         )
 
 

@@ -127,12 +127,17 @@ def test_a_hidden_token_is_not_named_for_the_door_that_it_opens(dungeon):
     assert [event.code for event in dungeon.events if event.readers is None] == ["door_opened"]
 
 
-def test_a_foe_that_died_out_of_sight_is_not_archived_for_all_to_see(dungeon):
+@pytest.mark.parametrize("command", [{"type": "damage", "amount": 99}, {"type": "mark_out"}])
+def test_a_foe_that_fell_out_of_sight_is_not_archived_for_all_to_see(dungeon, command):
     placed = dungeon.do("place_foes", foe="rat", cell=[2, 2])
     [rat], dungeon.encounter = placed["characters"], placed["encounter"]
     dungeon.do("start")
     dungeon.do("put", rat, cell=[9, 4])
-    dungeon.do("damage", rat, amount=99)
+    dungeon.do(character=rat, **command)
     dungeon.do("finish")
     dungeon.do("close")
     assert (dungeon[rat].archived, health(dungeon, rat)) == (False, "unhurt")
+
+    dungeon.encounter = None
+    dungeon.do("put", dungeon.me, cell=[8, 4])
+    assert dungeon.walk(10, 4)["metres"] == 2

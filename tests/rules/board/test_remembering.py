@@ -15,7 +15,6 @@ EDITS = [
     {"type": "erase", "box": [7, 6, 9, 9]},
     {"type": "paint", "layer": "cover", "cell": [6, 4]},
     {"type": "paint", "layer": "rough", "cell": [6, 0], "to": [6, 9]},
-    {"type": "add_pin", "cell": [6, 4], "title": "Altar"},
     {"type": "set_board", "width": 30, "height": 10, **ROOM},
 ]
 
@@ -54,6 +53,25 @@ def test_what_is_drawn_in_a_room_that_was_left_is_learnt_by_going_back(left_behi
     dungeon.walk(4, 4)
     dungeon.do("door", dungeon.me, by=MEI, door=0, open=False)
     assert drawing(dungeon.board(MEI)) | {"doors": 0} == seen_again | {"doors": 0}
+
+
+def test_a_pin_in_a_room_that_was_left_reaches_the_players_at_once(left_behind):
+    left_behind.do("draw_wall", line=[7, 0, 7, 6])
+    pin = left_behind.do("add_pin", cell=[6, 4], title="Altar")["pin"]
+    assert [each.title for each in left_behind.board(MEI).pins] == ["Altar"]
+    left_behind.do("remove_pin", pin=pin)
+    assert left_behind.board(MEI).pins == ()
+
+
+def test_rough_ground_that_was_painted_out_of_sight_costs_what_it_really_does(field):
+    field.lay([6, 4], [29, 9], **ROOM)
+    field.do("put", field.me, cell=[4, 4])
+    field.do("door", door=0)
+    field.do("put", field.me, cell=[4, 3])
+    field.do("paint", layer="rough", cell=[8, 4], to=[29, 4])
+    assert field.preview("move", field.me, by=MEI, to=[17, 4]).metres == 14
+    assert field.move(17, 4) == 14
+    assert (field.board().tokens[field.me], "stopped_short" in field.codes) == ((12, 4), True)
 
 
 def test_only_the_part_of_a_new_wall_that_is_in_sight_is_learnt(left_behind):
