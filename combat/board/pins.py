@@ -9,7 +9,7 @@ from campaigns.journal import markup, reading
 from campaigns.journal.saving import save_page
 from campaigns.journal.schemas import NewPage
 from campaigns.journal.writing import blank_page
-from combat.board.queries import map_summaries, readable_pages, require_map_at
+from combat.board.queries import map_summaries, maps_on_stage, readable_pages, require_map_at
 from core.live.parts import EMPTY, Part
 from core.live.renderer import Renderer
 from core.seats import Seat, seat_for_record
@@ -68,10 +68,9 @@ def _offers(visible_map: VisibleMap) -> list[Offer]:
 def ways(renderer: Renderer, visible_map: VisibleMap) -> Part:
     """Returns the buttons that take a way out, and those that turn the page to where others of the party are."""
     map_id = visible_map.board_state.board.id
-    stage = renderer.snapshot.singles.get("stage")
     other_ids = []
-    if stage and not visible_map.encounter:
-        other_ids = [shown_id for shown_id in stage.maps if shown_id != map_id]
+    if not visible_map.encounter:
+        other_ids = [shown_id for shown_id in maps_on_stage(renderer.snapshot, renderer.viewer) if shown_id != map_id]
     offers = _offers(visible_map)
     if not offers and not other_ids:
         return EMPTY

@@ -11,7 +11,7 @@ from core.storage.snapshot import Snapshot
 from rules.board import maps
 from rules.board.standing import board_state_for
 from rules.board.state import Board
-from rules.characters import Viewer
+from rules.characters import Character, Viewer
 from rules.core.base import View
 from rules.errors import MissingError
 from rules.tracker.state import Encounter
@@ -31,9 +31,7 @@ def visible_map(snapshot: Snapshot, map_id: str, viewer: Viewer) -> VisibleMap:
     """Returns a map as a viewer sees it. Raises MissingError if there is none, or the viewer is not shown it."""
     play = snapshot.on_map(map_id, viewer)
     stored = maps.find_map(play, map_id)
-    if stored is None or not stored.board.in_use:
-        raise MissingError
-    if not viewer.gm and not maps.is_shown(play, stored):
+    if stored is None or not stored.board.in_use or not maps.is_open_to_viewer(play, stored):
         raise MissingError
     return VisibleMap(play, board_state_for(play, stored))
 
@@ -74,10 +72,19 @@ def _names_of_quick_maps(snapshot: Snapshot) -> dict[str, str]:
     return names
 
 
+def maps_on_stage(snapshot: Snapshot, viewer: Viewer) -> list[str]:
+    """Returns the ids of the maps that the stage shows a viewer, with any on which a character of theirs is hiding."""
+    stage = snapshot.singles.get("stage")
+    if stage is None:
+        return []
+    characters = snapshot.load(stage.whereabouts, Character).values()
+    map_ids: list[str] = stage.maps_with([character.id for character in characters if viewer.controls(character)])
+    return map_ids
+
+
 def _shown_boards(snapshot: Snapshot, viewer: Viewer) -> list[Board]:
     """Returns the boards of the map on the stage, and of the maps under the open encounters that are no secret."""
-    stage = snapshot.singles.get("stage")
-    map_ids = stage.maps if stage else []
+    map_ids = maps_on_stage(snapshot, viewer)
     map_ids += loading.map_ids_of(snapshot, queries.encounters(snapshot, viewer))
     return list(snapshot.load(map_ids, Board).values())
 

@@ -193,6 +193,7 @@ def _exploring(renderer: Renderer, visible_map: VisibleMap) -> Part:
 def _frame(renderer: Renderer, visible_map: VisibleMap) -> Part:
     board = visible_map.board_state.board
     encounter = visible_map.encounter
+    is_private = renderer.viewer.gm and not visible_map.is_shown
     return renderer.render(
         f"{PANE}#frame",
         at=visible_map.address,
@@ -200,7 +201,7 @@ def _frame(renderer: Renderer, visible_map: VisibleMap) -> Part:
         size=(board.width, board.height),
         edition=board.edition,
         aligns=board.picture is not None,
-        preparing=encounter.fight.phase == "preparation" if encounter else not visible_map.is_shown,
+        preparing=encounter.fight.phase == "preparation" if encounter else is_private,
     )
 
 

@@ -21,7 +21,8 @@ def awaits_party(snapshot: Snapshot, visible_map: VisibleMap) -> bool:
 def map_strip(renderer: Renderer, visible_map: VisibleMap) -> Part:
     """Returns a map's name, with a warning for the GM if the players are not shown it."""
     board = visible_map.board_state.board
-    return renderer.render(f"{MAPS}#strip", map=board.id, name=board.name or "", private=not visible_map.is_shown)
+    is_private = not maps.is_visited(visible_map.play, board.id) and not visible_map.is_shown
+    return renderer.render(f"{MAPS}#strip", map=board.id, name=board.name or "", private=is_private)
 
 
 def map_step(renderer: Renderer, visible_map: VisibleMap) -> Part | None:

@@ -224,7 +224,7 @@ def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> l
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:
     """Returns the ids of the maps on the stage. They decide whether the party sees what a command does."""
     stage = snapshot.singles.get("stage")
-    return stage.maps if stage else []
+    return stage.all_maps if stage else []
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:

@@ -72,6 +72,7 @@ def leave_behind(play: Play, combatant: Combatant) -> None:
     if is_archived and not order.is_out(play, combatant):
         _replace_token(play, combatant.character, None)
         return
-    is_marked_unseen = not is_archived and bool(combatant.out) and not order.seems_out(play, combatant)
+    is_spared = play[combatant.character].extra and not is_archived
+    is_marked_unseen = is_spared and bool(combatant.out) and not order.seems_out(play, combatant)
     token = token.but(fallen=is_archived, marked_out=is_marked_unseen, hidden=token.hidden or combatant.hidden)
     _replace_token(play, combatant.character, token)

@@ -13,11 +13,9 @@ from rules.errors import MissingError
 def _enter_map(play: Play, map_id: str | None) -> None:
     """Makes a map the one in play. Raises MissingError alike if there is none, or it is kept from the sender."""
     stored = maps.find_map(play, map_id)
-    if stored is None or not stored.board.in_use:
+    if stored is None or not stored.board.in_use or not maps.is_open_to_viewer(play, stored):
         raise MissingError
     is_shown = maps.is_shown(play, stored)
-    if not is_shown and not play.by.gm:
-        raise MissingError
 
     if not stored.is_lasting:
         # A player reaches a quick map only through its encounter.

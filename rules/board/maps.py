@@ -80,6 +80,12 @@ def is_on_stage(play: Play, map_id: str) -> bool:
     return isinstance(stage, Stage) and map_id in stage.maps
 
 
+def is_visited(play: Play, map_id: str) -> bool:
+    """Returns whether a map is on the stage for anyone, even if only for the player of someone who is hiding there."""
+    stage = play.others.get("stage")
+    return isinstance(stage, Stage) and map_id in stage.all_maps
+
+
 def is_shown(play: Play, stored: StoredMap) -> bool:
     """Returns whether the players may look at a map. It is on the stage, or under an encounter that is no secret."""
     if stored.placement.encounter:
@@ -88,3 +94,12 @@ def is_shown(play: Play, stored: StoredMap) -> bool:
     if is_on_stage(play, stored.board.id):
         return True
     return any(not encounter.secret for encounter in open_encounters_on(play, stored.board.id))
+
+
+def is_open_to_viewer(play: Play, stored: StoredMap) -> bool:
+    """Returns whether the sender or viewer may look at a map. A player may follow their own character who hides."""
+    if play.by.gm or is_shown(play, stored):
+        return True
+    stage = play.others.get("stage")
+    own_ids = [character.id for character in play.characters.values() if play.by.controls(character)]
+    return isinstance(stage, Stage) and stored.board.id in stage.maps_with(own_ids)

@@ -66,7 +66,9 @@ def extend_trail(play: Play, board_state: BoardState, character_id: str, destina
 def remember_scouting(play: Play, board_state: BoardState, character_id: str, places: Iterable[Cell]) -> None:
     """Adds what one of the party has seen on a walk to their trail, if they are hiding. The trail must be there."""
     own_view = board_state.with_sight_of([character_id])
-    if own_view is board_state or not board_state.board.fog or not is_watched(play):
+    if own_view is board_state or not board_state.board.fog:
+        return
+    if not is_watched(play) and not maps.is_visited(play, board_state.board.id):
         return
     trail = require_board_state(play).trails[character_id]
     play.others[trail.id] = trail.but(scouted=trail.scouted | own_view.seen_along(character_id, places))

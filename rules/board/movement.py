@@ -278,7 +278,8 @@ def walk(play: Play, mover_id: str, walked: Route, planned: Route) -> None:
     # A player cannot undo a move that has taught them something.
     if is_of_party:
         after = require_board_state(play)
-        if walked.traps or walked.lengths != planned.lengths or glimpsed_foes or party_sees_more(before, after):
+        sees_more = party_sees_more(before.with_sight_of([mover_id]), after.with_sight_of([mover_id]))
+        if walked.traps or walked.lengths != planned.lengths or glimpsed_foes or sees_more:
             play.revealing = True
 
     _report_move(play, before, mover_id, walked)

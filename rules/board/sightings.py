@@ -9,6 +9,7 @@ from rules.board.cells import Cells
 from rules.board.standing import board_state_for
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
+from rules.core.stage.state import GoneOn, Stage
 from rules.tracker import foe_names, visibility
 from rules.tracker.state import Encounter
 
@@ -78,8 +79,23 @@ def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:
         _make_known(play, stored.board.id, character_id)
 
 
+def _is_still_hiding(play: Play, note: GoneOn) -> bool:
+    stored = maps.find_map(play, note.map)
+    return stored is None or note.character not in board_state_for(play, stored).watchers
+
+
+def _show_maps_of_those_who_came_out(play: Play) -> None:
+    """Shows everyone the map of one who went there in secret, once they have stopped hiding."""
+    stage = play.others.get("stage")
+    if not isinstance(stage, Stage) or not any(note.secretly for note in stage.gone_on):
+        return
+    notes = tuple(note.but(secretly=note.secretly and _is_still_hiding(play, note)) for note in stage.gone_on)
+    play.others["stage"] = stage.but(gone_on=notes)
+
+
 def notice_on_shown_maps(play: Play) -> None:
     """Reveals whoever the party now has in view, on every lasting map that it is shown. This follows each command."""
+    _show_maps_of_those_who_came_out(play)
     for placement in maps.placements_in(play):
         # Most commands find nobody unseen, and then no sight is worked out.
         if not any(token.unseen for token in placement.tokens.values()):

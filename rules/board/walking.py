@@ -16,7 +16,7 @@ def is_open_to_explore(play: Play, map_id: str) -> bool:
     if any(encounter.running for encounter in encounters):
         return False
     is_being_looted = any(encounter.phase == "wrap_up" and not encounter.secret for encounter in encounters)
-    return is_being_looted or maps.is_on_stage(play, map_id)
+    return is_being_looted or maps.is_visited(play, map_id)
 
 
 def can_walk(play: Play, character_id: str) -> bool:

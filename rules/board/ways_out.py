@@ -1,7 +1,7 @@
 """These commands take the party from one map to another, by a pin that is a way out.
 
 The stage goes on showing the map that the party is leaving until the last of them has left it. Until then, it notes
-who has gone on to which map, and those maps count as shown too.
+who has gone on to which map, and those maps count as shown too. One who is hiding shows a map to their player alone.
 """
 
 from collections.abc import Sequence
@@ -105,16 +105,23 @@ def _spring_traps_under(play: Play, character_id: str) -> None:
         traps.spring(play, character_id, sprung)
 
 
-def _note_on_stage(play: Play, traveller_ids: Sequence[str], map_id: str, is_stage_empty: bool) -> None:
-    """Notes who has gone on to a map. If none of the party is left on the stage's own map, the stage follows them."""
+def _note_on_stage(play: Play, source: BoardState, traveller_ids: Sequence[str], destination: Board) -> None:
+    """Notes who has gone on from one map to another. Once all who are seen have left its own map, the stage follows."""
     stage = get_stage(play)
-    stage_map = map_id if is_stage_empty else stage.map
-    gone_on = [note for note in stage.gone_on if note.character not in traveller_ids]
-    gone_on += [GoneOn(character=traveller_id, map=map_id) for traveller_id in traveller_ids]
-    elsewhere = tuple(note for note in gone_on if note.map != stage_map)
-    if is_stage_empty:
-        stage = stage.but(map_name=require_board_state(play).board.name)
-    play.others["stage"] = stage.but(map=stage_map, gone_on=elsewhere, gone_from=stage_map if elsewhere else None)
+    whereabouts = dict.fromkeys(traveller_ids, destination.id)
+    staying_ids = [member_id for member_id in party_on(play, source) if member_id not in traveller_ids]
+    is_anyone_seen_to_go = any(traveller_id in source.watchers for traveller_id in traveller_ids)
+    is_anyone_seen_to_stay = any(member_id in source.watchers for member_id in staying_ids)
+    if source.board.id == stage.map and is_anyone_seen_to_go and not is_anyone_seen_to_stay:
+        # To wait for those who are hiding would tell of them. They keep the old map to themselves.
+        whereabouts |= {member_id: source.board.id for member_id in staying_ids if member_id not in stage.whereabouts}
+        stage = stage.but(map=destination.id, map_name=destination.name)
+
+    gone_on = [note for note in stage.gone_on if note.character not in whereabouts]
+    for character_id, map_id in whereabouts.items():
+        gone_on.append(GoneOn(character=character_id, map=map_id, secretly=character_id in source.hidden))
+    elsewhere = tuple(note for note in gone_on if note.map != stage.map)
+    play.others["stage"] = stage.but(gone_on=elsewhere, gone_from=stage.map if elsewhere else None)
 
 
 def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
@@ -123,34 +130,27 @@ def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
     for traveller_id in traveller_ids:
         play.require_unless_forced(not _is_fighting(play, traveller_id), "no_leaving_a_fight")
     destination = _open_destination(play, pin)
-    is_watched = maps.is_on_stage(play, source.board.id)
-    if not is_watched and not play.by.gm:
+    is_visited = maps.is_visited(play, source.board.id)
+    if not is_visited and not play.by.gm:
         # The map is open only for looting, so no stage could show the player where they have gone.
         raise RuleError("not_exploring")
     was_shown = maps.is_on_stage(play, destination.map)
-    if is_watched and not was_shown:
-        # The next map is shown to every player, so it cannot be opened by one whom the others must not know of.
-        is_anyone_seen = any(traveller_id in source.watchers for traveller_id in traveller_ids)
-        play.require_unless_forced(is_anyone_seen, "hiding_goes_no_further")
-
     tokens = {traveller_id: _take_off(play, traveller_id) for traveller_id in traveller_ids}
-    seen_behind = set(party_on(play, require_board_state(play))) & set(source.watchers)
-    is_stage_empty = source.board.id == get_stage(play).map and not seen_behind
 
     play.map_id = destination.map
     before = require_board_state(play)
     for traveller_id, token in tokens.items():
         assert token
         _arrive(play, traveller_id, token, destination.cell)
-    if is_watched:
-        _note_on_stage(play, traveller_ids, destination.map, is_stage_empty)
+    if is_visited:
+        _note_on_stage(play, source, traveller_ids, before.board)
 
     after = require_board_state(play)
     play.offstage = not memory.is_watched(play)
     if not play.offstage:
         memory.remember_doors(play, after, after.in_sight)
     # A player cannot undo a step that has shown them something.
-    if not was_shown or party_sees_more(before, after):
+    if not was_shown or party_sees_more(before, after.with_sight_of(traveller_ids)):
         play.revealing = True
     for traveller_id in traveller_ids:
         readers = token_known_to(play, after, traveller_id)

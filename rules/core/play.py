@@ -68,7 +68,7 @@ class Play(Generic[C_co, R_co, E_co]):
         self.map_id: str | None = None
         """This is the id of the map that the command is addressed to, if it is addressed to one."""
         self.offstage = False
-        """The players are not shown that map, so what happens on it is told to the GM alone."""
+        """The players are not shown that map, so what happens on it is told only to the GM and the sender."""
 
         self.events: list[Event] = []
         self.result: dict[str, Any] = {}
@@ -221,7 +221,9 @@ class Play(Generic[C_co, R_co, E_co]):
         """
         subjects = [self.characters[value.id] for value in values.values() if isinstance(value, Character)]
         audiences = [self.known_to(subject.id) for subject in subjects]
-        if self.offstage or (self.encounter_id and self.fight.secret):
+        if self.offstage:
+            audiences.append(GM_ONLY if self.by.gm else self.privately())
+        if self.encounter_id and self.fight.secret:
             audiences.append(GM_ONLY)
 
         if details_of is None:

@@ -4,7 +4,7 @@ A scene is the GM's secret until it is shown. The stage holds a copy of the one 
 never load any other.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Literal, get_args
 
 from rules.core.base import Frozen, Key, Label
@@ -48,10 +48,12 @@ class Scene(Setting):
 
 
 class GoneOn(Frozen):
-    """One of the party has taken a way out, and is on another map than the stage's."""
+    """One of the party is on another map than the stage's, because they or the others have taken a way out."""
 
     character: Key
     map: Key
+    secretly: bool = False
+    """They are hiding, so their being there shows the map to their own player alone."""
 
 
 class Stage(Frozen):
@@ -81,10 +83,23 @@ class Stage(Frozen):
 
     @property
     def maps(self) -> list[str]:
-        """Returns the ids of the map that is shown, and of those to which some of the party have gone on."""
+        """Returns the ids of the map that is shown, and of those to which some of the party have openly gone on."""
+        return self.maps_with(())
+
+    @property
+    def all_maps(self) -> list[str]:
+        """Returns the same, with the maps where there is only someone who is hiding."""
+        return self.maps_with(self.whereabouts)
+
+    def maps_with(self, character_ids: Container[str]) -> list[str]:
+        """Returns the ids of the maps that are shown to whoever plays these characters."""
         if self.map is None:
             return []
-        return list(dict.fromkeys([self.map, *self.whereabouts.values()]))
+        map_ids = [self.map]
+        for note in self.gone_on:
+            if note.character in self.whereabouts and (not note.secretly or note.character in character_ids):
+                map_ids.append(note.map)
+        return list(dict.fromkeys(map_ids))
 
     @property
     def route_unfolded(self) -> bool:

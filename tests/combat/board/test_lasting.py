@@ -1,3 +1,4 @@
+from rules.board import lasting
 from tests.combat.board.maps import lay
 
 
@@ -25,3 +26,13 @@ def test_an_encounters_own_board_is_a_map_that_can_be_explored_after_its_fight(c
     assert cast.mei.get(f"{path}board/") == before | {"reach": []}
     assert cast.mei.do(path, "move", character=hero, to=[4, 3])["metres"] == 1
     assert foe in cast.gm.get(f"{cast.fight}board/")["tokens"]
+
+
+def test_an_encounters_own_board_does_not_become_one_map_too_many(cast, monkeypatch):
+    monkeypatch.setattr(lasting, "MOST_MAPS", 1)
+    lay(cast)
+    (quick,) = cast.gm.get(f"{cast.campaign}maps/")["results"]
+    cast.gm.post(f"{cast.campaign}maps/", name="水塔")
+    showing = {"type": "show_map", "map": quick["id"]}
+    assert cast.gm.refused(f"{cast.campaign}stage/commands/", **showing) == (409, "too_many_maps")
+    assert cast.gm.refused(f"maps/{quick['id']}/commands/", type="hold") == (409, "too_many_maps")

@@ -1,5 +1,6 @@
 """Exploring through the API and the picks: following, its undo, and walking after a fight."""
 
+from rules import engine
 from tests.combat.board.maps import ROOM
 
 
@@ -37,3 +38,36 @@ def test_the_party_walks_about_during_the_wrap_up_of_a_fight_on_a_lasting_map(ca
     offer = cast.mei.page(f"{cast.fight}board/pick/?to=2.5,2.5")
     assert "Move here" in offer
     assert f"/{path}" in offer
+
+
+def test_a_map_that_a_hidden_character_has_gone_on_to_reaches_only_its_player(cast):
+    map_id, path, hero, _ = lay_map(cast)
+    crypt = cast.gm.post(f"{cast.campaign}maps/", name="Crypt")["id"]
+    pin = cast.gm.do(path, "add_pin", cell=[1, 4], title="Stairs", leads_to={"map": crypt, "cell": [2, 2]})["pin"]
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.gm.do(path, "hide_token", character=hero)
+    cast.mei.do(path, "take_way_out", character=hero, pin=pin)
+    cast.mei.do(f"maps/{crypt}/", "move", character=hero, to=[4, 2])
+
+    for person, knows in ((cast.mei, True), (cast.gm, True), (cast.jun, False)):
+        assert ("Crypt" in person.page(f"{cast.campaign}table/")) == knows
+        assert ("Crypt" in str(person.get(f"{cast.campaign}maps/"))) == knows
+        assert ("Crypt" in str(cast.log(person))) == knows
+        assert person.request("get", f"maps/{crypt}/board/").status_code == (200 if knows else 404)
+
+
+def test_talk_and_a_heros_own_sheet_load_no_map(cast, monkeypatch):
+    map_id, _, hero, _ = lay_map(cast)
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    loaded_maps = []
+    remember_changes = engine.remember_changes
+
+    def note_maps(play, earlier_play):
+        loaded_maps.append(map_id in play.others)
+        remember_changes(play, earlier_play)
+
+    monkeypatch.setattr(engine, "remember_changes", note_maps)
+    cast.mei.do(cast.campaign, "say", character=hero, text="Hello")
+    cast.mei.do(f"characters/{hero}/", "damage", amount=1)
+    cast.gm.do(f"characters/{hero}/", "expose", exposure="hidden")
+    assert loaded_maps == [False, False, True]

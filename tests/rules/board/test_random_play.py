@@ -28,7 +28,7 @@ UNSEEN = st.one_of(
     command("door", door=st.integers(1, 2), open=FLAG),
     command("paint", layer=st.sampled_from(["cover", "rough"]), cell=BEYOND, to=BEYOND, on=FLAG),
     command("set_light", cell=BEYOND, radius=st.integers(0, 3)),
-    command("add_pin", cell=BEYOND, title=st.just("Pit"), trap=FLAG),
+    command("add_pin", cell=BEYOND, title=st.just("Pit"), trap=FLAG, secret=st.just(True)),
     command("put", character=st.just("foe"), cell=BEYOND),
     command("move", character=st.just("foe"), to=BEYOND),
     command("set_size", character=st.just("foe"), cells=st.just(1)),

@@ -2,6 +2,7 @@ import pytest
 
 from rules.board import maps
 from rules.board.standing import board_state_for
+from rules.errors import MissingError
 from tests.rules.board.conftest import Dungeon
 from tests.rules.table import JUN, MEI, refused
 
@@ -129,9 +130,22 @@ def test_a_follower_comes_too_unless_the_leader_goes_alone_or_cannot_be_reached(
         assert (tower.ally in tower.on(tower.cellar).tokens) == comes
 
 
-def test_a_hidden_character_neither_shows_the_others_a_new_map_nor_keeps_the_old_one_on_show(tower):
+def test_a_hidden_character_goes_ahead_for_its_own_player_alone_until_it_stops_hiding(tower):
     tower.do("hide_token", tower.me)
-    with refused("hiding_goes_no_further"):
-        tower.descend()
+    tower.descend()
+    assert (tower.shown, tower.sentences(MEI), tower.sentences(JUN)) == ([tower.hall], ["x goes on to Cellar"], [])
+    tower.map = tower.cellar
+    assert tower.walk(5, 3)["metres"] == 2
+    with pytest.raises(MissingError):
+        tower.do("move", tower.ally, by=JUN, to=[5, 4])
+    tower.do("hide_token", tower.me, hidden=False)
+    assert tower.shown == [tower.hall, tower.cellar]
+
+
+def test_a_hidden_character_who_stays_behind_keeps_the_old_map_and_can_catch_up(tower):
+    tower.do("hide_token", tower.me)
     tower.do("take_way_out", tower.ally, by=JUN, pin=tower.stairs)
     assert tower.shown == [tower.cellar]
+    tower.walk(2, 4)
+    tower.descend()
+    assert tower.world.others["stage"].all_maps == [tower.cellar]
