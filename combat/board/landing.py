@@ -42,7 +42,7 @@ def place_to_move_to(visible_map: VisibleMap, mover_id: str, point: Point) -> Ce
 def place_to_put_at(board_state: BoardState, character_id: str, point: Point) -> Cell:
     """Returns where the GM's drag to a point puts a token. If it can, that is a place with no wall through it."""
     size = board_state.size_of(character_id)
-    with_room = footprints.places_with_room(board_state.everywhere, board_state.blocked, size)
+    with_room = footprints.places_with_room(board_state.everywhere, board_state.blocked_for(size), size)
     return _place_round(board_state, character_id, point, with_room)
 
 

@@ -17,7 +17,8 @@ from rules.board.segments import UNIT, Point, Segment
 from rules.board.shadows import Eye, Shadows
 from rules.board.steps import Step
 
-MOST_CACHED_FIELDS = 200
+MOST_CACHED_FIELDS = 400
+"""This holds the longest walk, so that its followers need no sight to be worked out again."""
 MOST_CACHED_GLOWS = 1000
 MOST_CACHED_DOORWAY_VIEWS = 600
 MOST_CACHED_BLOCKS = 8

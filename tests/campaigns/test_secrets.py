@@ -399,6 +399,19 @@ def what_darkness_and_hiding_keep(cast, hero, other, secret):
     return [in_the_dark, hiding]
 
 
+def where_a_hidden_character_has_gone(cast, hero, other, secret):
+    """Jun's character takes the stairs while it hides, and walks about on the far map."""
+    map_id, path = lay_map(cast, "Hall", hero)
+    far_id = cast.gm.post(f"{cast.campaign}maps/", name=["Crypt", "Attic"][secret])["id"]
+    stairs = cast.gm.do(path, "add_pin", cell=[1, 1], title="Stairs", leads_to={"map": far_id, "cell": [secret, 3]})
+    cast.gm.do(at(other), "expose", exposure="hidden")
+    cast.gm.do(path, "put", character=other, cell=[1, 1])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.jun.do(path, "take_way_out", character=other, pin=stairs["pin"])
+    cast.jun.do(f"maps/{far_id}/", "move", character=other, to=[5, secret])
+    return []
+
+
 # One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
 # A campaign therefore has at most one story with a fight, one with the stage or a handout, and one with a film.
 CAMPAIGNS = [
@@ -410,6 +423,7 @@ CAMPAIGNS = [
     ("alpha", [scenes_in_waiting]),
     ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
     ("arcana", [what_darkness_and_hiding_keep]),
+    ("arcana", [where_a_hidden_character_has_gone]),
     ("alpha", [foes_that_wait_on_a_map]),
     ("alpha", [pins_traps_and_ways_out]),
     ("alpha", [secret_places_legs_and_road_tables]),
