@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 
 from pydantic import Field
 
-from rules.board import cells, segments
+from rules.board import cells, openings, segments
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells, Run
 from rules.board.segments import Line
@@ -112,11 +112,21 @@ class Survey:
         )
 
 
+def _is_same_door(one: DoorView, other: DoorView) -> bool:
+    is_alike = (one.open, one.locked, one.secret) == (other.open, other.locked, other.secret)
+    return is_alike and openings.are_two_faces(segments.from_line(one.line), segments.from_line(other.line))
+
+
 def doors_beside(board_state: BoardState, area: Cells, whole: bool) -> list[DoorView]:
-    """Returns the doors next to any cell of an area, as far as the view includes them."""
+    """Returns the doors next to any cell of an area, as far as the view includes them. A double wall's is one."""
     terrain = board_state if whole else board_state.believed
-    doors = [door for door in _doors_of(board_state, whole) if terrain.is_door_beside(door, area)]
-    return [_show_door(board_state, door, whole) for door in doors]
+    views: list[DoorView] = []
+    for door in _doors_of(board_state, whole):
+        if terrain.is_door_beside(door, area):
+            view = _show_door(board_state, door, whole)
+            if not any(_is_same_door(view, listed) for listed in views):
+                views.append(view)
+    return views
 
 
 def windows_at(board_state: BoardState, cell: Cell) -> list[Line]:

@@ -6,7 +6,9 @@ from random import Random
 import pytest
 
 from rules.board import cells, paths, segments
+from rules.board.standing import require_board_state
 from rules.board.walls import Walls
+from rules.views.board import doors_beside
 from tests.rules.board.conftest import Dungeon
 from tests.rules.table import MEI, refused
 
@@ -160,6 +162,7 @@ def test_a_door_in_a_double_wall_goes_through_both_faces_as_one_door():
     dungeon.do("draw_door", line=[5, 4, 5, 5], secret=False)
     dungeon.open_the_door()
     assert dungeon.walk(9, 4)["metres"] == 5
+    assert len(doors_beside(require_board_state(dungeon.play()), cells.single((4, 4)), whole=False)) == 1
     dungeon.do("door", door=1, open=False)
     assert [door.open for door in dungeon.board().doors] == [False, False]
 
