@@ -119,3 +119,12 @@ def test_the_spades_and_hearts_apocrypha_are_upright_and_differ_in_colour(cast, 
 def test_a_new_sheet_prints_on_one_page(cast, visit):
     page = visit(at(cast.hero(cast.mei)), cast.mei, locale="zh-TW")
     assert b"/Count 1\n" in page.pdf(format="A4")
+
+
+def test_a_contest_is_shown_beside_a_map_on_a_laptop(cast, visit):
+    open_contest(cast, cast.make({}, cast.mei, "Lan"))
+    map_id = cast.gm.post(f"{cast.campaign}maps/", name="Tower")["id"]
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    mei = visit(f"{cast.campaign}table/", cast.mei)
+    expect(mei.locator("#map")).to_be_visible()
+    expect(mei.locator("#live-panel .stage")).to_be_visible()
