@@ -61,9 +61,9 @@ def test_a_board_that_is_removed_is_gone_from_every_route_until_that_is_undone(c
     cast.step("remove_board")
     for path in ("board/pick/?to=1,1", "board/tiles/0/"):
         assert cast.mei.browser.get(f"/{cast.fight}{path}").status_code == 404
-    assert "board.css" not in cast.mei.page(cast.fight)
+    assert "data-picks" not in cast.mei.page(cast.fight)
     cast.undo()
-    assert "board.css" in cast.mei.page(cast.fight)
+    assert "data-picks" in cast.mei.page(cast.fight)
     assert len(board(cast)["tokens"]) == 2
 
 
