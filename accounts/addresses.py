@@ -85,6 +85,14 @@ def url_on_network() -> str | None:
     return _listening.get("network")
 
 
+def public_url() -> str:
+    """Returns the address at which the internet reaches this server, such as `https://table.example.org`, or "".
+
+    A tunnel's address can change while the server runs, so ask each time. It makes no query.
+    """
+    return str(settings.PUBLIC_URL)
+
+
 def is_local_only(request: HttpRequest) -> bool:
     """Says whether a link made for this request would work only on the server's own computer."""
     return _was_sent_to_loopback(request) and not url_on_network() and not settings.PUBLIC_URL
