@@ -26,6 +26,20 @@ class BotLink(models.Model):
         return self.handle
 
 
+class ReadMark(models.Model):
+    """A mark says up to which revision a member has read one channel of the talk."""
+
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="+", db_index=False)
+    channel = models.CharField(max_length=7)
+    revision = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "channel"], name="one_mark_a_channel")]
+
+    def __str__(self) -> str:
+        return f"{self.channel} up to {self.revision}"
+
+
 class FormerMember(models.Model):
     """A former member sat at a campaign before it was imported. The row stays until the GM matches or forgets them."""
 

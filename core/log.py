@@ -9,11 +9,12 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.db.models import Q, QuerySet
+from django.utils.text import Truncator
 from pydantic import Field
 
 from core.markup import scene_text
 from core.models import Campaign, Entry
-from core.storage import formats, log_lines
+from core.storage import formats, log_lines, sql
 from core.storage.log_lines import RECENT, Line, Window
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
@@ -28,6 +29,10 @@ PAGE = 100
 
 HIGHEST_REVISION = 2**31 - 1
 """The column holds no larger number, so a revision from a request is kept within this."""
+
+LONGEST_QUOTE = 120
+PICTURE_SIGN = "🖼️"
+"""This stands for a line's picture where only text can go."""
 
 REVEALING_VALUES = {"success", "revealing", "cards"}
 """An event with dice or with one of these values has shown its author something, so only the GM may undo it."""
@@ -48,6 +53,7 @@ class EventView(View):
     text: str = Field(description="The event as a sentence, in the language of the request.")
     values: dict[str, Any]
     details: dict[str, Any] | None = Field(description="This is null if the reader may not know the numbers.")
+    picture: bool = Field(False, description="The line carries a picture, at `campaigns/ID/lines/REVISION/picture/`.")
 
     # Templates use these properties in place of `values`. Most events lack the keys, and a template is slow to find
     # that a key is missing.
@@ -92,6 +98,16 @@ class EventView(View):
         return Voice.of(name, look)
 
 
+class Quote(View):
+    """The beginning of the line that another one answers, as that line is now."""
+
+    revision: int
+    channel: str
+    speaker: str | None = Field(description="This is null for narration.")
+    text: str
+    omitted: bool = Field(description="The GM has struck it from the replay.")
+
+
 class EntryView(View):
     """One entry of the log, with those of its events that the reader may read."""
 
@@ -107,6 +123,7 @@ class EntryView(View):
     omitted: bool = Field(False, description="The GM has struck it from the replay.")
     via: str = Field("", description="This is the name of the bot that acted for its author, if one did.")
     mine: bool = Field(False, description="The reader wrote it.")
+    quote: Quote | None = Field(None, description="It answers this line. It is null unless the reader may read that.")
     offer: Offer | None = Field(None, description="A page shows this button beside it. In the API, it is always null.")
 
     @property
@@ -188,7 +205,35 @@ def entry_view(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
         events=tuple(event_views),
+        quote=_quote_in(entry, viewer, words),
     )
+
+
+def _quote_in(entry: Entry, viewer: Viewer, words: Words) -> Quote | None:
+    """Returns the line that an entry answers, or None if the viewer cannot read it now.
+
+    The words are never copied into the answer, so a quote follows whatever becomes of its original.
+    """
+    if entry.quotes is None or entry.events[0]["code"] == "retracted":
+        return None
+    original = sql.entry_at(entry.campaign_id, entry.quotes)
+    if original is None or original.undone:
+        return None
+    for event in events_of(original):
+        if event.code not in SPOKEN or not viewer.among(event.readers):
+            continue
+        view = _event_view(event, viewer, words)
+        text = " ".join(view.values["text"].split())
+        if view.picture:
+            text = f"{PICTURE_SIGN} {text}".strip()
+        return Quote(
+            revision=original.revision,
+            channel=original.channel,
+            speaker=None if view.manner == "narration" else view.voice(original.author_name).name,
+            text=Truncator(text).chars(LONGEST_QUOTE, truncate="…"),
+            omitted=original.omitted,
+        )
+    return None
 
 
 def _event_view(event: Event, viewer: Viewer, words: Words) -> EventView:
@@ -197,7 +242,7 @@ def _event_view(event: Event, viewer: Viewer, words: Words) -> EventView:
     if event.details and viewer.among(event.detail_readers):
         details = event.details
     text = fill(words.events[event.code], event.values, viewer.language)
-    return EventView(code=event.code, text=text, values=event.values, details=details)
+    return EventView(code=event.code, text=text, values=event.values, details=details, picture=event.image is not None)
 
 
 def describe_roll(event: EventView, viewer: Viewer) -> str:

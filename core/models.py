@@ -187,6 +187,7 @@ class Entry(models.Model):
     struck = models.BooleanField(default=False, help_text="It was taken back, though it has no states to restore.")
     edition = models.PositiveIntegerField(default=0, help_text="Raised whenever its events are rewritten.")
     targets = models.JSONField(default=list, help_text="For an undo or redo, the revisions of the actions.")
+    quotes = models.PositiveIntegerField(null=True, help_text="The revision of the line that it answers.")
     key = models.CharField(max_length=64, blank=True, help_text="A digest of its author and idempotency key.")
     request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
     result = models.JSONField(default=dict)
@@ -199,6 +200,7 @@ class Entry(models.Model):
             models.Index(fields=["campaign", "channel", "revision"], name="channels"),
             models.Index(fields=["campaign", "revision"], condition=models.Q(in_force=True), name="in_force"),
             models.Index(fields=["campaign"], condition=models.Q(edition__gt=0), name="rewritten"),
+            models.Index(fields=["campaign"], condition=models.Q(quotes__isnull=False), name="quoting"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import cast
 
-from django.db.models import F
+from django.db.models import F, OuterRef, Q, Subquery
 
 from campaigns.log import emphasis, history
 from campaigns.models import DiscordLine, DiscordMessage, Webhook
@@ -62,7 +62,21 @@ def _entry_lines(webhook: Webhook, entry: Entry) -> list[str]:
     lines = []
     for event in entry_view.events:
         lines.extend(_event_lines(webhook, entry_view, event, viewer))
+    if lines and entry.quotes is not None and webhook.talk:
+        # The quote keeps a line of its own even while it is empty, so that the others never change places.
+        quote_line = ""
+        if entry_view.quote and entry_view.quote.channel == "main":
+            quote_line = f"> {inert_markdown(history.quote_text(entry_view.quote))}"
+        lines.insert(0, quote_line)
     return lines
+
+
+def _edition_of(entry: Entry) -> int:
+    """Returns a number that goes up whenever an entry, or the line that it quotes, is rewritten."""
+    if entry.quotes is None:
+        return entry.edition
+    original = Entry.objects.filter(campaign=entry.campaign_id, revision=entry.quotes)
+    return entry.edition + sum(original.values_list("edition", flat=True))
 
 
 def content_of(lines: Iterable[DiscordLine]) -> str:
@@ -95,8 +109,9 @@ def queue_new_entries(webhook: Webhook) -> int:
 
     lines = []
     for entry in _missed_entries_redone_by(webhook, new_entries) + new_entries:
+        edition = _edition_of(entry)
         for text in _entry_lines(webhook, entry):
-            lines.append(DiscordLine(webhook=webhook, entry=entry, edition=entry.edition, text=text))
+            lines.append(DiscordLine(webhook=webhook, entry=entry, edition=edition, text=text))
     DiscordLine.objects.bulk_create(lines)
 
     more_may_follow = len(new_entries) == log.PAGE
@@ -125,13 +140,17 @@ def follow_rewritten_entries(webhook: Webhook) -> None:
     """Changes the lines whose entries have been amended, retracted or taken back since they were queued."""
     # An entry's edition goes up each time it is rewritten, and a line notes the edition that it was made from.
     rewritten = webhook.campaign.entries.filter(edition__gt=0, discord_lines__edition__lt=F("edition"))
-    entries = Entry.objects.filter(id__in=rewritten.values("id")).defer("before").order_by("revision")
-    for entry in entries:
+    original = webhook.campaign.entries.filter(revision=OuterRef("quotes"))
+    both_editions = F("edition") + Subquery(original.values("edition"))
+    requoted = webhook.campaign.entries.filter(quotes__isnull=False, discord_lines__edition__lt=both_editions)
+    entries = Entry.objects.filter(Q(id__in=rewritten.values("id")) | Q(id__in=requoted.values("id")))
+    for entry in entries.defer("before").order_by("revision"):
+        edition = _edition_of(entry)
         # The entry may now have more lines than before, which are added, or fewer, and then the rest are emptied.
         for line, text in zip_longest(entry.discord_lines.all(), _entry_lines(webhook, entry)):
             if line is None:
                 line = DiscordLine(webhook=webhook, entry=entry)
-            _rewrite_line(line, text or "", entry.edition)
+            _rewrite_line(line, text or "", edition)
 
 
 def next_batch(webhook: Webhook) -> list[DiscordLine]:

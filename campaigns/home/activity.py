@@ -13,6 +13,7 @@ from pydantic import Field
 
 from accounts.rows import columns_of, select
 from campaigns.log import emphasis
+from campaigns.log.read_marks import EVENTS_AS_TEXT
 from core import log
 from core.models import Campaign, Entry
 from core.seats import Seat
@@ -21,9 +22,6 @@ from rules.core.base import View
 
 REVISIONS_SEARCHED = 1000
 """A table that talks aloud may never have typed a line, so the search for one goes only this far back."""
-
-# PostgreSQL writes JSON with spaces, and SQLite has it without.
-EVENTS_AS_TEXT = "REPLACE(CAST(e.events AS TEXT), ' ', '')"
 
 LAST_SPOKEN = f"""SELECT e.id FROM campaigns_entry e
     WHERE e.campaign_id = c.id AND e.channel = 'main' AND e.revision > c.revision - {REVISIONS_SEARCHED}
@@ -63,7 +61,8 @@ def _line_in(entry: Entry, seat: Seat) -> LastLine | None:
             return LastLine(speaker=None, text=emphasis.without_stars(text), at=entry.at)
         if event.code == "said":
             speaker = None if event.manner == "narration" else event.voice(entry.author_name).name
-            return LastLine(speaker=speaker, text=emphasis.without_stars(event.text), at=entry.at)
+            text = emphasis.without_stars(event.text) or log.PICTURE_SIGN
+            return LastLine(speaker=speaker, text=text, at=entry.at)
     return None
 
 

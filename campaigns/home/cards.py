@@ -12,6 +12,7 @@ from pydantic import Field
 from campaigns import queries
 from campaigns.covers import Cover, cover_of
 from campaigns.home import activity
+from campaigns.log import read_marks
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from core.models import Role
 from core.seats import Seat
@@ -52,6 +53,7 @@ class CampaignCard(ListedCampaign):
     cover: Cover
     party: tuple[CharacterSummary, ...]
     last_line: activity.LastLine | None
+    unread: int = Field(description="The caller has yet to read this many of other people's lines of talk.")
     calls: tuple[Call, ...] = Field(description="The table is waiting for the caller to do these, such as a turn.")
     checks: tuple[WaitingCheck, ...] = Field(description="A player gets their own, and the GM gets everyone's.")
     needs_character: bool = Field(description="The caller is a player who has no character there yet.")
@@ -140,7 +142,7 @@ def _waiting_checks(seat: Seat) -> tuple[WaitingCheck, ...]:
 
 
 def _campaign_card(
-    seat: Seat, listed: ListedCampaign, last_line: activity.LastLine | None, picture_route: str
+    seat: Seat, listed: ListedCampaign, last_line: activity.LastLine | None, unread: int, picture_route: str
 ) -> CampaignCard:
     snapshot = seat.snapshot
     viewer = seat.viewer
@@ -150,6 +152,7 @@ def _campaign_card(
         cover=cover_of(snapshot, picture_route),
         party=tuple(queries.collection_summaries(snapshot, "party", viewer)),
         last_line=last_line,
+        unread=unread,
         calls=tuple(queries.calls(snapshot, viewer)),
         checks=_waiting_checks(seat),
         needs_character=is_player and not queries.own_characters(snapshot, viewer),
@@ -196,9 +199,11 @@ def home_of(all_seats: Sequence[Seat], picture_route: str = "picture") -> Home:
     _read_states([seat_by_campaign[campaign_id] for campaign_id in featured_ids])
 
     last_lines = activity.last_lines(featured_seats)
+    marks = read_marks.marks_at(featured_seats)
     campaign_cards = []
     for seat in featured_seats:
-        card = _campaign_card(seat, _listed(seat, played), last_lines.get(seat.campaign.id), picture_route)
+        unread = read_marks.unread_in(marks[seat.campaign.id]).count
+        card = _campaign_card(seat, _listed(seat, played), last_lines.get(seat.campaign.id), unread, picture_route)
         campaign_cards.append(card)
 
     character_cards = []

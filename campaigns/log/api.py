@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from django.conf import settings
 from django.http import HttpResponse
 from pydantic import Field
 from rest_framework.decorators import api_view
@@ -9,16 +10,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from campaigns.log import history, replay
+from campaigns.log import absence, history, line_pictures, read_marks, replay
 from core import log
 from core.api.helpers import Listing, reply
-from core.api.schema import documented, query_of
+from core.api.schema import IDEMPOTENCY_KEY, UPLOAD, documented, query_of
 from core.live.handoff import marker
 from core.live.messages import Subscription
 from core.seats import seat_in, token_of
 from core.storage.undo import Revision
-from core.web.handling import slow
-from rules.core.base import Lenient
+from core.storage.writes import Receipt
+from core.web.bodies import form_body, json_body, retry_of, uploaded
+from core.web.handling import Pool, slow, takes_upload
+from rules.core.base import Frozen, Lenient
+from rules.core.channels import CHANNELS, Channel
 
 
 class Cursor(history.Filter):
@@ -31,6 +35,13 @@ class StreamOptions(Lenient):
     """These options say how much each event of the stream carries."""
 
     entries: bool = Field(False, description="Each event also has the `entries` since the last, 100 at most.")
+
+
+class ReadRequest(Frozen):
+    """This says how far the caller has read."""
+
+    revision: Revision
+    channel: Channel | None = Field(None, description="Only this channel is marked. Without it, all of them are.")
 
 
 @documented("list_log", "GET", Listing[log.EntryView], parameters=query_of(Cursor))
@@ -76,6 +87,49 @@ def events(request: Request, campaign_id: str) -> HttpResponse:
         subscription = subscription.but(after=after, language=seat.viewer.language)
     # The server sees this marker and takes the connection over, so that an open stream holds no thread.
     return marker(subscription)
+
+
+@documented("get_unread", "GET", read_marks.Unread)
+@api_view(["GET"])
+def unread(request: Request, campaign_id: str) -> Response:
+    """Counts other people's lines of talk that the caller may read and has not."""
+    seat = seat_in(request, campaign_id)
+    return reply(read_marks.unread_in(read_marks.marks_of(seat)))
+
+
+@documented("mark_read", "POST", read_marks.Unread, ReadRequest)
+@api_view(["POST"])
+def read(request: Request, campaign_id: str) -> Response:
+    """Marks everything up to a revision as read, and returns what is still unread. A mark never moves back."""
+    seat = seat_in(request, campaign_id)
+    wanted = ReadRequest.model_validate(json_body(request))
+    channels = (wanted.channel,) if wanted.channel else CHANNELS
+    read_marks.move_forward(seat, dict.fromkeys(channels, wanted.revision))
+    return reply(read_marks.unread_in(read_marks.marks_of(seat)))
+
+
+@documented("get_absence", "GET", absence.Account)
+@api_view(["GET"])
+def away(request: Request, campaign_id: str) -> Response:
+    """Tells what befell the caller's characters while they were away: harm, effects, growth and goods."""
+    return reply(absence.account_for(seat_in(request, campaign_id)))
+
+
+@takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
+@documented("say_with_picture", "POST", Receipt, UPLOAD, 201, [IDEMPOTENCY_KEY])
+@api_view(["POST"])
+def say_with_picture(request: Request, campaign_id: str) -> Response:
+    """Says a line that carries the picture in `file`. The form may have the fields of `say`, with `to[]` for `to`."""
+    seat = seat_in(request, campaign_id).require_player()
+    command = line_pictures.SayWithPicture.model_validate(form_body(request.POST))
+    return reply(line_pictures.say(seat, command, uploaded(request), retry_of(request)), 201)
+
+
+@documented("get_line_picture", "GET", "image/webp")
+@api_view(["GET"])
+def line_picture(request: Request, campaign_id: str, revision: int) -> HttpResponse:
+    """Returns the picture that a line carries, if the caller may read the line."""
+    return line_pictures.serve(seat_in(request, campaign_id), revision)
 
 
 @documented("list_nights", "GET", Listing[history.Night])

@@ -15,8 +15,10 @@ from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.channels import SPOKEN
 
-MOST_LINES = 600
-"""A page shows at most this many lines of one channel. The full log has the rest."""
+MOST_LINES = 300
+"""A page holds this many lines of one channel at a time. They move along the log as its reader does."""
+LATER = "later"
+"""This word tells a page that newer lines follow those that it has."""
 MOST_UNREAD = 10
 NEWS_IN_MAIN = SPOKEN | {"scene_shown", "handout_shown"}
 """Only these events count as unread in the main channel, since a fight's rolls would drown them."""
@@ -30,6 +32,7 @@ class ChannelLines(NamedTuple):
 
     lines: list[Line]
     may_have_older: bool
+    has_newer: bool = False
 
 
 def _recent_lines(snapshot: Snapshot, viewer: Viewer, channel: str) -> ChannelLines:
@@ -38,14 +41,17 @@ def _recent_lines(snapshot: Snapshot, viewer: Viewer, channel: str) -> ChannelLi
 
 
 def _lines_going_back(snapshot: Snapshot, viewer: Viewer, channel: str, since: int) -> ChannelLines:
-    """Returns the lines from a revision on, which the reader already has, and one more batch of older ones."""
+    """Returns as many of the lines from a revision on as a page holds, and one batch of older ones."""
     campaign = snapshot.campaign
     entries = log.listed(campaign, viewer).filter(channel=channel, revision__lte=campaign.revision)
-    newer = log_lines.newest(entries.filter(revision__gte=since), MOST_LINES)
-    room = min(RECENT, MOST_LINES - len(newer))
-    older = log_lines.newest(entries.filter(revision__lt=since), room)
-    lines = newer + older
-    return ChannelLines(lines, len(older) == RECENT or len(lines) == MOST_LINES)
+    older = log_lines.newest(entries.filter(revision__lt=since), RECENT)
+    room = MOST_LINES - len(older)
+    from_there = entries.filter(revision__gte=since)
+    first_left_out = from_there.order_by("revision").values_list("revision", flat=True)[room:].first()
+    if first_left_out is not None:
+        from_there = from_there.filter(revision__lt=first_left_out)
+    newer = log_lines.newest(from_there, room)
+    return ChannelLines(newer + older, len(older) == RECENT, first_left_out is not None)
 
 
 def _has_own_change(lines: list[Line], viewer: Viewer) -> bool:
@@ -73,7 +79,10 @@ def _with_offers(snapshot: Snapshot, viewer: Viewer, lines: list[Line]) -> Lines
 
 
 def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> tuple[LinesWithOffers, list[str]]:
-    """Returns the lines of a page's open channels, oldest first, and the channels that may go further back."""
+    """Returns the lines of a page's open channels, oldest first, and the channels that may go further back.
+
+    That list also has `LATER` if the reader is so far back that the newest lines are left out.
+    """
     lines: list[Line] = []
     longer_channels: list[str] = []
     for channel in options.channels:
@@ -84,6 +93,8 @@ def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> t
         lines.extend(shown.lines)
         if shown.may_have_older:
             longer_channels.append(channel)
+        if shown.has_newer:
+            longer_channels.append(LATER)
     lines.sort(key=lambda line: line.revision)
     return _with_offers(snapshot, viewer, lines), longer_channels
 
@@ -91,7 +102,8 @@ def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> t
 def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
     """Returns the revisions of other people's latest lines, by channel.
 
-    The page knows which of them it has shown, and counts the rest as unread.
+    The page knows its reader's marks, and counts the later lines as unread. A player also gets the newest line of all
+    under `game`, which is how far they have seen what befalls their characters.
     """
     revisions_by_channel = {}
     for channel in ("main", "aside", "whisper"):
@@ -102,6 +114,8 @@ def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
             if channel != "main" or line.code in NEWS_IN_MAIN:
                 revisions.append(line.revision)
         revisions_by_channel[channel] = revisions[:MOST_UNREAD]
+    if viewer.plays and not viewer.gm:
+        revisions_by_channel["game"] = [line.revision for line in log_lines.readable(snapshot, viewer, count=1)]
     return revisions_by_channel
 
 

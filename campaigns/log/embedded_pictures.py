@@ -105,8 +105,8 @@ class Album:
             self.bytes_left -= len(picture.source)
         return picture
 
-    def handout_image_address(self, title: str, image_id: str) -> str:
-        """Returns the `data:` address of an image in a handout, or an empty string if it is left out or gone."""
+    def image_address(self, title: str, image_id: str) -> str:
+        """Returns the `data:` address of an image, or an empty string if it is left out or gone."""
         picture = self._add(image_id, title)
         if picture is None:
             return ""

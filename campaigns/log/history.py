@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from pydantic import Field
 
+from campaigns.log import emphasis
 from campaigns.log.word_match import might_hold, searchable_words
 from core import log
 from core.models import Campaign, Entry
@@ -66,12 +67,22 @@ def event_text(entry: log.EntryView, event: log.EventView, viewer: Viewer) -> st
         else:
             parts.append(f"{speaker}:")
 
+    if event.picture:
+        parts.append(log.PICTURE_SIGN)
     parts.append(event.text)
     if event.code == "scene_shown":
         parts.append(event.values["text"])
     else:
         parts.append(event.comment)
     return " ".join(parts).strip()
+
+
+def quote_text(quote: log.Quote) -> str:
+    """Returns a quote in plain words, on one line."""
+    text = emphasis.without_stars(quote.text)
+    if quote.speaker:
+        return f"↪ {quote.speaker}: {text}"
+    return f"↪ {text}"
 
 
 def _during_night(campaign: Campaign, entries: QuerySet[Entry], first_revision: int) -> QuerySet[Entry]:

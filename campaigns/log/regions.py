@@ -22,13 +22,15 @@ def _entry_view(renderer: Renderer, line: Line, neighbours: LinesWithOffers) -> 
     return log.entry_view(log_lines.entry_of(snapshot, line, newest_first), renderer.viewer, snapshot.game.words)
 
 
-def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: LinesWithOffers) -> Part:
+def _render_row(
+    renderer: Renderer, line: Line, quoted: Line | None, offer: log.Offer | None, neighbours: LinesWithOffers
+) -> Part:
     """Renders an entry with its Undo, Redo or Rewind button, if it has one."""
     if offer is None:
         return renderer.render_uncached(ENTRY, entry=_entry_view(renderer, line, neighbours))
 
     # The button changes with later entries, so it is put into the row that was rendered without one.
-    row = _row(renderer, line, None, neighbours)
+    row = _row(renderer, line, quoted, None, neighbours)
     if not renderer.viewer.gm:
         entry = log.with_offer(_entry_view(renderer, line, neighbours), renderer.viewer, offer)
         if entry.offer is None:
@@ -42,28 +44,45 @@ def _render_row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbo
     return Part(content, made_from=row)
 
 
-def _row(renderer: Renderer, line: Line, offer: log.Offer | None, neighbours: LinesWithOffers) -> Part:
+def _row(
+    renderer: Renderer, line: Line, quoted: Line | None, offer: log.Offer | None, neighbours: LinesWithOffers
+) -> Part:
     """Returns an entry's row, without reading the entry if the row is cached.
 
-    The row is made from one edition of one entry, one reader and the offer, and these three are its key. The
-    `neighbours` only say which other entries to fetch in the same query.
+    The row is made from one edition of its entry and of the line that it quotes, one reader and the offer, and these
+    are its key. The `neighbours` only say which other entries to fetch in the same query.
     """
-    key = (line.identity, renderer.viewer_key, offer)
+    key = (line.identity, quoted.identity if quoted else None, renderer.viewer_key, offer)
     part = parts.CACHE.get(key)
     if part is None:
-        part = parts.CACHE.keep(key, _render_row(renderer, line, offer, neighbours))
+        part = parts.CACHE.keep(key, _render_row(renderer, line, quoted, offer, neighbours))
     return part
+
+
+def _quoted_lines(renderer: Renderer, offered: LinesWithOffers) -> dict[int | None, Line]:
+    """Returns the lines that these ones quote, by revision. Most are among them, and then need no query."""
+    revisions = {line.quotes for line, _offer in offered if line.quotes is not None}
+    if not revisions:
+        return {}
+    lines = [line for line, _offer in offered if line.revision in revisions]
+    missing = revisions.difference(line.revision for line in lines)
+    if missing:
+        lines += log_lines.at_revisions(renderer.snapshot, frozenset(missing))
+    return {line.revision: line for line in lines}
 
 
 def entry_rows(renderer: Renderer, offered: LinesWithOffers) -> Rows:
     """Returns a row for each of these lines, by its revision."""
     user_id = renderer.viewer.id
     for_anyone = renderer.for_anyone
+    quoted_lines = _quoted_lines(renderer, offered)
     rows = {}
     for line, offer in offered:
+        quoted = quoted_lines.get(line.quotes)
         # Most lines read the same for everyone, who then share one row.
-        reader = renderer if user_id in line.insiders else for_anyone
-        rows[line.key] = _row(reader, line, offer, offered)
+        is_insider = user_id in line.insiders or (quoted is not None and user_id in quoted.insiders)
+        reader = renderer if is_insider else for_anyone
+        rows[line.key] = _row(reader, line, quoted, offer, offered)
     return rows
 
 
@@ -100,7 +119,7 @@ def undo_button(renderer: Renderer) -> Part:
 
 
 def log_rows(renderer: Renderer) -> Regions:
-    """Returns the lines of the channels that the page has open, and the names of those that go further back."""
+    """Returns the lines of the channels that the page has open, and which of them go on beyond those lines."""
     offered, longer = conversation.open_channels(renderer.snapshot, renderer.viewer, renderer.options)
     return {"log": entry_rows(renderer, offered), "longer": text_part(" ".join(longer))}
 

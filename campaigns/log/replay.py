@@ -9,13 +9,14 @@ from zoneinfo import ZoneInfo
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import Field
 
 from campaigns import pictures
 from campaigns.journal import markup, reading
-from campaigns.log import embedded_pictures, history, transcripts
+from campaigns.log import embedded_pictures, history, line_pictures, transcripts
 from campaigns.log.handouts import BBCodeWriter, MarkdownWriter
 from campaigns.models import Page, PageVersion
 from core import log
@@ -61,6 +62,8 @@ class _Replay:
     entries: list[log.EntryView]
     handouts: dict[int, str]
     """These are written in the replay's form already. The key is the revision of the entry that showed each."""
+    line_pictures: dict[int, str]
+    """These are the addresses of the pictures that lines carry, by revision."""
     album: embedded_pictures.Album
 
 
@@ -92,6 +95,14 @@ def _events_to_tell(campaign: Campaign, entry: log.EntryView, options: ReplayOpt
     return tuple(events)
 
 
+def _quote_to_tell(entry: log.EntryView, channels: list[str]) -> log.Quote | None:
+    """Returns an entry's quote, unless that would bring back a line which the replay leaves out."""
+    quote = entry.quote
+    if quote is None or quote.omitted or quote.channel not in channels:
+        return None
+    return quote
+
+
 def _entries(campaign: Campaign, viewer: Viewer, options: ReplayOptions) -> list[log.EntryView]:
     """Returns the entries of a replay, oldest first. Raises TooLargeError if there are too many.
 
@@ -112,7 +123,7 @@ def _entries(campaign: Campaign, viewer: Viewer, options: ReplayOptions) -> list
     for entry in history.matching_entries(campaign, viewer, options, candidates):
         events = _events_to_tell(campaign, entry, options)
         if events and not entry.undone:
-            entries.append(entry.model_copy(update={"events": events}))
+            entries.append(entry.model_copy(update={"events": events, "quote": _quote_to_tell(entry, channels)}))
     return entries
 
 
@@ -175,10 +186,29 @@ def _write_handout(handout: Handout, form: str, album: embedded_pictures.Album, 
     if form == "bbcode":
         return BBCodeWriter(address_on_server).write_page(handout.body)
 
-    embedded_address = partial(album.handout_image_address, handout.title)
+    embedded_address = partial(album.image_address, handout.title)
     if form == "markdown":
         return MarkdownWriter(embedded_address).write_page(handout.body)
     return markup.render(handout.body, {}, embedded_address)
+
+
+def _line_pictures(
+    entries: list[log.EntryView], form: str, album: embedded_pictures.Album, site: str
+) -> dict[int, str]:
+    """Returns the address of each line's picture, by revision. As with a handout, BBCode points to the server."""
+    campaign = album.campaign
+    addresses = {}
+    for entry in entries:
+        if not entry.events[0].picture:
+            continue
+        if form == "bbcode":
+            addresses[entry.revision] = urljoin(site, reverse("line_picture", args=[campaign.id, entry.revision]))
+            continue
+        # The line may have been retracted since it was read.
+        image_id = line_pictures.image_id_in(campaign.entries.defer("before").get(revision=entry.revision))
+        if image_id:
+            addresses[entry.revision] = album.image_address(entry.author, image_id)
+    return addresses
 
 
 def _missing_pictures_notice(replay: _Replay) -> str:
@@ -201,6 +231,7 @@ def _text_download(replay: _Replay, dialect: transcripts.Dialect) -> HttpRespons
         notice=_missing_pictures_notice(replay),
         entries=replay.entries,
         handouts=replay.handouts,
+        line_pictures=replay.line_pictures,
         viewer=replay.viewer,
         words=replay.campaign.game.words,
     )
@@ -214,6 +245,7 @@ def _html_download(replay: _Replay, zone: ZoneInfo) -> HttpResponse:
         "title": replay.title,
         "entries": replay.entries,
         "handouts": replay.handouts,
+        "line_pictures": replay.line_pictures,
         "pictures": faces_and_backdrops,
         "left_out": _missing_pictures_notice(replay),
         "hues": HUES,
@@ -243,7 +275,8 @@ def export(seat: Seat, options: ReplayOptions, site: str) -> HttpResponse:
     for revision, handout in _handouts_by_revision(seat, viewer, entries).items():
         handouts[revision] = _write_handout(handout, options.form, album, site)
 
-    replay = _Replay(campaign, viewer, _title(campaign, options.night), entries, handouts, album)
+    attached = _line_pictures(entries, options.form, album, site)
+    replay = _Replay(campaign, viewer, _title(campaign, options.night), entries, handouts, attached, album)
     if options.form == "html":
         return _html_download(replay, zone)
     return _text_download(replay, transcripts.DIALECTS[options.form])

@@ -3,9 +3,9 @@
 from campaigns import queries
 from core.storage import sql
 from core.storage.snapshot import Snapshot
+from core.storage.undo import Revision
 from rules.characters import Character, Viewer
 from rules.core.base import Frozen, Key, Line, Message
-from rules.core.commands.talk import Say
 from rules.core.looks import Voice
 
 NEWEST_NPCS = 4
@@ -14,7 +14,9 @@ NEWEST_NPCS = 4
 class ChatForm(Frozen):
     """These are the fields that the chat box posts."""
 
-    text: Message
+    text: Message | None = None
+    """A line that carries a picture needs no words."""
+    quote: Revision | None = None
     speaker: Line = "self"
     """This is `self`, `narrator`, `character:ID` or `alias:NAME`."""
     audience: Key = "main"
@@ -24,10 +26,10 @@ class ChatForm(Frozen):
     aloud: bool = True
     """This is false on a sheet, whose character is the speaker without anyone choosing it."""
 
-    def command(self) -> Say:
-        """Returns the line as a command. Any dice in it are rolled for whoever speaks."""
-        fields = {"text": self.text, "faces": self.faces, "aloud": self.aloud}
-        return Say.model_validate(fields | self._audience_fields() | self._speaker_fields())
+    def command_fields(self) -> dict[str, object]:
+        """Returns the line as the fields of `say`. Any dice in it are rolled for whoever speaks."""
+        fields = self.model_dump(include={"text", "quote", "faces", "aloud"}, exclude_none=True)
+        return fields | self._audience_fields() | self._speaker_fields()
 
     def _audience_fields(self) -> dict[str, object]:
         if self.audience == "main":

@@ -31,6 +31,8 @@ class Dialect:
     scene_heading: str
     speaker: str
     """This format string takes a speaker's `name` and `colour`."""
+    picture: str
+    """This format string takes the address of a picture."""
     line_break: str
     quote: Callable[[str], str]
 
@@ -45,6 +47,7 @@ DIALECTS = {
         night_heading="## {}",
         scene_heading="### {}",
         speaker="{name}",
+        picture="![]({})",
         line_break="  \n",
         quote=quoted_in_markdown,
     ),
@@ -57,6 +60,7 @@ DIALECTS = {
         night_heading="[size=5][b]{}[/b][/size]",
         scene_heading="[size=4][b]{}[/b][/size]",
         speaker="[color={colour}][b]{name}[/b][/color]",
+        picture="[img]{}[/img]",
         line_break="\n",
         quote=quoted_in_bbcode,
     ),
@@ -107,6 +111,8 @@ def _entry_icons(entry: log.EntryView) -> str:
 
 def _entry_paragraphs(dialect: Dialect, entry: log.EntryView, viewer: Viewer, words: Words) -> Iterator[str]:
     icons = _entry_icons(entry)
+    if entry.quote:
+        yield dialect.quote(dialect.escape(history.quote_text(entry.quote)))
     for event in entry.events:
         if event.code == NIGHT_BEGAN:
             yield dialect.night_heading.format(dialect.escape(event.values["name"]))
@@ -129,16 +135,21 @@ def write(
     notice: str,
     entries: list[log.EntryView],
     handouts: Mapping[int, str],
+    line_pictures: Mapping[int, str],
     viewer: Viewer,
     words: Words,
 ) -> str:
     """Returns the whole text of a replay. The `notice` goes under the title, unless it is empty.
 
-    The `handouts` are written in the dialect already, and each follows the entry whose revision is its key.
+    The `handouts` are written in the dialect already, and each follows the entry whose revision is its key. So do
+    the `line_pictures`, which are addresses.
     """
     paragraphs = [dialect.title_heading.format(dialect.escape(title)), dialect.escape(notice)]
     for entry in entries:
         paragraphs.extend(_entry_paragraphs(dialect, entry, viewer, words))
+        picture_address = line_pictures.get(entry.revision)
+        if picture_address:
+            paragraphs.append(dialect.picture.format(picture_address))
         handout = handouts.get(entry.revision)
         if handout:
             paragraphs.append(dialect.quote(handout))

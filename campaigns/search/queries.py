@@ -150,7 +150,7 @@ def _log_hits(seat: Seat, query_text: str, words: list[str]) -> Iterator[Hit]:
     for entry in history.matching_entries(seat.campaign, seat.viewer, log_filter, candidates):
         text = emphasis.without_stars(history.entry_text(entry, seat.viewer))
         # The link opens the history with this entry as its latest.
-        url = reverse("history", args=[seat.campaign.id], query={"before": entry.revision + 1})
+        url = reverse("history", args=[seat.campaign.id], query={"after": entry.revision - 1})
         yield Hit(
             kind="log", id=str(entry.revision), title=entry.author, excerpt=excerpt_round(text, words[0]), url=url
         )

@@ -1,20 +1,37 @@
 """These filters give the lines of the log their speakers, portraits and emphasis."""
 
 from django import template
+from django.conf import settings
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from pydantic_core import to_json
 
 from campaigns import drawings, pictures
-from campaigns.log import emphasis
+from campaigns.log import absence, emphasis, read_marks
 from campaigns.log.embedded_pictures import Picture
 from campaigns.models import Page
 from core.log import EventView
+from core.seats import Seat
 from rules.core.looks import Crop, Voice, usual_colour
 from rules.views.characters import CharacterSummary
 
 register = template.Library()
 register.simple_tag(pictures.backdrop)
+register.simple_tag(absence.account_html)
 register.filter(Picture.face_box)
+register.filter(emphasis.without_stars)
+
+
+@register.simple_tag
+def read_marks_json(seat: Seat) -> str:
+    """Returns how far a member has read, for a page's script. No region holds it, so reading redraws no page."""
+    return to_json(read_marks.marks_of(seat)).decode()
+
+
+@register.simple_tag
+def largest_image() -> int:
+    """Returns how many bytes an uploaded picture may have."""
+    return int(settings.LARGEST_IMAGE)
 
 
 @register.filter

@@ -112,6 +112,7 @@ class SavedEntry(Frozen):
     undone: bool
     omitted: bool = False
     via: PersonName = ""
+    quotes: Revision | None = None
     author: Key | None = None
 
 
@@ -154,8 +155,12 @@ def all_values(event: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def images_in(event: dict[str, Any]) -> list[str]:
-    """Returns the ids of the backdrops and portraits that an event shows."""
+    """Returns the ids of the backdrops, portraits and attached pictures that an event shows."""
     image_ids = []
+    # A retracted line keeps its picture in its details, for when it is put back.
+    for line in (event, event.get("details", {})):
+        if line.get("image"):
+            image_ids.append(line["image"])
     for values in all_values(event):
         backdrop_id = values.get("image")
         if backdrop_id:

@@ -39,7 +39,7 @@ class PageOptions(Frozen):
     older: Channel | None = None
     """The reader has asked for older lines of this channel."""
     since: Annotated[int, Field(ge=0, lt=2**31)] | None = None
-    """The `older` channel shows all its lines from this revision on, and some more before it."""
+    """The `older` channel shows its lines from this revision on, and some more before it."""
     view: Key | None = None
     """The table page shows this. It is `stage`, `route`, `play`, or an encounter's id."""
     notes: Key | None = None

@@ -5,9 +5,10 @@ from core.models import Entry
 from core.seats import Seat
 from core.storage import formats
 from core.storage.writes import Write
+from rules.core.channels import TALK
 from rules.core.commands.lines import LineCommand, LoggedLine
 from rules.core.events import GM_ONLY, Event, widest
-from rules.errors import MissingError
+from rules.errors import InvalidError, MissingError
 
 
 def find_entry(seat: Seat, revision: int) -> Entry:
@@ -17,6 +18,14 @@ def find_entry(seat: Seat, revision: int) -> Entry:
     if entry is None:
         raise MissingError
     return entry
+
+
+def quote_line(write: Write, revision: int) -> None:
+    """Notes which line a write answers. Raises `InvalidError` unless that is talk which its sender may read."""
+    original = log.listed(write.seat.campaign, write.seat.viewer).filter(revision=revision).first()
+    if original is None or original.events[0]["code"] not in TALK:
+        raise InvalidError("quote_missing", field="quote")
+    write.entry.quotes = revision
 
 
 def rewrite_line(write: Write, command: LineCommand) -> None:

@@ -14,7 +14,7 @@ from pydantic import Field
 from accounts.limits import CHAT
 from core.seats import Seat
 from core.storage import quotas, records, withdrawals
-from core.storage.amendments import rewrite_line
+from core.storage.amendments import quote_line, rewrite_line
 from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
 from core.storage.writes import Receipt, Result, Retry, Write, run_write
@@ -96,6 +96,9 @@ def perform(write: Write, commands: Sequence[Command]) -> Result:
     world = _world_for(snapshot, commands)
     outcome = engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), write.seat.viewer)
     _save_outcome(write, world, outcome)
+    for command in commands:
+        if isinstance(command, Talk) and command.quote is not None:
+            quote_line(write, command.quote)
     return outcome.result
 
 

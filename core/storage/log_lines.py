@@ -34,6 +34,7 @@ COLUMNS = [
     "stamps",
     "events",
     "channel",
+    "quotes",
 ]
 
 
@@ -82,6 +83,7 @@ class Line:
     drawing: tuple[str, str] | None
     """This is the drawing and the colour of the character who speaks it."""
     insiders: tuple[str, ...]
+    quotes: int | None
     identity: str
     """This changes whenever the entry does. Its time tells it from an entry of a database that was later restored."""
 
@@ -108,6 +110,7 @@ class Line:
             portrait=look.get("portrait"),
             drawing=_drawing(first_event.get("values", {})),
             insiders=_insiders(entry),
+            quotes=entry.quotes,
             identity=f"{entry.id} {entry.at.microsecond} {entry.edition} {entry.in_force:d}{entry.struck:d}",
         )
 
@@ -227,6 +230,12 @@ def readable(snapshot: Snapshot, viewer: Viewer, channel: str | None = None, cou
     if not viewer.gm:
         reader = viewer.id or Entry.EVERYONE
     return through(snapshot, Window(channel, reader, count))
+
+
+@once_a_revision
+def at_revisions(snapshot: Snapshot, revisions: frozenset[int]) -> list[Line]:
+    """Returns the lines of these revisions, secret ones included."""
+    return newest(snapshot.campaign.entries.filter(revision__in=revisions).exclude(events=[]), len(revisions))
 
 
 def carry_on(snapshot: Snapshot, earlier: Windows, entry: Entry) -> None:

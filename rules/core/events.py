@@ -66,6 +66,8 @@ class Event(Frozen):
     details: dict[str, Any] = {}
     """The numbers that would give a sheet away. Only the `detail_readers` see them."""
     detail_readers: Readers = None
+    image: str | None = None
+    """The id of the picture that a line of talk carries. It is not among the values, since readers are not told it."""
     taken_back: TakenBack | None = None
     names_taken_back: tuple[NameTakenBack, ...] = ()
 

@@ -49,12 +49,44 @@ function likelyListener() {
 /** The tab never gives words that have been typed a wider audience, or another listener. */
 function followTab() {
   const { channel } = document.body.dataset;
-  if (box.value && channelOf(audience().value) === "whisper") return;
+  if ((box.value || form.elements._picture.value) && channelOf(audience().value) === "whisper") return;
   audience().value = form.dataset.audience = { aside: "aside", whisper: likelyListener() }[channel] ?? "main";
   form.dispatchEvent(new Event("input"));
 }
 
+const carried = () => import("./carried.js");
+const attach = async (file) => (await carried()).attach(file);
+
+function choosePicture() {
+  const chooser = Object.assign(document.createElement("input"), { type: "file", accept: "image/*" });
+  chooser.onchange = () => chooser.files[0] && attach(chooser.files[0]);
+  chooser.click();
+}
+
+function paste(event) {
+  const [file] = event.clipboardData.files;
+  // Text that is copied from an office program comes with a picture of itself.
+  if (!file?.type.startsWith("image/") || event.clipboardData.types.includes("text/rtf")) return;
+  event.preventDefault();
+  attach(file);
+}
+
+function quote({ target }) {
+  const line = target.closest(".answer")?.closest(".entry");
+  if (!line) return;
+  form.elements.quote.value = line.dataset.key;
+  form.dispatchEvent(new Event("input"));
+  box.focus();
+}
+
+const showCarried = () => (form.elements.quote.value || form.elements._picture.value) && carried();
+
 if (form) {
+  showCarried();
+  form.addEventListener("input", showCarried);
+  document.getElementById("attach").addEventListener("click", choosePicture);
+  document.getElementById("live-log").addEventListener("click", quote);
+  box.addEventListener("paste", paste);
   followAudience();
   form.addEventListener("change", ({ target }) => target === audience() && (followAudience(), stopTyping()));
   document.addEventListener("tabbed", followTab);
@@ -64,7 +96,7 @@ if (form) {
     if (event.key !== "Enter" || event.defaultPrevented || event.shiftKey) return;
     if (!(event.ctrlKey || event.metaKey) && matchMedia("(hover: none)").matches) return;
     event.preventDefault();
-    if (box.value.trim()) form.requestSubmit();
+    if (box.value.trim() || form.elements._picture.value) form.requestSubmit();
   });
   form.addEventListener("queued", () => {
     stopTyping();

@@ -6,6 +6,8 @@ import { isEdited, setState, stateOf } from "./morph.js";
 import { newKey } from "./requests.js";
 
 export const PREFIX = "draft ";
+/** This is the name of the IndexedDB database that holds the pictures of drafts. */
+export const PICTURES = "pictures";
 const KEPT_FIELDS = "input[name]:not([type=radio]), textarea, select[name]";
 // A tab that crashed could not say that it had gone, so its draft is taken up after this long.
 const ABANDONED_MS = 3600000;
@@ -20,7 +22,7 @@ function store(form, draft, isOpen = true) {
   const spare = `${nameOf(form)}#${PAGE}`;
   drafts.set(form, draft);
   sessionStorage.setItem(nameOf(form), JSON.stringify({ draft, spare }));
-  if (draft.text || draft.title) {
+  if (draft.text || draft.title || draft._picture) {
     localStorage.setItem(spare, JSON.stringify({ ...draft, _openAt: isOpen ? Date.now() : 0 }));
   } else {
     localStorage.removeItem(spare);
@@ -113,6 +115,7 @@ for (const form of document.querySelectorAll("form[data-draft]")) {
 }
 
 function forgetDrafts() {
+  indexedDB.deleteDatabase(PICTURES);
   for (const form of drafts.keys()) drafts.set(form, {});
   for (const storage of [localStorage, sessionStorage]) {
     for (const name of Object.keys(storage)) {

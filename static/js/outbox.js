@@ -5,6 +5,7 @@ import { words } from "./feedback.js";
 import { newKey, outcomeOf } from "./requests.js";
 
 const REPLY_TIMEOUT_MS = 15000;
+const SLOWEST_BYTES_A_MS = 8;
 const RETRY_MS = 3000;
 const ARRIVAL_CHECK_MS = 400;
 // An older line may no longer fit the conversation, so its writer decides whether it still goes.
@@ -27,22 +28,43 @@ function store(line) {
   form.dispatchEvent(new Event("outbox"));
 }
 
+const pictures = () => import("./kept-pictures.js");
+
+/** The line's picture goes with it, unless the composer has taken that back. */
 export function remove(line) {
+  const { _picture } = line.fields;
+  if (_picture && _picture !== form.elements._picture.value) pictures().then(({ forget }) => forget(_picture));
   localStorage.removeItem(STORE + line.key);
   form.dispatchEvent(new Event("outbox"));
+}
+
+/** Gives what to post for a line, or nothing if the browser has lost its picture. */
+async function bodyOf({ fields }) {
+  if (!fields._picture) return new URLSearchParams(fields);
+  const file = await (await pictures()).find(fields._picture);
+  if (!file) return;
+  const body = new FormData();
+  for (const name in fields) body.set(name, fields[name]);
+  body.set("file", file);
+  return body;
 }
 
 /** Posts one line. Gives false if it must be tried again later. */
 async function deliver(line) {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), REPLY_TIMEOUT_MS);
+  let timer;
   const headers = JSON.parse(document.body.getAttribute("hx-headers"));
   sending = { line, controller };
   try {
+    const body = await bodyOf(line);
+    // Another tab may have sent the line, and its picture is then gone too.
+    if (!body) return await holdBack(line, document.getElementById("carried").dataset.lost);
+    const uploadMs = (body.get("file")?.size ?? 0) / SLOWEST_BYTES_A_MS;
+    timer = setTimeout(() => controller.abort(), REPLY_TIMEOUT_MS + uploadMs);
     const reply = await fetch(form.dataset.say, {
       method: "POST",
       headers: { ...headers, "HX-Request": "true", "Idempotency-Key": line.key },
-      body: new URLSearchParams(line.fields),
+      body,
       signal: controller.signal,
     });
     if (TRY_LATER.includes(reply.status)) return false;
@@ -64,11 +86,11 @@ async function deliver(line) {
   }
 }
 
-/** Drops an old line if it did arrive, and otherwise shows it as not sent. Gives false if the server cannot say. */
-async function holdBack(line) {
+/** Drops a line if it did arrive, and otherwise shows it as not sent. Gives false if the server cannot say. */
+async function holdBack(line, refusal = words.stale) {
   const outcome = await outcomeOf(line.key);
   if (outcome === "saved") remove(line);
-  else if (outcome === "unknown") store({ ...line, refusal: words.stale });
+  else if (outcome === "unknown") store({ ...line, refusal });
   else return false;
   return true;
 }

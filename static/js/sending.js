@@ -10,30 +10,31 @@ const list = document.getElementById("outbox");
 
 const fieldsNow = () => Object.fromEntries(new FormData(form));
 
-function setText(text, faces = "") {
-  box.value = text;
-  form.elements.faces.value = faces;
+const hasLine = () => box.value.trim() || form.elements._picture.value;
+
+function setLine(fields) {
+  for (const name of ["text", "faces", "quote", "_picture"]) form.elements[name].value = fields[name] ?? "";
   form.dispatchEvent(new Event("input"));
 }
 
 function send(event) {
   event.preventDefault();
   box.focus();
-  if (!box.value.trim()) return;
+  if (!hasLine() || "attaching" in form.dataset) return;
   const speaker = form.querySelector("[name=speaker]:checked")?.parentElement.textContent.trim();
   const audience = form.elements.audience.selectedOptions[0].text;
   clearErrors(form);
   outbox.add(fieldsNow(), { speaker, audience });
-  setText("");
+  setLine({});
   form.dispatchEvent(new Event("queued"));
 }
 
 function bringBack(line) {
-  const { text, faces, speaker, audience } = line.fields;
+  const { speaker, audience } = line.fields;
   restoreField(form.elements.audience, { state: audience, label: line.label.audience });
   form.elements.audience.dispatchEvent(new Event("change", { bubbles: true }));
   if (speaker) speakAs({ value: speaker, name: line.label.speaker });
-  setText(text, faces);
+  setLine(line.fields);
   outbox.remove(line);
   box.focus();
 }
@@ -41,7 +42,7 @@ function bringBack(line) {
 /** A refused line returns to the box by itself only if that disturbs nothing which was typed or chosen since. */
 function takeRefusal({ detail: { line, problem } }) {
   const now = fieldsNow();
-  if (now.text || now.audience !== line.fields.audience || now.speaker !== line.fields.speaker) return;
+  if (hasLine() || now.quote || now.audience !== line.fields.audience || now.speaker !== line.fields.speaker) return;
   if (document.hidden || !problem.code) return;
   bringBack(line);
   showError(form, problem);
@@ -50,7 +51,7 @@ function takeRefusal({ detail: { line, problem } }) {
 function rowFor(line) {
   const row = document.getElementById(line.refusal ? "refused-line" : "waiting-line").content.cloneNode(true);
   row.querySelector("[data-audience]").textContent = line.label.audience;
-  row.querySelector("[data-text]").textContent = line.fields.text;
+  row.querySelector("[data-text]").textContent = (line.fields._picture ? "🖼️ " : "") + line.fields.text;
   if (line.refusal) {
     const [edit, again, discard] = row.querySelectorAll("button");
     row.querySelector("[role=alert]").textContent = line.refusal;
@@ -63,7 +64,7 @@ function rowFor(line) {
 
 /** Bringing a line back would replace what is in the box. */
 function guardEditing() {
-  for (const button of list.querySelectorAll("[data-edit]")) button.disabled = Boolean(box.value);
+  for (const button of list.querySelectorAll("[data-edit]")) button.disabled = Boolean(hasLine());
 }
 
 function showOutbox() {

@@ -148,6 +148,9 @@ PAGES = [
     *[("post", C + "say/", GM, {"text": "hi", "speaker": speaker}) for speaker in ("narrator", "alias:x")],
     ("post", C + "typing/", PLAYERS, {"audience": "main"}),
     ("get", C + "lines/{revision}/", PLAYERS),
+    ("get", C + "lines/{revision}/picture/", "404 404 404 404 404 401"),
+    ("get", C + "read/", MEMBERS),
+    ("post", C + "read/", MEMBERS, {"main": "1"}),
     *[("get", C + dialog, GM) for dialog in ("speakers/", "scenes/new/", "scenes/{scene}/")],
     *[("post", C + form, GM, {"title": "x"}) for form in ("scenes/new/", "scenes/{scene}/")],
     ("post", C + "scenes/backdrop/", "400 403 403 403 404 401"),
@@ -271,6 +274,10 @@ UPKEEP_API = [
 ]
 
 API = [
+    *[("get", C + part, MEMBERS) for part in ("unread/", "away/")],
+    ("post", C + "read/", MEMBERS, {"revision": 1}),
+    ("post", C + "lines/", "400 400 400 403 404 401"),
+    ("get", C + "lines/{revision}/picture/", "404 404 404 404 404 401"),
     ("get", C + "cards/", "404 404 404 404 404 401"),
     ("post", C + "cards/commands/", "404 404 404 404 404 401", DRAW),
     ("get", "schema/", PUBLIC),

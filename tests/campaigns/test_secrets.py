@@ -59,6 +59,15 @@ def notes_rolls_and_queues(cast, hero, other, secret):
     return []
 
 
+def a_quoted_whisper_and_its_picture(cast, hero, other, secret):
+    """Jun answers aloud, and whether that quotes the GM's whisper is as secret as the whisper and its picture."""
+    fields = {"text": ["butler", "priest"][secret], "to[]": cast.jun.user.id}
+    whisper = cast.gm.upload(f"{cast.campaign}lines/", picture((9, 9 + secret)), **fields).json()["revision"]
+    cast.jun.do(cast.campaign, "say", text="I see", quote=[whisper, None][secret])
+    cast.jun.post(f"{cast.campaign}read/", revision=whisper * secret)
+    return []
+
+
 def a_secret_encounter(cast, hero, other, secret):
     foe = cast.foe(["Lurker", "Stalker"][secret])
     cast.prepare(hero, foe, secret=True, scene=["ambush", "parley"][secret])
@@ -406,7 +415,7 @@ CAMPAIGNS = [
     ("alpha", [what_one_player_alone_is_told, seen_foes_numbers]),
     ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
     ("alpha", [a_secret_encounter, the_journal]),
-    ("alpha", [notes_rolls_and_queues, faces]),
+    ("alpha", [notes_rolls_and_queues, faces, a_quoted_whisper_and_its_picture]),
     ("alpha", [scenes_in_waiting]),
     ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
     ("arcana", [what_darkness_and_hiding_keep]),

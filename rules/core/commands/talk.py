@@ -1,12 +1,12 @@
 """The commands for chat lines and free rolls, and the one that marks the start of a game night."""
 
 import re
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from rules.characters import Character
-from rules.core.base import Key, Label, Message
+from rules.core.base import Key, Label, Message, Typed
 from rules.core.commands import chat_rolls
 from rules.core.commands.base import Command, Rolls
 from rules.core.events import GM_ONLY, NIGHT_BEGAN, Readers, widest
@@ -91,6 +91,9 @@ class Talk(Command):
 
     text: Message
     secret: bool = False
+    quote: Annotated[int, Field(ge=0, lt=2**31), Typed] | None = Field(
+        None, description="This is the revision of the line of talk that it answers."
+    )
     to: tuple[Key, ...] = Field(
         (),
         max_length=50,

@@ -12,7 +12,7 @@ from rules.core.game import Game
 from rules.core.house.rolls import check_new_rolls
 from rules.core.parts.checks import CheckRules
 from rules.core.parts.effects import EffectRules, Moment
-from rules.core.parts.log import LogRules
+from rules.core.parts.log import PERSONAL, LogRules
 from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.ruleset import pick
@@ -38,6 +38,20 @@ ADJUSTABLE = {
 }
 CHECKS = {name: WORDS[name] for name in (*STATS, "attack", "incoming_attack", "initiative", "luck")}
 STORY_EVENTS = {"damaged", "healed", "at_zero", "checked_against", "contested", "won_contest", "triggered"}
+
+PERSONAL_EVENTS = {
+    "damaged",
+    "healed",
+    "at_zero",
+    "stressed",
+    "at_stress_limit",
+    "corrupted",
+    "abnormal",
+    "dosed",
+    "slept",
+    "strained_by_effects",
+}
+"""A player who was away is told of these events, if they befell their character."""
 
 
 class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
@@ -168,7 +182,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     checks = AlphaCheckRules()
     effects = AlphaEffectRules()
     import_export = AlphaImportExport()
-    log = LogRules(story=STORY | STORY_EVENTS)
+    log = LogRules(story=STORY | STORY_EVENTS, personal=PERSONAL | PERSONAL_EVENTS)
     travel = Bonfires()
     reference = AlphaReference()
 

@@ -10,7 +10,7 @@ from rules.core.game import Game
 from rules.core.house.rolls import check_new_rolls
 from rules.core.parts.checks import CheckRules
 from rules.core.parts.effects import EffectRules
-from rules.core.parts.log import LogRules
+from rules.core.parts.log import PERSONAL, LogRules
 from rules.core.parts.sheet import SheetRules
 from rules.core.ruleset import pick
 from rules.core.text import Language, Name, phrase
@@ -72,6 +72,10 @@ def _check_changes(before: ArcanaSheet, after: ArcanaSheet, ruleset: ArcanaRules
     new_field_skills = {row.skill for row in after.fields}
     for skill_id in sorted(new_field_skills - old_field_skills):
         pick(ruleset.skills, skill_id, "skill")
+
+
+PERSONAL_EVENTS = {"strained", "dealt", "dealt_chosen", "failure_lifted"}
+"""A player who was away is told of these events, if they befell their character."""
 
 
 class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
@@ -187,7 +191,9 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     checks = ArcanaCheckRules()
     effects = ArcanaEffectRules()
     import_export = ArcanaImportExport()
-    log = LogRules(story=STORY | STORY_EVENTS, highlights=("contest_won", "showed"))
+    log = LogRules(
+        story=STORY | STORY_EVENTS, highlights=("contest_won", "showed"), personal=PERSONAL | PERSONAL_EVENTS
+    )
 
     card_table = ArcanaTable()
     demo = ArcanaDemo()

@@ -12,7 +12,7 @@ from rules.core.parts.checks import CheckRules
 from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
-from rules.core.parts.log import LogRules
+from rules.core.parts.log import PERSONAL, LogRules
 from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.text import Language, Name
@@ -44,6 +44,32 @@ HEALTH_EVENTS = {"wounded", "wounded_in_part", "slain", "gave_first_aid", "heale
 STATE_EVENTS = {"now_ok", "now_reeling", "now_unconscious", "now_dying", "now_stable", "now_dead", "now_destroyed"}
 GENE_LOCK_EVENTS = {"tried_the_lock", "lock_opened", "lock_shifted", "lock_closed"}
 FILM_EVENTS = {"film_began", "mission_given", "mission_done", "film_ended"}
+
+PERSONAL_EVENTS = {
+    "wounded",
+    "wounded_in_part",
+    "worsened",
+    "healed",
+    "rested",
+    "treated",
+    "repaired",
+    "slain",
+    "afflicted",
+    "relieved",
+    "overcome",
+    "devastated",
+    "hardened",
+    "deranged",
+    "willpower",
+    "energy",
+    "awarded",
+    "docked",
+    "paid",
+    "billed",
+    "bought",
+    "given",
+}
+"""A player who was away is told of these events, if they befell their character."""
 
 
 class InfinitySheetRules(SheetRules[InfinityCharacter, InfinityRuleset]):
@@ -234,7 +260,10 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     checks = InfinityCheckRules()
     effects = InfinityEffectRules()
     import_export = InfinityImportExport()
-    log = LogRules(story=STORY | FIGHT_EVENTS | HEALTH_EVENTS | STATE_EVENTS | GENE_LOCK_EVENTS | FILM_EVENTS)
+    log = LogRules(
+        story=STORY | FIGHT_EVENTS | HEALTH_EVENTS | STATE_EVENTS | GENE_LOCK_EVENTS | FILM_EVENTS,
+        personal=PERSONAL | STATE_EVENTS | PERSONAL_EVENTS,
+    )
 
     tracker = InfinityTracker()
     catalogue = InfinityCatalogue()

@@ -144,19 +144,21 @@ def test_news_counts_other_peoples_talk_that_the_reader_may_read(cast):
     whisper = say(cast, cast.jun, "psst", to=[cast.mei.user.id])
     say(cast, cast.jun, "hush", secret=True)
     say(cast, cast.jun, "1d6")
-    say(cast, cast.mei, "mine")
-    assert news(cast, cast.mei) == {"main": [main], "aside": [aside], "whisper": [whisper]}
+    mine = say(cast, cast.mei, "mine")
+    say(cast, cast.jun, "hush again", secret=True)
+    assert news(cast, cast.mei) == {"main": [main], "aside": [aside], "whisper": [whisper], "game": [mine]}
 
 
-def test_older_lines_load_a_page_at_a_time_up_to_a_limit(cast, monkeypatch):
+def test_older_lines_load_a_page_at_a_time_and_the_newest_make_room(cast, monkeypatch):
     monkeypatch.setattr(conversation, "MOST_LINES", 70)
     people = [cast.gm, cast.mei, cast.jun]
     said = [str(say(cast, people[number % 3], "x")) for number in range(80)]
     shown = regions(cast, cast.mei)["log"]["order"]
     assert shown == said[-30:]
-    for count in (60, 70):
-        shown = regions(cast, cast.mei, f"older=main&since={shown[0]}")["log"]["order"]
-        assert shown == said[-count:]
+    for end, expected, beyond in ((0, said[-60:], "main"), (0, said[:70], "later"), (-1, said[39:], "main")):
+        page = regions(cast, cast.mei, f"older=main&since={shown[end]}")
+        shown = page["log"]["order"]
+        assert (shown, "".join(page["longer"])) == (expected, beyond)
 
 
 def test_a_hidden_npc_does_not_speak_aloud_from_its_own_sheet(cast):
