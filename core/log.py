@@ -163,10 +163,12 @@ def headline(entry: Entry) -> Event | None:
 
 
 def _secrecy(event: Event) -> int:
-    """Returns 0 if everyone reads an event, 1 if some of the players do, and 2 if only the GM does."""
+    """Returns 0 if everyone reads an event, 1 if a group does, 2 if some other players do, and 3 for the GM's."""
     if event.readers is None:
         return 0
-    return 1 if event.readers else 2
+    if event.apart:
+        return 1
+    return 2 if event.readers else 3
 
 
 def entry_view(entry: Entry, viewer: Viewer, words: Words) -> EntryView:

@@ -15,6 +15,8 @@ from rules.core.channels import channel_of
 from rules.core.events import NIGHT_BEGAN, Event, widest
 from rules.core.game import Game
 from rules.core.goods import stash
+from rules.core.groups.state import Groups as GroupsState
+from rules.core.stage.state import GroupStage as GroupStageState
 from rules.core.time import clock
 from rules.registry import GAMES
 
@@ -53,6 +55,7 @@ class Campaign(models.Model):
     house_stamp = models.PositiveIntegerField(default=0, help_text="The revision that gave it these house rules.")
     handout = models.CharField(max_length=16, blank=True, help_text="The id of the page that is on every screen.")
     handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
+    has_split = models.BooleanField(default=False, help_text="Until its party first splits, no groups are looked up.")
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True, help_text="A digest of the request that made it, for a retry.")
     vault_of = models.ForeignKey(
@@ -142,6 +145,35 @@ class Stash(Record):
     """This record holds the goods that the party owns together."""
 
     objects: ClassVar[KindManager] = KindManager(Kind("stash", stash.Stash, path="stash"))
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
+class Groups(Record):
+    """This record says who is with whom while the party is split."""
+
+    objects: ClassVar[KindManager] = KindManager(Kind("groups", GroupsState))
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
+class GroupStage(Record):
+    """This record holds what one group of a split party is shown. Every world has those of the present groups."""
+
+    objects: ClassVar[KindManager] = KindManager(
+        Kind(
+            "group_stage",
+            GroupStageState,
+            collection=lambda stage: "old_stages" if stage.ended else "stages",
+            preloaded=("stages",),
+            images=lambda stage: [stage.scene.image] if stage.scene else [],
+            companions=lambda snapshot, _states: snapshot.load(snapshot.groups.ids, GroupStageState),
+        )
+    )
 
     class Meta:
         app_label = APP_LABEL

@@ -33,10 +33,15 @@ class Seat:
     role: str
     via: str = ""
     """This is the name of the bot that is acting for the user, if one is."""
+    chosen_group: str | None = None
+    """The request asks to look at this group of a split party, and to act in it."""
 
     @cached_property
     def viewer(self) -> Viewer:
-        return viewer_for(self.user.id, self.role)
+        viewer = viewer_for(self.user.id, self.role)
+        if not self.campaign.has_split:
+            return viewer
+        return self.snapshot.placed(viewer, self.chosen_group)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -91,7 +96,7 @@ def _seat_within_scope(request: HttpRequest, user: User, campaign_and_role: tupl
     allowed_campaign_ids = campaigns_in_scope(request)
     if allowed_campaign_ids is not None and campaign.id not in allowed_campaign_ids:
         raise MissingError
-    return Seat(campaign, user, role, _bot_name(request))
+    return Seat(campaign, user, role, _bot_name(request), _chosen_group(request))
 
 
 def seat_for_page(request: HttpRequest, page_id: str) -> Seat:
@@ -130,7 +135,13 @@ def _matching_seats(request: HttpRequest, **filters: object) -> list[Seat]:
         memberships = memberships.filter(campaign__in=allowed_campaign_ids)
 
     bot_name = _bot_name(request)
-    return [Seat(membership.campaign, user, membership.role, bot_name) for membership in memberships]
+    group = _chosen_group(request)
+    return [Seat(membership.campaign, user, membership.role, bot_name, group) for membership in memberships]
+
+
+def _chosen_group(request: HttpRequest) -> str | None:
+    """Returns the group that a request's address names. A page's script sends the page's own as a header."""
+    return request.GET.get("group") or request.headers.get("X-Group")
 
 
 def _bot_name(request: HttpRequest) -> str:

@@ -273,6 +273,11 @@ class Viewer:
     plays: bool = False
     """Whether they may send commands. A spectator may not."""
     language: Language = "en"
+    group: str | None = None
+    """The id of the group that they are looking at and acting in, while the party is split.
+
+    A player or a spectator then always has one. A GM who has none addresses everyone, and the shared screen has none.
+    """
 
     def among(self, readers: Readers) -> bool:
         """Returns whether the viewer is one of these readers. The GM always is, and None means everyone."""

@@ -6,6 +6,7 @@ from rules.board import commands as board
 from rules.core.commands import characters, clock, effects, lines, rows, stash, talk
 from rules.core.commands.base import Address, Command
 from rules.core.game import Game
+from rules.core.groups import commands as groups
 from rules.core.growth import commands as growth
 from rules.core.stage import commands as stage
 from rules.core.text import Text
@@ -29,6 +30,7 @@ COMMON_COMMANDS: tuple[type[Command], ...] = (
     *clock.COMMANDS,
     *stash.COMMANDS,
     *stage.COMMANDS,
+    *groups.COMMANDS,
     *route.COMMANDS,
     *growth.COMMANDS,
     *board.COMMANDS,

@@ -1,6 +1,6 @@
 """The part of a campaign that one command can reach, and what comes of applying the command."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,9 +27,11 @@ class World:
     stash: Stash = field(default_factory=Stash)
     others: Mapping[str, Frozen] = field(default_factory=dict)
     """Every other state is here: by its id or, where a campaign has just one, by the name of its kind."""
+    gms: Collection[str] = ()
+    """These are the user ids of the GMs."""
 
     @classmethod
-    def of(cls, parts: Mapping[str, Any], players: Mapping[str, str]) -> "World":
+    def of(cls, parts: Mapping[str, Any], players: Mapping[str, str], gms: Collection[str] = ()) -> "World":
         """Returns the world that is made of these states. It is the reverse of `parts`."""
         characters = {}
         encounters = {}
@@ -44,7 +46,7 @@ class World:
                 singles[key] = state
             else:
                 others[key] = state
-        return cls(characters, encounters, players=players, others=others, **singles)
+        return cls(characters, encounters, players=players, others=others, gms=gms, **singles)
 
     def known_to(self, character: Character) -> Readers:
         """Returns who may know of a character. One who lies in ambush in a fight is known only to their owner."""

@@ -50,7 +50,7 @@ def _in_play(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Froz
 
 def _own_map(snapshot: Snapshot, viewer: Viewer) -> str | None:
     """Returns the map to which a player's character has gone on, or else the one that the stage shows, if any."""
-    stage = stage_of(snapshot)
+    stage = stage_of(snapshot, viewer)
     map_id = stage.map
     if not viewer.gm:
         for character in snapshot.load(stage.whereabouts, Character).values():
@@ -78,7 +78,7 @@ def _signature(stage: Stage, map_id: str | None, on_stage: bool, encounter: Enco
 
 def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Focus:
     """Returns what the page shows if its viewer has chosen nothing."""
-    stage = stage_of(snapshot)
+    stage = stage_of(snapshot, viewer)
     in_play = _in_play(snapshot, viewer, page_encounter_id)
     encounter = in_play if isinstance(in_play, Encounter) else None
     is_running = encounter is not None and encounter.running
@@ -121,12 +121,14 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", ch
             return replace(focus, encounter_id=encounter.id, resting=resting)
 
     if choice == "stage":
-        return replace(focus, on_stage=True, on_route=stage_of(snapshot).route, map_id=_own_map(snapshot, viewer))
+        return replace(
+            focus, on_stage=True, on_route=stage_of(snapshot, viewer).route, map_id=_own_map(snapshot, viewer)
+        )
     if choice == "route":
         return replace(focus, on_stage=True, on_route=True, map_id=None)
     if choice == "play" and (focus.encounter_id or snapshot.game.card_table):
         return replace(focus, on_stage=False, on_route=False, map_id=None)
-    may_choose = viewer.gm or choice in stage_of(snapshot).maps
+    may_choose = viewer.gm or choice in stage_of(snapshot, viewer).maps
     if may_choose and _is_a_map(snapshot, choice):
         return replace(focus, on_stage=True, on_route=False, map_id=choice)
     return focus

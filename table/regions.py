@@ -12,6 +12,7 @@ from core.live.parts import EMPTY, Part, Regions, text_part
 from core.live.renderer import Renderer, reused
 from core.storage.snapshot import Snapshot
 from rules.board.state import Board
+from rules.characters import Viewer
 from rules.core.stage.state import Scene
 from rules.tracker.state import Encounter
 from table.focus import Focus, focus_of
@@ -47,18 +48,18 @@ def _is_played_out(snapshot: Snapshot, scene: Scene) -> bool:
     return fight is not None and fight.phase in ("wrap_up", "closed")
 
 
-def _what_follows(snapshot: Snapshot, focus: Focus) -> str | None:
+def _what_follows(snapshot: Snapshot, viewer: Viewer, focus: Focus) -> str | None:
     """Returns what the party has met on the route, or what the scene leads to: an id, or the word `route`."""
     if focus.on_route:
         return caravan_in(snapshot).met
-    scene = stage_of(snapshot).scene
+    scene = stage_of(snapshot, viewer).scene
     return scene.leads_to if scene else None
 
 
 def _stage_steps(renderer: Renderer, focus: Focus) -> Part:
     """Returns the GM's button for the next step from a scene or the route."""
     snapshot = renderer.snapshot
-    following = _what_follows(snapshot, focus)
+    following = _what_follows(snapshot, renderer.viewer, focus)
 
     encounter_id = None
     encounter_name = None
@@ -104,7 +105,7 @@ def _map_regions(renderer: Renderer, map_id: str) -> Regions:
 def _stage_regions(renderer: Renderer, focus: Focus) -> Regions:
     """Returns the panes round a scene, the route or a map."""
     snapshot = renderer.snapshot
-    scene = stage_of(snapshot).scene
+    scene = stage_of(snapshot, renderer.viewer).scene
     regions: Regions = {
         "strip": renderer.render("table/stage/strip.html#strip", title=scene.title if scene else None),
         "roster": renderer.render("combat/roster.html#party"),
@@ -149,7 +150,7 @@ def _play_regions(renderer: Renderer, focus: Focus) -> Regions:
 def _switch(renderer: Renderer, focus: Focus) -> Part:
     """Returns the buttons that turn the page between the stage, the route and play."""
     snapshot = renderer.snapshot
-    stage = stage_of(snapshot)
+    stage = stage_of(snapshot, renderer.viewer)
     return renderer.render(
         "table/stage/strip.html#switch",
         on_stage=focus.on_stage,
@@ -178,7 +179,7 @@ def _own_characters(renderer: Renderer) -> Regions:
 
 
 def _gm_regions(renderer: Renderer, focus: Focus) -> Regions:
-    scene = stage_of(renderer.snapshot).scene
+    scene = stage_of(renderer.snapshot, renderer.viewer).scene
     return {
         "undo": undo_button(renderer),
         "scenes": scene_list(renderer, focus.map_id) if focus.on_stage else EMPTY,

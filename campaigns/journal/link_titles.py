@@ -36,8 +36,8 @@ def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
         else:
             known.append(encounter.name)
 
-    stage = snapshot.singles.get("stage")
-    if stage and stage.scene:
+    stage = snapshot.stage_in(viewer.group)
+    if stage.scene:
         known.append(stage.scene.title)
 
     # A name that is in both lists counts as known.

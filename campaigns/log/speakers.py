@@ -50,11 +50,11 @@ class ChatForm(Frozen):
         return {}
 
 
-def _npc_voices(snapshot: Snapshot) -> tuple[Voice, ...]:
+def _npc_voices(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:
     """Returns the voices of the NPCs in the scene and, unless a fight is running, those of the newest NPCs."""
     is_fighting = any(encounter.running for encounter in snapshot.collection("encounters"))
-    stage = snapshot.singles.get("stage")
-    cast_ids = stage.scene.cast if stage and stage.scene else ()
+    stage = snapshot.stage_in(viewer.group)
+    cast_ids = stage.scene.cast if stage.scene else ()
     character_ids = list(cast_ids)
     if not is_fighting:
         character_ids += sql.newest_keys(snapshot.campaign.id, "npcs", NEWEST_NPCS)
@@ -72,5 +72,5 @@ def _npc_voices(snapshot: Snapshot) -> tuple[Voice, ...]:
 def offered_voices(snapshot: Snapshot, viewer: Viewer) -> tuple[Voice, ...]:
     """Returns whom the chat box offers to speak as: a player's own characters, or for the GM some of the NPCs."""
     if viewer.gm:
-        return _npc_voices(snapshot)
+        return _npc_voices(snapshot, viewer)
     return tuple(character.voice for character in queries.own_characters(snapshot, viewer))

@@ -131,11 +131,11 @@ def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
 
 def _map_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
     """Yields the maps whose names hold all the words. A player finds only the one that is being shown."""
-    stage = seat.snapshot.singles.get("stage")
+    stage = seat.snapshot.stage_in(seat.viewer.group)
     names = {}
     if seat.viewer.gm:
         names = {board.id: board.name for board in seat.snapshot.collection("maps")}
-    elif stage and stage.map_name:
+    elif stage.map and stage.map_name:
         names = {stage.map: stage.map_name}
     for map_id, name in names.items():
         if holds_all(name, words):

@@ -24,6 +24,7 @@ from rules.characters import Character
 from rules.core.base import Key, Lenient
 from rules.core.creation import Draft
 from rules.core.events import GM_ONLY, Event
+from rules.core.groups.state import Groups
 from rules.core.looks import Look
 from rules.core.ruleset import pick
 from rules.core.stage.state import Backdrop
@@ -156,6 +157,8 @@ class RowBuilder:
             if isinstance(state, Character):
                 self._note_player(state)
                 state = self._without_old_owner(state)
+            if isinstance(state, Groups):
+                self.campaign.has_split = True
             record = Record(key=saved.key, campaign=self.campaign, stamp=0)
             records.fill(record, state)
             self.imported_ids.add(saved.key)

@@ -68,9 +68,9 @@ def _offers(visible_map: VisibleMap) -> list[Offer]:
 def ways(renderer: Renderer, visible_map: VisibleMap) -> Part:
     """Returns the buttons that take a way out, and those that turn the page to where others of the party are."""
     map_id = visible_map.board_state.board.id
-    stage = renderer.snapshot.singles.get("stage")
+    stage = renderer.snapshot.stage_in(renderer.viewer.group)
     other_ids = []
-    if stage and not visible_map.encounter:
+    if not visible_map.encounter:
         other_ids = [shown_id for shown_id in stage.maps if shown_id != map_id]
     offers = _offers(visible_map)
     if not offers and not other_ids:

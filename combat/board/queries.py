@@ -77,8 +77,7 @@ def _names_of_quick_maps(snapshot: Snapshot) -> dict[str, str]:
 
 def _shown_boards(snapshot: Snapshot, viewer: Viewer) -> list[Board]:
     """Returns the boards of the map on the stage, and of the maps under the open encounters that are no secret."""
-    stage = snapshot.singles.get("stage")
-    map_ids = stage.maps if stage else []
+    map_ids = snapshot.stage_in(viewer.group).maps
     map_ids += loading.map_ids_of(snapshot, queries.encounters(snapshot, viewer))
     return list(snapshot.load(map_ids, Board).values())
 

@@ -35,7 +35,7 @@ def frame_for(snapshot: Snapshot, stream: Subscription) -> Frame | None:
         if stream.for_all:
             viewer = Viewer(language=current_language())
         else:
-            viewer = viewer_for(stream.user, stream.role)
+            viewer = snapshot.placed(viewer_for(stream.user, stream.role), stream.options.group)
         draw_page = PAGES[stream.page]
         try:
             return Frame(revision, draw_page(Renderer(snapshot, viewer, stream.options), stream.subject))

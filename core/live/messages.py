@@ -46,6 +46,8 @@ class PageOptions(Frozen):
     """This is the id of the page of notes that is open."""
     eyes: bool = False
     """The GM is looking at the board as the players see it."""
+    group: Key | None = None
+    """The page shows this group of a split party."""
 
 
 DEFAULT_OPTIONS = PageOptions()

@@ -46,8 +46,9 @@ class Renderer:
 
     @cached_property
     def for_anyone(self) -> "Renderer":
-        """A renderer for the same role and language, but for no user and no options. That role shares its work."""
-        return _renderer_for_role(self.snapshot, self.viewer.gm, self.viewer.plays, self.viewer.language)
+        """A renderer for the same role, language and group, but for no user and no options. They share its work."""
+        viewer = self.viewer
+        return _renderer_for_role(self.snapshot, viewer.gm, viewer.plays, viewer.language, viewer.group)
 
     def render_uncached(self, template_name: str, /, **views: object) -> Part:
         return parts.render_uncached(template_name, self._common | views)
@@ -77,8 +78,8 @@ class Renderer:
 
 
 @once_a_revision
-def _renderer_for_role(snapshot: Snapshot, gm: bool, plays: bool, language: Language) -> Renderer:
-    return Renderer(snapshot, Viewer(gm=gm, plays=plays, language=language))
+def _renderer_for_role(snapshot: Snapshot, gm: bool, plays: bool, language: Language, group: str | None) -> Renderer:
+    return Renderer(snapshot, Viewer(gm=gm, plays=plays, language=language, group=group))
 
 
 def reused(

@@ -32,10 +32,12 @@ def rewrite_line(write: Write, command: LineCommand) -> None:
 
     if command.gm_only:
         readers = GM_ONLY
+        apart = None
     else:
         readers = widest(*(event.readers for event in new_line.events))
+        apart = new_line.events[0].apart
     values = {"by": write.entry.author_name, "revision": entry.revision}
-    write.report([Event(code=notice_code, values=values, readers=readers)])
+    write.report([Event(code=notice_code, values=values, readers=readers, apart=apart)])
 
 
 def _store_line(entry: Entry, line: LoggedLine) -> None:

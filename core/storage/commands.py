@@ -13,7 +13,7 @@ from pydantic import Field
 
 from accounts.limits import CHAT
 from core.seats import Seat
-from core.storage import quotas, records, withdrawals
+from core.storage import groups, quotas, records, withdrawals
 from core.storage.amendments import rewrite_line
 from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
@@ -155,7 +155,8 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
 def _needed_character_ids(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
     """Returns the ids of the characters that the commands name, after those of the party or the NPCs if asked for."""
     characters = []
-    if any(command.needs_party or command.needs_everyone for command in commands):
+    # Who is in which group follows from the whole party.
+    if snapshot.groups.groups or any(command.needs_party or command.needs_everyone for command in commands):
         characters += snapshot.collection("party")
     if any(command.needs_everyone for command in commands):
         characters += snapshot.collection("npcs")
@@ -200,9 +201,8 @@ def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> l
 
 
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:
-    """Returns the ids of the maps on the stage. They decide whether the party sees what any command does."""
-    stage = snapshot.singles.get("stage")
-    return stage.maps if stage else []
+    """Returns the ids of the maps on the stages. They decide whether the party sees what any command does."""
+    return [map_id for stage in snapshot.stages for map_id in stage.maps]
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
@@ -237,7 +237,11 @@ def _save_outcome(write: Write, old_world: World, outcome: Outcome) -> None:
     stamps = dict.fromkeys([*changed_states, *relied_on_keys], campaign.revision)
     write.save(changed_states, stamps)
 
-    write.report(outcome.events)
+    events = list(outcome.events)
+    if campaign.has_split:
+        viewer = write.seat.viewer
+        events = groups.keep_apart(write.snapshot.as_saved(), events, () if viewer.gm else (write.seat.user.id,))
+    write.report(events)
     write.rewrote_lines = withdrawals.withdraw(campaign, campaign.revision, outcome.events)
     write.entry.dice = outcome.dice
     write.entry.entered = outcome.entered

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, TypeVar
@@ -15,9 +16,11 @@ from rules.characters import Character, Viewer
 from rules.core.base import Frozen
 from rules.core.game import Game
 from rules.core.goods.stash import Stash
+from rules.core.groups.state import TOGETHER, Groups, groups_in
 from rules.core.mentions import mentions
 from rules.core.play import Play
 from rules.core.ruleset import Ruleset
+from rules.core.stage.state import Stage
 from rules.core.time.clock import Clock
 from rules.dice.source import Dice
 from rules.errors import MissingError
@@ -27,6 +30,7 @@ from rules.world import World
 State = TypeVar("State")
 
 FIRST_CLOCK = Clock()
+EMPTY_STAGE = Stage()
 NO_DICE = Dice(Random(0))
 """A play that is only looked at never rolls these."""
 ROOM_FOR_A_NUMBERED_NAME = 34
@@ -151,6 +155,41 @@ class Snapshot:
     def stash(self) -> Stash:
         return self.singles.get("stash") or Stash()
 
+    @property
+    def groups(self) -> Groups:
+        """Who is with whom. This reads nothing in a campaign whose party has never split."""
+        self.memo.reads.add(SINGLE)
+        return groups_in(self.singles) if self.campaign.has_split else TOGETHER
+
+    def groups_of(self, user_id: str | None) -> tuple[str, ...]:
+        """Returns the ids of the groups that a player or a spectator is in."""
+        if not self.groups.groups:
+            return ()
+        return self.groups.of_member(user_id, self.collection("party"))
+
+    def placed(self, viewer: Viewer, choice: str | None = None) -> Viewer:
+        """Returns a member with their group. A choice of one that is gone, or is not theirs, is ignored."""
+        if not self.groups.groups:
+            return viewer
+        chosen = self.groups.find(choice)
+        group_id = chosen.id if chosen else None
+        if not viewer.gm:
+            own_ids = self.groups_of(viewer.id)
+            if group_id not in own_ids:
+                group_id = own_ids[0]
+        return replace(viewer, group=group_id)
+
+    def stage_in(self, group_id: str | None) -> Stage:
+        """Returns a group's stage or, with None, the campaign's own. That is empty until something is shown."""
+        if group_id:
+            return self.load([group_id], Stage).get(group_id, EMPTY_STAGE)
+        return self.singles.get("stage") or EMPTY_STAGE
+
+    @property
+    def stages(self) -> list[Stage]:
+        """The campaign's own stage, and that of each group."""
+        return [self.stage_in(group_id) for group_id in (None, *self.groups.ids)]
+
     @cached_property
     def members(self) -> list[Membership]:
         """The members with their users, in the order that they joined."""
@@ -214,7 +253,8 @@ class Snapshot:
         for kind in KINDS.values():
             if kind.companions:
                 states.update(kind.companions(self, states))
-        return World.of(states, self.players)
+        gm_ids = [member.user_id for member in self.members if member.role == Role.GM]
+        return World.of(states, self.players, gm_ids)
 
     @once_a_revision
     def _world_of_encounter(self, encounter_id: str) -> World:

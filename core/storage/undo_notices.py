@@ -29,7 +29,7 @@ def report_undo(write: Write, targets: list[int], secrets: Secrets) -> None:
             continue
         if action.revision in hidden_revisions:
             # Quoting the action would tell its secret again.
-            notice = notice.but(readers=GM_ONLY)
+            notice = notice.but(readers=GM_ONLY, apart=None)
         notices.append(notice)
     if hidden_revisions:
         notices.append(Event(code=undone_reveals.NOTICE, values={"since": min(hidden_revisions)}))
@@ -62,4 +62,4 @@ def _notice(campaign: Campaign, action: Entry, code: str) -> Event | None:
     if quoted is None:
         return None
     quotation = phrase(campaign.game.words.events[quoted.code], **quoted.values)
-    return Event(code=code, values={"what": quotation}, readers=quoted.readers)
+    return Event(code=code, values={"what": quotation}, readers=quoted.readers, apart=quoted.apart)

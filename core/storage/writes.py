@@ -23,6 +23,7 @@ from core.storage.memo import ANY_STATE, THE_LOG
 from core.storage.state_cache import STATES
 from rules.core.base import Frozen, View
 from rules.core.events import Event
+from rules.core.groups.state import Groups
 from rules.errors import MissingError, RuleError
 
 HOUSE_RULES = "house_rules"
@@ -175,6 +176,9 @@ class Write:
         """Puts a state into a record, and notes which reads that outdates."""
         old_collection = record.collection
         records.fill(record, state)
+        if isinstance(state, Groups) and not self.seat.campaign.has_split:
+            self.seat.campaign.has_split = True
+            self.seat.campaign.save(update_fields=["has_split"])
         self.changes.update((record.key, old_collection, record.collection))
         # A state that cannot be read back would break its whole campaign. Reading it now fails this write instead.
         STATES.state_of(self.snapshot.game, record)
@@ -249,7 +253,7 @@ def _seat_under_lock(seat: Seat) -> Seat:
     members = sql.members(campaign)
     for member in members:
         if member.user_id == seat.user.id:
-            locked_seat = Seat(campaign, seat.user, member.role, seat.via)
+            locked_seat = Seat(campaign, seat.user, member.role, seat.via, seat.chosen_group)
             # This saves the snapshot from reading the members a second time.
             locked_seat.snapshot.members = members
             return locked_seat

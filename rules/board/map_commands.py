@@ -14,7 +14,14 @@ from rules.core.base import Frozen, Key, Label
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
-from rules.core.stage.commands import StageCommand, get_stage, put_map_on_stage
+from rules.core.stage.commands import (
+    StageCommand,
+    get_stage,
+    on_every_stage,
+    on_stages_addressed,
+    put_map_on_stage,
+    put_stage,
+)
 from rules.errors import MissingError, RuleError
 
 MOST_MAPS = 100
@@ -89,12 +96,14 @@ def _update_stage(play: Play, board: Board) -> None:
     """Has the stage follow a change to the map that it shows."""
     stage = get_stage(play)
     if stage.map == board.id and board.archived:
-        play.others["stage"] = stage.but(map=None, map_name=None)
-        play.emit("stage_cleared")
+        put_stage(play, stage.but(map=None, map_name=None))
+        # While the party is split, each group that had the map is told by itself.
+        if play.group or not play.groups.groups:
+            play.emit("stage_cleared")
     elif stage.map == board.id:
-        play.others["stage"] = stage.but(map_name=board.name)
+        put_stage(play, stage.but(map_name=board.name))
     elif board.archived and any(note.map == board.id for note in stage.gone_on):
-        play.others["stage"] = stage.but(gone_on=tuple(note for note in stage.gone_on if note.map != board.id))
+        put_stage(play, stage.but(gone_on=tuple(note for note in stage.gone_on if note.map != board.id)))
 
 
 class EditMap(MapCommand):
@@ -120,7 +129,8 @@ class EditMap(MapCommand):
             code = "map_brought_back"
             _check_map_limit(play)
         play.emit(code, name=board.name, only=GM_ONLY)
-        _update_stage(play, board)
+        for _ in on_every_stage(play):
+            _update_stage(play, board)
 
 
 class RemovePicture(MapCommand):
@@ -148,7 +158,8 @@ class ShowMap(StageCommand):
 
     def run(self, play: Play) -> None:
         board = lasting_map(play, self.map)
-        put_map_on_stage(play, board.id)
+        for _ in on_stages_addressed(play):
+            put_map_on_stage(play, board.id)
         play.emit("map_shown", name=board.name)
         # An undo must not remove a map that the stage shows.
         play.relied_on.add(board.id)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rules.board.state import Board, Placement, Trail
 from rules.core.play import Play
-from rules.core.stage.state import Stage
+from rules.core.stage.commands import get_stage
 from rules.tracker.state import Encounter
 
 
@@ -76,8 +76,7 @@ def open_encounters_on(play: Play, map_id: str) -> list[Encounter]:
 
 def is_on_stage(play: Play, map_id: str) -> bool:
     """Returns whether the GM has put a map on the players' screens to be explored, or a way out has led there."""
-    stage = play.others.get("stage")
-    return isinstance(stage, Stage) and map_id in stage.maps
+    return map_id in get_stage(play).maps
 
 
 def is_shown(play: Play, stored: StoredMap) -> bool:

@@ -19,7 +19,7 @@ from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
-from rules.core.stage.commands import get_stage
+from rules.core.stage.commands import get_stage, put_stage
 from rules.errors import InvalidError, RuleError
 from rules.tracker import order
 
@@ -29,7 +29,7 @@ def _note_return(play: Play, map_id: str, character_id: str) -> None:
     stage = get_stage(play)
     if stage.map == map_id and character_id in stage.whereabouts:
         others = tuple(note for note in stage.gone_on if note.character != character_id)
-        play.others["stage"] = stage.but(gone_on=others)
+        put_stage(play, stage.but(gone_on=others))
 
 
 def put_tokens(play: Play, board_state: BoardState, destinations: Mapping[str, Cell | None]) -> None:

@@ -20,7 +20,7 @@ from rules.board.walking import check_may_explore
 from rules.core.base import Key
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
-from rules.core.stage.commands import get_stage
+from rules.core.stage.commands import get_stage, put_stage
 from rules.core.stage.state import GoneOn
 from rules.errors import RuleError
 from rules.world import World
@@ -114,7 +114,7 @@ def _note_on_stage(play: Play, traveller_ids: Sequence[str], map_id: str, is_sta
     elsewhere = tuple(note for note in gone_on if note.map != stage_map)
     if is_stage_empty:
         stage = stage.but(map_name=require_board_state(play).board.name)
-    play.others["stage"] = stage.but(map=stage_map, gone_on=elsewhere, gone_from=stage_map if elsewhere else None)
+    put_stage(play, stage.but(map=stage_map, gone_on=elsewhere, gone_from=stage_map if elsewhere else None))
 
 
 def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:

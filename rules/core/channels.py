@@ -63,7 +63,7 @@ def _is_preparation(event: Event) -> bool:
     """Returns whether the GM is only setting something up, though a replay may name it where the fight begins."""
     if event.code == "encounter_opened":
         return True
-    is_for_the_gm_alone = event.readers is not None and not event.readers
+    is_for_the_gm_alone = not event.is_open and not event.readers
     return event.code == "revealed" and is_for_the_gm_alone
 
 
@@ -72,6 +72,9 @@ def _most_widely_read(events: Sequence[Event]) -> Sequence[Event]:
     public = [event for event in events if event.readers is None]
     if public:
         return public
+    open_to_a_group = [event for event in events if event.apart]
+    if open_to_a_group:
+        return open_to_a_group
     read_by_a_player = [event for event in events if event.readers]
     if read_by_a_player:
         return read_by_a_player
@@ -89,7 +92,7 @@ def channel_of(events: Sequence[Event], story: Container[str]) -> Channel:
         chosen_channel = event.values.get("channel")
         if chosen_channel == "aside":
             return "aside"
-        is_private_talk = event.code in TALK and event.readers is not None
+        is_private_talk = event.code in TALK and not event.is_open
         if chosen_channel == "whisper" or is_private_talk:
             return "whisper"
     for event in deciding_events:

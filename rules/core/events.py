@@ -55,6 +55,26 @@ class NameTakenBack(Frozen):
     """The name that the event had before the undo."""
 
 
+class Sharing(Frozen):
+    """Records that a rejoining has opened an event to more readers, so that an undo can close it again."""
+
+    revision: int
+    """The revision of the rejoining."""
+    group: str
+    """The id of the group in which it has been known since."""
+    readers: Readers
+    """The readers that the event had before."""
+
+
+class Apart(Frozen):
+    """Says that an event would have been public, but that it happened in only some groups of a split party."""
+
+    groups: tuple[str, ...]
+    name: str | None = None
+    """The name of its group, if that is a single one and has a name."""
+    sharings: tuple[Sharing, ...] = ()
+
+
 class Event(Frozen):
     """One thing that happened. It is stored as data, and is put into words in each reader's language."""
 
@@ -68,6 +88,13 @@ class Event(Frozen):
     detail_readers: Readers = None
     taken_back: TakenBack | None = None
     names_taken_back: tuple[NameTakenBack, ...] = ()
+    apart: Apart | None = None
+    """`Play.emit` sets this. The `readers` are narrowed to those groups only as the event is logged."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is no secret from those who were there: the whole table, or else its groups."""
+        return self.readers is None or self.apart is not None
 
     def renamed_by(self, undo: int, key: str, name: str) -> "Event":
         """Returns the event with another name for the character under this key, until the undo is itself undone."""

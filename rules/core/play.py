@@ -8,7 +8,8 @@ from pydantic_core import to_jsonable_python
 from typing_extensions import TypeVar
 
 from rules.characters import Character, Viewer
-from rules.core.events import GM_ONLY, Event, Readers, narrowest, widest
+from rules.core.events import GM_ONLY, Apart, Event, Readers, narrowest, widest
+from rules.core.groups.state import Groups, groups_in
 from rules.core.ruleset import Ruleset
 from rules.dice.source import Dice
 from rules.errors import ForbiddenError, MissingError, RuleError
@@ -63,12 +64,17 @@ class Play(Generic[C_co, R_co, E_co]):
         self.stash = world.stash
         self.others = dict(world.others)
         self.players = world.players
+        self.gms = world.gms
         self.encounter_id: str | None = None
         """This is the id of `fight`. It is None for a command that is addressed to no encounter."""
         self.map_id: str | None = None
         """This is the id of the map that the command is addressed to, if it is addressed to one."""
         self.offstage = False
         """The players are not shown that map, so what happens on it is told to the GM alone."""
+        self.group = by.group
+        """This is the id of the group in which the command acts, or that the page shows. None stands for everyone."""
+        self.group_is_fixed = False
+        """Events are told to that group, even if they name someone who is in another."""
 
         self.events: list[Event] = []
         self.result: dict[str, Any] = {}
@@ -93,12 +99,59 @@ class Play(Generic[C_co, R_co, E_co]):
     @property
     def world(self) -> World:
         """Returns the world with the changes that have been made so far."""
-        return World(self.characters, self.encounters, self.clock, self.players, self.stash, self.others)
+        return World(self.characters, self.encounters, self.clock, self.players, self.stash, self.others, self.gms)
 
     @property
     def party(self) -> list[C_co]:
         """Returns the player characters that are not archived. Only a command that `needs_party` has them all."""
         return [character for character in self.characters.values() if not character.npc and not character.archived]
+
+    @property
+    def groups(self) -> Groups:
+        """Returns who is with whom."""
+        return groups_in(self.others)
+
+    @contextmanager
+    def in_group(self, group_id: str | None) -> Iterator[None]:
+        """Acts in one group and tells only that group, or with None everyone, until the block ends."""
+        earlier = (self.group, self.group_is_fixed)
+        self.group = group_id
+        self.group_is_fixed = True
+        try:
+            yield
+        finally:
+            self.group, self.group_is_fixed = earlier
+
+    def groups_of(self, characters: Iterable[Character]) -> list[str]:
+        """Returns the ids of the groups that these characters are in, each once."""
+        group_ids = dict.fromkeys(self.groups.of_character(character) for character in characters)
+        return [group_id for group_id in group_ids if group_id]
+
+    def groups_in_fight(self, encounter_id: str | None) -> list[str]:
+        """Returns the ids of the groups that take part in an encounter."""
+        fight = self.encounters.get(encounter_id or "")
+        if fight is None:
+            return []
+        return self.groups_of(self.characters[combatant.character] for combatant in fight.combatants)
+
+    def _groups_told(self, subjects: list[C_co]) -> list[str]:
+        """Returns the ids of the groups that learn of an event about these characters. With none, everyone does."""
+        if not self.group_is_fixed:
+            encounter_ids = [self.encounter_id, *(subject.encounter for subject in subjects)]
+            for group_ids in (self.groups_of(subjects), *map(self.groups_in_fight, encounter_ids)):
+                if group_ids:
+                    return group_ids
+        return [self.group] if self.group else []
+
+    def _apart(self, subjects: list[C_co]) -> Apart | None:
+        """Returns where an event about these characters happens, or None if that is before the whole table."""
+        if not self.groups.groups:
+            return None
+        group_ids = self._groups_told(subjects)
+        told = [group for group in self.groups.groups if group.id in group_ids]
+        if not group_ids or len(told) == len(self.groups.groups):
+            return None
+        return Apart(groups=tuple(group_ids), name=told[0].name if len(told) == 1 else None)
 
     def __getitem__(self, character_id: str) -> C_co:
         return self.characters[character_id]
@@ -218,6 +271,8 @@ class Play(Generic[C_co, R_co, E_co]):
 
         `only` narrows its readers further. Its `details` go to those who may read the sheets of all those characters
         or, if `details_of` is given, the sheets of the characters there.
+
+        While the party is split, it is for the groups of those characters, or else of their fight, or else for `group`.
         """
         subjects = [self.characters[value.id] for value in values.values() if isinstance(value, Character)]
         audiences = [self.known_to(subject.id) for subject in subjects]
@@ -234,6 +289,7 @@ class Play(Generic[C_co, R_co, E_co]):
             readers=narrowest(only, *audiences),
             details=_as_json(details or {}),
             detail_readers=narrowest(*detail_audiences),
+            apart=self._apart(subjects),
         )
         self.events.append(event)
         return event

@@ -44,7 +44,7 @@ def scenes(request: Request, campaign_id: str) -> Response:
 def stage(request: Request, campaign_id: str) -> Response:
     """Returns the scene that is on every screen."""
     seat = seat_in(request, campaign_id)
-    return reply(stage_view(seat.snapshot, "api_picture"))
+    return reply(stage_view(seat.snapshot, seat.viewer, "api_picture"))
 
 
 @documented("roll_table", "POST", Receipt, tables.TableRoll, parameters=[IDEMPOTENCY_KEY])

@@ -11,8 +11,6 @@ from rules.core.looks import Voice
 from rules.core.stage.state import Scene, Setting, Stage
 from rules.errors import MissingError
 
-EMPTY_STAGE = Stage()
-
 
 class SceneView(View):
     """This is the scene on the stage, as everyone at the table sees it."""
@@ -32,9 +30,9 @@ class StageView(View):
     map: str | None = Field(None, description="This is the id of the map that is shown in place of a scene.")
 
 
-def stage_of(snapshot: Snapshot) -> Stage:
-    """Returns the campaign's stage, which is empty until the GM first shows something."""
-    return snapshot.singles.get("stage") or EMPTY_STAGE
+def stage_of(snapshot: Snapshot, viewer: Viewer) -> Stage:
+    """Returns the stage that a viewer looks at, which is empty until the GM first shows something."""
+    return snapshot.stage_in(viewer.group)
 
 
 def find_scene(snapshot: Snapshot, scene_id: str) -> Scene:
@@ -45,9 +43,9 @@ def find_scene(snapshot: Snapshot, scene_id: str) -> Scene:
     return scene
 
 
-def _visible_cast(snapshot: Snapshot, scene: Setting) -> tuple[Voice, ...]:
+def _visible_cast(snapshot: Snapshot, viewer: Viewer, scene: Setting) -> tuple[Voice, ...]:
     """Returns how the scene's characters appear. Those who are archived, or hidden from anyone, are left out."""
-    anyone = Viewer()
+    anyone = Viewer(group=viewer.group)
     voices = []
     for character in snapshot.load(scene.cast, Character).values():
         if anyone.knows(character) and not character.archived:
@@ -55,20 +53,20 @@ def _visible_cast(snapshot: Snapshot, scene: Setting) -> tuple[Voice, ...]:
     return tuple(voices)
 
 
-def _scene_view(snapshot: Snapshot, scene: Setting, picture_url_name: str) -> SceneView:
+def _scene_view(snapshot: Snapshot, viewer: Viewer, scene: Setting, picture_url_name: str) -> SceneView:
     return SceneView(
         id=scene.id,
         title=scene.title,
         text=scene_text.text_for_table(scene.text),
         backdrop=pictures.backdrop(snapshot.campaign.id, scene.backdrop, scene.image, picture_url_name),
-        cast=_visible_cast(snapshot, scene),
+        cast=_visible_cast(snapshot, viewer, scene),
     )
 
 
-def stage_view(snapshot: Snapshot, picture_url_name: str = "picture") -> StageView:
-    """Returns the stage as anyone may see it. The pages and the API serve its picture under different URL names."""
-    stage = stage_of(snapshot)
+def stage_view(snapshot: Snapshot, viewer: Viewer, picture_url_name: str = "picture") -> StageView:
+    """Returns the stage as the viewer's group sees it. Pages and the API serve its picture under different names."""
+    stage = stage_of(snapshot, viewer)
     scene = None
     if stage.scene:
-        scene = _scene_view(snapshot, stage.scene, picture_url_name)
+        scene = _scene_view(snapshot, viewer, stage.scene, picture_url_name)
     return StageView(scene=scene, route=stage.route, map=stage.map)

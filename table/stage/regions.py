@@ -15,7 +15,8 @@ NO_SCENE: Regions = {"scene": EMPTY, "figure": EMPTY}
 
 @reused
 def _scene(renderer: Renderer) -> Part:
-    return renderer.render("table/stage/scene.html#scene", scene=stage_view(renderer.snapshot).scene)
+    stage = stage_view(renderer.snapshot, renderer.viewer)
+    return renderer.render("table/stage/scene.html#scene", scene=stage.scene)
 
 
 @reused
@@ -27,7 +28,7 @@ def _figure(renderer: Renderer) -> Part:
 
 def scene_regions(renderer: Renderer) -> Regions:
     """Returns the scene that is shown, and the portrait of whoever spoke last in it."""
-    if stage_of(renderer.snapshot).scene is None:
+    if stage_of(renderer.snapshot, renderer.viewer).scene is None:
         return NO_SCENE
     return {"scene": _scene(renderer.for_anyone), "figure": _figure(renderer.for_anyone)}
 
@@ -42,7 +43,7 @@ def _listed_maps(renderer: Renderer) -> list[tuple[str, str]]:
 def scene_list(renderer: Renderer, open_map_id: str | None) -> Part:
     """Returns the GM's list of scenes, maps and encounters. Those that wait on a map are listed when it is open."""
     snapshot = renderer.snapshot
-    stage = stage_of(snapshot)
+    stage = stage_of(snapshot, renderer.viewer)
     maps = _listed_maps(renderer)
     map_ids = {map_id for map_id, _ in maps}
     encounters = []
@@ -75,7 +76,7 @@ def notes(renderer: Renderer, on_stage: bool) -> Part:
     """
     snapshot = renderer.snapshot
     viewer = renderer.viewer
-    scene = stage_of(snapshot).scene
+    scene = stage_of(snapshot, renderer.viewer).scene
     page_id = renderer.options.notes
     if page_id is None and scene and on_stage and viewer.gm:
         page_id = scene.notes

@@ -65,7 +65,7 @@ def readable_page_ids(snapshot: Snapshot, viewer: Viewer, places: Iterable[Place
 
 def picture_for(snapshot: Snapshot, viewer: Viewer, url_name: str = "picture") -> str | None:
     """Returns the address of the picture under the route. Only the GM gets it before the route has been shown."""
-    if not viewer.gm and not stage_of(snapshot).route_unfolded:
+    if not viewer.gm and not stage_of(snapshot, viewer).route_unfolded:
         return None
     return pictures.backdrop(snapshot.campaign.id, None, chart_in(snapshot).image, url_name)
 

@@ -33,7 +33,7 @@ def _chart(renderer: Renderer) -> Regions:
     caravan = caravan_in(snapshot)
     picture = picture_for(snapshot, renderer.viewer)
     # Only the GM gets the picture before the route has been shown, and is told that the players will see all of it.
-    picture_is_secret = bool(picture) and not stage_of(snapshot).route_unfolded
+    picture_is_secret = bool(picture) and not stage_of(snapshot, renderer.viewer).route_unfolded
     is_empty = renderer.viewer.gm and not chart.places
     # The chart shows travel times, which depend on the vehicle. The rest of the caravan is left out, so that the
     # cached chart is not drawn again whenever the party moves.

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from rules.core.base import Frozen, Key, Typed, View, half_width
+from rules.core.groups.state import EVERYONE
 from rules.core.mentions import CharacterId, mentions
 from rules.core.play import AnyPlay, Play
 from rules.dice.source import EnteredDice
@@ -69,6 +70,8 @@ class Command(Frozen):
     also_at: ClassVar[tuple[Address, ...]] = ()
     """The command may be sent to these addresses too."""
     gm_only: ClassVar[bool] = False
+    is_heard_in_one_group: ClassVar[bool] = False
+    """Whether all that the command logs is for the group that it is sent in, whomever it names."""
     for_archived: ClassVar[bool] = False
     """Whether the command may name an archived character."""
 
@@ -82,6 +85,13 @@ class Command(Frozen):
 
     type: str
     force: bool = Field(False, description="The GM can set this to go past a limit of the rules.")
+    group: Key | None = Field(
+        None,
+        description=(
+            "While the party is split, this is the group to act in: its id, `rest`, or for the GM `all`. By default, "
+            "it is that of the character who acts, or else the sender's own. The GM's own is everyone."
+        ),
+    )
 
     def actor(self) -> str | None:
         """Returns the id of the character that the sender must control, or None if there is no such character."""
@@ -118,6 +128,41 @@ class Command(Frozen):
             if character.archived and not self.for_archived:
                 raise RuleError("archived", character=character.name)
         play.forced = self.force
+        if self.group or play.groups.groups:
+            self._enter_group(play)
+
+    def _enter_group(self, play: Play) -> None:
+        """Tells the play which group the command acts in. Raises `RuleError` if a player reaches into another."""
+        play.group = self._group_acted_in(play)
+        play.group_is_fixed = self.is_heard_in_one_group or (play.by.gm and self.group is not None)
+        if play.by.gm:
+            return
+        within_reach = [None, play.group, *play.groups_in_fight(play.encounter_id)]
+        for character_id in play.mentioned:
+            character = play[character_id]
+            if play.groups.of_character(character) not in within_reach:
+                raise RuleError("in_another_group", name=character.name)
+
+    def _group_acted_in(self, play: Play) -> str | None:
+        """Returns the id of the command's group, or None if it is for everyone."""
+        chosen_id = self._chosen_group(play) if self.group else play.by.group
+        if self.group and play.by.gm:
+            return chosen_id
+        actor_id = self.actor()
+        actors = [play[actor_id]] if actor_id else []
+        nearby_ids = play.groups_of(actors) or play.groups_in_fight(play.encounter_id)
+        if nearby_ids and chosen_id not in nearby_ids:
+            return nearby_ids[0]
+        return chosen_id
+
+    def _chosen_group(self, play: Play) -> str | None:
+        """Returns the id that the `group` field stands for. What was meant for one group never goes to another."""
+        if self.group == EVERYONE and play.by.gm:
+            return None
+        group = play.groups.find(self.group)
+        if group is None or not (play.by.gm or group.id in play.groups.of_member(play.by.id, play.party)):
+            raise RuleError("group_gone", field="group")
+        return group.id
 
     def perform(self, play: Play) -> None:
         """Checks the sender's rights and runs the command, with the faces of real dice if it has any."""

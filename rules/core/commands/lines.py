@@ -108,7 +108,7 @@ def _retract(line: LoggedLine, by: Viewer) -> LoggedLine:
     values["by_gm"] = line.author != by.id
 
     # The readers are kept on the placeholder and not in the copy, because an undo may change them in the meantime.
-    original = event.model_dump(mode="json", exclude={"readers", "taken_back"}, exclude_defaults=True)
+    original = event.model_dump(mode="json", exclude={"readers", "taken_back", "apart"}, exclude_defaults=True)
     placeholder = Event(
         code="retracted",
         values=values,
@@ -116,6 +116,7 @@ def _retract(line: LoggedLine, by: Viewer) -> LoggedLine:
         details=original,
         detail_readers=GM_ONLY,
         taken_back=event.taken_back,
+        apart=event.apart,
     )
     return replace(line, events=(placeholder,))
 
@@ -126,7 +127,7 @@ def _put_back(line: LoggedLine, by: Viewer) -> LoggedLine:
     if placeholder.values["by_gm"] and not by.gm:
         raise ForbiddenError("gm_only")
     original = Event(readers=placeholder.readers, taken_back=placeholder.taken_back, **placeholder.details)
-    return replace(line, events=(original,))
+    return replace(line, events=(original.but(apart=placeholder.apart),))
 
 
 class Strike(LineCommand):

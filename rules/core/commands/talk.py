@@ -17,7 +17,7 @@ from rules.dice.notation import is_roll, parse
 from rules.dice.openings import plain
 from rules.dice.results import Listed, Rolled
 from rules.dice.rolling import roll
-from rules.errors import InvalidError
+from rules.errors import InvalidError, RuleError
 
 # This matches the `/me` that begins an emote. Chinese text may follow it without a space.
 EMOTE = re.compile(r"/me +(?=\S)|/me(?=[^\x00-\x7f])", re.IGNORECASE)
@@ -29,6 +29,13 @@ def _audience(play: Play, secret: bool, recipient_ids: tuple[str, ...]) -> Reade
         return None
     sender = play.privately()
     return widest(recipient_ids, sender)
+
+
+def _is_within_earshot(play: Play, user_id: str) -> bool:
+    """Returns whether a player can whisper to a member, who must be a GM or in the same group."""
+    if play.group is None or user_id in play.gms:
+        return True
+    return play.group in play.groups.of_member(user_id, play.party)
 
 
 def _result_as_json(result: Rolled) -> dict[str, Any]:
@@ -52,6 +59,7 @@ class RollRequest(Rolls):
 class Roll(Command, RollRequest):
     """Rolls a dice expression. A name in `{braces}` stands for that number on the sheet of `character`."""
 
+    is_heard_in_one_group = True
     type: Literal["roll"] = "roll"
 
     def run(self, play: Play, to: tuple[str, ...] = ()) -> None:
@@ -89,6 +97,7 @@ def speech_values(text: str) -> dict[str, str]:
 class Talk(Command):
     """The base of the commands that add a line of talk to the log."""
 
+    is_heard_in_one_group = True
     text: Message
     secret: bool = False
     to: tuple[Key, ...] = Field(
@@ -102,6 +111,8 @@ class Talk(Command):
         for user_id in self.to:
             if user_id not in play.players:
                 raise InvalidError("not_a_player", field="to")
+            if not play.by.gm and not _is_within_earshot(play, user_id):
+                raise RuleError("in_another_group", name=play.players[user_id])
         return _audience(play, self.secret, self.to)
 
     def log_line(self, play: Play, **values: Any) -> None:
@@ -147,6 +158,9 @@ class Say(Talk, Rolls):
             self._change_gauge(play, gauge_line, audience)
             return
 
+        if self.channel == "aside":
+            # Talk outside the story is common to all the groups.
+            play.group = None
         first_new_event = len(play.events)
         self._roll_or_speak(play, audience)
         self._add_channel_and_look(play, first_new_event, audience)
@@ -247,7 +261,8 @@ class BeginNight(Command):
     name: Label
 
     def run(self, play: Play) -> None:
-        play.emit(NIGHT_BEGAN, name=self.name)
+        with play.in_group(None):
+            play.emit(NIGHT_BEGAN, name=self.name)
 
 
 COMMANDS = (Roll, Say, Narrate, BeginNight)

@@ -1,9 +1,11 @@
 """These are the GM's commands for preparing scenes and for showing them.
 
-Scenes and the stage are kept in `play.others`: each scene under its id, and the stage under "stage".
+Scenes and the stage are kept in `play.others`: each scene under its id, and the stage under "stage". While the party is
+split, each group has a stage of its own, under the group's id.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -36,11 +38,31 @@ SceneText = Annotated[Prose, Field(max_length=LONGEST_TEXT), AfterValidator(_ref
 
 
 def get_stage(play: Play) -> Stage:
-    """Returns the campaign's stage, which is an empty one if nothing has ever been shown."""
-    stage = play.others.get("stage")
+    """Returns the stage of the play's group, or else the campaign's. It is empty if nothing has ever been shown."""
+    stage = play.others.get(play.group or "stage")
     if isinstance(stage, Stage):
         return stage
     return Stage()
+
+
+def put_stage(play: Play, stage: Stage) -> None:
+    """Has the stage of the play's group, or else the campaign's, show what this one does."""
+    play.others[play.group or "stage"] = get_stage(play).but(**stage.contents)
+
+
+def on_every_stage(play: Play) -> Iterator[None]:
+    """Runs a loop's body once for the campaign's stage, and once in each group. The loop must run to its end."""
+    for group_id in (None, *play.groups.ids):
+        with play.in_group(group_id):
+            yield
+
+
+def on_stages_addressed(play: Play) -> Iterator[None]:
+    """Runs a loop's body for the stage of the play's group. What is for everyone goes on every stage."""
+    if play.group:
+        yield
+    else:
+        yield from on_every_stage(play)
 
 
 def _find_scene(play: Play, scene_id: str) -> Scene:
@@ -74,11 +96,11 @@ def _reveal_cast(play: Play, scene: Scene) -> None:
 
 def _put_on_stage(play: Play, scene: Scene) -> None:
     _reveal_cast(play, scene)
-    play.others["stage"] = get_stage(play).but(scene=scene.setting)
+    put_stage(play, get_stage(play).but(scene=scene.setting))
 
 
 def _clear_stage(play: Play) -> None:
-    play.others["stage"] = get_stage(play).but(scene=None)
+    put_stage(play, get_stage(play).but(scene=None))
 
 
 def _bring_stage_forward(play: Play, route: bool = False, map_id: str | None = None) -> None:
@@ -90,13 +112,14 @@ def _bring_stage_forward(play: Play, route: bool = False, map_id: str | None = N
 
     board = play.others.get(map_id or "")
     stage = get_stage(play)
-    play.others["stage"] = stage.but(
+    stage = stage.but(
         route=route,
         route_was_shown=stage.route_unfolded,
         map=map_id,
         map_name=board.name if isinstance(board, Board) else None,
         behind=marks_behind(in_play),
     )
+    put_stage(play, stage)
 
 
 def put_map_on_stage(play: Play, map_id: str) -> None:
@@ -104,7 +127,7 @@ def put_map_on_stage(play: Play, map_id: str) -> None:
     stage = get_stage(play)
     is_resuming = stage.map is None and stage.gone_from == map_id
     if not is_resuming:
-        play.others["stage"] = stage.but(gone_on=(), gone_from=None)
+        put_stage(play, stage.but(gone_on=(), gone_from=None))
     _clear_stage(play)
     _bring_stage_forward(play, map_id=map_id)
 
@@ -185,14 +208,14 @@ class EditScene(StageCommand, SceneParts):
         # Bringing a scene back from the archive may pass the limit.
         _check_scene_limit(play)
 
-        if scene.archived:
-            if _is_shown(play, scene.id):
+        for _ in on_every_stage(play):
+            if not _is_shown(play, scene.id):
+                continue
+            if scene.archived:
                 _clear_stage(play)
-            play.emit("scene_put_away", title=scene.title, only=GM_ONLY)
-        else:
-            if _is_shown(play, scene.id):
+            else:
                 _put_on_stage(play, scene)
-            play.emit("scene_edited", title=scene.title, only=GM_ONLY)
+        play.emit("scene_put_away" if scene.archived else "scene_edited", title=scene.title, only=GM_ONLY)
 
 
 class Show(StageCommand):
@@ -210,18 +233,22 @@ class Show(StageCommand):
             self._show_scene(play, _find_scene(play, self.scene))
         else:
             play.emit("stage_cleared")
-            _clear_stage(play)
-        _bring_stage_forward(play)
+        for _ in on_stages_addressed(play):
+            if not self.scene:
+                _clear_stage(play)
+            _bring_stage_forward(play)
 
     def _show_scene(self, play: Play, scene: Scene) -> None:
         if scene.archived:
             raise RuleError("scene_archived", title=scene.title)
-        if _is_shown(play, scene.id):
+        shown_already = [_is_shown(play, scene.id) for _ in on_stages_addressed(play)]
+        if all(shown_already):
             # The table has heard its text already.
             play.emit("scene_resumed", title=scene.title)
         else:
             play.emit("scene_shown", title=scene.title, text=scene.text, backdrop=scene.backdrop, image=scene.image)
-        _put_on_stage(play, scene)
+        for _ in on_stages_addressed(play):
+            _put_on_stage(play, scene)
         # The scene itself has not changed, but undo must know that the stage holds a copy of it.
         play.relied_on.add(scene.id)
 
@@ -234,8 +261,9 @@ class ShowRoute(StageCommand):
 
     def run(self, play: Play) -> None:
         play.emit("route_shown")
-        _clear_stage(play)
-        _bring_stage_forward(play, route=True)
+        for _ in on_stages_addressed(play):
+            _clear_stage(play)
+            _bring_stage_forward(play, route=True)
 
 
 class TurnToPlay(StageCommand):
@@ -244,9 +272,13 @@ class TurnToPlay(StageCommand):
     type: Literal["turn_to_play"] = "turn_to_play"
 
     def run(self, play: Play) -> None:
-        stage = get_stage(play)
-        if stage.behind:
-            play.others["stage"] = stage.but(behind=())
+        was_behind = False
+        for _ in on_stages_addressed(play):
+            stage = get_stage(play)
+            if stage.behind:
+                put_stage(play, stage.but(behind=()))
+                was_behind = True
+        if was_behind:
             play.emit("turned_to_play")
 
 

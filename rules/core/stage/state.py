@@ -5,7 +5,7 @@ never load any other.
 """
 
 from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from rules.core.base import Frozen, Key, Label
 from rules.core.mentions import CharacterId
@@ -73,6 +73,11 @@ class Stage(Frozen):
     """These are the marks, from `mark_of`, of what the stage was put in front of. Each comes forward if it changes."""
 
     @property
+    def contents(self) -> dict[str, Any]:
+        """Returns all that it shows, as the fields for a copy on another stage."""
+        return {name: getattr(self, name) for name in Stage.model_fields}
+
+    @property
     def whereabouts(self) -> dict[str, str]:
         """Returns, by the character's id, the map of each who has gone on from the one that is shown."""
         if self.map != self.gone_from:
@@ -90,6 +95,14 @@ class Stage(Frozen):
     def route_unfolded(self) -> bool:
         """Returns whether the table has ever been shown the route. Until then, only the GM may see its picture."""
         return self.route or self.route_was_shown
+
+
+class GroupStage(Stage):
+    """This is the stage of one group of a split party. The campaign's own then has only what everyone was shown."""
+
+    id: Key
+    """This is the id of the group."""
+    ended: bool = False
 
 
 def mark_of(in_play: Frozen) -> str:

@@ -10,7 +10,7 @@ from pydantic import Field
 from rules.core.base import Key, Label, Typed
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
-from rules.core.stage.commands import get_stage
+from rules.core.stage.commands import get_stage, on_every_stage, put_stage
 from rules.core.time.clock import DAY, HOUR, in_minutes
 from rules.errors import InvalidError, RuleError
 from rules.travel.commands.base import RouteCommand
@@ -231,9 +231,10 @@ class RemoveLeg(RouteCommand):
 
 def _hide_picture_until_shown(play: Play) -> None:
     """Keeps a new picture from the players until the GM next shows the route, unless it is on the table now."""
-    stage = get_stage(play)
-    if stage.route_was_shown and not stage.route:
-        play.others["stage"] = stage.but(route_was_shown=False)
+    for _ in on_every_stage(play):
+        stage = get_stage(play)
+        if stage.route_was_shown and not stage.route:
+            put_stage(play, stage.but(route_was_shown=False))
 
 
 class SetSheet(RouteCommand):

@@ -1,0 +1,89 @@
+"""The stored state that says who is with whom while the party is split.
+
+Those who stay behind are a group too, called the rest. Every group gets a new id, so an id stands for one spell apart.
+Wherever a group's id is expected, None stands for the whole table.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from rules.characters import Character
+from rules.core.base import Frozen, Key, Label
+
+MOST_GROUPS = 9
+"""This counts the rest. Each group has a digit's key on the GM's page."""
+
+THE_REST = "rest"
+"""A request may use this word in place of the id of the rest."""
+EVERYONE = "all"
+"""A GM's request may use this word in place of a group's id."""
+
+
+class Group(Frozen):
+    """Some characters who are together. Its id is also that of its `GroupStage`."""
+
+    id: Key
+    name: Label | None = None
+    """The rest have no name."""
+    characters: tuple[Key, ...] = ()
+    players: tuple[str, ...] = ()
+    """These users went with the group. A character that one of them makes later is in it, and they stay in it if they
+    lose their last. So nobody can listen to another group by making or archiving a character."""
+
+
+class Groups(Frozen):
+    """The groups of a campaign, with the rest first. There are none while the party is together."""
+
+    groups: tuple[Group, ...] = ()
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(group.id for group in self.groups)
+
+    @property
+    def rest(self) -> Group:
+        """Those who are in no named group. Only a party that is split has them."""
+        return self.groups[0]
+
+    def find(self, key: str | None) -> Group | None:
+        """Returns the group that an id or the word `rest` stands for, or None if there is none."""
+        if key == THE_REST and self.groups:
+            return self.rest
+        for group in self.groups:
+            if group.id == key:
+                return group
+        return None
+
+    def of_character(self, character: Character) -> str | None:
+        """Returns the id of a character's group. An NPC has none, unless the GM has put it in one."""
+        for group in self.groups:
+            if character.id in group.characters:
+                return group.id
+        if character.npc and not character.owner:
+            return None
+        return self._home_of(character.owner)
+
+    def of_member(self, user_id: str | None, party: Iterable[Character]) -> tuple[str, ...]:
+        """Returns the ids of the groups that a member is in. A player may have characters in several.
+
+        A spectator, or anyone else who has had no character since the party split, is with the rest.
+        """
+        group_ids = [self.of_character(character) for character in party if user_id in character.keepers]
+        if not group_ids:
+            group_ids = [self._home_of(user_id)]
+        return tuple(group_id for group_id in dict.fromkeys(group_ids) if group_id)
+
+    def _home_of(self, user_id: str | None) -> str | None:
+        """Returns the id of the first group that a user went with, or else that of the rest."""
+        for group in self.groups:
+            if user_id in group.players:
+                return group.id
+        return self.rest.id if self.groups else None
+
+
+TOGETHER = Groups()
+
+
+def groups_in(states: Mapping[str, object]) -> Groups:
+    """Returns the groups among a world's other states, or among a snapshot's singles."""
+    groups = states.get("groups")
+    return groups if isinstance(groups, Groups) else TOGETHER
