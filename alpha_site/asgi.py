@@ -16,8 +16,10 @@ def build() -> "App":
     # These can be imported only now that Django's apps are loaded.
     from alpha_site.gateway import Gateway
     from core.live.handoff import with_streams
+    from core.live.sockets import with_sockets
 
-    return with_streams(Gateway(site))
+    gateway = Gateway(site)
+    return with_sockets(gateway, others=with_streams(gateway))
 
 
 application = build()

@@ -13,9 +13,10 @@ from django.conf import settings
 
 from accounts import limit_sharing
 from alpha_site import copies, database
+from alpha_site.socket_limit import LARGEST_MESSAGE, LimitedSocket
 from campaigns.discord import courier
 from campaigns.upkeep import housekeeping
-from core.live import relay
+from core.live import looking, relay
 from core.live.hub import HUB
 
 OPEN_FILES_NEEDED = 10_000
@@ -44,7 +45,7 @@ def _background_jobs() -> list[Callable[[Event], None]]:
     if database.is_sqlite():
         return [courier.run, housekeeping.run, copies.run_daily]
     # With PostgreSQL there may be other processes, whose changes and rate limits this one must hear of.
-    return [courier.run, housekeeping.run, relay.listen, limit_sharing.run]
+    return [courier.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
 
 
 class Server(uvicorn.Server):
@@ -55,7 +56,10 @@ class Server(uvicorn.Server):
             "alpha_site.asgi:application",
             interface="asgi3",
             lifespan="off",
-            ws="none",
+            ws=LimitedSocket,
+            ws_max_size=LARGEST_MESSAGE,
+            # Compression would hold several times as much memory as all the rest of a socket.
+            ws_per_message_deflate=False,
             # Windows's own loop stops accepting for good if a phone drops while connecting (CPython issue 93821).
             loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "uvloop",
             http="httptools",

@@ -20,7 +20,7 @@ def _joined(lines, before):
 
 
 def patched(regions, patches):
-    """What `static/js/live.js` does with a frame. Rows are kept as pairs, so that their order counts."""
+    """What `static/js/regions.js` does with a frame. Rows are kept as pairs, so that their order counts."""
     regions = dict(regions)
     for name, patch in patches.items():
         if isinstance(patch, list):

@@ -17,10 +17,11 @@ from pydantic import Field
 
 from campaigns.log.regions import entry_html, views_html
 from core import log
-from core.live import patches
+from core.live import looking, patches
 from core.live.feed import frame_for
 from core.live.handoff import marker
-from core.live.messages import DEFAULT_CHANNELS, PageOptions, Subscription
+from core.live.messages import PageOptions, Subscription
+from core.live.origins import is_own_socket
 from core.live.pages import FOR_ALL, PAGES
 from core.seats import Seat, seat_for_record, seat_in
 from core.storage import commands, undo
@@ -126,17 +127,6 @@ class StreamQuery(Lenient):
     role: str = Field("", alias="as")
 
 
-def _page_options(request: HttpRequest) -> PageOptions:
-    """Returns what the reader has chosen to look at. An option that is empty in the query keeps its default."""
-    options: dict[str, object] = {}
-    for name in PageOptions.model_fields:
-        value = request.GET.get(name)
-        if value:
-            options[name] = value
-    options["channels"] = request.GET.get("channels", "").split() or DEFAULT_CHANNELS
-    return PageOptions.model_validate(options)
-
-
 def _poll(seat: Seat, subscription: Subscription) -> HttpResponse:
     """Returns every region of a page once, in the form in which its stream would first send them."""
     frame = frame_for(seat.snapshot, subscription)
@@ -148,7 +138,10 @@ def _poll(seat: Seat, subscription: Subscription) -> HttpResponse:
 @require_GET
 @never_cache
 def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
-    """Opens a page's live stream. Where streams do not get through, the page asks again and again with `poll`."""
+    """Opens a page's WebSocket. Where that does not get through, the page asks now and then with `poll`."""
+    is_socket = is_own_socket(request)
+    if not is_socket and "poll" not in request.GET:
+        raise MissingError
     seat = seat_in(request, campaign_id)
     query = StreamQuery.model_validate(request.GET.dict())
     # A page drawn for another role has the wrong frame around its regions, and must be loaded again.
@@ -162,13 +155,15 @@ def stream(request: HttpRequest, campaign_id: str, page: str) -> HttpResponse:
         language=get_language(),
         page=page,
         subject=query.subject,
-        options=_page_options(request),
+        options=PageOptions.from_query(request.GET.dict()),
         name=seat.user.name,
         for_all=page in FOR_ALL,
         session=request.session.session_key,
         password_stamp=seat.user.get_session_auth_hash(),
     )
-    if "poll" in request.GET:
-        return _poll(seat, subscription)
-    # The server sees this marker and takes the connection over, so that an open stream holds no thread.
-    return marker(subscription)
+    if is_socket:
+        # The server sees this marker and takes the connection over, so that an open socket holds no thread.
+        return marker(subscription)
+    if not request.GET.get("hidden"):
+        looking.note_poll(subscription)
+    return _poll(seat, subscription)

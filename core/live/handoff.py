@@ -2,6 +2,7 @@
 
 An ordinary view checks who is asking, and answers with a marker. That is an empty response with the subscription in a
 header. The ASGI app that wraps Django holds this response back, and streams events on the connection instead.
+Those are the API's server-sent events. A page's marker is caught by `sockets`.
 """
 
 import asyncio
@@ -11,7 +12,6 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from core.live import presence
 from core.live.feed import Feed
 from core.live.hub import HUB
 from core.live.listener import Listener
@@ -88,12 +88,10 @@ async def _stream(subscription: Subscription, cors_headers: Headers, receive: Re
     listener = Listener(subscription)
     # The request's own task does the sending. ASGI tells of a closed connection only to a task that waits for it.
     watcher = asyncio.create_task(_end_on_disconnect(listener, receive))
-    presence.note_arrival(subscription)
     try:
         await HUB.stream(listener, Feed, partial(_send_event, send))
     finally:
         watcher.cancel()
-        presence.note_departure(subscription)
 
     # A body without `more_body` ends the response.
     await send({"type": "http.response.body"})

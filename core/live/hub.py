@@ -13,13 +13,10 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from core.live.listener import Listener
-from core.live.messages import Change, Frames, FrameSource, Signal, Subscription
+from core.live.messages import Change, Frames, FrameSource, PageOptions, Signal, Subscription
 from core.web.threads import Threads
 
 HEARTBEAT_SECONDS = 10
-
-GONE_EVENT = b"event: gone\ndata:\n\n"
-"""Tells a page that its reader may no longer see it. After any other end of its stream, a page connects again."""
 
 SendEvent = Callable[[bytes], Awaitable[None]]
 NewFeed = Callable[[str], FrameSource]
@@ -56,7 +53,7 @@ class Hub:
 
     def publish_all(self) -> None:
         """Brings every stream up to date. Any thread may call this."""
-        for campaign_id in list(self._rooms):
+        for campaign_id in self.campaign_ids():
             self.publish(campaign_id)
 
     def signal(self, campaign_id: str, signal: Signal) -> None:
@@ -84,12 +81,23 @@ class Hub:
         self._background_tasks.add(task)
         task.add_done_callback(self._background_tasks.discard)
 
+    def campaign_ids(self) -> list[str]:
+        """Returns the campaigns that have a stream open in this process. Any thread may call this."""
+        return list(self._rooms)
+
     def subscriptions(self, campaign_id: str) -> list[Subscription]:
-        """Returns the subscription of each stream that a campaign has open in this process."""
+        """Returns the subscriptions of a campaign's streams here, but for hidden pages. Any thread may call this."""
         room = self._rooms.get(campaign_id)
         if room is None:
             return []
-        return [listener.subscription for listener in room.listeners]
+        return [listener.subscription for listener in list(room.listeners) if not listener.is_hidden]
+
+    def change_options(self, listener: Listener, options: PageOptions) -> None:
+        """Has an open page drawn again, if its reader has chosen to look at something else."""
+        if listener.ended or options == listener.subscription.options:
+            return
+        listener.subscription = listener.subscription.but(options=options)
+        self._mark_stale(self._rooms[listener.subscription.campaign], {listener}, change=None)
 
     def close(self) -> None:
         """Ends every stream, so that the server can stop."""
@@ -108,11 +116,12 @@ class Hub:
                 await listener.wait()
                 # Only a ping restarts the timer. If a change did, a late ping would betray a secret change.
                 if listener.owes_ping:
+                    heartbeat.cancel()
                     heartbeat = loop.call_later(HEARTBEAT_SECONDS, listener.ping)
                 await self._send_news(listener, send)
                 await self._send_entries(room, listener, send)
-            if listener.last_event:
-                await send(listener.last_event)
+            if listener.last_message:
+                await send(listener.last_message)
         finally:
             heartbeat.cancel()
             self._leave(room, listener)
@@ -134,11 +143,9 @@ class Hub:
 
     async def _send_news(self, listener: Listener, send: SendEvent) -> None:
         # As a variable of `stream`, the bytes of a whole page would stay in memory while the stream waits.
-        if listener.ended:
-            return
-        news = listener.news()
-        if news:
-            await send(news)
+        for message in listener.news():
+            if not listener.ended:
+                await send(message)
 
     async def _send_entries(self, room: Room, listener: Listener, send: SendEvent) -> None:
         """Sends the entries of the log that an API stream has asked for and does not have yet, a page at a time."""
@@ -173,20 +180,21 @@ class Hub:
 
     async def _draw_round(self, room: Room) -> None:
         """Has the feed draw a frame for each listener that is stale now."""
-        listeners = room.stale_listeners
-        subscriptions = {listener.subscription for listener in listeners}
+        subscriptions = {listener: listener.subscription for listener in room.stale_listeners}
         change = room.change
         room.stale_listeners = set()
         room.change = None
 
         frames: Frames = {}
         try:
-            frames = await self._threads.run(room.feed.draw, subscriptions, change)
+            frames = await self._threads.run(room.feed.draw, set(subscriptions.values()), change)
         except Exception:
             logger.exception("A live update failed; its pages will connect again.")
 
-        for listener in listeners:
-            _hand_over(listener, frames)
+        for listener, subscription in subscriptions.items():
+            # A page that has changed its options meanwhile is waiting for the next round.
+            if listener.subscription is subscription:
+                _hand_over(listener, frames)
 
 
 def _hand_over(listener: Listener, frames: Frames) -> None:
@@ -197,7 +205,7 @@ def _hand_over(listener: Listener, frames: Frames) -> None:
         return
     frame = frames[listener.subscription]
     if frame is None:
-        listener.end(GONE_EVENT)
+        listener.evict()
     else:
         listener.offer(frame)
 

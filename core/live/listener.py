@@ -10,9 +10,11 @@ from core.live.messages import Frame, Signal, Subscription
 NO_FRAME = Frame(revision=-1)
 """Every stream starts from this frame, so its first patch is the whole page."""
 
-# A page must notice when its stream falls silent, and a browser does not tell scripts of comments.
-PING_EVENT = b"event: ping\ndata:\n\n"
-PING_COMMENT = b": ping\n\n"
+# A page must notice when its socket falls silent, and a browser does not tell scripts of the protocol's own pings.
+PAGE_PING = b'{"ping":true}'
+PAGE_GONE = b'{"gone":true}'
+API_PING = b": ping\n\n"
+API_GONE = b"event: gone\ndata:\n\n"
 
 
 class Listener:
@@ -31,7 +33,8 @@ class Listener:
         "_wakeup",
         "ended",
         "entries_sent_to",
-        "last_event",
+        "is_hidden",
+        "last_message",
         "owes_ping",
         "subscription",
     )
@@ -39,7 +42,9 @@ class Listener:
     def __init__(self, subscription: Subscription) -> None:
         self.subscription = subscription
         self.ended = False
-        self.last_event = b""
+        self.is_hidden = False
+        """The page is in a tab that is out of view, so nobody is looking at it."""
+        self.last_message = b""
         """This is sent once the stream has ended, unless it is empty."""
         self.owes_ping = False
         self.entries_sent_to = subscription.after or 0
@@ -67,11 +72,16 @@ class Listener:
         self.owes_ping = True
         self._wake()
 
-    def end(self, last_event: bytes = b"") -> None:
-        """Ends the stream. Of all that is unsent, only `last_event` is still sent."""
+    def end(self) -> None:
+        """Ends the stream, and drops all that is unsent. A page then connects again."""
         self.ended = True
-        self.last_event = last_event
+        self.last_message = b""
         self._wake()
+
+    def evict(self) -> None:
+        """Ends the stream, and tells its reader that they may no longer see it."""
+        self.end()
+        self.last_message = PAGE_GONE if self.subscription.page else API_GONE
 
     async def wait(self) -> None:
         """Returns as soon as the listener has been given something since the last call."""
@@ -85,40 +95,42 @@ class Listener:
         if self._wakeup is not None and not self._wakeup.done():
             self._wakeup.set_result(None)
 
-    def news(self) -> bytes:
-        """Returns all that is waiting as server-sent events, and counts it as sent. The result may be empty."""
-        events = [self._frame_event()]
+    def news(self) -> list[bytes]:
+        """Returns all that is waiting, and counts it as sent. A page gets JSON, and the API server-sent events."""
+        messages = []
+        frame_message = self._patch() if self.subscription.page else self._revision_event()
+        if frame_message:
+            messages.append(frame_message)
 
         for signal in self._signals.values():
-            events.append(b"event: signal\ndata: %s\n\n" % to_json(signal, exclude={"readers"}))
+            messages.append(b'{"signal":%s}' % to_json(signal, exclude={"readers"}))
         self._signals.clear()
 
         if self.owes_ping:
-            events.append(PING_EVENT if self.subscription.page else PING_COMMENT)
+            messages.append(PAGE_PING if self.subscription.page else API_PING)
             self.owes_ping = False
-        return b"".join(events)
+        return messages
 
-    def _frame_event(self) -> bytes:
-        """Returns the event that takes the reader to the newest frame. It is empty if they would see no change."""
+    def _patch(self) -> bytes:
+        """Returns the message that takes a page to the newest frame. It is empty if the page would see no change."""
+        if self._newest_frame is self._sent_frame:
+            return b""
+        changed_regions = patches.between(self._sent_frame.regions, self._newest_frame.regions)
+        revision = self.take_newest_revision()
+        if not changed_regions:
+            # Even a bare revision would tell a player that something secret has happened.
+            return b""
+        return to_json({"revision": revision, "regions": changed_regions})
+
+    def _revision_event(self) -> bytes:
+        """Returns the event that tells the API's reader of the newest revision. It is empty if they know it."""
         if self.subscription.after is not None:
             # This stream is sent the log's entries in place of frames.
             return b""
-        old_frame = self._sent_frame
-        new_frame = self._newest_frame
-        if new_frame is old_frame:
+        if self._newest_frame.revision == self._sent_frame.revision:
             return b""
-        self._sent_frame = new_frame
-
-        data: dict[str, object] = {"revision": new_frame.revision}
-        if self.subscription.page:
-            changed_regions = patches.between(old_frame.regions, new_frame.regions)
-            if not changed_regions:
-                # Even a bare revision would tell a player that something secret has happened.
-                return b""
-            data["regions"] = changed_regions
-        elif new_frame.revision == old_frame.revision:
-            return b""
-        return b"id: %d\ndata: %s\n\n" % (new_frame.revision, to_json(data))
+        revision = self.take_newest_revision()
+        return b"id: %d\ndata: %s\n\n" % (revision, to_json({"revision": revision}))
 
     @property
     def owes_entries(self) -> bool:
@@ -130,6 +142,6 @@ class Listener:
         return newest_revision != self._sent_frame.revision or newest_revision > self.entries_sent_to
 
     def take_newest_revision(self) -> int:
-        """Returns the newest frame's revision and counts that frame as sent. The caller sends the entries up to it."""
+        """Returns the newest frame's revision and counts that frame as sent."""
         self._sent_frame = self._newest_frame
         return self._newest_frame.revision

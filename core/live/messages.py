@@ -1,8 +1,8 @@
 """The values that views, writes, the hub and the feed pass to one another."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, Protocol, Self
 
 from pydantic import AfterValidator, Field
 
@@ -27,12 +27,20 @@ class Signal(Frozen):
     readers: Readers
 
 
+class Lookers(Frozen):
+    """A report of some people who are looking at a campaign. It holds for some seconds, or until its source's next."""
+
+    source: str
+    users: tuple[str, ...]
+    seconds: float
+
+
 def _without_repeats(channels: tuple[Channel, ...]) -> tuple[Channel, ...]:
     return tuple(dict.fromkeys(channels))
 
 
 class PageOptions(Frozen):
-    """What the reader of one page has chosen to look at. The page asks for a new stream when that changes."""
+    """What the reader of one page has chosen to look at. The page says so on its socket when that changes."""
 
     channels: Annotated[tuple[Channel, ...], AfterValidator(_without_repeats)] = DEFAULT_CHANNELS
     """These tabs of the log are open."""
@@ -46,6 +54,13 @@ class PageOptions(Frozen):
     """This is the id of the page of notes that is open."""
     eyes: bool = False
     """The GM is looking at the board as the players see it."""
+
+    @classmethod
+    def from_query(cls, query: Mapping[str, str]) -> Self:
+        """Returns the options that a query gives. One that is empty there keeps its default."""
+        options: dict[str, object] = {name: query[name] for name in cls.model_fields if query.get(name)}
+        options["channels"] = query.get("channels", "").split() or DEFAULT_CHANNELS
+        return cls.model_validate(options)
 
 
 DEFAULT_OPTIONS = PageOptions()
@@ -79,6 +94,11 @@ class Subscription(Frozen):
     def __hash__(self) -> int:
         # It is looked up several times after every command, and its fingerprint is worked out only once.
         return hash(self.fingerprint)
+
+    @property
+    def is_a_person(self) -> bool:
+        """Whether this stream means that its user is here. One without a name or a shared screen does not."""
+        return bool(self.name) and not self.for_all
 
     def hears(self, signal: Signal) -> bool:
         """Returns whether a signal may be sent down this stream. The API's streams get none."""

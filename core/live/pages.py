@@ -6,10 +6,12 @@ stream both call that function, so a page that has been kept up to date is the s
 
 from collections.abc import Callable
 
+from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from core.live.origins import socket_policy
 from core.live.parts import Regions, html
 from core.live.renderer import Renderer
 from core.seats import Seat
@@ -55,4 +57,6 @@ def render_live(
         "regions": {name: html(region) for name, region in regions.items()},
         "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query={"of": subject, "as": seat.role}),
     }
-    return render(request, template, page_context | context)
+    render_with_socket = csp_update(socket_policy(request))(render)
+    response: HttpResponse = render_with_socket(request, template, page_context | context)
+    return response

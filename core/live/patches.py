@@ -1,4 +1,4 @@
-"""Works out what a page needs in order to get from one frame to the next. `static/js/live.js` applies it.
+"""Works out what a page needs in order to get from one frame to the next. `static/js/regions.js` applies it.
 
 A part is sent as its lines, with a number in place of each line that the page already has in that part. A list is sent
 as the rows to `put`, of which a new one goes to the end, and the keys to `drop`. Where that would not give the right

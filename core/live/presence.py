@@ -1,13 +1,14 @@
 """Tells a campaign's pages who is here.
 
-Each process sends a "here" signal with the people whose streams it holds. A page joins the lists of all processes.
+Each process sends a "here" signal with the people who have one of its pages in view. A page joins the lists of all
+processes.
 """
 
 import asyncio
 
 from django.db import close_old_connections
 
-from core.live import relay
+from core.live import looking, relay
 from core.live.hub import HUB
 from core.live.messages import Signal, Subscription
 
@@ -23,19 +24,20 @@ _pending_lists: dict[str, bool] = {}
 
 def note_arrival(subscription: Subscription) -> None:
     """Notes that a stream has opened. It must be called on the event loop."""
-    if _is_a_person(subscription):
+    if subscription.is_a_person:
         _send_list_soon(subscription.campaign, arrival=True)
 
 
 def note_departure(subscription: Subscription) -> None:
     """Notes that a stream has closed. It must be called on the event loop."""
-    if _is_a_person(subscription):
+    if subscription.is_a_person:
         _send_list_soon(subscription.campaign, arrival=False)
 
 
-def _is_a_person(subscription: Subscription) -> bool:
-    """Returns whether a stream means that its user is here. A stream without a name or a shared screen does not."""
-    return bool(subscription.name) and not subscription.for_all
+def note_glance(subscription: Subscription) -> None:
+    """Notes that a page has been hidden, or has come back into view. It must be called on the event loop."""
+    if subscription.is_a_person:
+        _send_list_soon(subscription.campaign, arrival=False)
 
 
 def _send_list_soon(campaign_id: str, arrival: bool) -> None:
@@ -50,7 +52,7 @@ def _send_list(campaign_id: str) -> None:
     """Sends the list of who has a campaign open in this process."""
     ids_and_names = set()
     for subscription in HUB.subscriptions(campaign_id):
-        if _is_a_person(subscription):
+        if subscription.is_a_person:
             ids_and_names.add((subscription.user, subscription.name))
     people = sorted(ids_and_names)
 
@@ -66,6 +68,7 @@ def _send_list(campaign_id: str) -> None:
 
 def _pass_on(campaign_id: str, signal: Signal) -> None:
     try:
+        looking.tell_other_processes(campaign_id)
         relay.pass_on(campaign_id, signal)
     finally:
         # Django does this after a request, and this thread serves none.

@@ -13,7 +13,7 @@ from typing import Any
 from django.db import connection
 
 from core.live.hub import HUB
-from core.live.messages import Saved, SavedElsewhere, Signal
+from core.live.messages import Lookers, Saved, SavedElsewhere, Signal
 
 CHANNEL = "alpha_table"
 
@@ -40,6 +40,9 @@ RECONNECT_SECONDS = 1
 SIGNAL_HANDLERS: list[Callable[[str, Signal], None]] = [HUB.signal]
 """Each of these is called with the campaign's id and the signal, for every signal from another process."""
 
+REPORT_HANDLERS: list[Callable[[str, Lookers], None]] = []
+"""Each of these is called in the same way, for every report of who is looking."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -62,6 +65,11 @@ def pass_on(campaign_id: str, signal: Signal) -> None:
     """Sends a signal to its readers' open pages, in every process. Its JSON must be well under 8,000 bytes."""
     _notify(f"{campaign_id} signal {signal.model_dump_json()}")
     HUB.signal(campaign_id, signal)
+
+
+def report(campaign_id: str, lookers: Lookers) -> None:
+    """Tells the other processes who is looking at a campaign. No page hears of it."""
+    _notify(f"{campaign_id} lookers {lookers.model_dump_json()}")
 
 
 def _notify(message: str) -> None:
@@ -100,6 +108,10 @@ def _handle_notification(payload: str) -> None:
         signal = Signal.model_validate_json(details)
         for handle_signal in SIGNAL_HANDLERS:
             handle_signal(campaign_id, signal)
+    elif kind == "lookers":
+        lookers = Lookers.model_validate_json(details)
+        for handle_report in REPORT_HANDLERS:
+            handle_report(campaign_id, lookers)
     elif details:
         HUB.publish(campaign_id, SavedElsewhere.model_validate_json(details))
     else:

@@ -24,7 +24,7 @@ async function refresh() {
     // Morphing keeps the focus, and keeps a button whose purchase is still on its way.
     morph(document.getElementById("results"), html);
   } catch {
-    // The link is down. The stream will connect again, and that refreshes the results.
+    // The link is down. The socket will connect again, and that refreshes the results.
   }
 }
 

@@ -1,88 +1,51 @@
-// Keeps a page's regions current: by a stream where one gets through, and by polling where none does.
+// @ts-check
+// Keeps a page current by a WebSocket. While that is silent, the page polls, and tries the socket again now and then.
 import { handToastOn, toast, words } from "./feedback.js";
-import { morph, morphRows } from "./morph.js";
+import { draw, patched } from "./regions.js";
 
-const FIRST_FRAME_MS = 3000;
+const ANSWER_MS = 3000;
 const SILENCE_MS = 25000;
-const POLL_MS = 2000;
-const HIDDEN_POLL_MS = 5000;
+// Tunnels count requests, so polls slow down while nothing happens, and so do tries of a blocked socket.
+const POLL_MS = { least: 2000, unanswered: 5000, most: 15000, hidden: 60000 };
+const RETRY_MS = { least: 4000, most: 300000 };
 
-const stream = document.body.dataset.stream;
+const path = document.body.dataset.socket;
+/** @type {Record<string, string>} */
 const wishes = {};
-const shown = {};
-const outOfSight = new Set();
-let newest = {};
-let revision = -1;
-let source, pollTimer, polling;
+/** @type {WebSocket | undefined} */
+let socket;
+let started = false;
+let polling = false;
+let pollTimer = 0;
+let pollCount = 0;
+let pollDelay = POLL_MS.least;
+let lastPolled = "";
+let retryAt = 0;
+let retryDelay = RETRY_MS.least;
 
-const address = () => `${stream}&${new URLSearchParams(wishes)}`;
+const query = () => String(new URLSearchParams({ ...wishes, hidden: document.hidden ? "1" : "" }));
 
+/** @param {boolean} yes */
 function connected(yes) {
   document.body.dataset.connection = yes ? "live" : "lost";
-  document.getElementById("offline").hidden = yes;
+  document.getElementById("offline")?.toggleAttribute("hidden", yes);
 }
-
-/** A line that the part already has is sent as its number. */
-function joined(lines, before) {
-  const known = typeof before === "string" ? before.split("\n") : [];
-  return lines.map((line) => (typeof line === "number" ? known[line] : line)).join("\n");
-}
-
-function patchedRows(before, { put = {}, drop = [], order }) {
-  const rows = before instanceof Map ? before : new Map();
-  const keys = order ?? [...new Set([...rows.keys(), ...Object.keys(put)])].filter((key) => !drop.includes(key));
-  return new Map(keys.map((key) => [key, put[key] ? joined(put[key], rows.get(key)) : rows.get(key)]));
-}
-
-/** A region is HTML, or a map of rows by key. `core/live/patches.py` makes the patches. */
-function patched(regions, patches) {
-  const next = { ...regions };
-  for (const [name, patch] of Object.entries(patches)) {
-    next[name] = Array.isArray(patch) ? joined(patch, regions[name]) : patchedRows(regions[name], patch);
-  }
-  return next;
-}
-
-function draw() {
-  for (const [name, content] of Object.entries(newest)) {
-    const region = document.getElementById(`live-${name}`);
-    if (!region || shown[name] === content || outOfSight.has(region)) continue;
-    if (content instanceof Map) morphRows(region, content, shown[name] instanceof Map ? shown[name] : new Map());
-    else morph(region, content);
-    shown[name] = content;
-  }
-}
-
-function show(frameRevision, regions) {
-  connected(true);
-  if (frameRevision < revision) return;
-  [revision, newest] = [frameRevision, regions];
-  draw();
-}
-
-// A phone shows one pane at a time. A `data-lazy` region in another is drawn when it comes back, before it is painted.
-const sizes = new ResizeObserver((changes) => {
-  for (const { target, contentRect } of changes) {
-    if (contentRect.width) outOfSight.delete(target);
-    else outOfSight.add(target);
-  }
-  draw();
-});
-for (const region of document.querySelectorAll("[data-lazy]")) sizes.observe(region);
 
 /** The page is no longer what the viewer may see. If its subject has gone, the nearest thing that is left is opened. */
 async function leave() {
-  source?.close();
+  hangUp();
+  clearTimeout(pollTimer);
   document.dispatchEvent(new Event("evicted"));
-  const isThere = async (path) => (await fetch(path, { method: "HEAD" })).status !== 404;
+  const isThere = async (address = "") => (await fetch(address, { method: "HEAD" })).status !== 404;
   if (await isThere(location.href)) return location.reload();
-  const { campaign } = document.body.dataset;
+  const { campaign = "/" } = document.body.dataset;
   const next = (await isThere(campaign)) ? campaign : "/";
-  if (!document.getElementById("toast").hasChildNodes()) toast(words.gone);
+  if (!document.getElementById("toast")?.hasChildNodes()) toast(words.gone);
   handToastOn();
   location.replace(next);
 }
 
+/** @param {number} delay */
 function pollIn(delay) {
   clearTimeout(pollTimer);
   pollTimer = setTimeout(poll, delay);
@@ -90,75 +53,107 @@ function pollIn(delay) {
 
 async function poll() {
   polling = true;
+  const number = ++pollCount;
+  const isWanted = () => polling && number === pollCount;
   try {
-    const reply = await fetch(`${address()}&poll`, {
-      headers: { "HX-Request": "true" },
-      signal: AbortSignal.timeout(8000),
-    });
+    const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(8000) };
+    const reply = await fetch(`${path}&${query()}&poll`, options);
     if (reply.status === 401 || reply.status === 404) return await leave();
-    const frame = await reply.json();
-    if (!polling) return;
-    if (frame.revision < revision) revision = -1; // the server was restored from a backup
-    show(frame.revision, patched({}, frame.regions));
-    if (!document.hidden && source?.readyState !== EventSource.OPEN) listen();
+    const { regions } = await reply.json();
+    if (!isWanted()) return;
+    draw(patched({}, regions));
+    connected(true);
+    const polled = JSON.stringify(regions);
+    pollDelay = polled === lastPolled ? Math.min(pollDelay * 1.5, POLL_MS.most) : POLL_MS.least;
+    lastPolled = polled;
+    if (Date.now() >= retryAt) listen();
   } catch {
-    if (polling) connected(false);
+    if (!isWanted()) return;
+    connected(false);
+    pollDelay = Math.min(pollDelay * 1.5, POLL_MS.unanswered);
+    retrySoon();
   }
-  if (polling) pollIn(document.hidden ? HIDDEN_POLL_MS : POLL_MS);
+  pollIn(document.hidden ? POLL_MS.hidden : pollDelay);
+}
+
+function retrySoon() {
+  retryAt = 0;
+  retryDelay = RETRY_MS.least;
+}
+
+function hangUp() {
+  if (!socket) return;
+  socket.onclose = null;
+  socket.close();
+  socket = undefined;
 }
 
 function listen() {
-  let streamed = {};
-  const heard = () => {
-    polling = false;
-    pollIn(SILENCE_MS);
+  const asked = query();
+  /** @type {import("./regions.js").Regions | undefined} */
+  let streamed;
+  hangUp();
+  retryAt = Date.now() + retryDelay;
+  retryDelay = Math.min(retryDelay * 2, RETRY_MS.most);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}&${asked}`);
+  socket.onopen = () => {
+    if (asked !== query()) tell();
+    document.dispatchEvent(new Event("listening"));
   };
-  source?.close();
-  source = new EventSource(address());
-  source.onopen = () => document.dispatchEvent(new Event("listening"));
-  source.onmessage = (event) => {
-    const frame = JSON.parse(event.data);
-    heard();
-    streamed = patched(streamed, frame.regions);
-    show(frame.revision, streamed);
+  socket.onmessage = ({ data }) => {
+    const { regions, signal, ping, gone } = JSON.parse(data);
+    if (gone) return leave().catch(() => pollIn(POLL_MS.least));
+    if (regions) streamed = patched(streamed ?? {}, regions);
+    if (streamed) {
+      if (regions || polling) {
+        connected(true);
+        draw(streamed);
+      }
+      polling = false;
+      pollIn(SILENCE_MS);
+    }
+    if (signal) document.dispatchEvent(new CustomEvent(`signal:${signal.name}`, { detail: signal }));
+    if (ping) retrySoon();
   };
-  source.addEventListener("ping", heard);
-  source.addEventListener("signal", (event) => {
-    const signal = JSON.parse(event.data);
-    document.dispatchEvent(new CustomEvent(`signal:${signal.name}`, { detail: signal }));
-  });
-  source.addEventListener("gone", () => leave().catch(() => pollIn(POLL_MS)));
-  source.onerror = () => {
-    source.close();
-    if (!polling) pollIn(300);
+  socket.onclose = () => {
+    socket = undefined;
+    // The poll finds out why. The pages of a server that has restarted should not all come back at once.
+    if (!polling) pollIn(300 + Math.random() * 700);
   };
 }
 
-// A browser allows six connections to a host, so only the tab in front holds a stream.
-function follow() {
-  if (document.hidden) source?.close();
-  else listen();
-  pollIn(document.hidden ? HIDDEN_POLL_MS : FIRST_FRAME_MS);
+/** Tells the server what the page shows, and whether it is in view. A socket that died in a sleep gives no answer. */
+function tell() {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(query());
+  pollIn(socket && !polling ? ANSWER_MS : 0);
 }
 
-/** Asks for what this reader has chosen to look at: the fields of `PageOptions` in `core/live/messages.py`. */
+function start() {
+  started = true;
+  listen();
+  pollIn(ANSWER_MS);
+}
+
+/**
+ * Asks for what this reader has chosen to look at: the fields of `PageOptions` in `core/live/messages.py`.
+ * @param {Record<string, string>} changes
+ */
 export function wish(changes) {
   if (Object.entries(changes).every(([name, value]) => (wishes[name] ?? "") === value)) return;
   Object.assign(wishes, changes);
-  if (!source && !polling) return;
-  follow();
-  if (polling) pollIn(0);
+  if (started) tell();
 }
 
-if (stream) {
+if (path) {
   // After the other modules have made their first wishes.
-  queueMicrotask(follow);
-  document.addEventListener("visibilitychange", follow);
-  addEventListener("online", follow);
+  queueMicrotask(start);
+  document.addEventListener("visibilitychange", tell);
+  document.addEventListener("sent", () => polling && pollIn(0));
+  addEventListener("online", start);
   addEventListener("offline", () => {
-    source?.close();
+    hangUp();
     pollIn(0);
   });
-  addEventListener("pagehide", () => source?.close());
-  document.addEventListener("sent", () => polling && pollIn(0));
+  addEventListener("pagehide", hangUp);
+  addEventListener("pageshow", ({ persisted }) => persisted && start());
 }

@@ -35,7 +35,7 @@ if (here) {
     lists.set(sender, { people: values.people, unnamed: values.unnamed, at: Date.now() });
     showHere();
   });
-  // Every process answers a new stream, so one that does not has gone.
+  // Every process answers a new socket, so one that does not has gone.
   document.addEventListener("listening", () => {
     const asked = Date.now();
     setTimeout(() => {

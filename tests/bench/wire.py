@@ -1,4 +1,4 @@
-"""HTTP on bare sockets, since a full client would take more of the two cores than the server does."""
+"""HTTP and WebSocket on bare sockets, since a full client would take more of the two cores than the server does."""
 
 import asyncio
 import json
@@ -12,6 +12,14 @@ from django.conf import settings
 
 TOKEN = "a" * 32
 LANGUAGE = "Accept-Language: zh-TW"
+UPGRADE = [
+    "Upgrade: websocket",
+    "Connection: Upgrade",
+    "Origin: http://127.0.0.1",
+    "Sec-WebSocket-Version: 13",
+    f"Sec-WebSocket-Key: {'A' * 22}==",
+]
+PING, PONG = 0x89, 0x8A
 
 
 @cache
@@ -32,7 +40,7 @@ class Line:
         lines = [f"{request} HTTP/1.1", "Host: 127.0.0.1", LANGUAGE, header, f"Content-Type: {sort}"]
         self.writer.write("\r\n".join([*lines, f"Content-Length: {len(body)}", "", ""]).encode() + body)
         head = await self.reader.readuntil(b"\r\n\r\n")
-        assert head.startswith(b"HTTP/1.1 200"), head
+        assert head.startswith((b"HTTP/1.1 200", b"HTTP/1.1 101")), head
         length = re.search(rb"(?i)content-length: (\d+)", head)
         return await self.reader.readexactly(int(length[1])) if length else b""
 
@@ -52,23 +60,34 @@ class Line:
 
 
 class Stream:
-    """A table page's stream, noting when each revision arrived."""
+    """A table page's socket, noting when each revision arrived."""
 
     @classmethod
     async def of(cls, server, table, person):
         stream, role = cls(), "gm" if person is table.gm else "player"
         stream.line, stream.arrivals, stream.woken = await Line.to(server), [], asyncio.Event()
-        await stream.line.ask(f"GET /{table.campaign}live/table_page/?as={role}", cookie(person))
+        headers = "\r\n".join([*UPGRADE, cookie(person)])
+        await stream.line.ask(f"GET /{table.campaign}live/table_page/?as={role}", headers)
         stream.task = asyncio.create_task(stream.read())
         await stream.reaches(0)
         return stream
 
     async def read(self):
         with suppress(asyncio.IncompleteReadError):
-            while event := await self.line.reader.readuntil(b"\n\n"):
-                if found := re.search(rb"id: (\d+)\n", event[:40]):
+            while True:
+                kind, payload = await self._frame()
+                if kind == PING:
+                    self.line.writer.write(bytes([PONG, 0x80 | len(payload), 0, 0, 0, 0]) + payload)
+                elif found := re.match(rb'{"revision":(\d+)', payload):
                     self.arrivals.append((int(found[1]), perf_counter()))
                     self.woken.set()
+
+    async def _frame(self):
+        read = self.line.reader.readexactly
+        kind, size = await read(2)
+        if size >= 126:
+            size = int.from_bytes(await read(2 if size == 126 else 8))
+        return kind, await read(size)
 
     async def reaches(self, revision):
         while not self.arrivals or self.arrivals[-1][0] < revision:

@@ -49,7 +49,7 @@ def visit(chromium, site):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         page.goto(path if "://" in path else f"/{path.lstrip('/')}")
-        if page.locator("body[data-stream]").count():
+        if page.locator("body[data-socket]").count():
             page.wait_for_selector("body[data-connection=live]")
         return page
 

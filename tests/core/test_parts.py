@@ -59,8 +59,8 @@ class Screens:
         for subscription, listener in self.listeners.items():
             if drawn[subscription]:
                 listener.offer(drawn[subscription])
-            if news := listener.news():
-                sent[subscription] = json.loads(news.partition(b"data: ")[2])["regions"]
+            for message in listener.news():
+                sent[subscription] = json.loads(message)["regions"]
                 self.shown[subscription] = patched(self.shown[subscription], sent[subscription])
         return sent
 

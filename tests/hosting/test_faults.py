@@ -13,6 +13,7 @@ import httpx
 import pytest
 
 from tests.hosting.conftest import Game
+from tests.sockets import page_socket
 from tests.waiting import eventually
 
 BOTH = pytest.mark.parametrize("database", ["sqlite", "postgres"])
@@ -86,15 +87,9 @@ def test_a_full_disk(install):
 def test_a_reader_that_never_reads_holds_up_nobody_and_not_the_shutdown(install):
     server = install().start()
     game = Game.on(server)
-    with httpx.Client(trust_env=False) as browser, socket.socket() as deaf:
-        link = server.run("login-link", "gm", "--address", server.url).stdout.strip()
-        browser.get(link)
-        browser.post(link, data={"csrfmiddlewaretoken": browser.cookies["alpha_csrf"]})
-        deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
-        deaf.connect(("127.0.0.1", server.port))
-        cookie = f"Cookie: alpha_session={browser.cookies['alpha_session']}"
-        deaf.sendall(f"GET /{game.campaign}live/table_page/?as=gm HTTP/1.1\r\nHost: x\r\n{cookie}\r\n\r\n".encode())
-        assert deaf.recv(12) == b"HTTP/1.1 200"
+    small_buffer = [(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)]
+    path = f"{game.campaign}live/table_page/?as=gm"
+    with page_socket(server.url, path, server.sessions()["gm"], sockopt=small_buffer):
         with game.gm.revisions(game.campaign) as stream:
             # Some 10 MB of frames, which is more than the sockets between them can hold.
             for number in range(120):

@@ -1,7 +1,6 @@
 """Pages that follow one process, while play goes through two, equal those drawn afresh by a third."""
 
-import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
 
@@ -9,6 +8,7 @@ import httpx
 import pytest
 
 from tests.improvised import ROLES, Evening, patched
+from tests.sockets import page_socket
 from tests.waiting import eventually
 
 UNCACHED = {"DJANGO_SETTINGS_MODULE": "tests.uncached_settings", "PYTHONPATH": str(Path(__file__).parents[2])}
@@ -20,24 +20,22 @@ relay.pass_on("{}", Signal(name="typing", sender="x", readers=["{}"]))
 
 
 class Page(Thread):
-    def __init__(self, browser, address):
+    def __init__(self, socket):
         super().__init__(daemon=True)
-        self.browser, self.address, self.regions, self.signals = browser, address, {}, []
-        self.here = {}
+        self.socket, self.regions, self.signals, self.here = socket, {}, [], {}
         self.start()
 
     def run(self):
-        try:
-            with self.browser.stream("GET", self.address) as reply:
-                for data in (json.loads(line[5:]) for line in reply.iter_lines() if line.startswith("data: {")):
-                    if "regions" in data:
-                        self.regions = patched(self.regions, data["regions"])
-                    elif data["name"] == "here":
-                        self.here[data["sender"]] = data["values"]["people"].values()
-                    else:
-                        self.signals.append(data["name"])
-        except httpx.TransportError:
-            pass  # the test is over
+        # The error comes when the test is over, and closes the socket.
+        with suppress(OSError):
+            for message in self.socket:
+                signal = message.get("signal")
+                if "regions" in message:
+                    self.regions = patched(self.regions, message["regions"])
+                elif signal and signal["name"] == "here":
+                    self.here[signal["sender"]] = signal["values"]["people"].values()
+                elif signal:
+                    self.signals.append(signal["name"])
 
 
 @pytest.mark.parametrize("system", ["alpha", "infinity", "arcana"])
@@ -53,16 +51,17 @@ def test_pages_follow_an_evening_that_is_played_through_two_processes(install, s
     evening = Evening(system, send, seed=1)
     sessions = first.sessions()
     with ExitStack() as browsers:
-        pages = {}
+        pages, browser = {}, browsers.enter_context(httpx.Client(trust_env=False, timeout=60))
         for number, (name, role) in enumerate(ROLES.items()):
-            browser = httpx.Client(cookies={"alpha_session": sessions[name]}, trust_env=False, timeout=60)
             path = f"/{evening.campaign}live/table_page/?as={role}"
-            pages[name] = Page(browsers.enter_context(browser), (first, second)[number % 2].url + path), path
+            socket = page_socket((first, second)[number % 2].url, path, sessions[name], timeout=60)
+            pages[name] = Page(browsers.enter_context(socket)), path
         for _ in range(40):
             evening.random.shuffle(callers)
             evening.step()
-            for page, path in pages.values():
-                fresh = patched({}, page.browser.get(f"{judge.url}{path}&poll").json()["regions"])
+            for name, (page, path) in pages.items():
+                browser.cookies = {"alpha_session": sessions[name]}
+                fresh = patched({}, browser.get(f"{judge.url}{path}&poll").json()["regions"])
                 eventually(lambda page=page, fresh=fresh: page.regions == fresh)
 
         first.run("shell", "-c", TYPE.format(evening.id, evening.users["mei"]))

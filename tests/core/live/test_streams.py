@@ -14,6 +14,7 @@ from core.live.messages import Frame, Signal, Subscription
 from core.live.pages import PAGES
 from core.live.parts import text_part
 from tests.cast import Person, at
+from tests.sockets import page_socket
 
 
 def events(reply):
@@ -29,25 +30,33 @@ def events(reply):
 
 @pytest.fixture
 def follow(site, live_cast):
+    """Opens a page's socket, or else the API's stream."""
+
     @contextmanager
-    def stream(person, page=None, role="player", presence=False):
-        path = f"{live_cast.campaign}live/{page}/?as={role}" if page else f"api/v1/{live_cast.campaign}events/"
-        headers = {
-            "Authorization": f"Bearer {person.token}",
-            "Cookie": f"alpha_session={person.browser.session.session_key}",
-        }
-        with client.stream("GET", f"{site}/{path}", headers=headers) as reply:
-            assert reply.headers["Content-Type"].startswith("text/event-stream")
-            yield (event for event in events(reply) if presence or '"name":"here"' not in event.get("data", ""))
+    def stream(person, page=None, role="player", presence=False, pings=False):
+        def is_wanted(message):
+            if "ping" in message:
+                return pings
+            return presence or message.get("signal", {}).get("name") != "here"
+
+        if page:
+            path = f"{live_cast.campaign}live/{page}/?as={role}"
+            with page_socket(site, path, person.browser.session.session_key) as socket:
+                yield filter(is_wanted, socket)
+        else:
+            headers = {"Authorization": f"Bearer {person.token}"}
+            with client.stream("GET", f"{site}/api/v1/{live_cast.campaign}events/", headers=headers) as reply:
+                assert reply.headers["Content-Type"].startswith("text/event-stream")
+                yield events(reply)
 
     with httpx.Client(trust_env=False, timeout=15) as client:
         yield stream
 
 
-def regions(event):
+def regions(message):
     """The lines that are new in each region."""
     found = {}
-    for name, patch in json.loads(event["data"])["regions"].items():
+    for name, patch in message["regions"].items():
         lines = patch if isinstance(patch, list) else chain(*patch.get("put", {}).values())
         found[name] = "\n".join(line for line in lines if isinstance(line, str))
     return found
@@ -77,7 +86,7 @@ def test_a_removed_members_stream_ends(live_cast, follow):
     with follow(live_cast.mei, "table_page") as stream:
         next(stream)
         live_cast.gm.call("delete", f"{live_cast.campaign}members/{live_cast.mei.user.id}/")
-        assert [event.get("event") for event in stream] == ["gone"]
+        assert list(stream) == [{"gone": True}]
 
 
 def test_a_revoked_tokens_stream_ends_before_the_next_revision(live_cast, follow):
@@ -94,14 +103,15 @@ def test_a_page_that_cannot_be_drawn_ends_only_its_own_stream(live_cast, follow,
         monkeypatch.setitem(PAGES, "frame_page", lambda *args: 1 / 0)
         live_cast.gm.do(live_cast.campaign, "say", text="hello")
         assert "hello" in regions(next(sound))["log"]
-        assert "gone" not in [event.get("event") for event in broken]
+        assert list(broken) == []
 
 
-def test_open_streams_hold_no_threads(live_cast, follow):
+@pytest.mark.parametrize("page", [None, "frame_page"])
+def test_open_streams_hold_no_threads(live_cast, follow, page):
     before = threading.active_count()
     with ExitStack() as open_streams:
         for _ in range(40):
-            next(open_streams.enter_context(follow(live_cast.mei)))
+            next(open_streams.enter_context(follow(live_cast.mei, page)))
         assert threading.active_count() <= before + 8
 
 
@@ -110,12 +120,11 @@ def test_a_slow_reader_gets_the_newest_state_and_no_queue():
     for revision in range(1, 100):
         listener.offer(Frame(revision, {"title": text_part(str(revision))}))
         listener.signal(Signal(name="at", sender="u", values={"x": revision}, readers=None))
-    assert listener.news().decode().split("\n\n") == [
-        'id: 99\ndata: {"revision":99,"regions":{"title":["99"]}}',
-        'event: signal\ndata: {"name":"at","sender":"u","values":{"x":99}}',
-        "",
+    assert listener.news() == [
+        b'{"revision":99,"regions":{"title":["99"]}}',
+        b'{"signal":{"name":"at","sender":"u","values":{"x":99}}}',
     ]
-    assert listener.news() == b""
+    assert listener.news() == []
 
 
 def test_a_signal_reaches_only_its_readers_and_never_the_shared_screen_with_a_secret(live_cast, follow):
@@ -128,7 +137,7 @@ def test_a_signal_reaches_only_its_readers_and_never_the_shared_screen_with_a_se
         next(mei), next(jun), next(screen)
         relay.pass_on(cast.id, Signal(name="secret", sender="x", readers=(cast.mei.user.id,)))
         relay.pass_on(cast.id, Signal(name="open", sender="x", readers=None))
-        assert [json.loads(next(page)["data"])["name"] for page in (mei, jun, screen)] == ["secret", "open", "open"]
+        assert [next(page)["signal"]["name"] for page in (mei, jun, screen)] == ["secret", "open", "open"]
     assert cast.revision == revision
 
 
@@ -138,12 +147,12 @@ def test_typing_is_signalled_by_the_members_own_name_and_never_for_a_whisper(liv
         next(mei)
         for audience in ("secret", cast.mei.user.id, cast.jun.user.id, "aside"):
             cast.gm.submit(f"{cast.campaign}typing/", {"audience": audience, "speaker": "alias:Lurker"})
-        assert json.loads(next(mei)["data"])["values"] == {"name": "gm", "channel": "aside", "typing": True}
+        assert next(mei)["signal"]["values"] == {"name": "gm", "channel": "aside", "typing": True}
 
 
 def test_who_is_here_follows_arrivals_and_departures_and_leaves_out_the_shared_screen(live_cast, follow):
     def wait_for(*names):
-        signals = (json.loads(event["data"]) for event in mei if event.get("event") == "signal")
+        signals = (message["signal"] for message in mei if "signal" in message)
         assert any(sorted(signal["values"]["people"].values()) == list(names) for signal in signals)
 
     with follow(live_cast.mei, "table_page", presence=True) as mei, follow(live_cast.gm, "screen_page", "gm"):
@@ -172,16 +181,16 @@ def test_a_pages_stream_ends_with_its_session_without_waiting_for_a_change(live_
     with follow(live_cast.mei, "table_page") as stream, follow(live_cast.jun, "table_page") as other:
         next(stream), next(other)
         end(live_cast.mei)
-        assert next(stream)["event"] == "gone"
+        assert list(stream) == [{"gone": True}]
         live_cast.gm.do(live_cast.campaign, "say", text="hello")
         assert "hello" in regions(next(other))["log"]
 
 
 def test_a_quiet_stream_goes_on_sending_heartbeats(live_cast, follow, monkeypatch):
     monkeypatch.setattr("core.live.hub.HEARTBEAT_SECONDS", 0.3)
-    with follow(live_cast.mei, "frame_page") as stream:
-        kinds = [next(stream).get("event") for _ in range(4)]
-    assert kinds.count("ping") == 3
+    with follow(live_cast.mei, "frame_page", pings=True) as stream, follow(live_cast.mei) as api:
+        assert [next(stream) for _ in range(4)].count({"ping": True}) == 3
+        assert [next(api) for _ in range(4)].count({"": "ping"}) == 3
 
 
 def test_events_carry_the_readers_entries_and_resume(live_cast, site):

@@ -179,7 +179,7 @@ def test_a_leg_and_a_nights_sleep_take_fractions_of_an_hour(party):
 
 def route_on_screen(party, person):
     """Returns what the table's page is sent when this person opens the route."""
-    stream = re.search(r'data-stream="/([^"]+)"', person.page(f"{party.campaign}table/"))[1]
+    stream = re.search(r'data-socket="/([^"]+)"', person.page(f"{party.campaign}table/"))[1]
     return person.page(f"{unescape(stream)}&view=route&poll=1")
 
 
