@@ -68,7 +68,7 @@ def test_newcomers_and_the_members_of_an_earlier_release_start_with_nothing_unre
     assert unread(cast, cast.outsider) == (0, None)
 
     ReadMark.objects.all().delete()
-    migration = import_module("campaigns.migrations.0016_read_marks_and_quotes")
+    migration = import_module("campaigns.migrations.0017_read_marks_and_quotes")
     migration.mark_everything_read(apps, SimpleNamespace(connection=connection))
     later = say(cast, cast.gm, "b")
     assert unread(cast, cast.mei) == (1, later)

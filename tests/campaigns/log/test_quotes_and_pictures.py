@@ -51,6 +51,18 @@ def test_a_quoted_whisper_shows_only_to_its_readers_and_nobody_else_can_quote_it
         assert refusal == (400, "quote_missing")
 
 
+def test_one_groups_line_and_picture_stay_its_own_when_they_are_quoted_later(cast):
+    scout = cast.hero(cast.mei)
+    cast.hero(cast.jun, "乙")
+    group = cast.gm.do(cast.campaign, "split", name="地窖", characters=[scout])["group"]
+    apart = show(cast, cast.mei, text="a door").json()["revision"]
+    cast.gm.do(cast.campaign, "rejoin", group=group)
+    answer = say(cast, cast.mei, "as I said", quote=apart)
+    assert [quote_for(cast, person, answer) for person in (cast.mei, cast.jun)] == ["🖼️ a door", None]
+    assert fetched(cast, apart, cast.mei, cast.jun) == [200, 404]
+    assert cast.jun.get(f"{cast.campaign}unread/") == {"count": 1, "first": answer}
+
+
 def test_a_quote_goes_when_an_undo_takes_its_line_back(cast):
     foe = cast.foe("Lurker")
     cast.gm.do(at(foe), "expose", exposure="seen")

@@ -15,7 +15,7 @@ def mark_everything_read(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("campaigns", "0015_withdraw_table_results")]
+    dependencies = [("campaigns", "0016_groups")]
 
     operations = [
         migrations.AddField(
