@@ -129,6 +129,7 @@ def test_the_conversation_follows_the_newest_line_unless_the_reader_has_gone_bac
     cast = live_cast
     for number in range(70):
         (cast.gm, cast.jun)[number % 2].do(cast.campaign, "say", text=f"line {number}.")
+    cast.mei.post(f"{cast.campaign}read/", revision=cast.revision)
     mei = visit(f"{cast.campaign}table/", cast.mei, phone=True)
     expect(line(mei, "line 69.")).to_be_in_viewport()
     line(mei, "line 40.").scroll_into_view_if_needed()
