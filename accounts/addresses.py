@@ -1,5 +1,6 @@
 """Works out which address to put in a link that another device will open."""
 
+import ctypes
 import re
 from ipaddress import ip_address
 from typing import NamedTuple
@@ -16,6 +17,20 @@ _listening: dict[str, str] = {}
 """While the server listens on the local network, this holds its URL there under the key "network"."""
 
 
+class TunnelStatus(ctypes.Structure):
+    """This says how the tunnel of `serve --share` is doing. It lies in memory that the server's workers share."""
+
+    _fields_ = [("url", ctypes.c_char * 300), ("is_up", ctypes.c_bool), ("keeps_address", ctypes.c_bool)]
+
+    url: bytes
+    """This is the last address that it had, which is empty until it first connects."""
+    is_up: bool
+    keeps_address: bool
+
+
+_tunnel: TunnelStatus | None = None
+
+
 class _Drawbacks(NamedTuple):
     """These are the signs that other devices cannot reach an address. The strongest sign comes first."""
 
@@ -27,7 +42,8 @@ class _Drawbacks(NamedTuple):
     outside_10: bool
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
+    """Says whether a host name or an IP address means the computer on which it is used."""
     try:
         return ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -36,7 +52,7 @@ def _is_loopback(host: str) -> bool:
 
 def _was_sent_to_loopback(request: HttpRequest) -> bool:
     host, _port = split_domain_port(request.get_host())
-    return _is_loopback(host)
+    return is_loopback(host)
 
 
 def _drawbacks_of(adapter_name: str, address: str) -> _Drawbacks:
@@ -57,7 +73,7 @@ def _best_network_address() -> str | None:
             # ifaddr gives an IPv6 address as a tuple.
             if not isinstance(address, str):
                 continue
-            if _is_loopback(address) or ip_address(address).is_link_local:
+            if is_loopback(address) or ip_address(address).is_link_local:
                 continue
             candidates.append((_drawbacks_of(adapter.nice_name, address), address))
     if not candidates:
@@ -85,25 +101,46 @@ def url_on_network() -> str | None:
     return _listening.get("network")
 
 
+def share_through(status: TunnelStatus | None) -> None:
+    """Remembers which tunnel leads to this process, if any does."""
+    global _tunnel
+    _tunnel = status
+
+
+def tunnel() -> TunnelStatus | None:
+    """Returns the status of the server's tunnel, or None if it was started without `--share`."""
+    return _tunnel
+
+
 def public_url() -> str:
     """Returns the address at which the internet reaches this server, such as `https://table.example.org`, or "".
 
     A tunnel's address can change while the server runs, so ask each time. It makes no query.
     """
+    if _tunnel:
+        return _tunnel.url.decode()
     return str(settings.PUBLIC_URL)
 
 
-def is_local_only(request: HttpRequest) -> bool:
-    """Says whether a link made for this request would work only on the server's own computer."""
-    return _was_sent_to_loopback(request) and not url_on_network() and not settings.PUBLIC_URL
+def origin_of(request: HttpRequest) -> str:
+    """Returns the address by which the request reached the server, with no path."""
+    return f"{request.scheme}://{request.get_host()}"
 
 
 def shareable(request: HttpRequest, path: str) -> str:
     """Returns the full URL of a path, in a form that another device can open."""
-    if settings.PUBLIC_URL:
-        return f"{settings.PUBLIC_URL}{path}"
+    if public_url():
+        return public_url() + path
     network_url = url_on_network()
     # The GM's own browser uses 127.0.0.1, which on a player's phone would mean the phone.
     if network_url and _was_sent_to_loopback(request):
         return network_url + path
     return request.build_absolute_uri(path)
+
+
+def outside_line(address: str) -> str:
+    """Returns a link that the LINE app opens in the phone's browser.
+
+    LINE would otherwise open it in a browser of its own, and the session would stay there.
+    """
+    return f"{address}?openExternalBrowser=1"

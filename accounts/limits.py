@@ -7,6 +7,7 @@ Wrong passwords at sign-in are not counted here, because django-axes does that.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from ipaddress import IPv6Address, IPv6Network
 from math import ceil
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from django.http import HttpRequest
 
 from rules.errors import BusyError
 
+HOME_PREFIX_BITS = 64
 MINUTE = 60
 HOUR = 60 * MINUTE
 SECONDS_BY_UNIT = {"s": 1, "m": MINUTE, "h": HOUR, "d": 24 * HOUR}
@@ -94,5 +96,15 @@ def request_limit() -> Limit | None:
 
 
 def address_of(request: HttpRequest) -> str:
-    """Returns the visitor's IP address. Behind a trusted proxy, the server has already put the real one here."""
-    return str(request.META.get("REMOTE_ADDR"))
+    """Returns the visitor's IP address. Behind a trusted proxy, the server has already put the real one here.
+
+    A home on IPv6 has a whole network of addresses to pick from, so they all count as the first of them.
+    """
+    address = str(request.META.get("REMOTE_ADDR"))
+    try:
+        ipv6_address = IPv6Address(address)
+    except ValueError:
+        return address
+    if ipv6_address.ipv4_mapped:
+        return str(ipv6_address.ipv4_mapped)
+    return str(IPv6Network((int(ipv6_address), HOME_PREFIX_BITS), strict=False).network_address)

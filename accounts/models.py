@@ -105,6 +105,20 @@ class OneTimeLink(models.Model):
         return f"link for {self.user or 'the first start'}"
 
 
+class Arrival(models.Model):
+    """This is the server's address at which a guest last signed in."""
+
+    user = models.ForeignKey(User, models.CASCADE)
+    campaign = models.CharField(max_length=16, blank=True, help_text="For a GM's link, the one campaign it opened.")
+    address = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "campaign"], name="one_arrival_for_a_campaign")]
+
+    def __str__(self) -> str:
+        return self.address
+
+
 class ApiToken(models.Model):
     """This token lets a program call the API as a user. Only the digest of its secret is stored."""
 

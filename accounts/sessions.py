@@ -13,9 +13,12 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from accounts import arrivals
 from accounts.keys import new_id
 from accounts.models import ApiToken, OneTimeLink, User
 from rules.errors import ForbiddenError
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 GUEST_PREFIX = "guest-"
 """A guest's generated user name starts with this."""
@@ -28,7 +31,9 @@ ALLOWED_CAMPAIGNS = "held_to"
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
+    if user.relies_on_link:
+        arrivals.note(request, user)
 
 
 def _guest_username(request: HttpRequest, name: str) -> str:
@@ -66,8 +71,9 @@ def sign_in_to_one_campaign(request: HttpRequest, guest: User, link: OneTimeLink
             return
         link_makers = dict(request.session[ALLOWED_CAMPAIGNS])
     link_makers[link.campaign] = link.made_by
-    sign_in(request, guest)
+    login(request, guest, backend=BACKEND)
     request.session[ALLOWED_CAMPAIGNS] = link_makers
+    arrivals.note(request, guest, link.campaign)
 
 
 def lift_campaign_limit(request: HttpRequest, **signal_arguments: object) -> None:

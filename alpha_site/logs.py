@@ -7,9 +7,13 @@ SECRETS = re.compile(r"(/(?:join|invites|invitations|sign-in|first-start|shared|
 """This finds the rest of an address after one of these words, and an API token, which starts with `at_`."""
 
 
+def redact(text: str) -> str:
+    """Returns the text with each secret replaced by "[removed]"."""
+    return SECRETS.sub(r"\1[removed]", text)
+
+
 class Redacting(logging.Formatter):
-    """Formats a log record with each secret replaced by "[removed]"."""
+    """Formats a log record without its secrets."""
 
     def format(self, record: logging.LogRecord) -> str:
-        message = super().format(record)
-        return SECRETS.sub(r"\1[removed]", message)
+        return redact(super().format(record))

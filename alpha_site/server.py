@@ -11,7 +11,7 @@ from threading import Event, Thread
 import uvicorn
 from django.conf import settings
 
-from accounts import limit_sharing
+from accounts import addresses, limit_sharing
 from alpha_site import copies, database
 from alpha_site.socket_limit import LARGEST_MESSAGE, LimitedSocket
 from campaigns.discord import courier
@@ -48,6 +48,14 @@ def _background_jobs() -> list[Callable[[Event], None]]:
     return [courier.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
 
 
+def _trusted_proxies() -> str:
+    """Returns the addresses whose word is taken for who a visitor is, and for whether they came by HTTPS."""
+    if addresses.tunnel():
+        # To trust any more than the tunnel would be to believe what a visitor has added to its header.
+        return "127.0.0.1"
+    return str(settings.TRUSTED_PROXIES)
+
+
 class Server(uvicorn.Server):
     """Serves the site on the sockets that are passed to `run`."""
 
@@ -67,7 +75,7 @@ class Server(uvicorn.Server):
             access_log=False,
             log_config=None,
             server_header=False,
-            forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            forwarded_allow_ips=_trusted_proxies(),
             timeout_keep_alive=30,
             timeout_graceful_shutdown=3,
         )

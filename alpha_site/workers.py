@@ -10,6 +10,8 @@ from threading import Event, Thread
 
 import django
 
+from accounts import addresses
+
 CHECK_EVERY_SECONDS = 1
 
 
@@ -21,15 +23,15 @@ def _stop_with_parent() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _run_worker(listener: socket.socket, host: str) -> None:
+def _run_worker(listener: socket.socket, host: str, tunnel: addresses.TunnelStatus | None) -> None:
     """Serves the site in a new process, which starts with nothing loaded."""
     django.setup()
-    # These can be imported only now that Django's apps are loaded.
-    from accounts import addresses
+    # This can be imported only now that Django's apps are loaded.
     from alpha_site.server import Server
 
     port = listener.getsockname()[1]
     addresses.listen_on(host, port)
+    addresses.share_through(tunnel)
     Thread(target=_stop_with_parent, daemon=True).start()
     with suppress(KeyboardInterrupt):
         Server().run([listener])
@@ -46,7 +48,7 @@ def supervise(count: int, listener: socket.socket, host: str) -> None:
     while not stopping.is_set():
         workers = [worker for worker in workers if worker.is_alive()]
         while len(workers) < count:
-            worker = context.Process(target=_run_worker, args=(listener, host))
+            worker = context.Process(target=_run_worker, args=(listener, host, addresses.tunnel()))
             worker.start()
             workers.append(worker)
         stopping.wait(CHECK_EVERY_SECONDS)

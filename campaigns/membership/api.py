@@ -6,11 +6,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.addresses import shareable
+from accounts.addresses import outside_line, shareable
 from accounts.limits import address_of
+from accounts.reach import Reach, reach_of_links
 from accounts.sessions import signed_in
 from campaigns.api.campaigns import CampaignView, campaign_view, check_unscoped
-from campaigns.membership import bots, former_members, invitation_links, members
+from campaigns.membership import bots, former_members, invitation_links, members, ways_back
 from campaigns.models import Invitation
 from core.api.helpers import Done, Listing, reply
 from core.api.schema import IDEMPOTENCY_KEY, documented
@@ -34,12 +35,21 @@ class SignInLink(View):
     url: str
 
 
+class GuestLink(View):
+    """Whoever opens this link is signed in as this member, for this campaign only."""
+
+    id: str
+    name: str
+    url: str
+
+
 class InvitationView(View):
     """Whoever opens this link, or accepts its code, joins the campaign in this role."""
 
     code: str
     url: str
     role: str
+    reach: Reach
 
 
 class MemberChanged(View):
@@ -49,8 +59,8 @@ class MemberChanged(View):
 
 
 def _invitation_view(request: Request, invitation: Invitation) -> InvitationView:
-    url = shareable(request, reverse("join", args=[invitation.code]))
-    return InvitationView(code=invitation.code, url=url, role=invitation.role)
+    url = outside_line(shareable(request, reverse("join", args=[invitation.code])))
+    return InvitationView(code=invitation.code, url=url, role=invitation.role, reach=reach_of_links(request))
 
 
 @documented("list_members", "GET", Listing[MemberView])
@@ -84,8 +94,21 @@ def sign_in_link(request: Request, campaign_id: str, user_id: str) -> Response:
     """Makes a link for a guest who has no password. It works once, within a day, and opens this campaign only."""
     check_unscoped(request)
     seat = seat_in(request, campaign_id)
-    url = shareable(request, members.way_back_in(seat, user_id))
-    return reply(SignInLink(url=url), 201)
+    url = shareable(request, ways_back.for_one_guest(seat, user_id).path)
+    return reply(SignInLink(url=outside_line(url)), 201)
+
+
+@documented("make_sign_in_links", "POST", Listing[GuestLink], None, 201)
+@api_view(["POST"])
+def sign_in_links(request: Request, campaign_id: str) -> Response:
+    """Makes such a link for every guest who has no password. Each replaces any that the guest has not used."""
+    check_unscoped(request)
+    seat = seat_in(request, campaign_id)
+    views = []
+    for way_back in ways_back.for_every_guest(seat):
+        url = outside_line(shareable(request, way_back.path))
+        views.append(GuestLink(id=way_back.user_id, name=way_back.name, url=url))
+    return reply(Listing(results=views), 201)
 
 
 @documented("list_former_members", "GET", Listing[former_members.FormerMemberView])

@@ -1,8 +1,7 @@
-"""Changes a member's role, removes a member, and lets a guest who has lost their link back in."""
+"""Changes a member's role, or removes a member."""
 
 from typing import Literal
 
-from accounts import links
 from accounts.models import OneTimeLink
 from campaigns.membership import access, signals
 from campaigns.models import Invitation
@@ -25,28 +24,6 @@ def _find_member(change: Write, user_id: str) -> Membership:
         if member.user_id == user_id:
             return member
     raise MissingError
-
-
-def way_back_in(seat: Seat, user_id: str) -> str:
-    """Returns the path of a one-time link that signs a guest in for the GM's campaign. The log tells everyone.
-
-    Raises RuleError if the member is not a guest without a password, or is shut out of the server.
-    """
-    # The path leaves the write in this list, because what `work` returns could be stored and a secret must not be.
-    paths: list[str] = []
-
-    def work(change: Write) -> None:
-        campaign = change.seat.require_gm().campaign
-        guest = _find_member(change, user_id).user
-        if not guest.relies_on_link:
-            raise RuleError("no_way_back")
-        if not guest.is_active:
-            raise RuleError("is_shut_out", name=guest.name)
-        paths.append(links.issue_campaign_link(guest, campaign.id, seat.user))
-        change.report([Event(code="way_back_made", values={"player": change.snapshot.names[user_id]})])
-
-    run_write(seat, work)
-    return paths[0]
 
 
 def _release_characters(change: Write, member: Membership) -> list[Event]:

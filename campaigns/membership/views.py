@@ -9,12 +9,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.addresses import is_local_only, shareable
+from accounts import arrivals
+from accounts.addresses import shareable
 from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.models import User
+from accounts.reach import Reach, reach_of_links
 from accounts.sessions import check_full_session, sign_in_new_guest, signed_in
-from campaigns.membership import bots, former_members, invitation_links, members
+from campaigns.membership import bots, former_members, invitation_links, members, ways_back
 from campaigns.models import Invitation
 from campaigns.regions import frame_regions
 from core.live.pages import live_page, render_live
@@ -57,7 +59,8 @@ def _members(renderer: Renderer) -> Part:
         )
         rows.append(row)
     role_names = {role.value: str(role.label) for role in Role}
-    return renderer.render("campaigns/members.html#members", members=rows, roles=role_names)
+    has_guests = any(row["needs_link"] and not row["me"] for row in rows)
+    return renderer.render("campaigns/members.html#members", members=rows, roles=role_names, has_guests=has_guests)
 
 
 def _former_members(renderer: Renderer) -> Part:
@@ -84,14 +87,28 @@ def members_page(renderer: Renderer, subject: str) -> Regions:
     }
 
 
+def _names_left_behind(request: HttpRequest, seat: Seat) -> list[str]:
+    """Returns the names of the guests who signed in at an address that the server no longer has."""
+    guest_ids = [guest.id for guest in ways_back.guests_of(seat.snapshot, seat.user)]
+    left_behind = arrivals.left_behind(request, guest_ids, seat.campaign.id)
+    return [seat.snapshot.names[guest_id] for guest_id in guest_ids if guest_id in left_behind]
+
+
 def _invitations_context(request: HttpRequest, seat: Seat) -> dict[str, object]:
-    """Returns what the list of invitations shows. Only the GM gets the links."""
+    """Returns what the list of invitations shows, which only the GM gets."""
+    if not seat.viewer.gm:
+        return {}
     invitations = []
-    if seat.viewer.gm:
-        for invitation in seat.campaign.invitations.all():
-            link = shareable(request, reverse("join", args=[invitation.code]))
-            invitations.append((invitation, link))
-    return {"invitations": invitations, "local_only": is_local_only(request)}
+    for invitation in seat.campaign.invitations.all():
+        link = shareable(request, reverse("join", args=[invitation.code]))
+        invitations.append((invitation, link))
+
+    reach = reach_of_links(request)
+    left_behind = []
+    # New links are of no use until there is an address that the guests can open.
+    if reach not in (Reach.THIS_COMPUTER, Reach.TUNNEL_DOWN):
+        left_behind = _names_left_behind(request, seat)
+    return {"invitations": invitations, "reach": reach.value, "left_behind": left_behind}
 
 
 def _render_invitations(request: HttpRequest, seat: Seat, replaced: bool = False) -> HttpResponse:
@@ -177,8 +194,18 @@ def sign_in_link(request: HttpRequest, campaign_id: str, user_id: str) -> HttpRe
     seat = seat_in(request, campaign_id)
     # A session from such a link ends when the link's maker stops being a GM, so it must make nothing that outlasts it.
     check_full_session(request)
-    address = shareable(request, members.way_back_in(seat, user_id))
-    return render(request, "campaigns/way_back.html", {"address": address, "player": seat.snapshot.names[user_id]})
+    way_back = ways_back.for_one_guest(seat, user_id)
+    context = {"address": shareable(request, way_back.path), "player": way_back.name}
+    return render(request, "campaigns/way_back.html", context)
+
+
+@require_POST
+def sign_in_links(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the GM such a link for every guest, as is needed when the server's address has changed."""
+    seat = seat_in(request, campaign_id)
+    check_full_session(request)
+    rows = [(way_back, shareable(request, way_back.path)) for way_back in ways_back.for_every_guest(seat)]
+    return render(request, "campaigns/ways_back.html", {"ways_back": rows, "site": shareable(request, "/")})
 
 
 @require_POST

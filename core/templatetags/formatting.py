@@ -11,6 +11,7 @@ from typing import Any, TypedDict
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
+from accounts.addresses import outside_line
 from core.live.parts import inner_part
 from core.log import EventView
 from core.web.language import current_language
@@ -172,13 +173,7 @@ def of_game(name: str, system: str) -> str:
     return f"games/{system}/{name}"
 
 
-@register.filter
-def outside_line(address: str) -> str:
-    """Returns a link that the LINE app opens in the phone's browser.
-
-    LINE would otherwise open it in a browser of its own, and the session would stay there.
-    """
-    return f"{address}?openExternalBrowser=1"
+register.filter(outside_line)
 
 
 @register.filter
