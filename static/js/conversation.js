@@ -21,7 +21,7 @@ const revisionOf = (line) => Number(line?.dataset.key);
 const changed = () => document.dispatchEvent(new Event("reading"));
 const goesOn = (word) => document.getElementById("live-longer").textContent.includes(word);
 const isShown = () => inSight && !document.hidden;
-/** Under a phone's board, only the newest line of the story shows. */
+/** A phone's other panes have a strip with the last few lines of the story. */
 const isStrip = () => !scroller.previousElementSibling.offsetParent && scroller.closest("[data-pane]");
 
 export const lineFrom = (channel, revision) => lines(channel).find((line) => revisionOf(line) >= revision);
@@ -29,8 +29,12 @@ export const lineFrom = (channel, revision) => lines(channel).find((line) => rev
 /** The channel that is before the reader's eyes, if any. */
 export const beingRead = () => (isShown() && !isStrip() ? dataset.channel : undefined);
 
-/** The revision of the one line that shows under a phone's board. */
-export const glimpsed = () => (isShown() && isStrip() ? revisionOf(lines("main").at(-1)) : 0);
+/** If the line of this revision shows in that strip, gives the revision of the newest one. */
+export function glimpsed(revision) {
+  if (!isShown() || !isStrip() || place) return 0;
+  const line = lineFrom("main", revision)?.getBoundingClientRect();
+  return line?.height && line.bottom > scroller.getBoundingClientRect().top ? revisionOf(lines("main").at(-1)) : 0;
+}
 
 /** The revision of the last line that the reader has come to in the open channel. */
 export function lastSeen() {

@@ -69,6 +69,9 @@ function unreadIn(channel) {
   return { count: latest.length, first: latest.length > 9 ? read + 1 : Math.min(...latest) };
 }
 
+const account = () => divider?.querySelector(".account");
+const isAccountDue = () => Number(account()?.getAttribute("data-revision")) > marks.game.read;
+
 function placeDivider() {
   if (!divider?.isConnected) return;
   const next = lineFrom(dividerAt.channel, dividerAt.revision);
@@ -83,10 +86,9 @@ function placeDivider() {
  */
 function arrive(channel) {
   const { count, first } = unreadIn(channel);
-  const account = /** @type {HTMLElement | null | undefined} */ (divider?.querySelector(".account"));
-  const hasAccount = channel === "main" && Number(account?.dataset.revision) > marks.game.read;
+  const hasAccount = channel === "main" && isAccountDue();
   if (!divider || (!count && !hasAccount)) return;
-  if (account) account.hidden = !hasAccount;
+  account()?.toggleAttribute("hidden", !hasAccount);
   dividerAt = { channel, revision: first };
   document.getElementById("live-log")?.append(divider);
   placeDivider();
@@ -111,8 +113,11 @@ function update() {
   reading = isCatchingUp ? undefined : beingRead();
   if (reading && reading !== wasReading) arrive(reading);
   if (reading && reading !== "game") markRead(reading, lastSeen());
-  if (reading === "main") markRead("game", news().game?.[0]);
-  if (!isCatchingUp && glimpsed() === unreadIn("main").first) markRead("main", glimpsed());
+  if (divider && !isCatchingUp && !document.hidden) {
+    markRead("main", glimpsed(unreadIn("main").first));
+    // What befalls a character while its player is at the table needs no account later.
+    if (reading === "main" || !isAccountDue()) markRead("game", news().game?.[0]);
+  }
 
   let total = 0;
   for (const channel in marks) {
