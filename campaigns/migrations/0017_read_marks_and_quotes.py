@@ -1,8 +1,10 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def mark_everything_read(apps, schema_editor):
+def mark_everything_read(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Browsers kept the marks until now, so everyone starts with nothing unread."""
     database = schema_editor.connection.alias
     ReadMark = apps.get_model("campaigns", "ReadMark")

@@ -47,7 +47,7 @@ document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", 
 document.addEventListener("evicted", () => (leaving = true));
 if (editor) addEventListener("beforeunload", (event) => !leaving && isEdited(editor.elements.text) && event.preventDefault());
 
-for (const time of document.querySelectorAll("time")) {
+for (const time of document.querySelectorAll("time:not(.entry *)")) {
   time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 }
 

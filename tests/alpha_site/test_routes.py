@@ -277,7 +277,7 @@ UPKEEP_API = [
 API = [
     *[("get", C + part, MEMBERS) for part in ("unread/", "away/")],
     ("post", C + "read/", MEMBERS, {"revision": 1}),
-    ("post", C + "lines/", "400 400 400 403 404 401"),
+    ("post", C + "lines/", "415 415 415 403 404 401"),
     ("get", C + "lines/{revision}/picture/", "404 404 404 404 404 401"),
     ("get", C + "cards/", "404 404 404 404 404 401"),
     ("post", C + "cards/commands/", "404 404 404 404 404 401", DRAW),
