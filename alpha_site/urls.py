@@ -10,6 +10,7 @@ from alpha_site import styles
 from alpha_site.owner import urls as owner
 from campaigns import command_routes, drawings
 from campaigns import urls as campaigns
+from campaigns.groups import urls as groups
 from campaigns.search import urls as search
 from campaigns.transfer import urls as transfer
 from campaigns.upkeep import urls as upkeep
@@ -51,6 +52,7 @@ api = [
     *combat.api,
     *board.api,
     *stage.api,
+    *groups.api,
     *catalogue.api,
     *films.api,
     *travel.api,
@@ -76,6 +78,7 @@ urlpatterns = [
     *table.pages,
     *board.pages,
     *stage.pages,
+    *groups.pages,
     *catalogue.pages,
     *films.pages,
     *travel.pages,

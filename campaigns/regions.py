@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from pydantic_core import to_json
 
 from campaigns import queries
+from campaigns.groups.regions import group_regions
 from campaigns.journal import reading
 from campaigns.log import conversation
 from core.live.pages import live_page, render_live
@@ -86,12 +87,14 @@ def _clock_and_handout(renderer: Renderer) -> Regions:
 
 def _handout(renderer: Renderer) -> Part:
     """Returns the journal page that the GM is showing to the table, or an empty part if there is none."""
-    handout = reading.shown_handout(renderer.snapshot)
+    handout = reading.shown_handout(renderer.snapshot, renderer.viewer)
     if handout is None:
         return EMPTY
-    page, text = handout
-    shown_at = renderer.snapshot.campaign.handout_at
+    page, text, shown_at = handout
     return renderer.render("campaigns/journal/page.html#handout", title=page.title, html=text, shown_at=shown_at)
+
+
+_own_handout = reused(_handout)
 
 
 @once_a_revision
@@ -152,7 +155,10 @@ def frame_regions(renderer: Renderer, at_table: bool = False) -> Regions:
         news = Part(to_json(conversation.news(renderer.snapshot, renderer.viewer)))
     shared_regions = _clock_and_handout(renderer.for_anyone)
     own_regions: Regions = {"call": _banners(renderer, at_table), "news": news}
-    return shared_regions | own_regions
+    if renderer.viewer.group:
+        # A page that is shown to a group is open only to those who were in it then.
+        own_regions["handout"] = _own_handout(renderer)
+    return shared_regions | own_regions | group_regions(renderer)
 
 
 @live_page

@@ -4,7 +4,7 @@ An `Entry` is one write, and holds its events. Each event has readers of its own
 parts of one entry. A `Line` is an entry in outline, which is enough to tell who reads it and whether it can be undone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, Literal
 
@@ -19,9 +19,9 @@ from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.base import View
 from rules.core.channels import SPOKEN, TALK
-from rules.core.events import Event
+from rules.core.events import Apart, Event, widest
 from rules.core.looks import Look, Voice
-from rules.core.text import COMMON_WORDS, Language, Words, fill, say
+from rules.core.text import COMMON_WORDS, Language, Name, Words, fill, say
 
 PAGE = 100
 """This many entries are read at a time."""
@@ -106,6 +106,8 @@ class EntryView(View):
     channel: str = Field("game", description="This is `main`, `aside`, `whisper`, or `game` for bookkeeping.")
     omitted: bool = Field(False, description="The GM has struck it from the replay.")
     via: str = Field("", description="This is the name of the bot that acted for its author, if one did.")
+    group: Name | None = Field(None, description="It happened in this group alone, while the party was split.")
+    in_own_group: bool = Field(False, description="That is the group which the reader is with or looking at now.")
     mine: bool = Field(False, description="The reader wrote it.")
     offer: Offer | None = Field(None, description="A page shows this button beside it. In the API, it is always null.")
 
@@ -155,6 +157,23 @@ def stored_form(event: Event) -> dict[str, Any]:
     return event.model_dump(mode="json", exclude_defaults=True)
 
 
+def each_to_rewrite(entries: QuerySet[Entry]) -> Iterator[Entry]:
+    """Yields some entries, oldest first. The caller may save them as it goes."""
+    # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
+    entry_ids = list(entries.order_by("revision").values_list("id", flat=True))
+    for start in range(0, len(entry_ids), PAGE):
+        yield from entries.filter(id__in=entry_ids[start : start + PAGE]).defer("before").order_by("revision")
+
+
+def save_events(entry: Entry, events: list[Event]) -> None:
+    """Saves events that have changed. The entry keeps its channel, so that the GM finds it where it was."""
+    readers = widest(*(event.readers for event in events))
+    entry.events = [stored_form(event) for event in events]
+    entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
+    entry.edition += 1
+    entry.save(update_fields=["events", "readers", "edition"])
+
+
 def headline(entry: Entry) -> Event | None:
     """Returns the first of an entry's most public events, which the entry is known by. Returns None if it has none."""
     # That the GM went past a limit of the rules says nothing of what was done.
@@ -173,10 +192,9 @@ def _secrecy(event: Event) -> int:
 
 def entry_view(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
     """Returns an entry as the viewer may read it, in their language. `words` has the game's sentences."""
-    event_views = []
-    for event in events_of(entry):
-        if viewer.among(event.readers):
-            event_views.append(_event_view(event, viewer, words))
+    events = [event for event in events_of(entry) if viewer.among(event.readers)]
+    event_views = [_event_view(event, viewer, words) for event in events]
+    apart = _where_it_happened(events)
     return EntryView(
         revision=entry.revision,
         at=entry.at,
@@ -187,10 +205,26 @@ def entry_view(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         channel=entry.channel,
         omitted=entry.omitted,
         via=entry.via,
+        group=_group_name(apart) if apart else None,
+        in_own_group=apart is not None and viewer.group in apart.groups,
         mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
         events=tuple(event_views),
     )
+
+
+def _where_it_happened(events: list[Event]) -> Apart | None:
+    """Returns the groups to which some events were open. Returns None if they were public, or are secret."""
+    most_public = min(events, key=_secrecy, default=None)
+    if most_public is None or most_public.taken_back:
+        return None
+    return most_public.apart
+
+
+def _group_name(apart: Apart) -> Name:
+    if len(apart.groups) > 1:
+        return COMMON_WORDS["some_groups"]
+    return apart.name or COMMON_WORDS["the_rest"]
 
 
 def _event_view(event: Event, viewer: Viewer, words: Words) -> EventView:

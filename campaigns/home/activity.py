@@ -1,7 +1,7 @@
 """Finds when campaigns were last played and what was last said in them, with one query for any number of them.
 
 Only entries that every member may read are counted. A whisper or the GM's preparation therefore changes neither a
-card nor the order of the cards.
+card nor the order of the cards. The last line may also be one of the reader's own group of a split party.
 """
 
 from collections.abc import Sequence
@@ -27,12 +27,13 @@ EVENTS_AS_TEXT = "REPLACE(CAST(e.events AS TEXT), ' ', '')"
 
 LAST_SPOKEN = f"""SELECT e.id FROM campaigns_entry e
     WHERE e.campaign_id = c.id AND e.channel = 'main' AND e.revision > c.revision - {REVISIONS_SEARCHED}
-    AND e.readers = '{Entry.EVERYONE}'
+    AND (e.readers = '{Entry.EVERYONE}' OR (c.has_split AND e.readers LIKE %s))
     AND NOT e.struck AND NOT e.omitted AND (e.live OR e.stamps = '{{}}')
     AND ({EVENTS_AS_TEXT} LIKE '%%"code":"said"%%' OR {EVENTS_AS_TEXT} LIKE '%%"code":"scene_shown"%%')
     AND {EVENTS_AS_TEXT} NOT LIKE '%%"code":"retracted"%%'
     ORDER BY e.revision DESC LIMIT 1"""
-"""Finds the newest public line or scene of the campaign `c` that has not been undone, struck out or retracted.
+"""Finds the newest line or scene of the campaign `c` that is public or a user's group's, and has not
+been undone, struck out or retracted.
 
 It is plain SQL, because building it with the ORM would take a seventh of the home page's time.
 """
@@ -55,9 +56,9 @@ def last_played(seats: Sequence[Seat]) -> dict[str, datetime]:
 
 
 def _line_in(entry: Entry, seat: Seat) -> LastLine | None:
-    """Returns the last words in an entry that anyone may read, or None if it has none."""
-    anyone = Viewer(language=seat.viewer.language)
-    for event in reversed(log.entry_view(entry, anyone, seat.campaign.game.words).events):
+    """Returns the last words in an entry that are no secret from a player, or None if it has none."""
+    reader = Viewer(id=seat.user.id, language=seat.viewer.language)
+    for event in reversed(log.entry_view(entry, reader, seat.campaign.game.words).events):
         if event.code == "scene_shown":
             text = event.values.get("text") or event.text
             return LastLine(speaker=None, text=emphasis.without_stars(text), at=entry.at)
@@ -76,6 +77,6 @@ def last_lines(seats: Sequence[Seat]) -> dict[str, LastLine | None]:
     statement = f"""SELECT {columns_of(Entry)} FROM campaigns_entry
         WHERE id IN (SELECT ({LAST_SPOKEN}) FROM campaigns_campaign c WHERE c.id IN ({placeholders}))"""
     lines = {}
-    for entry in select(Entry, statement, list(seat_by_campaign)):
+    for entry in select(Entry, statement, [f"%{seats[0].user.id}%", *seat_by_campaign]):
         lines[entry.campaign_id] = _line_in(entry, seat_by_campaign[entry.campaign_id])
     return lines

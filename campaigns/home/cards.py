@@ -147,7 +147,7 @@ def _campaign_card(
     is_player = viewer.plays and not viewer.gm
     return CampaignCard(
         **dict(listed),
-        cover=cover_of(snapshot, picture_route),
+        cover=cover_of(snapshot, viewer, picture_route),
         party=tuple(queries.collection_summaries(snapshot, "party", viewer)),
         last_line=last_line,
         calls=tuple(queries.calls(snapshot, viewer)),

@@ -108,11 +108,10 @@ def handout(request: Request, campaign_id: str) -> Response:
         writing.show_or_take_back(seat_in(request, campaign_id), show_request)
 
     seat = seat_in(request, campaign_id)
-    shown = reading.shown_handout(seat.snapshot)
+    shown = reading.shown_handout(seat.snapshot, seat.viewer)
     if shown is None:
         return reply(schemas.Showing(page=None))
-    page, _html = shown
-    return reply(schemas.Showing(page=page.id))
+    return reply(schemas.Showing(page=shown.page.id))
 
 
 @takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)

@@ -22,6 +22,7 @@ from core.models import Campaign
 from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Character, Viewer
+from rules.core.stage.state import GroupStage
 from rules.errors import MissingError
 
 VERSIONS_AT_A_TIME = 20
@@ -41,6 +42,8 @@ class ShownHandout(NamedTuple):
 
     page: Page
     html: SafeString
+    shown_at: int
+    """This is the revision that showed it."""
 
 
 def visible_pages(campaign: Campaign, viewer: Viewer, archived: bool = False) -> QuerySet[Page]:
@@ -297,17 +300,20 @@ def render_body(snapshot: Snapshot, viewer: Viewer, body: str) -> SafeString:
     return _render_cached(body, tuple(used_addresses), snapshot.campaign.id, get_language())
 
 
-def shown_handout(snapshot: Snapshot) -> ShownHandout | None:
-    """Returns the page that is being shown to the table, if there is one.
+def shown_handout(snapshot: Snapshot, viewer: Viewer) -> ShownHandout | None:
+    """Returns the page that is being shown to the table, or since then to the viewer's group, if there is one.
 
     The GM gets it without secrets too, since the GM's screen may be in view of the players.
     """
-    page_id = snapshot.campaign.handout
-    if not page_id:
-        return None
+    campaign = snapshot.campaign
     anyone = Viewer()
-    page = visible_pages(snapshot.campaign, anyone).filter(id=page_id).first()
-    if page is None:
-        return None
-    body = body_for(page, anyone, snapshot)
-    return ShownHandout(page, render_body(snapshot, anyone, body))
+    candidates = [(campaign.handout_at, campaign.handout, anyone)]
+    stage = snapshot.stage_in(viewer.group) if viewer.group else None
+    if isinstance(stage, GroupStage) and stage.handout:
+        candidates.insert(0 if stage.handout_at > campaign.handout_at else 1, (stage.handout_at, stage.handout, viewer))
+
+    for shown_at, page_id, reader in candidates:
+        page = visible_pages(campaign, reader).filter(id=page_id).first() if page_id else None
+        if page:
+            return ShownHandout(page, render_body(snapshot, anyone, body_for(page, anyone, snapshot)), shown_at)
+    return None

@@ -59,6 +59,7 @@ class Showing(Frozen):
 class ShowRequest(Showing):
     """The GM sends this to show a page, to put it away or to take it back."""
 
+    group: Key | None = Field(None, description="While the party is split, the page is for this group alone.")
     take_back: bool = Field(
         False,
         description="This makes the page secret again in place of showing it. With no `page`, it takes back the one "

@@ -6,6 +6,7 @@ so that sending it twice changes things once.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import IO, Any
 
 from campaigns import images
@@ -17,8 +18,11 @@ from core.markup import passages
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import quotas, writes
+from core.storage.groups import members_of
 from core.storage.writes import Retry, Write
 from rules.core.events import Event
+from rules.core.groups.state import EVERYONE
+from rules.core.stage.state import GroupStage
 from rules.core.text import say
 from rules.errors import MissingError, RuleError
 
@@ -159,6 +163,9 @@ def _show(write: Write, page_id: str | None) -> None:
         values = {"title": page.title, "page": page.id, "version": version_id}
         write.report([Event(code="handout_shown", values=values)])
     Campaign.objects.filter(id=campaign.id).update(handout=page_id or "", handout_at=campaign.revision)
+    if campaign.has_split and write.seat.viewer.group is None:
+        stages = write.snapshot.load(write.snapshot.groups.ids, GroupStage).values()
+        write.save_outside_undo({stage.id: stage.but(handout=None) for stage in stages if stage.handout})
 
 
 def _take_back(write: Write, page_id: str | None) -> None:
@@ -176,11 +183,55 @@ def _take_back(write: Write, page_id: str | None) -> None:
     save_page(write.seat, page, edit)
 
 
+def _stage_addressed(write: Write, group_key: str | None) -> GroupStage | None:
+    """Returns the stage of the group that a GM's request is for, or None if it is for the whole table."""
+    group_id = write.seat.require_gm().viewer.group
+    if group_key:
+        group = write.snapshot.groups.find(group_key)
+        if group is None and group_key != EVERYONE:
+            raise RuleError("group_gone", field="group")
+        group_id = group.id if group else None
+    return write.snapshot.load([group_id], GroupStage)[group_id] if group_id else None
+
+
+def _show_to_group(write: Write, stage: GroupStage, page_id: str) -> None:
+    """Puts a page on the screens of one group. If it is secret, it is handed to that group's players."""
+    page = _find_page(write, page_id)
+    edit = PageEdit(archived=False)
+    if page.visibility != "table":
+        players = [user_id for user_id in members_of(write.snapshot, [stage.id]) if user_id in write.snapshot.players]
+        edit = PageEdit.model_construct(archived=False, readers=(*page.readers.split(), *players))
+    _save_and_tell_readers(write, page, edit)
+    write.save_outside_undo({stage.id: stage.but(handout=page.id, handout_at=write.entry.revision)})
+
+
+def _is_in_front(write: Write, stage: GroupStage) -> bool:
+    """Returns whether a group has a page of its own on its screens, and not the whole table's."""
+    shown = reading.shown_handout(write.snapshot, replace(write.seat.viewer, group=stage.id))
+    return shown is not None and (shown.page.id, shown.shown_at) == (stage.handout, stage.handout_at)
+
+
+def _put_away_from_group(write: Write, stage: GroupStage, take_back: bool) -> None:
+    """Takes a group's page off its screens. With `take_back`, its players can no longer read the page either."""
+    if take_back and stage.handout:
+        _take_back(write, stage.handout)
+        page = _find_page(write, stage.handout)
+        members = members_of(write.snapshot, [stage.id])
+        others = tuple(user_id for user_id in page.readers.split() if user_id not in members)
+        save_page(write.seat, page, PageEdit.model_construct(readers=others))
+    write.save_outside_undo({stage.id: stage.but(handout=None)})
+
+
 def show_or_take_back(seat: Seat, request: ShowRequest, retry: Retry | None = None) -> None:
     """Shows a page to the table, puts it away or makes it secret again. Only the GM may do so."""
 
     def work(write: Write) -> None:
-        if request.take_back:
+        stage = _stage_addressed(write, request.group)
+        if stage and request.page and not request.take_back:
+            _show_to_group(write, stage, request.page)
+        elif stage and request.page in (None, stage.handout) and _is_in_front(write, stage):
+            _put_away_from_group(write, stage, request.take_back)
+        elif request.take_back:
             _take_back(write, request.page)
         else:
             _show(write, request.page)

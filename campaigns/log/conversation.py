@@ -9,6 +9,7 @@ from typing import NamedTuple
 from campaigns import drawings, pictures
 from core import log
 from core.live.messages import PageOptions
+from core.models import Entry
 from core.storage import log_lines
 from core.storage.log_lines import RECENT, Line
 from core.storage.snapshot import Snapshot
@@ -41,6 +42,9 @@ def _lines_going_back(snapshot: Snapshot, viewer: Viewer, channel: str, since: i
     """Returns the lines from a revision on, which the reader already has, and one more batch of older ones."""
     campaign = snapshot.campaign
     entries = log.listed(campaign, viewer).filter(channel=channel, revision__lte=campaign.revision)
+    attention = log_lines.Attention.of(snapshot, viewer)
+    if attention:
+        entries = attention.narrow(entries)
     newer = log_lines.newest(entries.filter(revision__gte=since), MOST_LINES)
     room = min(RECENT, MOST_LINES - len(newer))
     older = log_lines.newest(entries.filter(revision__lt=since), room)
@@ -105,10 +109,12 @@ def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
     return revisions_by_channel
 
 
-def last_speaker_picture(snapshot: Snapshot) -> str | None:
+def last_speaker_picture(snapshot: Snapshot, viewer: Viewer) -> str | None:
     """Returns the address of the portrait or the drawing of the character who last spoke in this scene for all."""
-    anyone = Viewer()
-    for line in log_lines.readable(snapshot, anyone, "main"):
+    for line in log_lines.readable(snapshot, viewer if viewer.group else Viewer(), "main"):
+        is_heard_here = line.readers == Entry.EVERYONE or viewer.group in line.groups
+        if not is_heard_here:
+            continue
         # The line that opens a scene has no portrait, so it clears the speaker of the scene before.
         if line.code not in ("said", "scene_shown"):
             continue

@@ -2,6 +2,7 @@
 
 from django.utils.safestring import SafeString
 
+from campaigns.groups.queries import name_of
 from campaigns.log import conversation, speakers
 from campaigns.log.conversation import LinesWithOffers
 from core import log
@@ -11,6 +12,8 @@ from core.live.renderer import Renderer, reused
 from core.seats import Seat
 from core.storage import log_lines
 from core.storage.log_lines import Line
+from core.storage.snapshot import Snapshot
+from rules.characters import Viewer
 
 ENTRY = "campaigns/log.html#entry"
 
@@ -105,6 +108,15 @@ def log_rows(renderer: Renderer) -> Regions:
     return {"log": entry_rows(renderer, offered), "longer": text_part(" ".join(longer))}
 
 
+def _may_hear(snapshot: Snapshot, viewer: Viewer, user_id: str) -> bool:
+    """Returns whether the viewer can whisper to a member. Players in different groups are out of earshot."""
+    if user_id == viewer.id:
+        return False
+    if viewer.gm or viewer.group is None or user_id in snapshot.gm_ids:
+        return True
+    return viewer.group in snapshot.groups_of(user_id)
+
+
 @reused
 def _composer(renderer: Renderer, character_id: str | None) -> Regions:
     """Returns whom the viewer can speak as, and to. If they can speak as this character, it comes first."""
@@ -118,10 +130,12 @@ def _composer(renderer: Renderer, character_id: str | None) -> Regions:
             voices = [character.voice, *(voice for voice in voices if voice.id != character.id)]
             narrates = False
 
-    listeners = [(user_id, name) for user_id, name in snapshot.players.items() if user_id != viewer.id]
+    listeners = [(user_id, name) for user_id, name in snapshot.players.items() if _may_hear(snapshot, viewer, user_id)]
+    group = snapshot.groups.find(viewer.group)
+    group_name = name_of(group) if group else None
     return {
         "speakers": renderer.render("campaigns/composer.html#speakers", speakers=voices, narrates=narrates),
-        "audience": renderer.render("campaigns/composer.html#audience", listeners=listeners),
+        "audience": renderer.render("campaigns/composer.html#audience", listeners=listeners, group=group_name),
     }
 
 

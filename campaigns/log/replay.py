@@ -35,8 +35,8 @@ MOST_ENTRIES = 20_000
 class ReplayOptions(history.Filter):
     """These options say what goes into a replay, and in which form it is written."""
 
-    edition: Literal["table", "gm"] = Field(
-        "table", description="The table's edition holds only what everyone could read."
+    edition: Literal["table", "own", "gm"] = Field(
+        "table", description="The table's edition holds only what everyone could read, and `own` all that you could."
     )
     form: Literal["html", "markdown", "bbcode"] = "html"
     asides: bool = False
@@ -234,6 +234,8 @@ def export(seat: Seat, options: ReplayOptions, site: str) -> HttpResponse:
     zone = _time_zone(options.zone)
     if options.edition == "gm":
         viewer = seat.require_gm().viewer
+    elif options.edition == "own":
+        viewer = seat.viewer
     else:
         viewer = Viewer(language=seat.viewer.language)
 

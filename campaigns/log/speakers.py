@@ -23,6 +23,8 @@ class ChatForm(Frozen):
     """These are the faces of real dice, for a roll in the text."""
     aloud: bool = True
     """This is false on a sheet, whose character is the speaker without anyone choosing it."""
+    group: Key | None = None
+    """The line was typed for this group of a split party."""
 
     def command(self) -> Say:
         """Returns the line as a command. Any dice in it are rolled for whoever speaks."""
@@ -31,7 +33,7 @@ class ChatForm(Frozen):
 
     def _audience_fields(self) -> dict[str, object]:
         if self.audience == "main":
-            return {}
+            return {"group": self.group}
         if self.audience == "aside":
             return {"channel": "aside"}
         if self.audience == "secret":

@@ -10,7 +10,7 @@ from core import log
 from rules.characters import Viewer
 from rules.core.events import NIGHT_BEGAN
 from rules.core.looks import HUES, Colour
-from rules.core.text import Words, fill, inert_markdown
+from rules.core.text import Words, fill, inert_markdown, say
 
 # A name has a middle lightness, since a forum's page may be light or dark.
 NAME_LIGHTNESS = 0.42
@@ -98,7 +98,7 @@ def _describe_game_event(entry: log.EntryView, event: log.EventView, viewer: Vie
 def _entry_icons(entry: log.EntryView) -> str:
     """Returns the icons that mark an entry as private or as an aside."""
     icons = ""
-    if entry.private:
+    if entry.private and not entry.group:
         icons += "🔒 "
     if entry.channel == "aside":
         icons += "💬 "
@@ -107,6 +107,8 @@ def _entry_icons(entry: log.EntryView) -> str:
 
 def _entry_paragraphs(dialect: Dialect, entry: log.EntryView, viewer: Viewer, words: Words) -> Iterator[str]:
     icons = _entry_icons(entry)
+    if entry.group:
+        icons += f"👥 {dialect.escape(say(entry.group, viewer.language))} · "
     for event in entry.events:
         if event.code == NIGHT_BEGAN:
             yield dialect.night_heading.format(dialect.escape(event.values["name"]))

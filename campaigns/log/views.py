@@ -15,7 +15,7 @@ from core import log
 from core.live import relay
 from core.live.messages import Signal
 from core.seats import Seat, seat_in
-from core.storage import amendments, commands
+from core.storage import amendments, commands, groups
 from core.storage.undo import Revision
 from core.web.bodies import form_body, retry_of
 from core.web.handling import slow
@@ -45,7 +45,8 @@ def typing(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if channel in ("main", "aside"):
         # The member's own name is used, since the GM may be about to speak as someone whom nobody knows of.
         values = {"name": seat.user.name, "channel": channel, "typing": "stopped" not in request.POST}
-        relay.pass_on(campaign_id, Signal(name="typing", sender=seat.user.id, values=values, readers=None))
+        readers = groups.readers_in(seat.snapshot, seat.viewer.group) if channel == "main" else None
+        relay.pass_on(campaign_id, Signal(name="typing", sender=seat.user.id, values=values, readers=readers))
     return HttpResponse(status=204)
 
 

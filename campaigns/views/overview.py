@@ -20,7 +20,8 @@ LATEST_PAGES = 5
 
 def _cover(renderer: Renderer) -> Part:
     snapshot = renderer.snapshot
-    return renderer.render("campaigns/overview.html#cover", cover=cover_of(snapshot), name=snapshot.campaign.name)
+    cover = cover_of(snapshot, renderer.viewer)
+    return renderer.render("campaigns/overview.html#cover", cover=cover, name=snapshot.campaign.name)
 
 
 def _running_fight(renderer: Renderer) -> queries.EncounterSummary | None:

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from accounts.limits import CHAT
 from core.seats import Seat
-from core.storage import groups, quotas, records, withdrawals
+from core.storage import group_sharing, groups, quotas, records, withdrawals
 from core.storage.amendments import rewrite_line
 from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
@@ -229,6 +229,7 @@ def _save_outcome(write: Write, old_world: World, outcome: Outcome) -> None:
     """Saves the states that the rules have changed, and puts the events and the dice into the write's entry."""
     campaign = write.seat.campaign
     changed_states = _changed_states(campaign.id, old_world, outcome.world)
+    events = [group_sharing.with_meeting(write.snapshot, event) for event in outcome.events]
 
     # What a command relied on, such as an attacker's sheet, is stamped too. It then cannot be undone from under it.
     relied_on_keys = sorted(records.key_of(campaign.id, part) for part in outcome.relied_on)
@@ -237,12 +238,13 @@ def _save_outcome(write: Write, old_world: World, outcome: Outcome) -> None:
     stamps = dict.fromkeys([*changed_states, *relied_on_keys], campaign.revision)
     write.save(changed_states, stamps)
 
-    events = list(outcome.events)
     if campaign.has_split:
         viewer = write.seat.viewer
         events = groups.keep_apart(write.snapshot.as_saved(), events, () if viewer.gm else (write.seat.user.id,))
     write.report(events)
-    write.rewrote_lines = withdrawals.withdraw(campaign, campaign.revision, outcome.events)
+    has_withdrawn = withdrawals.withdraw(campaign, campaign.revision, events)
+    has_shared = group_sharing.share(campaign, campaign.revision, events)
+    write.rewrote_lines = has_withdrawn or has_shared
     write.entry.dice = outcome.dice
     write.entry.entered = outcome.entered
     write.entry.revealing = outcome.revealing

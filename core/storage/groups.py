@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 
 from core.models import Role
 from core.storage.snapshot import Snapshot
-from rules.core.events import Event, Readers, widest
+from rules.core.events import Event, Readers, narrowest, widest
 
 
 def members_of(snapshot: Snapshot, group_ids: Collection[str]) -> tuple[str, ...]:
@@ -28,17 +28,18 @@ def readers_in(snapshot: Snapshot, group_id: str | None) -> Readers:
 
 
 def keep_apart(snapshot: Snapshot, events: Iterable[Event], sender: tuple[str, ...] = ()) -> list[Event]:
-    """Returns the events, with each public one kept to its groups and to the player who is its `sender`.
+    """Returns the events, each kept to its groups and to the player who is its `sender`."""
+    return [_kept_apart(snapshot, event, sender) for event in events]
 
-    An event that has readers of its own, such as a whisper, is meant for just those, and belongs to no group.
-    """
-    kept = []
-    for event in events:
-        if event.apart is None:
-            kept.append(event)
-        elif event.readers is None:
-            readers = widest(members_of(snapshot, event.apart.groups), sender)
-            kept.append(event.but(readers=readers))
-        else:
-            kept.append(event.but(apart=None))
-    return kept
+
+def _kept_apart(snapshot: Snapshot, event: Event, sender: tuple[str, ...]) -> Event:
+    if event.apart is None:
+        return event
+    if event.values.get("channel") == "whisper":
+        # The GM may whisper to anyone, in whichever group.
+        return event.but(apart=None)
+    present = widest(members_of(snapshot, event.apart.groups), sender)
+    if event.readers is None:
+        return event.but(readers=present, apart=event.apart.but(readers=present))
+    # It is a secret even within its group, and so must never be shared.
+    return event.but(readers=narrowest(event.readers, present), apart=None)

@@ -57,6 +57,41 @@ def _insiders(entry: Any) -> tuple[str, ...]:
     return tuple(map(intern, insiders))
 
 
+def _groups(entry: Any) -> tuple[str, ...]:
+    """Returns the ids of the groups in which an entry happened or has been shared. A public one has none."""
+    if entry.readers == Entry.EVERYONE:
+        return ()
+    group_ids: list[str] = []
+    for event in entry.events:
+        apart = event.get("apart", {})
+        group_ids += apart.get("groups", ())
+        group_ids += [sharing["group"] for sharing in apart.get("sharings", ())]
+    return tuple(map(intern, dict.fromkeys(group_ids)))
+
+
+class Attention(NamedTuple):
+    """A GM who has turned to one group of a split party is not shown the lines of the others."""
+
+    group: str
+    others: tuple[str, ...]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, viewer: Viewer) -> "Attention | None":
+        if not viewer.gm or viewer.group is None:
+            return None
+        return cls(viewer.group, tuple(group_id for group_id in snapshot.groups.ids if group_id != viewer.group))
+
+    def takes_in(self, line: "Line") -> bool:
+        return self.group in line.groups or set(self.others).isdisjoint(line.groups)
+
+    def narrow(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
+        """Returns those of the entries whose lines it takes in."""
+        names_another = Q()
+        for group_id in self.others:
+            names_another |= Q(events__icontains=group_id)
+        return entries.filter(Q(readers=Entry.EVERYONE) | Q(events__icontains=self.group) | ~names_another)
+
+
 @dataclass(frozen=True, slots=True)
 class Line:
     """The outline of one `Entry`. Most of its fields are that entry's."""
@@ -82,6 +117,7 @@ class Line:
     drawing: tuple[str, str] | None
     """This is the drawing and the colour of the character who speaks it."""
     insiders: tuple[str, ...]
+    groups: tuple[str, ...]
     identity: str
     """This changes whenever the entry does. Its time tells it from an entry of a database that was later restored."""
 
@@ -108,6 +144,7 @@ class Line:
             portrait=look.get("portrait"),
             drawing=_drawing(first_event.get("values", {})),
             insiders=_insiders(entry),
+            groups=_groups(entry),
             identity=f"{entry.id} {entry.at.microsecond} {entry.edition} {entry.in_force:d}{entry.struck:d}",
         )
 
@@ -132,6 +169,7 @@ class Window(NamedTuple):
     size: int = 2 * RECENT
     changes: bool = False
     """If this is set, the window holds only actions that changed states and have not been undone."""
+    attention: Attention | None = None
 
     def read(self, campaign: Campaign) -> list[Line]:
         """Returns the window's lines from the database, newest first."""
@@ -142,6 +180,8 @@ class Window(NamedTuple):
             entries = entries.filter(Q(readers=Entry.EVERYONE) | Q(readers__contains=self.reader))
         if self.changes:
             entries = entries.filter(kind=Entry.Kind.ACTION, in_force=True)
+        if self.attention:
+            entries = self.attention.narrow(entries)
         return newest(entries, self.size)
 
     def holds(self, line: Line) -> bool:
@@ -149,6 +189,8 @@ class Window(NamedTuple):
         if self.channel and self.channel != line.channel:
             return False
         if self.changes and not line.in_force:
+            return False
+        if self.attention and not self.attention.takes_in(line):
             return False
         return self.reader is None or line.readers == Entry.EVERYONE or self.reader in line.readers
 
@@ -214,19 +256,23 @@ def _candidates(snapshot: Snapshot, window_channel: str | None, channel: str | N
 
 def readable(snapshot: Snapshot, viewer: Viewer, channel: str | None = None, count: int = RECENT) -> list[Line]:
     """Returns the newest lines that the viewer may read, in one channel or in all, newest first."""
+    # The lines of all channels decide what can be undone, so those of the other groups must stay among them.
+    attention = Attention.of(snapshot, viewer) if channel else None
     # The whole log's window is tried first and then the channel's, so one query mostly serves every viewer.
     for window_channel in (None, channel):
         candidates = _candidates(snapshot, window_channel, channel)
         lines = candidates.lines
         if not viewer.gm and not candidates.are_all_public:
             lines = [line for line in lines if line.is_for(viewer)]
+        if attention:
+            lines = [line for line in lines if attention.takes_in(line)]
         if len(lines) >= count or candidates.reach_the_start:
             return lines[:count]
 
     reader = None
     if not viewer.gm:
         reader = viewer.id or Entry.EVERYONE
-    return through(snapshot, Window(channel, reader, count))
+    return through(snapshot, Window(channel, reader, count, attention=attention))
 
 
 def carry_on(snapshot: Snapshot, earlier: Windows, entry: Entry) -> None:

@@ -217,6 +217,10 @@ class Snapshot:
                 players[member.user_id] = self.names[member.user_id]
         return players
 
+    @cached_property
+    def gm_ids(self) -> tuple[str, ...]:
+        return tuple(member.user_id for member in self.members if member.role == Role.GM)
+
     def character(self, key: str, viewer: Viewer) -> Character:
         """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
         character = self.load([key], Character).get(key)
@@ -253,8 +257,7 @@ class Snapshot:
         for kind in KINDS.values():
             if kind.companions:
                 states.update(kind.companions(self, states))
-        gm_ids = [member.user_id for member in self.members if member.role == Role.GM]
-        return World.of(states, self.players, gm_ids)
+        return World.of(states, self.players, self.gm_ids)
 
     @once_a_revision
     def _world_of_encounter(self, encounter_id: str) -> World:

@@ -18,7 +18,7 @@ from pydantic import Field
 from core import log
 from core.models import Campaign, Entry
 from core.seats import Seat
-from core.storage import formats, house_rules, records, rewinds, undo_notices, withdrawals
+from core.storage import formats, group_sharing, house_rules, records, rewinds, undo_notices, withdrawals
 from core.storage.snapshot import Snapshot
 from core.storage.writes import HOUSE_RULES, Receipt, Result, Retry, Write, run_write
 from rules.characters import Character
@@ -272,6 +272,7 @@ def _mark_entries(write: Write, entry: Entry, targets: list[int], is_redo: bool)
     if entry.stamps:
         actions.update(in_force=is_redo, edition=F("edition") + 1)
         withdrawals.follow_undo(campaign, targets, is_redo)
+        group_sharing.follow_undo(campaign, targets, is_redo)
     else:
         # A roll that changed nothing is only struck out. The undo saved no state, but must be in force to be redone.
         actions.update(struck=not is_redo, edition=F("edition") + 1)

@@ -4,7 +4,7 @@ from core import log
 from core.models import Campaign, Entry
 from core.storage import undone_reveals
 from core.storage.writes import Write
-from rules.core.events import GM_ONLY, Event
+from rules.core.events import GM_ONLY, Event, Readers, widest
 from rules.core.secrets.reveals import Secrets
 from rules.core.text import phrase
 
@@ -17,6 +17,7 @@ def report_undo(write: Write, targets: list[int], secrets: Secrets) -> None:
     campaign = write.seat.campaign
     actions = _actions_at(campaign, targets)
     hidden_revisions: set[int] = set()
+    witnesses = _witnesses_of(actions)
     if write.seat.viewer.gm:
         for action in actions:
             secrets.add_ambushers(log.events_of(action))
@@ -32,7 +33,8 @@ def report_undo(write: Write, targets: list[int], secrets: Secrets) -> None:
             notice = notice.but(readers=GM_ONLY, apart=None)
         notices.append(notice)
     if hidden_revisions:
-        notices.append(Event(code=undone_reveals.NOTICE, values={"since": min(hidden_revisions)}))
+        values = {"since": min(hidden_revisions)}
+        notices.append(Event(code=undone_reveals.NOTICE, values=values, readers=witnesses))
     write.report(notices)
 
 
@@ -47,6 +49,14 @@ def report_redo(write: Write, undo: Entry) -> None:
         if notice is not None:
             notices.append(notice)
     write.report(notices)
+
+
+def _witnesses_of(actions: list[Entry]) -> Readers:
+    """Returns the members of the groups in which some actions happened, or None unless they all happened apart."""
+    headlines = [event for event in map(log.headline, actions) if event and event.is_open]
+    if not headlines:
+        return None
+    return widest(*[event.readers for event in headlines])
 
 
 def _actions_at(campaign: Campaign, revisions: list[int]) -> list[Entry]:

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from core import log
 from core.models import Campaign, Entry
-from rules.core.events import GM_ONLY, Event, widest
+from rules.core.events import GM_ONLY, Event
 from rules.core.secrets.reveals import REVEALS, Secrets
 
 NOTICE = "taken_back"
@@ -56,7 +56,7 @@ def give_back(campaign: Campaign, undo: Entry) -> None:
         old_events = log.stored_events(entry)
         new_events = [event.given_back_from(undo.revision) for event in old_events]
         if new_events != old_events:
-            _save_events(entry, new_events)
+            log.save_events(entry, new_events)
 
 
 def take_back_old_reveals(entries: QuerySet[Entry]) -> None:
@@ -90,12 +90,7 @@ def _is_quotation(event: Event) -> bool:
 
 
 def _entries_from(entries: QuerySet[Entry], revision: int) -> Iterator[Entry]:
-    """Yields the entries from a revision on, oldest first. The caller may save them as it goes."""
-    # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
-    entry_ids = list(entries.filter(revision__gte=revision).order_by("revision").values_list("id", flat=True))
-    for start in range(0, len(entry_ids), log.PAGE):
-        batch = entry_ids[start : start + log.PAGE]
-        yield from entries.filter(id__in=batch).defer("before").order_by("revision")
+    return log.each_to_rewrite(entries.filter(revision__gte=revision))
 
 
 def _rewrite_events(entry: Entry, rewrite: Callable[[Event], Event]) -> bool:
@@ -111,7 +106,7 @@ def _rewrite_events(entry: Entry, rewrite: Callable[[Event], Event]) -> bool:
             new_events.append(rewrite(event))
     if new_events == old_events:
         return False
-    _save_events(entry, new_events)
+    log.save_events(entry, new_events)
     return True
 
 
@@ -126,14 +121,5 @@ def _hide_events(entry: Entry, undo_revision: int, tells_secret: Callable[[Event
             new_events.append(event)
     if new_events == old_events:
         return False
-    _save_events(entry, new_events)
+    log.save_events(entry, new_events)
     return True
-
-
-def _save_events(entry: Entry, events: list[Event]) -> None:
-    """Saves events that have changed. The entry keeps its channel, so that the GM finds it where it was."""
-    readers = widest(*(event.readers for event in events))
-    entry.events = [log.stored_form(event) for event in events]
-    entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
-    entry.edition += 1
-    entry.save(update_fields=["events", "readers", "edition"])

@@ -46,6 +46,14 @@ STORY = TALK | {
     "stopped_by_foe",
     "trap_sprung",
     "went_on",
+    # Splitting the party
+    "party_split",
+    "group_formed",
+    "joined_group",
+    "left_group",
+    "group_rejoined",
+    "party_rejoined",
+    "group_shared",
     # Travel
     "arrived",
     "halted",

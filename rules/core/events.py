@@ -67,11 +67,13 @@ class Sharing(Frozen):
 
 
 class Apart(Frozen):
-    """Says that an event would have been public, but that it happened in only some groups of a split party."""
+    """Says that an event is no secret, but happened in only some groups of a split party."""
 
     groups: tuple[str, ...]
     name: str | None = None
     """The name of its group, if that is a single one and has a name."""
+    readers: Readers = GM_ONLY
+    """Who has been told of it. Its own readers are fewer if it has been taken from some of them since."""
     sharings: tuple[Sharing, ...] = ()
 
 

@@ -107,6 +107,11 @@ class Play(Generic[C_co, R_co, E_co]):
         return [character for character in self.characters.values() if not character.npc and not character.archived]
 
     @property
+    def party_here(self) -> list[C_co]:
+        """Returns those of the party who are in the play's group. For everyone, that is the whole party."""
+        return [member for member in self.party if self.group in (None, self.groups.of_character(member))]
+
+    @property
     def groups(self) -> Groups:
         """Returns who is with whom."""
         return groups_in(self.others)

@@ -30,6 +30,7 @@ function send(event) {
 
 function bringBack(line) {
   const { text, faces, speaker, audience } = line.fields;
+  form.dispatchEvent(new CustomEvent("editing", { detail: line.fields }));
   restoreField(form.elements.audience, { state: audience, label: line.label.audience });
   form.elements.audience.dispatchEvent(new Event("change", { bubbles: true }));
   if (speaker) speakAs({ value: speaker, name: line.label.speaker });
@@ -42,7 +43,7 @@ function bringBack(line) {
 function takeRefusal({ detail: { line, problem } }) {
   const now = fieldsNow();
   if (now.text || now.audience !== line.fields.audience || now.speaker !== line.fields.speaker) return;
-  if (document.hidden || !problem.code) return;
+  if (now.group !== line.fields.group || document.hidden || !problem.code) return;
   bringBack(line);
   showError(form, problem);
 }

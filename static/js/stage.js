@@ -62,6 +62,12 @@ function followBoard() {
 /** As is the route's. */
 const followRoute = () => region("route").childElementCount && import("./route.js");
 
+/** And that of a split party, on any page. */
+const followGroups = () => document.querySelector("[data-groups]") && import("./groups.js");
+region("groups")?.addEventListener("morphed", followGroups);
+document.addEventListener("htmx:afterSwap", followGroups);
+followGroups();
+
 if (main) {
   region("route").addEventListener("morphed", followRoute);
   followRoute();

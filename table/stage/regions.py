@@ -22,7 +22,7 @@ def _scene(renderer: Renderer) -> Part:
 @reused
 def _figure(renderer: Renderer) -> Part:
     return renderer.render(
-        "table/stage/scene.html#figure", picture=conversation.last_speaker_picture(renderer.snapshot)
+        "table/stage/scene.html#figure", picture=conversation.last_speaker_picture(renderer.snapshot, renderer.viewer)
     )
 
 
@@ -30,7 +30,9 @@ def scene_regions(renderer: Renderer) -> Regions:
     """Returns the scene that is shown, and the portrait of whoever spoke last in it."""
     if stage_of(renderer.snapshot, renderer.viewer).scene is None:
         return NO_SCENE
-    return {"scene": _scene(renderer.for_anyone), "figure": _figure(renderer.for_anyone)}
+    # Someone who has only just come to a group has not heard its earlier lines.
+    listener = renderer if renderer.viewer.group else renderer.for_anyone
+    return {"scene": _scene(renderer.for_anyone), "figure": _figure(listener)}
 
 
 @reused

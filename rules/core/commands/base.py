@@ -134,7 +134,7 @@ class Command(Frozen):
     def _enter_group(self, play: Play) -> None:
         """Tells the play which group the command acts in. Raises `RuleError` if a player reaches into another."""
         play.group = self._group_acted_in(play)
-        play.group_is_fixed = self.is_heard_in_one_group or (play.by.gm and self.group is not None)
+        play.group_is_fixed = self.is_heard_in_one_group
         if play.by.gm:
             return
         within_reach = [None, play.group, *play.groups_in_fight(play.encounter_id)]

@@ -54,7 +54,7 @@ class BaseCallCheck(Command):
     needs_party = True
     type: Literal["call_check"] = "call_check"
     characters: tuple[CharacterId, ...] = Field(
-        (), max_length=200, description="The characters who are asked. By default, every player character is."
+        (), max_length=200, description="The characters who are asked. By default, all in the party or the group are."
     )
     why: Line = ""
     private: bool = Field(False, description="The call and its answer are between each player and the GM.")
@@ -74,7 +74,9 @@ class BaseCallCheck(Command):
         if self.private:
             self._announce_to_each(play, character_ids, check_name, audience)
         else:
-            self._announce_to_all(play, character_ids, check_name, audience)
+            for group_id, asked_there in _by_group(play, character_ids).items():
+                with play.in_group(group_id):
+                    self._announce_to_all(play, asked_there, check_name, audience)
 
         results = {}
         for character_id in character_ids:
@@ -88,7 +90,7 @@ class BaseCallCheck(Command):
         """Returns the ids of the characters who are asked, each once. Raises `RuleError` if there are none."""
         if self.characters:
             return list(dict.fromkeys(self.characters))
-        party_ids = [character.id for character in play.party]
+        party_ids = [character.id for character in play.party_here]
         if not party_ids:
             raise RuleError("no_party")
         return party_ids
@@ -105,7 +107,7 @@ class BaseCallCheck(Command):
 
         A character whom some player does not know of counts neither among those who are asked nor in the party.
         """
-        party_ids = {character.id for character in play.party if play.known_to(character.id) is None}
+        party_ids = {character.id for character in play.party_here if play.known_to(character.id) is None}
         known_ids = [character_id for character_id in character_ids if play.known_to(character_id) is None]
         details = None
         if set(known_ids) != party_ids:
@@ -113,6 +115,15 @@ class BaseCallCheck(Command):
         knowers = widest(*[play.known_to(character_id) for character_id in character_ids])
         readers = narrowest(audience, knowers)
         play.emit("check_called", check=check_name, comment=self.why, details=details, only=readers)
+
+
+def _by_group(play: Play, character_ids: list[str]) -> dict[str | None, list[str]]:
+    """Sorts characters by the id of their group, so that no group is told who else is asked."""
+    ids_by_group: dict[str | None, list[str]] = {}
+    for character_id in character_ids:
+        group_id = play.groups.of_character(play[character_id]) or play.group
+        ids_by_group.setdefault(group_id, []).append(character_id)
+    return ids_by_group
 
 
 def _roll_now(play: Play, character_id: str, called: Called, audience: Readers) -> dict[str, Any]:

@@ -157,7 +157,9 @@ class Advance(Command):
         minutes = self.length(play)
         start = play.clock
         end = Clock(minutes=start.minutes + minutes)
-        play.emit("time_passed", span=span(minutes), day=end.day, time=end.time)
+        # There is one clock for all the groups of a split party.
+        with play.in_group(None):
+            play.emit("time_passed", span=span(minutes), day=end.day, time=end.time)
 
         uses = self._supplies_needed(play, minutes)
         # Running short of a supply refuses the command, unless the GM forces it.
@@ -207,7 +209,8 @@ class SetClock(Command):
         hour, minute = self.time.split(":")
         days_passed = self.day - 1
         play.clock = Clock(minutes=days_passed * DAY + int(hour) * HOUR + int(minute))
-        play.emit("clock_set", day=play.clock.day, time=play.clock.time)
+        with play.in_group(None):
+            play.emit("clock_set", day=play.clock.day, time=play.clock.time)
 
 
 COMMANDS = (Advance, SetClock)

@@ -35,7 +35,8 @@ def _is_within_earshot(play: Play, user_id: str) -> bool:
     """Returns whether a player can whisper to a member, who must be a GM or in the same group."""
     if play.group is None or user_id in play.gms:
         return True
-    return play.group in play.groups.of_member(user_id, play.party)
+    own_ids = play.groups.of_member(play.by.id, play.party)
+    return not set(own_ids).isdisjoint(play.groups.of_member(user_id, play.party))
 
 
 def _result_as_json(result: Rolled) -> dict[str, Any]:

@@ -103,6 +103,10 @@ class GroupStage(Stage):
     id: Key
     """This is the id of the group."""
     ended: bool = False
+    handout: Key | None = None
+    """This page of the journal is on the group's screens."""
+    handout_at: int = 0
+    """This is the revision that showed it."""
 
 
 def mark_of(in_play: Frozen) -> str:

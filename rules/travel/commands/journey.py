@@ -246,6 +246,7 @@ class Travel(RouteCommand):
         whole_journey = self._schedule(play, roads, way)
         if not whole_journey:
             raise RuleError("already_there", name=roads.places[self.to].name)
+        play.require_unless_forced(not play.groups.groups, "party_is_split", concerning=())
         check_free_to_rest(play, play.party)
         for obstacle in _obstacles(play, whole_journey, self._planned_uses(play, whole_journey)):
             play.refuse_unless_forced(obstacle.code, concerning=(), **obstacle.values)

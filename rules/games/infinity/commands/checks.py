@@ -225,7 +225,7 @@ class CallCheck(BaseCallCheck, PoolTerms):
     def run(self, play: InfinityPlay) -> None:
         asked_ids = self.characters
         if not asked_ids:
-            asked_ids = tuple(character.id for character in play.party if not vitals.is_dead_or_destroyed(character))
+            asked_ids = tuple(member.id for member in play.party_here if not vitals.is_dead_or_destroyed(member))
         self.but(characters=asked_ids).ask(play, self.roll_now, self.secret)
 
 
