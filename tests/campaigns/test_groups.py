@@ -122,14 +122,14 @@ def test_a_newcomer_is_with_the_rest_until_they_are_given_a_character_elsewhere(
     add_lin(apart)
     say(apart, apart.lin, "hello")
     say(apart, apart.mei, "unheard")
-    apart.gm.do(at(apart.scout), "hand_over", owner=apart.lin.user.id)
+    apart.gm.do(at(apart.scout), "hand_over", user=apart.lin.user.id)
     say(apart, apart.gm, "welcome", group=apart.cellar)
     heard = [who_heard(apart, text) for text in ("earlier", "hello", "unheard", "welcome")]
     assert heard == ["jun spectator", "jun lin spectator", "mei", "mei lin"]
 
 
 def test_a_player_with_characters_in_two_groups_speaks_where_the_speaker_is(apart):
-    apart.gm.do(at(apart.guard), "hand_over", owner=apart.mei.user.id)
+    apart.gm.do(at(apart.guard), "hand_over", user=apart.mei.user.id)
     say(apart, apart.mei, "as-guard", character=apart.guard, group=apart.cellar)
     say(apart, apart.mei, "as-scout", character=apart.scout)
     assert [who_heard(apart, text) for text in ("as-guard", "as-scout")] == ["mei jun spectator", "mei"]
