@@ -25,6 +25,8 @@ class ChatForm(Frozen):
     """These are the faces of real dice, for a roll in the text."""
     aloud: bool = True
     """This is false on a sheet, whose character is the speaker without anyone choosing it."""
+    group: Key | None = None
+    """The line was typed for this group of a split party."""
 
     def command_fields(self) -> dict[str, object]:
         """Returns the line as the fields of `say`. Any dice in it are rolled for whoever speaks."""
@@ -33,7 +35,7 @@ class ChatForm(Frozen):
 
     def _audience_fields(self) -> dict[str, object]:
         if self.audience == "main":
-            return {}
+            return {"group": self.group}
         if self.audience == "aside":
             return {"channel": "aside"}
         if self.audience == "secret":
