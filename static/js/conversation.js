@@ -24,6 +24,7 @@ const isShown = () => inSight && !document.hidden;
 /** A phone's other panes have a strip with the last few lines of the story. */
 const isStrip = () => !scroller.previousElementSibling.offsetParent && scroller.closest("[data-pane]");
 
+export const isBack = () => Boolean(place);
 export const lineFrom = (channel, revision) => lines(channel).find((line) => revisionOf(line) >= revision);
 
 /** The channel that is before the reader's eyes, if any. */
@@ -54,8 +55,8 @@ function notePlace() {
   if (!scroller.clientHeight || sought) return;
   const wasBack = Boolean(place);
   const top = scroller.getBoundingClientRect().top;
-  const isBack = scroller.scrollTop < -NEAR_PX || !later.hidden;
-  const line = isBack && lines().find((each) => each.getBoundingClientRect().bottom > top);
+  const isAbove = scroller.scrollTop < -NEAR_PX || !later.hidden;
+  const line = isAbove && lines().find((each) => each.getBoundingClientRect().bottom > top);
   place = line ? { line, offset: line.getBoundingClientRect().top - top } : undefined;
   if (newest) newest.hidden = !place;
   if (wasBack && !place) wish({ older: "", since: "" });

@@ -1,7 +1,7 @@
 // @ts-check
 // Unread marks. The server keeps how far the reader has read each channel, and says which lines are by other people.
 import { showUnread } from "./attention.js";
-import { beingRead, glimpsed, goTo, lastSeen, lineFrom } from "./conversation.js";
+import { beingRead, glimpsed, goTo, isBack, lastSeen, lineFrom } from "./conversation.js";
 import { fragment } from "./feedback.js";
 
 /** @typedef {Record<string, {read: number, count: number, first: number | null}>} Marks */
@@ -92,7 +92,8 @@ function arrive(channel) {
   dividerAt = { channel, revision: first };
   document.getElementById("live-log")?.append(divider);
   placeDivider();
-  if (count) goTo(first, divider);
+  // Someone who has gone back in the log keeps their place.
+  if (count && !isBack()) goTo(first, divider);
 }
 
 /**

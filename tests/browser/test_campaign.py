@@ -9,7 +9,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     cast.hero(cast.mei, AGI=99)
     gm = visit(f"{cast.campaign}log/", cast.gm)
     press(gm, "Begin a game night")
-    expect(gm.locator(".entry").first).to_contain_text("Night 1")
+    expect(gm.locator(".entry").last).to_contain_text("Night 1")
 
     gm.goto(f"/{cast.campaign}library/stances/")
     press(gm, "Add one")
