@@ -49,9 +49,9 @@ class AwaitedCheck(View):
 
 
 @once_a_revision
-def _owners_of_secrets(snapshot: Snapshot, encounter_id: str) -> set[str]:
+def _owners_of_secrets(snapshot: Snapshot, encounter_id: str, group_id: str | None) -> set[str]:
     """Returns the ids of the players who know of a combatant that the others do not, such as their own hidden one."""
-    play = snapshot.read_only_play(encounter_id, Viewer())
+    play = snapshot.read_only_play(encounter_id, Viewer(group=group_id))
     user_ids: set[str] = set()
     for combatant in play.fight.combatants:
         user_ids.update(combatant.known_to(play[combatant.character]) or ())
@@ -59,17 +59,17 @@ def _owners_of_secrets(snapshot: Snapshot, encounter_id: str) -> set[str]:
 
 
 @once_a_revision
-def _seen_by_all(snapshot: Snapshot, encounter_id: str) -> Seen:
-    return VisibleEncounter(snapshot.read_only_play(encounter_id, Viewer())).seen
+def _seen_by_all(snapshot: Snapshot, encounter_id: str, group_id: str | None) -> Seen:
+    return VisibleEncounter(snapshot.read_only_play(encounter_id, Viewer(group=group_id))).seen
 
 
 @once_a_revision
 def visible_encounter(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> VisibleEncounter:
     """Returns what the viewer may know of an encounter. All the regions of a page share one result."""
     play = snapshot.read_only_play(encounter_id, viewer)
-    if viewer.gm or viewer.id in _owners_of_secrets(snapshot, encounter_id):
+    if viewer.gm or viewer.id in _owners_of_secrets(snapshot, encounter_id, viewer.group):
         return VisibleEncounter(play)
-    return VisibleEncounter(play, _seen_by_all(snapshot, encounter_id))
+    return VisibleEncounter(play, _seen_by_all(snapshot, encounter_id, viewer.group))
 
 
 def encounter_view(snapshot: Snapshot, encounter_id: str, viewer: Viewer) -> EncounterView:
@@ -120,7 +120,7 @@ def own_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
 
 def encounters(snapshot: Snapshot, viewer: Viewer, collection: str = "encounters") -> list[Encounter]:
     """Returns the open encounters, or the `closed` ones. Only the GM gets those that are secret."""
-    return [encounter for encounter in snapshot.collection(collection) if viewer.gm or not encounter.secret]
+    return [encounter for encounter in snapshot.collection(collection) if encounter.is_known_to(viewer)]
 
 
 def encounter_summaries(snapshot: Snapshot, viewer: Viewer, collection: str = "encounters") -> list[EncounterSummary]:
@@ -150,6 +150,8 @@ def current_encounter_id(snapshot: Snapshot, viewer: Viewer) -> str | None:
     own_encounter_ids = {character.encounter for character in own_characters(snapshot, viewer)}
     open_encounters: list[Encounter] = snapshot.collection("encounters")
     newest_first = [encounter for encounter in reversed(open_encounters) if not encounter.secret]
+    if viewer.group:
+        newest_first = [encounter for encounter in newest_first if encounter.is_for(viewer.group)]
     if not newest_first:
         return None
     # Among equals, `max` takes the first.

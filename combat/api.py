@@ -1,6 +1,7 @@
 """These are the API views of encounters and of the card table. In each, `key` is the id of an encounter."""
 
 from drf_spectacular.utils import OpenApiParameter
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,6 +29,7 @@ class NewEncounter(EncounterPlan):
     """This describes an encounter to create, and names the campaign that it belongs to."""
 
     campaign: Key
+    group: Key | None = Field(None, description="While the party is split, it is this group's: an id, `rest` or `all`.")
 
 
 def _reply_with_encounter(request: Request, key: str, status: int = 200) -> Response:

@@ -98,7 +98,8 @@ def _left_out(renderer: Renderer, encounter: VisibleEncounter) -> list[tuple[str
     for character in renderer.snapshot.collection("party"):
         if character.id in joining_ids or (has_just_begun and not character.owner):
             continue
-        if renderer.viewer.controls(character) and character.id not in encounter.names:
+        is_here = fight.is_for(renderer.snapshot.groups.of_character(character))
+        if is_here and renderer.viewer.controls(character) and character.id not in encounter.names:
             left_out.append((character.id, character.name))
     return left_out
 

@@ -41,12 +41,17 @@ class Seat:
         viewer = viewer_for(self.user.id, self.role)
         if not self.campaign.has_split:
             return viewer
-        return self.snapshot.placed(viewer, self.chosen_group)
+        return self.stored.placed(viewer, self.chosen_group)
+
+    @cached_property
+    def stored(self) -> Snapshot:
+        """The campaign's states as they are stored, which are read as they are needed."""
+        return Snapshot(self.campaign)
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        """The campaign's states, which are read as they are needed. They include secrets, whatever the role."""
-        return Snapshot(self.campaign)
+        """The campaign's states as the viewer's group knows them. They include secrets, whatever the role."""
+        return self.stored.seen_by(self.viewer) if self.campaign.has_split else self.stored
 
     @property
     def role_name(self) -> str:

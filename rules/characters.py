@@ -4,8 +4,9 @@ A `Character` holds a `Sheet`, which is what its player has entered. Each game s
 A `Viewer` is a person who looks at characters or sends commands.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import AwareDatetime, Field
 
@@ -13,6 +14,7 @@ from rules.core.base import Amount, Change, Frozen, Key, Label, Line, Typed
 from rules.core.calls import Called
 from rules.core.effects import Effect
 from rules.core.events import Readers
+from rules.core.groups.knowledge import COMMON, Knowledge, KnownInParts
 from rules.core.long_text import LongText
 from rules.core.looks import CREATURE, Colour, Crop, Look, Voice, usual_drawing
 from rules.core.text import Language, Name
@@ -109,10 +111,57 @@ DarkSight = Annotated[float, Field(ge=0, le=999), Typed]
 """Sight in the dark reaches this many metres."""
 
 
-class Character(Frozen):
+class Acquaintance(Knowledge):
+    """What one group of a split party knows of a character. Groups differ only about an NPC's name and exposure."""
+
+    name: Label
+    exposure: Exposure
+    last_seen: Any = None
+    """This is stored in the character's `last_seen_apart`, where it has the game's own type."""
+
+    def after_seeing(self, before: "Character", after: "Character") -> Self:
+        acquaintance = super().after_seeing(before, after)
+        if before.exposure == "hidden" and after.exposure == "seen" and self.exposure != "hidden":
+            # Everyone is meeting someone whom this group has met already.
+            return acquaintance.but(name=self.name, exposure=self.exposure)
+        return acquaintance
+
+    def after_missing(self, before: "Character", after: "Character") -> Self:
+        if not after.npc or after.owner:
+            return self.but(name=after.name, exposure=after.exposure)
+        # A foe's number says in which order one group met it. Any other name is how the next group will meet it.
+        is_numbered = after.extra and after.exposure != "hidden"
+        if self.exposure == "hidden" and after.name != before.name and not is_numbered:
+            return self.but(name=after.name)
+        return self
+
+    def pooled_with(self, other: Self, state: "Character") -> Self:
+        # The group that knows more comes first, and then the one that has seen it last.
+        best = max(self, other, key=lambda each: (get_args(Exposure).index(each.exposure), each.last_seen is None))
+        is_up_to_date = any(each.exposure != "hidden" and each.last_seen is None for each in (self, other))
+        return best.but(last_seen=None) if is_up_to_date else best
+
+
+OUTSIDE_THE_STORY = (
+    "name",
+    "owner",
+    "reserved",
+    "exposure",
+    "archived",
+    "binned",
+    "portrait",
+    "crop",
+    "colour",
+    "drawing",
+)
+"""These fields of a player character are the same for everyone, even while the party is split."""
+
+
+class Character(KnownInParts):
     """A player character or an NPC: its sheet, and everything else that the campaign knows about it."""
 
     volume_type: ClassVar[type[Volume]] = Volume
+    knowledge_type = Acquaintance
 
     id: Key
     name: Label
@@ -150,7 +199,12 @@ class Character(Frozen):
     growth: tuple[Improvement, ...] = ()
     """The recent lines of its record of growth."""
     last_seen: Self | None = None
-    """The character as the players last saw it. This is set for a known NPC who has been out of their sight."""
+    """The character as the players last saw it. This is set for a known NPC who has been out of their sight.
+
+    While the party is split, it is also set for a character of another group.
+    """
+    apart: dict[Key, Acquaintance] = {}
+    last_seen_apart: dict[Key, Self] = {}
     volumes: dict[Key, tuple[Key, ...]] = {}
     """For each history, the ids of the volumes that hold its older lines, oldest first."""
 
@@ -183,13 +237,39 @@ class Character(Frozen):
 
     def last_seen_as(self, earlier: Self) -> Self:
         """Returns the character with an earlier state of itself, which players are shown until they meet it again."""
-        return self.model_copy(update={"last_seen": earlier})
+        return self.model_copy(update={"last_seen": earlier.with_knowledge_by_group({})})
+
+    def differs_from(self, earlier: Self) -> bool:
+        """Returns whether the character itself has changed, and not only what is known of it or who plays it."""
+        if self is earlier:
+            return False
+        ignored = {*OUTSIDE_THE_STORY, "last_seen", "apart", "last_seen_apart"}
+        return any(value != getattr(earlier, name) for name, value in self if name not in ignored)
+
+    def knowledge_by_group(self) -> Mapping[str, Acquaintance]:
+        return {key: known.but(last_seen=self.last_seen_apart.get(key)) for key, known in self.apart.items()}
+
+    def with_knowledge_by_group(self, by_group: Mapping[str, Acquaintance]) -> Self:
+        apart = {key: known.but(last_seen=None) for key, known in by_group.items()}
+        copies = {key: known.last_seen for key, known in by_group.items() if known.last_seen}
+        return self.but(apart=apart, last_seen_apart=copies)
+
+    @property
+    def groups_that_met_it(self) -> list[str]:
+        """The ids of the groups that know of it, if the whole table does not."""
+        keys = [key for key, acquaintance in self.apart.items() if acquaintance.exposure != "hidden"]
+        return [] if COMMON in keys else keys
+
+    def unknown(self) -> Self:
+        return self.but(exposure="hidden") if self.npc and not self.owner else self
 
     def as_seen_by(self, viewer: "Viewer") -> Self:
         """Returns the character without the changes that have happened to it out of this viewer's sight."""
         if self.last_seen is None or viewer.controls(self):
             return self
         seen = self.last_seen
+        if not self.npc:
+            return seen.model_copy(update={name: getattr(self, name) for name in OUTSIDE_THE_STORY})
         return self.but(sheet=seen.sheet, effects=seen.effects, growth=seen.growth, volumes=seen.volumes)
 
     def without_temporary_effects(self) -> Self:

@@ -10,6 +10,9 @@ from rules.characters import GM, Viewer
 from rules.core.base import View
 from rules.core.commands.base import Command
 from rules.core.game import Game
+from rules.core.groups.commands import GroupCommand
+from rules.core.groups.regrouping import regroup
+from rules.core.groups.witnesses import assign_encounters, follow_in_every_group
 from rules.core.play import Play
 from rules.core.ruleset import Ruleset
 from rules.core.secrets.last_seen import update_last_seen
@@ -28,15 +31,29 @@ def apply(
     """
     play = Play(game, world, ruleset, dice, by)
     for command in commands:
-        command.perform(play)
+        if isinstance(command, GroupCommand):
+            regroup(play, command)
+            # What the groups knew until now has been handed on, so only later changes are looked for.
+            world = play.stored_world()
+        else:
+            command.perform(play)
+        if play.groups.groups:
+            # What the GM prepares on a map that is not shown is there for whichever group comes to it.
+            play.adopt(play.stored_world(seen_by_all=play.offstage))
         # The next command must already know of any foe that this one has brought into view.
         if play.encounter_id:
             notice_foes(play)
-        notice_on_shown_maps(play)
+        if not play.is_for_every_group:
+            notice_on_shown_maps(play)
     settle_all(play, world)
-    earlier_play = Play(game, world, ruleset, dice, by)
-    remember_changes(play, earlier_play)
-    update_last_seen(play, earlier_play)
+
+    if play.groups.groups:
+        assign_encounters(play, world)
+        follow_in_every_group(play, world)
+    else:
+        earlier_play = Play(game, world, ruleset, dice, replace(by, group=None))
+        remember_changes(play, earlier_play)
+        update_last_seen(play, earlier_play)
     return outcome(play)
 
 
@@ -44,7 +61,7 @@ def outcome(play: Play) -> Outcome:
     """Returns all that has come of a play so far."""
     rolled = tuple(play.server_dice.rolled)
     return Outcome(
-        world=play.world,
+        world=play.stored_world(),
         events=tuple(play.events),
         result=play.result,
         relied_on=frozenset(play.relied_on),
@@ -56,12 +73,9 @@ def outcome(play: Play) -> Outcome:
 
 def preview(game: Game, world: World, command: Command, ruleset: Ruleset, by: Viewer = GM) -> View:
     """Returns what the sender may know of a command before sending it, such as its odds."""
-    # The odds must not give away what has happened to an NPC behind the sender's back.
-    characters_as_seen = {
-        character_id: character.as_seen_by(by) for character_id, character in world.characters.items()
-    }
-    world_as_seen = replace(world, characters=characters_as_seen)
     # A preview is thrown away, so it gets dice of its own.
-    play = Play(game, world_as_seen, ruleset, Dice(Random(0)), by)
+    play = Play(game, world, ruleset, Dice(Random(0)), by)
     command.admit(play)
+    # The odds must not give away what has happened to anyone behind the sender's back.
+    play.characters = {key: character.as_seen_by(by) for key, character in play.characters.items()}
     return command.preview(play)

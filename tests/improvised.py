@@ -267,3 +267,45 @@ class Exploration(Evening):
             {"type": "forget"},
         ]
         return [(self.here, command) for command in commands]
+
+
+class Splitting:
+    """Mixed into an evening, this keeps splitting the party and bringing it together. The GM changes groups too."""
+
+    def __init__(self, system, send, seed=0):
+        self.group_ids = []
+        super().__init__(system, self._sent_in_a_group(send), seed)
+        self.gm("post", f"{self.campaign}commands/", {"type": "split", "name": "斥候", "characters": self.heroes[:1]})
+
+    def _sent_in_a_group(self, send):
+        def send_in_a_group(name, method, path, body):
+            if name == "gm" and method == "post" and self.group_ids and self._coin():
+                path += f"?group={self.random.choice(self.group_ids)}"
+            reply = send(name, method, path, body)
+            assert reply.status_code < 500
+            if body and body.get("type") == "split" and reply.status_code < 300:
+                self.group_ids = ["rest", *self.group_ids[1:][-1:], reply.json()["result"]["group"]]
+            return reply
+
+        return send_in_a_group
+
+    def _sorts(self):
+        sorts, weights = super()._sorts()
+        return [*sorts, self._regroup], [*weights, sum(weights) / 8]
+
+    def _regroup(self, cast):
+        pick = self.random.choice
+        commands = [
+            {"type": "split", "name": pick("甲乙"), "characters": [pick(self.heroes)]},
+            {"type": "regroup", "group": pick(self.group_ids), "characters": [pick(self.heroes)]},
+            *[{"type": "rejoin", "group": pick(self.group_ids), "share": self._coin()}] * 2,
+        ]
+        return [(f"{self.campaign}commands/", command) for command in commands]
+
+
+class EveningApart(Splitting, Evening):
+    pass
+
+
+class ExplorationApart(Splitting, Exploration):
+    pass

@@ -112,7 +112,7 @@ def _keys_in_play(seat: Seat) -> set[str]:
 
 def _read_states(seats: Sequence[Seat]) -> None:
     """Reads all that the cards of these seats will ask their snapshots for."""
-    preload_together([seat.snapshot for seat in seats])
+    preload_together([seat.stored for seat in seats])
     names_by_snapshot: dict[Snapshot, set[str]] = {}
     for seat in seats:
         names_by_snapshot[seat.snapshot] = {collection_on(map_id) for map_id in _map_ids(seat)}

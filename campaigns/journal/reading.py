@@ -176,7 +176,7 @@ def body_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> st
     if viewer.gm:
         return page.body
     if snapshot is None:
-        snapshot = Snapshot(page.campaign)
+        snapshot = Snapshot(page.campaign).seen_by(viewer)
     return _mask_links(snapshot, viewer, page.public_body)
 
 
@@ -254,7 +254,7 @@ def history_page(page: Page, viewer: Viewer, skip: int) -> HistoryPage:
     # One more is read than is shown, to learn whether there is a next part.
     versions = list(versions_of(page, viewer)[skip : next_skip + 1])
 
-    snapshot = Snapshot(page.campaign)
+    snapshot = Snapshot(page.campaign).seen_by(viewer)
     views = []
     for version in versions[:VERSIONS_AT_A_TIME]:
         view = VersionView(

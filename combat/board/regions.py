@@ -28,12 +28,14 @@ NO_BOARD: Regions = {"board": EMPTY, "map": {}, "ways": EMPTY, "turn": EMPTY}
 # Throughout this module, `whole` is true for the GM's own view, and false for what the party knows.
 
 
-def _picture_views(at: MapAddress, state: BoardState, whole: bool) -> Views:
+def _picture_views(at: MapAddress, state: BoardState, whole: bool, group_id: str | None) -> Views:
     tiles = []
     for tile in pictures.tiles(state, whole):
         query = {"v": tile.version}
         if not whole:
             query["eyes"] = "1"
+        if group_id:
+            query["group"] = group_id
         address = reverse(f"{at.kind}_tile", args=[at.id, tile.number], query=query)
         tiles.append((tile.number, address, tile.box))
     return {"tiles": tiles, "picture": state.board.picture}
@@ -113,7 +115,7 @@ def _tokens(renderer: Renderer, visible_map: VisibleMap, whole: bool) -> Rows:
     reader = renderer
     if renderer.viewer.gm and not whole:
         # The GM can still drag a token, but it tells no more than it does on the shared screen.
-        reader = Renderer(renderer.snapshot, Viewer(language=renderer.viewer.language))
+        reader = Renderer(renderer.snapshot, Viewer(language=renderer.viewer.language, group=visible_map.play.group))
 
     awaited = visible_map.awaited(whole)
     rows = {}
@@ -218,7 +220,8 @@ def board_regions(renderer: Renderer, visible_map: VisibleMap | None, actions: A
 
     layers: Rows = {"floor": renderer.render(f"{LAYERS}#floor", width=board.width, height=board.height)}
     if board.picture:
-        layers["picture"] = renderer.render_from(f"{LAYERS}#picture", _picture_views, visible_map.address, state, whole)
+        inputs = (visible_map.address, state, whole, renderer.viewer.group)
+        layers["picture"] = renderer.render_from(f"{LAYERS}#picture", _picture_views, *inputs)
     layers["grid"] = renderer.render(f"{LAYERS}#grid", width=board.width, height=board.height)
     layers["terrain"] = renderer.render_from(f"{LAYERS}#terrain", _terrain_views, state, whole)
     if mover:

@@ -34,8 +34,7 @@ def map_step(renderer: Renderer, visible_map: VisibleMap) -> Part | None:
     if awaits_party(renderer.snapshot, visible_map):
         return renderer.render(f"{MAPS}#steps", step="place")
 
-    is_fought_on = any(encounter.running for encounter in maps.open_encounters_on(visible_map.play, board.id))
     met = waiting.met_encounters(visible_map.play, visible_map.board_state)
-    if met and not is_fought_on:
+    if met and not maps.is_fought_on(visible_map.play, board.id):
         return renderer.render(f"{MAPS}#steps", step="start", encounter=met[0].id, name=met[0].name)
     return None

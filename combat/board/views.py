@@ -15,6 +15,7 @@ from combat.board.queries import map_at, require_map_at
 from core.live import relay
 from core.live.messages import Signal
 from core.seats import Seat, seat_for_record
+from core.storage import groups
 from core.web.bodies import form_body, retry_of, uploaded
 from core.web.handling import Pool, slow, takes_upload
 from rules.board.cells import Cell
@@ -83,7 +84,9 @@ def send_ping(seat: Seat, visible_map: VisibleMap, cell: Cell) -> None:
     PINGS.count(seat.user.id)
     values = {"map": visible_map.board_state.board.id, "cell": cell, "name": seat.user.name}
     is_in_secret_fight = visible_map.encounter is not None and visible_map.encounter.fight.secret
-    readers = GM_ONLY if is_in_secret_fight or not visible_map.is_shown else None
+    readers = groups.readers_in(seat.snapshot, visible_map.play.group)
+    if is_in_secret_fight or not visible_map.is_shown:
+        readers = GM_ONLY
     signal = Signal(name="ping", sender=seat.user.id, values=values, readers=readers)
     relay.pass_on(seat.campaign.id, signal)
 

@@ -30,7 +30,7 @@ class Renderer:
     """Every template gets `campaign`, `system`, `gm`, `plays` and `vault`, besides its own views."""
 
     def __init__(self, snapshot: Snapshot, viewer: Viewer, options: PageOptions = DEFAULT_OPTIONS) -> None:
-        self.snapshot = snapshot
+        self.snapshot = snapshot.seen_by(viewer)
         self.viewer = viewer
         self.options = options
         self._common = {

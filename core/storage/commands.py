@@ -25,6 +25,7 @@ from rules.core.commands.base import Address, Command
 from rules.core.commands.characters import Archive, SetPortrait
 from rules.core.commands.lines import LineCommand
 from rules.core.commands.talk import Talk
+from rules.core.groups.commands import GroupCommand
 from rules.core.mentions import mentions
 from rules.core.play import Play
 from rules.core.ruleset import pick
@@ -115,7 +116,7 @@ def run_in_write(write: Write, act: Callable[[Play], object]) -> None:
 
 def preview(seat: Seat, command: Command) -> View:
     """Returns what the sender may know of a command before sending it, such as its odds. Nothing is saved."""
-    snapshot = seat.snapshot
+    snapshot = seat.stored
     world = _world_for(snapshot, [command])
     return engine.preview(snapshot.game, world, command, snapshot.ruleset, seat.viewer)
 
@@ -133,8 +134,11 @@ def _prepares_deletion(command: Command) -> bool:
 def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     """Returns a world with every state that the commands name or ask for."""
     collection_ids = _ids_in_needed_collections(snapshot, commands)
-    # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     character_ids = _needed_character_ids(snapshot, commands)
+    if any(isinstance(command, GroupCommand) for command in commands):
+        collection_ids += groups.ids_known_apart(snapshot)
+        character_ids += collection_ids
+    # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     encounter_ids = _named_encounter_ids(commands) + collection_ids + _resting_encounter_ids(snapshot, commands)
     other_ids = _other_needed_ids(commands) + collection_ids + _explored_map_ids(snapshot)
     world = snapshot.world(character_ids, encounter_ids, other_ids)
@@ -194,7 +198,8 @@ def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> l
 
     Such a character may stand on an encounter's map. A running fight needs no listing, since its characters name it.
     """
-    if not any(command.address == "character" for command in commands):
+    # While the party is split, any command may change something that one group is watching.
+    if not snapshot.groups.groups and not any(command.address == "character" for command in commands):
         return []
     encounters = snapshot.collection("encounters")
     return [encounter.id for encounter in encounters if not encounter.secret and not encounter.running]

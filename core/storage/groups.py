@@ -7,6 +7,7 @@ logged. So someone who comes to a group later reads nothing from before.
 from collections.abc import Collection, Iterable
 
 from core.models import Role
+from core.storage.kinds import collection_on
 from core.storage.snapshot import Snapshot
 from rules.core.events import Event, Readers, widest
 
@@ -42,3 +43,17 @@ def keep_apart(snapshot: Snapshot, events: Iterable[Event], sender: tuple[str, .
         else:
             kept.append(event.but(apart=None))
     return kept
+
+
+def ids_known_apart(snapshot: Snapshot) -> list[str]:
+    """Returns the ids of the characters, encounters and maps whose states must follow a change of groups."""
+    state_ids = [encounter.id for encounter in snapshot.collection("encounters") if not encounter.secret]
+    if not snapshot.campaign.has_split:
+        return state_ids
+    state_ids += [encounter.id for encounter in snapshot.collection("closed") if encounter.groups]
+    for name in ("npcs", "archive", "bin"):
+        state_ids += [character.id for character in snapshot.collection(name) if character.apart]
+    for board in snapshot.collection("maps") + snapshot.collection("old_maps"):
+        if any(state.apart for state in (board, *snapshot.collection(collection_on(board.id)))):
+            state_ids.append(board.id)
+    return state_ids

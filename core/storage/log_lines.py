@@ -169,6 +169,9 @@ class ReadSoFar:
 
 @once_a_revision
 def _read_so_far(snapshot: Snapshot) -> ReadSoFar:
+    if snapshot.viewpoint:
+        # Every group has the same log to look through.
+        return _read_so_far(snapshot.stored)
     snapshot.memo.reads.add(THE_LOG)
     return ReadSoFar()
 

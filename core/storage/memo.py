@@ -67,6 +67,7 @@ class Memo:
 
 class HasMemo(Protocol):
     memo: Memo
+    viewpoint: Hashable
 
 
 Source = TypeVar("Source", bound=HasMemo)
@@ -80,6 +81,7 @@ def once_a_revision(
     @wraps(function)
     def remembered(snapshot: Source, /, *arguments: Hashable) -> Value:
         memo = snapshot.memo
-        return memo.recall(memo.for_this_revision, (function, *arguments), function, snapshot, *arguments)
+        key = (function, snapshot.viewpoint, *arguments)
+        return memo.recall(memo.for_this_revision, key, function, snapshot, *arguments)
 
     return remembered  # type: ignore[return-value]

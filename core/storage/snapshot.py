@@ -1,7 +1,7 @@
 """Reads a campaign as it is at one revision. Each record is read at most once, however many viewers are shown it."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from random import Random
@@ -17,6 +17,7 @@ from rules.core.base import Frozen
 from rules.core.game import Game
 from rules.core.goods.stash import Stash
 from rules.core.groups.state import TOGETHER, Groups, groups_in
+from rules.core.groups.viewpoint import as_known_to
 from rules.core.mentions import mentions
 from rules.core.play import Play
 from rules.core.ruleset import Ruleset
@@ -53,6 +54,9 @@ def _preloaded_collections() -> list[str]:
 class Snapshot:
     """A campaign's states and members. It notes in `memo` which states are read."""
 
+    viewpoint: Hashable = None
+    """This is set only in a `GroupSnapshot`."""
+
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.game = campaign.game
@@ -62,6 +66,17 @@ class Snapshot:
         self._states: dict[str, Any] = {}
         self._preloaded: list[Record] | None = None
         self._read_ahead: dict[str, list[Record]] = {}
+
+    @property
+    def stored(self) -> "Snapshot":
+        """The snapshot that has the states as they are stored, with what all the groups know pooled."""
+        return self
+
+    def seen_by(self, viewer: Viewer) -> "Snapshot":
+        """Returns the campaign as a viewer's group knows it. A GM who has chosen none gets what any group knows."""
+        if not self.groups.groups or (viewer.gm and viewer.group is None):
+            return self.stored
+        return _group_snapshot(self.stored, viewer.group, viewer.gm)
 
     def as_saved(self) -> "Snapshot":
         """Returns the campaign as it is after a write has changed some of these records, without reading it again."""
@@ -227,7 +242,7 @@ class Snapshot:
     def encounter(self, key: str, viewer: Viewer) -> Encounter:
         """Returns an encounter. Raises `MissingError` if it is a secret from the viewer."""
         encounter = self.load([key], Encounter).get(key)
-        if encounter is None or (encounter.secret and not viewer.gm):
+        if encounter is None or not encounter.is_known_to(viewer):
             raise MissingError
         return encounter
 
@@ -283,10 +298,57 @@ class Snapshot:
 
     def read_only_play(self, encounter_id: str, viewer: Viewer) -> Play:
         """Returns a play of an encounter that is only looked at. Raises `MissingError` if the viewer may not see it."""
-        self.encounter(encounter_id, viewer)
+        encounter = self.encounter(encounter_id, viewer)
         play = Play(self.game, self._world_of_encounter(encounter_id), self.ruleset, NO_DICE, viewer)
+        if viewer.gm and self.groups.groups and not encounter.is_for(viewer.group):
+            # The GM sees another group's encounter with that group's fog.
+            play.group = encounter.groups[0]
         play.encounter_id = encounter_id
         return play
+
+
+class GroupSnapshot(Snapshot):
+    """A campaign as one group of a split party knows it, or with no group as the whole table does.
+
+    Pages and the API read through this, so none of them has to ask who has met whom. It shares the stored one's records.
+    """
+
+    def __init__(self, stored: Snapshot, group_id: str | None, gm: bool) -> None:
+        super().__init__(stored.campaign)
+        self._stored = stored
+        self._group_id = group_id
+        self._gm = gm
+        self.viewpoint = (group_id, gm)
+        self.memo = stored.memo
+        self.members = stored.members
+        self._records = stored._records
+        self._read_ahead = stored._read_ahead
+        self._preloaded = stored.preload()
+
+    @property
+    def stored(self) -> Snapshot:
+        return self._stored
+
+    def _state(self, key: str) -> Any:
+        if key not in self._states:
+            self._states[key] = self._as_known(self._stored._state(key))
+        return self._states[key]
+
+    def _as_known(self, state: Any) -> Any:
+        if self._gm and isinstance(state, Encounter):
+            return state
+        state = as_known_to(state, self._group_id)
+        if self._gm or not isinstance(state, Character) or state.npc or state.last_seen is None:
+            return state
+        # A player who has characters in two groups still needs both as they are. The views see to that case.
+        if state.owner and self._group_id in self._stored.groups_of(state.owner):
+            return state
+        return state.as_seen_by(Viewer())
+
+
+@once_a_revision
+def _group_snapshot(stored: Snapshot, group_id: str | None, gm: bool) -> Snapshot:
+    return GroupSnapshot(stored, group_id, gm)
 
 
 def preload_together(snapshots: Sequence[Snapshot]) -> None:

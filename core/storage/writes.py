@@ -74,7 +74,7 @@ class Write:
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
-        self.snapshot = seat.snapshot
+        self.snapshot = seat.stored
         self.changes = {THE_LOG}
         """These are the reads that this write outdates, as `core.storage.memo` names them."""
         self.rewrote_lines = False
@@ -255,7 +255,7 @@ def _seat_under_lock(seat: Seat) -> Seat:
         if member.user_id == seat.user.id:
             locked_seat = Seat(campaign, seat.user, member.role, seat.via, seat.chosen_group)
             # This saves the snapshot from reading the members a second time.
-            locked_seat.snapshot.members = members
+            locked_seat.stored.members = members
             return locked_seat
     raise MissingError
 

@@ -28,6 +28,24 @@ def _enter_map(play: Play, map_id: str | None) -> None:
     play.offstage = not is_shown
 
 
+def _admit_to_map(command: Command, play: Play, map_id: str | None) -> None:
+    _enter_map(play, map_id)
+    group_id = play.group
+    Command.admit(command, play)
+    if play.group != group_id:
+        # The group in which the command acts may not be shown the same maps.
+        _enter_map(play, map_id)
+
+
+def _only_group_shown(play: Play) -> list[str]:
+    """Returns the id of the one group that is shown the map in play, for a GM who has chosen none."""
+    stored = maps.map_in_play(play)
+    if stored is None or play.group:
+        return []
+    group_ids = maps.groups_shown(play, stored)
+    return group_ids if len(group_ids) == 1 else []
+
+
 class MapCommand(Command):
     """A command that is sent to one map. While it runs, that map is the one in play."""
 
@@ -37,8 +55,10 @@ class MapCommand(Command):
     board: SkipJsonSchema[Key]
 
     def admit(self, play: Play) -> None:
-        _enter_map(play, self.board)
-        super().admit(play)
+        _admit_to_map(self, play, self.board)
+
+    def groups_at_hand(self, play: Play) -> list[str]:
+        return super().groups_at_hand(play) or _only_group_shown(play)
 
 
 class BoardCommand(EncounterCommand):
@@ -54,8 +74,10 @@ class BoardCommand(EncounterCommand):
         if self.encounter:
             super().admit(play)
         else:
-            _enter_map(play, self.board)
-            Command.admit(self, play)
+            _admit_to_map(self, play, self.board)
+
+    def groups_at_hand(self, play: Play) -> list[str]:
+        return super().groups_at_hand(play) or _only_group_shown(play)
 
 
 class GMBoardCommand(BoardCommand):

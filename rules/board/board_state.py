@@ -52,6 +52,7 @@ class BoardState:
         self.rules = rules
         self.party = party
         self.hidden = hidden
+        self.scouts = scouts
         self.watchers = tuple(member_id for member_id in party if member_id not in hidden or member_id in scouts)
         """These members share what they see."""
         self.figures = {figure.id: figure for figure in present}
@@ -84,6 +85,8 @@ class BoardState:
             explored |= self.recollection.explored
         for trail in self.trails.values():
             explored |= trail.explored
+            if trail.character in self.scouts:
+                explored |= trail.unshared
         return explored
 
     @cached_property
@@ -95,9 +98,14 @@ class BoardState:
                 scouted |= trail.scouted
         return scouted
 
+    def _knows_more(self, character_id: str) -> bool:
+        trail = self.trails.get(character_id)
+        has_own_memory = trail is not None and trail.unshared != 0
+        return character_id in self.party and (character_id in self.hidden or has_own_memory)
+
     def with_sight_of(self, character_ids: Iterable[str]) -> "BoardState":
-        """Returns the board for a player who also sees through those of these members who are hiding."""
-        scouts = tuple(member_id for member_id in character_ids if member_id in self.party and member_id in self.hidden)
+        """Returns the board for a player who also has what these members see or remember, and keep to themselves."""
+        scouts = tuple(member_id for member_id in character_ids if self._knows_more(member_id))
         if not scouts:
             return self
         trails = tuple(self.trails.values())
@@ -438,7 +446,7 @@ class BoardState:
         """Returns the cells that anyone of the party is stored as having seen, even while they were hiding."""
         seen = self.explored
         for trail in self.trails.values():
-            seen |= trail.scouted
+            seen |= trail.scouted | trail.unshared
         return seen
 
     def believed_board(self, view: Cells) -> Board:

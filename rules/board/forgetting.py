@@ -20,5 +20,5 @@ class Forget(GMBoardCommand):
         play.others[placement.id] = placement.but(explored=0)
         play.others[board.id] = board.but(revealed=0, recollection=None)
         for trail in board_state.trails.values():
-            play.others[trail.id] = trail.but(explored=0, scouted=0)
+            play.others[trail.id] = trail.but(explored=0, scouted=0, unshared=0)
         play.emit("fog_returned", only=GM_ONLY)

@@ -17,7 +17,8 @@ def make_lasting(play: Play, stored: StoredMap) -> None:
     for character_id in board_state.tokens:
         character = play[character_id]
         combatant = encounter.place_of(character_id)
-        is_unseen = is_stranger(character) and (encounter.secret or combatant.unseen)
+        # While the party is split, each group has to see it for itself.
+        is_unseen = is_stranger(character) and (encounter.secret or combatant.unseen or bool(play.groups.groups))
         token = board_state.placement.tokens[character_id]
         tokens[character_id] = token.but(unseen=is_unseen, fallen=character.archived)
 

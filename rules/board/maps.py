@@ -74,6 +74,11 @@ def open_encounters_on(play: Play, map_id: str) -> list[Encounter]:
     return encounters
 
 
+def is_fought_on(play: Play, map_id: str) -> bool:
+    """Returns whether a fight is running on a map. Another group's does not count."""
+    return any(encounter.running and not encounter.is_elsewhere for encounter in open_encounters_on(play, map_id))
+
+
 def is_on_stage(play: Play, map_id: str) -> bool:
     """Returns whether the GM has put a map on the players' screens to be explored, or a way out has led there."""
     return map_id in get_stage(play).maps
@@ -87,3 +92,13 @@ def is_shown(play: Play, stored: StoredMap) -> bool:
     if is_on_stage(play, stored.board.id):
         return True
     return any(not encounter.secret for encounter in open_encounters_on(play, stored.board.id))
+
+
+def groups_shown(play: Play, stored: StoredMap) -> list[str]:
+    """Returns the ids of the groups of a split party that may look at a map."""
+    group_ids = []
+    for group_id in play.groups.ids:
+        with play.in_group(group_id):
+            if is_shown(play, stored):
+                group_ids.append(group_id)
+    return group_ids

@@ -19,7 +19,8 @@ from rules.core.play import Play
 def is_watched(play: Play) -> bool:
     """Returns whether the players are shown the map in play. While the GM prepares one in secret, they see nothing."""
     stored = maps.map_in_play(play)
-    return stored is not None and maps.is_shown(play, stored)
+    # What the GM does for everyone, each group sees with its own eyes afterwards.
+    return stored is not None and maps.is_shown(play, stored) and not play.is_for_every_group
 
 
 def remember_doors(play: Play, board_state: BoardState, seen: Cells) -> None:
@@ -70,6 +71,12 @@ def remember_scouting(play: Play, board_state: BoardState, character_id: str, pl
         return
     trail = require_board_state(play).trails[character_id]
     play.others[trail.id] = trail.but(scouted=trail.scouted | own_view.seen_along(character_id, places))
+
+
+def remember_alone(play: Play, board_state: BoardState, character_id: str, seen: Cells) -> None:
+    """Gives a character a memory of some cells that the rest of the party does not have."""
+    trail = _trail_of(play, board_state, character_id)
+    play.others[trail.id] = trail.but(unshared=trail.unshared | seen)
 
 
 def _with_review(board_state: BoardState, review: Review | None, seen: Cells) -> Review | None:
@@ -141,6 +148,15 @@ def _remember_in_placement(play: Play, change: Change) -> None:
         placement = placement.but(swung_as_seen=believed)
     if placement != after.placement:
         play.others[placement.id] = placement
+
+
+def remember_view(play: Play) -> None:
+    """Stores all that the party sees now, on every map that it is shown."""
+    for placement in maps.placements_in(play):
+        stored = maps.find_map(play, placement.board)
+        if stored and maps.is_shown(play, stored):
+            board_state = board_state_for(play, stored)
+            _remember_in_placement(play, Change(board_state, board_state, board_state.in_sight, 0))
 
 
 def remember_changes(play: Play, earlier_play: Play) -> None:

@@ -2,14 +2,14 @@
 
 from rules.board import maps
 from rules.board.board_state import BoardState
-from rules.board.standing import board_state_for, is_stranger
+from rules.board.standing import board_state_for
 from rules.characters import Character
 from rules.core.play import Play
 
 
 def is_out_of_sight(board_state: BoardState, character: Character) -> bool:
-    """Returns whether a map keeps an NPC from the party's sight. Under fog, that includes one who has no token."""
-    if not is_stranger(character):
+    """Returns whether a map keeps an outsider from the party's sight. Under fog, that includes one who has no token."""
+    if character.id in board_state.party:
         return False
     if character.id in board_state.hidden:
         return True
@@ -21,7 +21,7 @@ def _ids_in_fights_without_a_map(play: Play) -> set[str]:
     character_ids: set[str] = set()
     for fight in play.encounters.values():
         stored = maps.find_map(play, maps.map_id_of(play, fight))
-        if fight.running and (stored is None or not stored.board.in_use):
+        if fight.running and not fight.is_elsewhere and (stored is None or not stored.board.in_use):
             character_ids.update(combatant.character for combatant in fight.combatants if not combatant.left)
     return character_ids
 

@@ -16,9 +16,14 @@ def is_sprung(board_state: BoardState, pin: Pin) -> bool:
     return pin.trap and any(pin.id in trail.sprung for trail in board_state.trails.values())
 
 
+def seems_sprung(board_state: BoardState, pin: Pin) -> bool:
+    """Returns whether the party knows that a trap is sprung. It must see one that another group has sprung."""
+    return is_sprung(board_state, pin) and not any(pin.id in trail.unnoticed for trail in board_state.trails.values())
+
+
 def is_known(board_state: BoardState, pin: Pin) -> bool:
     """Returns whether the party has seen a pin's cell, and the pin is no secret. A sprung trap is none."""
-    if pin.secret and not is_sprung(board_state, pin):
+    if pin.secret and not seems_sprung(board_state, pin):
         return False
     return cells.has(board_state.known, pin.cell)
 

@@ -3,7 +3,7 @@
 `rules.tracker.visibility` does the same for the combatants of a fight, with or without a lasting map.
 """
 
-from rules.board import maps, waiting
+from rules.board import maps, traps, waiting
 from rules.board.board_state import BoardState
 from rules.board.cells import Cells
 from rules.board.standing import board_state_for
@@ -60,14 +60,16 @@ def _make_known(play: Play, map_id: str, character_id: str) -> None:
             _number_as_first_met(play, map_id, character_id)
             play.put(play[character_id].but(exposure="seen"))
     play.revealing = True
-    with play.within(None):
+    # It may be in the middle of another group's fight, and they are not to be told.
+    with play.within(None), play.in_group(play.group):
         play.emit("revealed", character=play[character_id])
-        if encounter and _is_first_to_be_met(play, encounter, character_id):
+        if encounter and not encounter.is_elsewhere and _is_first_to_be_met(play, encounter, character_id):
             play.emit("foes_met", name=encounter.name, only=GM_ONLY)
 
 
 def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:
     """Reveals each NPC in an area whom the party had yet to see on this map, unless they are hiding."""
+    traps.notice_sprung(play, board_state, area)
     for character_id in board_state.tokens:
         token = board_state.placement.tokens[character_id]
         if not token.unseen or character_id in board_state.hidden or not board_state.is_in(character_id, area):
@@ -79,12 +81,12 @@ def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:
 
 
 def notice_on_shown_maps(play: Play) -> None:
-    """Reveals whoever the party now has in view, on every lasting map that it is shown. This follows each command."""
+    """Reveals whoever the party now has in view, on every map that it is shown. This follows each command."""
     for placement in maps.placements_in(play):
         # Most commands find nobody unseen, and then no sight is worked out.
-        if not any(token.unseen for token in placement.tokens.values()):
+        if not play.groups.groups and not any(token.unseen for token in placement.tokens.values()):
             continue
         stored = maps.find_map(play, placement.board)
-        if stored and stored.is_lasting and maps.is_shown(play, stored):
+        if stored and maps.is_shown(play, stored):
             board_state = board_state_for(play, stored)
             notice_within(play, board_state, board_state.in_sight)

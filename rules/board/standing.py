@@ -70,6 +70,18 @@ def _roles_on_lasting_map(play: Play, placement: Placement) -> Roles:
     return roles
 
 
+def _groups_looking(play: Play, map_id: str) -> set[str | None]:
+    """Returns the ids of the groups whose characters are the party on a map. Groups that fight side by side are one."""
+    if play.group is None:
+        # None is also the group of every character while the party is together.
+        return {None, *play.groups.ids} if play.by.gm else {None}
+    group_ids: set[str | None] = {play.group}
+    for encounter in maps.open_encounters_on(play, map_id):
+        if not encounter.secret and encounter.phase != "wrap_up":
+            group_ids.update(encounter.groups)
+    return group_ids
+
+
 def board_state_for(play: Play, stored: StoredMap) -> BoardState:
     """Returns a map with its tokens."""
     placement = stored.placement.for_board(stored.board)
@@ -78,13 +90,15 @@ def board_state_for(play: Play, stored: StoredMap) -> BoardState:
     else:
         roles = _roles_on_lasting_map(play, placement)
 
+    groups = play.groups
+    looking_ids = _groups_looking(play, stored.board.id)
     party = []
     hidden = []
     figures = []
     for character_id, its_roles in roles.items():
         character = play[character_id]
         figures.append(Figure(character_id, character.token_size, character.dark_sight))
-        if not is_stranger(character):
+        if not is_stranger(character) and groups.of_character(character) in looking_ids:
             party.append(character_id)
         if _is_hiding(character, its_roles):
             hidden.append(character_id)
@@ -117,10 +131,10 @@ def token_known_to(play: Play, board_state: BoardState, character_id: str) -> Re
 
 
 def own_view(play: Play, board_state: BoardState) -> BoardState:
-    """Returns a map as the play's viewer knows it. A player also sees through their own character while it hides."""
+    """Returns a map as the play's viewer knows it. A player also has what their own characters keep to themselves."""
     if play.by.gm:
         return board_state
-    own_ids = [character_id for character_id in board_state.hidden if play.by.controls(play[character_id])]
+    own_ids = [character_id for character_id in board_state.party if play.by.controls(play[character_id])]
     return board_state.with_sight_of(own_ids)
 
 

@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema, mo
 from rules.board import cells, paths
 from rules.board.cells import LONGEST_SIDE, Cells
 from rules.core.base import Frozen, Key, Label, Level, Typed
+from rules.core.groups.knowledge import Knowledge, KnownInParts
 
 MOST_WALLS = 10_000
 """Windows count as walls, here and in the total length."""
@@ -223,8 +224,49 @@ class Review(Frozen):
     cells: StoredCells
 
 
-class Board(Frozen):
+def _with_same_change(own: Cells, before: Cells, after: Cells) -> Cells:
+    """Returns a set of cells that has gained and lost the same cells as another has."""
+    return (own | (after & ~before)) & ~(before & ~after)
+
+
+class BoardMemory(Knowledge):
+    """This is what one group of a split party knows of a board. Fog is painted for all, and wiped for one."""
+
+    covered: StoredCells = 0
+    revealed: StoredCells = 0
+    recollection: Recollection | None = None
+
+    def after_seeing(self, before: "Board", after: "Board") -> Self:
+        covered = _with_same_change(self.covered, before.covered, after.covered)
+        revealed = _with_same_change(self.revealed, before.revealed, after.revealed)
+        return super().after_seeing(before, after).but(covered=covered, revealed=revealed)
+
+    def after_missing(self, before: "Board", after: "Board") -> Self:
+        painted = after.covered & ~before.covered
+        return self.but(covered=self.covered | painted, revealed=self.revealed & ~painted)
+
+    def pooled_with(self, other: Self, state: "Board") -> Self:
+        recollection = self.recollection or other.recollection
+        if self.recollection and other.recollection:
+            recollection = self.recollection.but(explored=self.recollection.explored | other.recollection.explored)
+        revealed = self.revealed | other.revealed
+        return self.but(covered=self.covered & other.covered, revealed=revealed, recollection=recollection)
+
+
+class MapState(KnownInParts):
+    """This is the base of a map's states. What a group knows of one holds for a single edition."""
+
+    id: Key
+    edition: Key
+
+    def continues(self, earlier: Self) -> bool:
+        return self.edition == earlier.edition
+
+
+class Board(MapState):
     """A board holds what the GM has drawn. Its width and height are in cells."""
+
+    knowledge_type = BoardMemory
 
     id: Key
     edition: Key
@@ -264,6 +306,7 @@ class Board(Frozen):
     """The GM has wiped the fog off these cells. They count as seen before."""
     picture: Picture | None = None
     recollection: Recollection | None = None
+    apart: dict[Key, BoardMemory] = {}
 
     def __hash__(self) -> int:
         # A board is a cache key. Its fingerprint is worked out once, where its walls would be hashed at every use.
@@ -329,8 +372,31 @@ class Token(Frozen):
     """It is an NPC who is no foe. Outside a fight, it stops nobody by being seen or by standing in the way."""
 
 
-class Trail(Frozen):
+class TrailMemory(Knowledge):
+    """This is what one group of a split party has learned from a character's walks."""
+
+    explored: StoredCells = 0
+    scouted: StoredCells = 0
+    review: Review | None = None
+    unnoticed: tuple[Key, ...] = ()
+
+    def after_missing(self, before: "Trail", after: "Trail") -> Self:
+        unnoticed = [pin_id for pin_id in after.sprung if pin_id in self.unnoticed or pin_id not in before.sprung]
+        return self.but(unnoticed=tuple(unnoticed))
+
+    def pooled_with(self, other: Self, state: "Trail") -> Self:
+        return self.but(
+            explored=self.explored | other.explored,
+            scouted=self.scouted | other.scouted,
+            review=self.review or other.review,
+            unnoticed=tuple(pin_id for pin_id in self.unnoticed if pin_id in other.unnoticed),
+        )
+
+
+class Trail(MapState):
     """A trail says where one character has walked to on a map, and what they saw on the way."""
+
+    knowledge_type = TrailMemory
 
     id: Key
     board: Key
@@ -344,15 +410,67 @@ class Trail(Frozen):
     explored: StoredCells = 0
     scouted: StoredCells = 0
     """They saw these cells while they were hiding. The party has them only while it shares their sight."""
+    unshared: StoredCells = 0
+    """Their group saw these cells while the party was split, and has not told of them. Only their player has them."""
     review: Review | None = None
+    unnoticed: tuple[Key, ...] = ()
+    """They sprang these traps while in another group, and the party has not seen those since."""
+    apart: dict[Key, TrailMemory] = {}
+
+    def unknown(self) -> Self:
+        return self.but(sprung=(), explored=0, scouted=0, review=None)
 
     def __hash__(self) -> int:
         # A trail is a cache key. Its fingerprint is worked out once, where its cells would be hashed at every use.
         return hash(self.fingerprint)
 
 
-class Placement(Frozen):
+class PlacementMemory(Knowledge):
+    """This is what one group of a split party knows of a placement, and whether the GM holds that group still."""
+
+    explored: StoredCells = 0
+    swung_as_seen: tuple[StoredLine, ...] = ()
+    review: Review | None = None
+    held: bool = False
+    unseen: tuple[Key, ...] = ()
+    """These are the ids of the tokens that are `unseen`, in alphabetical order."""
+
+    @classmethod
+    def of(cls, state: "Placement") -> Self:
+        unseen = tuple(sorted(key for key, token in state.tokens.items() if token.unseen))
+        fields = {name: getattr(state, name) for name in cls.model_fields if name != "unseen"}
+        return cls.model_construct(unseen=unseen, **fields)
+
+    def put_in(self, state: "Placement") -> "Placement":
+        tokens = {key: token.but(unseen=key in self.unseen) for key, token in state.tokens.items()}
+        return state.but(tokens=tokens, **{name: value for name, value in self if name != "unseen"})
+
+    def after_seeing(self, before: "Placement", after: "Placement") -> Self:
+        noticed = set(self.of(before).unseen) - set(self.of(after).unseen)
+        unseen = tuple(key for key in self.after_missing(before, after).unseen if key not in noticed)
+        return super().after_seeing(before, after).but(unseen=unseen)
+
+    def after_missing(self, before: "Placement", after: "Placement") -> Self:
+        arrivals = set(self.of(after).unseen) - set(self.of(before).unseen)
+        return self.but(unseen=tuple(sorted(arrivals.union(self.unseen).intersection(after.tokens))))
+
+    def pooled_with(self, other: Self, state: "Placement") -> Self:
+        # They stay mistaken about a door only if both are. `^` keeps the lines that are in only one of two sets.
+        swung = set(state.swung)
+        mistaken = (swung ^ set(self.swung_as_seen)) & (swung ^ set(other.swung_as_seen))
+        return self.but(
+            explored=self.explored | other.explored,
+            swung_as_seen=tuple(sorted(swung ^ mistaken)),
+            review=self.review or other.review,
+            held=self.held or other.held,
+            unseen=tuple(key for key in self.unseen if key in other.unseen),
+        )
+
+
+class Placement(MapState):
     """A placement holds what play has done on a board: its tokens, its doors, and what the party remembers."""
+
+    knowledge_type = PlacementMemory
 
     id: Key
     encounter: Key | None = None
@@ -373,6 +491,7 @@ class Placement(Frozen):
     review: Review | None = None
     held: bool = False
     """The GM holds every player's token still."""
+    apart: dict[Key, PlacementMemory] = {}
 
     def __hash__(self) -> int:
         # A placement is a cache key, and its dictionary of tokens cannot be hashed.

@@ -139,7 +139,7 @@ class PutParty(MapCommand):
 
     def run(self, play: Play) -> None:
         board_state = require_board_state(play)
-        member_ids = [character.id for character in play.party if not character.binned]
+        member_ids = [character.id for character in play.own_party if not character.binned]
         # The NPCs that players run go along if they are on the map already.
         for character_id in board_state.party:
             if character_id not in member_ids and character_id in board_state.tokens:

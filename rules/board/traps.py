@@ -30,9 +30,19 @@ def spring(play: Play, mover_id: str, traps: Sequence[Pin]) -> None:
         play.result["stopped"] = "trap"
 
 
+def notice_sprung(play: Play, board_state: BoardState, area: Cells) -> None:
+    """Lets the party know of the traps in an area that another group has sprung."""
+    pin_ids = {pin.id for pin in board_state.board.pins if cells.has(area, pin.cell)}
+    for trail in board_state.trails.values():
+        if pin_ids.intersection(trail.unnoticed):
+            others = tuple(pin_id for pin_id in trail.unnoticed if pin_id not in pin_ids)
+            play.others[trail.id] = trail.but(unnoticed=others)
+
+
 def rearm(play: Play, board_state: BoardState, pin_id: str) -> None:
     """Takes a trap out of the trail of whoever sprang it."""
     for trail in board_state.trails.values():
         if pin_id in trail.sprung:
             others = tuple(sprung_id for sprung_id in trail.sprung if sprung_id != pin_id)
-            play.others[trail.id] = trail.but(sprung=others)
+            unnoticed = tuple(sprung_id for sprung_id in trail.unnoticed if sprung_id != pin_id)
+            play.others[trail.id] = trail.but(sprung=others, unnoticed=unnoticed)

@@ -26,7 +26,7 @@ def met_encounters(play: Play, board_state: BoardState) -> list[Encounter]:
     in_sight = []
     left_behind = []
     for encounter in maps.open_encounters_on(play, board_state.board.id):
-        if not encounter.secret or encounter.phase != "preparation":
+        if not encounter.secret or encounter.is_elsewhere or encounter.phase != "preparation":
             continue
         foe_ids = met_foes(play, board_state, encounter)
         if any(board_state.shows(foe_id) for foe_id in foe_ids):

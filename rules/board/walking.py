@@ -4,7 +4,7 @@ from rules.board import cells, footprints, long_paths, maps, movement, paths
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
 from rules.board.movement import Reach, Route
-from rules.board.standing import is_standing, own_view, require_board_state, token_known_to
+from rules.board.standing import is_standing, is_stranger, own_view, require_board_state, token_known_to
 from rules.board.state import Door
 from rules.core.play import Play
 from rules.errors import RuleError
@@ -13,7 +13,7 @@ from rules.errors import RuleError
 def is_open_to_explore(play: Play, map_id: str) -> bool:
     """Returns whether no fight is running on a map, and it is on the stage or under a fight that has just ended."""
     encounters = maps.open_encounters_on(play, map_id)
-    if any(encounter.running for encounter in encounters):
+    if maps.is_fought_on(play, map_id):
         return False
     is_being_looted = any(encounter.phase == "wrap_up" and not encounter.secret for encounter in encounters)
     return is_being_looted or maps.is_on_stage(play, map_id)
@@ -27,8 +27,7 @@ def can_walk(play: Play, character_id: str) -> bool:
 def check_may_explore(play: Play, board_state: BoardState, character_id: str | None = None) -> None:
     """Raises RuleError if a fight is running on the map, a player must keep still, or the character is down."""
     map_id = board_state.board.id
-    for encounter in maps.open_encounters_on(play, map_id):
-        play.require_unless_forced(not encounter.running, "fight_on_map")
+    play.require_unless_forced(not maps.is_fought_on(play, map_id), "fight_on_map")
     if not play.by.gm:
         play.require_unless_forced(is_open_to_explore(play, map_id), "not_exploring")
         play.require_unless_forced(not board_state.placement.held, "held_still")
@@ -93,7 +92,7 @@ def _foes_out_of_sight(play: Play, board_state: BoardState) -> Cells:
     """Returns the cells of the foes who would stop a walk by coming into sight."""
     foes = 0
     for character_id in board_state.tokens:
-        if character_id in board_state.party or board_state.placement.tokens[character_id].peaceful:
+        if not is_stranger(play[character_id]) or board_state.placement.tokens[character_id].peaceful:
             continue
         if character_id in board_state.hidden or board_state.shows(character_id):
             continue

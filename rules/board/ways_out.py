@@ -59,8 +59,7 @@ def _open_destination(play: Play, pin: Pin) -> Destination:
             destination = destination.but(cell=far_pin.cell)
     if destination.cell[0] >= stored.board.width or destination.cell[1] >= stored.board.height:
         raise RuleError("leads_nowhere")
-    for encounter in maps.open_encounters_on(play, destination.map):
-        play.require_unless_forced(not encounter.running, "no_leaving_a_fight")
+    play.require_unless_forced(not maps.is_fought_on(play, destination.map), "no_leaving_a_fight")
     return destination
 
 

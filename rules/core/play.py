@@ -10,6 +10,7 @@ from typing_extensions import TypeVar
 from rules.characters import Character, Viewer
 from rules.core.events import GM_ONLY, Apart, Event, Readers, narrowest, widest
 from rules.core.groups.state import Groups, groups_in
+from rules.core.groups.viewpoint import Viewpoint
 from rules.core.ruleset import Ruleset
 from rules.dice.source import Dice
 from rules.errors import ForbiddenError, MissingError, RuleError
@@ -58,11 +59,8 @@ class Play(Generic[C_co, R_co, E_co]):
         self.server_dice = dice
         """These dice make any other roll that the command sets off, which nobody could have rolled in advance."""
 
-        self.characters = cast("dict[str, C_co]", dict(world.characters))
-        self.encounters = cast("dict[str, E_co]", dict(world.encounters))
-        self.clock = world.clock
-        self.stash = world.stash
-        self.others = dict(world.others)
+        self._group = by.group
+        self.adopt(world)
         self.players = world.players
         self.gms = world.gms
         self.encounter_id: str | None = None
@@ -71,8 +69,6 @@ class Play(Generic[C_co, R_co, E_co]):
         """This is the id of the map that the command is addressed to, if it is addressed to one."""
         self.offstage = False
         """The players are not shown that map, so what happens on it is told to the GM alone."""
-        self.group = by.group
-        """This is the id of the group in which the command acts, or that the page shows. None stands for everyone."""
         self.group_is_fixed = False
         """Events are told to that group, even if they name someone who is in another."""
 
@@ -96,6 +92,43 @@ class Play(Generic[C_co, R_co, E_co]):
         self.revealing = False
         """The sender learns something that an undo could not make them forget."""
 
+    def adopt(self, world: World) -> None:
+        """Takes the states of a world in place of its own. While the party is split, they are as `group` knows them."""
+        self._viewpoint: Viewpoint | None = None
+        group_ids = groups_in(world.others).ids
+        if group_ids:
+            self._viewpoint = Viewpoint(world.parts(), self._group, group_ids)
+            world = World.of(self._viewpoint.known, world.players)
+        self.characters = cast("dict[str, C_co]", dict(world.characters))
+        self.encounters = cast("dict[str, E_co]", dict(world.encounters))
+        self.clock = world.clock
+        self.stash = world.stash
+        self.others = dict(world.others)
+
+    def stored_world(self, seen_by_all: bool = False) -> World:
+        """Returns the world with the changes so far, and with every group's knowledge, as it is to be stored."""
+        if self._viewpoint is None:
+            return self.world
+        states = self._viewpoint.to_store(self.world.parts(), seen_by_all or self.is_for_every_group)
+        return World.of(states, self.players, self.gms)
+
+    @property
+    def group(self) -> str | None:
+        """The id of the group in which the command acts, or that the page shows. None stands for everyone."""
+        return self._group
+
+    @group.setter
+    def group(self, group_id: str | None) -> None:
+        if group_id != self._group:
+            world = self.stored_world()
+            self._group = group_id
+            self.adopt(world)
+
+    @property
+    def is_for_every_group(self) -> bool:
+        """Returns whether the party is split, and the GM addresses all of it."""
+        return self._viewpoint is not None and self._group is None and self.by.gm
+
     @property
     def world(self) -> World:
         """Returns the world with the changes that have been made so far."""
@@ -105,6 +138,11 @@ class Play(Generic[C_co, R_co, E_co]):
     def party(self) -> list[C_co]:
         """Returns the player characters that are not archived. Only a command that `needs_party` has them all."""
         return [character for character in self.characters.values() if not character.npc and not character.archived]
+
+    @property
+    def own_party(self) -> list[C_co]:
+        """Returns those of the party who are in `group`. With no group, that is all of them."""
+        return [character for character in self.party if self.group in (None, self.groups.of_character(character))]
 
     @property
     def groups(self) -> Groups:
@@ -128,19 +166,22 @@ class Play(Generic[C_co, R_co, E_co]):
         return [group_id for group_id in group_ids if group_id]
 
     def groups_in_fight(self, encounter_id: str | None) -> list[str]:
-        """Returns the ids of the groups that take part in an encounter."""
+        """Returns the ids of the groups that take part in an encounter, or else to which it was presented."""
         fight = self.encounters.get(encounter_id or "")
         if fight is None:
             return []
-        return self.groups_of(self.characters[combatant.character] for combatant in fight.combatants)
+        present = [self.characters[combatant.character] for combatant in fight.combatants if not combatant.left]
+        return self.groups_of(present) or [group_id for group_id in fight.groups if group_id in self.groups.ids]
 
     def _groups_told(self, subjects: list[C_co]) -> list[str]:
         """Returns the ids of the groups that learn of an event about these characters. With none, everyone does."""
         if not self.group_is_fixed:
-            encounter_ids = [self.encounter_id, *(subject.encounter for subject in subjects)]
-            for group_ids in (self.groups_of(subjects), *map(self.groups_in_fight, encounter_ids)):
-                if group_ids:
-                    return group_ids
+            # Groups that fight side by side learn all that happens to anyone in that fight.
+            group_ids = self.groups_in_fight(self.encounter_id) + self.groups_of(subjects)
+            for subject in subjects:
+                group_ids += self.groups_in_fight(subject.encounter)
+            if group_ids:
+                return list(dict.fromkeys(group_ids))
         return [self.group] if self.group else []
 
     def _apart(self, subjects: list[C_co]) -> Apart | None:
@@ -200,7 +241,7 @@ class Play(Generic[C_co, R_co, E_co]):
         if not encounter_id and self.by.gm:
             encounter_id = character.encounter
         fight = self.encounters.get(encounter_id or "")
-        if fight is None:
+        if fight is None or fight.is_elsewhere:
             return character.known_to
         return fight.visible_to(character)
 
@@ -272,7 +313,7 @@ class Play(Generic[C_co, R_co, E_co]):
         `only` narrows its readers further. Its `details` go to those who may read the sheets of all those characters
         or, if `details_of` is given, the sheets of the characters there.
 
-        While the party is split, it is for the groups of those characters, or else of their fight, or else for `group`.
+        While the party is split, it is for the groups of those characters and of their fight, or else for `group`.
         """
         subjects = [self.characters[value.id] for value in values.values() if isinstance(value, Character)]
         audiences = [self.known_to(subject.id) for subject in subjects]

@@ -166,7 +166,7 @@ def settle_all(play: Play, before: World) -> None:
 
     Any command can move a fight on. For example, damage that is dealt from a sheet may fell the foe whose turn it is.
     """
-    running = [encounter for encounter in play.encounters.values() if encounter.running]
+    running = [encounter for encounter in play.encounters.values() if encounter.running and not encounter.is_elsewhere]
     for encounter in running:
         play.encounter_id = encounter.id
         # Any command can also bring foes into view. For example, an NPC that is given to a player sees for the party.

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator
 
-from rules.characters import Character
+from rules.characters import Character, Viewer
 from rules.core.base import Frozen, Key, Label
 from rules.core.events import Readers
 from rules.core.remembered import remembered
@@ -98,6 +98,10 @@ class Encounter(Frozen):
     scene: str = ""
     secret: bool = False
     """The GM is preparing it out of the players' sight."""
+    groups: tuple[Key, ...] = ()
+    """While the party is split, it has been presented to these groups alone. With none, it is everyone's."""
+    witnesses: Readers = None
+    """It was fought by a group that has rejoined without telling of it, so only these players know of it."""
     map: Key | None = None
     """This is the id of the lasting map that it stands on. A quick map names its encounter instead."""
     phase: Phase = "preparation"
@@ -122,6 +126,27 @@ class Encounter(Frozen):
     @property
     def running(self) -> bool:
         return self.phase not in NOT_RUNNING
+
+    def is_for(self, group_id: str | None) -> bool:
+        """Returns whether the encounter belongs to a group, or else to everyone."""
+        return not self.groups or group_id in self.groups
+
+    def as_known_to(self, group_id: str | None) -> Self:
+        """Returns the encounter as a group knows it. Another group's is a secret."""
+        if not self.groups or self.secret != self.is_for(group_id):
+            return self
+        return self.but(secret=not self.secret)
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Returns whether it is a secret only because it is another group's."""
+        return self.secret and bool(self.groups)
+
+    def is_known_to(self, viewer: Viewer) -> bool:
+        """Returns whether a viewer may know of it. One who is no user only does work that players share."""
+        if viewer.gm:
+            return True
+        return not self.secret and (viewer.id is None or viewer.among(self.witnesses))
 
     @property
     def declaring(self) -> bool:

@@ -71,7 +71,7 @@ def show_pins(board_state: BoardState, whole: bool, readable_pages: Container[st
             title=pin.title,
             kind=_kind_of(pin),
             page=pin.page if pin.page and pin.page in readable_pages else None,
-            sprung=pins.is_sprung(board_state, pin),
+            sprung=pins.is_sprung(board_state, pin) if whole else pins.seems_sprung(board_state, pin),
             secret=pin.secret if whole else None,
             leads_to=pin.leads_to if whole else None,
         )

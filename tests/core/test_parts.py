@@ -33,7 +33,7 @@ from rules.core.channels import CHANNELS
 from rules.dice.source import Dice
 from rules.views.characters import CharacterSummary
 from tests.cast import Person, at
-from tests.improvised import ROLES, Evening, Exploration, patched
+from tests.improvised import ROLES, Evening, EveningApart, Exploration, ExplorationApart, patched
 
 STEPS = 60
 
@@ -102,7 +102,7 @@ def play(screens, monkeypatch):
         others = [
             page(evening.id, people["gm"], "screen_page", for_all=True),
             page(evening.id, people["mei"], language="zh-hant"),
-            page(evening.id, people["gm"], options=PageOptions(eyes=True)),
+            page(evening.id, people["gm"], options=PageOptions(eyes=True, group="rest")),
             *(page(evening.id, people[name], options=beside) for name in ("gm", "jun")),
             *(page(evening.id, people[name], "sheet_page", subject=evening.heroes[0]) for name in ("gm", "mei", "jun")),
             *(page(evening.id, people[name], "characters_page") for name in ("mei", "jun")),
@@ -138,6 +138,19 @@ def test_every_page_follows_an_evening_exactly(play, system, must_happen):
 def test_every_page_follows_an_exploration_exactly(play, system):
     must_happen = {"move", "door", "put", "undo"}
     assert play(system, must_happen, Exploration).done.keys() >= must_happen
+
+
+@pytest.mark.parametrize(
+    ("system", "kind", "must_happen"),
+    [
+        ("alpha", EveningApart, {"attack", "end_turn"}),
+        ("arcana", EveningApart, {"draw", "contest"}),
+        ("infinity", ExplorationApart, {"move", "door"}),
+    ],
+)
+def test_every_page_follows_a_split_party_exactly(play, system, kind, must_happen):
+    must_happen = must_happen | {"split", "rejoin", "undo"}
+    assert play(system, must_happen, kind).done.keys() >= must_happen
 
 
 def test_the_evening_notices_a_read_that_is_not_noted(play, monkeypatch):

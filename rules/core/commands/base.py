@@ -148,12 +148,22 @@ class Command(Frozen):
         chosen_id = self._chosen_group(play) if self.group else play.by.group
         if self.group and play.by.gm:
             return chosen_id
-        actor_id = self.actor()
-        actors = [play[actor_id]] if actor_id else []
-        nearby_ids = play.groups_of(actors) or play.groups_in_fight(play.encounter_id)
+        nearby_ids = self.groups_at_hand(play)
         if nearby_ids and chosen_id not in nearby_ids:
             return nearby_ids[0]
         return chosen_id
+
+    def groups_at_hand(self, play: Play) -> list[str]:
+        """Returns the ids of the groups that the command has to do with. It acts in one of them, if there are any."""
+        actor_id = self.actor()
+        actor = play[actor_id] if actor_id else None
+        group_ids = play.groups_of([actor] if actor else []) or play.groups_in_fight(play.encounter_id)
+        if group_ids or actor is None or self.is_heard_in_one_group:
+            return group_ids
+        if actor.encounter:
+            return play.groups_in_fight(actor.encounter)
+        # What happens to an NPC whom only some groups have met is not for everyone.
+        return [] if play.by.group else actor.groups_that_met_it
 
     def _chosen_group(self, play: Play) -> str | None:
         """Returns the id that the `group` field stands for. What was meant for one group never goes to another."""
@@ -208,11 +218,24 @@ class EncounterCommand(Command):
     encounter: SkipJsonSchema[Key]
 
     def admit(self, play: Play) -> None:
+        self._turn_to_its_group(play)
         encounter = play.encounters.get(self.encounter)
-        if encounter is None or (encounter.secret and not play.by.gm):
+        if encounter is None or not encounter.is_known_to(play.by):
             raise MissingError
         # This is set before the usual checks, because the fight decides which characters the sender can see.
         play.encounter_id = self.encounter
         super().admit(play)
+        self._turn_to_its_group(play)
         if play.fight.phase == "closed" and not self.for_closed:
             raise RuleError("encounter_closed")
+
+    def _turn_to_its_group(self, play: Play) -> None:
+        """Has the command act in a group that the encounter belongs to, if the sender is the GM or is in one."""
+        encounter = play.encounters.get(self.encounter)
+        if encounter is None or not encounter.is_elsewhere:
+            return
+        own_ids = play.groups.ids if play.by.gm else play.groups.of_member(play.by.id, play.party)
+        for group_id in encounter.groups:
+            if group_id in own_ids:
+                play.group = group_id
+                return

@@ -189,8 +189,15 @@ class Expose(CharacterCommand):
     type: Literal["expose"] = "expose"
     exposure: Exposure
 
+    def groups_at_hand(self, play: Play) -> list[str]:
+        """Returns none, because the GM shows a character to the group that they have chosen, or else to everyone."""
+        return []
+
     def run(self, play: Play) -> None:
-        character = play.put(play[self.character].but(exposure=self.exposure))
+        group_ids = [play.group] if play.group else [*play.groups.ids, None]
+        for group_id in group_ids:
+            with play.in_group(group_id):
+                character = play.put(play[self.character].but(exposure=self.exposure))
         play.emit("exposed", character=character, exposure=play.game.words[self.exposure], only=GM_ONLY)
 
 

@@ -43,6 +43,11 @@ class CardTable(ABC):
         """Returns whether the table cannot go on without the character."""
         return False
 
+    def regrouped(self, play: AnyPlay, before: Any, after: Any) -> Frozen:
+        """Returns the table as it is stored once the groups have changed, with each contest in its players' group."""
+        table: Frozen = after
+        return table
+
 
 def card_state(play: Play) -> Frozen | None:
     """Returns the state of the card table, or None if no card has been dealt yet."""

@@ -9,9 +9,8 @@ from rules.board.standing import is_stranger
 from rules.characters import Character
 from rules.core.events import GM_ONLY, Event
 from rules.core.play import Play
-from rules.core.stage.state import Stage
+from rules.core.stage.commands import get_stage
 from rules.tracker import order
-from rules.world import World
 
 HEARD = ("said", "whispered")
 """These are the codes of the events that reach the players from someone whom they cannot see."""
@@ -23,7 +22,7 @@ def _lurker_ids(play: Play) -> set[str]:
     """Returns the ids of the characters who are in a running fight where the players cannot see them."""
     character_ids = set()
     for fight in play.encounters.values():
-        if not fight.running:
+        if not fight.running or fight.is_elsewhere:
             continue
         for combatant in fight.combatants:
             if combatant.concealed and not combatant.left:
@@ -42,12 +41,10 @@ def _is_visible_in_a_fight(play: Play, character_id: str) -> bool:
     return False
 
 
-def _is_on_stage(world: World, character_id: str) -> bool:
+def _is_on_stage(play: Play, character_id: str) -> bool:
     """Returns whether the character is in the cast of the scene that the players are being shown."""
-    stage = world.others.get("stage")
-    if not isinstance(stage, Stage) or stage.scene is None:
-        return False
-    return character_id in stage.scene.cast
+    scene = get_stage(play).scene
+    return scene is not None and character_id in scene.cast
 
 
 def _ids_named_in(play: Play, event: Event) -> set[str]:
@@ -61,9 +58,9 @@ def _is_named_in_public(play: Play, character_id: str) -> bool:
     return any(event.readers is None and character_id in _ids_named_in(play, event) for event in play.events)
 
 
-def _is_seen_again(play: Play, before: World, character: Character) -> bool:
-    """Returns whether the players meet the character away from a fight. `before` is the earlier world."""
-    if _is_on_stage(play.world, character.id) and not _is_on_stage(before, character.id):
+def _is_seen_again(play: Play, before: Play, character: Character) -> bool:
+    """Returns whether the players meet the character away from a fight. `before` has the earlier world."""
+    if _is_on_stage(play, character.id) and not _is_on_stage(before, character.id):
         return True
     earlier = before.characters.get(character.id, character)
     if character.exposure != earlier.exposure:
@@ -113,7 +110,7 @@ def _withhold_events(play: Play, unwatched_ids: set[str]) -> None:
 def _keep_marks_as_seen(play: Play, earlier_play: Play, unwatched_ids: set[str]) -> None:
     """Stores whether a combatant seemed out before the GM marked it out of sight, until the party sees it again."""
     for fight in list(play.encounters.values()):
-        if fight.phase == "closed":
+        if fight.phase == "closed" or fight.is_elsewhere:
             continue
         earlier_fight = earlier_play.encounters.get(fight.id, fight)
         for combatant in fight.combatants:
@@ -152,6 +149,6 @@ def update_last_seen(play: Play, earlier_play: Play) -> None:
                 play.put(character.last_seen_as(earlier))
         elif character.last_seen:
             is_in_open_fight = character.id not in out_of_sight and _is_visible_in_a_fight(play, character.id)
-            if character.id in seen_ids or is_in_open_fight or _is_seen_again(play, before, character):
+            if character.id in seen_ids or is_in_open_fight or _is_seen_again(play, earlier_play, character):
                 play.put(character.but(last_seen=None))
     _keep_marks_as_seen(play, earlier_play, unwatched_ids)

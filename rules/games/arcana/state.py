@@ -3,9 +3,10 @@
 The deck is not stored. It is every card that is nowhere else, so it has no order for anyone to learn.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from rules.core.base import Frozen, Key
+from rules.core.groups.knowledge import Knowledge, KnownInParts
 from rules.core.mentions import CharacterId
 from rules.core.parts.cards import CARDS, card_state
 from rules.core.play import Play
@@ -143,8 +144,48 @@ class Reveal(Frozen):
     reason: Reason
 
 
-class Cards(Frozen):
+class Piles(Frozen):
+    """These are the hands and the discards, as a group believes them to be."""
+
+    hands: tuple[Hand, ...] = ()
+    discard: tuple[CardId, ...] = ()
+
+
+class CardMemory(Knowledge):
+    """This is one group's part of the card table, while the party is split. All the groups draw from one deck."""
+
+    contest: Contest | None = None
+    last: Reveal | None = None
+    believed: Piles | None = None
+
+    def after_seeing(self, before: "Cards", after: "Cards") -> Self:
+        memory = super().after_seeing(before, after)
+        if self.believed is None:
+            return memory
+        hands = {hand.character: hand for hand in self.believed.hands}
+        hands |= {hand.character: hand for hand in after.hands if hand not in before.hands}
+        old_count = len(before.discard)
+        discard = self.believed.discard + after.discard[old_count:]
+        if after.discard[:old_count] != before.discard:
+            discard = after.discard
+        return memory.but(believed=Piles(hands=tuple(hands.values()), discard=discard))
+
+    def after_missing(self, before: "Cards", after: "Cards") -> Self:
+        if self.contest and self.contest == before.contest:
+            # It has a character in the same contest.
+            return self.after_seeing(before, after)
+        if self.believed or (before.hands, before.discard) == (after.hands, after.discard):
+            return self
+        return self.but(believed=Piles(hands=before.hands, discard=before.discard))
+
+    def pooled_with(self, other: Self, state: "Cards") -> Self:
+        return self.but(contest=self.contest or other.contest, last=self.last or other.last, believed=None)
+
+
+class Cards(KnownInParts):
     """This is the whole card table. A campaign has one."""
+
+    knowledge_type = CardMemory
 
     hands: tuple[Hand, ...] = ()
     discard: tuple[CardId, ...] = ()
@@ -155,6 +196,21 @@ class Cards(Frozen):
     contest: Contest | None = None
     last: Reveal | None = None
     """The latest outcome stays on the table until the next contest opens."""
+    believed: Piles | None = None
+    """This is set once cards have moved in another group."""
+    apart: dict[Key, CardMemory] = {}
+
+    @property
+    def contests(self) -> list[Contest]:
+        """Returns the open contests of all the groups, each once."""
+        contests = []
+        for contest in (self.contest, *(memory.contest for memory in self.apart.values())):
+            if contest and contest not in contests:
+                contests.append(contest)
+        return contests
+
+    def unknown(self) -> Self:
+        return type(self)()
 
     @property
     def deck(self) -> list[str]:
@@ -162,8 +218,8 @@ class Cards(Frozen):
         elsewhere = set(self.discard)
         for hand in self.hands:
             elsewhere.update(hand.cards)
-        if self.contest:
-            elsewhere.update(self.contest.passive.drawn)
+        for contest in self.contests:
+            elsewhere.update(contest.passive.drawn)
         return [card_id for card_id in DECK if card_id not in elsewhere]
 
     def hand(self, character_id: str) -> Hand:

@@ -117,7 +117,7 @@ class Reuse(EncounterCommand):
         if map_id:
             # Whoever of the party is on the map by then joins at the start.
             combatants = tuple(combatant for combatant in combatants if play[combatant.character].npc)
-        encounter = opening.encounter.with_only(combatants).but(secret=True, map=map_id)
+        encounter = opening.encounter.with_only(combatants).but(secret=True, groups=(), witnesses=None, map=map_id)
         play.encounters[encounter.id] = encounter
         # From here on, `play.fight` is the copy. The board is therefore copied to it.
         play.encounter_id = encounter.id

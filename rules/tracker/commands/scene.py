@@ -70,7 +70,8 @@ class EncounterPlan(Frozen):
     zones: Zones = Field((), description="Everyone starts in the first zone.")
     secret: bool | None = Field(
         None,
-        description="Players get it only once it is presented or started. With a `map`, that is the default.",
+        description="Players get it only once it is presented or started. With a `map`, that is the default."
+        " It is also while the party is split, unless the encounter has a group or the party.",
     )
     map: Key | None = Field(None, description="Those who join fight on this map, from where their tokens are.")
     with_party: bool = Field(False, description="Every player character joins, on the side `party`.")
@@ -93,16 +94,18 @@ class CreateEncounter(Command, EncounterPlan):
         first_zone = self.zones[0] if self.zones else None
         combatants = []
         if self.with_party:
-            for character in play.party:
+            for character in play.own_party:
                 combatants.append(tracker.combatant_type(character=character.id, side="party", zone=first_zone))
                 # An undo must not remove a character whom the encounter lists.
                 play.relied_on.add(character.id)
 
+        # While the party is split, an encounter that is nobody's yet is not announced to every group.
+        is_nobodys = bool(play.groups.groups) and not (play.group or self.group or combatants)
         encounter = tracker.encounter_type(
             id=play.dice.new_id(),
             name=self.name,
             scene=self.scene,
-            secret=bool(self.map) if self.secret is None else self.secret,
+            secret=(bool(self.map) or is_nobodys) if self.secret is None else self.secret,
             map=self.map,
             zones=_without_repeats(self.zones),
             combatants=tuple(combatants),
@@ -138,7 +141,22 @@ class SetScene(EncounterCommand):
         play.emit("scene_set", name=play.fight.name)
 
 
-class Present(EncounterCommand):
+class PresentingCommand(EncounterCommand):
+    """The base of the commands that show a secret encounter to the players."""
+
+    def groups_at_hand(self, play: Play) -> list[str]:
+        """On a map, a GM who has chosen no group presents it to one that has met its foes, or else is there."""
+        group_ids = super().groups_at_hand(play)
+        stored = maps.find_map(play, play.fight.map)
+        if group_ids or play.group or stored is None:
+            return group_ids
+        shown_ids = maps.groups_shown(play, stored)
+        foe_ids = {combatant.character for combatant in play.fight.combatants}.intersection(stored.placement.tokens)
+        met_ids = [key for key in shown_ids if foe_ids.difference(stored.placement.knowledge_of(key).unseen)]
+        return met_ids or shown_ids
+
+
+class Present(PresentingCommand):
     """Shows a secret encounter to the players."""
 
     gm_only = True
@@ -151,7 +169,7 @@ class Present(EncounterCommand):
         _present(play)
 
 
-class Start(EncounterCommand):
+class Start(PresentingCommand):
     """Rolls initiative for whoever has not, and begins round 1. On a lasting map, the party there joins first."""
 
     gm_only = True
@@ -161,8 +179,7 @@ class Start(EncounterCommand):
         if play.fight.phase != "preparation":
             raise RuleError("wrong_phase")
         if play.fight.map:
-            for other in maps.open_encounters_on(play, play.fight.map):
-                play.require_unless_forced(not other.running, "another_fight_here")
+            play.require_unless_forced(not maps.is_fought_on(play, play.fight.map), "another_fight_here")
         add_party_on_map(play)
         _rely_on_map(play, with_trails=True)
         # No effect is timed by anyone's place yet, so those who have left can be dropped altogether.

@@ -29,6 +29,7 @@ def _find_holder(play: ArcanaPlay, contest: Contest, card_id: str) -> tuple[Role
 class Trigger(CardCommand):
     """Makes the holder of an Apocrypha fail critically, unless a Gospel cancels it before the reveal."""
 
+    is_about_the_contest = True
     type: Literal["trigger"] = "trigger"
     card: CardId
 

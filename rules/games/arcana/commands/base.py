@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
 from rules.core.base import Score, half_width
 from rules.core.commands.base import Command
+from rules.core.groups.knowledge import COMMON
+from rules.core.play import AnyPlay
 from rules.errors import RuleError
 from rules.games.arcana.cards import DECK, CardId
 from rules.games.arcana.state import ArcanaPlay, Contest, card_names, table_of
@@ -38,6 +40,18 @@ class CardCommand(Command):
     """A command of this kind is addressed to the card table."""
 
     address = "cards"
+    is_about_the_contest: ClassVar[bool] = False
+
+    def groups_at_hand(self, play: AnyPlay) -> list[str]:
+        """Returns the groups of the characters that it names. A GM who has chosen none means the only contest."""
+        group_ids = play.groups_of(play[character_id] for character_id in play.mentioned)
+        if self.actor():
+            group_ids = play.groups_of([play[str(self.actor())]])
+        table = table_of(play)
+        if group_ids or play.group or not self.is_about_the_contest or len(table.contests) != 1:
+            return group_ids
+        keys = [key for key, memory in table.apart.items() if memory.contest]
+        return [] if COMMON in keys else keys
 
 
 def require_contest(play: ArcanaPlay) -> Contest:

@@ -30,6 +30,7 @@ from rules.games.arcana.state import (
     card_names,
     change_side,
     change_table,
+    put_hand,
     table_of,
 )
 
@@ -69,6 +70,12 @@ def _enter_character(play: ArcanaPlay, role: Role, character_id: str, skill_id: 
         raise InvalidError("missing", field=field)
     _check_skill(play, character_id, skill_id, field)
     character = play[character_id]
+    table = table_of(play)
+    is_elsewhere = play.groups.of_character(character) not in (None, play.group)
+    if is_elsewhere or any(contest.role_of(character_id) for contest in table.contests):
+        raise RuleError("in_another_group", name=character.name)
+    # The characters who have a hand are loaded with the table, whichever group's contest they are in.
+    put_hand(play, table.hand(character_id))
     if character.exposure == "hidden":
         play.put(character.but(exposure="seen"))
     # The contest depends on this character, so their earlier changes cannot be undone while this stands.
@@ -142,6 +149,7 @@ class CancelContest(CardCommand):
     """Calls the contest off. Played cards stay in their hands, and those that the GM drew return to the deck."""
 
     gm_only = True
+    is_about_the_contest = True
     type: Literal["cancel_contest"] = "cancel_contest"
 
     def run(self, play: ArcanaPlay) -> None:
@@ -153,6 +161,7 @@ class CancelContest(CardCommand):
 class PlayCards(CardCommand):
     """Lays cards face down, once in a contest. A character who lays none concedes everything but a tie."""
 
+    is_about_the_contest = True
     type: Literal["play"] = "play"
     character: CharacterId
     main: CardIds = ()

@@ -120,7 +120,7 @@ class DealParty(CardCommand):
     def run(self, play: ArcanaPlay) -> None:
         table = table_of(play)
         character_ids = []
-        for character in play.party:
+        for character in play.own_party:
             hand = table.hand(character.id)
             is_busy = hand.drawn or table.side_of(character.id)
             if not is_busy and _missing_from_hand(play, hand):

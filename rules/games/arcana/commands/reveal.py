@@ -102,6 +102,7 @@ class Resolve(CardCommand):
     """Turns the cards over, once each character has played or been triggered."""
 
     gm_only = True
+    is_about_the_contest = True
     type: Literal["resolve"] = "resolve"
 
     def run(self, play: ArcanaPlay) -> None:

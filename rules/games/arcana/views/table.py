@@ -5,7 +5,7 @@ from rules.core.creation import Option
 from rules.core.figures import Call
 from rules.core.parts.cards import CardTable
 from rules.core.text import Name, phrase
-from rules.games.arcana import derived, legal_moves
+from rules.games.arcana import apart, derived, legal_moves
 from rules.games.arcana.cards import DECK, SUITS, WORDS, card_name, is_apocrypha, shown_suit, suit_name
 from rules.games.arcana.clash import Role
 from rules.games.arcana.derived import EffectiveSkill
@@ -111,7 +111,7 @@ def _gm_setup(play: ArcanaPlay) -> Setup:
         characters=tuple(Option(id=character.id, name=character.name) for character in characters),
         skills=_skill_groups(characters, play.ruleset),
         suits=_suit_options(SUITS, play.ruleset),
-        party_is_undealt=any(not table.hand(character.id).cards for character in play.party),
+        party_is_undealt=any(not table.hand(character.id).cards for character in play.own_party),
     )
 
 
@@ -124,7 +124,7 @@ class _TableViewBuilder:
     def __init__(self, play: ArcanaPlay) -> None:
         self.play = play
         self.viewer = play.by
-        self.table = table_of(play)
+        self.table = apart.table_as_seen(play)
         self.shown_card_ids: set[str] = set()
 
     def _known_character(self, character_id: str | None) -> ArcanaCharacter | None:
@@ -149,11 +149,14 @@ class _TableViewBuilder:
 
     def deck_size(self) -> int:
         """Returns the size of the deck as the viewer knows it. A hidden NPC's hand counts as still in the deck."""
-        size = len(self.table.deck)
+        size = len(DECK) - len(self.table.discard)
+        if self.table.contest:
+            size -= len(self.table.contest.passive.drawn)
         for hand in self.table.hands:
-            if not self._known_character(hand.character):
-                size += len(hand.cards)
-        return size
+            if self._known_character(hand.character):
+                size -= len(hand.cards)
+        # Another group may have shuffled discards back in that this one still counts.
+        return max(size, 0)
 
     def discards(self) -> tuple[str | None, ...]:
         """Returns the discard pile, with None for each card that someone else played in secret."""
@@ -337,7 +340,10 @@ class ArcanaTable(CardTable):
         return bool(table_of(play).hand(character_id).cards)
 
     def in_contest(self, play: ArcanaPlay, character_id: str) -> bool:
-        return table_of(play).side_of(character_id) is not None
+        return any(contest.role_of(character_id) for contest in table_of(play).contests)
+
+    def regrouped(self, play: ArcanaPlay, before: Cards, after: Cards) -> Cards:
+        return apart.regrouped(play, before, after)
 
     def calls(self, play: ArcanaPlay) -> list[Call]:
         """Returns a reminder for each of the viewer's characters who has yet to play, or could use a Gospel."""
