@@ -232,6 +232,10 @@ class Snapshot:
                 players[member.user_id] = self.names[member.user_id]
         return players
 
+    @cached_property
+    def gm_ids(self) -> tuple[str, ...]:
+        return tuple(member.user_id for member in self.members if member.role == Role.GM)
+
     def character(self, key: str, viewer: Viewer) -> Character:
         """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
         character = self.load([key], Character).get(key)
@@ -268,8 +272,7 @@ class Snapshot:
         for kind in KINDS.values():
             if kind.companions:
                 states.update(kind.companions(self, states))
-        gm_ids = [member.user_id for member in self.members if member.role == Role.GM]
-        return World.of(states, self.players, gm_ids)
+        return World.of(states, self.players, self.gm_ids)
 
     @once_a_revision
     def _world_of_encounter(self, encounter_id: str) -> World:
@@ -310,7 +313,7 @@ class Snapshot:
 class GroupSnapshot(Snapshot):
     """A campaign as one group of a split party knows it, or with no group as the whole table does.
 
-    Pages and the API read through this, so none of them has to ask who has met whom. It shares the stored one's records.
+    Pages and the API read through this, so none of them has to ask who has met whom. It reads no record again.
     """
 
     def __init__(self, stored: Snapshot, group_id: str | None, gm: bool) -> None:

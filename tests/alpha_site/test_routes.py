@@ -149,9 +149,13 @@ PAGES = [
     *[("post", C + "say/", GM, {"text": "hi", "speaker": speaker}) for speaker in ("narrator", "alias:x")],
     ("post", C + "typing/", PLAYERS, {"audience": "main"}),
     ("get", C + "lines/{revision}/", PLAYERS),
+    ("get", C + "lines/{revision}/picture/", "404 404 404 404 404 401"),
+    ("get", C + "read/", MEMBERS),
+    ("post", C + "read/", MEMBERS, {"main": "1"}),
     *[("get", C + dialog, GM) for dialog in ("speakers/", "scenes/new/", "scenes/{scene}/")],
     *[("post", C + form, GM, {"title": "x"}) for form in ("scenes/new/", "scenes/{scene}/")],
     ("post", C + "scenes/backdrop/", "400 403 403 403 404 401"),
+    *[("get", C + dialog, GM) for dialog in ("groups/", "groups/rejoin/")],
     ("post", C + "stage/do/", GM, SHOW),
     *[("get", page, MEMBERS) for page in (C + "notes/", C + "pictures/{image}/{signature}/", H + "palette/")],
     ("get", C + "pictures/{image}/wrong/", "404 404 404 404 404 401"),
@@ -272,6 +276,10 @@ UPKEEP_API = [
 ]
 
 API = [
+    *[("get", C + part, MEMBERS) for part in ("unread/", "away/")],
+    ("post", C + "read/", MEMBERS, {"revision": 1}),
+    ("post", C + "lines/", "400 400 400 403 404 401"),
+    ("get", C + "lines/{revision}/picture/", "404 404 404 404 404 401"),
     ("get", C + "cards/", "404 404 404 404 404 401"),
     ("post", C + "cards/commands/", "404 404 404 404 404 401", DRAW),
     ("get", "schema/", PUBLIC),
@@ -361,6 +369,7 @@ API = [
     ("post", MAP + "preview/", "409 403 403 403 404 401", {"type": "move", "character": "{hero}", "to": [4, 3]}),
     *[(method, C + "scenes/", GM, {"title": "x"}) for method in ("get", "post")],
     *[("get", part, MEMBERS) for part in (C + "stage/", C + "pictures/{image}/{signature}/", H + "palette/")],
+    ("get", C + "groups/", MEMBERS),
     ("post", C + "stage/commands/", GM, SHOW),
     ("post", P + "tables/0/roll/", PLAYERS),
     ("post", "pages/{secret}/tables/0/roll/", HIDDEN),

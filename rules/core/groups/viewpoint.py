@@ -26,7 +26,7 @@ class Viewpoint:
         self.known = {key: as_known_to(state, group_id) for key, state in stored.items()}
 
     def to_store(self, states: Mapping[str, Any], seen_by_all: bool) -> dict[str, Any]:
-        """Returns the group's states as they are stored. Only it learns of its changes, unless they are `seen_by_all`."""
+        """Returns the states as they are stored. Only this group learns of a change, unless they are `seen_by_all`."""
         present = self.keys if seen_by_all else (self.own_key,)
         stored = {}
         for state_id, state in states.items():

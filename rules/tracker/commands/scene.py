@@ -94,7 +94,7 @@ class CreateEncounter(Command, EncounterPlan):
         first_zone = self.zones[0] if self.zones else None
         combatants = []
         if self.with_party:
-            for character in play.own_party:
+            for character in play.party_here:
                 combatants.append(tracker.combatant_type(character=character.id, side="party", zone=first_zone))
                 # An undo must not remove a character whom the encounter lists.
                 play.relied_on.add(character.id)

@@ -7,6 +7,7 @@ from campaigns.discord import courier
 from campaigns.models import Webhook
 from tests.cast import at
 from tests.discord import ADDRESS
+from tests.pictures import picture
 
 
 @pytest.fixture
@@ -142,6 +143,18 @@ def test_an_amended_line_is_edited_and_a_retracted_one_is_deleted(cast, channel,
     assert standing(channel) == ["mei: uno"]
     cast.mei.do(cast.campaign, "retract", revision=first)
     assert standing(channel) == []
+
+
+def test_a_quote_is_posted_only_if_it_is_public_and_follows_its_original(cast, channel, talk):
+    [original] = talk("one")
+    whisper = cast.mei.post(f"{cast.campaign}commands/", type="say", text="psst", secret=True)["revision"]
+    cast.mei.do(cast.campaign, "say", text="two", quote=original)
+    cast.mei.upload(f"{cast.campaign}lines/", picture(), quote=whisper)
+    assert standing(channel) == ["mei: one", "> ↪ mei: one\nmei: two\nmei: 🖼️"]
+    cast.mei.do(cast.campaign, "amend", revision=original, text="uno")
+    assert standing(channel) == ["mei: uno", "> ↪ mei: uno\nmei: two\nmei: 🖼️"]
+    cast.mei.do(cast.campaign, "retract", revision=original)
+    assert standing(channel) == ["mei: two\nmei: 🖼️"]
 
 
 def test_a_line_that_is_retracted_during_an_outage_is_never_posted(cast, channel, talk):

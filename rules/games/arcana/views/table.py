@@ -111,7 +111,7 @@ def _gm_setup(play: ArcanaPlay) -> Setup:
         characters=tuple(Option(id=character.id, name=character.name) for character in characters),
         skills=_skill_groups(characters, play.ruleset),
         suits=_suit_options(SUITS, play.ruleset),
-        party_is_undealt=any(not table.hand(character.id).cards for character in play.own_party),
+        party_is_undealt=any(not table.hand(character.id).cards for character in play.party_here),
     )
 
 
