@@ -423,7 +423,7 @@ def another_group_on_the_same_map(cast, hero, other, secret):
     guard = cast.foe("Guard")
     cast.gm.do(path, "put", character=guard, cell=[6, 7])
     cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
-    rats = cast.gm.do(path, "place_foes", foe="rat", count=1 + secret, cell=[10, 4], name=["butler", "cook"][secret])
+    rats = cast.gm.do(path, "place_foes", foe="rat", count=2, cell=[10, 4], name=["butler", "cook"][secret])
     group = split_off(cast, other)
 
     cast.jun.do(path, "move", character=other, to=[6, 1 + secret])
