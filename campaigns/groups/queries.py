@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from core.models import Entry
 from core.storage import log_lines
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
@@ -11,6 +12,8 @@ from rules.core.base import View
 from rules.core.groups.state import Group
 from rules.core.looks import Voice
 from rules.core.text import COMMON_WORDS, Name
+
+ANSWERS_TO_ALL = ("said", "scene_shown", "check_called")
 
 
 class GroupView(View):
@@ -43,8 +46,8 @@ def _unanswered(snapshot: Snapshot, gm: Viewer, group_id: str) -> int:
     count = 0
     for line in log_lines.readable(snapshot, replace(gm, group=group_id), "main"):
         if line.author_id in snapshot.gm_ids:
-            # What only the GM reads, such as a secret roll, answers nobody.
-            if line.readers:
+            # Neither a secret roll nor the passing of time for everyone is an answer.
+            if group_id in line.groups or (line.readers == Entry.EVERYONE and line.code in ANSWERS_TO_ALL):
                 break
         elif group_id in line.groups:
             count += 1

@@ -1,5 +1,6 @@
 // @ts-check
 // Turns a page from one group of a split party to another, and lets the GM drag characters between them.
+import { toNewest } from "./conversation.js";
 import { wish } from "./live.js";
 
 const { body } = document;
@@ -37,17 +38,19 @@ function turnTo(group) {
 }
 
 /**
- * Words that were typed for one group wait for it, so that they are not sent to the next.
+ * A line that was begun for one group waits for it, so that it is not sent to the next.
  * @param {string} group
  */
 function choose(group) {
   if (group === current()) return;
-  const box = chat?.querySelector("textarea");
-  if (box) {
-    sessionStorage.setItem(`${KEY} ${current()}`, box.value);
-    box.value = sessionStorage.getItem(`${KEY} ${group}`) ?? "";
-    sessionStorage.removeItem(`${KEY} ${group}`);
-    chat?.dispatchEvent(new Event("input"));
+  if (chat) {
+    for (const name of ["text", "quote", "_picture"]) {
+      sessionStorage.setItem(`${KEY} ${current()} ${name}`, chat[name].value);
+      chat[name].value = sessionStorage.getItem(`${KEY} ${group} ${name}`) ?? "";
+      sessionStorage.removeItem(`${KEY} ${group} ${name}`);
+    }
+    chat.dispatchEvent(new Event("input"));
+    toNewest();
   }
   wish({ view: "" });
   turnTo(group);
@@ -60,6 +63,10 @@ function followBar() {
     beforeSplit = undefined;
     choose(newest);
   }
+  const remembered = sessionStorage.getItem(KEY);
+  if (!shown()) sessionStorage.removeItem(KEY);
+  // The group has rejoined the rest, and the GM must not be left speaking to everyone.
+  else if (remembered && !offered().includes(remembered)) turnTo(offered()[0]);
   nameGroup();
 }
 

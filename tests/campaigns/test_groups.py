@@ -165,6 +165,7 @@ def test_sharing_covers_only_that_spell_and_those_two_groups(apart):
     thief = apart.hero(apart.lin, "Thief")
     say(apart, apart.jun, "rest-early")
     roof = split(apart, thief, name="Roof")
+    assert apart.said(apart.mei).count("The party splits up") == 1
     for person, text in ((apart.mei, "in-cellar"), (apart.lin, "on-roof"), (apart.jun, "rest-late")):
         say(apart, person, text)
 
@@ -218,11 +219,23 @@ def test_the_gm_sees_one_groups_story_at_a_time_and_who_waits(apart):
     for _ in range(31):
         apart.gm.do(apart.campaign, "narrate", text="up-here", group="rest")
         apart.gm.do(at(apart.guard), "check", stat="INS")
+    apart.gm.do(f"{apart.campaign}clock/", "advance", minutes=1)
     assert unanswered() == [0, 1]
     page = apart.gm.page(f"{apart.campaign}table/?group={apart.cellar}")
     assert ["down-here" in page, "up-here" in page] == [True, False]
     say(apart, apart.gm, "to-all")
     assert unanswered() == [0, 0]
+
+
+def test_a_split_party_travels_the_route_only_if_the_gm_insists(apart):
+    route = f"{apart.campaign}route/"
+    apart.gm.do(route, "add_place", name="Camp", x=10, y=10)
+    apart.gm.do(route, "add_place", name="Town", x=50, y=50)
+    camp, town = (place["id"] for place in apart.gm.get(route)["places"])
+    apart.gm.do(route, "add_leg", ends=[camp, town], km=1)
+    apart.gm.do(route, "place_party", place=camp)
+    assert apart.gm.refused(f"{route}commands/", type="travel", to=town) == (409, "party_is_split")
+    apart.gm.do(route, "travel", to=town, force=True)
 
 
 def test_typing_is_signalled_within_the_group(apart, monkeypatch):

@@ -86,21 +86,22 @@ class Split(GroupCommand):
     def run(self, play: Play) -> None:
         if len(play.groups.groups) >= MOST_GROUPS:
             raise RuleError("too_many_groups", most=MOST_GROUPS)
+        # A group that nobody is leaving does not learn of this.
+        origin_ids: list[str | None] = list(play.groups_of(play[key] for key in self.characters))
         if not play.groups.groups:
+            origin_ids = [None]
             _add_group(play, None, get_stage(play))
 
-        group = _add_group(play, self.name, self._first_stage(play))
+        # The new group goes on looking at what its members were, or at the table's own stage if that differed.
+        stage = _stage_of(play, origin_ids[0] if len(origin_ids) == 1 else None)
+        group = _add_group(play, self.name, stage)
         _move(play, self.characters, group.id)
-        with play.in_group(None):
-            play.emit("party_split")
+        for origin_id in origin_ids:
+            with play.in_group(origin_id):
+                play.emit("party_split")
         with play.in_group(group.id):
             play.emit("group_formed", name=self.name)
         play.result["group"] = group.id
-
-    def _first_stage(self, play: Play) -> Stage:
-        """Returns what the characters are all looking at. If they come from several groups, that is the table's own."""
-        origins = {play.groups.of_character(play[character_id]) for character_id in self.characters} - {None}
-        return _stage_of(play, origins.pop() if len(origins) == 1 else None)
 
 
 class Regroup(GroupCommand):
