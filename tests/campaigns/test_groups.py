@@ -229,11 +229,8 @@ def test_the_gm_sees_one_groups_story_at_a_time_and_who_waits(apart):
 
 def test_a_split_party_travels_the_route_only_if_the_gm_insists(apart):
     route = f"{apart.campaign}route/"
-    apart.gm.do(route, "add_place", name="Camp", x=10, y=10)
-    apart.gm.do(route, "add_place", name="Town", x=50, y=50)
-    camp, town = (place["id"] for place in apart.gm.get(route)["places"])
-    apart.gm.do(route, "add_leg", ends=[camp, town], km=1)
-    apart.gm.do(route, "place_party", place=camp)
+    camp, town = (apart.gm.do(route, "add_place", name=name, x=1, y=1)["place"] for name in ("Camp", "Town"))
+    apart.gm.do(route, "add_leg", between=[camp, town], minutes=60)
     assert apart.gm.refused(f"{route}commands/", type="travel", to=town) == (409, "party_is_split")
     apart.gm.do(route, "travel", to=town, force=True)
 
