@@ -13,7 +13,7 @@ from django.conf import settings
 
 from accounts import limit_sharing
 from alpha_site import copies, database
-from alpha_site.socket_limit import LARGEST_MESSAGE, LimitedSocket
+from alpha_site.socket_protocol import LARGEST_MESSAGE, LeanSocket
 from campaigns.discord import courier
 from campaigns.upkeep import housekeeping
 from core.live import looking, relay
@@ -56,7 +56,7 @@ class Server(uvicorn.Server):
             "alpha_site.asgi:application",
             interface="asgi3",
             lifespan="off",
-            ws=LimitedSocket,
+            ws=LeanSocket,
             ws_max_size=LARGEST_MESSAGE,
             # Compression would hold several times as much memory as all the rest of a socket.
             ws_per_message_deflate=False,

@@ -18,6 +18,7 @@ from core.storage.state_cache import STATES
 from rules.dice.source import Dice
 from tests.cast import Cast
 from tests.discord import StandIn
+from tests.nginx import NGINX
 from tests.servers import INITDB
 
 settings.register_profile(
@@ -31,6 +32,7 @@ WEBKIT = shutil.which("WebKitWebDriver")
 NEEDS = {
     "webkit": (WEBKIT and shutil.which("Xvfb"), "WebKitWebDriver and Xvfb on PATH"),
     "browser": (CHROMIUM, "chromium on PATH"),
+    "browser/test_nginx.py": (NGINX and shutil.which("openssl"), "nginx and openssl"),
     "hosting": (INITDB and sys.platform == "linux", "PostgreSQL on Linux"),
 }
 collect_ignore = [folder for folder, (found, _) in NEEDS.items() if not found]

@@ -5,8 +5,8 @@ out unless it is made again, so nobody is left looking by a process that was kil
 """
 
 import logging
-import time
 from threading import Event, Lock
+from time import monotonic
 
 from django.db import Error, close_old_connections
 
@@ -34,7 +34,7 @@ def users(campaign_id: str) -> set[str]:
     """Returns the ids of all who are looking at a campaign, through any process. Any thread may call this."""
     user_ids = _users_in_this_process(campaign_id)
     for until, report in _reports.get(campaign_id, {}).values():
-        if until > time.monotonic():
+        if until > monotonic():
             user_ids.update(report.users)
     return user_ids
 
@@ -74,7 +74,7 @@ def keep_reporting(stopping: Event) -> None:
 
 def _keep(campaign_id: str, report: Lookers) -> None:
     """Stores a report in place of its source's last one, and forgets the campaign's reports that have run out."""
-    now = time.monotonic()
+    now = monotonic()
     with _changing_reports:
         # Readers take no lock, so the dictionary that they may be reading is replaced and never changed.
         reports = _reports.get(campaign_id, {}) | {report.source: (now + report.seconds, report)}

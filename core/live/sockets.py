@@ -38,8 +38,6 @@ def with_sockets(site: App, others: App) -> App:
 
         listener = Listener(subscription)
         listener.is_hidden = _is_hidden(scope["query_string"].decode())
-        # The server keeps the scope for as long as the socket is open, and a browser's headers take kilobytes.
-        scope["headers"] = ()
         await _serve(listener, receive, send)
 
     return application

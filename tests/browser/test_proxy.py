@@ -1,41 +1,93 @@
-from contextlib import suppress
-from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+"""Pages on networks that get in the way."""
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.browser.acts import logged
+from core.live import looking
+from tests.browser.acts import booked, logged
+from tests.cast import at
+from tests.waiting import eventually
+
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+# A test can then block new sockets, and make the open ones fall silent as a phone's do in its sleep.
+NETWORK = """
+window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(address) {
+    super(window.blocked ? address.replace("/live/", "/blocked/") : address);
+    sockets.push(this);
+    this.addEventListener("message", (event) => this.silent && event.stopImmediatePropagation());
+  }
+};
+// Polls are counted as they are asked for, and as they are dealt with.
+window.polls = 0;
+window.settled = 0;
+const ask = fetch;
+window.fetch = async (address, options) => {
+  if (!String(address).endsWith("&poll")) return ask(address, options);
+  polls++;
+  const reply = await ask(address, { ...options, signal: undefined });
+  const frame = await reply.json();
+  return { status: reply.status, json: () => (settled++, frame) };
+};
+"""
 
 
 @pytest.fixture
-def buffering_proxy(site):
-    """Passes nothing on until it has the whole reply, as some tunnels do."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            behind = HTTPConnection(site.removeprefix("http://"), timeout=8)
-            with suppress(OSError):
-                behind.request("GET", self.path, headers=dict(self.headers))
-                reply = behind.getresponse()
-                body = reply.read()
-                self.send_response(reply.status)
-                for name, value in reply.getheaders():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(body)
-            behind.close()
-
-        def log_message(self, *args):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as proxy:
-        Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{proxy.server_port}"
-        proxy.shutdown()
+def mei(live_cast, visit):
+    page = visit("healthz", live_cast.mei)
+    page.add_init_script(NETWORK)
+    return page
 
 
-def test_behind_a_proxy_that_buffers_streams_a_page_follows_by_polling(live_cast, buffering_proxy, visit):
-    page = visit(f"{buffering_proxy}/{live_cast.campaign}table/", live_cast.mei, phone=True)
-    live_cast.gm.do(live_cast.campaign, "say", text="still here")
-    logged(page, "still here")
+def open_table(page, cast):
+    page.goto(f"/{cast.campaign}table/")
+    expect(page.locator("#here summary")).to_have_text("1 here")
+
+
+def test_where_sockets_are_blocked_a_page_polls_thriftily_and_then_goes_back_to_one(live_cast, mei):
+    cast = live_cast
+    hero = cast.hero(cast.mei)
+    mei.add_init_script("window.blocked = true")
+    mei.clock.install()
+    mei.goto(f"/{cast.campaign}table/")
+    cast.gm.do(cast.campaign, "say", text="still here")
+    logged(mei, "still here")
+    cast.gm.do(at(hero), "damage", amount=1)
+    booked(mei, "阿明")
+    assert looking.users(cast.id) == {cast.mei.user.id}
+
+    def pass_minutes(minutes):
+        for _ in range(minutes * 12):
+            mei.clock.run_for(5000)
+            eventually(lambda: mei.evaluate("polls === settled"))
+
+    pass_minutes(1)
+    polls, sockets = mei.evaluate("[polls, sockets.length]")
+    began = mei.evaluate("Date.now()")
+    pass_minutes(2)
+    minutes = (mei.evaluate("Date.now()") - began) / 60_000
+    assert 1 <= mei.evaluate("polls") - polls <= 4 * minutes + 1
+    assert mei.evaluate("sockets.length") - sockets <= 3
+
+    mei.evaluate("window.blocked = false")
+    mei.clock.fast_forward("06:00")
+    expect(mei.locator("#here summary")).to_have_text("1 here")
+
+
+def test_a_hidden_tab_still_follows_and_one_that_wakes_with_a_dead_socket_catches_up(live_cast, mei):
+    cast = live_cast
+    open_table(mei, cast)
+    mei.evaluate(SET_HIDDEN, True)
+    expect(mei.locator("#here")).to_be_hidden()
+    cast.gm.do(cast.campaign, "say", text="while hidden")
+    logged(mei, "while hidden")
+
+    mei.evaluate("sockets.forEach((socket) => socket.silent = true)")
+    cast.gm.do(cast.campaign, "say", text="while asleep")
+    mei.evaluate(SET_HIDDEN, False)
+    logged(mei, "while asleep")
+    expect(mei.locator("#here summary")).to_have_text("1 here")

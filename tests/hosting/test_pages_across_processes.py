@@ -7,6 +7,7 @@ from threading import Thread
 import httpx
 import pytest
 
+from tests.hosting.conftest import Game
 from tests.improvised import ROLES, Evening, patched
 from tests.sockets import page_socket
 from tests.waiting import eventually
@@ -16,6 +17,19 @@ TYPE = """
 from core.live import relay
 from core.live.messages import Signal
 relay.pass_on("{}", Signal(name="typing", sender="x", readers=["{}"]))
+"""
+WATCH = """
+import threading, time
+from core.live import looking, relay
+threading.Thread(target=relay.listen, args=[threading.Event()]).start()
+last = None
+while True:
+    count = len(looking.users("{}"))
+    if count != last:
+        with open("{}", "a") as seen:
+            print(count, file=seen)
+    last = count
+    time.sleep(0.02)
 """
 
 
@@ -68,3 +82,25 @@ def test_pages_follow_an_evening_that_is_played_through_two_processes(install, s
         eventually(lambda: pages["mei"][0].signals and pages["gm"][0].signals)
         assert [page.signals for page, _ in pages.values()] == [["typing"], ["typing"], [], []]
         assert all(set().union(*page.here.values()) == set(ROLES) for page, _ in pages.values())
+
+
+def test_a_process_knows_who_is_looking_through_another(install, tmp_path):
+    first = install("postgres").start()
+    game, session = Game.on(first), first.sessions()["gm"]
+    campaign, seen = game.campaign.split("/")[1], tmp_path / "seen"
+    seen.touch()
+    second = install(DATABASE_URL=first.env["DATABASE_URL"])
+    second.process = second.launch(["shell", "-c", WATCH.format(campaign, seen)])
+
+    def counts():
+        return seen.read_text().split()
+
+    eventually(lambda: counts() == ["0"])
+    with page_socket(first.url, f"{game.campaign}live/table_page/?as=gm", session) as socket:
+        Page(socket)
+        eventually(lambda: counts() == ["0", "1"])
+        socket.wish("hidden=1")
+        eventually(lambda: counts() == ["0", "1", "0"])
+        socket.wish("hidden=")
+        eventually(lambda: counts() == ["0", "1", "0", "1"])
+    eventually(lambda: counts() == ["0", "1", "0", "1", "0"])
