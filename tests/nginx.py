@@ -43,7 +43,7 @@ def nginx(site, folder):
     """Gives the HTTPS address at which it serves the site."""
     port, example = free_port(), EXAMPLE.read_text()
     changes = {
-        "listen 80": f"listen unix:{folder}/http",
+        "listen 80": "listen unix:http",
         "listen 443": f"listen 127.0.0.1:{port}",
         "/etc/letsencrypt/live/table.example.org": str(folder),
         "http://127.0.0.1:8000": site,
@@ -56,7 +56,7 @@ def nginx(site, folder):
     files = ["-keyout", "privkey.pem", "-out", "fullchain.pem"]
     subprocess.run(["openssl", *CERTIFICATE.split(), *files], cwd=folder, check=True, capture_output=True)
 
-    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], cwd=folder) as process:
         try:
             eventually(lambda: _is_up(process, port))
             yield f"https://127.0.0.1:{port}"

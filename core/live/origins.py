@@ -1,12 +1,16 @@
 """Says which pages may open a socket. A browser lets any site try, and the socket would carry its reader's secrets."""
 
-from django.conf import settings
 from django.http import HttpRequest
+
+from accounts import addresses
 
 
 def _own_origins(request: HttpRequest) -> list[str]:
-    """Returns the origins of this site's own pages. They are those from which Django accepts a form."""
-    return [f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS]
+    """Returns the origins of this site's own pages. A proxy may have put another host in the request."""
+    origins = {f"{request.scheme}://{request.get_host()}"}
+    if addresses.public_url():
+        origins.add(addresses.public_url())
+    return sorted(origins)
 
 
 def is_own_socket(request: HttpRequest) -> bool:

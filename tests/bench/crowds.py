@@ -12,7 +12,7 @@ from tests.bench.figures import p95, report, status
 from tests.bench.tables import Fight, people
 from tests.bench.wire import Line, Stream, delivery
 
-TABLES = 400
+TABLES = int(os.environ.get("TABLES", 400))
 INTERVAL = 10
 PATIENCE = 60
 """A delivery that takes longer than this counts as lost. One that is merely late shows in the percentiles."""
@@ -61,7 +61,7 @@ async def minute_of_play(server, streams):
 
     before = processor_seconds(server)
     await asyncio.gather(*map(play, streams))
-    report(f"{len(streams)} tables of six streams: delivery, median", median(samples), "ms")
+    report(f"{len(streams)} tables of six sockets: delivery, median", median(samples), "ms")
     report("  p95", p95(samples), "ms", MOST_MS)
     report(f"  lost, of {len(samples) + len(lost)} commands", len(lost), "", 0)
     report("  the server's processor time for each", 1000 * (processor_seconds(server) - before) / len(samples), "ms")
@@ -77,7 +77,7 @@ async def crowd(server):
     few = status(server, "Threads"), connections(server)
     await minute_of_play(server, streams | await opened(server, tables[TABLES // 10 :]))
     report("  peak memory", status(server, "VmHWM") / 1024, "MB", 300)
-    print(f"  threads and database connections: {few} with a tenth of the streams open and idle,")
+    print(f"  threads and database connections: {few} with a tenth of the sockets open and idle,")
     print(f"  {status(server, 'Threads'), connections(server)} with all of them in play")
 
 

@@ -20,5 +20,5 @@ def test_behind_an_nginx_that_buffers_a_change_and_a_ping_arrive_without_polling
         gm.get_by_label("Chat or dice").press("Enter")
         logged(jun, "through the proxy")
         choose(gm, "Ping")
-        gm.mouse.click(*on_screen(gm, (4.5, 3.5)))
+        gm.mouse.click(*on_screen(gm, 4.5, 3.5))
         expect(jun.locator("#map .ping")).to_contain_text("gm")

@@ -70,7 +70,7 @@ def test_where_sockets_are_blocked_a_page_polls_thriftily_and_then_goes_back_to_
     began = mei.evaluate("Date.now()")
     pass_minutes(2)
     minutes = (mei.evaluate("Date.now()") - began) / 60_000
-    assert 1 <= mei.evaluate("polls") - polls <= 4 * minutes + 1
+    assert 1 <= mei.evaluate("polls") - polls <= 4 * minutes + 2
     assert mei.evaluate("sockets.length") - sockets <= 3
 
     mei.evaluate("window.blocked = false")

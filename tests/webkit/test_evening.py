@@ -49,6 +49,8 @@ def test_a_player_talks_in_a_scene_moves_attacks_and_edits_their_sheet(live_cast
     page.get(f"{site}/sign-in/")
     page.add_cookie({"name": "alpha_session", "value": cast.mei.browser.session.session_key, "path": "/"})
     go(page, f"{site}/{cast.campaign}table/")
+    # Only the socket says who is here.
+    find(page, "#here:not([hidden])")
     scene = cast.gm.post(f"{cast.campaign}scenes/", title="灰燼鎮", backdrop="town")["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene)
     find(page, ".backdrop")

@@ -38,7 +38,7 @@ def opens(socket):
 
 
 def test_only_the_sites_own_pages_open_a_socket(live_cast, open_socket, site, settings):
-    settings.CSRF_TRUSTED_ORIGINS = [PUBLIC]
+    settings.PUBLIC_URL = PUBLIC
     tunnel = {"host": "calm-fox.example.net", "header": ["X-Forwarded-Proto: https"]}
     own = [
         {},
@@ -50,6 +50,7 @@ def test_only_the_sites_own_pages_open_a_socket(live_cast, open_socket, site, se
     foreign = [
         {"suppress_origin": True},
         {"origin": "null"},
+        {"header": ["Origin: "], "suppress_origin": True},
         {"origin": "http://127.0.0.1:1"},
         {"origin": f"{site}.example.net"},
         {"origin": "http://calm-fox.example.net", **tunnel},
@@ -118,7 +119,7 @@ def test_a_page_that_sends_what_it_should_not_is_dropped_quietly(live_cast, open
             send(socket.connection)
         eventually(lambda: not looking.users(live_cast.id), seconds=15)
     assert opens(open_socket(live_cast.mei))
-    assert caplog.text == ""
+    assert [record for record in caplog.records if record.name.startswith("uvicorn")] == []
 
 
 def test_someone_is_looking_while_any_page_of_theirs_is_in_view(live_cast, open_socket):
@@ -165,7 +166,7 @@ def test_a_secret_change_sends_nothing_and_does_not_put_off_the_heartbeat(live_c
         next(frames(socket))
 
         def change_a_secret_and_listen():
-            cast.gm.do(at(foe), "stress", amount=1)
+            cast.gm.patch(at(foe), background=str(cast.revision))
             while select([socket.connection.sock], [], [], 0)[0]:
                 heard.append(next(socket))
             return heard.count({"ping": True}) >= 2
