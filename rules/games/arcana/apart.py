@@ -13,6 +13,8 @@ def groups_in_contest(play: ArcanaPlay, contest: Contest) -> list[str]:
 def table_as_seen(play: ArcanaPlay) -> Cards:
     """Returns the card table without what has been drawn and discarded in other groups than a player's."""
     table = table_of(play)
+    if play.is_for_every_group and table.contests:
+        return table.but(contest=table.contests[0])
     if table.believed is None or play.by.gm:
         return table
     hands = {hand.character: hand for hand in table.believed.hands}
