@@ -6,9 +6,10 @@ Such a session reaches that GM's campaign, and nothing else that belongs to the 
 
 from datetime import timedelta
 
-from django.contrib.auth import login
+from django.contrib.auth import HASH_SESSION_KEY, login
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
+from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -25,6 +26,21 @@ RESEND_WINDOW = timedelta(minutes=15)
 
 ALLOWED_CAMPAIGNS = "held_to"
 """Under this key, a campaign-only session maps each campaign's id to the id of the GM who made its link."""
+
+session_rekeying = Signal()
+"""This is sent with `old_key` and `new_key` when a device stays signed in under a new key, before the old one ends."""
+
+
+def keep_signed_in(request: HttpRequest, user: User) -> None:
+    """Keeps the present device signed in after a change of password, which ends all of the user's sessions.
+
+    It does what Django's `update_session_auth_hash` does, but lets what belongs to the session follow it.
+    """
+    old_key = request.session.session_key
+    request.session[HASH_SESSION_KEY] = user.get_session_auth_hash()
+    request.session.create()
+    session_rekeying.send(User, old_key=old_key, new_key=request.session.session_key)
+    request.session.delete(old_key)
 
 
 def sign_in(request: HttpRequest, user: User) -> None:

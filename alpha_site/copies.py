@@ -24,6 +24,7 @@ APPS = (
     "catalogue",
     "combat",
     "films",
+    "notifications",
     "route",
     "sheets",
     "stage",

@@ -15,6 +15,7 @@ from accounts import limit_sharing
 from alpha_site import copies, database
 from alpha_site.socket_limit import LARGEST_MESSAGE, LimitedSocket
 from campaigns.discord import courier
+from campaigns.notifications import watcher
 from campaigns.upkeep import housekeeping
 from core.live import looking, relay
 from core.live.hub import HUB
@@ -43,9 +44,9 @@ def _allow_many_streams() -> None:
 def _background_jobs() -> list[Callable[[Event], None]]:
     """Returns the jobs that each get a thread. A job runs until the event that it is given is set."""
     if database.is_sqlite():
-        return [courier.run, housekeeping.run, copies.run_daily]
+        return [courier.run, watcher.run, housekeeping.run, copies.run_daily]
     # With PostgreSQL there may be other processes, whose changes and rate limits this one must hear of.
-    return [courier.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
+    return [courier.run, watcher.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
 
 
 class Server(uvicorn.Server):

@@ -96,6 +96,7 @@ PERSON_MEGABYTES = env.int("ALPHA_PERSON_MB", 10_000)
 # Other sites
 
 DISCORD_ORIGIN = env.str("ALPHA_DISCORD_ORIGIN", "https://discord.com")
+PUSH_ORIGIN = env.str("ALPHA_PUSH_ORIGIN", "").rstrip("/")
 
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("ALPHA_CORS_ORIGINS", default=[])]
 CORS_URLS_REGEX = r"^/api/"
@@ -156,6 +157,7 @@ INSTALLED_APPS = [
     "sheets.catalogue",
     "sheets.vault",
     "campaigns",
+    "campaigns.notifications",
     "accounts",
     "django.contrib.auth",
     "django.contrib.contenttypes",

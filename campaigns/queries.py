@@ -178,7 +178,7 @@ def calls(snapshot: Snapshot, viewer: Viewer) -> list[Call]:
     if not viewer.controls(encounter.play[character_id]):
         return []
     what = "your_turn" if encounter.active else "your_declaration"
-    return [Call(what=COMMON_WORDS[what], who=encounter.names[character_id])]
+    return [Call(what=COMMON_WORDS[what], who=encounter.names[character_id], character=character_id)]
 
 
 def _prompts(snapshot: Snapshot, viewer: Viewer) -> list[Prompt]:

@@ -15,6 +15,7 @@ from campaigns.house import urls as house
 from campaigns.journal import urls as journal
 from campaigns.log import urls as log
 from campaigns.membership import urls as membership
+from campaigns.notifications import urls as notifications
 from campaigns.paths import CAMPAIGN
 from campaigns.reference import urls as reference
 from campaigns.views import overview, party, play, settings, tokens
@@ -50,6 +51,7 @@ pages = [
     *reference.pages,
     *membership.pages,
     *discord.pages,
+    *notifications.pages,
 ]
 
 api = [
@@ -61,6 +63,7 @@ api = [
     *log.api,
     path("me/", me_api.me, name="api_me"),
     path("me/home/", home_api.home, name="api_home"),
+    path("me/waiting/", home_api.waiting_list, name="api_waiting"),
     path("campaigns/", campaigns_api.campaigns, name="api_campaigns"),
     path(CAMPAIGN, campaigns_api.campaign, name="api_campaign"),
     path(CAMPAIGN + "restore/", campaigns_api.restore, name="api_restore_campaign"),
@@ -73,4 +76,5 @@ api = [
     *reference.api,
     *membership.api,
     *discord.api,
+    *notifications.api,
 ]

@@ -45,6 +45,7 @@ DEPENDS_ON_THE_DATABASE = [
     "campaigns/journal",
     "campaigns/log",
     "campaigns/membership",
+    "campaigns/notifications",
     "campaigns/search",
     "campaigns/test_images.py",
     "campaigns/test_tools.py",
@@ -148,3 +149,15 @@ def discord():
     with StandIn() as stand_in:
         yield stand_in
         stand_in.shutdown()
+
+
+@pytest.fixture
+def push_service(settings):
+    from tests.push import PushService
+
+    with PushService() as service:
+        settings.PUSH_ORIGIN = service.origin
+        yield service
+        for subscriber in service.subscribers.values():
+            subscriber.answering.set()
+        service.shutdown()

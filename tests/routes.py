@@ -16,7 +16,7 @@ from sheets.import_export import exporting
 from table.travel.queries import chart_in
 
 PARAMETER = re.compile(r"<\w+:(\w+)>")
-SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing", "stylesheet", "drawing"}
+SAME_FOR_EVERY_CAMPAIGN = {"schema", "api_docs", "api_missing", "stylesheet", "drawing", "service_worker"}
 REPLAYS = ["form=markdown", "form=bbcode&asides=true&bookkeeping=true", "edition=gm"]
 QUERIES = {
     "replay": REPLAYS,
@@ -85,6 +85,7 @@ class Atlas:
             "value": list(game.effects.adjustable(game.starter_ruleset))[:2],
             "kind": ["notes"],
             "given_key": ["none"],
+            "device_id": ["none"],
             "page": list(PAGES),
             **{
                 name: ["none"] for name in ("code", "secret", "signature", "token_id", "user_id", "former_id", "row_id")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 
 from django.contrib import messages
-from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth import logout
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from accounts import links, signing_out
 from accounts.forms import ChangeCredentialsForm, CredentialsForm, NameForm
 from accounts.models import Site, User
-from accounts.sessions import GUEST_PREFIX, is_campaign_only, signed_in
+from accounts.sessions import GUEST_PREFIX, is_campaign_only, keep_signed_in, signed_in
 from accounts.views.entering import MAY_RESET_PASSWORD
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -89,8 +89,7 @@ def change_credentials(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _render_account_page(request, credentials_form=form)
     request.user = form.save()
-    # A new password ends all of the user's sessions. This keeps the present one.
-    update_session_auth_hash(request, request.user)
+    keep_signed_in(request, request.user)
     request.session.pop(MAY_RESET_PASSWORD, None)
     messages.success(request, _("Saved."))
     return redirect("account")
@@ -102,7 +101,7 @@ def renew_personal_link(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if user.relies_on_link:
         links.replace_personal_link(user)
-        update_session_auth_hash(request, user)
+        keep_signed_in(request, user)
         messages.success(request, _("The link is replaced, and every other device is signed out."))
     return redirect("account")
 

@@ -67,7 +67,7 @@ def _read_answer(response: "httpx.Response") -> Answer:
     return Answer(response.status_code, wait_seconds, message_id=str(fields.get("id", "")))
 
 
-def _send(webhook: Webhook, method: str, path: str, content: str | None) -> Answer:
+def _send(webhook: Webhook, method: str, path: str, content: str | None, mentioned_id: str = "") -> Answer:
     """Sends one request to a path below the webhook's own. A failure to connect is returned as `UNREACHABLE`."""
     import httpx  # Most installations never need it.
 
@@ -80,8 +80,11 @@ def _send(webhook: Webhook, method: str, path: str, content: str | None) -> Answ
 
     body = None
     if content:
-        # No mentions are allowed, so that a line which says "@everyone" notifies nobody.
-        body = {"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
+        # Only someone who has asked for it can be mentioned, so a line which says "@everyone" notifies nobody.
+        allowed_mentions: dict[str, list[str]] = {"parse": []}
+        if mentioned_id:
+            allowed_mentions["users"] = [mentioned_id]
+        body = {"content": content, "allowed_mentions": allowed_mentions, "flags": SUPPRESS_EMBEDS}
 
     site = settings.PUBLIC_URL or "alpha-table"
     try:
@@ -103,6 +106,10 @@ def _send(webhook: Webhook, method: str, path: str, content: str | None) -> Answ
 
 def post_message(webhook: Webhook, content: str) -> Answer:
     return _send(webhook, "POST", "", content)
+
+
+def post_mention(webhook: Webhook, discord_id: str, content: str) -> Answer:
+    return _send(webhook, "POST", "", f"<@{discord_id}> {content}", mentioned_id=discord_id)
 
 
 def edit_message(webhook: Webhook, message_id: str, content: str) -> Answer:

@@ -15,6 +15,8 @@ from django.utils import timezone
 
 from campaigns.discord import client, messages
 from campaigns.models import DiscordLine, DiscordMessage, Webhook
+from campaigns.notifications.models import PendingMention
+from rules.core.text import inert_markdown
 
 PAUSE_SECONDS = 1
 LEASE = timedelta(seconds=60)
@@ -66,6 +68,15 @@ def _correct_message(webhook: Webhook, message: DiscordMessage) -> client.Answer
     return answer
 
 
+def _post_mention(webhook: Webhook, pending: PendingMention) -> client.Answer:
+    """Posts a mention once at most. It is tried again only if Discord has said that it did not take it."""
+    pending.delete()
+    answer = client.post_mention(webhook, pending.mention.discord_id, inert_markdown(pending.text))
+    if answer.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+        pending.save()
+    return answer
+
+
 def _send_next(webhook: Webhook) -> client.Answer | None:
     """Makes the most urgent request, and returns None if none is needed."""
     # A correction may remove a secret, so it goes first.
@@ -75,6 +86,10 @@ def _send_next(webhook: Webhook) -> client.Answer | None:
     lines = messages.next_batch(webhook)
     if lines:
         return _post_lines(webhook, lines)
+    # A mention comes after the lines, so that its reader finds what it is about just above it.
+    pending = PendingMention.objects.filter(webhook=webhook).select_related("mention").first()
+    if pending is not None:
+        return _post_mention(webhook, pending)
     return None
 
 
@@ -125,6 +140,7 @@ def deliver_due() -> int:
     """Makes one request for each webhook that needs any. Returns how many webhooks were due."""
     ready = Webhook.objects.filter(stopped=False, not_before__lte=timezone.now(), campaign__binned=None)
     has_work = Q(behind=True) | Q(revision__lt=F("campaign__revision"))
+    has_work |= Q(id__in=PendingMention.objects.values("webhook"))
     due_webhooks = list(ready.filter(has_work).select_related("campaign"))
     for webhook in due_webhooks:
         if _claim(webhook):

@@ -12,6 +12,7 @@ from pydantic import Field
 from campaigns import queries
 from campaigns.covers import Cover, cover_of
 from campaigns.home import activity
+from campaigns.home.waiting import Waiting, seats_in_play, waiting_at
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from core.models import Role
 from core.seats import Seat
@@ -74,6 +75,7 @@ class CharacterCard(View):
 class Home(View):
     """This is all that a person plays. Each list begins with what was played last."""
 
+    waiting: tuple[Waiting, ...] = Field(description="These are from every campaign, whether it has a card or not.")
     campaigns: tuple[CampaignCard, ...]
     more_campaigns: tuple[ListedCampaign, ...] = Field(description="These were played too long ago to get cards.")
     archived_campaigns: tuple[ListedCampaign, ...]
@@ -110,8 +112,8 @@ def _keys_in_play(seat: Seat) -> set[str]:
     return keys
 
 
-def _read_states(seats: Sequence[Seat]) -> None:
-    """Reads all that the cards of these seats will ask their snapshots for."""
+def read_states(seats: Sequence[Seat]) -> None:
+    """Reads all that the cards and the waits of these seats will ask their snapshots for."""
     preload_together([seat.snapshot for seat in seats])
     names_by_snapshot: dict[Snapshot, set[str]] = {}
     for seat in seats:
@@ -193,7 +195,9 @@ def home_of(all_seats: Sequence[Seat], picture_route: str = "picture") -> Home:
     featured_seats = table_seats[:MOST_CAMPAIGN_CARDS]
     featured_ids = {seat.campaign.id for seat in featured_seats}
     featured_ids.update(character.campaign for character in featured_characters)
-    _read_states([seat_by_campaign[campaign_id] for campaign_id in featured_ids])
+    busy_seats = seats_in_play(seats)
+    featured_ids.update(seat.campaign.id for seat in busy_seats)
+    read_states([seat_by_campaign[campaign_id] for campaign_id in featured_ids])
 
     last_lines = activity.last_lines(featured_seats)
     campaign_cards = []
@@ -208,6 +212,7 @@ def home_of(all_seats: Sequence[Seat], picture_route: str = "picture") -> Home:
             character_cards.append(character_card)
 
     return Home(
+        waiting=tuple(waiting_at(busy_seats)),
         campaigns=tuple(campaign_cards),
         more_campaigns=tuple(_listed(seat, played) for seat in table_seats[MOST_CAMPAIGN_CARDS:]),
         archived_campaigns=tuple(_listed(seat, played) for seat in archived_seats),

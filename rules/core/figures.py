@@ -83,6 +83,8 @@ class Call(View):
 
     what: Text
     who: Name
+    character: str
+    private: bool = Field(False, description="It follows from a secret, such as a card in the hand.")
 
 
 class Chance(View):

@@ -126,6 +126,18 @@ def scenes_in_waiting(cast, hero, other, secret):
     return [foe]
 
 
+def who_else_is_awaited(cast, hero, other, secret):
+    """In one telling the table also waits for Jun, whom the GM nudges."""
+    cast.gm.do(cast.campaign, "call_check", stat="INS", characters=[hero], private=True)
+    cast.jun.call("put", f"{cast.campaign}discord/mention/", {"discord_id": str(10**17 + secret)})
+    if secret:
+        cast.gm.do(cast.campaign, "call_check", stat="PHY", characters=[other], private=True)
+        cast.gm.post(f"{cast.campaign}awaited/{cast.jun.user.id}/nudge/")
+    else:
+        cast.jun.do(cast.campaign, "say", text="1d6", secret=True)
+    return []
+
+
 def what_one_player_alone_is_told(cast, hero, other, secret):
     """In one telling Jun is whispered to, and in the other something else is done in secret."""
     word, jun = ["butler", "cook"][secret], [cast.jun.user.id]
@@ -407,7 +419,7 @@ CAMPAIGNS = [
     ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
     ("alpha", [a_secret_encounter, the_journal]),
     ("alpha", [notes_rolls_and_queues, faces]),
-    ("alpha", [scenes_in_waiting]),
+    ("alpha", [scenes_in_waiting, who_else_is_awaited]),
     ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
     ("arcana", [what_darkness_and_hiding_keep]),
     ("alpha", [foes_that_wait_on_a_map]),

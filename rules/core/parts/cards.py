@@ -18,6 +18,8 @@ class CardTable(ABC):
     """A campaign has one state of this type. The characters that it names are loaded with it."""
     view_type: ClassVar[type[View]]
     """This is the type that `show` returns, for the API's schema."""
+    opening_events: ClassVar[tuple[str, ...]] = ()
+    """An event with one of these codes opens a contest, and names the characters who are to play in it."""
 
     @abstractmethod
     def show(self, play: AnyPlay) -> View:

@@ -302,6 +302,7 @@ class ArcanaTable(CardTable):
 
     state_type = Cards
     view_type = TableView
+    opening_events = ("contest_began", "test_began")
 
     def show(self, play: ArcanaPlay) -> TableView:
         builder = _TableViewBuilder(play)
@@ -349,7 +350,7 @@ class ArcanaTable(CardTable):
             if not side.character or not play.by.controls(play[side.character]):
                 continue
             if side.may_answer:
-                calls.append(Call(what=WORDS["call_answer"], who=side.name))
+                calls.append(Call(what=WORDS["call_answer"], who=side.name, character=side.character, private=True))
             elif not side.ready:
-                calls.append(Call(what=WORDS["call_play"], who=side.name))
+                calls.append(Call(what=WORDS["call_play"], who=side.name, character=side.character))
         return calls
