@@ -59,7 +59,7 @@ def service_of(endpoint: str) -> str | None:
         if pattern.fullmatch(endpoint):
             return name
     if settings.PUSH_ORIGIN and re.fullmatch(re.escape(settings.PUSH_ORIGIN) + "/[!-~]*", endpoint):
-        return urlsplit(settings.PUSH_ORIGIN).netloc
+        return urlsplit(endpoint).netloc
     return None
 
 
