@@ -99,6 +99,7 @@ def _visible_versions(viewer: Viewer) -> QuerySet[PageVersion]:
 
 
 def _known_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
+    snapshot = snapshot.seen_by(viewer)
     characters = [*snapshot.collection("npcs"), *snapshot.collection("party")]
     return [character for character in characters if viewer.knows(character)]
 
@@ -127,6 +128,7 @@ def link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
 
 def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:
     """Returns the titles that the viewer may learn from a link."""
+    snapshot = snapshot.seen_by(viewer)
     return links.Titles(linked=link_addresses(snapshot, viewer), named=link_titles.OpenNames(snapshot, viewer))
 
 
@@ -179,7 +181,7 @@ def body_for(page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> st
     if viewer.gm:
         return page.body
     if snapshot is None:
-        snapshot = Snapshot(page.campaign).seen_by(viewer)
+        snapshot = Snapshot(page.campaign)
     return _mask_links(snapshot, viewer, page.public_body)
 
 
@@ -257,7 +259,7 @@ def history_page(page: Page, viewer: Viewer, skip: int) -> HistoryPage:
     # One more is read than is shown, to learn whether there is a next part.
     versions = list(versions_of(page, viewer)[skip : next_skip + 1])
 
-    snapshot = Snapshot(page.campaign).seen_by(viewer)
+    snapshot = Snapshot(page.campaign)
     views = []
     for version in versions[:VERSIONS_AT_A_TIME]:
         view = VersionView(
