@@ -436,7 +436,7 @@ class PlacementMemory(Knowledge):
     """These are the ids of the tokens that are `unseen`, in alphabetical order."""
 
     @classmethod
-    def of(cls, state: "Placement") -> Self:
+    def of(cls, state: "Placement") -> "PlacementMemory":
         unseen = tuple(sorted(key for key, token in state.tokens.items() if token.unseen))
         fields = {name: getattr(state, name) for name in cls.model_fields if name != "unseen"}
         return cls.model_construct(unseen=unseen, **fields)

@@ -176,10 +176,11 @@ class Play(Generic[C_co, R_co, E_co]):
     def _groups_told(self, subjects: list[C_co]) -> list[str]:
         """Returns the ids of the groups that learn of an event about these characters. With none, everyone does."""
         if not self.group_is_fixed:
-            # Groups that fight side by side learn all that happens to anyone in that fight.
+            # Groups that fight side by side learn all that happens to anyone in that fight, but not on other maps.
             group_ids = self.groups_in_fight(self.encounter_id) + self.groups_of(subjects)
-            for subject in subjects:
-                group_ids += self.groups_in_fight(subject.encounter)
+            if self.map_id is None:
+                for subject in subjects:
+                    group_ids += self.groups_in_fight(subject.encounter)
             if group_ids:
                 return list(dict.fromkeys(group_ids))
         return [self.group] if self.group else []

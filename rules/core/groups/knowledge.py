@@ -20,7 +20,7 @@ class Knowledge(Frozen):
     """What one group knows of a state. Each field stands in for the state's field of the same name."""
 
     @classmethod
-    def of(cls, state: Any) -> Self:
+    def of(cls, state: Any) -> Any:
         """Returns the knowledge that is in a state's ordinary fields."""
         return cls.model_construct(**{name: getattr(state, name) for name in cls.model_fields})
 
@@ -87,12 +87,10 @@ class KnownInParts(Frozen):
     def stored_with(self, by_group: Mapping[str, Knowledge]) -> Self:
         """Returns the state as it is stored, when the groups know these things."""
         knowledges = list(by_group.values())
-        state: Self
-        if all(knowledge == knowledges[0] for knowledge in knowledges):
-            state = knowledges[0].put_in(self)
-            return state.with_knowledge_by_group({})
-        state = self.pooled(knowledges).put_in(self)
-        return state.with_knowledge_by_group(by_group)
+        all_agree = all(knowledge == knowledges[0] for knowledge in knowledges)
+        pool = knowledges[0] if all_agree else self.pooled(knowledges)
+        state: Self = pool.put_in(self)
+        return state.with_knowledge_by_group({} if all_agree else by_group)
 
     def stored_after(self, before: Self | None, keys: Iterable[str], present: Collection[str]) -> Self:
         """Returns a state that has changed as it is stored. Of the groups with these keys, those `present` saw that.

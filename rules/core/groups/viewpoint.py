@@ -1,15 +1,13 @@
 """Turns the states of a world to one group's point of view, and back into the form in which they are stored."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from rules.core.groups.knowledge import COMMON, KnownInParts
 from rules.tracker.state import Encounter
 
-State = TypeVar("State")
 
-
-def as_known_to(state: State, group_id: str | None) -> State:
+def as_known_to(state: Any, group_id: str | None) -> Any:
     """Returns any state as a group knows it or, with None, as the whole table does."""
     if isinstance(state, KnownInParts | Encounter):
         return state.as_known_to(group_id)
