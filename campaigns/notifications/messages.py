@@ -46,7 +46,7 @@ class Message:
 
 def _is_known_to_all(snapshot: Snapshot, character_id: str) -> bool:
     """Returns whether a character is one of the party whom every player knows to be there."""
-    world = snapshot.world([character_id])
+    world = snapshot.seen_by(Viewer()).world([character_id])
     character = world.characters[character_id]
     return not character.npc and world.known_to(character) is None
 

@@ -143,7 +143,7 @@ def who_else_is_awaited(cast, hero, other, secret):
         cast.gm.do(cast.campaign, "call_check", stat="PHY", characters=[other], private=True)
         cast.gm.post(f"{cast.campaign}awaited/{cast.jun.user.id}/nudge/")
     else:
-        cast.jun.do(cast.campaign, "say", text="1d6", secret=True)
+        cast.gm.do(at(other), "check", stat="PHY", secret=True)
     return []
 
 

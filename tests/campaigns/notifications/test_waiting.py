@@ -74,3 +74,16 @@ def test_a_nudge_says_how_far_it_got_and_cannot_be_repeated_at_once(cast, push_s
     assert phone.texts == ["The GM is waiting for you.\nThe GM calls for a check: Instinct · 阿明"]
     broken.status = 500
     assert cast.gm.post(path(cast.jun))["push"] == "failed"
+
+
+def test_a_player_with_a_character_in_each_group_is_awaited_at_both_groups_cards(db):
+    cast = Cast("arcana")
+    scout, guard = cast.hero(cast.mei), cast.hero(cast.mei, "Second")
+    group = cast.gm.do(cast.campaign, "split", name="地窖", characters=[scout])["group"]
+    for character, place in ((scout, group), (guard, "rest")):
+        contest = {"active": {"character": character, "skill": "melee"}, "passive": {"values": [5]}}
+        cast.gm.post(f"{cast.campaign}cards/commands/?group={place}", type="contest", **contest)
+
+    assert set(waiting(cast.mei)) == {(cast.id, scout, "cards"), (cast.id, guard, "cards")}
+    [player] = cast.gm.get(f"{cast.campaign}awaited/?group={group}")["results"]
+    assert {wait["character"] for wait in player["waits"]} == {scout, guard}
