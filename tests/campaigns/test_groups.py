@@ -264,7 +264,9 @@ def test_a_campaign_that_is_moved_while_split_can_still_share(apart):
 def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret):
     word = ["butler", "priest"][secret]
     group = split(cast, other, name=word)
-    show(cast, word, group=group)
+    npc = cast.foe(word)
+    scene = cast.gm.post(f"{cast.campaign}scenes/", title=word, cast=[npc])["id"]
+    cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene, group=group)
     say(cast, cast.jun, word, character=other)
     cast.jun.do(cast.campaign, "amend", revision=cast.revision, text=f"the {word}")
     say(cast, cast.jun, f"1d20 {word}", faces=[1 + secret])
@@ -276,16 +278,16 @@ def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret):
     cast.jun.post(f"pages/{table}/tables/0/roll/", faces=[1 + secret])
     letter = cast.gm.post(f"{cast.campaign}pages/", title=word, body=word, visibility="gm")["id"]
     cast.gm.call("put", f"{cast.campaign}handout/", {"page": letter, "group": group})
-    return []
+    return [npc]
 
 
 def what_a_group_kept_to_itself_on_rejoining(cast, hero, other, secret):
-    what_another_group_says_rolls_and_is_shown(cast, hero, other, secret)
+    made = what_another_group_says_rolls_and_is_shown(cast, hero, other, secret)
     group = cast.jun.get(f"{cast.campaign}groups/")["results"][0]["id"]
     cast.gm.do(cast.campaign, "rejoin", group=group, share=True)
     cast.undo()
     cast.gm.do(cast.campaign, "rejoin", group=group)
-    return []
+    return made
 
 
 @pytest.mark.parametrize(
