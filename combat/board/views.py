@@ -84,7 +84,7 @@ def send_ping(seat: Seat, visible_map: VisibleMap, cell: Cell) -> None:
     PINGS.count(seat.user.id)
     values = {"map": visible_map.board_state.board.id, "cell": cell, "name": seat.user.name}
     is_in_secret_fight = visible_map.encounter is not None and visible_map.encounter.fight.secret
-    readers = groups.readers_in(seat.snapshot, seat.viewer.group)
+    readers = groups.readers_in(seat.snapshot, visible_map.play.group)
     if is_in_secret_fight or not visible_map.is_shown:
         readers = GM_ONLY
     signal = Signal(name="ping", sender=seat.user.id, values=values, readers=readers)
