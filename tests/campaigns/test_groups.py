@@ -261,10 +261,10 @@ def test_a_campaign_that_is_moved_while_split_can_still_share(apart):
     assert "down-here" in apart.gm.page(f"campaigns/{copy}/screen/")
 
 
-def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret):
+def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret, npc_name=None):
     word = ["butler", "priest"][secret]
     group = split(cast, other, name=word)
-    npc = cast.foe(word)
+    npc = cast.foe(npc_name or word)
     scene = cast.gm.post(f"{cast.campaign}scenes/", title=word, cast=[npc])["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene, group=group)
     say(cast, cast.jun, word, character=other)
@@ -282,7 +282,8 @@ def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret):
 
 
 def what_a_group_kept_to_itself_on_rejoining(cast, hero, other, secret):
-    made = what_another_group_says_rolls_and_is_shown(cast, hero, other, secret)
+    """A whole party knows the same NPCs again, so the one in the scene is no secret here."""
+    made = what_another_group_says_rolls_and_is_shown(cast, hero, other, secret, npc_name="Warden")
     group = cast.jun.get(f"{cast.campaign}groups/")["results"][0]["id"]
     cast.gm.do(cast.campaign, "rejoin", group=group, share=True)
     cast.undo()
