@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from accounts.addresses import shareable
 from campaigns.log import absence, history, line_pictures, read_marks, replay
 from core import log
 from core.api.helpers import Listing, reply
@@ -149,4 +150,4 @@ def export_replay(request: Request, campaign_id: str) -> HttpResponse:
     """Returns the log as a document to read or to publish."""
     seat = seat_in(request, campaign_id)
     options = replay.ReplayOptions.model_validate(request.query_params.dict())
-    return replay.export(seat, options, request.build_absolute_uri("/"))
+    return replay.export(seat, options, shareable(request, "/"))

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from accounts.addresses import shareable
 from accounts.limits import TYPING
 from campaigns.log import history, line_pictures, read_marks, replay
 from campaigns.log.absence import account_html
@@ -148,4 +149,4 @@ def export_replay(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Returns the log as a document to read or to publish."""
     seat = seat_in(request, campaign_id)
     options = replay.ReplayOptions.model_validate(form_body(request.GET))
-    return replay.export(seat, options, request.build_absolute_uri("/"))
+    return replay.export(seat, options, shareable(request, "/"))
