@@ -13,8 +13,9 @@ from django.conf import settings
 
 from accounts import addresses, limit_sharing
 from alpha_site import copies, database
-from alpha_site.socket_limit import LARGEST_MESSAGE, LimitedSocket
+from alpha_site.socket_protocol import LARGEST_MESSAGE, LeanSocket
 from campaigns.discord import courier
+from campaigns.notifications import watcher
 from campaigns.upkeep import housekeeping
 from core.live import looking, relay
 from core.live.hub import HUB
@@ -43,9 +44,9 @@ def _allow_many_streams() -> None:
 def _background_jobs() -> list[Callable[[Event], None]]:
     """Returns the jobs that each get a thread. A job runs until the event that it is given is set."""
     if database.is_sqlite():
-        return [courier.run, housekeeping.run, copies.run_daily]
+        return [courier.run, watcher.run, housekeeping.run, copies.run_daily]
     # With PostgreSQL there may be other processes, whose changes and rate limits this one must hear of.
-    return [courier.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
+    return [courier.run, watcher.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
 
 
 def _trusted_proxies() -> str:
@@ -64,7 +65,7 @@ class Server(uvicorn.Server):
             "alpha_site.asgi:application",
             interface="asgi3",
             lifespan="off",
-            ws=LimitedSocket,
+            ws=LeanSocket,
             ws_max_size=LARGEST_MESSAGE,
             # Compression would hold several times as much memory as all the rest of a socket.
             ws_per_message_deflate=False,
