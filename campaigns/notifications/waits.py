@@ -80,8 +80,9 @@ def waits_for(snapshot: Snapshot, viewer: Viewer) -> list[Wait]:
     viewers = [replace(viewer, group=group_id) for group_id in snapshot.groups_of(viewer.id)]
     waits = []
     for placed in viewers or [viewer]:
-        waits += _waits_in_fights(snapshot, placed)
-        waits += _waits_at_the_cards(snapshot, placed)
-        waits += _called_checks(snapshot, placed)
+        known = snapshot.seen_by(placed)
+        waits += _waits_in_fights(known, placed)
+        waits += _waits_at_the_cards(known, placed)
+        waits += _called_checks(known, placed)
     # A player with characters in two groups may have been shown one wait in both.
     return list(dict.fromkeys(waits))
