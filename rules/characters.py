@@ -136,8 +136,14 @@ class Acquaintance(Knowledge):
         return self
 
     def pooled_with(self, other: Self, state: "Character") -> Self:
-        # The group that knows more comes first, and then the one that has seen it last.
-        best = max(self, other, key=lambda each: (get_args(Exposure).index(each.exposure), each.last_seen is None))
+        common = state.apart.get(COMMON)
+
+        def rank(acquaintance: Self) -> tuple[int, bool, bool]:
+            """Knowing more counts first, then having learned a new name, and then having seen it last."""
+            has_new_name = acquaintance.name != common.name if common else acquaintance.name == state.name
+            return get_args(Exposure).index(acquaintance.exposure), has_new_name, acquaintance.last_seen is None
+
+        best = max(self, other, key=rank)
         is_up_to_date = any(each.exposure != "hidden" and each.last_seen is None for each in (self, other))
         return best.but(last_seen=None) if is_up_to_date else best
 

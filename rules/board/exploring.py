@@ -92,8 +92,9 @@ class Hold(MapCommand):
     held: bool = True
 
     def run(self, play: Play) -> None:
-        placement = require_board_state(play).placement
-        play.others[placement.id] = placement.but(held=self.held)
+        for _ in play.in_each_group_addressed():
+            placement = require_board_state(play).placement
+            play.others[placement.id] = placement.but(held=self.held)
         play.emit("held_still" if self.held else "let_go_on")
 
 

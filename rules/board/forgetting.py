@@ -14,6 +14,11 @@ class Forget(GMBoardCommand):
     type: Literal["forget"] = "forget"
 
     def run(self, play: Play) -> None:
+        for _ in play.in_each_group_addressed():
+            self._forget(play)
+        play.emit("fog_returned", only=GM_ONLY)
+
+    def _forget(self, play: Play) -> None:
         board_state = require_board_state(play)
         placement = board_state.placement
         board = board_state.board
@@ -21,4 +26,3 @@ class Forget(GMBoardCommand):
         play.others[board.id] = board.but(revealed=0, recollection=None)
         for trail in board_state.trails.values():
             play.others[trail.id] = trail.but(explored=0, scouted=0, unshared=0)
-        play.emit("fog_returned", only=GM_ONLY)

@@ -88,7 +88,7 @@ def is_shown(play: Play, stored: StoredMap) -> bool:
     """Returns whether the players may look at a map. It is on the stage, or under an encounter that is no secret."""
     if stored.placement.encounter:
         own_encounter = play.encounters.get(stored.placement.encounter)
-        return own_encounter is not None and not own_encounter.secret
+        return own_encounter is not None and not own_encounter.secret and own_encounter.is_known_to(play.by)
     if is_on_stage(play, stored.board.id):
         return True
     return any(not encounter.secret for encounter in open_encounters_on(play, stored.board.id))

@@ -160,6 +160,12 @@ class Play(Generic[C_co, R_co, E_co]):
         finally:
             self.group, self.group_is_fixed = earlier
 
+    def in_each_group_addressed(self) -> Iterator[None]:
+        """Runs a loop's body in the play's group. What is for everyone is done in each group, and for the table."""
+        for group_id in [self.group] if self.group else [*self.groups.ids, None]:
+            with self.in_group(group_id):
+                yield
+
     def groups_of(self, characters: Iterable[Character]) -> list[str]:
         """Returns the ids of the groups that these characters are in, each once."""
         group_ids = dict.fromkeys(self.groups.of_character(character) for character in characters)

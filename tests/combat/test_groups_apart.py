@@ -126,6 +126,9 @@ def test_followers_the_hold_and_wiped_fog_are_one_groups(cast, tower):
     tower.do("paint", layer="fog", cell=FAR, on=False, group=tower.group)
     assert [tower.board(person)["held"] for person in (cast.mei, cast.jun)] == [False, True]
     assert [tower.has(person, FAR) for person in (cast.mei, cast.jun)] == [False, True]
+    tower.do("hold", held=False)
+    tower.do("forget")
+    assert [tower.board(cast.jun)["held"], tower.has(cast.jun, FAR)] == [False, False]
 
 
 def test_two_groups_fight_their_own_fights_on_one_map(cast, tower):
@@ -159,10 +162,33 @@ def test_someone_who_joins_another_groups_fight_brings_their_group_into_it(cast,
 def test_a_fight_that_is_over_is_told_of_only_if_the_groups_share(cast, tower, share):
     cast.prepare(group=tower.group)
     assert [knows(person, cast.fight) for person in (cast.mei, cast.jun)] == [False, True]
+    cast.step("set_board", **ROOM)
+    board = next(row["id"] for row in cast.jun.get(f"{cast.campaign}maps/")["results"] if not row["lasting"])
     cast.step("finish")
     cast.step("close")
     tower.rejoin(share=share)
-    assert [knows(person, cast.fight) for person in (cast.mei, cast.jun)] == [share, True]
+    for path in (cast.fight, f"maps/{board}/board/"):
+        assert [knows(person, path) for person in (cast.mei, cast.jun)] == [share, True]
+
+
+def test_a_name_that_one_group_learns_is_its_own_until_it_rejoins(cast, tower):
+    npc = cast.foe("Stranger")
+    cast.gm.do(at(npc), "expose", exposure="seen")
+    cast.gm.do(at(npc), "edit", name="Duke", group=tower.group)
+    cast.gm.do(at(npc), "damage", amount=1, group="rest")
+    assert [person.get(at(npc))["name"] for person in (cast.mei, cast.jun)] == ["Stranger", "Duke"]
+    tower.rejoin()
+    assert cast.mei.get(at(npc))["name"] == "Duke"
+
+
+def test_a_campaigns_file_keeps_what_each_group_knows(cast, tower):
+    tower.far_door()
+    file = b"".join(cast.gm.request("get", f"{cast.campaign}export/").streaming_content)
+    copy = f"campaigns/{cast.gm.upload('campaigns/import/', file).json()['id']}/"
+    board = f"maps/{cast.gm.get(f'{copy}maps/')['results'][0]['id']}/board/"
+    groups = cast.gm.get(f"{copy}groups/")["results"]
+    known = [cast.gm.get(f"{board}?group={group['id']}")["known"] for group in groups]
+    assert known == [tower.board(person)["known"] for person in (cast.mei, cast.jun)]
 
 
 def test_another_groups_character_is_as_last_seen_until_seen_again(cast, tower):

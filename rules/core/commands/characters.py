@@ -194,10 +194,8 @@ class Expose(CharacterCommand):
         return []
 
     def run(self, play: Play) -> None:
-        group_ids = [play.group] if play.group else [*play.groups.ids, None]
-        for group_id in group_ids:
-            with play.in_group(group_id):
-                character = play.put(play[self.character].but(exposure=self.exposure))
+        for _ in play.in_each_group_addressed():
+            character = play.put(play[self.character].but(exposure=self.exposure))
         play.emit("exposed", character=character, exposure=play.game.words[self.exposure], only=GM_ONLY)
 
 
