@@ -184,5 +184,8 @@ class AlignBoard(GMBoardCommand):
         placement = board_state.placement_with_trails()
         if placement.tokens or placement.swung:
             tokens = convert.tokens(placement.tokens, board_state.size_of)
+            # The new edition is the same for all groups, so whom any of them has yet to see is unseen for all.
+            unseen_ids = {key for memory in placement.apart.values() for key in memory.unseen}
+            tokens |= {key: token.but(unseen=True) for key, token in tokens.items() if key in unseen_ids}
             swung = convert.lines(placement.swung)
             play.others[placement.id] = placement.for_board(board).but(tokens=tokens, swung=swung)

@@ -18,7 +18,6 @@ from rules.core.stage.commands import (
     StageCommand,
     get_stage,
     on_every_stage,
-    on_stages_addressed,
     put_map_on_stage,
     put_stage,
 )
@@ -158,7 +157,7 @@ class ShowMap(StageCommand):
 
     def run(self, play: Play) -> None:
         board = lasting_map(play, self.map)
-        for _ in on_stages_addressed(play):
+        for _ in play.in_each_group_addressed():
             put_map_on_stage(play, board.id)
         play.emit("map_shown", name=board.name)
         # An undo must not remove a map that the stage shows.

@@ -162,7 +162,7 @@ class Play(Generic[C_co, R_co, E_co]):
 
     def in_each_group_addressed(self) -> Iterator[None]:
         """Runs a loop's body in the play's group. What is for everyone is done in each group, and for the table."""
-        for group_id in [self.group] if self.group else [*self.groups.ids, None]:
+        for group_id in [self.group] if self.group else [None, *self.groups.ids]:
             with self.in_group(group_id):
                 yield
 

@@ -57,14 +57,6 @@ def on_every_stage(play: Play) -> Iterator[None]:
             yield
 
 
-def on_stages_addressed(play: Play) -> Iterator[None]:
-    """Runs a loop's body for the stage of the play's group. What is for everyone goes on every stage."""
-    if play.group:
-        yield
-    else:
-        yield from on_every_stage(play)
-
-
 def _find_scene(play: Play, scene_id: str) -> Scene:
     """Returns a scene. Raises MissingError if the id names none."""
     scene = play.others.get(scene_id)
@@ -233,7 +225,7 @@ class Show(StageCommand):
             self._show_scene(play, _find_scene(play, self.scene))
         else:
             play.emit("stage_cleared")
-        for _ in on_stages_addressed(play):
+        for _ in play.in_each_group_addressed():
             if not self.scene:
                 _clear_stage(play)
             _bring_stage_forward(play)
@@ -241,13 +233,13 @@ class Show(StageCommand):
     def _show_scene(self, play: Play, scene: Scene) -> None:
         if scene.archived:
             raise RuleError("scene_archived", title=scene.title)
-        shown_already = [_is_shown(play, scene.id) for _ in on_stages_addressed(play)]
+        shown_already = [_is_shown(play, scene.id) for _ in play.in_each_group_addressed()]
         if all(shown_already):
             # The table has heard its text already.
             play.emit("scene_resumed", title=scene.title)
         else:
             play.emit("scene_shown", title=scene.title, text=scene.text, backdrop=scene.backdrop, image=scene.image)
-        for _ in on_stages_addressed(play):
+        for _ in play.in_each_group_addressed():
             _put_on_stage(play, scene)
         # The scene itself has not changed, but undo must know that the stage holds a copy of it.
         play.relied_on.add(scene.id)
@@ -261,7 +253,7 @@ class ShowRoute(StageCommand):
 
     def run(self, play: Play) -> None:
         play.emit("route_shown")
-        for _ in on_stages_addressed(play):
+        for _ in play.in_each_group_addressed():
             _clear_stage(play)
             _bring_stage_forward(play, route=True)
 
@@ -273,7 +265,7 @@ class TurnToPlay(StageCommand):
 
     def run(self, play: Play) -> None:
         was_behind = False
-        for _ in on_stages_addressed(play):
+        for _ in play.in_each_group_addressed():
             stage = get_stage(play)
             if stage.behind:
                 put_stage(play, stage.but(behind=()))
