@@ -107,7 +107,7 @@ def _client(uses_proxy: bool) -> "httpx.Client":
 
     # With a limit on connections, a slow service could take them all.
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
-    return httpx.Client(timeout=TIMEOUT_SECONDS, limits=limits, follow_redirects=False, trust_env=uses_proxy)
+    return httpx.Client(limits=limits, follow_redirects=False, trust_env=uses_proxy)
 
 
 def send(push: Push) -> int:
@@ -120,7 +120,10 @@ def send(push: Push) -> int:
     # The environment's proxy is for the real services, and not for a local stand-in.
     client = _client(uses_proxy=push.endpoint.startswith("https:"))
     try:
-        with client.stream("POST", push.endpoint, headers=push.headers, content=push.content) as response:
+        # The answer's body is of no use, and a stream leaves it unread.
+        with client.stream(
+            "POST", push.endpoint, headers=push.headers, content=push.content, timeout=TIMEOUT_SECONDS
+        ) as response:
             return response.status_code
     except (httpx.HTTPError, httpx.InvalidURL):
         return UNREACHABLE

@@ -21,6 +21,8 @@ SLOW_ROUTES = {
     "api_bin_erase", "api_erase_campaign", "api_storage", "erase_account", "erase_campaign", "storage",
     # Pictures
     "api_board_picture", "api_map_picture", "board_tile", "encounter_tile", "route_picture",
+    # Waiting for a push service
+    "api_nudge", "api_test_device", "nudge", "test_device",
     # Long calculations
     "api_forecast", "api_rules", "api_search", "forecast", "reference", "schema", "search",
 }  # fmt: skip

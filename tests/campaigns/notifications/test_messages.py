@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaigns.notifications import watcher
+from campaigns.notifications import push, watcher
 from campaigns.notifications.models import Notice, Watch
 from campaigns.notifications.sending import Sender
 from core.live import looking
@@ -149,7 +149,8 @@ def test_a_name_that_is_said_in_another_group_is_not_sent(cast, push_service):
     assert [len(person.get("me/waiting/")["results"]) for person in (cast.mei, cast.jun)] == [1, 0]
 
 
-def test_a_service_that_hangs_holds_up_no_command_and_nobody_elses_message(cast, push_service):
+def test_a_service_that_hangs_holds_up_no_command_and_nobody_elses_message(cast, push_service, monkeypatch):
+    monkeypatch.setattr(push, "TIMEOUT_SECONDS", None)
     stuck, phone = subscribe(push_service, cast.mei), subscribe(push_service, cast.jun)
     stuck.answering.clear()
     sender = Sender()
