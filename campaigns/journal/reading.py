@@ -99,6 +99,7 @@ def _visible_versions(viewer: Viewer) -> QuerySet[PageVersion]:
 
 
 def _known_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
+    snapshot = snapshot.seen_by(viewer)
     characters = [*snapshot.collection("npcs"), *snapshot.collection("party")]
     return [character for character in characters if viewer.knows(character)]
 
@@ -127,6 +128,7 @@ def link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
 
 def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:
     """Returns the titles that the viewer may learn from a link."""
+    snapshot = snapshot.seen_by(viewer)
     return links.Titles(linked=link_addresses(snapshot, viewer), named=link_titles.OpenNames(snapshot, viewer))
 
 

@@ -5,6 +5,7 @@ stream both call that function, so a page that has been kept up to date is the s
 """
 
 from collections.abc import Callable
+from typing import cast
 
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse
@@ -57,6 +58,10 @@ def render_live(
         "regions": {name: html(region) for name, region in regions.items()},
         "stream": reverse("stream", args=[seat.campaign.id, page.__name__], query={"of": subject, "as": seat.role}),
     }
-    render_with_socket = csp_update(socket_policy(request))(render)
-    response: HttpResponse = render_with_socket(request, template, page_context | context)
-    return response
+
+    # The policy depends on the request's host, so the decorator is applied here and not to each view.
+    @csp_update(socket_policy(request))
+    def respond(request: HttpRequest) -> HttpResponse:
+        return render(request, template, page_context | context)
+
+    return cast(HttpResponse, respond(request))
