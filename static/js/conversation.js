@@ -84,7 +84,7 @@ export function goTo(revision, heading) {
   seek();
 }
 
-function keepPlace() {
+export function keepPlace() {
   if (sought) return seek();
   if (!place || !scroller.clientHeight) return;
   if (!place.line.isConnected) return notePlace();

@@ -1,7 +1,7 @@
 // @ts-check
 // Unread marks. The server keeps how far the reader has read each channel, and says which lines are by other people.
 import { showUnread } from "./attention.js";
-import { beingRead, glimpsed, goTo, isBack, lastSeen, lineFrom } from "./conversation.js";
+import { beingRead, glimpsed, goTo, isBack, keepPlace, lastSeen, lineFrom } from "./conversation.js";
 import { fragment } from "./feedback.js";
 
 /** @typedef {Record<string, {read: number, count: number, first: number | null}>} Marks */
@@ -93,7 +93,8 @@ function arrive(channel) {
   document.getElementById("live-log")?.append(divider);
   placeDivider();
   // Someone who has gone back in the log keeps their place.
-  if (count && !isBack()) goTo(first, divider);
+  if (isBack()) keepPlace();
+  else if (count) goTo(first, divider);
 }
 
 /**
