@@ -113,9 +113,10 @@ def _find_tile(tiles: list[pictures.Tile], number: int) -> pictures.Tile:
 def tile(request: HttpRequest, address: str, key: str, number: int) -> HttpResponse:
     """Returns one tile of the board's picture, with every cell blanked that the viewer has not seen."""
     seat = seat_for_record(request, key, address)
-    board_state = require_map_at(seat, address, key).board_state
+    visible_map = require_map_at(seat, address, key)
     # With `eyes`, even the GM gets only what the party has seen, because the shared screen is opened in their browser.
     sees_all = seat.viewer.gm and "eyes" not in request.GET
+    board_state = visible_map.board_state if sees_all else visible_map.as_the_table_sees_it()
     visible_tile = _find_tile(pictures.tiles(board_state, sees_all), number)
 
     # The version changes whenever the pixels do, so only an address with the present version may be cached.

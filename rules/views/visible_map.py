@@ -9,6 +9,7 @@ from rules.board import maps, movement, standing
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
 from rules.board.out_of_sight import is_out_of_sight
+from rules.core.groups.witnesses import witness_of
 from rules.core.play import Play
 from rules.views.visible_encounter import VisibleEncounter
 
@@ -45,6 +46,16 @@ class VisibleMap:
         """Returns whether the players may look at this map."""
         stored = maps.find_map(self.play, self.board_state.board.id)
         return stored is not None and maps.is_shown(self.play, stored)
+
+    def as_the_table_sees_it(self) -> BoardState:
+        """Returns the board without what only some groups see, if the viewer is a GM who addresses them all."""
+        play = self.play
+        if not play.is_for_every_group:
+            return self.board_state
+        table = witness_of(play, play.stored_world(), None)
+        stored = maps.find_map(table, self.board_state.board.id)
+        assert stored
+        return standing.board_state_for(table, stored)
 
     def is_public(self, character_id: str) -> bool:
         """Returns whether everyone at the table may know that a character is here."""

@@ -1,9 +1,11 @@
 """Each group of a split party has its own fog, fight, cards and acquaintances, which are pooled when they meet."""
 
 import pytest
+from django.urls import reverse
 
 from tests.cast import Cast, at
 from tests.combat.board.maps import ROOM
+from tests.pictures import picture
 
 LEFT, RIGHT, FAR = (1, 1), (7, 1), (10, 1)
 
@@ -201,6 +203,21 @@ def test_another_groups_character_is_as_last_seen_until_seen_again(cast, tower):
     assert health(cast.mei, tower.scout) == unhurt - 2
     tower.rejoin()
     assert health(cast.mei, tower.scout) == unhurt - 3
+
+
+def test_the_shared_screens_picture_has_nothing_that_one_group_alone_sees(cast):
+    scout = cast.hero(cast.jun)
+    map_id = cast.gm.post(f"{cast.campaign}maps/", name="Tower")["id"]
+    path = f"maps/{map_id}/"
+    cast.gm.upload(f"{path}board/", picture((240, 160)))
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    group = cast.gm.do(cast.campaign, "split", name="斥候", characters=[scout])["group"]
+    tile = reverse("board_tile", args=[map_id, 0], query={"eyes": 1})
+    cast.gm.do(path, "paint", layer="fog", cell=[0, 0], on=False)
+    before = cast.gm.browser.get(tile).content
+    cast.gm.do(path, "put", character=scout, cell=[1, 1])
+    assert cast.gm.browser.get(tile).content == before
+    assert cast.gm.browser.get(f"{tile}&group={group}").content != before
 
 
 def test_a_step_is_undone_whatever_the_other_group_has_done_since(cast, tower):
