@@ -11,11 +11,13 @@ from threading import Event, Thread
 import uvicorn
 from django.conf import settings
 
-from accounts import limit_sharing
+from accounts import addresses, limit_sharing
 from alpha_site import copies, database
+from alpha_site.socket_protocol import LARGEST_MESSAGE, LeanSocket
 from campaigns.discord import courier
+from campaigns.notifications import watcher
 from campaigns.upkeep import housekeeping
-from core.live import relay
+from core.live import looking, relay
 from core.live.hub import HUB
 
 OPEN_FILES_NEEDED = 10_000
@@ -42,9 +44,17 @@ def _allow_many_streams() -> None:
 def _background_jobs() -> list[Callable[[Event], None]]:
     """Returns the jobs that each get a thread. A job runs until the event that it is given is set."""
     if database.is_sqlite():
-        return [courier.run, housekeeping.run, copies.run_daily]
+        return [courier.run, watcher.run, housekeeping.run, copies.run_daily]
     # With PostgreSQL there may be other processes, whose changes and rate limits this one must hear of.
-    return [courier.run, housekeeping.run, relay.listen, limit_sharing.run]
+    return [courier.run, watcher.run, housekeeping.run, relay.listen, limit_sharing.run, looking.keep_reporting]
+
+
+def _trusted_proxies() -> str:
+    """Returns the addresses whose word is taken for who a visitor is, and for whether they came by HTTPS."""
+    if addresses.tunnel():
+        # To trust any more than the tunnel would be to believe what a visitor has added to its header.
+        return "127.0.0.1"
+    return str(settings.TRUSTED_PROXIES)
 
 
 class Server(uvicorn.Server):
@@ -55,7 +65,10 @@ class Server(uvicorn.Server):
             "alpha_site.asgi:application",
             interface="asgi3",
             lifespan="off",
-            ws="none",
+            ws=LeanSocket,
+            ws_max_size=LARGEST_MESSAGE,
+            # Compression would hold several times as much memory as all the rest of a socket.
+            ws_per_message_deflate=False,
             # Windows's own loop stops accepting for good if a phone drops while connecting (CPython issue 93821).
             loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "uvloop",
             http="httptools",
@@ -63,7 +76,7 @@ class Server(uvicorn.Server):
             access_log=False,
             log_config=None,
             server_header=False,
-            forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            forwarded_allow_ips=_trusted_proxies(),
             timeout_keep_alive=30,
             timeout_graceful_shutdown=3,
         )

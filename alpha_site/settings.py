@@ -96,6 +96,7 @@ PERSON_MEGABYTES = env.int("ALPHA_PERSON_MB", 10_000)
 # Other sites
 
 DISCORD_ORIGIN = env.str("ALPHA_DISCORD_ORIGIN", "https://discord.com")
+PUSH_ORIGIN = env.str("ALPHA_PUSH_ORIGIN", "").rstrip("/")
 
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("ALPHA_CORS_ORIGINS", default=[])]
 CORS_URLS_REGEX = r"^/api/"
@@ -156,6 +157,7 @@ INSTALLED_APPS = [
     "sheets.catalogue",
     "sheets.vault",
     "campaigns",
+    "campaigns.notifications",
     "accounts",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -171,6 +173,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "alpha_site.sharing.middleware.secure_the_tunnel",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -256,6 +259,7 @@ CSRF_COOKIE_NAME = "alpha_csrf"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "accounts.limits.address_of"
 AXES_USERNAME_CALLABLE = "accounts.forms.attempted_username"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 AXES_RESET_ON_SUCCESS = True

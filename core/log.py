@@ -4,30 +4,35 @@ An `Entry` is one write, and holds its events. Each event has readers of its own
 parts of one entry. A `Line` is an entry in outline, which is enough to tell who reads it and whether it can be undone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, Literal
 
 from django.db.models import Q, QuerySet
+from django.utils.text import Truncator
 from pydantic import Field
 
 from core.markup import scene_text
 from core.models import Campaign, Entry
-from core.storage import formats, log_lines
+from core.storage import formats, log_lines, sql
 from core.storage.log_lines import RECENT, Line, Window
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 from rules.core.base import View
 from rules.core.channels import SPOKEN, TALK
-from rules.core.events import Event
+from rules.core.events import Apart, Event, widest
 from rules.core.looks import Look, Voice
-from rules.core.text import COMMON_WORDS, Language, Words, fill, say
+from rules.core.text import COMMON_WORDS, Language, Name, Words, fill, say
 
 PAGE = 100
 """This many entries are read at a time."""
 
 HIGHEST_REVISION = 2**31 - 1
 """The column holds no larger number, so a revision from a request is kept within this."""
+
+LONGEST_QUOTE = 120
+PICTURE_SIGN = "🖼️"
+"""This stands for a line's picture where only text can go."""
 
 REVEALING_VALUES = {"success", "revealing", "cards"}
 """An event with dice or with one of these values has shown its author something, so only the GM may undo it."""
@@ -48,6 +53,7 @@ class EventView(View):
     text: str = Field(description="The event as a sentence, in the language of the request.")
     values: dict[str, Any]
     details: dict[str, Any] | None = Field(description="This is null if the reader may not know the numbers.")
+    picture: bool = Field(False, description="The line carries a picture, at `campaigns/ID/lines/REVISION/picture/`.")
 
     # Templates use these properties in place of `values`. Most events lack the keys, and a template is slow to find
     # that a key is missing.
@@ -92,6 +98,16 @@ class EventView(View):
         return Voice.of(name, look)
 
 
+class Quote(View):
+    """The beginning of the line that another one answers, as that line is now."""
+
+    revision: int
+    channel: str
+    speaker: str | None = Field(description="This is null for narration.")
+    text: str
+    omitted: bool = Field(description="The GM has struck it from the replay.")
+
+
 class EntryView(View):
     """One entry of the log, with those of its events that the reader may read."""
 
@@ -106,7 +122,10 @@ class EntryView(View):
     channel: str = Field("game", description="This is `main`, `aside`, `whisper`, or `game` for bookkeeping.")
     omitted: bool = Field(False, description="The GM has struck it from the replay.")
     via: str = Field("", description="This is the name of the bot that acted for its author, if one did.")
+    group: Name | None = Field(None, description="It happened in this group alone, while the party was split.")
+    in_own_group: bool = Field(False, description="That is the group which the reader is with or looking at now.")
     mine: bool = Field(False, description="The reader wrote it.")
+    quote: Quote | None = Field(None, description="It answers this line. It is null unless the reader may read that.")
     offer: Offer | None = Field(None, description="A page shows this button beside it. In the API, it is always null.")
 
     @property
@@ -155,6 +174,23 @@ def stored_form(event: Event) -> dict[str, Any]:
     return event.model_dump(mode="json", exclude_defaults=True)
 
 
+def each_to_rewrite(entries: QuerySet[Entry]) -> Iterator[Entry]:
+    """Yields some entries, oldest first. The caller may save them as it goes."""
+    # The ids are read first, since SQLite does not keep a running query apart from the updates that follow.
+    entry_ids = list(entries.order_by("revision").values_list("id", flat=True))
+    for start in range(0, len(entry_ids), PAGE):
+        yield from entries.filter(id__in=entry_ids[start : start + PAGE]).defer("before").order_by("revision")
+
+
+def save_events(entry: Entry, events: list[Event]) -> None:
+    """Saves events that have changed. The entry keeps its channel, so that the GM finds it where it was."""
+    readers = widest(*(event.readers for event in events))
+    entry.events = [stored_form(event) for event in events]
+    entry.readers = Entry.EVERYONE if readers is None else " ".join(readers)
+    entry.edition += 1
+    entry.save(update_fields=["events", "readers", "edition"])
+
+
 def headline(entry: Entry) -> Event | None:
     """Returns the first of an entry's most public events, which the entry is known by. Returns None if it has none."""
     # That the GM went past a limit of the rules says nothing of what was done.
@@ -163,18 +199,19 @@ def headline(entry: Entry) -> Event | None:
 
 
 def _secrecy(event: Event) -> int:
-    """Returns 0 if everyone reads an event, 1 if some of the players do, and 2 if only the GM does."""
+    """Returns 0 if everyone reads an event, 1 if a group does, 2 if some other players do, and 3 for the GM's."""
     if event.readers is None:
         return 0
-    return 1 if event.readers else 2
+    if event.apart:
+        return 1
+    return 2 if event.readers else 3
 
 
 def entry_view(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
     """Returns an entry as the viewer may read it, in their language. `words` has the game's sentences."""
-    event_views = []
-    for event in events_of(entry):
-        if viewer.among(event.readers):
-            event_views.append(_event_view(event, viewer, words))
+    events = [event for event in events_of(entry) if viewer.among(event.readers)]
+    event_views = [_event_view(event, viewer, words) for event in events]
+    apart = _where_it_happened(events)
     return EntryView(
         revision=entry.revision,
         at=entry.at,
@@ -185,10 +222,54 @@ def entry_view(entry: Entry, viewer: Viewer, words: Words) -> EntryView:
         channel=entry.channel,
         omitted=entry.omitted,
         via=entry.via,
+        group=_group_name(apart) if apart else None,
+        in_own_group=apart is not None and viewer.group in apart.groups,
         mine=viewer.id is not None and entry.author_id == viewer.id,
         private=entry.readers != Entry.EVERYONE,
         events=tuple(event_views),
+        quote=_quote_in(entry, viewer, words),
     )
+
+
+def _where_it_happened(events: list[Event]) -> Apart | None:
+    """Returns the groups to which some events were open. Returns None if they were public, or are secret."""
+    most_public = min(events, key=_secrecy, default=None)
+    if most_public is None or most_public.taken_back:
+        return None
+    return most_public.apart
+
+
+def _group_name(apart: Apart) -> Name:
+    if len(apart.groups) > 1:
+        return COMMON_WORDS["some_groups"]
+    return apart.name or COMMON_WORDS["the_rest"]
+
+
+def _quote_in(entry: Entry, viewer: Viewer, words: Words) -> Quote | None:
+    """Returns the line that an entry answers, or None if the viewer cannot read it now.
+
+    The words are never copied into the answer, so a quote follows whatever becomes of its original.
+    """
+    if entry.quotes is None or entry.events[0]["code"] == "retracted":
+        return None
+    original = sql.entry_at(entry.campaign_id, entry.quotes)
+    if original is None or original.undone:
+        return None
+    for event in events_of(original):
+        if event.code not in SPOKEN or not viewer.among(event.readers):
+            continue
+        view = _event_view(event, viewer, words)
+        text = " ".join(view.values["text"].split())
+        if view.picture:
+            text = f"{PICTURE_SIGN} {text}".strip()
+        return Quote(
+            revision=original.revision,
+            channel=original.channel,
+            speaker=None if view.manner == "narration" else view.voice(original.author_name).name,
+            text=Truncator(text).chars(LONGEST_QUOTE, truncate="…"),
+            omitted=original.omitted,
+        )
+    return None
 
 
 def _event_view(event: Event, viewer: Viewer, words: Words) -> EventView:
@@ -197,7 +278,7 @@ def _event_view(event: Event, viewer: Viewer, words: Words) -> EventView:
     if event.details and viewer.among(event.detail_readers):
         details = event.details
     text = fill(words.events[event.code], event.values, viewer.language)
-    return EventView(code=event.code, text=text, values=event.values, details=details)
+    return EventView(code=event.code, text=text, values=event.values, details=details, picture=event.image is not None)
 
 
 def describe_roll(event: EventView, viewer: Viewer) -> str:

@@ -15,6 +15,8 @@ from rules.core.channels import channel_of
 from rules.core.events import NIGHT_BEGAN, Event, widest
 from rules.core.game import Game
 from rules.core.goods import stash
+from rules.core.groups.state import Groups as GroupsState
+from rules.core.stage.state import GroupStage as GroupStageState
 from rules.core.time import clock
 from rules.registry import GAMES
 
@@ -53,6 +55,7 @@ class Campaign(models.Model):
     house_stamp = models.PositiveIntegerField(default=0, help_text="The revision that gave it these house rules.")
     handout = models.CharField(max_length=16, blank=True, help_text="The id of the page that is on every screen.")
     handout_at = models.PositiveIntegerField(default=0, help_text="The revision that showed it.")
+    has_split = models.BooleanField(default=False, help_text="Until its party first splits, no groups are looked up.")
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True, help_text="A digest of the request that made it, for a retry.")
     vault_of = models.ForeignKey(
@@ -148,6 +151,35 @@ class Stash(Record):
         proxy = True
 
 
+class Groups(Record):
+    """This record says who is with whom while the party is split."""
+
+    objects: ClassVar[KindManager] = KindManager(Kind("groups", GroupsState))
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
+class GroupStage(Record):
+    """This record holds what one group of a split party is shown. Every world has those of the present groups."""
+
+    objects: ClassVar[KindManager] = KindManager(
+        Kind(
+            "group_stage",
+            GroupStageState,
+            collection=lambda stage: "old_stages" if stage.ended else "stages",
+            preloaded=("stages",),
+            images=lambda stage: [stage.scene.image] if stage.scene else [],
+            companions=lambda snapshot, _states: snapshot.load(snapshot.groups.ids, GroupStageState),
+        )
+    )
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
 class Entry(models.Model):
     """One write in a campaign's log. It holds the events that tell what happened, and all that an undo needs.
 
@@ -187,6 +219,7 @@ class Entry(models.Model):
     struck = models.BooleanField(default=False, help_text="It was taken back, though it has no states to restore.")
     edition = models.PositiveIntegerField(default=0, help_text="Raised whenever its events are rewritten.")
     targets = models.JSONField(default=list, help_text="For an undo or redo, the revisions of the actions.")
+    quotes = models.PositiveIntegerField(null=True, help_text="The revision of the line that it answers.")
     key = models.CharField(max_length=64, blank=True, help_text="A digest of its author and idempotency key.")
     request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that came with the key.")
     result = models.JSONField(default=dict)
@@ -199,6 +232,7 @@ class Entry(models.Model):
             models.Index(fields=["campaign", "channel", "revision"], name="channels"),
             models.Index(fields=["campaign", "revision"], condition=models.Q(in_force=True), name="in_force"),
             models.Index(fields=["campaign"], condition=models.Q(edition__gt=0), name="rewritten"),
+            models.Index(fields=["campaign"], condition=models.Q(quotes__isnull=False), name="quoting"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "revision"], name="one_entry_a_revision"),

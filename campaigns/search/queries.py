@@ -131,11 +131,11 @@ def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
 
 def _map_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
     """Yields the maps whose names hold all the words. A player finds only the one that is being shown."""
-    stage = seat.snapshot.singles.get("stage")
+    stage = seat.snapshot.stage_in(seat.viewer.group)
     names = {}
     if seat.viewer.gm:
         names = {board.id: board.name for board in seat.snapshot.collection("maps")}
-    elif stage and stage.map_name:
+    elif stage.map and stage.map_name:
         names = {stage.map: stage.map_name}
     for map_id, name in names.items():
         if holds_all(name, words):
@@ -150,7 +150,7 @@ def _log_hits(seat: Seat, query_text: str, words: list[str]) -> Iterator[Hit]:
     for entry in history.matching_entries(seat.campaign, seat.viewer, log_filter, candidates):
         text = emphasis.without_stars(history.entry_text(entry, seat.viewer))
         # The link opens the history with this entry as its latest.
-        url = reverse("history", args=[seat.campaign.id], query={"before": entry.revision + 1})
+        url = reverse("history", args=[seat.campaign.id], query={"after": entry.revision - 1})
         yield Hit(
             kind="log", id=str(entry.revision), title=entry.author, excerpt=excerpt_round(text, words[0]), url=url
         )

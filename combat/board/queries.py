@@ -74,12 +74,9 @@ def _names_of_quick_maps(snapshot: Snapshot) -> dict[str, str]:
 
 def maps_on_stage(snapshot: Snapshot, viewer: Viewer) -> list[str]:
     """Returns the ids of the maps that the stage shows a viewer, with any on which a character of theirs is hiding."""
-    stage = snapshot.singles.get("stage")
-    if stage is None:
-        return []
+    stage = snapshot.stage_in(viewer.group)
     characters = snapshot.load(stage.whereabouts, Character).values()
-    map_ids: list[str] = stage.maps_with([character.id for character in characters if viewer.controls(character)])
-    return map_ids
+    return stage.maps_with([character.id for character in characters if viewer.controls(character)])
 
 
 def _shown_boards(snapshot: Snapshot, viewer: Viewer) -> list[Board]:

@@ -13,8 +13,8 @@ from pydantic import Field
 
 from accounts.limits import CHAT
 from core.seats import Seat
-from core.storage import quotas, records, withdrawals
-from core.storage.amendments import rewrite_line
+from core.storage import group_sharing, groups, quotas, records, withdrawals
+from core.storage.amendments import quote_line, rewrite_line
 from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
 from core.storage.writes import Receipt, Result, Retry, Write, run_write
@@ -27,6 +27,7 @@ from rules.core.commands.base import Address, Command
 from rules.core.commands.characters import Archive, SetPortrait
 from rules.core.commands.lines import LineCommand
 from rules.core.commands.talk import Talk
+from rules.core.groups.commands import GroupCommand
 from rules.core.mentions import mentions
 from rules.core.play import Play
 from rules.core.ruleset import pick
@@ -98,6 +99,9 @@ def perform(write: Write, commands: Sequence[Command]) -> Result:
     world = _world_for(snapshot, commands)
     outcome = engine.apply(snapshot.game, world, commands, snapshot.ruleset, new_dice(), write.seat.viewer)
     _save_outcome(write, world, outcome)
+    for command in commands:
+        if isinstance(command, Talk) and command.quote is not None:
+            quote_line(write, command.quote)
     return outcome.result
 
 
@@ -117,7 +121,7 @@ def run_in_write(write: Write, act: Callable[[Play], object]) -> None:
 
 def preview(seat: Seat, command: Command) -> View:
     """Returns what the sender may know of a command before sending it, such as its odds. Nothing is saved."""
-    snapshot = seat.snapshot
+    snapshot = seat.stored
     world = _world_for(snapshot, [command])
     return engine.preview(snapshot.game, world, command, snapshot.ruleset, seat.viewer)
 
@@ -135,8 +139,11 @@ def _prepares_deletion(command: Command) -> bool:
 def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
     """Returns a world with every state that the commands name or ask for."""
     collection_ids = _ids_in_needed_collections(snapshot, commands)
-    # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     character_ids = _needed_character_ids(snapshot, commands)
+    if any(isinstance(command, GroupCommand) for command in commands):
+        collection_ids += groups.ids_known_apart(snapshot)
+        character_ids += collection_ids
+    # A collection may hold encounters or other states. Each of the two lists ignores the ids that are not its own.
     encounter_ids = _named_encounter_ids(commands) + collection_ids
     named_ids = _other_needed_ids(commands)
     other_ids = named_ids + collection_ids
@@ -161,7 +168,8 @@ def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
 def _needed_character_ids(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
     """Returns the ids of the characters that the commands name, after those of the party or the NPCs if asked for."""
     characters = []
-    if any(command.needs_party or command.needs_everyone for command in commands):
+    # Who is in which group follows from the whole party.
+    if snapshot.groups.groups or any(command.needs_party or command.needs_everyone for command in commands):
         characters += snapshot.collection("party")
     if any(command.needs_everyone for command in commands):
         characters += snapshot.collection("npcs")
@@ -196,7 +204,8 @@ def _other_needed_ids(commands: Sequence[Command]) -> list[str]:
 
 def _needs_shown_maps(snapshot: Snapshot, commands: Sequence[Command], character_ids: list[str]) -> bool:
     """Returns whether the commands may change what the party sees, or concern an NPC who may be out of its sight."""
-    if any(command.may_change_view for command in commands):
+    # While the party is split, every group's view is worked out after each command.
+    if snapshot.groups.groups or any(command.may_change_view for command in commands):
         return True
     return any(character.npc for character in snapshot.load(character_ids, Character).values())
 
@@ -215,16 +224,16 @@ def _resting_encounter_ids(snapshot: Snapshot, commands: Sequence[Command]) -> l
 
     Such a character may stand on an encounter's map. A running fight needs no listing, since its characters name it.
     """
-    if not any(command.address == "character" for command in commands):
+    # While the party is split, any command may change something that one group is watching.
+    if not snapshot.groups.groups and not any(command.address == "character" for command in commands):
         return []
     encounters = snapshot.collection("encounters")
     return [encounter.id for encounter in encounters if not encounter.secret and not encounter.running]
 
 
 def _explored_map_ids(snapshot: Snapshot) -> list[str]:
-    """Returns the ids of the maps on the stage. They decide whether the party sees what a command does."""
-    stage = snapshot.singles.get("stage")
-    return stage.all_maps if stage else []
+    """Returns the ids of the maps on the stages. They decide whether the party sees what a command does."""
+    return [map_id for stage in snapshot.stages for map_id in stage.all_maps]
 
 
 def _ids_in_needed_collections(snapshot: Snapshot, commands: Sequence[Command]) -> list[str]:
@@ -251,6 +260,7 @@ def _save_outcome(write: Write, old_world: World, outcome: Outcome) -> None:
     """Saves the states that the rules have changed, and puts the events and the dice into the write's entry."""
     campaign = write.seat.campaign
     changed_states = _changed_states(campaign.id, old_world, outcome.world)
+    events = [group_sharing.with_meeting(write.snapshot, event) for event in outcome.events]
 
     # What a command relied on, such as an attacker's sheet, is stamped too. It then cannot be undone from under it.
     relied_on_keys = sorted(records.key_of(campaign.id, part) for part in outcome.relied_on)
@@ -259,8 +269,13 @@ def _save_outcome(write: Write, old_world: World, outcome: Outcome) -> None:
     stamps = dict.fromkeys([*changed_states, *relied_on_keys], campaign.revision)
     write.save(changed_states, stamps)
 
-    write.report(outcome.events)
-    write.rewrote_lines = withdrawals.withdraw(campaign, campaign.revision, outcome.events)
+    if campaign.has_split:
+        viewer = write.seat.viewer
+        events = groups.keep_apart(write.snapshot.as_saved(), events, () if viewer.gm else (write.seat.user.id,))
+    write.report(events)
+    has_withdrawn = withdrawals.withdraw(campaign, campaign.revision, events)
+    has_shared = group_sharing.share(campaign, campaign.revision, events)
+    write.rewrote_lines = has_withdrawn or has_shared
     write.entry.dice = outcome.dice
     write.entry.entered = outcome.entered
     write.entry.revealing = outcome.revealing

@@ -1,7 +1,8 @@
 """Reads a campaign as it is at one revision. Each record is read at most once, however many viewers are shown it."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, TypeVar
@@ -15,9 +16,12 @@ from rules.characters import Character, Viewer
 from rules.core.base import Frozen
 from rules.core.game import Game
 from rules.core.goods.stash import Stash
+from rules.core.groups.state import TOGETHER, Groups, groups_in
+from rules.core.groups.viewpoint import as_known_to
 from rules.core.mentions import mentions
 from rules.core.play import Play
 from rules.core.ruleset import Ruleset
+from rules.core.stage.state import Stage
 from rules.core.time.clock import Clock
 from rules.dice.source import Dice
 from rules.errors import MissingError
@@ -27,6 +31,7 @@ from rules.world import World
 State = TypeVar("State")
 
 FIRST_CLOCK = Clock()
+EMPTY_STAGE = Stage()
 NO_DICE = Dice(Random(0))
 """A play that is only looked at never rolls these."""
 ROOM_FOR_A_NUMBERED_NAME = 34
@@ -49,6 +54,9 @@ def _preloaded_collections() -> list[str]:
 class Snapshot:
     """A campaign's states and members. It notes in `memo` which states are read."""
 
+    viewpoint: Hashable = None
+    """This is set only in a `GroupSnapshot`."""
+
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.game = campaign.game
@@ -58,6 +66,17 @@ class Snapshot:
         self._states: dict[str, Any] = {}
         self._preloaded: list[Record] | None = None
         self._read_ahead: dict[str, list[Record]] = {}
+
+    @property
+    def stored(self) -> "Snapshot":
+        """The snapshot that has the states as they are stored, with what all the groups know pooled."""
+        return self
+
+    def seen_by(self, viewer: Viewer) -> "Snapshot":
+        """Returns the campaign as a viewer's group knows it. A GM who has chosen none gets what any group knows."""
+        if not self.groups.groups or (viewer.gm and viewer.group is None):
+            return self.stored
+        return _group_snapshot(self.stored, viewer.group, viewer.gm)
 
     def as_saved(self) -> "Snapshot":
         """Returns the campaign as it is after a write has changed some of these records, without reading it again."""
@@ -151,6 +170,41 @@ class Snapshot:
     def stash(self) -> Stash:
         return self.singles.get("stash") or Stash()
 
+    @property
+    def groups(self) -> Groups:
+        """Who is with whom. This reads nothing in a campaign whose party has never split."""
+        self.memo.reads.add(SINGLE)
+        return groups_in(self.singles) if self.campaign.has_split else TOGETHER
+
+    def groups_of(self, user_id: str | None) -> tuple[str, ...]:
+        """Returns the ids of the groups that a player or a spectator is in."""
+        if not self.groups.groups:
+            return ()
+        return self.groups.of_member(user_id, self.collection("party"))
+
+    def placed(self, viewer: Viewer, choice: str | None = None) -> Viewer:
+        """Returns a member with their group. A choice of one that is gone, or is not theirs, is ignored."""
+        if not self.groups.groups:
+            return viewer
+        chosen = self.groups.find(choice)
+        group_id = chosen.id if chosen else None
+        if not viewer.gm:
+            own_ids = self.groups_of(viewer.id)
+            if group_id not in own_ids:
+                group_id = own_ids[0]
+        return replace(viewer, group=group_id)
+
+    def stage_in(self, group_id: str | None) -> Stage:
+        """Returns a group's stage or, with None, the campaign's own. That is empty until something is shown."""
+        if group_id:
+            return self.load([group_id], Stage).get(group_id, EMPTY_STAGE)
+        return self.singles.get("stage") or EMPTY_STAGE
+
+    @property
+    def stages(self) -> list[Stage]:
+        """The campaign's own stage, and that of each group."""
+        return [self.stage_in(group_id) for group_id in (None, *self.groups.ids)]
+
     @cached_property
     def members(self) -> list[Membership]:
         """The members with their users, in the order that they joined."""
@@ -178,6 +232,10 @@ class Snapshot:
                 players[member.user_id] = self.names[member.user_id]
         return players
 
+    @cached_property
+    def gm_ids(self) -> tuple[str, ...]:
+        return tuple(member.user_id for member in self.members if member.role == Role.GM)
+
     def character(self, key: str, viewer: Viewer) -> Character:
         """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
         character = self.load([key], Character).get(key)
@@ -188,7 +246,7 @@ class Snapshot:
     def encounter(self, key: str, viewer: Viewer) -> Encounter:
         """Returns an encounter. Raises `MissingError` if it is a secret from the viewer."""
         encounter = self.load([key], Encounter).get(key)
-        if encounter is None or (encounter.secret and not viewer.gm):
+        if encounter is None or not encounter.is_known_to(viewer):
             raise MissingError
         return encounter
 
@@ -214,7 +272,7 @@ class Snapshot:
         for kind in KINDS.values():
             if kind.companions:
                 states.update(kind.companions(self, states))
-        return World.of(states, self.players)
+        return World.of(states, self.players, self.gm_ids)
 
     @once_a_revision
     def _world_of_encounter(self, encounter_id: str) -> World:
@@ -243,10 +301,57 @@ class Snapshot:
 
     def read_only_play(self, encounter_id: str, viewer: Viewer) -> Play:
         """Returns a play of an encounter that is only looked at. Raises `MissingError` if the viewer may not see it."""
-        self.encounter(encounter_id, viewer)
+        encounter = self.encounter(encounter_id, viewer)
         play = Play(self.game, self._world_of_encounter(encounter_id), self.ruleset, NO_DICE, viewer)
+        if viewer.gm and self.groups.groups and not encounter.is_for(viewer.group):
+            # The GM sees another group's encounter with that group's fog.
+            play.group = encounter.groups[0]
         play.encounter_id = encounter_id
         return play
+
+
+class GroupSnapshot(Snapshot):
+    """A campaign as one group of a split party knows it, or with no group as the whole table does.
+
+    Pages and the API read through this, so none of them has to ask who has met whom. It reads no record again.
+    """
+
+    def __init__(self, stored: Snapshot, group_id: str | None, gm: bool) -> None:
+        super().__init__(stored.campaign)
+        self._stored = stored
+        self._group_id = group_id
+        self._gm = gm
+        self.viewpoint = (group_id, gm)
+        self.memo = stored.memo
+        self.members = stored.members
+        self._records = stored._records
+        self._read_ahead = stored._read_ahead
+        self._preloaded = stored.preload()
+
+    @property
+    def stored(self) -> Snapshot:
+        return self._stored
+
+    def _state(self, key: str) -> Any:
+        if key not in self._states:
+            self._states[key] = self._as_known(self._stored._state(key))
+        return self._states[key]
+
+    def _as_known(self, state: Any) -> Any:
+        if self._gm and isinstance(state, Encounter):
+            return state
+        state = as_known_to(state, self._group_id)
+        if self._gm or not isinstance(state, Character) or state.npc or state.last_seen is None:
+            return state
+        # A player who has characters in two groups still needs both as they are. The views see to that case.
+        if state.owner and self._group_id in self._stored.groups_of(state.owner):
+            return state
+        return state.as_seen_by(Viewer())
+
+
+@once_a_revision
+def _group_snapshot(stored: Snapshot, group_id: str | None, gm: bool) -> Snapshot:
+    return GroupSnapshot(stored, group_id, gm)
 
 
 def preload_together(snapshots: Sequence[Snapshot]) -> None:

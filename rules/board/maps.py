@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rules.board.state import Board, Placement, Trail
 from rules.core.play import Play
-from rules.core.stage.state import Stage
+from rules.core.stage.commands import get_stage
 from rules.tracker.state import Encounter
 
 
@@ -74,23 +74,26 @@ def open_encounters_on(play: Play, map_id: str) -> list[Encounter]:
     return encounters
 
 
+def is_fought_on(play: Play, map_id: str) -> bool:
+    """Returns whether a fight is running on a map. Another group's does not count."""
+    return any(encounter.running and not encounter.is_elsewhere for encounter in open_encounters_on(play, map_id))
+
+
 def is_on_stage(play: Play, map_id: str) -> bool:
     """Returns whether the GM has put a map on the players' screens to be explored, or a way out has led there."""
-    stage = play.others.get("stage")
-    return isinstance(stage, Stage) and map_id in stage.maps
+    return map_id in get_stage(play).maps
 
 
 def is_visited(play: Play, map_id: str) -> bool:
     """Returns whether a map is on the stage for anyone, even if only for the player of someone who is hiding there."""
-    stage = play.others.get("stage")
-    return isinstance(stage, Stage) and map_id in stage.all_maps
+    return map_id in get_stage(play).all_maps
 
 
 def is_shown(play: Play, stored: StoredMap) -> bool:
     """Returns whether the players may look at a map. It is on the stage, or under an encounter that is no secret."""
     if stored.placement.encounter:
         own_encounter = play.encounters.get(stored.placement.encounter)
-        return own_encounter is not None and not own_encounter.secret
+        return own_encounter is not None and not own_encounter.secret and own_encounter.is_known_to(play.by)
     if is_on_stage(play, stored.board.id):
         return True
     return any(not encounter.secret for encounter in open_encounters_on(play, stored.board.id))
@@ -100,6 +103,15 @@ def is_open_to_viewer(play: Play, stored: StoredMap) -> bool:
     """Returns whether the sender or viewer may look at a map. A player may follow their own character who hides."""
     if play.by.gm or is_shown(play, stored):
         return True
-    stage = play.others.get("stage")
     own_ids = [character.id for character in play.characters.values() if play.by.controls(character)]
-    return isinstance(stage, Stage) and stored.board.id in stage.maps_with(own_ids)
+    return stored.board.id in get_stage(play).maps_with(own_ids)
+
+
+def groups_shown(play: Play, stored: StoredMap) -> list[str]:
+    """Returns the ids of the groups of a split party that may look at a map."""
+    group_ids = []
+    for group_id in play.groups.ids:
+        with play.in_group(group_id):
+            if is_shown(play, stored):
+                group_ids.append(group_id)
+    return group_ids

@@ -3,13 +3,14 @@
 `rules.tracker.visibility` does the same for the combatants of a fight, with or without a lasting map.
 """
 
-from rules.board import maps, waiting
+from rules.board import maps, traps, waiting
 from rules.board.board_state import BoardState
 from rules.board.cells import Cells
 from rules.board.standing import board_state_for
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
-from rules.core.stage.state import GoneOn, Stage
+from rules.core.stage.commands import get_stage, put_stage
+from rules.core.stage.state import GoneOn
 from rules.tracker import foe_names, visibility
 from rules.tracker.state import Encounter
 
@@ -61,14 +62,16 @@ def _make_known(play: Play, map_id: str, character_id: str) -> None:
             _number_as_first_met(play, map_id, character_id)
             play.put(play[character_id].but(exposure="seen"))
     play.revealing = True
-    with play.within(None):
+    # It may be in the middle of another group's fight, and they are not to be told.
+    with play.within(None), play.in_group(play.group):
         play.emit("revealed", character=play[character_id])
-        if encounter and _is_first_to_be_met(play, encounter, character_id):
+        if encounter and not encounter.is_elsewhere and _is_first_to_be_met(play, encounter, character_id):
             play.emit("foes_met", name=encounter.name, only=GM_ONLY)
 
 
 def notice_within(play: Play, board_state: BoardState, area: Cells) -> None:
     """Reveals each NPC in an area whom the party had yet to see on this map, unless they are hiding."""
+    traps.notice_sprung(play, board_state, area)
     for character_id in board_state.tokens:
         token = board_state.placement.tokens[character_id]
         if not token.unseen or character_id in board_state.hidden or not board_state.is_in(character_id, area):
@@ -86,21 +89,21 @@ def _is_still_hiding(play: Play, note: GoneOn) -> bool:
 
 def _show_maps_of_those_who_came_out(play: Play) -> None:
     """Shows everyone the map of one who went there in secret, once they have stopped hiding."""
-    stage = play.others.get("stage")
-    if not isinstance(stage, Stage) or not any(note.secretly for note in stage.gone_on):
+    stage = get_stage(play)
+    if not any(note.secretly for note in stage.gone_on):
         return
     notes = tuple(note.but(secretly=note.secretly and _is_still_hiding(play, note)) for note in stage.gone_on)
-    play.others["stage"] = stage.but(gone_on=notes)
+    put_stage(play, stage.but(gone_on=notes))
 
 
 def notice_on_shown_maps(play: Play) -> None:
-    """Reveals whoever the party now has in view, on every lasting map that it is shown. This follows each command."""
+    """Reveals whoever the party now has in view, on every map that it is shown. This follows each command."""
     _show_maps_of_those_who_came_out(play)
     for placement in maps.placements_in(play):
         # Most commands find nobody unseen, and then no sight is worked out.
-        if not any(token.unseen for token in placement.tokens.values()):
+        if not play.groups.groups and not any(token.unseen for token in placement.tokens.values()):
             continue
         stored = maps.find_map(play, placement.board)
-        if stored and stored.is_lasting and maps.is_shown(play, stored):
+        if stored and maps.is_shown(play, stored):
             board_state = board_state_for(play, stored)
             notice_within(play, board_state, board_state.in_sight)

@@ -20,7 +20,7 @@ from rules.board.walking import check_may_explore
 from rules.core.base import Key
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
-from rules.core.stage.commands import get_stage
+from rules.core.stage.commands import get_stage, put_stage
 from rules.core.stage.state import GoneOn
 from rules.errors import RuleError
 from rules.world import World
@@ -59,8 +59,7 @@ def _open_destination(play: Play, pin: Pin) -> Destination:
             destination = destination.but(cell=far_pin.cell)
     if destination.cell[0] >= stored.board.width or destination.cell[1] >= stored.board.height:
         raise RuleError("leads_nowhere")
-    for encounter in maps.open_encounters_on(play, destination.map):
-        play.require_unless_forced(not encounter.running, "no_leaving_a_fight")
+    play.require_unless_forced(not maps.is_fought_on(play, destination.map), "no_leaving_a_fight")
     return destination
 
 
@@ -121,7 +120,7 @@ def _note_on_stage(play: Play, source: BoardState, traveller_ids: Sequence[str],
     for character_id, map_id in whereabouts.items():
         gone_on.append(GoneOn(character=character_id, map=map_id, secretly=character_id in source.hidden))
     elsewhere = tuple(note for note in gone_on if note.map != stage.map)
-    play.others["stage"] = stage.but(gone_on=elsewhere, gone_from=stage.map if elsewhere else None)
+    put_stage(play, stage.but(gone_on=elsewhere, gone_from=stage.map if elsewhere else None))
 
 
 def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:

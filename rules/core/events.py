@@ -55,6 +55,28 @@ class NameTakenBack(Frozen):
     """The name that the event had before the undo."""
 
 
+class Sharing(Frozen):
+    """Records that a rejoining has opened an event to more readers, so that an undo can close it again."""
+
+    revision: int
+    """The revision of the rejoining."""
+    group: str
+    """The id of the group in which it has been known since."""
+    readers: Readers
+    """The readers that the event had before."""
+
+
+class Apart(Frozen):
+    """Says that an event is no secret, but happened in only some groups of a split party."""
+
+    groups: tuple[str, ...]
+    name: str | None = None
+    """The name of its group, if that is a single one and has a name."""
+    readers: Readers = GM_ONLY
+    """Who has been told of it. Its own readers are fewer if it has been taken from some of them since."""
+    sharings: tuple[Sharing, ...] = ()
+
+
 class Event(Frozen):
     """One thing that happened. It is stored as data, and is put into words in each reader's language."""
 
@@ -66,8 +88,17 @@ class Event(Frozen):
     details: dict[str, Any] = {}
     """The numbers that would give a sheet away. Only the `detail_readers` see them."""
     detail_readers: Readers = None
+    image: str | None = None
+    """The id of the picture that a line of talk carries. It is not among the values, since readers are not told it."""
     taken_back: TakenBack | None = None
     names_taken_back: tuple[NameTakenBack, ...] = ()
+    apart: Apart | None = None
+    """`Play.emit` sets this. The `readers` are narrowed to those groups only as the event is logged."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is no secret from those who were there: the whole table, or else its groups."""
+        return self.readers is None or self.apart is not None
 
     def renamed_by(self, undo: int, key: str, name: str) -> "Event":
         """Returns the event with another name for the character under this key, until the undo is itself undone."""

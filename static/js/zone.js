@@ -1,7 +1,7 @@
 // @ts-check
 // The server knows no reader's time zone, so this script puts each <time> into it, and names it to the forms that ask.
 
-for (const time of document.querySelectorAll("time")) {
+for (const time of document.querySelectorAll("time:not(.entry *)")) {
   const moment = new Date(time.dateTime);
   time.textContent = moment.toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 }

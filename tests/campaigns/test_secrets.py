@@ -59,6 +59,15 @@ def notes_rolls_and_queues(cast, hero, other, secret):
     return []
 
 
+def a_quoted_whisper_and_its_picture(cast, hero, other, secret):
+    """Jun answers aloud, and whether that quotes the GM's whisper is as secret as the whisper and its picture."""
+    fields = {"text": ["butler", "priest"][secret], "to[]": cast.jun.user.id}
+    whisper = cast.gm.upload(f"{cast.campaign}lines/", picture((9, 9 + secret)), **fields).json()["revision"]
+    cast.jun.do(cast.campaign, "say", text="I see", quote=[whisper, None][secret])
+    cast.jun.post(f"{cast.campaign}read/", revision=whisper * secret)
+    return []
+
+
 def a_secret_encounter(cast, hero, other, secret):
     foe = cast.foe(["Lurker", "Stalker"][secret])
     cast.prepare(hero, foe, secret=True, scene=["ambush", "parley"][secret])
@@ -124,6 +133,18 @@ def scenes_in_waiting(cast, hero, other, secret):
     shown = cast.gm.post(scenes, title="Church", backdrop="town", notes=[notes, None][secret])["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=shown)
     return [foe]
+
+
+def who_else_is_awaited(cast, hero, other, secret):
+    """In one telling the table also waits for Jun, whom the GM nudges."""
+    cast.gm.do(cast.campaign, "call_check", stat="INS", characters=[hero], private=True)
+    cast.jun.call("put", f"{cast.campaign}discord/mention/", {"discord_id": str(10**17 + secret)})
+    if secret:
+        cast.gm.do(cast.campaign, "call_check", stat="PHY", characters=[other], private=True)
+        cast.gm.post(f"{cast.campaign}awaited/{cast.jun.user.id}/nudge/")
+    else:
+        cast.gm.do(at(other), "check", stat="PHY", secret=True)
+    return []
 
 
 def what_one_player_alone_is_told(cast, hero, other, secret):
@@ -412,6 +433,87 @@ def where_a_hidden_character_has_gone(cast, hero, other, secret):
     return []
 
 
+def split_off(cast, *characters):
+    """Returns the id of a new group. Mei and the spectator stay with the rest."""
+    return cast.gm.do(cast.campaign, "split", name="Cellar", characters=characters)["group"]
+
+
+def another_group_on_the_same_map(cast, hero, other, secret):
+    """Behind a shut door, Jun's group walks, springs a trap, meets foes and fights them, while Mei's walks about."""
+    map_id, path = lay_map(cast, "Tower", hero)
+    cast.gm.do(path, "draw_wall", line=[8, 0, 8, 8])
+    cast.gm.do(path, "draw_door", line=[8, 4, 8, 5])
+    cast.gm.do(path, "put", character=other, cell=[7, 4])
+    cast.gm.do(path, "add_pin", cell=[6, 1], title="Pit", trap=True)
+    guard = cast.foe("Guard")
+    cast.gm.do(path, "put", character=guard, cell=[6, 7])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    rats = cast.gm.do(path, "place_foes", foe="rat", count=2, cell=[10, 4], name=["butler", "cook"][secret])
+    group = split_off(cast, other)
+
+    cast.jun.do(path, "move", character=other, to=[6, 1 + secret])
+    cast.jun.do(path, "door", character=other, door=1, walk=True)
+    cast.gm.do(at(guard), "damage", amount=1 + 50 * secret, group=group)
+    cast.gm.do(path, "hold", held=bool(secret), group=group)
+    cast.fight = f"encounters/{rats['encounter']}/"
+    cast.step("start")
+    cast.declare_all()
+    cast.gm.do(at(other), "damage", amount=1 + 9 * secret)
+    cast.gm.do(at(other), "add_effect", name=["cursed", "blessed"][secret])
+
+    own_rat = cast.gm.do(path, "place_foes", foe="rat", cell=[1, 1], group="rest")["characters"][0]
+    assert walks(cast, path, hero, [0, 0], [6, 1], [10, 4]) == [200, 409, 409]
+    tries(cast, "mei", f"{cast.fight}commands/", type="end_turn", character=hero)
+    return [guard, own_rat, rats["characters"][0]]
+
+
+def another_groups_map_and_fight(cast, hero, other, secret):
+    """Jun's group takes the stairs to another map, and meets someone. It then fights, while Mei's has its own fight."""
+    hall, path = lay_map(cast, "Hall", hero)
+    far_end = {"map": cast.gm.post(f"{cast.campaign}maps/", name=["Crypt", "Attic"][secret])["id"], "cell": [secret, 3]}
+    cast.gm.do(path, "put", character=other, cell=[9, 4])
+    stairs = cast.gm.do(path, "add_pin", cell=[9, 5], title="Stairs", leads_to=far_end)["pin"]
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=hall)
+    foe, own_foe = cast.foe(["Lurker", "Stalker"][secret]), cast.foe()
+    group = split_off(cast, other)
+
+    cast.jun.do(path, "take_way_out", character=other, pin=stairs)
+    cast.gm.do(at(foe), "expose", exposure="open", group=group)
+    cast.start(other, foe)
+    cast.step("attack", character=other, target=foe, damage="3", faces=[12 + secret] * 3)
+    cast.gm.do(at(other), "add_row", rows="items", values={"name": ["butler", "cook"][secret]})
+    cast.gm.do(at(other), "damage", amount=1 + 50 * secret)
+    cast.start(hero, own_foe)
+    return [foe, own_foe]
+
+
+def a_fight_that_was_not_told_of(cast, hero, other, secret):
+    group = split_off(cast, other)
+    cast.start(other)
+    cast.step("set_scene", name=["butler", "cook"][secret])
+    cast.step("finish")
+    cast.step("close")
+    cast.gm.do(cast.campaign, "rejoin", group=group)
+    return []
+
+
+def another_groups_cards(cast, hero, other, secret):
+    foe, cards = cast.make({}, name=["Lurker", "Stalker"][secret], npc=True), f"{cast.campaign}cards/"
+    cast.gm.do(cards, "deal", character=hero, main=["cups-2"])
+    cast.gm.do(cards, "deal", character=other, main=["cups-7", "coins-2"])
+    split_off(cast, other)
+    for _ in range(2):
+        sides = {role: {"character": key, "skill": "acting"} for role, key in (("active", other), ("passive", foe))}
+        cast.gm.do(cards, "contest", **sides)
+        if not cast.jun.get(cards)["discard"]:
+            cast.jun.do(cards, "play", character=other, main=[["cups-7", "coins-2"][secret]])
+            cast.gm.do(cards, "play", character=foe)
+            cast.gm.do(cards, "resolve")
+    cast.gm.do(cards, "deal", character=other, main=["swords-3", "swords-4"][: 1 + secret])
+    cast.gm.do(cards, "contest", active={"character": hero, "skill": "acting"}, passive={"values": [7]})
+    return [foe]
+
+
 # One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
 # A campaign therefore has at most one story with a fight, one with the stage or a handout, and one with a film.
 CAMPAIGNS = [
@@ -419,8 +521,8 @@ CAMPAIGNS = [
     ("alpha", [what_one_player_alone_is_told, seen_foes_numbers]),
     ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
     ("alpha", [a_secret_encounter, the_journal]),
-    ("alpha", [notes_rolls_and_queues, faces]),
-    ("alpha", [scenes_in_waiting]),
+    ("alpha", [scenes_in_waiting, who_else_is_awaited]),
+    ("alpha", [notes_rolls_and_queues, faces, a_quoted_whisper_and_its_picture]),
     ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
     ("arcana", [what_darkness_and_hiding_keep]),
     ("arcana", [where_a_hidden_character_has_gone]),
@@ -430,6 +532,9 @@ CAMPAIGNS = [
     ("alpha", [reveals_that_were_undone]),
     ("alpha", [a_foe_that_acted_before_its_reveal_was_rewound]),
     ("alpha", [a_hidden_companion, table_results_that_were_withdrawn, a_rename_that_was_undone]),
+    ("alpha", [a_fight_that_was_not_told_of, another_group_on_the_same_map]),
+    ("alpha", [another_groups_map_and_fight]),
+    ("arcana", [another_groups_cards]),
     ("arcana", [hands_and_whispers, the_values_of_a_called_check]),
     ("infinity", [secret_entries_proposals_and_missions, a_monsters_pool_and_track]),
     ("infinity", [missions_and_entries_that_were_undone, a_monsters_saves_and_guards]),

@@ -191,8 +191,13 @@ class Expose(CharacterCommand):
     type: Literal["expose"] = "expose"
     exposure: Exposure
 
+    def groups_at_hand(self, play: Play) -> list[str]:
+        """Returns none, because the GM shows a character to the group that they have chosen, or else to everyone."""
+        return []
+
     def run(self, play: Play) -> None:
-        character = play.put(play[self.character].but(exposure=self.exposure))
+        for _ in play.in_each_group_addressed():
+            character = play.put(play[self.character].but(exposure=self.exposure))
         play.emit("exposed", character=character, exposure=play.game.words[self.exposure], only=GM_ONLY)
 
 

@@ -18,6 +18,8 @@ class CardTable(ABC):
     """A campaign has one state of this type. The characters that it names are loaded with it."""
     view_type: ClassVar[type[View]]
     """This is the type that `show` returns, for the API's schema."""
+    opening_events: ClassVar[tuple[str, ...]] = ()
+    """An event with one of these codes opens a contest, and names the characters who are to play in it."""
 
     @abstractmethod
     def show(self, play: AnyPlay) -> View:
@@ -42,6 +44,11 @@ class CardTable(ABC):
     def in_contest(self, play: AnyPlay, character_id: str) -> bool:
         """Returns whether the table cannot go on without the character."""
         return False
+
+    def regrouped(self, play: AnyPlay, before: Any, after: Any) -> Frozen:
+        """Returns the table as it is stored once the groups have changed, with each contest in its players' group."""
+        table: Frozen = after
+        return table
 
 
 def card_state(play: Play) -> Frozen | None:
