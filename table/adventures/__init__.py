@@ -1,0 +1,1 @@
+"""This package packs what a GM has prepared as an adventure, and brings an adventure into a campaign."""
