@@ -149,4 +149,6 @@ def generate() -> Translations:
     files.update(_catalogue_files("zh_Hans", simplified_texts))
     for path in (ROOT / "rules").rglob("*.toml"):
         files[path] = _toml_with_simplified(path)
+    for path in ROOT.glob("rules/games/*/evening/hant/*.md"):
+        files[path.parent.with_name("hans") / path.name] = simplified(path.read_text("utf-8")).encode()
     return Translations(files, untranslated)

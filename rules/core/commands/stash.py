@@ -17,7 +17,8 @@ from rules.core.goods.stash import PORTABLE
 from rules.core.goods.stash_goods import RowValues, checked_amount, event_values, find_stack, split, stow, take_out
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
-from rules.errors import RuleError
+from rules.core.ruleset import pick
+from rules.errors import InvalidError, RuleError
 
 Quantity = Annotated[int, Field(ge=1, le=MILLION), Typed]
 """How many things, or how much money, a command moves."""
@@ -34,14 +35,24 @@ class Stock(StashCommand):
     """Adds items that were on nobody's sheet, such as loot, to the stash."""
 
     type: Literal["stock"] = "stock"
-    name: Label
+    name: Label | None = Field(None, description="A name is required, unless there is a `template`.")
+    template: Key | None = Field(None, description="This item of the library gives whatever is not given here.")
     count: Quantity = 1
     note: Line = ""
     price: Amount | None = Field(None, description="The price of one piece in a market.")
 
+    def _item(self, play: Play) -> Item:
+        """Returns what is added. Raises InvalidError if it is not in the library, or is not named."""
+        if self.template:
+            template = pick(play.ruleset.library("items"), self.template, "template")
+            given = self.model_dump(include={"name", "note", "price"}, exclude_defaults=True)
+            return Item.model_validate(template.model_dump() | given | {"count": self.count})
+        if self.name:
+            return Item(name=self.name, count=self.count, note=self.note, price=self.price)
+        raise InvalidError("missing", field="name")
+
     def run(self, play: Play) -> None:
-        item = Item(name=self.name, count=self.count, note=self.note, price=self.price)
-        values = item.model_dump()
+        values = self._item(play).model_dump()
         stow(play, "items", values)
         play.emit("stocked", **event_values(values))
 

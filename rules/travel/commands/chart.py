@@ -255,11 +255,13 @@ class SetAt(RouteCommand):
 
     type: Literal["set_at"] = "set_at"
     place: Key
+    bound: Key | None = Field(None, description="The plan of the next journey starts with this place as its goal.")
 
     def run(self, play: Play) -> None:
         place = find_place(play, self.place)
+        goal_id = find_place(play, self.bound).id if self.bound else None
         replace_place(play, place.but(secret=False))
-        change_caravan(play, at=place.id, underway=None, bound=None, met=None)
+        change_caravan(play, at=place.id, underway=None, bound=goal_id, met=None)
         play.emit("party_is_at", name=place.name)
 
 
