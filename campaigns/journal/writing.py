@@ -7,7 +7,7 @@ so that sending it twice changes things once.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 
 from campaigns import images
 from campaigns.journal import log_mentions, markup, reading
@@ -23,7 +23,6 @@ from core.storage.writes import Retry, Write
 from rules.core.events import Event
 from rules.core.groups.state import EVERYONE
 from rules.core.stage.state import GroupStage
-from rules.core.text import say
 from rules.errors import MissingError, RuleError
 
 IMAGE_SIDE = 2000
@@ -253,16 +252,3 @@ def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Imag
     receipt = writes.run_write(seat, work, retry)
     # On a retry, the receipt names the image that the first request stored.
     return Image.objects.defer("webp").get(id=receipt.result["image"])
-
-
-def add_demo_page(seat: Seat, page: dict[str, Any]) -> Page:
-    """Saves a page from a demo's TOML file, in the sender's language. The caller must be within a write."""
-    language = seat.viewer.language
-    texts = {"title": say(page["title"], language), "body": say(page["body"], language)}
-    new_page = NewPage.model_validate(page | texts)
-    return save_page(seat, blank_page(seat), new_page)
-
-
-def add_demo_pages(seat: Seat, pages: list[dict[str, Any]]) -> None:
-    for page in pages:
-        add_demo_page(seat, page)

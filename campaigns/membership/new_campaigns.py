@@ -3,24 +3,23 @@
 import json
 
 from django.db import transaction
+from django.dispatch import Signal
 from pydantic import Field
 
 from accounts.models import User
-from campaigns.journal import writing
 from core.models import Campaign, Membership, Role
 from core.seats import Seat
-from core.storage import commands, formats, quotas
-from core.storage.writes import Retry, Write, run_write
+from core.storage import formats, quotas
+from core.storage.writes import Retry
 from core.web.language import current_language
 from rules.core.base import Frozen, Key, Label
-from rules.core.game import Game, demo_of
-from rules.core.play import Play
 from rules.core.ruleset import pick
-from rules.core.stage.demo import open_on
 from rules.core.text import say
 from rules.errors import ForbiddenError, InvalidError
 from rules.registry import GAMES
-from rules.travel.demo import set_up_expedition
+
+demo_wanted = Signal()
+"""This is sent with the GM's `seat` and with `opening`. The adventures are a higher layer, and fill the campaign."""
 
 
 class NewCampaign(Frozen):
@@ -29,42 +28,7 @@ class NewCampaign(Frozen):
     name: Label | None = Field(None, description="A name is required, except for a demo.")
     system: Key
     demo: bool = Field(False, description="A demo comes with characters and a fight that is ready to play.")
-    opening: bool = Field(False, description="The demo opens on a scene. Alpha's also has a journey to its fight.")
-
-
-def _add_starter_catalogue(play: Play, game: Game) -> None:
-    """Gives the campaign the sample entries of its game's catalogue, if the game has one."""
-    if not game.catalogue:
-        return
-    for catalogue_entry in game.catalogue.starter():
-        entry_id = play.dice.new_id()
-        play.others[entry_id] = catalogue_entry.but(id=entry_id)
-
-
-def _set_up_demo(change: Write, opening: bool) -> None:
-    """Fills a new campaign with its game's demo. With `opening`, the demo starts on a scene, before its fight."""
-    game = change.snapshot.game
-    scene = demo_of(game).scene()
-    writing.add_demo_pages(change.seat, demo_of(game).pages())
-    scene_notes = writing.add_demo_page(change.seat, scene["notes"])
-    route = demo_of(game).route() if opening else None
-    if route:
-        route_notes = writing.add_demo_page(change.seat, route["notes"])
-        route_table = writing.add_demo_page(change.seat, route["table"])
-
-    def set_up(play: Play) -> None:
-        if opening:
-            demo_of(game).set_up_opening(play)
-        else:
-            demo_of(game).set_up(play)
-        open_on(play, scene, scene_notes.id, opening)
-        if route:
-            set_up_expedition(play, route, route_notes.id, route_table.id)
-        _add_starter_catalogue(play, game)
-
-    commands.run_in_write(change, set_up)
-    # Undo stops here, because there is nothing earlier to go back to.
-    change.close_to_undo()
+    opening: bool = Field(False, description="The demo opens on the first scene of its game's first evening.")
 
 
 def check_may_host(user: User) -> None:
@@ -116,6 +80,6 @@ def start_campaign(user: User, new_campaign: NewCampaign, retry: Retry | None = 
     )
     Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
     if new_campaign.demo:
-        receipt = run_write(Seat(campaign, user, Role.GM), lambda change: _set_up_demo(change, new_campaign.opening))
-        campaign.revision = receipt.revision
+        demo_wanted.send(Campaign, seat=Seat(campaign, user, Role.GM), opening=new_campaign.opening)
+        campaign.refresh_from_db()
     return campaign

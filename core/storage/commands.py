@@ -106,7 +106,7 @@ def perform(write: Write, commands: Sequence[Command]) -> Result:
 
 
 def run_in_write(write: Write, act: Callable[[Play], object]) -> None:
-    """Runs work of the rules that is not a command, such as rolling a draft or setting up a demo, and saves it.
+    """Runs work of the rules that is not a command, such as rolling a draft, and saves it.
 
     The play that `act` gets has only the states that every command gets, such as the clock.
     """

@@ -11,7 +11,6 @@ from rules.core.parts.cards import CardTable
 from rules.core.parts.catalogue import Catalogue
 from rules.core.parts.checks import CheckRules
 from rules.core.parts.creation import NameOnlyDraft
-from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
 from rules.core.parts.import_export import PlainImportExport
@@ -24,7 +23,6 @@ from rules.core.play import C, R
 from rules.core.ruleset import Ruleset
 from rules.core.stage.state import Backdrop
 from rules.core.text import Name, Text, Words
-from rules.errors import InvalidError
 
 
 class Game(Generic[C, R]):
@@ -56,7 +54,8 @@ class Game(Generic[C, R]):
     card_table: CardTable | None = None
     catalogue: Catalogue | None = None
     films: Films | None = None
-    demo: Demo | None = None
+    evening: ClassVar[str | None] = None
+    """The folder `evening` of this package is the adventure that the home page offers as the game's demo."""
 
     @property
     def name(self) -> Text:
@@ -94,10 +93,3 @@ class Game(Generic[C, R]):
     def derive(self, character: C, ruleset: R) -> View:
         """Returns every value that follows from a character's sheet, as plain numbers."""
         return self.sheet.derive(character, ruleset)
-
-
-def demo_of(game: Game) -> Demo:
-    """Returns the game's demo. Raises InvalidError if it has none."""
-    if game.demo is None:
-        raise InvalidError("no_demo")
-    return game.demo

@@ -50,7 +50,7 @@ def start_demo(page, system):
     """Starts a demo from the home page of someone who already has a campaign."""
     press(page, "New campaign")
     unfold(dialog(page), "Try a demo")
-    page.locator(f"button[hx-vals*=demo][hx-vals*={system}]").click()
+    page.locator(f"button[hx-vals*=opening][hx-vals*={system}]").click()
 
 
 def logged(page, text):

@@ -23,7 +23,6 @@ from rules.games.alpha.checks.one_sided import prepare_one_sided, roll_one_sided
 from rules.games.alpha.commands import COMMANDS
 from rules.games.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
 from rules.games.alpha.creation import AlphaDraft
-from rules.games.alpha.demo import AlphaDemo
 from rules.games.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.games.alpha.import_export import AlphaImportExport
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, starter
@@ -187,7 +186,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     reference = AlphaReference()
 
     tracker = AlphaTracker()
-    demo = AlphaDemo()
+    evening = "rules.games.alpha"
 
     @property
     def starter_ruleset(self) -> AlphaRuleset:

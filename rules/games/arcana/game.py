@@ -20,7 +20,6 @@ from rules.games.arcana.cards import WORDS
 from rules.games.arcana.commands import COMMANDS
 from rules.games.arcana.commands.strain import Strain, check_strain_change
 from rules.games.arcana.creation import ArcanaDraft
-from rules.games.arcana.demo import ArcanaDemo
 from rules.games.arcana.import_export import ArcanaImportExport
 from rules.games.arcana.rules_text import ArcanaReference
 from rules.games.arcana.ruleset import ORIGINS, ArcanaRuleset, starter
@@ -196,7 +195,7 @@ class Arcana(Game[ArcanaCharacter, ArcanaRuleset]):
     )
 
     card_table = ArcanaTable()
-    demo = ArcanaDemo()
+    evening = "rules.games.arcana"
     reference = ArcanaReference()
 
     @property

@@ -9,7 +9,6 @@ from rules.core.effects import EffectBody
 from rules.core.figures import Breakdown, CalledCheck, Chance, Gauge, Health, PaletteLine
 from rules.core.game import Game
 from rules.core.parts.checks import CheckRules
-from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
 from rules.core.parts.log import PERSONAL, LogRules
@@ -37,7 +36,6 @@ from rules.games.infinity.tracker import InfinityTracker
 from rules.games.infinity.views import checks as check_views
 from rules.games.infinity.views import sheet as sheet_views
 from rules.games.infinity.words import WORDS
-from rules.tracker import demo
 
 FIGHT_EVENTS = {"resisted", "used_power", "reeled", "overcome", "devastated", "surprise_round"}
 HEALTH_EVENTS = {"wounded", "wounded_in_part", "slain", "gave_first_aid", "healed", "served"}
@@ -225,18 +223,6 @@ class InfinityFilms(Films):
         return ruleset.prices.film_xp
 
 
-class InfinityDemo(Demo):
-    """The demo is a fight in the team's first film."""
-
-    package = "rules.games.infinity"
-
-    def set_up(self, play: InfinityPlay) -> None:
-        demo.stage(play, self.content("demo"))
-
-    def set_up_opening(self, play: InfinityPlay) -> None:
-        demo.prepare(play, self.content("demo"), secret=True)
-
-
 class InfinityReference(Reference[InfinityRuleset]):
     """The core rules are one chapter. The Lord God and the optional rules are another."""
 
@@ -268,7 +254,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     tracker = InfinityTracker()
     catalogue = InfinityCatalogue()
     films = InfinityFilms()
-    demo = InfinityDemo()
+    evening = "rules.games.infinity"
     reference = InfinityReference()
 
     @property
