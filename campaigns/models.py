@@ -107,6 +107,7 @@ class Page(models.Model):
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.NOTE)
     title = models.CharField(max_length=80)
+    folder = models.TextField(blank=True, default="", help_text="A path with slashes, which only the GM is shown.")
     tags = models.TextField(blank=True, help_text="One on each line.")
     visibility = models.CharField(max_length=5)
     readers = models.TextField(blank=True, default="", help_text="The ids of the players to whom a GM's page is open.")
@@ -135,6 +136,34 @@ class PageVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title} at {self.at}"
+
+
+class IndexedTitle(models.Model):
+    """This is one line of the journal's index, which `campaigns.journal.link_index` keeps."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=80, help_text="A name and every link that may lead to it have the same key.")
+    title = models.TextField(help_text="Folded.")
+    public = models.BooleanField(help_text="A player who reads the page may know it.")
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["campaign", "key"], name="%(class)s_by_key")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class PageName(IndexedTitle):
+    """This is a name that leads to a page: its title, a former title or an alias."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="names")
+
+
+class PageLink(IndexedTitle):
+    """This is a title that a page links to."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="links")
 
 
 class Webhook(models.Model):

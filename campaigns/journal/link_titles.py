@@ -1,7 +1,8 @@
 """Decides whether a link that leads nowhere for a player may still show them its title."""
 
-from campaigns.models import PageVersion
+from campaigns.models import PageName
 from core.markup.links import fold_title
+from core.markup.note_links import key_of
 from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
@@ -11,15 +12,15 @@ from rules.dice.resemblance import looks_like_dice
 
 
 @once_a_revision
-def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
-    """Returns the folded name of everything that a link can name, with whether the viewer knows it anyway."""
-    known = []
-    # Every page counts as a secret here. The links to those that the viewer can open are never in question.
-    secret = list(snapshot.campaign.pages.values_list("title", flat=True))
-    # A link goes on leading to a page that has been renamed.
-    versions = PageVersion.objects.filter(page__campaign=snapshot.campaign)
-    secret.extend(versions.values_list("title", flat=True).distinct())
+def _names_a_page(snapshot: Snapshot, title: str) -> bool:
+    return PageName.objects.filter(campaign=snapshot.campaign, key=key_of(title), title=title).exists()
 
+
+@once_a_revision
+def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
+    """Returns the folded name of each scene, character and encounter, with whether the viewer knows it anyway."""
+    known = []
+    secret = []
     for scene in snapshot.collection("scenes"):
         secret.append(scene.title)
 
@@ -64,4 +65,6 @@ class OpenNames:
         # A secret page may be called "D4 The vault" or "Bag check", so names come before wording.
         if name in is_known:
             return is_known[name]
-        return looks_like_dice(plain(name)) or names_a_check(name)
+        is_wording = looks_like_dice(plain(name)) or names_a_check(name)
+        # Every page counts as a secret here. The links to those that the viewer can open are never in question.
+        return is_wording and not _names_a_page(self.snapshot, name)

@@ -114,9 +114,9 @@ def save_events(entry: Entry, new_events: list[Event]) -> None:
 
 def update_for_page(campaign: Campaign, page: Page) -> None:
     """Updates the entries that name a page, after its readers have changed or it was archived or brought back."""
-    access_by_page_id = _access_by_page_id(campaign.pages.all())
     for entry in entries_holding(Entry.objects.filter(campaign=campaign), page.id):
-        _restrict_entry(entry, access_by_page_id)
+        page_ids = [_page_id_in(Event.model_validate(stored)) for stored in entry.events]
+        _restrict_entry(entry, _access_by_page_id(campaign.pages.filter(id__in=page_ids)))
 
 
 def update_for_all_pages(entries: QuerySet[Entry], pages: QuerySet[Page]) -> None:

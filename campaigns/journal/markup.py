@@ -1,11 +1,13 @@
 """Parses a page's Markdown and renders it as safe HTML.
 
-Besides CommonMark, a page may hold tables, tasks, `[[links]]`, the campaign's own images and the GM's secret passages.
-HTML in a page stays text. The page is cut into sections at the secret passages, and each section is parsed by itself.
+Besides CommonMark, a page may hold tables, tasks, callouts, `[[links]]`, embeds, the campaign's own images and the
+GM's secret passages. HTML in a page stays text. The page is cut into sections at the secret passages, and each
+section is parsed by itself.
 """
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import NamedTuple, TypedDict
 
 from django.utils.html import format_html
@@ -16,8 +18,9 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
 
+from campaigns.journal import callouts
 from campaigns.journal.budget import PARTS_PER_SECTION, Budget, BudgetedTokens
-from core.markup import links, secret_marks
+from core.markup import front_matter, headings, links, secret_marks
 from rules.errors import TooLargeError
 
 IMAGE = re.compile(r"image:([a-z0-9]{16})")
@@ -37,7 +40,10 @@ FURTHER_TAGS = {"input", "button"}
 ALLOWED_URL_SCHEMES = {"http", "https", "mailto", "data"}
 ALLOWED_ATTRIBUTES = {
     "a": {"href", "title", "data-notes", "data-view"},
-    "img": {"src", "alt"},
+    "aside": {"class"},
+    "blockquote": {"class"},
+    **{heading: {"id"} for heading in ("h2", "h3", "h4", "h5", "h6")},
+    "img": {"src", "alt", "width"},
     "input": {"type", "checked", "disabled"},
     "ol": {"start"},
     "li": {"class"},
@@ -90,6 +96,8 @@ class _RenderEnv(TypedDict):
 
     addresses: Mapping[str, str]
     image_address: Callable[[str], str]
+    embedded: dict[str, str]
+    """These are the texts that are still to be embedded, by folded title. Each is shown once."""
 
 
 def _parse_blocks(state: StateCore) -> None:
@@ -111,8 +119,11 @@ def _hide_bars(link: re.Match[str]) -> str:
 
 
 def _parse_link(state: StateInline, silent: bool) -> bool:
-    """Reads a `[[link]]` as a `wikilink` token."""
-    link = links.LINK.match(state.src, state.pos, state.posMax)
+    """Reads a `[[link]]` or an `![[embed]]` as a `wikilink` token."""
+    character_before = state.src[max(0, state.pos - 1) : state.pos]
+    # Straight after a word, the mark ends a sentence.
+    is_embed = state.src.startswith("![[", state.pos) and not character_before.isalnum()
+    link = links.LINK.match(state.src, state.pos + is_embed, state.posMax)
     if link is None:
         return False
     if not silent:
@@ -120,6 +131,7 @@ def _parse_link(state: StateInline, silent: bool) -> bool:
         label = links.label_of(link)
         token = state.push("wikilink", "", 0)
         token.meta = {"title": title, "label": label or title, "labelled": bool(label)}
+        token.meta["embed"] = is_embed and character_before in ("", "\n")
     state.pos = link.end()
     return True
 
@@ -163,10 +175,18 @@ def _render_link(renderer: object, tokens: list[Token], index: int, options: obj
     """Returns the HTML of a `[[link]]`, which is only its label if it leads nowhere for the reader."""
     link = tokens[index]
     label = link.meta["label"]
-    address = env["addresses"].get(links.fold_title(link.meta["title"]))
-    if address:
-        return format_html('<a href="{}">{}</a>', address, label)
-    return format_html('<span class="unlinked">{}</span>', label)
+    title = links.fold_title(link.meta["title"])
+    address = env["addresses"].get(title)
+    if not address:
+        return format_html('<span class="unlinked">{}</span>', label)
+
+    if "#" in address and not link.meta["labelled"]:
+        label = label.lstrip("#").replace("#", " › ")
+    html = format_html('<a href="{}">{}</a>', address, label)
+    if link.meta["embed"] and title in env["embedded"]:
+        text = render(env["embedded"].pop(title), env["addresses"], env["image_address"])
+        return format_html('<aside class="embed">{}{}</aside>', html, text)
+    return html
 
 
 def _render_cell_secret(renderer: object, tokens: list[Token], index: int, options: object, env: _RenderEnv) -> str:
@@ -176,7 +196,8 @@ def _render_cell_secret(renderer: object, tokens: list[Token], index: int, optio
 def _render_image(renderer: object, tokens: list[Token], index: int, options: object, env: _RenderEnv) -> str:
     """Returns the HTML of an image. Only the campaign's own images are shown in the page."""
     source = str(tokens[index].attrs["src"])
-    label = tokens[index].content
+    size = links.PICTURE_SIZE.search(tokens[index].content)
+    label = links.PICTURE_SIZE.sub("", tokens[index].content)
     own_image = IMAGE.fullmatch(source)
     if own_image is None:
         # An image from elsewhere would tell its host who is reading, so it becomes a link.
@@ -185,12 +206,15 @@ def _render_image(renderer: object, tokens: list[Token], index: int, options: ob
     address = env["image_address"](own_image[1])
     if not address:
         return format_html('<span class="muted">[{}]</span>', label or _("Image"))
+    if size:
+        return format_html('<img src="{}" alt="{}" width="{}">', address, label, size["width"])
     return format_html('<img src="{}" alt="{}">', address, label)
 
 
 _markdown = MarkdownIt("commonmark", {"html": False, "breaks": True, "tasklists": True})
 _markdown.enable(["table", "strikethrough"])
 _markdown.core.ruler.at("block", _parse_blocks)
+_markdown.core.ruler.push("callouts", callouts.mark_callouts)
 _markdown.inline.ruler.before("strikethrough", "chinese_emphasis", _parse_emphasis)
 _markdown.inline.ruler.before("link", "wikilink", _parse_link)
 _markdown.inline.ruler.before("link", "cell_secret", _parse_cell_secret)
@@ -248,6 +272,12 @@ def _blank_secrets_in_code(token: Token) -> None:
             part.content = CELL_SECRET.sub("…", part.content)
 
 
+def _properties_as_markdown(text: str) -> str:
+    """Returns front matter without its dashes, which would make a heading of it, and with each list on one line."""
+    text = re.sub(r"(?m)^---[ \t]*$", "", text)
+    return re.sub(r"\n[ \t]*+- ", " · ", text).replace(": · ", ": ")
+
+
 def parse(body: str) -> list[Section]:
     """Returns the parsed sections of a page. Raises TooLargeError if the page would cost too much to render."""
     budget = Budget()
@@ -256,7 +286,10 @@ def parse(body: str) -> list[Section]:
     sections = []
     for section in page.sections:
         budget.spend(PARTS_PER_SECTION)
-        tokens = _markdown.parse(section.text, env)
+        text = section.text
+        if section.secret and front_matter.holds_properties(text):
+            text = _properties_as_markdown(text)
+        tokens = _markdown.parse(text, env)
         for token in tokens:
             budget.spend_on_children(token)
             _blank_secrets_in_code(token)
@@ -293,11 +326,25 @@ def _render_tokens(tokens: list[Token], env: _RenderEnv) -> SafeString:
     return mark_safe(clean_html)
 
 
+def _add_anchors(sections: list[Section]) -> None:
+    """Gives each heading the id that links to it use. Of several with the same words, the first gets it."""
+    used = set()
+    for section in sections:
+        for token, words in pairwise(section.tokens):
+            anchor = headings.anchor(words.content) if token.type == "heading_open" else None
+            if anchor and anchor not in used:
+                token.attrs["id"] = anchor
+                used.add(anchor)
+
+
 def render_sections(
-    sections: list[Section], addresses: Mapping[str, str], image_address: Callable[[str], str]
+    sections: list[Section],
+    addresses: Mapping[str, str],
+    image_address: Callable[[str], str],
+    embedded: Mapping[str, str] | None = None,
 ) -> SafeString:
-    """Returns the HTML of a parsed page. It takes the addresses of links and images as `render` does."""
-    env = _RenderEnv(addresses=addresses, image_address=image_address)
+    """Returns the HTML of a parsed page. It takes addresses and embedded texts as `render` does."""
+    env = _RenderEnv(addresses=addresses, image_address=image_address, embedded=dict(embedded or {}))
     pieces = []
     for section in sections:
         html = _render_tokens(section.tokens, env)
@@ -309,14 +356,24 @@ def render_sections(
     return mark_safe("".join(pieces))
 
 
-def render(body: str, addresses: Mapping[str, str], image_address: Callable[[str], str]) -> SafeString:
+def render(
+    body: str,
+    addresses: Mapping[str, str],
+    image_address: Callable[[str], str],
+    embedded: Mapping[str, str] | None = None,
+    anchored: bool = False,
+) -> SafeString:
     """Returns the HTML of a text that the reader may see. Any passage that is still in it is marked as the GM's.
 
     `addresses` gives the address that each folded title leads to. `image_address` gives the address of one of the
-    campaign's images by its id, or an empty string if the image is left out.
+    campaign's images by its id, or an empty string if the image is left out. `embedded` gives the text that each embed
+    shows, by its folded title. With `anchored`, the headings get ids.
     """
     try:
-        return render_sections(parse(body), addresses, image_address)
+        sections = parse(body)
     except TooLargeError:
         # Such a page cannot be saved now. An earlier version saved it, or it came in a campaign's file.
         return format_html('<p class="prose">{}</p>', body)
+    if anchored:
+        _add_anchors(sections)
+    return render_sections(sections, addresses, image_address, embedded)

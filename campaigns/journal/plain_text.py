@@ -31,6 +31,8 @@ def link_words(link: Token, titles: links.Titles | None) -> str:
     if titles is None or link.meta["labelled"]:
         return label
     title = links.fold_title(link.meta["title"])
+    if title in titles.safe:
+        return titles.safe[title].words
     if title in titles.linked or title in titles.named:
         return label
     return links.BLANK

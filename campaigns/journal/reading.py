@@ -5,28 +5,30 @@ reads the second, with the secret titles of its links masked. `Viewer()` stands 
 only what is open to all.
 """
 
+from collections import Counter
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from accounts.keys import digest
-from campaigns.journal import link_titles, markup
+from campaigns.journal import destinations, embeds, following, markup
 from campaigns.journal.schemas import PageSummary, PageView, VersionView
-from campaigns.models import Page, PageVersion
-from core.markup import links, passages
+from campaigns.models import Page, PageLink, PageVersion
+from core.markup import links, note_links, passages
 from core.models import Campaign
-from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
-from rules.characters import Character, Viewer
+from rules.characters import Viewer
 from rules.core.stage.state import GroupStage
 from rules.errors import MissingError
 
 VERSIONS_AT_A_TIME = 20
 VERSION_DIGEST_LENGTH = 12
+
+Pairs = tuple[tuple[str, str], ...]
 
 
 class HistoryPage(NamedTuple):
@@ -48,18 +50,16 @@ class ShownHandout(NamedTuple):
 
 def visible_pages(campaign: Campaign, viewer: Viewer, archived: bool = False) -> QuerySet[Page]:
     """Returns the pages that the viewer may open, with the one that changed last at the top."""
-    pages = Page.objects.filter(campaign=campaign, archived=archived, binned=None)
-    if viewer.gm:
-        return pages.order_by("-changed")
-
-    may_read = Q(visibility="table")
-    if archived:
+    pages = Page.objects.filter(campaign=campaign)
+    if not archived:
+        pages = pages.filter(destinations.open_to(viewer))
+    elif viewer.gm:
+        pages = pages.filter(archived=True, binned=None)
+    else:
         # In the archive, a player sees only the pages that they wrote.
-        pages = pages.filter(author=viewer.id or "")
-    elif viewer.id:
-        may_read |= Q(readers__contains=viewer.id)
+        pages = pages.filter(archived=True, binned=None, visibility="table", author=viewer.id or "")
     # `changed` would tell a player when a secret passage was edited.
-    return pages.filter(may_read).order_by("-public_changed")
+    return pages.order_by("-changed" if viewer.gm else "-public_changed")
 
 
 def find_page(campaign: Campaign, page_id: str, viewer: Viewer) -> Page:
@@ -98,52 +98,15 @@ def _visible_versions(viewer: Viewer) -> QuerySet[PageVersion]:
     return PageVersion.objects.filter(public=True)
 
 
-def _known_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
-    snapshot = snapshot.seen_by(viewer)
-    characters = [*snapshot.collection("npcs"), *snapshot.collection("party")]
-    return [character for character in characters if viewer.knows(character)]
-
-
-@once_a_revision
-def link_addresses(snapshot: Snapshot, viewer: Viewer) -> dict[str, str]:
-    """Returns the address of each page and character that the viewer's links can lead to, by its folded title."""
-    pages = visible_pages(snapshot.campaign, viewer)
-    versions = _visible_versions(viewer).filter(page__in=pages).order_by("at")
-
-    # Each target is the name of a URL and an id. A later one replaces an earlier one of the same title, so a page's
-    # present title wins over a character's name, and that wins over a page's former title.
-    targets: dict[str, tuple[str, str]] = {}
-    for title, page_id in versions.values_list("title", "page"):
-        targets[links.fold_title(title)] = ("page", page_id)
-    for character in _known_characters(snapshot, viewer):
-        targets[links.fold_title(character.name)] = ("character", character.id)
-    for title, page_id in pages.values_list("title", "id"):
-        targets[links.fold_title(title)] = ("page", page_id)
-
-    addresses = {}
-    for title, (url_name, target_id) in targets.items():
-        addresses[title] = reverse(url_name, args=[target_id])
-    return addresses
-
-
-def titles_for(snapshot: Snapshot, viewer: Viewer) -> links.Titles:
-    """Returns the titles that the viewer may learn from a link."""
-    snapshot = snapshot.seen_by(viewer)
-    return links.Titles(linked=link_addresses(snapshot, viewer), named=link_titles.OpenNames(snapshot, viewer))
-
-
 def linkable_titles(snapshot: Snapshot, viewer: Viewer) -> list[str]:
-    """Returns the titles and names that the editor offers to link to, in order."""
-    titles = set(visible_pages(snapshot.campaign, viewer).values_list("title", flat=True))
-    for character in _known_characters(snapshot, viewer):
-        titles.add(character.name)
-
-    linkable = []
-    for title in sorted(titles):
-        # A title that holds a bar or a bracket cannot be written in a link.
-        if "|" not in title and links.LINK.fullmatch(f"[[{title}]]"):
-            linkable.append(title)
-    return linkable
+    """Returns the titles and names that the editor offers to link to, in order. The GM's namesakes have folders."""
+    pages = visible_pages(snapshot.campaign, viewer).values_list("folder", "title")
+    uses = Counter(title for _, title in pages)
+    titles = {character.name for character in following.known_characters(snapshot, viewer)}
+    for folder, title in pages:
+        needs_folder = viewer.gm and folder and uses[title] > 1
+        titles.add(f"{folder}/{title}" if needs_folder else title)
+    return sorted(filter(links.can_be_written, titles))
 
 
 def blanked_titles(snapshot: Snapshot, page: Page) -> list[str]:
@@ -152,7 +115,7 @@ def blanked_titles(snapshot: Snapshot, page: Page) -> list[str]:
     if not players_read_it or "[[" not in page.public_body:
         return []
 
-    titles = titles_for(snapshot, Viewer())
+    titles = following.titles_for(snapshot, Viewer(), page.public_body)
     blanked = []
     for link in links.LINK.finditer(page.public_body):
         title = link["title"]
@@ -166,7 +129,7 @@ def _mask_links(snapshot: Snapshot, viewer: Viewer, public_text: str) -> str:
     # A text with no links is spared the queries for the titles.
     if "[[" not in public_text:
         return public_text
-    return links.mask(public_text, titles_for(snapshot, viewer))
+    return links.mask(public_text, following.titles_for(snapshot, viewer, public_text))
 
 
 def text_for(snapshot: Snapshot, viewer: Viewer, body: str) -> str:
@@ -204,6 +167,7 @@ def page_summary(page: Page, viewer: Viewer) -> PageSummary:
         archived=page.archived,
         changed=page.changed if viewer.gm else page.public_changed,
         personal=bool(page.readers),
+        folder=page.folder if viewer.gm else "",
     )
 
 
@@ -213,32 +177,49 @@ def page_summaries(pages: QuerySet[Page], viewer: Viewer, most: int | None = Non
     return [page_summary(page, viewer) for page in pages[:most]]
 
 
-def backlinks(campaign: Campaign, viewer: Viewer, *titles: str) -> list[PageSummary]:
-    """Returns the pages that link to any of these titles, in a part of their text that the viewer may read."""
-    folded_titles = {links.fold_title(title) for title in titles}
-    field = body_field(viewer)
-    pages_with_links = visible_pages(campaign, viewer).filter(**{f"{field}__contains": "[["})
+def _links_like(campaign: Campaign, viewer: Viewer, keys: set[str]) -> list[tuple[str, str]]:
+    """Returns the links with these keys that the viewer may read, each as its folded title and the id of its page."""
+    rows = PageLink.objects.filter(campaign=campaign, key__in=keys)
+    if not viewer.gm:
+        rows = rows.filter(public=True)
+    return list(rows.values_list("title", "page"))
 
-    summaries = []
-    for page in pages_with_links:
-        linked_titles = links.linked_titles(getattr(page, field))
-        if folded_titles & linked_titles:
-            summaries.append(page_summary(page, viewer))
-    return summaries
+
+def _summaries_by_id(viewer: Viewer, page_ids: set[str]) -> list[PageSummary]:
+    """Returns the summaries of those of these pages that the viewer may open, the latest first."""
+    summaries = page_summaries(Page.objects.filter(destinations.open_to(viewer), id__in=page_ids), viewer)
+    return sorted(summaries, key=lambda summary: (summary.changed, summary.id), reverse=True)
+
+
+def backlinks(campaign: Campaign, viewer: Viewer, name: str) -> list[PageSummary]:
+    """Returns the pages that link to a character's name, in a part of their text that the viewer may read."""
+    page_ids = set()
+    for title, page_id in _links_like(campaign, viewer, {note_links.key_of(name)}):
+        if any(each.path == links.fold_title(name) for each in note_links.readings(title)):
+            page_ids.add(page_id)
+    return _summaries_by_id(viewer, page_ids)
+
+
+def _pages_linking_to(campaign: Campaign, viewer: Viewer, page: Page) -> list[PageSummary]:
+    """Returns the other pages that have a link which leads the viewer to this one."""
+    if page.archived:
+        # No link leads to the archive, so these are the links that would lead here again.
+        return [summary for summary in backlinks(campaign, viewer, page.title) if summary.id != page.id]
+    candidates = _links_like(campaign, viewer, set(page.names.values_list("key", flat=True)))
+    found = destinations.find(campaign, viewer, {title for title, _ in candidates}, characters={})
+    page_ids = {page_id for title, page_id in candidates if title in found and found[title].id == page.id}
+    return _summaries_by_id(viewer, page_ids - {page.id})
 
 
 def page_view(campaign: Campaign, page: Page, viewer: Viewer, snapshot: Snapshot | None = None) -> PageView:
     """Returns a whole page as the viewer may read it, with the other pages that link to it."""
-    # A link goes on leading to a page that has been renamed.
-    former_titles = _visible_versions(viewer).filter(page=page).values_list("title", flat=True)
-    linking_pages = backlinks(campaign, viewer, page.title, *former_titles)
     return PageView(
         **dict(page_summary(page, viewer)),
         body=body_for(page, viewer, snapshot),
         version=version_for(page, viewer, snapshot),
         editable=may_edit(page, viewer),
         readers=tuple(page.readers.split()) if viewer.gm else None,
-        backlinks=tuple(summary for summary in linking_pages if summary.id != page.id),
+        backlinks=tuple(_pages_linking_to(campaign, viewer, page)),
     )
 
 
@@ -282,24 +263,39 @@ def image_address(campaign_id: str, image_id: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _render_cached(body: str, addresses: tuple[tuple[str, str], ...], campaign_id: str, language: str) -> SafeString:
+def _render_cached(
+    body: str, addresses: Pairs, embedded: Pairs, campaign_id: str, anchored: bool, language: str
+) -> SafeString:
     """Renders a text, and keeps the result: an open page or a handout is asked for at every change in its campaign.
 
     The HTML has words in the active language, so `language` is here to be part of the cache's key.
     """
-    return markup.render(body, dict(addresses), partial(image_address, campaign_id))
+    return markup.render(body, dict(addresses), partial(image_address, campaign_id), dict(embedded), anchored)
 
 
-def render_body(snapshot: Snapshot, viewer: Viewer, body: str) -> SafeString:
-    """Returns the HTML of a text from which all that the viewer may not read has already been taken."""
-    # Only the addresses that this text uses go into the cache's key, so a change to another page leaves it cached.
-    used_addresses = []
-    if "[[" in body:
-        addresses = link_addresses(snapshot, viewer)
-        for title in sorted(links.linked_titles(body)):
-            if title in addresses:
-                used_addresses.append((title, addresses[title]))
-    return _render_cached(body, tuple(used_addresses), snapshot.campaign.id, get_language())
+def _embedded_texts(snapshot: Snapshot, viewer: Viewer, body: str) -> dict[str, str]:
+    """Returns what the viewer may read of each page that a text embeds, by the embed's folded title."""
+    titles = embeds.embedded_titles(body)
+    found = following.destinations_of(snapshot, viewer, frozenset(titles))
+    pages = Page.objects.in_bulk([destination.id for destination in found.values()])
+    texts = {}
+    for title in titles:
+        if title in found and found[title].id in pages:
+            text = body_for(pages[found[title].id], viewer, snapshot)
+            texts[title] = embeds.part_to_embed(text, found[title].heading)
+    return embeds.those_that_fit(texts)
+
+
+def render_body(snapshot: Snapshot, viewer: Viewer, body: str, anchored: bool = False) -> SafeString:
+    """Returns the HTML of a text from which all that the viewer may not read has already been taken.
+
+    With `anchored`, its headings get ids for links to lead to. Only one text on a screen should have them.
+    """
+    embedded = _embedded_texts(snapshot, viewer, body)
+    # Only what this text uses goes into the cache's key, so a change to another page leaves it cached.
+    addresses = following.link_addresses(snapshot, viewer, "\n".join([body, *embedded.values()]))
+    address_pairs = tuple(sorted(addresses.items()))
+    return _render_cached(body, address_pairs, tuple(embedded.items()), snapshot.campaign.id, anchored, get_language())
 
 
 def shown_handout(snapshot: Snapshot, viewer: Viewer) -> ShownHandout | None:

@@ -5,7 +5,7 @@ from copy import copy
 
 from django.utils import timezone
 
-from campaigns.journal import log_mentions, markup, reading, table_results
+from campaigns.journal import following, link_index, log_mentions, markup, pasting, reading, table_results
 from campaigns.journal.schemas import PageEdit
 from campaigns.models import Page, PageVersion
 from core.markup import links, passages, secret_marks
@@ -42,7 +42,7 @@ def _merge_players_edit(seat: Seat, page: Page, edited: str, restored: bool = Fa
         raise ForbiddenError("gm_passage", field="body")
     # A restored text is not the player's typing: its links are as they were stored, and may name secrets.
     if "[[" in edited and not restored:
-        titles = reading.titles_for(seat.snapshot, seat.viewer)
+        titles = following.titles_for(seat.snapshot, seat.viewer, f"{page.public_body}\n{edited}")
         edited = links.unmask(edited, page.public_body, titles)
     return passages.with_secrets_of(page.body, edited)
 
@@ -94,8 +94,8 @@ def _new_readers(seat: Seat, page: Page, reader_ids: tuple[str, ...] | None) -> 
 
 def _apply_edit(seat: Seat, page: Page, edit: PageEdit, restored: bool) -> None:
     """Sets the fields of a page that an edit gives, without saving it."""
-    # Only the GM may make a page secret.
-    if edit.visibility == "gm":
+    # Only the GM may make a page secret, or put it in a folder.
+    if edit.visibility == "gm" or edit.folder is not None:
         seat.require_gm()
 
     if edit.body is not None:
@@ -109,6 +109,8 @@ def _apply_edit(seat: Seat, page: Page, edit: PageEdit, restored: bool) -> None:
         page.kind = edit.kind
     if edit.tags is not None:
         page.tags = "\n".join(dict.fromkeys(edit.tags))
+    if edit.folder is not None:
+        page.folder = edit.folder
     if edit.visibility is not None:
         page.visibility = edit.visibility
     if edit.archived is not None:
@@ -162,6 +164,8 @@ def save_page(seat: Seat, page: Page, edit: PageEdit, restored: bool = False) ->
     if not reading.may_edit(page, seat.viewer):
         raise ForbiddenError("not_your_page")
     old = copy(page)
+    if not restored:
+        edit = pasting.taken_in(edit, page, seat.viewer)
     edit = _check_version(seat, page, edit)
     _apply_edit(seat, page, edit, restored)
 
@@ -184,6 +188,7 @@ def save_page(seat: Seat, page: Page, edit: PageEdit, restored: bool = False) ->
         PageVersion.objects.create(
             page=page, title=page.title, body=page.body, author_name=seat.user.name, public=table_sees_change
         )
+        link_index.update(page)
     # A hidden page leaves the screens. Only showing it puts it back: opening it to the table again must not.
     if seen_before is None or seen_now is None:
         Campaign.objects.filter(id=page.campaign_id, handout=page.id).update(handout="")

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from rules.core.base import Frozen, Key, Label, Lenient, Prose, View
 
@@ -24,6 +24,19 @@ def _split_typed_tags(value: object) -> object:
 
 Tags = Annotated[tuple[Label, ...], Field(max_length=30), BeforeValidator(_split_typed_tags)]
 
+LONGEST_FOLDER = 500
+# A link could not name a folder that held one of these characters, so they become their full-width twins.
+FOLDER_LOOKALIKES = str.maketrans("#|[]\\", "＃｜［］/")
+
+
+def tidy_folder(path: str) -> str:
+    """Returns a folder's path with single slashes between its names, and none at its ends."""
+    names = [" ".join(name.split()) for name in path.translate(FOLDER_LOOKALIKES).split("/")]
+    return "/".join(name for name in names if name.strip("."))
+
+
+Folder = Annotated[Prose, Field(max_length=LONGEST_FOLDER), AfterValidator(tidy_folder)]
+
 
 class PageEdit(Frozen):
     """An edit changes the fields that it gives, and leaves the rest of the page as it is."""
@@ -34,6 +47,7 @@ class PageEdit(Frozen):
     )
     kind: Kind | None = None
     tags: Tags | None = None
+    folder: Folder | None = Field(None, description="This is a path such as `Places/Town`. Only the GM may set it.")
     visibility: Visibility | None = Field(None, description="Only the GM may set this to `gm`.")
     readers: tuple[Key, ...] | None = Field(
         None, max_length=50, description="These members may read the page, though its visibility is `gm`."
@@ -92,6 +106,7 @@ class PageSummary(View):
     archived: bool
     changed: datetime
     personal: bool = Field(False, description="The page is open to chosen players alone.")
+    folder: str = Field("", description="Only the GM is told the folder.")
 
 
 class PageView(PageSummary):

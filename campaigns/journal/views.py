@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaigns import images
-from campaigns.journal import reading, schemas, writing
+from campaigns.journal import following, listing, reading, schemas, writing
 from campaigns.models import Page
 from campaigns.regions import frame_regions, render_framed
 from core.live.pages import live_page, render_live
@@ -36,28 +36,12 @@ def _seat_and_page(request: HttpRequest, page_id: str) -> tuple[Seat, Page]:
 
 
 def index(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """Lists the pages that the viewer may read, or the archived ones. The query can choose a kind and a tag."""
+    """Lists the pages that the viewer may read, or the archived ones. The query can choose a folder, kind and tag."""
     seat = seat_in(request, campaign_id)
-    pages = reading.visible_pages(seat.campaign, seat.viewer, "archive" in request.GET)
-    summaries = reading.page_summaries(pages, seat.viewer)
-
-    # The filters offer every kind and tag that is in use, whichever is chosen now.
-    kinds_in_use = set()
-    tags_in_use: set[str] = set()
-    for summary in summaries:
-        kinds_in_use.add(summary.kind)
-        tags_in_use.update(summary.tags)
-
-    if "kind" in request.GET:
-        summaries = [summary for summary in summaries if summary.kind == request.GET["kind"]]
-    if "tag" in request.GET:
-        summaries = [summary for summary in summaries if request.GET["tag"] in summary.tags]
-
-    context = {
-        "pages": summaries,
-        "kinds": [(kind, label) for kind, label in Page.Kind.choices if kind in kinds_in_use],
-        "tags": sorted(tags_in_use),
-    }
+    filters = listing.Filters.model_validate(request.GET.dict())
+    page_list = listing.page_list(seat, filters)
+    kinds = [(kind, label) for kind, label in Page.Kind.choices if kind in page_list.kinds]
+    context = page_list._asdict() | {"kinds": kinds, "filters": filters}
     return render_framed(request, seat, "campaigns/journal/index.html", tab="journal", **context)
 
 
@@ -68,7 +52,7 @@ def journal_page(renderer: Renderer, page_id: str) -> Regions:
     viewer = renderer.viewer
     page = reading.find_page(snapshot.campaign, page_id, viewer)
     view = reading.page_view(snapshot.campaign, page, viewer, snapshot)
-    html = reading.render_body(snapshot, viewer, view.body)
+    html = reading.render_body(snapshot, viewer, view.body, anchored=True)
     # The GM is told which of the page's links the players see as a blank.
     blanked = reading.blanked_titles(snapshot, page) if viewer.gm else []
     article = renderer.render("campaigns/journal/page.html#article", page=view, html=html, blanked=blanked)
@@ -84,10 +68,10 @@ def read_page(request: HttpRequest, page_id: str) -> HttpResponse:
 def _linkable_titles(seat: Seat) -> list[tuple[str, bool]]:
     """Returns the titles that the writer can link to, each with whether it is secret from the table."""
     titles = reading.linkable_titles(seat.snapshot, seat.viewer)
-    public_addresses = reading.link_addresses(seat.snapshot, Viewer())
+    open_to_all = following.destinations_of(seat.snapshot, Viewer(), frozenset(map(links.fold_title, titles)))
     linkable = []
     for title in titles:
-        is_secret = links.fold_title(title) not in public_addresses
+        is_secret = links.fold_title(title) not in open_to_all
         linkable.append((title, is_secret))
     return linkable
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import IO, Any
 
 from campaigns import images
-from campaigns.journal import log_mentions, markup, reading
+from campaigns.journal import link_index, log_mentions, markup, reading
 from campaigns.journal.saving import save_page
 from campaigns.journal.schemas import NewPage, PageEdit, ShowRequest
 from campaigns.models import Image, Page, PageVersion
@@ -146,6 +146,7 @@ def delete_version(seat: Seat, page_id: str, version_id: str) -> Page:
         if version == page.versions.latest("at"):
             raise RuleError("newest_version")
         version.delete()
+        link_index.update(page)
         return page
 
     return _write_page(seat, change)

@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, FailFast, Field, model_validator
 
 from accounts.models import LONGEST_NAME
 from campaigns.journal.schemas import Kind as PageKind
-from campaigns.journal.schemas import Tags, Visibility
+from campaigns.journal.schemas import Folder, Tags, Visibility
 from core.storage.undo import Revision
 from core.web.bodies import parsed_json
 from rules.core.base import Frozen, Key, Label, Line, Prose
@@ -97,6 +97,7 @@ class SavedPage(Frozen):
     author: Key | None = None
     readers: FailFastList[Key] = []
     binned: AwareDatetime | None = None
+    folder: Folder = ""
 
 
 class SavedEntry(Frozen):

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns import queries
-from campaigns.journal import log_mentions, old_pages, old_results
+from campaigns.journal import link_index, log_mentions, old_pages, old_results
 from campaigns.membership import new_campaigns
 from campaigns.models import FormerMember, Image, Page, PageVersion
 from campaigns.transfer import limits
@@ -91,6 +91,7 @@ def _store_campaign(builder: RowBuilder) -> None:
     if builder.head.format <= old_pages.LAST_FORMAT_WITH_OPEN_LINKS:
         # A link that leads nowhere is now blanked for players, which must not hide words that they wrote themselves.
         old_pages.keep_words_of_players_links(campaign, builder.player_page_ids)
+    link_index.add_all(campaign.pages.all())
 
     _store(Entry, builder.entry_rows())
     # An older log may still tell players of pages that have become secret, and of reveals that were undone.

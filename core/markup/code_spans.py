@@ -71,3 +71,12 @@ def certain_code(text: str) -> Iterator[Span]:
         if opening["fence"] or "\n" not in text[position:end]:
             yield Span(opening.start(), end)
             position = end
+
+
+def with_fences_blanked(text: str) -> str:
+    """Returns a text of the same length, with spaces in place of its fenced blocks."""
+    characters = list(text)
+    for start, end in certain_code(text):
+        if "\n" in text[start:end]:
+            characters[start:end] = " " * (end - start)
+    return "".join(characters)

@@ -6,7 +6,7 @@ text, in which such a link keeps only its label. When the player edits that text
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 # A label may be empty, span lines or hold brackets: a link that was not found would show its title to everyone.
@@ -26,6 +26,9 @@ LINK = re.compile(
 # An ordinary Markdown link or image, such as `[words](address)`.
 MARKDOWN_LINK = re.compile(r"!?\[(?P<words>[^\[\]\n]*)\]\([^()\n]*\)")
 
+PICTURE_SIZE = re.compile(r"(?:^|\\?\|)\s*(?P<width>[0-9]{1,4})(?:x[0-9]{1,4})?$")
+"""This ends the label of a picture that is given a width, as in `![[well.png|300]]`."""
+
 BLANK = "＿＿＿"
 """This is shown in place of a link that has no label, to a reader who may not know its title."""
 BLANK_LINK = f"[[{BLANK}]]"
@@ -35,6 +38,14 @@ LABEL_LOOKALIKES = str.maketrans("|[]\n", "｜［］ ")
 """A masked link has its label in the place of a title. These replace the characters that a title cannot hold."""
 
 
+class SafeTitle(NamedTuple):
+    """This is how a link is written for a reader who may open its page, but may not know all that its title says."""
+
+    title: str
+    words: str
+    """The link shows these if it has no label."""
+
+
 class Titles(NamedTuple):
     """These are the titles that one reader may learn from a link, in the form that `fold_title` gives."""
 
@@ -42,6 +53,8 @@ class Titles(NamedTuple):
     """These titles lead to something that the reader can open."""
     named: Container[str]
     """These may be shown though there is nothing to open. No secret's title is among them, nor an unknown one."""
+    safe: Mapping[str, SafeTitle]
+    """These stand in for those of the linked titles that name a folder or a heading."""
 
 
 def fold_title(title: str) -> str:
@@ -54,16 +67,35 @@ def linked_titles(body: str) -> set[str]:
     return {fold_title(link["title"]) for link in LINK.finditer(body)}
 
 
+def can_be_written(title: str) -> bool:
+    """Returns whether a link can have this title, which it cannot if the title holds a bar or a bracket."""
+    return "|" not in title and LINK.fullmatch(f"[[{title}]]") is not None
+
+
 def label_of(link: re.Match[str]) -> str:
     """Returns the label of a link, or an empty string if it has none."""
     label = link["label"] or ""
+    if link.string.endswith("!", 0, link.start()):
+        label = PICTURE_SIZE.sub("", label)
     return label.strip()
+
+
+def _with_safe_title(link: re.Match[str], safe: SafeTitle) -> str:
+    label = label_of(link)
+    if not label and safe.words != safe.title:
+        label = safe.words.translate(LABEL_LOOKALIKES)
+    if label:
+        return f"[[{safe.title}|{label}]]"
+    # The link's own spelling is kept if it says no more.
+    return link[0] if fold_title(link["title"]) == fold_title(safe.title) else f"[[{safe.title}]]"
 
 
 def _mask_link(link: re.Match[str], titles: Titles) -> str:
     """Returns one link as a reader gets it who may know these titles."""
     title = fold_title(link["title"])
     label = label_of(link)
+    if title in titles.safe:
+        return _with_safe_title(link, titles.safe[title])
     if title in titles.linked:
         return link[0]
     if label:
@@ -153,7 +185,7 @@ def unmask(edited: str, original: str, titles: Titles) -> str:
         if index in pairs:
             original_link = original_links[pairs[index]]
             pieces.append(original_link[0])
-        elif _mask_link(link, titles) == link[0]:
+        elif fold_title(link["title"]) in titles.linked or _mask_link(link, titles) == link[0]:
             pieces.append(link[0])
         else:
             pieces.append(with_own_label(link))

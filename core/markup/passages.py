@@ -26,12 +26,16 @@ def _as_written(body: str, passage: Passage) -> str:
     return body[passage.start : passage.end]
 
 
-def _as_block(body: str, passage: Passage) -> str:
-    """Returns a passage as a `:::gm` block, with more colons than any mark within it has."""
-    colon_runs = re.findall("[:：]+", passage.text)
+def as_block(text: str) -> str:
+    """Returns a text as a `:::gm` block, with more colons than any mark within it has."""
+    colon_runs = re.findall("[:：]+", text)
     longest_run = max((len(run) for run in colon_runs), default=0)
     colons = ":" * max(FEWEST_COLONS, longest_run + 1)
-    return f"{colons}gm\n{passage.text}\n{colons}"
+    return f"{colons}gm\n{text}\n{colons}"
+
+
+def _as_block(body: str, passage: Passage) -> str:
+    return as_block(passage.text)
 
 
 def _passages_by_line(old: str, new_lines: list[str]) -> dict[int, list[Passage]]:

@@ -3,12 +3,13 @@
 That text is often pasted from the GM's notes. It is stored as it was written, and cleaned each time it is shown.
 """
 
-from core.markup import links, passages
+from core.markup import front_matter, links, passages
 from rules.core.events import Event
 
 
 def text_for_table(text: str) -> str:
-    """Returns a scene's text without the GM's passages and without the titles of links."""
+    """Returns a scene's text without front matter, the GM's passages and the titles of links."""
+    _, text = front_matter.split(text)
     return links.as_labels(passages.without_secrets(text))
 
 

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from campaigns.journal import markup, plain_text, reading
+from campaigns.journal import following, markup, plain_text, reading
 from campaigns.journal.table_layouts import Rollable, dice_tables
 from campaigns.models import Page
 from core.markup import links
@@ -88,13 +88,12 @@ def _paragraph_as_chat(spans: list[Token], titles: links.Titles) -> str:
 class _CueRenderer:
     """This renders one page with its cues, once, for one viewer."""
 
-    def __init__(self, snapshot: Snapshot, viewer: Viewer, page: Page) -> None:
+    def __init__(self, snapshot: Snapshot, viewer: Viewer, page: Page, body: str) -> None:
         self.snapshot = snapshot
         self.viewer = viewer
         self.page = page
-        # A page with no links is spared the queries for their addresses.
-        self.has_links = "[[" in page.body
-        self.addresses = reading.link_addresses(snapshot, viewer) if self.has_links else {}
+        self.body = body
+        self.addresses = following.link_addresses(snapshot, viewer, body)
         self.shared_context: dict[str, object] = {
             "campaign": snapshot.campaign.id,
             "page": page.id,
@@ -103,9 +102,9 @@ class _CueRenderer:
         self.cues_asked_for = 0
         self.next_task_number = 0
 
-    def render(self, body: str) -> SafeString:
+    def render(self) -> SafeString:
         """Returns the HTML of the viewer's text of the page. Raises TooLargeError if it costs too much to parse."""
-        sections = markup.parse(body)
+        sections = markup.parse(self.body)
         if self.viewer.plays:
             for number, table in enumerate(dice_tables(sections)):
                 table.dice_cell.children = [self._table_cue(table, number)]
@@ -194,10 +193,10 @@ class _CueRenderer:
     def _link_targets(self) -> dict[str, _LinkTarget]:
         """Returns all that a cue can open, by folded title. A scene wins over an encounter, and that over a page."""
         targets = {}
-        pages = reading.visible_pages(self.snapshot.campaign, self.viewer)
-        for title, kind, page_id in pages.values_list("title", "kind", "id"):
-            cue_name = "handout" if self.viewer.gm and kind == "handout" else "page"
-            targets[links.fold_title(title)] = _LinkTarget(cue_name, page_id)
+        for title, destination in following.destinations_in(self.snapshot, self.viewer, self.body).items():
+            if destination.url_name == "page":
+                cue_name = "handout" if self.viewer.gm and destination.kind == "handout" else "page"
+                targets[title] = _LinkTarget(cue_name, destination.id)
         if self.viewer.gm:
             for encounter in self.snapshot.collection("encounters"):
                 targets[links.fold_title(encounter.name)] = _LinkTarget("encounter", encounter.id)
@@ -214,7 +213,7 @@ class _CueRenderer:
         target = self._link_targets.get(folded_title)
         if target is not None:
             return self._cue(target.cue_name, fallback=label, key=target.id, label=label)
-        # A link to a character, or to a page by a former title, stays a link even if it reads like dice or a check.
+        # A link to a character stays a link even if it reads like dice or a check.
         if folded_title in self.addresses:
             return link
         if self.viewer.plays and looks_like_dice(plain(title)):
@@ -240,9 +239,7 @@ class _CueRenderer:
     @cached_property
     def _public_titles(self) -> links.Titles:
         """Returns the titles that anyone at the table may learn from a link."""
-        if not self.has_links:
-            return links.Titles(linked=(), named=())
-        return reading.titles_for(self.snapshot, Viewer())
+        return following.titles_for(self.snapshot, Viewer(), self.page.public_body)
 
     def _read_out_cues(self, spans: list[Token]) -> list[Token]:
         """Returns the buttons that send a paragraph to the chat.
@@ -263,6 +260,6 @@ def live_html(snapshot: Snapshot, viewer: Viewer, page: Page) -> SafeString:
     """Returns the HTML of a page with the viewer's cues in it. A page that costs too much to parse gets none."""
     body = reading.body_for(page, viewer, snapshot)
     try:
-        return _CueRenderer(snapshot, viewer, page).render(body)
+        return _CueRenderer(snapshot, viewer, page, body).render()
     except TooLargeError:
         return reading.render_body(snapshot, viewer, body)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from campaigns.journal import markup, reading
+from campaigns.journal import following, markup, reading
 from campaigns.journal.table_layouts import Rollable, dice_tables
 from campaigns.models import Page
 from core.seats import Seat
@@ -53,12 +53,12 @@ def _result_readers(page: Page, table: Rollable) -> Readers:
     return tuple(page.readers.split())
 
 
-def _as_players_read_it(seat: Seat, sections: list[markup.Section], number: int, dice: str) -> Rollable:
+def _as_players_read_it(seat: Seat, page: Page, sections: list[markup.Section], number: int, dice: str) -> Rollable:
     """Returns a table in the words that anyone may read. Raises InvalidError if it is no longer the same table then.
 
     That can happen because a secret link in a header or a range gives a table another shape for other readers.
     """
-    public_titles = reading.titles_for(seat.snapshot, Viewer())
+    public_titles = following.titles_for(seat.snapshot, Viewer(), page.body)
     tables = dice_tables(sections, public_titles)
     if number >= len(tables) or tables[number].dice != dice:
         raise InvalidError("table_layout_unread")
@@ -81,7 +81,7 @@ def _roll_command(seat: Seat, page: Page, number: int, options: TableRoll) -> Ro
         stored_sections = rollers_sections
     else:
         stored_sections = markup.parse(page.public_body)
-    public_table = _as_players_read_it(seat, stored_sections, number, table.dice)
+    public_table = _as_players_read_it(seat, page, stored_sections, number, table.dice)
 
     return RollTable(
         dice=table.dice,

@@ -1,0 +1,56 @@
+"""Takes in a text that was written as a note: its front matter, and its ordinary links to other notes."""
+
+from pydantic import TypeAdapter, ValidationError
+
+from campaigns.journal.schemas import TYPED_TAG, PageEdit, Tags
+from campaigns.models import Page
+from core.markup import front_matter, note_links
+from core.markup.front_matter import Field
+from rules.characters import Viewer
+
+_tags: TypeAdapter[tuple[str, ...]] = TypeAdapter(Tags)
+
+
+def _with_tags_of(field: Field, tags: tuple[str, ...]) -> tuple[str, ...] | None:
+    """Returns these tags and those of a field, or None if it has no tags or they are more than a page can have."""
+    values = field.values() if field.name in front_matter.TAG_FIELDS else None
+    if values is None:
+        return None
+    added = [tag.strip() for tag in TYPED_TAG.findall(",".join(values))]
+    try:
+        return _tags.validate_python(tuple(dict.fromkeys([*tags, *added])))
+    except ValidationError:
+        return None
+
+
+def take_tags(fields: list[Field], tags: tuple[str, ...] = ()) -> tuple[tuple[str, ...], list[Field]]:
+    """Returns these tags with those of some front matter, and the fields that are left."""
+    other_fields = []
+    for field in fields:
+        more_tags = _with_tags_of(field, tags)
+        if more_tags is None:
+            other_fields.append(field)
+        else:
+            tags = more_tags
+    return tags, other_fields
+
+
+def taken_in(edit: PageEdit, page: Page, viewer: Viewer) -> PageEdit:
+    """Returns an edit in which the tags of the text's front matter are the page's, and links to files lead to pages.
+
+    The other fields become a passage of the GM's. A player has no passages, so theirs stay as they were typed.
+    """
+    if edit.body is None:
+        return edit
+    fields, body = front_matter.split(note_links.rewrite(edit.body, note_links.as_page_link))
+    present_tags = tuple(page.tags.splitlines()) if edit.tags is None else edit.tags
+    tags, fields = take_tags(fields, present_tags)
+
+    if viewer.gm:
+        body = front_matter.with_properties(fields, body)
+    elif fields:
+        body = f"{front_matter.written(fields)}\n{body}"
+    if body == edit.body:
+        return edit
+    # The text may have grown, so it is validated again.
+    return PageEdit.model_validate(dict(edit) | {"body": body, "tags": tags})
