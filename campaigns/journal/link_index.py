@@ -27,7 +27,9 @@ def _row_fields(page: Page, secret: Iterable[str], public: Iterable[str]) -> lis
     is_public = {links.fold_title(title): False for title in secret}
     is_public |= {links.fold_title(title): True for title in public}
     owner = {"campaign_id": page.campaign_id, "page_id": page.id}
-    return [owner | {"key": note_links.key_of(title), "title": title, "public": is_public[title]} for title in is_public]
+    return [
+        owner | {"key": note_links.key_of(title), "title": title, "public": is_public[title]} for title in is_public
+    ]
 
 
 def add(

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import AwareDatetime, FailFast, Field, model_validator
 
 from accounts.models import LONGEST_NAME
-from campaigns.journal.schemas import Kind as PageKind
 from campaigns.journal.schemas import Folder, Tags, Visibility
+from campaigns.journal.schemas import Kind as PageKind
 from core.storage.undo import Revision
 from core.web.bodies import parsed_json
 from rules.core.base import Frozen, Key, Label, Line, Prose

@@ -37,7 +37,7 @@ class Field(NamedTuple):
 
         try:
             # This loader makes only texts, lists and mappings, so `no` and `007` stay as they are.
-            (value,) = yaml.load(self.text, yaml.BaseLoader).values()  # noqa: S506
+            (value,) = yaml.load(self.text, yaml.BaseLoader).values()
         except (yaml.YAMLError, RecursionError, AttributeError, ValueError):
             return None
         items = value if isinstance(value, list) else [value]

@@ -58,8 +58,8 @@ class Titles(NamedTuple):
 
 
 def fold_title(title: str) -> str:
-    """Returns the form in which titles are compared, which ignores case and extra spaces."""
-    return " ".join(title.split()).casefold()
+    """Returns the form in which titles are compared, which ignores case, extra spaces and the width of brackets."""
+    return " ".join(title.translate(LABEL_LOOKALIKES).split()).casefold()
 
 
 def linked_titles(body: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Reads links as a folder of notes has them: with a folder or a heading, as an embed, or as an ordinary link to a file."""
+"""Reads links as notes have them: with a folder or a heading, as an embed, or as an ordinary link to a file."""
 
 import re
 from collections.abc import Callable

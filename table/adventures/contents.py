@@ -14,7 +14,7 @@ that scenes, encounters and maps share theirs. A page has its id in its front ma
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 

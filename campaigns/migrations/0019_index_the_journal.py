@@ -1,0 +1,18 @@
+from django.apps.registry import Apps
+from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+from campaigns.journal import link_index
+
+
+def index_every_page(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    pages = apps.get_model("campaigns", "Page").objects
+    models = [apps.get_model("campaigns", name) for name in ("PageName", "PageLink", "PageVersion")]
+    for page_id in list(pages.values_list("id", flat=True)):
+        link_index.add([pages.get(id=page_id)], *models)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("campaigns", "0018_folders_and_link_index")]
+
+    operations = [migrations.RunPython(index_every_page, migrations.RunPython.noop)]
