@@ -18,7 +18,7 @@ from typing import Any
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 from django.http import StreamingHttpResponse
 
 from alpha_site import receiving
@@ -144,13 +144,21 @@ class Gateway:
         return Answer(response.status_code, headers, response.content)
 
 
+def _next_piece(pieces: Iterator[bytes]) -> bytes | None:
+    """Reads a piece of a download. One that comes from the database holds no connection while its client is slow."""
+    try:
+        return next(pieces, None)
+    finally:
+        connections.close_all()
+
+
 async def _send_file(response: StreamingHttpResponse, send: Send) -> None:
     """Sends a download a piece at a time, and closes it. It gives up on a client that stops reading."""
     pieces = iter(response)
     try:
         while True:
             # Reading from the disk would block the event loop.
-            piece = await asyncio.to_thread(next, pieces, None)
+            piece = await asyncio.to_thread(_next_piece, pieces)
             if piece is None:
                 break
             async with asyncio.timeout(receiving.PATIENCE_SECONDS):

@@ -76,6 +76,7 @@ ROOM_FOR_STATES = MEGABYTE
 """The cache of parsed states holds this much of their JSON. In memory they take about twenty times as much."""
 
 LARGEST_IMAGE = 40 * MEGABYTE
+LARGEST_SOUND = 30 * MEGABYTE
 LARGEST_MAP = 100 * MEGABYTE
 LARGEST_CATALOGUE = 100 * MEGABYTE
 LARGEST_UPLOAD = 10 * MEGABYTE

@@ -25,6 +25,7 @@ from sheets.catalogue import urls as catalogue
 from sheets.vault import urls as vault
 from table import urls as table
 from table.films import urls as films
+from table.sound import urls as sound
 from table.stage import urls as stage
 from table.travel import urls as travel
 
@@ -52,6 +53,7 @@ api = [
     *combat.api,
     *board.api,
     *stage.api,
+    *sound.api,
     *groups.api,
     *catalogue.api,
     *films.api,
@@ -78,6 +80,7 @@ urlpatterns = [
     *table.pages,
     *board.pages,
     *stage.pages,
+    *sound.pages,
     *groups.pages,
     *catalogue.pages,
     *films.pages,

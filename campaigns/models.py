@@ -89,6 +89,45 @@ class Image(models.Model):
         return self.id
 
 
+class Sound(models.Model):
+    """A sound is an uploaded piece of music or a noise. Its bytes are in its `pieces`, just as they were uploaded."""
+
+    SUFFIX_BY_TYPE = {"audio/mpeg": ".mp3", "audio/ogg": ".ogg", "audio/mp4": ".m4a", "audio/wav": ".wav"}
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sounds")
+    name = models.CharField(max_length=80)
+    media_type = models.CharField(max_length=16)
+    size = models.PositiveIntegerField()
+    binned = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def suffix(self) -> str:
+        return self.SUFFIX_BY_TYPE[self.media_type]
+
+    @property
+    def file_name(self) -> str:
+        """A page names the sound by this, as in `![[bell.mp3]]`."""
+        return self.name + self.suffix
+
+
+class SoundPiece(models.Model):
+    """A piece holds some of a sound's bytes. The pieces are numbered from 0."""
+
+    sound = models.ForeignKey(Sound, models.CASCADE, related_name="pieces", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sound", "number"], name="one_piece_a_number")]
+
+    def __str__(self) -> str:
+        return f"piece {self.number} of {self.sound_id}"
+
+
 class Page(models.Model):
     """A page of the journal is written in Markdown, and may have passages that only the GM reads."""
 

@@ -9,6 +9,7 @@ from rules.core.game import Game
 from rules.core.groups import commands as groups
 from rules.core.growth import commands as growth
 from rules.core.stage import commands as stage
+from rules.core.stage import sounds
 from rules.core.text import Text
 from rules.games.alpha.game import Alpha
 from rules.games.arcana.game import Arcana
@@ -30,6 +31,7 @@ COMMON_COMMANDS: tuple[type[Command], ...] = (
     *clock.COMMANDS,
     *stash.COMMANDS,
     *stage.COMMANDS,
+    *sounds.COMMANDS,
     *groups.COMMANDS,
     *route.COMMANDS,
     *growth.COMMANDS,

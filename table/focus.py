@@ -48,7 +48,7 @@ def _in_play(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -> Froz
     return None
 
 
-def _own_map(snapshot: Snapshot, viewer: Viewer) -> str | None:
+def own_map(snapshot: Snapshot, viewer: Viewer) -> str | None:
     """Returns the map to which a player's character has gone on, or else the one that the stage shows, if any."""
     stage = stage_of(snapshot, viewer)
     map_id = stage.map
@@ -93,7 +93,7 @@ def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -
     is_finished = encounter is not None and encounter.phase == "wrap_up"
 
     is_behind = in_play is not None and not page_encounter_id and mark_of(in_play) in stage.behind
-    map_id = _own_map(snapshot, viewer)
+    map_id = own_map(snapshot, viewer)
     is_elsewhere = not page_encounter_id and _is_elsewhere(snapshot, viewer, encounter, map_id)
     on_stage = in_play is None or is_behind or is_elsewhere
     return Focus(
@@ -105,6 +105,14 @@ def _default_focus(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str) -
         on_route=on_stage and stage.route,
         map_id=map_id if on_stage else None,
     )
+
+
+def shown_encounter(snapshot: Snapshot, viewer: Viewer) -> Encounter | None:
+    """Returns the encounter that is in front of the stage for a viewer who has chosen nothing, if there is one."""
+    focus = _default_focus(snapshot, viewer, "")
+    if focus.on_stage or focus.encounter_id is None:
+        return None
+    return snapshot.encounter(focus.encounter_id, viewer)
 
 
 def _is_a_map(snapshot: Snapshot, key: str) -> bool:
@@ -131,7 +139,7 @@ def focus_of(snapshot: Snapshot, viewer: Viewer, page_encounter_id: str = "", ch
 
     if choice == "stage":
         return replace(
-            focus, on_stage=True, on_route=stage_of(snapshot, viewer).route, map_id=_own_map(snapshot, viewer)
+            focus, on_stage=True, on_route=stage_of(snapshot, viewer).route, map_id=own_map(snapshot, viewer)
         )
     if choice == "route":
         return replace(focus, on_stage=True, on_route=True, map_id=None)

@@ -16,6 +16,7 @@ from rules.characters import Viewer
 from rules.core.stage.state import Scene
 from rules.tracker.state import Encounter
 from table.focus import Focus, focus_of
+from table.sound.regions import sound_menu
 from table.stage.queries import stage_of
 from table.stage.regions import NO_SCENE, notes, scene_list, scene_regions
 from table.travel.queries import caravan_in
@@ -142,6 +143,7 @@ def _play_regions(renderer: Renderer, focus: Focus) -> Regions:
         regions |= NO_SCENE
     else:
         regions |= scene_regions(renderer)
+    regions["sound"] = sound_menu(renderer)
     regions["view"] = text_part("stage" if focus.on_stage and not focus.map_id else "play")
     return regions
 

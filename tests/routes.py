@@ -78,6 +78,7 @@ class Atlas:
             "rows": ["effects", "holdings"],
             "number": [0],
             "image_id": list(self.campaign.images.values_list("id", flat=True)),
+            "sound_id": list(self.campaign.sounds.values_list("id", flat=True)),
             "version_id": [version.id for version in versions[:1]],
             "revision": [entry.revision for entry in (*changes[:1], *whispers[:1])],
             "section": self.sections,

@@ -1,7 +1,8 @@
 """Describes what an exported campaign holds.
 
 The file is a zip. `campaign.json`, its head, has the campaign's settings and all its states. Notes, journal pages,
-their versions and the log each have a file with one JSON object on every line. Pictures are in `images/`.
+their versions and the log each have a file with one JSON object on every line. Pictures are in `images/`, and sounds
+in `sounds/`.
 """
 
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -11,6 +12,7 @@ from pydantic import AwareDatetime, FailFast, Field, model_validator
 from accounts.models import LONGEST_NAME
 from campaigns.journal.schemas import Kind as PageKind
 from campaigns.journal.schemas import Tags, Visibility
+from campaigns.sounds import MOST_SOUNDS
 from core.storage.undo import Revision
 from core.web.bodies import parsed_json
 from rules.core.base import Frozen, Key, Label, Line, Prose
@@ -19,6 +21,7 @@ from sheets.notes import Kind as NoteKind
 HEAD_FILE = "campaign.json"
 LOG_FILE = "log.jsonl"
 IMAGES_FOLDER = "images/"
+SOUNDS_FOLDER = "sounds/"
 
 # Format 1 lacks these three files, and has their contents in its head.
 NOTES_FILE = "notes.jsonl"
@@ -123,6 +126,19 @@ class SavedImage(Frozen):
     binned: AwareDatetime | None = None
 
 
+class SavedSound(Frozen):
+    """Lists one sound that was packed in the zip."""
+
+    id: Key
+    name: Label
+    suffix: str = Field(max_length=4)
+    binned: AwareDatetime | None = None
+
+    @property
+    def path(self) -> str:
+        return f"{SOUNDS_FOLDER}{self.id}{self.suffix}"
+
+
 class CampaignFile(Frozen):
     """Holds all of `campaign.json`. Only format 1 fills `notes` and `pages`."""
 
@@ -140,6 +156,7 @@ class CampaignFile(Frozen):
     handout: Key | None = Field(None, description="This is the id of the page that is on every screen.")
     drafts: dict[Key, dict[str, Any]] = Field({}, description="These are unfinished characters, by their makers' ids.")
     images: FailFastList[SavedImage] = Field([], description="These images were packed. Older files do not say.")
+    sounds: FailFastList[SavedSound] = Field([], max_length=MOST_SOUNDS)
 
 
 def image_file(image_id: str) -> str:

@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import IO, Any, TypeVar
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from django.conf import settings
 from django.db.models import Model
 from django.http import FileResponse
 from pydantic import BaseModel
 
+from campaigns import sounds
 from campaigns.journal import markup
 from campaigns.models import PageVersion
 from campaigns.transfer import contents, limits
@@ -90,7 +91,7 @@ class _Exporter:
         return drafts
 
     def head(self) -> contents.CampaignFile:
-        """Returns `campaign.json` without its list of images, which is known only at the end."""
+        """Returns `campaign.json` without its lists of images and sounds, which are known only at the end."""
         return contents.CampaignFile(
             format=formats.current_version(),
             id=self.campaign.id,
@@ -152,6 +153,17 @@ class _Exporter:
                 packed_images.append(contents.SavedImage(id=image_id, binned=image.binned))
         return packed_images
 
+    def write_sounds(self, archive: ZipFile) -> list[contents.SavedSound]:
+        """Packs every sound, and returns the list of them."""
+        packed_sounds = []
+        for sound in self.campaign.sounds.order_by("name"):
+            saved = _from_row(contents.SavedSound, sound)
+            # Most sounds are compressed already, and a file that is named by a `ZipInfo` is stored as it is.
+            with archive.open(ZipInfo(saved.path), "w") as file:
+                file.writelines(sounds.read(sound))
+            packed_sounds.append(saved)
+        return packed_sounds
+
 
 def write_campaign(seat: Seat, file: IO[bytes]) -> None:
     """Writes the campaign to the file as a zip. Raises ForbiddenError unless the seat is a GM's."""
@@ -163,7 +175,8 @@ def write_campaign(seat: Seat, file: IO[bytes]) -> None:
         write_json_lines(archive, contents.VERSIONS_FILE, exporter.versions())
         write_json_lines(archive, contents.LOG_FILE, exporter.entries())
         images = exporter.write_images(archive)
-        archive.writestr(contents.HEAD_FILE, head.but(images=images).model_dump_json())
+        packed_sounds = exporter.write_sounds(archive)
+        archive.writestr(contents.HEAD_FILE, head.but(images=images, sounds=packed_sounds).model_dump_json())
 
 
 def _check_within_import_limits(file: IO[bytes]) -> None:

@@ -6,6 +6,7 @@ transaction gives it a GM, so nobody sees it half made.
 
 from collections.abc import Iterator
 from datetime import timedelta
+from io import BytesIO
 from typing import IO
 
 from django.db import IntegrityError, transaction
@@ -13,10 +14,10 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns import queries
+from campaigns import queries, sounds
 from campaigns.journal import log_mentions, old_pages, old_results
 from campaigns.membership import new_campaigns
-from campaigns.models import FormerMember, Image, Page, PageVersion
+from campaigns.models import FormerMember, Image, Page, PageVersion, SoundPiece
 from campaigns.transfer import limits
 from campaigns.transfer.reading import CampaignReader
 from campaigns.transfer.rows import RowBuilder, SizedRow
@@ -76,6 +77,17 @@ def _check_states_can_be_shown(campaign: Campaign) -> None:
         card_table.show(snapshot.at_the_cards(GM))
 
 
+def _store_sounds(builder: RowBuilder) -> None:
+    """Saves the sounds, each of which is checked as an upload is."""
+    for saved, content in builder.reader.sounds():
+        file = BytesIO(content)
+        sound = sounds.checked(builder.campaign, saved.name, file)
+        sound.id = saved.id
+        sound.binned = saved.binned
+        sound.save(force_insert=True)
+        _store(SoundPiece, (SizedRow(piece, len(piece.content)) for piece in sounds.pieces_of(sound, file)))
+
+
 def _store_campaign(builder: RowBuilder) -> None:
     """Saves the campaign and all its content, but gives it no members."""
     campaign = builder.campaign
@@ -85,6 +97,7 @@ def _store_campaign(builder: RowBuilder) -> None:
     _store(Note, builder.note_rows())
     _store(SavedDraft, builder.draft_rows())
     _store(Image, builder.image_rows())
+    _store_sounds(builder)
 
     _store(Page, builder.page_rows())
     _store(PageVersion, builder.version_rows())

@@ -86,6 +86,7 @@ class CampaignReader:
     def _make_new_ids(self, importer_id: str) -> dict[str, str]:
         """Returns a new id for each old id in the file."""
         old_ids = [self.head.id, *self.image_paths]
+        old_ids += [sound.id for sound in self.head.sounds]
         old_ids += [record.key for record in self.head.records]
         old_ids += [page.id for page in self.head.pages]
         old_ids += [page.id for page in self._parse_lines(contents.PAGES_FILE, contents.SavedPage)]
@@ -183,3 +184,11 @@ class CampaignReader:
         most_megabytes = settings.LARGEST_IMAGE // limits.MEGABYTE
         for old_id, zip_name in self.image_paths.items():
             yield self.new_ids[old_id], limits.read_whole(self.archive, zip_name, most_megabytes)
+
+    def sounds(self) -> Iterator[tuple[contents.SavedSound, bytes]]:
+        """Yields each sound with its content. Raises InvalidError if the zip lacks one."""
+        most_megabytes = settings.LARGEST_SOUND // limits.MEGABYTE
+        for saved in self.head.sounds:
+            if saved.path not in self.zip_names:
+                raise InvalidError("campaign_part_missing", field="file", file=saved.path)
+            yield self._with_new_ids(saved), limits.read_whole(self.archive, self.zip_names[saved.path], most_megabytes)

@@ -1,4 +1,4 @@
-"""Works a campaign's bin, where its deleted pages, characters and images wait for 30 days."""
+"""Works a campaign's bin, where its deleted pages, characters, images and sounds wait for 30 days."""
 
 from datetime import datetime, timedelta
 from typing import Literal
@@ -19,9 +19,9 @@ KEPT_FOR = timedelta(days=30)
 
 
 class Thing(Frozen):
-    """Names the page, character or image to put in the bin, restore or erase."""
+    """Names the page, character, image or sound to put in the bin, restore or erase."""
 
-    kind: Literal["page", "character", "image"]
+    kind: Literal["page", "character", "image", "sound"]
     id: Key
 
 
@@ -64,13 +64,23 @@ def _binned_images(seat: Seat) -> list[Binned]:
     return items
 
 
+def _binned_sounds(seat: Seat) -> list[Binned]:
+    if not seat.viewer.gm:
+        return []
+    items = []
+    for sound in seat.campaign.sounds.exclude(binned=None):
+        assert sound.binned is not None
+        items.append(Binned(kind="sound", id=sound.id, name=sound.file_name, until=sound.binned + KEPT_FOR))
+    return items
+
+
 def contents(seat: Seat) -> list[Binned]:
     """Returns what is in the bin, the latest first.
 
     A GM sees everything, and a player sees what was theirs. A spectator is refused with ForbiddenError.
     """
     seat = seat.require_player()
-    items = _binned_pages(seat) + _binned_characters(seat) + _binned_images(seat)
+    items = _binned_pages(seat) + _binned_characters(seat) + _binned_images(seat) + _binned_sounds(seat)
     return sorted(items, key=lambda item: item.until, reverse=True)
 
 
@@ -103,6 +113,12 @@ def _check_may_bin_image(seat: Seat, image_id: str) -> None:
     _check_image_is_unused(seat, image_id)
 
 
+def _check_may_bin_sound(seat: Seat, sound_id: str) -> None:
+    campaign = seat.require_gm().campaign
+    if not campaign.sounds.filter(id=sound_id, binned=None).exists():
+        raise MissingError
+
+
 def _check_may_bin_page(seat: Seat, page_id: str) -> None:
     page = reading.find_page(seat.campaign, page_id, seat.viewer)
     if not reading.may_edit(page, seat.viewer):
@@ -127,6 +143,8 @@ def _set_binned(change: Write, thing: Thing, binned_at: datetime | None) -> None
         campaign.pages.filter(id=thing.id).update(binned=binned_at)
     elif thing.kind == "image":
         campaign.images.filter(id=thing.id).update(binned=binned_at)
+    elif thing.kind == "sound":
+        campaign.sounds.filter(id=thing.id).update(binned=binned_at)
     else:
         character = change.snapshot.load([thing.id], Character)[thing.id]
         # This save stays outside undo and keeps the record's stamp, so undoing the archiving still brings it back.
@@ -134,12 +152,14 @@ def _set_binned(change: Write, thing: Thing, binned_at: datetime | None) -> None
 
 
 def put(seat: Seat, thing: Thing) -> None:
-    """Puts an archived page, an archived character or an unused image in the bin."""
+    """Puts an archived page, an archived character, an unused image or a sound in the bin."""
 
     def work(change: Write) -> None:
         player_seat = change.seat.require_player()
         if thing.kind == "image":
             _check_may_bin_image(player_seat, thing.id)
+        elif thing.kind == "sound":
+            _check_may_bin_sound(player_seat, thing.id)
         elif thing.kind == "page":
             _check_may_bin_page(player_seat, thing.id)
         else:
@@ -171,6 +191,8 @@ def erase(seat: Seat, thing: Thing) -> None:
         deletion.erase_character(campaign, thing.id)
     elif thing.kind == "page":
         campaign.pages.filter(id=thing.id).exclude(binned=None).delete()
+    elif thing.kind == "sound":
+        campaign.sounds.filter(id=thing.id).exclude(binned=None).delete()
     else:
         # An undo may have put the image back in use.
         _check_image_is_unused(seat, thing.id)

@@ -47,6 +47,7 @@ def erase_campaign(campaign: Campaign) -> None:
     # The larger a table's rows are, the smaller its batches.
     _delete_in_batches(campaign.entries.all(), batch_size=200)
     _delete_in_batches(campaign.images.all(), batch_size=2)
+    _delete_in_batches(campaign.sounds.all(), batch_size=1)
     _delete_in_batches(PageVersion.objects.filter(page__campaign=campaign), batch_size=20)
     _delete_in_batches(campaign.records.all(), batch_size=50)
     campaign.delete()

@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns.models import Image, Page
+from campaigns.models import Image, Page, Sound
 from campaigns.upkeep import deletion, storage_use
 from campaigns.upkeep.bin import KEPT_FOR
 from core.models import Campaign, Record
@@ -43,7 +43,7 @@ def _restore_images_in_use() -> None:
         campaign.images.filter(id__in=used_ids).exclude(binned=None).update(binned=None)
 
 
-def _delete_one_by_one(rows: QuerySet[Page] | QuerySet[Image]) -> set[str]:
+def _delete_one_by_one(rows: QuerySet[Page] | QuerySet[Image] | QuerySet[Sound]) -> set[str]:
     """Deletes the rows, letting commands go first each time. Returns the ids of the rows' campaigns."""
     campaign_ids = set()
     for row_id, campaign_id in rows.values_list("id", "campaign"):
@@ -72,6 +72,7 @@ def _empty_the_bins() -> set[str]:
     _restore_images_in_use()
     campaign_ids = _delete_one_by_one(Page.objects.filter(binned__lt=cutoff))
     campaign_ids |= _delete_one_by_one(Image.objects.filter(binned__lt=cutoff))
+    campaign_ids |= _delete_one_by_one(Sound.objects.filter(binned__lt=cutoff))
     campaign_ids |= _erase_expired_characters(cutoff)
     return campaign_ids
 

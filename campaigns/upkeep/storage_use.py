@@ -45,6 +45,7 @@ def _total_bytes(rows: QuerySet[Model], *columns: str | Cast) -> int:
 
 def _bytes_by_content(campaign: Campaign) -> dict[str, int]:
     images = _total_bytes(campaign.images.all(), "webp")
+    sounds = campaign.sounds.aggregate(total=Sum("size", default=0))["total"]
     log = _total_bytes(campaign.entries.all(), "before", _as_text("events"), _as_text("stamps"), _as_text("dice"))
     pages = _total_bytes(campaign.pages.all(), "body", "public_body")
     page_versions = _total_bytes(PageVersion.objects.filter(page__campaign=campaign), "body")
@@ -53,6 +54,7 @@ def _bytes_by_content(campaign: Campaign) -> dict[str, int]:
     character_versions = _total_bytes(Version.objects.filter(character__campaign=campaign), "file")
     return {
         "images": images,
+        "sounds": sounds,
         "log": log,
         "journal": pages + page_versions,
         "states": states + notes + character_versions,

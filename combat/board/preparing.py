@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
+from campaigns import sounds
 from combat.board import upload_notes, uploads
 from combat.board.queries import map_summaries, visible_map
 from combat.queries import library_foes
@@ -62,12 +63,12 @@ def new_map(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 
 def edit_map(request: HttpRequest, key: str) -> HttpResponse:
-    """Shows the GM the form that renames or archives a map."""
+    """Shows the GM the form that renames a map, sets its music or archives it."""
     seat = seat_for_record(request, key, "board")
     # What is secret must be a 404 for a player, so it is looked up before the role is checked.
     board = visible_map(seat.snapshot, key, seat.viewer).board_state.board
     seat.require_gm()
-    return render(request, f"{DIALOGS}#edit", {"board": board})
+    return render(request, f"{DIALOGS}#edit", {"board": board, "sounds": sounds.playable(seat.campaign)})
 
 
 def _likely_encounter(found: VisibleMap, encounters: list[Encounter], cell: Cell) -> str | None:

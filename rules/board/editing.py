@@ -68,7 +68,7 @@ def _start_blank_board(play: Play, width: int, height: int) -> Board:
         placement = Placement(id=play.dice.new_id(), encounter=play.fight.id, board=board.id, edition=edition)
     else:
         board = Board(id=stored.board.id, edition=edition, name=stored.board.name, width=width, height=height)
-        board = board.but(archived=stored.board.archived)
+        board = board.but(archived=stored.board.archived, music=stored.board.music)
         placement = stored.placement.for_board(board)
     play.others[placement.id] = placement
     return board

@@ -20,6 +20,7 @@ from rules.core.stage.commands import (
     on_every_stage,
     put_map_on_stage,
     put_stage,
+    start_music,
 )
 from rules.errors import MissingError, RuleError
 
@@ -94,21 +95,27 @@ def _update_stage(play: Play, board: Board) -> None:
 
 
 class EditMap(MapCommand):
-    """Renames a map, archives it, or brings it back. The board of an encounter becomes a map of the campaign."""
+    """Renames a map, sets its music, archives it, or brings it back. An encounter's board becomes a lasting map."""
 
     gm_only = True
     needs_collections = ("maps",)
     type: Literal["edit_map"] = "edit_map"
     name: Label | None = None
     archived: bool | None = Field(None, description="Archiving a map takes it off the stage.")
+    music: Key | None = Field(None, description="This sound loops while the map is shown. Null takes it away.")
 
     def run(self, play: Play) -> None:
         stored = maps.map_in_play(play)
         assert stored
         board = stored.board.but(**self.model_dump(include={"name", "archived"}, exclude_none=True))
+        if "music" in self.model_fields_set:
+            board = board.but(music=self.music)
         play.others[board.id] = board
+        has_new_music = board.music != stored.board.music
 
-        if self.archived is None:
+        if self.archived is None and has_new_music:
+            code = "map_music_changed"
+        elif self.archived is None:
             code = "map_renamed"
         elif self.archived:
             code = "map_put_away"
@@ -118,6 +125,8 @@ class EditMap(MapCommand):
         play.emit(code, name=board.name, only=GM_ONLY)
         for _ in on_every_stage(play):
             _update_stage(play, board)
+            if has_new_music and get_stage(play).map == board.id:
+                start_music(play, board.music)
 
 
 class RemovePicture(MapCommand):
@@ -147,6 +156,7 @@ class ShowMap(StageCommand):
         board = lasting_map(play, self.map)
         for _ in play.in_each_group_addressed():
             put_map_on_stage(play, board.id)
+            start_music(play, board.music)
         play.emit("map_shown", name=board.name)
         # An undo must not remove a map that the stage shows.
         play.relied_on.add(board.id)

@@ -304,6 +304,8 @@ class Board(MapState):
     revealed: StoredCells = 0
     """The GM has wiped the fog off these cells. They count as seen before."""
     picture: Picture | None = None
+    music: Key | None = None
+    """This is the id of the sound that loops while the map is shown."""
     recollection: Recollection | None = None
     apart: dict[Key, BoardMemory] = {}
 

@@ -114,7 +114,7 @@ def _note_on_stage(play: Play, source: BoardState, traveller_ids: Sequence[str],
     if source.board.id == stage.map and is_anyone_seen_to_go and not is_anyone_seen_to_stay:
         # To wait for those who are hiding would tell of them. They keep the old map to themselves.
         whereabouts |= {member_id: source.board.id for member_id in staying_ids if member_id not in stage.whereabouts}
-        stage = stage.but(map=destination.id, map_name=destination.name)
+        stage = stage.but(map=destination.id, map_name=destination.name).giving_way_to(destination.music)
 
     gone_on = [note for note in stage.gone_on if note.character not in whereabouts]
     for character_id, map_id in whereabouts.items():

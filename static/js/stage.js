@@ -62,6 +62,9 @@ function followBoard() {
 /** As is the route's. */
 const followRoute = () => region("route").childElementCount && import("./route.js");
 
+/** And the one that plays sounds. */
+const followSound = () => region("sound").childElementCount && import("./sound/main.js");
+
 /** And that of a split party, on any page. */
 const followGroups = () => document.querySelector("[data-groups]") && import("./groups.js");
 region("groups")?.addEventListener("morphed", followGroups);
@@ -71,6 +74,8 @@ followGroups();
 if (main) {
   region("route").addEventListener("morphed", followRoute);
   followRoute();
+  region("sound").addEventListener("morphed", followSound);
+  followSound();
   region("view").addEventListener("morphed", followView);
   region("board").addEventListener("morphed", followBoard);
   followBoard();

@@ -1,6 +1,7 @@
 """These are the API's endpoints for scenes, the stage and rollable tables."""
 
 from drf_spectacular.utils import OpenApiParameter
+from pydantic import Field
 from rest_framework import status
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -14,8 +15,16 @@ from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of
 from rules.core.stage.commands import CreateScene, ScenePlan
 from rules.core.stage.state import Scene
+from table.sound.queries import MusicView, PlayedOnceView, heard_by, music_view, played_once_view
 from table.stage import tables
 from table.stage.queries import StageView, find_scene, stage_view
+
+
+class StageWithSound(StageView):
+    """This is what the stage shows, and what is heard with it."""
+
+    sound: MusicView | None = Field(description="This is the music that loops.")
+    played_once: PlayedOnceView | None
 
 
 def _create_scene(request: Request, seat: Seat) -> Response:
@@ -39,12 +48,16 @@ def scenes(request: Request, campaign_id: str) -> Response:
     return reply(Listing(results=seat.snapshot.collection(collection)))
 
 
-@documented("get_stage", "GET", StageView)
+@documented("get_stage", "GET", StageWithSound)
 @api_view(["GET"])
 def stage(request: Request, campaign_id: str) -> Response:
-    """Returns the scene that is on every screen."""
+    """Returns the scene that is on every screen, and the sound that is playing."""
     seat = seat_in(request, campaign_id)
-    return reply(stage_view(seat.snapshot, seat.viewer, "api_picture"))
+    shown = stage_view(seat.snapshot, seat.viewer, "api_picture")
+    heard = heard_by(seat.snapshot, seat.viewer)
+    music = music_view(campaign_id, heard, "api_sound_file")
+    played_once = played_once_view(campaign_id, heard, "api_sound_file")
+    return reply(StageWithSound(**dict(shown), sound=music, played_once=played_once))
 
 
 @documented("roll_table", "POST", Receipt, tables.TableRoll, parameters=[IDEMPOTENCY_KEY])

@@ -2,9 +2,12 @@
 
 from typing import ClassVar
 
+from campaigns import sounds
 from core.models import Record
 from core.storage.kinds import Kind, KindManager
+from core.storage.snapshot import Snapshot
 from rules.core.stage import state
+from rules.core.stage.sounds import SOUND_NAMES, SoundNames
 
 
 def _scene_collection(scene: state.Scene) -> str:
@@ -19,6 +22,11 @@ def _stage_image_ids(stage: state.Stage) -> list[str | None]:
     if stage.scene is None:
         return []
     return [stage.scene.image]
+
+
+def _sound_names(snapshot: Snapshot) -> dict[str, SoundNames]:
+    names = dict(sounds.playable(snapshot.campaign).values_list("id", "name"))
+    return {SOUND_NAMES: SoundNames(names=names)}
 
 
 class Scene(Record):
@@ -38,7 +46,9 @@ class Scene(Record):
 class Stage(Record):
     """This is what a campaign is showing on every screen. A campaign has one at most."""
 
-    objects: ClassVar[KindManager] = KindManager(Kind("stage", state.Stage, path="stage", images=_stage_image_ids))
+    objects: ClassVar[KindManager] = KindManager(
+        Kind("stage", state.Stage, path="stage", images=_stage_image_ids, extra_states=_sound_names)
+    )
 
     class Meta:
         proxy = True

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from campaigns import queries
+from campaigns import queries, sounds
 from campaigns.journal import reading, writing
 from campaigns.views.play import acknowledge
 from core.seats import Seat, seat_for_page, seat_in
@@ -72,6 +72,7 @@ def scene_dialog(request: HttpRequest, campaign_id: str, scene_id: str | None = 
         "characters": [*reversed(snapshot.collection("npcs")), *snapshot.collection("party")],
         "pages": list(pages.values_list("id", "title")),
         "next_steps": [*encounters, *maps, ("route", COMMON_WORDS["route"])],
+        "sounds": sounds.playable(seat.campaign),
         "archived": archived_scenes,
     }
     return render(request, "table/stage/dialog.html", context)

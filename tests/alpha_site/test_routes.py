@@ -14,6 +14,7 @@ from tests.cast import STATS, Bot, Cast, at
 from tests.combat.board.maps import lay, map_file
 from tests.pictures import picture
 from tests.sheets.test_characters import upload
+from tests.sounds import add_sound
 
 ROLES = ("gm", "mei", "jun", "spectator", "outsider", "nobody")
 #          gm  owner player spectator outsider nobody
@@ -165,6 +166,10 @@ PAGES = [
     ("post", C + "scenes/backdrop/", "400 403 403 403 404 401"),
     *[("get", C + dialog, GM) for dialog in ("groups/", "groups/rejoin/")],
     ("post", C + "stage/do/", GM, SHOW),
+    ("get", C + "sounds/", GM),
+    ("post", C + "sounds/", "400 403 403 403 404 401"),
+    *[("post", C + "sounds/{sound}/", GM, fields) for fields in ({"name": "x"}, {"_remove": "true"})],
+    ("get", C + "sounds/{sound}/file/", HIDDEN),
     *[("get", page, MEMBERS) for page in (C + "notes/", C + "pictures/{image}/{signature}/", H + "palette/")],
     ("get", C + "pictures/{image}/wrong/", "404 404 404 404 404 401"),
     ("get", "characters/{foe}/palette/", GM),
@@ -385,6 +390,11 @@ API = [
     *[("get", part, MEMBERS) for part in (C + "stage/", C + "pictures/{image}/{signature}/", H + "palette/")],
     ("get", C + "groups/", MEMBERS),
     ("post", C + "stage/commands/", GM, SHOW),
+    ("post", C + "stage/commands/", GM, {"type": "play_sound", "sound": "{sound}"}),
+    ("get", C + "sounds/", GM),
+    ("post", C + "sounds/", "415 403 403 403 404 401"),
+    *[(method, C + "sounds/{sound}/", GM, {"name": "x"}) for method in ("patch", "delete")],
+    ("get", C + "sounds/{sound}/file/", HIDDEN),
     ("post", P + "tables/0/roll/", PLAYERS),
     ("post", "pages/{secret}/tables/0/roll/", HIDDEN),
 ]
@@ -437,6 +447,7 @@ def test_each_route_answers_each_role_as_the_table_says(cast, send, table):
     cast.mei.patch(f"pages/{names['page']}/", body=f"{NOTES} more")
     names["former"] = FormerMember.objects.create(campaign_id=cast.id, old_id="a" * 16, name="x").id
     names["image"] = cast.gm.upload(f"{cast.campaign}images/", picture()).json()["id"]
+    names["sound"] = add_sound(cast)
     names["signature"] = pictures.address(cast.id, names["image"]).split("/")[-2]
     names["scene"] = cast.gm.post(f"{cast.campaign}scenes/", title="x")["id"]
     names["map"] = cast.gm.get(f"{cast.campaign}maps/")["results"][0]["id"]

@@ -7,6 +7,7 @@ from tests.cast import STATS, Bot, at
 from tests.combat.board.maps import ROOM
 from tests.pictures import picture
 from tests.routes import Atlas, fetch
+from tests.sounds import add_sound
 from tests.swapping import everything_for, played_both_ways, tries
 
 
@@ -133,6 +134,17 @@ def scenes_in_waiting(cast, hero, other, secret):
     shown = cast.gm.post(scenes, title="Church", backdrop="town", notes=[notes, None][secret])["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=shown)
     return [foe]
+
+
+def sounds_in_waiting(cast, hero, other, secret):
+    """Rain is heard, but not its name. The other sound is a scene's music, and was played only by mistake."""
+    stage = f"{cast.campaign}stage/"
+    rain, scream = add_sound(cast, ["Rain", "Tears"][secret]), add_sound(cast, ["butler", "cook"][secret], 1 + secret)
+    cast.gm.do(stage, "create_scene", title="Attic", music=[scream, None][secret])
+    cast.gm.do(stage, "play_sound", sound=rain)
+    cast.gm.do(stage, "play_sound", sound=scream, once=bool(secret))
+    cast.undo()
+    return []
 
 
 def who_else_is_awaited(cast, hero, other, secret):
@@ -521,7 +533,7 @@ CAMPAIGNS = [
     ("alpha", [what_one_player_alone_is_told, seen_foes_numbers]),
     ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
     ("alpha", [a_secret_encounter, the_journal]),
-    ("alpha", [scenes_in_waiting, who_else_is_awaited]),
+    ("alpha", [scenes_in_waiting, sounds_in_waiting, who_else_is_awaited]),
     ("alpha", [notes_rolls_and_queues, faces, a_quoted_whisper_and_its_picture]),
     ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
     ("arcana", [what_darkness_and_hiding_keep]),

@@ -60,6 +60,11 @@ def _move(play: Play, character_ids: Sequence[str], destination_id: str) -> None
     _save_groups(play, groups)
 
 
+def _forget_last_sound(play: Play) -> None:
+    """Keeps those who come to a group from hearing what was played to it before."""
+    put_stage(play, get_stage(play).but(played_once=None))
+
+
 def _has_party(play: Play, group_id: str) -> bool:
     return any(play.groups.of_character(character) == group_id for character in play.party)
 
@@ -122,6 +127,7 @@ class Regroup(GroupCommand):
             if origin_id == destination.id:
                 continue
             with play.in_group(destination.id):
+                _forget_last_sound(play)
                 play.emit("joined_group", character=play[character_id])
             if origin_id:
                 with play.in_group(origin_id):
@@ -168,6 +174,7 @@ class Rejoin(GroupCommand):
         play.group = meeting_id
         with play.in_group(meeting_id):
             put_stage(play, stage)
+            _forget_last_sound(play)
             play.emit("group_rejoined" if meeting_id else "party_rejoined")
             if self.share:
                 play.emit(SHARED, group=group.id, rest=rest.id)

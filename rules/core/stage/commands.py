@@ -114,6 +114,11 @@ def _bring_stage_forward(play: Play, route: bool = False, map_id: str | None = N
     put_stage(play, stage)
 
 
+def start_music(play: Play, music: str | None) -> None:
+    """Lets the music of a scene or a map be heard, as it is shown or its music is changed."""
+    put_stage(play, get_stage(play).giving_way_to(music))
+
+
 def put_map_on_stage(play: Play, map_id: str) -> None:
     """Shows a map in place of whatever the stage had. Those who had gone on turn to it too, except after a scene."""
     stage = get_stage(play)
@@ -152,6 +157,7 @@ class SceneParts(Frozen):
     )
     notes: Key | None = Field(None, description="This is the id of the page that opens beside the scene for the GM.")
     leads_to: Key | None = Field(None, description="The GM is offered this next: an encounter, a map, or `route`.")
+    music: Key | None = Field(None, description="This is the id of a sound, which loops while the scene is shown.")
 
 
 class ScenePlan(SceneParts):
@@ -207,6 +213,8 @@ class EditScene(StageCommand, SceneParts):
                 _clear_stage(play)
             else:
                 _put_on_stage(play, scene)
+                if scene.music != old_scene.music:
+                    start_music(play, scene.music)
         play.emit("scene_put_away" if scene.archived else "scene_edited", title=scene.title, only=GM_ONLY)
 
 
@@ -241,6 +249,7 @@ class Show(StageCommand):
             play.emit("scene_shown", title=scene.title, text=scene.text, backdrop=scene.backdrop, image=scene.image)
         for _ in play.in_each_group_addressed():
             _put_on_stage(play, scene)
+            start_music(play, scene.music)
         # The scene itself has not changed, but undo must know that the stage holds a copy of it.
         play.relied_on.add(scene.id)
 

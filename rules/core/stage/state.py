@@ -30,6 +30,8 @@ class Setting(Frozen):
     cast: tuple[Key, ...] = ()
     notes: Key | None = None
     leads_to: Key | None = None
+    music: Key | None = None
+    """This is the id of the sound that loops while the scene is shown."""
 
 
 class Scene(Setting):
@@ -56,6 +58,15 @@ class GoneOn(Frozen):
     """They are hiding, so their being there shows the map to their own player alone."""
 
 
+class PlayedOnce(Frozen):
+    """The GM has played a sound one time. A page plays it as it arrives."""
+
+    id: Key
+    sound: Key
+    number: int
+    """This counts up, so that a page can tell a new one from an earlier one that an undo has brought back."""
+
+
 class Stage(Frozen):
     """The stage is what every screen shows: a scene, the route, a map, or none of them."""
 
@@ -73,6 +84,14 @@ class Stage(Frozen):
     """The rest are on this map. `gone_on` counts only while it is shown, and so outlasts a scene in between."""
     behind: tuple[str, ...] = ()
     """These are the marks, from `mark_of`, of what the stage was put in front of. Each comes forward if it changes."""
+    chosen_music: Key | None = None
+    """The GM has set this sound looping, in place of the music of whatever is shown."""
+    music_stopped: bool = False
+    played_once: PlayedOnce | None = None
+
+    def giving_way_to(self, music: str | None) -> "Stage":
+        """Returns the stage for a new scene or map. The GM's choice plays on only if that has no music of its own."""
+        return self.but(chosen_music=None if music else self.chosen_music, music_stopped=False)
 
     @property
     def contents(self) -> dict[str, Any]:
