@@ -11,8 +11,11 @@ from zipfile import ZipFile, ZipInfo
 from django.utils.translation import gettext as _
 
 UTF8_FLAG = 0x800
-CODECS = {"cp437": "CP437", "cp950": "Big5", "gb18030": "GBK", "cp932": "Shift JIS"}
-"""These are Python's codecs with their usual names. Of two that fit as well, the earlier is taken."""
+CODECS = {"cp437": "CP437", "gb18030": "GBK", "cp950": "Big5", "cp932": "Shift JIS"}
+"""These are Python's codecs with their usual names. Of two that fit as well, the earlier is taken.
+
+Names in GBK often pass for everyday Big5, and the reverse is rare.
+"""
 EVERYDAY_CODES = {
     "cp950": (b"\xa4\x40", b"\xc6\x7e"),
     "gb18030": (b"\xb0\xa1", b"\xd7\xf9"),

@@ -11,7 +11,7 @@ from tests.campaigns.journal.test_secret_marks import everything_read_by
 
 
 def article(person, page):
-    return re.search(r"(?s)<article.*</article>", person.page(page))[0]
+    return re.search(r"(?s)<article.*?</article>", person.page(page))[0]
 
 
 def links_of(person, page):

@@ -13,6 +13,6 @@ def index_every_page(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
 
 
 class Migration(migrations.Migration):
-    dependencies = [("campaigns", "0018_folders_and_link_index")]
+    dependencies = [("campaigns", "0019_folders_and_link_index")]
 
     operations = [migrations.RunPython(index_every_page, migrations.RunPython.noop)]

@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("campaigns", "0017_read_marks_and_quotes"),
+        ("campaigns", "0018_sounds"),
     ]
 
     operations = [
