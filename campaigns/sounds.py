@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from campaigns.models import Sound, SoundPiece
-from core.markup.links import fold_title
+from core.markup.links import fold_title, linked_titles
 from core.models import Campaign
 from core.web.handling import MEGABYTE
 from rules.core.base import LONGEST_LABEL
@@ -24,6 +24,8 @@ PIECE_BYTES = 256 * 1024
 MOST_SOUNDS = 200
 SUFFIXES = (".mp3", ".ogg", ".oga", ".opus", ".m4a", ".wav")
 """A file with one of these is taken for a sound. Whether it is one is then decided by its content."""
+LOOKALIKES = str.maketrans("|[]#^/\\", "｜［］＃＾／＼")
+"""These replace the characters that mean something else in `![[bell.mp3]]`."""
 
 
 def media_type_of(file: IO[bytes]) -> str:
@@ -52,7 +54,7 @@ def name_from(path: str) -> str:
     file = PureWindowsPath(path)
     name = file.stem if file.suffix.lower() in SUFFIXES else file.name
     printable = "".join(letter if letter.isprintable() else " " for letter in name)
-    return printable.strip()[:LONGEST_LABEL].strip() or "♪"
+    return printable.translate(LOOKALIKES).strip()[:LONGEST_LABEL].strip() or "♪"
 
 
 def unused_name(name: str, taken_names: Iterable[str]) -> str:
@@ -96,6 +98,24 @@ def save(sound: Sound, file: IO[bytes]) -> None:
 def playable(campaign: Campaign) -> QuerySet[Sound]:
     """Returns the sounds that are not in the bin, by name. They are the GM's secrets."""
     return campaign.sounds.filter(binned=None).order_by("name")
+
+
+def is_sound_link(title: str) -> bool:
+    """Returns whether the title of a link is that of a sound's file, whether or not the campaign has that sound."""
+    return fold_title(title).endswith(SUFFIXES)
+
+
+def key_in_link(title: str) -> str | None:
+    """Returns the folded name of the sound that a link such as `![[audio/bell.mp3]]` means, or None for another link."""
+    return fold_title(name_from(title.strip())) if is_sound_link(title) else None
+
+
+def named_in(body: str, campaign: Campaign) -> list[Sound]:
+    """Returns the sounds that a page's text has buttons for."""
+    keys = {key_in_link(title) for title in linked_titles(body) if is_sound_link(title)}
+    if not keys:
+        return []
+    return [sound for sound in playable(campaign) if fold_title(sound.name) in keys]
 
 
 def read(sound: Sound, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
