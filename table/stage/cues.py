@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
+from campaigns import sounds
 from campaigns.journal import following, markup, plain_text, reading
 from campaigns.journal.table_layouts import Rollable, dice_tables
 from campaigns.models import Page
@@ -58,8 +59,8 @@ def _text_token(content: str) -> Token:
 def _span_as_chat(span: Token, titles: links.Titles) -> str:
     """Returns what the players' page shows of a span, in the markup of a chat line."""
     if span.type == "wikilink":
-        # A check's difficulty is not for reading out.
-        if names_a_check(span.meta["title"]):
+        # A check's difficulty is not for reading out, and nor is the name of a sound.
+        if names_a_check(span.meta["title"]) or sounds.is_sound_link(span.meta["title"]):
             return ""
         return plain_text.link_words(span, titles)
     if span.type in ("text", "code_inline"):
@@ -204,6 +205,11 @@ class _CueRenderer:
                 targets[links.fold_title(scene.title)] = _LinkTarget("scene", scene.id)
         return targets
 
+    @cached_property
+    def _sound_ids(self) -> dict[str | None, str]:
+        """Returns the ids of the campaign's sounds, by their folded names. They are for the GM alone."""
+        return {links.fold_title(sound.name): sound.id for sound in sounds.playable(self.snapshot.campaign)}
+
     def _link_cue(self, link: Token, roll_in_secret: bool) -> Token:
         """Returns the cue for a `[[link]]`, or the link itself if there is no cue for what it names."""
         title = link.meta["title"]
@@ -216,6 +222,9 @@ class _CueRenderer:
         # A link to a character stays a link even if it reads like dice or a check.
         if folded_title in self.addresses:
             return link
+        if self.viewer.gm and sounds.is_sound_link(title):
+            sound_id = self._sound_ids.get(sounds.key_in_link(title))
+            return self._cue("sound", fallback=label, key=sound_id, label=label)
         if self.viewer.plays and looks_like_dice(plain(title)):
             return self._cue("dice", fallback=label, expression=title, label=label, secret=roll_in_secret)
         if self.viewer.gm and names_a_check(title) and self.snapshot.game.checks.read(title, self.snapshot.ruleset):

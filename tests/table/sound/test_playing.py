@@ -121,3 +121,20 @@ def test_each_group_hears_its_own_and_a_newcomer_nothing_from_before(cast, box):
     assert box.heard(cast.jun) == ["rain"]
     box.play("drums")
     assert box.heard(cast.mei) == box.heard(cast.spectator) == ["drums"]
+
+
+def test_a_page_has_a_button_for_the_gm_which_follows_a_rename_and_tells_players_nothing(cast, box):
+    body = "It tolls. ![[audio/Bell.mp3]]\n\n![[scream.ogg]]"
+    page = cast.gm.post(f"{cast.campaign}pages/", title="Tower", body=body, visibility="table")["id"]
+    table = f"{cast.campaign}live/table_page/?poll&notes={page}"
+    notes = str(cast.gm.browser.get(f"/{table}&as=gm").json()["regions"]["notes"])
+    assert "Play once: audio/Bell.mp3" in notes
+    assert box.ids["bell"] in notes
+    assert "Add the missing sound: scream.ogg" in notes
+    assert "&quot;It tolls.&quot;" in notes
+
+    seen = cast.mei.get(f"pages/{page}/")
+    assert "Bell" not in str(seen) + cast.mei.page(f"{table}&as=player")
+    cast.gm.patch(f"{cast.campaign}sounds/{box.ids['bell']}/", name="Gong [2]")
+    assert cast.gm.get(f"pages/{page}/")["body"] == "It tolls. ![[Gong ［2］.wav]]\n\n![[scream.ogg]]"
+    assert cast.mei.get(f"pages/{page}/") == seen
