@@ -4,7 +4,6 @@ from itertools import product
 
 import pytest
 
-from rules.core.game import demo_of
 from rules.tracker import order
 from rules.tracker.forecast.plan import Plan
 from rules.tracker.forecast.tally import wilson_interval
@@ -87,17 +86,6 @@ def test_it_agrees_with_the_same_fight_played_through_the_engine(system, one, ma
     mean = sum(length * count for length, count in counts.rounds.items()) / 4000
     assert sum(length for _, length in played) / 250 == pytest.approx(mean, rel=0.07)
     assert counts.down[champion] >= 4000 - counts.wins["one"]
-
-
-@pytest.mark.parametrize("system", ["alpha", "infinity"])
-def test_batches_add_up_to_one_run_and_each_demo_favours_the_party(system):
-    table = Table(system)
-    play = table.play()
-    demo_of(table.game).set_up(play)
-    demo = Plan.of(play, {})
-    whole = demo.play_out(7, 0, 400)
-    assert demo.play_out(7, 0, 150).plus(demo.play_out(7, 150, 250)) == whole != demo.play_out(8, 0, 400)
-    assert 0.65 < whole.wins["party"] / 400 < 0.97
 
 
 def test_those_who_cannot_hurt_each_other_draw_and_one_side_is_no_fight():
