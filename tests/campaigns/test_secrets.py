@@ -21,6 +21,16 @@ def hidden_foe(cast, hero, other, secret):
     return [foe]
 
 
+def a_notes_folder_properties_and_headings(cast, hero, other, secret):
+    word = ["Cultist", "Vampire"][secret]
+    pages = f"{cast.campaign}pages/"
+    note = f"---\naliases: [{word}]\nrole: {word}\n---\n# Bar\nAle.\n:::gm\n# {word}\n:::"
+    cast.gm.post(pages, title="Inn", body=note, folder=word, visibility="table")
+    links = f"[[{word}/Inn]] [[Inn#{word}|there]] [[{word}]] [a note]({word}.md)\n\n![[Inn#Bar]]\n\n![[Inn#{word}]]"
+    cast.gm.post(pages, title="Letter", body=links, visibility="table")
+    return []
+
+
 def seen_foes_numbers(cast, hero, other, secret):
     foe = cast.foe(AGI=12 + 3 * secret, VIT=13 + secret, INS=20 + secret, PHY=15 + 3 * secret)
     cast.gm.do(at(foe), "add_effect", name=["cursed", "blessed"][secret], adjust={"MOV": secret})
@@ -532,7 +542,7 @@ CAMPAIGNS = [
     ("alpha", [words_that_were_taken_back, hidden_foe]),
     ("alpha", [what_one_player_alone_is_told, seen_foes_numbers]),
     ("alpha", [vaults_the_bin_and_bots, what_a_foe_did_before_it_was_revealed]),
-    ("alpha", [a_secret_encounter, the_journal]),
+    ("alpha", [a_secret_encounter, the_journal, a_notes_folder_properties_and_headings]),
     ("alpha", [scenes_in_waiting, sounds_in_waiting, who_else_is_awaited]),
     ("alpha", [notes_rolls_and_queues, faces, a_quoted_whisper_and_its_picture]),
     ("alpha", [a_map_that_was_shown_by_mistake, what_is_beyond_a_shut_door]),
