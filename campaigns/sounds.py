@@ -43,7 +43,9 @@ def media_type_of(file: IO[bytes]) -> str:
     except TinyTagException:
         raise InvalidError("bad_sound", field="file") from None
     media_type, _semicolon, _codecs = (audio.mime_type or "").partition(";")
-    if media_type not in Sound.SUFFIX_BY_TYPE or not audio.duration or not audio.samplerate:
+    # An M4A that was recorded or saved as a stream does not state its length.
+    is_empty = not audio.duration and media_type != "audio/mp4"
+    if media_type not in Sound.SUFFIX_BY_TYPE or not audio.samplerate or is_empty:
         raise InvalidError("bad_sound", field="file")
     return media_type
 
@@ -106,7 +108,7 @@ def is_sound_link(title: str) -> bool:
 
 
 def key_in_link(title: str) -> str | None:
-    """Returns the folded name of the sound that a link such as `![[audio/bell.mp3]]` means, or None for another link."""
+    """Returns the folded name of the sound that `![[audio/bell.mp3]]` means, or None for any other sort of link."""
     return fold_title(name_from(title.strip())) if is_sound_link(title) else None
 
 

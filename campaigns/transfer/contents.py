@@ -12,7 +12,6 @@ from pydantic import AwareDatetime, FailFast, Field, model_validator
 from accounts.models import LONGEST_NAME
 from campaigns.journal.schemas import Folder, Tags, Visibility
 from campaigns.journal.schemas import Kind as PageKind
-from campaigns.journal.schemas import Folder, Tags, Visibility
 from campaigns.sounds import MOST_SOUNDS
 from core.storage.undo import Revision
 from core.web.bodies import parsed_json

@@ -33,6 +33,7 @@ def test_the_content_decides_what_a_sound_is(cast):
         served = cast.gm.request("get", f"{cast.campaign}sounds/{added['id']}/file/")
         assert (served["Content-Type"], served.getvalue()) == (media_type, content)
     assert names(cast) == ["雨聲", "雨聲 2", "雨聲 3", "雨聲 4"]
+    assert upload(cast, tone("streamed.m4a")).json()["media_type"] == "audio/mp4"
 
 
 def test_what_only_begins_like_a_sound_is_refused(cast):
