@@ -99,7 +99,7 @@ def take_properties(body: str) -> tuple[list[Field], str]:
 def aliases_of(body: str) -> list[str]:
     """Returns the other names that a page's properties give it."""
     fields, _ = take_properties(body)
-    aliases = []
+    aliases: list[str] = []
     for field in fields:
         if field.name in ALIAS_FIELDS:
             aliases.extend(field.values() or ())
