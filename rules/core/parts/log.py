@@ -27,6 +27,23 @@ PERSONAL = frozenset(
 )
 """The codes of the events that leave a character changed. Each game adds its own."""
 
+EDITS = frozenset(
+    {
+        # Characters
+        *("renamed", "edited", "improved", "row_added", "row_edited", "row_removed", "released"),
+        *("effect_added", "effect_edited", "effect_removed"),
+        *("portrait_changed", "look_changed", "size_set", "dark_sight_set"),
+        # Encounters
+        *("joined", "left", "scene_set", "zone_set", "initiative_set", "hid", "stopped_hiding"),
+        # Maps
+        *("board_changed", "tokens_placed", "lit_up", "light_out", "is_no_foe", "is_a_foe"),
+        # The route
+        *("place_added", "place_removed", "party_is_at", "vehicle_set", "on_foot"),
+        *("supply_for_each", "supply_for_all", "supply_removed"),
+    }
+)
+"""The codes of the events with which a GM prepares something. A game may add its own."""
+
 
 @dataclass(frozen=True)
 class LogRules:
@@ -38,3 +55,5 @@ class LogRules:
     """These events roll no dice, and are still worth sending to Discord."""
     personal: frozenset[str] = PERSONAL
     """These events are told to a player who was away, if they befell that player's `character`."""
+    edits: frozenset[str] = EDITS
+    """Outside a fight, a change with one of these events is preparation, which an adventure keeps."""

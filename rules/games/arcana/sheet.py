@@ -31,6 +31,10 @@ class ArcanaSheet(SheetWithAbilities):
     fields: tuple[FieldSkill, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
 
+    def unhurt(self) -> Self:
+        """Returns the sheet with no strain."""
+        return self.but(strain=0)
+
     def suited_drawing(self) -> str | None:
         """Returns the race if it shows at a glance, and otherwise the class. A drawing has the same key as either."""
         if self.race in DRAWN_RACES:

@@ -57,3 +57,17 @@ def show_film(film: Film, viewer: Viewer) -> FilmView:
         elif not mission.secret:
             missions.append(mission.but(earners=()))
     return FilmView(title=film.title, running=film.running, missions=tuple(missions))
+
+
+def film_as_prepared(versions: list[Film]) -> Film | None:
+    """Returns the latest film that had missions, with none of them done, and with each that was ever secret a secret."""
+    with_missions = [film for film in versions if film.missions]
+    if not with_missions:
+        return None
+    secret_ids = {mission.id for film in with_missions for mission in film.missions if mission.secret}
+    latest = with_missions[-1]
+    missions = []
+    for number, mission in enumerate(latest.missions, start=1):
+        is_secret = mission.id in secret_ids
+        missions.append(Mission(id=f"mission-{number}", name=mission.name, reward=mission.reward, secret=is_secret))
+    return Film(title=latest.title, missions=tuple(missions))

@@ -12,7 +12,7 @@ from rules.core.parts.checks import CheckRules
 from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
-from rules.core.parts.log import PERSONAL, LogRules
+from rules.core.parts.log import EDITS, PERSONAL, LogRules
 from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.text import Language, Name
@@ -263,6 +263,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     log = LogRules(
         story=STORY | FIGHT_EVENTS | HEALTH_EVENTS | STATE_EVENTS | GENE_LOCK_EVENTS | FILM_EVENTS,
         personal=PERSONAL | STATE_EVENTS | PERSONAL_EVENTS,
+        edits=EDITS | {"awarded", "bought", "given", "took_update"},
     )
 
     tracker = InfinityTracker()

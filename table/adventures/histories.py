@@ -1,0 +1,156 @@
+"""Reads from the log how each state began, how the GM has edited it, and when play first touched it.
+
+Every entry keeps the states that it replaced, for undo. So the log already holds every version of a state, and no
+command has to do anything for the sake of adventures. An entry's events say whether it was an edit or play.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from core.models import Campaign, Entry, Record
+from core.storage import formats, records
+from rules.characters import Character
+from rules.core.base import difference
+from rules.core.game import Game
+from rules.tracker.state import Encounter
+from table.adventures.patches import Json, keyed
+
+NEVER = 2**62
+"""This stands for the revision of something that has not happened."""
+
+LOOK_FIELDS = ("crop", "colour", "drawing")
+STAGES = ("stage", "group_stage")
+FOLLOWED_FIELDS: dict[str, set[str] | None] = {
+    "character": {"id", "name", "sheet", "effects", "portrait", "token_size", "dark_sight", *LOOK_FIELDS},
+    "encounter": {"id", "name", "scene", "map", "zones", "combatants"},
+    "board": {"edition", "fog", "dark", "darkness_hides", "covered", "revealed", "pins", "doors"},
+    "placement": {"edition", "tokens"},
+    "chart": None,
+    "route": {"at", "supplies", "vehicle"},
+    "film": None,
+    **{kind: {"map", "gone_on", "route"} for kind in STAGES},
+}
+"""These fields of each kind of state are followed through the log. None stands for all of them."""
+ALWAYS_FOLLOWED = ("board", "chart", "film", *STAGES)
+"""Every change to a state of these kinds counts as an edit, whatever its events are."""
+
+
+class Edit(NamedTuple):
+    """This is one change to a state, as a merge patch on its `outline`."""
+
+    revision: int
+    codes: frozenset[str]
+    patch: Json
+
+
+@dataclass
+class History:
+    """This is what the log tells of one state."""
+
+    kind: str
+    present: Any
+    first: Any = None
+    """This is the oldest version that the log has."""
+    edits: list[Edit] = field(default_factory=list)
+    """The oldest comes first."""
+    created_at: int = 0
+    creator: str | None = None
+    has_gap: bool = False
+    """Some entries in between have been forgotten, as happens when a character is erased."""
+    played_from: int = NEVER
+    handed_over_at: int = NEVER
+    released_at: int = NEVER
+
+    @property
+    def created(self) -> bool:
+        """Whether the log has the state's creation. That of a campaign which came from a file, for one, does not."""
+        return self.created_at > 0
+
+
+def outline(kind: str, state: Any) -> Json:
+    """Returns the fields of a state that are followed, in the form to which an edit applies."""
+    fields = state.model_dump(mode="json", include=FOLLOWED_FIELDS[kind])
+    if kind == "placement":
+        fields["tokens"] = [token | {"character": key} for key, token in fields["tokens"].items()]
+    outlined: Json = keyed(fields)
+    return outlined
+
+
+def is_in_fight(state: object) -> bool:
+    """Returns whether a state is a character who is fighting, or an encounter whose fight has begun."""
+    if isinstance(state, Character):
+        return state.encounter is not None
+    return isinstance(state, Encounter) and state.phase != "preparation"
+
+
+class _Tracer:
+    """Follows one record back through the log, from its newest entry to its oldest."""
+
+    def __init__(self, game: Game, record: Record) -> None:
+        self.game = game
+        self.kind = record.kind
+        self.version = (record.state, record.format)
+        """This is the state as the entry that comes next left it. It is parsed only if that entry is an edit."""
+        self.stamp = record.stamp
+        self.history = History(record.kind, self._state())
+
+    def _state(self) -> Any:
+        return records.decode(self.game, self.kind, *self.version)
+
+    def step_back(self, entry: Entry, stamps: list[int], replaced: str | None, codes: frozenset[str]) -> None:
+        """Takes in one entry. `replaced` is None if the entry only relied on the state."""
+        stamp_before, stamp_after = stamps
+        if stamp_after > self.stamp:
+            # The entry was written after the record had been read.
+            return
+        self.history.has_gap |= stamp_after != self.stamp
+        self.stamp = stamp_before
+        if replaced == "":
+            self.history.created_at = entry.revision
+            self.history.creator = entry.author_id
+        elif replaced is not None:
+            self._note_change(entry, replaced, codes)
+
+    def _note_change(self, entry: Entry, replaced: str, codes: frozenset[str]) -> None:
+        history = self.history
+        if "handed_over" in codes:
+            history.handed_over_at = entry.revision
+        if "released" in codes:
+            history.released_at = entry.revision
+
+        is_edit = self.kind in ALWAYS_FOLLOWED or not codes.isdisjoint(self.game.log.edits)
+        after: Any = self._state() if is_edit else None
+        self.version = (replaced, entry.format)
+        before = self._state() if is_edit else None
+        if not is_edit or is_in_fight(before) or is_in_fight(after):
+            history.played_from = entry.revision
+            return
+        if isinstance(before, Character) and before.npc and before.exposure != "hidden":
+            # Someone whom the party has met may be wounded or healed by an edit, and that is play.
+            before = before.but(sheet=before.sheet.unhurt())
+            after = after.but(sheet=after.sheet.unhurt())
+        patch = difference(outline(self.kind, before), outline(self.kind, after))
+        history.edits.append(Edit(entry.revision, codes, patch))
+
+    def finish(self) -> History:
+        history = self.history
+        history.edits.reverse()
+        history.first = self._state()
+        if is_in_fight(history.first):
+            history.played_from = 0
+        return history
+
+
+def read_histories(campaign: Campaign) -> dict[str, History]:
+    """Returns the history of each state that play can change, by its record's key, with the oldest record first."""
+    followed = campaign.records.filter(kind__in=FOLLOWED_FIELDS).exclude(state="")
+    tracers = {record.key: _Tracer(campaign.game, record) for record in followed}
+
+    actions = campaign.entries.filter(in_force=True, kind=Entry.Kind.ACTION).order_by("-revision")
+    needed_fields = ("campaign", "revision", "author", "format", "events", "stamps", "before")
+    for entry in actions.only(*needed_fields).iterator(chunk_size=100):
+        replaced_states = formats.unpack(entry.before)
+        codes = frozenset(event["code"] for event in entry.events)
+        for key in entry.stamps.keys() & tracers.keys():
+            tracers[key].step_back(entry, entry.stamps[key], replaced_states.get(key), codes)
+    return {key: tracer.finish() for key, tracer in tracers.items()}
