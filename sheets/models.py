@@ -82,6 +82,9 @@ class Note(models.Model):
         help_text="Whose private notes these are. Empty if the GM wrote them for whoever plays it.",
     )
     text = models.TextField(blank=True)
+    prepared_text = models.TextField(  # noqa: DJ001 (null and the empty text mean different things)
+        null=True, help_text="The text as the GM left it, once a player has written here. An adventure has this one."
+    )
     version = models.PositiveIntegerField(default=0)
 
     class Meta:

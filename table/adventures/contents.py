@@ -236,7 +236,7 @@ class AdventureFile(About):
     encounters: FailFastList[SavedEncounter] = []
     route: SavedRoute | None = None
     film: dict[str, Any] | None = Field(None, description="This is the game's own state of a film, with its missions.")
-    catalogue: FailFastList[dict[str, Any]] = Field([], description="These are the game's own entries, without ids.")
+    catalogue: FailFastList[dict[str, Any]] = Field([], description="An entry needs an id only if a sheet names it.")
     sounds: FailFastList[Path] = Field([], description="These sounds come too, even if nothing plays them.")
 
 
@@ -244,7 +244,7 @@ class PageFile(Frozen):
     """Holds one Markdown file. `id`, `kind` and `tags` are its front matter, as is a `title` that its name is not.
 
     The body is as the file has it. So a link names a file, as in `[[The well]]`, and a picture or a sound is embedded
-    by its file's name, as in `![[Crypt.webp]]`.
+    by its file's name or its path, as in `![[Rain.mp3]]` and `![](../pictures/Crypt.webp)`.
     """
 
     path: Path
@@ -253,6 +253,7 @@ class PageFile(Frozen):
     id: Id | None = None
     kind: PageKind = "note"
     tags: tuple[Label, ...] = ()
+    properties: str = Field("", description="These are the other lines of its front matter, as they are written.")
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def page_text(page: PageFile) -> str:
     if page.title != PurePosixPath(page.path).stem:
         front_matter["title"] = page.title
     lines = [f"{name}: {_on_one_line(value)}\n" for name, value in front_matter.items()]
-    return "---\n" + "".join(lines) + "---\n" + page.body
+    return "---\n" + "".join(lines) + page.properties + "---\n" + page.body
 
 
 def _add(archive: ZipFile, path: str, content: str | bytes, compression: int) -> None:

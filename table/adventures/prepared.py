@@ -86,7 +86,7 @@ class _Rebuilder:
         self.histories = read_histories(snapshot.campaign)
         self.characters = self._of("character")
         self.was_imported = _was_imported(snapshot)
-        self.gm_ids = {member.user_id for member in snapshot.members if member.role == "gm"}
+        self.gm_ids = snapshot.gm_ids
 
         self.openings: dict[str, Opening] = {}
         """These stand in for the encounters that the log cannot rebuild, by the ids of those."""

@@ -54,6 +54,17 @@ def _find_boxes(body: str) -> list[re.Match[str]]:
     return boxes
 
 
+def unticked(body: str) -> str:
+    """Returns a page's text with none of its tasks done."""
+    # Most pages have no ticks, and need not be parsed.
+    if "[x]" not in body.lower():
+        return body
+    letters = list(body)
+    for box in _find_boxes(body):
+        letters[box.start() + 1] = " "
+    return "".join(letters)
+
+
 def set_task(seat: Seat, page_id: str, number: int, tick: Tick, retry: Retry | None = None) -> None:
     """Ticks or clears a task. Raises MissingError if there is no such task.
 

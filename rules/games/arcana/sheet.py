@@ -1,5 +1,7 @@
 """An Arcana character as it is stored."""
 
+from typing import Self
+
 from pydantic import Field
 
 from rules.characters import MOST_ROWS, Character, Item, Row

@@ -1,0 +1,213 @@
+"""Gathers all that an adventure can be made of, and finds what the part that a GM has chosen brings along."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from campaigns import sounds
+from campaigns.journal import following
+from campaigns.models import Page, Sound
+from core.markup import links
+from core.storage import house_rules, records
+from core.storage.snapshot import Snapshot
+from rules.characters import GM
+from rules.core.parts.catalogue import CatalogueEntry
+from rules.errors import InvalidError
+from sheets.catalogue.models import COLLECTION as CATALOGUE
+from sheets.models import Note
+from table.adventures.patches import Json
+from table.adventures.prepared import Prepared, read_prepared
+from table.stage.tasks import unticked
+
+ROUTE = "route"
+FILM = "film"
+"""A campaign has just one route and one film, so these stand for their ids."""
+
+
+class Thing(NamedTuple):
+    """This is one thing that an adventure may hold."""
+
+    sort: str
+    names: list[str]
+    """A link may name it by any of these. A list shows the first."""
+    content: Any
+    """This is the JSON in which it names other things: by their ids, by links, or as copies that have their names."""
+    can_be_ticked: bool = True
+
+
+@dataclass
+class Material:
+    """This is all that was prepared in a campaign."""
+
+    snapshot: Snapshot
+    prepared: Prepared
+    pages: dict[str, Page]
+    """These are copies that are never saved, with their tasks unticked."""
+    notes: dict[str, dict[str, str]]
+    sounds: dict[str, Sound]
+    catalogue: dict[str, CatalogueEntry]
+    house_rules: Json
+    things: dict[str, Thing] = field(default_factory=dict)
+
+
+def library_id(section: str, key: str) -> str:
+    return f"{section}.{key}"
+
+
+def _pages_of_gms(snapshot: Snapshot) -> dict[str, Page]:
+    """Returns the GMs' pages, except the records of game nights. Of two with one title, the one that links find wins."""
+    member_ids = {member.user_id for member in snapshot.members}
+    players_page_ids = {page_id for former in snapshot.campaign.former_members.all() for page_id in former.pages}
+    pages = []
+    for page in snapshot.campaign.pages.filter(binned=None).exclude(kind=Page.Kind.NIGHT).defer("public_body"):
+        # Only a GM makes a secret page, though that GM may have left since.
+        is_left_by_gm = page.visibility == "gm" and page.author_id not in member_ids and page.id not in players_page_ids
+        if page.author_id in snapshot.gm_ids or is_left_by_gm:
+            page.body = unticked(page.body)
+            pages.append(page)
+    pages.sort(key=lambda page: (page.archived, page.folder, page.title, page.body))
+    return {page.id: page for page in pages}
+
+
+def _notes_by_gms(snapshot: Snapshot, prepared: Prepared) -> dict[str, dict[str, str]]:
+    """Returns the texts that the GM has written on each prepared sheet, by their kinds."""
+    texts: dict[str, dict[str, str]] = defaultdict(dict)
+    notes = Note.objects.filter(character__campaign=snapshot.campaign, player=Note.ANY_PLAYER)
+    for note in notes.filter(kind__in=("background", "notes", "gm_notes")).order_by("kind"):
+        text = note.text if note.prepared_text is None else note.prepared_text
+        if text and note.character_id in prepared.characters:
+            texts[note.character_id][note.kind] = text
+    return texts
+
+
+def _catalogue(snapshot: Snapshot) -> dict[str, CatalogueEntry]:
+    entries = {}
+    for record in snapshot.campaign.records.filter(collection=CATALOGUE).iterator(chunk_size=100):
+        entry = records.decode(snapshot.game, record.kind, record.state, record.format)
+        if not entry.proposed_by:
+            entries[record.key] = entry
+    return entries
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    """Yields every text in some JSON, the keys of its objects included."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from value
+        yield from texts_in(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from texts_in(item)
+
+
+def _wordings(name: Any) -> list[str]:
+    """Returns a name's JSON as a list of its wordings. It is a text, or an object with one for each language."""
+    return [wording for wording in (name.values() if isinstance(name, dict) else [name]) if wording]
+
+
+def _things_in_play(material: Material) -> Iterator[tuple[str, Thing]]:
+    prepared = material.prepared
+    for key, scene in prepared.scenes.items():
+        yield key, Thing("scene", [scene.title], scene.model_dump(mode="json"))
+    for key, character in prepared.characters.items():
+        # A foe such as "Rat 2" is a copy of the library's "Rat".
+        kind = character.name.rpartition(" ")[0] if character.extra else ""
+        content = [character.model_dump(mode="json"), material.notes.get(key), kind]
+        yield key, Thing("character", [character.name], content, can_be_ticked=not character.extra)
+    for key, encounter in prepared.encounters.items():
+        yield key, Thing("encounter", [encounter.name], encounter.model_dump(mode="json"))
+    for key, board in prepared.boards.items():
+        waiting_ids = [encounter.id for encounter in prepared.encounters.values() if encounter.map == key]
+        content = [board.model_dump(mode="json", include={"pins", "music"}), list(prepared.tokens[key]), waiting_ids]
+        yield key, Thing("map", _wordings(board.name), content, can_be_ticked=board.name is not None)
+    if prepared.chart and prepared.chart.places:
+        yield ROUTE, Thing("route", [], prepared.chart.model_dump(mode="json"))
+    if prepared.film:
+        yield FILM, Thing("film", [], prepared.film)
+
+
+def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
+    ruleset = material.snapshot.ruleset
+    for section in ruleset.libraries():
+        for key in material.house_rules.get(section) or {}:
+            if key in ruleset.library(section):
+                entry = ruleset.library(section)[key].model_dump(mode="json")
+                # Every sheet has the campaign's own values, even while they are at their starting numbers.
+                names = [key, *_wordings(entry.get("name")), *(["own_numbers"] if section == "own_values" else [])]
+                yield library_id(section, key), Thing("entry", names, entry, can_be_ticked=False)
+    for key, ware in material.catalogue.items():
+        name = ware.model_dump(mode="json", include={"name"})["name"]
+        yield key, Thing("entry", _wordings(name), ware, can_be_ticked=False)
+
+
+def gather(snapshot: Snapshot) -> Material:
+    """Returns all that was prepared in a campaign. Only a GM may be shown any of it."""
+    prepared = read_prepared(snapshot)
+    changed_rules, _removed = house_rules.stored_changes(snapshot.campaign)
+    material = Material(
+        snapshot=snapshot,
+        prepared=prepared,
+        pages=_pages_of_gms(snapshot),
+        notes=_notes_by_gms(snapshot, prepared),
+        sounds={sound.id: sound for sound in sounds.playable(snapshot.campaign)},
+        catalogue=_catalogue(snapshot),
+        house_rules=changed_rules,
+    )
+    material.things |= {key: Thing("page", [page.title], page.body) for key, page in material.pages.items()}
+    material.things.update(_things_in_play(material))
+    material.things |= {key: Thing("sound", [sound.file_name], None) for key, sound in material.sounds.items()}
+    material.things.update(_library_things(material))
+    return material
+
+
+class _Links:
+    """Finds the things that one thing names."""
+
+    def __init__(self, material: Material) -> None:
+        self.material = material
+        self.ids_by_name: dict[str, list[str]] = defaultdict(list)
+        for key, thing in material.things.items():
+            # The journal knows best where a link to a page leads.
+            if thing.sort != "page" and (thing.can_be_ticked or thing.sort == "entry"):
+                for name in thing.names:
+                    self.ids_by_name[links.fold_title(name)].append(key)
+
+    def _named_in(self, text: str) -> Iterator[str]:
+        if text not in (ROUTE, FILM):
+            yield text
+        for key in self.ids_by_name.get(links.fold_title(text), ()):
+            if self.material.things[key].sort == "entry":
+                yield key
+        for title in links.linked_titles(text):
+            yield from self.ids_by_name.get(title, ())
+        for destination in following.destinations_in(self.material.snapshot, GM, text).values():
+            yield destination.id
+
+    def named_by(self, key: str) -> set[str]:
+        content = self.material.things[key].content
+        if isinstance(content, CatalogueEntry):
+            # Few of a large catalogue's entries are used, so each is turned into JSON only then.
+            content = content.model_dump(mode="json")
+        named_ids = {named for text in set(texts_in(content)) for named in self._named_in(text)}
+        return named_ids & self.material.things.keys()
+
+
+def with_linked(material: Material, chosen_ids: Collection[str] | None) -> set[str]:
+    """Returns the ids of the chosen things, and of all that they link to. None chooses everything.
+
+    Raises InvalidError if one of the ids is not that of something prepared.
+    """
+    if chosen_ids is None:
+        chosen_ids = [key for key, thing in material.things.items() if thing.can_be_ticked]
+    if not material.things.keys() >= set(chosen_ids):
+        raise InvalidError("not_prepared", field="only")
+    finder = _Links(material)
+    found_ids = set(chosen_ids)
+    waiting_ids = list(found_ids)
+    while waiting_ids:
+        new_ids = finder.named_by(waiting_ids.pop()) - found_ids
+        found_ids |= new_ids
+        waiting_ids += new_ids
+    return found_ids
