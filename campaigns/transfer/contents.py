@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import AwareDatetime, FailFast, Field, model_validator
 
 from accounts.models import LONGEST_NAME
+from campaigns.journal.schemas import Folder, Tags, Visibility
 from campaigns.journal.schemas import Kind as PageKind
-from campaigns.journal.schemas import Tags, Visibility
+from campaigns.journal.schemas import Folder, Tags, Visibility
 from campaigns.sounds import MOST_SOUNDS
 from core.storage.undo import Revision
 from core.web.bodies import parsed_json
@@ -100,6 +101,7 @@ class SavedPage(Frozen):
     author: Key | None = None
     readers: FailFastList[Key] = []
     binned: AwareDatetime | None = None
+    folder: Folder = ""
 
 
 class SavedEntry(Frozen):
