@@ -24,6 +24,7 @@ from sheets import urls as sheets
 from sheets.catalogue import urls as catalogue
 from sheets.vault import urls as vault
 from table import urls as table
+from table.adventures import urls as adventures
 from table.films import urls as films
 from table.sound import urls as sound
 from table.stage import urls as stage
@@ -57,6 +58,7 @@ api = [
     *groups.api,
     *catalogue.api,
     *films.api,
+    *adventures.api,
     *travel.api,
     *vault.api,
     *upkeep.api,
@@ -84,6 +86,7 @@ urlpatterns = [
     *groups.pages,
     *catalogue.pages,
     *films.pages,
+    *adventures.pages,
     *travel.pages,
     *vault.pages,
     *upkeep.pages,

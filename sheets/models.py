@@ -83,7 +83,7 @@ class Note(models.Model):
     )
     text = models.TextField(blank=True)
     prepared_text = models.TextField(  # noqa: DJ001 (null and the empty text mean different things)
-        null=True, help_text="The text as the GM left it, once a player has written here. An adventure has this one."
+        null=True, help_text="The text from before a player had the character, if it has changed since."
     )
     version = models.PositiveIntegerField(default=0)
 
@@ -92,6 +92,11 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} of {self.character_id}"
+
+    def keep_prepared_text(self) -> None:
+        """Keeps the text as the GM prepared it. This is called before any change to a character that a player has."""
+        if self.prepared_text is None:
+            self.prepared_text = self.text
 
     def save(self, *args: Any, **options: Any) -> None:
         """Saves the note. New private notes go to the character's player, however they came to the sheet."""

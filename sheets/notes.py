@@ -97,8 +97,8 @@ def save(change: Write, character_id: str, kind: Kind, text: str, version: int |
 
     added_bytes = len(text.encode()) - len(note.text.encode())
     quotas.charge(seat.campaign, seat.user, added_bytes)
-    if note.prepared_text is None and not seat.viewer.gm:
-        note.prepared_text = note.text
+    if character.owner in change.snapshot.players and character.owner not in change.snapshot.gm_ids:
+        note.keep_prepared_text()
     note.text = text
     note.version = _next_version(stored_notes, kind)
     if kind == Note.PRIVATE and character.owner:

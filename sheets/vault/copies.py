@@ -68,20 +68,22 @@ def _save_portrait(change: Write, incoming: Arrival) -> str | None:
     return Image.objects.create(campaign=change.seat.campaign, webp=incoming.portrait).id
 
 
-def _set_note(character_id: str, kind: str, text: str) -> None:
+def _set_note(character_id: str, kind: str, text: str, is_played: bool = False) -> None:
     """Saves one of a character's notes, if its text has changed."""
     note = Note.objects.filter(character__key=character_id, kind=kind).first()
     if note is None:
         note = Note(character_id=character_id, kind=kind)
     if note.text != text:
+        if is_played:
+            note.keep_prepared_text()
         note.text = text
         note.version += 1
         note.save()
 
 
-def _copy_notes(character_id: str, incoming: Arrival) -> None:
+def _copy_notes(character_id: str, incoming: Arrival, is_played: bool = False) -> None:
     for kind in COPIED_NOTE_KINDS:
-        _set_note(character_id, kind, incoming.texts.get(kind, ""))
+        _set_note(character_id, kind, incoming.texts.get(kind, ""), is_played)
 
 
 def _add_character(change: Write, file: str, event_code: str, **event_values: Any) -> str:
@@ -138,7 +140,7 @@ def _overwrite_character(change: Write, old: Character, file: str) -> None:
         play.emit("kept", character=character)
 
     commands.run_in_write(change, overwrite)
-    _copy_notes(old.id, incoming)
+    _copy_notes(old.id, incoming, is_played=not old.npc)
 
 
 def _check_not_brought_before(change: Write, vault_character_id: str) -> None:

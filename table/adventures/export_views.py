@@ -2,13 +2,13 @@
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 from pydantic import Field
 
 from campaigns import images
 from campaigns.journal.writing import IMAGE_SIDE
+from campaigns.regions import render_framed
 from core.seats import Seat, seat_in
 from core.web.bodies import form_body
 from core.web.handling import Pool, slow, takes_upload
@@ -90,4 +90,4 @@ def export_page(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
         if choices:
             lists.append((heading, choices))
     context = {"lists": lists, "author": seat.user.name, "longest_summary": LONGEST_SUMMARY}
-    return render(request, "table/adventures/export.html", context)
+    return render_framed(request, seat, "table/adventures/export.html", **context)

@@ -83,6 +83,13 @@ def is_in_fight(state: object) -> bool:
     return isinstance(state, Encounter) and state.phase != "preparation"
 
 
+def _comes_to_light(before: Any, after: Any) -> bool:
+    """Returns whether the party meets a character or an encounter. Even an edit, such as erasing a wall, can do that."""
+    if isinstance(before, Character):
+        return before.exposure == "hidden" and after.exposure != "hidden"
+    return isinstance(before, Encounter) and before.secret and not after.secret
+
+
 class _Tracer:
     """Follows one record back through the log, from its newest entry to its oldest."""
 
@@ -122,7 +129,7 @@ class _Tracer:
         after: Any = self._state() if is_edit else None
         self.version = (replaced, entry.format)
         before = self._state() if is_edit else None
-        if not is_edit or is_in_fight(before) or is_in_fight(after):
+        if not is_edit or is_in_fight(before) or is_in_fight(after) or _comes_to_light(before, after):
             history.played_from = entry.revision
             return
         if isinstance(before, Character) and before.npc and before.exposure != "hidden":

@@ -73,9 +73,11 @@ def _pages_of_gms(snapshot: Snapshot) -> dict[str, Page]:
 def _notes_by_gms(snapshot: Snapshot, prepared: Prepared) -> dict[str, dict[str, str]]:
     """Returns the texts that the GM has written on each prepared sheet, by their kinds."""
     texts: dict[str, dict[str, str]] = defaultdict(dict)
-    notes = Note.objects.filter(character__campaign=snapshot.campaign, player=Note.ANY_PLAYER)
+    notes = Note.objects.filter(character__campaign=snapshot.campaign)
     for note in notes.filter(kind__in=("background", "notes", "gm_notes")).order_by("kind"):
-        text = note.text if note.prepared_text is None else note.prepared_text
+        text = note.prepared_text
+        if text is None and note.player == Note.ANY_PLAYER:
+            text = note.text
         if text and note.character_id in prepared.characters:
             texts[note.character_id][note.kind] = text
     return texts

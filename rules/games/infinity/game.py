@@ -1,6 +1,7 @@
 """無限恐怖 and its parts, as the rest of the program sees them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from rules.characters import Character, Viewer
 from rules.core.calls import Wording

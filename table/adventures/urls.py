@@ -1,0 +1,11 @@
+"""These are the routes for adventures."""
+
+from django.urls import path
+
+from campaigns.paths import CAMPAIGN
+from table.adventures import api as adventures_api
+from table.adventures import export_views
+
+pages = [path(CAMPAIGN + "adventure/export/", export_views.export_page, name="export_adventure")]
+
+api = [path(CAMPAIGN + "adventure/", adventures_api.adventure, name="api_adventure")]
