@@ -57,6 +57,8 @@ class _Describer:
         self.ids |= _short_ids((each.id, each.name) for each in self.chosen(self.prepared.characters))
         self.ids |= _short_ids(
             [
+                # A scene may lead to the route, so nothing else can have its id.
+                (ROUTE, ROUTE),
                 *((scene.id, scene.title) for scene in self.chosen(self.prepared.scenes)),
                 *((encounter.id, encounter.name) for encounter in self.chosen(self.prepared.encounters)),
                 *((board.id, board.name or "map") for board in self.chosen(self.prepared.boards)),
@@ -65,7 +67,7 @@ class _Describer:
         self.pin_ids = {}
         for board in self.chosen(self.prepared.boards):
             self.pin_ids[board.id] = _short_ids((pin.id, pin.title) for pin in board.pins)
-        wares = self.chosen(material.catalogue)
+        wares = self.chosen(self.prepared.catalogue)
         self.entry_ids = {ware.id: f"entry-{number}" for number, ware in enumerate(wares, start=1)}
 
     def chosen(self, by_id: Mapping[str, T]) -> list[T]:
@@ -217,8 +219,8 @@ class _Describer:
 
     def catalogue(self) -> list[Json]:
         entries = []
-        for ware in self.chosen(self.material.catalogue):
-            entry = ware.model_dump(mode="json", exclude={"secret"}, exclude_defaults=True)
+        for ware in self.chosen(self.prepared.catalogue):
+            entry = ware.model_dump(mode="json", exclude_defaults=True)
             entries.append(_with_ids(entry, self.entry_ids))
         return entries
 

@@ -28,10 +28,11 @@ FOLLOWED_FIELDS: dict[str, set[str] | None] = {
     "chart": None,
     "route": {"at", "supplies", "vehicle"},
     "film": None,
+    "ware": {"secret"},
     **{kind: {"map", "gone_on", "route"} for kind in STAGES},
 }
 """These fields of each kind of state are followed through the log. None stands for all of them."""
-ALWAYS_FOLLOWED = ("board", "chart", "film", *STAGES)
+ALWAYS_FOLLOWED = ("board", "chart", "film", "ware", *STAGES)
 """Every change to a state of these kinds counts as an edit, whatever its events are."""
 
 
@@ -60,6 +61,10 @@ class History:
     played_from: int = NEVER
     handed_over_at: int = NEVER
     released_at: int = NEVER
+
+    @property
+    def was_changed(self) -> bool:
+        return bool(self.edits) or self.played_from != NEVER
 
     @property
     def created(self) -> bool:
@@ -142,7 +147,7 @@ class _Tracer:
     def finish(self) -> History:
         history = self.history
         history.edits.reverse()
-        history.first = self._state()
+        history.first = self._state() if history.was_changed else history.present
         if is_in_fight(history.first):
             history.played_from = 0
         return history

@@ -9,12 +9,11 @@ from campaigns import sounds
 from campaigns.journal import following
 from campaigns.models import Page, Sound
 from core.markup import links
-from core.storage import house_rules, records
+from core.storage import house_rules
 from core.storage.snapshot import Snapshot
 from rules.characters import GM
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.errors import InvalidError
-from sheets.catalogue.models import COLLECTION as CATALOGUE
 from sheets.models import Note
 from table.adventures.patches import Json
 from table.adventures.prepared import Prepared, read_prepared
@@ -46,7 +45,6 @@ class Material:
     """These are copies that are never saved, with their tasks unticked."""
     notes: dict[str, dict[str, str]]
     sounds: dict[str, Sound]
-    catalogue: dict[str, CatalogueEntry]
     house_rules: Json
     things: dict[str, Thing] = field(default_factory=dict)
 
@@ -81,15 +79,6 @@ def _notes_by_gms(snapshot: Snapshot, prepared: Prepared) -> dict[str, dict[str,
         if text and note.character_id in prepared.characters:
             texts[note.character_id][note.kind] = text
     return texts
-
-
-def _catalogue(snapshot: Snapshot) -> dict[str, CatalogueEntry]:
-    entries = {}
-    for record in snapshot.campaign.records.filter(collection=CATALOGUE).iterator(chunk_size=100):
-        entry = records.decode(snapshot.game, record.kind, record.state, record.format)
-        if not entry.proposed_by:
-            entries[record.key] = entry
-    return entries
 
 
 def texts_in(value: Any) -> Iterator[str]:
@@ -139,7 +128,7 @@ def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
                 # Every sheet has the campaign's own values, even while they are at their starting numbers.
                 names = [key, *_wordings(entry.get("name")), *(["own_numbers"] if section == "own_values" else [])]
                 yield library_id(section, key), Thing("entry", names, entry, can_be_ticked=False)
-    for key, ware in material.catalogue.items():
+    for key, ware in material.prepared.catalogue.items():
         name = ware.model_dump(mode="json", include={"name"})["name"]
         yield key, Thing("entry", _wordings(name), ware, can_be_ticked=False)
 
@@ -154,7 +143,6 @@ def gather(snapshot: Snapshot) -> Material:
         pages=_pages_of_gms(snapshot),
         notes=_notes_by_gms(snapshot, prepared),
         sounds={sound.id: sound for sound in sounds.playable(snapshot.campaign)},
-        catalogue=_catalogue(snapshot),
         house_rules=changed_rules,
     )
     material.things |= {key: Thing("page", [page.title], page.body) for key, page in material.pages.items()}
@@ -193,6 +181,9 @@ class _Links:
             # Few of a large catalogue's entries are used, so each is turned into JSON only then.
             content = content.model_dump(mode="json")
         named_ids = {named for text in set(texts_in(content)) for named in self._named_in(text)}
+        scene = self.material.prepared.scenes.get(key)
+        if scene and scene.leads_to == ROUTE:
+            named_ids.add(ROUTE)
         return named_ids & self.material.things.keys()
 
 

@@ -17,6 +17,7 @@ from core.storage.snapshot import Snapshot
 from rules.board.state import Board, Token
 from rules.characters import Character
 from rules.core.base import merged
+from rules.core.parts.catalogue import CatalogueEntry
 from rules.core.stage.state import Scene
 from rules.tracker.opening import Opening
 from rules.tracker.state import Combatant, Encounter
@@ -44,6 +45,7 @@ class Prepared:
     chart: Chart | None = None
     caravan: Caravan = field(default_factory=Caravan)
     film: Json | None = None
+    catalogue: dict[str, CatalogueEntry] = field(default_factory=dict)
 
 
 def _with_edits(history: History, patches: Iterable[Json]) -> Json:
@@ -265,6 +267,10 @@ class _Rebuilder:
             prepared.encounters[key] = self.encounter(history, prepared.characters)
         self._add_maps(prepared)
         self._add_route_and_film(prepared)
+        for key, history in self._of("ware").items():
+            if not history.present.proposed_by:
+                was_secret = any(fields["secret"] for _revision, fields in _versions(history))
+                prepared.catalogue[key] = history.present.but(secret=was_secret)
 
         scene_keys = list(self.snapshot.campaign.records.filter(kind="scene").values_list("key", flat=True))
         scenes: dict[str, Any] = self.snapshot.load(scene_keys, Scene)
