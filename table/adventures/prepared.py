@@ -66,7 +66,7 @@ def _patches_until_play(history: History, played_from: int) -> Iterator[Json]:
 
 def _versions(history: History) -> Iterator[tuple[int, Json]]:
     """Yields each version of a state's followed fields, with the revision that made it."""
-    revisions = [0, *(edit.revision for edit in history.edits)]
+    revisions = [history.created_at, *(edit.revision for edit in history.edits)]
     patches = (edit.patch for edit in history.edits)
     outlines = accumulate(patches, merged, initial=outline(history.kind, history.first))
     for revision, fields in zip(revisions, outlines, strict=True):
