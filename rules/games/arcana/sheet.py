@@ -1,5 +1,7 @@
 """An Arcana character as it is stored."""
 
+from typing import Self
+
 from pydantic import Field
 
 from rules.characters import MOST_ROWS, Character, Item, Row
@@ -30,6 +32,10 @@ class ArcanaSheet(SheetWithAbilities):
     strain: Amount = 0
     fields: tuple[FieldSkill, ...] = Field((), max_length=MOST_ROWS)
     items: tuple[Item, ...] = Field((), max_length=MOST_ROWS)
+
+    def unhurt(self) -> Self:
+        """Returns the sheet with no strain."""
+        return self.but(strain=0)
 
     def suited_drawing(self) -> str | None:
         """Returns the race if it shows at a glance, and otherwise the class. A drawing has the same key as either."""

@@ -1,6 +1,7 @@
 """無限恐怖 and its parts, as the rest of the program sees them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from rules.characters import Character, Viewer
 from rules.core.calls import Wording
@@ -12,7 +13,7 @@ from rules.core.parts.checks import CheckRules
 from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
-from rules.core.parts.log import PERSONAL, LogRules
+from rules.core.parts.log import EDITS, PERSONAL, LogRules
 from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.text import Language, Name
@@ -25,7 +26,7 @@ from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
 from rules.games.infinity.derived import summary, vitals
 from rules.games.infinity.drawings import OBJECT_DRAWING, SKILLS_OF_DRAWING
-from rules.games.infinity.films import Film, FilmView, show_film
+from rules.games.infinity.films import Film, FilmView, film_as_prepared, show_film
 from rules.games.infinity.import_export import InfinityImportExport
 from rules.games.infinity.injuries import health
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, Chapters, InfinityRuleset, starter
@@ -221,6 +222,10 @@ class InfinityFilms(Films):
                 earner_ids += mission.earners
         return earner_ids
 
+    def as_prepared(self, versions: list[Film]) -> dict[str, Any] | None:
+        film = film_as_prepared(versions)
+        return film.model_dump(mode="json", exclude_defaults=True) if film else None
+
     def usual_xp(self, ruleset: InfinityRuleset) -> int:
         return ruleset.prices.film_xp
 
@@ -263,6 +268,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     log = LogRules(
         story=STORY | FIGHT_EVENTS | HEALTH_EVENTS | STATE_EVENTS | GENE_LOCK_EVENTS | FILM_EVENTS,
         personal=PERSONAL | STATE_EVENTS | PERSONAL_EVENTS,
+        edits=EDITS | {"awarded", "bought", "given", "took_update"},
     )
 
     tracker = InfinityTracker()
