@@ -12,6 +12,7 @@ from table.adventures.contents import PAGES_FOLDER, PageFile
 from table.adventures.material import Material
 from table.adventures.media import Media
 from table.adventures.names import UniqueNames, safe_name
+from table.adventures.notes import gm_passages
 
 OWN_FIELDS = {"id", "kind", "title", "tags"}
 """The adventure writes these fields of the front matter itself."""
@@ -92,5 +93,5 @@ class PageWriter:
             kind=page.kind,
             tags=tuple(page.tags.splitlines()),
             properties=self._body(page, "".join(field.text for field in properties), folder),
-            body=self._body(page, text, folder),
+            body=gm_passages.for_obsidian(self._body(page, text, folder)),
         )
