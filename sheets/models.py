@@ -93,17 +93,17 @@ class Note(models.Model):
     def __str__(self) -> str:
         return f"{self.kind} of {self.character_id}"
 
-    def keep_prepared_text(self) -> None:
-        """Keeps the text as the GM prepared it. This is called before any change to a character that a player has."""
-        if self.prepared_text is None:
-            self.prepared_text = self.text
-
     def save(self, *args: Any, **options: Any) -> None:
         """Saves the note. New private notes go to the character's player, however they came to the sheet."""
         if self._state.adding and self.kind == self.PRIVATE and not self.player:
             character_state = json.loads(self.character.state)
             self.player = character_state.get("owner") or self.ANY_PLAYER
         super().save(*args, **options)
+
+    def keep_prepared_text(self) -> None:
+        """Keeps the text as the GM prepared it. This is called before any change to a character that a player has."""
+        if self.prepared_text is None:
+            self.prepared_text = self.text
 
 
 class SavedDraft(models.Model):

@@ -193,13 +193,14 @@ class _Describer:
             )
             legs.append(saved)
         caravan = self.prepared.caravan
+        vehicle = caravan.vehicle
         return contents.SavedRoute(
             image=self.media.image(chart.image, ROUTE),
             places=[self._place(place, place_ids[place.id]) for place in chart.places],
             legs=legs,
             start=place_ids.get(caravan.at or ""),
             supplies=[supply.but(carried=0) for supply in caravan.supplies],
-            vehicle=caravan.vehicle,
+            vehicle=vehicle and vehicle.but(health=min(vehicle.health, vehicle.most_health)),
         )
 
     def house_rules(self) -> Json:

@@ -89,7 +89,7 @@ def is_in_fight(state: object) -> bool:
 
 
 def _comes_to_light(before: Any, after: Any) -> bool:
-    """Returns whether the party meets a character or an encounter. Even an edit, such as erasing a wall, can do that."""
+    """Returns whether the party meets a character or an encounter. Even erasing a wall can bring that about."""
     if isinstance(before, Character):
         return before.npc and before.exposure == "hidden" and after.exposure != "hidden"
     return isinstance(before, Encounter) and before.secret and not after.secret

@@ -54,7 +54,7 @@ def library_id(section: str, key: str) -> str:
 
 
 def _pages_of_gms(snapshot: Snapshot) -> dict[str, Page]:
-    """Returns the GMs' pages, except the records of game nights. Of two with one title, the one that links find wins."""
+    """Returns the GMs' pages, except the records of game nights."""
     member_ids = {member.user_id for member in snapshot.members}
     players_page_ids = {page_id for former in snapshot.campaign.former_members.all() for page_id in former.pages}
     pages = []

@@ -198,7 +198,8 @@ class _Rebuilder:
                 combatants.append(Combatant.model_validate(shared_fields))
         # An edit does not say how it changed the order.
         combatants.sort(key=lambda combatant: -combatant.initiative.total if combatant.initiative else NEVER)
-        fields["map"] = fields.get("map") or self.quick_map_ids.get(fields["id"])
+        # Its quick map may have become a lasting one since.
+        fields["map"] = fields.get("map") or history.present.map or self.quick_map_ids.get(fields["id"])
         return Encounter(**fields, combatants=tuple(combatants))
 
     def board(self, history: History) -> Board:

@@ -7,7 +7,7 @@ from campaigns.journal.schemas import PageEdit
 from core.seats import Seat
 from core.storage.writes import Retry
 from rules.core.base import Frozen
-from rules.errors import MissingError
+from rules.errors import MissingError, TooLargeError
 from table.stage.tables import find_unchanged_page
 
 BOX = re.compile(r"\[[ xX]\]")
@@ -59,8 +59,13 @@ def unticked(body: str) -> str:
     # Most pages have no ticks, and need not be parsed.
     if "[x]" not in body.lower():
         return body
+    try:
+        boxes = _find_boxes(body)
+    except TooLargeError:
+        # Such a page is shown as plain text, which has no tasks.
+        return body
     letters = list(body)
-    for box in _find_boxes(body):
+    for box in boxes:
         letters[box.start() + 1] = " "
     return "".join(letters)
 

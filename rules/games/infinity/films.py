@@ -60,7 +60,7 @@ def show_film(film: Film, viewer: Viewer) -> FilmView:
 
 
 def film_as_prepared(versions: list[Film]) -> Film | None:
-    """Returns the latest film that had missions, with none of them done, and with each that was ever secret a secret."""
+    """Returns the latest film that had missions, with none of them done. One that was ever secret is so again."""
     with_missions = [film for film in versions if film.missions]
     if not with_missions:
         return None

@@ -176,7 +176,7 @@ def test_links_and_pictures_name_the_files(cast):
 
 
 def test_a_maps_picture_is_one_image_with_every_pixel(cast):
-    map_id, here = room(cast)
+    _map_id, here = room(cast)
     picture = png((700, 600))
     assert cast.gm.upload(f"{here}board/", picture).status_code < 300
     joined = Image.open(io.BytesIO(exported(cast)["pictures/Crypt.webp"]))
