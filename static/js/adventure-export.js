@@ -64,8 +64,8 @@ function send(event) {
   status.textContent = status.dataset.packing ?? "";
 
   const fields = new FormData(form);
-  const ticked = [...choices.querySelectorAll("input")].filter((box) => box.checked);
-  fields.set("only", ticked.map((box) => box.value).join(" "));
+  // The server takes only so many fields, and a GM may tick a thousand pages.
+  fields.set("only", fields.getAll("only").join(" "));
 
   const request = new XMLHttpRequest();
   request.open("POST", form.action);

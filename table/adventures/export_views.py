@@ -64,8 +64,8 @@ def export_by_query(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
 
 def _export_by_form(request: HttpRequest, seat: Seat) -> HttpResponseBase:
     fields = form_body(request.POST)
-    # The ids come in one field, since a form may have only so many.
-    fields["only"] = request.POST.get("only", "").split() if request.POST.get("_extent") == "part" else None
+    ticked_ids = " ".join(request.POST.getlist("only")).split()
+    fields["only"] = ticked_ids if request.POST.get("_extent") == "part" else None
     if fields["only"] == []:
         raise InvalidError("nothing_ticked")
     query = ExportQuery.model_validate(fields)

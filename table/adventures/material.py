@@ -100,6 +100,7 @@ def _wordings(name: Any) -> list[str]:
 
 def _things_in_play(material: Material) -> Iterator[tuple[str, Thing]]:
     prepared = material.prepared
+    content: list[Any]
     for key, scene in prepared.scenes.items():
         yield key, Thing("scene", [scene.title], scene.model_dump(mode="json"))
     for key, character in prepared.characters.items():

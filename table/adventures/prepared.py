@@ -177,7 +177,7 @@ class _Rebuilder:
         is_guessed = first.id not in self.opening_foes and self._may_be_hurt(history)
         if is_guessed:
             fields["sheet"] |= self.unlooted.get(first.id, {})
-        character = self.game.character_type.model_validate(fields).but(npc=first.npc, extra=first.extra)
+        character: Character = self.game.character_type(**fields, npc=first.npc, extra=first.extra)
         return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
     def encounter(self, history: History, cast: Container[str]) -> Encounter:

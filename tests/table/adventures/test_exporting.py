@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +11,7 @@ from PIL import Image
 from core.models import Entry
 from table.adventures import contents
 from table.adventures.names import UniqueNames, safe_name
+from tests import fixtures
 from tests.cast import STATS, Cast, at
 from tests.combat.board.maps import ROOM
 from tests.table.adventures.exported import exported, files_in, head
@@ -137,6 +139,16 @@ def test_a_campaign_whose_log_has_no_earlier_states_still_exports_fresh_foes(cas
     assert {each["character"] for each in after["encounters"][0]["combatants"]} == {
         each["id"] for each in before["characters"]
     }
+
+
+@pytest.mark.parametrize("release", [1, 2])
+@pytest.mark.parametrize("system", ["alpha", "infinity", "arcana"])
+def test_a_campaign_of_an_earlier_release_exports_no_player_character(cast, system, release):
+    file = (Path(fixtures.__file__).parent / f"format-{release}" / f"{system}-campaign.zip").read_bytes()
+    cast.campaign = f"campaigns/{cast.gm.upload('campaigns/import/', file).json()['id']}/"
+    characters = contents.AdventureFile(**head(cast)).characters
+    assert characters
+    assert all(each.npc and not {"damage", "strain"} & each.sheet.keys() for each in characters)
 
 
 def test_a_part_brings_along_whatever_it_links_to(cast):
