@@ -82,6 +82,9 @@ class Note(models.Model):
         help_text="Whose private notes these are. Empty if the GM wrote them for whoever plays it.",
     )
     text = models.TextField(blank=True)
+    prepared_text = models.TextField(  # noqa: DJ001 (null and the empty text mean different things)
+        null=True, help_text="The text from before a player had the character, if it has changed since."
+    )
     version = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -96,6 +99,11 @@ class Note(models.Model):
             character_state = json.loads(self.character.state)
             self.player = character_state.get("owner") or self.ANY_PLAYER
         super().save(*args, **options)
+
+    def keep_prepared_text(self) -> None:
+        """Keeps the text as the GM prepared it. This is called before any change to a character that a player has."""
+        if self.prepared_text is None:
+            self.prepared_text = self.text
 
 
 class SavedDraft(models.Model):
