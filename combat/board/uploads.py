@@ -73,7 +73,7 @@ def _encode_tile(image: "Pillow.Image", left: int, top: int) -> bytes:
     return output.getvalue()
 
 
-def _cut_into_tiles(seat: Seat, file: IO[bytes], cells_across: float | None) -> tuple[Picture, list[Image]]:
+def cut_into_tiles(seat: Seat, file: IO[bytes], cells_across: float | None) -> tuple[Picture, list[Image]]:
     """Shrinks a picture to a size that can be stored, and returns it with its unsaved tiles.
 
     A map file says how many `cells_across` its picture is. For a plain picture that is None.
@@ -109,14 +109,14 @@ def _read_map_file(seat: Seat, upload: IO[bytes], metres: float | None) -> Uploa
     picture_bytes = map_file.picture_bytes()
     if picture_bytes is None:
         return uploaded._replace(lacks_its_picture=bool(map_file.image))
-    picture, tiles = _cut_into_tiles(seat, io.BytesIO(picture_bytes), map_file.resolution.map_size.x)
+    picture, tiles = cut_into_tiles(seat, io.BytesIO(picture_bytes), map_file.resolution.map_size.x)
     return uploaded._replace(picture=picture, tiles=tiles)
 
 
 def _read_picture(seat: Seat, upload: IO[bytes], metres: float | None) -> UploadedMap:
     """Reads a plain picture as a board without walls. Raises `not_a_map` if the file is no picture."""
     try:
-        picture, tiles = _cut_into_tiles(seat, upload, None)
+        picture, tiles = cut_into_tiles(seat, upload, None)
     except InvalidError:
         raise InvalidError("not_a_map", field="file") from None
     width, height = picture.board_size

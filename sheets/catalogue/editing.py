@@ -50,7 +50,7 @@ def _check_entry(seat: Seat, entry: CatalogueEntry) -> None:
     catalogue.parts(entry, seat.snapshot.ruleset)
 
 
-def _checked_size(entry: CatalogueEntry) -> int:
+def checked_size(entry: CatalogueEntry) -> int:
     """Returns an entry's stored size. Raises `TooLargeError` if that is more than one entry may have."""
     size = _stored_size(entry)
     if size > LONGEST_ENTRY:
@@ -58,7 +58,7 @@ def _checked_size(entry: CatalogueEntry) -> int:
     return size
 
 
-def _check_room(seat: Seat, added_count: int, added_size: int) -> None:
+def check_room(seat: Seat, added_count: int, added_size: int) -> None:
     """Refuses a change that would leave too many entries, too many proposals of the sender's, or too much text."""
     outlines = load_outlines(seat.campaign)
     if len(outlines) + added_count > MOST_ENTRIES:
@@ -164,8 +164,8 @@ def add_entries(seat: Seat, entries: Sequence[CatalogueEntry]) -> list[Catalogue
     added_size = 0
     for entry in new_entries.values():
         _check_entry(seat, entry)
-        added_size += _checked_size(entry)
-    _check_room(seat, len(new_entries), added_size)
+        added_size += checked_size(entry)
+    check_room(seat, len(new_entries), added_size)
 
     if new_entries:
         _store_new_entries(seat, new_entries)
@@ -206,9 +206,9 @@ def change_entry(
                 new = new.but(proposed_by=old.proposed_by)
 
         _check_entry(change.seat, new)
-        new_size = _checked_size(new)
+        new_size = checked_size(new)
         if new.edition != old.edition:
-            _check_room(change.seat, added_count=0, added_size=new_size - _stored_size(old))
+            check_room(change.seat, added_count=0, added_size=new_size - _stored_size(old))
         if new == old:
             return
 

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from rules.characters import Viewer
 from rules.core.base import Frozen, View
+from rules.core.play import AnyPlay
 
 FILM = "film"
 """The state of the film is kept under this key, among a world's `others`."""
@@ -25,6 +26,10 @@ class Films(ABC):
     @abstractmethod
     def is_running(self, film: Any) -> bool:
         """Returns whether the team is in a film now. The catalogue is closed until it returns."""
+
+    @abstractmethod
+    def begin(self, play: AnyPlay, prepared: dict[str, Any]) -> None:
+        """Begins the film that an adventure holds, with its missions."""
 
     @abstractmethod
     def earner_ids(self, film: Any) -> list[str]:

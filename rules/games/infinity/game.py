@@ -25,6 +25,7 @@ from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
 from rules.games.infinity.derived import summary, vitals
 from rules.games.infinity.drawings import OBJECT_DRAWING, SKILLS_OF_DRAWING
+from rules.games.infinity.commands.films import AddMission, BeginFilm
 from rules.games.infinity.films import Film, FilmView, show_film
 from rules.games.infinity.import_export import InfinityImportExport
 from rules.games.infinity.injuries import health
@@ -213,6 +214,12 @@ class InfinityFilms(Films):
 
     def is_running(self, film: Film | None) -> bool:
         return film is not None and film.running
+
+    def begin(self, play: InfinityPlay, prepared: dict[str, Any]) -> None:
+        BeginFilm.model_validate({"title": prepared.get("title")}).run(play)
+        for mission in prepared.get("missions", ()):
+            fields = {name: value for name, value in mission.items() if name in ("name", "reward", "secret")}
+            AddMission.model_validate(fields).run(play)
 
     def earner_ids(self, film: Film | None) -> list[str]:
         earner_ids: list[str] = []

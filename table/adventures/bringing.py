@@ -1,0 +1,237 @@
+"""Brings an adventure into a campaign.
+
+All that is slow is done first, in short transactions that give way to play. One write then adds everything, so
+nobody sees half an adventure, and a failure leaves nothing behind.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+from pydantic import Field
+
+from accounts.keys import new_id
+from core.models import Record
+from core.seats import Seat
+from core.storage import house_rules, quotas, records, sql
+from core.storage.writes import Result, Retry, Write, run_write, stored_key
+from rules.board.state import Board
+from rules.core.base import Frozen, View
+from rules.core.events import GM_ONLY, Event
+from rules.errors import RuleError
+from sheets.catalogue import editing as catalogue
+from sheets.models import Note
+from table.adventures import previews, sharing
+from table.adventures.arrivals import PARTS, Arrival, Digests, Part
+from table.adventures.contents import Adventure
+from table.adventures.merging import with_entries
+from table.adventures.names import linkable_names
+from table.adventures.planning import Plan, check_room
+from table.travel.queries import caravan_in, chart_in
+
+Progress = Callable[[int], None]
+"""This is told the percentage of the work that is done."""
+STEPS_FOR_A_PICTURE = 30
+"""A picture takes about as long as this many pages."""
+
+
+class Brought(View):
+    """Says what an adventure has added."""
+
+    id: str = Field(description="This is its id among the campaign's adventures.")
+    campaign: str
+    pages: int
+    scenes: int
+    encounters: int
+    warnings: list[str] = Field(description="Each is a sentence about something that the GM should check.")
+
+
+def _store_early(plan: Plan, progress: Progress) -> None:
+    all_steps = len(plan.pages.rows) + STEPS_FOR_A_PICTURE * plan.media.picture_count + 1
+    steps_done = 0
+
+    def advance(steps: int) -> None:
+        nonlocal steps_done
+        percent_before = 100 * steps_done // all_steps
+        steps_done += steps
+        if 100 * steps_done // all_steps > percent_before:
+            progress(100 * steps_done // all_steps)
+
+    quotas.check(plan.seat.campaign, plan.pages.size)
+    plan.pages.prepare(partial(advance, 1))
+    plan.media.store(partial(advance, STEPS_FOR_A_PICTURE))
+
+
+def _new_states(plan: Plan) -> dict[str, Frozen]:
+    states = dict(plan.builder.states)
+    for map_id, picture in plan.media.map_pictures.items():
+        board = states[map_id]
+        assert isinstance(board, Board)
+        states[map_id] = board.but(picture=picture)
+    for entry in plan.wares:
+        states[entry.id] = entry
+    return states
+
+
+def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
+    """Returns the record of all that the plan brings."""
+    states = new_states | plan.seat.stored.load(plan.shared_ware_ids, Frozen)
+    states.update((place.id, place) for place in plan.route.places)
+    states.update((leg.id, leg) for leg in plan.route.legs)
+    texts = defaultdict(list)
+    for note in plan.builder.notes:
+        texts[note.character_id].append(note.text)
+
+    digester = Digests([*(page.id for page in plan.pages.rows), *states, *plan.media.stored_ids])
+    digests = {page.id: digester.of_page(page) for page in plan.pages.rows}
+    for key, state in states.items():
+        digests[key] = digester.of_state(state, texts[key])
+    return Arrival(
+        id=new_id(),
+        at=timezone.now(),
+        title=plan.head.title,
+        author=plan.head.author,
+        summary=plan.head.summary,
+        cover=plan.cover,
+        digests=digests,
+        files=tuple(plan.media.stored_ids),
+        library=plan.merger.entries,
+        ready_made=plan.ready_made_ids,
+        open_on_route=tuple(plan.route.open_ids),
+        open_in_catalogue=tuple(plan.open_ware_ids),
+        setting_out=plan.route.setting_out if plan.route.places else None,
+        film=plan.head.film,
+    )
+
+
+class Delivery:
+    """Holds a plan whose slow work is done, with the rows that its write will insert."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        states = _new_states(plan)
+        self.arrival = _arrival(plan, states)
+        self.was_added = False
+        self.records = []
+        for key, state in {**states, self.arrival.id: self.arrival}.items():
+            record = Record(key=key, campaign=plan.seat.campaign)
+            records.fill(record, state)
+            self.records.append(record)
+
+    def _check_still_fits(self, write: Write) -> None:
+        """The GM may have added something, perhaps this same adventure, since the plan was made."""
+        plan = self.plan
+        check_room(write.snapshot, plan.adventure)
+        rules_changed = write.seat.campaign.house_stamp != plan.seat.campaign.house_stamp
+        if rules_changed or plan.names.clash_with(linkable_names(write.snapshot)):
+            raise RuleError("changed_while_bringing")
+        if plan.wares:
+            catalogue.check_room(write.seat, len(plan.wares), 0)
+
+    def _add_rules(self, write: Write) -> None:
+        merger = self.plan.merger
+        ruleset = write.snapshot.ruleset
+        if merger.take_rules:
+            ruleset = merger.theirs.following(ruleset)
+        elif merger.entries:
+            ruleset = with_entries(ruleset, merger.needed_now())
+        if ruleset != write.snapshot.ruleset:
+            house_rules.save(write, ruleset, also_removed={})
+
+    def _add_route(self, write: Write) -> None:
+        route = self.plan.route
+        if not route.places and not route.image:
+            return
+        chart = chart_in(write.snapshot)
+        chart_id = chart.id or new_id()
+        chart = chart.but(id=chart_id, places=(*chart.places, *route.places), legs=(*chart.legs, *route.legs))
+        if previews.takes_route_picture(write.snapshot):
+            chart = chart.but(image=route.image)
+        states: dict[str, Frozen] = {chart_id: chart}
+        caravan = caravan_in(write.snapshot)
+        if not caravan.charted:
+            states[records.key_of(write.seat.campaign.id, "route")] = caravan.but(charted=True)
+        write.save(states, dict.fromkeys(states, write.entry.revision))
+
+    def _add(self, write: Write) -> Result:
+        plan = self.plan
+        seat = write.seat.require_gm()
+        self._check_still_fits(write)
+        notes_size = sum(len(note.text.encode()) for note in plan.builder.notes)
+        quotas.charge(seat.campaign, seat.user, plan.media.stored_bytes + plan.pages.size + notes_size)
+        quotas.check(seat.campaign, sum(len(record.state) for record in self.records))
+        self._add_rules(write)
+        self._add_route(write)
+        write.create(self.records)
+        Note.objects.bulk_create(plan.builder.notes)
+        plan.pages.add()
+        # Pages are outside undo. Taking the adventure out is what undoes this write.
+        write.close_to_undo()
+        write.report([Event(code="adventure_brought", values={"title": plan.head.title}, readers=GM_ONLY)])
+        brought = Brought(
+            id=self.arrival.id,
+            campaign=seat.campaign.id,
+            pages=len(plan.pages.rows),
+            scenes=len(plan.head.scenes),
+            encounters=len(plan.head.encounters),
+            warnings=previews.warnings_after(plan),
+        )
+        return brought.model_dump()
+
+    def _share(self, part: Part, write: Write) -> None:
+        if part in sharing.waiting_parts(write.snapshot, self.arrival):
+            sharing.share_in(write, self.arrival, part)
+            write.close_to_undo()
+            write.report([])
+
+    def finish(self, retry: Retry | None = None) -> Brought:
+        """Adds the adventure, and shares the parts that were chosen. A repeated request gets its first answer."""
+        seat = self.plan.seat
+        with transaction.atomic():
+            brought = Brought(**run_write(seat, self._add, retry).result)
+            if brought.id != self.arrival.id:
+                return brought
+            for part in previews.parts_of(self.plan):
+                if part in self.plan.share:
+                    run_write(seat, partial(self._share, part))
+        self.was_added = True
+        return brought
+
+
+@contextmanager
+def delivering(plan: Plan, progress: Progress = lambda percent: None) -> Iterator[Delivery]:
+    """Does a plan's slow work. All of it is deleted again unless the block calls `finish`."""
+    delivery = None
+    try:
+        _store_early(plan, progress)
+        delivery = Delivery(plan)
+        yield delivery
+    finally:
+        plan.pages.clean_up()
+        if delivery is None or not delivery.was_added:
+            plan.media.discard()
+
+
+def earlier_answer(seat: Seat, retry: Retry | None) -> Brought | None:
+    """Returns the answer that this same request has had already. Raises RuleError if its key was another's."""
+    entry = sql.entry_with(seat.campaign.id, stored_key(seat.user.id, retry.key)) if retry else None
+    if entry is None or retry is None:
+        return None
+    if entry.request != retry.request:
+        raise RuleError("key_reused")
+    return Brought(**entry.result)
+
+
+def add_adventure(seat: Seat, adventure: Adventure, share: Collection[Part] = PARTS, take_rules: bool = False) -> Plan:
+    """Brings in an adventure that is in memory, such as one that ships with the program, and returns its plan.
+
+    The plan has the new ids by the file's own: `plan.pages.ids`, `plan.builder.scene_ids`, `plan.route.place_ids`
+    and so on.
+    """
+    plan = Plan(seat, adventure, share, take_rules)
+    with delivering(plan) as delivery:
+        delivery.finish()
+    return plan

@@ -1,0 +1,98 @@
+"""Gives ids to the pictures and sounds that an adventure uses, and stores them one at a time."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+
+from accounts.keys import new_id
+from campaigns import images
+from campaigns.journal.writing import IMAGE_SIDE
+from campaigns.models import Image
+from combat.board.uploads import cut_into_tiles
+from core.seats import Seat
+from core.storage import quotas, write_priority
+from core.web.problems import problem
+from rules.board.state import Picture
+from rules.errors import InvalidError, TooLargeError
+from table.adventures.contents import Adventure, SavedPicture
+from table.adventures.faults import checking
+
+
+class Media:
+    """Nothing is read or stored until `store` is called, so a preview costs little."""
+
+    def __init__(self, seat: Seat, adventure: Adventure) -> None:
+        self.seat = seat
+        self.files = adventure.files
+        self.paths_by_name = {PurePosixPath(path).name.casefold(): path for path in self.files}
+        self.picture_ids: dict[tuple[str, int], str] = {}
+        """This gives an image's id by its path, and by the side that it is shrunk to."""
+        self.wanted_on_maps: dict[str, tuple[SavedPicture, int]] = {}
+        """This gives each map's picture with the map's width in cells, by the map's id."""
+        self.map_pictures: dict[str, Picture] = {}
+        self.stored_ids: list[str] = []
+        self.stored_bytes = 0
+
+    def find(self, path: str) -> str:
+        """Returns the path of a file, which may have been moved. Raises InvalidError if the adventure lacks it."""
+        if path in self.files:
+            return path
+        moved_path = self.paths_by_name.get(PurePosixPath(path).name.casefold())
+        if moved_path is None:
+            raise InvalidError("adventure_lacks", field="file", name=path)
+        return moved_path
+
+    def picture(self, path: str, side: int = IMAGE_SIDE) -> str:
+        """Returns the id that a picture will have."""
+        return self.picture_ids.setdefault((self.find(path), side), new_id())
+
+    def portrait(self, path: str) -> str:
+        return self.picture(path, images.PORTRAIT_SIDE)
+
+    def put_under_map(self, map_id: str, picture: SavedPicture, width: int) -> None:
+        self.wanted_on_maps[map_id] = (picture.but(file=self.find(picture.file)), width)
+
+    @property
+    def picture_count(self) -> int:
+        return len(self.picture_ids) + len(self.wanted_on_maps)
+
+    def _save(self, image: Image) -> None:
+        self.stored_bytes += len(image.webp)
+        quotas.check(self.seat.campaign, self.stored_bytes)
+        write_priority.give_way()
+        image.save(force_insert=True)
+        self.stored_ids.append(image.id)
+
+    def store(self, step_done: Callable[[], None]) -> None:
+        """Stores everything, outside the campaign's lock. The caller charges the campaign for `stored_bytes`."""
+        for (path, side), image_id in self.picture_ids.items():
+            with checking(path):
+                webp = images.keep_or_shrink(self.files[path](), side)
+            self._save(Image(id=image_id, campaign=self.seat.campaign, webp=webp))
+            step_done()
+        for map_id, (saved, width) in self.wanted_on_maps.items():
+            self._store_map_picture(map_id, saved, width)
+            step_done()
+
+    def _store_map_picture(self, map_id: str, saved: SavedPicture, width: int) -> None:
+        with checking(saved.file):
+            content = io.BytesIO(self.files[saved.file]())
+            cells_across = width + saved.x
+            if saved.grid:
+                with images.open_upload(content, images.MOST_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
+                    original_width = original.width
+                cells_across = original_width / saved.grid
+            picture, tiles = cut_into_tiles(self.seat, io.BytesIO(self.files[saved.file]()), cells_across)
+        for tile in tiles:
+            self._save(tile)
+        # Dividing twice would change the grid by a rounding error.
+        if saved.grid and abs(saved.grid - picture.grid) < 1e-6:
+            picture = picture.but(grid=saved.grid)
+        self.map_pictures[map_id] = picture.but(x=saved.x, y=saved.y)
+
+    def discard(self) -> None:
+        """Deletes what has been stored."""
+        for image_id in self.stored_ids:
+            write_priority.give_way()
+            Image.objects.filter(id=image_id).delete()

@@ -1,0 +1,213 @@
+"""Works out what an adventure's house rules add to a campaign's, without changing any that it has.
+
+Players read every library but the foes'. So another library's entry arrives at once only if a sheet names it by its
+key, and the rest wait until the GM shares them.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from typing import Any
+
+from core.storage import house_rules
+from core.storage.house_rules import Rules
+from core.storage.snapshot import Snapshot
+from rules.core.house import checks
+from rules.core.ruleset import Ruleset
+from rules.core.text import Name, is_named
+from rules.errors import TooLargeError
+from table.adventures.arrivals import Entries, arrivals_in
+from table.adventures.names import numbered
+
+FOES = "foes"
+OWN_VALUES = "own_values"
+ROOM_FOR_A_NUMBERED_KEY = 34
+
+
+def with_entries(ruleset: Ruleset, entries: Entries) -> Ruleset:
+    """Returns a ruleset with those of the entries whose keys it lacks."""
+    rules = ruleset.model_dump(mode="json")
+    for section, added in entries.items():
+        for key, entry in added.items():
+            rules[section].setdefault(key, entry)
+    return ruleset.model_validate(rules).following(ruleset)
+
+
+def _numbered_name(name: Any, number: int) -> Any:
+    """Returns the JSON of a name, which may be in several languages, with a number after it."""
+    if isinstance(name, dict):
+        return {language: numbered(words, number) for language, words in name.items()}
+    return numbered(name, number)
+
+
+def _is_same(arriving: dict[str, Any], existing: dict[str, Any]) -> bool:
+    """Returns whether two entries say the same. A picture has a new id in each campaign, so any two count as equal."""
+    if arriving.get("portrait") and existing.get("portrait"):
+        arriving = arriving | {"portrait": existing["portrait"]}
+    return arriving == existing
+
+
+def _fields_naming_entries(ruleset: Ruleset) -> dict[str, list[str]]:
+    """Returns the libraries whose keys a field may hold, by the field's name."""
+    sections_by_field: dict[str, list[str]] = {"own_numbers": [OWN_VALUES], "own_texts": [OWN_VALUES]}
+    for field in ("adjust", "modifiers"):
+        sections_by_field[field] = list(ruleset.named_in_chat)
+    references = ruleset.references()
+    for section in ruleset.libraries():
+        sections_by_field.setdefault(section, []).append(section)
+        for field, names_by_key in references.items():
+            if names_by_key and names_by_key.keys() == ruleset.library(section).keys():
+                sections_by_field.setdefault(field, []).append(section)
+    return sections_by_field
+
+
+class Merger:
+    """Compares an adventure's rules with a campaign's. With `take_rules`, the adventure's replace the campaign's."""
+
+    def __init__(self, snapshot: Snapshot, patch: Rules, picture_id: Callable[[str], str], take_rules: bool) -> None:
+        if len(json.dumps(patch, ensure_ascii=False).encode()) > house_rules.MOST_KILOBYTES * 1024:
+            raise TooLargeError("house_rules_too_large", most=f"{house_rules.MOST_KILOBYTES} KB")
+        self.snapshot = snapshot
+        self.take_rules = take_rules
+        self.patch = deepcopy(patch)
+        for foe in self.patch.get(FOES, {}).values():
+            if foe and foe.get("portrait"):
+                foe["portrait"] = picture_id(foe["portrait"])
+        self.theirs: Ruleset = snapshot.ruleset
+        """These are the rules that the adventure was written for."""
+        if self.patch or not take_rules:
+            self.theirs = snapshot.game.ruleset(self._with_switches())
+        self.entries: Entries = {}
+        """These are the adventure's entries, under the keys that they have in the campaign."""
+        self.renamed: list[tuple[Name, Name]] = []
+        self.differing: list[Name] = []
+        """The campaign keeps its own rules for these sections and entries, though the adventure's differ."""
+        self._new_keys: dict[tuple[str, str], str] = {}
+        self._named: set[tuple[str, str]] = set()
+        self._sections_by_field = _fields_naming_entries(self.theirs)
+        self.ruleset = self.theirs
+        """These are the campaign's rules once all the entries are in."""
+        if not take_rules:
+            self._compare()
+        self._check()
+
+    def _with_switches(self) -> Rules:
+        """Returns the patch, with those switches of a new campaign that it does not mention."""
+        rules = dict(self.patch)
+        for section, switches in self.snapshot.game.opening_rules.items():
+            rules[section] = switches | (rules.get(section) or {})
+        return rules
+
+    def _compare(self) -> None:
+        ours: Ruleset = self.snapshot.ruleset
+        libraries = ours.libraries()
+        for section, value in self.theirs:
+            if section not in libraries and section not in ours.unlisted and value != getattr(ours, section):
+                self.differing.append(self.snapshot.game.words.label(section))
+        for section in libraries:
+            for key in self.patch.get(section) or {}:
+                if key in self.theirs.library(section):
+                    self._place(section, key)
+        # An entry may name another, so the keys are followed only once all of them are known.
+        for entries in self.entries.values():
+            for key, entry in entries.items():
+                entries[key] = self._with_new_keys(entry)
+        self.ruleset = with_entries(ours, self.entries) if self.entries else ours
+
+    def _place(self, section: str, key: str) -> None:
+        """Finds the key and the name under which an entry stands in the campaign."""
+        entry = self.theirs.library(section)[key]
+        ours = self.snapshot.ruleset.library(section)
+        if section in self.theirs.named_in_chat:
+            # Every sheet has these values, and rolls find them by name. A second of one name would be of no use.
+            for our_key, our_entry in ours.items():
+                if is_named(entry.name, our_entry.name):
+                    self._new_keys[section, key] = our_key
+                    if entry != our_entry:
+                        self.differing.append(entry.name)
+                    return
+
+        original = entry.model_dump(mode="json")
+        content = original
+        new_key = key
+        number = 1
+        while not self._fits(section, new_key, content, is_first_try=number == 1):
+            number += 1
+            new_key = f"{key[:ROOM_FOR_A_NUMBERED_KEY]}-{number}"
+            has_namesake = any(our_entry.name == entry.name for our_entry in ours.values())
+            if has_namesake:
+                content = original | {"name": _numbered_name(original["name"], number)}
+        self._new_keys[section, key] = new_key
+
+        if new_key not in ours:
+            self.entries.setdefault(section, {})[new_key] = content
+            if content["name"] != original["name"]:
+                self.renamed.append((entry.name, content["name"]))
+        elif any(new_key in arrival.library.get(section, {}) for arrival in arrivals_in(self.snapshot)):
+            # Another adventure brought the same entry. It goes when the last of the two is taken out.
+            self.entries.setdefault(section, {})[new_key] = ours[new_key].model_dump(mode="json")
+
+    def _fits(self, section: str, key: str, content: dict[str, Any], is_first_try: bool) -> bool:
+        """Returns whether the campaign has this very entry under the key, or has room for it there."""
+        ours = self.snapshot.ruleset.library(section)
+        if key in ours:
+            return _is_same(content, ours[key].model_dump(mode="json"))
+        if not is_first_try and key in self.theirs.library(section):
+            return False
+        return all(entry.model_dump(mode="json", include={"name"})["name"] != content["name"] for entry in ours.values())
+
+    def _check(self) -> None:
+        game = self.snapshot.game
+        ours = self.snapshot.ruleset
+        if self.ruleset is not ours:
+            former_keys = {*game.effects.adjustable(game.starter_ruleset), *game.checks.kinds(game.starter_ruleset)}
+            checks.check_effects(game, ours, self.ruleset, former_keys)
+            checks.check_usable(game, ours, self.ruleset, allow_unknown_labels=True)
+
+    def _new_key(self, field: str, key: Any) -> Any:
+        if isinstance(key, str):
+            for section in self._sections_by_field.get(field, ()):
+                if (section, key) in self._new_keys:
+                    return self._new_keys[section, key]
+        return key
+
+    def _with_new_keys(self, value: Any, field: str = "") -> Any:
+        if isinstance(value, dict):
+            return {self._new_key(field, key): self._with_new_keys(child, key) for key, child in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._with_new_keys(child, field) for child in value]
+        return self._new_key(field, value)
+
+    def _entries_named_in(self, value: Any, field: str = "") -> Iterator[tuple[str, str]]:
+        """Yields the section and the key of each of the adventure's entries that some JSON names."""
+        if isinstance(value, dict):
+            for key, child in value.items():
+                yield from self._entries_named_in(key, field)
+                yield from self._entries_named_in(child, key)
+        elif isinstance(value, list):
+            for child in value:
+                yield from self._entries_named_in(child, field)
+        elif isinstance(value, str):
+            for section in self._sections_by_field.get(field, ()):
+                # A sheet keeps an own value that the library lacks, so that can wait.
+                if section != OWN_VALUES and value in self.entries.get(section, ()):
+                    yield section, value
+
+    def follow(self, content: Any) -> Any:
+        """Returns the JSON of a sheet or the like with the campaign's keys, and notes the entries that it needs."""
+        if not self._new_keys:
+            return content
+        followed = self._with_new_keys(content)
+        self._named.update(self._entries_named_in(followed))
+        return followed
+
+    def needed_now(self) -> Entries:
+        """Returns the foes, and the entries that they or anything that was passed to `follow` cannot do without."""
+        waiting = [*sorted(self._named), *((FOES, key) for key in self.entries.get(FOES, ()))]
+        needed: Entries = {}
+        while waiting:
+            section, key = waiting.pop(0)
+            if key not in needed.get(section, ()):
+                needed.setdefault(section, {})[key] = self.entries[section][key]
+                waiting += self._entries_named_in(self.entries[section][key])
+        return needed

@@ -1,0 +1,172 @@
+"""Works out all that an adventure would add to a campaign, and refuses one that is damaged or would pass a limit."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import ValidationError
+
+from accounts.keys import new_id
+from campaigns.transfer.importing import DAMAGED_FILE_ERRORS
+from core.markup import links
+from core.seats import Seat
+from core.storage import formats
+from core.storage.snapshot import Snapshot
+from core.web.problems import as_refusal, problem
+from rules.board.lasting import MOST_MAPS
+from rules.core.parts.catalogue import CatalogueEntry
+from rules.core.stage.state import MOST_SCENES
+from rules.errors import InvalidError, RuleError, TooLargeError
+from rules.travel.state import MOST_LEGS, MOST_PLACES
+from sheets.catalogue import editing as catalogue
+from sheets.catalogue.outlines import load_outlines
+from table.adventures.arrivals import Part, arrivals_in
+from table.adventures.building import Builder
+from table.adventures.contents import HEAD_FILE, Adventure, SavedRoute
+from table.adventures.faults import checking
+from table.adventures.media import Media
+from table.adventures.merging import Merger
+from table.adventures.names import Names, linkable_names
+from table.adventures.new_pages import NewPages
+from table.adventures.route_building import BuiltRoute
+from table.travel.queries import chart_in
+
+MOST_PAGES = 5000
+MOST_CHARACTERS = 2000
+MOST_ENCOUNTERS = 300
+"""Every command loads a campaign's open encounters."""
+
+
+def check_room(snapshot: Snapshot, adventure: Adventure) -> None:
+    """Refuses an adventure that would take the campaign past one of its limits."""
+    head = adventure.head
+    route = head.route or SavedRoute()
+    chart = chart_in(snapshot)
+    lasting_maps = [saved for saved in head.maps if saved.name]
+    limits = [
+        ("too_many_scenes", len(head.scenes), len(snapshot.collection("scenes")), MOST_SCENES),
+        ("too_many_maps", len(lasting_maps), len(snapshot.collection("maps")), MOST_MAPS),
+        ("too_many_places", len(route.places), len(chart.places), MOST_PLACES),
+        ("too_many_legs", len(route.legs), len(chart.legs), MOST_LEGS),
+        ("adventure_pages", len(adventure.pages), 0, MOST_PAGES),
+        ("adventure_characters", len(head.characters), 0, MOST_CHARACTERS),
+        ("adventure_encounters", len(head.encounters), 0, MOST_ENCOUNTERS),
+    ]
+    for code, arriving, present, most in limits:
+        if arriving and arriving + present > most:
+            raise RuleError(code, field="file", most=f"{most:,}")
+
+
+class Plan:
+    """Holds an adventure as one campaign would store it. Making a plan saves nothing.
+
+    With `take_rules`, which is for a new campaign, the adventure's house rules become the campaign's.
+    """
+
+    def __init__(self, seat: Seat, adventure: Adventure, share: Collection[Part] = (), take_rules: bool = False) -> None:
+        self.seat = seat.require_gm()
+        self.adventure = adventure
+        self.head = head = adventure.head
+        self.share = share
+        snapshot = seat.stored
+        if head.system:
+            formats.check_game(head.system, snapshot.game)
+        check_room(snapshot, adventure)
+
+        self.media = Media(seat, adventure)
+        self.cover = self.media.picture(head.cover) if head.cover else None
+        with checking(f"{HEAD_FILE} house_rules"):
+            self.merger = Merger(snapshot, head.house_rules, self.media.portrait, take_rules)
+        self.pages = NewPages(seat, adventure, self.media)
+        self.names = Names(self._linkable_names(), linkable_names(snapshot))
+        self.pages.rename(self.names)
+        self.map_names = Names(
+            (saved.name for saved in head.maps if saved.name), (board.name for board in snapshot.collection("maps"))
+        )
+        route = head.route or SavedRoute()
+        self.place_names = Names(
+            (place.name for place in route.places), (place.name for place in chart_in(snapshot).places)
+        )
+
+        self.builder = Builder(seat, head, self.merger, self.media, self.names, self.pages.ids)
+        self._build()
+        with checking(f"{HEAD_FILE} route"):
+            self.route = BuiltRoute(self.builder, route, self.place_names)
+        self.wares: list[CatalogueEntry] = []
+        self.shared_ware_ids: list[str] = []
+        """Another adventure has brought the same entries. They go when the last of the two is taken out."""
+        self.open_ware_ids: list[str] = []
+        if head.catalogue:
+            self._build_catalogue()
+        if head.film:
+            with checking(f"{HEAD_FILE} film"):
+                self._part("films").begin(self.builder.play, head.film)
+
+    def _linkable_names(self) -> list[str]:
+        """Returns the names that must not clash. A nameless foe, such as "Rat 1", counts only if a page links to it."""
+        head = self.head
+        names = [page.title for page in self.pages.rows]
+        names += [scene.title for scene in head.scenes]
+        names += [encounter.name for encounter in head.encounters]
+        linked_titles: set[str] = set()
+        for page in self.pages.rows if head.characters else ():
+            linked_titles |= links.linked_titles(page.body)
+        for character in head.characters:
+            if not (character.extra or character.foe) or links.fold_title(character.name) in linked_titles:
+                names.append(character.name)
+        return names
+
+    def _build(self) -> None:
+        builder = self.builder
+        if "characters" not in self.share:
+            builder.absent = {character.id for character in self.head.characters if not character.npc}
+        for character in self.head.characters:
+            with checking(character.name):
+                builder.add_character(character)
+        for scene in self.head.scenes:
+            with checking(scene.title):
+                builder.add_scene(scene)
+        for saved_map in self.head.maps:
+            with checking(saved_map.name or saved_map.id):
+                builder.add_map(saved_map, saved_map.name and self.map_names.of(saved_map.name))
+        for encounter in self.head.encounters:
+            with checking(encounter.name):
+                builder.add_encounter(encounter)
+
+    def _part(self, name: str) -> Any:
+        """Returns an optional part of the game. Raises InvalidError if the game has none of this name."""
+        game = self.seat.campaign.game
+        part = getattr(game, name)
+        if part is None:
+            raise InvalidError("adventure_not_for_game", game=game.name)
+        return part
+
+    def _build_catalogue(self) -> None:
+        """Prepares those of the catalogue's entries that the campaign does not have already."""
+        outlines = load_outlines(self.seat.campaign)
+        ids_by_edition = {outline.edition: outline.id for outline in outlines if not outline.proposed_by}
+        brought_ids = {thing_id for arrival in arrivals_in(self.seat.stored) for thing_id in arrival.digests}
+        size = 0
+        for number, saved in enumerate(self.head.catalogue):
+            with checking(f"{HEAD_FILE} catalogue.{number}"):
+                rules = self._part("catalogue")
+                entry = rules.entry_type.model_validate(self.merger.follow(saved))
+                rules.check(entry, self.merger.ruleset)
+                rules.parts(entry, self.merger.ruleset)
+                entry_size = catalogue.checked_size(entry)
+            edition = entry.edition
+            if edition not in ids_by_edition:
+                ids_by_edition[edition] = new_id()
+                self.wares.append(entry.but(id=ids_by_edition[edition], secret=True, proposed_by=None))
+                size += entry_size
+            elif ids_by_edition[edition] in brought_ids:
+                self.shared_ware_ids.append(ids_by_edition[edition])
+            else:
+                continue
+            if not entry.secret:
+                self.open_ware_ids.append(ids_by_edition[edition])
+        catalogue.check_room(self.seat, len(self.wares), size)
+
+    @property
+    def ready_made_ids(self) -> tuple[str, ...]:
+        return tuple(self.builder.character_ids[saved.id] for saved in self.head.characters if not saved.npc)

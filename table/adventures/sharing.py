@@ -1,0 +1,123 @@
+"""Shares with the players one of the parts of an adventure that would not have been a secret."""
+
+from core.seats import Seat
+from core.storage import commands, house_rules, records
+from core.storage.snapshot import Snapshot
+from core.storage.writes import Receipt, Retry, Write, run_write
+from rules.characters import Character
+from rules.core.base import Frozen
+from rules.core.events import GM_ONLY, Event
+from rules.core.house import checks
+from rules.core.parts.films import FILM
+from rules.errors import RuleError
+from rules.travel.state import Leg, Place
+from sheets.catalogue.outlines import load_outlines
+from table.adventures.arrivals import PARTS, Arrival, Part, find_arrival
+from table.adventures.merging import FOES, with_entries
+from table.travel.queries import caravan_in, chart_in
+
+
+def _unoffered(snapshot: Snapshot, arrival: Arrival) -> list[Character]:
+    characters = snapshot.load(arrival.ready_made, Character).values()
+    return [each for each in characters if each.archived and each.exposure == "hidden" and not each.binned]
+
+
+def _secret_on_route(snapshot: Snapshot, arrival: Arrival) -> set[str]:
+    chart = chart_in(snapshot)
+    things: list[Place | Leg] = [*chart.places, *chart.legs]
+    return {thing.id for thing in things if thing.secret}.intersection(arrival.open_on_route)
+
+
+def _secret_in_catalogue(snapshot: Snapshot, arrival: Arrival) -> set[str]:
+    if not arrival.open_in_catalogue:
+        return set()
+    secret_ids = {outline.id for outline in load_outlines(snapshot.campaign) if outline.secret}
+    return secret_ids.intersection(arrival.open_in_catalogue)
+
+
+def _lacks_entries(snapshot: Snapshot, arrival: Arrival) -> bool:
+    for section, entries in arrival.library.items():
+        if section != FOES and entries.keys() - snapshot.ruleset.library(section).keys():
+            return True
+    return False
+
+
+def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
+    films = snapshot.game.films
+    return bool(arrival.film and films and not films.is_running(snapshot.singles.get(FILM)))
+
+
+def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
+    """Returns the parts of an adventure that the players do not have yet."""
+    is_waiting = {
+        "characters": _unoffered,
+        "library": _lacks_entries,
+        "route": _secret_on_route,
+        "catalogue": _secret_in_catalogue,
+        "film": _film_can_begin,
+    }
+    return [part for part in PARTS if is_waiting[part](snapshot, arrival)]
+
+
+def _opened_route(snapshot: Snapshot, arrival: Arrival) -> dict[str, Frozen]:
+    """Returns the chart and the caravan. A party keeps any place, supplies and vehicle that it has."""
+    opened_ids = _secret_on_route(snapshot, arrival)
+    chart = chart_in(snapshot)
+    places = tuple(place.but(secret=False) if place.id in opened_ids else place for place in chart.places)
+    legs = tuple(leg.but(secret=False) if leg.id in opened_ids else leg for leg in chart.legs)
+
+    caravan = caravan_in(snapshot)
+    start = arrival.setting_out
+    if start and caravan.at is None and start.at in {place.id for place in places}:
+        supplies = caravan.supplies or start.supplies
+        caravan = caravan.but(at=start.at, supplies=supplies, vehicle=caravan.vehicle or start.vehicle)
+    assert chart.id
+    return {chart.id: chart.but(places=places, legs=legs), records.key_of(snapshot.campaign.id, "route"): caravan}
+
+
+def _add_entries(write: Write, arrival: Arrival) -> None:
+    game = write.snapshot.game
+    old_ruleset = write.snapshot.ruleset
+    # A foe arrived at once, so one that is missing now has been removed by the GM.
+    entries = {section: added for section, added in arrival.library.items() if section != FOES}
+    new_ruleset = with_entries(old_ruleset, entries)
+    checks.check_usable(game, old_ruleset, new_ruleset, allow_unknown_labels=True)
+    house_rules.save(write, new_ruleset, also_removed={})
+
+
+def share_in(write: Write, arrival: Arrival, part: Part) -> None:
+    """Shares one part, within a write that does nothing else."""
+    snapshot = write.snapshot
+    if part == "library":
+        _add_entries(write, arrival)
+        return
+    if part == "film":
+        films = snapshot.game.films
+        assert films
+        commands.run_in_write(write, lambda play: films.begin(play, arrival.film or {}))
+        return
+
+    states: dict[str, Frozen] = {}
+    if part == "characters":
+        for character in _unoffered(snapshot, arrival):
+            states[character.id] = character.but(archived=False, exposure="open")
+    elif part == "route":
+        states = _opened_route(snapshot, arrival)
+    else:
+        for key, entry in snapshot.load(_secret_in_catalogue(snapshot, arrival), Frozen).items():
+            states[key] = entry.model_copy(update={"secret": False})
+    write.save(states, dict.fromkeys(states, write.entry.revision))
+    write.report([Event(code=f"adventure_{part}_shared", values={"title": arrival.title}, readers=GM_ONLY)])
+
+
+def share(seat: Seat, arrival_id: str, part: Part, retry: Retry | None = None) -> Receipt:
+    """Shares one part of an adventure, as a step that can be undone. Raises RuleError if that part is not waiting."""
+
+    def work(write: Write) -> None:
+        write.seat.require_gm()
+        arrival = find_arrival(write.snapshot, arrival_id)
+        if part not in waiting_parts(write.snapshot, arrival):
+            raise RuleError("nothing_to_share")
+        share_in(write, arrival, part)
+
+    return run_write(seat.require_gm(), work, retry)
