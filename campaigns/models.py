@@ -89,6 +89,45 @@ class Image(models.Model):
         return self.id
 
 
+class Sound(models.Model):
+    """A sound is an uploaded piece of music or a noise. Its bytes are in its `pieces`, just as they were uploaded."""
+
+    SUFFIX_BY_TYPE = {"audio/mpeg": ".mp3", "audio/ogg": ".ogg", "audio/mp4": ".m4a", "audio/wav": ".wav"}
+
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sounds")
+    name = models.CharField(max_length=80)
+    media_type = models.CharField(max_length=16)
+    size = models.PositiveIntegerField()
+    binned = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def suffix(self) -> str:
+        return self.SUFFIX_BY_TYPE[self.media_type]
+
+    @property
+    def file_name(self) -> str:
+        """A page names the sound by this, as in `![[bell.mp3]]`."""
+        return self.name + self.suffix
+
+
+class SoundPiece(models.Model):
+    """A piece holds some of a sound's bytes. The pieces are numbered from 0."""
+
+    sound = models.ForeignKey(Sound, models.CASCADE, related_name="pieces", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sound", "number"], name="one_piece_a_number")]
+
+    def __str__(self) -> str:
+        return f"piece {self.number} of {self.sound_id}"
+
+
 class Page(models.Model):
     """A page of the journal is written in Markdown, and may have passages that only the GM reads."""
 
@@ -107,6 +146,7 @@ class Page(models.Model):
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.NOTE)
     title = models.CharField(max_length=80)
+    folder = models.TextField(blank=True, default="", help_text="A path with slashes, which only the GM is shown.")
     tags = models.TextField(blank=True, help_text="One on each line.")
     visibility = models.CharField(max_length=5)
     readers = models.TextField(blank=True, default="", help_text="The ids of the players to whom a GM's page is open.")
@@ -135,6 +175,34 @@ class PageVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title} at {self.at}"
+
+
+class IndexedTitle(models.Model):
+    """This is one line of the journal's index, which `campaigns.journal.link_index` keeps."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=80, help_text="A name and every link that may lead to it have the same key.")
+    title = models.TextField(help_text="Folded.")
+    public = models.BooleanField(help_text="A player who reads the page may know it.")
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["campaign", "key"], name="%(class)s_by_key")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class PageName(IndexedTitle):
+    """This is a name that leads to a page: its title, a former title or an alias."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="names")
+
+
+class PageLink(IndexedTitle):
+    """This is a title that a page links to."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="links")
 
 
 class Webhook(models.Model):
