@@ -28,7 +28,7 @@ from table.adventures import previews, sharing
 from table.adventures.arrivals import PARTS, Arrival, Digests, Part
 from table.adventures.contents import Adventure
 from table.adventures.merging import with_entries
-from table.adventures.names import linkable_names
+from table.adventures.clashes import linkable_names
 from table.adventures.planning import Plan, check_room
 from table.travel.queries import caravan_in, chart_in
 

@@ -26,9 +26,9 @@ from rules.world import World
 from sheets import notes
 from sheets.models import Note
 from table.adventures import contents
-from table.adventures.media import Media
+from table.adventures.new_files import Media
 from table.adventures.merging import Merger
-from table.adventures.names import Names
+from table.adventures.clashes import Names
 
 ROUTE = "route"
 """A scene may lead to this in place of an id."""

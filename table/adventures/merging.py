@@ -17,7 +17,7 @@ from rules.core.ruleset import Ruleset
 from rules.core.text import Name, is_named
 from rules.errors import TooLargeError
 from table.adventures.arrivals import Entries, arrivals_in
-from table.adventures.names import numbered
+from table.adventures.clashes import numbered
 
 FOES = "foes"
 OWN_VALUES = "own_values"

@@ -14,8 +14,8 @@ from core.storage import write_priority
 from rules.errors import InvalidError
 from table.adventures.contents import Adventure
 from table.adventures.faults import checking
-from table.adventures.media import Media
-from table.adventures.names import Names
+from table.adventures.new_files import Media
+from table.adventures.clashes import Names
 
 PAGES_AT_ONCE = 40
 

@@ -24,9 +24,9 @@ from table.adventures.arrivals import Part, arrivals_in
 from table.adventures.building import Builder
 from table.adventures.contents import HEAD_FILE, Adventure, SavedRoute
 from table.adventures.faults import checking
-from table.adventures.media import Media
+from table.adventures.new_files import Media
 from table.adventures.merging import Merger
-from table.adventures.names import Names, linkable_names
+from table.adventures.clashes import Names, linkable_names
 from table.adventures.new_pages import NewPages
 from table.adventures.route_building import BuiltRoute
 from table.travel.queries import chart_in

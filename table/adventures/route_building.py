@@ -7,7 +7,7 @@ from rules.errors import InvalidError
 from rules.travel.state import Caravan, Good, Leg, Place
 from table.adventures.building import Builder, Ids
 from table.adventures.contents import SavedGood, SavedRoute
-from table.adventures.names import Names
+from table.adventures.clashes import Names
 
 
 def _good(builder: Builder, saved: SavedGood) -> Good:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from typing import Any
+
 from rules.characters import Character, Viewer
 from rules.core.calls import Wording
 from rules.core.channels import STORY
