@@ -132,7 +132,7 @@ def _make_importer_gm(builder: RowBuilder, retry: Retry | None) -> Campaign:
     return campaign
 
 
-def _erase_if_unfinished(campaigns: QuerySet[Campaign]) -> None:
+def erase_if_unfinished(campaigns: QuerySet[Campaign]) -> None:
     """Erases those of the campaigns that never got a member."""
     for campaign in campaigns.filter(memberships=None):
         deletion.erase_campaign(campaign)
@@ -148,7 +148,7 @@ def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> 
     if earlier_campaign:
         return earlier_campaign
     quotas.check_person(user)
-    _erase_if_unfinished(Campaign.objects.filter(created__lt=timezone.now() - ABANDONED_AFTER))
+    erase_if_unfinished(Campaign.objects.filter(created__lt=timezone.now() - ABANDONED_AFTER))
 
     builder = None
     try:
@@ -162,4 +162,4 @@ def import_campaign(user: User, file: IO[bytes], retry: Retry | None = None) -> 
         return _make_importer_gm(builder, retry)
     finally:
         if builder:
-            _erase_if_unfinished(Campaign.objects.filter(id=builder.campaign.id))
+            erase_if_unfinished(Campaign.objects.filter(id=builder.campaign.id))

@@ -12,7 +12,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from pydantic import Field
 
 from core import log
@@ -90,7 +90,11 @@ def rewind_lists(seat: Seat, revision: int) -> RewindLists:
 
 def forget_earlier_states(campaign: Campaign, key: str) -> None:
     """Makes every entry that touched a record impossible to undo or redo. The entries stay in the log as text."""
-    entries = campaign.entries.filter(stamps__has_key=key)
+    close_entries(campaign.entries.filter(stamps__has_key=key))
+
+
+def close_entries(entries: QuerySet[Entry]) -> None:
+    """Makes these entries impossible to undo or redo."""
     # An action without stamps only counts as undone if it is struck.
     entries.filter(in_force=False, kind=Entry.Kind.ACTION).update(struck=True)
     # The dice go too. An entry with dice and no stamps would pass for a roll that can be struck out.

@@ -68,6 +68,12 @@ def slow(view: ViewFunction) -> ViewFunction:
     return view
 
 
+def long_import(view: ViewFunction) -> ViewFunction:
+    """Marks a view that imports what the server has already. It waits in line with the imports that are uploaded."""
+    vars(view)["handling"] = Handling(Pool.CAMPAIGN_IMPORT, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    return view
+
+
 def takes_upload(
     largest: int, pool: Pool, *, checks_sender_first: bool = False, leaves_garbage: bool = False
 ) -> Callable[[ViewFunction], ViewFunction]:

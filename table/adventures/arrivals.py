@@ -62,12 +62,12 @@ class Digests:
         return blake2b(without_ids.encode(), digest_size=DIGEST_BYTES).hexdigest()
 
     def of_page(self, page: Page) -> str:
-        return self._of_text("\n".join([page.title, page.kind, page.tags, page.body]))
+        return self._of_text("\n".join([page.title, page.kind, page.folder, page.tags, page.body]))
 
     def of_state(self, state: Frozen, notes: Iterable[str] = ()) -> str:
         """Returns the digest of a state. A character's `notes` are the texts on its sheet."""
         content = state.model_dump(mode="json", exclude_defaults=True, exclude=SHARING_FIELDS)
-        return self._of_text(json.dumps([content, sorted(notes)], ensure_ascii=False))
+        return self._of_text(json.dumps([content, sorted(filter(None, notes))], ensure_ascii=False))
 
 
 def arrivals_in(snapshot: Snapshot) -> list[Arrival]:

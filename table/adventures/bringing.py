@@ -29,13 +29,17 @@ from table.adventures.arrivals import PARTS, Arrival, Digests, Part
 from table.adventures.contents import Adventure
 from table.adventures.merging import with_entries
 from table.adventures.clashes import linkable_names
+from table.adventures.new_pages import PAGES_AT_ONCE
+from table.adventures.reading import Opened
 from table.adventures.planning import Plan, check_room
 from table.travel.queries import caravan_in, chart_in
 
 Progress = Callable[[int], None]
 """This is told the percentage of the work that is done."""
-STEPS_FOR_A_PICTURE = 30
-"""A picture takes about as long as this many pages."""
+
+
+def no_progress(percent: int) -> None:
+    """Stands in for a `Progress` that nobody is watching."""
 
 
 class Brought(View):
@@ -50,19 +54,18 @@ class Brought(View):
 
 
 def _store_early(plan: Plan, progress: Progress) -> None:
-    all_steps = len(plan.pages.rows) + STEPS_FOR_A_PICTURE * plan.media.picture_count + 1
+    """Stores pages, pictures and sounds. A batch of pages takes about as long as one picture."""
+    all_steps = len(plan.pages.rows) // PAGES_AT_ONCE + plan.media.picture_count + len(plan.media.sounds) + 2
     steps_done = 0
 
-    def advance(steps: int) -> None:
+    def step_done() -> None:
         nonlocal steps_done
-        percent_before = 100 * steps_done // all_steps
-        steps_done += steps
-        if 100 * steps_done // all_steps > percent_before:
-            progress(100 * steps_done // all_steps)
+        steps_done += 1
+        progress(100 * steps_done // all_steps)
 
     quotas.check(plan.seat.campaign, plan.pages.size)
-    plan.pages.prepare(partial(advance, 1))
-    plan.media.store(partial(advance, STEPS_FOR_A_PICTURE))
+    plan.pages.prepare(step_done)
+    plan.media.store(step_done)
 
 
 def _new_states(plan: Plan) -> dict[str, Frozen]:
@@ -202,7 +205,7 @@ class Delivery:
 
 
 @contextmanager
-def delivering(plan: Plan, progress: Progress = lambda percent: None) -> Iterator[Delivery]:
+def delivering(plan: Plan, progress: Progress = no_progress) -> Iterator[Delivery]:
     """Does a plan's slow work. All of it is deleted again unless the block calls `finish`."""
     delivery = None
     try:
@@ -223,6 +226,18 @@ def earlier_answer(seat: Seat, retry: Retry | None) -> Brought | None:
     if entry.request != retry.request:
         raise RuleError("key_reused")
     return Brought(**entry.result)
+
+
+def bring(
+    seat: Seat, opened: Opened, share: Collection[Part], retry: Retry | None, progress: Progress = no_progress
+) -> Brought:
+    """Brings an adventure into a running campaign. Only the GM may."""
+    earlier = earlier_answer(seat.require_gm(), retry)
+    if earlier:
+        return earlier
+    plan = Plan(seat, opened.adventure, share, warnings=opened.warnings)
+    with delivering(plan, progress) as delivery:
+        return delivery.finish(retry)
 
 
 def add_adventure(seat: Seat, adventure: Adventure, share: Collection[Part] = PARTS, take_rules: bool = False) -> Plan:

@@ -52,6 +52,18 @@ class Ids(dict[str, str]):
         return None if file_id is None else self[file_id]
 
 
+def with_entry_ids(value: Any, entry_ids: dict[str, str]) -> Any:
+    """Returns a sheet's JSON in which each purchase names its entry of the catalogue by the new id, or names none."""
+    if isinstance(value, list):
+        return [with_entry_ids(child, entry_ids) for child in value]
+    if not isinstance(value, dict):
+        return value
+    fields = {name: with_entry_ids(child, entry_ids) for name, child in value.items()}
+    if isinstance(fields.get("entry"), str):
+        fields["entry"] = entry_ids.get(fields["entry"])
+    return fields
+
+
 class Builder:
     """Builds characters, scenes, maps and encounters, in that order."""
 
@@ -73,6 +85,8 @@ class Builder:
         self.pin_ids = {saved.id: Ids(pin.id for pin in saved.pins if pin.id) for saved in head.maps}
         self.absent: set[str] = set()
         """These ready-made characters are not offered, so they are in no scene or fight. These are the file's ids."""
+        self.entry_ids: dict[str, str] = {}
+        """These are the ids of the catalogue's entries, by those that they have in the file."""
         self.states: dict[str, Frozen] = {}
         self.notes: list[Note] = []
 
@@ -94,7 +108,7 @@ class Builder:
         fields["effects"] = [self._effect(effect) for effect in saved.effects]
 
         play = self.play
-        made_id = create(play, self.names.of(saved.name), self.merger.follow(sheet), copied=True, **fields).id
+        made_id = create(play, self.names.of(saved.name), self.merger.follow(with_entry_ids(sheet, self.entry_ids)), copied=True, **fields).id
         for list_name, keys in saved.gear.items():
             for key in keys:
                 template = pick(self.merger.theirs.library(list_name), key, "gear")
@@ -136,6 +150,7 @@ class Builder:
             text=self.names.follow(saved.text),
             backdrop=saved.backdrop,
             image=self.media.picture(saved.image) if saved.image else None,
+            music=self.media.music(saved.music),
             cast=tuple(dict.fromkeys(cast_ids)),
             notes=self.page_id(saved.notes),
             leads_to=self._what_follows(saved.leads_to),
@@ -178,6 +193,7 @@ class Builder:
         if saved.darkness_hides:
             fields.update(dark=True, fog=True)
         fields["pins"] = [self._pin(saved.id, pin) for pin in saved.pins]
+        fields["music"] = self.media.music(saved.music)
         limit = Board.model_construct(**fields).exceeded_limit()
         if limit:
             raise TooLargeError(limit.code, most=f"{limit.most:,}")

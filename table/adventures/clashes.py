@@ -6,7 +6,7 @@ A `[[link]]` finds a page, a character, a scene or an encounter by its name, so 
 import re
 from collections.abc import Iterable
 
-from campaigns.models import PageVersion
+from campaigns.models import PageName
 from core.markup import links
 from core.storage.snapshot import Snapshot
 from rules.core.base import LONGEST_LABEL
@@ -20,8 +20,8 @@ def numbered(name: str, number: int) -> str:
 
 def linkable_names(snapshot: Snapshot) -> list[str]:
     """Returns every name that a link in the campaign leads to, or would again once its target left the archive."""
-    versions = PageVersion.objects.filter(page__campaign=snapshot.campaign, page__binned=None)
-    names = list(versions.values_list("title", flat=True).distinct())
+    page_names = PageName.objects.filter(campaign=snapshot.campaign, page__binned=None)
+    names = list(page_names.values_list("title", flat=True))
     for collection in ("party", "npcs"):
         names += [character.name for character in snapshot.collection(collection)]
     names += [character.name for character in snapshot.collection("archive") if not character.extra]
@@ -40,7 +40,7 @@ class Names:
         used_folds = taken_folds | arriving_by_fold.keys()
         self.renamed: dict[str, str] = {}
         """This gives the new name for each name that clashes."""
-        self._new_by_fold: dict[str, str] = {}
+        self.new_by_fold: dict[str, str] = {}
         self._final_folds = set(arriving_by_fold) - taken_folds
         for fold, name in arriving_by_fold.items():
             if fold not in taken_folds:
@@ -52,10 +52,10 @@ class Names:
             used_folds.add(links.fold_title(new_name))
             self._final_folds.add(links.fold_title(new_name))
             self.renamed[name] = new_name
-            self._new_by_fold[fold] = new_name
+            self.new_by_fold[fold] = new_name
 
     def of(self, name: str) -> str:
-        return self._new_by_fold.get(links.fold_title(name), name)
+        return self.new_by_fold.get(links.fold_title(name), name)
 
     def clash_with(self, taken: Iterable[str]) -> bool:
         """Returns whether any of the names that were chosen is among these."""

@@ -37,7 +37,8 @@ class Upload(models.Model):
     name = models.CharField(max_length=80, help_text="The file's name, which is the title of a folder of notes.")
     path = models.TextField()
     created = models.DateTimeField(default=timezone.now)
-    percent = models.PositiveSmallIntegerField(default=0)
+    percent = models.PositiveSmallIntegerField(null=True, help_text="Null unless it is being brought in.")
+    brought = models.JSONField(null=True, help_text="The answer, once it has been brought in.")
 
     def __str__(self) -> str:
         return self.name

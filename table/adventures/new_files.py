@@ -6,26 +6,32 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from accounts.keys import new_id
-from campaigns import images
+from campaigns import images, sounds
 from campaigns.journal.writing import IMAGE_SIDE
-from campaigns.models import Image
+from campaigns.models import Image, Sound
+from campaigns.pillow import MOST_MAP_PIXELS
 from combat.board.uploads import cut_into_tiles
 from core.seats import Seat
 from core.storage import quotas, write_priority
 from core.web.problems import problem
 from rules.board.state import Picture
-from rules.errors import InvalidError, TooLargeError
-from table.adventures.contents import Adventure, SavedPicture
+from rules.errors import InvalidError, RuleError
+from table.adventures.contents import HEAD_FILE, Adventure, SavedPicture
 from table.adventures.faults import checking
+from table.adventures.notes.finding import Finder
+
+
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".avif")
 
 
 class Media:
-    """Nothing is read or stored until `store` is called, so a preview costs little."""
+    """Nothing is converted or stored until `store` is called, so a preview costs little."""
 
     def __init__(self, seat: Seat, adventure: Adventure) -> None:
         self.seat = seat
         self.files = adventure.files
-        self.paths_by_name = {PurePosixPath(path).name.casefold(): path for path in self.files}
+        self.adventure = adventure
+        self.sounds: dict[str, Sound] = {}
         self.picture_ids: dict[tuple[str, int], str] = {}
         """This gives an image's id by its path, and by the side that it is shrunk to."""
         self.wanted_on_maps: dict[str, tuple[SavedPicture, int]] = {}
@@ -34,14 +40,43 @@ class Media:
         self.stored_ids: list[str] = []
         self.stored_bytes = 0
 
-    def find(self, path: str) -> str:
+    @staticmethod
+    def find_in(adventure: Adventure, path: str) -> str:
         """Returns the path of a file, which may have been moved. Raises InvalidError if the adventure lacks it."""
-        if path in self.files:
+        if path in adventure.files:
             return path
-        moved_path = self.paths_by_name.get(PurePosixPath(path).name.casefold())
-        if moved_path is None:
+        found = Finder(adventure.files).find(path, HEAD_FILE)
+        if found is None:
             raise InvalidError("adventure_lacks", field="file", name=path)
-        return moved_path
+        return found
+
+    def find(self, path: str) -> str:
+        return self.find_in(self.adventure, path)
+
+    def sound(self, path: str) -> Sound:
+        """Returns the unsaved sound that a file will be, under a name that the campaign does not have."""
+        path = self.find(path)
+        if path not in self.sounds:
+            campaign = self.seat.campaign
+            names = [sound.name for sound in (*campaign.sounds.all(), *self.sounds.values())]
+            if len(names) >= sounds.MOST_SOUNDS:
+                raise RuleError("too_many_sounds", most=sounds.MOST_SOUNDS)
+            name = sounds.unused_name(sounds.name_from(path), names)
+            with checking(path):
+                self.sounds[path] = sounds.checked(campaign, name, io.BytesIO(self.files[path]()))
+        return self.sounds[path]
+
+    def music(self, path: str | None) -> str | None:
+        return self.sound(path).id if path else None
+
+    def address_in_page(self, path: str) -> str | None:
+        """Returns how a page names a picture or a sound, or None for any other file."""
+        suffix = PurePosixPath(path).suffix.lower()
+        if suffix in PICTURE_SUFFIXES:
+            return f"image:{self.picture(path)}"
+        if suffix in sounds.SUFFIXES:
+            return self.sound(path).file_name
+        return None
 
     def picture(self, path: str, side: int = IMAGE_SIDE) -> str:
         """Returns the id that a picture will have."""
@@ -74,13 +109,25 @@ class Media:
         for map_id, (saved, width) in self.wanted_on_maps.items():
             self._store_map_picture(map_id, saved, width)
             step_done()
+        for path, sound in self.sounds.items():
+            self._store_sound(sound, self.files[path]())
+            step_done()
+
+    def _store_sound(self, sound: Sound, content: bytes) -> None:
+        self.stored_bytes += sound.size
+        quotas.check(self.seat.campaign, self.stored_bytes)
+        sound.save(force_insert=True)
+        self.stored_ids.append(sound.id)
+        for piece in sounds.pieces_of(sound, io.BytesIO(content)):
+            write_priority.give_way()
+            piece.save(force_insert=True)
 
     def _store_map_picture(self, map_id: str, saved: SavedPicture, width: int) -> None:
         with checking(saved.file):
             content = io.BytesIO(self.files[saved.file]())
             cells_across = width + saved.x
             if saved.grid:
-                with images.open_upload(content, images.MOST_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
+                with images.open_upload(content, MOST_MAP_PIXELS, images.MOST_WEBP_MAP_PIXELS) as original:
                     original_width = original.width
                 cells_across = original_width / saved.grid
             picture, tiles = cut_into_tiles(self.seat, io.BytesIO(self.files[saved.file]()), cells_across)
@@ -93,6 +140,7 @@ class Media:
 
     def discard(self) -> None:
         """Deletes what has been stored."""
-        for image_id in self.stored_ids:
+        for file_id in self.stored_ids:
             write_priority.give_way()
-            Image.objects.filter(id=image_id).delete()
+            Image.objects.filter(id=file_id).delete()
+            Sound.objects.filter(id=file_id).delete()

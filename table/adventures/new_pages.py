@@ -3,11 +3,14 @@
 from collections.abc import Callable
 
 from accounts.keys import new_id
-from campaigns.journal import markup
+from campaigns.journal import link_index, markup
 from campaigns.journal.schemas import NewPage
-from campaigns.models import Image, Page, PageVersion
+from campaigns.models import Image, Page, PageLink, PageName, PageVersion
 from campaigns.upkeep import deletion
-from core.markup import passages
+from core.markup import front_matter, passages
+from core.markup.links import fold_title
+from django.db import transaction
+from table.adventures.notes.arriving import ready_pages
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import write_priority
@@ -17,36 +20,44 @@ from table.adventures.faults import checking
 from table.adventures.new_files import Media
 from table.adventures.clashes import Names
 
-PAGES_AT_ONCE = 40
+PAGES_AT_ONCE = 30
 
 
 class NewPages:
     """Holds the pages that are to be added.
 
     More than a few would keep every table waiting for the database. They are stored beforehand, in a campaign that
-    has no members, and one statement then moves them all.
+    has no members, and the write then only moves them.
     """
 
-    def __init__(self, seat: Seat, adventure: Adventure, media: Media) -> None:
+    def __init__(self, seat: Seat, adventure: Adventure, media: Media, names: Names, taken_names: list[str]) -> None:
         self.seat = seat
         self.rows: list[Page] = []
-        self.paths: dict[str, str] = {}
-        """This gives the file of each page, by its new id."""
         self.ids: dict[str, str] = {}
         """This gives the new id of each page that has one in its front matter."""
-        self.warnings: list[str] = []
         self._holder: Campaign | None = None
-        for file in adventure.pages:
-            page = Page(id=new_id(), campaign=seat.campaign, author=seat.user, visibility="gm", kind=file.kind)
-            page.title = file.title
-            page.tags = "\n".join(dict.fromkeys(file.tags))
-            self._refuse_stored_images(file.path, file.body)
-            page.body = file.body
+
+        taken_titles = {fold_title(name) for name in taken_names}
+        new_names = dict(names.new_by_fold)
+        notes = []
+        for note in adventure.pages:
+            self._refuse_stored_images(note.path, note.body)
+            notes.append(note.but(title=names.of(note.title)))
+            for alias in front_matter.aliases_of(note.body):
+                if fold_title(alias) in taken_titles:
+                    new_names.setdefault(fold_title(alias), names.of(note.title))
+
+        ready_ones, self.warnings = ready_pages(notes, adventure.files, media.address_in_page, taken_titles, new_names)
+        for ready in ready_ones:
+            page = Page(campaign=seat.campaign, author=seat.user, visibility="gm", kind=ready.kind, folder=ready.folder)
+            page.title = ready.title
+            page.tags = "\n".join(dict.fromkeys(ready.tags))
+            page.body = ready.body
+            page.public_body = passages.without_secrets(page.body)
             self.rows.append(page)
-            self.paths[page.id] = file.path
-            if file.id:
+            if ready.source.id:
                 # A note that was copied in another program has the id of its original.
-                self.ids.setdefault(file.id, page.id)
+                self.ids.setdefault(ready.source.id, page.id)
 
     def _refuse_stored_images(self, path: str, body: str) -> None:
         """Showing a page shows its pictures, so it must not name one that is on this server already."""
@@ -54,13 +65,6 @@ class NewPages:
             if Image.objects.filter(id=image_id).exists():
                 with checking(path):
                     raise InvalidError("adventure_lacks", field="file", name=f"image:{image_id}")
-
-    def rename(self, names: Names) -> None:
-        for page in self.rows:
-            page.title = names.of(page.title)
-            page.body = names.follow(page.body)
-            with checking(self.paths[page.id]):
-                NewPage(title=page.title, body=page.body, tags=tuple(page.tags.splitlines()))
 
     @property
     def size(self) -> int:
@@ -75,15 +79,10 @@ class NewPages:
             versions.append(version)
         Page.objects.bulk_create(pages)
         PageVersion.objects.bulk_create(versions)
+        link_index.add(pages)
 
     def prepare(self, step_done: Callable[[], None]) -> None:
         """Does all that can be done before the campaign's lock is taken."""
-        for page in self.rows:
-            write_priority.give_way()
-            with checking(self.paths[page.id]):
-                markup.check_cost(page.body)
-            page.public_body = passages.without_secrets(page.body)
-            step_done()
         if len(self.rows) <= PAGES_AT_ONCE:
             return
         self._holder = Campaign.objects.create(name=self.seat.campaign.name, system=self.seat.campaign.system)
@@ -92,12 +91,15 @@ class NewPages:
             for page in batch:
                 page.campaign = self._holder
             write_priority.give_way()
-            self._insert(batch)
+            with transaction.atomic():
+                self._insert(batch)
+            step_done()
 
     def add(self) -> None:
         """Puts the pages in the journal. The caller must be within a write."""
         if self._holder:
-            self._holder.pages.update(campaign=self.seat.campaign)
+            for model in (Page, PageName, PageLink):
+                model.objects.filter(campaign=self._holder).update(campaign=self.seat.campaign)
         else:
             self._insert(self.rows)
 

@@ -31,7 +31,6 @@ from table.adventures.new_pages import NewPages
 from table.adventures.route_building import BuiltRoute
 from table.travel.queries import chart_in
 
-MOST_PAGES = 5000
 MOST_CHARACTERS = 2000
 MOST_ENCOUNTERS = 300
 """Every command loads a campaign's open encounters."""
@@ -48,7 +47,6 @@ def check_room(snapshot: Snapshot, adventure: Adventure) -> None:
         ("too_many_maps", len(lasting_maps), len(snapshot.collection("maps")), MOST_MAPS),
         ("too_many_places", len(route.places), len(chart.places), MOST_PLACES),
         ("too_many_legs", len(route.legs), len(chart.legs), MOST_LEGS),
-        ("adventure_pages", len(adventure.pages), 0, MOST_PAGES),
         ("adventure_characters", len(head.characters), 0, MOST_CHARACTERS),
         ("adventure_encounters", len(head.encounters), 0, MOST_ENCOUNTERS),
     ]
@@ -63,7 +61,7 @@ class Plan:
     With `take_rules`, which is for a new campaign, the adventure's house rules become the campaign's.
     """
 
-    def __init__(self, seat: Seat, adventure: Adventure, share: Collection[Part] = (), take_rules: bool = False) -> None:
+    def __init__(self, seat: Seat, adventure: Adventure, share: Collection[Part] = (), take_rules: bool = False, warnings: Collection[str] = ()) -> None:
         self.seat = seat.require_gm()
         self.adventure = adventure
         self.head = head = adventure.head
@@ -77,9 +75,12 @@ class Plan:
         self.cover = self.media.picture(head.cover) if head.cover else None
         with checking(f"{HEAD_FILE} house_rules"):
             self.merger = Merger(snapshot, head.house_rules, self.media.portrait, take_rules)
-        self.pages = NewPages(seat, adventure, self.media)
-        self.names = Names(self._linkable_names(), linkable_names(snapshot))
-        self.pages.rename(self.names)
+        for path in head.sounds:
+            self.media.sound(path)
+        taken_names = linkable_names(snapshot)
+        self.names = Names(self._linkable_names(), taken_names)
+        self.pages = NewPages(seat, adventure, self.media, self.names, taken_names)
+        self.warnings = [*warnings, *self.pages.warnings]
         self.map_names = Names(
             (saved.name for saved in head.maps if saved.name), (board.name for board in snapshot.collection("maps"))
         )
@@ -89,15 +90,15 @@ class Plan:
         )
 
         self.builder = Builder(seat, head, self.merger, self.media, self.names, self.pages.ids)
-        self._build()
-        with checking(f"{HEAD_FILE} route"):
-            self.route = BuiltRoute(self.builder, route, self.place_names)
         self.wares: list[CatalogueEntry] = []
         self.shared_ware_ids: list[str] = []
         """Another adventure has brought the same entries. They go when the last of the two is taken out."""
         self.open_ware_ids: list[str] = []
         if head.catalogue:
             self._build_catalogue()
+        self._build()
+        with checking(f"{HEAD_FILE} route"):
+            self.route = BuiltRoute(self.builder, route, self.place_names)
         if head.film:
             with checking(f"{HEAD_FILE} film"):
                 self._part("films").begin(self.builder.play, head.film)
@@ -105,11 +106,11 @@ class Plan:
     def _linkable_names(self) -> list[str]:
         """Returns the names that must not clash. A nameless foe, such as "Rat 1", counts only if a page links to it."""
         head = self.head
-        names = [page.title for page in self.pages.rows]
+        names = [page.title for page in self.adventure.pages]
         names += [scene.title for scene in head.scenes]
         names += [encounter.name for encounter in head.encounters]
         linked_titles: set[str] = set()
-        for page in self.pages.rows if head.characters else ():
+        for page in self.adventure.pages if head.characters else ():
             linked_titles |= links.linked_titles(page.body)
         for character in head.characters:
             if not (character.extra or character.foe) or links.fold_title(character.name) in linked_titles:
@@ -150,20 +151,20 @@ class Plan:
         for number, saved in enumerate(self.head.catalogue):
             with checking(f"{HEAD_FILE} catalogue.{number}"):
                 rules = self._part("catalogue")
-                entry = rules.entry_type.model_validate(self.merger.follow(saved))
+                entry = rules.entry_type.model_validate(self.merger.follow(saved) | {"id": "new"})
                 rules.check(entry, self.merger.ruleset)
                 rules.parts(entry, self.merger.ruleset)
                 entry_size = catalogue.checked_size(entry)
             edition = entry.edition
-            if edition not in ids_by_edition:
+            is_new = edition not in ids_by_edition
+            if is_new:
                 ids_by_edition[edition] = new_id()
                 self.wares.append(entry.but(id=ids_by_edition[edition], secret=True, proposed_by=None))
                 size += entry_size
             elif ids_by_edition[edition] in brought_ids:
                 self.shared_ware_ids.append(ids_by_edition[edition])
-            else:
-                continue
-            if not entry.secret:
+            self.builder.entry_ids[str(saved.get("id"))] = ids_by_edition[edition]
+            if not entry.secret and (is_new or ids_by_edition[edition] in brought_ids):
                 self.open_ware_ids.append(ids_by_edition[edition])
         catalogue.check_room(self.seat, len(self.wares), size)
 

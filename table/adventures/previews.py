@@ -45,7 +45,7 @@ class Preview(View):
     author: str
     summary: str
     system: str | None = Field(description="This is null if the adventure suits any game.")
-    cover: str | None = Field(description="This is the path of its cover.")
+    has_cover: bool
     adds: Counts
     renamed: list[Renamed]
     differing_rules: list[str] = Field(description="The campaign keeps its own rules for these.")
@@ -87,7 +87,7 @@ def _listed(plan: Plan, names: list[str]) -> str:
 
 
 def _warnings(plan: Plan) -> list[str]:
-    warnings = list(plan.pages.warnings)
+    warnings = list(plan.warnings)
     public_names = []
     for section, entries in plan.merger.needed_now().items():
         for key, entry in entries.items():
@@ -122,7 +122,7 @@ def warnings_after(plan: Plan) -> list[str]:
     return warnings
 
 
-def preview_of(plan: Plan, upload_id: str, cover_path: str) -> Preview:
+def preview_of(plan: Plan, upload_id: str) -> Preview:
     head = plan.head
     ready_made_count = len(plan.ready_made_ids)
     counts = Counts(
@@ -139,6 +139,7 @@ def preview_of(plan: Plan, upload_id: str, cover_path: str) -> Preview:
         ),
         catalogue=len(plan.wares),
         pictures=plan.media.picture_count,
+        sounds=len(plan.media.sounds),
     )
     return Preview(
         upload=upload_id,
@@ -146,7 +147,7 @@ def preview_of(plan: Plan, upload_id: str, cover_path: str) -> Preview:
         author=head.author,
         summary=head.summary,
         system=head.system,
-        cover=cover_path if head.cover else None,
+        has_cover=head.cover is not None,
         adds=counts,
         renamed=_renamed(plan),
         differing_rules=_differing_rules(plan),

@@ -1,7 +1,7 @@
 """Turns an adventure's route into places and legs. All are secret until the GM shares the route."""
 
 from accounts.keys import new_id
-from rules.core.commands.rows import PORTABLE
+from rules.core.goods.stash import PORTABLE
 from rules.core.ruleset import pick
 from rules.errors import InvalidError
 from rules.travel.state import Caravan, Good, Leg, Place

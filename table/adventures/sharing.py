@@ -17,6 +17,12 @@ from table.adventures.merging import FOES, with_entries
 from table.travel.queries import caravan_in, chart_in
 
 
+class Sharing(Frozen):
+    """Names the part of an adventure that the players are to get."""
+
+    part: Part
+
+
 def _unoffered(snapshot: Snapshot, arrival: Arrival) -> list[Character]:
     characters = snapshot.load(arrival.ready_made, Character).values()
     return [each for each in characters if each.archived and each.exposure == "hidden" and not each.binned]

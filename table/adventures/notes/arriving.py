@@ -136,7 +136,8 @@ class _Linker:
             return None
 
         if not markup.IMAGE.fullmatch(address):
-            return f"[{link.label or PurePosixPath(name).stem}]({address})"
+            # A page names a sound by its file's name.
+            return link._replace(embed=True).leading_to(address)
         # The file's name may give a secret away, so it does not become the picture's label.
         size = links.PICTURE_SIZE.search(link.label)
         width = link.bar + size["width"] if size else ""

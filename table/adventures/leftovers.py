@@ -1,0 +1,173 @@
+"""Decides which of an adventure's things can be taken out, and which must stay."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from campaigns.models import Page
+from core.storage import records
+from core.storage.snapshot import Snapshot
+from rules.board.state import Board, Placement
+from rules.characters import Character
+from rules.core.text import Name
+from rules.tracker.state import Encounter
+from rules.travel.state import Chart, Leg
+from sheets.models import Note
+from table.adventures.arrivals import POSSIBLE_ID, Arrival, Digests, Entries, arrivals_in
+from table.adventures.merging import FOES
+from table.travel.queries import caravan_in
+
+Reason = Literal["changed", "shown", "in_use"]
+
+
+@dataclass
+class Thing:
+    """This is a page, a state, a place or a leg that an adventure has brought, as it is now."""
+
+    content: Any
+    name: Name
+    text: str
+    """This holds the id of all that it uses."""
+    reason: Reason | None
+    """This says why it would be a loss, if it would."""
+
+
+def _reason_for_state(state: Any, is_changed: bool) -> Reason | None:
+    if isinstance(state, Encounter) and not state.secret:
+        return "in_use"
+    if isinstance(state, Character) and (state.owner or state.encounter or state.binned):
+        return "in_use"
+    if is_changed:
+        return "changed"
+    if isinstance(state, Character) and state.npc and state.exposure != "hidden":
+        return "shown"
+    return None
+
+
+def _reason_for_page(page: Page, is_changed: bool) -> Reason | None:
+    if is_changed:
+        return "changed"
+    return "shown" if page.visibility == "table" or page.readers else None
+
+
+class Leftovers:
+    """Sorts an adventure's things into those that go and those that stay.
+
+    Whatever is in play, or is used by something that stays, always stays. So does what has been changed or shown to
+    the players, unless it is `forced` out.
+    """
+
+    def __init__(self, snapshot: Snapshot, arrival: Arrival, forced: bool) -> None:
+        self.snapshot = snapshot
+        self.arrival = arrival
+        self.others = [other for other in arrivals_in(snapshot) if other.id != arrival.id]
+        self.own_ids = set(arrival.digests).difference(*(other.digests for other in self.others))
+        self.digests = Digests([*arrival.digests, *arrival.files])
+        self.things: dict[str, Thing] = {}
+        self.foreign_texts = [snapshot.campaign.handout]
+        """These are the texts of all that is not the adventure's."""
+        self.resets_caravan = caravan_in(snapshot) == arrival.setting_out
+        self._read_records()
+        self._read_pages()
+
+        self.staying: dict[str, Reason] = {}
+        for key, thing in self.things.items():
+            if thing.reason == "in_use" or (thing.reason and not forced):
+                self.staying[key] = thing.reason
+        self._keep_what_is_used()
+        self.going = {key: thing for key, thing in self.things.items() if key not in self.staying}
+        self.staying_text = "\n".join([*self.foreign_texts, *(self.things[key].text for key in self.staying)])
+
+    def _read_state(self, state: Any, text: str, notes: list[str]) -> None:
+        if state.id not in self.own_ids:
+            self.foreign_texts.append(text)
+            return
+        is_changed = self.digests.of_state(state, notes) != self.arrival.digests[state.id]
+        name = getattr(state, "name", None) or getattr(state, "title", "")
+        self.things[state.id] = Thing(state, name, text, _reason_for_state(state, is_changed))
+
+    def _read_records(self) -> None:
+        campaign = self.snapshot.campaign
+        notes = defaultdict(list)
+        for key, text in Note.objects.filter(character__campaign=campaign).values_list("character", "text"):
+            if text and key in self.own_ids:
+                notes[key].append(text)
+
+        for record in campaign.records.exclude(state="").exclude(kind="adventure").iterator():
+            if record.key in self.own_ids or record.kind == "chart":
+                state = records.decode(campaign.game, record.kind, record.state, record.format)
+                if isinstance(state, Chart):
+                    for part in (*state.places, *state.legs):
+                        self._read_state(part, part.model_dump_json(), [])
+                else:
+                    self._read_state(state, record.state, notes[record.key])
+            elif record.kind != "route" or not self.resets_caravan:
+                self.foreign_texts.append(record.state)
+
+    def _read_pages(self) -> None:
+        for page in self.snapshot.campaign.pages.filter(binned=None).defer("public_body").iterator():
+            if page.id in self.own_ids:
+                is_changed = self.digests.of_page(page) != self.arrival.digests[page.id]
+                self.things[page.id] = Thing(page, page.title, page.body, _reason_for_page(page, is_changed))
+            else:
+                self.foreign_texts.append(page.body)
+
+    def _is_held_from_outside(self, content: Any) -> bool:
+        """A placement and a leg name what they belong to, and are named by nothing."""
+        if isinstance(content, Placement):
+            return content.board in self.staying or content.encounter in self.staying
+        if isinstance(content, Leg):
+            return all(end in self.staying for end in content.between)
+        return False
+
+    def _keep_what_is_used(self) -> None:
+        texts = [*self.foreign_texts, *(self.things[key].text for key in self.staying)]
+        while texts:
+            used_ids = {key for text in texts for key in POSSIBLE_ID.findall(text)}
+            texts = []
+            for key, thing in self.things.items():
+                if key not in self.staying and (key in used_ids or self._is_held_from_outside(thing.content)):
+                    self.staying[key] = "in_use"
+                    texts.append(thing.text)
+            if not texts and any(self._is_held_from_outside(thing.content) for thing in self._undecided()):
+                texts = [""]
+
+    def _undecided(self) -> list[Thing]:
+        return [thing for key, thing in self.things.items() if key not in self.staying]
+
+    def told(self) -> list[tuple[Name, Reason]]:
+        """Returns the name of each thing that stays, and why. What play has done on a map is told as the map's."""
+        reasons = dict(self.staying)
+        for key, reason in self.staying.items():
+            content = self.things[key].content
+            if isinstance(content, Placement) and reason == "changed":
+                owner_id = content.encounter or content.board
+                if owner_id in self.things and not self.things[owner_id].reason:
+                    reasons[owner_id] = reason
+            elif isinstance(content, Board) and not content.name and reason == "changed":
+                reasons.update((each, reason) for each in self._encounters_on(content) if not self.things[each].reason)
+        return [(self.things[key].name, reason) for key, reason in reasons.items() if self.things[key].name]
+
+    def _encounters_on(self, board: Board) -> list[str]:
+        placements = [thing.content for thing in self.things.values() if isinstance(thing.content, Placement)]
+        return [each.encounter for each in placements if each.board == board.id and each.encounter in self.things]
+
+    def unused_entries(self) -> Entries:
+        """Returns the adventure's entries of the library that are unchanged, and that nothing which stays names."""
+        rules = self.snapshot.ruleset.model_dump(mode="json")
+        unchanged: Entries = defaultdict(dict)
+        for section, entries in self.arrival.library.items():
+            for key, entry in entries.items():
+                is_shared = any(key in other.library.get(section, ()) for other in self.others)
+                if key in rules[section] and not is_shared and self._is_as_it_came(section, key, entry):
+                    unchanged[section][key] = rules[section].pop(key)
+        # Nothing names a foe by its key, because an NPC is a copy.
+        text = self.staying_text + json.dumps(rules)
+        for section, entries in unchanged.items():
+            unchanged[section] = {key: each for key, each in entries.items() if section == FOES or f'"{key}"' not in text}
+        return {section: entries for section, entries in unchanged.items() if entries}
+
+    def _is_as_it_came(self, section: str, key: str, entry: dict[str, Any]) -> bool:
+        present = self.snapshot.ruleset.library(section)[key]
+        return bool(present == present.model_validate(entry))
