@@ -149,6 +149,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "alpha_site",
+    "table.adventures",
     "table.films",
     "table.stage",
     "table.travel",

@@ -87,6 +87,8 @@ class Atlas:
             "kind": ["notes"],
             "given_key": ["none"],
             "device_id": ["none"],
+            "upload_id": ["none"],
+            "arrival_id": [record.key for record in records.filter(kind="adventure")] or ["none"],
             "page": list(PAGES),
             **{
                 name: ["none"] for name in ("code", "secret", "signature", "token_id", "user_id", "former_id", "row_id")

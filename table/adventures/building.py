@@ -26,9 +26,9 @@ from rules.world import World
 from sheets import notes
 from sheets.models import Note
 from table.adventures import contents
-from table.adventures.new_files import Media
-from table.adventures.merging import Merger
 from table.adventures.clashes import Names
+from table.adventures.merging import Merger
+from table.adventures.new_files import Media
 
 ROUTE = "route"
 """A scene may lead to this in place of an id."""
@@ -68,7 +68,13 @@ class Builder:
     """Builds characters, scenes, maps and encounters, in that order."""
 
     def __init__(
-        self, seat: Seat, head: contents.AdventureFile, merger: Merger, media: Media, names: Names, page_ids: dict[str, str]
+        self,
+        seat: Seat,
+        head: contents.AdventureFile,
+        merger: Merger,
+        media: Media,
+        names: Names,
+        page_ids: dict[str, str],
     ) -> None:
         self.head = head
         self.merger = merger
@@ -108,7 +114,13 @@ class Builder:
         fields["effects"] = [self._effect(effect) for effect in saved.effects]
 
         play = self.play
-        made_id = create(play, self.names.of(saved.name), self.merger.follow(with_entry_ids(sheet, self.entry_ids)), copied=True, **fields).id
+        made_id = create(
+            play,
+            self.names.of(saved.name),
+            self.merger.follow(with_entry_ids(sheet, self.entry_ids)),
+            copied=True,
+            **fields,
+        ).id
         for list_name, keys in saved.gear.items():
             for key in keys:
                 template = pick(self.merger.theirs.library(list_name), key, "gear")
@@ -224,7 +236,9 @@ class Builder:
             pick(dict.fromkeys(zones), saved.zone, "zone")
             zone = saved.zone
         fields = saved.model_dump(include={"side", "hidden", "library_name"})
-        return tracker.combatant_type(character=character_id, zone=zone, initiative=initiative, group=group_id, **fields)
+        return tracker.combatant_type(
+            character=character_id, zone=zone, initiative=initiative, group=group_id, **fields
+        )
 
     def add_encounter(self, saved: contents.SavedEncounter) -> None:
         if len(saved.combatants) > MOST_COMBATANTS:

@@ -165,7 +165,9 @@ class Leftovers:
         # Nothing names a foe by its key, because an NPC is a copy.
         text = self.staying_text + json.dumps(rules)
         for section, entries in unchanged.items():
-            unchanged[section] = {key: each for key, each in entries.items() if section == FOES or f'"{key}"' not in text}
+            unchanged[section] = {
+                key: each for key, each in entries.items() if section == FOES or f'"{key}"' not in text
+            }
         return {section: entries for section, entries in unchanged.items() if entries}
 
     def _is_as_it_came(self, section: str, key: str, entry: dict[str, Any]) -> bool:

@@ -154,7 +154,9 @@ class Merger:
             return _is_same(content, ours[key].model_dump(mode="json"))
         if not is_first_try and key in self.theirs.library(section):
             return False
-        return all(entry.model_dump(mode="json", include={"name"})["name"] != content["name"] for entry in ours.values())
+        return all(
+            entry.model_dump(mode="json", include={"name"})["name"] != content["name"] for entry in ours.values()
+        )
 
     def _check(self) -> None:
         game = self.snapshot.game

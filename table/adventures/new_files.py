@@ -1,8 +1,7 @@
 """Gives ids to the pictures and sounds that an adventure uses, and stores them one at a time."""
 
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from accounts.keys import new_id
@@ -13,13 +12,11 @@ from campaigns.pillow import MOST_MAP_PIXELS
 from combat.board.uploads import cut_into_tiles
 from core.seats import Seat
 from core.storage import quotas, write_priority
-from core.web.problems import problem
 from rules.board.state import Picture
 from rules.errors import InvalidError, RuleError
 from table.adventures.contents import HEAD_FILE, Adventure, SavedPicture
 from table.adventures.faults import checking
 from table.adventures.notes.finding import Finder
-
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".avif")
 

@@ -2,23 +2,22 @@
 
 from collections.abc import Callable
 
-from accounts.keys import new_id
+from django.db import transaction
+
 from campaigns.journal import link_index, markup
-from campaigns.journal.schemas import NewPage
 from campaigns.models import Image, Page, PageLink, PageName, PageVersion
 from campaigns.upkeep import deletion
 from core.markup import front_matter, passages
 from core.markup.links import fold_title
-from django.db import transaction
-from table.adventures.notes.arriving import ready_pages
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import write_priority
 from rules.errors import InvalidError
+from table.adventures.clashes import Names
 from table.adventures.contents import Adventure
 from table.adventures.faults import checking
 from table.adventures.new_files import Media
-from table.adventures.clashes import Names
+from table.adventures.notes.arriving import ready_pages
 
 PAGES_AT_ONCE = 30
 

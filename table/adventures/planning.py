@@ -1,32 +1,27 @@
 """Works out all that an adventure would add to a campaign, and refuses one that is damaged or would pass a limit."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import Any
 
-from pydantic import ValidationError
-
 from accounts.keys import new_id
-from campaigns.transfer.importing import DAMAGED_FILE_ERRORS
 from core.markup import links
 from core.seats import Seat
 from core.storage import formats
 from core.storage.snapshot import Snapshot
-from core.web.problems import as_refusal, problem
 from rules.board.lasting import MOST_MAPS
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.core.stage.state import MOST_SCENES
-from rules.errors import InvalidError, RuleError, TooLargeError
+from rules.errors import InvalidError, RuleError
 from rules.travel.state import MOST_LEGS, MOST_PLACES
 from sheets.catalogue import editing as catalogue
 from sheets.catalogue.outlines import load_outlines
 from table.adventures.arrivals import Part, arrivals_in
 from table.adventures.building import Builder
+from table.adventures.clashes import Names, linkable_names
 from table.adventures.contents import HEAD_FILE, Adventure, SavedRoute
 from table.adventures.faults import checking
-from table.adventures.new_files import Media
 from table.adventures.merging import Merger
-from table.adventures.clashes import Names, linkable_names
+from table.adventures.new_files import Media
 from table.adventures.new_pages import NewPages
 from table.adventures.route_building import BuiltRoute
 from table.travel.queries import chart_in
@@ -61,7 +56,14 @@ class Plan:
     With `take_rules`, which is for a new campaign, the adventure's house rules become the campaign's.
     """
 
-    def __init__(self, seat: Seat, adventure: Adventure, share: Collection[Part] = (), take_rules: bool = False, warnings: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        seat: Seat,
+        adventure: Adventure,
+        share: Collection[Part] = (),
+        take_rules: bool = False,
+        warnings: Collection[str] = (),
+    ) -> None:
         self.seat = seat.require_gm()
         self.adventure = adventure
         self.head = head = adventure.head

@@ -6,8 +6,8 @@ from rules.core.ruleset import pick
 from rules.errors import InvalidError
 from rules.travel.state import Caravan, Good, Leg, Place
 from table.adventures.building import Builder, Ids
-from table.adventures.contents import SavedGood, SavedRoute
 from table.adventures.clashes import Names
+from table.adventures.contents import SavedGood, SavedRoute
 
 
 def _good(builder: Builder, saved: SavedGood) -> Good:

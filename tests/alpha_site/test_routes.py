@@ -39,6 +39,16 @@ C, H, E = "campaigns/{campaign}/", "characters/{hero}/", "encounters/{fight}/"
 P = "pages/{page}/"
 MAP = "maps/{map}/"
 
+GM_FINDS_NONE = "404 403 403 403 404 401"
+ADVENTURES = [
+    ("post", C + "run-again/", GM, {"name": "x"}),
+    ("post", C + "adventures/none/share/", GM_FINDS_NONE, {"part": "route"}),
+    *[(method, C + "adventures/none/take-out/", GM_FINDS_NONE) for method in ("get", "post")],
+    ("post", C + "adventure-uploads/none/", GM_FINDS_NONE),
+    *[("get", C + "adventure-uploads/none/" + part, GM_FINDS_NONE) for part in ("progress/", "cover/")],
+    ("post", "adventure-uploads/none/", "404 404 404 404 404 401"),
+]
+
 PAGES = [
     ("get", "", SIGNED_IN),
     ("get", "healthz", PUBLIC),
@@ -113,6 +123,11 @@ PAGES = [
     ("post", P + "history/", OWNER, {"version": "{version}"}),
     ("get", E + "forecast/", GM),
     *[("get", C + page, GM) for page in ("settings/", "discord/", "export/")],
+    ("get", C + "adventures/", GM),
+    ("post", C + "adventure-uploads/", "400 403 403 403 404 401"),
+    ("post", "adventure-uploads/", "400 400 400 400 400 401"),
+    *ADVENTURES,
+    *[(method, C + "adventure/export/", GM) for method in ("get", "post")],
     ("post", C + "discord/", GM, {"_off": "1"}),
     ("post", "campaigns/import/", "400 400 400 400 400 401"),
     ("get", "shared/wrong/", NO_SUCH),
@@ -365,6 +380,11 @@ API = [
     ("post", E + "forecast/", GM, {"fights": 1}),
     *[(method, C + "discord/", GM) for method in ("get", "delete")],
     ("get", C + "export/", GM),
+    ("get", C + "adventure/", GM),
+    ("get", C + "adventures/", GM),
+    *[("post", C + part, "415 403 403 403 404 401") for part in ("adventure/", "adventure-uploads/")],
+    ("post", "adventure-uploads/", "415 415 415 415 415 401"),
+    *ADVENTURES,
     ("post", "campaigns/import/", "415 415 415 415 415 401"),
     ("post", C + "imports/", "415 415 415 403 404 401"),
     *[("get", part, MEMBERS) for part in (C + "characters/export/csv/", H + "export/json/")],

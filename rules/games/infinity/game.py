@@ -1,7 +1,6 @@
 """無限恐怖 and its parts, as the rest of the program sees them."""
 
 from collections.abc import Mapping
-
 from typing import Any
 
 from rules.characters import Character, Viewer
@@ -14,21 +13,21 @@ from rules.core.parts.checks import CheckRules
 from rules.core.parts.demo import Demo
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
-from rules.core.parts.log import PERSONAL, LogRules
+from rules.core.parts.log import EDITS, PERSONAL, LogRules
 from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.text import Language, Name
 from rules.games.infinity.catalogue import InfinityCatalogue
 from rules.games.infinity.commands import COMMANDS
 from rules.games.infinity.commands.checks import roll_called
+from rules.games.infinity.commands.films import AddMission, BeginFilm
 from rules.games.infinity.commands.harm import Damage, SetTrack
 from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
 from rules.games.infinity.derived import summary, vitals
 from rules.games.infinity.drawings import OBJECT_DRAWING, SKILLS_OF_DRAWING
-from rules.games.infinity.commands.films import AddMission, BeginFilm
-from rules.games.infinity.films import Film, FilmView, show_film
+from rules.games.infinity.films import Film, FilmView, film_as_prepared, show_film
 from rules.games.infinity.import_export import InfinityImportExport
 from rules.games.infinity.injuries import health
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, Chapters, InfinityRuleset, starter
@@ -230,6 +229,10 @@ class InfinityFilms(Films):
                 earner_ids += mission.earners
         return earner_ids
 
+    def as_prepared(self, versions: list[Film]) -> dict[str, Any] | None:
+        film = film_as_prepared(versions)
+        return film.model_dump(mode="json", exclude_defaults=True) if film else None
+
     def usual_xp(self, ruleset: InfinityRuleset) -> int:
         return ruleset.prices.film_xp
 
@@ -272,6 +275,7 @@ class Infinity(Game[InfinityCharacter, InfinityRuleset]):
     log = LogRules(
         story=STORY | FIGHT_EVENTS | HEALTH_EVENTS | STATE_EVENTS | GENE_LOCK_EVENTS | FILM_EVENTS,
         personal=PERSONAL | STATE_EVENTS | PERSONAL_EVENTS,
+        edits=EDITS | {"awarded", "bought", "given", "took_update"},
     )
 
     tracker = InfinityTracker()
