@@ -11,8 +11,8 @@ from core.models import Campaign, Record
 from tests.cast import STATS, Cast, at
 from tests.pictures import picture
 from tests.routes import Atlas, fetch
+from tests.sounds import wav
 from tests.table.adventures.exported import exported
-from tests.table.sound.files import wav
 
 SHEET = {"stats": STATS}
 HEAD = {
