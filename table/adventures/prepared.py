@@ -177,7 +177,7 @@ class _Rebuilder:
         is_guessed = first.id not in self.opening_foes and self._may_be_hurt(history)
         if is_guessed:
             fields["sheet"] |= self.unlooted.get(first.id, {})
-        character = self.game.character_type.model_validate(fields).but(npc=first.npc, extra=first.extra)
+        character: Character = self.game.character_type(**fields, npc=first.npc, extra=first.extra)
         return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
     def encounter(self, history: History, cast: Container[str]) -> Encounter:
@@ -198,7 +198,8 @@ class _Rebuilder:
                 combatants.append(Combatant.model_validate(shared_fields))
         # An edit does not say how it changed the order.
         combatants.sort(key=lambda combatant: -combatant.initiative.total if combatant.initiative else NEVER)
-        fields["map"] = fields.get("map") or self.quick_map_ids.get(fields["id"])
+        # Its quick map may have become a lasting one since.
+        fields["map"] = fields.get("map") or history.present.map or self.quick_map_ids.get(fields["id"])
         return Encounter(**fields, combatants=tuple(combatants))
 
     def board(self, history: History) -> Board:
