@@ -19,6 +19,7 @@ from rules.core.text import Language, Name
 from rules.games.infinity.catalogue import InfinityCatalogue
 from rules.games.infinity.commands import COMMANDS
 from rules.games.infinity.commands.checks import roll_called
+from rules.games.infinity.commands.films import AddMission, BeginFilm
 from rules.games.infinity.commands.harm import Damage, SetTrack
 from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
@@ -212,6 +213,12 @@ class InfinityFilms(Films):
 
     def is_running(self, film: Film | None) -> bool:
         return film is not None and film.running
+
+    def begin(self, play: InfinityPlay, prepared: dict[str, Any]) -> None:
+        BeginFilm.model_validate({"title": prepared.get("title")}).run(play)
+        for mission in prepared.get("missions", ()):
+            fields = {name: value for name, value in mission.items() if name in ("name", "reward", "secret")}
+            AddMission.model_validate(fields).run(play)
 
     def earner_ids(self, film: Film | None) -> list[str]:
         earner_ids: list[str] = []
