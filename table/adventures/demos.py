@@ -82,7 +82,7 @@ def set_up_demo(seat: Seat, opening: bool, **signal: Any) -> None:
     new_ids = _new_ids(plan)
 
     for page_id in start.open_pages:
-        writing.edit_page(seat, new_ids[page_id], PageEdit(visibility="table"))
+        writing.edit_page(seat, plan.pages.ids[page_id], PageEdit(visibility="table"))
     _add_sample_catalogue(seat)
 
     steps = start.ready + (start.opening if opening else start.action)

@@ -1,8 +1,10 @@
 """The first evenings that ship with the games."""
 
+import re
 from random import Random
 
 import pytest
+from django.utils.html import escape
 
 from combat.forecasting import plan_for
 from core.models import Campaign, Role
@@ -19,6 +21,7 @@ LANGUAGES = {"en": "en", "hant": "zh-Hant", "hans": "zh-Hans"}
 def begin(cast, system="alpha", language="en"):
     wanted = {"system": system, "demo": True, "opening": True}
     reply = cast.gm.request("post", "campaigns/", wanted, **{"Accept-Language": LANGUAGES[language]})
+    assert reply.status_code == 201, reply.json()
     cast.campaign = f"campaigns/{reply.json()['id']}/"
 
 
@@ -38,7 +41,10 @@ def test_every_link_in_an_evening_leads_somewhere(cast, system, language):
     begin(cast, system, language)
     pages = listed(cast.gm, f"{cast.campaign}pages/", "title")
     assert set(pages) == {page.title for page in evening_of(GAMES[system], language).pages}
-    assert [title for title, key in pages.items() if 'class="unlinked"' in cast.gm.page(f"pages/{key}/")] == []
+    for title, key in pages.items():
+        notes = cast.gm.page(f"{cast.campaign}table/?notes={key}").partition('id="live-notes"')[2]
+        assert escape(title) in notes
+        assert (title, re.findall('class="unlinked">([^<]*)', notes)) == (title, [])
 
 
 @pytest.mark.parametrize("system", ["alpha", "infinity"])
@@ -133,7 +139,8 @@ def test_alphas_evening_from_the_town_to_the_two_fires(cast, monkeypatch):
     open_door(cellar, 7, 5, 7, 6)
     walk(cellar, 8, 5)
     assert "Number Four" in listed(mei, f"{here}characters/")
-    fight_it_out(cast, f"encounters/{fights['The last porter']}/", [people["Number Four"], people["Soot moth A"]])
+    moths = [key for name, key in people.items() if "moth" in name]
+    fight_it_out(cast, f"encounters/{fights['The last porter']}/", [people["Number Four"], *moths])
 
     gm.do(stage, "show", scene=scenes["Two fires"])
     assert [each["name"] for each in mei.get(stage)["scene"]["cast"]] == ["Ada"]
