@@ -1,13 +1,17 @@
 """The syntax of Markdown notes works when it is pasted into a page, and gives none of the GM's secrets away."""
 
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
+from campaigns.models import PageLink, PageName
 from core.markup import scene_text
 from tests.campaigns.journal.test_journal import write
 from tests.campaigns.journal.test_journal_secrets import show
 from tests.campaigns.journal.test_secret_marks import everything_read_by
+from tests.sheets.import_export.test_moving import moved
 
 
 def article(person, page):
@@ -72,6 +76,21 @@ def test_two_pages_of_one_name_are_told_apart_by_their_folders(cast):
     assert cast.mei.get(letter)["body"].endswith("[[＿＿＿]]")
     cast.gm.patch(letter, body="[[South/Inn]]")
     assert (backlinks(cast.gm, north), backlinks(cast.gm, south)) == ([], ["Letter"])
+
+
+def test_folders_and_links_outlast_the_campaigns_file_and_an_upgrade(cast):
+    inn = write(cast, "Tavern", "", folder="Town")
+    cast.gm.patch(inn, title="Inn")
+    write(cast, "Letter", "[[Tavern]]")
+
+    copies = {page["title"]: page for page in cast.outsider.get(f"{moved(cast)}pages/")["results"]}
+    assert copies["Inn"]["folder"] == "Town"
+    assert backlinks(cast.outsider, f"pages/{copies['Inn']['id']}/") == ["Letter"]
+
+    PageName.objects.all().delete()
+    PageLink.objects.all().delete()
+    import_module("campaigns.migrations.0020_index_the_journal").index_every_page(apps, None)
+    assert backlinks(cast.mei, inn) == ["Letter"]
 
 
 def test_an_embed_shows_what_its_reader_may_read_of_the_other_page(cast):

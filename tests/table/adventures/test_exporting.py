@@ -235,3 +235,9 @@ def test_names_are_safe_everywhere_and_never_alike():
 def test_cells_are_written_as_blocks():
     areas = [(1, 0), (3, 0, 5, 2), (0, 2, 1, 2), (3, 4, 5, 4)]
     assert contents.areas_of(contents.cells_of(areas)) == areas
+
+
+def test_a_gms_passage_is_written_as_obsidian_shows_it(cast):
+    page(cast, "Inn", "---\nrole: spy\n---\nAle.\n:::gm\nPoison.\n:::\nBread :::gm stale:::.")
+    text = exported(cast)["pages/Inn.md"]
+    assert text == '---\nid: "inn"\nrole: spy\n---\nAle.\n> [!gm]\n> Poison.\n\nBread %%stale%%.'

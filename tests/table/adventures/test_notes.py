@@ -51,6 +51,7 @@ def test_links_of_every_form_lead_to_their_notes_and_pictures():
         "![[Map.PNG|300]]": f"![|300]({PICTURE})",
         "| ![[map.png\\|30x20]] |": f"| ![\\|30]({PICTURE}) |",
         "![A map](../art/map.png)": f"![A map]({PICTURE})",
+        "[![](map.png)](https://example.org)": f"[![]({PICTURE})](https://example.org)",
         "[gone](Gone.md)": "[[Gone|gone]]",
         "[web](https://example.org/Inn.md) `[[Inn]]` [[2d6]]": "[web](https://example.org/Inn.md) `[[Inn]]` [[2d6]]",
         "![[lost.png]] [[rules.pdf]]": "![[lost.png]] [[rules.pdf]]",
