@@ -61,7 +61,8 @@ def test_presenting_a_secret_encounter_reveals_those_who_are_not_hidden_in_it(ca
 @pytest.mark.parametrize("system", [key for key, game in GAMES.items() if game.tracker])
 def test_a_demo_opens_on_a_player_characters_turn(cast, system):
     demo = cast.gm.post("campaigns/", system=system, demo=True)["id"]
-    (summary,) = cast.gm.get(f"campaigns/{demo}/encounters/")["results"]
+    encounters = cast.gm.get(f"campaigns/{demo}/encounters/")["results"]
+    (summary,) = [each for each in encounters if each["phase"] != "preparation"]
     fight = cast.gm.get(f"encounters/{summary['id']}/")
     assert cast.gm.get(f"characters/{fight['active']}/")["unclaimed"]
     assert "Roll the attack" in cast.gm.page(f"campaigns/{demo}/table/")

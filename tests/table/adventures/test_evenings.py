@@ -14,6 +14,7 @@ from rules.dice.source import Dice
 from rules.registry import GAMES
 from table.adventures.evenings import evening_of
 from tests.cast import at
+from tests.table.stage.test_notes import beside_the_stage
 
 LANGUAGES = {"en": "en", "hant": "zh-Hant", "hans": "zh-Hans"}
 
@@ -42,7 +43,7 @@ def test_every_link_in_an_evening_leads_somewhere(cast, system, language):
     pages = listed(cast.gm, f"{cast.campaign}pages/", "title")
     assert set(pages) == {page.title for page in evening_of(GAMES[system], language).pages}
     for title, key in pages.items():
-        notes = cast.gm.page(f"{cast.campaign}table/?notes={key}").partition('id="live-notes"')[2]
+        notes = beside_the_stage(cast, key)
         assert escape(title) in notes
         assert (title, re.findall('class="unlinked">([^<]*)', notes)) == (title, [])
 
