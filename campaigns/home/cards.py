@@ -111,6 +111,9 @@ def _keys_in_play(seat: Seat) -> set[str]:
         for state in snapshot.collection(collection_on(map_id)):
             if isinstance(state, Placement):
                 keys.update(state.tokens)
+    # A quick map keeps the token of someone who left before its fight began.
+    for placement in snapshot.collection("placements"):
+        keys.update(placement.tokens)
     return keys
 
 
