@@ -12,9 +12,12 @@ from core.markup import links
 from core.storage import house_rules
 from core.storage.snapshot import Snapshot
 from rules.characters import GM
+from rules.core.base import difference
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.errors import InvalidError
 from sheets.models import Note
+from table.adventures.arrivals import arrivals_in
+from table.adventures.merging import FOES, with_entries
 from table.adventures.patches import Json
 from table.adventures.prepared import Prepared, read_prepared
 from table.stage.tasks import unticked
@@ -81,6 +84,16 @@ def _notes_by_gms(snapshot: Snapshot, prepared: Prepared) -> dict[str, dict[str,
     return texts
 
 
+def _house_rules(snapshot: Snapshot) -> Json:
+    """Returns how the campaign's rules differ from the game's, with the entries that still wait to be shared."""
+    ruleset = snapshot.ruleset
+    for arrival in arrivals_in(snapshot):
+        # A foe arrives at once, so one that is missing has been removed by the GM.
+        waiting = {section: entries for section, entries in arrival.library.items() if section != FOES}
+        ruleset = with_entries(ruleset, waiting) if waiting else ruleset
+    return difference(house_rules.starter_rules(snapshot.game), ruleset.model_dump(mode="json"))
+
+
 def texts_in(value: Any) -> Iterator[str]:
     """Yields every text in some JSON, the keys of its objects included."""
     if isinstance(value, str):
@@ -121,7 +134,7 @@ def _things_in_play(material: Material) -> Iterator[tuple[str, Thing]]:
 
 
 def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
-    ruleset = material.snapshot.ruleset
+    ruleset = material.snapshot.game.ruleset(material.house_rules)
     for section in ruleset.libraries():
         for key in material.house_rules.get(section) or {}:
             if key in ruleset.library(section):
@@ -137,7 +150,7 @@ def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
 def gather(snapshot: Snapshot) -> Material:
     """Returns all that was prepared in a campaign. Only a GM may be shown any of it."""
     prepared = read_prepared(snapshot)
-    changed_rules, _removed = house_rules.stored_changes(snapshot.campaign)
+    changed_rules = _house_rules(snapshot)
     material = Material(
         snapshot=snapshot,
         prepared=prepared,

@@ -5,7 +5,7 @@ A merge patch replaces a list as a whole. So each list of rows is first turned i
     [{"id": "a", "count": 2}]    becomes    {"#rows": {"a": {"id": "a", "count": 2, "#whole": true}}}
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import Any
 
 Json = dict[str, Any]
@@ -63,3 +63,12 @@ def without_rows(patch: Json, list_name: str, identities: Container[str]) -> Jso
         return patch
     rows = patch[list_name][ROWS]
     return patch | {list_name: {ROWS: {key: row for key, row in rows.items() if key not in identities}}}
+
+
+def rows_changed_to(patch: Json, name: str, value: object) -> Iterator[str]:
+    """Yields the identity of each row, in any of a patch's lists, whose field of this name it changes to this value."""
+    for changes in patch.values():
+        rows = changes.get(ROWS, {}) if isinstance(changes, dict) else {}
+        for identity, row in rows.items():
+            if row and WHOLE not in row and row.get(name) == value:
+                yield identity

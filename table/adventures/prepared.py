@@ -22,8 +22,9 @@ from rules.core.stage.state import Scene
 from rules.tracker.opening import Opening
 from rules.tracker.state import Combatant, Encounter
 from rules.travel.state import Caravan, Chart
+from table.adventures.arrivals import Arrival, arrivals_in
 from table.adventures.histories import NEVER, STAGES, History, is_in_fight, outline, read_histories
-from table.adventures.patches import Json, listed, without_fields, without_rows
+from table.adventures.patches import Json, listed, rows_changed_to, without_fields, without_rows
 
 CHANGED_BY_PLAY = frozenset(
     {"secret", "hidden", "locked", "open", "fog", "dark", "darkness_hides", "covered", "revealed", "at", "health"}
@@ -166,7 +167,9 @@ class _Rebuilder:
         if history.has_gap:
             return True
         first = history.first
-        return not history.created and (self.was_imported or first.archived or is_in_fight(first))
+        # A ready-made character that an adventure has brought waits in the archive, out of sight.
+        was_put_away = first.archived and first.exposure != "hidden"
+        return not history.created and (self.was_imported or was_put_away or is_in_fight(first))
 
     def character(self, history: History) -> Character:
         first = history.first
@@ -259,6 +262,16 @@ class _Rebuilder:
             films = [self.game.films.state_type.model_validate(fields) for _revision, fields in _versions(history)]
             prepared.film = self.game.films.as_prepared(films)
 
+    def made_secret_ids(self) -> set[str]:
+        """Returns the ids of the places, legs and catalogue entries that an edit has made secret."""
+        secret_ids = set()
+        for key, history in self._of("chart", "ware").items():
+            for edit in history.edits:
+                if edit.patch.get("secret"):
+                    secret_ids.add(key)
+                secret_ids.update(rows_changed_to(edit.patch, "secret", True))
+        return secret_ids
+
     def prepared(self) -> Prepared:
         prepared = Prepared()
         for key, history in self.characters.items():
@@ -283,6 +296,27 @@ def _is_on(board: Board, token: Token) -> bool:
     return token.cell[0] < board.width and token.cell[1] < board.height
 
 
+def _add_what_waits(prepared: Prepared, arrival: Arrival) -> None:
+    """Puts an adventure that was brought in as its writer meant it. All of it arrives secret, and some of it waits."""
+    if prepared.chart:
+        open_ids = set(arrival.open_on_route)
+        places = tuple(each.but(secret=False) if each.id in open_ids else each for each in prepared.chart.places)
+        legs = tuple(each.but(secret=False) if each.id in open_ids else each for each in prepared.chart.legs)
+        prepared.chart = prepared.chart.but(places=places, legs=legs)
+    if arrival.setting_out and prepared.caravan.at is None:
+        prepared.caravan = arrival.setting_out
+    for key in prepared.catalogue.keys() & set(arrival.open_in_catalogue):
+        prepared.catalogue[key] = prepared.catalogue[key].but(secret=False)
+    prepared.film = prepared.film or arrival.film
+
+
 def read_prepared(snapshot: Snapshot) -> Prepared:
     """Returns the characters, scenes, encounters, maps, route and film of a campaign, as they were before play."""
-    return _Rebuilder(snapshot).prepared()
+    rebuilder = _Rebuilder(snapshot)
+    prepared = rebuilder.prepared()
+    made_secret_ids = rebuilder.made_secret_ids()
+    for arrival in arrivals_in(snapshot):
+        on_route = tuple(key for key in arrival.open_on_route if key not in made_secret_ids)
+        in_catalogue = tuple(key for key in arrival.open_in_catalogue if key not in made_secret_ids)
+        _add_what_waits(prepared, arrival.but(open_on_route=on_route, open_in_catalogue=in_catalogue))
+    return prepared

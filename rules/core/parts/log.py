@@ -40,6 +40,8 @@ EDITS = frozenset(
         # The route
         *("place_added", "place_removed", "party_is_at", "vehicle_set", "on_foot"),
         *("supply_for_each", "supply_for_all", "supply_removed"),
+        # What an adventure has brought
+        *("adventure_characters_shared", "adventure_route_shared"),
     }
 )
 """The codes of the events with which a GM prepares something. A game may add its own."""
