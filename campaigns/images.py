@@ -31,6 +31,9 @@ ORIENTATION_TAG = 0x0112
 UPRIGHT = 1
 """This is the EXIF orientation of a picture that needs no turning."""
 WEBP_QUALITY = 85
+USUAL_EFFORT = 4
+LOW_EFFORT = 1
+"""WebP's encoder then takes far less time, for a slightly larger file."""
 
 _converting = Lock()
 """Only one picture is converted at a time, since the largest takes half a gigabyte."""
@@ -122,7 +125,7 @@ def reduce_to_srgb(picture: Pillow.Image, factor: int) -> Pillow.Image:
     return small
 
 
-def shrink(upload: IO[bytes], side: int) -> bytes:
+def shrink(upload: IO[bytes], side: int, effort: int = USUAL_EFFORT) -> bytes:
     """Returns an uploaded picture as an upright WebP that fits in a square of this many pixels a side."""
     output = io.BytesIO()
     with open_upload(upload, MOST_PIXELS, MOST_WEBP_PIXELS) as picture:
@@ -133,7 +136,7 @@ def shrink(upload: IO[bytes], side: int) -> bytes:
         factor = max(1, max(picture.size) // side)
         small = reduce_to_srgb(picture, factor)
         small.thumbnail((side, side))
-        ImageOps.exif_transpose(small).save(output, "WEBP", quality=WEBP_QUALITY)
+        ImageOps.exif_transpose(small).save(output, "WEBP", quality=WEBP_QUALITY, method=effort)
     return output.getvalue()
 
 
@@ -154,7 +157,8 @@ def keep_or_shrink(content: bytes, side: int) -> bytes:
     """Returns a picture shrunk, or unchanged if it needs no shrinking. Each encoding would blur it a little more."""
     if _looks_shrunk(content, side):
         return content
-    return shrink(io.BytesIO(content), side)
+    # This serves imports, which may have hundreds of pictures.
+    return shrink(io.BytesIO(content), side, LOW_EFFORT)
 
 
 def serve(campaign: Campaign, image_id: str | None) -> HttpResponse:

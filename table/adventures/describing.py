@@ -212,6 +212,10 @@ class _Describer:
                 changes = {key: entry for key, entry in changes.items() if library_id(section, key) in self.chosen_ids}
             if changes != {}:
                 rules[section] = changes
+        # A switch that an adventure does not mention is on, as it is in a new campaign.
+        for section, switches in self.material.snapshot.game.opening_rules.items():
+            options = getattr(self.material.snapshot.ruleset, section)
+            rules[section] = rules.get(section, {}) | {switch: getattr(options, switch) for switch in switches}
         for key, foe in rules.get("foes", {}).items():
             if foe.get("portrait"):
                 name = self.material.things[library_id("foes", key)].names[1]

@@ -144,8 +144,8 @@ def test_a_second_copy_arrives_beside_the_first_with_its_own_links(cast):
 
 def test_a_clashing_entry_arrives_beside_the_old_one_and_sheets_follow(cast):
     archetype = cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"]["scholar"] | {"name": "Monk"}
-    cast.gm.patch(f"{cast.campaign}ruleset/", archetypes={"monk": archetype | {"hp": 1}})
-    rules = HEAD["house_rules"] | {"archetypes": {"monk": archetype | {"hp": 9}}, "allies_swap_freely": True}
+    cast.gm.patch(f"{cast.campaign}ruleset/", archetypes={"monk": archetype | {"concept": "Ours"}})
+    rules = HEAD["house_rules"] | {"archetypes": {"monk": archetype | {"concept": "Theirs"}}, "allies_swap_freely": True}
     widow = {"id": "widow", "name": "Widow", "sheet": SHEET | {"archetype": "monk"}}
     file = adventure(house_rules=rules, characters=[widow, *HEAD["characters"][1:]])
 
@@ -159,7 +159,7 @@ def test_a_clashing_entry_arrives_beside_the_old_one_and_sheets_follow(cast):
     assert cast.gm.request("get", f"{path}cover/")["Content-Type"] == "image/webp"
     assert cast.gm.post(path) == cast.gm.post(path) == cast.gm.get(f"{path}progress/")["brought"]
     ruleset = cast.gm.get(f"{cast.campaign}ruleset/")
-    assert [ruleset["archetypes"][key]["hp"] for key in ("monk", "monk-2")] == [1, 9]
+    assert [ruleset["archetypes"][key]["concept"] for key in ("monk", "monk-2")] == ["Ours", "Theirs"]
     assert not ruleset["allies_swap_freely"]
     assert cast.gm.get(at(by_name(cast, "characters")["Widow"]["id"]))["sheet"]["archetype"] == "monk-2"
 
