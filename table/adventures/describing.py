@@ -146,7 +146,7 @@ class _Describer:
             picture=picture,
             music=self.media.paths.get(board.music or ""),
             pins=[self._pin(board, pin) for pin in board.pins],
-            tokens=tokens,
+            tokens=dict(sorted(tokens.items())),
         )
 
     def encounter(self, encounter: Encounter) -> contents.SavedEncounter:
@@ -170,7 +170,7 @@ class _Describer:
     def _place(self, place: Place, place_id: str) -> contents.SavedPlace:
         goods = []
         for good in place.goods:
-            values = {name: value for name, value in good.values.items() if name != "id"}
+            values = {name: value for name, value in good.values.items() if name != "id" and value is not None}
             goods.append(contents.SavedGood(rows=good.rows, values=values, price=good.price))
         return contents.SavedPlace(
             **_copied(place, "name", "x", "y", "secret", "bonfire", "market", "pays"),

@@ -91,7 +91,13 @@ def _house_rules(snapshot: Snapshot) -> Json:
         # A foe arrives at once, so one that is missing has been removed by the GM.
         waiting = {section: entries for section, entries in arrival.library.items() if section != FOES}
         ruleset = with_entries(ruleset, waiting) if waiting else ruleset
-    return difference(house_rules.starter_rules(snapshot.game), ruleset.model_dump(mode="json"))
+    changes = difference(house_rules.starter_rules(snapshot.game), ruleset.model_dump(mode="json"))
+    for section in ruleset.libraries():
+        for key, entry in ruleset.library(section).items():
+            # An entry that is not the game's own needs none of the fields that have their defaults.
+            if key not in snapshot.game.starter_ruleset.library(section):
+                changes[section][key] = entry.model_dump(mode="json", exclude_defaults=True)
+    return changes
 
 
 def texts_in(value: Any) -> Iterator[str]:

@@ -13,6 +13,7 @@ from typing import Any
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from core.storage import records
 from core.storage.snapshot import Snapshot
 from rules.board.state import Board, Token
 from rules.characters import Character
@@ -129,10 +130,6 @@ class _Rebuilder:
         for history in self._of("route").values():
             self._note_shown("route", history.played_from)
 
-    def _claimed_by(self, revision: int) -> set[str]:
-        """Returns the ids of the characters that had been given to a player by a revision."""
-        return {key for key, history in self.characters.items() if history.handed_over_at <= revision}
-
     def _is_ready_made(self, history: History) -> bool:
         """Returns whether a player character was made for anyone to claim, whether or not someone has done so since."""
         if not history.created:
@@ -183,20 +180,14 @@ class _Rebuilder:
         character: Character = self.game.character_type(**fields, npc=first.npc, extra=first.extra)
         return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
-    def encounter(self, history: History, cast: Container[str]) -> Encounter:
-        patches = []
-        for edit, patch in zip(history.edits, _patches_until_play(history, history.played_from), strict=True):
-            patches.append(without_rows(patch, "combatants", self._claimed_by(edit.revision)))
-        fields = _with_edits(history, patches)
+    def encounter(self, history: History, npc_ids: Container[str]) -> Encounter:
+        fields = _with_edits(history, _patches_until_play(history, history.played_from))
         if history.first.id in self.openings:
             fields = listed(outline("encounter", self.openings[history.first.id].encounter))
 
-        # The party that a new encounter starts with is the players', and only a ready-made one is prepared.
-        claimed_ids = self._claimed_by(history.created_at)
         combatants = []
         for combatant in fields.pop("combatants"):
-            character_id = combatant["character"]
-            if character_id in cast and character_id not in claimed_ids and not combatant["left"]:
+            if combatant["character"] in npc_ids and not combatant["left"]:
                 shared_fields = {name: value for name, value in combatant.items() if name in Combatant.model_fields}
                 combatants.append(Combatant.model_validate(shared_fields))
         # An edit does not say how it changed the order.
@@ -219,9 +210,9 @@ class _Rebuilder:
         """Yields the edits of a placement. On a map that is in play, only someone who is not can still be prepared."""
         shown_from = self.shown_from.get(history.present.board, NEVER)
         for edit in history.edits:
-            left_alone = self._claimed_by(edit.revision)
+            left_alone = set()
             if edit.revision >= shown_from and "edition" not in edit.patch:
-                left_alone |= {key for key, each in self.characters.items() if each.played_from <= edit.revision}
+                left_alone = {key for key, each in self.characters.items() if each.played_from <= edit.revision}
             yield without_rows(edit.patch, "tokens", left_alone)
 
     def tokens(self, history: History, board: Board) -> dict[str, Token]:
@@ -239,7 +230,7 @@ class _Rebuilder:
                 tokens |= {key: token for key, token in placement.tokens.items() if opening.encounter.find(key)}
         return {key: token for key, token in tokens.items() if _is_on(board, token)}
 
-    def _add_maps(self, prepared: Prepared) -> None:
+    def _add_maps(self, prepared: Prepared, npc_ids: Container[str]) -> None:
         quick_map_ids = {encounter.map for encounter in prepared.encounters.values()}
         for key, history in self._of("board").items():
             if history.present.name or (history.present.in_use and key in quick_map_ids):
@@ -249,7 +240,7 @@ class _Rebuilder:
             board = prepared.boards.get(history.present.board)
             if board:
                 tokens = self.tokens(history, board)
-                prepared.tokens[board.id] |= {key: tokens[key] for key in prepared.characters if key in tokens}
+                prepared.tokens[board.id] |= {key: token for key, token in tokens.items() if key in npc_ids}
 
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
@@ -277,18 +268,20 @@ class _Rebuilder:
         for key, history in self.characters.items():
             if self._is_prepared(history):
                 prepared.characters[key] = self.character(history)
+        # Only NPCs wait in scenes, in encounters and on maps. The next party may not be the ready-made one.
+        npc_ids = {key for key, character in prepared.characters.items() if character.npc}
         for key, history in self._of("encounter").items():
-            prepared.encounters[key] = self.encounter(history, prepared.characters)
-        self._add_maps(prepared)
+            prepared.encounters[key] = self.encounter(history, npc_ids)
+        self._add_maps(prepared, npc_ids)
         self._add_route_and_film(prepared)
         for key, history in self._of("ware").items():
             if not history.present.proposed_by:
                 was_secret = any(fields["secret"] for _revision, fields in _versions(history))
                 prepared.catalogue[key] = history.present.but(secret=was_secret)
 
-        scene_keys = list(self.snapshot.campaign.records.filter(kind="scene").values_list("key", flat=True))
-        scenes: dict[str, Any] = self.snapshot.load(scene_keys, Scene)
-        prepared.scenes = {key: scenes[key] for key in scene_keys if key in scenes}
+        for record in self.snapshot.campaign.records.filter(kind="scene").exclude(state=""):
+            scene = records.decode(self.game, record.kind, record.state, record.format)
+            prepared.scenes[scene.id] = scene.but(cast=tuple(key for key in scene.cast if key in npc_ids))
         return prepared
 
 

@@ -13,7 +13,8 @@ from tests.table.adventures.test_play_leaves_no_trace import Table
 
 def add_files_and_rules(gm, campaign, system):
     image = gm.upload(f"{campaign}images/", png()).json()["id"]
-    sound = gm.upload(f"{campaign}sounds/", next(Path(fixtures.__file__).parent.glob("sounds/*.mp3")).read_bytes(), "雨?.mp3")
+    mp3 = min(Path(fixtures.__file__).parent.glob("sounds/*.mp3"))
+    sound = gm.upload(f"{campaign}sounds/", mp3.read_bytes(), "雨?.mp3")
     gm.patch(f"{campaign}ruleset/", effects={"dread": {"name": "Dread"}}, allies_swap_freely=False)
     body = f":::gm\n---\naliases: [Her]\n---\n:::\n![a](image:{image}) [[Tasks|x]] [[Her]] [[Dread]] ![[雨?.mp3]]"
     notes = gm.post(f"{campaign}pages/", title="Who? Why?", body=body, folder="人物/鎮", tags=["npc"], kind="person")
@@ -21,7 +22,7 @@ def add_files_and_rules(gm, campaign, system):
     fields = {"image": image, "notes": notes["id"], "music": sound.json()["id"], "leads_to": "route"}
     gm.do(f"{campaign}stage/", "create_scene", title="Crypt", **fields)
     place = gm.get(f"{campaign}route/")["places"][0]["id"]
-    gm.do(f"{campaign}route/", "list_goods", place=place, rows="items", values={"name": "繩"}, price=3)
+    gm.do(f"{campaign}route/", "list_goods", place=place, rows="items", name="繩", price=3)
     map_id = gm.post(f"{campaign}maps/", name="Cellar")["id"]
     gm.upload(f"maps/{map_id}/board/", png((600, 300)))
     other_id = gm.post(f"{campaign}maps/", name="Attic")["id"]
@@ -43,7 +44,4 @@ def test_an_adventure_comes_back_as_it_went(db, sort, system):
     other = f"campaigns/{gm.post('campaigns/', name='Other', system=system)['id']}/"
     reply = gm.upload(f"{other}adventure/", first, "a.zip")
     assert reply.status_code < 300, reply.content
-    before, after = files_in(first), files_in(zip_of(gm, other, "?title=Same"))
-    import json
-    for n, d in (("a", before), ("b", after)): open(f"/tmp/shots/pack/{system}.{n}", "w").write(json.dumps(d, indent=1, ensure_ascii=False, default=lambda b: len(b)))
-    assert after == before
+    assert files_in(zip_of(gm, other, "?title=Same")) == files_in(first)
