@@ -8,7 +8,6 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import accumulate
-from typing import Any
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
