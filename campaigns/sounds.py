@@ -112,12 +112,12 @@ def key_in_link(title: str) -> str | None:
     return fold_title(name_from(title.strip())) if is_sound_link(title) else None
 
 
-def named_in(body: str, campaign: Campaign) -> list[Sound]:
-    """Returns the sounds that a page's text has buttons for."""
+def named_in(body: str, candidates: Iterable[Sound]) -> list[Sound]:
+    """Returns those of these sounds that a page's text has buttons for."""
     keys = {key_in_link(title) for title in linked_titles(body) if is_sound_link(title)}
     if not keys:
         return []
-    return [sound for sound in playable(campaign) if fold_title(sound.name) in keys]
+    return [sound for sound in candidates if fold_title(sound.name) in keys]
 
 
 def read(sound: Sound, start: int = 0, stop: int | None = None) -> Iterator[bytes]:

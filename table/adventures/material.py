@@ -173,6 +173,8 @@ class _Links:
                 yield key
         for title in links.linked_titles(text):
             yield from self.ids_by_name.get(title, ())
+        for sound in sounds.named_in(text, self.material.sounds.values()):
+            yield sound.id
         for destination in following.destinations_in(self.material.snapshot, GM, text).values():
             yield destination.id
 

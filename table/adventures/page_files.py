@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 
+from campaigns import sounds
 from campaigns.journal import following, markup
 from campaigns.journal.destinations import Destination
 from campaigns.models import Page
@@ -31,10 +32,10 @@ class PageWriter:
 
         self.folders: dict[str, str] = {}
         """These are the folders' spellings so far. Many file systems take `Town` and `town` for the same."""
-        self.sound_files = {}
+        self.sound_files: dict[str | None, str] = {}
         for sound in material.sounds.values():
             if sound.id in media.paths:
-                self.sound_files[fold_title(sound.file_name)] = PurePosixPath(media.paths[sound.id]).name
+                self.sound_files[fold_title(sound.name)] = PurePosixPath(media.paths[sound.id]).name
 
     def _folder(self, page: Page) -> str:
         path = PAGES_FOLDER
@@ -59,9 +60,10 @@ class PageWriter:
         def for_the_folder(link: note_links.Link) -> str | None:
             if link.ordinary:
                 return self._picture(link, page, folder)
+            sound_file = self.sound_files.get(sounds.key_in_link(link.target))
+            if sound_file:
+                return link.leading_to(sound_file)
             title = fold_title(link.target)
-            if title in self.sound_files:
-                return link.leading_to(self.sound_files[title])
             if title in destinations and destinations[title].id in self.file_names:
                 return self._link_to_page(link, destinations[title])
             return None

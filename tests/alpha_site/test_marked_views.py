@@ -32,6 +32,7 @@ MAP = Handling(Pool.PICTURES, 100 * MEGABYTE, is_upload=True)
 IMAGE = Handling(Pool.PICTURES, 40 * MEGABYTE, is_upload=True)
 CATALOGUE = Handling(Pool.SLOW, 100 * MEGABYTE, is_upload=True)
 CHARACTERS = Handling(Pool.SLOW, 10 * MEGABYTE, is_upload=True, leaves_garbage=True)
+SOUND = Handling(Pool.SLOW, 30 * MEGABYTE, is_upload=True)
 UPLOAD_ROUTES = {
     "api_import_campaign": CAMPAIGN,
     "import_campaign": CAMPAIGN,
@@ -47,6 +48,8 @@ UPLOAD_ROUTES = {
     "portrait": IMAGE,
     "route_picture": IMAGE,
     "upload_backdrop": IMAGE,
+    "api_sounds": SOUND,
+    "sounds_dialog": SOUND,
     "upload_image": IMAGE,
     "api_catalogue_pack": CATALOGUE,
     "catalogue_pack": CATALOGUE,

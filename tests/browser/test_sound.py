@@ -7,7 +7,7 @@ from tests.sounds import add_sound, tone
 
 NOTE_EACH_START = """
 window.started = [];
-addEventListener("playing", ({ target }) => started.push(target.id), true);
+addEventListener("play", ({ target }) => started.push(target.id), true);
 """
 # A test's browser plays without being asked, so this has it refuse as a phone does.
 WAIT_FOR_A_TAP = """
