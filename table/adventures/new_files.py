@@ -85,6 +85,12 @@ class Media:
     def put_under_map(self, map_id: str, picture: SavedPicture, width: int) -> None:
         self.wanted_on_maps[map_id] = (picture.but(file=self.find(picture.file)), width)
 
+    def unused_paths(self) -> list[str]:
+        """Returns the paths of the files that nothing has asked for, and which are therefore not stored."""
+        used = {path for path, _ in self.picture_ids} | set(self.sounds)
+        used |= {picture.file for picture, _ in self.wanted_on_maps.values()}
+        return [path for path in self.files if path not in used]
+
     @property
     def picture_count(self) -> int:
         return len(self.picture_ids) + len(self.wanted_on_maps)

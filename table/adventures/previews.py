@@ -88,6 +88,9 @@ def _listed(plan: Plan, names: list[str]) -> str:
 
 def _warnings(plan: Plan) -> list[str]:
     warnings = list(plan.warnings)
+    for path in plan.media.unused_paths():
+        sentence = _("“%(path)s” is left out, since it is not a note, nor a picture or a sound that is used.")
+        warnings.append(sentence % {"path": path})
     public_names = []
     for section, entries in plan.merger.needed_now().items():
         for key, entry in entries.items():

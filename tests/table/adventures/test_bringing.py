@@ -296,3 +296,9 @@ def test_a_film_and_a_catalogue_wait_until_they_are_shared(db):
         cast.gm.post(f"{cast.campaign}adventures/{brought['id']}/share/", part=part)
     assert len(cast.mei.get(f"{cast.campaign}catalogue/")["results"]) == 1
     assert cast.mei.get(f"{cast.campaign}film/")["missions"][0]["name"] == "Survive"
+
+
+def test_a_file_that_nothing_uses_is_named_in_a_warning(cast):
+    files = {"Well.md": "![[shown.png]]", "shown.png": picture(), "spare.png": picture(), "rules.pdf": "x"}
+    warnings = bring(cast, zipped(files))["warnings"]
+    assert [warning.split("”")[0] for warning in warnings] == ["“spare.png", "“rules.pdf"]
