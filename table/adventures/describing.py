@@ -146,7 +146,7 @@ class _Describer:
             picture=picture,
             music=self.media.paths.get(board.music or ""),
             pins=[self._pin(board, pin) for pin in board.pins],
-            tokens=tokens,
+            tokens=dict(sorted(tokens.items())),
         )
 
     def encounter(self, encounter: Encounter) -> contents.SavedEncounter:
@@ -170,7 +170,7 @@ class _Describer:
     def _place(self, place: Place, place_id: str) -> contents.SavedPlace:
         goods = []
         for good in place.goods:
-            values = {name: value for name, value in good.values.items() if name != "id"}
+            values = {name: value for name, value in good.values.items() if name != "id" and value is not None}
             goods.append(contents.SavedGood(rows=good.rows, values=values, price=good.price))
         return contents.SavedPlace(
             **_copied(place, "name", "x", "y", "secret", "bonfire", "market", "pays"),
@@ -212,6 +212,10 @@ class _Describer:
                 changes = {key: entry for key, entry in changes.items() if library_id(section, key) in self.chosen_ids}
             if changes != {}:
                 rules[section] = changes
+        # A switch that an adventure does not mention is on, as it is in a new campaign.
+        for section, switches in self.material.snapshot.game.opening_rules.items():
+            options = getattr(self.material.snapshot.ruleset, section)
+            rules[section] = rules.get(section, {}) | {switch: getattr(options, switch) for switch in switches}
         for key, foe in rules.get("foes", {}).items():
             if foe.get("portrait"):
                 name = self.material.things[library_id("foes", key)].names[1]
