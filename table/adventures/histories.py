@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from core.models import Campaign, Entry, Record
-from core.storage import formats, records
+from core.storage import formats, records, write_priority
 from rules.characters import Character
 from rules.core.base import difference
 from rules.core.game import Game
@@ -161,6 +161,8 @@ def read_histories(campaign: Campaign) -> dict[str, History]:
     actions = campaign.entries.filter(in_force=True, kind=Entry.Kind.ACTION).order_by("-revision")
     needed_fields = ("campaign", "revision", "author", "format", "events", "stamps", "before")
     for entry in actions.only(*needed_fields).iterator(chunk_size=100):
+        # A long log keeps the processor busy, which commands need too.
+        write_priority.give_way()
         replaced_states = formats.unpack(entry.before)
         codes = frozenset(event["code"] for event in entry.events)
         for key in entry.stamps.keys() & tracers.keys():
