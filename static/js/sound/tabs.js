@@ -61,6 +61,7 @@ export function wantTurn(hasMusic) {
   ask();
 }
 
+/** @param {MessageEvent<Claim | null>} message */
 channel.onmessage = ({ data: theirs }) => {
   if (!claim) return;
   if (!theirs) ask();
