@@ -70,7 +70,8 @@ def fight_it_out(cast, fight, foes):
 
 
 def test_alphas_evening_from_the_town_to_the_two_fires(cast, monkeypatch):
-    monkeypatch.setattr(commands, "new_dice", lambda dice=Random(1): Dice(dice))
+    random = Random(1)
+    monkeypatch.setattr(commands, "new_dice", lambda: Dice(random))
     begin(cast)
     gm, mei, here = cast.gm, cast.mei, cast.campaign
     stage, route = f"{here}stage/", f"{here}route/"
