@@ -34,6 +34,8 @@ FOLLOWED_FIELDS: dict[str, set[str] | None] = {
 """These fields of each kind of state are followed through the log. None stands for all of them."""
 ALWAYS_FOLLOWED = ("board", "chart", "film", "ware", *STAGES)
 """Every change to a state of these kinds counts as an edit, whatever its events are."""
+SIDE_EFFECTS = frozenset({"encounter_opened", "revealed", "foes_met", "place_revealed"})
+"""These events come with some edits, such as placing foes, and do not make play of them."""
 
 
 class Edit(NamedTuple):
@@ -88,6 +90,12 @@ def is_in_fight(state: object) -> bool:
     return isinstance(state, Encounter) and state.phase != "preparation"
 
 
+def _tells_of_an_edit(game: Game, codes: frozenset[str]) -> bool:
+    """Returns whether some events are all edits. Play causes some of those too, but then has an event of its own."""
+    own_codes = codes - SIDE_EFFECTS
+    return bool(own_codes) and own_codes <= game.log.edits
+
+
 def _comes_to_light(before: Any, after: Any) -> bool:
     """Returns whether the party meets a character or an encounter. Even erasing a wall can bring that about."""
     if isinstance(before, Character):
@@ -130,7 +138,7 @@ class _Tracer:
         if "released" in codes:
             history.released_at = entry.revision
 
-        is_edit = self.kind in ALWAYS_FOLLOWED or not codes.isdisjoint(self.game.log.edits)
+        is_edit = self.kind in ALWAYS_FOLLOWED or _tells_of_an_edit(self.game, codes)
         after: Any = self._state() if is_edit else None
         self.version = (replaced, entry.format)
         before = self._state() if is_edit else None

@@ -156,6 +156,8 @@ class _Rebuilder:
                 patch.pop("name", None)
             if is_in_play:
                 patch.pop("effects", None)
+                # The campaign's own gauges are moved by edits, in play too.
+                patch = without_fields(patch, {"own_numbers"})
             yield patch
 
     def _may_be_hurt(self, history: History) -> bool:

@@ -58,4 +58,4 @@ class LogRules:
     personal: frozenset[str] = PERSONAL
     """These events are told to a player who was away, if they befell that player's `character`."""
     edits: frozenset[str] = EDITS
-    """Outside a fight, a change with one of these events is preparation, which an adventure keeps."""
+    """Outside a fight, a change that has only these events is preparation, which an adventure keeps."""
