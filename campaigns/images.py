@@ -32,8 +32,8 @@ UPRIGHT = 1
 """This is the EXIF orientation of a picture that needs no turning."""
 WEBP_QUALITY = 85
 USUAL_EFFORT = 4
-LOW_EFFORT = 1
-"""WebP's encoder then takes far less time, for a slightly larger file."""
+LOW_EFFORT = 0
+"""WebP's encoder then takes far less time, for a somewhat larger file."""
 
 _converting = Lock()
 """Only one picture is converted at a time, since the largest takes half a gigabyte."""

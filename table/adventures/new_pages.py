@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from django.db import transaction
-
 from campaigns.journal import link_index, markup
 from campaigns.models import Image, Page, PageLink, PageName, PageVersion
 from campaigns.upkeep import deletion
@@ -90,8 +88,7 @@ class NewPages:
             for page in batch:
                 page.campaign = self._holder
             write_priority.give_way()
-            with transaction.atomic():
-                self._insert(batch)
+            self._insert(batch)
             step_done()
 
     def add(self) -> None:

@@ -1,5 +1,6 @@
 """Bringing in a large folder of notes, while another table plays."""
 
+import os
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -29,6 +30,11 @@ def write_vault(path):
     return path
 
 
+def processor_seconds(server):
+    user, system = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def adventure(server):
     server.kill()
     server.start()
@@ -37,9 +43,10 @@ def adventure(server):
     roll = partial(player.post, f"{quiet.campaign}rolls/", json={"expression": "3d20m+4"})
     usual = median(rolls_during(roll, partial(sleep, 3))[0])
     with TemporaryDirectory() as folder, write_vault(Path(folder, "notes.zip")).open("rb") as vault:
-        began = perf_counter()
+        began, spent = perf_counter(), processor_seconds(server)
         took, failed = rolls_during(roll, partial(upload, server, f"{busy.campaign}adventure/", vault))
         report(f"Bringing in {NOTES:,} notes and {PICTURES} pictures", perf_counter() - began, "s", 60)
+    report("  the server's processor time", processor_seconds(server) - spent, "s")
     report("  peak memory", status(server, "VmHWM") / 1024, "MB", 300)
     report("  a roll at another table meanwhile, p95", p95(took) / usual, "×", 10)
     report("  the slowest", max(took) / usual, "×")
