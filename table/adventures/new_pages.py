@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 
+from django.utils import timezone
+
 from campaigns.journal import link_index, markup
 from campaigns.models import Image, Page, PageLink, PageName, PageVersion
+from campaigns.transfer.importing import ABANDONED_AFTER, erase_if_unfinished
 from campaigns.upkeep import deletion
 from core.markup import front_matter, passages
 from core.markup.links import fold_title
@@ -82,6 +85,8 @@ class NewPages:
         """Does all that can be done before the campaign's lock is taken."""
         if len(self.rows) <= PAGES_AT_ONCE:
             return
+        # A server that stopped in the middle of an import has left such a campaign behind.
+        erase_if_unfinished(Campaign.objects.filter(created__lt=timezone.now() - ABANDONED_AFTER))
         self._holder = Campaign.objects.create(name=self.seat.campaign.name, system=self.seat.campaign.system)
         for start in range(0, len(self.rows), PAGES_AT_ONCE):
             batch = self.rows[start : start + PAGES_AT_ONCE]

@@ -145,7 +145,10 @@ def test_a_second_copy_arrives_beside_the_first_with_its_own_links(cast):
 def test_a_clashing_entry_arrives_beside_the_old_one_and_sheets_follow(cast):
     archetype = cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"]["scholar"] | {"name": "Monk"}
     cast.gm.patch(f"{cast.campaign}ruleset/", archetypes={"monk": archetype | {"concept": "Ours"}})
-    rules = HEAD["house_rules"] | {"archetypes": {"monk": archetype | {"concept": "Theirs"}}, "allies_swap_freely": True}
+    rules = HEAD["house_rules"] | {
+        "archetypes": {"monk": archetype | {"concept": "Theirs"}},
+        "allies_swap_freely": True,
+    }
     widow = {"id": "widow", "name": "Widow", "sheet": SHEET | {"archetype": "monk"}}
     file = adventure(house_rules=rules, characters=[widow, *HEAD["characters"][1:]])
 
