@@ -194,8 +194,9 @@ class Builder:
         return self.encounter_ids[standing_on_it[0].id]
 
     def add_map(self, saved: contents.SavedMap, name: str | None) -> None:
-        for thing in [*saved.pins, *saved.lights, *saved.tokens.values()]:
-            column, row = thing.cell
+        used_cells = [pin.cell for pin in saved.pins] + [light.cell for light in saved.lights]
+        used_cells += [token.cell for token in saved.tokens.values()]
+        for column, row in used_cells:
             if column >= saved.width or row >= saved.height:
                 raise InvalidError("adventure_off_the_map", x=column, y=row)
         fields = {field: getattr(saved, field) for field in (*DRAWN_FIELDS, "doors", "lights")}

@@ -90,7 +90,7 @@ class Leftovers:
     def _read_records(self) -> None:
         campaign = self.snapshot.campaign
         notes = defaultdict(list)
-        for key, text in Note.objects.filter(character__campaign=campaign).values_list("character", "text"):
+        for key, text in Note.objects.filter(character__campaign=campaign).values_list("character__key", "text"):
             if text and key in self.own_ids:
                 notes[key].append(text)
 

@@ -111,7 +111,7 @@ def _remove_states(write: Write, leftovers: Leftovers) -> None:
         elif not isinstance(thing.content, Page | Place | Leg):
             states[key] = None
             if isinstance(thing.content, Character):
-                Note.objects.filter(character_id=key).delete()
+                Note.objects.filter(character__key=key).delete()
 
     chart = chart_in(snapshot)
     places = tuple(place for place in chart.places if place.id not in going)
