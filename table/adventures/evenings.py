@@ -68,13 +68,11 @@ def _in_language(value: Any, language: Language) -> Any:
 
 def _read_page(file: Traversable) -> PageFile:
     fields, body = front_matter.split(file.read_text("utf-8"))
-    values = {field.name: field.values() for field in fields}
-    (title,) = values["title"] or ()
-    (kind,) = values["kind"] or ()
+    texts = {field.name: "".join(field.values() or ()) for field in fields}
     # A link in an adventure names a file, so the file is called after the title.
-    path = f"{PAGES_FOLDER}/{title}.md"
+    path = f"{PAGES_FOLDER}/{texts['title']}.md"
     page_id = file.name.removesuffix(".md")
-    return PageFile.model_validate({"id": page_id, "path": path, "title": title, "kind": kind, "body": body})
+    return PageFile.model_validate(texts | {"id": page_id, "path": path, "body": body})
 
 
 @cache
