@@ -2,7 +2,7 @@
 
 import json
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 
 ADDRESS = "https://discord.com/api/webhooks/123/s3cret"
 
@@ -16,7 +16,12 @@ class StandIn(ThreadingHTTPServer):
         self.script, self.requests, self.posted = [], [], []
         self.channel = {}
         """The text of each message that stands in the channel, by its id."""
+        self.hanging = {}
+        """A request to one of these paths is not answered until the path's event is set."""
         Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def hang(self, path):
+        return self.hanging.setdefault(path, Event())
 
     @property
     def lines(self):
@@ -26,6 +31,8 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def answer(self, act):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+        if release := self.server.hanging.get(self.path):
+            release.wait()
         status, headers, answer = self.server.script.pop(0) if self.server.script else (200, {}, {})
         self.server.requests.append((self.path, body))
         self.server.agent = self.headers["User-Agent"]

@@ -30,6 +30,7 @@ class Subscriber:
         self.subscription = {"endpoint": endpoint, "expirationTime": None, "keys": keys}
         self.requests = []
         self.status = 201
+        """With None, the service hangs up without an answer."""
         self.answering = Event()
         """The service holds its answers while this is clear."""
         self.answering.set()
@@ -64,6 +65,8 @@ class Handler(BaseHTTPRequestHandler):
         subscriber = self.server.subscribers[self.path]
         subscriber.requests.append((self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
         subscriber.answering.wait()
+        if subscriber.status is None:
+            return
         is_well_formed = self.headers["TTL"] and len(self.headers.get("Topic", "")) <= 32
         self.send_response(subscriber.status if is_well_formed else 400)
         # Only a redirect gives this a meaning.

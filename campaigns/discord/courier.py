@@ -6,17 +6,18 @@ How far each webhook has read its campaign's log is kept in the database, so pos
 import logging
 from datetime import timedelta
 from http import HTTPStatus
-from threading import Event
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
 
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from campaigns.discord import client, messages
-from campaigns.models import DiscordLine, DiscordMessage, Webhook
+from campaigns.discord import client, errands, messages
+from campaigns.discord.errands import Errand
+from campaigns.models import Webhook
 from campaigns.notifications.models import PendingMention
-from rules.core.text import inert_markdown
 
 PAUSE_SECONDS = 1
 LEASE = timedelta(seconds=60)
@@ -25,72 +26,6 @@ LONGEST_BACK_OFF_SECONDS = 300
 MOST_FAILURES_COUNTED = 20
 
 logger = logging.getLogger(__name__)
-
-
-def _post_lines(webhook: Webhook, lines: list[DiscordLine]) -> client.Answer:
-    """Posts some lines as one message, and notes which message they are in."""
-    answer = client.post_message(webhook, messages.content_of(lines))
-    sent_lines = webhook.lines.filter(id__in=[line.id for line in lines])
-    if answer.accepted:
-        with transaction.atomic():
-            message = webhook.messages.create(discord_id=answer.message_id)
-            sent_lines.update(message=message)
-        # A post reopens an archived thread, so the corrections that were refused may now be taken.
-        webhook.messages.filter(refused=True).update(outdated=True)
-    elif answer.status == HTTPStatus.BAD_REQUEST:
-        # A message that Discord will never take must not hold up the rest.
-        sent_lines.delete()
-    return answer
-
-
-def _correct_message(webhook: Webhook, message: DiscordMessage) -> client.Answer:
-    """Edits a message to say what its lines now say, or deletes it if they say nothing."""
-    content = messages.content_of(message.lines.all())
-    if content:
-        answer = client.edit_message(webhook, message.discord_id, content)
-    else:
-        answer = client.delete_message(webhook, message.discord_id)
-
-    if answer.status == HTTPStatus.NOT_FOUND:
-        # Someone has deleted the message on Discord. That is no reason to stop, or to post it again.
-        message.lines.all().delete()
-        message.delete()
-        return client.Answer(HTTPStatus.NO_CONTENT.value, answer.wait_seconds)
-
-    stored_message = webhook.messages.filter(id=message.id)
-    if answer.accepted and not content:
-        message.delete()
-    elif answer.accepted:
-        stored_message.update(outdated=False, refused=False)
-    elif answer.status == HTTPStatus.BAD_REQUEST:
-        # The thread may be archived. The correction is tried again after the next post.
-        stored_message.update(outdated=False, refused=True)
-    return answer
-
-
-def _post_mention(webhook: Webhook, pending: PendingMention) -> client.Answer:
-    """Posts a mention once at most. It is tried again only if Discord has said that it did not take it."""
-    pending.delete()
-    answer = client.post_mention(webhook, pending.mention.discord_id, inert_markdown(pending.text))
-    if answer.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
-        pending.save()
-    return answer
-
-
-def _send_next(webhook: Webhook) -> client.Answer | None:
-    """Makes the most urgent request, and returns None if none is needed."""
-    # A correction may remove a secret, so it goes first.
-    outdated_message = webhook.messages.filter(outdated=True).order_by("id").first()
-    if outdated_message is not None:
-        return _correct_message(webhook, outdated_message)
-    lines = messages.next_batch(webhook)
-    if lines:
-        return _post_lines(webhook, lines)
-    # A mention comes after the lines, so that its reader finds what it is about just above it.
-    pending = PendingMention.objects.filter(webhook=webhook).select_related("mention").first()
-    if pending is not None:
-        return _post_mention(webhook, pending)
-    return None
 
 
 def _record_answer(webhook: Webhook, answer: client.Answer) -> None:
@@ -112,8 +47,8 @@ def _record_answer(webhook: Webhook, answer: client.Answer) -> None:
         stored_webhook.update(stopped=True)
 
 
-def _deliver(webhook: Webhook) -> None:
-    """Queues what is new in a webhook's log, and then makes at most one request."""
+def _next_errand(webhook: Webhook) -> Errand | None:
+    """Queues what is new in a webhook's log, and returns the request that it needs, if any."""
     stored_webhook = Webhook.objects.filter(id=webhook.id)
     if webhook.revision < webhook.campaign.revision:
         with transaction.atomic():
@@ -121,12 +56,11 @@ def _deliver(webhook: Webhook) -> None:
             revision_read = messages.queue_new_entries(webhook)
             stored_webhook.update(revision=revision_read, behind=True)
 
-    answer = _send_next(webhook)
-    if answer is None:
+    errand = errands.most_urgent(webhook)
+    if errand is None:
         # The webhook has caught up, so its lease is given back.
         stored_webhook.update(behind=False, failures=0, not_before=timezone.now())
-    else:
-        _record_answer(webhook, answer)
+    return errand
 
 
 def _claim(webhook: Webhook) -> bool:
@@ -136,25 +70,61 @@ def _claim(webhook: Webhook) -> bool:
     return unclaimed.update(not_before=timezone.now() + LEASE) > 0
 
 
-def deliver_due() -> int:
-    """Makes one request for each webhook that needs any. Returns how many webhooks were due."""
+def _due_webhooks() -> list[Webhook]:
     ready = Webhook.objects.filter(stopped=False, not_before__lte=timezone.now(), campaign__binned=None)
     has_work = Q(behind=True) | Q(revision__lt=F("campaign__revision"))
     has_work |= Q(id__in=PendingMention.objects.values("webhook"))
-    due_webhooks = list(ready.filter(has_work).select_related("campaign"))
-    for webhook in due_webhooks:
-        if _claim(webhook):
-            _deliver(webhook)
-    return len(due_webhooks)
+    return list(ready.filter(has_work).select_related("campaign"))
+
+
+class Courier:
+    """Makes each request on a thread of its own, so that a webhook which hangs holds up no other.
+
+    A webhook has one request under way at most, which keeps its posts in order. The threads do not use the database.
+    """
+
+    def __init__(self) -> None:
+        self._answers: SimpleQueue[tuple[Errand, client.Answer]] = SimpleQueue()
+        self.busy_webhook_ids: set[int] = set()
+
+    def _send(self, errand: Errand) -> None:
+        answer = client.Answer(client.UNREACHABLE)
+        try:
+            answer = errand.send()
+        finally:
+            self._answers.put((errand, answer))
+
+    def start_due(self) -> int:
+        """Starts one request for each webhook that needs any. Returns how many webhooks were due."""
+        due_webhooks = [webhook for webhook in _due_webhooks() if webhook.id not in self.busy_webhook_ids]
+        for webhook in due_webhooks:
+            errand = _next_errand(webhook) if _claim(webhook) else None
+            if errand is not None:
+                Thread(target=self._send, args=[errand], daemon=True).start()
+                self.busy_webhook_ids.add(webhook.id)
+        return len(due_webhooks)
+
+    def record_answers(self, wait_seconds: float | None) -> None:
+        """Waits this long at most for an answer, and stores all that have come."""
+        while True:
+            try:
+                errand, answer = self._answers.get(timeout=wait_seconds)
+            except Empty:
+                return
+            self.busy_webhook_ids.remove(errand.webhook.id)
+            _record_answer(errand.webhook, errand.finish(answer))
+            wait_seconds = 0
 
 
 def run(stopping: Event) -> None:
     """Delivers until `stopping` is set. It pauses only after a round that failed or found nothing to do."""
+    courier = Courier()
     pause_seconds = PAUSE_SECONDS
-    while not stopping.wait(pause_seconds):
-        pause_seconds = PAUSE_SECONDS
+    while not stopping.is_set():
         try:
-            if deliver_due() > 0:
+            courier.record_answers(pause_seconds)
+            pause_seconds = PAUSE_SECONDS
+            if courier.start_due() > 0:
                 pause_seconds = 0
         except DatabaseError:
             pass  # The database is away, which the requests for pages will report.

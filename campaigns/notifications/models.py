@@ -95,3 +95,15 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Retry(models.Model):
+    """This records that a device's service was busy or away when a notice was sent, and when to try again."""
+
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="+")
+    device = models.ForeignKey(Device, models.CASCADE, related_name="+")
+    due = models.DateTimeField()
+    failures = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"retry of {self.notice_id}"

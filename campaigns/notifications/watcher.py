@@ -2,7 +2,8 @@
 
 A new wait or line becomes a `Notice`, which is due after a short grace. It is then worded from the campaign as it is,
 so a turn that was over at once or a line that was taken back sends nothing. A notice is settled in the database before
-it is sent. So neither a restart nor another process can send it again.
+it is sent. So neither a restart nor another process can send it again. A push that its service did not take
+becomes a `Retry`, which is worded afresh too.
 """
 
 import logging
@@ -17,8 +18,8 @@ from django.utils import timezone
 
 from campaigns.notifications import messages
 from campaigns.notifications.messages import LINE_PREFIX, Message
-from campaigns.notifications.models import Device, Mention, Notice, PendingMention, Watch
-from campaigns.notifications.recipients import Recipient
+from campaigns.notifications.models import Device, Mention, Notice, PendingMention, Retry, Watch
+from campaigns.notifications.recipients import Addressed, Recipient
 from campaigns.notifications.sending import Sender
 from core.live import looking
 from core.models import Campaign, Entry, Membership
@@ -31,6 +32,8 @@ OLDEST_LINE = timedelta(minutes=10)
 """A campaign that was not being watched may have a long log, which is no news."""
 REMEMBERED_FOR = timedelta(days=30)
 """An undo can bring back a wait that is over, so its notice is kept this long."""
+RETRY_AFTER = (timedelta(minutes=1), timedelta(minutes=5), timedelta(minutes=30), timedelta(hours=3))
+"""These are the pauses after a push's first failure, its second, and so on. After one more, it is given up."""
 
 logger = logging.getLogger(__name__)
 
@@ -102,19 +105,40 @@ def _if_asked_for(snapshot: Snapshot, notice: Notice, topics: list[str], asked_a
     return message
 
 
-def _settle(notice: Notice, sender: Sender) -> None:
-    """Sends a notice that is due, unless its reader is looking at the table or another process is first."""
+def _address(notice: Notice) -> Addressed:
+    """Words a notice from the campaign as it is now. Nothing goes to a reader who is looking at the table."""
     member = notice.member
     campaign = member.campaign
+    if member.user_id in looking.users(campaign.id):
+        return Addressed()
+    return Recipient(campaign, member).address(partial(_if_asked_for, Snapshot(campaign), notice))
+
+
+def _try_later(notice: Notice, failures: int, device_id: str) -> None:
+    if failures <= len(RETRY_AFTER):
+        due = timezone.now() + RETRY_AFTER[failures - 1]
+        Retry.objects.create(notice=notice, device_id=device_id, due=due, failures=failures)
+
+
+def _settle(notice: Notice, sender: Sender) -> None:
+    """Sends a notice that is due, unless another process is first."""
     write_priority.give_way()
     if not Notice.objects.filter(id=notice.id, settled=False).update(settled=True):
         return
-    if member.user_id in looking.users(campaign.id):
-        return
-    addressed = Recipient(campaign, member).address(partial(_if_asked_for, Snapshot(campaign), notice))
-    sender.start(addressed.pushes)
+    addressed = _address(notice)
+    sender.start(addressed.pushes, partial(_try_later, notice, 1))
     if addressed.mention:
         addressed.mention.save()
+
+
+def _send_again(retry: Retry, sender: Sender) -> None:
+    """Sends a notice to the one device that missed it, unless another process is first."""
+    write_priority.give_way()
+    deleted_count, _by_model = Retry.objects.filter(id=retry.id).delete()
+    if not deleted_count:
+        return
+    pushes = [push for push in _address(retry.notice).pushes if push.device_id == retry.device_id]
+    sender.start(pushes, partial(_try_later, retry.notice, retry.failures + 1))
 
 
 def _due_notices() -> list[Notice]:
@@ -122,11 +146,17 @@ def _due_notices() -> list[Notice]:
     return list(due.select_related("member__campaign", "member__user").order_by("id"))
 
 
+def _due_retries() -> list[Retry]:
+    due = Retry.objects.filter(due__lte=timezone.now(), notice__member__campaign__binned=None)
+    return list(due.select_related("notice__member__campaign", "notice__member__user").order_by("id"))
+
+
 def watch_once(sender: Sender) -> None:
     """Notes what has changed, and starts to send what is due. A failure in one campaign does not stop the others."""
     sender.record_answers()
     jobs = [partial(_note_changes, campaign) for campaign in _changed_campaigns()]
     jobs += [partial(_settle, notice, sender) for notice in _due_notices()]
+    jobs += [partial(_send_again, retry, sender) for retry in _due_retries()]
     for job in jobs:
         try:
             job()

@@ -9,6 +9,8 @@ from django.http import FileResponse
 
 from accounts.models import User
 from campaigns.journal import reading
+from campaigns.notifications import push
+from campaigns.notifications.models import Device, Mention
 from campaigns.transfer import exporting
 from core import log
 from core.models import Campaign, Role
@@ -28,6 +30,31 @@ def _add_account(archive: ZipFile, user: User, seats: list[Seat]) -> None:
             campaigns.append({"id": seat.campaign.id, "name": seat.campaign.name, "role": seat.role})
     account = {"id": user.id, "username": user.username, "name": user.name, "campaigns": campaigns}
     archive.writestr("account.json", json.dumps(account, ensure_ascii=False, indent=2))
+
+
+def _add_notifications(archive: ZipFile, user: User) -> None:
+    """Adds where the user has asked to be notified. A device's endpoint and keys would let a reader send to it."""
+    devices = [
+        {
+            "service": push.service_of(device.endpoint),
+            "topics": device.topics,
+            "language": device.language,
+            "created": device.created.isoformat(),
+        }
+        for device in Device.objects.filter(user=user)
+    ]
+    mentions = [
+        {
+            "campaign": mention.member.campaign_id,
+            "discord_id": mention.discord_id,
+            "topics": mention.topics,
+            "language": mention.language,
+            "created": mention.created.isoformat(),
+        }
+        for mention in Mention.objects.filter(member__user=user).select_related("member").order_by("created")
+    ]
+    if devices or mentions:
+        archive.writestr("notifications.json", json.dumps({"devices": devices, "mentions": mentions}, indent=2))
 
 
 def _folder_of(campaign: Campaign) -> str:
@@ -111,6 +138,7 @@ def download(user: User, seats: list[Seat]) -> FileResponse:
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         _add_account(archive, user, seats)
+        _add_notifications(archive, user)
         for seat in seats:
             _add_seat(archive, seat)
         for seat in seats:

@@ -3,8 +3,10 @@ import re
 import pytest
 from django.utils import timezone
 
-from campaigns.discord import courier
+from campaigns.discord import client
+from campaigns.discord.courier import Courier
 from campaigns.models import Webhook
+from tests.campaigns.discord.delivering import deliver
 from tests.cast import at
 from tests.discord import ADDRESS
 from tests.pictures import picture
@@ -18,11 +20,6 @@ def channel(cast, discord, settings):
     assert discord.posted.pop() == "Rolls and turns are now posted to Discord"
     discord.channel.clear()
     return discord
-
-
-def deliver():
-    while courier.deliver_due():
-        pass
 
 
 def wait_out():
@@ -84,6 +81,29 @@ def test_it_stops_for_good_when_refused_and_follows_no_redirect(cast, channel, s
         deliver()
     assert len(channel.requests) == before + 1
     assert f"refused the webhook ({status})" in cast.gm.page(f"{cast.campaign}settings/")
+
+
+def test_a_webhook_that_hangs_holds_up_no_other_and_keeps_its_own_order(cast, channel, monkeypatch):
+    monkeypatch.setattr(client, "TIMEOUT_SECONDS", None)
+    other = f"campaigns/{cast.gm.post('campaigns/', name='Other', system='alpha')['id']}/"
+    cast.gm.call("put", f"{other}discord/", {"url": ADDRESS.replace("123", "456")})
+    deliver()
+    channel.posted.clear()
+
+    release = channel.hang("/api/v10/webhooks/123/s3cret?wait=true&thread_id=7")
+    courier = Courier()
+    roll(cast, "1d6 first", faces=[1])
+    courier.start_due()
+    roll(cast, "1d6 second", faces=[2])
+    cast.gm.post(f"{other}rolls/", expression="1d6 other", faces=[3])
+    # Even when its lease has run out, a webhook gets no second request.
+    Webhook.objects.update(not_before=timezone.now())
+    assert courier.start_due() == 1
+    courier.record_answers(wait_seconds=None)
+    release.set()
+    courier.record_answers(wait_seconds=None)
+    deliver()
+    assert [line.split()[2] for line in channel.lines] == ["other", "first", "second"]
 
 
 def test_a_deleted_campaign_posts_nothing_more(cast, channel):

@@ -1,13 +1,19 @@
 """Which push subscriptions are taken, and when they end."""
 
+import io
+import json
+from zipfile import ZipFile
+
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from accounts import tokens
 from accounts.sessions import ALLOWED_CAMPAIGNS
 from campaigns.notifications import devices, push
-from campaigns.notifications.models import Device
+from campaigns.notifications.models import Device, Mention, Retry
 from campaigns.upkeep.deletion import erase_account
+from core.models import Membership
 from tests.campaigns.notifications.watching import deliver, notice_changes, subscribe, subscribe_browser, whisper
 from tests.cast import Cast, Person
 
@@ -79,6 +85,50 @@ def test_only_a_subscription_that_is_gone_is_dropped(cast, push_service, status,
     deliver()
     assert [device["last_status"] for device in cast.mei.get("me/push/")["results"]] == left
     assert len(phone.requests) == 1
+
+
+def retry_now():
+    Retry.objects.update(due=timezone.now())
+    deliver()
+
+
+@pytest.mark.parametrize(("status", "tries"), [(400, 1), (429, 5), (503, 5)])
+def test_a_service_that_is_busy_is_tried_a_few_times_more(cast, push_service, status, tries):
+    phone = subscribe(push_service, cast.mei)
+    phone.status = status
+    whisper(cast, cast.mei, "psst")
+    for _ in range(6):
+        retry_now()
+    assert len(phone.requests) == tries
+
+
+def test_a_push_that_could_not_be_sent_goes_later_as_it_then_reads_and_only_where_it_was_missed(cast, push_service):
+    phone, laptop = subscribe(push_service, cast.mei), subscribe(push_service, cast.mei)
+    retracted, amended = whisper(cast, cast.mei, "oops"), whisper(cast, cast.mei, "tpyo")
+    phone.status = None
+    deliver()
+    assert cast.mei.get("me/push/")["results"][0]["last_status"] == 0
+
+    cast.gm.do(cast.campaign, "retract", revision=retracted)
+    cast.gm.do(cast.campaign, "amend", revision=amended, text="typo")
+    phone.status = 201
+    phone.requests.clear()
+    retry_now()
+    retry_now()
+    assert (phone.texts, len(laptop.texts)) == (["Whisper · gm: typo"], 2)
+
+
+def test_my_data_holds_my_devices_and_mentions_but_no_means_to_send_to_them(cast, push_service):
+    phone = subscribe(push_service, cast.mei, topics=["whisper"])
+    subscribe(push_service, cast.jun)
+    for person, discord_id in ((cast.mei, "1" * 18), (cast.jun, "2" * 18)):
+        Mention.objects.create(member=Membership.objects.get(user=person.user), discord_id=discord_id, topics=["turn"])
+    with ZipFile(io.BytesIO(cast.mei.request("get", "me/data/").getvalue())) as archive:
+        text = archive.read("notifications.json").decode()
+    [device], [mention] = json.loads(text).values()
+    assert (device["topics"], mention["campaign"], mention["discord_id"]) == (["whisper"], cast.id, "1" * 18)
+    assert phone.subscription["endpoint"] not in text
+    assert phone.subscription["keys"]["auth"] not in text
 
 
 def test_a_device_hears_nothing_once_it_is_signed_out(cast, push_service):

@@ -2,10 +2,10 @@
 
 from django.utils import timezone
 
-from campaigns.discord import courier
 from campaigns.notifications import watcher
 from campaigns.notifications.models import Notice
 from campaigns.notifications.sending import Sender
+from tests.campaigns.discord import delivering
 
 
 def notice_changes():
@@ -24,8 +24,7 @@ def deliver():
     sender = Sender()
     pass_the_grace(sender)
     sender.finish()
-    while courier.deliver_due():
-        pass
+    delivering.deliver()
 
 
 def subscribe(service, person, language="en", **choices):
