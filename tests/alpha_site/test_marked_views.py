@@ -43,6 +43,8 @@ UPLOAD_ROUTES = {
     "api_foe_picture": IMAGE,
     "foe_picture": IMAGE,
     "api_images": IMAGE,
+    "api_say_with_picture": IMAGE,
+    "say": IMAGE,
     "api_portrait": IMAGE,
     "portrait": IMAGE,
     "route_picture": IMAGE,
