@@ -106,8 +106,8 @@ def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> t
 def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
     """Returns the revisions of other people's latest lines, by channel.
 
-    The page knows its reader's marks, and counts the later lines as unread. A player also gets the newest line of all
-    under `game`, which is how far they have seen what befalls their characters.
+    The page knows its reader's marks, and counts the later lines as unread. A player also gets the newest line under
+    `game`. With the lines on their page, it says how far they have seen what befalls their characters.
     """
     revisions_by_channel = {}
     for channel in ("main", "aside", "whisper"):
@@ -119,7 +119,8 @@ def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
                 revisions.append(line.revision)
         revisions_by_channel[channel] = revisions[:MOST_UNREAD]
     if viewer.plays and not viewer.gm:
-        revisions_by_channel["game"] = [line.revision for line in log_lines.readable(snapshot, viewer, count=1)]
+        bookkeeping = [line.revision for line in log_lines.readable(snapshot, viewer) if line.channel == "game"]
+        revisions_by_channel["game"] = bookkeeping[:1]
     return revisions_by_channel
 
 

@@ -72,6 +72,13 @@ function unreadIn(channel) {
 const account = () => divider?.querySelector(".account");
 const isAccountDue = () => Number(account()?.getAttribute("data-revision")) > marks.game.read;
 
+/** The revision of the newest line that the page has, or has been told of. Only a player is told of any. */
+function newestKnown() {
+  const { game } = news();
+  const lines = [...document.querySelectorAll("#live-log > .entry")];
+  return game ? Math.max(0, ...game, Number(lines.at(-1)?.getAttribute("data-key") ?? 0)) : 0;
+}
+
 function placeDivider() {
   if (!divider?.isConnected) return;
   const next = lineFrom(dividerAt.channel, dividerAt.revision);
@@ -118,7 +125,7 @@ function update() {
   if (divider && !isCatchingUp && !document.hidden) {
     markRead("main", glimpsed(unreadIn("main").first));
     // What befalls a character while its player is at the table needs no account later.
-    if (reading === "main" || !isAccountDue()) markRead("game", news().game?.[0]);
+    if (reading === "main" || !isAccountDue()) markRead("game", newestKnown());
   }
 
   let total = 0;

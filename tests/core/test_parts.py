@@ -268,8 +268,6 @@ def test_a_blow_sends_its_rows_and_its_entry_and_reads_nothing_back(cast, screen
     with CaptureQueriesContext(connection) as queries:
         sent = open_pages.draw(saved)[mei]
     assert [query["sql"].split()[:2] for query in queries] == [["SELECT", "revision"]]
-    # This is how far the page may mark the log as seen.
-    assert sent.pop("news") == [f'{{"main":[],"aside":[],"whisper":[],"game":[{cast.revision}]}}']
     assert {name: list(patch["put"]) for name, patch in sent.items()} == {"order": [other], "log": [str(cast.revision)]}
 
 

@@ -144,9 +144,12 @@ def test_news_counts_other_peoples_talk_that_the_reader_may_read(cast):
     whisper = say(cast, cast.jun, "psst", to=[cast.mei.user.id])
     say(cast, cast.jun, "hush", secret=True)
     say(cast, cast.jun, "1d6")
-    mine = say(cast, cast.mei, "mine")
+    cast.hero(cast.jun)
+    made = cast.revision
+    say(cast, cast.mei, "mine")
     say(cast, cast.jun, "hush again", secret=True)
-    assert news(cast, cast.mei) == {"main": [main], "aside": [aside], "whisper": [whisper], "game": [mine]}
+    cast.foe()
+    assert news(cast, cast.mei) == {"main": [main], "aside": [aside], "whisper": [whisper], "game": [made]}
 
 
 def test_older_lines_load_a_page_at_a_time_and_the_newest_make_room(cast, monkeypatch):
