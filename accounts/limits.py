@@ -100,7 +100,7 @@ def address_of(request: HttpRequest) -> str:
 
     A home on IPv6 has a whole network of addresses to pick from, so they all count as the first of them.
     """
-    address = str(request.META.get("REMOTE_ADDR"))
+    address = str(request.META.get("REMOTE_ADDR") or "")
     try:
         ipv6_address = IPv6Address(address)
     except ValueError:
