@@ -1,6 +1,5 @@
 """Identifies the API's caller by a bearer token, and limits how often each token is used."""
 
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS
@@ -33,17 +32,6 @@ class BearerToken(BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
-
-
-class BearerTokenSchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    """Describes bearer tokens in the OpenAPI schema. drf-spectacular registers the class when it is defined."""
-
-    target_class = BearerToken
-    match_subclasses = True
-    name = "token"
-
-    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer"}
 
 
 class PerTokenRate(BaseThrottle):

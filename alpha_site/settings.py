@@ -285,7 +285,8 @@ REST_FRAMEWORK = {
     # Views read JSON themselves, with `json_body`.
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.MultiPartParser"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.helpers.AlwaysJson",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    # Each view loads this class as it is defined. `core/api/document.py` puts drf-spectacular's large one in its place.
+    "DEFAULT_SCHEMA_CLASS": "rest_framework.schemas.inspectors.ViewInspector",
     "EXCEPTION_HANDLER": "core.api.helpers.exception_handler",
 }
 SPECTACULAR_SETTINGS = {
@@ -297,7 +298,8 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "POSTPROCESSING_HOOKS": ["core.api.schema.add_models"],
+    "PREPROCESSING_HOOKS": ["core.api.document.apply_descriptions"],
+    "POSTPROCESSING_HOOKS": ["core.api.document.add_models"],
 }
 
 # Logging

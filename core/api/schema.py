@@ -1,7 +1,6 @@
 """Describes the API with the pydantic models that also validate it, so that the two cannot drift apart.
 
-drf-spectacular builds the OpenAPI document with a placeholder wherever a model belongs. `add_models` then generates
-the schemas of all the models together, so that two games may give a model the same name, and puts them in.
+This only takes notes, from which `core/api/document.py` builds the OpenAPI document when it is asked for.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -9,8 +8,8 @@ from functools import reduce
 from operator import or_
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
-from pydantic import BaseModel, TypeAdapter
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter
+from pydantic import BaseModel
 
 from core.api.examples import EXAMPLES
 from core.web.problems import Problem
@@ -34,14 +33,16 @@ class DescribedModel(NamedTuple):
     mode: Mode
 
 
-_models: list[DescribedModel] = []
+DESCRIBED_MODELS: list[DescribedModel] = []
 """A placeholder holds an index into this list."""
+UNAPPLIED_DESCRIPTIONS: list[tuple[Any, dict[str, Any]]] = []
+"""Each is a view, with the arguments for drf-spectacular's `extend_schema`."""
 
 
 def described(model: Any, mode: Mode = "validation") -> Schema:
     """Returns a placeholder for a model's schema."""
-    index = len(_models)
-    _models.append(DescribedModel(model, mode))
+    index = len(DESCRIBED_MODELS)
+    DESCRIBED_MODELS.append(DescribedModel(model, mode))
     return {PLACEHOLDER_KEY: index}
 
 
@@ -114,52 +115,17 @@ def documented(
     examples = []
     for title, body in EXAMPLES.get(name, {}).items():
         examples.append(OpenApiExample(title, body, request_only=True))
-    return extend_schema(
-        operation_id=name,
-        methods=[method],
-        request=request,
-        responses=responses,
-        parameters=parameters,
-        examples=examples,
-    )
+    description = {
+        "operation_id": name,
+        "methods": [method],
+        "request": request,
+        "responses": responses,
+        "parameters": parameters,
+        "examples": examples,
+    }
 
+    def note_description(view: ViewFunction) -> ViewFunction:
+        UNAPPLIED_DESCRIPTIONS.append((view, description))
+        return view
 
-def _title(component_name: str) -> str:
-    """Returns the title of a model's schema, which generators of API clients use as the name of its class.
-
-    Where two models share a name, pydantic adds their modules: `rules__games__alpha__commands__fighting__Attack`.
-    For a game's model, that is shortened to the game and the model: `AlphaAttack`.
-    """
-    match component_name.split("__"):
-        case ["rules", "games", game_id, *_, model_name]:
-            return game_id.title() + model_name
-        case _:
-            return component_name
-
-
-def _fill_placeholders(node: Any, schemas: list[Schema]) -> Any:
-    """Returns a copy of a part of the document, with each placeholder replaced by the schema at its index."""
-    if isinstance(node, list):
-        return [_fill_placeholders(item, schemas) for item in node]
-    if not isinstance(node, dict):
-        return node
-    if PLACEHOLDER_KEY in node:
-        return schemas[node[PLACEHOLDER_KEY]]
-    return {key: _fill_placeholders(value, schemas) for key, value in node.items()}
-
-
-def add_models(result: Schema, **context: object) -> Schema:
-    """Returns the OpenAPI document with the models' schemas in it. drf-spectacular calls this as its last step."""
-    adapters = []
-    for index, (model, mode) in enumerate(_models):
-        adapters.append((index, mode, TypeAdapter(model)))
-    schemas_by_key, shared = TypeAdapter.json_schemas(adapters, ref_template="#/components/schemas/{model}")
-    schemas = [schemas_by_key[index, mode] for index, mode, _adapter in adapters]
-
-    components = {}
-    for name, definition in shared["$defs"].items():
-        components[name] = definition | {"title": _title(name)}
-
-    document: Schema = _fill_placeholders(result, schemas)
-    document["components"]["schemas"] = components
-    return document
+    return note_description
