@@ -30,7 +30,8 @@ class ReadMark(models.Model):
     """A mark says up to which revision a member has read one channel of the talk."""
 
     member = models.ForeignKey(Membership, models.CASCADE, related_name="+", db_index=False)
-    channel = models.CharField(max_length=7)
+    channel = models.CharField(max_length=24)
+    """This is a channel or, for a GM who reads one group's story, `main:` and that group's id."""
     revision = models.PositiveIntegerField()
 
     class Meta:

@@ -100,7 +100,7 @@ def timing_names(snapshot: Snapshot, characters: list[Character], viewer: Viewer
 
 def character_summaries(snapshot: Snapshot, characters: list[Character], viewer: Viewer) -> list[CharacterSummary]:
     """Returns a summary of each of these characters that the viewer knows of."""
-    known = [character for character in characters if viewer.knows(character)]
+    known = viewer.known_among(characters)
     names = timing_names(snapshot, known, viewer)
     return [summarize(snapshot.game, character, snapshot.ruleset, viewer, names) for character in known]
 

@@ -65,9 +65,8 @@ def summary_rows(
 ) -> Rows:
     """Returns a row for each of these characters that the viewer knows of."""
     rows = {}
-    for character in characters:
-        if renderer.viewer.knows(character):
-            rows[character.id] = renderer.render_from(template, _summary_views, *summary_inputs(renderer, character))
+    for character in renderer.viewer.known_among(characters):
+        rows[character.id] = renderer.render_from(template, _summary_views, *summary_inputs(renderer, character))
     return rows
 
 

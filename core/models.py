@@ -161,6 +161,23 @@ class Groups(Record):
         proxy = True
 
 
+class GroupStash(Record):
+    """This record holds what one group of a split party has gathered. Every world has those of the present groups."""
+
+    objects: ClassVar[KindManager] = KindManager(
+        Kind(
+            "group_stash",
+            stash.GroupStash,
+            collection=lambda _stash: "stashes",
+            companions=lambda snapshot, _states: snapshot.load(snapshot.groups.stash_ids.values(), stash.GroupStash),
+        )
+    )
+
+    class Meta:
+        app_label = APP_LABEL
+        proxy = True
+
+
 class GroupStage(Record):
     """This record holds what one group of a split party is shown. Every world has those of the present groups."""
 

@@ -4,7 +4,7 @@ A `Character` holds a `Sheet`, which is what its player has entered. Each game s
 A `Viewer` is a person who looks at characters or sends commands.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
@@ -119,6 +119,11 @@ class Acquaintance(Knowledge):
     last_seen: Any = None
     """This is stored in the character's `last_seen_apart`, where it has the game's own type."""
 
+    @property
+    def closeness(self) -> int:
+        """A number that is higher the more of the character is exposed."""
+        return get_args(Exposure).index(self.exposure)
+
     def after_seeing(self, before: "Character", after: "Character") -> Self:
         acquaintance = super().after_seeing(before, after)
         if before.exposure == "hidden" and after.exposure == "seen" and self.exposure != "hidden":
@@ -141,7 +146,7 @@ class Acquaintance(Knowledge):
         def rank(acquaintance: Self) -> tuple[int, bool, bool]:
             """Knowing more counts first, then having learned a new name, and then having seen it last."""
             has_new_name = acquaintance.name != common.name if common else acquaintance.name == state.name
-            return get_args(Exposure).index(acquaintance.exposure), has_new_name, acquaintance.last_seen is None
+            return acquaintance.closeness, has_new_name, acquaintance.last_seen is None
 
         best = max(self, other, key=rank)
         is_up_to_date = any(each.exposure != "hidden" and each.last_seen is None for each in (self, other))
@@ -211,6 +216,9 @@ class Character(KnownInParts):
     """
     apart: dict[Key, Acquaintance] = {}
     last_seen_apart: dict[Key, Self] = {}
+    untold: dict[str, Acquaintance] = {}
+    """By user id, what a player learned of this NPC while the party was split, and those now with them do not know."""
+    last_seen_untold: dict[str, Self] = {}
     volumes: dict[Key, tuple[Key, ...]] = {}
     """For each history, the ids of the volumes that hold its older lines, oldest first."""
 
@@ -243,13 +251,17 @@ class Character(KnownInParts):
 
     def last_seen_as(self, earlier: Self) -> Self:
         """Returns the character with an earlier state of itself, which players are shown until they meet it again."""
-        return self.model_copy(update={"last_seen": earlier.with_knowledge_by_group({})})
+        return self.model_copy(update={"last_seen": earlier.as_a_memory()})
+
+    def as_a_memory(self) -> Self:
+        """Returns the character without any record of who knows what, which is how a copy of it is kept."""
+        return self.with_knowledge_by_group({}).with_untold({})
 
     def differs_from(self, earlier: Self) -> bool:
         """Returns whether the character itself has changed, and not only what is known of it or who plays it."""
         if self is earlier:
             return False
-        ignored = {*OUTSIDE_THE_STORY, "last_seen", "apart", "last_seen_apart"}
+        ignored = {*OUTSIDE_THE_STORY, "last_seen", "apart", "last_seen_apart", "untold", "last_seen_untold"}
         return any(value != getattr(earlier, name) for name, value in self if name not in ignored)
 
     def knowledge_by_group(self) -> Mapping[str, Acquaintance]:
@@ -259,6 +271,25 @@ class Character(KnownInParts):
         apart = {key: known.but(last_seen=None) for key, known in by_group.items()}
         copies = {key: known.last_seen for key, known in by_group.items() if known.last_seen}
         return self.but(apart=apart, last_seen_apart=copies)
+
+    def untold_by_player(self) -> dict[str, Acquaintance]:
+        return {key: known.but(last_seen=self.last_seen_untold.get(key)) for key, known in self.untold.items()}
+
+    def with_untold(self, by_player: Mapping[str, Acquaintance]) -> Self:
+        untold = {key: known.but(last_seen=None) for key, known in by_player.items()}
+        copies = {key: known.last_seen for key, known in by_player.items() if known.last_seen}
+        return self.but(untold=untold, last_seen_untold=copies)
+
+    def as_known_by(self, user_ids: Sequence[str | None]) -> Self:
+        """Returns an NPC as some players know it, if they all learned the same of it apart from the others."""
+        if not self.untold or self.owner:
+            return self
+        by_player = self.untold_by_player()
+        known = [by_player.get(user_id or "") for user_id in user_ids]
+        if not known or known[0] is None or any(each != known[0] for each in known):
+            return self
+        npc: Self = known[0].put_in(self.with_untold({}))
+        return npc
 
     @property
     def groups_that_met_it(self) -> list[str]:
@@ -372,6 +403,12 @@ class Viewer:
     def knows(self, character: Character) -> bool:
         """Returns whether the viewer may know that the character exists."""
         return self.among(character.known_to)
+
+    def known_among(self, characters: Iterable[Character]) -> list[Character]:
+        """Returns those of some characters whom the viewer knows, with any whom they met apart from the others."""
+        if not self.gm:
+            characters = [character.as_known_by([self.id]) for character in characters]
+        return [character for character in characters if self.knows(character)]
 
     def reads(self, character: Character) -> bool:
         """Returns whether the viewer may read the character's sheet."""

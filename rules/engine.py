@@ -12,6 +12,7 @@ from rules.core.commands.base import Command
 from rules.core.game import Game
 from rules.core.groups.commands import GroupCommand
 from rules.core.groups.regrouping import regroup
+from rules.core.groups.untold import follow_meetings
 from rules.core.groups.witnesses import assign_encounters, follow_in_every_group
 from rules.core.play import Play
 from rules.core.ruleset import Ruleset
@@ -54,6 +55,7 @@ def apply(
         earlier_play = Play(game, world, ruleset, dice, replace(by, group=None))
         remember_changes(play, earlier_play)
         update_last_seen(play, earlier_play)
+        follow_meetings(play, earlier_play)
     return outcome(play)
 
 

@@ -25,9 +25,8 @@ def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
 
     for collection in ("party", "npcs", "archive"):
         for character in snapshot.collection(collection):
-            if viewer.knows(character):
-                known.append(character.name)
-            else:
+            known.extend(each.name for each in viewer.known_among([character]))
+            if not viewer.knows(character):
                 secret.append(character.name)
 
     for encounter in snapshot.collection("encounters"):

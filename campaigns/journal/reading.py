@@ -101,7 +101,7 @@ def _visible_versions(viewer: Viewer) -> QuerySet[PageVersion]:
 def _known_characters(snapshot: Snapshot, viewer: Viewer) -> list[Character]:
     snapshot = snapshot.seen_by(viewer)
     characters = [*snapshot.collection("npcs"), *snapshot.collection("party")]
-    return [character for character in characters if viewer.knows(character)]
+    return viewer.known_among(characters)
 
 
 @once_a_revision

@@ -7,6 +7,7 @@ its own only for a reader who has gone back to older lines.
 from typing import NamedTuple
 
 from campaigns import drawings, pictures
+from campaigns.log import read_marks
 from core import log
 from core.live.messages import PageOptions
 from core.models import Entry
@@ -104,7 +105,7 @@ def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> t
 
 
 def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
-    """Returns the revisions of other people's latest lines, by channel.
+    """Returns the revisions of other people's latest lines, by the name of the mark that they count against.
 
     The page knows its reader's marks, and counts the later lines as unread. A player also gets the newest line under
     `game`. With the lines on their page, it says how far they have seen what befalls their characters.
@@ -117,7 +118,8 @@ def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
                 continue
             if channel != "main" or line.code in NEWS_IN_MAIN:
                 revisions.append(line.revision)
-        revisions_by_channel[channel] = revisions[:MOST_UNREAD]
+        mark = read_marks.story_mark(viewer) if channel == "main" else channel
+        revisions_by_channel[mark] = revisions[:MOST_UNREAD]
     if viewer.plays and not viewer.gm:
         bookkeeping = [line.revision for line in log_lines.readable(snapshot, viewer) if line.channel == "game"]
         revisions_by_channel["game"] = bookkeeping[:1]

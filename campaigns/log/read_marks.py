@@ -1,6 +1,7 @@
 """Keeps how far each member has read each channel of the talk.
 
 A mark is no part of the campaign's state. Moving one takes no lock, raises no revision and redraws no page.
+A GM who turns to one group of a split party is shown only its story, and so has a further mark for each group.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,11 +14,21 @@ from pydantic import Field
 from campaigns.models import ReadMark
 from core.models import Entry, Membership, Role
 from core.seats import Seat
+from rules.characters import Viewer
 from rules.core.base import View
-from rules.core.channels import CHANNELS, Channel
+from rules.core.channels import CHANNELS
 
 # PostgreSQL writes JSON with spaces, and SQLite has it without. Both put an event's code first.
 EVENTS_AS_TEXT = "REPLACE(CAST(e.events AS TEXT), ' ', '')"
+
+GROUP_STORY = "main:"
+"""The mark of one group's story is named by this and the group's id."""
+
+READ_IN_A_GROUP = f"""SELECT 1 FROM campaigns_readmark g
+    WHERE g.member_id = m.id AND g.channel LIKE '{GROUP_STORY}%%' AND e.channel = 'main' AND g.revision >= e.revision
+        AND ({EVENTS_AS_TEXT} LIKE '%%' || SUBSTR(g.channel, {len(GROUP_STORY) + 1}) || '%%'
+            OR e.readers = '{Entry.EVERYONE}')"""
+"""Finds a mark by which the member `m` has read the entry `e` in the story of a group that heard it."""
 
 UNREAD_BY_CHANNEL = f"""SELECT m.campaign_id, k.channel, k.revision, COUNT(e.id), MIN(e.revision)
     FROM campaigns_membership m
@@ -27,6 +38,7 @@ UNREAD_BY_CHANNEL = f"""SELECT m.campaign_id, k.channel, k.revision, COUNT(e.id)
         AND (e.author_id IS NULL OR e.author_id <> m.user_id)
         AND (m.role = '{Role.GM}' OR e.readers = '{Entry.EVERYONE}' OR e.readers LIKE '%%' || m.user_id || '%%')
         AND ({EVENTS_AS_TEXT} LIKE '[{{"code":"said"%%' OR {EVENTS_AS_TEXT} LIKE '[{{"code":"whispered"%%')
+        AND NOT EXISTS ({READ_IN_A_GROUP})
     WHERE m.user_id = %s AND m.campaign_id IN"""
 """Counts the lines of talk after each of a user's marks. A spectator has no tab of whispers in which to read any.
 
@@ -49,6 +61,11 @@ class ChannelMark(Unread):
 
 Marks = dict[str, ChannelMark]
 """These are one member's marks, by channel."""
+
+
+def story_mark(viewer: Viewer) -> str:
+    """Returns the name of the mark for the story that a viewer is shown."""
+    return f"{GROUP_STORY}{viewer.group}" if viewer.gm and viewer.group else "main"
 
 
 def member_saved(instance: Membership, created: bool, **_signal: Any) -> None:
@@ -84,14 +101,34 @@ def unread_in(marks: Marks) -> Unread:
     return Unread(count=count, first=min(firsts, default=None))
 
 
-def stored_mark(seat: Seat, channel: Channel) -> QuerySet[ReadMark]:
+def stored_mark(seat: Seat, channel: str) -> QuerySet[ReadMark]:
     """Returns a query for the one row that holds a seat's mark in a channel."""
     return ReadMark.objects.filter(member__campaign=seat.campaign, member__user=seat.user, channel=channel)
 
 
-def move_forward(seat: Seat, revisions: Mapping[Channel, int]) -> None:
+def _begin_group_mark(seat: Seat, channel: str) -> None:
+    """Gives a GM a mark for a present group's story, if they have none."""
+    if not seat.viewer.gm:
+        return
+    present = [f"{GROUP_STORY}{group_id}" for group_id in seat.stored.groups.ids]
+    if channel in present:
+        member = Membership.objects.get(campaign=seat.campaign, user=seat.user)
+        ReadMark.objects.get_or_create(member=member, channel=channel, defaults={"revision": 0})
+
+
+def _drop_group_marks(seat: Seat, revision: int) -> None:
+    """Deletes the marks of groups' stories that the mark of the whole story has overtaken."""
+    marks = ReadMark.objects.filter(member__campaign=seat.campaign, member__user=seat.user)
+    marks.filter(channel__startswith=GROUP_STORY, revision__lte=revision).delete()
+
+
+def move_forward(seat: Seat, revisions: Mapping[str, int]) -> None:
     """Marks each of these channels as read up to its revision. A mark that is already further on stays there."""
     for channel, wanted in revisions.items():
         # A mark in the future would hide lines that have yet to be said.
         revision = min(wanted, seat.campaign.revision)
+        if channel.startswith(GROUP_STORY):
+            _begin_group_mark(seat, channel)
+        elif channel == "main" and seat.campaign.has_split:
+            _drop_group_marks(seat, revision)
         stored_mark(seat, channel).filter(revision__lt=revision).update(revision=revision)

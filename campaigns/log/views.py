@@ -1,13 +1,14 @@
 """These views take what is typed into the chat box, and show the whole log and its replay."""
 
 from itertools import islice
+from typing import Annotated
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 from pydantic_core import to_json
 
 from accounts.addresses import shareable
@@ -28,7 +29,8 @@ from core.web.handling import Pool, slow, takes_upload
 from rules.core.channels import Channel
 from rules.core.commands.talk import Say
 
-REVISIONS_BY_CHANNEL = TypeAdapter(dict[Channel, Revision])
+GroupStory = Annotated[str, Field(pattern=rf"^{read_marks.GROUP_STORY}[0-9A-Za-z]{{1,16}}$")]
+REVISIONS_BY_CHANNEL = TypeAdapter(dict[Channel | GroupStory, Revision])
 
 
 class LogQuery(history.Filter):

@@ -130,7 +130,7 @@ def _hand_over_other_states(change: Write, former: FormerMember, user_id: str) -
     snapshot = change.snapshot
     states: dict[str, Frozen] = {}
     # An id is long and random, so wherever its letters stand in a state, they mean this person.
-    mentions = snapshot.campaign.records.filter(state__contains=former.old_id).exclude(kind="character")
+    mentions = snapshot.campaign.records.filter(state__contains=former.old_id).exclude(key__in=former.characters)
     for record in list(mentions):
         snapshot.records.setdefault(record.key, record)
         state_json = record.state.replace(former.old_id, user_id)

@@ -29,6 +29,16 @@ class Migration(migrations.Migration):
             },
             bases=("campaigns.record",),
         ),
+        migrations.CreateModel(
+            name="GroupStash",
+            fields=[],
+            options={
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("campaigns.record",),
+        ),
         migrations.AddField(
             model_name="campaign",
             name="has_split",

@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
             name="ReadMark",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("channel", models.CharField(max_length=7)),
+                ("channel", models.CharField(max_length=24)),
                 ("revision", models.PositiveIntegerField()),
                 (
                     "member",

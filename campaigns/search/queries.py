@@ -119,9 +119,7 @@ def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
         notes_by_character_id[note.character_id].append(note)
 
     for collection in ("party", "npcs"):
-        for character in seat.snapshot.collection(collection):
-            if not seat.viewer.knows(character):
-                continue
+        for character in seat.viewer.known_among(seat.snapshot.collection(collection)):
             text = _character_text(character, notes_by_character_id[character.id], seat.viewer)
             if holds_all(f"{character.name} {text}", words):
                 excerpt = excerpt_round(text, words[0])

@@ -73,7 +73,8 @@ def _carrier(character: Character) -> Carrier:
 
 def _latest_changes(renderer: Renderer) -> Rows:
     """Returns the log's recent entries that changed the stash, newest first, with their Undo buttons."""
-    stash_key = records.key_of(renderer.snapshot.campaign.id, "stash")
+    stash_id = renderer.snapshot.groups.stash_ids.get(renderer.viewer.group, "stash")
+    stash_key = records.key_of(renderer.snapshot.campaign.id, stash_id)
     recent = log.recent(renderer.snapshot, renderer.viewer)
     changes = [(line, offer) for line, offer in recent if stash_key in line.stamps]
     if not changes:
@@ -85,7 +86,9 @@ def _latest_changes(renderer: Renderer) -> Rows:
 def stash_page(renderer: Renderer, subject: str) -> Regions:
     """Returns the regions of the stash's page. The viewer can move goods for the characters that they control."""
     snapshot = renderer.snapshot
-    controlled = [character for character in snapshot.collection("party") if renderer.viewer.controls(character)]
+    group_id = renderer.viewer.group or snapshot.groups.rest_id
+    near = [each for each in snapshot.collection("party") if snapshot.groups.of_character(each) == group_id]
+    controlled = [character for character in near if renderer.viewer.controls(character)]
     carriers = [_carrier(character) for character in controlled]
     contents = renderer.render("campaigns/stash.html#stash", stash=snapshot.stash, carriers=carriers, takers=controlled)
     return frame_regions(renderer) | {"stash": contents, "changes": _latest_changes(renderer)}

@@ -238,10 +238,10 @@ class Snapshot:
 
     def character(self, key: str, viewer: Viewer) -> Character:
         """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
-        character = self.load([key], Character).get(key)
-        if character is None or character.binned or not viewer.knows(character):
+        known = viewer.known_among(self.load([key], Character).values())
+        if not known or known[0].binned:
             raise MissingError
-        return character.as_seen_by(viewer)
+        return known[0].as_seen_by(viewer)
 
     def encounter(self, key: str, viewer: Viewer) -> Encounter:
         """Returns an encounter. Raises `MissingError` if it is a secret from the viewer."""
@@ -306,6 +306,9 @@ class Snapshot:
         if viewer.gm and self.groups.groups and not encounter.is_for(viewer.group):
             # The GM sees another group's encounter with that group's fog.
             play.group = encounter.groups[0]
+        if encounter.witnesses and not viewer.gm:
+            # Only those who were there are shown this fight, and they know its foes.
+            play.characters = {key: each.as_known_by(encounter.witnesses) for key, each in play.characters.items()}
         play.encounter_id = encounter_id
         return play
 
@@ -331,6 +334,14 @@ class GroupSnapshot(Snapshot):
     @property
     def stored(self) -> Snapshot:
         return self._stored
+
+    @property
+    def stash(self) -> Stash:
+        if self._group_id is None:
+            # The shared screen is before every group, and each may know only its own stash.
+            return Stash()
+        stash_id = self.groups.stash_ids.get(self._group_id)
+        return self.load([stash_id], Stash)[stash_id] if stash_id else super().stash
 
     def _state(self, key: str) -> Any:
         if key not in self._states:

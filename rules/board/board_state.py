@@ -411,8 +411,12 @@ class BoardState:
     def known(self) -> Cells:
         """Returns the cells that the party sees now or remembers. Painted fog hides what it remembers too."""
         seen_before = self.explored | self.board.revealed
-        remembered = seen_before & ~self.board.covered & self.everywhere
-        return remembered | self.in_sight
+        remembered = seen_before & ~self.board.covered
+        for character_id in self.scouts:
+            # The fog may have been wiped for their group alone. Painting it again takes the cells from their trail.
+            if character_id in self.trails:
+                remembered |= self.trails[character_id].unshared
+        return (remembered & self.everywhere) | self.in_sight
 
     def shows(self, character: str) -> bool:
         """Returns whether the party can see any cell of a character's token."""

@@ -344,6 +344,9 @@ class Paint(GMBoardCommand):
             covered = _painted(board.covered, area, self.on)
             revealed = _painted(board.revealed, area, not self.on)
             board = board.but(covered=covered, revealed=revealed)
+            for trail in board_state.trails.values():
+                if self.on and trail.unshared & area:
+                    play.others[trail.id] = trail.but(unshared=trail.unshared & ~area)
         elif self.layer == "cover":
             board = board.but(cover=_painted(board.cover, area, self.on))
         else:

@@ -3,45 +3,121 @@
 The party then remembers only what both had seen. Each character keeps the rest of their own group's, for their player.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from rules.board import maps, memory
+from rules.board import cells, maps, memory
+from rules.board.board_state import BoardState
 from rules.board.cells import Cells
 from rules.board.standing import board_state_for
-from rules.board.state import EVERYWHERE
+from rules.board.state import EVERYWHERE, BoardMemory, PlacementMemory
 from rules.core.play import Play
 
 
-def _explored_by(group_play: Play, map_id: str) -> Cells:
-    stored = maps.find_map(group_play, map_id)
-    return board_state_for(group_play, stored).explored if stored else 0
+def _view_of(play: Play, map_id: str) -> BoardState:
+    """Returns a map as the play's group knows it."""
+    stored = maps.find_map(play, map_id)
+    assert stored
+    return board_state_for(play, stored)
 
 
-def _remember_only(play: Play, stored: maps.StoredMap, cells: Cells) -> None:
-    board = stored.board
-    play.others[stored.placement.id] = stored.placement.but(explored=cells)
-    if board.recollection and board.recollection.explored:
-        play.others[board.id] = board.but(recollection=board.recollection.but(explored=0))
-    for trail in stored.trails:
-        play.others[trail.id] = trail.but(explored=0)
+def _map_ids_in(play: Play) -> list[str]:
+    return [placement.board for placement in maps.placements_in(play) if maps.find_map(play, placement.board)]
 
 
-def keep_memories_private(play: Play, group_plays: Sequence[Play]) -> None:
-    """Takes apart the memories that have been pooled in a play. `group_plays` have each group's from before."""
-    for placement in maps.placements_in(play):
-        stored = maps.find_map(play, placement.board)
-        memories = [_explored_by(group_play, placement.board) for group_play in group_plays]
-        if stored is None or len(set(memories)) == 1:
+def _remembered(view: BoardState) -> Cells:
+    return view.explored | view.board.revealed
+
+
+def _in_all(areas: Iterable[Cells]) -> Cells:
+    common = EVERYWHERE
+    for area in areas:
+        common &= area
+    return common
+
+
+def _knows_the_same(one: BoardState, other: BoardState) -> bool:
+    same_board = BoardMemory.of(one.board) == BoardMemory.of(other.board)
+    same_placement = PlacementMemory.of(one.placement) == PlacementMemory.of(other.placement)
+    return same_board and same_placement and one.trails == other.trails
+
+
+def _forget_board(play: Play, pooled: BoardState, views: Sequence[BoardState], on_show: Cells) -> None:
+    """Brings back the fog that was wiped for only some, except from the cells that all now have `on_show`."""
+    board = pooled.board
+    uncovered = _in_all(~view.board.covered for view in views) | on_show
+    recollection = board.recollection and board.recollection.but(explored=0)
+    revealed = _in_all(view.board.revealed for view in views)
+    play.others[board.id] = board.but(covered=EVERYWHERE & ~uncovered, revealed=revealed, recollection=recollection)
+
+
+def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState]) -> None:
+    """Leaves the party with the cells that all had seen, and the tokens and doors as the last to know had them."""
+    placement = pooled.placement
+    known_to_all = _in_all(view.known for view in views)
+    # Only those who know where a door is are shown it, so one that some have never seen can stay as it was last seen.
+    doors_known_to_all = {door.line for door in pooled.board.doors if pooled.is_door_beside(door, known_to_all)}
+
+    swung = set(placement.swung)
+    mistaken = swung.symmetric_difference(placement.swung_as_seen)
+    unseen_ids: set[str] = set()
+    for view in views:
+        mistaken |= swung.symmetric_difference(view.placement.swung_as_seen) & doors_known_to_all
+        unseen_ids.update(PlacementMemory.of(view.placement).unseen)
+
+    is_reviewed_by_all = all(view.placement.review == placement.review for view in views)
+    play.others[placement.id] = placement.but(
+        explored=_in_all(_remembered(view) for view in views),
+        tokens={key: token.but(unseen=key in unseen_ids) for key, token in placement.tokens.items()},
+        swung_as_seen=tuple(sorted(swung.symmetric_difference(mistaken))),
+        review=placement.review if is_reviewed_by_all else None,
+    )
+
+
+def _forget_trails(play: Play, pooled: BoardState, views: Sequence[BoardState]) -> None:
+    """Takes from the party what it has learned from each character's walks, unless all had learned it."""
+    known_to_all = _in_all(view.known for view in views)
+    pins_known_to_all = {pin.id for pin in pooled.board.pins if cells.of([pin.cell]) & known_to_all}
+    for character_id, trail in pooled.trails.items():
+        as_known = [view.trails[character_id] for view in views]
+        unnoticed = set(trail.unnoticed)
+        for known in as_known:
+            unnoticed |= pins_known_to_all.intersection(known.unnoticed)
+        scouted = _in_all(known.scouted for known in as_known)
+        is_reviewed_by_all = all(known.review == trail.review for known in as_known)
+        play.others[trail.id] = trail.but(
+            explored=0,
+            scouted=scouted,
+            unshared=trail.unshared | (trail.scouted & ~scouted & ~pooled.board.covered),
+            unnoticed=tuple(sorted(unnoticed)),
+            review=trail.review if is_reviewed_by_all else None,
+        )
+
+
+def forget_what_not_all_know(play: Play, group_plays: Sequence[Play]) -> None:
+    """Takes apart the memories that have been pooled in a play.
+
+    `group_plays` have each group's from before. The first is that of the group which the others come to.
+    """
+    host = group_plays[0]
+    for map_id in _map_ids_in(play):
+        views = [_view_of(group_play, map_id) for group_play in group_plays]
+        if all(_knows_the_same(view, views[0]) for view in views):
             continue
-        common = EVERYWHERE
-        for explored in memories:
-            common &= explored
-        _remember_only(play, stored, common)
+        pooled = _view_of(play, map_id)
+        on_show = views[0].in_sight & ~views[0].board.covered if maps.is_on_stage(host, map_id) else 0
+        _forget_board(play, pooled, views, on_show)
+        _forget_placement(play, pooled, views)
+        _forget_trails(play, pooled, views)
 
-        emptied = maps.find_map(play, placement.board)
-        assert emptied
-        board_state = board_state_for(play, emptied)
-        for group_play, explored in zip(group_plays, memories, strict=True):
-            for character in group_play.characters.values():
-                if explored != common and group_play.groups.of_character(character) == group_play.group:
-                    memory.remember_alone(play, board_state, character.id, explored & ~common)
+
+def keep_own_memories(play: Play, earlier_play: Play) -> None:
+    """Lets the characters who have come from an earlier group keep what it had seen, and their present one has not."""
+    earlier_ids = {character.id for character in earlier_play.party_here}
+    for map_id in _map_ids_in(play):
+        earlier_view = _view_of(earlier_play, map_id)
+        view = _view_of(play, map_id)
+        lost = _remembered(earlier_view) & ~earlier_view.board.covered
+        lost &= ~_remembered(view) | view.board.covered
+        for character in play.party_here:
+            if lost and character.id in earlier_ids:
+                memory.remember_alone(play, view, character.id, lost)

@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 
 from rules.characters import Character, Viewer
 from rules.core.events import GM_ONLY, Apart, Event, Readers, narrowest, widest
+from rules.core.goods.stash import Stash
 from rules.core.groups.state import Groups, groups_in
 from rules.core.groups.viewpoint import Viewpoint
 from rules.core.ruleset import Ruleset
@@ -102,7 +103,7 @@ class Play(Generic[C_co, R_co, E_co]):
         self.characters = cast("dict[str, C_co]", dict(world.characters))
         self.encounters = cast("dict[str, E_co]", dict(world.encounters))
         self.clock = world.clock
-        self.stash = world.stash
+        self.party_stash = world.stash
         self.others = dict(world.others)
 
     def stored_world(self, seen_by_all: bool = False) -> World:
@@ -132,7 +133,22 @@ class Play(Generic[C_co, R_co, E_co]):
     @property
     def world(self) -> World:
         """Returns the world with the changes that have been made so far."""
-        return World(self.characters, self.encounters, self.clock, self.players, self.stash, self.others, self.gms)
+        stash = self.party_stash
+        return World(self.characters, self.encounters, self.clock, self.players, stash, self.others, self.gms)
+
+    @property
+    def stash(self) -> Stash:
+        """The stash that is at hand. That is the party's, except in a group that has gone apart from the rest."""
+        stash_id = self.groups.stash_ids.get(self.group)
+        return cast(Stash, self.others[stash_id]) if stash_id else self.party_stash
+
+    @stash.setter
+    def stash(self, stash: Stash) -> None:
+        stash_id = self.groups.stash_ids.get(self.group)
+        if stash_id:
+            self.others[stash_id] = stash
+        else:
+            self.party_stash = stash
 
     @property
     def party(self) -> list[C_co]:

@@ -4,6 +4,7 @@ A command first works out the `planned_uses`, and refuses any `shortfalls`. It t
 `use_up` to take the goods.
 
 Every player can count the stash, so a hidden character takes nothing from it, and lives on their own items.
+So does one who is away from the rest of a split party, since the stash stays with those.
 """
 
 from collections.abc import Container, Sequence
@@ -62,16 +63,21 @@ def _eaters(play: Play) -> list[Character]:
     return [character for character in play.party if not play.game.sheet.health(character, play.ruleset).gone]
 
 
+def shares_the_stash(play: Play, character: Character) -> bool:
+    """Returns whether one of the party lives on its stash. They are neither hidden nor away from the rest."""
+    return character.exposure != "hidden" and play.groups.is_with_the_rest(character)
+
+
 def living_on_their_own(play: Play) -> list[Character]:
-    """Returns the living members of the party who are hidden, and so use their own items."""
-    return [character for character in _eaters(play) if character.exposure == "hidden"]
+    """Returns the living members of the party who use their own items."""
+    return [character for character in _eaters(play) if not shares_the_stash(play, character)]
 
 
 def portion(play: Play, supply: Supply) -> int:
-    """Returns what one interval takes from the stash. The dead and the hidden take nothing."""
+    """Returns what one interval takes from the stash. The dead, and those who live on their own, take nothing."""
     if supply.per == "party":
         return supply.amount
-    eaters = [character for character in _eaters(play) if character.exposure != "hidden"]
+    eaters = [character for character in _eaters(play) if shares_the_stash(play, character)]
     return supply.amount * len(eaters)
 
 
@@ -103,7 +109,7 @@ def _planned_use(play: Play, supply: Supply, time: TimeSpent, withdrawals: Seque
 
     return SupplyUse(
         name=supply.name,
-        held=stash_goods.count_named(play.stash, supply.name),
+        held=stash_goods.count_named(play.party_stash, supply.name),
         withdrawn=withdrawn,
         needed=intervals * portion(play, supply),
         needed_by_each=0 if supply.per == "party" else intervals * supply.amount,
@@ -121,7 +127,7 @@ def planned_uses(play: Play, time: TimeSpent, fed: bool, withdrawals: Sequence[W
     for withdrawal in withdrawals:
         is_a_supply = any(is_named(withdrawal.name, supply.name) for supply in supplies)
         if not is_a_supply:
-            held = stash_goods.count_named(play.stash, withdrawal.name)
+            held = stash_goods.count_named(play.party_stash, withdrawal.name)
             uses.append(SupplyUse(withdrawal.name, held, withdrawn=withdrawal.count_wanted))
     return uses
 
@@ -155,7 +161,7 @@ def _uneaten(play: Play, supply: Supply, began: Clock, character_ids: Container[
 
 def _take_from_stash(play: Play, name: str, needed: int) -> None:
     """Takes so many of some goods, or all that there are, and logs it."""
-    held = stash_goods.count_named(play.stash, name)
+    held = stash_goods.count_named(play.party_stash, name)
     stash_goods.use_up(play, name, needed)
     if needed > held:
         play.emit("ran_out", name=name, short=needed - held)
@@ -164,7 +170,7 @@ def _take_from_stash(play: Play, name: str, needed: int) -> None:
 
 
 def _take_from_own_items(play: Play, character: Character, name: str, needed: int) -> None:
-    """Takes so many of a hidden character's items, or all that there are, and logs it for their player and the GM."""
+    """Takes so many of a character's items, or all that there are, and logs it for those who know of them."""
     held = carried_goods.count_named(play[character.id], name)
     carried_goods.use_up(play, character.id, name, needed)
     if needed > held:
@@ -173,15 +179,15 @@ def _take_from_own_items(play: Play, character: Character, name: str, needed: in
         play.emit("own_supply_used", character=character, name=name, before=held, after=held - needed)
 
 
-def _feed_the_hidden(play: Play, planned: list[SupplyUse], began: Clock) -> None:
-    """Takes from each hidden character's items what they have used since `began`. The dead stop at their death."""
+def _feed_those_on_their_own(play: Play, planned: list[SupplyUse], began: Clock) -> None:
+    """Takes from their own items what each has used since `began`. The dead stop at their death."""
     eater_ids = {character.id for character in living_on_their_own(play)}
     for event in play.events:
         if "died_at" in event.values:
             eater_ids.add(event.values["character"]["id"])
 
     for character in play.party:
-        if character.exposure != "hidden" or character.id not in eater_ids:
+        if shares_the_stash(play, character) or character.id not in eater_ids:
             continue
         for supply in caravan_of(play).supplies:
             needed = sum(use.needed_by_each for use in planned if use.name == supply.name)
@@ -192,13 +198,14 @@ def _feed_the_hidden(play: Play, planned: list[SupplyUse], began: Clock) -> None
 
 def use_up(play: Play, planned: list[SupplyUse], began: Clock) -> None:
     """Takes the goods that the time since `began` has used, and keeps the parts of intervals for next time."""
-    sharing_ids = {character.id for character in play.party if character.exposure != "hidden"}
+    sharing_ids = {character.id for character in play.party if shares_the_stash(play, character)}
     for supply in caravan_of(play).supplies:
         needed = sum(use.needed for use in planned if use.name == supply.name)
         needed -= _uneaten(play, supply, began, sharing_ids)
         if needed > 0:
-            _take_from_stash(play, supply.name, needed)
-    _feed_the_hidden(play, planned, began)
+            with play.in_group(play.groups.rest_id):
+                _take_from_stash(play, supply.name, needed)
+    _feed_those_on_their_own(play, planned, began)
 
     # A party that was fed has no supplies in its plan, and their intervals stay as they were.
     supplies_afterwards = tuple(use.supply for use in planned if use.supply)

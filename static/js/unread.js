@@ -18,7 +18,7 @@ const divider = template?.content.querySelector("li");
 
 /** @type {Marks} */
 const marks = JSON.parse(region?.dataset.marks ?? "{}");
-/** @type {string | undefined} */
+/** @type {string | undefined} The name of the mark of what is being read. */
 let reading;
 let dividerAt = { channel: "", revision: 0 };
 let isCatchingUp = false;
@@ -29,9 +29,30 @@ const news = () => JSON.parse(region.textContent || "{}");
 /** @returns {Record<string, number>} */
 const unsaved = () => JSON.parse(sessionStorage.getItem(UNSAVED) ?? "{}");
 
+/**
+ * A GM who has turned to one group reads a story with a mark of its own, which the news names.
+ * @param {string} channel
+ */
+const markName = (channel) => Object.keys(news()).find((name) => name.startsWith(channel)) ?? channel;
+
+/** @param {string} name */
+function markOf(name) {
+  const mark = marks[name] ??= { read: 0, count: 0, first: null };
+  if (name.startsWith("main")) mark.read = Math.max(mark.read, marks.main.read);
+  return mark;
+}
+
+/** A GM's page comes with every group's lines, and only then turns to the group that they had chosen. */
+function isAboutToTurn() {
+  const { user, campaign, gm } = document.body.dataset;
+  const chosen = sessionStorage.getItem(`group ${user} ${campaign}`) ?? "all";
+  const isSplit = gm !== undefined && document.querySelector("#live-groups [data-groups]") !== null;
+  return isSplit && chosen !== "all" && markName("main") === "main";
+}
+
 /** @param {Record<string, number>} revisions */
 function takeMarks(revisions) {
-  for (const channel in revisions) marks[channel].read = Math.max(marks[channel].read, revisions[channel]);
+  for (const name in revisions) markOf(name).read = Math.max(markOf(name).read, revisions[name]);
 }
 
 async function save() {
@@ -50,11 +71,12 @@ async function save() {
  * @param {number} revision
  */
 function markRead(channel, revision) {
-  if (!(revision > marks[channel].read)) return;
+  const name = markName(channel);
+  if (!(revision > markOf(name).read)) return;
   if (unreadIn(channel).count) saveTimer ||= setTimeout(save, SAVE_EVERY_MS);
-  marks[channel].read = revision;
-  sessionStorage.setItem(UNSAVED, JSON.stringify({ ...unsaved(), [channel]: revision }));
-  otherTabs.postMessage({ [channel]: revision });
+  markOf(name).read = revision;
+  sessionStorage.setItem(UNSAVED, JSON.stringify({ ...unsaved(), [name]: revision }));
+  otherTabs.postMessage({ [name]: revision });
 }
 
 /**
@@ -62,8 +84,9 @@ function markRead(channel, revision) {
  * @param {string} channel
  */
 function unreadIn(channel) {
-  const { read, count, first } = marks[channel];
-  const latest = channel === "game" ? [] : (news()[channel] ?? []).filter((revision) => revision > read);
+  const name = markName(channel);
+  const { read, count, first } = markOf(name);
+  const latest = channel === "game" ? [] : (news()[name] ?? []).filter((revision) => revision > read);
   if (first && first > read) return { count: Math.max(count, latest.length), first: Math.min(first, ...latest) };
   // If all of the news is unread, there may be more before it.
   return { count: latest.length, first: latest.length > 9 ? read + 1 : Math.min(...latest) };
@@ -119,19 +142,21 @@ function showCount(badge, count) {
 
 function update() {
   const wasReading = reading;
-  reading = isCatchingUp ? undefined : beingRead();
-  if (reading && reading !== wasReading) arrive(reading);
-  if (reading && reading !== "game") markRead(reading, lastSeen());
-  if (divider && !isCatchingUp && !document.hidden) {
+  const isSettled = !isCatchingUp && !isAboutToTurn();
+  const channel = isSettled ? beingRead() : undefined;
+  reading = channel && markName(channel);
+  if (channel && reading !== wasReading) arrive(channel);
+  if (channel && channel !== "game") markRead(channel, lastSeen());
+  if (divider && isSettled && !document.hidden) {
     markRead("main", glimpsed(unreadIn("main").first));
     // What befalls a character while its player is at the table needs no account later.
-    if (reading === "main" || !isAccountDue()) markRead("game", newestKnown());
+    if (channel === "main" || !isAccountDue()) markRead("game", newestKnown());
   }
 
   let total = 0;
-  for (const channel in marks) {
-    const { count } = unreadIn(channel);
-    showCount(document.querySelector(`[data-opens=${channel}] b`), count);
+  for (const tab of ["main", "aside", "whisper"]) {
+    const { count } = unreadIn(tab);
+    showCount(document.querySelector(`[data-opens=${tab}] b`), count);
     total += count;
   }
   for (const badge of document.querySelectorAll("[data-unread]")) showCount(badge, total);
@@ -145,8 +170,8 @@ async function comeBack() {
   try {
     const reply = await fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(8000) });
     const missed = await reply.json();
-    for (const channel in marks) {
-      marks[channel] = { ...missed.marks[channel], read: Math.max(marks[channel].read, missed.marks[channel].read) };
+    for (const name in missed.marks) {
+      marks[name] = { ...missed.marks[name], read: Math.max(markOf(name).read, missed.marks[name].read) };
     }
     if (missed.account.trim()) divider?.firstElementChild?.replaceChildren(fragment(missed.account));
   } catch {

@@ -58,11 +58,15 @@ def test_the_gm_drags_a_scout_away_speaks_to_each_group_and_lets_them_share(live
 
     # The page's other buttons act in the chosen group too, even after a reload.
     cast.gm.post(f"{cast.campaign}scenes/", title="Vault")
-    gm.reload()
-    expect(chosen).to_contain_text("Cellar")
+    cast.jun.do(cast.campaign, "say", text="Still here")
+    # A page saves the marks of the one before it, and neither has read the other group's line.
+    for _ in range(2):
+        gm.reload()
+        expect(chosen).to_contain_text("Cellar")
     gm.get_by_role("button", name="Put it on").click()
     expect(mei.locator("#live-strip")).to_contain_text("Vault")
     assert cast.jun.get(f"{cast.campaign}stage/")["scene"] is None
+    assert cast.gm.get(f"{cast.campaign}unread/")["count"] > 0
 
     bar.get_by_role("button", name="Rejoin").click()
     dialog.get_by_label("Yes.").check()

@@ -235,6 +235,51 @@ def test_a_split_party_travels_the_route_only_if_the_gm_insists(apart):
     apart.gm.do(route, "travel", to=town, force=True)
 
 
+def stash_of(cast, person):
+    stash = person.get(f"{cast.campaign}stash/")
+    return stash["money"], [(row["values"]["name"], row["values"]["count"]) for row in stash["goods"]]
+
+
+def test_the_stash_stays_with_the_rest_and_a_group_brings_back_what_it_gathers(apart):
+    stash = f"{apart.campaign}stash/"
+    apart.gm.do(stash, "stock", name="Water", count=5)
+    apart.gm.do(stash, "fund", amount=7)
+    assert apart.mei.refused(f"{stash}commands/", type="withdraw", character=apart.scout, money=1)[0] == 409
+    apart.mei.do(stash, "stock", name="Water", count=2)
+    apart.gm.do(stash, "fund", amount=3, group=apart.cellar)
+    apart.mei.do(stash, "withdraw", character=apart.scout, money=1)
+    assert ["Scout" in apart.mei.page(stash), "Guard" in apart.mei.page(stash)] == [True, False]
+
+    apart.gm.do(f"{apart.campaign}route/", "add_supply", name="Water", amount=1, every=60, per="person")
+    apart.gm.do(f"{apart.campaign}clock/", "advance", minutes=60, group=apart.cellar)
+    while_apart = [(2, [("Water", 2)]), (7, [("Water", 4)])]
+    assert [stash_of(apart, person) for person in (apart.mei, apart.jun)] == while_apart
+    assert [who_heard(apart, text) for text in ("5 → 4", "own Water")] == ["jun spectator", "mei"]
+
+    copy = apart.gm.upload("campaigns/import/", apart.gm.request("get", f"{apart.campaign}export/").getvalue()).json()
+    cellar = apart.gm.get(f"campaigns/{copy['id']}/groups/")["results"][1]
+    assert apart.gm.get(f"campaigns/{copy['id']}/stash/?group={cellar['id']}")["money"] == 2
+
+    apart.gm.do(apart.campaign, "rejoin", group=apart.cellar)
+    assert stash_of(apart, apart.mei) == (9, [("Water", 6)])
+    apart.undo()
+    assert [stash_of(apart, person) for person in (apart.mei, apart.jun)] == while_apart
+
+
+def test_a_gm_who_reads_one_groups_talk_leaves_anothers_unread(apart):
+    def unread_after(mark):
+        assert apart.gm.submit(f"{apart.campaign}read/", {mark: apart.revision}).status_code == 204
+        return apart.gm.get(f"{apart.campaign}unread/")
+
+    say(apart, apart.jun, "up-here")
+    up_here = apart.revision
+    say(apart, apart.mei, "down-here")
+    assert unread_after(f"main:{apart.cellar}") == {"count": 1, "first": up_here}
+    say(apart, apart.mei, "again")
+    assert unread_after("main:nosuchgroup")["count"] == 2
+    assert unread_after("main")["count"] == 0
+
+
 def test_typing_is_signalled_within_the_group(apart, monkeypatch):
     signals = []
     monkeypatch.setattr(relay, "pass_on", lambda _campaign, signal: signals.append(signal.readers))
@@ -261,10 +306,10 @@ def test_a_campaign_that_is_moved_while_split_can_still_share(apart):
     assert "down-here" in apart.gm.page(f"campaigns/{copy}/screen/")
 
 
-def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret, npc_name=None):
+def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret):
     word = ["butler", "priest"][secret]
     group = split(cast, other, name=word)
-    npc = cast.foe(npc_name or word)
+    npc = cast.foe(word)
     scene = cast.gm.post(f"{cast.campaign}scenes/", title=word, cast=[npc])["id"]
     cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene, group=group)
     say(cast, cast.jun, word, character=other)
@@ -282,8 +327,7 @@ def what_another_group_says_rolls_and_is_shown(cast, hero, other, secret, npc_na
 
 
 def what_a_group_kept_to_itself_on_rejoining(cast, hero, other, secret):
-    """A whole party knows the same NPCs again, so the one in the scene is no secret here."""
-    made = what_another_group_says_rolls_and_is_shown(cast, hero, other, secret, npc_name="Warden")
+    made = what_another_group_says_rolls_and_is_shown(cast, hero, other, secret)
     group = cast.jun.get(f"{cast.campaign}groups/")["results"][0]["id"]
     cast.gm.do(cast.campaign, "rejoin", group=group, share=True)
     cast.undo()
@@ -291,8 +335,30 @@ def what_a_group_kept_to_itself_on_rejoining(cast, hero, other, secret):
     return made
 
 
+def what_another_group_gathers(cast, hero, other, secret):
+    split(cast, other)
+    cast.jun.do(f"{cast.campaign}stash/", "stock", name=["butler", "priest"][secret])
+    cast.jun.do(f"{cast.campaign}stash/", "fund", amount=1 + secret)
+    return []
+
+
+def what_the_rest_do_with_the_stash(cast, hero, other, secret):
+    split(cast, hero)
+    cast.gm.do(f"{cast.campaign}route/", "add_supply", name="Water", amount=1, every=60, per="person")
+    cast.jun.do(f"{cast.campaign}stash/", "stock", name="Water", count=5 + secret)
+    cast.gm.do(f"{cast.campaign}stash/", "fund", amount=1 + secret)
+    cast.gm.do(f"{cast.campaign}clock/", "advance", minutes=60)
+    return []
+
+
 @pytest.mark.parametrize(
-    "story", [what_another_group_says_rolls_and_is_shown, what_a_group_kept_to_itself_on_rejoining]
+    "story",
+    [
+        what_another_group_says_rolls_and_is_shown,
+        what_a_group_kept_to_itself_on_rejoining,
+        what_another_group_gathers,
+        what_the_rest_do_with_the_stash,
+    ],
 )
 def test_changing_what_one_group_does_changes_no_byte_for_the_other(db, monkeypatch, story):
     differences = played_both_ways(monkeypatch, "alpha", [story], ["mei"])

@@ -1,8 +1,9 @@
-"""Each group of a split party has its own fog, fight, cards and acquaintances, which are pooled when they meet."""
+"""Each group of a split party has its own fog, fight, cards and acquaintances, which are pooled if they share."""
 
 import pytest
 from django.urls import reverse
 
+from core.live import relay
 from tests.cast import Cast, at
 from tests.combat.board.maps import ROOM
 from tests.pictures import picture
@@ -89,7 +90,7 @@ def test_a_new_group_knows_what_the_one_that_it_comes_from_does(cast, tower):
     assert [tower.has(person, (10, 4)) for person in (cast.mei, cast.jun)] == [False, True]
 
 
-def test_a_foe_is_revealed_to_each_group_as_it_sees_it_and_stays_known_on_rejoining(cast, tower):
+def test_a_foe_is_revealed_to_each_group_as_it_sees_it(cast, tower):
     rat = tower.do("place_foes", foe="rat", cell=[10, 4])["characters"][0]
     lurker = cast.foe("Lurker")
     tower.do("put", character=lurker, cell=[6, 0])
@@ -107,7 +108,102 @@ def test_a_foe_is_revealed_to_each_group_as_it_sees_it_and_stays_known_on_rejoin
     cast.gm.do(at(stranger), "expose", exposure="seen", group=tower.group)
     assert not knows(cast.mei, at(stranger))
     tower.rejoin()
-    assert knows(cast.mei, at(stranger))
+    assert [knows(cast.mei, at(each)) for each in (rat, lurker, stranger)] == [True, True, False]
+
+
+def listed(cast, person):
+    return [each["name"] for each in person.get(f"{cast.campaign}characters/")["results"] if each["npc"]]
+
+
+def test_whom_a_group_met_stays_with_its_players_until_the_others_meet_them(cast, tower):
+    npc = cast.foe("Warden")
+    cast.gm.do(at(npc), "expose", exposure="open", group=tower.group)
+    unhurt = cast.hp(npc)
+    tower.rejoin(share=True)
+    assert listed(cast, cast.mei) == ["Warden"]
+    cast.undo()
+    tower.rejoin()
+    cast.gm.do(at(npc), "edit", name="Ghost")
+    cast.gm.do(at(npc), "damage", amount=2)
+    assert [listed(cast, person) for person in (cast.mei, cast.spectator, cast.jun)] == [[], [], ["Warden"]]
+    for page in (f"{cast.campaign}characters/", f"{cast.campaign}search/?q=ard"):
+        assert ["Warden" in person.page(page) for person in (cast.mei, cast.jun)] == [False, True]
+    assert "Ghost" not in cast.jun.page(at(npc))
+    assert health(cast.jun, npc) == unhurt
+
+    group = cast.gm.do(cast.campaign, "split", name="又一組", characters=[tower.hero])["group"]
+    cast.gm.do(at(npc), "expose", exposure="seen", group=group)
+    assert (health(cast.jun, npc), listed(cast, cast.mei)) == (unhurt, ["Ghost"])
+    cast.gm.do(cast.campaign, "rejoin", group=group)
+    cast.start(tower.hero, tower.scout, npc)
+    assert [listed(cast, person) for person in (cast.mei, cast.spectator, cast.jun)] == [["Ghost"]] * 2 + [["Warden"]]
+    assert health(cast.jun, npc) == unhurt - 2
+
+
+def test_those_who_come_back_meet_whoever_is_in_the_scene_or_the_fight(cast, tower):
+    host, foe, gone = cast.foe("Host"), cast.foe("Foe"), cast.foe("Gone")
+    for npc in (gone, host):
+        scene = cast.gm.post(f"{cast.campaign}scenes/", title="Hall", cast=[npc])["id"]
+        cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene, group="rest")
+    cast.start(tower.scout, foe)
+    tower.rejoin()
+    assert [listed(cast, person) for person in (cast.mei, cast.jun)] == [["Host", "Foe", "Gone"], ["Host", "Foe"]]
+
+
+def test_a_foe_that_one_group_saw_on_a_map_is_revealed_when_the_party_sees_it(cast, tower):
+    rat = tower.do("place_foes", foe="rat", cell=[10, 4])["characters"][0]
+    tower.far_door()
+    tower.far_door(is_open=False)
+    tower.rejoin()
+    assert [knows(person, at(rat)) for person in (cast.mei, cast.jun)] == [False, True]
+    tower.far_door()
+    assert rat in tower.board(cast.mei)["tokens"]
+
+
+def test_wiped_fog_and_a_sprung_trap_are_not_told_of_by_rejoining(cast, tower):
+    tower.do("add_pin", cell=[6, 1], title="Pit", trap=True)
+    tower.do("move", cast.jun, character=tower.scout, to=[6, 1])
+    tower.far_door()
+    tower.do("move", cast.jun, character=tower.scout, to=[9, 4])
+    tower.far_door(is_open=False)
+    tower.do("paint", layer="fog", cell=FAR)
+    tower.do("paint", layer="fog", cell=FAR, on=False, group=tower.group)
+    tower.rejoin()
+    assert [tower.has(person, FAR) for person in (cast.mei, cast.jun)] == [False, True]
+    assert tower.board(cast.mei)["pins"] == []
+    tower.do("paint", layer="fog", cell=FAR)
+    assert not tower.has(cast.jun, FAR)
+
+
+def test_someone_who_moves_to_another_group_keeps_what_they_knew(cast, tower):
+    npc = cast.foe("Warden")
+    cast.gm.do(at(npc), "expose", exposure="seen", group=tower.group)
+    tower.far_door()
+    tower.far_door(is_open=False)
+    cast.gm.do(cast.campaign, "regroup", group="rest", characters=[tower.scout])
+    assert [knows(person, at(npc)) for person in (cast.mei, cast.jun)] == [False, True]
+    assert [tower.has(person, (10, 4)) for person in (cast.mei, cast.jun)] == [False, True]
+
+
+def test_a_ping_reaches_only_the_group_that_it_is_made_in(cast, tower, monkeypatch):
+    signals = []
+    monkeypatch.setattr(relay, "pass_on", lambda _campaign, signal: signals.append(signal.readers))
+    pings = [(cast.jun, ""), (cast.jun, "?group=rest"), (cast.gm, f"?group={tower.group}"), (cast.mei, "")]
+    for person, query in [*pings, (cast.gm, "")]:
+        person.post(f"{tower.path}board/ping/{query}", cell=[1, 1])
+    the_rest = tuple(sorted([cast.mei.user.id, cast.spectator.user.id]))
+    assert signals == [(cast.jun.user.id,)] * 3 + [the_rest, None]
+
+
+def test_the_foes_of_a_fight_that_was_not_told_of_stay_with_those_who_fought(cast, tower):
+    foe = cast.foe("Lurker")
+    cast.start(tower.scout, foe)
+    cast.step("finish")
+    cast.step("close")
+    tower.rejoin()
+    assert [knows(person, at(foe)) for person in (cast.mei, cast.jun)] == [False, True]
+    assert "Lurker" in str(cast.jun.get(cast.fight))
+    assert "Lurker" in cast.jun.page(cast.fight)
 
 
 def test_a_trap_that_one_group_sprang_is_harmless_to_the_other_and_known_once_seen(cast, tower):
@@ -173,13 +269,16 @@ def test_a_fight_that_is_over_is_told_of_only_if_the_groups_share(cast, tower, s
         assert [knows(person, path) for person in (cast.mei, cast.jun)] == [share, True]
 
 
-def test_a_name_that_one_group_learns_is_its_own_until_it_rejoins(cast, tower):
+def test_a_name_that_one_group_learns_is_its_own_until_it_shares(cast, tower):
     npc = cast.foe("Stranger")
     cast.gm.do(at(npc), "expose", exposure="seen")
     cast.gm.do(at(npc), "edit", name="Duke", group=tower.group)
     cast.gm.do(at(npc), "damage", amount=1, group="rest")
     assert [person.get(at(npc))["name"] for person in (cast.mei, cast.jun)] == ["Stranger", "Duke"]
     tower.rejoin()
+    assert [person.get(at(npc))["name"] for person in (cast.mei, cast.jun)] == ["Stranger", "Duke"]
+    cast.undo()
+    tower.rejoin(share=True)
     assert cast.mei.get(at(npc))["name"] == "Duke"
 
 

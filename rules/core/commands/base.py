@@ -72,6 +72,8 @@ class Command(Frozen):
     gm_only: ClassVar[bool] = False
     is_heard_in_one_group: ClassVar[bool] = False
     """Whether all that the command logs is for the group that it is sent in, whomever it names."""
+    uses_stash: ClassVar[bool] = False
+    """Whether the command works on a stash. If it is addressed to no one group, it acts among the rest."""
     for_archived: ClassVar[bool] = False
     """Whether the command may name an archived character."""
     may_change_view: ClassVar[bool] = True
@@ -136,6 +138,8 @@ class Command(Frozen):
     def _enter_group(self, play: Play) -> None:
         """Tells the play which group the command acts in. Raises `RuleError` if a player reaches into another."""
         play.group = self._group_acted_in(play)
+        if self.uses_stash and play.group is None:
+            play.group = play.groups.rest_id
         play.group_is_fixed = self.is_heard_in_one_group
         if play.by.gm:
             return

@@ -50,7 +50,7 @@ def _supply_step(play: Play, use: SupplyUse) -> Step:
 
 
 def own_supply_steps(play: Play, uses: list[SupplyUse]) -> list[Step]:
-    """Returns the lines of a preview for what hidden characters use of their own, if the viewer reads their sheets."""
+    """Returns the lines of a preview for what characters use of their own items, if the viewer reads their sheets."""
     steps = []
     for character in supplies.living_on_their_own(play):
         if not play.by.reads(character):

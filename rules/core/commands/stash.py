@@ -24,9 +24,10 @@ Quantity = Annotated[int, Field(ge=1, le=MILLION), Typed]
 
 
 class StashCommand(Command):
-    """A command that is sent to the party's stash."""
+    """A command that is sent to the party's stash or, in a group that has gone apart, to that group's."""
 
     may_change_view = False
+    uses_stash = True
     address = "stash"
 
 

@@ -23,3 +23,9 @@ class Stash(Frozen):
 
     money: Amount = 0
     goods: tuple[Stowed, ...] = ()
+
+
+class GroupStash(Stash):
+    """What one group has gathered while the party is split. The party's own stash stays with the rest."""
+
+    id: Key

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from rules.core.base import Key, Label
 from rules.core.commands.base import Command
+from rules.core.goods import stash_goods
+from rules.core.goods.stash import GroupStash
 from rules.core.groups.state import MOST_GROUPS, Group, Groups
 from rules.core.mentions import CharacterId
 from rules.core.play import Play
@@ -30,8 +32,12 @@ def _stage_of(play: Play, group_id: str | None) -> Stage:
 
 
 def _add_group(play: Play, name: str | None, stage: Stage) -> Group:
-    """Adds a group with nobody in it, whose stage begins as a copy of this one."""
+    """Adds a group with nobody in it, whose stage begins as a copy of this one. A named one gets an empty stash."""
     group = Group(id=play.dice.new_id(), name=name)
+    if name:
+        stash = GroupStash(id=play.dice.new_id())
+        play.others[stash.id] = stash
+        group = group.but(stash=stash.id)
     play.others[group.id] = GroupStage(id=group.id, **stage.contents)
     _save_groups(play, [*play.groups.groups, group])
     return group
@@ -58,6 +64,17 @@ def _move(play: Play, character_ids: Sequence[str], destination_id: str) -> None
         players += [user_id for user_id in group.players if user_id not in owners.values()]
         groups.append(group.but(characters=members, players=tuple(dict.fromkeys(players))))
     _save_groups(play, groups)
+
+
+def _hand_in_stash(play: Play, group: Group) -> None:
+    """Empties a group's stash into the party's. Raises `RuleError` if that has no room."""
+    with play.in_group(group.id):
+        gathered = play.stash
+        play.stash = gathered.but(money=0, goods=())
+    with play.in_group(play.groups.rest.id):
+        play.stash = play.stash.but(money=stash_goods.checked_amount(play.stash.money + gathered.money))
+        for stowed in gathered.goods:
+            stash_goods.stow(play, stowed.rows, stowed.values)
 
 
 def _has_party(play: Play, group_id: str) -> bool:
@@ -142,15 +159,15 @@ class RenameGroup(GroupCommand):
 
 
 class Rejoin(GroupCommand):
-    """Brings a group back to the rest. Once the last one is back, the party is whole again."""
+    """Brings a group back to the rest, with its stash. Once the last one is back, the party is whole again."""
 
     type: Literal["rejoin"] = "rejoin"
     group: Key
     share: bool = Field(
         False,
         description=(
-            "The group and the rest may then read what the other said and rolled while they were apart. "
-            "Whispers and secret rolls stay secret."
+            "The group and the rest may then read what the other said and rolled while they were apart, and know whom "
+            "it met and what it explored. Whispers and secret rolls stay secret."
         ),
     )
 
@@ -159,6 +176,7 @@ class Rejoin(GroupCommand):
         rest = play.groups.rest
         # They come to where the rest are. If nobody had stayed behind, the rest are now wherever this group is.
         stage = _stage_of(play, rest.id if _has_party(play, rest.id) else group.id)
+        _hand_in_stash(play, group)
         self._merge(play, group)
 
         meeting_id: str | None = rest.id

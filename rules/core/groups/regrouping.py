@@ -1,13 +1,14 @@
-"""Hands on what the groups know when the party splits, and pools it when groups meet again."""
+"""Hands on what the groups know when the party splits, and when groups meet again."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from rules.board import meeting
 from rules.board.memory import remember_view
+from rules.core.groups import untold
 from rules.core.groups.commands import GroupCommand, Rejoin
 from rules.core.groups.knowledge import COMMON, KnownInParts
-from rules.core.groups.state import Groups
+from rules.core.groups.state import Groups, groups_in
 from rules.core.groups.witnesses import witness_of
 from rules.core.parts.cards import CARDS
 from rules.core.play import Play
@@ -64,18 +65,9 @@ def _store_every_view(play: Play) -> None:
         play.adopt(witness.stored_world())
 
 
-def regroup(play: Play, command: GroupCommand) -> None:
-    """Performs a command that changes who is with whom, and has each group's knowledge follow."""
-    _store_every_view(play)
-    before = play.groups
-    earlier_world = play.stored_world()
-    command.perform(play)
-    origins = _origins(play, before)
-
-    meeting_id = play.groups.rest.id if play.groups.groups else None
-    keeps_quiet = isinstance(command, Rejoin) and not command.share
-    silent_ids = origins[meeting_id or COMMON] if keeps_quiet else []
-
+def _hand_on(play: Play, earlier_world: World, origins: Origins, silent_ids: list[str]) -> None:
+    """Gives each group the pooled knowledge, the fights and the cards of those that it has come from."""
+    before = groups_in(earlier_world.others)
     world = play.stored_world()
     states: dict[str, Any] = world.parts()
     for key, state in states.items():
@@ -88,7 +80,44 @@ def regroup(play: Play, command: GroupCommand) -> None:
         states[CARDS] = play.game.card_table.regrouped(play, earlier_world.others[CARDS], states[CARDS])
     play.adopt(World.of(states, world.players, world.gms))
 
+
+def _meet_in_silence(play: Play, earlier_world: World, meeting_id: str | None, silent_ids: list[str]) -> None:
+    """Leaves groups that have met, and do not share what happened, with only what they all know."""
+    group_plays = [witness_of(play, earlier_world, group_id) for group_id in silent_ids]
+    # The others come to the rest, unless nobody had stayed behind.
+    if not group_plays[0].party_here:
+        group_plays.reverse()
+    together = witness_of(play, play.stored_world(), meeting_id)
+    untold.forget_what_not_all_know(together, group_plays, earlier_world)
+    meeting.forget_what_not_all_know(together, group_plays)
+    play.adopt(together.stored_world())
+
+
+def _keep_own_knowledge(play: Play, earlier_world: World) -> None:
+    """Lets each player keep what they knew, if those whom they are now with do not know it."""
+    before = groups_in(earlier_world.others)
+    for group_id in play.groups.ids or (None,):
+        witness = witness_of(play, play.stored_world(), group_id)
+        untold.keep_own_acquaintances(witness, earlier_world, before)
+        for earlier_id in before.ids:
+            meeting.keep_own_memories(witness, witness_of(play, earlier_world, earlier_id))
+        play.adopt(witness.stored_world())
+
+
+def regroup(play: Play, command: GroupCommand) -> None:
+    """Performs a command that changes who is with whom, and has each group's knowledge follow."""
+    _store_every_view(play)
+    before = play.groups
+    earlier_world = play.stored_world()
+    command.perform(play)
+    origins = _origins(play, before)
+
+    meeting_id = play.groups.rest_id
+    keeps_quiet = isinstance(command, Rejoin) and not command.share
+    silent_ids = origins[meeting_id or COMMON] if keeps_quiet else []
+
+    _hand_on(play, earlier_world, origins, silent_ids)
     if silent_ids:
-        together = witness_of(play, play.stored_world(), meeting_id)
-        meeting.keep_memories_private(together, [witness_of(play, earlier_world, key) for key in silent_ids])
-        play.adopt(together.stored_world())
+        _meet_in_silence(play, earlier_world, meeting_id, silent_ids)
+    if before.groups:
+        _keep_own_knowledge(play, earlier_world)

@@ -24,6 +24,8 @@ class Group(Frozen):
     id: Key
     name: Label | None = None
     """The rest have no name."""
+    stash: Key | None = None
+    """This is the id of its `GroupStash`. The rest have none, since they keep the party's."""
     characters: tuple[Key, ...] = ()
     players: tuple[str, ...] = ()
     """These users went with the group. A character that one of them makes later is in it, and they stay in it if they
@@ -44,6 +46,16 @@ class Groups(Frozen):
         """Those who are in no named group. Only a party that is split has them."""
         return self.groups[0]
 
+    @property
+    def rest_id(self) -> str | None:
+        """The id of the rest or, while the party is together, None."""
+        return self.rest.id if self.groups else None
+
+    @property
+    def stash_ids(self) -> dict[str | None, str]:
+        """The id of the stash of each group that has its own, by the group's id."""
+        return {group.id: group.stash for group in self.groups if group.stash}
+
     def find(self, key: str | None) -> Group | None:
         """Returns the group that an id or the word `rest` stands for, or None if there is none."""
         if key == THE_REST and self.groups:
@@ -62,6 +74,10 @@ class Groups(Frozen):
             return None
         return self._home_of(character.owner)
 
+    def is_with_the_rest(self, character: Character) -> bool:
+        """Returns whether a character is in no group that has gone apart."""
+        return self.of_character(character) in (None, self.rest_id)
+
     def of_member(self, user_id: str | None, party: Iterable[Character]) -> tuple[str, ...]:
         """Returns the ids of the groups that a member is in. A player may have characters in several.
 
@@ -77,7 +93,7 @@ class Groups(Frozen):
         for group in self.groups:
             if user_id in group.players:
                 return group.id
-        return self.rest.id if self.groups else None
+        return self.rest_id
 
 
 TOGETHER = Groups()

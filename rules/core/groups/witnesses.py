@@ -9,6 +9,7 @@ from rules.board.sightings import notice_on_shown_maps
 from rules.board.standing import is_stranger
 from rules.characters import Character, Viewer
 from rules.core.events import Event
+from rules.core.groups.untold import follow_meetings
 from rules.core.play import Play
 from rules.core.secrets.last_seen import update_last_seen
 from rules.tracker.flow import settle_all
@@ -113,6 +114,7 @@ def _follow_in(play: Play, before: World, group_id: str | None) -> None:
     remember_changes(witness, earlier_witness)
     update_last_seen(witness, earlier_witness)
     _miss_what_happened_elsewhere(witness, earlier_witness, was_there)
+    follow_meetings(witness, earlier_witness)
 
     play.adopt(witness.stored_world())
     play.relied_on |= witness.relied_on

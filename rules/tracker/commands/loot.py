@@ -109,6 +109,7 @@ class Loot(EncounterCommand):
 
     gm_only = True
     for_closed = True
+    uses_stash = True
     type: Literal["loot"] = "loot"
     take: tuple[Annotated[str, Field(max_length=LONGEST_SPOIL_ID)], ...] = Field(
         min_length=1, max_length=1000, description="Each is `CHARACTER:ROW`, or `CHARACTER:money`."

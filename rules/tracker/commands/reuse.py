@@ -110,7 +110,8 @@ class Reuse(EncounterCommand):
     def run(self, play: Play) -> None:
         opening = _with_new_ids(play, _opening_to_copy(play))
         for foe in opening.foes:
-            play.put(foe.but(npc=True, extra=True, exposure="hidden", owner=None, encounter=None, last_seen=None))
+            stranger = foe.with_untold({}).but(exposure="hidden", last_seen=None)
+            play.put(stranger.but(npc=True, extra=True, owner=None, encounter=None))
 
         combatants = _line_up(play, opening.encounter.combatants)
         map_id = _map_to_restock(play, opening)

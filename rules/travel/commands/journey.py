@@ -54,7 +54,7 @@ def _obstacles(play: Play, stretches: list[Stretch], uses: list[SupplyUse]) -> l
         return obstacles
     if not vehicle.health:
         obstacles.append(RuleError("vehicle_wrecked", name=vehicle.name))
-    load = stash_goods.count_all(play.stash)
+    load = stash_goods.count_all(play.party_stash)
     if vehicle.hold is not None and load > vehicle.hold:
         obstacles.append(RuleError("overloaded", name=vehicle.name, load=load, hold=vehicle.hold))
     return obstacles

@@ -144,6 +144,7 @@ class BuyGoods(RouteCommand):
     """Buys goods with the stash's money, and puts them in the stash."""
 
     gm_only = False
+    uses_stash = True
     type: Literal["buy_goods"] = "buy_goods"
     goods: Key
     count: Count = 1
@@ -169,6 +170,7 @@ class SellGoods(RouteCommand):
     """Sells a row of the stash. All of it is sold, unless a `count` is given."""
 
     gm_only = False
+    uses_stash = True
     type: Literal["sell_goods"] = "sell_goods"
     row: Key
     count: Quantity | None = None

@@ -46,7 +46,7 @@ class AlphaAdvance(Advance):
         count = 0
         for character_id in set(self.doses):
             character = play[character_id]
-            may_use_stash = character.exposure != "hidden"
+            may_use_stash = character.exposure != "hidden" and play.groups.is_with_the_rest(character)
             if may_use_stash and play.by.reads(character) and not black_blood.doses_carried(play, character_id):
                 count += 1
         if count and play.ruleset.survival.doses_are_counted:

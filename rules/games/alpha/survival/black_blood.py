@@ -36,7 +36,7 @@ def _use_one_from_sheet(play: AlphaPlay, character_id: str, row: Item) -> None:
 
 
 def _use_one_from_stash(play: AlphaPlay, character_id: str) -> None:
-    """Takes a dose out of the party's stash. Refuses if there is none, unless the GM is forcing it."""
+    """Takes a dose out of the stash at hand. Refuses if there is none, unless the GM is forcing it."""
     name = dose_name(play)
     character = play[character_id]
     if character.exposure == "hidden":
@@ -65,7 +65,8 @@ def take_dose(play: AlphaPlay, character_id: str) -> None:
     if carried:
         _use_one_from_sheet(play, character_id, carried[0])
     elif play.ruleset.survival.doses_are_counted:
-        _use_one_from_stash(play, character_id)
+        with play.in_group(play.groups.of_character(play[character_id]) or play.group or play.groups.rest_id):
+            _use_one_from_stash(play, character_id)
 
     rolled = roll_formula(play.ruleset.survival.dose, play.dice)
     character = play[character_id]

@@ -15,7 +15,7 @@ def _minutes_of_fuel(play: AlphaPlay) -> int:
             continue
         portion = supplies.portion(play, supply)
         if portion:
-            intervals = stash_goods.count_named(play.stash, supply.name) // portion
+            intervals = stash_goods.count_named(play.party_stash, supply.name) // portion
             minutes = min(minutes, intervals * supply.every - supply.carried)
     return max(0, minutes)
 
