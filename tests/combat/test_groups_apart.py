@@ -343,3 +343,13 @@ def test_each_group_has_its_own_contest_and_the_cards_are_all_there_on_rejoining
     table = cast.jun.get(cards)
     assert (table["contest"]["active"]["character"], table["last"]) == (heroes[0], None)
     assert cast.mei.get(cards)["discard"] == ["cups-7"]
+
+
+def test_redoing_a_rejoining_leaves_a_group_its_own_lines(cast, tower):
+    npc = cast.foe("Warden")
+    cast.gm.do(at(npc), "expose", exposure="seen", group=tower.group)
+    cast.gm.do(cast.campaign, "say", text="Halt", character=npc, group=tower.group)
+    tower.rejoin()
+    cast.undo(revision=cast.undo()["revision"])
+    assert ["Warden" in str(cast.log(person)) for person in (cast.mei, cast.jun)] == [False, True]
+    assert [knows(person, at(npc)) for person in (cast.mei, cast.jun)] == [False, True]

@@ -48,12 +48,15 @@ def _with_heirs(fight: Encounter, origins: Origins) -> Encounter:
     return fight.but(groups=tuple(heirs))
 
 
-def _kept_to_witnesses(fight: Encounter, before: Groups, meeting_ids: list[str]) -> Encounter:
+def _kept_to_witnesses(play: Play, fight: Encounter, before: Groups, meeting_ids: list[str]) -> Encounter:
     """Returns an encounter that only its own groups' players know of, if it is over and others meet them."""
     was_there = [group_id in fight.groups for group_id in meeting_ids]
     if fight.phase != "closed" or fight.witnesses is not None or all(was_there) or not any(was_there):
         return fight
-    players = [user_id for group in before.groups if group.id in fight.groups for user_id in group.players]
+    players = []
+    for user_id in play.players:
+        if set(before.of_member(user_id, play.party)).intersection(fight.groups):
+            players.append(user_id)
     return fight.but(witnesses=tuple(players))
 
 
@@ -75,7 +78,7 @@ def _hand_on(play: Play, earlier_world: World, origins: Origins, silent_ids: lis
             # An undo of a split leaves behind the knowledge of groups that are gone.
             states[key] = _handed_on(state, origins) if before.groups else state.with_knowledge_by_group({})
         elif isinstance(state, Encounter) and state.groups:
-            states[key] = _with_heirs(_kept_to_witnesses(state, before, silent_ids), origins)
+            states[key] = _with_heirs(_kept_to_witnesses(play, state, before, silent_ids), origins)
     if play.game.card_table and CARDS in states:
         states[CARDS] = play.game.card_table.regrouped(play, earlier_world.others[CARDS], states[CARDS])
     play.adopt(World.of(states, world.players, world.gms))

@@ -76,23 +76,29 @@ def _is_here(play: Play, user_id: str) -> bool:
     return not play.groups.groups or play.group in play.groups.of_member(user_id, play.party)
 
 
+def _best_known(npc: Character, earlier: Character, user_id: str, group_ids: Sequence[str]) -> Acquaintance:
+    """Returns the most that a player knows of an NPC: alone, from their earlier groups, or from their present one."""
+    acquaintances = [earlier.knowledge_of(group_id) for group_id in group_ids]
+    if user_id in earlier.untold:
+        acquaintances.insert(0, earlier.untold_by_player()[user_id])
+    own: Acquaintance = earlier.pooled([*acquaintances, Acquaintance.of(npc)])
+
+    is_out_of_sight = npc.exposure == "hidden" or npc.last_seen is not None
+    if is_out_of_sight and own.last_seen is None:
+        # Whatever happens to it from now on happens behind their back.
+        return own.but(last_seen=npc.but(last_seen=None).as_a_memory())
+    return own
+
+
 def keep_own_acquaintances(play: Play, earlier_world: World, earlier_groups: Groups) -> None:
     """Lets each player in the play's group keep what they knew of NPCs before the groups changed."""
-    earlier_ids = [user_id for group in earlier_groups.groups for user_id in group.players]
-    for user_id in dict.fromkeys([*earlier_ids, *play.players]):
+    for user_id in play.players:
         if not _is_here(play, user_id):
             continue
         group_ids = earlier_groups.of_member(user_id, play.party)
         for earlier in _npcs_known_apart(earlier_world):
             npc = play[earlier.id]
-            acquaintances = [earlier.knowledge_of(group_id) for group_id in group_ids]
-            if user_id in earlier.untold:
-                acquaintances.insert(0, earlier.untold_by_player()[user_id])
-            own = earlier.pooled([*acquaintances, Acquaintance.of(npc)])
-            is_out_of_sight = npc.exposure == "hidden" or npc.last_seen is not None
-            if is_out_of_sight and own.last_seen is None:
-                own = own.but(last_seen=npc.but(last_seen=None).as_a_memory())
-            play.put(_with_untold(npc, user_id, own))
+            play.put(_with_untold(npc, user_id, _best_known(npc, earlier, user_id, group_ids)))
 
 
 def follow_meetings(play: Play, earlier_play: Play) -> None:
