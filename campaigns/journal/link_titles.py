@@ -13,7 +13,7 @@ from rules.dice.resemblance import looks_like_dice
 @once_a_revision
 def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
     """Returns the folded name of everything that a link can name, with whether the viewer knows it anyway."""
-    known = []
+    known: list[str] = []
     # Every page counts as a secret here. The links to those that the viewer can open are never in question.
     secret = list(snapshot.campaign.pages.values_list("title", flat=True))
     # A link goes on leading to a page that has been renamed.
