@@ -22,6 +22,7 @@ const marks = JSON.parse(region?.dataset.marks ?? "{}");
 let reading;
 let dividerAt = { channel: "", revision: 0 };
 let isCatchingUp = false;
+let hasJustCome = true;
 let saveTimer = 0;
 
 /** @returns {Record<string, number[]>} */
@@ -111,17 +112,28 @@ function placeDivider() {
 }
 
 /**
- * Opens a channel where its new lines begin. In the story, the account of what happened stands there too.
+ * Marks where a channel's new lines begin. In the story, the account of what happened stands there too.
  * @param {string} channel
  */
-function arrive(channel) {
+function markPlace(channel) {
   const { count, first } = unreadIn(channel);
   const hasAccount = channel === "main" && isAccountDue();
   if (!divider || (!count && !hasAccount)) return;
   account()?.toggleAttribute("hidden", !hasAccount);
-  dividerAt = { channel, revision: first };
+  // Lines that were only glimpsed beside the actions count as read, but the divider stays above them.
+  if (count || hasJustCome || dividerAt.channel !== channel) dividerAt = { channel, revision: first };
   document.getElementById("live-log")?.append(divider);
   placeDivider();
+  return true;
+}
+
+/**
+ * Opens a channel where its new lines begin.
+ * @param {string} channel
+ */
+function arrive(channel) {
+  if (!markPlace(channel)) return;
+  const { count, first } = unreadIn(channel);
   // Someone who has gone back in the log keeps their place.
   if (isBack()) keepPlace();
   else if (count) goTo(first, divider);
@@ -148,6 +160,8 @@ function update() {
   if (channel && reading !== wasReading) arrive(channel);
   if (channel && channel !== "game") markRead(channel, lastSeen());
   if (divider && isSettled && !document.hidden) {
+    if (hasJustCome && !reading) markPlace("main");
+    hasJustCome = false;
     markRead("main", glimpsed(unreadIn("main").first));
     // What befalls a character while its player is at the table needs no account later.
     if (channel === "main" || !isAccountDue()) markRead("game", newestKnown());
@@ -165,7 +179,7 @@ function update() {
 
 /** While this page was not looked at, its reader may have read on, on another device, or may have missed much. */
 async function comeBack() {
-  isCatchingUp = true;
+  isCatchingUp = hasJustCome = true;
   update();
   try {
     const reply = await fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(8000) });

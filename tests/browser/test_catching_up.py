@@ -67,6 +67,22 @@ def test_the_talk_opens_where_one_left_it_and_another_device_knows_what_was_read
     expect(phone.locator(".tabs [data-unread]")).to_be_hidden()
 
 
+def test_a_phone_that_opens_on_a_fight_marks_the_new_lines_beside_the_actions_and_in_the_talk(live_cast, visit):
+    cast = live_cast
+    hero = cast.hero(cast.mei)
+    cast.start(cast.foe(), hero)
+    cast.mei.post(f"{cast.campaign}read/", revision=say(cast, cast.gm, "old"))
+    first = say(cast, cast.gm, "The first new line")
+    cast.gm.do(at(hero), "damage", amount=2)
+
+    phone = visit(f"{cast.campaign}table/", cast.mei, phone=True)
+    expect(phone.get_by_text("New from here")).to_be_in_viewport()
+    expect(phone.locator(".tabs [data-unread]")).to_be_hidden()
+    phone.locator(".tabs [data-shows=log]").click()
+    expect(phone.locator(".account")).to_be_in_viewport()
+    expect(phone.locator(".catching-up + li")).to_have_attribute("data-key", str(first))
+
+
 def test_a_quote_and_a_picture_outlast_reloads_a_lost_connection_and_a_refusal(live_cast, visit):
     cast = live_cast
     original = say(cast, cast.jun, "What does it look like?")

@@ -40,7 +40,7 @@ def test_a_player_turns_notifications_on_and_the_gm_nudges_them_and_acts_for_the
     visit(f"{cast.campaign}table/", cast.mei)
     expect(gm.locator("#here")).to_contain_text("mei")
     gm.reload()
-    gm.get_by_label("Menu", exact=True).click()
+    gm.locator(".toolbox > summary").click()
     gm.get_by_role("button", name="Who is awaited").click()
     expect(dialog).to_contain_text("At the table")
     dialog.get_by_role("button", name="End the turn").click()
