@@ -168,8 +168,9 @@ function done() {
   else startOver();
 }
 
-frame.addEventListener("morphed", followBoard);
-layers.addEventListener("morphed", followLayers);
+// These measure the clearing, so they wait until the other panes of the same update have been drawn.
+frame.addEventListener("morphed", () => queueMicrotask(followBoard));
+layers.addEventListener("morphed", () => queueMicrotask(followLayers));
 frame.addEventListener("click", ({ target }) => {
   if (target.dataset.zoom) zoom(Number(target.dataset.zoom));
   if (target.closest("[data-fit]")) fit();
