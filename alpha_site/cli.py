@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -32,6 +33,13 @@ def _keep_out_unused() -> None:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
 
 
+def _keep_yaml_for_later() -> None:
+    """Saves memory by hiding YAML while the REST framework looks for it. Only the API's document needs it."""
+    sys.modules["yaml"] = None  # type: ignore[assignment]
+    import_module("rest_framework.compat")
+    del sys.modules["yaml"]
+
+
 def _load_settings() -> None:
     """Loads the settings now, so that a bad environment variable is reported in one line and not as a traceback."""
     try:
@@ -50,6 +58,7 @@ def main() -> None:
     _load_settings()
     if command == "serve":
         _keep_out_unused()
+        _keep_yaml_for_later()
     if not command.startswith("-"):
         # Django names a command after its module, so `login-link` is `login_link`.
         command = command.replace("-", "_")

@@ -9,13 +9,13 @@ from rules.characters import Character
 from rules.core.import_export.writing import ExportedCharacter, export_character
 from rules.errors import MissingError, RuleError
 from sheets import access, notes, volumes
-from sheets.import_export import ccfolia, hktrpg, own, posts, tables, udonarium
+from sheets.import_export import ccfolia, hktrpg, own, posts
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # These formats are text that is pasted into another tool. Each has the function that writes it.
 PASTED = {"ccfolia": ccfolia.write, "hktrpg": hktrpg.write, "text": posts.write}
-# These formats can hold several characters. Each has the function that writes it, and its media type.
-TABLES = {"csv": (tables.write_csv, "text/csv"), "xlsx": (tables.write_xlsx, XLSX)}
+# These formats can hold several characters. Each has its media type.
+TABLES = {"csv": "text/csv", "xlsx": XLSX}
 FORMATS = ("json", "udonarium", *PASTED, *TABLES)
 MEDIA_TYPES = ("application/json", "application/zip", "text/plain", "text/csv", XLSX)
 
@@ -39,6 +39,8 @@ def character_file(seat: Seat, character_id: str, form: str) -> HttpResponse:
     if form == "json":
         return _json_file(seat, character)
     if form == "udonarium":
+        from sheets.import_export import udonarium  # An idle server does without the XML libraries.
+
         archive = udonarium.write(export_for_viewer(seat, character), portrait_of(character), seat.viewer.language)
         return download(archive, f"{character.name}.zip", "application/zip")
     if form in PASTED:
@@ -69,8 +71,10 @@ def _json_file(seat: Seat, character: Character) -> HttpResponse:
 
 def _table_file(seat: Seat, characters: list[Character], file_name: str, form: str) -> HttpResponse:
     """Returns a CSV or XLSX file with a row for each character."""
+    from sheets.import_export import tables  # An idle server does without the XML libraries.
+
     if form not in TABLES:
         raise MissingError
-    write, media_type = TABLES[form]
+    write = tables.write_csv if form == "csv" else tables.write_xlsx
     exported = [export_for_viewer(seat, character) for character in characters]
-    return download(write(exported), f"{file_name}.{form}", media_type)
+    return download(write(exported), f"{file_name}.{form}", TABLES[form])

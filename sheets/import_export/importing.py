@@ -1,6 +1,6 @@
 """Adds the characters in a file to a campaign. Either all are added, in one step that can be undone, or none is."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 from pydantic import Field
@@ -23,8 +23,10 @@ from rules.errors import InvalidError, RuleError
 from rules.views.characters import CharacterSummary
 from sheets import notes
 from sheets.import_export import decoding
-from sheets.import_export.detecting import ParsedFile, Reader
 from sheets.models import Note
+
+if TYPE_CHECKING:
+    from sheets.import_export.detecting import ParsedFile
 
 LONGEST_SKIPPED_TEXT = 80
 
@@ -51,6 +53,8 @@ def import_characters(
 
     A preview does the whole import and then rolls it back, so that it cannot differ from the real one.
     """
+    from sheets.import_export.detecting import Reader  # An idle server does without the readers of all the formats.
+
     if npc:
         viewer = seat.require_gm().viewer
     else:
@@ -87,7 +91,7 @@ class _Importer:
     Converting portraits is slow, so that is done when the importer is made, before the campaign is locked.
     """
 
-    def __init__(self, seat: Seat, parsed: ParsedFile, npc: bool) -> None:
+    def __init__(self, seat: Seat, parsed: "ParsedFile", npc: bool) -> None:
         self.seat = seat
         self.npc = npc
         self.arrivals = parsed.arrivals
