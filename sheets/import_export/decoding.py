@@ -63,7 +63,9 @@ def decode(content: bytes, labels: Labels, encoding: str | None = None) -> Decod
 
     texts = _valid_texts(content)
     if "utf_8" in texts and not content.isascii():
-        if len(texts) == 1 or WRITING.search(texts["utf_8"]):
+        # JSON and XML are written by programs, so one that reads as UTF-8 is no accident.
+        is_from_a_program = content.startswith((b"{", b"<?xml"))
+        if len(texts) == 1 or is_from_a_program or WRITING.search(texts["utf_8"]):
             return Decoded(tidy(texts["utf_8"]))
         raise InvalidError("ambiguous_encoding", field="encoding", readings=_samples(texts))
 

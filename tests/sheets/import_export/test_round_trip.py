@@ -42,6 +42,12 @@ def test_every_file_gives_back_the_sheet_that_it_was_made_from(system, data, nam
         assert (form, back.texts, back.warnings) == (form, {"background": background, "notes": ""}, [])
 
 
+def test_a_file_whose_only_accent_could_be_a_chinese_character_comes_back():
+    table, character = made("arcana", "é", {})
+    reader, files = Reader(table.game, table.ruleset, "en"), files_of(table, character, "en")
+    assert {reader.file(files[form]).arrivals[0].character.name for form in files.keys() - {"text"}} == {"é"}
+
+
 @pytest.mark.parametrize("system", GAMES)
 @settings(max_examples=30)
 @given(data=st.data(), language=languages)
