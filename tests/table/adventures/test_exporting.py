@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +11,7 @@ from PIL import Image
 from core.models import Entry
 from table.adventures import contents
 from table.adventures.names import UniqueNames, safe_name
+from tests import fixtures
 from tests.cast import STATS, Cast, at
 from tests.combat.board.maps import ROOM
 from tests.table.adventures.exported import exported, files_in, head
@@ -139,6 +141,16 @@ def test_a_campaign_whose_log_has_no_earlier_states_still_exports_fresh_foes(cas
     }
 
 
+@pytest.mark.parametrize("release", [1, 2])
+@pytest.mark.parametrize("system", ["alpha", "infinity", "arcana"])
+def test_a_campaign_of_an_earlier_release_exports_no_player_character(cast, system, release):
+    file = (Path(fixtures.__file__).parent / f"format-{release}" / f"{system}-campaign.zip").read_bytes()
+    cast.campaign = f"campaigns/{cast.gm.upload('campaigns/import/', file).json()['id']}/"
+    characters = contents.AdventureFile(**head(cast)).characters
+    assert characters
+    assert all(each.npc and not {"damage", "strain"} & each.sheet.keys() for each in characters)
+
+
 def test_a_part_brings_along_whatever_it_links_to(cast):
     foes = {key: {"name": key.title(), "sheet": {"stats": STATS}} for key in ("ghoul", "unused")}
     cast.gm.patch(f"{cast.campaign}ruleset/", foes=foes)
@@ -176,7 +188,7 @@ def test_links_and_pictures_name_the_files(cast):
 
 
 def test_a_maps_picture_is_one_image_with_every_pixel(cast):
-    map_id, here = room(cast)
+    _map_id, here = room(cast)
     picture = png((700, 600))
     assert cast.gm.upload(f"{here}board/", picture).status_code < 300
     joined = Image.open(io.BytesIO(exported(cast)["pictures/Crypt.webp"]))
@@ -223,3 +235,9 @@ def test_names_are_safe_everywhere_and_never_alike():
 def test_cells_are_written_as_blocks():
     areas = [(1, 0), (3, 0, 5, 2), (0, 2, 1, 2), (3, 4, 5, 4)]
     assert contents.areas_of(contents.cells_of(areas)) == areas
+
+
+def test_a_gms_passage_is_written_as_obsidian_shows_it(cast):
+    page(cast, "Inn", "---\nrole: spy\n---\nAle.\n:::gm\nPoison.\n:::\nBread :::gm stale:::.")
+    text = exported(cast)["pages/Inn.md"]
+    assert text == '---\nid: "inn"\nrole: spy\n---\nAle.\n> [!gm]\n> Poison.\n\nBread %%stale%%.'
