@@ -89,9 +89,9 @@ def test_the_film_from_the_ward_to_the_lord_god(cast):
     # A can of spray gets someone who fell back on their feet.
     evening.show("The night sister")
     gm.do(hero, "damage", L=7)
-    mei.do(hero, "say", text=":HP+5")
+    mei.do(evening.here, "say", character=evening.hero, text=":HP+5")
     assert mei.get(hero)["derived"]["health"]["P"] == 5
-    mei.do(hero, "say", text=":HP+5")
+    mei.do(evening.here, "say", character=evening.hero, text=":HP+5")
 
     evening.show("The man in the linen room")
     evening.enter("The surgical floor", [3, 7])
@@ -122,7 +122,7 @@ def test_the_film_from_the_ward_to_the_lord_god(cast):
         gm.do(film, "edit_mission", mission=mission["id"], done="time of death" not in mission["name"])
     gm.do(film, "return_home")
     assert mei.get(hero)["sheet"]["points"] == 1200 + 2000 + 500 - 1000
-    wares = {row["name"]["en"]: row["id"] for row in mei.get(f"{evening.here}catalogue/?limit=100")["results"]}
+    wares = evening.listed(mei, "catalogue")
     mei.do(hero, "buy_entry", entry=wares["Hailstone machine pistol"])
     assert mei.get(hero)["sheet"]["points"] == 2700 - 400
 
