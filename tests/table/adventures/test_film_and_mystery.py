@@ -122,8 +122,8 @@ def test_the_film_from_the_ward_to_the_lord_god(cast):
         gm.do(film, "edit_mission", mission=mission["id"], done="time of death" not in mission["name"])
     gm.do(film, "return_home")
     assert mei.get(hero)["sheet"]["points"] == 1200 + 2000 + 500 - 1000
-    wares = evening.listed(mei, "catalogue")
-    mei.do(hero, "buy_entry", entry=wares["Hailstone machine pistol"])
+    (pistol,) = mei.get(f"{evening.here}catalogue/?q=Hailstone")["results"]
+    mei.do(hero, "buy_entry", entry=pistol["id"])
     assert mei.get(hero)["sheet"]["points"] == 2700 - 400
 
 
