@@ -19,16 +19,15 @@ def _names_a_page(snapshot: Snapshot, title: str) -> bool:
 @once_a_revision
 def _known_by_name(snapshot: Snapshot, viewer: Viewer) -> dict[str, bool]:
     """Returns the folded name of each scene, character and encounter, with whether the viewer knows it anyway."""
-    known = []
+    known: list[str] = []
     secret = []
     for scene in snapshot.collection("scenes"):
         secret.append(scene.title)
 
     for collection in ("party", "npcs", "archive"):
         for character in snapshot.collection(collection):
-            if viewer.knows(character):
-                known.append(character.name)
-            else:
+            known.extend(met.name for met in viewer.known_among([character]))
+            if not viewer.knows(character):
                 secret.append(character.name)
 
     for encounter in snapshot.collection("encounters"):

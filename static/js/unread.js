@@ -18,10 +18,11 @@ const divider = template?.content.querySelector("li");
 
 /** @type {Marks} */
 const marks = JSON.parse(region?.dataset.marks ?? "{}");
-/** @type {string | undefined} */
+/** @type {string | undefined} The name of the mark of what is being read. */
 let reading;
 let dividerAt = { channel: "", revision: 0 };
 let isCatchingUp = false;
+let hasJustCome = true;
 let saveTimer = 0;
 
 /** @returns {Record<string, number[]>} */
@@ -29,9 +30,30 @@ const news = () => JSON.parse(region.textContent || "{}");
 /** @returns {Record<string, number>} */
 const unsaved = () => JSON.parse(sessionStorage.getItem(UNSAVED) ?? "{}");
 
+/**
+ * A GM who has turned to one group reads a story with a mark of its own, which the news names.
+ * @param {string} channel
+ */
+const markName = (channel) => Object.keys(news()).find((name) => name.startsWith(channel)) ?? channel;
+
+/** @param {string} name */
+function markOf(name) {
+  const mark = marks[name] ??= { read: 0, count: 0, first: null };
+  if (name.startsWith("main")) mark.read = Math.max(mark.read, marks.main.read);
+  return mark;
+}
+
+/** A GM's page comes with every group's lines, and only then turns to the group that they had chosen. */
+function isAboutToTurn() {
+  const { user, campaign, gm } = document.body.dataset;
+  const chosen = sessionStorage.getItem(`group ${user} ${campaign}`) ?? "all";
+  const isSplit = gm !== undefined && document.querySelector("#live-groups [data-groups]") !== null;
+  return isSplit && chosen !== "all" && markName("main") === "main";
+}
+
 /** @param {Record<string, number>} revisions */
 function takeMarks(revisions) {
-  for (const channel in revisions) marks[channel].read = Math.max(marks[channel].read, revisions[channel]);
+  for (const name in revisions) markOf(name).read = Math.max(markOf(name).read, revisions[name]);
 }
 
 async function save() {
@@ -50,11 +72,12 @@ async function save() {
  * @param {number} revision
  */
 function markRead(channel, revision) {
-  if (!(revision > marks[channel].read)) return;
+  const name = markName(channel);
+  if (!(revision > markOf(name).read)) return;
   if (unreadIn(channel).count) saveTimer ||= setTimeout(save, SAVE_EVERY_MS);
-  marks[channel].read = revision;
-  sessionStorage.setItem(UNSAVED, JSON.stringify({ ...unsaved(), [channel]: revision }));
-  otherTabs.postMessage({ [channel]: revision });
+  markOf(name).read = revision;
+  sessionStorage.setItem(UNSAVED, JSON.stringify({ ...unsaved(), [name]: revision }));
+  otherTabs.postMessage({ [name]: revision });
 }
 
 /**
@@ -62,8 +85,9 @@ function markRead(channel, revision) {
  * @param {string} channel
  */
 function unreadIn(channel) {
-  const { read, count, first } = marks[channel];
-  const latest = channel === "game" ? [] : (news()[channel] ?? []).filter((revision) => revision > read);
+  const name = markName(channel);
+  const { read, count, first } = markOf(name);
+  const latest = channel === "game" ? [] : (news()[name] ?? []).filter((revision) => revision > read);
   if (first && first > read) return { count: Math.max(count, latest.length), first: Math.min(first, ...latest) };
   // If all of the news is unread, there may be more before it.
   return { count: latest.length, first: latest.length > 9 ? read + 1 : Math.min(...latest) };
@@ -71,6 +95,13 @@ function unreadIn(channel) {
 
 const account = () => divider?.querySelector(".account");
 const isAccountDue = () => Number(account()?.getAttribute("data-revision")) > marks.game.read;
+
+/** The revision of the newest line that the page has, or has been told of. Only a player is told of any. */
+function newestKnown() {
+  const { game } = news();
+  const lines = [...document.querySelectorAll("#live-log > .entry")];
+  return game ? Math.max(0, ...game, Number(lines.at(-1)?.getAttribute("data-key") ?? 0)) : 0;
+}
 
 function placeDivider() {
   if (!divider?.isConnected) return;
@@ -81,17 +112,28 @@ function placeDivider() {
 }
 
 /**
- * Opens a channel where its new lines begin. In the story, the account of what happened stands there too.
+ * Marks where a channel's new lines begin. In the story, the account of what happened stands there too.
  * @param {string} channel
  */
-function arrive(channel) {
+function markPlace(channel) {
   const { count, first } = unreadIn(channel);
   const hasAccount = channel === "main" && isAccountDue();
   if (!divider || (!count && !hasAccount)) return;
   account()?.toggleAttribute("hidden", !hasAccount);
-  dividerAt = { channel, revision: first };
+  // Lines that were only glimpsed beside the actions count as read, but the divider stays above them.
+  if (count || hasJustCome || dividerAt.channel !== channel) dividerAt = { channel, revision: first };
   document.getElementById("live-log")?.append(divider);
   placeDivider();
+  return true;
+}
+
+/**
+ * Opens a channel where its new lines begin.
+ * @param {string} channel
+ */
+function arrive(channel) {
+  if (!markPlace(channel)) return;
+  const { count, first } = unreadIn(channel);
   // Someone who has gone back in the log keeps their place.
   if (isBack()) keepPlace();
   else if (count) goTo(first, divider);
@@ -112,19 +154,23 @@ function showCount(badge, count) {
 
 function update() {
   const wasReading = reading;
-  reading = isCatchingUp ? undefined : beingRead();
-  if (reading && reading !== wasReading) arrive(reading);
-  if (reading && reading !== "game") markRead(reading, lastSeen());
-  if (divider && !isCatchingUp && !document.hidden) {
+  const isSettled = !isCatchingUp && !isAboutToTurn();
+  const channel = isSettled ? beingRead() : undefined;
+  reading = channel && markName(channel);
+  if (channel && reading !== wasReading) arrive(channel);
+  if (channel && channel !== "game") markRead(channel, lastSeen());
+  if (divider && isSettled && !document.hidden) {
+    if (hasJustCome && !reading) markPlace("main");
+    hasJustCome = false;
     markRead("main", glimpsed(unreadIn("main").first));
     // What befalls a character while its player is at the table needs no account later.
-    if (reading === "main" || !isAccountDue()) markRead("game", news().game?.[0]);
+    if (channel === "main" || !isAccountDue()) markRead("game", newestKnown());
   }
 
   let total = 0;
-  for (const channel in marks) {
-    const { count } = unreadIn(channel);
-    showCount(document.querySelector(`[data-opens=${channel}] b`), count);
+  for (const tab of ["main", "aside", "whisper"]) {
+    const { count } = unreadIn(tab);
+    showCount(document.querySelector(`[data-opens=${tab}] b`), count);
     total += count;
   }
   for (const badge of document.querySelectorAll("[data-unread]")) showCount(badge, total);
@@ -133,13 +179,13 @@ function update() {
 
 /** While this page was not looked at, its reader may have read on, on another device, or may have missed much. */
 async function comeBack() {
-  isCatchingUp = true;
+  isCatchingUp = hasJustCome = true;
   update();
   try {
     const reply = await fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(8000) });
     const missed = await reply.json();
-    for (const channel in marks) {
-      marks[channel] = { ...missed.marks[channel], read: Math.max(marks[channel].read, missed.marks[channel].read) };
+    for (const name in missed.marks) {
+      marks[name] = { ...missed.marks[name], read: Math.max(markOf(name).read, missed.marks[name].read) };
     }
     if (missed.account.trim()) divider?.firstElementChild?.replaceChildren(fragment(missed.account));
   } catch {
