@@ -13,6 +13,10 @@ SLOW_ROUTES = {
     # Exports and imports
     "api_export", "api_export_campaign", "api_export_party", "api_import_characters", "api_my_data", "api_replay",
     "export", "export_campaign", "export_dialog", "export_party", "import_characters", "my_data", "replay",
+    # Adventures
+    "adventure_cover", "adventure_upload", "api_adventure", "api_adventure_cover", "api_adventure_upload",
+    "api_run_again", "api_share_adventure", "api_take_adventure_out", "export_adventure", "run_again",
+    "share_adventure", "take_adventure_out",
     # The catalogue
     "api_catalogue", "api_catalogue_entry", "api_catalogue_foes", "api_catalogue_pack", "api_catalogue_proposals",
     "catalogue", "catalogue_change", "catalogue_edit", "catalogue_entry", "catalogue_foes", "catalogue_new",
@@ -36,6 +40,10 @@ SOUND = Handling(Pool.SLOW, 30 * MEGABYTE, is_upload=True)
 UPLOAD_ROUTES = {
     "api_import_campaign": CAMPAIGN,
     "import_campaign": CAMPAIGN,
+    "api_adventure": CAMPAIGN,
+    "api_preview_adventure": CAMPAIGN,
+    "preview_adventure": CAMPAIGN,
+    "export_adventure": Handling(Pool.SLOW, 40 * MEGABYTE, is_upload=True),
     "api_board": MAP,
     "api_map_board": MAP,
     "board_settings": MAP,
