@@ -44,6 +44,7 @@ class Evening:
             send(name, "post", f"invites/{code}/accept/", {})
         self.users = {member["name"]: member["id"] for member in self.listed("members")}
         self.notes = self.listed("scenes")[0]["notes"]
+        self.for_later = {each["id"] for each in self.listed("encounters") if each["phase"] == "preparation"}
         self.heroes = [character["id"] for character in self.listed("characters") if not character["npc"]]
         for name, hero in zip(("mei", "jun"), self.heroes, strict=False):
             self.gm("post", f"characters/{hero}/commands/", {"type": "hand_over", "user": self.users[name]})
@@ -53,6 +54,10 @@ class Evening:
 
     def listed(self, what):
         return self.gm("get", f"{self.campaign}{what}/")["results"]
+
+    def _encounters(self):
+        """Returns the open encounters, without those that the demo has prepared for later in its evening."""
+        return [encounter for encounter in self.listed("encounters") if encounter["id"] not in self.for_later]
 
     def _sorts(self):
         """Returns the methods that offer commands, and how often each is asked."""
@@ -120,7 +125,7 @@ class Evening:
         return [(f"{self.campaign}undo/", body) for body in ({}, {"revision": revision, "rewind": self._coin()})]
 
     def _fight(self, cast):
-        encounters, pick = self.listed("encounters"), self.random.choice
+        encounters, pick = self._encounters(), self.random.choice
         if not encounters:
             return [(f"{self.campaign}commands/", {"type": "create_encounter", "name": "again", "with_party": True})]
         fight = self.gm("get", f"encounters/{encounters[-1]['id']}/")
@@ -147,7 +152,7 @@ class Evening:
         return [(f"encounters/{fight['id']}/commands/", command) for command in commands]
 
     def _board(self, cast):
-        encounters, pick = self.listed("encounters"), self.random.choice
+        encounters, pick = self._encounters(), self.random.choice
         if not encounters:
             return self._fight(cast)
         here = f"encounters/{encounters[-1]['id']}/"
