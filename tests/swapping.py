@@ -59,7 +59,7 @@ def everything_for(name, cast, characters):
 
 def normalised(text):
     """Returns the text without what differs between any two campaigns: ids, times and CSRF tokens."""
-    text = re.sub(r'.at.: ?["\'][^"\']+.|\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\d([T ][\d:.+Z]+)?', "", text)
+    text = re.sub(r'.\bat.: ?["\'][^"\']+.|\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\d([T ][\d:.+Z]+)?', "", text)
     ids = {}
     return re.sub(r"\b[a-z2-9]{16}\b", lambda match: ids.setdefault(match[0], f"id{len(ids)}"), text)
 
