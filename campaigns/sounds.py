@@ -5,7 +5,7 @@ A sound's bytes are kept in pieces, so that a listener who asks for a part of it
 
 from codecs import BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
-from io import SEEK_END
+from io import SEEK_END, BytesIO
 from pathlib import PureWindowsPath
 from typing import IO
 
@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from campaigns.models import Sound, SoundPiece
-from core.markup.links import fold_title, linked_titles
+from core.markup.links import SOUND_SUFFIXES, fold_title, is_sound_link, linked_titles
 from core.models import Campaign
 from core.web.handling import MEGABYTE
 from rules.core.base import LONGEST_LABEL
@@ -22,10 +22,20 @@ from rules.errors import InvalidError, RuleError, TooLargeError
 PIECE_BYTES = 256 * 1024
 """The stored pieces are found by this size, so it must not change."""
 MOST_SOUNDS = 200
-SUFFIXES = (".mp3", ".ogg", ".oga", ".opus", ".m4a", ".wav")
-"""A file with one of these is taken for a sound. Whether it is one is then decided by its content."""
+MP3_BEGINNINGS = (b"ID3", b"\xff")
+MOST_PADDING = 64 * 1024
 LOOKALIKES = str.maketrans("|[]#^/\\", "｜［］＃＾／＼")
 """These replace the characters that mean something else in `![[bell.mp3]]`."""
+
+
+def _without_padding(file: IO[bytes]) -> IO[bytes]:
+    """Returns a file without the zeros that some programs put before an MP3. Those that begin an M4A are its own."""
+    file.seek(0)
+    beginning = file.read(MOST_PADDING)
+    unpadded = beginning.lstrip(b"\0")
+    if unpadded != beginning and unpadded.startswith(MP3_BEGINNINGS):
+        return BytesIO(unpadded + file.read())
+    return file
 
 
 def media_type_of(file: IO[bytes]) -> str:
@@ -33,6 +43,7 @@ def media_type_of(file: IO[bytes]) -> str:
     # Most tables have no sounds, and need not spend memory on this library.
     from tinytag import TinyTag, TinyTagException
 
+    file = _without_padding(file)
     file.seek(0)
     # The library takes the mark that begins a Windows text file for the beginning of an MP3.
     if file.read(2) == BOM_UTF16_LE:
@@ -54,7 +65,7 @@ def name_from(path: str) -> str:
     """Returns the name for a sound that has come as this file: one short line, with no folder and no suffix."""
     # This sort of path takes both sorts of slash.
     file = PureWindowsPath(path)
-    name = file.stem if file.suffix.lower() in SUFFIXES else file.name
+    name = file.stem if file.suffix.lower() in SOUND_SUFFIXES else file.name
     printable = "".join(letter if letter.isprintable() else " " for letter in name)
     return printable.translate(LOOKALIKES).strip()[:LONGEST_LABEL].strip() or "♪"
 
@@ -100,11 +111,6 @@ def save(sound: Sound, file: IO[bytes]) -> None:
 def playable(campaign: Campaign) -> QuerySet[Sound]:
     """Returns the sounds that are not in the bin, by name. They are the GM's secrets."""
     return campaign.sounds.filter(binned=None).order_by("name")
-
-
-def is_sound_link(title: str) -> bool:
-    """Returns whether the title of a link is that of a sound's file, whether or not the campaign has that sound."""
-    return fold_title(title).endswith(SUFFIXES)
 
 
 def key_in_link(title: str) -> str | None:

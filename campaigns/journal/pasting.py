@@ -46,7 +46,10 @@ def taken_in(edit: PageEdit, page: Page, viewer: Viewer) -> PageEdit:
     present_tags = tuple(page.tags.splitlines()) if edit.tags is None else edit.tags
     tags, fields = take_tags(fields, present_tags)
 
-    if viewer.gm:
+    # A GM who edits a player's page must not take the player's own fields out of their sight.
+    present_fields, _ = front_matter.split(page.body)
+    is_players_own = page.author_id != viewer.id and fields == present_fields
+    if viewer.gm and not is_players_own:
         body = front_matter.with_properties(fields, body)
     elif fields:
         body = f"{front_matter.written(fields)}\n{body}"

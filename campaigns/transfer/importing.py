@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaigns import queries, sounds
-from campaigns.journal import link_index, log_mentions, old_pages, old_results
+from campaigns.journal import link_index, log_mentions, old_front_matter, old_pages, old_results
 from campaigns.membership import new_campaigns
 from campaigns.models import FormerMember, Image, Page, PageVersion, SoundPiece
 from campaigns.transfer import limits
@@ -104,6 +104,8 @@ def _store_campaign(builder: RowBuilder) -> None:
     if builder.head.format <= old_pages.LAST_FORMAT_WITH_OPEN_LINKS:
         # A link that leads nowhere is now blanked for players, which must not hide words that they wrote themselves.
         old_pages.keep_words_of_players_links(campaign, builder.player_page_ids)
+    if builder.head.format <= old_front_matter.LAST_FORMAT_WITH_OPEN_FRONT_MATTER:
+        old_front_matter.hide(campaign.pages.exclude(id__in=builder.player_page_ids))
     link_index.add_all(campaign.pages.all())
 
     _store(Entry, builder.entry_rows())

@@ -32,6 +32,10 @@ PICTURE_SIZE = re.compile(r"(?:^|\\?\|)\s*(?P<width>[0-9]{1,4})(?:x[0-9]{1,4})?$
 BLANK = "＿＿＿"
 """This is shown in place of a link that has no label, to a reader who may not know its title."""
 BLANK_LINK = f"[[{BLANK}]]"
+SOUND_SUFFIXES = (".mp3", ".ogg", ".oga", ".opus", ".m4a", ".wav")
+"""A file with one of these is taken for a sound. Whether it is one is then decided by its content."""
+SOUND_SIGN = "♪"
+"""A sound's name is a secret too. This is shown in its place, since a blank would look like a missing word."""
 CONTEXT_LENGTH = 20
 """So many characters on each side of a link help to recognise it after an edit."""
 LABEL_LOOKALIKES = str.maketrans("|[]\n", "｜［］ ")
@@ -65,6 +69,11 @@ def fold_title(title: str) -> str:
 def linked_titles(body: str) -> set[str]:
     """Returns the folded title of every link in a text."""
     return {fold_title(link["title"]) for link in LINK.finditer(body)}
+
+
+def is_sound_link(title: str) -> bool:
+    """Returns whether the title of a link is that of a sound's file, whether or not the campaign has that sound."""
+    return fold_title(title).endswith(SOUND_SUFFIXES)
 
 
 def can_be_written(title: str) -> bool:
@@ -102,7 +111,7 @@ def _mask_link(link: re.Match[str], titles: Titles) -> str:
         return f"[[{label.translate(LABEL_LOOKALIKES)}]]"
     if title in titles.named:
         return link[0]
-    return BLANK_LINK
+    return f"[[{SOUND_SIGN}]]" if is_sound_link(title) else BLANK_LINK
 
 
 def mask(body: str, titles: Titles) -> str:

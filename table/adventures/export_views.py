@@ -24,7 +24,7 @@ HEADINGS = {
     "encounter": _("Encounters"),
     "map": _("Maps"),
     "route": _("Route"),
-    "film": _("Missions"),
+    "film": _("Missions of the latest film only"),
     "sound": _("Sounds"),
 }
 

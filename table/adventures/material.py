@@ -16,7 +16,7 @@ from rules.core.base import difference
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.errors import InvalidError
 from sheets.models import Note
-from table.adventures.arrivals import arrivals_in
+from table.adventures.arrivals import Entries, arrivals_in
 from table.adventures.merging import FOES, with_entries
 from table.adventures.patches import Json
 from table.adventures.prepared import Prepared, read_prepared
@@ -84,13 +84,22 @@ def _notes_by_gms(snapshot: Snapshot, prepared: Prepared) -> dict[str, dict[str,
     return texts
 
 
+def waiting_entries(snapshot: Snapshot) -> Entries:
+    """Returns the library entries that adventures have brought, and that still wait to be shared."""
+    waiting: Entries = {}
+    for arrival in arrivals_in(snapshot):
+        for section, entries in arrival.library.items():
+            for key, entry in entries.items():
+                # A foe arrives at once, so one that is missing has been removed by the GM.
+                if section != FOES and key not in snapshot.ruleset.library(section):
+                    waiting.setdefault(section, {}).setdefault(key, entry)
+    return waiting
+
+
 def _house_rules(snapshot: Snapshot) -> Json:
     """Returns how the campaign's rules differ from the game's, with the entries that still wait to be shared."""
-    ruleset = snapshot.ruleset
-    for arrival in arrivals_in(snapshot):
-        # A foe arrives at once, so one that is missing has been removed by the GM.
-        waiting = {section: entries for section, entries in arrival.library.items() if section != FOES}
-        ruleset = with_entries(ruleset, waiting) if waiting else ruleset
+    waiting = waiting_entries(snapshot)
+    ruleset = with_entries(snapshot.ruleset, waiting) if waiting else snapshot.ruleset
     changes = difference(house_rules.starter_rules(snapshot.game), ruleset.model_dump(mode="json"))
     for section in ruleset.libraries():
         for key, entry in ruleset.library(section).items():
@@ -209,13 +218,30 @@ class _Links:
         return named_ids & self.material.things.keys()
 
 
+def _brought_ids(snapshot: Snapshot) -> set[str]:
+    """Returns the ids of all that adventures have brought, their library entries included."""
+    brought_ids: set[str] = set()
+    for arrival in arrivals_in(snapshot):
+        brought_ids.update(arrival.digests)
+        for section, entries in arrival.library.items():
+            brought_ids.update(library_id(section, key) for key in entries)
+    return brought_ids
+
+
+def _everything(material: Material) -> list[str]:
+    """Returns the ids that a whole export starts from. An entry that an adventure brought is one, used or not."""
+    brought_ids = _brought_ids(material.snapshot)
+    things = material.things.items()
+    return [key for key, thing in things if thing.can_be_ticked or (thing.sort == "entry" and key in brought_ids)]
+
+
 def with_linked(material: Material, chosen_ids: Collection[str] | None) -> set[str]:
     """Returns the ids of the chosen things, and of all that they link to. None chooses everything.
 
     Raises InvalidError if one of the ids is not that of something prepared.
     """
     if chosen_ids is None:
-        chosen_ids = [key for key, thing in material.things.items() if thing.can_be_ticked]
+        chosen_ids = _everything(material)
     if not material.things.keys() >= set(chosen_ids):
         raise InvalidError("not_prepared", field="only")
     finder = _Links(material)

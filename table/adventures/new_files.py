@@ -10,6 +10,7 @@ from campaigns.journal.writing import IMAGE_SIDE
 from campaigns.models import Image, Sound
 from campaigns.pillow import MOST_MAP_PIXELS
 from combat.board.uploads import cut_into_tiles
+from core.markup import links
 from core.seats import Seat
 from core.storage import quotas, write_priority
 from rules.board.state import Picture
@@ -71,7 +72,7 @@ class Media:
         suffix = PurePosixPath(path).suffix.lower()
         if suffix in PICTURE_SUFFIXES:
             return f"image:{self.picture(path)}"
-        if suffix in sounds.SUFFIXES:
+        if suffix in links.SOUND_SUFFIXES:
             return self.sound(path).file_name
         return None
 

@@ -80,6 +80,32 @@ def _was_imported(snapshot: Snapshot) -> bool:
     return entries.filter(text__contains='"campaign_imported"').exists()
 
 
+def _imported_values(snapshot: Snapshot, code: str) -> Iterator[Json]:
+    """Yields the values of each event with this code that came in the campaign's file, and so has no states."""
+    entries = snapshot.campaign.entries.filter(in_force=False).alias(text=Cast("events", TextField()))
+    for entry in entries.filter(text__contains=f'"{code}"').only("campaign", "events", "stamps"):
+        for event in entry.events:
+            if event["code"] == code and not entry.stamps:
+                yield event["values"]
+
+
+def _as_before_reveals(snapshot: Snapshot, chart: Chart, start_id: str | None) -> Chart:
+    """Returns a chart on which the places and legs that an imported log tells of revealing are secret again."""
+    revealed_names = [values["name"] for values in _imported_values(snapshot, "place_revealed")]
+    places = []
+    for place in chart.places:
+        was_secret = place.name in revealed_names and place.id != start_id
+        places.append(place.but(secret=True) if was_secret else place)
+
+    revealed_ends = [[values["one"], values["other"]] for values in _imported_values(snapshot, "leg_revealed")]
+    names = {place.id: place.name for place in chart.places}
+    legs = []
+    for leg in chart.legs:
+        was_secret = [names.get(end) for end in leg.between] in revealed_ends
+        legs.append(leg.but(secret=True) if was_secret else leg)
+    return chart.but(places=tuple(places), legs=tuple(legs))
+
+
 class _Rebuilder:
     """Rebuilds what was prepared in one campaign."""
 
@@ -249,6 +275,8 @@ class _Rebuilder:
             prepared.chart = Chart.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
         for history in self._of("route").values():
             prepared.caravan = Caravan.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+        if self.was_imported and prepared.chart:
+            prepared.chart = _as_before_reveals(self.snapshot, prepared.chart, prepared.caravan.at)
         for history in self._of("film").values():
             assert self.game.films
             films = [self.game.films.state_type.model_validate(fields) for _revision, fields in _versions(history)]

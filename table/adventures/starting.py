@@ -17,7 +17,7 @@ from core.storage.writes import Retry
 from rules.core.base import Frozen, Label
 from rules.core.ruleset import pick
 from rules.registry import GAMES
-from table.adventures import exporting
+from table.adventures import exporting, material
 from table.adventures.arrivals import Part
 from table.adventures.bringing import Brought, Progress, delivering, earlier_answer, no_progress
 from table.adventures.contents import PICTURES_FOLDER, Adventure
@@ -78,14 +78,17 @@ def _image_bytes(campaign: Campaign, image_id: str) -> bytes:
     return bytes(campaign.images.get(id=image_id).webp)
 
 
-def _with_all_house_rules(adventure: Adventure, campaign: Campaign) -> Adventure:
+def _with_all_house_rules(adventure: Adventure, seat: Seat) -> Adventure:
     """Returns the adventure with the campaign's whole library. An export has only the entries that are used."""
+    campaign = seat.campaign
     rules, _removed = house_rules.stored_changes(campaign)
     ruleset = campaign.game.ruleset(rules)
     # A campaign from before a switch existed has it off, without saying so.
     for section, switches in campaign.game.opening_rules.items():
         for switch in switches:
             rules.setdefault(section, {})[switch] = getattr(getattr(ruleset, section), switch)
+    for section, entries in material.waiting_entries(seat.stored).items():
+        rules.setdefault(section, {}).update(entries)
 
     files = dict(adventure.files)
     for foe in rules.get("foes", {}).values():
@@ -101,6 +104,6 @@ def run_again(seat: Seat, group: AnotherGroup, retry: Retry | None = None) -> Br
     source = seat.require_gm().campaign
     new_campaigns.check_may_host(seat.user)
     new_seat = blank_seat(seat.user, source.system, group.name)
-    adventure = _with_all_house_rules(exporting.adventure_of(seat), source)
+    adventure = _with_all_house_rules(exporting.adventure_of(seat), seat)
     with exporting.packed(adventure) as file, open_adventure(file, source.name) as opened:
         return start_with(new_seat, opened, SHARED_WITH_A_NEW_GROUP, retry)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import sounds
 from campaigns.upkeep import bin
+from core.markup import links
 from core.seats import Seat, seat_in
 from core.web.bodies import retry_of, uploaded
 from core.web.handling import MEGABYTE, Pool, takes_upload
@@ -18,7 +19,7 @@ def _dialog(request: HttpRequest, seat: Seat) -> HttpResponse:
     context = {
         "campaign": seat.campaign.id,
         "sounds": sounds.playable(seat.campaign),
-        "suffixes": ",".join(sounds.SUFFIXES),
+        "suffixes": ",".join(links.SOUND_SUFFIXES),
         "most": settings.LARGEST_SOUND // MEGABYTE,
     }
     return render(request, "table/sound/dialog.html", context)

@@ -60,7 +60,7 @@ def _span_as_chat(span: Token, titles: links.Titles) -> str:
     """Returns what the players' page shows of a span, in the markup of a chat line."""
     if span.type == "wikilink":
         # A check's difficulty is not for reading out, and nor is the name of a sound.
-        if names_a_check(span.meta["title"]) or sounds.is_sound_link(span.meta["title"]):
+        if names_a_check(span.meta["title"]) or links.is_sound_link(span.meta["title"]):
             return ""
         return plain_text.link_words(span, titles)
     if span.type in ("text", "code_inline"):
@@ -222,7 +222,7 @@ class _CueRenderer:
         # A link to a character stays a link even if it reads like dice or a check.
         if folded_title in self.addresses:
             return link
-        if self.viewer.gm and sounds.is_sound_link(title):
+        if self.viewer.gm and links.is_sound_link(title):
             sound_id = self._sound_ids.get(sounds.key_in_link(title))
             return self._cue("sound", fallback=label, key=sound_id, label=label)
         if self.viewer.plays and looks_like_dice(plain(title)):

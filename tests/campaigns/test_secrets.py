@@ -1,5 +1,7 @@
 """Each case is played twice, differing only in a secret. All that a player can fetch must come out the same."""
 
+import json
+
 import pytest
 
 from accounts.models import User
@@ -9,6 +11,7 @@ from tests.pictures import picture
 from tests.routes import Atlas, fetch
 from tests.sounds import add_sound
 from tests.swapping import everything_for, played_both_ways, tries
+from tests.table.adventures.test_bringing import HEAD, adventure, bring
 
 
 def hidden_foe(cast, hero, other, secret):
@@ -155,6 +158,17 @@ def sounds_in_waiting(cast, hero, other, secret):
     cast.gm.do(stage, "play_sound", sound=scream, once=bool(secret))
     cast.undo()
     return []
+
+
+def an_adventure_that_was_brought_in(cast, hero, other, secret):
+    """Everything in it has another name in each telling, and none of its parts has been shared."""
+    word = ["butler", "cook"][secret]
+    head = json.dumps(HEAD)
+    for name in ("The dry well", "Ada", "Leech", "Bucket", "Widow", "Wren", "Crypt", "Cellar", "Ambush", "Town"):
+        head = head.replace(f'"{name}"', f'"{name} {word}"')
+    bring(cast, adventure({f"pages/{word}.md": f"---\ntags: {word}\n---\n{word}"}, **json.loads(head)))
+    characters = cast.gm.get(f"{cast.campaign}characters/")["results"]
+    return [character["id"] for character in characters if word in character["name"]]
 
 
 def who_else_is_awaited(cast, hero, other, secret):
@@ -550,6 +564,7 @@ CAMPAIGNS = [
     ("arcana", [where_a_hidden_character_has_gone]),
     ("alpha", [foes_that_wait_on_a_map]),
     ("alpha", [pins_traps_and_ways_out]),
+    ("alpha", [an_adventure_that_was_brought_in]),
     ("alpha", [secret_places_legs_and_road_tables]),
     ("alpha", [reveals_that_were_undone]),
     ("alpha", [a_foe_that_acted_before_its_reveal_was_rewound]),

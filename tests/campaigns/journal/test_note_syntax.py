@@ -6,8 +6,10 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from campaigns.models import PageLink, PageName
+from campaigns.journal import old_front_matter
+from campaigns.models import Page, PageLink, PageName, PageVersion
 from core.markup import scene_text
+from core.storage import formats
 from tests.campaigns.journal.test_journal import write
 from tests.campaigns.journal.test_journal_secrets import show
 from tests.campaigns.journal.test_secret_marks import everything_read_by
@@ -51,6 +53,41 @@ def test_rules_are_not_front_matter(cast, text):
 def test_a_player_keeps_sight_of_their_own_front_matter(cast):
     page = cast.mei.post(f"{cast.campaign}pages/", title="Diary", body="---\ntags: day\nmood: low\n---\nRain.")
     assert (page["tags"], page["body"]) == (["day"], "---\nmood: low\n---\nRain.")
+    path = f"pages/{page['id']}/"
+    cast.gm.patch(path, body="---\nmood: low\n---\nSnow.")
+    assert cast.mei.get(path)["body"] == "---\nmood: low\n---\nSnow."
+    cast.gm.patch(path, body="---\nmotive: GREED\n---\nSnow.")
+    assert cast.mei.get(path)["body"] == "Snow."
+
+
+OLD_NOTE = "---\ntags: npc\nmotive: GREED\n---\nA kind man."
+UPGRADED_NOTE = ":::gm\n---\nmotive: GREED\n---\n:::\nA kind man."
+
+
+def store_old_note(cast):
+    """Stores a GM's page as earlier versions did, and a player's page that has front matter too."""
+    inn = write(cast, "Innkeeper", "A kind man.")
+    Page.objects.update(body=OLD_NOTE, public_body=OLD_NOTE)
+    PageVersion.objects.update(body=OLD_NOTE)
+    return inn, write(cast, "Diary", "---\nmood: low\n---\nRain.", cast.mei)
+
+
+def test_the_upgrade_hides_the_front_matter_that_a_gm_had_stored(cast):
+    inn, diary = store_old_note(cast)
+    assert "GREED" in everything_read_by(cast.mei, cast, inn)
+    import_module("campaigns.migrations.0020_index_the_journal").hide_front_matter(apps, None)
+    assert "GREED" not in everything_read_by(cast.mei, cast, inn)
+    assert (cast.gm.get(inn)["tags"], cast.gm.get(inn)["body"]) == (["npc"], UPGRADED_NOTE)
+    assert "mood: low" in cast.mei.get(diary)["body"]
+
+
+def test_the_front_matter_in_an_old_file_is_hidden_as_it_is_imported(cast, monkeypatch):
+    monkeypatch.setattr(old_front_matter, "LAST_FORMAT_WITH_OPEN_FRONT_MATTER", formats.current_version())
+    cast.hero(cast.mei)
+    store_old_note(cast)
+    file = b"".join(cast.gm.request("get", f"{cast.campaign}export/"))
+    pages = Page.objects.filter(campaign=cast.gm.upload("campaigns/import/", file).json()["id"])
+    assert {page.public_body for page in pages} == {"A kind man.", "---\nmood: low\n---\nRain."}
 
 
 def test_links_name_folders_and_headings_but_players_learn_only_public_headings(cast):

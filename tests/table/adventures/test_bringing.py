@@ -305,3 +305,12 @@ def test_a_file_that_nothing_uses_is_named_in_a_warning(cast):
     files = {"Well.md": "![[shown.png]]", "shown.png": picture(), "spare.png": picture(), "rules.pdf": "x"}
     warnings = bring(cast, zipped(files))["warnings"]
     assert [warning.split("”")[0] for warning in warnings] == ["“spare.png", "“rules.pdf"]
+
+
+def test_an_unused_entry_that_waits_is_exported_and_run_again(cast):
+    items = {"bucket": {"name": "Bucket"}, "ladle": {"name": "Ladle"}}
+    bring(cast, adventure(house_rules=HEAD["house_rules"] | {"items": items}))
+    assert "Ladle" not in json.dumps(cast.mei.get(f"{cast.campaign}ruleset/"))
+    assert exported(cast)["adventure.json"]["house_rules"]["items"].keys() == {"bucket", "ladle"}
+    again = cast.gm.post(f"{cast.campaign}run-again/", name="Again")["campaign"]
+    assert cast.gm.get(f"campaigns/{again}/ruleset/")["items"].keys() >= {"bucket", "ladle"}

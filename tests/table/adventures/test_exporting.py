@@ -241,3 +241,17 @@ def test_a_gms_passage_is_written_as_obsidian_shows_it(cast):
     page(cast, "Inn", "---\nrole: spy\n---\nAle.\n:::gm\nPoison.\n:::\nBread :::gm stale:::.")
     text = exported(cast)["pages/Inn.md"]
     assert text == '---\nid: "inn"\nrole: spy\n---\nAle.\n> [!gm]\n> Poison.\n\nBread %%stale%%.'
+
+
+def test_places_and_legs_that_were_revealed_before_a_campaign_moved_are_secret_again(cast):
+    route = f"{cast.campaign}route/"
+    town, inn = (cast.gm.do(route, "add_place", name=name, x=1, y=1)["place"] for name in ("Town", "Inn"))
+    lair = cast.gm.do(route, "add_place", name="巢穴", x=9, y=1, secret=True)["place"]
+    path = cast.gm.do(route, "add_leg", between=[town, inn], minutes=5, secret=True)["leg"]
+    cast.gm.do(route, "add_leg", between=[inn, lair], minutes=5)
+    before = head(cast)["route"]
+    cast.gm.do(route, "edit_place", place=lair, secret=False)
+    cast.gm.do(route, "edit_leg", leg=path, secret=False)
+    file = b"".join(cast.gm.request("get", f"{cast.campaign}export/").streaming_content)
+    cast.campaign = f"campaigns/{cast.gm.upload('campaigns/import/', file).json()['id']}/"
+    assert head(cast)["route"] == before

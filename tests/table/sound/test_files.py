@@ -34,10 +34,11 @@ def test_the_content_decides_what_a_sound_is(cast):
         assert (served["Content-Type"], served.getvalue()) == (media_type, content)
     assert names(cast) == ["雨聲", "雨聲 2", "雨聲 3", "雨聲 4"]
     assert upload(cast, tone("streamed.m4a")).json()["media_type"] == "audio/mp4"
+    assert upload(cast, bytes(417) + tone("mp3")).json()["media_type"] == "audio/mpeg"
 
 
 def test_what_only_begins_like_a_sound_is_refused(cast):
-    beginnings = [b"ID3\3\0\0\0\0\0\0", b"OggS", tone("m4a")[:28], wav()[:12], b"fLaC", b""]
+    beginnings = [b"ID3\3\0\0\0\0\0\0", b"OggS", tone("m4a")[:28], wav()[:12], b"fLaC", b"\0\0\xff", b""]
     texts = [beginning + b"<script>alert(1)</script>" * 20 for beginning in beginnings]
     for content in [*texts, "雨聲 rain\n".encode("utf-16") * 999, picture(), wav(0)]:
         reply = upload(cast, content, "rain.mp3")

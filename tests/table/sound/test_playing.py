@@ -134,6 +134,7 @@ def test_a_page_has_a_button_for_the_gm_which_follows_a_rename_and_tells_players
     assert "&quot;It tolls.&quot;" in notes
 
     seen = cast.mei.get(f"pages/{page}/")
+    assert seen["body"] == "It tolls. ![[♪]]\n\n![[♪]]"
     assert "Bell" not in str(seen) + cast.mei.page(f"{table}&as=player")
     cast.gm.patch(f"{cast.campaign}sounds/{box.ids['bell']}/", name="Gong [2]")
     assert cast.gm.get(f"pages/{page}/")["body"] == "It tolls. ![[Gong ［2］.wav]]\n\n![[scream.ogg]]"
