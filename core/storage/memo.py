@@ -85,3 +85,26 @@ def once_a_revision(
         return memo.recall(memo.for_this_revision, key, function, snapshot, *arguments)
 
     return remembered  # type: ignore[return-value]
+
+
+def beyond_commands(function: Callable[[Source], Value]) -> Callable[[Source], Value]:
+    """Makes a function's result outlast every command. It may read only rows that no command changes.
+
+    Any other write has open pages drawn from nothing, and the function then runs again.
+    """
+
+    @wraps(function)
+    def remembered(snapshot: Source) -> Value:
+        memo = snapshot.memo
+        if function not in memo.lasting:
+            # Its queries would count as reads of every state, for it and for its callers.
+            outer_reads = memo.reads
+            memo.reads = set()
+            try:
+                memo.lasting[function] = Result(function(snapshot), reads=())
+            finally:
+                memo.reads = outer_reads
+        value: Value = memo.lasting[function].value
+        return value
+
+    return remembered

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 from pydantic import Field
 
@@ -13,7 +14,7 @@ from core.markup.links import fold_title
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import formats, house_rules, records, undo, write_priority
-from core.storage.writes import Result, Retry, Write, run_write
+from core.storage.writes import Result, Retry, Write, lock, run_write
 from rules.characters import Character
 from rules.core.base import Frozen, View
 from rules.core.events import GM_ONLY, Event
@@ -141,7 +142,10 @@ def _delete_unused_files(campaign: Campaign, file_ids: set[str], sound_ids: list
         campaign.images.filter(id=image_id).delete()
     for sound_id in file_ids.intersection(sound_ids):
         write_priority.give_way()
-        campaign.sounds.filter(id=sound_id).delete()
+        with transaction.atomic():
+            # Taking the lock has the GM's open pages list the sounds again.
+            lock(campaign.id)
+            campaign.sounds.filter(id=sound_id).delete()
     storage_use.measure(campaign)
 
 

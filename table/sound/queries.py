@@ -8,7 +8,7 @@ from pydantic import Field
 from campaigns import sounds
 from campaigns.models import Sound
 from core.seats import Seat
-from core.storage.memo import once_a_revision
+from core.storage.memo import beyond_commands
 from core.storage.snapshot import Snapshot
 from rules.board.state import Board
 from rules.characters import Viewer
@@ -52,7 +52,7 @@ def summary_of(sound: Sound) -> SoundSummary:
     return SoundSummary(id=sound.id, name=sound.name, media_type=sound.media_type, size=sound.size)
 
 
-@once_a_revision
+@beyond_commands
 def summaries(snapshot: Snapshot) -> list[SoundSummary]:
     """Returns the campaign's sounds. They are secret, so the caller must check that the GM is asking."""
     return [summary_of(sound) for sound in sounds.playable(snapshot.campaign)]

@@ -9,6 +9,8 @@ from table.sound.queries import heard_by, music_view, played_once_view, summarie
 def sound_menu(renderer: Renderer) -> Part:
     """Returns the menu for sound. It is empty while a player has nothing to hear, and then no script is loaded."""
     snapshot = renderer.snapshot
+    if not summaries(snapshot):
+        return EMPTY
     heard = heard_by(snapshot, renderer.viewer)
     sounds = summaries(snapshot) if renderer.viewer.gm else []
     if not (heard.music or heard.once or sounds):
