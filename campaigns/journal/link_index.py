@@ -39,8 +39,10 @@ def add(
     version_model: type[PageVersion] = PageVersion,
 ) -> None:
     """Adds a few stored pages to the index."""
+    # A backup is migrated in a database of its own.
+    database = pages[0]._state.db if pages else None
     former_titles: dict[tuple[str, bool], list[str]] = defaultdict(list)
-    versions = version_model.objects.filter(page__in=[page.id for page in pages])
+    versions = version_model.objects.using(database).filter(page__in=[page.id for page in pages])
     for page_id, public, title in versions.values_list("page", "public", "title").distinct():
         former_titles[page_id, public].append(title)
 
@@ -54,8 +56,8 @@ def add(
             name_rows.append(name_model(**fields))
         for fields in _row_fields(page, links.linked_titles(page.body), links.linked_titles(page.public_body)):
             link_rows.append(link_model(**fields))
-    name_model.objects.bulk_create(name_rows)
-    link_model.objects.bulk_create(link_rows)
+    name_model.objects.using(database).bulk_create(name_rows)
+    link_model.objects.using(database).bulk_create(link_rows)
 
 
 def add_all(pages: QuerySet[Page]) -> None:

@@ -1,15 +1,13 @@
 """Upgrades the pages of earlier versions, which showed players the front matter of a note that a GM had pasted.
 
-A migration and the import of an old file both call this module, so it must work on a migration's models too.
+A migration and the import of a file both call this module, so it must work on a migration's models too.
 """
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.journal import pasting
 from campaigns.models import Page
 from core.markup import front_matter, passages
-
-LAST_FORMAT_WITH_OPEN_FRONT_MATTER = 2
 
 
 def _hide_in_page(page: Page) -> None:
@@ -35,7 +33,8 @@ def _hide_in_history(page: Page) -> None:
 
 def hide(gms_pages: QuerySet[Page]) -> None:
     """Makes a GM's passage of the front matter of these pages and of their versions, as saving them does today."""
-    for page_id in list(gms_pages.values_list("id", flat=True)):
+    with_dashes = gms_pages.filter(Q(body__contains="---") | Q(versions__body__contains="---"))
+    for page_id in set(with_dashes.values_list("id", flat=True)):
         page = gms_pages.get(id=page_id)
         _hide_in_page(page)
         _hide_in_history(page)

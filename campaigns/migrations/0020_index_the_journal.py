@@ -6,13 +6,14 @@ from campaigns.journal import link_index, old_front_matter
 
 
 def hide_front_matter(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    for campaign in list(apps.get_model("campaigns", "Campaign").objects.only("id")):
+    database = schema_editor.connection.alias
+    for campaign in list(apps.get_model("campaigns", "Campaign").objects.using(database).only("id")):
         players = campaign.memberships.exclude(role="gm").values("user_id")
         old_front_matter.hide(campaign.pages.exclude(author_id__in=players))
 
 
 def index_every_page(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    pages = apps.get_model("campaigns", "Page").objects
+    pages = apps.get_model("campaigns", "Page").objects.using(schema_editor.connection.alias)
     models = [apps.get_model("campaigns", name) for name in ("PageName", "PageLink", "PageVersion")]
     for page_id in list(pages.values_list("id", flat=True)):
         link_index.add([pages.get(id=page_id)], *models)

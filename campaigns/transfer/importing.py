@@ -104,8 +104,8 @@ def _store_campaign(builder: RowBuilder) -> None:
     if builder.head.format <= old_pages.LAST_FORMAT_WITH_OPEN_LINKS:
         # A link that leads nowhere is now blanked for players, which must not hide words that they wrote themselves.
         old_pages.keep_words_of_players_links(campaign, builder.player_page_ids)
-    if builder.head.format <= old_front_matter.LAST_FORMAT_WITH_OPEN_FRONT_MATTER:
-        old_front_matter.hide(campaign.pages.exclude(id__in=builder.player_page_ids))
+    # A file's format does not say whether it is from before front matter was hidden.
+    old_front_matter.hide(campaign.pages.exclude(id__in=builder.player_page_ids))
     link_index.add_all(campaign.pages.all())
 
     _store(Entry, builder.entry_rows())

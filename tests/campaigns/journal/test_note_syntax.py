@@ -2,18 +2,20 @@
 
 import re
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
-from campaigns.journal import old_front_matter
 from campaigns.models import Page, PageLink, PageName, PageVersion
 from core.markup import scene_text
-from core.storage import formats
 from tests.campaigns.journal.test_journal import write
 from tests.campaigns.journal.test_journal_secrets import show
 from tests.campaigns.journal.test_secret_marks import everything_read_by
 from tests.sheets.import_export.test_moving import moved
+
+SCHEMA_EDITOR = SimpleNamespace(connection=connection)
 
 
 def article(person, page):
@@ -75,14 +77,13 @@ def store_old_note(cast):
 def test_the_upgrade_hides_the_front_matter_that_a_gm_had_stored(cast):
     inn, diary = store_old_note(cast)
     assert "GREED" in everything_read_by(cast.mei, cast, inn)
-    import_module("campaigns.migrations.0020_index_the_journal").hide_front_matter(apps, None)
+    import_module("campaigns.migrations.0020_index_the_journal").hide_front_matter(apps, SCHEMA_EDITOR)
     assert "GREED" not in everything_read_by(cast.mei, cast, inn)
     assert (cast.gm.get(inn)["tags"], cast.gm.get(inn)["body"]) == (["npc"], UPGRADED_NOTE)
     assert "mood: low" in cast.mei.get(diary)["body"]
 
 
-def test_the_front_matter_in_an_old_file_is_hidden_as_it_is_imported(cast, monkeypatch):
-    monkeypatch.setattr(old_front_matter, "LAST_FORMAT_WITH_OPEN_FRONT_MATTER", formats.current_version())
+def test_the_front_matter_in_an_old_file_is_hidden_as_it_is_imported(cast):
     cast.hero(cast.mei)
     store_old_note(cast)
     file = b"".join(cast.gm.request("get", f"{cast.campaign}export/"))
@@ -126,7 +127,7 @@ def test_folders_and_links_outlast_the_campaigns_file_and_an_upgrade(cast):
 
     PageName.objects.all().delete()
     PageLink.objects.all().delete()
-    import_module("campaigns.migrations.0020_index_the_journal").index_every_page(apps, None)
+    import_module("campaigns.migrations.0020_index_the_journal").index_every_page(apps, SCHEMA_EDITOR)
     assert backlinks(cast.mei, inn) == ["Letter"]
 
 
