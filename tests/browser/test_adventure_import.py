@@ -19,7 +19,10 @@ def test_a_gm_previews_an_adventure_brings_it_in_and_takes_it_out(live_cast, vis
     expect(dialog.get_by_label("Open its route")).not_to_be_checked()
     dialog.get_by_label("Offer the ready-made characters").check()
     press(dialog, "Bring it in")
-    dialog.get_by_role("link", name="Adventures").click()
+    expect(gm.locator("#adventure-list")).to_contain_text("Open its route")
+    expect(gm.get_by_label("Choose an adventure")).to_have_value("")
+    with gm.expect_navigation():
+        dialog.get_by_role("link", name="Adventures").click()
     expect(gm.get_by_role("button", name="Open its route")).to_be_visible()
     (wren,) = cast.mei.get(f"{cast.campaign}characters/")["results"]
     cast.mei.do(f"characters/{wren['id']}/", "claim")
