@@ -64,6 +64,12 @@ def readings(title: str) -> list[Reading]:
     return list(dict.fromkeys(found))
 
 
+def names_in(title: str) -> list[Reading]:
+    """Returns the ways to read a link's title, and then the same ones without their folders."""
+    found = readings(title)
+    return found + [Reading(path.rpartition("/")[2], heading) for path, heading in found]
+
+
 def key_of(title: str) -> str:
     """Returns what a page's title has in common with every link that may lead to it, in any of its readings."""
     before_heading = links.fold_title(title).partition("#")[0]

@@ -57,6 +57,10 @@ class Names:
     def of(self, name: str) -> str:
         return self.new_by_fold.get(links.fold_title(name), name)
 
+    def redirect(self, old_name: str, name: str) -> None:
+        """Has the links to an old name lead to the thing that the adventure now calls `name`."""
+        self.new_by_fold[links.fold_title(old_name)] = self.of(name)
+
     def clash_with(self, taken: Iterable[str]) -> bool:
         """Returns whether any of the names that were chosen is among these."""
         return any(links.fold_title(name) in self._final_folds for name in taken)
@@ -72,6 +76,6 @@ class Names:
 
     def follow(self, text: str) -> str:
         """Returns a text whose links lead to the same things under their new names."""
-        if not self.renamed:
+        if not self.new_by_fold:
             return text
         return links.LINK.sub(self._follow_link, text)

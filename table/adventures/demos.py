@@ -41,11 +41,12 @@ def _with_new_ids(value: Any, new_ids: Mapping[str, str]) -> Any:
     return value
 
 
-def _command_for(seat: Seat, step: Step, new_ids: Mapping[str, str]) -> Command:
+def command_for(seat: Seat, step: Step, new_ids: Mapping[str, str]) -> Command:
+    """Returns the command of a step, given the campaign's id for each id of the evening."""
     return commands.parse(seat, step.at, _with_new_ids(step.model_extra, new_ids))
 
 
-def _perform(seat: Seat, batch: Sequence[Command], logged: bool) -> None:
+def perform(seat: Seat, batch: Sequence[Command], logged: bool) -> None:
     """Performs some commands. They cannot be undone, since a demo has nothing earlier to go back to."""
 
     def work(write: Write) -> None:
@@ -90,4 +91,4 @@ def set_up_demo(seat: Seat, opening: bool, **signal: Any) -> None:
 
     steps = start.ready + (start.opening if opening else start.action)
     for logged, neighbours in groupby(steps, key=lambda step: step.logged):
-        _perform(seat, [_command_for(seat, step, new_ids) for step in neighbours], logged)
+        perform(seat, [command_for(seat, step, new_ids) for step in neighbours], logged)

@@ -24,6 +24,7 @@ from table.adventures.merging import Merger
 from table.adventures.new_files import Media
 from table.adventures.new_pages import NewPages
 from table.adventures.route_building import BuiltRoute
+from table.adventures.stray_links import mend_stray_links
 from table.travel.queries import chart_in
 
 MOST_CHARACTERS = 2000
@@ -81,8 +82,9 @@ class Plan:
             self.media.sound(path)
         taken_names = linkable_names(snapshot)
         self.names = Names(self._linkable_names(), taken_names)
+        link_warnings = mend_stray_links(adventure, self.names, taken_names)
         self.pages = NewPages(seat, adventure, self.media, self.names, taken_names)
-        self.warnings = [*warnings, *self.pages.warnings]
+        self.warnings = [*warnings, *self.pages.warnings, *link_warnings]
         self.map_names = Names(
             (saved.name for saved in head.maps if saved.name), (board.name for board in snapshot.collection("maps"))
         )

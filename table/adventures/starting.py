@@ -1,7 +1,7 @@
 """Starts a new campaign from an adventure, or from what was prepared in another campaign."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
@@ -18,11 +18,12 @@ from rules.core.base import Frozen, Label
 from rules.core.ruleset import pick
 from rules.registry import GAMES
 from table.adventures import exporting, material
-from table.adventures.arrivals import Part
+from table.adventures.arrivals import PARTS, Part
 from table.adventures.bringing import Brought, Progress, delivering, earlier_answer, no_progress
 from table.adventures.contents import PICTURES_FOLDER, Adventure
 from table.adventures.planning import Plan
 from table.adventures.reading import Opened, open_adventure
+from table.adventures.reruns import Rerun, evening_in
 
 SHARED_WITH_A_NEW_GROUP: tuple[Part, ...] = ("characters", "route", "catalogue")
 """A film is not among these, since it closes the catalogue until the team returns."""
@@ -48,7 +49,12 @@ def _earlier_start(user: User, retry: Retry | None) -> Brought | None:
 
 
 def start_with(
-    seat: Seat, opened: Opened, share: Collection[Part], retry: Retry | None, progress: Progress = no_progress
+    seat: Seat,
+    opened: Opened,
+    share: Collection[Part],
+    retry: Retry | None,
+    progress: Progress = no_progress,
+    set_up: Callable[[Plan], None] | None = None,
 ) -> Brought:
     """Saves the campaign of a `blank_seat`, with the adventure in it. It has no GM until it is whole."""
     user = seat.user
@@ -69,7 +75,10 @@ def start_with(
                 return earlier
             campaign.save(update_fields=["key"])
             Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
-            return delivery.finish(retry)
+            brought = delivery.finish(retry)
+            if set_up:
+                set_up(plan)
+            return brought
     finally:
         erase_if_unfinished(Campaign.objects.filter(id=campaign.id))
 
@@ -105,5 +114,11 @@ def run_again(seat: Seat, group: AnotherGroup, retry: Retry | None = None) -> Br
     new_campaigns.check_may_host(seat.user)
     new_seat = blank_seat(seat.user, source.system, group.name)
     adventure = _with_all_house_rules(exporting.adventure_of(seat), seat)
+    evening = evening_in(seat)
+    rerun = Rerun(seat, evening, adventure) if evening else None
+    if rerun:
+        adventure = rerun.adventure()
     with exporting.packed(adventure) as file, open_adventure(file, source.name) as opened:
+        if rerun:
+            return start_with(new_seat, opened, PARTS, retry, set_up=rerun.open)
         return start_with(new_seat, opened, SHARED_WITH_A_NEW_GROUP, retry)

@@ -143,15 +143,23 @@ class _Linker:
         width = link.bar + size["width"] if size else ""
         return f"![{links.PICTURE_SIZE.sub('', link.label)}{width}]({address})"
 
+    def _to_new_name(self, link: Link) -> str | None:
+        if link.ordinary and not note_links.as_page_link(link):
+            return None
+        for name, heading in note_links.names_in(link.target):
+            new_name = self.renamed.get(fold_title(name))
+            if new_name:
+                return link.leading_to(new_name + (f"#{heading}" if heading else ""))
+        return None
+
     def relink(self, source: str, link: Link) -> str | None:
         """Returns a link of the note at `source` as the page will have it, or None if it stays as it is."""
         if link.ordinary and note_links.WEB_ADDRESS.match(link.target):
             return None
         if link.ordinary and link.target.startswith("#"):
             return link.leading_to(link.target.translate(links.LABEL_LOOKALIKES))
-        relinked = self._to_note(link, source) or self._to_file(link, source) or note_links.as_page_link(link)
-        new_name = None if link.ordinary else self.renamed.get(fold_title(link.target))
-        return relinked or (link.leading_to(new_name) if new_name else None)
+        relinked = self._to_note(link, source) or self._to_file(link, source)
+        return relinked or self._to_new_name(link) or note_links.as_page_link(link)
 
 
 def _check_size(body: str, path: str) -> None:

@@ -314,3 +314,23 @@ def test_an_unused_entry_that_waits_is_exported_and_run_again(cast):
     assert exported(cast)["adventure.json"]["house_rules"]["items"].keys() == {"bucket", "ladle"}
     again = cast.gm.post(f"{cast.campaign}run-again/", name="Again")["campaign"]
     assert cast.gm.get(f"campaigns/{again}/ruleset/")["items"].keys() >= {"bucket", "ladle"}
+
+
+def test_a_link_to_a_renamed_page_follows_it_or_is_warned_of(cast):
+    bring(cast, zipped({"Old well.md": "", "Old mill.md": "", "Old inn.md": ""}))
+    head = {"format": 1, "title": "x", "scenes": [{"id": "yard", "title": "Yard", "text": "[[Old inn]]"}]}
+    files = {
+        "adventure.json": json.dumps(head),
+        "pages/Start.md": "[[Old well]] [[Old well#Rope|down]] [it](Old%20well.md) [[Old mill#Wheel]] [[Old inn]]",
+        "pages/Shaft.md": "---\nid: old-well\n---\n# Rope",
+        "pages/Mill.md": "---\naliases: [Old mill]\n---\n# Wheel",
+        "pages/Tavern.md": "",
+    }
+    warnings = bring(cast, zipped(files))["warnings"]
+    body = Page.objects.get(title="Start").body
+    targets = [link.split("]]")[0].split("|")[0] for link in body.split("[[")[1:]]
+    assert targets == ["Shaft", "Shaft#Rope", "Shaft", "Mill#Wheel", "Old inn"]
+    assert [warning.split(",")[0] for warning in warnings] == [
+        "“pages/Start.md” links to “Old inn”",
+        "“adventure.json” links to “Old inn”",
+    ]

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from django.utils.html import escape
 
+from campaigns.models import Page
 from combat.forecasting import plan_for
 from core.models import Campaign, Role
 from core.seats import Seat
@@ -146,3 +147,49 @@ def test_alphas_evening_from_the_town_to_the_two_fires(cast, monkeypatch):
 
     gm.do(stage, "show", scene=scenes["Two fires"])
     assert [each["name"] for each in mei.get(stage)["scene"]["cast"]] == ["Ada"]
+
+
+def start_as_seen(cast):
+    campaign = Campaign.objects.get(id=cast.campaign.split("/")[1])
+    stored = Seat(campaign, cast.gm.user, Role.GM).stored
+    fights = {each.name: len(each.combatants) for each in stored.collection("encounters")}
+    pages = set(campaign.pages.filter(visibility="table").values_list("title", flat=True))
+    kinds = ("clock", "stash", "stage", "route")
+    states = [record.state for kind in kinds for record in campaign.records.filter(kind=kind)]
+    return fights, pages, [re.sub(r'"([a-z2-9]{16}|[0-9a-f]{32})"', "ID", state) for state in states]
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_another_group_gets_the_start_that_the_first_did(cast, system):
+    begin(cast, system, "hant")
+    first = start_as_seen(cast)
+    for name in ("Second", "Third"):
+        cast.gm.do(f"{cast.campaign}clock/", "set_clock", day=2, time="05:00")
+        cast.campaign = f"campaigns/{cast.gm.post(f'{cast.campaign}run-again/', name=name)['campaign']}/"
+        assert start_as_seen(cast) == first
+
+
+def test_another_group_starts_without_what_the_gm_has_hidden_or_renamed(cast):
+    begin(cast)
+    page = listed(cast.gm, f"{cast.campaign}pages/", "title")["The dead station"]
+    Page.objects.filter(id=page).update(visibility="gm")
+    cast.gm.patch(at(listed(cast.gm, f"{cast.campaign}characters/")["Old Anvil"]), name="Tongs")
+    cast.campaign = f"campaigns/{cast.gm.post(f'{cast.campaign}run-again/', name='Second')['campaign']}/"
+    _fights, pages, states = start_as_seen(cast)
+    assert pages == {"What every child in the shelter knows"}
+    assert "coal" in "".join(states)
+
+
+def test_mother_kiln_is_drawn_as_a_veiled_woman():
+    drawings = {each.id: each.drawing for each in evening_of(GAMES["alpha"], "en").head.characters}
+    assert drawings["kiln"] == "medium"
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_a_demo_that_skipped_to_the_action_runs_again_from_its_first_scene(cast, system):
+    begin(cast, system)
+    _fights, *opening = start_as_seen(cast)
+    demo = cast.gm.post("campaigns/", system=system, demo=True)["id"]
+    cast.campaign = f"campaigns/{cast.gm.post(f'campaigns/{demo}/run-again/', name='Second')['campaign']}/"
+    _fights, *second = start_as_seen(cast)
+    assert second == opening
