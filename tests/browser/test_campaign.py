@@ -38,7 +38,8 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     use_tool(gm, "Forecast")
     dialog(gm).get_by_label("Seed").fill("5")
     press(gm, "Play it out")
-    expect(dialog(gm)).to_contain_text("1000 fights, with the seed 5.")
+    # A forecast gives way to every other process, and so is slow beside other tests.
+    expect(dialog(gm)).to_contain_text("1000 fights, with the seed 5.", timeout=120_000)
     press(dialog(gm), "Close")
 
     mei = visit(f"{cast.campaign}table/", cast.mei, phone=True)

@@ -44,7 +44,8 @@ def test_an_import_names_its_missing_pictures_before_it_opens(visit, live_cast):
     gm = visit("", cast.gm)
     press(gm, "New campaign")
     unfold(dialog(gm), "Import a campaign")
-    gm.locator("input[type=file]").set_input_files({"name": "c.zip", "mimeType": "application/zip", "buffer": content})
+    file = {"name": "c.zip", "mimeType": "application/zip", "buffer": content}
+    dialog(gm).locator("details", has_text="Import a campaign").locator("input[type=file]").set_input_files(file)
     expect(dialog(gm)).to_contain_text(f"images/{image['id']}.webp")
     dialog(gm).get_by_role("link", name="Open the campaign").click()
     expect(gm.get_by_role("link", name="Members").first).to_be_visible()

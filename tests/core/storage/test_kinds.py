@@ -52,7 +52,8 @@ def _ships(monkeypatch, settings):
     monkeypatch.setitem(KINDS, "ship", kind)
     monkeypatch.setattr(registry, "COMMON_COMMANDS", (*registry.COMMON_COMMANDS, Launch, Sail))
     monkeypatch.setattr(registry, "commands", registry.commands.__wrapped__)
-    monkeypatch.setattr("core.api.schema._models", [])
+    monkeypatch.setattr("core.api.schema.DESCRIBED_MODELS", [])
+    monkeypatch.setattr("core.api.schema.UNAPPLIED_DESCRIPTIONS", [])
     route = urls.path("api/v1/", urls.include([command_routes.api_route(kind)]))
     settings.ROOT_URLCONF = type("urls", (), {"urlpatterns": [route, *urls.urlpatterns]})
 
