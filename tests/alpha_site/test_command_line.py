@@ -57,12 +57,12 @@ def test_a_wheel_serves_pages_static_files_and_translations_and_stops_with_a_str
         client.headers["Authorization"] = f"Bearer {command('token', 'gm', '--create').communicate()[0].split()[-1]}"
         sign_in = command("login-link", "gm", "--address", str(client.base_url)).communicate()[0].strip()
         assert "Welcome back, gm" in client.get(sign_in).text
-        demo = client.post("/api/v1/campaigns/", json={"system": "alpha", "demo": True}).json()["id"]
-        with client.stream("GET", f"/api/v1/campaigns/{demo}/events/") as stream:
+        demo = client.post("/api/v1/campaigns/", json={"system": "alpha", "demo": True}).json()
+        with client.stream("GET", f"/api/v1/campaigns/{demo['id']}/events/") as stream:
             lines = stream.iter_lines()
-            assert next(lines) == "id: 1"
+            assert next(lines) == f"id: {demo['revision']}"
             server.terminate()
-            assert "id: 2" not in list(lines)
+            assert not any(line.startswith("id:") for line in lines)
         assert server.wait(timeout=20) in (0, -15)
 
 
