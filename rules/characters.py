@@ -149,7 +149,7 @@ class Acquaintance(Knowledge):
             return acquaintance.closeness, has_new_name, acquaintance.last_seen is None
 
         best = max(self, other, key=rank)
-        is_up_to_date = any(each.exposure != "hidden" and each.last_seen is None for each in (self, other))
+        is_up_to_date = any(version.exposure != "hidden" and version.last_seen is None for version in (self, other))
         return best.but(last_seen=None) if is_up_to_date else best
 
 
@@ -286,7 +286,7 @@ class Character(KnownInParts):
             return self
         by_player = self.untold_by_player()
         known = [by_player.get(user_id or "") for user_id in user_ids]
-        if not known or known[0] is None or any(each != known[0] for each in known):
+        if not known or known[0] is None or any(other != known[0] for other in known):
             return self
         npc: Self = known[0].put_in(self.with_untold({}))
         return npc

@@ -59,8 +59,10 @@ def _safe_titles(snapshot: Snapshot, viewer: Viewer, titles: frozenset[str]) -> 
     telling = {title: destination for title, destination in found.items() if not destination.literal}
     if not telling:
         return {}
-    by_name = destinations_of(snapshot, viewer, frozenset(links.fold_title(each.title) for each in telling.values()))
-    anchors = _public_anchors({each.id for each in telling.values() if each.heading})
+    plain_titles = frozenset(links.fold_title(destination.title) for destination in telling.values())
+    by_name = destinations_of(snapshot, viewer, plain_titles)
+    ids_with_headings = {destination.id for destination in telling.values() if destination.heading}
+    anchors = _public_anchors(ids_with_headings)
 
     safe_titles = {}
     for title, destination in telling.items():

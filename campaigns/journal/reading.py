@@ -195,7 +195,7 @@ def backlinks(campaign: Campaign, viewer: Viewer, name: str) -> list[PageSummary
     """Returns the pages that link to a character's name, in a part of their text that the viewer may read."""
     page_ids = set()
     for title, page_id in _links_like(campaign, viewer, {note_links.key_of(name)}):
-        if any(each.path == links.fold_title(name) for each in note_links.readings(title)):
+        if any(reading.path == links.fold_title(name) for reading in note_links.readings(title)):
             page_ids.add(page_id)
     return _summaries_by_id(viewer, page_ids)
 

@@ -87,7 +87,7 @@ def stash_page(renderer: Renderer, subject: str) -> Regions:
     """Returns the regions of the stash's page. The viewer can move goods for the characters that they control."""
     snapshot = renderer.snapshot
     group_id = renderer.viewer.group or snapshot.groups.rest_id
-    near = [each for each in snapshot.collection("party") if snapshot.groups.of_character(each) == group_id]
+    near = [member for member in snapshot.collection("party") if snapshot.groups.of_character(member) == group_id]
     controlled = [character for character in near if renderer.viewer.controls(character)]
     carriers = [_carrier(character) for character in controlled]
     contents = renderer.render("campaigns/stash.html#stash", stash=snapshot.stash, carriers=carriers, takers=controlled)

@@ -89,6 +89,7 @@ def _take_apart(found: re.Match[str]) -> Link:
 
 def rewrite(text: str, replace: Callable[[Link], str | None]) -> str:
     """Returns a text with each link replaced, unless it is in code or `replace` returns None for it."""
+    # This has a byte for each character of the text, which is 1 where that character is in code.
     in_code = bytearray(len(text))
     for start, end in code_spans.certain_code(text):
         in_code[start:end] = b"\1" * (end - start)

@@ -85,7 +85,7 @@ class WorkDoor(BoardCommand):
             return False
 
         board_state = require_board_state(play)
-        real_door = next((each for each in board_state.board.doors if each.line == door.line), None)
+        real_door = next((drawn for drawn in board_state.board.doors if drawn.line == door.line), None)
         is_open = segments.from_line(door.line) in board_state.opened
         if real_door is None or is_open == self.open:
             # With no walk behind it, the command is refused as usual.

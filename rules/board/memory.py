@@ -178,7 +178,10 @@ def remember_changes(play: Play, earlier_play: Play) -> None:
         if before is after and was_shown == is_shown:
             continue
 
-        change = Change(before, after, before.in_sight if was_shown else 0, after.in_sight if is_shown else 0)
+        # The players see no cell of a map that they are not shown.
+        view_before = before.in_sight if was_shown else 0
+        view_after = after.in_sight if is_shown else 0
+        change = Change(before, after, view_before, view_after)
         if stored.board is earlier.board:
             _remember_in_placement(play, change)
         else:

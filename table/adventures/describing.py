@@ -51,10 +51,10 @@ class _Describer:
         self.chosen_ids = chosen_ids
         self.media = Media(material.snapshot.campaign)
 
-        self.map_names = {each.map: each.name for each in self.prepared.encounters.values()}
+        self.map_names = {fight.map: fight.name for fight in self.prepared.encounters.values()}
         self.map_names |= {board.id: board.name for board in self.prepared.boards.values() if board.name}
         self.ids = _short_ids((page.id, page.title) for page in self.chosen(material.pages))
-        self.ids |= _short_ids((each.id, each.name) for each in self.chosen(self.prepared.characters))
+        self.ids |= _short_ids((person.id, person.name) for person in self.chosen(self.prepared.characters))
         self.ids |= _short_ids(
             [
                 # A scene may lead to the route, so nothing else can have its id.
@@ -150,7 +150,7 @@ class _Describer:
         )
 
     def encounter(self, encounter: Encounter) -> contents.SavedEncounter:
-        group_ids = _short_ids({each.group: "group" for each in encounter.combatants if each.group}.items())
+        group_ids = _short_ids({fighter.group: "group" for fighter in encounter.combatants if fighter.group}.items())
         combatants = []
         for combatant in encounter.combatants:
             saved = contents.SavedCombatant(

@@ -146,12 +146,12 @@ class Leftovers:
                 if owner_id in self.things and not self.things[owner_id].reason:
                     reasons[owner_id] = reason
             elif isinstance(content, Board) and not content.name and reason == "changed":
-                reasons.update((each, reason) for each in self._encounters_on(content) if not self.things[each].reason)
+                reasons.update((key, reason) for key in self._encounters_on(content) if not self.things[key].reason)
         return [(self.things[key].name, reason) for key, reason in reasons.items() if self.things[key].name]
 
     def _encounters_on(self, board: Board) -> list[str]:
         placements = [thing.content for thing in self.things.values() if isinstance(thing.content, Placement)]
-        return [each.encounter for each in placements if each.board == board.id and each.encounter in self.things]
+        return [laid.encounter for laid in placements if laid.board == board.id and laid.encounter in self.things]
 
     def unused_entries(self) -> Entries:
         """Returns the adventure's entries of the library that are unchanged, and that nothing which stays names."""

@@ -322,8 +322,8 @@ def _add_what_waits(prepared: Prepared, arrival: Arrival) -> None:
     """Puts an adventure that was brought in as its writer meant it. All of it arrives secret, and some of it waits."""
     if prepared.chart:
         open_ids = set(arrival.open_on_route)
-        places = tuple(each.but(secret=False) if each.id in open_ids else each for each in prepared.chart.places)
-        legs = tuple(each.but(secret=False) if each.id in open_ids else each for each in prepared.chart.legs)
+        places = tuple(place.but(secret=False) if place.id in open_ids else place for place in prepared.chart.places)
+        legs = tuple(leg.but(secret=False) if leg.id in open_ids else leg for leg in prepared.chart.legs)
         prepared.chart = prepared.chart.but(places=places, legs=legs)
     if arrival.setting_out and prepared.caravan.at is None:
         prepared.caravan = arrival.setting_out

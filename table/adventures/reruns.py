@@ -38,13 +38,24 @@ def evening_in(seat: Seat) -> Adventure | None:
 def _named_things(adventure: Adventure) -> Iterator[tuple[tuple[str, str], str]]:
     """Yields the sort and name of each thing, with its id. A quick map goes by the name of its encounter."""
     head = adventure.head
-    yield from ((("page", page.title), page.id) for page in adventure.pages if page.id)
-    yield from ((("character", each.name), each.id) for each in head.characters)
-    yield from ((("scene", each.title), each.id) for each in head.scenes)
-    yield from ((("encounter", each.name), each.id) for each in head.encounters)
-    yield from ((("map", each.name), each.id) for each in head.maps if each.name)
-    yield from ((("map of", each.name), each.map) for each in head.encounters if each.map)
-    yield from ((("place", each.name), each.id) for each in (head.route or SavedRoute()).places)
+    for page in adventure.pages:
+        if page.id:
+            yield ("page", page.title), page.id
+    for character in head.characters:
+        yield ("character", character.name), character.id
+    for scene in head.scenes:
+        yield ("scene", scene.title), scene.id
+    for encounter in head.encounters:
+        yield ("encounter", encounter.name), encounter.id
+    for saved_map in head.maps:
+        if saved_map.name:
+            yield ("map", saved_map.name), saved_map.id
+    for encounter in head.encounters:
+        if encounter.map:
+            yield ("map of", encounter.name), encounter.map
+    route = head.route or SavedRoute()
+    for place in route.places:
+        yield ("place", place.name), place.id
 
 
 class Rerun:
@@ -60,7 +71,7 @@ class Rerun:
         }
         """This gives the sort and the id in `prepared` for each id of the evening."""
         self.ids = {key: match for key, (_sort, match) in self.matches.items()}
-        heroes = [each.id for each in evening.head.characters if not each.npc]
+        heroes = [person.id for person in evening.head.characters if not person.npc]
         self.hero_ids = {key: self.ids[key] for key in heroes if key in self.ids}
 
     def _map_with_party(self, saved: SavedMap) -> SavedMap:
@@ -77,11 +88,11 @@ class Rerun:
     def adventure(self) -> Adventure:
         """Returns what was prepared, with the ready-made characters back in their fights and on their maps."""
         head = self.prepared.head
-        originals = {self.ids.get(each.id): each.combatants for each in self.evening.head.encounters}
+        originals = {self.ids.get(fight.id): fight.combatants for fight in self.evening.head.encounters}
         encounters = []
         for encounter in head.encounters:
-            heroes = [each for each in originals.get(encounter.id, ()) if each.character in self.hero_ids]
-            party = [each.but(character=self.hero_ids[each.character]) for each in heroes]
+            heroes = [fighter for fighter in originals.get(encounter.id, ()) if fighter.character in self.hero_ids]
+            party = [hero.but(character=self.hero_ids[hero.character]) for hero in heroes]
             encounters.append(encounter.but(combatants=[*party, *encounter.combatants]))
         head = head.but(encounters=encounters, maps=[self._map_with_party(saved) for saved in head.maps])
         # With the evening's title and summary, the new campaign can be run again in its turn.

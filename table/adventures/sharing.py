@@ -25,7 +25,7 @@ class Sharing(Frozen):
 
 def _unoffered(snapshot: Snapshot, arrival: Arrival) -> list[Character]:
     characters = snapshot.load(arrival.ready_made, Character).values()
-    return [each for each in characters if each.archived and each.exposure == "hidden" and not each.binned]
+    return [hero for hero in characters if hero.archived and hero.exposure == "hidden" and not hero.binned]
 
 
 def _secret_on_route(snapshot: Snapshot, arrival: Arrival) -> set[str]:

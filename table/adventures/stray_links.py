@@ -50,7 +50,7 @@ def mend_stray_links(adventure: Adventure, names: Names, taken_names: Iterable[s
         for target in _targets_in(text):
             meanings = note_links.names_in(target)
             name = next((name for name, _heading in meanings if fold_title(name) in taken), None)
-            if name is None or any(fold_title(each) in own for each, _heading in meanings):
+            if name is None or any(fold_title(path) in own for path, _heading in meanings):
                 continue
             title = titles_by_id.get(short_id(name))
             if title:
