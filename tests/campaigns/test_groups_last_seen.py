@@ -1,0 +1,155 @@
+"""Each group of a split party is shown the others' characters, and the NPCs that are elsewhere, as it last saw them."""
+
+import pytest
+
+from tests.cast import at
+from tests.combat.test_groups_apart import Tower, knows, listed
+from tests.pictures import picture
+from tests.swapping import played_both_ways, tries
+
+
+def split(cast, *characters):
+    return cast.gm.do(cast.campaign, "split", name="Cellar", characters=list(characters))["group"]
+
+
+def known_npc(cast, name="Warden"):
+    npc = cast.foe(name)
+    cast.gm.do(at(npc), "expose", exposure="open")
+    return npc
+
+
+def put_in_the_bin(cast, character):
+    cast.gm.post(f"{cast.campaign}bin/", kind="character", id=character)
+
+
+def party_of(cast, person):
+    return [each["name"] for each in person.get(f"{cast.campaign}characters/")["results"] if not each["npc"]]
+
+
+def who_is_archived(cast, hero, other, secret):
+    """The tellings archive, restore and delete different characters, so that they take as many steps."""
+    npcs = [known_npc(cast, name) for name in ("Warden", "Cook")]
+    retired = [cast.hero(cast.jun, name) for name in ("Old", "Older")]
+    second = cast.hero(cast.jun, "Second")
+    for character in retired:
+        cast.gm.do(at(character), "archive")
+    group = split(cast, other, second)
+
+    dead = [other, second][secret]
+    cast.gm.do(at(dead), "archive")
+    put_in_the_bin(cast, dead)
+    cast.gm.do(at(npcs[secret]), "archive", group=group)
+    cast.jun.do(at(retired[secret]), "archive", archived=False)
+    put_in_the_bin(cast, retired[1 - secret])
+    for opponent in (other, retired[0]):
+        tries(cast, "mei", f"{at(hero)}odds/", type="check", stat="PHY", opponent=opponent)
+    tries(cast, "mei", f"{at(hero)}odds/", type="check", stat="PHY", opponent=npcs[0])
+    return [npcs[0], retired[0]]
+
+
+def names_faces_texts_and_newcomers(cast, hero, other, secret):
+    word = ["butler", "priest"][secret]
+    npc = known_npc(cast)
+    cast.jun.patch(at(other), background="A sailor")
+    cast.gm.post(f"{cast.campaign}pages/", title="Who", body="[[butler]] [[priest]] [[乙]]", visibility="table")
+    group = split(cast, other)
+
+    cast.jun.patch(at(other), name=word, background=word, metadata={"is": word})
+    cast.jun.do(at(other), "set_look", colour=["teal", None][secret])
+    cast.jun.upload(f"{at(other)}portrait/", picture((9, 9 + secret)))
+    cast.gm.do(at(other), "expose", exposure=["open", "hidden"][secret], group=group)
+    cast.gm.patch(f"{at(npc)}?group={group}", name=word, background=word)
+    cast.gm.do(at(npc), "set_look", colour=["teal", None][secret], group=group)
+    made = cast.hero(cast.jun, word)
+    file = cast.jun.request("get", f"{at(made)}export/json/").content
+    assert cast.jun.upload(f"{cast.campaign}characters/import/", file).status_code < 300
+    tries(cast, "mei", f"{at(other)}commands/", type="damage", amount=1)
+    tries(cast, "mei", f"{at(hero)}odds/", type="check", stat="PHY", opponent=made)
+    return [npc, made]
+
+
+@pytest.mark.parametrize("story", [who_is_archived, names_faces_texts_and_newcomers])
+def test_changing_a_character_in_one_group_changes_no_byte_for_the_other(db, monkeypatch, story):
+    assert played_both_ways(monkeypatch, "alpha", [story], ["mei"])["mei"][:3] == []
+
+
+def test_a_group_learns_what_became_of_the_others_when_they_rejoin(cast):
+    cast.hero(cast.mei, "Guard")
+    scout, mule = cast.hero(cast.jun, "Scout"), cast.hero(cast.jun, "Mule")
+    group = split(cast, scout, mule)
+    cast.jun.patch(at(scout), name="Spy", background="Turned")
+    cast.jun.do(at(mule), "archive")
+    put_in_the_bin(cast, mule)
+    newcomer = cast.hero(cast.jun, "Newcomer")
+
+    def known_by(person):
+        return party_of(cast, person), person.get(at(scout))["background"]
+
+    before, after = (["Guard", "Scout", "Mule"], ""), (["Guard", "Spy", "Newcomer"], "Turned")
+    assert [known_by(person) for person in (cast.mei, cast.jun, cast.gm)] == [before, after, after]
+    assert not knows(cast.mei, at(newcomer))
+    assert "Spy" not in cast.gm.page(f"{cast.campaign}screen/")
+    assert cast.gm.refused(f"{cast.campaign}bin/erase/", kind="character", id=mule) == (409, "still_remembered")
+
+    copy = cast.gm.upload("campaigns/import/", cast.gm.request("get", f"{cast.campaign}export/").getvalue()).json()
+    cast.gm.do(cast.campaign, "rejoin", group=group)
+    assert known_by(cast.mei) == after
+    cast.undo()
+    assert known_by(cast.mei) == before
+
+    copy_path = f"campaigns/{copy['id']}/"
+    cast.mei.post(f"invites/{cast.gm.post(f'{copy_path}invites/', role='player')['code']}/accept/")
+    copied = cast.mei.get(f"{copy_path}characters/")["results"][1]
+    assert (copied["name"], cast.mei.get(at(copied["id"]))["background"]) == ("Scout", "")
+
+
+def test_a_player_in_two_groups_does_not_give_away_one_character_to_those_with_the_other(cast):
+    cast.hero(cast.mei, "Guard")
+    cast.hero(cast.jun, "Porter")
+    scout = cast.hero(cast.jun, "Scout")
+    split(cast, scout)
+    cast.jun.patch(at(scout), name="Spy")
+    members = f"{cast.campaign}members/?group=rest"
+    assert ["Spy" in person.page(members) for person in (cast.mei, cast.jun)] == [False, True]
+
+
+def test_a_group_that_comes_to_where_someone_stood_sees_that_they_are_gone(cast):
+    tower = Tower(cast)
+    npc = known_npc(cast)
+    tower.do("put", character=npc, cell=[6, 4])
+    cast.gm.do(at(npc), "archive", group=tower.group)
+    assert [listed(cast, person) for person in (cast.mei, cast.jun)] == [["Warden"], []]
+    tower.do("door", cast.mei, character=tower.hero, door=0)
+    assert (listed(cast, cast.mei), npc in tower.board(cast.mei)["tokens"]) == ([], False)
+
+
+@pytest.mark.parametrize("meeting", ["share", "keep_quiet", "one_fight"])
+def test_foes_that_two_groups_gave_one_number_are_told_apart_when_they_meet(cast, meeting):
+    tower = Tower(cast)
+    theirs = tower.do("place_foes", foe="rat", cell=[7, 1], group=tower.group)
+    tower.do("place_foes", foe="rat", cell=[1, 1], group="rest")
+    [name] = listed(cast, cast.mei)
+    assert listed(cast, cast.jun) == [name]
+    if meeting == "one_fight":
+        cast.fight = f"encounters/{theirs['encounter']}/"
+        cast.step("start")
+        cast.step("join", character=tower.hero, side="party")
+    else:
+        tower.rejoin(share=meeting == "share")
+    for person in (cast.mei, cast.jun):
+        names = listed(cast, person)
+        assert len(set(names)) == len(names)
+    assert len(listed(cast, cast.mei)) == 2
+
+
+def test_the_shared_screen_counts_no_supplies_while_the_party_is_split(cast):
+    route = f"{cast.campaign}route/"
+    cast.gm.do(route, "add_place", name="Camp", x=1, y=1)
+    cast.gm.do(route, "add_supply", name="Water", amount=1, every=60, per="person")
+    cast.gm.do(f"{cast.campaign}stash/", "stock", name="Water", count=5)
+    cast.gm.do(f"{cast.campaign}stage/", "show_route")
+    screen = f"{cast.campaign}screen/"
+    assert 'data-key="Water"' in cast.gm.page(screen)
+    split(cast, cast.hero(cast.jun))
+    assert 'data-key="Water"' not in cast.gm.page(screen)
+    assert 'data-key="Water"' in cast.mei.page(f"{cast.campaign}table/")
