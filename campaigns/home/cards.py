@@ -19,7 +19,7 @@ from core.models import Role
 from core.seats import Seat
 from core.storage.kinds import collection_on
 from core.storage.snapshot import Snapshot, collect_together, load_together, preload_together
-from rules.board.state import Placement
+from rules.board.placement import Placement
 from rules.core.base import View
 from rules.core.figures import Call
 from rules.core.mentions import mentions

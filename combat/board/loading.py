@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from core.storage.kinds import collection_on
 from core.storage.snapshot import Snapshot
-from rules.board.state import Board, Placement, Trail
+from rules.board.placement import Placement, Trail
+from rules.board.state import Board
 from rules.characters import Character
 from rules.core.base import Frozen
 from rules.tracker.state import Encounter

@@ -5,7 +5,7 @@ from typing import ClassVar
 from combat.board import loading
 from core.models import Record
 from core.storage.kinds import Kind, KindManager, collection_on
-from rules.board import state
+from rules.board import placement, state
 
 
 def _images_of(board: state.Board) -> tuple[str, ...]:
@@ -22,10 +22,10 @@ def _board_collection(board: state.Board) -> str:
     return "old_maps" if board.archived else "maps"
 
 
-def _placement_collection(placement: state.Placement) -> str:
-    if placement.encounter is None:
-        return collection_on(placement.board)
-    return "put_away" if placement.closed else "placements"
+def _placement_collection(stored: placement.Placement) -> str:
+    if stored.encounter is None:
+        return collection_on(stored.board)
+    return "put_away" if stored.closed else "placements"
 
 
 class Board(Record):
@@ -52,7 +52,7 @@ class Placement(Record):
     objects: ClassVar[KindManager] = KindManager(
         Kind(
             "placement",
-            state.Placement,
+            placement.Placement,
             collection=_placement_collection,
             preloaded=("placements",),
             rewound_with=loading.rewound_with,
@@ -69,7 +69,7 @@ class Trail(Record):
     objects: ClassVar[KindManager] = KindManager(
         Kind(
             "trail",
-            state.Trail,
+            placement.Trail,
             collection=lambda trail: collection_on(trail.board),
             rewound_with=loading.rewound_with,
         )

@@ -20,7 +20,8 @@ from core.web.problems import problem
 from rules.board import areas, cells
 from rules.board.cells import Cell
 from rules.board.fields import split_at_commas
-from rules.board.state import Light, PointCoordinate
+from rules.board.state import Light
+from rules.board.stored import PointCoordinate
 from rules.core.base import Lenient
 from rules.errors import RuleError
 from rules.views import board as board_views

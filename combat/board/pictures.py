@@ -17,7 +17,8 @@ from core.live import parts
 from rules.board import cells
 from rules.board.board_state import BoardState
 from rules.board.cells import Cells
-from rules.board.state import EVERYWHERE, TILE, Picture
+from rules.board.state import TILE, Picture
+from rules.board.stored import EVERYWHERE
 
 BLACK = (0, 0, 0)
 

@@ -18,7 +18,8 @@ from rules.board.cells import Cells
 from rules.board.editing import BoardPlan, LoadMap
 from rules.board.map_commands import CreateMapFromUpload, MapPlan
 from rules.board.segments import Line
-from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, CellSize, Picture
+from rules.board.state import COARSEST_GRID, FINEST_GRID, PICTURE_SIDE, TILE, Picture
+from rules.board.stored import CellSize
 from rules.core.base import Lenient
 from rules.core.commands.base import Command
 from rules.errors import InvalidError

@@ -21,7 +21,8 @@ from rules.board import cells, objects, segments
 from rules.board.cells import LONGEST_SIDE, Cells
 from rules.board.editing import BoardPlan, check_limits
 from rules.board.segments import Line
-from rules.board.state import LARGEST_RADIUS, Board, Door, Light
+from rules.board.state import Board, Door, Light
+from rules.board.stored import LARGEST_RADIUS
 from rules.core.base import Lenient
 from rules.errors import InvalidError, TooLargeError
 

@@ -4,8 +4,8 @@ While someone is in an encounter, their combatant says whether they are hidden. 
 """
 
 from rules.board import maps
+from rules.board.placement import Token
 from rules.board.standing import is_stranger
-from rules.board.state import Token
 from rules.core.play import Play
 from rules.tracker import order
 from rules.tracker.state import Combatant

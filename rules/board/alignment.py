@@ -11,9 +11,11 @@ from rules.board import cells, footprints, paths, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.editing import save_board
+from rules.board.placement import Token, Trail
 from rules.board.segments import Line
 from rules.board.standing import require_board_state
-from rules.board.state import EVERYWHERE, FINEST_GRID, Door, Light, Picture, Token, Trail
+from rules.board.state import FINEST_GRID, Door, Light, Picture
+from rules.board.stored import EVERYWHERE
 from rules.core.base import Typed
 from rules.core.play import Play
 from rules.errors import RuleError, TooLargeError

@@ -13,9 +13,11 @@ from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
 from rules.board.fields import CellInput, LineInput, round_line
 from rules.board.movement import check_on_board
+from rules.board.placement import Placement
 from rules.board.segments import Box, Line
 from rules.board.standing import require_board_state
-from rules.board.state import Board, CellSize, Door, Light, Picture, Placement, Radius, SideLength
+from rules.board.state import Board, Door, Light, Picture
+from rules.board.stored import CellSize, Radius, SideLength
 from rules.core.base import Frozen
 from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY

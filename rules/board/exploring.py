@@ -8,8 +8,8 @@ from rules.board import following, walking
 from rules.board.base import MapCommand
 from rules.board.fields import CellInput
 from rules.board.movement import Route, Way
+from rules.board.placement import Token
 from rules.board.standing import require_board_state, token_known_to
-from rules.board.state import Token
 from rules.core.events import GM_ONLY
 from rules.core.mentions import CharacterId
 from rules.core.play import Play

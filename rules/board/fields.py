@@ -7,7 +7,7 @@ from pydantic_core import PydanticCustomError
 
 from rules.board import segments
 from rules.board.segments import Line
-from rules.board.state import StoredCell, StoredLine
+from rules.board.stored import StoredCell, StoredLine
 from rules.core.base import half_width
 
 

@@ -8,8 +8,10 @@ from rules.board import maps
 from rules.board.base import MapCommand
 from rules.board.editing import LoadMap, save_board
 from rules.board.lasting import check_map_limit, make_lasting
+from rules.board.placement import Placement
 from rules.board.standing import require_board_state
-from rules.board.state import Board, Placement, SideLength
+from rules.board.state import Board
+from rules.board.stored import SideLength
 from rules.core.base import Frozen, Key, Label
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY

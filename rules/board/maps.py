@@ -7,7 +7,8 @@ A quick map becomes a lasting one as soon as the GM uses it on its own.
 
 from typing import NamedTuple
 
-from rules.board.state import Board, Placement, Trail
+from rules.board.placement import Placement, Trail
+from rules.board.state import Board
 from rules.core.play import Play
 from rules.core.stage.commands import get_stage
 from rules.tracker.state import Encounter

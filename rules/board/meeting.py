@@ -8,8 +8,10 @@ from collections.abc import Iterable, Sequence
 from rules.board import cells, maps, memory
 from rules.board.board_state import BoardState
 from rules.board.cells import Cells
+from rules.board.placement import PlacementMemory
 from rules.board.standing import board_state_for
-from rules.board.state import EVERYWHERE, BoardMemory, PlacementMemory
+from rules.board.state import BoardMemory
+from rules.board.stored import EVERYWHERE
 from rules.core.play import Play
 
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from rules.board import drawings, maps
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell, Cells
+from rules.board.placement import Review, Trail
 from rules.board.standing import board_state_for, require_board_state
-from rules.board.state import Recollection, Review, Trail
+from rules.board.state import Recollection
 from rules.core.play import Play
 
 

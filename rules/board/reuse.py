@@ -3,8 +3,9 @@
 from rules.board import room
 from rules.board.maps import map_in_play
 from rules.board.memory import is_watched
+from rules.board.placement import Placement
 from rules.board.standing import require_board_state
-from rules.board.state import Board, Placement
+from rules.board.state import Board
 from rules.board.token_commands import put_tokens
 from rules.core.play import Play
 

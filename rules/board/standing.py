@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from rules.board import maps
-from rules.board.board_state import BoardState, Figure, cached_board_state
+from rules.board.board_state import BoardState, cached_board_state
 from rules.board.cells import Cell
 from rules.board.maps import StoredMap
-from rules.board.state import Placement, Token
+from rules.board.placement import Placement, Token
+from rules.board.real_board import Figure
 from rules.characters import Character
 from rules.core.events import Readers
 from rules.core.play import Play

@@ -12,8 +12,9 @@ from rules.board.cells import Cell
 from rules.board.fields import CellInput
 from rules.board.hiding import set_token_hidden
 from rules.board.movement import check_on_board, party_sees_more, revealing_flag
+from rules.board.placement import Token
 from rules.board.standing import is_stranger, require_board_state, token_known_to
-from rules.board.state import Radius, Token
+from rules.board.stored import Radius
 from rules.core.base import Label
 from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY

@@ -14,8 +14,9 @@ from rules.board.base import MapCommand
 from rules.board.board_state import BoardState
 from rules.board.cells import Cell
 from rules.board.movement import party_sees_more, revealing_flag
+from rules.board.placement import Token
 from rules.board.standing import require_board_state, token_known_to
-from rules.board.state import Board, Destination, Pin, Token
+from rules.board.state import Board, Destination, Pin
 from rules.board.walking import check_may_explore
 from rules.core.base import Key
 from rules.core.mentions import CharacterId

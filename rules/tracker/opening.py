@@ -2,8 +2,9 @@
 
 from typing import Any, Generic
 
+from rules.board.placement import Placement
 from rules.board.standing import board_state_of
-from rules.board.state import Board, Placement
+from rules.board.state import Board
 from rules.core.base import Frozen, Key
 from rules.core.game import Game
 from rules.core.play import C, E, Play

@@ -10,7 +10,8 @@ from typing import Any
 
 from accounts.keys import new_id
 from core.seats import Seat
-from rules.board.state import Board, Destination, Pin, Placement, Token
+from rules.board.placement import Placement, Token
+from rules.board.state import Board, Destination, Pin
 from rules.core.base import Frozen, merged
 from rules.core.commands.characters import create
 from rules.core.commands.rows import AddRow

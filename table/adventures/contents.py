@@ -20,7 +20,7 @@ from pydantic import Field, StringConstraints
 
 from campaigns.journal.schemas import Kind as PageKind
 from campaigns.transfer.contents import FailFastList
-from rules.board import cells, state
+from rules.board import cells, state, stored
 from rules.characters import DarkSight, TokenSize
 from rules.core.base import Amount, Frozen, Key, Label, Line, Prose
 from rules.core.looks import Colour, Crop
@@ -39,7 +39,10 @@ Id = Annotated[str, StringConstraints(min_length=1, max_length=80)]
 Path = Annotated[str, StringConstraints(min_length=1, max_length=500)]
 """The path of a picture or a sound, from the folder that holds `adventure.json`."""
 Summary = Annotated[Prose, Field(max_length=LONGEST_SUMMARY)]
-Area = state.StoredCell | tuple[state.CellCoordinate, state.CellCoordinate, state.CellCoordinate, state.CellCoordinate]
+Area = (
+    stored.StoredCell
+    | tuple[stored.CellCoordinate, stored.CellCoordinate, stored.CellCoordinate, stored.CellCoordinate]
+)
 """One cell as `[x, y]`, or a block of them as `[left, top, right, bottom]`, with both corners included."""
 
 
@@ -91,14 +94,14 @@ class SavedDestination(Frozen):
 
     map: Id
     pin: Id | None = None
-    cell: state.StoredCell | None = None
+    cell: stored.StoredCell | None = None
 
 
 class SavedPin(Frozen):
     """Holds one pin. It needs an id only if a way out leads to it, and that id counts within its own map."""
 
     id: Id | None = None
-    cell: state.StoredCell
+    cell: stored.StoredCell
     title: Label
     secret: bool = False
     trap: bool = False
@@ -110,8 +113,8 @@ class SavedPin(Frozen):
 class SavedToken(Frozen):
     """Says where a character stands on a map."""
 
-    cell: state.StoredCell
-    light: state.Radius = 0
+    cell: stored.StoredCell
+    light: stored.Radius = 0
     hidden: bool = False
     peaceful: bool = False
 
@@ -121,17 +124,17 @@ class SavedMap(Frozen):
 
     id: Id
     name: Label | None = None
-    width: state.SideLength
-    height: state.SideLength
-    metres: state.CellSize = 1
+    width: stored.SideLength
+    height: stored.SideLength
+    metres: stored.CellSize = 1
     fog: bool = False
     dark: bool = False
     darkness_hides: bool = False
     picture: SavedPicture | None = None
     music: Path | None = None
-    walls: FailFastList[state.StoredLine] = []
-    windows: FailFastList[state.StoredLine] = []
-    outlines: FailFastList[state.StoredLine] = []
+    walls: FailFastList[stored.StoredLine] = []
+    windows: FailFastList[stored.StoredLine] = []
+    outlines: FailFastList[stored.StoredLine] = []
     doors: FailFastList[state.Door] = []
     lights: FailFastList[state.Light] = []
     objects: FailFastList[Area] = []

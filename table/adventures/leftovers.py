@@ -8,7 +8,8 @@ from typing import Any, Literal
 from campaigns.models import Page
 from core.storage import records
 from core.storage.snapshot import Snapshot
-from rules.board.state import Board, Placement
+from rules.board.placement import Placement
+from rules.board.state import Board
 from rules.characters import Character
 from rules.core.text import Name
 from rules.tracker.state import Encounter

@@ -14,7 +14,8 @@ from django.db.models.functions import Cast
 
 from core.storage import records
 from core.storage.snapshot import Snapshot
-from rules.board.state import Board, Token
+from rules.board.placement import Token
+from rules.board.state import Board
 from rules.characters import Character
 from rules.core.base import merged
 from rules.core.parts.catalogue import CatalogueEntry

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.board.state import StoredCell
+from rules.board.stored import StoredCell
 from rules.core.base import Frozen, Key, Level
 from rules.core.play import Play
 from rules.core.remembered import remembered

@@ -5,8 +5,9 @@ import pytest
 
 from rules.board import cells, footprints, paths, segments
 from rules.board.alignment import Regridding
+from rules.board.placement import Token
 from rules.board.standing import require_board_state
-from rules.board.state import Picture, Token
+from rules.board.state import Picture
 from tests.cast import STATS
 from tests.rules.board.conftest import ROOM, Dungeon, Field
 from tests.rules.table import JUN, MEI, refused
