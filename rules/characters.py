@@ -153,19 +153,11 @@ class Acquaintance(Knowledge):
         return best.but(last_seen=None) if is_up_to_date else best
 
 
-OUTSIDE_THE_STORY = (
-    "name",
-    "owner",
-    "reserved",
-    "exposure",
-    "archived",
-    "binned",
-    "portrait",
-    "crop",
-    "colour",
-    "drawing",
-)
-"""These fields of a player character are the same for everyone, even while the party is split."""
+OUTSIDE_THE_STORY = ("owner", "reserved")
+"""These fields say who plays a character. They are the same for everyone, even while the party is split."""
+
+SEEN_AT_A_GLANCE = ("archived", "binned", "portrait", "crop", "colour", "drawing")
+"""A group learns of a change to these fields of an NPC only if it is there. Fog alone does not hide one."""
 
 
 class Character(KnownInParts):
@@ -262,6 +254,9 @@ class Character(KnownInParts):
         if self is earlier:
             return False
         ignored = {*OUTSIDE_THE_STORY, "last_seen", "apart", "last_seen_apart", "untold", "last_seen_untold"}
+        if self.npc and not self.owner:
+            # Each group has its own `Acquaintance` for these.
+            ignored |= {"name", "exposure"}
         return any(value != getattr(earlier, name) for name, value in self if name not in ignored)
 
     def knowledge_by_group(self) -> Mapping[str, Acquaintance]:
@@ -304,10 +299,24 @@ class Character(KnownInParts):
         """Returns the character without the changes that have happened to it out of this viewer's sight."""
         if self.last_seen is None or viewer.controls(self):
             return self
-        seen = self.last_seen
         if not self.npc:
-            return seen.model_copy(update={name: getattr(self, name) for name in OUTSIDE_THE_STORY})
+            return self.as_remembered()
+        seen = self.last_seen
         return self.but(sheet=seen.sheet, effects=seen.effects, growth=seen.growth, volumes=seen.volumes)
+
+    def as_remembered(self) -> Self:
+        """Returns the character as it is listed for a group of a split party. One that was never met is hidden."""
+        if self.last_seen is None:
+            return self
+        if self.npc and not self.owner:
+            return self.model_copy(update={name: getattr(self.last_seen, name) for name in SEEN_AT_A_GLANCE})
+        return self.last_seen.model_copy(update={name: getattr(self, name) for name in OUTSIDE_THE_STORY})
+
+    @property
+    def portraits(self) -> list[str | None]:
+        """The ids of its portrait, and of those that anyone still remembers it by."""
+        memories = [*self.last_seen_apart.values(), *self.last_seen_untold.values()]
+        return [version.portrait for version in (self, self.last_seen or self, *memories)]
 
     def without_temporary_effects(self) -> Self:
         """Returns the character without anything that wears off, which is how it is written to a file."""

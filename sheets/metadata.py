@@ -5,12 +5,16 @@ It is stored as a note and not in the character's state, so that a bot's bookkee
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from core.storage import quotas
+from core.storage.snapshot import Snapshot
 from core.storage.writes import Write
+from rules.characters import Character, Viewer
 from rules.core.base import CONTROL_CHARACTERS, merged
 from rules.errors import TooLargeError
+from sheets import notes_apart
 from sheets.access import controlled_character
 from sheets.models import Note
 
@@ -18,10 +22,20 @@ NOTE_KIND = "metadata"
 MOST_KILOBYTES = 16
 
 
-def read(character_id: str) -> dict[str, Any]:
-    note = Note.objects.filter(character__key=character_id, kind=NOTE_KIND).first()
-    if note is None:
-        return {}
+def _current(stored_notes: Iterable[Note], character_id: str) -> Note:
+    """Returns the note that has a character's metadata. If there is none, it returns an empty one that is not saved."""
+    for note in stored_notes:
+        if note.kind == NOTE_KIND:
+            return note
+    return Note(character_id=character_id, kind=NOTE_KIND, text="{}")
+
+
+def read(snapshot: Snapshot, viewer: Viewer, character: Character) -> dict[str, Any]:
+    """Returns a character's metadata, as the viewer's group knows it."""
+    kinds = [NOTE_KIND, Note.AS_LAST_SEEN[NOTE_KIND]]
+    stored_notes = list(Note.objects.filter(character__key=character.id, kind__in=kinds))
+    note = notes_apart.last_seen(snapshot, stored_notes, viewer, character, NOTE_KIND)
+    note = note or _current(stored_notes, character.id)
     return dict(json.loads(note.text))
 
 
@@ -34,12 +48,14 @@ def merge(change: Write, character_id: str, patch: dict[str, Any]) -> None:
     character = controlled_character(change.seat, character_id)
     quotas.check(change.seat.campaign)
 
-    metadata = merged(read(character.id), patch)
+    note = _current(Note.objects.filter(character__key=character.id, kind=NOTE_KIND), character.id)
+    metadata = merged(json.loads(note.text), patch)
     text = json.dumps(metadata, separators=(",", ":"), ensure_ascii=False)
     # JSON leaves a few control characters unescaped, and a campaign's file with those in it could not be imported.
     text = CONTROL_CHARACTERS.sub(_json_escape, text)
     if len(text.encode()) > MOST_KILOBYTES * 1024:
         raise TooLargeError("too_large", field="metadata", most=f"{MOST_KILOBYTES} KB")
 
-    values = {"character_id": character.id, "text": text}
-    Note.objects.update_or_create(character__key=character.id, kind=NOTE_KIND, defaults=values)
+    notes_apart.keep_from_other_groups(change, note, text, note.version)
+    note.text = text
+    note.save()

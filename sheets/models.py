@@ -36,7 +36,7 @@ class Character(Record):
             in_game=lambda game: game.character_type,
             collection=_collection_of,
             preloaded=("party",),
-            images=lambda character: [character.portrait],
+            images=lambda character: character.portraits,
         )
     )
 
@@ -72,6 +72,8 @@ class Note(models.Model):
     """A note with this as its player goes with the character, whoever plays it."""
     UNKNOWN_PLAYER = "?"
     """Earlier releases did not record whose private notes were. Those of a character with no player get this."""
+    AS_LAST_SEEN: ClassVar[dict[str, str]] = {"background": "old_story", "metadata": "old_metadata"}
+    """For each kind that other players read, this kind has what a group knows of it. Its `player` is that group."""
 
     character = models.ForeignKey(Record, models.CASCADE, to_field="key", related_name="+", db_index=False)
     kind = models.CharField(max_length=12)

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from core.storage import quotas
+from core.storage.snapshot import Snapshot
 from core.storage.writes import Write
 from rules.characters import Character, Viewer
 from rules.core.base import View
 from rules.errors import ForbiddenError, RuleError
+from sheets import notes_apart
 from sheets.access import controlled_character
 from sheets.models import Note
 
@@ -50,25 +52,29 @@ def on_the_sheet(stored_notes: Sequence[Note], character: Character, kind: str) 
     return None
 
 
-def readable_among(stored_notes: Sequence[Note], viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
+def readable_among(
+    snapshot: Snapshot, stored_notes: Sequence[Note], viewer: Viewer, character: Character
+) -> dict[Kind, NoteView]:
     """Returns the texts that the viewer may read, given all of the character's stored notes."""
     views = {}
     for kind in KINDS:
         if may_read(viewer, character, kind):
             note = on_the_sheet(stored_notes, character, kind) or Note()
             left_behind = character.owner is None and note.player != Note.ANY_PLAYER
+            note = notes_apart.last_seen(snapshot, stored_notes, viewer, character, kind) or note
             views[kind] = NoteView(kind=kind, text=note.text, version=note.version, left_behind=left_behind)
     return views
 
 
 def stored_for(character_id: str) -> list[Note]:
     """Returns all of a character's texts, oldest first. Earlier players' private notes are among them."""
-    return list(Note.objects.filter(character__key=character_id, kind__in=KINDS).order_by("id"))
+    kinds = [*KINDS, Note.AS_LAST_SEEN["background"]]
+    return list(Note.objects.filter(character__key=character_id, kind__in=kinds).order_by("id"))
 
 
-def readable(viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
+def readable(snapshot: Snapshot, viewer: Viewer, character: Character) -> dict[Kind, NoteView]:
     """Returns the texts on a character's sheet that the viewer may read."""
-    return readable_among(stored_for(character.id), viewer, character)
+    return readable_among(snapshot, stored_for(character.id), viewer, character)
 
 
 def _next_version(stored_notes: Sequence[Note], kind: Kind) -> int:
@@ -99,8 +105,10 @@ def save(change: Write, character_id: str, kind: Kind, text: str, version: int |
     quotas.charge(seat.campaign, seat.user, added_bytes)
     if character.owner in change.snapshot.players and character.owner not in change.snapshot.gm_ids:
         note.keep_prepared_text()
+    next_version = _next_version(stored_notes, kind)
+    notes_apart.keep_from_other_groups(change, note, text, next_version)
     note.text = text
-    note.version = _next_version(stored_notes, kind)
+    note.version = next_version
     if kind == Note.PRIVATE and character.owner:
         note.player = character.owner
     note.save()

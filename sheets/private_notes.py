@@ -51,7 +51,7 @@ def _find_earlier(snapshot: Snapshot, viewer: Viewer, character: Character, note
 
 def _append_to_present_notes(change: Write, character: Character, text: str) -> None:
     """Adds a text to the end of the character's private notes. Raises `RuleError` if they would be too long."""
-    present_text = notes.readable(change.seat.viewer, character)["notes"].text
+    present_text = notes.readable(change.snapshot, change.seat.viewer, character)["notes"].text
     if present_text:
         text = f"{present_text}\n\n{text}"
     if len(text) > LONGEST_PROSE:

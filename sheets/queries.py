@@ -54,8 +54,8 @@ def character_view(snapshot: Snapshot, character_id: str, viewer: Viewer) -> Cha
         fields["sheet"] = character.sheet
         fields["derived"] = snapshot.game.derive(character, snapshot.ruleset)
         fields["growth"] = character.growth
-        fields["metadata"] = metadata.read(character_id)
-    for kind, note in notes.readable(viewer, character).items():
+        fields["metadata"] = metadata.read(snapshot, viewer, character)
+    for kind, note in notes.readable(snapshot, viewer, character).items():
         fields[kind] = note.text
         fields[f"{kind}_version"] = note.version
 

@@ -79,7 +79,7 @@ def _notes(renderer: Renderer, character: Character) -> Part:
     viewer = renderer.viewer
     return renderer.render(
         "sheets/notes.html#notes",
-        notes=tuple(notes.readable(viewer, character).values()),
+        notes=tuple(notes.readable(renderer.snapshot, viewer, character).values()),
         earlier=private_notes.earlier(renderer.snapshot, viewer, character),
         key=character.id,
         editable=viewer.controls(character),

@@ -99,10 +99,11 @@ def _page_hit(match: _PageMatch, words: list[str]) -> Hit:
     return Hit(kind="page", id=page.id, title=page.title, excerpt=excerpt, url=reverse("page", args=[page.id]))
 
 
-def _character_text(character: Character, character_notes: list[Note], viewer: Viewer) -> str:
+def _character_text(seat: Seat, character: Character, character_notes: list[Note]) -> str:
     """Returns what the viewer may read of a character's notes and of the names in its lists, such as its items."""
+    viewer = seat.viewer
     texts = []
-    for note in notes.readable_among(character_notes, viewer, character).values():
+    for note in notes.readable_among(seat.snapshot, character_notes, viewer, character).values():
         texts.append(note.text)
     if viewer.reads(character):
         sheet = character.as_seen_by(viewer).sheet
@@ -120,7 +121,7 @@ def _character_hits(seat: Seat, words: list[str]) -> Iterator[Hit]:
 
     for collection in ("party", "npcs"):
         for character in seat.viewer.known_among(seat.snapshot.collection(collection)):
-            text = _character_text(character, notes_by_character_id[character.id], seat.viewer)
+            text = _character_text(seat, character, notes_by_character_id[character.id])
             if holds_all(f"{character.name} {text}", words):
                 excerpt = excerpt_round(text, words[0])
                 url = reverse("character", args=[character.id])

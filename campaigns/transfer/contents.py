@@ -47,15 +47,15 @@ class SavedNote(Frozen):
     """Holds one of a character's texts."""
 
     character: Key
-    kind: NoteKind | Literal["metadata"]
+    kind: NoteKind | Literal["metadata", "old_story", "old_metadata"]
     text: Prose
     player: str | None = Field(
-        None, max_length=16, description="For private notes, this is the id of their writer. Older files do not say."
+        None, max_length=16, description="This is the id of the writer of private notes, or of the group that knows a text."
     )
 
     @model_validator(mode="after")
     def _check_metadata_is_an_object(self) -> Self:
-        if self.kind == "metadata":
+        if self.kind in ("metadata", "old_metadata"):
             parsed_json(self.text)
         return self
 

@@ -173,6 +173,8 @@ class RowBuilder:
                     note.player = self.player_of_character[saved.character]
                 else:
                     note.player = saved.player
+            elif saved.kind in Note.AS_LAST_SEEN.values():
+                note.player = saved.player or Note.ANY_PLAYER
             yield SizedRow(note, len(saved.text))
 
     def draft_rows(self) -> Iterator[SizedRow]:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from campaigns.journal import reading
 from campaigns.upkeep import deletion, storage_use
 from core.seats import Seat
+from core.storage import commands
 from core.storage.snapshot import NO_DICE
 from core.storage.writes import Write, run_write
 from rules.characters import Character
@@ -146,9 +147,8 @@ def _set_binned(change: Write, thing: Thing, binned_at: datetime | None) -> None
     elif thing.kind == "sound":
         campaign.sounds.filter(id=thing.id).update(binned=binned_at)
     else:
-        character = change.snapshot.load([thing.id], Character)[thing.id]
         # This save stays outside undo and keeps the record's stamp, so undoing the archiving still brings it back.
-        change.save_outside_undo({thing.id: character.but(binned=binned_at)})
+        commands.change_outside_undo(change, thing.id, binned=binned_at)
 
 
 def put(seat: Seat, thing: Thing) -> None:
@@ -188,6 +188,9 @@ def erase(seat: Seat, thing: Thing) -> None:
         seat.require_gm()
 
     if thing.kind == "character":
+        character = seat.stored.load([thing.id], Character)[thing.id]
+        if deletion.is_still_remembered(seat.stored, character):
+            raise RuleError("still_remembered", character=character.name)
         deletion.erase_character(campaign, thing.id)
     elif thing.kind == "page":
         campaign.pages.filter(id=thing.id).exclude(binned=None).delete()

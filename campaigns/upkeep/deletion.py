@@ -78,6 +78,12 @@ def _blank_character(snapshot: Snapshot, character: Character) -> Character:
     return blank
 
 
+def is_still_remembered(snapshot: Snapshot, character: Character) -> bool:
+    """Returns whether a group of a split party has yet to learn that a character is in the bin."""
+    memories = [character.knowledge_of(group_id).last_seen for group_id in snapshot.groups.ids]
+    return any(memory and not memory.binned and memory.exposure != "hidden" for memory in memories)
+
+
 @transaction.atomic
 def erase_character(campaign: Campaign, character_id: str) -> None:
     """Blanks a character that is in the bin, and deletes its notes, links, versions, history and portrait.
@@ -87,8 +93,8 @@ def erase_character(campaign: Campaign, character_id: str) -> None:
     lock(campaign.id)
     snapshot = Snapshot(campaign)
     character = snapshot.load([character_id], Character)[character_id]
-    # It may have been restored while this waited for the lock.
-    if not character.binned:
+    # It may have been restored while this waited for the lock. Its going must not show to another group either.
+    if not character.binned or is_still_remembered(snapshot, character):
         return
     record = Record.objects.get(key=character_id)
     records.fill(record, _blank_character(snapshot, character))

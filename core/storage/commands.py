@@ -28,6 +28,7 @@ from rules.core.commands.characters import Archive, SetPortrait
 from rules.core.commands.lines import LineCommand
 from rules.core.commands.talk import Talk
 from rules.core.groups.commands import GroupCommand
+from rules.core.groups.witnesses import follow_in_every_group
 from rules.core.mentions import mentions
 from rules.core.play import Play
 from rules.core.ruleset import pick
@@ -111,12 +112,24 @@ def run_in_write(write: Write, act: Callable[[Play], object]) -> None:
     The play that `act` gets has only the states that every command gets, such as the clock.
     """
     quotas.check(write.seat.campaign)
+    world = _world_for(write.snapshot, [])
+    _save_outcome(write, world, _outcome_of(write, world, act))
 
+
+def change_outside_undo(write: Write, character_id: str, **changes: Any) -> None:
+    """Changes some fields of a character in a way that cannot be undone. Other groups go on seeing it as it was."""
+    world = _world_for(write.snapshot, [], also=[character_id])
+    outcome = _outcome_of(write, world, lambda play: play.put(play[character_id].but(**changes)))
+    write.save_outside_undo({character_id: outcome.world.characters[character_id]})
+
+
+def _outcome_of(write: Write, world: World, act: Callable[[Play], object]) -> Outcome:
     snapshot = write.snapshot
-    world = snapshot.world()
     play = Play(snapshot.game, world, snapshot.ruleset, new_dice(), write.seat.viewer)
     act(play)
-    _save_outcome(write, world, engine.outcome(play))
+    if play.groups.groups:
+        follow_in_every_group(play, world)
+    return engine.outcome(play)
 
 
 def preview(seat: Seat, command: Command) -> View:
@@ -136,10 +149,10 @@ def _prepares_deletion(command: Command) -> bool:
     return isinstance(command, Archive | RemovePicture)
 
 
-def _world_for(snapshot: Snapshot, commands: Sequence[Command]) -> World:
-    """Returns a world with every state that the commands name or ask for."""
+def _world_for(snapshot: Snapshot, commands: Sequence[Command], also: Sequence[str] = ()) -> World:
+    """Returns a world with every state that the commands name or ask for, and `also` these characters."""
     collection_ids = _ids_in_needed_collections(snapshot, commands)
-    character_ids = _needed_character_ids(snapshot, commands)
+    character_ids = [*_needed_character_ids(snapshot, commands), *also]
     if any(isinstance(command, GroupCommand) for command in commands):
         collection_ids += groups.ids_known_apart(snapshot)
         character_ids += collection_ids

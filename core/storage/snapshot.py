@@ -35,6 +35,7 @@ EMPTY_STAGE = Stage()
 NO_DICE = Dice(Random(0))
 """A play that is only looked at never rolls these."""
 ROOM_FOR_A_NUMBERED_NAME = 34
+CHARACTER_LISTS = ("party", "npcs", "archive", "bin")
 
 
 @lru_cache(maxsize=256)
@@ -76,7 +77,9 @@ class Snapshot:
         """Returns the campaign as a viewer's group knows it. A GM who has chosen none gets what any group knows."""
         if not self.groups.groups or (viewer.gm and viewer.group is None):
             return self.stored
-        return _group_snapshot(self.stored, viewer.group, viewer.gm)
+        # A player who has a character in another group sees it as it is, and those beside them must not.
+        owner_id = viewer.id if viewer.id in _absent_owners(self.stored, viewer.group) else None
+        return _group_snapshot(self.stored, viewer.group, viewer.gm, owner_id)
 
     def as_saved(self) -> "Snapshot":
         """Returns the campaign as it is after a write has changed some of these records, without reading it again."""
@@ -319,12 +322,13 @@ class GroupSnapshot(Snapshot):
     Pages and the API read through this, so none of them has to ask who has met whom. It reads no record again.
     """
 
-    def __init__(self, stored: Snapshot, group_id: str | None, gm: bool) -> None:
+    def __init__(self, stored: Snapshot, group_id: str | None, gm: bool, owner_id: str | None) -> None:
         super().__init__(stored.campaign)
         self._stored = stored
         self._group_id = group_id
         self._gm = gm
-        self.viewpoint = (group_id, gm)
+        self._owner_id = owner_id
+        self.viewpoint = (group_id, gm, owner_id)
         self.memo = stored.memo
         self.members = stored.members
         self._records = stored._records
@@ -338,10 +342,24 @@ class GroupSnapshot(Snapshot):
     @property
     def stash(self) -> Stash:
         if self._group_id is None:
-            # The shared screen is before every group, and each may know only its own stash.
+            # The shared screen is before every group, and each may know only its own stash. It draws none.
             return Stash()
         stash_id = self.groups.stash_ids.get(self._group_id)
         return self.load([stash_id], Stash)[stash_id] if stash_id else super().stash
+
+    def groups_of(self, user_id: str | None) -> tuple[str, ...]:
+        return self._stored.groups_of(user_id)
+
+    @once_a_revision
+    def collection(self, name: str) -> list[Any]:
+        """Returns the states in a collection. A character is in the one where the group believes it to be."""
+        states = super().collection(name)
+        if self._gm or name not in CHARACTER_LISTS:
+            return states
+        remembered = self.load([character.id for character in _remembered(self._stored)], Character)
+        candidates = {character.id: character for character in states} | remembered
+        members = [character for character in candidates.values() if KINDS["character"].collection(character) == name]
+        return sorted(members, key=lambda character: self._records[character.id].pk)
 
     def _state(self, key: str) -> Any:
         if key not in self._states:
@@ -352,17 +370,30 @@ class GroupSnapshot(Snapshot):
         if self._gm and isinstance(state, Encounter):
             return state
         state = as_known_to(state, self._group_id)
-        if self._gm or not isinstance(state, Character) or state.npc or state.last_seen is None:
+        if self._gm or not isinstance(state, Character) or (state.owner and state.owner == self._owner_id):
             return state
-        # A player who has characters in two groups still needs both as they are. The views see to that case.
-        if state.owner and self._group_id in self._stored.groups_of(state.owner):
-            return state
-        return state.as_seen_by(Viewer())
+        return state.as_remembered()
 
 
 @once_a_revision
-def _group_snapshot(stored: Snapshot, group_id: str | None, gm: bool) -> Snapshot:
-    return GroupSnapshot(stored, group_id, gm)
+def _remembered(stored: Snapshot) -> list[Character]:
+    """Returns the characters that some group knows only as it last saw them, without reading the whole archive."""
+    stored.memo.reads.update(CHARACTER_LISTS)
+    rows = Record.objects.filter(campaign=stored.campaign, collection__in=CHARACTER_LISTS)
+    keys = rows.filter(state__contains='"last_seen').values_list("key", flat=True)
+    return list(stored.load(keys, Character).values())
+
+
+@once_a_revision
+def _absent_owners(stored: Snapshot, group_id: str | None) -> set[str]:
+    """Returns the ids of the players of the characters that a group knows only as it last saw them."""
+    out_of_date = [character for character in _remembered(stored) if character.knowledge_of(group_id).last_seen]
+    return {character.owner for character in out_of_date if character.owner}
+
+
+@once_a_revision
+def _group_snapshot(stored: Snapshot, group_id: str | None, gm: bool, owner_id: str | None) -> Snapshot:
+    return GroupSnapshot(stored, group_id, gm, owner_id)
 
 
 def preload_together(snapshots: Sequence[Snapshot]) -> None:

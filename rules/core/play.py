@@ -274,9 +274,22 @@ class Play(Generic[C_co, R_co, E_co]):
 
     def check_known(self, character_id: str) -> None:
         """Raises MissingError alike for a character that does not exist, is in the bin, or is kept from the sender."""
-        character = self.characters.get(character_id)
-        if character is None or character.binned or not self.is_known(character_id):
+        if character_id not in self.characters:
             raise MissingError
+        character = self.as_the_sender_knows(character_id)
+        if character.binned or not self.by.knows(character):
+            raise MissingError
+        # One who is remembered may since have been hidden, or be lying in wait, among another group.
+        is_elsewhere = character is not self[character_id] and self.groups.of_character(character)
+        if not is_elsewhere and not self.is_known(character_id):
+            raise MissingError
+
+    def as_the_sender_knows(self, character_id: str) -> C_co:
+        """Returns a character without what has become of it in another group. A refusal must go by this."""
+        character = self.characters[character_id]
+        if self._viewpoint is None or self.by.controls(character):
+            return character
+        return character.as_remembered()
 
     def check_gm(self) -> None:
         """Raises ForbiddenError unless the sender is a GM."""
@@ -285,7 +298,7 @@ class Play(Generic[C_co, R_co, E_co]):
 
     def check_controls(self, character_id: str) -> None:
         """Raises ForbiddenError unless the sender is a GM or plays the character."""
-        character = self.characters[character_id]
+        character = self.as_the_sender_knows(character_id)
         if not self.by.controls(character):
             raise ForbiddenError("not_yours", character=character.name)
 

@@ -36,11 +36,11 @@ def _suffixes(lettered: bool) -> Iterator[str]:
             yield str(number)
 
 
-def _taken_names(play: Play, lettered: bool, map_id: str | None) -> set[str]:
-    """Returns the names of all who are in the encounter in play, if there is one, or who stand on the same map."""
-    taken = set()
+def _neighbours(play: Play, lettered: bool, map_id: str | None) -> list[Character]:
+    """Returns all who are in the encounter in play, if there is one, or who stand on the same map."""
+    neighbours = []
     if play.encounter_id:
-        taken = {play[combatant.character].name for combatant in play.fight.combatants}
+        neighbours = [play[combatant.character] for combatant in play.fight.combatants]
         map_id = map_id or play.fight.map
 
     stored = maps.find_map(play, map_id)
@@ -48,13 +48,13 @@ def _taken_names(play: Play, lettered: bool, map_id: str | None) -> set[str]:
         character = play.characters.get(character_id)
         # Skipping the number of a foe that the players do not know of would give it away.
         if character and (lettered or character.exposure != "hidden"):
-            taken.add(character.name)
-    return taken
+            neighbours.append(character)
+    return neighbours
 
 
 def free_name(play: Play, kind: str, lettered: bool, map_id: str | None = None) -> str:
     """Returns the first name such as "Rat B" or "Rat 2" that nobody in the encounter, or on its map, has."""
-    taken = _taken_names(play, lettered, map_id)
+    taken = {character.name for character in _neighbours(play, lettered, map_id)}
     suffixes = _suffixes(lettered)
     while True:
         name = f"{kind} {next(suffixes)}"
@@ -79,12 +79,16 @@ def _split_name(play: Play, character: Character) -> FoeName | None:
 
 
 def give_number(play: Play, character_id: str, map_id: str | None = None) -> None:
-    """Gives a lettered foe the next free number. Outside an encounter, `map_id` says where it stands."""
+    """Gives a foe that is being met the next free number. Outside an encounter, `map_id` says where it stands."""
     character = play[character_id]
     name = _split_name(play, character)
     if name is None:
         return
-    if len(name.suffix) <= MOST_LETTERS and all(letter in ascii_uppercase for letter in name.suffix):
+    is_lettered = len(name.suffix) <= MOST_LETTERS and all(letter in ascii_uppercase for letter in name.suffix)
+    # Another group of a split party may have met it first, and given it a number that these players use for another.
+    others = [other for other in _neighbours(play, False, map_id) if other.id != character_id]
+    has_namesake = any(other.name == character.name and other.exposure != "hidden" for other in others)
+    if is_lettered or (name.suffix.isdecimal() and has_namesake):
         play.put(character.but(name=free_name(play, name.kind, lettered=False, map_id=map_id)))
 
 

@@ -22,7 +22,7 @@ MEDIA_TYPES = ("application/json", "application/zip", "text/plain", "text/csv", 
 
 def export_for_viewer(seat: Seat, character: Character) -> ExportedCharacter:
     """Returns the character, with its background and its whole history, in the viewer's language."""
-    background = notes.readable(seat.viewer, character)["background"].text
+    background = notes.readable(seat.snapshot, seat.viewer, character)["background"].text
     character = volumes.with_whole_history(seat.snapshot, character)
     return export_character(seat.campaign.game, seat.snapshot.ruleset, character, background, seat.viewer.language)
 
@@ -61,7 +61,7 @@ def party_file(seat: Seat, form: str) -> HttpResponse:
 def _json_file(seat: Seat, character: Character) -> HttpResponse:
     """Returns the character in our own format, with every text that the viewer may read."""
     texts = {}
-    for kind, note in notes.readable(seat.viewer, character).items():
+    for kind, note in notes.readable(seat.snapshot, seat.viewer, character).items():
         if note.text:
             texts[kind] = note.text
     character = volumes.with_whole_history(seat.snapshot, character)

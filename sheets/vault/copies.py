@@ -46,7 +46,7 @@ class Brought(View):
 def character_file(seat: Seat, character: Character) -> str:
     """Returns the character as a file. Effects and the GM's notes are left out, because they belong to one campaign."""
     texts = {}
-    for kind, note in notes.readable(seat.viewer, character).items():
+    for kind, note in notes.readable(seat.snapshot, seat.viewer, character).items():
         if kind in COPIED_NOTE_KINDS:
             texts[kind] = note.text
     character = volumes.with_whole_history(seat.snapshot, character)

@@ -123,7 +123,7 @@ def shared_sheet(request: HttpRequest, code: str) -> HttpResponse:
         "shared": True,
         "system": game.id,
     }
-    notes_context = {"notes": notes.readable(visitor, open_character).values()}
+    notes_context = {"notes": notes.readable(seat.snapshot, visitor, open_character).values()}
     regions = {
         "body": render_to_string("sheets/body.html", body_context),
         "notes": render_to_string("sheets/notes.html#notes", notes_context),

@@ -43,7 +43,7 @@ def send_command(request: HttpRequest, key: str) -> HttpResponse:
 def _render_clash(request: HttpRequest, seat: Seat, character_id: str, kind: notes.Kind) -> HttpResponse:
     """Returns the text that someone else has saved, for the page to show beside the writer's own."""
     character = seat.snapshot.character(character_id, seat.viewer)
-    saved_note = notes.readable(seat.viewer, character)[kind]
+    saved_note = notes.readable(seat.snapshot, seat.viewer, character)[kind]
     response = render(request, "campaigns/clash.html", {"theirs": saved_note.text}, status=409)
     response["X-Version"] = saved_note.version
     return response

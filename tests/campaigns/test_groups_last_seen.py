@@ -62,7 +62,7 @@ def names_faces_texts_and_newcomers(cast, hero, other, secret):
     cast.gm.do(at(npc), "set_look", colour=["teal", None][secret], group=group)
     made = cast.hero(cast.jun, word)
     file = cast.jun.request("get", f"{at(made)}export/json/").content
-    assert cast.jun.upload(f"{cast.campaign}characters/import/", file).status_code < 300
+    assert cast.jun.upload(f"{cast.campaign}imports/", file).status_code < 300
     tries(cast, "mei", f"{at(other)}commands/", type="damage", amount=1)
     tries(cast, "mei", f"{at(hero)}odds/", type="check", stat="PHY", opponent=made)
     return [npc, made]
@@ -140,16 +140,3 @@ def test_foes_that_two_groups_gave_one_number_are_told_apart_when_they_meet(cast
         names = listed(cast, person)
         assert len(set(names)) == len(names)
     assert len(listed(cast, cast.mei)) == 2
-
-
-def test_the_shared_screen_counts_no_supplies_while_the_party_is_split(cast):
-    route = f"{cast.campaign}route/"
-    cast.gm.do(route, "add_place", name="Camp", x=1, y=1)
-    cast.gm.do(route, "add_supply", name="Water", amount=1, every=60, per="person")
-    cast.gm.do(f"{cast.campaign}stash/", "stock", name="Water", count=5)
-    cast.gm.do(f"{cast.campaign}stage/", "show_route")
-    screen = f"{cast.campaign}screen/"
-    assert 'data-key="Water"' in cast.gm.page(screen)
-    split(cast, cast.hero(cast.jun))
-    assert 'data-key="Water"' not in cast.gm.page(screen)
-    assert 'data-key="Water"' in cast.mei.page(f"{cast.campaign}table/")

@@ -128,7 +128,7 @@ class Command(Frozen):
             play.check_controls(actor_id)
 
         for character_id in play.mentioned:
-            character = play[character_id]
+            character = play.as_the_sender_knows(character_id)
             if character.archived and not self.for_archived:
                 raise RuleError("archived", character=character.name)
         play.forced = self.force
@@ -145,7 +145,7 @@ class Command(Frozen):
             return
         within_reach = [None, play.group, *play.groups_in_fight(play.encounter_id)]
         for character_id in play.mentioned:
-            character = play[character_id]
+            character = play.as_the_sender_knows(character_id)
             if play.groups.of_character(character) not in within_reach:
                 raise RuleError("in_another_group", name=character.name)
 

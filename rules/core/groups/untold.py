@@ -71,7 +71,7 @@ def _with_untold(npc: Character, user_id: str, acquaintance: Acquaintance) -> Ch
     return npc.with_untold(by_player)
 
 
-def _is_here(play: Play, user_id: str) -> bool:
+def is_here(play: Play, user_id: str) -> bool:
     """Returns whether a player is in the play's group, or else in a party that is together."""
     return not play.groups.groups or play.group in play.groups.of_member(user_id, play.party)
 
@@ -93,7 +93,7 @@ def _best_known(npc: Character, earlier: Character, user_id: str, group_ids: Seq
 def keep_own_acquaintances(play: Play, earlier_world: World, earlier_groups: Groups) -> None:
     """Lets each player in the play's group keep what they knew of NPCs before the groups changed."""
     for user_id in play.players:
-        if not _is_here(play, user_id):
+        if not is_here(play, user_id):
             continue
         group_ids = earlier_groups.of_member(user_id, play.party)
         for earlier in _npcs_known_apart(earlier_world):
@@ -108,10 +108,13 @@ def follow_meetings(play: Play, earlier_play: Play) -> None:
         if not npc.untold or earlier.exposure == npc.exposure == "hidden":
             continue
         for user_id, own in npc.untold_by_player().items():
-            if not _is_here(play, user_id):
+            if not is_here(play, user_id):
                 continue
             updated = own.after_seeing(earlier, npc)
             if earlier.exposure == "hidden":
                 updated = updated.but(last_seen=npc.last_seen)
+                if npc.extra:
+                    # The party may have given its old number to another foe.
+                    updated = updated.but(name=npc.name)
             if updated != own:
                 play.put(_with_untold(play[npc.id], user_id, updated))

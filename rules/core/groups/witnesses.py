@@ -7,8 +7,9 @@ from rules.board.memory import remember_changes
 from rules.board.out_of_sight import ids_by_sight
 from rules.board.sightings import notice_on_shown_maps
 from rules.board.standing import is_stranger
-from rules.characters import Character, Viewer
+from rules.characters import SEEN_AT_A_GLANCE, Character, Viewer
 from rules.core.events import Event
+from rules.core.groups.namesakes import tell_apart
 from rules.core.groups.untold import follow_meetings
 from rules.core.play import Play
 from rules.core.secrets.last_seen import update_last_seen
@@ -53,11 +54,14 @@ def _ids_met_in_fights(witness: Play) -> set[str]:
 
 def _meet_foes_of_allies(witness: Play) -> None:
     """Makes known to a group the foes in its fights that another group met first, under the names they got then."""
+    newcomer_ids = set()
     for character_id in _ids_met_in_fights(witness):
         character = witness[character_id]
         for acquaintance in character.apart.values():
             if witness[character_id].exposure == "hidden" and acquaintance.exposure != "hidden":
                 witness.put(character.but(name=acquaintance.name, exposure="seen"))
+                newcomer_ids.add(character_id)
+    tell_apart(witness, newcomer_ids)
 
 
 def _keep_as_last_seen(witness: Play, character: Character, earlier: Character) -> None:
@@ -68,18 +72,47 @@ def _keep_as_last_seen(witness: Play, character: Character, earlier: Character) 
         witness.put(character.last_seen_as(last_seen))
 
 
+def _amend_memory(witness: Play, character_id: str, earlier: Character, fields: tuple[str, ...]) -> None:
+    """Puts into a group's memory of a character what has changed in these fields, since the group was told of that."""
+    character = witness[character_id]
+    changes = {name: getattr(character, name) for name in fields if getattr(character, name) != getattr(earlier, name)}
+    if character.last_seen and changes:
+        witness.put(character.but(last_seen=character.last_seen.but(**changes)))
+
+
+def _ids_seen_to_be_gone(witness: Play, earlier_witness: Play) -> set[str]:
+    """Returns the ids of the archived characters that a group still counts on, and would see if they were there."""
+    expected = {}
+    for character in witness.characters.values():
+        earlier = earlier_witness.characters.get(character.id, character)
+        if character.archived and not (earlier.last_seen or earlier).archived:
+            expected[character.id] = character.but(archived=False, binned=None)
+    if not expected:
+        return set()
+    believed = witness_of(witness, witness.stored_world(), witness.group)
+    believed.characters |= expected
+    in_sight, _ = ids_by_sight(believed)
+    return in_sight & expected.keys()
+
+
 def _miss_what_happened_elsewhere(witness: Play, earlier_witness: Play, was_there: bool) -> None:
     """Keeps from a group the changes to other groups' characters and, unless it `was_there`, those to NPCs."""
     in_sight, _ = ids_by_sight(witness)
     met_ids = in_sight | witness.glimpsed | _ids_met_in_fights(witness)
+    met_ids |= _ids_seen_to_be_gone(witness, earlier_witness)
     for character in list(witness.characters.values()):
         earlier = earlier_witness.characters.get(character.id, character)
         home_id = witness.groups.of_character(character)
         if character.id in met_ids or (home_id and home_id == witness.group):
-            if character.last_seen and not is_stranger(character):
+            is_outdated = character.last_seen and character.last_seen.archived != character.archived
+            if character.last_seen and (is_outdated or not is_stranger(character)):
                 witness.put(character.but(last_seen=None))
+        elif home_id and character.id not in earlier_witness.characters:
+            witness.put(character.last_seen_as(character.but(exposure="hidden")))
         elif home_id or (not was_there and character.exposure != "hidden" and character.differs_from(earlier)):
             _keep_as_last_seen(witness, character, earlier)
+        if was_there:
+            _amend_memory(witness, character.id, earlier, ("exposure",) if home_id else SEEN_AT_A_GLANCE)
 
 
 def _is_told(event: Event, group_id: str | None) -> bool:
