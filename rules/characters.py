@@ -315,8 +315,9 @@ class Character(KnownInParts):
     @property
     def portraits(self) -> list[str | None]:
         """The ids of its portrait, and of those that anyone still remembers it by."""
-        memories = [*self.last_seen_apart.values(), *self.last_seen_untold.values()]
-        return [version.portrait for version in (self, self.last_seen or self, *memories)]
+        versions: list[Character] = [self, self.last_seen or self]
+        versions += [*self.last_seen_apart.values(), *self.last_seen_untold.values()]
+        return [version.portrait for version in versions]
 
     def without_temporary_effects(self) -> Self:
         """Returns the character without anything that wears off, which is how it is written to a file."""

@@ -20,7 +20,7 @@ from campaigns.models import Page
 from campaigns.reference.rulebooks import address_of, rulebook_of
 from core.markup import links
 from core.seats import Seat
-from rules.characters import Character, Viewer
+from rules.characters import Character
 from rules.core.base import Lenient, Line, View
 from rules.core.scripts import folded, holds_all
 from rules.core.text import say

@@ -50,7 +50,7 @@ class SavedNote(Frozen):
     kind: NoteKind | Literal["metadata", "old_story", "old_metadata"]
     text: Prose
     player: str | None = Field(
-        None, max_length=16, description="This is the id of the writer of private notes, or of the group that knows a text."
+        None, max_length=16, description="This is the id of who wrote private notes, or of a group that knows a text."
     )
 
     @model_validator(mode="after")

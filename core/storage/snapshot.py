@@ -358,7 +358,9 @@ class GroupSnapshot(Snapshot):
             return states
         remembered = self.load([character.id for character in _remembered(self._stored)], Character)
         candidates = {character.id: character for character in states} | remembered
-        members = [character for character in candidates.values() if KINDS["character"].collection(character) == name]
+        collection_of = KINDS["character"].collection
+        assert collection_of
+        members = [character for character in candidates.values() if collection_of(character) == name]
         return sorted(members, key=lambda character: self._records[character.id].pk)
 
     def _state(self, key: str) -> Any:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cast import at
+from tests.cast import Cast, at
 from tests.combat.test_groups_apart import Tower, knows, listed
 from tests.pictures import picture
 from tests.swapping import played_both_ways, tries
@@ -140,3 +140,43 @@ def test_foes_that_two_groups_gave_one_number_are_told_apart_when_they_meet(cast
         names = listed(cast, person)
         assert len(set(names)) == len(names)
     assert len(listed(cast, cast.mei)) == 2
+
+
+def missions_given_and_done(cast, hero, other, secret):
+    film = f"{cast.campaign}film/"
+    cast.gm.do(film, "begin_film", title="Fog")
+    common = [cast.gm.do(film, "add_mission", name=name, reward="100")["mission"] for name in ("Live", "Flee")]
+    group = split(cast, other)
+    cast.gm.do(film, "add_mission", name=["butler", "priest"][secret], reward="50", group=group)
+    cast.gm.do(film, "edit_mission", mission=common[secret], done=True, group=group)
+    return []
+
+
+def test_one_groups_missions_change_no_byte_for_the_other(db, monkeypatch):
+    assert played_both_ways(monkeypatch, "infinity", [missions_given_and_done], ["mei"])["mei"][:3] == []
+
+
+def test_what_any_group_has_done_is_paid_for_and_can_be_reopened_for_all(db):
+    cast = Cast("infinity")
+    film = f"{cast.campaign}film/"
+    missions_given_and_done(cast, cast.hero(cast.mei), cast.hero(cast.jun), 0)
+
+    def done_for(person):
+        return [mission["done"] for mission in person.get(film)["missions"]]
+
+    assert [done_for(cast.mei), done_for(cast.jun)] == [[False, False], [True, False, False]]
+    cast.gm.do(film, "edit_mission", mission=cast.gm.get(film)["missions"][0]["id"], done=False)
+    assert done_for(cast.jun) == [False] * 3
+    cast.undo()
+    cast.gm.do(film, "return_home")
+    assert done_for(cast.mei) == done_for(cast.jun) == [True, False, False]
+
+
+def test_the_route_is_never_changed_as_if_for_one_group(cast):
+    route = f"{cast.campaign}route/"
+    place = cast.gm.do(route, "add_place", name="Camp", x=1, y=1)["place"]
+    group = split(cast, cast.hero(cast.jun))
+    refusal = cast.gm.refused(f"{route}commands/", type="remove_place", place=place, group=group)
+    assert refusal == (409, "common_to_all_groups")
+    cast.gm.post(f"{route}commands/?group={group}", type="add_supply", name="Water", amount=1, every=60, per="person")
+    assert cast.said(cast.mei)[-1] == cast.said(cast.jun)[-1]

@@ -74,6 +74,8 @@ class Command(Frozen):
     """Whether all that the command logs is for the group that it is sent in, whomever it names."""
     uses_stash: ClassVar[bool] = False
     """Whether the command works on a stash. If it is addressed to no one group, it acts among the rest."""
+    concerns_everyone: ClassVar[bool] = False
+    """Whether the command changes what all the groups of a split party share, so that it cannot be kept to one."""
     for_archived: ClassVar[bool] = False
     """Whether the command may name an archived character."""
     may_change_view: ClassVar[bool] = True
@@ -151,6 +153,10 @@ class Command(Frozen):
 
     def _group_acted_in(self, play: Play) -> str | None:
         """Returns the id of the command's group, or None if it is for everyone."""
+        if self.concerns_everyone and play.by.gm:
+            if self.group and self._chosen_group(play):
+                raise RuleError("common_to_all_groups", field="group")
+            return None
         chosen_id = self._chosen_group(play) if self.group else play.by.group
         if self.group and play.by.gm:
             return chosen_id

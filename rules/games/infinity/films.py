@@ -1,10 +1,13 @@
 """The film that a team is in, or has last come back from. `commands/films.py` changes it."""
 
+from typing import Self
+
 from pydantic import Field
 
 from rules.characters import Viewer
 from rules.core.base import Frozen, Key, Label, Line, View
 from rules.core.events import GM_ONLY, Readers
+from rules.core.groups.knowledge import Knowledge, KnownInParts
 from rules.core.parts.films import FILM
 from rules.core.play import Play
 
@@ -26,12 +29,51 @@ class Mission(Frozen):
         return GM_ONLY if self.secret else None
 
 
-class Film(Frozen):
+def _changed(ids: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, ...]:
+    """Returns some ids with those that were added between `before` and `after`, and without those that went."""
+    added = set(after) - set(before)
+    removed = set(before) - set(after)
+    return tuple(sorted((set(ids) | added) - removed))
+
+
+class MissionNews(Knowledge):
+    """The ids of the missions that one group of a split party has been given, and of those that it knows are done."""
+
+    given: tuple[Key, ...] = ()
+    done: tuple[Key, ...] = ()
+
+    @classmethod
+    def of(cls, state: "Film") -> Self:
+        given = sorted(mission.id for mission in state.missions if not mission.secret)
+        done = sorted(mission.id for mission in state.missions if mission.done)
+        return cls(given=tuple(given), done=tuple(done))
+
+    def put_in(self, state: "Film") -> "Film":
+        missions = []
+        for mission in state.missions:
+            missions.append(mission.but(secret=mission.id not in self.given, done=mission.id in self.done))
+        return state.but(missions=tuple(missions))
+
+    def after_seeing(self, before: "Film", after: "Film") -> Self:
+        old, new = self.of(before), self.of(after)
+        return self.but(given=_changed(self.given, old.given, new.given), done=_changed(self.done, old.done, new.done))
+
+    def pooled_with(self, other: Self, state: "Film") -> Self:
+        return self.but(given=_changed(self.given, (), other.given), done=_changed(self.done, (), other.done))
+
+
+class Film(KnownInParts):
     """A campaign stores one film. The next one replaces it."""
+
+    knowledge_type = MissionNews
 
     title: Line = ""
     running: bool = False
     missions: tuple[Mission, ...] = ()
+    apart: dict[Key, MissionNews] = {}
+
+    def continues(self, earlier: Self) -> bool:
+        return earlier.running or not self.running
 
 
 class FilmView(View):

@@ -12,6 +12,7 @@ class RouteCommand(Command):
     """A command of this kind is addressed to the route. Only the GM may send it, unless a subclass says otherwise."""
 
     address = "route"
+    concerns_everyone = True
     gm_only = True
 
     def fields_sent_for(self, model: builtins.type[BaseModel]) -> dict[str, Any]:

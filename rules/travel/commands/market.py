@@ -145,6 +145,7 @@ class BuyGoods(RouteCommand):
 
     gm_only = False
     uses_stash = True
+    concerns_everyone = False
     type: Literal["buy_goods"] = "buy_goods"
     goods: Key
     count: Count = 1
@@ -171,6 +172,7 @@ class SellGoods(RouteCommand):
 
     gm_only = False
     uses_stash = True
+    concerns_everyone = False
     type: Literal["sell_goods"] = "sell_goods"
     row: Key
     count: Quantity | None = None

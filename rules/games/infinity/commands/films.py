@@ -70,6 +70,7 @@ class BeginFilm(FilmCommand):
     """Begins a film. Until the team returns, the Lord God sells and repairs nothing unless the GM forces it."""
 
     needs_party = True
+    concerns_everyone = True
     type: Literal["begin_film"] = "begin_film"
     title: Label
 
@@ -146,7 +147,13 @@ class EditMission(FilmCommand):
             play.emit("mission_changed", name=new.name, only=GM_ONLY)
 
     def run(self, play: InfinityPlay) -> None:
-        film = _running_film(play)
+        old = _find_mission(_running_film(play), self.mission)
+        for _ in play.in_each_group_addressed():
+            self._change(play)
+        self._report(play, old, _find_mission(film_of(play), self.mission))
+
+    def _change(self, play: InfinityPlay) -> None:
+        film = film_of(play)
         old = _find_mission(film, self.mission)
         new = old.but(**self.model_dump(include={"name", "done", "secret"}, exclude_none=True))
         if self.reward is not None:
@@ -158,12 +165,12 @@ class EditMission(FilmCommand):
         missions = list(film.missions)
         missions[missions.index(old)] = new
         play.others[FILM] = film.but(missions=tuple(missions))
-        self._report(play, old, new)
 
 
 class RemoveMission(FilmCommand):
     """Takes a mission off the list."""
 
+    concerns_everyone = True
     type: Literal["remove_mission"] = "remove_mission"
     mission: Key
 
@@ -238,6 +245,7 @@ class ReturnHome(FilmCommand):
     """Ends the film: pays each survivor for its missions, and renews all that works once in a film."""
 
     needs_party = True
+    concerns_everyone = True
     type: Literal["return_home"] = "return_home"
     xp: Level | None = Field(
         None, description="Each survivor gets this much experience, and what Intelligence adds. By default it is 10."
@@ -245,6 +253,9 @@ class ReturnHome(FilmCommand):
 
     def run(self, play: InfinityPlay) -> None:
         film = _running_film(play)
+        if film.apart:
+            # What any group of a split party has done is paid for.
+            film = film.pooled(film.apart.values()).put_in(film)
         xp = play.ruleset.prices.film_xp if self.xp is None else self.xp
         play.emit("film_ended", title=film.title)
 
