@@ -10,18 +10,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.limits import PINGS
-from combat.board import picks, pictures, shapes, upload_notes, uploads
+from combat.board import picks, pictures, pings, shapes, upload_notes, uploads
 from combat.board.queries import map_at, require_map_at
 from core.live import relay
 from core.live.messages import Signal
 from core.seats import Seat, seat_for_record
-from core.storage import groups
 from core.web.bodies import form_body, retry_of, uploaded
 from core.web.handling import Pool, slow, takes_upload
 from rules.board.cells import Cell
 from rules.board.fields import CellInput
 from rules.core.base import Lenient
-from rules.core.events import GM_ONLY
 from rules.errors import MissingError
 from rules.views.visible_map import MapAddress, VisibleMap
 
@@ -83,10 +81,7 @@ def send_ping(seat: Seat, visible_map: VisibleMap, cell: Cell) -> None:
     seat.require_player()
     PINGS.count(seat.user.id)
     values = {"map": visible_map.board_state.board.id, "cell": cell, "name": seat.user.name}
-    is_in_secret_fight = visible_map.encounter is not None and visible_map.encounter.fight.secret
-    readers = groups.readers_in(seat.snapshot, visible_map.play.group)
-    if is_in_secret_fight or not visible_map.is_shown:
-        readers = GM_ONLY
+    readers = pings.readers_of(seat, visible_map, cell)
     signal = Signal(name="ping", sender=seat.user.id, values=values, readers=readers)
     relay.pass_on(seat.campaign.id, signal)
 

@@ -51,6 +51,8 @@ def ids_known_apart(snapshot: Snapshot) -> list[str]:
     state_ids = [encounter.id for encounter in snapshot.collection("encounters") if not encounter.secret]
     if not snapshot.campaign.has_split:
         return state_ids
+    for group in snapshot.groups.groups:
+        state_ids += group.backlog.state_ids
     state_ids += [encounter.id for encounter in snapshot.collection("closed") if encounter.groups]
     for name in ("npcs", "archive", "bin"):
         state_ids += [character.id for character in snapshot.collection(name) if character.apart]

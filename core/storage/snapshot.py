@@ -308,7 +308,8 @@ class Snapshot:
             play.group = encounter.groups[0]
         if encounter.witnesses and not viewer.gm:
             # Only those who were there are shown this fight, and they know its foes.
-            play.characters = {key: each.as_known_by(encounter.witnesses) for key, each in play.characters.items()}
+            here = [user for user in encounter.witnesses if viewer.group in (None, *self.groups_of(user))]
+            play.characters = {key: each.as_known_by(here) for key, each in play.characters.items()}
         play.encounter_id = encounter_id
         return play
 

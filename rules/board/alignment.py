@@ -11,10 +11,10 @@ from rules.board import cells, footprints, paths, segments
 from rules.board.base import GMBoardCommand
 from rules.board.cells import LONGEST_SIDE, Cell, Cells
 from rules.board.editing import save_board
-from rules.board.placement import Token, Trail
+from rules.board.placement import Placement, Review, Token, Trail
 from rules.board.segments import Line
 from rules.board.standing import require_board_state
-from rules.board.state import FINEST_GRID, Door, Light, Picture
+from rules.board.state import FINEST_GRID, Board, Door, Light, Picture, Recollection
 from rules.board.stored import EVERYWHERE
 from rules.core.base import Typed
 from rules.core.play import Play
@@ -35,6 +35,8 @@ class Regridding:
 
     old: Picture
     new: Picture
+    edition: str
+    """This is the edition of the board that has the new grid."""
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         """Returns where a point of the old grid is on the new one. If cells become half as wide, 3 becomes 6."""
@@ -125,6 +127,58 @@ class Regridding:
             new_tokens[character_id] = token.but(cell=cell, start=start)
         return new_tokens
 
+    # Fog may grow and what has been seen may shrink, so that no hidden part of the picture comes into view.
+
+    def review(self, review: Review | None) -> Review | None:
+        """Returns a review on the new grid, if there is one."""
+        return review.but(cells=self.inner_area(review.cells)) if review else None
+
+    def recollection(self, recollection: Recollection) -> Recollection:
+        """Returns the drawing that the party recalls, on the new grid."""
+        return recollection.but(
+            edition=self.edition,
+            stale=self.outer_area(recollection.stale),
+            explored=self.inner_area(recollection.explored),
+            walls=self.lines(recollection.walls),
+            windows=self.lines(recollection.windows),
+            doors=self.doors(recollection.doors),
+            cover=self.nearest_area(recollection.cover),
+            rough=self.nearest_area(recollection.rough),
+        )
+
+    def fog(self, board: Board) -> Board:
+        """Returns a board with its fog, and what the party recalls of it, on the new grid."""
+        recollection = None
+        if board.recollection and board.recollection.edition == board.edition:
+            recollection = self.recollection(board.recollection)
+        return board.but(
+            edition=self.edition,
+            covered=self.outer_area(board.covered),
+            revealed=self.inner_area(board.revealed),
+            recollection=recollection,
+        )
+
+    def trail(self, trail: Trail) -> Trail:
+        """Returns what a trail remembers, on the new grid. The placement takes over where it ends."""
+        return trail.but(
+            edition=self.edition,
+            cell=None,
+            explored=self.inner_area(trail.explored),
+            scouted=self.inner_area(trail.scouted),
+            unshared=self.inner_area(trail.unshared),
+            review=self.review(trail.review),
+        )
+
+    def placement(self, placement: Placement) -> Placement:
+        """Returns a placement with its doors and its memory on the new grid. Its tokens must be there already."""
+        return placement.but(
+            edition=self.edition,
+            swung=self.lines(placement.swung),
+            swung_as_seen=self.lines(placement.swung_as_seen),
+            explored=self.inner_area(placement.explored),
+            review=self.review(placement.review),
+        )
+
 
 def _nearest_free_cell(cell: Cell, free: Cells) -> Cell:
     """Returns the free cell that is nearest to `cell`, or `cell` itself if no free one is near."""
@@ -136,7 +190,7 @@ def _nearest_free_cell(cell: Cell, free: Cells) -> Cell:
 
 
 class AlignBoard(GMBoardCommand):
-    """Fits the grid to the picture. The party forgets what it has seen, because the cells are no longer the same."""
+    """Fits the grid to the picture. What each group has seen stays over the same part of it."""
 
     type: Literal["align_board"] = "align_board"
     across: Annotated[float, Field(ge=1, le=LONGEST_SIDE), Typed] = Field(
@@ -156,10 +210,9 @@ class AlignBoard(GMBoardCommand):
         if max(width, height) > LONGEST_SIDE:
             raise TooLargeError("board_too_large", most=LONGEST_SIDE)
 
-        convert = Regridding(old_board.picture, picture)
-        board = old_board.but(
-            # A new edition leaves the old placement behind, and the party's memory with it.
-            edition=play.dice.new_id(),
+        convert = Regridding(old_board.picture, picture, edition=play.dice.new_id())
+        group_ids = play.groups.ids
+        board = old_board.carried_over(convert.fog, group_ids).but(
             width=width,
             height=height,
             picture=picture,
@@ -172,22 +225,11 @@ class AlignBoard(GMBoardCommand):
             pins=tuple(pin.but(cell=convert.cell(pin.cell)) for pin in old_board.pins),
             cover=convert.nearest_area(old_board.cover),
             rough=convert.nearest_area(old_board.rough),
-            # Fog may grow and what is revealed may shrink, so that no hidden part of the picture comes into view.
-            covered=convert.outer_area(old_board.covered),
-            revealed=convert.inner_area(old_board.revealed),
         )
         save_board(play, board, "the_grid")
         for trail in board_state.trails.values():
-            # Of a trail, only the traps that it has sprung are carried over.
-            if trail.sprung:
-                kept = Trail(id=trail.id, board=board.id, edition=board.edition, character=trail.character)
-                play.others[trail.id] = kept.but(sprung=trail.sprung)
+            play.others[trail.id] = trail.carried_over(convert.trail, group_ids)
 
-        placement = board_state.placement_with_trails()
-        if placement.tokens or placement.swung:
-            tokens = convert.tokens(placement.tokens, board_state.size_of)
-            # The new edition is the same for all groups, so whom any of them has yet to see is unseen for all.
-            unseen_ids = {key for memory in placement.apart.values() for key in memory.unseen}
-            tokens |= {key: token.but(unseen=True) for key, token in tokens.items() if key in unseen_ids}
-            swung = convert.lines(placement.swung)
-            play.others[placement.id] = placement.for_board(board).but(tokens=tokens, swung=swung)
+        tokens = convert.tokens(board_state.placement_with_trails().tokens, board_state.size_of)
+        placement = board_state.placement.but(tokens=tokens)
+        play.others[placement.id] = placement.carried_over(convert.placement, group_ids)

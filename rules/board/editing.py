@@ -326,6 +326,15 @@ def _painted(layer: Cells, area: Cells, on: bool) -> Cells:
     return layer & ~area
 
 
+def _cover_with_fog(play: Play, area: Cells) -> None:
+    board_state = require_board_state(play)
+    board = board_state.board
+    play.others[board.id] = board.but(covered=board.covered | area, revealed=board.revealed & ~area)
+    for trail in board_state.trails.values():
+        if trail.unshared & area:
+            play.others[trail.id] = trail.but(unshared=trail.unshared & ~area)
+
+
 class Paint(GMBoardCommand):
     """Marks or clears a rectangle of cells.
 
@@ -342,13 +351,14 @@ class Paint(GMBoardCommand):
         board_state = require_board_state(play)
         board = board_state.board
         area = cells.between(self.cell, self.to or self.cell) & board_state.everywhere
-        if self.layer == "fog":
-            covered = _painted(board.covered, area, self.on)
-            revealed = _painted(board.revealed, area, not self.on)
-            board = board.but(covered=covered, revealed=revealed)
-            for trail in board_state.trails.values():
-                if self.on and trail.unshared & area:
-                    play.others[trail.id] = trail.but(unshared=trail.unshared & ~area)
+        if self.layer == "fog" and self.on:
+            # Any one group may have had these cells wiped, so they are covered in each.
+            for group_id in (None, *play.groups.ids):
+                with play.in_group(group_id):
+                    _cover_with_fog(play, area)
+            board = require_board_state(play).board
+        elif self.layer == "fog":
+            board = board.but(covered=board.covered & ~area, revealed=board.revealed | area)
         elif self.layer == "cover":
             board = board.but(cover=_painted(board.cover, area, self.on))
         else:

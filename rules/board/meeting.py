@@ -26,6 +26,11 @@ def _map_ids_in(play: Play) -> list[str]:
     return [placement.board for placement in maps.placements_in(play) if maps.find_map(play, placement.board)]
 
 
+def _is_on_show(play: Play, map_id: str) -> bool:
+    stored = maps.find_map(play, map_id)
+    return stored is not None and not stored.placement.closed and maps.is_shown(play, stored)
+
+
 def _remembered(view: BoardState) -> Cells:
     return view.explored | view.board.revealed
 
@@ -47,12 +52,15 @@ def _forget_board(play: Play, pooled: BoardState, views: Sequence[BoardState], o
     """Brings back the fog that was wiped for only some, except from the cells that all now have `on_show`."""
     board = pooled.board
     uncovered = _in_all(~view.board.covered for view in views) | on_show
+    if board.fog:
+        # Here a cell that is not covered still has to be seen, so those who are there can go on seeing as they did.
+        uncovered |= ~views[0].board.covered
     recollection = board.recollection and board.recollection.but(explored=0)
     revealed = _in_all(view.board.revealed for view in views)
     play.others[board.id] = board.but(covered=EVERYWHERE & ~uncovered, revealed=revealed, recollection=recollection)
 
 
-def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState]) -> None:
+def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState], on_show: Cells) -> None:
     """Leaves the party with the cells that all had seen, and the tokens and doors as the last to know had them."""
     placement = pooled.placement
     known_to_all = _in_all(view.known for view in views)
@@ -65,6 +73,10 @@ def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState
     for view in views:
         mistaken |= swung.symmetric_difference(view.placement.swung_as_seen) & doors_known_to_all
         unseen_ids.update(PlacementMemory.of(view.placement).unseen)
+    host = views[0]
+    for character_id, token in host.placement.tokens.items():
+        if not token.unseen and host.is_in(character_id, on_show):
+            unseen_ids.discard(character_id)
 
     is_reviewed_by_all = all(view.placement.review == placement.review for view in views)
     play.others[placement.id] = placement.but(
@@ -72,6 +84,7 @@ def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState
         tokens={key: token.but(unseen=key in unseen_ids) for key, token in placement.tokens.items()},
         swung_as_seen=tuple(sorted(swung.symmetric_difference(mistaken))),
         review=placement.review if is_reviewed_by_all else None,
+        held=host.placement.held,
     )
 
 
@@ -106,20 +119,42 @@ def forget_what_not_all_know(play: Play, group_plays: Sequence[Play]) -> None:
         if all(_knows_the_same(view, views[0]) for view in views):
             continue
         pooled = _view_of(play, map_id)
-        on_show = views[0].in_sight & ~views[0].board.covered if maps.is_on_stage(host, map_id) else 0
+        on_show = views[0].in_sight & ~views[0].board.covered if _is_on_show(host, map_id) else 0
         _forget_board(play, pooled, views, on_show)
-        _forget_placement(play, pooled, views)
+        _forget_placement(play, pooled, views, on_show)
         _forget_trails(play, pooled, views)
 
 
-def keep_own_memories(play: Play, earlier_play: Play) -> None:
-    """Lets the characters who have come from an earlier group keep what it had seen, and their present one has not."""
-    earlier_ids = {character.id for character in earlier_play.party_here}
+def cells_lost(play: Play, earlier_play: Play) -> dict[str, Cells]:
+    """Returns the cells that an earlier group had seen and the play's group has not, by the ids of their maps."""
+    by_map = {}
     for map_id in _map_ids_in(play):
         earlier_view = _view_of(earlier_play, map_id)
         view = _view_of(play, map_id)
         lost = _remembered(earlier_view) & ~earlier_view.board.covered
         lost &= ~_remembered(view) | view.board.covered
+        if lost:
+            by_map[map_id] = lost
+    return by_map
+
+
+def keep_own_memories(play: Play, earlier_play: Play) -> None:
+    """Lets the characters who have come from an earlier group keep what it had seen, and their present one has not."""
+    earlier_ids = {character.id for character in earlier_play.party_here}
+    for map_id, lost in cells_lost(play, earlier_play).items():
+        view = _view_of(play, map_id)
         for character in play.party_here:
-            if lost and character.id in earlier_ids:
+            if character.id in earlier_ids:
                 memory.remember_alone(play, view, character.id, lost)
+
+
+def tell_of(play: Play, map_id: str, area: Cells) -> None:
+    """Gives the party those cells of an area that anyone still remembers alone. The GM may have covered some since."""
+    if maps.find_map(play, map_id) is None:
+        return
+    view = _view_of(play, map_id)
+    told = 0
+    for trail in view.trails.values():
+        told |= trail.unshared & area
+    play.others[view.placement.id] = view.placement.but(explored=view.placement.explored | told)
+    play.others[map_id] = view.board.but(covered=view.board.covered & ~told)

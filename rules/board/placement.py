@@ -4,7 +4,8 @@
 walked since. Each character has their own, so that one person's undo does not depend on what the others have done.
 """
 
-from typing import Self
+from collections.abc import Iterable
+from typing import Self, TypeVar
 
 from rules.board.state import Board
 from rules.board.stored import MapState, Radius, StoredCell, StoredCells, StoredLine
@@ -42,6 +43,16 @@ class Token(Frozen):
     """It is an NPC who is no foe. Outside a fight, it stops nobody by being seen or by standing in the way."""
 
 
+T = TypeVar("T", str, StoredLine)
+
+
+def _with_same_change(own: Iterable[T], before: Iterable[T], after: Iterable[T]) -> tuple[T, ...]:
+    """Returns some items, in order, which have gained and lost the same ones as others have."""
+    gained = set(after).difference(before)
+    lost = set(before).difference(after)
+    return tuple(sorted(gained.union(own) - lost))
+
+
 class TrailMemory(Knowledge):
     """This is what one group of a split party has learned from a character's walks."""
 
@@ -49,6 +60,11 @@ class TrailMemory(Knowledge):
     scouted: StoredCells = 0
     review: Review | None = None
     unnoticed: tuple[Key, ...] = ()
+
+    def after_seeing(self, before: "Trail", after: "Trail") -> Self:
+        unnoticed = _with_same_change(self.unnoticed, before.unnoticed, after.unnoticed)
+        still_sprung = tuple(pin_id for pin_id in after.sprung if pin_id in unnoticed)
+        return super().after_seeing(before, after).but(unnoticed=still_sprung)
 
     def after_missing(self, before: "Trail", after: "Trail") -> Self:
         unnoticed = [pin_id for pin_id in after.sprung if pin_id in self.unnoticed or pin_id not in before.sprung]
@@ -118,7 +134,8 @@ class PlacementMemory(Knowledge):
     def after_seeing(self, before: "Placement", after: "Placement") -> Self:
         noticed = set(self.of(before).unseen) - set(self.of(after).unseen)
         unseen = tuple(key for key in self.after_missing(before, after).unseen if key not in noticed)
-        return super().after_seeing(before, after).but(unseen=unseen)
+        swung_as_seen = _with_same_change(self.swung_as_seen, before.swung_as_seen, after.swung_as_seen)
+        return super().after_seeing(before, after).but(unseen=unseen, swung_as_seen=swung_as_seen)
 
     def after_missing(self, before: "Placement", after: "Placement") -> Self:
         arrivals = set(self.of(after).unseen) - set(self.of(before).unseen)

@@ -27,6 +27,9 @@ def tokens_at_their_starts(placement: Placement) -> Placement:
 
 def copy_board_to_encounter(play: Play, old_board: Board, old_placement: Placement) -> None:
     """Gives the encounter in play a copy of another's board, with the tokens of the combatants that it has."""
+    # The copy may be played by anyone, so it has only what the whole table knew.
+    old_board = old_board.as_known_to(None).with_knowledge_by_group({})
+    old_placement = old_placement.as_known_to(None).with_knowledge_by_group({})
     tokens = {}
     for character_id, token in old_placement.tokens.items():
         if play.fight.find(character_id):

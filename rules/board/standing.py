@@ -80,7 +80,7 @@ def _roles_on_lasting_map(play: Play, placement: Placement) -> Roles:
     return roles
 
 
-def _groups_looking(play: Play, map_id: str) -> set[str | None]:
+def groups_looking(play: Play, map_id: str) -> set[str | None]:
     """Returns the ids of the groups whose characters are the party on a map. Groups that fight side by side are one."""
     if play.group is None:
         # None is also the group of every character while the party is together.
@@ -101,7 +101,7 @@ def board_state_for(play: Play, stored: StoredMap) -> BoardState:
         roles = _roles_on_lasting_map(play, placement)
 
     groups = play.groups
-    looking_ids = _groups_looking(play, stored.board.id)
+    looking_ids = groups_looking(play, stored.board.id)
     party = []
     hidden = []
     figures = []

@@ -195,10 +195,6 @@ class BoardMemory(Knowledge):
         revealed = _with_same_change(self.revealed, before.revealed, after.revealed)
         return super().after_seeing(before, after).but(covered=covered, revealed=revealed)
 
-    def after_missing(self, before: "Board", after: "Board") -> Self:
-        painted = after.covered & ~before.covered
-        return self.but(covered=self.covered | painted, revealed=self.revealed & ~painted)
-
     def pooled_with(self, other: Self, state: "Board") -> Self:
         recollection = self.recollection or other.recollection
         if self.recollection and other.recollection:

@@ -101,7 +101,7 @@ class Encounter(Frozen):
     groups: tuple[Key, ...] = ()
     """While the party is split, it has been presented to these groups alone. With none, it is everyone's."""
     witnesses: Readers = None
-    """It was fought by a group that has rejoined without telling of it, so only these players know of it."""
+    """Those who fought it are among others who have not been told of it, so only these players know of it."""
     map: Key | None = None
     """This is the id of the lasting map that it stands on. A quick map names its encounter instead."""
     phase: Phase = "preparation"

@@ -14,11 +14,14 @@ LEFT, RIGHT, FAR = (1, 1), (7, 1), (10, 1)
 class Tower:
     """Three rooms in a row with shut doors between. Mei's hero is in the left one, and Jun's in the middle one."""
 
-    def __init__(self, cast):
+    def __init__(self, cast, with_picture=False):
         self.cast = cast
         self.hero, self.scout = cast.hero(cast.mei, "甲"), cast.hero(cast.jun, "乙")
         self.id = cast.gm.post(f"{cast.campaign}maps/", name="Tower")["id"]
         self.path = f"maps/{self.id}/"
+        if with_picture:
+            cast.gm.upload(f"{self.path}board/", picture((240, 160)))
+            self.do("align_board", across=12)
         self.do("set_board", **ROOM)
         self.do("draw_wall", line=[8, 0, 8, 8])
         self.do("draw_door", line=[8, 4, 8, 5])

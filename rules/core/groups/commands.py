@@ -127,7 +127,7 @@ class Split(GroupCommand):
 
 
 class Regroup(GroupCommand):
-    """Moves characters to another group. Their players read what it says from now on, and nothing from before."""
+    """Moves characters to another group. Their players keep what they knew, and learn nothing of its past."""
 
     type: Literal["regroup"] = "regroup"
     group: Key = Field(description="This is the id of the group that they go to, or `rest`.")

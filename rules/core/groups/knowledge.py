@@ -6,7 +6,7 @@ fields, so that the rules and the views, which know of only one party, work unch
 ordinary fields have all the groups' knowledge pooled.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from rules.core.base import Frozen
@@ -84,6 +84,13 @@ class KnownInParts(Frozen):
         known: Self = _as_known_to(self, group_id)
         return known
 
+    def carried_over(self, convert: Callable[[Self], Self], group_ids: Collection[str]) -> Self:
+        """Returns a new edition of the state. What each of these groups knows is converted in the same way."""
+        if not group_ids:
+            return convert(self).with_knowledge_by_group({})
+        by_group = {key: self.knowledge_type.of(convert(self.as_known_to(key))) for key in (COMMON, *group_ids)}
+        return convert(self).with_knowledge_by_group(by_group)
+
     def stored_with(self, by_group: Mapping[str, Knowledge]) -> Self:
         """Returns the state as it is stored, when the groups know these things."""
         knowledges = list(by_group.values())
@@ -97,6 +104,9 @@ class KnownInParts(Frozen):
 
         `before` is the earlier state, if there was one. Both are as the group in which the change was made knows them.
         """
+        if before is not None and not self.continues(before) and self.apart:
+            # The command has carried each group's knowledge over by itself.
+            return self.stored_with(self.knowledge_by_group())
         if before is None or not self.continues(before):
             before = self.with_knowledge_by_group({}).unknown()
         by_group = {}

@@ -1,12 +1,13 @@
-"""Hands on what the groups know when the party splits, and when groups meet again."""
+"""Hands on what the groups know when the party splits, when someone moves, and when groups meet again."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from rules.board import meeting
 from rules.board.memory import remember_view
-from rules.core.groups import untold
-from rules.core.groups.commands import GroupCommand, Rejoin
+from rules.board.stored import MapState
+from rules.core.groups import backlog, untold
+from rules.core.groups.commands import GroupCommand, Regroup, Rejoin, Split
 from rules.core.groups.knowledge import COMMON, KnownInParts
 from rules.core.groups.state import Groups, groups_in
 from rules.core.groups.witnesses import witness_of
@@ -35,6 +36,35 @@ def _origins(play: Play, before: Groups) -> Origins:
     return origins
 
 
+class Silence(NamedTuple):
+    """People of several groups have come together, and have not told each other what happened."""
+
+    group_id: str | None
+    """They are now in this group. None stands for a party that is whole again."""
+    earlier_ids: Sequence[str | None]
+    """They come from these groups. The first is the one whose scene they all see."""
+
+
+def _silence_after(play: Play, command: GroupCommand, earlier_play: Play, origins: Origins) -> Silence | None:
+    """Returns who has met without sharing, if a command has brought anyone together in that way."""
+    before = earlier_play.groups
+    if isinstance(command, Rejoin) and not command.share:
+        earlier_ids = origins[play.groups.rest_id or COMMON]
+        has_anyone_stayed = any(before.of_character(member) == before.rest.id for member in play.party)
+        return Silence(play.groups.rest_id, earlier_ids if has_anyone_stayed else earlier_ids[::-1])
+    if isinstance(command, Split):
+        group_id = play.groups.ids[-1]
+        return Silence(group_id, [None, *origins[group_id]]) if len(origins[group_id]) > 1 else None
+    if isinstance(command, Regroup):
+        destination = play.groups.find(command.group)
+        assert destination
+        # A character whom nobody plays has no player to tell or to be told.
+        homes = earlier_play.groups_of(play[key] for key in command.characters if play[key].owner)
+        others = [home for home in homes if home != destination.id]
+        return Silence(destination.id, [destination.id, *others]) if others else None
+    return None
+
+
 def _handed_on(state: KnownInParts, origins: Origins) -> KnownInParts:
     by_group = {}
     for key, earlier_ids in origins.items():
@@ -48,15 +78,21 @@ def _with_heirs(fight: Encounter, origins: Origins) -> Encounter:
     return fight.but(groups=tuple(heirs))
 
 
-def _kept_to_witnesses(play: Play, fight: Encounter, before: Groups, meeting_ids: list[str]) -> Encounter:
-    """Returns an encounter that only its own groups' players know of, if it is over and others meet them."""
-    was_there = [group_id in fight.groups for group_id in meeting_ids]
-    if fight.phase != "closed" or fight.witnesses is not None or all(was_there) or not any(was_there):
+def _kept_to_witnesses(play: Play, fight: Encounter, earlier: Encounter, before: Groups, met: Silence) -> Encounter:
+    """Returns a fight that is over as it follows those who know of it, and is kept from those whom they meet."""
+    was_there = [group_id in earlier.groups for group_id in met.earlier_ids if group_id]
+    if not any(was_there):
+        return fight
+    if met.group_id and met.group_id not in fight.groups:
+        fight = fight.but(groups=(*fight.groups, met.group_id))
+    if all(was_there) or fight.witnesses is not None:
         return fight
     players = []
     for user_id in play.players:
-        if set(before.of_member(user_id, play.party)).intersection(fight.groups):
+        if set(before.of_member(user_id, play.party)).intersection(earlier.groups):
             players.append(user_id)
+    for group_id in earlier.groups:
+        backlog.note_fight(play, group_id, fight.id)
     return fight.but(witnesses=tuple(players))
 
 
@@ -68,32 +104,59 @@ def _store_every_view(play: Play) -> None:
         play.adopt(witness.stored_world())
 
 
-def _hand_on(play: Play, earlier_world: World, origins: Origins, silent_ids: list[str]) -> None:
+def _hand_on(play: Play, earlier_world: World, origins: Origins, silence: Silence | None) -> None:
     """Gives each group the pooled knowledge, the fights and the cards of those that it has come from."""
     before = groups_in(earlier_world.others)
+    map_origins = dict(origins)
+    if silence and silence.group_id:
+        # The maps of those who meet are pooled first, and then taken apart again.
+        map_origins[silence.group_id] = [group_id or COMMON for group_id in silence.earlier_ids]
+
     world = play.stored_world()
     states: dict[str, Any] = world.parts()
     for key, state in states.items():
         if isinstance(state, KnownInParts) and state.apart:
+            own_origins = map_origins if isinstance(state, MapState) else origins
             # An undo of a split leaves behind the knowledge of groups that are gone.
-            states[key] = _handed_on(state, origins) if before.groups else state.with_knowledge_by_group({})
+            states[key] = _handed_on(state, own_origins) if before.groups else state.with_knowledge_by_group({})
         elif isinstance(state, Encounter) and state.groups:
-            states[key] = _with_heirs(_kept_to_witnesses(play, state, before, silent_ids), origins)
+            states[key] = _with_heirs(state, origins)
+            if silence and state.phase == "closed":
+                states[key] = _kept_to_witnesses(play, states[key], state, before, silence)
     if play.game.card_table and CARDS in states:
         states[CARDS] = play.game.card_table.regrouped(play, earlier_world.others[CARDS], states[CARDS])
+    # Their backlogs may have grown meanwhile.
+    states["groups"] = play.groups
     play.adopt(World.of(states, world.players, world.gms))
 
 
-def _meet_in_silence(play: Play, earlier_world: World, meeting_id: str | None, silent_ids: list[str]) -> None:
-    """Leaves groups that have met, and do not share what happened, with only what they all know."""
-    group_plays = [witness_of(play, earlier_world, group_id) for group_id in silent_ids]
-    # The others come to the rest, unless nobody had stayed behind.
-    if not group_plays[0].party_here:
-        group_plays.reverse()
-    together = witness_of(play, play.stored_world(), meeting_id)
+def _adopt_knowledge(play: Play, witness: Play) -> None:
+    """Takes over what one group now knows. Nothing has happened in the story, so no other group's knowledge changes."""
+    earlier = play.stored_world().parts()
+    world = witness.stored_world()
+    states: dict[str, Any] = world.parts()
+    for key, known in witness.world.parts().items():
+        if witness.group and isinstance(known, KnownInParts) and states[key] is not earlier[key]:
+            by_group = {each: earlier[key].knowledge_of(each) for each in (COMMON, *play.groups.ids)}
+            states[key] = known.stored_with(by_group | {witness.group: known.knowledge_type.of(known)})
+    play.adopt(World.of(states, world.players, world.gms))
+
+
+def _meet_in_silence(play: Play, earlier_world: World, silence: Silence) -> None:
+    """Leaves those who have met, and do not share what happened, with only what they all know."""
+    group_plays = [witness_of(play, earlier_world, group_id) for group_id in silence.earlier_ids]
+    together = witness_of(play, play.stored_world(), silence.group_id)
     untold.forget_what_not_all_know(together, group_plays, earlier_world)
     meeting.forget_what_not_all_know(together, group_plays)
-    play.adopt(together.stored_world())
+    for group_play in group_plays:
+        backlog.note_losses(together, group_play)
+    _adopt_knowledge(play, together)
+
+
+def _share_backlogs(play: Play, before: Groups, meeting_ids: list[str]) -> None:
+    together = witness_of(play, play.stored_world(), play.groups.rest_id)
+    backlog.share(together, [group.backlog for group in before.groups if group.id in meeting_ids])
+    _adopt_knowledge(play, together)
 
 
 def _keep_own_knowledge(play: Play, earlier_world: World) -> None:
@@ -114,13 +177,12 @@ def regroup(play: Play, command: GroupCommand) -> None:
     earlier_world = play.stored_world()
     command.perform(play)
     origins = _origins(play, before)
+    silence = _silence_after(play, command, witness_of(play, earlier_world, None), origins)
 
-    meeting_id = play.groups.rest_id
-    keeps_quiet = isinstance(command, Rejoin) and not command.share
-    silent_ids = origins[meeting_id or COMMON] if keeps_quiet else []
-
-    _hand_on(play, earlier_world, origins, silent_ids)
-    if silent_ids:
-        _meet_in_silence(play, earlier_world, meeting_id, silent_ids)
+    _hand_on(play, earlier_world, origins, silence)
+    if silence:
+        _meet_in_silence(play, earlier_world, silence)
+    elif isinstance(command, Rejoin):
+        _share_backlogs(play, before, origins[play.groups.rest_id or COMMON])
     if before.groups:
         _keep_own_knowledge(play, earlier_world)

@@ -6,7 +6,8 @@ Wherever a group's id is expected, None stands for the whole table.
 
 from collections.abc import Iterable, Mapping
 
-from rules.characters import Character
+from rules.board.stored import StoredCells
+from rules.characters import Acquaintance, Character
 from rules.core.base import Frozen, Key, Label
 
 MOST_GROUPS = 9
@@ -16,6 +17,19 @@ THE_REST = "rest"
 """A request may use this word in place of the id of the rest."""
 EVERYONE = "all"
 """A GM's request may use this word in place of a group's id."""
+
+
+class Backlog(Frozen):
+    """What a group had learned before others came to it. Its earlier players keep that alone, until it is shared."""
+
+    cells: dict[Key, StoredCells] = {}
+    """The keys are the ids of maps."""
+    npcs: dict[Key, Acquaintance] = {}
+    fights: tuple[Key, ...] = ()
+
+    @property
+    def state_ids(self) -> list[str]:
+        return [*self.cells, *self.npcs, *self.fights]
 
 
 class Group(Frozen):
@@ -30,6 +44,7 @@ class Group(Frozen):
     players: tuple[str, ...] = ()
     """These users went with the group. A character that one of them makes later is in it, and they stay in it if they
     lose their last. So nobody can listen to another group by making or archiving a character."""
+    backlog: Backlog = Backlog()
 
 
 class Groups(Frozen):

@@ -6,6 +6,7 @@ group's players keep it in their lists, as they last knew it, through the NPC's 
 
 from collections.abc import Sequence
 
+from rules.board.out_of_sight import ids_by_sight
 from rules.board.standing import is_stranger
 from rules.characters import Acquaintance, Character
 from rules.core.groups.state import Groups
@@ -18,11 +19,11 @@ def _npcs_known_apart(world: World) -> list[Character]:
     return [character for character in world.characters.values() if character.apart and is_stranger(character)]
 
 
-def _ids_in_open_fights(group_play: Play) -> set[str]:
-    """Returns the ids of those whom a group can see in its encounters. Anyone who joins the group sees them too."""
+def _ids_in_open_fights(play: Play, group_play: Play) -> set[str]:
+    """Returns the ids of those whom a group can see in the encounters that it brings to the play's group."""
     character_ids = set()
     for fight in group_play.encounters.values():
-        if fight.secret or fight.phase == "closed":
+        if fight.secret or fight.phase == "closed" or play.encounters[fight.id].secret:
             continue
         for combatant in fight.combatants:
             if not combatant.concealed:
@@ -57,9 +58,10 @@ def forget_what_not_all_know(play: Play, group_plays: Sequence[Play], earlier_wo
 
     host = group_plays[0]
     scene = get_stage(host).scene
-    _introduce(play, host, set(scene.cast if scene else ()))
+    in_sight, _ = ids_by_sight(host)
+    _introduce(play, host, in_sight.union(scene.cast if scene else ()))
     for group_play in group_plays:
-        _introduce(play, group_play, _ids_in_open_fights(group_play))
+        _introduce(play, group_play, _ids_in_open_fights(play, group_play))
 
 
 def _with_untold(npc: Character, user_id: str, acquaintance: Acquaintance) -> Character:
@@ -71,7 +73,7 @@ def _with_untold(npc: Character, user_id: str, acquaintance: Acquaintance) -> Ch
     return npc.with_untold(by_player)
 
 
-def _is_here(play: Play, user_id: str) -> bool:
+def is_here(play: Play, user_id: str) -> bool:
     """Returns whether a player is in the play's group, or else in a party that is together."""
     return not play.groups.groups or play.group in play.groups.of_member(user_id, play.party)
 
@@ -93,12 +95,40 @@ def _best_known(npc: Character, earlier: Character, user_id: str, group_ids: Seq
 def keep_own_acquaintances(play: Play, earlier_world: World, earlier_groups: Groups) -> None:
     """Lets each player in the play's group keep what they knew of NPCs before the groups changed."""
     for user_id in play.players:
-        if not _is_here(play, user_id):
+        if not is_here(play, user_id):
             continue
         group_ids = earlier_groups.of_member(user_id, play.party)
         for earlier in _npcs_known_apart(earlier_world):
             npc = play[earlier.id]
             play.put(_with_untold(npc, user_id, _best_known(npc, earlier, user_id, group_ids)))
+
+
+def npcs_lost(play: Play, earlier_play: Play) -> list[Character]:
+    """Returns the NPCs, as an earlier group knew them, of whom the play's group knows less."""
+    lost = []
+    for earlier in earlier_play.characters.values():
+        npc = play[earlier.id]
+        if earlier.exposure != "hidden" and (earlier.name, earlier.exposure) != (npc.name, npc.exposure):
+            lost.append(earlier)
+    return lost
+
+
+def tell_of(play: Play, npc_id: str, told: Acquaintance) -> None:
+    """Gives the play's group what some of its players have known of an NPC alone."""
+    npc = play.characters.get(npc_id)
+    if npc is None:
+        return
+    by_player = npc.untold_by_player()
+    teller_ids = [user_id for user_id, own in npc.untold.items() if own == told]
+    if teller_ids:
+        told = by_player[teller_ids[0]]
+    known = Acquaintance.of(npc)
+    if told.closeness >= known.closeness:
+        npc = (told if known.exposure == "hidden" else told.but(last_seen=known.last_seen)).put_in(npc)
+    for user_id in teller_ids:
+        if is_here(play, user_id):
+            del by_player[user_id]
+    play.put(npc.with_untold(by_player))
 
 
 def follow_meetings(play: Play, earlier_play: Play) -> None:
@@ -108,7 +138,7 @@ def follow_meetings(play: Play, earlier_play: Play) -> None:
         if not npc.untold or earlier.exposure == npc.exposure == "hidden":
             continue
         for user_id, own in npc.untold_by_player().items():
-            if not _is_here(play, user_id):
+            if not is_here(play, user_id):
                 continue
             updated = own.after_seeing(earlier, npc)
             if earlier.exposure == "hidden":

@@ -132,7 +132,9 @@ class Reuse(EncounterCommand):
                 foe_names.give_letter(play, foe_id)
             restock_map(play, foe_ids, opening.placement)
         elif opening.board and opening.placement:
-            copy_board_to_encounter(play, opening.board, opening.placement)
+            # What one group had explored is not for whoever plays the copy.
+            placement = opening.placement.but(explored=0) if opening.encounter.groups else opening.placement
+            copy_board_to_encounter(play, opening.board, placement)
         play.result["encounter"] = encounter.id
 
 
