@@ -26,6 +26,8 @@ class GroupView(View):
     unanswered: int | None = Field(
         None, description="Only the GM gets this count of what its players have said and rolled since a GM's last line."
     )
+    place: Name | None = Field(None, description="Only the GM gets this name of the map or the scene that it is shown.")
+    fighting: bool | None = Field(None, description="Only the GM is told whether it has a fight running.")
 
 
 def name_of(group: Group) -> Name:
@@ -54,6 +56,17 @@ def _unanswered(snapshot: Snapshot, gm: Viewer, group_id: str) -> int:
     return count
 
 
+def _place_of(snapshot: Snapshot, group_id: str) -> Name | None:
+    stage = snapshot.stage_in(group_id)
+    if stage.map:
+        return stage.map_name
+    return stage.scene.title if stage.scene else None
+
+
+def _is_fighting(snapshot: Snapshot, group_id: str) -> bool:
+    return any(fight.running and fight.is_for(group_id) for fight in snapshot.collection("encounters"))
+
+
 def group_views(snapshot: Snapshot, viewer: Viewer) -> list[GroupView]:
     """Returns the groups that the viewer may know of. There are none while the party is together."""
     own_ids = snapshot.groups_of(viewer.id)
@@ -67,6 +80,8 @@ def group_views(snapshot: Snapshot, viewer: Viewer) -> list[GroupView]:
             rest=group == snapshot.groups.rest,
             characters=party_in(snapshot, replace(viewer, group=group.id), group.id),
             unanswered=_unanswered(snapshot, viewer, group.id) if viewer.gm else None,
+            place=_place_of(snapshot, group.id) if viewer.gm else None,
+            fighting=_is_fighting(snapshot, group.id) if viewer.gm else None,
         )
         views.append(view)
     return views

@@ -64,12 +64,13 @@ def _open_destination(play: Play, pin: Pin) -> Destination:
     return destination
 
 
-def _is_fighting(play: Play, character_id: str) -> bool:
+def is_fighting(play: Play, character_id: str) -> bool:
+    """Returns whether a character is in a fight that is running."""
     encounter = play.encounters.get(play[character_id].encounter or "")
     return encounter is not None and encounter.running
 
 
-def _take_off(play: Play, character_id: str) -> Token | None:
+def take_off(play: Play, character_id: str) -> Token | None:
     """Takes a token off the map in play, and returns it if there was one."""
     board_state = require_board_state(play)
     placement = board_state.placement
@@ -82,10 +83,10 @@ def _take_off(play: Play, character_id: str) -> Token | None:
     return token
 
 
-def _arrive(play: Play, character_id: str, token: Token, cell: Cell) -> None:
+def arrive(play: Play, character_id: str, token: Token, cell: Cell) -> None:
     """Puts a token on the map in play, as near to a cell as it fits."""
     # The GM may have put a token there in advance.
-    _take_off(play, character_id)
+    take_off(play, character_id)
     placement = require_board_state(play).placement
     # A token's size is known only once it is on the map, so it is first put on the cell itself.
     play.others[placement.id] = placement.with_token(character_id, token.but(cell=cell))
@@ -128,20 +129,20 @@ def _go_through(play: Play, pin: Pin, traveller_ids: Sequence[str]) -> None:
     """Moves some tokens from the map in play to where a way out leads, which is then the map in play."""
     source = require_board_state(play)
     for traveller_id in traveller_ids:
-        play.require_unless_forced(not _is_fighting(play, traveller_id), "no_leaving_a_fight")
+        play.require_unless_forced(not is_fighting(play, traveller_id), "no_leaving_a_fight")
     destination = _open_destination(play, pin)
     is_visited = maps.is_visited(play, source.board.id)
     if not is_visited and not play.by.gm:
         # The map is open only for looting, so no stage could show the player where they have gone.
         raise RuleError("not_exploring")
     was_shown = maps.is_on_stage(play, destination.map)
-    tokens = {traveller_id: _take_off(play, traveller_id) for traveller_id in traveller_ids}
+    tokens = {traveller_id: take_off(play, traveller_id) for traveller_id in traveller_ids}
 
     play.map_id = destination.map
     before = require_board_state(play)
     for traveller_id, token in tokens.items():
         assert token
-        _arrive(play, traveller_id, token, destination.cell)
+        arrive(play, traveller_id, token, destination.cell)
     if is_visited:
         _note_on_stage(play, source, traveller_ids, before.board)
 

@@ -149,3 +149,22 @@ def test_a_ping_reaches_a_group_that_sees_the_sender_and_the_spot_or_shares_the_
     assert not reaches_mei(cast.fight, FAR)
     cast.step("join", character=tower.hero, side="party")
     assert reaches_mei(cast.fight, FAR)
+
+
+@pytest.mark.parametrize("command", ["rejoin", "regroup"])
+def test_someone_who_comes_from_another_map_is_put_beside_those_whom_they_join(cast, tower, command):
+    cellar = cast.gm.post(f"{cast.campaign}maps/", name="Cellar")["id"]
+    stairs = tower.do("add_pin", cell=[7, 5], title="Stairs", leads_to={"map": cellar, "cell": [3, 3]})["pin"]
+    tower.do("take_way_out", cast.jun, character=tower.scout, pin=stairs)
+    assert [group["place"] for group in cast.gm.get(f"{cast.campaign}groups/")["results"]] == ["Tower", "Cellar"]
+    before = cast.state()
+    if command == "rejoin":
+        tower.rejoin()
+    else:
+        cast.gm.do(cast.campaign, "regroup", group="rest", characters=[tower.scout])
+    x, y = tower.board(cast.jun)["tokens"][tower.scout]
+    assert (x, y) in [(3, 3), (3, 4), (3, 5), (4, 3), (4, 5)]
+    assert cast.gm.get(f"maps/{cellar}/board/")["tokens"] == {}
+    assert not knows(cast.mei, f"maps/{cellar}/board/")
+    cast.undo()
+    assert cast.state() == before

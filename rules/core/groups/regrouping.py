@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rules.board import meeting
+from rules.board import gathering, meeting
 from rules.board.memory import remember_view
 from rules.board.stored import MapState
 from rules.core.groups import backlog, untold
@@ -13,6 +13,7 @@ from rules.core.groups.state import Groups, groups_in
 from rules.core.groups.witnesses import witness_of
 from rules.core.parts.cards import CARDS
 from rules.core.play import Play
+from rules.core.stage.commands import get_stage
 from rules.tracker.state import Encounter
 from rules.world import World
 
@@ -170,6 +171,18 @@ def _keep_own_knowledge(play: Play, earlier_world: World) -> None:
         play.adopt(witness.stored_world())
 
 
+def _gather_tokens(play: Play, earlier_world: World) -> None:
+    """Puts whoever has come to a group from another map beside its members."""
+    before = groups_in(earlier_world.others)
+    for member in play.party:
+        earlier_id = before.of_character(member)
+        group_id = play.groups.of_character(member)
+        if group_id != earlier_id:
+            witness = witness_of(play, play.stored_world(), group_id)
+            gathering.bring_along(witness, member.id, get_stage(witness_of(play, earlier_world, earlier_id)))
+            play.adopt(witness.stored_world())
+
+
 def regroup(play: Play, command: GroupCommand) -> None:
     """Performs a command that changes who is with whom, and has each group's knowledge follow."""
     _store_every_view(play)
@@ -186,3 +199,4 @@ def regroup(play: Play, command: GroupCommand) -> None:
         _share_backlogs(play, before, origins[play.groups.rest_id or COMMON])
     if before.groups:
         _keep_own_knowledge(play, earlier_world)
+        _gather_tokens(play, earlier_world)
