@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest
@@ -13,6 +14,8 @@ COMMENT_LINES = re.compile(rb"^ *(?://[^\n]*|/\*(?:(?!\*/).)*\*/)$", re.MULTILIN
 """This matches only a comment that has its lines to itself, so code and the strings within a line are left alone."""
 
 
+# The key is the script itself, so a file that is edited while the server runs is never served stale.
+@lru_cache(maxsize=256)
 def without_comments(script: bytes) -> bytes:
     """Returns a script with blank lines for its comments, so that an error still names the right line."""
     return COMMENT_LINES.sub(lambda comment: b"\n" * comment[0].count(b"\n"), script)

@@ -11,7 +11,7 @@ from campaigns.queries import EncounterSummary, encounter_summaries
 from combat import forecasting
 from combat.queries import EncounterReply, card_table, encounter_reply
 from core.api.helpers import Listing, reply
-from core.api.schema import IDEMPOTENCY_KEY, any_of, commands_at, documented
+from core.api.schema import IDEMPOTENCY_KEY, OfEveryGame, any_of, commands_at, documented
 from core.seats import seat_for_record, seat_in
 from core.storage import commands
 from core.web.bodies import json_body, retry_of
@@ -19,7 +19,6 @@ from core.web.handling import slow
 from rules.board.movement import Way
 from rules.core.base import Key
 from rules.dice.odds import Odds
-from rules.registry import GAMES
 from rules.tracker.commands.loot import Spoil, spoils
 from rules.tracker.commands.scene import EncounterPlan
 from rules.tracker.forecast.tally import Forecast
@@ -86,10 +85,10 @@ def forecast(request: Request, key: str) -> Response:
     return reply(plan.forecast(counts, options.seed))
 
 
-CARD_TABLE_VIEWS = [game.card_table.view_type for game in GAMES.values() if game.card_table]
+CARD_TABLE_VIEWS = OfEveryGame(lambda game: [game.card_table.view_type] if game.card_table else [])
 
 
-@documented("get_cards", "GET", any_of(CARD_TABLE_VIEWS))
+@documented("get_cards", "GET", CARD_TABLE_VIEWS)
 @api_view(["GET"])
 def cards(request: Request, campaign_id: str) -> Response:
     """Returns the card table, in a game that has one. A card that the caller may not see is null."""

@@ -1,6 +1,9 @@
 """The games, and the commands that each one understands. The apps find a game here and nowhere else."""
 
+from collections.abc import Iterator, Mapping
 from functools import cache
+from pkgutil import resolve_name
+from threading import Lock
 
 from rules.board import commands as board
 from rules.core.commands import characters, clock, effects, lines, rows, stash, talk
@@ -10,17 +13,53 @@ from rules.core.groups import commands as groups
 from rules.core.growth import commands as growth
 from rules.core.stage import commands as stage
 from rules.core.stage import sounds
-from rules.core.text import Text
-from rules.games.alpha.game import Alpha
-from rules.games.arcana.game import Arcana
-from rules.games.infinity.game import Infinity
+from rules.core.text import COMMON_WORDS, Text
 from rules.tracker import commands as tracker
 from rules.travel import commands as route
 
-GAMES: dict[str, Game] = {}
-"""This holds every game by its id, in the order that the home page lists them."""
-ERRORS: dict[str, Text] = {}
-"""This holds the sentence for every error code of every game."""
+ERRORS: dict[str, Text] = dict(COMMON_WORDS.errors)
+"""This holds the sentence for every error code that can be raised: the shared ones, and those of each loaded game."""
+
+
+class Games(Mapping[str, Game]):
+    """Holds the games by id. Each is loaded on first use, because it takes megabytes and most servers play only one."""
+
+    def __init__(self) -> None:
+        self._class_names: dict[str, str] = {}
+        self._loaded: dict[str, Game] = {}
+        self._loading = Lock()
+
+    def register(self, game_id: str, class_name: str) -> None:
+        """Adds a game, whose class is named as `module:Class`."""
+        self._class_names[game_id] = class_name
+
+    def _load(self, game_id: str) -> None:
+        with self._loading:
+            # Another thread may have loaded it while this one waited.
+            if game_id in self._loaded:
+                return
+            game_class = resolve_name(self._class_names[game_id])
+            game = game_class()
+            ERRORS.update(game.words.errors)
+            self._loaded[game_id] = game
+
+    def __getitem__(self, game_id: str) -> Game:
+        if game_id not in self._loaded:
+            self._load(game_id)
+        return self._loaded[game_id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._class_names)
+
+    def __len__(self) -> int:
+        return len(self._class_names)
+
+
+# The home page lists the games in this order.
+GAMES = Games()
+GAMES.register("alpha", "rules.games.alpha.game:Alpha")
+GAMES.register("infinity", "rules.games.infinity.game:Infinity")
+GAMES.register("arcana", "rules.games.arcana.game:Arcana")
 
 COMMON_COMMANDS: tuple[type[Command], ...] = (
     *characters.COMMANDS,
@@ -37,17 +76,6 @@ COMMON_COMMANDS: tuple[type[Command], ...] = (
     *growth.COMMANDS,
     *board.COMMANDS,
 )
-
-
-def register(game: Game) -> None:
-    """Adds a game. It must happen before the apps are imported, because they build the API's schema from the games."""
-    GAMES[game.id] = game
-    ERRORS.update(game.words.errors)
-
-
-register(Alpha())
-register(Infinity())
-register(Arcana())
 
 
 @cache

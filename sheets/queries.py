@@ -1,29 +1,32 @@
 """Reads a character's sheet as one viewer may see it."""
 
 from collections.abc import Iterable
-from functools import reduce
-from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any
 
-from pydantic import SerializeAsAny
+from pydantic import GetJsonSchemaHandler, GetPydanticSchema, SerializeAsAny, TypeAdapter
 
 from campaigns.queries import character_summaries
+from core.api.schema import OfEveryGame, Schema
 from core.storage.snapshot import Snapshot
 from rules.characters import Improvement, Row, Sheet, Viewer
 from rules.core.base import View
 from rules.core.effects import Effect
 from rules.core.figures import Breakdown, PaletteLine
-from rules.registry import GAMES
 from rules.views.characters import CharacterSummary
 from sheets import metadata, notes, private_notes, volumes
 from sheets.access import readable_character
 
-# The API's schema must list every game's sheet, but a type checker cannot follow a union that is built at run time.
-if TYPE_CHECKING:
-    AnySheet = Sheet
-else:
-    SHEET_TYPES = [game.character_type.model_fields["sheet"].annotation for game in GAMES.values()]
-    AnySheet = reduce(or_, SHEET_TYPES)
+SHEET_TYPES = OfEveryGame(lambda game: [game.character_type.model_fields["sheet"].annotation])
+
+
+def _describe_sheet(field_schema: object, describe: GetJsonSchemaHandler) -> Schema:
+    """Returns the schema that the API's document gives a sheet: that of any game's, or null."""
+    adapter = TypeAdapter(SHEET_TYPES.union() | None)
+    return describe(adapter.core_schema)
+
+
+AnySheet = Annotated[Sheet | None, GetPydanticSchema(lambda _sheet_type, build: build(Any), _describe_sheet)]
+"""pydantic takes this for `Any`, and so writes out every field of a game's sheet without knowing the games."""
 
 
 class CharacterView(CharacterSummary):
@@ -31,7 +34,7 @@ class CharacterView(CharacterSummary):
 
     campaign: str
     owner: str | None
-    sheet: AnySheet | None
+    sheet: AnySheet
     derived: SerializeAsAny[View] | None
     growth: tuple[Improvement, ...] | None = None
     metadata: dict[str, Any] | None = None

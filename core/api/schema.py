@@ -4,6 +4,7 @@ This only takes notes, from which `core/api/document.py` builds the OpenAPI docu
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -15,6 +16,7 @@ from core.api.examples import EXAMPLES
 from core.web.problems import Problem
 from rules import registry
 from rules.core.commands.base import Address
+from rules.core.game import Game
 
 ViewFunction = TypeVar("ViewFunction", bound=Callable[..., Any])
 Mode = Literal["validation", "serialization"]
@@ -27,7 +29,7 @@ IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, "header", description
 
 
 class DescribedModel(NamedTuple):
-    """Holds a pydantic model, or a union of them, that a placeholder stands for."""
+    """Holds the pydantic model, the union of them, or the `OfEveryGame` that a placeholder stands for."""
 
     model: Any
     mode: Mode
@@ -52,24 +54,33 @@ def any_of(models: Iterable[Any]) -> Any:
     return reduce(or_, without_repeats)
 
 
-def commands_at(address: Address) -> Any:
-    """Returns the union of every game's commands that can be sent to an address, such as "character"."""
-    commands: list[type] = []
-    for game in registry.GAMES.values():
-        commands.extend(registry.commands(game, address).values())
-    return any_of(commands)
+@dataclass(frozen=True)
+class OfEveryGame:
+    """Stands for the union of some models of every game, so that describing a view does not load the games."""
+
+    models_of: Callable[[Game], Iterable[Any]]
+
+    def union(self) -> Any:
+        models: list[Any] = []
+        for game in registry.GAMES.values():
+            models.extend(self.models_of(game))
+        return any_of(models)
 
 
-def query_of(model: type[BaseModel]) -> list[OpenApiParameter]:
-    """Returns a query parameter for each field of the model."""
-    parameters = []
-    for name, field_schema in model.model_json_schema()["properties"].items():
-        description = field_schema.get("description", "")
-        # An optional field is a union with null. A query has no null, so only the first alternative is described.
-        if "anyOf" in field_schema:
-            field_schema = field_schema["anyOf"][0]
-        parameters.append(OpenApiParameter(name, field_schema, description=description))
-    return parameters
+def commands_at(address: Address) -> OfEveryGame:
+    """Stands for every game's commands that can be sent to an address, such as "character"."""
+    return OfEveryGame(lambda game: registry.commands(game, address).values())
+
+
+class QueryModel(NamedTuple):
+    """Stands for a query parameter for each field of a model."""
+
+    model: type[BaseModel]
+
+
+def query_of(model: type[BaseModel]) -> list[QueryModel]:
+    """Returns the `parameters` of a view that reads its query string into the model."""
+    return [QueryModel(model)]
 
 
 def _request_schemas(takes: Any) -> dict[str, Schema] | None:
@@ -103,7 +114,7 @@ def documented(
     returns: Any,
     takes: Any = None,
     status: int = 200,
-    parameters: Sequence[OpenApiParameter] = (),
+    parameters: Sequence[OpenApiParameter | QueryModel] = (),
 ) -> Callable[[ViewFunction], ViewFunction]:
     """Returns a decorator that describes one method of an API view, as the operation called `name`.
 

@@ -21,7 +21,7 @@ Slopes are floats. Two walls that meet at a point give the very same float for i
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil, copysign, floor, inf
 from typing import NamedTuple
 
@@ -40,9 +40,17 @@ WHOLE_QUARTER: Slopes = (-1.001, 1.001)
 ROUNDING_MARGIN = 1e-12
 """This keeps a centre that is exactly on a shadow's edge in the shadow, even if a product of floats is a little off."""
 
-FIRST_OF_ROW = [cells.block(0, 0, count - 1, 0) for count in range(cells.LONGEST_SIDE + 1)]
-FIRST_OF_COLUMN = [cells.block(0, 0, 0, count - 1) for count in range(cells.LONGEST_SIDE + 1)]
-"""These hold the first `n` cells of the top row and of the left column. The difference of two is a run of cells."""
+
+@cache
+def _first_cells(turned: bool) -> list[Cells]:
+    """Returns the first `n` cells of the top row, or of the left column if `turned`, for each `n`.
+
+    The difference of two is a run of cells. The columns take a megabyte, so they are made on first use.
+    """
+    counts = range(cells.LONGEST_SIDE + 1)
+    if turned:
+        return [cells.block(0, 0, 0, count - 1) for count in counts]
+    return [cells.block(0, 0, count - 1, 0) for count in counts]
 
 
 class Piece(NamedTuple):
@@ -165,7 +173,7 @@ class Strips:
             # An eye may be off a board that has shrunk.
             rows = range(min(height, ceil(eye_row)) - 1, -1, -1)
 
-        before = FIRST_OF_COLUMN if self.turned else FIRST_OF_ROW
+        before = _first_cells(self.turned)
         visible = 0
         gaps = [WHOLE_QUARTER]
         for row in rows[:most_rows]:

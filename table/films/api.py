@@ -5,15 +5,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api.helpers import reply
-from core.api.schema import any_of, documented
+from core.api.schema import OfEveryGame, documented
 from core.seats import seat_in
-from rules.registry import GAMES
 from table.films.queries import film_view
 
-FILM_VIEW_TYPES = [game.films.view_type for game in GAMES.values() if game.films]
+FILM_VIEW_TYPES = OfEveryGame(lambda game: [game.films.view_type] if game.films else [])
 
 
-@documented("get_film", "GET", any_of(FILM_VIEW_TYPES))
+@documented("get_film", "GET", FILM_VIEW_TYPES)
 @api_view(["GET"])
 def film(request: Request, campaign_id: str) -> Response:
     """Returns the film that is running, or else the last one. Only the GM gets its secret missions."""

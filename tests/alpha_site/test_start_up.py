@@ -24,9 +24,11 @@ cli.main()
 """
 
 
-def test_large_libraries_wait_for_their_first_use(tmp_path):
+def test_large_libraries_and_the_games_wait_for_their_first_use(tmp_path):
     environment = os.environ | {"ALPHA_DATA_DIR": str(tmp_path), "DJANGO_SETTINGS_MODULE": "alpha_site.settings"}
     output = subprocess.check_output([sys.executable, "-c", START_WITHOUT_SERVING], env=environment, text=True)
     loaded = set(output.split())
     assert "alpha_site.urls" in loaded
     assert loaded & LOADED_ON_FIRST_USE == set()
+    # A module that asks `GAMES` for a game as it is imported would load it.
+    assert {name for name in loaded if name.startswith("rules.games.")} == set()

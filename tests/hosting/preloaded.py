@@ -18,6 +18,9 @@ MODULES = [
     "psycopg",
     "psycopg_pool",
     "pytest",  # a forked process imports the main module of the process that asked for it
+    "rules.games.alpha.game",
+    "rules.games.arcana.game",
+    "rules.games.infinity.game",
     "rules.registry",
     "tests.hosting.forking",
     "uvicorn",

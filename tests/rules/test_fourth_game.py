@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_a_fourth_game_is_played_with_no_change_to_the_shared_code():
-    # The apps read the registry as they are imported, so the game is played in a process of its own. That process
+    # A game that is registered stays so, and this one is played in a process of its own. That process
     # uses SQLite, because on PostgreSQL it would share a test database with this one.
     environment = {
         name: value for name, value in os.environ.items() if name != "DATABASE_URL" and not name.startswith("PYTEST_")

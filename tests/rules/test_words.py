@@ -32,9 +32,17 @@ def codes(paths, calls):
                 yield from (each.value for each in options if isinstance(each, ast.Constant))
 
 
-def test_every_refusal_has_a_sentence():
+def test_every_shared_refusal_has_a_sentence_whichever_games_are_loaded():
     sources = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
-    assert set(codes(sources, REFUSALS)) - ERRORS.keys() == {"int_type"}
+    shared = [path for path in sources if not path.is_relative_to(ROOT / "rules/games")]
+    assert set(codes(shared, REFUSALS)) - COMMON_WORDS.errors.keys() == {"int_type"}
+
+
+@pytest.mark.parametrize("game_id", GAMES)
+def test_every_refusal_of_a_game_has_a_sentence_in_that_game(game_id):
+    assert GAMES[game_id].id == game_id
+    sources = (ROOT / "rules/games" / game_id).rglob("*.py")
+    assert set(codes(sources, REFUSALS)) - GAMES[game_id].words.errors.keys() == set()
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
