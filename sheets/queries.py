@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from pydantic import GetJsonSchemaHandler, GetPydanticSchema, SerializeAsAny, TypeAdapter
+from pydantic import GetJsonSchemaHandler, GetPydanticSchema, PlainSerializer, SerializeAsAny, TypeAdapter
 
 from campaigns.queries import character_summaries
 from core.api.schema import OfEveryGame, Schema
@@ -25,8 +25,17 @@ def _describe_sheet(field_schema: object, describe: GetJsonSchemaHandler) -> Sch
     return describe(adapter.core_schema)
 
 
-AnySheet = Annotated[Sheet | None, GetPydanticSchema(lambda _sheet_type, build: build(Any), _describe_sheet)]
-"""pydantic takes this for `Any`, and so writes out every field of a game's sheet without knowing the games."""
+def _dump_sheet(sheet: Sheet | None) -> Any:
+    """Returns every field of a sheet, those that its game adds too."""
+    return None if sheet is None else sheet.model_dump(mode="json")
+
+
+AnySheet = Annotated[
+    Sheet | None,
+    PlainSerializer(_dump_sheet),
+    # To pydantic the field is `Any`, because a union of the games' sheets would load every game.
+    GetPydanticSchema(lambda _sheet_type, build: build(Any), _describe_sheet),
+]
 
 
 class CharacterView(CharacterSummary):

@@ -4,17 +4,16 @@ drf-spectacular builds the document with a placeholder wherever a model belongs.
 of all the models together, so that two games may give a model the same name, and puts them in.
 """
 
-from collections.abc import Iterable
 from threading import Lock
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, TypeAdapter
+from drf_spectacular.utils import extend_schema
+from pydantic import TypeAdapter
 
 from accounts.authentication import BearerToken
-from core.api.schema import DESCRIBED_MODELS, PLACEHOLDER_KEY, UNAPPLIED_DESCRIPTIONS, OfEveryGame, QueryModel, Schema
+from core.api.schema import DESCRIBED_MODELS, PLACEHOLDER_KEY, UNAPPLIED_DESCRIPTIONS, OfEveryGame, Schema
 
 _applying = Lock()
 
@@ -30,29 +29,6 @@ class BearerTokenSchema(OpenApiAuthenticationExtension):  # type: ignore[no-unty
         return {"type": "http", "scheme": "bearer"}
 
 
-def _query_parameters(model: type[BaseModel]) -> list[OpenApiParameter]:
-    """Returns a query parameter for each field of the model."""
-    parameters = []
-    for name, field_schema in model.model_json_schema()["properties"].items():
-        description = field_schema.get("description", "")
-        # An optional field is a union with null. A query has no null, so only the first alternative is described.
-        if "anyOf" in field_schema:
-            field_schema = field_schema["anyOf"][0]
-        parameters.append(OpenApiParameter(name, field_schema, description=description))
-    return parameters
-
-
-def _spelled_out(parameters: Iterable[OpenApiParameter | QueryModel]) -> list[OpenApiParameter]:
-    """Returns the parameters, with each `QueryModel` replaced by those that it stands for."""
-    spelled_out = []
-    for parameter in parameters:
-        if isinstance(parameter, QueryModel):
-            spelled_out.extend(_query_parameters(parameter.model))
-        else:
-            spelled_out.append(parameter)
-    return spelled_out
-
-
 def apply_descriptions(endpoints: list[Any]) -> list[Any]:
     """Gives each view what `documented` was told of it. drf-spectacular calls this as its first step."""
     with _applying:
@@ -60,7 +36,6 @@ def apply_descriptions(endpoints: list[Any]) -> list[Any]:
             # A view with several methods has several descriptions, and each builds on the one before.
             if not hasattr(view.cls, "kwargs"):
                 view.cls.kwargs = {"schema": AutoSchema}
-            description["parameters"] = _spelled_out(description["parameters"])
             extend_schema(**description)(view)
         UNAPPLIED_DESCRIPTIONS.clear()
     return endpoints

@@ -72,15 +72,16 @@ def commands_at(address: Address) -> OfEveryGame:
     return OfEveryGame(lambda game: registry.commands(game, address).values())
 
 
-class QueryModel(NamedTuple):
-    """Stands for a query parameter for each field of a model."""
-
-    model: type[BaseModel]
-
-
-def query_of(model: type[BaseModel]) -> list[QueryModel]:
-    """Returns the `parameters` of a view that reads its query string into the model."""
-    return [QueryModel(model)]
+def query_of(model: type[BaseModel]) -> list[OpenApiParameter]:
+    """Returns a query parameter for each field of the model."""
+    parameters = []
+    for name, field_schema in model.model_json_schema()["properties"].items():
+        description = field_schema.get("description", "")
+        # An optional field is a union with null. A query has no null, so only the first alternative is described.
+        if "anyOf" in field_schema:
+            field_schema = field_schema["anyOf"][0]
+        parameters.append(OpenApiParameter(name, field_schema, description=description))
+    return parameters
 
 
 def _request_schemas(takes: Any) -> dict[str, Schema] | None:
@@ -114,7 +115,7 @@ def documented(
     returns: Any,
     takes: Any = None,
     status: int = 200,
-    parameters: Sequence[OpenApiParameter | QueryModel] = (),
+    parameters: Sequence[OpenApiParameter] = (),
 ) -> Callable[[ViewFunction], ViewFunction]:
     """Returns a decorator that describes one method of an API view, as the operation called `name`.
 
