@@ -13,7 +13,7 @@ from drf_spectacular.utils import extend_schema
 from pydantic import TypeAdapter
 
 from accounts.authentication import BearerToken
-from core.api.schema import DESCRIBED_MODELS, PLACEHOLDER_KEY, UNAPPLIED_DESCRIPTIONS, Schema
+from core.api.schema import DESCRIBED_MODELS, PLACEHOLDER_KEY, UNAPPLIED_DESCRIPTIONS, OfEveryGame, Schema
 
 _applying = Lock()
 
@@ -69,6 +69,8 @@ def add_models(result: Schema, **context: object) -> Schema:
     """Returns the OpenAPI document with the models' schemas in it. drf-spectacular calls this as its last step."""
     adapters = []
     for index, (model, mode) in enumerate(DESCRIBED_MODELS):
+        if isinstance(model, OfEveryGame):
+            model = model.union()
         adapters.append((index, mode, TypeAdapter(model)))
     schemas_by_key, shared = TypeAdapter.json_schemas(adapters, ref_template="#/components/schemas/{model}")
     schemas = [schemas_by_key[index, mode] for index, mode, _adapter in adapters]
