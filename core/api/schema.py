@@ -4,6 +4,7 @@ This only takes notes, from which `core/api/document.py` builds the OpenAPI docu
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -15,6 +16,7 @@ from core.api.examples import EXAMPLES
 from core.web.problems import Problem
 from rules import registry
 from rules.core.commands.base import Address
+from rules.core.game import Game
 
 ViewFunction = TypeVar("ViewFunction", bound=Callable[..., Any])
 Mode = Literal["validation", "serialization"]
@@ -27,7 +29,7 @@ IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, "header", description
 
 
 class DescribedModel(NamedTuple):
-    """Holds a pydantic model, or a union of them, that a placeholder stands for."""
+    """Holds the pydantic model, the union of them, or the `OfEveryGame` that a placeholder stands for."""
 
     model: Any
     mode: Mode
@@ -52,12 +54,22 @@ def any_of(models: Iterable[Any]) -> Any:
     return reduce(or_, without_repeats)
 
 
-def commands_at(address: Address) -> Any:
-    """Returns the union of every game's commands that can be sent to an address, such as "character"."""
-    commands: list[type] = []
-    for game in registry.GAMES.values():
-        commands.extend(registry.commands(game, address).values())
-    return any_of(commands)
+@dataclass(frozen=True)
+class OfEveryGame:
+    """Stands for the union of some models of every game, so that describing a view does not load the games."""
+
+    models_of: Callable[[Game], Iterable[Any]]
+
+    def union(self) -> Any:
+        models: list[Any] = []
+        for game in registry.GAMES.values():
+            models.extend(self.models_of(game))
+        return any_of(models)
+
+
+def commands_at(address: Address) -> OfEveryGame:
+    """Stands for every game's commands that can be sent to an address, such as "character"."""
+    return OfEveryGame(lambda game: registry.commands(game, address).values())
 
 
 def query_of(model: type[BaseModel]) -> list[OpenApiParameter]:

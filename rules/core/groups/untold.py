@@ -6,6 +6,7 @@ group's players keep it in their lists, as they last knew it, through the NPC's 
 
 from collections.abc import Sequence
 
+from rules.board.out_of_sight import ids_by_sight
 from rules.board.standing import is_stranger
 from rules.characters import Acquaintance, Character
 from rules.core.groups.state import Groups
@@ -18,11 +19,11 @@ def _npcs_known_apart(world: World) -> list[Character]:
     return [character for character in world.characters.values() if character.apart and is_stranger(character)]
 
 
-def _ids_in_open_fights(group_play: Play) -> set[str]:
-    """Returns the ids of those whom a group can see in its encounters. Anyone who joins the group sees them too."""
+def _ids_in_open_fights(play: Play, group_play: Play) -> set[str]:
+    """Returns the ids of those whom a group can see in the encounters that it brings to the play's group."""
     character_ids = set()
     for fight in group_play.encounters.values():
-        if fight.secret or fight.phase == "closed":
+        if fight.secret or fight.phase == "closed" or play.encounters[fight.id].secret:
             continue
         for combatant in fight.combatants:
             if not combatant.concealed:
@@ -57,9 +58,10 @@ def forget_what_not_all_know(play: Play, group_plays: Sequence[Play], earlier_wo
 
     host = group_plays[0]
     scene = get_stage(host).scene
-    _introduce(play, host, set(scene.cast if scene else ()))
+    in_sight, _ = ids_by_sight(host)
+    _introduce(play, host, in_sight.union(scene.cast if scene else ()))
     for group_play in group_plays:
-        _introduce(play, group_play, _ids_in_open_fights(group_play))
+        _introduce(play, group_play, _ids_in_open_fights(play, group_play))
 
 
 def _with_untold(npc: Character, user_id: str, acquaintance: Acquaintance) -> Character:
@@ -99,6 +101,34 @@ def keep_own_acquaintances(play: Play, earlier_world: World, earlier_groups: Gro
         for earlier in _npcs_known_apart(earlier_world):
             npc = play[earlier.id]
             play.put(_with_untold(npc, user_id, _best_known(npc, earlier, user_id, group_ids)))
+
+
+def npcs_lost(play: Play, earlier_play: Play) -> list[Character]:
+    """Returns the NPCs, as an earlier group knew them, of whom the play's group knows less."""
+    lost = []
+    for earlier in earlier_play.characters.values():
+        npc = play[earlier.id]
+        if earlier.exposure != "hidden" and (earlier.name, earlier.exposure) != (npc.name, npc.exposure):
+            lost.append(earlier)
+    return lost
+
+
+def tell_of(play: Play, npc_id: str, told: Acquaintance) -> None:
+    """Gives the play's group what some of its players have known of an NPC alone."""
+    npc = play.characters.get(npc_id)
+    if npc is None:
+        return
+    by_player = npc.untold_by_player()
+    teller_ids = [user_id for user_id, own in npc.untold.items() if own == told]
+    if teller_ids:
+        told = by_player[teller_ids[0]]
+    known = Acquaintance.of(npc)
+    if told.closeness >= known.closeness:
+        npc = (told if known.exposure == "hidden" else told.but(last_seen=known.last_seen)).put_in(npc)
+    for user_id in teller_ids:
+        if is_here(play, user_id):
+            del by_player[user_id]
+    play.put(npc.with_untold(by_player))
 
 
 def follow_meetings(play: Play, earlier_play: Play) -> None:
