@@ -28,6 +28,7 @@ class Waiting(View):
     what: What
     title: Name = Field(description='This is the name of a check, or else words such as "Your turn".')
     encounter: str | None
+    group: str | None = Field(description="While the party is split, this is the group in which it waits.")
 
 
 def seats_in_play(seats: Sequence[Seat]) -> list[Seat]:
@@ -62,6 +63,7 @@ def waiting_at(seats: Sequence[Seat]) -> list[Waiting]:
                 what=wait.what,
                 title=wait.title,
                 encounter=wait.encounter,
+                group=wait.group,
             )
             rows.append(row)
     return rows

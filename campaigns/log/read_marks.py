@@ -4,7 +4,7 @@ A mark is no part of the campaign's state. Moving one takes no lock, raises no r
 A GM who turns to one group of a split party is shown only its story, and so has a further mark for each group.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db import connection
@@ -12,6 +12,8 @@ from django.db.models import QuerySet
 from pydantic import Field
 
 from campaigns.models import ReadMark
+from core.live import relay
+from core.live.messages import Signal
 from core.models import Entry, Membership, Role
 from core.seats import Seat
 from rules.characters import Viewer
@@ -122,6 +124,16 @@ def _drop_group_marks(seat: Seat, revision: int) -> None:
     marks.filter(channel__startswith=GROUP_STORY, revision__lte=revision).delete()
 
 
+def _tell_open_pages(seat: Seat, moved: Collection[str]) -> None:
+    """Sends the marks to their reader's own pages, on every device."""
+    # A slow page gets only the newest signal, so each one has all of the ordinary channels.
+    channels = [*CHANNELS, *moved]
+    marks = ReadMark.objects.filter(member__campaign=seat.campaign, member__user=seat.user, channel__in=channels)
+    revisions = dict(marks.values_list("channel", "revision"))
+    signal = Signal(name="read", sender=seat.user.id, values=revisions, readers=(seat.user.id,), is_personal=True)
+    relay.pass_on(seat.campaign.id, signal)
+
+
 def move_forward(seat: Seat, revisions: Mapping[str, int]) -> None:
     """Marks each of these channels as read up to its revision. A mark that is already further on stays there."""
     for channel, wanted in revisions.items():
@@ -132,3 +144,4 @@ def move_forward(seat: Seat, revisions: Mapping[str, int]) -> None:
         elif channel == "main" and seat.campaign.has_split:
             _drop_group_marks(seat, revision)
         stored_mark(seat, channel).filter(revision__lt=revision).update(revision=revision)
+    _tell_open_pages(seat, revisions)

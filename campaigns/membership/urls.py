@@ -13,6 +13,7 @@ pages = [
     path(CAMPAIGN + "members/<id:user_id>/link/", views.sign_in_link, name="way_back_in"),
     path(CAMPAIGN + "sign-in-links/", views.sign_in_links, name="ways_back_in"),
     path(CAMPAIGN + "former-members/<id:former_id>/", views.match_former_member, name="match_former"),
+    path(CAMPAIGN + "reach/", views.check_reach, name="check_reach"),
     path(CAMPAIGN + "invitations/", views.invite, name="invite"),
     path(CAMPAIGN + "invitations/<id:code>/revoke/", views.revoke_invitation, name="revoke_invitation"),
     path(CAMPAIGN + "bots/", views.make_bot, name="make_bot"),

@@ -1,16 +1,18 @@
 """These are the members page with its forms, and the page that an invitation link opens."""
 
+from hashlib import sha256
 from typing import TypedDict
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts import arrivals
-from accounts.addresses import shareable
+from accounts.addresses import public_url, shareable, tunnel
 from accounts.forms import NameForm
 from accounts.limits import NEW_ACCOUNTS, address_of
 from accounts.models import User
@@ -108,7 +110,10 @@ def _invitations_context(request: HttpRequest, seat: Seat) -> dict[str, object]:
     # New links are of no use until there is an address that the guests can open.
     if reach not in (Reach.THIS_COMPUTER, Reach.TUNNEL_DOWN):
         left_behind = _names_left_behind(request, seat)
-    return {"invitations": invitations, "reach": reach.value, "left_behind": left_behind}
+    context: dict[str, object] = {"invitations": invitations, "reach": reach.value, "left_behind": left_behind}
+    if tunnel():
+        context["tunnel_digest"] = sha256(f"{reach} {public_url()} {left_behind}".encode()).hexdigest()
+    return context
 
 
 def _render_invitations(request: HttpRequest, seat: Seat, replaced: bool = False) -> HttpResponse:
@@ -120,6 +125,15 @@ def member_list(request: HttpRequest, campaign_id: str) -> HttpResponse:
     seat = seat_in(request, campaign_id)
     context = _invitations_context(request, seat)
     return render_live(request, seat, members_page, "campaigns/members.html", "", tab="members", **context)
+
+
+@never_cache
+def check_reach(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Answers with the list of invitations, unless what the page shows of the tunnel is still true."""
+    seat = seat_in(request, campaign_id).require_gm()
+    if _invitations_context(request, seat).get("tunnel_digest") == request.GET.get("shown"):
+        return HttpResponse(status=204)
+    return _render_invitations(request, seat)
 
 
 @require_POST

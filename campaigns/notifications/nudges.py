@@ -36,6 +36,7 @@ class AwaitedAction(View):
     call: str | None = Field(description="This is the id that answers a called check.")
     is_rolled: bool = Field(description="It is a check that is answered with dice.")
     encounter: str | None
+    group: str | None = Field(description="While the party is split, this is the group in which it waits.")
     since: datetime
 
 
@@ -67,6 +68,7 @@ def _action(snapshot: Snapshot, wait: Wait) -> AwaitedAction:
         call=wait.call,
         is_rolled=wait.is_rolled,
         encounter=wait.encounter,
+        group=wait.group,
         since=waiting_since(snapshot, wait),
     )
 

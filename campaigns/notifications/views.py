@@ -1,11 +1,13 @@
 """These views show the page where notifications are turned on, and the GM's dialog of who is awaited."""
 
+from datetime import timedelta
 from pathlib import Path
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -93,7 +95,8 @@ def mention(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def awaited_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the GM whom the table is waiting for, with buttons to nudge them or to act for them."""
     seat = seat_in(request, campaign_id)
-    context = {"campaign": seat.campaign, "players": nudges.awaited_players(seat)}
+    a_minute_ago = timezone.now() - timedelta(minutes=1)
+    context = {"campaign": seat.campaign, "players": nudges.awaited_players(seat), "a_minute_ago": a_minute_ago}
     return render(request, "campaigns/notifications/awaited.html", context)
 
 

@@ -29,6 +29,8 @@ class Wait:
     """The other players must not learn of it."""
     is_rolled: bool = False
     """It is a check that is answered with dice, so there is nothing to choose."""
+    group: str | None = None
+    """The table shows it to whoever has turned to this group of a split party."""
 
 
 def viewer_of(snapshot: Snapshot, member: Membership) -> Viewer:
@@ -78,11 +80,13 @@ def waits_for(snapshot: Snapshot, viewer: Viewer) -> list[Wait]:
     if viewer.gm or not viewer.plays:
         return []
     viewers = [replace(viewer, group=group_id) for group_id in snapshot.groups_of(viewer.id)]
-    waits = []
+    groups_by_wait: dict[Wait, str | None] = {}
     for placed in viewers or [viewer]:
         known = snapshot.seen_by(placed)
-        waits += _waits_in_fights(known, placed)
+        waits = _waits_in_fights(known, placed)
         waits += _waits_at_the_cards(known, placed)
         waits += _called_checks(known, placed)
-    # A player with characters in two groups may have been shown one wait in both.
-    return list(dict.fromkeys(waits))
+        for wait in waits:
+            # A player with characters in two groups may be shown one wait in both.
+            groups_by_wait.setdefault(wait, placed.group)
+    return [replace(wait, group=group_id) for wait, group_id in groups_by_wait.items()]

@@ -192,21 +192,22 @@ class Hub:
             logger.exception("A live update failed; its pages will connect again.")
 
         for listener, subscription in subscriptions.items():
-            # A page that has changed its options meanwhile is waiting for the next round.
-            if listener.subscription is subscription:
-                _hand_over(listener, frames)
+            _hand_over(listener, subscription, frames)
 
 
-def _hand_over(listener: Listener, frames: Frames) -> None:
-    """Gives a listener its frame, or ends its stream if there is none."""
-    if listener.subscription not in frames:
+def _hand_over(listener: Listener, drawn_for: Subscription, frames: Frames) -> None:
+    """Gives a listener its frame, or ends its stream if there is none.
+
+    A page that has changed its options since the drawing began waits for the next frame. Its end does not wait.
+    """
+    if drawn_for not in frames:
         # It could not be drawn. Ending the stream makes the page connect again.
         listener.end()
         return
-    frame = frames[listener.subscription]
+    frame = frames[drawn_for]
     if frame is None:
         listener.evict()
-    else:
+    elif listener.subscription is drawn_for:
         listener.offer(frame)
 
 

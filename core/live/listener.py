@@ -103,7 +103,7 @@ class Listener:
             messages.append(frame_message)
 
         for signal in self._signals.values():
-            messages.append(b'{"signal":%s}' % to_json(signal, exclude={"readers"}))
+            messages.append(b'{"signal":%s}' % to_json(signal, exclude={"readers", "is_personal"}))
         self._signals.clear()
 
         if self.owes_ping:

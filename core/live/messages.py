@@ -25,6 +25,8 @@ class Signal(Frozen):
     """A reader who has fallen behind gets only the newest signal of one name from one sender."""
     values: dict[str, Any] = {}
     readers: Readers
+    """The GM hears it too, unless it is personal."""
+    is_personal: bool = False
 
 
 class Lookers(Frozen):
@@ -110,7 +112,9 @@ class Subscription(Frozen):
             return True
         if self.for_all:
             return False
-        return self.role == Role.GM or self.user in signal.readers
+        if self.user in signal.readers:
+            return True
+        return self.role == Role.GM and not signal.is_personal
 
 
 @dataclass(frozen=True, slots=True)

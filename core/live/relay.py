@@ -92,11 +92,19 @@ def listen(stopping: Event) -> None:
                 HUB.publish_all()
                 while not stopping.is_set():
                     for notification in database.notifies(timeout=STOP_CHECK_SECONDS):
-                        _handle_notification(notification.payload)
+                        _handle_or_log(notification.payload)
         except psycopg.Error as error:
             first_line = str(error).partition("\n")[0]
             logger.warning("Lost the database, and trying again: %s", first_line)
             stopping.wait(RECONNECT_SECONDS)
+
+
+def _handle_or_log(payload: str) -> None:
+    """Keeps an error from ending the thread, after which this process would hear of no other's writes."""
+    try:
+        _handle_notification(payload)
+    except Exception:
+        logger.exception("A notification from another process could not be handled.")
 
 
 def _handle_notification(payload: str) -> None:

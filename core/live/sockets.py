@@ -68,6 +68,7 @@ async def _discard(message: Message) -> None:
 
 
 def _is_hidden(wishes: str) -> bool:
+    # A page in view sends `hidden=`, and `parse_qsl` leaves out a field that is empty.
     return "hidden" in dict(parse_qsl(wishes))
 
 

@@ -73,7 +73,9 @@ function seek() {
   if (!line) return;
   sought = undefined;
   const distance = (heading ?? line).getBoundingClientRect().top - scroller.getBoundingClientRect().top;
-  scroller.scrollTop += distance - NEAR_PX;
+  // Beside a map the talk may be two lines high, with no room for what came before.
+  const lead = scroller.clientHeight > 4 * NEAR_PX ? NEAR_PX : 0;
+  scroller.scrollTop += distance - lead;
   if (!heading) line.animate({ backgroundColor: ["var(--lit)", "transparent"] }, 2500);
   notePlace();
 }

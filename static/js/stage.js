@@ -12,6 +12,20 @@ function openNotes(page) {
   wish({ notes: page });
 }
 
+/** A link to one group of a split party outweighs the group that this tab last chose, which `groups.js` turns to. */
+function startIn(group) {
+  sessionStorage.setItem(`group ${document.body.dataset.user} ${document.body.dataset.campaign}`, group);
+  wish({ group });
+}
+
+/** Opens the fold in which the GM plays for a character, as soon as the panel has it. */
+function unfold(character) {
+  const fold = region("panel").querySelector(`details[data-key="${CSS.escape(character)}"]`);
+  if (!fold) return region("panel").addEventListener("morphed", () => unfold(character), { once: true });
+  fold.open = true;
+  fold.scrollIntoView({ block: "nearest" });
+}
+
 /** A phone turns to the pane that matters now, but not from under someone who is typing. */
 function turnTo(pane) {
   if (main.dataset.pane && !document.activeElement.matches("textarea, input:not([type=radio])")) showPane(pane);
@@ -85,9 +99,12 @@ if (main?.dataset.pane) {
   const query = new URLSearchParams(location.search);
   const [linked, view] = [query.get("notes"), query.get("view") ?? ""];
   if (/^\w{1,16}$/.test(view)) wish({ view });
-  if (linked || view) history.replaceState(null, "", location.pathname);
+  const [group, character] = [query.get("group"), query.get("for")];
+  if (/^\w{1,16}$/.test(group ?? "")) startIn(group);
+  if (linked || view || group) history.replaceState(null, "", location.pathname);
   openNotes(/^\w{1,16}$/.test(linked ?? "") ? linked : sessionStorage.getItem(KEY) ?? "");
-  showPane(linked ? "panel" : main.dataset.pane);
+  showPane(linked || character ? "panel" : main.dataset.pane);
+  if (character) unfold(character);
   onChange("unwished", () => wish({ view: "" }));
   onChange("scenenotes", (page) => page && openNotes(""));
   document.addEventListener("click", press);

@@ -177,6 +177,14 @@ function update() {
   showUnread(showCount(null, total));
 }
 
+const readHere = () => Object.fromEntries(Object.entries(marks).map(([name, { read }]) => [name, read]));
+
+/** @param {Record<string, number>} revisions The marks of another tab or another device. */
+function readElsewhere(revisions) {
+  takeMarks(revisions);
+  update();
+}
+
 /** While this page was not looked at, its reader may have read on, on another device, or may have missed much. */
 async function comeBack() {
   isCatchingUp = hasJustCome = true;
@@ -208,8 +216,8 @@ if (url) {
   addEventListener("online", comeBack);
   // This is sooner than the page is hidden, so the next page already has the new counts.
   addEventListener("click", ({ target }) => target instanceof Element && target.closest(".top a") && save());
-  otherTabs.onmessage = ({ data }) => {
-    takeMarks(data);
-    update();
-  };
+  // A tab that has just opened sends nothing but null, to ask what the others have read and may not have saved.
+  otherTabs.onmessage = ({ data }) => data ? readElsewhere(data) : otherTabs.postMessage(readHere());
+  otherTabs.postMessage(null);
+  document.addEventListener("signal:read", (event) => readElsewhere(/** @type {CustomEvent} */ (event).detail.values));
 }

@@ -89,6 +89,7 @@ PAGES = [
     ("post", C + "members/{jun}/link/", "409 403 403 403 404 401"),
     ("post", C + "sign-in-links/", GM),
     ("post", C + "former-members/{former}/", GM, {"user": "{jun}"}),
+    ("get", C + "reach/", GM),
     ("post", C + "invitations/", GM),
     ("post", C + "invitations/{code}/revoke/", GM),
     ("post", C + "do/", PLAYERS, SAY),

@@ -110,3 +110,30 @@ def test_a_quote_and_a_picture_outlast_reloads_a_lost_connection_and_a_refusal(l
     expect(mei.locator(".quote")).to_contain_text("What does it look like?")
     expect(waiting_lines(mei)).to_have_count(0)
     assert Image.objects.count() == 1
+
+
+def test_a_short_talk_beside_a_map_opens_on_the_new_line_and_other_pages_learn_that_it_was_read(live_cast, visit):
+    cast = live_cast
+    cast.start(cast.hero(cast.mei), cast.foe())
+    cast.step("set_board", width=8, height=8)
+    for number in range(4):
+        say(cast, cast.gm, f"old {number}")
+    first = say(cast, cast.jun, "The new line")
+    for number in range(4):
+        say(cast, cast.gm, f"later {number}")
+    phone = visit(f"{cast.campaign}members/", cast.gm, phone=True)
+    badge = phone.locator("[data-unread]").first
+    expect(badge).to_have_text("1")
+
+    laptop = visit("healthz", cast.gm)
+    laptop.set_viewport_size({"width": 1280, "height": 760})
+    laptop.goto(f"/{cast.campaign}table/")
+    expect(line(laptop, first).get_by_text("The new line")).to_be_in_viewport(ratio=0.5)
+    press(laptop, "To the newest line")
+    expect(laptop.locator("[data-opens=main] b")).to_be_hidden()
+    second_tab = laptop.context.new_page()
+    second_tab.goto(f"/{cast.campaign}members/")
+    second_tab.wait_for_selector("body[data-connection=live]")
+    expect(second_tab.locator("[data-unread]").first).to_have_text("")
+    laptop.locator(".top").get_by_role("link", name="Journal").click()
+    expect(badge).to_have_text("")

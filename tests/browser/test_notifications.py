@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_violations
+from tests.cast import Cast
 
 # A browser would subscribe at its maker's service, which no test may reach. The service worker is the real one.
 SUBSCRIBE_AT_THE_STAND_IN = """
@@ -52,3 +53,20 @@ def test_a_player_turns_notifications_on_and_the_gm_nudges_them_and_acts_for_the
     expect(phone.locator("#push-state")).to_have_text("Notifications are off")
     expect(phone.get_by_text("Add to Home Screen")).to_be_visible()
     expect(phone.get_by_role("button", name="Turn on notifications")).to_be_hidden()
+
+
+def test_acting_for_a_player_turns_to_their_group_and_unfolds_their_cards(live_cast, visit):
+    cast = Cast("arcana")
+    scout = cast.hero(cast.mei)
+    cast.hero(cast.jun, "Jin")
+    group = cast.gm.do(cast.campaign, "split", name="地窖", characters=[scout])["group"]
+    contest = {"active": {"character": scout, "skill": "melee"}, "passive": {"values": [5]}}
+    cast.gm.post(f"{cast.campaign}cards/commands/?group={group}", type="contest", **contest)
+
+    gm = visit(f"{cast.campaign}table/", cast.gm)
+    expect(gm.locator("#live-groups [aria-pressed=true]")).not_to_have_attribute("data-group", group)
+    gm.get_by_label("Menu", exact=True).click()
+    gm.locator(".top").get_by_role("button", name="Who is awaited").click()
+    gm.get_by_role("link", name="Act for them").click()
+    expect(gm.locator("#live-groups [aria-pressed=true]")).to_have_attribute("data-group", group)
+    expect(gm.locator(f'details[data-key="{scout}"] .hand').first).to_be_in_viewport()

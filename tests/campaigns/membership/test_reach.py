@@ -97,3 +97,11 @@ def test_a_borrowed_session_and_a_held_token_make_no_links(cast):
     assert open_way_back(cast, guest).post(f"/{cast.campaign}sign-in-links/").status_code == 403
     cast.gm.token = tokens.issue(cast.gm.user, "x", campaign=cast.id)
     assert cast.gm.refused(f"{cast.campaign}sign-in-links/")[0] == 403
+
+
+def test_an_open_page_is_sent_the_invitations_again_only_if_the_tunnel_has_changed(cast, monkeypatch):
+    share_at(monkeypatch, "a.example")
+    (check,) = re.findall(r'hx-get="([^"]+/reach/[^"]+)"', members_page(cast))
+    assert cast.gm.browser.get(check).status_code == 204
+    share_at(monkeypatch, "b.example")
+    assert f"https://b.example/join/{cast.code}/" in text_of(cast.gm.browser.get(check))

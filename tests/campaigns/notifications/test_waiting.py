@@ -53,7 +53,9 @@ def test_the_gm_sees_who_has_been_awaited_since_when(cast):
             age = timezone.now() - datetime.fromisoformat(wait["since"])
             ages.append((player["name"], wait["what"], age // timedelta(hours=1)))
     assert ages == [("jun", "check", 48), ("jun", "check", 0), ("mei", "turn", 3)]
-    assert "Awaited for 2\xa0days" in cast.gm.page(f"{cast.campaign}awaited/")
+    dialog = cast.gm.page(f"{cast.campaign}awaited/")
+    assert "Awaited for 2\xa0days" in dialog
+    assert "Awaited for less than a minute" in dialog
 
 
 def test_a_nudge_says_how_far_it_got_and_cannot_be_repeated_at_once(cast, push_service, monkeypatch):
@@ -87,3 +89,5 @@ def test_a_player_with_a_character_in_each_group_is_awaited_at_both_groups_cards
     assert set(waiting(cast.mei)) == {(cast.id, scout, "cards"), (cast.id, guard, "cards")}
     [player] = cast.gm.get(f"{cast.campaign}awaited/?group={group}")["results"]
     assert {wait["character"] for wait in player["waits"]} == {scout, guard}
+    assert {wait["character"]: wait["group"] == group for wait in player["waits"]} == {scout: True, guard: False}
+    assert f'href="/{cast.campaign}table/?group={group}"' in cast.mei.page("")

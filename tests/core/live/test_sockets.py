@@ -1,7 +1,7 @@
 """What is particular to a page's socket: who may open it, what it may send, and what it tells of its reader."""
 
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from select import select
 
 import httpx
@@ -173,3 +173,20 @@ def test_a_secret_change_sends_nothing_and_does_not_put_off_the_heartbeat(live_c
 
         eventually(change_a_secret_and_listen)
     assert list(frames(heard)) == []
+
+
+def test_read_marks_go_to_their_readers_other_pages_and_not_even_to_the_gm(live_cast, open_socket):
+    cast = live_cast
+    cast.gm.do(cast.campaign, "say", text="news")
+
+    def signals_before_typing(socket):
+        signals = (each["signal"] for each in socket if "signal" in each)
+        earlier = takewhile(lambda signal: signal["name"] != "typing", signals)
+        return [signal["values"]["main"] for signal in earlier if signal["name"] == "read"]
+
+    with open_socket(cast.mei) as mei, open_socket(cast.gm, "table_page/?as=gm") as gm:
+        next(frames(mei)), next(frames(gm))
+        cast.mei.post(f"{cast.campaign}read/", revision=cast.revision)
+        cast.jun.browser.post(f"/{cast.campaign}typing/", {"audience": "main"})
+        assert signals_before_typing(mei) == [cast.revision]
+        assert signals_before_typing(gm) == []
