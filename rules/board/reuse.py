@@ -3,8 +3,9 @@
 from rules.board import room
 from rules.board.maps import map_in_play
 from rules.board.memory import is_watched
+from rules.board.placement import Placement
 from rules.board.standing import require_board_state
-from rules.board.state import Board, Placement
+from rules.board.state import Board
 from rules.board.token_commands import put_tokens
 from rules.core.play import Play
 
@@ -26,6 +27,9 @@ def tokens_at_their_starts(placement: Placement) -> Placement:
 
 def copy_board_to_encounter(play: Play, old_board: Board, old_placement: Placement) -> None:
     """Gives the encounter in play a copy of another's board, with the tokens of the combatants that it has."""
+    # The copy may be played by anyone, so it has only what the whole table knew.
+    old_board = old_board.as_known_to(None).with_knowledge_by_group({})
+    old_placement = old_placement.as_known_to(None).with_knowledge_by_group({})
     tokens = {}
     for character_id, token in old_placement.tokens.items():
         if play.fight.find(character_id):

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from rules.board import maps
-from rules.board.board_state import BoardState, Figure, cached_board_state
+from rules.board.board_state import BoardState, cached_board_state
 from rules.board.cells import Cell
 from rules.board.maps import StoredMap
-from rules.board.state import Placement, Token
+from rules.board.placement import Placement, Token
+from rules.board.real_board import Figure
 from rules.characters import Character
 from rules.core.events import Readers
 from rules.core.play import Play
@@ -79,7 +80,7 @@ def _roles_on_lasting_map(play: Play, placement: Placement) -> Roles:
     return roles
 
 
-def _groups_looking(play: Play, map_id: str) -> set[str | None]:
+def groups_looking(play: Play, map_id: str) -> set[str | None]:
     """Returns the ids of the groups whose characters are the party on a map. Groups that fight side by side are one."""
     if play.group is None:
         # None is also the group of every character while the party is together.
@@ -100,7 +101,7 @@ def board_state_for(play: Play, stored: StoredMap) -> BoardState:
         roles = _roles_on_lasting_map(play, placement)
 
     groups = play.groups
-    looking_ids = _groups_looking(play, stored.board.id)
+    looking_ids = groups_looking(play, stored.board.id)
     party = []
     hidden = []
     figures = []
