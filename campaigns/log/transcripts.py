@@ -94,9 +94,11 @@ def _write_talk(dialect: Dialect, entry: log.EntryView, event: log.EventView) ->
 def _describe_game_event(entry: log.EntryView, event: log.EventView, viewer: Viewer, words: Words) -> str:
     """Returns an event's sentence, followed by its dice and its details as far as the viewer may know them."""
     parts = [history.event_text(entry, event, viewer), log.describe_roll(event, viewer)]
+    sentence = " ".join(part for part in parts if part)
+    details = ""
     if event.details and event.code in words.details:
-        parts.append(fill(words.details[event.code], event.details, viewer.language))
-    return " ".join(part for part in parts if part)
+        details = fill(words.details[event.code], event.details, viewer.language)
+    return f"{sentence} · {details}" if details else sentence
 
 
 def _entry_icons(entry: log.EntryView) -> str:

@@ -70,3 +70,9 @@ def test_asides_and_bookkeeping_are_told_only_when_asked_for_and_struck_lines_ne
 def test_the_html_replay_carries_its_backdrop(story):
     # One is the backdrop, and the other is the drawn portrait of whoever speaks.
     assert story().count("data:image/svg+xml") == 2
+
+
+def test_a_text_replay_sets_an_events_details_apart_from_its_sentence(cast):
+    cast.gm.do(at(cast.hero(cast.mei)), "damage", amount=2)
+    replay = cast.gm.page(f"{cast.campaign}replay/?form=markdown")
+    assert "takes 2 damage · HP" in replay
