@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -55,6 +54,8 @@ def _replacing(file: Path) -> Iterator[Path]:
 
 
 def _copy_sqlite(source: Path, target: Path) -> None:
+    import sqlite3  # A server on PostgreSQL needs it only for a backup.
+
     with closing(sqlite3.connect(source, timeout=20)) as live, closing(sqlite3.connect(target)) as copy:
         live.backup(copy)
         # In this mode the copy is one file, with no write-ahead log beside it.
@@ -167,6 +168,8 @@ def set_aside() -> None:
 
 def run_daily(stopping: Event) -> None:
     """Keeps one copy for each day on which the server runs, until `stopping` is set."""
+    import sqlite3  # A server on PostgreSQL needs it only for a backup.
+
     stopping.wait(FIRST_LOOK_SECONDS)
     while not stopping.is_set():
         try:

@@ -1,6 +1,5 @@
 """Creates the database, or brings it up to date, before a command uses it."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,7 +8,6 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from filelock import FileLock
 
 from alpha_site import copies
 
@@ -30,6 +28,8 @@ def has_tables(alias: str = "default") -> bool:
 def _migration_lock() -> Iterator[None]:
     """Waits until no other process is migrating the database, and keeps them out until the block ends."""
     if is_sqlite():
+        from filelock import FileLock  # A server on PostgreSQL never needs it.
+
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield
         return
@@ -72,6 +72,8 @@ def _migrate() -> None:
 
 
 def _back_up_before_upgrade() -> None:
+    import sqlite3  # A server on PostgreSQL needs it only for a backup.
+
     try:
         # Only one copy is taken a day, or an upgrade that fails at every restart would push out the last good one.
         copies.keep_daily_copy("before-upgrade")

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, nullcontext
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
-from filelock import FileLock, Timeout
 
 from alpha_site import database
 from core.live.relay import LISTENER
@@ -22,6 +21,9 @@ def only_server(workers: int = 1) -> AbstractContextManager[object]:
         return nullcontext()
     if workers > 1:
         raise CommandError(f"--workers needs DATABASE_URL. {WHY_ONE}")
+
+    from filelock import FileLock, Timeout  # A server on PostgreSQL never needs it.
+
     lock = FileLock(settings.DATA_DIR / "serve.lock")
     try:
         return lock.acquire(blocking=False)

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 LOADED_ON_FIRST_USE = {
     "PIL", "cryptography", "defusedxml", "django.test", "drf_spectacular.openapi", "httpx", "openpyxl", "webpush",
     "yaml",
@@ -24,11 +26,21 @@ cli.main()
 """
 
 
-def test_large_libraries_and_the_games_wait_for_their_first_use(tmp_path):
-    environment = os.environ | {"ALPHA_DATA_DIR": str(tmp_path), "DJANGO_SETTINGS_MODULE": "alpha_site.settings"}
+# Nothing connects to the database, so PostgreSQL need not be there.
+@pytest.mark.parametrize(
+    ("database_url", "unused"),
+    [("", {"psycopg.pq"}), ("postgres://alpha@127.0.0.1/unused", {"filelock", "sqlite3"})],
+    ids=["sqlite", "postgres"],
+)
+def test_large_libraries_and_the_games_wait_for_their_first_use(tmp_path, database_url, unused):
+    environment = os.environ | {
+        "ALPHA_DATA_DIR": str(tmp_path),
+        "DATABASE_URL": database_url,
+        "DJANGO_SETTINGS_MODULE": "alpha_site.settings",
+    }
     output = subprocess.check_output([sys.executable, "-c", START_WITHOUT_SERVING], env=environment, text=True)
     loaded = set(output.split())
     assert "alpha_site.urls" in loaded
-    assert loaded & LOADED_ON_FIRST_USE == set()
+    assert loaded & (LOADED_ON_FIRST_USE | unused) == set()
     # A module that asks `GAMES` for a game as it is imported would load it.
     assert {name for name in loaded if name.startswith("rules.games.")} == set()
