@@ -533,6 +533,18 @@ def a_fight_that_was_not_told_of(cast, hero, other, secret):
     return []
 
 
+def what_a_newcomer_knew(cast, hero, other, secret):
+    """Jun's character meets someone and fights, and is then moved to Mei's group."""
+    group = split_off(cast, other)
+    cast.gm.do(at(cast.foe(["butler", "cook"][secret])), "expose", exposure="seen", group=group)
+    cast.start(other)
+    cast.step("set_scene", name=["pantry", "attic"][secret])
+    cast.step("finish")
+    cast.step("close")
+    cast.gm.do(cast.campaign, "regroup", group="rest", characters=[other])
+    return []
+
+
 def another_groups_cards(cast, hero, other, secret):
     foe, cards = cast.make({}, name=["Lurker", "Stalker"][secret], npc=True), f"{cast.campaign}cards/"
     cast.gm.do(cards, "deal", character=hero, main=["cups-2"])
@@ -571,6 +583,7 @@ CAMPAIGNS = [
     ("alpha", [a_hidden_companion, table_results_that_were_withdrawn, a_rename_that_was_undone]),
     ("alpha", [a_fight_that_was_not_told_of, another_group_on_the_same_map]),
     ("alpha", [another_groups_map_and_fight]),
+    ("alpha", [what_a_newcomer_knew]),
     ("arcana", [another_groups_cards]),
     ("arcana", [hands_and_whispers, the_values_of_a_called_check]),
     ("infinity", [secret_entries_proposals_and_missions, a_monsters_pool_and_track]),

@@ -133,7 +133,7 @@ def _hand_on(play: Play, earlier_world: World, origins: Origins, silence: Silenc
 
 def _adopt_knowledge(play: Play, witness: Play) -> None:
     """Takes over what one group now knows. Nothing has happened in the story, so no other group's knowledge changes."""
-    earlier = play.stored_world().parts()
+    earlier: dict[str, Any] = play.stored_world().parts()
     world = witness.stored_world()
     states: dict[str, Any] = world.parts()
     for key, known in witness.world.parts().items():
