@@ -203,9 +203,23 @@ class Play(Generic[C_co, R_co, E_co]):
             if self.map_id is None:
                 for subject in subjects:
                     group_ids += self.groups_in_fight(subject.encounter)
+            group_ids = group_ids or self._groups_up_to_date_on(subjects)
             if group_ids:
                 return list(dict.fromkeys(group_ids))
         return [self.group] if self.group else []
+
+    def _groups_up_to_date_on(self, subjects: list[C_co]) -> list[str]:
+        """Returns the groups that know an NPC as it is, if the command touches it in passing before one that does not.
+
+        For example, time passes for everyone, and ends an effect that only one group saw begin.
+        """
+        addressed_ids = [self.group] if self.group else self.groups.ids
+        for npc in subjects:
+            is_remembered = any(group_id in npc.last_seen_apart for group_id in addressed_ids)
+            if is_remembered and npc.id not in self.mentioned:
+                known_ids = [key for key in self.groups.ids if npc.knowledge_of(key).exposure != "hidden"]
+                return [key for key in known_ids if key not in npc.last_seen_apart]
+        return []
 
     def _apart(self, subjects: list[C_co]) -> Apart | None:
         """Returns where an event about these characters happens, or None if that is before the whole table."""

@@ -68,7 +68,18 @@ def names_faces_texts_and_newcomers(cast, hero, other, secret):
     return [npc, made]
 
 
-@pytest.mark.parametrize("story", [who_is_archived, names_faces_texts_and_newcomers])
+def effects_that_time_ends(cast, hero, other, secret):
+    npc = known_npc(cast)
+    group = split(cast, other)
+    for minutes, audience in ((60, "all"), (120, "rest")):
+        for character in (other, npc):
+            until = {"minutes": 10 + 900 * secret}
+            cast.gm.do(at(character), "add_effect", name=["butler", "priest"][secret], until=until, group=group)
+        cast.gm.do(f"{cast.campaign}clock/", "advance", minutes=minutes, group=audience)
+    return [npc]
+
+
+@pytest.mark.parametrize("story", [who_is_archived, names_faces_texts_and_newcomers, effects_that_time_ends])
 def test_changing_a_character_in_one_group_changes_no_byte_for_the_other(db, monkeypatch, story):
     assert played_both_ways(monkeypatch, "alpha", [story], ["mei"])["mei"][:3] == []
 
@@ -142,6 +153,16 @@ def test_foes_that_two_groups_gave_one_number_are_told_apart_when_they_meet(cast
     assert len(listed(cast, cast.mei)) == 2
 
 
+def what_is_bought(cast, hero, other, secret):
+    catalogue = f"{cast.campaign}catalogue/"
+    for name in ("Rope", "Lamp"):
+        cast.gm.post(catalogue, text=f"{name}\n價格：0分")
+    entry = cast.gm.get(catalogue)["results"][secret]["id"]
+    split(cast, other)
+    cast.gm.do(at(other), "buy_entry", entry=entry, force=True)
+    return []
+
+
 def missions_given_and_done(cast, hero, other, secret):
     film = f"{cast.campaign}film/"
     cast.gm.do(film, "begin_film", title="Fog")
@@ -152,8 +173,9 @@ def missions_given_and_done(cast, hero, other, secret):
     return []
 
 
-def test_one_groups_missions_change_no_byte_for_the_other(db, monkeypatch):
-    assert played_both_ways(monkeypatch, "infinity", [missions_given_and_done], ["mei"])["mei"][:3] == []
+def test_one_groups_missions_and_purchases_change_no_byte_for_the_other(db, monkeypatch):
+    stories = [what_is_bought, missions_given_and_done]
+    assert played_both_ways(monkeypatch, "infinity", stories, ["mei"])["mei"][:3] == []
 
 
 def test_what_any_group_has_done_is_paid_for_and_can_be_reopened_for_all(db):
