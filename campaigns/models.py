@@ -82,6 +82,7 @@ class Image(models.Model):
 
     id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
+    name = models.CharField(max_length=500, blank=True, default="", help_text="The path of the GM's file. A secret.")
     webp = models.BinaryField()
     binned = models.DateTimeField(null=True)
     unused_since = models.DateTimeField(null=True, help_text="It is still served, since an undo may want it back.")

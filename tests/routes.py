@@ -22,6 +22,7 @@ QUERIES = {
     "replay": REPLAYS,
     "api_replay": REPLAYS,
     "journal": ["archive"],
+    "search_links": ["q=e"],
     "characters": ["archive"],
     "api_characters": ["archived=true"],
     "api_pages": ["archived=true"],

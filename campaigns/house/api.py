@@ -18,6 +18,7 @@ from core.storage import house_rules
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of, uploaded
 from core.web.handling import Pool, takes_upload
+from rules.core.ruleset import SECRET_FIELDS
 
 RESET_PARAMETERS = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
 
@@ -35,7 +36,7 @@ def ruleset(request: Request, campaign_id: str) -> Response:
         house_rules.patch(seat.require_gm(), json_body(request))
         # The first seat still has the rules as they were before the change.
         seat = seat_in(request, campaign_id)
-    secret_sections = None if seat.viewer.gm else {"foes"}
+    secret_sections = None if seat.viewer.gm else set(SECRET_FIELDS)
     return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=secret_sections))
 
 

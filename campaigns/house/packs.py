@@ -40,6 +40,8 @@ def pack_of(seat: Seat) -> Pack:
     changes, removed = house_rules.stored_changes(campaign)
     removed_keys = {section: sorted(keys) for section, keys in removed.items()}
     _leave_out_pictures(changes)
+    # What an adventure has yet to share is not one of the house rules.
+    changes.pop("withheld", None)
     return Pack(system=campaign.system, rules=changes, removed=removed_keys)
 
 

@@ -11,6 +11,7 @@ VERSION = JOURNAL_PAGE + "history/<id:version_id>/"
 pages = [
     path(CAMPAIGN + "journal/", views.index, name="journal"),
     path(CAMPAIGN + "journal/new/", views.new_page, name="new_page"),
+    path(CAMPAIGN + "journal/links/", views.search_links, name="search_links"),
     path(CAMPAIGN + "handout/", views.show_handout, name="show_page"),
     path(CAMPAIGN + "images/", views.upload_image, name="upload_image"),
     path(CAMPAIGN + "images/<id:image_id>/", views.image, name="journal_image"),

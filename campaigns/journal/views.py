@@ -24,6 +24,8 @@ from core.web.handling import Pool, takes_upload
 from rules.characters import Viewer
 from rules.errors import ForbiddenError, MissingError, RuleError
 
+LINKS_OFFERED = 10
+
 
 def _redirect_to(page: Page) -> HttpResponse:
     return HttpResponseClientRedirect(reverse("page", args=[page.id]))
@@ -65,15 +67,25 @@ def read_page(request: HttpRequest, page_id: str) -> HttpResponse:
     return render_live(request, seat, journal_page, template_name, page_id, tab="journal", name=page.title)
 
 
-def _linkable_titles(seat: Seat) -> list[tuple[str, bool]]:
-    """Returns the titles that the writer can link to, each with whether it is secret from the table."""
-    titles = reading.linkable_titles(seat.snapshot, seat.viewer)
+def search_links(request: HttpRequest, campaign_id: str) -> HttpResponse:
+    """Shows the titles that match what the writer has typed, each with whether it is secret from the table."""
+    seat = seat_in(request, campaign_id).require_player()
+    words = links.fold_title(request.GET.get("q", ""))
+    matches = []
+    if words:
+        for title in reading.linkable_titles(seat.snapshot, seat.viewer):
+            if words in links.fold_title(title):
+                matches.append(title)
+    # The shortest come first, so a title that was typed in full is always among them.
+    titles = sorted(matches, key=len)[:LINKS_OFFERED]
+
     open_to_all = following.destinations_of(seat.snapshot, Viewer(), frozenset(map(links.fold_title, titles)))
     linkable = []
     for title in titles:
         is_secret = links.fold_title(title) not in open_to_all
         linkable.append((title, is_secret))
-    return linkable
+    context = {"words": words, "linkable": linkable, "has_more": len(matches) > len(titles)}
+    return render(request, "campaigns/journal/links.html", context)
 
 
 def _render_editor(request: HttpRequest, seat: Seat, page: Page, **extra_context: object) -> HttpResponse:
@@ -86,7 +98,6 @@ def _render_editor(request: HttpRequest, seat: Seat, page: Page, **extra_context
         "body": reading.body_for(page, seat.viewer),
         "kinds": Page.Kind.choices,
         "blank": links.BLANK,
-        "linkable": _linkable_titles(seat),
     }
     return render_framed(request, seat, "campaigns/journal/edit.html", tab="journal", **context)
 

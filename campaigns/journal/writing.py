@@ -247,6 +247,10 @@ def add_image(seat: Seat, upload: IO[bytes], retry: Retry | None = None) -> Imag
 
     def work(write: Write) -> dict[str, str]:
         quotas.charge(write.seat.campaign, seat.user, len(image.webp))
+        if write.seat.viewer.gm:
+            image.name = getattr(upload, "name", "")
+            # The name passes to the latest upload. Pages have the older picture by its id, and so keep it.
+            write.seat.campaign.images.filter(name=image.name).exclude(name="").update(name="")
         image.save(force_insert=True)
         return {"image": image.id}
 

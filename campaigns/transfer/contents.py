@@ -124,6 +124,7 @@ class SavedImage(Frozen):
     """Lists one image that was packed in the zip."""
 
     id: Key
+    name: str = Field("", max_length=500, pattern=r"^[^\x00]*$")
     binned: AwareDatetime | None = None
 
 

@@ -150,7 +150,7 @@ class _Exporter:
             if image:
                 # WebP is already compressed.
                 archive.writestr(contents.image_file(image_id), bytes(image.webp), ZIP_STORED)
-                packed_images.append(contents.SavedImage(id=image_id, binned=image.binned))
+                packed_images.append(contents.SavedImage(id=image_id, name=image.name, binned=image.binned))
         return packed_images
 
     def write_sounds(self, archive: ZipFile) -> list[contents.SavedSound]:

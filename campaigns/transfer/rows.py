@@ -189,9 +189,11 @@ class RowBuilder:
 
     def image_rows(self) -> Iterator[SizedRow]:
         binned_times = {self.reader.new_ids.get(saved.id): saved.binned for saved in self.head.images}
+        names = {self.reader.new_ids.get(saved.id): saved.name for saved in self.head.images}
         for image_id, content in self.reader.images():
             webp = images.keep_or_shrink(content, IMAGE_SIDE)
             image = Image(id=image_id, campaign=self.campaign, webp=webp, binned=binned_times.get(image_id))
+            image.name = names.get(image_id, "")
             yield SizedRow(image, len(webp))
 
     def _was_a_player(self, member_id: str | None) -> bool:

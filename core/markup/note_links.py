@@ -47,6 +47,12 @@ class Link(NamedTuple):
         """Returns the mark that goes before a label. In a table's row, a plain bar would end the cell."""
         return "\\|" if self.in_table else "|"
 
+    def as_picture(self, address: str) -> str:
+        """Returns the link as a picture at an address. Its file's name may give a secret away, so that is no label."""
+        size = links.PICTURE_SIZE.search(self.label)
+        width = self.bar + size["width"] if size else ""
+        return f"![{links.PICTURE_SIZE.sub('', self.label)}{width}]({address})"
+
     def leading_to(self, title: str) -> str:
         """Returns the link in double brackets, with another title."""
         label = self.bar + self.label if self.label else ""

@@ -143,7 +143,8 @@ def restore(write: Write, earlier_rules: Rules, stamp: int) -> None:
     Sheets and fights may have come to use an entry that was added since. As in any change, the ruleset remembers it.
     """
     snapshot = write.snapshot
-    ruleset = snapshot.game.ruleset(earlier_rules).following(snapshot.ruleset)
+    earlier_ruleset = snapshot.game.ruleset(earlier_rules)
+    ruleset = earlier_ruleset.following(snapshot.ruleset).withholding(earlier_ruleset.withheld)
     write.save_house_rules(_stored_text(write, ruleset, also_removed={}), stamp)
 
 

@@ -4,10 +4,10 @@ Each game subclasses `Ruleset` and ships a starting one. A campaign's house rule
 A *library* is a field of the ruleset that holds entries by key, such as its effects or its foes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rules.board.state import BoardRules
 from rules.characters import DarkSight, Sheet, TokenSize
@@ -18,6 +18,11 @@ from rules.core.time.clock import Daylight
 from rules.errors import InvalidError
 
 T = TypeVar("T")
+
+Entries = dict[str, dict[str, Any]]
+"""The JSON of some entries of the libraries, by the library's name and then by the entry's key."""
+EntryName = tuple[str, str]
+"""The name of a library, and the key of one of its entries."""
 
 
 class Foe(Frozen):
@@ -43,7 +48,18 @@ class OwnValue(Frozen):
 
 PICTURE_FIELDS = frozenset({"Foe.drawing", "Foe.portrait"})
 """A foe's picture has a dialog of its own."""
-UNLISTED = PICTURE_FIELDS | {"id", "money", "own_numbers", "own_texts", "times_used", "Until.slot", "Until.count"}
+SECRET_FIELDS = frozenset({"foes", "withheld"})
+"""Only the GM may read these fields of a ruleset."""
+UNLISTED = PICTURE_FIELDS | {
+    "id",
+    "money",
+    "own_numbers",
+    "own_texts",
+    "times_used",
+    "Until.slot",
+    "Until.count",
+    "withheld",
+}
 """The fields that the house-rule editor leaves out in every game."""
 
 
@@ -62,6 +78,50 @@ class Ruleset(Frozen):
     board: BoardRules = BoardRules()
     allies_swap_freely: bool = False
     """Allies may trade places in the turn order whenever no foe comes between them, and not only when they are tied."""
+    withheld: Entries = Field({}, exclude_if=lambda entries: not entries)
+    """An adventure's sheets need these entries, which the GM has yet to share. They are in no library, so nothing
+    lists or offers them. `for_sheet` finds those that one sheet has."""
+
+    @model_validator(mode="after")
+    def _check_withheld(self) -> Self:
+        for section, entries in self.withheld.items():
+            if section not in self.libraries():
+                raise ValueError("this game has no such library")
+            for key in entries:
+                self.withheld_entry(section, key)
+        return self
+
+    def withheld_entry(self, section: str, key: str) -> Any:
+        """Returns an entry that is withheld from a library, or None if there is none."""
+        content = self.withheld.get(section, {}).get(key)
+        if content is None:
+            return None
+        _key_type, entry_type = get_args(type(self).model_fields[section].annotation)
+        return entry_type.model_validate(content)
+
+    def entries_named_by(self, sheet: Any) -> Iterable[EntryName]:
+        """Returns the entries that a sheet names by their keys. A game whose sheets name any overrides this."""
+        return ()
+
+    def for_sheet(self, sheet: Sheet) -> Self:
+        """Returns the ruleset by which one sheet is read. Its libraries also have that sheet's withheld entries."""
+        if not self.withheld:
+            return self
+        ruleset = self
+        for section, key in self.entries_named_by(sheet):
+            library = ruleset.library(section)
+            if key not in library and key in self.withheld.get(section, ()):
+                ruleset = ruleset.but(**{section: {**library, key: self.withheld_entry(section, key)}})
+        return ruleset
+
+    def withholding(self, entries: Entries) -> Self:
+        """Returns a ruleset that withholds just these entries, apart from any that its libraries have."""
+        withheld: Entries = {}
+        for section, contents in entries.items():
+            for key, content in contents.items():
+                if key not in self.library(section):
+                    withheld.setdefault(section, {})[key] = content
+        return self.but(withheld=withheld)
 
     @classmethod
     def libraries(cls) -> list[str]:
@@ -79,9 +139,9 @@ class Ruleset(Frozen):
     def following(self, old: Self) -> Self:
         """Returns the ruleset to save when this one replaces `old`.
 
-        A game overrides this to carry over whatever existing sheets still need from the old ruleset.
+        A game extends this to carry over whatever existing sheets still need from the old ruleset.
         """
-        return self
+        return self.withholding(old.withheld)
 
     def references(self) -> dict[str, Mapping[str, Name]]:
         """Describes the fields that hold the key of some other content. A game that has such fields overrides this.
@@ -101,7 +161,8 @@ class Ruleset(Frozen):
     def choices(self) -> dict[str, Any]:
         """Returns the fields that any player's dialogs may offer choices from. The foes are the GM's secret."""
         fields = dict(self)
-        del fields["foes"]
+        for name in SECRET_FIELDS:
+            del fields[name]
         return fields
 
     def library(self, name: str) -> Mapping[str, Any]:

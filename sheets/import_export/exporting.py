@@ -24,7 +24,8 @@ def export_for_viewer(seat: Seat, character: Character) -> ExportedCharacter:
     """Returns the character, with its background and its whole history, in the viewer's language."""
     background = notes.readable(seat.snapshot, seat.viewer, character)["background"].text
     character = volumes.with_whole_history(seat.snapshot, character)
-    return export_character(seat.campaign.game, seat.snapshot.ruleset, character, background, seat.viewer.language)
+    ruleset = seat.snapshot.ruleset.for_sheet(character.sheet)
+    return export_character(seat.campaign.game, ruleset, character, background, seat.viewer.language)
 
 
 def portrait_of(character: Character) -> bytes | None:

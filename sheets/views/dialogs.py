@@ -73,7 +73,7 @@ def _character_context(seat: Seat, character: Character) -> dict[str, Any]:
         "reserved": character.reserved,
         "sheet": character.sheet,
         "page": game.sheet.page(character, snapshot.ruleset),
-        "library": snapshot.ruleset.choices(),
+        "library": snapshot.ruleset.for_sheet(character.sheet).choices(),
         "others": [other for other in everyone if other.id != character.id],
         "players": snapshot.players,
         "gm": seat.viewer.gm,

@@ -21,24 +21,23 @@ function asLabel(words) {
 }
 
 /** Puts in a link to what the picker has chosen. Selected words become its label, and a secret asks for some. */
-function insertLink(picker) {
+function insertLink(choice) {
   const { text } = editor.elements;
-  const title = picker.value;
-  const isSecret = "secret" in picker.selectedOptions[0].dataset;
-  picker.value = "";
+  const title = choice.dataset.link;
+  const isSecret = "secret" in choice.dataset;
   if (text.selectionStart < text.selectionEnd) {
     const selected = text.value.slice(text.selectionStart, text.selectionEnd);
     text.setRangeText(asLabel(selected));
     wrap(`[[${title}|`, "]]");
     return;
   }
-  const answer = isSecret ? prompt(picker.dataset.question) : "";
+  const answer = isSecret ? prompt(choice.parentElement.dataset.question) : "";
   if (answer === null) return;
   const label = asLabel(answer.trim());
   wrap(label ? `[[${title}|${label}]]` : `[[${title}]]`);
 }
 
-editor?.querySelector("[data-links]").addEventListener("change", ({ target }) => insertLink(target));
+editor?.addEventListener("click", ({ target }) => target.dataset.link && insertLink(target));
 editor?.addEventListener("htmx:beforeOnLoad", ({ detail }) => (leaving = detail.xhr.status < 300));
 document.querySelector("[data-inserts]")?.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   if (detail.successful) wrap(detail.xhr.responseText);

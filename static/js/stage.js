@@ -108,6 +108,7 @@ if (main?.dataset.pane) {
   onChange("unwished", () => wish({ view: "" }));
   onChange("scenenotes", (page) => page && openNotes(""));
   document.addEventListener("click", press);
+  if (document.querySelector("[data-bookmark]")) import("./bookmark.js").then(({ keepPlace }) => keepPlace(openNotes));
 }
 // A form may turn the table to what it has made, once it is saved.
 document.addEventListener(

@@ -10,7 +10,9 @@ from pydantic import AwareDatetime
 
 from campaigns.models import Page
 from core.storage.snapshot import Snapshot
+from rules.board.placement import Token
 from rules.core.base import Frozen, Key
+from rules.core.ruleset import Entries
 from rules.errors import MissingError
 from rules.travel.state import Caravan
 from table.adventures.contents import About
@@ -25,8 +27,16 @@ Part = Literal["characters", "library", "route", "catalogue", "film"]
 """Players would see these parts of an adventure at once, so each waits until the GM shares it."""
 PARTS: tuple[Part, ...] = get_args(Part)
 
-Entries = dict[str, dict[str, Any]]
-"""The JSON of some entries of the libraries, by the library's name and then by the entry's key."""
+
+class Places(Frozen):
+    """Holds where the ready-made characters were prepared to be, until they are offered."""
+
+    casts: dict[Key, tuple[Key, ...]] = {}
+    """These are the ids of the characters, by the id of their scene."""
+    tokens: dict[Key, dict[Key, Token]] = {}
+    """These are the tokens, by the id of their placement and then by that of their character."""
+    combatants: dict[Key, tuple[dict[str, Any], ...]] = {}
+    """This is the JSON of the game's combatants, by the id of their encounter."""
 
 
 class Arrival(About):
@@ -41,6 +51,7 @@ class Arrival(About):
     """These are the ids of its images and sounds."""
     library: Entries = {}
     ready_made: tuple[Key, ...] = ()
+    their_places: Places = Places()
     open_on_route: tuple[Key, ...] = ()
     """The adventure does not mean these places and legs to be secret."""
     open_in_catalogue: tuple[Key, ...] = ()

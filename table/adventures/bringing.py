@@ -28,7 +28,6 @@ from table.adventures import previews, sharing
 from table.adventures.arrivals import PARTS, Arrival, Digests, Part
 from table.adventures.clashes import linkable_names
 from table.adventures.contents import Adventure
-from table.adventures.merging import with_entries
 from table.adventures.new_pages import PAGES_AT_ONCE
 from table.adventures.planning import Plan, check_room
 from table.adventures.reading import Opened
@@ -82,13 +81,16 @@ def _new_states(plan: Plan) -> dict[str, Frozen]:
 def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
     """Returns the record of all that the plan brings."""
     states = new_states | plan.seat.stored.load(plan.shared_ware_ids, Frozen)
-    states.update((place.id, place) for place in plan.route.places)
-    states.update((leg.id, leg) for leg in plan.route.legs)
+    for place in plan.route.places:
+        states[place.id] = place
+    for leg in plan.route.legs:
+        states[leg.id] = leg
     texts = defaultdict(list)
     for note in plan.builder.notes:
         texts[note.character_id].append(note.text)
 
-    digester = Digests([*(page.id for page in plan.pages.rows), *states, *plan.media.stored_ids])
+    page_ids = [page.id for page in plan.pages.rows]
+    digester = Digests([*page_ids, *states, *plan.media.stored_ids])
     digests = {page.id: digester.of_page(page) for page in plan.pages.rows}
     for key, state in states.items():
         digests[key] = digester.of_state(state, texts[key])
@@ -103,6 +105,7 @@ def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
         files=tuple(plan.media.stored_ids),
         library=plan.merger.entries,
         ready_made=plan.ready_made_ids,
+        their_places=plan.builder.absent_places(),
         open_on_route=tuple(plan.route.open_ids),
         open_in_catalogue=tuple(plan.open_ware_ids),
         setting_out=plan.route.setting_out if plan.route.places else None,
@@ -140,7 +143,7 @@ class Delivery:
         if merger.take_rules:
             ruleset = merger.theirs.following(ruleset)
         elif merger.entries:
-            ruleset = with_entries(ruleset, merger.needed_now())
+            ruleset = merger.on_arrival(ruleset)
         if ruleset != write.snapshot.ruleset:
             house_rules.save(write, ruleset, also_removed={})
 
@@ -190,6 +193,10 @@ class Delivery:
             write.close_to_undo()
             write.report([])
 
+    def _add_needed_entries(self, part: Part, write: Write) -> None:
+        sharing.add_needed_entries(write, self.arrival, part)
+        write.close_to_undo()
+
     def finish(self, retry: Retry | None = None) -> Brought:
         """Adds the adventure, and shares the parts that were chosen. A repeated request gets its first answer."""
         seat = self.plan.seat
@@ -199,6 +206,8 @@ class Delivery:
                 return brought
             for part in previews.parts_of(self.plan):
                 if part in self.plan.share:
+                    if self.arrival.library and part in sharing.PARTS_THAT_NEED_ENTRIES:
+                        run_write(seat, partial(self._add_needed_entries, part))
                     run_write(seat, partial(self._share, part))
         self.was_added = True
         return brought

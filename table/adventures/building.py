@@ -4,6 +4,7 @@ Every id is made anew, and one that the file names but does not hold is refused.
 that is already on this server.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from random import SystemRandom
 from typing import Any
@@ -27,9 +28,11 @@ from rules.world import World
 from sheets import notes
 from sheets.models import Note
 from table.adventures import contents
+from table.adventures.arrivals import Places
 from table.adventures.clashes import Names
 from table.adventures.merging import Merger
 from table.adventures.new_files import Media
+from table.adventures.places import in_order_of_play
 
 ROUTE = "route"
 """A scene may lead to this in place of an id."""
@@ -89,13 +92,22 @@ class Builder:
         self.map_ids = Ids(saved_map.id for saved_map in head.maps)
         self.encounter_ids = Ids(encounter.id for encounter in head.encounters)
         self.maps = {saved_map.id: saved_map for saved_map in head.maps}
-        self.pin_ids = {saved.id: Ids(pin.id for pin in saved.pins if pin.id) for saved in head.maps}
+        self.pin_ids: dict[str, Ids] = {}
+        for saved_map in head.maps:
+            self.pin_ids[saved_map.id] = Ids(pin.id for pin in saved_map.pins if pin.id)
         self.absent: set[str] = set()
-        """These ready-made characters are not offered, so they are in no scene or fight. These are the file's ids."""
+        """These ready-made characters are not offered, so their places are kept apart. These are the file's ids."""
+        self._absent_casts: dict[str, list[str]] = defaultdict(list)
+        self._absent_tokens: dict[str, dict[str, Token]] = defaultdict(dict)
+        self._absent_combatants: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self.entry_ids: dict[str, str] = {}
         """These are the ids of the catalogue's entries, by those that they have in the file."""
         self.states: dict[str, Frozen] = {}
         self.notes: list[Note] = []
+
+    def absent_places(self) -> Places:
+        """Returns where the ready-made characters who are not offered were prepared to be."""
+        return Places(casts=self._absent_casts, tokens=self._absent_tokens, combatants=self._absent_combatants)
 
     def page_id(self, file_id: str | None) -> str | None:
         """Returns a page's new id. Its file may have been deleted in another program, which leaves only no link."""
@@ -130,6 +142,7 @@ class Builder:
 
         # A ready-made character waits in the archive, where it is not one of the party.
         character = play[made_id].but(id=self.character_ids[saved.id], exposure="hidden", archived=not saved.npc)
+        character = play.game.sheet.completed(character, play.ruleset)
         # A sheet that could not be shown would break the page that lists it.
         play.game.derive(character, play.ruleset)
         play.game.sheet.gauges(character, play.ruleset)
@@ -156,7 +169,12 @@ class Builder:
         return ROUTE
 
     def add_scene(self, saved: contents.SavedScene) -> None:
-        cast_ids = [self.character_ids[file_id] for file_id in saved.cast if file_id not in self.absent]
+        cast_ids = []
+        for file_id in saved.cast:
+            if file_id in self.absent:
+                self._absent_casts[self.scene_ids[saved.id]].append(self.character_ids[file_id])
+            else:
+                cast_ids.append(self.character_ids[file_id])
         scene = Scene(
             id=self.scene_ids[saved.id],
             title=self.names.of(saved.title),
@@ -215,14 +233,20 @@ class Builder:
         if saved.picture:
             self.media.put_under_map(board.id, saved.picture, saved.width)
 
+        placement_id = new_id()
         tokens = {}
         for file_id, token in saved.tokens.items():
             character = self.states[self.character_ids[file_id]]
-            if file_id not in self.absent:
-                is_unseen = name is not None and getattr(character, "npc", False)
-                tokens[self.character_ids[file_id]] = Token(unseen=is_unseen, **dict(token))
+            is_unseen = name is not None and getattr(character, "npc", False)
+            new_token = Token(unseen=is_unseen, **dict(token))
+            if file_id in self.absent:
+                self._absent_tokens[placement_id][self.character_ids[file_id]] = new_token
+            else:
+                tokens[self.character_ids[file_id]] = new_token
         encounter_id = None if name else self._encounter_of_quick_map(saved)
-        placement = Placement(id=new_id(), board=board.id, edition=board.edition, encounter=encounter_id, tokens=tokens)
+        placement = Placement(
+            id=placement_id, board=board.id, edition=board.edition, encounter=encounter_id, tokens=tokens
+        )
         self.states[board.id] = board
         self.states[placement.id] = placement
 
@@ -250,11 +274,12 @@ class Builder:
         Ids(combatant.character for combatant in saved.combatants)
         group_ids = Ids({combatant.group for combatant in saved.combatants if combatant.group})
         combatants = []
-        for combatant in saved.combatants:
-            if combatant.character not in self.absent:
-                combatants.append(self._combatant(combatant, plan.zones, group_ids.optional(combatant.group)))
-        if all(combatant.initiative for combatant in combatants):
-            combatants.sort(key=lambda combatant: combatant.initiative.total, reverse=True)
+        for listed in saved.combatants:
+            combatant = self._combatant(listed, plan.zones, group_ids.optional(listed.group))
+            if listed.character in self.absent:
+                self._absent_combatants[self.encounter_ids[saved.id]].append(combatant.model_dump(mode="json"))
+            else:
+                combatants.append(combatant)
 
         map_id = self.map_ids.optional(saved.map)
         is_on_lasting_map = saved.map is not None and self.maps[saved.map].name is not None
@@ -265,6 +290,6 @@ class Builder:
             zones=plan.zones,
             secret=True,
             map=map_id if is_on_lasting_map else None,
-            combatants=tuple(combatants),
+            combatants=in_order_of_play(combatants),
         )
         self.states[encounter.id] = encounter

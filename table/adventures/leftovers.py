@@ -11,11 +11,12 @@ from core.storage.snapshot import Snapshot
 from rules.board.placement import Placement
 from rules.board.state import Board
 from rules.characters import Character
+from rules.core.ruleset import Entries
 from rules.core.text import Name
 from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Leg
 from sheets.models import Note
-from table.adventures.arrivals import POSSIBLE_ID, Arrival, Digests, Entries, arrivals_in
+from table.adventures.arrivals import POSSIBLE_ID, Arrival, Digests, arrivals_in
 from table.adventures.merging import FOES
 from table.travel.queries import caravan_in
 
@@ -157,6 +158,8 @@ class Leftovers:
     def unused_entries(self) -> Entries:
         """Returns the adventure's entries of the library that are unchanged, and that nothing which stays names."""
         rules = self.snapshot.ruleset.model_dump(mode="json")
+        for section, entries in rules.pop("withheld", {}).items():
+            rules[section].update(entries)
         unchanged: Entries = defaultdict(dict)
         for section, entries in self.arrival.library.items():
             for key, entry in entries.items():
@@ -172,5 +175,6 @@ class Leftovers:
         return {section: entries for section, entries in unchanged.items() if entries}
 
     def _is_as_it_came(self, section: str, key: str, entry: dict[str, Any]) -> bool:
-        present = self.snapshot.ruleset.library(section)[key]
+        ruleset = self.snapshot.ruleset
+        present = ruleset.library(section).get(key) or ruleset.withheld_entry(section, key)
         return bool(present == present.model_validate(entry))

@@ -16,8 +16,8 @@ from rules.core.base import difference
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.errors import InvalidError
 from sheets.models import Note
-from table.adventures.arrivals import Entries, arrivals_in
-from table.adventures.merging import FOES, with_entries
+from table.adventures.arrivals import arrivals_in
+from table.adventures.merging import waiting_entries, with_entries
 from table.adventures.patches import Json
 from table.adventures.prepared import Prepared, read_prepared
 from table.stage.tasks import unticked
@@ -82,18 +82,6 @@ def _notes_by_gms(snapshot: Snapshot, prepared: Prepared) -> dict[str, dict[str,
         if text and note.character_id in prepared.characters:
             texts[note.character_id][note.kind] = text
     return texts
-
-
-def waiting_entries(snapshot: Snapshot) -> Entries:
-    """Returns the library entries that adventures have brought, and that still wait to be shared."""
-    waiting: Entries = {}
-    for arrival in arrivals_in(snapshot):
-        for section, entries in arrival.library.items():
-            for key, entry in entries.items():
-                # A foe arrives at once, so one that is missing has been removed by the GM.
-                if section != FOES and key not in snapshot.ruleset.library(section):
-                    waiting.setdefault(section, {}).setdefault(key, entry)
-    return waiting
 
 
 def _house_rules(snapshot: Snapshot) -> Json:

@@ -1,7 +1,7 @@
 """Works out what an adventure's house rules add to a campaign's, without changing any that it has.
 
-Players read every library but the foes'. So another library's entry arrives at once only if a sheet names it by its
-key, and the rest wait until the GM shares them.
+Players read every library but the foes'. So the other libraries' entries wait until the GM shares them. Those that a
+sheet names by their keys are meanwhile in the ruleset's `withheld`, where only that sheet finds them.
 """
 
 import json
@@ -13,10 +13,10 @@ from core.storage import house_rules
 from core.storage.house_rules import Rules
 from core.storage.snapshot import Snapshot
 from rules.core.house import checks
-from rules.core.ruleset import Ruleset
+from rules.core.ruleset import Entries, Ruleset
 from rules.core.text import Name, is_named
 from rules.errors import TooLargeError
-from table.adventures.arrivals import Entries, arrivals_in
+from table.adventures.arrivals import arrivals_in
 from table.adventures.clashes import numbered
 
 FOES = "foes"
@@ -31,6 +31,20 @@ def with_entries(ruleset: Ruleset, entries: Entries) -> Ruleset:
         for key, entry in added.items():
             rules[section].setdefault(key, entry)
     return ruleset.model_validate(rules).following(ruleset)
+
+
+def waiting_entries(snapshot: Snapshot) -> Entries:
+    """Returns the library entries that adventures have brought, and that still wait to be shared."""
+    brought = [arrival.library for arrival in arrivals_in(snapshot)]
+    waiting: Entries = {}
+    # A sheet that stayed when its adventure was taken out still has its withheld entries.
+    for library in [*brought, snapshot.ruleset.withheld]:
+        for section, entries in library.items():
+            for key, entry in entries.items():
+                # A foe arrives at once, so one that is missing has been removed by the GM.
+                if section != FOES and key not in snapshot.ruleset.library(section):
+                    waiting.setdefault(section, {}).setdefault(key, entry)
+    return waiting
 
 
 def _numbered_name(name: Any, number: int) -> Any:
@@ -61,6 +75,36 @@ def _fields_naming_entries(ruleset: Ruleset) -> dict[str, list[str]]:
     return sections_by_field
 
 
+def _strings_by_field(value: Any, field: str = "") -> Iterator[tuple[str, str]]:
+    """Yields each key and each text in some JSON, after the name of the field that holds it."""
+    if isinstance(value, dict):
+        for key, child in value.items():
+            yield field, key
+            yield from _strings_by_field(child, key)
+    elif isinstance(value, list):
+        for child in value:
+            yield from _strings_by_field(child, field)
+    elif isinstance(value, str):
+        yield field, value
+
+
+def needed_by(contents: list[Any], entries: Entries, ruleset: Ruleset) -> Entries:
+    """Returns those of the entries that the JSON of some sheets or the like names, with all that those name in turn."""
+    sections_by_field = _fields_naming_entries(ruleset)
+    needed: Entries = {}
+    unread = list(contents)
+    while unread:
+        for field, key in _strings_by_field(unread.pop(0)):
+            for section in sections_by_field.get(field, ()):
+                # A sheet keeps an own value that the library lacks, and an NPC is a copy of its foe.
+                if section in (OWN_VALUES, FOES) or key in needed.get(section, ()):
+                    continue
+                if key in entries.get(section, ()):
+                    needed.setdefault(section, {})[key] = entries[section][key]
+                    unread.append(entries[section][key])
+    return needed
+
+
 class Merger:
     """Compares an adventure's rules with a campaign's. With `take_rules`, the adventure's replace the campaign's."""
 
@@ -70,6 +114,12 @@ class Merger:
         self.snapshot = snapshot
         self.take_rules = take_rules
         self.patch = deepcopy(patch)
+        self.patch.pop("withheld", None)
+        self.ours: Ruleset = snapshot.ruleset
+        """These are the campaign's rules with what earlier adventures have yet to share, whose keys are taken too."""
+        waiting = waiting_entries(snapshot)
+        if waiting:
+            self.ours = with_entries(snapshot.ruleset, waiting)
         for foe in self.patch.get(FOES, {}).values():
             if foe and foe.get("portrait"):
                 foe["portrait"] = picture_id(foe["portrait"])
@@ -83,7 +133,7 @@ class Merger:
         self.differing: list[Name] = []
         """The campaign keeps its own rules for these sections and entries, though the adventure's differ."""
         self._new_keys: dict[tuple[str, str], str] = {}
-        self._named: set[tuple[str, str]] = set()
+        self._followed: list[Any] = []
         self._sections_by_field = _fields_naming_entries(self.theirs)
         self.ruleset = self.theirs
         """These are the campaign's rules once all the entries are in."""
@@ -99,7 +149,7 @@ class Merger:
         return rules
 
     def _compare(self) -> None:
-        ours: Ruleset = self.snapshot.ruleset
+        ours = self.ours
         libraries = ours.libraries()
         for section, value in self.theirs:
             if section not in libraries and section not in ours.unlisted and value != getattr(ours, section):
@@ -117,7 +167,7 @@ class Merger:
     def _place(self, section: str, key: str) -> None:
         """Finds the key and the name under which an entry stands in the campaign."""
         entry = self.theirs.library(section)[key]
-        ours = self.snapshot.ruleset.library(section)
+        ours = self.ours.library(section)
         if section in self.theirs.named_in_chat:
             # Every sheet has these values, and rolls find them by name. A second of one name would be of no use.
             for our_key, our_entry in ours.items():
@@ -143,24 +193,31 @@ class Merger:
             self.entries.setdefault(section, {})[new_key] = content
             if content["name"] != original["name"]:
                 self.renamed.append((entry.name, content["name"]))
-        elif any(new_key in arrival.library.get(section, {}) for arrival in arrivals_in(self.snapshot)):
+        elif self._was_brought(section, new_key):
             # Another adventure brought the same entry. It goes when the last of the two is taken out.
             self.entries.setdefault(section, {})[new_key] = ours[new_key].model_dump(mode="json")
 
+    def _was_brought(self, section: str, key: str) -> bool:
+        if key in self.snapshot.ruleset.withheld.get(section, ()):
+            return True
+        return any(key in arrival.library.get(section, ()) for arrival in arrivals_in(self.snapshot))
+
     def _fits(self, section: str, key: str, content: dict[str, Any], is_first_try: bool) -> bool:
         """Returns whether the campaign has this very entry under the key, or has room for it there."""
-        ours = self.snapshot.ruleset.library(section)
+        ours = self.ours.library(section)
         if key in ours:
             return _is_same(content, ours[key].model_dump(mode="json"))
         if not is_first_try and key in self.theirs.library(section):
             return False
-        return all(
-            entry.model_dump(mode="json", include={"name"})["name"] != content["name"] for entry in ours.values()
-        )
+        for entry in ours.values():
+            name = entry.model_dump(mode="json", include={"name"})["name"]
+            if name == content["name"]:
+                return False
+        return True
 
     def _check(self) -> None:
         game = self.snapshot.game
-        ours = self.snapshot.ruleset
+        ours = self.ours
         if self.ruleset is not ours:
             former_keys = {*game.effects.adjustable(game.starter_ruleset), *game.checks.kinds(game.starter_ruleset)}
             checks.check_effects(game, ours, self.ruleset, former_keys)
@@ -180,36 +237,20 @@ class Merger:
             return [self._with_new_keys(child, field) for child in value]
         return self._new_key(field, value)
 
-    def _entries_named_in(self, value: Any, field: str = "") -> Iterator[tuple[str, str]]:
-        """Yields the section and the key of each of the adventure's entries that some JSON names."""
-        if isinstance(value, dict):
-            for key, child in value.items():
-                yield from self._entries_named_in(key, field)
-                yield from self._entries_named_in(child, key)
-        elif isinstance(value, list):
-            for child in value:
-                yield from self._entries_named_in(child, field)
-        elif isinstance(value, str):
-            for section in self._sections_by_field.get(field, ()):
-                # A sheet keeps an own value that the library lacks, so that can wait.
-                if section != OWN_VALUES and value in self.entries.get(section, ()):
-                    yield section, value
-
     def follow(self, content: Any) -> Any:
         """Returns the JSON of a sheet or the like with the campaign's keys, and notes the entries that it needs."""
         if not self._new_keys:
             return content
         followed = self._with_new_keys(content)
-        self._named.update(self._entries_named_in(followed))
+        self._followed.append(followed)
         return followed
 
-    def needed_now(self) -> Entries:
-        """Returns the foes, and the entries that they or anything that was passed to `follow` cannot do without."""
-        waiting = [*sorted(self._named), *((FOES, key) for key in self.entries.get(FOES, ()))]
-        needed: Entries = {}
-        while waiting:
-            section, key = waiting.pop(0)
-            if key not in needed.get(section, ()):
-                needed.setdefault(section, {})[key] = self.entries[section][key]
-                waiting += self._entries_named_in(self.entries[section][key])
-        return needed
+    def on_arrival(self, ruleset: Ruleset) -> Ruleset:
+        """Returns the campaign's rules with the foes, and withholding what they or anything `follow` saw will need."""
+        foes = self.entries.get(FOES, {})
+        if foes:
+            ruleset = with_entries(ruleset, {FOES: foes})
+        withheld = needed_by([*self._followed, *foes.values()], self.entries, self.ruleset)
+        for section, entries in ruleset.withheld.items():
+            withheld.setdefault(section, {}).update(entries)
+        return ruleset.withholding(withheld)

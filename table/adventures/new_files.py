@@ -11,14 +11,15 @@ from campaigns.models import Image, Sound
 from campaigns.pillow import MOST_MAP_PIXELS
 from combat.board.uploads import cut_into_tiles
 from core.markup import links
+from core.markup.finding import Finder
 from core.seats import Seat
 from core.storage import quotas, write_priority
 from rules.board.state import Picture
 from rules.errors import InvalidError, RuleError
 from table.adventures.contents import HEAD_FILE, Adventure, SavedPicture
 from table.adventures.faults import checking
-from table.adventures.notes.finding import Finder
 
+LONGEST_NAME = 500
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".avif")
 
 
@@ -105,10 +106,15 @@ class Media:
 
     def store(self, step_done: Callable[[], None]) -> None:
         """Stores everything, outside the campaign's lock. The caller charges the campaign for `stored_bytes`."""
+        taken_names = set(self.seat.campaign.images.values_list("name", flat=True))
         for (path, side), image_id in self.picture_ids.items():
             with checking(path):
                 webp = images.keep_or_shrink(self.files[path](), side)
-            self._save(Image(id=image_id, campaign=self.seat.campaign, webp=webp))
+            image = Image(id=image_id, campaign=self.seat.campaign, webp=webp)
+            has_larger_copy = side != IMAGE_SIDE and (path, IMAGE_SIDE) in self.picture_ids
+            if path not in taken_names and not has_larger_copy:
+                image.name = path[-LONGEST_NAME:]
+            self._save(image)
             step_done()
         for map_id, (saved, width) in self.wanted_on_maps.items():
             self._store_map_picture(map_id, saved, width)

@@ -85,13 +85,13 @@ class Plan:
         link_warnings = mend_stray_links(adventure, self.names, taken_names)
         self.pages = NewPages(seat, adventure, self.media, self.names, taken_names)
         self.warnings = [*warnings, *self.pages.warnings, *link_warnings]
-        self.map_names = Names(
-            (saved.name for saved in head.maps if saved.name), (board.name for board in snapshot.collection("maps"))
-        )
+        new_map_names = [saved.name for saved in head.maps if saved.name]
+        taken_map_names = [board.name for board in snapshot.collection("maps")]
+        self.map_names = Names(new_map_names, taken_map_names)
         route = head.route or SavedRoute()
-        self.place_names = Names(
-            (place.name for place in route.places), (place.name for place in chart_in(snapshot).places)
-        )
+        new_place_names = [place.name for place in route.places]
+        taken_place_names = [place.name for place in chart_in(snapshot).places]
+        self.place_names = Names(new_place_names, taken_place_names)
 
         self.builder = Builder(seat, head, self.merger, self.media, self.names, self.pages.ids)
         self.wares: list[CatalogueEntry] = []
@@ -114,8 +114,10 @@ class Plan:
         names += [scene.title for scene in head.scenes]
         names += [encounter.name for encounter in head.encounters]
         linked_titles: set[str] = set()
-        for page in self.adventure.pages if head.characters else ():
-            linked_titles |= links.linked_titles(page.body)
+        # Reading every page's links is slow, and a folder of notes has no characters to look for.
+        if head.characters:
+            for page in self.adventure.pages:
+                linked_titles |= links.linked_titles(page.body)
         for character in head.characters:
             if not (character.extra or character.foe) or links.fold_title(character.name) in linked_titles:
                 names.append(character.name)
@@ -150,7 +152,9 @@ class Plan:
         """Prepares those of the catalogue's entries that the campaign does not have already."""
         outlines = load_outlines(self.seat.campaign)
         ids_by_edition = {outline.edition: outline.id for outline in outlines if not outline.proposed_by}
-        brought_ids = {thing_id for arrival in arrivals_in(self.seat.stored) for thing_id in arrival.digests}
+        brought_ids: set[str] = set()
+        for arrival in arrivals_in(self.seat.stored):
+            brought_ids.update(arrival.digests)
         size = 0
         for number, saved in enumerate(self.head.catalogue):
             with checking(f"{HEAD_FILE} catalogue.{number}"):

@@ -7,8 +7,8 @@ from core.storage.snapshot import Snapshot
 from rules.core.base import View
 from rules.core.text import say
 from table.adventures.arrivals import PARTS, Part
-from table.adventures.merging import FOES
 from table.adventures.planning import Plan
+from table.adventures.sharing import lacks_entries
 from table.travel.queries import chart_in
 
 MOST_NAMES_IN_A_WARNING = 10
@@ -61,11 +61,9 @@ def takes_route_picture(snapshot: Snapshot) -> bool:
 
 def parts_of(plan: Plan) -> list[Part]:
     """Returns the parts of an adventure that wait for the GM to share them."""
-    needed = plan.merger.needed_now()
-    waiting_entries = [entries for section, entries in plan.merger.entries.items() if entries != needed.get(section)]
     contents = {
         "characters": plan.ready_made_ids,
-        "library": waiting_entries,
+        "library": lacks_entries(plan.seat.stored, plan.merger.entries),
         "route": plan.route.open_ids,
         "catalogue": plan.open_ware_ids,
         "film": plan.head.film,
@@ -76,7 +74,8 @@ def parts_of(plan: Plan) -> list[Part]:
 def _renamed(plan: Plan) -> list[Renamed]:
     language = plan.seat.viewer.language
     pairs = [*plan.names.renamed.items(), *plan.map_names.renamed.items(), *plan.place_names.renamed.items()]
-    pairs += [(say(name, language), say(new_name, language)) for name, new_name in plan.merger.renamed]
+    for name, new_name in plan.merger.renamed:
+        pairs.append((say(name, language), say(new_name, language)))
     return [Renamed(name=name, new_name=new_name) for name, new_name in dict.fromkeys(pairs)]
 
 
@@ -91,14 +90,6 @@ def _warnings(plan: Plan) -> list[str]:
     for path in plan.media.unused_paths():
         sentence = _("“%(path)s” is left out, since it is not a note, nor a picture or a sound that is used.")
         warnings.append(sentence % {"path": path})
-    public_names = []
-    for section, entries in plan.merger.needed_now().items():
-        for key, entry in entries.items():
-            if section != FOES and key not in plan.seat.stored.ruleset.library(section):
-                public_names.append(say(entry["name"], plan.seat.viewer.language))
-    if public_names:
-        sentence = _("Its sheets need these entries of the library, which players can read at once: %(names)s")
-        warnings.append(sentence % {"names": _listed(plan, public_names)})
     if plan.route.image and not takes_route_picture(plan.seat.stored):
         warnings.append(_("The campaign has a route of its own, so the picture of the adventure's route is left out."))
     return warnings
@@ -125,6 +116,15 @@ def warnings_after(plan: Plan) -> list[str]:
     return warnings
 
 
+def _new_entry_count(plan: Plan) -> int:
+    merger = plan.merger
+    count = 0
+    for section in merger.ruleset.libraries():
+        new_keys = merger.ruleset.library(section).keys() - merger.ours.library(section).keys()
+        count += len(new_keys)
+    return count
+
+
 def preview_of(plan: Plan, upload_id: str) -> Preview:
     head = plan.head
     ready_made_count = len(plan.ready_made_ids)
@@ -136,10 +136,7 @@ def preview_of(plan: Plan, upload_id: str) -> Preview:
         npcs=len(head.characters) - ready_made_count,
         characters=ready_made_count,
         places=len(plan.route.places),
-        library=sum(
-            len(plan.merger.ruleset.library(section).keys() - plan.seat.stored.ruleset.library(section).keys())
-            for section in plan.merger.ruleset.libraries()
-        ),
+        library=_new_entry_count(plan),
         catalogue=len(plan.wares),
         pictures=plan.media.picture_count,
         sounds=len(plan.media.sounds),

@@ -1,5 +1,9 @@
 """Shares with the players one of the parts of an adventure that would not have been a secret."""
 
+from typing import TypeVar
+
+from django.db import transaction
+
 from core.seats import Seat
 from core.storage import commands, house_rules, records
 from core.storage.snapshot import Snapshot
@@ -9,12 +13,17 @@ from rules.core.base import Frozen
 from rules.core.events import GM_ONLY, Event
 from rules.core.house import checks
 from rules.core.parts.films import FILM
+from rules.core.ruleset import Entries
 from rules.errors import RuleError
 from rules.travel.state import Leg, Place
 from sheets.catalogue.outlines import load_outlines
 from table.adventures.arrivals import PARTS, Arrival, Part, find_arrival
-from table.adventures.merging import FOES, with_entries
+from table.adventures.merging import FOES, needed_by, with_entries
+from table.adventures.places import in_their_places
 from table.travel.queries import caravan_in, chart_in
+
+OnRoute = TypeVar("OnRoute", Place, Leg)
+PARTS_THAT_NEED_ENTRIES = ("characters", "catalogue")
 
 
 class Sharing(Frozen):
@@ -41,11 +50,16 @@ def _secret_in_catalogue(snapshot: Snapshot, arrival: Arrival) -> set[str]:
     return secret_ids.intersection(arrival.open_in_catalogue)
 
 
-def _lacks_entries(snapshot: Snapshot, arrival: Arrival) -> bool:
-    for section, entries in arrival.library.items():
+def lacks_entries(snapshot: Snapshot, library: Entries) -> bool:
+    """Returns whether any of these entries, other than the foes, is missing from the campaign's libraries."""
+    for section, entries in library.items():
         if section != FOES and entries.keys() - snapshot.ruleset.library(section).keys():
             return True
     return False
+
+
+def _library_waits(snapshot: Snapshot, arrival: Arrival) -> bool:
+    return lacks_entries(snapshot, arrival.library)
 
 
 def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
@@ -57,7 +71,7 @@ def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
     """Returns the parts of an adventure that the players do not have yet."""
     is_waiting = {
         "characters": _unoffered,
-        "library": _lacks_entries,
+        "library": _library_waits,
         "route": _secret_on_route,
         "catalogue": _secret_in_catalogue,
         "film": _film_can_begin,
@@ -65,12 +79,22 @@ def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
     return [part for part in PARTS if is_waiting[part](snapshot, arrival)]
 
 
+def _opened(things: tuple[OnRoute, ...], opened_ids: set[str]) -> tuple[OnRoute, ...]:
+    """Returns some places or legs, of which those with these ids are no longer secret."""
+    result = []
+    for thing in things:
+        if thing.id in opened_ids:
+            thing = thing.but(secret=False)
+        result.append(thing)
+    return tuple(result)
+
+
 def _opened_route(snapshot: Snapshot, arrival: Arrival) -> dict[str, Frozen]:
     """Returns the chart and the caravan. A party keeps any place, supplies and vehicle that it has."""
     opened_ids = _secret_on_route(snapshot, arrival)
     chart = chart_in(snapshot)
-    places = tuple(place.but(secret=False) if place.id in opened_ids else place for place in chart.places)
-    legs = tuple(leg.but(secret=False) if leg.id in opened_ids else leg for leg in chart.legs)
+    places = _opened(chart.places, opened_ids)
+    legs = _opened(chart.legs, opened_ids)
 
     caravan = caravan_in(snapshot)
     start = arrival.setting_out
@@ -81,21 +105,42 @@ def _opened_route(snapshot: Snapshot, arrival: Arrival) -> dict[str, Frozen]:
     return {chart.id: chart.but(places=places, legs=legs), records.key_of(snapshot.campaign.id, "route"): caravan}
 
 
-def _add_entries(write: Write, arrival: Arrival) -> None:
+def _add_entries(write: Write, library: Entries) -> None:
     game = write.snapshot.game
     old_ruleset = write.snapshot.ruleset
     # A foe arrived at once, so one that is missing now has been removed by the GM.
-    entries = {section: added for section, added in arrival.library.items() if section != FOES}
+    entries = {section: added for section, added in library.items() if section != FOES}
     new_ruleset = with_entries(old_ruleset, entries)
     checks.check_usable(game, old_ruleset, new_ruleset, allow_unknown_labels=True)
     house_rules.save(write, new_ruleset, also_removed={})
+
+
+def _needed_entries(snapshot: Snapshot, arrival: Arrival, part: Part) -> Entries:
+    """Returns the adventure's entries that a waiting part names, such as a ready-made character's archetype."""
+    things: list[Frozen] = []
+    if part == "characters":
+        things += _unoffered(snapshot, arrival)
+    elif part == "catalogue":
+        things += snapshot.load(_secret_in_catalogue(snapshot, arrival), Frozen).values()
+    contents = [thing.model_dump(mode="json") for thing in things]
+    return needed_by(contents, arrival.library, snapshot.ruleset)
+
+
+def add_needed_entries(write: Write, arrival: Arrival, part: Part) -> None:
+    """Puts in the libraries what the players will need to use a part, within a write that does nothing else."""
+    write.seat.require_gm()
+    needed = _needed_entries(write.snapshot, arrival, part)
+    if lacks_entries(write.snapshot, needed):
+        _add_entries(write, needed)
+    else:
+        write.report([])
 
 
 def share_in(write: Write, arrival: Arrival, part: Part) -> None:
     """Shares one part, within a write that does nothing else."""
     snapshot = write.snapshot
     if part == "library":
-        _add_entries(write, arrival)
+        _add_entries(write, arrival.library)
         return
     if part == "film":
         films = snapshot.game.films
@@ -105,7 +150,9 @@ def share_in(write: Write, arrival: Arrival, part: Part) -> None:
 
     states: dict[str, Frozen] = {}
     if part == "characters":
-        for character in _unoffered(snapshot, arrival):
+        characters = _unoffered(snapshot, arrival)
+        states = in_their_places(snapshot, arrival, {character.id for character in characters})
+        for character in characters:
             states[character.id] = character.but(archived=False, exposure="open")
     elif part == "route":
         states = _opened_route(snapshot, arrival)
@@ -126,4 +173,10 @@ def share(seat: Seat, arrival_id: str, part: Part, retry: Retry | None = None) -
             raise RuleError("nothing_to_share")
         share_in(write, arrival, part)
 
-    return run_write(seat.require_gm(), work, retry)
+    stored = seat.require_gm().stored
+    waiting_arrival = stored.load([arrival_id], Arrival).get(arrival_id)
+    with transaction.atomic():
+        # One write cannot hold both house rules and states for undo, so the entries are a step of their own.
+        if waiting_arrival and lacks_entries(stored, _needed_entries(stored, waiting_arrival, part)):
+            run_write(seat, lambda write: add_needed_entries(write, waiting_arrival, part))
+        return run_write(seat, work, retry)

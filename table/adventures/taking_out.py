@@ -98,6 +98,7 @@ def _remove_entries(write: Write, leftovers: Leftovers) -> None:
     for section, entries in unused_entries.items():
         for key in entries:
             changes.get(section, {}).pop(key, None)
+            changes.get("withheld", {}).get(section, {}).pop(key, None)
     # Unlike a change, this is not refused in a campaign that is full.
     house_rules.restore(write, changes, write.entry.revision)
 

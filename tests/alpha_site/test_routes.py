@@ -115,6 +115,7 @@ PAGES = [
     ("post", C + "library/stances/aim/", GM, {"_remove": "1"}),
     *[("post", C + form, GM) for form in ("rules/reset/", "handout/")],
     ("post", C + "rules/", "400 403 403 403 404 401"),
+    ("get", C + "journal/links/?q=x", PLAYERS),
     ("post", C + "journal/new/", PLAYERS, {"title": "x"}),
     ("post", C + "images/", "400 400 400 403 404 401"),
     ("get", C + "images/{image}/", HIDDEN),

@@ -11,18 +11,22 @@ def test_the_picker_asks_what_a_link_to_a_secret_should_show(live_cast, visit):
     gm = visit(f"{live_cast.campaign}journal/new/", live_cast.gm)
     picker, text = gm.get_by_label("Link to a page"), gm.get_by_label("Text, in Markdown")
 
+    def pick(title):
+        picker.fill(title[:3].lower())
+        gm.locator("#links").get_by_role("button", name=title).click()
+
     gm.once("dialog", lambda question: question.accept("a priest"))
-    picker.select_option("Vampire")
+    pick("Vampire")
     expect(text).to_have_value("[[Vampire|a priest]]")
 
     gm.once("dialog", lambda question: question.dismiss())
-    picker.select_option("Vampire")
-    picker.select_option("Inn")
+    pick("Vampire")
+    pick("Inn")
     expect(text).to_have_value("[[Vampire|a priest]][[Inn]]")
 
     text.fill("the man at [[Inn]]")
     text.select_text()
-    picker.select_option("Vampire")
+    pick("Vampire")
     expect(text).to_have_value("[[Vampire|the man at ［［Inn］］]]")
 
 

@@ -66,6 +66,10 @@ class SheetRules(ABC, Generic[C, R]):
         """Moves a gauge as the game's own command would, for a line of chat such as `:HP-3`."""
         raise InvalidError("gauge_not_by_chat")
 
+    def completed(self, character: C, ruleset: R) -> C:
+        """Returns a character from a handwritten file, with what its sheet leaves to be worked out."""
+        return character
+
     def reconcile(self, play: AnyPlay, before: Character | None, character_id: str) -> None:
         """Checks a character whose sheet or effects have just changed, and updates whatever depends on them.
 

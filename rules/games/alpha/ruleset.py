@@ -10,7 +10,7 @@ from pydantic_core import PydanticCustomError
 from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.core.base import Count, Frozen, Key, Level, Line, Score, Typed
-from rules.core.ruleset import UNLISTED, Foe, Ruleset
+from rules.core.ruleset import UNLISTED, EntryName, Foe, Ruleset
 from rules.core.text import COMMON_WORDS, Name, Text, packaged
 from rules.core.time.clock import PlainlyWritten
 from rules.dice.rolling import Formula
@@ -152,16 +152,19 @@ class AlphaRuleset(Ruleset):
         return {key: locations[key] for key in keys}
 
     def archetype(self, key: str | None) -> Archetype | None:
-        """Returns the archetype with this key, even if it has been retired."""
+        """Returns the archetype with this key, even if it has been retired or is withheld."""
         if key is None:
             return None
-        return self.archetypes.get(key) or self.retired.get(key)
+        return self.archetypes.get(key) or self.withheld_entry("archetypes", key) or self.retired.get(key)
+
+    def entries_named_by(self, sheet: Any) -> list[EntryName]:
+        return [("archetypes", sheet.archetype)]
 
     def following(self, old: Self) -> Self:
         """Returns this ruleset as the successor of an old one. Any archetype that it has lost becomes retired."""
         ever_known = self.retired | old.retired | old.archetypes
         retired = {key: archetype for key, archetype in ever_known.items() if key not in self.archetypes}
-        return self.but(retired=retired)
+        return super().following(old).but(retired=retired)
 
     def new_entry(self, section: str) -> dict[str, Any] | None:
         """Returns what a new entry in a section of the library starts from. A new foe has average stats."""

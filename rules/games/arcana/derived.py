@@ -76,6 +76,7 @@ def skill_and_field_names(
     character: ArcanaCharacter, ruleset: ArcanaRuleset, skill_id: str
 ) -> tuple[Name, Name | None]:
     """Returns the name of a skill, and the name of the field that it was taken for, if any."""
+    ruleset = ruleset.for_sheet(character.sheet)
     field_name = None
     row = find_field_skill(character, skill_id)
     if row:
@@ -104,6 +105,7 @@ def _overdraw_limit(level: int, ruleset: ArcanaRuleset) -> int:
 
 def effective_skill(character: ArcanaCharacter, ruleset: ArcanaRuleset, skill_id: str) -> EffectiveSkill:
     """Returns a skill's level after effects, with the bonus that it gives and the cards that it allows."""
+    ruleset = ruleset.for_sheet(character.sheet)
     row = find_field_skill(character, skill_id)
     if row:
         ruleset_skill_id = row.skill
@@ -140,6 +142,7 @@ def effective_skill(character: ArcanaCharacter, ruleset: ArcanaRuleset, skill_id
 
 def derive(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> ArcanaDerived:
     """Returns every trait and skill after effects. The skills include the character's own fields."""
+    ruleset = ruleset.for_sheet(character.sheet)
     skill_ids = list(ruleset.skills)
     for row in character.sheet.fields:
         skill_ids.append(str(row.id))
@@ -152,6 +155,7 @@ def derive(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> ArcanaDerived:
 
 def explain(character: ArcanaCharacter, ruleset: ArcanaRuleset, value_id: str) -> Breakdown:
     """Returns the terms that add up to a trait or a skill's level. Raises MissingError for any other id."""
+    ruleset = ruleset.for_sheet(character.sheet)
     if value_id in ruleset.traits:
         name = ruleset.traits[value_id].name
         base = character.sheet.traits.get(value_id, STARTING_TRAIT)

@@ -125,15 +125,26 @@ class ArcanaSheetRules(SheetRules[ArcanaCharacter, ArcanaRuleset]):
         else:
             super().change_gauge(play, character_id, gauge_id, amount)
 
+    def completed(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> ArcanaCharacter:
+        """Returns the character with the traits that its origins give, wherever its sheet has none written."""
+        sheet = character.sheet
+        traits = dict(sheet.traits)
+        without_origins = derived.traits_from_origins(dict.fromkeys(ORIGINS), ruleset)
+        for trait_id, value in derived.traits_from_origins(_origin_ids(sheet), ruleset).items():
+            if value != without_origins[trait_id]:
+                traits.setdefault(trait_id, value)
+        return character.but(sheet=sheet.but(traits=traits))
+
     def reconcile(self, play: ArcanaPlay, before: Character | None, character_id: str) -> None:
         """Checks what has changed, and works the traits out again if an origin has."""
         old = before.sheet if isinstance(before, ArcanaCharacter) else ArcanaSheet()
         new = play[character_id].sheet
-        _check_changes(old, new, play.ruleset)
+        ruleset = play.ruleset.for_sheet(old)
+        _check_changes(old, new, ruleset)
         check_new_rolls(play, before, play[character_id])
         check_strain_change(play, new.strain - old.strain)
         if _origin_ids(old) != _origin_ids(new):
-            traits = derived.traits_from_origins(_origin_ids(new), play.ruleset)
+            traits = derived.traits_from_origins(_origin_ids(new), ruleset)
             # A trait that was typed in the same edit wins over what the origins give.
             traits.update(_changed_traits(old, new))
             play.change_sheet(character_id, traits=traits)

@@ -24,6 +24,7 @@ class ArcanaImportExport(ImportExport[ArcanaCharacter, ArcanaRuleset]):
 
     def field_skills(self, character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[FieldSkill]:
         """Returns the character's fields, without those whose skill the house rules have removed."""
+        ruleset = ruleset.for_sheet(character.sheet)
         skills = []
         for row in character.sheet.fields:
             if row.skill in ruleset.skills:
@@ -36,6 +37,7 @@ class ArcanaImportExport(ImportExport[ArcanaCharacter, ArcanaRuleset]):
 
     def palette(self, character: ArcanaCharacter, ruleset: ArcanaRuleset, language: Language) -> list[Macro]:
         """Returns rolls for a suit, a card and each trained skill. A d14 stands in for a card, as bots have no deck."""
+        ruleset = ruleset.for_sheet(character.sheet)
         suits = ",".join(say(WORDS[suit], language) for suit in SUITS)
         macros = [
             Macro(say(WORDS["palette_suit"], language), f"choice[{suits}]"),

@@ -10,7 +10,7 @@ from pydantic_core import PydanticCustomError
 from rules.characters import Item
 from rules.core.base import Frozen, Key, Level, Score, Typed
 from rules.core.growth.state import Ability
-from rules.core.ruleset import UNLISTED, Ruleset
+from rules.core.ruleset import UNLISTED, EntryName, Ruleset
 from rules.core.text import Name, packaged
 from rules.games.arcana.cards import DECK, card_name
 
@@ -86,6 +86,17 @@ class ArcanaRuleset(Ruleset):
             if skill.trait not in self.traits:
                 raise PydanticCustomError("trait_in_use", "a skill needs its trait", {"skill": skill.name})
         return self
+
+    def entries_named_by(self, sheet: Any) -> list[EntryName]:
+        """Returns a sheet's origins, traits and skills, with the traits that those skills belong to."""
+        names = [(section, getattr(sheet, origin_kind)) for origin_kind, section in ORIGINS.items()]
+        names += [("traits", trait_id) for trait_id in sheet.traits]
+        field_skill_ids = [row.skill for row in sheet.fields]
+        for skill_id in [*sheet.skills, *field_skill_ids]:
+            skill = self.withheld_entry("skills", skill_id)
+            if skill:
+                names += [("skills", skill_id), ("traits", skill.trait)]
+        return names
 
     def choices(self) -> dict[str, Any]:
         """Returns the options that forms offer in every game, and the name of every card."""

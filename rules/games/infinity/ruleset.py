@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.core.base import Amount, Frozen, Key, Score
-from rules.core.ruleset import UNLISTED, Foe, Ruleset
+from rules.core.ruleset import UNLISTED, EntryName, Foe, Ruleset, pick
 from rules.core.text import Name, Text, packaged
 from rules.games.infinity.sheet.effects import BONUS_TYPES, InfinityEffectBody
 from rules.games.infinity.sheet.model import HARM_FIELDS, DerivedName, InfinitySheet
@@ -104,6 +104,23 @@ class InfinityRuleset(Ruleset):
     conditions: dict[Key, Condition]
     effects: Mapping[Key, InfinityEffectBody] = {}
     foes: Mapping[Key, InfinityFoe] = {}
+
+    def find_condition(self, key: str | None) -> Condition | None:
+        """Returns the condition with this key, even if it is withheld, or None."""
+        if key is None:
+            return None
+        return self.conditions.get(key) or self.withheld_entry("conditions", key)
+
+    def pick_condition(self, key: str, field: str) -> Condition:
+        """Returns the condition with this key. If there is none, raises InvalidError with the library's keys."""
+        return self.find_condition(key) or pick(self.conditions, key, field)
+
+    def entries_named_by(self, sheet: Any) -> list[EntryName]:
+        """Returns the conditions that a sheet's weapons and powers inflict, and those that it suffers."""
+        keys = [weapon.rider.condition for weapon in sheet.weapons if weapon.rider]
+        keys += [power.condition for power in sheet.powers]
+        keys += [condition.kind for condition in sheet.conditions]
+        return [("conditions", key) for key in keys]
 
     def references(self) -> dict[str, Mapping[str, Name]]:
         """Returns the choices for each field whose value is the id of something else, such as a skill.

@@ -117,7 +117,7 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
     def term_for(self, character: InfinityCharacter, ruleset: InfinityRuleset, name: Name) -> str | None:
         for condition in character.sheet.conditions:
             with_points = phrase(WORDS["adjusts"], name=condition.name, by=condition.points)
-            if condition.kind in ruleset.conditions and name in (condition.name, with_points):
+            if ruleset.find_condition(condition.kind) and name in (condition.name, with_points):
                 return f"conditions.{condition.kind}"
         return super().term_for(character, ruleset, name)
 

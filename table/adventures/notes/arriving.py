@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from campaigns.journal import markup
 from campaigns.journal.schemas import Kind, tidy_folder
 from core.markup import links, note_links
+from core.markup.finding import Finder
 from core.markup.links import fold_title
 from core.markup.note_links import Link
 from rules.core.base import LONGEST_LABEL, LONGEST_PROSE
 from rules.errors import TooLargeError
 from table.adventures.contents import PAGES_FOLDER, PageFile
 from table.adventures.notes import gm_passages
-from table.adventures.notes.finding import Finder
 from table.adventures.notes.reading import too_long
 
 ENDING_OF_A_FILE = (
@@ -65,10 +65,15 @@ class _Place(NamedTuple):
 
 def _folders(notes: list[PageFile]) -> list[str]:
     """Returns each note's folder, without the one that an export or a zip program has put round them all."""
-    folders = [PurePosixPath(note.path).parts[:-1] for note in notes]
-    tops = {parts[:1] for parts in folders}
+    paths = [PurePosixPath(note.path).parts[:-1] for note in notes]
+    tops = {parts[:1] for parts in paths}
     wrappers = tops if len(tops) == 1 else {(PAGES_FOLDER,)}
-    return [tidy_folder("/".join(parts[1:] if parts[:1] in wrappers else parts)) for parts in folders]
+    folders = []
+    for parts in paths:
+        if parts[:1] in wrappers:
+            parts = parts[1:]
+        folders.append(tidy_folder("/".join(parts)))
+    return folders
 
 
 def _places(notes: list[PageFile], taken_titles: Collection[str]) -> dict[str, _Place]:
@@ -138,10 +143,7 @@ class _Linker:
         if not markup.IMAGE.fullmatch(address):
             # A page names a sound by its file's name.
             return link._replace(embed=True).leading_to(address)
-        # The file's name may give a secret away, so it does not become the picture's label.
-        size = links.PICTURE_SIZE.search(link.label)
-        width = link.bar + size["width"] if size else ""
-        return f"![{links.PICTURE_SIZE.sub('', link.label)}{width}]({address})"
+        return link.as_picture(address)
 
     def _to_new_name(self, link: Link) -> str | None:
         if link.ordinary and not note_links.as_page_link(link):

@@ -155,12 +155,13 @@ def test_a_clashing_entry_arrives_beside_the_old_one_and_sheets_follow(cast):
     preview = cast.gm.upload(f"{cast.campaign}adventure-uploads/", file).json()
     assert preview["renamed"] == [{"name": "Monk", "new_name": "Monk (2)"}]
     assert len(preview["differing_rules"]) == 1
-    assert "Monk (2)" in preview["warnings"][0]
+    assert "library" in preview["parts"]
     assert by_name(cast, "pages") == {}
 
     path = f"{cast.campaign}adventure-uploads/{preview['upload']}/"
     assert cast.gm.request("get", f"{path}cover/")["Content-Type"] == "image/webp"
     assert cast.gm.post(path) == cast.gm.post(path) == cast.gm.get(f"{path}progress/")["brought"]
+    cast.gm.post(f"{cast.campaign}adventures/{cast.gm.post(path)['id']}/share/", part="library")
     ruleset = cast.gm.get(f"{cast.campaign}ruleset/")
     assert [ruleset["archetypes"][key]["concept"] for key in ("monk", "monk-2")] == ["Ours", "Theirs"]
     assert not ruleset["allies_swap_freely"]

@@ -60,7 +60,7 @@ def _check_skill(play: ArcanaPlay, character_id: str, skill_id: str, field: str)
     for other in play.characters.values():
         if derived.find_field_skill(other, skill_id):
             raise InvalidError("not_their_field", field=field, character=character.name)
-    pick(play.ruleset.skills, skill_id, field)
+    pick(play.ruleset.for_sheet(character.sheet).skills, skill_id, field)
 
 
 def _enter_character(play: ArcanaPlay, role: Role, character_id: str, skill_id: str | None) -> Side:

@@ -64,6 +64,7 @@ def _skill_ratings(
 
 def trait_groups(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[TraitGroup, ...]:
     """Returns every trait of the character, each with its skills."""
+    ruleset = ruleset.for_sheet(character.sheet)
     effective = derived.derive(character, ruleset)
     groups = []
     for trait_id, trait in ruleset.traits.items():
@@ -80,6 +81,7 @@ def trait_groups(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> tuple[Tr
 
 def origin_names(sheet: ArcanaSheet, ruleset: ArcanaRuleset) -> dict[str, Name]:
     """Returns the names of the race, class and tendency that are chosen, by the terms that explain them."""
+    ruleset = ruleset.for_sheet(sheet)
     libraries = {"race": "races", "category": "categories", "tendency": "tendencies"}
     names = {}
     for origin_kind in ORIGINS:
@@ -91,6 +93,7 @@ def origin_names(sheet: ArcanaSheet, ruleset: ArcanaRuleset) -> dict[str, Name]:
 
 
 def sheet_page(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> SheetPage:
+    ruleset = ruleset.for_sheet(character.sheet)
     skill_names: dict[str, Name] = {}
     field_levels = {}
     for row in character.sheet.fields:
@@ -114,6 +117,7 @@ def sheet_page(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> SheetPage:
 
 def labels(character: ArcanaCharacter, ruleset: ArcanaRuleset) -> list[tuple[Name, int]]:
     """Returns the name and the value, after effects, of each trait, each skill and the strain."""
+    ruleset = ruleset.for_sheet(character.sheet)
     effective = derived.derive(character, ruleset)
     named_values: list[tuple[Name, int]] = []
     for trait_id, trait in ruleset.traits.items():

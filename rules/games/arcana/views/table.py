@@ -91,6 +91,9 @@ def _skill_groups(characters: list[ArcanaCharacter], ruleset: ArcanaRuleset) -> 
         options_by_group[trait.name] = options
 
     for character in characters:
+        for skill_id, skill in ruleset.for_sheet(character.sheet).skills.items():
+            if skill_id not in ruleset.skills:
+                options_by_group.setdefault(character.name, []).append(Option(id=skill_id, name=skill.name))
         for row in character.sheet.fields:
             field_skill = derived.effective_skill(character, ruleset, str(row.id))
             label = phrase(WORDS["at_level"], skill=field_skill.name, level=field_skill.level)

@@ -3,7 +3,6 @@
 A condition on a sheet records what it does, so every total can be worked out from the character alone.
 """
 
-from rules.core.ruleset import pick
 from rules.core.time.clock import HOUR
 from rules.dice.source import Dice
 from rules.games.infinity.checks import pool_rolls, pools
@@ -46,7 +45,7 @@ def resistance_pool(
     If `best_of` names any attributes, the best of them takes the place of the condition's own key attribute.
     """
     victim = play[character_id]
-    condition = with_chapter_switch(play, pick(play.ruleset.conditions, kind, "condition"))
+    condition = with_chapter_switch(play, play.ruleset.pick_condition(kind, "condition"))
     if not condition.resisted_by or conditions.is_icebound_against(victim, kind):
         return None
     return pools.resistance_pool(victim, condition, best_of)

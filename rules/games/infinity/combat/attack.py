@@ -116,7 +116,7 @@ class Strike:
     def rider(self) -> Rider | None:
         """Returns the condition that comes with the weapon's damage, if the campaign's library has it."""
         rider = self.weapon.rider
-        if rider and rider.condition in self.play.ruleset.conditions:
+        if rider and self.play.ruleset.find_condition(rider.condition):
             return rider
         return None
 

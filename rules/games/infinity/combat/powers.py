@@ -144,7 +144,7 @@ def apply(play: InfinityPlay, user_id: str, target_id: str, power: Power, net: i
         return
     if power.heals:
         _heal(play, target_id, power, net)
-    if power.condition in play.ruleset.conditions:
+    if play.ruleset.find_condition(power.condition):
         _inflict_condition(play, user_id, target_id, power, net)
     if power.effect:
         _grant_effect(play, user_id, target_id, power, net)

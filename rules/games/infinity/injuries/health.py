@@ -13,7 +13,6 @@ from typing import Any
 from rules.characters import MOST_ROWS
 from rules.core.base import MILLION
 from rules.core.figures import Step
-from rules.core.ruleset import pick
 from rules.core.text import Name, phrase
 from rules.errors import RuleError
 from rules.games.infinity.chapters import ailments, damage_types, slots
@@ -255,7 +254,7 @@ def damage(
     """
     if rider:
         # An unknown condition is refused even if no damage gets through.
-        pick(play.ruleset.conditions, rider.condition, "rider.condition")
+        play.ruleset.pick_condition(rider.condition, "rider.condition")
     outcome = work_out_blow(play, play[character_id], dealt, reduction, nature)
     _apply_blow(play, character_id, dealt, outcome, before_a_save)
     tally(play, character_id, taken=outcome.landed.size)
@@ -301,7 +300,7 @@ def afflict(play: InfinityPlay, character_id: str, kind: str, points: int) -> No
 
     Of two afflictions of one kind the higher counts, unless that kind adds up. An unknown kind is refused.
     """
-    template = pick(play.ruleset.conditions, kind, "condition")
+    template = play.ruleset.pick_condition(kind, "condition")
     if points <= 0:
         conditions.ease(play, character_id, kind, -points)
         return

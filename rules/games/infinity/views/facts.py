@@ -107,7 +107,7 @@ def _of_outcome(power: Power, ruleset: InfinityRuleset) -> list[Name]:
         facts.append(phrase(WORDS["deals_damage"], amount=amount, wound=power.deals, name=WORDS[power.damage_type]))
     if power.heals:
         facts.append(phrase(WORDS["mends_up_to"], amount=amount, wound=power.heals))
-    condition = ruleset.conditions.get(power.condition or "")
+    condition = ruleset.find_condition(power.condition)
     if condition:
         facts.append(_name_and_amount(condition.name, power.condition_points or amount))
     if power.effect:
