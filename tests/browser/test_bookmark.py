@@ -11,7 +11,7 @@ def test_one_tap_leads_from_a_map_to_the_paragraph_that_was_being_read(live_cast
     page = cast.gm.post(f"{cast.campaign}pages/", title="Tonight", body=body)["id"]
     scene = cast.gm.post(f"{cast.campaign}scenes/", title="Square", notes=page)["id"]
     cellar = cast.gm.post(f"{cast.campaign}maps/", name="Cellar")["id"]
-    cast.gm.do(f"{cast.campaign}stage/", "show_scene", scene=scene)
+    cast.gm.do(f"{cast.campaign}stage/", "show", scene=scene)
     gm = visit(f"{cast.campaign}table/", cast.gm, phone=phone)
     if phone:
         gm.locator(".tabs [data-shows=panel]").click()

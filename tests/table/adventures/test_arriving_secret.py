@@ -94,7 +94,7 @@ def test_characters_who_are_offered_later_take_their_prepared_places(cast):
     wren = by_name(cast, "characters")["Wren"]["id"]
     assert wren in json.dumps(by_name(cast, "scenes")["Crypt"])
     assert wren in json.dumps(cast.gm.get(f"encounters/{by_name(cast, 'encounters')['Ambush']['id']}/"))
-    assert wren in json.dumps(cast.gm.get(f"maps/{by_name(cast, 'maps')['Cellar']['id']}/"))
+    assert wren in json.dumps(cast.gm.get(f"maps/{by_name(cast, 'maps')['Cellar']['id']}/board/"))
     assert not {"Crypt", "Ambush", "Cellar"} & take_out(cast, brought).keys()
 
 
