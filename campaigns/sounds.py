@@ -6,7 +6,7 @@ A sound's bytes are kept in pieces, so that a listener who asks for a part of it
 from codecs import BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from io import SEEK_END, BytesIO
-from pathlib import PureWindowsPath
+from pathlib import PurePosixPath
 from typing import IO
 
 from django.conf import settings
@@ -61,13 +61,16 @@ def media_type_of(file: IO[bytes]) -> str:
     return media_type
 
 
-def name_from(path: str) -> str:
-    """Returns the name for a sound that has come as this file: one short line, with no folder and no suffix."""
-    # This sort of path takes both sorts of slash.
-    file = PureWindowsPath(path)
-    name = file.stem if file.suffix.lower() in SOUND_SUFFIXES else file.name
+def linkable(name: str) -> str:
+    """Returns a name in the form that a page can link to: one short line, with nothing that would end the link."""
     printable = "".join(letter if letter.isprintable() else " " for letter in name)
     return printable.translate(LOOKALIKES).strip()[:LONGEST_LABEL].strip() or "♪"
+
+
+def name_from(path: str) -> str:
+    """Returns the name for a sound that has come as this file, with no folder and no suffix."""
+    file = PurePosixPath(path.replace("\\", "/"))
+    return linkable(file.stem if file.suffix.lower() in SOUND_SUFFIXES else file.name)
 
 
 def unused_name(name: str, taken_names: Iterable[str]) -> str:

@@ -2,19 +2,26 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from campaigns.models import Page
+from django.db.models import Q
+
+from campaigns import sounds
+from campaigns.models import Page, PageName
+from core.markup import links, note_links
+from core.models import Campaign
 from core.storage import records
 from core.storage.snapshot import Snapshot
 from rules.board.placement import Placement
 from rules.board.state import Board
 from rules.characters import Character
+from rules.core.stage.state import Scene
 from rules.core.text import Name
 from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Leg
-from sheets.models import Note
+from sheets.models import Note, SavedDraft
 from table.adventures.arrivals import POSSIBLE_ID, Arrival, Digests, Entries, arrivals_in
 from table.adventures.merging import FOES
 from table.travel.queries import caravan_in
@@ -33,8 +40,22 @@ class Thing:
     reason: Reason | None
     """This says why it would be a loss, if it would."""
 
+    @property
+    def can_be_restored(self) -> bool:
+        """Returns whether taking it out puts it in the bin, and does not delete it."""
+        return self.reason is not None and isinstance(self.content, Page | Character)
 
-def _reason_for_state(state: Any, is_changed: bool) -> Reason | None:
+
+def _ids_once_shown(campaign: Campaign) -> set[str]:
+    """Returns the ids of the scenes and maps that have been shown. Only the log knows, once the stage has moved on."""
+    shows_one = Q(events__icontains='"scene_shown"') | Q(events__icontains='"map_shown"')
+    ids: set[str] = set()
+    for stamps in campaign.entries.filter(shows_one, in_force=True).values_list("stamps", flat=True):
+        ids.update(stamps)
+    return ids
+
+
+def _reason_for_state(state: Any, is_changed: bool, was_shown: bool) -> Reason | None:
     if isinstance(state, Encounter) and not state.secret:
         return "in_use"
     if isinstance(state, Character) and (state.owner or state.encounter or state.binned):
@@ -43,6 +64,8 @@ def _reason_for_state(state: Any, is_changed: bool) -> Reason | None:
         return "changed"
     if isinstance(state, Character) and state.npc and state.exposure != "hidden":
         return "shown"
+    if isinstance(state, Scene | Board) and was_shown:
+        return "shown"
     return None
 
 
@@ -50,6 +73,11 @@ def _reason_for_page(page: Page, is_changed: bool) -> Reason | None:
     if is_changed:
         return "changed"
     return "shown" if page.visibility == "table" or page.readers else None
+
+
+def _embedded_titles(body: str) -> list[str]:
+    """Returns the titles of the links that are written `![[Title]]`."""
+    return [link["title"] for link in links.LINK.finditer(body) if body.endswith("!", 0, link.start())]
 
 
 class Leftovers:
@@ -68,9 +96,13 @@ class Leftovers:
         self.things: dict[str, Thing] = {}
         self.foreign_texts = [snapshot.campaign.handout]
         """These are the texts of all that is not the adventure's."""
+        self.binned_texts: list[str] = []
+        """These are the texts of the pages in the bin. They keep the sounds that they would play if restored."""
+        self.shown_ids = _ids_once_shown(snapshot.campaign)
         self.resets_caravan = caravan_in(snapshot) == arrival.setting_out
         self._read_records()
         self._read_pages()
+        self.foreign_texts += SavedDraft.objects.filter(campaign=snapshot.campaign).values_list("state", flat=True)
 
         self.staying: dict[str, Reason] = {}
         for key, thing in self.things.items():
@@ -78,7 +110,11 @@ class Leftovers:
                 self.staying[key] = thing.reason
         self._keep_what_is_used()
         self.going = {key: thing for key, thing in self.things.items() if key not in self.staying}
-        self.staying_text = "\n".join([*self.foreign_texts, *(self.things[key].text for key in self.staying)])
+
+    def _remaining_texts(self) -> list[str]:
+        """Returns the texts of all that the campaign will still have, be it in the bin."""
+        own_texts = [thing.text for key, thing in self.things.items() if key in self.staying or thing.can_be_restored]
+        return [*self.foreign_texts, *self.binned_texts, *own_texts]
 
     def _read_state(self, state: Any, text: str, notes: list[str]) -> None:
         if state.id not in self.own_ids:
@@ -86,7 +122,8 @@ class Leftovers:
             return
         is_changed = self.digests.of_state(state, notes) != self.arrival.digests[state.id]
         name = getattr(state, "name", None) or getattr(state, "title", "")
-        self.things[state.id] = Thing(state, name, text, _reason_for_state(state, is_changed))
+        reason = _reason_for_state(state, is_changed, was_shown=state.id in self.shown_ids)
+        self.things[state.id] = Thing(state, name, text, reason)
 
     def _read_records(self) -> None:
         campaign = self.snapshot.campaign
@@ -107,12 +144,26 @@ class Leftovers:
                 self.foreign_texts.append(record.state)
 
     def _read_pages(self) -> None:
-        for page in self.snapshot.campaign.pages.filter(binned=None).defer("public_body").iterator():
-            if page.id in self.own_ids:
+        campaign = self.snapshot.campaign
+        page_ids_by_key = defaultdict(list)
+        for key, page_id in PageName.objects.filter(campaign=campaign).values_list("key", "page"):
+            page_ids_by_key[key].append(page_id)
+
+        def with_ids_of(titles: Iterable[str], body: str) -> str:
+            """Returns a page's text with the ids of the pages that have these titles, since a link holds no id."""
+            page_ids = [page_id for title in titles for page_id in page_ids_by_key[note_links.key_of(title)]]
+            return "\n".join([body, *page_ids])
+
+        for page in campaign.pages.defer("public_body").iterator():
+            if page.binned:
+                self.binned_texts.append(page.body)
+            elif page.id in self.own_ids:
                 is_changed = self.digests.of_page(page) != self.arrival.digests[page.id]
-                self.things[page.id] = Thing(page, page.title, page.body, _reason_for_page(page, is_changed))
+                # Its plain links keep nothing, or one edited note would keep all the notes that it leads on to.
+                text = with_ids_of(_embedded_titles(page.body), page.body)
+                self.things[page.id] = Thing(page, page.title, text, _reason_for_page(page, is_changed))
             else:
-                self.foreign_texts.append(page.body)
+                self.foreign_texts.append(with_ids_of(links.linked_titles(page.body), page.body))
 
     def _is_held_from_outside(self, content: Any) -> bool:
         """A placement and a leg name what they belong to, and are named by nothing."""
@@ -123,6 +174,7 @@ class Leftovers:
         return False
 
     def _keep_what_is_used(self) -> None:
+        """Keeps what is used by anything that stays, then what that uses, and so on until a round keeps no more."""
         texts = [*self.foreign_texts, *(self.things[key].text for key in self.staying)]
         while texts:
             used_ids = {key for text in texts for key in POSSIBLE_ID.findall(text)}
@@ -131,11 +183,6 @@ class Leftovers:
                 if key not in self.staying and (key in used_ids or self._is_held_from_outside(thing.content)):
                     self.staying[key] = "in_use"
                     texts.append(thing.text)
-            if not texts and any(self._is_held_from_outside(thing.content) for thing in self._undecided()):
-                texts = [""]
-
-    def _undecided(self) -> list[Thing]:
-        return [thing for key, thing in self.things.items() if key not in self.staying]
 
     def told(self) -> list[tuple[Name, Reason]]:
         """Returns the name of each thing that stays, and why. What play has done on a map is told as the map's."""
@@ -154,8 +201,17 @@ class Leftovers:
         placements = [thing.content for thing in self.things.values() if isinstance(thing.content, Placement)]
         return [laid.encounter for laid in placements if laid.board == board.id and laid.encounter in self.things]
 
+    def unused_sound_ids(self) -> set[str]:
+        """Returns the adventure's sounds that nothing which remains can play. A page names a sound, and holds no id."""
+        own_sounds = [sound for sound in self.snapshot.campaign.sounds.all() if sound.id in self.arrival.files]
+        unused_ids = {sound.id for sound in own_sounds}
+        for text in self._remaining_texts():
+            unused_ids.difference_update(POSSIBLE_ID.findall(text))
+            unused_ids.difference_update(sound.id for sound in sounds.named_in(text, own_sounds))
+        return unused_ids
+
     def unused_entries(self) -> Entries:
-        """Returns the adventure's entries of the library that are unchanged, and that nothing which stays names."""
+        """Returns the adventure's entries of the library that are unchanged, and that nothing which remains names."""
         rules = self.snapshot.ruleset.model_dump(mode="json")
         unchanged: Entries = defaultdict(dict)
         for section, entries in self.arrival.library.items():
@@ -164,7 +220,7 @@ class Leftovers:
                 if key in rules[section] and not is_shared and self._is_as_it_came(section, key, entry):
                     unchanged[section][key] = rules[section].pop(key)
         # Nothing names a foe by its key, because an NPC is a copy.
-        text = self.staying_text + json.dumps(rules)
+        text = "\n".join([*self._remaining_texts(), json.dumps(rules)])
         for section, entries in unchanged.items():
             unchanged[section] = {
                 key: each for key, each in entries.items() if section == FOES or f'"{key}"' not in text

@@ -10,7 +10,6 @@ from campaigns.journal import saving
 from campaigns.journal.schemas import PageEdit
 from campaigns.models import Page
 from campaigns.upkeep import storage_use
-from core.markup.links import fold_title
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import formats, house_rules, records, undo, write_priority
@@ -80,7 +79,7 @@ def _remove_pages(write: Write, leftovers: Leftovers) -> None:
     for key, thing in leftovers.going.items():
         if not isinstance(thing.content, Page):
             continue
-        if thing.reason:
+        if thing.can_be_restored:
             thing.content.binned = timezone.now()
             thing.content.refresh_from_db(fields=["public_body"])
             saving.save_page(write.seat, thing.content, PageEdit(archived=True))
@@ -107,7 +106,7 @@ def _remove_states(write: Write, leftovers: Leftovers) -> None:
     going = leftovers.going
     states: dict[str, Any] = {leftovers.arrival.id: None}
     for key, thing in going.items():
-        if isinstance(thing.content, Character) and thing.reason:
+        if isinstance(thing.content, Character) and thing.can_be_restored:
             states[key] = thing.content.but(archived=True, binned=timezone.now())
         elif not isinstance(thing.content, Page | Place | Leg):
             states[key] = None
@@ -125,13 +124,6 @@ def _remove_states(write: Write, leftovers: Leftovers) -> None:
         states[records.key_of(snapshot.campaign.id, "route")] = Caravan(charted=True)
     snapshot.load(states, object)
     write.save(states, dict.fromkeys(states, write.entry.revision))
-
-
-def _unused_sound_ids(campaign: Campaign, leftovers: Leftovers) -> list[str]:
-    """Returns the adventure's sounds that nothing which stays can play. A page names a sound by its file's name."""
-    text = fold_title(leftovers.staying_text)
-    sounds = [sound for sound in campaign.sounds.all() if sound.id in leftovers.arrival.files]
-    return [sound.id for sound in sounds if sound.id not in text and fold_title(sound.file_name) not in text]
 
 
 def _delete_unused_files(campaign: Campaign, file_ids: set[str], sound_ids: list[str]) -> None:
@@ -164,7 +156,7 @@ def take_out(seat: Seat, arrival_id: str, options: TakingOut, retry: Retry | Non
         arrival = find_arrival(write.snapshot, arrival_id)
         leftovers = Leftovers(write.snapshot, arrival, options.force)
         file_ids.update(arrival.files)
-        sound_ids.extend(_unused_sound_ids(campaign, leftovers))
+        sound_ids.extend(leftovers.unused_sound_ids())
         kept_for_undo.update(_ids_kept_for_undo(campaign, arrival, after=campaign.revision))
         for revision, named_ids in kept_for_undo.items():
             if named_ids.isdisjoint(leftovers.going):

@@ -58,7 +58,7 @@ def _follow_in_pages(seat: Seat, old_name: str, sound: Sound) -> None:
 def rename(seat: Seat, sound: Sound, name: str) -> None:
     """Renames a sound. Raises InvalidError if another has that name, even in the bin."""
     old_name = sound.name
-    sound.name = name.translate(sounds.LOOKALIKES)
+    sound.name = sounds.linkable(name)
 
     def work(write: Write) -> None:
         all_sounds = write.seat.require_gm().campaign.sounds

@@ -139,3 +139,11 @@ def test_a_page_has_a_button_for_the_gm_which_follows_a_rename_and_tells_players
     cast.gm.patch(f"{cast.campaign}sounds/{box.ids['bell']}/", name="Gong [2]")
     assert cast.gm.get(f"pages/{page}/")["body"] == "It tolls. ![[Gong ［2］.wav]]\n\n![[scream.ogg]]"
     assert cast.mei.get(f"pages/{page}/") == seen
+
+
+@pytest.mark.parametrize("name", ["B: Gong", "Gong \U0001f9df\u200d\u2640"])
+def test_a_pages_button_works_whatever_the_sound_is_renamed_to(cast, box, name):
+    page = cast.gm.post(f"{cast.campaign}pages/", title="Tower", body="![[Bell.wav]]")["id"]
+    cast.gm.patch(f"{cast.campaign}sounds/{box.ids['bell']}/", name=name)
+    notes = cast.gm.browser.get(f"/{cast.campaign}live/table_page/?poll&notes={page}&as=gm").json()["regions"]["notes"]
+    assert f"Play once: {name[:4]}" in str(notes)
