@@ -144,3 +144,11 @@ def test_a_campaigns_file_with_a_false_or_missing_sound_adds_nothing(cast, conte
                 target.writestr(name, content)
     assert cast.gm.upload("campaigns/import/", edited.getvalue()).json()["code"] == code
     assert Sound.objects.count() == 1
+
+
+def test_a_sound_that_most_browsers_cannot_play_is_refused_with_advice(cast):
+    # Byte 20 of a WAV says how it is encoded, and these two are ADPCM.
+    compressed_wavs = [wav()[:20] + bytes([encoding]) + wav()[21:] for encoding in (2, 17)]
+    for content in [tone("lossless.m4a"), *compressed_wavs]:
+        reply = upload(cast, content)
+        assert (reply.status_code, reply.json().get("code")) == (400, "unplayable_sound")
