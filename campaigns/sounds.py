@@ -24,7 +24,7 @@ PIECE_BYTES = 256 * 1024
 MOST_SOUNDS = 200
 MP3_BEGINNINGS = (b"ID3", b"\xff")
 MOST_PADDING = 64 * 1024
-UNPLAYABLE_CODECS = ('codecs="alac"', 'codecs="2"', 'codecs="17"')
+UNPLAYABLE_CODECS = ('codecs="alac"', 'codecs="2"', 'codecs="11"')
 """These are Apple Lossless in an M4A, and the two sorts of ADPCM in a WAV. Chrome would play silence."""
 LOOKALIKES = str.maketrans("|[]#^/\\", "｜［］＃＾／＼")
 """These replace the characters that mean something else in `![[bell.mp3]]`."""
@@ -56,12 +56,12 @@ def media_type_of(file: IO[bytes]) -> str:
     except TinyTagException:
         raise InvalidError("bad_sound", field="file") from None
     media_type, _semicolon, codecs = (audio.mime_type or "").partition(";")
+    if codecs.strip() in UNPLAYABLE_CODECS:
+        raise InvalidError("unplayable_sound", field="file")
     # An M4A that was recorded or saved as a stream does not state its length.
     is_empty = not audio.duration and media_type != "audio/mp4"
     if media_type not in Sound.SUFFIX_BY_TYPE or not audio.samplerate or is_empty:
         raise InvalidError("bad_sound", field="file")
-    if codecs.strip() in UNPLAYABLE_CODECS:
-        raise InvalidError("unplayable_sound", field="file")
     return media_type
 
 
