@@ -6,7 +6,7 @@ A sound's bytes are kept in pieces, so that a listener who asks for a part of it
 from codecs import BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from io import SEEK_END, BytesIO
-from pathlib import PureWindowsPath
+from pathlib import PurePosixPath
 from typing import IO
 
 from django.conf import settings
@@ -24,6 +24,8 @@ PIECE_BYTES = 256 * 1024
 MOST_SOUNDS = 200
 MP3_BEGINNINGS = (b"ID3", b"\xff")
 MOST_PADDING = 64 * 1024
+UNPLAYABLE_CODECS = ('codecs="alac"', 'codecs="2"', 'codecs="11"')
+"""These are Apple Lossless in an M4A, and the two sorts of ADPCM in a WAV. Chrome would play silence."""
 LOOKALIKES = str.maketrans("|[]#^/\\", "｜［］＃＾／＼")
 """These replace the characters that mean something else in `![[bell.mp3]]`."""
 
@@ -53,7 +55,9 @@ def media_type_of(file: IO[bytes]) -> str:
         audio = TinyTag.get(file_obj=file, tags=False)  # type: ignore[arg-type]
     except TinyTagException:
         raise InvalidError("bad_sound", field="file") from None
-    media_type, _semicolon, _codecs = (audio.mime_type or "").partition(";")
+    media_type, _semicolon, codecs = (audio.mime_type or "").partition(";")
+    if codecs.strip() in UNPLAYABLE_CODECS:
+        raise InvalidError("unplayable_sound", field="file")
     # An M4A that was recorded or saved as a stream does not state its length.
     is_empty = not audio.duration and media_type != "audio/mp4"
     if media_type not in Sound.SUFFIX_BY_TYPE or not audio.samplerate or is_empty:
@@ -61,13 +65,16 @@ def media_type_of(file: IO[bytes]) -> str:
     return media_type
 
 
-def name_from(path: str) -> str:
-    """Returns the name for a sound that has come as this file: one short line, with no folder and no suffix."""
-    # This sort of path takes both sorts of slash.
-    file = PureWindowsPath(path)
-    name = file.stem if file.suffix.lower() in SOUND_SUFFIXES else file.name
+def linkable(name: str) -> str:
+    """Returns a name in the form that a page can link to: one short line, with nothing that would end the link."""
     printable = "".join(letter if letter.isprintable() else " " for letter in name)
     return printable.translate(LOOKALIKES).strip()[:LONGEST_LABEL].strip() or "♪"
+
+
+def name_from(path: str) -> str:
+    """Returns the name for a sound that has come as this file, with no folder and no suffix."""
+    file = PurePosixPath(path.replace("\\", "/"))
+    return linkable(file.stem if file.suffix.lower() in SOUND_SUFFIXES else file.name)
 
 
 def unused_name(name: str, taken_names: Iterable[str]) -> str:
