@@ -140,9 +140,7 @@ class Delivery:
     def _add_rules(self, write: Write) -> None:
         merger = self.plan.merger
         ruleset = write.snapshot.ruleset
-        if merger.take_rules:
-            ruleset = merger.theirs.following(ruleset)
-        elif merger.entries:
+        if merger.take_rules or merger.entries:
             ruleset = merger.on_arrival(ruleset)
         if ruleset != write.snapshot.ruleset:
             house_rules.save(write, ruleset, also_removed={})

@@ -114,7 +114,7 @@ class Merger:
         self.snapshot = snapshot
         self.take_rules = take_rules
         self.patch = deepcopy(patch)
-        self.patch.pop("withheld", None)
+        withheld: Entries = self.patch.pop("withheld", None) or {}
         self.ours: Ruleset = snapshot.ruleset
         """These are the campaign's rules with what earlier adventures have yet to share, whose keys are taken too."""
         waiting = waiting_entries(snapshot)
@@ -139,6 +139,11 @@ class Merger:
         """These are the campaign's rules once all the entries are in."""
         if not take_rules:
             self._compare()
+        elif withheld:
+            # A campaign that is run again has entries that still wait to be shared. Validating checks them.
+            checked = snapshot.game.ruleset(self._with_switches() | {"withheld": withheld})
+            self.entries = self.theirs.withholding(checked.withheld).withheld
+            self.ruleset = with_entries(self.theirs, self.entries)
         self._check()
 
     def _with_switches(self) -> Rules:
@@ -246,7 +251,9 @@ class Merger:
         return followed
 
     def on_arrival(self, ruleset: Ruleset) -> Ruleset:
-        """Returns the campaign's rules with the foes, and withholding what they or anything `follow` saw will need."""
+        """Returns the campaign's rules once the adventure is in, withholding what its foes and its sheets need."""
+        if self.take_rules:
+            return self.theirs.following(ruleset).withholding(self.entries)
         foes = self.entries.get(FOES, {})
         if foes:
             ruleset = with_entries(ruleset, {FOES: foes})

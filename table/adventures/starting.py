@@ -17,10 +17,11 @@ from core.storage.writes import Retry
 from rules.core.base import Frozen, Label
 from rules.core.ruleset import pick
 from rules.registry import GAMES
-from table.adventures import exporting, material
+from table.adventures import exporting
 from table.adventures.arrivals import PARTS, Part
 from table.adventures.bringing import Brought, Progress, delivering, earlier_answer, no_progress
 from table.adventures.contents import PICTURES_FOLDER, Adventure
+from table.adventures.merging import waiting_entries
 from table.adventures.planning import Plan
 from table.adventures.reading import Opened, open_adventure
 from table.adventures.reruns import Rerun, evening_in
@@ -96,8 +97,8 @@ def _with_all_house_rules(adventure: Adventure, seat: Seat) -> Adventure:
     for section, switches in campaign.game.opening_rules.items():
         for switch in switches:
             rules.setdefault(section, {})[switch] = getattr(getattr(ruleset, section), switch)
-    for section, entries in material.waiting_entries(seat.stored).items():
-        rules.setdefault(section, {}).update(entries)
+    # What this group has not been given is a secret from the next one too.
+    rules["withheld"] = waiting_entries(seat.stored)
 
     files = dict(adventure.files)
     for foe in rules.get("foes", {}).values():
@@ -120,5 +121,5 @@ def run_again(seat: Seat, group: AnotherGroup, retry: Retry | None = None) -> Br
         adventure = rerun.adventure()
     with exporting.packed(adventure) as file, open_adventure(file, source.name) as opened:
         if rerun:
-            return start_with(new_seat, opened, PARTS, retry, set_up=rerun.open)
+            return start_with(new_seat, opened, set(PARTS) - {"library"}, retry, set_up=rerun.open)
         return start_with(new_seat, opened, SHARED_WITH_A_NEW_GROUP, retry)

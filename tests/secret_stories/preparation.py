@@ -5,6 +5,7 @@ import json
 from tests.cast import at
 from tests.pictures import picture
 from tests.sounds import add_sound
+from tests.table.adventures.test_arriving_secret import with_own_content
 from tests.table.adventures.test_bringing import HEAD, adventure, bring
 
 
@@ -51,6 +52,12 @@ def sounds_in_waiting(cast, hero, other, secret):
     cast.gm.do(stage, "play_sound", sound=rain)
     cast.gm.do(stage, "play_sound", sound=scream, once=bool(secret))
     cast.undo()
+    return []
+
+
+def the_library_of_an_adventure(cast, hero, other, secret):
+    """Its sheets need some of its entries, and others wait. All of them have other names in each telling."""
+    bring(cast, with_own_content(cast, ["butler", "cook"][secret]))
     return []
 
 

@@ -314,6 +314,9 @@ def test_an_unused_entry_that_waits_is_exported_and_run_again(cast):
     assert "Ladle" not in json.dumps(cast.mei.get(f"{cast.campaign}ruleset/"))
     assert exported(cast)["adventure.json"]["house_rules"]["items"].keys() == {"bucket", "ladle"}
     again = cast.gm.post(f"{cast.campaign}run-again/", name="Again")["campaign"]
+    assert "ladle" not in cast.gm.get(f"campaigns/{again}/ruleset/")["items"]
+    [arrival] = cast.gm.get(f"campaigns/{again}/adventures/")["results"]
+    cast.gm.post(f"campaigns/{again}/adventures/{arrival['id']}/share/", part="library")
     assert cast.gm.get(f"campaigns/{again}/ruleset/")["items"].keys() >= {"bucket", "ladle"}
 
 
