@@ -209,7 +209,7 @@ class Character(KnownInParts):
     apart: dict[Key, Acquaintance] = {}
     last_seen_apart: dict[Key, Self] = {}
     untold: dict[str, Acquaintance] = {}
-    """By user id, what a player learned of this NPC while the party was split, and those now with them do not know."""
+    """By user id, what a member learned of it while the party was split, and those now with them do not know."""
     last_seen_untold: dict[str, Self] = {}
     volumes: dict[Key, tuple[Key, ...]] = {}
     """For each history, the ids of the volumes that hold its older lines, oldest first."""
@@ -277,7 +277,7 @@ class Character(KnownInParts):
 
     def as_known_by(self, user_ids: Sequence[str | None]) -> Self:
         """Returns an NPC as some players know it, if they all learned the same of it apart from the others."""
-        if not self.untold or self.owner:
+        if not self.untold or self.owner or not self.npc:
             return self
         by_player = self.untold_by_player()
         known = [by_player.get(user_id or "") for user_id in user_ids]
@@ -300,17 +300,21 @@ class Character(KnownInParts):
         if self.last_seen is None or viewer.controls(self):
             return self
         if not self.npc:
-            return self.as_remembered()
+            return self.as_remembered(viewer.id)
         seen = self.last_seen
         return self.but(sheet=seen.sheet, effects=seen.effects, growth=seen.growth, volumes=seen.volumes)
 
-    def as_remembered(self) -> Self:
-        """Returns the character as it is listed for a group of a split party. One that was never met is hidden."""
+    def as_remembered(self, user_id: str | None = None) -> Self:
+        """Returns the character as it is listed for a group of a split party. One that was never met is hidden.
+
+        A member who has come from another group may have a memory of their own.
+        """
         if self.last_seen is None:
             return self
         if self.npc and not self.owner:
             return self.model_copy(update={name: getattr(self.last_seen, name) for name in SEEN_AT_A_GLANCE})
-        return self.last_seen.model_copy(update={name: getattr(self, name) for name in OUTSIDE_THE_STORY})
+        copy = self.last_seen_untold.get(user_id or "", self.last_seen)
+        return copy.model_copy(update={name: getattr(self, name) for name in OUTSIDE_THE_STORY})
 
     @property
     def portraits(self) -> list[str | None]:

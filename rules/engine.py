@@ -11,7 +11,7 @@ from rules.core.base import View
 from rules.core.commands.base import Command
 from rules.core.game import Game
 from rules.core.groups.commands import GroupCommand
-from rules.core.groups.namesakes import tell_apart_after_regrouping
+from rules.core.groups.companions import follow_companions
 from rules.core.groups.regrouping import regroup
 from rules.core.groups.untold import follow_meetings
 from rules.core.groups.witnesses import assign_encounters, follow_in_every_group
@@ -35,7 +35,6 @@ def apply(
     for command in commands:
         if isinstance(command, GroupCommand):
             regroup(play, command)
-            tell_apart_after_regrouping(play, world)
             # What the groups knew until now has been handed on, so only later changes are looked for.
             world = play.stored_world()
             # The play goes on with copies, or its later changes would show in that world too.
@@ -60,6 +59,7 @@ def apply(
         remember_changes(play, earlier_play)
         update_last_seen(play, earlier_play)
         follow_meetings(play, earlier_play)
+        follow_companions(play, earlier_play)
     return outcome(play)
 
 

@@ -29,9 +29,16 @@ class World:
     """Every other state is here: by its id or, where a campaign has just one, by the name of its kind."""
     gms: Collection[str] = ()
     """These are the user ids of the GMs."""
+    spectators: Collection[str] = ()
 
     @classmethod
-    def of(cls, parts: Mapping[str, Any], players: Mapping[str, str], gms: Collection[str] = ()) -> "World":
+    def of(
+        cls,
+        parts: Mapping[str, Any],
+        players: Mapping[str, str],
+        gms: Collection[str] = (),
+        spectators: Collection[str] = (),
+    ) -> "World":
         """Returns the world that is made of these states. It is the reverse of `parts`."""
         characters = {}
         encounters = {}
@@ -46,7 +53,11 @@ class World:
                 singles[key] = state
             else:
                 others[key] = state
-        return cls(characters, encounters, players=players, others=others, gms=gms, **singles)
+        return cls(characters, encounters, players=players, others=others, gms=gms, spectators=spectators, **singles)
+
+    def with_parts(self, parts: Mapping[str, Any]) -> "World":
+        """Returns a world with the same members, and these states in place of its own."""
+        return World.of(parts, self.players, self.gms, self.spectators)
 
     def known_to(self, character: Character) -> Readers:
         """Returns who may know of a character. One who lies in ambush in a fight is known only to their owner."""

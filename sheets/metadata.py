@@ -56,6 +56,7 @@ def merge(change: Write, character_id: str, patch: dict[str, Any]) -> None:
     if len(text.encode()) > MOST_KILOBYTES * 1024:
         raise TooLargeError("too_large", field="metadata", most=f"{MOST_KILOBYTES} KB")
 
-    notes_apart.keep_from_other_groups(change, note, text, note.version)
+    notes_apart.keep_from_other_groups(change, note, text, note.version + 1)
+    note.version += 1
     note.text = text
     note.save()

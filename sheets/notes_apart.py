@@ -2,7 +2,7 @@
 
 Texts are outside undo, so a character's `last_seen` cannot hold them. When one is written while the party is split, it
 gets a further row for each group, and one for the whole table. A group's id lasts for one spell apart, so those rows
-count for nothing once the party has rejoined.
+count for nothing once the party has rejoined. Someone who has changed groups gets a row too, under their `Departure`.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,23 @@ def _rows_by_group(snapshot: Snapshot, stored_notes: Sequence[Note], kind: str) 
     return rows if snapshot.groups.rest_id in rows else {}
 
 
+def _brought_along(snapshot: Snapshot, rows: dict[str, Note], user_id: str | None) -> list[Note]:
+    """Returns what a member knew of a text in the groups that they have left."""
+    known = []
+    for departure in reversed(snapshot.groups.rest.departures):
+        if departure.user != user_id:
+            continue
+        if departure.id in rows:
+            return [*known, rows[departure.id]]
+        # The text has not been written since they left, so that group knows no more than it did then.
+        known.append(rows.get(departure.group) or rows[COMMON])
+    return known
+
+
+def _newest(notes: Sequence[Note]) -> Note:
+    return max(notes, key=lambda note: note.version)
+
+
 def last_seen(
     snapshot: Snapshot, stored_notes: Sequence[Note], viewer: Viewer, character: Character, kind: str
 ) -> Note | None:
@@ -30,7 +47,9 @@ def last_seen(
     if snapshot.groups.of_character(character) == viewer.group:
         return None
     rows = _rows_by_group(snapshot, stored_notes, kind)
-    return rows.get(viewer.group) or rows.get(COMMON)
+    if not rows:
+        return None
+    return _newest([rows.get(viewer.group) or rows[COMMON], *_brought_along(snapshot, rows, viewer.id)])
 
 
 def _keys_told(change: Write, character_id: str, keys: Sequence[str]) -> list[str]:
@@ -57,11 +76,14 @@ def keep_from_other_groups(change: Write, note: Note, text: str, version: int) -
     keys = [COMMON, *snapshot.groups.ids]
     told_keys = _keys_told(change, note.character_id, keys)
 
+    known_by_key = {key: earlier_rows.get(key) or earlier_rows.get(COMMON) or note for key in keys}
+    known_by_key |= dict.fromkeys(told_keys, Note(text=text, version=version))
+    latest_departures = {departure.user: departure.id for departure in snapshot.groups.rest.departures}
+    for user_id, key in latest_departures.items():
+        known_by_key[key] = _newest(_brought_along(snapshot, earlier_rows, user_id)) if earlier_rows else note
+
     rows = []
-    for key in keys:
-        known = earlier_rows.get(key) or earlier_rows.get(COMMON) or note
-        if key in told_keys:
-            known = Note(text=text, version=version)
+    for key, known in known_by_key.items():
         rows.append(Note(character_id=note.character_id, kind=kind, player=key, text=known.text, version=known.version))
 
     added_bytes = sum(len(row.text.encode()) for row in rows) - sum(len(row.text.encode()) for row in stored_rows)

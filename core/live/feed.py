@@ -12,7 +12,6 @@ from core.live.audience import Audience
 from core.live.messages import Change, Frame, Frames, Saved, SavedElsewhere, Subscription
 from core.live.pages import PAGES
 from core.live.renderer import Renderer
-from core.models import Campaign
 from core.seats import viewer_for
 from core.storage import log_lines, sql
 from core.storage.memo import Results
@@ -120,7 +119,10 @@ class Feed:
     def entries(self, stream: Subscription, after: int, newest: int) -> tuple[int, bytes]:
         """Returns the revision that the next page of the log reaches, and that page as an event of the API's stream."""
         try:
-            campaign = Campaign.objects.get(id=self.campaign_id)
+            campaign = sql.campaign(self.campaign_id)
+            if campaign is None:
+                # The drawing that follows its deletion ends the stream.
+                return newest, b""
             with translation.override(stream.language):
                 viewer = viewer_for(stream.user, stream.role)
             unsent = log.listed(campaign, viewer).filter(revision__gt=after, revision__lte=newest)

@@ -92,6 +92,13 @@ class Hub:
             return []
         return [listener.subscription for listener in list(room.listeners) if not listener.is_hidden]
 
+    def session_keys(self) -> dict[str, set[str]]:
+        """Returns the keys of the sessions that have a socket open here, by campaign."""
+        return {
+            campaign_id: {each.subscription.session for each in room.listeners if each.subscription.session}
+            for campaign_id, room in self._rooms.items()
+        }
+
     def change_options(self, listener: Listener, options: PageOptions) -> None:
         """Has an open page drawn again, if its reader has chosen to look at something else."""
         if listener.ended or options == listener.subscription.options:

@@ -72,10 +72,18 @@ def keep_reporting(stopping: Event) -> None:
             close_old_connections()
 
 
+def _forget_idle_campaigns(now: float) -> None:
+    for campaign_id, reports in list(_reports.items()):
+        if all(until <= now for until, _ in reports.values()):
+            del _reports[campaign_id]
+
+
 def _keep(campaign_id: str, report: Lookers) -> None:
     """Stores a report in place of its source's last one, and forgets the campaign's reports that have run out."""
     now = monotonic()
     with _changing_reports:
+        if campaign_id not in _reports:
+            _forget_idle_campaigns(now)
         # Readers take no lock, so the dictionary that they may be reading is replaced and never changed.
         reports = _reports.get(campaign_id, {}) | {report.source: (now + report.seconds, report)}
         current = {source: (until, kept) for source, (until, kept) in reports.items() if until > now and kept.users}

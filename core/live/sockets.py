@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 from django.urls import Resolver404, resolve
 from pydantic import ValidationError
 
-from core.live import presence
+from core.live import expiry, presence
 from core.live.feed import Feed
 from core.live.handoff import App, MarkerCatcher, Message, Receive, Send
 from core.live.hub import HUB
@@ -77,6 +77,7 @@ async def _serve(listener: Listener, receive: Receive, send: Send) -> None:
     await send({"type": "websocket.accept"})
     reader = asyncio.create_task(_read_wishes(listener, receive))
     presence.note_arrival(listener.subscription)
+    expiry.watch()
     try:
         await HUB.stream(listener, Feed, partial(_send_text, send))
         # The reader is done only if the socket has been closed, or the page has sent nonsense.

@@ -77,9 +77,9 @@ class Snapshot:
         """Returns the campaign as a viewer's group knows it. A GM who has chosen none gets what any group knows."""
         if not self.groups.groups or (viewer.gm and viewer.group is None):
             return self.stored
-        # A player who has a character in another group sees it as it is, and those beside them must not.
-        owner_id = viewer.id if viewer.id in _absent_owners(self.stored, viewer.group) else None
-        return _group_snapshot(self.stored, viewer.group, viewer.gm, owner_id)
+        # A player may have a character in another group, or have come from one. Those beside them must not see more.
+        user_id = viewer.id if viewer.id in _better_informed(self.stored, viewer.group) else None
+        return _group_snapshot(self.stored, viewer.group, viewer.gm, user_id)
 
     def as_saved(self) -> "Snapshot":
         """Returns the campaign as it is after a write has changed some of these records, without reading it again."""
@@ -239,6 +239,10 @@ class Snapshot:
     def gm_ids(self) -> tuple[str, ...]:
         return tuple(member.user_id for member in self.members if member.role == Role.GM)
 
+    @cached_property
+    def spectator_ids(self) -> tuple[str, ...]:
+        return tuple(member.user_id for member in self.members if member.role == Role.SPECTATOR)
+
     def character(self, key: str, viewer: Viewer) -> Character:
         """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
         known = viewer.known_among(self.load([key], Character).values())
@@ -275,7 +279,7 @@ class Snapshot:
         for kind in KINDS.values():
             if kind.companions:
                 states.update(kind.companions(self, states))
-        return World.of(states, self.players, self.gm_ids)
+        return World.of(states, self.players, self.gm_ids, self.spectator_ids)
 
     @once_a_revision
     def _world_of_encounter(self, encounter_id: str) -> World:
@@ -323,13 +327,13 @@ class GroupSnapshot(Snapshot):
     Pages and the API read through this, so none of them has to ask who has met whom. It reads no record again.
     """
 
-    def __init__(self, stored: Snapshot, group_id: str | None, gm: bool, owner_id: str | None) -> None:
+    def __init__(self, stored: Snapshot, group_id: str | None, gm: bool, user_id: str | None) -> None:
         super().__init__(stored.campaign)
         self._stored = stored
         self._group_id = group_id
         self._gm = gm
-        self._owner_id = owner_id
-        self.viewpoint = (group_id, gm, owner_id)
+        self._user_id = user_id
+        self.viewpoint = (group_id, gm, user_id)
         self.memo = stored.memo
         self.members = stored.members
         self._records = stored._records
@@ -373,9 +377,9 @@ class GroupSnapshot(Snapshot):
         if self._gm and isinstance(state, Encounter):
             return state
         state = as_known_to(state, self._group_id)
-        if self._gm or not isinstance(state, Character) or (state.owner and state.owner == self._owner_id):
+        if self._gm or not isinstance(state, Character) or (state.owner and state.owner == self._user_id):
             return state
-        return state.as_remembered()
+        return state.as_remembered(self._user_id)
 
 
 @once_a_revision
@@ -388,15 +392,16 @@ def _remembered(stored: Snapshot) -> list[Character]:
 
 
 @once_a_revision
-def _absent_owners(stored: Snapshot, group_id: str | None) -> set[str]:
-    """Returns the ids of the players of the characters that a group knows only as it last saw them."""
+def _better_informed(stored: Snapshot, group_id: str | None) -> set[str]:
+    """Returns the ids of those who play, or remember on their own, a character that a group has lost sight of."""
     out_of_date = [character for character in _remembered(stored) if character.knowledge_of(group_id).last_seen]
-    return {character.owner for character in out_of_date if character.owner}
+    user_ids = {character.owner for character in out_of_date if character.owner}
+    return user_ids.union(*(each.untold for each in out_of_date if each.owner or not each.npc))
 
 
 @once_a_revision
-def _group_snapshot(stored: Snapshot, group_id: str | None, gm: bool, owner_id: str | None) -> Snapshot:
-    return GroupSnapshot(stored, group_id, gm, owner_id)
+def _group_snapshot(stored: Snapshot, group_id: str | None, gm: bool, user_id: str | None) -> Snapshot:
+    return GroupSnapshot(stored, group_id, gm, user_id)
 
 
 def preload_together(snapshots: Sequence[Snapshot]) -> None:

@@ -68,9 +68,11 @@ class BoardState(RealBoard):
         has_own_memory = trail is not None and trail.unshared != 0
         return character_id in self.party and (character_id in self.hidden or has_own_memory)
 
-    def with_sight_of(self, character_ids: Iterable[str]) -> "BoardState":
-        """Returns the board for a player who also has what these members see or remember, and keep to themselves."""
+    def with_sight_of(self, character_ids: Iterable[str], user_id: str | None = None) -> "BoardState":
+        """Returns the board for a user who also has what these members see or remember, and keep to themselves."""
         scouts = tuple(member_id for member_id in character_ids if self._knows_more(member_id))
+        if user_id and user_id in self.trails:
+            scouts += (user_id,)
         if not scouts:
             return self
         trails = tuple(self.trails.values())

@@ -138,14 +138,17 @@ def cells_lost(play: Play, earlier_play: Play) -> dict[str, Cells]:
     return by_map
 
 
-def keep_own_memories(play: Play, earlier_play: Play) -> None:
-    """Lets the characters who have come from an earlier group keep what it had seen, and their present one has not."""
+def keep_own_memories(play: Play, earlier_play: Play, onlooker_ids: Sequence[str]) -> None:
+    """Lets those who have come from an earlier group keep what it had seen, and their present one has not.
+
+    `onlooker_ids` are those of its members who have no character to remember by, such as spectators.
+    """
     earlier_ids = {character.id for character in earlier_play.party_here}
+    character_ids = [character.id for character in play.party_here if character.id in earlier_ids]
     for map_id, lost in cells_lost(play, earlier_play).items():
         view = _view_of(play, map_id)
-        for character in play.party_here:
-            if character.id in earlier_ids:
-                memory.remember_alone(play, view, character.id, lost)
+        for keeper_id in (*character_ids, *onlooker_ids):
+            memory.remember_alone(play, view, keeper_id, lost)
 
 
 def tell_of(play: Play, map_id: str, area: Cells) -> None:

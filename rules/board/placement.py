@@ -89,6 +89,7 @@ class Trail(MapState):
     edition: Key
     """This is the edition of the board that the trail was left on."""
     character: Key
+    """A member who has no character keeps their `unshared` cells in a trail that has their user id here."""
     cell: StoredCell | None = None
     """This is None if the token has been put somewhere since it last walked."""
     sprung: tuple[Key, ...] = ()

@@ -145,7 +145,7 @@ def own_view(play: Play, board_state: BoardState) -> BoardState:
     if play.by.gm:
         return board_state
     own_ids = [character_id for character_id in board_state.party if play.by.controls(play[character_id])]
-    return board_state.with_sight_of(own_ids)
+    return board_state.with_sight_of(own_ids, play.by.id)
 
 
 def visible_cell_of(play: Play, board_state: BoardState, character_id: str) -> Cell | None:

@@ -64,6 +64,7 @@ class Play(Generic[C_co, R_co, E_co]):
         self.adopt(world)
         self.players = world.players
         self.gms = world.gms
+        self.spectators = world.spectators
         self.encounter_id: str | None = None
         """This is the id of `fight`. It is None for a command that is addressed to no encounter."""
         self.map_id: str | None = None
@@ -111,7 +112,7 @@ class Play(Generic[C_co, R_co, E_co]):
         if self._viewpoint is None:
             return self.world
         states = self._viewpoint.to_store(self.world.parts(), seen_by_all or self.is_for_every_group)
-        return World.of(states, self.players, self.gms)
+        return World.of(states, self.players, self.gms, self.spectators)
 
     @property
     def group(self) -> str | None:
@@ -134,7 +135,7 @@ class Play(Generic[C_co, R_co, E_co]):
     def world(self) -> World:
         """Returns the world with the changes that have been made so far."""
         stash = self.party_stash
-        return World(self.characters, self.encounters, self.clock, self.players, stash, self.others, self.gms)
+        return World(self.characters, self.encounters, self.clock, self.players, stash, self.others, self.gms, self.spectators)
 
     @property
     def stash(self) -> Stash:
@@ -303,7 +304,7 @@ class Play(Generic[C_co, R_co, E_co]):
         character = self.characters[character_id]
         if self._viewpoint is None or self.by.controls(character):
             return character
-        return character.as_remembered()
+        return character.as_remembered(self.by.id)
 
     def check_gm(self) -> None:
         """Raises ForbiddenError unless the sender is a GM."""

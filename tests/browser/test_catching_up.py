@@ -129,6 +129,9 @@ def test_a_short_talk_beside_a_map_opens_on_the_new_line_and_other_pages_learn_t
     laptop.set_viewport_size({"width": 1280, "height": 760})
     laptop.goto(f"/{cast.campaign}table/")
     expect(line(laptop, first).get_by_text("The new line")).to_be_in_viewport(ratio=0.5)
+    expect(laptop.locator("#newest")).to_be_visible()
+    overlap = "lines.getBoundingClientRect().bottom - newest.getBoundingClientRect().top"
+    assert laptop.evaluate(overlap) < 1
     press(laptop, "To the newest line")
     expect(laptop.locator("[data-opens=main] b")).to_be_hidden()
     second_tab = laptop.context.new_page()

@@ -46,7 +46,7 @@ def share(play: Play, backlogs: list[Backlog]) -> None:
             untold.tell_of(play, npc_id, acquaintance)
         fight_ids += [fight_id for fight_id in backlog.fights if fight_id in play.encounters]
 
-    here = [user_id for user_id in play.players if untold.is_here(play, user_id)]
+    here = untold.members_here(play)
     for fight_id in fight_ids:
         fight = play.encounters[fight_id]
         # Someone who was there may have gone to a third group, which is not told.

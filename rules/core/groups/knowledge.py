@@ -6,14 +6,30 @@ fields, so that the rules and the views, which know of only one party, work unch
 ordinary fields have all the groups' knowledge pooled.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 from rules.core.base import Frozen
 from rules.core.remembered import remembered
 
 COMMON = "all"
 """This key stands beside the groups' ids, for what the whole table knows. The shared screen shows that."""
+
+
+class Meeting(NamedTuple):
+    """People of several groups have just come together, by a move or a rejoining."""
+
+    key: str
+    """This is the key of the group that they are in now."""
+    keys: Sequence[str]
+    """These are the keys of all the groups that there are now."""
+    earlier_ids: Sequence[str | None]
+    """They come from these groups."""
+    homes: Mapping[str, Sequence[str]]
+    """For each player and spectator of the campaign, these are the groups that they were in before."""
+    present: Sequence[str]
+    """These members are in the group now."""
+    is_shared: bool
 
 
 class Knowledge(Frozen):
@@ -64,6 +80,10 @@ class KnownInParts(Frozen):
     def continues(self, earlier: Self) -> bool:
         """Returns whether what was known of an earlier state with this id still counts."""
         return True
+
+    def after_meeting(self, earlier: Any, meeting: Meeting) -> Self:
+        """Returns the stored state after a meeting. One that has news to keep from some who meet overrides this."""
+        return self
 
     def knowledge_of(self, group_id: str | None) -> Any:
         """Returns what a group knows or, with None, what the whole table does."""

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from rules.board import gathering, meeting
 from rules.board.memory import remember_view
 from rules.board.stored import MapState
-from rules.core.groups import backlog, untold
+from rules.core.groups import backlog, companions, untold
 from rules.core.groups.commands import GroupCommand, Regroup, Rejoin, Split
-from rules.core.groups.knowledge import COMMON, KnownInParts
+from rules.core.groups.knowledge import COMMON, KnownInParts, Meeting
+from rules.core.groups.namesakes import tell_apart_after_regrouping
 from rules.core.groups.state import Groups, groups_in
 from rules.core.groups.witnesses import witness_of
 from rules.core.parts.cards import CARDS
@@ -37,8 +38,8 @@ def _origins(play: Play, before: Groups) -> Origins:
     return origins
 
 
-class Silence(NamedTuple):
-    """People of several groups have come together, and have not told each other what happened."""
+class Reunion(NamedTuple):
+    """People of several groups have come together. It is a silence if they do not tell each other what happened."""
 
     group_id: str | None
     """They are now in this group. None stands for a party that is whole again."""
@@ -46,23 +47,23 @@ class Silence(NamedTuple):
     """They come from these groups. The first is the one whose scene they all see."""
 
 
-def _silence_after(play: Play, command: GroupCommand, earlier_play: Play, origins: Origins) -> Silence | None:
+def _silence_after(play: Play, command: GroupCommand, earlier_play: Play, origins: Origins) -> Reunion | None:
     """Returns who has met without sharing, if a command has brought anyone together in that way."""
     before = earlier_play.groups
     if isinstance(command, Rejoin) and not command.share:
         earlier_ids = origins[play.groups.rest_id or COMMON]
         has_anyone_stayed = any(before.of_character(member) == before.rest.id for member in play.party)
-        return Silence(play.groups.rest_id, earlier_ids if has_anyone_stayed else earlier_ids[::-1])
+        return Reunion(play.groups.rest_id, earlier_ids if has_anyone_stayed else earlier_ids[::-1])
     if isinstance(command, Split):
         group_id = play.groups.ids[-1]
-        return Silence(group_id, [None, *origins[group_id]]) if len(origins[group_id]) > 1 else None
+        return Reunion(group_id, [None, *origins[group_id]]) if len(origins[group_id]) > 1 else None
     if isinstance(command, Regroup):
         destination = play.groups.find(command.group)
         assert destination
         # A character whom nobody plays has no player to tell or to be told.
         homes = earlier_play.groups_of(play[key] for key in command.characters if play[key].owner)
         others = [home for home in homes if home != destination.id]
-        return Silence(destination.id, [destination.id, *others]) if others else None
+        return Reunion(destination.id, [destination.id, *others]) if others else None
     return None
 
 
@@ -79,7 +80,7 @@ def _with_heirs(fight: Encounter, origins: Origins) -> Encounter:
     return fight.but(groups=tuple(heirs))
 
 
-def _kept_to_witnesses(play: Play, fight: Encounter, earlier: Encounter, before: Groups, met: Silence) -> Encounter:
+def _kept_to_witnesses(play: Play, fight: Encounter, earlier: Encounter, before: Groups, met: Reunion) -> Encounter:
     """Returns a fight that is over as it follows those who know of it, and is kept from those whom they meet."""
     was_there = [group_id in earlier.groups for group_id in met.earlier_ids if group_id]
     if not any(was_there):
@@ -88,13 +89,13 @@ def _kept_to_witnesses(play: Play, fight: Encounter, earlier: Encounter, before:
         fight = fight.but(groups=(*fight.groups, met.group_id))
     if all(was_there) or fight.witnesses is not None:
         return fight
-    players = []
-    for user_id in play.players:
+    witnesses = []
+    for user_id in untold.audience(play):
         if set(before.of_member(user_id, play.party)).intersection(earlier.groups):
-            players.append(user_id)
+            witnesses.append(user_id)
     for group_id in earlier.groups:
         backlog.note_fight(play, group_id, fight.id)
-    return fight.but(witnesses=tuple(players))
+    return fight.but(witnesses=tuple(witnesses))
 
 
 def _store_every_view(play: Play) -> None:
@@ -105,7 +106,7 @@ def _store_every_view(play: Play) -> None:
         play.adopt(witness.stored_world())
 
 
-def _hand_on(play: Play, earlier_world: World, origins: Origins, silence: Silence | None) -> None:
+def _hand_on(play: Play, earlier_world: World, origins: Origins, silence: Reunion | None) -> None:
     """Gives each group the pooled knowledge, the fights and the cards of those that it has come from."""
     before = groups_in(earlier_world.others)
     map_origins = dict(origins)
@@ -128,7 +129,7 @@ def _hand_on(play: Play, earlier_world: World, origins: Origins, silence: Silenc
         states[CARDS] = play.game.card_table.regrouped(play, earlier_world.others[CARDS], states[CARDS])
     # Their backlogs may have grown meanwhile.
     states["groups"] = play.groups
-    play.adopt(World.of(states, world.players, world.gms))
+    play.adopt(world.with_parts(states))
 
 
 def _adopt_knowledge(play: Play, witness: Play) -> None:
@@ -140,15 +141,16 @@ def _adopt_knowledge(play: Play, witness: Play) -> None:
         if witness.group and isinstance(known, KnownInParts) and states[key] is not earlier[key]:
             by_group = {each: earlier[key].knowledge_of(each) for each in (COMMON, *play.groups.ids)}
             states[key] = known.stored_with(by_group | {witness.group: known.knowledge_type.of(known)})
-    play.adopt(World.of(states, world.players, world.gms))
+    play.adopt(world.with_parts(states))
 
 
-def _meet_in_silence(play: Play, earlier_world: World, silence: Silence) -> None:
+def _meet_in_silence(play: Play, earlier_world: World, silence: Reunion) -> None:
     """Leaves those who have met, and do not share what happened, with only what they all know."""
     group_plays = [witness_of(play, earlier_world, group_id) for group_id in silence.earlier_ids]
     together = witness_of(play, play.stored_world(), silence.group_id)
     untold.forget_what_not_all_know(together, group_plays, earlier_world)
     meeting.forget_what_not_all_know(together, group_plays)
+    companions.forget_what_the_host_did_not_know(together, group_plays[0])
     for group_play in group_plays:
         backlog.note_losses(together, group_play)
     _adopt_knowledge(play, together)
@@ -160,14 +162,38 @@ def _share_backlogs(play: Play, before: Groups, meeting_ids: list[str]) -> None:
     _adopt_knowledge(play, together)
 
 
+def _tell_states(play: Play, earlier_world: World, met: Reunion, is_shared: bool) -> None:
+    """Lets each state that keeps its own record of who knows what, such as a game's missions, follow a meeting."""
+    before = groups_in(earlier_world.others)
+    world = play.stored_world()
+    news = Meeting(
+        key=met.group_id or COMMON,
+        keys=(COMMON, *play.groups.ids),
+        earlier_ids=met.earlier_ids,
+        homes={user_id: before.of_member(user_id, play.party) for user_id in untold.audience(play)},
+        present=untold.members_here(witness_of(play, world, met.group_id)),
+        is_shared=is_shared,
+    )
+    states = world.parts()
+    for key, earlier in earlier_world.others.items():
+        state = states.get(key)
+        if isinstance(state, KnownInParts):
+            states[key] = state.after_meeting(earlier, news)
+    play.adopt(world.with_parts(states))
+
+
 def _keep_own_knowledge(play: Play, earlier_world: World) -> None:
-    """Lets each player keep what they knew, if those whom they are now with do not know it."""
+    """Lets each member keep what they knew, if those whom they are now with do not know it."""
     before = groups_in(earlier_world.others)
     for group_id in play.groups.ids or (None,):
         witness = witness_of(play, play.stored_world(), group_id)
         untold.keep_own_acquaintances(witness, earlier_world, before)
+        companions.keep_own_companions(witness, earlier_world)
+        onlookers = set(untold.members_here(witness)) - {member.owner for member in play.party} - set(play.gms)
         for earlier_id in before.ids:
-            meeting.keep_own_memories(witness, witness_of(play, earlier_world, earlier_id))
+            earlier_witness = witness_of(play, earlier_world, earlier_id)
+            from_there = sorted(onlookers.intersection(untold.members_here(earlier_witness)))
+            meeting.keep_own_memories(witness, earlier_witness, from_there)
         play.adopt(witness.stored_world())
 
 
@@ -195,8 +221,13 @@ def regroup(play: Play, command: GroupCommand) -> None:
     _hand_on(play, earlier_world, origins, silence)
     if silence:
         _meet_in_silence(play, earlier_world, silence)
+        _tell_states(play, earlier_world, silence, is_shared=False)
     elif isinstance(command, Rejoin):
-        _share_backlogs(play, before, origins[play.groups.rest_id or COMMON])
+        meeting_ids = origins[play.groups.rest_id or COMMON]
+        _share_backlogs(play, before, meeting_ids)
+        _tell_states(play, earlier_world, Reunion(play.groups.rest_id, meeting_ids), is_shared=True)
     if before.groups:
         _keep_own_knowledge(play, earlier_world)
+        companions.note_departures(play, before)
         _gather_tokens(play, earlier_world)
+        tell_apart_after_regrouping(play, earlier_world)

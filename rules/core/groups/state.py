@@ -32,6 +32,14 @@ class Backlog(Frozen):
         return [*self.cells, *self.npcs, *self.fights]
 
 
+class Departure(Frozen):
+    """A member has left a group, and has taken along what it knew then."""
+
+    id: Key
+    user: str
+    group: Key
+
+
 class Group(Frozen):
     """Some characters who are together. Its id is also that of its `GroupStage`."""
 
@@ -45,6 +53,8 @@ class Group(Frozen):
     """These users went with the group. A character that one of them makes later is in it, and they stay in it if they
     lose their last. So nobody can listen to another group by making or archiving a character."""
     backlog: Backlog = Backlog()
+    departures: tuple[Departure, ...] = ()
+    """The rest keep these for all the groups, oldest first."""
 
 
 class Groups(Frozen):

@@ -74,8 +74,18 @@ def _with_untold(npc: Character, user_id: str, acquaintance: Acquaintance) -> Ch
 
 
 def is_here(play: Play, user_id: str) -> bool:
-    """Returns whether a player is in the play's group, or else in a party that is together."""
+    """Returns whether a member is in the play's group, or else in a party that is together."""
     return not play.groups.groups or play.group in play.groups.of_member(user_id, play.party)
+
+
+def audience(play: Play) -> list[str]:
+    """Returns the ids of the players and the spectators."""
+    return [*play.players, *play.spectators]
+
+
+def members_here(play: Play) -> list[str]:
+    """Returns the ids of the players and the spectators who are in the play's group."""
+    return [user_id for user_id in audience(play) if is_here(play, user_id)]
 
 
 def _best_known(npc: Character, earlier: Character, user_id: str, group_ids: Sequence[str]) -> Acquaintance:
@@ -93,10 +103,8 @@ def _best_known(npc: Character, earlier: Character, user_id: str, group_ids: Seq
 
 
 def keep_own_acquaintances(play: Play, earlier_world: World, earlier_groups: Groups) -> None:
-    """Lets each player in the play's group keep what they knew of NPCs before the groups changed."""
-    for user_id in play.players:
-        if not is_here(play, user_id):
-            continue
+    """Lets each member of the play's group keep what they knew of NPCs before the groups changed."""
+    for user_id in members_here(play):
         group_ids = earlier_groups.of_member(user_id, play.party)
         for earlier in _npcs_known_apart(earlier_world):
             npc = play[earlier.id]
@@ -131,20 +139,29 @@ def tell_of(play: Play, npc_id: str, told: Acquaintance) -> None:
     play.put(npc.with_untold(by_player))
 
 
+def report_new_name(play: Play, before: str, after: str, user_ids: Sequence[str]) -> None:
+    """Tells some members that a foe has another number. It goes by name alone, since their party may not know it."""
+    play.emit("renamed", character=after, before=before, only=tuple(user_ids))
+
+
 def follow_meetings(play: Play, earlier_play: Play) -> None:
     """Brings what each player knows alone up to date with what their party has seen in a command."""
     for npc in list(play.characters.values()):
         earlier = earlier_play.characters.get(npc.id, npc)
-        if not npc.untold or earlier.exposure == npc.exposure == "hidden":
+        if not npc.untold or not is_stranger(npc) or earlier.exposure == npc.exposure == "hidden":
             continue
+        renumbered: dict[str, list[str]] = {}
         for user_id, own in npc.untold_by_player().items():
             if not is_here(play, user_id):
                 continue
             updated = own.after_seeing(earlier, npc)
             if earlier.exposure == "hidden":
                 updated = updated.but(last_seen=npc.last_seen)
-                if npc.extra:
+                if npc.extra and npc.name != own.name:
                     # The party may have given its old number to another foe.
                     updated = updated.but(name=npc.name)
+                    renumbered.setdefault(own.name, []).append(user_id)
             if updated != own:
                 play.put(_with_untold(play[npc.id], user_id, updated))
+        for old_name, user_ids in renumbered.items():
+            report_new_name(play, old_name, npc.name, user_ids)

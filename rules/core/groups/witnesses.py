@@ -9,6 +9,7 @@ from rules.board.sightings import notice_on_shown_maps
 from rules.board.standing import is_stranger
 from rules.characters import SEEN_AT_A_GLANCE, Character, Viewer
 from rules.core.events import Event
+from rules.core.groups.companions import follow_companions
 from rules.core.groups.namesakes import tell_apart
 from rules.core.groups.untold import follow_meetings
 from rules.core.play import Play
@@ -148,6 +149,7 @@ def _follow_in(play: Play, before: World, group_id: str | None) -> None:
     update_last_seen(witness, earlier_witness)
     _miss_what_happened_elsewhere(witness, earlier_witness, was_there)
     follow_meetings(witness, earlier_witness)
+    follow_companions(witness, earlier_witness)
 
     play.adopt(witness.stored_world())
     play.relied_on |= witness.relied_on

@@ -1,13 +1,14 @@
 """The film that a team is in, or has last come back from. `commands/films.py` changes it."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from pydantic import Field
 
 from rules.characters import Viewer
 from rules.core.base import Frozen, Key, Label, Line, View
 from rules.core.events import GM_ONLY, Readers
-from rules.core.groups.knowledge import Knowledge, KnownInParts
+from rules.core.groups.knowledge import Knowledge, KnownInParts, Meeting
 from rules.core.parts.films import FILM
 from rules.core.play import Play
 
@@ -62,6 +63,20 @@ class MissionNews(Knowledge):
         return self.but(given=_changed(self.given, (), other.given), done=_changed(self.done, (), other.done))
 
 
+News = Literal["given", "done"]
+"""These are the fields of `MissionNews`."""
+
+
+class QuietNews(Frozen):
+    """A piece of news that some members had in a group, and have not told to those who are with them now."""
+
+    mission: Key
+    news: News
+    knowers: tuple[str, ...]
+    groups: tuple[Key, ...]
+    """It is told if one of these groups shares what happened."""
+
+
 class Film(KnownInParts):
     """A campaign stores one film. The next one replaces it."""
 
@@ -71,9 +86,53 @@ class Film(KnownInParts):
     running: bool = False
     missions: tuple[Mission, ...] = ()
     apart: dict[Key, MissionNews] = {}
+    quiet: tuple[QuietNews, ...] = ()
 
     def continues(self, earlier: Self) -> bool:
         return earlier.running or not self.running
+
+    def _find_quiet(self, mission_id: str, news: News) -> QuietNews | None:
+        return next((each for each in self.quiet if (each.mission, each.news) == (mission_id, news)), None)
+
+    def knowers(self, mission_id: str, news: News) -> Readers:
+        """Returns those to whom some news of a mission is kept. With None, anyone has it whose group does."""
+        quiet = self._find_quiet(mission_id, news)
+        return quiet.knowers if quiet else None
+
+    def told(self, mission_id: str, news: News, user_ids: Sequence[str] | None = None) -> Self:
+        """Returns the film once some members, or with None everyone, may have a piece of news that was kept quiet."""
+        quiet = self._find_quiet(mission_id, news)
+        if quiet is None:
+            return self
+        others = tuple(each for each in self.quiet if each is not quiet)
+        if user_ids is None:
+            return self.but(quiet=others)
+        return self.but(quiet=(*others, quiet.but(knowers=tuple(sorted({*quiet.knowers, *user_ids})))))
+
+    def _after_hearing(self, mission_id: str, news: News, earlier: "Film", meeting: Meeting) -> Self:
+        """Returns the film with a piece of news that someone brings to a meeting kept quiet, or shared."""
+        quiet = self._find_quiet(mission_id, news)
+        if quiet:
+            if not meeting.is_shared or set(quiet.groups).isdisjoint(meeting.earlier_ids):
+                return self
+            is_everyone_here = len(meeting.keys) == 1
+            return self.told(mission_id, news, None if is_everyone_here else meeting.present)
+
+        group_ids = tuple(key for key, known in earlier.apart.items() if mission_id in getattr(known, news))
+        knowers = tuple(user_id for user_id, homes in meeting.homes.items() if set(homes).intersection(group_ids))
+        if meeting.is_shared or not earlier.apart or set(knowers).issuperset(meeting.present):
+            return self
+        quiet = QuietNews(mission=mission_id, news=news, knowers=knowers, groups=group_ids)
+        return self.but(quiet=(*self.quiet, quiet))
+
+    def after_meeting(self, earlier: "Film", meeting: Meeting) -> Self:
+        pool = earlier.pooled(earlier.knowledge_of(group_id) for group_id in meeting.earlier_ids)
+        film = self.stored_with({key: self.knowledge_of(key) for key in meeting.keys} | {meeting.key: pool})
+        for mission_id in pool.given:
+            film = film._after_hearing(mission_id, "given", earlier, meeting)
+        for mission_id in pool.done:
+            film = film._after_hearing(mission_id, "done", earlier, meeting)
+        return film
 
 
 class FilmView(View):
@@ -94,10 +153,12 @@ def show_film(film: Film, viewer: Viewer) -> FilmView:
     """Returns the film without what is the GM's: secret missions, and earners, who may be hidden characters."""
     missions = []
     for mission in film.missions:
+        given_to = film.knowers(mission.id, "given")
         if viewer.gm:
-            missions.append(mission)
-        elif not mission.secret:
-            missions.append(mission.but(earners=()))
+            missions.append(mission.but(secret=mission.secret or given_to is not None))
+        elif not mission.secret and viewer.among(given_to):
+            is_done = mission.done and viewer.among(film.knowers(mission.id, "done"))
+            missions.append(mission.but(earners=(), done=is_done))
     return FilmView(title=film.title, running=film.running, missions=tuple(missions))
 
 

@@ -164,7 +164,7 @@ def test_a_library_foe_brings_its_size_and_a_side_is_spread_with_room_for_all():
 def test_a_new_grid_keeps_large_tokens_on_the_board_and_apart():
     picture = Picture(tiles=("a",), width=500, height=500, grid=25)
     tokens = {"a": Token(cell=(18, 18)), "b": Token(cell=(16, 18))}
-    moved = Regridding(picture, picture.but(grid=50)).tokens(tokens, lambda character: 2)
+    moved = Regridding(picture, picture.but(grid=50), edition="second").tokens(tokens, lambda character: 2)
     assert [token.cell for token in moved.values()] == [(8, 8), (8, 6)]
 
 

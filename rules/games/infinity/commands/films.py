@@ -8,6 +8,7 @@ from rules.core.base import MILLION, Key, Label, Level
 from rules.core.commands.base import Command
 from rules.core.events import GM_ONLY, narrowest
 from rules.core.figures import Step, Working
+from rules.core.groups.untold import members_here
 from rules.core.mentions import CharacterId
 from rules.core.parts.films import FILM
 from rules.core.secrets.withdrawals import Withdrawal
@@ -131,13 +132,15 @@ class EditMission(FilmCommand):
 
     def _report(self, play: InfinityPlay, old: Mission, new: Mission) -> None:
         """Logs what has changed about a mission, and withdraws the earlier lines that no longer hold."""
+        film = film_of(play)
+        given_to = narrowest(new.known_to, film.knowers(new.id, "given"))
         if old.secret and not new.secret:
             play.emit("mission_given", about=new.id, name=new.name, reward=new.reward)
         if new.done and not old.done:
-            play.emit("mission_done", about=new.id, name=new.name, only=new.known_to)
+            play.emit("mission_done", about=new.id, name=new.name, only=given_to)
         if old.done and not new.done:
             # Players who never heard that it was done are not told that it is open again.
-            readers = narrowest(old.known_to, new.known_to)
+            readers = narrowest(old.known_to, given_to, film.knowers(new.id, "done"))
             play.emit("mission_reopened", about=new.id, name=new.name, only=readers)
             _withdraw_lines(play, old, "mission_done")
         if new.secret and not old.secret:
@@ -150,7 +153,21 @@ class EditMission(FilmCommand):
         old = _find_mission(_running_film(play), self.mission)
         for _ in play.in_each_group_addressed():
             self._change(play)
+        old = self._break_silence(play, old)
         self._report(play, old, _find_mission(film_of(play), self.mission))
+
+    def _break_silence(self, play: InfinityPlay, old: Mission) -> Mission:
+        """Tells those addressed of any news here that was kept quiet. Returns the mission as they knew it before."""
+        film = film_of(play)
+        addressed = members_here(play) if play.group else None
+        if self.secret is False and film.knowers(old.id, "given") is not None:
+            film = film.told(old.id, "given", addressed)
+            old = old.but(secret=True)
+        if self.done and film.knowers(old.id, "done") is not None:
+            film = film.told(old.id, "done", addressed)
+            old = old.but(done=False)
+        play.others[FILM] = film
+        return old
 
     def _change(self, play: InfinityPlay) -> None:
         film = film_of(play)
@@ -178,8 +195,8 @@ class RemoveMission(FilmCommand):
         film = _running_film(play)
         old = _find_mission(film, self.mission)
         remaining = [mission for mission in film.missions if mission is not old]
-        play.others[FILM] = film.but(missions=tuple(remaining))
-        play.emit("mission_removed", name=old.name, only=old.known_to)
+        play.others[FILM] = film.but(missions=tuple(remaining)).told(old.id, "given").told(old.id, "done")
+        play.emit("mission_removed", name=old.name, only=narrowest(old.known_to, film.knowers(old.id, "given")))
         if old.done:
             _withdraw_lines(play, old, "mission_done")
 
@@ -237,6 +254,7 @@ def _as_ended(film: Film) -> Film:
     for mission in film.missions:
         if mission.done:
             mission = mission.but(secret=False)
+            film = film.told(mission.id, "given").told(mission.id, "done")
         missions.append(mission)
     return film.but(running=False, missions=tuple(missions))
 
@@ -262,7 +280,7 @@ class ReturnHome(FilmCommand):
         done_missions = [mission for mission in film.missions if mission.done]
         for mission in done_missions:
             # The players hear of a secret mission only now that it is paid.
-            if mission.secret:
+            if mission.secret or any(quiet.mission == mission.id for quiet in film.quiet):
                 play.emit("mission_done", about=mission.id, name=mission.name)
 
         survivors = [character for character in play.party if not vitals.is_dead_or_destroyed(character)]
