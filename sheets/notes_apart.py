@@ -23,7 +23,7 @@ def _rows_by_group(snapshot: Snapshot, stored_notes: Sequence[Note], kind: str) 
 
 def _brought_along(snapshot: Snapshot, rows: dict[str, Note], user_id: str | None) -> list[Note]:
     """Returns what a member knew of a text in the groups that they have left."""
-    known = []
+    known: list[Note] = []
     for departure in reversed(snapshot.groups.rest.departures):
         if departure.user != user_id:
             continue

@@ -135,7 +135,9 @@ class Play(Generic[C_co, R_co, E_co]):
     def world(self) -> World:
         """Returns the world with the changes that have been made so far."""
         stash = self.party_stash
-        return World(self.characters, self.encounters, self.clock, self.players, stash, self.others, self.gms, self.spectators)
+        return World(
+            self.characters, self.encounters, self.clock, self.players, stash, self.others, self.gms, self.spectators
+        )
 
     @property
     def stash(self) -> Stash:
