@@ -25,3 +25,11 @@ def exported(cast, query=""):
 
 def head(cast, query=""):
     return exported(cast, query)["adventure.json"]
+
+
+def moved(gm, campaign):
+    """Moves a campaign through its file, and returns the path of the copy."""
+    file = b"".join(gm.request("get", f"{campaign}export/").streaming_content)
+    reply = gm.upload("campaigns/import/", file)
+    assert reply.status_code == 201, reply.content
+    return f"campaigns/{reply.json()['id']}/"

@@ -7,7 +7,7 @@ import pytest
 from tests.cast import Person
 from tests.combat.board.maps import ROOM
 from tests.improvised import FOES, ROLES, Evening, EveningApart, Exploration
-from tests.table.adventures.exported import files_in, zip_of
+from tests.table.adventures.exported import files_in, moved, zip_of
 
 PREPARING = {
     *("create_scene", "edit_scene", "create_encounter", "add_place", "add_supply", "set_vehicle", "add_mission"),
@@ -109,3 +109,4 @@ def test_a_random_evening_changes_nothing_in_the_adventure(db, sort, system, see
     assert before["adventure.json"]["characters"]
     table.play(steps=40)
     assert table.adventure() == before
+    assert files_in(zip_of(table.gm, moved(table.gm, table.evening.campaign))) == before

@@ -1,0 +1,134 @@
+"""What was prepared outlasts a move, a split party, further films and new names."""
+
+import io
+import json
+from zipfile import ZipFile
+
+from campaigns.models import Page
+from core.models import Record
+from tests.cast import Cast, at
+from tests.table.adventures.exported import exported, head, moved, zip_of
+from tests.table.adventures.test_bringing import bring, zipped
+from tests.table.adventures.test_evenings import begin, listed, start_as_seen
+from tests.table.adventures.test_exporting import page, room
+
+
+def reveal_a_pin_and_a_place(cast):
+    """Returns the adventure from before that."""
+    map_id, crypt = room(cast)
+    cast.gm.do(crypt, "add_pin", cell=[3, 3], title="Pit", secret=True)
+    route = f"{cast.campaign}route/"
+    lair = cast.gm.do(route, "add_place", name="Cave", x=9, y=1, secret=True)["place"]
+    cast.gm.do(route, "edit_place", place=lair, name="Lair")
+    before = exported(cast)
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.gm.do(crypt, "edit_pin", pin=pin_on(map_id), secret=False)
+    cast.gm.do(f"{cast.campaign}stage/", "show_route")
+    cast.gm.do(route, "edit_place", place=lair, secret=False)
+    return before
+
+
+def pin_on(map_id):
+    return json.loads(Record.objects.get(key=map_id).state)["pins"][0]["id"]
+
+
+def test_secrets_and_ready_made_characters_outlast_two_moves(cast):
+    begin(cast)
+    before = reveal_a_pin_and_a_place(cast)
+    for _ in range(2):
+        cast.campaign = moved(cast.gm, cast.campaign)
+        assert exported(cast) == before
+
+
+def test_a_file_that_does_not_say_what_was_prepared_gives_secrets(cast):
+    reveal_a_pin_and_a_place(cast)
+    file = b"".join(cast.gm.request("get", f"{cast.campaign}export/").streaming_content)
+    with ZipFile(io.BytesIO(file)) as archive:
+        files = {path: archive.read(path) for path in archive.namelist()}
+    saved = json.loads(files["campaign.json"])
+    saved["records"] = [record for record in saved["records"] if record["kind"] != "history"]
+    reply = cast.gm.upload("campaigns/import/", zipped(files | {"campaign.json": json.dumps(saved)}))
+    cast.campaign = f"campaigns/{reply.json()['id']}/"
+    for _ in range(2):
+        adventure = head(cast)
+        assert adventure["maps"][0]["pins"][0].get("secret")
+        assert adventure["route"]["places"][0].get("secret")
+        cast.campaign = moved(cast.gm, cast.campaign)
+
+
+def test_a_map_that_only_one_group_saw_keeps_its_secrets(cast):
+    scout = cast.hero(cast.mei)
+    cast.hero(name="Other")
+    map_id, crypt = room(cast)
+    cast.gm.do(crypt, "add_pin", cell=[3, 3], title="Pit", secret=True)
+    before = exported(cast)
+    cast.gm.do(cast.campaign, "split", name="Scouts", characters=[scout])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.gm.do(crypt, "edit_pin", pin=pin_on(map_id), secret=False)
+    assert exported(cast) == before
+    cast.gm.do(cast.campaign, "rejoin")
+    assert exported(cast) == before
+    cast.campaign = moved(cast.gm, cast.campaign)
+    assert exported(cast) == before
+
+
+def test_every_film_travels_and_they_begin_in_turn(db):
+    cast = Cast("infinity")
+    for title in ("Fog", "Ward", "Fog"):
+        cast.gm.do(f"{cast.campaign}film/", "begin_film", title=title)
+        cast.gm.do(f"{cast.campaign}film/", "add_mission", name=f"Survive the {title}", reward="D")
+        cast.gm.do(f"{cast.campaign}film/", "return_home")
+    before = head(cast)
+    file = zip_of(cast.gm, cast.campaign)
+    cast.campaign = f"campaigns/{cast.gm.post('campaigns/', system='infinity', name=before['title'])['id']}/"
+    share = f"{cast.campaign}adventures/{bring(cast, file)['id']}/share/"
+    for title in ("Fog", "Ward", "Fog"):
+        cast.gm.post(share, part="film")
+        assert cast.gm.get(f"{cast.campaign}film/")["title"] == title
+        assert head(cast) == before
+        cast.gm.do(f"{cast.campaign}film/", "return_home")
+    assert cast.gm.request("post", share, {"part": "film"}).json()["code"] == "nothing_to_share"
+
+
+def run_again(cast):
+    brought = cast.gm.post(f"{cast.campaign}run-again/", name="Second")
+    cast.campaign = f"campaigns/{brought['campaign']}/"
+    return brought["warnings"]
+
+
+def test_a_demo_starts_the_same_whatever_has_been_renamed(cast):
+    begin(cast)
+    first = start_as_seen(cast)
+    cast.gm.patch(at(listed(cast.gm, f"{cast.campaign}characters/")["Old Anvil"]), name="Tongs")
+    route = f"{cast.campaign}route/"
+    for number, place in enumerate(cast.gm.get(route)["places"]):
+        cast.gm.do(route, "edit_place", place=place["id"], name=f"Place {number}")
+    cast.campaign = moved(cast.gm, cast.campaign)
+    assert run_again(cast) == []
+    assert start_as_seen(cast) == first
+
+
+def test_the_gm_is_told_what_a_demo_starts_without(cast):
+    begin(cast)
+    Record.objects.filter(kind="scene").delete()
+    (warning,) = run_again(cast)
+    assert "Cinder" in warning
+
+
+def test_a_link_follows_a_page_that_was_renamed_in_the_folder(cast):
+    files = {
+        "adventure.json": json.dumps({"format": 1, "title": "x"}),
+        "pages/Start.md": "---\nid: start\n---\n[[Old well]] [[Old mill]]",
+        "pages/Shaft.md": "---\nid: old-well\n---\n",
+        "pages/Wheel.md": "---\nid: p7\n---\n",
+    }
+    (warning,) = bring(cast, zipped(files))["warnings"]
+    assert Page.objects.get(title="Start").body.startswith("[[Shaft")
+    assert "Old mill" in warning
+
+
+def test_a_scenes_link_follows_a_page_that_was_renamed_in_the_journal(cast):
+    well = page(cast, "Old well")
+    cast.gm.do(f"{cast.campaign}stage/", "create_scene", title="Yard", text="See [[Old well]].")
+    cast.gm.patch(f"pages/{well}/", title="Shaft")
+    assert head(cast)["scenes"][0]["text"].startswith("See [[Shaft")
