@@ -52,6 +52,7 @@ class SavedNote(Frozen):
     player: str | None = Field(
         None, max_length=16, description="This is the id of who wrote private notes, or of a group that knows a text."
     )
+    prepared_text: Prose | None = None
 
     @model_validator(mode="after")
     def _check_metadata_is_an_object(self) -> Self:
@@ -153,6 +154,7 @@ class CampaignFile(Frozen):
     records: FailFastList[SavedRecord]
     notes: FailFastList[SavedNote] = []
     pages: FailFastList[SavedPage] = []
+    revision: Revision = Field(0, description="The copy goes on from here. The log lacks entries that tell nothing.")
     exported_by: Key | None = None
     handout: Key | None = Field(None, description="This is the id of the page that is on every screen.")
     drafts: dict[Key, dict[str, Any]] = Field({}, description="These are unfinished characters, by their makers' ids.")

@@ -71,6 +71,8 @@ class _Exporter:
 
     def _records(self) -> Iterator[contents.SavedRecord]:
         for record in self.campaign.records.exclude(state=""):
+            if KINDS[record.kind].for_file:
+                continue
             self.record_keys.add(record.key)
             state_json = formats.upgraded(record.kind, json.loads(record.state), record.format)
             state = records.decode(self.campaign.game, record.kind, record.state, record.format)
@@ -80,6 +82,15 @@ class _Exporter:
             if state_json.get("reserved") and record.key in self.former_owners:
                 state_json["owner"] = self.former_owners[record.key]
             yield contents.SavedRecord(key=record.key, kind=record.kind, state=state_json)
+
+    def _records_made_for_file(self) -> Iterator[contents.SavedRecord]:
+        for kind in KINDS.values():
+            if kind.for_file is None:
+                continue
+            for state in kind.for_file(self.seat.stored):
+                self.used_image_ids.update(filter(None, kind.images(state)))
+                state_json = state.model_dump(mode="json", exclude_defaults=True)
+                yield contents.SavedRecord(key=state.id, kind=kind.name, state=state_json)
 
     def _drafts(self) -> dict[str, dict[str, Any]]:
         """Returns each unfinished character, by the id of the member or former member who is making it."""
@@ -102,7 +113,8 @@ class _Exporter:
             exported_by=self.seat.user.id,
             handout=self.campaign.handout or None,
             drafts=self._drafts(),
-            records=list(self._records()),
+            revision=self.campaign.revision,
+            records=[*self._records(), *self._records_made_for_file()],
         )
 
     def notes(self) -> Iterator[contents.SavedNote]:

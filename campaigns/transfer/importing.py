@@ -25,6 +25,7 @@ from campaigns.upkeep import deletion, storage_use
 from core.models import Campaign, Entry, Membership, Record, Role
 from core.seats import Seat
 from core.storage import quotas, undone_reveals, write_priority
+from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
 from core.storage.writes import Retry, run_write
 from rules.characters import GM
@@ -75,6 +76,9 @@ def _check_states_can_be_shown(campaign: Campaign) -> None:
     card_table = snapshot.game.card_table
     if card_table:
         card_table.show(snapshot.at_the_cards(GM))
+    for kind in KINDS.values():
+        if kind.check_imported:
+            kind.check_imported(snapshot)
 
 
 def _store_sounds(builder: RowBuilder) -> None:

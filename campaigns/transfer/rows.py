@@ -86,6 +86,7 @@ class RowBuilder:
             system=pick(GAMES, self.head.system, "system").id,
             house_rules=json.dumps(self.reader.house_rules(), ensure_ascii=False),
             house_format=formats.current_version(),
+            revision=self.head.revision,
         )
 
     def _draft_json(self, old_user_id: str) -> str:
@@ -168,6 +169,7 @@ class RowBuilder:
     def note_rows(self) -> Iterator[SizedRow]:
         for saved in self.reader.notes():
             note = Note(character_id=self._require_imported(saved.character), kind=saved.kind, text=saved.text)
+            note.prepared_text = saved.prepared_text
             if saved.kind == Note.PRIVATE:
                 if saved.player is None:
                     note.player = self.player_of_character[saved.character]

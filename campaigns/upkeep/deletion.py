@@ -15,6 +15,7 @@ from campaigns.upkeep.storage_use import images_in_use
 from core.models import Campaign, Membership, Record, Role
 from core.seats import Seat
 from core.storage import records, undo, write_priority
+from core.storage.kinds import KINDS
 from core.storage.snapshot import Snapshot
 from core.storage.writes import lock
 from rules.characters import Character
@@ -103,6 +104,9 @@ def erase_character(campaign: Campaign, character_id: str) -> None:
         model.objects.filter(character__key=character_id).delete()
     undo.forget_earlier_states(campaign, character_id)
     volumes.forget(campaign, character)
+    for kind in KINDS.values():
+        if kind.subject_field:
+            campaign.records.filter(kind=kind.name, state__contains=f'"{kind.subject_field}":"{character_id}"').delete()
     if character.portrait and character.portrait not in images_in_use(campaign):
         campaign.images.filter(id=character.portrait).delete()
 

@@ -54,6 +54,12 @@ class Kind:
     """Takes a snapshot, and returns the further states that every command which is sent to this kind works with."""
     rewound_with: Callable[[Any, Any], list[str]] | None = None
     """Takes a snapshot and a state, and returns the keys of the records that a rewind takes together with it."""
+    for_file: Callable[[Any], Iterable[Any]] | None = None
+    """Takes a snapshot, and returns the states that the campaign's file gets in place of the stored ones."""
+    check_imported: Callable[[Any], object] | None = None
+    """Takes the snapshot of a campaign that is being imported, and raises an error if these states are damaged."""
+    subject_field: str | None = None
+    """A state is deleted when the character that this field names is erased."""
 
     @property
     def single(self) -> bool:

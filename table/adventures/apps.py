@@ -4,13 +4,23 @@ from django.apps import AppConfig
 
 
 class AdventuresConfig(AppConfig):
-    """Connects the app's signal handlers when Django starts."""
+    """Connects the app's signal handlers, and declares the histories that a campaign's file carries."""
 
     name = "table.adventures"
 
     def ready(self) -> None:
         # These modules import models, so they cannot be imported until the apps are loaded.
         from campaigns.membership.new_campaigns import demo_wanted
-        from table.adventures import demos
+        from core.storage.kinds import KINDS, Kind
+        from table.adventures import carried, carrying, demos, histories
 
         demo_wanted.connect(demos.set_up_demo)
+        KINDS[carried.KIND] = Kind(
+            carried.KIND,
+            carried.CarriedHistory,
+            collection=lambda history: carried.COLLECTION,
+            images=lambda history: history.images,
+            for_file=carrying.histories_for_file,
+            check_imported=histories.read_histories,
+            subject_field="subject",
+        )

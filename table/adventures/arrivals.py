@@ -11,6 +11,7 @@ from pydantic import AwareDatetime
 from campaigns.models import Page
 from core.storage.snapshot import Snapshot
 from rules.core.base import Frozen, Key
+from rules.core.text import Language
 from rules.errors import MissingError
 from rules.travel.state import Caravan
 from table.adventures.contents import About
@@ -29,6 +30,14 @@ Entries = dict[str, dict[str, Any]]
 """The JSON of some entries of the libraries, by the library's name and then by the entry's key."""
 
 
+class Demo(Frozen):
+    """This says that an adventure is its game's first evening, and what has become of that evening's things."""
+
+    language: Language
+    ids: dict[str, Key]
+    """This has the campaign's id for each id of the evening."""
+
+
 class Arrival(About):
     """This is one adventure in one campaign. It is stored as a record, and so travels in the campaign's file."""
 
@@ -45,7 +54,9 @@ class Arrival(About):
     """The adventure does not mean these places and legs to be secret."""
     open_in_catalogue: tuple[Key, ...] = ()
     setting_out: Caravan | None = None
-    film: dict[str, Any] | None = None
+    waiting_films: tuple[dict[str, Any], ...] = ()
+    """These of its films have yet to begin. The next comes first."""
+    demo: Demo | None = None
 
 
 class Digests:

@@ -106,7 +106,8 @@ def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
         open_on_route=tuple(plan.route.open_ids),
         open_in_catalogue=tuple(plan.open_ware_ids),
         setting_out=plan.route.setting_out if plan.route.places else None,
-        film=plan.head.film,
+        waiting_films=tuple(plan.head.films),
+        demo=plan.demo,
     )
 
 
@@ -240,13 +241,7 @@ def bring(
         return delivery.finish(retry)
 
 
-def add_adventure(seat: Seat, adventure: Adventure, share: Collection[Part] = PARTS, take_rules: bool = False) -> Plan:
-    """Brings in an adventure that is in memory, such as one that ships with the program, and returns its plan.
-
-    The plan has the new ids by the file's own: `plan.pages.ids`, `plan.builder.scene_ids`, `plan.route.place_ids`
-    and so on.
-    """
-    plan = Plan(seat, adventure, share, take_rules)
+def add_adventure(plan: Plan) -> None:
+    """Brings in an adventure that is in memory, such as one that ships with the program."""
     with delivering(plan) as delivery:
         delivery.finish()
-    return plan

@@ -4,6 +4,7 @@ A view whose `campaign_id` is optional also serves an upload that is to start a 
 """
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -42,7 +43,7 @@ SHARING_LABELS = {
     "library": _("Add its entries to the library"),
     "route": _("Open its route"),
     "catalogue": _("Open its catalogue entries"),
-    "film": _("Begin its film"),
+    "film": _("Begin its next film"),
 }
 REASON_LABELS = {
     "changed": _("Changed since"),
@@ -157,4 +158,6 @@ def run_again(request: HttpRequest, campaign_id: str) -> HttpResponse:
     # A session that is limited to one campaign may not start another.
     signed_in(request)
     brought = starting.run_again(seat, starting.AnotherGroup(**form_body(request.POST)), retry_of(request))
+    if brought.warnings:
+        messages.warning(request, " ".join(brought.warnings))
     return HttpResponseClientRedirect(reverse("campaign", args=[brought.campaign]))

@@ -239,8 +239,16 @@ class AdventureFile(About):
     encounters: FailFastList[SavedEncounter] = []
     route: SavedRoute | None = None
     film: dict[str, Any] | None = Field(None, description="This is the game's own state of a film, with its missions.")
+    later_films: FailFastList[dict[str, Any]] = Field([], description="These films follow `film`, in this order.")
     catalogue: FailFastList[dict[str, Any]] = Field([], description="An entry needs an id only if a sheet names it.")
     sounds: FailFastList[Path] = Field([], description="These sounds come too, even if nothing plays them.")
+
+    @property
+    def films(self) -> list[dict[str, Any]]:
+        """All its films, in the order in which they are played."""
+        if self.film:
+            return [self.film, *self.later_films]
+        return self.later_films
 
 
 class PageFile(Frozen):
@@ -267,6 +275,8 @@ class Adventure:
     pages: list[PageFile] = field(default_factory=list)
     files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
     """Each picture and sound has a function that reads it, by its path. So only one is in memory at a time."""
+    exported_ids: Mapping[str, str] = field(default_factory=dict)
+    """An export has each thing's id in the file here, by its id in the campaign."""
 
 
 def cells_of(areas: Iterable[Area]) -> cells.Cells:

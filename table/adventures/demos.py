@@ -11,7 +11,7 @@ from core.storage import commands
 from core.storage.writes import Write, run_write
 from rules.core.commands.base import Command
 from rules.core.play import Play
-from table.adventures.arrivals import PARTS
+from table.adventures.arrivals import PARTS, Demo
 from table.adventures.bringing import add_adventure
 from table.adventures.evenings import Step, evening_of, start_of
 from table.adventures.planning import Plan
@@ -82,8 +82,11 @@ def set_up_demo(seat: Seat, opening: bool, **signal: Any) -> None:
     start = start_of(game)
     # Nothing can be bought during a film, and a demo of the first fight is also for trying the shop.
     shared_parts = [part for part in PARTS if opening or part != "film"]
-    plan = add_adventure(seat, evening_of(game, seat.viewer.language), shared_parts, take_rules=True)
+    language = seat.viewer.language
+    plan = Plan(seat, evening_of(game, language), shared_parts, take_rules=True)
     new_ids = _new_ids(plan)
+    plan.demo = Demo(language=language, ids=new_ids)
+    add_adventure(plan)
 
     for page_id in start.open_pages:
         writing.edit_page(seat, plan.pages.ids[page_id], PageEdit(visibility="table"))

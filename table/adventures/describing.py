@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
+from campaigns.journal import following
+from core.markup import note_links
+from core.markup.links import fold_title
 from rules.board.state import Board, Pin
-from rules.characters import Character
+from rules.characters import GM, Character
 from rules.core.stage.state import Scene
 from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Place
@@ -55,15 +58,17 @@ class _Describer:
         self.map_names |= {board.id: board.name for board in self.prepared.boards.values() if board.name}
         self.ids = _short_ids((page.id, page.title) for page in self.chosen(material.pages))
         self.ids |= _short_ids((person.id, person.name) for person in self.chosen(self.prepared.characters))
-        self.ids |= _short_ids(
-            [
-                # A scene may lead to the route, so nothing else can have its id.
-                (ROUTE, ROUTE),
-                *((scene.id, scene.title) for scene in self.chosen(self.prepared.scenes)),
-                *((encounter.id, encounter.name) for encounter in self.chosen(self.prepared.encounters)),
-                *((board.id, board.name or "map") for board in self.chosen(self.prepared.boards)),
-            ]
-        )
+        # A scene may lead to the route, so nothing else can have its id.
+        shown_names = [(ROUTE, ROUTE)]
+        for scene in self.chosen(self.prepared.scenes):
+            shown_names.append((scene.id, scene.title))
+        for encounter in self.chosen(self.prepared.encounters):
+            shown_names.append((encounter.id, encounter.name))
+        for board in self.chosen(self.prepared.boards):
+            shown_names.append((board.id, board.name or "map"))
+        self.ids |= _short_ids(shown_names)
+        if self.prepared.chart and ROUTE in chosen_ids:
+            self.ids |= _short_ids((place.id, place.name) for place in self.prepared.chart.places)
         self.pin_ids = {}
         for board in self.chosen(self.prepared.boards):
             self.pin_ids[board.id] = _short_ids((pin.id, pin.title) for pin in board.pins)
@@ -79,6 +84,24 @@ class _Describer:
 
     def ids_of(self, keys: Iterable[str]) -> list[str]:
         return [self.ids[key] for key in keys if key in self.ids]
+
+    def _with_present_titles(self, text: str) -> str:
+        """Returns a text whose links name each page as it is called now. An adventure has no former titles."""
+        destinations = following.destinations_in(self.material.snapshot, GM, text)
+
+        def retitled(link: note_links.Link) -> str | None:
+            destination = destinations.get(fold_title(link.target))
+            if destination is None or destination.id not in self.material.pages:
+                return None
+            title = self.material.pages[destination.id].title
+            for name, _heading in note_links.names_in(link.target):
+                if fold_title(name) == fold_title(title):
+                    return None
+            if destination.heading:
+                title += "#" + link.target.rpartition("#")[2]
+            return link.leading_to(title)
+
+        return note_links.rewrite(text, retitled)
 
     def _sheet(self, character: Character) -> Json:
         """Returns a sheet in which only the rows that something refers to have ids."""
@@ -97,18 +120,22 @@ class _Describer:
     def character(self, character: Character) -> contents.SavedCharacter:
         # An effect that is timed by someone's turn belongs to a fight.
         effects = [effect for effect in character.effects if not (effect.until and effect.until.slot)]
+        notes = {}
+        for kind, text in self.material.notes.get(character.id, {}).items():
+            notes[kind] = self._with_present_titles(text)
         return contents.SavedCharacter(
             **_copied(character, "name", "npc", "extra", "crop", "colour", "drawing", "token_size", "dark_sight"),
             id=self.ids[character.id],
             sheet=self._sheet(character),
             effects=[effect.model_dump(mode="json", exclude={"id"}, exclude_defaults=True) for effect in effects],
-            notes=self.material.notes.get(character.id, {}),
+            notes=notes,
             portrait=self.media.image(character.portrait, character.name),
         )
 
     def scene(self, scene: Scene) -> contents.SavedScene:
         return contents.SavedScene(
-            **_copied(scene, "title", "text", "backdrop"),
+            **_copied(scene, "title", "backdrop"),
+            text=self._with_present_titles(scene.text),
             id=self.ids[scene.id],
             image=self.media.image(scene.image, scene.title),
             music=self.media.paths.get(scene.music or ""),
@@ -150,7 +177,11 @@ class _Describer:
         )
 
     def encounter(self, encounter: Encounter) -> contents.SavedEncounter:
-        group_ids = _short_ids({fighter.group: "group" for fighter in encounter.combatants if fighter.group}.items())
+        group_names = {}
+        for combatant in encounter.combatants:
+            if combatant.group:
+                group_names[combatant.group] = "group"
+        group_ids = _short_ids(group_names.items())
         combatants = []
         for combatant in encounter.combatants:
             saved = contents.SavedCombatant(
@@ -161,20 +192,21 @@ class _Describer:
             )
             combatants.append(saved)
         return contents.SavedEncounter(
-            **_copied(encounter, "name", "scene", "zones"),
+            **_copied(encounter, "name", "zones"),
+            scene=self._with_present_titles(encounter.scene),
             id=self.ids[encounter.id],
             map=self.id_of(encounter.map),
             combatants=combatants,
         )
 
-    def _place(self, place: Place, place_id: str) -> contents.SavedPlace:
+    def _place(self, place: Place) -> contents.SavedPlace:
         goods = []
         for good in place.goods:
             values = {name: value for name, value in good.values.items() if name != "id" and value is not None}
             goods.append(contents.SavedGood(rows=good.rows, values=values, price=good.price))
         return contents.SavedPlace(
             **_copied(place, "name", "x", "y", "secret", "bonfire", "market", "pays"),
-            id=place_id,
+            id=self.ids[place.id],
             page=self.id_of(place.page),
             scenes=self.ids_of(place.scenes),
             encounters=self.ids_of(place.encounters),
@@ -182,12 +214,11 @@ class _Describer:
         )
 
     def route(self, chart: Chart) -> contents.SavedRoute:
-        place_ids = _short_ids((place.id, place.name) for place in chart.places)
         legs = []
         for leg in chart.legs:
             saved = contents.SavedLeg(
                 **_copied(leg, "minutes", "secret", "rolls"),
-                between=[place_ids[end] for end in leg.between],
+                between=self.ids_of(leg.between),
                 by_day=self.id_of(leg.by_day),
                 by_night=self.id_of(leg.by_night),
             )
@@ -196,9 +227,9 @@ class _Describer:
         vehicle = caravan.vehicle
         return contents.SavedRoute(
             image=self.media.image(chart.image, ROUTE),
-            places=[self._place(place, place_ids[place.id]) for place in chart.places],
+            places=[self._place(place) for place in chart.places],
             legs=legs,
-            start=place_ids.get(caravan.at or ""),
+            start=self.id_of(caravan.at),
             supplies=[supply.but(carried=0) for supply in caravan.supplies],
             vehicle=vehicle and vehicle.but(health=min(vehicle.health, vehicle.most_health)),
         )
@@ -232,6 +263,7 @@ class _Describer:
     def adventure(self, about: contents.About, cover: bytes | None) -> contents.Adventure:
         prepared = self.prepared
         sound_paths = [self.media.add_sound(sound) for sound in self.chosen(self.material.sounds)]
+        films = prepared.films if FILM in self.chosen_ids else []
         head = contents.AdventureFile(
             **_copied(about, "title", "author", "summary"),
             format=contents.FORMAT,
@@ -242,7 +274,8 @@ class _Describer:
             maps=[self.map(board) for board in self.chosen(prepared.boards)],
             encounters=[self.encounter(encounter) for encounter in self.chosen(prepared.encounters)],
             route=self.route(prepared.chart) if prepared.chart and ROUTE in self.chosen_ids else None,
-            film=prepared.film if FILM in self.chosen_ids else None,
+            film=films[0] if films else None,
+            later_films=films[1:],
             catalogue=self.catalogue(),
             sounds=sound_paths,
             cover=self.media.add_picture("cover", partial(bytes, cover)) if cover else None,
@@ -250,7 +283,7 @@ class _Describer:
         pages = self.chosen(self.material.pages)
         writer = PageWriter(self.material, pages, self.media)
         page_files = [writer.page_file(page, self.ids[page.id]) for page in pages]
-        return contents.Adventure(head, page_files, self.media.files)
+        return contents.Adventure(head, page_files, self.media.files, self.ids)
 
 
 def describe(

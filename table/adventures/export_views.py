@@ -24,7 +24,7 @@ HEADINGS = {
     "encounter": _("Encounters"),
     "map": _("Maps"),
     "route": _("Route"),
-    "film": _("Missions of the latest film only"),
+    "film": _("Films and their missions"),
     "sound": _("Sounds"),
 }
 
@@ -85,8 +85,11 @@ def export_page(request: HttpRequest, campaign_id: str) -> HttpResponseBase:
     things = material.gather(seat.stored).things
     lists = []
     for sort, heading in HEADINGS.items():
-        listed = {key: thing for key, thing in things.items() if thing.sort == sort and thing.can_be_ticked}
-        choices = [(key, thing.names[0] if thing.names else heading) for key, thing in listed.items()]
+        choices = []
+        for key, thing in things.items():
+            if thing.sort == sort and thing.can_be_ticked:
+                label = thing.names[0] if thing.names else heading
+                choices.append((key, label))
         if choices:
             lists.append((heading, choices))
     context = {"lists": lists, "author": seat.user.name, "longest_summary": LONGEST_SUMMARY}

@@ -2,24 +2,29 @@
 
 Every entry keeps the states that it replaced, for undo. So the log already holds every version of a state, and no
 command has to do anything for the sake of adventures. An entry's events say whether it was an edit or play.
+An imported campaign's log begins at its import, so the histories that its file carried are put in front.
 """
 
+import json
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
+
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
 from core.models import Campaign, Entry, Record
 from core.storage import formats, records, write_priority
+from core.storage.snapshot import Snapshot
 from rules.characters import Character
 from rules.core.base import difference
 from rules.core.game import Game
 from rules.tracker.state import Encounter
+from table.adventures.carried import NEVER, CarriedHistory, Edit, carried_in
 from table.adventures.patches import Json, keyed
 
-NEVER = 2**62
-"""This stands for the revision of something that has not happened."""
-
 LOOK_FIELDS = ("crop", "colour", "drawing")
-STAGES = ("stage", "group_stage")
+GROUP_STAGE = "group_stage"
+STAGES = ("stage", GROUP_STAGE)
 FOLLOWED_FIELDS: dict[str, set[str] | None] = {
     "character": {"id", "name", "sheet", "effects", "portrait", "token_size", "dark_sight", *LOOK_FIELDS},
     "encounter": {"id", "name", "scene", "map", "zones", "combatants"},
@@ -38,14 +43,6 @@ SIDE_EFFECTS = frozenset({"encounter_opened", "revealed", "foes_met", "place_rev
 """These events come with some edits, such as placing foes, and do not make play of them."""
 
 
-class Edit(NamedTuple):
-    """This is one change to a state, as a merge patch on its `outline`."""
-
-    revision: int
-    codes: frozenset[str]
-    patch: Json
-
-
 @dataclass
 class History:
     """This is what the log tells of one state."""
@@ -57,7 +54,9 @@ class History:
     edits: list[Edit] = field(default_factory=list)
     """The oldest comes first."""
     created_at: int = 0
-    creator: str | None = None
+    made_by_gm: bool = False
+    past_is_lost: bool = False
+    """It came in a campaign's file that carried no history of it, so play may have touched even `first`."""
     has_gap: bool = False
     """Some entries in between have been forgotten, as happens when a character is erased."""
     played_from: int = NEVER
@@ -70,7 +69,7 @@ class History:
 
     @property
     def created(self) -> bool:
-        """Whether the log has the state's creation. That of a campaign which came from a file, for one, does not."""
+        """Whether the log has the state's creation. It does not if the state's past is lost, for one."""
         return self.created_at > 0
 
 
@@ -78,7 +77,10 @@ def outline(kind: str, state: Any) -> Json:
     """Returns the fields of a state that are followed, in the form to which an edit applies."""
     fields = state.model_dump(mode="json", include=FOLLOWED_FIELDS[kind])
     if kind == "placement":
-        fields["tokens"] = [token | {"character": key} for key, token in fields["tokens"].items()]
+        rows = []
+        for key, token in fields["tokens"].items():
+            rows.append(token | {"character": key})
+        fields["tokens"] = rows
     outlined: Json = keyed(fields)
     return outlined
 
@@ -106,8 +108,9 @@ def _comes_to_light(before: Any, after: Any) -> bool:
 class _Tracer:
     """Follows one record back through the log, from its newest entry to its oldest."""
 
-    def __init__(self, game: Game, record: Record) -> None:
-        self.game = game
+    def __init__(self, snapshot: Snapshot, record: Record) -> None:
+        self.game = snapshot.game
+        self.gm_ids = snapshot.gm_ids
         self.kind = record.kind
         self.version = (record.state, record.format)
         """This is the state as the entry that comes next left it. It is parsed only if that entry is an edit."""
@@ -127,7 +130,7 @@ class _Tracer:
         self.stamp = stamp_before
         if replaced == "":
             self.history.created_at = entry.revision
-            self.history.creator = entry.author_id
+            self.history.made_by_gm = entry.author_id in self.gm_ids
         elif replaced is not None:
             self._note_change(entry, replaced, codes)
 
@@ -137,6 +140,11 @@ class _Tracer:
             history.handed_over_at = entry.revision
         if "released" in codes:
             history.released_at = entry.revision
+
+        is_deletion = not self.version[0]
+        if is_deletion:
+            self.version = (replaced, entry.format)
+            return
 
         is_edit = self.kind in ALWAYS_FOLLOWED or _tells_of_an_edit(self.game, codes)
         after: Any = self._state() if is_edit else None
@@ -150,21 +158,43 @@ class _Tracer:
             before = before.but(sheet=before.sheet.unhurt())
             after = after.but(sheet=after.sheet.unhurt())
         patch = difference(outline(self.kind, before), outline(self.kind, after))
-        history.edits.append(Edit(entry.revision, codes, patch))
+        history.edits.append(Edit(revision=entry.revision, patch=patch, renames="renamed" in codes))
 
     def finish(self) -> History:
         history = self.history
         history.edits.reverse()
-        history.first = self._state() if history.was_changed else history.present
-        if is_in_fight(history.first):
-            history.played_from = 0
+        history.first = history.present
+        if history.was_changed or history.present is None:
+            history.first = self._state()
         return history
 
 
-def read_histories(campaign: Campaign) -> dict[str, History]:
-    """Returns the history of each state that play can change, by its record's key, with the oldest record first."""
-    followed = campaign.records.filter(kind__in=FOLLOWED_FIELDS).exclude(state="")
-    tracers = {record.key: _Tracer(campaign.game, record) for record in followed}
+def _was_imported(campaign: Campaign) -> bool:
+    """Returns whether the campaign came from a file."""
+    entries = campaign.entries.filter(in_force=False).alias(text=Cast("events", TextField()))
+    return entries.filter(text__contains='"campaign_imported"').exists()
+
+
+def _put_in_front(game: Game, carried: CarriedHistory, history: History) -> None:
+    """Makes a history that begins at an import go back as far as the earlier campaign's did."""
+    if carried.first is not None:
+        history.first = records.decode(game, history.kind, json.dumps(carried.first), carried.first_format)
+    history.edits = [*carried.edits, *history.edits]
+    history.created_at = carried.created_at
+    history.made_by_gm = carried.made_by_gm
+    history.past_is_lost = carried.past_is_lost
+    history.has_gap |= carried.has_gap
+    history.played_from = min(history.played_from, carried.played_from)
+    history.handed_over_at = min(history.handed_over_at, carried.handed_over_at)
+    history.released_at = min(history.released_at, carried.released_at)
+
+
+def _trace_log(snapshot: Snapshot) -> dict[str, History]:
+    """Returns what the campaign's own log tells of each state."""
+    campaign = snapshot.campaign
+    # A group's stage is deleted when the group ends, and still tells which maps that group was shown.
+    followed = campaign.records.filter(~Q(state="") | Q(kind=GROUP_STAGE), kind__in=FOLLOWED_FIELDS)
+    tracers = {record.key: _Tracer(snapshot, record) for record in followed}
 
     actions = campaign.entries.filter(in_force=True, kind=Entry.Kind.ACTION).order_by("-revision")
     needed_fields = ("campaign", "revision", "author", "format", "events", "stamps", "before")
@@ -176,3 +206,26 @@ def read_histories(campaign: Campaign) -> dict[str, History]:
         for key in entry.stamps.keys() & tracers.keys():
             tracers[key].step_back(entry, entry.stamps[key], replaced_states.get(key), codes)
     return {key: tracer.finish() for key, tracer in tracers.items()}
+
+
+def read_histories(snapshot: Snapshot) -> dict[str, History]:
+    """Returns the history of each state that play can change, by its record's key, with the oldest record first."""
+    traced = _trace_log(snapshot)
+    carried_histories = carried_in(snapshot.campaign)
+    for key, carried in carried_histories.items():
+        if carried.kind == GROUP_STAGE and key not in traced:
+            traced[key] = History(GROUP_STAGE, present=None)
+    was_imported = _was_imported(snapshot.campaign)
+
+    histories = {}
+    for key, history in traced.items():
+        if key in carried_histories:
+            _put_in_front(snapshot.game, carried_histories[key], history)
+        else:
+            history.past_is_lost = was_imported and not history.created
+        if is_in_fight(history.first):
+            history.played_from = 0
+        # A group's stage has no version at all if its making was undone.
+        if history.first is not None:
+            histories[key] = history
+    return histories

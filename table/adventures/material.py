@@ -17,6 +17,7 @@ from rules.core.parts.catalogue import CatalogueEntry
 from rules.errors import InvalidError
 from sheets.models import Note
 from table.adventures.arrivals import Entries, arrivals_in
+from table.adventures.carried import carried_in
 from table.adventures.merging import FOES, with_entries
 from table.adventures.patches import Json
 from table.adventures.prepared import Prepared, read_prepared
@@ -24,7 +25,7 @@ from table.stage.tasks import unticked
 
 ROUTE = "route"
 FILM = "film"
-"""A campaign has just one route and one film, so these stand for their ids."""
+"""A campaign has just one route, and its films go together, so these stand for their ids."""
 
 
 class Thing(NamedTuple):
@@ -56,15 +57,19 @@ def library_id(section: str, key: str) -> str:
     return f"{section}.{key}"
 
 
-def _pages_of_gms(snapshot: Snapshot) -> dict[str, Page]:
+def pages_of_gms(snapshot: Snapshot) -> dict[str, Page]:
     """Returns the GMs' pages, except the records of game nights."""
     member_ids = {member.user_id for member in snapshot.members}
-    players_page_ids = {page_id for former in snapshot.campaign.former_members.all() for page_id in former.pages}
+    players_page_ids = set()
+    for former in snapshot.campaign.former_members.all():
+        players_page_ids.update(former.pages)
+    carried_ids = carried_in(snapshot.campaign).keys()
+
     pages = []
     for page in snapshot.campaign.pages.filter(binned=None).exclude(kind=Page.Kind.NIGHT).defer("public_body"):
         # Only a GM makes a secret page, though that GM may have left since.
         is_left_by_gm = page.visibility == "gm" and page.author_id not in member_ids and page.id not in players_page_ids
-        if page.author_id in snapshot.gm_ids or is_left_by_gm:
+        if page.author_id in snapshot.gm_ids or is_left_by_gm or page.id in carried_ids:
             page.body = unticked(page.body)
             pages.append(page)
     pages.sort(key=lambda page: (page.archived, page.folder, page.title, page.body))
@@ -123,7 +128,10 @@ def texts_in(value: Any) -> Iterator[str]:
 
 def _wordings(name: Any) -> list[str]:
     """Returns a name's JSON as a list of its wordings. It is a text, or an object with one for each language."""
-    return [wording for wording in (name.values() if isinstance(name, dict) else [name]) if wording]
+    wordings = [name]
+    if isinstance(name, dict):
+        wordings = list(name.values())
+    return [wording for wording in wordings if wording]
 
 
 def _things_in_play(material: Material) -> Iterator[tuple[str, Thing]]:
@@ -144,8 +152,8 @@ def _things_in_play(material: Material) -> Iterator[tuple[str, Thing]]:
         yield key, Thing("map", _wordings(board.name), content, can_be_ticked=board.name is not None)
     if prepared.chart and prepared.chart.places:
         yield ROUTE, Thing("route", [], prepared.chart.model_dump(mode="json"))
-    if prepared.film:
-        yield FILM, Thing("film", [], prepared.film)
+    if prepared.films:
+        yield FILM, Thing("film", [], prepared.films)
 
 
 def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
@@ -154,8 +162,10 @@ def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
         for key in material.house_rules.get(section) or {}:
             if key in ruleset.library(section):
                 entry = ruleset.library(section)[key].model_dump(mode="json")
-                # Every sheet has the campaign's own values, even while they are at their starting numbers.
-                names = [key, *_wordings(entry.get("name")), *(["own_numbers"] if section == "own_values" else [])]
+                names = [key, *_wordings(entry.get("name"))]
+                if section == "own_values":
+                    # Every sheet has the campaign's own values, even while they are at their starting numbers.
+                    names.append("own_numbers")
                 yield library_id(section, key), Thing("entry", names, entry, can_be_ticked=False)
     for key, ware in material.prepared.catalogue.items():
         name = ware.model_dump(mode="json", include={"name"})["name"]
@@ -169,14 +179,16 @@ def gather(snapshot: Snapshot) -> Material:
     material = Material(
         snapshot=snapshot,
         prepared=prepared,
-        pages=_pages_of_gms(snapshot),
+        pages=pages_of_gms(snapshot),
         notes=_notes_by_gms(snapshot, prepared),
         sounds={sound.id: sound for sound in sounds.playable(snapshot.campaign)},
         house_rules=changed_rules,
     )
-    material.things |= {key: Thing("page", [page.title], page.body) for key, page in material.pages.items()}
+    for key, page in material.pages.items():
+        material.things[key] = Thing("page", [page.title], page.body)
     material.things.update(_things_in_play(material))
-    material.things |= {key: Thing("sound", [sound.file_name], None) for key, sound in material.sounds.items()}
+    for key, sound in material.sounds.items():
+        material.things[key] = Thing("sound", [sound.file_name], None)
     material.things.update(_library_things(material))
     return material
 
@@ -211,7 +223,9 @@ class _Links:
         if isinstance(content, CatalogueEntry):
             # Few of a large catalogue's entries are used, so each is turned into JSON only then.
             content = content.model_dump(mode="json")
-        named_ids = {named for text in set(texts_in(content)) for named in self._named_in(text)}
+        named_ids: set[str] = set()
+        for text in set(texts_in(content)):
+            named_ids.update(self._named_in(text))
         scene = self.material.prepared.scenes.get(key)
         if scene and scene.leads_to == ROUTE:
             named_ids.add(ROUTE)
@@ -231,8 +245,12 @@ def _brought_ids(snapshot: Snapshot) -> set[str]:
 def _everything(material: Material) -> list[str]:
     """Returns the ids that a whole export starts from. An entry that an adventure brought is one, used or not."""
     brought_ids = _brought_ids(material.snapshot)
-    things = material.things.items()
-    return [key for key, thing in things if thing.can_be_ticked or (thing.sort == "entry" and key in brought_ids)]
+    keys = []
+    for key, thing in material.things.items():
+        is_brought_entry = thing.sort == "entry" and key in brought_ids
+        if thing.can_be_ticked or is_brought_entry:
+            keys.append(key)
+    return keys
 
 
 def with_linked(material: Material, chosen_ids: Collection[str] | None) -> set[str]:

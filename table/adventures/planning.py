@@ -10,12 +10,13 @@ from core.storage import formats
 from core.storage.snapshot import Snapshot
 from rules.board.lasting import MOST_MAPS
 from rules.core.parts.catalogue import CatalogueEntry
+from rules.core.parts.films import FILM
 from rules.core.stage.state import MOST_SCENES
 from rules.errors import InvalidError, RuleError
 from rules.travel.state import MOST_LEGS, MOST_PLACES
 from sheets.catalogue import editing as catalogue
 from sheets.catalogue.outlines import load_outlines
-from table.adventures.arrivals import Part, arrivals_in
+from table.adventures.arrivals import Demo, Part, arrivals_in
 from table.adventures.building import Builder
 from table.adventures.clashes import Names, linkable_names
 from table.adventures.contents import HEAD_FILE, Adventure, SavedRoute
@@ -103,9 +104,13 @@ class Plan:
         self._build()
         with checking(f"{HEAD_FILE} route"):
             self.route = BuiltRoute(self.builder, route, self.place_names)
-        if head.film:
+        for film in head.films:
+            # Each film is begun only to check it, and cannot be while the one before is running.
+            self.builder.play.others.pop(FILM, None)
             with checking(f"{HEAD_FILE} film"):
-                self._part("films").begin(self.builder.play, head.film)
+                self._part("films").begin(self.builder.play, film)
+        self.demo: Demo | None = None
+        """Whoever brings in a first evening sets this before it is delivered."""
 
     def _linkable_names(self) -> list[str]:
         """Returns the names that must not clash. A nameless foe, such as "Rat 1", counts only if a page links to it."""

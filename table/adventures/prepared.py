@@ -1,16 +1,12 @@
 """Works out what the GM prepared: each state as it was first made, with the GM's edits and with none of the play.
 
 Once play has touched a thing, some edits count as play too, such as revealing a pin or moving a foe that was met.
-Where the log does not go back far enough, a fight's `Opening` stands in for it, and wounds are healed.
+Where a history does not go back far enough, a fight's `Opening` stands in, wounds are healed, and secrets are assumed.
 """
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
-from itertools import accumulate
-
-from django.db.models import TextField
-from django.db.models.functions import Cast
+from typing import Any
 
 from core.storage import records
 from core.storage.snapshot import Snapshot
@@ -24,7 +20,8 @@ from rules.tracker.opening import Opening
 from rules.tracker.state import Combatant, Encounter
 from rules.travel.state import Caravan, Chart
 from table.adventures.arrivals import Arrival, arrivals_in
-from table.adventures.histories import NEVER, STAGES, History, is_in_fight, outline, read_histories
+from table.adventures.carried import NEVER
+from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories
 from table.adventures.patches import Json, listed, rows_changed_to, without_fields, without_rows
 
 CHANGED_BY_PLAY = frozenset(
@@ -46,13 +43,16 @@ class Prepared:
     """Each map has its tokens, by the ids of their characters."""
     chart: Chart | None = None
     caravan: Caravan = field(default_factory=Caravan)
-    film: Json | None = None
+    films: list[Json] = field(default_factory=list)
     catalogue: dict[str, CatalogueEntry] = field(default_factory=dict)
 
 
 def _with_edits(history: History, patches: Iterable[Json]) -> Json:
     """Returns the followed fields of a state's first version, with some of its edits applied."""
-    fields: Json = listed(reduce(merged, patches, outline(history.kind, history.first)))
+    outlined = outline(history.kind, history.first)
+    for patch in patches:
+        outlined = merged(outlined, patch)
+    fields: Json = listed(outlined)
     return fields
 
 
@@ -68,43 +68,28 @@ def _patches_until_play(history: History, played_from: int) -> Iterator[Json]:
 
 def _versions(history: History) -> Iterator[tuple[int, Json]]:
     """Yields each version of a state's followed fields, with the revision that made it."""
-    revisions = [history.created_at, *(edit.revision for edit in history.edits)]
-    patches = (edit.patch for edit in history.edits)
-    outlines = accumulate(patches, merged, initial=outline(history.kind, history.first))
-    for revision, fields in zip(revisions, outlines, strict=True):
-        yield revision, listed(fields)
+    outlined = outline(history.kind, history.first)
+    yield history.created_at, listed(outlined)
+    for edit in history.edits:
+        outlined = merged(outlined, edit.patch)
+        yield edit.revision, listed(outlined)
 
 
-def _was_imported(snapshot: Snapshot) -> bool:
-    """Returns whether the campaign came from a file, whose log has no earlier states."""
-    entries = snapshot.campaign.entries.filter(in_force=False).alias(text=Cast("events", TextField()))
-    return entries.filter(text__contains='"campaign_imported"').exists()
+def _all_secret(rows: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(row.but(secret=True) for row in rows)
 
 
-def _imported_values(snapshot: Snapshot, code: str) -> Iterator[Json]:
-    """Yields the values of each event with this code that came in the campaign's file, and so has no states."""
-    entries = snapshot.campaign.entries.filter(in_force=False).alias(text=Cast("events", TextField()))
-    for entry in entries.filter(text__contains=f'"{code}"').only("campaign", "events", "stamps"):
-        for event in entry.events:
-            if event["code"] == code and not entry.stamps:
-                yield event["values"]
-
-
-def _as_before_reveals(snapshot: Snapshot, chart: Chart, start_id: str | None) -> Chart:
-    """Returns a chart on which the places and legs that an imported log tells of revealing are secret again."""
-    revealed_names = [values["name"] for values in _imported_values(snapshot, "place_revealed")]
-    places = []
-    for place in chart.places:
-        was_secret = place.name in revealed_names and place.id != start_id
-        places.append(place.but(secret=True) if was_secret else place)
-
-    revealed_ends = [[values["one"], values["other"]] for values in _imported_values(snapshot, "leg_revealed")]
-    names = {place.id: place.name for place in chart.places}
-    legs = []
-    for leg in chart.legs:
-        was_secret = [names.get(end) for end in leg.between] in revealed_ends
-        legs.append(leg.but(secret=True) if was_secret else leg)
-    return chart.but(places=tuple(places), legs=tuple(legs))
+def _assume_secrets(history: History) -> None:
+    """Makes secret whatever play may have revealed before the first version of a state whose past is lost."""
+    first = history.first
+    if history.kind == "board":
+        history.first = first.but(pins=_all_secret(first.pins), revealed=0)
+    elif history.kind == "chart":
+        history.first = first.but(places=_all_secret(first.places), legs=_all_secret(first.legs))
+    elif history.kind == "film":
+        history.first = first.but(missions=_all_secret(first.missions))
+    elif history.kind == "ware":
+        history.first = first.but(secret=True)
 
 
 class _Rebuilder:
@@ -113,10 +98,11 @@ class _Rebuilder:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.game = snapshot.game
-        self.histories = read_histories(snapshot.campaign)
+        self.histories = read_histories(snapshot)
+        for history in self.histories.values():
+            if history.past_is_lost:
+                _assume_secrets(history)
         self.characters = self._of("character")
-        self.was_imported = _was_imported(snapshot)
-        self.gm_ids = snapshot.gm_ids
 
         self.openings: dict[str, Opening] = {}
         """These stand in for the encounters that the log cannot rebuild, by the ids of those."""
@@ -125,9 +111,13 @@ class _Rebuilder:
             history = self.histories.get(opening.encounter.id)
             if history and (history.has_gap or is_in_fight(history.first)):
                 self.openings[opening.encounter.id] = opening
-        self.opening_foes = {foe.id: foe for opening in self.openings.values() for foe in opening.foes}
+        self.opening_foes: dict[str, Character] = {}
+        for opening in self.openings.values():
+            for foe in opening.foes:
+                self.opening_foes[foe.id] = foe
         for history in self._of("encounter").values():
-            self.unlooted |= {combatant.character: combatant.unlooted for combatant in history.first.combatants}
+            for combatant in history.first.combatants:
+                self.unlooted[combatant.character] = combatant.unlooted
 
         self.quick_map_ids = {}
         for history in self._of("placement").values():
@@ -159,8 +149,8 @@ class _Rebuilder:
     def _is_ready_made(self, history: History) -> bool:
         """Returns whether a player character was made for anyone to claim, whether or not someone has done so since."""
         if not history.created:
-            return history.first.unclaimed and not self.was_imported
-        if history.creator not in self.gm_ids:
+            return history.first.unclaimed and not history.past_is_lost
+        if not history.made_by_gm:
             return False
         return history.first.unclaimed or history.released_at < history.handed_over_at
 
@@ -179,7 +169,7 @@ class _Rebuilder:
                 return
             patch = dict(edit.patch)
             # A foe's letter becomes a number as it is seen, and a new name for someone who was met is a revelation.
-            if is_in_play or "renamed" not in edit.codes:
+            if is_in_play or not edit.renames:
                 patch.pop("name", None)
             if is_in_play:
                 patch.pop("effects", None)
@@ -194,7 +184,7 @@ class _Rebuilder:
         first = history.first
         # A ready-made character that an adventure has brought waits in the archive, out of sight.
         was_put_away = first.archived and first.exposure != "hidden"
-        return not history.created and (self.was_imported or was_put_away or is_in_fight(first))
+        return not history.created and (history.past_is_lost or was_put_away or is_in_fight(first))
 
     def character(self, history: History) -> Character:
         first = history.first
@@ -230,8 +220,6 @@ class _Rebuilder:
         fields = _with_edits(history, _patches_until_play(history, self.shown_from.get(present.id, NEVER)))
         earlier = Board(**fields, id=present.id, width=present.width, height=present.height)
         board = present.but(**{name: getattr(earlier, name) for name in fields})
-        if self.was_imported and not history.created:
-            board = board.but(revealed=0)
         return board.but(covered=board.covered | present.covered)
 
     def _token_patches(self, history: History) -> Iterator[Json]:
@@ -240,22 +228,30 @@ class _Rebuilder:
         for edit in history.edits:
             left_alone = set()
             if edit.revision >= shown_from and "edition" not in edit.patch:
-                left_alone = {key for key, each in self.characters.items() if each.played_from <= edit.revision}
+                for key, character in self.characters.items():
+                    if character.played_from <= edit.revision:
+                        left_alone.add(key)
             yield without_rows(edit.patch, "tokens", left_alone)
 
     def tokens(self, history: History, board: Board) -> dict[str, Token]:
         if not history.created:
-            starts = {key: token.but(cell=token.start or token.cell) for key, token in history.first.tokens.items()}
+            starts = {}
+            for key, token in history.first.tokens.items():
+                starts[key] = token.but(cell=token.start or token.cell)
             history.first = history.first.but(tokens=starts)
         fields = _with_edits(history, self._token_patches(history))
         tokens = {}
         if fields["edition"] == board.edition:
-            tokens = {token.pop("character"): Token.model_validate(token) for token in fields["tokens"]}
+            for row in fields["tokens"]:
+                character_id = row.pop("character")
+                tokens[character_id] = Token.model_validate(row)
 
         for opening in self.openings.values():
             placement = opening.placement
             if placement and (placement.board, placement.edition) == (board.id, board.edition):
-                tokens |= {key: token for key, token in placement.tokens.items() if opening.encounter.find(key)}
+                for key, token in placement.tokens.items():
+                    if opening.encounter.find(key):
+                        tokens[key] = token
         return {key: token for key, token in tokens.items() if _is_on(board, token)}
 
     def _add_maps(self, prepared: Prepared, npc_ids: Container[str]) -> None:
@@ -267,8 +263,9 @@ class _Rebuilder:
         for history in self._of("placement").values():
             board = prepared.boards.get(history.present.board)
             if board:
-                tokens = self.tokens(history, board)
-                prepared.tokens[board.id] |= {key: token for key, token in tokens.items() if key in npc_ids}
+                for key, token in self.tokens(history, board).items():
+                    if key in npc_ids:
+                        prepared.tokens[board.id][key] = token
 
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
@@ -276,12 +273,12 @@ class _Rebuilder:
             prepared.chart = Chart.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
         for history in self._of("route").values():
             prepared.caravan = Caravan.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
-        if self.was_imported and prepared.chart:
-            prepared.chart = _as_before_reveals(self.snapshot, prepared.chart, prepared.caravan.at)
         for history in self._of("film").values():
             assert self.game.films
-            films = [self.game.films.state_type.model_validate(fields) for _revision, fields in _versions(history)]
-            prepared.film = self.game.films.as_prepared(films)
+            versions = []
+            for _revision, fields in _versions(history):
+                versions.append(self.game.films.state_type.model_validate(fields))
+            prepared.films = self.game.films.as_prepared(versions)
 
     def made_secret_ids(self) -> set[str]:
         """Returns the ids of the places, legs and catalogue entries that an edit has made secret."""
@@ -330,11 +327,11 @@ def _add_what_waits(prepared: Prepared, arrival: Arrival) -> None:
         prepared.caravan = arrival.setting_out
     for key in prepared.catalogue.keys() & set(arrival.open_in_catalogue):
         prepared.catalogue[key] = prepared.catalogue[key].but(secret=False)
-    prepared.film = prepared.film or arrival.film
+    prepared.films += arrival.waiting_films
 
 
 def read_prepared(snapshot: Snapshot) -> Prepared:
-    """Returns the characters, scenes, encounters, maps, route and film of a campaign, as they were before play."""
+    """Returns the characters, scenes, encounters, maps, route and films of a campaign, as they were before play."""
     rebuilder = _Rebuilder(snapshot)
     prepared = rebuilder.prepared()
     made_secret_ids = rebuilder.made_secret_ids()

@@ -68,7 +68,7 @@ def parts_of(plan: Plan) -> list[Part]:
         "library": waiting_entries,
         "route": plan.route.open_ids,
         "catalogue": plan.open_ware_ids,
-        "film": plan.head.film,
+        "film": plan.head.films,
     }
     return [part for part in PARTS if contents[part]]
 

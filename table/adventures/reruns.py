@@ -1,78 +1,85 @@
 """Gives another group the start that a demo gave the first, since an export leaves all of that out.
 
-The evening's things are found again by their names. What the GM has since renamed or deleted is passed over.
+The demo's `Arrival` has the ids of the evening's things, so they are found whatever they are called now.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from typing import get_args
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
 
 from campaigns.journal import writing
 from campaigns.journal.schemas import PageEdit
-from campaigns.models import Page
 from core.seats import Seat
-from rules.core.text import Language
+from core.web.problems import problem
 from rules.errors import InvalidError, MissingError, RuleError
 from table.adventures import demos
-from table.adventures.arrivals import arrivals_in
+from table.adventures.arrivals import Demo, arrivals_in
 from table.adventures.contents import Adventure, SavedMap, SavedRoute
-from table.adventures.evenings import evening_of, start_of
+from table.adventures.evenings import Step, evening_of, start_of
 from table.adventures.material import texts_in
 from table.adventures.planning import Plan
 
 
-def evening_in(seat: Seat) -> Adventure | None:
-    """Returns the first evening that a campaign began with, or None if it is no demo."""
-    game = seat.campaign.game
-    arrivals = arrivals_in(seat.stored)
-    if game.evening is None or not arrivals:
-        return None
-    for language in get_args(Language):
-        evening = evening_of(game, language)
-        if (evening.head.title, evening.head.summary) == (arrivals[0].title, arrivals[0].summary):
-            return evening
+class _Thing(NamedTuple):
+    """This is one thing of a first evening."""
+
+    sort: str
+    name: str
+
+
+def demo_in(seat: Seat) -> Demo | None:
+    """Returns what a campaign knows of the first evening that it began with, or None if it is no demo."""
+    for arrival in arrivals_in(seat.stored):
+        if arrival.demo:
+            return arrival.demo
     return None
 
 
-def _named_things(adventure: Adventure) -> Iterator[tuple[tuple[str, str], str]]:
-    """Yields the sort and name of each thing, with its id. A quick map goes by the name of its encounter."""
-    head = adventure.head
-    for page in adventure.pages:
+def _things_of(evening: Adventure) -> dict[str, _Thing]:
+    """Returns the things of an evening by their ids."""
+    head = evening.head
+    things = {}
+    for page in evening.pages:
         if page.id:
-            yield ("page", page.title), page.id
+            things[page.id] = _Thing("page", page.title)
     for character in head.characters:
-        yield ("character", character.name), character.id
+        things[character.id] = _Thing("character", character.name)
     for scene in head.scenes:
-        yield ("scene", scene.title), scene.id
+        things[scene.id] = _Thing("scene", scene.title)
     for encounter in head.encounters:
-        yield ("encounter", encounter.name), encounter.id
+        things[encounter.id] = _Thing("encounter", encounter.name)
     for saved_map in head.maps:
-        if saved_map.name:
-            yield ("map", saved_map.name), saved_map.id
-    for encounter in head.encounters:
-        if encounter.map:
-            yield ("map of", encounter.name), encounter.map
+        things[saved_map.id] = _Thing("map", saved_map.name or saved_map.id)
     route = head.route or SavedRoute()
     for place in route.places:
-        yield ("place", place.name), place.id
+        things[place.id] = _Thing("place", place.name)
+    return things
+
+
+def _ids_in(value: Any) -> list[str]:
+    """Returns the evening's ids that some of a step names."""
+    return [text.removeprefix("@") for text in texts_in(value) if text.startswith("@")]
 
 
 class Rerun:
     """Holds what was prepared in a demo, to be started as its evening was."""
 
-    def __init__(self, source: Seat, evening: Adventure, prepared: Adventure) -> None:
+    def __init__(self, source: Seat, demo: Demo, prepared: Adventure) -> None:
         self.source = source
-        self.evening = evening
+        self.demo = demo
+        self.evening = evening_of(source.campaign.game, demo.language)
+        self.things = _things_of(self.evening)
         self.prepared = prepared
-        ids_by_name = dict(_named_things(prepared))
-        self.matches = {
-            key: (name[0], ids_by_name[name]) for name, key in _named_things(evening) if name in ids_by_name
-        }
-        """This gives the sort and the id in `prepared` for each id of the evening."""
-        self.ids = {key: match for key, (_sort, match) in self.matches.items()}
-        heroes = [person.id for person in evening.head.characters if not person.npc]
-        self.hero_ids = {key: self.ids[key] for key in heroes if key in self.ids}
+        self.ids: dict[str, str] = {}
+        """This gives the id in `prepared` for each thing of the evening that is still there."""
+        for key, source_id in demo.ids.items():
+            if key in self.things and source_id in prepared.exported_ids:
+                self.ids[key] = prepared.exported_ids[source_id]
+        self.hero_ids: dict[str, str] = {}
+        for character in self.evening.head.characters:
+            if not character.npc and character.id in self.ids:
+                self.hero_ids[character.id] = self.ids[character.id]
 
     def _map_with_party(self, saved: SavedMap) -> SavedMap:
         tokens = dict(saved.tokens)
@@ -91,16 +98,17 @@ class Rerun:
         originals = {self.ids.get(fight.id): fight.combatants for fight in self.evening.head.encounters}
         encounters = []
         for encounter in head.encounters:
-            heroes = [fighter for fighter in originals.get(encounter.id, ()) if fighter.character in self.hero_ids]
-            party = [hero.but(character=self.hero_ids[hero.character]) for hero in heroes]
+            party = []
+            for fighter in originals.get(encounter.id, ()):
+                if fighter.character in self.hero_ids:
+                    party.append(fighter.but(character=self.hero_ids[fighter.character]))
             encounters.append(encounter.but(combatants=[*party, *encounter.combatants]))
         head = head.but(encounters=encounters, maps=[self._map_with_party(saved) for saved in head.maps])
-        # With the evening's title and summary, the new campaign can be run again in its turn.
         head = head.but(title=self.evening.head.title, summary=self.evening.head.summary)
         return replace(self.prepared, head=head)
 
-    def _new_ids(self, plan: Plan) -> dict[str, str]:
-        """Returns the new campaign's id for each id of the evening. An export's ids count only within their sort."""
+    def demo_for(self, plan: Plan) -> Demo:
+        """Returns the demo with the new campaign's ids. An export's ids count only within their sort."""
         builder = plan.builder
         by_sort = {
             "page": plan.pages.ids,
@@ -108,26 +116,58 @@ class Rerun:
             "scene": builder.scene_ids,
             "encounter": builder.encounter_ids,
             "map": builder.map_ids,
-            "map of": builder.map_ids,
             "place": plan.route.place_ids,
         }
-        return {key: by_sort[sort][match] for key, (sort, match) in self.matches.items()}
+        new_ids = {}
+        for key, exported_id in self.ids.items():
+            new_ids[key] = by_sort[self.things[key].sort][exported_id]
+        return self.demo.but(ids=new_ids)
 
-    def open(self, plan: Plan) -> None:
-        """Takes the new campaign to the evening's first scene."""
+    def _for_those_left(self, step: Step) -> Step | None:
+        """Returns a step without the things in its lists that are gone, or None if it cannot do without one."""
+        fields = {}
+        for name, value in (step.model_extra or {}).items():
+            if isinstance(value, list) and value:
+                value = [item for item in value if self._has_all_of(item)]
+                if not value:
+                    return None
+            if not self._has_all_of(value):
+                return None
+            fields[name] = value
+        return Step(at=step.at, logged=step.logged, **fields)
+
+    def _has_all_of(self, value: Any) -> bool:
+        return all(key in self.ids for key in _ids_in(value))
+
+    def _take_step(self, seat: Seat, step: Step, new_ids: dict[str, str]) -> list[str]:
+        """Takes as much of a step as the GM's edits allow, and returns warnings of the rest."""
+        warnings = []
+        for key in _ids_in(step.model_extra):
+            if key not in self.ids:
+                warning = _("The evening starts without “%(name)s”, which is no longer in the campaign.")
+                warnings.append(warning % {"name": self.things[key].name})
+        possible_step = self._for_those_left(step)
+        if possible_step is None:
+            return warnings
+        try:
+            demos.perform(seat, [demos.command_for(seat, possible_step, new_ids)], step.logged)
+        except (InvalidError, MissingError, RuleError) as error:
+            warning = _("Part of the evening's start could not be set up: %(why)s")
+            warnings.append(warning % {"why": problem(error).detail})
+        return warnings
+
+    def open(self, plan: Plan) -> list[str]:
+        """Takes the new campaign to the evening's first scene, and returns warnings of what could not be set up."""
         seat = plan.seat
         start = start_of(seat.campaign.game)
-        new_ids = self._new_ids(plan)
+        new_ids = self.demo_for(plan).ids
         # A page that the GM has made secret since then stays so.
-        open_pages = Page.objects.filter(campaign=self.source.campaign, visibility="table", binned=None)
-        open_titles = set(open_pages.values_list("title", flat=True))
-        for page in self.evening.pages:
-            if page.id in start.open_pages and page.id in new_ids and page.title in open_titles:
-                writing.edit_page(seat, new_ids[page.id], PageEdit(visibility="table"))
+        open_pages = self.source.campaign.pages.filter(visibility="table")
+        for key in start.open_pages:
+            if key in new_ids and open_pages.filter(id=self.demo.ids[key]).exists():
+                writing.edit_page(seat, new_ids[key], PageEdit(visibility="table"))
 
+        warnings = []
         for step in start.ready + start.opening:
-            named_ids = {text[1:] for text in texts_in(step.model_extra) if text.startswith("@")}
-            if named_ids <= new_ids.keys():
-                # The GM's edits may rule a step out, as when a foe was taken out of its fight.
-                with suppress(InvalidError, MissingError, RuleError):
-                    demos.perform(seat, [demos.command_for(seat, step, new_ids)], step.logged)
+            warnings += self._take_step(seat, step, new_ids)
+        return list(dict.fromkeys(warnings))

@@ -9,6 +9,7 @@ from rules.core.base import Frozen
 from rules.core.events import GM_ONLY, Event
 from rules.core.house import checks
 from rules.core.parts.films import FILM
+from rules.core.play import Play
 from rules.errors import RuleError
 from rules.travel.state import Leg, Place
 from sheets.catalogue.outlines import load_outlines
@@ -50,7 +51,7 @@ def _lacks_entries(snapshot: Snapshot, arrival: Arrival) -> bool:
 
 def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
     films = snapshot.game.films
-    return bool(arrival.film and films and not films.is_running(snapshot.singles.get(FILM)))
+    return bool(arrival.waiting_films and films and not films.is_running(snapshot.singles.get(FILM)))
 
 
 def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
@@ -91,6 +92,17 @@ def _add_entries(write: Write, arrival: Arrival) -> None:
     house_rules.save(write, new_ruleset, also_removed={})
 
 
+def _begin_next_film(write: Write, arrival: Arrival) -> None:
+    films = write.snapshot.game.films
+    assert films
+
+    def begin(play: Play) -> None:
+        films.begin(play, arrival.waiting_films[0])
+        play.others[arrival.id] = arrival.but(waiting_films=arrival.waiting_films[1:])
+
+    commands.run_in_write(write, begin)
+
+
 def share_in(write: Write, arrival: Arrival, part: Part) -> None:
     """Shares one part, within a write that does nothing else."""
     snapshot = write.snapshot
@@ -98,9 +110,7 @@ def share_in(write: Write, arrival: Arrival, part: Part) -> None:
         _add_entries(write, arrival)
         return
     if part == "film":
-        films = snapshot.game.films
-        assert films
-        commands.run_in_write(write, lambda play: films.begin(play, arrival.film or {}))
+        _begin_next_film(write, arrival)
         return
 
     states: dict[str, Frozen] = {}

@@ -1,7 +1,7 @@
 """Starts a new campaign from an adventure, or from what was prepared in another campaign."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -23,7 +23,7 @@ from table.adventures.bringing import Brought, Progress, delivering, earlier_ans
 from table.adventures.contents import PICTURES_FOLDER, Adventure
 from table.adventures.planning import Plan
 from table.adventures.reading import Opened, open_adventure
-from table.adventures.reruns import Rerun, evening_in
+from table.adventures.reruns import Rerun, demo_in
 
 SHARED_WITH_A_NEW_GROUP: tuple[Part, ...] = ("characters", "route", "catalogue")
 """A film is not among these, since it closes the catalogue until the team returns."""
@@ -54,7 +54,7 @@ def start_with(
     share: Collection[Part],
     retry: Retry | None,
     progress: Progress = no_progress,
-    set_up: Callable[[Plan], None] | None = None,
+    rerun: Rerun | None = None,
 ) -> Brought:
     """Saves the campaign of a `blank_seat`, with the adventure in it. It has no GM until it is whole."""
     user = seat.user
@@ -64,6 +64,8 @@ def start_with(
         return earlier
     quotas.check_person(user)
     plan = Plan(seat, opened.adventure, share, take_rules=True, warnings=opened.warnings)
+    if rerun:
+        plan.demo = rerun.demo_for(plan)
 
     campaign = seat.campaign
     campaign.save(force_insert=True)
@@ -76,8 +78,9 @@ def start_with(
             campaign.save(update_fields=["key"])
             Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
             brought = delivery.finish(retry)
-            if set_up:
-                set_up(plan)
+            if rerun:
+                warnings = [*brought.warnings, *rerun.open(plan)]
+                return brought.model_copy(update={"warnings": warnings})
             return brought
     finally:
         erase_if_unfinished(Campaign.objects.filter(id=campaign.id))
@@ -114,11 +117,11 @@ def run_again(seat: Seat, group: AnotherGroup, retry: Retry | None = None) -> Br
     new_campaigns.check_may_host(seat.user)
     new_seat = blank_seat(seat.user, source.system, group.name)
     adventure = _with_all_house_rules(exporting.adventure_of(seat), seat)
-    evening = evening_in(seat)
-    rerun = Rerun(seat, evening, adventure) if evening else None
+    demo = demo_in(seat)
+    rerun = Rerun(seat, demo, adventure) if demo else None
     if rerun:
         adventure = rerun.adventure()
     with exporting.packed(adventure) as file, open_adventure(file, source.name) as opened:
         if rerun:
-            return start_with(new_seat, opened, PARTS, retry, set_up=rerun.open)
+            return start_with(new_seat, opened, PARTS, retry, rerun=rerun)
         return start_with(new_seat, opened, SHARED_WITH_A_NEW_GROUP, retry)

@@ -36,8 +36,8 @@ class Films(ABC):
         """Returns the ids of the characters whom the missions name as their earners. Only the GM may know them."""
 
     @abstractmethod
-    def as_prepared(self, versions: list[Any]) -> dict[str, Any] | None:
-        """Returns the JSON of the film as it was before play, given all its versions from the oldest on."""
+    def as_prepared(self, versions: list[Any]) -> list[dict[str, Any]]:
+        """Returns the JSON of each film as it was before play, given all the state's versions from the oldest on."""
 
     @abstractmethod
     def usual_xp(self, ruleset: Any) -> int:

@@ -101,15 +101,31 @@ def show_film(film: Film, viewer: Viewer) -> FilmView:
     return FilmView(title=film.title, running=film.running, missions=tuple(missions))
 
 
-def film_as_prepared(versions: list[Film]) -> Film | None:
-    """Returns the latest film that had missions, with none of them done. One that was ever secret is so again."""
-    with_missions = [film for film in versions if film.missions]
-    if not with_missions:
-        return None
-    secret_ids = {mission.id for film in with_missions for mission in film.missions if mission.secret}
-    latest = with_missions[-1]
+def _as_prepared(versions: list[Film]) -> Film:
+    """Returns one film with none of its missions done. A mission that was ever secret is so again."""
+    secret_ids = set()
+    latest = versions[0]
+    for version in versions:
+        if version.running:
+            latest = version
+        for mission in version.missions:
+            if mission.secret:
+                secret_ids.add(mission.id)
+
     missions = []
     for number, mission in enumerate(latest.missions, start=1):
         is_secret = mission.id in secret_ids
         missions.append(Mission(id=f"mission-{number}", name=mission.name, reward=mission.reward, secret=is_secret))
     return Film(title=latest.title, missions=tuple(missions))
+
+
+def films_as_prepared(versions: list[Film]) -> list[Film]:
+    """Returns each film that has missions as it was before play, given the stored film's versions from the oldest."""
+    versions_by_film: list[list[Film]] = []
+    for version in versions:
+        if versions_by_film and version.continues(versions_by_film[-1][-1]):
+            versions_by_film[-1].append(version)
+        else:
+            versions_by_film.append([version])
+    films = [_as_prepared(own_versions) for own_versions in versions_by_film]
+    return [film for film in films if film.missions]

@@ -26,7 +26,7 @@ from rules.games.infinity.commands.resources import ChangeEnergy, Willpower
 from rules.games.infinity.creation import InfinityDraft
 from rules.games.infinity.derived import summary, vitals
 from rules.games.infinity.drawings import OBJECT_DRAWING, SKILLS_OF_DRAWING
-from rules.games.infinity.films import Film, FilmView, film_as_prepared, show_film
+from rules.games.infinity.films import Film, FilmView, films_as_prepared, show_film
 from rules.games.infinity.import_export import InfinityImportExport
 from rules.games.infinity.injuries import health
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, Chapters, InfinityRuleset, starter
@@ -227,9 +227,8 @@ class InfinityFilms(Films):
                 earner_ids += mission.earners
         return earner_ids
 
-    def as_prepared(self, versions: list[Film]) -> dict[str, Any] | None:
-        film = film_as_prepared(versions)
-        return film.model_dump(mode="json", exclude_defaults=True) if film else None
+    def as_prepared(self, versions: list[Film]) -> list[dict[str, Any]]:
+        return [film.model_dump(mode="json", exclude_defaults=True) for film in films_as_prepared(versions)]
 
     def usual_xp(self, ruleset: InfinityRuleset) -> int:
         return ruleset.prices.film_xp

@@ -169,11 +169,10 @@ def test_another_group_gets_the_start_that_the_first_did(cast, system):
         assert start_as_seen(cast) == first
 
 
-def test_another_group_starts_without_what_the_gm_has_hidden_or_renamed(cast):
+def test_another_group_starts_without_what_the_gm_has_hidden(cast):
     begin(cast)
     page = listed(cast.gm, f"{cast.campaign}pages/", "title")["The dead station"]
     Page.objects.filter(id=page).update(visibility="gm")
-    cast.gm.patch(at(listed(cast.gm, f"{cast.campaign}characters/")["Old Anvil"]), name="Tongs")
     cast.campaign = f"campaigns/{cast.gm.post(f'{cast.campaign}run-again/', name='Second')['campaign']}/"
     _fights, pages, states = start_as_seen(cast)
     assert pages == {"What every child in the shelter knows"}

@@ -82,6 +82,8 @@ def test_every_film_travels_and_they_begin_in_turn(db):
     file = zip_of(cast.gm, cast.campaign)
     cast.campaign = f"campaigns/{cast.gm.post('campaigns/', system='infinity', name=before['title'])['id']}/"
     share = f"{cast.campaign}adventures/{bring(cast, file)['id']}/share/"
+    cast.gm.post(share, part="film")
+    cast.undo()
     for title in ("Fog", "Ward", "Fog"):
         cast.gm.post(share, part="film")
         assert cast.gm.get(f"{cast.campaign}film/")["title"] == title

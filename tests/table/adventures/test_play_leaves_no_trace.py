@@ -6,7 +6,7 @@ import pytest
 
 from tests.cast import Person
 from tests.combat.board.maps import ROOM
-from tests.improvised import FOES, ROLES, Evening, EveningApart, Exploration
+from tests.improvised import FOES, ROLES, Evening, EveningApart, Exploration, ExplorationApart
 from tests.table.adventures.exported import files_in, moved, zip_of
 
 PREPARING = {
@@ -100,6 +100,7 @@ class Table:
         (Evening, "arcana", 3),
         (EveningApart, "alpha", 4),
         (Exploration, "alpha", 5),
+        (ExplorationApart, "alpha", 6),
     ],
 )
 def test_a_random_evening_changes_nothing_in_the_adventure(db, sort, system, seed):
