@@ -20,7 +20,7 @@ from rules.core.base import difference
 from rules.core.game import Game
 from rules.tracker.state import Encounter
 from table.adventures.carried import NEVER, CarriedHistory, Edit, carried_in
-from table.adventures.patches import Json, keyed
+from table.adventures.patches import Json, keyed, without_fields
 
 LOOK_FIELDS = ("crop", "colour", "drawing")
 GROUP_STAGE = "group_stage"
@@ -39,6 +39,7 @@ FOLLOWED_FIELDS: dict[str, set[str] | None] = {
 """These fields of each kind of state are followed through the log. None stands for all of them."""
 ALWAYS_FOLLOWED = ("board", "chart", "film", "ware", *STAGES)
 """Every change to a state of these kinds counts as an edit, whatever its events are."""
+ROUTE_REVEALS = frozenset({"place_revealed", "leg_revealed"})
 SIDE_EFFECTS = frozenset({"encounter_opened", "revealed", "foes_met", "place_revealed"})
 """These events come with some edits, such as placing foes, and do not make play of them."""
 
@@ -158,6 +159,9 @@ class _Tracer:
             before = before.but(sheet=before.sheet.unhurt())
             after = after.but(sheet=after.sheet.unhurt())
         patch = difference(outline(self.kind, before), outline(self.kind, after))
+        # The players are told of a revealed place even if the route was never shown. Only the start is preparation.
+        if codes & ROUTE_REVEALS and "party_is_at" not in codes:
+            patch = without_fields(patch, {"secret"})
         history.edits.append(Edit(revision=entry.revision, patch=patch, renames="renamed" in codes))
 
     def finish(self) -> History:

@@ -95,7 +95,7 @@ class Leftovers:
             if text and key in self.own_ids:
                 notes[key].append(text)
 
-        for record in campaign.records.exclude(state="").exclude(kind="adventure").iterator():
+        for record in campaign.records.exclude(state="").exclude(kind__in=("adventure", "history")).iterator():
             if record.key in self.own_ids or record.kind == "chart":
                 state = records.decode(campaign.game, record.kind, record.state, record.format)
                 if isinstance(state, Chart):

@@ -95,6 +95,8 @@ def _add_entries(write: Write, arrival: Arrival) -> None:
 def _begin_next_film(write: Write, arrival: Arrival) -> None:
     films = write.snapshot.game.films
     assert films
+    # A record that the write has not read would be inserted anew.
+    find_arrival(write.snapshot, arrival.id)
 
     def begin(play: Play) -> None:
         films.begin(play, arrival.waiting_films[0])

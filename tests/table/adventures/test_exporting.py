@@ -252,6 +252,7 @@ def test_places_and_legs_that_were_revealed_before_a_campaign_moved_are_secret_a
     before = head(cast)["route"]
     cast.gm.do(route, "edit_place", place=lair, secret=False)
     cast.gm.do(route, "edit_leg", leg=path, secret=False)
+    assert head(cast)["route"] == before
     file = b"".join(cast.gm.request("get", f"{cast.campaign}export/").streaming_content)
     cast.campaign = f"campaigns/{cast.gm.upload('campaigns/import/', file).json()['id']}/"
     assert head(cast)["route"] == before

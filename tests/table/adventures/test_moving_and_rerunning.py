@@ -5,6 +5,7 @@ import json
 from zipfile import ZipFile
 
 from campaigns.models import Page
+from campaigns.upkeep.deletion import erase_character
 from core.models import Record
 from tests.cast import Cast, at
 from tests.table.adventures.exported import exported, head, moved, zip_of
@@ -62,11 +63,11 @@ def test_a_map_that_only_one_group_saw_keeps_its_secrets(cast):
     map_id, crypt = room(cast)
     cast.gm.do(crypt, "add_pin", cell=[3, 3], title="Pit", secret=True)
     before = exported(cast)
-    cast.gm.do(cast.campaign, "split", name="Scouts", characters=[scout])
+    group = cast.gm.do(cast.campaign, "split", name="Scouts", characters=[scout])["group"]
     cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
     cast.gm.do(crypt, "edit_pin", pin=pin_on(map_id), secret=False)
     assert exported(cast) == before
-    cast.gm.do(cast.campaign, "rejoin")
+    cast.gm.do(cast.campaign, "rejoin", group=group)
     assert exported(cast) == before
     cast.campaign = moved(cast.gm, cast.campaign)
     assert exported(cast) == before
@@ -134,3 +135,15 @@ def test_a_scenes_link_follows_a_page_that_was_renamed_in_the_journal(cast):
     cast.gm.do(f"{cast.campaign}stage/", "create_scene", title="Yard", text="See [[Old well]].")
     cast.gm.patch(f"pages/{well}/", title="Shaft")
     assert head(cast)["scenes"][0]["text"].startswith("See [[Shaft")
+
+
+def test_erasing_a_character_erases_the_history_that_was_carried(cast):
+    widow = cast.foe("Stranger")
+    cast.gm.do(at(widow), "edit", name="Widow")
+    cast.campaign = moved(cast.gm, cast.campaign)
+    histories = Record.objects.filter(kind="history", state__contains="Stranger")
+    copy = Record.objects.get(campaign=histories.get().campaign, kind="character")
+    cast.gm.do(at(copy.key), "archive")
+    cast.gm.request("delete", at(copy.key))
+    erase_character(copy.campaign, copy.key)
+    assert not histories.exists()
