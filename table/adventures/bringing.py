@@ -25,9 +25,8 @@ from rules.errors import RuleError
 from sheets.catalogue import editing as catalogue
 from sheets.models import Note
 from table.adventures import previews, sharing
-from table.adventures.arrivals import PARTS, Arrival, Digests, Part
+from table.adventures.arrivals import Arrival, Digests, Part
 from table.adventures.clashes import linkable_names
-from table.adventures.contents import Adventure
 from table.adventures.merging import with_entries
 from table.adventures.new_pages import PAGES_AT_ONCE
 from table.adventures.planning import Plan, check_room
