@@ -1,5 +1,6 @@
 """Describes the histories that travel in a campaign's file, since the log that travels has no earlier states."""
 
+from collections.abc import Container
 from typing import Any
 
 from core.models import Campaign
@@ -51,3 +52,10 @@ def carried_in(campaign: Campaign) -> dict[str, CarriedHistory]:
         carried = records.decode(campaign.game, record.kind, record.state, record.format)
         by_subject[carried.subject] = carried
     return by_subject
+
+
+def forget(campaign: Campaign, subjects: Container[str]) -> None:
+    """Deletes the carried histories of things that have themselves been deleted."""
+    for subject, carried in carried_in(campaign).items():
+        if subject in subjects:
+            campaign.records.filter(key=carried.id).delete()

@@ -79,6 +79,18 @@ def _all_secret(rows: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(row.but(secret=True) for row in rows)
 
 
+def _present_rows(present: Iterable[Any], prepared: Iterable[Any]) -> tuple[Any, ...]:
+    """Returns the places or legs that the route has now, each as it was prepared.
+
+    An adventure is brought in and taken out outside the log. What it brings is secret until `_add_what_waits`.
+    """
+    prepared_by_id = {row.id: row for row in prepared}
+    rows = []
+    for row in present:
+        rows.append(prepared_by_id.get(row.id) or row.but(secret=True))
+    return tuple(rows)
+
+
 def _assume_secrets(history: History) -> None:
     """Makes secret whatever play may have revealed before the first version of a state whose past is lost."""
     first = history.first
@@ -108,8 +120,8 @@ class _Rebuilder:
         """These stand in for the encounters that the log cannot rebuild, by the ids of those."""
         self.unlooted: dict[str, Json] = {}
         for opening in snapshot.collection("openings"):
-            history = self.histories.get(opening.encounter.id)
-            if history and (history.has_gap or is_in_fight(history.first)):
+            fight = self.histories.get(opening.encounter.id)
+            if fight and (fight.has_gap or is_in_fight(fight.first)):
                 self.openings[opening.encounter.id] = opening
         self.opening_foes: dict[str, Character] = {}
         for opening in self.openings.values():
@@ -270,7 +282,11 @@ class _Rebuilder:
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
         for history in self._of("chart").values():
-            prepared.chart = Chart.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+            edited = Chart.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+            present = history.present
+            places = _present_rows(present.places, edited.places)
+            legs = _present_rows(present.legs, edited.legs)
+            prepared.chart = edited.but(places=places, legs=legs, image=present.image)
         for history in self._of("route").values():
             prepared.caravan = Caravan.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
         for history in self._of("film").values():

@@ -20,6 +20,7 @@ from rules.core.events import GM_ONLY, Event
 from rules.core.text import say
 from rules.travel.state import Caravan, Leg, Place
 from sheets.models import Note
+from table.adventures import carried
 from table.adventures.arrivals import POSSIBLE_ID, Arrival, find_arrival
 from table.adventures.leftovers import Leftovers, Reason
 from table.travel.queries import chart_in
@@ -168,6 +169,7 @@ def take_out(seat: Seat, arrival_id: str, options: TakingOut, retry: Retry | Non
         _remove_pages(write, leftovers)
         _remove_entries(write, leftovers)
         _remove_states(write, leftovers)
+        carried.forget(campaign, {key for key, thing in leftovers.going.items() if not thing.can_be_restored})
         write.close_to_undo()
         write.report([Event(code="adventure_taken_out", values={"title": arrival.title}, readers=GM_ONLY)])
         return _removal(write.seat, leftovers).model_dump()

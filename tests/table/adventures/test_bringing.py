@@ -231,7 +231,9 @@ def test_an_untouched_adventure_goes_whole_even_after_the_campaign_has_moved(cas
     assert take_out(cast, by_name(cast, "adventures")["The dry well"]) == {}
     campaign = Campaign.objects.exclude(id=cast.id).get()
     assert [rows.count() for rows in (campaign.pages, campaign.images, campaign.sounds)] == [0, 0, 0]
-    assert set(campaign.records.exclude(state="").values_list("kind", flat=True)) == {"chart", "route"}
+    left = campaign.records.exclude(state="")
+    assert set(left.exclude(kind="history").values_list("kind", flat=True)) == {"chart", "route"}
+    assert {json.loads(record.state)["kind"] for record in left.filter(kind="history")} == {"chart", "route"}
     assert cast.gm.get(f"{cast.campaign}route/")["places"] == []
     assert "leech" not in cast.gm.get(f"{cast.campaign}ruleset/")["foes"]
 

@@ -9,7 +9,7 @@ from campaigns.upkeep.deletion import erase_character
 from core.models import Record
 from tests.cast import Cast, at
 from tests.table.adventures.exported import exported, head, moved, zip_of
-from tests.table.adventures.test_bringing import bring, zipped
+from tests.table.adventures.test_bringing import bring, by_name, take_out, zipped
 from tests.table.adventures.test_evenings import begin, listed, start_as_seen
 from tests.table.adventures.test_exporting import page, room
 
@@ -144,6 +144,20 @@ def test_erasing_a_character_erases_the_history_that_was_carried(cast):
     histories = Record.objects.filter(kind="history", state__contains="Stranger")
     copy = Record.objects.get(campaign=histories.get().campaign, kind="character")
     cast.gm.do(at(copy.key), "archive")
-    cast.gm.request("delete", at(copy.key))
+    cast.gm.post(f"{cast.campaign}bin/", kind="character", id=copy.key)
     erase_character(copy.campaign, copy.key)
     assert not histories.exists()
+
+
+def test_a_moved_route_gains_and_loses_an_adventures_places(cast):
+    route = f"{cast.campaign}route/"
+    for name in ("Town", "Inn"):
+        cast.gm.do(route, "add_place", name=name, x=1, y=1)
+    cast.campaign = moved(cast.gm, cast.campaign)
+    before = head(cast)["route"]["places"]
+    lair = {"id": "lair", "name": "Lair", "x": 5, "y": 5, "secret": True}
+    bring(cast, zipped({"adventure.json": json.dumps({"format": 1, "title": "x", "route": {"places": [lair]}})}))
+    assert head(cast)["route"]["places"] == [*before, lair]
+    cast.campaign = moved(cast.gm, cast.campaign)
+    take_out(cast, by_name(cast, "adventures")["x"])
+    assert head(cast)["route"]["places"] == before
