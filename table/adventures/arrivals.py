@@ -13,6 +13,7 @@ from core.storage.snapshot import Snapshot
 from rules.board.placement import Token
 from rules.core.base import Frozen, Key
 from rules.core.ruleset import Entries
+from rules.core.text import Language
 from rules.errors import MissingError
 from rules.travel.state import Caravan
 from table.adventures.contents import About
@@ -39,6 +40,14 @@ class Places(Frozen):
     """This is the JSON of the game's combatants, by the id of their encounter."""
 
 
+class Demo(Frozen):
+    """This says that an adventure is its game's first evening, and what has become of that evening's things."""
+
+    language: Language
+    ids: dict[str, Key]
+    """This has the campaign's id for each id of the evening."""
+
+
 class Arrival(About):
     """This is one adventure in one campaign. It is stored as a record, and so travels in the campaign's file."""
 
@@ -56,7 +65,9 @@ class Arrival(About):
     """The adventure does not mean these places and legs to be secret."""
     open_in_catalogue: tuple[Key, ...] = ()
     setting_out: Caravan | None = None
-    film: dict[str, Any] | None = None
+    waiting_films: tuple[dict[str, Any], ...] = ()
+    """These of its films have yet to begin. The next comes first."""
+    demo: Demo | None = None
 
 
 class Digests:

@@ -66,7 +66,7 @@ def parts_of(plan: Plan) -> list[Part]:
         "library": lacks_entries(plan.seat.stored, plan.merger.entries),
         "route": plan.route.open_ids,
         "catalogue": plan.open_ware_ids,
-        "film": plan.head.film,
+        "film": plan.head.films,
     }
     return [part for part in PARTS if contents[part]]
 

@@ -13,6 +13,7 @@ from rules.core.base import Frozen
 from rules.core.events import GM_ONLY, Event
 from rules.core.house import checks
 from rules.core.parts.films import FILM
+from rules.core.play import Play
 from rules.core.ruleset import Entries
 from rules.errors import RuleError
 from rules.travel.state import Leg, Place
@@ -64,7 +65,7 @@ def _library_waits(snapshot: Snapshot, arrival: Arrival) -> bool:
 
 def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
     films = snapshot.game.films
-    return bool(arrival.film and films and not films.is_running(snapshot.singles.get(FILM)))
+    return bool(arrival.waiting_films and films and not films.is_running(snapshot.singles.get(FILM)))
 
 
 def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
@@ -136,6 +137,19 @@ def add_needed_entries(write: Write, arrival: Arrival, part: Part) -> None:
         write.report([])
 
 
+def _begin_next_film(write: Write, arrival: Arrival) -> None:
+    films = write.snapshot.game.films
+    assert films
+    # A record that the write has not read would be inserted anew.
+    find_arrival(write.snapshot, arrival.id)
+
+    def begin(play: Play) -> None:
+        films.begin(play, arrival.waiting_films[0])
+        play.others[arrival.id] = arrival.but(waiting_films=arrival.waiting_films[1:])
+
+    commands.run_in_write(write, begin)
+
+
 def share_in(write: Write, arrival: Arrival, part: Part) -> None:
     """Shares one part, within a write that does nothing else."""
     snapshot = write.snapshot
@@ -143,9 +157,7 @@ def share_in(write: Write, arrival: Arrival, part: Part) -> None:
         _add_entries(write, arrival.library)
         return
     if part == "film":
-        films = snapshot.game.films
-        assert films
-        commands.run_in_write(write, lambda play: films.begin(play, arrival.film or {}))
+        _begin_next_film(write, arrival)
         return
 
     states: dict[str, Frozen] = {}
