@@ -25,5 +25,5 @@ def test_one_tap_leads_from_a_map_to_the_paragraph_that_was_being_read(live_cast
     cast.gm.do(f"{cast.campaign}stage/", "show_map", map=cellar)
     expect(gm.locator("main[data-exploring]")).to_be_attached()
     expect(step).to_have_count(0)
-    gm.locator(".tabs" if phone else "#actions").get_by_role("button", name="My notes").click()
+    gm.locator(".tabs" if phone else "#actions").get_by_role("button", name="Notes").click()
     expect(step).to_be_in_viewport()

@@ -168,7 +168,8 @@ def test_the_editor_offers_links_only_to_what_the_writer_can_see(cast):
     cast.foe("幕後黑手"), cast.hero(cast.mei)
 
     def offered(person):
-        return set(re.findall(r'<option value="([^\x00-\x7f]+)"', person.page(f"{cast.campaign}journal/new/")))
+        found = "".join(person.page(f"{cast.campaign}journal/links/?q={letter}") for letter in "鐘真黑明")
+        return set(re.findall(r'data-link="([^"]+)"', found))
 
     assert (offered(cast.gm), offered(cast.mei)) == ({"鐘樓", "真相", "幕後黑手", "阿明"}, {"鐘樓", "阿明"})
 

@@ -26,8 +26,8 @@ def test_a_link_gives_its_title_only_once_the_player_may_see_its_target(cast):
     page = write(cast, "教堂", "慈祥的[[吸血鬼|老神父]]")
     assert cast.mei.get(page)["body"] == "慈祥的[[老神父]]"
     assert [len(person.get(f"{cast.campaign}search/?q=吸血鬼")["results"]) for person in (cast.mei, cast.gm)] == [0, 2]
-    assert "吸血鬼 🔒" in cast.gm.page(f"{page}edit/")
-    assert "教堂 🔒" not in cast.gm.page(f"{page}edit/")
+    assert "吸血鬼 🔒" in cast.gm.page(f"{cast.campaign}journal/links/?q=吸血")
+    assert 'data-link="教堂">' in cast.gm.page(f"{cast.campaign}journal/links/?q=教堂")
     cast.gm.patch(vampire, visibility="table")
     assert cast.mei.get(page)["body"] == "慈祥的[[吸血鬼|老神父]]"
 
