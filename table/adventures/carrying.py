@@ -1,13 +1,23 @@
 """Packs the histories for a campaign's file, so that its copy exports the same adventure."""
 
+from base64 import b32encode
 from collections.abc import Iterator
+from hashlib import blake2b
 
-from accounts.keys import new_id
 from core.storage import formats
 from core.storage.snapshot import Snapshot
 from table.adventures.carried import PAGE, CarriedHistory, Edit
 from table.adventures.histories import GROUP_STAGE, History, read_histories
 from table.adventures.material import pages_of_gms, texts_in
+
+ID_BYTES = 10
+"""So many bytes give the sixteen letters that every id has."""
+
+
+def _id_for(subject: str) -> str:
+    """Returns an id that follows from the subject's, so that the same campaign always gives the same file."""
+    digest = blake2b(subject.encode(), digest_size=ID_BYTES).digest()
+    return b32encode(digest).decode().lower()
 
 
 def _may_be_prepared(history: History) -> bool:
@@ -33,7 +43,7 @@ def _packed(subject: str, history: History, image_ids: set[str]) -> CarriedHisto
     patches = [edit.patch for edit in edits]
     used_image_ids = image_ids.intersection(texts_in([first, patches]))
     return CarriedHistory(
-        id=new_id(),
+        id=_id_for(subject),
         subject=subject,
         kind=history.kind,
         first=first,
@@ -58,4 +68,4 @@ def histories_for_file(snapshot: Snapshot) -> Iterator[CarriedHistory]:
             yield _packed(key, history, image_ids)
     # The file has no roles, so another GM's pages would pass for a player's.
     for page_id in pages_of_gms(snapshot):
-        yield CarriedHistory(id=new_id(), subject=page_id, kind=PAGE)
+        yield CarriedHistory(id=_id_for(page_id), subject=page_id, kind=PAGE)
