@@ -155,12 +155,13 @@ def test_a_clashing_entry_arrives_beside_the_old_one_and_sheets_follow(cast):
     preview = cast.gm.upload(f"{cast.campaign}adventure-uploads/", file).json()
     assert preview["renamed"] == [{"name": "Monk", "new_name": "Monk (2)"}]
     assert len(preview["differing_rules"]) == 1
-    assert "Monk (2)" in preview["warnings"][0]
+    assert "library" in preview["parts"]
     assert by_name(cast, "pages") == {}
 
     path = f"{cast.campaign}adventure-uploads/{preview['upload']}/"
     assert cast.gm.request("get", f"{path}cover/")["Content-Type"] == "image/webp"
     assert cast.gm.post(path) == cast.gm.post(path) == cast.gm.get(f"{path}progress/")["brought"]
+    cast.gm.post(f"{cast.campaign}adventures/{cast.gm.post(path)['id']}/share/", part="library")
     ruleset = cast.gm.get(f"{cast.campaign}ruleset/")
     assert [ruleset["archetypes"][key]["concept"] for key in ("monk", "monk-2")] == ["Ours", "Theirs"]
     assert not ruleset["allies_swap_freely"]
@@ -315,6 +316,9 @@ def test_an_unused_entry_that_waits_is_exported_and_run_again(cast):
     assert "Ladle" not in json.dumps(cast.mei.get(f"{cast.campaign}ruleset/"))
     assert exported(cast)["adventure.json"]["house_rules"]["items"].keys() == {"bucket", "ladle"}
     again = cast.gm.post(f"{cast.campaign}run-again/", name="Again")["campaign"]
+    assert "ladle" not in cast.gm.get(f"campaigns/{again}/ruleset/")["items"]
+    [arrival] = cast.gm.get(f"campaigns/{again}/adventures/")["results"]
+    cast.gm.post(f"campaigns/{again}/adventures/{arrival['id']}/share/", part="library")
     assert cast.gm.get(f"campaigns/{again}/ruleset/")["items"].keys() >= {"bucket", "ladle"}
 
 
