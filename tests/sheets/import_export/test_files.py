@@ -80,7 +80,8 @@ def everything_in(person, campaign):
         for name in ("notes", "pages", "versions"):
             head[name] = [json.loads(line) | {"author": None} for line in archive.read(f"{name}.jsonl").splitlines()]
         lines = archive.read("log.jsonl").decode().splitlines()
-    return normalised(json.dumps(head | {"players": None}, ensure_ascii=False)), images, lines
+    # The import is itself an entry, so the copy is one revision further on.
+    return normalised(json.dumps(head | {"players": None, "revision": None}, ensure_ascii=False)), images, lines
 
 
 @pytest.mark.parametrize("system", GAMES)
