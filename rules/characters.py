@@ -4,8 +4,10 @@ A `Character` holds a `Sheet`, which is what its player has entered. Each game s
 A `Viewer` is a person who looks at characters or sends commands.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from sys import intern
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import AwareDatetime, Field
@@ -396,6 +398,11 @@ class Viewer:
     A player or a spectator then always has one. A GM who has none addresses everyone, and the shared screen has none.
     """
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A text that has all of the viewer's fields. It stands for the viewer in cache keys."""
+        return intern(f"{self.id} {self.gm} {self.plays} {self.language} {self.group}")
+
     def among(self, readers: Readers) -> bool:
         """Returns whether the viewer is one of these readers. The GM always is, and None means everyone."""
         return self.gm or readers is None or self.id in readers
@@ -417,6 +424,14 @@ class Viewer:
     def controls(self, character: Character) -> bool:
         """Returns whether the viewer may act for the character. The GM may act for anyone."""
         return self.gm or (self.plays and self.id is not None and self.id == character.owner)
+
+    def controlled_ids(self, characters: Mapping[str, Character]) -> Collection[str]:
+        """Returns the ids of those among some characters whom the viewer `controls`."""
+        if self.gm:
+            return characters.keys()
+        if not self.plays or self.id is None:
+            return ()
+        return [character.id for character in characters.values() if character.owner == self.id]
 
 
 GM = Viewer(gm=True, plays=True)

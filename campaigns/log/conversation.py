@@ -4,6 +4,8 @@ It runs for every viewer after every command. It uses the recent lines that all 
 its own only for a reader who has gone back to older lines.
 """
 
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from campaigns import drawings, pictures
@@ -59,12 +61,12 @@ def _lines_going_back(snapshot: Snapshot, viewer: Viewer, channel: str, since: i
     return ChannelLines(newer + older, len(older) == RECENT, first_left_out is not None)
 
 
-def _has_own_change(lines: list[Line], viewer: Viewer) -> bool:
+def _has_own_change(lines: Sequence[Line], viewer: Viewer) -> bool:
     """Returns whether any line is a change that the viewer made and that still stands."""
     return any(line.in_force and line.author_id == viewer.id for line in lines)
 
 
-def _with_offers(snapshot: Snapshot, viewer: Viewer, lines: list[Line]) -> LinesWithOffers:
+def with_offers(snapshot: Snapshot, viewer: Viewer, lines: Sequence[Line]) -> LinesWithOffers:
     """Returns each line with its button. The GM can take back any change, and a player only their own."""
     if not viewer.gm and not _has_own_change(lines, viewer):
         return [(line, None) for line in lines]
@@ -83,7 +85,7 @@ def _with_offers(snapshot: Snapshot, viewer: Viewer, lines: list[Line]) -> Lines
     return lines_with_offers
 
 
-def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> tuple[LinesWithOffers, list[str]]:
+def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> tuple[tuple[Line, ...], list[str]]:
     """Returns the lines of a page's open channels, oldest first, and the channels that may go further back.
 
     That list also has `LATER` if the reader is so far back that the newest lines are left out.
@@ -100,8 +102,8 @@ def open_channels(snapshot: Snapshot, viewer: Viewer, options: PageOptions) -> t
             longer_channels.append(channel)
         if shown.has_newer:
             longer_channels.append(LATER)
-    lines.sort(key=lambda line: line.revision)
-    return _with_offers(snapshot, viewer, lines), longer_channels
+    lines.sort(key=attrgetter("revision"))
+    return tuple(lines), longer_channels
 
 
 def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
@@ -112,17 +114,18 @@ def news(snapshot: Snapshot, viewer: Viewer) -> dict[str, list[int]]:
     """
     revisions_by_channel = {}
     for channel in ("main", "aside", "whisper"):
-        revisions = []
-        for line in log_lines.readable(snapshot, viewer, channel):
-            if line.author_id == viewer.id:
-                continue
-            if channel != "main" or line.code in NEWS_IN_MAIN:
-                revisions.append(line.revision)
+        lines = log_lines.readable(snapshot, viewer, channel)
+        if channel == "main":
+            lines = [line for line in lines if line.code in NEWS_IN_MAIN]
+        revisions = [line.revision for line in lines if line.author_id != viewer.id]
         mark = read_marks.story_mark(viewer) if channel == "main" else channel
         revisions_by_channel[mark] = revisions[:MOST_UNREAD]
     if viewer.plays and not viewer.gm:
-        bookkeeping = [line.revision for line in log_lines.readable(snapshot, viewer) if line.channel == "game"]
-        revisions_by_channel["game"] = bookkeeping[:1]
+        revisions_by_channel["game"] = []
+        for line in log_lines.readable(snapshot, viewer):
+            if line.channel == "game":
+                revisions_by_channel["game"] = [line.revision]
+                break
     return revisions_by_channel
 
 

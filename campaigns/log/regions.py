@@ -7,11 +7,13 @@ from campaigns.log import conversation, speakers
 from campaigns.log.conversation import LinesWithOffers
 from core import log
 from core.live import parts
-from core.live.parts import Part, Regions, Rows, html, text_part
+from core.live.parts import EMPTY, Part, Regions, Rows, html, text_part
 from core.live.renderer import Renderer, reused
+from core.models import Entry
 from core.seats import Seat
 from core.storage import log_lines
 from core.storage.log_lines import Line
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 
@@ -121,10 +123,34 @@ def undo_button(renderer: Renderer) -> Part:
     return part
 
 
+@once_a_revision
+def _public_rows(snapshot: Snapshot, for_anyone: Renderer, lines: tuple[Line, ...]) -> Rows:
+    """Returns these lines as any player reads them. A line that is not for everyone only has its place kept."""
+    places = dict.fromkeys([line.key for line in lines], EMPTY)
+    return places | entry_rows(for_anyone, [(line, None) for line in lines if line.readers == Entry.EVERYONE])
+
+
+def _player_rows(renderer: Renderer, lines: tuple[Line, ...]) -> Rows:
+    """Returns the rows that the players share, with the few that may look different to this one put in."""
+    user_id = renderer.viewer.id
+    own_lines = []
+    for line in lines:
+        if user_id in line.insiders or line.author_id == user_id or line.quotes or line.readers != Entry.EVERYONE:
+            own_lines.append(line)
+    rows = _public_rows(renderer.snapshot, renderer.for_anyone, lines)
+    if not own_lines:
+        return rows
+    return rows | entry_rows(renderer, conversation.with_offers(renderer.snapshot, renderer.viewer, own_lines))
+
+
 def log_rows(renderer: Renderer) -> Regions:
     """Returns the lines of the channels that the page has open, and which of them go on beyond those lines."""
-    offered, longer = conversation.open_channels(renderer.snapshot, renderer.viewer, renderer.options)
-    return {"log": entry_rows(renderer, offered), "longer": text_part(" ".join(longer))}
+    lines, longer = conversation.open_channels(renderer.snapshot, renderer.viewer, renderer.options)
+    if renderer.viewer.gm:
+        rows = entry_rows(renderer, conversation.with_offers(renderer.snapshot, renderer.viewer, lines))
+    else:
+        rows = _player_rows(renderer, lines)
+    return {"log": rows, "longer": text_part(" ".join(longer))}
 
 
 def _may_hear(snapshot: Snapshot, viewer: Viewer, user_id: str) -> bool:

@@ -3,10 +3,10 @@
 import re
 
 from django.utils.translation import gettext as _
-from django.utils.translation import override
 
 from campaigns.reference.markup import CHAPTER_LINK
 from campaigns.reference.rulebooks import opening_rulebook
+from core.web.language import in_language
 from rules.core.game import Game
 from rules.core.reference.rulebook import Rulebook
 from rules.core.reference.source import Chapter, Primer
@@ -72,7 +72,7 @@ def documents() -> dict[str, str]:
 
     pages = {}
     for language_code, suffix in SUFFIXES.items():
-        with override(language_code):
+        with in_language(language_code):
             for chapter_id, chapter in chapters.items():
                 page = _page(opening_rulebook(games[chapter_id]), chapter)
                 if language_code == "zh-hant":

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Collection
 
 from django.db import close_old_connections, connection
-from django.utils import translation
 from pydantic_core import to_json
 
 from core import log
@@ -121,7 +120,7 @@ class Feed:
         """Returns the revision that the next page of the log reaches, and that page as an event of the API's stream."""
         try:
             campaign = Campaign.objects.get(id=self.campaign_id)
-            with translation.override(stream.language):
+            with in_language(stream.language):
                 viewer = viewer_for(stream.user, stream.role)
             unsent = log.listed(campaign, viewer).filter(revision__gt=after, revision__lte=newest)
             page = unsent.order_by("revision")[: log.PAGE]

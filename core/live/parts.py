@@ -5,21 +5,23 @@ digest of all that it gets, so two viewers share a part only if they would have 
 """
 
 from collections import OrderedDict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 from threading import Lock
 from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from pydantic_core import to_json
 
 from core.templating import compiler
+from core.web.language import language_code
 
 OVERHEAD = 450
 """A cached part takes about this many bytes besides its content."""
+PLAIN_TYPES = frozenset({str, int, bool, type(None), tuple, list, dict})
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -39,6 +41,7 @@ Regions = dict[str, Region]
 EMPTY = Part(b"")
 
 
+@lru_cache(maxsize=256)
 def text_part(text: str) -> Part:
     """Returns a part that holds a value for the page's scripts, such as an id. The text is not escaped."""
     return Part(text.encode())
@@ -84,8 +87,13 @@ def digest_of(*values: object) -> bytes:
     return blake2b(to_json(values, serialize_as_any=True, bytes_mode="hex"), digest_size=16).digest()
 
 
-def stand_in(value: object) -> object:
-    """Returns what stands for one of a template's inputs in a digest. A view or a state has a digest of its own."""
+def stand_ins(values: Iterable[object]) -> list[object]:
+    """Returns what stands for each of a template's inputs in a digest. Most are plain, and stand for themselves."""
+    return [value if type(value) in PLAIN_TYPES else _stand_in(value) for value in values]
+
+
+def _stand_in(value: object) -> object:
+    """Returns what stands for an input that is not plain. A view or a state has a digest of its own."""
     fingerprint = getattr(value, "fingerprint", None)
     if fingerprint is not None:
         return fingerprint
@@ -104,8 +112,7 @@ def render_uncached(template_name: str, context: Mapping[str, object]) -> Part:
 
 def inner_part(template_name: str, /, **views: object) -> SafeString:
     """Renders the `{% part %}` tag, which is for a costly stretch of a template that many parts have in common."""
-    stand_ins = {name: stand_in(view) for name, view in views.items()}
-    key = digest_of(template_name, get_language(), stand_ins)
+    key = digest_of(template_name, language_code(), tuple(views), stand_ins(views.values()))
     part = CACHE.get(key)
     if part is None:
         part = CACHE.keep(key, render_uncached(template_name, views))

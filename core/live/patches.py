@@ -6,11 +6,13 @@ order, it comes with the `order` of all its keys instead.
 """
 
 from functools import lru_cache
+from itertools import count, filterfalse
 from typing import TypedDict
 
 from core.live.parts import Part, Regions, Rows
 
-Lines = list[int | str]
+Lines = list[int | bytes]
+"""A line is in UTF-8, and becomes a text in the JSON."""
 
 
 class RowsPatch(TypedDict, total=False):
@@ -23,47 +25,42 @@ class RowsPatch(TypedDict, total=False):
 @lru_cache(maxsize=32)
 def _lines(old: bytes, new: bytes) -> Lines:
     if not old:
-        return [new.decode()]
-    numbers = {line: number for number, line in enumerate(old.split(b"\n"))}
-    lines: Lines = []
-    for line in new.split(b"\n"):
-        if line in numbers:
-            lines.append(numbers[line])
-        else:
-            lines.append(line.decode())
-    return lines
+        return [new]
+    numbers: dict[bytes, int | bytes] = dict(zip(old.split(b"\n"), count()))
+    lines = new.split(b"\n")
+    # A line that has no number stands for itself. A loop here would take a thirtieth of a command's time.
+    return list(map(numbers.get, lines, lines))
 
 
 def _rows_patch(old: Rows, new: Rows) -> RowsPatch:
     """Returns the changes to a list. The patch is empty if a list that has rows is as it was."""
     patch: RowsPatch = {}
     added = []
-    for key, row in new.items():
-        old_row = old.get(key)
-        if old_row is row:
-            continue
-        if old_row is None:
+    changed = [key for key, row in new.items() if old.get(key) is not row]
+    for key in changed:
+        if key not in old:
             added.append(key)
-            patch.setdefault("put", {})[key] = _lines(b"", row.content)
-        elif old_row.content != row.content:
-            patch.setdefault("put", {})[key] = _lines(old_row.content, row.content)
+            patch.setdefault("put", {})[key] = _lines(b"", new[key].content)
+        elif old[key].content != new[key].content:
+            patch.setdefault("put", {})[key] = _lines(old[key].content, new[key].content)
 
-    kept = [key for key in old if key in new]
+    dropped = list(filterfalse(new.__contains__, old))
+    kept = list(filter(new.__contains__, old))
     # A script reads an object's numeric keys in an order of its own, so only one row is ever added without the order.
     if not old or len(added) > 1 or kept + added != list(new):
         patch["order"] = list(new)
-    elif len(kept) < len(old):
-        patch["drop"] = [key for key in old if key not in new]
+    elif dropped:
+        patch["drop"] = dropped
     return patch
 
 
 def between(old: Regions, new: Regions) -> dict[str, Lines | RowsPatch]:
     """Returns a patch for each region that has changed."""
     patches: dict[str, Lines | RowsPatch] = {}
-    for name, region in new.items():
+    changed = [name for name, region in new.items() if old.get(name) is not region]
+    for name in changed:
+        region = new[name]
         before = old.get(name)
-        if before is region:
-            continue
         if isinstance(region, Part):
             if not isinstance(before, Part):
                 patches[name] = _lines(b"", region.content)

@@ -7,7 +7,6 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, wraps
-from sys import intern
 from typing import Concatenate, ParamSpec, TypeVar, TypeVarTuple
 
 from core.live import parts
@@ -41,7 +40,7 @@ class Renderer:
             "vault": snapshot.campaign.vault_of_id is not None,
         }
         self._common_key = repr((*self._common.values(), viewer.language))
-        self.viewer_key = intern(repr(viewer))
+        self.viewer_key = viewer.fingerprint
         self.reader_key = (self.viewer_key, options.fingerprint)
 
     @cached_property
@@ -55,8 +54,7 @@ class Renderer:
 
     def render(self, template_name: str, /, **views: object) -> Part:
         """Returns a template rendered with these views, from the cache if it has been rendered with equal ones."""
-        stand_ins = {name: parts.stand_in(view) for name, view in views.items()}
-        key = parts.digest_of(template_name, self._common_key, stand_ins)
+        key = parts.digest_of(template_name, self._common_key, tuple(views), parts.stand_ins(views.values()))
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **views))
@@ -69,8 +67,7 @@ class Renderer:
         """
         if "." in build.__qualname__ or build.__name__ == "<lambda>":
             raise TypeError(f"{build.__qualname__} could read more than its inputs")
-        stand_ins = [parts.stand_in(value) for value in inputs]
-        key = parts.digest_of(template_name, self._common_key, id(build), stand_ins)
+        key = parts.digest_of(template_name, self._common_key, id(build), parts.stand_ins(inputs))
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **build(*inputs)))

@@ -6,6 +6,7 @@ itself is read only if its row has to be rendered.
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import attrgetter
 from sys import intern
 from typing import Any, NamedTuple
 
@@ -93,9 +94,9 @@ class Attention(NamedTuple):
         return entries.filter(Q(readers=Entry.EVERYONE) | Q(events__icontains=self.group) | ~names_another)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Line:
-    """The outline of one `Entry`. Most of its fields are that entry's."""
+    """The outline of one `Entry`. Most of its fields are that entry's. It is equal only to itself, which is quick."""
 
     id: int
     revision: int
@@ -255,8 +256,10 @@ class Candidates(NamedTuple):
 def _candidates(snapshot: Snapshot, window_channel: str | None, channel: str | None) -> Candidates:
     window = Window(window_channel)
     in_window = through(snapshot, window)
-    lines = [line for line in in_window if channel in (None, line.channel)]
-    are_all_public = all(line.readers == Entry.EVERYONE for line in lines)
+    lines = in_window
+    if channel != window_channel:
+        lines = [line for line in in_window if line.channel == channel]
+    are_all_public = set(map(attrgetter("readers"), lines)) <= {Entry.EVERYONE}
     return Candidates(lines, are_all_public, reach_the_start=len(in_window) < window.size)
 
 
@@ -309,7 +312,7 @@ def entry_of(snapshot: Snapshot, line: Line, among: list[Line]) -> Entry:
     entries = _read_so_far(snapshot).entries
     if line.id not in entries:
         ids = [line.id]
-        if among and among[0] != line:
+        if among and among[0].id != line.id:
             ids += [other.id for other in among]
         entries |= Entry.objects.defer("before", "dice", "result").in_bulk(ids)
     entry = entries[line.id]

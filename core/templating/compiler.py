@@ -11,18 +11,19 @@ from django.template.library import SimpleNode
 from django.template.loader_tags import IncludeNode
 from django.templatetags.i18n import BlockTranslateNode
 from django.utils.html import strip_spaces_between_tags
-from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext
 from template_partials.templatetags.partials import DefinePartialNode, RenderPartialNode  # type: ignore[import-untyped]
 
 from core.templatetags.translating import FixedTranslation
 from core.templating import expressions, runtime
 from core.templating.runtime import Variables
 from core.templating.source import Render, Source
+from core.web.language import language_code
 
 
 def render(template_name: str, variables: Mapping[str, object]) -> str:
     """Returns a template's text in the active language. The variables must be plain data, such as views."""
-    return _render_named(template_name, get_language(), dict(variables))
+    return _render_named(template_name, language_code(), dict(variables))
 
 
 @cache
@@ -142,11 +143,11 @@ def _write_simple_tag(source: Source, scope: str, node: SimpleNode) -> None:
 def _write_include(source: Source, scope: str, node: IncludeNode) -> None:
     template_name = expressions.value(source, scope, node.template)
     variables = f"{scope} | {expressions.dictionary(source, scope, node.extra_context)}"
-    source.output(source.call(_render_named, template_name, repr(get_language()), variables))
+    source.output(source.call(_render_named, template_name, repr(language_code()), variables))
 
 
 def _write_partial(source: Source, scope: str, node: RenderPartialNode) -> None:
     partial = source.name_for(node.partial_mapping[node.partial_name])
     # It is compiled when it is first used, because a partial may use itself.
-    function = source.call(compiled, partial, repr(get_language()))
+    function = source.call(compiled, partial, repr(language_code()))
     source.output(f"{function}({scope})")

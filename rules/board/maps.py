@@ -53,17 +53,18 @@ def map_id_of(play: Play, encounter: Encounter) -> str | None:
     """Returns the id of the lasting map that an encounter stands on, or else of its quick one, or else None."""
     if encounter.map:
         return encounter.map
-    for placement in placements_in(play):
-        if placement.encounter == encounter.id:
-            return placement.board
+    for state in play.others.values():
+        if type(state) is Placement and state.encounter == encounter.id:
+            return state.board
     return None
 
 
 def map_in_play(play: Play) -> StoredMap | None:
     """Returns the map of the encounter in play or, outside any encounter, the map that the command was sent to."""
+    map_id = play.map_id
     if play.encounter_id:
-        return find_map(play, map_id_of(play, play.fight))
-    return find_map(play, play.map_id)
+        map_id = map_id_of(play, play.fight)
+    return find_map(play, map_id) if map_id else None
 
 
 def open_encounters_on(play: Play, map_id: str) -> list[Encounter]:

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, to_json
 
 MILLION = 1_000_000
 LONGEST_LABEL = 80
@@ -67,8 +67,10 @@ class View(BaseModel):
         try:
             fingerprint = object.__getattribute__(self, "_fingerprint")
         except AttributeError:
-            # Without `serialize_as_any`, the fields that a subclass adds to an inner view would be left out.
-            content = self.__pydantic_serializer__.to_json(self, serialize_as_any=True)
+            # An inner view that many share is read only once, since its own fingerprint stands for it.
+            fields = [getattr(value, "fingerprint", value) for value in self.__dict__.values()]
+            # Without `serialize_as_any`, the fields that a subclass adds to a listed view would be left out.
+            content = to_json(fields, serialize_as_any=True, bytes_mode="hex")
             # Two kinds of view can have equal fields and different properties.
             kind = type(self).__qualname__.encode()
             fingerprint = blake2b(kind + content, digest_size=16).digest()

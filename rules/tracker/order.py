@@ -3,6 +3,7 @@
 A function that returns combatants is typed `Any`, because each game reads them as its own subclass of `Combatant`.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from rules.characters import Viewer
@@ -10,6 +11,8 @@ from rules.core.parts.turns import Tracker
 from rules.core.play import Play
 from rules.errors import RuleError
 from rules.tracker.state import Combatant, Initiative
+
+ANYONE = Viewer()
 
 
 def tracker(play: Play) -> Tracker:
@@ -23,9 +26,12 @@ def present(play: Play) -> list[Any]:
 
     A character who has been archived counts as gone too, except from a closed encounter. Closing one archives its foes.
     """
-    fight = play.fight
-    remaining = [combatant for combatant in fight.combatants if not combatant.left]
-    if fight.phase == "closed":
+    return _still_here(play, play.fight.combatants)
+
+
+def _still_here(play: Play, combatants: Iterable[Combatant]) -> list[Any]:
+    remaining = [combatant for combatant in combatants if not combatant.left]
+    if play.fight.phase == "closed":
         return remaining
     characters = play.characters
     return [combatant for combatant in remaining if not characters[combatant.character].archived]
@@ -41,6 +47,13 @@ def seen(play: Play) -> list[Any]:
         if viewer.among(combatant.known_to(play.characters[combatant.character])):
             visible.append(combatant)
     return visible
+
+
+def controlled(play: Play) -> list[Any]:
+    """Returns the combatants who are present and whom the sender or viewer may command."""
+    own_ids = play.by.controlled_ids(play.characters)
+    own = [combatant for combatant in play.fight.combatants if combatant.character in own_ids]
+    return _still_here(play, own)
 
 
 def combatant(play: Play, character_id: str) -> Any:
@@ -70,7 +83,7 @@ def seems_out(play: Play, combatant: Combatant) -> bool:
     if combatant.out is not None:
         return combatant.out
     character = play.characters[combatant.character]
-    return tracker(play).is_down(character.as_seen_by(Viewer()), play.ruleset)
+    return tracker(play).is_down(character.as_seen_by(ANYONE), play.ruleset)
 
 
 def can_act(play: Play, combatant: Combatant) -> bool:

@@ -107,6 +107,7 @@ class VisibleEncounter:
         self.viewer = play.by
         self.tracker = order.tracker(play)
         self.board_state = _board_to_show(play)
+        self._is_before_turns = self.fight.phase == "preparation" or self.fight.declaring
 
         self.seen = seen or _seen_in(play)
         self.visible = self.seen.combatants
@@ -152,8 +153,8 @@ class VisibleEncounter:
     @cached_property
     def own(self) -> list[Combatant]:
         """Returns the visible combatants that the viewer may command."""
-        characters = self.play.characters
-        return [combatant for combatant in self.visible if self.viewer.controls(characters[combatant.character])]
+        own_ids = self.viewer.controlled_ids(self.play.characters)
+        return [combatant for combatant in self.visible if combatant.character in own_ids]
 
     def is_standing(self, character_id: str) -> bool:
         """Returns whether a character is visible and is not out."""
@@ -161,9 +162,7 @@ class VisibleEncounter:
 
     def _swap_partners(self, combatant: Combatant) -> tuple[Named, ...]:
         """Returns the allies with whom the viewer may have a combatant trade places, before the turns begin."""
-        if self.fight.phase != "preparation" and not self.fight.declaring:
-            return ()
-        if not self.viewer.controls(self.play[combatant.character]):
+        if not self._is_before_turns or not self.viewer.controls(self.play[combatant.character]):
             return ()
         partners = []
         for other in self.visible:

@@ -4,6 +4,7 @@ Any move offers a shot to a foe on overwatch. Leaving an engagement offers an op
 is careful. On a board, `movement` decides by the cells of the route which of these a move earns.
 """
 
+from rules.board.board_state import BoardState
 from rules.board.standing import board_state_of
 from rules.errors import RuleError
 from rules.games.alpha.combat import actions
@@ -20,6 +21,11 @@ def engaged_with(play: AlphaPlay, character_id: str) -> list[str]:
     board_state = board_state_of(play)
     if board_state is None:
         return play.fight.engaged_with(character_id)
+    return adjacent_opponents(play, board_state, character_id)
+
+
+def adjacent_opponents(play: AlphaPlay, board_state: BoardState, character_id: str) -> list[str]:
+    """Returns the ids of those who stand next to a character on a board, and are on another side."""
     if character_id not in board_state.tokens:
         return []
 

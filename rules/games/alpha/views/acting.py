@@ -1,6 +1,7 @@
 """This module builds the part of the fight panel in which a character takes their turn."""
 
 from rules.board import targeting
+from rules.board.standing import board_state_of
 from rules.core.base import View
 from rules.core.effects import total
 from rules.core.remembered import remembered
@@ -120,12 +121,18 @@ def _chances_to_hit(
     return chances
 
 
-def acting_for(play: AlphaPlay, character_id: str) -> Acting:
-    """Returns what a character can still do in this round, with the targets and the odds that the viewer may know."""
+def acting_for(play: AlphaPlay, character_id: str, in_turn: bool) -> Acting:
+    """Returns what a character can still do in this round, with the targets and the odds that the viewer may know.
+
+    Someone who has spent the attack of their own turn is offered no targets, unless a board is there to label them.
+    """
     attacker = combatant_of(play, character_id)
     actions_left = actions.all_actions_left(play, character_id)
     engaged_ids = reactions.engaged_with(play, character_id)
     targets = _targets_in_order(play, attacker, engaged_ids)
+    is_engaged = any(target.character in engaged_ids for target in targets)
+    if in_turn and not actions_left["main"] and board_state_of(play) is None:
+        targets = []
     weapons = weapons_of(play[character_id], play.ruleset)
     suggested_id = _suggested_weapon(play, character_id, weapons, targets)
     chances = _chances_to_hit(play, character_id, weapons, targets)
@@ -152,7 +159,7 @@ def acting_for(play: AlphaPlay, character_id: str) -> Acting:
         move=actions_left["move"],
         speed=actions.speed(play, character_id),
         metres_left=attacker.metres_left,
-        engaged=any(target.character in engaged_ids for target in targets),
+        engaged=is_engaged,
         zone=attacker.zone,
         targets=tuple(target_options),
         weapons=tuple(weapon_options),

@@ -59,11 +59,16 @@ class Declaring(View):
     declarers: tuple[Declarer, ...]
     foes: tuple[str, ...]
     """The GM can queue one stance for all of these NPCs together."""
+
+
+class Choices(View):
+    """These are the stances and the hit locations that the forms offer. Every viewer shares them."""
+
     stances: tuple[StanceOption, ...]
+    locations: tuple[LocationOption, ...]
 
 
-@remembered
-def location_options(ruleset: AlphaRuleset, threshold_change: int) -> tuple[LocationOption, ...]:
+def _location_options(ruleset: AlphaRuleset, threshold_change: int) -> tuple[LocationOption, ...]:
     """Returns the hit locations in their usual order, with a stance's change added to each threshold."""
     options = []
     for key, location in ruleset.locations.items():
@@ -96,7 +101,8 @@ def _describe_stance(stance: Stance) -> tuple[Name, ...]:
 
 
 @remembered
-def _stance_options(ruleset: AlphaRuleset) -> tuple[StanceOption, ...]:
+def choices_in(ruleset: AlphaRuleset) -> Choices:
+    """Returns what the forms offer under some rules."""
     options = []
     for key, stance in ruleset.stances.items():
         option = StanceOption(
@@ -106,10 +112,10 @@ def _stance_options(ruleset: AlphaRuleset) -> tuple[StanceOption, ...]:
             careful_only=stance.careful_only,
             fixed_locations=stance.fixed_locations,
             overwatch=stance.overwatch,
-            thresholds=location_options(ruleset, stance.thresholds) if stance.thresholds else (),
+            thresholds=_location_options(ruleset, stance.thresholds) if stance.thresholds else (),
         )
         options.append(option)
-    return tuple(options)
+    return Choices(stances=tuple(options), locations=_location_options(ruleset, 0))
 
 
 @remembered
@@ -190,24 +196,20 @@ def _forms_for_this_round(play: AlphaPlay) -> Declaring | None:
         foe_ids = _npcs_among(play, own_ids)
     due_id = awaited_ids[0]
     declarers = [_declarer(play, character_id, due=character_id == due_id) for character_id in shown_ids]
-    return Declaring(now=True, declarers=tuple(declarers), foes=foe_ids, stances=_stance_options(play.ruleset))
+    return Declaring(now=True, declarers=tuple(declarers), foes=foe_ids)
 
 
 def _forms_for_next_round(play: AlphaPlay) -> Declaring | None:
     """Returns the forms that queue a stance, or None if none of the viewer's characters can act."""
-    own_ids = []
-    for combatant in order.present(play):
-        if play.by.controls(play[combatant.character]) and order.can_act(play, combatant):
-            own_ids.append(combatant.character)
+    own_ids = [combatant.character for combatant in order.controlled(play) if order.can_act(play, combatant)]
     if not own_ids:
         return None
 
-    stance_options = _stance_options(play.ruleset)
     if play.by.gm:
         # The GM is shown only the form for all foes, and reaches each character through their row.
-        return Declaring(now=False, declarers=(), foes=_npcs_among(play, own_ids), stances=stance_options)
+        return Declaring(now=False, declarers=(), foes=_npcs_among(play, own_ids))
     declarers = [_declarer(play, character_id, due=False) for character_id in own_ids]
-    return Declaring(now=False, declarers=tuple(declarers), foes=(), stances=stance_options)
+    return Declaring(now=False, declarers=tuple(declarers), foes=())
 
 
 def declaring_for_viewer(play: AlphaPlay) -> Declaring | None:
@@ -223,4 +225,4 @@ def declaring_for_character(play: AlphaPlay, character_id: str) -> Declaring:
     """Returns the form with which the GM declares or queues for one character, whoever is due."""
     has_yet_to_declare = play.fight.declaring and combatant_of(play, character_id).declared is None
     declarer = _declarer(play, character_id, due=has_yet_to_declare)
-    return Declaring(now=has_yet_to_declare, declarers=(declarer,), foes=(), stances=_stance_options(play.ruleset))
+    return Declaring(now=has_yet_to_declare, declarers=(declarer,), foes=())

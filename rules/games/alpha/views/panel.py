@@ -13,11 +13,11 @@ from rules.games.alpha.ruleset import WORDS
 from rules.games.alpha.state import AlphaPlay, Offer
 from rules.games.alpha.views.acting import Acting, WeaponOption, acting_for, weapon_option
 from rules.games.alpha.views.declaring import (
+    Choices,
     Declaring,
-    LocationOption,
+    choices_in,
     declaring_for_character,
     declaring_for_viewer,
-    location_options,
 )
 from rules.tracker import order
 
@@ -40,7 +40,7 @@ class Panel(View):
     offers: tuple[OfferView, ...]
     declared: tuple[Name, ...] = ()
     """During the stance step, these say who has declared what so far."""
-    locations: tuple[LocationOption, ...]
+    choices: Choices
 
 
 def _weapons_for(play: AlphaPlay, offer: Offer) -> tuple[WeaponOption, ...]:
@@ -87,13 +87,13 @@ def viewer_panel(play: AlphaPlay) -> Panel:
     acting = None
     active_id = play.fight.active
     if active_id and play.by.controls(play[active_id]):
-        acting = acting_for(play, active_id)
+        acting = acting_for(play, active_id, in_turn=True)
     return Panel(
         declaring=declaring_for_viewer(play),
         acting=acting,
         offers=_own_offers(play),
         declared=_declared_so_far(play),
-        locations=location_options(play.ruleset, 0),
+        choices=choices_in(play.ruleset),
     )
 
 
@@ -101,7 +101,7 @@ def character_panel(play: AlphaPlay, character_id: str) -> Panel:
     """Returns the GM's panel for one character, with which they declare or act for it out of turn."""
     return Panel(
         declaring=declaring_for_character(play, character_id),
-        acting=acting_for(play, character_id) if play.fight.running else None,
+        acting=acting_for(play, character_id, in_turn=False) if play.fight.running else None,
         offers=(),
-        locations=location_options(play.ruleset, 0),
+        choices=choices_in(play.ruleset),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import cast
 
 from rules.board.standing import board_state_of, visible_cell_of
 from rules.core.parts.fight_display import Tag
@@ -12,7 +13,7 @@ from rules.games.alpha.combat import actions, reactions
 from rules.games.alpha.combat.stances import stance_in
 from rules.games.alpha.ruleset import WORDS, Stance
 from rules.games.alpha.sheet import AlphaCharacter
-from rules.games.alpha.state import AlphaPlay, combatant_of
+from rules.games.alpha.state import AlphaCombatant, AlphaPlay
 
 
 @remembered
@@ -38,21 +39,21 @@ def _engaged_tag(opponent_names: tuple[str, ...]) -> Tag:
 
 def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mapping[str, str]) -> tuple[str, ...]:
     """Returns the names of those who are engaged with a character and can act, as far as the viewer can tell."""
-    opponent_ids = reactions.engaged_with(play, character_id)
-    if not opponent_ids:
-        return ()
     board_state = board_state_of(play)
-    if board_state is not None:
-        if not visible_cell_of(play, board_state, character_id):
-            return ()
-        opponent_ids = [opponent_id for opponent_id in opponent_ids if visible_cell_of(play, board_state, opponent_id)]
+    if board_state is None:
+        opponent_ids = play.fight.engaged_with(character_id)
+    elif visible_cell_of(play, board_state, character_id):
+        adjacent_ids = reactions.adjacent_opponents(play, board_state, character_id)
+        opponent_ids = [opponent_id for opponent_id in adjacent_ids if visible_cell_of(play, board_state, opponent_id)]
+    else:
+        return ()
     return tuple([standing[opponent_id] for opponent_id in opponent_ids if opponent_id in standing])
 
 
 def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
     """Returns a character's stance, actions left and engagements, as far as the viewer may know them."""
     fight = play.fight
-    combatant = combatant_of(play, character.id)
+    combatant = cast(AlphaCombatant, fight.place_of(character.id))
     can_act = character.id in standing
     row_tags = []
     if combatant.declared and can_act:
