@@ -143,5 +143,8 @@ def follow_meetings(play: Play, earlier_play: Play) -> None:
             updated = own.after_seeing(earlier, npc)
             if earlier.exposure == "hidden":
                 updated = updated.but(last_seen=npc.last_seen)
+                if npc.extra:
+                    # The party may have given its old number to another foe.
+                    updated = updated.but(name=npc.name)
             if updated != own:
                 play.put(_with_untold(play[npc.id], user_id, updated))
