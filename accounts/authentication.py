@@ -20,7 +20,7 @@ class BearerToken(BaseAuthentication):
         Raises AuthenticationFailed if the token is unknown or its user is shut out.
         Raises ForbiddenError if a read-only token tries to write.
         """
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
         token = tokens.find(secret.strip())

@@ -12,7 +12,7 @@ import uvicorn
 from django.conf import settings
 
 from accounts import addresses, limit_sharing
-from alpha_site import copies, database
+from alpha_site import copies, database, quick_models
 from alpha_site.socket_protocol import LARGEST_MESSAGE, LeanSocket
 from campaigns.discord import courier
 from campaigns.notifications import watcher
@@ -84,6 +84,7 @@ class Server(uvicorn.Server):
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         _allow_many_streams()
+        quick_models.switch_on()
         stopping = Event()
         for job in _background_jobs():
             Thread(target=job, args=[stopping], daemon=True).start()

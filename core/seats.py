@@ -146,7 +146,7 @@ def _matching_seats(request: HttpRequest, **filters: object) -> list[Seat]:
 
 def _chosen_group(request: HttpRequest) -> str | None:
     """Returns the group that a request's address names. A page's script sends the page's own as a header."""
-    return request.GET.get("group") or request.headers.get("X-Group")
+    return request.GET.get("group") or request.META.get("HTTP_X_GROUP")
 
 
 def _bot_name(request: HttpRequest) -> str:

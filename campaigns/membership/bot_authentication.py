@@ -11,7 +11,7 @@ from campaigns.models import BotLink
 from core.models import Role
 from rules.errors import ForbiddenError
 
-ACTING_FOR_HEADER = "Acting-For"
+ACTING_FOR_HEADER = "HTTP_ACTING_FOR"
 PLAY_PATH = re.compile(r"/(commands|rolls|odds|preview|undo)/$")
 
 
@@ -38,10 +38,10 @@ class BearerOrBot(BearerToken):
 
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
         user_and_token = super().authenticate(request)
-        if user_and_token is None or ACTING_FOR_HEADER not in request.headers:
+        if user_and_token is None or ACTING_FOR_HEADER not in request.META:
             return user_and_token
         bot, token = user_and_token
-        player = _linked_player(bot, token.campaign, request.headers[ACTING_FOR_HEADER])
+        player = _linked_player(bot, token.campaign, request.META[ACTING_FOR_HEADER])
         if not _is_open_to_bots(request):
             raise ForbiddenError("not_for_bots")
         token.via = bot.name

@@ -42,12 +42,18 @@ class Renderer:
         self._common_key = repr((*self._common.values(), viewer.language))
         self.viewer_key = viewer.fingerprint
         self.reader_key = (self.viewer_key, options.fingerprint)
+        self._for_role: Renderer | None = None
 
-    @cached_property
+    @property
     def for_anyone(self) -> "Renderer":
         """A renderer for the same role, language and group, but for no user and no options. They share its work."""
-        viewer = self.viewer
-        return _renderer_for_role(self.snapshot, viewer.gm, viewer.plays, viewer.language, viewer.group)
+        # If it stored itself, its whole snapshot would stay in memory until the next garbage collection.
+        if self.viewer.id is None and self.options is DEFAULT_OPTIONS:
+            return self
+        if self._for_role is None:
+            viewer = self.viewer
+            self._for_role = _renderer_for_role(self.snapshot, viewer.gm, viewer.plays, viewer.language, viewer.group)
+        return self._for_role
 
     def render_uncached(self, template_name: str, /, **views: object) -> Part:
         return parts.render_uncached(template_name, self._common | views)

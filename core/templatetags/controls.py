@@ -17,6 +17,7 @@ from core.templatetags.formatting import say
 register = template.Library()
 
 CACHED_ADDRESSES = 4096
+CACHED_TERMS = 256
 MOST_DOTS = 10
 FILLED_DOT = '<i class="on"></i>'
 EMPTY_DOT = "<i></i>"
@@ -85,7 +86,12 @@ def explained(term_id: str, name: object) -> SafeString:
 
     Inside an element with `data-character`, the explanation also has the working for that character.
     """
-    return format_html('<button type="button" class="term" data-term="{}">{}</button>', term_id, say(name))
+    return _term_button(term_id, say(name))
+
+
+@lru_cache(maxsize=CACHED_TERMS)
+def _term_button(term_id: str, name: str) -> SafeString:
+    return format_html('<button type="button" class="term" data-term="{}">{}</button>', term_id, name)
 
 
 @register.simple_tag

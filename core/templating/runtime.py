@@ -22,7 +22,7 @@ EMPTY_CONTEXT = Context()
 
 def look_up(value: Any, name: str, if_missing: object) -> Any:
     """Returns what `value.name` means in a template: a dictionary's item, an attribute, or a method's result."""
-    if isinstance(value, DICTIONARIES) and name in value:
+    if issubclass(type(value), DICTIONARIES) and name in value:
         return value[name]
     found = getattr(value, name, MISSING)
     if found is MISSING:

@@ -4,11 +4,11 @@ Mark a view with `@slow`, with `@takes_upload`, or with both. A mark must be the
 finds it through the URL configuration, before it receives the request's body.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -111,23 +111,33 @@ def is_upload(content_type: str) -> bool:
     return content_type.startswith("multipart/form-data")
 
 
-def _find_view(path: str) -> Callable[..., Any] | None:
+class Route(NamedTuple):
+    """This is the view at a path, with the arguments that the path gives it. An unknown path has no view."""
+
+    view: Callable[..., Any] | None
+    arguments: Mapping[str, Any]
+
+
+def _find_route(path: str) -> Route:
     try:
-        return resolve(path).func
+        match = resolve(path)
     except Resolver404:
-        return None
+        return Route(None, {})
+    return Route(match.func, match.kwargs)
 
 
-_find_view_cached = lru_cache(maxsize=CACHED_PATHS)(_find_view)
+_find_route_cached = lru_cache(maxsize=CACHED_PATHS)(_find_route)
+
+
+def route_at(path: str) -> Route:
+    if len(path) <= LONGEST_CACHED_PATH:
+        return _find_route_cached(path)
+    return _find_route(path)
 
 
 def handling_of(path: str, content_type: str) -> Handling:
     """Returns how to handle a request, going by the marks on the view at this path."""
-    if len(path) <= LONGEST_CACHED_PATH:
-        view = _find_view_cached(path)
-    else:
-        view = _find_view(path)
-
+    view = route_at(path).view
     if is_upload(content_type):
         return getattr(view, "upload_handling", USUAL_UPLOAD)
     return getattr(view, "handling", USUAL)

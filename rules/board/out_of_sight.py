@@ -40,5 +40,7 @@ def ids_by_sight(play: Play) -> tuple[set[str], set[str]]:
                 out_of_sight.add(character_id)
             elif character_id in board_state.tokens:
                 in_sight.add(character_id)
+    if not out_of_sight:
+        return in_sight, out_of_sight
     # Someone may have a token on one map, and be met on another or on none.
     return in_sight, out_of_sight - in_sight - _ids_in_fights_without_a_map(play)

@@ -28,10 +28,8 @@ class Frozen(BaseModel):
     @property
     def fingerprint(self) -> bytes:
         """A hash of all of the model's content. It stands for the model in cache keys, and is computed only once."""
-        fingerprint: bytes
-        try:
-            fingerprint = object.__getattribute__(self, "_fingerprint")
-        except AttributeError:
+        fingerprint: bytes | None = getattr(self, "_fingerprint", None)
+        if fingerprint is None:
             content = self.__pydantic_serializer__.to_json(self)
             fingerprint = blake2b(content, digest_size=16).digest()
             # A frozen model refuses an ordinary assignment.
@@ -63,10 +61,8 @@ class View(BaseModel):
     @property
     def fingerprint(self) -> bytes:
         """A hash of all of the view's content. It stands for the view in cache keys, and is computed only once."""
-        fingerprint: bytes
-        try:
-            fingerprint = object.__getattribute__(self, "_fingerprint")
-        except AttributeError:
+        fingerprint: bytes | None = getattr(self, "_fingerprint", None)
+        if fingerprint is None:
             # An inner view that many share is read only once, since its own fingerprint stands for it.
             fields = [getattr(value, "fingerprint", value) for value in self.__dict__.values()]
             # Without `serialize_as_any`, the fields that a subclass adds to a listed view would be left out.

@@ -22,9 +22,8 @@ def remembered(
 
     @wraps(derive)
     def recall(state: Any, /, *arguments: Hashable) -> Any:
-        try:
-            results = object.__getattribute__(state, "_remembered")
-        except AttributeError:
+        results = getattr(state, "_remembered", None)
+        if results is None:
             results = {}
             object.__setattr__(state, "_remembered", results)
         key = (derive, arguments)
