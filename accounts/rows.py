@@ -9,11 +9,14 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
+from django.db.models import JSONField, Model
 from django.db.models.base import ModelState
 from django.db.models.expressions import Col
 
 Instance = TypeVar("Instance", bound=Model)
+
+PLAIN_TYPES = (str, int, bool)
+"""The drivers of both databases take these as they are."""
 
 
 class Converter(NamedTuple):
@@ -80,8 +83,12 @@ def insert(instance: Model) -> None:
     database = connections[DEFAULT_DB_ALIAS]
     values = []
     for field in instance._meta.concrete_fields:
-        if not field.primary_key:
-            values.append(field.get_db_prep_save(getattr(instance, field.attname), database))
+        if field.primary_key:
+            continue
+        value = getattr(instance, field.attname)
+        if type(value) not in PLAIN_TYPES or isinstance(field, JSONField):
+            value = field.get_db_prep_save(value, database)
+        values.append(value)
     with database.cursor() as cursor:
         cursor.execute(_insert_statement(type(instance)), values)
         instance.pk = cursor.fetchone()[0]

@@ -141,19 +141,20 @@ def encounter_summaries(snapshot: Snapshot, viewer: Viewer, collection: str = "e
     return summaries
 
 
-@once_a_revision
 def current_encounter_id(snapshot: Snapshot, viewer: Viewer) -> str | None:
     """Returns the id of the encounter that the table page shows, or None if every open encounter is secret.
 
     An encounter with one of the viewer's characters comes first, then one that is running, and then the newest.
     """
-    own_encounter_ids = {character.encounter for character in own_characters(snapshot, viewer)}
     open_encounters: list[Encounter] = snapshot.collection("encounters")
     newest_first = [encounter for encounter in reversed(open_encounters) if not encounter.secret]
     if viewer.group:
         newest_first = [encounter for encounter in newest_first if encounter.is_for(viewer.group)]
     if not newest_first:
         return None
+    if len(newest_first) == 1:
+        return newest_first[0].id
+    own_encounter_ids = {character.encounter for character in own_characters(snapshot, viewer)}
     # Among equals, `max` takes the first.
     best = max(newest_first, key=lambda encounter: (encounter.id in own_encounter_ids, encounter.running))
     return best.id

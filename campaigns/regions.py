@@ -39,7 +39,9 @@ def summary_inputs(renderer: Renderer, character: Character) -> SummaryInputs:
     """Returns all that a character's summary is made from. The summary's HTML is cached under these values."""
     snapshot = renderer.snapshot
     # An effect can last until someone's turn, and its label then needs that character's name.
-    timing_names = queries.timing_names(snapshot, [character], renderer.viewer)
+    timing_names = {}
+    if character.effects or character.last_seen:
+        timing_names = queries.timing_names(snapshot, [character], renderer.viewer)
     # Who is looking matters only to the character's own player, so everyone else shares one part.
     viewer = renderer.viewer
     is_own_character = viewer.id in character.keepers

@@ -1,5 +1,7 @@
 """The conversation and its composer, as regions of a page."""
 
+from typing import NamedTuple
+
 from django.utils.safestring import SafeString
 
 from campaigns.groups.queries import name_of
@@ -123,24 +125,40 @@ def undo_button(renderer: Renderer) -> Part:
     return part
 
 
+class SharedRows(NamedTuple):
+    """Some lines, as any player reads them."""
+
+    rows: Rows
+    """A line that is not for everyone only has its place kept here."""
+    personal_lines: list[Line]
+    """These may look different to some player. They are not public, or they quote, or a player has a part in them."""
+
+
 @once_a_revision
-def _public_rows(snapshot: Snapshot, for_anyone: Renderer, lines: tuple[Line, ...]) -> Rows:
-    """Returns these lines as any player reads them. A line that is not for everyone only has its place kept."""
+def _shared_rows(snapshot: Snapshot, for_anyone: Renderer, lines: tuple[Line, ...]) -> SharedRows:
+    public_lines: LinesWithOffers = []
+    personal_lines = []
+    for line in lines:
+        is_public = line.readers == Entry.EVERYONE
+        if is_public:
+            public_lines.append((line, None))
+        if not is_public or line.quotes or line.insiders or line.author_id not in snapshot.gm_ids:
+            personal_lines.append(line)
     places = dict.fromkeys([line.key for line in lines], EMPTY)
-    return places | entry_rows(for_anyone, [(line, None) for line in lines if line.readers == Entry.EVERYONE])
+    return SharedRows(places | entry_rows(for_anyone, public_lines), personal_lines)
 
 
 def _player_rows(renderer: Renderer, lines: tuple[Line, ...]) -> Rows:
     """Returns the rows that the players share, with the few that may look different to this one put in."""
     user_id = renderer.viewer.id
+    shared = _shared_rows(renderer.snapshot, renderer.for_anyone, lines)
     own_lines = []
-    for line in lines:
+    for line in shared.personal_lines:
         if user_id in line.insiders or line.author_id == user_id or line.quotes or line.readers != Entry.EVERYONE:
             own_lines.append(line)
-    rows = _public_rows(renderer.snapshot, renderer.for_anyone, lines)
     if not own_lines:
-        return rows
-    return rows | entry_rows(renderer, conversation.with_offers(renderer.snapshot, renderer.viewer, own_lines))
+        return shared.rows
+    return shared.rows | entry_rows(renderer, conversation.with_offers(renderer.snapshot, renderer.viewer, own_lines))
 
 
 def log_rows(renderer: Renderer) -> Regions:

@@ -1,22 +1,24 @@
 """Holds the open streams of this process. A stream that is waiting costs no thread and no database connection.
 
-The streams of one campaign share a room. After a write, the room's feed draws a new frame for each of them on a small
-pool of threads. Everything else happens on the event loop, so the rooms need no locks.
+The streams of one campaign share a room. After a write, the room's feed draws a new frame for each of them. A command's
+own thread does that if the feed is free, and otherwise a small pool does. Everything else happens on the event loop.
 """
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from threading import Event, Lock
 
 from django.conf import settings
 
 from core.live.listener import Listener
-from core.live.messages import Change, Frames, FrameSource, PageOptions, Signal, Subscription
+from core.live.messages import Change, Frames, FrameSource, PageOptions, Saved, Signal, Subscription
 from core.web.threads import Threads
 
 HEARTBEAT_SECONDS = 10
+LONGEST_HANDOVER_SECONDS = 1
 
 SendEvent = Callable[[bytes], Awaitable[None]]
 NewFeed = Callable[[str], FrameSource]
@@ -30,12 +32,23 @@ class Room:
     """The open streams of one campaign."""
 
     feed: FrameSource
+    drawing: Lock = field(default_factory=Lock)
+    """A thread holds this while the feed draws for it."""
     listeners: set[Listener] = field(default_factory=set)
     stale_listeners: set[Listener] = field(default_factory=set)
     """These are waiting for a new frame."""
     change: Change = None
     """This is why they are stale. The more the feed knows of it, the less it has to read and draw."""
     refresh_task: asyncio.Task[None] | None = None
+
+    def draw(self, subscriptions: Collection[Subscription], change: Change) -> Frames:
+        """Returns a frame for each subscription that could be drawn. It waits for any other thread that is drawing."""
+        with self.drawing:
+            try:
+                return self.feed.draw(set(subscriptions), change)
+            except Exception:
+                logger.exception("A live update failed; its pages will connect again.")
+                return {}
 
 
 class Hub:
@@ -50,6 +63,27 @@ class Hub:
     def publish(self, campaign_id: str, change: Change = None) -> None:
         """Brings a campaign's streams up to date. Any thread may call this, once its change has been committed."""
         self.in_room(campaign_id, lambda room: self._mark_stale(room, room.listeners, change))
+
+    def publish_command(self, campaign_id: str, saved: Saved) -> None:
+        """Draws and sends the frames of a command that the calling thread has just committed.
+
+        That thread has the states in the processor's cache, so it is quicker than the pool. The command's answer is
+        built afterwards, since it is the frames that everyone is waiting for.
+        """
+        room = self._rooms.get(campaign_id)
+        if room is None or self._loop is None:
+            return
+        subscriptions = {listener: listener.subscription for listener in list(room.listeners)}
+        if room.drawing.locked() or not subscriptions:
+            self.publish(campaign_id, saved)
+            return
+
+        frames = room.draw(subscriptions.values(), saved)
+        sent = Event()
+        # The loop raises this error if it has closed, and then there is nobody left to tell.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(_send_round, subscriptions, frames, sent)
+            sent.wait(LONGEST_HANDOVER_SECONDS)
 
     def publish_all(self) -> None:
         """Brings every stream up to date. Any thread may call this."""
@@ -185,14 +219,16 @@ class Hub:
         room.stale_listeners = set()
         room.change = None
 
-        frames: Frames = {}
-        try:
-            frames = await self._threads.run(room.feed.draw, set(subscriptions.values()), change)
-        except Exception:
-            logger.exception("A live update failed; its pages will connect again.")
-
+        frames = await self._threads.run(room.draw, subscriptions.values(), change)
         for listener, subscription in subscriptions.items():
             _hand_over(listener, subscription, frames)
+
+
+def _send_round(subscriptions: dict[Listener, Subscription], frames: Frames, sent: Event) -> None:
+    """Gives listeners their frames, and sets an event once their streams have had a turn to send those."""
+    for listener, subscription in subscriptions.items():
+        _hand_over(listener, subscription, frames)
+    asyncio.get_running_loop().call_soon(sent.set)
 
 
 def _hand_over(listener: Listener, drawn_for: Subscription, frames: Frames) -> None:

@@ -58,6 +58,9 @@ class Listener:
 
     def offer(self, frame: Frame) -> None:
         """Makes a frame the next one to send, in place of any that has not been sent yet."""
+        # Two threads' frames may reach the event loop in another order than they were drawn in.
+        if frame.revision < self._newest_frame.revision:
+            return
         self._newest_frame = frame
         self._wake()
 

@@ -89,10 +89,10 @@ def digest_of(*values: object) -> bytes:
 
 def stand_ins(values: Iterable[object]) -> list[object]:
     """Returns what stands for each of a template's inputs in a digest. Most are plain, and stand for themselves."""
-    return [value if type(value) in PLAIN_TYPES else _stand_in(value) for value in values]
+    return [value if type(value) in PLAIN_TYPES else stand_in(value) for value in values]
 
 
-def _stand_in(value: object) -> object:
+def stand_in(value: object) -> object:
     """Returns what stands for an input that is not plain. A view or a state has a digest of its own."""
     fingerprint = getattr(value, "fingerprint", None)
     if fingerprint is not None:

@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar, TypeVarTuple
 
 from core.live import parts
@@ -96,6 +96,6 @@ def reused(
     @wraps(draw)
     def remembered(renderer: Renderer, /, *arguments: Hashable) -> Value:
         memo = renderer.snapshot.memo
-        return memo.recall(memo.lasting, (draw, renderer.reader_key, *arguments), draw, renderer, *arguments)
+        return memo.recall(memo.lasting, (draw, renderer.reader_key, arguments), draw, renderer, *arguments)
 
     return remembered  # type: ignore[return-value]

@@ -266,7 +266,7 @@ def _candidates(snapshot: Snapshot, window_channel: str | None, channel: str | N
 def readable(snapshot: Snapshot, viewer: Viewer, channel: str | None = None, count: int = RECENT) -> list[Line]:
     """Returns the newest lines that the viewer may read, in one channel or in all, newest first."""
     # The lines of all channels decide what can be undone, so those of the other groups must stay among them.
-    attention = Attention.of(snapshot, viewer) if channel else None
+    attention = Attention.of(snapshot, viewer) if channel and viewer.group else None
     # The whole log's window is tried first and then the channel's, so one query mostly serves every viewer.
     for window_channel in (None, channel):
         candidates = _candidates(snapshot, window_channel, channel)

@@ -5,8 +5,9 @@ snapshot as they happen, so a function that starts to read something new needs n
 """
 
 from collections.abc import Callable, Hashable, Set
+from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 # A read is a record's key, a collection's name, or one of these two.
 ANY_STATE = "any state"
@@ -16,7 +17,8 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 
-class Result(NamedTuple):
+@dataclass(slots=True)
+class Result:
     value: Any
     reads: tuple[str, ...]
 
@@ -81,7 +83,7 @@ def once_a_revision(
     @wraps(function)
     def remembered(snapshot: Source, /, *arguments: Hashable) -> Value:
         memo = snapshot.memo
-        key = (function, snapshot.viewpoint, *arguments)
+        key = (function, snapshot.viewpoint, arguments)
         return memo.recall(memo.for_this_revision, key, function, snapshot, *arguments)
 
     return remembered  # type: ignore[return-value]

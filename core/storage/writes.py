@@ -233,7 +233,10 @@ def lock(campaign_id: str) -> None:
 def _publish_after_commit(campaign_id: str, saved: Saved | None) -> None:
     """Has every process refresh the campaign's open pages, once this transaction has been committed."""
     relay.announce(campaign_id, saved)
-    transaction.on_commit(partial(HUB.publish, campaign_id, saved))
+    if saved is None:
+        transaction.on_commit(partial(HUB.publish, campaign_id))
+    else:
+        transaction.on_commit(partial(HUB.publish_command, campaign_id, saved))
 
 
 def _take_lock(campaign_id: str) -> Campaign | None:

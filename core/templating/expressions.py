@@ -10,6 +10,7 @@ from typing import Any
 from django.template import Context
 from django.template.base import FilterExpression, Variable
 from django.template.defaulttags import TemplateLiteral
+from django.utils.functional import Promise
 
 from core.templating import runtime
 from core.templating.source import Source
@@ -27,24 +28,39 @@ COMPARISONS = {
 }
 
 
+def _step(source: Source, owner: str, name: str, if_missing: object) -> str:
+    """Returns the source for one step of a path. Most steps are plain attributes, and those take no further call."""
+    # A missing attribute gives `look_up` itself. That is callable, as every attribute of a dictionary is.
+    look_up = source.name_for(runtime.look_up)
+    attribute = f"found := getattr(owner := {owner}, {name!r}, {look_up})"
+    return f"({look_up}(owner, {name!r}, {if_missing!r}) if callable({attribute}) else found)"
+
+
 def _path(source: Source, scope: str, names: tuple[str, ...], if_missing: object) -> str:
     """Returns the source for a dotted path such as `row.name`."""
     *earlier_names, last_name = names
     if earlier_names:
         # Nothing can be looked up in None, so it will do for a step that is missing.
         owner = _path(source, scope, tuple(earlier_names), if_missing=None)
-        return source.call(runtime.look_up, owner, repr(last_name), repr(if_missing))
+        return _step(source, owner, last_name, if_missing)
     if last_name in KEYWORDS:
         return last_name
     return f"{scope}.get({last_name!r}, {if_missing!r})"
 
 
+def _literal(source: Source, literal: object) -> str:
+    """Returns the source for a number or a quoted text. One such as `_("Main")` is translated now, and only once."""
+    if isinstance(literal, Promise):
+        literal = str(literal)
+    return source.name_for(literal)
+
+
 def _operand(source: Source, scope: str, operand: object, if_missing: object) -> str:
     """Returns the source for a path, a number or a quoted text."""
     if not isinstance(operand, Variable):
-        return source.name_for(operand)
+        return _literal(source, operand)
     if operand.lookups is None:
-        return source.name_for(operand.resolve(Context()))
+        return _literal(source, operand.resolve(Context()))
     return _path(source, scope, operand.lookups, if_missing)
 
 
