@@ -6,7 +6,7 @@ A command's `address` is the kind of state that it is sent to, such as `characte
 
 from collections.abc import Sequence
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 from pydantic import Field
+from pydantic_core import to_json
 
 from campaigns.log.regions import entry_html, views_html
 from core import log
@@ -132,7 +133,8 @@ def _poll(seat: Seat, subscription: Subscription) -> HttpResponse:
     frame = frame_for(seat.snapshot, subscription)
     if frame is None:
         raise MissingError
-    return JsonResponse({"revision": frame.revision, "regions": patches.between({}, frame.regions)})
+    message = to_json({"revision": frame.revision, "regions": patches.between({}, frame.regions)})
+    return HttpResponse(message, content_type="application/json")
 
 
 @require_GET

@@ -65,9 +65,15 @@ class CombatantStatus(NamedTuple):
     may_delay: bool
     zone: str | None
     out_of_sight: bool
-    tags: tuple[Tag, ...]
     may_swap_with: tuple[Named, ...]
     tally: Tally | None
+    tags: tuple[Tag, ...]
+
+    @property
+    def fingerprint(self) -> object:
+        """This stands for the status in cache keys. Rows share their tags, whose own fingerprints are known already."""
+        *other_fields, tags = self
+        return other_fields, [tag.fingerprint for tag in tags]
 
 
 class BriefCharacter(Named):

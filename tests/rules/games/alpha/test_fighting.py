@@ -284,8 +284,9 @@ def test_overwatch_without_a_loaded_gun_warns_its_player_alone(table, duel, weap
 def test_the_stance_form_gives_the_speed_and_thresholds_that_the_rules_will_use(table, duel):
     hero, _ = duel
     table.do("add_effect", hero, name="mired", adjust={"MOV": -40})
-    declaring = table.panel(MEI).declaring
-    aim = next(stance for stance in declaring.stances if stance.id == "aim")
+    panel = table.panel(MEI)
+    declaring = panel.declaring
+    aim = next(stance for stance in panel.choices.stances if stance.id == "aim")
     assert [location.threshold for location in aim.thresholds] == [17, 14, 12]
     table.declare()
     assert declaring.declarers[0].MOV == table.panel().acting.speed == 0
