@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
+from django.conf import settings
 from django.utils.translation import get_language, override
 
 from rules.core.text import Language
@@ -16,7 +17,7 @@ _CHOSEN_CODE: ContextVar[str | None] = ContextVar("chosen_code", default=None)
 
 def language_code() -> str:
     """Returns the active language, by Django's name for it."""
-    return _CHOSEN_CODE.get() or get_language()
+    return _CHOSEN_CODE.get() or get_language() or settings.LANGUAGE_CODE
 
 
 def current_language() -> Language:

@@ -67,6 +67,7 @@ class Screens:
     def handed_over(self, change):
         published = []
         self.monkeypatch.setattr(HUB, "publish", lambda campaign, saved=None: published.append(saved))
+        self.monkeypatch.setattr(HUB, "publish_command", lambda campaign, saved: published.append(saved))
         with self.capture_commits(execute=True):
             change()
         return published[-1]

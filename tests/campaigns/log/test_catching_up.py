@@ -55,6 +55,7 @@ def test_reading_the_story_leaves_whispers_unread_and_tells_nobody(
     whisper = say(cast, cast.jun, "psst", to=[cast.mei.user.id])
     last = say(cast, cast.gm, "a")
     monkeypatch.setattr(HUB, "publish", lambda *_: pytest.fail("Pages were redrawn."))
+    monkeypatch.setattr(HUB, "publish_command", lambda *_: pytest.fail("Pages were redrawn."))
     with django_capture_on_commit_callbacks(execute=True):
         assert cast.mei.submit(f"{cast.campaign}read/", {"main": last}).status_code == 204
     assert (unread(cast, cast.mei), cast.revision) == ((1, whisper), last)
