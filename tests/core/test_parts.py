@@ -12,7 +12,7 @@ from django.db import connection
 from django.template import Context, Engine
 from django.test.utils import CaptureQueriesContext
 from django.utils.safestring import SafeString
-from pydantic_core import PydanticSerializationError
+from pydantic_core import PydanticSerializationError, to_json
 
 from campaigns.regions import summary_from
 from combat import regions as combat_regions
@@ -78,7 +78,8 @@ class Screens:
             patching.setattr(compiler, "render", render_by_django)
             for subscription in subscriptions:
                 if fresh := feed.frame_for(Snapshot(Campaign.objects.get(id=subscription.campaign)), subscription):
-                    assert self.shown[subscription] == patched({}, patches.between({}, fresh.regions)), subscription
+                    whole_page = json.loads(to_json(patches.between({}, fresh.regions)))
+                    assert self.shown[subscription] == patched({}, whole_page), subscription
 
 
 @pytest.fixture
