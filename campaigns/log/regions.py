@@ -1,5 +1,7 @@
 """The conversation and its composer, as regions of a page."""
 
+from typing import NamedTuple
+
 from django.utils.safestring import SafeString
 
 from campaigns.groups.queries import name_of
@@ -7,11 +9,13 @@ from campaigns.log import conversation, speakers
 from campaigns.log.conversation import LinesWithOffers
 from core import log
 from core.live import parts
-from core.live.parts import Part, Regions, Rows, html, text_part
+from core.live.parts import EMPTY, Part, Regions, Rows, html, text_part
 from core.live.renderer import Renderer, reused
+from core.models import Entry
 from core.seats import Seat
 from core.storage import log_lines
 from core.storage.log_lines import Line
+from core.storage.memo import once_a_revision
 from core.storage.snapshot import Snapshot
 from rules.characters import Viewer
 
@@ -121,10 +125,50 @@ def undo_button(renderer: Renderer) -> Part:
     return part
 
 
+class SharedRows(NamedTuple):
+    """Some lines, as any player reads them."""
+
+    rows: Rows
+    """A line that is not for everyone only has its place kept here."""
+    personal_lines: list[Line]
+    """These may look different to some player. They are not public, or they quote, or a player has a part in them."""
+
+
+@once_a_revision
+def _shared_rows(snapshot: Snapshot, for_anyone: Renderer, lines: tuple[Line, ...]) -> SharedRows:
+    public_lines: LinesWithOffers = []
+    personal_lines = []
+    for line in lines:
+        is_public = line.readers == Entry.EVERYONE
+        if is_public:
+            public_lines.append((line, None))
+        if not is_public or line.quotes or line.insiders or line.author_id not in snapshot.gm_ids:
+            personal_lines.append(line)
+    places = dict.fromkeys([line.key for line in lines], EMPTY)
+    return SharedRows(places | entry_rows(for_anyone, public_lines), personal_lines)
+
+
+def _player_rows(renderer: Renderer, lines: tuple[Line, ...]) -> Rows:
+    """Returns the rows that the players share, with the few that may look different to this one put in."""
+    user_id = renderer.viewer.id
+    shared = _shared_rows(renderer.snapshot, renderer.for_anyone, lines)
+    own_lines = []
+    for line in shared.personal_lines:
+        if user_id in line.insiders or line.author_id == user_id or line.quotes or line.readers != Entry.EVERYONE:
+            own_lines.append(line)
+    if not own_lines:
+        return shared.rows
+    return shared.rows | entry_rows(renderer, conversation.with_offers(renderer.snapshot, renderer.viewer, own_lines))
+
+
 def log_rows(renderer: Renderer) -> Regions:
     """Returns the lines of the channels that the page has open, and which of them go on beyond those lines."""
-    offered, longer = conversation.open_channels(renderer.snapshot, renderer.viewer, renderer.options)
-    return {"log": entry_rows(renderer, offered), "longer": text_part(" ".join(longer))}
+    lines, longer = conversation.open_channels(renderer.snapshot, renderer.viewer, renderer.options)
+    if renderer.viewer.gm:
+        rows = entry_rows(renderer, conversation.with_offers(renderer.snapshot, renderer.viewer, lines))
+    else:
+        rows = _player_rows(renderer, lines)
+    return {"log": rows, "longer": text_part(" ".join(longer))}
 
 
 def _may_hear(snapshot: Snapshot, viewer: Viewer, user_id: str) -> bool:

@@ -6,8 +6,7 @@
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property, wraps
-from sys import intern
+from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar, TypeVarTuple
 
 from core.live import parts
@@ -41,22 +40,27 @@ class Renderer:
             "vault": snapshot.campaign.vault_of_id is not None,
         }
         self._common_key = repr((*self._common.values(), viewer.language))
-        self.viewer_key = intern(repr(viewer))
+        self.viewer_key = viewer.fingerprint
         self.reader_key = (self.viewer_key, options.fingerprint)
+        self._for_role: Renderer | None = None
 
-    @cached_property
+    @property
     def for_anyone(self) -> "Renderer":
         """A renderer for the same role, language and group, but for no user and no options. They share its work."""
-        viewer = self.viewer
-        return _renderer_for_role(self.snapshot, viewer.gm, viewer.plays, viewer.language, viewer.group)
+        # If it stored itself, its whole snapshot would stay in memory until the next garbage collection.
+        if self.viewer.id is None and self.options is DEFAULT_OPTIONS:
+            return self
+        if self._for_role is None:
+            viewer = self.viewer
+            self._for_role = _renderer_for_role(self.snapshot, viewer.gm, viewer.plays, viewer.language, viewer.group)
+        return self._for_role
 
     def render_uncached(self, template_name: str, /, **views: object) -> Part:
         return parts.render_uncached(template_name, self._common | views)
 
     def render(self, template_name: str, /, **views: object) -> Part:
         """Returns a template rendered with these views, from the cache if it has been rendered with equal ones."""
-        stand_ins = {name: parts.stand_in(view) for name, view in views.items()}
-        key = parts.digest_of(template_name, self._common_key, stand_ins)
+        key = parts.digest_of(template_name, self._common_key, tuple(views), parts.stand_ins(views.values()))
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **views))
@@ -69,8 +73,7 @@ class Renderer:
         """
         if "." in build.__qualname__ or build.__name__ == "<lambda>":
             raise TypeError(f"{build.__qualname__} could read more than its inputs")
-        stand_ins = [parts.stand_in(value) for value in inputs]
-        key = parts.digest_of(template_name, self._common_key, id(build), stand_ins)
+        key = parts.digest_of(template_name, self._common_key, id(build), parts.stand_ins(inputs))
         part = parts.CACHE.get(key)
         if part is None:
             part = parts.CACHE.keep(key, self.render_uncached(template_name, **build(*inputs)))
@@ -93,6 +96,6 @@ def reused(
     @wraps(draw)
     def remembered(renderer: Renderer, /, *arguments: Hashable) -> Value:
         memo = renderer.snapshot.memo
-        return memo.recall(memo.lasting, (draw, renderer.reader_key, *arguments), draw, renderer, *arguments)
+        return memo.recall(memo.lasting, (draw, renderer.reader_key, arguments), draw, renderer, *arguments)
 
     return remembered  # type: ignore[return-value]
