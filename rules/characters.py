@@ -433,7 +433,7 @@ class Viewer:
 
     def reads(self, character: Character) -> bool:
         """Returns whether the viewer may read the character's sheet."""
-        return self.among(character.open_to)
+        return self.gm or self.among(character.open_to)
 
     def controls(self, character: Character) -> bool:
         """Returns whether the viewer may act for the character. The GM may act for anyone."""

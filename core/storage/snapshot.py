@@ -3,9 +3,11 @@
 import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any, TypeVar
+
+from django.utils.functional import cached_property
 
 from core.models import Campaign, Membership, Record, Role
 from core.storage import sql

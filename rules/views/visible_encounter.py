@@ -8,7 +8,7 @@ from rules.board.board_state import BoardState
 from rules.board.out_of_sight import is_out_of_sight
 from rules.board.standing import board_state_of
 from rules.core.game import Game
-from rules.core.parts.fight_display import Tag
+from rules.core.parts.fight_display import Surroundings, Tag
 from rules.core.play import Play
 from rules.core.remembered import remembered
 from rules.tracker import order, visibility
@@ -113,6 +113,7 @@ class VisibleEncounter:
         self.visible = self.seen.combatants
         self.names = self.seen.names
         self.standing = self.seen.standing
+        self._surroundings = Surroundings(self.standing, self.board_state)
 
         self.active = self.fight.active if self._watches(self.fight.active) else None
         """This is the id of the character whose turn it is, if the viewer can see them."""
@@ -132,7 +133,7 @@ class VisibleEncounter:
         """Returns whether the viewer may know what a character is doing now, and not only that they are here."""
         if character_id is None or character_id not in self.names:
             return False
-        if self.viewer.gm or self.board_state is None:
+        if self.board_state is None or self.viewer.gm:
             return True
         return not is_out_of_sight(self.board_state, self.play[character_id])
 
@@ -211,7 +212,7 @@ class VisibleEncounter:
 
         tags: tuple[Tag, ...] = ()
         if fight.running and is_watched:
-            tags = tuple(self.tracker.display.tags(self.play, character, self.standing))
+            tags = tuple(self.tracker.display.tags(self.play, combatant, self._surroundings))
 
         return CombatantStatus(
             side=combatant.side,

@@ -1,10 +1,11 @@
 """The part of a tracker that says what the table page shows of a fight."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from pydantic import Field
 
+from rules.board.board_state import BoardState
 from rules.core.base import View
 from rules.core.play import C, E, Play, R
 from rules.core.text import Name
@@ -43,6 +44,14 @@ class PlainPanel(View):
     acting: PlainActing | None = None
 
 
+class Surroundings(NamedTuple):
+    """This is what the viewer knows of the rest of a fight. It is worked out once for all the rows."""
+
+    standing: Mapping[str, str]
+    """These are the names, by id, of all the combatants who can act and whom the viewer knows of."""
+    board_state: BoardState | None = None
+
+
 class FightDisplay(Generic[C, R, E]):
     """This part builds the panel of actions, and the tags on each combatant's row."""
 
@@ -61,11 +70,8 @@ class FightDisplay(Generic[C, R, E]):
                 others.append(OtherCombatant(id=other.id, name=other.name))
         return PlainPanel(acting=PlainActing(id=acting_id, others=tuple(others)))
 
-    def tags(self, play: Play[C, R, E], character: C, standing: Mapping[str, str]) -> list[Tag]:
-        """Returns the notes on a character's row.
-
-        `standing` has the names, by id, of all the combatants who can act and whom the viewer knows of.
-        """
+    def tags(self, play: Play[C, R, E], combatant: Any, around: Surroundings) -> list[Tag]:
+        """Returns the notes on the row of a combatant, which is of the game's own class."""
         return []
 
     def term_for(self, character: C, ruleset: R, name: Name) -> str | None:

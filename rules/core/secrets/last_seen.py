@@ -115,11 +115,13 @@ def _keep_marks_as_seen(play: Play, earlier_play: Play, unwatched_ids: set[str])
         earlier_fight = earlier_play.encounters.get(fight.id, fight)
         for combatant in fight.combatants:
             character_id = combatant.character
+            if character_id not in unwatched_ids and combatant.out_as_seen is None:
+                continue
             earlier = earlier_fight.find(character_id) or combatant
             if character_id in unwatched_ids and combatant.out != earlier.out:
                 seemed_out = order.seems_out(earlier_play, earlier)
                 fight = fight.with_combatant_changed(character_id, out_as_seen=seemed_out)
-            elif character_id not in unwatched_ids and combatant.out_as_seen is not None:
+            elif character_id not in unwatched_ids:
                 fight = fight.with_combatant_changed(character_id, out_as_seen=None)
         play.encounters[fight.id] = fight
 

@@ -1,8 +1,6 @@
 """Alpha's fights. In each round everyone declares a stance, and then they take turns by initiative."""
 
-from collections.abc import Mapping
-
-from rules.core.parts.fight_display import FightDisplay, Tag
+from rules.core.parts.fight_display import FightDisplay, Surroundings, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
@@ -56,8 +54,8 @@ class AlphaDisplay(FightDisplay[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
             return character_panel(play, character_id)
         return viewer_panel(play)
 
-    def tags(self, play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
-        return tags(play, character, standing)
+    def tags(self, play: AlphaPlay, combatant: AlphaCombatant, around: Surroundings) -> list[Tag]:
+        return tags(play, combatant, around)
 
 
 class AlphaMovement(MovementRules[AlphaCharacter, AlphaRuleset, AlphaEncounter]):

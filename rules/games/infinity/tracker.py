@@ -1,9 +1,7 @@
 """無限恐怖's fights, which are played in turns by initiative."""
 
-from collections.abc import Mapping
-
 from rules.core.effects import Term, total
-from rules.core.parts.fight_display import FightDisplay, Tag
+from rules.core.parts.fight_display import FightDisplay, Surroundings, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
@@ -91,10 +89,10 @@ class InfinityDisplay(FightDisplay[InfinityCharacter, InfinityRuleset, InfinityE
     def panel(self, play: InfinityPlay, character_id: str | None = None) -> Panel:
         return panel(play, character_id)
 
-    def tags(self, play: InfinityPlay, character: InfinityCharacter, standing: Mapping[str, str]) -> list[Tag]:
+    def tags(self, play: InfinityPlay, combatant: InfinityCombatant, around: Surroundings) -> list[Tag]:
+        character = play[combatant.character]
         if vitals.is_dead_or_destroyed(character):
             return []
-        combatant = combatant_of(play, character.id)
         tags = []
         if combatant.flat_footed and not character.sheet.object:
             tags.append(Tag(name=WORDS["flat_footed"], icon="startled", term="flat_footed"))

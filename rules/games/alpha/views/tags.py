@@ -1,11 +1,9 @@
 """This module builds the short notes on a combatant's row in the order of a fight."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import cast
 
-from rules.board.standing import board_state_of, visible_cell_of
-from rules.core.parts.fight_display import Tag
+from rules.board.standing import visible_cell_of
+from rules.core.parts.fight_display import Surroundings, Tag
 from rules.core.remembered import remembered
 from rules.core.text import phrase
 from rules.games.alpha import derived
@@ -37,9 +35,9 @@ def _engaged_tag(opponent_names: tuple[str, ...]) -> Tag:
     return Tag(name=phrase(WORDS["engaged_with"], names=opponent_names), icon="swords", term="engaged_with")
 
 
-def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mapping[str, str]) -> tuple[str, ...]:
+def _visible_opponent_names(play: AlphaPlay, character_id: str, around: Surroundings) -> tuple[str, ...]:
     """Returns the names of those who are engaged with a character and can act, as far as the viewer can tell."""
-    board_state = board_state_of(play)
+    standing, board_state = around
     if board_state is None:
         opponent_ids = play.fight.engaged_with(character_id)
     elif visible_cell_of(play, board_state, character_id):
@@ -50,11 +48,11 @@ def _visible_opponent_names(play: AlphaPlay, character_id: str, standing: Mappin
     return tuple([standing[opponent_id] for opponent_id in opponent_ids if opponent_id in standing])
 
 
-def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
+def tags(play: AlphaPlay, combatant: AlphaCombatant, around: Surroundings) -> list[Tag]:
     """Returns a character's stance, actions left and engagements, as far as the viewer may know them."""
     fight = play.fight
-    combatant = cast(AlphaCombatant, fight.place_of(character.id))
-    can_act = character.id in standing
+    character = play.characters[combatant.character]
+    can_act = character.id in around.standing
     row_tags = []
     if combatant.declared and can_act:
         row_tags.append(_declared_tag(stance_in(play.ruleset, combatant.declared), combatant.declared.stance))
@@ -67,7 +65,7 @@ def tags(play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]
         actions_left = actions.all_actions_left(play, character.id)
         row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left), icon="actions"))
     if can_act:
-        opponent_names = _visible_opponent_names(play, character.id, standing)
+        opponent_names = _visible_opponent_names(play, character.id, around)
         if opponent_names:
             row_tags.append(_engaged_tag(opponent_names))
     return row_tags

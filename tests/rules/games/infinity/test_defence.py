@@ -1,5 +1,6 @@
 import pytest
 
+from rules.core.parts.fight_display import Surroundings
 from rules.games.infinity.combat.attack import Strike
 from rules.games.infinity.combat.weapon_stats import damage_cap
 from rules.games.infinity.sheet.rows import Weapon
@@ -27,7 +28,8 @@ def subtracted(film, attacker, target, weapon=FIST):
 
 
 def shown(film, character, **viewer):
-    return film.game.tracker.display.tags(film.play(**viewer), film[character], {})[-1].name.en
+    play = film.play(**viewer)
+    return film.game.tracker.display.tags(play, play.fight.find(character), Surroundings({}))[-1].name.en
 
 
 def aim_dice(film, attacker, target, **fields):
