@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from rules.core.base import Frozen
 
 State = TypeVar("State", bound=Frozen)
+Rules = TypeVar("Rules", bound=Frozen)
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
@@ -29,6 +30,28 @@ def remembered(
         key = (derive, arguments)
         if key not in results:
             results[key] = derive(state, *arguments)  # type: ignore[call-arg, arg-type]
+        return results[key]
+
+    return recall  # type: ignore[return-value]
+
+
+def remembered_by_ruleset(
+    derive: Callable[Concatenate[State, Rules, Arguments], Value],
+) -> Callable[Concatenate[State, Rules, Arguments], Value]:
+    """Does what `remembered` does, for a function whose second argument is a ruleset.
+
+    The ruleset's fingerprint stands for it, so that a state does not keep old rules in memory.
+    """
+
+    @wraps(derive)
+    def recall(state: Any, ruleset: Any, /, *arguments: Hashable) -> Any:
+        results = getattr(state, "_remembered", None)
+        if results is None:
+            results = {}
+            object.__setattr__(state, "_remembered", results)
+        key = (derive, ruleset.fingerprint, arguments)
+        if key not in results:
+            results[key] = derive(state, ruleset, *arguments)  # type: ignore[call-arg, arg-type]
         return results[key]
 
     return recall  # type: ignore[return-value]

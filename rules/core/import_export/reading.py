@@ -273,7 +273,7 @@ class _SheetBuilder:
 
 def _without_derived_values(game: "Game", ruleset: Ruleset, character: Character, cells: list[Cell]) -> list[Cell]:
     """Returns the cells without repeats, and without those that only give a number that follows from the sheet."""
-    derived = {("initiative", game.import_export.initiative(character))}
+    derived = {("initiative", game.import_export.initiative(character, ruleset))}
     for name, value in (*game.sheet.labels(character, ruleset), *game.import_export.derived(character, ruleset)):
         for spelling in spellings(name):
             derived.add((spelling, value))

@@ -99,7 +99,7 @@ class ImportExport(ABC, Generic[C, R]):
         """Returns the values that the palette's `{labels}` need besides the slots."""
         return []
 
-    def initiative(self, character: C) -> int:
+    def initiative(self, character: C, ruleset: R) -> int:
         return 0
 
     def always_exported(self, character: C) -> SheetData:

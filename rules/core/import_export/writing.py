@@ -117,7 +117,7 @@ def export_character(
         unremarkable_ids=unremarkable_ids,
         derived={say(name, language): value for name, value in game.import_export.derived(character, ruleset)},
         palette=game.import_export.palette(character, ruleset, language),
-        initiative=game.import_export.initiative(character),
+        initiative=game.import_export.initiative(character, ruleset),
         field_skills=_label_field_skills(game.import_export.field_skills(character, ruleset), labels, language),
     )
 

@@ -44,7 +44,7 @@ class CheckRules(Generic[C, R]):
         """Returns the character's own rolls, as they are typed in chat."""
         return []
 
-    def prompt(self, character: C, ruleset: R | None = None) -> View | None:
+    def prompt(self, character: C, ruleset: R) -> View | None:
         """Returns the check that the character's player has been asked to make, in a fight or outside one."""
         return None
 

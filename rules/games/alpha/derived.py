@@ -5,7 +5,7 @@ from typing import get_args
 from rules.core.base import View, divide
 from rules.core.effects import Term, adjustment, adjustments
 from rules.core.figures import Breakdown, Meter
-from rules.core.remembered import remembered
+from rules.core.remembered import remembered_by_ruleset
 from rules.core.text import Text, phrase, signed
 from rules.errors import MissingError
 from rules.games.alpha.effects import STATS, Stat
@@ -45,8 +45,9 @@ def foresight_stat(character: AlphaCharacter) -> Stat:
     return "INS"
 
 
-def _by_formula(character: AlphaCharacter, name: DerivedName) -> int:
+def _by_formula(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> int:
     """Returns a derived value by the rules' formula, before any override or any effect on the value itself."""
+    archetype = ruleset.archetype(character.sheet.archetype)
     match name:
         case "MOV":
             return divide(score(character, "PHY") + score(character, "AGI"), 2)
@@ -59,37 +60,42 @@ def _by_formula(character: AlphaCharacter, name: DerivedName) -> int:
         case "luck":
             return 3 * score(character, "BLESS")
         case "HP":
-            return 5 + score(character, "VIT") + character.sheet.hp_bonus
+            return 5 + score(character, "VIT") + character.sheet.hp_bonus + (archetype.hp_bonus if archetype else 0)
         case "ST":
-            return 5 + score(character, "MND") + character.sheet.stress_bonus
+            return (
+                5
+                + score(character, "MND")
+                + character.sheet.stress_bonus
+                + (archetype.stress_bonus if archetype else 0)
+            )
         case "COR":
             return divide(score(character, "MND") + score(character, "VIT"), 4)
 
 
-@remembered
-def value(character: AlphaCharacter, name: DerivedName) -> int:
+@remembered_by_ruleset
+def value(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> int:
     """Returns a derived value after the character's effects. For HP, ST and COR, that is the gauge's limit.
 
     A number that was set by hand stands in for the formula, and effects still apply to it.
     """
     base = character.sheet.overrides.get(name)
     if base is None:
-        base = _by_formula(character, name)
+        base = _by_formula(character, ruleset, name)
     return base + adjustment(character.effects, name)
 
 
-@remembered
-def hp(character: AlphaCharacter) -> int:
+@remembered_by_ruleset
+def hp(character: AlphaCharacter, ruleset: AlphaRuleset) -> int:
     """Returns the hit points that the character has left."""
-    return max(0, value(character, "HP") - character.sheet.damage)
+    return max(0, value(character, ruleset, "HP") - character.sheet.damage)
 
 
-def healable_damage(character: AlphaCharacter) -> int:
+def healable_damage(character: AlphaCharacter, ruleset: AlphaRuleset) -> int:
     """Returns the damage that healing has to undo.
 
     A maximum that has fallen may be below the damage taken. Healing still starts from 0 HP, and not from below it.
     """
-    most_hp = max(0, value(character, "HP"))
+    most_hp = max(0, value(character, ruleset, "HP"))
     return min(character.sheet.damage, most_hp)
 
 
@@ -136,7 +142,7 @@ def corruption(character: AlphaCharacter, ruleset: AlphaRuleset) -> Corruption |
     if not is_old_human(character, ruleset):
         return None
     level = character.sheet.corruption
-    tolerance = value(character, "COR")
+    tolerance = value(character, ruleset, "COR")
     return Corruption(current=level, tolerance=tolerance, normal=abs(level) <= tolerance)
 
 
@@ -145,14 +151,14 @@ def derive(character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaDerived:
     return AlphaDerived(
         stats={stat: score(character, stat) for stat in STATS},
         bonus={stat: bonus(character, stat) for stat in STATS},
-        MOV=value(character, "MOV"),
-        cMOV=value(character, "cMOV"),
-        INI=value(character, "INI"),
-        FRS=value(character, "FRS"),
-        luck=value(character, "luck"),
+        MOV=value(character, ruleset, "MOV"),
+        cMOV=value(character, ruleset, "cMOV"),
+        INI=value(character, ruleset, "INI"),
+        FRS=value(character, ruleset, "FRS"),
+        luck=value(character, ruleset, "luck"),
         armour=protection(character),
-        hp=Meter(current=hp(character), max=value(character, "HP")),
-        stress=Meter(current=character.sheet.stress, max=value(character, "ST")),
+        hp=Meter(current=hp(character, ruleset), max=value(character, ruleset, "HP")),
+        stress=Meter(current=character.sheet.stress, max=value(character, ruleset, "ST")),
         corruption=corruption(character, ruleset),
     )
 
@@ -178,10 +184,10 @@ def _formula_in_words(character: AlphaCharacter, name: DerivedName) -> Text:
     )
 
 
-def _meaning(character: AlphaCharacter, name: DerivedName) -> Text | None:
+def _meaning(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> Text | None:
     """Returns a sentence that says what a derived value comes to in play, or for foresight, why it is that stat."""
     if name != "FRS":
-        number = value(character, name)
+        number = value(character, ruleset, name)
         return phrase(WORDS[f"{name}_means"], value=number, signed=signed(number))
     if name in character.sheet.overrides:
         return None
@@ -191,13 +197,15 @@ def _meaning(character: AlphaCharacter, name: DerivedName) -> Text | None:
     return phrase(sentence, chosen=_name_and_score(character, chosen), other=_name_and_score(character, other))
 
 
-def _explain_derived_value(character: AlphaCharacter, name: DerivedName) -> Breakdown:
+def _explain_derived_value(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> Breakdown:
     if name in character.sheet.overrides:
         base = Term(label=WORDS["set_by_hand"], value=character.sheet.overrides[name])
     else:
-        base = Term(label=_formula_in_words(character, name), value=_by_formula(character, name))
+        base = Term(label=_formula_in_words(character, name), value=_by_formula(character, ruleset, name))
     terms = (base, *adjustments(character.effects, name))
-    return Breakdown(name=WORDS[name], terms=terms, total=value(character, name), formula=_meaning(character, name))
+    return Breakdown(
+        name=WORDS[name], terms=terms, total=value(character, ruleset, name), formula=_meaning(character, ruleset, name)
+    )
 
 
 def _explain_armour(character: AlphaCharacter) -> Breakdown:
@@ -216,10 +224,10 @@ def _explain_stat(character: AlphaCharacter, stat: Stat) -> Breakdown:
     )
 
 
-def explain(character: AlphaCharacter, name: str) -> Breakdown:
+def explain(character: AlphaCharacter, ruleset: AlphaRuleset, name: str) -> Breakdown:
     """Returns the parts that add up to a stat, a derived value or armour. Raises MissingError for any other name."""
     if name in DERIVED:
-        return _explain_derived_value(character, name)
+        return _explain_derived_value(character, ruleset, name)
     if name == "armour":
         return _explain_armour(character)
     if name in STATS:

@@ -60,10 +60,10 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
     group_dialogs = ("damage", "call")
 
     def health(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
-        return sheet_views.health(character)
+        return sheet_views.health(character, ruleset)
 
     def can_walk(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
-        return derived.hp(character) > 0
+        return derived.hp(character, ruleset) > 0
 
     def gauges(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
         return sheet_views.gauges(character, ruleset)
@@ -72,7 +72,7 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
         return derived.derive(character, ruleset)
 
     def explain(self, character: AlphaCharacter, ruleset: AlphaRuleset, value: str) -> Breakdown:
-        return derived.explain(character, value)
+        return derived.explain(character, ruleset, value)
 
     def page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> sheet_views.SheetPage:
         return sheet_views.sheet_page(character, ruleset)
@@ -85,7 +85,7 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
         return archetype.name if archetype else None
 
     def labels(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
-        return sheet_views.labels(character)
+        return sheet_views.labels(character, ruleset)
 
     def change_gauge(self, play: AlphaPlay, character_id: str, gauge_id: str, amount: int) -> None:
         if gauge_id == "hp" and amount < 0:
@@ -130,14 +130,14 @@ class AlphaCheckRules(CheckRules[AlphaCharacter, AlphaRuleset]):
         return CalledTerms.model_validate(terms)
 
     def roll(self, play: AlphaPlay, character_id: str, called: CalledTerms) -> None:
-        check = prepare_one_sided(play[character_id], called)
+        check = prepare_one_sided(play[character_id], play.ruleset, called)
         roll_one_sided(play, character_id, check, secret=False)
 
     def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
         return sheet_views.palette(character, language)
 
-    def prompt(self, character: AlphaCharacter, ruleset: AlphaRuleset | None = None) -> CalledCheck | None:
-        return sheet_views.called_check(character)
+    def prompt(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> CalledCheck | None:
+        return sheet_views.called_check(character, ruleset)
 
 
 class AlphaEffectRules(EffectRules[AlphaRuleset]):

@@ -25,7 +25,7 @@ def announced_damage(target: AlphaCharacter, amount: int, hp_lost: int) -> int:
 def damage(play: AlphaPlay, character_id: str, amount: int) -> int:
     """Deals damage, which stops at 0 HP. Returns the HP that was really lost."""
     character = play[character_id]
-    hp_before = derived.hp(character)
+    hp_before = derived.hp(character, play.ruleset)
     hp_lost = min(amount, hp_before)
     hp_after = hp_before - hp_lost
 
@@ -41,13 +41,13 @@ def damage(play: AlphaPlay, character_id: str, amount: int) -> int:
 def heal(play: AlphaPlay, character_id: str, amount: int) -> None:
     """Gives HP back, up to the maximum. Only those who may read the sheet are told how much."""
     character = play[character_id]
-    hp_before = derived.hp(character)
+    hp_before = derived.hp(character, play.ruleset)
     damage_left = character.sheet.damage
     if amount:
-        damage_left = max(0, derived.healable_damage(character) - amount)
+        damage_left = max(0, derived.healable_damage(character, play.ruleset) - amount)
 
     character = play.change_sheet(character_id, damage=damage_left)
-    hp_after = derived.hp(character)
+    hp_after = derived.hp(character, play.ruleset)
     hp_gained = hp_after - hp_before
     details = {"before": hp_before, "after": hp_after}
     if character.open_to is None:
@@ -84,10 +84,10 @@ def corrupt(play: AlphaPlay, character_id: str, amount: int) -> None:
 
 def report_limits(play: AlphaPlay, before: AlphaCharacter, after: AlphaCharacter) -> None:
     """Tells the log if a change has brought a character to the stress limit, or made their corruption abnormal."""
-    stress_limit = derived.value(after, "ST")
+    stress_limit = derived.value(after, play.ruleset, "ST")
     if before.sheet.stress < stress_limit <= after.sheet.stress:
         play.emit("at_stress_limit", character=after, only=after.open_to)
-    tolerance = derived.value(after, "COR")
+    tolerance = derived.value(after, play.ruleset, "COR")
     if abs(before.sheet.corruption) <= tolerance < abs(after.sheet.corruption):
         play.emit("abnormal", character=after, only=after.open_to)
 

@@ -36,11 +36,11 @@ class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
         """Returns hit points and stress, and for an Old Human corruption too."""
         sheet = character.sheet
         gauges = {
-            "HP": Meter(current=derived.hp(character), max=derived.value(character, "HP")),
-            "ST": Meter(current=sheet.stress, max=derived.value(character, "ST")),
+            "HP": Meter(current=derived.hp(character, ruleset), max=derived.value(character, ruleset, "HP")),
+            "ST": Meter(current=sheet.stress, max=derived.value(character, ruleset, "ST")),
         }
         if derived.is_old_human(character, ruleset):
-            gauges["COR"] = Meter(current=sheet.corruption, max=derived.value(character, "COR"))
+            gauges["COR"] = Meter(current=sheet.corruption, max=derived.value(character, ruleset, "COR"))
         return gauges
 
     def assumption(self, character: AlphaCharacter, slots_in_file: Collection[str]) -> Assumption | None:
@@ -80,15 +80,18 @@ class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
         for stat in STATS:
             values.append((derived.bonus_name(stat), derived.bonus(character, stat)))
         for name in EXPORTED_DERIVED_VALUES:
-            values.append((WORDS[name], derived.value(character, name)))
+            values.append((WORDS[name], derived.value(character, ruleset, name)))
         return values
 
-    def initiative(self, character: AlphaCharacter) -> int:
-        return derived.value(character, "INI")
+    def initiative(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> int:
+        return derived.value(character, ruleset, "INI")
 
     def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[Macro]:
         """Returns rolls for initiative, luck and each stat, and an attack and a damage roll for each weapon."""
-        macros = [_initiative_macro(self.initiative(character), language), _luck_macro(character, language)]
+        macros = [
+            _initiative_macro(self.initiative(character, ruleset), language),
+            _luck_macro(character, ruleset, language),
+        ]
         for stat in STATS:
             macros.append(_check_macro(character, WORDS[stat], stat, language))
         for weapon in character.sheet.weapons:
@@ -109,9 +112,9 @@ def _initiative_macro(bonus: int, language: Language) -> Macro:
     return Macro(say(WORDS["INI"], language), "3D20DH1", _hktrpg_median(bonus), say(note, language))
 
 
-def _luck_macro(character: AlphaCharacter, language: Language) -> Macro:
+def _luck_macro(character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> Macro:
     label = say(WORDS["luck"], language)
-    luck = derived.value(character, "luck")
+    luck = derived.value(character, ruleset, "luck")
     return Macro(label, f"1D100<={{{label}}}", f".rr 1d100<={luck}")
 
 

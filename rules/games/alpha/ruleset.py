@@ -57,6 +57,8 @@ class Archetype(Frozen):
     daywalker: bool = False
     """A Daywalker has no corruption, and takes no harm from daylight."""
     evil: bool = False
+    hp_bonus: Score = 0
+    stress_bonus: Score = 0
     dice: dict[Stat, Formula] = {}
     choice: DiceChoice | None = None
     shifts: Shifts | None = None

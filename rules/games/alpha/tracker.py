@@ -88,7 +88,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
     forecast = AlphaForecast()
 
     def roll_initiative(self, play: AlphaPlay, character: AlphaCharacter) -> Initiative:
-        check = prepare(character, "initiative", "AGI")
+        check = prepare(character, play.ruleset, "initiative", "AGI")
         natural, dice = check.roll(play.dice)
         total = check.total(natural)
         play.emit("rolled_initiative", character=character, dice=dice, details={"terms": check.terms, "total": total})
@@ -98,7 +98,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
         return derived.score(character, "AGI"), derived.score(character, "INS")
 
     def is_down(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
-        return character.npc and ruleset.npcs_drop_at_zero and derived.hp(character) == 0
+        return character.npc and ruleset.npcs_drop_at_zero and derived.hp(character, ruleset) == 0
 
     def to_declare(self, play: AlphaPlay) -> list[str]:
         return stances.to_declare(play)

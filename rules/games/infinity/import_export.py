@@ -183,7 +183,7 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
                 bonuses[f"attributes.{attribute}"] = bonus
         return bonuses
 
-    def initiative(self, character: InfinityCharacter) -> int:
+    def initiative(self, character: InfinityCharacter, ruleset: InfinityRuleset) -> int:
         return totals.value_of(character, "initiative")
 
     def palette(self, character: InfinityCharacter, ruleset: InfinityRuleset, language: Language) -> list[Macro]:
@@ -193,7 +193,7 @@ class InfinityImportExport(ImportExport[InfinityCharacter, InfinityRuleset]):
         sheet = character.sheet
 
         label = say(WORDS["initiative"], language)
-        macros = [Macro(label, f"1D10+{{{label}}}", f".rr 1d10{self.initiative(character):+d}")]
+        macros = [Macro(label, f"1D10+{{{label}}}", f".rr 1d10{self.initiative(character, ruleset):+d}")]
         for save in SAVES:
             label = say(WORDS[save], language)
             parts = {label: totals.value_of(character, save)}

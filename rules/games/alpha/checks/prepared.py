@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import Literal
 
 from rules.core.effects import Term, modifiers, total
-from rules.core.remembered import remembered
+from rules.core.remembered import remembered_by_ruleset
 from rules.core.text import Name, phrase
 from rules.dice.odds import ranked
 from rules.dice.source import Dice, Die
 from rules.games.alpha import derived
 from rules.games.alpha.effects import CheckName, Replacement, Stat, Throw, Trigger
-from rules.games.alpha.ruleset import WORDS
+from rules.games.alpha.ruleset import WORDS, AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter
 
 LEAST_TOTAL_TO_SUCCEED = 11
@@ -109,6 +109,7 @@ class PreparedCheck:
 
 def prepare(
     character: AlphaCharacter,
+    ruleset: AlphaRuleset,
     name: CheckName,
     stat: Stat | Literal["luck"],
     modifier: int = 0,
@@ -119,15 +120,15 @@ def prepare(
 
     An `opposed` check never becomes a luck check, because that has no total to compare with the opponent's.
     """
-    check = _after_effects(character, name, stat, opposed)
+    check = _after_effects(character, ruleset, name, stat, opposed)
     if modifier:
         check = check.plus(Term(label=WORDS["modifier"], value=modifier))
     return check
 
 
-@remembered
+@remembered_by_ruleset
 def _after_effects(
-    character: AlphaCharacter, name: CheckName, usual_stat: Stat | Literal["luck"], opposed: bool
+    character: AlphaCharacter, ruleset: AlphaRuleset, name: CheckName, usual_stat: Stat | Literal["luck"], opposed: bool
 ) -> PreparedCheck:
     """Returns a check with the replacements, modifiers and triggers of the character's effects."""
     stat = usual_stat
@@ -141,12 +142,12 @@ def _after_effects(
 
     triggers = _triggers(character, name)
     if stat == "luck":
-        base = Term(label=WORDS["luck"], value=derived.value(character, "luck"))
+        base = Term(label=WORDS["luck"], value=derived.value(character, ruleset, "luck"))
         check = PreparedCheck(None, throw or ONE_DIE, (base,), triggers)
     else:
         if name == "initiative" and stat == usual_stat:
             # Initiative is a derived value, so it can be overridden or adjusted apart from agility.
-            base = Term(label=WORDS["INI"], value=derived.value(character, "INI"))
+            base = Term(label=WORDS["INI"], value=derived.value(character, ruleset, "INI"))
         else:
             base = Term(label=derived.bonus_name(stat), value=derived.bonus(character, stat))
         check = PreparedCheck(stat, throw or MEDIAN_OF_THREE, (base,), triggers)

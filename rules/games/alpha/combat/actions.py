@@ -52,5 +52,5 @@ def speed(play: AlphaPlay, character_id: str) -> int:
     if declared and declared.speed is not None:
         return declared.speed
     if moves_carefully(play, character_id):
-        return max(0, derived.value(play[character_id], "cMOV"))
-    return max(0, derived.value(play[character_id], "MOV"))
+        return max(0, derived.value(play[character_id], play.ruleset, "cMOV"))
+    return max(0, derived.value(play[character_id], play.ruleset, "MOV"))

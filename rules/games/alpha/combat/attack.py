@@ -32,7 +32,7 @@ from rules.tracker.order import tally
 def attacker_check(play: AlphaPlay, attacker_id: str, weapon: Weapon, modifier: int = 0) -> PreparedCheck:
     """Returns the attacker's own side of an attack, which is the same against every target."""
     stance = stance_of(play, attacker_id)
-    check = prepare(play[attacker_id], "attack", weapon.stat, modifier)
+    check = prepare(play[attacker_id], play.ruleset, "attack", weapon.stat, modifier)
     return check.plus(Term(label=stance.name, value=stance.attack))
 
 

@@ -66,7 +66,7 @@ class AlphaSkirmish(Skirmish[AlphaFighter]):
 
     def settle(self, fighter: AlphaFighter) -> None:
         """Keeps a fighter's damage between 0 and their maximum HP, and puts them down if it is at the maximum."""
-        most_hp = self.ask(fighter, "HP", lambda: derived.value(fighter.state.character, "HP"))
+        most_hp = self.ask(fighter, "HP", lambda: derived.value(fighter.state.character, self.play.ruleset, "HP"))
         fighter.damage = max(0, min(fighter.damage, most_hp))
         fighter.down = fighter.damage >= most_hp
 

@@ -29,7 +29,7 @@ def full_allowance(play: AlphaPlay, character_id: str) -> float:
 
 def careful_allowance(play: AlphaPlay, character_id: str) -> float:
     """Returns the metres that a character could still go if each of their moves were at careful speed."""
-    careful_speed = max(0, derived.value(play[character_id], "cMOV"))
+    careful_speed = max(0, derived.value(play[character_id], play.ruleset, "cMOV"))
     metres_lost_per_move = max(0, actions.speed(play, character_id) - careful_speed)
     moves = actions.actions_left(play, character_id, "move")
     if combatant_of(play, character_id).metres_left:

@@ -76,4 +76,4 @@ def to_declare(play: AlphaPlay) -> list[str]:
     for combatant in reversed(play.fight.combatants):
         if combatant.declared is None and order.can_act(play, combatant):
             waiting_ids.append(combatant.character)
-    return sorted(waiting_ids, key=lambda character_id: derived.value(play[character_id], "FRS"))
+    return sorted(waiting_ids, key=lambda character_id: derived.value(play[character_id], play.ruleset, "FRS"))

@@ -29,7 +29,7 @@ class Check(CharacterCommand, CheckTerms, Rolls):
         opposition = None
         if self.opponent:
             opposition = opponent_term(play[self.opponent], self.opponent_stat)
-        return prepare_one_sided(play[self.character], self, opposition)
+        return prepare_one_sided(play[self.character], play.ruleset, self, opposition)
 
     def run(self, play: AlphaPlay) -> None:
         opponent = play[self.opponent] if self.opponent else None
@@ -37,7 +37,7 @@ class Check(CharacterCommand, CheckTerms, Rolls):
 
     def preview(self, play: AlphaPlay) -> Odds:
         if self.opponent and not play.by.reads(play[self.opponent]):
-            own_side = prepare(play[self.character], self.stat, self.stat, self.modifier)
+            own_side = prepare(play[self.character], play.ruleset, self.stat, self.stat, self.modifier)
             return half_known_odds(own_side)
         return odds_of(self._prepare(play))
 
@@ -53,7 +53,7 @@ class Luck(CharacterCommand, Rolls):
     secret: bool = False
 
     def _prepare(self, play: AlphaPlay) -> PreparedCheck:
-        return prepare_one_sided(play[self.character], CheckTerms(stat="luck", modifier=self.modifier))
+        return prepare_one_sided(play[self.character], play.ruleset, CheckTerms(stat="luck", modifier=self.modifier))
 
     def run(self, play: AlphaPlay) -> None:
         roll_one_sided(play, self.character, self._prepare(play), self.secret)
@@ -62,8 +62,9 @@ class Luck(CharacterCommand, Rolls):
         return odds_of(self._prepare(play))
 
 
-def _contestant(character: AlphaCharacter, stat: Stat, modifier: int) -> Contestant:
-    return Contestant(character, prepare(character, stat, stat, modifier, opposed=True))
+def _contestant(play: AlphaPlay, character_id: str, stat: Stat, modifier: int) -> Contestant:
+    character = play[character_id]
+    return Contestant(character, prepare(character, play.ruleset, stat, stat, modifier, opposed=True))
 
 
 class Opposed(CharacterCommand, Rolls):
@@ -81,10 +82,10 @@ class Opposed(CharacterCommand, Rolls):
     secret: bool = False
 
     def _own_side(self, play: AlphaPlay) -> Contestant:
-        return _contestant(play[self.character], self.stat, self.modifier)
+        return _contestant(play, self.character, self.stat, self.modifier)
 
     def _other_side(self, play: AlphaPlay) -> Contestant:
-        return _contestant(play[self.opponent], self.opponent_stat, self.opponent_modifier)
+        return _contestant(play, self.opponent, self.opponent_stat, self.opponent_modifier)
 
     def run(self, play: AlphaPlay) -> None:
         roll_opposed(play, self._own_side(play), self._other_side(play), self.secret)

@@ -98,7 +98,7 @@ class SetGauge(CharacterCommand):
             return character.sheet.stress
         if self.gauge == "corruption":
             return character.sheet.corruption
-        return derived.hp(character)
+        return derived.hp(character, play.ruleset)
 
 
 class AddAlphaEffect(AddEffect, AlphaEffectBody):

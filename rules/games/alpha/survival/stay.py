@@ -17,7 +17,7 @@ from rules.dice.repeating import roll_repeatedly
 from rules.games.alpha import derived, health
 from rules.games.alpha.checks.odds import chance_of
 from rules.games.alpha.checks.prepared import PreparedCheck, difficulty_term, prepare
-from rules.games.alpha.ruleset import WORDS, Exposure, Survival
+from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Exposure, Survival
 from rules.games.alpha.sheet import AlphaCharacter
 from rules.games.alpha.state import AlphaPlay
 from rules.games.alpha.survival import timed_effects
@@ -33,8 +33,8 @@ def _exposure_in(shelter: Shelter, survival: Survival) -> Exposure | None:
     return exposures.get(shelter)
 
 
-def _daylight_check(character: AlphaCharacter, exposure: Exposure) -> PreparedCheck:
-    return prepare(character, "MND", "MND").against(difficulty_term(exposure.difficulty))
+def _daylight_check(character: AlphaCharacter, ruleset: AlphaRuleset, exposure: Exposure) -> PreparedCheck:
+    return prepare(character, ruleset, "MND", "MND").against(difficulty_term(exposure.difficulty))
 
 
 class Stay:
@@ -156,7 +156,7 @@ class Stay:
         if count == 0 or self.exposure is None:
             return []
         dice = self.play.dice
-        check = _daylight_check(self.character, self.exposure)
+        check = _daylight_check(self.character, self.play.ruleset, self.exposure)
         # A long advance has thousands of checks. So each die is rolled for all of them at once, and each face is
         # judged only once.
         failing_faces = {face for face in range(1, check.sides + 1) if not check.succeeds(face)}
@@ -181,12 +181,12 @@ class Stay:
         """Gives back the HP of so many nights' sleep."""
         sleeper = self.character
         if self.nights == 0:
-            self.hp_at_bedtime = derived.hp(sleeper)
+            self.hp_at_bedtime = derived.hp(sleeper, self.play.ruleset)
         healing_per_night = max(self.play.ruleset.survival.least_rest, derived.bonus(sleeper, "VIT"))
         healing = nights * healing_per_night
-        damage_left = max(0, derived.healable_damage(sleeper) - healing)
+        damage_left = max(0, derived.healable_damage(sleeper, self.play.ruleset) - healing)
         rested = self.play.change_sheet(self.character_id, damage=damage_left)
-        self.hp_on_waking = derived.hp(rested)
+        self.hp_on_waking = derived.hp(rested, self.play.ruleset)
         self.nights += nights
         self.most_healed += healing
 
@@ -220,7 +220,7 @@ class Stay:
             stress=self.stress_from_daylight,
             only=self.character.open_to,
         )
-        chance = chance_of(_daylight_check(self.at_start, self.exposure))
+        chance = chance_of(_daylight_check(self.at_start, self.play.ruleset, self.exposure))
         outlook = phrase(WORDS["checks_at"], count=self.checks, chance=f"{chance:.0%}")
         return character_step(self.play, self.character_id, WORDS[self.shelter], outlook)
 

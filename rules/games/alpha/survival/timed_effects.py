@@ -93,9 +93,9 @@ def _push_hp(play: AlphaPlay, holder: AlphaCharacter, pushes: list[Push], rounds
     """Deals or heals, in one step, what some rounds of damage and healing come to."""
     if any(push.direction == "up" for push in pushes):
         # Any healing forgets the damage beyond the maximum, even if the rounds come to no change in HP.
-        play.change_sheet(holder.id, damage=derived.healable_damage(holder))
-    most_hp = max(0, derived.value(holder, "HP"))
-    hp_before = derived.hp(holder)
+        play.change_sheet(holder.id, damage=derived.healable_damage(holder, play.ruleset))
+    most_hp = max(0, derived.value(holder, play.ruleset, "HP"))
+    hp_before = derived.hp(holder, play.ruleset)
     hp_after = drift.after(hp_before, most_hp, pushes, rounds, holder.name)
     if hp_after < hp_before:
         health.damage(play, holder.id, hp_before - hp_after)

@@ -56,7 +56,9 @@ def preview_values(sheet: AlphaSheet, ruleset: AlphaRuleset) -> tuple[Value, ...
     values = []
     for name in PREVIEWED:
         if name != "COR" or derived.is_old_human(character, ruleset):
-            values.append(Value(id=name, name=WORDS[name], value=derived.value(character, name), changed=False))
+            values.append(
+                Value(id=name, name=WORDS[name], value=derived.value(character, ruleset, name), changed=False)
+            )
     armour = Value(id="armour", name=WORDS["armour"], value=derived.protection(character), changed=False)
     values.insert(2, armour)
     return tuple(values)

@@ -171,8 +171,8 @@ def _declarer(play: AlphaPlay, character_id: str, due: bool) -> Declarer:
         locations=_suggested_locations(ruleset, suggested),
         last=_stance_name(ruleset, latest),
         queued=_stance_name(ruleset, combatant.queued),
-        MOV=max(0, derived.value(character, "MOV")),
-        cMOV=max(0, derived.value(character, "cMOV")),
+        MOV=max(0, derived.value(character, ruleset, "MOV")),
+        cMOV=max(0, derived.value(character, ruleset, "cMOV")),
         can_shoot=can_shoot(character, ruleset),
     )
 

@@ -2,7 +2,7 @@
 
 from rules.core.base import View
 from rules.core.figures import CalledCheck, Gauge, Health, PaletteLine, Value
-from rules.core.remembered import remembered
+from rules.core.remembered import remembered_by_ruleset
 from rules.core.text import Language, Name, Text, phrase
 from rules.games.alpha import derived
 from rules.games.alpha.checks.odds import odds_of
@@ -48,11 +48,11 @@ class SheetPage(View):
     """This gives the term that explains each gauge."""
 
 
-@remembered
-def health(character: AlphaCharacter) -> Health:
+@remembered_by_ruleset
+def health(character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
     """Returns a word for how hurt a character is, which even those who may not read the sheet are told."""
-    hp = derived.hp(character)
-    most_hp = derived.value(character, "HP")
+    hp = derived.hp(character, ruleset)
+    most_hp = derived.value(character, ruleset, "HP")
     if hp == 0:
         return Health(id="down", name=WORDS["down"], level="grave")
     if hp >= most_hp:
@@ -62,15 +62,15 @@ def health(character: AlphaCharacter) -> Health:
     return Health(id="badly_hurt", name=WORDS["badly_hurt"], level="hurt")
 
 
-def _hp_gauge(character: AlphaCharacter) -> Gauge:
-    hp = derived.hp(character)
+def _hp_gauge(character: AlphaCharacter, ruleset: AlphaRuleset) -> Gauge:
+    hp = derived.hp(character, ruleset)
     warning = WORDS["zero_hp"] if hp == 0 else None
-    return Gauge(id="hp", name=WORDS["HP"], value=hp, most=derived.value(character, "HP"), warning=warning)
+    return Gauge(id="hp", name=WORDS["HP"], value=hp, most=derived.value(character, ruleset, "HP"), warning=warning)
 
 
-def _stress_gauge(character: AlphaCharacter) -> Gauge:
+def _stress_gauge(character: AlphaCharacter, ruleset: AlphaRuleset) -> Gauge:
     stress = character.sheet.stress
-    limit = derived.value(character, "ST")
+    limit = derived.value(character, ruleset, "ST")
     warning = WORDS["stress_limit"] if stress >= limit else None
     return Gauge(id="stress", name=WORDS["ST"], value=stress, most=limit, warning=warning)
 
@@ -89,10 +89,10 @@ def _corruption_gauge(corruption: derived.Corruption) -> Gauge:
 def gauges(character: AlphaCharacter, ruleset: AlphaRuleset) -> tuple[Gauge, ...]:
     """Returns the gauges for HP, stress and corruption, as far as the character has them."""
     sheet = character.sheet
-    shown = [_hp_gauge(character)]
+    shown = [_hp_gauge(character, ruleset)]
     # A beast or a machine has no gauge for stress until something gives it some.
     if sheet.archetype or sheet.old_human or sheet.stress:
-        shown.append(_stress_gauge(character))
+        shown.append(_stress_gauge(character, ruleset))
     corruption = derived.corruption(character, ruleset)
     if corruption is not None:
         shown.append(_corruption_gauge(corruption))
@@ -113,9 +113,11 @@ def _stat_row(character: AlphaCharacter, stat: Stat) -> StatRow:
     )
 
 
-def _derived_row(character: AlphaCharacter, unaffected: AlphaCharacter, name: DerivedName) -> Value:
-    value = derived.value(character, name)
-    return Value(id=name, name=WORDS[name], value=value, changed=value != derived.value(unaffected, name))
+def _derived_row(
+    character: AlphaCharacter, ruleset: AlphaRuleset, unaffected: AlphaCharacter, name: DerivedName
+) -> Value:
+    value = derived.value(character, ruleset, name)
+    return Value(id=name, name=WORDS[name], value=value, changed=value != derived.value(unaffected, ruleset, name))
 
 
 def _armour_row(character: AlphaCharacter, unaffected: AlphaCharacter) -> Value:
@@ -123,11 +125,11 @@ def _armour_row(character: AlphaCharacter, unaffected: AlphaCharacter) -> Value:
     return Value(id="armour", name=WORDS["armour"], value=value, changed=value != derived.protection(unaffected))
 
 
-def _weapon_attack(character: AlphaCharacter, weapon: Weapon) -> WeaponAttack:
-    attack = prepare(character, "attack", weapon.stat)
+def _weapon_attack(character: AlphaCharacter, ruleset: AlphaRuleset, weapon: Weapon) -> WeaponAttack:
+    attack = prepare(character, ruleset, "attack", weapon.stat)
     # An effect can make attacks use another stat.
     stat = attack.stat or weapon.stat
-    plain_check = prepare(character, stat, stat)
+    plain_check = prepare(character, ruleset, stat, stat)
     return WeaponAttack(weapon=weapon, stat=stat, bonus=attack.net, modifier=attack.net - plain_check.net)
 
 
@@ -138,7 +140,7 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
     derived_rows = []
     for name in derived.DERIVED:
         if name != "COR" or derived.is_old_human(character, ruleset):
-            derived_rows.append(_derived_row(character, unaffected, name))
+            derived_rows.append(_derived_row(character, ruleset, unaffected, name))
     return SheetPage(
         archetype=ruleset.archetype(character.sheet.archetype),
         stats=stat_rows,
@@ -146,11 +148,11 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
         overridable=tuple(derived_rows),
         foresight=derived.foresight_stat(character),
         too_low=tuple(row.name for row in stat_rows if row.value < 1),
-        attacks={weapon.id or "": _weapon_attack(character, weapon) for weapon in character.sheet.weapons},
+        attacks={weapon.id or "": _weapon_attack(character, ruleset, weapon) for weapon in character.sheet.weapons},
     )
 
 
-def labels(character: AlphaCharacter) -> list[tuple[Name, int]]:
+def labels(character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
     """Returns every name that a typed roll can use for one of the character's numbers, as in "3d20m+{AGI bonus}"."""
     named_numbers: list[tuple[Name, int]] = []
     for stat in STATS:
@@ -162,9 +164,13 @@ def labels(character: AlphaCharacter) -> list[tuple[Name, int]]:
             named_numbers.append((bonus_label, bonus))
 
     # In a roll, the name of a gauge means where it stands now, and not its limit.
-    gauge_values = {"HP": derived.hp(character), "ST": character.sheet.stress, "COR": character.sheet.corruption}
+    gauge_values = {
+        "HP": derived.hp(character, ruleset),
+        "ST": character.sheet.stress,
+        "COR": character.sheet.corruption,
+    }
     for name in derived.DERIVED:
-        number = gauge_values.get(name, derived.value(character, name))
+        number = gauge_values.get(name, derived.value(character, ruleset, name))
         named_numbers.append((name, number))
         named_numbers.append((WORDS[name], number))
     return named_numbers
@@ -197,11 +203,11 @@ def describe(effect: AlphaEffectBody) -> list[Name]:
     return phrases
 
 
-def called_check(character: AlphaCharacter) -> CalledCheck | None:
+def called_check(character: AlphaCharacter, ruleset: AlphaRuleset) -> CalledCheck | None:
     """Returns the oldest check that the GM has called for from a character, with its odds, or None if none waits."""
     waiting = []
     for call in character.calls:
-        check = prepare_one_sided(character, call)
+        check = prepare_one_sided(character, ruleset, call)
         waiting.append(CalledCheck.of(call, check.name, odds_of(check)))
     return CalledCheck.oldest(waiting)
 

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from rules.board.standing import visible_cell_of
 from rules.core.parts.fight_display import Surroundings, Tag
-from rules.core.remembered import remembered
+from rules.core.remembered import remembered, remembered_by_ruleset
 from rules.core.text import phrase
 from rules.games.alpha import derived
 from rules.games.alpha.combat import actions, reactions
 from rules.games.alpha.combat.stances import stance_in
-from rules.games.alpha.ruleset import WORDS, Stance
+from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Stance
 from rules.games.alpha.sheet import AlphaCharacter
 from rules.games.alpha.state import AlphaCombatant, AlphaPlay
 
@@ -24,9 +24,9 @@ def _queued_tag(stance: Stance) -> Tag:
     return Tag(name=phrase(WORDS["queued"], stance=stance.name), icon="wait")
 
 
-@remembered
-def _foresight_tag(character: AlphaCharacter) -> Tag:
-    score = derived.value(character, "FRS")
+@remembered_by_ruleset
+def _foresight_tag(character: AlphaCharacter, ruleset: AlphaRuleset) -> Tag:
+    score = derived.value(character, ruleset, "FRS")
     return Tag(name=phrase(WORDS["scored"], stat=WORDS["FRS"], score=score), icon="seen", figure=score, term="FRS")
 
 
@@ -60,7 +60,7 @@ def tags(play: AlphaPlay, combatant: AlphaCombatant, around: Surroundings) -> li
         row_tags.append(_queued_tag(stance_in(play.ruleset, combatant.queued)))
     if fight.declaring and play.by.reads(character):
         # Foresight decides the order in which stances are declared.
-        row_tags.append(_foresight_tag(character))
+        row_tags.append(_foresight_tag(character, play.ruleset))
     if fight.active == character.id and play.by.reads(character):
         actions_left = actions.all_actions_left(play, character.id)
         row_tags.append(Tag(name=phrase(WORDS["actions_left"], **actions_left), icon="actions"))

@@ -125,9 +125,9 @@ def test_a_second_called_check_waits_behind_the_first(table):
     hero = table.hero(MEI)
     table.do("call_check", stat="INS", difficulty=6)
     table.do("call_check", stat="RSN", difficulty=2)
-    assert [asked.check.en for asked in table.game.checks.prompt(table[hero]).waiting] == ["Instinct", "Reason"]
+    assert [asked.check.en for asked in table.game.checks.prompt(table[hero], table.ruleset).waiting] == ["Instinct", "Reason"]
     assert [table.do("answer_call", hero, by=MEI, faces=[12] * 3)["total"] for _ in range(2)] == [11, 13]
-    assert table.game.checks.prompt(table[hero]) is None
+    assert table.game.checks.prompt(table[hero], table.ruleset) is None
 
 
 def test_answering_one_call_twice_does_not_roll_the_other(table):
@@ -153,7 +153,7 @@ def test_a_call_stored_without_an_id_can_still_be_answered(table):
     hero = table.hero(MEI)
     stored = table[hero].model_dump(exclude={"called_later"}) | {"called": {"stat": "INS", "difficulty": 6}}
     table.world.characters[hero] = table.game.character_type.model_validate(stored)
-    asked = table.game.checks.prompt(table[hero])
+    asked = table.game.checks.prompt(table[hero], table.ruleset)
     assert table.do("answer_call", hero, by=MEI, call=asked.id, faces=[12] * 3)["total"] == 11
 
 
