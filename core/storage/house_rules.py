@@ -83,6 +83,7 @@ def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
         edited_rules = edit(old_ruleset.model_dump(mode="json"))
         # Sheets and fights may still use what the edit removes, and `following` keeps that known to the new ruleset.
         new_ruleset = old_ruleset.model_validate(edited_rules).following(old_ruleset)
+        new_ruleset.check_edit(old_ruleset)
         checks.check_effects(game, old_ruleset, new_ruleset)
         checks.check_usable(game, old_ruleset, new_ruleset)
         save(write, new_ruleset, also_removed={})

@@ -150,6 +150,17 @@ class Ruleset(Frozen):
         """
         return {}
 
+    def name_on(self, sheet: Any, field: str, key: str) -> Name | None:
+        """Returns the name of the entry that a key in a sheet's field stands for, or None if it is not known."""
+        return self.references().get(field, {}).get(key)
+
+    def library_key(self, sheet: Any, field: str, key: str) -> str:
+        """Returns the key under which the library has what a key in a sheet's field stands for."""
+        return key
+
+    def check_edit(self, old: Self) -> None:
+        """Raises `InvalidError` if the GM's edit of `old` has put in something that the models alone cannot refuse."""
+
     def new_entry(self, section: str) -> dict[str, Any] | None:
         """Returns the values that the editor fills in for a new entry in a library, or None for the plain defaults."""
         return None

@@ -26,9 +26,9 @@ def _missing_choices(character: Character, vault_rules: Ruleset, campaign_rules:
     """Yields a phrase for each choice on the sheet that the campaign does not offer."""
     for field, offered in campaign_rules.references().items():
         for key in _chosen_keys(character, field):
-            if key not in offered:
-                names = vault_rules.references().get(field, {})
-                yield phrase(COMMON_WORDS["not_in_library"], name=names.get(key, key))
+            if campaign_rules.library_key(character.sheet, field, key) not in offered:
+                name = vault_rules.name_on(character.sheet, field, key)
+                yield phrase(COMMON_WORDS["not_in_library"], name=name or key)
 
 
 def _named_numbers(game: Game, character: Character, ruleset: Ruleset) -> dict[Text, int]:

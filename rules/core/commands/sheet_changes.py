@@ -64,7 +64,7 @@ def _words_for_key(play: Play, key: str) -> Name:
     return terms.get(key) or terms.get(f"rule_{key}") or key
 
 
-def _field_name(play: Play, path: FieldPath) -> Name:
+def _field_name(play: Play, sheet: Sheet, path: FieldPath) -> Name:
     """Returns the name by which players know the field at this path."""
     key = path[-1]
     # A campaign's own values, traits and skills are named in its ruleset, and not among the game's words.
@@ -73,7 +73,7 @@ def _field_name(play: Play, path: FieldPath) -> Name:
     rating_names = play.game.effects.adjustable(play.ruleset)
     if len(path) > 1 and key in rating_names:
         return rating_names[key]
-    return _words_for_key(play, key)
+    return play.ruleset.name_on(sheet, path[0], key) or _words_for_key(play, key)
 
 
 def _item_names(play: Play, items: tuple[Any, ...]) -> list[Any]:
@@ -132,7 +132,7 @@ def describe_changes(
     changes = []
     for difference in _differences(before, after):
         change = DescribedChange(
-            name=_field_name(play, difference.path),
+            name=_field_name(play, sheet, difference.path),
             before=_shown_value(play, sheet, difference.path, difference.before),
             after=_shown_value(play, sheet, difference.path, difference.after),
         )

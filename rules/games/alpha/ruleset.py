@@ -1,6 +1,6 @@
 """This module defines Alpha's library of content, and the numbers that a campaign's house rules may change."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Annotated, Any, Self
 
@@ -10,14 +10,15 @@ from pydantic_core import PydanticCustomError
 from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.core.base import Count, Frozen, Key, Level, Line, Score, Typed
-from rules.core.ruleset import UNLISTED, EntryName, Foe, Ruleset
-from rules.core.text import COMMON_WORDS, Name, Text, packaged
+from rules.core.ruleset import UNLISTED, EntryName, Foe, Ruleset, pick
+from rules.core.text import COMMON_WORDS, Name, Text, is_named, packaged
 from rules.core.time.clock import PlainlyWritten
 from rules.dice.rolling import Formula
 from rules.games.alpha.effects import STATS, USUAL_STAT, AlphaEffectBody, Face, Stat
-from rules.games.alpha.sheet import AlphaAbility, AlphaSheet, Armour, Weapon
+from rules.games.alpha.sheet import AlphaAbility, AlphaSheet, Armour, Skill, Weapon
 
 WORDS = COMMON_WORDS.extended("rules.games.alpha")
+MOST_SKILLS = 100
 STARTER_FILES = (
     "content/archetypes.toml",
     "content/fighting.toml",
@@ -54,6 +55,10 @@ class Archetype(Frozen):
     concept: Text | Line = ""
     traits: tuple[Name, ...] = ()
     born_with: tuple[Key, ...] = Field((), max_length=20, description="A new character starts with these abilities.")
+    starting_weapons: tuple[Key, ...] = Field((), max_length=20)
+    starting_armour: tuple[Key, ...] = Field((), max_length=20)
+    starting_items: tuple[Key, ...] = Field((), max_length=20)
+    skills: dict[Key, Level] = Field({}, max_length=MOST_SKILLS, description="A new character starts with these ranks.")
     daywalker: bool = False
     """A Daywalker has no corruption, and takes no harm from daylight."""
     evil: bool = False
@@ -127,12 +132,25 @@ class AlphaFoe(Foe):
 class AlphaRuleset(Ruleset):
     """A ruleset is one campaign's library and numbers."""
 
-    unlisted = UNLISTED | {"retired", "fired", "AlphaSheet.damage", "AlphaSheet.stress", "corruption", "foresight"}
+    unlisted = UNLISTED | {
+        "retired",
+        "retired_skills",
+        "carried_skills",
+        "fired",
+        "AlphaSheet.damage",
+        "AlphaSheet.stress",
+        "corruption",
+        "foresight",
+    }
+    named_in_chat = ("skills", "own_values")
 
     dice: dict[Stat, Formula] = Field(min_length=len(STATS))
     archetypes: dict[Key, Archetype] = Field(min_length=1)
     retired: dict[Key, Archetype] = {}
     """These archetypes were taken out of the library. Nobody can pick one, and those who have one keep it."""
+    skills: dict[Key, Skill] = Field({}, max_length=MOST_SKILLS)
+    retired_skills: dict[Key, Skill] = {}
+    """These skills were taken out of the library. Those who have a rank in one keep it, and can still roll it."""
     stances: dict[Key, Stance] = Field(min_length=1)
     locations: dict[Key, Location]
     unarmed: Weapon
@@ -160,13 +178,57 @@ class AlphaRuleset(Ruleset):
         return self.archetypes.get(key) or self.withheld_entry("archetypes", key) or self.retired.get(key)
 
     def entries_named_by(self, sheet: Any) -> list[EntryName]:
-        return [("archetypes", sheet.archetype)]
+        skills = [("skills", key) for key in sheet.skills if key not in sheet.carried_skills]
+        return [("archetypes", sheet.archetype), *skills]
+
+    def skill_on(self, sheet: AlphaSheet, key: str) -> Skill | None:
+        """Returns the skill that one of a sheet's ranks is in, even if the library does not have it."""
+        skill = self.skills.get(key) or self.retired_skills.get(key) or sheet.carried_skills.get(key)
+        return skill or self.withheld_entry("skills", key)
+
+    def library_key(self, sheet: Any, field: str, key: str) -> str:
+        """A rank in a skill that the library lacks counts for the library's skill of the same name."""
+        if field != "skills" or key in self.skills:
+            return key
+        held = self.skill_on(sheet, key)
+        for library_key, skill in self.skills.items():
+            if held and is_named(held.name, skill.name):
+                return library_key
+        return key
+
+    def name_on(self, sheet: Any, field: str, key: str) -> Name | None:
+        if field != "skills":
+            return super().name_on(sheet, field, key)
+        skill = self.skill_on(sheet, key)
+        return skill.name if skill else None
+
+    def _keys_in_use(self) -> dict[str, tuple[str, Collection[str]]]:
+        """Returns the library and the keys that each field of starting gear or of skills names, by the field's path."""
+        fields: dict[str, tuple[str, Collection[str]]] = {}
+        for key, archetype in self.archetypes.items():
+            fields[f"archetypes.{key}.starting_weapons"] = ("weapons", archetype.starting_weapons)
+            fields[f"archetypes.{key}.starting_armour"] = ("armour", archetype.starting_armour)
+            fields[f"archetypes.{key}.starting_items"] = ("items", archetype.starting_items)
+            fields[f"archetypes.{key}.skills"] = ("skills", archetype.skills)
+        for key, foe in self.foes.items():
+            fields[f"foes.{key}.sheet.skills"] = ("skills", foe.sheet.skills)
+        return fields
+
+    def check_edit(self, old: Self) -> None:
+        """Refuses starting gear or a rank that names nothing. What was named before may have left the library."""
+        named_before = {(section, key) for section, keys in old._keys_in_use().values() for key in keys}
+        for path, (section, keys) in self._keys_in_use().items():
+            for key in keys:
+                if (section, key) not in named_before:
+                    pick(self.library(section), key, path)
 
     def following(self, old: Self) -> Self:
-        """Returns this ruleset as the successor of an old one. Any archetype that it has lost becomes retired."""
+        """Returns this ruleset as the successor of an old one. An archetype or a skill that it lost is retired."""
         ever_known = self.retired | old.retired | old.archetypes
         retired = {key: archetype for key, archetype in ever_known.items() if key not in self.archetypes}
-        return super().following(old).but(retired=retired)
+        former_skills = self.retired_skills | old.retired_skills | old.skills
+        retired_skills = {key: skill for key, skill in former_skills.items() if key not in self.skills}
+        return super().following(old).but(retired=retired, retired_skills=retired_skills)
 
     def new_entry(self, section: str) -> dict[str, Any] | None:
         """Returns what a new entry in a section of the library starts from. A new foe has average stats."""
@@ -179,6 +241,10 @@ class AlphaRuleset(Ruleset):
         return {
             "archetype": {key: archetype.name for key, archetype in self.archetypes.items()},
             "born_with": {key: ability.name for key, ability in self.abilities.items()},
+            "starting_weapons": {key: weapon.name for key, weapon in self.weapons.items()},
+            "starting_armour": {key: armour.name for key, armour in self.armour.items()},
+            "starting_items": {key: item.name for key, item in self.items.items()},
+            "skills": {key: skill.name for key, skill in self.skills.items()},
         }
 
 

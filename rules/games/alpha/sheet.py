@@ -5,9 +5,10 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules.characters import MOST_ROWS, Character, Gear, Item
-from rules.core.base import Amount, Change, Count, Frozen, Key, Level, Score
+from rules.core.base import Amount, Change, Count, Frozen, Key, Level, Line, Score
 from rules.core.calls import Called
 from rules.core.growth.state import Ability, SheetWithAbilities
+from rules.core.text import Name, Text
 from rules.dice.rolling import Formula
 from rules.games.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 
@@ -79,12 +80,29 @@ class AlphaAbility(Ability):
     effect: AlphaEffectBody | None = None
 
 
+class Skill(Frozen):
+    """A check of a skill is a check of its stat, to which the character's rank in the skill is added."""
+
+    name: Name
+    stat: Stat
+    note: Text | Line = ""
+
+
 class AlphaSheet(SheetWithAbilities):
-    """A sheet holds what was entered for a character: stats, wounds, gear and abilities."""
+    """A sheet holds what was entered for a character: stats, skills, wounds, gear and abilities."""
 
     archetype: Key | None = Field(None, description="A beast or a machine has no archetype.")
     old_human: bool = Field(False, description="This gives stress and corruption to a character with no archetype.")
     stats: Stats
+    skills: dict[Key, Level] = Field(
+        {}, max_length=MOST_ROWS, description="These are ranks, by the keys of the ruleset's `skills`."
+    )
+    carried_skills: dict[Key, Skill] = Field(
+        {},
+        max_length=MOST_ROWS,
+        exclude_if=lambda skills: not skills,
+        description="A character from a file or a vault brings what its skills are, for a campaign that lacks them.",
+    )
     foresight: Literal["INS", "RSN"] | None = Field(
         None, description="Foresight uses this stat. Until the player picks one, it uses the higher."
     )
@@ -119,6 +137,7 @@ class CheckTerms(Frozen):
     """These are the choices that describe a one-sided check or a luck check."""
 
     stat: Stat | Literal["luck"]
+    skill: Key | None = None
     difficulty: Score = ORDINARY_DIFFICULTY
     modifier: Score = 0
     triggers: tuple[Trigger, ...] = Field((), max_length=10)
