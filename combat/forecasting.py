@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from threading import BoundedSemaphore
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -45,12 +45,12 @@ def plan_for(seat: Seat, encounter_id: str) -> Plan:
     return Plan.of(play, house_rules)
 
 
-def _run_child(plan: Plan, seed: int, first: int, count: int) -> bytes:
-    """Runs `combat.forecaster`, waits for it, and returns what it wrote."""
+def _run_child(arguments: list[str], job: Frozen) -> bytes:
+    """Runs a module with a job as its input, waits for it, and returns what it wrote."""
     try:
         child = subprocess.run(
-            [sys.executable, "-m", "combat.forecaster", str(seed), str(first), str(count)],
-            input=plan.model_dump_json().encode(),
+            [sys.executable, "-m", *arguments],
+            input=job.model_dump_json().encode(),
             cwd=PROJECT_ROOT,
             stdout=subprocess.PIPE,
             timeout=MOST_SECONDS,
@@ -66,8 +66,8 @@ def _run_child(plan: Plan, seed: int, first: int, count: int) -> bytes:
     return child.stdout
 
 
-def play_in_child_process(plan: Plan, seed: int, first: int, count: int) -> Counts:
-    """Plays `count` fights, numbered from `first`, and returns their results.
+def answer_of_child(arguments: list[str], job: Frozen) -> Any:
+    """Returns the JSON with which a child process answers a job. `arguments` begins with the name of its module.
 
     Raises `forecast_busy` if the server has no room for another forecast, and `forecast_too_slow` if this one runs out
     of time. An error that the rules raise in the child is raised again here.
@@ -75,10 +75,16 @@ def play_in_child_process(plan: Plan, seed: int, first: int, count: int) -> Coun
     if not _free_slots.acquire(blocking=False):
         raise BusyError("forecast_busy")
     try:
-        output = _run_child(plan, seed, first, count)
+        output = _run_child(arguments, job)
     finally:
         _free_slots.release()
     answer = json.loads(output)
     if "refusal" in answer:
         raise RuleError(answer["refusal"], **answer["values"])
+    return answer
+
+
+def play_in_child_process(plan: Plan, seed: int, first: int, count: int) -> Counts:
+    """Plays `count` fights, numbered from `first`, and returns their results."""
+    answer = answer_of_child(["combat.forecaster", str(seed), str(first), str(count)], plan)
     return Counts.model_validate(answer)

@@ -6,6 +6,7 @@ from campaigns.paths import CAMPAIGN
 from campaigns.views import play
 from combat import api as combat_api
 from combat import forecast_views, views
+from combat.comparison import urls as comparison
 
 ONE = "encounters/<id:key>/"
 
@@ -18,6 +19,7 @@ pages = [
     path(ONE + "loot/", views.loot_dialog, name="loot_dialog"),
     path(ONE + "add/", views.add_dialog, name="add_dialog"),
     path(ONE + "combatants/<id:character>/", views.combatant_dialog, name="combatant_dialog"),
+    *comparison.pages,
 ]
 
 api = [
@@ -28,4 +30,5 @@ api = [
     path(ONE + "odds/", combat_api.odds, name="api_encounter_odds"),
     path(ONE + "loot/", combat_api.loot, name="api_loot"),
     path(ONE + "forecast/", combat_api.forecast, name="api_forecast"),
+    *comparison.api,
 ]

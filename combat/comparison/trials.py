@@ -36,8 +36,7 @@ def comparison_for(seat: Seat) -> Comparison:
 
 def changed_ruleset(seat: Seat, changes: dict[str, Any]) -> Ruleset:
     """Returns the rules as a merge patch would leave them. It refuses whatever saving that patch would refuse."""
-    saved = seat.snapshot.ruleset
-    return house_rules.checked(seat.campaign.game, saved, merged(saved.model_dump(mode="json"), changes))
+    return house_rules.edited(seat.campaign.game, seat.snapshot.ruleset, lambda rules: merged(rules, changes))
 
 
 def trial_of(seat: Seat, changes: dict[str, Any]) -> Trial:

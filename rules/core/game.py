@@ -10,6 +10,7 @@ from rules.core.looks import CREATURE, STRANGERS
 from rules.core.parts.cards import CardTable
 from rules.core.parts.catalogue import Catalogue
 from rules.core.parts.checks import CheckRules
+from rules.core.parts.comparison import Comparison
 from rules.core.parts.creation import NameOnlyDraft
 from rules.core.parts.effects import EffectRules
 from rules.core.parts.films import Films
@@ -54,6 +55,7 @@ class Game(Generic[C, R]):
     card_table: CardTable | None = None
     catalogue: Catalogue | None = None
     films: Films | None = None
+    comparison: Comparison[R] | None = None
     evening: ClassVar[str | None] = None
     """The folder `evening` of this package is the adventure that the home page offers as the game's demo."""
 

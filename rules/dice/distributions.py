@@ -11,7 +11,7 @@ from math import comb
 from rules.dice.quantities import Combination, Constant, Quantity, Throw
 
 MOST_STEPS = 1_500_000
-"""A calculator gives up after this many steps, which take under a second."""
+"""A calculator gives up after this many steps, which take about a second."""
 STEPS_FOR_A_CALL = 10
 MOST_DEPTH = 150
 
@@ -38,11 +38,15 @@ class Calculator:
         if self.steps_left < 0:
             raise TooComplexError
 
-    def distribution(self, quantity: Quantity) -> Distribution:
-        """Returns the chance of each value of a quantity, from the lowest up."""
+    def weights(self, quantity: Quantity) -> Weights:
+        """Returns the number of ways in which the dice can give each value of a quantity."""
         if quantity.depth > MOST_DEPTH:
             raise TooComplexError
-        weights = self._weights(quantity, {})
+        return self._weights(quantity, {})
+
+    def distribution(self, quantity: Quantity) -> Distribution:
+        """Returns the chance of each value of a quantity, from the lowest up."""
+        weights = self.weights(quantity)
         self.spend(STEPS_FOR_A_CALL * len(weights))
         ways = sum(weights.values())
         return {value: Fraction(weights[value], ways) for value in sorted(weights)}

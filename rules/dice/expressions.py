@@ -36,7 +36,7 @@ class Filter(NamedTuple):
     dice: int
 
 
-def _kept_positions(faces: list[int], filters: Sequence[Filter]) -> set[int]:
+def kept_positions(faces: list[int], filters: Sequence[Filter]) -> set[int]:
     """Returns the positions of the faces that count. Each filter works on the dice that the one before it left."""
     # The positions are in order from the lowest face to the highest.
     kept = sorted(range(len(faces)), key=faces.__getitem__)
@@ -58,7 +58,7 @@ def _kept_positions(faces: list[int], filters: Sequence[Filter]) -> set[int]:
     return set(kept)
 
 
-def _divide_and_round(dividend: int, divisor: int, rounding: str) -> int:
+def divide_and_round(dividend: int, divisor: int, rounding: str) -> int:
     """Divides, and rounds up for `u` or `c`, down for `f`, to the nearest for `r`, and otherwise toward zero."""
     if divisor == 0:
         raise InvalidError("division_by_zero")
@@ -94,7 +94,7 @@ class Evaluator:
     def throw_and_add(self, count: int, sides: int, filters: Sequence[Filter] = (), again: int | None = None) -> int:
         """Throws the dice and shows them all. Returns the sum of those that the filters keep."""
         faces = self.tray.throw(count, sides, again)
-        kept = _kept_positions(faces, filters)
+        kept = kept_positions(faces, filters)
         for position, face in enumerate(faces):
             self.tray.show([face], sides, kept=position in kept)
         return sum(faces[position] for position in kept)
@@ -157,7 +157,7 @@ class Evaluator:
 
     def quotient(self, left: Node, right: Node, rounding: str | None) -> int:
         """Returns the value of a division. A letter after it, as in `7/2u`, says how it is rounded."""
-        return _divide_and_round(self.value(left), self.value(right), (rounding or "").lower())
+        return divide_and_round(self.value(left), self.value(right), (rounding or "").lower())
 
     def dice(self, count_node: Node | None, sides_node: Node, explodes: str | None, *filters: Node) -> int:
         """Rolls dice such as `4d6kh3`. With a `!`, each die that shows its highest face adds another."""

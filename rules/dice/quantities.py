@@ -79,19 +79,19 @@ def plus(quantity: Quantity, amount: int) -> Quantity:
 
 
 @cache
-def division(rounding: str) -> Operation:
+def _division(rounding: str) -> Operation:
     """Returns the operation that divides, and rounds as this letter of the dice notation says."""
     return partial(divide_and_round, rounding=rounding)
 
 
-def quantity_of(node: Node, leaf: Callable[[Node], Quantity], dividing: Callable[[str], Operation]) -> Quantity:
+def quantity_of(node: Node, leaf: Callable[[Node], Quantity], adapt: Callable[[Operation], Operation]) -> Quantity:
     """Returns the quantity that a parsed sum stands for.
 
-    `leaf` is asked about each node that is not arithmetic, and `dividing` gives the operation for a letter of rounding.
+    `leaf` is asked about each node that is not arithmetic, and `adapt` gives what is done in place of each operation.
     """
 
     def read(child: object) -> Quantity:
-        return quantity_of(cast(Node, child), leaf, dividing)
+        return quantity_of(cast(Node, child), leaf, adapt)
 
     match node.data, node.children:
         case "number", [digits]:
@@ -100,11 +100,11 @@ def quantity_of(node: Node, leaf: Callable[[Node], Quantity], dividing: Callable
             return read(inside)
         case "sign", [*signs, operand]:
             factor = (-1) ** signs.count(cast(Token, "-"))
-            return combined(OPERATIONS["*"], read(operand), constant(factor))
+            return combined(adapt(OPERATIONS["*"]), read(operand), constant(factor))
         case "binary", [left, symbol, right]:
-            return combined(OPERATIONS[str(symbol)], read(left), read(right))
+            return combined(adapt(OPERATIONS[str(symbol)]), read(left), read(right))
         case "quotient", [left, right, rounding]:
-            return combined(dividing(str(rounding or "").lower()), read(left), read(right))
+            return combined(adapt(_division(str(rounding or "").lower())), read(left), read(right))
     return leaf(node)
 
 
@@ -128,4 +128,4 @@ def _throw_of(node: Node) -> Quantity:
 @lru_cache(maxsize=REMEMBERED)
 def rolled(formula: str, purpose: str) -> Quantity:
     """Returns one roll of a stored formula. Rolls with different purposes, such as two stats, are independent."""
-    return quantity_of(parse_formula(formula).tree, _throw_of, division)
+    return quantity_of(parse_formula(formula).tree, _throw_of, adapt=lambda operation: operation)

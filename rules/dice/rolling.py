@@ -187,10 +187,10 @@ def roll(notation: Notation, dice: Dice, labels: Mapping[str, int] | None = None
 
 def roll_formula(formula: str, dice: Dice) -> Rolled:
     """Rolls a stored formula, such as a weapon's damage."""
-    return roll(_parse_formula(formula), dice)[0]
+    return roll(parse_formula(formula), dice)[0]
 
 
-def _parse_formula(formula: str) -> Notation:
+def parse_formula(formula: str) -> Notation:
     """Reads a stored formula, which differs from a chat line in two ways."""
     # A formula has no comment, so "2 d6" can only mean 2d6.
     formula = SPACE_BEFORE_DICE.sub("", formula)
@@ -206,7 +206,7 @@ def _always_rolls(formula: str) -> bool:
     if not SUM_OF_FIXED_DICE.fullmatch(without_factors):
         return False
     try:
-        notation = _parse_formula(formula)
+        notation = parse_formula(formula)
         if not notation.is_plain:
             return False
         trial = roll(notation, Dice(Random(0)))[0]

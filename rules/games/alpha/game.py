@@ -22,6 +22,7 @@ from rules.games.alpha import derived, health
 from rules.games.alpha.checks.one_sided import prepare_one_sided, roll_one_sided
 from rules.games.alpha.commands import COMMANDS
 from rules.games.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
+from rules.games.alpha.comparison.part import AlphaComparison
 from rules.games.alpha.creation import AlphaDraft
 from rules.games.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.games.alpha.import_export import AlphaImportExport
@@ -186,6 +187,7 @@ class Alpha(Game[AlphaCharacter, AlphaRuleset]):
     reference = AlphaReference()
 
     tracker = AlphaTracker()
+    comparison = AlphaComparison()
     evening = "rules.games.alpha"
 
     @property

@@ -6,9 +6,11 @@ from typing import Any, Self
 
 from rules.board import waiting
 from rules.board.standing import board_state_of
-from rules.characters import GM
+from rules.characters import GM, Character
 from rules.core.base import Frozen
+from rules.core.game import Game
 from rules.core.play import Play
+from rules.core.ruleset import Ruleset
 from rules.core.text import COMMON_WORDS, Text
 from rules.errors import RuleError
 from rules.registry import GAMES
@@ -35,6 +37,22 @@ def _left_out(play: Play) -> tuple[Text, ...]:
         terms.append("leaves_out_groups")
     terms.append("leaves_out_choices")
     return tuple(COMMON_WORDS[term] for term in terms)
+
+
+def quiet_play(game: Game, ruleset: Ruleset, characters: list[Character], sides: dict[str, str]) -> QuietPlay:
+    """Returns a play whose world holds only these characters, and one encounter between them."""
+    assert game.tracker
+    combatants = []
+    for character_id, side in sides.items():
+        combatants.append(game.tracker.combatant_type(character=character_id, side=side))
+    encounter = game.tracker.encounter_type(id="forecast", name="forecast", combatants=tuple(combatants))
+
+    world = World({character.id: character for character in characters}, {encounter.id: encounter})
+    play = QuietPlay(game, world, ruleset, UnrecordedDice(Random(0)), GM)
+    # New ids must not draw on the dice, or a fight's result would depend on what earlier fights had cached.
+    play.dice.ids = Random(0)
+    play.encounter_id = encounter.id
+    return play
 
 
 class Plan(Frozen):
@@ -80,23 +98,10 @@ class Plan(Frozen):
         )
 
     def _new_play(self) -> QuietPlay:
-        """Returns a play whose world holds only the plan's characters, and one encounter between them."""
+        """Returns a play of the plan's characters."""
         game = GAMES[self.system]
-        assert game.tracker
-        combatants = []
-        for character_id, side in self.sides.items():
-            combatants.append(game.tracker.combatant_type(character=character_id, side=side))
-        encounter = game.tracker.encounter_type(id="forecast", name="forecast", combatants=tuple(combatants))
-        characters = {}
-        for character_json in self.characters:
-            characters[character_json["id"]] = game.character_type.model_validate(character_json)
-
-        world = World(characters, {encounter.id: encounter})
-        play = QuietPlay(game, world, game.ruleset(self.house_rules), UnrecordedDice(Random(0)), GM)
-        # New ids must not draw on the dice, or a fight's result would depend on what earlier fights had cached.
-        play.dice.ids = Random(0)
-        play.encounter_id = encounter.id
-        return play
+        characters = [game.character_type.model_validate(character) for character in self.characters]
+        return quiet_play(game, game.ruleset(self.house_rules), characters, self.sides)
 
     def play_out(self, seed: int, first: int, count: int) -> Counts:
         """Plays `count` fights, numbered from `first`, and returns their results.

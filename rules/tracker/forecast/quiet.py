@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple, Protocol
 
+from rules.characters import Character
 from rules.core.events import Event
 from rules.core.play import C_co, E_co, Play, R_co
 
@@ -27,6 +28,9 @@ class FightResult(NamedTuple):
 
 class FightSimulator(Protocol):
     """A simulator plays the same encounter again and again, each time from its start."""
+
+    def substitute(self, character: Character) -> None:
+        """Has a character start the next fights in place of the one with the same id."""
 
     def fight(self, seed: str) -> FightResult:
         """Plays one fight. The same seed always gives the same result."""

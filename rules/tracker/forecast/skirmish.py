@@ -149,6 +149,15 @@ class Skirmish(ABC, Generic[F]):
             self._states[key] = FighterState(character)
         return self._states[key]
 
+    def substitute(self, character: Character) -> None:
+        """Has a character start the next fights in place of the one with the same id."""
+        # The old one will not be back, so what the rules have said about it is dropped.
+        self._states = {key: state for key, state in self._states.items() if state.character.id != character.id}
+        self.play.put(character)
+        for position, (state, side) in enumerate(self._line_up):
+            if state.character.id == character.id:
+                self._line_up[position] = (self._state_of(character), side)
+
     # The turn order
 
     def fight(self, seed: str) -> FightResult:

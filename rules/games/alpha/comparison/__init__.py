@@ -1,0 +1,1 @@
+"""This package is Alpha's side of the Compare page."""
