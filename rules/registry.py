@@ -14,6 +14,7 @@ from rules.core.growth import commands as growth
 from rules.core.stage import commands as stage
 from rules.core.stage import sounds
 from rules.core.text import COMMON_WORDS, Text
+from rules.core.updates import commands as updates
 from rules.tracker import commands as tracker
 from rules.travel import commands as route
 
@@ -64,6 +65,7 @@ GAMES.register("arcana", "rules.games.arcana.game:Arcana")
 COMMON_COMMANDS: tuple[type[Command], ...] = (
     *characters.COMMANDS,
     *rows.COMMANDS,
+    *updates.COMMANDS,
     *effects.COMMANDS,
     *talk.COMMANDS,
     *lines.COMMANDS,

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from campaigns import images
 from campaigns.api.answers import Answer, answer
 from campaigns.api.play import preview_at
+from campaigns.house.updates import waiting_for
 from campaigns.membership.belongings import OwnCharacter, characters_at
 from campaigns.queries import collection_summaries
 from core.api.helpers import Done, Listing, reply
@@ -26,6 +27,7 @@ from rules.core.base import Frozen, Key, Label, View
 from rules.core.commands.characters import CreateCharacter
 from rules.core.creation import CreationStep, Draft, DraftRoll, DraftSuggestion
 from rules.core.figures import Breakdown, PaletteLine, Working
+from rules.core.updates.state import Update
 from rules.dice.odds import Odds
 from rules.views.characters import CharacterSummary
 from sheets import drafts, editing, queries
@@ -191,3 +193,12 @@ def finish_draft(request: Request, campaign_id: str) -> Response:
     seat = seat_in(request, campaign_id)
     receipt = drafts.finish(seat, retry_of(request))
     return _reply_with_character(request, receipt.result["character"], 201)
+
+
+@documented("list_updates", "GET", Listing[Update])
+@api_view(["GET"])
+def updates(request: Request, key: str) -> Response:
+    """Lists the edits to what the character holds, which `take_update` answers. Only its player and the GM get any."""
+    seat = seat_for_record(request, key, "character")
+    holder = seat.snapshot.character(key, seat.viewer)
+    return reply(Listing(results=waiting_for(seat.snapshot, seat.viewer, holder)))

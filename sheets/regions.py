@@ -1,5 +1,6 @@
 """Draws the regions of two live pages: the list of characters, and the sheet."""
 
+from campaigns.house.updates import waiting_for
 from campaigns.journal import reading
 from campaigns.log.regions import log_regions
 from campaigns.regions import (
@@ -15,7 +16,6 @@ from core.live.pages import live_page
 from core.live.parts import EMPTY, Part, Regions
 from core.live.renderer import Renderer, Views
 from rules.characters import Character
-from rules.core.parts.catalogue import CatalogueEntry, Update, may_see
 from rules.registry import GAMES
 from sheets import notes, private_notes
 from sheets.own_fields import own_fields
@@ -63,18 +63,6 @@ def _hand(renderer: Renderer, character: Character) -> Part:
     return renderer.render(f"games/{snapshot.game.id}/sheet.html#hand", table=table, key=character.id)
 
 
-def _catalogue_updates(renderer: Renderer, character: Character) -> tuple[Update, ...]:
-    """Returns the edits to what the character has bought from the catalogue. Only its player and the GM get any."""
-    snapshot = renderer.snapshot
-    viewer = renderer.viewer
-    catalogue = snapshot.game.catalogue
-    if catalogue is None or not viewer.controls(character):
-        return ()
-    owned_entries = snapshot.load(catalogue.owned(character), CatalogueEntry)
-    visible_entries = {entry_id: entry for entry_id, entry in owned_entries.items() if may_see(viewer, entry)}
-    return catalogue.updates(character, visible_entries, snapshot.ruleset)
-
-
 def _notes(renderer: Renderer, character: Character) -> Part:
     viewer = renderer.viewer
     return renderer.render(
@@ -99,7 +87,7 @@ def sheet_page(renderer: Renderer, character_id: str) -> Regions:
     character = snapshot.character(character_id, renderer.viewer)
     player_name = snapshot.players.get(character.owner) if character.owner else None
     inputs = summary_inputs(renderer, character)
-    updates = _catalogue_updates(renderer, character)
+    updates = tuple(waiting_for(snapshot, renderer.viewer, character))
     return frame_regions(renderer) | {
         "updates": renderer.render("sheets/sheet.html#updates", key=character_id, updates=updates),
         "body": renderer.render_from("sheets/body.html", body_views, player_name, *inputs),

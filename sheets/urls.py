@@ -50,6 +50,7 @@ api = [
     path(ONE + "commands/", sheets_api.send_command, name="api_character_commands"),
     path(ONE + "hand-over-notes/", private_notes.api_hand_over, name="api_hand_over_notes"),
     path(ONE + "odds/", sheets_api.odds, name="api_character_odds"),
+    path(ONE + "updates/", sheets_api.updates, name="api_updates"),
     path(ONE + "palette/", sheets_api.palette, name="api_palette"),
     path(ONE + "portrait/", sheets_api.portrait, name="api_portrait"),
     path(ONE + "breakdown/<id:value>/", sheets_api.breakdown, name="api_breakdown"),

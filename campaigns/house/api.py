@@ -5,12 +5,13 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
+from pydantic import Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaigns import images
-from campaigns.house import foe_pictures, packs
+from campaigns.house import foe_pictures, packs, previews
 from core.api.helpers import reply
 from core.api.schema import UPLOAD, documented
 from core.seats import seat_in
@@ -18,9 +19,19 @@ from core.storage import house_rules
 from core.storage.writes import Receipt
 from core.web.bodies import json_body, retry_of, uploaded
 from core.web.handling import Pool, takes_upload
+from rules.core.base import Frozen, Key
+from rules.core.house.preview import RulesPreview
 from rules.core.ruleset import SECRET_FIELDS
 
 RESET_PARAMETERS = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
+
+
+class PackOrReset(Frozen):
+    """This names a pack to take in. Without one, it names a reset: of everything, of a `section`, or of one `key`."""
+
+    pack: dict[str, Any] | None = Field(None, description="This is a pack, as `house-rules/` exports it.")
+    section: Key | None = None
+    key: Key | None = None
 
 
 @documented("get_ruleset", "GET", dict[str, Any])
@@ -36,7 +47,7 @@ def ruleset(request: Request, campaign_id: str) -> Response:
         house_rules.patch(seat.require_gm(), json_body(request))
         # The first seat still has the rules as they were before the change.
         seat = seat_in(request, campaign_id)
-    secret_sections = None if seat.viewer.gm else set(SECRET_FIELDS)
+    secret_sections = {"former"} if seat.viewer.gm else set(SECRET_FIELDS)
     return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=secret_sections))
 
 
@@ -54,9 +65,30 @@ def pack(request: Request, campaign_id: str) -> Response:
     if request.method == "POST":
         packs.adopt(seat, json_body(request))
     elif request.method == "DELETE":
-        house_rules.reset(seat, request.query_params.get("section"), request.query_params.get("key"))
+        query = request.query_params
+        house_rules.change(seat, house_rules.resetting(seat.campaign.game, query.get("section"), query.get("key")))
     seat_after = seat_in(request, campaign_id)
     return reply(packs.pack_of(seat_after))
+
+
+@documented("preview_ruleset", "POST", RulesPreview, dict[str, Any])
+@api_view(["POST"])
+def ruleset_preview(request: Request, campaign_id: str) -> Response:
+    """Returns what a `PATCH` of the ruleset with the same body would do to the characters. It saves nothing."""
+    seat = seat_in(request, campaign_id).require_gm()
+    return reply(previews.of_edit(seat, house_rules.patching(json_body(request))))
+
+
+@documented("preview_house_rules", "POST", RulesPreview, PackOrReset)
+@api_view(["POST"])
+def pack_preview(request: Request, campaign_id: str) -> Response:
+    """Returns what taking in a pack, or a reset, would do to the characters. It saves nothing."""
+    seat = seat_in(request, campaign_id).require_gm()
+    game = seat.campaign.game
+    asked = PackOrReset.model_validate(json_body(request))
+    if asked.pack is None:
+        return reply(previews.of_edit(seat, house_rules.resetting(game, asked.section, asked.key)))
+    return reply(previews.of_ruleset(seat, packs.ruleset_after(game, seat.snapshot.ruleset, asked.pack)))
 
 
 @takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)

@@ -42,6 +42,8 @@ def pack_of(seat: Seat) -> Pack:
     _leave_out_pictures(changes)
     # What an adventure has yet to share is not one of the house rules.
     changes.pop("withheld", None)
+    # Nor is what an entry used to be, which matters only to this campaign's sheets.
+    changes.pop("former", None)
     return Pack(system=campaign.system, rules=changes, removed=removed_keys)
 
 
@@ -96,25 +98,35 @@ def _with_own_entries(game: Game, pack_rules: Rules, campaign_rules: Rules, remo
     return rules
 
 
+def _removed_by(pack: Pack) -> Removed:
+    return {section: set(keys) for section, keys in pack.removed.items()}
+
+
+def ruleset_after(game: Game, old: Ruleset, document: Any) -> Ruleset:
+    """Returns the ruleset that taking in a pack would lead to, and saves nothing."""
+    pack = _read_pack(document, game)
+    pack_ruleset = game.ruleset(formats.upgraded("house_rules", pack.rules, pack.format))
+    removed = _removed_by(pack)
+    former_keys = _former_keys(game, removed)
+
+    rules = _with_own_entries(game, pack_ruleset.model_dump(mode="json"), old.model_dump(mode="json"), removed)
+    _keep_pictures(rules, old)
+    new = old.model_validate(rules).following(old)
+    checks.check_effects(game, old, new, former_keys)
+    if not pack.predates_checks:
+        # A roll may name a gauge that the pack's campaign renamed or removed after the roll was saved.
+        checks.check_usable(game, old, new, allow_unknown_labels=True)
+    return new
+
+
 def adopt(seat: Seat, document: Any) -> None:
     """Makes the campaign's rules equal those of a pack. Only the entries that the campaign added by itself stay."""
     game = seat.require_gm().campaign.game
-    pack = _read_pack(document, game)
-    pack_ruleset = game.ruleset(formats.upgraded("house_rules", pack.rules, pack.format))
-    removed = {section: set(keys) for section, keys in pack.removed.items()}
-    former_keys = _former_keys(game, removed)
+    removed = _removed_by(_read_pack(document, game))
 
     def save_rules(locked: Write) -> None:
         # The sender's role may have changed while this waited for the lock.
         locked.seat.require_gm()
-        old = locked.snapshot.ruleset
-        rules = _with_own_entries(game, pack_ruleset.model_dump(mode="json"), old.model_dump(mode="json"), removed)
-        _keep_pictures(rules, old)
-        new = old.model_validate(rules).following(old)
-        checks.check_effects(game, old, new, former_keys)
-        if not pack.predates_checks:
-            # A roll may name a gauge that the pack's campaign renamed or removed after the roll was saved.
-            checks.check_usable(game, old, new, allow_unknown_labels=True)
-        house_rules.save(locked, new, removed)
+        house_rules.save(locked, ruleset_after(game, locked.snapshot.ruleset, document), removed)
 
     run_write(seat, save_rules)

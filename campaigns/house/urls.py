@@ -17,6 +17,8 @@ pages = [
 
 api = [
     path(CAMPAIGN + "ruleset/", house_api.ruleset, name="api_ruleset"),
+    path(CAMPAIGN + "ruleset/preview/", house_api.ruleset_preview, name="api_ruleset_preview"),
+    path(CAMPAIGN + "house-rules/preview/", house_api.pack_preview, name="api_house_rules_preview"),
     path(CAMPAIGN + "house-rules/", house_api.pack, name="api_house_rules"),
     path(CAMPAIGN + "library/foes/<id:key>/picture/", house_api.foe_picture, name="api_foe_picture"),
 ]

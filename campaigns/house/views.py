@@ -9,23 +9,24 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_http_methods
 
 from accounts.keys import new_id
-from campaigns.house import foe_pictures, packs
+from campaigns.house import foe_pictures, packs, previews, updates
 from campaigns.house.forms import Forms
 from campaigns.log.regions import entry_html
 from campaigns.regions import render_framed
 from core.seats import Seat, seat_in
 from core.storage import house_rules
-from core.storage.house_rules import Rules
+from core.storage.house_rules import Edit, Rules
 from core.web.bodies import form_body, parsed_json, retry_of, uploaded
 from core.web.downloads import download
 from core.web.handling import Pool, takes_upload
 from rules.core.base import difference
+from rules.core.house.preview import RulesPreview
 from rules.core.looks import CREATURE, usual_colour
 from rules.errors import MissingError
 
@@ -79,6 +80,14 @@ def saved_toast(request: HttpRequest, before: Seat) -> HttpResponse:
     return HttpResponse(entry_html(seat, changed_at_revision, "undo"), headers={"X-Toast": "saved"})
 
 
+def _save_or_preview(request: HttpRequest, seat: Seat, edit: Edit) -> HttpResponse:
+    """Saves an edit of the rules, unless the form was posted only to see what it would do."""
+    if previews.is_asked_for(request):
+        return previews.fragment(request, lambda: previews.of_edit(seat, edit))
+    house_rules.change(seat, edit)
+    return saved_toast(request, seat)
+
+
 def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the form for all the rules that are in no library, and saves it on a POST."""
     seat = seat_in(request, campaign_id)
@@ -89,8 +98,7 @@ def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
         return new_rules
 
     if request.method == "POST":
-        house_rules.change(seat, with_posted_numbers)
-        return saved_toast(request, seat)
+        return _save_or_preview(request, seat, with_posted_numbers)
     form = forms.numbers().to_context("", forms.ruleset.model_dump(mode="json"))
     return _render_page(request, seat, forms, form=form)
 
@@ -127,7 +135,11 @@ def library(request: HttpRequest, campaign_id: str, section: str) -> HttpRespons
     if section == "foes":
         for key, foe in forms.ruleset.foes.items():
             faces[key] = foe_pictures.face_address(campaign_id, key, foe)
-    return _render_page(request, seat, forms, section=section, entries=rows, faces=faces, new_key=_new_key())
+    holders = {}
+    if seat.viewer.gm and section in forms.ruleset.held_libraries():
+        holders = updates.holders_by_entry(seat.stored, section)
+    context = {"section": section, "entries": rows, "faces": faces, "holders_by_entry": holders, "new_key": _new_key()}
+    return _render_page(request, seat, forms, **context)
 
 
 @takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
@@ -173,14 +185,14 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
     control = forms.entry(section)
     entries = forms.ruleset.model_dump(mode="json")[section]
     original = entries.get(request.GET.get("like") or request.POST.get("_like"))
+    removal = house_rules.editing_entry(section, key, lambda old: None)
 
     if request.method == "POST":
         if "_remove" in request.POST:
-            house_rules.change_entry(seat, section, key, lambda old: None)
-        else:
-            posted = _posted_entry(request, section, key)
-            house_rules.change_entry(seat, section, key, lambda old: control.read(posted, old or original))
-        return saved_toast(request, seat)
+            return _save_or_preview(request, seat, removal)
+        posted = _posted_entry(request, section, key)
+        edit = house_rules.editing_entry(section, key, lambda old: control.read(posted, old or original))
+        return _save_or_preview(request, seat, edit)
 
     if key in entries:
         entry = entries[key]
@@ -196,34 +208,49 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
         "new_key": _new_key(),
         "form": control.to_context(f"{section}.{key}", entry),
     }
+    if key in entries:
+        context["removal"] = previews.context(lambda: previews.of_edit(seat, removal))
     return render(request, "campaigns/house/entry.html", context)
 
 
-def _reset_numbers(seat: Seat) -> None:
-    """Puts the game's own numbers back, and leaves the libraries as they are."""
+def _reset_edit(seat: Seat, fields: QueryDict) -> Edit:
+    """Returns the reset that a form names: of the numbers, one section, one entry or, if it is empty, everything."""
+    game = seat.campaign.game
+    if "numbers" not in fields:
+        return house_rules.resetting(game, fields.get("section"), fields.get("key"))
     field_names = _forms_for(seat).numbers().children
 
     def with_games_numbers(rules: Rules) -> Rules:
-        games_rules = house_rules.after_reset(seat.campaign.game, rules)
+        games_rules = house_rules.after_reset(game, rules)
         return rules | {name: games_rules[name] for name in field_names}
 
-    house_rules.change(seat, with_games_numbers)
+    return with_games_numbers
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """Goes back to the game's own rules: for the numbers, one section, one entry or, with an empty form, everything."""
+    """Shows what going back to the game's own rules would do, and goes back on a POST."""
     seat = seat_in(request, campaign_id).require_gm()
-    if "numbers" in request.POST:
-        _reset_numbers(seat)
-    else:
-        house_rules.reset(seat, request.POST.get("section"), request.POST.get("key"))
-    return saved_toast(request, seat)
+    if request.method == "POST":
+        return _save_or_preview(request, seat, _reset_edit(seat, request.POST))
+
+    context = previews.context(lambda: previews.of_edit(seat, _reset_edit(seat, request.GET)))
+    context["title"] = _("Go back to the game's own rules")
+    if not request.GET:
+        context["warning"] = _("This also removes all that you added to the library. Go on?")
+    return render(request, "campaigns/house/preview.html#confirmation", context)
 
 
 def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Downloads the house rules as a file. A POST takes the rules from such a file."""
     seat = seat_in(request, campaign_id).require_gm()
+
+    def preview_of_upload() -> RulesPreview:
+        document = parsed_json(uploaded(request).read())
+        return previews.of_ruleset(seat, packs.ruleset_after(seat.campaign.game, seat.snapshot.ruleset, document))
+
+    if request.method == "POST" and previews.is_asked_for(request):
+        return previews.fragment(request, preview_of_upload)
     if request.method == "POST":
         document = parsed_json(uploaded(request).read())
         packs.adopt(seat, document)

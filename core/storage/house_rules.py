@@ -17,6 +17,7 @@ from rules.core.events import GM_ONLY, Event, Readers
 from rules.core.game import Game
 from rules.core.house import checks
 from rules.core.ruleset import Ruleset
+from rules.core.updates import offers
 from rules.errors import MissingError, TooLargeError
 
 MOST_KILOBYTES = 512
@@ -29,6 +30,9 @@ Removed = dict[str, set[str]]
 
 They are stored as nulls among the changes, so that a pack can remove them from a campaign that has an older pack.
 """
+
+Edit = Callable[[Rules], Rules]
+"""Takes a whole ruleset as JSON, and returns the new one. The same edit can be previewed or saved."""
 
 EntryEdit = Callable[[Any], Any]
 """Takes the JSON of one entry of a library, and returns its new JSON. On both sides, None means that there is none."""
@@ -69,43 +73,53 @@ def stored_changes(campaign: Campaign) -> tuple[Rules, Removed]:
     return changes, removed
 
 
-def change(seat: Seat, edit: Callable[[Rules], Rules]) -> None:
-    """Changes the house rules as one write. Only the GM may.
+def edited(game: Game, old_ruleset: Ruleset, edit: Edit) -> Ruleset:
+    """Returns the ruleset that an edit would lead to, and saves nothing. Refuses rules that cannot be played by."""
+    edited_rules = edit(old_ruleset.model_dump(mode="json"))
+    # Sheets and fights may still use what the edit removes, and `following` keeps that known to the new ruleset.
+    new_ruleset = old_ruleset.model_validate(edited_rules).following(old_ruleset)
+    new_ruleset.check_edit(old_ruleset)
+    checks.check_effects(game, old_ruleset, new_ruleset)
+    checks.check_usable(game, old_ruleset, new_ruleset)
+    return new_ruleset
 
-    `edit` gets the whole ruleset as it stands under the lock, and returns the new one, which is then checked.
-    """
+
+def change(seat: Seat, edit: Edit) -> None:
+    """Changes the house rules as one write. Only the GM may. `edit` gets the rules as they stand under the lock."""
 
     def work(write: Write) -> None:
         # The sender's role may have changed before the lock was taken.
         write.seat.require_gm()
-        game = write.snapshot.game
-        old_ruleset = write.snapshot.ruleset
-        edited_rules = edit(old_ruleset.model_dump(mode="json"))
-        # Sheets and fights may still use what the edit removes, and `following` keeps that known to the new ruleset.
-        new_ruleset = old_ruleset.model_validate(edited_rules).following(old_ruleset)
-        new_ruleset.check_edit(old_ruleset)
-        checks.check_effects(game, old_ruleset, new_ruleset)
-        checks.check_usable(game, old_ruleset, new_ruleset)
-        save(write, new_ruleset, also_removed={})
+        save(write, edited(write.snapshot.game, write.snapshot.ruleset, edit), also_removed={})
 
     run_write(seat.require_gm(), work)
 
 
+def patching(changes: Rules) -> Edit:
+    """Returns the edit that applies a JSON merge patch."""
+    return lambda rules: merged(rules, changes)
+
+
 def patch(seat: Seat, changes: Rules) -> None:
     """Applies a JSON merge patch to the campaign's rules."""
-    change(seat, lambda rules: merged(rules, changes))
+    change(seat, patching(changes))
+
+
+def editing_entry(section: str, key: str, edit: EntryEdit) -> Edit:
+    """Returns the edit that adds, replaces or removes one entry. It raises `MissingError` for an unknown library."""
+    return lambda rules: _with_edited_entry(rules, section, key, edit)
 
 
 def change_entry(seat: Seat, section: str, key: str, edit: EntryEdit) -> None:
     """Adds, replaces or removes one entry of a library. Raises `MissingError` if there is no such library."""
-    change(seat, lambda rules: _with_edited_entry(rules, section, key, edit))
+    change(seat, editing_entry(section, key, edit))
 
 
-def reset(seat: Seat, section: str | None = None, key: str | None = None) -> None:
-    """Goes back to the game's own rules, for one entry, for one section, or for everything."""
+def resetting(game: Game, section: str | None = None, key: str | None = None) -> Edit:
+    """Returns the edit that goes back to the game's own rules, for one entry, for one section, or for everything."""
 
     def edit(rules: Rules) -> Rules:
-        reset_rules = after_reset(seat.campaign.game, rules)
+        reset_rules = after_reset(game, rules)
         if section is None:
             return reset_rules
         if section not in reset_rules:
@@ -114,7 +128,7 @@ def reset(seat: Seat, section: str | None = None, key: str | None = None) -> Non
             return rules | {section: reset_rules[section]}
         return _with_edited_entry(rules, section, key, lambda _entry: reset_rules[section].get(key))
 
-    change(seat, edit)
+    return edit
 
 
 def save(write: Write, new_ruleset: Ruleset, also_removed: Removed) -> None:
@@ -127,6 +141,7 @@ def save(write: Write, new_ruleset: Ruleset, also_removed: Removed) -> None:
     stored = _stored_text(write, new_ruleset, also_removed)
     if len(stored.encode()) > MOST_KILOBYTES * 1024:
         raise TooLargeError("house_rules_too_large", most=f"{MOST_KILOBYTES} KB")
+    offer_events = _offer_events(write, new_ruleset)
     if new_ruleset != old_ruleset:
         quotas.check(write.seat.campaign)
         write.save_house_rules(stored, write.entry.revision)
@@ -135,7 +150,7 @@ def save(write: Write, new_ruleset: Ruleset, also_removed: Removed) -> None:
     for section, value in new_ruleset:
         if value != getattr(old_ruleset, section) and section not in new_ruleset.unlisted:
             changed_sections.append(section)
-    _report_changes(write, changed_sections)
+    write.report([*_change_events(write.snapshot.game, changed_sections), *offer_events])
 
 
 def restore(write: Write, earlier_rules: Rules, stamp: int) -> None:
@@ -186,16 +201,30 @@ def _stored_text(write: Write, ruleset: Ruleset, also_removed: Removed) -> str:
     return json.dumps(changes, ensure_ascii=False)
 
 
-def _report_changes(write: Write, sections: list[str]) -> None:
-    """Logs which sections have changed. The foes are the GM's secret, so a change to them has an event of its own."""
-    game = write.snapshot.game
+def _offer_events(write: Write, new_ruleset: Ruleset) -> list[Event]:
+    """Returns an event for each edit that the new rules offer to a player's character. It is for that player."""
+    snapshot = write.snapshot
+    if not offers.has_new_editions(snapshot.ruleset, new_ruleset):
+        return []
+    events = []
+    for character in snapshot.everyone():
+        if character.owner is None:
+            continue
+        for update in offers.new_offers(snapshot.game, snapshot.ruleset, new_ruleset, character):
+            values = {"character": {"id": character.id, "name": character.name}, "name": update.model_dump()["name"]}
+            events.append(Event(code="update_offered", values=values, readers=(character.owner,)))
+    return events
+
+
+def _change_events(game: Game, sections: list[str]) -> list[Event]:
+    """Says which sections have changed. The foes are the GM's secret, so a change to them has an event of its own."""
     events = []
     public_sections = [section for section in sections if section != "foes"]
     if public_sections:
         events.append(_change_event(game, public_sections, readers=None))
     if "foes" in sections:
         events.append(_change_event(game, ["foes"], readers=GM_ONLY))
-    write.report(events)
+    return events
 
 
 def _change_event(game: Game, sections: list[str], readers: Readers) -> Event:

@@ -245,6 +245,10 @@ class Snapshot:
     def spectator_ids(self) -> tuple[str, ...]:
         return tuple(member.user_id for member in self.members if member.role == Role.SPECTATOR)
 
+    def everyone(self) -> list[Character]:
+        """Returns the party and then the NPCs, hidden or not."""
+        return [*self.collection("party"), *self.collection("npcs")]
+
     def character(self, key: str, viewer: Viewer) -> Character:
         """Returns a character as the viewer last saw it. Raises `MissingError` if they do not know of it."""
         known = viewer.known_among(self.load([key], Character).values())

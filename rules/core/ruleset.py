@@ -15,6 +15,7 @@ from rules.core.base import LONGEST_LABEL, Amount, Change, Frozen, Key
 from rules.core.effects import EffectBody
 from rules.core.text import Name
 from rules.core.time.clock import Daylight
+from rules.core.updates.state import LibraryRow
 from rules.errors import InvalidError
 
 T = TypeVar("T")
@@ -48,10 +49,12 @@ class OwnValue(Frozen):
 
 PICTURE_FIELDS = frozenset({"Foe.drawing", "Foe.portrait"})
 """A foe's picture has a dialog of its own."""
-SECRET_FIELDS = frozenset({"foes", "withheld"})
+SECRET_FIELDS = frozenset({"foes", "withheld", "former"})
 """Only the GM may read these fields of a ruleset."""
 UNLISTED = PICTURE_FIELDS | {
     "id",
+    "copy_of",
+    "former",
     "money",
     "own_numbers",
     "own_texts",
@@ -81,6 +84,18 @@ class Ruleset(Frozen):
     withheld: Entries = Field({}, exclude_if=lambda entries: not entries)
     """An adventure's sheets need these entries, which the GM has yet to share. They are in no library, so nothing
     lists or offers them. `for_sheet` finds those that one sheet has."""
+    former: dict[Key, dict[Key, tuple[dict[str, Any], ...]]] = {}
+    """These are the earlier editions of the entries that sheets hold copies of, by library and key, oldest first.
+    They tell what the GM has edited in an entry from what a holder has changed on their copy."""
+
+    @model_validator(mode="after")
+    def _check_former(self) -> Self:
+        for section, editions_by_key in self.former.items():
+            if section not in self.held_libraries():
+                raise ValueError("this game has no such library")
+            for key in editions_by_key:
+                self.former_editions(section, key)
+        return self
 
     @model_validator(mode="after")
     def _check_withheld(self) -> Self:
@@ -96,8 +111,37 @@ class Ruleset(Frozen):
         content = self.withheld.get(section, {}).get(key)
         if content is None:
             return None
-        _key_type, entry_type = get_args(type(self).model_fields[section].annotation)
-        return entry_type.model_validate(content)
+        return self._entry_type(section).model_validate(content)
+
+    @classmethod
+    def _entry_type(cls, section: str) -> Any:
+        _key_type, entry_type = get_args(cls.model_fields[section].annotation)
+        return entry_type
+
+    @classmethod
+    def held_libraries(cls) -> list[str]:
+        """Returns the names of the libraries whose edits are offered to those who hold an entry, such as `weapons`."""
+        return [section for section in cls.libraries() if issubclass(cls._entry_type(section), LibraryRow)]
+
+    def former_editions(self, section: str, key: str) -> list[LibraryRow]:
+        """Returns what an entry was before each of its edits, oldest first."""
+        contents = self.former.get(section, {}).get(key, ())
+        return [self._entry_type(section).model_validate(content) for content in contents]
+
+    def _remembering_editions(self, old: Self) -> Self:
+        """Returns the ruleset with the earlier editions of each entry, among them the one that it replaces."""
+        former: dict[str, dict[str, tuple[dict[str, Any], ...]]] = {}
+        for section in self.held_libraries():
+            for key, entry in self.library(section).items():
+                earlier = self.former_editions(section, key) + old.former_editions(section, key)
+                replaced = old.library(section).get(key, entry)
+                if replaced != entry:
+                    earlier.append(replaced)
+                editions = {each.edition: each for each in earlier if each.edition != entry.edition}
+                if editions:
+                    contents = [each.model_dump(mode="json", exclude_defaults=True) for each in editions.values()]
+                    former.setdefault(section, {})[key] = tuple(contents)
+        return self.but(former=former)
 
     def entries_named_by(self, sheet: Any) -> Iterable[EntryName]:
         """Returns the entries that a sheet names by their keys. A game whose sheets name any overrides this."""
@@ -141,7 +185,7 @@ class Ruleset(Frozen):
 
         A game extends this to carry over whatever existing sheets still need from the old ruleset.
         """
-        return self.withholding(old.withheld)
+        return self.withholding(old.withheld)._remembering_editions(old)
 
     def references(self) -> dict[str, Mapping[str, Name]]:
         """Describes the fields that hold the key of some other content. A game that has such fields overrides this.

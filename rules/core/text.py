@@ -103,7 +103,7 @@ COMMON_WORDS = (
 )
 COMMON_WORDS = COMMON_WORDS.extended("rules.core.commands").extended("rules.core.stage").extended("rules.board")
 COMMON_WORDS = COMMON_WORDS.extended("rules.travel").extended("rules.core.growth").extended("rules.core.house")
-COMMON_WORDS = COMMON_WORDS.extended("rules.core.groups")
+COMMON_WORDS = COMMON_WORDS.extended("rules.core.groups").extended("rules.core.updates")
 
 
 def fill(sentence: Text, values: Mapping[str, Any], language: Language) -> str:

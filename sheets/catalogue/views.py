@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.house.controls import Group
 from campaigns.house.forms import Forms
+from campaigns.house.updates import holders_by_entry
 from campaigns.house.views import saved_toast
 from campaigns.log.regions import entry_html
 from core.live.pages import render_live
@@ -132,6 +133,8 @@ def entry_dialog(request: HttpRequest, campaign_id: str, ware_id: str) -> HttpRe
     buyer = queries.find_buyer(seat, search.buyer)
     listed_entry = queries.listed_entry(seat, entry, buyer)
     context = _context(seat, entry=listed_entry, buyer=buyer, may_buy=_may_buy_for(seat, buyer))
+    if seat.viewer.gm:
+        context["holders"] = holders_by_entry(seat.stored, None, entry).get(entry.id)
     return render(request, "sheets/catalogue/entry.html#dialog", context)
 
 

@@ -8,7 +8,7 @@ from rules.core.game import Game
 from rules.core.ruleset import Ruleset
 from rules.core.text import COMMON_WORDS, Text, is_named, phrase
 
-PERSONAL_FIELDS = {"id", "name", "count", "note", "price", "fired", "worn", "times_used", "spent", "used"}
+PERSONAL_FIELDS = {"id", "copy_of", "name", "count", "note", "price", "fired", "worn", "times_used", "spent", "used"}
 """These fields of a row, such as a weapon, describe one character's copy of it. They are not compared."""
 
 

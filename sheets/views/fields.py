@@ -22,6 +22,7 @@ from sheets.queries import find_row
 
 BOOKKEEPING_FIELDS = frozenset(
     {
+        "copy_of",
         "id",
         "source",
         "entry",

@@ -95,6 +95,8 @@ def _with_all_house_rules(adventure: Adventure, seat: Seat) -> Adventure:
     """Returns the adventure with the campaign's whole library. An export has only the entries that are used."""
     campaign = seat.campaign
     rules, _removed = house_rules.stored_changes(campaign)
+    # What an entry used to be matters only to the sheets of this campaign.
+    rules.pop("former", None)
     ruleset = campaign.game.ruleset(rules)
     # A campaign from before a switch existed has it off, without saying so.
     for section, switches in campaign.game.opening_rules.items():

@@ -17,10 +17,11 @@ with tempfile.TemporaryDirectory() as folder:
     # The tables are laid from this process, on the server's own database.
     os.environ.update(server.env, DJANGO_SETTINGS_MODULE="alpha_site.settings", DJANGO_ALLOW_ASYNC_UNSAFE="true")
     django.setup()
-    from tests.bench import adventures, clicks, crowds, journals, measures, neighbours
+    from tests.bench import adventures, clicks, crowds, journals, measures, neighbours, workbench
 
     parts = [measures.start, measures.at_the_server, measures.talk, measures.board, measures.catalogue]
     parts += [measures.walk, measures.route, measures.home, measures.forecast, journals.journal, adventures.adventure]
+    parts += [workbench.workbench]
     parts += [clicks.browsers, crowds.crowd, crowds.two_workers, neighbours.neighbours, neighbours.capped]
     by_name = {part.__name__: part for part in parts}
 

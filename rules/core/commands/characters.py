@@ -17,6 +17,7 @@ from rules.core.events import GM_ONLY
 from rules.core.looks import Colour, Crop
 from rules.core.play import Play
 from rules.core.ruleset import pick
+from rules.core.updates.origins import with_origins_noted
 from rules.errors import InvalidError, RuleError
 
 
@@ -61,7 +62,8 @@ def rewrite_sheet(play: Play, character: str, patch: dict[str, Any]) -> None:
     # The whole character is validated, so that an error names its field as `sheet.money`, as the command does.
     validated = before.model_validate(fields)
 
-    play.put(before.but(sheet=_with_row_ids(play, validated.sheet)))
+    sheet = _with_row_ids(play, validated.sheet)
+    play.put(before.but(sheet=with_origins_noted(play.game, play.ruleset, before.sheet, sheet)))
     histories.replace_edited_histories(play, before)
     play.game.sheet.reconcile(play, before, character)
 

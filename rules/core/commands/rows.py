@@ -12,6 +12,7 @@ from rules.core.goods.armour import carry_spares
 from rules.core.goods.stash_goods import RowValues
 from rules.core.play import Play
 from rules.core.ruleset import pick
+from rules.core.updates.state import LibraryRow
 from rules.errors import RuleError
 
 
@@ -68,6 +69,8 @@ class AddRow(RowCommand):
         if self.template:
             template = pick(play.ruleset.library(self.rows), self.template, "template")
             template_values = template.model_dump()
+            if isinstance(template, LibraryRow):
+                template_values["copy_of"] = {"entry": self.template, "edition": template.edition}
         # Any id is dropped, so that the row gets a new one.
         return merged(template_values, self.values | {"id": None})
 

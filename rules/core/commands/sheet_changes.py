@@ -2,20 +2,31 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from rules.characters import Sheet
 from rules.core.play import Play
+from rules.core.ruleset import Ruleset
 from rules.core.text import Name, phrase
 from rules.dice.source import ID_LENGTH, ID_LETTERS
 
-FREE_TEXT_FIELDS = ("name", "note", "rolls")
+if TYPE_CHECKING:
+    from rules.core.game import Game
+
+FREE_TEXT_FIELDS = ("name", "note", "rolls", "text")
 """The fields whose text is shown as it was typed, even if it happens to be the same as some key."""
 
 GENERATED_ID = re.compile(f"[{ID_LETTERS}]{{{ID_LENGTH}}}")
 
 FieldPath = tuple[str, ...]
 """The keys that lead to a field, such as `("attributes", "strength")`."""
+
+
+class GameRules(NamedTuple):
+    """A game and a campaign's ruleset, which between them have the names of all fields and keys."""
+
+    game: "Game"
+    ruleset: Ruleset
 
 
 class Difference(NamedTuple):
@@ -54,9 +65,9 @@ def _differences(before: Any, after: Any, path: FieldPath = ()) -> Iterator[Diff
         yield Difference(path, before, after)
 
 
-def _words_for_key(play: Play, key: str) -> Name:
+def _words_for_key(rules: GameRules, key: str) -> Name:
     """Returns the game's words for a key, or the key itself if there are none."""
-    terms = play.game.words.terms
+    terms = rules.game.words.terms
     # The key may be a skill together with the field in which it was learned, such as `crafts:joinery`.
     skill, _colon, field = key.partition(":")
     if field and skill in terms:
@@ -64,32 +75,32 @@ def _words_for_key(play: Play, key: str) -> Name:
     return terms.get(key) or terms.get(f"rule_{key}") or key
 
 
-def _field_name(play: Play, sheet: Sheet, path: FieldPath) -> Name:
+def _field_name(rules: GameRules, sheet: Sheet, path: FieldPath) -> Name:
     """Returns the name by which players know the field at this path."""
     key = path[-1]
     # A campaign's own values, traits and skills are named in its ruleset, and not among the game's words.
-    if path[0] in ("own_numbers", "own_texts") and key in play.ruleset.own_values:
-        return play.ruleset.own_values[key].name
-    rating_names = play.game.effects.adjustable(play.ruleset)
+    if path[0] in ("own_numbers", "own_texts") and key in rules.ruleset.own_values:
+        return rules.ruleset.own_values[key].name
+    rating_names = rules.game.effects.adjustable(rules.ruleset)
     if len(path) > 1 and key in rating_names:
         return rating_names[key]
-    return play.ruleset.name_on(sheet, path[0], key) or _words_for_key(play, key)
+    return rules.ruleset.name_on(sheet, path[0], key) or _words_for_key(rules, key)
 
 
-def _item_names(play: Play, items: tuple[Any, ...]) -> list[Any]:
+def _item_names(rules: GameRules, items: tuple[Any, ...]) -> list[Any]:
     """Returns the name of each item in a list, which is either a row or a key."""
     names = []
     for item in items:
         if isinstance(item, dict):
             names.append(item["name"])
         else:
-            names.append(_words_for_key(play, str(item)))
+            names.append(_words_for_key(rules, str(item)))
     return names
 
 
-def _name_for_reference(play: Play, sheet: Sheet, field: str, key: str) -> Name:
+def _name_for_reference(rules: GameRules, sheet: Sheet, field: str, key: str) -> Name:
     """Returns the name of what a key refers to: an entry in the library, a row on the sheet, or one of the choices."""
-    library_names = play.ruleset.references().get(field, {})
+    library_names = rules.ruleset.references().get(field, {})
     if key in library_names:
         return library_names[key]
 
@@ -101,40 +112,49 @@ def _name_for_reference(play: Play, sheet: Sheet, field: str, key: str) -> Name:
 
     if GENERATED_ID.fullmatch(key):
         # It looks like a row's id, and no row has it any longer.
-        return play.game.words["removed_row"]
-    return _words_for_key(play, key)
+        return rules.game.words["removed_row"]
+    return _words_for_key(rules, key)
 
 
-def _shown_value(play: Play, sheet: Sheet, path: FieldPath, value: Any) -> Any:
+def _shown_value(rules: GameRules, sheet: Sheet, path: FieldPath, value: Any) -> Any:
     """Returns the value of the field at this path as the log shows it."""
     key = path[-1]
-    if value is None and path[0] == "own_numbers" and key in play.ruleset.own_values:
+    if value is None and path[0] == "own_numbers" and key in rules.ruleset.own_values:
         # One of the campaign's own numbers is not stored until it is first changed.
-        return play.ruleset.own_values[key].starts_at
+        return rules.ruleset.own_values[key].starts_at
     if isinstance(value, bool):
-        return play.game.words["yes" if value else "no"]
+        return rules.game.words["yes" if value else "no"]
     if isinstance(value, tuple):
-        return _item_names(play, value)
+        return _item_names(rules, value)
     is_free_text = path[0] == "own_texts" or key in FREE_TEXT_FIELDS
     if isinstance(value, str) and not is_free_text:
-        return _name_for_reference(play, sheet, key, value)
+        return _name_for_reference(rules, sheet, key, value)
     return value
+
+
+def describe_changes_on(
+    rules: GameRules, sheet: Sheet, before: dict[str, Any], after: dict[str, Any]
+) -> list[DescribedChange]:
+    """Returns the name and the two values of each field that differs.
+
+    `before` and `after` come from `model_dump`, either of the whole sheet or of one row on it.
+    """
+    changes = []
+    for difference in _differences(before, after):
+        # A row's note of where it came from is bookkeeping.
+        if difference.path[0] == "copy_of":
+            continue
+        change = DescribedChange(
+            name=_field_name(rules, sheet, difference.path),
+            before=_shown_value(rules, sheet, difference.path, difference.before),
+            after=_shown_value(rules, sheet, difference.path, difference.after),
+        )
+        changes.append(change)
+    return changes
 
 
 def describe_changes(
     play: Play, character_id: str, before: dict[str, Any], after: dict[str, Any]
 ) -> list[DescribedChange]:
-    """Returns the values of one log line for each field that an edit has changed.
-
-    `before` and `after` come from `model_dump`, either of the character's whole sheet or of one row on it.
-    """
-    sheet = play[character_id].sheet
-    changes = []
-    for difference in _differences(before, after):
-        change = DescribedChange(
-            name=_field_name(play, sheet, difference.path),
-            before=_shown_value(play, sheet, difference.path, difference.before),
-            after=_shown_value(play, sheet, difference.path, difference.after),
-        )
-        changes.append(change)
-    return changes
+    """Returns the values of one log line for each field that an edit has changed on a character's sheet."""
+    return describe_changes_on(GameRules(play.game, play.ruleset), play[character_id].sheet, before, after)

@@ -4,16 +4,19 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from rules.characters import MOST_ROWS, Row, Sheet
+from rules.characters import MOST_ROWS, Sheet
 from rules.core.base import Count, Level, Line, Prose
 from rules.core.effects import EffectBody
 from rules.core.text import Text
+from rules.core.updates.state import LibraryRow
 
 LONGEST_TEXT = 2000
 
 
-class Ability(Row):
+class Ability(LibraryRow):
     """Something special that a character can do. It may have a limited number of uses, a roll and an effect."""
+
+    personal = LibraryRow.personal | {"times_used"}
 
     text: Annotated[Prose, Field(max_length=LONGEST_TEXT)] | Text = ""
     uses: Count | None = Field(None, description="How many times it can be used. Null means that there is no limit.")

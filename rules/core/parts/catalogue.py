@@ -13,8 +13,9 @@ from pydantic import Field
 
 from rules.characters import Viewer
 from rules.core.base import Frozen, Key, Prose, View
-from rules.core.play import C, R
+from rules.core.play import AnyPlay, C, R
 from rules.core.text import Name, Text
+from rules.core.updates.state import PendingEdit, Update
 
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 30_000_000
@@ -86,16 +87,6 @@ class Part(View):
         description="These say what the rules will do with it. All the rest is only text."
     )
     text: str | Text
-
-
-class Update(View):
-    """Something that a character owns, whose entry has been edited since they bought it."""
-
-    row: str
-    entry: str
-    name: Name
-    edition: str
-    changes: tuple[Text, ...] = Field(description="These say what taking the edit would change on the sheet.")
 
 
 class Offer(View):
@@ -174,3 +165,7 @@ class Catalogue(ABC, Generic[C, R]):
     @abstractmethod
     def updates(self, character: C, entries: Mapping[str, CatalogueEntry], ruleset: R, /) -> tuple[Update, ...]:
         """Returns the edits that would change something for the character, and that they have not turned down."""
+
+    @abstractmethod
+    def pending_edit(self, play: AnyPlay, character_id: str, row_id: str, entry_id: str, accept: bool) -> PendingEdit:
+        """Returns the edit that an entry has for a row, which is about to be answered. Refuses if there is none."""

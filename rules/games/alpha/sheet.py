@@ -9,6 +9,7 @@ from rules.core.base import Amount, Change, Count, Frozen, Key, Level, Line, Sco
 from rules.core.calls import Called
 from rules.core.growth.state import Ability, SheetWithAbilities
 from rules.core.text import Name, Text
+from rules.core.updates.state import LibraryRow
 from rules.dice.rolling import Formula
 from rules.games.alpha.effects import AlphaEffect, AlphaEffectBody, Face, Stat, Trigger
 
@@ -38,8 +39,10 @@ class WeaponTrigger(Frozen):
     effect: AlphaEffectBody
 
 
-class Weapon(Gear):
+class Weapon(Gear, LibraryRow):
     """A weapon attacks with one stat. A gun holds some shots, and counts those fired since it was last reloaded."""
+
+    personal = LibraryRow.personal | {"fired"}
 
     stat: Stat = "PHY"
     damage: Formula
@@ -67,8 +70,10 @@ class Weapon(Gear):
         return self.shots is not None and self.fired > 0
 
 
-class Armour(Gear):
+class Armour(Gear, LibraryRow):
     """While armour is worn, its protection is taken off the damage of every hit."""
+
+    personal = LibraryRow.personal | {"worn"}
 
     protection: Level = 0
     worn: bool = True

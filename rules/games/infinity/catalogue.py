@@ -10,11 +10,14 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from rules.core.parts.catalogue import Catalogue, CatalogueEntry, Offer, Outline, Part, Reading, Update
+from rules.core.parts.catalogue import Catalogue, CatalogueEntry, Offer, Outline, Part, Reading
+from rules.core.play import AnyPlay
 from rules.core.ruleset import UNLISTED, pick
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, packaged, phrase
+from rules.core.updates.state import PendingEdit, Update
 from rules.errors import InvalidError, RuleError
+from rules.games.infinity.commands import shopping
 from rules.games.infinity.economy import ledger, sums
 from rules.games.infinity.paste import entries, stat_blocks
 from rules.games.infinity.ruleset import ADJUSTABLE, CHECKS, InfinityRuleset
@@ -306,3 +309,6 @@ class InfinityCatalogue(Catalogue[InfinityCharacter, InfinityRuleset]):
             if update.changes:
                 pending_edits.append(update)
         return tuple(pending_edits)
+
+    def pending_edit(self, play: AnyPlay, character_id: str, row_id: str, entry_id: str, accept: bool) -> PendingEdit:
+        return shopping.pending_edit(play, character_id, row_id, entry_id, accept)

@@ -12,7 +12,9 @@ from rules.core.base import Key
 from rules.core.commands.base import CharacterCommand
 from rules.core.goods.armour import carry_spares
 from rules.core.parts.catalogue import may_see
+from rules.core.play import AnyPlay
 from rules.core.text import Name, phrase
+from rules.core.updates.state import PendingEdit
 from rules.errors import MissingError, RuleError
 from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.economy import ledger, sums
@@ -42,36 +44,24 @@ def _name_of_tier(entry: InfinityEntry, level: int) -> Name:
     return entry.name
 
 
-class EntryCommand(CharacterCommand):
-    """This is the base of the commands that name an entry of the catalogue."""
+def _find_entry(play: InfinityPlay, entry_id: str) -> InfinityEntry:
+    """Returns an entry. Raises MissingError if the sender cannot see it, and RuleError if it is only proposed."""
+    entry = play.others.get(entry_id)
+    if not isinstance(entry, InfinityEntry) or not may_see(play.by, entry):
+        raise MissingError
+    if entry.proposed_by:
+        raise RuleError("only_proposed", name=entry.name)
+    return entry
 
+
+class BuyEntry(CharacterCommand):
+    """Pays for an entry of the catalogue, or for its next tier, and puts it on the sheet."""
+
+    type: Literal["buy_entry"] = "buy_entry"
     entry: Key
     edition: Key | None = Field(
         None, description="The edition that the sender saw. The command is refused if the entry has changed since."
     )
-
-    def needs(self) -> tuple[str]:
-        """Returns the id of the entry, so that it is loaded before the command runs."""
-        return (self.entry,)
-
-    def _find_entry(self, play: InfinityPlay) -> InfinityEntry:
-        """Returns the entry. Raises MissingError if the sender cannot see it, and RuleError if it is only proposed."""
-        entry = play.others.get(self.entry)
-        if not isinstance(entry, InfinityEntry) or not may_see(play.by, entry):
-            raise MissingError
-        if entry.proposed_by:
-            raise RuleError("only_proposed", name=entry.name)
-        return entry
-
-    def _check_edition(self, entry: InfinityEntry) -> None:
-        if self.edition is not None and self.edition != entry.edition:
-            raise RuleError("ware_changed")
-
-
-class BuyEntry(EntryCommand):
-    """Pays for an entry of the catalogue, or for its next tier, and puts it on the sheet."""
-
-    type: Literal["buy_entry"] = "buy_entry"
     other_price: bool = Field(False, description="Pays the second price of an entry that has two, such as one in XP.")
     level: int | None = Field(
         None,
@@ -82,6 +72,10 @@ class BuyEntry(EntryCommand):
     price: SumText | None = Field(
         None, description="The price that the buyer saw. The command is refused if the price has changed since."
     )
+
+    def needs(self) -> tuple[str]:
+        """Returns the id of the entry, so that it is loaded before the command runs."""
+        return (self.entry,)
 
     def _checked_price(self, play: InfinityPlay, entry: InfinityEntry, level: int) -> Sum:
         """Returns the price of the next tier. Raises RuleError if it is not the price that the buyer saw."""
@@ -131,7 +125,7 @@ class BuyEntry(EntryCommand):
         ownership.save_holdings(play, self.character, sheet)
 
     def run(self, play: InfinityPlay) -> None:
-        entry = self._find_entry(play)
+        entry = _find_entry(play, self.entry)
         buyer = play[self.character]
         # The number of tiers that are owned is also the index of the next one.
         level = eligibility.tiers_owned(buyer, entry)
@@ -141,7 +135,8 @@ class BuyEntry(EntryCommand):
         if level >= len(entry.tiers) or is_second_tap:
             raise RuleError("already_owned", character=buyer.name, name=entry.name)
         price = Sum() if self.gift else self._checked_price(play, entry, level)
-        self._check_edition(entry)
+        if self.edition is not None and self.edition != entry.edition:
+            raise RuleError("ware_changed")
         if owned and owned.edition != entry.edition:
             owned = self._move_to_latest_edition(play, entry, owned)
 
@@ -161,42 +156,37 @@ class BuyEntry(EntryCommand):
         play.result |= {"price": str(price), "balance": balance}
 
 
-class TakeUpdate(EntryCommand):
-    """Takes the edits made to an entry since it was bought, at no cost. With `accept` false, it declines them.
+class HoldingEdit(PendingEdit):
+    """This is the edit of a catalogue entry, as it bears on one holding. Taking it costs nothing."""
 
-    The GM may also name a `row` that only has the entry's name, such as one from another campaign. That row then
-    becomes this entry.
-    """
+    def __init__(self, entry: InfinityEntry, holding: Holding) -> None:
+        self.entry = entry
+        self.holding = holding
+        self.name = entry.name
+        self.edition = entry.edition
 
-    type: Literal["take_update"] = "take_update"
-    row: Key
-    accept: bool = True
+    def take(self, play: AnyPlay, character_id: str) -> None:
+        old_sheet = play[character_id].sheet
+        sheet = installation.with_edition(old_sheet, self.entry, self.holding, play.by.language, play.dice.new_id)
+        ownership.save_holdings(play, character_id, sheet)
 
-    def _holding_to_update(self, play: InfinityPlay, entry: InfinityEntry) -> Holding:
-        """Returns the holding that `row` names. Raises RuleError if this entry has no update for it."""
-        holdings = play[self.character].sheet.holdings
-        for holding in holdings:
-            if holding.id != self.row:
-                continue
-            if holding.entry == entry.id and holding.edition != entry.edition:
-                return holding
-            if self.accept and holding is eligibility.find_namesake(holdings, entry):
-                play.check_gm()
-                return holding
-        raise RuleError("nothing_to_update")
-
-    def run(self, play: InfinityPlay) -> None:
-        entry = self._find_entry(play)
-        holding = self._holding_to_update(play, entry)
-        self._check_edition(entry)
-        owner = play[self.character]
-        if self.accept:
-            play.emit("took_update", character=owner, name=entry.name, only=owner.open_to)
-            sheet = installation.with_edition(owner.sheet, entry, holding, play.by.language, play.dice.new_id)
-            ownership.save_holdings(play, self.character, sheet)
-        else:
-            play.emit("kept_edition", character=owner, name=entry.name, only=owner.open_to)
-            _replace_holding(play, self.character, holding.but(declined=entry.edition))
+    def decline(self, play: AnyPlay, character_id: str) -> None:
+        _replace_holding(play, character_id, self.holding.but(declined=self.edition))
 
 
-COMMANDS = (BuyEntry, TakeUpdate)
+def pending_edit(play: InfinityPlay, character_id: str, row_id: str, entry_id: str, accept: bool) -> HoldingEdit:
+    """Returns the edit that an entry has for a holding. Raises RuleError if it has none."""
+    entry = _find_entry(play, entry_id)
+    holdings = play[character_id].sheet.holdings
+    for holding in holdings:
+        if holding.id != row_id:
+            continue
+        if holding.entry == entry.id and holding.edition != entry.edition:
+            return HoldingEdit(entry, holding)
+        if accept and holding is eligibility.find_namesake(holdings, entry):
+            play.check_gm()
+            return HoldingEdit(entry, holding)
+    raise RuleError("nothing_to_update")
+
+
+COMMANDS = (BuyEntry,)

@@ -8,6 +8,7 @@ from rules.characters import MOST_ROWS, Row
 from rules.core.base import Amount, Count, Frozen, Key, Level, Line, Prose, Score, Typed
 from rules.core.long_text import LongProse
 from rules.core.text import Name, Text
+from rules.core.updates.state import LibraryRow
 from rules.games.infinity.sheet.effects import Boon, InfinityEffectBody
 from rules.games.infinity.sheet.traits import Again, Attribute, DamageType, EntryKind, Quality, Rank, Save, Skill, Slot
 from rules.games.infinity.sheet.wounds import Wound
@@ -57,6 +58,16 @@ class Installed(Row):
     """A row that may have come with a purchase."""
 
     source: Key | None = Field(None, description="This row came with the holding of this id, and is removed with it.")
+
+
+class Equipment(Installed, LibraryRow):
+    """A weapon or armour. One that came with a purchase follows its entry in the catalogue, and not the library."""
+
+    personal = LibraryRow.personal | {"source", "energy", "fired", "worn"}
+
+    @property
+    def follows_library(self) -> bool:
+        return self.source is None
 
 
 class Given(Frozen):
@@ -203,7 +214,7 @@ class Power(Powered):
         return max(self.targets, 1)
 
 
-class Weapon(Powered):
+class Weapon(Powered, Equipment):
     """A weapon, or a power that is saved as an attack."""
 
     form: WeaponForm = "melee"
@@ -226,7 +237,7 @@ class Weapon(Powered):
         return self.form not in ("unarmed", "melee")
 
 
-class Armour(Installed):
+class Armour(Equipment):
     """A piece of armour, or a shield."""
 
     defence: Level = 0
