@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from campaigns.house.controls import Checkboxes, CommaList, Control, Group, Rows, Select, Tallies, TextArea, Toggle
+from campaigns.house.formula_controls import FormulaGroup
 from core.web.language import current_language
 from rules.characters import Row
 from rules.core.game import Game
@@ -123,6 +124,8 @@ class Forms:
         main_type = alternatives[0]
         optional = NoneType in alternatives
 
+        if name == "formulas":
+            return self._formulas_control(main_type)
         if _is_model(main_type):
             return self._group(label, main_type, optional)
         if get_origin(main_type) is dict:
@@ -138,6 +141,12 @@ class Forms:
         if name == "text":
             return TextArea(label)
         return Control(label)
+
+    def _formulas_control(self, model: Any) -> Control:
+        """Returns the control for a game's formulas. Their model's `worded` has each of them in words."""
+        authors = {key: say(text, current_language()) for key, text in model().worded.items()}
+        hint = self.label("formulas_hint")
+        return FormulaGroup(self.label("formulas"), children=self.of(model).children, hint=hint, authors=authors)
 
     def _mapping_control(self, name: str, key_type: Any) -> Control:
         """Returns the control for a mapping of numbers: a box for each possible key, or one line for them all."""

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_core import PydanticCustomError, to_json
 
 MILLION = 1_000_000
+LOWEST_SCORE = -99
+HIGHEST_SCORE = 999
 LONGEST_LABEL = 80
 LONGEST_PROSE = 50_000
 
@@ -114,7 +116,7 @@ def _one_line(text: str) -> str:
 Typed = BeforeValidator(_clean_typed_number)
 """Lets a field take a number as an input method types it: in full-width digits, or with a true minus sign."""
 
-Score = Annotated[int, Field(ge=-99, le=999), Typed]
+Score = Annotated[int, Field(ge=LOWEST_SCORE, le=HIGHEST_SCORE), Typed]
 """A small number that may be negative, such as a modifier."""
 Level = Annotated[int, Field(ge=0, le=999), Typed]
 """A small number from 0 up."""

@@ -35,7 +35,7 @@ def in_words(ruleset: Ruleset, placeholder: str, language: Language) -> str:
         return signed(value)
     if isinstance(value, float):
         return f"{value:g}"
-    return str(value)
+    return say(value, language)
 
 
 def filled(text: str, ruleset: Ruleset, language: Language) -> str:

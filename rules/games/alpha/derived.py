@@ -1,18 +1,21 @@
 """This module works out every value that follows from a sheet and its effects, and explains how it was reached."""
 
-from typing import get_args
+from typing import NamedTuple, cast
 
-from rules.core.base import View, divide
+from rules.core.base import HIGHEST_SCORE, LOWEST_SCORE, View, divide
 from rules.core.effects import Term, adjustment, adjustments
 from rules.core.figures import Breakdown, Meter
 from rules.core.remembered import remembered_by_ruleset
 from rules.core.text import Text, phrase, signed
-from rules.errors import MissingError
+from rules.dice.arithmetic import read_arithmetic
+from rules.errors import InvalidError, MissingError
 from rules.games.alpha.effects import STATS, Stat
-from rules.games.alpha.ruleset import WORDS, AlphaRuleset
+from rules.games.alpha.formulas import DERIVED as DERIVED
+from rules.games.alpha.formulas import Operand, operands_in, printed
+from rules.games.alpha.ruleset import WORDS, AlphaRuleset, starter
 from rules.games.alpha.sheet import AlphaCharacter, DerivedName
 
-DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
+WITH_BONUSES = ("HP", "ST")
 
 
 def base_score(character: AlphaCharacter, stat: Stat) -> int:
@@ -45,9 +48,8 @@ def foresight_stat(character: AlphaCharacter) -> Stat:
     return "INS"
 
 
-def _by_formula(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> int:
-    """Returns a derived value by the rules' formula, before any override or any effect on the value itself."""
-    archetype = ruleset.archetype(character.sheet.archetype)
+def _by_authors_formula(character: AlphaCharacter, name: DerivedName) -> int:
+    """Returns what the author's formula gives. Most campaigns play by these, so they are code and need no reading."""
     match name:
         case "MOV":
             return divide(score(character, "PHY") + score(character, "AGI"), 2)
@@ -60,27 +62,67 @@ def _by_formula(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedN
         case "luck":
             return 3 * score(character, "BLESS")
         case "HP":
-            return 5 + score(character, "VIT") + character.sheet.hp_bonus + (archetype.hp_bonus if archetype else 0)
+            return 5 + score(character, "VIT")
         case "ST":
-            return (
-                5
-                + score(character, "MND")
-                + character.sheet.stress_bonus
-                + (archetype.stress_bonus if archetype else 0)
-            )
+            return 5 + score(character, "MND")
         case "COR":
             return divide(score(character, "MND") + score(character, "VIT"), 4)
+
+
+def number_for(character: AlphaCharacter, ruleset: AlphaRuleset, operand: Operand) -> int:
+    """Returns a number that a formula names, after the character's effects."""
+    if operand.kind == "derived":
+        return value(character, ruleset, cast(DerivedName, operand.of))
+    stat = cast(Stat, operand.of)
+    return bonus(character, stat) if operand.kind == "bonus" else score(character, stat)
+
+
+class Outcome(NamedTuple):
+    """This is what a GM's formula comes to for one sheet."""
+
+    number: int
+    trouble: Text | None = None
+    """This says why the number is not simply the formula's."""
+
+
+def _by_house_formula(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName, formula: str) -> Outcome:
+    """Works out a GM's formula. It never fails, and gives only a number that could have been set by hand."""
+    numbers = {label: number_for(character, ruleset, operand) for label, operand in operands_in(formula).items()}
+    try:
+        result = read_arithmetic(formula).value(numbers)
+    except InvalidError as error:
+        trouble = WORDS["formula_divides_by_zero" if error.code == "division_by_zero" else "formula_overflows"]
+        return Outcome(_by_authors_formula(character, name), trouble)
+    bounded = min(HIGHEST_SCORE, max(LOWEST_SCORE, result))
+    if bounded != result:
+        return Outcome(bounded, phrase(WORDS["formula_is_bounded"], result=result, bound=bounded))
+    return Outcome(result)
+
+
+def _bonuses(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> tuple[int, int]:
+    """Returns what the archetype and what the sheet itself add to HP or to the stress limit."""
+    sheet = character.sheet
+    archetype = ruleset.archetype(sheet.archetype)
+    if name == "HP":
+        return archetype.hp_bonus if archetype else 0, sheet.hp_bonus
+    return archetype.stress_bonus if archetype else 0, sheet.stress_bonus
 
 
 @remembered_by_ruleset
 def value(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> int:
     """Returns a derived value after the character's effects. For HP, ST and COR, that is the gauge's limit.
 
-    A number that was set by hand stands in for the formula, and effects still apply to it.
+    A number that was set by hand stands in for the formula and its bonuses, and effects still apply to it.
     """
     base = character.sheet.overrides.get(name)
     if base is None:
-        base = _by_formula(character, ruleset, name)
+        formula = ruleset.formulas.rewritten(name)
+        if formula is None:
+            base = _by_authors_formula(character, name)
+        else:
+            base = _by_house_formula(character, ruleset, name, formula).number
+        if name in WITH_BONUSES:
+            base += sum(_bonuses(character, ruleset, name))
     return base + adjustment(character.effects, name)
 
 
@@ -165,23 +207,43 @@ def derive(character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaDerived:
 
 def bonus_name(stat: Stat) -> Text:
     """Returns the label of a stat's bonus, such as "Agility bonus"."""
-    return phrase(WORDS["bonus_of"], stat=WORDS[stat])
+    return Operand("bonus", stat).name
 
 
 def _name_and_score(character: AlphaCharacter, stat: Stat) -> Text:
     return phrase(WORDS["scored"], stat=WORDS[stat], score=score(character, stat))
 
 
-def _formula_in_words(character: AlphaCharacter, name: DerivedName) -> Text:
-    """Returns a formula with the character's scores filled in. Each formula's sentence uses the ones that it needs."""
-    scores = {stat: _name_and_score(character, stat) for stat in STATS}
-    return phrase(
-        WORDS[f"{name}_formula"],
-        **scores,
-        chosen=scores[foresight_stat(character)],
-        hp_bonus=character.sheet.hp_bonus,
-        stress_bonus=character.sheet.stress_bonus,
-    )
+def _formula_term(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> Term:
+    """Returns what a formula gives. Its label is the formula with the character's numbers, and any trouble with it."""
+    formula = ruleset.formulas.of(name)
+    if formula is None:
+        stat = foresight_stat(character)
+        return Term(label=_name_and_score(character, stat), value=score(character, stat))
+
+    def with_its_number(operand: Operand) -> Text:
+        return phrase(WORDS["scored"], stat=operand.name, score=number_for(character, ruleset, operand))
+
+    label = printed(formula, with_its_number)
+    if ruleset.formulas.rewritten(name) is None:
+        return Term(label=label, value=_by_authors_formula(character, name))
+    outcome = _by_house_formula(character, ruleset, name, formula)
+    label = phrase(WORDS["house_formula"], formula=label)
+    if outcome.trouble:
+        authors = starter().formulas.worded[name]
+        label = phrase(WORDS["formula_with_trouble"], formula=label, trouble=phrase(outcome.trouble, authors=authors))
+    return Term(label=label, value=outcome.number)
+
+
+def _bonus_terms(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> list[Term]:
+    if name not in WITH_BONUSES:
+        return []
+    from_archetype, from_sheet = _bonuses(character, ruleset, name)
+    terms = [
+        Term(label=WORDS["archetypes_bonus"], value=from_archetype),
+        Term(label=WORDS["sheets_bonus"], value=from_sheet),
+    ]
+    return [term for term in terms if term.value]
 
 
 def _meaning(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> Text | None:
@@ -189,7 +251,7 @@ def _meaning(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName
     if name != "FRS":
         number = value(character, ruleset, name)
         return phrase(WORDS[f"{name}_means"], value=number, signed=signed(number))
-    if name in character.sheet.overrides:
+    if name in character.sheet.overrides or ruleset.formulas.FRS:
         return None
     chosen = foresight_stat(character)
     other: Stat = "RSN" if chosen == "INS" else "INS"
@@ -199,13 +261,12 @@ def _meaning(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName
 
 def _explain_derived_value(character: AlphaCharacter, ruleset: AlphaRuleset, name: DerivedName) -> Breakdown:
     if name in character.sheet.overrides:
-        base = Term(label=WORDS["set_by_hand"], value=character.sheet.overrides[name])
+        terms = [Term(label=WORDS["set_by_hand"], value=character.sheet.overrides[name])]
     else:
-        base = Term(label=_formula_in_words(character, name), value=_by_formula(character, ruleset, name))
-    terms = (base, *adjustments(character.effects, name))
-    return Breakdown(
-        name=WORDS[name], terms=terms, total=value(character, ruleset, name), formula=_meaning(character, ruleset, name)
-    )
+        terms = [_formula_term(character, ruleset, name), *_bonus_terms(character, ruleset, name)]
+    terms += adjustments(character.effects, name)
+    total = value(character, ruleset, name)
+    return Breakdown(name=WORDS[name], terms=tuple(terms), total=total, formula=_meaning(character, ruleset, name))
 
 
 def _explain_armour(character: AlphaCharacter) -> Breakdown:

@@ -16,7 +16,7 @@ from rules.core.parts.log import PERSONAL, LogRules
 from rules.core.parts.reference import Reference
 from rules.core.parts.sheet import SheetRules
 from rules.core.ruleset import pick
-from rules.core.text import Language, Name
+from rules.core.text import Language, Name, inert_markdown, say
 from rules.core.time.effect_timing import check_names
 from rules.games.alpha import derived, health
 from rules.games.alpha.checks.one_sided import prepare_one_sided, roll_one_sided
@@ -164,6 +164,14 @@ class AlphaReference(Reference[AlphaRuleset]):
     package = "rules.games.alpha"
     chapter_ids = ("alpha",)
     shared_chapters = ("rules.board", "rules.travel")
+
+    def passage(self, placeholder: str, ruleset: AlphaRuleset, language: Language) -> str | None:
+        """Fills in `formula.NAME`, and marks a formula that the GM has rewritten as a house rule."""
+        kind, _, name = placeholder.partition(".")
+        if kind != "formula":
+            return None
+        words = inert_markdown(say(ruleset.formulas.worded[name], language))
+        return f"[H] {words}" if ruleset.formulas.rewritten(name) else words
 
 
 class Alpha(Game[AlphaCharacter, AlphaRuleset]):

@@ -11,13 +11,14 @@ from rules.board.state import BoardRules
 from rules.characters import Item
 from rules.core.base import Count, Frozen, Key, Level, Line, Score, Typed
 from rules.core.ruleset import UNLISTED, EntryName, Foe, Ruleset, pick
-from rules.core.text import COMMON_WORDS, Name, Text, is_named, packaged
+from rules.core.text import Name, Text, is_named, packaged
 from rules.core.time.clock import PlainlyWritten
 from rules.dice.rolling import Formula
 from rules.games.alpha.effects import STATS, USUAL_STAT, AlphaEffectBody, Face, Stat
+from rules.games.alpha.formulas import Formulas
 from rules.games.alpha.sheet import AlphaAbility, AlphaSheet, Armour, Skill, Weapon
+from rules.games.alpha.words import WORDS as WORDS
 
-WORDS = COMMON_WORDS.extended("rules.games.alpha")
 MOST_SKILLS = 100
 STARTER_FILES = (
     "content/archetypes.toml",
@@ -145,6 +146,7 @@ class AlphaRuleset(Ruleset):
     named_in_chat = ("skills", "own_values")
 
     dice: dict[Stat, Formula] = Field(min_length=len(STATS))
+    formulas: Formulas = Formulas()
     archetypes: dict[Key, Archetype] = Field(min_length=1)
     retired: dict[Key, Archetype] = {}
     """These archetypes were taken out of the library. Nobody can pick one, and those who have one keep it."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from random import Random
 
+from rules.core.base import HIGHEST_SCORE, LOWEST_SCORE
 from rules.core.creation import CreationContent, ExplainedOption, value_changes
 from rules.core.figures import Value
 from rules.core.text import Name, packaged, phrase, signed
@@ -17,8 +18,6 @@ from rules.games.alpha.sheet import AlphaCharacter, AlphaSheet, DerivedName, Sta
 CONTENT = CreationContent.model_validate(packaged("rules.games.alpha", "content/creation.toml"))
 # A phone has room for only the first few, so those that matter most come first.
 PREVIEWED: tuple[DerivedName, ...] = ("HP", "ST", "MOV", "INI", "FRS", "luck", "cMOV", "COR")
-LOWEST_SCORE = -99
-HIGHEST_SCORE = 999
 
 
 class _MiddlingDice(Dice):
@@ -96,6 +95,7 @@ def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
     options = []
     for key, archetype in ruleset.archetypes.items():
         sheet = AlphaSheet(stats=typical_stats(ruleset.dice | archetype.dice))
+        sheet = sheet.but(hp_bonus=archetype.hp_bonus, stress_bonus=archetype.stress_bonus)
         changes = value_changes(usual_values, preview_values(sheet, ruleset))
         options.append(ExplainedOption(id=key, name=archetype.name, facts=_archetype_dice(archetype), changes=changes))
     return tuple(options)

@@ -9,6 +9,7 @@ from rules.games.alpha.checks.odds import odds_of
 from rules.games.alpha.checks.one_sided import prepare_one_sided
 from rules.games.alpha.checks.prepared import prepare
 from rules.games.alpha.effects import STATS, AlphaEffectBody, Replacement, Stat
+from rules.games.alpha.formulas import operand_names
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.games.alpha.sheet import ORDINARY_DIFFICULTY, AlphaCharacter, DerivedName, Weapon
 
@@ -39,7 +40,8 @@ class SheetPage(View):
     values: tuple[Value, ...]
     overridable: tuple[Value, ...]
     """These are the values for which a number can stand in for the formula."""
-    foresight: str
+    foresight: str | None
+    """This is the stat that foresight uses, or None if a formula leaves nothing to pick."""
     too_low: tuple[Text, ...]
     """These are the names of the stats that are at 0 or below."""
     attacks: dict[str, WeaponAttack]
@@ -146,7 +148,7 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
         stats=stat_rows,
         values=(*derived_rows, _armour_row(character, unaffected)),
         overridable=tuple(derived_rows),
-        foresight=derived.foresight_stat(character),
+        foresight=None if ruleset.formulas.FRS else derived.foresight_stat(character),
         too_low=tuple(row.name for row in stat_rows if row.value < 1),
         attacks={weapon.id or "": _weapon_attack(character, ruleset, weapon) for weapon in character.sheet.weapons},
     )
@@ -154,25 +156,18 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
 
 def labels(character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
     """Returns every name that a typed roll can use for one of the character's numbers, as in "3d20m+{AGI bonus}"."""
-    named_numbers: list[tuple[Name, int]] = []
-    for stat in STATS:
-        score = derived.score(character, stat)
-        for label in (stat, WORDS[stat]):
-            named_numbers.append((label, score))
-        bonus = derived.bonus(character, stat)
-        for bonus_label in (derived.bonus_name(stat), f"{stat} bonus", f"{stat}加成"):
-            named_numbers.append((bonus_label, bonus))
-
     # In a roll, the name of a gauge means where it stands now, and not its limit.
     gauge_values = {
         "HP": derived.hp(character, ruleset),
         "ST": character.sheet.stress,
         "COR": character.sheet.corruption,
     }
-    for name in derived.DERIVED:
-        number = gauge_values.get(name, derived.value(character, ruleset, name))
-        named_numbers.append((name, number))
-        named_numbers.append((WORDS[name], number))
+    named_numbers = []
+    for name, operand in operand_names():
+        if operand.of in gauge_values:
+            named_numbers.append((name, gauge_values[operand.of]))
+        else:
+            named_numbers.append((name, derived.number_for(character, ruleset, operand)))
     return named_numbers
 
 
