@@ -100,9 +100,9 @@ class _SheetBuilder:
         self._add_remarks()
         self._make_assumption()
         # The gauges go last, because their maximums follow from the rest of the sheet.
-        for slot in self.slots.values():
-            if slot.kind == "gauge":
-                self._set_gauge(slot)
+        gauges = [slot for slot in self.slots.values() if slot.kind == "gauge"]
+        for gauge in sorted(gauges, key=lambda slot: self.game.import_export.gauge_order(slot.id, self.ruleset)):
+            self._set_gauge(gauge)
         self._warn_of_missing_stats()
         return self._character()
 

@@ -119,6 +119,10 @@ class ImportExport(ABC, Generic[C, R]):
         """Returns what to assume about a sheet that is being read, if anything."""
         return None
 
+    def gauge_order(self, gauge: str, ruleset: R) -> int:
+        """Returns a number that is higher for a gauge than for any other whose maximum its own follows from."""
+        return 0
+
     def starts_full(self, gauge: str) -> bool:
         """Tells whether a gauge is full when all is well. If so, a lone number above its maximum is a new maximum."""
         return False

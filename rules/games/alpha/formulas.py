@@ -124,19 +124,27 @@ class Formulas(Frozen):
 
     def _circle_from(self, path: tuple[str, ...]) -> tuple[str, ...] | None:
         """Returns the path continued until it is back at its start, or None if the formulas never lead back there."""
-        formula = self.rewritten(path[-1])
-        if formula is None:
-            # The author's formulas name only stats.
-            return None
-        named = {operand.of for operand in operands_in(formula).values()}
+        named = self._values_named_by(path[-1])
         if path[0] in named:
             return (*path, path[0])
-        for name in DERIVED:
-            if name in named and name not in path:
+        for name in named:
+            if name not in path:
                 circle = self._circle_from((*path, name))
                 if circle:
                     return circle
         return None
+
+    def _values_named_by(self, name: str) -> list[str]:
+        """Returns the derived values that one value's formula names. The author's formulas name only stats."""
+        formula = self.rewritten(name)
+        if formula is None:
+            return []
+        named = {operand.of for operand in operands_in(formula).values()}
+        return [other for other in DERIVED if other in named]
+
+    def depth(self, name: str) -> int:
+        """Returns the length of the longest chain of other derived values that a value follows from."""
+        return max((1 + self.depth(other) for other in self._values_named_by(name)), default=0)
 
     def of(self, name: str) -> str | None:
         """Returns a derived value's formula. Only foresight may have none."""

@@ -61,6 +61,9 @@ class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
             return {}
         return {"old_human": character.sheet.old_human}
 
+    def gauge_order(self, gauge: str, ruleset: AlphaRuleset) -> int:
+        return ruleset.formulas.depth(gauge) if gauge in self.gauge_fields else 0
+
     def starts_full(self, gauge: str) -> bool:
         return gauge == "HP"
 

@@ -42,6 +42,20 @@ def test_every_file_gives_back_the_sheet_that_it_was_made_from(system, data, nam
         assert (form, back.texts, back.warnings) == (form, {"background": background, "notes": ""}, [])
 
 
+@pytest.mark.parametrize("read_by", [{"HP": "10+VIT", "ST": "2*MND"}, {}, {"HP": "ST+8"}])
+def test_a_file_keeps_its_gauges_under_any_formulas(read_by):
+    table = Table(formulas={"HP": "10+VIT", "ST": "2*MND"})
+    hero = table.hero()
+    table.do("damage", hero, amount=4)
+    other = Table(formulas=read_by)
+    reader, files = Reader(other.game, other.ruleset, "en"), files_of(table, table[hero], "hant")
+    for form in files.keys() - {"text"}:
+        (back,) = reader.file(files[form]).arrivals
+        numbers = other.game.derive(back.character, other.ruleset)
+        assert (form, numbers.hp.current, numbers.hp.max, numbers.stress.max) == (form, 19, 23, 20)
+        assert bool(back.character.sheet.overrides) == (other.ruleset.formulas != table.ruleset.formulas)
+
+
 def test_a_file_whose_only_accent_could_be_a_chinese_character_comes_back():
     table, character = made("arcana", "é", {})
     reader, files = Reader(table.game, table.ruleset, "en"), files_of(table, character, "en")

@@ -125,7 +125,10 @@ def test_a_second_called_check_waits_behind_the_first(table):
     hero = table.hero(MEI)
     table.do("call_check", stat="INS", difficulty=6)
     table.do("call_check", stat="RSN", difficulty=2)
-    assert [asked.check.en for asked in table.game.checks.prompt(table[hero], table.ruleset).waiting] == ["Instinct", "Reason"]
+    assert [asked.check.en for asked in table.game.checks.prompt(table[hero], table.ruleset).waiting] == [
+        "Instinct",
+        "Reason",
+    ]
     assert [table.do("answer_call", hero, by=MEI, faces=[12] * 3)["total"] for _ in range(2)] == [11, 13]
     assert table.game.checks.prompt(table[hero], table.ruleset) is None
 
