@@ -50,7 +50,9 @@ def test_a_maximum_that_falls_below_zero_in_a_fight_stops_nothing_and_is_undone_
     hero, foe, other = cast.hero(cast.mei, VIT=30), cast.foe(), cast.foe("Other", VIT=30)
     cast.start(foe, hero, other)
     cast.gm.do(at(foe), "damage", amount=4)
+    hit = cast.revision
     rewrite(cast, HP="VIT-20")
+    rewritten = cast.revision
     assert cast.gm.get(at(foe))["derived"]["hp"] == {"current": 0, "max": -7}
     for person in (cast.gm, cast.mei):
         person.page(cast.campaign)
@@ -58,6 +60,13 @@ def test_a_maximum_that_falls_below_zero_in_a_fight_stops_nothing_and_is_undone_
     cast.step("end_turn", character=foe)
     assert cast.gm.get(cast.fight)["active"] == hero
 
-    cast.undo()
-    cast.undo()
-    assert (cast.hp(foe), cast.gm.get(cast.fight)["active"]) == (14, foe)
+    cast.undo(revision=rewritten)
+    assert cast.hp(foe) == 14
+    cast.undo(revision=cast.revision)
+    assert cast.hp(foe) == 0
+
+    # A rewind takes back the fight, and leaves the rules as they are.
+    cast.undo(revision=hit, rewind=True)
+    assert (cast.hp(foe), cast.gm.get(cast.fight)["active"]) == (0, foe)
+    rewrite(cast, HP=None)
+    assert cast.hp(foe) == 18
