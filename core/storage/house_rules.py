@@ -77,7 +77,7 @@ def edited(game: Game, old_ruleset: Ruleset, edit: Edit) -> Ruleset:
     """Returns the ruleset that an edit would lead to, and saves nothing. Refuses rules that cannot be played by."""
     edited_rules = edit(old_ruleset.model_dump(mode="json"))
     # Sheets and fights may still use what the edit removes, and `following` keeps that known to the new ruleset.
-    new_ruleset = old_ruleset.model_validate(edited_rules).following(old_ruleset)
+    new_ruleset = old_ruleset.model_validate(edited_rules, context={"replaced": old_ruleset}).following(old_ruleset)
     new_ruleset.check_edit(old_ruleset)
     checks.check_effects(game, old_ruleset, new_ruleset)
     checks.check_usable(game, old_ruleset, new_ruleset)
