@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from pydantic import Json
 
 from accounts.keys import digest
+from campaigns.house import previews
 from campaigns.house.views import saved_toast
 from campaigns.regions import render_framed
 from combat.comparison import drawing, trials
@@ -80,7 +81,7 @@ def change_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
     path = request.POST.get("_subject", "")
     subject = pick(subjects_of(seat, ruleset), path, "_subject")
     form = subject.control.to_context(path, subject.value_in(ruleset.model_dump(mode="json")))
-    context = {"campaign_id": campaign_id, "path": path, "title": subject.name, "form": form}
+    context = {"campaign_id": campaign_id, "path": path, "title": subject.name, "form": form | {"opens": True}}
     return render(request, f"{PAGE}#dialog", context)
 
 
@@ -100,14 +101,20 @@ def try_change(request: HttpRequest, campaign_id: str) -> HttpResponse:
         value = subject.control.read(subject.value_in(form_body(request.POST)), subject.value_in(rules))
     subject.put_in(rules, value)
     # The ruleset's models turn what was typed into the form in which it is stored.
-    rules = trials.changed_ruleset(seat, difference(saved_rules, rules)).model_dump(mode="json")
+    ruleset = trials.changed_ruleset(seat, difference(saved_rules, rules))
+    rules = ruleset.model_dump(mode="json")
 
     changes = difference(saved_rules, rules)
     rows = []
     for path, each in subjects.items():
         if each.value_in(changes) is not None:
             rows.append((path, each.name, each.changes_in_words(saved_rules, rules)))
-    context = {"campaign_id": campaign_id, "changes": json.dumps(changes, ensure_ascii=False), "rows": rows}
+    context = {
+        "campaign_id": campaign_id,
+        "changes": json.dumps(changes, ensure_ascii=False),
+        "rows": rows,
+        "preview": previews.of_ruleset(seat, ruleset),
+    }
     return render(request, f"{PAGE}#unsaved", context)
 
 

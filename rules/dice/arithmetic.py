@@ -37,7 +37,7 @@ class Arithmetic:
         return _printed(self.tree, words)
 
 
-def _name_in(node: Any) -> str:
+def name_in(node: Any) -> str:
     return str(node.children[0]).strip("{}").strip()
 
 
@@ -54,7 +54,7 @@ def _printed(node: Any, words: Mapping[str, str]) -> str:
         case "quotient", [left, right, rounding]:
             quotient = f"{_printed(left, words)} ÷ {_printed(right, words)}"
             return f"{quotient} {rounding.upper()}" if rounding else quotient
-    return words[_name_in(node).casefold()]
+    return words[name_in(node).casefold()]
 
 
 @lru_cache(maxsize=512)
@@ -69,5 +69,5 @@ def read_arithmetic(text: str) -> Arithmetic:
         raise InvalidError("dice_in_arithmetic")
     if tree.data in NON_NUMBER_NODES:
         raise InvalidError("bad_arithmetic")
-    names = [_name_in(node) for node in nodes if node.data in SHEET_VALUE_NODES]
+    names = [name_in(node) for node in nodes if node.data in SHEET_VALUE_NODES]
     return Arithmetic(tree, tuple(names))

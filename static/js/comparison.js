@@ -7,7 +7,7 @@ let isSaved = false;
 
 /** Abandons the batch that is being played. Since each answer asks for the next batch, that ends the run. */
 function stopFights() {
-  duels.dispatchEvent(new Event("htmx:abort", { bubbles: true }));
+  htmx.trigger(duels, "htmx:abort");
 }
 
 document.getElementById("stop-fights")?.addEventListener("click", () => {

@@ -1,10 +1,11 @@
 """Trying out a change of the house rules."""
 
 from statistics import median
+from time import perf_counter
 
 from tests.bench.figures import report
 from tests.bench.measures import timed
-from tests.bench.tables import HUNTER, Fight
+from tests.bench.tables import HUNTER, Fight, people
 from tests.bench.wire import Line
 
 CHARACTERS = 200
@@ -28,5 +29,20 @@ async def preview(server):
     report("  as a share of the table page's time", median(previews) / median(tables), "×", 3)
 
 
+def comparison(server):
+    """This is all that the Compare page shows, under two sets of rules."""
+    gm = server.caller(token=people()[0].token)
+    path = f"campaigns/{gm.send_json('campaigns/', name='x', system='alpha')['id']}/ruleset/comparison/"
+    changes = {"formulas": {"HP": "10+{VIT}+{PHY}/3", "MOV": "({PHY}+{AGI}+{DEX})/3"}}
+    began = perf_counter()
+    charts = gm.send_json(path, changes=changes)["charts"]
+    charted = perf_counter()
+    duels = gm.send_json(f"{path}fights/", changes=changes, foe="hound", seed=1)
+    report("The comparison of 16 archetypes, with 200 fights each", perf_counter() - began, "s", 10)
+    report("  its charts", charted - began, "s")
+    assert {len(each["rows"]) for each in (*charts, duels)} == {16}
+
+
 async def workbench(server):
     await preview(server)
+    comparison(server)

@@ -11,10 +11,10 @@ def test_a_change_is_tried_played_stopped_and_saved(visit, cast):
 
     page.locator("[hx-vals*=formulas]").click()
     page.fill("[name='formulas.HP']", "{NOPE}")
-    page.get_by_role("button", name="Try it").click()
+    page.get_by_role("button", name="Try this change").click()
     expect(page.locator("[name='formulas.HP']")).to_have_attribute("aria-invalid", "true")
     page.fill("[name='formulas.HP']", "10+{VIT}")
-    page.get_by_role("button", name="Try it").click()
+    page.get_by_role("button", name="Try this change").click()
     expect(health.locator(".strip.changed").last).to_contain_text("21.0")
     assert cast.gm.get(f"{cast.campaign}ruleset/")["formulas"]["HP"] == "5+{VIT}"
     assert page.evaluate("document.documentElement.scrollWidth") == 360
