@@ -66,7 +66,11 @@ def _new_key() -> str:
 
 
 def _render_page(request: HttpRequest, seat: Seat, forms: Forms, **context: object) -> HttpResponse:
-    tabs = [(section, forms.label(section)) for section in _readable_sections(seat)]
+    tabs = []
+    for section in _readable_sections(seat):
+        # A library that neither the game nor the campaign has filled is of use only to the GM.
+        if seat.viewer.gm or forms.ruleset.library(section) or forms.game.starter_ruleset.library(section):
+            tabs.append((section, forms.label(section)))
     return render_framed(request, seat, "campaigns/house/page.html", tab="house", sections=tabs, **context)
 
 

@@ -25,6 +25,7 @@ def export_for_viewer(seat: Seat, character: Character) -> ExportedCharacter:
     background = notes.readable(seat.snapshot, seat.viewer, character)["background"].text
     character = volumes.with_whole_history(seat.snapshot, character)
     ruleset = seat.snapshot.ruleset.for_sheet(character.sheet)
+    character = seat.campaign.game.sheet.packed(character, ruleset)
     return export_character(seat.campaign.game, ruleset, character, background, seat.viewer.language)
 
 
@@ -66,6 +67,7 @@ def _json_file(seat: Seat, character: Character) -> HttpResponse:
         if note.text:
             texts[kind] = note.text
     character = volumes.with_whole_history(seat.snapshot, character)
+    character = seat.campaign.game.sheet.packed(character, seat.snapshot.ruleset)
     content = own.write(seat.campaign.game, character, texts, portrait_of(character))
     return download(content, f"{character.name}.json", "application/json")
 

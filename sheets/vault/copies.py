@@ -50,6 +50,7 @@ def character_file(seat: Seat, character: Character) -> str:
         if kind in COPIED_NOTE_KINDS:
             texts[kind] = note.text
     character = volumes.with_whole_history(seat.snapshot, character)
+    character = seat.campaign.game.sheet.packed(character, seat.snapshot.ruleset)
     return own.write(seat.campaign.game, character.without_temporary_effects(), texts, portrait_of(character))
 
 

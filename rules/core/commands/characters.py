@@ -79,6 +79,9 @@ class CreateCharacter(Command):
             play.check_gm()
         owner_id = None if self.npc else play.by.id
         character = create(play, self.name, self.sheet, npc=self.npc, owner=owner_id)
+        starting_sheet = play.game.sheet.starting_sheet(character, play.ruleset)
+        if starting_sheet != character.sheet:
+            rewrite_sheet(play, character.id, starting_sheet.model_dump())
         play.emit("created", character=character)
         play.result["character"] = character.id
 

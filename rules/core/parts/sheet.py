@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, Generic
 
-from rules.characters import Character
+from rules.characters import Character, Sheet
 from rules.core.base import View
 from rules.core.figures import Breakdown, Gauge, Health
 from rules.core.play import AnyPlay, C, R
@@ -68,6 +68,14 @@ class SheetRules(ABC, Generic[C, R]):
 
     def completed(self, character: C, ruleset: R) -> C:
         """Returns a character from a handwritten file, with what its sheet leaves to be worked out."""
+        return character
+
+    def starting_sheet(self, character: C, ruleset: R) -> Sheet:
+        """Returns the sheet of a character who has just been made, with whatever such a character starts with."""
+        return character.sheet
+
+    def packed(self, character: C, ruleset: R) -> C:
+        """Returns a character who is leaving for a file or a vault, with what its sheet needs of the house rules."""
         return character
 
     def reconcile(self, play: AnyPlay, before: Character | None, character_id: str) -> None:

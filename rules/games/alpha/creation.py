@@ -32,6 +32,7 @@ from rules.games.alpha.derived import bonus_of_score
 from rules.games.alpha.effects import STATS, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.games.alpha.sheet import AlphaSheet, Stats
+from rules.games.alpha.starting import with_starting_kit
 from rules.games.alpha.state import AlphaPlay
 from rules.games.alpha.suggestion import suggest_archetype, suggest_shifts, suggest_weapon
 from rules.games.alpha.views.creation import (
@@ -39,6 +40,7 @@ from rules.games.alpha.views.creation import (
     archetype_options,
     armour_options,
     preview_values,
+    starting_kit,
     typical_score,
     typical_stats,
     usual_dice,
@@ -79,6 +81,7 @@ class DraftPage(View):
     archetype_options: tuple[ExplainedOption, ...]
     usual_dice: tuple[Name, ...]
     archetype: Archetype | None
+    starting_kit: tuple[Name, ...] = Field(description="These lines say what gear and skills the archetype brings.")
     dice_options: tuple[ExplainedOption, ...]
     may_roll: bool
     stats: tuple[DraftStat, ...]
@@ -245,9 +248,11 @@ class AlphaDraft(Draft):
         draft = self
         if self.missing(ruleset):
             draft = self._with_suggested_stats(play)
-        if draft.weapon not in ruleset.weapons:
+        # An archetype that brings its own weapon or armour is given no second one.
+        kit = draft.but(weapon=None, armour=None)._sheet(ruleset)
+        if draft.weapon not in ruleset.weapons and not kit.weapons:
             draft = draft.but(weapon=suggest_weapon(ruleset, draft.scores(ruleset), play.dice))
-        if draft.armour not in ruleset.armour:
+        if draft.armour not in ruleset.armour and not kit.armour:
             protections = {key: armour.protection for key, armour in ruleset.armour.items()}
             draft = draft.but(armour=pick_light_armour(protections, play.dice))
         return draft
@@ -259,14 +264,13 @@ class AlphaDraft(Draft):
         else:
             stats = typical_stats(self.dice(ruleset))
         archetype = self.chosen_archetype(ruleset)
-        born_with = archetype.born_with if archetype else ()
-        return AlphaSheet(
+        sheet = AlphaSheet(
             archetype=self.archetype if archetype else None,
-            abilities=_entries_named(ruleset.abilities, *born_with),
             stats=stats,
             weapons=_entries_named(ruleset.weapons, self.weapon),
             armour=_entries_named(ruleset.armour, self.armour),
         )
+        return with_starting_kit(sheet, ruleset)
 
     def finished(self, ruleset: AlphaRuleset) -> AlphaSheet:
         """Returns the new character's sheet. Raises InvalidError if a step is missing."""
@@ -336,7 +340,7 @@ class AlphaDraft(Draft):
         return [
             CreationStep(id="archetype", name=WORDS["archetype"], done=has_archetype, status=archetype_status),
             CreationStep(id="stats", name=CONTENT.terms["stats"], done=missing is None, status=status),
-            CreationStep(id="gear", name=CREATION_WORDS["gear"], done=self.weapon in ruleset.weapons),
+            CreationStep(id="gear", name=CREATION_WORDS["gear"], done=bool(self._sheet(ruleset).weapons)),
         ]
 
     def page(self, ruleset: AlphaRuleset) -> DraftPage:
@@ -353,6 +357,7 @@ class AlphaDraft(Draft):
             archetype_options=archetype_options(ruleset),
             usual_dice=usual_dice(ruleset),
             archetype=archetype,
+            starting_kit=starting_kit(archetype, ruleset) if archetype else (),
             dice_options=self._dice_options(ruleset),
             may_roll=self._missing_before_rolling(ruleset) is None,
             stats=self._stat_rows(ruleset),

@@ -18,7 +18,7 @@ from rules.core.parts.sheet import SheetRules
 from rules.core.ruleset import pick
 from rules.core.text import Language, Name
 from rules.core.time.effect_timing import check_names
-from rules.games.alpha import derived, health
+from rules.games.alpha import derived, health, skills
 from rules.games.alpha.checks.one_sided import prepare_one_sided, roll_one_sided
 from rules.games.alpha.commands import COMMANDS
 from rules.games.alpha.commands.gauges import Corrupt, Damage, Heal, Stress
@@ -26,11 +26,13 @@ from rules.games.alpha.creation import AlphaDraft
 from rules.games.alpha.effects import STATS, AlphaEffect, AlphaEffectBody
 from rules.games.alpha.import_export import AlphaImportExport
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, starter
-from rules.games.alpha.sheet import AlphaCharacter, CalledTerms
+from rules.games.alpha.sheet import AlphaCharacter, AlphaSheet, CalledTerms
+from rules.games.alpha.starting import with_starting_kit
 from rules.games.alpha.state import AlphaPlay
 from rules.games.alpha.survival.bonfires import Bonfires
 from rules.games.alpha.tracker import AlphaTracker
 from rules.games.alpha.views import sheet as sheet_views
+from rules.games.alpha.views.skills import explain_skill
 
 ADJUSTABLE = {
     name: WORDS[name] for name in (*STATS, *derived.DERIVED, "armour", "main_actions", "minor_actions", "moves")
@@ -72,6 +74,9 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
         return derived.derive(character, ruleset)
 
     def explain(self, character: AlphaCharacter, ruleset: AlphaRuleset, value: str) -> Breakdown:
+        skill = skills.find_skill(character.sheet, ruleset, value)
+        if skill and value not in ADJUSTABLE:
+            return explain_skill(character, ruleset, skill)
         return derived.explain(character, ruleset, value)
 
     def page(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> sheet_views.SheetPage:
@@ -99,13 +104,21 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
         else:
             super().change_gauge(play, character_id, gauge_id, amount)
 
+    def starting_sheet(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaSheet:
+        return with_starting_kit(character.sheet, ruleset)
+
+    def packed(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaCharacter:
+        return skills.with_carried_skills(character, ruleset)
+
     def reconcile(self, play: AlphaPlay, before: Character | None, character_id: str) -> None:
-        """Refuses an unknown archetype, a roll that cannot be rolled, and a weapon whose effect names nothing."""
+        """Refuses an unknown archetype or skill, a roll that cannot be made, and a weapon whose effect names nothing."""
         sheet = play[character_id].sheet
-        old_archetype = before.sheet.archetype if isinstance(before, AlphaCharacter) else None
+        old_sheet = before.sheet if isinstance(before, AlphaCharacter) else None
+        old_archetype = old_sheet.archetype if old_sheet else None
         # Only a change is checked, so that a sheet outlives an archetype taken out of the library.
         if sheet.archetype and sheet.archetype != old_archetype:
             pick(play.ruleset.archetypes, sheet.archetype, "sheet.archetype")
+        skills.check_new_ranks(sheet, old_sheet, play.ruleset)
         check_new_rolls(play, before, play[character_id])
         for weapon in sheet.weapons:
             if weapon.trigger:
@@ -113,18 +126,31 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
 
 
 class AlphaCheckRules(CheckRules[AlphaCharacter, AlphaRuleset]):
-    """A check rolls one stat, or luck, against a difficulty."""
+    """A check rolls one stat, a skill, or luck, against a difficulty."""
 
     def kinds(self, ruleset: AlphaRuleset) -> Mapping[str, Name]:
         return CHECKS
 
+    def names(self, ruleset: AlphaRuleset, character: AlphaCharacter | None) -> Mapping[str, Name]:
+        names: dict[str, Name] = dict(CHECKS)
+        if character:
+            for held in skills.trained_skills(character.sheet, ruleset):
+                names[held.term_id] = held.name
+        for key, skill in ruleset.skills.items():
+            names[skills.SKILL_PREFIX + key] = skill.name
+        return names
+
     def from_wording(self, wording: Wording, ruleset: AlphaRuleset) -> CalledTerms | None:
         if len(wording.keys) != 1 or len(wording.numbers) > 1:
             return None
-        stat = wording.keys[0]
-        if stat not in (*STATS, "luck"):
+        key = wording.keys[0]
+        terms: dict[str, Any] = {"why": wording.why}
+        if key.startswith(skills.SKILL_PREFIX):
+            terms["skill"] = key.removeprefix(skills.SKILL_PREFIX)
+        elif key in (*STATS, "luck"):
+            terms["stat"] = key
+        else:
             return None
-        terms: dict[str, Any] = {"stat": stat, "why": wording.why}
         if wording.numbers:
             terms["difficulty"] = wording.numbers[0]
         return CalledTerms.model_validate(terms)
@@ -134,7 +160,7 @@ class AlphaCheckRules(CheckRules[AlphaCharacter, AlphaRuleset]):
         roll_one_sided(play, character_id, check, secret=False)
 
     def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
-        return sheet_views.palette(character, language)
+        return sheet_views.palette(character, ruleset, language)
 
     def prompt(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> CalledCheck | None:
         return sheet_views.called_check(character, ruleset)
@@ -164,6 +190,7 @@ class AlphaReference(Reference[AlphaRuleset]):
     package = "rules.games.alpha"
     chapter_ids = ("alpha",)
     shared_chapters = ("rules.board", "rules.travel")
+    score_libraries = ("skills",)
 
 
 class Alpha(Game[AlphaCharacter, AlphaRuleset]):

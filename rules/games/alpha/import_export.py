@@ -11,6 +11,7 @@ from rules.games.alpha import derived
 from rules.games.alpha.effects import STATS, USUAL_STAT, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter
+from rules.games.alpha.skills import trained_skills
 
 USUAL_DIFFICULTY = 4
 ARCHETYPE_ALIASES = ("職業", "职业", "class")
@@ -19,7 +20,7 @@ EXPORTED_DERIVED_VALUES = derived.DERIVED[:5]
 
 
 class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
-    """An Alpha file holds an archetype, the stats, and gauges for hit points, stress and corruption."""
+    """An Alpha file holds an archetype, the stats, skills, and gauges for hit points, stress and corruption."""
 
     gauge_fields = {"HP": "damage", "ST": "stress", "COR": "corruption"}
 
@@ -28,6 +29,8 @@ class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
         slots = [Slot("archetype", WORDS["archetype"], ARCHETYPE_ALIASES, kind="choice", options=archetypes)]
         for stat in STATS:
             slots.append(Slot(f"stats.{stat}", WORDS[stat], default=USUAL_STAT, is_main_stat=True))
+        for key, skill in ruleset.skills.items():
+            slots.append(Slot(f"skills.{key}", skill.name, sparse=True, coded=False))
         for gauge in ("HP", "ST", "COR"):
             slots.append(Slot(gauge, WORDS[gauge], kind="gauge"))
         return slots
@@ -87,13 +90,15 @@ class AlphaImportExport(ImportExport[AlphaCharacter, AlphaRuleset]):
         return derived.value(character, ruleset, "INI")
 
     def palette(self, character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[Macro]:
-        """Returns rolls for initiative, luck and each stat, and an attack and a damage roll for each weapon."""
+        """Returns rolls for initiative, luck, each stat and each trained skill, and each weapon's attack and damage."""
         macros = [
             _initiative_macro(self.initiative(character, ruleset), language),
             _luck_macro(character, ruleset, language),
         ]
         for stat in STATS:
             macros.append(_check_macro(character, WORDS[stat], stat, language))
+        for skill in trained_skills(character.sheet, ruleset):
+            macros.append(_check_macro(character, skill.name, skill.stat, language, skill.rank))
         for weapon in character.sheet.weapons:
             macros.append(_check_macro(character, weapon.name, weapon.stat, language))
             damage_name = say(phrase(WORDS["adjusts"], name=weapon.name, by=WORDS["damage"]), language)
@@ -118,16 +123,17 @@ def _luck_macro(character: AlphaCharacter, ruleset: AlphaRuleset, language: Lang
     return Macro(label, f"1D100<={{{label}}}", f".rr 1d100<={luck}")
 
 
-def _check_macro(character: AlphaCharacter, name: Name, stat: Stat, language: Language) -> Macro:
+def _check_macro(character: AlphaCharacter, name: Name, stat: Stat, language: Language, rank: int = 0) -> Macro:
     """Returns the roll for a check, which takes the median of three d20.
 
     BCDice has no median. There the check needs two of the three dice to reach the target, which has the same odds.
     """
     bonus_label = say(derived.bonus_name(stat), language)
+    plus_rank = f"+{rank}" if rank else ""
     note = phrase(WORDS["palette_check"], name=name, difficulty=USUAL_DIFFICULTY)
     return Macro(
         name=say(name, language),
-        bcdice=f"3B20>=11-({{{bonus_label}}}-{USUAL_DIFFICULTY})",
-        hktrpg=_hktrpg_median(derived.bonus(character, stat)),
+        bcdice=f"3B20>=11-({{{bonus_label}}}{plus_rank}-{USUAL_DIFFICULTY})",
+        hktrpg=_hktrpg_median(derived.bonus(character, stat) + rank),
         note=say(note, language),
     )

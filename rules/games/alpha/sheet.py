@@ -136,8 +136,8 @@ class AlphaSheet(SheetWithAbilities):
 class CheckTerms(Frozen):
     """These are the choices that describe a one-sided check or a luck check."""
 
-    stat: Stat | Literal["luck"]
-    skill: Key | None = None
+    stat: Stat | Literal["luck"] | None = None
+    skill: Key | None = Field(None, description="A skill of the ruleset may be checked in place of a stat.")
     difficulty: Score = ORDINARY_DIFFICULTY
     modifier: Score = 0
     triggers: tuple[Trigger, ...] = Field((), max_length=10)

@@ -6,7 +6,7 @@ from rules.core.effects import Term
 from rules.core.events import narrowest
 from rules.dice.source import EnteredDice
 from rules.games.alpha.checks.percentile import percentile_faces
-from rules.games.alpha.checks.prepared import PreparedCheck, difficulty_term, prepare
+from rules.games.alpha.checks.prepared import PreparedCheck, difficulty_term, prepare_stat_or_skill
 from rules.games.alpha.ruleset import AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter, CheckTerms
 from rules.games.alpha.state import AlphaPlay
@@ -16,7 +16,7 @@ def prepare_one_sided(
     character: AlphaCharacter, ruleset: AlphaRuleset, terms: CheckTerms, opposition: Term | None = None
 ) -> PreparedCheck:
     """Returns the check that the terms describe. An opponent's base, as `opposition`, replaces the difficulty."""
-    check = prepare(character, ruleset, terms.stat, terms.stat, terms.modifier)
+    check = prepare_stat_or_skill(character, ruleset, terms.stat, terms.skill, terms.modifier)
     check = replace(check, triggers=(*check.triggers, *terms.triggers))
     if opposition is None:
         opposition = difficulty_term(terms.difficulty)

@@ -3,7 +3,7 @@
 The "natural" of a roll is the face of the one die that counts, before anything is added to it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
@@ -17,6 +17,7 @@ from rules.games.alpha import derived
 from rules.games.alpha.effects import CheckName, Replacement, Stat, Throw, Trigger
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset
 from rules.games.alpha.sheet import AlphaCharacter
+from rules.games.alpha.skills import HeldSkill, find_skill
 
 LEAST_TOTAL_TO_SUCCEED = 11
 MEDIAN_OF_THREE = Throw()
@@ -35,6 +36,7 @@ class PreparedCheck:
     throw: Throw
     terms: tuple[Term, ...]
     triggers: tuple[Trigger, ...] = ()
+    skill_name: Name | None = None
 
     @property
     def is_luck(self) -> bool:
@@ -46,7 +48,7 @@ class PreparedCheck:
 
     @property
     def name(self) -> Name:
-        return WORDS[self.stat or "luck"]
+        return self.skill_name or WORDS[self.stat or "luck"]
 
     @property
     def notation(self) -> str:
@@ -68,7 +70,7 @@ class PreparedCheck:
         added = [term for term in terms if term.value]
         if not added:
             return self
-        return PreparedCheck(self.stat, self.throw, (*self.terms, *added), self.triggers)
+        return PreparedCheck(self.stat, self.throw, (*self.terms, *added), self.triggers, self.skill_name)
 
     def against(self, opposition: Term) -> "PreparedCheck":
         """Returns the check with a difficulty or an opponent's base. Neither applies to a luck check."""
@@ -126,6 +128,29 @@ def prepare(
     return check
 
 
+def prepare_stat_or_skill(
+    character: AlphaCharacter,
+    ruleset: AlphaRuleset,
+    stat: Stat | Literal["luck"] | None,
+    skill_key: str | None,
+    modifier: int = 0,
+    *,
+    opposed: bool = False,
+) -> PreparedCheck:
+    """Returns the character's side of a check of the skill or, if there is no such skill, of the stat.
+
+    Effects treat a skill's check as one of its stat. If they make a luck check of it, the rank does not count.
+    """
+    skill = find_skill(character.sheet, ruleset, skill_key) if skill_key else None
+    if skill is None:
+        assert stat
+        return prepare(character, ruleset, stat, stat, modifier, opposed=opposed)
+    check = prepare(character, ruleset, skill.stat, skill.stat, opposed=opposed)
+    if not check.is_luck:
+        check = replace(check.plus(skill.rank_term), skill_name=skill.name)
+    return check.plus(Term(label=WORDS["modifier"], value=modifier))
+
+
 @remembered_by_ruleset
 def _after_effects(
     character: AlphaCharacter, ruleset: AlphaRuleset, name: CheckName, usual_stat: Stat | Literal["luck"], opposed: bool
@@ -180,3 +205,9 @@ def opponent_term(opponent: AlphaCharacter, stat: Stat) -> Term:
     """Returns the term that takes an opponent's bonus off a check. Their modifiers apply only to their own checks."""
     label = phrase(WORDS["opposing"], base=derived.bonus_name(stat))
     return Term(label=label, value=-derived.bonus(opponent, stat))
+
+
+def opponent_skill_term(opponent: AlphaCharacter, skill: HeldSkill) -> Term:
+    """Returns the term that takes an opponent's rank in a skill off a check, together with the bonus of its stat."""
+    label = phrase(WORDS["opposing"], base=skill.name)
+    return Term(label=label, value=-derived.bonus(opponent, skill.stat) - skill.rank)

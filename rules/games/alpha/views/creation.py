@@ -90,6 +90,24 @@ def _archetype_dice(archetype: Archetype) -> tuple[Name, ...]:
     return tuple(lines) or (CONTENT.terms["usual_dice"],)
 
 
+def starting_kit(archetype: Archetype, ruleset: AlphaRuleset) -> tuple[Name, ...]:
+    """Returns a line for the gear that an archetype starts with and one for its skills, as far as it has any."""
+    names = [weapon.name for key, weapon in ruleset.weapons.items() if key in archetype.starting_weapons]
+    names += [armour.name for key, armour in ruleset.armour.items() if key in archetype.starting_armour]
+    names += [item.name for key, item in ruleset.items.items() if key in archetype.starting_items]
+    ranks = []
+    for key, skill in ruleset.skills.items():
+        if archetype.skills.get(key):
+            ranks.append(phrase(WORDS["scored"], stat=skill.name, score=archetype.skills[key]))
+
+    lines: list[Name] = []
+    if names:
+        lines.append(phrase(WORDS["starts_with_gear"], names=names))
+    if ranks:
+        lines.append(phrase(WORDS["starts_with_skills"], ranks=ranks))
+    return tuple(lines)
+
+
 def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
     """Returns each archetype with its dice, and how a middling roll of them compares with one of the usual dice."""
     usual_values = preview_values(AlphaSheet(stats=typical_stats(ruleset.dice)), ruleset)
@@ -97,7 +115,8 @@ def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
     for key, archetype in ruleset.archetypes.items():
         sheet = AlphaSheet(stats=typical_stats(ruleset.dice | archetype.dice))
         changes = value_changes(usual_values, preview_values(sheet, ruleset))
-        options.append(ExplainedOption(id=key, name=archetype.name, facts=_archetype_dice(archetype), changes=changes))
+        facts = (*_archetype_dice(archetype), *starting_kit(archetype, ruleset))
+        options.append(ExplainedOption(id=key, name=archetype.name, facts=facts, changes=changes))
     return tuple(options)
 
 

@@ -11,6 +11,8 @@ from rules.games.alpha.checks.prepared import prepare
 from rules.games.alpha.effects import STATS, AlphaEffectBody, Replacement, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, Archetype
 from rules.games.alpha.sheet import ORDINARY_DIFFICULTY, AlphaCharacter, DerivedName, Weapon
+from rules.games.alpha.skills import all_skills, trained_skills
+from rules.games.alpha.views.skills import SkillRow, skill_rows
 
 
 class StatRow(Value):
@@ -36,6 +38,7 @@ class SheetPage(View):
 
     archetype: Archetype | None
     stats: tuple[StatRow, ...]
+    skills: tuple[SkillRow, ...]
     values: tuple[Value, ...]
     overridable: tuple[Value, ...]
     """These are the values for which a number can stand in for the formula."""
@@ -46,6 +49,10 @@ class SheetPage(View):
     """These are by the id of the weapon's row."""
     gauge_terms: dict[str, str] = {"hp": "HP", "stress": "ST", "corruption": "COR"}
     """This gives the term that explains each gauge."""
+
+    @property
+    def trained_skills(self) -> list[SkillRow]:
+        return [skill for skill in self.skills if skill.rank]
 
 
 @remembered_by_ruleset
@@ -144,6 +151,7 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
     return SheetPage(
         archetype=ruleset.archetype(character.sheet.archetype),
         stats=stat_rows,
+        skills=skill_rows(character, ruleset),
         values=(*derived_rows, _armour_row(character, unaffected)),
         overridable=tuple(derived_rows),
         foresight=derived.foresight_stat(character),
@@ -154,7 +162,8 @@ def sheet_page(character: AlphaCharacter, ruleset: AlphaRuleset) -> SheetPage:
 
 def labels(character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name, int]]:
     """Returns every name that a typed roll can use for one of the character's numbers, as in "3d20m+{AGI bonus}"."""
-    named_numbers: list[tuple[Name, int]] = []
+    # The skills come first, so that a stat wins over a skill of the same name that a character has brought along.
+    named_numbers = [(skill.name, skill.rank) for skill in all_skills(character.sheet, ruleset).values()]
     for stat in STATS:
         score = derived.score(character, stat)
         for label in (stat, WORDS[stat]):
@@ -212,10 +221,12 @@ def called_check(character: AlphaCharacter, ruleset: AlphaRuleset) -> CalledChec
     return CalledCheck.oldest(waiting)
 
 
-def palette(character: AlphaCharacter, language: Language) -> list[PaletteLine]:
-    """Returns ready-made chat lines: a check for each stat and for luck, and a damage roll for each weapon."""
+def palette(character: AlphaCharacter, ruleset: AlphaRuleset, language: Language) -> list[PaletteLine]:
+    """Returns ready-made chat lines: a check for each stat, luck and each trained skill, and each weapon's damage."""
     lines = [PaletteLine.checking(WORDS[stat], ORDINARY_DIFFICULTY, language) for stat in STATS]
     lines.append(PaletteLine.checking(WORDS["luck"], None, language))
+    for skill in trained_skills(character.sheet, ruleset):
+        lines.append(PaletteLine.checking(skill.name, ORDINARY_DIFFICULTY, language))
     for weapon in character.sheet.weapons:
         lines.append(PaletteLine.rolling(weapon.name, weapon.damage, language))
     return lines
