@@ -23,15 +23,15 @@ def hero(cast):
 
 def test_a_campaign_without_skills_shows_its_players_none(cast):
     hero = cast.hero(cast.mei)
-    for path in (f"/characters/{hero}/", f"/campaigns/{cast.id}/house/"):
+    for path in (f"characters/{hero}/", f"campaigns/{cast.id}/rules/"):
         assert "Skills" not in cast.mei.page(path)
 
 
 def test_a_removed_skill_stays_on_the_sheet_and_the_log_names_it(cast, hero):
     cast.gm.do(f"campaigns/{cast.id}/", "call_check", skill="locks")
     set_rules(cast, skills={"locks": None})
-    assert "開鎖" in cast.mei.page(f"/characters/{hero}/")
-    assert "開鎖" in cast.mei.page(f"/campaigns/{cast.id}/table/")
+    assert "開鎖" in cast.mei.page(f"characters/{hero}/")
+    assert "開鎖" in cast.mei.page(f"campaigns/{cast.id}/table/")
     assert cast.mei.do(at(hero), "answer_call", faces=[3, 9, 20])["total"] == 11
     cast.mei.patch(at(hero), sheet={"skills": {"locks": 3}})
     assert any("開鎖" in line and "→" in line for line in cast.said())
@@ -39,7 +39,7 @@ def test_a_removed_skill_stays_on_the_sheet_and_the_log_names_it(cast, hero):
 
 def test_a_skill_whose_adding_is_undone_still_rolls(cast):
     set_rules(cast, skills={"locks": LOCKS})
-    added_at = cast.revision()
+    added_at = cast.revision
     hero = cast.make({"stats": STATS, "skills": {"locks": 2}}, by=cast.mei)
     cast.undo(revision=added_at)
     assert cast.gm.get(f"campaigns/{cast.id}/ruleset/")["skills"] == {}
