@@ -40,7 +40,8 @@ from rules.games.alpha.views.creation import (
     archetype_options,
     armour_options,
     preview_values,
-    starting_kit,
+    starting_gear,
+    starting_skills,
     typical_score,
     typical_stats,
     usual_dice,
@@ -81,7 +82,8 @@ class DraftPage(View):
     archetype_options: tuple[ExplainedOption, ...]
     usual_dice: tuple[Name, ...]
     archetype: Archetype | None
-    starting_kit: tuple[Name, ...] = Field(description="These lines say what gear and skills the archetype brings.")
+    starting_gear: Text | None = Field(description="This names the gear that the archetype brings.")
+    starting_skills: Text | None
     dice_options: tuple[ExplainedOption, ...]
     may_roll: bool
     stats: tuple[DraftStat, ...]
@@ -357,7 +359,8 @@ class AlphaDraft(Draft):
             archetype_options=archetype_options(ruleset),
             usual_dice=usual_dice(ruleset),
             archetype=archetype,
-            starting_kit=starting_kit(archetype, ruleset) if archetype else (),
+            starting_gear=starting_gear(archetype, ruleset) if archetype else None,
+            starting_skills=starting_skills(archetype, ruleset) if archetype else None,
             dice_options=self._dice_options(ruleset),
             may_roll=self._missing_before_rolling(ruleset) is None,
             stats=self._stat_rows(ruleset),

@@ -69,7 +69,8 @@ def find_skill(sheet: AlphaSheet, ruleset: AlphaRuleset, key: str) -> HeldSkill 
 def check_new_ranks(sheet: AlphaSheet, before: AlphaSheet | None, ruleset: AlphaRuleset) -> None:
     """Raises `InvalidError` if the sheet has gained a rank in a skill that nothing describes."""
     for key in sheet.skills:
-        is_new = before is None or key not in before.skills
+        # Without its carried copy, a guessed key could otherwise open a skill that an adventure still withholds.
+        is_new = before is None or key not in before.skills or key in before.carried_skills
         if is_new and key not in sheet.carried_skills and key not in ruleset.retired_skills:
             pick(ruleset.skills, key, "sheet.skills")
 

@@ -6,7 +6,7 @@ from random import Random
 
 from rules.core.creation import CreationContent, ExplainedOption, value_changes
 from rules.core.figures import Value
-from rules.core.text import Name, packaged, phrase, signed
+from rules.core.text import Name, Text, packaged, phrase, signed
 from rules.dice.rolling import roll_formula
 from rules.dice.source import Dice
 from rules.games.alpha import derived
@@ -90,22 +90,21 @@ def _archetype_dice(archetype: Archetype) -> tuple[Name, ...]:
     return tuple(lines) or (CONTENT.terms["usual_dice"],)
 
 
-def starting_kit(archetype: Archetype, ruleset: AlphaRuleset) -> tuple[Name, ...]:
-    """Returns a line for the gear that an archetype starts with and one for its skills, as far as it has any."""
+def starting_gear(archetype: Archetype, ruleset: AlphaRuleset) -> Text | None:
+    """Returns a line that names the gear which an archetype starts with, or None if it has none."""
     names = [weapon.name for key, weapon in ruleset.weapons.items() if key in archetype.starting_weapons]
     names += [armour.name for key, armour in ruleset.armour.items() if key in archetype.starting_armour]
     names += [item.name for key, item in ruleset.items.items() if key in archetype.starting_items]
+    return phrase(WORDS["starts_with_gear"], names=names) if names else None
+
+
+def starting_skills(archetype: Archetype, ruleset: AlphaRuleset) -> Text | None:
+    """Returns a line with the ranks that an archetype starts with, or None if it has none."""
     ranks = []
     for key, skill in ruleset.skills.items():
         if archetype.skills.get(key):
             ranks.append(phrase(WORDS["scored"], stat=skill.name, score=archetype.skills[key]))
-
-    lines: list[Name] = []
-    if names:
-        lines.append(phrase(WORDS["starts_with_gear"], names=names))
-    if ranks:
-        lines.append(phrase(WORDS["starts_with_skills"], ranks=ranks))
-    return tuple(lines)
+    return phrase(WORDS["starts_with_skills"], ranks=ranks) if ranks else None
 
 
 def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
@@ -115,7 +114,8 @@ def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
     for key, archetype in ruleset.archetypes.items():
         sheet = AlphaSheet(stats=typical_stats(ruleset.dice | archetype.dice))
         changes = value_changes(usual_values, preview_values(sheet, ruleset))
-        facts = (*_archetype_dice(archetype), *starting_kit(archetype, ruleset))
+        kit = [starting_gear(archetype, ruleset), starting_skills(archetype, ruleset)]
+        facts = (*_archetype_dice(archetype), *filter(None, kit))
         options.append(ExplainedOption(id=key, name=archetype.name, facts=facts, changes=changes))
     return tuple(options)
 

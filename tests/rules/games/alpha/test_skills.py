@@ -70,6 +70,21 @@ def test_a_player_cannot_probe_for_a_skill_that_only_a_foe_has(table, hero):
     assert table.preview("opposed", hero, stat="MND", opponent=foe, opponent_skill="hex").chance < 0.5
 
 
+def test_a_withheld_skill_is_known_only_to_the_sheets_that_came_with_it(table, hero):
+    table.ruleset = table.ruleset.withholding({"skills": {"hex": {"name": "Hex", "stat": "MND"}}})
+    witch = table[hero].but(sheet=table[hero].sheet.but(skills={"hex": 3}))
+    assert [row.name for row in table.game.sheet.page(witch, table.ruleset).trained_skills] == ["Hex"]
+    assert "Hex" not in table.game.checks.names(table.ruleset, table[hero]).values()
+
+    with pytest.raises(InvalidError):
+        table.do("edit", hero, by=MEI, sheet={"skills": {"hex": 1}})
+    guess = {"skills": {"hex": 1}, "carried_skills": {"hex": {"name": "Guess", "stat": "PHY"}}}
+    table.do("edit", hero, by=MEI, sheet=guess)
+    assert "Hex" not in table.game.checks.names(table.ruleset.for_sheet(table[hero].sheet), table[hero]).values()
+    with pytest.raises(InvalidError):
+        table.do("edit", hero, by=MEI, sheet={"carried_skills": None})
+
+
 def test_a_skill_is_named_in_chat_and_offered_in_the_palette(table, hero):
     lines = table.game.checks.palette(table[hero], table.ruleset, "en")
     assert [line.text for line in lines if line.name in ("開鎖", "Lore")] == ["/check 開鎖 4"]
@@ -112,4 +127,4 @@ def test_an_archetypes_kit_is_given_once_and_yields_to_what_was_entered():
     draft = table.game.draft_type(archetype="scholar", method="paper", typed=STATS, weapon="rifle")
     sheet = table[table.make(draft.finished(table.ruleset).model_dump())].sheet
     assert (len(sheet.weapons), sheet.skills) == (1, kit["skills"])
-    assert [say(line, "en") for line in draft.page(table.ruleset).starting_kit][1] == "Skills: 開鎖 2, Lore 1"
+    assert say(draft.page(table.ruleset).starting_skills, "en") == "Skills: 開鎖 2, Lore 1"
