@@ -111,7 +111,7 @@ class AlphaSheetRules(SheetRules[AlphaCharacter, AlphaRuleset]):
         return skills.with_carried_skills(character, ruleset)
 
     def reconcile(self, play: AlphaPlay, before: Character | None, character_id: str) -> None:
-        """Refuses an unknown archetype or skill, a roll that cannot be made, and a weapon whose effect names nothing."""
+        """Refuses an unknown archetype or skill, an impossible roll, and a weapon whose effect names nothing."""
         sheet = play[character_id].sheet
         old_sheet = before.sheet if isinstance(before, AlphaCharacter) else None
         old_archetype = old_sheet.archetype if old_sheet else None

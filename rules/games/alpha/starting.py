@@ -11,9 +11,7 @@ from rules.games.alpha.sheet import AlphaSheet
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 
-def _with_entries(
-    rows: tuple[AnyRow, ...], library: Mapping[str, AnyRow], keys: tuple[str, ...]
-) -> tuple[AnyRow, ...]:
+def _with_entries(rows: tuple[AnyRow, ...], library: Mapping[str, AnyRow], keys: tuple[str, ...]) -> tuple[AnyRow, ...]:
     """Returns the rows, and then the library's entries with these keys, apart from any that is a row already."""
     added = []
     for key, entry in library.items():

@@ -19,7 +19,7 @@ from rules.games.alpha.checks.opposed import Contestant, roll_opposed
 from rules.games.alpha.checks.prepared import PreparedCheck, opponent_skill_term, opponent_term, prepare_stat_or_skill
 from rules.games.alpha.effects import Stat
 from rules.games.alpha.ruleset import WORDS
-from rules.games.alpha.sheet import AlphaCharacter, CalledTerms, CheckTerms
+from rules.games.alpha.sheet import CalledTerms, CheckTerms
 from rules.games.alpha.skills import find_skill
 from rules.games.alpha.state import AlphaPlay
 
