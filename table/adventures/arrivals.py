@@ -11,6 +11,7 @@ from pydantic import AwareDatetime
 from campaigns.models import Page
 from core.storage.snapshot import Snapshot
 from rules.board.placement import Token
+from rules.characters import Character
 from rules.core.base import Frozen, Key
 from rules.core.ruleset import Entries
 from rules.core.text import Language
@@ -58,6 +59,8 @@ class Arrival(About):
     """Each page, record, place and leg that it brought has a digest of what it then held, by its id."""
     files: tuple[Key, ...] = ()
     """These are the ids of its images and sounds."""
+    sound_names: dict[Key, str] = {}
+    """These are the names that its sounds came with, by their ids."""
     library: Entries = {}
     ready_made: tuple[Key, ...] = ()
     their_places: Places = Places()
@@ -95,6 +98,12 @@ class Digests:
 def arrivals_in(snapshot: Snapshot) -> list[Arrival]:
     """Returns the campaign's adventures, oldest first."""
     return snapshot.collection(COLLECTION)
+
+
+def unoffered(snapshot: Snapshot, arrival: Arrival) -> list[Character]:
+    """Returns those of an adventure's ready-made characters who still wait in the archive."""
+    characters = snapshot.load(arrival.ready_made, Character).values()
+    return [hero for hero in characters if hero.archived and hero.exposure == "hidden" and not hero.binned]
 
 
 def find_arrival(snapshot: Snapshot, arrival_id: str) -> Arrival:

@@ -102,6 +102,7 @@ def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
         cover=plan.cover,
         digests=digests,
         files=tuple(plan.media.stored_ids),
+        sound_names={sound.id: sound.name for sound in plan.media.sounds.values()},
         library=plan.merger.entries,
         ready_made=plan.ready_made_ids,
         their_places=plan.builder.absent_places(),
@@ -233,6 +234,12 @@ def earlier_answer(seat: Seat, retry: Retry | None) -> Brought | None:
     if entry.request != retry.request:
         raise RuleError("key_reused")
     return Brought(**entry.result)
+
+
+def amend_answer(seat: Seat, retry: Retry | None, brought: Brought) -> None:
+    """Replaces the answer that this same request gets if it is sent again."""
+    if retry:
+        seat.campaign.entries.filter(key=stored_key(seat.user.id, retry.key)).update(result=brought.model_dump())
 
 
 def bring(

@@ -4,13 +4,12 @@ A view whose `campaign_id` is optional also serves an upload that is to start a 
 """
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
-from django_htmx.http import HttpResponseClientRedirect, retarget
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from accounts.models import User
 from accounts.sessions import signed_in
@@ -82,15 +81,16 @@ def preview(request: HttpRequest, campaign_id: str | None = None) -> HttpRespons
     user, seat = sender_of(request, campaign_id)
     admit_upload(request)
     shown = uploads.preview(user, seat, uploaded(request))
-    # While there are no players, there is nobody to keep anything from.
+    # A first group needs some parts in order to begin. The library and the films would give the story away.
     has_players = seat is not None and len(seat.stored.members) > len(seat.stored.gm_ids)
+    ticked_parts = () if has_players else starting.SHARED_WITH_A_NEW_GROUP
     context = {
         "preview": shown,
         "path": _upload_path(campaign_id, shown.upload),
         "is_new": seat is None,
         "games": GAMES.values(),
         "counts": [(COUNT_LABELS[sort], count) for sort, count in shown.adds if count],
-        "parts": [(part, SHARING_LABELS[part], not has_players and part != "film") for part in shown.parts],
+        "parts": [(part, SHARING_LABELS[part], part in ticked_parts) for part in shown.parts],
     }
     return render(request, f"{DIALOGS}#preview", context)
 
@@ -159,5 +159,6 @@ def run_again(request: HttpRequest, campaign_id: str) -> HttpResponse:
     signed_in(request)
     brought = starting.run_again(seat, starting.AnotherGroup(**form_body(request.POST)), retry_of(request))
     if brought.warnings:
-        messages.warning(request, " ".join(brought.warnings))
+        dialog = render(request, f"{DIALOGS}#run_again", {"brought": brought})
+        return reswap(retarget(dialog, "#dialog-body"), "innerHTML")
     return HttpResponseClientRedirect(reverse("campaign", args=[brought.campaign]))

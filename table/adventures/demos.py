@@ -11,7 +11,7 @@ from core.storage import commands
 from core.storage.writes import Write, run_write
 from rules.core.commands.base import Command
 from rules.core.play import Play
-from table.adventures.arrivals import PARTS, Demo
+from table.adventures.arrivals import Demo, Part
 from table.adventures.bringing import add_adventure
 from table.adventures.evenings import Step, evening_of, start_of
 from table.adventures.planning import Plan
@@ -81,7 +81,9 @@ def set_up_demo(seat: Seat, opening: bool, **signal: Any) -> None:
     game = seat.campaign.game
     start = start_of(game)
     # Nothing can be bought during a film, and a demo of the first fight is also for trying the shop.
-    shared_parts = [part for part in PARTS if opening or part != "film"]
+    shared_parts: list[Part] = ["characters", "route", "catalogue"]
+    if opening:
+        shared_parts.append("film")
     language = seat.viewer.language
     plan = Plan(seat, evening_of(game, language), shared_parts, take_rules=True)
     new_ids = _new_ids(plan)

@@ -14,7 +14,7 @@ from rules.core.stage.state import Scene
 from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Place
 from table.adventures import contents
-from table.adventures.material import FILM, ROUTE, Material, library_id, texts_in
+from table.adventures.material import FILM, ROUTE, Material, library_id, link_to_first_name, texts_in
 from table.adventures.media import Media
 from table.adventures.names import UniqueNames, short_id
 from table.adventures.page_files import PageWriter
@@ -86,13 +86,15 @@ class _Describer:
         return [self.ids[key] for key in keys if key in self.ids]
 
     def _with_present_titles(self, text: str) -> str:
-        """Returns a text whose links name each page as it is called now. An adventure has no former titles."""
+        """Returns a text whose links name each page and character as the adventure does, which has no other names."""
         destinations = following.destinations_in(self.material.snapshot, GM, text)
 
         def retitled(link: note_links.Link) -> str | None:
             destination = destinations.get(fold_title(link.target))
-            if destination is None or destination.id not in self.material.pages:
+            if destination is None:
                 return None
+            if destination.id not in self.material.pages:
+                return link_to_first_name(self.material, link, destination)
             title = self.material.pages[destination.id].title
             for name, _heading in note_links.names_in(link.target):
                 if fold_title(name) == fold_title(title):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from django.db.models import Q
 
 from campaigns import sounds
-from campaigns.models import Page, PageName
+from campaigns.models import Page, PageName, Sound
 from core.markup import links, note_links
 from core.models import Campaign
 from core.storage import records
@@ -17,6 +17,8 @@ from core.storage.snapshot import Snapshot
 from rules.board.placement import Placement
 from rules.board.state import Board
 from rules.characters import Character
+from rules.core.base import Frozen
+from rules.core.parts.catalogue import CatalogueEntry
 from rules.core.ruleset import Entries
 from rules.core.stage.state import Scene
 from rules.core.text import Name
@@ -24,10 +26,12 @@ from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Leg
 from sheets.models import Note, SavedDraft
 from table.adventures.arrivals import POSSIBLE_ID, Arrival, Digests, arrivals_in
+from table.adventures.material import wordings_of
 from table.adventures.merging import FOES
 from table.travel.queries import caravan_in
 
 Reason = Literal["changed", "shown", "in_use"]
+LINKED_BY_NAME = (Character, Scene, Encounter, Board, CatalogueEntry)
 
 
 @dataclass
@@ -99,6 +103,8 @@ class Leftovers:
         """These are the texts of all that is not the adventure's."""
         self.binned_texts: list[str] = []
         """These are the texts of the pages in the bin. They keep the sounds that they would play if restored."""
+        self.linked_names: set[str] = set()
+        """These are the keys of the titles that the pages which are not the adventure's link to."""
         self.shown_ids = _ids_once_shown(snapshot.campaign)
         self.resets_caravan = caravan_in(snapshot) == arrival.setting_out
         self._read_records()
@@ -107,7 +113,9 @@ class Leftovers:
 
         self.staying: dict[str, Reason] = {}
         for key, thing in self.things.items():
-            if thing.reason == "in_use" or (thing.reason and not forced):
+            if isinstance(thing.content, LINKED_BY_NAME) and self._is_linked(thing.content):
+                self.staying[key] = "in_use"
+            elif thing.reason == "in_use" or (thing.reason and not forced):
                 self.staying[key] = thing.reason
         self._keep_what_is_used()
         self.going = {key: thing for key, thing in self.things.items() if key not in self.staying}
@@ -164,7 +172,31 @@ class Leftovers:
                 text = with_ids_of(_embedded_titles(page.body), page.body)
                 self.things[page.id] = Thing(page, page.title, text, _reason_for_page(page, is_changed))
             else:
-                self.foreign_texts.append(with_ids_of(links.linked_titles(page.body), page.body))
+                titles = links.linked_titles(page.body)
+                self.foreign_texts.append(with_ids_of(titles, page.body))
+                self.linked_names.update(note_links.key_of(title) for title in titles)
+
+    def _is_linked(self, content: Frozen) -> bool:
+        """Returns whether one of the campaign's own pages links to a state or an entry, by any of its names."""
+        for name in content.model_dump(mode="json", include={"name", "title"}).values():
+            if any(note_links.key_of(wording) in self.linked_names for wording in wordings_of(name)):
+                return True
+        return False
+
+    def _linked_entries(self) -> dict[tuple[str, str], Name]:
+        """Returns the names of the adventure's library entries that are linked to, by their sections and keys."""
+        names = {}
+        for section, entries in self.arrival.library.items():
+            for key in entries:
+                entry = self._present_entry(section, key)
+                if entry and self._is_linked(entry):
+                    names[section, key] = entry.name
+        return names
+
+    def _renamed_sounds(self) -> list[Sound]:
+        first_names = self.arrival.sound_names
+        own_sounds = sounds.playable(self.snapshot.campaign).filter(id__in=first_names)
+        return [sound for sound in own_sounds if sound.name != first_names[sound.id]]
 
     def _is_held_from_outside(self, content: Any) -> bool:
         """A placement and a leg name what they belong to, and are named by nothing."""
@@ -196,7 +228,10 @@ class Leftovers:
                     reasons[owner_id] = reason
             elif isinstance(content, Board) and not content.name and reason == "changed":
                 reasons.update((key, reason) for key in self._encounters_on(content) if not self.things[key].reason)
-        return [(self.things[key].name, reason) for key, reason in reasons.items() if self.things[key].name]
+        told = [(self.things[key].name, reason) for key, reason in reasons.items() if self.things[key].name]
+        told += [(name, "in_use") for name in self._linked_entries().values()]
+        told += [(sound.name, "in_use") for sound in self._renamed_sounds()]
+        return told
 
     def _encounters_on(self, board: Board) -> list[str]:
         placements = [thing.content for thing in self.things.values() if isinstance(thing.content, Placement)]
@@ -206,6 +241,7 @@ class Leftovers:
         """Returns the adventure's sounds that nothing which remains can play. A page names a sound, and holds no id."""
         own_sounds = [sound for sound in self.snapshot.campaign.sounds.all() if sound.id in self.arrival.files]
         unused_ids = {sound.id for sound in own_sounds}
+        unused_ids.difference_update(sound.id for sound in self._renamed_sounds())
         for text in self._remaining_texts():
             unused_ids.difference_update(POSSIBLE_ID.findall(text))
             unused_ids.difference_update(sound.id for sound in sounds.named_in(text, own_sounds))
@@ -216,11 +252,13 @@ class Leftovers:
         rules = self.snapshot.ruleset.model_dump(mode="json")
         for section, entries in rules.pop("withheld", {}).items():
             rules[section].update(entries)
+        linked_entries = self._linked_entries()
         unchanged: Entries = defaultdict(dict)
         for section, entries in self.arrival.library.items():
             for key, entry in entries.items():
                 is_shared = any(key in other.library.get(section, ()) for other in self.others)
-                if key in rules[section] and not is_shared and self._is_as_it_came(section, key, entry):
+                is_kept = is_shared or (section, key) in linked_entries
+                if key in rules[section] and not is_kept and self._is_as_it_came(section, key, entry):
                     unchanged[section][key] = rules[section].pop(key)
         # Nothing names a foe by its key, because an NPC is a copy.
         text = "\n".join([*self._remaining_texts(), json.dumps(rules)])
@@ -230,7 +268,10 @@ class Leftovers:
             }
         return {section: entries for section, entries in unchanged.items() if entries}
 
-    def _is_as_it_came(self, section: str, key: str, entry: dict[str, Any]) -> bool:
+    def _present_entry(self, section: str, key: str) -> Any:
         ruleset = self.snapshot.ruleset
-        present = ruleset.library(section).get(key) or ruleset.withheld_entry(section, key)
+        return ruleset.library(section).get(key) or ruleset.withheld_entry(section, key)
+
+    def _is_as_it_came(self, section: str, key: str, entry: dict[str, Any]) -> bool:
+        present = self._present_entry(section, key)
         return bool(present == present.model_validate(entry))

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from campaigns import sounds
 from campaigns.journal import following
+from campaigns.journal.destinations import Destination
 from campaigns.models import Page, Sound
-from core.markup import links
+from core.markup import links, note_links
 from core.storage import house_rules
 from core.storage.snapshot import Snapshot
 from rules.characters import GM
@@ -51,6 +52,14 @@ class Material:
     sounds: dict[str, Sound]
     house_rules: Json
     things: dict[str, Thing] = field(default_factory=dict)
+
+
+def link_to_first_name(material: Material, link: note_links.Link, destination: Destination) -> str | None:
+    """Returns a link to a character by the name that they had before play, or None if it needs no change."""
+    character = material.prepared.characters.get(destination.id)
+    if character is None or character.name == destination.title or not links.can_be_written(character.name):
+        return None
+    return link.leading_to(character.name)
 
 
 def library_id(section: str, key: str) -> str:
@@ -114,7 +123,7 @@ def texts_in(value: Any) -> Iterator[str]:
             yield from texts_in(item)
 
 
-def _wordings(name: Any) -> list[str]:
+def wordings_of(name: Any) -> list[str]:
     """Returns a name's JSON as a list of its wordings. It is a text, or an object with one for each language."""
     wordings = [name]
     if isinstance(name, dict):
@@ -137,7 +146,7 @@ def _things_in_play(material: Material) -> Iterator[tuple[str, Thing]]:
     for key, board in prepared.boards.items():
         waiting_ids = [encounter.id for encounter in prepared.encounters.values() if encounter.map == key]
         content = [board.model_dump(mode="json", include={"pins", "music"}), list(prepared.tokens[key]), waiting_ids]
-        yield key, Thing("map", _wordings(board.name), content, can_be_ticked=board.name is not None)
+        yield key, Thing("map", wordings_of(board.name), content, can_be_ticked=board.name is not None)
     if prepared.chart and prepared.chart.places:
         yield ROUTE, Thing("route", [], prepared.chart.model_dump(mode="json"))
     if prepared.films:
@@ -150,14 +159,14 @@ def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
         for key in material.house_rules.get(section) or {}:
             if key in ruleset.library(section):
                 entry = ruleset.library(section)[key].model_dump(mode="json")
-                names = [key, *_wordings(entry.get("name"))]
+                names = [key, *wordings_of(entry.get("name"))]
                 if section == "own_values":
                     # Every sheet has the campaign's own values, even while they are at their starting numbers.
                     names.append("own_numbers")
                 yield library_id(section, key), Thing("entry", names, entry, can_be_ticked=False)
     for key, ware in material.prepared.catalogue.items():
         name = ware.model_dump(mode="json", include={"name"})["name"]
-        yield key, Thing("entry", _wordings(name), ware, can_be_ticked=False)
+        yield key, Thing("entry", wordings_of(name), ware, can_be_ticked=False)
 
 
 def gather(snapshot: Snapshot) -> Material:

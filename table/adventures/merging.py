@@ -12,6 +12,7 @@ from typing import Any
 from core.storage import house_rules
 from core.storage.house_rules import Rules
 from core.storage.snapshot import Snapshot
+from rules.core.game import Game
 from rules.core.house import checks
 from rules.core.ruleset import Entries, Ruleset
 from rules.core.text import Name, is_named
@@ -105,6 +106,34 @@ def needed_by(contents: list[Any], entries: Entries, ruleset: Ruleset) -> Entrie
     return needed
 
 
+def _as_house_rules(game: Game, patch: Rules, theirs: Ruleset) -> Rules:
+    """Returns an adventure's rules without the entries that it adds, which a new campaign keeps secret at first."""
+    rules = deepcopy(patch)
+    added: Entries = {}
+    for section in theirs.libraries():
+        library = theirs.library(section)
+        new_keys = [key for key in library if key not in game.starter_ruleset.library(section)]
+        # Entries that replace all of the game's own are what the players make their characters from.
+        replaces_all = game.starter_ruleset.library(section) and len(new_keys) == len(library)
+        if section != FOES and not replaces_all:
+            added[section] = {key: rules[section].pop(key) for key in new_keys}
+    # A changed option or entry of the game's own may name a new entry, and would not work without it.
+    public_parts = [content for section, content in rules.items() if section != FOES]
+    for section, entries in needed_by(public_parts, added, theirs).items():
+        rules[section].update(entries)
+    return rules
+
+
+def _entries_beyond(whole: Ruleset, part: Ruleset) -> Entries:
+    """Returns the library entries that one ruleset has and another lacks."""
+    entries: Entries = {}
+    for section in whole.libraries():
+        for key, entry in whole.library(section).items():
+            if key not in part.library(section):
+                entries.setdefault(section, {})[key] = entry.model_dump(mode="json")
+    return entries
+
+
 class Merger:
     """Compares an adventure's rules with a campaign's. With `take_rules`, the adventure's replace the campaign's."""
 
@@ -114,7 +143,7 @@ class Merger:
         self.snapshot = snapshot
         self.take_rules = take_rules
         self.patch = deepcopy(patch)
-        withheld: Entries = self.patch.pop("withheld", None) or {}
+        withheld: Entries | None = self.patch.pop("withheld", None)
         self.ours: Ruleset = snapshot.ruleset
         """These are the campaign's rules with what earlier adventures have yet to share, whose keys are taken too."""
         waiting = waiting_entries(snapshot)
@@ -137,10 +166,15 @@ class Merger:
         self._sections_by_field = _fields_naming_entries(self.theirs)
         self.ruleset = self.theirs
         """These are the campaign's rules once all the entries are in."""
+        self._taken = self.theirs
+        """A new campaign begins with these rules."""
         if not take_rules:
             self._compare()
+        elif withheld is None and self.patch:
+            self._taken = snapshot.game.ruleset(_as_house_rules(snapshot.game, self._with_switches(), self.theirs))
+            self.entries = _entries_beyond(self.theirs, self._taken)
         elif withheld:
-            # A campaign that is run again has entries that still wait to be shared. Validating checks them.
+            # A campaign that is run again says which of its entries still wait to be shared. Validating checks them.
             checked = snapshot.game.ruleset(self._with_switches() | {"withheld": withheld})
             self.entries = self.theirs.withholding(checked.withheld).withheld
             self.ruleset = with_entries(self.theirs, self.entries)
@@ -253,7 +287,7 @@ class Merger:
     def on_arrival(self, ruleset: Ruleset) -> Ruleset:
         """Returns the campaign's rules once the adventure is in, withholding what its foes and its sheets need."""
         if self.take_rules:
-            return self.theirs.following(ruleset).withholding(self.entries)
+            return self._taken.following(ruleset).withholding(self.entries)
         foes = self.entries.get(FOES, {})
         if foes:
             ruleset = with_entries(ruleset, {FOES: foes})

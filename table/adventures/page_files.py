@@ -10,7 +10,7 @@ from core.markup import front_matter, note_links
 from core.markup.links import fold_title
 from rules.characters import GM
 from table.adventures.contents import PAGES_FOLDER, PageFile
-from table.adventures.material import Material
+from table.adventures.material import Material, link_to_first_name
 from table.adventures.media import Media
 from table.adventures.names import UniqueNames, safe_name
 from table.adventures.notes import gm_passages
@@ -64,9 +64,11 @@ class PageWriter:
             if sound_file:
                 return link.leading_to(sound_file)
             title = fold_title(link.target)
-            if title in destinations and destinations[title].id in self.file_names:
+            if title not in destinations:
+                return None
+            if destinations[title].id in self.file_names:
                 return self._link_to_page(link, destinations[title])
-            return None
+            return link_to_first_name(self.material, link, destinations[title])
 
         return note_links.rewrite(text, for_the_folder)
 

@@ -3,11 +3,14 @@
 from typing import Any
 
 from core.storage.snapshot import Snapshot
+from rules.board import cells, footprints, maps, room, standing
+from rules.board.maps import StoredMap
 from rules.board.placement import Placement, Token
-from rules.board.state import Board
+from rules.characters import GM, Character
 from rules.core.base import Frozen
+from rules.core.play import Play
 from rules.core.stage.state import Scene
-from rules.errors import TooLargeError
+from rules.errors import RuleError, TooLargeError
 from rules.tracker.state import MOST_COMBATANTS, Encounter
 from table.adventures.arrivals import Arrival, Digests
 
@@ -25,25 +28,42 @@ def _scenes(snapshot: Snapshot, arrival: Arrival, offered_ids: set[str]) -> dict
     return states
 
 
-def _has_room(board: Board, placement: Placement, token: Token) -> bool:
-    """The GM may have made the map smaller, or put someone else on the cell."""
-    column, row = token.cell
-    if column >= board.width or row >= board.height:
-        return False
-    return all(other.cell != token.cell for other in placement.tokens.values())
+def _with_tokens(snapshot: Snapshot, stored: StoredMap, play: Play, tokens: dict[str, Token]) -> Placement:
+    """Returns a map's placement with more tokens, each as near to its cell as there is room.
+
+    The GM may have made the map smaller, or put someone else on the cell. Raises RuleError if no room is near.
+    """
+    board_state = standing.board_state_for(play, stored)
+    placement = board_state.placement
+    occupied = board_state.area_of_all_but(*tokens)
+    characters = snapshot.load(tokens, Character)
+
+    def has_lost_its_cell(character_id: str) -> bool:
+        cell = tokens[character_id].cell
+        return not board_state.is_on_board(cell) or bool(cells.single(cell) & occupied)
+
+    # Those who must move go last, so that they take nobody else's cell.
+    for character_id in sorted(tokens, key=has_lost_its_cell):
+        token = tokens[character_id]
+        size = characters[character_id].token_size
+        place = room.place_near(board_state, room.kept_on_board(board_state, token.cell, size), size, occupied)
+        if place is None:
+            raise RuleError("no_room_to_stand", count=len(tokens))
+        occupied |= footprints.area(place, size)
+        placement = placement.with_token(character_id, token.but(cell=place))
+    return placement
 
 
 def _placements(snapshot: Snapshot, arrival: Arrival, offered_ids: set[str]) -> dict[str, Frozen]:
-    tokens = arrival.their_places.tokens
+    prepared = arrival.their_places.tokens
     states: dict[str, Frozen] = {}
-    for key, placement in snapshot.load(tokens, Placement).items():
-        board = snapshot.load([placement.board], Board).get(placement.board)
-        if board is None or placement.closed:
+    for key, placement in snapshot.load(prepared, Placement).items():
+        play = snapshot.on_map(placement.board, GM)
+        stored = maps.find_map(play, placement.board)
+        if stored is None or placement.closed or not stored.board.in_use:
             continue
-        for character_id, token in tokens[key].items():
-            if character_id in offered_ids and _has_room(board, placement, token):
-                placement = placement.with_token(character_id, token)
-        states[key] = placement
+        tokens = {hero_id: token for hero_id, token in prepared[key].items() if hero_id in offered_ids}
+        states[key] = _with_tokens(snapshot, stored, play, tokens)
     return states
 
 

@@ -19,7 +19,7 @@ from rules.core.stage.state import Scene
 from rules.tracker.opening import Opening
 from rules.tracker.state import Combatant, Encounter
 from rules.travel.state import Caravan, Chart
-from table.adventures.arrivals import Arrival, arrivals_in
+from table.adventures.arrivals import Arrival, Places, arrivals_in, unoffered
 from table.adventures.carried import NEVER
 from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories
 from table.adventures.patches import Json, listed, rows_changed_to, without_fields, without_rows
@@ -131,6 +131,16 @@ class _Rebuilder:
             for combatant in history.first.combatants:
                 self.unlooted[combatant.character] = combatant.unlooted
 
+        self.ready_made_ids = []
+        for key, history in self.characters.items():
+            if not history.first.npc and self._is_prepared(history):
+                self.ready_made_ids.append(key)
+        self.waiting_places: dict[str, Places] = {}
+        """These hold the places of the characters who have yet to be offered, by the ids of those."""
+        for arrival in arrivals_in(snapshot):
+            for character in unoffered(snapshot, arrival):
+                self.waiting_places[character.id] = arrival.their_places
+
         self.quick_map_ids = {}
         for history in self._of("placement").values():
             if history.present.encounter:
@@ -210,14 +220,50 @@ class _Rebuilder:
         character: Character = self.game.character_type(**fields, npc=first.npc, extra=first.extra)
         return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
+    def _ready_made_rows(self, history: History, list_name: str, played_from: int) -> Iterator[Json]:
+        """Yields the ready-made characters' combatants or tokens. A place is prepared only until someone claims them."""
+        for key in self.ready_made_ids:
+            until = min(played_from, self.characters[key].handed_over_at)
+            if history.created_at >= until:
+                continue
+            fields = _with_edits(history, (edit.patch for edit in history.edits if edit.revision < until))
+            # The cells of a map that has been laid anew since are other cells.
+            if list_name == "tokens" and fields["edition"] != history.present.edition:
+                continue
+            rows = [row for row in fields[list_name] if row["character"] == key]
+            yield from rows or self._waiting_rows(history.present.id, key)
+
+    def _waiting_rows(self, state_id: str, character_id: str) -> Iterator[Json]:
+        """Yields the combatant or the token that a character will have in a state once they are offered."""
+        places = self.waiting_places.get(character_id, Places())
+        for combatant in places.combatants.get(state_id, ()):
+            if combatant["character"] == character_id:
+                yield combatant
+        token = places.tokens.get(state_id, {}).get(character_id)
+        if token:
+            yield token.model_dump(mode="json") | {"character": character_id}
+
+    def scene(self, scene: Scene, npc_ids: Container[str]) -> Scene:
+        cast = [key for key in scene.cast if key in npc_ids]
+        for key in self.ready_made_ids:
+            waiting_cast = self.waiting_places.get(key, Places()).casts.get(scene.id, ())
+            if key in scene.cast or key in waiting_cast:
+                cast.append(key)
+        return scene.but(cast=tuple(cast))
+
     def encounter(self, history: History, npc_ids: Container[str]) -> Encounter:
         fields = _with_edits(history, _patches_until_play(history, history.played_from))
         if history.first.id in self.openings:
             fields = listed(outline("encounter", self.openings[history.first.id].encounter))
 
+        rows = []
+        for row in self._ready_made_rows(history, "combatants", history.played_from):
+            rows.append(row if row.get("zone") in fields["zones"] else row | {"zone": None})
+        rows += [row for row in fields.pop("combatants") if row["character"] in npc_ids]
+
         combatants = []
-        for combatant in fields.pop("combatants"):
-            if combatant["character"] in npc_ids and not combatant["left"]:
+        for combatant in rows:
+            if not combatant["left"]:
                 shared_fields = {name: value for name, value in combatant.items() if name in Combatant.model_fields}
                 combatants.append(Combatant.model_validate(shared_fields))
         # An edit does not say how it changed the order.
@@ -266,6 +312,14 @@ class _Rebuilder:
                         tokens[key] = token
         return {key: token for key, token in tokens.items() if _is_on(board, token)}
 
+    def _ready_made_tokens(self, history: History, board: Board) -> dict[str, Token]:
+        tokens = {}
+        if history.present.edition == board.edition:
+            for row in self._ready_made_rows(history, "tokens", self.shown_from.get(board.id, NEVER)):
+                character_id = row.pop("character")
+                tokens[character_id] = Token.model_validate(row)
+        return {key: token for key, token in tokens.items() if _is_on(board, token)}
+
     def _add_maps(self, prepared: Prepared, npc_ids: Container[str]) -> None:
         quick_map_ids = {encounter.map for encounter in prepared.encounters.values()}
         for key, history in self._of("board").items():
@@ -278,6 +332,7 @@ class _Rebuilder:
                 for key, token in self.tokens(history, board).items():
                     if key in npc_ids:
                         prepared.tokens[board.id][key] = token
+                prepared.tokens[board.id] |= self._ready_made_tokens(history, board)
 
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
@@ -311,7 +366,6 @@ class _Rebuilder:
         for key, history in self.characters.items():
             if self._is_prepared(history):
                 prepared.characters[key] = self.character(history)
-        # Only NPCs wait in scenes, in encounters and on maps. The next party may not be the ready-made one.
         npc_ids = {key for key, character in prepared.characters.items() if character.npc}
         for key, history in self._of("encounter").items():
             prepared.encounters[key] = self.encounter(history, npc_ids)
@@ -324,7 +378,7 @@ class _Rebuilder:
 
         for record in self.snapshot.campaign.records.filter(kind="scene").exclude(state=""):
             scene = records.decode(self.game, record.kind, record.state, record.format)
-            prepared.scenes[scene.id] = scene.but(cast=tuple(key for key in scene.cast if key in npc_ids))
+            prepared.scenes[scene.id] = self.scene(scene, npc_ids)
         return prepared
 
 

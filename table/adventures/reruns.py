@@ -15,7 +15,7 @@ from core.web.problems import problem
 from rules.errors import InvalidError, MissingError, RuleError
 from table.adventures import demos
 from table.adventures.arrivals import Demo, arrivals_in
-from table.adventures.contents import Adventure, SavedMap, SavedRoute
+from table.adventures.contents import Adventure, SavedRoute
 from table.adventures.evenings import Step, evening_of, start_of
 from table.adventures.material import texts_in
 from table.adventures.planning import Plan
@@ -76,35 +76,10 @@ class Rerun:
         for key, source_id in demo.ids.items():
             if key in self.things and source_id in prepared.exported_ids:
                 self.ids[key] = prepared.exported_ids[source_id]
-        self.hero_ids: dict[str, str] = {}
-        for character in self.evening.head.characters:
-            if not character.npc and character.id in self.ids:
-                self.hero_ids[character.id] = self.ids[character.id]
-
-    def _map_with_party(self, saved: SavedMap) -> SavedMap:
-        tokens = dict(saved.tokens)
-        taken_cells = {token.cell for token in tokens.values()}
-        for original in self.evening.head.maps:
-            is_same_size = (original.width, original.height) == (saved.width, saved.height)
-            if self.ids.get(original.id) == saved.id and is_same_size:
-                for key, token in original.tokens.items():
-                    if key in self.hero_ids and token.cell not in taken_cells:
-                        tokens.setdefault(self.hero_ids[key], token)
-        return saved.but(tokens=tokens)
 
     def adventure(self) -> Adventure:
-        """Returns what was prepared, with the ready-made characters back in their fights and on their maps."""
-        head = self.prepared.head
-        originals = {self.ids.get(fight.id): fight.combatants for fight in self.evening.head.encounters}
-        encounters = []
-        for encounter in head.encounters:
-            party = []
-            for fighter in originals.get(encounter.id, ()):
-                if fighter.character in self.hero_ids:
-                    party.append(fighter.but(character=self.hero_ids[fighter.character]))
-            encounters.append(encounter.but(combatants=[*party, *encounter.combatants]))
-        head = head.but(encounters=encounters, maps=[self._map_with_party(saved) for saved in head.maps])
-        head = head.but(title=self.evening.head.title, summary=self.evening.head.summary)
+        """Returns what was prepared, under the evening's title."""
+        head = self.prepared.head.but(title=self.evening.head.title, summary=self.evening.head.summary)
         return replace(self.prepared, head=head)
 
     def demo_for(self, plan: Plan) -> Demo:

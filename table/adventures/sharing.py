@@ -8,7 +8,6 @@ from core.seats import Seat
 from core.storage import commands, house_rules, records
 from core.storage.snapshot import Snapshot
 from core.storage.writes import Receipt, Retry, Write, run_write
-from rules.characters import Character
 from rules.core.base import Frozen
 from rules.core.events import GM_ONLY, Event
 from rules.core.house import checks
@@ -18,7 +17,7 @@ from rules.core.ruleset import Entries
 from rules.errors import RuleError
 from rules.travel.state import Leg, Place
 from sheets.catalogue.outlines import load_outlines
-from table.adventures.arrivals import PARTS, Arrival, Part, find_arrival
+from table.adventures.arrivals import PARTS, Arrival, Part, find_arrival, unoffered
 from table.adventures.merging import FOES, needed_by, with_entries
 from table.adventures.places import in_their_places
 from table.travel.queries import caravan_in, chart_in
@@ -31,11 +30,6 @@ class Sharing(Frozen):
     """Names the part of an adventure that the players are to get."""
 
     part: Part
-
-
-def _unoffered(snapshot: Snapshot, arrival: Arrival) -> list[Character]:
-    characters = snapshot.load(arrival.ready_made, Character).values()
-    return [hero for hero in characters if hero.archived and hero.exposure == "hidden" and not hero.binned]
 
 
 def _secret_on_route(snapshot: Snapshot, arrival: Arrival) -> set[str]:
@@ -71,7 +65,7 @@ def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
 def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
     """Returns the parts of an adventure that the players do not have yet."""
     is_waiting = {
-        "characters": _unoffered,
+        "characters": unoffered,
         "library": _library_waits,
         "route": _secret_on_route,
         "catalogue": _secret_in_catalogue,
@@ -120,7 +114,7 @@ def _needed_entries(snapshot: Snapshot, arrival: Arrival, part: Part) -> Entries
     """Returns the adventure's entries that a waiting part names, such as a ready-made character's archetype."""
     things: list[Frozen] = []
     if part == "characters":
-        things += _unoffered(snapshot, arrival)
+        things += unoffered(snapshot, arrival)
     elif part == "catalogue":
         things += snapshot.load(_secret_in_catalogue(snapshot, arrival), Frozen).values()
     contents = [thing.model_dump(mode="json") for thing in things]
@@ -162,7 +156,7 @@ def share_in(write: Write, arrival: Arrival, part: Part) -> None:
 
     states: dict[str, Frozen] = {}
     if part == "characters":
-        characters = _unoffered(snapshot, arrival)
+        characters = unoffered(snapshot, arrival)
         states = in_their_places(snapshot, arrival, {character.id for character in characters})
         for character in characters:
             states[character.id] = character.but(archived=False, exposure="open")

@@ -19,7 +19,7 @@ from rules.core.ruleset import pick
 from rules.registry import GAMES
 from table.adventures import exporting
 from table.adventures.arrivals import PARTS, Part
-from table.adventures.bringing import Brought, Progress, delivering, earlier_answer, no_progress
+from table.adventures.bringing import Brought, Progress, amend_answer, delivering, earlier_answer, no_progress
 from table.adventures.contents import PICTURES_FOLDER, Adventure
 from table.adventures.merging import waiting_entries
 from table.adventures.planning import Plan
@@ -81,7 +81,8 @@ def start_with(
             brought = delivery.finish(retry)
             if rerun:
                 warnings = [*brought.warnings, *rerun.open(plan)]
-                return brought.model_copy(update={"warnings": warnings})
+                brought = brought.model_copy(update={"warnings": warnings})
+                amend_answer(seat, retry, brought)
             return brought
     finally:
         erase_if_unfinished(Campaign.objects.filter(id=campaign.id))
