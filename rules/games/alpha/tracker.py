@@ -1,8 +1,6 @@
 """Alpha's fights. In each round everyone declares a stance, and then they take turns by initiative."""
 
-from collections.abc import Mapping
-
-from rules.core.parts.fight_display import FightDisplay, Tag
+from rules.core.parts.fight_display import FightDisplay, Surroundings, Tag
 from rules.core.parts.forecast import ForecastRules
 from rules.core.parts.movement import MovementRules
 from rules.core.parts.turns import Tracker, TurnHooks
@@ -56,8 +54,8 @@ class AlphaDisplay(FightDisplay[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
             return character_panel(play, character_id)
         return viewer_panel(play)
 
-    def tags(self, play: AlphaPlay, character: AlphaCharacter, standing: Mapping[str, str]) -> list[Tag]:
-        return tags(play, character, standing)
+    def tags(self, play: AlphaPlay, combatant: AlphaCombatant, around: Surroundings) -> list[Tag]:
+        return tags(play, combatant, around)
 
 
 class AlphaMovement(MovementRules[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
@@ -90,7 +88,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
     forecast = AlphaForecast()
 
     def roll_initiative(self, play: AlphaPlay, character: AlphaCharacter) -> Initiative:
-        check = prepare(character, "initiative", "AGI")
+        check = prepare(character, play.ruleset, "initiative", "AGI")
         natural, dice = check.roll(play.dice)
         total = check.total(natural)
         play.emit("rolled_initiative", character=character, dice=dice, details={"terms": check.terms, "total": total})
@@ -100,7 +98,7 @@ class AlphaTracker(Tracker[AlphaCharacter, AlphaRuleset, AlphaEncounter]):
         return derived.score(character, "AGI"), derived.score(character, "INS")
 
     def is_down(self, character: AlphaCharacter, ruleset: AlphaRuleset) -> bool:
-        return character.npc and ruleset.npcs_drop_at_zero and derived.hp(character) == 0
+        return character.npc and ruleset.npcs_drop_at_zero and derived.hp(character, ruleset) == 0
 
     def to_declare(self, play: AlphaPlay) -> list[str]:
         return stances.to_declare(play)
