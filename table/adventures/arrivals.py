@@ -64,6 +64,8 @@ class Arrival(About):
     library: Entries = {}
     ready_made: tuple[Key, ...] = ()
     their_places: Places = Places()
+    offered_at: int = 0
+    """The ready-made characters were offered at this revision."""
     open_on_route: tuple[Key, ...] = ()
     """The adventure does not mean these places and legs to be secret."""
     open_in_catalogue: tuple[Key, ...] = ()

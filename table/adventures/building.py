@@ -4,7 +4,7 @@ Every id is made anew, and one that the file names but does not hold is refused.
 that is already on this server.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import SystemRandom
 from typing import Any
@@ -235,11 +235,14 @@ class Builder:
 
         placement_id = new_id()
         tokens = {}
+        tokens_by_cell = Counter(token.cell for token in saved.tokens.values())
         for file_id, token in saved.tokens.items():
             character = self.states[self.character_ids[file_id]]
-            is_unseen = name is not None and getattr(character, "npc", False)
-            new_token = Token(unseen=is_unseen, **dict(token))
-            if file_id in self.absent:
+            is_npc = getattr(character, "npc", False)
+            new_token = Token(unseen=name is not None and is_npc, **dict(token))
+            # Offering a ready-made character finds them a free cell.
+            needs_a_cell = not is_npc and tokens_by_cell[token.cell] > 1
+            if file_id in self.absent or needs_a_cell:
                 self._absent_tokens[placement_id][self.character_ids[file_id]] = new_token
             else:
                 tokens[self.character_ids[file_id]] = new_token

@@ -6,6 +6,7 @@ An imported campaign's log begins at its import, so the histories that its file 
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,11 +17,11 @@ from core.models import Campaign, Entry, Record
 from core.storage import formats, records, write_priority
 from core.storage.snapshot import Snapshot
 from rules.characters import Character
-from rules.core.base import difference
+from rules.core.base import difference, merged
 from rules.core.game import Game
 from rules.tracker.state import Encounter
 from table.adventures.carried import NEVER, CarriedHistory, Edit, carried_in
-from table.adventures.patches import Json, keyed, without_fields
+from table.adventures.patches import Json, keyed, listed, without_fields
 
 LOOK_FIELDS = ("crop", "colour", "drawing")
 GROUP_STAGE = "group_stage"
@@ -84,6 +85,15 @@ def outline(kind: str, state: Any) -> Json:
         fields["tokens"] = rows
     outlined: Json = keyed(fields)
     return outlined
+
+
+def with_edits(history: History, patches: Iterable[Json]) -> Json:
+    """Returns the followed fields of a state's first version, with some of its edits applied."""
+    outlined = outline(history.kind, history.first)
+    for patch in patches:
+        outlined = merged(outlined, patch)
+    fields: Json = listed(outlined)
+    return fields
 
 
 def is_in_fight(state: object) -> bool:

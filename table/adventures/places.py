@@ -102,8 +102,6 @@ def in_their_places(snapshot: Snapshot, arrival: Arrival, offered_ids: set[str])
     states = _scenes(snapshot, arrival, offered_ids)
     states |= _placements(snapshot, arrival, offered_ids)
     states |= _encounters(snapshot, arrival, offered_ids)
-    if not states:
-        return states
 
     # What was as it came still counts as such, and so goes when the adventure is taken out.
     digester = Digests([*arrival.digests, *arrival.files])

@@ -19,10 +19,11 @@ from rules.core.stage.state import Scene
 from rules.tracker.opening import Opening
 from rules.tracker.state import Combatant, Encounter
 from rules.travel.state import Caravan, Chart
-from table.adventures.arrivals import Arrival, Places, arrivals_in, unoffered
+from table.adventures.arrivals import Arrival, arrivals_in
 from table.adventures.carried import NEVER
-from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories
+from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories, with_edits
 from table.adventures.patches import Json, listed, rows_changed_to, without_fields, without_rows
+from table.adventures.ready_made import ReadyMade
 
 CHANGED_BY_PLAY = frozenset(
     {"secret", "hidden", "locked", "open", "fog", "dark", "darkness_hides", "covered", "revealed", "at", "health"}
@@ -45,15 +46,6 @@ class Prepared:
     caravan: Caravan = field(default_factory=Caravan)
     films: list[Json] = field(default_factory=list)
     catalogue: dict[str, CatalogueEntry] = field(default_factory=dict)
-
-
-def _with_edits(history: History, patches: Iterable[Json]) -> Json:
-    """Returns the followed fields of a state's first version, with some of its edits applied."""
-    outlined = outline(history.kind, history.first)
-    for patch in patches:
-        outlined = merged(outlined, patch)
-    fields: Json = listed(outlined)
-    return fields
 
 
 def _patches_until_play(history: History, played_from: int) -> Iterator[Json]:
@@ -131,15 +123,11 @@ class _Rebuilder:
             for combatant in history.first.combatants:
                 self.unlooted[combatant.character] = combatant.unlooted
 
-        self.ready_made_ids = []
+        heroes = {}
         for key, history in self.characters.items():
             if not history.first.npc and self._is_prepared(history):
-                self.ready_made_ids.append(key)
-        self.waiting_places: dict[str, Places] = {}
-        """These hold the places of the characters who have yet to be offered, by the ids of those."""
-        for arrival in arrivals_in(snapshot):
-            for character in unoffered(snapshot, arrival):
-                self.waiting_places[character.id] = arrival.their_places
+                heroes[key] = history
+        self.ready_made = ReadyMade(snapshot, heroes)
 
         self.quick_map_ids = {}
         for history in self._of("placement").values():
@@ -213,51 +201,20 @@ class _Rebuilder:
         if first.id in self.opening_foes:
             fields = listed(outline("character", self.opening_foes[first.id]))
         else:
-            fields = _with_edits(history, self._character_patches(history))
+            fields = with_edits(history, self._character_patches(history))
         is_guessed = first.id not in self.opening_foes and self._may_be_hurt(history)
         if is_guessed:
             fields["sheet"] |= self.unlooted.get(first.id, {})
         character: Character = self.game.character_type(**fields, npc=first.npc, extra=first.extra)
         return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
-    def _ready_made_rows(self, history: History, list_name: str, played_from: int) -> Iterator[Json]:
-        """Yields the ready-made characters' combatants or tokens. A place is prepared only until someone claims them."""
-        for key in self.ready_made_ids:
-            until = min(played_from, self.characters[key].handed_over_at)
-            if history.created_at >= until:
-                continue
-            fields = _with_edits(history, (edit.patch for edit in history.edits if edit.revision < until))
-            # The cells of a map that has been laid anew since are other cells.
-            if list_name == "tokens" and fields["edition"] != history.present.edition:
-                continue
-            rows = [row for row in fields[list_name] if row["character"] == key]
-            yield from rows or self._waiting_rows(history.present.id, key)
-
-    def _waiting_rows(self, state_id: str, character_id: str) -> Iterator[Json]:
-        """Yields the combatant or the token that a character will have in a state once they are offered."""
-        places = self.waiting_places.get(character_id, Places())
-        for combatant in places.combatants.get(state_id, ()):
-            if combatant["character"] == character_id:
-                yield combatant
-        token = places.tokens.get(state_id, {}).get(character_id)
-        if token:
-            yield token.model_dump(mode="json") | {"character": character_id}
-
-    def scene(self, scene: Scene, npc_ids: Container[str]) -> Scene:
-        cast = [key for key in scene.cast if key in npc_ids]
-        for key in self.ready_made_ids:
-            waiting_cast = self.waiting_places.get(key, Places()).casts.get(scene.id, ())
-            if key in scene.cast or key in waiting_cast:
-                cast.append(key)
-        return scene.but(cast=tuple(cast))
-
     def encounter(self, history: History, npc_ids: Container[str]) -> Encounter:
-        fields = _with_edits(history, _patches_until_play(history, history.played_from))
+        fields = with_edits(history, _patches_until_play(history, history.played_from))
         if history.first.id in self.openings:
             fields = listed(outline("encounter", self.openings[history.first.id].encounter))
 
         rows = []
-        for row in self._ready_made_rows(history, "combatants", history.played_from):
+        for row in self.ready_made.combatants_in(history, history.played_from):
             rows.append(row if row.get("zone") in fields["zones"] else row | {"zone": None})
         rows += [row for row in fields.pop("combatants") if row["character"] in npc_ids]
 
@@ -275,7 +232,7 @@ class _Rebuilder:
     def board(self, history: History) -> Board:
         """Returns a map as it is drawn now, with its fog, its locks and its secrets as they were before play."""
         present: Board = history.present
-        fields = _with_edits(history, _patches_until_play(history, self.shown_from.get(present.id, NEVER)))
+        fields = with_edits(history, _patches_until_play(history, self.shown_from.get(present.id, NEVER)))
         earlier = Board(**fields, id=present.id, width=present.width, height=present.height)
         board = present.but(**{name: getattr(earlier, name) for name in fields})
         return board.but(covered=board.covered | present.covered)
@@ -297,7 +254,7 @@ class _Rebuilder:
             for key, token in history.first.tokens.items():
                 starts[key] = token.but(cell=token.start or token.cell)
             history.first = history.first.but(tokens=starts)
-        fields = _with_edits(history, self._token_patches(history))
+        fields = with_edits(history, self._token_patches(history))
         tokens = {}
         if fields["edition"] == board.edition:
             for row in fields["tokens"]:
@@ -315,9 +272,8 @@ class _Rebuilder:
     def _ready_made_tokens(self, history: History, board: Board) -> dict[str, Token]:
         tokens = {}
         if history.present.edition == board.edition:
-            for row in self._ready_made_rows(history, "tokens", self.shown_from.get(board.id, NEVER)):
-                character_id = row.pop("character")
-                tokens[character_id] = Token.model_validate(row)
+            for key, row in self.ready_made.tokens_in(history, self.shown_from.get(board.id, NEVER)).items():
+                tokens[key] = Token.model_validate(row)
         return {key: token for key, token in tokens.items() if _is_on(board, token)}
 
     def _add_maps(self, prepared: Prepared, npc_ids: Container[str]) -> None:
@@ -337,13 +293,13 @@ class _Rebuilder:
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
         for history in self._of("chart").values():
-            edited = Chart.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+            edited = Chart.model_validate(with_edits(history, _patches_until_play(history, route_from)))
             present = history.present
             places = _present_rows(present.places, edited.places)
             legs = _present_rows(present.legs, edited.legs)
             prepared.chart = edited.but(places=places, legs=legs, image=present.image)
         for history in self._of("route").values():
-            prepared.caravan = Caravan.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+            prepared.caravan = Caravan.model_validate(with_edits(history, _patches_until_play(history, route_from)))
         for history in self._of("film").values():
             assert self.game.films
             versions = []
@@ -378,7 +334,8 @@ class _Rebuilder:
 
         for record in self.snapshot.campaign.records.filter(kind="scene").exclude(state=""):
             scene = records.decode(self.game, record.kind, record.state, record.format)
-            prepared.scenes[scene.id] = self.scene(scene, npc_ids)
+            npcs = [key for key in scene.cast if key in npc_ids]
+            prepared.scenes[scene.id] = scene.but(cast=(*npcs, *self.ready_made.cast_of(scene)))
         return prepared
 
 

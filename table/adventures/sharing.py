@@ -156,6 +156,8 @@ def share_in(write: Write, arrival: Arrival, part: Part) -> None:
 
     states: dict[str, Frozen] = {}
     if part == "characters":
+        # A record that the write has not read would be inserted anew.
+        arrival = find_arrival(snapshot, arrival.id).but(offered_at=write.entry.revision)
         characters = unoffered(snapshot, arrival)
         states = in_their_places(snapshot, arrival, {character.id for character in characters})
         for character in characters:

@@ -129,6 +129,21 @@ def test_an_offered_character_whose_cell_is_gone_takes_the_nearest(cast, obstacl
     assert tokens[by_name(cast, "characters")["Wren"]["id"]]["cell"] in cells
 
 
+def test_a_character_who_is_offered_on_arrival_shares_no_cell(cast):
+    tokens = {"wren": {"cell": [0, 0]}, "leech": {"cell": [0, 0]}}
+    start_from(cast, adventure(maps=[HEAD["maps"][0] | {"tokens": tokens}]), ["characters"])
+    tokens = json.loads(Record.objects.get(kind="placement").state)["tokens"]
+    assert tokens[by_name(cast, "characters")["Wren"]["id"]]["cell"] in ([0, 1], [1, 0])
+
+
+def test_an_offer_after_the_map_was_shown_changes_no_export(cast):
+    brought = bring(cast, with_places())
+    before = exported(cast)
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=by_name(cast, "maps")["Cellar"]["id"])
+    share(cast, brought, "characters")
+    assert exported(cast) == before
+
+
 def test_running_again_tells_its_warnings_to_a_retry_and_in_a_dialog(cast):
     begin(cast)
     Record.objects.filter(kind="scene").delete()
