@@ -166,7 +166,7 @@ class Merger:
         self._sections_by_field = _fields_naming_entries(self.theirs)
         self.ruleset = self.theirs
         """These are the campaign's rules once all the entries are in."""
-        self._taken = self.theirs
+        self._taken: Ruleset = self.theirs
         """A new campaign begins with these rules."""
         if not take_rules:
             self._compare()
