@@ -37,6 +37,20 @@ def test_a_removed_skill_stays_on_the_sheet_and_the_log_names_it(cast, hero):
     assert any("開鎖" in line and "→" in line for line in cast.said())
 
 
+def test_the_preview_shows_whom_a_skills_new_stat_would_change(cast, hero):
+    cast.hero(cast.jun)
+    preview = cast.gm.post(f"campaigns/{cast.id}/ruleset/preview/", skills={"locks": {"stat": "PHY"}})
+    (changed,) = preview["characters"]
+    assert changed["changes"] == [{"name": "開鎖", "before": 6, "after": 7}]
+
+
+def test_a_foe_brings_its_ranks_to_a_fight(cast, hero):
+    set_rules(cast, foes={"thief": {"name": "Thief", "sheet": {"stats": STATS, "skills": {"locks": 2}}}})
+    cast.prepare(hero)
+    (thief,) = cast.step("add_foes", foe="thief")["characters"]
+    assert picks_locks(cast.gm, thief)
+
+
 def test_a_skill_whose_adding_is_undone_still_rolls(cast):
     set_rules(cast, skills={"locks": LOCKS})
     added_at = cast.revision
