@@ -170,7 +170,8 @@ def labels(character: AlphaCharacter, ruleset: AlphaRuleset) -> list[tuple[Name,
         "ST": character.sheet.stress,
         "COR": character.sheet.corruption,
     }
-    named_numbers = []
+    # The skills come first, so that a stat wins over a skill of the same name that a character has brought along.
+    named_numbers = [(skill.name, skill.rank) for skill in all_skills(character.sheet, ruleset).values()]
     for name, operand in operand_names():
         if operand.of in gauge_values:
             named_numbers.append((name, gauge_values[operand.of]))
