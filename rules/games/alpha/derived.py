@@ -14,6 +14,7 @@ from rules.games.alpha.formulas import DERIVED as DERIVED
 from rules.games.alpha.formulas import Operand, operands_in, printed
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset, starter
 from rules.games.alpha.sheet import AlphaCharacter, DerivedName
+from rules.games.alpha.skills import trained_skills
 
 WITH_BONUSES = ("HP", "ST")
 
@@ -168,6 +169,8 @@ class AlphaDerived(View):
 
     stats: dict[Stat, int]
     bonus: dict[Stat, int]
+    skills: dict[str, int]
+    """Each skill in which the character has a rank adds this much to a check, with the bonus of its stat."""
     MOV: int
     cMOV: int
     INI: int
@@ -190,9 +193,11 @@ def corruption(character: AlphaCharacter, ruleset: AlphaRuleset) -> Corruption |
 
 def derive(character: AlphaCharacter, ruleset: AlphaRuleset) -> AlphaDerived:
     """Returns all of a character's numbers, as the API gives them."""
+    skills = trained_skills(character.sheet, ruleset)
     return AlphaDerived(
         stats={stat: score(character, stat) for stat in STATS},
         bonus={stat: bonus(character, stat) for stat in STATS},
+        skills={skill.id: bonus(character, skill.stat) + skill.rank for skill in skills},
         MOV=value(character, ruleset, "MOV"),
         cMOV=value(character, ruleset, "cMOV"),
         INI=value(character, ruleset, "INI"),
