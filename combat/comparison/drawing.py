@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import count
-from math import ceil
+from math import ceil, gcd
 
 from rules.comparison.charts import Chart, ChartRow, Spread
 from rules.comparison.duels import DuelRow, Estimate
@@ -17,30 +17,31 @@ MOST_NAMES = 3
 
 @dataclass(frozen=True)
 class Axis:
-    """An axis runs over the whole numbers from `lowest` to `highest`, each of which has an equal width."""
+    """An axis runs from `lowest` to `highest`. The values on it are whole numbers of `step` apart."""
 
     lowest: int
     highest: int
+    step: int
 
     @property
     def length(self) -> int:
-        return self.highest - self.lowest + 1
+        return self.highest - self.lowest + self.step
 
     def place(self, value: float) -> str:
         """Returns where the middle of a value's column is."""
-        return f"{100 * (value - self.lowest + 0.5) / self.length:.1f}"
+        return f"{100 * (value - self.lowest + self.step / 2) / self.length:.1f}"
 
     @property
     def ticks(self) -> list[tuple[int, str]]:
         """Returns a few round values with their places."""
-        round_steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        step = next(step for step in round_steps if step * MOST_TICKS >= self.length)
-        first = -(-self.lowest // step) * step
-        return [(value, self.place(value)) for value in range(first, self.highest + 1, step)]
+        round_gaps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        gap = next(gap for gap in round_gaps if gap * MOST_TICKS >= self.length)
+        first = ceil(self.lowest / gap) * gap
+        return [(value, self.place(value)) for value in range(first, self.highest + 1, gap)]
 
     def outline(self, spread: Spread) -> str:
         """Returns the SVG path of a spread's columns. On a long axis, one column holds several values."""
-        values_in_column = ceil(self.length / MOST_COLUMNS)
+        values_in_column = self.step * ceil(self.length / self.step / MOST_COLUMNS)
         columns: dict[int, float] = defaultdict(float)
         for value, chance in spread.chances.items():
             columns[(value - self.lowest) // values_in_column] += chance
@@ -118,7 +119,9 @@ def draw(chart: Chart, has_changes: bool, only: str | None) -> Drawing:
     for row in chart.rows:
         for spread in (row.saved, row.changed):
             values.update(spread.chances if spread else ())
-    axis = Axis(min(values, default=0), max(values, default=0))
+    lowest = min(values, default=0)
+    step = gcd(*(value - lowest for value in values)) or 1
+    axis = Axis(lowest, max(values, default=0), step)
 
     groups = _alike([row for row in chart.rows if only in (None, row.archetype)])
     largest_group = max(groups, key=len, default=None)
@@ -131,23 +134,34 @@ def draw(chart: Chart, has_changes: bool, only: str | None) -> Drawing:
 
 @dataclass(frozen=True)
 class DuelBand:
-    """This has a bar for each of an archetype's shares of wins, by side. The change is in percentage points."""
+    """This stands for the archetypes with the same results. It has their shares of wins by side."""
 
-    name: Name
+    names: list[Name]
     bars: list[tuple[str, Estimate | None]]
     change: str = ""
+    """This and its margin are in percentage points."""
     margin: str = ""
     is_clear: bool = False
     """The change is larger than its margin."""
 
 
-def draw_duel(row: DuelRow, has_changes: bool) -> DuelBand:
-    """Lays out one archetype's fights."""
+def _duel_band(rows: list[DuelRow], has_changes: bool) -> DuelBand:
+    names = [row.name for row in rows]
+    row = rows[0]
     if not has_changes:
-        return DuelBand(row.name, [("", row.saved)])
+        return DuelBand(names, [("", row.saved)])
     bars = [("saved", row.saved), ("changed", row.changed)]
     if row.difference is None:
-        return DuelBand(row.name, bars)
-    low, high = row.difference.interval
-    change = f"{100 * row.difference.share:+.1f}".replace("-", "−")
-    return DuelBand(row.name, bars, change, margin=f"{100 * (high - low) / 2:.1f}", is_clear=low > 0 or high < 0)
+        return DuelBand(names, bars)
+    change = row.difference.share
+    margin = max(abs(end - change) for end in row.difference.interval)
+    signed_change = f"{100 * change:+.1f}".replace("-", "−")
+    return DuelBand(names, bars, signed_change, f"{100 * margin:.1f}", is_clear=abs(change) > margin)
+
+
+def draw_duels(rows: tuple[DuelRow, ...], has_changes: bool) -> list[DuelBand]:
+    """Lays the fights out in the library's order."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.saved, row.changed, row.difference].append(row)
+    return [_duel_band(group, has_changes) for group in groups.values()]

@@ -17,7 +17,7 @@ from rules.core.parts.comparison import Comparison
 from rules.core.ruleset import Ruleset, pick
 from rules.errors import MissingError
 
-MOST_FIGHTS = 5000
+MOST_FIGHTS = 2000
 
 
 class WantedFights(Opposition, forecasting.Wanted):

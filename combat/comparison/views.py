@@ -154,6 +154,6 @@ def fights(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "trial": trial_digest,
         "tally": tally.model_dump_json(),
         "duels": duels,
-        "bands": [drawing.draw_duel(row, has_changes=trial.changed is not None) for row in duels.rows],
+        "bands": drawing.draw_duels(duels.rows, has_changes=trial.changed is not None),
     }
     return render(request, "combat/comparison/fights.html", context)

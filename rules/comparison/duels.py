@@ -86,8 +86,19 @@ class _Arena:
         sides = {HERO: "party"} | {foe.id: "foes" for foe in self.foes}
         self.play = quiet_play(trial.game, ruleset, [self.hero, *self.foes], sides)
         self.simulator = order.tracker(self.play).forecast.skirmish(self.play)
+        self.kinds = {}
+        for key in ruleset.library(self.comparison.library):
+            self.kinds[key] = self.comparison.fighting_kind(ruleset, key)
 
-    def is_won(self, archetype: str, seed: str) -> bool:
+    def winners(self, seed: str) -> set[str]:
+        """Plays one fight for each kind of archetype, and returns the keys of the archetypes that won."""
+        won_by_kind = {}
+        for key, kind in self.kinds.items():
+            if kind not in won_by_kind:
+                won_by_kind[kind] = self._is_won(key, seed)
+        return {key for key, kind in self.kinds.items() if won_by_kind[kind]}
+
+    def _is_won(self, archetype: str, seed: str) -> bool:
         """Makes a new character of an archetype, plays one fight, and returns whether they won it."""
         sheet = self.comparison.newcomer(self.play, archetype, f"{seed}/sheet")
         self.simulator.substitute(self.hero.but(sheet=sheet))
@@ -109,10 +120,10 @@ def play_on(trial: Trial, opposition: Opposition, seed: int, tally: Tally) -> It
     """Gives every archetype one more fight and yields the new tally, for as long as it is asked to."""
     arenas = {side: _Arena(trial, ruleset, opposition) for side, ruleset in trial.rulesets.items()}
     while True:
-        fight_seed = f"{seed}/{tally.fights}"
+        winners = {side: arena.winners(f"{seed}/{tally.fights}") for side, arena in arenas.items()}
         scores = {}
         for key in trial.archetypes:
-            winning_sides = [side for side in trial.sides_with(key) if arenas[side].is_won(key, fight_seed)]
+            winning_sides = [side for side in winners if key in winners[side]]
             scores[key] = _with_fight(tally.scores.get(key, Score()), winning_sides)
         tally = Tally(fights=tally.fights + 1, scores=scores)
         yield tally

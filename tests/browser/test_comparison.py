@@ -22,12 +22,12 @@ def test_a_change_is_tried_played_stopped_and_saved(visit, cast):
     # The second batch is never answered, so the run cannot end before it is stopped.
     page.route("**/fights/", lambda route: "tally" in route.request.post_data or route.continue_())
     page.get_by_label("Against a foe").first.check()
-    page.select_option("[name=fights]", "5000")
+    page.select_option("[name=fights]", "2000")
     page.get_by_role("button", name="Play it out").click()
     expect(page.locator("#next-batch.htmx-request progress")).to_be_visible()
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Play the rest")).to_be_focused()
-    expect(page.locator("#duels .strip.changed")).to_have_count(16)
+    expect(page.locator("#duels .strip.changed").first).to_contain_text("%")
 
     with page.expect_navigation():
         page.get_by_role("button", name="Save as house rules").click()

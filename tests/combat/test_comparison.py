@@ -24,7 +24,7 @@ def test_what_could_not_be_saved_or_played_is_refused(cast):
         ("", {"changes": {"formulas": {"HP": "{HP}+1"}}}, "formulas.HP"),
         ("fights/", {"foe": "dragon"}, "foe"),
         ("fights/", {"foe": "rat", "changes": {"foes": {"rat": None}}}, "foe"),
-        ("fights/", {"foe": "rat", "fights": 5001}, "fights"),
+        ("fights/", {"foe": "rat", "fights": 2001}, "fights"),
     ):
         reply = cast.gm.request("post", path + route, body)
         assert (reply.status_code, reply.json()["field"]) == (400, field)

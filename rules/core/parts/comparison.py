@@ -1,6 +1,7 @@
 """The part of a game that lets a GM compare its archetypes, which are the kinds of character that a player picks."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from typing import ClassVar, Generic, Literal
 
 from pydantic import Field
@@ -42,6 +43,10 @@ class Comparison(ABC, Generic[R]):
     @abstractmethod
     def newcomer(self, play: AnyPlay, key: str, seed: str) -> Sheet:
         """Returns the sheet of a new character of an archetype, ready to fight. The same seed gives the same sheet."""
+
+    def fighting_kind(self, ruleset: R, key: str) -> Hashable:
+        """Returns a value that is equal for archetypes whose new characters fight alike. One of them plays for all."""
+        return key
 
     @abstractmethod
     def notes(self, ruleset: R) -> list[Text]:

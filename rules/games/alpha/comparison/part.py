@@ -103,6 +103,10 @@ class AlphaComparison(Comparison[AlphaRuleset]):
         draft = AlphaDraft(archetype=key, method="paper", typed=scores)
         return draft.filled_in(play, "en").finished(play.ruleset)
 
+    def fighting_kind(self, ruleset: AlphaRuleset, key: str) -> str:
+        """Leaves out what only describes an archetype, and its abilities, which nobody uses in a forecast."""
+        return ruleset.archetypes[key].model_dump_json(exclude={"name", "concept", "traits", "evil", "born_with"})
+
     def notes(self, ruleset: AlphaRuleset) -> list[Text]:
         without_dice = []
         with_choices = []
