@@ -21,8 +21,9 @@ from rules.tracker.state import Combatant, Encounter
 from rules.travel.state import Caravan, Chart
 from table.adventures.arrivals import Arrival, arrivals_in
 from table.adventures.carried import NEVER
-from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories
+from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories, with_edits
 from table.adventures.patches import Json, listed, rows_changed_to, without_fields, without_rows
+from table.adventures.ready_made import ReadyMade
 
 CHANGED_BY_PLAY = frozenset(
     {"secret", "hidden", "locked", "open", "fog", "dark", "darkness_hides", "covered", "revealed", "at", "health"}
@@ -45,15 +46,6 @@ class Prepared:
     caravan: Caravan = field(default_factory=Caravan)
     films: list[Json] = field(default_factory=list)
     catalogue: dict[str, CatalogueEntry] = field(default_factory=dict)
-
-
-def _with_edits(history: History, patches: Iterable[Json]) -> Json:
-    """Returns the followed fields of a state's first version, with some of its edits applied."""
-    outlined = outline(history.kind, history.first)
-    for patch in patches:
-        outlined = merged(outlined, patch)
-    fields: Json = listed(outlined)
-    return fields
 
 
 def _patches_until_play(history: History, played_from: int) -> Iterator[Json]:
@@ -131,6 +123,12 @@ class _Rebuilder:
             for combatant in history.first.combatants:
                 self.unlooted[combatant.character] = combatant.unlooted
 
+        heroes = {}
+        for key, history in self.characters.items():
+            if not history.first.npc and self._is_prepared(history):
+                heroes[key] = history
+        self.ready_made = ReadyMade(snapshot, heroes)
+
         self.quick_map_ids = {}
         for history in self._of("placement").values():
             if history.present.encounter:
@@ -203,7 +201,7 @@ class _Rebuilder:
         if first.id in self.opening_foes:
             fields = listed(outline("character", self.opening_foes[first.id]))
         else:
-            fields = _with_edits(history, self._character_patches(history))
+            fields = with_edits(history, self._character_patches(history))
         is_guessed = first.id not in self.opening_foes and self._may_be_hurt(history)
         if is_guessed:
             fields["sheet"] |= self.unlooted.get(first.id, {})
@@ -211,13 +209,18 @@ class _Rebuilder:
         return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
     def encounter(self, history: History, npc_ids: Container[str]) -> Encounter:
-        fields = _with_edits(history, _patches_until_play(history, history.played_from))
+        fields = with_edits(history, _patches_until_play(history, history.played_from))
         if history.first.id in self.openings:
             fields = listed(outline("encounter", self.openings[history.first.id].encounter))
 
+        rows = []
+        for row in self.ready_made.combatants_in(history, history.played_from):
+            rows.append(row if row.get("zone") in fields["zones"] else row | {"zone": None})
+        rows += [row for row in fields.pop("combatants") if row["character"] in npc_ids]
+
         combatants = []
-        for combatant in fields.pop("combatants"):
-            if combatant["character"] in npc_ids and not combatant["left"]:
+        for combatant in rows:
+            if not combatant["left"]:
                 shared_fields = {name: value for name, value in combatant.items() if name in Combatant.model_fields}
                 combatants.append(Combatant.model_validate(shared_fields))
         # An edit does not say how it changed the order.
@@ -229,7 +232,7 @@ class _Rebuilder:
     def board(self, history: History) -> Board:
         """Returns a map as it is drawn now, with its fog, its locks and its secrets as they were before play."""
         present: Board = history.present
-        fields = _with_edits(history, _patches_until_play(history, self.shown_from.get(present.id, NEVER)))
+        fields = with_edits(history, _patches_until_play(history, self.shown_from.get(present.id, NEVER)))
         earlier = Board(**fields, id=present.id, width=present.width, height=present.height)
         board = present.but(**{name: getattr(earlier, name) for name in fields})
         return board.but(covered=board.covered | present.covered)
@@ -251,7 +254,7 @@ class _Rebuilder:
             for key, token in history.first.tokens.items():
                 starts[key] = token.but(cell=token.start or token.cell)
             history.first = history.first.but(tokens=starts)
-        fields = _with_edits(history, self._token_patches(history))
+        fields = with_edits(history, self._token_patches(history))
         tokens = {}
         if fields["edition"] == board.edition:
             for row in fields["tokens"]:
@@ -266,6 +269,13 @@ class _Rebuilder:
                         tokens[key] = token
         return {key: token for key, token in tokens.items() if _is_on(board, token)}
 
+    def _ready_made_tokens(self, history: History, board: Board) -> dict[str, Token]:
+        tokens = {}
+        if history.present.edition == board.edition:
+            for key, row in self.ready_made.tokens_in(history, self.shown_from.get(board.id, NEVER)).items():
+                tokens[key] = Token.model_validate(row)
+        return {key: token for key, token in tokens.items() if _is_on(board, token)}
+
     def _add_maps(self, prepared: Prepared, npc_ids: Container[str]) -> None:
         quick_map_ids = {encounter.map for encounter in prepared.encounters.values()}
         for key, history in self._of("board").items():
@@ -278,17 +288,18 @@ class _Rebuilder:
                 for key, token in self.tokens(history, board).items():
                     if key in npc_ids:
                         prepared.tokens[board.id][key] = token
+                prepared.tokens[board.id] |= self._ready_made_tokens(history, board)
 
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
         for history in self._of("chart").values():
-            edited = Chart.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+            edited = Chart.model_validate(with_edits(history, _patches_until_play(history, route_from)))
             present = history.present
             places = _present_rows(present.places, edited.places)
             legs = _present_rows(present.legs, edited.legs)
             prepared.chart = edited.but(places=places, legs=legs, image=present.image)
         for history in self._of("route").values():
-            prepared.caravan = Caravan.model_validate(_with_edits(history, _patches_until_play(history, route_from)))
+            prepared.caravan = Caravan.model_validate(with_edits(history, _patches_until_play(history, route_from)))
         for history in self._of("film").values():
             assert self.game.films
             versions = []
@@ -311,7 +322,6 @@ class _Rebuilder:
         for key, history in self.characters.items():
             if self._is_prepared(history):
                 prepared.characters[key] = self.character(history)
-        # Only NPCs wait in scenes, in encounters and on maps. The next party may not be the ready-made one.
         npc_ids = {key for key, character in prepared.characters.items() if character.npc}
         for key, history in self._of("encounter").items():
             prepared.encounters[key] = self.encounter(history, npc_ids)
@@ -324,7 +334,8 @@ class _Rebuilder:
 
         for record in self.snapshot.campaign.records.filter(kind="scene").exclude(state=""):
             scene = records.decode(self.game, record.kind, record.state, record.format)
-            prepared.scenes[scene.id] = scene.but(cast=tuple(key for key in scene.cast if key in npc_ids))
+            npcs = [key for key in scene.cast if key in npc_ids]
+            prepared.scenes[scene.id] = scene.but(cast=(*npcs, *self.ready_made.cast_of(scene)))
         return prepared
 
 
