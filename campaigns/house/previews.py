@@ -13,7 +13,7 @@ from core.web.problems import as_refusal, problem
 from rules.core.house import preview
 from rules.core.house.preview import RulesPreview
 from rules.core.ruleset import Ruleset
-from rules.errors import InvalidError
+from rules.errors import RuleError
 
 
 def of_ruleset(seat: Seat, new_ruleset: Ruleset) -> RulesPreview:
@@ -34,10 +34,10 @@ def is_asked_for(request: HttpRequest) -> bool:
 
 
 def context(work_out: Callable[[], RulesPreview]) -> dict[str, object]:
-    """Returns the template variables for a preview. A fault in a half-typed form is told in its place."""
+    """Returns the template variables for the GM's preview. A fault in a half-typed form is told in its place."""
     try:
         return {"preview": work_out()}
-    except (InvalidError, ValidationError) as error:
+    except (RuleError, ValidationError) as error:
         refusal = as_refusal(error)
         assert refusal is not None
         return {"obstacle": problem(refusal).detail}

@@ -82,6 +82,7 @@ def saved_toast(request: HttpRequest, before: Seat) -> HttpResponse:
 
 def _save_or_preview(request: HttpRequest, seat: Seat, edit: Edit) -> HttpResponse:
     """Saves an edit of the rules, unless the form was posted only to see what it would do."""
+    seat.require_gm()
     if previews.is_asked_for(request):
         return previews.fragment(request, lambda: previews.of_edit(seat, edit))
     house_rules.change(seat, edit)

@@ -19,7 +19,7 @@ def test_from_the_editor_through_a_forecast_and_a_fight_to_dawn_and_the_replay(l
     expect(gm.locator("main li", has_text="Berserk")).to_contain_text("Attack +30")
     gm.get_by_role("link", name="Foes").click()
     press(gm.locator("main li", has_text="Pipe rat"), "Edit")
-    press(gm, "Make a copy")
+    press(gm, "Copy this entry")
     expect(dialog(gm).get_by_role("button", name="Remove")).to_have_count(0)
     dialog(gm).get_by_label("Name").first.fill("Rat king")
     dialog(gm).locator("[name$='stats.VIT']").fill("lots")

@@ -35,6 +35,7 @@ def test_every_game_has_a_preview_that_saves_nothing_and_is_the_gms(db, system):
     assert cast.revision == revision
     for route in ("ruleset/preview/", "house-rules/preview/"):
         assert cast.mei.request("post", cast.campaign + route, {}).status_code == 403
+    assert cast.mei.browser.post(f"/{cast.campaign}rules/?preview").status_code == 403
     assert cast.gm.request("post", f"{cast.campaign}ruleset/preview/", {"nonsense": 1}).status_code == 400
 
 

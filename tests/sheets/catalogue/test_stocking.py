@@ -87,6 +87,17 @@ def test_a_purchase_is_undone_whole_and_outlives_its_entry(shop, stocked):
     assert ("take_update" in shop.mei.page(at(hero)), len(shop.mei.get(at(hero))["sheet"]["powers"])) == (False, 4)
 
 
+def test_the_gm_takes_an_edit_for_all_its_owners(shop, stocked):
+    hero = shop.make({"plots": {"D": 1}, "points": 600}, shop.mei)
+    shop.mei.do(at(hero), "buy_entry", entry=stocked[2])
+    entry = f"{shop.catalogue}{stocked[2]}/"
+    shop.gm.patch(entry, text="改過了")
+    assert [update["library"] for update in shop.mei.get(f"{at(hero)}updates/")["results"]] == [None]
+    assert ("update_holders" in shop.gm.page(entry), "update_holders" in shop.mei.page(entry)) == (True, False)
+    assert shop.gm.do(shop.campaign, "update_holders", entry=stocked[2])["characters"] == [hero]
+    assert shop.mei.get(f"{at(hero)}updates/")["results"] == []
+
+
 def test_an_entry_of_another_campaign_cannot_be_bought(shop, stocked):
     hero = Shop().make({"plots": {"D": 1}, "points": 600})
     assert shop.gm.refused(f"{at(hero)}commands/", type="buy_entry", entry=stocked[2])[0] == 404
