@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rules.characters import Character
 from rules.core.base import View
+from rules.core.figures import Gauge
 from rules.core.game import Game
 from rules.core.ruleset import Ruleset
 from rules.core.text import Name
@@ -47,10 +48,10 @@ class RulesPreview(View):
     offered: tuple[OfferedCharacter, ...] = Field(description="These would be offered an edit to something they hold.")
 
 
-def _gauge_changes(game: Game, character: Character, old: Ruleset, new: Ruleset) -> dict[str, NumberChange]:
+def _gauge_changes(old_gauges: Iterable[Gauge], new_gauges: Iterable[Gauge]) -> dict[str, NumberChange]:
     """Returns the top of each gauge before and after, by the gauge's id, whether or not it changes."""
-    before = {gauge.id: gauge for gauge in game.sheet.gauges(character, old)}
-    after = {gauge.id: gauge for gauge in game.sheet.gauges(character, new)}
+    before = {gauge.id: gauge for gauge in old_gauges}
+    after = {gauge.id: gauge for gauge in new_gauges}
     changes = {}
     for key, gauge in (before | after).items():
         old_top = before[key].most if key in before else None
@@ -94,11 +95,13 @@ def _own_value(character: Character, ruleset: Ruleset, key: str) -> Value:
 
 def changes_for(game: Game, character: Character, old: Ruleset, new: Ruleset) -> list[NumberChange]:
     """Returns each value of a character's sheet that comes out differently under the new rules."""
-    gauges = _gauge_changes(game, character, old, new)
+    # A character remembers what is derived from it, and would keep the numbers of every rule that was only tried.
+    stand_in = character.but()
+    gauges = _gauge_changes(game.sheet.gauges(character, old), game.sheet.gauges(stand_in, new))
     changes = list(gauges.values())
 
     derived_before = game.derive(character, old).model_dump()
-    derived_after = game.derive(character, new).model_dump()
+    derived_after = game.derive(stand_in, new).model_dump()
     for field, value in derived_before.items():
         if field in gauges or value == derived_after[field]:
             continue

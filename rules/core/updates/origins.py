@@ -101,7 +101,8 @@ def library_rows(sheet: Sheet) -> list[tuple[str, LibraryRow]]:
 def with_row(sheet: Sheet, list_name: str, new_row: LibraryRow) -> Sheet:
     """Returns the sheet with a row in place of the one that has its id."""
     rows = tuple(new_row if row.id == new_row.id else row for row in getattr(sheet, list_name))
-    return sheet.but(**{list_name: rows})
+    changes: dict[str, Any] = {list_name: rows}
+    return sheet.but(**changes)
 
 
 def with_origins_noted(game: "Game", ruleset: Ruleset, before: Sheet, after: Sheet) -> Sheet:
