@@ -38,7 +38,7 @@ class UndoRequest(Frozen):
     revision: Revision | None = Field(
         None,
         description=(
-            "The entry to undo. By default, it is the latest change to the game's state. "
+            "The entry to undo. By default, it is the latest change to the game's state or rules. "
             "Undoing an undo is a redo. Undoing a roll that changed nothing strikes it out."
         ),
     )
@@ -153,8 +153,8 @@ def _entry_to_undo(seat: Seat, revision: int | None) -> Entry:
 
 
 def _latest_change(seat: Seat) -> Entry:
-    """Returns the latest change to the game's state. For a player, that is the latest of their own."""
-    changes = rewinds.actions_in_force(seat).exclude(stamps__has_key=HOUSE_RULES)
+    """Returns the latest change to the game's state or rules. For a player, that is the latest of their own."""
+    changes = rewinds.actions_in_force(seat)
     if not seat.viewer.gm:
         changes = changes.filter(author=seat.user)
     entry = changes.order_by("-revision").first()

@@ -70,7 +70,7 @@ def test_undoing_an_edit_takes_its_offer_away_and_a_pack_has_no_old_editions(cas
     give(cast, hero)
     pack = cast.gm.get(f"{cast.campaign}house-rules/")
     edit(cast, damage="1d2")
-    cast.undo(revision=cast.revision)
+    cast.undo()
     assert "former" not in cast.mei.get(f"{cast.campaign}ruleset/")
     assert (offered(cast.mei, hero), cast.gm.get(f"{cast.campaign}house-rules/")) == ([], pack)
 
