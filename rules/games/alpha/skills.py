@@ -82,5 +82,7 @@ def with_carried_skills(character: AlphaCharacter, ruleset: AlphaRuleset) -> Alp
     carried = {}
     for held in trained_skills(sheet, ruleset):
         ranks[held.id] = held.rank
-        carried[held.id] = ruleset.skill_on(sheet, held.id)
+        skill = ruleset.skill_on(sheet, held.id)
+        assert skill
+        carried[held.id] = skill
     return character.but(sheet=sheet.but(skills=ranks, carried_skills=carried))
