@@ -7,7 +7,7 @@ from random import Random
 from rules.core.base import HIGHEST_SCORE, LOWEST_SCORE
 from rules.core.creation import CreationContent, ExplainedOption, value_changes
 from rules.core.figures import Value
-from rules.core.text import Name, packaged, phrase, signed
+from rules.core.text import Name, Text, packaged, phrase, signed
 from rules.dice.rolling import roll_formula
 from rules.dice.source import Dice
 from rules.games.alpha import derived
@@ -89,6 +89,23 @@ def _archetype_dice(archetype: Archetype) -> tuple[Name, ...]:
     return tuple(lines) or (CONTENT.terms["usual_dice"],)
 
 
+def starting_gear(archetype: Archetype, ruleset: AlphaRuleset) -> Text | None:
+    """Returns a line that names the gear which an archetype starts with, or None if it has none."""
+    names = [weapon.name for key, weapon in ruleset.weapons.items() if key in archetype.starting_weapons]
+    names += [armour.name for key, armour in ruleset.armour.items() if key in archetype.starting_armour]
+    names += [item.name for key, item in ruleset.items.items() if key in archetype.starting_items]
+    return phrase(WORDS["starts_with_gear"], names=names) if names else None
+
+
+def starting_skills(archetype: Archetype, ruleset: AlphaRuleset) -> Text | None:
+    """Returns a line with the ranks that an archetype starts with, or None if it has none."""
+    ranks = []
+    for key, skill in ruleset.skills.items():
+        if archetype.skills.get(key):
+            ranks.append(phrase(WORDS["scored"], stat=skill.name, score=archetype.skills[key]))
+    return phrase(WORDS["starts_with_skills"], ranks=ranks) if ranks else None
+
+
 def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
     """Returns each archetype with its dice, and how a middling roll of them compares with one of the usual dice."""
     usual_values = preview_values(AlphaSheet(stats=typical_stats(ruleset.dice)), ruleset)
@@ -97,7 +114,9 @@ def archetype_options(ruleset: AlphaRuleset) -> tuple[ExplainedOption, ...]:
         sheet = AlphaSheet(stats=typical_stats(ruleset.dice | archetype.dice))
         sheet = sheet.but(hp_bonus=archetype.hp_bonus, stress_bonus=archetype.stress_bonus)
         changes = value_changes(usual_values, preview_values(sheet, ruleset))
-        options.append(ExplainedOption(id=key, name=archetype.name, facts=_archetype_dice(archetype), changes=changes))
+        kit = [starting_gear(archetype, ruleset), starting_skills(archetype, ruleset)]
+        facts = (*_archetype_dice(archetype), *filter(None, kit))
+        options.append(ExplainedOption(id=key, name=archetype.name, facts=facts, changes=changes))
     return tuple(options)
 
 
