@@ -64,7 +64,7 @@ def read_arithmetic(text: str) -> Arithmetic:
         tree = parser().parse(text)
     except UnexpectedInput:
         raise InvalidError("bad_arithmetic") from None
-    nodes = list(tree.iter_subtrees_topdown())
+    nodes = list(tree.iter_subtrees())
     if any(node.data in DICE_NODES for node in nodes):
         raise InvalidError("dice_in_arithmetic")
     if tree.data in NON_NUMBER_NODES:

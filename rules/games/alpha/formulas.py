@@ -159,7 +159,7 @@ class Formulas(Frozen):
     @property
     def worded(self) -> dict[str, Text]:
         """Each formula with the names of what it uses spelled out, for the written rules."""
-        texts = {}
+        texts: dict[str, Text] = {}
         for name in DERIVED:
             formula = self.of(name)
             texts[name] = printed(formula, lambda operand: operand.name) if formula else WORDS["FRS_by_author"]

@@ -4,6 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from rules.games.alpha import derived
+from rules.games.alpha.combat import actions
 from rules.games.alpha.formulas import AUTHORS, DERIVED
 from rules.games.alpha.ruleset import starter
 from rules.games.alpha.sheet import AlphaCharacter, AlphaSheet
@@ -137,3 +138,12 @@ def test_the_wizard_shows_an_archetypes_bonus():
         return option.changes
 
     assert changes(archetypes={"scholar": {"hp_bonus": 3}}) != changes()
+
+
+def test_a_combatants_speed_follows_the_formula():
+    table = Table(formulas={"MOV": "2*AGI"})
+    hero = table.hero(AGI=11)
+    table.start(hero)
+    table.declare()
+    table.ruleset = Table(formulas={"MOV": "AGI", "cMOV": "MOV"}).ruleset
+    assert actions.speed(table.play(), hero) == 11
