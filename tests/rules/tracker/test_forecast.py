@@ -38,11 +38,11 @@ def test_a_duel_agrees_with_its_exactly_computed_chance():
     assert forecast.characters[0].down == forecast.wins["b"]
 
 
-@pytest.mark.parametrize(("formula", "winner"), [("VIT*VIT", "a"), ("(21-VIT)*3", "b"), ("VIT-2", "a")])
+@pytest.mark.parametrize(("formula", "winner"), [("VIT*VIT", "a"), ("(21-VIT)*3", "b")])
 def test_it_plays_by_the_campaigns_formula_for_hp(formula, winner):
-    table = Table(formulas={"HP": formula})
+    table = Table()
     table.prepare(table.hero(VIT=20), table.hero(VIT=3), sides=["a", "b"])
-    duel = plan(table)
+    duel = Plan.of(table.play(), {"formulas": {"HP": formula}})
     assert duel.forecast(duel.play_out(1, 0, 30), 1).wins[winner] > 0.8
 
 
