@@ -13,7 +13,8 @@ const unanswered = new Map();
 const forcing = new WeakSet();
 const fields = (form) => [...(form.elements ?? [])].filter((each) => each.matches("input, textarea, select"));
 const on = (name, handle) => document.addEventListener(name, handle, true);
-const isCommand = (sender, verb) => verb === "post" && !sender.matches("[data-preview]");
+// A preview and a query save nothing, so either can simply be sent again. Only a query shows its error.
+const isCommand = (sender, verb) => verb === "post" && !sender.matches("[data-preview], [data-query]");
 const valueOf = (value) => (value instanceof File ? [value.name, value.size, value.size && value.lastModified] : value);
 const contentOf = (formData) => JSON.stringify([...formData].map(([name, value]) => [name, valueOf(value)]));
 

@@ -29,6 +29,7 @@ SLOW_ROUTES = {
     "api_nudge", "api_test_device", "nudge", "test_device",
     # Long calculations
     "api_forecast", "api_rules", "api_search", "forecast", "reference", "schema", "search",
+    "api_comparison", "api_comparison_fights", "compare_charts", "compare_fights",
 }  # fmt: skip
 
 CAMPAIGN = Handling(Pool.CAMPAIGN_IMPORT, 2000 * MEGABYTE, is_upload=True, checks_sender_first=True)

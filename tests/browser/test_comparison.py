@@ -27,6 +27,10 @@ def test_a_change_is_tried_played_stopped_and_saved(visit, cast):
     expect(page.locator("#next-batch.htmx-request progress")).to_be_visible()
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Play the rest")).to_be_focused()
+    with page.expect_request("**/fights/") as resumed:
+        page.get_by_role("button", name="Play the rest").click()
+    # With a key, the server would take this for a repeat of the batch that was abandoned.
+    assert "idempotency-key" not in resumed.value.headers
     expect(page.locator("#duels .strip.changed").first).to_contain_text("%")
 
     with page.expect_navigation():
