@@ -92,6 +92,9 @@ class Forms:
         for name, field in self._listed_fields(type(self.ruleset)).items():
             if name not in sections:
                 children[name] = self._field_control(name, field)
+        # The formulas come first, because they change the most.
+        if "formulas" in children:
+            children = {"formulas": children["formulas"]} | children
         return Group("", children=children)
 
     def _listed_fields(self, model: type[BaseModel]) -> dict[str, FieldInfo]:

@@ -21,4 +21,6 @@ class FormulaGroup(Group):
             box["key"] = key
             box["authors"] = self.authors[key]
             box["rewritten"] = value[key] != child.default
-        return context | {"hint": self.hint, "opens": any(box["rewritten"] for box in context["plain"])}
+        labels = [child.label for child in self.children.values()]
+        any_rewritten = any(box["rewritten"] for box in context["plain"])
+        return context | {"hint": self.hint, "told": " · ".join(labels), "opens": any_rewritten}

@@ -13,6 +13,7 @@ from core.web.problems import as_refusal, problem
 from rules.core.house import preview
 from rules.core.house.preview import RulesPreview
 from rules.core.ruleset import Ruleset
+from rules.core.text import Text
 from rules.errors import RuleError
 
 
@@ -33,16 +34,27 @@ def is_asked_for(request: HttpRequest) -> bool:
     return "preview" in request.GET
 
 
-def context(work_out: Callable[[], RulesPreview]) -> dict[str, object]:
+def _label_of(seat: Seat, field_path: str | None) -> Text | None:
+    """Returns the label of the field at a dotted path, if the game has a word for it."""
+    if not field_path:
+        return None
+    name = field_path.rpartition(".")[2]
+    try:
+        return seat.campaign.game.words.label(name)
+    except KeyError:
+        return None
+
+
+def context(seat: Seat, work_out: Callable[[], RulesPreview]) -> dict[str, object]:
     """Returns the template variables for the GM's preview. A fault in a half-typed form is told in its place."""
     try:
         return {"preview": work_out()}
     except (RuleError, ValidationError) as error:
         refusal = as_refusal(error)
         assert refusal is not None
-        return {"obstacle": problem(refusal).detail}
+        return {"obstacle": problem(refusal).detail, "field_at_fault": _label_of(seat, refusal.field)}
 
 
-def fragment(request: HttpRequest, work_out: Callable[[], RulesPreview]) -> HttpResponse:
+def fragment(request: HttpRequest, seat: Seat, work_out: Callable[[], RulesPreview]) -> HttpResponse:
     """Returns the preview that is shown beside a form."""
-    return render(request, "campaigns/house/preview.html#outcome", context(work_out))
+    return render(request, "campaigns/house/preview.html#outcome", context(seat, work_out))

@@ -25,7 +25,7 @@ from core.storage.house_rules import Edit, Rules
 from core.web.bodies import form_body, parsed_json, retry_of, uploaded
 from core.web.downloads import download
 from core.web.handling import Pool, takes_upload
-from rules.core.base import difference
+from rules.core.base import difference, merged
 from rules.core.house.preview import RulesPreview
 from rules.core.looks import CREATURE, usual_colour
 from rules.errors import MissingError
@@ -66,12 +66,19 @@ def _new_key() -> str:
     return new_id()[:NEW_KEY_LENGTH]
 
 
-def _render_page(request: HttpRequest, seat: Seat, forms: Forms, **context: object) -> HttpResponse:
+def library_tabs(seat: Seat) -> list[tuple[str, str]]:
+    """Returns the key and the name of each library that has a tab for this reader."""
+    forms = _forms_for(seat)
     tabs = []
     for section in _readable_sections(seat):
         # A library that neither the game nor the campaign has filled is of use only to the GM.
         if seat.viewer.gm or forms.ruleset.library(section) or forms.game.starter_ruleset.library(section):
             tabs.append((section, forms.label(section)))
+    return tabs
+
+
+def _render_page(request: HttpRequest, seat: Seat, **context: object) -> HttpResponse:
+    tabs = library_tabs(seat)
     return render_framed(request, seat, "campaigns/house/page.html", tab="house", sections=tabs, **context)
 
 
@@ -88,7 +95,7 @@ def _save_or_preview(request: HttpRequest, seat: Seat, edit: Edit) -> HttpRespon
     """Saves an edit of the rules, unless the form was posted only to see what it would do."""
     seat.require_gm()
     if previews.is_asked_for(request):
-        return previews.fragment(request, lambda: previews.of_edit(seat, edit))
+        return previews.fragment(request, seat, lambda: previews.of_edit(seat, edit))
     house_rules.change(seat, edit)
     return saved_toast(request, seat)
 
@@ -99,13 +106,18 @@ def numbers(request: HttpRequest, campaign_id: str) -> HttpResponse:
     forms = _forms_for(seat)
 
     def with_posted_numbers(rules: Rules) -> Rules:
-        new_rules: Rules = forms.numbers().read(form_body(request.POST), rules)
-        return new_rules
+        # Only what was edited in this form is saved, so that it does not take back a change made in another tab.
+        shown = parsed_json(request.POST["_shown"]) if "_shown" in request.POST else rules
+        typed = forms.numbers().read(form_body(request.POST), shown)
+        shown_without_blanks = merged({}, shown)
+        return merged(rules, difference(shown_without_blanks, typed))
 
     if request.method == "POST":
         return _save_or_preview(request, seat, with_posted_numbers)
-    form = forms.numbers().to_context("", forms.ruleset.model_dump(mode="json"))
-    return _render_page(request, seat, forms, form=form)
+    control = forms.numbers()
+    values = forms.ruleset.model_dump(mode="json", include=set(control.children))
+    form = control.to_context("", values)
+    return _render_page(request, seat, form=form, shown=json.dumps(values, ensure_ascii=False))
 
 
 def _library_rows(forms: Forms, section: str) -> list[LibraryRow]:
@@ -144,7 +156,7 @@ def library(request: HttpRequest, campaign_id: str, section: str) -> HttpRespons
     if seat.viewer.gm and section in forms.ruleset.held_libraries():
         holders = updates.holders_by_entry(seat.stored, section)
     context = {"section": section, "entries": rows, "faces": faces, "holders_by_entry": holders, "new_key": _new_key()}
-    return _render_page(request, seat, forms, **context)
+    return _render_page(request, seat, **context)
 
 
 @takes_upload(settings.LARGEST_IMAGE, Pool.PICTURES)
@@ -208,13 +220,16 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
         "section": section,
         "key": key,
         "exists": key in entries,
+        "is_blank": key not in entries and original is None,
+        # A new foe changes nobody, so its form has the whole dialog.
+        "has_preview": key in entries or section != "foes",
         "title": control.label,
         "like": request.GET.get("like", ""),
         "new_key": _new_key(),
         "form": control.to_context(f"{section}.{key}", entry),
     }
     if key in entries:
-        context["removal"] = previews.context(lambda: previews.of_edit(seat, removal))
+        context["removal"] = previews.context(seat, lambda: previews.of_edit(seat, removal))
     return render(request, "campaigns/house/entry.html", context)
 
 
@@ -239,7 +254,7 @@ def reset(request: HttpRequest, campaign_id: str) -> HttpResponse:
     if request.method == "POST":
         return _save_or_preview(request, seat, _reset_edit(seat, request.POST))
 
-    context = previews.context(lambda: previews.of_edit(seat, _reset_edit(seat, request.GET)))
+    context = previews.context(seat, lambda: previews.of_edit(seat, _reset_edit(seat, request.GET)))
     context["title"] = _("Go back to the game's own rules")
     if not request.GET:
         context["warning"] = _("This also removes all that you added to the library. Go on?")
@@ -255,7 +270,7 @@ def pack(request: HttpRequest, campaign_id: str) -> HttpResponse:
         return previews.of_ruleset(seat, packs.ruleset_after(seat.campaign.game, seat.snapshot.ruleset, document))
 
     if request.method == "POST" and previews.is_asked_for(request):
-        return previews.fragment(request, preview_of_upload)
+        return previews.fragment(request, seat, preview_of_upload)
     if request.method == "POST":
         document = parsed_json(uploaded(request).read())
         packs.adopt(seat, document)

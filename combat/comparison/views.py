@@ -13,7 +13,7 @@ from pydantic import Json
 
 from accounts.keys import digest
 from campaigns.house import previews
-from campaigns.house.views import saved_toast
+from campaigns.house.views import library_tabs, saved_toast
 from campaigns.regions import render_framed
 from combat.comparison import drawing, trials
 from combat.comparison.subjects import subjects_of
@@ -62,6 +62,7 @@ def page(request: HttpRequest, campaign_id: str) -> HttpResponse:
     ruleset = seat.snapshot.ruleset
     subjects = subjects_of(seat, ruleset)
     context = {
+        "sections": library_tabs(seat),
         "fields": [(name, subjects[name].name) for name in comparison.adjustable],
         "library": comparison.library,
         "archetypes": list(ruleset.library(comparison.library).items()),
@@ -87,19 +88,23 @@ def change_dialog(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @require_POST
 def try_change(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """Adds the form of one subject to the unsaved changes, or with `_drop` takes that subject's changes out."""
+    """Adds the form of one subject to the unsaved changes, or with `_drop` takes that subject's changes out.
+
+    Without a subject, it only lists the changes, for a page that has been loaded again.
+    """
     seat = _gms_seat(request, campaign_id)
     saved_rules = seat.snapshot.ruleset.model_dump(mode="json")
     ruleset = trials.changed_ruleset(seat, _posted_changes(request))
     rules = ruleset.model_dump(mode="json")
     subjects = subjects_of(seat, ruleset)
-    subject = pick(subjects, request.POST.get("_subject", ""), "_subject")
 
-    if "_drop" in request.POST:
-        value = subject.value_in(saved_rules)
-    else:
-        value = subject.control.read(subject.value_in(form_body(request.POST)), subject.value_in(rules))
-    subject.put_in(rules, value)
+    if "_subject" in request.POST:
+        subject = pick(subjects, request.POST["_subject"], "_subject")
+        if "_drop" in request.POST:
+            value = subject.value_in(saved_rules)
+        else:
+            value = subject.control.read(subject.value_in(form_body(request.POST)), subject.value_in(rules))
+        subject.put_in(rules, value)
     # The ruleset's models turn what was typed into the form in which it is stored.
     ruleset = trials.changed_ruleset(seat, difference(saved_rules, rules))
     rules = ruleset.model_dump(mode="json")

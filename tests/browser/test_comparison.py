@@ -16,6 +16,9 @@ def test_a_change_is_tried_played_stopped_and_saved(visit, cast):
     page.fill("[name='formulas.HP']", "10+{VIT}")
     page.get_by_role("button", name="Try this change").click()
     expect(health.locator(".strip.changed").last).to_contain_text("21.0")
+    page.reload()
+    expect(page.locator("#unsaved-changes")).to_contain_text("Formulas")
+    expect(health.locator(".strip.changed").last).to_contain_text("21.0")
     assert cast.gm.get(f"{cast.campaign}ruleset/")["formulas"]["HP"] == "5+{VIT}"
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

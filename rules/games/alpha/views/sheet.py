@@ -74,14 +74,15 @@ def health(character: AlphaCharacter, ruleset: AlphaRuleset) -> Health:
 def _hp_gauge(character: AlphaCharacter, ruleset: AlphaRuleset) -> Gauge:
     hp = derived.hp(character, ruleset)
     warning = WORDS["zero_hp"] if hp == 0 else None
-    return Gauge(id="hp", name=WORDS["HP"], value=hp, most=derived.value(character, ruleset, "HP"), warning=warning)
+    most = max(0, derived.value(character, ruleset, "HP"))
+    return Gauge(id="hp", name=WORDS["HP"], value=hp, most=most, warning=warning)
 
 
 def _stress_gauge(character: AlphaCharacter, ruleset: AlphaRuleset) -> Gauge:
     stress = character.sheet.stress
     limit = derived.value(character, ruleset, "ST")
     warning = WORDS["stress_limit"] if stress >= limit else None
-    return Gauge(id="stress", name=WORDS["ST"], value=stress, most=limit, warning=warning)
+    return Gauge(id="stress", name=WORDS["ST"], value=stress, most=max(0, limit), warning=warning)
 
 
 def _corruption_gauge(corruption: derived.Corruption) -> Gauge:
