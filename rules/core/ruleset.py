@@ -81,7 +81,7 @@ class Ruleset(Frozen):
     board: BoardRules = BoardRules()
     allies_swap_freely: bool = False
     """Allies may trade places in the turn order whenever no foe comes between them, and not only when they are tied."""
-    withheld: Entries = Field({}, exclude_if=lambda entries: not entries)
+    withheld: Entries = {}
     """An adventure's sheets need these entries, which the GM has yet to share. They are in no library, so nothing
     lists or offers them. `for_sheet` finds those that one sheet has."""
     former: dict[Key, dict[Key, tuple[dict[str, Any], ...]]] = {}

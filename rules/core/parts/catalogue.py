@@ -15,7 +15,8 @@ from rules.characters import Viewer
 from rules.core.base import Frozen, Key, Prose, View
 from rules.core.play import AnyPlay, C, R
 from rules.core.text import Name, Text
-from rules.core.updates.state import PendingEdit, Update
+from rules.core.updates.pending import PendingEdit
+from rules.core.updates.state import Update
 
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 30_000_000

@@ -9,7 +9,8 @@ from rules.core.commands.base import CharacterCommand, Command
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.core.play import Play
 from rules.core.updates import offers
-from rules.core.updates.state import PendingEdit, Update
+from rules.core.updates.pending import PendingEdit
+from rules.core.updates.state import Update
 from rules.errors import RuleError
 
 SEEN_EDITION = "The edition that the sender saw. The command is refused if the entry has changed since."

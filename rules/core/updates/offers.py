@@ -12,7 +12,8 @@ from rules.core.play import AnyPlay
 from rules.core.ruleset import Ruleset
 from rules.core.text import COMMON_WORDS, Text, is_named, phrase
 from rules.core.updates import origins
-from rules.core.updates.state import CopyOf, LibraryRow, PendingEdit, Update
+from rules.core.updates.pending import PendingEdit
+from rules.core.updates.state import CopyOf, LibraryRow, Update
 
 
 def _new_values(row: LibraryRow, origin: origins.Origin) -> dict[str, Any]:

@@ -1,17 +1,13 @@
 """The rows that can be copies of a library's entries, and what an offer of an edit consists of."""
 
-from abc import ABC, abstractmethod
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from rules.characters import Row
 from rules.core.base import Frozen, Key, View
 from rules.core.text import Name, Text
-
-if TYPE_CHECKING:
-    from rules.core.play import AnyPlay
 
 
 class CopyOf(Frozen):
@@ -55,18 +51,3 @@ class Update(View):
     name: Name
     edition: str
     changes: tuple[Text, ...] = Field(description="These say what taking the edit would change on the sheet.")
-
-
-class PendingEdit(ABC):
-    """An edit that waits for one holder's answer. The library and a game's catalogue each have their own kind."""
-
-    name: Name
-    edition: str
-
-    @abstractmethod
-    def take(self, play: "AnyPlay", character_id: str) -> None:
-        """Brings the holder's copy into line with the entry."""
-
-    @abstractmethod
-    def decline(self, play: "AnyPlay", character_id: str) -> None:
-        """Leaves the copy as it is, and notes that this edition is not to be offered again."""

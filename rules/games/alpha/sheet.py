@@ -105,7 +105,6 @@ class AlphaSheet(SheetWithAbilities):
     carried_skills: dict[Key, Skill] = Field(
         {},
         max_length=MOST_ROWS,
-        exclude_if=lambda skills: not skills,
         description="A character from a file or a vault brings what its skills are, for a campaign that lacks them.",
     )
     foresight: Literal["INS", "RSN"] | None = Field(

@@ -15,7 +15,8 @@ from rules.core.play import AnyPlay
 from rules.core.ruleset import UNLISTED, pick
 from rules.core.scripts import folded
 from rules.core.text import Name, Text, packaged, phrase
-from rules.core.updates.state import PendingEdit, Update
+from rules.core.updates.pending import PendingEdit
+from rules.core.updates.state import Update
 from rules.errors import InvalidError, RuleError
 from rules.games.infinity.commands import shopping
 from rules.games.infinity.economy import ledger, sums

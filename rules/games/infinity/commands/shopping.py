@@ -14,7 +14,7 @@ from rules.core.goods.armour import carry_spares
 from rules.core.parts.catalogue import may_see
 from rules.core.play import AnyPlay
 from rules.core.text import Name, phrase
-from rules.core.updates.state import PendingEdit
+from rules.core.updates.pending import PendingEdit
 from rules.errors import MissingError, RuleError
 from rules.games.infinity.commands.recovery import check_alive
 from rules.games.infinity.economy import ledger, sums
