@@ -66,18 +66,18 @@ def _run_child(arguments: list[str], job: Frozen) -> bytes:
     return child.stdout
 
 
-def answer_of_child(arguments: list[str], job: Frozen) -> Any:
+def answer_of_child(arguments: list[str], job: Frozen, free_slots: BoundedSemaphore) -> Any:
     """Returns the JSON with which a child process answers a job. `arguments` begins with the name of its module.
 
-    Raises `forecast_busy` if the server has no room for another forecast, and `forecast_too_slow` if this one runs out
+    Raises `forecast_busy` if none of the `free_slots` is left, and `forecast_too_slow` if the child runs out
     of time. An error that the rules raise in the child is raised again here.
     """
-    if not _free_slots.acquire(blocking=False):
+    if not free_slots.acquire(blocking=False):
         raise BusyError("forecast_busy")
     try:
         output = _run_child(arguments, job)
     finally:
-        _free_slots.release()
+        free_slots.release()
     answer = json.loads(output)
     if "refusal" in answer:
         raise RuleError(answer["refusal"], **answer["values"])
@@ -86,5 +86,5 @@ def answer_of_child(arguments: list[str], job: Frozen) -> Any:
 
 def play_in_child_process(plan: Plan, seed: int, first: int, count: int) -> Counts:
     """Plays `count` fights, numbered from `first`, and returns their results."""
-    answer = answer_of_child(["combat.forecaster", str(seed), str(first), str(count)], plan)
+    answer = answer_of_child(["combat.forecaster", str(seed), str(first), str(count)], plan, _free_slots)
     return Counts.model_validate(answer)

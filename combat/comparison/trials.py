@@ -1,6 +1,7 @@
 """This module makes a trial of a GM's unsaved changes, and has a child process work out its figures."""
 
 import json
+from threading import BoundedSemaphore
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -18,6 +19,9 @@ from rules.core.ruleset import Ruleset, pick
 from rules.errors import MissingError
 
 MOST_FIGHTS = 2000
+
+# A run takes a slot again and again for minutes. So it has slots of its own, and cannot keep a forecast out.
+_free_slots = BoundedSemaphore(forecasting.MOST_AT_ONCE)
 
 
 class WantedFights(Opposition, forecasting.Wanted):
@@ -51,7 +55,7 @@ def trial_of(seat: Seat, changes: dict[str, Any]) -> Trial:
 
 
 def _answer_to(job: Job) -> Any:
-    return forecasting.answer_of_child(["combat.comparison.worker"], job)
+    return forecasting.answer_of_child(["combat.comparison.worker"], job, _free_slots)
 
 
 def charts(trial: Trial) -> Charts:

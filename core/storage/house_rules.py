@@ -11,13 +11,14 @@ from typing import Any
 from core.models import Campaign
 from core.seats import Seat
 from core.storage import quotas
+from core.storage.snapshot import CHARACTER_LISTS, Snapshot
 from core.storage.writes import Write, run_write
 from rules.core.base import difference, merged
 from rules.core.events import GM_ONLY, Event, Readers
 from rules.core.game import Game
 from rules.core.house import checks
 from rules.core.ruleset import Ruleset
-from rules.core.updates import offers
+from rules.core.updates import offers, pruning
 from rules.errors import MissingError, TooLargeError
 
 MOST_KILOBYTES = 512
@@ -138,6 +139,8 @@ def save(write: Write, new_ruleset: Ruleset, also_removed: Removed) -> None:
     """
     old_ruleset = write.snapshot.ruleset
     _check_new_images(write, new_ruleset)
+    if new_ruleset.former != old_ruleset.former and pruning.has_old_editions(new_ruleset):
+        new_ruleset = _without_unheld_editions(write.snapshot, new_ruleset)
     stored = _stored_text(write, new_ruleset, also_removed)
     if len(stored.encode()) > MOST_KILOBYTES * 1024:
         raise TooLargeError("house_rules_too_large", most=f"{MOST_KILOBYTES} KB")
@@ -162,6 +165,17 @@ def restore(write: Write, earlier_rules: Rules, stamp: int) -> None:
     earlier_ruleset = snapshot.game.ruleset(earlier_rules)
     ruleset = earlier_ruleset.following(snapshot.ruleset).withholding(earlier_ruleset.withheld)
     write.save_house_rules(_stored_text(write, ruleset, also_removed={}), stamp)
+
+
+def _without_unheld_editions(snapshot: Snapshot, ruleset: Ruleset) -> Ruleset:
+    """Returns the ruleset without the old editions that nobody holds, even in the archive or the bin."""
+    sheets = []
+    for list_name in CHARACTER_LISTS:
+        sheets += [character.sheet for character in snapshot.collection(list_name)]
+    stashes = list(snapshot.collection("stashes"))
+    if "stash" in snapshot.singles:
+        stashes.append(snapshot.singles["stash"])
+    return pruning.without_unheld_editions(snapshot.game, ruleset, sheets, stashes)
 
 
 def _check_new_images(write: Write, new_ruleset: Ruleset) -> None:

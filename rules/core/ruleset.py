@@ -111,22 +111,23 @@ class Ruleset(Frozen):
         content = self.withheld.get(section, {}).get(key)
         if content is None:
             return None
-        return self._entry_type(section).model_validate(content)
+        return self.entry_type(section).model_validate(content)
 
     @classmethod
-    def _entry_type(cls, section: str) -> Any:
+    def entry_type(cls, section: str) -> Any:
+        """Returns the model of a library's entries."""
         _key_type, entry_type = get_args(cls.model_fields[section].annotation)
         return entry_type
 
     @classmethod
     def held_libraries(cls) -> list[str]:
         """Returns the names of the libraries whose edits are offered to those who hold an entry, such as `weapons`."""
-        return [section for section in cls.libraries() if issubclass(cls._entry_type(section), LibraryRow)]
+        return [section for section in cls.libraries() if issubclass(cls.entry_type(section), LibraryRow)]
 
     def former_editions(self, section: str, key: str) -> list[LibraryRow]:
         """Returns what an entry was before each of its edits, oldest first."""
         contents = self.former.get(section, {}).get(key, ())
-        return [self._entry_type(section).model_validate(content) for content in contents]
+        return [self.entry_type(section).model_validate(content) for content in contents]
 
     def _remembering_editions(self, old: Self) -> Self:
         """Returns the ruleset with the earlier editions of each entry, among them the one that it replaces."""
@@ -146,6 +147,14 @@ class Ruleset(Frozen):
     def entries_named_by(self, sheet: Any) -> Iterable[EntryName]:
         """Returns the entries that a sheet names by their keys. A game whose sheets name any overrides this."""
         return ()
+
+    def withheld_named_by(self, sheet: Sheet) -> set[EntryName]:
+        """Returns the withheld entries that a sheet names."""
+        if not self.withheld:
+            return set()
+        return {
+            (section, key) for section, key in self.entries_named_by(sheet) if key in self.withheld.get(section, ())
+        }
 
     def for_sheet(self, sheet: Sheet) -> Self:
         """Returns the ruleset by which one sheet is read. Its libraries also have that sheet's withheld entries."""

@@ -244,3 +244,21 @@ def test_every_page_that_opened_still_opens_after_all_the_largest_values_at_once
     refused = [key for key, status in statuses.items() if status == 400]
     opened_before = [(role, path) for role, path in refused if fetch(demo.people[role], path)[0] == 200]
     assert opened_before == []
+
+
+@pytest.mark.parametrize("demo", ["alpha"], indirect=True)
+@pytest.mark.parametrize("formula", ["VIT*999*999", "0-VIT*999", "VIT/(AGI-AGI)"])
+def test_the_main_pages_stand_after_the_workbenchs_most_extreme_changes(demo, formula):
+    rules, hero = f"{demo.campaign}ruleset/", at(demo.hero)
+    row = demo.gm.do(hero, "add_row", rows="weapons", template="revolver")["row"]
+    formulas = dict.fromkeys(demo.gm.get(rules)["formulas"], formula)
+    demo.gm.patch(rules, formulas=formulas, skills={"wide": {"name": WIDE * 40, "stat": "DEX"}})
+    demo.gm.patch(hero, sheet={"skills": {"wide": 999}})
+    demo.gm.do(hero, "check", skill="wide")
+    demo.gm.do(demo.campaign, "call_check", skill="wide")
+    demo.gm.patch(rules, weapons={"revolver": {"name": WIDE * 40, "range": 999}})
+    demo.check_main_pages("the offer")
+    demo.mei.do(hero, "take_update", row=row, entry="revolver")
+    demo.gm.patch(rules, weapons={"revolver": {"range": 1}})
+    demo.gm.do(demo.campaign, "update_holders", library="weapons", entry="revolver")
+    demo.check_main_pages("the updates")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.routes import Atlas, fetch
-from tests.secret_stories import confidences, foes, groups, maps, preparation, undone
+from tests.secret_stories import confidences, foes, groups, maps, preparation, undone, workbench
 from tests.swapping import played_both_ways
 
 # One crawl checks all the stories of a campaign, so none may cover up what another leaves on show.
@@ -21,6 +21,8 @@ CAMPAIGNS = [
     ("alpha", [maps.foes_that_wait_on_a_map]),
     ("alpha", [maps.pins_traps_and_ways_out]),
     ("alpha", [preparation.an_adventure_that_was_brought_in, preparation.the_library_of_an_adventure]),
+    ("alpha", [workbench.files_that_guess_the_keys_of_withheld_entries]),
+    ("alpha", [workbench.what_foes_hold_and_rules_that_were_only_tried]),
     ("arcana", [preparation.the_library_of_an_adventure]),
     ("infinity", [preparation.the_library_of_an_adventure]),
     ("alpha", [maps.secret_places_legs_and_road_tables]),

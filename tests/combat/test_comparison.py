@@ -2,6 +2,7 @@
 
 import json
 
+from combat import forecasting
 from tests.cast import Cast
 
 
@@ -40,3 +41,18 @@ def test_a_game_without_the_part_has_no_such_page(db):
     assert "compare/" not in cast.gm.page(f"{cast.campaign}rules/")
     assert cast.gm.browser.get(f"/{cast.campaign}compare/").status_code == 404
     assert cast.gm.request("post", f"{cast.campaign}ruleset/comparison/", {}).status_code == 404
+
+
+def test_comparisons_leave_room_for_a_forecast(cast, monkeypatch):
+    cast.prepare(cast.hero(cast.mei), cast.foe())
+    compare = ("post", f"{cast.campaign}ruleset/comparison/fights/", {"foe": "rat", "fights": 1})
+    forecast = ("post", f"{cast.fight}forecast/", {"fights": 1})
+    waiting, statuses, run_child = [compare, forecast], [], forecasting._run_child
+
+    def run_during_the_next_request(arguments, job):
+        if waiting:
+            statuses.append(cast.gm.request(*waiting.pop(0)).status_code)
+        return run_child(arguments, job)
+
+    monkeypatch.setattr(forecasting, "_run_child", run_during_the_next_request)
+    assert (cast.gm.request(*compare).status_code, statuses) == (200, [200, 200])

@@ -128,3 +128,23 @@ def test_every_game_offers_the_edits_of_an_added_entry(db, system, library, own,
     assert "take_update" in cast.mei.page(at(hero))
     answer(cast.mei, hero)
     assert held(cast, hero, library).items() >= (own | change | {"name": "Mine"}).items()
+
+
+@pytest.mark.parametrize("place", ["party", "archive", "stash", "library"])
+def test_of_many_editions_only_the_latest_and_those_that_somebody_holds_are_kept(cast, place):
+    hero = cast.hero(cast.mei)
+    edit(cast, range=41)
+    if place == "library":
+        revolver = cast.gm.get(f"{cast.campaign}ruleset/")["weapons"]["revolver"]
+        edit(cast, "foes", "rat", sheet={"weapons": [revolver]})
+    else:
+        row = give(cast, hero)
+    if place == "archive":
+        cast.gm.do(at(hero), "archive")
+    if place == "stash":
+        cast.gm.do(f"{cast.campaign}stash/", "deposit", character=hero, row=row)
+    for metres in range(42, 50):
+        edit(cast, range=metres)
+    editions = json.loads(Campaign.objects.get().house_rules_now)["former"]["weapons"]["revolver"]
+    # The game's own edition is left aside, since one of its foes holds it.
+    assert [edition["range"] for edition in editions if edition["range"] > 40] == [41, 46, 47, 48]

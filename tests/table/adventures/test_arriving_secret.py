@@ -130,3 +130,29 @@ def test_the_link_picker_searches_what_the_writer_knows(cast):
     assert cast.gm.page(search + "room").count("data-link=") == 10
     assert cast.gm.page(search + "OOM 29").count("data-link=") == 1
     assert "Room" not in cast.mei.page(search + "room")
+
+
+@pytest.mark.parametrize(
+    ("system", "guess"),
+    [
+        ("alpha", {"archetype": "theirs"}),
+        ("arcana", {"race": "theirs"}),
+        ("infinity", {"weapons": [{"name": "Fang", "rider": {"condition": "theirs", "points": 2}}]}),
+    ],
+)
+def test_only_the_gm_can_put_the_key_of_a_secret_entry_on_a_sheet(db, system, guess):
+    cast = Cast(system)
+    hero = cast.hero(cast.mei) if system == "alpha" else cast.make({}, cast.mei)
+    bring(cast, with_own_content(cast))
+    file = json.loads(cast.mei.request("get", f"{at(hero)}export/json/").getvalue())
+    file["character"]["sheet"] |= guess
+    content = json.dumps(file).encode()
+    assert cast.mei.upload(f"{cast.campaign}imports/", content).status_code == 400
+    assert cast.mei.request("patch", at(hero), {"sheet": guess}).status_code == 400
+    commands = [{"type": "improve", "reason": "Study", "sheet": guess}]
+    if system == "infinity":
+        commands.append({"type": "add_row", "rows": "weapons", "values": guess["weapons"][0]})
+        commands.append({"type": "afflict", "condition": "theirs", "points": 1})
+    statuses = [cast.mei.request("post", f"{at(hero)}commands/", command).status_code for command in commands]
+    assert statuses == [400] * len(commands)
+    assert cast.gm.upload(f"{cast.campaign}imports/", content).status_code == 201

@@ -12,6 +12,7 @@ from rules.core.commands.base import CharacterCommand
 from rules.core.commands.effects import AddEffect
 from rules.core.figures import Working
 from rules.core.rolled_amounts import RolledAmount, amount_for
+from rules.core.ruleset import pick
 from rules.core.time import effect_timing
 from rules.errors import RuleError
 from rules.games.infinity.chapters import ailments, catastrophes, damage_types, genes
@@ -172,6 +173,10 @@ class Afflict(CharacterCommand):
     by_power: bool = Field(False, description="A power or an item inflicts it directly, so it is never catastrophic.")
 
     def run(self, play: InfinityPlay) -> None:
+        if not play.by.gm:
+            # A player can name a withheld condition only once their own sheet has it.
+            known_rules = play.ruleset.for_sheet(play[self.character].sheet)
+            pick(known_rules.conditions, self.condition, "condition")
         points = self.points
         if self.resist:
             points = ailments.points_after_resisting(play, self.character, self.condition, points)
