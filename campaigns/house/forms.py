@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from campaigns.house.controls import Checkboxes, CommaList, Control, Group, Rows, Select, Tallies, TextArea, Toggle
-from campaigns.house.formula_controls import FormulaGroup
+from campaigns.house.formula_controls import Formula, FormulaGroup
 from core.web.language import current_language
 from rules.characters import Row
 from rules.core.game import Game
@@ -146,10 +146,15 @@ class Forms:
         return Control(label)
 
     def _formulas_control(self, model: Any) -> Control:
-        """Returns the control for a game's formulas. Their model's `worded` has each of them in words."""
-        authors = {key: say(text, current_language()) for key, text in model().worded.items()}
+        """Returns the control for a game's formulas. Their model has each of them `worded`, and as it is `typed`."""
+        formulas = model()
+        language = current_language()
+        authors = {key: say(text, language) for key, text in formulas.worded.items()}
+        boxes: dict[str, Control] = {}
+        for key, box in self.of(model).children.items():
+            boxes[key] = Formula(box.label, default=box.default, typed=formulas.typed(key, language))
         hint = self.label("formulas_hint")
-        return FormulaGroup(self.label("formulas"), children=self.of(model).children, hint=hint, authors=authors)
+        return FormulaGroup(self.label("formulas"), children=boxes, hint=hint, authors=authors)
 
     def _mapping_control(self, name: str, key_type: Any) -> Control:
         """Returns the control for a mapping of numbers: a box for each possible key, or one line for them all."""

@@ -2,7 +2,24 @@
 
 from dataclasses import dataclass, field
 
-from campaigns.house.controls import Context, Group, Json
+from campaigns.house.controls import Context, Control, Group, Json
+
+
+@dataclass
+class Formula(Control):
+    """This is the box for one formula. The author's is shown with the names that the reader knows."""
+
+    typed: str = ""
+    """This is the author's formula as the reader would type it."""
+
+    def to_context(self, path: str, value: Json) -> Context:
+        shown = self.typed if value == self.default else value
+        return super().to_context(path, shown)
+
+    def read(self, posted: Json, old: Json) -> Json:
+        if posted == self.typed:
+            return self.default
+        return super().read(posted, old)
 
 
 @dataclass

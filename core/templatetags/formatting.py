@@ -27,6 +27,7 @@ register.filter(text.signed)
 SMALLEST_CHANCE_SHOWN = 0.001
 LARGEST_CHANCE_SHOWN = 0.999
 PACK_MARK = re.compile(r" (\d{1,3}|[A-Z]{1,2})$")
+CHECK_OF_A_STAT = re.compile(r"/check (?P<stat>[A-Z]+) (?P<difficulty>\d+)")
 USUAL_SIDES = ("party", "foes", "others")
 
 # These are in the units of the chart's SVG.
@@ -54,6 +55,15 @@ def say(value: Any) -> str:
 def term(key: str, system: str) -> str:
     """Returns one of a game's terms in the reader's language."""
     return say(GAMES[system].words[key])
+
+
+@register.filter
+def chat_line(line: str, system: str) -> str:
+    """Returns a line such as `/check SOC 4` as the reader would type it. Any other line stays as it is."""
+    check = CHECK_OF_A_STAT.fullmatch(line)
+    if check is None or check["stat"] not in GAMES[system].words:
+        return line
+    return f"{term('check_command', system)} {term(check['stat'], system)} {check['difficulty']}"
 
 
 @register.filter

@@ -28,7 +28,7 @@ def test_a_gm_previews_an_adventure_brings_it_in_and_takes_it_out(live_cast, vis
     cast.mei.do(f"characters/{wren['id']}/", "claim")
 
     press(gm, "Take it out")
-    expect(dialog.get_by_role("row")).to_have_text(["WrenIn use"])
+    expect(dialog.get_by_role("listitem")).to_have_text(["Wren In use"])
     press(dialog, "Take it out")
     expect(gm.get_by_text("In this campaign")).to_have_count(0)
     assert [page["title"] for page in cast.gm.get(f"{cast.campaign}pages/")["results"]] == ["Clue"]

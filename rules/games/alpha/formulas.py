@@ -1,5 +1,6 @@
 """This module defines the formulas of the derived values, which a campaign's house rules may rewrite."""
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Annotated, Literal, NamedTuple, Self, get_args
@@ -18,6 +19,7 @@ from rules.games.alpha.words import WORDS
 
 DERIVED: tuple[DerivedName, ...] = get_args(DerivedName)
 LONGEST_FORMULA = 120
+BRACED_NAME = re.compile(r"\{(.+?)\}")
 
 
 class Operand(NamedTuple):
@@ -155,6 +157,14 @@ class Formulas(Frozen):
         """Returns a derived value's formula if it is the GM's, and None if it is the author's."""
         formula: str | None = getattr(self, name)
         return None if formula == AUTHORS[name] else formula
+
+    def typed(self, name: str, language: Language) -> str:
+        """Returns a formula as a reader of this language would type it. In English, the stats' keys are their names."""
+        formula = self.of(name) or ""
+        if language == "en":
+            return formula
+        operands = operands_in(formula) if formula else {}
+        return BRACED_NAME.sub(lambda found: say(operands[found[1].casefold()].name, language), formula)
 
     @property
     def worded(self) -> dict[str, Text]:

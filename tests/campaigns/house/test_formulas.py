@@ -1,3 +1,6 @@
+import json
+import re
+
 from tests.cast import Cast, at
 
 HOUSE_MARK = 'class="tag house"'
@@ -70,3 +73,21 @@ def test_a_maximum_that_falls_below_zero_in_a_fight_stops_nothing_and_is_undone_
     assert (cast.hp(foe), cast.gm.get(cast.fight)["active"]) == (0, foe)
     rewrite(cast, HP=None)
     assert cast.hp(foe) == 18
+
+
+def test_the_chinese_form_names_the_stats_in_chinese_and_saving_it_rewrites_only_what_was_edited(cast):
+    rules, chinese = f"/{cast.campaign}rules/", {"Accept-Language": "zh-TW", "HX-Request": "true"}
+    page = cast.gm.browser.get(rules, headers=chinese).content.decode()
+    boxes = dict(re.findall(r'name="(formulas\.\w+)" value="([^"]*)"', page))
+    assert (boxes["formulas.ST"], boxes["formulas.INI"]) == ("5+精神", "敏捷加成")
+
+    shown = json.dumps({"formulas": cast.gm.get(f"{cast.campaign}ruleset/")["formulas"]})
+    cast.gm.browser.post(rules, boxes | {"formulas.HP": "10+生命", "_shown": shown}, headers=chinese)
+    assert cast.gm.get(f"{cast.campaign}house-rules/")["rules"]["formulas"] == {"HP": "10+生命"}
+
+
+def test_an_abilitys_check_is_shown_in_the_readers_words(cast):
+    hero = cast.hero(cast.mei)
+    cast.mei.do(at(hero), "add_row", rows="abilities", template="climbing")
+    for path in (at(hero), f"{at(hero)}dialogs/abilities/"):
+        assert "/判定 敏捷 2" in cast.mei.browser.get(f"/{path}", headers={"Accept-Language": "zh-TW"}).content.decode()
