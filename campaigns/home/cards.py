@@ -57,11 +57,14 @@ class CampaignCard(ListedCampaign):
     unread: int = Field(description="The caller has yet to read this many of other people's lines of talk.")
     calls: tuple[Call, ...] = Field(description="The table is waiting for the caller to do these, such as a turn.")
     checks: tuple[WaitingCheck, ...] = Field(description="A player gets their own, and the GM gets everyone's.")
+    waiting_fights: tuple[str, ...] = Field(description="A GM gets the names of the fights that wait for their step.")
     needs_character: bool = Field(description="The caller is a player who has no character there yet.")
 
     @property
     def calls_the_viewer(self) -> bool:
         """Whether the table is waiting for the viewer. A GM's checks wait for the players instead."""
+        if self.role == Role.GM:
+            return bool(self.waiting_fights)
         return self.role == Role.PLAYER and bool(self.calls or self.checks)
 
 
@@ -146,6 +149,21 @@ def _waiting_checks(seat: Seat) -> tuple[WaitingCheck, ...]:
     return tuple(checks)
 
 
+def _waiting_fights(seat: Seat) -> tuple[str, ...]:
+    """Returns, for a GM, the names of the running fights in which no player has the next step."""
+    if not seat.viewer.gm:
+        return ()
+    names = []
+    for encounter in seat.snapshot.collection("encounters"):
+        if not encounter.running:
+            continue
+        visible = queries.visible_encounter(seat.snapshot, encounter.id, seat.viewer)
+        awaited_user = visible.play[visible.current.character].owner if visible.current else None
+        if awaited_user in (None, seat.viewer.id):
+            names.append(encounter.name)
+    return tuple(names)
+
+
 def _campaign_card(
     seat: Seat, listed: ListedCampaign, last_line: activity.LastLine | None, unread: int, picture_route: str
 ) -> CampaignCard:
@@ -160,6 +178,7 @@ def _campaign_card(
         unread=unread,
         calls=tuple(queries.calls(snapshot, viewer)),
         checks=_waiting_checks(seat),
+        waiting_fights=_waiting_fights(seat),
         needs_character=is_player and not queries.own_characters(snapshot, viewer),
     )
 

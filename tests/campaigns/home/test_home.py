@@ -77,6 +77,21 @@ def test_a_turn_waits_for_its_player_alone(cast):
     assert card(cast.jun)["calls"] == []
 
 
+def test_a_fight_waits_for_the_gm_at_a_foes_turn_and_at_the_end_of_a_round(db):
+    cast = Cast("infinity")
+    hero = cast.hero(cast.mei)
+    foe = cast.foe()
+    cast.start(foe, hero)
+    assert "Waiting for you · " in cast.gm.page("")
+    assert card(cast.mei)["waiting_fights"] == []
+
+    cast.step("end_turn", character=foe)
+    assert card(cast.gm)["waiting_fights"] == []
+
+    cast.step("end_turn", character=hero)
+    assert len(card(cast.gm)["waiting_fights"]) == 1
+
+
 def test_a_called_check_waits_for_its_player_and_the_gm(cast):
     hero = cast.hero(cast.mei)
     cast.gm.do(cast.campaign, "call_check", stat="INS", characters=[hero], private=True)
