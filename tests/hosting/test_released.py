@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from core.storage import formats
-from tests.fixtures.contents import character, contents, since_format_2
+from tests.fixtures.contents import adventure_contents, character, everything
 
 FOLDERS = sorted(each.parent for each in Path(__file__).parent.parent.glob("fixtures/*/expected.json"))
 released = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
-def expected_of(folder):
-    return json.loads((folder / "expected.json").read_text("utf-8"))
+def expected_of(folder, name="expected.json"):
+    return json.loads((folder / name).read_text("utf-8"))
 
 
 def as_far_as(old, new):
@@ -38,7 +38,7 @@ def test_a_backup_restores_whole_and_its_last_change_can_be_undone(install, fold
     campaigns = {each["system"]: f"campaigns/{each['id']}/" for each in gm.read("campaigns/")["results"]}
     for system, expected in expected_of(folder).items():
         here = campaigns[system]
-        assert as_far_as(expected, contents(gm, here) | since_format_2(gm, here)) == expected
+        assert as_far_as(expected, everything(gm, here)) == expected
         hero = gm.read(f"{here}characters/")["results"][0]["id"]
         assert gm.get(f"characters/{hero}/portrait/").headers["Content-Type"].startswith("image/")
         before = character(gm, hero)
@@ -47,7 +47,7 @@ def test_a_backup_restores_whole_and_its_last_change_can_be_undone(install, fold
 
 
 @released
-def test_exports_of_campaigns_and_characters_import_whole(install, folder):
+def test_exports_of_campaigns_characters_and_adventures_import_whole(install, folder):
     gm = install().start().caller()
 
     def imported(path, name):
@@ -55,7 +55,7 @@ def test_exports_of_campaigns_and_characters_import_whole(install, folder):
 
     for system, expected in expected_of(folder).items():
         here = f"campaigns/{imported('campaigns/import/', f'{system}-campaign.zip')['id']}/"
-        found = contents(gm, here) | since_format_2(gm, here)
+        found = everything(gm, here)
         # The import tells of itself at the end of the log.
         del found["events"][len(expected["events"]) :]
         assert as_far_as(expected, found) == expected
@@ -63,3 +63,7 @@ def test_exports_of_campaigns_and_characters_import_whole(install, folder):
         hero = expected["characters"][0]
         copies = [each["id"] for each in gm.read(f"{here}characters/")["results"] if each["name"] == hero["name"]]
         assert [as_far_as(hero, character(gm, each)) for each in copies] == [hero, hero]
+        # Formats 1 and 2 had no adventures.
+        if (adventure := folder / f"{system}-adventure.zip").exists():
+            brought = expected_of(folder, "expected-adventures.json")[system]
+            assert as_far_as(brought, adventure_contents(gm, adventure.read_bytes())) == brought
