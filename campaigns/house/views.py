@@ -190,6 +190,22 @@ def _posted_entry(request: HttpRequest, section: str, key: str) -> Any:
     return posted_section.get(key, {})
 
 
+def _saving_edited_fields(forms: Forms, section: str, key: str, posted: Any, shown: Rules) -> Edit:
+    """Returns the edit that saves only what was edited in a dialog, and so takes back no change made in another."""
+
+    def edit(rules: Rules) -> Rules:
+        typed = forms.entry(section).read(posted, shown)
+        typed_rules = rules | {section: rules[section] | {key: typed}}
+        if key not in rules[section]:
+            return typed_rules
+        # A form posts texts and leaves out defaults, so only a validated entry can be compared with what was shown.
+        typed_ruleset = forms.ruleset.model_validate(typed_rules, context={"replaced": forms.ruleset})
+        typed_entry = typed_ruleset.model_dump(mode="json")[section][key]
+        return merged(rules, {section: {key: difference(shown, typed_entry)}})
+
+    return edit
+
+
 def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str) -> HttpResponse:
     """Shows the GM's form for one entry of a library, and saves or removes the entry on a POST.
 
@@ -209,6 +225,8 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
             return _save_or_preview(request, seat, removal)
         posted = _posted_entry(request, section, key)
         edit = house_rules.editing_entry(section, key, lambda old: control.read(posted, old or original))
+        if "_shown" in request.POST:
+            edit = _saving_edited_fields(forms, section, key, posted, parsed_json(request.POST["_shown"]))
         return _save_or_preview(request, seat, edit)
 
     if key in entries:
@@ -229,6 +247,7 @@ def entry_dialog(request: HttpRequest, campaign_id: str, section: str, key: str)
         "form": control.to_context(f"{section}.{key}", entry),
     }
     if key in entries:
+        context["shown"] = json.dumps(entry, ensure_ascii=False)
         context["removal"] = previews.context(seat, lambda: previews.of_edit(seat, removal))
     return render(request, "campaigns/house/entry.html", context)
 

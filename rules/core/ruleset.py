@@ -73,6 +73,8 @@ class Ruleset(Frozen):
     """The fields that the house-rule editor leaves out. Each is written as `name` or as `Model.name`."""
     named_in_chat: ClassVar[tuple[str, ...]] = ("own_values",)
     """The libraries whose entries a roll or a chat line refers to by name. No two such entries may share a name."""
+    named_on_sheets: ClassVar[dict[str, str]] = {}
+    """The libraries that `entries_named_by` names, by the fields of a sheet that hold their keys."""
 
     effects: Mapping[Key, EffectBody] = {}
     foes: Mapping[Key, Foe] = {}
@@ -83,7 +85,7 @@ class Ruleset(Frozen):
     """Allies may trade places in the turn order whenever no foe comes between them, and not only when they are tied."""
     withheld: Entries = {}
     """An adventure's sheets need these entries, which the GM has yet to share. They are in no library, so nothing
-    lists or offers them. `for_sheet` finds those that one sheet has."""
+    lists or offers them. `for_sheet` finds those that one sheet has, by keys that nobody can guess."""
     former: dict[Key, dict[Key, tuple[dict[str, Any], ...]]] = {}
     """These are the earlier editions of the entries that sheets hold copies of, by library and key, oldest first.
     They tell what the GM has edited in an entry from what a holder has changed on their copy."""
@@ -147,14 +149,6 @@ class Ruleset(Frozen):
     def entries_named_by(self, sheet: Any) -> Iterable[EntryName]:
         """Returns the entries that a sheet names by their keys. A game whose sheets name any overrides this."""
         return ()
-
-    def withheld_named_by(self, sheet: Sheet) -> set[EntryName]:
-        """Returns the withheld entries that a sheet names."""
-        if not self.withheld:
-            return set()
-        return {
-            (section, key) for section, key in self.entries_named_by(sheet) if key in self.withheld.get(section, ())
-        }
 
     def for_sheet(self, sheet: Sheet) -> Self:
         """Returns the ruleset by which one sheet is read. Its libraries also have that sheet's withheld entries."""

@@ -237,7 +237,7 @@ class _Describer:
         )
 
     def house_rules(self) -> Json:
-        """Returns the campaign's options, on which every sheet depends, and the library entries that are used."""
+        """Returns the campaign's options, on which every sheet depends, and the chosen library entries."""
         libraries = self.material.snapshot.ruleset.libraries()
         rules = {}
         for section, changes in sorted(self.material.house_rules.items()):
@@ -250,7 +250,7 @@ class _Describer:
             options = getattr(self.material.snapshot.ruleset, section)
             rules[section] = rules.get(section, {}) | {switch: getattr(options, switch) for switch in switches}
         for key, foe in rules.get("foes", {}).items():
-            if foe.get("portrait"):
+            if foe and foe.get("portrait"):
                 name = self.material.things[library_id("foes", key)].names[1]
                 rules["foes"][key] = foe | {"portrait": self.media.image(foe["portrait"], name)}
         return rules

@@ -164,6 +164,9 @@ def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
                     # Every sheet has the campaign's own values, even while they are at their starting numbers.
                     names.append("own_numbers")
                 yield library_id(section, key), Thing("entry", names, entry, can_be_ticked=False)
+            else:
+                # The GM has removed one of the game's own entries, and that is a house rule too.
+                yield library_id(section, key), Thing("entry", [], None, can_be_ticked=False)
     for key, ware in material.prepared.catalogue.items():
         name = ware.model_dump(mode="json", include={"name"})["name"]
         yield key, Thing("entry", wordings_of(name), ware, can_be_ticked=False)
@@ -229,23 +232,16 @@ class _Links:
         return named_ids & self.material.things.keys()
 
 
-def _brought_ids(snapshot: Snapshot) -> set[str]:
-    """Returns the ids of all that adventures have brought, their library entries included."""
-    brought_ids: set[str] = set()
-    for arrival in arrivals_in(snapshot):
-        brought_ids.update(arrival.digests)
-        for section, entries in arrival.library.items():
-            brought_ids.update(library_id(section, key) for key in entries)
-    return brought_ids
-
-
 def _everything(material: Material) -> list[str]:
-    """Returns the ids that a whole export starts from. An entry that an adventure brought is one, used or not."""
-    brought_ids = _brought_ids(material.snapshot)
+    """Returns the ids that a whole export starts from. Of the catalogue, it takes only what an adventure brought."""
+    brought_ids: set[str] = set()
+    for arrival in arrivals_in(material.snapshot):
+        brought_ids.update(arrival.digests)
+    other_ware_ids = material.prepared.catalogue.keys() - brought_ids
+
     keys = []
     for key, thing in material.things.items():
-        is_brought_entry = thing.sort == "entry" and key in brought_ids
-        if thing.can_be_ticked or is_brought_entry:
+        if thing.can_be_ticked or (thing.sort == "entry" and key not in other_ware_ids):
             keys.append(key)
     return keys
 

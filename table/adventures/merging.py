@@ -19,6 +19,7 @@ from rules.core.text import Name, is_named
 from rules.errors import TooLargeError
 from table.adventures.arrivals import arrivals_in
 from table.adventures.clashes import numbered
+from table.adventures.secret_keys import unguessable, without_added_ids
 
 FOES = "foes"
 OWN_VALUES = "own_values"
@@ -55,11 +56,16 @@ def _numbered_name(name: Any, number: int) -> Any:
     return numbered(name, number)
 
 
+def _as_written(entry: dict[str, Any]) -> Any:
+    """Returns an entry that names other entries by the keys that its author gave them."""
+    return json.loads(without_added_ids(json.dumps(entry)))
+
+
 def _is_same(arriving: dict[str, Any], existing: dict[str, Any]) -> bool:
     """Returns whether two entries say the same. A picture has a new id in each campaign, so any two count as equal."""
     if arriving.get("portrait") and existing.get("portrait"):
         arriving = arriving | {"portrait": existing["portrait"]}
-    return arriving == existing
+    return _as_written(arriving) == _as_written(existing)
 
 
 def _fields_naming_entries(ruleset: Ruleset) -> dict[str, list[str]]:
@@ -67,6 +73,8 @@ def _fields_naming_entries(ruleset: Ruleset) -> dict[str, list[str]]:
     sections_by_field: dict[str, list[str]] = {"own_numbers": [OWN_VALUES], "own_texts": [OWN_VALUES]}
     for field in ("adjust", "modifiers"):
         sections_by_field[field] = list(ruleset.named_in_chat)
+    for field, section in ruleset.named_on_sheets.items():
+        sections_by_field.setdefault(field, []).append(section)
     references = ruleset.references()
     for section in ruleset.libraries():
         sections_by_field.setdefault(section, []).append(section)
@@ -172,13 +180,37 @@ class Merger:
             self._compare()
         elif withheld is None and self.patch:
             self._taken = snapshot.game.ruleset(_as_house_rules(snapshot.game, self._with_switches(), self.theirs))
-            self.entries = _entries_beyond(self.theirs, self._taken)
+            self._withhold(_entries_beyond(self.theirs, self._taken))
         elif withheld:
             # A campaign that is run again says which of its entries still wait to be shared. Validating checks them.
             checked = snapshot.game.ruleset(self._with_switches() | {"withheld": withheld})
-            self.entries = self.theirs.withholding(checked.withheld).withheld
-            self.ruleset = with_entries(self.theirs, self.entries)
+            self._withhold(self.theirs.withholding(checked.withheld).withheld)
         self._check()
+
+    def _withhold(self, entries: Entries) -> None:
+        """Gives the entries that wait in a new campaign their secret keys, which its foes then use too."""
+        for section, contents in entries.items():
+            for key in contents:
+                self._new_keys[section, key] = self._secret_key(section, key)
+        self.entries = self._with_new_keys(entries)
+        self._taken = self._taken.model_validate(self._with_new_keys(self._taken.model_dump(mode="json")))
+        self.ruleset = with_entries(self._taken, self.entries)
+
+    def _secret_key(self, section: str, key: str) -> str:
+        """Returns the key for an entry that is new to the campaign. Only one that a sheet can name needs another."""
+        if section in self.theirs.named_on_sheets.values():
+            return unguessable(key)
+        return key
+
+    def _our_key(self, section: str, key: str) -> str:
+        """Returns the key as the campaign has it, which may be with the id that an earlier arrival added."""
+        ours = self.ours.library(section)
+        if key in ours:
+            return key
+        for our_key in ours:
+            if without_added_ids(our_key) == without_added_ids(key):
+                return our_key
+        return key
 
     def _with_switches(self) -> Rules:
         """Returns the patch, with those switches of a new campaign that it does not mention."""
@@ -218,14 +250,16 @@ class Merger:
 
         original = entry.model_dump(mode="json")
         content = original
-        new_key = key
+        new_key = self._our_key(section, key)
         number = 1
         while not self._fits(section, new_key, content, is_first_try=number == 1):
             number += 1
-            new_key = f"{key[:ROOM_FOR_A_NUMBERED_KEY]}-{number}"
+            new_key = self._our_key(section, f"{without_added_ids(key)[:ROOM_FOR_A_NUMBERED_KEY]}-{number}")
             has_namesake = any(our_entry.name == entry.name for our_entry in ours.values())
             if has_namesake:
                 content = original | {"name": _numbered_name(original["name"], number)}
+        if new_key not in ours:
+            new_key = self._secret_key(section, new_key)
         self._new_keys[section, key] = new_key
 
         if new_key not in ours:

@@ -93,7 +93,7 @@ def _image_bytes(campaign: Campaign, image_id: str) -> bytes:
 
 
 def _with_all_house_rules(adventure: Adventure, seat: Seat) -> Adventure:
-    """Returns the adventure with the campaign's whole library. An export has only the entries that are used."""
+    """Returns the adventure with the campaign's rules as they are stored, which say what is still withheld."""
     campaign = seat.campaign
     rules, _removed = house_rules.stored_changes(campaign)
     # What an entry used to be matters only to the sheets of this campaign.

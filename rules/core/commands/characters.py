@@ -36,17 +36,6 @@ def _with_row_ids(play: Play, sheet: Sheet) -> Sheet:
     return sheet.but(**lists_by_name)
 
 
-def check_nothing_withheld(play: Play, before: Character | None, character_id: str) -> None:
-    """Raises `InvalidError` if a player has written the key of a withheld entry on a sheet, which would show it."""
-    if play.by.gm:
-        return
-    named = play.ruleset.withheld_named_by(play[character_id].sheet)
-    if before:
-        named -= play.ruleset.withheld_named_by(before.sheet)
-    for section, key in sorted(named):
-        pick(play.ruleset.library(section), key, "sheet")
-
-
 def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = False, **fields: Any) -> Character:
     """Adds a new character to the play and returns it. An NPC starts hidden. The caller logs the event.
 
@@ -62,7 +51,6 @@ def create(play: Play, name: str, sheet: Sheet | dict[str, Any], copied: bool = 
     # The game checks only what differs from `before`. So a copy is compared with itself, and nothing in it is new.
     before = play[character_id] if copied else None
     play.game.sheet.reconcile(play, before, character_id)
-    check_nothing_withheld(play, None, character_id)
     return play[character_id]
 
 
@@ -139,7 +127,6 @@ class Edit(CharacterCommand):
             play.emit("renamed", character=renamed, before=before.name)
 
         rewrite_sheet(play, self.character, self.sheet)
-        check_nothing_withheld(play, before, self.character)
         after = play[self.character]
         saved_sheet = after.sheet.model_dump()
         if self.careful:

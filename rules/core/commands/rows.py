@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.core.base import Key, merged
 from rules.core.commands.base import CharacterCommand
-from rules.core.commands.characters import check_nothing_withheld, rewrite_sheet
+from rules.core.commands.characters import rewrite_sheet
 from rules.core.commands.sheet_changes import describe_changes
 from rules.core.goods.armour import carry_spares
 from rules.core.goods.stash_goods import RowValues
@@ -30,9 +30,7 @@ class RowCommand(CharacterCommand):
 
     def write_rows(self, play: Play, rows: list[RowValues]) -> None:
         """Replaces the list with these rows. They are validated, and a row without an id is given one."""
-        before = play[self.character]
         rewrite_sheet(play, self.character, {self.rows: rows})
-        check_nothing_withheld(play, before, self.character)
 
     def find_row(self, play: Play, row_id: str) -> RowValues:
         """Returns one row of the list. Raises `RuleError` if it is no longer there."""

@@ -9,7 +9,7 @@ from rules.characters import Improvement
 from rules.core import histories
 from rules.core.base import Key, Line, half_width
 from rules.core.commands.base import CharacterCommand
-from rules.core.commands.characters import check_nothing_withheld, rewrite_sheet
+from rules.core.commands.characters import rewrite_sheet
 from rules.core.commands.rows import AddRow
 from rules.core.commands.sheet_changes import describe_changes
 from rules.core.growth import own_values
@@ -44,10 +44,8 @@ class Improve(CharacterCommand):
 
     def _edit_sheet(self, play: Play) -> list[Text]:
         """Applies the patch to the sheet, and returns a phrase for each value that has changed."""
-        character = play[self.character]
-        before = character.sheet.model_dump()
+        before = play[self.character].sheet.model_dump()
         rewrite_sheet(play, self.character, self.sheet)
-        check_nothing_withheld(play, character, self.character)
         after = play[self.character].sheet.model_dump()
         changes = describe_changes(play, self.character, before, after)
         return [phrase(COMMON_WORDS["from_and_to"], **change) for change in changes]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 from pydantic_core import PydanticCustomError
@@ -144,6 +144,7 @@ class AlphaRuleset(Ruleset):
         "foresight",
     }
     named_in_chat = ("skills", "own_values")
+    named_on_sheets: ClassVar[dict[str, str]] = {"archetype": "archetypes", "skills": "skills"}
 
     dice: dict[Stat, Formula] = Field(min_length=len(STATS))
     formulas: Formulas = Formulas()

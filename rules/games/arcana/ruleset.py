@@ -53,6 +53,7 @@ class ArcanaRuleset(Ruleset):
     # Arcana has no fights in turns, so the house-rule editor leaves out what only they use.
     unlisted = UNLISTED | {"foes", "board", "allies_swap_freely", "Until.round_end", "Until.wrap_up"}
     named_in_chat = ("traits", "skills", "own_values")
+    named_on_sheets = ORIGINS | {"traits": "traits", "skills": "skills"}
 
     traits: dict[Key, Trait] = Field(min_length=4)
     skills: dict[Key, Skill] = Field(min_length=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 from rules.board.state import BoardRules
 from rules.characters import Item
@@ -87,6 +87,7 @@ class InfinityRuleset(Ruleset):
 
     unlisted = UNLISTED | PLAYER_FIELDS | SHEET_HARM_FIELDS | BOOKKEEPING_FIELDS
     named_in_chat = ("energies", "own_values")
+    named_on_sheets: ClassVar[dict[str, str]] = {"condition": "conditions", "kind": "conditions"}
 
     lethal_overflow: Literal["A", "L"] = "A"
     """When no point is intact, lethal damage turns a B into this. It is A in edition 2.29, and L in 2.31."""

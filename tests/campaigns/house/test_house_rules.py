@@ -176,3 +176,14 @@ def test_taking_in_a_pack_on_the_page_says_what_it_did(cast):
 
     assert "Undo" in take_in()
     assert take_in() == "Nothing has changed."
+
+
+def test_two_dialogs_on_one_entry_each_save_only_what_was_edited_in_them(cast):
+    path = f"{cast.campaign}library/foes/hound/"
+    first, second = (Filled(cast.gm.page(path)).fields for _ in range(2))
+    damage = next(name for name in first if "weapons.0.damage" in name)
+    name = next(name for name in second if name.startswith("foes.hound.name"))
+    assert cast.gm.submit(path, first | {damage: ["7"]}).status_code == 200
+    assert cast.gm.submit(path, second | {name: "Wolf"}).status_code == 200
+    hound = cast.gm.get(f"{cast.campaign}ruleset/")["foes"]["hound"]
+    assert (hound["name"], hound["sheet"]["weapons"][0]["damage"]) == ("Wolf", "7")

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from core.models import Campaign
+from table.adventures.secret_keys import without_added_ids
 from tests.cast import STATS, Cast, at
 from tests.pictures import picture
 from tests.table.adventures.test_bringing import HEAD, adventure, bring, by_name, take_out, zipped
@@ -12,6 +13,10 @@ from tests.table.adventures.test_bringing import HEAD, adventure, bring, by_name
 
 def rules_of(cast, person):
     return person.get(f"{cast.campaign}ruleset/")
+
+
+def keys_as_written(cast, person, section):
+    return set(map(without_added_ids, rules_of(cast, person)[section]))
 
 
 def with_own_content(cast, word="Monk"):
@@ -49,9 +54,9 @@ def test_an_entry_is_published_only_with_the_character_who_is_offered(db, system
     assert rules_of(cast, cast.mei) == before
 
     cast.gm.post(f"{cast.campaign}adventures/{brought['id']}/share/", part="characters")
-    assert rules_of(cast, cast.mei)[section].keys() - before[section].keys() == {"hers"}
+    assert keys_as_written(cast, cast.mei, section) - before[section].keys() == {"hers"}
     cast.gm.post(f"{cast.campaign}adventures/{brought['id']}/share/", part="library")
-    assert rules_of(cast, cast.mei)[section].keys() - before[section].keys() == {"hers", "theirs"}
+    assert keys_as_written(cast, cast.mei, section) - before[section].keys() == {"hers", "theirs"}
 
 
 @pytest.mark.parametrize(
@@ -78,7 +83,7 @@ def test_a_secret_condition_is_inflicted_by_the_weapon_that_has_it(db):
     weapon = cast.gm.get(at(widow))["sheet"]["weapons"][0]["id"]
     cast.start(widow, hero)
     cast.step("attack", character=widow, target=hero, weapon=weapon, modifier=60, force=True)
-    assert "theirs" in [condition["kind"] for condition in cast.gm.get(at(hero))["sheet"]["conditions"]]
+    assert "theirs" in [without_added_ids(each["kind"]) for each in cast.gm.get(at(hero))["sheet"]["conditions"]]
 
 
 def test_characters_who_are_offered_later_take_their_prepared_places(cast):
@@ -140,19 +145,24 @@ def test_the_link_picker_searches_what_the_writer_knows(cast):
         ("infinity", {"weapons": [{"name": "Fang", "rider": {"condition": "theirs", "points": 2}}]}),
     ],
 )
-def test_only_the_gm_can_put_the_key_of_a_secret_entry_on_a_sheet(db, system, guess):
+def test_a_guessed_key_of_a_secret_entry_is_like_any_unknown_key_before_and_after_it_arrives(db, system, guess):
     cast = Cast(system)
-    hero = cast.hero(cast.mei) if system == "alpha" else cast.make({}, cast.mei)
-    bring(cast, with_own_content(cast))
+    hero = cast.hero(cast.mei)
     file = json.loads(cast.mei.request("get", f"{at(hero)}export/json/").getvalue())
     file["character"]["sheet"] |= guess
-    content = json.dumps(file).encode()
-    assert cast.mei.upload(f"{cast.campaign}imports/", content).status_code == 400
-    assert cast.mei.request("patch", at(hero), {"sheet": guess}).status_code == 400
     commands = [{"type": "improve", "reason": "Study", "sheet": guess}]
     if system == "infinity":
         commands.append({"type": "add_row", "rows": "weapons", "values": guess["weapons"][0]})
         commands.append({"type": "afflict", "condition": "theirs", "points": 1})
-    statuses = [cast.mei.request("post", f"{at(hero)}commands/", command).status_code for command in commands]
-    assert statuses == [400] * len(commands)
-    assert cast.gm.upload(f"{cast.campaign}imports/", content).status_code == 201
+
+    def refusals():
+        replies = [cast.mei.upload(f"{cast.campaign}imports/", json.dumps(file).encode())]
+        replies.append(cast.mei.request("patch", at(hero), {"sheet": guess}))
+        replies += [cast.mei.request("post", f"{at(hero)}commands/", command) for command in commands]
+        return [reply.content if reply.status_code >= 400 else None for reply in replies]
+
+    before = refusals()
+    bring(cast, with_own_content(cast))
+    for character in cast.mei.get(f"{cast.campaign}characters/")["results"]:
+        assert "Monk" not in cast.mei.page(at(character["id"])) + json.dumps(cast.mei.get(at(character["id"])))
+    assert refusals() == before

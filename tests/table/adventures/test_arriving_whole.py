@@ -10,7 +10,7 @@ from core.models import Record
 from table.adventures import demos
 from tests.cast import Cast, at
 from tests.table.adventures.exported import exported, head, moved, zip_of
-from tests.table.adventures.test_arriving_secret import rules_of, with_own_content
+from tests.table.adventures.test_arriving_secret import keys_as_written, rules_of, with_own_content
 from tests.table.adventures.test_bringing import HEAD, adventure, bring, by_name, take_out
 from tests.table.adventures.test_evenings import begin
 from tests.table.adventures.test_exporting import room
@@ -41,7 +41,7 @@ def test_a_new_campaign_publishes_only_the_entries_that_its_offered_characters_n
     before = rules_of(cast, cast.mei)
     brought = start_from(cast, with_own_content(cast), ["characters"])
     invite_mei(cast)
-    assert rules_of(cast, cast.mei)[section].keys() - before[section].keys() == {"hers"}
+    assert keys_as_written(cast, cast.mei, section) - before[section].keys() == {"hers"}
     assert "theirs" not in json.dumps(rules_of(cast, cast.mei))
     cast.gm.page(at(by_name(cast, "characters")["Widow"]["id"]))
     share(cast, brought, "library")
@@ -183,3 +183,16 @@ def test_a_link_leads_to_an_npc_who_was_renamed_in_play(cast):
     assert files["adventure.json"]["characters"][0]["name"] == "Stranger"
     assert "Ask [[Stranger]], or [[Stranger|her]]." in files["pages/Mine.md"]
     assert files["adventure.json"]["scenes"][0]["text"] == "[[Stranger]] waits."
+
+
+@pytest.mark.parametrize("system", ["alpha", "arcana", "infinity"])
+def test_a_new_campaigns_secret_entries_get_keys_that_nobody_can_guess_and_a_second_copy_finds_them(db, system):
+    cast = Cast(system)
+    file = with_own_content(cast)
+    start_from(cast, file, [])
+    withheld = rules_of(cast, cast.gm)["withheld"]
+    section = {"alpha": "archetypes", "arcana": "races", "infinity": "conditions"}[system]
+    [key] = [key for key in withheld[section] if key.startswith("theirs--")]
+    assert key in json.dumps(cast.gm.get(at(by_name(cast, "characters")["Widow"]["id"]))["sheet"])
+    bring(cast, file)
+    assert rules_of(cast, cast.gm)["withheld"] == withheld

@@ -163,9 +163,10 @@ def test_a_clashing_entry_arrives_beside_the_old_one_and_sheets_follow(cast):
     assert cast.gm.post(path) == cast.gm.post(path) == cast.gm.get(f"{path}progress/")["brought"]
     cast.gm.post(f"{cast.campaign}adventures/{cast.gm.post(path)['id']}/share/", part="library")
     ruleset = cast.gm.get(f"{cast.campaign}ruleset/")
-    assert [ruleset["archetypes"][key]["concept"] for key in ("monk", "monk-2")] == ["Ours", "Theirs"]
+    [their_key] = [key for key in ruleset["archetypes"] if key.startswith("monk-2")]
+    assert [ruleset["archetypes"][key]["concept"] for key in ("monk", their_key)] == ["Ours", "Theirs"]
     assert not ruleset["allies_swap_freely"]
-    assert cast.gm.get(at(by_name(cast, "characters")["Widow"]["id"]))["sheet"]["archetype"] == "monk-2"
+    assert cast.gm.get(at(by_name(cast, "characters")["Widow"]["id"]))["sheet"]["archetype"] == their_key
 
 
 def test_a_retry_adds_nothing(cast):

@@ -58,15 +58,14 @@ def test_what_goes_to_the_bin_can_be_restored_whole(cast, with_monk):
     cast.gm.patch(f"pages/{by_name(cast, 'pages')['Chapter']['id']}/", body="Mine now. ![[Rain.wav]]")
     assert take_out(cast, with_monk, force=True) == {}
     assert len(cast.gm.get(f"{cast.campaign}bin/")["results"]) == 2
-    assert ("monk" in cast.gm.get(f"{cast.campaign}ruleset/")["withheld"]["archetypes"], Sound.objects.count()) == (
-        True,
-        1,
-    )
+    [monk] = cast.gm.get(f"{cast.campaign}ruleset/")["withheld"]["archetypes"].values()
+    assert (monk["name"], Sound.objects.count()) == ("Monk", 1)
 
 
 def test_an_entry_stays_while_a_player_is_making_a_character_with_it(cast, with_monk):
     cast.gm.post(f"{cast.campaign}adventures/{with_monk['id']}/share/", part="library")
-    state = json.dumps({"sheet": {"archetype": "monk"}})
+    *_, monk = cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"]
+    state = json.dumps({"sheet": {"archetype": monk}})
     SavedDraft.objects.create(campaign_id=cast.id, user_id=cast.mei.user.id, state=state, format=3)
     take_out(cast, with_monk)
-    assert "monk" in cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"]
+    assert cast.gm.get(f"{cast.campaign}ruleset/")["archetypes"][monk]["name"] == "Monk"
