@@ -45,7 +45,7 @@ def test_a_new_campaign_publishes_only_the_entries_that_its_offered_characters_n
     assert "theirs" not in json.dumps(rules_of(cast, cast.mei))
     cast.gm.page(at(by_name(cast, "characters")["Widow"]["id"]))
     share(cast, brought, "library")
-    assert rules_of(cast, cast.mei)[section].keys() - before[section].keys() == {"hers", "theirs"}
+    assert keys_as_written(cast, cast.mei, section) - before[section].keys() == {"hers", "theirs"}
 
 
 def test_a_new_campaign_takes_the_options_and_a_library_that_replaces_the_games(cast):
