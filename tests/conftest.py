@@ -14,6 +14,7 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import HealthCheck, settings
 
+from alpha_site import quick_models
 from core.storage.state_cache import STATES
 from rules.dice.source import Dice
 from tests.cast import Cast
@@ -84,6 +85,8 @@ def pytest_collection_finish():
     # What is loaded by now stays for good, so the garbage collector need not walk it. The server does the same.
     gc.freeze()
     gc.set_threshold(20_000, 10, 100)
+    # The tests meet the models as the server has them.
+    quick_models.switch_on()
 
 
 @pytest.fixture(scope="session", autouse=True)

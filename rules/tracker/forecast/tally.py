@@ -77,4 +77,9 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     spread = sqrt(correction * (share * (1 - share) + correction / 4))
     low = (centre - spread) / (1 + correction)
     high = (centre + spread) / (1 + correction)
-    return max(0.0, low), min(1.0, high)
+    # Rounding could leave an end a hair short of 0 or 1, and a page would then print 100% with a range up to 99.9%.
+    if successes == 0:
+        low = 0.0
+    if successes == trials:
+        high = 1.0
+    return low, high

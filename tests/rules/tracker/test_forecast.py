@@ -109,3 +109,9 @@ def test_those_who_cannot_hurt_each_other_draw_and_one_side_is_no_fight():
 
 def test_the_interval_is_wilsons():
     assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=0.0001)
+
+
+def test_an_interval_reaches_exactly_as_far_as_a_result_of_all_or_none():
+    for trials in range(1, 300):
+        assert wilson_interval(0, trials)[0] == 0
+        assert wilson_interval(trials, trials)[1] == 1
