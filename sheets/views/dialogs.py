@@ -149,6 +149,7 @@ def group_dialog(request: HttpRequest, campaign_id: str, name: str) -> HttpRespo
         "company": _characters_to_offer(seat, query.encounter),
         "ticked": ticked_ids[0] if ticked_ids else None,
         "all_ticked": ticked_ids,
+        "group": seat.viewer.group,
         "called": game.checks.read(query.check, ruleset),
         "encounter": query.encounter,
         "fights": game.tracker is not None,

@@ -48,6 +48,12 @@ function onChange(name, act) {
   );
 }
 
+/** A page that was opened from the foot of another is read from its title. */
+function revealNotes() {
+  region("notes").scrollIntoView({ block: "nearest" });
+  region("notes").querySelector("h3")?.scrollIntoView({ block: "nearest" });
+}
+
 function press(event) {
   const control = event.target.closest(":is(a, button):is([data-view], [data-notes])");
   if (!control || event.ctrlKey || event.metaKey) return;
@@ -57,8 +63,7 @@ function press(event) {
   if (control.dataset.view) return wish({ view: control.dataset.view });
   openNotes(control.dataset.notes);
   showPane("panel");
-  const reveal = () => region("notes").scrollIntoView({ block: "nearest" });
-  region("notes").addEventListener("morphed", reveal, { once: true });
+  region("notes").addEventListener("morphed", revealNotes, { once: true });
 }
 
 /** Its script is fetched only by a page that has a board. */

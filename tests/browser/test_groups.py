@@ -2,10 +2,14 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.pointing import centre
+from tests.browser.test_board import stands
+from tests.combat.board.maps import ROOM
+
 
 def test_the_gm_drags_a_scout_away_speaks_to_each_group_and_lets_them_share(live_cast, visit):
     cast = live_cast
-    cast.hero(cast.mei, "Scout")
+    scout = cast.hero(cast.mei, "Scout")
     cast.hero(cast.jun, "Guard")
     cast.hero(name="Porter")
     gm, mei, jun = (visit(f"{cast.campaign}table/", person) for person in (cast.gm, cast.mei, cast.jun))
@@ -67,6 +71,15 @@ def test_the_gm_drags_a_scout_away_speaks_to_each_group_and_lets_them_share(live
     expect(mei.locator("#live-strip")).to_contain_text("Vault")
     assert cast.jun.get(f"{cast.campaign}stage/")["scene"] is None
     assert cast.gm.get(f"{cast.campaign}unread/")["count"] > 0
+
+    # A pick on a map is answered for the group that the GM has turned to.
+    map_id = cast.gm.post(f"{cast.campaign}maps/", name="Tunnels")["id"]
+    cast.gm.do(f"maps/{map_id}/", "set_board", **ROOM)
+    gm.get_by_role("listitem").filter(has_text="Tunnels").get_by_role("button", name="Put it on").click()
+    expect(gm.get_by_text("Pick the cell where the party arrives.")).to_be_visible()
+    gm.mouse.click(*centre(gm, (2, 4)))
+    gm.get_by_role("button", name="Put the party here").click()
+    stands(mei, scout, (2, 4))
 
     bar.get_by_role("button", name="Rejoin").click()
     dialog.get_by_label("Yes.").check()

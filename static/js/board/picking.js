@@ -14,6 +14,9 @@ export const takesTwo = () => !ONE_POINT.includes(tool());
 export const isNarrow = () => matchMedia("(max-width: 62rem)").matches;
 export const primary = () => bar?.querySelector(".primary");
 
+/** They name the group of a split party that the page has turned to, and each group has its own map. */
+const pageHeaders = () => JSON.parse(document.body.getAttribute("hx-headers"));
+
 let latest = Promise.resolve();
 let asked = 0;
 
@@ -22,7 +25,8 @@ async function ask(number) {
   const query = new URLSearchParams({ tool: tool(), to: picked.to, start: picked.start ?? "" });
   if (walkerId()) query.set("walker", walkerId());
   if (document.querySelector("#live-board [name=eyes]:checked")) query.set("eyes", "1");
-  const reply = await fetch(`${settings().picks}?${query}`, { headers: { "HX-Request": "true" } }).catch(() => null);
+  const headers = { ...pageHeaders(), "HX-Request": "true" };
+  const reply = await fetch(`${settings().picks}?${query}`, { headers }).catch(() => null);
   // A reply may break off halfway, and the picks that wait behind it must still be asked.
   const html = reply?.ok ? await reply.text().catch(() => "") : "";
   if (!picked.to) return;
@@ -52,7 +56,7 @@ export function clear() {
 function ping([x, y]) {
   fetch(settings().pings, {
     method: "POST",
-    headers: JSON.parse(document.body.getAttribute("hx-headers")),
+    headers: pageHeaders(),
     body: new URLSearchParams({ cell: [Math.floor(x), Math.floor(y)] }),
   }).catch(() => {});
 }
