@@ -53,11 +53,6 @@ class Seat:
         """The campaign's states as the viewer's group knows them. They include secrets, whatever the role."""
         return self.stored.seen_by(self.viewer) if self.campaign.has_split else self.stored
 
-    @property
-    def role_name(self) -> str:
-        """The name of the role, in the reader's language."""
-        return str(Role(self.role).label)
-
     def require_gm(self) -> "Seat":
         """Returns this seat. Raises `ForbiddenError` unless it is a GM's."""
         if self.role != Role.GM:

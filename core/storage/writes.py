@@ -204,11 +204,11 @@ def run_write(
     with write_priority.playing(), transaction.atomic():
         seat = _seat_under_lock(seat)
 
-        earlier_receipt = _earlier_receipt(seat, retry) if retry else None
-        if earlier_receipt is not None:
+        receipt = earlier_receipt(seat, retry) if retry else None
+        if receipt is not None:
             # Taking the lock has raised the revision, and a repeated request must leave no trace.
             transaction.set_rollback(True)
-            return earlier_receipt
+            return receipt
 
         write = Write(seat)
         result = work(write) or {}
@@ -263,7 +263,7 @@ def _seat_under_lock(seat: Seat) -> Seat:
     raise MissingError
 
 
-def _earlier_receipt(seat: Seat, retry: Retry) -> Receipt | None:
+def earlier_receipt(seat: Seat, retry: Retry) -> Receipt | None:
     """Returns the receipt that this request has already been given, or None if the request is new.
 
     Raises `RuleError` if the sender has used its key for a different request.

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from hashlib import blake2b
 from typing import Any, Literal, get_args
 
@@ -16,7 +16,7 @@ from rules.core.base import Frozen, Key
 from rules.core.ruleset import Entries
 from rules.core.text import Language
 from rules.errors import MissingError
-from rules.travel.state import Caravan
+from rules.travel.state import Caravan, Chart
 from table.adventures.contents import About
 
 COLLECTION = "adventures"
@@ -106,6 +106,13 @@ def unoffered(snapshot: Snapshot, arrival: Arrival) -> list[Character]:
     """Returns those of an adventure's ready-made characters who still wait in the archive."""
     characters = snapshot.load(arrival.ready_made, Character).values()
     return [hero for hero in characters if hero.archived and hero.exposure == "hidden" and not hero.binned]
+
+
+def with_revealed(chart: Chart, open_ids: Container[str]) -> Chart:
+    """Returns a chart on which the places and legs with these ids are no longer secret."""
+    places = tuple(place.but(secret=False) if place.id in open_ids else place for place in chart.places)
+    legs = tuple(leg.but(secret=False) if leg.id in open_ids else leg for leg in chart.legs)
+    return chart.but(places=places, legs=legs)
 
 
 def find_arrival(snapshot: Snapshot, arrival_id: str) -> Arrival:

@@ -16,8 +16,8 @@ from pydantic import Field
 from accounts.keys import new_id
 from core.models import Record
 from core.seats import Seat
-from core.storage import house_rules, quotas, records, sql
-from core.storage.writes import Result, Retry, Write, run_write, stored_key
+from core.storage import house_rules, quotas, records
+from core.storage.writes import Result, Retry, Write, earlier_receipt, run_write, stored_key
 from rules.board.state import Board
 from rules.core.base import Frozen, View
 from rules.core.events import GM_ONLY, Event
@@ -72,14 +72,14 @@ def _new_states(plan: Plan) -> dict[str, Frozen]:
         board = states[map_id]
         assert isinstance(board, Board)
         states[map_id] = board.but(picture=picture)
-    for entry in plan.wares:
+    for entry in plan.catalogue_entries:
         states[entry.id] = entry
     return states
 
 
 def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
     """Returns the record of all that the plan brings."""
-    states = new_states | plan.seat.stored.load(plan.shared_ware_ids, Frozen)
+    states = new_states | plan.seat.stored.load(plan.shared_catalogue_ids, Frozen)
     for place in plan.route.places:
         states[place.id] = place
     for leg in plan.route.legs:
@@ -107,7 +107,7 @@ def _arrival(plan: Plan, new_states: dict[str, Frozen]) -> Arrival:
         ready_made=plan.ready_made_ids,
         their_places=plan.builder.absent_places(),
         open_on_route=tuple(plan.route.open_ids),
-        open_in_catalogue=tuple(plan.open_ware_ids),
+        open_in_catalogue=tuple(plan.open_catalogue_ids),
         setting_out=plan.route.setting_out if plan.route.places else None,
         waiting_films=tuple(plan.head.films),
         demo=plan.demo,
@@ -135,8 +135,8 @@ class Delivery:
         rules_changed = write.seat.campaign.house_stamp != plan.seat.campaign.house_stamp
         if rules_changed or plan.names.clash_with(linkable_names(write.snapshot)):
             raise RuleError("changed_while_bringing")
-        if plan.wares:
-            catalogue.check_room(write.seat, len(plan.wares), 0)
+        if plan.catalogue_entries:
+            catalogue.check_room(write.seat, len(plan.catalogue_entries), 0)
 
     def _add_rules(self, write: Write) -> None:
         merger = self.plan.merger
@@ -228,12 +228,12 @@ def delivering(plan: Plan, progress: Progress = no_progress) -> Iterator[Deliver
 
 def earlier_answer(seat: Seat, retry: Retry | None) -> Brought | None:
     """Returns the answer that this same request has had already. Raises RuleError if its key was another's."""
-    entry = sql.entry_with(seat.campaign.id, stored_key(seat.user.id, retry.key)) if retry else None
-    if entry is None or retry is None:
+    if retry is None:
         return None
-    if entry.request != retry.request:
-        raise RuleError("key_reused")
-    return Brought(**entry.result)
+    receipt = earlier_receipt(seat, retry)
+    if receipt is None:
+        return None
+    return Brought(**receipt.result)
 
 
 def amend_answer(seat: Seat, retry: Retry | None, brought: Brought) -> None:

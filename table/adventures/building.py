@@ -30,13 +30,11 @@ from sheets.models import Note
 from table.adventures import contents
 from table.adventures.arrivals import Places
 from table.adventures.clashes import Names
+from table.adventures.contents import ROUTE
 from table.adventures.merging import Merger
-from table.adventures.new_files import Media
-from table.adventures.places import in_order_of_play
+from table.adventures.new_files import NewFiles
+from table.adventures.offered_places import in_order_of_play
 
-ROUTE = "route"
-"""A scene may lead to this in place of an id."""
-CELL_SETS = ("objects", "cover", "rough", "covered", "revealed")
 DRAWN_FIELDS = ("width", "height", "metres", "fog", "dark", "darkness_hides", "walls", "windows", "outlines")
 
 
@@ -76,7 +74,7 @@ class Builder:
         seat: Seat,
         head: contents.AdventureFile,
         merger: Merger,
-        media: Media,
+        media: NewFiles,
         names: Names,
         page_ids: dict[str, str],
     ) -> None:
@@ -220,7 +218,7 @@ class Builder:
                 raise InvalidError("adventure_off_the_map", x=column, y=row)
         fields = {field: getattr(saved, field) for field in (*DRAWN_FIELDS, "doors", "lights")}
         whole_map = contents.cells_of([(0, 0, saved.width - 1, saved.height - 1)])
-        for field in CELL_SETS:
+        for field in contents.CELL_LAYERS:
             fields[field] = contents.cells_of(getattr(saved, field)) & whole_map
         if saved.darkness_hides:
             fields.update(dark=True, fog=True)

@@ -29,6 +29,10 @@ from rules.travel import state as travel
 
 FORMAT = 1
 HEAD_FILE = "adventure.json"
+ROUTE = "route"
+"""A campaign has just one route, so this stands for its id. A scene may lead to it."""
+CELL_LAYERS = ("objects", "cover", "rough", "covered", "revealed")
+"""These fields of a map are sets of cells."""
 PAGES_FOLDER = "pages"
 PICTURES_FOLDER = "pictures"
 SOUNDS_FOLDER = "sounds"

@@ -14,15 +14,14 @@ from rules.core.stage.state import Scene
 from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Place
 from table.adventures import contents
-from table.adventures.material import FILM, ROUTE, Material, library_id, link_to_first_name, texts_in
+from table.adventures.contents import ROUTE
+from table.adventures.material import FILM, Material, library_id, link_to_first_name, texts_in
 from table.adventures.media import Media
 from table.adventures.names import UniqueNames, short_id
 from table.adventures.page_files import PageWriter
 from table.adventures.patches import Json
 
 T = TypeVar("T")
-
-CELL_LAYERS = ("objects", "cover", "rough", "covered", "revealed")
 
 
 def _copied(source: Any, *names: str) -> Json:
@@ -72,8 +71,8 @@ class _Describer:
         self.pin_ids = {}
         for board in self.chosen(self.prepared.boards):
             self.pin_ids[board.id] = _short_ids((pin.id, pin.title) for pin in board.pins)
-        wares = self.chosen(self.prepared.catalogue)
-        self.entry_ids = {ware.id: f"entry-{number}" for number, ware in enumerate(wares, start=1)}
+        entries = self.chosen(self.prepared.catalogue)
+        self.entry_ids = {entry.id: f"entry-{number}" for number, entry in enumerate(entries, start=1)}
 
     def chosen(self, by_id: Mapping[str, T]) -> list[T]:
         return [value for key, value in by_id.items() if key in self.chosen_ids]
@@ -170,7 +169,7 @@ class _Describer:
         return contents.SavedMap(
             **_copied(board, "name", "width", "height", "metres", "fog", "dark", "darkness_hides"),
             **_copied(board, "walls", "windows", "outlines", "doors", "lights"),
-            **{layer: contents.areas_of(getattr(board, layer)) for layer in CELL_LAYERS},
+            **{layer: contents.areas_of(getattr(board, layer)) for layer in contents.CELL_LAYERS},
             id=self.ids[board.id],
             picture=picture,
             music=self.media.paths.get(board.music or ""),
@@ -257,9 +256,9 @@ class _Describer:
 
     def catalogue(self) -> list[Json]:
         entries = []
-        for ware in self.chosen(self.prepared.catalogue):
-            entry = ware.model_dump(mode="json", exclude_defaults=True)
-            entries.append(_with_ids(entry, self.entry_ids))
+        for entry in self.chosen(self.prepared.catalogue):
+            fields = entry.model_dump(mode="json", exclude_defaults=True)
+            entries.append(_with_ids(fields, self.entry_ids))
         return entries
 
     def adventure(self, about: contents.About, cover: bytes | None) -> contents.Adventure:

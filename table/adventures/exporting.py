@@ -12,7 +12,7 @@ from campaigns.transfer.exporting import zip_response
 from core.seats import Seat
 from rules.errors import TooLargeError
 from sheets.import_export.archives import MOST_FILES
-from table.adventures import material, packing
+from table.adventures import material, packing, selection
 from table.adventures.contents import About, Adventure
 from table.adventures.describing import describe
 
@@ -22,7 +22,7 @@ def adventure_of(
 ) -> Adventure:
     """Returns what was prepared, or `only` the things with these ids and what they link to. Only the GM may ask."""
     gathered = material.gather(seat.require_gm().stored)
-    chosen_ids = material.with_linked(gathered, only)
+    chosen_ids = selection.with_linked(gathered, only)
     return describe(gathered, chosen_ids, about or About(title=seat.campaign.name), cover)
 
 

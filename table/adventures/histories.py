@@ -20,7 +20,7 @@ from rules.characters import Character
 from rules.core.base import difference, merged
 from rules.core.game import Game
 from rules.tracker.state import Encounter
-from table.adventures.carried import NEVER, CarriedHistory, Edit, carried_in
+from table.adventures.carried_histories import NEVER, CarriedHistory, Edit, carried_in
 from table.adventures.patches import Json, keyed, listed, without_fields
 
 LOOK_FIELDS = ("crop", "colour", "drawing")

@@ -26,8 +26,8 @@ from rules.tracker.state import Encounter
 from rules.travel.state import Chart, Leg
 from sheets.models import Note, SavedDraft
 from table.adventures.arrivals import POSSIBLE_ID, Arrival, Digests, arrivals_in
+from table.adventures.library_entries import FOES
 from table.adventures.material import wordings_of
-from table.adventures.merging import FOES
 from table.travel.queries import caravan_in
 
 Reason = Literal["changed", "shown", "in_use"]
@@ -35,7 +35,7 @@ LINKED_BY_NAME = (Character, Scene, Encounter, Board, CatalogueEntry)
 
 
 @dataclass
-class Thing:
+class BroughtThing:
     """This is a page, a state, a place or a leg that an adventure has brought, as it is now."""
 
     content: Any
@@ -98,7 +98,7 @@ class Leftovers:
         self.others = [other for other in arrivals_in(snapshot) if other.id != arrival.id]
         self.own_ids = set(arrival.digests).difference(*(other.digests for other in self.others))
         self.digests = Digests([*arrival.digests, *arrival.files])
-        self.things: dict[str, Thing] = {}
+        self.things: dict[str, BroughtThing] = {}
         self.foreign_texts = [snapshot.campaign.handout]
         """These are the texts of all that is not the adventure's."""
         self.binned_texts: list[str] = []
@@ -132,7 +132,7 @@ class Leftovers:
         is_changed = self.digests.of_state(state, notes) != self.arrival.digests[state.id]
         name = getattr(state, "name", None) or getattr(state, "title", "")
         reason = _reason_for_state(state, is_changed, was_shown=state.id in self.shown_ids)
-        self.things[state.id] = Thing(state, name, text, reason)
+        self.things[state.id] = BroughtThing(state, name, text, reason)
 
     def _read_records(self) -> None:
         campaign = self.snapshot.campaign
@@ -170,7 +170,7 @@ class Leftovers:
                 is_changed = self.digests.of_page(page) != self.arrival.digests[page.id]
                 # Its plain links keep nothing, or one edited note would keep all the notes that it leads on to.
                 text = with_ids_of(_embedded_titles(page.body), page.body)
-                self.things[page.id] = Thing(page, page.title, text, _reason_for_page(page, is_changed))
+                self.things[page.id] = BroughtThing(page, page.title, text, _reason_for_page(page, is_changed))
             else:
                 titles = links.linked_titles(page.body)
                 self.foreign_texts.append(with_ids_of(titles, page.body))
@@ -217,7 +217,7 @@ class Leftovers:
                     self.staying[key] = "in_use"
                     texts.append(thing.text)
 
-    def told(self) -> list[tuple[Name, Reason]]:
+    def names_of_staying(self) -> list[tuple[Name, Reason]]:
         """Returns the name of each thing that stays, and why. What play has done on a map is told as the map's."""
         reasons = dict(self.staying)
         for key, reason in self.staying.items():
@@ -227,15 +227,22 @@ class Leftovers:
                 if owner_id in self.things and not self.things[owner_id].reason:
                     reasons[owner_id] = reason
             elif isinstance(content, Board) and not content.name and reason == "changed":
-                reasons.update((key, reason) for key in self._encounters_on(content) if not self.things[key].reason)
-        told = [(self.things[key].name, reason) for key, reason in reasons.items() if self.things[key].name]
-        told += [(name, "in_use") for name in self._linked_entries().values()]
-        told += [(sound.name, "in_use") for sound in self._renamed_sounds()]
-        return told
+                for encounter_id in self._encounters_on(content):
+                    if not self.things[encounter_id].reason:
+                        reasons[encounter_id] = reason
+        names = [(self.things[key].name, reason) for key, reason in reasons.items() if self.things[key].name]
+        names += [(name, "in_use") for name in self._linked_entries().values()]
+        names += [(sound.name, "in_use") for sound in self._renamed_sounds()]
+        return names
 
     def _encounters_on(self, board: Board) -> list[str]:
-        placements = [thing.content for thing in self.things.values() if isinstance(thing.content, Placement)]
-        return [laid.encounter for laid in placements if laid.board == board.id and laid.encounter in self.things]
+        """Returns the ids of the adventure's encounters that a quick map was laid for."""
+        encounter_ids = []
+        for thing in self.things.values():
+            placement = thing.content
+            if isinstance(placement, Placement) and placement.board == board.id and placement.encounter in self.things:
+                encounter_ids.append(placement.encounter)
+        return encounter_ids
 
     def unused_sound_ids(self) -> set[str]:
         """Returns the adventure's sounds that nothing which remains can play. A page names a sound, and holds no id."""
@@ -260,13 +267,14 @@ class Leftovers:
                 is_kept = is_shared or (section, key) in linked_entries
                 if key in rules[section] and not is_kept and self._is_as_it_came(section, key, entry):
                     unchanged[section][key] = rules[section].pop(key)
-        # Nothing names a foe by its key, because an NPC is a copy.
         text = "\n".join([*self._remaining_texts(), json.dumps(rules)])
+        unused: Entries = {}
         for section, entries in unchanged.items():
-            unchanged[section] = {
-                key: each for key, each in entries.items() if section == FOES or f'"{key}"' not in text
-            }
-        return {section: entries for section, entries in unchanged.items() if entries}
+            for key, entry in entries.items():
+                # Nothing names a foe by its key, because an NPC is a copy.
+                if section == FOES or f'"{key}"' not in text:
+                    unused.setdefault(section, {})[key] = entry
+        return unused
 
     def _present_entry(self, section: str, key: str) -> Any:
         ruleset = self.snapshot.ruleset

@@ -1,11 +1,7 @@
-"""Works out what an adventure's house rules add to a campaign's, without changing any that it has.
-
-Players read every library but the foes'. So the other libraries' entries wait until the GM shares them. Those that a
-sheet names by their keys are meanwhile in the ruleset's `withheld`, where only that sheet finds them.
-"""
+"""Works out what an adventure's house rules add to a campaign's, without changing any that it has."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -19,33 +15,9 @@ from rules.core.text import Name, is_named
 from rules.errors import TooLargeError
 from table.adventures.arrivals import arrivals_in
 from table.adventures.clashes import numbered
+from table.adventures.library_entries import FOES, fields_naming_entries, needed_by, waiting_entries, with_entries
 
-FOES = "foes"
-OWN_VALUES = "own_values"
 ROOM_FOR_A_NUMBERED_KEY = 34
-
-
-def with_entries(ruleset: Ruleset, entries: Entries) -> Ruleset:
-    """Returns a ruleset with those of the entries whose keys it lacks."""
-    rules = ruleset.model_dump(mode="json")
-    for section, added in entries.items():
-        for key, entry in added.items():
-            rules[section].setdefault(key, entry)
-    return ruleset.model_validate(rules).following(ruleset)
-
-
-def waiting_entries(snapshot: Snapshot) -> Entries:
-    """Returns the library entries that adventures have brought, and that still wait to be shared."""
-    brought = [arrival.library for arrival in arrivals_in(snapshot)]
-    waiting: Entries = {}
-    # A sheet that stayed when its adventure was taken out still has its withheld entries.
-    for library in [*brought, snapshot.ruleset.withheld]:
-        for section, entries in library.items():
-            for key, entry in entries.items():
-                # A foe arrives at once, so one that is missing has been removed by the GM.
-                if section != FOES and key not in snapshot.ruleset.library(section):
-                    waiting.setdefault(section, {}).setdefault(key, entry)
-    return waiting
 
 
 def _numbered_name(name: Any, number: int) -> Any:
@@ -60,50 +32,6 @@ def _is_same(arriving: dict[str, Any], existing: dict[str, Any]) -> bool:
     if arriving.get("portrait") and existing.get("portrait"):
         arriving = arriving | {"portrait": existing["portrait"]}
     return arriving == existing
-
-
-def _fields_naming_entries(ruleset: Ruleset) -> dict[str, list[str]]:
-    """Returns the libraries whose keys a field may hold, by the field's name."""
-    sections_by_field: dict[str, list[str]] = {"own_numbers": [OWN_VALUES], "own_texts": [OWN_VALUES]}
-    for field in ("adjust", "modifiers"):
-        sections_by_field[field] = list(ruleset.named_in_chat)
-    references = ruleset.references()
-    for section in ruleset.libraries():
-        sections_by_field.setdefault(section, []).append(section)
-        for field, names_by_key in references.items():
-            if names_by_key and names_by_key.keys() == ruleset.library(section).keys():
-                sections_by_field.setdefault(field, []).append(section)
-    return sections_by_field
-
-
-def _strings_by_field(value: Any, field: str = "") -> Iterator[tuple[str, str]]:
-    """Yields each key and each text in some JSON, after the name of the field that holds it."""
-    if isinstance(value, dict):
-        for key, child in value.items():
-            yield field, key
-            yield from _strings_by_field(child, key)
-    elif isinstance(value, list):
-        for child in value:
-            yield from _strings_by_field(child, field)
-    elif isinstance(value, str):
-        yield field, value
-
-
-def needed_by(contents: list[Any], entries: Entries, ruleset: Ruleset) -> Entries:
-    """Returns those of the entries that the JSON of some sheets or the like names, with all that those name in turn."""
-    sections_by_field = _fields_naming_entries(ruleset)
-    needed: Entries = {}
-    unread = list(contents)
-    while unread:
-        for field, key in _strings_by_field(unread.pop(0)):
-            for section in sections_by_field.get(field, ()):
-                # A sheet keeps an own value that the library lacks, and an NPC is a copy of its foe.
-                if section in (OWN_VALUES, FOES) or key in needed.get(section, ()):
-                    continue
-                if key in entries.get(section, ()):
-                    needed.setdefault(section, {})[key] = entries[section][key]
-                    unread.append(entries[section][key])
-    return needed
 
 
 def _as_house_rules(game: Game, patch: Rules, theirs: Ruleset) -> Rules:
@@ -163,7 +91,7 @@ class Merger:
         """The campaign keeps its own rules for these sections and entries, though the adventure's differ."""
         self._new_keys: dict[tuple[str, str], str] = {}
         self._followed: list[Any] = []
-        self._sections_by_field = _fields_naming_entries(self.theirs)
+        self._sections_by_field = fields_naming_entries(self.theirs)
         self.ruleset = self.theirs
         """These are the campaign's rules once all the entries are in."""
         self._taken: Ruleset = self.theirs

@@ -23,8 +23,8 @@ LONGEST_NAME = 500
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".avif")
 
 
-class Media:
-    """Nothing is converted or stored until `store` is called, so a preview costs little."""
+class NewFiles:
+    """Holds an adventure's pictures and sounds. Nothing is converted or stored until `store`, so a preview is cheap."""
 
     def __init__(self, seat: Seat, adventure: Adventure) -> None:
         self.seat = seat

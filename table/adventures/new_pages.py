@@ -17,7 +17,7 @@ from rules.errors import InvalidError
 from table.adventures.clashes import Names
 from table.adventures.contents import Adventure
 from table.adventures.faults import checking
-from table.adventures.new_files import Media
+from table.adventures.new_files import NewFiles
 from table.adventures.notes.arriving import ready_pages
 
 PAGES_AT_ONCE = 30
@@ -30,7 +30,7 @@ class NewPages:
     has no members, and the write then only moves them.
     """
 
-    def __init__(self, seat: Seat, adventure: Adventure, media: Media, names: Names, taken_names: list[str]) -> None:
+    def __init__(self, seat: Seat, adventure: Adventure, media: NewFiles, names: Names, taken_names: list[str]) -> None:
         self.seat = seat
         self.rows: list[Page] = []
         self.ids: dict[str, str] = {}

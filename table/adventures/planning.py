@@ -22,7 +22,7 @@ from table.adventures.clashes import Names, linkable_names
 from table.adventures.contents import HEAD_FILE, Adventure, SavedRoute
 from table.adventures.faults import checking
 from table.adventures.merging import Merger
-from table.adventures.new_files import Media
+from table.adventures.new_files import NewFiles
 from table.adventures.new_pages import NewPages
 from table.adventures.route_building import BuiltRoute
 from table.adventures.stray_links import mend_stray_links
@@ -75,7 +75,7 @@ class Plan:
             formats.check_game(head.system, snapshot.game)
         check_room(snapshot, adventure)
 
-        self.media = Media(seat, adventure)
+        self.media = NewFiles(seat, adventure)
         self.cover = self.media.picture(head.cover) if head.cover else None
         with checking(f"{HEAD_FILE} house_rules"):
             self.merger = Merger(snapshot, head.house_rules, self.media.portrait, take_rules)
@@ -95,10 +95,10 @@ class Plan:
         self.place_names = Names(new_place_names, taken_place_names)
 
         self.builder = Builder(seat, head, self.merger, self.media, self.names, self.pages.ids)
-        self.wares: list[CatalogueEntry] = []
-        self.shared_ware_ids: list[str] = []
+        self.catalogue_entries: list[CatalogueEntry] = []
+        self.shared_catalogue_ids: list[str] = []
         """Another adventure has brought the same entries. They go when the last of the two is taken out."""
-        self.open_ware_ids: list[str] = []
+        self.open_catalogue_ids: list[str] = []
         if head.catalogue:
             self._build_catalogue()
         self._build()
@@ -172,14 +172,15 @@ class Plan:
             is_new = edition not in ids_by_edition
             if is_new:
                 ids_by_edition[edition] = new_id()
-                self.wares.append(entry.but(id=ids_by_edition[edition], secret=True, proposed_by=None))
+                new_entry = entry.but(id=ids_by_edition[edition], secret=True, proposed_by=None)
+                self.catalogue_entries.append(new_entry)
                 size += entry_size
             elif ids_by_edition[edition] in brought_ids:
-                self.shared_ware_ids.append(ids_by_edition[edition])
+                self.shared_catalogue_ids.append(ids_by_edition[edition])
             self.builder.entry_ids[str(saved.get("id"))] = ids_by_edition[edition]
             if not entry.secret and (is_new or ids_by_edition[edition] in brought_ids):
-                self.open_ware_ids.append(ids_by_edition[edition])
-        catalogue.check_room(self.seat, len(self.wares), size)
+                self.open_catalogue_ids.append(ids_by_edition[edition])
+        catalogue.check_room(self.seat, len(self.catalogue_entries), size)
 
     @property
     def ready_made_ids(self) -> tuple[str, ...]:

@@ -19,10 +19,11 @@ from rules.core.stage.state import Scene
 from rules.tracker.opening import Opening
 from rules.tracker.state import Combatant, Encounter
 from rules.travel.state import Caravan, Chart
-from table.adventures.arrivals import Arrival, arrivals_in
-from table.adventures.carried import NEVER
+from table.adventures.arrivals import Arrival, arrivals_in, with_revealed
+from table.adventures.carried_histories import NEVER
 from table.adventures.histories import STAGES, History, is_in_fight, outline, read_histories, with_edits
 from table.adventures.patches import Json, listed, rows_changed_to, without_fields, without_rows
+from table.adventures.prepared_characters import CharacterRebuilder
 from table.adventures.ready_made import ReadyMade
 
 CHANGED_BY_PLAY = frozenset(
@@ -106,38 +107,32 @@ class _Rebuilder:
         for history in self.histories.values():
             if history.past_is_lost:
                 _assume_secrets(history)
-        self.characters = self._of("character")
+        self.characters = self._histories_of("character")
 
         self.openings: dict[str, Opening] = {}
         """These stand in for the encounters that the log cannot rebuild, by the ids of those."""
-        self.unlooted: dict[str, Json] = {}
         for opening in snapshot.collection("openings"):
             fight = self.histories.get(opening.encounter.id)
             if fight and (fight.has_gap or is_in_fight(fight.first)):
                 self.openings[opening.encounter.id] = opening
-        self.opening_foes: dict[str, Character] = {}
-        for opening in self.openings.values():
-            for foe in opening.foes:
-                self.opening_foes[foe.id] = foe
-        for history in self._of("encounter").values():
-            for combatant in history.first.combatants:
-                self.unlooted[combatant.character] = combatant.unlooted
+        encounters = self._histories_of("encounter").values()
+        self.character_rebuilder = CharacterRebuilder(self.game, self.openings.values(), encounters)
 
         heroes = {}
         for key, history in self.characters.items():
-            if not history.first.npc and self._is_prepared(history):
+            if not history.first.npc and self.character_rebuilder.is_prepared(history):
                 heroes[key] = history
         self.ready_made = ReadyMade(snapshot, heroes)
 
         self.quick_map_ids = {}
-        for history in self._of("placement").values():
+        for history in self._histories_of("placement").values():
             if history.present.encounter:
                 self.quick_map_ids[history.present.encounter] = history.present.board
         self.shown_from: dict[str, int] = {}
         """This has the revision at which each map, and the route, came into play."""
         self._note_showings()
 
-    def _of(self, *kinds: str) -> dict[str, History]:
+    def _histories_of(self, *kinds: str) -> dict[str, History]:
         return {key: history for key, history in self.histories.items() if history.kind in kinds}
 
     def _note_shown(self, key: str | None, revision: int) -> None:
@@ -145,68 +140,17 @@ class _Rebuilder:
             self.shown_from[key] = min(revision, self.shown_from.get(key, NEVER))
 
     def _note_showings(self) -> None:
-        for history in self._of(*STAGES).values():
+        for history in self._histories_of(*STAGES).values():
             for revision, stage in _versions(history):
                 self._note_shown(stage.get("map"), revision)
-                self._note_shown("route" if stage["route"] else None, revision)
+                if stage["route"]:
+                    self._note_shown("route", revision)
                 for note in stage["gone_on"]:
                     self._note_shown(note["map"], revision)
-        for key, history in self._of("encounter").items():
+        for key, history in self._histories_of("encounter").items():
             self._note_shown(history.present.map or self.quick_map_ids.get(key), history.played_from)
-        for history in self._of("route").values():
+        for history in self._histories_of("route").values():
             self._note_shown("route", history.played_from)
-
-    def _is_ready_made(self, history: History) -> bool:
-        """Returns whether a player character was made for anyone to claim, whether or not someone has done so since."""
-        if not history.created:
-            return history.first.unclaimed and not history.past_is_lost
-        if not history.made_by_gm:
-            return False
-        return history.first.unclaimed or history.released_at < history.handed_over_at
-
-    def _is_prepared(self, history: History) -> bool:
-        present = history.present
-        if present.extra:
-            return present.id in self.opening_foes or not present.erased
-        if present.binned or present.erased:
-            return False
-        return present.npc or self._is_ready_made(history)
-
-    def _character_patches(self, history: History) -> Iterator[Json]:
-        for edit in history.edits:
-            is_in_play = edit.revision >= history.played_from
-            if edit.revision >= history.handed_over_at or (is_in_play and history.first.extra):
-                return
-            patch = dict(edit.patch)
-            # A foe's letter becomes a number as it is seen, and a new name for someone who was met is a revelation.
-            if is_in_play or not edit.renames:
-                patch.pop("name", None)
-            if is_in_play:
-                patch.pop("effects", None)
-                # The campaign's own gauges are moved by edits, in play too.
-                patch = without_fields(patch, {"own_numbers"})
-            yield patch
-
-    def _may_be_hurt(self, history: History) -> bool:
-        """Returns whether play may have touched even the oldest version of a character that the log has."""
-        if history.has_gap:
-            return True
-        first = history.first
-        # A ready-made character that an adventure has brought waits in the archive, out of sight.
-        was_put_away = first.archived and first.exposure != "hidden"
-        return not history.created and (history.past_is_lost or was_put_away or is_in_fight(first))
-
-    def character(self, history: History) -> Character:
-        first = history.first
-        if first.id in self.opening_foes:
-            fields = listed(outline("character", self.opening_foes[first.id]))
-        else:
-            fields = with_edits(history, self._character_patches(history))
-        is_guessed = first.id not in self.opening_foes and self._may_be_hurt(history)
-        if is_guessed:
-            fields["sheet"] |= self.unlooted.get(first.id, {})
-        character: Character = self.game.character_type(**fields, npc=first.npc, extra=first.extra)
-        return character.but(sheet=character.sheet.unhurt(), effects=()) if is_guessed else character
 
     def encounter(self, history: History, npc_ids: Container[str]) -> Encounter:
         fields = with_edits(history, _patches_until_play(history, history.played_from))
@@ -215,7 +159,9 @@ class _Rebuilder:
 
         rows = []
         for row in self.ready_made.combatants_in(history, history.played_from):
-            rows.append(row if row.get("zone") in fields["zones"] else row | {"zone": None})
+            if row.get("zone") not in fields["zones"]:
+                row = row | {"zone": None}
+            rows.append(row)
         rows += [row for row in fields.pop("combatants") if row["character"] in npc_ids]
 
         combatants = []
@@ -278,11 +224,11 @@ class _Rebuilder:
 
     def _add_maps(self, prepared: Prepared, npc_ids: Container[str]) -> None:
         quick_map_ids = {encounter.map for encounter in prepared.encounters.values()}
-        for key, history in self._of("board").items():
+        for key, history in self._histories_of("board").items():
             if history.present.name or (history.present.in_use and key in quick_map_ids):
                 prepared.boards[key] = self.board(history)
                 prepared.tokens[key] = {}
-        for history in self._of("placement").values():
+        for history in self._histories_of("placement").values():
             board = prepared.boards.get(history.present.board)
             if board:
                 for key, token in self.tokens(history, board).items():
@@ -292,15 +238,15 @@ class _Rebuilder:
 
     def _add_route_and_film(self, prepared: Prepared) -> None:
         route_from = self.shown_from.get("route", NEVER)
-        for history in self._of("chart").values():
+        for history in self._histories_of("chart").values():
             edited = Chart.model_validate(with_edits(history, _patches_until_play(history, route_from)))
             present = history.present
             places = _present_rows(present.places, edited.places)
             legs = _present_rows(present.legs, edited.legs)
             prepared.chart = edited.but(places=places, legs=legs, image=present.image)
-        for history in self._of("route").values():
+        for history in self._histories_of("route").values():
             prepared.caravan = Caravan.model_validate(with_edits(history, _patches_until_play(history, route_from)))
-        for history in self._of("film").values():
+        for history in self._histories_of("film").values():
             assert self.game.films
             versions = []
             for _revision, fields in _versions(history):
@@ -310,7 +256,7 @@ class _Rebuilder:
     def made_secret_ids(self) -> set[str]:
         """Returns the ids of the places, legs and catalogue entries that an edit has made secret."""
         secret_ids = set()
-        for key, history in self._of("chart", "ware").items():
+        for key, history in self._histories_of("chart", "ware").items():
             for edit in history.edits:
                 if edit.patch.get("secret"):
                     secret_ids.add(key)
@@ -320,14 +266,14 @@ class _Rebuilder:
     def prepared(self) -> Prepared:
         prepared = Prepared()
         for key, history in self.characters.items():
-            if self._is_prepared(history):
-                prepared.characters[key] = self.character(history)
+            if self.character_rebuilder.is_prepared(history):
+                prepared.characters[key] = self.character_rebuilder.rebuild(history)
         npc_ids = {key for key, character in prepared.characters.items() if character.npc}
-        for key, history in self._of("encounter").items():
+        for key, history in self._histories_of("encounter").items():
             prepared.encounters[key] = self.encounter(history, npc_ids)
         self._add_maps(prepared, npc_ids)
         self._add_route_and_film(prepared)
-        for key, history in self._of("ware").items():
+        for key, history in self._histories_of("ware").items():
             if not history.present.proposed_by:
                 was_secret = any(fields["secret"] for _revision, fields in _versions(history))
                 prepared.catalogue[key] = history.present.but(secret=was_secret)
@@ -346,10 +292,7 @@ def _is_on(board: Board, token: Token) -> bool:
 def _add_what_waits(prepared: Prepared, arrival: Arrival) -> None:
     """Puts an adventure that was brought in as its writer meant it. All of it arrives secret, and some of it waits."""
     if prepared.chart:
-        open_ids = set(arrival.open_on_route)
-        places = tuple(place.but(secret=False) if place.id in open_ids else place for place in prepared.chart.places)
-        legs = tuple(leg.but(secret=False) if leg.id in open_ids else leg for leg in prepared.chart.legs)
-        prepared.chart = prepared.chart.but(places=places, legs=legs)
+        prepared.chart = with_revealed(prepared.chart, set(arrival.open_on_route))
     if arrival.setting_out and prepared.caravan.at is None:
         prepared.caravan = arrival.setting_out
     for key in prepared.catalogue.keys() & set(arrival.open_in_catalogue):

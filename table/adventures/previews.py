@@ -65,7 +65,7 @@ def parts_of(plan: Plan) -> list[Part]:
         "characters": plan.ready_made_ids,
         "library": lacks_entries(plan.seat.stored, plan.merger.entries),
         "route": plan.route.open_ids,
-        "catalogue": plan.open_ware_ids,
+        "catalogue": plan.open_catalogue_ids,
         "film": plan.head.films,
     }
     return [part for part in PARTS if contents[part]]
@@ -137,7 +137,7 @@ def preview_of(plan: Plan, upload_id: str) -> Preview:
         characters=ready_made_count,
         places=len(plan.route.places),
         library=_new_entry_count(plan),
-        catalogue=len(plan.wares),
+        catalogue=len(plan.catalogue_entries),
         pictures=plan.media.picture_count,
         sounds=len(plan.media.sounds),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.storage.snapshot import Snapshot
 from rules.core.stage.state import Scene
 from table.adventures.arrivals import Places, arrivals_in, unoffered
-from table.adventures.carried import NEVER
+from table.adventures.carried_histories import NEVER
 from table.adventures.histories import History, with_edits
 from table.adventures.patches import Json
 

@@ -21,7 +21,7 @@ from table.adventures.material import texts_in
 from table.adventures.planning import Plan
 
 
-class _Thing(NamedTuple):
+class _EveningThing(NamedTuple):
     """This is one thing of a first evening."""
 
     sort: str
@@ -36,24 +36,24 @@ def demo_in(seat: Seat) -> Demo | None:
     return None
 
 
-def _things_of(evening: Adventure) -> dict[str, _Thing]:
+def _things_of(evening: Adventure) -> dict[str, _EveningThing]:
     """Returns the things of an evening by their ids."""
     head = evening.head
     things = {}
     for page in evening.pages:
         if page.id:
-            things[page.id] = _Thing("page", page.title)
+            things[page.id] = _EveningThing("page", page.title)
     for character in head.characters:
-        things[character.id] = _Thing("character", character.name)
+        things[character.id] = _EveningThing("character", character.name)
     for scene in head.scenes:
-        things[scene.id] = _Thing("scene", scene.title)
+        things[scene.id] = _EveningThing("scene", scene.title)
     for encounter in head.encounters:
-        things[encounter.id] = _Thing("encounter", encounter.name)
+        things[encounter.id] = _EveningThing("encounter", encounter.name)
     for saved_map in head.maps:
-        things[saved_map.id] = _Thing("map", saved_map.name or saved_map.id)
+        things[saved_map.id] = _EveningThing("map", saved_map.name or saved_map.id)
     route = head.route or SavedRoute()
     for place in route.places:
-        things[place.id] = _Thing("place", place.name)
+        things[place.id] = _EveningThing("place", place.name)
     return things
 
 

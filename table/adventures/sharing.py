@@ -1,7 +1,5 @@
 """Shares with the players one of the parts of an adventure that would not have been a secret."""
 
-from typing import TypeVar
-
 from django.db import transaction
 
 from core.seats import Seat
@@ -17,12 +15,11 @@ from rules.core.ruleset import Entries
 from rules.errors import RuleError
 from rules.travel.state import Leg, Place
 from sheets.catalogue.outlines import load_outlines
-from table.adventures.arrivals import PARTS, Arrival, Part, find_arrival, unoffered
-from table.adventures.merging import FOES, needed_by, with_entries
-from table.adventures.places import in_their_places
+from table.adventures.arrivals import Arrival, Part, find_arrival, unoffered, with_revealed
+from table.adventures.library_entries import FOES, needed_by, with_entries
+from table.adventures.offered_places import in_their_places
 from table.travel.queries import caravan_in, chart_in
 
-OnRoute = TypeVar("OnRoute", Place, Leg)
 PARTS_THAT_NEED_ENTRIES = ("characters", "catalogue")
 
 
@@ -53,10 +50,6 @@ def lacks_entries(snapshot: Snapshot, library: Entries) -> bool:
     return False
 
 
-def _library_waits(snapshot: Snapshot, arrival: Arrival) -> bool:
-    return lacks_entries(snapshot, arrival.library)
-
-
 def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
     films = snapshot.game.films
     return bool(arrival.waiting_films and films and not films.is_running(snapshot.singles.get(FILM)))
@@ -64,40 +57,31 @@ def _film_can_begin(snapshot: Snapshot, arrival: Arrival) -> bool:
 
 def waiting_parts(snapshot: Snapshot, arrival: Arrival) -> list[Part]:
     """Returns the parts of an adventure that the players do not have yet."""
-    is_waiting = {
-        "characters": unoffered,
-        "library": _library_waits,
-        "route": _secret_on_route,
-        "catalogue": _secret_in_catalogue,
-        "film": _film_can_begin,
-    }
-    return [part for part in PARTS if is_waiting[part](snapshot, arrival)]
-
-
-def _opened(things: tuple[OnRoute, ...], opened_ids: set[str]) -> tuple[OnRoute, ...]:
-    """Returns some places or legs, of which those with these ids are no longer secret."""
-    result = []
-    for thing in things:
-        if thing.id in opened_ids:
-            thing = thing.but(secret=False)
-        result.append(thing)
-    return tuple(result)
+    parts: list[Part] = []
+    if unoffered(snapshot, arrival):
+        parts.append("characters")
+    if lacks_entries(snapshot, arrival.library):
+        parts.append("library")
+    if _secret_on_route(snapshot, arrival):
+        parts.append("route")
+    if _secret_in_catalogue(snapshot, arrival):
+        parts.append("catalogue")
+    if _film_can_begin(snapshot, arrival):
+        parts.append("film")
+    return parts
 
 
 def _opened_route(snapshot: Snapshot, arrival: Arrival) -> dict[str, Frozen]:
     """Returns the chart and the caravan. A party keeps any place, supplies and vehicle that it has."""
-    opened_ids = _secret_on_route(snapshot, arrival)
-    chart = chart_in(snapshot)
-    places = _opened(chart.places, opened_ids)
-    legs = _opened(chart.legs, opened_ids)
+    chart = with_revealed(chart_in(snapshot), _secret_on_route(snapshot, arrival))
 
     caravan = caravan_in(snapshot)
     start = arrival.setting_out
-    if start and caravan.at is None and start.at in {place.id for place in places}:
+    if start and caravan.at is None and start.at in {place.id for place in chart.places}:
         supplies = caravan.supplies or start.supplies
         caravan = caravan.but(at=start.at, supplies=supplies, vehicle=caravan.vehicle or start.vehicle)
     assert chart.id
-    return {chart.id: chart.but(places=places, legs=legs), records.key_of(snapshot.campaign.id, "route"): caravan}
+    return {chart.id: chart, records.key_of(snapshot.campaign.id, "route"): caravan}
 
 
 def _add_entries(write: Write, library: Entries) -> None:

@@ -21,7 +21,7 @@ from table.adventures import exporting
 from table.adventures.arrivals import PARTS, Part
 from table.adventures.bringing import Brought, Progress, amend_answer, delivering, earlier_answer, no_progress
 from table.adventures.contents import PICTURES_FOLDER, Adventure
-from table.adventures.merging import waiting_entries
+from table.adventures.library_entries import waiting_entries
 from table.adventures.planning import Plan
 from table.adventures.reading import Opened, open_adventure
 from table.adventures.reruns import Rerun, demo_in

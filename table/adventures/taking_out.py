@@ -20,7 +20,7 @@ from rules.core.events import GM_ONLY, Event
 from rules.core.text import say
 from rules.travel.state import Caravan, Leg, Place
 from sheets.models import Note
-from table.adventures import carried
+from table.adventures import carried_histories
 from table.adventures.arrivals import POSSIBLE_ID, Arrival, find_arrival
 from table.adventures.leftovers import Leftovers, Reason
 from table.travel.queries import chart_in
@@ -53,7 +53,9 @@ class Removal(View):
 
 
 def _removal(seat: Seat, leftovers: Leftovers) -> Removal:
-    staying = [Staying(name=say(name, seat.viewer.language), reason=reason) for name, reason in leftovers.told()]
+    staying = []
+    for name, reason in leftovers.names_of_staying():
+        staying.append(Staying(name=say(name, seat.viewer.language), reason=reason))
     return Removal(removed=sum(1 for thing in leftovers.going.values() if thing.name), staying=staying)
 
 
@@ -170,7 +172,8 @@ def take_out(seat: Seat, arrival_id: str, options: TakingOut, retry: Retry | Non
         _remove_pages(write, leftovers)
         _remove_entries(write, leftovers)
         _remove_states(write, leftovers)
-        carried.forget(campaign, {key for key, thing in leftovers.going.items() if not thing.can_be_restored})
+        deleted_ids = {key for key, thing in leftovers.going.items() if not thing.can_be_restored}
+        carried_histories.forget(campaign, deleted_ids)
         write.close_to_undo()
         write.report([Event(code="adventure_taken_out", values={"title": arrival.title}, readers=GM_ONLY)])
         return _removal(write.seat, leftovers).model_dump()

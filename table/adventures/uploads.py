@@ -23,7 +23,7 @@ from table.adventures import bringing, starting
 from table.adventures.arrivals import Part
 from table.adventures.bringing import Brought
 from table.adventures.models import Upload
-from table.adventures.new_files import Media
+from table.adventures.new_files import NewFiles
 from table.adventures.planning import Plan
 from table.adventures.previews import Preview, preview_of
 from table.adventures.reading import Opened, open_adventure, title_from
@@ -102,7 +102,7 @@ def cover_of(upload: Upload) -> bytes:
     with _opened(upload) as (adventure, _warnings):
         if adventure.head.cover is None:
             raise MissingError
-        path = Media.find_in(adventure, adventure.head.cover)
+        path = NewFiles.find_in(adventure, adventure.head.cover)
         return images.keep_or_shrink(adventure.files[path](), COVER_SIDE)
 
 

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from core.storage import formats
 from core.storage.snapshot import Snapshot
-from table.adventures.carried import PAGE, CarriedHistory, Edit
+from table.adventures.carried_histories import PAGE, CarriedHistory, Edit
 from table.adventures.histories import GROUP_STAGE, History, read_histories
 from table.adventures.material import pages_of_gms, texts_in
 
