@@ -1,4 +1,7 @@
-"""These are the API views of maps. A map's board is served under its own id, and under that of an encounter on it."""
+"""These are the API views of maps. A map's board is served under its own id, and under that of an encounter on it.
+
+Each address needs a view of its own, since OpenAPI takes an operation's name and description from its view.
+"""
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -54,7 +57,7 @@ def preview(request: Request, key: str) -> Response:
     return preview_at(request, "board", key)
 
 
-def _board(request: Request, address: str, key: str) -> Response:
+def _show_or_load_board(request: Request, address: str, key: str) -> Response:
     seat = seat_for_record(request, key, address)
     if request.method == "GET":
         visible_map = require_map_at(seat, address, key)
@@ -67,7 +70,7 @@ def _board(request: Request, address: str, key: str) -> Response:
     return reply(uploads.load_map(seat, MapAddress(address, key), file, options, retry_of(request)))
 
 
-def _picture(request: Request, address: str, key: str) -> HttpResponse:
+def _serve_picture(request: Request, address: str, key: str) -> HttpResponse:
     seat = seat_for_record(request, key, address)
     board_state = require_map_at(seat, address, key).board_state
     if board_state.board.picture is None:
@@ -77,7 +80,7 @@ def _picture(request: Request, address: str, key: str) -> HttpResponse:
     return HttpResponse(content, content_type="image/webp", headers={"Cache-Control": "no-store"})
 
 
-def _ping(request: Request, address: str, key: str) -> Response:
+def _send_ping(request: Request, address: str, key: str) -> Response:
     seat = seat_for_record(request, key, address)
     body = views.Ping.model_validate(json_body(request))
     views.send_ping(seat, require_map_at(seat, address, key), body.cell)
@@ -93,7 +96,7 @@ def map_board(request: Request, key: str) -> Response:
 
     With POST, the GM replaces it with a picture or a Universal VTT file. It starts with fog on by default.
     """
-    return _board(request, "board", key)
+    return _show_or_load_board(request, "board", key)
 
 
 @slow
@@ -101,14 +104,14 @@ def map_board(request: Request, key: str) -> Response:
 @api_view(["GET"])
 def map_picture(request: Request, key: str) -> HttpResponse:
     """Returns the map's whole picture. Every cell that the caller has not seen is blanked."""
-    return _picture(request, "board", key)
+    return _serve_picture(request, "board", key)
 
 
 @documented("ping_map", "POST", Done, views.Ping)
 @api_view(["POST"])
 def map_ping(request: Request, key: str) -> Response:
     """Points at a cell on every open page. Nothing is stored."""
-    return _ping(request, "board", key)
+    return _send_ping(request, "board", key)
 
 
 @takes_upload(settings.LARGEST_MAP, Pool.PICTURES)
@@ -117,7 +120,7 @@ def map_ping(request: Request, key: str) -> Response:
 @api_view(["GET", "POST"])
 def encounter_board(request: Request, key: str) -> Response:
     """Returns or replaces the map that an encounter stands on. An upload lays a quick map if it has none."""
-    return _board(request, "encounter", key)
+    return _show_or_load_board(request, "encounter", key)
 
 
 @slow
@@ -125,11 +128,11 @@ def encounter_board(request: Request, key: str) -> Response:
 @api_view(["GET"])
 def encounter_picture(request: Request, key: str) -> HttpResponse:
     """Returns the picture of the map that an encounter stands on, with every unseen cell blanked."""
-    return _picture(request, "encounter", key)
+    return _serve_picture(request, "encounter", key)
 
 
 @documented("ping_board", "POST", Done, views.Ping)
 @api_view(["POST"])
 def encounter_ping(request: Request, key: str) -> Response:
     """Points at a cell of the map that an encounter stands on. Nothing is stored."""
-    return _ping(request, "encounter", key)
+    return _send_ping(request, "encounter", key)

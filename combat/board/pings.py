@@ -14,9 +14,9 @@ from rules.views.visible_map import VisibleMap
 
 def _sees_sender_point(seat: Seat, group_id: str, pinged: VisibleMap, cell: Cell) -> bool:
     """Returns whether a group has in sight both the cell and one of the characters whom the sender plays there."""
-    onlooker = Viewer(group=group_id)
+    viewer = Viewer(group=group_id)
     try:
-        view = queries.visible_map(seat.stored.seen_by(onlooker), pinged.board_state.board.id, onlooker).board_state
+        view = queries.visible_map(seat.stored.seen_by(viewer), pinged.board_state.board.id, viewer).board_state
     except MissingError:
         return False
     own_ids = [member_id for member_id in pinged.board_state.party if pinged.play[member_id].owner == seat.user.id]

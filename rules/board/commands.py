@@ -1,6 +1,15 @@
 """This module lists every command that a client may send about a map."""
 
-from rules.board import editing, exploring, figure_commands, map_commands, pin_commands, ways_out, windows
+from rules.board import (
+    drawing_commands,
+    editing,
+    exploring,
+    figure_commands,
+    map_commands,
+    pin_commands,
+    ways_out,
+    windows,
+)
 from rules.board.alignment import AlignBoard
 from rules.board.doors import WorkDoor
 from rules.board.forgetting import Forget
@@ -10,6 +19,7 @@ from rules.board.token_commands import CarryLight, Put, PutParty, PutSide
 COMMANDS = (
     *map_commands.COMMANDS,
     *editing.COMMANDS,
+    *drawing_commands.COMMANDS,
     *windows.COMMANDS,
     *exploring.COMMANDS,
     *figure_commands.COMMANDS,

@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.board import following, room, segments, walking
 from rules.board.base import BoardCommand
 from rules.board.board_state import BoardState
-from rules.board.editing import faces_of
+from rules.board.door_fitting import faces_of
 from rules.board.fields import LineInput
 from rules.board.memory import is_watched, remember_doors
 from rules.board.movement import Way, revealing_flag

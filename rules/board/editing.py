@@ -1,29 +1,25 @@
-"""These are the commands with which the GM sets a board up.
+"""These are the commands with which the GM lays, replaces or removes a whole board."""
 
-Drawing changes neither the encounter nor the tokens, so the turns that were played before it can still be undone.
-"""
-
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from rules.board import aftermath, cells, footprints, maps, openings, segments
+from rules.board import aftermath, footprints, maps, openings
 from rules.board.base import GMBoardCommand
 from rules.board.cells import Cells
-from rules.board.fields import CellInput, LineInput, round_line
-from rules.board.movement import check_on_board
+from rules.board.door_fitting import cut_gaps, distinct_doors, with_doors_fitted
+from rules.board.fields import LineInput
 from rules.board.placement import Placement
-from rules.board.segments import Box, Line
+from rules.board.segments import Line
 from rules.board.standing import require_board_state
 from rules.board.state import Board, Door, Light, Picture
-from rules.board.stored import CellSize, Radius, SideLength
+from rules.board.stored import CellSize, SideLength
 from rules.core.base import Frozen
 from rules.core.commands.base import EncounterCommand
 from rules.core.events import GM_ONLY
 from rules.core.play import Play
 from rules.core.text import COMMON_WORDS
-from rules.errors import RuleError, TooLargeError
+from rules.errors import TooLargeError
 from rules.tracker import order
 
 DARKNESS_HELP = "An unlit cell is seen only from next to it, or by sight in the dark. True turns on `dark` and `fog`."
@@ -76,78 +72,6 @@ def _start_blank_board(play: Play, width: int, height: int) -> Board:
     return board
 
 
-def _distinct_doors(doors: tuple[Door, ...]) -> tuple[Door, ...]:
-    """Returns the doors with their lines rounded. Where several have the same two ends, the last one counts."""
-    by_ends = {}
-    for door in doors:
-        line = round_line(door.line)
-        ends = frozenset((line[:2], line[2:]))
-        by_ends[ends] = door.but(line=line)
-    return tuple(by_ends.values())
-
-
-def door_lines(board: Board) -> list[Line]:
-    """Returns the lines of a board's doors."""
-    return [door.line for door in board.doors]
-
-
-def cut_gaps(walls: Iterable[Line], gaps: Iterable[Line]) -> tuple[Line, ...]:
-    """Returns the walls without the parts that one of the gaps runs exactly along."""
-    remaining = segments.with_gaps(segments.from_lines(walls), segments.from_lines(gaps))
-    return segments.to_lines(remaining)
-
-
-def _with_doors_fitted(board: Board, doors: Iterable[Door], reach: int) -> Board:
-    """Returns a board with more doors. Each moves onto a wall or window within reach, and cuts its gap there."""
-    walls = list(segments.from_lines(board.walls))
-    windows = list(segments.from_lines(board.windows))
-    fitted = []
-    for door in doors:
-        for fit in openings.fit_through(segments.from_line(door.line), walls + windows, reach):
-            fitted.append(door.but(line=segments.to_line(fit.opening)))
-            if fit.remains:
-                walls = fit.cut(walls)
-                windows = fit.cut(windows)
-    lines = [door.line for door in fitted]
-    return board.but(
-        walls=cut_gaps(segments.to_lines(walls), lines),
-        windows=cut_gaps(segments.to_lines(windows), lines),
-        doors=_distinct_doors((*board.doors, *fitted)),
-    )
-
-
-def faces_of(board: Board, door: Door) -> list[Door]:
-    """Returns a door, with its twin if it is in a double wall. The two are opened, locked and disguised together."""
-    segment = segments.from_line(door.line)
-    alike = [other for other in board.doors if (other.locked, other.secret) == (door.locked, door.secret)]
-    return [other for other in alike if openings.are_two_faces(segment, segments.from_line(other.line))]
-
-
-def add_door(play: Play, board: Board, door: Door) -> None:
-    """Saves a board with one more door, which is fitted into the wall that it was drawn on."""
-    board = _with_doors_fitted(board, [door], openings.DRAWN_REACH)
-    save_board(play, board, "door")
-
-    # An erased door may have stood open on the same line. The new one starts shut all the same.
-    for face in faces_of(board, board.doors[-1]):
-        placement = require_board_state(play).placement
-        if face.line in placement.swung or face.line in placement.swung_as_seen:
-            play.others[placement.id] = placement.without_door(face.line)
-
-
-def door_on_line(board: Board, line: Line) -> Door | None:
-    """Returns the door that is on a line, or None if there is none. It may have moved onto a wall when it was drawn."""
-    drawn = segments.from_line(line)
-
-    def offset(door: Door) -> float:
-        return openings.distance_between_ends(drawn, segments.from_line(door.line))
-
-    nearest = min(board.doors, key=offset, default=None)
-    if nearest is None or offset(nearest) > openings.DRAWN_REACH:
-        return None
-    return nearest
-
-
 class BoardPlan(Frozen):
     """A plan describes a whole map, as it is sent in a command or read from a file."""
 
@@ -156,7 +80,7 @@ class BoardPlan(Frozen):
     metres: CellSize = Field(1, description="This is the length of a cell's side.")
     walls: tuple[LineInput, ...] = ()
     windows: tuple[LineInput, ...] = Field((), description="These stop moves, and not sight, light or shots.")
-    doors: Annotated[tuple[Door, ...], AfterValidator(_distinct_doors)] = ()
+    doors: Annotated[tuple[Door, ...], AfterValidator(distinct_doors)] = ()
     lights: tuple[Light, ...] = ()
     fog: bool = Field(False, description="Players get only what the party has seen.")
     dark: bool = Field(False, description="A target that no light reaches is harder to hit.")
@@ -179,7 +103,7 @@ class BoardPlan(Frozen):
         # The limits come first, because cutting gaps in an enormous plan would be slow.
         check_limits(board)
         board = board.but(walls=cut_gaps(self.walls, self.windows), doors=())
-        return _with_doors_fitted(board, self.doors, openings.PLANNED_REACH)
+        return with_doors_fitted(board, self.doors, openings.PLANNED_REACH)
 
 
 class SetBoard(GMBoardCommand, BoardPlan):
@@ -261,128 +185,4 @@ class RemoveBoard(EncounterCommand):
         save_board(play, blank_board.but(in_use=False), "the_board")
 
 
-class DrawWall(GMBoardCommand):
-    """Adds a wall. Where the wall runs along a door or a window, that stays."""
-
-    type: Literal["draw_wall"] = "draw_wall"
-    line: LineInput
-
-    def run(self, play: Play) -> None:
-        board = require_board_state(play).board
-        new_walls = cut_gaps([self.line], [*door_lines(board), *board.windows])
-        save_board(play, board.but(walls=(*board.walls, *new_walls)), "wall")
-
-
-class DrawDoor(GMBoardCommand):
-    """Adds a shut door. It moves onto a wall that it runs along, and cuts a gap. A door already there is changed."""
-
-    type: Literal["draw_door"] = "draw_door"
-    line: LineInput
-    locked: bool | None = None
-    secret: bool | None = None
-
-    def run(self, play: Play) -> None:
-        board = require_board_state(play).board
-        changes = self.model_dump(include={"locked", "secret"}, exclude_none=True)
-        old_door = door_on_line(board, self.line)
-        if old_door is None:
-            add_door(play, board, Door(line=self.line).but(**changes))
-            return
-        faces = faces_of(board, old_door)
-        doors = tuple(door.but(**changes) if door in faces else door for door in board.doors)
-        save_board(play, board.but(doors=doors), "door")
-
-
-def _outside(lines: Iterable[Line], box: Box) -> tuple[Line, ...]:
-    """Returns the parts of some lines that are outside a box."""
-    return segments.to_lines(segments.cut_out(segments.from_lines(lines), box))
-
-
-class Erase(GMBoardCommand):
-    """Removes the parts of walls and windows in a box, and each door that is partly in it. The box may be a line."""
-
-    type: Literal["erase"] = "erase"
-    box: LineInput = Field(description="These are two opposite corners of the box.")
-
-    def run(self, play: Play) -> None:
-        board = require_board_state(play).board
-        box = segments.from_line(self.box)
-
-        doors = []
-        for door in board.doors:
-            if segments.span_in_box(segments.from_line(door.line), box) is None:
-                doors.append(door)
-
-        erased = board.but(walls=_outside(board.walls, box), windows=_outside(board.windows, box), doors=tuple(doors))
-        if (erased.walls, erased.windows, erased.doors) == (board.walls, board.windows, board.doors):
-            raise RuleError("nothing_to_erase")
-        save_board(play, erased, "wall")
-
-
-def _painted(layer: Cells, area: Cells, on: bool) -> Cells:
-    """Returns a layer with an area added to it, or with the area removed if `on` is false."""
-    if on:
-        return layer | area
-    return layer & ~area
-
-
-def _cover_with_fog(play: Play, area: Cells) -> None:
-    board_state = require_board_state(play)
-    board = board_state.board
-    play.others[board.id] = board.but(covered=board.covered | area, revealed=board.revealed & ~area)
-    for trail in board_state.trails.values():
-        if trail.unshared & area:
-            play.others[trail.id] = trail.but(unshared=trail.unshared & ~area)
-
-
-class Paint(GMBoardCommand):
-    """Marks or clears a rectangle of cells.
-
-    Cells that are marked as `fog` are hidden even while they are in sight. Cleared ones count as seen before.
-    """
-
-    type: Literal["paint"] = "paint"
-    layer: Literal["cover", "rough", "fog"]
-    cell: CellInput
-    to: CellInput | None = Field(None, description="This is the corner opposite `cell`.")
-    on: bool = True
-
-    def run(self, play: Play) -> None:
-        board_state = require_board_state(play)
-        board = board_state.board
-        area = cells.between(self.cell, self.to or self.cell) & board_state.everywhere
-        if self.layer == "fog" and self.on:
-            # Any one group may have had these cells wiped, so they are covered in each.
-            for group_id in (None, *play.groups.ids):
-                with play.in_group(group_id):
-                    _cover_with_fog(play, area)
-            board = require_board_state(play).board
-        elif self.layer == "fog":
-            board = board.but(covered=board.covered & ~area, revealed=board.revealed | area)
-        elif self.layer == "cover":
-            board = board.but(cover=_painted(board.cover, area, self.on))
-        else:
-            board = board.but(rough=_painted(board.rough, area, self.on))
-        save_board(play, board, f"{self.layer}_cells")
-
-
-class SetLight(GMBoardCommand):
-    """Places a light on a cell, in place of any that is there. A radius of 0 removes the light."""
-
-    type: Literal["set_light"] = "set_light"
-    cell: CellInput
-    radius: Radius
-
-    def run(self, play: Play) -> None:
-        board_state = require_board_state(play)
-        check_on_board(board_state, self.cell, "cell")
-        board = board_state.board
-        lights = [light for light in board.lights if light.cell != self.cell]
-        if self.radius:
-            # A lamp from a map file stays on its own side of a wall when its radius is changed.
-            point = next((light.point for light in board.lights if light.cell == self.cell), None)
-            lights.append(Light(cell=self.cell, radius=self.radius, point=point))
-        save_board(play, board.but(lights=tuple(lights)), "light")
-
-
-COMMANDS = (SetBoard, EditBoard, RemoveBoard, DrawWall, DrawDoor, Erase, Paint, SetLight)
+COMMANDS = (SetBoard, EditBoard, RemoveBoard)

@@ -35,7 +35,7 @@ def _remembered(view: BoardState) -> Cells:
     return view.explored | view.board.revealed
 
 
-def _in_all(areas: Iterable[Cells]) -> Cells:
+def _intersection(areas: Iterable[Cells]) -> Cells:
     common = EVERYWHERE
     for area in areas:
         common &= area
@@ -51,19 +51,21 @@ def _knows_the_same(one: BoardState, other: BoardState) -> bool:
 def _forget_board(play: Play, pooled: BoardState, views: Sequence[BoardState], on_show: Cells) -> None:
     """Brings back the fog that was wiped for only some, except from the cells that all now have `on_show`."""
     board = pooled.board
-    uncovered = _in_all(~view.board.covered for view in views) | on_show
+    uncovered = _intersection(~view.board.covered for view in views) | on_show
     if board.fog:
         # Here a cell that is not covered still has to be seen, so those who are there can go on seeing as they did.
         uncovered |= ~views[0].board.covered
-    recollection = board.recollection and board.recollection.but(explored=0)
-    revealed = _in_all(view.board.revealed for view in views)
+    recollection = board.recollection
+    if recollection:
+        recollection = recollection.but(explored=0)
+    revealed = _intersection(view.board.revealed for view in views)
     play.others[board.id] = board.but(covered=EVERYWHERE & ~uncovered, revealed=revealed, recollection=recollection)
 
 
 def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState], on_show: Cells) -> None:
     """Leaves the party with the cells that all had seen, and the tokens and doors as the last to know had them."""
     placement = pooled.placement
-    known_to_all = _in_all(view.known for view in views)
+    known_to_all = _intersection(view.known for view in views)
     # Only those who know where a door is are shown it, so one that some have never seen can stay as it was last seen.
     doors_known_to_all = {door.line for door in pooled.board.doors if pooled.is_door_beside(door, known_to_all)}
 
@@ -80,7 +82,7 @@ def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState
 
     is_reviewed_by_all = all(view.placement.review == placement.review for view in views)
     play.others[placement.id] = placement.but(
-        explored=_in_all(_remembered(view) for view in views),
+        explored=_intersection(_remembered(view) for view in views),
         tokens={key: token.but(unseen=key in unseen_ids) for key, token in placement.tokens.items()},
         swung_as_seen=tuple(sorted(swung.symmetric_difference(mistaken))),
         review=placement.review if is_reviewed_by_all else None,
@@ -90,14 +92,14 @@ def _forget_placement(play: Play, pooled: BoardState, views: Sequence[BoardState
 
 def _forget_trails(play: Play, pooled: BoardState, views: Sequence[BoardState]) -> None:
     """Takes from the party what it has learned from each character's walks, unless all had learned it."""
-    known_to_all = _in_all(view.known for view in views)
+    known_to_all = _intersection(view.known for view in views)
     pins_known_to_all = {pin.id for pin in pooled.board.pins if cells.of([pin.cell]) & known_to_all}
     for character_id, trail in pooled.trails.items():
         as_known = [view.trails[character_id] for view in views]
         unnoticed = set(trail.unnoticed)
         for known in as_known:
             unnoticed |= pins_known_to_all.intersection(known.unnoticed)
-        scouted = _in_all(known.scouted for known in as_known)
+        scouted = _intersection(known.scouted for known in as_known)
         is_reviewed_by_all = all(known.review == trail.review for known in as_known)
         play.others[trail.id] = trail.but(
             explored=0,
@@ -119,7 +121,9 @@ def forget_what_not_all_know(play: Play, group_plays: Sequence[Play]) -> None:
         if all(_knows_the_same(view, views[0]) for view in views):
             continue
         pooled = _view_of(play, map_id)
-        on_show = views[0].in_sight & ~views[0].board.covered if _is_on_show(host, map_id) else 0
+        on_show = 0
+        if _is_on_show(host, map_id):
+            on_show = views[0].in_sight & ~views[0].board.covered
         _forget_board(play, pooled, views, on_show)
         _forget_placement(play, pooled, views, on_show)
         _forget_trails(play, pooled, views)
@@ -138,16 +142,16 @@ def cells_lost(play: Play, earlier_play: Play) -> dict[str, Cells]:
     return by_map
 
 
-def keep_own_memories(play: Play, earlier_play: Play, onlooker_ids: Sequence[str]) -> None:
+def keep_own_memories(play: Play, earlier_play: Play, spectator_ids: Sequence[str]) -> None:
     """Lets those who have come from an earlier group keep what it had seen, and their present one has not.
 
-    `onlooker_ids` are those of its members who have no character to remember by, such as spectators.
+    `spectator_ids` are its spectators, and its players who have no character to remember by.
     """
     earlier_ids = {character.id for character in earlier_play.party_here}
     character_ids = [character.id for character in play.party_here if character.id in earlier_ids]
     for map_id, lost in cells_lost(play, earlier_play).items():
         view = _view_of(play, map_id)
-        for keeper_id in (*character_ids, *onlooker_ids):
+        for keeper_id in (*character_ids, *spectator_ids):
             memory.remember_alone(play, view, keeper_id, lost)
 
 

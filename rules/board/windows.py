@@ -6,7 +6,9 @@ from pydantic import Field
 
 from rules.board import openings, segments
 from rules.board.base import GMBoardCommand
-from rules.board.editing import add_door, cut_gaps, door_lines, door_on_line, faces_of, save_board
+from rules.board.door_fitting import cut_gaps, door_lines, door_on_line, faces_of
+from rules.board.drawing_commands import add_door
+from rules.board.editing import save_board
 from rules.board.fields import LineInput
 from rules.board.standing import require_board_state
 from rules.board.state import Board, Door
