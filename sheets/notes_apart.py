@@ -52,41 +52,44 @@ def last_seen(
     return _newest([rows.get(viewer.group) or rows[COMMON], *_brought_along(snapshot, rows, viewer.id)])
 
 
-def _keys_told(change: Write, character_id: str, keys: Sequence[str]) -> list[str]:
+def _keys_told(write: Write, character_id: str, keys: Sequence[str]) -> list[str]:
     """Returns those of the groups' keys that learn of what is being written about a character."""
-    character = change.snapshot.load([character_id], Character)[character_id]
-    home_id = change.snapshot.groups.of_character(character)
+    character = write.snapshot.load([character_id], Character)[character_id]
+    home_id = write.snapshot.groups.of_character(character)
     if home_id:
         return [home_id]
-    chosen_id = change.seat.viewer.group
+    chosen_id = write.seat.viewer.group
     if chosen_id is None:
         return list(keys)
     # Those who cannot yet read an NPC's sheet have no earlier text to keep.
     return [key for key in keys if key == chosen_id or character.knowledge_of(key).exposure != "open"]
 
 
-def keep_from_other_groups(change: Write, note: Note, text: str, version: int) -> None:
+def keep_from_other_groups(write: Write, note: Note, text: str, version: int) -> None:
     """Stores what each group knows of a note that is about to get this text and version."""
-    snapshot = change.snapshot
+    snapshot = write.snapshot
     if not snapshot.groups.groups or note.kind not in Note.AS_LAST_SEEN:
         return
     kind = Note.AS_LAST_SEEN[note.kind]
     stored_rows = Note.objects.filter(character__key=note.character_id, kind=kind)
     earlier_rows = _rows_by_group(snapshot, list(stored_rows), note.kind)
     keys = [COMMON, *snapshot.groups.ids]
-    told_keys = _keys_told(change, note.character_id, keys)
+    told_keys = _keys_told(write, note.character_id, keys)
 
     known_by_key = {key: earlier_rows.get(key) or earlier_rows.get(COMMON) or note for key in keys}
     known_by_key |= dict.fromkeys(told_keys, Note(text=text, version=version))
     latest_departures = {departure.user: departure.id for departure in snapshot.groups.rest.departures}
     for user_id, key in latest_departures.items():
-        known_by_key[key] = _newest(_brought_along(snapshot, earlier_rows, user_id)) if earlier_rows else note
+        if earlier_rows:
+            known_by_key[key] = _newest(_brought_along(snapshot, earlier_rows, user_id))
+        else:
+            known_by_key[key] = note
 
     rows = []
     for key, known in known_by_key.items():
         rows.append(Note(character_id=note.character_id, kind=kind, player=key, text=known.text, version=known.version))
 
     added_bytes = sum(len(row.text.encode()) for row in rows) - sum(len(row.text.encode()) for row in stored_rows)
-    quotas.charge(change.seat.campaign, change.seat.user, added_bytes)
+    quotas.charge(write.seat.campaign, write.seat.user, added_bytes)
     stored_rows.delete()
     Note.objects.bulk_create(rows)

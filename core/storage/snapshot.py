@@ -401,8 +401,13 @@ def _remembered(stored: Snapshot) -> list[Character]:
 def _better_informed(stored: Snapshot, group_id: str | None) -> set[str]:
     """Returns the ids of those who play, or remember on their own, a character that a group has lost sight of."""
     out_of_date = [character for character in _remembered(stored) if character.knowledge_of(group_id).last_seen]
-    user_ids = {character.owner for character in out_of_date if character.owner}
-    return user_ids.union(*(each.untold for each in out_of_date if each.owner or not each.npc))
+    user_ids = set()
+    for character in out_of_date:
+        if character.owner:
+            user_ids.add(character.owner)
+        if character.owner or not character.npc:
+            user_ids.update(character.untold)
+    return user_ids
 
 
 @once_a_revision

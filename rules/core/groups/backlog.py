@@ -49,8 +49,11 @@ def share(play: Play, backlogs: list[Backlog]) -> None:
     here = untold.members_here(play)
     for fight_id in fight_ids:
         fight = play.encounters[fight_id]
-        # Someone who was there may have gone to a third group, which is not told.
-        witnesses = tuple(dict.fromkeys([*(fight.witnesses or ()), *here])) if play.group else None
+        witnesses = None
+        if play.group:
+            # Someone who was there may have gone to a third group, which is not told.
+            earlier_witnesses = fight.witnesses or ()
+            witnesses = tuple(dict.fromkeys([*earlier_witnesses, *here]))
         play.encounters[fight_id] = fight.but(witnesses=witnesses)
     if play.group:
         _save(play, play.group, Backlog(fights=tuple(dict.fromkeys(fight_ids))))

@@ -1,7 +1,6 @@
 """Numbers foes afresh when groups that each met a "Hound 1" come together."""
 
 from collections.abc import Iterable
-from itertools import count
 
 from rules.characters import Character
 from rules.core.base import LONGEST_LABEL
@@ -16,9 +15,12 @@ def _is_numbered(foe: Character, name: str) -> bool:
 
 
 def _free_name(name: str, taken: set[str]) -> str:
+    """Returns a name with the lowest number that is not taken, or as it is if that would be too long."""
     kind = name.rpartition(" ")[0]
-    numbered = (f"{kind} {number}" for number in count(1))
-    free = next(each for each in numbered if each not in taken)
+    number = 1
+    while f"{kind} {number}" in taken:
+        number += 1
+    free = f"{kind} {number}"
     return free if len(free) <= LONGEST_LABEL else name
 
 
@@ -49,7 +51,7 @@ def tell_apart(play: Play, newcomer_ids: Iterable[str]) -> dict[str, str]:
 
 
 def _tell_untold_apart(play: Play, user_id: str) -> None:
-    """Does the same for the foes that a player knows and their party does not."""
+    """Gives a free number to each foe that a player alone knows, if their party knows another by its name."""
     party_names = _known_names(play)
     own_names = {}
     for foe in play.characters.values():

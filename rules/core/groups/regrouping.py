@@ -23,7 +23,10 @@ Origins = Mapping[str, list[str]]
 
 
 def _origins(play: Play, before: Groups) -> Origins:
-    """A new group has the knowledge of those that its characters come from, and the rest that of one which ends."""
+    """Returns whose knowledge each group has now.
+
+    A new group has that of the groups which its characters come from. The rest get that of any group which ends.
+    """
     after = play.groups
     if not after.groups:
         return {COMMON: list(before.ids)}
@@ -39,7 +42,7 @@ def _origins(play: Play, before: Groups) -> Origins:
 
 
 class Reunion(NamedTuple):
-    """People of several groups have come together. It is a silence if they do not tell each other what happened."""
+    """People of several groups have come together. It is silent if they do not tell each other what happened."""
 
     group_id: str | None
     """They are now in this group. None stands for a party that is whole again."""
@@ -47,23 +50,27 @@ class Reunion(NamedTuple):
     """They come from these groups. The first is the one whose scene they all see."""
 
 
-def _silence_after(play: Play, command: GroupCommand, earlier_play: Play, origins: Origins) -> Reunion | None:
+def _silent_reunion_after(play: Play, command: GroupCommand, earlier_play: Play, origins: Origins) -> Reunion | None:
     """Returns who has met without sharing, if a command has brought anyone together in that way."""
     before = earlier_play.groups
     if isinstance(command, Rejoin) and not command.share:
         earlier_ids = origins[play.groups.rest_id or COMMON]
         has_anyone_stayed = any(before.of_character(member) == before.rest.id for member in play.party)
-        return Reunion(play.groups.rest_id, earlier_ids if has_anyone_stayed else earlier_ids[::-1])
+        if not has_anyone_stayed:
+            earlier_ids = earlier_ids[::-1]
+        return Reunion(play.groups.rest_id, earlier_ids)
     if isinstance(command, Split):
         group_id = play.groups.ids[-1]
-        return Reunion(group_id, [None, *origins[group_id]]) if len(origins[group_id]) > 1 else None
+        if len(origins[group_id]) > 1:
+            return Reunion(group_id, [None, *origins[group_id]])
     if isinstance(command, Regroup):
         destination = play.groups.find(command.group)
         assert destination
         # A character whom nobody plays has no player to tell or to be told.
         homes = earlier_play.groups_of(play[key] for key in command.characters if play[key].owner)
         others = [home for home in homes if home != destination.id]
-        return Reunion(destination.id, [destination.id, *others]) if others else None
+        if others:
+            return Reunion(destination.id, [destination.id, *others])
     return None
 
 
@@ -74,10 +81,13 @@ def _handed_on(state: KnownInParts, origins: Origins) -> KnownInParts:
     return state.stored_with(by_group)
 
 
-def _with_heirs(fight: Encounter, origins: Origins) -> Encounter:
+def _with_new_groups(fight: Encounter, origins: Origins) -> Encounter:
     """Returns an encounter that belongs to the groups which have come of its own."""
-    heirs = [key for key, earlier_ids in origins.items() if key != COMMON and set(earlier_ids) & set(fight.groups)]
-    return fight.but(groups=tuple(heirs))
+    group_ids = []
+    for key, earlier_ids in origins.items():
+        if key != COMMON and set(earlier_ids) & set(fight.groups):
+            group_ids.append(key)
+    return fight.but(groups=tuple(group_ids))
 
 
 def _kept_to_witnesses(play: Play, fight: Encounter, earlier: Encounter, before: Groups, met: Reunion) -> Encounter:
@@ -106,25 +116,29 @@ def _store_every_view(play: Play) -> None:
         play.adopt(witness.stored_world())
 
 
-def _hand_on(play: Play, earlier_world: World, origins: Origins, silence: Reunion | None) -> None:
+def _hand_on(play: Play, earlier_world: World, origins: Origins, silent_reunion: Reunion | None) -> None:
     """Gives each group the pooled knowledge, the fights and the cards of those that it has come from."""
     before = groups_in(earlier_world.others)
     map_origins = dict(origins)
-    if silence and silence.group_id:
+    if silent_reunion and silent_reunion.group_id:
         # The maps of those who meet are pooled first, and then taken apart again.
-        map_origins[silence.group_id] = [group_id or COMMON for group_id in silence.earlier_ids]
+        map_origins[silent_reunion.group_id] = [group_id or COMMON for group_id in silent_reunion.earlier_ids]
 
     world = play.stored_world()
     states: dict[str, Any] = world.parts()
     for key, state in states.items():
         if isinstance(state, KnownInParts) and state.apart:
-            own_origins = map_origins if isinstance(state, MapState) else origins
-            # An undo of a split leaves behind the knowledge of groups that are gone.
-            states[key] = _handed_on(state, own_origins) if before.groups else state.with_knowledge_by_group({})
+            if not before.groups:
+                # An undo of a split leaves behind the knowledge of groups that are gone.
+                states[key] = state.with_knowledge_by_group({})
+            elif isinstance(state, MapState):
+                states[key] = _handed_on(state, map_origins)
+            else:
+                states[key] = _handed_on(state, origins)
         elif isinstance(state, Encounter) and state.groups:
-            states[key] = _with_heirs(state, origins)
-            if silence and state.phase == "closed":
-                states[key] = _kept_to_witnesses(play, states[key], state, before, silence)
+            states[key] = _with_new_groups(state, origins)
+            if silent_reunion and state.phase == "closed":
+                states[key] = _kept_to_witnesses(play, states[key], state, before, silent_reunion)
     if play.game.card_table and CARDS in states:
         states[CARDS] = play.game.card_table.regrouped(play, earlier_world.others[CARDS], states[CARDS])
     # Their backlogs may have grown meanwhile.
@@ -139,15 +153,15 @@ def _adopt_knowledge(play: Play, witness: Play) -> None:
     states: dict[str, Any] = world.parts()
     for key, known in witness.world.parts().items():
         if witness.group and isinstance(known, KnownInParts) and states[key] is not earlier[key]:
-            by_group = {each: earlier[key].knowledge_of(each) for each in (COMMON, *play.groups.ids)}
+            by_group = {group_key: earlier[key].knowledge_of(group_key) for group_key in (COMMON, *play.groups.ids)}
             states[key] = known.stored_with(by_group | {witness.group: known.knowledge_type.of(known)})
     play.adopt(world.with_parts(states))
 
 
-def _meet_in_silence(play: Play, earlier_world: World, silence: Reunion) -> None:
+def _meet_without_sharing(play: Play, earlier_world: World, silent_reunion: Reunion) -> None:
     """Leaves those who have met, and do not share what happened, with only what they all know."""
-    group_plays = [witness_of(play, earlier_world, group_id) for group_id in silence.earlier_ids]
-    together = witness_of(play, play.stored_world(), silence.group_id)
+    group_plays = [witness_of(play, earlier_world, group_id) for group_id in silent_reunion.earlier_ids]
+    together = witness_of(play, play.stored_world(), silent_reunion.group_id)
     untold.forget_what_not_all_know(together, group_plays, earlier_world)
     meeting.forget_what_not_all_know(together, group_plays)
     companions.forget_what_the_host_did_not_know(together, group_plays[0])
@@ -157,6 +171,7 @@ def _meet_in_silence(play: Play, earlier_world: World, silence: Reunion) -> None
 
 
 def _share_backlogs(play: Play, before: Groups, meeting_ids: list[str]) -> None:
+    """Tells groups that have rejoined what each of them knew before others came to it."""
     together = witness_of(play, play.stored_world(), play.groups.rest_id)
     backlog.share(together, [group.backlog for group in before.groups if group.id in meeting_ids])
     _adopt_knowledge(play, together)
@@ -189,10 +204,10 @@ def _keep_own_knowledge(play: Play, earlier_world: World) -> None:
         witness = witness_of(play, play.stored_world(), group_id)
         untold.keep_own_acquaintances(witness, earlier_world, before)
         companions.keep_own_companions(witness, earlier_world)
-        onlookers = set(untold.members_here(witness)) - {member.owner for member in play.party} - set(play.gms)
+        spectator_ids = set(untold.members_here(witness)) - {member.owner for member in play.party} - set(play.gms)
         for earlier_id in before.ids:
             earlier_witness = witness_of(play, earlier_world, earlier_id)
-            from_there = sorted(onlookers.intersection(untold.members_here(earlier_witness)))
+            from_there = sorted(spectator_ids.intersection(untold.members_here(earlier_witness)))
             meeting.keep_own_memories(witness, earlier_witness, from_there)
         play.adopt(witness.stored_world())
 
@@ -216,12 +231,13 @@ def regroup(play: Play, command: GroupCommand) -> None:
     earlier_world = play.stored_world()
     command.perform(play)
     origins = _origins(play, before)
-    silence = _silence_after(play, command, witness_of(play, earlier_world, None), origins)
+    earlier_play = witness_of(play, earlier_world, None)
+    silent_reunion = _silent_reunion_after(play, command, earlier_play, origins)
 
-    _hand_on(play, earlier_world, origins, silence)
-    if silence:
-        _meet_in_silence(play, earlier_world, silence)
-        _tell_states(play, earlier_world, silence, is_shared=False)
+    _hand_on(play, earlier_world, origins, silent_reunion)
+    if silent_reunion:
+        _meet_without_sharing(play, earlier_world, silent_reunion)
+        _tell_states(play, earlier_world, silent_reunion, is_shared=False)
     elif isinstance(command, Rejoin):
         meeting_ids = origins[play.groups.rest_id or COMMON]
         _share_backlogs(play, before, meeting_ids)

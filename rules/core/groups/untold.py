@@ -132,7 +132,9 @@ def tell_of(play: Play, npc_id: str, told: Acquaintance) -> None:
         told = by_player[teller_ids[0]]
     known = Acquaintance.of(npc)
     if told.closeness >= known.closeness:
-        npc = (told if known.exposure == "hidden" else told.but(last_seen=known.last_seen)).put_in(npc)
+        if known.exposure != "hidden":
+            told = told.but(last_seen=known.last_seen)
+        npc = told.put_in(npc)
     for user_id in teller_ids:
         if is_here(play, user_id):
             del by_player[user_id]

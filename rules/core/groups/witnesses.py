@@ -66,6 +66,7 @@ def _meet_foes_of_allies(witness: Play) -> None:
 
 
 def _keep_as_last_seen(witness: Play, character: Character, earlier: Character) -> None:
+    """Has a group go on knowing a character as it did before the command."""
     last_seen = earlier.last_seen
     if last_seen is None and character.differs_from(earlier):
         witness.put(character.last_seen_as(earlier))
@@ -76,7 +77,10 @@ def _keep_as_last_seen(witness: Play, character: Character, earlier: Character) 
 def _amend_memory(witness: Play, character_id: str, earlier: Character, fields: tuple[str, ...]) -> None:
     """Puts into a group's memory of a character what has changed in these fields, since the group was told of that."""
     character = witness[character_id]
-    changes = {name: getattr(character, name) for name in fields if getattr(character, name) != getattr(earlier, name)}
+    changes = {}
+    for name in fields:
+        if getattr(character, name) != getattr(earlier, name):
+            changes[name] = getattr(character, name)
     if character.last_seen and changes:
         witness.put(character.but(last_seen=character.last_seen.but(**changes)))
 
