@@ -2,17 +2,25 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
 from math import ceil, gcd
 
 from rules.comparison.charts import Chart, ChartRow, Spread
-from rules.comparison.duels import DuelRow, Estimate
 from rules.core.text import Name
 
 MOST_COLUMNS = 100
 MOST_TICKS = 6
 MOST_NAMES = 3
 """The largest group of archetypes is called "the others" if it has more than this many."""
+
+
+def _round_gap(length: int) -> int:
+    """Returns the smallest of 1, 2, 5, 10, 20 and so on that leaves an axis of this length with few enough ticks."""
+    power = 1
+    while True:
+        for digit in (1, 2, 5):
+            if digit * power * MOST_TICKS >= length:
+                return digit * power
+        power *= 10
 
 
 @dataclass(frozen=True)
@@ -34,8 +42,7 @@ class Axis:
     @property
     def ticks(self) -> list[tuple[int, str]]:
         """Returns a few round values with their places."""
-        round_gaps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        gap = next(gap for gap in round_gaps if gap * MOST_TICKS >= self.length)
+        gap = _round_gap(self.length)
         first = ceil(self.lowest / gap) * gap
         return [(value, self.place(value)) for value in range(first, self.highest + 1, gap)]
 
@@ -100,7 +107,7 @@ def _strips(row: ChartRow, axis: Axis, has_changes: bool) -> list[Strip]:
     return [_strip("saved", row.saved, axis), _strip("changed", row.changed, axis)]
 
 
-def _alike(rows: list[ChartRow]) -> list[list[ChartRow]]:
+def _group_alike_rows(rows: list[ChartRow]) -> list[list[ChartRow]]:
     """Returns the rows in groups that have the same figures, with the highest average first."""
     groups = defaultdict(list)
     for row in rows:
@@ -123,45 +130,10 @@ def draw(chart: Chart, has_changes: bool, only: str | None) -> Drawing:
     step = gcd(*(value - lowest for value in values)) or 1
     axis = Axis(lowest, max(values, default=0), step)
 
-    groups = _alike([row for row in chart.rows if only in (None, row.archetype)])
+    groups = _group_alike_rows([row for row in chart.rows if only in (None, row.archetype)])
     largest_group = max(groups, key=len, default=None)
     bands = []
     for group in groups:
         is_the_rest = group is largest_group and len(group) > MOST_NAMES
         bands.append(Band([row.name for row in group], is_the_rest, _strips(group[0], axis, has_changes)))
     return Drawing(chart, bands, axis.ticks)
-
-
-@dataclass(frozen=True)
-class DuelBand:
-    """This stands for the archetypes with the same results. It has their shares of wins by side."""
-
-    names: list[Name]
-    bars: list[tuple[str, Estimate | None]]
-    change: str = ""
-    """This and its margin are in percentage points."""
-    margin: str = ""
-    is_clear: bool = False
-    """The change is larger than its margin."""
-
-
-def _duel_band(rows: list[DuelRow], has_changes: bool) -> DuelBand:
-    names = [row.name for row in rows]
-    row = rows[0]
-    if not has_changes:
-        return DuelBand(names, [("", row.saved)])
-    bars = [("saved", row.saved), ("changed", row.changed)]
-    if row.difference is None:
-        return DuelBand(names, bars)
-    change = row.difference.share
-    margin = max(abs(end - change) for end in row.difference.interval)
-    signed_change = f"{100 * change:+.1f}".replace("-", "−")
-    return DuelBand(names, bars, signed_change, f"{100 * margin:.1f}", is_clear=abs(change) > margin)
-
-
-def draw_duels(rows: tuple[DuelRow, ...], has_changes: bool) -> list[DuelBand]:
-    """Lays the fights out in the library's order."""
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.saved, row.changed, row.difference].append(row)
-    return [_duel_band(group, has_changes) for group in groups.values()]

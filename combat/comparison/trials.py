@@ -13,7 +13,7 @@ from core.storage import house_rules
 from rules.comparison.charts import Charts
 from rules.comparison.duels import Opposition, Tally
 from rules.comparison.trial import Trial
-from rules.core.base import Typed, difference, merged
+from rules.core.base import Typed, difference
 from rules.core.parts.comparison import Comparison
 from rules.core.ruleset import Ruleset, pick
 from rules.errors import MissingError
@@ -40,7 +40,7 @@ def comparison_for(seat: Seat) -> Comparison:
 
 def changed_ruleset(seat: Seat, changes: dict[str, Any]) -> Ruleset:
     """Returns the rules as a merge patch would leave them. It refuses whatever saving that patch would refuse."""
-    return house_rules.edited(seat.campaign.game, seat.snapshot.ruleset, lambda rules: merged(rules, changes))
+    return house_rules.edited(seat.campaign.game, seat.snapshot.ruleset, house_rules.patching(changes))
 
 
 def trial_of(seat: Seat, changes: dict[str, Any]) -> Trial:

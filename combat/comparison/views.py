@@ -15,7 +15,7 @@ from accounts.keys import digest
 from campaigns.house import previews
 from campaigns.house.views import library_tabs, saved_toast
 from campaigns.regions import render_framed
-from combat.comparison import drawing, trials
+from combat.comparison import drawing, duel_drawing, trials
 from combat.comparison.subjects import subjects_of
 from core.seats import Seat, seat_in
 from core.storage import house_rules
@@ -42,6 +42,7 @@ class BatchRequest(trials.WantedFights):
 
 
 def _gms_seat(request: HttpRequest, campaign_id: str) -> Seat:
+    """Returns the caller's seat. It refuses anyone but a GM, and a game that has no Compare page."""
     seat = seat_in(request, campaign_id)
     trials.comparison_for(seat)
     return seat
@@ -111,9 +112,9 @@ def try_change(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
     changes = difference(saved_rules, rules)
     rows = []
-    for path, each in subjects.items():
-        if each.value_in(changes) is not None:
-            rows.append((path, each.name, each.changes_in_words(saved_rules, rules)))
+    for path, subject in subjects.items():
+        if subject.value_in(changes) is not None:
+            rows.append((path, subject.name, subject.changes_in_words(saved_rules, rules)))
     context = {
         "campaign_id": campaign_id,
         "changes": json.dumps(changes, ensure_ascii=False),
@@ -159,6 +160,6 @@ def fights(request: HttpRequest, campaign_id: str) -> HttpResponse:
         "trial": trial_digest,
         "tally": tally.model_dump_json(),
         "duels": duels,
-        "bands": drawing.draw_duels(duels.rows, has_changes=trial.changed is not None),
+        "bands": duel_drawing.draw_duels(duels.rows, has_changes=trial.changed is not None),
     }
     return render(request, "combat/comparison/fights.html", context)

@@ -7,15 +7,13 @@ identity, which is quick however large they are.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from random import Random
 from typing import cast
 
 from lark import Token
 
+from rules.dice.arithmetic import UNUSED_TRAY
 from rules.dice.expressions import OPERATIONS, Evaluator, Filter, Node, divide_and_round, kept_positions
 from rules.dice.rolling import parse_formula
-from rules.dice.source import Dice
-from rules.dice.tray import Tray
 
 REMEMBERED = 4096
 
@@ -120,7 +118,7 @@ class _ThrowReader(Evaluator):
 
 
 def _throw_of(node: Node) -> Quantity:
-    reader = _ThrowReader(Tray(Dice(Random(0))), {})
+    reader = _ThrowReader(UNUSED_TRAY, {})
     reader.value(node)
     return reader.throw
 

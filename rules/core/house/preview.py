@@ -74,7 +74,8 @@ def _name_of(game: Game, rulesets: Iterable[Ruleset], field: str, key: str) -> N
 def _changed_numbers(key: str, before: Any, after: Any) -> Iterator[tuple[str, int | None, int | None]]:
     """Yields the key and both values of each number that differs, in one derived value or in a group of them."""
     if isinstance(before, dict) or isinstance(after, dict):
-        before, after = before or {}, after or {}
+        before = before or {}
+        after = after or {}
         for inner_key in before | after:
             yield from _changed_numbers(inner_key, before.get(inner_key), after.get(inner_key))
     # A new skill that nobody has learned is at 0, which changes nothing.
@@ -128,10 +129,12 @@ def preview(game: Game, characters: Iterable[Character], old: Ruleset, new: Rule
     changed = []
     offered = []
     for character in characters:
-        changes = changes_for(game, character, old, new) if may_change_numbers else []
-        if changes:
-            changed.append(ChangedCharacter(id=character.id, name=character.name, changes=tuple(changes)))
-        updates = offers.new_offers(game, old, new, character) if may_bring_offers else []
-        if updates:
-            offered.append(OfferedCharacter(id=character.id, name=character.name, updates=tuple(updates)))
+        if may_change_numbers:
+            changes = changes_for(game, character, old, new)
+            if changes:
+                changed.append(ChangedCharacter(id=character.id, name=character.name, changes=tuple(changes)))
+        if may_bring_offers:
+            updates = offers.new_offers(game, old, new, character)
+            if updates:
+                offered.append(OfferedCharacter(id=character.id, name=character.name, updates=tuple(updates)))
     return RulesPreview(characters=tuple(changed), offered=tuple(offered))

@@ -46,11 +46,11 @@ def without_unheld_editions(game: Game, ruleset: Ruleset, sheets: Iterable[Sheet
     former = {library: dict(editions_by_key) for library, editions_by_key in ruleset.former.items()}
     for library, editions_by_key in former.items():
         for key, contents in editions_by_key.items():
+            old_contents = contents[:-RECENT_EDITIONS]
+            entries = ruleset.former_editions(library, key)
             kept = []
-            for content, edition in zip(
-                contents[:-RECENT_EDITIONS], ruleset.former_editions(library, key), strict=False
-            ):
-                if (library, key, edition.edition) in held:
+            for content, entry in zip(old_contents, entries, strict=False):
+                if (library, key, entry.edition) in held:
                     kept.append(content)
             editions_by_key[key] = (*kept, *contents[-RECENT_EDITIONS:])
     return ruleset.but(former=former)

@@ -19,12 +19,11 @@ from rules.games.alpha.creation import AlphaDraft
 from rules.games.alpha.effects import STATS, Stat
 from rules.games.alpha.ruleset import WORDS, AlphaRuleset
 from rules.games.alpha.sheet import ORDINARY_DIFFICULTY, AlphaSheet
+from rules.games.alpha.skills import SKILL_PREFIX
 from rules.games.alpha.state import AlphaPlay
 from rules.tracker.forecast.skirmish import UnrecordedDice
 
 CHARTED = ("HP", "ST", "COR", "MOV", "cMOV", "INI", "FRS", "luck")
-SKILL = "skills."
-"""The id of a skill's check begins with this, since a skill's key could also be a stat's."""
 STEPS_FOR_A_BUILD = 100
 
 
@@ -32,8 +31,8 @@ def _quantity(measure: Measure, values: Values, ruleset: AlphaRuleset) -> Quanti
     """Returns the number that a measure charts. For a check, that is the number which the character brings to it."""
     if measure.kind == "derived" or measure.id == "luck":
         return values.derived(measure.id)
-    if measure.id.startswith(SKILL):
-        key = measure.id.removeprefix(SKILL)
+    if measure.id.startswith(SKILL_PREFIX):
+        key = measure.id.removeprefix(SKILL_PREFIX)
         return values.bonus(ruleset.skills[key].stat, rank=values.archetype.skills.get(key, 0))
     stat = cast(Stat, measure.id)
     return values.bonus(stat) if measure.kind == "check" else values.score(stat)
@@ -43,8 +42,11 @@ def _quantity(measure: Measure, values: Values, ruleset: AlphaRuleset) -> Quanti
 def _chance_to_pass(base: int, is_luck: bool) -> Fraction:
     """Returns the chance of passing an ordinary check with this bonus, or a luck check with this much luck."""
     terms = (Term(label=WORDS["modifier"], value=base),)
-    # Whichever stat a check has, its dice are the same.
-    check = PreparedCheck(None, ONE_DIE, terms) if is_luck else PreparedCheck(STATS[0], MEDIAN_OF_THREE, terms)
+    if is_luck:
+        check = PreparedCheck(None, ONE_DIE, terms)
+    else:
+        # Whichever stat a check has, its dice are the same.
+        check = PreparedCheck(STATS[0], MEDIAN_OF_THREE, terms)
     check = check.against(difficulty_term(ORDINARY_DIFFICULTY))
     return sum((chance for natural, chance in check.chances.items() if check.succeeds(natural)), Fraction(0))
 
@@ -65,7 +67,8 @@ class AlphaComparison(Comparison[AlphaRuleset]):
         measures = [Measure(id=name, name=WORDS[name], kind="derived") for name in CHARTED]
         measures += [Measure(id=stat, name=WORDS[stat], kind="stat") for stat in STATS]
         measures += [Measure(id=name, name=WORDS[name], kind="check") for name in (*STATS, "luck")]
-        measures += [Measure(id=SKILL + key, name=skill.name, kind="check") for key, skill in ruleset.skills.items()]
+        for key, skill in ruleset.skills.items():
+            measures.append(Measure(id=SKILL_PREFIX + key, name=skill.name, kind="check"))
         return measures
 
     def distribution(
@@ -74,14 +77,15 @@ class AlphaComparison(Comparison[AlphaRuleset]):
         archetype = ruleset.archetypes[key]
         if measure.id == "COR" and archetype.daywalker:
             return None
-        if measure.id.startswith(SKILL) and measure.id.removeprefix(SKILL) not in ruleset.skills:
+        if measure.id.startswith(SKILL_PREFIX) and measure.id.removeprefix(SKILL_PREFIX) not in ruleset.skills:
             return None
 
         # Builds that differ only in stats which the measure does not use give the same quantity.
         builds_by_quantity: Counter[Quantity] = Counter()
         for build in every_build(ruleset, archetype):
             calculator.spend(STEPS_FOR_A_BUILD)
-            builds_by_quantity[_quantity(measure, Values(ruleset, archetype, build, calculator), ruleset)] += 1
+            values = Values(ruleset, archetype, build, calculator)
+            builds_by_quantity[_quantity(measure, values, ruleset)] += 1
 
         chances: Distribution = defaultdict(Fraction)
         for quantity, builds in builds_by_quantity.items():
