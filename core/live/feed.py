@@ -56,7 +56,7 @@ def _frames(snapshot: Snapshot, streams: Collection[Subscription], allowed: set[
 
 
 class Feed:
-    """Draws one campaign's frames, on the hub's pool. It carries what is still true from one revision to the next."""
+    """Draws one campaign's frames, on one thread at a time. It carries what is still true to the next revision."""
 
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id

@@ -73,6 +73,7 @@ class Hub:
         room = self._rooms.get(campaign_id)
         if room is None or self._loop is None:
             return
+        # The event loop may add a listener meanwhile. That one gets its first frame from the pool, after this commit.
         subscriptions = {listener: listener.subscription for listener in list(room.listeners)}
         if room.drawing.locked() or not subscriptions:
             self.publish(campaign_id, saved)
@@ -128,10 +129,11 @@ class Hub:
 
     def session_keys(self) -> dict[str, set[str]]:
         """Returns the keys of the sessions that have a socket open here, by campaign."""
-        return {
-            campaign_id: {each.subscription.session for each in room.listeners if each.subscription.session}
-            for campaign_id, room in self._rooms.items()
-        }
+        keys_by_campaign = {}
+        for campaign_id, room in self._rooms.items():
+            sessions = [listener.subscription.session for listener in room.listeners]
+            keys_by_campaign[campaign_id] = {key for key in sessions if key}
+        return keys_by_campaign
 
     def change_options(self, listener: Listener, options: PageOptions) -> None:
         """Has an open page drawn again, if its reader has chosen to look at something else."""

@@ -19,6 +19,7 @@ class ApiShortcutMiddleware:
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
+        # This one is listed later too, but the API needs its limit on size and its answers to errors.
         self.problems = ProblemMiddleware(self._call_view)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
@@ -28,6 +29,7 @@ class ApiShortcutMiddleware:
         return self.get_response(request)
 
     def _call_view(self, request: HttpRequest) -> Any:
+        """Does what Django does after the last middleware: calls the view, answers its errors and renders its data."""
         view, arguments = route_at(request.path_info)
         assert view is not None
         try:
