@@ -43,6 +43,8 @@ def fields_naming_entries(ruleset: Ruleset) -> dict[str, list[str]]:
     sections_by_field: dict[str, list[str]] = {"own_numbers": [OWN_VALUES], "own_texts": [OWN_VALUES]}
     for field in ("adjust", "modifiers"):
         sections_by_field[field] = list(ruleset.named_in_chat)
+    for field, section in ruleset.named_on_sheets.items():
+        sections_by_field.setdefault(field, []).append(section)
     references = ruleset.references()
     for section in ruleset.libraries():
         sections_by_field.setdefault(section, []).append(section)

@@ -159,6 +159,9 @@ def _library_things(material: Material) -> Iterator[tuple[str, Thing]]:
                     # Every sheet has the campaign's own values, even while they are at their starting numbers.
                     names.append("own_numbers")
                 yield library_id(section, key), Thing("entry", names, entry, can_be_ticked=False)
+            else:
+                # The GM has removed one of the game's own entries, and that is a house rule too.
+                yield library_id(section, key), Thing("entry", [], None, can_be_ticked=False)
     for key, catalogue_entry in material.prepared.catalogue.items():
         name = catalogue_entry.model_dump(mode="json", include={"name"})["name"]
         yield key, Thing("entry", wordings_of(name), catalogue_entry, can_be_ticked=False)

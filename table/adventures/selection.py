@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator
 from campaigns import sounds
 from campaigns.journal import following
 from core.markup import links
-from core.storage.snapshot import Snapshot
 from rules.characters import GM
 from rules.core.parts.catalogue import CatalogueEntry
 from rules.errors import InvalidError
 from table.adventures.arrivals import arrivals_in
 from table.adventures.contents import ROUTE
-from table.adventures.material import FILM, Material, library_id, texts_in
+from table.adventures.material import FILM, Material, texts_in
 
 
 class _LinkFinder:
@@ -54,23 +53,16 @@ class _LinkFinder:
         return named_ids & self.material.things.keys()
 
 
-def _brought_ids(snapshot: Snapshot) -> set[str]:
-    """Returns the ids of all that adventures have brought, their library entries included."""
-    brought_ids: set[str] = set()
-    for arrival in arrivals_in(snapshot):
-        brought_ids.update(arrival.digests)
-        for section, entries in arrival.library.items():
-            brought_ids.update(library_id(section, key) for key in entries)
-    return brought_ids
-
-
 def _everything(material: Material) -> list[str]:
-    """Returns the ids that a whole export starts from. An entry that an adventure brought is one, used or not."""
-    brought_ids = _brought_ids(material.snapshot)
+    """Returns the ids that a whole export starts from. Of the catalogue, it takes only what an adventure brought."""
+    brought_ids: set[str] = set()
+    for arrival in arrivals_in(material.snapshot):
+        brought_ids.update(arrival.digests)
+    other_catalogue_ids = material.prepared.catalogue.keys() - brought_ids
+
     keys = []
     for key, thing in material.things.items():
-        is_brought_entry = thing.sort == "entry" and key in brought_ids
-        if thing.can_be_ticked or is_brought_entry:
+        if thing.can_be_ticked or (thing.sort == "entry" and key not in other_catalogue_ids):
             keys.append(key)
     return keys
 
