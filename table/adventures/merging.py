@@ -28,7 +28,7 @@ def _numbered_name(name: Any, number: int) -> Any:
     return numbered(name, number)
 
 
-def _as_written(entry: dict[str, Any]) -> Any:
+def _as_written(entry: dict[str, Any]) -> object:
     """Returns an entry that names other entries by the keys that its author gave them."""
     return json.loads(without_added_ids(json.dumps(entry)))
 
