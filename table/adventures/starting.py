@@ -21,7 +21,7 @@ from table.adventures import exporting
 from table.adventures.arrivals import PARTS, Part
 from table.adventures.bringing import Brought, Progress, amend_answer, delivering, earlier_answer, no_progress
 from table.adventures.contents import PICTURES_FOLDER, Adventure
-from table.adventures.merging import waiting_entries
+from table.adventures.library_entries import waiting_entries
 from table.adventures.planning import Plan
 from table.adventures.reading import Opened, open_adventure
 from table.adventures.reruns import Rerun, demo_in
@@ -93,7 +93,7 @@ def _image_bytes(campaign: Campaign, image_id: str) -> bytes:
 
 
 def _with_all_house_rules(adventure: Adventure, seat: Seat) -> Adventure:
-    """Returns the adventure with the campaign's whole library. An export has only the entries that are used."""
+    """Returns the adventure with the campaign's rules as they are stored, which say what is still withheld."""
     campaign = seat.campaign
     rules, _removed = house_rules.stored_changes(campaign)
     # What an entry used to be matters only to the sheets of this campaign.
