@@ -61,7 +61,7 @@ def term(key: str, system: str) -> str:
 def chat_line(line: str, system: str) -> str:
     """Returns a line such as `/check SOC 4` as the reader would type it. Any other line stays as it is."""
     check = CHECK_OF_A_STAT.fullmatch(line)
-    if check is None or check["stat"] not in GAMES[system].words:
+    if check is None or check["stat"] not in GAMES[system].words.terms:
         return line
     return f"{term('check_command', system)} {term(check['stat'], system)} {check['difficulty']}"
 
