@@ -18,7 +18,9 @@ from rules.core.base import MILLION
 from rules.dice.source import Dice
 from tests.cast import Person, at
 from tests.extremes import WIDE, Extremes
+from tests.pictures import picture
 from tests.routes import Atlas, fetch
+from tests.sounds import add_sound
 
 # Only PostgreSQL enforces the width of a column.
 SORTS = (pytest.param("largest", marks=pytest.mark.postgres), "smallest", "emptiest")
@@ -262,3 +264,50 @@ def test_the_main_pages_stand_after_the_workbenchs_most_extreme_changes(demo, fo
     demo.gm.patch(rules, weapons={"revolver": {"range": 1}})
     demo.gm.do(demo.campaign, "update_holders", library="weapons", entry="revolver")
     demo.check_main_pages("the updates")
+
+
+def send_largest(demo, address, name, **fixed):
+    """Sends one command with these fields, and with the largest values in the others. It must be accepted."""
+    schema = schema_of(registry.commands(demo.game, address)[name])
+    extremes = demo.extremes("largest", schema)
+    fields = extremes.fields(extremes.resolved(schema))
+    fields.pop("group", None)
+    fixed |= {"type": name, "force": True}
+    path, required = f"{demo.paths[address]}commands/", schema.get("required", ())
+    is_accepted = demo.send_all_that_is_taken("post", path, lambda some: some | fixed, fields, required)
+    assert is_accepted, (name, demo.attempt("post", path, fields | fixed))
+    demo.check_main_pages(name, on_map=address == "board")
+
+
+@pytest.mark.parametrize("demo", ["infinity"], indirect=True)
+def test_the_commands_that_need_something_done_first_leave_the_main_pages_standing(demo):
+    gm, here, line = demo.gm, demo.paths["board"], demo.known["line"]
+    gm.patch(at(demo.hero), sheet={"gene_lock": 2, "gene_practice": 20, "attributes": {"strength": 9}})
+    gm.do(at(demo.hero), "open_gene_lock", force=True)
+    send_largest(demo, "character", "shift_gene_lock", raised="dexterity")
+    for command in ("finish", "close"):
+        gm.do(demo.paths["encounter"], command)
+
+    send_largest(demo, "stage", "play_sound", sound=add_sound(demo, WIDE * 40))
+    send_largest(demo, "board", "make_windows", line=line)
+    send_largest(demo, "board", "make_door", line=line)
+    trap = gm.do(here, "add_pin", cell=[3, 1], title=WIDE * 20, trap=True)["pin"]
+    demo.mei.do(here, "move", character=demo.hero, to=[3, 1])
+    send_largest(demo, "board", "rearm_trap", pin=trap)
+    attic = gm.post(f"{demo.campaign}maps/", name=WIDE * 20)["id"]
+    stairs = gm.do(here, "add_pin", cell=[4, 1], title=WIDE * 20, leads_to={"map": attic, "cell": [29, 19]})["pin"]
+    for command in ("take_way_out", "send_party"):
+        with rolled_back():
+            send_largest(demo, "board", command, pin=stairs)
+
+    nests = [gm.do(here, "place_foes", foe="shambler", cell=[row, row + 9], name=WIDE * row) for row in (1, 9)]
+    send_largest(demo, "board", "set_peaceful", character=nests[0]["characters"][0])
+    demo.paths["encounter"] = f"encounters/{nests[0]['encounter']}/"
+    send_largest(demo, "encounter", "draw_in", other=nests[1]["encounter"])
+    gm.upload(f"{here}board/", picture((600, 400)))
+    send_largest(demo, "board", "remove_picture")
+
+    group = gm.do(demo.campaign, "split", name="甲", characters=[demo.hero])["group"]
+    for command in ("rename_group", "regroup", "rejoin"):
+        moving = {"characters": [demo.ally]} if command == "regroup" else {}
+        send_largest(demo, "campaign", command, group=group, **moving)

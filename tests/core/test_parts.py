@@ -34,6 +34,7 @@ from rules.dice.source import Dice
 from rules.views.characters import CharacterSummary
 from tests.cast import Person, at
 from tests.improvised import ROLES, Evening, EveningApart, Exploration, ExplorationApart, patched
+from tests.tinkering import TINKERED, Tinkering
 
 STEPS = 60
 
@@ -153,6 +154,10 @@ def test_every_page_follows_an_exploration_exactly(play, system):
 def test_every_page_follows_a_split_party_exactly(play, system, kind, must_happen):
     must_happen = must_happen | {"split", "rejoin", "undo"}
     assert play(system, must_happen, kind).done.keys() >= must_happen
+
+
+def test_every_page_follows_a_gm_who_tinkers_exactly(play):
+    assert play("alpha", TINKERED, Tinkering).done.keys() >= TINKERED
 
 
 def test_the_evening_notices_a_read_that_is_not_noted(play, monkeypatch):

@@ -72,6 +72,13 @@ def a_monsters_saves_and_guards(cast, hero, other, secret):
     return [foe]
 
 
+def a_hidden_rivals_gene_lock(cast, hero, other, secret):
+    rival = cast.make({"gene_lock": 2, "gene_practice": 20, "attributes": {"strength": 3}}, name="Rival", npc=True)
+    cast.gm.do(at(rival), "open_gene_lock")
+    cast.gm.do(at(rival), "shift_gene_lock", raised=["dexterity", "stamina"][secret])
+    return [rival]
+
+
 def a_hidden_companion(cast, hero, other, secret):
     """In one telling the hidden character is with the party, and in the other it is archived."""
     route, stash, clock = (f"{cast.campaign}{part}/" for part in ("route", "stash", "clock"))

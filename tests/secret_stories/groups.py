@@ -16,7 +16,7 @@ def another_group_on_the_same_map(cast, hero, other, secret):
     cast.gm.do(path, "draw_wall", line=[8, 0, 8, 8])
     cast.gm.do(path, "draw_door", line=[8, 4, 8, 5])
     cast.gm.do(path, "put", character=other, cell=[7, 4])
-    cast.gm.do(path, "add_pin", cell=[6, 1], title="Pit", trap=True)
+    pit = cast.gm.do(path, "add_pin", cell=[6, 1], title="Pit", trap=True)["pin"]
     guard = cast.foe("Guard")
     cast.gm.do(path, "put", character=guard, cell=[6, 7])
     cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
@@ -25,6 +25,10 @@ def another_group_on_the_same_map(cast, hero, other, secret):
 
     cast.jun.do(path, "move", character=other, to=[6, 1 + secret])
     cast.jun.do(path, "door", character=other, door=1, walk=True)
+    if secret:
+        cast.gm.do(path, "edit_pin", pin=pit, title="Darts", group=group)
+    else:
+        cast.gm.do(path, "rearm_trap", pin=pit, group=group)
     cast.gm.do(at(guard), "damage", amount=1 + 50 * secret, group=group)
     cast.gm.do(path, "hold", held=bool(secret), group=group)
     cast.fight = f"encounters/{rats['encounter']}/"
@@ -50,6 +54,11 @@ def another_groups_map_and_fight(cast, hero, other, secret):
     group = split_off(cast, other)
 
     cast.jun.do(path, "take_way_out", character=other, pin=stairs)
+    roof = {"map": cast.gm.post(f"{cast.campaign}maps/", name="Roof")["id"], "cell": [secret, 1]}
+    far_path = f"maps/{far_end['map']}/"
+    ladder = cast.gm.do(far_path, "add_pin", cell=[5, 5], title="Ladder", leads_to=roof)["pin"]
+    cast.gm.do(far_path, "send_party", pin=ladder, group=group)
+    cast.gm.do(cast.campaign, "rename_group", group=group, name=["Upstairs", "Downstairs"][secret])
     cast.gm.do(at(foe), "expose", exposure="open", group=group)
     cast.start(other, foe)
     cast.step("attack", character=other, target=foe, damage="3", faces=[12 + secret] * 3)

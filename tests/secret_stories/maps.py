@@ -2,6 +2,8 @@
 
 from tests.cast import at
 from tests.combat.board.maps import ROOM
+from tests.pictures import picture
+from tests.sounds import add_sound
 from tests.swapping import tries
 
 
@@ -144,3 +146,33 @@ def where_a_hidden_character_has_gone(cast, hero, other, secret):
     cast.jun.do(path, "take_way_out", character=other, pin=stairs["pin"])
     cast.jun.do(f"maps/{far_id}/", "move", character=other, to=[5, secret])
     return []
+
+
+def what_is_reworked_out_of_sight(cast, hero, other, secret):
+    """The GM reworks the room behind the shut door, with its pins and its foes, and a map that nobody has seen."""
+    word = ["butler", "cook"][secret]
+    map_id, path = lay_map(cast, "Tower", hero)
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    cast.mei.do(path, "follow", character=hero, follows=False)
+    lines = [[8, 1, 8, 2], [8, 5, 8, 6]]
+    for line in lines:
+        cast.gm.do(path, "draw_door", line=line)
+        cast.gm.do(path, "make_windows", line=line)
+    cast.gm.do(path, "make_door", line=lines[secret])
+    pins = [cast.gm.do(path, "add_pin", cell=[10, row], title="Well")["pin"] for row in (1, 2)]
+    cast.gm.do(path, "edit_pin", pin=pins[secret], title=word)
+    cast.gm.do(path, "remove_pin", pin=pins[1 - secret])
+
+    nests = [cast.gm.do(path, "place_foes", foe="rat", cell=[9, row], name=f"{word} {row}") for row in (3, 6)]
+    rats = [nest["characters"][0] for nest in nests]
+    cast.gm.do(path, "set_peaceful", character=rats[secret])
+    cast.gm.do(path, "set_dark_sight", character=rats[secret], metres=9)
+    cast.gm.do(path, "set_size", character=rats[secret], cells=2)
+    cast.gm.do(f"encounters/{nests[secret]['encounter']}/", "draw_in", other=nests[1 - secret]["encounter"])
+
+    unseen = f"maps/{cast.gm.do(cast.campaign, 'create_map', name='Attic', width=9 + secret)['map']}/"
+    cast.gm.upload(f"{unseen}board/", picture((600, 400)))
+    cast.gm.do(unseen, "remove_picture")
+    cast.gm.do(unseen, "edit_map", name=word, music=[add_sound(cast), None][secret])
+    assert walks(cast, path, hero, [9, 3], [0, 0]) == [409, 200]
+    return rats
