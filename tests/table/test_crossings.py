@@ -196,7 +196,8 @@ def test_a_campaign_moves_in_the_middle_of_everything_and_is_played_on(tower):
     [arrival] = gm.get(f"{tower.campaign}adventures/")["results"]
     gm.post(f"{tower.campaign}adventures/{arrival['id']}/share/", part="characters")
     assert "Monk archetypes hers" in jun.page(at(by_name(tower, "characters", jun)["Wren"]["id"]))
-    gm.do(tower.campaign, "rejoin", group=by_name(tower, "groups")["Below"]["id"], share=True)
+    [below] = [group for group in gm.get(f"{tower.campaign}groups/")["results"] if group["name"] == "Below"]
+    gm.do(tower.campaign, "rejoin", group=below["id"], share=True)
     assert "down-here" in " ".join(tower.said(jun))
     assert "Widow" not in take_out(tower, arrival)
     open_pages(tower, *people)

@@ -1,6 +1,7 @@
 """An adventure keeps its secrets, its places and its links on the way in and on the way out."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,10 +9,10 @@ import pytest
 from campaigns.models import Sound
 from core.models import Record
 from table.adventures import demos
-from tests.cast import Cast, at
+from tests.cast import STATS, Cast, at
 from tests.table.adventures.exported import exported, head, moved, zip_of
 from tests.table.adventures.test_arriving_secret import keys_as_written, rules_of, with_own_content
-from tests.table.adventures.test_bringing import HEAD, adventure, bring, by_name, take_out
+from tests.table.adventures.test_bringing import HEAD, adventure, bring, by_name, take_out, zipped
 from tests.table.adventures.test_evenings import begin
 from tests.table.adventures.test_exporting import room
 from tests.table.adventures.test_taking_out import write_page
@@ -196,3 +197,40 @@ def test_a_new_campaigns_secret_entries_get_keys_that_nobody_can_guess_and_a_sec
     assert key in json.dumps(cast.gm.get(at(by_name(cast, "characters")["Widow"]["id"]))["sheet"])
     bring(cast, file)
     assert rules_of(cast, cast.gm)["withheld"] == withheld
+
+
+MONK = {"stats": STATS, "archetype": "monk", "skills": {"hex": 2}}
+NAMING_EACH_OTHER = {
+    "alpha": {
+        "skills": {"hex": {"name": "Hex", "stat": "MND"}},
+        "archetypes": {"monk": {"name": "Monk", "skills": {"hex": 1}}},
+        "foes": {"abbot": {"name": "Abbot", "sheet": MONK}},
+    },
+    "arcana": {
+        "traits": {"aura": {"name": "Aura"}},
+        "skills": {"hex": {"name": "Hex", "trait": "aura"}},
+        "races": {"monk": {"name": "Monk", "traits": {"aura": 2}}},
+    },
+}
+SHEETS = {
+    "alpha": MONK,
+    "arcana": {"race": "monk", "skills": {"hex": 2}},
+    "infinity": {"conditions": [{"kind": "hex", "name": "Hex", "points": 1}]},
+}
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+@pytest.mark.parametrize("system", SHEETS)
+def test_all_that_names_a_secret_entry_follows_its_new_key(db, system, is_new):
+    cast = Cast(system)
+    characters = [{"id": "og", "name": "Og", "sheet": SHEETS[system]}]
+    rules = NAMING_EACH_OTHER.get(system)
+    if system == "infinity":
+        rules = {"conditions": {"hex": rules_of(cast, cast.gm)["conditions"]["fear"] | {"name": "Hex"}}}
+    contents = {"format": 1, "system": system, "title": "Hills", "house_rules": rules, "characters": characters}
+    file = zipped({"adventure.json": json.dumps(contents)})
+    brought = start_from(cast, file, []) if is_new else bring(cast, file)
+    og = at(by_name(cast, "characters")["Og"]["id"])
+    assert "Hex" in cast.gm.page(og)
+    share(cast, brought, "library")
+    assert not re.search('"(hex|monk|aura)"', json.dumps([rules_of(cast, cast.gm), cast.gm.get(og)]))
