@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BeforeValidator
 
 from combat.board import landing, pins, shapes, walks
-from combat.board.steps import awaits_party
+from combat.board.steps import awaits_party, latecomers
 from core.seats import Seat
 from core.storage import commands
 from core.web.problems import problem
@@ -198,6 +198,8 @@ class PickPreview:
         elif dragged is not None:
             place = landing.place_to_put_at(self.board_state, dragged.id, self.pick.to)
             context |= self._landing_context(dragged.id, place)
+        elif self.seat.viewer.gm:
+            context["latecomers"] = latecomers(self.seat, self.map)
 
         context["map"] = self.board_state.board.id
         context["standing"] = self._standing(token) if token else None

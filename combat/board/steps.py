@@ -2,9 +2,11 @@
 
 from core.live.parts import Part
 from core.live.renderer import Renderer
+from core.seats import Seat
 from core.storage.snapshot import Snapshot
 from rules.board import maps, waiting
 from rules.board.ways_out import party_on
+from rules.characters import Character
 from rules.views.visible_map import VisibleMap
 
 MAPS = "combat/board/maps.html"
@@ -16,6 +18,17 @@ def awaits_party(snapshot: Snapshot, visible_map: VisibleMap) -> bool:
     if visible_map.encounter or not maps.is_on_stage(visible_map.play, board_state.board.id):
         return False
     return not party_on(visible_map.play, board_state) and bool(snapshot.collection("party"))
+
+
+def latecomers(seat: Seat, visible_map: VisibleMap) -> list[Character]:
+    """Returns those of the GM's chosen group who have no token on a map that is shown for exploring."""
+    board_state = visible_map.board_state
+    if visible_map.encounter or not maps.is_on_stage(visible_map.play, board_state.board.id):
+        return []
+    groups = seat.snapshot.groups
+    party: list[Character] = seat.snapshot.collection("party")
+    members = [member for member in party if seat.viewer.group in (None, groups.of_character(member))]
+    return [member for member in members if member.id not in board_state.tokens]
 
 
 def map_strip(renderer: Renderer, visible_map: VisibleMap) -> Part:

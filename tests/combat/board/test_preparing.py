@@ -60,6 +60,22 @@ def test_a_map_is_made_from_a_file_in_one_step_and_the_party_is_put_on_it(db, sy
     assert "水塔" not in str(cast.log(cast.mei))
 
 
+def test_the_gm_is_offered_a_cell_for_whoever_comes_to_a_shown_map_late(cast):
+    hero = cast.hero(cast.mei)
+    map_id = cast.gm.post(f"{cast.campaign}maps/", name="Cellar")["id"]
+    path = f"maps/{map_id}/"
+    cast.gm.do(path, "set_board", width=8, height=8)
+    cast.gm.do(path, "put", character=hero, cell=[1, 1])
+    cast.gm.do(f"{cast.campaign}stage/", "show_map", map=map_id)
+    late = cast.hero(cast.jun, "Jin")
+    pick = f"{path}board/pick/?to=3,3"
+    assert "Put Jin here" in cast.gm.page(pick)
+    assert "Put Jin here" not in cast.mei.page(pick)
+
+    cast.gm.do(path, "put", character=late, cell=[2, 2])
+    assert "Put Jin here" not in cast.gm.page(pick)
+
+
 def test_a_map_is_renamed_found_archived_and_brought_back_within_the_limit(cast, monkeypatch):
     monkeypatch.setattr(lasting, "MOST_MAPS", 1)
     _, path = shown_lair(cast)
