@@ -12,6 +12,12 @@ function openNotes(page) {
   wish({ notes: page });
 }
 
+/** The next scene is often put on from the foot of the last one's notes, and its own are read from the top. */
+function openSceneNotes() {
+  openNotes("");
+  document.getElementById("actions").scrollTop = 0;
+}
+
 /** A link to one group of a split party outweighs the group that this tab last chose, which `groups.js` turns to. */
 function startIn(group) {
   sessionStorage.setItem(`group ${document.body.dataset.user} ${document.body.dataset.campaign}`, group);
@@ -111,7 +117,7 @@ if (main?.dataset.pane) {
   showPane(linked || character ? "panel" : main.dataset.pane);
   if (character) unfold(character);
   onChange("unwished", () => wish({ view: "" }));
-  onChange("scenenotes", (page) => page && openNotes(""));
+  onChange("scenenotes", (page) => page && openSceneNotes());
   document.addEventListener("click", press);
   if (document.querySelector("[data-bookmark]")) import("./bookmark.js").then(({ keepPlace }) => keepPlace(openNotes));
 }
