@@ -21,7 +21,6 @@ from core.web.bodies import json_body, retry_of, uploaded
 from core.web.handling import Pool, takes_upload
 from rules.core.base import Frozen, Key
 from rules.core.house.preview import RulesPreview
-from rules.core.ruleset import SECRET_FIELDS
 
 RESET_PARAMETERS = [OpenApiParameter("section", str), OpenApiParameter("key", str)]
 
@@ -47,7 +46,7 @@ def ruleset(request: Request, campaign_id: str) -> Response:
         house_rules.patch(seat.require_gm(), json_body(request))
         # The first seat still has the rules as they were before the change.
         seat = seat_in(request, campaign_id)
-    secret_sections = {"former"} if seat.viewer.gm else set(SECRET_FIELDS)
+    secret_sections = {"former"} if seat.viewer.gm else set(seat.snapshot.ruleset.secret_fields)
     return Response(seat.snapshot.ruleset.model_dump(mode="json", exclude=secret_sections))
 
 

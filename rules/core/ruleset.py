@@ -49,8 +49,6 @@ class OwnValue(Frozen):
 
 PICTURE_FIELDS = frozenset({"Foe.drawing", "Foe.portrait"})
 """A foe's picture has a dialog of its own."""
-SECRET_FIELDS = frozenset({"foes", "withheld", "former"})
-"""Only the GM may read these fields of a ruleset."""
 UNLISTED = PICTURE_FIELDS | {
     "id",
     "copy_of",
@@ -71,6 +69,8 @@ class Ruleset(Frozen):
 
     unlisted: ClassVar[frozenset[str]] = UNLISTED
     """The fields that the house-rule editor leaves out. Each is written as `name` or as `Model.name`."""
+    secret_fields: ClassVar[frozenset[str]] = frozenset({"foes", "withheld", "former"})
+    """Only the GM may read these fields."""
     named_in_chat: ClassVar[tuple[str, ...]] = ("own_values",)
     """The libraries whose entries a roll or a chat line refers to by name. No two such entries may share a name."""
     named_on_sheets: ClassVar[dict[str, str]] = {}
@@ -219,7 +219,7 @@ class Ruleset(Frozen):
     def choices(self) -> dict[str, Any]:
         """Returns the fields that any player's dialogs may offer choices from. The foes are the GM's secret."""
         fields = dict(self)
-        for name in SECRET_FIELDS:
+        for name in self.secret_fields:
             del fields[name]
         return fields
 

@@ -18,7 +18,10 @@ def cloister(word):
 
 
 def files_that_guess_the_keys_of_withheld_entries(cast, hero, other, secret):
-    bring(cast, cloister(["butler", "cook"][secret]))
+    """The entries were also shared by mistake, which has been undone."""
+    brought = bring(cast, cloister(["butler", "cook"][secret]))
+    shared = cast.gm.post(f"{cast.campaign}adventures/{brought['id']}/share/", part="library")
+    cast.undo(revision=shared["revision"])
     file = json.loads(cast.mei.request("get", f"{at(hero)}export/json/").getvalue())
     sheet = file["character"]["sheet"]
     for guess in ({"archetype": "monk"}, {"skills": {"hex": 1}}):

@@ -143,6 +143,8 @@ class AlphaRuleset(Ruleset):
         "corruption",
         "foresight",
     }
+    # An entry is also retired when the GM undoes having shared it, which makes it a secret again.
+    secret_fields = Ruleset.secret_fields | {"retired", "retired_skills"}
     named_in_chat = ("skills", "own_values")
     named_on_sheets: ClassVar[dict[str, str]] = {"archetype": "archetypes", "skills": "skills"}
 
