@@ -6,6 +6,7 @@ const main = document.querySelector("main[data-view]");
 const region = (name) => document.getElementById(`live-${name}`);
 const KEY = `notes ${document.body.dataset.user} ${document.body.dataset.campaign}`;
 let exploredMap;
+let shownPage;
 
 function openNotes(page) {
   sessionStorage.setItem(KEY, page);
@@ -61,6 +62,13 @@ function press(event) {
   region("notes").addEventListener("morphed", reveal, { once: true });
 }
 
+/** Another page is read from its beginning, however far down the last one was scrolled. */
+function followNotes() {
+  const earlier = shownPage;
+  shownPage = region("notes").querySelector("article")?.dataset.key;
+  if (earlier && shownPage !== earlier) document.getElementById("actions").scrollTop = 0;
+}
+
 /** Its script is fetched only by a page that has a board. */
 function followBoard() {
   const hasBoard = main.toggleAttribute("data-board", region("board").childElementCount > 0);
@@ -107,6 +115,8 @@ if (main?.dataset.pane) {
   if (character) unfold(character);
   onChange("unwished", () => wish({ view: "" }));
   onChange("scenenotes", (page) => page && openNotes(""));
+  region("notes").addEventListener("morphed", followNotes);
+  followNotes();
   document.addEventListener("click", press);
   if (document.querySelector("[data-bookmark]")) import("./bookmark.js").then(({ keepPlace }) => keepPlace(openNotes));
 }
