@@ -27,3 +27,11 @@ def test_one_tap_leads_from_a_map_to_the_paragraph_that_was_being_read(live_cast
     expect(step).to_have_count(0)
     gm.locator(".tabs" if phone else "#actions").get_by_role("button", name="Notes").click()
     expect(step).to_be_in_viewport()
+
+    later = cast.gm.post(f"{cast.campaign}pages/", title="Later", body=body.replace("Step", "Turn"))["id"]
+    inn = cast.gm.post(f"{cast.campaign}scenes/", title="Inn", notes=later)["id"]
+    cast.gm.do(f"{cast.campaign}stage/", "show", scene=inn)
+    beginning = gm.locator("#live-notes p", has_text="Turn 0.")
+    expect(beginning).to_be_attached()
+    if not phone:
+        expect(beginning).to_be_in_viewport()
