@@ -10,13 +10,21 @@ from rules.games.infinity.sheet.traits import ATTRIBUTES, SAVES, usual_attribute
 from rules.games.infinity.words import WORDS
 
 
+class CalledPoolCheck(CalledCheck):
+    """A called check, which its player may answer with willpower."""
+
+    chance_with_willpower: float | None = None
+
+
 def called_check(character: InfinityCharacter) -> CalledCheck | None:
     """Returns the oldest check that the GM has called for and the character has not answered, or None."""
     waiting = []
     for call in character.calls:
         pool = called_pool(character, call)
         odds = pool_odds.odds_of(pool, call.dc)
-        waiting.append(CalledCheck.of(call, pool.name, odds))
+        helped_odds = pool_odds.odds_of(pools.with_willpower(character, pool, spent=True), call.dc)
+        check = CalledPoolCheck.of(call, pool.name, odds)
+        waiting.append(check.model_copy(update={"chance_with_willpower": helped_odds.chance}))
     return CalledCheck.oldest(waiting)
 
 
