@@ -35,7 +35,11 @@ def map_step(renderer: Renderer, visible_map: VisibleMap) -> Part | None:
     if awaits_party(renderer.snapshot, visible_map):
         return renderer.render(f"{MAPS}#steps", step="place")
 
+    if maps.is_fought_on(visible_map.play, board.id):
+        return None
     met = waiting.met_encounters(visible_map.play, visible_map.board_state)
-    if met and not maps.is_fought_on(visible_map.play, board.id):
+    if met:
         return renderer.render(f"{MAPS}#steps", step="start", encounter=met[0].id, name=met[0].name)
+    if visible_map.play.game.tracker and waiting.loose_foes(visible_map.play, visible_map.board_state):
+        return renderer.render(f"{MAPS}#steps", step="fight", map=board.id)
     return None

@@ -22,8 +22,11 @@ from rules.core.text import Name
 from rules.errors import InvalidError, RuleError
 from rules.tracker import visibility
 
-MOST_CELLS_WALKED = 300
-"""Under fog, sight is worked out from every cell that a token passes over, while the whole table waits."""
+MOST_CELLS_WALKED = 10 * cells.LONGEST_SIDE
+"""Under fog, sight is worked out from every cell that a token passes over, while the whole table waits.
+
+This is ten times across the largest map, so only a maze that was built to hold up the server reaches it.
+"""
 
 
 class Way(View):

@@ -36,6 +36,22 @@ def met_encounters(play: Play, board_state: BoardState) -> list[Encounter]:
     return in_sight + left_behind
 
 
+def loose_foes(play: Play, board_state: BoardState) -> list[str]:
+    """Returns the ids of the foes in the party's sight who are in no encounter, such as the survivors of a fight."""
+    encounters = maps.open_encounters_on(play, board_state.board.id)
+    character_ids = []
+    for character_id in board_state.tokens:
+        character = play[character_id]
+        if not is_stranger(character) or board_state.placement.tokens[character_id].peaceful:
+            continue
+        if character.encounter or any(encounter.find(character_id) for encounter in encounters):
+            continue
+        is_seen = character_id not in board_state.hidden and board_state.shows(character_id)
+        if is_seen and is_standing(play, character_id):
+            character_ids.append(character_id)
+    return character_ids
+
+
 def party_to_join(play: Play) -> list[str]:
     """Returns the ids of those of the party who will join the encounter in play, because they stand on its map.
 

@@ -4,9 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.board import maps
+from rules.board import maps, waiting
 from rules.board.base import MapCommand
 from rules.board.fields import CellInput
+from rules.board.standing import require_board_state
 from rules.board.token_commands import put_near
 from rules.core.base import Key, Label
 from rules.core.commands.base import EncounterCommand
@@ -17,7 +18,7 @@ from rules.core.text import say
 from rules.errors import RuleError
 from rules.tracker import foe_names, order, visibility
 from rules.tracker.commands.roster import AddFoes, FoePlan, join
-from rules.tracker.commands.scene import CreateEncounter
+from rules.tracker.commands.scene import CreateEncounter, Start
 from rules.tracker.opening import keep_opening
 from rules.tracker.state import Combatant
 
@@ -49,6 +50,24 @@ class PlaceFoes(MapCommand, FoePlan):
             AddFoes(encounter=encounter_id, **plan).run(play)
             put_near(play, play.result["characters"], self.cell)
         play.result["encounter"] = encounter_id
+
+
+class FightHere(MapCommand):
+    """Starts a fight with the foes in the party's sight who are in no encounter, such as the survivors of the last."""
+
+    gm_only = True
+    type: Literal["fight_here"] = "fight_here"
+
+    def run(self, play: Play) -> None:
+        board_state = require_board_state(play)
+        foe_ids = waiting.loose_foes(play, board_state)
+        if not foe_ids:
+            raise RuleError("nobody_to_fight")
+        with play.within(None):
+            CreateEncounter(name=board_state.board.name or play[foe_ids[0]].name, map=self.board).run(play)
+            for foe_id in foe_ids:
+                join(play, foe_id, side="foes", hidden=False, zone=None)
+            Start(encounter=play.fight.id).run(play)
 
 
 def _disband(play: Play) -> list[Combatant]:
@@ -87,4 +106,4 @@ class DrawIn(EncounterCommand):
                 join(play, newcomer.character, newcomer.side, newcomer.hidden, zone=None, **carried)
 
 
-COMMANDS = (PlaceFoes, DrawIn)
+COMMANDS = (PlaceFoes, FightHere, DrawIn)

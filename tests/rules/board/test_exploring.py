@@ -53,7 +53,16 @@ def test_a_walk_goes_any_distance_through_a_maze():
     assert dungeon.walk(0, 19)["metres"] == 20 * 60 - 1
 
 
-def test_under_fog_a_very_long_walk_is_refused_by_name_and_a_very_far_follower_stays():
+def test_under_fog_a_walk_crosses_a_whole_maze():
+    walls = [[0, y, 59, y] if y % 2 else [1, y, 60, y] for y in range(1, 20)]
+    dungeon = Dungeon(width=60, height=20, walls=walls, doors=[])
+    dungeon.do("paint", layer="fog", cell=[0, 0], to=[59, 19], on=False)
+    dungeon.do("put", dungeon.me, cell=[0, 0])
+    assert dungeon.walk(0, 19)["metres"] == 20 * 60 - 1
+
+
+def test_under_fog_a_very_long_walk_is_refused_by_name_and_a_very_far_follower_stays(monkeypatch):
+    monkeypatch.setattr("rules.board.movement.MOST_CELLS_WALKED", 300)
     walls = [[0, y, 59, y] if y % 2 else [1, y, 60, y] for y in range(1, 8)]
     dungeon = Dungeon(width=60, height=8, walls=walls, doors=[])
     dungeon.do("paint", layer="fog", cell=[0, 0], to=[59, 7], on=False)

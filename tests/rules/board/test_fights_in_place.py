@@ -102,6 +102,24 @@ def test_after_a_fight_the_fallen_lie_there_and_the_rest_stay_as_they_were():
         lair.do("put", fallen, cell=[1, 1])
 
 
+@both_games
+def test_the_survivors_in_sight_are_fought_again_in_one_step(system):
+    lair = Lair(system, count=4)
+    standing, lurking, spared, fled = lair.near_foes
+    lair.do("hide_token", lurking)
+    lair.fight()
+    lair.close()
+    lair.do("set_peaceful", spared)
+    lair.do("put", fled, cell=[17, 0])
+
+    lair.encounter = lair.do("fight_here")["encounter"]
+    assert lair.world.encounters[lair.encounter].running
+    assert set(lair.view().order) == set(lair.view(MEI).order) == {lair.me, lair.ally, standing}
+    lair.encounter = None
+    with refused("nobody_to_fight"):
+        lair.do("fight_here")
+
+
 def test_an_encounter_that_is_called_off_or_taken_off_its_map_leaves_no_tokens():
     lair = Lair()
     lair.encounter = lair.far
