@@ -78,6 +78,8 @@ new MutationObserver(showFolds).observe(main, { attributeFilter: ["data-view"] }
 new MutationObserver(followPings).observe(find("#pointers"), { childList: true });
 panel.addEventListener("morphed", followPanel);
 panel.addEventListener("change", followPanel);
+// The plan of a journey brings its own button, after the panel has been drawn.
+panel.addEventListener("htmx:afterSwap", followPanel);
 panel.addEventListener("morphed", followCalls);
 find("#live-call").addEventListener("morphed", followCalls);
 // This comes first, so that whatever a click opens in a folded pane can take the focus.

@@ -15,6 +15,7 @@ function showHere() {
   for (const list of lists.values()) unnamed += list.unnamed;
   here.hidden = names.length === 0;
   here.firstElementChild.textContent = here.dataset.words.replace("{count}", names.length + unnamed);
+  here.firstElementChild.dataset.count = names.length + unnamed;
   here.lastElementChild.textContent = names.join("\n") + (unnamed ? `\n+${unnamed}` : "");
 }
 

@@ -19,6 +19,7 @@ from rules.core.goods import stash_goods
 from rules.core.text import phrase
 from rules.core.time.clock import HOUR
 from rules.errors import RuleError
+from rules.tracker.state import Encounter
 from rules.travel.commands.chart import SetSheet
 from rules.travel.state import Chart, Leg
 from rules.views.travel import show_place, show_supplies
@@ -60,6 +61,15 @@ def _destination_context(seat: Seat, place_id: str) -> dict[str, Any]:
     return {"place": place_view, "scenes": scenes, "encounters": encounters}
 
 
+def _is_held_up(seat: Seat) -> bool:
+    """Returns whether the party has met something on the road that comes before setting off again."""
+    caravan = queries.caravan_in(seat.snapshot)
+    if not caravan.underway or not caravan.met:
+        return False
+    fight = seat.snapshot.load([caravan.met], Encounter).get(caravan.met)
+    return fight is None or fight.phase == "preparation"
+
+
 @require_POST
 def plan(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Shows the plan of a journey to the place `to`. If the journey cannot be made, it shows the reason instead."""
@@ -78,8 +88,7 @@ def plan(request: HttpRequest, campaign_id: str) -> HttpResponse:
     else:
         context["plan"] = journey_plan
         context["timeline"] = timeline(journey_plan)
-        # If the party has halted on the road, what it met there comes before setting off again.
-        context["halted"] = bool(queries.caravan_in(seat.snapshot).underway)
+        context["halted"] = _is_held_up(seat)
     return render(request, "table/travel/plan.html", context)
 
 

@@ -72,7 +72,9 @@ function followBoard() {
   // Play starts near the action. The GM sets up on the whole board, and the shared screen shows all of a quick map.
   const isOverview = bar ? frame.querySelector("[name=setting]:checked") : !settings().lasting;
   const startsNear = matchMedia("(pointer: coarse)").matches || !isOverview;
-  fit(startsNear ? home() : undefined, nearestFoe());
+  // The GM has yet to pick where the party arrives, and no part of the map may then be under a pane.
+  const awaitsParty = isGm && !map.querySelector(".token.friend");
+  fit(startsNear && !awaitsParty ? home() : undefined, nearestFoe());
 }
 
 function followLayers() {
