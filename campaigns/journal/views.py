@@ -159,6 +159,8 @@ def readers_dialog(request: HttpRequest, page_id: str) -> HttpResponse:
     seat.require_gm()
     if request.method == "POST":
         edit = schemas.PageEdit.model_validate({"readers": request.POST.getlist("readers")})
+        if not edit.readers and not page.readers.split():
+            raise RuleError("nobody_to_hand_to")
         writing.edit_page(seat, page_id, edit, retry_of(request))
         return HttpResponse(status=204)
 

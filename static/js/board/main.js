@@ -30,7 +30,9 @@ let shownBoard, shownMover, wasPlaced, wasInSight, pressed, pressedAt, pinged;
 let knownFoes = [];
 
 function home() {
-  const token = currentToken() ?? walkerToken() ?? map.querySelector(".token[data-mine], .token.friend");
+  // Every token is the GM's own, and the first of them may be a foe in a far room.
+  const first = map.querySelector(isGm ? ".token.friend" : ".token[data-mine], .token.friend");
+  const token = currentToken() ?? walkerToken() ?? first;
   return token ? centreOf(token) : size().map((side) => side / 2);
 }
 
